@@ -1,0 +1,242 @@
+//! Writes RFC 8785, and recognises it in one pass without building a value.
+
+use std::cmp::Ordering;
+
+use serde::Serialize;
+
+use crate::strict::{self, check_integer, leading_number};
+use crate::{JsonError, MAX_DEPTH};
+
+/// Rewrites a JSON document in canonical form, refusing what [`parse`](crate::parse) refuses.
+pub fn canonicalize(json: &[u8]) -> Result<Vec<u8>, JsonError> {
+    encode(&strict::value(json)?)
+}
+
+/// The canonical bytes of `value`, refused if they could not be read back.
+///
+/// As everywhere in serde's JSON, a nested NaN or infinity is written as `null`.
+pub fn to_canonical<T: Serialize>(value: &T) -> Result<Vec<u8>, JsonError> {
+    let check = |bytes: Vec<u8>| {
+        Scanner::new(&bytes)?.whole(|scanner| scanner.value(0))?;
+        Ok(bytes)
+    };
+    // A type whose fields are declared in order needs no sorting, which is most of the cost.
+    match serde_json::to_vec(value).map(check) {
+        Ok(Ok(bytes)) => Ok(bytes),
+        _ => check(encode(value)?),
+    }
+}
+
+/// Checks that `bytes` are one canonical object, and returns each key, as written between its
+/// quotes, with the text of its value.
+pub fn members(bytes: &[u8]) -> Result<Vec<(&str, &str)>, JsonError> {
+    let mut members = Vec::new();
+    Scanner::new(bytes)?
+        .whole(|scanner| scanner.object(0, |key, text| members.push((key, text))))?;
+    Ok(members)
+}
+
+fn encode<T: Serialize>(value: &T) -> Result<Vec<u8>, JsonError> {
+    serde_jcs::to_vec(value).map_err(|error| JsonError::Shape(error.to_string()))
+}
+
+struct Scanner<'a> {
+    text: &'a str,
+    at: usize,
+}
+
+type Scanned<T = ()> = Result<T, JsonError>;
+
+impl<'a> Scanner<'a> {
+    fn new(bytes: &'a [u8]) -> Scanned<Self> {
+        Ok(Self { text: str::from_utf8(bytes)?, at: 0 })
+    }
+
+    fn whole(mut self, scan: impl FnOnce(&mut Self) -> Scanned) -> Scanned {
+        scan(&mut self)?;
+        self.require(self.at == self.text.len())
+    }
+
+    fn value(&mut self, depth: usize) -> Scanned {
+        match self.rest().first() {
+            Some(b'"') => self.string().map(drop),
+            Some(b'{') => self.object(depth, |_, _| {}),
+            Some(b'[') => self.list(*b"[]", depth, |scanner| scanner.value(depth + 1)),
+            Some(b'-' | b'0'..=b'9') => self.number(),
+            _ => {
+                let known = self.eat(b"null") || self.eat(b"true") || self.eat(b"false");
+                self.require(known)
+            }
+        }
+    }
+
+    fn object(&mut self, depth: usize, mut member: impl FnMut(&'a str, &'a str)) -> Scanned {
+        let mut previous = None;
+        self.list(*b"{}", depth, |scanner| {
+            let key = scanner.string()?;
+            scanner.require(previous.is_none_or(|previous| key_order(previous, key).is_lt()))?;
+            previous = Some(key);
+            scanner.expect(b':')?;
+            let start = scanner.at;
+            scanner.value(depth + 1)?;
+            member(key, &scanner.text[start..scanner.at]);
+            Ok(())
+        })
+    }
+
+    fn list(
+        &mut self,
+        [open, close]: [u8; 2],
+        depth: usize,
+        mut item: impl FnMut(&mut Self) -> Scanned,
+    ) -> Scanned {
+        if depth == MAX_DEPTH {
+            return Err(JsonError::TooDeep);
+        }
+        self.expect(open)?;
+        if self.eat(&[close]) {
+            return Ok(());
+        }
+        item(self)?;
+        while self.eat(b",") {
+            item(self)?;
+        }
+        self.expect(close)
+    }
+
+    fn string(&mut self) -> Scanned<&'a str> {
+        self.expect(b'"')?;
+        let start = self.at;
+        loop {
+            self.at += literal_run(self.rest());
+            self.at += match self.rest() {
+                [b'"', ..] => break,
+                [b'\\', b'"' | b'\\' | b'b' | b't' | b'n' | b'f' | b'r', ..] => 2,
+                // Only the control characters that have no short escape.
+                [b'\\', b'u', b'0', b'0', b'0', b'0'..=b'7' | b'b' | b'e' | b'f', ..]
+                | [b'\\', b'u', b'0', b'0', b'1', b'0'..=b'9' | b'a'..=b'f', ..] => 6,
+                _ => return Err(JsonError::NotCanonical(self.at)),
+            };
+        }
+        self.at += 1;
+        Ok(&self.text[start..self.at - 1])
+    }
+
+    fn number(&mut self) -> Scanned {
+        let literal = leading_number(&self.text[self.at..]);
+        let is_count = literal.bytes().all(|byte| byte.is_ascii_digit())
+            && (literal == "0" || !literal.starts_with('0'));
+        let reprints = |double: f64| encode(&double).is_ok_and(|text| text == literal.as_bytes());
+        self.require(is_count || literal.parse().is_ok_and(reprints))?;
+        self.at += literal.len();
+        check_integer(literal)
+    }
+
+    fn rest(&self) -> &'a [u8] {
+        &self.text.as_bytes()[self.at..]
+    }
+
+    #[inline]
+    fn eat(&mut self, token: &[u8]) -> bool {
+        let found = self.rest().starts_with(token);
+        self.at += if found { token.len() } else { 0 };
+        found
+    }
+
+    fn expect(&mut self, byte: u8) -> Scanned {
+        let found = self.eat(&[byte]);
+        self.require(found)
+    }
+
+    fn require(&self, canonical: bool) -> Scanned {
+        if canonical { Ok(()) } else { Err(JsonError::NotCanonical(self.at)) }
+    }
+}
+
+/// How many leading bytes stand for themselves inside a string.
+fn literal_run(bytes: &[u8]) -> usize {
+    let special = |byte: u8| (byte < 0x20) | (byte == b'"') | (byte == b'\\');
+    // Whole blocks are tested without an early exit, which compiles to vector instructions.
+    let plain = |block: &&[u8; 16]| !block.iter().fold(false, |any, &byte| any | special(byte));
+    let skipped = 16 * bytes.as_chunks().0.iter().take_while(plain).count();
+    skipped + bytes[skipped..].iter().take_while(|&&byte| !special(byte)).count()
+}
+
+/// Keys sort by the UTF-16 code units of their unescaped text.
+fn key_order(left: &str, right: &str) -> Ordering {
+    let plain = |key: &str| key.bytes().all(|byte| byte.is_ascii() && byte != b'\\');
+    if plain(left) && plain(right) {
+        return left.cmp(right);
+    }
+    let unescape = |key| serde_json::from_str::<String>(&format!("\"{key}\"")).unwrap_or_default();
+    unescape(left).encode_utf16().cmp(unescape(right).encode_utf16())
+}
+
+#[cfg(test)]
+mod tests {
+    use proptest::prelude::*;
+    use proptest::test_runner::RngSeed;
+    use serde_json::{Value, json};
+
+    use super::*;
+
+    #[test]
+    fn sorts_keys_by_utf16_units() {
+        let text = "{\"\u{fb33}\":1,\"\u{1f600}\":2,\"a b\":3,\"a\":4,\"\\n\":5}";
+        let sorted = "{\"\\n\":5,\"a\":4,\"a b\":3,\"\u{1f600}\":2,\"\u{fb33}\":1}";
+        assert_eq!(canonicalize(text.as_bytes()).unwrap(), sorted.as_bytes());
+        assert_eq!(members(sorted.as_bytes()).unwrap().len(), 5);
+        assert!(members(text.as_bytes()).is_err());
+    }
+
+    #[test]
+    fn refuses_every_other_spelling() {
+        let strings = [r#""\/""#, r#""\u0041""#, r#""\u000a""#, r#""\u001F""#, "\"\t\"", "\""];
+        let others =
+            ["1.0", "-0", "01", "1E+21", "1e400", "-", " 1", "[1,]", "nul", "{\"a\":1,\"a\":1}"];
+        for value in strings.into_iter().chain(others) {
+            assert!(members(format!("{{\"k\":{value}}}").as_bytes()).is_err(), "{value}");
+        }
+    }
+
+    #[test]
+    fn writes_nothing_that_it_could_not_read() {
+        assert_eq!(to_canonical(&json!([1.0, -3, 1e21])).unwrap(), b"[1,-3,1e+21]");
+        assert_eq!(to_canonical(&[1_u64 << 53]).unwrap_err().code(), "unsafe_integer");
+        let deep = (0..=MAX_DEPTH).fold(json!(0), |inner, _| json!([inner]));
+        assert_eq!(to_canonical(&deep), Err(JsonError::TooDeep));
+    }
+
+    fn object() -> impl Strategy<Value = Value> {
+        let text = || prop::collection::vec(any::<char>(), 0..20).prop_map(String::from_iter);
+        let leaf = prop_oneof![
+            Just(Value::Null),
+            any::<bool>().prop_map(Value::from),
+            any::<i32>().prop_map(Value::from),
+            (-1e9..1e9).prop_map(Value::from),
+            text().prop_map(Value::from),
+        ];
+        leaf.prop_recursive(3, 16, 4, move |inner| {
+            prop_oneof![
+                prop::collection::vec(inner.clone(), 0..4).prop_map(Value::from),
+                prop::collection::vec((text(), inner), 0..4).prop_map(Value::from_iter),
+            ]
+        })
+        .prop_map(|value| json!({"k": value}))
+    }
+
+    proptest! {
+        #![proptest_config(ProptestConfig { rng_seed: RngSeed::Fixed(1), cases: 2000, ..Default::default() })]
+
+        #[test]
+        fn the_scanner_agrees_with_the_encoder(value in object(), at: prop::sample::Index, byte: u8) {
+            let mut bytes = encode(&value).unwrap();
+            prop_assert_eq!(&to_canonical(&value).unwrap(), &bytes);
+            prop_assert!(members(&bytes).is_ok());
+
+            *at.get_mut(&mut bytes) = byte;
+            let unchanged = canonicalize(&bytes).is_ok_and(|again| again == bytes);
+            prop_assert_eq!(members(&bytes).is_ok(), unchanged);
+        }
+    }
+}

@@ -1,0 +1,215 @@
+//! What a claim rests on, as captured when it was written. Checking it is `holo-evidence`'s job.
+
+use std::fmt;
+
+use holo_identity::Digest;
+use serde::{Deserialize, Serialize};
+
+use crate::WorkspacePath;
+
+/// One piece of evidence.
+///
+/// `file` is the digest of the whole file at the time, line endings aside. While it is unchanged
+/// there is nothing to parse, and it recognises the file under a new name.
+#[derive(Debug, Clone, PartialEq, Eq, Hash, Serialize, Deserialize)]
+#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
+#[serde(rename_all = "snake_case", deny_unknown_fields)]
+pub enum Citation {
+    /// Holds while the file's content is the same.
+    File {
+        /// The digest of the content.
+        file: Digest,
+        /// Where it was.
+        path: WorkspacePath,
+    },
+    /// Holds while these whole lines are still there, on any line, spacing aside.
+    Lines(Passage),
+    /// Holds while these words are still there, spacing aside.
+    Quote(Passage),
+    /// Holds while a definition has the same syntax tree.
+    Symbol(Part),
+    /// Holds while a definition has the same syntax tree, its body aside.
+    Signature(Part),
+    /// Holds while a value in a JSON, TOML or YAML file is the same.
+    Value(Part),
+    /// Holds while the subject exists.
+    Exists(Subject),
+    /// Holds while the subject does not exist.
+    Absent(Subject),
+    /// Holds while a fact about the environment is the same.
+    Env {
+        /// Which fact.
+        fact: EnvFact,
+        /// What it was.
+        value: String,
+    },
+    /// Holds while a command exits 0. It runs only where a person has allowed it.
+    Check {
+        /// The program and its arguments; no shell reads them.
+        argv: Vec<String>,
+        /// Globs of the files that the result depends on. Empty means the whole workspace.
+        watch: Vec<String>,
+    },
+}
+
+/// Text captured from a file.
+#[derive(Debug, Clone, PartialEq, Eq, Hash, Serialize, Deserialize)]
+#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
+#[serde(deny_unknown_fields)]
+pub struct Passage {
+    /// The digest of the nearest non-blank line below, spacing aside; of nothing at the file's end.
+    pub after: Digest,
+    /// The same for the line above.
+    pub before: Digest,
+    /// How often the text stood in the file. With `before` and `after`, this tells it from a twin.
+    pub copies: u32,
+    /// The digest of the whole file.
+    pub file: Digest,
+    /// The first line, counted from 1.
+    pub first: u32,
+    /// The last line, inclusive.
+    pub last: u32,
+    /// Where it was.
+    pub path: WorkspacePath,
+    /// The text itself.
+    pub text: String,
+}
+
+/// A named part of a file: a definition or a value.
+#[derive(Debug, Clone, PartialEq, Eq, Hash, Serialize, Deserialize)]
+#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
+#[serde(deny_unknown_fields)]
+pub struct Part {
+    /// The digest of the part, comments and formatting aside.
+    pub digest: Digest,
+    /// The part as it was written, cut short if long. It is shown, never compared.
+    pub excerpt: String,
+    /// The digest of the whole file.
+    pub file: Digest,
+    /// `Type.method` for a definition, `a.b[0]` for a value.
+    pub name: String,
+    /// Where it was.
+    pub path: WorkspacePath,
+}
+
+/// Something that can exist or not.
+#[derive(Debug, Clone, PartialEq, Eq, Hash, Serialize, Deserialize)]
+#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
+#[serde(rename_all = "snake_case", deny_unknown_fields)]
+pub enum Subject {
+    /// A file or directory.
+    Path(WorkspacePath),
+    /// A definition in a source file.
+    Symbol {
+        /// `Type.method`.
+        name: String,
+        /// The source file.
+        path: WorkspacePath,
+    },
+    /// A value in a JSON, TOML or YAML file.
+    Value {
+        /// `a.b[0]`.
+        name: String,
+        /// The data file.
+        path: WorkspacePath,
+    },
+}
+
+/// A fact about where holo is running.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Hash, Serialize, Deserialize)]
+#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
+#[serde(rename_all = "snake_case")]
+pub enum EnvFact {
+    /// The operating system.
+    Os,
+    /// The processor architecture.
+    Arch,
+    /// The host's name.
+    Host,
+    /// The git branch that is checked out.
+    Branch,
+}
+
+impl Citation {
+    /// The file or directory it is about, if any.
+    pub fn path(&self) -> Option<&WorkspacePath> {
+        match self {
+            Self::File { path, .. } => Some(path),
+            Self::Lines(passage) | Self::Quote(passage) => Some(&passage.path),
+            Self::Symbol(part) | Self::Signature(part) | Self::Value(part) => Some(&part.path),
+            Self::Exists(subject) | Self::Absent(subject) => Some(subject.path()),
+            Self::Env { .. } | Self::Check { .. } => None,
+        }
+    }
+
+    /// The text it copied out of the workspace, if any.
+    pub fn captured(&self) -> Option<&str> {
+        match self {
+            Self::Lines(passage) | Self::Quote(passage) => Some(&passage.text),
+            Self::Symbol(part) | Self::Signature(part) | Self::Value(part) => Some(&part.excerpt),
+            Self::Env { value, .. } => Some(value),
+            Self::File { .. } | Self::Exists(_) | Self::Absent(_) | Self::Check { .. } => None,
+        }
+    }
+
+    /// The name of its kind, as stored.
+    pub fn kind(&self) -> &'static str {
+        match self {
+            Self::File { .. } => "file",
+            Self::Lines(_) => "lines",
+            Self::Quote(_) => "quote",
+            Self::Symbol(_) => "symbol",
+            Self::Signature(_) => "signature",
+            Self::Value(_) => "value",
+            Self::Exists(_) => "exists",
+            Self::Absent(_) => "absent",
+            Self::Env { .. } => "env",
+            Self::Check { .. } => "check",
+        }
+    }
+}
+
+impl Subject {
+    /// The path itself, or the file that holds the symbol or value.
+    pub fn path(&self) -> &WorkspacePath {
+        match self {
+            Self::Path(path) | Self::Symbol { path, .. } | Self::Value { path, .. } => path,
+        }
+    }
+}
+
+impl fmt::Display for Citation {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self {
+            Self::File { path, .. } => write!(f, "{path}"),
+            Self::Lines(Passage { path, first, last, .. }) if first == last => {
+                write!(f, "{path}:{first}")
+            }
+            Self::Lines(Passage { path, first, last, .. }) => write!(f, "{path}:{first}-{last}"),
+            Self::Quote(Passage { path, first, .. }) => write!(f, "quote in {path}:{first}"),
+            Self::Symbol(Part { path, name, .. }) => write!(f, "{path}::{name}"),
+            Self::Signature(Part { path, name, .. }) => write!(f, "signature of {path}::{name}"),
+            Self::Value(Part { path, name, .. }) => write!(f, "{path}#{name}"),
+            Self::Exists(subject) => write!(f, "{subject} exists"),
+            Self::Absent(subject) => write!(f, "{subject} is absent"),
+            Self::Env { fact, .. } => write!(f, "env {fact}"),
+            Self::Check { argv, .. } => write!(f, "check `{}`", argv.join(" ")),
+        }
+    }
+}
+
+impl fmt::Display for Subject {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self {
+            Self::Path(path) => write!(f, "{path}"),
+            Self::Symbol { path, name } => write!(f, "{path}::{name}"),
+            Self::Value { path, name } => write!(f, "{path}#{name}"),
+        }
+    }
+}
+
+impl fmt::Display for EnvFact {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        self.serialize(f)
+    }
+}

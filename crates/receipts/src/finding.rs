@@ -1,0 +1,35 @@
+//! What an observer saw when it looked at a citation's evidence. Never stored as an input.
+
+use serde::{Deserialize, Serialize};
+
+/// The state of one citation's evidence in one workspace.
+#[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case", deny_unknown_fields)]
+pub enum Finding {
+    /// The evidence is as it was cited.
+    Same,
+    /// The evidence is unchanged, in another file.
+    Moved {
+        /// Its new place, spelled like a citation.
+        to: String,
+    },
+    /// The evidence is there, and differs.
+    Changed {
+        /// The part that differs, as it was cited.
+        was: String,
+        /// The same part today.
+        now: String,
+    },
+    /// The evidence is no longer there.
+    Gone {
+        /// What was cited.
+        was: String,
+        /// What is missing, as a clause: "the file no longer exists".
+        why: String,
+    },
+    /// The evidence could not be examined. This is never a pass.
+    Unavailable {
+        /// What stood in the way, as a clause: "the file does not parse at line 7".
+        why: String,
+    },
+}

@@ -155,7 +155,7 @@ impl<'a> Scanner<'a> {
 
 /// How many leading bytes stand for themselves inside a string.
 fn literal_run(bytes: &[u8]) -> usize {
-    let special = |byte: u8| (byte < 0x20) | (byte == b'"') | (byte == b'\\');
+    let special = |byte: u8| matches!(byte, ..0x20 | b'"' | b'\\');
     // Whole blocks are tested without an early exit, which compiles to vector instructions.
     let plain = |block: &&[u8; 16]| !block.iter().fold(false, |any, &byte| any | special(byte));
     let skipped = 16 * bytes.as_chunks().0.iter().take_while(plain).count();

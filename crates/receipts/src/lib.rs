@@ -1,7 +1,37 @@
-//! The closed record types that ledger entries carry.
+//! The closed record types that ledger entries carry, and the source of the published schemas.
+//!
+//! A body with a field that this release does not know is never half understood: the entry reads
+//! as [`Content::Unknown`]. Fields are declared in alphabetical order, which spares the canonical
+//! encoder its sort.
+//!
+//! ```
+//! use holo_chain::{Entry, Position, Refs, Strand};
+//! use holo_receipts::{Body, Content, Provenance, Question, Record};
+//!
+//! let record = Record::Question(Question { scope: None, text: "Who owns billing?".into() });
+//! let body = Body::new(Provenance::default(), record, [0; 16]);
+//! let draft = body.draft(Refs::default(), "2026-01-01T00:00:00Z".parse()?)?;
+//! let entry = Entry::seal(draft, Position::start(Strand::from_bytes([7; 8])), Vec::new())?;
+//! assert_eq!(Content::of(&entry), Content::Known(body));
+//! # Ok::<(), Box<dyn std::error::Error>>(())
+//! ```
+#![forbid(clippy::disallowed_methods, clippy::disallowed_types)]
+
+mod body;
 mod citation;
 mod finding;
 mod path;
+mod record;
+mod scope;
+mod status;
+
+pub use body::{Body, Content, Kind, Provenance, Record};
 pub use citation::{Citation, EnvFact, Part, Passage, Subject};
 pub use finding::Finding;
 pub use path::{InvalidPath, WorkspacePath};
+pub use record::{
+    Answer, Carried, Cause, Claim, Confirmation, Correction, Explanation, Handoff, Merge, Origin,
+    Pin, Question, Verdict,
+};
+pub use scope::{InvalidScope, Scope};
+pub use status::Status;

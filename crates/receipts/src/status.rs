@@ -1,0 +1,61 @@
+//! The vocabulary of currentness. `holo-gates` computes it.
+
+use std::fmt;
+
+use serde::{Deserialize, Serialize};
+
+/// How a version of a claim stands in one workspace. The first that applies wins.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
+#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
+#[serde(rename_all = "snake_case")]
+pub enum Status {
+    /// Its text was destroyed.
+    Erased,
+    /// It was withdrawn.
+    Retracted,
+    /// A later version replaced this one.
+    Superseded,
+    /// It has several live versions, or contradicts another claim.
+    Conflicted,
+    /// It is a correction that has not reached this checkout.
+    Pending,
+    /// Its evidence changed, it expired, or a claim it depends on no longer stands.
+    Stale,
+    /// Its evidence could not be checked.
+    Unknown,
+    /// All its evidence is as cited. That does not make it true.
+    Holds,
+    /// Nothing in it can be checked.
+    Unchecked,
+}
+
+impl Status {
+    /// Every status, in order of precedence.
+    pub const ALL: [Self; 9] = [
+        Self::Erased,
+        Self::Retracted,
+        Self::Superseded,
+        Self::Conflicted,
+        Self::Pending,
+        Self::Stale,
+        Self::Unknown,
+        Self::Holds,
+        Self::Unchecked,
+    ];
+
+    /// Whether nothing has replaced or withdrawn this version.
+    pub fn is_live(self) -> bool {
+        self > Self::Superseded
+    }
+
+    /// Whether a packet may offer this version as something to rely on.
+    pub fn is_usable(self) -> bool {
+        matches!(self, Self::Holds | Self::Unchecked)
+    }
+}
+
+impl fmt::Display for Status {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        self.serialize(f)
+    }
+}

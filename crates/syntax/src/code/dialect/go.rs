@@ -1,0 +1,131 @@
+//! Go, as gofmt may rewrite it.
+
+use std::iter::successors;
+
+use super::{Definition, Dialect, Node, Pen, is_trailing};
+
+pub(in crate::code) struct Go;
+
+/// Lists whose items end with a semicolon or a newline, as the writer pleases.
+const LINES: &[&str] = &[
+    "const_declaration",
+    "field_declaration_list",
+    "interface_type",
+    "statement_list",
+    "type_declaration",
+    "var_spec_list",
+];
+
+/// The only comments left in the tree are directives.
+const DIRECTIVES: &[&str] = &["comment"];
+
+impl Dialect for Go {
+    fn define<'t>(&self, node: Node<'t>, local: bool) -> Vec<Definition<'t>> {
+        match node.kind() {
+            "function_declaration" | "method_declaration" => Vec::from_iter(function(node)),
+            "method_elem" if node.parent().is_some_and(|ty| ty.is_in(&["type_spec"])) => {
+                Vec::from_iter(Definition::named(node, node))
+            }
+            "type_spec" | "type_alias" => {
+                let ty = node.field("type").filter(|ty| ty.kind() == "struct_type");
+                let fields = ty.and_then(Node::only);
+                specs(node).map(|spec| spec.with_body(fields)).collect()
+            }
+            "var_spec" if !local => specs(node).collect(),
+            "const_declaration" if !local => constants(node),
+            _ => Vec::new(),
+        }
+    }
+
+    fn spell<'t>(&self, node: Node<'t>, pen: &mut Pen<'t>) {
+        match node.kind() {
+            ";" if !node.is_in(&["for_clause"]) && !ends_initializer(node) => {}
+            "," if is_trailing(node) => {}
+            "empty_statement" => {}
+            "comment" => pen.word(node.text().trim_end()),
+            "interpreted_string_literal" | "raw_string_literal" => pen.word(node.text()),
+            "int_literal" | "float_literal" | "imaginary_literal" => {
+                pen.word(node.text().replace('_', "").to_ascii_lowercase());
+            }
+            // `for ; x; {` is `for x {`.
+            "for_clause" if node.operands().all(|part| part.role() == "condition") => {
+                pen.nodes(node.operands());
+            }
+            "parameter_list" if node.role() == "result" && is_bare_result(node) => {
+                pen.nodes(node.operands());
+            }
+            "parenthesized_expression" => pen.without(node, &["(", ")"]),
+            "parenthesized_type" if node.is_in(&["parameter_declaration"]) => {
+                pen.nodes([node.bare()])
+            }
+            "binary_expression" | "unary_expression" | "function_type" => pen.grouped(node),
+            kind if node.is_in(LINES) && kind.contains('_') || kind.ends_with("_spec") => {
+                pen.grouped(node);
+            }
+            _ => pen.plain(node),
+        }
+    }
+
+    fn has_locals(&self, node: Node<'_>) -> Option<bool> {
+        (node.kind() == "block").then_some(true)
+    }
+
+    fn is_directive(&self, comment: &str) -> bool {
+        // `go:generate` and `go:build` speak of the file, not of the declaration below them.
+        let about_file = comment.starts_with("//go:generate") || comment.starts_with("//go:build");
+        comment.starts_with("//go:") && !about_file
+    }
+}
+
+fn function(node: Node<'_>) -> Option<Definition<'_>> {
+    let mut function = Definition::named(node, node)?.with_leading(node, DIRECTIVES);
+    if let Some(receiver) = node.field("receiver") {
+        let ty = receiver.leaves().find(|leaf| leaf.kind() == "type_identifier")?;
+        function.name = format!("{}.{}", ty.text(), function.name);
+    }
+    Some(function)
+}
+
+/// One definition for each name in a spec. It reads the same alone or in a parenthesised list.
+fn specs(spec: Node<'_>) -> impl Iterator<Item = Definition<'_>> {
+    let mut outward = successors(spec.parent(), |node| node.parent());
+    let declaration = outward.find(|node| node.kind() != "var_spec_list").unwrap_or(spec);
+    let alone = spec.follows(&["const", "type", "var"]);
+    let names = spec.children().filter(|name| name.role() == "name" && name.kind() != ",");
+    names.filter(|name| name.text() != "_").map(move |name| {
+        let whole = if alone { declaration } else { spec };
+        let written = whole.bytes();
+        Definition { written, ..Definition::new(name.text(), spec) }
+            .with_context(declaration.first())
+            .with_leading(whole, DIRECTIVES)
+    })
+}
+
+/// A constant without a value repeats the last one given, and `iota` is its place in the list.
+fn constants(declaration: Node<'_>) -> Vec<Definition<'_>> {
+    let mut constants = Vec::new();
+    let (mut repeated, mut counts) = (None, false);
+    for (place, spec) in declaration.operands().filter(|n| n.kind() == "const_spec").enumerate() {
+        let value = spec.field("value");
+        if let Some(value) = value {
+            repeated = Some([spec.field("type"), Some(value)]);
+            counts = value.leaves().any(|leaf| leaf.text() == "iota");
+        }
+        let implied = repeated.filter(|_| value.is_none()).into_iter().flatten().flatten();
+        constants.extend(specs(spec).map(|constant| Definition {
+            place: counts.then_some(place),
+            encloses: false,
+            ..constant.with_context(implied.clone())
+        }));
+    }
+    constants
+}
+
+fn ends_initializer(semicolon: Node<'_>) -> bool {
+    semicolon.previous().is_some_and(|previous| previous.role() == "initializer")
+}
+
+/// `()` and `(T)`, from which gofmt strips the parentheses.
+fn is_bare_result(list: Node<'_>) -> bool {
+    list.operands().nth(1).is_none() && list.operands().all(|only| only.field("name").is_none())
+}

@@ -1,0 +1,117 @@
+//! Java, as google-java-format may rewrite it.
+
+use std::iter::successors;
+
+use super::{Definition, Dialect, Node, Pen, is_trailing};
+
+pub(in crate::code) struct Java;
+
+const DECLARATIONS: &[&str] = &[
+    "annotation_type_declaration",
+    "annotation_type_element_declaration",
+    "class_declaration",
+    "compact_constructor_declaration",
+    "constructor_declaration",
+    "enum_constant",
+    "enum_declaration",
+    "interface_declaration",
+    "method_declaration",
+    "record_declaration",
+];
+
+const OPERATORS: &[&str] = &[
+    "array_creation_expression",
+    "assignment_expression",
+    "binary_expression",
+    "cast_expression",
+    "instanceof_expression",
+    "lambda_expression",
+    "ternary_expression",
+    "unary_expression",
+    "update_expression",
+];
+
+/// Where a semicolon on its own ends nothing.
+const BODIES: &[&str] = &[
+    "annotation_type_body",
+    "block",
+    "class_body",
+    "constructor_body",
+    "enum_body_declarations",
+    "interface_body",
+];
+
+impl Dialect for Java {
+    fn define<'t>(&self, node: Node<'t>, _local: bool) -> Vec<Definition<'t>> {
+        Vec::from_iter(match node.kind() {
+            "variable_declarator" => field(node),
+            kind if DECLARATIONS.contains(&kind) => Definition::named(node, node),
+            _ => None,
+        })
+    }
+
+    fn spell<'t>(&self, node: Node<'t>, pen: &mut Pen<'t>) {
+        match node.kind() {
+            ";" if node.is_in(BODIES) => {}
+            "," if is_trailing(node) || node.precedes(&["enum_body_declarations"]) => {}
+            "enum_body_declarations" if node.operands().next().is_some() => pen.grouped(node),
+            "modifiers" => {
+                let mut modifiers: Vec<_> = node.children().collect();
+                // Annotations come first, and keep their order.
+                modifiers.sort_by_key(|m| Some(m.text()).filter(|text| !text.starts_with('@')));
+                pen.nodes(modifiers);
+            }
+            "string_literal" => pen.string(content(node)),
+            kind if kind.ends_with("_integer_literal") || kind.ends_with("_point_literal") => {
+                pen.word(node.text().replace('_', "").to_ascii_lowercase());
+            }
+            "parenthesized_expression" => pen.without(node, &["(", ")"]),
+            "binary_expression" if node.operator() == "+" => sum(node, pen),
+            kind if OPERATORS.contains(&kind) => pen.grouped(node),
+            _ => pen.plain(node),
+        }
+    }
+}
+
+fn field(declarator: Node<'_>) -> Option<Definition<'_>> {
+    let declaration = declarator.parent()?;
+    let shared = declaration.children().take_while(|node| node.role() != "declarator");
+    Definition::named(declarator, declarator)
+        .filter(|_| declaration.is(&["field_declaration", "constant_declaration"]))
+        .map(|field| field.with_context(shared).shown_in(declarator, declaration))
+}
+
+/// A long string is broken into a sum of literals, so adjacent ones are joined again.
+fn sum<'t>(node: Node<'t>, pen: &mut Pen<'t>) {
+    let left = |sum: &Node<'t>| (sum.operator() == "+").then(|| sum.first().map(Node::bare))?;
+    let right = |sum: Node<'t>| sum.field("right").filter(|_| sum.operator() == "+");
+    let mut terms: Vec<_> =
+        successors(Some(node), left).map(|sum| right(sum).unwrap_or(sum).bare()).collect();
+    terms.reverse();
+    let is_text = |term: &Node<'t>| term.kind() == "string_literal";
+    let write = |pen: &mut Pen<'t>| {
+        for (index, run) in terms.chunk_by(|a, b| is_text(a) && is_text(b)).enumerate() {
+            if index > 0 {
+                pen.word("+");
+            }
+            match run {
+                [term] => pen.nodes([*term]),
+                literals => pen.string(literals.iter().map(|&l| content(l)).collect::<String>()),
+            }
+        }
+    };
+    if terms.iter().all(is_text) { write(pen) } else { pen.group(write) }
+}
+
+/// What stands between the quotes. A text block loses the margin that the compiler strips.
+fn content(literal: Node<'_>) -> String {
+    let text = literal.text();
+    let Some(block) = text.strip_prefix("\"\"\"").and_then(|t| t.strip_suffix("\"\"\"")) else {
+        return text.get(1..text.len().saturating_sub(1)).unwrap_or_default().to_owned();
+    };
+    let lines: Vec<_> = block.split('\n').skip(1).collect();
+    let measured = lines.iter().filter(|line| !line.trim_ascii().is_empty()).chain(lines.last());
+    let margin = measured.map(|line| line.len() - line.trim_ascii_start().len()).min().unwrap_or(0);
+    let lines = lines.iter().map(|line| line.get(margin..).unwrap_or_default().trim_ascii_end());
+    lines.collect::<Vec<_>>().join("\n")
+}

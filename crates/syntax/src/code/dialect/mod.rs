@@ -1,0 +1,110 @@
+//! What each language counts as a definition, and what as mere formatting.
+//!
+//! Digests stay in ledgers for ever. A change to any `spell` here turns stored citations stale.
+
+mod go;
+mod java;
+mod python;
+mod rust;
+mod script;
+
+use std::iter::successors;
+use std::ops::Range;
+
+pub(super) use go::Go;
+pub(super) use java::Java;
+pub(super) use python::Python;
+pub(super) use rust::Rust;
+pub(super) use script::Script;
+
+use super::spelling::Pen;
+use super::tree::Node;
+
+pub(super) trait Dialect {
+    /// What `node` defines. `local` says that it stands within a function.
+    fn define<'t>(&self, node: Node<'t>, local: bool) -> Vec<Definition<'t>>;
+
+    /// Writes `node` without what a formatter may change. Whoever drops parentheses must group
+    /// every expression that they could have held together.
+    fn spell<'t>(&self, node: Node<'t>, pen: &mut Pen<'t>);
+
+    /// Whether variables within `node` are local, if that differs from around it.
+    fn has_locals(&self, _node: Node<'_>) -> Option<bool> {
+        None
+    }
+
+    /// Whether this comment is read by the compiler.
+    fn is_directive(&self, _comment: &str) -> bool {
+        false
+    }
+
+    /// Something in `node` that the grammar accepts and the language does not.
+    fn fault<'t>(&self, _node: Node<'t>) -> Option<Node<'t>> {
+        None
+    }
+}
+
+pub(super) struct Definition<'t> {
+    /// Unqualified by what encloses it.
+    pub(super) name: String,
+    /// What its digest covers. With none, it only lends its name to those within.
+    pub(super) nodes: Vec<Node<'t>>,
+    /// What its signature leaves out.
+    pub(super) body: Option<Node<'t>>,
+    /// Its place in a list, where that decides its value.
+    pub(super) place: Option<usize>,
+    /// The text to show for it.
+    pub(super) written: Range<usize>,
+    /// Whether definitions within the node are qualified by its name.
+    pub(super) encloses: bool,
+}
+
+impl<'t> Definition<'t> {
+    fn new(name: impl Into<String>, node: Node<'t>) -> Self {
+        let (name, written) = (name.into(), node.bytes());
+        Self { name, nodes: vec![node], body: None, place: None, written, encloses: true }
+    }
+
+    /// The usual shape: a node with a `name` and perhaps a `body`, shown as `whole`.
+    fn named(node: Node<'t>, whole: Node<'t>) -> Option<Self> {
+        Some(Self::new(node.field("name")?.text(), whole).with_body(node.field("body")))
+    }
+
+    fn with_body(self, body: Option<Node<'t>>) -> Self {
+        Self { body, ..self }
+    }
+
+    /// Takes in the siblings of these kinds that come right before `node`.
+    fn with_leading(mut self, node: Node<'t>, kinds: &[&str]) -> Self {
+        let before = successors(node.previous(), |node| node.previous());
+        let leading: Vec<_> = before.take_while(|node| node.is(kinds)).collect();
+        self.written.start = leading.last().map_or(self.written.start, |node| node.bytes().start);
+        self.nodes.splice(..0, leading.into_iter().rev());
+        self
+    }
+
+    /// Makes the digest cover nodes that stand elsewhere.
+    fn with_context(mut self, context: impl IntoIterator<Item = Node<'t>>) -> Self {
+        self.nodes.splice(..0, context);
+        self
+    }
+
+    /// Shows the whole statement, if `node` is the only one of its kind there.
+    fn shown_in(mut self, node: Node<'t>, statement: Node<'t>) -> Self {
+        let shares = |node: Node<'t>| node.follows(&[","]) || node.precedes(&[","]);
+        if !shares(node) {
+            self.written = statement.bytes();
+        }
+        self
+    }
+}
+
+/// Whether this comma ends its list.
+fn is_trailing(comma: Node<'_>) -> bool {
+    comma.next().is_none_or(|next| next.is(&[")", "]", "}", ">", "|"]))
+}
+
+/// Whether this trailing comma is the only one in its list, as in a tuple of one.
+fn is_lone(comma: Node<'_>) -> bool {
+    !successors(comma.previous(), |node| node.previous()).any(|node| node.kind() == ",")
+}

@@ -1,0 +1,235 @@
+//! Python, as black and ruff may rewrite it.
+
+use std::mem::take;
+
+use super::{Definition, Dialect, Node, Pen, is_lone, is_trailing};
+use crate::code::escape::Escapes;
+use crate::number;
+
+pub(in crate::code) struct Python;
+
+const TUPLES: &[&str] = &["tuple", "tuple_pattern", "expression_list", "pattern_list"];
+
+const OPERATORS: &[&str] = &[
+    "await",
+    "binary_operator",
+    "boolean_operator",
+    "comparison_operator",
+    "conditional_expression",
+    "lambda",
+    "named_expression",
+    "not_operator",
+    "unary_operator",
+    "yield",
+];
+
+impl Dialect for Python {
+    fn define<'t>(&self, node: Node<'t>, local: bool) -> Vec<Definition<'t>> {
+        match node.kind() {
+            "function_definition" | "class_definition" => {
+                let decorated = node.parent().filter(|p| p.kind() == "decorated_definition");
+                Vec::from_iter(Definition::named(node, decorated.unwrap_or(node)))
+            }
+            "type_alias_statement" if !local => {
+                let name = node.field("left").and_then(|left| left.leaves().next());
+                let name = name.filter(|name| name.kind() == "identifier");
+                Vec::from_iter(name.map(|name| Definition::new(name.text(), node)))
+            }
+            "assignment" | "augmented_assignment" if !local && !node.is_in(&["assignment"]) => {
+                targets(node).map(|name| Definition::new(name, node)).collect()
+            }
+            _ => Vec::new(),
+        }
+    }
+
+    fn spell<'t>(&self, node: Node<'t>, pen: &mut Pen<'t>) {
+        let only = |kind| node.only().is_some_and(|only| only.bare().kind() == kind);
+        match node.kind() {
+            ";" => {}
+            "," if is_optional(node) => {}
+            "expression_statement" if is_docstring(node) => {}
+            "argument_list" if node.role() == "superclasses" && node.operands().count() == 0 => {}
+            "argument_list" if only("generator_expression") => pen.nodes(node.operands()),
+            "(" | ")" if node.is_in(&["with_clause", "import_from_statement"]) => {}
+            "string" | "concatenated_string" => string(node, pen),
+            "format_specifier" => format_specifier(node, pen),
+            "integer" | "float" => match node.text().strip_suffix(['j', 'J']) {
+                Some(imaginary) => pen.word(number::by_value(imaginary) + "j"),
+                None => pen.word(number::by_type_and_value(node.text())),
+            },
+            "parenthesized_expression" => pen.without(node, &["(", ")"]),
+            "tuple_pattern" if node.only().is_some() && !node.has(",") => {
+                pen.nodes(node.operands());
+            }
+            kind if TUPLES.contains(&kind) => tuple(node, pen),
+            "binary_operator" if is_union(node) => pen.plain(node),
+            kind if OPERATORS.contains(&kind) => pen.grouped(node),
+            "block" => pen.grouped(node),
+            _ if node.is_in(&["block"]) && !node.is(DEFINITIONS) => pen.grouped(node),
+            "decorator" => pen.grouped(node),
+            _ => pen.plain(node),
+        }
+    }
+
+    fn has_locals(&self, node: Node<'_>) -> Option<bool> {
+        match node.kind() {
+            "function_definition" => Some(true),
+            "class_definition" => Some(false),
+            _ => None,
+        }
+    }
+
+    /// The grammar forgives a missing block and stray indentation, and guesses what was meant.
+    fn fault<'t>(&self, node: Node<'t>) -> Option<Node<'t>> {
+        match node.kind() {
+            "block" if node.operands().next().is_none() => Some(node),
+            "block" | "module" => {
+                let mut lines = node.operands().filter_map(|s| Some((s, indentation(s)?)));
+                let expected = if node.kind() == "module" { "" } else { lines.next()?.1 };
+                lines.find(|&(_, found)| found != expected).map(|(statement, _)| statement)
+            }
+            _ => None,
+        }
+    }
+}
+
+/// These end with a block, which is a group already; so a function reads the same in any scope.
+const DEFINITIONS: &[&str] = &["function_definition", "class_definition", "decorated_definition"];
+
+/// The names that `a = b, c = value` binds.
+fn targets(assignment: Node<'_>) -> impl Iterator<Item = &str> {
+    let (mut names, mut pending) = (Vec::new(), vec![assignment]);
+    while let Some(node) = pending.pop() {
+        match node.kind() {
+            "identifier" => names.push(node.text()),
+            "assignment" | "augmented_assignment" => {
+                pending.extend(node.field("left"));
+                pending.extend(node.field("right").filter(|right| right.kind() == "assignment"));
+            }
+            "pattern_list" | "tuple_pattern" | "list_pattern" | "list_splat_pattern" => {
+                pending.extend(node.operands());
+            }
+            _ => {}
+        }
+    }
+    names.into_iter().rev()
+}
+
+/// The white space before a statement, if it is the first on its line.
+fn indentation(statement: Node<'_>) -> Option<&str> {
+    let before = statement.source().get(..statement.bytes().start)?;
+    let margin = before.trim_end_matches([' ', '\t']);
+    let starts_line = margin.is_empty() || margin.ends_with('\n') && !margin.ends_with("\\\n");
+    starts_line.then(|| &before[margin.len()..])
+}
+
+/// A string on its own does nothing, wherever it stands: tools read it as documentation.
+fn is_docstring(statement: Node<'_>) -> bool {
+    let text = statement.only().map(Node::bare).filter(|_| !statement.has(","));
+    text.is_some_and(|text| {
+        text.is(&["string", "concatenated_string"])
+            && literals(text).all(|literal| !prefix(literal).contains(['f', 't']))
+    })
+}
+
+fn is_optional(comma: Node<'_>) -> bool {
+    // `x[a,]` indexes with a tuple.
+    let makes_tuple = comma.is_in(&["subscript", "type_parameter", "expression_statement"]);
+    is_trailing(comma) && !(makes_tuple && is_lone(comma))
+}
+
+fn tuple<'t>(node: Node<'t>, pen: &mut Pen<'t>) {
+    let whole = node.wrapped();
+    let alone = !whole.follows(&[","]) && !whole.precedes(&[","]);
+    // Where a bare list of items has no node of its own, one in parentheses must read alike.
+    let bare = match whole.parent() {
+        Some(parent) if parent.is(&["subscript", "expression_statement"]) => {
+            alone && whole.role() != "value" && node.operands().nth(1).is_some()
+        }
+        Some(parent) => parent.kind() == "delete_statement",
+        None => false,
+    };
+    if bare {
+        return pen.without(node, &["(", ")"]);
+    }
+    pen.group(|pen| {
+        for item in node.operands() {
+            pen.nodes([item]);
+            pen.word(",");
+        }
+    });
+}
+
+/// The grammar shapes `A | B` one way in an annotation and another in parentheses there. So a
+/// union goes ungrouped, unless something that binds more tightly would take an operand from it.
+fn is_union(node: Node<'_>) -> bool {
+    let whole = node.wrapped();
+    node.operator() == "|"
+        && whole.parent().is_none_or(|parent| match parent.kind() {
+            "binary_operator" => parent.operator() == "|" && whole.role() == "left",
+            "subscript" => whole.role() != "value",
+            _ => !parent.is(&["attribute", "await", "call", "unary_operator"]),
+        })
+}
+
+fn literals(node: Node<'_>) -> impl Iterator<Item = Node<'_>> {
+    [node].into_iter().chain(node.children()).filter(|node| node.kind() == "string")
+}
+
+fn prefix(literal: Node<'_>) -> String {
+    literal.first().map_or("", Node::text).trim_end_matches(['"', '\'']).to_ascii_lowercase()
+}
+
+/// Writes the value that adjacent literals make together, whatever their quotes and escapes.
+fn string<'t>(node: Node<'t>, pen: &mut Pen<'t>) {
+    let prefixes: String = literals(node).map(prefix).collect();
+    pen.group(|pen| {
+        pen.word("bft".replace(|c| !prefixes.contains(c), ""));
+        let mut content = Vec::new();
+        for literal in literals(node) {
+            let prefix = prefix(literal);
+            let mut start = literal.first().map_or(0, |quote| quote.bytes().end);
+            for stop in literal.children().filter(|n| n.is(&["interpolation", "string_end"])) {
+                // The grammar counts backslashes that end a raw string as part of its quote.
+                let end = stop.bytes().start + stop.text().find(['{', '"', '\'']).unwrap_or(0);
+                decode(&prefix, node.source().get(start..end).unwrap_or_default(), &mut content);
+                start = stop.bytes().end;
+                if stop.kind() == "interpolation" {
+                    pen.string(take(&mut content));
+                    interpolation(stop, pen);
+                }
+            }
+        }
+        pen.string(content);
+    });
+}
+
+fn decode(prefix: &str, text: &str, content: &mut Vec<u8>) {
+    let text = if prefix.contains(['f', 't']) {
+        &text.replace("{{", "{").replace("}}", "}")
+    } else {
+        text
+    };
+    match (prefix.contains('r'), prefix.contains('b')) {
+        (true, _) => content.extend(text.bytes()),
+        (false, true) => Escapes::PythonBytes.decode(text, content),
+        (false, false) => Escapes::PythonText.decode(text, content),
+    }
+}
+
+fn interpolation<'t>(node: Node<'t>, pen: &mut Pen<'t>) {
+    // `{x = }` prints its own source, spaces and all.
+    if node.has("=") { pen.word(node.text()) } else { pen.nodes([node]) }
+}
+
+/// In `{x: >{width}}` a space is the character to fill with.
+fn format_specifier<'t>(node: Node<'t>, pen: &mut Pen<'t>) {
+    let text = |start, end| node.source().get(start..end).unwrap_or_default();
+    let mut start = node.bytes().start;
+    for nested in node.operands() {
+        pen.string(text(start, nested.bytes().start));
+        interpolation(nested, pen);
+        start = nested.bytes().end;
+    }
+    pen.string(text(start, node.next().map_or(node.bytes().end, |brace| brace.bytes().start)));
+}

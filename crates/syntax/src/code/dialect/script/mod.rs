@@ -1,0 +1,29 @@
+//! JavaScript and TypeScript, with or without JSX, as prettier may rewrite them.
+
+mod define;
+mod jsx;
+mod spell;
+
+use super::{Definition, Dialect, Node, Pen};
+
+pub(in crate::code) struct Script;
+
+impl Dialect for Script {
+    fn define<'t>(&self, node: Node<'t>, local: bool) -> Vec<Definition<'t>> {
+        define::define(node, local)
+    }
+
+    fn spell<'t>(&self, node: Node<'t>, pen: &mut Pen<'t>) {
+        spell::spell(node, pen);
+    }
+
+    fn has_locals(&self, node: Node<'_>) -> Option<bool> {
+        match node.kind() {
+            "statement_block" => {
+                Some(!node.is_in(&["internal_module", "module", "ambient_declaration"]))
+            }
+            "arrow_function" | "for_statement" => Some(true),
+            _ => None,
+        }
+    }
+}

@@ -1,0 +1,142 @@
+//! A script without its choice of quotes, semicolons and parentheses.
+
+use std::iter::successors;
+
+use super::{Node, Pen, jsx};
+use crate::code::dialect::is_trailing;
+use crate::code::escape::Escapes;
+use crate::number;
+
+const OPERATORS: &[&str] = &[
+    "arrow_function",
+    "as_expression",
+    "assignment_expression",
+    "augmented_assignment_expression",
+    "await_expression",
+    "binary_expression",
+    "conditional_type",
+    "constructor_type",
+    "function_type",
+    "index_type_query",
+    "infer_type",
+    "intersection_type",
+    "readonly_type",
+    "satisfies_expression",
+    "sequence_expression",
+    "ternary_expression",
+    "type_assertion",
+    "unary_expression",
+    "union_type",
+    "update_expression",
+    "yield_expression",
+];
+
+const MEMBERS: &[&str] = &["class_body", "interface_body", "object_type"];
+const LISTS: &[&str] = &["program", "statement_block", "switch_case", "switch_default"];
+const CHAINS: &[&str] = &["call_expression", "member_expression", "subscript_expression"];
+
+pub(super) fn spell<'t>(node: Node<'t>, pen: &mut Pen<'t>) {
+    match node.kind() {
+        ";" => {}
+        // In `[a,,]` the last comma makes a hole.
+        "," if node.is_in(MEMBERS) || is_trailing(node) && !node.follows(&[",", "["]) => {}
+        "|" | "&" if node.previous().is_none() => {}
+        "empty_statement" if node.is_in(LISTS) => {}
+        "string" if node.is_in(&["jsx_attribute"]) => jsx::attribute(node, pen),
+        "string" => string(node, pen),
+        "template_string" | "template_literal_type" => template(node, pen),
+        "number" if is_key(node) => pen.word(node.text().to_ascii_lowercase()),
+        "number" => pen.word(number::by_value(node.text())),
+        "regex_flags" => {
+            let mut flags: Vec<_> = node.text().chars().collect();
+            flags.sort_unstable();
+            pen.word(String::from_iter(flags));
+        }
+        "identifier" if node.role() == "parameter" && node.is_in(&["arrow_function"]) => {
+            for word in ["(", node.text(), ")"] {
+                pen.word(word);
+            }
+        }
+        "new_expression" => pen.group(|pen| {
+            pen.plain(node);
+            if node.field("arguments").is_none() {
+                pen.word("(");
+                pen.word(")");
+            }
+        }),
+        "for_statement" => pen.group(|pen| {
+            pen.word("for");
+            for role in ["initializer", "condition", "increment", "body"] {
+                let part = node.field(role).filter(|part| part.kind() != "empty_statement");
+                pen.group(|pen| pen.nodes(part));
+            }
+        }),
+        "jsx_element" => jsx::element(node, pen),
+        "parenthesized_expression" if ends_optional_chain(node) => pen.grouped(node.bare()),
+        "parenthesized_expression" | "parenthesized_type" => pen.without(node, &["(", ")"]),
+        kind if OPERATORS.contains(&kind) && !is_associated(node) => pen.grouped(node),
+        kind if kind.ends_with("_statement") || kind.ends_with("_declaration") => pen.grouped(node),
+        "function_signature" => pen.grouped(node),
+        "{" | "}" | "{|" | "|}" | "decorator" => pen.plain(node),
+        _ if node.is_in(MEMBERS) => pen.grouped(node),
+        _ => pen.plain(node),
+    }
+}
+
+/// Whether this is `b && c` in `a && (b && c)`, or `| A` alone: grouping it would say nothing.
+fn is_associated(node: Node<'_>) -> bool {
+    let outer = node.wrapped().parent().filter(|outer| outer.kind() == node.kind());
+    match node.kind() {
+        "binary_expression" => {
+            ["&&", "||", "??"].contains(&node.operator())
+                && outer.is_some_and(|outer| outer.operator() == node.operator())
+        }
+        "union_type" | "intersection_type" => outer.is_some() || is_single(node),
+        "sequence_expression" => outer.is_some(),
+        _ => false,
+    }
+}
+
+fn is_single(union: Node<'_>) -> bool {
+    union.only().is_some_and(|only| only.bare().kind() != union.kind())
+}
+
+/// `(a?.b).c` throws where `a?.b.c` does not.
+fn ends_optional_chain(parentheses: Node<'_>) -> bool {
+    parentheses.is_in(CHAINS)
+        && ["object", "function"].contains(&parentheses.role())
+        && successors(Some(parentheses.bare()), |link| link.first())
+            .take_while(|link| link.is(CHAINS) || link.kind() == "non_null_expression")
+            .any(|link| link.has("optional_chain") || link.has("?."))
+}
+
+fn is_key(node: Node<'_>) -> bool {
+    ["key", "name", "property"].contains(&node.role())
+}
+
+fn string<'t>(node: Node<'t>, pen: &mut Pen<'t>) {
+    let text = node.text();
+    let literal = text.get(1..text.len().saturating_sub(1)).unwrap_or(text);
+    let is_word = |c: char| c.is_alphanumeric() || ['_', '$', '.'].contains(&c);
+    // `{ "a": 1 }` is `{ a: 1 }`; and `{ "1": 1 }` is `{ 1: 1 }`, but not so for "1e3" or "01".
+    let numeric = literal.starts_with(|c: char| c.is_ascii_digit() || c == '.');
+    let exact = !numeric || literal.parse::<f64>().is_ok_and(|n| n.to_string() == literal);
+    if is_key(node) && !literal.is_empty() && literal.chars().all(is_word) && exact {
+        return pen.word(literal);
+    }
+    let mut content = Vec::new();
+    Escapes::Script.decode(literal, &mut content);
+    pen.string(content);
+}
+
+/// A tag can read a template's text as written, so escapes stay as they are.
+fn template<'t>(node: Node<'t>, pen: &mut Pen<'t>) {
+    let text = |start, end| node.source().get(start..end).unwrap_or_default();
+    let mut start = node.bytes().start;
+    for hole in node.children().filter(|n| n.is(&["template_substitution", "template_type"])) {
+        pen.word(text(start, hole.bytes().start));
+        pen.nodes([hole]);
+        start = hole.bytes().end;
+    }
+    pen.word(text(start, node.bytes().end));
+}

@@ -1,0 +1,17 @@
+//! Definitions in source files.
+//!
+//! `parse` makes a `tree` of the text, `spelling` writes the tree out as canonical tokens, and
+//! `outline` cuts each definition's tokens out of that. What differs by language is a `dialect`.
+
+mod dialect;
+mod escape;
+mod language;
+mod outline;
+mod parse;
+mod spelling;
+#[cfg(test)]
+mod tests;
+mod tree;
+
+pub use language::Language;
+pub use outline::{Outline, Part};

@@ -1,0 +1,56 @@
+//! Runs a grammar over a text, with bounded work.
+
+use std::cell::Cell;
+use std::ops::ControlFlow;
+
+use tree_sitter::{ParseOptions, ParseState, Parser, Tree};
+
+use super::Language;
+use crate::SyntaxError;
+
+/// The lexer is fed in small pieces, so that its rereading can be counted.
+const CHUNK: usize = 256;
+/// Real code is read a few times over. Some scanners go quadratic on text made to provoke them.
+const REREADS: usize = 32;
+const SPARE_READING: usize = 32 << 20;
+
+pub(super) const INVALID: &str = "invalid syntax";
+
+/// A tree without errors whose byte ranges are those of `source`.
+pub(super) fn parse(language: Language, source: &str) -> Result<Tree, SyntaxError> {
+    let tree = run(language, source, source.as_bytes())?;
+    match first_error(&tree) {
+        None => Ok(tree),
+        Some(offset) => Err(SyntaxError::at(source, offset, INVALID)),
+    }
+}
+
+fn run(language: Language, source: &str, text: &[u8]) -> Result<Tree, SyntaxError> {
+    let mut parser = Parser::new();
+    parser.set_language(&language.grammar()).map_err(|e| SyntaxError::new(1, e.to_string()))?;
+    let allowance = Cell::new(text.len().saturating_mul(REREADS).saturating_add(SPARE_READING));
+    let mut reached = 0;
+    let mut read = |offset: usize, _| {
+        allowance.set(allowance.get().saturating_sub(CHUNK));
+        let rest = text.get(offset..).filter(|_| allowance.get() > 0).unwrap_or_default();
+        &rest[..rest.len().min(CHUNK)]
+    };
+    let mut progress = |state: &ParseState| {
+        reached = state.current_byte_offset();
+        if allowance.get() == 0 { ControlFlow::Break(()) } else { ControlFlow::Continue(()) }
+    };
+    let options = ParseOptions::new().progress_callback(&mut progress);
+    let tree = parser.parse_with_options(&mut read, None, Some(options));
+    tree.filter(|_| allowance.get() > 0)
+        .ok_or_else(|| SyntaxError::at(source, reached, "parsing ran past its limit of work"))
+}
+
+/// Where the innermost of the first errors starts.
+fn first_error(tree: &Tree) -> Option<usize> {
+    let mut cursor = tree.walk();
+    let mut node = Some(tree.root_node()).filter(tree_sitter::Node::has_error)?;
+    while let Some(child) = node.children(&mut cursor).find(tree_sitter::Node::has_error) {
+        node = child;
+    }
+    Some(node.start_byte())
+}

@@ -1,0 +1,120 @@
+//! A tree written out as tokens, the same however it was formatted.
+//!
+//! No name from a grammar enters these bytes. There are tokens, and there are groups, which stand
+//! for the parentheses, semicolons and indentation that a formatter is free to change:
+//!
+//! ```text
+//! word = "w" length text      string = "s" length content      group = "(" ... ")"
+//! ```
+//!
+//! A length is a count of bytes, in unsigned LEB128.
+
+use std::borrow::Cow;
+use std::ops::Range;
+
+use super::dialect::Dialect;
+use super::tree::{Node, Tree};
+
+pub(super) struct Spelling {
+    bytes: Vec<u8>,
+    /// For each node, the bytes that it became.
+    spans: Vec<Range<usize>>,
+}
+
+/// Takes down what one node is to be written as. A node for which nothing is written is dropped.
+pub(super) struct Pen<'t>(Vec<Step<'t>>);
+
+enum Step<'t> {
+    Token(u8, Cow<'t, [u8]>),
+    Mark(u8),
+    Enter(Node<'t>),
+    Leave(Node<'t>),
+}
+
+impl Spelling {
+    pub(super) fn new(tree: &Tree<'_>, dialect: &dyn Dialect) -> Self {
+        let (mut bytes, mut spans) = (Vec::new(), vec![0..0; tree.nodes().len()]);
+        // The work still to do, last first: source files nest deeper than a call stack can.
+        let mut pen = Pen(vec![Step::Enter(tree.root())]);
+        while let Some(step) = pen.0.pop() {
+            match step {
+                Step::Token(class, text) => {
+                    bytes.push(class);
+                    push_length(&mut bytes, text.len());
+                    bytes.extend_from_slice(&text);
+                }
+                Step::Mark(mark) => bytes.push(mark),
+                Step::Enter(node) => {
+                    spans[node.id()].start = bytes.len();
+                    pen.0.push(Step::Leave(node));
+                    let earlier = pen.0.len();
+                    dialect.spell(node, &mut pen);
+                    pen.0[earlier..].reverse();
+                }
+                Step::Leave(node) => spans[node.id()].end = bytes.len(),
+            }
+        }
+        Self { bytes, spans }
+    }
+
+    /// The tokens of `node`: those before `hole` and those after, if it lies within.
+    pub(super) fn around(&self, node: Node<'_>, hole: Option<Node<'_>>) -> [&[u8]; 2] {
+        let Range { start, end } = self.spans[node.id()];
+        match hole.map(|hole| &self.spans[hole.id()]) {
+            Some(hole) if start <= hole.start && hole.end <= end => {
+                [&self.bytes[start..hole.start], &self.bytes[hole.end..end]]
+            }
+            _ => [&self.bytes[start..end], &[]],
+        }
+    }
+}
+
+impl<'t> Pen<'t> {
+    pub(super) fn word(&mut self, text: impl Into<Cow<'t, str>>) {
+        let text = match text.into() {
+            Cow::Borrowed(text) => text.as_bytes().into(),
+            Cow::Owned(text) => text.into_bytes().into(),
+        };
+        self.0.push(Step::Token(b'w', text));
+    }
+
+    pub(super) fn string(&mut self, content: impl Into<Vec<u8>>) {
+        self.0.push(Step::Token(b's', content.into().into()));
+    }
+
+    /// Writes other nodes, each by its own rule.
+    pub(super) fn nodes(&mut self, nodes: impl IntoIterator<Item = Node<'t>>) {
+        self.0.extend(nodes.into_iter().map(Step::Enter));
+    }
+
+    pub(super) fn group(&mut self, write: impl FnOnce(&mut Self)) {
+        self.0.push(Step::Mark(b'('));
+        write(self);
+        self.0.push(Step::Mark(b')'));
+    }
+
+    /// Writes a node as it stands.
+    pub(super) fn plain(&mut self, node: Node<'t>) {
+        if node.first().is_some() {
+            self.nodes(node.children());
+        } else if !node.text().is_empty() {
+            self.word(node.text());
+        }
+    }
+
+    pub(super) fn grouped(&mut self, node: Node<'t>) {
+        self.group(|pen| pen.plain(node));
+    }
+
+    pub(super) fn without(&mut self, node: Node<'t>, kinds: &[&str]) {
+        self.nodes(node.children().filter(|child| !child.is(kinds)));
+    }
+}
+
+fn push_length(bytes: &mut Vec<u8>, mut length: usize) {
+    while length >= 0x80 {
+        bytes.push(length.to_le_bytes()[0] | 0x80);
+        length >>= 7;
+    }
+    bytes.push(length.to_le_bytes()[0]);
+}

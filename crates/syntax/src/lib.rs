@@ -1,0 +1,24 @@
+//! Text in, named parts and their digests out.
+//!
+//! An [`Outline`] lists the definitions of a source file, and a [`Document`] the values of a data
+//! file. A digest survives comments and a run of the usual formatter, and no change of meaning.
+//!
+//! ```
+//! use holo_syntax::{Language, Outline};
+//!
+//! let digest = |source| Outline::parse(Language::Python, source).map(|o| o.find("f")[0].digest);
+//! assert_eq!(digest("def f(a): return 'x', a")?, digest("def f(a,):\n  return (\"x\", a)  # why")?);
+//! assert_ne!(digest("def f(a): return (a)")?, digest("def f(a): return (a,)")?);
+//! # Ok::<(), holo_syntax::SyntaxError>(())
+//! ```
+#![forbid(clippy::disallowed_methods, clippy::disallowed_types)]
+
+mod code;
+mod data;
+mod error;
+mod number;
+mod text;
+
+pub use code::{Language, Outline, Part};
+pub use data::{Document, Format, Value};
+pub use error::SyntaxError;

@@ -1,0 +1,16 @@
+//! What files and paths have in common, whatever their language.
+
+use std::borrow::Cow;
+
+/// The text without a byte order mark, and with Unix line endings.
+pub(crate) fn clean(source: &str) -> Cow<'_, str> {
+    let source = source.strip_prefix('\u{feff}').unwrap_or(source);
+    if source.contains('\r') { source.replace("\r\n", "\n").into() } else { source.into() }
+}
+
+/// The file's name and its extension, in lower case.
+pub(crate) fn name_and_extension(path: &str) -> (String, String) {
+    let name = path.rsplit(['/', '\\']).next().unwrap_or(path).to_ascii_lowercase();
+    let extension = name.rsplit_once('.').map_or("", |(_, extension)| extension).to_owned();
+    (name, extension)
+}

@@ -59,9 +59,11 @@ pub enum Citation {
 pub struct Passage {
     /// The digest of the nearest non-blank line below, spacing aside; of nothing at the file's end.
     pub after: Digest,
-    /// The same for the line above.
+    /// How many of the `copies` stood between these same two lines, the cited one included.
+    pub alike: u32,
+    /// Like `after`, for the line above.
     pub before: Digest,
-    /// How often the text stood in the file. With `before` and `after`, this tells it from a twin.
+    /// How often the text stood in the file. With its neighbours, this tells it from a twin.
     pub copies: u32,
     /// The digest of the whole file.
     pub file: Digest,

@@ -1,8 +1,10 @@
 //! The repository's own checks and generators: `cargo xtask --help`. One module per task.
 
+mod conformance;
 mod lint;
+mod schemas;
 
-use std::path::Path;
+use std::path::{Path, PathBuf};
 use std::process::ExitCode;
 
 use anyhow::{Result, ensure};
@@ -14,11 +16,22 @@ use clap::Parser;
 enum Task {
     /// Check the layers of the crate graph, and that pure crates stay pure
     Lint,
+    /// Generate schemas/ from the types
+    Schemas {
+        /// Write nothing, and fail if the files are out of date
+        #[arg(long)]
+        check: bool,
+    },
+    /// Run the language-neutral cases under fixtures/
+    Conformance(conformance::Options),
 }
 
 fn main() -> ExitCode {
     let outcome = match Task::parse() {
         Task::Lint => lint::run(root()),
+        Task::Schemas { check: true } => schemas::check(&root().join("schemas")),
+        Task::Schemas { check: false } => schemas::write(&root().join("schemas")),
+        Task::Conformance(options) => conformance::run(root(), &options),
     };
     if let Err(error) = outcome {
         eprintln!("error: {error:#}");
@@ -30,6 +43,14 @@ fn main() -> ExitCode {
 /// The workspace's root directory.
 fn root() -> &'static Path {
     Path::new(env!("CARGO_MANIFEST_DIR")).parent().expect("xtask lies inside the workspace")
+}
+
+/// The paths in `directory`, sorted.
+fn list(directory: &Path) -> Result<Vec<PathBuf>> {
+    let paths = fs_err::read_dir(directory)?.map(|entry| Ok(entry?.path()));
+    let mut paths = paths.collect::<Result<Vec<_>>>()?;
+    paths.sort_unstable();
+    Ok(paths)
 }
 
 /// Fails with every problem at once, so that one run shows all there is to fix.

@@ -22,6 +22,8 @@ mod citation;
 mod finding;
 mod path;
 mod record;
+#[cfg(feature = "schema")]
+pub mod schemas;
 mod scope;
 mod status;
 

@@ -1,0 +1,49 @@
+//! The chain boundary: is this ledger whole, and if not, where does it break?
+
+use std::path::PathBuf;
+
+use anyhow::{Result, bail};
+use holo_chain::{Anchor, Notice, Problem};
+use serde::Deserialize;
+use serde_json::{Value, json};
+
+use super::Boundary;
+use super::ledger::Ledger;
+
+pub(super) struct Chain {
+    pub(super) fixtures: PathBuf,
+}
+
+#[derive(Deserialize)]
+#[serde(deny_unknown_fields)]
+struct Input {
+    ledger: PathBuf,
+    #[serde(default)]
+    anchors: Vec<Anchor>,
+}
+
+impl Boundary for Chain {
+    fn answer(&self, input: &Value) -> Result<Value> {
+        let Input { ledger, anchors } = Input::deserialize(input)?;
+        let report = Ledger::read(&self.fixtures.join(ledger))?.verify(&anchors);
+        if !report.is_ok() {
+            let problems: Vec<_> = report.problems.iter().map(problem).collect();
+            return Ok(json!({"ok": false, "problems": problems}));
+        }
+        let notices = report.notices.iter().map(notice).collect::<Result<Vec<_>>>()?;
+        Ok(json!({"ok": true, "entries": report.entries, "head": report.head, "notices": notices}))
+    }
+}
+
+fn problem(Problem { file, line, fault }: &Problem) -> Value {
+    json!({"code": fault.code(), "file": file, "line": line})
+}
+
+fn notice(notice: &Notice) -> Result<Value> {
+    Ok(match notice {
+        Notice::Torn { file, line } => json!({"code": "torn", "file": file, "line": line}),
+        Notice::Fork { strand, seq } => json!({"code": "fork", "strand": strand, "seq": seq}),
+        Notice::Lost(count) => json!({"code": "lost", "count": count}),
+        other => bail!("the manifest format has no spelling for this notice: {other}"),
+    })
+}

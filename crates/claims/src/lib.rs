@@ -1,0 +1,18 @@
+//! Folds ledger entries into claims: lineage, conflicts and dependencies.
+//!
+//! The fold is over a *set* of entries. Clocks and arrival order never enter it, so every copy of
+//! a ledger agrees. Whether a claim still applies is for `holo-gates` to say.
+#![forbid(clippy::disallowed_methods, clippy::disallowed_types)]
+
+mod claim;
+mod event;
+mod history;
+
+pub use claim::{Claim, Doubt, State};
+pub use event::Event;
+pub use history::History;
+
+/// What two texts have in common when they differ only in case and spacing.
+pub fn normalize(text: &str) -> String {
+    text.split_whitespace().collect::<Vec<_>>().join(" ").to_lowercase()
+}

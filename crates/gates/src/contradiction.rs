@@ -1,0 +1,39 @@
+//! Did the recorded contradictions survive a summary?
+
+use holo_chain::EntryId;
+use serde::{Deserialize, Serialize};
+
+/// A record that two claims disagree.
+#[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Contradiction {
+    /// The entry that records it.
+    pub id: EntryId,
+    /// The two versions.
+    pub between: Vec<EntryId>,
+    /// How they disagree.
+    pub reason: String,
+}
+
+/// What a summary did to a recorded contradiction.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize)]
+#[serde(tag = "fault", content = "id", rename_all = "snake_case")]
+pub enum Residue {
+    /// It is left out.
+    Omitted(EntryId),
+    /// It is there, saying something else.
+    Rewritten(EntryId),
+}
+
+/// Compares the contradictions a summary lists with those recorded. It may add some of its own.
+pub fn residue(recorded: &[Contradiction], summary: &[Contradiction]) -> Vec<Residue> {
+    let fault = |original: &Contradiction| {
+        let mut copies = summary.iter().filter(|copy| copy.id == original.id).peekable();
+        match copies.peek() {
+            None => Some(Residue::Omitted(original.id)),
+            Some(_) => {
+                copies.any(|copy| copy != original).then_some(Residue::Rewritten(original.id))
+            }
+        }
+    };
+    recorded.iter().filter_map(fault).collect()
+}

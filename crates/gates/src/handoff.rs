@@ -1,0 +1,150 @@
+//! May work continue from a handoff?
+//!
+//! The gate compares two endpoints: what the handoff saw, and what is seen now. It asserts nothing
+//! of the time between, so evidence that changed and changed back counts as unchanged.
+
+use std::fmt;
+
+use holo_chain::EntryId;
+use holo_receipts::{Carried, Handoff, Status};
+use serde::Serialize;
+
+use crate::Assessment;
+
+/// The verdict on a handoff. Only `Current` continues.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize)]
+#[serde(rename_all = "snake_case")]
+pub enum GateStatus {
+    /// Every claim it carried is as it was.
+    Current,
+    /// Something it relied on has changed.
+    Stale,
+    /// It was altered, hides a contradiction, or belongs to another history.
+    Invalid,
+    /// This store cannot vouch for it.
+    Unknown,
+}
+
+/// What the ledger holds where a handoff says it stands.
+#[derive(Debug, Clone, Copy)]
+pub enum Presence<'a> {
+    /// The handoff does not match its own hashes.
+    Altered,
+    /// This other entry stands at its position.
+    Displaced(EntryId),
+    /// Nothing.
+    Absent,
+    /// The handoff, with its body erased, lost or in a newer format.
+    Unreadable,
+    /// The handoff.
+    Present(&'a Handoff, Observed<'a>),
+}
+
+/// What there is to compare a handoff with.
+#[derive(Debug, Clone, Copy)]
+pub struct Observed<'a> {
+    /// The claims it carried, as they stand now.
+    pub claims: &'a Assessment,
+    /// The contradictions that were open in the history behind it.
+    pub contradictions: &'a [EntryId],
+    /// How many entries it had not seen.
+    pub later_entries: u64,
+}
+
+/// A verdict, and what it rests on.
+#[derive(Debug, Clone, PartialEq, Eq, Serialize)]
+#[non_exhaustive]
+pub struct Gate {
+    /// The verdict.
+    pub status: GateStatus,
+    /// Why it is not current.
+    pub reasons: Vec<String>,
+    /// The carried claims that differ between the endpoints.
+    pub changes: Vec<Change>,
+    /// How many entries the handoff had not seen.
+    pub later_entries: u64,
+}
+
+/// A carried claim whose version or status is not what it was.
+#[derive(Debug, Clone, PartialEq, Eq, Serialize)]
+#[non_exhaustive]
+pub struct Change {
+    /// The claim's first version.
+    pub claim: EntryId,
+    /// The version that was carried.
+    pub was_version: EntryId,
+    /// Its status then.
+    pub was: Status,
+    /// The version that is live now.
+    pub version: EntryId,
+    /// Its status now.
+    pub now: Status,
+    /// What happened to the carried version.
+    pub reasons: Vec<String>,
+}
+
+impl Gate {
+    /// Judges a handoff. When `strict`, any entry that it had not seen makes it stale.
+    pub fn judge(presence: Presence<'_>, strict: bool) -> Self {
+        let (status, reason) = match presence {
+            Presence::Present(handoff, observed) => {
+                return Self::compare(handoff, observed, strict);
+            }
+            Presence::Altered => (GateStatus::Invalid, "it does not match its own hashes".into()),
+            Presence::Displaced(other) => {
+                (GateStatus::Invalid, format!("entry {other:.8} stands at its position"))
+            }
+            Presence::Absent => (GateStatus::Unknown, "this store does not hold it".into()),
+            Presence::Unreadable => {
+                (GateStatus::Unknown, "it was erased, lost, or written by a newer holo".into())
+            }
+        };
+        Self { status, reasons: vec![reason], changes: Vec::new(), later_entries: 0 }
+    }
+
+    fn compare(handoff: &Handoff, observed: Observed<'_>, strict: bool) -> Self {
+        let Observed { claims, contradictions, later_entries } = observed;
+        let changes: Vec<_> = handoff.carried.iter().filter_map(|it| change(it, claims)).collect();
+        let dropped = contradictions.iter().filter(|id| !handoff.contradictions.contains(id));
+        let mut reasons: Vec<_> =
+            dropped.map(|id| format!("it leaves out recorded contradiction {id:.8}")).collect();
+        let invalid = !reasons.is_empty();
+        if !changes.is_empty() {
+            reasons.push(format!("claims it carried that have changed: {}", changes.len()));
+        }
+        if strict && later_entries > 0 {
+            reasons.push(format!("entries it has not seen: {later_entries}"));
+        }
+        let status = match (invalid, reasons.is_empty()) {
+            (true, _) => GateStatus::Invalid,
+            (false, true) => GateStatus::Current,
+            (false, false) => GateStatus::Stale,
+        };
+        Self { status, reasons, changes, later_entries }
+    }
+}
+
+impl fmt::Display for GateStatus {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        self.serialize(f)
+    }
+}
+
+fn change(carried: &Carried, claims: &Assessment) -> Option<Change> {
+    let sides = claims.get(carried.claim).map_or(&[][..], |(_, sides)| sides);
+    let offered = sides.iter().filter_map(|side| side.offered.as_deref());
+    let own = offered.cloned().find(|old| old.version == carried.version);
+    let own = own.or_else(|| claims.standing(carried.version));
+    if own.as_ref().is_some_and(|own| own.status == carried.status) {
+        return None;
+    }
+    let live = own.as_ref().filter(|own| own.status != Status::Superseded).or(sides.first());
+    Some(Change {
+        claim: carried.claim,
+        was_version: carried.version,
+        was: carried.status,
+        version: live.map_or(carried.version, |live| live.version),
+        now: live.map_or(Status::Unknown, |live| live.status),
+        reasons: own.iter().flat_map(|own| &own.reasons).map(ToString::to_string).collect(),
+    })
+}

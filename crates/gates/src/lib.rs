@@ -1,0 +1,16 @@
+//! Supplied evidence and a declared contract in, a status out.
+//!
+//! This crate looks at nothing itself: the caller examines the citations and says what time it is.
+//! It writes nothing, and does not know that permits exist.
+#![forbid(clippy::disallowed_methods, clippy::disallowed_types)]
+
+mod assess;
+mod contradiction;
+mod evidence;
+mod handoff;
+mod standing;
+
+pub use assess::{Assessment, related};
+pub use contradiction::{Contradiction, Residue, residue};
+pub use handoff::{Change, Gate, GateStatus, Observed, Presence};
+pub use standing::{Reason, Standing};

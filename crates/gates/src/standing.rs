@@ -1,0 +1,117 @@
+//! A version's status, and the reasons for it.
+
+use std::fmt;
+
+use holo_chain::EntryId;
+use holo_claims::Doubt;
+use holo_receipts::{Finding, Status};
+use jiff::Timestamp;
+
+/// How one version of a claim stands in one workspace.
+#[derive(Debug, Clone, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Standing {
+    /// The version.
+    pub version: EntryId,
+    /// Its status.
+    pub status: Status,
+    /// Why; empty when there is nothing to say.
+    pub reasons: Vec<Reason>,
+    /// The entry whose evidence decided: the version itself, or a confirmation of it.
+    pub binding: EntryId,
+    /// What was found for each citation of that entry. Empty if none was looked at.
+    pub findings: Vec<Finding>,
+    /// Whether that evidence fails here, whatever else outranks this in `status`.
+    pub outdated: bool,
+    /// For a pending correction: the earlier version that still applies here.
+    pub offered: Option<Box<Standing>>,
+}
+
+/// One reason for a status.
+#[derive(Debug, Clone, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Reason {
+    /// The text was destroyed, for this reason.
+    Erased(String),
+    /// It was withdrawn, for this reason.
+    Retracted(String),
+    /// This later version replaced it, for this reason.
+    Replaced(EntryId, String),
+    /// This other version of the claim is live too.
+    Rival(EntryId),
+    /// It is recorded as contradicting this version of another claim, for this reason.
+    Contradicts(EntryId, String),
+    /// The change behind it has not reached this checkout, where this version applies.
+    NotHereYet(EntryId),
+    /// It was corrected by this version, for a change that has not reached this checkout.
+    StillApplies(EntryId),
+    /// The evidence of this citation is not where and as it was.
+    Citation(String, Finding),
+    /// Its time came.
+    Expired(Timestamp),
+    /// A version that it depends on does not hold.
+    Dependency {
+        /// The version it depends on.
+        on: EntryId,
+        /// Where the trouble starts: `on`, or something further down.
+        root: EntryId,
+        /// The trouble there.
+        cause: Box<Reason>,
+    },
+    /// It is not in this ledger, or depends on what depends on it.
+    Unresolved,
+    /// The ledger's account of it may be incomplete.
+    Doubt(Doubt),
+}
+
+impl Standing {
+    pub(crate) fn unexamined(version: EntryId, status: Status, reasons: Vec<Reason>) -> Self {
+        let findings = Vec::new();
+        Self {
+            version,
+            status,
+            reasons,
+            binding: version,
+            findings,
+            outdated: false,
+            offered: None,
+        }
+    }
+}
+
+impl fmt::Display for Reason {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self {
+            Self::Erased(why) => write!(f, "erased: {why}"),
+            Self::Retracted(why) => write!(f, "retracted: {why}"),
+            Self::Replaced(by, why) => write!(f, "replaced by {by:.8}: {why}"),
+            Self::Rival(other) => write!(f, "version {other:.8} is live too"),
+            Self::Contradicts(other, why) => write!(f, "contradicts {other:.8}: {why}"),
+            Self::NotHereYet(offered) => {
+                write!(f, "this change has not reached this checkout, where {offered:.8} applies")
+            }
+            Self::StillApplies(correction) => {
+                write!(f, "applies in this checkout; its correction {correction:.8} is pending")
+            }
+            Self::Citation(cite, finding) => match finding {
+                Finding::Same => write!(f, "{cite} is as cited"),
+                Finding::Moved { to } => write!(f, "{cite} moved to {to}"),
+                Finding::Changed { was, now } => write!(f, "{cite} was {was}, is now {now}"),
+                Finding::Gone { was, why } => write!(f, "{cite} was {was}, but {why}"),
+                Finding::Unavailable { why } => write!(f, "{cite} could not be checked: {why}"),
+            },
+            Self::Expired(at) => write!(f, "expired at {at:.0}"),
+            Self::Dependency { on, root, cause } if on == root => {
+                write!(f, "depends on {on:.8}: {cause}")
+            }
+            Self::Dependency { on, root, cause } => {
+                write!(f, "depends through {on:.8} on {root:.8}: {cause}")
+            }
+            Self::Unresolved => f.write_str("it is missing from this ledger, or part of a cycle"),
+            Self::Doubt(Doubt::Newer(id)) => {
+                write!(f, "entry {id:.8} was written by a newer holo; upgrade to read it")
+            }
+            Self::Doubt(Doubt::Lost) => f.write_str("an entry that bore on it was lost to damage"),
+        }
+    }
+}

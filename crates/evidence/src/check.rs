@@ -1,0 +1,138 @@
+//! Command checks. Only [`Workspace::run_check`] runs one; examining reads its last result.
+
+use std::time::Duration;
+
+use foldhash::HashMap;
+use holo_identity::Digest;
+use holo_receipts::{Citation, Finding};
+use serde::{Deserialize, Serialize};
+
+use crate::allow::{self, command_line};
+use crate::process::{self, Limits, Outcome};
+use crate::watch::Snapshot;
+use crate::{Error, Workspace};
+
+/// Room for a test suite, and an end to one that hangs or spins.
+const LIMITS: Limits = Limits { time: Duration::from_mins(10), output: 16 << 20 };
+
+/// The last run of a check on this machine.
+#[derive(Serialize, Deserialize)]
+struct Run {
+    /// The digest of the watched files when it started.
+    files: Digest,
+    finding: Finding,
+}
+
+impl Workspace {
+    /// Runs a check in the workspace root, if it is [allowed](Self::allow), and keeps the result.
+    ///
+    /// A command that cannot start, or is stopped at a limit, is [`Finding::Unavailable`].
+    pub fn run_check(&self, citation: &Citation) -> Result<Finding, Error> {
+        let (argv, watch) = parts(citation)?;
+        let command = command_line(argv);
+        let (program, rest) = match argv.split_first() {
+            Some(split) if self.is_allowed(argv) => split,
+            _ => return Err(Error::NotAllowed { command }),
+        };
+        // An earlier pass must not stand if this run is interrupted.
+        let result = self.result_file(argv, watch)?;
+        allow::remove(&result)?;
+
+        let files = Snapshot::take(self)?.digest(watch)?;
+        let outcome = process::run(program, rest, self.root(), LIMITS);
+        let steady = Snapshot::take(self)?.digest(watch)? == files;
+        let unavailable = |why: &str| Finding::Unavailable { why: format!("`{command}` {why}") };
+        let finding = match outcome {
+            Err(error) => unavailable(&format!("could not start: {error}")),
+            Ok(Outcome::TimedOut) => {
+                unavailable(&format!("was stopped after {} seconds", LIMITS.time.as_secs()))
+            }
+            Ok(Outcome::TooMuchOutput) => {
+                unavailable(&format!("was stopped after {} MiB of output", LIMITS.output >> 20))
+            }
+            Ok(Outcome::Exited { .. }) if !steady => unavailable(
+                "ran while its files changed; if it writes them itself, cite it with --watch",
+            ),
+            Ok(Outcome::Exited { status, .. }) if status.success() => Finding::Same,
+            Ok(Outcome::Exited { status, last_line }) => {
+                let exit = status.code().map_or(status.to_string(), |code| format!("exit {code}"));
+                let now = if last_line.is_empty() { exit } else { format!("{exit}: {last_line}") };
+                Finding::Changed { was: "exit 0".to_owned(), now }
+            }
+        };
+        allow::write(&result, &Run { files, finding: finding.clone() })?;
+        Ok(finding)
+    }
+
+    pub(crate) fn capture_check(&self, command: &str, watch: &[String]) -> Result<Citation, Error> {
+        let argv = allow::argv(command)?;
+        let globs = watch.iter().map(|typed| self.glob(typed)).collect::<Result<Vec<_>, _>>()?;
+        if !globs.is_empty() {
+            // A mistyped glob would let one pass count for ever.
+            let snapshot = Snapshot::take(self)?;
+            for (typed, glob) in watch.iter().zip(globs.chunks(1)) {
+                if snapshot.matching(glob)?.is_empty() {
+                    return Err(Error::invalid(typed, "it matches no file"));
+                }
+            }
+        }
+        Ok(Citation::Check { argv, watch: globs })
+    }
+
+    pub(crate) fn checks(&self) -> Checks<'_> {
+        Checks { workspace: self, snapshot: None, digests: HashMap::default() }
+    }
+}
+
+/// Examines the checks of one batch, listing the workspace at most once.
+pub(crate) struct Checks<'a> {
+    workspace: &'a Workspace,
+    snapshot: Option<Snapshot<'a>>,
+    digests: HashMap<Vec<String>, Digest>,
+}
+
+impl Checks<'_> {
+    pub(crate) fn examine(&mut self, citation: &Citation) -> Finding {
+        let unavailable = |error: Error| Finding::Unavailable { why: error.to_string() };
+        self.last_run(citation).unwrap_or_else(unavailable)
+    }
+
+    fn last_run(&mut self, citation: &Citation) -> Result<Finding, Error> {
+        let (argv, watch) = parts(citation)?;
+        let command = command_line(argv);
+        if !self.workspace.is_allowed(argv) {
+            let quoted = shell_words::quote(&command);
+            let why = format!(
+                "the command is not allowed here; a person can run `holo allow {quoted}`, \
+                 then `holo recheck`"
+            );
+            return Ok(Finding::Unavailable { why });
+        }
+        let why = match allow::read::<Run>(&self.workspace.result_file(argv, watch)?) {
+            Some(run) if run.files == self.digest(watch)? => return Ok(run.finding),
+            Some(_) => format!("files changed since `{command}` last ran; run `holo recheck`"),
+            None => format!("`{command}` has not run here; run `holo recheck`"),
+        };
+        Ok(Finding::Unavailable { why })
+    }
+
+    fn digest(&mut self, watch: &[String]) -> Result<Digest, Error> {
+        if let Some(digest) = self.digests.get(watch) {
+            return Ok(*digest);
+        }
+        let snapshot = match &mut self.snapshot {
+            Some(snapshot) => snapshot,
+            empty => empty.insert(Snapshot::take(self.workspace)?),
+        };
+        let digest = snapshot.digest(watch)?;
+        self.digests.insert(watch.to_vec(), digest);
+        Ok(digest)
+    }
+}
+
+fn parts(citation: &Citation) -> Result<(&[String], &[String]), Error> {
+    match citation {
+        Citation::Check { argv, watch } => Ok((argv, watch)),
+        other => Err(Error::invalid(&other.to_string(), "it is not a command check")),
+    }
+}

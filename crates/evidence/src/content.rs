@@ -1,0 +1,68 @@
+//! One file's content, with the views of it that are built on first use.
+
+use std::sync::OnceLock;
+
+use holo_identity::Digest;
+use holo_receipts::WorkspacePath;
+use holo_syntax::{Document, Format, Language, Outline, SyntaxError};
+
+use crate::flat::Flat;
+use crate::{Error, text};
+
+#[derive(Debug)]
+pub(crate) struct Content {
+    pub(crate) path: WorkspacePath,
+    pub(crate) digest: Digest,
+    /// `None` for a binary file.
+    text: Option<String>,
+    flat: OnceLock<Flat>,
+    outline: OnceLock<Result<Outline, SyntaxError>>,
+    document: OnceLock<Result<Document, SyntaxError>>,
+}
+
+impl Content {
+    // digest = SHA-256(the text as UTF-8, each line ended by \n), or SHA-256(bytes) if not text
+    pub(crate) fn new(path: WorkspacePath, bytes: &[u8]) -> Self {
+        let text = text::decode(bytes).ok().filter(|text| !text.contains('\0')).map(|text| {
+            let unended = !text.is_empty() && !text.ends_with('\n');
+            [&*text, if unended { "\n" } else { "" }].concat()
+        });
+        let digest = Digest::of(text.as_ref().map_or(bytes, String::as_bytes));
+        let (flat, outline, document) = Default::default();
+        Self { path, digest, text, flat, outline, document }
+    }
+
+    pub(crate) fn text(&self) -> Result<&str, Error> {
+        self.text.as_deref().ok_or_else(|| Error::Binary { path: self.path.clone() })
+    }
+
+    pub(crate) fn flat(&self) -> Result<&Flat, Error> {
+        let text = self.text()?;
+        Ok(self.flat.get_or_init(|| Flat::new(text)))
+    }
+
+    pub(crate) fn outline(&self) -> Result<&Outline, Error> {
+        let language = Language::of(self.path.as_str()).ok_or_else(|| {
+            self.unsupported("Rust, Python, TypeScript, JavaScript, Go or Java source")
+        })?;
+        let text = self.text()?;
+        self.parsed(self.outline.get_or_init(|| Outline::parse(language, text)))
+    }
+
+    pub(crate) fn document(&self) -> Result<&Document, Error> {
+        let format = Format::of(self.path.as_str())
+            .ok_or_else(|| self.unsupported("a JSON, TOML or YAML file"))?;
+        let text = self.text()?;
+        self.parsed(self.document.get_or_init(|| Document::parse(format, text)))
+    }
+
+    fn unsupported(&self, expected: &'static str) -> Error {
+        Error::Unsupported { path: self.path.clone(), expected }
+    }
+
+    fn parsed<'a, T>(&self, parse: &'a Result<T, SyntaxError>) -> Result<&'a T, Error> {
+        let failed =
+            |error: &SyntaxError| Error::Syntax { path: self.path.clone(), source: error.clone() };
+        parse.as_ref().map_err(failed)
+    }
+}

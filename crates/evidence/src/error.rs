@@ -1,0 +1,109 @@
+//! Why evidence could not be captured or read.
+
+use std::{fmt, io};
+
+use holo_receipts::WorkspacePath;
+use holo_syntax::SyntaxError;
+
+use crate::{MAX_FILE_BYTES, MAX_PASSAGE_BYTES};
+
+/// A refusal or a failure. The message states the cause; [`Error::near`] has the suggestions.
+#[derive(Debug, thiserror::Error)]
+#[non_exhaustive]
+#[expect(missing_docs, reason = "the messages say what each variant and field is")]
+pub enum Error {
+    #[error("{path} is outside the workspace")]
+    Outside { path: String },
+    #[error("{path} belongs to git or to holo, and cannot be cited")]
+    Reserved { path: String },
+    #[error("{what} does not exist")]
+    NotFound { what: String, near: Vec<String> },
+    #[error("{what} could mean {}", .near.join(" or "))]
+    Ambiguous { what: String, near: Vec<String> },
+    #[error("{what} exists, so it cannot be cited as absent")]
+    Present { what: String },
+    #[error("that text is not in {path}")]
+    NotQuoted { path: WorkspacePath, near: Vec<String> },
+    #[error("{path} has no line {line}; it has {lines}")]
+    NoSuchLine { path: WorkspacePath, line: u32, lines: usize },
+    #[error("{path} is not a regular file")]
+    NotAFile { path: String },
+    #[error("{path} is not UTF-8 or UTF-16 text, so it can only be cited whole")]
+    Binary { path: WorkspacePath },
+    #[error("{path} is larger than the limit of {} MiB for a cited file", MAX_FILE_BYTES >> 20)]
+    FileTooLarge { path: String },
+    #[error("the cited text is longer than the limit of {} KiB", MAX_PASSAGE_BYTES >> 10)]
+    PassageTooLarge,
+    #[error("{path} is not {expected}")]
+    Unsupported { path: WorkspacePath, expected: &'static str },
+    #[error("{path} {source}")]
+    Syntax { path: WorkspacePath, source: SyntaxError },
+    #[error("{what:?} cannot be cited: {why}")]
+    Invalid { what: String, why: String },
+    #[error("{what} cannot be cited afresh: {why}")]
+    Gone { what: String, why: String },
+    #[error("`{command}` has not been allowed to run in this workspace")]
+    NotAllowed { command: String },
+    #[error("{revision:?} does not name a commit in this workspace")]
+    UnknownRevision { revision: String },
+    #[error("no git branch is checked out")]
+    NoBranch,
+    #[error("there is no configuration directory to keep allowed commands in")]
+    NoConfig,
+    #[error("git failed: {message}")]
+    Git { message: String },
+    #[error("cannot access {path}: {source}")]
+    Io { path: String, source: io::Error },
+}
+
+impl Error {
+    /// A stable name for the cause, for scripts.
+    pub fn code(&self) -> &'static str {
+        match self {
+            Self::Outside { .. } => "outside_workspace",
+            Self::Reserved { .. } => "reserved_path",
+            Self::NotFound { .. } | Self::NotQuoted { .. } | Self::NoSuchLine { .. } => {
+                "citation_not_found"
+            }
+            Self::Ambiguous { .. } => "ambiguous_citation",
+            Self::Present { .. } => "not_absent",
+            Self::NotAFile { .. } => "not_a_file",
+            Self::Binary { .. } => "binary_file",
+            Self::FileTooLarge { .. } => "file_too_large",
+            Self::PassageTooLarge => "passage_too_large",
+            Self::Unsupported { .. } => "unsupported_file",
+            Self::Syntax { .. } => "syntax_error",
+            Self::Invalid { .. } => "invalid_citation",
+            Self::Gone { .. } => "evidence_gone",
+            Self::NotAllowed { .. } => "command_not_allowed",
+            Self::UnknownRevision { .. } => "unknown_revision",
+            Self::NoBranch => "no_branch",
+            Self::NoConfig => "no_config_dir",
+            Self::Git { .. } => "git_failed",
+            Self::Io { .. } => "io",
+        }
+    }
+
+    /// Whether the request was at fault, rather than the environment.
+    pub fn is_bad_input(&self) -> bool {
+        !matches!(self, Self::NoConfig | Self::Git { .. } | Self::Io { .. })
+    }
+
+    /// What may have been meant, best first. Paths are spelled from the workspace root.
+    pub fn near(&self) -> &[String] {
+        match self {
+            Self::NotFound { near, .. }
+            | Self::Ambiguous { near, .. }
+            | Self::NotQuoted { near, .. } => near,
+            _ => &[],
+        }
+    }
+
+    pub(crate) fn invalid(what: &str, why: impl fmt::Display) -> Self {
+        Self::Invalid { what: crate::diff::cut(what, 200), why: why.to_string() }
+    }
+
+    pub(crate) fn io(path: impl fmt::Display, source: io::Error) -> Self {
+        Self::Io { path: path.to_string(), source }
+    }
+}

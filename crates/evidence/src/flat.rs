@@ -1,0 +1,197 @@
+//! Text with its spacing taken out, so that it can be searched however it was wrapped.
+//!
+//! Stored digests of neighbouring lines are made from this form, so it must not change.
+
+use std::ops::Range;
+
+use holo_identity::Digest;
+use memchr::memmem::Finder;
+
+/// Bounds the bytes compared for one needle, which repetitive text would make quadratic.
+const MAX_WORK: usize = 1 << 30;
+
+/// Text in which the only spacing is one space between two words.
+#[derive(Debug)]
+pub(crate) struct Flat {
+    pub(crate) text: String,
+    /// The lines that are not blank.
+    pub(crate) lines: Vec<Line>,
+}
+
+#[derive(Debug)]
+pub(crate) struct Line {
+    /// Counted from 1, blank lines included.
+    pub(crate) number: u32,
+    span: Range<usize>,
+}
+
+/// A run of [`Flat::lines`]. It may be empty: the gap between two lines.
+pub(crate) type Span = Range<usize>;
+
+/// Where a match may start and end.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub(crate) enum Bounds {
+    Lines,
+    Words,
+}
+
+impl Flat {
+    pub(crate) fn new(source: &str) -> Self {
+        let mut text = String::with_capacity(source.len());
+        let mut lines = Vec::new();
+        for (number, line) in (1..).zip(source.lines()) {
+            let mut start = None;
+            for piece in line.split_whitespace() {
+                if text.ends_with(is_word) && piece.starts_with(is_word) {
+                    text.push(' ');
+                }
+                start.get_or_insert(text.len());
+                text.push_str(piece);
+            }
+            lines.extend(start.map(|start| Line { number, span: start..text.len() }));
+        }
+        Self { text, lines }
+    }
+
+    /// The lines of every occurrence of `needle`, overlapping ones included.
+    pub(crate) fn find(&self, needle: &Self, bounds: Bounds) -> Vec<Span> {
+        let Some(first) = needle.text.chars().next() else { return Vec::new() };
+        let finder = Finder::new(&needle.text);
+        let mut from = 0;
+        let starts = std::iter::from_fn(|| {
+            let start = from + finder.find(&self.text.as_bytes()[from..])?;
+            from = start + first.len_utf8();
+            Some(start)
+        });
+        let bounded = |start| {
+            let end = start + needle.text.len();
+            let first = self.lines.partition_point(|line| line.span.end <= start);
+            let last = self.lines.partition_point(|line| line.span.end < end);
+            let fits = match bounds {
+                Bounds::Lines => {
+                    self.lines[first].span.start == start && self.lines[last].span.end == end
+                }
+                Bounds::Words => {
+                    (self.lines[first].span.start == start || !self.splits_word(start))
+                        && (self.lines[last].span.end == end || !self.splits_word(end))
+                }
+            };
+            fits.then_some(first..last + 1)
+        };
+        starts.take(MAX_WORK / needle.text.len()).filter_map(bounded).collect()
+    }
+
+    /// The text of these lines.
+    pub(crate) fn slice(&self, span: Span) -> &str {
+        match &self.lines[span] {
+            [] => "",
+            lines => &self.text[lines[0].span.start..lines[lines.len() - 1].span.end],
+        }
+    }
+
+    /// The digest of the line above `span`, or of nothing at the top.
+    pub(crate) fn before(&self, span: &Span) -> Digest {
+        Digest::of(self.slice(span.start.saturating_sub(1)..span.start).as_bytes())
+    }
+
+    /// The digest of the line below `span`, or of nothing at the bottom.
+    pub(crate) fn after(&self, span: &Span) -> Digest {
+        Digest::of(self.slice(span.end..self.lines.len().min(span.end + 1)).as_bytes())
+    }
+
+    /// The first and last line numbers of a span that is not empty.
+    pub(crate) fn numbers(&self, span: &Span) -> (u32, u32) {
+        (self.lines[span.start].number, self.lines[span.end - 1].number)
+    }
+
+    /// Whether `at` is inside a word, or a number such as `1.2.3`.
+    fn splits_word(&self, at: usize) -> bool {
+        let (left, right) = self.text.split_at(at);
+        let digit = |c: char| c.is_ascii_digit();
+        let number = |left: Option<&str>, right: Option<&str>| {
+            left.zip(right).is_some_and(|(l, r)| l.ends_with(digit) && r.starts_with(digit))
+        };
+        left.ends_with(is_word) && right.starts_with(is_word)
+            || number(Some(left), right.strip_prefix('.'))
+            || number(left.strip_suffix('.'), Some(right))
+    }
+}
+
+/// The words of `text`; in a script without spaces, its letters.
+pub(crate) fn words(text: &str) -> impl Iterator<Item = &str> {
+    let mut rest = text;
+    std::iter::from_fn(move || {
+        rest = rest.trim_start_matches(|c: char| !c.is_alphanumeric() && c != '_');
+        let first = rest.chars().next()?.len_utf8();
+        let word;
+        (word, rest) = rest.split_at(rest.find(|c| !is_word(c)).unwrap_or(rest.len()).max(first));
+        Some(word)
+    })
+}
+
+/// Thai, Chinese and Japanese put no spaces between words, so any point in them is a boundary.
+fn is_word(c: char) -> bool {
+    let unspaced = matches!(c, '\u{e00}'..='\u{eff}' | '\u{2e80}'..='\u{9fff}' | '\u{20000}'..);
+    c == '_' || c.is_alphanumeric() && !unspaced
+}
+
+#[cfg(test)]
+mod tests {
+    use proptest::prelude::*;
+    use proptest::test_runner::RngSeed;
+
+    use super::*;
+
+    fn count(needle: &str, text: &str, bounds: Bounds) -> usize {
+        Flat::new(text).find(&Flat::new(needle), bounds).len()
+    }
+
+    #[test]
+    fn lines_match_whole_whatever_the_spacing() {
+        for same in ["port = 80", "a\n\tport=80  \nb", "port =\n\n   80"] {
+            assert_eq!(count("port = 80", same, Bounds::Lines), 1, "{same}");
+        }
+        for other in ["port = 8080", "# port = 80", "export = 80", "port = 8 0", "port = 80 + 1"] {
+            assert_eq!(count("port = 80", other, Bounds::Lines), 0, "{other}");
+        }
+    }
+
+    #[test]
+    fn quotes_match_on_word_boundaries() {
+        for same in ["the port is 80.", "our port\nis 80, always", "port is 80.\n2 more"] {
+            assert_eq!(count("port is 80", same, Bounds::Words), 1, "{same}");
+        }
+        for other in ["port is 8080", "support is 80", "port is 80.5", "portis 80"] {
+            assert_eq!(count("port is 80", other, Bounds::Words), 0, "{other}");
+        }
+        assert_eq!(count("2.3", "1.2.3", Bounds::Words), 0);
+        assert_eq!(count("端口是80", "服务的端\n口是80号", Bounds::Words), 1);
+        assert_eq!(count("端口是80", "服务的端口是8080", Bounds::Words), 0);
+    }
+
+    #[test]
+    fn occurrences_may_overlap() {
+        assert_eq!(count("a\na", "a\na\na", Bounds::Lines), 2);
+        assert_eq!(count(" ", "a", Bounds::Words), 0);
+    }
+
+    proptest! {
+        #![proptest_config(ProptestConfig { rng_seed: RngSeed::Fixed(1), ..<_>::default() })]
+
+        #[test]
+        fn any_run_of_lines_is_found_where_it_stands(
+            lines in prop::collection::vec("[ab1é語.= ]{0,4}", 1..8),
+            (skip, take) in (0..8_usize, 1..4_usize),
+        ) {
+            let flat = Flat::new(&lines.join("\n"));
+            let start = skip.min(flat.lines.len());
+            let span = start..flat.lines.len().min(start + take);
+            if !span.is_empty() {
+                let (first, last) = flat.numbers(&span);
+                let needle = Flat::new(&lines[first as usize - 1..last as usize].join(" \n "));
+                prop_assert!(flat.find(&needle, Bounds::Lines).contains(&span));
+                prop_assert!(flat.find(&needle, Bounds::Words).contains(&span));
+            }
+        }
+    }
+}

@@ -1,0 +1,181 @@
+//! Finds a git work tree and asks about it. What every command needs is read from git's files;
+//! the rest takes one run of the user's `git`.
+
+use std::path::{Path, PathBuf};
+use std::process::{Command, Stdio};
+use std::{env, fs};
+
+use holo_receipts::WorkspacePath;
+
+use crate::Error;
+
+/// Set by git for its hooks. They describe the hook's repository, which need not be this one.
+pub(crate) const HOOK_VARIABLES: [&str; 7] = [
+    "GIT_DIR",
+    "GIT_WORK_TREE",
+    "GIT_COMMON_DIR",
+    "GIT_INDEX_FILE",
+    "GIT_PREFIX",
+    "GIT_OBJECT_DIRECTORY",
+    "GIT_ALTERNATE_OBJECT_DIRECTORIES",
+];
+
+/// What `HEAD` holds when the refs are in a reftable, which only git reads.
+const REFTABLE_HEAD: &str = "ref: refs/heads/.invalid";
+
+/// A git work tree.
+#[derive(Debug)]
+pub(crate) struct Git {
+    pub(crate) root: PathBuf,
+    /// The directory that all the repository's work trees share.
+    pub(crate) common_dir: PathBuf,
+    dir: PathBuf,
+    /// Whether only the environment ties the work tree to its repository.
+    from_env: bool,
+}
+
+impl Git {
+    /// The work tree that contains the canonical path `dir`.
+    pub(crate) fn discover(dir: &Path) -> Option<Self> {
+        let ceilings = env::var_os("GIT_CEILING_DIRECTORIES").unwrap_or_default();
+        let ceilings: Vec<_> =
+            env::split_paths(&ceilings).filter_map(|path| path.canonicalize().ok()).collect();
+        dir.ancestors()
+            .take_while(|&above| above == dir || !ceilings.iter().any(|ceiling| ceiling == above))
+            .find_map(Self::at)
+    }
+
+    /// The work tree whose root is the canonical path `root`.
+    pub(crate) fn at(root: &Path) -> Option<Self> {
+        let marker = root.join(".git");
+        let (dir, from_env) = if marker.is_dir() {
+            (marker, false)
+        } else if let Some(link) = read_line(&marker) {
+            (root.join(link.strip_prefix("gitdir: ")?), false)
+        } else if fs::canonicalize(env::var_os("GIT_WORK_TREE")?).ok()? == root {
+            (env::var_os("GIT_DIR")?.into(), true)
+        } else {
+            return None;
+        };
+        let dir = dir.canonicalize().ok().filter(|dir| dir.join("HEAD").is_file())?;
+        let common_dir = match read_line(&dir.join("commondir")) {
+            Some(common) => dir.join(common).canonicalize().ok()?,
+            None => dir.clone(),
+        };
+        Some(Self { root: root.to_owned(), common_dir, dir, from_env })
+    }
+
+    pub(crate) fn branch(&self) -> Option<String> {
+        let head = read_line(&self.dir.join("HEAD"))?;
+        let branch = if head == REFTABLE_HEAD {
+            self.line(&["symbolic-ref", "--quiet", "HEAD"])?
+        } else {
+            head.strip_prefix("ref: ")?.to_owned()
+        };
+        branch.strip_prefix("refs/heads/").map(str::to_owned)
+    }
+
+    pub(crate) fn commit(&self) -> Option<String> {
+        let head = read_line(&self.dir.join("HEAD"))?;
+        let target = match head.strip_prefix("ref: ") {
+            Some(name) if head != REFTABLE_HEAD => {
+                read_line(&self.common_dir.join(name)).or_else(|| self.packed(name))?
+            }
+            _ => head,
+        };
+        if is_object_id(&target) { Some(target) } else { self.resolve("HEAD") }
+    }
+
+    /// The id of the commit that `revision` names.
+    pub(crate) fn resolve(&self, revision: &str) -> Option<String> {
+        let verify = |name: &str| {
+            self.line(&["rev-parse", "--verify", "--quiet", "--end-of-options", name])
+                .filter(|id| is_object_id(id))
+        };
+        // In two steps, as a suffix would become part of a revision like `:/message`.
+        verify(&format!("{}^{{commit}}", verify(revision)?))
+    }
+
+    /// The name and email that a commit made here would carry, where they are configured.
+    pub(crate) fn user(&self) -> (Option<String>, Option<String>) {
+        let settings = self.line(&["config", "-z", "--get-regexp", r"^user\.(name|email)$"]);
+        let settings = settings.unwrap_or_default();
+        let get = |variable, key| {
+            let configured = settings.rsplit('\0').find_map(|entry| entry.strip_prefix(key));
+            let value = env::var(variable).ok().or_else(|| configured.map(str::to_owned));
+            value.filter(|value| !value.is_empty())
+        };
+        (get("GIT_AUTHOR_NAME", "user.name\n"), get("GIT_AUTHOR_EMAIL", "user.email\n"))
+    }
+
+    pub(crate) fn changed_files(&self) -> Result<Vec<WorkspacePath>, Error> {
+        let status = self.output(&[
+            "status",
+            "--porcelain",
+            "-z",
+            "--no-renames",
+            "--untracked-files=all",
+            "--ignore-submodules=dirty",
+        ])?;
+        // Each record is two status letters, a space and the path.
+        let paths = records(&status).filter_map(|record| record.get(3..));
+        Ok(paths.filter_map(|path| path.trim_end_matches('/').to_owned().try_into().ok()).collect())
+    }
+
+    /// The files that are tracked although an ignore rule matches them.
+    pub(crate) fn tracked_but_ignored(&self) -> Result<Vec<PathBuf>, Error> {
+        let files = self.output(&["ls-files", "-z", "--cached", "-i", "--exclude-standard"])?;
+        Ok(records(&files).map(PathBuf::from).collect())
+    }
+
+    /// A `git` for this work tree that takes no optional lock and fetches nothing.
+    pub(crate) fn command(&self) -> Command {
+        let mut git = Command::new("git");
+        for variable in HOOK_VARIABLES {
+            git.env_remove(variable);
+        }
+        // Otherwise git finds the repository itself, and so applies its ownership check.
+        if self.from_env {
+            git.env("GIT_DIR", &self.dir).env("GIT_WORK_TREE", &self.root);
+        }
+        git.env("GIT_OPTIONAL_LOCKS", "0").env("GIT_NO_LAZY_FETCH", "1");
+        git.current_dir(&self.root).stdin(Stdio::null());
+        git
+    }
+
+    pub(crate) fn output(&self, args: &[&str]) -> Result<Vec<u8>, Error> {
+        let message = match self.command().args(args).output() {
+            Ok(output) if output.status.success() => return Ok(output.stdout),
+            Ok(output) => String::from_utf8_lossy(&output.stderr).trim().to_owned(),
+            Err(error) => error.to_string(),
+        };
+        Err(Error::Git { message })
+    }
+
+    fn line(&self, args: &[&str]) -> Option<String> {
+        Some(str::from_utf8(&self.output(args).ok()?).ok()?.trim_end().to_owned())
+    }
+
+    fn packed(&self, name: &str) -> Option<String> {
+        let refs = fs::read(self.common_dir.join("packed-refs")).ok()?;
+        let end = memchr::memmem::find(&refs, format!(" {name}\n").as_bytes())?;
+        let id = refs[..end].rsplit(|&byte| byte == b'\n').next()?;
+        String::from_utf8(id.to_vec()).ok()
+    }
+}
+
+/// Whether `text` is a full SHA-1 or SHA-256 object id, and so safe to hand to git.
+pub(crate) fn is_object_id(text: &str) -> bool {
+    matches!(text.len(), 40 | 64) && text.bytes().all(|byte| byte.is_ascii_hexdigit())
+}
+
+/// The records of git's `-z` output that are UTF-8; no other path can be cited.
+pub(crate) fn records(output: &[u8]) -> impl Iterator<Item = &str> {
+    let records = output.split(|&byte| byte == 0).filter(|record| !record.is_empty());
+    records.filter_map(|record| str::from_utf8(record).ok())
+}
+
+fn read_line(path: &Path) -> Option<String> {
+    let text = path.is_file().then(|| fs::read_to_string(path))?.ok()?;
+    Some(text.trim_end_matches(['\r', '\n']).to_owned())
+}

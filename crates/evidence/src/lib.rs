@@ -1,0 +1,61 @@
+//! Observes a workspace: captures citations of its files, and examines what has become of them.
+//!
+//! It knows nothing of claims or the ledger. `docs/citations.md` gives the rules for each kind.
+//!
+//! ```
+//! use holo_evidence::{Request, Workspace};
+//! use holo_receipts::Finding;
+//!
+//! let dir = tempfile::tempdir()?;
+//! std::fs::write(dir.path().join("app.conf"), "port = 8080\n")?;
+//! let workspace = Workspace::at(dir.path())?;
+//! let citation = workspace.capture(&Request::Cite("app.conf:1".into()))?;
+//!
+//! std::fs::write(dir.path().join("app.conf"), "port = 9090\n")?;
+//! let changed = Finding::Changed { was: "port = 8080".into(), now: "port = 9090".into() };
+//! assert_eq!(workspace.examine(&[(&citation).into()]), [changed]);
+//! # Ok::<(), Box<dyn std::error::Error>>(())
+//! ```
+
+mod allow;
+mod cache;
+mod capture;
+mod check;
+mod content;
+mod diff;
+mod disk;
+mod error;
+mod examine;
+mod flat;
+mod git;
+mod likeness;
+mod lost;
+mod memo;
+mod mention;
+mod moves;
+mod objects;
+mod part;
+mod passage;
+mod process;
+mod recapture;
+mod revision;
+mod stamp;
+mod target;
+pub mod text;
+mod tree;
+mod verdict;
+mod watch;
+mod workspace;
+
+pub use allow::command_line;
+pub use capture::Request;
+pub use error::Error;
+pub use examine::Cited;
+pub use revision::Revision;
+pub use workspace::Workspace;
+
+/// The largest file that can be cited. A cited file is read into memory whole.
+pub const MAX_FILE_BYTES: u64 = 64 << 20;
+
+/// The most text that one citation of lines or a quote can capture. The ledger stores it.
+pub const MAX_PASSAGE_BYTES: usize = 16 << 10;

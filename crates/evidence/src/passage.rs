@@ -1,0 +1,299 @@
+//! Line and quote citations: capturing them, finding them again, and finding what replaced them.
+
+use std::cmp::Reverse;
+
+use holo_receipts::{Finding, Passage};
+
+use crate::content::Content;
+use crate::flat::{self, Bounds, Flat, Span};
+use crate::likeness::Overlap;
+use crate::verdict::Verdict;
+use crate::{Error, MAX_PASSAGE_BYTES, diff};
+
+/// A line this long, spacing aside, is not in another file by coincidence.
+const DISTINCT_LINE: usize = 80;
+/// Nor are several lines of this length together.
+const DISTINCT_LINES: usize = 30;
+/// The percentage of shared words that makes a text an edit of another, with no other sign.
+const SIMILAR: usize = 50;
+/// What each surviving neighbour adds to that percentage.
+const NEIGHBOUR: usize = 20;
+
+/// Captures lines `first` to `last`, less any blank ones at either end.
+pub(crate) fn lines(content: &Content, first: u32, last: u32) -> Result<Passage, Error> {
+    let flat = content.flat()?;
+    let what = || format!("{}:{first}-{last}", content.path);
+    if first == 0 || first > last {
+        return Err(Error::invalid(&what(), "lines count from 1, and a range runs downwards"));
+    }
+    let lines = memchr::memchr_iter(b'\n', content.text()?.as_bytes()).count();
+    if last as usize > lines {
+        return Err(Error::NoSuchLine { path: content.path.clone(), line: last, lines });
+    }
+    let span = flat.lines.partition_point(|line| line.number < first)
+        ..flat.lines.partition_point(|line| line.number <= last);
+    if span.is_empty() {
+        return Err(Error::invalid(&what(), "it is blank"));
+    }
+    Needle::new(&source(content, &span)?, Bounds::Lines).capture(content, &span)
+}
+
+/// Captures the first occurrence of `text`.
+pub(crate) fn quote(content: &Content, text: &str) -> Result<Passage, Error> {
+    if text.trim().is_empty() {
+        return Err(Error::invalid(text, "the quote is blank"));
+    } else if text.len() > MAX_PASSAGE_BYTES {
+        return Err(Error::PassageTooLarge);
+    }
+    let (flat, needle) = (content.flat()?, Needle::new(text.trim(), Bounds::Words));
+    if let Some(span) = needle.find(flat).first() {
+        return needle.capture(content, span);
+    }
+    let best = needle.windows(flat).max_by_key(|(span, alike)| (*alike, Reverse(span.start)));
+    let near = best.filter(|(_, alike)| *alike >= SIMILAR);
+    let near = near.map(|(span, _)| needle.counterpart(content, &span)).transpose()?;
+    let near = near.iter().map(|text| diff::brief(text)).collect();
+    Err(Error::NotQuoted { path: content.path.clone(), near })
+}
+
+/// A cited passage, ready to be looked for.
+pub(crate) struct Sought<'a> {
+    passage: &'a Passage,
+    needle: Needle<'a>,
+}
+
+/// What became of a passage in its own file.
+enum Fate {
+    Kept(Span),
+    /// These lines took its place. Unless `sure`, it may rather have moved to another file.
+    Edited {
+        span: Span,
+        sure: bool,
+    },
+    Removed {
+        twin_remains: bool,
+    },
+}
+
+impl<'a> Sought<'a> {
+    pub(crate) fn new(passage: &'a Passage, bounds: Bounds) -> Self {
+        Self { passage, needle: Needle::new(&passage.text, bounds) }
+    }
+
+    pub(crate) fn judge(&self, content: &Content) -> Result<Verdict, Error> {
+        let gone =
+            |why: &str| Finding::Gone { was: diff::brief(&self.passage.text), why: why.to_owned() };
+        Ok(match self.fate(content.flat()?) {
+            Fate::Kept(_) => Verdict::Final(Finding::Same),
+            Fate::Edited { span, sure } => {
+                let now = self.needle.counterpart(content, &span)?;
+                let changed = diff::changed(&self.passage.text, &now)
+                    .unwrap_or_else(|| gone("the text is no longer where it was cited"));
+                if sure { Verdict::Final(changed) } else { Verdict::Lost(changed) }
+            }
+            Fate::Removed { twin_remains: true } => {
+                Verdict::Lost(gone("the text was removed; what remains is another copy of it"))
+            }
+            Fate::Removed { .. } => Verdict::Lost(gone("the text is no longer in the file")),
+        })
+    }
+
+    /// The passage afresh in its own file: the same text, or the lines that replaced it.
+    pub(crate) fn recapture(&self, content: &Content) -> Result<Option<Passage>, Error> {
+        let flat = content.flat()?;
+        match (self.fate(flat), self.needle.bounds) {
+            (Fate::Kept(span), Bounds::Words) => self.needle.capture(content, &span).map(Some),
+            (Fate::Kept(span) | Fate::Edited { span, .. }, Bounds::Lines) => {
+                let (first, last) = flat.numbers(&span);
+                lines(content, first, last).map(Some)
+            }
+            _ => Ok(None),
+        }
+    }
+
+    /// The passage as it stands in another file, if it is there by more than coincidence.
+    pub(crate) fn capture_moved(&self, other: &Content) -> Option<Passage> {
+        let flat = other.flat().ok()?;
+        let Flat { text, lines } = &self.needle.flat;
+        let enough = if lines.len() > 1 { DISTINCT_LINES } else { DISTINCT_LINE };
+        let distinct = text.len() >= enough && self.passage.copies == 1;
+        let span = self.best(flat, self.needle.find(flat))?;
+        let moved = distinct || self.neighbours(flat, &span) == 2;
+        moved.then(|| self.needle.capture(other, &span).ok())?
+    }
+
+    fn fate(&self, flat: &Flat) -> Fate {
+        let copies = self.needle.find(flat);
+        let in_place = copies.iter().filter(|span| self.neighbours(flat, span) == 2).count();
+        let none_lost = copies.len() >= self.passage.copies as usize;
+        let best = self.best(flat, copies.iter().cloned());
+        if let Some(span) = &best {
+            // With twins about, a new copy elsewhere must not make up for an edit to this one.
+            let anchored = self.passage.copies == 1 || self.neighbours(flat, span) > 0;
+            if none_lost && anchored || in_place >= self.passage.alike.max(1) as usize {
+                return Fate::Kept(span.clone());
+            }
+        }
+        let is_copy = |span: &Span| {
+            let next = copies.partition_point(|copy| copy.start < span.start);
+            copies.get(next).is_some_and(|copy| copy.end <= span.end)
+        };
+        let gaps = self.gaps(flat).into_iter().filter(|gap| !is_copy(gap));
+        let gaps = gaps.map(|gap| (gap.clone(), self.needle.likeness(flat.slice(gap))));
+        match (self.likeliest(flat, gaps), best) {
+            (Some((span, score)), _) if !span.is_empty() => {
+                Fate::Edited { span, sure: score >= SIMILAR + NEIGHBOUR }
+            }
+            (_, Some(span)) if none_lost => Fate::Kept(span),
+            // Its neighbours have closed up, so a similar line elsewhere is not an edit of it.
+            (Some(_), twin) => Fate::Removed { twin_remains: twin.is_some() },
+            (None, twin) => {
+                let windows = self.needle.windows(flat);
+                let windows = windows.filter(|(span, alike)| *alike >= SIMILAR && !is_copy(span));
+                match self.likeliest(flat, windows) {
+                    Some((span, _)) => Fate::Edited { span, sure: false },
+                    None => Fate::Removed { twin_remains: twin.is_some() },
+                }
+            }
+        }
+    }
+
+    /// The runs of lines that lie between the passage's two neighbours and could replace it.
+    fn gaps(&self, flat: &Flat) -> Vec<Span> {
+        let cited = self.passage.last.saturating_sub(self.passage.first) as usize + 1;
+        let edges = || 0..=flat.lines.len();
+        let ends: Vec<_> =
+            edges().filter(|&at| flat.after(&(at..at)) == self.passage.after).collect();
+        let starts = edges().filter(|&at| flat.before(&(at..at)) == self.passage.before);
+        // The passage may hold lines like its lower neighbour, so try more than the first.
+        let gaps = starts.flat_map(|start| {
+            let ends = &ends[ends.partition_point(|&end| end < start)..];
+            ends.iter().take(cited.min(8)).map(move |&end| start..end)
+        });
+        gaps.filter(|gap| gap.len() <= 2 * cited + 4).collect()
+    }
+
+    /// The best of some spans and their likeness, with its score.
+    fn likeliest(
+        &self,
+        flat: &Flat,
+        spans: impl Iterator<Item = (Span, usize)>,
+    ) -> Option<(Span, usize)> {
+        let score = |(span, alike)| (alike + NEIGHBOUR * self.neighbours(flat, &span), span);
+        let best = spans.map(score).max_by_key(|(score, span)| (*score, self.nearness(flat, span)));
+        best.map(|(score, span)| (span, score))
+    }
+
+    /// The copy most likely to be the cited one.
+    fn best(&self, flat: &Flat, copies: impl IntoIterator<Item = Span>) -> Option<Span> {
+        self.likeliest(flat, copies.into_iter().map(|span| (span, 0))).map(|(span, _)| span)
+    }
+
+    fn neighbours(&self, flat: &Flat, span: &Span) -> usize {
+        usize::from(flat.before(span) == self.passage.before)
+            + usize::from(flat.after(span) == self.passage.after)
+    }
+
+    fn nearness(&self, flat: &Flat, span: &Span) -> Reverse<u32> {
+        let line = flat.lines.get(span.start).or(flat.lines.last());
+        Reverse(line.map_or(0, |line| line.number.abs_diff(self.passage.first)))
+    }
+}
+
+/// Text to look for, and how it must be bounded.
+struct Needle<'a> {
+    text: &'a str,
+    flat: Flat,
+    bounds: Bounds,
+}
+
+impl<'a> Needle<'a> {
+    fn new(text: &'a str, bounds: Bounds) -> Self {
+        Self { text, flat: Flat::new(text), bounds }
+    }
+
+    fn find(&self, flat: &Flat) -> Vec<Span> {
+        flat.find(&self.flat, self.bounds)
+    }
+
+    fn capture(&self, content: &Content, span: &Span) -> Result<Passage, Error> {
+        if self.text.len() > MAX_PASSAGE_BYTES {
+            return Err(Error::PassageTooLarge);
+        }
+        let flat = content.flat()?;
+        let (before, after) = (flat.before(span), flat.after(span));
+        let copies = self.find(flat);
+        let alike =
+            copies.iter().filter(|copy| flat.before(copy) == before && flat.after(copy) == after);
+        let count = |count: usize| u32::try_from(count.max(1)).unwrap_or(u32::MAX);
+        let (first, last) = flat.numbers(span);
+        Ok(Passage {
+            after,
+            alike: count(alike.count()),
+            before,
+            copies: count(copies.len()),
+            file: content.digest,
+            first,
+            last,
+            path: content.path.clone(),
+            text: self.text.to_owned(),
+        })
+    }
+
+    /// Every run of as many lines as the needle has, with its likeness.
+    fn windows(&self, flat: &Flat) -> impl Iterator<Item = (Span, usize)> {
+        let height = self.flat.lines.len().clamp(1, flat.lines.len().max(1));
+        let mut overlap = Overlap::new(&self.flat.text);
+        (1..=flat.lines.len()).filter_map(move |end| {
+            overlap.add(flat.slice(end - 1..end));
+            let start = end.checked_sub(height)?;
+            let alike = self.measure(&overlap);
+            overlap.remove(flat.slice(start..start + 1));
+            Some((start..end, alike))
+        })
+    }
+
+    fn likeness(&self, text: &str) -> usize {
+        let mut overlap = Overlap::new(&self.flat.text);
+        overlap.add(text);
+        self.measure(&overlap)
+    }
+
+    /// A quote is part of its lines, so the rest of them does not count against it.
+    fn measure(&self, overlap: &Overlap<'_>) -> usize {
+        match self.bounds {
+            Bounds::Lines => overlap.mutual(),
+            Bounds::Words => overlap.contained(),
+        }
+    }
+
+    /// The text in `span` that answers to the needle: for a quote, only about as much of it.
+    fn counterpart(&self, content: &Content, span: &Span) -> Result<String, Error> {
+        let lines = source(content, span)?;
+        let pieces: Vec<_> = lines.split_whitespace().collect();
+        let width = self.text.split_whitespace().count().max(1);
+        if self.bounds == Bounds::Lines || pieces.len() <= width {
+            return Ok(lines);
+        }
+        let opening = flat::words(self.text).next();
+        let mut overlap = Overlap::new(self.text);
+        pieces[..width - 1].iter().for_each(|piece| overlap.add(piece));
+        let scored = pieces.windows(width).map(|window| {
+            overlap.add(window[width - 1]);
+            let score = (overlap.contained(), flat::words(window[0]).next() == opening);
+            overlap.remove(window[0]);
+            (Reverse(score), window)
+        });
+        Ok(scored
+            .min_by_key(|(score, _)| *score)
+            .map(|(_, best)| best.join(" "))
+            .unwrap_or_default())
+    }
+}
+
+/// The lines of a span that is not empty, as they are written.
+fn source(content: &Content, span: &Span) -> Result<String, Error> {
+    let (first, last) = content.flat()?.numbers(span);
+    let lines = content.text()?.lines().take(last as usize).skip(first as usize - 1);
+    Ok(lines.collect::<Vec<_>>().join("\n"))
+}

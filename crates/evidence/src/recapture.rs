@@ -1,0 +1,82 @@
+//! Cites the same place afresh, for a claim that is being corrected or confirmed.
+
+use holo_receipts::{Citation, Finding, Part};
+
+use crate::content::Content;
+use crate::examine::Examiner;
+use crate::flat::Bounds;
+use crate::objects::Objects;
+use crate::part::Kind;
+use crate::passage::Sought;
+use crate::verdict::Verdict;
+use crate::{Cited, Error, Workspace, lost};
+
+impl Workspace {
+    /// Today's evidence at the cited place: followed if it moved, and as it reads now if edited.
+    ///
+    /// Pass a [`Cited`] rather than a bare citation where the commit is known, so that an old
+    /// copy in another file is not taken for a move.
+    pub fn recapture<'a>(&self, cited: impl Into<Cited<'a>>) -> Result<Citation, Error> {
+        let cited @ Cited { citation, .. } = cited.into();
+        let Some(path) = citation.path() else {
+            return Ok(match citation {
+                Citation::Env { fact, .. } => {
+                    Citation::Env { fact: *fact, value: self.fact(*fact)? }
+                }
+                check => check.clone(),
+            });
+        };
+        let objects = Objects::new(self.git.as_ref());
+        let entry = self.disk.entry(path.as_str())?;
+        let (verdict, content) = if let Some(verdict) = Verdict::by_entry(citation, entry) {
+            (verdict, None)
+        } else {
+            let content = self.content(path, entry)?;
+            (Verdict::by_content(cited, &content, &objects), Some(content))
+        };
+
+        if let Verdict::Lost(_) = verdict {
+            let examiner = Examiner { tree: &self.disk, objects: &objects, cache: &self.cache };
+            if let Some(place) = examiner.search(&[cited]).places.pop().flatten() {
+                let other = self.content(&place.path, self.disk.entry(place.path.as_str())?)?;
+                if let Some(moved) = lost::found_in(cited, &other, &objects) {
+                    return Ok(moved);
+                }
+            }
+        }
+        if let Some(fresh) =
+            content.map(|content| afresh(citation, &content)).transpose()?.flatten()
+        {
+            return Ok(fresh);
+        }
+        let (Verdict::Final(finding) | Verdict::Lost(finding)) = verdict;
+        let why = match finding {
+            Finding::Same | Finding::Moved { .. } => return Ok(citation.clone()),
+            Finding::Changed { was, now } => format!("it was {was:?}, and is now {now:?}"),
+            Finding::Gone { why, .. } | Finding::Unavailable { why } => why,
+        };
+        Err(Error::Gone { what: citation.to_string(), why })
+    }
+}
+
+/// What stands at the cited place in its own file, for the kinds that capture something.
+fn afresh(citation: &Citation, content: &Content) -> Result<Option<Citation>, Error> {
+    let part = |kind: Kind, part: &Part| {
+        Ok(kind.get(content, &part.name)?.map(|found| kind.cite(content, found)))
+    };
+    match citation {
+        Citation::File { path, .. } => {
+            Ok(Some(Citation::File { file: content.digest, path: path.clone() }))
+        }
+        Citation::Lines(passage) => {
+            Ok(Sought::new(passage, Bounds::Lines).recapture(content)?.map(Citation::Lines))
+        }
+        Citation::Quote(passage) => {
+            Ok(Sought::new(passage, Bounds::Words).recapture(content)?.map(Citation::Quote))
+        }
+        Citation::Symbol(cited) => part(Kind::Symbol, cited),
+        Citation::Signature(cited) => part(Kind::Signature, cited),
+        Citation::Value(cited) => part(Kind::Value, cited),
+        _ => Ok(None),
+    }
+}

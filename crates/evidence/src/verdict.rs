@@ -1,0 +1,116 @@
+//! Judges one citation against its own file. Looking in other files is left to `moves`.
+
+use holo_identity::Digest;
+use holo_receipts::{Citation, Finding, Subject};
+use serde::{Deserialize, Serialize};
+
+use crate::content::Content;
+use crate::flat::Bounds;
+use crate::objects::Objects;
+use crate::part::Kind;
+use crate::passage::Sought;
+use crate::tree::Entry;
+use crate::{Cited, Error, diff};
+
+#[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
+pub(crate) enum Verdict {
+    Final(Finding),
+    /// The finding, unless the evidence turns up in another file.
+    Lost(Finding),
+}
+
+impl Verdict {
+    const SAME: Self = Self::Final(Finding::Same);
+
+    /// The verdict, if the file need not be read for it.
+    pub(crate) fn by_entry(citation: &Citation, entry: Entry) -> Option<Self> {
+        let gone = |why: &str| Finding::Gone {
+            was: citation.captured().map_or_else(|| subject(citation), diff::brief),
+            why: why.to_owned(),
+        };
+        Some(match (citation, entry) {
+            (Citation::Absent(_), Entry::Missing) => Self::SAME,
+            (Citation::Exists(_), Entry::Missing) => Self::Final(gone("the path no longer exists")),
+            (_, Entry::Missing) => Self::Lost(gone("the file no longer exists")),
+            (Citation::Exists(Subject::Path(_)), _) => Self::SAME,
+            (Citation::Absent(Subject::Path(_)), _) => Self::appeared(),
+            (_, Entry::File(_)) => return None,
+            (Citation::Absent(_), Entry::Directory) => Self::SAME,
+            (Citation::Exists(_), Entry::Directory) => Self::Final(gone("it is now a directory")),
+            (_, Entry::Directory) => Self::Lost(gone("it is now a directory")),
+            (_, Entry::Special) => {
+                Self::unavailable(&Error::NotAFile { path: citation.path()?.to_string() })
+            }
+        })
+    }
+
+    /// The verdict, if the file is the very one that was cited.
+    pub(crate) fn by_digest(citation: &Citation, digest: Digest) -> Option<Self> {
+        (file_digest(citation) == Some(digest)).then_some(Self::SAME)
+    }
+
+    pub(crate) fn by_content(cited: Cited<'_>, content: &Content, objects: &Objects<'_>) -> Self {
+        let original = || {
+            let committed = objects.content(cited.commit, &content.path)?;
+            (file_digest(cited.citation) == Some(committed.digest)).then_some(committed)
+        };
+        let exists = |subject: &Subject, kind: Kind, name: &str| {
+            Ok(kind.get(content, name)?.map_or_else(
+                || Self::Final(Finding::Gone { was: subject.to_string(), why: kind.missing() }),
+                |_| Self::SAME,
+            ))
+        };
+        let absent = |kind: Kind, name: &str| {
+            Ok(if kind.matches(content, name)?.is_empty() { Self::SAME } else { Self::appeared() })
+        };
+        let verdict = match cited.citation {
+            _ if file_digest(cited.citation) == Some(content.digest) => Ok(Self::SAME),
+            Citation::File { file, .. } => {
+                let changed = || diff::changed(original()?.text().ok()?, content.text().ok()?);
+                Ok(Self::Final(changed().unwrap_or_else(|| diff::digests(*file, content.digest))))
+            }
+            Citation::Lines(passage) => Sought::new(passage, Bounds::Lines).judge(content),
+            Citation::Quote(passage) => Sought::new(passage, Bounds::Words).judge(content),
+            Citation::Symbol(part) => Kind::Symbol.judge(part, content, original),
+            Citation::Signature(part) => Kind::Signature.judge(part, content, original),
+            Citation::Value(part) => Kind::Value.judge(part, content, original),
+            Citation::Exists(it @ Subject::Symbol { name, .. }) => exists(it, Kind::Symbol, name),
+            Citation::Exists(it @ Subject::Value { name, .. }) => exists(it, Kind::Value, name),
+            Citation::Absent(Subject::Symbol { name, .. }) => absent(Kind::Symbol, name),
+            Citation::Absent(Subject::Value { name, .. }) => absent(Kind::Value, name),
+            Citation::Exists(Subject::Path(_)) => Ok(Self::SAME),
+            Citation::Absent(Subject::Path(_)) => Ok(Self::appeared()),
+            Citation::Env { .. } | Citation::Check { .. } => {
+                Err(Error::invalid(&cited.citation.to_string(), "it is not about a file"))
+            }
+        };
+        verdict.unwrap_or_else(|error| Self::unavailable(&error))
+    }
+
+    pub(crate) fn unavailable(error: &Error) -> Self {
+        Self::Final(Finding::Unavailable { why: error.to_string() })
+    }
+
+    fn appeared() -> Self {
+        Self::Final(Finding::Changed { was: "absent".to_owned(), now: "present".to_owned() })
+    }
+}
+
+/// The digest that the whole file had when it was cited.
+pub(crate) fn file_digest(citation: &Citation) -> Option<Digest> {
+    match citation {
+        Citation::File { file, .. } => Some(*file),
+        Citation::Lines(passage) | Citation::Quote(passage) => Some(passage.file),
+        Citation::Symbol(part) | Citation::Signature(part) | Citation::Value(part) => {
+            Some(part.file)
+        }
+        _ => None,
+    }
+}
+
+fn subject(citation: &Citation) -> String {
+    match citation {
+        Citation::Exists(subject) => subject.to_string(),
+        other => other.to_string(),
+    }
+}

@@ -9,6 +9,7 @@ mod language;
 mod outline;
 mod parse;
 mod spelling;
+mod stand_in;
 #[cfg(test)]
 mod tests;
 mod tree;

@@ -1,11 +1,11 @@
 //! Runs a grammar over a text, with bounded work.
 
 use std::cell::Cell;
-use std::ops::ControlFlow;
+use std::ops::{ControlFlow, Range};
 
 use tree_sitter::{ParseOptions, ParseState, Parser, Tree};
 
-use super::Language;
+use super::{Language, stand_in};
 use crate::SyntaxError;
 
 /// The lexer is fed in small pieces, so that its rereading can be counted.
@@ -14,14 +14,22 @@ const CHUNK: usize = 256;
 const REREADS: usize = 32;
 const SPARE_READING: usize = 32 << 20;
 
+/// One stumble can hide the next, so stand-ins are put in over a few rounds.
+const ROUNDS: usize = 6;
+
 pub(super) const INVALID: &str = "invalid syntax";
 
 /// A tree without errors whose byte ranges are those of `source`.
 pub(super) fn parse(language: Language, source: &str) -> Result<Tree, SyntaxError> {
-    let tree = run(language, source, source.as_bytes())?;
-    match first_error(&tree) {
-        None => Ok(tree),
-        Some(offset) => Err(SyntaxError::at(source, offset, INVALID)),
+    let mut text = source.as_bytes().to_vec();
+    let mut round = 0;
+    loop {
+        let tree = run(language, source, &text)?;
+        let Some(offset) = first_error(&tree) else { return Ok(tree) };
+        round += 1;
+        if round > ROUNDS || !stand_in::apply(language, &mut text, &faulty_lines(&tree, source)) {
+            return Err(SyntaxError::at(source, offset, INVALID));
+        }
     }
 }
 
@@ -53,4 +61,24 @@ fn first_error(tree: &Tree) -> Option<usize> {
         node = child;
     }
     Some(node.start_byte())
+}
+
+/// The bytes of the lines that have an error, in order and apart.
+fn faulty_lines(tree: &Tree, source: &str) -> Vec<Range<usize>> {
+    let mut lines: Vec<Range<usize>> = Vec::new();
+    let (mut cursor, mut pending) = (tree.walk(), vec![tree.root_node()]);
+    while let Some(node) = pending.pop() {
+        let earlier = pending.len();
+        if !node.is_error() {
+            pending.extend(node.children(&mut cursor).filter(tree_sitter::Node::has_error));
+            pending[earlier..].reverse();
+        }
+        let covered = lines.last().map_or(0, |last| last.end);
+        if pending.len() == earlier && node.end_byte() >= covered {
+            let start = node.start_byte().saturating_sub(node.start_position().column);
+            let rest = source.bytes().skip(node.end_byte()).take_while(|&byte| byte != b'\n');
+            lines.push(start.max(covered)..node.end_byte() + rest.count());
+        }
+    }
+    lines
 }

@@ -97,6 +97,8 @@ impl<'t> Pen<'t> {
     pub(super) fn plain(&mut self, node: Node<'t>) {
         if node.first().is_some() {
             self.nodes(node.children());
+        } else if node.kind().is_empty() {
+            self.unparsed(node.text());
         } else if !node.text().is_empty() {
             self.word(node.text());
         }
@@ -108,6 +110,25 @@ impl<'t> Pen<'t> {
 
     pub(super) fn without(&mut self, node: Node<'t>, kinds: &[&str]) {
         self.nodes(node.children().filter(|child| !child.is(kinds)));
+    }
+
+    /// Splits text that the grammar never saw into words, strings and punctuation.
+    fn unparsed(&mut self, mut text: &'t str) {
+        let in_word = |c: char| c.is_alphanumeric() || c == '_';
+        while let Some(first) = text.chars().next() {
+            let after = &text[first.len_utf8()..];
+            let rest = if let Some((content, rest)) =
+                matches!(first, '"' | '\'').then(|| after.split_once(first)).flatten()
+            {
+                self.string(content);
+                rest
+            } else {
+                let rest = if in_word(first) { after.trim_start_matches(in_word) } else { after };
+                self.word(&text[..text.len() - rest.len()]);
+                rest
+            };
+            text = rest.trim_start();
+        }
     }
 }
 

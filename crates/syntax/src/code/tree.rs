@@ -129,6 +129,11 @@ impl<'t> Node<'t> {
         kinds.contains(&self.kind())
     }
 
+    /// Whether it is more than a keyword or punctuation.
+    pub(super) fn is_operand(self) -> bool {
+        self.slot().named
+    }
+
     /// The field of its parent that it fills, or "".
     pub(super) fn role(self) -> &'t str {
         self.slot().field
@@ -174,13 +179,18 @@ impl<'t> Node<'t> {
         self.next().is_some_and(|next| next.is(kinds))
     }
 
+    /// The siblings before it, nearest first.
+    pub(super) fn before(self) -> impl Iterator<Item = Self> {
+        successors(self.previous(), |node| node.previous())
+    }
+
     pub(super) fn children(self) -> impl Iterator<Item = Self> {
         successors(self.first(), |child| child.next())
     }
 
     /// Its children, keywords and punctuation aside.
     pub(super) fn operands(self) -> impl Iterator<Item = Self> {
-        self.children().filter(|child| child.slot().named)
+        self.children().filter(|child| child.is_operand())
     }
 
     /// Its operand, if it has exactly one.

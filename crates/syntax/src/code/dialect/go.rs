@@ -13,6 +13,7 @@ const LINES: &[&str] = &[
     "interface_type",
     "statement_list",
     "type_declaration",
+    "var_declaration",
     "var_spec_list",
 ];
 
@@ -56,12 +57,10 @@ impl Dialect for Go {
             }
             "parenthesized_expression" => pen.without(node, &["(", ")"]),
             "parenthesized_type" if node.is_in(&["parameter_declaration"]) => {
-                pen.nodes([node.bare()])
+                pen.nodes([node.bare()]);
             }
             "binary_expression" | "unary_expression" | "function_type" => pen.grouped(node),
-            kind if node.is_in(LINES) && kind.contains('_') || kind.ends_with("_spec") => {
-                pen.grouped(node);
-            }
+            _ if node.is_in(LINES) && node.is_operand() => pen.grouped(node),
             _ => pen.plain(node),
         }
     }

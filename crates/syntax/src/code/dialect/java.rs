@@ -113,5 +113,8 @@ fn content(literal: Node<'_>) -> String {
     let measured = lines.iter().filter(|line| !line.trim_ascii().is_empty()).chain(lines.last());
     let margin = measured.map(|line| line.len() - line.trim_ascii_start().len()).min().unwrap_or(0);
     let lines = lines.iter().map(|line| line.get(margin..).unwrap_or_default().trim_ascii_end());
-    lines.collect::<Vec<_>>().join("\n")
+    let content = lines.collect::<Vec<_>>().join("\n");
+    // A backslash that is not itself escaped joins two lines.
+    let unbroken = content.split(r"\\").map(|piece| piece.replace("\\\n", ""));
+    unbroken.collect::<Vec<_>>().join(r"\\")
 }

@@ -8,7 +8,6 @@ mod python;
 mod rust;
 mod script;
 
-use std::iter::successors;
 use std::ops::Range;
 
 pub(super) use go::Go;
@@ -76,8 +75,7 @@ impl<'t> Definition<'t> {
 
     /// Takes in the siblings of these kinds that come right before `node`.
     fn with_leading(mut self, node: Node<'t>, kinds: &[&str]) -> Self {
-        let before = successors(node.previous(), |node| node.previous());
-        let leading: Vec<_> = before.take_while(|node| node.is(kinds)).collect();
+        let leading: Vec<_> = node.before().take_while(|node| node.is(kinds)).collect();
         self.written.start = leading.last().map_or(self.written.start, |node| node.bytes().start);
         self.nodes.splice(..0, leading.into_iter().rev());
         self
@@ -106,5 +104,5 @@ fn is_trailing(comma: Node<'_>) -> bool {
 
 /// Whether this trailing comma is the only one in its list, as in a tuple of one.
 fn is_lone(comma: Node<'_>) -> bool {
-    !successors(comma.previous(), |node| node.previous()).any(|node| node.kind() == ",")
+    !comma.before().any(|node| node.kind() == ",")
 }

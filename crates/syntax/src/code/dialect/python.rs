@@ -10,6 +10,10 @@ pub(in crate::code) struct Python;
 
 const TUPLES: &[&str] = &["tuple", "tuple_pattern", "expression_list", "pattern_list"];
 
+/// Where a tuple without parentheses has no node of its own, so that one with them must not either.
+const BARE_LISTS: &[&str] =
+    &["case_clause", "except_clause", "expression_statement", "match_statement", "subscript"];
+
 const OPERATORS: &[&str] = &[
     "await",
     "binary_operator",
@@ -63,6 +67,13 @@ impl Dialect for Python {
             }
             kind if TUPLES.contains(&kind) => tuple(node, pen),
             "binary_operator" if is_union(node) => pen.plain(node),
+            "binary_operator" | "named_expression" if is_misread(node) => pen.plain(node),
+            "as_pattern" if node.is_in(&["case_pattern"]) => pen.grouped(node),
+            "is not" | "not in" => {
+                for word in node.kind().split(' ') {
+                    pen.word(word);
+                }
+            }
             kind if OPERATORS.contains(&kind) => pen.grouped(node),
             "block" => pen.grouped(node),
             _ if node.is_in(&["block"]) && !node.is(DEFINITIONS) => pen.grouped(node),
@@ -133,22 +144,20 @@ fn is_docstring(statement: Node<'_>) -> bool {
 }
 
 fn is_optional(comma: Node<'_>) -> bool {
-    // `x[a,]` indexes with a tuple.
-    let makes_tuple = comma.is_in(&["subscript", "type_parameter", "expression_statement"]);
-    is_trailing(comma) && !(makes_tuple && is_lone(comma))
+    // `x[a,]` indexes with a tuple, in an annotation too; `def f[T,]` and `type X[T,]` do not.
+    let indexes = |list: Node<'_>| match list.parent().filter(|n| n.kind() == "generic_type") {
+        Some(generic) => generic.parent().is_some_and(|ty| ty.role() != "left"),
+        None => list.is(&["subscript", "expression_statement"]),
+    };
+    is_trailing(comma) && !(comma.parent().is_some_and(indexes) && is_lone(comma))
 }
 
 fn tuple<'t>(node: Node<'t>, pen: &mut Pen<'t>) {
-    let whole = node.wrapped();
+    let whole = node.parent().filter(|n| n.kind() == "case_pattern").unwrap_or(node.wrapped());
     let alone = !whole.follows(&[","]) && !whole.precedes(&[","]);
-    // Where a bare list of items has no node of its own, one in parentheses must read alike.
-    let bare = match whole.parent() {
-        Some(parent) if parent.is(&["subscript", "expression_statement"]) => {
-            alone && whole.role() != "value" && node.operands().nth(1).is_some()
-        }
-        Some(parent) => parent.kind() == "delete_statement",
-        None => false,
-    };
+    let indexed = whole.is_in(&["subscript"]) && whole.role() == "value";
+    let bare = whole.is_in(BARE_LISTS) && alone && !indexed && node.operands().nth(1).is_some()
+        || whole.is_in(&["delete_statement"]);
     if bare {
         return pen.without(node, &["(", ")"]);
     }
@@ -172,6 +181,15 @@ fn is_union(node: Node<'_>) -> bool {
         })
 }
 
+/// The grammar takes `a & b ^ c` for `a & (b ^ c)`, and errs likewise on `await a ** b` and
+/// `a := b if c else d`. Left ungrouped, these cannot pass for what they were mistaken for.
+fn is_misread(node: Node<'_>) -> bool {
+    node.parent().is_some_and(|parent| match node.kind() {
+        "named_expression" => parent.kind() == "conditional_expression",
+        _ => parent.kind() == "await" || parent.operator() == "&" && node.operator() == "^",
+    })
+}
+
 fn literals(node: Node<'_>) -> impl Iterator<Item = Node<'_>> {
     [node].into_iter().chain(node.children()).filter(|node| node.kind() == "string")
 }
@@ -188,10 +206,16 @@ fn string<'t>(node: Node<'t>, pen: &mut Pen<'t>) {
         let mut content = Vec::new();
         for literal in literals(node) {
             let prefix = prefix(literal);
-            let mut start = literal.first().map_or(0, |quote| quote.bytes().end);
+            let Some(opening) = literal.first() else { continue };
+            let (mut start, quote) = (opening.bytes().end, opening.text().len() - prefix.len());
             for stop in literal.children().filter(|n| n.is(&["interpolation", "string_end"])) {
-                // The grammar counts backslashes that end a raw string as part of its quote.
-                let end = stop.bytes().start + stop.text().find(['{', '"', '\'']).unwrap_or(0);
+                // The grammar counts escapes that end a raw string as part of its closing quote.
+                let closes = stop.kind() == "string_end";
+                let end = if closes {
+                    stop.bytes().end.saturating_sub(quote)
+                } else {
+                    stop.bytes().start
+                };
                 decode(&prefix, node.source().get(start..end).unwrap_or_default(), &mut content);
                 start = stop.bytes().end;
                 if stop.kind() == "interpolation" {

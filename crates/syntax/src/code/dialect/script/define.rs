@@ -77,11 +77,13 @@ fn variables(declarator: Node<'_>, local: bool) -> Vec<Definition<'_>> {
         return Vec::new();
     };
     let statement = exported(declaration);
-    let keywords = || statement.leaves().take_while(|leaf| !leaf.is_in(&[declaration.kind()]));
+    let wrappers = successors(Some(declaration), |node| node.parent());
+    let keywords = wrappers.take_while(|node| node.id() >= statement.id()).filter_map(Node::first);
+    let keywords: Vec<_> = keywords.collect();
     let define = |name: Node<'_>| {
         Definition::new(name.text(), declarator)
             .with_body(body(value))
-            .with_context(keywords().chain(declaration.first()))
+            .with_context(keywords.iter().rev().copied())
             .shown_in(declarator, statement)
     };
     bindings(declarator.field("name")).map(define).collect()

@@ -2,6 +2,7 @@
 
 mod define;
 mod jsx;
+mod precedence;
 mod spell;
 
 use super::{Definition, Dialect, Node, Pen};

@@ -2,14 +2,13 @@
 
 use std::iter::successors;
 
-use super::{Node, Pen, jsx};
+use super::{Node, Pen, jsx, precedence};
 use crate::code::dialect::is_trailing;
 use crate::code::escape::Escapes;
 use crate::number;
 
 const OPERATORS: &[&str] = &[
     "arrow_function",
-    "as_expression",
     "assignment_expression",
     "augmented_assignment_expression",
     "await_expression",
@@ -21,7 +20,6 @@ const OPERATORS: &[&str] = &[
     "infer_type",
     "intersection_type",
     "readonly_type",
-    "satisfies_expression",
     "sequence_expression",
     "ternary_expression",
     "type_assertion",
@@ -36,8 +34,13 @@ const LISTS: &[&str] = &["program", "statement_block", "switch_case", "switch_de
 const CHAINS: &[&str] = &["call_expression", "member_expression", "subscript_expression"];
 
 pub(super) fn spell<'t>(node: Node<'t>, pen: &mut Pen<'t>) {
+    if precedence::is_misread(node) {
+        // No real token is empty.
+        pen.word("");
+    }
     match node.kind() {
-        ";" => {}
+        // The grammar takes `static` at the end of a line for a field of that name.
+        ";" if node.previous().is_none_or(|field| field.text() != "static") => {}
         // In `[a,,]` the last comma makes a hole.
         "," if node.is_in(MEMBERS) || is_trailing(node) && !node.follows(&[",", "["]) => {}
         "|" | "&" if node.previous().is_none() => {}
@@ -73,10 +76,13 @@ pub(super) fn spell<'t>(node: Node<'t>, pen: &mut Pen<'t>) {
         }),
         "jsx_element" => jsx::element(node, pen),
         "parenthesized_expression" if ends_optional_chain(node) => pen.grouped(node.bare()),
+        "parenthesized_expression" if precedence::tells_apart(node) => pen.plain(node),
         "parenthesized_expression" | "parenthesized_type" => pen.without(node, &["(", ")"]),
+        "as_expression" | "satisfies_expression" => precedence::cast(node, pen),
         kind if OPERATORS.contains(&kind) && !is_associated(node) => pen.grouped(node),
         kind if kind.ends_with("_statement") || kind.ends_with("_declaration") => pen.grouped(node),
-        "function_signature" => pen.grouped(node),
+        // `() => {}` returns nothing, and `() => ({})` an object.
+        "statement_block" | "function_signature" => pen.grouped(node),
         "{" | "}" | "{|" | "|}" | "decorator" => pen.plain(node),
         _ if node.is_in(MEMBERS) => pen.grouped(node),
         _ => pen.plain(node),
@@ -105,13 +111,14 @@ fn is_single(union: Node<'_>) -> bool {
 fn ends_optional_chain(parentheses: Node<'_>) -> bool {
     parentheses.is_in(CHAINS)
         && ["object", "function"].contains(&parentheses.role())
+        && !parentheses.precedes(&["optional_chain", "?."])
         && successors(Some(parentheses.bare()), |link| link.first())
             .take_while(|link| link.is(CHAINS) || link.kind() == "non_null_expression")
             .any(|link| link.has("optional_chain") || link.has("?."))
 }
 
 fn is_key(node: Node<'_>) -> bool {
-    ["key", "name", "property"].contains(&node.role())
+    ["key", "name", "property"].contains(&node.role()) && !node.is_in(&["module"])
 }
 
 fn string<'t>(node: Node<'t>, pen: &mut Pen<'t>) {

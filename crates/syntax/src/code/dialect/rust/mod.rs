@@ -1,5 +1,8 @@
 //! Rust, as rustfmt may rewrite it.
 
+mod imports;
+mod macros;
+
 use std::iter::successors;
 
 use super::{Definition, Dialect, Node, Pen, is_lone, is_trailing};
@@ -47,7 +50,8 @@ impl Dialect for Rust {
             kind if ITEMS.contains(&kind) => Definition::named(node, node).map(|item| {
                 // Which trait it implements is all that tells one `fmt` from another.
                 let block = node.parent().and_then(Node::parent).filter(|n| n.is(&["impl_item"]));
-                item.with_leading(node, &["attribute_item"])
+                // A leaf of no kind is a keyword that the grammar was not shown.
+                item.with_leading(node, &["attribute_item", ""])
                     .with_context(block.and_then(|block| block.field("trait")))
             }),
             _ => None,
@@ -56,6 +60,11 @@ impl Dialect for Rust {
 
     fn spell<'t>(&self, node: Node<'t>, pen: &mut Pen<'t>) {
         match node.kind() {
+            "token_tree" => macros::tree(node, pen),
+            "string_literal" => pen.word(without_continuations(node.text())),
+            "raw_string_literal" => pen.word(node.text()),
+            _ if node.is_in(&["token_tree", "token_repetition"]) => macros::token(node, pen),
+            ";" if node.is_in(&["macro_definition"]) => {}
             "," if is_optional(node) => {}
             ";" if node.follows(JUMPS) => {}
             ";" if node.follows(&["for_expression", "while_expression"]) => {}
@@ -68,8 +77,6 @@ impl Dialect for Rust {
                 pen.word("extern");
                 pen.word("\"C\"");
             }
-            "string_literal" => pen.word(without_continuations(node.text())),
-            "raw_string_literal" => pen.word(node.text()),
             // `(a.f)()` calls a field, and `a.f()` a method.
             "field_expression" if node.role().is_empty() && node.wrapped().role() == "function" => {
                 pen.grouped(node);
@@ -78,9 +85,8 @@ impl Dialect for Rust {
             "block" if is_arm_or_closure_body(node) && sole_expression(node).is_some() => {
                 pen.without(node, &["{", "}"]);
             }
-            "block" | "declaration_list" => pen.nodes(imports_in_order(node)),
-            "use_list" => use_list(node, pen),
-            "token_tree" => token_tree(node, pen),
+            "block" | "declaration_list" => pen.nodes(imports::in_order(node)),
+            "use_list" => imports::list(node, pen),
             "match_arm" => pen.grouped(node),
             kind if OPERATORS.contains(&kind) => pen.grouped(node),
             _ => pen.plain(node),
@@ -96,26 +102,10 @@ fn type_name<'t>(ty: Node<'t>) -> String {
 }
 
 fn is_optional(comma: Node<'_>) -> bool {
-    let Some(list) = comma.parent() else { return false };
-    match list.kind() {
-        "tuple_expression" | "tuple_type" | "tuple_pattern" => {
-            is_trailing(comma) && !is_lone(comma)
-        }
-        // A macro's own rules match commas one for one.
-        "token_tree_pattern" | "token_repetition_pattern" | "token_repetition" => false,
-        "token_tree" => {
-            let tuple = || list.text().starts_with('(') && !is_arguments(list) && is_lone(comma);
-            comma.next().is_some_and(|closer| closer.next().is_none()) && !tuple()
-        }
-        _ => is_trailing(comma),
-    }
-}
-
-/// Whether parentheses within a macro follow something callable.
-fn is_arguments(list: Node<'_>) -> bool {
-    list.previous().is_some_and(|callee| {
-        callee.is(&["identifier", "!", ">"]) && !["in", "else", "move"].contains(&callee.text())
-    })
+    let in_tuple = comma.is_in(&["tuple_expression", "tuple_pattern", "tuple_type"]);
+    // A macro's own rules match commas one for one.
+    let in_rule = comma.is_in(&["token_tree_pattern", "token_repetition_pattern"]);
+    is_trailing(comma) && !in_rule && !(in_tuple && is_lone(comma))
 }
 
 /// After a block that could be the value of its own block, a semicolon discards that value.
@@ -170,59 +160,4 @@ fn without_continuations(literal: &str) -> String {
         };
     }
     kept + rest
-}
-
-/// The children of a block, with each run of imports sorted. Attributes stay with their item.
-fn imports_in_order(block: Node<'_>) -> Vec<Node<'_>> {
-    let children: Vec<_> = block.children().collect();
-    if !block.has("use_declaration") {
-        return children;
-    }
-    let mut items: Vec<_> =
-        children.split_inclusive(|node| node.kind() != "attribute_item").collect();
-    let path = |item: &[Node<'_>]| {
-        let import = item.last().filter(|node| node.kind() == "use_declaration")?;
-        import.field("argument").map(import_key)
-    };
-    for run in items.chunk_by_mut(|a, b| path(a).is_some() && path(b).is_some()) {
-        run.sort_by_cached_key(|item| path(item));
-    }
-    items.concat()
-}
-
-fn use_list<'t>(list: Node<'t>, pen: &mut Pen<'t>) {
-    let mut imports: Vec<_> = list.operands().collect();
-    imports.sort_by_cached_key(|&import| import_key(import));
-    match imports[..] {
-        [only] => pen.nodes([only]),
-        _ => pen.group(|pen| {
-            for import in imports {
-                pen.nodes([import]);
-                pen.word(",");
-            }
-        }),
-    }
-}
-
-/// An import's path, as far as its first list of several.
-fn import_key(import: Node<'_>) -> String {
-    let tokens = successors(Some(import), |node| node.field("list").and_then(Node::only));
-    // Real paths are short, and a bound keeps sorting linear in ones that are not.
-    let paths = tokens.take(8).map(|node| node.text().split('{').next().unwrap_or_default());
-    paths.flat_map(str::split_whitespace).collect()
-}
-
-/// The grammar leaves a macro's arguments as tokens, but rustfmt formats them as expressions.
-fn token_tree<'t>(tree: Node<'t>, pen: &mut Pen<'t>) {
-    let ends_item = tree.next().is_some_and(|next| next.kind() == "," || next.next().is_none());
-    let braced = tree.text().starts_with('{') && !tree.has(";") && tree.children().nth(2).is_some();
-    let callee = tree.previous().filter(|bang| bang.kind() == "!").and_then(Node::previous);
-    let inside = tree.children().skip(1).filter(|token| token.next().is_some());
-    if braced && ends_item && tree.follows(&["|", "||"]) {
-        pen.nodes(inside);
-    } else if callee.is_some_and(|name| name.text() == "vec") {
-        pen.group(|pen| pen.nodes(inside));
-    } else {
-        pen.plain(tree);
-    }
 }

@@ -159,8 +159,8 @@ impl Claim {
             return Some(Doubt::Newer(newer.id));
         }
         let binding = self.bindings(self.current()).next()?;
-        let loss = self.history.latest(Kind::Loss);
-        let lost = loss.is_some_and(|loss| loss.order() > binding.order())
+        let admitted = self.history.latest(Kind::Loss);
+        let lost = admitted.is_some_and(|loss| loss.order() > binding.order())
             || [binding, self.current()].iter().any(|event| event.record().is_none());
         lost.then_some(Doubt::Lost)
     }

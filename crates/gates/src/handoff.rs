@@ -132,8 +132,8 @@ impl fmt::Display for GateStatus {
 
 fn change(carried: &Carried, claims: &Assessment) -> Option<Change> {
     let sides = claims.get(carried.claim).map_or(&[][..], |(_, sides)| sides);
-    let offered = sides.iter().filter_map(|side| side.offered.as_deref());
-    let own = offered.cloned().find(|old| old.version == carried.version);
+    let mut offered = sides.iter().filter_map(|side| side.offered.as_deref());
+    let own = offered.find(|old| old.version == carried.version).cloned();
     let own = own.or_else(|| claims.standing(carried.version));
     if own.as_ref().is_some_and(|own| own.status == carried.status) {
         return None;

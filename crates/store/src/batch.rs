@@ -1,0 +1,153 @@
+//! Changes to the log that take effect together.
+//!
+//! The everyday write, a few lines for one segment, is appended in place. Anything larger is
+//! prepared as whole files in `staging/`; renaming that directory to `committed/` is the commit,
+//! and whoever next takes the lock finishes moving them into `log/`. An empty file is a removal.
+
+use std::collections::{BTreeMap, BTreeSet};
+use std::path::PathBuf;
+
+use crate::disk;
+use crate::error::Result;
+use crate::layout::Layout;
+use crate::log::{self, LogFile, SEGMENT_BYTES};
+
+pub(crate) struct Batch {
+    layout: Layout,
+    tails: BTreeMap<String, Tail>,
+    buffered: u64,
+    staged: BTreeSet<String>,
+}
+
+/// Lines that are still in memory, and where in their segment they start.
+struct Tail {
+    offset: u64,
+    bytes: Vec<u8>,
+}
+
+impl Batch {
+    pub(crate) fn new(layout: Layout) -> Self {
+        Self { layout, tails: BTreeMap::new(), buffered: 0, staged: BTreeSet::new() }
+    }
+
+    /// Finishes or forgets what a crash left behind. Needs the exclusive lock.
+    pub(crate) fn recover(layout: &Layout) -> Result<()> {
+        let committed = layout.committed();
+        if !committed.exists() {
+            return Ok(());
+        }
+        for file in log::list(&committed)? {
+            match (file.stamp.len, layout.segment(&file.name)) {
+                (0, segment) => disk::remove(&segment)?,
+                (_, segment) => disk::rename(&file.path, &segment)?,
+            }
+        }
+        disk::sync_parent(&layout.segment("any"))?;
+        disk::remove(&committed)?;
+        disk::sync_parent(&committed)
+    }
+
+    /// Adds a line to the segment `name`, whose end is at `offset`.
+    pub(crate) fn push(&mut self, name: &str, offset: u64, line: &str) -> Result<()> {
+        if self.buffered > SEGMENT_BYTES {
+            self.spill()?;
+        }
+        let tail = self.tails.entry(name.to_owned()).or_insert(Tail { offset, bytes: Vec::new() });
+        tail.bytes.extend_from_slice(line.as_bytes());
+        tail.bytes.push(b'\n');
+        self.buffered += line.len() as u64 + 1;
+        Ok(())
+    }
+
+    /// Replaces the whole segment `name`; with nothing, to remove it.
+    pub(crate) fn put(&mut self, name: &str, bytes: &[u8]) -> Result<()> {
+        let path = self.stage(name)?;
+        disk::remove(&path)?;
+        disk::append(&path, bytes)
+    }
+
+    /// The bytes from `offset` on in segment `name`, if they are still in memory.
+    pub(crate) fn buffered(&self, name: &str, offset: u64) -> Option<&[u8]> {
+        let tail = self.tails.get(name)?;
+        tail.bytes.get(usize::try_from(offset.checked_sub(tail.offset)?).ok()?..)
+    }
+
+    /// The file that holds the rest of segment `name`.
+    pub(crate) fn path(&self, name: &str) -> PathBuf {
+        if self.staged.contains(name) {
+            self.layout.staging().join(name)
+        } else {
+            self.layout.segment(name)
+        }
+    }
+
+    /// The log as it would be after the commit.
+    pub(crate) fn preview(&mut self) -> Result<Vec<LogFile>> {
+        self.spill()?;
+        let mut files = log::list(&self.layout.log())?;
+        files.retain(|file| !self.staged.contains(&file.name));
+        if !self.staged.is_empty() {
+            files.extend(log::list(&self.layout.staging())?);
+        }
+        Ok(files)
+    }
+
+    /// Makes the changes durable. After an error they are all absent, or all there once recovered.
+    pub(crate) fn commit(&mut self) -> Result<()> {
+        if self.staged.is_empty() && self.tails.len() <= 1 {
+            match self.tails.pop_first() {
+                None => return Ok(()),
+                Some((name, tail)) if tail.offset > 0 => return self.append_in_place(&name, &tail),
+                Some((name, tail)) => self.tails.insert(name, tail),
+            };
+        }
+        self.spill()?;
+        let (staging, committed) = (self.layout.staging(), self.layout.committed());
+        self.staged.iter().try_for_each(|name| disk::sync(&staging.join(name)))?;
+        disk::sync_parent(&staging.join("any"))?;
+        disk::rename(&staging, &committed)?;
+        self.staged.clear();
+        disk::sync_parent(&committed)?;
+        Self::recover(&self.layout)
+    }
+
+    fn append_in_place(&self, name: &str, tail: &Tail) -> Result<()> {
+        let path = self.layout.segment(name);
+        disk::append(&path, &tail.bytes).and_then(|()| disk::sync(&path)).inspect_err(|_| {
+            // If this fails too, the next writer finds a torn line.
+            let _ = disk::truncate(&path, tail.offset);
+        })
+    }
+
+    fn spill(&mut self) -> Result<()> {
+        self.buffered = 0;
+        while let Some((name, tail)) = self.tails.pop_first() {
+            let is_new = !self.staged.contains(&name);
+            let path = self.stage(&name)?;
+            if is_new && tail.offset > 0 {
+                disk::copy(&self.layout.segment(&name), &path)?;
+            }
+            disk::append(&path, &tail.bytes)?;
+        }
+        Ok(())
+    }
+
+    fn stage(&mut self, name: &str) -> Result<PathBuf> {
+        let staging = self.layout.staging();
+        if self.staged.is_empty() {
+            disk::remove(&staging)?;
+            disk::create_dir(&staging)?;
+        }
+        self.staged.insert(name.to_owned());
+        Ok(staging.join(name))
+    }
+}
+
+impl Drop for Batch {
+    fn drop(&mut self) {
+        if !self.staged.is_empty() {
+            // Only tidiness: the next writer discards it as well.
+            let _ = disk::remove(&self.layout.staging());
+        }
+    }
+}

@@ -1,0 +1,103 @@
+//! Destroys erased text wherever a store holds it.
+//!
+//! The erasure entry is durable first, and the log is stripped last. Until then the index shows
+//! that bodies remain, so whoever writes next repeats whatever a crash left undone.
+
+use std::collections::{BTreeSet, HashSet};
+
+use holo_chain::{Entry, EntryId};
+use holo_receipts::Content;
+
+use crate::error::Result;
+use crate::log::chomp;
+use crate::{Cursor, Tag, Writer, aside, disk};
+
+/// A damaged line that shares this many bytes in a row with erased text is taken to hold it.
+const TELLTALE_BYTES: usize = 12;
+
+impl Writer {
+    pub(crate) fn purge(&mut self) -> Result<()> {
+        let layout = self.store.layout.clone();
+        let doomed = self.rows(Tag::Doomed, &mut Cursor::default(), usize::MAX)?;
+        let entries = self.raw_page(Tag::Doomed, &mut Cursor::default(), usize::MAX)?;
+        let mut roots = self.erased.clone();
+        for root in entries.iter().flat_map(Entry::erased_by) {
+            roots.extend(self.index.has(Tag::Erased(root))?.then_some(root));
+        }
+
+        let traces = Traces::new(&roots, &entries);
+        for path in aside::list(&layout)? {
+            let bytes = disk::read(&path)?;
+            let scrubbed = rewrite(&bytes, |line| traces.scrub(line, &roots));
+            if scrubbed != bytes {
+                disk::replace(&path, |_| scrubbed)?;
+                disk::sync_parent(&path)?;
+            }
+        }
+        disk::remove(&layout.cache())?;
+        disk::remove(&layout.next_index())?;
+
+        let segments: BTreeSet<_> = doomed.iter().map(|row| row.segment).collect();
+        let names: Vec<_> =
+            segments.iter().map(|&id| self.index.segments()[id].name.clone()).collect();
+        for name in names {
+            let bytes = disk::read(&layout.segment(&name))?;
+            let stripped = rewrite(&bytes, |line| strip(Entry::parse(line).ok()?, &roots));
+            self.view.batch.put(&name, &stripped)?;
+        }
+        // A full-text index cannot be made to forget for certain, short of starting again.
+        self.view.index = crate::index::Index::create(None)?;
+        disk::remove(&layout.index())?;
+        disk::sync_parent(&layout.index())?;
+        self.view.batch.commit()?;
+        self.store.current_index().map(drop)
+    }
+}
+
+/// Runs of bytes by which an unreadable line can be told to belong to something erased.
+struct Traces(HashSet<Vec<u8>>);
+
+impl Traces {
+    fn new(roots: &BTreeSet<EntryId>, entries: &[Entry]) -> Self {
+        let mut telltales: Vec<_> = roots.iter().map(ToString::to_string).collect();
+        for content in entries.iter().map(Content::of) {
+            let Some(record) = content.body().map(|body| &body.record) else { continue };
+            let captured = record.citations().iter().filter_map(|citation| citation.captured());
+            for text in record.text().into_iter().chain(record.reason()).chain(captured) {
+                let quoted = serde_json::Value::from(text).to_string();
+                telltales.push(quoted[1..quoted.len() - 1].to_owned());
+            }
+        }
+        let runs = telltales.iter().filter(|text| !text.is_empty()).flat_map(|text| {
+            text.as_bytes().windows(TELLTALE_BYTES.min(text.len())).map(<[u8]>::to_vec)
+        });
+        Self(runs.collect())
+    }
+
+    /// What is to stand in place of a set-aside line, if it has to go.
+    fn scrub(&self, line: &[u8], roots: &BTreeSet<EntryId>) -> Option<String> {
+        if let Ok(entry) = Entry::parse(line) {
+            return strip(entry, roots);
+        }
+        let lengths: BTreeSet<_> = self.0.iter().map(Vec::len).collect();
+        let mut runs = lengths.into_iter().flat_map(|len| line.windows(len));
+        runs.any(|run| self.0.contains(run)).then(|| "(erased)".to_owned())
+    }
+}
+
+fn strip(entry: Entry, roots: &BTreeSet<EntryId>) -> Option<String> {
+    let is_erased = entry.erased_by().any(|root| roots.contains(&root));
+    is_erased.then(|| entry.strip().line().to_owned())
+}
+
+/// `bytes`, with each line for which `edit` has a replacement replaced.
+fn rewrite(bytes: &[u8], edit: impl Fn(&[u8]) -> Option<String>) -> Vec<u8> {
+    let mut rewritten = Vec::with_capacity(bytes.len());
+    for line in bytes.split_inclusive(|&byte| byte == b'\n') {
+        match edit(chomp(line)) {
+            Some(replacement) => rewritten.extend(replacement.bytes().chain([b'\n'])),
+            None => rewritten.extend_from_slice(line),
+        }
+    }
+    rewritten
+}

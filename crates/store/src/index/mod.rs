@@ -1,0 +1,171 @@
+//! The derived index: a SQLite file that says where entries are.
+//!
+//! It needs no journal, because it can be rebuilt; it only has to be distrusted at the right times.
+//! A finished index is *sealed* by setting its modification time to a fixed instant. Any write, be
+//! it ours cut short by a crash or anyone else's, moves that time, and the index is rebuilt.
+
+mod catch_up;
+mod insert;
+mod query;
+mod segment;
+mod tag;
+
+use std::cell::Cell;
+use std::collections::{BTreeMap, BTreeSet};
+use std::fs::File;
+use std::io::Write;
+use std::path::{Path, PathBuf};
+use std::time::{Duration, UNIX_EPOCH};
+
+use rusqlite::backup::Backup;
+use rusqlite::{Connection, OpenFlags};
+
+use crate::error::{During, Result};
+pub(crate) use insert::{Refusal, scope_token};
+pub(crate) use query::Row;
+pub(crate) use segment::Indexed;
+pub use tag::Tag;
+pub(crate) use tag::key;
+
+/// Raise this whenever the schema, the tags, the tokens or the set of readable records changes.
+const VERSION: i32 = 1;
+/// A whole, even second, which every file system can store.
+const SEALED: Duration = Duration::from_secs(1_000_000_000);
+/// Bounds the memory of a bulk import. Small operations touch far fewer pages.
+const CACHE_KIB: i32 = 128 << 10;
+
+pub(crate) struct Index {
+    db: Connection,
+    /// Absent for an index in memory, which is how a read-only store gets one.
+    path: Option<PathBuf>,
+    /// By row id.
+    segments: Vec<Indexed>,
+    changed: BTreeSet<usize>,
+    distrusted: Cell<bool>,
+    /// Entries by kind, and the totals that ranking needs.
+    counts: BTreeMap<String, u64>,
+}
+
+impl Index {
+    /// Opens the index at `path`, if there is one that can be trusted.
+    pub(crate) fn open(path: &Path) -> Option<Self> {
+        let sealed = path.metadata().and_then(|it| it.modified()).ok()? == UNIX_EPOCH + SEALED;
+        sealed.then(|| Self::open_unchecked(path))?
+    }
+
+    /// Opens the index at `path` for whatever it may still know.
+    pub(crate) fn open_unchecked(path: &Path) -> Option<Self> {
+        let flags = OpenFlags::SQLITE_OPEN_READ_WRITE | OpenFlags::SQLITE_OPEN_NO_MUTEX;
+        let db = configure(Connection::open_with_flags(path, flags).ok()?).ok()?;
+        let version: i32 = db.pragma_query_value(None, "user_version", |row| row.get(0)).ok()?;
+        (version == VERSION).then(|| Self::load(db, Some(path)).ok())?
+    }
+
+    /// Starts an empty index, in memory if there is no `path`.
+    pub(crate) fn create(path: Option<&Path>) -> Result<Self> {
+        let db = configure(path.map_or_else(Connection::open_in_memory, Connection::open)?)?;
+        db.execute_batch(include_str!("schema.sql"))?;
+        db.pragma_update(None, "user_version", VERSION)?;
+        let index = Self::load(db, path)?;
+        index.begin()?;
+        Ok(index)
+    }
+
+    /// A copy that can be changed when the file cannot.
+    pub(crate) fn in_memory(&self) -> Result<Self> {
+        let mut copy = Connection::open_in_memory()?;
+        Backup::new(&self.db, &mut copy)?.step(-1)?;
+        Self::load(copy, None)
+    }
+
+    /// Commits what was inserted, and seals the file.
+    pub(crate) fn save(&mut self) -> Result<()> {
+        if self.changed.is_empty() && self.db.is_autocommit() {
+            return Ok(());
+        }
+        self.begin()?;
+        for id in std::mem::take(&mut self.changed) {
+            self.segments[id].save(&self.db, id)?;
+        }
+        for (name, count) in &self.counts {
+            self.db.prepare_cached("REPLACE INTO counts VALUES (?, ?)")?.execute((name, count))?;
+        }
+        self.finish("COMMIT")
+    }
+
+    /// Has the index rebuilt by whoever opens it next.
+    pub(crate) fn distrust(&self) -> Result<()> {
+        self.distrusted.set(true);
+        self.unseal()
+    }
+
+    fn unseal(&self) -> Result<()> {
+        // Every SQLite file starts with this byte. Unlike setting the time, anyone may write it.
+        self.with_file(|mut file| file.write_all(b"S").and_then(|()| file.sync_all()))
+    }
+
+    pub(crate) fn segments(&self) -> &[Indexed] {
+        &self.segments
+    }
+
+    pub(crate) fn count(&self, name: &str) -> u64 {
+        self.counts.get(name).copied().unwrap_or(0)
+    }
+
+    fn load(db: Connection, path: Option<&Path>) -> Result<Self> {
+        let segments = Indexed::load_all(&db)?;
+        let counts = db
+            .prepare("SELECT name, count FROM counts")?
+            .query_map([], |row| row.try_into())?
+            .collect::<Result<_, _>>()?;
+        Ok(Self {
+            db,
+            path: path.map(Path::to_owned),
+            segments,
+            changed: BTreeSet::new(),
+            distrusted: Cell::new(false),
+            counts,
+        })
+    }
+
+    /// The seal is durably broken before the first page changes.
+    fn begin(&self) -> Result<()> {
+        if self.db.is_autocommit() {
+            self.unseal()?;
+            self.db.execute_batch("BEGIN")?;
+        }
+        Ok(())
+    }
+
+    fn finish(&self, verb: &str) -> Result<()> {
+        self.db.execute_batch(verb)?;
+        self.with_file(File::sync_data)?;
+        if !self.distrusted.get() {
+            // Only a file's owner may set its time. For anyone else, it stays unsealed.
+            let _ = self.with_file(|file| file.set_modified(UNIX_EPOCH + SEALED));
+        }
+        Ok(())
+    }
+
+    fn with_file(&self, act: impl FnOnce(&File) -> std::io::Result<()>) -> Result<()> {
+        let Some(path) = &self.path else { return Ok(()) };
+        File::options().write(true).open(path).and_then(|file| act(&file)).during("write", path)
+    }
+}
+
+impl Drop for Index {
+    fn drop(&mut self) {
+        if !self.db.is_autocommit() {
+            // If this fails the file stays unsealed, which is just as safe.
+            let _ = self.finish("ROLLBACK");
+        }
+    }
+}
+
+fn configure(db: Connection) -> rusqlite::Result<Connection> {
+    db.execute_batch(&format!(
+        "PRAGMA journal_mode = MEMORY; PRAGMA synchronous = OFF; PRAGMA temp_store = MEMORY;
+         PRAGMA cache_size = -{CACHE_KIB};"
+    ))?;
+    Ok(db)
+}

@@ -1,0 +1,94 @@
+//! The keys under which entries can be looked up.
+
+use holo_chain::EntryId;
+use holo_claims::{Event, normalize};
+use holo_identity::Digest;
+use holo_receipts::{Citation, Content, Kind, Scope, WorkspacePath};
+
+/// A set of entries that the index can list without reading the log.
+///
+/// Tags are stored as 64-bit hashes, so a lookup can, very rarely, return a stranger.
+#[derive(Debug, Clone, Copy)]
+#[non_exhaustive]
+pub enum Tag<'a> {
+    /// Every entry.
+    Any,
+    /// The entries of one kind.
+    Kind(Kind),
+    /// The entries that name this root.
+    Root(EntryId),
+    /// The versions and questions with this scope and this text, case and spacing aside.
+    Text(Option<&'a Scope>, &'a str),
+    /// The versions and questions in this scope.
+    Scope(&'a str),
+    /// The entries that cite this file, or something in this directory.
+    Path(&'a str),
+    /// The entries that depend on this version.
+    Depends(EntryId),
+    /// The entry imported from this item.
+    Origin(Digest),
+    /// Whatever can give a claim a status other than `unchecked`, or pin it.
+    Eventful,
+    /// The erasures of this root.
+    Erased(EntryId),
+    /// The loss entries that name this entry.
+    Lost(EntryId),
+    /// The entries that are erased, yet still have their body.
+    Doomed,
+}
+
+impl Tag<'_> {
+    pub(crate) fn key(self) -> i64 {
+        let id = |domain, id: EntryId| Digest::tagged(domain, id.0.as_bytes());
+        key(&match self {
+            Self::Any => Digest::tagged("any", b""),
+            Self::Kind(kind) => Digest::tagged("kind", kind.name().as_bytes()),
+            Self::Root(root) => id("root", root),
+            Self::Text(scope, text) => {
+                let scope = scope.map_or("", Scope::as_str);
+                Digest::tagged("text", format!("{scope}\n{}", normalize(text)).as_bytes())
+            }
+            Self::Scope(scope) => Digest::tagged("scope", scope.as_bytes()),
+            Self::Path(path) => Digest::tagged("path", path.as_bytes()),
+            Self::Depends(version) => id("depends", version),
+            Self::Origin(origin) => Digest::tagged("origin", origin.as_bytes()),
+            Self::Eventful => Digest::tagged("eventful", b""),
+            Self::Erased(root) => id("erased", root),
+            Self::Lost(entry) => id("lost", entry),
+            Self::Doomed => Digest::tagged("doomed", b""),
+        })
+    }
+}
+
+/// The first 64 bits of a digest, ordered like it, so that an id prefix is a range of keys.
+pub(crate) fn key(digest: &Digest) -> i64 {
+    let first = digest.as_bytes().first_chunk().copied().unwrap_or_default();
+    i64::from_be_bytes(first) ^ i64::MIN
+}
+
+/// The tags that follow from an event alone.
+pub(super) fn tags(event: &Event) -> Vec<Tag<'_>> {
+    let refs = &event.refs;
+    let mut tags: Vec<_> = event.kind.map(Tag::Kind).into_iter().collect();
+    tags.extend(refs.roots.iter().copied().map(Tag::Root));
+    tags.extend(refs.depends.iter().copied().map(Tag::Depends));
+    tags.extend(refs.origin.map(Tag::Origin));
+    match event.kind {
+        Some(Kind::Claim | Kind::Correction | Kind::Question) => {
+            tags.extend(event.text().map(|text| Tag::Text(event.scope(), text)));
+            tags.extend(event.scope().into_iter().flat_map(Scope::ancestry).map(Tag::Scope));
+        }
+        Some(Kind::Erasure) => tags.extend(refs.roots.iter().copied().map(Tag::Erased)),
+        Some(Kind::Loss) => tags.extend(refs.lost.iter().copied().map(Tag::Lost)),
+        _ => {}
+    }
+    for path in event.citations().iter().filter_map(Citation::path).map(WorkspacePath::as_str) {
+        let directories = path.match_indices('/').map(|(end, _)| &path[..end]);
+        tags.extend(directories.chain([path]).map(Tag::Path));
+    }
+    let changes_a_claim = !refs.roots.is_empty() && !event.is(Kind::Verdict);
+    if changes_a_claim || event.is_checkable() || !matches!(event.content, Content::Known(_)) {
+        tags.push(Tag::Eventful);
+    }
+    tags
+}

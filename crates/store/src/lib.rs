@@ -1,0 +1,33 @@
+//! The ledger on files: a durable log, and an index derived from it.
+//!
+//! `log/` is the only truth. The index says where an entry is, never what it says: every entry
+//! handed out has just been read from the log and checked against its id.
+//!
+//! The store trusts that synced bytes and renames survive a power cut, and that file locks work.
+
+mod aside;
+mod batch;
+mod disk;
+mod erase;
+mod error;
+mod horizon;
+mod index;
+mod layout;
+mod log;
+mod progress;
+mod repair;
+mod search;
+mod snapshot;
+mod store;
+mod witness;
+mod words;
+mod writer;
+
+pub use error::Error;
+pub use index::Tag;
+pub use progress::Progress;
+pub use repair::{Loss, Repair};
+pub use search::{Match, Matches};
+pub use snapshot::{Cursor, Snapshot};
+pub use store::{Store, Verification};
+pub use writer::{Mended, Writer};

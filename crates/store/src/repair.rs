@@ -1,0 +1,253 @@
+//! Makes a damaged log verify again, deleting nothing and hiding nothing.
+//!
+//! Damaged segments are set aside whole. Their sound lines go back as new segments, with whatever
+//! another copy can refill. What is still missing then is named, for good, in loss entries.
+
+use std::collections::{BTreeSet, HashMap, HashSet};
+use std::ops::ControlFlow;
+use std::path::PathBuf;
+
+use holo_chain::{Draft, Entry, EntryId, Position, Problem, Report, Strand};
+
+use crate::batch::Batch;
+use crate::error::{Error, Result};
+use crate::index::Index;
+use crate::log::{self, LogFile, SEGMENT_BYTES, chomp};
+use crate::witness::Witness;
+use crate::writer::seal;
+use crate::{Mended, Store, Tag, aside, disk};
+
+/// Keeps a loss entry well below the size limit.
+const IDS_PER_LOSS: usize = 4096;
+
+/// What [`Store::repair`] did.
+#[derive(Debug, Default)]
+#[non_exhaustive]
+pub struct Repair {
+    /// What was wrong.
+    pub problems: Vec<Problem>,
+    /// Where the damaged segments are kept.
+    pub set_aside: Vec<PathBuf>,
+    /// How many entries came from the other copy.
+    pub refilled: usize,
+    /// The entries, or bodies, known to be gone.
+    pub lost: Vec<EntryId>,
+    /// The traces of interrupted writes that were cleared up.
+    pub mended: Vec<Mended>,
+}
+
+/// What a loss entry is to name.
+#[derive(Debug)]
+#[non_exhaustive]
+pub struct Loss {
+    /// The entries that are gone.
+    pub lost: Vec<EntryId>,
+    /// The claims that they may have borne on.
+    pub roots: Vec<EntryId>,
+}
+
+impl Store {
+    /// Repairs the log, refilling from `donor` where it can. `admit` drafts the loss entries, on
+    /// the strand `fresh`.
+    pub fn repair(
+        &self,
+        donor: Option<&Store>,
+        fresh: Strand,
+        admit: impl FnMut(Loss) -> Result<Draft>,
+    ) -> Result<Repair> {
+        let lock = self.lock()?;
+        disk::create_dir(&self.layout.log())?;
+        let report = log::verify(&self.files()?, &self.anchors(), &*self.progress)?;
+        let mut repair = Repair { problems: report.problems.clone(), ..Repair::default() };
+        if !report.is_ok() || (donor.is_some() && !report.lost.is_empty()) {
+            self.mend_log(&report, donor, fresh, admit, &mut repair)?;
+        }
+        let head = self.rebuild()?.head();
+        if !report.is_ok() {
+            Witness::write(&self.layout, head, None)?;
+        }
+        drop(lock);
+        repair.mended = self.write(fresh)?.commit()?;
+        Ok(repair)
+    }
+
+    fn mend_log(
+        &self,
+        report: &Report,
+        donor: Option<&Store>,
+        fresh: Strand,
+        mut admit: impl FnMut(Loss) -> Result<Draft>,
+        repair: &mut Repair,
+    ) -> Result<()> {
+        let mut batch = Batch::new(self.layout.clone());
+        let mut wreck = Wreck::default();
+        let wanted: BTreeSet<_> = report.missing.union(&report.lost).copied().collect();
+        for file in self.files()? {
+            let blamed = report.problems.iter().any(|problem| problem.file == file.name);
+            if wreck.survey(&file, blamed, donor.map(|_| &wanted))? {
+                let bytes = disk::read(&file.path)?;
+                repair.set_aside.push(aside::keep(&self.layout, &file.name, &bytes)?);
+                batch.put(&file.name, b"")?;
+            }
+        }
+        wreck.loose.retain(|id, _| !wreck.sound.contains(id));
+        if let Some(donor) = donor {
+            repair.refilled = wreck.refill(donor, wanted)?;
+        }
+        let roots = wreck.bereft_roots(Index::open_unchecked(&self.layout.index()).as_ref());
+        let forgotten = std::mem::take(&mut wreck.forgotten);
+        let mut names = wreck.names;
+        write_runs(&mut batch, wreck.loose.into_values().collect(), &mut names)?;
+
+        let after = log::verify(&batch.preview()?, &self.anchors(), &*self.progress)?;
+        repair.lost = after.missing.union(&(&forgotten - &after.lost)).copied().collect();
+        if !repair.lost.is_empty() {
+            let (mut lost, mut roots) =
+                (repair.lost.chunks(IDS_PER_LOSS), roots.chunks(IDS_PER_LOSS));
+            let (mut at, mut head, mut entries) = (Position::start(fresh), after.head, Vec::new());
+            while lost.len() + roots.len() > 0 {
+                let [lost, roots] =
+                    [lost.next(), roots.next()].map(|ids| ids.unwrap_or_default().to_vec());
+                let (merges, entry) =
+                    seal(admit(Loss { lost, roots })?, at, std::mem::take(&mut head))?;
+                at = entry.next();
+                entries.extend(merges.into_iter().chain([entry]));
+            }
+            write_runs(&mut batch, entries, &mut names)?;
+        }
+        let outcome = log::verify(&batch.preview()?, &self.anchors(), &*self.progress)?;
+        if outcome.is_ok() { batch.commit() } else { Err(Error::Damaged(outcome.problems)) }
+    }
+}
+
+/// A damaged log, sorted into what stays and what is laid anew.
+#[derive(Default)]
+struct Wreck {
+    /// The segments that stay, and the entries in them.
+    names: HashSet<String>,
+    sound: HashSet<EntryId>,
+    /// The entries recovered from the other segments.
+    loose: HashMap<EntryId, Entry>,
+    /// The lines that are not even a header.
+    debris: Vec<Vec<u8>>,
+    /// The entries that only the old index remembers.
+    forgotten: BTreeSet<EntryId>,
+}
+
+impl Wreck {
+    /// Takes stock of one segment. Returns whether it has to be laid anew: it is `blamed`, or lacks
+    /// a body that is `wanted` from a donor.
+    fn survey(
+        &mut self,
+        file: &LogFile,
+        blamed: bool,
+        wanted: Option<&BTreeSet<EntryId>>,
+    ) -> Result<bool> {
+        let (mut entries, mut debris, mut lines) = (Vec::new(), Vec::new(), file.lines()?);
+        while let Some(line) = lines.next()? {
+            let line = chomp(line).trim_ascii();
+            let line = line.strip_prefix("\u{feff}".as_bytes()).unwrap_or(line);
+            // An editor that only reformatted a line has not changed what it says.
+            let tidied = || Entry::parse(&holo_identity::canonicalize(line).ok()?).ok();
+            match Entry::parse(line).ok().or_else(tidied).or_else(|| Entry::salvage(line)) {
+                Some(entry) => entries.push(entry),
+                None => debris.push(line.to_vec()),
+            }
+        }
+        let is_wanted =
+            |it: &Entry| it.body().is_none() && wanted.is_some_and(|ids| ids.contains(&it.id()));
+        let relay = blamed || entries.iter().any(is_wanted);
+        if relay {
+            for entry in entries {
+                self.keep(entry);
+            }
+            self.debris.extend(debris);
+        } else {
+            self.sound.extend(entries.iter().map(Entry::id));
+            self.names.insert(file.name.clone());
+        }
+        Ok(relay)
+    }
+
+    /// Keeps `entry`, unless a copy at least as whole is at hand.
+    fn keep(&mut self, entry: Entry) -> bool {
+        let known = self.loose.get(&entry.id());
+        let better = known.is_none_or(|known| known.body().is_none() && entry.body().is_some());
+        if better {
+            self.loose.insert(entry.id(), entry);
+        }
+        better
+    }
+
+    /// Takes from `donor` what is `wanted`, and what that links to. Its newer entries stay there.
+    fn refill(&mut self, donor: &Store, wanted: BTreeSet<EntryId>) -> Result<usize> {
+        let mut offered = HashMap::new();
+        for file in donor.files()? {
+            file.for_each_entry(|entry| {
+                if !self.sound.contains(&entry.id()) {
+                    offered.insert(entry.id(), entry);
+                }
+            })?;
+        }
+        let mut frontier: Vec<_> = wanted.into_iter().chain(self.loose.keys().copied()).collect();
+        let mut refilled = 0;
+        while let Some(id) = frontier.pop() {
+            if let Some(entry) = offered.remove(&id) {
+                frontier.extend(entry.header().links());
+                refilled += usize::from(self.keep(entry));
+            }
+        }
+        Ok(refilled)
+    }
+
+    /// The claims that lost entries bore on, going by the old index and by the ids in the debris.
+    /// Without this, losing a correction would quietly bring back the text it replaced.
+    fn bereft_roots(&mut self, index: Option<&Index>) -> Vec<EntryId> {
+        let survives = |id: &EntryId| self.sound.contains(id) || self.loose.contains_key(id);
+        let mut roots: BTreeSet<_> =
+            self.debris.iter().flat_map(|line| named_roots(line)).collect();
+        let mut gone = HashMap::new();
+        if let Some(index) = index {
+            let _ = index.scan(Tag::Any, i64::MAX, |row| {
+                gone.extend((!survives(&row.id)).then_some((row.n, row.id)));
+                ControlFlow::Continue(())
+            });
+            let tags = index.tags_of(|n| gone.contains_key(&n)).unwrap_or_default();
+            let survivors = self.sound.iter().chain(self.loose.keys());
+            roots.extend(survivors.filter(|&&id| tags.contains(&Tag::Root(id).key())));
+        }
+        let roots = roots.into_iter().filter(survives).collect();
+        self.forgotten = gone.into_values().collect();
+        roots
+    }
+}
+
+/// The ids that follow `"roots"` or `"replaces"` in what is left of a line.
+fn named_roots(line: &[u8]) -> Vec<EntryId> {
+    let text = String::from_utf8_lossy(line);
+    let refs = ["\"replaces\"", "\"roots\""].iter().filter_map(|role| text.split_once(role));
+    let ids = refs.flat_map(|(_, rest)| rest.split(']').next().unwrap_or_default().split('"'));
+    ids.filter_map(|id| id.parse().ok()).collect()
+}
+
+/// Stages `entries` as new segments, each a run of one strand.
+fn write_runs(
+    batch: &mut Batch,
+    mut entries: Vec<Entry>,
+    names: &mut HashSet<String>,
+) -> Result<()> {
+    entries.sort_by_key(|entry| (entry.header().strand, entry.header().seq, entry.id()));
+    let mut open: HashMap<EntryId, (String, u64)> = HashMap::new();
+    for entry in entries {
+        let continued = entry.header().prev.and_then(|prev| open.remove(&prev));
+        let (name, offset) =
+            continued.filter(|&(_, len)| len < SEGMENT_BYTES).unwrap_or_else(|| {
+                let name = log::name_for(&entry, |name| names.contains(name));
+                names.insert(name.clone());
+                (name, 0)
+            });
+        batch.push(&name, offset, entry.line())?;
+        open.insert(entry.id(), (name, offset + entry.line().len() as u64 + 1));
+    }
+    Ok(())
+}

@@ -1,0 +1,260 @@
+//! Reading a store: the index finds entries, and the log supplies them.
+
+use std::collections::HashSet;
+use std::fs::File;
+use std::io::{self, BufReader, Read};
+use std::ops::ControlFlow;
+
+use holo_chain::{Entry, EntryId, Strand};
+use holo_claims::{Event, History};
+use holo_identity::Digest;
+use holo_receipts::Kind;
+use rayon::prelude::*;
+
+use crate::batch::Batch;
+use crate::disk::Lock;
+use crate::error::{Error, Result};
+use crate::horizon::Horizon;
+use crate::index::{Index, Row, key};
+use crate::{Store, Tag};
+
+/// Fewer rows than this are not worth handing to another thread.
+const ROWS_PER_TASK: usize = 256;
+
+/// A store as it stands, held still by a lock.
+pub struct Snapshot {
+    pub(crate) store: Store,
+    pub(crate) index: Index,
+    /// What a writer has added and not yet committed, which it can already read.
+    pub(crate) batch: Batch,
+    horizon: Option<Horizon>,
+    // Dropped last, after the index and the batch have tidied up.
+    _lock: Lock,
+}
+
+/// How far a walk from the latest entry towards the earliest has come.
+#[derive(Debug, Clone, Copy)]
+pub struct Cursor(i64);
+
+impl Default for Cursor {
+    fn default() -> Self {
+        Self(i64::MAX)
+    }
+}
+
+impl Snapshot {
+    pub(crate) fn new(store: Store, index: Index, lock: Lock) -> Self {
+        Self { batch: Batch::new(store.layout.clone()), store, index, horizon: None, _lock: lock }
+    }
+
+    /// The entries that nothing links to, in ascending order.
+    pub fn head(&self) -> Vec<EntryId> {
+        match &self.horizon {
+            Some(horizon) => vec![horizon.at.id],
+            None => self.index.head().into_iter().map(|anchor| anchor.id).collect(),
+        }
+    }
+
+    /// How many entries the whole log holds.
+    pub fn entries(&self) -> u64 {
+        self.index.len()
+    }
+
+    /// How many of them are of this kind; with `None`, of a kind that this release does not know.
+    pub fn count(&self, kind: Option<Kind>) -> u64 {
+        self.index.count(kind.map_or("unknown", Kind::name))
+    }
+
+    /// How many bytes the log holds.
+    pub fn bytes(&self) -> u64 {
+        self.index.segments().iter().map(|segment| segment.bytes).sum()
+    }
+
+    /// Narrows the view to what entry `id` had seen, or with `None` widens it again.
+    /// Returns how many entries that hides. Erasures are never hidden.
+    pub fn rewind(&mut self, id: Option<EntryId>) -> Result<u64> {
+        let at = id.map(|id| self.index.find(id)).transpose()?.flatten();
+        self.horizon = at.map(|at| Horizon::of(&self.index, at)).transpose()?;
+        self.horizon.as_ref().map_or(Ok(0), |horizon| horizon.beyond(&self.index))
+    }
+
+    /// Some of the ids that start with `prefix`, in lowercase hexadecimal: all, if there are few.
+    pub fn resolve(&self, prefix: &str) -> Result<Vec<EntryId>> {
+        let bound = |digit: &str| {
+            let padding = digit.repeat(64_usize.saturating_sub(prefix.len()));
+            format!("{prefix}{padding}").parse::<Digest>().map(|digest| key(&digest))
+        };
+        let (Ok(low), Ok(high)) = (bound("0"), bound("f")) else { return Ok(Vec::new()) };
+        let rows = self.index.with_keys(low..=high)?.into_iter().filter(|row| self.sees(row));
+        Ok(rows.map(|row| row.id).filter(|id| id.to_string().starts_with(prefix)).collect())
+    }
+
+    /// Whether the entry is in view.
+    pub fn contains(&self, id: EntryId) -> Result<bool> {
+        Ok(self.find(id)?.is_some())
+    }
+
+    /// An entry exactly as stored.
+    pub fn entry(&self, id: EntryId) -> Result<Option<Entry>> {
+        Ok(self.load(self.find(id)?.as_slice(), |entry, _| entry)?.pop())
+    }
+
+    /// An entry with its body read.
+    pub fn event(&self, id: EntryId) -> Result<Option<Event>> {
+        Ok(self.events(self.find(id)?.as_slice())?.pop())
+    }
+
+    /// The entries at one place of a strand: more than one after a fork.
+    pub fn at(&self, strand: Strand, seq: u64) -> Result<Vec<EntryId>> {
+        let covers = |name: &str| {
+            let segment = self.index.segment_named(name).map(|id| &self.index.segments()[id]);
+            segment.is_some_and(|it| it.strand == strand.to_string() && it.seqs().contains(&seq))
+        };
+        let mut found = Vec::new();
+        for file in self.store.files()?.iter().filter(|file| covers(&file.name)) {
+            file.for_each_entry(|it| found.extend((it.header().seq == seq).then(|| it.id())))?;
+        }
+        Ok(found)
+    }
+
+    /// Every entry under `tag`, latest first.
+    pub fn tagged(&self, tag: Tag<'_>) -> Result<Vec<Event>> {
+        self.page(tag, &mut Cursor::default(), usize::MAX)
+    }
+
+    /// About `size` more entries under `tag`, latest first; none once the walk is over.
+    pub fn page(&self, tag: Tag<'_>, cursor: &mut Cursor, size: usize) -> Result<Vec<Event>> {
+        self.events(&self.rows(tag, cursor, size)?)
+    }
+
+    /// Like [`page`](Self::page), with the entries exactly as stored.
+    pub fn raw_page(&self, tag: Tag<'_>, cursor: &mut Cursor, size: usize) -> Result<Vec<Entry>> {
+        self.load(&self.rows(tag, cursor, size)?, |entry, _| entry)
+    }
+
+    /// The whole history under each of `roots`, by ascending root.
+    pub fn histories(&self, roots: impl IntoIterator<Item = EntryId>) -> Result<Vec<History>> {
+        let roots: HashSet<_> = roots.into_iter().collect();
+        let mut rows = Vec::new();
+        for &root in &roots {
+            rows.extend(self.find(root)?);
+            rows.extend(self.rows(Tag::Root(root), &mut Cursor::default(), usize::MAX)?);
+            rows.extend(self.hidden_erasures(Tag::Erased(root))?);
+        }
+        rows.sort_by_key(|row| (row.segment, row.offset));
+        let mut histories = History::group(self.events(&rows)?);
+        histories.retain(|history| roots.contains(&history.root()));
+        Ok(histories)
+    }
+
+    /// The histories, less their verdicts, of all but the claims that are one unchecked entry.
+    pub fn eventful(&self) -> Result<Vec<History>> {
+        let mut rows = self.rows(Tag::Eventful, &mut Cursor::default(), usize::MAX)?;
+        rows.extend(self.hidden_erasures(Tag::Kind(Kind::Erasure))?);
+        rows.sort_by_key(|row| (row.segment, row.offset));
+        let mut events = self.events(&rows)?;
+
+        let mut loaded: HashSet<_> = rows.iter().map(|row| row.id).collect();
+        let named = events.iter().flat_map(|event| &event.refs.roots);
+        let plain = named.filter(|&&root| loaded.insert(root)).map(|&root| self.find(root));
+        let plain: Vec<_> = plain.filter_map(Result::transpose).collect::<Result<_>>()?;
+        events.extend(self.events(&plain)?);
+        Ok(History::group(events))
+    }
+
+    /// The row number that nothing in view reaches.
+    pub(crate) fn ceiling(&self) -> i64 {
+        self.horizon.as_ref().map_or(i64::MAX, |horizon| horizon.at.n + 1)
+    }
+
+    pub(crate) fn sees(&self, row: &Row) -> bool {
+        self.horizon.as_ref().is_none_or(|horizon| horizon.contains(row))
+    }
+
+    pub(crate) fn events(&self, rows: &[Row]) -> Result<Vec<Event>> {
+        self.load(rows, |entry, row| Event::new(&entry, row.depth()))
+    }
+
+    /// A page ends between two depths, so that it is the same whatever order entries arrived in.
+    pub(crate) fn rows(&self, tag: Tag<'_>, cursor: &mut Cursor, size: usize) -> Result<Vec<Row>> {
+        let mut rows: Vec<Row> = Vec::new();
+        self.index.scan(tag, cursor.0.min(self.ceiling()), |row| {
+            if rows.len() >= size && rows.last().is_some_and(|last| last.depth() != row.depth()) {
+                return ControlFlow::Break(());
+            }
+            rows.extend(self.sees(&row).then_some(row));
+            ControlFlow::Continue(())
+        })?;
+        cursor.0 = rows.last().map_or(0, |row| row.n);
+        rows.sort_by_key(|row| std::cmp::Reverse((row.depth(), row.id)));
+        Ok(rows)
+    }
+
+    /// Looking back must not show erased text, nor pass its absence off as damage.
+    fn hidden_erasures(&self, tag: Tag<'_>) -> Result<Vec<Row>> {
+        let mut rows = Vec::new();
+        if self.horizon.is_some() {
+            self.index.scan(tag, i64::MAX, |row| {
+                rows.push(row);
+                ControlFlow::Continue(())
+            })?;
+        }
+        Ok(rows)
+    }
+
+    fn find(&self, id: EntryId) -> Result<Option<Row>> {
+        Ok(self.index.find(id)?.filter(|row| self.sees(row)))
+    }
+
+    fn load<T: Send>(&self, rows: &[Row], map: impl Fn(Entry, &Row) -> T + Sync) -> Result<Vec<T>> {
+        let (segments, batch) = (self.index.segments(), &self.batch);
+        let read = |rows: &[Row]| {
+            let mut segment = SegmentReader { batch, open: None };
+            let read = |row: &Row| {
+                let entry = segment.read(&segments.get(row.segment)?.name, row).ok()?;
+                entry.filter(|entry| entry.id() == row.id).map(|entry| map(entry, row))
+            };
+            rows.iter().map(read).collect::<Option<Vec<T>>>()
+        };
+        let loaded = if rows.len() <= ROWS_PER_TASK {
+            read(rows)
+        } else {
+            let tasks: Option<Vec<_>> = rows.par_chunks(ROWS_PER_TASK).map(read).collect();
+            tasks.map(|tasks| tasks.into_iter().flatten().collect())
+        };
+        loaded.ok_or_else(|| self.disagreement())
+    }
+
+    /// The log is not what the index says. Finds out which of them is at fault.
+    fn disagreement(&self) -> Error {
+        let _ = self.index.distrust();
+        let stale = || Error::Index("it did not match the log, and will be rebuilt".to_owned());
+        self.store.verified().err().unwrap_or_else(stale)
+    }
+}
+
+/// Reads entries, keeping the last segment open since neighbours tend to follow.
+struct SegmentReader<'a> {
+    batch: &'a Batch,
+    /// The segment, its file, and the offset that reading has reached.
+    open: Option<(usize, BufReader<File>, u64)>,
+}
+
+impl SegmentReader<'_> {
+    fn read(&mut self, name: &str, row: &Row) -> io::Result<Option<Entry>> {
+        if let Some(bytes) = self.batch.buffered(name, row.offset) {
+            return Ok(bytes.get(..row.len).and_then(|line| Entry::parse(line).ok()));
+        }
+        let (_, file, at) = match &mut self.open {
+            Some(open) if open.0 == row.segment => open,
+            other => {
+                other.insert((row.segment, BufReader::new(File::open(self.batch.path(name))?), 0))
+            }
+        };
+        let mut line = vec![0; row.len.min(holo_chain::MAX_ENTRY_BYTES)];
+        file.seek_relative(row.offset.cast_signed() - at.cast_signed())?;
+        file.read_exact(&mut line)?;
+        *at = row.offset + line.len() as u64;
+        Ok(Entry::parse(&line).ok())
+    }
+}

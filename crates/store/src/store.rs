@@ -1,0 +1,194 @@
+//! Opening a store, and getting a current view of it.
+
+use std::collections::BTreeSet;
+use std::fmt;
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+
+use holo_chain::{Anchor, EntryId, Report, Strand};
+
+use crate::batch::Batch;
+use crate::disk::{self, Lock};
+use crate::error::{During, Error, Result};
+use crate::index::Index;
+use crate::layout::Layout;
+use crate::log::{self, LogFile};
+use crate::witness::Witness;
+use crate::{Progress, Snapshot, Writer, aside};
+
+/// A ledger in a directory. Any number of threads and processes may share one.
+#[derive(Clone)]
+pub struct Store {
+    pub(crate) layout: Layout,
+    pub(crate) progress: Arc<dyn Progress>,
+}
+
+/// What [`Store::verify`] found.
+#[derive(Debug)]
+#[non_exhaustive]
+pub struct Verification {
+    /// The state of the log.
+    pub report: Report,
+    /// Whether the store's record of its own head was there. Without it, a cut tail cannot show.
+    pub anchored: bool,
+}
+
+impl Store {
+    /// Opens the store in `dir`, creating it if there is none.
+    pub fn create(dir: &Path) -> Result<Self> {
+        let layout = Layout(std::path::absolute(dir).during("create", dir)?);
+        if !layout.log().is_dir() {
+            disk::create_dir(layout.root())?;
+            let _lock = Lock::exclusive(&layout.lock())?;
+            if !layout.witness().exists() {
+                Witness::write(&layout, Vec::new(), None)?;
+            }
+            disk::create_dir(&layout.log())?;
+        }
+        Self::open(dir)
+    }
+
+    /// Opens the store in `dir`. One whose `log/` was deleted is damaged, not absent.
+    pub fn open(dir: &Path) -> Result<Self> {
+        let layout = Layout(std::path::absolute(dir).during("open", dir)?);
+        if !layout.log().is_dir() && !layout.witness().is_file() {
+            return Err(Error::NotFound(layout.0));
+        }
+        Ok(Self { layout, progress: Arc::new(()) })
+    }
+
+    /// Reports long work to `progress`.
+    pub fn with_progress(self, progress: Arc<dyn Progress>) -> Self {
+        Self { progress, ..self }
+    }
+
+    /// The directory that holds `log/`.
+    pub fn dir(&self) -> &Path {
+        self.layout.root()
+    }
+
+    /// A directory for data that can be recomputed. It may vanish at any time, as on erasure.
+    pub fn cache_dir(&self) -> PathBuf {
+        self.layout.cache()
+    }
+
+    /// The torn lines and damaged segments that were taken out of the log.
+    pub fn set_aside(&self) -> Result<Vec<PathBuf>> {
+        aside::list(&self.layout)
+    }
+
+    /// A consistent view, which keeps writers waiting until it is dropped.
+    /// It works on a read-only store too.
+    pub fn read(&self) -> Result<Snapshot> {
+        let lock = Lock::shared(&self.layout.lock())?;
+        if !self.layout.committed().exists()
+            && let Some(index) = Index::open(&self.layout.index())
+            && index.is_current(&self.files()?, &self.anchors())
+        {
+            return Ok(Snapshot::new(self.clone(), index, lock));
+        }
+        drop(lock);
+        self.exclusive()
+    }
+
+    /// Takes the write lock and catches up. `fresh` is the strand to start if this copy needs one.
+    pub fn write(&self, fresh: Strand) -> Result<Writer> {
+        Writer::new(self.exclusive()?, fresh)
+    }
+
+    /// Checks every byte and link of the log, without the index.
+    pub fn verify(&self) -> Result<Verification> {
+        let mut lock = Lock::shared(&self.layout.lock())?;
+        if self.layout.committed().exists() {
+            drop(lock);
+            lock = self.lock()?;
+        }
+        let witness = Witness::read(&self.layout);
+        let anchors = witness.as_ref().map_or(&[][..], |witness| &witness.head);
+        let report = log::verify(&self.files()?, anchors, &*self.progress)?;
+        drop(lock);
+        Ok(Verification { report, anchored: witness.is_some() })
+    }
+
+    /// Verifies the log and builds its index anew. Returns the number of entries.
+    pub fn reindex(&self) -> Result<u64> {
+        let _lock = self.lock()?;
+        disk::remove(&self.layout.cache())?;
+        Ok(self.rebuild()?.len())
+    }
+
+    /// The exclusive lock, on a log with no commit half applied.
+    pub(crate) fn lock(&self) -> Result<Lock> {
+        let lock = Lock::exclusive(&self.layout.lock())?;
+        Batch::recover(&self.layout)?;
+        Ok(lock)
+    }
+
+    pub(crate) fn files(&self) -> Result<Vec<LogFile>> {
+        log::list(&self.layout.log())
+    }
+
+    pub(crate) fn anchors(&self) -> Vec<Anchor> {
+        Witness::read(&self.layout).unwrap_or_default().head
+    }
+
+    /// Verifies the log and replaces the index. If the log is damaged, the old index is kept.
+    pub(crate) fn rebuild(&self) -> Result<Index> {
+        self.build_on_disk(&self.verified()?)
+    }
+
+    pub(crate) fn exclusive(&self) -> Result<Snapshot> {
+        let lock = self.lock()?;
+        Ok(Snapshot::new(self.clone(), self.current_index()?, lock))
+    }
+
+    /// Where the disk is read-only or full, each step is done in memory instead.
+    pub(crate) fn current_index(&self) -> Result<Index> {
+        let (files, anchors) = (self.files()?, self.anchors());
+        let catch_up = |mut index: Index| -> Result<Option<Index>> {
+            let level = index.is_current(&files, &anchors)
+                || index.catch_up(&files, &anchors, None, &*self.progress)?;
+            level.then(|| index.save().map(|()| index)).transpose()
+        };
+        let open = || Index::open(&self.layout.index());
+        let caught_up = open().map_or(Ok(None), catch_up).or_else(|_| match open() {
+            Some(index) => catch_up(index.in_memory()?),
+            None => Ok(None),
+        });
+        if let Ok(Some(index)) = caught_up {
+            return Ok(index);
+        }
+        let lost = self.verified()?;
+        self.build_on_disk(&lost).or_else(|_| self.build(None, &lost))
+    }
+
+    /// The entries that the log admits to have lost, if it verifies.
+    pub(crate) fn verified(&self) -> Result<BTreeSet<EntryId>> {
+        let report = log::verify(&self.files()?, &self.anchors(), &*self.progress)?;
+        if report.is_ok() { Ok(report.lost) } else { Err(Error::Damaged(report.problems)) }
+    }
+
+    fn build_on_disk(&self, lost: &BTreeSet<EntryId>) -> Result<Index> {
+        let (next, path) = (self.layout.next_index(), self.layout.index());
+        disk::remove(&next)?;
+        self.build(Some(&next), lost).map(drop).inspect_err(|_| drop(disk::remove(&next)))?;
+        disk::remove(&path)?;
+        disk::rename(&next, &path)?;
+        Index::open_unchecked(&path).ok_or_else(|| Error::Index("it cannot be reopened".into()))
+    }
+
+    fn build(&self, path: Option<&Path>, lost: &BTreeSet<EntryId>) -> Result<Index> {
+        let mut index = Index::create(path)?;
+        if !index.catch_up(&self.files()?, &self.anchors(), Some(lost), &*self.progress)? {
+            return Err(Error::Damaged(Vec::new()));
+        }
+        index.save()?;
+        Ok(index)
+    }
+}
+
+impl fmt::Debug for Store {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_tuple("Store").field(&self.dir()).finish()
+    }
+}

@@ -1,0 +1,242 @@
+//! Writing a store: lock, catch up, check preconditions, append, sync, and only then acknowledge.
+
+use std::collections::BTreeSet;
+use std::fmt;
+use std::ops::Deref;
+use std::path::PathBuf;
+
+use holo_chain::{Draft, Entry, EntryError, EntryId, MAX_SEEN, Position, Refs, Strand};
+use holo_claims::Event;
+use holo_receipts::{Body, Merge, Provenance, Record};
+
+use crate::error::{Error, Result};
+use crate::index::Refusal;
+use crate::log::{self, SEGMENT_BYTES};
+use crate::witness::Witness;
+use crate::{Snapshot, Tag, aside, disk};
+
+/// The write lock on a store, and a view that includes what has been added so far.
+///
+/// Nothing reaches the log until [`commit`](Self::commit); dropping it writes nothing.
+pub struct Writer {
+    pub(crate) view: Snapshot,
+    /// This copy's strand, while it alone writes there.
+    strand: Option<Strand>,
+    fresh: Strand,
+    next: Option<Position>,
+    witnessed: Vec<EntryId>,
+    mended: Vec<Mended>,
+    /// Merged entries that lack a body, with the roots whose erasure would explain that.
+    bodiless: Vec<(EntryId, Vec<EntryId>)>,
+    /// Whether something arrived that entries already here had been indexed without.
+    refilled: bool,
+    pub(crate) erased: BTreeSet<EntryId>,
+}
+
+/// A trace of an interrupted write that was cleared up.
+#[derive(Debug, Clone, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Mended {
+    /// An unfinished last line, never acknowledged, was moved to this file.
+    Torn(PathBuf),
+    /// A whole last line of this segment was given its newline.
+    Newline(String),
+}
+
+impl Writer {
+    pub(crate) fn new(view: Snapshot, fresh: Strand) -> Result<Self> {
+        let witness = Witness::read(&view.store.layout).unwrap_or_default();
+        let mut writer = Self {
+            view,
+            strand: witness.strand,
+            fresh,
+            next: None,
+            witnessed: witness.head.iter().map(|anchor| anchor.id).collect(),
+            mended: Vec::new(),
+            bodiless: Vec::new(),
+            refilled: false,
+            erased: BTreeSet::new(),
+        };
+        disk::remove(&writer.store.layout.staging())?;
+        writer.mend()?;
+        Ok(writer)
+    }
+
+    /// Adds an entry to this copy's strand, linked to the whole head.
+    pub fn append(&mut self, draft: Draft) -> Result<Event> {
+        let (at, head) = (self.position()?, self.head());
+        let (merges, entry) = seal(draft, at, head)?;
+        merges.iter().try_for_each(|merge| self.add(merge, &BTreeSet::new()).map(drop))?;
+        let event = self.add(&entry, &BTreeSet::new())?;
+        (self.strand, self.next) = (Some(entry.header().strand), Some(entry.next()));
+        Ok(event)
+    }
+
+    /// Adds an entry from another copy, unless it is here already. Returns whether it was new.
+    ///
+    /// What it links to must have been added before, or be `lost`: named by a loss entry that is
+    /// here or will be merged before the commit.
+    pub fn merge(&mut self, entry: &Entry, lost: &BTreeSet<EntryId>) -> Result<bool> {
+        if self.contains(entry.id())? {
+            return Ok(false);
+        }
+        self.add(entry, lost)?;
+        if self.strand == Some(entry.header().strand) {
+            (self.strand, self.next) = (None, None);
+        }
+        if entry.body().is_none() {
+            self.bodiless.push((entry.id(), entry.erased_by().collect()));
+        }
+        for link in entry.header().links().filter(|link| lost.contains(link)) {
+            if !self.contains(link)? {
+                self.bodiless.push((link, Vec::new()));
+            }
+        }
+        self.refilled |= self.index.has(Tag::Lost(entry.id()))?;
+        Ok(true)
+    }
+
+    /// Makes everything added durable, and destroys the text that erasures cover.
+    ///
+    /// After an error the entries may be on disk all the same. Look before trying again.
+    pub fn commit(mut self) -> Result<Vec<Mended>> {
+        self.check_gaps()?;
+        let must_purge = !self.erased.is_empty() || self.index.has(Tag::Doomed)?;
+        self.view.batch.commit()?;
+        if self.head() != self.witnessed {
+            Witness::write(&self.store.layout, self.index.head(), self.strand)?;
+        }
+        // The entries are safe. An index that cannot keep up stays unsealed, and is rebuilt.
+        if let Ok(files) = self.store.files() {
+            self.view.index.stamp(&files);
+            let _ = self.view.index.save();
+        }
+        if self.refilled {
+            self.index.distrust()?;
+        }
+        if must_purge {
+            self.purge()?;
+        }
+        Ok(self.mended)
+    }
+
+    fn add(&mut self, entry: &Entry, lost: &BTreeSet<EntryId>) -> Result<Event> {
+        let is_lost = |id| lost.contains(&id) || self.index.has(Tag::Lost(id)).unwrap_or(false);
+        let parents = self.index.parents(entry, is_lost)?.map_err(|refusal| match refusal {
+            Refusal::Unlinked(link) => Error::Unlinked { entry: entry.id(), link },
+            Refusal::Misplaced => Error::Unsound(entry.id()),
+        })?;
+        let header = entry.header();
+        let open = self.index.segments().iter().rfind(|it| Some(it.last_id) == header.prev);
+        let (name, offset) = match open.filter(|segment| segment.bytes < SEGMENT_BYTES) {
+            Some(segment) => (segment.name.clone(), segment.bytes),
+            None => (self.new_segment(entry)?, 0),
+        };
+        self.view.batch.push(&name, offset, entry.line())?;
+        if header.kind == holo_chain::ERASURE {
+            self.erased.extend(&header.refs.roots);
+        }
+        self.view.index.insert(entry, &name, &parents)
+    }
+
+    fn new_segment(&self, first: &Entry) -> Result<String> {
+        // A fork branches off inside a segment, where only the entry itself knows its place.
+        let prev = first.header().prev.map(|prev| self.entry(prev)).transpose()?.flatten();
+        if prev.is_some_and(|prev| prev.next() != first.header().position()) {
+            return Err(Error::Unsound(first.id()));
+        }
+        Ok(log::name_for(first, |name| self.index.segment_named(name).is_some()))
+    }
+
+    /// The end of this copy's strand, or the start of a fresh one if that has forked.
+    fn position(&self) -> Result<Position> {
+        if let Some(next) = self.next {
+            return Ok(next);
+        }
+        let strand = self.strand.map(|strand| strand.to_string());
+        let segments = self.index.segments().iter();
+        let mut own: Vec<_> = segments.filter(|it| Some(&it.strand) == strand.as_ref()).collect();
+        own.sort_by_key(|segment| segment.first_seq);
+        let linear = own.windows(2).all(|pair| pair[0].seqs().end == pair[1].first_seq);
+        let tip = own.last().filter(|_| linear).map(|last| self.entry(last.last_id));
+        Ok(tip.transpose()?.flatten().map_or(Position::start(self.fresh), |tip| tip.next()))
+    }
+
+    /// Whatever is missing from the merged entries must be explained by now.
+    fn check_gaps(&self) -> Result<()> {
+        for (id, roots) in &self.bodiless {
+            let excuses = roots.iter().copied().map(Tag::Erased).chain([Tag::Lost(*id)]);
+            let mut found = excuses.map(|tag| self.index.has(tag));
+            if !found.try_fold(false, |any, found| found.map(|found| any || found))? {
+                return Err(Error::Unsound(*id));
+            }
+        }
+        Ok(())
+    }
+
+    /// Clears up after a writer that died.
+    fn mend(&mut self) -> Result<()> {
+        let layout = self.store.layout.clone();
+        let unwitnessed = self.head() != self.witnessed;
+        for file in self.store.files()? {
+            let segment = self.index.segment_named(&file.name).map(|id| &self.index.segments()[id]);
+            let whole = segment.map_or(0, |segment| segment.bytes);
+            if file.stamp.len < whole {
+                disk::append(&file.path, b"\n")?;
+                self.mended.push(Mended::Newline(file.name.clone()));
+            } else if file.stamp.len > whole {
+                let bytes = disk::read(&file.path)?;
+                let torn = bytes.rsplit(|&byte| byte == b'\n').next().unwrap_or_default();
+                self.mended.push(Mended::Torn(aside::keep(&layout, &file.name, torn)?));
+                disk::truncate(&file.path, whole)?;
+            }
+            if whole == 0 {
+                disk::remove(&file.path)?;
+            } else if unwitnessed || file.stamp.len < whole {
+                // What it wrote may not be durable yet, and we are about to build on it.
+                disk::sync(&file.path)?;
+            }
+        }
+        Ok(())
+    }
+}
+
+/// Seals `draft` on top of `head`, after as many merge entries as it takes to link all of it.
+pub(crate) fn seal(
+    draft: Draft,
+    mut at: Position,
+    mut head: Vec<EntryId>,
+) -> Result<(Vec<Entry>, Entry), EntryError> {
+    head.retain(|&id| Some(id) != at.prev());
+    let mut merges = Vec::new();
+    while head.len() > MAX_SEEN {
+        // A merge entry has no text, and so no need of a salt.
+        let body = Body::new(Provenance::default(), Record::Merge(Merge {}), [0; 16]);
+        let seen = head.split_off(head.len() - MAX_SEEN);
+        let merge = Entry::seal(body.draft(Refs::default(), draft.time)?, at, seen)?;
+        at = merge.next();
+        merges.push(merge);
+    }
+    Ok((merges, Entry::seal(draft, at, head)?))
+}
+
+impl Deref for Writer {
+    type Target = Snapshot;
+
+    fn deref(&self) -> &Snapshot {
+        &self.view
+    }
+}
+
+impl fmt::Display for Mended {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self {
+            Self::Torn(path) => write!(
+                f,
+                "a torn last line, which was never acknowledged, was moved aside to {}",
+                path.display()
+            ),
+            Self::Newline(name) => write!(f, "the last line of log/{name} was given its newline"),
+        }
+    }
+}

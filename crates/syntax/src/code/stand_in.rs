@@ -45,7 +45,7 @@ const SCRIPT: &[StandIn] = &[
     (r"(?m)(?:^|[<,])\s*(in\s+out|in|out)\s+[A-Z]", b' '),
     (r"\bexport\s+(type)\s*\*", b' '),
     // A generic call signature after a member that has no semicolon
-    (r"(?m)^[ \t]*([ \t])<[A-Z]\w*(?: extends [^\n]*)?>\(", b';'),
+    (r"(?m)^[ \t]*([ \t])<[A-Z]\w*(?:[ ,][^\n]*)?>\(", b';'),
     // The query of a URL in JSX
     (r"\w(&)\w+=", b'x'),
 ];

@@ -156,10 +156,13 @@ fn tuple<'t>(node: Node<'t>, pen: &mut Pen<'t>) {
     let whole = node.parent().filter(|n| n.kind() == "case_pattern").unwrap_or(node.wrapped());
     let alone = !whole.follows(&[","]) && !whole.precedes(&[","]);
     let indexed = whole.is_in(&["subscript"]) && whole.role() == "value";
-    let bare = whole.is_in(BARE_LISTS) && alone && !indexed && node.operands().nth(1).is_some()
-        || whole.is_in(&["delete_statement"]);
-    if bare {
-        return pen.without(node, &["(", ")"]);
+    let bare = whole.is_in(BARE_LISTS) && alone && !indexed && node.operands().next().is_some();
+    if bare || whole.is_in(&["delete_statement"]) {
+        pen.without(node, &["(", ")"]);
+        if bare && node.only().is_some() {
+            pen.word(",");
+        }
+        return;
     }
     pen.group(|pen| {
         for item in node.operands() {

@@ -2,6 +2,7 @@
 
 mod conformance;
 mod lint;
+mod rot;
 mod schemas;
 
 use std::path::{Path, PathBuf};
@@ -24,6 +25,8 @@ enum Task {
     },
     /// Run the language-neutral cases under fixtures/
     Conformance(conformance::Options),
+    /// Score symbol citations between two revisions of a repository, against Python's own parser
+    Rot(rot::Options),
 }
 
 fn main() -> ExitCode {
@@ -32,6 +35,7 @@ fn main() -> ExitCode {
         Task::Schemas { check: true } => schemas::check(&root().join("schemas")),
         Task::Schemas { check: false } => schemas::write(&root().join("schemas")),
         Task::Conformance(options) => conformance::run(root(), &options),
+        Task::Rot(options) => rot::run(&options),
     };
     if let Err(error) = outcome {
         eprintln!("error: {error:#}");

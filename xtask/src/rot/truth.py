@@ -1,0 +1,99 @@
+"""Says what became of each Python definition between two trees, by the standard library's parser.
+
+Usage: python3 truth.py OLD NEW. Prints a JSON object. It shares no code with holo-syntax.
+"""
+
+from __future__ import annotations
+
+import ast
+import json
+import sys
+import warnings
+from collections.abc import Iterator
+from pathlib import Path
+
+Definitions = dict[str, list[str]]
+"""For each qualified name in a file, the tree of each definition of it, in order."""
+
+
+class WithoutDocumentation(ast.NodeTransformer):
+    """Drops docstrings, other strings that stand alone, and the `u` of `u"..."`."""
+
+    def visit_Expr(self, node: ast.Expr) -> ast.AST | None:
+        value = node.value
+        if isinstance(value, ast.Constant) and isinstance(value.value, (str, bytes)):
+            return None
+        return self.generic_visit(node)
+
+    def visit_Constant(self, node: ast.Constant) -> ast.AST:
+        return ast.Constant(node.value)
+
+
+def assigned(node: ast.AST) -> list[str]:
+    """The plain names that an assignment binds."""
+    if isinstance(node, ast.Assign):
+        targets: list[ast.AST] = list(node.targets)
+    elif isinstance(node, (ast.AnnAssign, ast.AugAssign)):
+        targets = [node.target]
+    else:
+        return []
+    names = (name for target in targets for name in ast.walk(target))
+    return [n.id for n in names if isinstance(n, ast.Name) and isinstance(n.ctx, ast.Store)]
+
+
+def walk(scope: ast.AST, prefix: str, local: bool) -> Iterator[tuple[str, ast.AST]]:
+    """Functions and classes at any depth, and variables that are not a function's own."""
+    for node in ast.iter_child_nodes(scope):
+        if isinstance(node, (ast.FunctionDef, ast.AsyncFunctionDef, ast.ClassDef)):
+            yield prefix + node.name, node
+            yield from walk(node, f"{prefix}{node.name}.", not isinstance(node, ast.ClassDef))
+        elif not isinstance(node, ast.expr):
+            if not local:
+                yield from ((prefix + name, node) for name in assigned(node))
+            yield from walk(node, prefix, local)
+
+
+def read(root: Path) -> dict[str, Definitions | None]:
+    """Every Python file under `root`; None for one that does not parse."""
+    files: dict[str, Definitions | None] = {}
+    for path in sorted(root.rglob("*.py")):
+        if path.is_symlink() or not path.is_file():
+            continue
+        definitions: Definitions = {}
+        try:
+            module = WithoutDocumentation().visit(ast.parse(path.read_bytes()))
+            for name, node in walk(module, "", local=False):
+                definitions.setdefault(name, []).append(ast.dump(node))
+        except (SyntaxError, ValueError, RecursionError):
+            files[path.relative_to(root).as_posix()] = None
+        else:
+            files[path.relative_to(root).as_posix()] = definitions
+    return files
+
+
+def compare(old_root: Path, new_root: Path) -> dict[str, object]:
+    old, new = read(old_root), read(new_root)
+    arrivals: dict[tuple[str, ...], list[str]] = {}
+    for path, definitions in new.items():
+        for name, trees in (definitions or {}).items():
+            # One that stood there before is a copy, and no sign of a move.
+            if (old.get(path) or {}).get(name) != trees:
+                arrivals.setdefault((name, *trees), []).append(path)
+
+    cases = []
+    unread = 0
+    for path, before in old.items():
+        after = new.get(path, {})
+        if before is None or after is None:
+            unread += 1
+            continue
+        for name, trees in before.items():
+            places = [] if name in after else arrivals.get((name, *trees), [])
+            fate = "same" if after.get(name) == trees else "moved" if places else "stale"
+            cases.append({"path": path, "name": name, "fate": fate, "places": places})
+    return {"cases": cases, "unread": unread}
+
+
+if __name__ == "__main__":
+    warnings.simplefilter("ignore")
+    json.dump(compare(Path(sys.argv[1]), Path(sys.argv[2])), sys.stdout)

@@ -36,7 +36,7 @@ pub enum Error {
     PassageTooLarge,
     #[error("{path} is not {expected}")]
     Unsupported { path: WorkspacePath, expected: &'static str },
-    #[error("{path} {source}")]
+    #[error("{path} does not parse: {source}")]
     Syntax { path: WorkspacePath, source: SyntaxError },
     #[error("{what:?} cannot be cited: {why}")]
     Invalid { what: String, why: String },

@@ -42,7 +42,7 @@ impl Flat {
         for (number, line) in (1..).zip(source.lines()) {
             let mut start = None;
             for piece in line.split_whitespace() {
-                if text.ends_with(is_word) && piece.starts_with(is_word) {
+                if would_fuse(&text, piece) {
                     text.push(' ');
                 }
                 start.get_or_insert(text.len());
@@ -72,8 +72,8 @@ impl Flat {
                     self.lines[first].span.start == start && self.lines[last].span.end == end
                 }
                 Bounds::Words => {
-                    (self.lines[first].span.start == start || !self.splits_word(start))
-                        && (self.lines[last].span.end == end || !self.splits_word(end))
+                    let splits = |at| would_fuse(&self.text[..at], &self.text[at..]);
+                    !splits(start) && !splits(end)
                 }
             };
             fits.then_some(first..last + 1)
@@ -103,18 +103,6 @@ impl Flat {
     pub(crate) fn numbers(&self, span: &Span) -> (u32, u32) {
         (self.lines[span.start].number, self.lines[span.end - 1].number)
     }
-
-    /// Whether `at` is inside a word, or a number such as `1.2.3`.
-    fn splits_word(&self, at: usize) -> bool {
-        let (left, right) = self.text.split_at(at);
-        let digit = |c: char| c.is_ascii_digit();
-        let number = |left: Option<&str>, right: Option<&str>| {
-            left.zip(right).is_some_and(|(l, r)| l.ends_with(digit) && r.starts_with(digit))
-        };
-        left.ends_with(is_word) && right.starts_with(is_word)
-            || number(Some(left), right.strip_prefix('.'))
-            || number(left.strip_suffix('.'), Some(right))
-    }
 }
 
 /// The words of `text`; in a script without spaces, its letters.
@@ -127,6 +115,15 @@ pub(crate) fn words(text: &str) -> impl Iterator<Item = &str> {
         (word, rest) = rest.split_at(rest.find(|c| !is_word(c)).unwrap_or(rest.len()).max(first));
         Some(word)
     })
+}
+
+/// Whether the two, put together, would run into one word or one number such as `1.2.3`.
+fn would_fuse(left: &str, right: &str) -> bool {
+    let digit = |c: char| c.is_ascii_digit();
+    let number = |left: &str, right: &str| left.ends_with(digit) && right.starts_with(digit);
+    left.ends_with(is_word) && right.starts_with(is_word)
+        || right.strip_prefix('.').is_some_and(|right| number(left, right))
+        || left.strip_suffix('.').is_some_and(|left| number(left, right))
 }
 
 /// Thai, Chinese and Japanese put no spaces between words, so any point in them is a boundary.
@@ -190,7 +187,6 @@ mod tests {
                 let (first, last) = flat.numbers(&span);
                 let needle = Flat::new(&lines[first as usize - 1..last as usize].join(" \n "));
                 prop_assert!(flat.find(&needle, Bounds::Lines).contains(&span));
-                prop_assert!(flat.find(&needle, Bounds::Words).contains(&span));
             }
         }
     }

@@ -75,7 +75,7 @@ struct Mention<'a> {
 fn mentions(text: &str) -> impl Iterator<Item = Mention<'_>> {
     let spans = text.split('`').zip([false, true].into_iter().cycle());
     let mentions = spans.flat_map(|(span, quoted)| {
-        let whole = quoted.then_some(Mention { text: span, quoted });
+        let whole = quoted.then_some(Mention { text: span.trim_end_matches("()"), quoted });
         let words = span.split_whitespace().filter(|word| !word.contains("://"));
         let words = words.flat_map(readings).map(|text| Mention { text, quoted: false });
         whole.filter(|_| !span.contains("://")).into_iter().chain(words)

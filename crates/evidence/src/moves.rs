@@ -19,7 +19,7 @@ use crate::verdict::file_digest;
 use crate::{Cited, MAX_FILE_BYTES, lost, tree};
 
 const TABLE: &str = "moves";
-/// Together these keep a search that nothing is cached for to about a second.
+/// Together these keep a search to seconds, even with nothing cached and every file parsed.
 const MAX_FILES: usize = 20_000;
 const MAX_BYTES: u64 = 2 * MAX_FILE_BYTES;
 /// How many searches a citation is remembered for after it was last sought.

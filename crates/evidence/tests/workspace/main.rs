@@ -1,0 +1,16 @@
+//! The public API against real files and real git.
+#![cfg(test)]
+
+mod caching;
+#[cfg(unix)]
+mod checks;
+#[cfg(unix)]
+mod confinement;
+mod discovery;
+mod files;
+mod mentions;
+mod moves;
+mod parts;
+mod passages;
+mod repo;
+mod revisions;

@@ -1,0 +1,111 @@
+//! Definitions, signatures and values in their own file.
+
+use holo_evidence::Request;
+
+use crate::repo::Repo;
+
+const CLASSES: &str = "\
+class A:
+    def run(self, n):
+        return n + 1
+
+    def stop(self):
+        pass
+
+class B:
+    def run(self):
+        pass
+";
+
+#[test]
+fn a_definition_holds_until_its_code_changes() {
+    let repo = Repo::new(&[("m.py", CLASSES)]);
+    let symbol = repo.cite("m.py::A.run");
+    let signature = repo.capture(&Request::Signature("m.py::A.run".into()));
+    let both = |from: &str, to: &str| {
+        repo.write("m.py", CLASSES.replace(from, to));
+        [repo.look(&symbol), repo.look(&signature)]
+    };
+    assert_eq!(both("n + 1", "n+1  # next"), ["same", "same"]);
+    assert_eq!(both("n + 1", "n + 2"), ["return n + 1 => return n + 2", "same"]);
+    assert_eq!(repo.afresh(&symbol), "m.py::A.run");
+    assert!(both("self, n", "self, m").iter().all(|found| found.contains("=> def run(self, m)")));
+    assert_eq!(both("class A", "class C"), ["gone: the definition is no longer in the file"; 2]);
+    assert!(repo.afresh(&symbol).ends_with("the definition is no longer in the file"));
+    assert!(both("n + 1", "(n +")[0].starts_with("unavailable: m.py does not parse: "));
+    assert!(repo.afresh(&symbol).starts_with("m.py does not parse"));
+}
+
+#[test]
+fn a_name_is_completed_or_refused() {
+    let repo = Repo::new(&[("m.py", CLASSES), ("a.txt", "run\n")]);
+    let refusal = |typed: &str| repo.refusal(&Request::Cite(typed.into()));
+    assert_eq!(repo.cite("m.py::stop").to_string(), "m.py::A.stop");
+    assert_eq!(repo.cite("m.py::B::run").to_string(), "m.py::B.run");
+    assert_eq!(refusal("m.py::run"), "ambiguous_citation m.py::A.run m.py::B.run");
+    assert_eq!(refusal("m.py::A.stopp"), "citation_not_found m.py::A.stop");
+    assert_eq!([refusal("a.txt::run"), refusal("m.py#run")], ["unsupported_file"; 2]);
+    assert_eq!(repo.refusal(&Request::Signature("m.py".into())), "invalid_citation");
+}
+
+#[test]
+fn definitions_of_one_name_are_cited_together() {
+    let twice = "#[cfg(unix)]\nfn f() { one() }\n#[cfg(windows)]\nfn f() { two() }\n";
+    let repo = Repo::new(&[("a.rs", twice)]);
+    let citation = repo.cite("a.rs::f");
+    repo.write("a.rs", format!("fn g() {{}}\n{twice}"));
+    assert_eq!(repo.look(&citation), "same");
+    repo.write("a.rs", twice.replace("two", "three"));
+    assert_eq!(repo.look(&citation), "fn f() { two() } => fn f() { three() }");
+}
+
+#[test]
+fn a_change_past_the_excerpt_is_shown_from_git() {
+    let long = format!("def f():\n{}    return 1\n", "    step()\n".repeat(200));
+    let repo = Repo::new(&[("m.py", &long)]);
+    let committed = repo.cite("m.py::f");
+    assert!(committed.captured().unwrap().len() < 1100);
+    repo.write("m.py", format!("{long}# uncommitted\n"));
+    let uncommitted = repo.cite("m.py::f");
+    repo.write("m.py", long.replace("return 1", "return 2"));
+    assert_eq!(repo.look(&committed), "return 1 => return 2");
+    assert!(repo.look(&uncommitted).starts_with("digest "));
+}
+
+#[test]
+fn a_value_holds_until_it_changes() {
+    let repo = Repo::new(&[("c.toml", "[server]\nport = 8080\n")]);
+    let citation = repo.cite("c.toml#server.port");
+    let look = |text: &str| {
+        repo.write("c.toml", text);
+        repo.look(&citation)
+    };
+    assert_eq!(
+        repo.refusal(&Request::Cite("c.toml#server.prot".into())),
+        "citation_not_found c.toml#server.port"
+    );
+    assert_eq!(look("server = { host = 'a', port = 8_080 }"), "same");
+    assert_eq!(look("[server]\nport = 9090\n"), "8080 => 9090");
+    assert_eq!(look("[server]\n"), "gone: the value is no longer in the file");
+    assert!(look("[server\n").starts_with("unavailable: c.toml does not parse"));
+}
+
+#[test]
+fn parts_exist_or_are_absent() {
+    let repo = Repo::new(&[("m.py", CLASSES), ("c.json", r#"{"a": 1}"#)]);
+    let exists = ["m.py::stop", "c.json#a"].map(|it| repo.capture(&Request::Exists(it.into())));
+    let absent = ["m.py::halt", "c.json#b"].map(|it| repo.capture(&Request::Absent(it.into())));
+    assert_eq!(repo.refusal(&Request::Absent("m.py::run".into())), "not_absent");
+    assert_eq!(repo.refusal(&Request::Absent("mm.py::x".into())), "citation_not_found m.py");
+    assert_eq!(repo.refusal(&Request::Exists("m.py:1".into())), "invalid_citation");
+
+    repo.write("m.py", CLASSES.replace("pass", "return"));
+    repo.write("c.json", r#"{"a": 2}"#);
+    assert!(exists.iter().chain(&absent).all(|citation| repo.look(citation) == "same"));
+    repo.write("m.py", CLASSES.replace("stop", "halt"));
+    repo.write("c.json", r#"{"b": 2}"#);
+    assert!(exists.iter().all(|citation| repo.look(citation).starts_with("gone")));
+    assert!(absent.iter().all(|citation| repo.look(citation) == "absent => present"));
+    repo.write("c.json", "{");
+    assert!(repo.look(&absent[1]).starts_with("unavailable"));
+}

@@ -7,7 +7,7 @@ use holo_claims::{Claim, Event, State};
 use holo_receipts::{Finding, Kind, Status};
 use jiff::Timestamp;
 
-use crate::evidence::{self, Evidence, fallbacks, in_force};
+use crate::evidence::{Evidence, fallbacks, in_force};
 use crate::{Contradiction, Reason, Standing};
 
 /// A set of claims, each judged against one workspace at one time.
@@ -196,7 +196,7 @@ impl Judge<'_> {
         let findings = self.evidence.findings(binding);
         let cited = binding.citations().iter().zip(&findings).map(|(citation, finding)| {
             let reason = || Reason::Citation(citation.to_string(), finding.clone());
-            (evidence::status(finding), (*finding != Finding::Same).then(reason))
+            (finding.status(), (*finding != Finding::Same).then(reason))
         });
         let expiry = binding.expires().map(|at| {
             if self.now < at {
@@ -241,7 +241,8 @@ impl Judge<'_> {
     }
 }
 
-fn dependencies(claim: &Claim) -> impl Iterator<Item = EntryId> {
+/// The versions that `claim` depends on, in this checkout or another.
+pub fn dependencies(claim: &Claim) -> impl Iterator<Item = EntryId> {
     let any = claim.history().events().iter().any(|event| !event.refs.depends.is_empty());
     let bindings = any.then(|| in_force(claim).chain(fallbacks(claim).map(|(_, binding)| binding)));
     bindings.into_iter().flatten().flat_map(|binding| binding.refs.depends.iter().copied())

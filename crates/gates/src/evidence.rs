@@ -26,7 +26,7 @@ impl Evidence {
         let may_fail = |binding: &Event| {
             !binding.refs.depends.is_empty()
                 || binding.expires().is_some()
-                || evidence.of(binding).iter().any(|finding| status(finding) != Status::Holds)
+                || evidence.of(binding).iter().any(|finding| finding.status() != Status::Holds)
         };
         let failing = claims.iter().filter(|claim| self::in_force(claim).any(may_fail));
         let earlier: Vec<_> = failing.flat_map(fallbacks).map(|(_, binding)| binding).collect();
@@ -53,15 +53,6 @@ impl Evidence {
         self.0.extend(bindings.iter().map(|binding| {
             (binding.id, findings.by_ref().take(binding.citations().len()).collect())
         }));
-    }
-}
-
-/// What one finding makes of a claim.
-pub(crate) fn status(finding: &Finding) -> Status {
-    match finding {
-        Finding::Same | Finding::Moved { .. } => Status::Holds,
-        Finding::Changed { .. } | Finding::Gone { .. } => Status::Stale,
-        Finding::Unavailable { .. } => Status::Unknown,
     }
 }
 

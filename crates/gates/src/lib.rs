@@ -10,7 +10,7 @@ mod evidence;
 mod handoff;
 mod standing;
 
-pub use assess::{Assessment, related};
+pub use assess::{Assessment, dependencies, related};
 pub use contradiction::{Contradiction, Residue, residue};
 pub use handoff::{Change, Gate, GateStatus, Observed, Presence};
 pub use standing::{Reason, Standing};

@@ -2,6 +2,8 @@
 
 use serde::{Deserialize, Serialize};
 
+use crate::Status;
+
 /// The state of one citation's evidence in one workspace.
 #[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case", deny_unknown_fields)]
@@ -32,4 +34,15 @@ pub enum Finding {
         /// What stood in the way, as a clause: "the file does not parse at line 7".
         why: String,
     },
+}
+
+impl Finding {
+    /// What this alone makes of a claim: `holds`, `stale` or `unknown`.
+    pub fn status(&self) -> Status {
+        match self {
+            Self::Same | Self::Moved { .. } => Status::Holds,
+            Self::Changed { .. } | Self::Gone { .. } => Status::Stale,
+            Self::Unavailable { .. } => Status::Unknown,
+        }
+    }
 }

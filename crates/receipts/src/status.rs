@@ -1,7 +1,9 @@
 //! The vocabulary of currentness. `holo-gates` computes it.
 
 use std::fmt;
+use std::str::FromStr;
 
+use serde::de::IntoDeserializer;
 use serde::{Deserialize, Serialize};
 
 /// How a version of a claim stands in one workspace. The first that applies wins.
@@ -43,6 +45,21 @@ impl Status {
         Self::Unchecked,
     ];
 
+    /// Its name, as stored and printed.
+    pub fn name(self) -> &'static str {
+        match self {
+            Self::Erased => "erased",
+            Self::Retracted => "retracted",
+            Self::Superseded => "superseded",
+            Self::Conflicted => "conflicted",
+            Self::Pending => "pending",
+            Self::Stale => "stale",
+            Self::Unknown => "unknown",
+            Self::Holds => "holds",
+            Self::Unchecked => "unchecked",
+        }
+    }
+
     /// Whether nothing has replaced or withdrawn this version.
     pub fn is_live(self) -> bool {
         self > Self::Superseded
@@ -54,8 +71,16 @@ impl Status {
     }
 }
 
+impl FromStr for Status {
+    type Err = serde::de::value::Error;
+
+    fn from_str(name: &str) -> Result<Self, Self::Err> {
+        Self::deserialize(name.into_deserializer())
+    }
+}
+
 impl fmt::Display for Status {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        self.serialize(f)
+        f.pad(self.name())
     }
 }

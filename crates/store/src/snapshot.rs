@@ -70,12 +70,34 @@ impl Snapshot {
         self.index.segments().iter().map(|segment| segment.bytes).sum()
     }
 
-    /// Narrows the view to what entry `id` had seen, or with `None` widens it again.
-    /// Returns how many entries that hides. Erasures are never hidden.
-    pub fn rewind(&mut self, id: Option<EntryId>) -> Result<u64> {
-        let at = id.map(|id| self.index.find(id)).transpose()?.flatten();
-        self.horizon = at.map(|at| Horizon::of(&self.index, at)).transpose()?;
-        self.horizon.as_ref().map_or(Ok(0), |horizon| horizon.beyond(&self.index))
+    /// Narrows the view to what entry `id` had seen. Erasures are never hidden.
+    pub fn rewind(&mut self, id: EntryId) -> Result<()> {
+        self.horizon = self.find(id)?.map(|at| Horizon::of(&self.index, at)).transpose()?;
+        Ok(())
+    }
+
+    /// Whether the view has been narrowed, so that the counts exceed what it shows.
+    pub fn is_rewound(&self) -> bool {
+        self.horizon.is_some()
+    }
+
+    /// Runs `look` on what entry `id` had seen. Also returns how many entries in view it had not.
+    pub fn looking_back<T>(
+        &mut self,
+        id: EntryId,
+        look: impl FnOnce(&Self) -> T,
+    ) -> Result<(u64, T)> {
+        let hidden = |view: &Self| view.horizon.as_ref().map_or(Ok(0), |it| it.beyond(&view.index));
+        let (before, outer) = (hidden(self)?, self.horizon.take());
+        let seen =
+            self.rewind(id).and_then(|()| Ok((hidden(self)?.saturating_sub(before), look(self))));
+        self.horizon = outer;
+        seen
+    }
+
+    /// Whether any entry, in view or not, is under `tag`.
+    pub fn has(&self, tag: Tag<'_>) -> Result<bool> {
+        self.index.has(tag)
     }
 
     /// Some of the ids that start with `prefix`, in lowercase hexadecimal: all, if there are few.

@@ -1,0 +1,154 @@
+//! Recognises text that looks like a credential. A ledger is shared and keeps everything, so a
+//! secret is better stopped at the door.
+//!
+//! This errs towards letting text through: `password = os.environ["DB_PASSWORD"]` must be citable.
+
+/// Tokens that announce themselves: the prefix, how many characters follow at least, and the name.
+const TOKENS: &[(&str, usize, &str)] = &[
+    ("AKIA", 16, "an AWS access key"),
+    ("ASIA", 16, "an AWS access key"),
+    ("AIza", 30, "a Google API key"),
+    ("ghp_", 30, "a GitHub token"),
+    ("gho_", 30, "a GitHub token"),
+    ("ghu_", 30, "a GitHub token"),
+    ("ghs_", 30, "a GitHub token"),
+    ("ghr_", 30, "a GitHub token"),
+    ("github_pat_", 30, "a GitHub token"),
+    ("glpat-", 20, "a GitLab token"),
+    ("hf_", 30, "a Hugging Face token"),
+    ("npm_", 30, "an npm token"),
+    ("pypi-", 50, "a PyPI token"),
+    ("sk-", 20, "an API key"),
+    ("sk_live_", 16, "a Stripe key"),
+    ("rk_live_", 16, "a Stripe key"),
+    ("xoxa-", 10, "a Slack token"),
+    ("xoxb-", 10, "a Slack token"),
+    ("xoxp-", 10, "a Slack token"),
+];
+
+/// Names that secrets are kept under, with the shortest value that counts.
+const NAMES: &[(&str, usize)] = &[
+    ("password", 8),
+    ("passwd", 8),
+    ("passphrase", 8),
+    ("secret", 12),
+    ("secret_key", 12),
+    ("access_key", 16),
+    ("api_key", 16),
+    ("api key", 16),
+    ("api-key", 16),
+    ("apikey", 16),
+    ("token", 20),
+    ("bearer", 20),
+];
+
+/// What kind of credential `text` seems to hold, if any.
+pub(crate) fn find(text: &str) -> Option<&'static str> {
+    let mut words = text.split(|c: char| !(c.is_ascii_alphanumeric() || c == '_' || c == '-'));
+    let has_private_key = text.contains("-----BEGIN") && text.contains("PRIVATE KEY");
+    words
+        .find_map(token)
+        .or(has_private_key.then_some("a private key"))
+        .or_else(|| has_web_token(text).then_some("a JSON web token"))
+        .or_else(|| has_url_password(text).then_some("a password in a URL"))
+        .or_else(|| has_assignment(text).then_some("a password or key with its value"))
+}
+
+fn token(word: &str) -> Option<&'static str> {
+    TOKENS.iter().find_map(|&(prefix, least, name)| {
+        let rest = word.strip_prefix(prefix).filter(|rest| rest.len() >= least)?;
+        // `sk-learn-compatible-estimator` is words. A key has a long unbroken run.
+        rest.split(['-', '_']).any(|run| run.len() >= least.min(16)).then_some(name)
+    })
+}
+
+fn has_web_token(text: &str) -> bool {
+    text.contains(".eyJ")
+        && text.split(|c: char| c.is_whitespace() || "\"'=:".contains(c)).any(|word| {
+            let parts: Vec<_> = word.split('.').collect();
+            matches!(parts[..], [header, claims, signature, ..]
+                if header.starts_with("eyJ") && claims.starts_with("eyJ") && signature.len() >= 16)
+        })
+}
+
+fn has_url_password(text: &str) -> bool {
+    text.split("://").skip(1).any(|rest| {
+        let authority = rest.split(|c: char| c == '/' || c.is_whitespace()).next().unwrap_or("");
+        let login = authority.rsplit_once('@').and_then(|(login, _)| login.split_once(':'));
+        login.is_some_and(|(user, password)| password != user && !is_placeholder(password))
+    })
+}
+
+fn has_assignment(text: &str) -> bool {
+    let lower = text.to_ascii_lowercase();
+    NAMES.iter().filter(|(name, _)| lower.contains(name)).any(|&(name, least)| {
+        lower.match_indices(name).any(|(at, _)| {
+            let after = text[at + name.len()..].trim_start_matches(['"', '\'', ' ']);
+            let signs = [":=", "=", ":", "is "].iter().find_map(|sign| after.strip_prefix(sign));
+            let Some(value) = signs.or((name == "bearer").then_some(after)) else { return false };
+            let value = value.trim_start_matches(['"', '\'', '`', ' ']);
+            let value = value.split(|c: char| c.is_whitespace() || "\"'`,;".contains(c)).next();
+            value.is_some_and(|value| is_secret(value.trim_end_matches('.'), least))
+        })
+    })
+}
+
+fn is_secret(value: &str, least: usize) -> bool {
+    let has = |class: fn(&u8) -> bool| value.as_bytes().iter().any(class);
+    let is_code = value.contains(['(', '[', '<', '.', ':']) || value.starts_with(['&', '/']);
+    let is_variable = value.contains('_') && !has(u8::is_ascii_lowercase);
+    let is_mixed = has(u8::is_ascii_digit) && has(u8::is_ascii_alphabetic);
+    // "The password is base64-encoded" describes one.
+    let is_phrase = value.rsplit_once('-').is_some_and(|(_, last)| last.ends_with("ed"));
+    value.len() >= least
+        && is_mixed
+        && !(is_code || is_variable || is_phrase || is_placeholder(value))
+}
+
+fn is_placeholder(value: &str) -> bool {
+    let stock = ["password", "pass", "pwd", "secret", "token", "changeme"];
+    value.starts_with(['$', '<', '{', '%'])
+        || value.chars().all(|c| matches!(c, '*' | 'x' | 'X' | '.'))
+        || stock.iter().any(|word| value.eq_ignore_ascii_case(word))
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn finds_credentials() {
+        // Put together here, so that no scanner takes this file for a leak.
+        let filler = "Zq7".repeat(20);
+        let tokens = TOKENS.iter().map(|(prefix, ..)| format!("use ({prefix}{filler})"));
+        let others = [
+            format!("-----BEGIN OPENSSH {} KEY-----", "PRIVATE"),
+            format!("auth=eyJ{filler}.eyJ{filler}.{filler}"),
+            format!("postgres://app:{}@db/main", "hunter"),
+            format!("DB_PASSWORD='{}'", &filler[..9]),
+            format!("\"apiKey\": \"{filler}\","),
+            format!("Authorization: Bearer {filler}"),
+            format!("The staging password is {}.", &filler[..9]),
+        ];
+        for text in tokens.chain(others) {
+            assert!(find(&text).is_some(), "{text}");
+        }
+    }
+
+    #[test]
+    fn lets_talk_of_credentials_through() {
+        for text in [
+            "The password is stored in Vault, and the token is refreshed hourly",
+            "The password is base64-encoded",
+            "password = os.environ[\"DB_PASSWORD\"]",
+            "password: &str, token: Option<Token2>, secret = sha256_digest(input)",
+            "password: DB_PASSWORD_V2",
+            "postgres://app:${DB_PASSWORD}@db and postgres://postgres:postgres@localhost:5432/x",
+            "ssh://git@example.com:22/repo and http://localhost:8080/a@b",
+            "sk-learn-compatible-estimator-interface",
+            "Fixed in commit 4be1c9d07a52e6f8b3a1d4c7e9f0a2b5c8d1e3f6",
+        ] {
+            assert_eq!(find(text), None, "{text}");
+        }
+    }
+}

@@ -1,0 +1,180 @@
+//! Why an operation did not happen. The error states the fact; the caller suggests the next step.
+
+use holo_chain::{EntryError, EntryId};
+use holo_identity::JsonError;
+use holo_receipts::Status;
+
+use crate::plain::quote;
+use crate::{ClaimView, MAX_CITATIONS, MAX_TEXT_BYTES};
+
+/// A refusal or a failure. Unless the environment failed, nothing was written.
+#[derive(Debug, thiserror::Error)]
+#[non_exhaustive]
+#[expect(missing_docs, reason = "the messages say what each variant and field is")]
+pub enum Error {
+    #[error(transparent)]
+    Store(#[from] holo_store::Error),
+    #[error(transparent)]
+    Evidence(#[from] holo_evidence::Error),
+    #[error(transparent)]
+    Json(#[from] JsonError),
+    #[error("no entry has an id that starts with {}", quote(.0))]
+    UnknownId(String),
+    #[error("{prefix} is the start of several ids: {}", list(.ids, 12))]
+    AmbiguousId { prefix: String, ids: Vec<EntryId> },
+    #[error("{id:.8} is not {expected}")]
+    WrongKind { id: EntryId, expected: &'static str },
+    #[error("the {0} is empty")]
+    Empty(&'static str),
+    #[error("the {0} is longer than the limit of {kib} KiB", kib = MAX_TEXT_BYTES >> 10)]
+    TooLong(&'static str),
+    #[error("a claim has more than the limit of {MAX_CITATIONS} {0}")]
+    TooMany(&'static str),
+    #[error("the {place} holds what looks like a credential: {kind}")]
+    Credential { place: String, kind: &'static str },
+    #[error("{id:.8} is no longer current: {}", describe(.current))]
+    NotCurrent { id: EntryId, current: Box<ClaimView> },
+    #[error("{id:.8} is one side of a conflict with {}", list(.others, 8))]
+    Conflicted { id: EntryId, others: Vec<EntryId> },
+    #[error("{0:.8} is not in conflict with that claim")]
+    NotInConflict(EntryId),
+    #[error("{0:.8} already says exactly that")]
+    Unchanged(EntryId),
+    #[error("that text was {} by {by:.8} ({}): {}", .how, quote(.reason), describe(.current))]
+    Disowned { how: &'static str, by: EntryId, reason: String, current: Box<ClaimView> },
+    #[error("the citation {cite} cannot be taken afresh: {source}")]
+    CannotRecite { cite: String, source: holo_evidence::Error },
+    #[error("it depends on {0:.8}, which is withdrawn or conflicted")]
+    DependencyGone(EntryId),
+    #[error("{0:.8} depends on this claim, so this claim cannot depend on it")]
+    Circular(EntryId),
+    #[error("a claim cannot contradict itself")]
+    SelfContradiction,
+    #[error("that time has already passed")]
+    AlreadyExpired,
+    #[error("entry {0:.8} bears on this claim and was written by a newer holo")]
+    Newer(EntryId),
+    #[error("the reason repeats the text to be erased, and reasons are kept")]
+    ReasonRepeatsText,
+    #[error("question {0:.8} is already answered or erased")]
+    Closed(EntryId),
+    #[error("not a handoff file: {0}")]
+    NotAHandoff(String),
+    #[error("cannot read the input: {0}")]
+    Input(std::io::Error),
+    #[error("{place}: {source}")]
+    At { place: String, source: Box<Error> },
+}
+
+/// Who or what an [`Error`] is down to.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum ErrorClass {
+    /// The request made sense, and a check said no.
+    Refused,
+    /// The request was malformed, or named something that is not there.
+    BadInput,
+    /// The disk, git or something else outside holo failed.
+    Environment,
+}
+
+pub(crate) type Result<T, E = Error> = std::result::Result<T, E>;
+
+impl Error {
+    /// A stable name for the cause, for scripts.
+    pub fn code(&self) -> &'static str {
+        self.classify().0
+    }
+
+    /// Who or what it is down to.
+    pub fn class(&self) -> ErrorClass {
+        self.classify().1
+    }
+
+    /// The error itself, without the place in the input where it arose.
+    pub fn cause(&self) -> &Self {
+        match self {
+            Self::At { source, .. } => source.cause(),
+            other => other,
+        }
+    }
+
+    /// What may have been meant by a citation that does not resolve.
+    pub fn near(&self) -> &[String] {
+        match self.cause() {
+            Self::Evidence(source) | Self::CannotRecite { source, .. } => source.near(),
+            _ => &[],
+        }
+    }
+
+    /// The version that stands in place of the one that was named or repeated.
+    pub fn current(&self) -> Option<&ClaimView> {
+        match self.cause() {
+            Self::NotCurrent { current, .. } | Self::Disowned { current, .. } => Some(current),
+            _ => None,
+        }
+    }
+
+    /// Says where in some input this arose, such as `line 7`. A failing store is not the input's fault.
+    pub fn at(self, place: impl Into<String>) -> Self {
+        match self.class() {
+            ErrorClass::Environment => self,
+            _ => Self::At { place: place.into(), source: self.into() },
+        }
+    }
+
+    fn classify(&self) -> (&'static str, ErrorClass) {
+        use ErrorClass::{BadInput, Environment, Refused};
+        use holo_store::Error as Store;
+        match self {
+            Self::Store(Store::NotFound(_)) => ("no_store", BadInput),
+            Self::Store(Store::Damaged(_)) => ("damaged", Refused),
+            Self::Store(Store::Entry(error)) => (error.code(), BadInput),
+            Self::Store(Store::Unlinked { .. } | Store::Unsound(_)) => ("broken_link", Refused),
+            Self::Store(_) => ("io", Environment),
+            Self::Evidence(error) if error.is_bad_input() => (error.code(), BadInput),
+            Self::Evidence(error) => (error.code(), Environment),
+            Self::Json(error) => (error.code(), BadInput),
+            Self::UnknownId(_) => ("unknown_id", BadInput),
+            Self::AmbiguousId { .. } => ("ambiguous_id", BadInput),
+            Self::WrongKind { .. } => ("wrong_kind", BadInput),
+            Self::Empty(_) => ("empty", BadInput),
+            Self::TooLong(_) | Self::TooMany(_) => ("too_large", BadInput),
+            Self::Credential { .. } => ("credential", BadInput),
+            Self::NotCurrent { .. } => ("not_current", Refused),
+            Self::Conflicted { .. } => ("conflicted", Refused),
+            Self::NotInConflict(_) => ("not_in_conflict", BadInput),
+            Self::Unchanged(_) => ("unchanged", Refused),
+            Self::Disowned { .. } => ("corrected_before", Refused),
+            Self::CannotRecite { .. } => ("cannot_recite", Refused),
+            Self::DependencyGone(_) => ("dependency_gone", Refused),
+            Self::Circular(_) => ("circular_dependency", BadInput),
+            Self::SelfContradiction => ("self_contradiction", BadInput),
+            Self::AlreadyExpired => ("already_expired", BadInput),
+            Self::Newer(_) => ("newer_format", Refused),
+            Self::ReasonRepeatsText => ("reason_repeats_text", BadInput),
+            Self::Closed(_) => ("question_closed", Refused),
+            Self::NotAHandoff(_) => ("not_a_handoff", BadInput),
+            Self::Input(_) => ("unreadable_input", BadInput),
+            Self::At { source, .. } => source.classify(),
+        }
+    }
+}
+
+impl From<EntryError> for Error {
+    fn from(error: EntryError) -> Self {
+        Self::Store(error.into())
+    }
+}
+
+fn list(ids: &[EntryId], digits: usize) -> String {
+    ids.iter().map(|id| format!("{id:.digits$}")).collect::<Vec<_>>().join(", ")
+}
+
+fn describe(current: &ClaimView) -> String {
+    match (current.status, &current.text) {
+        (Status::Erased | Status::Retracted, _) | (_, None) => {
+            format!("the claim is {} ({:.8})", current.status, current.id)
+        }
+        (_, Some(text)) => format!("the current version is {:.8}, {}", current.id, quote(text)),
+    }
+}

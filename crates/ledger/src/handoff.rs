@@ -1,0 +1,298 @@
+//! Handing work over, and deciding whether it may be taken up.
+
+use holo_chain::{Entry, EntryId, Refs};
+use holo_claims::{Event, History};
+use holo_gates::{Assessment, Contradiction, Gate, GateStatus, Observed, Presence, Residue};
+use holo_receipts::{Carried, Handoff, Kind, Provenance, Record};
+use holo_store::{Cursor, Snapshot, Tag};
+use jiff::Timestamp;
+use serde::{Deserialize, Serialize};
+
+use crate::assess::{history, load, resolve};
+use crate::error::{Error, Result};
+use crate::{Focus, Ledger, Packet};
+
+/// What to tell whoever continues.
+#[derive(Debug, Clone, Default, PartialEq, Eq, Serialize)]
+#[non_exhaustive]
+pub struct HandoffPlan {
+    /// What the work is for.
+    pub objective: String,
+    /// The next action.
+    pub next: Option<String>,
+    /// What is finished.
+    pub done: Vec<String>,
+    /// What must be respected.
+    pub constraints: Vec<String>,
+    /// What is still undecided.
+    pub questions: Vec<String>,
+}
+
+/// A recorded handoff.
+#[derive(Debug, Clone, PartialEq, Eq, Serialize)]
+#[non_exhaustive]
+pub struct HandoffView {
+    /// Its entry.
+    pub id: EntryId,
+    /// What it says. Empty once erased.
+    #[serde(flatten)]
+    pub plan: HandoffPlan,
+    /// The handoff that it reopens.
+    pub parent: Option<EntryId>,
+    /// When it was written.
+    pub time: Timestamp,
+    /// Who wrote it, and where.
+    #[serde(flatten)]
+    pub by: Provenance,
+}
+
+/// The reply to [`Ledger::handoff`].
+#[derive(Debug, Clone, Serialize)]
+#[non_exhaustive]
+pub struct HandedOff {
+    /// The handoff's entry.
+    pub id: EntryId,
+    /// The head it is bound to: itself.
+    pub head: Vec<EntryId>,
+    /// How many claims it carries.
+    pub carried: usize,
+    /// What the writer should know.
+    pub warnings: Vec<String>,
+    /// The portable file: its ledger line, which names claims by id and checks itself.
+    #[serde(skip)]
+    pub file: String,
+}
+
+/// Names a handoff.
+#[derive(Debug, Clone, Copy)]
+pub enum HandoffRef<'a> {
+    /// By a prefix of its id.
+    Id(&'a str),
+    /// By the content of its portable file.
+    File(&'a [u8]),
+}
+
+/// A handoff that the store holds, with what the history behind it says.
+pub(crate) struct Held {
+    pub(crate) view: HandoffView,
+    pub(crate) record: Handoff,
+    contradictions: Vec<EntryId>,
+    later_entries: u64,
+}
+
+impl HandoffPlan {
+    /// A plan with only its objective.
+    pub fn new(objective: impl Into<String>) -> Self {
+        Self { objective: objective.into(), ..Self::default() }
+    }
+}
+
+impl Ledger {
+    /// Records a handoff, bound to the claims that a packet with this `focus` carries now.
+    pub fn handoff(&self, plan: &HandoffPlan, focus: &Focus) -> Result<HandedOff> {
+        self.write_handoff(plan, focus, None)
+    }
+
+    /// The packet of a handoff, with the gate's verdict. Only `current` means go on.
+    /// When `strict`, any entry written since makes it stale.
+    pub fn resume_handoff(
+        &self,
+        handoff: HandoffRef<'_>,
+        strict: bool,
+        focus: &Focus,
+    ) -> Result<Packet> {
+        let mut snapshot = self.store.read()?;
+        let found = self.find_handoff(&mut snapshot, handoff)?;
+        let absent = found.as_ref().err().map(|&presence| Gate::judge(presence, strict));
+        let material = self.gather(&snapshot, focus, found.ok())?;
+        drop(snapshot);
+        Ok(self.pack(material, focus, strict, absent))
+    }
+
+    /// Accepts the world as it is now: writes a successor with the same plan, bound to today's
+    /// claims, and returns its packet. The parent is left as it was. A handoff that is invalid or
+    /// unknown cannot be reopened, and its own packet is returned.
+    pub fn reopen(&self, handoff: HandoffRef<'_>, focus: &Focus) -> Result<Packet> {
+        let before = self.resume_handoff(handoff, false, focus)?;
+        let (Some(parent), Some(gate)) = (&before.handoff, &before.gate) else { return Ok(before) };
+        if !matches!(gate.status, GateStatus::Current | GateStatus::Stale) {
+            return Ok(before);
+        }
+        let successor = self.write_handoff(&parent.plan, focus, Some(parent.id))?.id.to_string();
+        let mut packet = self.resume_handoff(HandoffRef::Id(&successor), false, focus)?;
+        packet.reopened = before.gate;
+        Ok(packet)
+    }
+
+    /// Every handoff, latest first.
+    pub fn handoffs(&self) -> Result<Vec<HandoffView>> {
+        let snapshot = self.store.read()?;
+        let events = snapshot.tagged(Tag::Kind(Kind::Handoff))?;
+        let views = events.iter().map(|event| Ok(HandoffView::new(&history(&snapshot, event)?)));
+        views.filter_map(Result::transpose).collect()
+    }
+
+    /// The contradictions that are open, earliest first.
+    pub fn contradictions(&self) -> Result<Vec<Contradiction>> {
+        self.open_contradictions(&self.store.read()?)
+    }
+
+    /// Finds the open contradictions that a summary drops or rewrites. The summary is a JSON
+    /// document that lists them under `contradictions`, as a packet does.
+    pub fn check_summary(&self, summary: &[u8]) -> Result<Vec<Residue>> {
+        #[derive(Deserialize)]
+        struct Summary {
+            #[serde(default)]
+            contradictions: Vec<Contradiction>,
+        }
+        let summary: Summary = holo_identity::parse(summary)?;
+        Ok(holo_gates::residue(&self.contradictions()?, &summary.contradictions))
+    }
+
+    /// The latest handoff made on this branch, or failing that by this author.
+    pub(crate) fn latest_handoff(&self, snapshot: &mut Snapshot) -> Result<Option<Held>> {
+        if snapshot.count(Some(Kind::Handoff)) == 0 {
+            return Ok(None);
+        }
+        let (here, mut cursor, mut own) = (self.provenance(), Cursor::default(), None);
+        let latest = 'walk: loop {
+            let page = snapshot.page(Tag::Kind(Kind::Handoff), &mut cursor, 16)?;
+            if page.is_empty() {
+                break own;
+            }
+            for event in page {
+                match event.by() {
+                    Some(by) if by.branch == here.branch => break 'walk Some(event.id),
+                    Some(by) if (&by.author, &by.email) == (&here.author, &here.email) => {
+                        own = own.or(Some(event.id));
+                    }
+                    _ => {}
+                }
+            }
+        };
+        Ok(latest.map(|id| self.hold(snapshot, id)).transpose()?.flatten())
+    }
+
+    fn write_handoff(
+        &self,
+        plan: &HandoffPlan,
+        focus: &Focus,
+        parent: Option<EntryId>,
+    ) -> Result<HandedOff> {
+        let mut transaction = self.begin()?;
+        let packet = self.pack(self.gather(&transaction, focus, None)?, focus, false, None);
+        let carry =
+            |it: &crate::ClaimView| Carried { claim: it.claim, status: it.status, version: it.id };
+        let carried: Vec<_> = packet.usable.iter().chain(&packet.recheck).map(carry).collect();
+        let HandoffPlan { objective, next, done, constraints, questions } = plan.clone();
+        let count = carried.len();
+        let contradictions = packet.contradictions.iter().map(|it| it.id).collect();
+        let record =
+            Handoff { carried, constraints, contradictions, done, next, objective, questions };
+        let refs = Refs { about: parent.into_iter().collect(), ..Refs::default() };
+        let id = transaction.append(Record::Handoff(record), refs)?.id;
+        let file =
+            transaction.entry(id)?.map(|entry| format!("{}\n", entry.line())).unwrap_or_default();
+        Ok(HandedOff {
+            id,
+            head: transaction.head(),
+            carried: count,
+            file,
+            warnings: transaction.commit()?,
+        })
+    }
+
+    fn find_handoff(
+        &self,
+        snapshot: &mut Snapshot,
+        handoff: HandoffRef<'_>,
+    ) -> Result<Result<Held, Presence<'static>>> {
+        let id = match handoff {
+            HandoffRef::Id(prefix) => match resolve(snapshot, prefix) {
+                Err(Error::UnknownId(id)) if id.bytes().all(|byte| byte.is_ascii_hexdigit()) => {
+                    return Ok(Err(Presence::Absent));
+                }
+                found => found?.id,
+            },
+            HandoffRef::File(bytes) => {
+                let Some(entry) = read_file(bytes)? else { return Ok(Err(Presence::Altered)) };
+                if !snapshot.contains(entry.id())? {
+                    let rival = snapshot.at(entry.header().strand, entry.header().seq)?.pop();
+                    return Ok(Err(rival.map_or(Presence::Absent, Presence::Displaced)));
+                }
+                entry.id()
+            }
+        };
+        if !snapshot.event(id)?.is_some_and(|event| event.is(Kind::Handoff)) {
+            return Err(Error::WrongKind { id, expected: "a handoff" });
+        }
+        Ok(self.hold(snapshot, id)?.ok_or(Presence::Unreadable))
+    }
+
+    fn hold(&self, snapshot: &mut Snapshot, id: EntryId) -> Result<Option<Held>> {
+        let Some(history) = snapshot.histories([id])?.pop() else { return Ok(None) };
+        let record = history.event(id).and_then(Event::record);
+        let (Some(view), Some(Record::Handoff(record))) = (HandoffView::new(&history), record)
+        else {
+            return Ok(None);
+        };
+        let (later_entries, open) =
+            snapshot.looking_back(id, |then| self.open_contradictions(then))?;
+        let contradictions = open?.iter().map(|it| it.id).collect();
+        Ok(Some(Held { view, record: record.clone(), contradictions, later_entries }))
+    }
+
+    fn open_contradictions(&self, snapshot: &Snapshot) -> Result<Vec<Contradiction>> {
+        let recorded = snapshot.tagged(Tag::Kind(Kind::Contradiction))?;
+        let claims = load(snapshot, recorded.iter().flat_map(Event::roots).copied())?;
+        // Whether one is open turns on the entries alone.
+        Ok(self.assess_with(claims, |_| Vec::new()).contradictions())
+    }
+}
+
+impl Held {
+    pub(crate) fn gate(&self, claims: &Assessment, strict: bool) -> Gate {
+        let (contradictions, later_entries) = (&self.contradictions, self.later_entries);
+        Gate::judge(
+            Presence::Present(&self.record, Observed { claims, contradictions, later_entries }),
+            strict,
+        )
+    }
+}
+
+impl HandoffView {
+    pub(crate) fn new(history: &History) -> Option<Self> {
+        let event = history.latest(Kind::Handoff)?;
+        let plan = match event.record().cloned() {
+            Some(Record::Handoff(Handoff {
+                objective,
+                next,
+                done,
+                constraints,
+                questions,
+                ..
+            })) => HandoffPlan { objective, next, done, constraints, questions },
+            _ => HandoffPlan::default(),
+        };
+        let (parent, by) =
+            (event.refs.about.first().copied(), event.by().cloned().unwrap_or_default());
+        Some(Self { id: event.id, plan, parent, time: event.time(), by })
+    }
+}
+
+/// The entry in a portable file, which may have been re-indented or re-encoded; `None` if altered.
+fn read_file(bytes: &[u8]) -> Result<Option<Entry>> {
+    let not_one = |why: &dyn std::fmt::Display| Error::NotAHandoff(why.to_string());
+    let text = holo_evidence::text::decode(bytes).map_err(|error| not_one(&error))?;
+    let entry = holo_identity::canonicalize(text.as_bytes()).map_err(Into::into);
+    match entry.and_then(|line| Entry::parse(&line)) {
+        Ok(entry) if entry.header().kind == Kind::Handoff.name() => {
+            Ok(entry.body().is_some().then_some(entry))
+        }
+        Ok(entry) => {
+            Err(not_one(&format_args!("it is an entry of kind {:?}", entry.header().kind)))
+        }
+        Err(_) if text.contains("\"objective\"") || text.contains("\"header\"") => Ok(None),
+        Err(error) => Err(not_one(&error)),
+    }
+}

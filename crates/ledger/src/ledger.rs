@@ -1,0 +1,111 @@
+//! A store together with the workspace that its claims are checked against.
+
+use std::fmt;
+use std::path::{Path, PathBuf};
+use std::sync::{Arc, OnceLock};
+
+use holo_chain::Strand;
+use holo_evidence::Workspace;
+use holo_receipts::Provenance;
+use holo_store::{Progress, Store};
+
+use crate::Sources;
+use crate::error::Result;
+use crate::sources::System;
+
+/// One agent's or person's handle on the memory. Threads and processes may share a store freely.
+///
+/// Methods that take an `id` accept any unique prefix of an entry's id.
+pub struct Ledger {
+    pub(crate) store: Store,
+    pub(crate) workspace: Workspace,
+    pub(crate) sources: Arc<dyn Sources>,
+    pub(crate) allows_credentials: bool,
+    client: Option<String>,
+    /// The git user's name and address. Asking costs a process, so it is done once.
+    user: OnceLock<(Option<String>, Option<String>)>,
+}
+
+impl Ledger {
+    /// Opens the store in `store`, or the workspace's own, creating it if there is none.
+    pub fn create(workspace: Workspace, store: Option<&Path>) -> Result<Self> {
+        Ok(Self::new(Store::create(&Self::locate(&workspace, store))?, workspace))
+    }
+
+    /// Opens the store in `store`, or the workspace's own.
+    pub fn open(workspace: Workspace, store: Option<&Path>) -> Result<Self> {
+        Ok(Self::new(Store::open(&Self::locate(&workspace, store))?, workspace))
+    }
+
+    /// Records `client` on each entry, as the agent that wrote it.
+    pub fn with_client(self, client: impl Into<String>) -> Self {
+        Self { client: Some(client.into()), ..self }
+    }
+
+    /// Takes time and randomness from `sources`.
+    pub fn with_sources(self, sources: Arc<dyn Sources>) -> Self {
+        Self { sources, ..self }
+    }
+
+    /// Reports long work to `progress`.
+    pub fn with_progress(self, progress: Arc<dyn Progress>) -> Self {
+        Self { store: self.store.with_progress(progress), ..self }
+    }
+
+    /// Lets text that looks like a credential be written. Only a person should decide that.
+    pub fn allowing_credentials(self) -> Self {
+        Self { allows_credentials: true, ..self }
+    }
+
+    /// The directory that holds `log/`.
+    pub fn dir(&self) -> &Path {
+        self.store.dir()
+    }
+
+    /// The workspace that claims are checked against.
+    pub fn workspace(&self) -> &Workspace {
+        &self.workspace
+    }
+
+    /// Who is writing, and on which branch and commit.
+    pub(crate) fn provenance(&self) -> Provenance {
+        let (author, email) = self.user.get_or_init(|| self.workspace.git_user()).clone();
+        let (branch, commit) = (self.workspace.branch(), self.workspace.commit());
+        Provenance { author, branch, client: self.client.clone(), commit, email }
+    }
+
+    pub(crate) fn fresh_strand(&self) -> Strand {
+        let random = self.sources.random();
+        Strand::from_bytes(std::array::from_fn(|at| random[at]))
+    }
+
+    fn new(store: Store, workspace: Workspace) -> Self {
+        Self {
+            workspace: workspace.excluding(store.dir()).with_cache(store.cache_dir()),
+            store,
+            sources: Arc::new(System),
+            allows_credentials: false,
+            client: None,
+            user: OnceLock::new(),
+        }
+    }
+
+    /// Inside git's common directory, where every worktree shares it and no checkout can hurt it.
+    /// A `.holo/` made before `git init` stays in use.
+    fn locate(workspace: &Workspace, given: Option<&Path>) -> PathBuf {
+        let plain = workspace.root().join(".holo");
+        let in_git = workspace.git_common_dir().map(|git| git.join("holo"));
+        let in_git = in_git.filter(|dir| dir.exists() || !plain.join("log").is_dir());
+        given.map(Path::to_owned).or(in_git).unwrap_or(plain)
+    }
+}
+
+impl fmt::Debug for Ledger {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let mut ledger = f.debug_struct("Ledger");
+        ledger
+            .field("store", &self.dir())
+            .field("root", &self.workspace.root())
+            .finish_non_exhaustive()
+    }
+}

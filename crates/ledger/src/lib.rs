@@ -1,0 +1,76 @@
+//! The API that applications embed: remember, correct, search, resume and hand off.
+//!
+//! Every status is computed when asked, against the workspace at hand. Every write is durable
+//! before it returns. Replies serialize to the JSON that the `holo` command prints.
+//!
+//! ```
+//! use holo_ledger::{Correct, Ledger, Remember, Request, Status, Workspace};
+//!
+//! let dir = tempfile::tempdir()?;
+//! std::fs::write(dir.path().join("app.toml"), "port = 8080")?;
+//! let ledger = Ledger::create(Workspace::at(dir.path())?, None)?;
+//!
+//! let mut note = Remember::new("The API listens on port 8080");
+//! note.grounds.cite.push(Request::Cite("app.toml#port".into()));
+//! let id = ledger.remember(&note)?.claim.id.to_string();
+//!
+//! std::fs::write(dir.path().join("app.toml"), "port = 9090")?;
+//! assert_eq!(ledger.claim(&id)?.status, Status::Stale);
+//!
+//! let correction = Correct::new("The API listens on port 9090", "moved off 8080");
+//! assert_eq!(ledger.correct(&id, &correction)?.claim.status, Status::Holds);
+//! # Ok::<(), Box<dyn std::error::Error>>(())
+//! ```
+
+mod assess;
+mod bulk;
+mod credential;
+mod erase;
+mod error;
+mod grounds;
+mod handoff;
+mod import;
+mod ledger;
+mod list;
+mod packet;
+pub mod plain;
+mod question;
+mod recheck;
+mod remember;
+mod replay;
+mod revise;
+mod search;
+mod show;
+mod sources;
+mod transaction;
+mod upkeep;
+mod view;
+
+pub use bulk::bulk_notes;
+pub use error::{Error, ErrorClass};
+pub use grounds::Grounds;
+pub use handoff::{HandedOff, HandoffPlan, HandoffRef, HandoffView};
+pub use holo_chain::EntryId;
+pub use holo_evidence::{Request, Workspace};
+pub use holo_gates::{Change, Contradiction, Gate, GateStatus, Residue};
+pub use holo_receipts::{EnvFact, Scope, Status};
+pub use holo_store::Progress;
+pub use import::{Import, Imported, Note};
+pub use ledger::Ledger;
+pub use list::Filter;
+pub use packet::{Focus, Omitted, Packet};
+pub use question::QuestionView;
+pub use recheck::Rechecked;
+pub use remember::{Remember, Remembered};
+pub use revise::Correct;
+pub use search::Hits;
+pub use show::{Lineage, Shown};
+pub use sources::Sources;
+pub use upkeep::{Health, ProblemView, Repaired, Verified};
+pub use view::{CitationView, ClaimView, EntryView, Written};
+
+/// The most text that a claim, a reason, a question or a part of a handoff may have.
+pub const MAX_TEXT_BYTES: usize = 64 << 10;
+
+/// The most citations, and the most dependencies, that a claim may have.
+pub const MAX_CITATIONS: usize = 64;

@@ -1,0 +1,140 @@
+//! Listing claims.
+
+use std::cmp::Reverse;
+use std::collections::HashSet;
+
+use holo_chain::EntryId;
+use holo_gates::Assessment;
+use holo_receipts::{Scope, Status, WorkspacePath};
+use holo_store::{Cursor, Tag};
+
+use crate::assess::{self, load, load_eventful};
+use crate::error::Result;
+use crate::show::dependents;
+use crate::{ClaimView, Ledger, view};
+
+/// Pages grow from the size of the request to this, so that a short listing reads little.
+const LARGEST_PAGE: usize = 1 << 14;
+
+/// Which claims to list. The default is every live version.
+#[derive(Debug, Clone, Default)]
+#[non_exhaustive]
+pub struct Filter {
+    /// Only versions with this status, which may be one that is not live.
+    pub status: Option<Status>,
+    /// Only claims in this scope.
+    pub scope: Option<Scope>,
+    /// Only claims that cite this file, or something in this directory.
+    pub file: Option<String>,
+    /// Only what this entry had seen. Evidence is still checked against today's workspace.
+    pub as_of: Option<String>,
+    /// Pass over this many first.
+    pub skip: usize,
+    /// At most this many.
+    pub limit: Option<usize>,
+}
+
+impl Ledger {
+    /// The versions that pass `filter`, latest first.
+    pub fn list(&self, filter: &Filter) -> Result<Vec<ClaimView>> {
+        let file = filter.file.as_ref().map(|file| self.workspace.path(file)).transpose()?;
+        let wanted = filter.limit.map_or(usize::MAX, |limit| limit.saturating_add(filter.skip));
+        let passes = |view: &ClaimView| {
+            let within = |scope| view.scope.as_ref().is_some_and(|own| own.is_within(scope));
+            filter.scope.as_ref().is_none_or(within)
+                && file.as_ref().is_none_or(|it| cites(view, it))
+        };
+        let snapshot = self.snapshot(filter.as_of.as_deref())?;
+        let mut views = Vec::new();
+
+        // Evidence may have moved to the file, and only examining it shows that.
+        if file.is_some() || filter.status.is_some_and(|status| status != Status::Unchecked) {
+            let claims = load_eventful(&snapshot)?;
+            drop(snapshot);
+            let assessment = self.assess(claims);
+            let found = latest_first(&assessment)
+                .flat_map(|root| versions(&assessment, root, filter.status));
+            views.extend(found.filter(passes).take(wanted));
+        } else {
+            let tag = filter.scope.as_ref().map_or(Tag::Any, |scope| Tag::Scope(scope.as_str()));
+            let (mut cursor, mut seen) = (Cursor::default(), HashSet::new());
+            let mut size = wanted.clamp(16, LARGEST_PAGE);
+            while views.len() < wanted {
+                let page = snapshot.page(tag, &mut cursor, size)?;
+                if page.is_empty() {
+                    break;
+                }
+                let roots = page.iter().filter(|it| it.is_version()).map(|it| it.roots()[0]);
+                let roots: Vec<_> = roots.filter(|&root| seen.insert(root)).collect();
+                let assessment = self.assess(load(&snapshot, roots.iter().copied())?);
+                let found =
+                    roots.into_iter().flat_map(|root| versions(&assessment, root, filter.status));
+                views.extend(found.filter(passes));
+                size = LARGEST_PAGE.min(2 * size);
+            }
+        }
+        Ok(views.into_iter().take(wanted).skip(filter.skip).collect())
+    }
+
+    /// The live claims that cite any of `files`, and those that depend on them at any depth.
+    /// It reads nothing else, so it is quick enough to follow every edit.
+    pub fn affected_by(&self, files: &[WorkspacePath]) -> Result<Vec<ClaimView>> {
+        let snapshot = self.store.read()?;
+        let mut frontier = Vec::new();
+        for file in files {
+            frontier
+                .extend(snapshot.tagged(Tag::Path(file.as_str()))?.iter().map(|it| it.roots()[0]));
+        }
+        let mut roots = HashSet::new();
+        while !frontier.is_empty() {
+            let new = frontier.drain(..).filter(|&root| roots.insert(root));
+            for claim in assess::fold(snapshot.histories(new)?) {
+                frontier.extend(dependents(&snapshot, &claim)?);
+            }
+        }
+        let claims = load(&snapshot, roots.iter().copied())?;
+        drop(snapshot);
+        let assessment = self.assess(claims);
+        let affected = latest_first(&assessment).filter(|root| roots.contains(root));
+        Ok(affected.flat_map(|root| versions(&assessment, root, None)).collect())
+    }
+}
+
+/// The roots of the assessed claims, by their latest version.
+pub(crate) fn latest_first(assessment: &Assessment) -> impl Iterator<Item = EntryId> {
+    let mut claims: Vec<_> = assessment.iter().map(|(claim, _)| claim).collect();
+    claims.sort_by_key(|claim| Reverse(claim.current().order()));
+    claims.into_iter().map(holo_claims::Claim::root)
+}
+
+/// The versions under `root` that have `status`, or else the live ones.
+pub(crate) fn versions(
+    assessment: &Assessment,
+    root: EntryId,
+    status: Option<Status>,
+) -> Vec<ClaimView> {
+    let Some((claim, sides)) = assessment.get(root) else { return Vec::new() };
+    let is_wanted = |own: Status| status.map_or(own.is_live(), |status| status == own);
+    if status == Some(Status::Superseded) {
+        let all = claim.history().events().iter().rev().filter(|event| event.is_version());
+        let views = all.filter_map(|version| view::of_version(assessment, version.id).ok());
+        return views.filter(|view| is_wanted(view.status)).collect();
+    }
+    sides
+        .iter()
+        .filter(|side| is_wanted(side.status))
+        .map(|side| ClaimView::new(claim, side))
+        .collect()
+}
+
+fn cites(view: &ClaimView, file: &WorkspacePath) -> bool {
+    let moved_there = |to: &str| {
+        let rest = to.strip_prefix(file.as_str());
+        rest.is_some_and(|rest| rest.is_empty() || rest.starts_with(['/', ':', '#']))
+    };
+    let own = view.citations.iter().any(|citation| {
+        citation.path.as_ref().is_some_and(|path| path.is_within(file))
+            || citation.moved_to.as_deref().is_some_and(moved_there)
+    });
+    own || view.offered.as_ref().is_some_and(|offered| cites(offered, file))
+}

@@ -1,0 +1,218 @@
+//! Decides what goes into a packet: whole items only, the most useful first, the rest counted.
+
+use std::cmp::Reverse;
+
+use holo_claims::{Claim, Event, normalize};
+use holo_gates::{Assessment, Contradiction, Gate, Standing};
+use holo_receipts::{Citation, Status};
+
+use super::material::Material;
+use super::render::{self, Section, units};
+use crate::{ClaimView, Omitted, QuestionView};
+
+/// After this many items in a row that do not fit, a section is taken to be full.
+const MISSES: usize = 64;
+
+/// The percentage of the budget that a section is sure of. What is left over then goes to the
+/// sections in this same order.
+const SHARES: [(Section, usize); 6] = [
+    (Section::Handoff, 25),
+    (Section::Contradictions, 5),
+    (Section::Usable, 35),
+    (Section::Recheck, 20),
+    (Section::Questions, 5),
+    (Section::Excluded, 10),
+];
+
+/// One line of a packet, and what it stands for.
+pub(super) struct Item {
+    pub(super) line: String,
+    claim: Option<ClaimView>,
+    question: Option<QuestionView>,
+}
+
+/// The items that fit, each with its section and its rank there.
+#[derive(Default)]
+pub(super) struct Chosen(Vec<(Section, usize, Item)>);
+
+/// Something that could become an item. It is rendered only if it comes up.
+enum Candidate<'a> {
+    Line(String),
+    Live(&'a Claim, &'a Standing),
+    Replaced(&'a Claim, &'a Event),
+    Question(&'a QuestionView),
+}
+
+struct Queue<'a> {
+    section: Section,
+    /// Best first. A candidate that has been chosen leaves a gap.
+    candidates: Vec<Option<Candidate<'a>>>,
+    opened: bool,
+}
+
+pub(super) fn choose(
+    material: &Material,
+    assessment: &Assessment,
+    gate: Option<&Gate>,
+    contradictions: &[Contradiction],
+    budget: usize,
+) -> (Chosen, Omitted) {
+    let [usable, recheck, excluded] = rank(material, assessment);
+    let handoff = render::handoff(material.handoff.as_ref().map(|held| &held.view), gate, budget);
+    let contradictions = contradictions.iter().rev().map(render::contradiction);
+    let pinned =
+        usable.iter().take_while(|it| matches!(it, Candidate::Live(claim, _) if claim.is_pinned()));
+    let pinned = pinned.count();
+    let lists = [
+        handoff.into_iter().map(Candidate::Line).collect(),
+        contradictions.map(Candidate::Line).collect(),
+        usable,
+        recheck,
+        material.questions.iter().map(Candidate::Question).collect(),
+        excluded,
+    ];
+    let mut queues: Vec<_> =
+        SHARES.iter().zip(lists).map(|(&(section, _), list)| Queue::new(section, list)).collect();
+
+    let unread = material.unread;
+    let whole = budget.saturating_sub(render::frame_units(count(&queues, unread)));
+    let (mut chosen, mut left) = (Chosen::default(), whole);
+    left -= queues[0].take(assessment, &mut chosen, whole / 100 * SHARES[0].1, usize::MAX);
+    left -= queues[2].take(assessment, &mut chosen, left, pinned);
+    for (queue, (_, share)) in queues.iter_mut().zip(SHARES).skip(1) {
+        left -= queue.take(assessment, &mut chosen, left.min(whole / 100 * share), usize::MAX);
+    }
+    for queue in &mut queues {
+        left -= queue.take(assessment, &mut chosen, left, usize::MAX);
+    }
+    chosen.0.sort_by_key(|&(_, rank, _)| rank);
+    (chosen, count(&queues, unread))
+}
+
+/// Sorts the claims into usable, recheck and excluded, each with the most useful first.
+fn rank<'a>(material: &Material, assessment: &'a Assessment) -> [Vec<Candidate<'a>>; 3] {
+    let is_being_changed = |claim: &Claim| {
+        let cited = claim.bindings(claim.current()).take(1).flat_map(Event::citations);
+        !material.changed_files.is_empty()
+            && cited.filter_map(Citation::path).any(|path| material.changed_files.contains(path))
+    };
+    let mut claims: Vec<_> = assessment.iter().collect();
+    claims.sort_by_cached_key(|(claim, _)| {
+        let relevance = material.relevance.get(&claim.root()).copied().unwrap_or(usize::MAX);
+        let latest =
+            claim.history().events().iter().rfind(|it| it.is_version() || it.is_checkable());
+        let recency = Reverse(latest.map(Event::order));
+        (!claim.is_pinned(), relevance, !is_being_changed(claim), recency)
+    });
+
+    let [mut usable, mut recheck, mut excluded] = [const { Vec::new() }; 3];
+    for (claim, sides) in claims {
+        for side in sides {
+            let list = match side.status {
+                Status::Holds | Status::Unchecked => &mut usable,
+                Status::Conflicted | Status::Stale | Status::Unknown => &mut recheck,
+                Status::Pending | Status::Retracted => &mut excluded,
+                Status::Erased | Status::Superseded => continue,
+            };
+            list.push(Candidate::Live(claim, side));
+            usable.extend(side.offered.as_deref().map(|offered| Candidate::Live(claim, offered)));
+        }
+        excluded.extend(unlearned(claim, sides).map(|version| Candidate::Replaced(claim, version)));
+    }
+    recheck.sort_by_key(
+        |it| !matches!(it, Candidate::Live(_, side) if side.status == Status::Conflicted),
+    );
+    [usable, recheck, excluded]
+}
+
+/// The replaced versions of `claim` whose text no side shows, latest first.
+fn unlearned<'a>(claim: &'a Claim, sides: &'a [Standing]) -> impl Iterator<Item = &'a Event> {
+    let shown = sides.iter().flat_map(|side| [Some(side), side.offered.as_deref()]).flatten();
+    let shown = shown.filter_map(|side| claim.wording(claim.history().event(side.version)?).text());
+    let replaced =
+        claim.history().events().iter().rev().filter(|it| it.is_version() && !claim.is_live(it.id));
+    replaced.filter(move |version| {
+        version
+            .text()
+            .is_some_and(|text| shown.clone().all(|shown| normalize(shown) != normalize(text)))
+    })
+}
+
+fn count(queues: &[Queue<'_>], unread: u64) -> Omitted {
+    let left = |section| {
+        let queue = queues.iter().filter(|queue| queue.section == section);
+        queue.flat_map(|queue| queue.candidates.iter().flatten()).count() as u64
+    };
+    Omitted {
+        handoff: left(Section::Handoff),
+        contradictions: left(Section::Contradictions),
+        recheck: left(Section::Recheck),
+        usable: left(Section::Usable) + unread,
+        questions: left(Section::Questions),
+        excluded: left(Section::Excluded),
+    }
+}
+
+impl<'a> Queue<'a> {
+    fn new(section: Section, candidates: Vec<Candidate<'a>>) -> Self {
+        Self { section, candidates: candidates.into_iter().map(Some).collect(), opened: false }
+    }
+
+    /// Chooses what fits in `room` from among the `first` candidates. Returns the room used.
+    fn take(
+        &mut self,
+        assessment: &Assessment,
+        chosen: &mut Chosen,
+        room: usize,
+        first: usize,
+    ) -> usize {
+        let (mut used, mut misses) = (0, 0);
+        for (rank, slot) in self.candidates.iter_mut().enumerate().take(first) {
+            let Some(item) = slot.as_ref().and_then(|it| it.render(assessment)) else { continue };
+            let heading = if self.opened { 0 } else { units(self.section.heading()) };
+            let cost = heading + units(&item.line);
+            if used + cost <= room {
+                (used, misses, self.opened, *slot) = (used + cost, 0, true, None);
+                chosen.0.push((self.section, rank, item));
+            } else if misses == MISSES {
+                break;
+            } else {
+                misses += 1;
+            }
+        }
+        used
+    }
+}
+
+impl Candidate<'_> {
+    fn render(&self, assessment: &Assessment) -> Option<Item> {
+        let of_claim =
+            |view| Item { line: render::claim(&view), claim: Some(view), question: None };
+        Some(match *self {
+            Self::Line(ref line) => Item { line: line.clone(), claim: None, question: None },
+            Self::Live(claim, standing) => of_claim(ClaimView::new(claim, standing)),
+            Self::Replaced(claim, version) => {
+                of_claim(ClaimView::new(claim, &assessment.standing(version.id)?))
+            }
+            Self::Question(question) => Item {
+                line: render::question(question),
+                claim: None,
+                question: Some(question.clone()),
+            },
+        })
+    }
+}
+
+impl Chosen {
+    pub(super) fn items(&self, section: Section) -> impl Iterator<Item = &Item> {
+        self.0.iter().filter(move |(own, ..)| *own == section).map(|(.., item)| item)
+    }
+
+    pub(super) fn claims(&self, section: Section) -> Vec<ClaimView> {
+        self.items(section).filter_map(|item| item.claim.clone()).collect()
+    }
+
+    pub(super) fn questions(&self) -> Vec<QuestionView> {
+        self.items(Section::Questions).filter_map(|item| item.question.clone()).collect()
+    }
+}

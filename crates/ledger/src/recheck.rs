@@ -1,0 +1,122 @@
+//! Going over the claims on purpose: running their checks, and finding what needs attention.
+
+use std::collections::HashSet;
+
+use holo_chain::Refs;
+use holo_claims::{Claim, Event, State};
+use holo_gates::Assessment;
+use holo_receipts::{Citation, Record, Status, Verdict};
+use jiff::SignedDuration;
+use serde::Serialize;
+
+use crate::assess::{self, load, load_eventful, resolve};
+use crate::error::Result;
+use crate::list::{latest_first, versions};
+use crate::transaction::under;
+use crate::{ClaimView, Filter, Ledger, view};
+
+/// The reply to [`Ledger::recheck`].
+#[derive(Debug, Clone, Serialize)]
+#[non_exhaustive]
+pub struct Rechecked {
+    /// The claims, as they now stand.
+    pub claims: Vec<ClaimView>,
+    /// The commands that were run.
+    pub ran: Vec<String>,
+    /// The commands that nobody has allowed here, and that were not run.
+    pub not_allowed: Vec<String>,
+    /// What the writer should know.
+    pub warnings: Vec<String>,
+}
+
+impl Ledger {
+    /// Runs the allowed commands behind the claims in `ids`, or behind all, and judges them.
+    /// With `record`, the verdicts are appended as history.
+    pub fn recheck(&self, ids: &[impl AsRef<str>], record: bool) -> Result<Rechecked> {
+        let snapshot = self.store.read()?;
+        let root = |id: &str| Ok(assess::claim(&snapshot, &resolve(&snapshot, id)?)?.root());
+        let roots: Vec<_> = ids.iter().map(|id| root(id.as_ref())).collect::<Result<_>>()?;
+        let claims =
+            if ids.is_empty() { load_eventful(&snapshot) } else { load(&snapshot, roots.clone()) }?;
+        drop(snapshot);
+
+        let (mut ran, mut not_allowed) = (Vec::new(), Vec::new());
+        for (check, argv) in checks(&claims) {
+            match self.workspace.run_check(check) {
+                Ok(_) => ran.push(holo_evidence::command_line(argv)),
+                Err(holo_evidence::Error::NotAllowed { command }) => not_allowed.push(command),
+                Err(error) => return Err(error.into()),
+            }
+        }
+        let claims = if ids.is_empty() {
+            self.list(&Filter::default())?
+        } else {
+            let assessment = self.assess(claims);
+            roots.into_iter().flat_map(|root| view::of_sides(&assessment, root)).collect()
+        };
+        let warnings = if record { self.record_verdicts(&claims)? } else { Vec::new() };
+        Ok(Rechecked { claims, ran, not_allowed, warnings })
+    }
+
+    /// The claims that are stale or conflicted. With a git revision, only those that were not
+    /// already so in its files: what the changes since have broken.
+    pub fn broken(&self, since: Option<&str>) -> Result<Vec<ClaimView>> {
+        let is_broken = |status| matches!(status, Status::Stale | Status::Conflicted);
+        let revision = since.map(|revision| self.workspace.at_revision(revision)).transpose()?;
+        let claims = load_eventful(&self.store.read()?)?;
+        let now = self.assess(claims);
+        let mut broken = having(&now, is_broken);
+        if let Some(revision) = revision {
+            let claims = load(&self.store.read()?, broken.iter().map(|view| view.claim))?;
+            let then = self.assess_with(claims, |cited| revision.examine(cited));
+            broken.retain(|view| !then.standing(view.id).is_some_and(|it| is_broken(it.status)));
+        }
+        Ok(broken)
+    }
+
+    /// What needs a person, most pressing first: conflicted claims, stale ones, those that could
+    /// not be checked, and those that nothing checks and nobody has confirmed within `patience`.
+    pub fn review(&self, patience: SignedDuration) -> Result<Vec<ClaimView>> {
+        let now = self.sources.now();
+        let mut claims = self.list(&Filter::default())?;
+        claims.retain(|view| match view.status {
+            Status::Conflicted | Status::Stale | Status::Unknown => true,
+            Status::Unchecked => {
+                now.duration_since(view.confirmed.unwrap_or(view.time)) >= patience
+            }
+            _ => false,
+        });
+        claims.sort_by_key(|view| view.status);
+        Ok(claims)
+    }
+
+    fn record_verdicts(&self, claims: &[ClaimView]) -> Result<Vec<String>> {
+        let mut transaction = self.begin()?;
+        for view in claims.iter().filter(|it| it.status.is_live() && it.status != Status::Unchecked)
+        {
+            let refs = Refs { about: vec![view.id], ..under(view.claim) };
+            transaction.append(Record::Verdict(Verdict { status: view.status }), refs)?;
+        }
+        transaction.commit()
+    }
+}
+
+fn having(assessment: &Assessment, is_wanted: impl Fn(Status) -> bool) -> Vec<ClaimView> {
+    let any = |root: &_| {
+        assessment.get(*root).is_some_and(|(_, sides)| sides.iter().any(|it| is_wanted(it.status)))
+    };
+    latest_first(assessment).filter(any).flat_map(|root| versions(assessment, root, None)).collect()
+}
+
+/// Each distinct command check in force among `claims`, with its arguments.
+fn checks(claims: &[Claim]) -> impl Iterator<Item = (&Citation, &[String])> {
+    let standing =
+        claims.iter().filter(|it| matches!(it.state(), State::Settled | State::Conflicted));
+    let bindings =
+        standing.flat_map(|claim| claim.sides().filter_map(|side| claim.bindings(side).next()));
+    let mut seen = HashSet::new();
+    bindings.flat_map(Event::citations).filter_map(move |citation| match citation {
+        Citation::Check { argv, .. } if seen.insert(citation) => Some((citation, argv.as_slice())),
+        _ => None,
+    })
+}

@@ -1,0 +1,157 @@
+//! Recording a new claim, without piling up copies or learning an old mistake again.
+
+use holo_chain::{EntryId, Refs};
+use holo_claims::{Claim, Event, State, normalize};
+use holo_receipts::{Kind, Record, Scope};
+use holo_store::{Snapshot, Tag};
+use serde::Serialize;
+
+use crate::assess::{fold, load};
+use crate::error::{Error, Result};
+use crate::{ClaimView, Grounds, Ledger, view};
+
+/// How many versions are weighed for likeness, and how many claims are then shown.
+const SIMILAR_CANDIDATES: usize = 16;
+const SIMILAR_SHOWN: usize = 3;
+/// A claim is similar if it has at least this share of the new one's words.
+const SIMILAR_COVERAGE: f64 = 0.5;
+
+/// A claim to be recorded.
+#[derive(Debug, Clone)]
+#[non_exhaustive]
+pub struct Remember {
+    /// What is believed.
+    pub text: String,
+    /// Where to file it. The same text in another scope is another claim.
+    pub scope: Option<Scope>,
+    /// What it rests on.
+    pub grounds: Grounds,
+    /// Record it although this text was corrected away or retracted before.
+    pub again: bool,
+}
+
+/// The reply to [`Ledger::remember`].
+#[derive(Debug, Clone, Serialize)]
+#[non_exhaustive]
+pub struct Remembered {
+    /// The claim.
+    #[serde(flatten)]
+    pub claim: ClaimView,
+    /// Whether it was already live, so that nothing was written.
+    pub duplicate: bool,
+    /// Live claims much like it, one of which the writer may have meant to correct.
+    pub similar: Vec<ClaimView>,
+    /// What was cited because the text mentions it.
+    pub auto_cited: Vec<String>,
+    /// What the writer should know.
+    pub warnings: Vec<String>,
+}
+
+/// What the ledger already makes of some text.
+pub(crate) enum Precedent {
+    None,
+    /// This live version says it.
+    Live(Event),
+    /// This correction or retraction put an end to it.
+    Disowned(Event),
+}
+
+impl Remember {
+    /// A claim with no scope and no grounds but what its text mentions.
+    pub fn new(text: impl Into<String>) -> Self {
+        Self { text: text.into(), scope: None, grounds: Grounds::default(), again: false }
+    }
+}
+
+impl Ledger {
+    /// Records a claim, unless it is already live. Text that was corrected away is refused.
+    pub fn remember(&self, request: &Remember) -> Result<Remembered> {
+        let Remember { text, scope, grounds, again } = request;
+        self.screen_text("text", text)?;
+        let mut binding = self.capture(grounds)?;
+        if !grounds.exact {
+            self.cite_mentions(&mut binding, text);
+        }
+
+        let mut transaction = self.begin()?;
+        let depends = self.dependencies(&transaction, &grounds.depends)?;
+        let mut similar = similar(&transaction, text, scope.as_ref())?;
+        let (version, duplicate) = match precedent(&transaction, text, scope.as_ref())? {
+            Precedent::Disowned(by) if !again => return Err(self.disowned(&transaction, &by)?),
+            Precedent::Live(version) => {
+                binding.auto_cited.clear();
+                let unused = "it is already remembered, so its evidence was left as it is; \
+                              confirm it to bind it to new evidence";
+                transaction.warnings.extend(grounds.are_given().then(|| unused.to_owned()));
+                (version, true)
+            }
+            Precedent::None | Precedent::Disowned(_) => {
+                let record = Record::Claim(holo_receipts::Claim {
+                    citations: binding.citations,
+                    expires: binding.expires,
+                    origin: None,
+                    scope: scope.clone(),
+                    text: text.clone(),
+                });
+                (transaction.append(record, Refs { depends, ..Refs::default() })?, false)
+            }
+        };
+        similar.retain(|&root| root != version.roots()[0]);
+        let claims = load(&transaction, similar.iter().copied().chain([version.roots()[0]]))?;
+        let warnings = transaction.commit()?;
+
+        let assessment = self.assess(claims);
+        let similar = similar.into_iter().flat_map(|root| view::of_sides(&assessment, root));
+        Ok(Remembered {
+            claim: view::of_version(&assessment, version.id)?,
+            duplicate,
+            similar: similar.filter(|view| view.status.is_live()).take(SIMILAR_SHOWN).collect(),
+            auto_cited: binding.auto_cited,
+            warnings,
+        })
+    }
+
+    fn disowned(&self, snapshot: &Snapshot, by: &Event) -> Result<Error> {
+        Ok(Error::Disowned {
+            how: if by.is(Kind::Retraction) { "retracted" } else { "corrected" },
+            by: by.id,
+            reason: by.reason().unwrap_or_default().to_owned(),
+            current: self.current(snapshot, by)?.into(),
+        })
+    }
+}
+
+/// Looks for `text` in `scope`, case and spacing aside.
+pub(crate) fn precedent(
+    snapshot: &Snapshot,
+    text: &str,
+    scope: Option<&Scope>,
+) -> Result<Precedent> {
+    let mut same = snapshot.tagged(Tag::Text(scope, text))?;
+    same.retain(|it| it.is_version() && it.text().map(normalize) == Some(normalize(text)));
+    let claims = fold(snapshot.histories(same.iter().map(|version| version.roots()[0]))?);
+    let standing = |claim: &&Claim| !matches!(claim.state(), State::Erased(_));
+    let mut precedent = Precedent::None;
+    for version in same.into_iter().rev() {
+        let owner = claims.iter().filter(standing).find(|it| it.root() == version.roots()[0]);
+        match owner.map(|claim| claim.successor(version.id)) {
+            Some(None) => return Ok(Precedent::Live(version)),
+            Some(Some(successor)) => precedent = Precedent::Disowned(successor.clone()),
+            None => {}
+        }
+    }
+    Ok(precedent)
+}
+
+/// The roots of the claims most like `text`, best first.
+fn similar(snapshot: &Snapshot, text: &str, scope: Option<&Scope>) -> Result<Vec<EntryId>> {
+    let mut roots = Vec::new();
+    for found in snapshot.match_any(text, scope, SIMILAR_CANDIDATES)?.versions {
+        let root = found.event.roots()[0];
+        if found.coverage >= SIMILAR_COVERAGE && !roots.contains(&root) {
+            roots.push(root);
+        }
+    }
+    roots.truncate(2 * SIMILAR_SHOWN);
+    Ok(roots)
+}

@@ -1,0 +1,230 @@
+//! Changing what is believed about a claim. Nothing is overwritten: each change is a new entry.
+
+use holo_chain::{EntryId, Refs};
+use holo_claims::{Claim, Doubt, Event, State};
+use holo_gates::Assessment;
+use holo_receipts::{Cause, Confirmation, Correction, Explanation, Kind, Pin, Record, Scope};
+use holo_store::Snapshot;
+
+use crate::assess::{self, load, resolve};
+use crate::error::{Error, Result};
+use crate::transaction::{Transaction, under};
+use crate::{ClaimView, Grounds, Ledger, Written, view};
+
+/// A new version of a claim.
+#[derive(Debug, Clone)]
+#[non_exhaustive]
+pub struct Correct {
+    /// What is believed now.
+    pub text: String,
+    /// Why the old version will not do.
+    pub reason: String,
+    /// What it rests on. Whatever is not given is taken afresh from the old version.
+    pub grounds: Grounds,
+    /// Where to file it, if not where it was.
+    pub scope: Option<Scope>,
+    /// The other sides of a conflict. A contradicting claim named here is retracted.
+    pub also: Vec<String>,
+    /// The old version was mistaken, not outdated, so no checkout is ever offered it again.
+    pub wrong: bool,
+}
+
+impl Correct {
+    /// A correction that keeps the old version's scope and grounds.
+    pub fn new(text: impl Into<String>, reason: impl Into<String>) -> Self {
+        let (text, reason) = (text.into(), reason.into());
+        Self {
+            text,
+            reason,
+            grounds: Grounds::default(),
+            scope: None,
+            also: Vec::new(),
+            wrong: false,
+        }
+    }
+}
+
+impl Ledger {
+    /// Replaces the version `id`, which must still be current: of two racing corrections, one wins.
+    pub fn correct(&self, id: &str, request: &Correct) -> Result<Written> {
+        let Correct { text, reason, grounds, scope, also, wrong } = request;
+        self.screen_text("text", text)?;
+        self.screen_text("reason", reason)?;
+        let mut binding = self.capture(grounds)?;
+
+        let mut transaction = self.begin()?;
+        let (claim, version) = self.revisable(&transaction, id)?;
+        let scope = scope.as_ref().or(claim.wording(&version).scope()).cloned();
+        let restates = version.text() == Some(text) && version.scope() == scope.as_ref();
+        if restates && also.is_empty() && claim.state() == State::Settled {
+            return Err(Error::Unchanged(version.id));
+        }
+        let before = self.assess(load(&transaction, [claim.root()])?);
+        let replaces = self.settle(&mut transaction, &before, &version, also, reason)?;
+        self.inherit(&mut transaction, &mut binding, grounds, (&claim, &version), text)?;
+
+        let outdated = !wrong && is_outdated(&before, &claim);
+        let record = Record::Correction(Correction {
+            cause: if outdated { Cause::Changed } else { Cause::Wrong },
+            citations: binding.citations,
+            expires: binding.expires,
+            origin: None,
+            reason: reason.clone(),
+            scope,
+            text: text.clone(),
+        });
+        let refs = Refs { replaces, depends: binding.depends, ..under(claim.root()) };
+        let correction = transaction.append(record, refs)?;
+        transaction.finish(&correction, binding.auto_cited)
+    }
+
+    /// Binds the text of each version in `ids` to today's evidence: all of them, or none.
+    pub fn confirm(&self, ids: &[impl AsRef<str>], grounds: &Grounds) -> Result<Vec<Written>> {
+        let given = self.capture(grounds)?;
+        let mut transaction = self.begin()?;
+        let mut confirmed = Vec::new();
+        for id in ids {
+            let (claim, version) = self.revisable(&transaction, id.as_ref())?;
+            let text = version
+                .text()
+                .ok_or(Error::WrongKind { id: version.id, expected: "a version with text" })?;
+            let mut binding = given.clone();
+            self.inherit(&mut transaction, &mut binding, grounds, (&claim, &version), text)?;
+
+            // Other evidence in place of evidence that holds means that it was the wrong evidence.
+            let disowns = grounds.are_given()
+                && !is_outdated(&self.assess(load(&transaction, [claim.root()])?), &claim);
+            let record = Record::Confirmation(Confirmation {
+                cause: if disowns { Cause::Wrong } else { Cause::Changed },
+                citations: binding.citations,
+                expires: binding.expires,
+                origin: None,
+            });
+            let refs =
+                Refs { about: vec![version.id], depends: binding.depends, ..under(claim.root()) };
+            transaction.append(record, refs)?;
+            confirmed.push((version, binding.auto_cited));
+        }
+        transaction.finish_all(confirmed)
+    }
+
+    /// Withdraws the version `id`. `also` is as in [`Correct::also`].
+    pub fn retract(&self, id: &str, reason: &str, also: &[String]) -> Result<Written> {
+        let mut transaction = self.begin()?;
+        let (claim, version) = self.revisable(&transaction, id)?;
+        let before = self.assess(load(&transaction, [claim.root()])?);
+        let replaces = self.settle(&mut transaction, &before, &version, also, reason)?;
+        let refs = Refs { replaces, ..under(claim.root()) };
+        let retraction = transaction.append(Record::Retraction(because(reason)), refs)?;
+        transaction.finish(&retraction, Vec::new())
+    }
+
+    /// Records that two claims disagree. Both are conflicted until one is corrected or retracted.
+    pub fn contradict(&self, ids: [&str; 2], reason: &str) -> Result<Vec<Written>> {
+        let mut transaction = self.begin()?;
+        let (claim, ours) = self.revisable(&transaction, ids[0])?;
+        let (other, theirs) = self.revisable(&transaction, ids[1])?;
+        if claim.root() == other.root() {
+            return Err(Error::SelfContradiction);
+        }
+        if claim.contradictions().any(|(_, version)| version == theirs.id) {
+            transaction.warnings.push("that contradiction is already recorded".to_owned());
+        } else {
+            let (about, roots) = (vec![ours.id, theirs.id], vec![claim.root(), other.root()]);
+            let refs = Refs { about, roots, ..Refs::default() };
+            transaction.append(Record::Contradiction(because(reason)), refs)?;
+        }
+        transaction.finish_all(vec![(ours, Vec::new()), (theirs, Vec::new())])
+    }
+
+    /// Puts a claim first in every packet, or stops doing so. Any of its versions names it.
+    pub fn pin(&self, id: &str, pinned: bool) -> Result<Written> {
+        let mut transaction = self.begin()?;
+        let latest = assess::claim(&transaction, &resolve(&transaction, id)?)?.current().id;
+        let (claim, version) = self.live_version(&transaction, &latest.to_string())?;
+        if claim.is_pinned() != pinned {
+            transaction.append(Record::Pin(Pin { pinned }), under(claim.root()))?;
+        }
+        transaction.finish(&version, Vec::new())
+    }
+
+    /// The version `id` with its claim, refused if it has been replaced or withdrawn.
+    pub(crate) fn live_version(&self, snapshot: &Snapshot, id: &str) -> Result<(Claim, Event)> {
+        let named = resolve(snapshot, id)?;
+        let claim = assess::claim(snapshot, &named)?;
+        // The id of a confirmation is as good as that of the version it confirms.
+        let confirmed = named.refs.about.first().filter(|_| named.is(Kind::Confirmation));
+        let id = confirmed.copied().unwrap_or(named.id);
+        match claim.history().event(id).filter(|event| event.is_version()).cloned() {
+            None => Err(Error::WrongKind { id, expected: "a version of a claim" }),
+            Some(version)
+                if claim.is_live(id)
+                    && matches!(claim.state(), State::Settled | State::Conflicted) =>
+            {
+                Ok((claim, version))
+            }
+            Some(_) => {
+                Err(Error::NotCurrent { id, current: self.current(snapshot, &named)?.into() })
+            }
+        }
+    }
+
+    /// The latest version of the claim that `event` belongs to.
+    pub(crate) fn current(&self, snapshot: &Snapshot, event: &Event) -> Result<ClaimView> {
+        let root = event.roots()[0];
+        let current = view::of_sides(&self.assess(load(snapshot, [root])?), root).next();
+        current.ok_or(Error::WrongKind { id: event.id, expected: "a claim" })
+    }
+
+    /// A live version, of a claim that this release understands in full.
+    fn revisable(&self, snapshot: &Snapshot, id: &str) -> Result<(Claim, Event)> {
+        let (claim, version) = self.live_version(snapshot, id)?;
+        match claim.doubt() {
+            Some(Doubt::Newer(entry)) => Err(Error::Newer(entry)),
+            _ => Ok((claim, version)),
+        }
+    }
+
+    /// The versions that a successor of `version` replaces: all live ones, provided that the writer
+    /// has named each side. Contradicting claims named in `also` are retracted on the way.
+    fn settle(
+        &self,
+        transaction: &mut Transaction<'_>,
+        before: &Assessment,
+        version: &Event,
+        also: &[String],
+        reason: &str,
+    ) -> Result<Vec<EntryId>> {
+        let (claim, _) = before.get(version.id).ok_or(Error::UnknownId(version.id.to_string()))?;
+        let mut named = vec![claim.side_of(version).id];
+        for id in also {
+            let (owner, other) = self.revisable(transaction, id)?;
+            if owner.root() == claim.root() {
+                named.push(claim.side_of(&other).id);
+            } else if claim.contradictions().any(|(_, version)| version == other.id) {
+                let refs = Refs { replaces: vec![other.id], ..under(owner.root()) };
+                transaction.append(Record::Retraction(because(reason)), refs)?;
+                transaction
+                    .warnings
+                    .push(format!("{:.8}, which contradicted it, is retracted", other.id));
+            } else {
+                return Err(Error::NotInConflict(other.id));
+            }
+        }
+        let others: Vec<_> =
+            claim.sides().map(|it| it.id).filter(|it| !named.contains(it)).collect();
+        if !others.is_empty() {
+            return Err(Error::Conflicted { id: version.id, others });
+        }
+        Ok(claim.live().map(|live| live.id).collect())
+    }
+}
+
+pub(crate) fn because(reason: &str) -> Explanation {
+    Explanation { origin: None, reason: reason.to_owned() }
+}
+
+/// Whether the world has moved away from every side of `claim`.
+fn is_outdated(assessment: &Assessment, claim: &Claim) -> bool {
+    assessment.get(claim.root()).is_some_and(|(_, sides)| sides.iter().all(|side| side.outdated))
+}

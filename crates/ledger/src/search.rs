@@ -1,0 +1,77 @@
+//! Finding claims by their words.
+
+use std::collections::HashSet;
+
+use holo_claims::State;
+use holo_receipts::Scope;
+use holo_store::{Matches, Snapshot};
+use serde::Serialize;
+
+use crate::assess::{fold, with_related};
+use crate::error::Result;
+use crate::{ClaimView, Ledger, view};
+
+/// How many of the latest matches are ranked, unless more hits than that are asked for.
+const CANDIDATES: usize = 1000;
+/// The same when no claim has all the words, and each candidate is a guess.
+const PARTIAL_CANDIDATES: usize = 200;
+
+/// The reply to [`Ledger::search`].
+#[derive(Debug, Clone, Default, Serialize)]
+#[non_exhaustive]
+pub struct Hits {
+    /// Live versions, best first.
+    pub hits: Vec<ClaimView>,
+    /// Whether no claim has all the words, so that these have only some.
+    pub partial: bool,
+    /// Whether more matched than were ranked. The latest matches were.
+    pub capped: bool,
+}
+
+impl Ledger {
+    /// Ranks claims by BM25. The query is plain words, whatever it looks like. A match on replaced
+    /// text leads to the version that replaced it.
+    pub fn search(&self, query: &str, scope: Option<&Scope>, limit: usize) -> Result<Hits> {
+        if query.len() > crate::MAX_TEXT_BYTES {
+            return Err(crate::Error::TooLong("query"));
+        }
+        let snapshot = self.store.read()?;
+        let exact = snapshot.match_all(query, scope, CANDIDATES.max(limit))?;
+        let hits = self.live_hits(&snapshot, &exact, scope, limit)?;
+        if !hits.is_empty() {
+            return Ok(Hits { hits, partial: false, capped: exact.capped });
+        }
+        let loose = snapshot.match_any(query, scope, PARTIAL_CANDIDATES.max(limit))?;
+        let hits = self.live_hits(&snapshot, &loose, scope, limit)?;
+        Ok(Hits { partial: !hits.is_empty(), hits, capped: loose.capped })
+    }
+
+    fn live_hits(
+        &self,
+        snapshot: &Snapshot,
+        matches: &Matches,
+        scope: Option<&Scope>,
+        limit: usize,
+    ) -> Result<Vec<ClaimView>> {
+        let mut seen = HashSet::new();
+        let ranked = matches.versions.iter().map(|found| found.event.roots()[0]);
+        let mut claims = Vec::new();
+        for root in ranked.filter(|&root| seen.insert(root)) {
+            if claims.len() == limit {
+                break;
+            }
+            claims.extend(fold(snapshot.histories([root])?).into_iter().filter(|claim| {
+                let filed = claim.wording(claim.current()).scope();
+                matches!(claim.state(), State::Settled | State::Conflicted)
+                    && scope.is_none_or(|scope| filed.is_some_and(|filed| filed.is_within(scope)))
+            }));
+        }
+        let roots: Vec<_> = claims.iter().map(holo_claims::Claim::root).collect();
+        let assessment = self.assess(with_related(snapshot, claims)?);
+        Ok(roots
+            .into_iter()
+            .flat_map(|root| view::of_sides(&assessment, root))
+            .take(limit)
+            .collect())
+    }
+}

@@ -1,0 +1,81 @@
+//! Everything known about one thing.
+
+use holo_chain::EntryId;
+use holo_claims::Claim;
+use holo_store::{Snapshot, Tag};
+use serde::Serialize;
+
+use crate::assess::{history, resolve, with_related};
+use crate::error::{Error, Result};
+use crate::{ClaimView, EntryView, HandoffView, Ledger, QuestionView, view};
+
+/// What an id turned out to name.
+#[derive(Debug, Clone, Serialize)]
+#[serde(untagged)]
+#[non_exhaustive]
+pub enum Shown {
+    /// A claim, by any entry of its history.
+    Claim(Box<Lineage>),
+    /// A question, or its answer.
+    Question(QuestionView),
+    /// A handoff.
+    Handoff(HandoffView),
+    /// Any other entry.
+    Entry(EntryView),
+}
+
+/// A claim's latest version, and how it came about.
+#[derive(Debug, Clone, Serialize)]
+#[non_exhaustive]
+pub struct Lineage {
+    /// The latest version.
+    #[serde(flatten)]
+    pub claim: ClaimView,
+    /// Every entry about it, earliest first.
+    pub history: Vec<EntryView>,
+    /// The other live versions, if it was corrected in several ways.
+    pub rivals: Vec<ClaimView>,
+    /// The first versions of the claims that have depended on it.
+    pub dependents: Vec<EntryId>,
+}
+
+impl Ledger {
+    /// The claim, question or handoff that the entry `id` belongs to.
+    pub fn show(&self, id: &str) -> Result<Shown> {
+        let snapshot = self.store.read()?;
+        let named = resolve(&snapshot, id)?;
+        let history = history(&snapshot, &named)?;
+        let other = QuestionView::new(&history).map(Shown::Question);
+        if let Some(other) = other.or_else(|| HandoffView::new(&history).map(Shown::Handoff)) {
+            return Ok(other);
+        }
+        let entry = EntryView::new(history.event(named.id).unwrap_or(&named));
+        let Some(claim) = Claim::fold(history) else { return Ok(Shown::Entry(entry)) };
+
+        let (root, dependents) = (claim.root(), dependents(&snapshot, &claim)?);
+        let history = claim.history().events().iter().map(EntryView::new).collect();
+        let claims = with_related(&snapshot, vec![claim])?;
+        drop(snapshot);
+        let assessment = self.assess(claims);
+        let mut sides = view::of_sides(&assessment, root);
+        let claim = sides.next().ok_or(Error::WrongKind { id: root, expected: "a claim" })?;
+        Ok(Shown::Claim(Lineage { claim, history, rivals: sides.collect(), dependents }.into()))
+    }
+
+    /// The latest version of the claim that the entry `id` belongs to.
+    pub fn claim(&self, id: &str) -> Result<ClaimView> {
+        let snapshot = self.store.read()?;
+        self.current(&snapshot, &resolve(&snapshot, id)?)
+    }
+}
+
+/// The roots of the claims that have depended on any version of `claim`.
+pub(crate) fn dependents(snapshot: &Snapshot, claim: &Claim) -> Result<Vec<EntryId>> {
+    let mut roots = Vec::new();
+    for version in claim.history().events().iter().filter(|event| event.is_version()) {
+        roots.extend(snapshot.tagged(Tag::Depends(version.id))?.iter().map(|it| it.roots()[0]));
+    }
+    roots.sort_unstable();
+    roots.dedup();
+    Ok(roots)
+}

@@ -1,0 +1,124 @@
+//! The one way in: everything written is screened, attributed, salted and committed here.
+
+use std::ops::Deref;
+
+use holo_chain::{EntryId, Refs};
+use holo_claims::Event;
+use holo_receipts::{Body, Citation, Provenance, Record};
+use holo_store::{Snapshot, Writer};
+
+use crate::error::{Error, Result};
+use crate::{Ledger, MAX_CITATIONS, MAX_TEXT_BYTES, Written, assess, credential, view};
+
+/// The write lock. What is appended can be read at once, and is lost unless committed.
+pub(crate) struct Transaction<'a> {
+    ledger: &'a Ledger,
+    writer: Writer,
+    by: Provenance,
+    pub(crate) warnings: Vec<String>,
+}
+
+impl Ledger {
+    pub(crate) fn begin(&self) -> Result<Transaction<'_>> {
+        let by = self.provenance();
+        let writer = self.store.write(self.fresh_strand())?;
+        Ok(Transaction { ledger: self, writer, by, warnings: Vec::new() })
+    }
+
+    /// Refuses a record that is empty, past a limit, or holds a credential.
+    pub(crate) fn screen(&self, record: &Record) -> Result<()> {
+        if record.citations().len() > MAX_CITATIONS {
+            return Err(Error::TooMany("citations"));
+        }
+        let mut texts = vec![("text", record.text()), ("reason", record.reason())];
+        texts.push(("scope", record.scope().map(holo_receipts::Scope::as_str)));
+        if let Record::Handoff(handoff) = record {
+            texts[0].0 = "objective";
+            texts.push(("next action", handoff.next.as_deref()));
+            let items = [&handoff.done, &handoff.constraints, &handoff.questions];
+            texts.extend(items.into_iter().flatten().map(|item| ("item", Some(item.as_str()))));
+        }
+        for (place, text) in texts {
+            text.into_iter().try_for_each(|text| self.screen_text(place, text))?;
+        }
+        record.citations().iter().try_for_each(|citation| self.screen_citation(citation))
+    }
+
+    pub(crate) fn screen_citation(&self, citation: &Citation) -> Result<()> {
+        // A command is shown as it is typed, so naming it would repeat the secret.
+        let place =
+            || citation.path().map_or("citation".into(), |_| format!("evidence in {citation}"));
+        self.refuse_credential(place, &exposed(citation))
+    }
+
+    pub(crate) fn screen_text(&self, place: &'static str, text: &str) -> Result<()> {
+        if text.trim().is_empty() {
+            return Err(Error::Empty(place));
+        }
+        if text.len() > MAX_TEXT_BYTES {
+            return Err(Error::TooLong(place));
+        }
+        self.refuse_credential(|| place.to_owned(), text)
+    }
+
+    fn refuse_credential(&self, place: impl FnOnce() -> String, text: &str) -> Result<()> {
+        match credential::find(text).filter(|_| !self.allows_credentials) {
+            Some(kind) => Err(Error::Credential { place: place(), kind }),
+            None => Ok(()),
+        }
+    }
+}
+
+impl Transaction<'_> {
+    pub(crate) fn append(&mut self, record: Record, refs: Refs) -> Result<Event> {
+        self.ledger.screen(&record)?;
+        let sources = &self.ledger.sources;
+        let body = Body::new(self.by.clone(), record, sources.random());
+        Ok(self.writer.append(body.draft(refs, sources.now())?)?)
+    }
+
+    /// Commits, and returns what the writer should be told.
+    pub(crate) fn commit(self) -> Result<Vec<String>> {
+        let mended = self.writer.commit()?;
+        Ok(self.warnings.into_iter().chain(mended.iter().map(ToString::to_string)).collect())
+    }
+
+    /// Commits, and reports how `version` then stands.
+    pub(crate) fn finish(self, version: &Event, auto_cited: Vec<String>) -> Result<Written> {
+        Ok(self.finish_all(vec![(version.clone(), auto_cited)])?.remove(0))
+    }
+
+    /// The same for several versions, each with what was cited for it unasked.
+    pub(crate) fn finish_all(self, versions: Vec<(Event, Vec<String>)>) -> Result<Vec<Written>> {
+        let claims = assess::load(&self, versions.iter().map(|(version, _)| version.roots()[0]))?;
+        let (ledger, mut warnings) = (self.ledger, self.commit()?);
+        let assessment = ledger.assess(claims);
+        let written = |(version, auto_cited): (Event, _)| {
+            let claim = view::of_version(&assessment, version.id)?;
+            Ok(Written { claim, auto_cited, warnings: std::mem::take(&mut warnings) })
+        };
+        versions.into_iter().map(written).collect()
+    }
+}
+
+impl Deref for Transaction<'_> {
+    type Target = Snapshot;
+
+    fn deref(&self) -> &Snapshot {
+        &self.writer
+    }
+}
+
+/// References that put an entry into the history of `root`.
+pub(crate) fn under(root: EntryId) -> Refs {
+    Refs { roots: vec![root], ..Refs::default() }
+}
+
+/// All that a citation would copy into the ledger. A value is judged together with its key.
+fn exposed(citation: &Citation) -> String {
+    match citation {
+        Citation::Value(part) => format!("{} = {}", part.name, part.excerpt),
+        Citation::Check { argv, .. } => argv.join(" "),
+        other => other.captured().unwrap_or_default().to_owned(),
+    }
+}

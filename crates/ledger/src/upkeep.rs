@@ -1,0 +1,177 @@
+//! The state of the store itself: verifying, summing up, reindexing and repairing.
+
+use std::collections::BTreeMap;
+use std::path::{Path, PathBuf};
+
+use holo_chain::{EntryError, EntryId, Problem, Refs};
+use holo_receipts::{Body, Kind, Record, Status};
+use holo_store::{Loss, Store, Tag};
+use serde::Serialize;
+
+use crate::Ledger;
+use crate::assess::load_eventful;
+use crate::error::Result;
+use crate::question::questions;
+use crate::revise::because;
+
+/// The reply to [`Ledger::verify`].
+#[derive(Debug, Clone, Serialize)]
+#[non_exhaustive]
+pub struct Verified {
+    /// `ok` or `broken`.
+    pub status: &'static str,
+    /// How many entries the log holds.
+    pub entries: u64,
+    /// The entries that nothing links to.
+    pub head: Vec<EntryId>,
+    /// What is wrong.
+    pub problems: Vec<ProblemView>,
+    /// What is sound, yet worth knowing.
+    pub warnings: Vec<String>,
+}
+
+/// One fault in the log.
+#[derive(Debug, Clone, Serialize)]
+#[non_exhaustive]
+pub struct ProblemView {
+    /// The segment, from the store's directory.
+    pub file: String,
+    /// The line, counted from 1.
+    pub line: u64,
+    /// A stable name for the broken rule.
+    pub code: &'static str,
+    /// What is wrong there.
+    pub message: String,
+}
+
+/// The reply to [`Ledger::health`].
+#[derive(Debug, Clone, Serialize)]
+#[non_exhaustive]
+pub struct Health {
+    /// The directory that holds `log/`.
+    pub store: String,
+    /// How many entries the log holds.
+    pub entries: u64,
+    /// How many bytes.
+    pub bytes: u64,
+    /// The entries that nothing links to.
+    pub head: Vec<EntryId>,
+    /// How many claims have each status.
+    pub claims: BTreeMap<Status, u64>,
+    /// How many corrections have been made.
+    pub corrections: u64,
+    /// How many questions are open.
+    pub open_questions: usize,
+    /// How many entries are of a kind or version that this release does not know.
+    pub newer_entries: u64,
+    /// How many files of torn or damaged data have been set aside.
+    pub set_aside: usize,
+}
+
+/// The reply to [`Ledger::repair`].
+#[derive(Debug, Clone, Serialize)]
+#[non_exhaustive]
+pub struct Repaired {
+    /// What was wrong.
+    pub problems: Vec<ProblemView>,
+    /// Where the damaged segments are kept.
+    pub set_aside: Vec<String>,
+    /// How many entries came from the other copy.
+    pub refilled: usize,
+    /// The entries, or bodies, now recorded as lost.
+    pub lost: Vec<EntryId>,
+    /// What else was cleared up.
+    pub warnings: Vec<String>,
+}
+
+impl Verified {
+    /// Whether the log is whole.
+    pub fn is_ok(&self) -> bool {
+        self.problems.is_empty()
+    }
+}
+
+impl Ledger {
+    /// Checks every byte and link of the log, on all cores and without the index.
+    pub fn verify(&self) -> Result<Verified> {
+        let found = self.store.verify()?;
+        let mut warnings: Vec<_> = found.report.notices.iter().map(ToString::to_string).collect();
+        if !found.anchored {
+            warnings.push("head.json is missing or illegible, so a cut tail would not show".into());
+        }
+        Ok(Verified {
+            status: if found.report.is_ok() { "ok" } else { "broken" },
+            entries: found.report.entries,
+            problems: found.report.problems.iter().map(ProblemView::new).collect(),
+            head: found.report.head,
+            warnings,
+        })
+    }
+
+    /// Counts what the ledger holds, and how its claims stand here.
+    pub fn health(&self) -> Result<Health> {
+        let snapshot = self.store.read()?;
+        let (claims, asked) =
+            (load_eventful(&snapshot)?, questions(&snapshot, Tag::Kind(Kind::Question))?);
+        let plain = crate::packet::count_plain(&snapshot, &claims);
+        let mut health = Health {
+            store: self.dir().display().to_string(),
+            entries: snapshot.entries(),
+            bytes: snapshot.bytes(),
+            head: snapshot.head(),
+            claims: Status::ALL
+                .into_iter()
+                .filter(|&it| it != Status::Superseded)
+                .map(|it| (it, 0))
+                .collect(),
+            corrections: snapshot.count(Some(Kind::Correction)),
+            open_questions: asked.iter().filter(|question| question.is_open()).count(),
+            newer_entries: snapshot.count(None),
+            set_aside: self.store.set_aside()?.len(),
+        };
+        drop(snapshot);
+        health.claims.insert(Status::Unchecked, plain);
+        for standing in self.assess(claims).iter().filter_map(|(_, sides)| sides.first()) {
+            *health.claims.entry(standing.status).or_default() += 1;
+        }
+        Ok(health)
+    }
+
+    /// Throws away everything derived from the log, and derives it again. Returns the entry count.
+    pub fn reindex(&self) -> Result<u64> {
+        Ok(self.store.reindex()?)
+    }
+
+    /// Makes a damaged log verify again: sets the damage aside, refills what the store in `from`
+    /// can supply, and records the rest as lost. Claims that this may have touched become `unknown`.
+    pub fn repair(&self, from: Option<&Path>) -> Result<Repaired> {
+        let donor = from.map(Store::open).transpose()?;
+        let by = self.provenance();
+        let admit = |Loss { lost, roots, .. }| {
+            let record = Record::Loss(because("damaged, with no copy to refill from"));
+            let body = Body::new(by.clone(), record, self.sources.random());
+            let draft = body.draft(Refs { lost, roots, ..Refs::default() }, self.sources.now());
+            Ok(draft.map_err(EntryError::from)?)
+        };
+        let repair = self.store.repair(donor.as_ref(), self.fresh_strand(), admit)?;
+        let show = |path: &PathBuf| path.display().to_string();
+        Ok(Repaired {
+            problems: repair.problems.iter().map(ProblemView::new).collect(),
+            set_aside: repair.set_aside.iter().map(show).collect(),
+            refilled: repair.refilled,
+            warnings: repair.mended.iter().map(ToString::to_string).collect(),
+            lost: repair.lost,
+        })
+    }
+}
+
+impl ProblemView {
+    fn new(Problem { file, line, fault }: &Problem) -> Self {
+        Self {
+            file: format!("log/{file}"),
+            line: *line,
+            code: fault.code(),
+            message: fault.to_string(),
+        }
+    }
+}

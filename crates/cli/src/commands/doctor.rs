@@ -1,0 +1,162 @@
+//! Looks for whatever would keep holo from working here.
+
+use std::process::Command;
+
+use clap::Args;
+use holo_ledger::plain::line;
+use holo_ledger::{Ledger, Status};
+use serde::Serialize;
+use serde_json::json;
+
+use crate::context::{Context, Outcome};
+use crate::failure::Failure;
+use crate::render::{GREEN, RED, YELLOW, counted};
+
+/// Check the store, git and the agents' wiring, and say how to mend each
+#[derive(Args)]
+pub(crate) struct Doctor;
+
+/// The outcome of one examination.
+#[derive(Serialize)]
+pub(super) struct Diagnosis {
+    pub(super) name: &'static str,
+    pub(super) status: Level,
+    pub(super) detail: String,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub(super) hint: Option<String>,
+}
+
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Serialize)]
+#[serde(rename_all = "snake_case")]
+pub(super) enum Level {
+    Ok,
+    Warning,
+    Broken,
+}
+
+impl Doctor {
+    #[expect(clippy::unused_self, reason = "a command without arguments runs like any other")]
+    pub(super) fn run(self, context: &Context) -> Outcome {
+        let ledger = context.ledger()?;
+        let mut checks = vec![git(&ledger), writable(&ledger)];
+        checks.extend(contents(&ledger)?);
+        let worst = checks.iter().map(|check| check.status).max().unwrap_or(Level::Ok);
+        let reply = json!({"status": worst, "checks": checks});
+        context.verdict(worst < Level::Broken, &reply, |_| {
+            checks.iter().map(Diagnosis::text).collect()
+        })
+    }
+}
+
+impl Diagnosis {
+    pub(super) fn ok(name: &'static str, detail: impl Into<String>) -> Self {
+        Self { name, status: Level::Ok, detail: detail.into(), hint: None }
+    }
+
+    pub(super) fn warning(name: &'static str, detail: impl Into<String>, hint: &str) -> Self {
+        Self { status: Level::Warning, hint: Some(hint.to_owned()), ..Self::ok(name, detail) }
+    }
+
+    pub(super) fn broken(name: &'static str, detail: impl Into<String>, hint: &str) -> Self {
+        Self { status: Level::Broken, ..Self::warning(name, detail, hint) }
+    }
+
+    fn text(&self) -> String {
+        let (style, word) = match self.status {
+            Level::Ok => (GREEN, "ok"),
+            Level::Warning => (YELLOW, "warning"),
+            Level::Broken => (RED, "broken"),
+        };
+        let hint = self.hint.as_ref().map(|hint| format!("{:20}hint: {}\n", "", line(hint)));
+        format!(
+            "{style}{word:<8}{style:#}{:<12}{}\n{}",
+            self.name,
+            line(&self.detail),
+            hint.unwrap_or_default()
+        )
+    }
+}
+
+fn git(ledger: &Ledger) -> Diagnosis {
+    let workspace = ledger.workspace();
+    if workspace.git_common_dir().is_none() {
+        return Diagnosis::ok("git", "not a repository, so entries record no author or branch");
+    }
+    if !Command::new("git").arg("--version").output().is_ok_and(|run| run.status.success()) {
+        return Diagnosis::warning(
+            "git",
+            "git does not run",
+            "install it, for authors and `check --since`",
+        );
+    }
+    match workspace.git_user() {
+        (Some(name), _) => Diagnosis::ok("git", format!("entries are recorded as {name}")),
+        (None, _) => {
+            Diagnosis::warning("git", "entries record no author", "run `git config user.name NAME`")
+        }
+    }
+}
+
+fn writable(ledger: &Ledger) -> Diagnosis {
+    let dir = ledger.dir().display();
+    match tempfile::tempfile_in(ledger.dir()) {
+        Ok(_) => Diagnosis::ok("store", dir.to_string()),
+        Err(error) => Diagnosis::warning(
+            "store",
+            format!("{dir} can be read but not written: {}", error.kind()),
+            "to write from a sandbox, add that directory to its writable paths",
+        ),
+    }
+}
+
+fn contents(ledger: &Ledger) -> Result<Vec<Diagnosis>, Failure> {
+    let verified = ledger.verify()?;
+    if let Some(first) = verified.problems.first() {
+        let detail = format!("{}:{}: {}", first.file, first.line, first.message);
+        return Ok(vec![Diagnosis::broken(
+            "ledger",
+            detail,
+            "run `holo verify`, then `holo repair`",
+        )]);
+    }
+    let mut checks = vec![Diagnosis::ok(
+        "ledger",
+        counted(verified.entries, "entry verifies", "entries verify"),
+    )];
+    let notice = |notice| Diagnosis { status: Level::Warning, ..Diagnosis::ok("ledger", notice) };
+    checks.extend(verified.warnings.into_iter().map(notice));
+
+    let health = ledger.health()?;
+    if health.newer_entries > 0 {
+        let detail = counted(
+            health.newer_entries,
+            "entry is from a newer holo",
+            "entries are from a newer holo",
+        );
+        checks.push(Diagnosis::warning("format", detail, "upgrade holo"));
+    }
+    if health.set_aside > 0 {
+        let detail = counted(
+            health.set_aside,
+            "file of torn or damaged lines",
+            "files of torn or damaged lines",
+        );
+        checks.push(Diagnosis::warning(
+            "set aside",
+            detail,
+            "look through set-aside/ in the store, then delete it",
+        ));
+    }
+    let needs_review = [Status::Conflicted, Status::Stale, Status::Unknown];
+    checks.push(
+        match needs_review.iter().filter_map(|status| health.claims.get(status)).sum::<u64>() {
+            0 => Diagnosis::ok("claims", "none is conflicted, stale or unknown"),
+            count => Diagnosis::warning(
+                "claims",
+                format!("{count} conflicted, stale or unknown"),
+                "run `holo review`",
+            ),
+        },
+    );
+    Ok(checks)
+}

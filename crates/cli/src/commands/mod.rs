@@ -1,0 +1,58 @@
+//! The commands. Each is a struct of its arguments, documented with its help, that has a `run`.
+
+mod apply;
+mod demo;
+mod doctor;
+mod export;
+mod hook;
+mod import;
+mod mcp;
+mod question;
+mod read;
+mod recheck;
+mod resume;
+mod review;
+mod serve;
+mod setup;
+mod upkeep;
+mod write;
+
+use clap::Subcommand;
+
+use crate::context::{Context, Outcome};
+
+macro_rules! commands {
+    ($($heading:literal: $($module:ident::$name:ident),+;)+) => {
+        #[derive(Subcommand)]
+        #[expect(clippy::large_enum_variant, reason = "there is only ever one")]
+        pub(crate) enum Command {
+            $($($name($module::$name),)+)+
+        }
+
+        /// The headings of `holo --help`, with the variants listed under each.
+        pub(crate) const GROUPS: &[(&str, &[&str])] = &[$(($heading, &[$(stringify!($name)),+])),+];
+
+        impl Command {
+            pub(crate) fn run(self, context: &Context) -> Outcome {
+                match self {
+                    $($(Self::$name(command) => command.run(context),)+)+
+                }
+            }
+        }
+    };
+}
+
+commands! {
+    "Remember":
+        upkeep::Init, write::Remember, write::Correct, write::Confirm, write::Retract,
+        write::Contradict, write::Pin, write::Erase, question::Ask, question::Answer;
+    "Recall":
+        resume::Resume, resume::Handoff, read::Search, read::Show, read::List, read::Replay;
+    "Keep it current":
+        review::Review, recheck::Check, recheck::Recheck, recheck::Allow;
+    "Agents and other tools":
+        demo::Demo, setup::Setup, mcp::Mcp, hook::Hook, import::Import, export::Export,
+        serve::Serve, apply::Apply;
+    "The store":
+        upkeep::Verify, upkeep::Health, doctor::Doctor, upkeep::Index, upkeep::Repair;
+}

@@ -1,0 +1,145 @@
+//! Commands that pass work on and take it up.
+
+use std::path::{Path, PathBuf};
+
+use clap::Args;
+use holo_ledger::{Focus, GateStatus, HandoffPlan, HandoffRef, Packet};
+
+use crate::context::{Context, Outcome};
+use crate::failure::Failure;
+use crate::grounds::CredentialArgs;
+use crate::input;
+use crate::render::{YELLOW, counted, hint, notes};
+
+/// Print the packet: what can be relied on here, and what cannot
+///
+/// With a handoff, also decide whether work may continue from it: the exit status is 0 only if it
+/// is current.
+#[derive(Args)]
+pub(crate) struct Resume {
+    /// A handoff's id, or its file
+    handoff: Option<String>,
+    /// Count any entry written since the handoff as a change
+    #[arg(long, requires = "handoff")]
+    strict: bool,
+    /// Accept what has changed, and write a successor to the handoff
+    #[arg(long, requires = "handoff")]
+    reopen: bool,
+    /// What was believed when this entry was written, checked against today's files
+    #[arg(long, value_name = "ID", conflicts_with = "handoff")]
+    as_of: Option<String>,
+    #[command(flatten)]
+    focus: FocusArgs,
+}
+
+/// Record where the work stands, bound to the claims it relies on
+#[derive(Args)]
+pub(crate) struct Handoff {
+    /// What the work is for
+    #[arg(long, value_name = "TEXT", allow_hyphen_values = true)]
+    objective: String,
+    /// The next action
+    #[arg(long, value_name = "TEXT", allow_hyphen_values = true)]
+    next: Option<String>,
+    /// Something that is finished
+    #[arg(long, value_name = "TEXT", allow_hyphen_values = true)]
+    done: Vec<String>,
+    /// Something that must be respected
+    #[arg(long, value_name = "TEXT", allow_hyphen_values = true)]
+    constraint: Vec<String>,
+    /// Something that is still undecided
+    #[arg(long, value_name = "TEXT", allow_hyphen_values = true)]
+    question: Vec<String>,
+    /// Also write it to a file that can be passed on
+    #[arg(long, value_name = "FILE")]
+    out: Option<PathBuf>,
+    #[command(flatten)]
+    focus: FocusArgs,
+    #[command(flatten)]
+    credential: CredentialArgs,
+}
+
+#[derive(Args)]
+struct FocusArgs {
+    /// Favour the claims that bear on this task
+    #[arg(long, value_name = "TEXT", allow_hyphen_values = true)]
+    about: Option<String>,
+    /// The most that the packet's text may have, in UTF-16 units
+    #[arg(long, value_name = "CHARS", default_value_t = Focus::default().budget)]
+    budget: usize,
+}
+
+impl Resume {
+    pub(super) fn run(self, context: &Context) -> Outcome {
+        let (ledger, mut focus) = (context.ledger()?, Focus::from(self.focus));
+        focus.as_of = self.as_of;
+        let Some(name) = self.handoff else {
+            return context.reply(&ledger.resume(&focus)?, |packet| packet.text.clone());
+        };
+        let is_id =
+            name.bytes().all(|byte| byte.is_ascii_hexdigit()) && !Path::new(&name).is_file();
+        let file = (!is_id).then(|| input::document(Path::new(&name))).transpose()?;
+        let handoff = file.as_deref().map_or(HandoffRef::Id(&name), HandoffRef::File);
+        let packet = if self.reopen {
+            ledger.reopen(handoff, &focus)?
+        } else {
+            ledger.resume_handoff(handoff, self.strict, &focus)?
+        };
+        let status = packet.gate.as_ref().map(|gate| gate.status);
+        let outcome =
+            context.verdict(status == Some(GateStatus::Current), &packet, |it| it.text.clone());
+        if !context.json {
+            // Standard output is the packet and nothing else, so that it stays within its budget.
+            anstream::eprint!("{}", aftermath(&packet, status));
+        }
+        outcome
+    }
+}
+
+impl Handoff {
+    pub(super) fn run(self, context: &Context) -> Outcome {
+        let ledger = self.credential.ledger(context)?;
+        let mut plan = HandoffPlan::new(self.objective);
+        (plan.next, plan.done) = (self.next, self.done);
+        (plan.constraints, plan.questions) = (self.constraint, self.question);
+        let handoff = ledger.handoff(&plan, &self.focus.into())?;
+        if let Some(path) = self.out {
+            let recorded = format!("the handoff is recorded all the same, as {:.8}", handoff.id);
+            let written = std::fs::write(&path, &handoff.file);
+            written.map_err(|error| Failure::unwritable(&path, &error).with_hint(recorded))?;
+        }
+        context.reply(&handoff, |handoff| {
+            let (id, carried) = (handoff.id, counted(handoff.carried, "claim", "claims"));
+            format!("{YELLOW}{id:.8}{YELLOW:#} handoff, carrying {carried}\n")
+                + &notes(&handoff.warnings)
+                + &hint(&format!("`holo resume {id:.8}` continues from it"))
+        })
+    }
+}
+
+impl From<FocusArgs> for Focus {
+    fn from(args: FocusArgs) -> Self {
+        let mut focus = Self::default();
+        (focus.about, focus.budget) = (args.about, args.budget);
+        focus
+    }
+}
+
+fn aftermath(packet: &Packet, status: Option<GateStatus>) -> String {
+    match (status, &packet.reopened) {
+        (_, Some(parent)) => {
+            let changes = counted(parent.changes.len(), "change", "changes");
+            notes(&[format!("reopened a handoff that was {}, accepting {changes}", parent.status)])
+        }
+        (Some(GateStatus::Stale), _) => {
+            hint("read what changed, then add --reopen to go on from here")
+        }
+        (Some(GateStatus::Unknown), _) => {
+            hint("fetch the entries of the store that it was made in")
+        }
+        (Some(GateStatus::Invalid), _) => {
+            hint("do not continue from it; `holo resume` has the ledger's own")
+        }
+        _ => String::new(),
+    }
+}

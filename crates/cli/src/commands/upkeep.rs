@@ -1,0 +1,143 @@
+//! Commands that look after the store itself.
+#![expect(clippy::unused_self, reason = "a command without arguments runs like any other")]
+
+use std::path::PathBuf;
+
+use clap::Args;
+use holo_ledger::plain::line;
+use holo_ledger::{EntryId, ProblemView, Verified};
+use serde_json::json;
+
+use crate::context::{Context, Outcome};
+use crate::render::{GREEN, RED, counted, hint, notes};
+
+/// A terminal gets this many problems; `--json` has them all.
+const PROBLEMS_SHOWN: usize = 20;
+
+/// Create the store for this repository or folder
+///
+/// In a git repository it lives in git's own directory, so every branch and worktree shares it and
+/// `git status` stays clean. Elsewhere it is .holo/.
+#[derive(Args)]
+pub(crate) struct Init;
+
+/// Check every byte and link of the ledger
+#[derive(Args)]
+pub(crate) struct Verify;
+
+/// Sum up the ledger, and how its claims stand here
+#[derive(Args)]
+pub(crate) struct Health;
+
+/// Rebuild the derived index from the ledger
+#[derive(Args)]
+pub(crate) struct Index;
+
+/// Set damage aside, refill what can be, and record the rest as lost
+///
+/// Nothing is deleted. Claims that a lost entry may have changed become unknown until they are
+/// confirmed or corrected.
+#[derive(Args)]
+pub(crate) struct Repair {
+    /// Another copy of the store, such as a backup, to refill from
+    #[arg(long, value_name = "STORE")]
+    from: Option<PathBuf>,
+}
+
+impl Init {
+    pub(super) fn run(self, context: &Context) -> Outcome {
+        let created = context.ledger().is_err();
+        let store = context.create_ledger()?.dir().display().to_string();
+        context.reply(&json!({"store": store, "created": created}), |_| {
+            let verb = if created { "created" } else { "there already is" };
+            format!("{verb} a store in {}\n", line(&store))
+        })
+    }
+}
+
+impl Verify {
+    pub(super) fn run(self, context: &Context) -> Outcome {
+        let verified = context.ledger()?.verify()?;
+        context.verdict(verified.is_ok(), &verified, verification)
+    }
+}
+
+impl Health {
+    pub(super) fn run(self, context: &Context) -> Outcome {
+        context.reply(&context.ledger()?.health()?, |health| {
+            let claims = health.claims.iter().filter(|&(_, &count)| count > 0);
+            let claims: Vec<_> =
+                claims.map(|(status, count)| format!("{count} {status}")).collect();
+            let mut rows = vec![
+                ("store", line(&health.store)),
+                (
+                    "entries",
+                    format!("{} ({})", health.entries, indicatif::HumanBytes(health.bytes)),
+                ),
+                ("head", ids(&health.head)),
+                ("claims", if claims.is_empty() { "none".to_owned() } else { claims.join(", ") }),
+                ("corrections", health.corrections.to_string()),
+                ("questions", format!("{} open", health.open_questions)),
+            ];
+            if health.newer_entries > 0 {
+                rows.push(("newer", format!("{} entries need a newer holo", health.newer_entries)));
+            }
+            if health.set_aside > 0 {
+                rows.push(("set aside", counted(health.set_aside, "file", "files")));
+            }
+            rows.iter()
+                .flat_map(|(name, value)| [format!("{name:<12}{value}"), "\n".into()])
+                .collect()
+        })
+    }
+}
+
+impl Index {
+    pub(super) fn run(self, context: &Context) -> Outcome {
+        let entries = context.ledger()?.reindex()?;
+        context.reply(&json!({"entries": entries}), |_| {
+            format!("indexed {}\n", counted(entries, "entry", "entries"))
+        })
+    }
+}
+
+impl Repair {
+    pub(super) fn run(self, context: &Context) -> Outcome {
+        context.reply(&context.ledger()?.repair(self.from.as_deref())?, |repair| {
+            let mut text = problems(&repair.problems);
+            text.extend(repair.set_aside.iter().map(|path| format!("set aside {}\n", line(path))));
+            text += &notes(&repair.warnings);
+            if repair.problems.is_empty() && repair.refilled == 0 {
+                return text + "the ledger is whole; the index was rebuilt\n";
+            }
+            let (refilled, lost) = (repair.refilled, repair.lost.len());
+            text.extend([format!("repaired: {refilled} refilled, {lost} recorded as lost\n")]);
+            let advice = "`holo review` lists the claims this touched; `holo repair --from BACKUP` can still refill";
+            text.extend((lost > 0).then(|| hint(advice)));
+            text
+        })
+    }
+}
+
+fn verification(verified: &Verified) -> String {
+    let (entries, notes) =
+        (counted(verified.entries, "entry", "entries"), notes(&verified.warnings));
+    if verified.is_ok() {
+        return format!("{GREEN}ok{GREEN:#}: {entries}, head {}\n{notes}", ids(&verified.head));
+    }
+    let count = counted(verified.problems.len(), "problem", "problems");
+    format!("{RED}broken{RED:#}: {count}\n{}{notes}", problems(&verified.problems))
+        + &hint("`holo repair` sets the damage aside; with `--from BACKUP` it refills it")
+}
+
+fn problems(problems: &[ProblemView]) -> String {
+    let show = |it: &ProblemView| line(&format!("{}:{}: {}", it.file, it.line, it.message)) + "\n";
+    let more =
+        problems.get(PROBLEMS_SHOWN + 1..).map(|rest| format!("and {} more\n", rest.len() + 1));
+    problems.iter().take(PROBLEMS_SHOWN).map(show).chain(more).collect()
+}
+
+fn ids(ids: &[EntryId]) -> String {
+    let short: Vec<_> = ids.iter().map(|id| format!("{id:.8}")).collect();
+    if short.is_empty() { "none".to_owned() } else { short.join(" ") }
+}

@@ -1,0 +1,243 @@
+//! Commands that record and revise claims.
+
+use std::path::PathBuf;
+
+use clap::Args;
+use holo_ledger::{Residue, Scope, Written};
+use serde::Serialize;
+use serde_json::json;
+
+use crate::context::{Context, Outcome};
+use crate::failure::Failure;
+use crate::grounds::{CredentialArgs, GroundsArgs};
+use crate::input::{self, not_a_flag};
+use crate::render::{self, hint, notes};
+
+/// Record a claim, with the evidence it rests on
+///
+/// Paths, path:line and path::symbol in the text are cited by themselves. A claim that is already
+/// live is not written again, and one that was corrected away is refused.
+#[derive(Args)]
+#[command(visible_alias = "append")]
+#[expect(clippy::doc_markdown, reason = "this is help text")]
+pub(crate) struct Remember {
+    /// What is believed; `-` reads standard input
+    #[arg(allow_hyphen_values = true, value_parser = not_a_flag)]
+    text: String,
+    /// File it under these labels, such as api/auth
+    #[arg(long)]
+    scope: Option<Scope>,
+    /// Record it although it was corrected away or retracted before
+    #[arg(long)]
+    again: bool,
+    #[command(flatten)]
+    credential: CredentialArgs,
+    #[command(flatten)]
+    grounds: GroundsArgs,
+}
+
+/// Replace a claim's text, keeping the old version
+///
+/// Evidence that is not given is taken afresh from the old version.
+#[derive(Args)]
+pub(crate) struct Correct {
+    /// The current version
+    id: String,
+    /// What is believed now; `-` reads standard input
+    #[arg(allow_hyphen_values = true, value_parser = not_a_flag)]
+    text: String,
+    /// Why the old version will not do
+    #[arg(long, allow_hyphen_values = true)]
+    reason: String,
+    /// The old version was mistaken, not outdated: never offer it on any branch
+    #[arg(long)]
+    wrong: bool,
+    /// Another side of the conflict that this settles; a contradicting claim is retracted
+    #[arg(long, value_name = "ID")]
+    also: Vec<String>,
+    /// File it under these labels from now on
+    #[arg(long)]
+    scope: Option<Scope>,
+    #[command(flatten)]
+    credential: CredentialArgs,
+    #[command(flatten)]
+    grounds: GroundsArgs,
+}
+
+/// Say that a claim is still right, and bind it to today's evidence
+#[derive(Args)]
+pub(crate) struct Confirm {
+    /// The current versions
+    #[arg(required = true, value_name = "ID")]
+    ids: Vec<String>,
+    #[command(flatten)]
+    credential: CredentialArgs,
+    #[command(flatten)]
+    grounds: GroundsArgs,
+}
+
+/// Withdraw a claim, keeping its text in the history
+#[derive(Args)]
+pub(crate) struct Retract {
+    /// The current version
+    id: String,
+    /// Why it is withdrawn
+    #[arg(long, allow_hyphen_values = true)]
+    reason: String,
+    /// Another side of the conflict, to be withdrawn with it
+    #[arg(long, value_name = "ID")]
+    also: Vec<String>,
+    #[command(flatten)]
+    credential: CredentialArgs,
+}
+
+/// Record that two claims disagree
+///
+/// Both are conflicted until one is corrected or retracted.
+#[derive(Args)]
+pub(crate) struct Contradict {
+    /// One claim
+    #[arg(required_unless_present = "check")]
+    a: Option<String>,
+    /// The other
+    #[arg(required_unless_present = "check")]
+    b: Option<String>,
+    /// How they disagree
+    #[arg(long, allow_hyphen_values = true, default_value = "they cannot both be true")]
+    reason: String,
+    /// Instead, exit 1 if this JSON summary or packet drops or rewrites an open contradiction
+    #[arg(long, value_name = "FILE", conflicts_with_all = ["a", "b"])]
+    check: Option<PathBuf>,
+}
+
+/// Put a claim first in every packet
+#[derive(Args)]
+pub(crate) struct Pin {
+    /// Any version of the claim
+    id: String,
+    /// Unpin it
+    #[arg(long)]
+    remove: bool,
+}
+
+/// Destroy the text of every version of a claim, for good
+///
+/// Ids, lineage and the reason remain, and the ledger still verifies. It also takes the id of a
+/// question or a handoff. Backups of the store keep the text until they are replaced.
+#[derive(Args)]
+pub(crate) struct Erase {
+    /// Any version of the claim
+    id: String,
+    /// Why; this is kept
+    #[arg(long, allow_hyphen_values = true)]
+    reason: String,
+    /// Do it; there is no way back
+    #[arg(long)]
+    yes: bool,
+}
+
+impl Remember {
+    pub(super) fn run(self, context: &Context) -> Outcome {
+        let ledger = self.credential.ledger(context)?;
+        let mut request = holo_ledger::Remember::new(input::text(self.text)?);
+        (request.scope, request.again) = (self.scope, self.again);
+        request.grounds = self.grounds.into_grounds()?;
+        context.reply(&ledger.remember(&request)?, |reply| {
+            let mut text = render::claim(&reply.claim) + &cited_unasked(&reply.auto_cited);
+            text += &notes(&reply.warnings);
+            if reply.duplicate && reply.warnings.is_empty() {
+                text += &notes(&["it is already remembered; nothing was written".to_owned()]);
+            }
+            if !reply.similar.is_empty() {
+                text += "similar:\n";
+                text.extend(reply.similar.iter().map(render::row));
+                text += &hint(
+                    "if this replaces one of them, `holo correct` keeps the two as one claim",
+                );
+            }
+            text
+        })
+    }
+}
+
+impl Correct {
+    pub(super) fn run(self, context: &Context) -> Outcome {
+        let ledger = self.credential.ledger(context)?;
+        let mut request = holo_ledger::Correct::new(input::text(self.text)?, self.reason);
+        (request.scope, request.also, request.wrong) = (self.scope, self.also, self.wrong);
+        request.grounds = self.grounds.into_grounds()?;
+        context.reply(&ledger.correct(&self.id, &request)?, written)
+    }
+}
+
+impl Confirm {
+    pub(super) fn run(self, context: &Context) -> Outcome {
+        let ledger = self.credential.ledger(context)?;
+        reply_several(context, &ledger.confirm(&self.ids, &self.grounds.into_grounds()?)?)
+    }
+}
+
+impl Retract {
+    pub(super) fn run(self, context: &Context) -> Outcome {
+        let ledger = self.credential.ledger(context)?;
+        context.reply(&ledger.retract(&self.id, &self.reason, &self.also)?, written)
+    }
+}
+
+impl Contradict {
+    pub(super) fn run(self, context: &Context) -> Outcome {
+        let ledger = context.ledger()?;
+        let Some(summary) = self.check else {
+            let ids = [&self.a, &self.b].map(|id| id.as_deref().unwrap_or_default());
+            return reply_several(context, &ledger.contradict(ids, &self.reason)?);
+        };
+        let faults = ledger.check_summary(&input::document(&summary)?)?;
+        let status = if faults.is_empty() { "ok" } else { "broken" };
+        context.verdict(faults.is_empty(), &json!({"status": status, "problems": faults}), |_| {
+            let describe = |fault: &Residue| match fault {
+                Residue::Omitted(id) => format!("it leaves out contradiction {id:.8}\n"),
+                Residue::Rewritten(id) => format!("it rewrites contradiction {id:.8}\n"),
+            };
+            let ok = faults.is_empty().then(|| "it keeps every open contradiction\n".to_owned());
+            faults.iter().map(describe).chain(ok).collect()
+        })
+    }
+}
+
+impl Pin {
+    pub(super) fn run(self, context: &Context) -> Outcome {
+        context.reply(&context.ledger()?.pin(&self.id, !self.remove)?, written)
+    }
+}
+
+impl Erase {
+    pub(super) fn run(self, context: &Context) -> Outcome {
+        let ledger = context.ledger()?;
+        if !self.yes {
+            return Err(Failure::bad_input("usage", "erasing cannot be undone, so it needs --yes")
+                .with_hint("`holo show` lists what would go; `holo retract` withdraws it and keeps the text"));
+        }
+        context.reply(&ledger.erase(&self.id, &self.reason)?, super::read::shown)
+    }
+}
+
+pub(super) fn written(reply: &Written) -> String {
+    render::claim(&reply.claim) + &cited_unasked(&reply.auto_cited) + &notes(&reply.warnings)
+}
+
+/// Scripts get the first claim as usual, and all of them under `claims`.
+fn reply_several(context: &Context, claims: &[Written]) -> Outcome {
+    #[derive(Serialize)]
+    struct Several<'a> {
+        #[serde(flatten)]
+        first: Option<&'a Written>,
+        claims: &'a [Written],
+    }
+    context
+        .reply(&Several { first: claims.first(), claims }, |_| claims.iter().map(written).collect())
+}
+
+fn cited_unasked(cites: &[String]) -> String {
+    let note = || format!("cited from the text: {} (--no-cite turns this off)", cites.join(", "));
+    notes((!cites.is_empty()).then(note).as_slice())
+}

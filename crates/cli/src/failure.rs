@@ -1,0 +1,151 @@
+//! Errors as people and scripts see them. The library states the fact; this adds the next step.
+
+use std::io::{self, Write};
+use std::path::Path;
+use std::process::ExitCode;
+
+use holo_ledger::{ClaimView, Error, ErrorClass, plain};
+use serde::Serialize;
+
+use crate::context::print_json;
+use crate::render::{RED, hint};
+
+#[derive(Debug, Serialize)]
+pub(crate) struct Failure {
+    pub(crate) code: &'static str,
+    pub(crate) message: String,
+    hint: String,
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    near: Vec<String>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    current: Option<Box<ClaimView>>,
+    #[serde(skip)]
+    class: ErrorClass,
+}
+
+impl Failure {
+    pub(crate) fn bad_input(code: &'static str, message: impl Into<String>) -> Self {
+        Self::new(ErrorClass::BadInput, code, message.into())
+    }
+
+    pub(crate) fn refused(code: &'static str, message: impl Into<String>) -> Self {
+        Self::new(ErrorClass::Refused, code, message.into())
+    }
+
+    pub(crate) fn environment(code: &'static str, message: impl Into<String>) -> Self {
+        Self::new(ErrorClass::Environment, code, message.into())
+    }
+
+    /// A path that the user named cannot be read.
+    pub(crate) fn unreadable(path: &Path, error: &io::Error) -> Self {
+        Self::bad_input("unreadable_input", format!("cannot read {}: {error}", path.display()))
+    }
+
+    pub(crate) fn unwritable(path: &Path, error: &io::Error) -> Self {
+        Self::environment("io", format!("cannot write {}: {error}", path.display()))
+    }
+
+    pub(crate) fn with_hint(self, hint: impl Into<String>) -> Self {
+        Self { hint: hint.into(), ..self }
+    }
+
+    /// Tells the user, and gives the exit status.
+    pub(crate) fn report(self, json: bool) -> ExitCode {
+        #[derive(Serialize)]
+        struct Reply<'a> {
+            error: &'a Failure,
+        }
+        if !(json && print_json(&Reply { error: &self }).is_ok()) {
+            // With standard error gone too, the status is all there is to say.
+            let _ = anstream::stderr().write_all(self.text().as_bytes());
+        }
+        ExitCode::from(match self.class {
+            ErrorClass::Refused => 1,
+            ErrorClass::BadInput => 2,
+            ErrorClass::Environment => 3,
+        })
+    }
+
+    pub(crate) fn text(&self) -> String {
+        format!("{RED}error:{RED:#} {}\n{}", plain::line(&self.message), hint(&self.hint))
+    }
+
+    fn new(class: ErrorClass, code: &'static str, message: String) -> Self {
+        Self {
+            code,
+            message,
+            hint: advice(code).to_owned(),
+            near: Vec::new(),
+            current: None,
+            class,
+        }
+    }
+}
+
+impl From<Error> for Failure {
+    fn from(error: Error) -> Self {
+        let mut failure = Self::new(error.class(), error.code(), error.to_string());
+        failure.near = error.near().to_vec();
+        failure.current = error.current().cloned().map(Box::new);
+        match error.cause() {
+            _ if !failure.near.is_empty() => {
+                failure.hint = format!("did you mean {}?", failure.near.join(" or "));
+            }
+            Error::NotCurrent { current, .. } if current.status.is_live() => {
+                failure.hint = format!("if that needs changing too, name it: {:.8}", current.id);
+            }
+            Error::Conflicted { others, .. } => {
+                let flags: Vec<_> = others.iter().map(|id| format!("--also {id:.8}")).collect();
+                failure.hint =
+                    format!("read each side with `holo show`, then add `{}`", flags.join(" "));
+            }
+            _ => {}
+        }
+        failure
+    }
+}
+
+impl From<holo_evidence::Error> for Failure {
+    fn from(error: holo_evidence::Error) -> Self {
+        Error::from(error).into()
+    }
+}
+
+fn advice(code: &str) -> &'static str {
+    match code {
+        "no_store" => "run `holo init`, or name a store with --store",
+        "damaged" => "`holo verify` lists the damage; `holo repair` sets it aside",
+        "io" => "check the free space and the permissions; `holo doctor` looks at the store",
+        "unknown_id" | "wrong_kind" => "`holo list`, `holo search` and `holo replay` show ids",
+        "ambiguous_id" => "type more of the id",
+        "too_large" | "passage_too_large" | "file_too_large" => {
+            "split it up, or cite a smaller part"
+        }
+        "credential" => {
+            "say where the secret is kept instead; if it is none, add --allow-credential"
+        }
+        "not_current" => "`holo show` has its history; `holo remember --again` starts a new claim",
+        "corrected_before" => {
+            "correct the current version instead, or add --again if it is true again"
+        }
+        "unchanged" => "`holo confirm` binds the same text to new evidence",
+        "cannot_recite" => "name the new evidence with --cite, or give none with --no-cite",
+        "dependency_gone" => {
+            "name what it depends on now with --depends, or nothing with --no-cite"
+        }
+        "newer_format" => "upgrade holo",
+        "reason_repeats_text" => "give a reason that does not quote it",
+        "question_closed" => "`holo show` has the answer; `holo ask` opens a new question",
+        "outside_workspace" => {
+            "cite a file inside the repository; links that lead out do not count"
+        }
+        "citation_not_found" | "invalid_citation" | "unsupported_file" | "not_a_file" => {
+            "cite path, path:10-14, path::Type.method or path#a.b[0], from the current directory"
+        }
+        "syntax_error" | "binary_file" => "cite the whole file, or lines of it, instead",
+        "unreadable_input" => "check the path, and save the file as UTF-8",
+        "invalid_json" | "duplicate_key" | "unsafe_integer" | "too_deep" | "wrong_shape"
+        | "invalid_utf8" => "mend the input and run this again; nothing was written",
+        _ => "`holo help COMMAND` describes each command",
+    }
+}

@@ -1,0 +1,133 @@
+//! The flags that say what a claim rests on.
+
+use clap::{Args, ValueEnum};
+use holo_ledger::{EnvFact, Grounds, Ledger, Request};
+use jiff::civil::DateTime;
+use jiff::tz::TimeZone;
+use jiff::{Span, Timestamp};
+
+use crate::context::Context;
+use crate::failure::Failure;
+
+#[derive(Args)]
+#[command(next_help_heading = "Evidence")]
+#[expect(clippy::doc_markdown, rustdoc::broken_intra_doc_links, reason = "this is help text")]
+pub(crate) struct GroundsArgs {
+    /// Holds while this is unchanged: path, path:10-14, path::Type.method or path#a.b[0]
+    #[arg(long, value_name = "WHAT")]
+    cite: Vec<String>,
+    /// Cite only these words in the file given with --cite
+    #[arg(long, value_name = "TEXT", allow_hyphen_values = true, requires = "cite")]
+    quote: Vec<String>,
+    /// Cite only the signatures of the definitions given with --cite
+    #[arg(long, requires = "cite")]
+    signature: bool,
+    /// Holds while this path, symbol or value exists
+    #[arg(long, value_name = "WHAT")]
+    exists: Vec<String>,
+    /// Holds while this path, symbol or value does not exist
+    #[arg(long, value_name = "WHAT")]
+    absent: Vec<String>,
+    /// Holds while this fact about the environment is the same
+    #[arg(long, value_name = "FACT")]
+    env: Vec<Fact>,
+    /// Holds while this command exits 0; it runs only after `holo allow`
+    #[arg(long, value_name = "COMMAND")]
+    check: Vec<String>,
+    /// The files that a check's result depends on [default: all]
+    #[arg(long, value_name = "GLOB", requires = "check")]
+    watch: Vec<String>,
+    /// Holds while this version of another claim stands
+    #[arg(long, value_name = "ID")]
+    depends: Vec<String>,
+    /// Holds until then: 30d, 12h, 2027-01-31 (UTC), or a time with its zone
+    #[arg(long, value_name = "WHEN", value_parser = expiry)]
+    expires: Option<Timestamp>,
+    /// Cite nothing unasked: not what the text mentions, nor what an earlier version cited
+    #[arg(long)]
+    no_cite: bool,
+}
+
+#[derive(Args)]
+pub(crate) struct CredentialArgs {
+    /// Write it even if it looks like a credential
+    #[arg(long)]
+    allow_credential: bool,
+}
+
+#[derive(Clone, Copy, ValueEnum)]
+enum Fact {
+    Os,
+    Arch,
+    Host,
+    Branch,
+}
+
+impl GroundsArgs {
+    pub(crate) fn into_grounds(self) -> Result<Grounds, Failure> {
+        let is_symbol = |cite: &String| cite.contains("::");
+        if self.signature && !self.cite.iter().any(is_symbol) {
+            return Err(Failure::bad_input(
+                "usage",
+                "--signature needs a --cite of the form path::symbol",
+            ));
+        }
+        let (files, others): (Vec<_>, Vec<_>) = self.cite.iter().cloned().partition(|cite| {
+            !self.quote.is_empty() && (self.cite.len() == 1 || !cite.contains([':', '#']))
+        });
+        if files.len() != self.quote.len() && files.len() != 1 {
+            return Err(Failure::bad_input(
+                "usage",
+                "it is not clear which file each --quote is in",
+            )
+            .with_hint("give one whole file with --cite, or one for each --quote, in order"));
+        }
+        let quotes = files.iter().cloned().cycle().zip(self.quote);
+        let cites = others.into_iter().map(|cite| {
+            if self.signature && is_symbol(&cite) {
+                Request::Signature(cite)
+            } else {
+                Request::Cite(cite)
+            }
+        });
+        let check = |command| Request::Check { command, watch: self.watch.clone() };
+
+        let mut grounds = Grounds::default();
+        grounds.cite.extend(cites.chain(quotes.map(|(path, text)| Request::Quote { path, text })));
+        grounds.cite.extend(self.exists.into_iter().map(Request::Exists));
+        grounds.cite.extend(self.absent.into_iter().map(Request::Absent));
+        grounds.cite.extend(self.env.into_iter().map(|fact| Request::Env(fact.into())));
+        grounds.cite.extend(self.check.into_iter().map(check));
+        (grounds.depends, grounds.expires, grounds.exact) =
+            (self.depends, self.expires, self.no_cite);
+        Ok(grounds)
+    }
+}
+
+impl CredentialArgs {
+    /// The ledger, with its screen for credentials lowered if that was asked for.
+    pub(crate) fn ledger(&self, context: &Context) -> Result<Ledger, Failure> {
+        let ledger = context.ledger()?;
+        Ok(if self.allow_credential { ledger.allowing_credentials() } else { ledger })
+    }
+}
+
+impl From<Fact> for EnvFact {
+    fn from(fact: Fact) -> Self {
+        match fact {
+            Fact::Os => Self::Os,
+            Fact::Arch => Self::Arch,
+            Fact::Host => Self::Host,
+            Fact::Branch => Self::Branch,
+        }
+    }
+}
+
+fn expiry(text: &str) -> Result<Timestamp, &'static str> {
+    let now = Timestamp::now().to_zoned_datetime(TimeZone::UTC);
+    let after = |span: Span| now.checked_add(span);
+    let in_utc = |time: DateTime| time.to_zoned_datetime(TimeZone::UTC);
+    let zoned = || text.parse().and_then(in_utc).or_else(|_| text.parse().and_then(after));
+    let at = text.parse().or_else(|_| zoned().map(|zoned| zoned.timestamp()));
+    at.map_err(|_| "expected a duration such as 30d, a date, or a time with its zone")
+}

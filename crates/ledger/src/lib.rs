@@ -54,7 +54,7 @@ pub use holo_chain::EntryId;
 pub use holo_evidence::{Request, Workspace};
 pub use holo_gates::{Change, Contradiction, Gate, GateStatus, Residue};
 pub use holo_receipts::{EnvFact, Scope, Status};
-pub use holo_store::Progress;
+pub use holo_store::{Progress, StrandSummary};
 pub use import::{Import, Imported, Note};
 pub use ledger::Ledger;
 pub use list::Filter;

@@ -3,9 +3,9 @@
 use std::collections::HashSet;
 
 use holo_claims::normalize;
-use holo_receipts::Content;
-use holo_store::{Cursor, Tag};
+use holo_store::{Cursor, Snapshot, Tag};
 
+use crate::assess::resolve;
 use crate::error::Result;
 use crate::{EntryView, Ledger};
 
@@ -15,28 +15,49 @@ impl Ledger {
     /// The `last` entries, or all, in causal order. With `search`, only those whose text or reason
     /// contains it, case and spacing aside. This is history: replaced text is shown as written.
     pub fn replay(&self, last: Option<usize>, search: Option<&str>) -> Result<Vec<EntryView>> {
-        let snapshot = self.store.read()?;
-        let doomed: HashSet<_> = snapshot.tagged(Tag::Doomed)?.iter().map(|it| it.id).collect();
         let (wanted, search) = (last.unwrap_or(usize::MAX), search.map(normalize));
         let size = if search.is_some() { PAGE } else { wanted.min(PAGE) };
-        let (mut entries, mut cursor) = (Vec::new(), Cursor::default());
-        while entries.len() < wanted {
-            let page = snapshot.page(Tag::Any, &mut cursor, size)?;
-            if page.is_empty() {
-                break;
-            }
-            for mut event in page {
-                if doomed.contains(&event.id) {
-                    event.content = Content::Stripped;
-                }
-                let mut texts = event.text().into_iter().chain(event.reason()).map(normalize);
-                if search.as_ref().is_none_or(|search| texts.any(|text| text.contains(search))) {
-                    entries.push(EntryView::new(&event));
-                }
-            }
-        }
-        entries.truncate(wanted);
-        entries.reverse();
-        Ok(entries)
+        walk(&self.store.read()?, Cursor::default(), size, wanted, |entry| {
+            let mut texts = entry.text.iter().chain(&entry.reason).map(|text| normalize(text));
+            search.as_ref().is_none_or(|search| texts.any(|text| text.contains(search)))
+        })
     }
+
+    /// The `count` entries that come just before the entry `before`, or last, in causal order.
+    pub fn replay_before(&self, before: Option<&str>, count: usize) -> Result<Vec<EntryView>> {
+        let snapshot = self.store.read()?;
+        let before = before.map(|id| resolve(&snapshot, id)).transpose()?;
+        let cursor = before.as_ref().map_or_else(Cursor::default, |it| Cursor::at_depth(it.depth));
+        // Entries of equal depth come by descending id, so `before` may have some ahead of it.
+        let mut passed = before.is_none();
+        walk(&snapshot, cursor, count.min(PAGE), count, |entry| {
+            let reached = before.as_ref().is_some_and(|before| before.id == entry.id);
+            let next = passed || reached;
+            std::mem::replace(&mut passed, next)
+        })
+    }
+}
+
+/// The latest `wanted` entries from `cursor` on that `keep` accepts, earliest first.
+fn walk(
+    snapshot: &Snapshot,
+    mut cursor: Cursor,
+    page_size: usize,
+    wanted: usize,
+    mut keep: impl FnMut(&EntryView) -> bool,
+) -> Result<Vec<EntryView>> {
+    let doomed: HashSet<_> = snapshot.tagged(Tag::Doomed)?.iter().map(|it| it.id).collect();
+    let mut entries = Vec::new();
+    while entries.len() < wanted {
+        let page = snapshot.raw_page(Tag::Any, &mut cursor, page_size)?;
+        if page.is_empty() {
+            break;
+        }
+        let page =
+            page.into_iter().map(|it| if doomed.contains(&it.id()) { it.strip() } else { it });
+        entries.extend(page.map(|entry| EntryView::placed(&entry)).filter(&mut keep));
+    }
+    entries.truncate(wanted);
+    entries.reverse();
+    Ok(entries)
 }

@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 
 use holo_chain::{EntryError, EntryId, Problem, Refs};
 use holo_receipts::{Body, Kind, Record, Status};
-use holo_store::{Loss, Store, Tag};
+use holo_store::{Loss, Store, StrandSummary, Tag};
 use serde::Serialize;
 
 use crate::Ledger;
@@ -66,6 +66,8 @@ pub struct Health {
     pub newer_entries: u64,
     /// How many files of torn or damaged data have been set aside.
     pub set_aside: usize,
+    /// The chains that the log is made of: one for each copy that has written.
+    pub strands: Vec<StrandSummary>,
 }
 
 /// The reply to [`Ledger::repair`].
@@ -128,6 +130,7 @@ impl Ledger {
             open_questions: asked.iter().filter(|question| question.is_open()).count(),
             newer_entries: snapshot.count(None),
             set_aside: self.store.set_aside()?.len(),
+            strands: snapshot.strands(),
         };
         drop(snapshot);
         health.claims.insert(Status::Unchecked, plain);

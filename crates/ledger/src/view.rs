@@ -1,6 +1,6 @@
 //! Claims and entries as callers see them.
 
-use holo_chain::EntryId;
+use holo_chain::{Entry, EntryId, Strand};
 use holo_claims::{Claim, Event};
 use holo_gates::{Assessment, Standing};
 use holo_receipts::{
@@ -113,6 +113,15 @@ pub struct EntryView {
     /// The status that a verdict recorded.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub verdict: Option<Status>,
+    /// In a replay: the strand it is in.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub strand: Option<Strand>,
+    /// In a replay: its place there.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub seq: Option<u64>,
+    /// In a replay: the entries it links to.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub links: Vec<EntryId>,
 }
 
 /// A claim after a write.
@@ -199,7 +208,17 @@ impl EntryView {
                 Some(Record::Verdict(verdict)) => Some(verdict.status),
                 _ => None,
             },
+            strand: None,
+            seq: None,
+            links: Vec::new(),
         }
+    }
+
+    /// With its place in the log.
+    pub(crate) fn placed(entry: &Entry) -> Self {
+        let header = entry.header();
+        let (strand, seq) = (Some(header.strand), Some(header.seq));
+        Self { strand, seq, links: header.links().collect(), ..Self::new(&Event::new(entry, 0)) }
     }
 }
 

@@ -28,6 +28,6 @@ pub use index::Tag;
 pub use progress::Progress;
 pub use repair::{Loss, Repair};
 pub use search::{Match, Matches};
-pub use snapshot::{Cursor, Snapshot};
+pub use snapshot::{Cursor, Snapshot, StrandSummary};
 pub use store::{Store, Verification};
 pub use writer::{Mended, Writer};

@@ -36,6 +36,25 @@ pub struct Snapshot {
 #[derive(Debug, Clone, Copy)]
 pub struct Cursor(i64);
 
+/// One strand of the log.
+#[derive(Debug, Clone, PartialEq, Eq, serde::Serialize)]
+#[non_exhaustive]
+pub struct StrandSummary {
+    /// Its name.
+    pub name: String,
+    /// How many entries it has.
+    pub entries: u64,
+    /// Its last entry.
+    pub last: EntryId,
+}
+
+impl Cursor {
+    /// A walk that starts with the entries at this causal depth.
+    pub fn at_depth(depth: u64) -> Self {
+        Self(Row::first_number(depth + 1))
+    }
+}
+
 impl Default for Cursor {
     fn default() -> Self {
         Self(i64::MAX)
@@ -68,6 +87,17 @@ impl Snapshot {
     /// How many bytes the log holds.
     pub fn bytes(&self) -> u64 {
         self.index.segments().iter().map(|segment| segment.bytes).sum()
+    }
+
+    /// The strands of the whole log, by name.
+    pub fn strands(&self) -> Vec<StrandSummary> {
+        let mut segments: Vec<_> = self.index.segments().iter().collect();
+        segments.sort_by_key(|segment| (&segment.strand, segment.seqs().end));
+        let strands = segments.chunk_by(|a, b| a.strand == b.strand).filter_map(|strand| {
+            let (last, entries) = (strand.last()?, strand.iter().map(|it| it.lines).sum());
+            Some(StrandSummary { name: last.strand.clone(), entries, last: last.last_id })
+        });
+        strands.collect()
     }
 
     /// Narrows the view to what entry `id` had seen. Erasures are never hidden.

@@ -24,6 +24,11 @@ pub(crate) struct Row {
 }
 
 impl Row {
+    /// The lowest number that a row at `depth` can have.
+    pub(crate) fn first_number(depth: u64) -> i64 {
+        (depth << DEPTH_SHIFT).cast_signed()
+    }
+
     pub(crate) fn depth(&self) -> u64 {
         (self.n >> DEPTH_SHIFT).cast_unsigned()
     }

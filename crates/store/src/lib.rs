@@ -19,6 +19,8 @@ mod repair;
 mod search;
 mod snapshot;
 mod store;
+#[cfg(test)]
+mod tests;
 mod witness;
 mod words;
 mod writer;

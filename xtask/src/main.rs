@@ -1,7 +1,10 @@
 //! The repository's own checks and generators: `cargo xtask --help`. One module per task.
 
+mod bench;
 mod conformance;
+mod e2e;
 mod lint;
+mod process;
 mod rot;
 mod schemas;
 
@@ -27,6 +30,14 @@ enum Task {
     Conformance(conformance::Options),
     /// Score symbol citations between two revisions of a repository, against Python's own parser
     Rot(rot::Options),
+    /// Run the tests that need node, a server or a browser
+    E2e(e2e::Options),
+    /// Time the release binary beside its baselines
+    Bench {
+        /// Groups to run (ledger, resume, switch), and `--shrink N` for smaller sizes
+        #[arg(allow_hyphen_values = true)]
+        args: Vec<String>,
+    },
 }
 
 fn main() -> ExitCode {
@@ -36,6 +47,8 @@ fn main() -> ExitCode {
         Task::Schemas { check: false } => schemas::write(&root().join("schemas")),
         Task::Conformance(options) => conformance::run(root(), &options),
         Task::Rot(options) => rot::run(&options),
+        Task::E2e(options) => e2e::run(root(), &options),
+        Task::Bench { args } => bench::run(root(), &args),
     };
     if let Err(error) = outcome {
         eprintln!("error: {error:#}");

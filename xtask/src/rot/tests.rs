@@ -27,6 +27,7 @@ fn since(repo: &TempDir, old: &str) -> Result<Report> {
 }
 
 #[test]
+#[ignore = "needs python3"]
 fn scores_a_release_and_leaves_the_work_tree_alone() {
     let repo = history(&[
         &[
@@ -48,6 +49,7 @@ fn scores_a_release_and_leaves_the_work_tree_alone() {
 }
 
 #[test]
+#[ignore = "needs python3"]
 fn refuses_what_it_cannot_measure() {
     let repo = history(&[&[("README", "no code")]]);
     let refusal = |old| since(&repo, old).err().unwrap().to_string();

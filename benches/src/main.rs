@@ -1,0 +1,51 @@
+//! Times the real `holo` command beside its baselines, as ratios within one run.
+//! `cargo xtask bench` builds both and runs this; docs/performance.md has the method.
+
+mod ledger;
+mod measure;
+mod repository;
+mod resume;
+
+use std::path::PathBuf;
+
+use anyhow::Result;
+use clap::{Parser, ValueEnum};
+
+#[derive(Parser)]
+struct Options {
+    /// The binary to time
+    #[arg(long)]
+    holo: PathBuf,
+    /// Run only these groups
+    groups: Vec<Group>,
+    /// Divide the large sizes by this, for a quick look
+    #[arg(long, default_value_t = 1)]
+    shrink: usize,
+}
+
+#[derive(Clone, Copy, PartialEq, ValueEnum)]
+enum Group {
+    /// Import, verify and the daily commands at 1,000,000 entries
+    Ledger,
+    /// The packet at 10,000 and 100,000 cited claims
+    Resume,
+    /// The packet in a tree of 100,000 files, just after a branch switch
+    Switch,
+}
+
+fn main() -> Result<()> {
+    let Options { holo, groups, shrink } = Options::parse();
+    let (holo, shrink) = (holo.canonicalize()?, shrink.max(1));
+    let wanted = |group| groups.is_empty() || groups.contains(&group);
+    measure::print_heading();
+    if wanted(Group::Ledger) {
+        ledger::run(&holo, 1_000_000 / shrink)?;
+    }
+    if wanted(Group::Resume) {
+        resume::warm(&holo, 2_000 / shrink)?;
+    }
+    if wanted(Group::Switch) {
+        resume::after_switch(&holo, 2_000 / shrink, 100_000 / shrink)?;
+    }
+    Ok(())
+}

@@ -1,0 +1,76 @@
+//! Interleaved runs, their medians, and the table.
+
+use std::process::{Command, Stdio};
+use std::time::{Duration, Instant};
+
+use anyhow::{Result, ensure};
+use wait4::Wait4;
+
+#[derive(Clone, Copy)]
+pub(crate) struct Sample {
+    pub(crate) time: Duration,
+    pub(crate) peak_bytes: u64,
+}
+
+/// What the ratio of a measurement to its baseline should be.
+#[derive(Clone, Copy)]
+pub(crate) enum Target {
+    AtMost(f64),
+    /// Here the ratio is inverted: how many times faster than the baseline.
+    Faster(f64),
+    None,
+}
+
+/// Runs a process to its end, which must be a success.
+pub(crate) fn time(command: &mut Command) -> Result<Sample> {
+    let start = Instant::now();
+    let used = command.stdout(Stdio::null()).spawn()?.wait4()?;
+    ensure!(used.status.success(), "{command:?} failed");
+    Ok(Sample { time: start.elapsed(), peak_bytes: used.rusage.maxrss })
+}
+
+/// Takes turns between the two, so that whatever else the machine does falls on both.
+/// Each is given the number of the round.
+pub(crate) fn interleave(
+    rounds: usize,
+    mut subject: impl FnMut(usize) -> Result<Sample>,
+    mut baseline: impl FnMut(usize) -> Result<Sample>,
+) -> Result<[Sample; 2]> {
+    let pairs = (0..rounds).map(|round| Ok((subject(round)?, baseline(round)?)));
+    let (subject, baseline) = pairs.collect::<Result<(Vec<_>, Vec<_>)>>()?;
+    Ok([subject, baseline].map(|mut samples| {
+        samples.sort_by_key(|sample| sample.time);
+        let peak_bytes = samples.iter().map(|sample| sample.peak_bytes).max().unwrap_or(0);
+        Sample { peak_bytes, ..samples[samples.len() / 2] }
+    }))
+}
+
+pub(crate) fn print_heading() {
+    println!("| Measured | Time | Peak | Baseline | Time | Ratio | Target |");
+    println!("|---|--:|--:|---|--:|--:|---|");
+}
+
+pub(crate) fn print_row(
+    name: &str,
+    against: &str,
+    [subject, baseline]: [Sample; 2],
+    target: Target,
+) {
+    let ratio = subject.time.div_duration_f64(baseline.time);
+    let verdict = |met| if met { "met" } else { "MISSED" };
+    let (ratio, target) = match target {
+        Target::AtMost(most) => {
+            (format!("{ratio:.2}x"), format!("at most {most}x: {}", verdict(ratio <= most)))
+        }
+        Target::Faster(least) => {
+            let speedup = ratio.recip();
+            (
+                format!("{speedup:.0}x faster"),
+                format!("at least {least}x: {}", verdict(speedup >= least)),
+            )
+        }
+        Target::None => (format!("{ratio:.2}x"), "none".to_owned()),
+    };
+    let (time, peak, base) = (subject.time, subject.peak_bytes >> 20, baseline.time);
+    println!("| {name} | {time:.1?} | {peak} MiB | {against} | {base:.1?} | {ratio} | {target} |");
+}

@@ -1,1 +1,16 @@
-//! holo-mcp.
+//! The ledger as a Model Context Protocol server on standard input and output.
+//!
+//! It has no rules of its own: each tool is one call into `holo-ledger`. No tool erases, allows a
+//! command, signs, or lowers the screen for credentials.
+
+mod arguments;
+mod ledgers;
+mod refusal;
+mod render;
+mod reply;
+mod resources;
+mod server;
+mod tools;
+
+pub use ledgers::Config;
+pub use server::{ServeError, serve};

@@ -1,16 +1,34 @@
-//! `holo mcp`.
+//! Serves the ledger to an agent's client.
+
+use std::path::PathBuf;
+use std::process::ExitCode;
 
 use clap::Args;
+use holo_mcp::Config;
 
-use crate::context::{Context, Outcome};
+use crate::context::{Context, Outcome, config_dir};
 use crate::failure::Failure;
 
-/// Not built yet
+/// Serve the memory to an agent: a Model Context Protocol server on standard input and output
+///
+/// The workspace is the directory given with -C, or else the project directory that Claude Code
+/// names, or else the current one. `holo setup` tells a client to start this.
 #[derive(Args)]
 pub(crate) struct Mcp;
 
 impl Mcp {
-    pub(super) fn run(self, _: &Context) -> Outcome {
-        Err(Failure::bad_input("usage", "this command is not built yet"))
+    #[expect(clippy::unused_self, clippy::unnecessary_wraps, reason = "commands all look alike")]
+    pub(super) fn run(self, context: &Context) -> Outcome {
+        let project = std::env::var_os("CLAUDE_PROJECT_DIR")
+            .filter(|dir| !dir.is_empty() && !context.dir_was_given);
+        let dir = project.map_or_else(|| ".".into(), PathBuf::from);
+        let config = Config { dir, store: context.store.clone(), user_config: config_dir() };
+        Ok(match holo_mcp::serve(config) {
+            Ok(()) => ExitCode::SUCCESS,
+            // Reported here, since not even `--json` may put it among the protocol's messages.
+            Err(error) => Failure::environment("io", error.to_string())
+                .with_hint("an MCP client starts this command; see `holo setup`")
+                .report(false),
+        })
     }
 }

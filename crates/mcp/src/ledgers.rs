@@ -1,0 +1,95 @@
+//! Which workspace a call is about, and the ledger that is kept open on each.
+
+use std::collections::HashMap;
+use std::path::{Path, PathBuf};
+
+use holo_ledger::{Error, Ledger, Workspace};
+
+use crate::refusal::Refusal;
+
+/// An agent that makes a worktree for each task must not grow the server without end.
+const KEPT_OPEN: usize = 32;
+
+/// Where a server works.
+#[derive(Debug, Clone)]
+pub struct Config {
+    /// The project's directory. Paths in calls start from it.
+    pub dir: PathBuf,
+    /// The store, if not the workspace's own.
+    pub store: Option<PathBuf>,
+    /// The user's configuration directory, which has the results of allowed commands.
+    pub user_config: Option<PathBuf>,
+}
+
+/// A workspace of the project, as it was found for one call.
+pub(crate) struct Place {
+    workspace: Workspace,
+    is_home: bool,
+}
+
+/// Ledgers outlive calls because each remembers the git user, which costs a process to ask for.
+pub(crate) struct Ledgers {
+    config: Config,
+    /// By workspace root and git directory: `git init` may happen while the server runs.
+    open: HashMap<(PathBuf, Option<PathBuf>), Ledger>,
+}
+
+impl Place {
+    pub(crate) fn root(&self) -> &Path {
+        self.workspace.root()
+    }
+}
+
+impl Ledgers {
+    pub(crate) fn new(config: Config) -> Self {
+        Self { config, open: HashMap::new() }
+    }
+
+    /// The project's own workspace, or the one that holds `worktree` if it shares the repository.
+    pub(crate) fn place(&self, worktree: Option<&Path>) -> Result<Place, Refusal> {
+        let home = Workspace::discover(&self.config.dir).map_err(|error| {
+            Refusal::new("no_workspace", format!("cannot open the project's directory: {error}"))
+        })?;
+        let Some(worktree) = worktree else { return Ok(Place { workspace: home, is_home: true }) };
+        let is_sibling = |other: &Workspace| {
+            home.git_common_dir().is_some_and(|git| other.git_common_dir() == Some(git))
+        };
+        match Workspace::discover(&self.config.dir.join(worktree)) {
+            Ok(named) if named.root() == home.root() => {
+                Ok(Place { workspace: home, is_home: true })
+            }
+            Ok(named) if is_sibling(&named) => {
+                let workspace = Workspace::at(named.root()).map_err(Error::from)?;
+                Ok(Place { workspace, is_home: false })
+            }
+            _ => {
+                let (named, home) = (worktree.display(), home.root().display());
+                let message = format!("{named} is not a worktree of the repository at {home}");
+                Err(Refusal::new("not_a_worktree", message))
+            }
+        }
+    }
+
+    /// The ledger as seen from `place`, recording `client` on what it writes.
+    pub(crate) fn ledger(&mut self, place: Place, client: &str) -> Result<&Ledger, Refusal> {
+        let key = (place.root().to_owned(), place.workspace.git_common_dir().map(Path::to_owned));
+        let kept = self.open.remove(&key).filter(|ledger| ledger.dir().is_dir());
+        let ledger = kept.map_or_else(|| self.open_at(place, client), Ok)?.with_client(client);
+        if self.open.len() >= KEPT_OPEN {
+            self.open.clear();
+        }
+        Ok(self.open.entry(key).or_insert(ledger))
+    }
+
+    fn open_at(&mut self, place: Place, client: &str) -> Result<Ledger, Refusal> {
+        // A store from before `git init` lies in the project, where no other worktree would look.
+        let store = if place.is_home {
+            self.config.store.clone()
+        } else {
+            Some(self.ledger(self.place(None)?, client)?.dir().to_owned())
+        };
+        let workspace =
+            self.config.user_config.iter().fold(place.workspace, Workspace::with_config);
+        Ok(Ledger::open(workspace, store.as_deref())?)
+    }
+}

@@ -1,0 +1,44 @@
+//! The arguments that say what a claim rests on.
+
+use std::time::Duration;
+
+use holo_ledger::Request;
+use jiff::Timestamp;
+use schemars::JsonSchema;
+use serde::Deserialize;
+
+#[derive(Default, Deserialize, JsonSchema)]
+#[serde(default)]
+pub(super) struct Grounds {
+    /// Evidence that must stay unchanged, by path from the project's directory. Narrowest is best:
+    /// `src/app.py::Server.start` (a definition), `config.toml#server.port` (a JSON, TOML or YAML
+    /// value), `README.md:10-14` (that text, wherever it moves), `Makefile` (the whole file).
+    cite: Vec<String>,
+    /// Paths, `path::symbol`s or `path#value`s that must exist, whatever they contain.
+    exists: Vec<String>,
+    /// The same, that must not exist.
+    absent: Vec<String>,
+    /// Ids of claims that this one follows from.
+    depends: Vec<String>,
+    /// For a fact that no file shows: days until it needs a recheck.
+    expires_in_days: Option<u16>,
+    /// Use only the evidence given here: no path that the text mentions, and none from before.
+    no_cite: bool,
+}
+
+impl From<Grounds> for holo_ledger::Grounds {
+    fn from(given: Grounds) -> Self {
+        let after = |days| {
+            let lifetime = Duration::from_hours(24 * u64::from(days));
+            Timestamp::now().checked_add(lifetime).unwrap_or(Timestamp::MAX)
+        };
+        let mut grounds = Self::default();
+        grounds.cite.extend(given.cite.into_iter().map(Request::Cite));
+        grounds.cite.extend(given.exists.into_iter().map(Request::Exists));
+        grounds.cite.extend(given.absent.into_iter().map(Request::Absent));
+        // Models that fill in every argument say "never" with a zero.
+        grounds.expires = given.expires_in_days.filter(|&days| days > 0).map(after);
+        (grounds.depends, grounds.exact) = (given.depends, given.no_cite);
+        grounds
+    }
+}

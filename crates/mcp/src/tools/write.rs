@@ -1,0 +1,118 @@
+//! Tools that record a claim, or change what is believed about one.
+
+use holo_ledger::{Error, Ledger, Scope, Written};
+use schemars::JsonSchema;
+use serde::Deserialize;
+
+use super::Call;
+use super::grounds::Grounds;
+use crate::render;
+use crate::reply::Reply;
+
+/// Record one fact, decision or lesson that will matter later, in a sentence that stands alone.
+/// Give `cite` whenever a file shows it: holo then marks the claim stale once that evidence
+/// changes. To change an existing claim use `correct`. Never include a secret.
+#[derive(Deserialize, JsonSchema)]
+pub(super) struct Remember {
+    /// The claim.
+    text: String,
+    /// Where to file it, such as `api/auth`.
+    scope: Option<Scope>,
+    /// Record it although this very text was corrected or retracted before.
+    #[serde(default)]
+    again: bool,
+    #[serde(flatten)]
+    grounds: Grounds,
+}
+
+/// Replace a claim that is outdated or wrong. The old version stays in its history and is no
+/// longer offered. Unless you give new evidence, what it cited is cited again as it is now.
+#[derive(Deserialize, JsonSchema)]
+pub(super) struct Correct {
+    /// The id of the current version, or its first 8 characters.
+    id: String,
+    /// The whole new claim.
+    text: String,
+    /// Why the old version will not do.
+    reason: String,
+    /// The old version was never true, on any branch.
+    #[serde(default)]
+    wrong: bool,
+    /// Where to file it, if not where it was.
+    scope: Option<Scope>,
+    /// For a conflicted claim: the ids of the other sides, which this settles.
+    #[serde(default)]
+    also: Vec<String>,
+    #[serde(flatten)]
+    grounds: Grounds,
+}
+
+/// Say that a claim is still right, after checking it yourself. It is bound to its evidence as
+/// that is now, or to the evidence you give, so a stale claim holds again. If its text needs to
+/// change use `correct`.
+#[derive(Deserialize, JsonSchema)]
+pub(super) struct Confirm {
+    /// The id of the current version, or its first 8 characters.
+    id: String,
+    #[serde(flatten)]
+    grounds: Grounds,
+}
+
+/// Withdraw a claim that is not true and that nothing replaces. It stays in the history with your
+/// reason, so that it is not learned again.
+#[derive(Deserialize, JsonSchema)]
+pub(super) struct Retract {
+    /// The id of the current version, or its first 8 characters.
+    id: String,
+    /// Why it is withdrawn.
+    reason: String,
+    /// For a conflicted claim: the ids of the other sides, which are withdrawn too.
+    #[serde(default)]
+    also: Vec<String>,
+}
+
+impl Call for Remember {
+    fn run(self, ledger: &Ledger) -> Result<Reply, Error> {
+        let mut request = holo_ledger::Remember::new(self.text);
+        (request.scope, request.again) = (self.scope, self.again);
+        request.grounds = self.grounds.into();
+        let done = ledger.remember(&request)?;
+
+        let verb = if done.duplicate { "Already remembered" } else { "Remembered" };
+        let mut text = format!("{verb}:\n{}", render::row(&done.claim));
+        let has_similar = !done.similar.is_empty();
+        text.extend(has_similar.then_some("Similar:\n"));
+        text.extend(done.similar.iter().map(render::row));
+        let advice = "similar claims exist; if this one replaces any of them, `retract` that one";
+        Ok(Reply::new(&done, text)
+            .warn(render::caution(&done.claim))
+            .warn((has_similar && !done.duplicate).then_some(advice)))
+    }
+}
+
+impl Call for Correct {
+    fn run(self, ledger: &Ledger) -> Result<Reply, Error> {
+        let mut request = holo_ledger::Correct::new(self.text, self.reason);
+        (request.scope, request.also, request.wrong) = (self.scope, self.also, self.wrong);
+        request.grounds = self.grounds.into();
+        Ok(written("Corrected", &ledger.correct(&self.id, &request)?))
+    }
+}
+
+impl Call for Confirm {
+    fn run(self, ledger: &Ledger) -> Result<Reply, Error> {
+        let confirmed = ledger.confirm(&[&self.id], &self.grounds.into())?.pop();
+        Ok(written("Confirmed", &confirmed.ok_or(Error::UnknownId(self.id))?))
+    }
+}
+
+impl Call for Retract {
+    fn run(self, ledger: &Ledger) -> Result<Reply, Error> {
+        Ok(written("Retracted", &ledger.retract(&self.id, &self.reason, &self.also)?))
+    }
+}
+
+fn written(verb: &str, done: &Written) -> Reply {
+    let text = format!("{verb}:\n{}", render::row(&done.claim));
+    Reply::new(done, text).warn(render::caution(&done.claim))
+}

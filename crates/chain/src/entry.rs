@@ -65,7 +65,7 @@ impl Entry {
         seen.retain(|&id| Some(id) != at.prev);
         seen.sort_unstable();
         seen.dedup();
-        let header = to_canonical(&Header {
+        let header = Header {
             body: Digest::of(&draft.body),
             kind: draft.kind.to_owned(),
             prev: at.prev,
@@ -75,21 +75,27 @@ impl Entry {
             strand: at.strand,
             time: draft.time,
             v: VERSION,
-        })?;
-        let id = format!(r#","id":"{}"}}"#, Digest::tagged(DOMAIN, &header));
-        let parts = [BEFORE_BODY.as_bytes(), &draft.body, BEFORE_HEADER.as_bytes(), &header];
-        // Reading it back guarantees that nothing is written which a reader would refuse.
-        Self::parse(&[&parts.concat(), id.as_bytes()].concat())
+        };
+        let header_bytes = to_canonical(&header)?;
+        let id = EntryId(Digest::tagged(DOMAIN, &header_bytes));
+        let end = format!(r#","id":"{id}"}}"#);
+        let parts = [
+            BEFORE_BODY.as_bytes(),
+            &draft.body,
+            BEFORE_HEADER.as_bytes(),
+            &header_bytes,
+            end.as_bytes(),
+        ];
+        let line = parts.concat();
+        // Nothing is written that a reader would refuse.
+        let [body, ..] = split(&line)?;
+        require(body.len() == draft.body.len() && body != NO_BODY, "the body must be an object")?;
+        Ok(Self { id, header, line: text(line)?, body_len: draft.body.len() })
     }
 
     /// Checks one line, given without its newline.
     pub fn parse(line: &[u8]) -> Result<Self, EntryError> {
-        if line.len() > MAX_ENTRY_BYTES {
-            return Err(EntryError::TooLarge);
-        }
-        let [("body", body), ("header", header), ("id", id)] = members(line)?[..] else {
-            return Err(malformed("its fields must be body, header and id"));
-        };
+        let [body, header, id] = split(line)?;
         let computed = EntryId(Digest::tagged(DOMAIN, header.as_bytes()));
         if serde_json::from_str(id).ok() != Some(computed) {
             return Err(EntryError::IdMismatch);
@@ -98,9 +104,7 @@ impl Entry {
         if body != NO_BODY && Digest::of(body.as_bytes()) != header.body {
             return Err(EntryError::BodyMismatch);
         }
-        require(body == NO_BODY || body.starts_with('{'), "the body must be an object")?;
-        let line = str::from_utf8(line).map_err(JsonError::from)?.to_owned();
-        Ok(Self { id: computed, header, line, body_len: body.len() })
+        Ok(Self { id: computed, header, line: text(line.to_vec())?, body_len: body.len() })
     }
 
     /// Recovers the header of a line whose body is damaged, as an entry with no body.
@@ -158,6 +162,22 @@ impl EntryError {
             Self::BodyMismatch => "body_mismatch",
         }
     }
+}
+
+/// The body, header and id of a canonical line.
+fn split(line: &[u8]) -> Result<[&str; 3], EntryError> {
+    if line.len() > MAX_ENTRY_BYTES {
+        return Err(EntryError::TooLarge);
+    }
+    let [("body", body), ("header", header), ("id", id)] = members(line)?[..] else {
+        return Err(malformed("its fields must be body, header and id"));
+    };
+    require(body == NO_BODY || body.starts_with('{'), "the body must be an object")?;
+    Ok([body, header, id])
+}
+
+fn text(line: Vec<u8>) -> Result<String, JsonError> {
+    String::from_utf8(line).map_err(|error| error.utf8_error().into())
 }
 
 fn parse_header(text: &str) -> Result<Header, EntryError> {

@@ -30,7 +30,7 @@ pub fn to_canonical<T: Serialize>(value: &T) -> Result<Vec<u8>, JsonError> {
 /// Checks that `bytes` are one canonical object, and returns each key, as written between its
 /// quotes, with the text of its value.
 pub fn members(bytes: &[u8]) -> Result<Vec<(&str, &str)>, JsonError> {
-    let mut members = Vec::new();
+    let mut members = Vec::with_capacity(12);
     Scanner::new(bytes)?
         .whole(|scanner| scanner.object(0, |key, text| members.push((key, text))))?;
     Ok(members)
@@ -132,6 +132,7 @@ impl<'a> Scanner<'a> {
         check_integer(literal)
     }
 
+    #[inline]
     fn rest(&self) -> &'a [u8] {
         &self.text.as_bytes()[self.at..]
     }
@@ -143,23 +144,36 @@ impl<'a> Scanner<'a> {
         found
     }
 
+    #[inline]
     fn expect(&mut self, byte: u8) -> Scanned {
-        let found = self.eat(&[byte]);
+        let found = self.rest().first() == Some(&byte);
+        self.at += usize::from(found);
         self.require(found)
     }
 
+    #[inline]
     fn require(&self, canonical: bool) -> Scanned {
         if canonical { Ok(()) } else { Err(JsonError::NotCanonical(self.at)) }
     }
 }
 
-/// How many leading bytes stand for themselves inside a string.
+/// How many leading bytes stand for themselves inside a string. Verifying spends much of its time
+/// here, so it tests eight at once.
+#[inline]
 fn literal_run(bytes: &[u8]) -> usize {
-    let special = |byte: u8| matches!(byte, ..0x20 | b'"' | b'\\');
-    // Whole blocks are tested without an early exit, which compiles to vector instructions.
-    let plain = |block: &&[u8; 16]| !block.iter().fold(false, |any, &byte| any | special(byte));
-    let skipped = 16 * bytes.as_chunks().0.iter().take_while(plain).count();
-    skipped + bytes[skipped..].iter().take_while(|&&byte| !special(byte)).count()
+    const ONES: u64 = u64::MAX / 255;
+    // Sets the top bit of the first byte that is below `limit`, and of none before it.
+    let below =
+        |word: u64, limit: u8| word.wrapping_sub(ONES * u64::from(limit)) & !word & (ONES << 7);
+    let equal = |word: u64, byte: u8| below(word ^ (ONES * u64::from(byte)), 1);
+    let (words, tail) = bytes.as_chunks();
+    for (at, word) in words.iter().copied().map(u64::from_le_bytes).enumerate() {
+        let special = below(word, 0x20) | equal(word, b'"') | equal(word, b'\\');
+        if special != 0 {
+            return 8 * at + special.trailing_zeros() as usize / 8;
+        }
+    }
+    8 * words.len() + tail.iter().take_while(|byte| !matches!(byte, ..0x20 | b'"' | b'\\')).count()
 }
 
 /// Keys sort by the UTF-16 code units of their unescaped text.

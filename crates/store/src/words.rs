@@ -1,5 +1,8 @@
 //! Turns text into the tokens that search works on. Typed text has no syntax: it is only words.
 
+use std::collections::HashMap;
+use std::sync::Arc;
+
 use rust_stemmers::{Algorithm, Stemmer};
 use unicode_normalization::UnicodeNormalization;
 
@@ -10,37 +13,63 @@ const FILLER: &[&str] = &[
     "where", "which", "who", "why", "with",
 ];
 
-/// Tokens that must stand next to each other, in order.
-pub(crate) type Phrase = Vec<String>;
+const STEMS_KEPT: usize = 1 << 15;
 
-/// The tokens of `text`: stemmed words, and single characters of scripts that set no spaces.
-pub(crate) fn tokens(text: &str) -> Vec<String> {
-    let stemmer = Stemmer::create(Algorithm::English);
-    let mut tokens = Vec::new();
-    for run in fold(text).split(|c: char| !is_wordlike(c)) {
-        for piece in run.split_inclusive(is_unspaced) {
-            let (word, single) = piece.split_at(piece.find(is_unspaced).unwrap_or(piece.len()));
-            tokens.extend((!word.is_empty()).then(|| stemmer.stem(word).into_owned()));
-            tokens.extend((!single.is_empty()).then(|| single.to_owned()));
+pub(crate) type Token = Arc<str>;
+
+/// Tokens that must stand next to each other, in order.
+pub(crate) type Phrase = Vec<Token>;
+
+/// Splits texts into stemmed words, and single characters of scripts that set no spaces.
+#[derive(Default)]
+pub(crate) struct Tokenizer {
+    /// Stemming is most of the cost, and most words have been seen before.
+    stems: HashMap<String, Token>,
+}
+
+impl Tokenizer {
+    pub(crate) fn tokens(&mut self, text: &str) -> Vec<Token> {
+        let mut tokens = Vec::with_capacity(16);
+        for run in fold(text).split(|c: char| !is_wordlike(c)) {
+            for piece in run.split_inclusive(is_unspaced) {
+                let (word, single) = piece.split_at(piece.find(is_unspaced).unwrap_or(piece.len()));
+                tokens.extend(
+                    [word, single].into_iter().filter(|it| !it.is_empty()).map(|it| self.stem(it)),
+                );
+            }
         }
+        tokens
     }
-    tokens
+
+    fn stem(&mut self, word: &str) -> Token {
+        if !word.ends_with(|c: char| c.is_ascii_alphabetic()) {
+            return word.into();
+        }
+        if let Some(stem) = self.stems.get(word) {
+            return stem.clone();
+        }
+        let stem = Token::from(Stemmer::create(Algorithm::English).stem(word));
+        if self.stems.len() < STEMS_KEPT {
+            self.stems.insert(word.to_owned(), stem.clone());
+        }
+        stem
+    }
 }
 
 /// The distinct terms of a query. `src/main.rs` is one phrase, and so is a run of Chinese,
 /// Japanese or Korean, which therefore matches as a substring.
 pub(crate) fn phrases(query: &str, most: usize) -> Vec<Phrase> {
+    let mut tokenizer = Tokenizer::default();
     let is_filler = |word: &str| {
         FILLER.contains(&word.trim_matches(|c| !is_wordlike(c)).to_lowercase().as_str())
     };
     let only_filler =
-        query.split_whitespace().all(|word| is_filler(word) || tokens(word).is_empty());
+        query.split_whitespace().all(|word| is_filler(word) || tokenizer.tokens(word).is_empty());
     let words = query.split(|c: char| c.is_whitespace() || "，。、；！？".contains(c));
     let mut phrases: Vec<Phrase> = Vec::new();
     for word in words.filter(|word| only_filler || !is_filler(word)) {
-        let same_script =
-            |a: &String, b: &String| a.contains(is_unspaced) == b.contains(is_unspaced);
-        for phrase in tokens(word).chunk_by(same_script) {
+        let same_script = |a: &Token, b: &Token| a.contains(is_unspaced) == b.contains(is_unspaced);
+        for phrase in tokenizer.tokens(word).chunk_by(same_script) {
             if phrases.len() < most && !phrases.iter().any(|known| known == phrase) {
                 phrases.push(phrase.to_vec());
             }
@@ -75,6 +104,10 @@ fn is_unspaced(c: char) -> bool {
 #[cfg(test)]
 mod tests {
     use super::*;
+
+    fn tokens(text: &str) -> Vec<String> {
+        Tokenizer::default().tokens(text).iter().map(ToString::to_string).collect()
+    }
 
     fn terms(query: &str) -> Vec<String> {
         phrases(query, 8).iter().map(|phrase| phrase.join(" ")).collect()

@@ -9,7 +9,6 @@ use super::query::DEPTH_SHIFT;
 use super::{Index, Indexed, Tag, key, tag};
 use crate::error::Result;
 use crate::log::Stamp;
-use crate::words;
 
 /// Why an entry cannot be indexed yet.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
@@ -165,15 +164,20 @@ impl Index {
 
     fn index_words(&mut self, event: &Event, n: i64) -> Result<()> {
         let Some(text) = event.text().filter(|_| event.is_version()) else { return Ok(()) };
-        let mut tokens = words::tokens(text);
+        let mut tokens = self.tokenizer.tokens(text);
         self.add_to_count("texts", 1);
         self.add_to_count("tokens", tokens.len() as u64);
-        tokens.extend(event.scope().into_iter().flat_map(Scope::ancestry).map(scope_token));
+        tokens.extend(
+            event.scope().into_iter().flat_map(Scope::ancestry).map(|it| scope_token(it).into()),
+        );
         self.execute("INSERT INTO words (rowid, text) VALUES (?, ?)", (n, tokens.join(" ")))
     }
 
     fn add_to_count(&mut self, name: &str, more: u64) {
-        *self.counts.entry(name.to_owned()).or_default() += more;
+        match self.counts.get_mut(name) {
+            Some(count) => *count += more,
+            None => self.counts.extend([(name.to_owned(), more)]),
+        }
     }
 
     fn tag(&self, tag: Tag<'_>, n: i64) -> Result<()> {

@@ -21,6 +21,7 @@ use rusqlite::backup::Backup;
 use rusqlite::{Connection, OpenFlags};
 
 use crate::error::{During, Result};
+use crate::words::Tokenizer;
 pub(crate) use insert::{Refusal, scope_token};
 pub(crate) use query::Row;
 pub(crate) use segment::Indexed;
@@ -44,6 +45,7 @@ pub(crate) struct Index {
     distrusted: Cell<bool>,
     /// Entries by kind, and the totals that ranking needs.
     counts: BTreeMap<String, u64>,
+    tokenizer: Tokenizer,
 }
 
 impl Index {
@@ -125,6 +127,7 @@ impl Index {
             changed: BTreeSet::new(),
             distrusted: Cell::new(false),
             counts,
+            tokenizer: Tokenizer::default(),
         })
     }
 

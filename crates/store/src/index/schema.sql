@@ -23,4 +23,3 @@ CREATE TABLE counts (name TEXT PRIMARY KEY, count INTEGER) STRICT, WITHOUT ROWID
 
 -- Text arrives already split into tokens, and is not kept.
 CREATE VIRTUAL TABLE words USING fts5(text, content = '', columnsize = 0, tokenize = 'ascii');
-INSERT INTO words (words, rank) VALUES ('hashsize', 16777216);

@@ -7,6 +7,7 @@ use std::process::{Command, Stdio};
 
 use clap::Args;
 use holo_evidence::command_line;
+use holo_ledger::{Focus, HandoffPlan, Ledger, Remember, Request, Workspace};
 use serde::Serialize;
 use serde_json::json;
 
@@ -18,8 +19,14 @@ const ORIGINAL: &str = "The API listens on port 8080";
 const CORRECTED: &str = "The API listens on port 9090";
 
 /// See it work, in a disposable folder
+///
+/// On a terminal it ends by opening the result in a browser, until Ctrl-C.
 #[derive(Args)]
-pub(crate) struct Demo;
+pub(crate) struct Demo {
+    /// Exit after the tour, without opening the page
+    #[arg(long)]
+    no_browser: bool,
+}
 
 struct Tour<'a> {
     context: &'a Context,
@@ -35,11 +42,14 @@ struct Step {
 }
 
 impl Demo {
-    #[expect(clippy::unused_self, reason = "a command without arguments runs like any other")]
     pub(super) fn run(self, context: &Context) -> Outcome {
         let folder = tempfile::Builder::new().prefix("holo-demo-").tempdir().map_err(failed)?;
         let mut tour = Tour { context, dir: folder.path(), steps: Vec::new() };
         tour.walk()?;
+        if context.is_interactive() && !self.no_browser {
+            tour.say("Here it is as a page, with a few more claims and a handoff to look at.")?;
+            super::serve::serve(context, tour.furnish()?, None, true)?;
+        }
         context.reply(&json!({"status": "ok", "steps": tour.steps}), |_| {
             "\nThe folder is gone again. To start in a repository of your own: holo init\n"
                 .to_owned()
@@ -75,6 +85,30 @@ impl Tour<'_> {
         forge(&self.dir.join(".holo"), &self.dir.join("copy")).map_err(failed)?;
         self.holo(&["--store", "copy", "verify"], 1, "does not hash")?;
         Ok(())
+    }
+
+    /// Adds what the page can show and the tour has not left behind: a dependent, a claim that is
+    /// still stale, and a handoff that relied on it.
+    fn furnish(&self) -> Result<Ledger, Failure> {
+        let ledger = Ledger::open(Workspace::at(self.dir)?, Some(&self.dir.join(".holo")))?;
+        let pin_node = |version: u8| {
+            fs::write(self.dir.join("tools.toml"), format!("node = {version}\n")).map_err(failed)
+        };
+
+        pin_node(22)?;
+        let mut node = Remember::new("The front end builds on Node 22");
+        node.grounds.cite.push(Request::Cite("tools.toml#node".into()));
+        let mut probe = Remember::new("The health check calls localhost:9090");
+        let port = ledger.search(CORRECTED, None, 1)?.hits;
+        probe.grounds.depends.extend(port.iter().map(|claim| claim.id.to_string()));
+        for note in [node, probe, Remember::new("Releases go out on Tuesdays")] {
+            ledger.remember(&note)?;
+        }
+        let mut plan = HandoffPlan::new("Move the API off port 8080");
+        plan.next = Some("Point the front end at the new port".into());
+        ledger.handoff(&plan, &Focus::default())?;
+        pin_node(24)?;
+        Ok(ledger)
     }
 
     fn say(&self, text: &str) -> Result<(), Failure> {

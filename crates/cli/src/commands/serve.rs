@@ -1,16 +1,53 @@
-//! `holo serve`.
+//! `holo serve`: the page, until interrupted.
+
+use std::io;
+use std::process::ExitCode;
 
 use clap::Args;
+use holo_ledger::Ledger;
+use holo_web::Server;
+use serde_json::json;
 
-use crate::context::{Context, Outcome};
+use crate::context::{Context, Outcome, print};
 use crate::failure::Failure;
+use crate::render::{BOLD, DIM, hint};
 
-/// Not built yet
+/// Look through the memory in a browser
+///
+/// The page is served on 127.0.0.1 only, at an address that is new at each launch. It never writes
+/// to the ledger: a change drafted there is a file for `holo apply`.
 #[derive(Args)]
-pub(crate) struct Serve;
+pub(crate) struct Serve {
+    /// The port to listen on [default: any free one]
+    #[arg(long)]
+    port: Option<u16>,
+    /// Only print the address
+    #[arg(long)]
+    no_browser: bool,
+}
 
 impl Serve {
-    pub(super) fn run(self, _: &Context) -> Outcome {
-        Err(Failure::bad_input("usage", "this command is not built yet"))
+    pub(super) fn run(self, context: &Context) -> Outcome {
+        let browse = !self.no_browser && context.is_interactive();
+        serve(context, context.ledger()?, self.port, browse)
     }
+}
+
+pub(super) fn serve(context: &Context, ledger: Ledger, port: Option<u16>, browse: bool) -> Outcome {
+    let server = Server::bind(ledger, port.unwrap_or(0)).map_err(|error| {
+        failed(&error).with_hint("choose another --port, or leave it out to take a free one")
+    })?;
+    let url = server.url();
+    context.reply(&json!({"url": url}), |_| {
+        format!("{BOLD}{url}{BOLD:#}\n{DIM}The page only reads. Ctrl-C stops it.{DIM:#}\n")
+    })?;
+    if browse && server.open_browser().is_err() {
+        print(&hint("no browser could be started; open that address in one"))?;
+    }
+    server.run().map_err(|error| failed(&error))?;
+    Ok(ExitCode::SUCCESS)
+}
+
+fn failed(error: &io::Error) -> Failure {
+    Failure::environment("io", format!("cannot serve the page on 127.0.0.1: {error}"))
 }

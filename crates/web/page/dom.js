@@ -1,0 +1,48 @@
+// Building elements. A string only ever becomes a text node, so stored text stays text.
+
+/** @typedef {Node | string | false | null | undefined} Child */
+/** @typedef {Record<string, string | number | boolean | null | undefined>} Attributes */
+
+/**
+ * @template {keyof HTMLElementTagNameMap} Tag
+ * @param {Tag} tag
+ * @param {string | Attributes} attributes  A string is the class.
+ * @param {(Child | Child[])[]} children
+ */
+export function h(tag, attributes, ...children) {
+  const element = document.createElement(tag);
+  assign(element, typeof attributes === "string" ? { class: attributes || null } : attributes);
+  for (const child of children.flat()) if (child) element.append(child);
+  return element;
+}
+
+/** @type {(tag: string, attributes: Attributes) => SVGElement} */
+export function svg(tag, attributes) {
+  const element = document.createElementNS("http://www.w3.org/2000/svg", tag);
+  assign(element, attributes);
+  return element;
+}
+
+/** An element that `index.html` is known to have. @param {string} id */
+export const byId = (id) => /** @type {HTMLElement} */ (document.getElementById(id));
+
+/** @param {Error} error */
+export const failure = (error) => h("p", { class: "notice bad", role: "alert" }, error.message);
+
+/**
+ * An element that fills in when `content` arrives, so that a slow part holds up nothing else.
+ * @param {Promise<Child | Child[]>} content
+ */
+export function later(content) {
+  const holder = h("div", { "aria-busy": "true" });
+  content.catch(failure).then((children) => holder.replaceWith(h("div", "", children)));
+  return holder;
+}
+
+/** @type {(element: Element, attributes: Attributes) => void} */
+function assign(element, attributes) {
+  for (const [name, value] of Object.entries(attributes)) {
+    if (value === false || value == null) continue;
+    element.setAttribute(name, value === true ? "" : String(value));
+  }
+}

@@ -1,0 +1,177 @@
+//! Who may ask, and what a browser may do with the answer.
+//!
+//! The token is the first segment of every path. A cookie would not do: browsers send one to every
+//! port of a host, so any other local server would be handed it.
+
+use std::sync::Arc;
+use std::{fmt, io};
+
+use axum::extract::{Request, State};
+use axum::http::{HeaderValue, Method, StatusCode, header};
+use axum::middleware::Next;
+use axum::response::{IntoResponse, Response};
+use holo_identity::Hex;
+use subtle::ConstantTimeEq;
+
+/// Trusted types make the browser refuse to parse a string as markup, should a script ever try.
+const POLICY: &str = "default-src 'none'; script-src 'self'; style-src 'self'; img-src 'self'; \
+    connect-src 'self'; base-uri 'none'; form-action 'none'; frame-ancestors 'none'; \
+    require-trusted-types-for 'script'; trusted-types 'none'";
+
+const HEADERS: [(&str, &str); 6] = [
+    ("content-security-policy", POLICY),
+    // Erased text must not live on in a browser's cache.
+    ("cache-control", "no-store"),
+    ("cross-origin-opener-policy", "same-origin"),
+    ("cross-origin-resource-policy", "same-origin"),
+    ("referrer-policy", "no-referrer"),
+    ("x-content-type-options", "nosniff"),
+];
+
+pub(crate) struct Guard {
+    port: u16,
+    token: String,
+}
+
+#[derive(Debug, PartialEq, Eq, thiserror::Error)]
+enum Refusal {
+    #[error("this page is served only as 127.0.0.1 or localhost")]
+    Host,
+    #[error("this page answers no other site")]
+    Origin,
+    #[error("open the whole address that `holo serve` printed; it is new at each launch")]
+    Token,
+    #[error("this page only reads")]
+    Method,
+}
+
+impl Guard {
+    pub(crate) fn new(port: u16) -> io::Result<Self> {
+        let mut token = [0; 16];
+        getrandom::fill(&mut token)?;
+        Ok(Self { port, token: Hex(token).to_string() })
+    }
+
+    pub(crate) fn token(&self) -> &str {
+        &self.token
+    }
+
+    pub(crate) fn url(&self) -> String {
+        format!("http://127.0.0.1:{}/{}/", self.port, self.token)
+    }
+
+    fn admit<B>(&self, request: &Request<B>) -> Result<(), Refusal> {
+        let field = |name| request.headers().get(name).map(|it| it.to_str().unwrap_or_default());
+        // A site that points its own name at 127.0.0.1 still arrives under that name.
+        let host = field(header::HOST).filter(|host| is_loopback(host)).ok_or(Refusal::Host)?;
+        if field(header::ORIGIN).is_some_and(|origin| origin.strip_prefix("http://") != Some(host))
+        {
+            return Err(Refusal::Origin);
+        }
+        let offered = request.uri().path().split('/').nth(1).unwrap_or_default();
+        if !bool::from(offered.as_bytes().ct_eq(self.token.as_bytes())) {
+            return Err(Refusal::Token);
+        }
+        if !matches!(*request.method(), Method::GET | Method::HEAD) {
+            return Err(Refusal::Method);
+        }
+        Ok(())
+    }
+}
+
+/// Stands before every route, and before the lack of one.
+pub(crate) async fn enforce(
+    State(guard): State<Arc<Guard>>,
+    request: Request,
+    next: Next,
+) -> Response {
+    let mut response = match guard.admit(&request) {
+        Ok(()) => next.run(request).await,
+        Err(refusal) => refusal.into_response(),
+    };
+    for (name, value) in HEADERS {
+        response.headers_mut().insert(name, HeaderValue::from_static(value));
+    }
+    response
+}
+
+/// Any port will do, so that the page can be reached through a tunnel.
+fn is_loopback(host: &str) -> bool {
+    let (name, port) = host.split_once(':').unwrap_or((host, "80"));
+    matches!(name, "127.0.0.1" | "localhost") && port.parse::<u16>().is_ok()
+}
+
+impl IntoResponse for Refusal {
+    fn into_response(self) -> Response {
+        let text = format!("{self}\n");
+        match self {
+            Self::Method => (StatusCode::METHOD_NOT_ALLOWED, [(header::ALLOW, "GET, HEAD")], text)
+                .into_response(),
+            Self::Host | Self::Origin | Self::Token => {
+                (StatusCode::FORBIDDEN, text).into_response()
+            }
+        }
+    }
+}
+
+impl fmt::Debug for Guard {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_struct("Guard").field("port", &self.port).finish_non_exhaustive()
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    const HERE: (&str, &str) = ("host", "127.0.0.1:7000");
+
+    fn admit(method: &str, path: &str, headers: &[(&str, &str)]) -> Result<(), Refusal> {
+        let request = Request::builder().method(method).uri(path);
+        let request = headers.iter().fold(request, |it, &(name, value)| it.header(name, value));
+        Guard { port: 7000, token: "c0ffee".into() }.admit(&request.body(()).unwrap())
+    }
+
+    #[test]
+    fn only_loopback_names_are_admitted() {
+        for host in ["127.0.0.1:7000", "localhost:7000", "localhost:9000", "localhost"] {
+            assert_eq!(admit("GET", "/c0ffee/", &[("host", host)]), Ok(()), "{host}");
+        }
+        for host in ["a.example:7000", "localhost.example", "localhost:1@a.example", "é", ""] {
+            assert_eq!(admit("GET", "/c0ffee/", &[("host", host)]), Err(Refusal::Host), "{host}");
+        }
+        assert_eq!(admit("GET", "/c0ffee/", &[]), Err(Refusal::Host));
+    }
+
+    #[test]
+    fn only_the_page_itself_is_an_origin() {
+        let from = |origin| admit("GET", "/c0ffee/", &[HERE, ("origin", origin)]);
+        assert_eq!(from("http://127.0.0.1:7000"), Ok(()));
+        for origin in ["http://127.0.0.1:7001", "https://a.example", "null", "é"] {
+            assert_eq!(from(origin), Err(Refusal::Origin), "{origin}");
+        }
+    }
+
+    #[test]
+    fn the_whole_token_comes_first() {
+        assert_eq!(admit("GET", "/c0ffee/api/health", &[HERE]), Ok(()));
+        for path in ["/", "/c0ffe/", "/c0ffee0/", "/api/c0ffee/", "//c0ffee/", "/?c0ffee", "*"] {
+            assert_eq!(admit("GET", path, &[HERE]), Err(Refusal::Token), "{path}");
+        }
+    }
+
+    #[test]
+    fn only_reading_is_admitted() {
+        assert_eq!(admit("HEAD", "/c0ffee/", &[HERE]), Ok(()));
+        for method in ["POST", "PUT", "PATCH", "DELETE", "OPTIONS"] {
+            assert_eq!(admit(method, "/c0ffee/", &[HERE]), Err(Refusal::Method), "{method}");
+        }
+    }
+
+    #[test]
+    fn each_launch_has_its_own_token_and_does_not_log_it() {
+        let (one, other) = (Guard::new(1).unwrap(), Guard::new(1).unwrap());
+        assert_ne!(one.token(), other.token());
+        assert!(!format!("{one:?}").contains(one.token()));
+    }
+}

@@ -1,0 +1,80 @@
+//! Listening on loopback until interrupted.
+
+use std::io;
+use std::net::{Ipv4Addr, TcpListener};
+use std::sync::Arc;
+
+use axum::response::Redirect;
+use axum::routing::get;
+use axum::{Router, middleware};
+use holo_ledger::Ledger;
+
+use crate::guard::{self, Guard};
+use crate::{api, assets};
+
+/// The page for one ledger. Connections queue from [`Server::bind`] until [`Server::run`].
+#[derive(Debug)]
+pub struct Server {
+    ledger: Ledger,
+    listener: TcpListener,
+    guard: Guard,
+}
+
+impl Server {
+    /// Takes `port` on 127.0.0.1, or any free port for 0, and draws a new token.
+    pub fn bind(ledger: Ledger, port: u16) -> io::Result<Self> {
+        let listener = TcpListener::bind((Ipv4Addr::LOCALHOST, port))?;
+        listener.set_nonblocking(true)?;
+        let guard = Guard::new(listener.local_addr()?.port())?;
+        Ok(Self { ledger, listener, guard })
+    }
+
+    /// The page's address. It holds the token, so whoever has it can read the ledger.
+    pub fn url(&self) -> String {
+        self.guard.url()
+    }
+
+    /// Asks the desktop to show the page, without waiting for it.
+    pub fn open_browser(&self) -> io::Result<()> {
+        open::that_detached(self.url())
+    }
+
+    /// Serves until the process is asked to stop, and then returns, so that the caller can tidy up.
+    pub fn run(self) -> io::Result<()> {
+        let runtime = tokio::runtime::Builder::new_current_thread().enable_all().build()?;
+        let outcome = runtime.block_on(async {
+            let listener = tokio::net::TcpListener::from_std(self.listener)?;
+            tokio::select! {
+                served = axum::serve(listener, router(self.ledger, self.guard)) => served,
+                stopped = stop_signal() => stopped,
+            }
+        });
+        // Whatever is still running only reads, so it is not worth waiting for.
+        runtime.shutdown_background();
+        outcome
+    }
+}
+
+fn router(ledger: Ledger, guard: Guard) -> Router {
+    let (bare, home) = (format!("/{}", guard.token()), format!("/{}/", guard.token()));
+    Router::new()
+        .nest(&home, assets::routes().merge(api::routes(ledger)))
+        // The page's links are relative, so they need the slash.
+        .route(&bare, get(Redirect::temporary(&home)))
+        .layer(middleware::from_fn_with_state(Arc::new(guard), guard::enforce))
+}
+
+#[cfg(unix)]
+async fn stop_signal() -> io::Result<()> {
+    use tokio::signal::unix::{SignalKind, signal};
+    let mut terminate = signal(SignalKind::terminate())?;
+    tokio::select! {
+        interrupted = tokio::signal::ctrl_c() => interrupted,
+        _ = terminate.recv() => Ok(()),
+    }
+}
+
+#[cfg(not(unix))]
+async fn stop_signal() -> io::Result<()> {
+    tokio::signal::ctrl_c().await
+}

@@ -1,0 +1,55 @@
+//! What an id names, with the neighbours that the page draws around it.
+
+use holo_ledger::{ClaimView, EntryId, Error, HandoffView, Ledger, Lineage, QuestionView, Shown};
+use serde::Serialize;
+
+use crate::draft::Target;
+use crate::paging::Page;
+
+#[derive(Serialize)]
+#[serde(tag = "type", rename_all = "snake_case")]
+pub(crate) enum Subject {
+    Claim {
+        claim: Box<Lineage>,
+        /// What a draft correction is to be bound to.
+        target: Target,
+        dependencies: Page<ClaimView>,
+        dependents: Page<ClaimView>,
+    },
+    Question(QuestionView),
+    Handoff(HandoffView),
+    /// An entry that belongs to none of those.
+    Other {
+        entry: Shown,
+    },
+}
+
+impl Subject {
+    pub(crate) fn find(ledger: &Ledger, id: &str) -> Result<Self, Error> {
+        Ok(match ledger.show(id)? {
+            Shown::Claim(lineage) => Self::Claim {
+                target: Target::of(&lineage),
+                dependencies: claims(ledger, lineage.claim.depends.iter().copied())?,
+                dependents: claims(ledger, lineage.dependents.iter().copied())?,
+                claim: lineage,
+            },
+            Shown::Question(question) => Self::Question(question),
+            Shown::Handoff(handoff) => Self::Handoff(handoff),
+            entry => Self::Other { entry },
+        })
+    }
+}
+
+/// The claims that the first page of `ids` belong to, as they stand now.
+pub(crate) fn claims(
+    ledger: &Ledger,
+    ids: impl Iterator<Item = EntryId>,
+) -> Result<Page<ClaimView>, Error> {
+    let Page { items, more } = Page::of(ids);
+    let views = items.iter().filter_map(|id| match ledger.claim(&id.to_string()) {
+        // It was lost to damage, which the reasons of whatever names it already say.
+        Err(Error::UnknownId(_) | Error::WrongKind { .. }) => None,
+        found => Some(found),
+    });
+    Ok(Page { items: views.collect::<Result<_, _>>()?, more })
+}

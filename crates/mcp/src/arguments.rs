@@ -9,8 +9,6 @@ use serde_json::Value;
 
 use crate::refusal::Refusal;
 
-const MAX_REQUEST_BYTES: usize = 1 << 20;
-
 /// The schema of `T`, without the references and type lists that make some clients drop a tool.
 pub(crate) fn schema<T: JsonSchema>() -> JsonObject {
     let settings = SchemaSettings::draft07().with(|settings| {
@@ -25,9 +23,6 @@ pub(crate) fn parse<T: DeserializeOwned>(
     schema: &JsonObject,
     arguments: JsonObject,
 ) -> Result<T, Refusal> {
-    if serde_json::to_vec(&arguments).is_ok_and(|bytes| bytes.len() > MAX_REQUEST_BYTES) {
-        return Err(Refusal::new("too_large", "the request is larger than the limit of 1 MiB"));
-    }
     let bad = |message: String| Refusal::new("bad_arguments", message);
     let properties = schema.get("properties").and_then(Value::as_object);
     let required = schema.get("required").and_then(Value::as_array);
@@ -146,7 +141,6 @@ mod tests {
             ("again", json!("yes"), "`again` must be true or false"),
             ("id", json!(["a"]), "`id` must be a string"),
             ("id", json!(null), "missing field `id`"),
-            ("id", json!("x".repeat(MAX_REQUEST_BYTES)), "limit of 1 MiB"),
             ("cites", json!([]), "not `cites`"),
         ] {
             let message = read(name, sent).unwrap_err();

@@ -10,6 +10,7 @@ mod render;
 mod reply;
 mod resources;
 mod server;
+mod stdio;
 mod tools;
 
 pub use ledgers::Config;

@@ -57,6 +57,7 @@ fn advice(code: &str) -> &'static str {
         "io" => "tell the user to check free space and permissions, or to run `holo doctor`",
         "newer_format" => "ask the user to upgrade holo",
         "unknown_id" | "wrong_kind" => "`search` and `resume` give ids; `show` says what one is",
+        "invalid_json" => "send only whole characters, and no lists or objects inside others",
         "ambiguous_id" => "give more of the id",
         "too_large" | "passage_too_large" | "file_too_large" => {
             "split it up, or cite a smaller part"

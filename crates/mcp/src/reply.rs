@@ -100,7 +100,9 @@ fn trim(value: &mut Value, chars: usize, items: usize) {
         Value::String(text) => *text = clip(text, chars),
         Value::Array(list) => {
             list.truncate(items);
-            list.iter_mut().for_each(|item| trim(item, chars, items));
+            for item in list {
+                trim(item, chars, items);
+            }
         }
         Value::Object(fields) => {
             // Every other list has its best first; this one ends with what matters most.

@@ -14,6 +14,7 @@ use tokio::sync::Mutex;
 
 use crate::ledgers::{Config, Ledgers};
 use crate::resources;
+use crate::stdio::Stdio;
 use crate::tools::{self, Tool};
 
 const INSTRUCTIONS: &str = "holo is this project's memory, shared by its agents and people. It \
@@ -38,14 +39,14 @@ pub fn serve(config: Config) -> Result<(), ServeError> {
     let runtime = tokio::runtime::Builder::new_current_thread().enable_time().build();
     let runtime = runtime.map_err(|error| ServeError(error.into()))?;
     let outcome = runtime.block_on(async {
-        match server.serve((tokio::io::stdin(), tokio::io::stdout())).await {
+        match server.serve(Stdio::open()?).await {
             Ok(running) => Ok(running.waiting().await.map(drop)?),
             // A client may leave after `server/discover`, or without a word.
             Err(ServerInitializeError::ConnectionClosed(_)) => Ok(()),
             Err(error) => Err(error.into()),
         }
     });
-    // A read of standard input cannot be cancelled, so waiting for it could take for ever.
+    // Nobody is left to answer, and a call may be waiting for a lock. The store survives any stop.
     runtime.shutdown_background();
     outcome.map_err(ServeError)
 }

@@ -8,7 +8,7 @@ import { Client } from "@modelcontextprotocol/client";
 import { StdioClientTransport } from "@modelcontextprotocol/client/stdio";
 
 import { HOLO } from "../harness.js";
-import { ok, project } from "../support.js";
+import { ok, project, refusal } from "../support.js";
 
 const TOOLS = "remember correct confirm retract search show resume handoff ask answer".split(" ");
 
@@ -58,6 +58,7 @@ test("a client that discovers, with no handshake, is served and named", async (t
   assert.deepEqual((await client.listTools()).tools.map(({ name }) => name), TOOLS);
   assert.equal((await client.readResource({ uri: "holo://schemas/claim" })).contents.length, 1);
   assert.equal((await ok(client, "remember", { text: "No handshake" })).client, "modern");
+  assert.equal((await refusal(client, "remember", { text: "\ud83d" })).code, "invalid_json");
 });
 
 test("each older revision is spoken, and an unknown one is refused", (t) => {
@@ -87,6 +88,8 @@ test("standard output is JSON-RPC alone, whatever is sent and whatever the store
   rmSync(join(store, "log"), { recursive: true });
   assert.equal(resume(), "damaged");
 
+  const [, unread] = exchange(here, [initialize("2025-11-25"), request(1, "resources/read", { uri: "\ud83d" })]);
+  assert.deepEqual([unread.id, unread.error.code], [1, -32600]);
   assert.deepEqual(exchange(here, []), []);
   assert.deepEqual(exchange(here, ['{"jsonrpc":"2.0","id":1,"result":{}}'], 3), []);
 });

@@ -16,7 +16,7 @@ pub(super) struct Grounds {
     cite: Vec<String>,
     /// Paths, `path::symbol`s or `path#value`s that must exist, whatever they contain.
     exists: Vec<String>,
-    /// The same, that must not exist.
+    /// Paths, `path::symbol`s or `path#value`s that must not exist.
     absent: Vec<String>,
     /// Ids of claims that this one follows from.
     depends: Vec<String>,

@@ -1,18 +1,26 @@
-//! Bringing in many notes at once: all of them, or none.
+//! Bringing in many notes at once, and the rules and counts that every kind of import shares.
 
 use std::collections::BTreeMap;
 
 use holo_chain::Refs;
-use holo_claims::normalize;
+use holo_claims::{Event, State, normalize};
 use holo_identity::Digest;
-use holo_receipts::{Claim, Record, Scope};
-use holo_store::Tag;
+use holo_receipts::{Claim, Record, Scope, Verdict};
+use holo_store::{Snapshot, Tag};
 use serde::Serialize;
 
+use crate::assess::{fold, load};
 use crate::error::Result;
 use crate::remember::{Precedent, precedent};
-use crate::transaction::Transaction;
-use crate::{Grounds, Ledger};
+use crate::transaction::{Transaction, under};
+use crate::{Grounds, Ledger, view};
+
+/// Enough to see that a file is being read as meant, whatever its size.
+const PREVIEWED: usize = 20;
+
+pub(crate) const REMEMBERED: &str = "already remembered";
+pub(crate) const DISOWNED: &str = "corrected or retracted before";
+pub(crate) const ERASED: &str = "erased before";
 
 /// One item of a source, on its way to becoming a claim.
 #[derive(Debug, Clone)]
@@ -36,20 +44,99 @@ pub struct Import {
     pub dry_run: bool,
     /// Do not cite what the notes mention.
     pub no_cite: bool,
+    /// File everything under this scope, in front of the source's own.
+    pub scope: Option<Scope>,
 }
 
-/// The reply to [`Ledger::import`].
+/// What an import did, or in a dry run would do.
 #[derive(Debug, Clone, Default, Serialize)]
 #[non_exhaustive]
 pub struct Imported {
-    /// How many notes became claims.
+    /// How many items added something to the ledger.
     pub imported: u64,
-    /// How many did not.
+    /// How many corrections came with them.
+    pub corrections: u64,
+    /// How many retractions came with them.
+    pub retractions: u64,
+    /// How many things were left out.
     pub skipped: u64,
-    /// How many were skipped for each reason.
+    /// How many were left out for each reason.
     pub skipped_by: BTreeMap<&'static str, u64>,
+    /// In a dry run: the first few entries that would be written.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub preview: Vec<Previewed>,
     /// What the writer should know.
     pub warnings: Vec<String>,
+}
+
+/// An entry that a dry run would have written.
+#[derive(Debug, Clone, Serialize)]
+#[non_exhaustive]
+pub struct Previewed {
+    /// `claim`, `correction` or `retraction`.
+    pub kind: &'static str,
+    /// What it says; for a retraction, why.
+    pub text: String,
+    /// Where it would be filed.
+    pub scope: Option<Scope>,
+    /// What it would cite.
+    pub citations: Vec<String>,
+}
+
+impl Import {
+    /// Where something goes that the source files under `own`.
+    pub(crate) fn filed(&self, own: Option<Scope>) -> Result<Option<Scope>> {
+        let (Some(outer), Some(inner)) = (&self.scope, &own) else {
+            return Ok(own.or_else(|| self.scope.clone()));
+        };
+        let joined = format!("{outer}/{inner}").parse::<Scope>();
+        joined.map(Some).map_err(|error| holo_identity::JsonError::Shape(error.to_string()).into())
+    }
+}
+
+impl Imported {
+    /// Counts one thing as left out.
+    pub fn skip(&mut self, reason: &'static str) {
+        self.skipped += 1;
+        *self.skipped_by.entry(reason).or_default() += 1;
+    }
+
+    /// Counts one item by its outcome.
+    pub(crate) fn count(&mut self, outcome: Outcome) {
+        match outcome {
+            Outcome::Imported => self.imported += 1,
+            Outcome::Skipped(reason) => self.skip(reason),
+        }
+    }
+
+    pub(crate) fn note(&mut self, written: &Event, how: &Import) {
+        let Some(record) = written.record() else { return };
+        self.corrections += u64::from(matches!(record, Record::Correction(_)));
+        self.retractions += u64::from(matches!(record, Record::Retraction(_)));
+        if how.dry_run && self.preview.len() < PREVIEWED {
+            self.preview.push(Previewed {
+                kind: record.kind().name(),
+                text: record.text().or(record.reason()).unwrap_or_default().to_owned(),
+                scope: record.scope().cloned(),
+                citations: record.citations().iter().map(ToString::to_string).collect(),
+            });
+        }
+    }
+}
+
+/// What became of one item.
+#[derive(Debug, Clone, Copy)]
+pub(crate) enum Outcome {
+    Imported,
+    Skipped(&'static str),
+}
+
+/// An import under way. It holds the write lock, and writes nothing unless finished.
+pub(crate) struct Importer<'a> {
+    pub(crate) ledger: &'a Ledger,
+    pub(crate) transaction: Transaction<'a>,
+    pub(crate) how: &'a Import,
+    pub(crate) tally: Imported,
 }
 
 impl Ledger {
@@ -61,46 +148,71 @@ impl Ledger {
         notes: impl IntoIterator<Item = Result<Note>>,
         how: &Import,
     ) -> Result<Imported> {
-        let mut transaction = self.begin()?;
-        let mut tally = Imported::default();
+        let mut importer = Importer::begin(self, how)?;
         for note in notes {
             let mut note = note?;
             let place = std::mem::take(&mut note.place);
-            match self.import_note(&mut transaction, note, how).map_err(|error| error.at(place))? {
-                None => tally.imported += 1,
-                Some(reason) => {
-                    tally.skipped += 1;
-                    *tally.skipped_by.entry(reason).or_default() += 1;
-                }
-            }
+            let outcome = importer.add_note(note).map_err(|error| error.at(place))?;
+            importer.tally.count(outcome);
         }
-        if !how.dry_run {
-            tally.warnings = transaction.commit()?;
-        }
-        Ok(tally)
+        importer.finish()
+    }
+}
+
+impl<'a> Importer<'a> {
+    pub(crate) fn begin(ledger: &'a Ledger, how: &'a Import) -> Result<Self> {
+        Ok(Self { ledger, transaction: ledger.begin()?, how, tally: Imported::default() })
     }
 
-    /// Returns why the note was skipped, if it was.
-    fn import_note(
-        &self,
-        transaction: &mut Transaction<'_>,
-        Note { text, scope, grounds, .. }: Note,
-        how: &Import,
-    ) -> Result<Option<&'static str>> {
-        let origin = origin(scope.as_ref(), &text);
-        match precedent(transaction, &text, scope.as_ref())? {
-            Precedent::Live(_) => return Ok(Some("already remembered")),
-            Precedent::Disowned(_) => return Ok(Some("corrected or retracted before")),
-            Precedent::None if transaction.has(Tag::Origin(origin))? => {
-                return Ok(Some("erased before"));
-            }
+    pub(crate) fn finish(mut self) -> Result<Imported> {
+        if !self.how.dry_run {
+            self.tally.warnings = self.transaction.commit()?;
+        }
+        Ok(self.tally)
+    }
+
+    pub(crate) fn write(&mut self, record: Record, refs: Refs) -> Result<Event> {
+        let written = self.transaction.append(record, refs)?;
+        self.tally.note(&written, self.how);
+        Ok(written)
+    }
+
+    /// Skips an item because of `version`, and ties the two by a verdict, which changes no status.
+    /// Otherwise erasing that claim would let the next import bring its text back.
+    pub(crate) fn defer_to(
+        &mut self,
+        version: &Event,
+        origin: Digest,
+        reason: &'static str,
+    ) -> Result<Outcome> {
+        let root = version.roots()[0];
+        let is_tied = version.refs.origin == Some(origin)
+            || self.transaction.tagged(Tag::Origin(origin))?.iter().any(|it| it.roots()[0] == root);
+        if !is_tied {
+            let assessment = self.ledger.assess(load(&self.transaction, [root])?);
+            let status = view::of_version(&assessment, version.id)?.status;
+            let refs = Refs { about: vec![version.id], origin: Some(origin), ..under(root) };
+            self.transaction.append(Record::Verdict(Verdict { status }), refs)?;
+        }
+        Ok(Outcome::Skipped(reason))
+    }
+
+    fn add_note(&mut self, Note { text, scope, grounds, .. }: Note) -> Result<Outcome> {
+        let origin = text_origin(scope.as_ref(), &text);
+        let scope = self.how.filed(scope)?;
+        match precedent(&self.transaction, &text, scope.as_ref())? {
+            Precedent::Live(version) => return self.defer_to(&version, origin, REMEMBERED),
+            Precedent::Disowned(by) => return self.defer_to(&by, origin, DISOWNED),
             Precedent::None => {}
         }
-        let mut binding = self.capture(&grounds)?;
-        if !(grounds.exact || how.no_cite) {
-            self.cite_mentions(&mut binding, &text);
+        if let Some(reason) = ended(&claims_from(&self.transaction, origin)?) {
+            return Ok(Outcome::Skipped(reason));
         }
-        let depends = self.dependencies(transaction, &grounds.depends)?;
+        let mut binding = self.ledger.capture(&grounds)?;
+        if !(grounds.exact || self.how.no_cite) {
+            self.ledger.cite_mentions(&mut binding, &text);
+        }
+        let depends = self.ledger.dependencies(&self.transaction, &grounds.depends)?;
         let claim = Claim {
             citations: binding.citations,
             expires: binding.expires,
@@ -108,16 +220,38 @@ impl Ledger {
             scope,
             text,
         };
-        transaction.append(
+        self.write(
             Record::Claim(claim),
             Refs { depends, origin: Some(origin), ..Refs::default() },
         )?;
-        Ok(None)
+        Ok(Outcome::Imported)
     }
 }
 
 /// Identifies a note that has no id of its own. It outlives erasure, which is its purpose.
-fn origin(scope: Option<&Scope>, text: &str) -> Digest {
+pub(crate) fn text_origin(scope: Option<&Scope>, text: &str) -> Digest {
     let key = format!("{}\n{}", scope.map_or("", Scope::as_str), normalize(text));
     Digest::tagged("holo/origin/note", key.as_bytes())
+}
+
+/// The claims that came from the item `origin`, or were found to say the same.
+pub(crate) fn claims_from(snapshot: &Snapshot, origin: Digest) -> Result<Vec<holo_claims::Claim>> {
+    // Nearly every item is new, and this is the cheapest way to learn that.
+    if !snapshot.has(Tag::Origin(origin))? {
+        return Ok(Vec::new());
+    }
+    let mut events = snapshot.tagged(Tag::Origin(origin))?;
+    events.retain(|event| event.refs.origin == Some(origin));
+    Ok(fold(snapshot.histories(events.iter().map(|event| event.roots()[0]))?))
+}
+
+/// Why an item must stay out in every scope, if someone here put an end to one of its `claims`.
+pub(crate) fn ended(claims: &[holo_claims::Claim]) -> Option<&'static str> {
+    let erased = claims.iter().any(|claim| matches!(claim.state(), State::Erased(_)));
+    erased.then_some(ERASED).or(claims.iter().any(is_revised).then_some(DISOWNED))
+}
+
+/// Whether a correction or retraction that stands was made here, and not by an import.
+pub(crate) fn is_revised(claim: &holo_claims::Claim) -> bool {
+    claim.live().any(|version| version.refs.origin.is_none() && version.id != claim.root())
 }

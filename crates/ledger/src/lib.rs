@@ -22,17 +22,20 @@
 //! # Ok::<(), Box<dyn std::error::Error>>(())
 //! ```
 
+mod adopt;
 mod assess;
 mod bulk;
 mod credential;
 mod erase;
 mod error;
+mod export;
 mod grounds;
 mod handoff;
 mod import;
 mod ledger;
 mod list;
 mod packet;
+mod page;
 pub mod plain;
 mod question;
 mod recheck;
@@ -46,8 +49,10 @@ mod transaction;
 mod upkeep;
 mod view;
 
+pub use adopt::{Act, Identity, Item, Step};
 pub use bulk::bulk_notes;
 pub use error::{Error, ErrorClass};
+pub use export::ExportError;
 pub use grounds::Grounds;
 pub use handoff::{HandedOff, HandoffPlan, HandoffRef, HandoffView};
 pub use holo_chain::EntryId;
@@ -55,7 +60,7 @@ pub use holo_evidence::{Request, Workspace};
 pub use holo_gates::{Change, Contradiction, Gate, GateStatus, Residue};
 pub use holo_receipts::{EnvFact, Scope, Status};
 pub use holo_store::{Progress, StrandSummary};
-pub use import::{Import, Imported, Note};
+pub use import::{Import, Imported, Note, Previewed};
 pub use ledger::Ledger;
 pub use list::Filter;
 pub use packet::{Focus, Omitted, Packet};

@@ -1,16 +1,96 @@
-//! `holo export`.
+//! Writes the ledger out: whole, or as a page to read.
+
+use std::fs::{self, File};
+use std::io::{self, BufWriter, Write};
+use std::path::{Path, PathBuf};
+use std::process::{self, ExitCode};
 
 use clap::Args;
+use holo_ledger::{ExportError, Ledger};
+use serde::Serialize;
 
 use crate::context::{Context, Outcome};
 use crate::failure::Failure;
+use crate::render::counted;
 
-/// Not built yet
+/// Write out the whole ledger, which `holo import` restores with the same ids
 #[derive(Args)]
-pub(crate) struct Export;
+pub(crate) struct Export {
+    /// Write a page of the live claims instead, to commit and review
+    #[arg(long)]
+    markdown: bool,
+    /// Write to this file instead of standard output
+    #[arg(long, short, value_name = "FILE")]
+    out: Option<PathBuf>,
+}
+
+#[derive(Serialize)]
+struct Exported {
+    out: String,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    entries: Option<u64>,
+}
 
 impl Export {
-    pub(super) fn run(self, _: &Context) -> Outcome {
-        Err(Failure::bad_input("usage", "this command is not built yet"))
+    pub(super) fn run(self, context: &Context) -> Outcome {
+        let ledger = context.ledger()?;
+        let Some(path) = self.out.as_deref().filter(|&path| path != "-") else {
+            if context.json {
+                let why = "an export is not one JSON document, so --json needs --out";
+                return Err(Failure::bad_input("usage", why));
+            }
+            return match self.write(&ledger, io::stdout().lock()) {
+                // A reader that has seen enough, such as `head`, is no failure.
+                Err(ExportError::Output(error)) if error.kind() == io::ErrorKind::BrokenPipe => {
+                    Ok(ExitCode::SUCCESS)
+                }
+                written => written.map(|_| ExitCode::SUCCESS).map_err(failure),
+            };
+        };
+        let entries =
+            replace(path, |file| self.write(&ledger, file)).map_err(|error| match error {
+                ExportError::Output(error) => Failure::unwritable(path, &error),
+                other => failure(other),
+            })?;
+        context.reply(&Exported { out: path.display().to_string(), entries }, |it| {
+            let what = it.entries.map_or("the page".into(), |n| counted(n, "entry", "entries"));
+            format!("wrote {what} to {}\n", it.out)
+        })
     }
+
+    /// Returns the number of entries, unless it wrote a page.
+    fn write(&self, ledger: &Ledger, mut out: impl Write) -> Result<Option<u64>, ExportError> {
+        if !self.markdown {
+            return ledger.export(BufWriter::with_capacity(1 << 16, out)).map(Some);
+        }
+        out.write_all(ledger.markdown()?.as_bytes())?;
+        out.flush()?;
+        Ok(None)
+    }
+}
+
+/// Writes beside `path` and then renames, so that a failure leaves an earlier export whole.
+fn replace<T>(
+    path: &Path,
+    write: impl FnOnce(&File) -> Result<T, ExportError>,
+) -> Result<T, ExportError> {
+    let existing = path.symlink_metadata().ok();
+    // A link, a pipe or a device is written through, not replaced.
+    if existing.as_ref().is_some_and(|it| !it.is_file()) {
+        return write(&File::create(path)?);
+    }
+    let partial = path.with_added_extension(format!("{}.partial", process::id()));
+    let file = File::create_new(&partial)?;
+    let fill = || {
+        existing.into_iter().try_for_each(|it| file.set_permissions(it.permissions()))?;
+        let written = write(&file)?;
+        file.sync_all()?;
+        fs::rename(&partial, path)?;
+        Ok(written)
+    };
+    fill().inspect_err(|_| drop(fs::remove_file(&partial)))
+}
+
+fn failure(error: ExportError) -> Failure {
+    holo_interop::Error::from(error).into()
 }

@@ -1,53 +1,131 @@
-//! Brings notes in from a file.
+//! Brings memory in from a file.
 
 use std::io::{self, Read};
 use std::path::PathBuf;
 
 use clap::Args;
-use holo_ledger::{Progress, bulk_notes};
+use clap::builder::{PossibleValuesParser, TypedValueParser};
+use holo_interop::{Error, Format, Report, Source};
+use holo_ledger::plain::{clip, line};
+use holo_ledger::{ErrorClass, ExportError, Ledger, Previewed, Progress, Scope};
 
 use crate::context::{Context, Outcome};
-use crate::grounds::CredentialArgs;
+use crate::failure::Failure;
 use crate::input;
-use crate::render::{counted, notes};
+use crate::render::{DIM, counted, hint, notes};
 
-/// Bring in many claims at once: all of them, or none
+/// A preview shows this much of a text.
+const PREVIEWED_CHARS: usize = 200;
+
+/// Bring in notes, another system's memory, or a holo export
 ///
-/// Each line is {"text": ..., "cite": [...], "scope": ...}; only the text is required. Importing
-/// a file again adds nothing, and never brings back what was corrected or erased.
+/// The format is detected. In holo's bulk form each line is {"text": ..., "cite": [...],
+/// "scope": ...}, and only the text is required. Importing a file again adds only what is new in
+/// it, and never brings back what was corrected or erased.
 #[derive(Args)]
 pub(crate) struct Import {
     /// The file; `-` reads standard input
     file: PathBuf,
-    /// Check and count, but write nothing
+    /// Read it as this format
+    #[arg(long, value_name = "FORMAT", value_parser = formats())]
+    from: Option<Format>,
+    /// File everything under this scope, in front of its own
+    #[arg(long)]
+    scope: Option<Scope>,
+    /// Check, count and preview, but write nothing
     #[arg(long)]
     dry_run: bool,
     /// Do not cite the paths that the notes mention
     #[arg(long)]
     no_cite: bool,
-    #[command(flatten)]
-    credential: CredentialArgs,
+    /// Import also what looks like a credential
+    #[arg(long)]
+    allow_credential: bool,
 }
 
 impl Import {
     pub(super) fn run(self, context: &Context) -> Outcome {
-        let ledger = self.credential.ledger(context)?;
-        let mut how = holo_ledger::Import::default();
-        (how.dry_run, how.no_cite) = (self.dry_run, self.no_cite);
-
-        let source = Watched { source: input::open(&self.file)?, progress: &*context.progress };
         context.progress.start("importing", self.file.metadata().map_or(0, |file| file.len()));
-        let tally = ledger.import(bulk_notes(source), &how);
+        let report = self.import(context);
         context.progress.finish();
+        context.reply(&report?, |report| self.describe(report))
+    }
 
-        context.reply(&tally?, |tally| {
-            let verb = if self.dry_run { "would import" } else { "imported" };
-            let mut text = format!("{verb} {}\n", counted(tally.imported, "claim", "claims"));
-            text.extend(
-                tally.skipped_by.iter().map(|(why, count)| format!("skipped {count}: {why}\n")),
-            );
-            text + &notes(&tally.warnings)
-        })
+    fn import(&self, context: &Context) -> Result<Report, Failure> {
+        let mut ledger = context.ledger()?;
+        let bytes = Watched { source: input::open(&self.file)?, progress: &*context.progress };
+        let source = Source::open(bytes, &self.file, self.from)?;
+        if source.is_markdown() {
+            ledger = self.beside_the_file(context, &ledger).unwrap_or(ledger);
+        }
+        if self.allow_credential {
+            ledger = ledger.allowing_credentials();
+        }
+        let mut how = holo_ledger::Import::default();
+        (how.dry_run, how.no_cite, how.scope) = (self.dry_run, self.no_cite, self.scope.clone());
+        Ok(source.import(&ledger, &how)?)
+    }
+
+    /// The same ledger, seen from the file's directory if that lies in its workspace.
+    fn beside_the_file(&self, context: &Context, here: &Ledger) -> Option<Ledger> {
+        let there = context.ledger_in(self.file.parent().filter(|dir| dir.is_dir())?).ok()?;
+        (there.workspace().root() == here.workspace().root()).then_some(there)
+    }
+
+    fn describe(&self, Report { format, tally, .. }: &Report) -> String {
+        let mut lines: Vec<_> = tally.preview.iter().map(previewed).collect();
+        let verb = if self.dry_run { "would import" } else { "imported" };
+        let what = match format {
+            Format::Export => counted(tally.imported, "entry", "entries"),
+            Format::Bulk => counted(tally.imported, "claim", "claims"),
+            _ => format!("{} from {format}", counted(tally.imported, "claim", "claims")),
+        };
+        let steps = [(tally.corrections, "correction"), (tally.retractions, "retraction")];
+        let steps = steps.into_iter().filter(|&(count, _)| count > 0);
+        let steps: Vec<_> = steps.map(|(n, one)| counted(n, one, &format!("{one}s"))).collect();
+        let with = if steps.is_empty() { "" } else { ", with " };
+        lines.push(format!("{verb} {what}{with}{}\n", steps.join(" and ")));
+        lines.extend(tally.skipped_by.iter().map(|(why, n)| format!("skipped {n}: {why}\n")));
+        lines.push(notes(&tally.warnings));
+        if *format == Format::Markdown && tally.imported > 0 && !(self.dry_run || self.no_cite) {
+            lines.push(hint("`holo review` shows the notes that name files which no longer exist"));
+        }
+        lines.concat()
+    }
+}
+
+fn formats() -> impl TypedValueParser<Value = Format> {
+    PossibleValuesParser::new(Format::ALL.map(Format::name)).try_map(|name| name.parse::<Format>())
+}
+
+fn previewed(entry: &Previewed) -> String {
+    let scope = entry.scope.iter().map(|scope| format!(" [{scope}]"));
+    let cites = entry.citations.iter().map(|cite| format!(" (cites {cite})"));
+    let (text, rest) = (clip(&entry.text, PREVIEWED_CHARS), scope.chain(cites).collect::<String>());
+    format!("{:<11} {}{DIM}{}{DIM:#}\n", entry.kind, line(&text), line(&rest))
+}
+
+impl From<Error> for Failure {
+    fn from(error: Error) -> Self {
+        let error = match error {
+            Error::Ledger(error) | Error::Export(ExportError::Ledger(error)) => {
+                return error.into();
+            }
+            other => other,
+        };
+        let (code, class) = error.classify();
+        let failure = match class {
+            ErrorClass::Refused => Self::refused(code, error.to_string()),
+            ErrorClass::BadInput => Self::bad_input(code, error.to_string()),
+            ErrorClass::Environment => Self::environment(code, error.to_string()),
+        };
+        match code {
+            "unknown_format" => failure.with_hint("`holo help import` lists the formats"),
+            "truncated_export" | "altered_export" => {
+                failure.with_hint("copy or export it again; nothing was imported")
+            }
+            _ => failure,
+        }
     }
 }
 

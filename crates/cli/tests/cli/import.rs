@@ -1,0 +1,411 @@
+//! Bringing memory in, and writing it out.
+
+use serde_json::{Value, json};
+
+use crate::support::{Repo, assert_has, assert_lacks, each, files_under, items, text};
+
+/// Imports `content` as the file `name`, which lies outside the repository.
+fn import(repo: &Repo, name: &str, content: impl AsRef<[u8]>, options: &[&str]) -> Value {
+    let path = format!("../{name}");
+    repo.write(&path, content);
+    repo.json(&[&["import", &path], options].concat())
+}
+
+fn import_json(repo: &Repo, document: &Value) -> Value {
+    import(repo, "memory.json", format!("{document:#}"), &[])
+}
+
+/// The live claims, as `[scope] text`, sorted.
+fn live(repo: &Repo) -> Vec<String> {
+    let row =
+        |it: &Value| format!("[{}] {}", it["scope"].as_str().unwrap_or(""), text(&it["text"]));
+    let mut rows: Vec<_> = items(&repo.json(&["list"])["claims"]).iter().map(row).collect();
+    rows.sort();
+    rows
+}
+
+fn only_claim(repo: &Repo) -> String {
+    let [id] = &repo.listed(&[])[..] else { panic!("not one claim: {:?}", live(repo)) };
+    id.clone()
+}
+
+fn erase(repo: &Repo, id: &str) {
+    repo.ok(&["erase", id, "--reason", "private", "--yes"]);
+}
+
+/// Assembled here, so that no scanner takes this file for a leak.
+fn secret() -> String {
+    format!("The deploy key is AKIA{}", "Q7RW2M4XK9TB5ZHD")
+}
+
+fn memory(text: &str, day: u8) -> Value {
+    json!({"results": [{"id": "m1", "memory": text, "user_id": "u1",
+                        "created_at": "2025-01-01T00:00:00Z", "updated_at": time(day)}]})
+}
+
+/// The history of one memory that took each of `texts` on successive days. `""` deletes it.
+fn history(texts: &[&str]) -> Value {
+    let row = |(day, text): (u8, &&str)| {
+        let event = match (day, *text) {
+            (_, "") => "DELETE",
+            (1, _) => "ADD",
+            _ => "UPDATE",
+        };
+        json!({"memory_id": "m1", "event": event, "new_memory": (!text.is_empty()).then_some(text),
+               "created_at": time(1), "updated_at": time(day)})
+    };
+    (1..).zip(texts).map(row).collect()
+}
+
+fn time(day: u8) -> String {
+    format!("2025-01-{day:02}T00:00:00Z")
+}
+
+/// One file of each format, holding the one claim that goes with it.
+fn samples(says: &str) -> [(&'static str, &'static str, String, String); 7] {
+    let entity =
+        json!({"type": "entity", "name": "api", "entityType": "service", "observations": [says]});
+    let agent = json!({"agents": [{"name": "ops", "block_ids": ["block-0"], "secrets": {"a": "b"}}],
+                       "blocks": [{"id": "block-0", "label": "human", "value": says}]});
+    let edges = json!({"edges": [{"uuid": "e1", "group_id": "g", "fact": says}]});
+    let stored = json!([{"namespace": ["u", "1"], "key": "k", "value": {"text": says}}]);
+    [
+        ("bulk", "a.jsonl", json!({"text": says}).to_string(), format!("[] {says}")),
+        ("markdown", "a.md", format!("# Team\n\n- {says}\n"), format!("[Team] {says}")),
+        ("mcp-memory", "a.jsonl", entity.to_string(), format!("[service/api] api: {says}")),
+        ("mem0", "a.json", format!("{:#}", memory(says, 2)), format!("[user/u1] {says}")),
+        ("letta", "a.af", json!(agent.to_string()).to_string(), format!("[ops/human] {says}")),
+        ("graphiti", "a.json", edges.to_string(), format!("[g] {says}")),
+        ("langgraph", "a.json", format!("{stored:#}"), format!("[u/1] {says}")),
+    ]
+}
+
+#[test]
+fn every_format_is_detected_and_adds_nothing_the_second_time() {
+    for (format, name, content, claim) in samples("Deploys on Tuesdays") {
+        let repo = Repo::new();
+        let first = import(&repo, name, &content, &[]);
+        assert_eq!((&first["format"], &first["imported"]), (&json!(format), &json!(1)));
+        assert_eq!(live(&repo), [claim]);
+
+        let log = repo.log();
+        let windows = format!("\u{feff}\n{content}").replace('\n', "\r\n");
+        let utf16: Vec<_> = windows.encode_utf16().flat_map(u16::to_le_bytes).collect();
+        let again = repo.pipe(&["--json", "import", "-"], utf16).exits(0).json();
+        assert_eq!(again["skipped_by"], json!({"already remembered": 1}), "{format}");
+        assert_eq!(repo.log(), log, "{format}");
+    }
+}
+
+#[test]
+fn no_format_brings_back_what_was_corrected_or_erased_in_any_scope() {
+    for (format, name, content, _) in samples("Deploys on Tuesdays") {
+        let repo = Repo::new();
+        import(&repo, name, &content, &[]);
+        let stays_out = |reason: &str| {
+            for options in [&[][..], &["--scope", "elsewhere"]] {
+                let reply = import(&repo, name, &content, options);
+                assert_eq!(reply["skipped_by"], json!({reason: 1}), "{format} {options:?}");
+            }
+        };
+        let id = repo.correct(&only_claim(&repo), "Ships on Fridays", &[]);
+        stays_out("corrected or retracted before");
+        erase(&repo, &id);
+        stays_out("erased before");
+        assert_lacks(&repo.log(), "Tuesdays");
+    }
+}
+
+#[test]
+fn a_duplicate_of_a_claim_that_is_erased_later_stays_out() {
+    for (name, content) in [("a.md", "- Uses tabs"), ("a.jsonl", r#"{"text":"Uses tabs"}"#)] {
+        let repo = Repo::new();
+        let id = repo.remember("uses  TABS", &[]);
+        assert_eq!(import(&repo, name, content, &[])["skipped"], 1);
+        let log = repo.log();
+        import(&repo, name, content, &[]);
+        assert_eq!(repo.log(), log);
+
+        erase(&repo, &id);
+        assert_eq!(import(&repo, name, content, &[])["skipped_by"], json!({"erased before": 1}));
+    }
+}
+
+#[test]
+fn a_bad_line_of_the_bulk_form_is_named_and_nothing_is_imported() {
+    let line = |value: Value| value.to_string().into_bytes();
+    let repo = Repo::new();
+    repo.write("../outside.txt", "a");
+    repo.write("a.txt", "a");
+    for (bad, code) in [
+        (b"rubbish".to_vec(), "invalid_json"),
+        (br#"{"text":"cut"#.to_vec(), "invalid_json"),
+        (br#"{"text":"a","text":"b"}"#.to_vec(), "duplicate_key"),
+        (br#"{"text":9007199254740993}"#.to_vec(), "unsafe_integer"),
+        (b"{\"text\":\"caf\xe9\"}".to_vec(), "unreadable_input"),
+        (format!("{{\"text\":{}{}}}", "[".repeat(70), "]".repeat(70)).into_bytes(), "too_deep"),
+        (line(json!({"txet": "a"})), "wrong_shape"),
+        (line(json!(["a", null, null])), "wrong_shape"),
+        (line(json!({"text": "a", "scope": "a//b"})), "wrong_shape"),
+        (line(json!({"text": " "})), "empty"),
+        (line(json!({"text": secret()})), "credential"),
+        (line(json!({"text": "a", "cite": ["../outside.txt"]})), "outside_workspace"),
+        (line(json!({"text": "a", "cite": ["missing.txt"]})), "citation_not_found"),
+        (line(json!({"text": "a", "cite": vec!["a.txt"; 65]})), "too_large"),
+        (line(json!({"text": "a".repeat((64 << 10) + 1)})), "too_large"),
+        (line(json!({"text": "a".repeat(1 << 20)})), "too_large"),
+    ] {
+        for (before, place) in [("", "line 1:"), ("{\"text\":\"good\"}\n\n", "line 3:")] {
+            repo.write("../a.jsonl", [before.as_bytes(), &bad, b"\n{\"text\":\"fine\"}"].concat());
+            assert_has(&repo.refuses(&["import", "../a.jsonl"], 2, code), place);
+        }
+    }
+}
+
+#[test]
+fn the_bulk_form_cites_and_files_under_the_given_scope() {
+    let (repo, _) = Repo::with_port_claim();
+    let line = json!({"text": "On 8080", "cite": ["config.toml#port"], "scope": "api"});
+    import(&repo, "a.jsonl", line.to_string(), &["--scope", "team"]);
+    let [id] = &repo.listed(&["--scope", "team/api"])[..] else { panic!("{:?}", live(&repo)) };
+    assert_eq!(repo.status(id), "holds");
+    repo.set_port(9090);
+    assert_eq!(repo.status(id), "stale");
+}
+
+#[test]
+fn a_foreign_item_that_may_not_be_written_is_skipped_and_counted() {
+    let repo = Repo::new();
+    let texts = [secret(), "long ".repeat(14_000), " ".to_owned(), "Fine".to_owned()];
+    let mut rows: Vec<_> =
+        (0..).zip(texts).map(|(id, it)| json!({"id": format!("m{id}"), "memory": it})).collect();
+    rows.push(json!({"id": "m9", "memory": null}));
+    let reply = import_json(&repo, &json!(rows));
+    let reasons = json!({"looks like a credential": 1, "too large": 1, "empty": 1,
+                         "not a record of this format": 1});
+    assert_eq!((&reply["skipped"], &reply["skipped_by"]), (&json!(4), &reasons));
+    assert_eq!(live(&repo), ["[] Fine"]);
+    assert_eq!(repo.json(&["import", "../memory.json", "--allow-credential"])["imported"], 1);
+}
+
+#[test]
+fn a_text_replaced_by_a_credential_is_no_longer_current() {
+    let repo = Repo::new();
+    import_json(&repo, &history(&["No key yet", &secret()]));
+    let log = repo.log();
+    assert_eq!(import_json(&repo, &history(&["No key yet", &secret()]))["imported"], 0);
+    assert_eq!((live(&repo).len(), repo.log()), (0, log));
+    assert_lacks(&repo.log(), "AKIA");
+}
+
+#[test]
+fn a_history_keeps_its_times_and_adds_only_its_new_steps() {
+    let repo = Repo::new();
+    import_json(&repo, &history(&["Tea", "Coffee"]));
+    let id = only_claim(&repo);
+    let grown = import_json(&repo, &history(&["Tea", "Coffee", "Tea"]));
+    assert_eq!(grown["corrections"], 1);
+    let shown = repo.json(&["show", &id]);
+    assert_eq!(each(&shown["history"], "text"), ["Tea", "Coffee", "Tea"]);
+    assert_eq!(each(&shown["history"], "time"), [time(1), time(2), time(3)]);
+    assert_eq!(shown["origin"], json!({"format": "mem0", "id": "m1", "time": time(3)}));
+
+    assert_eq!(import_json(&repo, &history(&["Tea", "Coffee", "Tea", ""]))["retractions"], 1);
+    for older in
+        [history(&["Tea", "Coffee"]), memory("Tea", 3), history(&["Tea", "Coffee", "Tea", ""])]
+    {
+        assert_eq!(import_json(&repo, &older)["imported"], 0);
+    }
+    assert_eq!(repo.status(&id), "retracted");
+}
+
+#[test]
+fn a_changed_text_is_a_correction_until_a_person_revises_it() {
+    let repo = Repo::new();
+    import_json(&repo, &memory("Coffee", 2));
+    assert_eq!(import_json(&repo, &history(&["Tea", "Coffee", "Water"]))["corrections"], 1);
+    assert_eq!(import_json(&repo, &memory("Juice", 4))["corrections"], 1);
+    assert_eq!(import_json(&repo, &memory("Milk", 1))["imported"], 0);
+    assert_eq!(live(&repo), ["[user/u1] Juice"]);
+
+    repo.correct(&only_claim(&repo), "Cocoa", &[]);
+    assert_eq!(import_json(&repo, &memory("Soda", 5))["skipped"], 1);
+    assert_eq!(live(&repo), ["[user/u1] Cocoa"]);
+}
+
+#[test]
+fn a_key_names_another_item_in_another_scope() {
+    let repo = Repo::new();
+    for (theme, scope) in [("dark", "a"), ("light", "b"), ("blue", "a")] {
+        let stored = json!({"namespace": ["prefs"], "key": "k", "value": {"theme": theme}});
+        import(&repo, "a.json", stored.to_string(), &["--scope", scope]);
+    }
+    assert_eq!(live(&repo), ["[a/prefs] theme: blue", "[b/prefs] theme: light"]);
+}
+
+#[test]
+fn an_invalidated_edge_is_retracted_and_its_fact_may_return() {
+    let repo = Repo::new();
+    let mut edge = json!({"uuid": "e1", "fact": "api uses redis", "created_at": time(5)});
+    import_json(&repo, &json!([edge]));
+    let id = only_claim(&repo);
+    edge["invalid_at"] = json!(time(3));
+    import_json(&repo, &json!([edge]));
+    assert_eq!(repo.status(&id), "retracted");
+    let reply = import_json(&repo, &json!([edge, {"uuid": "e2", "fact": "api uses redis"}]));
+    assert_eq!((&reply["imported"], &reply["retractions"]), (&json!(1), &json!(0)));
+}
+
+#[test]
+fn the_first_review_shows_the_notes_that_name_missing_files() {
+    let repo = Repo::new();
+    repo.write("web/src/app.ts", "");
+    repo.write(
+        "web/AGENTS.md",
+        "- Starts in `src/app.ts`\n- Routes are in `src/routes.ts`\n- Be brief\n",
+    );
+    repo.ok(&["import", "web/AGENTS.md"]);
+    let review = &repo.json(&["review"])["claims"];
+    assert_eq!(each(review, "text"), ["Routes are in `src/routes.ts`"]);
+    assert_eq!(each(&review[0]["citations"], "path"), ["web/src/routes.ts"]);
+    assert_eq!(review[0]["origin"]["id"], "AGENTS.md:2");
+    assert_eq!(repo.listed(&["--status", "holds"]).len(), 1);
+
+    import(&repo, "a.md", "- See `lib/gone.rs`", &["--no-cite"]);
+    assert_eq!(repo.listed(&["--status", "stale"]).len(), 1);
+}
+
+#[test]
+fn a_dry_run_previews_and_writes_nothing() {
+    let repo = Repo::new();
+    let reply = import(&repo, "a.json", history(&["Tea", "Coffee"]).to_string(), &["--dry-run"]);
+    assert_eq!(each(&reply["preview"], "kind"), ["claim", "correction"]);
+    let shown = repo.ok(&["import", "../a.json", "--dry-run"]);
+    assert_has(&shown, "Coffee\nwould import 1 claim from mem0, with 1 correction\n");
+    assert_eq!(repo.log(), "");
+}
+
+#[test]
+fn a_file_of_no_format_or_of_another_is_refused() {
+    let repo = Repo::new();
+    repo.write("a.json", "{\n\"name\": \"left-pad\"\n}");
+    repo.refuses(&["import", "a.json"], 2, "unknown_format");
+    repo.write("a.json", memory("Tea", 1).to_string());
+    repo.refuses(&["import", "a.json", "--from", "graphiti"], 2, "unknown_format");
+    repo.write("a.json", "{\n\"results\": [\n{\"id\":");
+    assert_has(&repo.refuses(&["import", "a.json"], 2, "invalid_json"), "line 3");
+    repo.write("notes", "Plain words");
+    assert_eq!(repo.json(&["import", "notes", "--from", "markdown"])["imported"], 1);
+}
+
+/// A ledger with a correction, an erasure, a question and a handoff.
+fn eventful() -> Repo {
+    let (repo, id) = Repo::with_port_claim();
+    repo.correct(&id, "It listens on 8080", &[]);
+    erase(&repo, &repo.remember("Lives in Lisbon", &[]));
+    repo.ok(&["ask", "Who owns billing?"]);
+    repo.ok(&["handoff", "--objective", "Ship it"]);
+    repo
+}
+
+#[test]
+fn an_export_is_restored_byte_for_byte() {
+    let (source, copy) = (eventful(), Repo::new());
+    // More than one page of the log.
+    let lines: Vec<_> =
+        (0..2100).map(|n| json!({"text": format!("Fact {n}")}).to_string()).collect();
+    import(&source, "a.jsonl", lines.join("\n"), &[]);
+    let entries = source.json(&["export", "--out", "all.jsonl"])["entries"].clone();
+    let export = source.read("all.jsonl");
+
+    assert_eq!(import(&copy, "a", &export, &["--dry-run"])["imported"], entries);
+    assert_eq!(copy.log(), "");
+    assert_eq!(import(&copy, "a", export.replace('\n', "\r\n"), &[])["imported"], entries);
+    assert!(copy.log() == source.log() && copy.ok(&["export"]) == export);
+    assert_eq!(import(&copy, "a", &export, &[])["skipped"], entries);
+    copy.refuses(&["import", "../a", "--scope", "x"], 2, "usage");
+    copy.refuses(&["export"], 2, "usage");
+}
+
+#[test]
+fn overlapping_stores_converge_and_an_erasure_wins_in_both_directions() {
+    let (ours, theirs) = (Repo::new(), Repo::new());
+    let id = ours.remember("Lives in Lisbon", &[]);
+    import(&theirs, "a", ours.ok(&["export"]), &[]);
+    theirs.correct(&id, "Lives near Lisbon", &[]);
+    theirs.remember("Uses tabs", &[]);
+    erase(&ours, &id);
+
+    let (from_us, from_them) = (ours.ok(&["export"]), theirs.ok(&["export"]));
+    import(&ours, "a", from_them, &[]);
+    import(&theirs, "a", from_us, &[]);
+    assert_eq!(ours.ok(&["export"]), theirs.ok(&["export"]));
+    for repo in [ours, theirs] {
+        assert_eq!(live(&repo), ["[] Uses tabs"]);
+        assert_eq!(repo.json(&["verify"])["status"], "ok");
+        for file in files_under(&repo.store()) {
+            assert_lacks(&String::from_utf8_lossy(&std::fs::read(file).expect("a file")), "Lisbon");
+        }
+    }
+}
+
+#[test]
+fn a_loss_survives_the_round_trip() {
+    let (source, copy) = (Repo::new(), Repo::new());
+    for claim in ["First", "Second", "Third"] {
+        source.remember(claim, &[]);
+    }
+    let log = source.log();
+    let kept: String = log.split_inclusive('\n').filter(|line| !line.contains("Second")).collect();
+    source.write(&source.segments()[0], kept);
+    source.ok(&["repair"]);
+
+    import(&copy, "a", source.ok(&["export"]), &[]);
+    assert_eq!(copy.json(&["verify"]), source.json(&["verify"]));
+    assert_eq!(live(&copy), ["[] First", "[] Third"]);
+}
+
+#[test]
+fn an_export_that_was_cut_or_altered_is_refused_even_where_it_adds_nothing() {
+    let (source, empty) = (eventful(), Repo::new());
+    let export = source.ok(&["export"]);
+    let lines: Vec<_> = export.split_inclusive('\n').collect();
+    let without = |at: usize| [&lines[..at], &lines[at + 1..]].concat().concat();
+    let header = lines[1].find(",\"header\"").expect("a header");
+    for (damaged, code) in [
+        (without(lines.len() - 1), "truncated_export"),
+        (export[..lines[0].len() + 50].to_owned(), "truncated_export"),
+        (without(1), "altered_export"),
+        (without(lines.len() - 2), "altered_export"),
+        (export.replace("listens on 8080", "listens on 9090"), "altered_export"),
+        (export.replace(&lines[1][..header], "{\"body\":null"), "altered_export"),
+        (export.clone() + lines[1], "altered_export"),
+        (export.replace("export\":1", "export\":2"), "newer_format"),
+    ] {
+        for repo in [&empty, &source] {
+            repo.write("../a", &damaged);
+            repo.refuses(&["import", "../a"], 1, code);
+        }
+    }
+}
+
+#[test]
+fn the_page_depends_on_the_ledger_alone_and_keeps_text_as_text() {
+    let repo = eventful();
+    let markup = "<img src=x> [a](http://b) *c*\n# d <!-- holo:end -->";
+    let id = repo.remember(markup, &["--scope", "<b>"]);
+    let page = repo.ok(&["export", "--markdown"]);
+    let escaped = r"\<img src=x\> \[a\](http\://b) \*c\*\\n\# d \<!-- holo:end --\>";
+    assert_has(&page, &format!("## \\<b\\>\n\n- `{id:.8}` {escaped}\n"));
+    assert_has(
+        &page,
+        "It listens on 8080\n  - corrected: it changed\n  - cites config.toml\\#port\n",
+    );
+    assert_has(&page, "Who owns billing?");
+    assert_lacks(&page, "The port is");
+
+    repo.set_port(9090);
+    repo.ok(&["export", "--markdown", "--out", "MEMORY.md"]);
+    assert_eq!(repo.read("MEMORY.md"), page);
+    assert_eq!(repo.json(&["import", "MEMORY.md"])["imported"], 0);
+}

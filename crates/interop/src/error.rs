@@ -1,0 +1,60 @@
+//! Why a file could not be imported. Nothing was written.
+
+use std::io;
+
+use holo_ledger::{ErrorClass, ExportError};
+
+use crate::Format;
+
+/// A file that cannot be read as memory, or a ledger that would not take it.
+#[derive(Debug, thiserror::Error)]
+#[non_exhaustive]
+pub enum Error {
+    /// The ledger refused or failed.
+    #[error(transparent)]
+    Ledger(#[from] holo_ledger::Error),
+    /// A holo export is not whole.
+    #[error(transparent)]
+    Export(#[from] ExportError),
+    /// The file could not be read, or is not text.
+    #[error("cannot read the input: {0}")]
+    Input(#[from] io::Error),
+    /// A document that has to be read whole is too large for that.
+    #[error("the file is larger than the limit of {} MiB", crate::MAX_DOCUMENT_BYTES >> 20)]
+    TooLarge,
+    /// The file is not JSON.
+    #[error("invalid JSON: {0}")]
+    Json(#[from] serde_json::Error),
+    /// The file is JSON, of no format that holo reads.
+    #[error("the file holds no record of any format that holo reads")]
+    Unrecognised,
+    /// The file holds records, and none is of the format that was named.
+    #[error("the file holds no record of the format {0}")]
+    Mismatch(Format),
+    /// A scope was given for an export.
+    #[error("a holo export keeps its ids, and so its scopes")]
+    ScopedExport,
+}
+
+impl Error {
+    /// A stable name for the cause, and who or what it is down to.
+    pub fn classify(&self) -> (&'static str, ErrorClass) {
+        use ErrorClass::{BadInput, Environment, Refused};
+        match self {
+            Self::Ledger(error) | Self::Export(ExportError::Ledger(error)) => {
+                (error.code(), error.class())
+            }
+            Self::Export(ExportError::Output(_)) => ("io", Environment),
+            Self::Export(ExportError::Newer(_)) => ("newer_format", Refused),
+            Self::Export(ExportError::Truncated(_)) => ("truncated_export", Refused),
+            Self::Unrecognised | Self::Mismatch(_) | Self::Export(ExportError::NotAnExport) => {
+                ("unknown_format", BadInput)
+            }
+            Self::Export(_) => ("altered_export", Refused),
+            Self::Input(_) => ("unreadable_input", BadInput),
+            Self::TooLarge => ("too_large", BadInput),
+            Self::Json(_) => ("invalid_json", BadInput),
+            Self::ScopedExport => ("usage", BadInput),
+        }
+    }
+}

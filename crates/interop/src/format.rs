@@ -1,0 +1,158 @@
+//! The formats that holo reads, and telling them apart by how a file begins.
+
+use std::fmt;
+use std::path::Path;
+use std::str::FromStr;
+
+use serde::de::IntoDeserializer;
+use serde::{Deserialize, Serialize};
+use serde_json::Value;
+
+use crate::records;
+
+/// A kind of file that holds memory.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "lowercase")]
+#[non_exhaustive]
+pub enum Format {
+    /// holo's bulk form: one `{"text", "cite"?, "scope"?}` on each line.
+    Bulk,
+    /// What `holo export` writes.
+    Export,
+    /// Notes, such as `CLAUDE.md` or `AGENTS.md`.
+    Markdown,
+    /// The file of the reference MCP memory server.
+    #[serde(rename = "mcp-memory")]
+    McpMemory,
+    /// mem0's memories, its history, or both.
+    Mem0,
+    /// A Letta agent file.
+    Letta,
+    /// Graphiti's edges.
+    Graphiti,
+    /// The items of a `LangGraph` store.
+    LangGraph,
+}
+
+impl Format {
+    /// Every format.
+    pub const ALL: [Self; 8] = [
+        Self::Bulk,
+        Self::Export,
+        Self::Markdown,
+        Self::McpMemory,
+        Self::Mem0,
+        Self::Letta,
+        Self::Graphiti,
+        Self::LangGraph,
+    ];
+
+    /// Its name, as typed and as stored in a claim's origin.
+    pub fn name(self) -> &'static str {
+        match self {
+            Self::Bulk => "bulk",
+            Self::Export => "export",
+            Self::Markdown => "markdown",
+            Self::McpMemory => "mcp-memory",
+            Self::Mem0 => "mem0",
+            Self::Letta => "letta",
+            Self::Graphiti => "graphiti",
+            Self::LangGraph => "langgraph",
+        }
+    }
+
+    /// The format of the file `name` that begins with `head`. `None` stands for another system's
+    /// JSON, which [`of_record`](Self::of_record) tells apart once all of it is read.
+    pub(crate) fn sniff(name: &Path, head: &str) -> Option<Self> {
+        let extension = name.extension().map(|it| it.to_string_lossy().to_lowercase());
+        let is_named = |names: &[&str]| extension.as_deref().is_some_and(|it| names.contains(&it));
+        let head = head.trim_start();
+        let opens_with = |key: &str| {
+            head.strip_prefix('{').is_some_and(|rest| rest.trim_start_matches(' ').starts_with(key))
+        };
+        if opens_with("\"holo_export\"") {
+            return Some(Self::Export);
+        }
+        if is_named(&["md", "markdown", "mdc", "mdx"]) {
+            return Some(Self::Markdown);
+        }
+        if !head.starts_with(['{', '[', '"']) {
+            // A bad first line of data is to be named, not taken for prose.
+            let is_prose = head.starts_with(['#', '-', '*', '<'])
+                || name.to_string_lossy().ends_with("rules")
+                || is_named(&["txt"]);
+            let is_data = is_named(&["json", "jsonl", "ndjson", "af"]);
+            return Some(if is_prose && !is_data { Self::Markdown } else { Self::Bulk });
+        }
+        let is_bulk = match serde_json::from_str::<Value>(head.lines().next().unwrap_or_default()) {
+            Ok(line) => !records::could_be_foreign(&line),
+            Err(_) => ["\"text\"", "\"cite\"", "\"scope\""].into_iter().any(opens_with),
+        };
+        is_bulk.then_some(Self::Bulk)
+    }
+
+    /// The system whose records have the keys that `record` has.
+    pub(crate) fn of_record(record: &Value) -> Option<Self> {
+        const SIGNATURES: [(Format, &[&str]); 9] = [
+            (Format::McpMemory, &["name", "entityType"]),
+            (Format::McpMemory, &["from", "to", "relationType"]),
+            (Format::Mem0, &["id", "memory"]),
+            (Format::Mem0, &["memory_id", "event"]),
+            (Format::Letta, &["agents", "blocks"]),
+            (Format::Graphiti, &["uuid", "fact"]),
+            (Format::Graphiti, &["uuid", "group_id"]),
+            (Format::LangGraph, &["namespace", "key", "value"]),
+            (Format::LangGraph, &["prefix", "key", "value"]),
+        ];
+        let has = |keys: &[&str]| keys.iter().all(|key| record.get(key).is_some());
+        SIGNATURES.into_iter().find_map(|(format, keys)| has(keys).then_some(format))
+    }
+}
+
+impl FromStr for Format {
+    type Err = serde::de::value::Error;
+
+    fn from_str(name: &str) -> Result<Self, Self::Err> {
+        Self::deserialize(name.into_deserializer())
+    }
+}
+
+impl fmt::Display for Format {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.pad(self.name())
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn every_name_is_read_back() {
+        for format in Format::ALL {
+            assert_eq!(format.name().parse(), Ok(format));
+        }
+    }
+
+    #[test]
+    fn a_file_is_known_by_its_name_and_first_line() {
+        for (name, head, format) in [
+            ("-", "", Some(Format::Bulk)),
+            ("-", "\n{\"scope\":\"a\",\"text\":\"b\"}\nrubbish", Some(Format::Bulk)),
+            ("-", "{\"text\": \"cut sho", Some(Format::Bulk)),
+            ("-", "{\"txet\":\"a\"}", Some(Format::Bulk)),
+            ("-", "[\"a\"]", Some(Format::Bulk)),
+            ("a.jsonl", "# not JSON", Some(Format::Bulk)),
+            ("-", "# Notes", Some(Format::Markdown)),
+            (".cursorrules", "Be brief.", Some(Format::Markdown)),
+            ("NOTES.MD", "[![badge](a)](b)", Some(Format::Markdown)),
+            ("a.md", "{\"holo_export\":1}", Some(Format::Export)),
+            ("a.jsonl", r#"{"type":"entity","name":"a","entityType":"b"}"#, None),
+            ("a.json", "{\n  \"results\": [", None),
+            ("a.json", "{\"results\": []}", None),
+            ("a.af", r#""{\"agents\":[]}""#, None),
+        ] {
+            assert_eq!(Format::sniff(Path::new(name), head), format, "{name}: {head}");
+        }
+    }
+}

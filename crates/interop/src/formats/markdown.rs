@@ -1,0 +1,343 @@
+//! Markdown notes: one item for each paragraph, list item, table row or code block.
+//!
+//! Inline markup stays as it was typed, so `__init__.py` and `src/**/*.rs` survive.
+
+use std::mem::take;
+use std::ops::Range;
+
+use holo_ledger::{Identity, Item};
+use pulldown_cmark::{Event, HeadingLevel, Options, Parser, Tag, TagEnd};
+
+use crate::reading::{Reading, item, say, scope};
+
+/// Longer text that ends in a colon is a note of its own, rather than a part of each item below it.
+const LEAD_IN_BYTES: usize = 200;
+
+/// What a line break within a paragraph means.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub(super) enum Lines {
+    /// The paragraph was wrapped.
+    Joined,
+    /// Another note begins.
+    Apart,
+}
+
+#[derive(Debug, Default)]
+pub(super) struct Notes {
+    pub(super) list: Vec<Note>,
+    pub(super) skipped: Vec<&'static str>,
+}
+
+#[derive(Debug)]
+pub(super) struct Note {
+    pub(super) text: String,
+    pub(super) headings: Vec<String>,
+    line: usize,
+}
+
+/// Reads the notes of the file `name`.
+pub(crate) fn read(source: &str, name: &str) -> Reading {
+    let Notes { list, skipped } = split(source, Lines::Joined);
+    let items = list.into_iter().map(|Note { text, headings, line }| {
+        let identity = Identity::Text(format!("{name}:{line}"));
+        Item { is_local: true, ..item(identity, scope(headings), [say(&text, None)]) }
+    });
+    Reading { items: items.collect(), skipped, warnings: Vec::new() }
+}
+
+pub(super) fn split(source: &str, lines: Lines) -> Notes {
+    let (source, blocks) = without_own_blocks(&source.replace('\r', "\n"));
+    let mut splitter = Splitter {
+        source: &source,
+        line_starts: source.match_indices('\n').map(|(at, _)| at + 1).collect(),
+        ..Splitter::default()
+    };
+    splitter.notes.skipped.resize(blocks, "written by holo itself");
+    for (event, range) in events(&source) {
+        match event {
+            Event::SoftBreak | Event::HardBreak => splitter.end_line(lines),
+            event => splitter.step(event, range),
+        }
+    }
+    splitter.emit();
+    splitter.notes
+}
+
+fn events(source: &str) -> impl Iterator<Item = (Event<'_>, Range<usize>)> {
+    let mut options = Options::ENABLE_TABLES;
+    // Further down, the same three dashes are rules, and what lies between them is notes.
+    options.set(Options::ENABLE_YAML_STYLE_METADATA_BLOCKS, source.trim_start().starts_with("---"));
+    Parser::new_ext(source, options).into_offset_iter()
+}
+
+/// `source` with the same line numbers, less what lies between holo's markers; and how many such blocks.
+fn without_own_blocks(source: &str) -> (String, usize) {
+    let is_marker = |html: &str| {
+        let comment = html.trim_start().strip_prefix("<!--").unwrap_or_default();
+        let rest = comment.trim_start_matches([' ', '/']).strip_prefix("holo");
+        rest.is_some_and(|rest| !rest.starts_with(char::is_alphanumeric))
+    };
+    let markers: Vec<_> = events(source)
+        .filter(|(event, _)| matches!(event, Event::Html(html) if is_marker(html)))
+        .map(|(_, range)| range)
+        .collect();
+    let (mut kept, mut from) = (String::new(), 0);
+    for [begin, end] in markers.as_chunks().0 {
+        kept.push_str(&source[from..begin.start]);
+        kept.extend(source[begin.start..end.end].matches('\n'));
+        from = end.end;
+    }
+    (kept + &source[from..], markers.len() / 2)
+}
+
+/// Walks the events without recursion, since lists can nest to any depth.
+#[derive(Default)]
+struct Splitter<'a> {
+    source: &'a str,
+    line_starts: Vec<usize>,
+    notes: Notes,
+    headings: Vec<(HeadingLevel, String)>,
+    /// For each open list, the words that lead into it, such as `Never:`.
+    lead_ins: Vec<String>,
+    /// The cells of the open table's head, and the column that is next.
+    columns: Vec<String>,
+    column: usize,
+    /// The note being gathered, and where it starts.
+    text: String,
+    start: usize,
+    /// The part of the current line that is not in `text` yet.
+    run: Option<Range<usize>>,
+    /// Whether the open block is read as a whole, so that its events are passed over.
+    is_verbatim: bool,
+}
+
+impl Splitter<'_> {
+    fn step(&mut self, event: Event<'_>, range: Range<usize>) {
+        match event {
+            Event::End(TagEnd::CodeBlock | TagEnd::HtmlBlock | TagEnd::MetadataBlock(_)) => {
+                self.is_verbatim = false;
+            }
+            _ if self.is_verbatim => {}
+            Event::Start(Tag::Emphasis | Tag::Strong | Tag::Link { .. } | Tag::Image { .. }) => {
+                self.extend(range.start..range.start);
+            }
+            Event::End(TagEnd::Emphasis | TagEnd::Strong | TagEnd::Link | TagEnd::Image) => {
+                self.extend(range.end..range.end);
+            }
+            Event::Start(tag) => self.open(&tag, range),
+            Event::End(tag) => self.close(tag, range),
+            Event::Rule => self.emit(),
+            _ => self.extend(range),
+        }
+    }
+
+    fn open(&mut self, tag: &Tag<'_>, range: Range<usize>) {
+        self.flush();
+        let in_list = !self.lead_ins.is_empty();
+        match tag {
+            Tag::List(_) => {
+                let leads_in = self.leads_in() && self.text.len() <= LEAD_IN_BYTES;
+                let lead_in = if leads_in { take(&mut self.text) } else { String::new() };
+                self.emit();
+                self.lead_ins.push(lead_in);
+            }
+            Tag::MetadataBlock(_) if self.source[..range.start].trim().is_empty() => {
+                self.is_verbatim = true;
+                self.notes.skipped.push("front matter");
+            }
+            Tag::HtmlBlock if !has_words(&self.source[range.clone()]) => {
+                self.is_verbatim = true;
+                self.notes.skipped.push("a comment, or HTML with no text");
+            }
+            Tag::CodeBlock(_) | Tag::HtmlBlock | Tag::MetadataBlock(_) => {
+                self.is_verbatim = true;
+                if !(in_list || self.leads_in()) {
+                    self.emit();
+                }
+                self.push("\n", self.source[range.clone()].trim(), range.start);
+            }
+            Tag::Paragraph | Tag::BlockQuote(_) if in_list => {}
+            Tag::TableCell => {}
+            _ => self.emit(),
+        }
+    }
+
+    fn close(&mut self, tag: TagEnd, range: Range<usize>) {
+        if tag == TagEnd::TableCell {
+            return self.end_cell(range);
+        }
+        self.flush();
+        match tag {
+            TagEnd::Heading(level) => {
+                let title = take(&mut self.text).replace(['`', '*'], "");
+                self.headings.retain(|(outer, _)| *outer < level);
+                self.headings.push((level, title.trim_end_matches(':').to_owned()));
+            }
+            TagEnd::List(_) => drop(self.lead_ins.pop()),
+            TagEnd::TableHead => {
+                self.columns = take(&mut self.text).split('\n').map(str::to_owned).collect();
+                self.column = 0;
+            }
+            TagEnd::TableRow | TagEnd::Item => {
+                self.column = 0;
+                self.emit();
+            }
+            TagEnd::Table => self.columns.clear(),
+            // A paragraph waits, since it may lead into what follows.
+            _ => {}
+        }
+    }
+
+    /// A row reads `Column: cell; Column: cell`.
+    fn end_cell(&mut self, range: Range<usize>) {
+        let cell = self.run.take().map_or("", |run| self.source[run].trim());
+        match self.columns.get(self.column) {
+            None => self.text.extend([cell, "\n"]),
+            Some(_) if cell.is_empty() => {}
+            Some(name) if name.is_empty() => self.push("; ", cell, range.start),
+            Some(name) => self.push("; ", &format!("{name}: {cell}"), range.start),
+        }
+        self.column += 1;
+    }
+
+    fn end_line(&mut self, lines: Lines) {
+        self.flush();
+        if lines == Lines::Apart && !self.leads_in() {
+            self.emit();
+        }
+    }
+
+    fn leads_in(&self) -> bool {
+        self.text.trim_end_matches(['*', '_']).ends_with([':', '：'])
+    }
+
+    fn extend(&mut self, to: Range<usize>) {
+        let run = self.run.get_or_insert(to.clone());
+        run.end = run.end.max(to.end);
+    }
+
+    fn flush(&mut self) {
+        if let Some(run) = self.run.take() {
+            let start = run.start;
+            // A code span can run over a line break.
+            for line in self.source[run].lines() {
+                self.push(" ", line.trim(), start);
+            }
+        }
+    }
+
+    fn push(&mut self, separator: &str, text: &str, at: usize) {
+        if self.text.is_empty() {
+            self.start = at;
+        } else {
+            self.text.push_str(separator);
+        }
+        self.text.push_str(text);
+    }
+
+    fn emit(&mut self) {
+        self.flush();
+        let text = take(&mut self.text);
+        if text.trim().is_empty() {
+            return;
+        }
+        let parts = self.lead_ins.iter().chain([&text]).filter(|part| !part.is_empty());
+        self.notes.list.push(Note {
+            text: parts.map(String::as_str).collect::<Vec<_>>().join(" "),
+            headings: self.headings.iter().map(|(_, title)| title.clone()).collect(),
+            line: 1 + self.line_starts.partition_point(|&start| start <= self.start),
+        });
+    }
+}
+
+/// Whether some HTML has anything to read outside its tags and comments.
+fn has_words(html: &str) -> bool {
+    let uncommented = html.split("-->").filter_map(|part| part.split("<!--").next());
+    let mut text =
+        uncommented.flat_map(|part| part.split('>').filter_map(|it| it.split('<').next()));
+    text.any(|text| text.contains(char::is_alphanumeric))
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[track_caller]
+    fn check(source: &str, expected: &[&str]) {
+        assert_eq!(read(source, "a.md").outline(), expected);
+    }
+
+    #[test]
+    fn headings_are_the_scope() {
+        check(
+            "top\n# A\n### `B`\n- one\n## CI/CD\n1. two\n\nC\n=\nthree",
+            &["[] top", "[A/B] one", "[A/CI-CD] two", "[C] three"],
+        );
+    }
+
+    #[test]
+    fn wrapped_lines_are_joined_and_markup_is_kept() {
+        check(
+            "> **See** __init__.py and\n> [the docs](docs/a.md), src/**/*.rs\n\n- a\n  b\n\n  c",
+            &["[] **See** __init__.py and [the docs](docs/a.md), src/**/*.rs", "[] a b c"],
+        );
+    }
+
+    #[test]
+    fn a_lead_in_goes_with_each_item_below_it() {
+        check(
+            "**Never:**\n- push\n- edit:\n  - locks\n- rebase\n  - it hurts\n\nAfter",
+            &[
+                "[] **Never:** push",
+                "[] **Never:** edit: locks",
+                "[] **Never:** rebase",
+                "[] **Never:** it hurts",
+                "[] After",
+            ],
+        );
+    }
+
+    #[test]
+    fn code_stays_with_what_introduces_it() {
+        check(
+            "Build with:\n```\n# no heading\n```\nDone.\n```\nls\n```",
+            &["[] Build with:\n```\n# no heading\n```", "[] Done.", "[] ```\nls\n```"],
+        );
+    }
+
+    #[test]
+    fn a_row_carries_its_column_names() {
+        check(
+            "| Task | Run |\n|-|-|\n| test | `make` |\n| lint | |",
+            &["[] Task: test; Run: `make`", "[] Task: lint"],
+        );
+    }
+
+    #[test]
+    fn what_is_no_note_is_counted() {
+        check(
+            "---\ndescription: x\n---\n<!-- a > b -->\n\n<b>\nkept\n</b>",
+            &[
+                "[] <b>\nkept\n</b>",
+                "skipped: front matter",
+                "skipped: a comment, or HTML with no text",
+            ],
+        );
+    }
+
+    #[test]
+    fn only_what_lies_between_two_real_markers_is_holos_own() {
+        let source = "<!-- holo:begin -->\n## Memory\n- use holo\n<!-- holo:end -->\n- mine";
+        check(source, &["[] mine", "skipped: written by holo itself"]);
+        assert_eq!(read(source, "a.md").items[0].identity, Identity::Text("a.md:5".into()));
+        check(
+            "<!-- holo:begin -->\n- mine `<!-- holo:end -->`",
+            &["[] mine `<!-- holo:end -->`", "skipped: a comment, or HTML with no text"],
+        );
+    }
+
+    #[test]
+    fn nesting_has_no_limit() {
+        check(&format!("{}deep", "- ".repeat(20_000)), &["[] deep"]);
+    }
+}

@@ -1,0 +1,77 @@
+//! What a reader makes of a file: items for the ledger, and a reason for all that it leaves out.
+
+use holo_ledger::{Act, Identity, Item, Scope, Step};
+use jiff::Timestamp;
+
+/// A heading can be a whole sentence, and a scope is repeated on every row of a listing.
+const LABEL_CHARS: usize = 80;
+/// This leaves room in a scope for the one that the user puts in front.
+const SCOPE_BYTES: usize = 384;
+
+#[derive(Debug, Default)]
+pub(crate) struct Reading {
+    pub(crate) items: Vec<Item>,
+    pub(crate) skipped: Vec<&'static str>,
+    pub(crate) warnings: Vec<String>,
+}
+
+impl Reading {
+    pub(crate) fn add(&mut self, item: Result<Item, &'static str>) {
+        match item {
+            Ok(item) => self.items.push(item),
+            Err(reason) => self.skipped.push(reason),
+        }
+    }
+}
+
+pub(crate) fn item(identity: Identity, scope: Option<Scope>, steps: impl Into<Vec<Step>>) -> Item {
+    Item { identity, scope, steps: steps.into(), expires: None, is_local: false }
+}
+
+pub(crate) fn say(text: &str, time: Option<Timestamp>) -> Step {
+    Step { act: Act::Say(text.trim().to_owned()), time }
+}
+
+/// The scope that comes closest to `labels`, which may be any text.
+pub(crate) fn scope(labels: impl IntoIterator<Item = impl AsRef<str>>) -> Option<Scope> {
+    let mut path = String::new();
+    for label in labels {
+        let label = label.as_ref().replace('/', "-").replace(char::is_control, " ");
+        let label = holo_ledger::plain::clip(label.trim(), LABEL_CHARS);
+        if path.len() + label.len() > SCOPE_BYTES {
+            break;
+        }
+        if !label.is_empty() {
+            path.extend(["/", &label]);
+        }
+    }
+    path.parse().ok()
+}
+
+#[cfg(test)]
+impl Reading {
+    /// One line for each item, `[scope] text -> text`, and then one for each thing left out.
+    pub(crate) fn outline(&self) -> Vec<String> {
+        let step = |step: &Step| match &step.act {
+            Act::Say(text) => text.clone(),
+            Act::Withdraw(reason) => format!("({reason})"),
+        };
+        let items = self.items.iter().map(|item| {
+            let steps: Vec<_> = item.steps.iter().map(step).collect();
+            format!("[{}] {}", item.scope.as_ref().map_or("", Scope::as_str), steps.join(" -> "))
+        });
+        items.chain(self.skipped.iter().map(|reason| format!("skipped: {reason}"))).collect()
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn any_labels_make_a_scope() {
+        assert_eq!(scope(["CI/CD", " ", "a\nb"]).unwrap().as_str(), "CI-CD/a b");
+        assert_eq!(scope([""]), None);
+        assert!(scope(vec!["語".repeat(500); 9]).unwrap().as_str().len() <= SCOPE_BYTES + 1);
+    }
+}

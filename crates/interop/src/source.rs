@@ -1,0 +1,114 @@
+//! A file on its way into a ledger.
+
+use std::io::{self, Chain, Cursor, Read};
+use std::path::{Path, PathBuf};
+
+use holo_evidence::text;
+use holo_ledger::{Import, Imported, Ledger, bulk_notes};
+use jiff::Timestamp;
+use serde::Serialize;
+
+use crate::formats::{graphiti, langgraph, letta, markdown, mcp_memory, mem0};
+use crate::reading::Reading;
+use crate::records::Records;
+use crate::{Error, Format, MAX_DOCUMENT_BYTES};
+
+/// How much of a file is looked at to tell its format.
+const HEAD_BYTES: u64 = 256 << 10;
+
+/// Memory in any [`Format`]. holo's own two are streamed; the others are read whole.
+#[derive(Debug)]
+pub struct Source<R> {
+    bytes: Chain<Cursor<Vec<u8>>, R>,
+    name: PathBuf,
+    format: Option<Format>,
+}
+
+/// The reply to [`Source::import`].
+#[derive(Debug, Clone, Serialize)]
+#[non_exhaustive]
+pub struct Report {
+    /// What the file was read as.
+    pub format: Format,
+    /// What became of it.
+    #[serde(flatten)]
+    pub tally: Imported,
+}
+
+impl<R: Read> Source<R> {
+    /// Opens the file `name`, whose content is `bytes`. Its format is detected unless it is given.
+    pub fn open(mut bytes: R, name: &Path, format: Option<Format>) -> Result<Self, Error> {
+        let mut head = Vec::new();
+        (&mut bytes).take(HEAD_BYTES).read_to_end(&mut head)?;
+        let format = format.or_else(|| {
+            let mut decoded = Vec::new();
+            // The head may end inside a character. A real fault shows again, with its line.
+            let _ = text::Reader::new(&head[..]).read_to_end(&mut decoded);
+            Format::sniff(name, &String::from_utf8_lossy(&decoded))
+        });
+        Ok(Self { bytes: Cursor::new(head).chain(bytes), name: name.to_owned(), format })
+    }
+
+    /// Whether it is notes, whose paths start from the directory that they lie in.
+    pub fn is_markdown(&self) -> bool {
+        self.format == Some(Format::Markdown)
+    }
+
+    /// Imports whatever `ledger` has not seen of it, in one commit.
+    pub fn import(self, ledger: &Ledger, how: &Import) -> Result<Report, Error> {
+        let report = |format, tally| Ok(Report { format, tally });
+        let (format, reading) = match self.format {
+            Some(Format::Bulk) => {
+                return report(Format::Bulk, ledger.import(bulk_notes(self.bytes), how)?);
+            }
+            Some(Format::Export) if how.scope.is_some() => return Err(Error::ScopedExport),
+            Some(Format::Export) => {
+                return report(Format::Export, ledger.restore(self.bytes, how)?);
+            }
+            Some(Format::Markdown) => {
+                // Its directory is left out: that may name the user, and the ledger is shared.
+                let name = self.name.file_name().unwrap_or_default().to_string_lossy();
+                (Format::Markdown, markdown::read(&whole(self.bytes)?, &name))
+            }
+            named => read_json(&whole(self.bytes)?, named)?,
+        };
+        let mut tally = ledger.adopt(format.name(), reading.items, how)?;
+        reading.skipped.into_iter().for_each(|reason| tally.skip(reason));
+        tally.warnings.extend(reading.warnings);
+        report(format, tally)
+    }
+}
+
+fn whole(bytes: impl Read) -> Result<String, Error> {
+    let mut decoded = Vec::new();
+    let read = text::Reader::new(bytes).take(MAX_DOCUMENT_BYTES + 1).read_to_end(&mut decoded);
+    if let Err(error) = read {
+        let line = decoded.split(|&byte| byte == b'\n').count();
+        return Err(holo_ledger::Error::Input(error).at(format!("line {line}")).into());
+    }
+    if decoded.len() as u64 > MAX_DOCUMENT_BYTES {
+        return Err(Error::TooLarge);
+    }
+    Ok(String::from_utf8(decoded).map_err(io::Error::other)?)
+}
+
+fn read_json(text: &str, named: Option<Format>) -> Result<(Format, Reading), Error> {
+    let records = Records::parse(text)?;
+    let list = &records.list[..];
+    let format = named.or(records.format()).ok_or(Error::Unrecognised)?;
+    if !list.is_empty() && !list.iter().any(|record| Format::of_record(record) == Some(format)) {
+        return Err(Error::Mismatch(format));
+    }
+    let mut reading = match format {
+        Format::McpMemory => mcp_memory::read(list),
+        Format::Mem0 => mem0::read(list),
+        Format::Letta => letta::read(list),
+        Format::Graphiti => graphiti::read(list, Timestamp::now()),
+        Format::LangGraph => langgraph::read(list),
+        Format::Bulk | Format::Export | Format::Markdown => return Err(Error::Mismatch(format)),
+    };
+    if records.is_partial {
+        reading.warnings.push("this is one page of several: import the others too".to_owned());
+    }
+    Ok((format, reading))
+}

@@ -1,0 +1,288 @@
+//! Adopting another system's memories, with their history, and keeping up as it grows.
+//!
+//! Every version of an item carries the same digest in `refs.origin`, which finds its claim again.
+
+use std::collections::HashMap;
+
+use holo_chain::{EntryError, Refs};
+use holo_claims::{Claim, Event, State};
+use holo_identity::Digest;
+use holo_receipts::{
+    Cause, Citation, Correction, Explanation, Kind, Origin, Record, Scope, Subject,
+};
+use jiff::Timestamp;
+
+use crate::error::{Error, Result};
+use crate::grounds::Binding;
+use crate::import::{
+    DISOWNED, ERASED, Importer, Outcome, REMEMBERED, claims_from, ended, is_revised, text_origin,
+};
+use crate::remember::{Precedent, precedent};
+use crate::transaction::under;
+use crate::{Import, Imported, Ledger, MAX_CITATIONS};
+
+/// One memory of another system.
+#[derive(Debug, Clone, PartialEq, Eq)]
+pub struct Item {
+    /// How to know it again.
+    pub identity: Identity,
+    /// Where the source files it.
+    pub scope: Option<Scope>,
+    /// What the source has said of it, oldest first.
+    pub steps: Vec<Step>,
+    /// When the source stops believing it.
+    pub expires: Option<Timestamp>,
+    /// Whether it was written about this workspace, so that a path it names ought to exist.
+    pub is_local: bool,
+}
+
+/// What makes an item the same one in a later import.
+#[derive(Debug, Clone, PartialEq, Eq)]
+pub enum Identity {
+    /// An id that no other item anywhere has, such as a UUID.
+    Id(String),
+    /// A key that is unique in one source. In another scope it names another item.
+    Key(String),
+    /// Only its text. This says where it stood.
+    Text(String),
+}
+
+/// One event in the life of an item.
+#[derive(Debug, Clone, PartialEq, Eq)]
+pub struct Step {
+    /// What happened.
+    pub act: Act,
+    /// When the source recorded it.
+    pub time: Option<Timestamp>,
+}
+
+/// What a source did to an item.
+#[derive(Debug, Clone, PartialEq, Eq)]
+pub enum Act {
+    /// It gave it this text.
+    Say(String),
+    /// It withdrew it, for this reason.
+    Withdraw(String),
+}
+
+impl Ledger {
+    /// Imports what is new in `items`, which come from the system `format`, in one commit.
+    ///
+    /// A changed text becomes a correction, unless the claim was revised or erased here. An item
+    /// that the ledger would refuse is skipped and counted: nobody can mend another system's export.
+    pub fn adopt(
+        &self,
+        format: &str,
+        items: impl IntoIterator<Item = Item>,
+        how: &Import,
+    ) -> Result<Imported> {
+        let mut importer = Importer::begin(self, how)?;
+        for item in items {
+            let outcome = importer.adopt(format, item);
+            let outcome = outcome.or_else(|error| excuse(error).map(Outcome::Skipped))?;
+            importer.tally.count(outcome);
+        }
+        importer.finish()
+    }
+}
+
+impl Item {
+    fn origin(&self, format: &str) -> Digest {
+        match &self.identity {
+            Identity::Id(id) | Identity::Key(id) => {
+                Digest::tagged("holo/origin/item", format!("{format}\n{id}").as_bytes())
+            }
+            // Without its scope, so that renaming a heading brings back nothing that was erased.
+            Identity::Text(_) => {
+                text_origin(None, self.steps.first().and_then(Step::text).unwrap_or_default())
+            }
+        }
+    }
+
+    fn name(&self) -> &str {
+        let (Identity::Id(name) | Identity::Key(name) | Identity::Text(name)) = &self.identity;
+        name
+    }
+
+    /// Whether `claim` is this very item, imported earlier.
+    fn began(&self, claim: &Claim, origin: Digest) -> bool {
+        claim.history().event(claim.root()).is_some_and(|first| {
+            first.refs.origin == Some(origin)
+                && (matches!(self.identity, Identity::Id(_))
+                    || first.scope() == self.scope.as_ref())
+        })
+    }
+}
+
+impl Step {
+    fn text(&self) -> Option<&str> {
+        match &self.act {
+            Act::Say(text) => Some(text),
+            Act::Withdraw(_) => None,
+        }
+    }
+}
+
+impl Importer<'_> {
+    fn adopt(&mut self, format: &str, mut item: Item) -> Result<Outcome> {
+        let origin = item.origin(format);
+        item.scope = self.how.filed(item.scope)?;
+        self.ledger.screen_text("id", item.name())?;
+        let refusal = self.drop_refused(&mut item.steps)?;
+
+        let claims = claims_from(&self.transaction, origin)?;
+        let own = claims.iter().find(|claim| item.began(claim, origin));
+        let news = match own {
+            Some(claim) if matches!(claim.state(), State::Erased(_)) => Err(ERASED),
+            Some(claim) if is_revised(claim) => Err(DISOWNED),
+            Some(claim) => Ok(unseen(&item.steps, claim)),
+            None => ended(&claims).map_or(Ok(&item.steps[..]), Err),
+        };
+        let news = match news {
+            Ok(news) => news,
+            Err(reason) => return Ok(Outcome::Skipped(reason)),
+        };
+        if let Some(text) = news.last().and_then(Step::text) {
+            match precedent(&self.transaction, text, item.scope.as_ref())? {
+                Precedent::Live(version) if own.is_none() && news.len() == 1 => {
+                    return self.defer_to(&version, origin, REMEMBERED);
+                }
+                // What a source withdrew, it may say again. What a person withdrew, it may not.
+                Precedent::Disowned(by) if by.refs.origin.is_none() => {
+                    return self.defer_to(&by, origin, DISOWNED);
+                }
+                _ => {}
+            }
+        }
+
+        let changed = self.follow(format, &item, origin, own, news)?;
+        Ok(match (changed, refusal) {
+            (true, refusal) => {
+                refusal.into_iter().for_each(|reason| self.tally.skip(reason));
+                Outcome::Imported
+            }
+            (false, Some(reason)) => Outcome::Skipped(reason),
+            (false, None) if own.is_some() => Outcome::Skipped(REMEMBERED),
+            (false, None) => Outcome::Skipped("deleted at the source"),
+        })
+    }
+
+    /// Takes out the texts that may not be written, and says why if there were any.
+    fn drop_refused(&self, steps: &mut Vec<Step>) -> Result<Option<&'static str>> {
+        let mut refusal = None;
+        let last = steps.len();
+        for (count, step) in (1..).zip(std::mem::take(steps)) {
+            let Some(Err(error)) = step.text().map(|text| self.ledger.screen_text("text", text))
+            else {
+                steps.push(step);
+                continue;
+            };
+            refusal = Some(excuse(error)?);
+            // The text before it is no longer what the source believes.
+            if count == last {
+                let reason = "replaced at the source by text that cannot be imported";
+                steps.push(Step { act: Act::Withdraw(reason.to_owned()), ..step });
+            }
+        }
+        Ok(refusal)
+    }
+
+    /// Writes `steps` as the next versions of `claim`, or of a new one. Returns whether any was news.
+    fn follow(
+        &mut self,
+        format: &str,
+        item: &Item,
+        digest: Digest,
+        claim: Option<&Claim>,
+        steps: &[Step],
+    ) -> Result<bool> {
+        let mut root = claim.map(Claim::root);
+        let mut live: Vec<Event> = claim.into_iter().flat_map(Claim::live).cloned().collect();
+        let filed = claim.and_then(|claim| claim.wording(claim.current()).scope());
+        let scope = filed.or(item.scope.as_ref());
+        let mut changed = false;
+        for step in steps {
+            if live.first().and_then(Event::text) == step.text() {
+                continue;
+            }
+            let id = Some(item.name().to_owned());
+            let origin = Some(Box::new(Origin { format: format.to_owned(), id, time: step.time }));
+            let citations = step.text().map(|text| self.cite(item, text)).unwrap_or_default();
+            let (expires, scope) = (item.expires, scope.cloned());
+            let record = match step.act.clone() {
+                Act::Withdraw(reason) => Record::Retraction(Explanation { origin, reason }),
+                Act::Say(text) if root.is_none() => {
+                    Record::Claim(holo_receipts::Claim { citations, expires, origin, scope, text })
+                }
+                // Not `Changed`: no checkout is to be offered what the source has given up.
+                Act::Say(text) => Record::Correction(Correction {
+                    cause: Cause::Wrong,
+                    citations,
+                    expires,
+                    origin,
+                    reason: format!("updated in {format}"),
+                    scope,
+                    text,
+                }),
+            };
+            let replaces = live.iter().map(|version| version.id).collect();
+            let refs =
+                Refs { origin: Some(digest), replaces, ..root.map(under).unwrap_or_default() };
+            let version = self.write(record, refs)?;
+            (root, changed) = (Some(version.roots()[0]), true);
+            live = vec![version];
+        }
+        Ok(changed)
+    }
+
+    fn cite(&self, item: &Item, text: &str) -> Vec<Citation> {
+        let mut binding = Binding::default();
+        if !self.how.no_cite {
+            // These come first: they are stale from the start, which is what a review is to show.
+            let missing = if item.is_local { self.ledger.workspace.dangling(text) } else { vec![] };
+            for path in missing.into_iter().take(MAX_CITATIONS) {
+                binding.add(Citation::Exists(Subject::Path(path)));
+            }
+            self.ledger.cite_mentions(&mut binding, text);
+        }
+        binding.citations
+    }
+}
+
+/// The end of `steps` that `claim` has not been through. An older export has none.
+fn unseen<'a>(steps: &'a [Step], claim: &Claim) -> &'a [Step] {
+    let versions = claim.history().events().iter().filter(|event| event.is_version());
+    let latest = versions.clone().filter_map(|it| it.record()?.origin()?.time).max();
+    // A text can come back, so each version accounts for one step that says it.
+    let mut unmatched: HashMap<Option<&str>, usize> = HashMap::new();
+    for version in versions.filter(|it| it.text().is_some() || it.is(Kind::Retraction)) {
+        *unmatched.entry(version.text()).or_default() += 1;
+    }
+    let mut seen = 0;
+    for (count, step) in (1..).zip(steps) {
+        let matches = unmatched.get_mut(&step.text()).filter(|left| **left > 0);
+        let matched = matches.map(|left| *left -= 1).is_some();
+        let is_seen = match step.time.zip(latest) {
+            Some((time, latest)) if time > latest => false,
+            // A withdrawal may be dated to when the fact stopped holding, before it was recorded.
+            Some((time, latest)) if time < latest && step.text().is_some() => true,
+            _ => matched,
+        };
+        if is_seen {
+            seen = count;
+        }
+    }
+    &steps[seen..]
+}
+
+/// The reason to count, if `error` is one item's fault.
+fn excuse(error: Error) -> Result<&'static str> {
+    match error {
+        Error::Credential { .. } => Ok("looks like a credential"),
+        Error::Empty(_) => Ok("empty"),
+        Error::TooLong(_)
+        | Error::Json(_)
+        | Error::Store(holo_store::Error::Entry(EntryError::TooLarge)) => Ok("too large"),
+        other => Err(other),
+    }
+}

@@ -97,6 +97,8 @@ pub enum Notice {
     },
     /// Loss entries admit that this many entries, or their bodies, are gone.
     Lost(usize),
+    /// This many erased claims still have their text in the log.
+    Unerased(usize),
 }
 
 impl Report {
@@ -136,6 +138,9 @@ impl fmt::Display for Notice {
                 write!(f, "strand {strand} forks at entry {seq}; both sides are kept")
             }
             Self::Lost(count) => write!(f, "entries recorded as lost: {count}"),
+            Self::Unerased(count) => {
+                write!(f, "erasures not yet carried out: {count}; the next write finishes them")
+            }
         }
     }
 }

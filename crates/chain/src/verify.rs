@@ -38,6 +38,7 @@ pub fn link(segments: &[Segment], anchors: &[Anchor]) -> Report {
     linker.check_lines();
     linker.check_seen(anchors);
     linker.check_bodies();
+    linker.count_outstanding();
     linker.finish()
 }
 
@@ -116,14 +117,26 @@ impl<'a> Linker<'a> {
         }
     }
 
-    fn finish(mut self) -> Report {
+    /// Counts the losses that have not been refilled, and the erasures that have not been finished.
+    fn count_outstanding(&mut self) {
+        let (lost, segments) = (&self.report.lost, self.segments);
+        let erased: HashSet<_> = segments.iter().flat_map(|segment| &segment.erased).collect();
+        let bodiless = segments.iter().flat_map(|segment| &segment.bodiless);
+        let bodiless: HashSet<_> = bodiless.map(|entry| &entry.id).collect();
+        let (mut gone, mut unerased) = (lost.len(), 0);
+        for id in self.runs().flat_map(|run| &run.ids).filter(|id| !bodiless.contains(id)) {
+            gone = gone.saturating_sub(lost.contains(id).into());
+            unerased += usize::from(erased.contains(id));
+        }
+        self.report.notices.extend((gone > 0).then_some(Notice::Lost(gone)));
+        self.report.notices.extend((unerased > 0).then_some(Notice::Unerased(unerased)));
+    }
+
+    fn finish(self) -> Report {
         let mut head: BTreeSet<_> = self.runs().filter_map(|run| run.ids.last().copied()).collect();
         let seen = self.segments.iter().flat_map(|segment| &segment.seen).map(|&(_, id)| id);
         for linked in self.runs().filter_map(|run| run.start.prev).chain(seen) {
             head.remove(&linked);
-        }
-        if !self.report.lost.is_empty() {
-            self.report.notices.push(Notice::Lost(self.report.lost.len()));
         }
         let problem =
             |((file, line), fault): ((&str, _), _)| Problem { file: file.into(), line, fault };

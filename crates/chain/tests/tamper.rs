@@ -116,6 +116,15 @@ fn only_an_erasure_of_its_root_licenses_a_missing_body() {
 }
 
 #[test]
+fn an_erasure_that_left_the_text_is_pointed_out() {
+    let mut log = Log::new();
+    log.append(ERASURE, Refs { roots: vec![log.entries[0][1].id()], ..Refs::default() });
+    assert_eq!(log.verify().notices, [Notice::Unerased(1)]);
+    log.files[0][1] = line(&log.entries[0][1].clone().strip());
+    assert_eq!(log.verify().notices, []);
+}
+
+#[test]
 fn a_loss_entry_explains_exactly_what_it_names() {
     let mut log = Log::new();
     log.files[0].pop();

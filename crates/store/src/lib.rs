@@ -1,6 +1,6 @@
 //! The ledger on files: a durable log, and an index derived from it.
 //!
-//! `log/` is the only truth. The index says where an entry is, never what it says: every entry
+//! `log/` is the only truth. The index says where an entry is, and which are worth reading: every entry
 //! handed out has just been read from the log and checked against its id.
 //!
 //! The store trusts that synced bytes and renames survive a power cut, and that file locks work.
@@ -26,7 +26,7 @@ mod words;
 mod writer;
 
 pub use error::Error;
-pub use index::Tag;
+pub use index::{Sketch, Tag};
 pub use progress::Progress;
 pub use repair::{Loss, Repair};
 pub use search::{Match, Matches};

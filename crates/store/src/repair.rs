@@ -8,6 +8,7 @@ use std::ops::ControlFlow;
 use std::path::PathBuf;
 
 use holo_chain::{Draft, Entry, EntryId, Position, Problem, Report, Strand};
+use holo_receipts::Kind;
 
 use crate::batch::Batch;
 use crate::error::{Error, Result};
@@ -94,13 +95,13 @@ impl Store {
         if let Some(donor) = donor {
             repair.refilled = wreck.refill(donor, wanted)?;
         }
-        let roots = wreck.bereft_roots(Index::open_unchecked(&self.layout.index()).as_ref());
-        let forgotten = std::mem::take(&mut wreck.forgotten);
-        let mut names = wreck.names;
-        write_runs(&mut batch, wreck.loose.into_values().collect(), &mut names)?;
+        let mut names = std::mem::take(&mut wreck.names);
+        write_runs(&mut batch, wreck.loose.values().collect(), &mut names)?;
 
         let after = log::verify(&batch.preview()?, &self.anchors(), &*self.progress)?;
-        repair.lost = after.missing.union(&(&forgotten - &after.lost)).copied().collect();
+        let index = Index::open_unchecked(&self.layout.index());
+        let Loss { lost, roots } = wreck.loss(&after.missing, index.as_ref());
+        repair.lost = lost.into_iter().filter(|id| !after.lost.contains(id)).collect();
         if !repair.lost.is_empty() {
             let (mut lost, mut roots) =
                 (repair.lost.chunks(IDS_PER_LOSS), roots.chunks(IDS_PER_LOSS));
@@ -113,7 +114,7 @@ impl Store {
                 at = entry.next();
                 entries.extend(merges.into_iter().chain([entry]));
             }
-            write_runs(&mut batch, entries, &mut names)?;
+            write_runs(&mut batch, entries.iter().collect(), &mut names)?;
         }
         let outcome = log::verify(&batch.preview()?, &self.anchors(), &*self.progress)?;
         if outcome.is_ok() { batch.commit() } else { Err(Error::Damaged(outcome.problems)) }
@@ -130,8 +131,8 @@ struct Wreck {
     loose: HashMap<EntryId, Entry>,
     /// The lines that are not even a header.
     debris: Vec<Vec<u8>>,
-    /// The entries that only the old index remembers.
-    forgotten: BTreeSet<EntryId>,
+    /// The first versions of the surviving claims.
+    claims: BTreeSet<EntryId>,
 }
 
 impl Wreck {
@@ -156,6 +157,8 @@ impl Wreck {
         }
         let is_wanted =
             |it: &Entry| it.body().is_none() && wanted.is_some_and(|ids| ids.contains(&it.id()));
+        let claims = entries.iter().filter(|entry| Kind::of(entry) == Some(Kind::Claim));
+        self.claims.extend(claims.map(Entry::id));
         let relay = blamed || entries.iter().any(is_wanted);
         if relay {
             for entry in entries {
@@ -200,25 +203,39 @@ impl Wreck {
         Ok(refilled)
     }
 
-    /// The claims that lost entries bore on, going by the old index and by the ids in the debris.
-    /// Without this, losing a correction would quietly bring back the text it replaced.
-    fn bereft_roots(&mut self, index: Option<&Index>) -> Vec<EntryId> {
+    /// What is gone, and which claims it bore on, going by the old index and the debris. Without
+    /// this, losing a correction would quietly bring back the text it replaced.
+    fn loss(&self, missing: &BTreeSet<EntryId>, index: Option<&Index>) -> Loss {
         let survives = |id: &EntryId| self.sound.contains(id) || self.loose.contains_key(id);
-        let mut roots: BTreeSet<_> =
-            self.debris.iter().flat_map(|line| named_roots(line)).collect();
+        let mut roots: BTreeSet<_> = self.debris.iter().flat_map(|it| named_roots(it)).collect();
         let mut gone = HashMap::new();
         if let Some(index) = index {
-            let _ = index.scan(Tag::Any, i64::MAX, |row| {
+            let scanned = index.scan(Tag::Any, i64::MAX, |row| {
                 gone.extend((!survives(&row.id)).then_some((row.n, row.id)));
                 ControlFlow::Continue(())
             });
-            let tags = index.tags_of(|n| gone.contains_key(&n)).unwrap_or_default();
-            let survivors = self.sound.iter().chain(self.loose.keys());
-            roots.extend(survivors.filter(|&&id| tags.contains(&Tag::Root(id).key())));
+            match scanned.and_then(|()| index.tags_of(|n| gone.contains_key(&n))) {
+                Ok(tags) => {
+                    roots.extend(
+                        self.claims.iter().filter(|&&id| tags.contains(&Tag::Root(id).key())),
+                    );
+                }
+                Err(_) => gone.clear(),
+            }
         }
-        let roots = roots.into_iter().filter(survives).collect();
-        self.forgotten = gone.into_values().collect();
-        roots
+        let gone: BTreeSet<_> = gone.into_values().collect();
+
+        // An entry of which nothing at all is left could have borne on any claim.
+        let unindexed = missing.iter().filter(|id| !survives(id) && !gone.contains(id));
+        let legible =
+            self.debris.iter().filter(|it| String::from_utf8_lossy(it).contains("\"refs\":{"));
+        if unindexed.count() > legible.count() {
+            roots.extend(&self.claims);
+        }
+        Loss {
+            lost: missing.union(&gone).copied().collect(),
+            roots: roots.into_iter().filter(survives).collect(),
+        }
     }
 }
 
@@ -233,7 +250,7 @@ fn named_roots(line: &[u8]) -> Vec<EntryId> {
 /// Stages `entries` as new segments, each a run of one strand.
 fn write_runs(
     batch: &mut Batch,
-    mut entries: Vec<Entry>,
+    mut entries: Vec<&Entry>,
     names: &mut HashSet<String>,
 ) -> Result<()> {
     entries.sort_by_key(|entry| (entry.header().strand, entry.header().seq, entry.id()));
@@ -242,7 +259,7 @@ fn write_runs(
         let continued = entry.header().prev.and_then(|prev| open.remove(&prev));
         let (name, offset) =
             continued.filter(|&(_, len)| len < SEGMENT_BYTES).unwrap_or_else(|| {
-                let name = log::name_for(&entry, |name| names.contains(name));
+                let name = log::name_for(entry, |name| names.contains(name));
                 names.insert(name.clone());
                 (name, 0)
             });

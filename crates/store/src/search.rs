@@ -52,7 +52,7 @@ struct Term {
 impl Snapshot {
     /// Ranks the latest `cap` versions that have every word of `query`.
     pub fn match_all(&self, query: &str, scope: Option<&Scope>, cap: usize) -> Result<Matches> {
-        let terms = self.terms(query, scope, cap)?;
+        let terms = self.terms(words::phrases(query, MAX_TERMS), scope, cap)?;
         let rows = match &terms[..] {
             [only] => only.rows.clone(),
             _ if terms.is_empty() || terms.iter().any(|term| term.rows.is_empty()) => Vec::new(),
@@ -63,7 +63,8 @@ impl Snapshot {
 
     /// Ranks the `cap` versions that share the rarest words with `query`.
     pub fn match_any(&self, query: &str, scope: Option<&Scope>, cap: usize) -> Result<Matches> {
-        let terms = self.terms(query, scope, 4 * cap)?;
+        let phrases = words::loosen(words::phrases(query, MAX_TERMS), MAX_TERMS);
+        let terms = self.terms(phrases, scope, cap.saturating_mul(4))?;
         let mut promise: HashMap<i64, f64> = HashMap::new();
         for term in &terms {
             term.rows.iter().for_each(|&n| *promise.entry(n).or_default() += term.weight);
@@ -73,7 +74,7 @@ impl Snapshot {
         Ok(Matches { capped: rows.len() > cap, versions: self.rank(&terms, rows, cap)? })
     }
 
-    fn terms(&self, query: &str, scope: Option<&Scope>, cap: usize) -> Result<Vec<Term>> {
+    fn terms(&self, phrases: Vec<Phrase>, scope: Option<&Scope>, cap: usize) -> Result<Vec<Term>> {
         let texts = self.index.count("texts") as f64;
         let latest = self.index.segments().iter().map(|it| it.last_n).max().unwrap_or(0);
         let term = |phrase: Phrase| {
@@ -86,7 +87,7 @@ impl Snapshot {
             let having = (rows.len() as f64 / reach).min(texts);
             Ok(Term { phrase, rows, weight: ((texts - having + 0.5) / (having + 0.5)).ln_1p() })
         };
-        words::phrases(query, MAX_TERMS).into_iter().map(term).collect()
+        phrases.into_iter().map(term).collect()
     }
 
     /// The latest rows with all these phrases: one more than `cap`, if there are that many.

@@ -16,7 +16,7 @@ use crate::disk::Lock;
 use crate::error::{Error, Result};
 use crate::horizon::Horizon;
 use crate::index::{Index, Row, key};
-use crate::{Store, Tag};
+use crate::{Sketch, Store, Tag};
 
 /// Fewer rows than this are not worth handing to another thread.
 const ROWS_PER_TASK: usize = 256;
@@ -201,7 +201,20 @@ impl Snapshot {
 
     /// The histories, less their verdicts, of all but the claims that are one unchecked entry.
     pub fn eventful(&self) -> Result<Vec<History>> {
-        let mut rows = self.rows(Tag::Eventful, &mut Cursor::default(), usize::MAX)?;
+        self.histories_under(Tag::Eventful)
+    }
+
+    /// The same in two parts, for less: the histories that have more to them than one entry with
+    /// citations, and sketches of the rest, latest first.
+    pub fn eventful_in_brief(&self) -> Result<(Vec<History>, Vec<Sketch>)> {
+        let histories = self.histories_under(Tag::Unsketched)?;
+        let is_read = |id| histories.binary_search_by_key(&id, History::root).is_ok();
+        let sketches = self.index.sketches(|row| self.sees(row) && !is_read(row.id))?;
+        Ok((histories, sketches))
+    }
+
+    fn histories_under(&self, tag: Tag<'_>) -> Result<Vec<History>> {
+        let mut rows = self.rows(tag, &mut Cursor::default(), usize::MAX)?;
         rows.extend(self.hidden_erasures(Tag::Kind(Kind::Erasure))?);
         rows.sort_by_key(|row| (row.segment, row.offset));
         let mut events = self.events(&rows)?;

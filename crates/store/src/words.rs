@@ -78,6 +78,16 @@ pub(crate) fn phrases(query: &str, most: usize) -> Vec<Phrase> {
     phrases
 }
 
+/// Loosens terms for a search by likeness. Where words are not spaced a phrase may be a whole
+/// sentence, so it gives way to its pairs of characters.
+pub(crate) fn loosen(phrases: Vec<Phrase>, most: usize) -> Vec<Phrase> {
+    let split = |phrase: Phrase| {
+        let is_sentence = phrase.len() > 3 && phrase[0].contains(is_unspaced);
+        if is_sentence { phrase.windows(2).map(<[_]>::to_vec).collect() } else { vec![phrase] }
+    };
+    phrases.into_iter().flat_map(split).take(most).collect()
+}
+
 /// Lower case, compatibility forms unified, and accents off Latin, Greek and Cyrillic letters.
 fn fold(text: &str) -> String {
     if text.is_ascii() {
@@ -128,6 +138,11 @@ mod tests {
     #[test]
     fn unspaced_scripts_match_by_character() {
         assert_eq!(terms("API服务器v2"), ["api", "服 务 器", "v2"]);
+        let loose = loosen(phrases("服务器 数据怎么", 8), 8);
+        assert_eq!(
+            loose.iter().map(|it| it.concat()).collect::<Vec<_>>(),
+            ["服务器", "数据", "据怎", "怎么"]
+        );
         assert_eq!(tokens("ﾃﾞｰﾀ 서버는"), ["デ", "ー", "タ", "서", "버", "는"]);
     }
 }

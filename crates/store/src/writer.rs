@@ -33,7 +33,7 @@ pub struct Writer {
     pub(crate) erased: BTreeSet<EntryId>,
 }
 
-/// A trace of an interrupted write that was cleared up.
+/// Something out of the ordinary that a commit dealt with.
 #[derive(Debug, Clone, PartialEq, Eq)]
 #[non_exhaustive]
 pub enum Mended {
@@ -41,6 +41,8 @@ pub enum Mended {
     Torn(PathBuf),
     /// A whole last line of this segment was given its newline.
     Newline(String),
+    /// The entries are durable, but the record of the head lags behind them, for this reason.
+    Unwitnessed(String),
 }
 
 impl Writer {
@@ -103,8 +105,10 @@ impl Writer {
         self.check_gaps()?;
         let must_purge = !self.erased.is_empty() || self.index.has(Tag::Doomed)?;
         self.view.batch.commit()?;
-        if self.head() != self.witnessed {
-            Witness::write(&self.store.layout, self.index.head(), self.strand)?;
+        if self.head() != self.witnessed
+            && let Err(error) = Witness::write(&self.store.layout, self.index.head(), self.strand)
+        {
+            self.mended.push(Mended::Unwitnessed(error.to_string()));
         }
         // The entries are safe. An index that cannot keep up stays unsealed, and is rebuilt.
         if let Ok(files) = self.store.files() {
@@ -236,6 +240,7 @@ impl fmt::Display for Mended {
                 "a torn last line, which was never acknowledged, was moved aside to {}",
                 path.display()
             ),
+            Self::Unwitnessed(why) => write!(f, "it is written, but head.json lags: {why}"),
             Self::Newline(name) => write!(f, "the last line of log/{name} was given its newline"),
         }
     }

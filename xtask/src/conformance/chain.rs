@@ -44,6 +44,7 @@ fn notice(notice: &Notice) -> Result<Value> {
         Notice::Torn { file, line } => json!({"code": "torn", "file": file, "line": line}),
         Notice::Fork { strand, seq } => json!({"code": "fork", "strand": strand, "seq": seq}),
         Notice::Lost(count) => json!({"code": "lost", "count": count}),
+        Notice::Unerased(count) => json!({"code": "unerased", "count": count}),
         other => bail!("the manifest format has no spelling for this notice: {other}"),
     })
 }

@@ -89,6 +89,7 @@ impl Index {
         let event = Event::new(entry, depth.cast_unsigned());
         tag::tags(&event).into_iter().try_for_each(|tag| self.tag(tag, n))?;
         self.doom(entry, n)?;
+        self.sketch(&event, n)?;
         self.index_words(&event, n)?;
         self.add_to_count(event.kind.map_or("unknown", Kind::name), 1);
         Ok(event)
@@ -184,7 +185,7 @@ impl Index {
         self.execute("INSERT OR IGNORE INTO tags VALUES (?, ?)", (tag.key(), n))
     }
 
-    fn execute(&self, sql: &str, params: impl Params) -> Result<()> {
+    pub(super) fn execute(&self, sql: &str, params: impl Params) -> Result<()> {
         let done = self.db.prepare_cached(sql).and_then(|mut it| it.execute(params));
         done.map(drop).map_err(|error| self.failed(error))
     }

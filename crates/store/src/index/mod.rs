@@ -8,6 +8,7 @@ mod catch_up;
 mod insert;
 mod query;
 mod segment;
+mod sketch;
 mod tag;
 
 use std::cell::Cell;
@@ -25,11 +26,12 @@ use crate::words::Tokenizer;
 pub(crate) use insert::{Refusal, scope_token};
 pub(crate) use query::Row;
 pub(crate) use segment::Indexed;
+pub use sketch::Sketch;
 pub use tag::Tag;
 pub(crate) use tag::key;
 
 /// Raise this whenever the schema, the tags, the tokens or the set of readable records changes.
-const VERSION: i32 = 1;
+const VERSION: i32 = 2;
 /// A whole, even second, which every file system can store.
 const SEALED: Duration = Duration::from_secs(1_000_000_000);
 /// Bounds the memory of a bulk import. Small operations touch far fewer pages.

@@ -33,7 +33,7 @@ impl Row {
         (self.n >> DEPTH_SHIFT).cast_unsigned()
     }
 
-    fn read(row: &rusqlite::Row) -> rusqlite::Result<Self> {
+    pub(super) fn read(row: &rusqlite::Row) -> rusqlite::Result<Self> {
         let (n, id, segment, offset, len) = row.try_into()?;
         Ok(Self { n, id: EntryId(Digest::from_bytes(id)), segment, offset, len })
     }

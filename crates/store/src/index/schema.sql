@@ -19,6 +19,8 @@ CREATE TABLE links (
     segment INTEGER, n INTEGER, target INTEGER, PRIMARY KEY (segment, n, target)
 ) STRICT, WITHOUT ROWID;
 
+CREATE TABLE sketches (n INTEGER PRIMARY KEY, sketch BLOB) STRICT;
+
 CREATE TABLE counts (name TEXT PRIMARY KEY, count INTEGER) STRICT, WITHOUT ROWID;
 
 -- Text arrives already split into tokens, and is not kept.

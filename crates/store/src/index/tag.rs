@@ -29,6 +29,8 @@ pub enum Tag<'a> {
     Origin(Digest),
     /// Whatever can give a claim a status other than `unchecked`, or pin it.
     Eventful,
+    /// The eventful entries that have no [`Sketch`](crate::Sketch).
+    Unsketched,
     /// The erasures of this root.
     Erased(EntryId),
     /// The loss entries that name this entry.
@@ -53,6 +55,7 @@ impl Tag<'_> {
             Self::Depends(version) => id("depends", version),
             Self::Origin(origin) => Digest::tagged("origin", origin.as_bytes()),
             Self::Eventful => Digest::tagged("eventful", b""),
+            Self::Unsketched => Digest::tagged("unsketched", b""),
             Self::Erased(root) => id("erased", root),
             Self::Lost(entry) => id("lost", entry),
             Self::Doomed => Digest::tagged("doomed", b""),
@@ -89,6 +92,7 @@ pub(super) fn tags(event: &Event) -> Vec<Tag<'_>> {
     let changes_a_claim = !refs.roots.is_empty() && !event.is(Kind::Verdict);
     if changes_a_claim || event.is_checkable() || !matches!(event.content, Content::Known(_)) {
         tags.push(Tag::Eventful);
+        tags.extend((!super::sketch::is_sketched(event)).then_some(Tag::Unsketched));
     }
     tags
 }

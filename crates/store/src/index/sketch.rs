@@ -1,0 +1,56 @@
+//! The citations of the simplest claims, kept in a form that is much quicker to read than the log.
+//!
+//! A packet has room for a few dozen claims, yet must count the stale ones among thousands.
+//! Sketches say which claims are worth reading. Nothing is shown on their word alone.
+
+use holo_chain::EntryId;
+use holo_claims::Event;
+use holo_receipts::{Citation, Kind};
+
+use rusqlite::types::FromSqlError;
+
+use super::{Index, Row};
+use crate::error::{Error, Result};
+
+/// The first version of a claim that rests on citations and nothing else.
+#[derive(Debug)]
+#[non_exhaustive]
+pub struct Sketch {
+    /// The version.
+    pub id: EntryId,
+    /// The commit that was checked out when it was written.
+    pub commit: Option<String>,
+    /// Its evidence.
+    pub citations: Vec<Citation>,
+}
+
+/// Whether `event` gets a sketch.
+pub(super) fn is_sketched(event: &Event) -> bool {
+    let only_cites = event.refs.depends.is_empty() && event.expires().is_none();
+    event.is(Kind::Claim) && event.refs.roots.is_empty() && only_cites && event.is_checkable()
+}
+
+impl Index {
+    pub(super) fn sketch(&self, event: &Event, n: i64) -> Result<()> {
+        if !is_sketched(event) {
+            return Ok(());
+        }
+        let commit = event.by().and_then(|by| by.commit.as_deref());
+        let bytes = postcard::to_stdvec(&(commit, event.citations()));
+        let bytes = bytes.map_err(|error| Error::Index(error.to_string()))?;
+        self.execute("INSERT INTO sketches VALUES (?, ?)", (n, bytes))
+    }
+
+    /// The sketches of the rows that are `wanted`, latest first.
+    pub(crate) fn sketches(&self, wanted: impl Fn(&Row) -> bool) -> Result<Vec<Sketch>> {
+        let sql = "SELECT n, id, segment, offset, len, sketch
+                   FROM sketches CROSS JOIN entries USING (n) ORDER BY n DESC";
+        let read = |columns: &rusqlite::Row| {
+            let row = Row::read(columns)?;
+            let decoded = postcard::from_bytes(columns.get_ref(5)?.as_blob()?);
+            let (commit, citations) = decoded.map_err(|error| FromSqlError::Other(error.into()))?;
+            Ok(wanted(&row).then_some(Sketch { id: row.id, commit, citations }))
+        };
+        Ok(self.collect(sql, [], read)?.into_iter().flatten().collect())
+    }
+}

@@ -1,1 +1,21 @@
-//! holo-clients.
+//! Wires holo into coding agents: their configuration files and their hooks.
+//!
+//! A [`Plan`] adds holo to a [`Client`]'s files or takes it out, [`Wiring`] reports what is there,
+//! and [`hook`] answers the client when it calls. `docs/agents.md` lists the files.
+
+mod client;
+mod edit;
+mod error;
+pub mod hook;
+mod layout;
+mod part;
+mod plan;
+mod site;
+mod wiring;
+
+pub use client::{Client, Reach};
+pub use error::{Error, Flaw};
+pub use part::Role;
+pub use plan::{Action, Change, Plan};
+pub use site::{Homes, Site};
+pub use wiring::{Fault, Wiring, is_installed};

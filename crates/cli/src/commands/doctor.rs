@@ -3,6 +3,7 @@
 use std::process::Command;
 
 use clap::Args;
+use holo_clients::{Client, Fault, Reach, Site, Wiring};
 use holo_ledger::plain::line;
 use holo_ledger::{Ledger, Status};
 use serde::Serialize;
@@ -40,6 +41,7 @@ impl Doctor {
         let ledger = context.ledger()?;
         let mut checks = vec![git(&ledger), writable(&ledger)];
         checks.extend(contents(&ledger)?);
+        checks.extend(agents(&super::setup::site(context)?));
         let worst = checks.iter().map(|check| check.status).max().unwrap_or(Level::Ok);
         let reply = json!({"status": worst, "checks": checks});
         context.verdict(worst < Level::Broken, &reply, |_| {
@@ -159,4 +161,35 @@ fn contents(ledger: &Ledger) -> Result<Vec<Diagnosis>, Failure> {
         },
     );
     Ok(checks)
+}
+
+fn agents(site: &Site) -> Vec<Diagnosis> {
+    let of =
+        |client| Wiring::find(client, site).into_iter().flat_map(move |it| wiring(client, &it));
+    let mut checks: Vec<_> = Client::ALL.into_iter().flat_map(of).collect();
+    if checks.is_empty() {
+        checks.push(Diagnosis::ok("agents", "none is connected; `holo setup` connects one"));
+    }
+    checks
+}
+
+fn wiring(client: Client, wiring: &Wiring) -> Vec<Diagnosis> {
+    let (name, flag) = (client.name(), if wiring.reach == Reach::Local { " --local" } else { "" });
+    if wiring.faults.is_empty() {
+        let roles: Vec<_> = wiring.present.iter().map(ToString::to_string).collect();
+        return vec![Diagnosis::ok(name, roles.join(", "))];
+    }
+    let diagnose = |fault: &Fault| match fault {
+        Fault::Missing { .. } => {
+            Diagnosis::warning(name, fault.to_string(), &format!("run `holo setup {name}{flag}`"))
+        }
+        // Only a warning, because the client's PATH may differ from this shell's.
+        Fault::NoProgram(_) => Diagnosis::warning(
+            name,
+            fault.to_string(),
+            "put holo on the PATH, or write its full path in the client's files",
+        ),
+        Fault::Unusable(_) => Diagnosis::broken(name, fault.to_string(), "mend that file"),
+    };
+    wiring.faults.iter().map(diagnose).collect()
 }

@@ -1,0 +1,245 @@
+//! A text file that is written back as it was saved: same encoding, line endings, mode and links.
+
+use std::fs::{self, Permissions};
+use std::io::{self, Write};
+use std::path::{Path, PathBuf};
+
+use similar::{Algorithm, DiffTag};
+
+use crate::{Error, Flaw};
+
+/// As many links as Linux follows before it reports a loop.
+const MAX_LINKS: usize = 40;
+
+#[derive(Debug)]
+pub(crate) struct TextFile {
+    path: PathBuf,
+    /// Where `path` leads. Replacing `path` itself would turn a link into a copy.
+    target: PathBuf,
+    saved: Option<Saved>,
+    encoding: Encoding,
+    /// The text, with the line endings it was saved with.
+    raw: String,
+}
+
+#[derive(Debug, PartialEq, Eq)]
+struct Saved {
+    bytes: Vec<u8>,
+    permissions: Permissions,
+}
+
+#[derive(Debug, Clone, Copy)]
+enum Encoding {
+    Utf8,
+    Utf8WithMark,
+    Utf16Le,
+    Utf16Be,
+}
+
+impl TextFile {
+    /// A file that does not exist reads as empty.
+    pub(crate) fn read(path: &Path) -> Result<Self, Error> {
+        let path = path.to_owned();
+        let target = follow(&path);
+        let saved = Saved::read(&path)?;
+        match Encoding::decode(saved.as_ref().map_or(&[], |saved| &saved.bytes)) {
+            Some((encoding, raw)) => Ok(Self { path, target, saved, encoding, raw }),
+            None => Err(Error::Flawed { path, flaw: Flaw::Encoding }),
+        }
+    }
+
+    pub(crate) fn path(&self) -> &Path {
+        &self.path
+    }
+
+    pub(crate) fn target(&self) -> &Path {
+        &self.target
+    }
+
+    pub(crate) fn exists(&self) -> bool {
+        self.saved.is_some()
+    }
+
+    pub(crate) fn is_link(&self) -> bool {
+        self.path.is_symlink()
+    }
+
+    pub(crate) fn is_read_only(&self) -> bool {
+        self.saved.as_ref().is_some_and(|saved| saved.permissions.readonly())
+    }
+
+    /// The text, with `\n` line endings.
+    pub(crate) fn text(&self) -> String {
+        self.raw.replace("\r\n", "\n")
+    }
+
+    /// Readers see the old text or the new, never a part.
+    pub(crate) fn replace(&self, text: &str) -> Result<(), Error> {
+        let bytes = self.encoding.encode(&with_endings_of(&self.raw, text));
+        let staged = self.stage(&bytes).map_err(|source| self.unwritable(source))?;
+        self.ensure_unchanged()?;
+        staged.persist(&self.target).map(drop).map_err(|error| self.unwritable(error.error))
+    }
+
+    pub(crate) fn delete(&self) -> Result<(), Error> {
+        self.ensure_unchanged()?;
+        fs::remove_file(&self.target).map_err(|source| self.unwritable(source))
+    }
+
+    fn stage(&self, bytes: &[u8]) -> io::Result<tempfile::NamedTempFile> {
+        let dir = self.target.parent().ok_or(io::ErrorKind::InvalidInput)?;
+        fs::create_dir_all(dir)?;
+        let mut builder = tempfile::Builder::new();
+        // A new file gets what the umask allows, like any other.
+        #[cfg(unix)]
+        if self.saved.is_none() {
+            builder.permissions(std::os::unix::fs::PermissionsExt::from_mode(0o666));
+        }
+        let mut staged = builder.prefix(".holo-").tempfile_in(dir)?;
+        if let Some(saved) = &self.saved {
+            staged.as_file().set_permissions(saved.permissions.clone())?;
+        }
+        staged.write_all(bytes)?;
+        staged.as_file().sync_all()?;
+        Ok(staged)
+    }
+
+    /// A running client rewrites some of these files itself.
+    fn ensure_unchanged(&self) -> Result<(), Error> {
+        let is_same = Saved::read(&self.path)? == self.saved;
+        if is_same { Ok(()) } else { Err(Error::Raced(self.path.clone())) }
+    }
+
+    fn unwritable(&self, source: io::Error) -> Error {
+        Error::Unwritable { path: self.path.clone(), source }
+    }
+}
+
+impl Saved {
+    fn read(path: &Path) -> Result<Option<Self>, Error> {
+        let read = fs::metadata(path).and_then(|metadata| {
+            if !metadata.is_file() {
+                return Err(io::Error::other("it is not a regular file"));
+            }
+            Ok(Self { bytes: fs::read(path)?, permissions: metadata.permissions() })
+        });
+        match read {
+            Ok(saved) => Ok(Some(saved)),
+            Err(error) if error.kind() == io::ErrorKind::NotFound => Ok(None),
+            Err(source) => Err(Error::Unreadable { path: path.to_owned(), source }),
+        }
+    }
+}
+
+impl Encoding {
+    fn decode(bytes: &[u8]) -> Option<(Self, String)> {
+        let utf8 = |bytes| str::from_utf8(bytes).ok().map(str::to_owned);
+        let utf16 = |bytes: &[u8], unit: fn([u8; 2]) -> u16| match bytes.as_chunks() {
+            (pairs, []) => char::decode_utf16(pairs.iter().copied().map(unit))
+                .collect::<Result<String, _>>()
+                .ok(),
+            _ => None,
+        };
+        let decoded = match bytes {
+            [0xef, 0xbb, 0xbf, rest @ ..] => (Self::Utf8WithMark, utf8(rest)?),
+            [0xff, 0xfe, rest @ ..] => (Self::Utf16Le, utf16(rest, u16::from_le_bytes)?),
+            [0xfe, 0xff, rest @ ..] => (Self::Utf16Be, utf16(rest, u16::from_be_bytes)?),
+            _ => (Self::Utf8, utf8(bytes)?),
+        };
+        // UTF-16 without its mark passes for UTF-8, but for these.
+        (!decoded.1.contains('\0')).then_some(decoded)
+    }
+
+    fn encode(self, text: &str) -> Vec<u8> {
+        let marked = format!("\u{feff}{text}");
+        match self {
+            Self::Utf8 => text.into(),
+            Self::Utf8WithMark => marked.into(),
+            Self::Utf16Le => marked.encode_utf16().flat_map(u16::to_le_bytes).collect(),
+            Self::Utf16Be => marked.encode_utf16().flat_map(u16::to_be_bytes).collect(),
+        }
+    }
+}
+
+/// Where `path` leads, even if nothing is there yet.
+fn follow(path: &Path) -> PathBuf {
+    let next = |link: &PathBuf| Some(link.parent()?.join(link.read_link().ok()?));
+    let chain = std::iter::successors(Some(path.to_owned()), next).take(MAX_LINKS);
+    path.canonicalize().ok().or_else(|| chain.last()).unwrap_or_else(|| path.to_owned())
+}
+
+/// `text`, where each line that `raw` has keeps its ending and new lines get the commonest.
+fn with_endings_of(raw: &str, text: &str) -> String {
+    let usual =
+        if 2 * raw.matches("\r\n").count() > raw.matches('\n').count() { "\r\n" } else { "\n" };
+    let normal = raw.replace("\r\n", "\n");
+    let [saved, old, new] =
+        [raw, &normal, text].map(|text| text.split_inclusive('\n').collect::<Vec<_>>());
+    let steps = similar::capture_diff_slices(Algorithm::Myers, &old, &new);
+    let pieces = steps.iter().map(|step| match step.as_tag_tuple() {
+        (DiffTag::Equal, kept, _) => saved[kept].concat(),
+        (_, _, written) => new[written].concat().replace('\n', usual),
+    });
+    pieces.collect()
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn appended(saved: &[u8]) -> Result<Vec<u8>, Error> {
+        let dir = tempfile::tempdir().unwrap();
+        let path = dir.path().join("notes");
+        fs::write(&path, saved).unwrap();
+        let file = TextFile::read(&path)?;
+        file.replace(&(file.text() + "z\n"))?;
+        Ok(fs::read(path).unwrap())
+    }
+
+    #[test]
+    fn is_written_back_as_it_was_saved() {
+        let cases: [(&[u8], &[u8]); 5] = [
+            (b"a\n", b"z\n"),
+            (b"\xef\xbb\xbfa\r\n", b"z\r\n"),
+            (b"a\r\nb\nc\r\n", b"z\r\n"),
+            (b"\xff\xfea\0\r\0\n\0", b"z\0\r\0\n\0"),
+            (b"\xfe\xff\0a\0\n", b"\0z\0\n"),
+        ];
+        for (saved, added) in cases {
+            assert_eq!(appended(saved).unwrap(), [saved, added].concat());
+        }
+    }
+
+    #[test]
+    fn an_unknown_encoding_is_refused() {
+        for saved in [&b"caf\xe9\n"[..], b"a\0\n\0", b"\xff\xfea"] {
+            assert!(matches!(appended(saved), Err(Error::Flawed { flaw: Flaw::Encoding, .. })));
+        }
+    }
+
+    #[test]
+    fn a_write_by_someone_else_is_not_lost() {
+        let dir = tempfile::tempdir().unwrap();
+        let path = dir.path().join("notes");
+        let file = TextFile::read(&path).unwrap();
+        fs::write(&path, "theirs").unwrap();
+        assert!(matches!(file.replace("ours"), Err(Error::Raced(_))));
+        assert_eq!(fs::read_to_string(path).unwrap(), "theirs");
+        assert_eq!(fs::read_dir(&dir).unwrap().count(), 1);
+    }
+
+    #[cfg(unix)]
+    #[test]
+    fn links_and_modes_survive() {
+        use std::os::unix::fs::{PermissionsExt, symlink};
+        let dir = tempfile::tempdir().unwrap();
+        let (link, real) = (dir.path().join("link"), dir.path().join("real"));
+        symlink("real", &link).unwrap();
+        TextFile::read(&link).unwrap().replace("one").unwrap();
+        fs::set_permissions(&real, Permissions::from_mode(0o640)).unwrap();
+        TextFile::read(&link).unwrap().replace("two").unwrap();
+        assert!(link.is_symlink());
+        assert_eq!(fs::read_to_string(&real).unwrap(), "two");
+        assert_eq!(real.metadata().unwrap().permissions().mode() & 0o777, 0o640);
+    }
+}

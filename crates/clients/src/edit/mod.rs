@@ -1,0 +1,45 @@
+//! Edits to files that belong to someone else. Whatever is not holo's comes through unchanged.
+
+mod block;
+mod file;
+mod json;
+mod json_hook;
+mod json_server;
+mod toml_server;
+
+use crate::Flaw;
+pub(crate) use block::Block;
+pub(crate) use file::TextFile;
+pub(crate) use json_hook::{Dialect, JsonHook};
+pub(crate) use json_server::JsonServer;
+pub(crate) use toml_server::TomlServer;
+
+/// Something of holo's that can be in a text. Lines end in `\n`, and a missing file is empty.
+pub(crate) trait Edit {
+    fn find(&self, text: &str) -> Result<Option<Found>, Flaw>;
+
+    /// Adding twice is the same as adding once.
+    fn add(&self, text: &str) -> Result<String, Flaw>;
+
+    /// The result is empty if nothing else was in the text.
+    fn remove(&self, text: &str) -> Result<String, Flaw>;
+}
+
+#[derive(Debug, PartialEq, Eq)]
+pub(crate) struct Found {
+    /// What it has the client run.
+    pub(crate) program: Option<String>,
+}
+
+/// Checks the laws of [`Edit`] on a text that lacks it, and returns the text with it.
+#[cfg(test)]
+#[track_caller]
+fn round_trip(edit: &dyn Edit, text: &str) -> String {
+    assert_eq!(edit.find(text), Ok(None));
+    assert_eq!(edit.remove(text).unwrap(), text);
+    let added = edit.add(text).unwrap();
+    assert!(edit.find(&added).unwrap().is_some(), "{added}");
+    assert_eq!(edit.add(&added).unwrap(), added);
+    assert_eq!(edit.remove(&added).unwrap(), text);
+    added
+}

@@ -1,0 +1,142 @@
+//! holo's entry among the MCP servers of Codex's `config.toml`.
+
+use toml_edit::{Array, DocumentMut, Item, Table, TableLike, value};
+
+use super::{Edit, Found};
+use crate::Flaw;
+use crate::part::PROGRAM;
+
+const SERVERS: &str = "mcp_servers";
+
+pub(crate) struct TomlServer {
+    pub(crate) args: Vec<String>,
+}
+
+impl Edit for TomlServer {
+    fn find(&self, text: &str) -> Result<Option<Found>, Flaw> {
+        let program = |entry: &Item| Some(entry.get("command")?.as_str()?.to_owned());
+        Ok(servers(&mut parse(text)?)?.get(PROGRAM).map(|entry| Found { program: program(entry) }))
+    }
+
+    fn add(&self, text: &str) -> Result<String, Flaw> {
+        let mut document = parse(text)?;
+        if servers(&mut document)?.contains_key(PROGRAM) {
+            return Ok(text.to_owned());
+        }
+        let mut entry = Table::new();
+        entry["command"] = value(PROGRAM);
+        entry["args"] = value(Array::from_iter(&self.args));
+        if document[SERVERS].is_inline_table() {
+            servers(&mut document)?.insert(PROGRAM, value(entry.into_inline_table()));
+            return Ok(document.to_string());
+        }
+        // Appended as text, it comes after any closing comment and nothing else is laid out anew.
+        let table = format!("[{SERVERS}.{PROGRAM}]\n{entry}");
+        Ok(match text {
+            "" => table,
+            _ if text.ends_with('\n') => format!("{text}\n{table}"),
+            _ => format!("{text}\n\n{}", table.trim_end()),
+        })
+    }
+
+    fn remove(&self, text: &str) -> Result<String, Flaw> {
+        let mut document = parse(text)?;
+        let Some(entry) = servers(&mut document)?.remove(PROGRAM) else {
+            return Ok(text.to_owned());
+        };
+        // The parser gives a table the comments above it, which are the user's.
+        let above = entry.as_table().and_then(|table| table.decor().prefix()?.as_str());
+        let above = above.filter(|above| above.contains('#')).unwrap_or_default();
+        let above = above.strip_suffix("\n\n").map_or(above.to_owned(), |it| format!("{it}\n"));
+        let position = entry.as_table().and_then(Table::position);
+        let following = position.and_then(|position| next_position(&document, position));
+        if let Some(table) = following.and_then(|position| table_at(&mut document, position)) {
+            let own = table.decor().prefix().and_then(|it| it.as_str()).unwrap_or_default();
+            let prefix = above + own;
+            table.decor_mut().set_prefix(prefix);
+        } else {
+            document.set_trailing(above + document.trailing().as_str().unwrap_or_default());
+        }
+        let rest = document.to_string();
+        Ok(if text.ends_with('\n') { rest } else { rest.trim_end_matches('\n').to_owned() })
+    }
+}
+
+fn parse(text: &str) -> Result<DocumentMut, Flaw> {
+    text.parse().map_err(|error: toml_edit::TomlError| {
+        let before = text.bytes().take(error.span().map_or(0, |span| span.start));
+        let line = 1 + before.filter(|&byte| byte == b'\n').count();
+        Flaw::Syntax { format: "TOML", line, message: error.message().to_owned() }
+    })
+}
+
+/// The table of servers, which is made if it is missing.
+fn servers(document: &mut DocumentMut) -> Result<&mut dyn TableLike, Flaw> {
+    let servers = document.entry(SERVERS).or_insert_with(toml_edit::table);
+    servers.as_table_like_mut().ok_or_else(|| Flaw::shape(SERVERS, "a table"))
+}
+
+/// The position of the first header after `position`.
+fn next_position(table: &Table, position: isize) -> Option<isize> {
+    let below = table.iter().flat_map(|(_, item)| {
+        item.as_table().into_iter().chain(item.as_array_of_tables().into_iter().flatten())
+    });
+    let own = table.position().filter(|&own| own > position && !table.is_implicit());
+    below.filter_map(|table| next_position(table, position)).chain(own).min()
+}
+
+fn table_at(table: &mut Table, position: isize) -> Option<&mut Table> {
+    if table.position() == Some(position) && !table.is_implicit() {
+        return Some(table);
+    }
+    table.iter_mut().find_map(|(_, item)| match item {
+        Item::Table(table) => table_at(table, position),
+        Item::ArrayOfTables(tables) => tables.iter_mut().find_map(|it| table_at(it, position)),
+        _ => None,
+    })
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::edit::round_trip;
+
+    const ENTRY: &str = "[mcp_servers.holo]\ncommand = \"holo\"\nargs = [\"mcp\"]\n";
+
+    fn server() -> TomlServer {
+        TomlServer { args: vec!["mcp".into()] }
+    }
+
+    #[test]
+    fn comes_and_goes_without_a_trace() {
+        assert_eq!(round_trip(&server(), ""), ENTRY);
+        for text in [
+            "model = 'x'   # mine",
+            "# only a comment\n",
+            "[mcp_servers.db]\ncommand = 'db'\n\n[[profiles]]\nn = 0x10\n# the end\n",
+            "[mcp_servers]\n",
+            "mcp_servers.db.command = 'db'\n",
+        ] {
+            round_trip(&server(), text);
+        }
+    }
+
+    #[test]
+    fn joins_an_inline_table() {
+        let added = server().add("mcp_servers = { db = { command = 'db' } }\n").unwrap();
+        assert_eq!(server().find(&added), Ok(Some(Found { program: Some("holo".into()) })));
+        assert!(added.contains("db = { command = 'db' }"), "{added}");
+    }
+
+    #[test]
+    fn comments_above_it_stay_where_they_were() {
+        let text = format!("a = 1\n# b = 2\n\n{ENTRY}\n[[later]]\nc = 3\n");
+        assert_eq!(server().remove(&text).unwrap(), "a = 1\n# b = 2\n\n[[later]]\nc = 3\n");
+    }
+
+    #[test]
+    fn a_file_that_codex_would_reject_is_refused() {
+        assert!(matches!(server().add("a = 1\nb = \n"), Err(Flaw::Syntax { line: 2, .. })));
+        assert_eq!(server().add("mcp_servers = 3\n"), Err(Flaw::shape(SERVERS, "a table")));
+    }
+}

@@ -1,0 +1,40 @@
+//! Answers a client that calls one of holo's hooks.
+//!
+//! A hook that fails interrupts someone's work, so trouble becomes a [`Reply`] like any other.
+//! Replies state facts rather than give orders, which clients screen out of hook output.
+
+mod call;
+mod post_edit;
+mod reply;
+mod session_start;
+mod told;
+
+pub use call::Call;
+pub use post_edit::post_edit;
+pub use reply::Reply;
+pub use session_start::session_start;
+
+/// A moment at which a client calls holo.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub(crate) enum Event {
+    SessionStart,
+    PostEdit,
+}
+
+impl Event {
+    /// The word after `holo hook`.
+    pub(crate) fn name(self) -> &'static str {
+        match self {
+            Self::SessionStart => "session-start",
+            Self::PostEdit => "post-edit",
+        }
+    }
+
+    /// What most clients call it.
+    pub(crate) fn trigger(self) -> &'static str {
+        match self {
+            Self::SessionStart => "SessionStart",
+            Self::PostEdit => "PostToolUse",
+        }
+    }
+}

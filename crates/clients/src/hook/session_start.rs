@@ -1,0 +1,28 @@
+//! Gives a new session the packet.
+
+use holo_ledger::{Error, Focus, Ledger, Status};
+
+use super::reply::MAX_BYTES;
+use super::told::Told;
+use super::{Call, Event, Reply};
+
+/// The packet, small enough that the client passes it on whole; or a warning.
+pub fn session_start(ledger: &Ledger, call: &Call) -> Reply {
+    greet(ledger, call).unwrap_or_else(|error| Reply::unavailable(call, &error.to_string()))
+}
+
+fn greet(ledger: &Ledger, call: &Call) -> Result<Reply, Error> {
+    let mut focus = Focus::default();
+    let reply = loop {
+        let reply = Reply::context(call, Event::SessionStart, &ledger.resume(&focus)?.text);
+        if reply.bytes() <= MAX_BYTES || focus.budget == 0 {
+            break reply;
+        }
+        // The budget counts characters, and most scripts take several bytes for each.
+        focus.budget = focus.budget * (MAX_BYTES - MAX_BYTES / 20) / reply.bytes();
+    };
+    // What is stale already is not the doing of any edit in this session.
+    let broken = ledger.broken(None)?;
+    Told::open(ledger, call).restart(broken.iter().filter(|it| it.status == Status::Stale));
+    Ok(reply)
+}

@@ -1,0 +1,52 @@
+//! One piece of a setup, in one file.
+
+use std::fmt;
+use std::path::PathBuf;
+
+use serde::Serialize;
+
+use crate::edit::Edit;
+
+/// The command that clients run, and the name of its MCP server. It is found on the `PATH`,
+/// because a committed file has to work on every teammate's machine.
+pub(crate) const PROGRAM: &str = "holo";
+
+/// What a piece of a setup is for.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize)]
+#[serde(rename_all = "snake_case")]
+pub enum Role {
+    /// Starts `holo mcp`.
+    Server,
+    /// Runs `holo hook session-start`.
+    SessionStart,
+    /// Runs `holo hook post-edit`.
+    PostEdit,
+    /// Tells the agent when to use its memory.
+    Guidance,
+    /// Keeps a local setup's files out of `git status`.
+    Exclusion,
+}
+
+pub(crate) struct Part {
+    pub(crate) role: Role,
+    pub(crate) path: PathBuf,
+    pub(crate) edit: Box<dyn Edit>,
+}
+
+impl Part {
+    pub(crate) fn new(role: Role, path: PathBuf, edit: impl Edit + 'static) -> Self {
+        Self { role, path, edit: Box::new(edit) }
+    }
+}
+
+impl fmt::Display for Role {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.pad(match self {
+            Self::Server => "MCP server",
+            Self::SessionStart => "session-start hook",
+            Self::PostEdit => "post-edit hook",
+            Self::Guidance => "guidance",
+            Self::Exclusion => "ignore rules",
+        })
+    }
+}

@@ -1,0 +1,147 @@
+//! Works out every change to a client's files first, so that a refusal leaves all of them alone.
+
+use std::fs;
+use std::path::PathBuf;
+
+use serde::Serialize;
+use similar::TextDiff;
+
+use crate::edit::{Edit, TextFile};
+use crate::part::Part;
+use crate::{Client, Error, Flaw, Reach, Role, Site, layout};
+
+/// Changes that have been worked out and not yet made.
+#[derive(Debug)]
+pub struct Plan {
+    root: PathBuf,
+    steps: Vec<Step>,
+}
+
+/// What a plan does to one file.
+#[derive(Debug, Clone, Serialize)]
+#[non_exhaustive]
+pub struct Change {
+    /// The file: from the workspace root, or else absolute.
+    pub path: String,
+    /// The file that is really written, if a symbolic link leads elsewhere.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub target: Option<String>,
+    /// What happens to it.
+    pub action: Action,
+    /// What holo keeps in it.
+    pub roles: Vec<Role>,
+    /// The change as a unified diff. Absent for the user's own files, which hold credentials.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub diff: Option<String>,
+}
+
+/// What happens to a file.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize)]
+#[serde(rename_all = "snake_case")]
+pub enum Action {
+    /// It did not exist.
+    Create,
+    /// Some of it changes.
+    Update,
+    /// Nothing but holo's part was in it.
+    Delete,
+    /// It is already as it should be.
+    Keep,
+}
+
+#[derive(Debug)]
+struct Step {
+    file: TextFile,
+    text: String,
+    change: Change,
+}
+
+type Operation = fn(&dyn Edit, &str) -> Result<String, Flaw>;
+
+impl Plan {
+    /// Adds what is missing. A server or hook that is there already stays as the user has it.
+    pub fn add(client: Client, reach: Reach, site: &Site) -> Result<Self, Error> {
+        Self::new(client, reach, site, |edit, text| edit.add(text))
+    }
+
+    /// Takes holo out, along with any list, table or file that this leaves empty.
+    pub fn remove(client: Client, reach: Reach, site: &Site) -> Result<Self, Error> {
+        Self::new(client, reach, site, |edit, text| edit.remove(text))
+    }
+
+    /// One change for each of the client's files.
+    pub fn changes(&self) -> impl Iterator<Item = &Change> {
+        self.steps.iter().map(|step| &step.change)
+    }
+
+    /// Makes the changes, each atomically.
+    pub fn apply(self) -> Result<(), Error> {
+        for Step { file, text, change } in &self.steps {
+            match change.action {
+                Action::Create | Action::Update => file.replace(text)?,
+                Action::Delete => {
+                    file.delete()?;
+                    // This stops at the first directory with anything else in it.
+                    let above = file.path().ancestors().skip(1);
+                    let mut inside =
+                        above.take_while(|dir| dir.starts_with(&self.root) && *dir != self.root);
+                    let _ = inside.try_for_each(fs::remove_dir);
+                }
+                Action::Keep => {}
+            }
+        }
+        Ok(())
+    }
+
+    fn new(client: Client, reach: Reach, site: &Site, operation: Operation) -> Result<Self, Error> {
+        let parts = layout::parts(client, reach, site)?;
+        let by_file = parts.chunk_by(|a, b| a.path == b.path);
+        let steps = by_file.map(|parts| Step::new(parts, site, operation));
+        let steps = steps.collect::<Result<Vec<_>, _>>()?;
+        for Step { file, change, .. } in steps.iter().filter(|it| it.change.action != Action::Keep)
+        {
+            if file.is_read_only() {
+                return Err(Error::ReadOnly(change.path.clone().into()));
+            }
+            if reach == Reach::Local && site.tracks(file.target()) {
+                return Err(Error::Tracked(site.shorten(file.target())));
+            }
+        }
+        Ok(Self { root: site.root.clone(), steps })
+    }
+}
+
+impl Step {
+    /// `parts` are all in one file.
+    fn new(parts: &[Part], site: &Site, operation: Operation) -> Result<Self, Error> {
+        let file = TextFile::read(&parts[0].path)?;
+        let path = site.shorten(file.path());
+        let before = file.text();
+        let text = parts.iter().try_fold(before.clone(), |text, it| operation(&*it.edit, &text));
+        let text = text.map_err(|flaw| Error::Flawed { path: path.clone(), flaw })?;
+        let action = if text == before {
+            Action::Keep
+        } else if !file.exists() {
+            Action::Create
+        } else if text.is_empty() && !file.is_link() {
+            Action::Delete
+        } else {
+            Action::Update
+        };
+        // A linked file stays, and a client cannot parse an empty one.
+        let is_json = path.extension().is_some_and(|extension| extension == "json");
+        let emptied = action == Action::Update && text.is_empty() && is_json;
+        let text = if emptied { "{}\n".to_owned() } else { text };
+
+        let diff =
+            || TextDiff::from_lines(&before, &text).unified_diff().context_radius(1).to_string();
+        let change = Change {
+            target: file.is_link().then(|| site.shorten(file.target()).display().to_string()),
+            action,
+            roles: parts.iter().map(|part| part.role).collect(),
+            diff: (action != Action::Keep && path.is_relative()).then(diff),
+            path: path.display().to_string(),
+        };
+        Ok(Self { file, text, change })
+    }
+}

@@ -1,0 +1,55 @@
+//! The directories that a setup is made in.
+
+use std::path::{Path, PathBuf};
+use std::process::Command;
+
+use holo_ledger::Workspace;
+
+/// A workspace, and the user who works in it.
+#[derive(Debug, Clone)]
+pub struct Site {
+    pub(crate) root: PathBuf,
+    pub(crate) git_dir: Option<PathBuf>,
+    pub(crate) homes: Option<Homes>,
+    pub(crate) store: Option<PathBuf>,
+}
+
+/// Where each client keeps the user's own settings.
+#[derive(Debug, Clone)]
+pub struct Homes {
+    /// The directory that holds `.claude.json`.
+    pub claude: PathBuf,
+    /// Usually `~/.codex`.
+    pub codex: PathBuf,
+    /// Usually `~/.cursor`.
+    pub cursor: PathBuf,
+    /// The default profile of VS Code, `Code/User`.
+    pub vscode: PathBuf,
+}
+
+impl Site {
+    /// Without `homes`, only shared setups can be made or found.
+    pub fn new(workspace: &Workspace, homes: Option<Homes>) -> Self {
+        let git_dir = workspace.git_common_dir().map(Path::to_owned);
+        Self { root: workspace.root().to_owned(), git_dir, homes, store: None }
+    }
+
+    /// Has the server and the hooks use the store at this absolute path, not the workspace's own.
+    pub fn with_store(self, store: PathBuf) -> Self {
+        Self { store: Some(store), ..self }
+    }
+
+    /// `path` as a person would name it: from the root, if it is in the workspace.
+    pub(crate) fn shorten(&self, path: &Path) -> PathBuf {
+        path.strip_prefix(&self.root).unwrap_or(path).to_owned()
+    }
+
+    pub(crate) fn tracks(&self, path: &Path) -> bool {
+        let listed = || {
+            let mut git = Command::new("git");
+            git.current_dir(&self.root).args(["--literal-pathspecs", "ls-files", "--"]).arg(path);
+            git.output().is_ok_and(|run| !run.stdout.is_empty())
+        };
+        self.git_dir.is_some() && path.starts_with(&self.root) && listed()
+    }
+}

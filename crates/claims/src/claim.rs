@@ -159,7 +159,10 @@ impl Claim {
             return Some(Doubt::Newer(newer.id));
         }
         let binding = self.bindings(self.current()).next()?;
-        let admitted = self.history.latest(Kind::Loss);
+        // A loss is moot once all that it names is back, as from a backup.
+        let is_back = |&id: &EntryId| self.history.event(id).and_then(Event::record).is_some();
+        let is_moot = |lost: &[EntryId]| !lost.is_empty() && lost.iter().all(is_back);
+        let admitted = events.iter().rfind(|it| it.is(Kind::Loss) && !is_moot(&it.refs.lost));
         let lost = admitted.is_some_and(|loss| loss.order() > binding.order())
             || [binding, self.current()].iter().any(|event| event.record().is_none());
         lost.then_some(Doubt::Lost)

@@ -1,6 +1,7 @@
 //! Decides what goes into a packet: whole items only, the most useful first, the rest counted.
 
 use std::cmp::Reverse;
+use std::collections::HashSet;
 
 use holo_claims::{Claim, Event, normalize};
 use holo_gates::{Assessment, Contradiction, Gate, Standing};
@@ -85,6 +86,7 @@ pub(super) fn choose(
     for queue in &mut queues {
         left -= queue.take(assessment, &mut chosen, left, usize::MAX);
     }
+    chosen.drop_revived();
     chosen.0.sort_by_key(|&(_, rank, _)| rank);
     (chosen, count(&queues, unread))
 }
@@ -214,5 +216,17 @@ impl Chosen {
 
     pub(super) fn questions(&self) -> Vec<QuestionView> {
         self.items(Section::Questions).filter_map(|item| item.question.clone()).collect()
+    }
+
+    /// Text that was disowned and then remembered again must not be both offered and excluded.
+    fn drop_revived(&mut self) {
+        let wording = |item: &Item| {
+            let view = item.claim.as_ref()?;
+            Some((view.scope.as_ref().map(ToString::to_string), normalize(view.text.as_ref()?)))
+        };
+        let usable: HashSet<_> = self.items(Section::Usable).filter_map(wording).collect();
+        self.0.retain(|(section, _, item)| {
+            *section != Section::Excluded || wording(item).is_none_or(|it| !usable.contains(&it))
+        });
     }
 }

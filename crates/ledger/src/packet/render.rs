@@ -40,15 +40,16 @@ impl Section {
         }
     }
 
-    /// What its items are called when counted.
-    fn noun(self) -> &'static str {
+    /// So many of its items, in words.
+    fn counted(self, count: u64) -> String {
+        let plural = if count == 1 { "" } else { "s" };
         match self {
-            Self::Handoff => "handoff lines",
-            Self::Contradictions => "contradictions",
-            Self::Recheck => "to recheck",
-            Self::Usable => "usable",
-            Self::Questions => "questions",
-            Self::Excluded => "excluded",
+            Self::Handoff => format!("{count} handoff line{plural}"),
+            Self::Contradictions => format!("{count} contradiction{plural}"),
+            Self::Recheck => format!("{count} to recheck"),
+            Self::Usable => format!("{count} usable"),
+            Self::Questions => format!("{count} question{plural}"),
+            Self::Excluded => format!("{count} excluded"),
         }
     }
 }
@@ -72,7 +73,7 @@ pub(super) fn document(id: Digest, chosen: &Chosen, omitted: Omitted) -> String 
     for (section, left_out) in omitted.by_section() {
         let mut lines = chosen.items(section).map(|item| item.line.as_str()).peekable();
         text.extend(lines.peek().map(|_| section.heading()).into_iter().chain(lines));
-        counts.extend((left_out > 0).then(|| format!("{left_out} {}", section.noun())));
+        counts.extend((left_out > 0).then(|| section.counted(left_out)));
     }
     if !counts.is_empty() {
         text.extend(["\nLeft out: ", &counts.join(", "), ". See holo search, list, review.\n"]);
@@ -93,7 +94,7 @@ pub(super) fn claim(view: &ClaimView) -> String {
         parts.push(format!("({})", cites.join(", ")));
     }
     if !view.reasons.is_empty() {
-        parts.push(format!("— {}", line(&clip(&view.reasons.join("; "), REASON_CHARS))));
+        parts.push(because(&view.reasons));
     }
     parts.join(" ") + "\n"
 }
@@ -133,13 +134,22 @@ pub(super) fn handoff(
     lines.extend(plan.next.iter().map(|next| item("Next", &clip(next, budget / 8))));
     lines.extend(plan.constraints.iter().map(|text| item("Constraint", text)));
     lines.extend(gate.changes.iter().map(|change| {
-        let (id, why) = (change.was_version, line(&clip(&change.reasons.join("; "), REASON_CHARS)));
+        let id = change.was_version;
         let now =
             if change.version == id { String::new() } else { format!("{:.8} ", change.version) };
-        let why = if why.is_empty() { why } else { format!(" — {why}") };
+        let why = if change.reasons.is_empty() {
+            String::new()
+        } else {
+            format!(" {}", because(&change.reasons))
+        };
         format!("- Changed: then {id:.8} {}, now {now}{}{why}\n", change.was, change.now)
     }));
     lines.extend(plan.questions.iter().map(|text| item("Undecided", text)));
     lines.extend(plan.done.iter().map(|text| item("Done", text)));
     lines
+}
+
+/// Reasons repeat what people wrote and what files say, so they are quoted like any stored text.
+fn because(reasons: &[String]) -> String {
+    format!("— {}", quote(&clip(&reasons.join("; "), REASON_CHARS)))
 }

@@ -37,8 +37,13 @@ impl Ledger {
 
 fn repeats(reason: &str, history: &History) -> bool {
     let padded = |text: &str| {
-        let words = text.replace(|c: char| c.is_ascii_punctuation(), " ");
-        format!(" {} ", normalize(&words))
+        // Outside ASCII a script may have no spaces, so there a word can end anywhere.
+        let words = text.chars().flat_map(|c| match c {
+            c if c.is_ascii_alphanumeric() => vec![c],
+            c if c.is_ascii() => vec![' '],
+            c => vec![' ', c, ' '],
+        });
+        format!(" {} ", normalize(&words.collect::<String>()))
     };
     let mut texts = history.events().iter().filter_map(Event::text);
     texts.any(|text| padded(reason).contains(&padded(text)))

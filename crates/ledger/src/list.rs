@@ -34,10 +34,16 @@ pub struct Filter {
     pub limit: Option<usize>,
 }
 
+/// What [`Filter::file`] names.
+enum Place {
+    Root,
+    Below(WorkspacePath),
+}
+
 impl Ledger {
     /// The versions that pass `filter`, latest first.
     pub fn list(&self, filter: &Filter) -> Result<Vec<ClaimView>> {
-        let file = filter.file.as_ref().map(|file| self.workspace.path(file)).transpose()?;
+        let file = filter.file.as_ref().map(|file| self.place(file)).transpose()?;
         let wanted = filter.limit.map_or(usize::MAX, |limit| limit.saturating_add(filter.skip));
         let passes = |view: &ClaimView| {
             let within = |scope| view.scope.as_ref().is_some_and(|own| own.is_within(scope));
@@ -98,6 +104,17 @@ impl Ledger {
         let affected = latest_first(&assessment).filter(|root| roots.contains(root));
         Ok(affected.flat_map(|root| versions(&assessment, root, None)).collect())
     }
+
+    fn place(&self, typed: &str) -> Result<Place> {
+        // The root has no path of its own, but it shows in that of anything directly inside it.
+        let is_root =
+            || self.workspace.path(&format!("{typed}/_")).is_ok_and(|it| it.as_str() == "_");
+        match self.workspace.path(typed) {
+            Ok(path) => Ok(Place::Below(path)),
+            Err(_) if is_root() => Ok(Place::Root),
+            Err(error) => Err(error.into()),
+        }
+    }
 }
 
 /// The roots of the assessed claims, by their latest version.
@@ -127,7 +144,10 @@ pub(crate) fn versions(
         .collect()
 }
 
-fn cites(view: &ClaimView, file: &WorkspacePath) -> bool {
+fn cites(view: &ClaimView, place: &Place) -> bool {
+    let Place::Below(file) = place else {
+        return view.citations.iter().any(|citation| citation.path.is_some());
+    };
     let moved_there = |to: &str| {
         let rest = to.strip_prefix(file.as_str());
         rest.is_some_and(|rest| rest.is_empty() || rest.starts_with(['/', ':', '#']))
@@ -136,5 +156,5 @@ fn cites(view: &ClaimView, file: &WorkspacePath) -> bool {
         citation.path.as_ref().is_some_and(|path| path.is_within(file))
             || citation.moved_to.as_deref().is_some_and(moved_there)
     });
-    own || view.offered.as_ref().is_some_and(|offered| cites(offered, file))
+    own || view.offered.as_ref().is_some_and(|offered| cites(offered, place))
 }

@@ -36,10 +36,16 @@ impl Ledger {
             return Err(crate::Error::TooLong("query"));
         }
         let snapshot = self.store.read()?;
-        let exact = snapshot.match_all(query, scope, CANDIDATES.max(limit))?;
-        let hits = self.live_hits(&snapshot, &exact, scope, limit)?;
-        if !hits.is_empty() {
-            return Ok(Hits { hits, partial: false, capped: exact.capped });
+        // "No limit" is often spelled as a huge one, which the index cannot count to.
+        let limit = usize::try_from(snapshot.entries()).map_or(limit, |all| limit.min(all));
+        // Words joined as in `Config::load` are looked for side by side first, then anywhere.
+        let apart = query.replace(|c: char| c.is_ascii_punctuation(), " ");
+        for words in [query].into_iter().chain((apart != query).then_some(apart.as_str())) {
+            let exact = snapshot.match_all(words, scope, CANDIDATES.max(limit))?;
+            let hits = self.live_hits(&snapshot, &exact, scope, limit)?;
+            if !hits.is_empty() {
+                return Ok(Hits { hits, partial: false, capped: exact.capped });
+            }
         }
         let loose = snapshot.match_any(query, scope, PARTIAL_CANDIDATES.max(limit))?;
         let hits = self.live_hits(&snapshot, &loose, scope, limit)?;

@@ -92,7 +92,10 @@ impl From<Error> for Failure {
                 failure.hint = format!("did you mean {}?", failure.near.join(" or "));
             }
             Error::NotCurrent { current, .. } if current.status.is_live() => {
-                failure.hint = format!("if that needs changing too, name it: {:.8}", current.id);
+                failure.hint = format!(
+                    "read the current version; if you still mean this, name {:.8}",
+                    current.id
+                );
             }
             Error::Conflicted { others, .. } => {
                 let flags: Vec<_> = others.iter().map(|id| format!("--also {id:.8}")).collect();
@@ -133,6 +136,14 @@ fn advice(code: &str) -> &'static str {
         "dependency_gone" => {
             "name what it depends on now with --depends, or nothing with --no-cite"
         }
+        "circular_dependency" => "cite the evidence that both rest on instead",
+        "empty" => "if it came from a variable or a pipe, check that it has a value",
+        "already_expired" => "give a time to come, such as 30d",
+        "not_absent" => "use --exists or --cite for what is there",
+        "reserved_path" => "cite a file of the working tree",
+        "unknown_revision" => "name a commit, branch or tag; in a shallow clone, fetch it first",
+        "not_a_handoff" => "give a handoff's id, or a file that `holo handoff --out` wrote",
+        "not_in_conflict" => "`holo show` lists what a claim conflicts with",
         "newer_format" => "upgrade holo",
         "reason_repeats_text" => "give a reason that does not quote it",
         "question_closed" => "`holo show` has the answer; `holo ask` opens a new question",
@@ -143,7 +154,7 @@ fn advice(code: &str) -> &'static str {
             "cite path, path:10-14, path::Type.method or path#a.b[0], from the current directory"
         }
         "syntax_error" | "binary_file" => "cite the whole file, or lines of it, instead",
-        "unreadable_input" => "check the path, and save the file as UTF-8",
+        "unreadable_input" => "check the path and its permissions",
         "invalid_json" | "duplicate_key" | "unsafe_integer" | "too_deep" | "wrong_shape"
         | "invalid_utf8" => "mend the input and run this again; nothing was written",
         _ => "`holo help COMMAND` describes each command",

@@ -37,6 +37,6 @@ impl Progress for Bar {
     }
 
     fn finish(&self) {
-        self.steps().pop().inspect(|bar| bar.finish_and_clear());
+        self.steps().pop().inspect(ProgressBar::finish_and_clear);
     }
 }

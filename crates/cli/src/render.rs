@@ -18,7 +18,8 @@ const LISTED_CHARS: usize = 400;
 /// A claim in a listing: one row, and a line for each reason.
 pub(crate) fn row(view: &ClaimView) -> String {
     let text = view.text.as_deref().map(|text| clip(text, LISTED_CHARS));
-    heading(view, text.as_deref()) + &details(view.reasons.iter().cloned())
+    let offered = offered(view).map(|text| clip(&text, LISTED_CHARS));
+    heading(view, text.as_deref()) + &details(view.reasons.iter().cloned().chain(offered))
 }
 
 /// A claim in full, with what it rests on.
@@ -26,10 +27,11 @@ pub(crate) fn claim(view: &ClaimView) -> String {
     let cites = view.citations.iter().map(|citation| format!("cites {}", citation.cite));
     let depends = view.depends.iter().map(|id| format!("depends on {id:.8}"));
     let expires = view.expires.iter().map(|at| format!("expires {at:.0}"));
-    let offered =
-        view.offered.iter().filter_map(|old| Some(format!("here: {}", old.text.as_ref()?)));
-    let lines =
-        cites.chain(depends).chain(expires).chain(view.reasons.iter().cloned()).chain(offered);
+    let lines = cites
+        .chain(depends)
+        .chain(expires)
+        .chain(view.reasons.iter().cloned())
+        .chain(offered(view));
     heading(view, view.text.as_deref()) + &details(lines)
 }
 
@@ -84,6 +86,11 @@ pub(crate) fn hint(text: &str) -> String {
 pub(crate) fn counted(count: impl TryInto<u64>, one: &str, many: &str) -> String {
     let count = count.try_into().unwrap_or(u64::MAX);
     format!("{count} {}", if count == 1 { one } else { many })
+}
+
+/// For a pending correction: what applies in this checkout instead.
+fn offered(view: &ClaimView) -> Option<String> {
+    Some(format!("here: {}", view.offered.as_ref()?.text.as_ref()?))
 }
 
 fn labelled(style: Style, label: &str, text: &str) -> String {

@@ -42,7 +42,7 @@ pub enum Error {
     Unchanged(EntryId),
     #[error("that text was {} by {by:.8} ({}): {}", .how, quote(.reason), describe(.current))]
     Disowned { how: &'static str, by: EntryId, reason: String, current: Box<ClaimView> },
-    #[error("the citation {cite} cannot be taken afresh: {source}")]
+    #[error("the citation {cite} cannot be taken afresh: {}", obstacle(.source))]
     CannotRecite { cite: String, source: holo_evidence::Error },
     #[error("it depends on {0:.8}, which is withdrawn or conflicted")]
     DependencyGone(EntryId),
@@ -170,9 +170,18 @@ fn list(ids: &[EntryId], digits: usize) -> String {
     ids.iter().map(|id| format!("{id:.digits$}")).collect::<Vec<_>>().join(", ")
 }
 
+/// The cause alone, where the error would name the citation a second time.
+fn obstacle(error: &holo_evidence::Error) -> String {
+    match error {
+        holo_evidence::Error::Gone { why, .. } => why.clone(),
+        other => other.to_string(),
+    }
+}
+
 fn describe(current: &ClaimView) -> String {
     match (current.status, &current.text) {
-        (Status::Erased | Status::Retracted, _) | (_, None) => {
+        (Status::Erased, _) => "the claim is erased".to_owned(),
+        (Status::Retracted, _) | (_, None) => {
             format!("the claim is {} ({:.8})", current.status, current.id)
         }
         (_, Some(text)) => format!("the current version is {:.8}, {}", current.id, quote(text)),

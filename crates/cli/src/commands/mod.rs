@@ -24,7 +24,6 @@ use crate::context::{Context, Outcome};
 macro_rules! commands {
     ($($heading:literal: $($module:ident::$name:ident),+;)+) => {
         #[derive(Subcommand)]
-        #[expect(clippy::large_enum_variant, reason = "there is only ever one")]
         pub(crate) enum Command {
             $($($name($module::$name),)+)+
         }

@@ -3,7 +3,8 @@
 use std::process::ExitCode;
 
 use clap::Args;
-use holo_ledger::{ClaimView, Correct, Grounds, Ledger, Status, Written};
+use holo_ledger::plain::line;
+use holo_ledger::{ClaimView, Correct, Error, Grounds, Ledger, Request, Status, Written};
 use jiff::SignedDuration;
 use serde::Serialize;
 
@@ -60,8 +61,9 @@ fn walk(ledger: &Ledger, claims: &[ClaimView]) -> Outcome {
             continue;
         }
         let others: Vec<_> = rivals(listed, claims).collect();
-        let sides: String =
-            [&latest].into_iter().chain(others.clone()).map(render::claim).collect();
+        let opposed = contradicting(ledger, &latest)?;
+        let sides = [&latest].into_iter().chain(others.clone());
+        let sides: String = sides.map(render::claim).chain(opposed.iter().map(against)).collect();
         print(&format!("\n{BOLD}{} of {}{BOLD:#}\n{sides}", done + 1, claims.len()))?;
         let also: Vec<_> = others.iter().map(|other| other.id.to_string()).collect();
         loop {
@@ -88,10 +90,9 @@ fn apply(
     choice: &str,
 ) -> Result<Option<Written>, Failure> {
     let id = claim.id.to_string();
-    let ask = |question| Ok::<_, Failure>(prompt(question)?.filter(|answer| !answer.is_empty()));
     let text = match choice {
         "y" | "yes" | "confirm" if also.is_empty() => {
-            return Ok(ledger.confirm(&[id], &Grounds::default())?.pop());
+            return on_evidence(|grounds| Ok(ledger.confirm(&[&id], &grounds)?.remove(0)));
         }
         // Of rival versions, keeping one takes a correction that replaces them all.
         "y" | "yes" | "confirm" => claim.text.clone(),
@@ -107,7 +108,44 @@ fn apply(
     let Some(reason) = ask("reason: ")? else { return Ok(None) };
     let mut correction = Correct::new(text, reason);
     correction.also = also.to_vec();
-    Ok(Some(ledger.correct(&id, &correction)?))
+    on_evidence(|grounds| {
+        correction.grounds = grounds;
+        ledger.correct(&id, &correction)
+    })
+}
+
+/// Writes on the old evidence or, if that is gone, on what the person cites instead.
+fn on_evidence(
+    mut write: impl FnMut(Grounds) -> Result<Written, Error>,
+) -> Result<Option<Written>, Failure> {
+    let mut grounds = Grounds::default();
+    let gone = match write(grounds.clone()) {
+        Err(gone @ (Error::CannotRecite { .. } | Error::DependencyGone(_))) => gone,
+        outcome => return Ok(Some(outcome?)),
+    };
+    grounds.exact = true;
+    match ask(&format!("{}\ncite instead (`-` for nothing): ", line(&gone.to_string())))? {
+        None => return Ok(None),
+        Some(cite) if cite == "-" => {}
+        Some(cite) => grounds.cite.push(Request::Cite(cite)),
+    }
+    Ok(Some(write(grounds)?))
+}
+
+/// An empty answer backs out.
+fn ask(question: &str) -> Result<Option<String>, Failure> {
+    Ok(prompt(question)?.filter(|answer| !answer.is_empty()))
+}
+
+/// The other claims that `claim` is recorded as contradicting.
+fn contradicting(ledger: &Ledger, claim: &ClaimView) -> Result<Vec<ClaimView>, Error> {
+    let open = ledger.contradictions()?.into_iter().filter(|it| it.between.contains(&claim.id));
+    let others = open.flat_map(|it| it.between).filter(|&id| id != claim.id);
+    others.map(|id| ledger.claim(&id.to_string())).collect()
+}
+
+fn against(other: &ClaimView) -> String {
+    render::details(other.text.iter().map(|text| format!("{:.8} says: {text}", other.id)))
 }
 
 fn rivals<'a>(claim: &'a ClaimView, all: &'a [ClaimView]) -> impl Iterator<Item = &'a ClaimView> {

@@ -15,7 +15,7 @@ export async function detail(id) {
   const subject = await api.show(id);
   switch (subject.type) {
     case "claim":
-      return claimDetail(subject);
+      return claimDetail(subject, id);
     case "handoff":
       return handoffDetail(subject);
     case "question":
@@ -25,25 +25,36 @@ export async function detail(id) {
   }
 }
 
-/** @param {Lineage} lineage */
-function claimDetail(lineage) {
-  const { claim, dependencies } = lineage;
+/** @type {(lineage: Lineage, named: string) => HTMLElement} */
+function claimDetail(lineage, named) {
+  const { dependencies, claim: latest } = lineage;
+  const claim = latest.rivals.find((rival) => rival.id.startsWith(named)) ?? latest;
   const { id, status, scope, pinned, expires, offered } = claim;
   const correct = h("button", "", "Draft a correction");
   correct.onclick = () => draftCorrection(lineage);
   const grounds = [
     ...claim.citations.map(citationCard),
-    ...dependencies.items.map((it) => h("li", "card", meta("depends on"), claimRow(it))),
+    ...(claim === latest ? dependencies.items : []).map((it) =>
+      h("li", "card", meta("depends on"), claimRow(it)),
+    ),
   ];
   // A reason that opens with a citation says what that citation's card already shows.
-  const reasons = claim.reasons.filter((it) => !claim.citations.some(({ cite }) => it.startsWith(cite)));
+  const reasons = claim.reasons.filter(
+    (it) => !claim.citations.some(({ cite }) => it.startsWith(cite)),
+  );
   return h(
     "article",
     "",
     h(
       "header",
       "",
-      meta(badge(status), shortId(id), scope, pinned && "pinned", expires && h("span", "", "expires ", when(expires))),
+      meta(
+        badge(status),
+        shortId(id),
+        scope,
+        pinned && "pinned",
+        expires && h("span", "", "expires ", when(expires)),
+      ),
       status !== "erased" && status !== "retracted" && correct,
     ),
     h("h2", (claim.text?.length ?? 0) > 200 ? "long" : "", prose(claim.text)),

@@ -3,6 +3,9 @@
 /** @typedef {Node | string | false | null | undefined} Child */
 /** @typedef {Record<string, string | number | boolean | null | undefined>} Attributes */
 
+/** Controls, direction overrides and tag characters: a model reads them, and a person cannot. */
+const UNSEEN = /[\0-\x08\v\f\x0e-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069\u{e0000}-\u{e007f}]/gu;
+
 /**
  * @template {keyof HTMLElementTagNameMap} Tag
  * @param {Tag} tag
@@ -12,7 +15,9 @@
 export function h(tag, attributes, ...children) {
   const element = document.createElement(tag);
   assign(element, typeof attributes === "string" ? { class: attributes || null } : attributes);
-  for (const child of children.flat()) if (child) element.append(child);
+  for (const child of children.flat()) {
+    if (child) element.append(typeof child === "string" ? reveal(child) : child);
+  }
   return element;
 }
 
@@ -45,4 +50,9 @@ function assign(element, attributes) {
     if (value === false || value == null) continue;
     element.setAttribute(name, value === true ? "" : String(value));
   }
+}
+
+/** @param {string} text */
+function reveal(text) {
+  return text.replace(UNSEEN, (unseen) => `\\u{${unseen.codePointAt(0)?.toString(16)}}`);
 }

@@ -17,7 +17,12 @@ export function draftNote() {
   compose("Draft a note", fields, () => ({
     kind: "note",
     text: text.value.trim(),
-    scope: scope.value.split("/").map((label) => label.trim()).filter(Boolean).join("/") || null,
+    scope:
+      scope.value
+        .split("/")
+        .map((label) => label.trim())
+        .filter(Boolean)
+        .join("/") || null,
     cite: lines(cite.value),
   }));
 }
@@ -83,12 +88,19 @@ const nextStep = (file) =>
   );
 
 /** @type {(label: string, control: HTMLElement, help?: string) => HTMLElement} */
-const field = (label, control, help) => h("label", "", label, control, help && h("small", "", help));
+const field = (label, control, help) =>
+  h("label", "", label, control, help && h("small", "", help));
 
 /** @param {string} value */
-const textArea = (value) => h("textarea", { rows: 4, required: true, dir: "auto" }, value);
+const textArea = (value) =>
+  Object.assign(h("textarea", { rows: 4, required: true, dir: "auto" }), { value });
 
-const citations = () => h("textarea", { rows: 2, placeholder: "config.toml#server.port", spellcheck: "false" });
+const citations = () =>
+  h("textarea", { rows: 2, placeholder: "config.toml#server.port", spellcheck: "false" });
 
 /** @param {string} text */
-const lines = (text) => text.split("\n").map((line) => line.trim()).filter(Boolean);
+const lines = (text) =>
+  text
+    .split("\n")
+    .map((line) => line.trim())
+    .filter(Boolean);

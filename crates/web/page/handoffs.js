@@ -11,7 +11,9 @@ import { meta, numberedPager, prose, row, section, shortId } from "./parts.js";
 /** @type {(route: Route) => Promise<HTMLElement>} */
 export async function handoffList({ page }) {
   const { items, more } = await api.handoffs(page);
-  const rows = items.map((it) => row(it.id, excerpt(it.objective), meta(shortId(it.id), ...byline(it))));
+  const rows = items.map((it) =>
+    row(it.id, excerpt(it.objective), meta(shortId(it.id), ...byline(it))),
+  );
   const none = rows.length === 0 && empty("There are no handoffs here. holo handoff records one.");
   return h("div", "", rows, none, numberedPager(page, more));
 }
@@ -19,7 +21,11 @@ export async function handoffList({ page }) {
 /** @param {Handoff} handoff */
 export function handoffDetail(handoff) {
   const { id, objective, next, done, constraints, questions, parent } = handoff;
-  const lists = Object.entries({ Done: done, Constraints: constraints, "Open questions": questions });
+  const lists = Object.entries({
+    Done: done,
+    Constraints: constraints,
+    "Open questions": questions,
+  });
   return h(
     "article",
     "",
@@ -35,15 +41,20 @@ export function handoffDetail(handoff) {
 /** @param {string} id */
 async function verdict(id) {
   const { gate, changed } = await api.gate(id);
-  const summary = gate.reasons.join("; ") || "Every claim it carried is as it was.";
+  const summary = gate.reasons.join("; ") || "every claim it carried is as it was";
   const since = `${counted(gate.later_entries, "entry", "entries")} since`;
   const changes = changed.items.map((claim) => {
     const change = gate.changes.find((it) => it.claim === claim.claim);
     const reasons = change?.reasons.filter((reason) => !claim.reasons.includes(reason)) ?? [];
-    return h("li", "card", claimRow(claim), change && meta("carried as", badge(change.was), ...reasons));
+    return h(
+      "li",
+      "card",
+      claimRow(claim),
+      change && meta("carried as", badge(change.was), ...reasons),
+    );
   });
   return [
-    meta(badge(gate.status), summary, since),
+    meta(badge(gate.status), `${summary} · ${since}`),
     h("ul", "cards", changes),
     changed.more && h("p", "notice", `holo resume ${id.slice(0, 8)} lists the rest.`),
   ];

@@ -6,7 +6,18 @@
 
 import { h } from "./dom.js";
 import { graph } from "./graph.js";
-import { badge, byline, counted, excerpt, kindOf, meta, prose, row, shortId, tone } from "./parts.js";
+import {
+  badge,
+  byline,
+  counted,
+  excerpt,
+  kindOf,
+  meta,
+  prose,
+  row,
+  shortId,
+  tone,
+} from "./parts.js";
 
 /** A longer history starts folded to its latest entries. */
 const SHOWN = 60;
@@ -46,7 +57,12 @@ export function lineageGraph(lineage, shown = SHOWN) {
     // Just before the next version, so that it reads as part of the one it relied on.
     const own = vertices.findIndex(({ id }) => id === upper);
     const next = vertices.findIndex(({ id }, index) => own >= 0 && index > own && lanes.has(id));
-    vertices.splice(next < 0 ? vertices.length : next, 0, { id: dependent.id, lane: aside, look, content });
+    vertices.splice(next < 0 ? vertices.length : next, 0, {
+      id: dependent.id,
+      lane: aside,
+      look,
+      content,
+    });
     if (upper) edges.push({ upper, lower: dependent.id, dashed: true });
   }
 
@@ -57,7 +73,8 @@ export function lineageGraph(lineage, shown = SHOWN) {
     "lineage",
     hidden > 0 && unfold,
     graph(vertices, edges),
-    dependents.more && h("p", "notice", "More claims depend on it; holo show --json lists them all."),
+    dependents.more &&
+      h("p", "notice", "More claims depend on it; holo show --json lists them all."),
   );
   unfold.onclick = () => figure.replaceWith(lineageGraph(lineage, Infinity));
   return figure;

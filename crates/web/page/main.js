@@ -50,10 +50,18 @@ function render() {
   mark("[data-view]", ({ view }) => view === listing.view);
 
   showDetail(`${refreshes} ${to({ ...listing, id })}`, async () => {
-    const back = id && h("a", { class: "back", href: vary({ id: undefined }) }, "← Back to the list");
-    return h("div", "", back, id && id !== WHOLE_LEDGER ? await detail(id).catch(failure) : overview(survey));
+    const back =
+      id && h("a", { class: "back", href: vary({ id: undefined }) }, "← Back to the list");
+    return h(
+      "div",
+      "",
+      back,
+      id && id !== WHOLE_LEDGER ? await detail(id).catch(failure) : overview(survey),
+    );
   });
-  const listed = showList(`${refreshes} ${to(listing)}`, () => LISTS[listing.view](listing, survey));
+  const listed = showList(`${refreshes} ${to(listing)}`, () =>
+    LISTS[listing.view](listing, survey),
+  );
   const markOpenRow = () => mark("#list .row", (row) => row.id === current().id);
   markOpenRow();
   listed.then(markOpenRow);
@@ -92,7 +100,9 @@ function takeSurvey() {
   seal("quiet", "Verifying…");
   taken.verified.then(
     ({ status, entries }) =>
-      status === "ok" ? seal("good", `${counted(entries, "entry", "entries")} verified`) : seal("bad", "Damaged"),
+      status === "ok"
+        ? seal("good", `${counted(entries, "entry", "entries")} verified`)
+        : seal("bad", "Damaged"),
     () => seal("doubt", "Not verified"),
   );
   // Whichever view uses it reports its failure.

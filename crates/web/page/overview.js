@@ -24,7 +24,11 @@ function verdict({ status, entries, problems, warnings }) {
   }
   return [
     h("h2", "", "The ledger is damaged"),
-    h("p", "notice bad", `${counted(problems.length, "problem")}. holo verify lists them; holo repair sets the damage aside.`),
+    h(
+      "p",
+      "notice bad",
+      `${counted(problems.length, "problem")}. holo verify lists them; holo repair sets the damage aside.`,
+    ),
     bullets(problems.slice(0, LISTED).map((it) => `${it.file}, line ${it.line}: ${it.message}`)),
   ];
 }
@@ -43,7 +47,11 @@ function contents({ claims, corrections, open_questions, strands, head }) {
       idLink(last),
       head.includes(last) ? "in the head" : "seen by another strand",
     ];
-    return h("tr", "", cells.map((cell) => h("td", "", cell)));
+    return h(
+      "tr",
+      "",
+      cells.map((cell) => h("td", "", cell)),
+    );
   });
   const titles = ["Strand", "Entries", "Last entry", "Standing"].map((it) => h("th", "", it));
   return [
@@ -54,7 +62,11 @@ function contents({ claims, corrections, open_questions, strands, head }) {
     ),
     section(
       "Topology",
-      h("p", "why", `${counted(strands.length, "strand")}: one for each copy of the store that has written.`),
+      h(
+        "p",
+        "why",
+        `${counted(strands.length, "strand")}: one for each copy of the store that has written.`,
+      ),
       rows.length > 0 && h("table", "", h("thead", "", h("tr", "", titles)), h("tbody", "", rows)),
     ),
   ];

@@ -54,7 +54,11 @@ export const empty = (message) => h("p", "empty", message);
 
 /** A line of small print. @param {Child[]} items */
 export const meta = (...items) =>
-  h("p", "meta", items.map((item) => (typeof item === "string" ? item && h("bdi", "", item) : item)));
+  h(
+    "p",
+    "meta",
+    items.map((item) => (typeof item === "string" ? item && h("bdi", "", item) : item)),
+  );
 
 /** @param {Provenance} by */
 export function byline({ time, author, client, branch }) {
@@ -74,7 +78,12 @@ export const excerpt = (text) =>
 export const section = (title, ...content) => h("section", "", h("h3", "", title), ...content);
 
 /** @param {string[]} lines */
-export const bullets = (lines) => h("ul", "bullets", lines.map((it) => h("li", "", prose(it))));
+export const bullets = (lines) =>
+  h(
+    "ul",
+    "bullets",
+    lines.map((it) => h("li", "", prose(it))),
+  );
 
 /** A row that opens `id` in the detail pane. @type {(id: string, ...content: (Child | Child[])[]) => HTMLElement} */
 export const row = (id, ...content) =>
@@ -87,7 +96,13 @@ export function claimRow(claim) {
     claim.id,
     excerpt(claim.text),
     changed ? wasAndNow(changed) : claim.reasons.length > 0 && h("p", "why", claim.reasons[0]),
-    meta(badge(claim.status), shortId(claim.id), changed?.cite, claim.scope, claim.pinned && "pinned"),
+    meta(
+      badge(claim.status),
+      shortId(claim.id),
+      changed?.cite,
+      claim.scope,
+      claim.pinned && "pinned",
+    ),
   );
 }
 

@@ -37,7 +37,11 @@ export async function timeline({ before }) {
 /** @param {Entry} entry */
 function entryRow(entry) {
   const { id, strand, seq, text, reason } = entry;
-  const place = h("code", { title: `Entry ${seq} of strand ${strand}` }, `${strand?.slice(0, 4)}:${seq}`);
+  const place = h(
+    "code",
+    { title: `Entry ${seq} of strand ${strand}` },
+    `${strand?.slice(0, 4)}:${seq}`,
+  );
   return row(
     id,
     meta(h("b", "", kindOf(entry)), shortId(id), place, ...byline(entry)),

@@ -128,7 +128,8 @@ mod tests {
 
     fn admit(method: &str, path: &str, headers: &[(&str, &str)]) -> Result<(), Refusal> {
         let request = Request::builder().method(method).uri(path);
-        let request = headers.iter().fold(request, |it, &(name, value)| it.header(name, value));
+        let request =
+            headers.iter().fold(request, |it, &(name, value)| it.header(name, value.as_bytes()));
         Guard { port: 7000, token: "c0ffee".into() }.admit(&request.body(()).unwrap())
     }
 

@@ -1,0 +1,89 @@
+// A disposable project, the real binary, and a headless browser.
+
+import assert from "node:assert/strict";
+import { spawn, spawnSync } from "node:child_process";
+import { once } from "node:events";
+import fs from "node:fs";
+import os from "node:os";
+import path from "node:path";
+import { createInterface } from "node:readline";
+import { chromium } from "playwright-core";
+
+assert(process.env.HOLO, "set HOLO to the path of the holo binary");
+export const HOLO = path.resolve(process.env.HOLO);
+
+export class Project {
+  #home = fs.mkdtempSync(path.join(os.tmpdir(), "holo-page-"));
+  #servers = [];
+  dir = path.join(this.#home, "project");
+  /** Nothing of the user's: no git identity, no holo configuration, no agent's name. */
+  env = { PATH: process.env.PATH, HOME: this.#home, TMPDIR: this.#home, GIT_CONFIG_NOSYSTEM: "1" };
+
+  /** With a test `t`, it is removed when that ends. */
+  constructor(t) {
+    t?.after(() => this.remove());
+    fs.mkdirSync(this.dir);
+    this.holo("init");
+  }
+
+  path(name) {
+    return path.join(this.dir, name);
+  }
+
+  write(name, content) {
+    fs.mkdirSync(path.dirname(this.path(name)), { recursive: true });
+    fs.writeFileSync(this.path(name), content);
+  }
+
+  /** The exit status and the reply of a command that may be refused. */
+  attempt(...args) {
+    const run = spawnSync(HOLO, ["--json", ...args], { cwd: this.dir, env: this.env });
+    return { exit: run.status, reply: JSON.parse(run.stdout) };
+  }
+
+  holo(...args) {
+    const { exit, reply } = this.attempt(...args);
+    assert.equal(exit, 0, JSON.stringify(reply));
+    return reply;
+  }
+
+  /** The log's files and what they hold. */
+  log() {
+    const names = fs.readdirSync(this.path(".holo/log")).map((name) => `.holo/log/${name}`);
+    return names.map((name) => [name, fs.readFileSync(this.path(name), "utf8")]);
+  }
+
+  /** Corrects `id` here and in a copy of the store, and brings the copy's strand back. */
+  fork(id, ours, theirs) {
+    fs.cpSync(this.path(".holo"), this.path("copy"), { recursive: true });
+    this.holo("--store", "copy", "correct", id, theirs, "--reason", "seen elsewhere");
+    this.holo("correct", id, ours, "--reason", "seen here");
+    fs.cpSync(this.path("copy/log"), this.path(".holo/log"), { recursive: true, force: false });
+  }
+
+  async serve() {
+    const options = { cwd: this.dir, env: this.env, stdio: ["ignore", "pipe", "inherit"] };
+    const server = spawn(HOLO, ["--json", "serve"], options);
+    this.#servers.push(server);
+    const [line] = await once(createInterface(server.stdout), "line");
+    const { url } = JSON.parse(line);
+    assert(url, line);
+    return { url, server };
+  }
+
+  remove() {
+    for (const server of this.#servers) server.kill("SIGKILL");
+    fs.rmSync(this.#home, { recursive: true, force: true, maxRetries: 3 });
+  }
+}
+
+export function onPath(...names) {
+  const dirs = process.env.PATH.split(path.delimiter);
+  return names.flatMap((name) => dirs.map((dir) => path.join(dir, name))).find(fs.existsSync);
+}
+
+export function launch() {
+  const executablePath = onPath("chromium", "chromium-browser", "google-chrome");
+  assert(executablePath, "install Chromium, and put it on PATH");
+  return chromium.launch({ executablePath, args: ["--disable-gpu", "--disable-quic"] });
+}

@@ -1,0 +1,53 @@
+// Retakes docs/page.png.
+
+import { fileURLToPath } from "node:url";
+import { launch, Project } from "./harness.js";
+
+const project = new Project();
+const configure = (port, pool) =>
+  project.write("config.toml", `[server]\nport = ${port}\n[db]\npool = ${pool}\n`);
+const remember = (...args) => project.holo("remember", ...args).id;
+
+project.env.HOLO_CLIENT = "claude-code";
+configure(8080, 16);
+project.write("src/retry.rs", "fn backoff(n: u32) -> u32 { 1 << n }\n");
+remember("Releases go out on Tuesdays", "--scope", "process");
+remember("Retries back off exponentially", "--cite", "src/retry.rs::backoff", "--scope", "api");
+const port = remember(
+  "The API listens on port 8080",
+  "--cite",
+  "config.toml#server.port",
+  "--scope",
+  "api",
+);
+remember("The health check calls localhost:8080", "--depends", port, "--scope", "deploy");
+
+project.env.HOLO_CLIENT = "codex";
+configure(9090, 16);
+const moved = project.holo(
+  "correct",
+  port,
+  "The API listens on port 9090",
+  "--reason",
+  "8080 clashed with the proxy",
+).id;
+project.holo("confirm", moved);
+remember("The proxy forwards /api to port 9090", "--depends", moved, "--scope", "deploy");
+remember(
+  "The database pool holds 16 connections",
+  "--cite",
+  "config.toml#db.pool",
+  "--scope",
+  "db",
+);
+configure(9090, 64);
+
+const browser = await launch();
+try {
+  const page = await browser.newPage({ viewport: { width: 1180, height: 720 }, locale: "en-GB" });
+  await page.goto(`${(await project.serve()).url}#id=${moved}`, { waitUntil: "networkidle" });
+  await page.screenshot({ path: fileURLToPath(new URL("../../docs/page.png", import.meta.url)) });
+} finally {
+  await browser.close();
+  project.remove();
+}

@@ -84,9 +84,15 @@ impl Format {
             let is_data = is_named(&["json", "jsonl", "ndjson", "af"]);
             return Some(if is_prose && !is_data { Self::Markdown } else { Self::Bulk });
         }
-        let is_bulk = match serde_json::from_str::<Value>(head.lines().next().unwrap_or_default()) {
-            Ok(line) => !records::could_be_foreign(&line),
-            Err(_) => ["\"text\"", "\"cite\"", "\"scope\""].into_iter().any(opens_with),
+        let mut lines = head.lines().map(serde_json::from_str::<Value>);
+        let is_bulk = match lines.next() {
+            Some(Ok(first)) if first["text"].is_string() => Self::of_record(&first).is_none(),
+            // One odd record does not hide what those after it are.
+            Some(Ok(first)) => {
+                !records::could_be_foreign(&first)
+                    && lines.flatten().all(|line| Self::of_record(&line).is_none())
+            }
+            _ => ["\"text\"", "\"cite\"", "\"scope\""].into_iter().any(opens_with),
         };
         is_bulk.then_some(Self::Bulk)
     }
@@ -149,6 +155,7 @@ mod tests {
             ("a.md", "{\"holo_export\":1}", Some(Format::Export)),
             ("a.jsonl", r#"{"type":"entity","name":"a","entityType":"b"}"#, None),
             ("a.json", "{\n  \"results\": [", None),
+            ("a.jsonl", "{\"type\":\"odd\"}\n{\"id\":\"1\",\"memory\":\"a\"}", None),
             ("a.json", "{\"results\": []}", None),
             ("a.af", r#""{\"agents\":[]}""#, None),
         ] {

@@ -46,7 +46,9 @@ impl Records {
 
     fn add(&mut self, mut value: Value) {
         if let Value::Array(values) = value {
-            values.into_iter().for_each(|value| self.add(value));
+            for value in values {
+                self.add(value);
+            }
         } else if is_wrapper(&value) {
             for key in LISTS {
                 if let Some(list) = value.get_mut(key).filter(|list| list.is_array()) {
@@ -71,7 +73,6 @@ pub(crate) fn could_be_foreign(value: &Value) -> bool {
 
 /// Reads one record, or says what to count it as.
 pub(crate) fn parse<'a, T: Deserialize<'a>>(record: &'a Value) -> Result<T, &'static str> {
-    // serde would also fill the fields from an array, but none is left among records.
     T::deserialize(record).map_err(|error| {
         let is_time = error.to_string() == crate::time::UNREADABLE;
         if is_time { crate::time::UNREADABLE } else { "not a record of this format" }

@@ -1,13 +1,14 @@
 //! A file on its way into a ledger.
 
 use std::io::{self, Chain, Cursor, Read};
-use std::path::{Path, PathBuf};
+use std::path::{MAIN_SEPARATOR, Path, PathBuf};
 
 use holo_evidence::text;
 use holo_ledger::{Import, Imported, Ledger, bulk_notes};
 use jiff::Timestamp;
 use serde::Serialize;
 
+use crate::formats::markdown::Home;
 use crate::formats::{graphiti, langgraph, letta, markdown, mcp_memory, mem0};
 use crate::reading::Reading;
 use crate::records::Records;
@@ -56,7 +57,11 @@ impl<R: Read> Source<R> {
 
     /// Imports whatever `ledger` has not seen of it, in one commit.
     pub fn import(self, ledger: &Ledger, how: &Import) -> Result<Report, Error> {
-        let report = |format, tally| Ok(Report { format, tally });
+        let report = |format, mut tally: Imported| {
+            let is_empty = tally.imported + tally.skipped == 0;
+            tally.warnings.extend(is_empty.then(|| "the file holds nothing".to_owned()));
+            Ok(Report { format, tally })
+        };
         let (format, reading) = match self.format {
             Some(Format::Bulk) => {
                 return report(Format::Bulk, ledger.import(bulk_notes(self.bytes), how)?);
@@ -66,9 +71,7 @@ impl<R: Read> Source<R> {
                 return report(Format::Export, ledger.restore(self.bytes, how)?);
             }
             Some(Format::Markdown) => {
-                // Its directory is left out: that may name the user, and the ledger is shared.
-                let name = self.name.file_name().unwrap_or_default().to_string_lossy();
-                (Format::Markdown, markdown::read(&whole(self.bytes)?, &name))
+                (Format::Markdown, markdown::read(&whole(self.bytes)?, &home(&self.name, ledger)))
             }
             named => read_json(&whole(self.bytes)?, named)?,
         };
@@ -76,6 +79,15 @@ impl<R: Read> Source<R> {
         reading.skipped.into_iter().for_each(|reason| tally.skip(reason));
         tally.warnings.extend(reading.warnings);
         report(format, tally)
+    }
+}
+
+fn home(file: &Path, ledger: &Ledger) -> Home {
+    let real = file.canonicalize().unwrap_or_default();
+    match real.strip_prefix(ledger.workspace().root()) {
+        Ok(path) => Home::Workspace(path.to_string_lossy().replace(MAIN_SEPARATOR, "/")),
+        // Its directory is left out: that may name the user, and the ledger is shared.
+        Err(_) => Home::Outside(file.file_name().unwrap_or_default().to_string_lossy().into()),
     }
 }
 

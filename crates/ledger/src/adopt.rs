@@ -1,8 +1,8 @@
 //! Adopting another system's memories, with their history, and keeping up as it grows.
 //!
-//! Every version of an item carries the same digest in `refs.origin`, which finds its claim again.
+//! Each version carries its item's digest in `refs.origin`, which finds the claim again.
 
-use std::collections::HashMap;
+use std::collections::{HashMap, HashSet};
 
 use holo_chain::{EntryError, Refs};
 use holo_claims::{Claim, Event, State};
@@ -12,6 +12,7 @@ use holo_receipts::{
 };
 use jiff::Timestamp;
 
+use crate::edited::predecessor;
 use crate::error::{Error, Result};
 use crate::grounds::Binding;
 use crate::import::{
@@ -45,6 +46,13 @@ pub enum Identity {
     Key(String),
     /// Only its text. This says where it stood.
     Text(String),
+    /// Its text, in a document that is imported whole. One much like a note that has left is its edit.
+    Note {
+        /// The document's path in the workspace.
+        document: String,
+        /// Where the note starts.
+        line: usize,
+    },
 }
 
 /// One event in the life of an item.
@@ -70,15 +78,11 @@ impl Ledger {
     ///
     /// A changed text becomes a correction, unless the claim was revised or erased here. An item
     /// that the ledger would refuse is skipped and counted: nobody can mend another system's export.
-    pub fn adopt(
-        &self,
-        format: &str,
-        items: impl IntoIterator<Item = Item>,
-        how: &Import,
-    ) -> Result<Imported> {
+    pub fn adopt(&self, format: &str, items: Vec<Item>, how: &Import) -> Result<Imported> {
         let mut importer = Importer::begin(self, how)?;
+        let present = items.iter().map(|item| item.origin(format)).collect();
         for item in items {
-            let outcome = importer.adopt(format, item);
+            let outcome = importer.adopt(format, item, &present);
             let outcome = outcome.or_else(|error| excuse(error).map(Outcome::Skipped))?;
             importer.tally.count(outcome);
         }
@@ -93,23 +97,26 @@ impl Item {
                 Digest::tagged("holo/origin/item", format!("{format}\n{id}").as_bytes())
             }
             // Without its scope, so that renaming a heading brings back nothing that was erased.
-            Identity::Text(_) => {
+            Identity::Text(_) | Identity::Note { .. } => {
                 text_origin(None, self.steps.first().and_then(Step::text).unwrap_or_default())
             }
         }
     }
 
-    fn name(&self) -> &str {
-        let (Identity::Id(name) | Identity::Key(name) | Identity::Text(name)) = &self.identity;
-        name
+    fn name(&self) -> String {
+        match &self.identity {
+            Identity::Id(name) | Identity::Key(name) | Identity::Text(name) => name.clone(),
+            Identity::Note { document, line } => format!("{document}:{line}"),
+        }
     }
 
     /// Whether `claim` is this very item, imported earlier.
-    fn began(&self, claim: &Claim, origin: Digest) -> bool {
-        claim.history().event(claim.root()).is_some_and(|first| {
-            first.refs.origin == Some(origin)
-                && (matches!(self.identity, Identity::Id(_))
-                    || first.scope() == self.scope.as_ref())
+    fn became(&self, claim: &Claim, origin: Digest) -> bool {
+        let is_anywhere = matches!(self.identity, Identity::Id(_));
+        claim.history().events().iter().any(|event| {
+            event.is_version()
+                && event.refs.origin == Some(origin)
+                && (is_anywhere || claim.wording(event).scope() == self.scope.as_ref())
         })
     }
 }
@@ -124,14 +131,19 @@ impl Step {
 }
 
 impl Importer<'_> {
-    fn adopt(&mut self, format: &str, mut item: Item) -> Result<Outcome> {
+    fn adopt(
+        &mut self,
+        format: &str,
+        mut item: Item,
+        present: &HashSet<Digest>,
+    ) -> Result<Outcome> {
         let origin = item.origin(format);
         item.scope = self.how.filed(item.scope)?;
-        self.ledger.screen_text("id", item.name())?;
+        self.ledger.screen_text("id", &item.name())?;
         let refusal = self.drop_refused(&mut item.steps)?;
 
         let claims = claims_from(&self.transaction, origin)?;
-        let own = claims.iter().find(|claim| item.began(claim, origin));
+        let own = claims.iter().find(|claim| item.became(claim, origin));
         let news = match own {
             Some(claim) if matches!(claim.state(), State::Erased(_)) => Err(ERASED),
             Some(claim) if is_revised(claim) => Err(DISOWNED),
@@ -155,10 +167,22 @@ impl Importer<'_> {
             }
         }
 
-        let changed = self.follow(format, &item, origin, own, news)?;
+        let edited = match (&item.identity, own, news.first().and_then(Step::text)) {
+            (Identity::Note { document, .. }, None, Some(text)) => {
+                predecessor(&self.transaction, document, present, item.scope.as_ref(), text)?
+            }
+            _ => None,
+        };
+        if let Some(claim) = edited.as_ref().filter(|claim| is_revised(claim)) {
+            return self.defer_to(claim.current(), origin, DISOWNED);
+        }
+
+        let changed = self.follow(format, &item, origin, own.or(edited.as_ref()), news)?;
         Ok(match (changed, refusal) {
             (true, refusal) => {
-                refusal.into_iter().for_each(|reason| self.tally.skip(reason));
+                if let Some(reason) = refusal {
+                    self.tally.skip(reason);
+                }
                 Outcome::Imported
             }
             (false, Some(reason)) => Outcome::Skipped(reason),
@@ -205,7 +229,7 @@ impl Importer<'_> {
             if live.first().and_then(Event::text) == step.text() {
                 continue;
             }
-            let id = Some(item.name().to_owned());
+            let id = Some(item.name());
             let origin = Some(Box::new(Origin { format: format.to_owned(), id, time: step.time }));
             let citations = step.text().map(|text| self.cite(item, text)).unwrap_or_default();
             let (expires, scope) = (item.expires, scope.cloned());
@@ -220,7 +244,7 @@ impl Importer<'_> {
                     citations,
                     expires,
                     origin,
-                    reason: format!("updated in {format}"),
+                    reason: format!("updated at the source ({format})"),
                     scope,
                     text,
                 }),
@@ -260,8 +284,8 @@ fn unseen<'a>(steps: &'a [Step], claim: &Claim) -> &'a [Step] {
     }
     let mut seen = 0;
     for (count, step) in (1..).zip(steps) {
-        let matches = unmatched.get_mut(&step.text()).filter(|left| **left > 0);
-        let matched = matches.map(|left| *left -= 1).is_some();
+        let spare = unmatched.get_mut(&step.text()).filter(|left| **left > 0);
+        let matched = spare.map(|left| *left -= 1).is_some();
         let is_seen = match step.time.zip(latest) {
             Some((time, latest)) if time > latest => false,
             // A withdrawal may be dated to when the fact stopped holding, before it was recorded.

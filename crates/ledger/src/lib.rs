@@ -26,6 +26,7 @@ mod adopt;
 mod assess;
 mod bulk;
 mod credential;
+mod edited;
 mod erase;
 mod error;
 mod export;

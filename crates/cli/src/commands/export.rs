@@ -81,14 +81,14 @@ fn replace<T>(
     }
     let partial = path.with_added_extension(format!("{}.partial", process::id()));
     let file = File::create_new(&partial)?;
-    let fill = || {
+    let complete = || {
         existing.into_iter().try_for_each(|it| file.set_permissions(it.permissions()))?;
         let written = write(&file)?;
         file.sync_all()?;
         fs::rename(&partial, path)?;
         Ok(written)
     };
-    fill().inspect_err(|_| drop(fs::remove_file(&partial)))
+    complete().inspect_err(|_| drop(fs::remove_file(&partial)))
 }
 
 fn failure(error: ExportError) -> Failure {

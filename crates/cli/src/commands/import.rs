@@ -120,7 +120,9 @@ impl From<Error> for Failure {
             ErrorClass::Environment => Self::environment(code, error.to_string()),
         };
         match code {
-            "unknown_format" => failure.with_hint("`holo help import` lists the formats"),
+            "unknown_format" => failure.with_hint(
+                "`holo help import` lists the formats; the bulk form has one object on each line",
+            ),
             "truncated_export" | "altered_export" => {
                 failure.with_hint("copy or export it again; nothing was imported")
             }

@@ -268,11 +268,47 @@ fn the_first_review_shows_the_notes_that_name_missing_files() {
     let review = &repo.json(&["review"])["claims"];
     assert_eq!(each(review, "text"), ["Routes are in `src/routes.ts`"]);
     assert_eq!(each(&review[0]["citations"], "path"), ["web/src/routes.ts"]);
-    assert_eq!(review[0]["origin"]["id"], "AGENTS.md:2");
+    assert_eq!(review[0]["origin"]["id"], "web/AGENTS.md:2");
     assert_eq!(repo.listed(&["--status", "holds"]).len(), 1);
 
     import(&repo, "a.md", "- See `lib/gone.rs`", &["--no-cite"]);
     assert_eq!(repo.listed(&["--status", "stale"]).len(), 1);
+}
+
+#[test]
+fn an_edited_note_is_a_correction_until_a_person_revises_it() {
+    let repo = Repo::new();
+    let port = |port: u16| {
+        repo.write("NOTES.md", format!("# API\n- It listens on port {port}\n"));
+        repo.json(&["import", "NOTES.md"])
+    };
+    port(8080);
+    assert_eq!([port(9090), port(7070)].map(|it| it["corrections"].clone()), [1, 1]);
+    assert_eq!([port(8080), port(9090), port(7070)].map(|it| it["skipped"].clone()), [1, 1, 1]);
+    assert_eq!(live(&repo), ["[API] It listens on port 7070"]);
+
+    repo.correct(&only_claim(&repo), "It has no fixed port", &[]);
+    assert_eq!(port(6060)["skipped_by"], json!({"corrected or retracted before": 1}));
+}
+
+#[test]
+fn a_note_is_no_edit_of_one_that_stays_is_unlike_it_or_is_in_another_file() {
+    let repo = Repo::new();
+    for (file, notes) in [
+        ("NOTES.md", "- It listens on port 8080"),
+        ("NOTES.md", "- It listens on port 8443\n- It listens on port 8080"),
+        ("NOTES.md", "- It runs on two hosts"),
+        ("web/NOTES.md", "- It listens on port 3000"),
+    ] {
+        repo.write(file, notes);
+        let reply = repo.json(&["import", file]);
+        assert_eq!((&reply["imported"], &reply["corrections"]), (&json!(1), &json!(0)), "{notes}");
+    }
+}
+
+#[test]
+fn an_empty_file_is_pointed_out() {
+    assert_eq!(import(&Repo::new(), "a", "", &[])["warnings"], json!(["the file holds nothing"]));
 }
 
 #[test]

@@ -35,11 +35,22 @@ pub(super) struct Note {
     line: usize,
 }
 
-/// Reads the notes of the file `name`.
-pub(crate) fn read(source: &str, name: &str) -> Reading {
+/// Where a file of notes lies.
+#[derive(Debug, Clone)]
+pub(crate) enum Home {
+    /// At this path in the workspace, so that it is the same document the next time.
+    Workspace(String),
+    /// Elsewhere, under this name.
+    Outside(String),
+}
+
+pub(crate) fn read(source: &str, home: &Home) -> Reading {
     let Notes { list, skipped } = split(source, Lines::Joined);
     let items = list.into_iter().map(|Note { text, headings, line }| {
-        let identity = Identity::Text(format!("{name}:{line}"));
+        let identity = match home {
+            Home::Workspace(path) => Identity::Note { document: path.clone(), line },
+            Home::Outside(name) => Identity::Text(format!("{name}, line {line}")),
+        };
         Item { is_local: true, ..item(identity, scope(headings), [say(&text, None)]) }
     });
     Reading { items: items.collect(), skipped, warnings: Vec::new() }
@@ -136,8 +147,8 @@ impl Splitter<'_> {
         let in_list = !self.lead_ins.is_empty();
         match tag {
             Tag::List(_) => {
-                let leads_in = self.leads_in() && self.text.len() <= LEAD_IN_BYTES;
-                let lead_in = if leads_in { take(&mut self.text) } else { String::new() };
+                let is_shared = self.leads_in() && self.text.len() <= LEAD_IN_BYTES;
+                let lead_in = if is_shared { take(&mut self.text) } else { String::new() };
                 self.emit();
                 self.lead_ins.push(lead_in);
             }
@@ -262,9 +273,13 @@ fn has_words(html: &str) -> bool {
 mod tests {
     use super::*;
 
+    fn read(source: &str) -> Reading {
+        super::read(source, &Home::Outside("a.md".into()))
+    }
+
     #[track_caller]
     fn check(source: &str, expected: &[&str]) {
-        assert_eq!(read(source, "a.md").outline(), expected);
+        assert_eq!(read(source).outline(), expected);
     }
 
     #[test]
@@ -329,7 +344,7 @@ mod tests {
     fn only_what_lies_between_two_real_markers_is_holos_own() {
         let source = "<!-- holo:begin -->\n## Memory\n- use holo\n<!-- holo:end -->\n- mine";
         check(source, &["[] mine", "skipped: written by holo itself"]);
-        assert_eq!(read(source, "a.md").items[0].identity, Identity::Text("a.md:5".into()));
+        assert_eq!(read(source).items[0].identity, Identity::Text("a.md, line 5".into()));
         check(
             "<!-- holo:begin -->\n- mine `<!-- holo:end -->`",
             &["[] mine `<!-- holo:end -->`", "skipped: a comment, or HTML with no text"],

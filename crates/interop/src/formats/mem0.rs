@@ -16,7 +16,8 @@ const DEFAULT_TOP_K: usize = 20;
 #[derive(Deserialize)]
 struct Memory {
     id: String,
-    memory: String,
+    #[serde(rename = "memory")]
+    text: String,
     #[serde(default)]
     expiration_date: Time,
     #[serde(flatten)]
@@ -85,9 +86,9 @@ pub(crate) fn read(records: &[Value]) -> Reading {
         }
         item.steps.push(Step { act, time: shared.time() });
     }
-    for Memory { id, memory, expiration_date, shared } in memories {
+    for Memory { id, text, expiration_date, shared } in memories {
         let item = items.with_id(id, &shared);
-        let step = say(&memory, shared.time());
+        let step = say(&text, shared.time());
         item.expires = expiration_date.0;
         // The history may have been taken later than the memories.
         if item.steps.last().is_none_or(|last| last.act != step.act && last.time <= step.time) {

@@ -8,6 +8,8 @@ use crate::part::{PROGRAM, Part, Role};
 use crate::{Client, Error, Reach, Site};
 
 const GUIDANCE: &str = include_str!("guidance.md");
+/// Claude Code reads `AGENTS.md` only while there is no `CLAUDE.md`, so a new one has to import it.
+const IMPORT_AGENTS: &str = "<!-- holo: this file would hide AGENTS.md -->\n@AGENTS.md\n";
 const CURSOR_RULE: &str = "---\nalwaysApply: true\n---\n";
 const VSCODE_RULE: &str = "---\napplyTo: \"**\"\n---\n";
 
@@ -17,15 +19,19 @@ pub(crate) fn parts(client: Client, reach: Reach, site: &Site) -> Result<Vec<Par
     let project = |path: &str| site.root.join(path);
     let homes = || site.homes.as_ref().ok_or(Error::NoHome);
     match (client, reach) {
-        (Client::ClaudeCode, Reach::Shared) => layout
-            .server(project(".mcp.json"), &["mcpServers"])
-            .hooks(&project(".claude/settings.json"))
-            .guidance(project("CLAUDE.md"), ""),
+        (Client::ClaudeCode, Reach::Shared) => {
+            let hides = project("AGENTS.md").exists() && !project(".claude/CLAUDE.md").exists();
+            layout
+                .server(project(".mcp.json"), &["mcpServers"])
+                .hooks(&project(".claude/settings.json"))
+                .guidance(project("CLAUDE.md"), if hides { IMPORT_AGENTS } else { "" })
+        }
+        // A rule, because `CLAUDE.local.md` would hide `AGENTS.md` too.
         (Client::ClaudeCode, Reach::Local) => layout
             .server(homes()?.claude.join(".claude.json"), &["projects", &key(site), "mcpServers"])
             .hooks(&project(".claude/settings.local.json"))
-            .guidance(project("CLAUDE.local.md"), "")
-            .excluding(&[".claude/settings.local.json", "CLAUDE.local.md"]),
+            .guidance(project(".claude/rules/holo.local.md"), "")
+            .excluding(&[".claude/settings.local.json", ".claude/rules/holo.local.md"]),
         (Client::Codex, Reach::Shared) => layout
             .toml_server(project(".codex/config.toml"))
             .hooks(&project(".codex/hooks.json"))

@@ -116,6 +116,9 @@ impl Step {
     fn new(parts: &[Part], site: &Site, operation: Operation) -> Result<Self, Error> {
         let file = TextFile::read(&parts[0].path)?;
         let path = site.shorten(file.path());
+        // The user's own settings are where clients keep credentials.
+        let is_private = path.is_absolute();
+        let file = if is_private { file.private() } else { file };
         let before = file.text();
         let text = parts.iter().try_fold(before.clone(), |text, it| operation(&*it.edit, &text));
         let text = text.map_err(|flaw| Error::Flawed { path: path.clone(), flaw })?;
@@ -139,7 +142,7 @@ impl Step {
             target: file.is_link().then(|| site.shorten(file.target()).display().to_string()),
             action,
             roles: parts.iter().map(|part| part.role).collect(),
-            diff: (action != Action::Keep && path.is_relative()).then(diff),
+            diff: (action != Action::Keep && !is_private).then(diff),
             path: path.display().to_string(),
         };
         Ok(Self { file, text, change })

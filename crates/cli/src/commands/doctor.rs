@@ -177,7 +177,8 @@ fn wiring(client: Client, wiring: &Wiring) -> Vec<Diagnosis> {
     let (name, flag) = (client.name(), if wiring.reach == Reach::Local { " --local" } else { "" });
     if wiring.faults.is_empty() {
         let roles: Vec<_> = wiring.present.iter().map(ToString::to_string).collect();
-        return vec![Diagnosis::ok(name, roles.join(", "))];
+        let whose = if flag.is_empty() { "" } else { "local: " };
+        return vec![Diagnosis::ok(name, format!("{whose}{}", roles.join(", ")))];
     }
     let diagnose = |fault: &Fault| match fault {
         Fault::Missing { .. } => {

@@ -72,6 +72,24 @@ fn setup_is_repeatable_and_removal_restores_every_byte() {
 }
 
 #[test]
+fn a_new_claude_md_does_not_hide_agents_md() {
+    let repo = Repo::without_store();
+    let set_up_and_removed = || {
+        let before = files(&repo);
+        repo.ok(&["setup", "claude-code"]);
+        let imports = repo.read("CLAUDE.md").matches("@AGENTS.md").count();
+        repo.ok(&["setup", "claude-code", "--remove"]);
+        assert_eq!(files(&repo), before);
+        imports
+    };
+    assert_eq!(set_up_and_removed(), 0);
+    repo.write("AGENTS.md", "# Rules\n");
+    assert_eq!(set_up_and_removed(), 1);
+    repo.write("CLAUDE.md", "@AGENTS.md\n");
+    assert_eq!(set_up_and_removed(), 1);
+}
+
+#[test]
 fn a_dry_run_shows_the_change_and_makes_neither_files_nor_store() {
     let repo = Repo::without_store();
     let before = files(&repo);
@@ -131,7 +149,7 @@ fn a_local_setup_leaves_git_nothing_to_commit() {
     }
     assert_eq!(files(&repo), before);
 
-    repo.write("CLAUDE.local.md", "Committed by mistake\n");
+    repo.write(".claude/settings.local.json", "{}\n");
     repo.commit();
     repo.refuses(&["setup", "claude-code", "--local"], 1, "tracked");
 }

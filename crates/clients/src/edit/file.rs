@@ -20,6 +20,9 @@ pub(crate) struct TextFile {
     encoding: Encoding,
     /// The text, with the line endings it was saved with.
     raw: String,
+    /// The Unix mode to create it with, less the umask.
+    #[cfg_attr(not(unix), expect(dead_code, reason = "only Unix has modes"))]
+    new_mode: u32,
 }
 
 #[derive(Debug, PartialEq, Eq)]
@@ -43,9 +46,16 @@ impl TextFile {
         let target = follow(&path);
         let saved = Saved::read(&path)?;
         match Encoding::decode(saved.as_ref().map_or(&[], |saved| &saved.bytes)) {
-            Some((encoding, raw)) => Ok(Self { path, target, saved, encoding, raw }),
+            Some((encoding, raw)) => {
+                Ok(Self { path, target, saved, encoding, raw, new_mode: 0o666 })
+            }
             None => Err(Error::Flawed { path, flaw: Flaw::Encoding }),
         }
+    }
+
+    /// If it has to be created, only its owner may read it.
+    pub(crate) fn private(self) -> Self {
+        Self { new_mode: 0o600, ..self }
     }
 
     pub(crate) fn path(&self) -> &Path {
@@ -90,10 +100,9 @@ impl TextFile {
         let dir = self.target.parent().ok_or(io::ErrorKind::InvalidInput)?;
         fs::create_dir_all(dir)?;
         let mut builder = tempfile::Builder::new();
-        // A new file gets what the umask allows, like any other.
         #[cfg(unix)]
         if self.saved.is_none() {
-            builder.permissions(std::os::unix::fs::PermissionsExt::from_mode(0o666));
+            builder.permissions(std::os::unix::fs::PermissionsExt::from_mode(self.new_mode));
         }
         let mut staged = builder.prefix(".holo-").tempfile_in(dir)?;
         if let Some(saved) = &self.saved {
@@ -235,7 +244,8 @@ mod tests {
         let dir = tempfile::tempdir().unwrap();
         let (link, real) = (dir.path().join("link"), dir.path().join("real"));
         symlink("real", &link).unwrap();
-        TextFile::read(&link).unwrap().replace("one").unwrap();
+        TextFile::read(&link).unwrap().private().replace("one").unwrap();
+        assert_eq!(real.metadata().unwrap().permissions().mode() & 0o777, 0o600);
         fs::set_permissions(&real, Permissions::from_mode(0o640)).unwrap();
         TextFile::read(&link).unwrap().replace("two").unwrap();
         assert!(link.is_symlink());

@@ -46,8 +46,7 @@ impl Edit for TomlServer {
         };
         // The parser gives a table the comments above it, which are the user's.
         let above = entry.as_table().and_then(|table| table.decor().prefix()?.as_str());
-        let above = above.filter(|above| above.contains('#')).unwrap_or_default();
-        let above = above.strip_suffix("\n\n").map_or(above.to_owned(), |it| format!("{it}\n"));
+        let above = without_last_blank_line(above.unwrap_or_default()).to_owned();
         let position = entry.as_table().and_then(Table::position);
         let following = position.and_then(|position| next_position(&document, position));
         if let Some(table) = following.and_then(|position| table_at(&mut document, position)) {
@@ -74,6 +73,11 @@ fn parse(text: &str) -> Result<DocumentMut, Flaw> {
 fn servers(document: &mut DocumentMut) -> Result<&mut dyn TableLike, Flaw> {
     let servers = document.entry(SERVERS).or_insert_with(toml_edit::table);
     servers.as_table_like_mut().ok_or_else(|| Flaw::shape(SERVERS, "a table"))
+}
+
+fn without_last_blank_line(lines: &str) -> &str {
+    let rest = lines.strip_suffix('\n').filter(|rest| rest.is_empty() || rest.ends_with('\n'));
+    rest.unwrap_or(lines)
 }
 
 /// The position of the first header after `position`.
@@ -113,6 +117,7 @@ mod tests {
         for text in [
             "model = 'x'   # mine",
             "# only a comment\n",
+            "blank = 'lines'\n\n\n",
             "[mcp_servers.db]\ncommand = 'db'\n\n[[profiles]]\nn = 0x10\n# the end\n",
             "[mcp_servers]\n",
             "mcp_servers.db.command = 'db'\n",

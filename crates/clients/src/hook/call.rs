@@ -85,11 +85,11 @@ fn named_files(input: &Value) -> Vec<&str> {
         |key| input[key].as_array().map_or(std::slice::from_ref(&input[key]), Vec::as_slice);
     let paths = PATH_KEYS.into_iter().flat_map(values).filter_map(Value::as_str);
     let patches = PATCH_KEYS.into_iter().map(|key| &input[key]).chain([input]);
-    let patched = patches.filter_map(Value::as_str).flat_map(str::lines).filter_map(|line| {
+    let headed = patches.filter_map(Value::as_str).flat_map(str::lines).filter_map(|line| {
         PATCH_HEADERS.iter().find_map(|header| line.strip_prefix(header)).map(str::trim)
     });
     let replacements = input["replacements"].as_array().into_iter().flatten();
-    paths.chain(patched).chain(replacements.flat_map(named_files)).collect()
+    paths.chain(headed).chain(replacements.flat_map(named_files)).collect()
 }
 
 #[cfg(test)]

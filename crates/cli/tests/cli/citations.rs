@@ -1,0 +1,187 @@
+//! Each kind of citation, from the command line: a change it ignores, and one it does not.
+
+use std::sync::Arc;
+
+use holo_ledger::{Ledger, Remember, Sources, Workspace};
+use jiff::Timestamp;
+use serde_json::json;
+
+use crate::support::{Repo, assert_has, each, text};
+
+/// Cites `file` as it first is, then makes an edit that must not matter and one that must.
+#[track_caller]
+fn check(flags: &[&str], file: &str, [first, harmless, telling]: [&str; 3], reason: &str) {
+    let repo = Repo::new();
+    repo.write(file, first);
+    let id = repo.remember("It is so", flags);
+    repo.write(file, harmless);
+    assert_eq!(repo.status(&id), "holds");
+    repo.write(file, telling);
+    assert_eq!(repo.status(&id), "stale");
+    assert_has(&repo.ok(&["resume"]), reason);
+    repo.write(file, first);
+    assert_eq!(repo.status(&id), "holds");
+}
+
+#[test]
+fn a_file() {
+    check(&["--cite", "a.txt"], "a.txt", ["a\nb\n", "a\r\nb\r\n", "a\nc\n"], "a.txt was");
+}
+
+#[test]
+fn lines_and_quotes() {
+    let edits = ["a\nretry = 3\n", "new\na\n  retry  = 3\n", "a\nretry = 5\n"];
+    check(&["--cite", "a.txt:2"], "a.txt", edits, "retry = 5");
+    check(&["--cite", "a.txt", "--quote", "retry = 3"], "a.txt", edits, "retry = 3");
+}
+
+#[test]
+fn a_definition_or_its_signature() {
+    let [first, formatted, new_body, new_signature] = [
+        "class A:\n    def f(self): return 'x'\n",
+        "class A:\n    # Why.\n    def f(self):\n        return \"x\"\n",
+        "class A:\n    def f(self): return 'y'\n",
+        "class A:\n    def f(self, n): return 'x'\n",
+    ];
+    check(&["--cite", "a.py::A.f"], "a.py", [first, formatted, new_body], "a.py::A.f was");
+    let signature = ["--cite", "a.py::A.f", "--signature"];
+    check(&signature, "a.py", [first, new_body, new_signature], "is now");
+}
+
+#[test]
+fn a_value() {
+    let reason = "was 1, is now 2";
+    let json = [r#"{"a":[1]}"#, r#"{ "b": 0, "a": [1, 5] }"#, r#"{"a":[2]}"#];
+    check(&["--cite", "c.json#a[0]"], "c.json", json, reason);
+    let toml = ["a.b = 1\n", "[a]\nb = 1 # one\n", "a.b = 2\n"];
+    check(&["--cite", "c.toml#a.b"], "c.toml", toml, reason);
+    check(&["--cite", "c.yaml#a.b"], "c.yaml", ["a:\n  b: 1\n", "a: {b: 1}", "a: {b: 2}"], reason);
+}
+
+#[test]
+fn existence_and_absence() {
+    let edits = ["fn old() {}\n", "fn old(n: u8) {}\n", "fn new() {}\n"];
+    check(&["--exists", "a.rs::old"], "a.rs", edits, "a.rs::old");
+    check(&["--absent", "a.rs::new"], "a.rs", edits, "a.rs::new");
+}
+
+#[test]
+fn a_fact_about_the_environment() {
+    let repo = Repo::new();
+    let machine = repo.remember("Here", &["--env", "os", "--env", "arch", "--env", "host"]);
+    let branch = repo.remember("On this branch", &["--env", "branch"]);
+    assert_eq!(repo.status(&branch), "holds");
+    repo.git(&["switch", "--quiet", "--create", "feature"]);
+    assert_eq!([repo.status(&machine), repo.status(&branch)], ["holds", "stale"]);
+}
+
+#[test]
+fn an_expiry() {
+    struct LongAgo;
+    impl Sources for LongAgo {
+        fn now(&self) -> Timestamp {
+            Timestamp::UNIX_EPOCH
+        }
+        fn random(&self) -> [u8; 16] {
+            [7; 16]
+        }
+    }
+    let repo = Repo::new();
+    let ledger = Ledger::open(Workspace::discover(&repo.root()).unwrap(), None).unwrap();
+    let mut request = Remember::new("The freeze is on");
+    request.grounds.expires = "1970-02-01T00:00:00Z".parse().ok();
+    let expired = ledger.with_sources(Arc::new(LongAgo)).remember(&request).unwrap();
+    let expired = expired.claim.id.to_string();
+    assert_has(&repo.ok(&["resume"]), "expired at 1970-02-01");
+    assert_eq!(repo.status(&expired), "stale");
+    assert_eq!(repo.json(&["confirm", &expired])["status"], "holds");
+
+    for when in ["30d", "12h", "2999-01-31", "2999-01-31T10:00:00+02:00"] {
+        assert_eq!(repo.json(&["remember", when, "--expires", when])["status"], "holds");
+    }
+    repo.refuses(&["remember", "Late", "--expires", "2001-01-01"], 2, "already_expired");
+    repo.refuses(&["remember", "Vague", "--expires", "soon"], 2, "usage");
+}
+
+#[test]
+fn a_file_that_no_longer_parses_is_unknown() {
+    let (repo, id) = Repo::with_port_claim();
+    repo.write("config.toml", "port = = 8080\n");
+    let packet = repo.json(&["resume"]);
+    assert_eq!(each(&packet["recheck"], "status"), ["unknown"]);
+    assert_eq!(packet["usable"], json!([]));
+    repo.refuses(&["confirm", &id], 1, "cannot_recite");
+}
+
+#[test]
+fn evidence_that_moved_holds_and_is_listed_under_its_new_file() {
+    let repo = Repo::new();
+    repo.write("old.py", "def retry(call):\n    return [call() for _ in range(3)]\n");
+    repo.commit();
+    let id = repo.remember("It tries three times", &["--cite", "old.py::retry"]);
+    repo.remember("Unrelated", &[]);
+    repo.write("lib/keep.txt", "");
+    assert_eq!(repo.listed(&["--file", "old.py"]), [&*id]);
+    assert!(repo.listed(&["--file", "lib"]).is_empty());
+
+    repo.git(&["mv", "old.py", "lib/new.py"]);
+    let shown = repo.json(&["show", &id]);
+    assert_eq!(shown["status"], "holds");
+    assert_eq!(shown["citations"][0]["moved_to"], "lib/new.py::retry");
+    assert_eq!(repo.listed(&["--file", "lib"]), [&*id]);
+    assert_eq!(repo.listed(&["-C", "lib", "--file", "."]), [&*id]);
+    assert_eq!(repo.listed(&["--file", "."]), [&*id]);
+    repo.git(&["rm", "--quiet", "--force", "lib/new.py"]);
+    assert_eq!(repo.status(&id), "stale");
+}
+
+#[test]
+fn what_the_text_mentions_is_cited_unless_that_is_turned_off() {
+    let repo = Repo::new();
+    repo.write("src/a.rs", "fn run() {}\n");
+    repo.write("notes.md", "one\n");
+    let reply = repo.json(&["remember", "src/a.rs::run is described in notes.md, not gone.md."]);
+    assert_eq!(each(&reply["citations"], "kind"), ["symbol", "exists"]);
+    assert_eq!(reply["auto_cited"][0], "src/a.rs::run");
+    repo.write("notes.md", "two\n");
+    assert_eq!(repo.status(text(&reply["id"])), "holds");
+    repo.write("src/a.rs", "fn run() { todo!() }\n");
+    assert_eq!(repo.status(text(&reply["id"])), "stale");
+    assert_eq!(repo.json(&["remember", "See notes.md", "--no-cite"])["status"], "unchecked");
+}
+
+#[test]
+fn a_citation_that_does_not_resolve_is_refused_with_near_matches() {
+    let (repo, _) = Repo::with_port_claim();
+    for (typed, meant) in [("confg.toml", "config.toml"), ("config.toml#prot", "config.toml#port")]
+    {
+        let remember = ["remember", "It is so", "--cite", typed];
+        repo.refuses(&remember, 2, "citation_not_found");
+        assert_has(&repo.run(&remember).stderr, &format!("did you mean {meant}?"));
+    }
+    repo.refuses(&["remember", "It is gone", "--absent", "config.toml"], 2, "not_absent");
+}
+
+#[test]
+fn staleness_passes_down_dependencies_and_names_its_root() {
+    let (repo, root) = Repo::with_port_claim();
+    let middle = repo.remember("The proxy forwards there", &["--depends", &root]);
+    let leaf = repo.remember("The probe uses the proxy", &["--depends", &middle]);
+    assert_eq!(repo.status(&leaf), "holds");
+    repo.refuses(&["confirm", &root, "--depends", &leaf], 2, "circular_dependency");
+
+    repo.set_port(9090);
+    let shown = repo.json(&["show", &leaf]);
+    assert_eq!(shown["status"], "stale");
+    let cause = format!("{}: config.toml#port was 8080, is now 9090", &root[..8]);
+    assert_has(text(&shown["reasons"][0]), &cause);
+
+    let corrected = repo.correct(&root, "The port is 9090", &[]);
+    assert_eq!(repo.status(&leaf), "stale");
+    assert_eq!(repo.json(&["confirm", &middle])["depends"], json!([corrected]));
+    assert_eq!(repo.status(&leaf), "holds");
+
+    repo.ok(&["retract", &corrected, "--reason", "no server"]);
+    assert_eq!(repo.status(&leaf), "stale");
+    repo.refuses(&["confirm", &middle], 1, "dependency_gone");
+}

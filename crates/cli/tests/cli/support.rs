@@ -208,7 +208,8 @@ pub(crate) const HOLO: &str = env!("CARGO_BIN_EXE_holo");
 /// A process that has ended.
 #[derive(Debug)]
 pub(crate) struct Run {
-    pub(crate) command: String,
+    #[expect(dead_code, reason = "it is there to be shown when a test fails")]
+    command: String,
     /// `None` if a signal ended it.
     pub(crate) exit: Option<i32>,
     pub(crate) stdout: String,

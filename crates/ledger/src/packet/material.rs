@@ -4,11 +4,12 @@ use std::collections::{HashMap, HashSet};
 
 use holo_chain::EntryId;
 use holo_claims::{Claim, History};
-use holo_receipts::{Kind, WorkspacePath};
-use holo_store::{Cursor, Snapshot, Tag};
+use holo_evidence::{Cited, Workspace};
+use holo_receipts::{Citation, Finding, Kind, Status, WorkspacePath};
+use holo_store::{Cursor, Sketch, Snapshot, Tag};
 
 use super::render::SHORTEST_LINE;
-use crate::assess::{fold, load_eventful};
+use crate::assess::{fold, with_related};
 use crate::error::Result;
 use crate::handoff::Held;
 use crate::question::questions;
@@ -20,14 +21,30 @@ const RELEVANT: usize = 400;
 pub(crate) struct Material {
     pub(super) head: Vec<EntryId>,
     pub(super) handoff: Option<Held>,
-    /// Every claim whose status needs computing, and as many plain ones as could fit.
+    /// Every claim that may not be usable, and as many of the others as could fit.
     pub(super) claims: Vec<Claim>,
-    /// How many plain claims were left unread.
+    /// How many usable claims were left unread.
     pub(super) unread: u64,
     /// By root: 0 for the best match with `about`, 1 for the next, and so on.
     pub(super) relevance: HashMap<EntryId, usize>,
     pub(super) changed_files: HashSet<WorkspacePath>,
     pub(super) questions: Vec<QuestionView>,
+    pub(super) findings: Findings,
+}
+
+/// What was found of evidence that is not as cited, by citation and commit. Looking for it again
+/// could mean walking the tree again.
+#[derive(Default)]
+pub(super) struct Findings(HashMap<(Citation, Option<String>), Finding>);
+
+#[derive(Default)]
+struct Survey {
+    claims: Vec<Claim>,
+    /// The sketched claims that do not hold.
+    troubled: Vec<EntryId>,
+    /// Those that do, latest first.
+    holding: Vec<Sketch>,
+    findings: Findings,
 }
 
 impl Ledger {
@@ -38,11 +55,19 @@ impl Ledger {
         handoff: Option<Held>,
     ) -> Result<Material> {
         let workspace = &self.workspace;
-        let (claims, changed_files) = std::thread::scope(|scope| {
+        let (surveyed, changed_files) = std::thread::scope(|scope| {
             let changed = scope.spawn(|| workspace.changed_files());
-            (load_eventful(snapshot), changed.join().unwrap_or_default())
+            (self.survey(snapshot), changed.join().unwrap_or_default())
         });
-        let mut claims = claims?;
+        let Survey { claims, troubled, holding, findings } = surveyed?;
+        let mut claims = with_related(snapshot, claims)?;
+
+        let changed_files: HashSet<_> = changed_files.into_iter().collect();
+        let fitting = focus.budget / SHORTEST_LINE + 1;
+        let being_changed = holding.iter().filter(|sketch| {
+            sketch.citations.iter().filter_map(Citation::path).any(|it| changed_files.contains(it))
+        });
+        let being_changed = being_changed.map(|sketch| sketch.id).take(fitting);
 
         let mut relevance = HashMap::new();
         if let Some(about) = &focus.about {
@@ -54,16 +79,16 @@ impl Ledger {
         }
         let mut loaded: HashSet<_> = claims.iter().map(Claim::root).collect();
         let carried = handoff.iter().flat_map(|held| &held.record.carried).map(|it| it.claim);
-        let named = relevance.keys().copied().chain(carried).filter(|&root| loaded.insert(root));
+        let named = relevance.keys().copied().chain(carried).chain(troubled).chain(being_changed);
+        let named = named.filter(|&root| loaded.insert(root));
         claims.extend(fold(snapshot.histories(named)?));
 
-        // The rest are plain: single entries that nothing checks, of which only the latest can fit.
+        // The rest are single entries that hold or are unchecked. Only the latest can fit.
         let mut unread = count_plain(snapshot, &claims);
-        let mut room =
-            if snapshot.is_rewound() { usize::MAX } else { focus.budget / SHORTEST_LINE + 1 };
+        let mut room = if snapshot.is_rewound() { usize::MAX } else { fitting };
         let mut cursor = Cursor::default();
         while unread > 0 && room > 0 {
-            let page = snapshot.page(Tag::Kind(Kind::Claim), &mut cursor, room.max(1 << 10))?;
+            let page = snapshot.page(Tag::Kind(Kind::Claim), &mut cursor, room.max(fitting))?;
             if page.is_empty() {
                 unread = 0;
             }
@@ -76,7 +101,6 @@ impl Ledger {
 
         let mut questions = questions(snapshot, Tag::Kind(Kind::Question))?;
         questions.retain(QuestionView::is_open);
-        let changed_files = changed_files.into_iter().collect();
         Ok(Material {
             head: snapshot.head(),
             handoff,
@@ -85,11 +109,46 @@ impl Ledger {
             relevance,
             changed_files,
             questions,
+            findings,
         })
+    }
+
+    /// Examines the sketched claims without reading them, and reads the other eventful ones.
+    fn survey(&self, snapshot: &Snapshot) -> Result<Survey> {
+        let (histories, sketches) = snapshot.eventful_in_brief()?;
+        let cited = sketches.iter().flat_map(|Sketch { commit, citations, .. }| {
+            citations.iter().map(|citation| Cited { citation, commit: commit.as_deref() })
+        });
+        let mut found = self.workspace.examine(&cited.collect::<Vec<_>>()).into_iter();
+
+        let mut survey = Survey { claims: fold(histories), ..Survey::default() };
+        for sketch in sketches {
+            let mut holds = true;
+            for (citation, finding) in sketch.citations.iter().zip(found.by_ref()) {
+                holds &= finding.status() == Status::Holds;
+                if finding != Finding::Same {
+                    survey.findings.0.insert((citation.clone(), sketch.commit.clone()), finding);
+                }
+            }
+            if holds { survey.holding.push(sketch) } else { survey.troubled.push(sketch.id) }
+        }
+        Ok(survey)
     }
 }
 
-/// How many claims there are besides those `loaded`, which include all the eventful ones.
+impl Findings {
+    /// [`Workspace::examine`], without looking again at what has been found already.
+    pub(super) fn complete(&self, workspace: &Workspace, batch: &[Cited<'_>]) -> Vec<Finding> {
+        let recall =
+            |it: &Cited<'_>| self.0.get(&(it.citation.clone(), it.commit.map(str::to_owned)));
+        let known: Vec<_> = batch.iter().map(recall).collect();
+        let rest = batch.iter().zip(&known).filter(|(_, known)| known.is_none());
+        let mut fresh = workspace.examine(&rest.map(|(&it, _)| it).collect::<Vec<_>>()).into_iter();
+        known.into_iter().filter_map(|known| known.cloned().or_else(|| fresh.next())).collect()
+    }
+}
+
+/// How many claims there are besides those `loaded`.
 pub(crate) fn count_plain(snapshot: &Snapshot, loaded: &[Claim]) -> u64 {
     let originals = loaded.iter().filter(|claim| claim.history().latest(Kind::Claim).is_some());
     snapshot.count(Some(Kind::Claim)).saturating_sub(originals.count() as u64)

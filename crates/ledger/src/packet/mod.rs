@@ -101,7 +101,9 @@ impl Ledger {
         strict: bool,
         verdict: Option<Gate>,
     ) -> Packet {
-        let assessment = self.assess(std::mem::take(&mut material.claims));
+        let claims = std::mem::take(&mut material.claims);
+        let assessment =
+            self.assess_with(claims, |cited| material.findings.complete(&self.workspace, cited));
         let gate = verdict.or_else(|| Some(material.handoff.as_ref()?.gate(&assessment, strict)));
         let contradictions = assessment.contradictions();
         let (chosen, omitted_by) =

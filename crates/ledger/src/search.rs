@@ -12,7 +12,7 @@ use crate::error::Result;
 use crate::{ClaimView, Ledger, view};
 
 /// How many of the latest matches are ranked, unless more hits than that are asked for.
-const CANDIDATES: usize = 1000;
+const CANDIDATES: usize = 500;
 /// The same when no claim has all the words, and each candidate is a guess.
 const PARTIAL_CANDIDATES: usize = 200;
 

@@ -55,6 +55,11 @@ pub(crate) fn replace(path: &Path, content: impl FnOnce(&Path) -> Vec<u8>) -> Re
     rename(&next, path)
 }
 
+/// Writes over the start of a file. Not durable until [`sync`].
+pub(crate) fn overwrite(path: &Path, bytes: &[u8]) -> Result<()> {
+    writable(path).and_then(|mut file| file.write_all(bytes)).during("write", path)
+}
+
 /// Makes the names in the directory that holds `path` durable.
 pub(crate) fn sync_parent(path: &Path) -> Result<()> {
     match path.parent() {
@@ -73,6 +78,17 @@ pub(crate) fn list(dir: &Path) -> Result<Vec<DirEntry>> {
 
 pub(crate) fn read(path: &Path) -> Result<Vec<u8>> {
     fs::read(path).during("read", path)
+}
+
+/// Something that survives renaming a file, but not copying it.
+pub(crate) fn identify(path: &Path) -> Option<String> {
+    let metadata = fs::metadata(path).ok()?;
+    let born = metadata.created().ok().and_then(|time| jiff::Timestamp::try_from(time).ok());
+    #[cfg(unix)]
+    let place = std::os::unix::fs::MetadataExt::ino(&metadata);
+    #[cfg(not(unix))]
+    let place = holo_identity::Digest::of(path.parent()?.as_os_str().as_encoded_bytes());
+    Some(format!("{place}@{}", born.unwrap_or_default()))
 }
 
 /// An advisory lock on a store, released when dropped or when its process dies.

@@ -46,7 +46,7 @@ impl Writer {
             self.view.batch.put(&name, &stripped)?;
         }
         // A full-text index cannot be made to forget for certain, short of starting again.
-        self.view.index = crate::index::Index::create(None)?;
+        *self.view.index = crate::index::Index::create(None)?;
         disk::remove(&layout.index())?;
         disk::sync_parent(&layout.index())?;
         self.view.batch.commit()?;

@@ -65,7 +65,7 @@ impl Store {
         }
         let head = self.rebuild()?.head();
         if !report.is_ok() {
-            Witness::write(&self.layout, head, None)?;
+            Witness::write(&self.layout, &head, None)?;
         }
         drop(lock);
         repair.mended = self.write(fresh)?.commit()?;

@@ -64,7 +64,7 @@ impl Snapshot {
     /// Ranks the `cap` versions that share the rarest words with `query`.
     pub fn match_any(&self, query: &str, scope: Option<&Scope>, cap: usize) -> Result<Matches> {
         let phrases = words::loosen(words::phrases(query, MAX_TERMS), MAX_TERMS);
-        let terms = self.terms(phrases, scope, cap.saturating_mul(4))?;
+        let terms = self.terms(phrases, scope, cap.saturating_mul(2))?;
         let mut promise: HashMap<i64, f64> = HashMap::new();
         for term in &terms {
             term.rows.iter().for_each(|&n| *promise.entry(n).or_default() += term.weight);

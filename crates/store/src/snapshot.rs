@@ -15,16 +15,19 @@ use crate::batch::Batch;
 use crate::disk::Lock;
 use crate::error::{Error, Result};
 use crate::horizon::Horizon;
-use crate::index::{Index, Row, key};
+use crate::index::{Index, Lease, Row, key};
 use crate::{Sketch, Store, Tag};
 
 /// Fewer rows than this are not worth handing to another thread.
 const ROWS_PER_TASK: usize = 256;
 
+/// A few entries' worth: enough for neighbours, and little to waste on scattered ones.
+const READ_AHEAD: usize = 4 << 10;
+
 /// A store as it stands, held still by a lock.
 pub struct Snapshot {
     pub(crate) store: Store,
-    pub(crate) index: Index,
+    pub(crate) index: Lease,
     /// What a writer has added and not yet committed, which it can already read.
     pub(crate) batch: Batch,
     horizon: Option<Horizon>,
@@ -63,6 +66,7 @@ impl Default for Cursor {
 
 impl Snapshot {
     pub(crate) fn new(store: Store, index: Index, lock: Lock) -> Self {
+        let index = store.shelf.lend(index);
         Self { batch: Batch::new(store.layout.clone()), store, index, horizon: None, _lock: lock }
     }
 
@@ -312,9 +316,11 @@ impl SegmentReader<'_> {
         }
         let (_, file, at) = match &mut self.open {
             Some(open) if open.0 == row.segment => open,
-            other => {
-                other.insert((row.segment, BufReader::new(File::open(self.batch.path(name))?), 0))
-            }
+            other => other.insert((
+                row.segment,
+                BufReader::with_capacity(READ_AHEAD, File::open(self.batch.path(name))?),
+                0,
+            )),
         };
         let mut line = vec![0; row.len.min(holo_chain::MAX_ENTRY_BYTES)];
         file.seek_relative(row.offset.cast_signed() - at.cast_signed())?;

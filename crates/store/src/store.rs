@@ -10,7 +10,7 @@ use holo_chain::{Anchor, EntryId, Report, Strand};
 use crate::batch::Batch;
 use crate::disk::{self, Lock};
 use crate::error::{During, Error, Result};
-use crate::index::Index;
+use crate::index::{Index, Shelf};
 use crate::layout::Layout;
 use crate::log::{self, LogFile};
 use crate::witness::Witness;
@@ -21,6 +21,7 @@ use crate::{Progress, Snapshot, Writer, aside};
 pub struct Store {
     pub(crate) layout: Layout,
     pub(crate) progress: Arc<dyn Progress>,
+    pub(crate) shelf: Shelf,
 }
 
 /// What [`Store::verify`] found.
@@ -41,7 +42,7 @@ impl Store {
             disk::create_dir(layout.root())?;
             let _lock = Lock::exclusive(&layout.lock())?;
             if !layout.witness().exists() {
-                Witness::write(&layout, Vec::new(), None)?;
+                Witness::write(&layout, &[], None)?;
             }
             disk::create_dir(&layout.log())?;
         }
@@ -54,7 +55,7 @@ impl Store {
         if !layout.log().is_dir() && !layout.witness().is_file() {
             return Err(Error::NotFound(layout.0));
         }
-        Ok(Self { layout, progress: Arc::new(()) })
+        Ok(Self { layout, progress: Arc::new(()), shelf: Shelf::default() })
     }
 
     /// Reports long work to `progress`.
@@ -82,7 +83,7 @@ impl Store {
     pub fn read(&self) -> Result<Snapshot> {
         let lock = Lock::shared(&self.layout.lock())?;
         if !self.layout.committed().exists()
-            && let Some(index) = Index::open(&self.layout.index())
+            && let Some(index) = self.open_index()
             && index.is_current(&self.files()?, &self.anchors())
         {
             return Ok(Snapshot::new(self.clone(), index, lock));
@@ -150,11 +151,12 @@ impl Store {
                 || index.catch_up(&files, &anchors, None, &*self.progress)?;
             level.then(|| index.save().map(|()| index)).transpose()
         };
-        let open = || Index::open(&self.layout.index());
-        let caught_up = open().map_or(Ok(None), catch_up).or_else(|_| match open() {
-            Some(index) => catch_up(index.in_memory()?),
-            None => Ok(None),
-        });
+
+        let caught_up =
+            self.open_index().map_or(Ok(None), catch_up).or_else(|_| match self.open_index() {
+                Some(index) => catch_up(index.in_memory()?),
+                None => Ok(None),
+            });
         if let Ok(Some(index)) = caught_up {
             return Ok(index);
         }
@@ -166,6 +168,10 @@ impl Store {
     pub(crate) fn verified(&self) -> Result<BTreeSet<EntryId>> {
         let report = log::verify(&self.files()?, &self.anchors(), &*self.progress)?;
         if report.is_ok() { Ok(report.lost) } else { Err(Error::Damaged(report.problems)) }
+    }
+
+    fn open_index(&self) -> Option<Index> {
+        self.shelf.take().or_else(|| Index::open(&self.layout.index()))
     }
 
     fn build_on_disk(&self, lost: &BTreeSet<EntryId>) -> Result<Index> {

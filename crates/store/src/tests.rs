@@ -184,6 +184,24 @@ fn an_index_that_fell_behind_catches_up() {
 }
 
 #[test]
+fn a_store_kept_open_sees_what_another_handle_did() {
+    let kept = Replica::new();
+    let root = kept.fill("zebrafish", 1)[0];
+    let other = Store::open(kept.dir.path()).unwrap();
+    for (entries, draft) in
+        [(2, claim("more")), (3, draft(Record::Erasure(because()), under(root)))]
+    {
+        let mut writer = other.write(fresh()).unwrap();
+        writer.append(draft).unwrap();
+        writer.commit().unwrap();
+        assert_eq!(kept.entries().len(), entries);
+    }
+    assert_eq!(kept.entries()[0].body(), None);
+    kept.fill("after", 1);
+    kept.check();
+}
+
+#[test]
 fn an_edited_index_is_not_believed() {
     let copy = Replica::new();
     copy.fill("a", 3);

@@ -7,9 +7,12 @@ use std::path::Path;
 use holo_chain::{Anchor, Strand};
 use serde::{Deserialize, Serialize};
 
-use crate::disk;
+use crate::disk::{self, identify};
 use crate::error::Result;
 use crate::layout::Layout;
+
+/// The file is padded with spaces to at least this size.
+const SECTOR: usize = 512;
 
 #[derive(Debug, Default, Serialize, Deserialize)]
 pub(crate) struct Witness {
@@ -29,21 +32,19 @@ impl Witness {
     }
 
     /// Records a head that is already durable. If a crash undoes this, the witness merely lags.
-    pub(crate) fn write(layout: &Layout, head: Vec<Anchor>, strand: Option<Strand>) -> Result<()> {
-        disk::replace(&layout.witness(), |next| {
-            let witness = Self { file: identify(next).unwrap_or_default(), head, strand };
-            serde_json::to_vec(&witness).expect("a witness has only strings and numbers")
-        })
+    pub(crate) fn write(layout: &Layout, head: &[Anchor], strand: Option<Strand>) -> Result<()> {
+        let path = layout.witness();
+        let encode = |file: &Path| {
+            let (file, head) = (identify(file).unwrap_or_default(), head.to_vec());
+            let witness = Self { file, head, strand };
+            let json = serde_json::to_string(&witness).expect("it has only strings and numbers");
+            format!("{json:SECTOR$}").into_bytes()
+        };
+        let (bytes, old) = (encode(&path), path.metadata().map_or(0, |file| file.len()));
+        if bytes.len() == SECTOR && old == SECTOR as u64 {
+            // The everyday case needs no sync: a disk writes one sector whole or not at all.
+            return disk::overwrite(&path, &bytes);
+        }
+        disk::replace(&path, encode)
     }
-}
-
-/// Something that survives renaming a file, but not copying it.
-fn identify(path: &Path) -> Option<String> {
-    let metadata = fs::metadata(path).ok()?;
-    let born = metadata.created().ok().and_then(|time| jiff::Timestamp::try_from(time).ok());
-    #[cfg(unix)]
-    let place = std::os::unix::fs::MetadataExt::ino(&metadata);
-    #[cfg(not(unix))]
-    let place = holo_identity::Digest::of(path.parent()?.as_os_str().as_encoded_bytes());
-    Some(format!("{place}@{}", born.unwrap_or_default()))
 }

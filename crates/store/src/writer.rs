@@ -106,7 +106,7 @@ impl Writer {
         let must_purge = !self.erased.is_empty() || self.index.has(Tag::Doomed)?;
         self.view.batch.commit()?;
         if self.head() != self.witnessed
-            && let Err(error) = Witness::write(&self.store.layout, self.index.head(), self.strand)
+            && let Err(error) = Witness::write(&self.store.layout, &self.index.head(), self.strand)
         {
             self.mended.push(Mended::Unwitnessed(error.to_string()));
         }

@@ -6,6 +6,7 @@
 
 mod catch_up;
 mod insert;
+mod lease;
 mod query;
 mod segment;
 mod sketch;
@@ -21,9 +22,11 @@ use std::time::{Duration, UNIX_EPOCH};
 use rusqlite::backup::Backup;
 use rusqlite::{Connection, OpenFlags};
 
+use crate::disk;
 use crate::error::{During, Result};
 use crate::words::Tokenizer;
 pub(crate) use insert::{Refusal, scope_token};
+pub(crate) use lease::{Lease, Shelf};
 pub(crate) use query::Row;
 pub(crate) use segment::Indexed;
 pub use sketch::Sketch;
@@ -41,6 +44,9 @@ pub(crate) struct Index {
     db: Connection,
     /// Absent for an index in memory, which is how a read-only store gets one.
     path: Option<PathBuf>,
+    /// The identity of that file, and the count of others' commits to it, when it was opened.
+    file: Option<String>,
+    data_version: i64,
     /// By row id.
     segments: Vec<Indexed>,
     changed: BTreeSet<usize>,
@@ -53,8 +59,7 @@ pub(crate) struct Index {
 impl Index {
     /// Opens the index at `path`, if there is one that can be trusted.
     pub(crate) fn open(path: &Path) -> Option<Self> {
-        let sealed = path.metadata().and_then(|it| it.modified()).ok()? == UNIX_EPOCH + SEALED;
-        sealed.then(|| Self::open_unchecked(path))?
+        is_sealed(path).then(|| Self::open_unchecked(path))?
     }
 
     /// Opens the index at `path` for whatever it may still know.
@@ -116,6 +121,15 @@ impl Index {
         self.counts.get(name).copied().unwrap_or(0)
     }
 
+    /// Whether it is at rest, and nobody has committed to its file or replaced it.
+    fn is_reusable(&self) -> bool {
+        let is_ours = |path: &Path| is_sealed(path) && disk::identify(path) == self.file;
+        self.db.is_autocommit()
+            && self.changed.is_empty()
+            && self.path.as_deref().is_some_and(is_ours)
+            && data_version(&self.db).is_ok_and(|version| version == self.data_version)
+    }
+
     fn load(db: Connection, path: Option<&Path>) -> Result<Self> {
         let segments = Indexed::load_all(&db)?;
         let counts = db
@@ -123,7 +137,9 @@ impl Index {
             .query_map([], |row| row.try_into())?
             .collect::<Result<_, _>>()?;
         Ok(Self {
+            data_version: data_version(&db)?,
             db,
+            file: path.and_then(disk::identify),
             path: path.map(Path::to_owned),
             segments,
             changed: BTreeSet::new(),
@@ -167,10 +183,19 @@ impl Drop for Index {
     }
 }
 
+fn data_version(db: &Connection) -> rusqlite::Result<i64> {
+    db.prepare_cached("PRAGMA data_version")?.query_one([], |row| row.get(0))
+}
+
+fn is_sealed(path: &Path) -> bool {
+    path.metadata().and_then(|it| it.modified()).is_ok_and(|time| time == UNIX_EPOCH + SEALED)
+}
+
 fn configure(db: Connection) -> rusqlite::Result<Connection> {
     db.execute_batch(&format!(
         "PRAGMA journal_mode = MEMORY; PRAGMA synchronous = OFF; PRAGMA temp_store = MEMORY;
          PRAGMA cache_size = -{CACHE_KIB};"
     ))?;
+    db.set_prepared_statement_cache_capacity(32);
     Ok(db)
 }

@@ -1,8 +1,9 @@
 // holo beside @modelcontextprotocol/server-memory: one client, one run, the same facts.
 //
-//     HOLO=path/to/holo npm run bench -- [--facts 100000] [--rounds 21]
+//     HOLO=path/to/holo npm run bench -- [--facts 100000] [--rounds 21] [--grouped 10]
 
 import assert from "node:assert/strict";
+import { execFileSync } from "node:child_process";
 import { availableParallelism, cpus } from "node:os";
 import { join } from "node:path";
 import { fileURLToPath } from "node:url";
@@ -17,13 +18,11 @@ import { Project } from "./harness.js";
  */
 
 const REFERENCE = import.meta.resolve("@modelcontextprotocol/server-memory/dist/index.js");
-// The reference files observations under entities. Fewer, fuller entities are the faster for it.
-const FACTS_PER_ENTITY = 10;
 const WARM_UP_ROUNDS = 2;
 const VERBS = ["retries", "caches", "validates", "signs", "batches", "drops", "logs"];
 const NOUNS = ["requests", "invoices", "uploads", "sessions", "events"];
 
-const { facts, rounds } = options();
+const { facts, rounds, grouped } = options();
 const project = new Project();
 try {
   const memoryFile = load();
@@ -34,7 +33,7 @@ try {
     env: { MEMORY_FILE_PATH: memoryFile },
     stderr: "ignore",
   });
-  console.log(`${facts} facts, medians of ${rounds} interleaved calls`);
+  console.log(`${facts} facts, ${grouped} to an entity, medians of ${rounds} interleaved calls`);
   console.log(`node ${process.version}, ${availableParallelism()} cores of ${cpus()[0]?.model}`);
   for (const contest of contests(holo, reference)) {
     if (!(await run(contest))) process.exitCode = 1;
@@ -43,15 +42,21 @@ try {
   await project.remove();
 }
 
-/** @returns {{facts: number, rounds: number}} */
+/** @returns {{facts: number, rounds: number, grouped: number}} */
 function options() {
   const { values } = parseArgs({
     options: {
       facts: { type: "string", default: "100000" },
       rounds: { type: "string", default: "21" },
+      // The reference files observations under entities. Fuller entities are the faster for it.
+      grouped: { type: "string", default: "10" },
     },
   });
-  const counts = { facts: Number(values.facts), rounds: Number(values.rounds) };
+  const counts = {
+    facts: Number(values.facts),
+    rounds: Number(values.rounds),
+    grouped: Number(values.grouped),
+  };
   for (const [name, count] of Object.entries(counts)) {
     assert.ok(Number.isInteger(count) && count > 0, `--${name} takes a positive whole number`);
   }
@@ -83,8 +88,8 @@ function load() {
   project.holo("init");
   assert.equal(project.holo("import", notes).imported, facts);
 
-  const entities = Array.from({ length: Math.ceil(facts / FACTS_PER_ENTITY) }, (_, n) => {
-    const observations = texts.slice(n * FACTS_PER_ENTITY, (n + 1) * FACTS_PER_ENTITY);
+  const entities = Array.from({ length: Math.ceil(facts / grouped) }, (_, n) => {
+    const observations = texts.slice(n * grouped, (n + 1) * grouped);
     return JSON.stringify({ type: "entity", name: `group${n}`, entityType: "group", observations });
   });
   project.write(memory, entities.join("\n"));
@@ -149,6 +154,8 @@ async function run(contest) {
   const times = { holo: [], reference: [] };
   for (let round = 0; round < WARM_UP_ROUNDS + rounds; round++) {
     for (const side of /** @type {const} */ (["holo", "reference"])) {
+      // The reference syncs nothing, so holo's own sync would otherwise write its file out too.
+      execFileSync("sync");
       const start = performance.now();
       await contest[side](round);
       if (round >= WARM_UP_ROUNDS) times[side].push(performance.now() - start);

@@ -91,6 +91,10 @@ impl From<Error> for Failure {
             _ if !failure.near.is_empty() => {
                 failure.hint = format!("did you mean {}?", failure.near.join(" or "));
             }
+            Error::NotCurrent { current, .. } if current.offered.is_some() => {
+                failure.hint =
+                    "its correction is pending: change it in a checkout that has the change".into();
+            }
             Error::NotCurrent { current, .. } if current.status.is_live() => {
                 failure.hint = format!(
                     "read the current version; if you still mean this, name {:.8}",
@@ -130,6 +134,9 @@ fn advice(code: &str) -> &'static str {
         "not_current" => "`holo show` has its history; `holo remember --again` starts a new claim",
         "corrected_before" => {
             "correct the current version instead, or add --again if it is true again"
+        }
+        "pending" => {
+            "confirm it in a checkout that has the change, or name its evidence with --cite"
         }
         "unchanged" => "`holo confirm` binds the same text to new evidence",
         "cannot_recite" => "name the new evidence with --cite, or give none with --no-cite",

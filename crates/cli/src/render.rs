@@ -67,6 +67,7 @@ pub(crate) fn question(view: &QuestionView) -> String {
     let text = line(view.text.as_deref().unwrap_or("(no text)"));
     format!("{YELLOW}{:.8}{YELLOW:#} {:<11} {text}\n", view.id, view.status)
         + &details(view.answer.iter().map(|answer| format!("answer: {answer}")))
+        + &details(view.other_answers.iter().map(|answer| format!("also answered: {answer}")))
         + &notes(&view.warnings)
 }
 

@@ -22,6 +22,7 @@ mod cache;
 mod capture;
 mod check;
 mod content;
+pub mod credential;
 mod diff;
 mod disk;
 mod error;

@@ -103,6 +103,11 @@ impl<'a> Sought<'a> {
         let flat = content.flat()?;
         match (self.fate(flat), self.needle.bounds) {
             (Fate::Kept(span), Bounds::Words) => self.needle.capture(content, &span).map(Some),
+            (Fate::Edited { span, .. }, _)
+                if !self.is_bounded_alike(flat, &span) || self.has_rival(flat, &span) =>
+            {
+                Ok(None)
+            }
             (Fate::Kept(span) | Fate::Edited { span, .. }, Bounds::Lines) => {
                 let (first, last) = flat.numbers(&span);
                 lines(content, first, last).map(Some)
@@ -111,15 +116,45 @@ impl<'a> Sought<'a> {
         }
     }
 
+    /// Whether `span` starts and ends where the passage did. A likeness in between is enough to
+    /// show what changed, but citing the wrong lines would vouch for a claim that nothing checks.
+    fn is_bounded_alike(&self, flat: &Flat, span: &Span) -> bool {
+        let own = &self.needle.flat;
+        let resembles = |cited: usize, found: usize| {
+            Needle::new(own.slice(cited..cited + 1), Bounds::Lines)
+                .likeness(flat.slice(found..found + 1))
+                >= SIMILAR
+        };
+        !own.lines.is_empty()
+            && (flat.before(span) == self.passage.before || resembles(0, span.start))
+            && (flat.after(span) == self.passage.after
+                || resembles(own.lines.len() - 1, span.end - 1))
+    }
+
+    /// Whether other lines are about as likely as `span` to be what the passage became.
+    fn has_rival(&self, flat: &Flat, span: &Span) -> bool {
+        let score = |span: &Span, alike| alike + NEIGHBOUR * self.neighbours(flat, span);
+        let own = score(span, self.needle.likeness(flat.slice(span.clone())));
+        self.needle.windows(flat).any(|(other, alike)| {
+            let apart = other.end <= span.start || span.end <= other.start;
+            // A twin that was there all along is not an edit of it.
+            apart && (SIMILAR..100).contains(&alike) && score(&other, alike) + NEIGHBOUR > own
+        })
+    }
+
     /// The passage as it stands in another file, if it is there by more than coincidence.
     pub(crate) fn capture_moved(&self, other: &Content) -> Option<Passage> {
         let flat = other.flat().ok()?;
+        let span = self.best(flat, self.needle.find(flat))?;
+        let moved = self.is_distinct() || self.neighbours(flat, &span) == 2;
+        moved.then(|| self.needle.capture(other, &span).ok())?
+    }
+
+    /// Whether the text is too particular to turn up elsewhere by coincidence.
+    fn is_distinct(&self) -> bool {
         let Flat { text, lines } = &self.needle.flat;
         let enough = if lines.len() > 1 { DISTINCT_LINES } else { DISTINCT_LINE };
-        let distinct = text.len() >= enough && self.passage.copies == 1;
-        let span = self.best(flat, self.needle.find(flat))?;
-        let moved = distinct || self.neighbours(flat, &span) == 2;
-        moved.then(|| self.needle.capture(other, &span).ok())?
+        text.len() >= enough && self.passage.copies == 1
     }
 
     fn fate(&self, flat: &Flat) -> Fate {
@@ -128,8 +163,9 @@ impl<'a> Sought<'a> {
         let none_lost = copies.len() >= self.passage.copies as usize;
         let best = self.best(flat, copies.iter().cloned());
         if let Some(span) = &best {
-            // With twins about, a new copy elsewhere must not make up for an edit to this one.
-            let anchored = self.passage.copies == 1 || self.neighbours(flat, span) > 0;
+            // A new copy elsewhere must not make up for an edit to this one.
+            let anchored =
+                self.is_distinct() || self.passage.copies > 1 && self.neighbours(flat, span) > 0;
             if none_lost && anchored || in_place >= self.passage.alike.max(1) as usize {
                 return Fate::Kept(span.clone());
             }
@@ -141,6 +177,12 @@ impl<'a> Sought<'a> {
         let gaps = self.gaps(flat).into_iter().filter(|gap| !is_copy(gap));
         let gaps = gaps.map(|gap| (gap.clone(), self.needle.likeness(flat.slice(gap))));
         match (self.likeliest(flat, gaps), best) {
+            // It has moved within the file, and what stands in its old place is unlike it.
+            (Some((_, score)), Some(span))
+                if self.passage.copies == 1 && score < SIMILAR + 2 * NEIGHBOUR =>
+            {
+                Fate::Kept(span)
+            }
             (Some((span, score)), _) if !span.is_empty() => {
                 Fate::Edited { span, sure: score >= SIMILAR + NEIGHBOUR }
             }

@@ -1,5 +1,6 @@
 //! The files as they were at a git commit, read without touching the work tree.
 
+use std::collections::HashSet;
 use std::fmt;
 use std::time::Duration;
 
@@ -55,6 +56,13 @@ impl Revision<'_> {
     /// The full id of the commit.
     pub fn commit(&self) -> &str {
         &self.commit
+    }
+
+    /// The full ids of the commits that are checked out, and that this one does not have.
+    pub fn later_commits(&self) -> Result<HashSet<String>, Error> {
+        let Some(git) = &self.workspace.git else { return Ok(HashSet::new()) };
+        let listing = git.output(&["rev-list", &format!("{}..HEAD", self.commit), "--"])?;
+        Ok(String::from_utf8_lossy(&listing).lines().map(str::to_owned).collect())
     }
 
     /// [`Workspace::examine`], against this commit's files.

@@ -5,6 +5,7 @@ use holo_receipts::{Citation, Finding, Subject};
 use serde::{Deserialize, Serialize};
 
 use crate::content::Content;
+use crate::credential::withhold;
 use crate::flat::Bounds;
 use crate::objects::Objects;
 use crate::part::Kind;
@@ -84,7 +85,10 @@ impl Verdict {
                 Err(Error::invalid(&cited.citation.to_string(), "it is not about a file"))
             }
         };
-        verdict.unwrap_or_else(|error| Self::unavailable(&error))
+        match verdict.unwrap_or_else(|error| Self::unavailable(&error)) {
+            Self::Final(finding) => Self::Final(withhold(finding, cited.citation)),
+            Self::Lost(finding) => Self::Lost(withhold(finding, cited.citation)),
+        }
     }
 
     pub(crate) fn unavailable(error: &Error) -> Self {

@@ -97,6 +97,7 @@ impl fmt::Display for Reason {
                 Finding::Same => write!(f, "{cite} is as cited"),
                 Finding::Moved { to } => write!(f, "{cite} moved to {to}"),
                 Finding::Changed { was, now } => write!(f, "{cite} was {was}, is now {now}"),
+                Finding::Gone { was, why } if cite.starts_with(was) => write!(f, "{was}: {why}"),
                 Finding::Gone { was, why } => write!(f, "{cite} was {was}, but {why}"),
                 Finding::Unavailable { why } => write!(f, "{cite} could not be checked: {why}"),
             },

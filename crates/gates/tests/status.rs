@@ -219,11 +219,7 @@ fn staleness_passes_down_any_depth_and_names_its_root() {
     assert_eq!(story.status(leaf, "a"), Holds);
     let standing = story.standing(leaf, "");
     assert_eq!(standing.status, Stale);
-    assert!(
-        standing.reasons[0]
-            .to_string()
-            .ends_with(&format!("{root:.8}: a exists was a, but it is gone"))
-    );
+    assert!(standing.reasons[0].to_string().ends_with(&format!("{root:.8}: a: it is gone")));
 }
 
 #[test]

@@ -8,11 +8,11 @@ use holo_chain::EntryId;
 use holo_claims::{Claim, Event, History};
 use holo_evidence::Cited;
 use holo_gates::{Assessment, related};
-use holo_receipts::{Citation, Finding};
+use holo_receipts::Finding;
 use holo_store::Snapshot;
 
+use crate::Ledger;
 use crate::error::{Error, Result};
-use crate::{Ledger, credential};
 
 impl Ledger {
     pub(crate) fn assess(&self, claims: Vec<Claim>) -> Assessment {
@@ -26,8 +26,7 @@ impl Ledger {
     ) -> Assessment {
         Assessment::new(claims, self.sources.now(), |bindings| {
             let cited: Vec<_> = bindings.iter().flat_map(|binding| cited(binding)).collect();
-            let findings = examine(&cited).into_iter().zip(&cited);
-            findings.map(|(finding, cited)| discreet(finding, cited.citation)).collect()
+            examine(&cited)
         })
     }
 
@@ -109,15 +108,4 @@ pub(crate) fn with_related(snapshot: &Snapshot, mut claims: Vec<Claim>) -> Resul
 
 fn ids(claim: &Claim) -> impl Iterator<Item = EntryId> {
     claim.history().events().iter().map(|event| event.id)
-}
-
-/// A secret that has since been put where a claim is looking must not travel on in a packet.
-fn discreet(finding: Finding, citation: &Citation) -> Finding {
-    let Finding::Changed { was, now } = finding else { return finding };
-    let key = if let Citation::Value(part) = citation { part.name.as_str() } else { "" };
-    let withhold = |text: String| match credential::find(&format!("{key} = {text}")) {
-        Some(kind) => format!("({kind}, not shown)"),
-        None => text,
-    };
-    Finding::Changed { was: withhold(was), now: withhold(now) }
 }

@@ -38,6 +38,8 @@ pub enum Error {
     Conflicted { id: EntryId, others: Vec<EntryId> },
     #[error("{0:.8} is not in conflict with that claim")]
     NotInConflict(EntryId),
+    #[error("{0:.8} is pending: the evidence here is still that of the version it replaced")]
+    Pending(EntryId),
     #[error("{0:.8} already says exactly that")]
     Unchanged(EntryId),
     #[error("that text was {} by {by:.8} ({}): {}", .how, quote(.reason), describe(.current))]
@@ -143,6 +145,7 @@ impl Error {
             Self::NotCurrent { .. } => ("not_current", Refused),
             Self::Conflicted { .. } => ("conflicted", Refused),
             Self::NotInConflict(_) => ("not_in_conflict", BadInput),
+            Self::Pending(_) => ("pending", Refused),
             Self::Unchanged(_) => ("unchanged", Refused),
             Self::Disowned { .. } => ("corrected_before", Refused),
             Self::CannotRecite { .. } => ("cannot_recite", Refused),

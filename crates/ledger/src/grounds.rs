@@ -88,12 +88,18 @@ impl Ledger {
         }
     }
 
-    /// The live versions that `ids` name.
+    /// The versions that `ids` name, each live or offered in place of a pending one.
     pub(crate) fn dependencies(&self, snapshot: &Snapshot, ids: &[String]) -> Result<Vec<EntryId>> {
-        let mut versions: Vec<_> = ids
-            .iter()
-            .map(|id| Ok(self.live_version(snapshot, id)?.1.id))
-            .collect::<Result<_>>()?;
+        let version = |id: &String| match self.live_version(snapshot, id) {
+            Ok((_, version)) => Ok(version.id),
+            Err(Error::NotCurrent { id, current })
+                if current.offered.as_ref().is_some_and(|it| it.id == id) =>
+            {
+                Ok(id)
+            }
+            Err(error) => Err(error),
+        };
+        let mut versions: Vec<_> = ids.iter().map(version).collect::<Result<_>>()?;
         versions.sort_unstable();
         versions.dedup();
         Ok(versions)
@@ -112,12 +118,9 @@ impl Ledger {
         if !grounds.exact {
             let wording = claim.wording(version);
             let before = claim.bindings(wording).next().unwrap_or(wording);
+            let old_text = wording.text().unwrap_or_default();
             if grounds.cite.is_empty() {
-                let old_text = wording.text().unwrap_or_default();
-                let dropped = self.recite(binding, before, |path| {
-                    old_text.contains(path) && !text.contains(path)
-                })?;
-                transaction.warnings.extend(dropped);
+                transaction.warnings.extend(self.recite(binding, before, [old_text, text])?);
             }
             if grounds.depends.is_empty() {
                 let current = before.refs.depends.iter().map(|&on| successor(transaction, on));
@@ -126,37 +129,40 @@ impl Ledger {
             if grounds.expires.is_none() {
                 binding.expires = before.expires().map(|at| self.renew(at, before, transaction));
             }
-            self.cite_mentions(binding, text);
+            // The same words, read from another folder, could name other files.
+            if text != old_text || !grounds.cite.is_empty() || before.citations().is_empty() {
+                self.cite_mentions(binding, text);
+            }
         }
         refuse_cycle(transaction, claim.root(), &binding.depends)
     }
 
-    /// Cites again what `before` cited. What is gone may be left out only if it `is_unmentioned` now.
+    /// Cites again what `before` cited, less what only the old text named. Returns what was left out.
     fn recite(
         &self,
         binding: &mut Binding,
         before: &Event,
-        is_unmentioned: impl Fn(&str) -> bool,
+        [old, new]: [&str; 2],
     ) -> Result<Vec<String>> {
+        let is_unnamed = |name: &str| old.contains(name) && !new.contains(name);
         let mut dropped = Vec::new();
         for cited in cited(before) {
-            let cite = cited.citation.to_string();
-            let name = |path: &holo_receipts::WorkspacePath| {
-                path.as_str().rsplit('/').next().map(str::to_owned)
-            };
+            let (cite, path) = (cited.citation.to_string(), cited.citation.path());
+            let file_name = path.and_then(|path| path.as_str().rsplit('/').next());
+            let is_part = matches!(cited.citation, Citation::Symbol(_) | Citation::Value(_));
+            let names_another = path.is_some_and(|it| {
+                [format!("{it}::"), format!("{it}#")].iter().any(|it| new.contains(it))
+            });
             match self.workspace.recapture(cited) {
-                Ok(citation) => binding.add(citation),
-                Err(_)
-                    if is_unmentioned(&cite)
-                        || cited
-                            .citation
-                            .path()
-                            .and_then(name)
-                            .is_some_and(|it| is_unmentioned(&it)) =>
-                {
-                    dropped.push(format!("no longer cited, being gone and not mentioned: {cite}"));
+                Ok(citation) if !(is_part && is_unnamed(&cite) && names_another) => {
+                    binding.add(citation);
                 }
-                Err(source) => return Err(Error::CannotRecite { cite, source }),
+                Err(source) if !is_unnamed(&cite) && !file_name.is_some_and(is_unnamed) => {
+                    return Err(Error::CannotRecite { cite, source });
+                }
+                _ => {
+                    dropped.push(format!("no longer cited, as the text no longer names it: {cite}"))
+                }
             }
         }
         Ok(dropped)

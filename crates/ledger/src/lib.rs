@@ -25,7 +25,6 @@
 mod adopt;
 mod assess;
 mod bulk;
-mod credential;
 mod edited;
 mod erase;
 mod error;

@@ -24,6 +24,9 @@ pub struct QuestionView {
     pub status: &'static str,
     /// The latest answer.
     pub answer: Option<String>,
+    /// Different answers, given in other copies of the ledger.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub other_answers: Vec<String>,
     /// Where it is filed.
     pub scope: Option<Scope>,
     /// When it was asked.
@@ -78,7 +81,14 @@ impl QuestionView {
 
     pub(crate) fn new(history: &History) -> Option<Self> {
         let (asked, answer) = (history.latest(Kind::Question)?, history.latest(Kind::Answer));
+        let answer_text = answer.and_then(Event::text);
+        let answers =
+            history.events().iter().filter(|it| it.is(Kind::Answer)).filter_map(Event::text);
         Some(Self {
+            other_answers: answers
+                .filter(|&it| Some(it) != answer_text)
+                .map(str::to_owned)
+                .collect(),
             id: asked.id,
             text: asked.text().map(str::to_owned),
             status: match (asked.text(), answer) {
@@ -86,7 +96,7 @@ impl QuestionView {
                 (_, Some(_)) => "answered",
                 (_, None) => "open",
             },
-            answer: answer.and_then(Event::text).map(str::to_owned),
+            answer: answer_text.map(str::to_owned),
             scope: asked.scope().cloned(),
             time: asked.time(),
             by: asked.by().cloned().unwrap_or_default(),

@@ -69,7 +69,17 @@ impl Ledger {
         if let Some(revision) = revision {
             let claims = load(&self.store.read()?, broken.iter().map(|view| view.claim))?;
             let then = self.assess_with(claims, |cited| revision.examine(cited));
-            broken.retain(|view| !then.standing(view.id).is_some_and(|it| is_broken(it.status)));
+            // Evidence cited after the revision was not in it yet, which excuses nothing.
+            let later = revision.later_commits()?;
+            let is_later = |view: &ClaimView| {
+                let binding =
+                    now.get(view.id)?.0.history().event(now.standing(view.id)?.binding)?;
+                Some(later.contains(binding.by()?.commit.as_ref()?))
+            };
+            broken.retain(|view| {
+                is_later(view) == Some(true)
+                    || !then.standing(view.id).is_some_and(|it| is_broken(it.status))
+            });
         }
         Ok(broken)
     }

@@ -3,7 +3,9 @@
 use holo_chain::{EntryId, Refs};
 use holo_claims::{Claim, Doubt, Event, State};
 use holo_gates::Assessment;
-use holo_receipts::{Cause, Confirmation, Correction, Explanation, Kind, Pin, Record, Scope};
+use holo_receipts::{
+    Cause, Confirmation, Correction, Explanation, Kind, Pin, Record, Scope, Status,
+};
 use holo_store::Snapshot;
 
 use crate::assess::{self, load, resolve};
@@ -88,12 +90,17 @@ impl Ledger {
             let text = version
                 .text()
                 .ok_or(Error::WrongKind { id: version.id, expected: "a version with text" })?;
+            let before = self.assess(load(&transaction, [claim.root()])?);
+            let pending =
+                before.standing(version.id).is_some_and(|it| it.status == Status::Pending);
+            if pending && grounds.cite.is_empty() {
+                return Err(Error::Pending(version.id));
+            }
             let mut binding = given.clone();
             self.inherit(&mut transaction, &mut binding, grounds, (&claim, &version), text)?;
 
             // Other evidence in place of evidence that holds means that it was the wrong evidence.
-            let disowns = grounds.are_given()
-                && !is_outdated(&self.assess(load(&transaction, [claim.root()])?), &claim);
+            let disowns = grounds.are_given() && !is_outdated(&before, &claim);
             let record = Record::Confirmation(Confirmation {
                 cause: if disowns { Cause::Wrong } else { Cause::Changed },
                 citations: binding.citations,

@@ -4,11 +4,12 @@ use std::ops::Deref;
 
 use holo_chain::{EntryId, Refs};
 use holo_claims::Event;
+use holo_evidence::credential;
 use holo_receipts::{Body, Citation, Provenance, Record};
 use holo_store::{Snapshot, Writer};
 
 use crate::error::{Error, Result};
-use crate::{Ledger, MAX_CITATIONS, MAX_TEXT_BYTES, Written, assess, credential, view};
+use crate::{Ledger, MAX_CITATIONS, MAX_TEXT_BYTES, Written, assess, view};
 
 /// The write lock. What is appended can be read at once, and is lost unless committed.
 pub(crate) struct Transaction<'a> {

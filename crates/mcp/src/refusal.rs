@@ -29,6 +29,9 @@ impl From<Error> for Refusal {
     fn from(error: Error) -> Self {
         let hint = match error.cause() {
             _ if !error.near().is_empty() => format!("did you mean {}?", error.near().join(" or ")),
+            Error::NotCurrent { current, .. } if current.offered.is_some() => {
+                advice("pending").to_owned()
+            }
             Error::NotCurrent { current, .. } if current.status.is_live() => {
                 format!("if that needs changing too, call again with id {:.8}", current.id)
             }
@@ -71,6 +74,7 @@ fn advice(code: &str) -> &'static str {
         }
         "conflicted" => "read each side with `show`, then name the other sides in `also`",
         "not_in_conflict" => "leave that id out of `also`",
+        "pending" => "leave it: the earlier version applies here until the change arrives",
         "unchanged" => "`confirm` binds the same text to new evidence",
         "cannot_recite" => "name the new evidence in `cite`, or set `no_cite` to give none",
         "dependency_gone" => "name what it depends on now in `depends`, or set `no_cite`",

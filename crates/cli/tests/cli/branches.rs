@@ -78,3 +78,28 @@ fn check_since_blames_only_what_the_change_broke() {
     assert_eq!(each(&repo.json_exiting(1, &["check", "--since", "HEAD"])["claims"], "id"), [later]);
     repo.refuses(&["check", "--since", "nowhere"], 2, "unknown_revision");
 }
+
+#[test]
+fn a_pending_correction_cannot_be_confirmed_against_the_old_evidence() {
+    let (repo, old) = Repo::with_port_claim();
+    let new = correct_on_a_branch(&repo, &old, &[]);
+    repo.refuses(&["confirm", &new], 1, "pending");
+    let dependent = repo.remember("The proxy forwards there", &["--depends", &old]);
+    assert_eq!(repo.status(&dependent), "holds");
+    repo.git(&["switch", "--quiet", "feature"]);
+    assert_eq!(repo.json(&["confirm", &new])["status"], "holds");
+}
+
+#[test]
+fn check_since_covers_a_claim_made_and_broken_on_the_same_branch() {
+    let (repo, _) = Repo::with_port_claim();
+    repo.git(&["switch", "--quiet", "--create", "feature"]);
+    repo.write("queue.toml", "size = 1\n");
+    repo.commit();
+    repo.remember("The queue holds one job", &["--cite", "queue.toml#size"]);
+    repo.ok(&["check", "--since", "main"]);
+    repo.write("queue.toml", "size = 2\n");
+    repo.commit();
+    repo.json_exiting(1, &["check", "--since", "main"]);
+    repo.ok(&["check", "--since", "HEAD"]);
+}

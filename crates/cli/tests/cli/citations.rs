@@ -185,3 +185,55 @@ fn staleness_passes_down_dependencies_and_names_its_root() {
     assert_eq!(repo.status(&leaf), "stale");
     repo.refuses(&["confirm", &middle], 1, "dependency_gone");
 }
+
+#[test]
+fn a_correction_never_guesses_which_lines_to_cite() {
+    let grew = [
+        "PORT = 80\nDEBUG = no\nWORKERS = 4\nLOG = all\n",
+        "PORT = 90\nDEBUG = no\nTLS = yes\nWORKERS = 8\nLOG = all\n",
+    ];
+    let left = ["A = a\nRETRIES = 3\nB = b\n", "A = a\nimport json\nB = b\nRETRIES = 5\n"];
+    for (cite, [before, after]) in [("s.py:2-3", grew), ("s.py:2", left)] {
+        let repo = Repo::new();
+        repo.write("s.py", before);
+        let id = repo.remember("As it was", &["--cite", cite]);
+        repo.write("s.py", after);
+        repo.refuses(&["correct", &id, "As it is", "--reason", "edited"], 1, "cannot_recite");
+    }
+}
+
+#[test]
+fn an_edited_line_is_stale_although_another_takes_its_old_text() {
+    let services =
+        |web, db| format!("web:\n  replicas: {web}\n  tls: on\ndb:\n  replicas: {db}\n  tls: on\n");
+    let repo = Repo::new();
+    repo.write("d.yml", services(2, 1));
+    let id = repo.remember("The database has one replica", &["--cite", "d.yml:5"]);
+    repo.write("d.yml", services(1, 3));
+    assert_eq!(repo.status(&id), "stale");
+    repo.write("d.yml", "db:\n  tls: on\n  replicas: 1\n");
+    assert_eq!(repo.status(&id), "holds");
+}
+
+#[test]
+fn a_secret_put_where_a_claim_looks_reaches_no_reply_and_no_file() {
+    let (repo, secret) = (Repo::new(), "Zq7".repeat(8));
+    repo.write("c.yml", "a: 1\nnote: hi\nb: 2\n");
+    repo.remember("There is a note", &["--cite", "c.yml:2"]);
+    repo.write("c.yml", format!("a: 1\ntoken: {secret}\nb: 2\n"));
+    // The cache passes over a file that has only just been written.
+    std::thread::sleep(std::time::Duration::from_millis(1100));
+    assert_has(&repo.ok(&["list"]), "not shown");
+    for file in crate::support::files_under(&repo.store()) {
+        assert!(!String::from_utf8_lossy(&std::fs::read(file).unwrap()).contains(&secret));
+    }
+}
+
+#[test]
+fn a_correction_stops_citing_a_symbol_that_it_no_longer_names() {
+    let repo = Repo::new();
+    repo.write("m.py", "def a(): pass\ndef b(): pass\n");
+    let id = repo.remember("The entry point is m.py::a", &[]);
+    let reply = repo.json(&["correct", &id, "The entry point is m.py::b", "--reason", "renamed"]);
+    assert_eq!(each(&reply["citations"], "cite"), ["m.py::b"]);
+}

@@ -96,12 +96,12 @@ fn an_altered_file_is_invalid_and_cannot_be_reopened() {
 fn a_handoff_is_invalid_where_other_history_took_its_place() {
     let (repo, _) = Repo::with_port_claim();
     let (segment, log) = (&repo.segments()[0], repo.log());
-    // A snapshot of the file system keeps the very same files, which a hard link stands in for.
-    let (witness, snapshot) = (repo.store().join("head.json"), repo.path("../head.json"));
-    std::fs::hard_link(&witness, &snapshot).unwrap();
+    // Restoring a snapshot of the file system puts old content into the very same files.
+    let witness = repo.store().join("head.json");
+    let head = repo.read(&witness);
     hand_off(&repo);
     repo.write(segment, log);
-    std::fs::rename(snapshot, witness).unwrap();
+    repo.write(witness, head);
     std::fs::remove_file(repo.store().join("index.sqlite")).unwrap();
 
     gate(&repo, &[FILE], "unknown");

@@ -25,6 +25,9 @@ const SHARES: [(Section, usize); 6] = [
     (Section::Excluded, 10),
 ];
 
+/// However small the budget, this much of it goes to the handoff before any claim.
+const HANDOFF_FLOOR: usize = 500;
+
 /// One line of a packet, and what it stands for.
 pub(super) struct Item {
     pub(super) line: String,
@@ -78,7 +81,12 @@ pub(super) fn choose(
     let unread = material.unread;
     let whole = budget.saturating_sub(render::frame_units(count(&queues, unread)));
     let (mut chosen, mut left) = (Chosen::default(), whole);
-    left -= queues[0].take(assessment, &mut chosen, whole / 100 * SHARES[0].1, usize::MAX);
+    left -= queues[0].take(
+        assessment,
+        &mut chosen,
+        whole.min(HANDOFF_FLOOR).max(whole / 100 * SHARES[0].1),
+        usize::MAX,
+    );
     left -= queues[2].take(assessment, &mut chosen, left, pinned);
     for (queue, (_, share)) in queues.iter_mut().zip(SHARES).skip(1) {
         left -= queue.take(assessment, &mut chosen, left.min(whole / 100 * share), usize::MAX);

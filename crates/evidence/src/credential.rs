@@ -3,6 +3,8 @@
 //!
 //! This errs towards letting text through: `password = os.environ["DB_PASSWORD"]` must be citable.
 
+use holo_receipts::{Citation, Finding};
+
 /// Tokens that announce themselves: the prefix, how many characters follow at least, and the name.
 const TOKENS: &[(&str, usize, &str)] = &[
     ("AKIA", 16, "an AWS access key"),
@@ -32,7 +34,11 @@ const NAMES: &[(&str, usize)] = &[
     ("passwd", 8),
     ("passphrase", 8),
     ("secret", 12),
+    ("secret_key_base", 12),
+    ("_pass", 8),
     ("secret_key", 12),
+    ("_key", 24),
+    ("authorization: basic", 16),
     ("access_key", 16),
     ("api_key", 16),
     ("api key", 16),
@@ -43,7 +49,7 @@ const NAMES: &[(&str, usize)] = &[
 ];
 
 /// What kind of credential `text` seems to hold, if any.
-pub(crate) fn find(text: &str) -> Option<&'static str> {
+pub fn find(text: &str) -> Option<&'static str> {
     let mut words = text.split(|c: char| !(c.is_ascii_alphanumeric() || c == '_' || c == '-'));
     let has_private_key = text.contains("-----BEGIN") && text.contains("PRIVATE KEY");
     words
@@ -52,6 +58,19 @@ pub(crate) fn find(text: &str) -> Option<&'static str> {
         .or_else(|| has_web_token(text).then_some("a JSON web token"))
         .or_else(|| has_url_password(text).then_some("a password in a URL"))
         .or_else(|| has_assignment(text).then_some("a password or key with its value"))
+}
+
+/// Keeps a secret that has since been put where a citation looks out of the cache and the packet.
+pub(crate) fn withhold(finding: Finding, citation: &Citation) -> Finding {
+    let key = if let Citation::Value(part) = citation { part.name.as_str() } else { "" };
+    let screen = |text: String| match find(&format!("{key} = {text}")) {
+        Some(kind) => format!("({kind}, not shown)"),
+        None => text,
+    };
+    match finding {
+        Finding::Changed { was, now } => Finding::Changed { was: screen(was), now: screen(now) },
+        other => other,
+    }
 }
 
 fn token(word: &str) -> Option<&'static str> {
@@ -73,7 +92,8 @@ fn has_web_token(text: &str) -> bool {
 
 fn has_url_password(text: &str) -> bool {
     text.split("://").skip(1).any(|rest| {
-        let authority = rest.split(|c: char| c == '/' || c.is_whitespace()).next().unwrap_or("");
+        let authority =
+            rest.split(|c: char| "/?#".contains(c) || c.is_whitespace()).next().unwrap_or("");
         let login = authority.rsplit_once('@').and_then(|(login, _)| login.split_once(':'));
         login.is_some_and(|(user, password)| password != user && !is_placeholder(password))
     })
@@ -83,13 +103,30 @@ fn has_assignment(text: &str) -> bool {
     let lower = text.to_ascii_lowercase();
     NAMES.iter().filter(|(name, _)| lower.contains(name)).any(|&(name, least)| {
         lower.match_indices(name).any(|(at, _)| {
-            let after = text[at + name.len()..].trim_start_matches(['"', '\'', ' ']);
-            let signs = [":=", "=", ":", "is "].iter().find_map(|sign| after.strip_prefix(sign));
-            let Some(value) = signs.or((name == "bearer").then_some(after)) else { return false };
-            let value = value.trim_start_matches(['"', '\'', '`', ' ']);
-            let value = value.split(|c: char| c.is_whitespace() || "\"'`,;".contains(c)).next();
-            value.is_some_and(|value| is_secret(value.trim_end_matches('.'), least))
+            let needs_no_sign = ["bearer", "basic"].iter().any(|it| name.ends_with(it))
+                || lower[..at].ends_with("--");
+            values(&text[at + name.len()..], needs_no_sign).any(|value| is_secret(value, least))
         })
+    })
+}
+
+/// The words that may be the value of a name, given the text after that name.
+fn values(after: &str, needs_no_sign: bool) -> impl Iterator<Item = &str> {
+    let after = after.trim_start_matches(['"', '\'', '*', ' ']);
+    let signed = [":=", "=", ":", ">", "is "].iter().find_map(|sign| after.strip_prefix(sign));
+    // `: Type = value`, and `for staging is value`.
+    let between = |open: &str, close: &str| {
+        let nearby = after.get(..after.floor_char_boundary(40))?.strip_prefix(open)?;
+        let (middle, _) =
+            nearby.split_once(close).filter(|(middle, _)| !middle.contains([',', '\n']))?;
+        after.get(open.len() + middle.len() + close.len()..)
+    };
+    let starts =
+        [signed, needs_no_sign.then_some(after), between(":", "="), between("for ", " is ")];
+    starts.into_iter().flatten().filter_map(|rest| {
+        let rest = rest.trim_start_matches(['"', '\'', '`', '*', ' ']);
+        let word = rest.split(|c: char| c.is_whitespace() || "\"'`,;".contains(c)).next()?;
+        Some(word.split("</").next()?.trim_end_matches('.'))
     })
 }
 
@@ -98,8 +135,10 @@ fn is_secret(value: &str, least: usize) -> bool {
     let is_code = value.contains(['(', '[', '<', '.', ':']) || value.starts_with(['&', '/']);
     let is_variable = value.contains('_') && !has(u8::is_ascii_lowercase);
     let is_mixed = has(u8::is_ascii_digit) && has(u8::is_ascii_alphabetic);
-    // "The password is base64-encoded" describes one.
-    let is_phrase = value.rsplit_once('-').is_some_and(|(_, last)| last.ends_with("ed"));
+    // `base64-encoded` describes one, and `prod/stripe-key-v2` says where it is kept.
+    let pieces = || value.split(['-', '_', '/']);
+    let is_word = |piece: &str| piece.len() > 4 && piece.bytes().all(|it| it.is_ascii_lowercase());
+    let is_phrase = !has(u8::is_ascii_uppercase) && pieces().any(is_word);
     value.len() >= least
         && is_mixed
         && !(is_code || is_variable || is_phrase || is_placeholder(value))
@@ -122,7 +161,13 @@ mod tests {
         let filler = "Zq7".repeat(20);
         let tokens = TOKENS.iter().map(|(prefix, ..)| format!("use ({prefix}{filler})"));
         let others = [
-            format!("-----BEGIN OPENSSH {} KEY-----", "PRIVATE"),
+            format!("-----BEGIN OPENSSH {} KEY-----\n{filler}", "PRIVATE"),
+            format!("**Password:** {filler}"),
+            format!("DB_PASS={filler}"),
+            format!("<password>{filler}</password>"),
+            format!("const API_KEY: &str = \"{filler}\";"),
+            format!("psql --password {filler}"),
+            format!("The password for staging is {filler}"),
             format!("auth=eyJ{filler}.eyJ{filler}.{filler}"),
             format!("postgres://app:{}@db/main", "hunter"),
             format!("DB_PASSWORD='{}'", &filler[..9]),
@@ -146,6 +191,9 @@ mod tests {
             "postgres://app:${DB_PASSWORD}@db and postgres://postgres:postgres@localhost:5432/x",
             "ssh://git@example.com:22/repo and http://localhost:8080/a@b",
             "sk-learn-compatible-estimator-interface",
+            "http://localhost:8080?email=a@b.com",
+            "The secret is prod/billing/stripe-key-v2 in the vault",
+            "The password is 12-character minimum",
             "Fixed in commit 4be1c9d07a52e6f8b3a1d4c7e9f0a2b5c8d1e3f6",
         ] {
             assert_eq!(find(text), None, "{text}");

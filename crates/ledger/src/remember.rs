@@ -129,6 +129,9 @@ pub(crate) fn precedent(
 ) -> Result<Precedent> {
     let mut same = snapshot.tagged(Tag::Text(scope, text))?;
     same.retain(|it| it.is_version() && it.text().map(normalize) == Some(normalize(text)));
+    if same.is_empty() {
+        return Ok(Precedent::None);
+    }
     let claims = fold(snapshot.histories(same.iter().map(|version| version.roots()[0]))?);
     let standing = |claim: &&Claim| !matches!(claim.state(), State::Erased(_));
     let mut precedent = Precedent::None;

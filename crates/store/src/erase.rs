@@ -50,7 +50,7 @@ impl Writer {
         disk::remove(&layout.index())?;
         disk::sync_parent(&layout.index())?;
         self.view.batch.commit()?;
-        self.store.current_index().map(drop)
+        self.store.current_index(&self.store.files()?).map(drop)
     }
 }
 

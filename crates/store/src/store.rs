@@ -89,12 +89,13 @@ impl Store {
             return Ok(Snapshot::new(self.clone(), index, lock));
         }
         drop(lock);
-        self.exclusive()
+        Ok(self.exclusive()?.0)
     }
 
     /// Takes the write lock and catches up. `fresh` is the strand to start if this copy needs one.
     pub fn write(&self, fresh: Strand) -> Result<Writer> {
-        Writer::new(self.exclusive()?, fresh)
+        let (view, files) = self.exclusive()?;
+        Writer::new(view, &files, fresh)
     }
 
     /// Checks every byte and link of the log, without the index.
@@ -138,17 +139,18 @@ impl Store {
         self.build_on_disk(&self.verified()?)
     }
 
-    pub(crate) fn exclusive(&self) -> Result<Snapshot> {
-        let lock = self.lock()?;
-        Ok(Snapshot::new(self.clone(), self.current_index()?, lock))
+    /// A view under the exclusive lock, and the files that it is level with.
+    fn exclusive(&self) -> Result<(Snapshot, Vec<LogFile>)> {
+        let (lock, files) = (self.lock()?, self.files()?);
+        Ok((Snapshot::new(self.clone(), self.current_index(&files)?, lock), files))
     }
 
     /// Where the disk is read-only or full, each step is done in memory instead.
-    pub(crate) fn current_index(&self) -> Result<Index> {
-        let (files, anchors) = (self.files()?, self.anchors());
+    pub(crate) fn current_index(&self, files: &[LogFile]) -> Result<Index> {
+        let anchors = self.anchors();
         let catch_up = |mut index: Index| -> Result<Option<Index>> {
-            let level = index.is_current(&files, &anchors)
-                || index.catch_up(&files, &anchors, None, &*self.progress)?;
+            let level = index.is_current(files, &anchors)
+                || index.catch_up(files, &anchors, None, &*self.progress)?;
             level.then(|| index.save().map(|()| index)).transpose()
         };
 

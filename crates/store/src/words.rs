@@ -1,6 +1,5 @@
 //! Turns text into the tokens that search works on. Typed text has no syntax: it is only words.
 
-use std::collections::HashMap;
 use std::sync::Arc;
 
 use rust_stemmers::{Algorithm, Stemmer};
@@ -24,7 +23,7 @@ pub(crate) type Phrase = Vec<Token>;
 #[derive(Default)]
 pub(crate) struct Tokenizer {
     /// Stemming is most of the cost, and most words have been seen before.
-    stems: HashMap<String, Token>,
+    stems: foldhash::HashMap<String, Token>,
 }
 
 impl Tokenizer {

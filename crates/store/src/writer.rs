@@ -11,7 +11,7 @@ use holo_receipts::{Body, Merge, Provenance, Record};
 
 use crate::error::{Error, Result};
 use crate::index::Refusal;
-use crate::log::{self, SEGMENT_BYTES};
+use crate::log::{self, LogFile, SEGMENT_BYTES};
 use crate::witness::Witness;
 use crate::{Snapshot, Tag, aside, disk};
 
@@ -46,7 +46,7 @@ pub enum Mended {
 }
 
 impl Writer {
-    pub(crate) fn new(view: Snapshot, fresh: Strand) -> Result<Self> {
+    pub(crate) fn new(view: Snapshot, files: &[LogFile], fresh: Strand) -> Result<Self> {
         let witness = Witness::read(&view.store.layout).unwrap_or_default();
         let mut writer = Self {
             view,
@@ -60,7 +60,7 @@ impl Writer {
             erased: BTreeSet::new(),
         };
         disk::remove(&writer.store.layout.staging())?;
-        writer.mend()?;
+        writer.mend(files)?;
         Ok(writer)
     }
 
@@ -111,10 +111,8 @@ impl Writer {
             self.mended.push(Mended::Unwitnessed(error.to_string()));
         }
         // The entries are safe. An index that cannot keep up stays unsealed, and is rebuilt.
-        if let Ok(files) = self.store.files() {
-            self.view.index.stamp(&files);
-            let _ = self.view.index.save();
-        }
+        let log = self.store.layout.log();
+        let _ = self.view.index.restamp(&log).and_then(|()| self.view.index.save());
         if self.refilled {
             self.index.distrust()?;
         }
@@ -179,10 +177,10 @@ impl Writer {
     }
 
     /// Clears up after a writer that died.
-    fn mend(&mut self) -> Result<()> {
+    fn mend(&mut self, files: &[LogFile]) -> Result<()> {
         let layout = self.store.layout.clone();
         let unwitnessed = self.head() != self.witnessed;
-        for file in self.store.files()? {
+        for file in files {
             let segment = self.index.segment_named(&file.name).map(|id| &self.index.segments()[id]);
             let whole = segment.map_or(0, |segment| segment.bytes);
             if file.stamp.len < whole {

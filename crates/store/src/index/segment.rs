@@ -1,11 +1,13 @@
 //! What the index knows of each segment, and so of the head.
 
+use std::path::Path;
+
 use holo_chain::{Anchor, EntryId};
 use holo_identity::Digest;
 use rusqlite::{Connection, params};
 
 use super::Index;
-use crate::error::Result;
+use crate::error::{During, Result};
 use crate::log::{LogFile, Stamp};
 
 /// The indexed part of one segment: at least one entry.
@@ -91,7 +93,7 @@ impl Index {
     }
 
     /// Notes that these files have been indexed as they are now.
-    pub(crate) fn stamp(&mut self, files: &[LogFile]) {
+    pub(super) fn stamp(&mut self, files: &[LogFile]) {
         for (id, segment) in self.segments.iter_mut().enumerate() {
             if let Ok(at) = files.binary_search_by(|file| file.name.cmp(&segment.name))
                 && segment.stamp != files[at].stamp
@@ -100,6 +102,17 @@ impl Index {
                 self.changed.insert(id);
             }
         }
+    }
+
+    /// The same for the segments in `log` that a writer has just grown or mended.
+    pub(crate) fn restamp(&mut self, log: &Path) -> Result<()> {
+        let segments = self.segments.iter_mut().enumerate();
+        for (id, segment) in segments.filter(|(_, it)| it.stamp.len != it.bytes) {
+            let path = log.join(&segment.name);
+            segment.stamp = Stamp::of(&path.metadata().during("read", &path)?);
+            self.changed.insert(id);
+        }
+        Ok(())
     }
 
     pub(super) fn holds(&self, anchors: &[Anchor]) -> bool {

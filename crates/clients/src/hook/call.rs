@@ -107,14 +107,14 @@ mod tests {
     fn every_client_names_its_files() {
         let patch = "*** Begin Patch\n*** Update File: a\n+*** Add File: text\n*** End Patch\n";
         for (tool, input) in [
-            ("Edit", json!({"file_path": "/work/a", "old_string": "x"})),
-            ("NotebookEdit", json!({"notebook_path": "/work/a"})),
+            ("Edit", json!({"file_path": "/repo/a", "old_string": "x"})),
+            ("NotebookEdit", json!({"notebook_path": "/repo/a"})),
             ("apply_patch", json!({"command": patch})),
             ("apply_patch", json!(patch)),
             ("editFiles", json!({"files": ["a"]})),
-            ("multi_replace_string_in_file", json!({"replacements": [{"filePath": "/work/a"}]})),
+            ("multi_replace_string_in_file", json!({"replacements": [{"filePath": "/repo/a"}]})),
         ] {
-            assert_eq!(touched(tool, &input), Touched::Files(vec!["/work/a".into()]), "{tool}");
+            assert_eq!(touched(tool, &input), Touched::Files(vec!["/repo/a".into()]), "{tool}");
         }
     }
 

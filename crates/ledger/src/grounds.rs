@@ -161,7 +161,8 @@ impl Ledger {
                     return Err(Error::CannotRecite { cite, source });
                 }
                 _ => {
-                    dropped.push(format!("no longer cited, as the text no longer names it: {cite}"))
+                    dropped
+                        .push(format!("no longer cited, as the text no longer names it: {cite}"));
                 }
             }
         }

@@ -70,8 +70,8 @@ fn cited_tree(holo: &Path, cited: usize, files: usize, copies: usize) -> Result<
     (0..files).try_for_each(|n| write(&tree, n, 0))?;
     tree.git("add -A")?;
     tree.git("commit -qm files")?;
-    let cites = (0..cited).flat_map(|n| SELECTORS.map(|selector| name(n) + selector));
-    let notes = cites.flat_map(|cite| std::iter::repeat_n(cite, copies)).enumerate().map(|(n, cite)| {
+    let targets = (0..cited).flat_map(|n| SELECTORS.map(|selector| name(n) + selector));
+    let notes = targets.flat_map(|cite| std::iter::repeat_n(cite, copies)).enumerate().map(|(n, cite)| {
         json!({"text": format!("Handler {n} checks the request before it touches the database"), "cite": [cite]})
     });
     tree.import(notes)?;

@@ -15,6 +15,7 @@ mod index;
 mod layout;
 mod log;
 mod progress;
+mod reader;
 mod repair;
 mod search;
 mod snapshot;

@@ -1,8 +1,6 @@
 //! Reading a store: the index finds entries, and the log supplies them.
 
 use std::collections::HashSet;
-use std::fs::File;
-use std::io::{self, BufReader, Read};
 use std::ops::ControlFlow;
 
 use holo_chain::{Entry, EntryId, Strand};
@@ -16,13 +14,11 @@ use crate::disk::Lock;
 use crate::error::{Error, Result};
 use crate::horizon::Horizon;
 use crate::index::{Index, Lease, Row, key};
+use crate::reader::SegmentReader;
 use crate::{Sketch, Store, Tag};
 
 /// Fewer rows than this are not worth handing to another thread.
 const ROWS_PER_TASK: usize = 256;
-
-/// A few entries' worth: enough for neighbours, and little to waste on scattered ones.
-const READ_AHEAD: usize = 4 << 10;
 
 /// A store as it stands, held still by a lock.
 pub struct Snapshot {
@@ -278,7 +274,7 @@ impl Snapshot {
     fn load<T: Send>(&self, rows: &[Row], map: impl Fn(Entry, &Row) -> T + Sync) -> Result<Vec<T>> {
         let (segments, batch) = (self.index.segments(), &self.batch);
         let read = |rows: &[Row]| {
-            let mut segment = SegmentReader { batch, open: None };
+            let mut segment = SegmentReader::new(batch);
             let read = |row: &Row| {
                 let entry = segment.read(&segments.get(row.segment)?.name, row).ok()?;
                 entry.filter(|entry| entry.id() == row.id).map(|entry| map(entry, row))
@@ -299,33 +295,5 @@ impl Snapshot {
         let _ = self.index.distrust();
         let stale = || Error::Index("it did not match the log, and will be rebuilt".to_owned());
         self.store.verified().err().unwrap_or_else(stale)
-    }
-}
-
-/// Reads entries, keeping the last segment open since neighbours tend to follow.
-struct SegmentReader<'a> {
-    batch: &'a Batch,
-    /// The segment, its file, and the offset that reading has reached.
-    open: Option<(usize, BufReader<File>, u64)>,
-}
-
-impl SegmentReader<'_> {
-    fn read(&mut self, name: &str, row: &Row) -> io::Result<Option<Entry>> {
-        if let Some(bytes) = self.batch.buffered(name, row.offset) {
-            return Ok(bytes.get(..row.len).and_then(|line| Entry::parse(line).ok()));
-        }
-        let (_, file, at) = match &mut self.open {
-            Some(open) if open.0 == row.segment => open,
-            other => other.insert((
-                row.segment,
-                BufReader::with_capacity(READ_AHEAD, File::open(self.batch.path(name))?),
-                0,
-            )),
-        };
-        let mut line = vec![0; row.len.min(holo_chain::MAX_ENTRY_BYTES)];
-        file.seek_relative(row.offset.cast_signed() - at.cast_signed())?;
-        file.read_exact(&mut line)?;
-        *at = row.offset + line.len() as u64;
-        Ok(Entry::parse(&line).ok())
     }
 }

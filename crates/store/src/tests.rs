@@ -46,9 +46,9 @@ fn copy_tree(from: &Path, to: &Path) {
     for entry in fs::read_dir(from).unwrap().map(Result::unwrap) {
         let (from, to) = (entry.path(), to.join(entry.file_name()));
         if from.is_dir() {
-            copy_tree(&from, &to)
+            copy_tree(&from, &to);
         } else {
-            fs::write(to, fs::read(from).unwrap()).unwrap()
+            fs::write(to, fs::read(from).unwrap()).unwrap();
         }
     }
 }
@@ -342,8 +342,8 @@ fn any_damage_is_refused_then_repaired_with_or_without_a_donor() {
     ];
     let whole = Replica::new();
     whole.fill("note", 30);
-    let last = whole.store.files().unwrap().len() - 1;
-    for (damage, segment) in damages.into_iter().flat_map(|it| [(it, 0), (it, last)]) {
+    let newest = whole.store.files().unwrap().len() - 1;
+    for (damage, segment) in damages.into_iter().flat_map(|it| [(it, 0), (it, newest)]) {
         let [refilled, alone] = [whole.duplicate(), whole.duplicate()];
         for copy in [&refilled, &alone] {
             copy.edit_segment(segment, damage);
@@ -374,7 +374,9 @@ fn a_line_that_was_only_reformatted_loses_nothing() {
     copy.fill("note", 3);
     let entries = copy.entries();
     copy.edit_segment(0, |lines| {
-        lines.iter_mut().for_each(|it| *it = it.replace('\n', "\r\n").replacen(':', ": ", 1))
+        for line in lines {
+            *line = line.replace('\n', "\r\n").replacen(':', ": ", 1);
+        }
     });
     assert_eq!(copy.repair(None).set_aside.len(), 1);
     assert_eq!(copy.entries(), entries);

@@ -99,7 +99,7 @@ mod tests {
     use super::*;
 
     fn touched(tool: &str, input: &Value) -> Touched {
-        let call = json!({"cwd": "/work", "tool_name": tool, "tool_input": input, "new": [1]});
+        let call = json!({"cwd": "/repo", "tool_name": tool, "tool_input": input, "new": [1]});
         Call::read(call.to_string().as_bytes()).unwrap().touched()
     }
 

@@ -68,6 +68,11 @@ impl Claim {
         }
     }
 
+    /// Whether it is neither erased nor retracted.
+    pub fn stands(&self) -> bool {
+        matches!(self.state(), State::Settled | State::Conflicted)
+    }
+
     /// Its latest live version.
     pub fn current(&self) -> &Event {
         &self.history.events()[self.live[0]]
@@ -126,6 +131,12 @@ impl Claim {
             let disowns = event.is(Kind::Confirmation) && event.cause() != Some(Cause::Changed);
             !std::mem::replace(&mut disowned, disowns)
         })
+    }
+
+    /// The latest binding of each side, if the claim [`stands`](Self::stands).
+    pub fn in_force(&self) -> impl Iterator<Item = &Event> {
+        let stands = self.stands();
+        self.sides().filter(move |_| stands).filter_map(|side| self.bindings(side).next())
     }
 
     /// The replaced versions that were outdated rather than wrong, latest first.

@@ -7,7 +7,7 @@ use holo_claims::{Claim, Event, State};
 use holo_receipts::{Finding, Kind, Status};
 use jiff::Timestamp;
 
-use crate::evidence::{Evidence, fallbacks, in_force};
+use crate::evidence::{Evidence, fallbacks};
 use crate::{Contradiction, Reason, Standing};
 
 /// A set of claims, each judged against one workspace at one time.
@@ -244,7 +244,8 @@ impl Judge<'_> {
 /// The versions that `claim` depends on, in this checkout or another.
 pub fn dependencies(claim: &Claim) -> impl Iterator<Item = EntryId> {
     let any = claim.history().events().iter().any(|event| !event.refs.depends.is_empty());
-    let bindings = any.then(|| in_force(claim).chain(fallbacks(claim).map(|(_, binding)| binding)));
+    let bindings =
+        any.then(|| claim.in_force().chain(fallbacks(claim).map(|(_, binding)| binding)));
     bindings.into_iter().flatten().flat_map(|binding| binding.refs.depends.iter().copied())
 }
 

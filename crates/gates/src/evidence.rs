@@ -20,7 +20,7 @@ impl Evidence {
         mut examine: impl FnMut(&[&Event]) -> Vec<Finding>,
     ) -> Self {
         let mut evidence = Self::default();
-        let in_force: Vec<_> = claims.iter().flat_map(in_force).collect();
+        let in_force: Vec<_> = claims.iter().flat_map(Claim::in_force).collect();
         evidence.record(&in_force, &mut examine);
 
         let may_fail = |binding: &Event| {
@@ -28,7 +28,7 @@ impl Evidence {
                 || binding.expires().is_some()
                 || evidence.of(binding).iter().any(|finding| finding.status() != Status::Holds)
         };
-        let failing = claims.iter().filter(|claim| self::in_force(claim).any(may_fail));
+        let failing = claims.iter().filter(|claim| claim.in_force().any(may_fail));
         let earlier: Vec<_> = failing.flat_map(fallbacks).map(|(_, binding)| binding).collect();
         evidence.record(&earlier, &mut examine);
         evidence
@@ -54,12 +54,6 @@ impl Evidence {
             (binding.id, findings.by_ref().take(binding.citations().len()).collect())
         }));
     }
-}
-
-/// The latest binding of each side of a claim that still stands.
-pub(crate) fn in_force(claim: &Claim) -> impl Iterator<Item = &Event> {
-    let stands = matches!(claim.state(), State::Settled | State::Conflicted);
-    claim.sides().filter(move |_| stands).filter_map(|side| claim.bindings(side).next())
 }
 
 /// The (version, binding) pairs that may hold where the binding in force does not, best first.

@@ -62,6 +62,11 @@ impl Ledger {
         self.store.dir()
     }
 
+    /// A directory for data that can be recomputed. It may vanish at any time, as on erasure.
+    pub fn cache_dir(&self) -> PathBuf {
+        self.store.cache_dir()
+    }
+
     /// The workspace that claims are checked against.
     pub fn workspace(&self) -> &Workspace {
         &self.workspace

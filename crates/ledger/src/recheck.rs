@@ -3,7 +3,7 @@
 use std::collections::HashSet;
 
 use holo_chain::Refs;
-use holo_claims::{Claim, Event, State};
+use holo_claims::{Claim, Event};
 use holo_gates::Assessment;
 use holo_receipts::{Citation, Record, Status, Verdict};
 use jiff::SignedDuration;
@@ -120,10 +120,7 @@ fn having(assessment: &Assessment, is_wanted: impl Fn(Status) -> bool) -> Vec<Cl
 
 /// Each distinct command check in force among `claims`, with its arguments.
 fn checks(claims: &[Claim]) -> impl Iterator<Item = (&Citation, &[String])> {
-    let standing =
-        claims.iter().filter(|it| matches!(it.state(), State::Settled | State::Conflicted));
-    let bindings =
-        standing.flat_map(|claim| claim.sides().filter_map(|side| claim.bindings(side).next()));
+    let bindings = claims.iter().flat_map(Claim::in_force);
     let mut seen = HashSet::new();
     bindings.flat_map(Event::citations).filter_map(move |citation| match citation {
         Citation::Check { argv, .. } if seen.insert(citation) => Some((citation, argv.as_slice())),

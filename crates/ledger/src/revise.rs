@@ -62,7 +62,7 @@ impl Ledger {
             return Err(Error::Unchanged(version.id));
         }
         let before = self.assess(load(&transaction, [claim.root()])?);
-        let replaces = self.settle(&mut transaction, &before, &version, also, reason)?;
+        let replaces = self.settle(&mut transaction, &claim, &version, also, reason)?;
         self.inherit(&mut transaction, &mut binding, grounds, (&claim, &version), text)?;
 
         let outdated = !wrong && is_outdated(&before, &claim);
@@ -119,8 +119,7 @@ impl Ledger {
     pub fn retract(&self, id: &str, reason: &str, also: &[String]) -> Result<Written> {
         let mut transaction = self.begin()?;
         let (claim, version) = self.revisable(&transaction, id)?;
-        let before = self.assess(load(&transaction, [claim.root()])?);
-        let replaces = self.settle(&mut transaction, &before, &version, also, reason)?;
+        let replaces = self.settle(&mut transaction, &claim, &version, also, reason)?;
         let refs = Refs { replaces, ..under(claim.root()) };
         let retraction = transaction.append(Record::Retraction(because(reason)), refs)?;
         transaction.finish(&retraction, Vec::new())
@@ -164,12 +163,7 @@ impl Ledger {
         let id = confirmed.copied().unwrap_or(named.id);
         match claim.history().event(id).filter(|event| event.is_version()).cloned() {
             None => Err(Error::WrongKind { id, expected: "a version of a claim" }),
-            Some(version)
-                if claim.is_live(id)
-                    && matches!(claim.state(), State::Settled | State::Conflicted) =>
-            {
-                Ok((claim, version))
-            }
+            Some(version) if claim.is_live(id) && claim.stands() => Ok((claim, version)),
             Some(_) => {
                 Err(Error::NotCurrent { id, current: self.current(snapshot, &named)?.into() })
             }
@@ -197,12 +191,11 @@ impl Ledger {
     fn settle(
         &self,
         transaction: &mut Transaction<'_>,
-        before: &Assessment,
+        claim: &Claim,
         version: &Event,
         also: &[String],
         reason: &str,
     ) -> Result<Vec<EntryId>> {
-        let (claim, _) = before.get(version.id).ok_or(Error::UnknownId(version.id.to_string()))?;
         let mut named = vec![claim.side_of(version).id];
         for id in also {
             let (owner, other) = self.revisable(transaction, id)?;

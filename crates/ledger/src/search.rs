@@ -2,7 +2,6 @@
 
 use std::collections::HashSet;
 
-use holo_claims::State;
 use holo_receipts::Scope;
 use holo_store::{Matches, Snapshot};
 use serde::Serialize;
@@ -68,7 +67,7 @@ impl Ledger {
             }
             claims.extend(fold(snapshot.histories([root])?).into_iter().filter(|claim| {
                 let filed = claim.wording(claim.current()).scope();
-                matches!(claim.state(), State::Settled | State::Conflicted)
+                claim.stands()
                     && scope.is_none_or(|scope| filed.is_some_and(|filed| filed.is_within(scope)))
             }));
         }

@@ -30,7 +30,7 @@ impl Batch {
         Self { layout, tails: BTreeMap::new(), buffered: 0, staged: BTreeSet::new() }
     }
 
-    /// Finishes or forgets what a crash left behind. Needs the exclusive lock.
+    /// Moves committed segments into the log, also after a crash. Needs the exclusive lock.
     pub(crate) fn recover(layout: &Layout) -> Result<()> {
         let committed = layout.committed();
         if !committed.exists() {
@@ -42,7 +42,7 @@ impl Batch {
                 (_, segment) => disk::rename(&file.path, &segment)?,
             }
         }
-        disk::sync_parent(&layout.segment("any"))?;
+        disk::sync_dir(&layout.log())?;
         disk::remove(&committed)?;
         disk::sync_parent(&committed)
     }
@@ -104,7 +104,7 @@ impl Batch {
         self.spill()?;
         let (staging, committed) = (self.layout.staging(), self.layout.committed());
         self.staged.iter().try_for_each(|name| disk::sync(&staging.join(name)))?;
-        disk::sync_parent(&staging.join("any"))?;
+        disk::sync_dir(&staging)?;
         disk::rename(&staging, &committed)?;
         self.staged.clear();
         disk::sync_parent(&committed)?;

@@ -60,15 +60,18 @@ pub(crate) fn overwrite(path: &Path, bytes: &[u8]) -> Result<()> {
     writable(path).and_then(|mut file| file.write_all(bytes)).during("write", path)
 }
 
-/// Makes the names in the directory that holds `path` durable.
-pub(crate) fn sync_parent(path: &Path) -> Result<()> {
-    match path.parent() {
-        // Windows cannot open a directory this way, and journals names by itself.
-        Some(parent) if cfg!(unix) => {
-            File::open(parent).and_then(|dir| dir.sync_all()).during("sync", parent)
-        }
-        _ => Ok(()),
+/// Makes the names in a directory durable.
+pub(crate) fn sync_dir(dir: &Path) -> Result<()> {
+    // Windows cannot open a directory this way, and journals names by itself.
+    if cfg!(unix) {
+        File::open(dir).and_then(|dir| dir.sync_all()).during("sync", dir)?;
     }
+    Ok(())
+}
+
+/// Makes the name of `path` durable.
+pub(crate) fn sync_parent(path: &Path) -> Result<()> {
+    path.parent().map_or(Ok(()), sync_dir)
 }
 
 /// What a directory holds; nothing, if it is not there.

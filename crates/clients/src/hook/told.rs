@@ -34,7 +34,7 @@ struct Notes {
 
 impl Told {
     pub(super) fn open(ledger: &Ledger, call: &Call) -> Self {
-        let dir = ledger.dir().join("cache").join("sessions");
+        let dir = ledger.cache_dir().join("sessions");
         let session = format!("{}\0{}", ledger.workspace().root().display(), call.session());
         let file = locked(&dir, &Digest::of(session.as_bytes()).to_string()).ok();
         let notes =

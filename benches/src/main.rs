@@ -1,10 +1,12 @@
 //! Times the real `holo` command beside its baselines, as ratios within one run.
 //! `cargo xtask bench` builds both and runs this; docs/performance.md has the method.
 
+mod budget;
 mod ledger;
 mod measure;
 mod repository;
 mod resume;
+mod sync;
 
 use std::path::PathBuf;
 
@@ -31,6 +33,10 @@ enum Group {
     Resume,
     /// The packet in a tree of 100,000 files, just after a branch switch
     Switch,
+    /// Syncing ten new entries at 1,000 and 1,000,000
+    Sync,
+    /// Items through the seven decisions
+    Budget,
 }
 
 fn main() -> Result<()> {
@@ -46,6 +52,12 @@ fn main() -> Result<()> {
     }
     if wanted(Group::Switch) {
         resume::after_switch(&holo, 2_000 / shrink, 100_000 / shrink)?;
+    }
+    if wanted(Group::Sync) {
+        sync::run(&holo, 1_000_000 / shrink)?;
+    }
+    if wanted(Group::Budget) {
+        budget::run(1_000_000 / shrink)?;
     }
     Ok(())
 }

@@ -7,6 +7,9 @@ use holo_identity::{Digest, Hex, HexError};
 use jiff::Timestamp;
 use serde::{Deserialize, Serialize};
 
+/// How the name of a private strand starts. In the name, no copy can mistake or lose the mark.
+const PRIVATE: &[u8] = b"priv";
+
 /// An entry's identity: SHA-256("holo/entry", 0x00, canonical header). `{:.8}` abbreviates it.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
 #[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
@@ -61,6 +64,9 @@ pub struct Refs {
     /// Identifies the imported item that this entry came from, so that it is never imported again.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub origin: Option<Digest>,
+    /// The permit that this entry redeems, revokes or was written under.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub permit: Option<Digest>,
     /// The versions that this one replaces.
     #[serde(skip_serializing_if = "Vec::is_empty")]
     pub replaces: Vec<EntryId>,
@@ -95,6 +101,11 @@ impl Position {
         Self { strand, seq: 1, prev: None }
     }
 
+    /// The strand that it is in.
+    pub fn strand(&self) -> Strand {
+        self.strand
+    }
+
     /// The entry that comes before this place.
     pub fn prev(&self) -> Option<EntryId> {
         self.prev
@@ -106,9 +117,28 @@ impl Strand {
     pub const fn from_bytes(bytes: [u8; 8]) -> Self {
         Self(Hex(bytes))
     }
+
+    /// The private strand that goes with this one. Its entries never leave the copy they are in.
+    pub fn private(mut self) -> Self {
+        self.0.0[..PRIVATE.len()].copy_from_slice(PRIVATE);
+        self
+    }
+
+    /// Whether it is private. No entry of a shared strand links to one of a private strand.
+    pub fn is_private(self) -> bool {
+        self.0.0.starts_with(PRIVATE)
+    }
 }
 
 impl FromStr for EntryId {
+    type Err = HexError;
+
+    fn from_str(text: &str) -> Result<Self, HexError> {
+        text.parse().map(Self)
+    }
+}
+
+impl FromStr for Strand {
     type Err = HexError;
 
     fn from_str(text: &str) -> Result<Self, HexError> {

@@ -25,7 +25,7 @@ pub struct Anchor {
 pub struct Report {
     /// How many lines are entries.
     pub entries: u64,
-    /// The entries that nothing links to, in ascending order.
+    /// The shared entries that no shared entry links to, in ascending order.
     pub head: Vec<EntryId>,
     /// What is wrong, by file and line.
     pub problems: Vec<Problem>,
@@ -139,7 +139,7 @@ impl fmt::Display for Notice {
             }
             Self::Lost(count) => write!(f, "entries recorded as lost: {count}"),
             Self::Unerased(count) => {
-                write!(f, "erasures not yet carried out: {count}; the next write finishes them")
+                write!(f, "erasures not yet carried out, being interrupted or held: {count}")
             }
         }
     }

@@ -133,9 +133,13 @@ impl<'a> Linker<'a> {
     }
 
     fn finish(self) -> Report {
-        let mut head: BTreeSet<_> = self.runs().filter_map(|run| run.ids.last().copied()).collect();
-        let seen = self.segments.iter().flat_map(|segment| &segment.seen).map(|&(_, id)| id);
-        for linked in self.runs().filter_map(|run| run.start.prev).chain(seen) {
+        // The head is the same on every copy, so private strands have no say in it.
+        let is_shared = |run: &Run| !run.start.strand.is_private();
+        let shared = || self.segments.iter().filter(|segment| segment.runs.iter().all(is_shared));
+        let runs = || shared().flat_map(|segment| &segment.runs);
+        let mut head: BTreeSet<_> = runs().filter_map(|run| run.ids.last().copied()).collect();
+        let seen = shared().flat_map(|segment| &segment.seen).map(|&(_, id)| id);
+        for linked in runs().filter_map(|run| run.start.prev).chain(seen) {
             head.remove(&linked);
         }
         let problem =

@@ -11,6 +11,8 @@ pub struct Event {
     pub id: EntryId,
     /// The length of the longest chain of links that ends here.
     pub depth: u64,
+    /// Whether it is in the private log, which is never sent.
+    pub private: bool,
     /// Its kind, unless a newer release wrote it.
     pub kind: Option<Kind>,
     /// When it was written to the ledger.
@@ -28,6 +30,7 @@ impl Event {
         Self {
             id: entry.id(),
             depth,
+            private: header.strand.is_private(),
             kind: Kind::of(entry),
             written: header.time,
             refs: header.refs.clone(),

@@ -7,7 +7,7 @@ use std::process::ExitCode;
 use std::sync::Arc;
 
 use etcetera::BaseStrategy;
-use holo_ledger::{Ledger, Workspace};
+use holo_ledger::{Ledger, Store, Workspace};
 use serde::Serialize;
 
 use crate::args::Global;
@@ -54,6 +54,13 @@ impl Context {
 
     pub(crate) fn create_ledger(&self) -> Result<Ledger, Failure> {
         Ok(self.equip(Ledger::create(workspace(Path::new("."))?, self.store.as_deref())?))
+    }
+
+    /// Another store than our own, named by its directory or its URL.
+    #[expect(dead_code, reason = "sync is about to use it")]
+    pub(crate) fn other_store(&self, place: &str) -> Result<Store, Failure> {
+        let store = Store::open(Path::new(place)).map_err(holo_ledger::Error::from)?;
+        Ok(store.with_progress(self.progress.clone()))
     }
 
     /// Whether there is a person to put a question to.

@@ -138,6 +138,7 @@ fn advice(code: &str) -> &'static str {
         "pending" => {
             "confirm it in a checkout that has the change, or name its evidence with --cite"
         }
+        "private" => "add --private to this one too, or remember the other without it",
         "unchanged" => "`holo confirm` binds the same text to new evidence",
         "cannot_recite" => "name the new evidence with --cite, or give none with --no-cite",
         "dependency_gone" => {

@@ -8,6 +8,7 @@ mod grounds;
 mod input;
 mod progress;
 mod render;
+mod signing;
 
 use std::process::ExitCode;
 

@@ -6,6 +6,8 @@
 
 mod assess;
 mod contradiction;
+pub mod correction;
+pub mod episode;
 mod evidence;
 mod handoff;
 mod standing;

@@ -32,6 +32,7 @@ impl Story {
         let kind = Some(record.kind());
         let content = Content::Known(Body::new(Provenance::default(), record, [0; 16]));
         self.0.push(Event { id, depth, kind, written: Timestamp::UNIX_EPOCH, refs, content });
+            private: false,
         id
     }
 

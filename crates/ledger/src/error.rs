@@ -17,6 +17,14 @@ pub enum Error {
     #[error(transparent)]
     Evidence(#[from] holo_evidence::Error),
     #[error(transparent)]
+    Authority(#[from] crate::authority::AuthorityError),
+    #[error(transparent)]
+    Episode(#[from] crate::episode::EpisodeError),
+    #[error(transparent)]
+    Proposal(#[from] crate::proposal::ProposalError),
+    #[error(transparent)]
+    Sync(#[from] crate::sync::SyncError),
+    #[error(transparent)]
     Json(#[from] JsonError),
     #[error("no entry has an id that starts with {}", quote(.0))]
     UnknownId(String),
@@ -132,9 +140,14 @@ impl Error {
             Self::Store(Store::Damaged(_)) => ("damaged", Refused),
             Self::Store(Store::Entry(error)) => (error.code(), BadInput),
             Self::Store(Store::Unlinked { .. } | Store::Unsound(_)) => ("broken_link", Refused),
+            Self::Store(Store::Private(_)) => ("private", Refused),
             Self::Store(_) => ("io", Environment),
             Self::Evidence(error) if error.is_bad_input() => (error.code(), BadInput),
             Self::Evidence(error) => (error.code(), Environment),
+            Self::Authority(error) => error.classify(),
+            Self::Episode(error) => error.classify(),
+            Self::Proposal(error) => error.classify(),
+            Self::Sync(error) => error.classify(),
             Self::Json(error) => (error.code(), BadInput),
             Self::UnknownId(_) => ("unknown_id", BadInput),
             Self::AmbiguousId { .. } => ("ambiguous_id", BadInput),

@@ -64,12 +64,16 @@ struct Closing {
 }
 
 impl Ledger {
-    /// Writes every entry to `out`, and returns how many. Copies that hold the same entries write
+    /// Writes every shared entry to `out`, and returns how many. Copies that hold the same entries write
     /// the same bytes. Writers wait until it is done.
     pub fn export(&self, mut out: impl Write) -> Result<u64, ExportError> {
         let snapshot = self.store.read()?;
         let losses = snapshot.tagged(Tag::Kind(Kind::Loss))?;
-        let lost = losses.into_iter().flat_map(|loss| loss.refs.lost).collect();
+        let lost = losses
+            .into_iter()
+            .filter(|loss| !loss.private)
+            .flat_map(|loss| loss.refs.lost)
+            .collect();
         // An erasure that was interrupted leaves text behind, which must not travel.
         let doomed: HashSet<_> = snapshot.tagged(Tag::Doomed)?.iter().map(|it| it.id).collect();
 
@@ -77,6 +81,9 @@ impl Ledger {
         let mut closing = Closing::new();
         for mut cursor in pages(&snapshot)?.into_iter().rev() {
             for entry in snapshot.raw_page(Tag::Any, &mut cursor, PAGE)?.into_iter().rev() {
+                if entry.header().strand.is_private() {
+                    continue;
+                }
                 let entry = if doomed.contains(&entry.id()) { entry.strip() } else { entry };
                 writeln!(out, "{}", entry.line())?;
                 closing.add(&entry);
@@ -215,8 +222,8 @@ impl<R: BufRead> Lines<R> {
 
     /// An entry that does not fit is the export's fault. Anything else is the store's.
     fn blame(&self, error: holo_store::Error) -> ExportError {
-        use holo_store::Error::{Unlinked, Unsound};
-        if matches!(error, Unlinked { .. } | Unsound(_)) {
+        use holo_store::Error::{Private, Unlinked, Unsound};
+        if matches!(error, Unlinked { .. } | Unsound(_) | Private(_)) {
             self.altered(&error)
         } else {
             error.into()

@@ -186,10 +186,15 @@ impl Ledger {
         let packet = self.pack(self.gather(&transaction, focus, None)?, focus, false, None);
         let carry =
             |it: &crate::ClaimView| Carried { claim: it.claim, status: it.status, version: it.id };
-        let carried: Vec<_> = packet.usable.iter().chain(&packet.recheck).map(carry).collect();
+        // Whoever continues may be on another copy, which has no private notes of ours.
+        let shared = packet.usable.iter().chain(&packet.recheck).filter(|it| !it.private);
+        let carried: Vec<_> = shared.map(carry).collect();
         let HandoffPlan { objective, next, done, constraints, questions } = plan.clone();
         let count = carried.len();
-        let contradictions = packet.contradictions.iter().map(|it| it.id).collect();
+        let mut contradictions = Vec::new();
+        for id in packet.contradictions.iter().map(|it| it.id) {
+            contradictions.extend((!transaction.is_private(id)?).then_some(id));
+        }
         let record =
             Handoff { carried, constraints, contradictions, done, next, objective, questions };
         let refs = Refs { about: parent.into_iter().collect(), ..Refs::default() };

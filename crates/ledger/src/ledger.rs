@@ -37,6 +37,16 @@ impl Ledger {
         Ok(Self::new(Store::open(&Self::locate(&workspace, store))?, workspace))
     }
 
+    /// Works on a store that is already open, such as one in a database.
+    pub fn on(workspace: Workspace, store: Store) -> Self {
+        Self::new(store, workspace)
+    }
+
+    /// The store that holds the entries.
+    pub fn store(&self) -> &Store {
+        &self.store
+    }
+
     /// Records `client` on each entry, as the agent that wrote it.
     pub fn with_client(self, client: impl Into<String>) -> Self {
         Self { client: Some(client.into()), ..self }
@@ -81,7 +91,8 @@ impl Ledger {
 
     pub(crate) fn fresh_strand(&self) -> Strand {
         let random = self.sources.random();
-        Strand::from_bytes(std::array::from_fn(|at| random[at]))
+        let strand = Strand::from_bytes(std::array::from_fn(|at| random[at]));
+        if strand.is_private() { self.fresh_strand() } else { strand }
     }
 
     fn new(store: Store, workspace: Workspace) -> Self {

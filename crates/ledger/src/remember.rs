@@ -8,6 +8,7 @@ use serde::Serialize;
 
 use crate::assess::{fold, load};
 use crate::error::{Error, Result};
+use crate::transaction::Transaction;
 use crate::{ClaimView, Grounds, Ledger, view};
 
 /// How many versions are weighed for likeness, and how many claims are then shown.
@@ -28,6 +29,8 @@ pub struct Remember {
     pub grounds: Grounds,
     /// Record it although this text was corrected away or retracted before.
     pub again: bool,
+    /// Keep it, and whatever is later said of it, in the private log, which is never sent.
+    pub private: bool,
 }
 
 /// The reply to [`Ledger::remember`].
@@ -59,14 +62,20 @@ pub(crate) enum Precedent {
 impl Remember {
     /// A claim with no scope and no grounds but what its text mentions.
     pub fn new(text: impl Into<String>) -> Self {
-        Self { text: text.into(), scope: None, grounds: Grounds::default(), again: false }
+        Self {
+            text: text.into(),
+            scope: None,
+            grounds: Grounds::default(),
+            again: false,
+            private: false,
+        }
     }
 }
 
 impl Ledger {
     /// Records a claim, unless it is already live. Text that was corrected away is refused.
     pub fn remember(&self, request: &Remember) -> Result<Remembered> {
-        let Remember { text, scope, grounds, again } = request;
+        let Remember { text, scope, grounds, again, private } = request;
         self.screen_text("text", text)?;
         let mut binding = self.capture(grounds)?;
         if !grounds.exact {
@@ -78,14 +87,16 @@ impl Ledger {
         let mut similar = similar(&transaction, text, scope.as_ref())?;
         let (version, duplicate) = match precedent(&transaction, text, scope.as_ref())? {
             Precedent::Disowned(by) if !again => return Err(self.disowned(&transaction, &by)?),
-            Precedent::Live(version) => {
+            Precedent::Live(version) if *private || !version.private => {
                 binding.auto_cited.clear();
                 let unused = "it is already remembered, so its evidence was left as it is; \
                               confirm it to bind it to new evidence";
                 transaction.warnings.extend(grounds.are_given().then(|| unused.to_owned()));
+                let shared = "it is already remembered, and not as a private note";
+                transaction.warnings.extend((*private && !version.private).then(|| shared.into()));
                 (version, true)
             }
-            Precedent::None | Precedent::Disowned(_) => {
+            Precedent::None | Precedent::Live(_) | Precedent::Disowned(_) => {
                 let record = Record::Claim(holo_receipts::Claim {
                     citations: binding.citations,
                     expires: binding.expires,
@@ -93,7 +104,9 @@ impl Ledger {
                     scope: scope.clone(),
                     text: text.clone(),
                 });
-                (transaction.append(record, Refs { depends, ..Refs::default() })?, false)
+                let append =
+                    if *private { Transaction::append_private } else { Transaction::append };
+                (append(&mut transaction, record, Refs { depends, ..Refs::default() })?, false)
             }
         };
         similar.retain(|&root| root != version.roots()[0]);
@@ -135,6 +148,8 @@ pub(crate) fn precedent(
     let claims = fold(snapshot.histories(same.iter().map(|version| version.roots()[0]))?);
     let standing = |claim: &&Claim| !matches!(claim.state(), State::Erased(_));
     let mut precedent = Precedent::None;
+    // Where a private note was later shared, the shared claim is the one to find.
+    same.sort_by_key(|version| !version.private);
     for version in same.into_iter().rev() {
         let owner = claims.iter().filter(standing).find(|it| it.root() == version.roots()[0]);
         match owner.map(|claim| claim.successor(version.id)) {

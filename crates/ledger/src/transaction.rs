@@ -2,7 +2,7 @@
 
 use std::ops::Deref;
 
-use holo_chain::{EntryId, Refs};
+use holo_chain::{Draft, EntryId, Refs};
 use holo_claims::Event;
 use holo_evidence::credential;
 use holo_receipts::{Body, Citation, Provenance, Record};
@@ -13,8 +13,8 @@ use crate::{Ledger, MAX_CITATIONS, MAX_TEXT_BYTES, Written, assess, view};
 
 /// The write lock. What is appended can be read at once, and is lost unless committed.
 pub(crate) struct Transaction<'a> {
-    ledger: &'a Ledger,
-    writer: Writer,
+    pub(crate) ledger: &'a Ledger,
+    pub(crate) writer: Writer,
     by: Provenance,
     pub(crate) warnings: Vec<String>,
 }
@@ -72,10 +72,17 @@ impl Ledger {
 
 impl Transaction<'_> {
     pub(crate) fn append(&mut self, record: Record, refs: Refs) -> Result<Event> {
+        Ok(self.writer.append(self.draft(record, refs)?)?)
+    }
+
+    pub(crate) fn append_private(&mut self, record: Record, refs: Refs) -> Result<Event> {
+        Ok(self.writer.append_private(self.draft(record, refs)?)?)
+    }
+
+    fn draft(&self, record: Record, refs: Refs) -> Result<Draft> {
         self.ledger.screen(&record)?;
         let sources = &self.ledger.sources;
-        let body = Body::new(self.by.clone(), record, sources.random());
-        Ok(self.writer.append(body.draft(refs, sources.now())?)?)
+        Ok(Body::new(self.by.clone(), record, sources.random()).draft(refs, sources.now())?)
     }
 
     /// Commits, and returns what the writer should be told.

@@ -37,6 +37,9 @@ pub struct ClaimView {
     pub expires: Option<Timestamp>,
     /// Whether it comes first in packets.
     pub pinned: bool,
+    /// Whether it is a private note, which is never sent.
+    #[serde(skip_serializing_if = "std::ops::Not::not")]
+    pub private: bool,
     /// When this version was recorded.
     pub time: Timestamp,
     /// When it was last confirmed, if ever.
@@ -154,6 +157,7 @@ impl ClaimView {
             depends: binding.refs.depends.clone(),
             expires: binding.expires(),
             pinned: claim.is_pinned(),
+            private: version.private,
             time: version.time(),
             confirmed: binding.is(Kind::Confirmation).then(|| binding.time()),
             by: version.by().cloned().unwrap_or_default(),

@@ -7,6 +7,8 @@ use holo_identity::{Hex, JsonError, to_canonical};
 use jiff::Timestamp;
 use serde::{Deserialize, Serialize};
 
+use crate::authority::{Redemption, Revocation};
+use crate::episode::{Completion, Episode, Observation};
 use crate::record::{
     Answer, Claim, Confirmation, Correction, Explanation, Handoff, Merge, Origin, Pin, Question,
     Verdict,
@@ -141,6 +143,16 @@ kinds! {
     Loss(Explanation) = "loss",
     /// Links a head too wide for one entry.
     Merge(Merge) = "merge",
+    /// One use of the permit in `refs.permit`.
+    Redemption(Redemption) = "redemption",
+    /// The permit in `refs.permit` is not to be used.
+    Revocation(Revocation) = "revocation",
+    /// The start of a watch over some evidence. It succeeds the episode in `refs.about`.
+    Episode(Episode) = "episode",
+    /// A snapshot for the episode in `refs.roots`.
+    Observation(Observation) = "observation",
+    /// Whether the episode in `refs.roots` was settled over its window.
+    Completion(Completion) = "completion",
 }
 
 impl Body {

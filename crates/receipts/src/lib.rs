@@ -17,10 +17,15 @@
 //! ```
 #![forbid(clippy::disallowed_methods, clippy::disallowed_types)]
 
+pub mod authority;
 mod body;
 mod citation;
+pub mod episode;
 mod finding;
+mod observational;
 mod path;
+pub mod proposal;
+pub mod receipt;
 mod record;
 #[cfg(feature = "schema")]
 pub mod schemas;
@@ -30,6 +35,7 @@ mod status;
 pub use body::{Body, Content, Kind, Provenance, Record};
 pub use citation::{Citation, EnvFact, Part, Passage, Subject};
 pub use finding::Finding;
+pub use observational::Observational;
 pub use path::{InvalidPath, WorkspacePath};
 pub use record::{
     Answer, Carried, Cause, Claim, Confirmation, Correction, Explanation, Handoff, Merge, Origin,

@@ -4,22 +4,21 @@ use std::path::PathBuf;
 
 use holo_identity::Digest;
 
-use crate::disk;
 use crate::error::Result;
 use crate::layout::Layout;
 
 /// Durably keeps `bytes` from the segment `name`. Doing so again after a crash changes nothing.
 pub(crate) fn keep(layout: &Layout, name: &str, bytes: &[u8]) -> Result<PathBuf> {
     let path = layout.aside().join(format!("{name}.{:.12}", Digest::of(bytes)));
-    disk::create_dir(&layout.aside())?;
-    disk::replace(&path, |_| bytes.to_vec())?;
-    disk::sync_parent(&path)?;
+    layout.disk.create_dir(&layout.aside())?;
+    layout.disk.replace(&path, |_| bytes.to_vec())?;
+    layout.disk.sync_parent(&path)?;
     Ok(path)
 }
 
 /// The files that have been set aside.
 pub(crate) fn list(layout: &Layout) -> Result<Vec<PathBuf>> {
-    let paths = disk::list(&layout.aside())?.into_iter().map(|entry| entry.path());
+    let paths = holo_disk::list(&layout.aside())?.into_iter().map(|entry| entry.path());
     let mut paths: Vec<_> = paths.filter(|path| path.is_file()).collect();
     paths.sort();
     Ok(paths)

@@ -7,9 +7,10 @@
 use std::collections::{BTreeMap, BTreeSet};
 use std::path::PathBuf;
 
-use crate::disk;
+use holo_disk::Op;
+
 use crate::error::Result;
-use crate::layout::Layout;
+use crate::layout::{Layout, is_private};
 use crate::log::{self, LogFile, SEGMENT_BYTES};
 
 pub(crate) struct Batch {
@@ -36,15 +37,22 @@ impl Batch {
         if !committed.exists() {
             return Ok(());
         }
-        for file in log::list(&committed)? {
+        let (disk, files) = (&layout.disk, log::list(&committed)?);
+        if files.iter().any(|file| is_private(&file.name)) {
+            disk.create_dir(&layout.private())?;
+        }
+        for file in files {
             match (file.stamp.len, layout.segment(&file.name)) {
-                (0, segment) => disk::remove(&segment)?,
-                (_, segment) => disk::rename(&file.path, &segment)?,
+                (0, segment) => disk.remove(&segment)?,
+                (_, segment) => disk.rename(&file.path, &segment)?,
             }
         }
-        disk::sync_dir(&layout.log())?;
-        disk::remove(&committed)?;
-        disk::sync_parent(&committed)
+        disk.sync_dir(&layout.log())?;
+        if layout.private().exists() {
+            disk.sync_dir(&layout.private())?;
+        }
+        disk.remove(&committed)?;
+        Ok(disk.sync_parent(&committed)?)
     }
 
     /// Adds a line to the segment `name`, whose end is at `offset`.
@@ -62,8 +70,8 @@ impl Batch {
     /// Replaces the whole segment `name`; with nothing, to remove it.
     pub(crate) fn put(&mut self, name: &str, bytes: &[u8]) -> Result<()> {
         let path = self.stage(name)?;
-        disk::remove(&path)?;
-        disk::append(&path, bytes)
+        self.layout.disk.remove(&path)?;
+        Ok(self.layout.disk.append(&path, bytes)?)
     }
 
     /// The bytes from `offset` on in segment `name`, if they are still in memory.
@@ -84,7 +92,7 @@ impl Batch {
     /// The log as it would be after the commit.
     pub(crate) fn preview(&mut self) -> Result<Vec<LogFile>> {
         self.spill()?;
-        let mut files = log::list(&self.layout.log())?;
+        let mut files = log::list_both(&self.layout)?;
         files.retain(|file| !self.staged.contains(&file.name));
         if !self.staged.is_empty() {
             files.extend(log::list(&self.layout.staging())?);
@@ -103,20 +111,19 @@ impl Batch {
         }
         self.spill()?;
         let (staging, committed) = (self.layout.staging(), self.layout.committed());
-        self.staged.iter().try_for_each(|name| disk::sync(&staging.join(name)))?;
-        disk::sync_dir(&staging)?;
-        disk::rename(&staging, &committed)?;
+        self.staged.iter().try_for_each(|name| self.layout.disk.sync(&staging.join(name)))?;
+        self.layout.disk.sync_dir(&staging)?;
+        self.layout.disk.rename(&staging, &committed)?;
         self.staged.clear();
-        disk::sync_parent(&committed)?;
+        self.layout.disk.sync_parent(&committed)?;
         Self::recover(&self.layout)
     }
 
     fn append_in_place(&self, name: &str, tail: &Tail) -> Result<()> {
-        let path = self.layout.segment(name);
-        disk::append(&path, &tail.bytes).and_then(|()| disk::sync(&path)).inspect_err(|_| {
-            // If this fails too, the next writer finds a torn line.
-            let _ = disk::truncate(&path, tail.offset);
-        })
+        let (disk, path) = (&self.layout.disk, self.layout.segment(name));
+        let appended = disk.append(&path, &tail.bytes).and_then(|()| disk.sync(&path));
+        // If this fails too, the next writer finds a torn line.
+        Ok(appended.inspect_err(|_| drop(disk.truncate(&path, tail.offset)))?)
     }
 
     fn spill(&mut self) -> Result<()> {
@@ -125,9 +132,9 @@ impl Batch {
             let is_new = !self.staged.contains(&name);
             let path = self.stage(&name)?;
             if is_new && tail.offset > 0 {
-                disk::copy(&self.layout.segment(&name), &path)?;
+                self.layout.disk.apply(Op::Copy(&self.layout.segment(&name), &path))?;
             }
-            disk::append(&path, &tail.bytes)?;
+            self.layout.disk.append(&path, &tail.bytes)?;
         }
         Ok(())
     }
@@ -135,8 +142,8 @@ impl Batch {
     fn stage(&mut self, name: &str) -> Result<PathBuf> {
         let staging = self.layout.staging();
         if self.staged.is_empty() {
-            disk::remove(&staging)?;
-            disk::create_dir(&staging)?;
+            self.layout.disk.remove(&staging)?;
+            self.layout.disk.create_dir(&staging)?;
         }
         self.staged.insert(name.to_owned());
         Ok(staging.join(name))
@@ -147,7 +154,7 @@ impl Drop for Batch {
     fn drop(&mut self) {
         if !self.staged.is_empty() {
             // Only tidiness: the next writer discards it as well.
-            let _ = disk::remove(&self.layout.staging());
+            let _ = self.layout.disk.remove(&self.layout.staging());
         }
     }
 }

@@ -10,45 +10,41 @@ use holo_receipts::Content;
 
 use crate::error::Result;
 use crate::log::chomp;
-use crate::{Cursor, Tag, Writer, aside, disk};
+use crate::{Writer, aside};
 
 /// A damaged line that shares this many bytes in a row with erased text is taken to hold it.
 const TELLTALE_BYTES: usize = 12;
 
 impl Writer {
-    pub(crate) fn purge(&mut self) -> Result<()> {
-        let layout = self.store.layout.clone();
-        let doomed = self.rows(Tag::Doomed, &mut Cursor::default(), usize::MAX)?;
-        let entries = self.raw_page(Tag::Doomed, &mut Cursor::default(), usize::MAX)?;
-        let mut roots = self.erased.clone();
-        for root in entries.iter().flat_map(Entry::erased_by) {
-            roots.extend(self.index.has(Tag::Erased(root))?.then_some(root));
-        }
-
-        let traces = Traces::new(&roots, &entries);
+    /// Strips `doomed`, and whatever else lies under the erased roots, from every file.
+    pub(crate) fn purge(&mut self, doomed: &[Entry]) -> Result<()> {
+        let (layout, roots) = (self.store.layout.clone(), self.erased.clone());
+        let traces = Traces::new(&roots, doomed);
         for path in aside::list(&layout)? {
-            let bytes = disk::read(&path)?;
+            let bytes = holo_disk::read(&path)?;
             let scrubbed = rewrite(&bytes, |line| traces.scrub(line, &roots));
             if scrubbed != bytes {
-                disk::replace(&path, |_| scrubbed)?;
-                disk::sync_parent(&path)?;
+                layout.disk.replace(&path, |_| scrubbed)?;
+                layout.disk.sync_parent(&path)?;
             }
         }
-        disk::remove(&layout.cache())?;
-        disk::remove(&layout.next_index())?;
+        layout.disk.remove(&layout.cache())?;
+        layout.disk.remove(&layout.next_index())?;
 
-        let segments: BTreeSet<_> = doomed.iter().map(|row| row.segment).collect();
-        let names: Vec<_> =
-            segments.iter().map(|&id| self.index.segments()[id].name.clone()).collect();
+        let mut names = BTreeSet::new();
+        for entry in doomed {
+            let row = self.index.find(entry.id())?;
+            names.extend(row.map(|row| self.index.segments()[row.segment].name.clone()));
+        }
         for name in names {
-            let bytes = disk::read(&layout.segment(&name))?;
+            let bytes = holo_disk::read(&layout.segment(&name))?;
             let stripped = rewrite(&bytes, |line| strip(Entry::parse(line).ok()?, &roots));
             self.view.batch.put(&name, &stripped)?;
         }
         // A full-text index cannot be made to forget for certain, short of starting again.
-        *self.view.index = crate::index::Index::create(None)?;
-        disk::remove(&layout.index())?;
-        disk::sync_parent(&layout.index())?;
+        *self.view.index = crate::index::Index::create(None, layout.disk.clone())?;
+        layout.disk.remove(&layout.index())?;
+        layout.disk.sync_parent(&layout.index())?;
         self.view.batch.commit()?;
         self.store.current_index(&self.store.files()?).map(drop)
     }

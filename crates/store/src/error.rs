@@ -30,15 +30,11 @@ pub enum Error {
     #[error("entry {0:.8} does not follow its predecessor, or lacks its body without an erasure")]
     Unsound(EntryId),
     /// The file system refused.
-    #[error("cannot {action} {}: {source}", path.display())]
-    Io {
-        /// What was tried.
-        action: &'static str,
-        /// On what.
-        path: PathBuf,
-        /// What the system said.
-        source: io::Error,
-    },
+    #[error(transparent)]
+    Io(#[from] holo_disk::Error),
+    /// A shared entry would rest on this private one, or this private one came from another copy.
+    #[error("{0:.8} is private, so nothing that is shared may rest on it or carry it")]
+    Private(EntryId),
     /// The index failed. If it was corrupt, the next operation rebuilds it.
     #[error("the index failed: {0}")]
     Index(String),
@@ -59,7 +55,7 @@ pub(crate) trait During<T> {
 
 impl<T> During<T> for io::Result<T> {
     fn during(self, action: &'static str, path: &Path) -> Result<T> {
-        self.map_err(|source| Error::Io { action, path: path.to_owned(), source })
+        Ok(self.map_err(holo_disk::Error::during(action, path))?)
     }
 }
 

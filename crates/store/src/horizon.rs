@@ -27,10 +27,11 @@ impl Horizon {
         self.reached.get(row.segment).is_some_and(|&reached| row.n <= reached)
     }
 
-    /// How many entries lie outside it.
+    /// How many shared entries lie outside it.
     pub(crate) fn beyond(&self, index: &Index) -> Result<u64> {
         let segments = index.segments().iter().zip(&self.reached).enumerate();
-        let unseen = segments.map(|(id, (segment, &reached))| match reached {
+        let shared = segments.filter(|(_, (segment, _))| !segment.is_private());
+        let unseen = shared.map(|(id, (segment, &reached))| match reached {
             0 => Ok(segment.lines),
             _ => index.count_after(id, reached),
         });

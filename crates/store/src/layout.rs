@@ -2,58 +2,85 @@
 
 use std::path::{Path, PathBuf};
 
+use holo_chain::Strand;
+use holo_disk::Disk;
+
 #[derive(Debug, Clone)]
-pub(crate) struct Layout(pub(crate) PathBuf);
+pub(crate) struct Layout {
+    root: PathBuf,
+    /// Every change to these files goes through it.
+    pub(crate) disk: Disk,
+}
+
+/// Whether the segment of this name is of a private strand.
+pub(crate) fn is_private(segment: &str) -> bool {
+    let strand = segment.split('-').next().and_then(|name| name.parse::<Strand>().ok());
+    strand.is_some_and(Strand::is_private)
+}
 
 impl Layout {
+    pub(crate) fn new(root: PathBuf, disk: Disk) -> Self {
+        Self { root, disk }
+    }
+
     pub(crate) fn root(&self) -> &Path {
-        &self.0
+        &self.root
     }
 
     /// The segments: the only truth.
     pub(crate) fn log(&self) -> PathBuf {
-        self.0.join("log")
+        self.root.join("log")
+    }
+
+    /// The second log, for private strands.
+    pub(crate) fn private(&self) -> PathBuf {
+        self.root.join("private")
     }
 
     pub(crate) fn segment(&self, name: &str) -> PathBuf {
-        self.log().join(name)
+        if is_private(name) { self.private() } else { self.log() }.join(name)
+    }
+
+    /// The roots whose text an erasure hides, and may not yet destroy.
+    pub(crate) fn held(&self) -> PathBuf {
+        self.root.join("held.json")
     }
 
     /// The head as last acknowledged, and this copy's strand.
     pub(crate) fn witness(&self) -> PathBuf {
-        self.0.join("head.json")
+        self.root.join("head.json")
     }
 
     pub(crate) fn lock(&self) -> PathBuf {
-        self.0.join("lock")
+        self.root.join("lock")
     }
 
     pub(crate) fn index(&self) -> PathBuf {
-        self.0.join("index.sqlite")
+        self.root.join("index.sqlite")
     }
 
     /// An index that is being rebuilt.
     pub(crate) fn next_index(&self) -> PathBuf {
-        self.0.join("index.new")
+        self.root.join("index.new")
     }
 
     /// Segments being prepared. Whatever a crash leaves here is discarded.
     pub(crate) fn staging(&self) -> PathBuf {
-        self.0.join("staging")
+        self.root.join("staging")
     }
 
     /// Segments that are committed. Whatever a crash leaves here is moved into the log.
     pub(crate) fn committed(&self) -> PathBuf {
-        self.0.join("committed")
+        self.root.join("committed")
     }
 
     /// Torn lines and damaged segments, kept for a person to look at.
     pub(crate) fn aside(&self) -> PathBuf {
-        self.0.join("set-aside")
+        self.root.join("set-aside")
     }
 
     /// Scratch space for the layers above. Erasure deletes it.
     pub(crate) fn cache(&self) -> PathBuf {
-        self.0.join("cache")
+        self.root.join("cache")
     }
 }

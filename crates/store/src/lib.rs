@@ -7,9 +7,12 @@
 
 mod aside;
 mod batch;
-mod disk;
+#[cfg(test)]
+mod crash_tests;
 mod erase;
 mod error;
+mod exchange;
+mod held;
 mod horizon;
 mod index;
 mod layout;
@@ -27,6 +30,7 @@ mod words;
 mod writer;
 
 pub use error::Error;
+pub use exchange::*;
 pub use index::{Sketch, Tag};
 pub use progress::Progress;
 pub use repair::{Loss, Repair};

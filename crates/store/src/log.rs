@@ -8,8 +8,8 @@ use std::time::UNIX_EPOCH;
 use holo_chain::{Anchor, Entry, MAX_ENTRY_BYTES, Report, Segment};
 use rayon::prelude::*;
 
-use crate::disk;
 use crate::error::{During, Result};
+use crate::layout::Layout;
 use crate::progress::{Progress, Step};
 
 /// Small enough to rewrite or recheck at once; large enough that listing them all costs little.
@@ -30,10 +30,19 @@ pub(crate) struct Stamp {
     pub(crate) modified: i64,
 }
 
+/// The segments of the shared log and of the private one, by name.
+pub(crate) fn list_both(layout: &Layout) -> Result<Vec<LogFile>> {
+    let mut files = list(&layout.log())?;
+    files.extend(list(&layout.private())?);
+    files.retain(|file| file.path == layout.segment(&file.name));
+    files.sort_by(|a, b| a.name.cmp(&b.name));
+    Ok(files)
+}
+
 /// The segments in `dir`, by name: each strand's in order.
 pub(crate) fn list(dir: &Path) -> Result<Vec<LogFile>> {
     let mut files = Vec::new();
-    for entry in disk::list(dir)? {
+    for entry in holo_disk::list(dir)? {
         let path = entry.path();
         if path.extension().is_some_and(|extension| extension == "jsonl") {
             let stamp = Stamp::of(&path.metadata().during("read", &path)?);

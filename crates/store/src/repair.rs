@@ -13,10 +13,11 @@ use holo_receipts::Kind;
 use crate::batch::Batch;
 use crate::error::{Error, Result};
 use crate::index::Index;
+use crate::layout::is_private;
 use crate::log::{self, LogFile, SEGMENT_BYTES, chomp};
 use crate::witness::Witness;
 use crate::writer::seal;
-use crate::{Mended, Store, Tag, aside, disk};
+use crate::{Mended, Store, Tag, aside};
 
 /// Keeps a loss entry well below the size limit.
 const IDS_PER_LOSS: usize = 4096;
@@ -57,7 +58,7 @@ impl Store {
         admit: impl FnMut(Loss) -> Result<Draft>,
     ) -> Result<Repair> {
         let lock = self.lock()?;
-        disk::create_dir(&self.layout.log())?;
+        self.layout.disk.create_dir(&self.layout.log())?;
         let report = log::verify(&self.files()?, &self.anchors(), &*self.progress)?;
         let mut repair = Repair { problems: report.problems.clone(), ..Repair::default() };
         if !report.is_ok() || (donor.is_some() && !report.lost.is_empty()) {
@@ -86,7 +87,7 @@ impl Store {
         for file in self.files()? {
             let blamed = report.problems.iter().any(|problem| problem.file == file.name);
             if wreck.survey(&file, blamed, donor.map(|_| &wanted))? {
-                let bytes = disk::read(&file.path)?;
+                let bytes = holo_disk::read(&file.path)?;
                 repair.set_aside.push(aside::keep(&self.layout, &file.name, &bytes)?);
                 batch.put(&file.name, b"")?;
             }
@@ -99,13 +100,17 @@ impl Store {
         write_runs(&mut batch, wreck.loose.values().collect(), &mut names)?;
 
         let after = log::verify(&batch.preview()?, &self.anchors(), &*self.progress)?;
-        let index = Index::open_unchecked(&self.layout.index());
+        let index = Index::open_unchecked(&self.layout);
         let Loss { lost, roots } = wreck.loss(&after.missing, index.as_ref());
         repair.lost = lost.into_iter().filter(|id| !after.lost.contains(id)).collect();
         if !repair.lost.is_empty() {
             let (mut lost, mut roots) =
                 (repair.lost.chunks(IDS_PER_LOSS), roots.chunks(IDS_PER_LOSS));
-            let (mut at, mut head, mut entries) = (Position::start(fresh), after.head, Vec::new());
+            // Other copies never had what is private, and are not told of its loss.
+            let is_shared = |problem: &Problem| !is_private(&problem.file);
+            let strand =
+                if report.problems.iter().any(is_shared) { fresh } else { fresh.private() };
+            let (mut at, mut head, mut entries) = (Position::start(strand), after.head, Vec::new());
             while lost.len() + roots.len() > 0 {
                 let [lost, roots] =
                     [lost.next(), roots.next()].map(|ids| ids.unwrap_or_default().to_vec());

@@ -5,15 +5,16 @@ use std::ops::ControlFlow;
 
 use holo_chain::{Entry, EntryId, Strand};
 use holo_claims::{Event, History};
+use holo_disk::Lock;
 use holo_identity::Digest;
 use holo_receipts::Kind;
 use rayon::prelude::*;
 
 use crate::batch::Batch;
-use crate::disk::Lock;
 use crate::error::{Error, Result};
 use crate::horizon::Horizon;
 use crate::index::{Index, Lease, Row, key};
+use crate::layout::is_private;
 use crate::reader::SegmentReader;
 use crate::{Sketch, Store, Tag};
 
@@ -66,11 +67,14 @@ impl Snapshot {
         Self { batch: Batch::new(store.layout.clone()), store, index, horizon: None, _lock: lock }
     }
 
-    /// The entries that nothing links to, in ascending order.
+    /// The shared entries that no shared entry links to, in ascending order.
     pub fn head(&self) -> Vec<EntryId> {
         match &self.horizon {
             Some(horizon) => vec![horizon.at.id],
-            None => self.index.head().into_iter().map(|anchor| anchor.id).collect(),
+            None => {
+                let shared = self.index.head().into_iter().filter(|it| !is_private(&it.file));
+                shared.map(|anchor| anchor.id).collect()
+            }
         }
     }
 
@@ -144,6 +148,11 @@ impl Snapshot {
     /// Whether the entry is in view.
     pub fn contains(&self, id: EntryId) -> Result<bool> {
         Ok(self.find(id)?.is_some())
+    }
+
+    /// Whether the entry is in the private log.
+    pub fn is_private(&self, id: EntryId) -> Result<bool> {
+        Ok(self.index.find(id)?.is_some_and(|row| self.index.segments()[row.segment].is_private()))
     }
 
     /// An entry exactly as stored.

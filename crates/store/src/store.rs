@@ -6,9 +6,10 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use holo_chain::{Anchor, EntryId, Report, Strand};
+use holo_disk::{Disk, Lock};
 
 use crate::batch::Batch;
-use crate::disk::{self, Lock};
+
 use crate::error::{During, Error, Result};
 use crate::index::{Index, Shelf};
 use crate::layout::Layout;
@@ -37,25 +38,30 @@ pub struct Verification {
 impl Store {
     /// Opens the store in `dir`, creating it if there is none.
     pub fn create(dir: &Path) -> Result<Self> {
-        let layout = Layout(std::path::absolute(dir).during("create", dir)?);
+        Self::create_on(Disk::default(), dir)
+    }
+
+    /// The same, with every change to its files going through `disk`.
+    pub fn create_on(disk: Disk, dir: &Path) -> Result<Self> {
+        let layout = Layout::new(std::path::absolute(dir).during("create", dir)?, disk);
         if !layout.log().is_dir() {
-            disk::create_dir(layout.root())?;
+            layout.disk.create_dir(layout.root())?;
             let _lock = Lock::exclusive(&layout.lock())?;
             if !layout.witness().exists() {
                 Witness::write(&layout, &[], None)?;
             }
-            disk::create_dir(&layout.log())?;
+            layout.disk.create_dir(&layout.log())?;
         }
-        Self::open(dir)
+        Ok(Self::at(layout))
     }
 
     /// Opens the store in `dir`. One whose `log/` was deleted is damaged, not absent.
     pub fn open(dir: &Path) -> Result<Self> {
-        let layout = Layout(std::path::absolute(dir).during("open", dir)?);
+        let layout = Layout::new(std::path::absolute(dir).during("open", dir)?, Disk::default());
         if !layout.log().is_dir() && !layout.witness().is_file() {
-            return Err(Error::NotFound(layout.0));
+            return Err(Error::NotFound(layout.root().to_owned()));
         }
-        Ok(Self { layout, progress: Arc::new(()), shelf: Shelf::default() })
+        Ok(Self::at(layout))
     }
 
     /// Reports long work to `progress`.
@@ -66,6 +72,11 @@ impl Store {
     /// The directory that holds `log/`.
     pub fn dir(&self) -> &Path {
         self.layout.root()
+    }
+
+    /// Where changes to this store's files go. Whatever is kept beside the log should use it too.
+    pub fn disk(&self) -> &Disk {
+        &self.layout.disk
     }
 
     /// A directory for data that can be recomputed. It may vanish at any time, as on erasure.
@@ -115,8 +126,12 @@ impl Store {
     /// Verifies the log and builds its index anew. Returns the number of entries.
     pub fn reindex(&self) -> Result<u64> {
         let _lock = self.lock()?;
-        disk::remove(&self.layout.cache())?;
+        self.layout.disk.remove(&self.layout.cache())?;
         Ok(self.rebuild()?.len())
+    }
+
+    fn at(layout: Layout) -> Self {
+        Self { layout, progress: Arc::new(()), shelf: Shelf::default() }
     }
 
     /// The exclusive lock, on a log with no commit half applied.
@@ -127,7 +142,7 @@ impl Store {
     }
 
     pub(crate) fn files(&self) -> Result<Vec<LogFile>> {
-        log::list(&self.layout.log())
+        log::list_both(&self.layout)
     }
 
     pub(crate) fn anchors(&self) -> Vec<Anchor> {
@@ -173,20 +188,23 @@ impl Store {
     }
 
     fn open_index(&self) -> Option<Index> {
-        self.shelf.take().or_else(|| Index::open(&self.layout.index()))
+        self.shelf.take().or_else(|| Index::open(&self.layout))
     }
 
     fn build_on_disk(&self, lost: &BTreeSet<EntryId>) -> Result<Index> {
         let (next, path) = (self.layout.next_index(), self.layout.index());
-        disk::remove(&next)?;
-        self.build(Some(&next), lost).map(drop).inspect_err(|_| drop(disk::remove(&next)))?;
-        disk::remove(&path)?;
-        disk::rename(&next, &path)?;
-        Index::open_unchecked(&path).ok_or_else(|| Error::Index("it cannot be reopened".into()))
+        self.layout.disk.remove(&next)?;
+        self.build(Some(&next), lost)
+            .map(drop)
+            .inspect_err(|_| drop(self.layout.disk.remove(&next)))?;
+        self.layout.disk.remove(&path)?;
+        self.layout.disk.rename(&next, &path)?;
+        Index::open_unchecked(&self.layout)
+            .ok_or_else(|| Error::Index("it cannot be reopened".into()))
     }
 
     fn build(&self, path: Option<&Path>, lost: &BTreeSet<EntryId>) -> Result<Index> {
-        let mut index = Index::create(path)?;
+        let mut index = Index::create(path, self.layout.disk.clone())?;
         if !index.catch_up(&self.files()?, &self.anchors(), Some(lost), &*self.progress)? {
             return Err(Error::Damaged(Vec::new()));
         }

@@ -5,9 +5,9 @@ use std::fs;
 use std::path::Path;
 
 use holo_chain::{Anchor, Strand};
+use holo_disk::{Op, identify};
 use serde::{Deserialize, Serialize};
 
-use crate::disk::{self, identify};
 use crate::error::Result;
 use crate::layout::Layout;
 
@@ -43,8 +43,8 @@ impl Witness {
         let (bytes, old) = (encode(&path), path.metadata().map_or(0, |file| file.len()));
         if bytes.len() == SECTOR && old == SECTOR as u64 {
             // The everyday case needs no sync: a disk writes one sector whole or not at all.
-            return disk::overwrite(&path, &bytes);
+            return Ok(layout.disk.apply(Op::Overwrite(&path, &bytes))?);
         }
-        disk::replace(&path, encode)
+        Ok(layout.disk.replace(&path, encode)?)
     }
 }

@@ -5,15 +5,16 @@ use std::fmt;
 use std::ops::Deref;
 use std::path::PathBuf;
 
-use holo_chain::{Draft, Entry, EntryError, EntryId, MAX_SEEN, Position, Refs, Strand};
+use holo_chain::{Anchor, Draft, Entry, EntryError, EntryId, MAX_SEEN, Position, Refs, Strand};
 use holo_claims::Event;
-use holo_receipts::{Body, Merge, Provenance, Record};
+use holo_receipts::{Body, Kind, Merge, Provenance, Record};
 
 use crate::error::{Error, Result};
 use crate::index::Refusal;
+use crate::layout::is_private;
 use crate::log::{self, LogFile, SEGMENT_BYTES};
 use crate::witness::Witness;
-use crate::{Snapshot, Tag, aside, disk};
+use crate::{Snapshot, Tag, aside};
 
 /// The write lock on a store, and a view that includes what has been added so far.
 ///
@@ -24,13 +25,15 @@ pub struct Writer {
     strand: Option<Strand>,
     fresh: Strand,
     next: Option<Position>,
-    witnessed: Vec<EntryId>,
+    witnessed: (Vec<Anchor>, Option<Strand>),
     mended: Vec<Mended>,
     /// Merged entries that lack a body, with the roots whose erasure would explain that.
     bodiless: Vec<(EntryId, Vec<EntryId>)>,
     /// Whether something arrived that entries already here had been indexed without.
     refilled: bool,
     pub(crate) erased: BTreeSet<EntryId>,
+    /// The roots to hold (true) or release (false), in the order asked.
+    pub(crate) holds: Vec<(EntryId, bool)>,
 }
 
 /// Something out of the ordinary that a commit dealt with.
@@ -53,25 +56,47 @@ impl Writer {
             strand: witness.strand,
             fresh,
             next: None,
-            witnessed: witness.head.iter().map(|anchor| anchor.id).collect(),
+            witnessed: (witness.head, witness.strand),
             mended: Vec::new(),
             bodiless: Vec::new(),
             refilled: false,
             erased: BTreeSet::new(),
+            holds: Vec::new(),
         };
-        disk::remove(&writer.store.layout.staging())?;
+        writer.store.disk().remove(&writer.store.layout.staging())?;
         writer.mend(files)?;
         Ok(writer)
     }
 
     /// Adds an entry to this copy's strand, linked to the whole head.
+    ///
+    /// One that speaks of a private entry is private itself. One that depends on it is refused.
     pub fn append(&mut self, draft: Draft) -> Result<Event> {
-        let (at, head) = (self.position()?, self.head());
-        let (merges, entry) = seal(draft, at, head)?;
-        merges.iter().try_for_each(|merge| self.add(merge, &BTreeSet::new()).map(drop))?;
-        let event = self.add(&entry, &BTreeSet::new())?;
-        (self.strand, self.next) = (Some(entry.header().strand), Some(entry.next()));
+        let Refs { about, depends, replaces, roots, .. } = &draft.refs;
+        if self.first_private([roots, replaces, about].into_iter().flatten())?.is_some() {
+            return self.append_private(draft);
+        }
+        if let Some(id) = self.first_private(depends)? {
+            return Err(Error::Private(id));
+        }
+        let (event, next) = self.extend(draft, self.position()?, self.head())?;
+        (self.strand, self.next) = (Some(next.strand()), Some(next));
         Ok(event)
+    }
+
+    /// Adds an entry to the private log, which no other copy is ever sent.
+    pub fn append_private(&mut self, draft: Draft) -> Result<Event> {
+        let head = self.index.head();
+        let tip = head.iter().find(|anchor| is_private(&anchor.file));
+        let tip = tip.map(|anchor| self.entry(anchor.id)).transpose()?.flatten();
+        let at = tip.map_or(Position::start(self.fresh.private()), |tip| tip.next());
+        Ok(self.extend(draft, at, head.iter().map(|anchor| anchor.id).collect())?.0)
+    }
+
+    /// The name of this copy, which no other copy shares. It lasts from the commit until the store
+    /// is copied, repaired or found forked.
+    pub fn identity(&mut self) -> Result<Strand> {
+        Ok(*self.strand.insert(self.position()?.strand()))
     }
 
     /// Adds an entry from another copy, unless it is here already. Returns whether it was new.
@@ -79,6 +104,9 @@ impl Writer {
     /// What it links to must have been added before, or be `lost`: named by a loss entry that is
     /// here or will be merged before the commit.
     pub fn merge(&mut self, entry: &Entry, lost: &BTreeSet<EntryId>) -> Result<bool> {
+        if entry.header().strand.is_private() {
+            return Err(Error::Private(entry.id()));
+        }
         if self.contains(entry.id())? {
             return Ok(false);
         }
@@ -103,23 +131,51 @@ impl Writer {
     /// After an error the entries may be on disk all the same. Look before trying again.
     pub fn commit(mut self) -> Result<Vec<Mended>> {
         self.check_gaps()?;
-        let must_purge = !self.erased.is_empty() || self.index.has(Tag::Doomed)?;
+        let doomed = self.settle_holds()?;
         self.view.batch.commit()?;
-        if self.head() != self.witnessed
-            && let Err(error) = Witness::write(&self.store.layout, &self.index.head(), self.strand)
+        let head = self.index.head();
+        if (&head, self.strand) != (&self.witnessed.0, self.witnessed.1)
+            && let Err(error) = Witness::write(&self.store.layout, &head, self.strand)
         {
             self.mended.push(Mended::Unwitnessed(error.to_string()));
         }
         // The entries are safe. An index that cannot keep up stays unsealed, and is rebuilt.
-        let log = self.store.layout.log();
-        let _ = self.view.index.restamp(&log).and_then(|()| self.view.index.save());
+        let layout = &self.view.store.layout;
+        let _ = self.view.index.restamp(layout).and_then(|()| self.view.index.save());
         if self.refilled {
             self.index.distrust()?;
         }
-        if must_purge {
-            self.purge()?;
+        if !self.erased.is_empty() {
+            self.purge(&doomed)?;
         }
         Ok(self.mended)
+    }
+
+    fn extend(
+        &mut self,
+        draft: Draft,
+        at: Position,
+        head: Vec<EntryId>,
+    ) -> Result<(Event, Position)> {
+        let (merges, entry) = seal(draft, at, head)?;
+        merges.iter().try_for_each(|merge| self.add(merge, &BTreeSet::new()).map(drop))?;
+        let event = self.add(&entry, &BTreeSet::new())?;
+        if event.is(Kind::Erasure) {
+            event.refs.roots.iter().for_each(|&root| self.release(root));
+        }
+        Ok((event, entry.next()))
+    }
+
+    fn first_private<'a>(
+        &self,
+        ids: impl IntoIterator<Item = &'a EntryId>,
+    ) -> Result<Option<EntryId>> {
+        for &id in ids {
+            if self.is_private(id)? {
+                return Ok(Some(id));
+            }
+        }
+        Ok(None)
     }
 
     fn add(&mut self, entry: &Entry, lost: &BTreeSet<EntryId>) -> Result<Event> {
@@ -160,6 +216,9 @@ impl Writer {
         let mut own: Vec<_> = segments.filter(|it| Some(&it.strand) == strand.as_ref()).collect();
         own.sort_by_key(|segment| segment.first_seq);
         let linear = own.windows(2).all(|pair| pair[0].seqs().end == pair[1].first_seq);
+        if let (Some(unused), []) = (self.strand, &own[..]) {
+            return Ok(Position::start(unused));
+        }
         let tip = own.last().filter(|_| linear).map(|last| self.entry(last.last_id));
         Ok(tip.transpose()?.flatten().map_or(Position::start(self.fresh), |tip| tip.next()))
     }
@@ -179,24 +238,24 @@ impl Writer {
     /// Clears up after a writer that died.
     fn mend(&mut self, files: &[LogFile]) -> Result<()> {
         let layout = self.store.layout.clone();
-        let unwitnessed = self.head() != self.witnessed;
+        let unwitnessed = self.index.head() != self.witnessed.0;
         for file in files {
             let segment = self.index.segment_named(&file.name).map(|id| &self.index.segments()[id]);
             let whole = segment.map_or(0, |segment| segment.bytes);
             if file.stamp.len < whole {
-                disk::append(&file.path, b"\n")?;
+                layout.disk.append(&file.path, b"\n")?;
                 self.mended.push(Mended::Newline(file.name.clone()));
             } else if file.stamp.len > whole {
-                let bytes = disk::read(&file.path)?;
+                let bytes = holo_disk::read(&file.path)?;
                 let torn = bytes.rsplit(|&byte| byte == b'\n').next().unwrap_or_default();
                 self.mended.push(Mended::Torn(aside::keep(&layout, &file.name, torn)?));
-                disk::truncate(&file.path, whole)?;
+                layout.disk.truncate(&file.path, whole)?;
             }
             if whole == 0 {
-                disk::remove(&file.path)?;
+                layout.disk.remove(&file.path)?;
             } else if unwitnessed || file.stamp.len < whole {
                 // What it wrote may not be durable yet, and we are about to build on it.
-                disk::sync(&file.path)?;
+                layout.disk.sync(&file.path)?;
             }
         }
         Ok(())

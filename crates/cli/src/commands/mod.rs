@@ -1,19 +1,30 @@
 //! The commands. Each is a struct of its arguments, documented with its help, that has a `run`.
 
 mod apply;
+mod budget;
 mod demo;
 mod doctor;
+mod episode;
 mod export;
+mod guard;
 mod hook;
 mod import;
+mod key;
 mod mcp;
+mod permit;
+mod proposal;
 mod question;
 mod read;
+mod receipt;
 mod recheck;
 mod resume;
 mod review;
+mod run;
+mod seal;
 mod serve;
 mod setup;
+mod sync;
+mod trust;
 mod upkeep;
 mod write;
 
@@ -52,6 +63,11 @@ commands! {
     "Agents and other tools":
         demo::Demo, setup::Setup, mcp::Mcp, hook::Hook, import::Import, export::Export,
         serve::Serve, apply::Apply;
+    "Authority":
+        key::Key, trust::Trust, permit::Permit, guard::Guard, run::Run, proposal::Proposal,
+        seal::Seal;
+    "Observe":
+        episode::Episode, receipt::Receipt, budget::Budget;
     "The store":
-        upkeep::Verify, upkeep::Health, doctor::Doctor, upkeep::Index, upkeep::Repair;
+        sync::Sync, upkeep::Verify, upkeep::Health, doctor::Doctor, upkeep::Index, upkeep::Repair;
 }

@@ -30,6 +30,9 @@ pub(crate) struct Remember {
     /// Record it although it was corrected away or retracted before
     #[arg(long)]
     again: bool,
+    /// Keep it on this copy: sync, export and handoffs leave it out
+    #[arg(long)]
+    private: bool,
     #[command(flatten)]
     credential: CredentialArgs,
     #[command(flatten)]
@@ -141,6 +144,7 @@ impl Remember {
         let ledger = self.credential.ledger(context)?;
         let mut request = holo_ledger::Remember::new(input::text(self.text)?);
         (request.scope, request.again) = (self.scope, self.again);
+        request.private = self.private;
         request.grounds = self.grounds.into_grounds()?;
         context.reply(&ledger.remember(&request)?, |reply| {
             let mut text = render::claim(&reply.claim) + &cited_unasked(&reply.auto_cited);

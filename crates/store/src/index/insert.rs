@@ -81,7 +81,8 @@ impl Index {
         for parent in parents.iter().filter(|parent| parent.segment != id) {
             self.execute("INSERT OR IGNORE INTO links VALUES (?, ?, ?)", (id, n, parent.n))?;
             let segment = &mut self.segments[parent.segment];
-            if entry.header().links().any(|link| link == segment.last_id) {
+            let is_same_log = segment.is_private() == entry.header().strand.is_private();
+            if is_same_log && entry.header().links().any(|link| link == segment.last_id) {
                 segment.head = false;
                 self.changed.insert(parent.segment);
             }

@@ -14,16 +14,15 @@ mod tag;
 
 use std::cell::Cell;
 use std::collections::{BTreeMap, BTreeSet};
-use std::fs::File;
-use std::io::Write;
 use std::path::{Path, PathBuf};
 use std::time::{Duration, UNIX_EPOCH};
 
+use holo_disk::{Disk, Op};
 use rusqlite::backup::Backup;
 use rusqlite::{Connection, OpenFlags};
 
-use crate::disk;
-use crate::error::{During, Result};
+use crate::error::Result;
+use crate::layout::Layout;
 use crate::words::Tokenizer;
 pub(crate) use insert::{Refusal, scope_token};
 pub(crate) use lease::{Lease, Shelf};
@@ -34,7 +33,7 @@ pub use tag::Tag;
 pub(crate) use tag::key;
 
 /// Raise this whenever the schema, the tags, the tokens or the set of readable records changes.
-const VERSION: i32 = 2;
+const VERSION: i32 = 3;
 /// A whole, even second, which every file system can store.
 const SEALED: Duration = Duration::from_secs(1_000_000_000);
 /// Bounds the memory of a bulk import. Small operations touch far fewer pages.
@@ -42,6 +41,7 @@ const CACHE_KIB: i32 = 128 << 10;
 
 pub(crate) struct Index {
     db: Connection,
+    disk: Disk,
     /// Absent for an index in memory, which is how a read-only store gets one.
     path: Option<PathBuf>,
     /// The identity of that file, and the count of others' commits to it, when it was opened.
@@ -57,25 +57,26 @@ pub(crate) struct Index {
 }
 
 impl Index {
-    /// Opens the index at `path`, if there is one that can be trusted.
-    pub(crate) fn open(path: &Path) -> Option<Self> {
-        is_sealed(path).then(|| Self::open_unchecked(path))?
+    /// Opens a store's index, if it has one that can be trusted.
+    pub(crate) fn open(layout: &Layout) -> Option<Self> {
+        is_sealed(&layout.index()).then(|| Self::open_unchecked(layout))?
     }
 
-    /// Opens the index at `path` for whatever it may still know.
-    pub(crate) fn open_unchecked(path: &Path) -> Option<Self> {
+    /// Opens a store's index for whatever it may still know.
+    pub(crate) fn open_unchecked(layout: &Layout) -> Option<Self> {
+        let path = &layout.index();
         let flags = OpenFlags::SQLITE_OPEN_READ_WRITE | OpenFlags::SQLITE_OPEN_NO_MUTEX;
         let db = configure(Connection::open_with_flags(path, flags).ok()?).ok()?;
         let version: i32 = db.pragma_query_value(None, "user_version", |row| row.get(0)).ok()?;
-        (version == VERSION).then(|| Self::load(db, Some(path)).ok())?
+        (version == VERSION).then(|| Self::load(db, Some(path), layout.disk.clone()).ok())?
     }
 
     /// Starts an empty index, in memory if there is no `path`.
-    pub(crate) fn create(path: Option<&Path>) -> Result<Self> {
+    pub(crate) fn create(path: Option<&Path>, disk: Disk) -> Result<Self> {
         let db = configure(path.map_or_else(Connection::open_in_memory, Connection::open)?)?;
         db.execute_batch(include_str!("schema.sql"))?;
         db.pragma_update(None, "user_version", VERSION)?;
-        let index = Self::load(db, path)?;
+        let index = Self::load(db, path, disk)?;
         index.begin()?;
         Ok(index)
     }
@@ -84,7 +85,7 @@ impl Index {
     pub(crate) fn in_memory(&self) -> Result<Self> {
         let mut copy = Connection::open_in_memory()?;
         Backup::new(&self.db, &mut copy)?.step(-1)?;
-        Self::load(copy, None)
+        Self::load(copy, None, Disk::default())
     }
 
     /// Commits what was inserted, and seals the file.
@@ -110,7 +111,8 @@ impl Index {
 
     fn unseal(&self) -> Result<()> {
         // Every SQLite file starts with this byte. Unlike setting the time, anyone may write it.
-        self.with_file(|mut file| file.write_all(b"S").and_then(|()| file.sync_all()))
+        self.on_file(|path| Op::Overwrite(path, b"S"))?;
+        self.on_file(Op::SyncAll)
     }
 
     pub(crate) fn segments(&self) -> &[Indexed] {
@@ -123,14 +125,14 @@ impl Index {
 
     /// Whether it is at rest, and nobody has committed to its file or replaced it.
     fn is_reusable(&self) -> bool {
-        let is_ours = |path: &Path| is_sealed(path) && disk::identify(path) == self.file;
+        let is_ours = |path: &Path| is_sealed(path) && holo_disk::identify(path) == self.file;
         self.db.is_autocommit()
             && self.changed.is_empty()
             && self.path.as_deref().is_some_and(is_ours)
             && data_version(&self.db).is_ok_and(|version| version == self.data_version)
     }
 
-    fn load(db: Connection, path: Option<&Path>) -> Result<Self> {
+    fn load(db: Connection, path: Option<&Path>, disk: Disk) -> Result<Self> {
         let segments = Indexed::load_all(&db)?;
         let counts = db
             .prepare("SELECT name, count FROM counts")?
@@ -139,7 +141,8 @@ impl Index {
         Ok(Self {
             data_version: data_version(&db)?,
             db,
-            file: path.and_then(disk::identify),
+            disk,
+            file: path.and_then(holo_disk::identify),
             path: path.map(Path::to_owned),
             segments,
             changed: BTreeSet::new(),
@@ -160,17 +163,16 @@ impl Index {
 
     fn finish(&self, verb: &str) -> Result<()> {
         self.db.execute_batch(verb)?;
-        self.with_file(File::sync_data)?;
+        self.on_file(Op::Sync)?;
         if !self.distrusted.get() {
             // Only a file's owner may set its time. For anyone else, it stays unsealed.
-            let _ = self.with_file(|file| file.set_modified(UNIX_EPOCH + SEALED));
+            let _ = self.on_file(|path| Op::SetModified(path, UNIX_EPOCH + SEALED));
         }
         Ok(())
     }
 
-    fn with_file(&self, act: impl FnOnce(&File) -> std::io::Result<()>) -> Result<()> {
-        let Some(path) = &self.path else { return Ok(()) };
-        File::options().write(true).open(path).and_then(|file| act(&file)).during("write", path)
+    fn on_file<'a>(&'a self, op: impl FnOnce(&'a Path) -> Op<'a>) -> Result<()> {
+        Ok(self.path.as_deref().map_or(Ok(()), |path| self.disk.apply(op(path)))?)
     }
 }
 

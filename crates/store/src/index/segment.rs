@@ -1,13 +1,12 @@
 //! What the index knows of each segment, and so of the head.
 
-use std::path::Path;
-
 use holo_chain::{Anchor, EntryId};
 use holo_identity::Digest;
 use rusqlite::{Connection, params};
 
 use super::Index;
 use crate::error::{During, Result};
+use crate::layout::{Layout, is_private};
 use crate::log::{LogFile, Stamp};
 
 /// The indexed part of one segment: at least one entry.
@@ -64,6 +63,10 @@ impl Indexed {
         ])
     }
 
+    pub(crate) fn is_private(&self) -> bool {
+        is_private(&self.name)
+    }
+
     /// The places in its strand that it covers.
     pub(crate) fn seqs(&self) -> std::ops::Range<u64> {
         self.first_seq..self.first_seq + self.lines
@@ -71,7 +74,7 @@ impl Indexed {
 }
 
 impl Index {
-    /// The entries that nothing links to, by ascending id. Each is the last of its segment.
+    /// The heads of both logs, by ascending id. Each is the last of its segment.
     pub(crate) fn head(&self) -> Vec<Anchor> {
         let anchor =
             |it: &Indexed| Anchor { file: it.name.clone(), id: it.last_id, line: it.lines };
@@ -104,11 +107,11 @@ impl Index {
         }
     }
 
-    /// The same for the segments in `log` that a writer has just grown or mended.
-    pub(crate) fn restamp(&mut self, log: &Path) -> Result<()> {
+    /// The same for the segments that a writer has just grown or mended.
+    pub(crate) fn restamp(&mut self, layout: &Layout) -> Result<()> {
         let segments = self.segments.iter_mut().enumerate();
         for (id, segment) in segments.filter(|(_, it)| it.stamp.len != it.bytes) {
-            let path = log.join(&segment.name);
+            let path = layout.segment(&segment.name);
             segment.stamp = Stamp::of(&path.metadata().during("read", &path)?);
             self.changed.insert(id);
         }

@@ -27,6 +27,8 @@ pub enum Tag<'a> {
     Depends(EntryId),
     /// The entry imported from this item.
     Origin(Digest),
+    /// The entries that redeem or revoke this permit, or were written under it.
+    Permit(Digest),
     /// Whatever can give a claim a status other than `unchecked`, or pin it.
     Eventful,
     /// The eventful entries that have no [`Sketch`](crate::Sketch).
@@ -54,6 +56,7 @@ impl Tag<'_> {
             Self::Path(path) => Digest::tagged("path", path.as_bytes()),
             Self::Depends(version) => id("depends", version),
             Self::Origin(origin) => Digest::tagged("origin", origin.as_bytes()),
+            Self::Permit(permit) => Digest::tagged("permit", permit.as_bytes()),
             Self::Eventful => Digest::tagged("eventful", b""),
             Self::Unsketched => Digest::tagged("unsketched", b""),
             Self::Erased(root) => id("erased", root),
@@ -76,6 +79,7 @@ pub(super) fn tags(event: &Event) -> Vec<Tag<'_>> {
     tags.extend(refs.roots.iter().copied().map(Tag::Root));
     tags.extend(refs.depends.iter().copied().map(Tag::Depends));
     tags.extend(refs.origin.map(Tag::Origin));
+    tags.extend(refs.permit.map(Tag::Permit));
     match event.kind {
         Some(Kind::Claim | Kind::Correction | Kind::Question) => {
             tags.extend(event.text().map(|text| Tag::Text(event.scope(), text)));

@@ -1,0 +1,1 @@
+//! Crash-safe generations of engine state.

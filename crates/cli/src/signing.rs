@@ -1,0 +1,1 @@
+//! Asking a person for a signature.

@@ -1,0 +1,96 @@
+//! The seam, and the durable steps that are built from its operations.
+
+use std::path::Path;
+use std::sync::Arc;
+use std::{fmt, io};
+
+use crate::error::Result;
+use crate::{Error, Op};
+
+/// Stands between holo and the file system.
+pub trait Device: Send + Sync {
+    /// Performs `op`, or does not.
+    fn apply(&self, op: Op<'_>) -> io::Result<()>;
+}
+
+/// Where operations go: by default, to the real file system.
+#[derive(Clone, Default)]
+pub struct Disk(Option<Arc<dyn Device>>);
+
+impl Disk {
+    /// A disk that hands every operation to `device`.
+    pub fn on(device: Arc<dyn Device>) -> Self {
+        Self(Some(device))
+    }
+
+    /// Does one operation.
+    pub fn apply(&self, op: Op<'_>) -> Result<()> {
+        let done = self.0.as_ref().map_or_else(|| op.perform(), |device| device.apply(op));
+        let (action, path) = op.describe();
+        done.map_err(Error::during(action, path))
+    }
+
+    /// Creates a directory and any missing above it, and makes their names durable.
+    pub fn create_dir(&self, path: &Path) -> Result<()> {
+        let is_missing = |dir: &&Path| !dir.as_os_str().is_empty() && !dir.exists();
+        path.parent().filter(is_missing).into_iter().try_for_each(|dir| self.create_dir(dir))?;
+        self.apply(Op::CreateDir(path))?;
+        self.sync_parent(path)
+    }
+
+    /// Adds `bytes` to the end of a file, creating it if need be. Not durable until synced.
+    pub fn append(&self, path: &Path, bytes: &[u8]) -> Result<()> {
+        self.apply(Op::Append(path, bytes))
+    }
+
+    /// Durably cuts a file to `len` bytes.
+    pub fn truncate(&self, path: &Path, len: u64) -> Result<()> {
+        self.apply(Op::Truncate(path, len))?;
+        self.sync(path)
+    }
+
+    /// Moves a file or directory. Not durable until the destination's parent is synced.
+    pub fn rename(&self, from: &Path, to: &Path) -> Result<()> {
+        self.apply(Op::Rename(from, to))
+    }
+
+    /// Removes a file or a directory tree, if it is there.
+    pub fn remove(&self, path: &Path) -> Result<()> {
+        self.apply(Op::Remove(path))
+    }
+
+    /// Gives a file new content in one step: a crash leaves the old or the new, never a mixture.
+    /// `content` is handed the path of the file that will take its place.
+    ///
+    /// The new content is certain only once the parent is synced. Needs the caller's lock.
+    pub fn replace(&self, path: &Path, content: impl FnOnce(&Path) -> Vec<u8>) -> Result<()> {
+        let next = path.with_added_extension("new");
+        self.remove(&next)?;
+        self.append(&next, b"")?;
+        self.append(&next, &content(&next))?;
+        self.sync(&next)?;
+        self.rename(&next, path)
+    }
+
+    /// Makes a file's content durable.
+    pub fn sync(&self, path: &Path) -> Result<()> {
+        self.apply(Op::Sync(path))
+    }
+
+    /// Makes the names in a directory durable.
+    pub fn sync_dir(&self, dir: &Path) -> Result<()> {
+        self.apply(Op::SyncDir(dir))
+    }
+
+    /// Makes the name of `path` durable.
+    pub fn sync_parent(&self, path: &Path) -> Result<()> {
+        let named = |dir| if dir == Path::new("") { Path::new(".") } else { dir };
+        path.parent().map(named).map_or(Ok(()), |dir| self.sync_dir(dir))
+    }
+}
+
+impl fmt::Debug for Disk {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str(if self.0.is_some() { "Disk(device)" } else { "Disk(system)" })
+    }
+}

@@ -1,0 +1,1 @@
+//! Whether a correction is justified, and borne out by its evidence.

@@ -1,0 +1,1 @@
+//! Whether an environment was settled over a window, and whether to look again.

@@ -1,0 +1,1 @@
+//! Private keys, and the signing of permits and seals.

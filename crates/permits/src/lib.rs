@@ -1,0 +1,2 @@
+//! Checks a signed permit against an exact action; it cannot sign.
+#![forbid(clippy::disallowed_methods, clippy::disallowed_types)]

@@ -1,0 +1,1 @@
+//! The holo ledger on PostgreSQL.

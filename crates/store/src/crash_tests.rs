@@ -1,0 +1,1 @@
+//! A failure or a power cut at every file operation.

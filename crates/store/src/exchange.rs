@@ -1,0 +1,1 @@
+//! What two copies need to learn what the other lacks.

@@ -1,1 +1,238 @@
-//! Asking a person for a signature.
+//! Signing at a person's request: show exactly what is signed, then ask for the passphrase.
+#![allow(dead_code, reason = "the commands that sign are about to use it")]
+
+use std::io::{self, Write};
+use std::path::{Path, PathBuf};
+
+use clap::Args;
+use holo_evidence::text;
+use holo_identity::Digest;
+use holo_keys::{KeyError, KeyFile, SigningKey, Zeroizing};
+use holo_ledger::authority::{Action, AuthorityError, Config, Permit, Statement, Terms};
+use holo_ledger::plain::line;
+use holo_ledger::{Error, Ledger};
+
+use crate::context::{Context, config_dir};
+use crate::failure::Failure;
+use crate::input;
+use crate::render::{BOLD, DIM};
+
+const PASSPHRASE_TRIES: usize = 3;
+
+/// Which key signs. Flatten it into any command that does.
+#[derive(Args, Default)]
+pub(crate) struct Signer {
+    /// The OpenSSH Ed25519 private key to sign with [default: the one `holo key new` made]
+    #[arg(long, value_name = "PATH")]
+    key: Option<PathBuf>,
+    /// Read the key's passphrase from this file, or `-`, instead of asking
+    #[arg(long, value_name = "FILE")]
+    passphrase_file: Option<PathBuf>,
+}
+
+impl Signer {
+    /// A permit for one use of `action` on `target`, here and within ten minutes.
+    /// `description` tells the person what the target is. It is shown, and not kept.
+    pub(crate) fn permit(
+        &self,
+        context: &Context,
+        ledger: &Ledger,
+        action: Action,
+        target: Digest,
+        description: &str,
+    ) -> Result<Permit, Failure> {
+        self.permit_on(context, ledger, &Terms::new(action, target), description)
+    }
+
+    /// The same on any terms.
+    pub(crate) fn permit_on(
+        &self,
+        context: &Context,
+        ledger: &Ledger,
+        terms: &Terms,
+        description: &str,
+    ) -> Result<Permit, Failure> {
+        let statement = ledger.prepare(terms).map_err(advised)?;
+        let mut shown = describe(&statement);
+        for given in &statement.given {
+            let text = ledger.claim(&given.version.to_string())?.text.unwrap_or_default();
+            shown += &field("", &format!("{:.8} says: {text}", given.version));
+        }
+        let key = self.unlock(context, &format!("{}{shown}", paragraph(description)))?;
+        key.issue(&statement).map_err(|error| key_failure(&error))
+    }
+
+    /// Shows `what` is about to be signed, and gets the person's consent and the key.
+    /// `what` is printed as it is, so stored text in it must have been made plain.
+    pub(crate) fn unlock(&self, context: &Context, what: &str) -> Result<SigningKey, Failure> {
+        let path = self.key.clone().map_or_else(existing_default_key, Ok)?;
+        let file = KeyFile::parse(&secret(&path)?).map_err(|error| {
+            Failure::bad_input(
+                error.code(),
+                format!("cannot sign with {}: {error}", path.display()),
+            )
+            .with_hint("name a private key made by `holo key new` or `ssh-keygen -t ed25519`")
+        })?;
+        tell(&format!("{BOLD}To be signed{BOLD:#}\n{what}{}", field("key", &file.public().id())));
+
+        let unlocked = match &self.passphrase_file {
+            Some(source) => file.unlock(&passphrase_in(source)?),
+            None if file.is_locked() => ask_until_unlocked(&file, &path)?,
+            // Typing a passphrase is consent. Without one, the person must still get to say no.
+            None if context.is_interactive() && !agrees("Sign it? [y/N] ")? => {
+                return Err(Failure::refused("declined", "nothing was signed")
+                    .with_hint("run it again to sign"));
+            }
+            None => file.unlock(""),
+        };
+        unlocked.map_err(|error| key_failure(&error))
+    }
+}
+
+/// Reads a permit file, or standard input for `-`. The permit is not yet checked.
+pub(crate) fn read_permit(path: &Path) -> Result<Permit, Failure> {
+    Permit::parse(&read_signed(path)?).map_err(|refusal| advised(refusal.into()))
+}
+
+/// A signed document as UTF-8, however it was saved.
+pub(crate) fn read_signed(path: &Path) -> Result<Vec<u8>, Failure> {
+    let bytes = input::document(path)?;
+    Ok(text::decode(&bytes).map(|text| text.into_owned().into_bytes()).unwrap_or(bytes))
+}
+
+/// The user's trusted keys and guards.
+pub(crate) fn config() -> Result<Config, Failure> {
+    config_dir().map(Config::at).ok_or_else(no_config)
+}
+
+/// Where the key is that signs when none is named.
+pub(crate) fn default_key() -> Result<PathBuf, Failure> {
+    Ok(config_dir().ok_or_else(no_config)?.join("key"))
+}
+
+/// Every term of a statement, a line each.
+pub(crate) fn describe(statement: &Statement) -> String {
+    let Statement {
+        action,
+        expires,
+        given,
+        head,
+        nonce,
+        not_before,
+        redeemer,
+        summary,
+        target,
+        uses,
+    } = statement;
+    let mut fields = vec![("action", action.to_string())];
+    fields.extend(summary.clone().map(|summary| ("summary", summary)));
+    fields.push(("target", target.to_string()));
+    fields.push(("store", format!("copy {redeemer}")));
+    fields.push(("valid", format!("{not_before:.0} to {expires:.0}")));
+    fields.push(("uses", uses.to_string()));
+    fields.push(("nonce", nonce.to_string()));
+    fields.extend(head.iter().map(|head| {
+        let ids: Vec<_> = head.iter().map(|id| format!("{id:.8}")).collect();
+        ("head", if ids.is_empty() { "an empty ledger".into() } else { ids.join(" ") })
+    }));
+    let given = given.iter().map(|it| format!("{:.8} on evidence {:.8}", it.version, it.evidence));
+    fields.extend(given.map(|given| ("given", given)));
+    fields.iter().map(|(name, value)| field(name, value)).collect()
+}
+
+/// One aligned line of a signed document.
+pub(crate) fn field(name: &str, value: &str) -> String {
+    format!("  {DIM}{name:<8}{DIM:#} {}\n", line(value))
+}
+
+/// `error`, with the next step if it concerns a permit, a key or a guard.
+pub(crate) fn advised(error: Error) -> Failure {
+    let hint = match error.code() {
+        _ if !matches!(error.cause(), Error::Authority(_)) => return error.into(),
+        "unknown_key" => {
+            "`holo trust list` shows whose signatures count; `holo trust add` adds one"
+        }
+        "malformed_envelope" | "extra_field" | "bad_signature" | "wrong_type" => {
+            "use the file exactly as `holo permit issue` or `holo seal` wrote it"
+        }
+        "wrong_action" | "wrong_target" => {
+            "`holo permit show` says what it allows; a command's directory counts too"
+        }
+        "wrong_store" => "issue it here: a clone, a copy and a repaired store each have a new name",
+        "too_early" => "wait, or check this machine's clock",
+        "expired" | "used" | "revoked" => "a person can sign a new one with `holo permit issue`",
+        "given_fails" => "`holo show` says how that claim stands",
+        "head_moved" => "`holo replay` shows what was added; then ask for a new permit",
+        "illegible_config" => "mend that file or remove it; until then nothing guarded is allowed",
+        "no_config" => "set HOLO_CONFIG_DIR",
+        "invalid_window" => "give a --ttl such as 10m",
+        _ => return error.into(),
+    };
+    Failure::from(error).with_hint(hint)
+}
+
+pub(crate) fn key_failure(error: &KeyError) -> Failure {
+    match error {
+        KeyError::WrongPassphrase => Failure::refused(error.code(), error.to_string())
+            .with_hint("nothing was signed; try again, or name another key with --key"),
+        _ => Failure::environment(error.code(), error.to_string()),
+    }
+}
+
+/// Asks at the terminal itself, so that no pipe can answer.
+pub(crate) fn ask_passphrase(question: &str) -> Result<Zeroizing<String>, Failure> {
+    rpassword::prompt_password(question).map(Zeroizing::new).map_err(|_| {
+        Failure::bad_input("no_terminal", "there is no terminal at which to ask for the passphrase")
+            .with_hint("a person should run this in a terminal, or give --passphrase-file")
+    })
+}
+
+/// The first line of a file.
+pub(crate) fn passphrase_in(path: &Path) -> Result<Zeroizing<String>, Failure> {
+    Ok(Zeroizing::new(secret(path)?.lines().next().unwrap_or_default().to_owned()))
+}
+
+pub(crate) fn agrees(question: &str) -> Result<bool, Failure> {
+    let answer = input::prompt(question)?.unwrap_or_default();
+    Ok(["y", "yes"].iter().any(|yes| answer.eq_ignore_ascii_case(yes)))
+}
+
+/// Writes beside the reply, which may be JSON.
+pub(crate) fn tell(text: &str) {
+    let _ = anstream::stderr().write_all(text.as_bytes());
+}
+
+fn ask_until_unlocked(
+    file: &KeyFile,
+    path: &Path,
+) -> Result<Result<SigningKey, KeyError>, Failure> {
+    let question = format!("Passphrase for {}: ", line(&path.display().to_string()));
+    for _ in 1..PASSPHRASE_TRIES {
+        match file.unlock(&ask_passphrase(&question)?) {
+            Err(KeyError::WrongPassphrase) => tell("That is not the passphrase.\n"),
+            unlocked => return Ok(unlocked),
+        }
+    }
+    Ok(file.unlock(&ask_passphrase(&question)?))
+}
+
+fn existing_default_key() -> Result<PathBuf, Failure> {
+    Some(default_key()?).filter(|path| path.exists()).ok_or_else(|| {
+        Failure::bad_input("no_key", "there is no key to sign with")
+            .with_hint("make one with `holo key new`, or name one with --key")
+    })
+}
+
+fn secret(path: &Path) -> Result<Zeroizing<String>, Failure> {
+    let bytes = Zeroizing::new(input::document(path)?);
+    let text = text::decode(&bytes).map_err(|error| io::Error::other(error.to_string()));
+    Ok(Zeroizing::new(text.map_err(|error| Failure::unreadable(path, &error))?.into_owned()))
+}
+
+fn paragraph(text: &str) -> String {
+    text.lines().flat_map(|text| ["  ".into(), line(text), "\n".into()]).collect()
+}
+
+fn no_config() -> Failure {
+    advised(AuthorityError::NoConfig.into())
+}

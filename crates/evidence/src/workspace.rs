@@ -71,6 +71,16 @@ impl Workspace {
         &self.disk.root
     }
 
+    /// The directory that typed paths start from, without symbolic links.
+    pub fn dir(&self) -> &Path {
+        &self.dir
+    }
+
+    /// The user's configuration directory, if one was given.
+    pub fn config_dir(&self) -> Option<&Path> {
+        self.config.as_deref()
+    }
+
     /// The git directory that all the repository's work trees share.
     pub fn git_common_dir(&self) -> Option<&Path> {
         self.git.as_ref().map(|git| git.common_dir.as_path())

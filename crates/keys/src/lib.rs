@@ -1,1 +1,25 @@
-//! Private keys, and the signing of permits and seals.
+//! Private keys, and the signing of permits, seals and any other DSSE payload.
+//!
+//! Keys are Ed25519 in OpenSSH's format, so one made by `ssh-keygen` works.
+//!
+//! ```
+//! use holo_keys::{KeyFile, SigningKey};
+//! use holo_permits::dsse;
+//!
+//! let saved = SigningKey::generate("laptop")?.to_openssh(None)?;
+//! let key = KeyFile::parse(&saved)?.unlock("")?;
+//! let envelope = key.sign("text/plain", b"hello");
+//!
+//! let trusted = [key.public().clone()].into_iter().collect();
+//! assert_eq!(dsse::open(&envelope, "text/plain", &trusted)?.payload, b"hello");
+//! # Ok::<(), Box<dyn std::error::Error>>(())
+//! ```
+
+mod error;
+mod file;
+mod sign;
+
+pub use error::KeyError;
+pub use file::KeyFile;
+pub use sign::SigningKey;
+pub use zeroize::Zeroizing;

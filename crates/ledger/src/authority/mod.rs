@@ -1,14 +1,21 @@
 //! Keys, permits and seals: the only things that allow an effect.
+//!
+//! Whom to trust and what to guard is the user's [`Config`], outside the ledger and the workspace.
+//! [`Ledger::prepare`](crate::Ledger::prepare) gives a statement to sign, and
+//! [`Ledger::redeem`](crate::Ledger::redeem) spends the signed permit. Nothing here can sign.
 
-use crate::ErrorClass;
+mod config;
+mod error;
+mod guards;
+mod preconditions;
+mod prepare;
+mod redeem;
 
-/// Why it did not happen.
-#[derive(Debug, thiserror::Error)]
-#[non_exhaustive]
-pub enum AuthorityError {}
-
-impl AuthorityError {
-    pub(crate) fn classify(&self) -> (&'static str, ErrorClass) {
-        match *self {}
-    }
-}
+pub use config::Config;
+pub use error::AuthorityError;
+pub use guards::{Guard, Guards};
+pub use holo_permits::{Action, Authorization, Permit, Refusal, Statement, TrustedKeys};
+pub use prepare::Terms;
+pub use redeem::Redeemed;
+#[allow(unused_imports, reason = "for the write guards")]
+pub(crate) use {preconditions::unseen_by, redeem::was_permitted};

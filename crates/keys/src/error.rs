@@ -1,0 +1,40 @@
+//! Why a key could not be made, read or used.
+
+/// A key that cannot be made, read or used.
+#[derive(Debug, thiserror::Error)]
+#[non_exhaustive]
+#[expect(missing_docs, reason = "the messages say what each variant is")]
+pub enum KeyError {
+    #[error("it is the public half of a key")]
+    Public,
+    #[error("it is not an OpenSSH private key: {0}")]
+    Malformed(String),
+    #[error("it is a key of type {0}, and only ssh-ed25519 is supported")]
+    Algorithm(String),
+    #[error("that is not the key's passphrase")]
+    WrongPassphrase,
+    #[error("the operating system gave no random bytes: {0}")]
+    Random(String),
+    #[error("that cannot be signed: {0}")]
+    Unsignable(String),
+}
+
+impl KeyError {
+    /// A stable name for the cause.
+    pub fn code(&self) -> &'static str {
+        match self {
+            Self::Public | Self::Malformed(_) | Self::Algorithm(_) => "invalid_key",
+            Self::WrongPassphrase => "wrong_passphrase",
+            Self::Random(_) => "no_randomness",
+            Self::Unsignable(_) => "unsignable",
+        }
+    }
+
+    pub(crate) fn malformed(cause: impl std::fmt::Display) -> Self {
+        Self::Malformed(cause.to_string())
+    }
+
+    pub(crate) fn unsignable(cause: impl std::fmt::Display) -> Self {
+        Self::Unsignable(cause.to_string())
+    }
+}

@@ -10,6 +10,7 @@ pub mod correction;
 pub mod episode;
 mod evidence;
 mod handoff;
+pub mod receipt;
 mod standing;
 
 pub use assess::{Assessment, dependencies, related};

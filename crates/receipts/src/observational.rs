@@ -5,7 +5,8 @@ use serde::{Deserialize, Deserializer, Serialize, Serializer};
 
 /// Says that a document accepts nothing, claims no truth and grants no authority.
 ///
-/// It has one value, and a document that says otherwise does not parse.
+/// It has one value, and a document that says otherwise does not parse. Embed it with
+/// `#[serde(flatten)]`, so that the marks stand at the top of the document.
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Serialize, Deserialize)]
 #[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
 #[serde(deny_unknown_fields)]

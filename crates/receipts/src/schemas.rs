@@ -8,7 +8,7 @@ use schemars::transform::{RecursiveTransform, Transform};
 use schemars::{JsonSchema, Schema, schema_for};
 use serde_json::{Map, Value, json};
 
-use crate::Kind;
+use crate::{Kind, receipt};
 
 // Validators treat `format` as a comment unless told otherwise, so the shape is spelled out too.
 const RFC_3339: &str = concat!(
@@ -16,11 +16,15 @@ const RFC_3339: &str = concat!(
     r"(\.[0-9]{1,9})?(Z|[+-][0-9]{2}:[0-9]{2})$"
 );
 
-/// Every schema by name: `entry` for a ledger line, then each kind's name for its body.
+/// Every schema by name: `entry` for a ledger line, each kind's name for its body, and each
+/// receipt's `type`.
 pub fn all() -> Vec<(&'static str, Schema)> {
     let bodies = Kind::ALL.iter().map(|&kind| (kind.name(), body(kind)));
-    let mut schemas: Vec<_> = std::iter::once(("entry", entry())).chain(bodies).collect();
+    let receipts = receipt::Kind::ALL.iter().map(|&kind| (kind.name(), receipt(kind)));
+    let mut schemas: Vec<_> =
+        std::iter::once(("entry", entry())).chain(bodies).chain(receipts).collect();
     for (_, schema) in &mut schemas {
+        restrict_names(schema);
         RecursiveTransform(bound_integer).transform(schema);
         RecursiveTransform(spell_out_times).transform(schema);
     }
@@ -66,12 +70,39 @@ fn entry() -> Schema {
 fn body(kind: Kind) -> Schema {
     let mut schema = kind.body_schema();
     schema.insert("title".into(), format!("holo {kind} body").into());
+    schema
+}
+
+fn receipt(kind: receipt::Kind) -> Schema {
+    let mut schema = kind.schema();
+    schema.insert("title".into(), format!("holo {kind}").into());
+    schema.remove("description");
+    pin_receipt(&mut schema, kind);
+    let embedded = match kind {
+        receipt::Kind::Validator => Some(receipt::Kind::Transformation),
+        receipt::Kind::Reopen => Some(receipt::Kind::Completion),
+        receipt::Kind::Provenance => Some(receipt::Kind::Transition),
+        _ => None,
+    };
+    if let (Some(kind), Some(inner)) = (embedded, part(&mut schema, "/$defs/Unchecked")) {
+        pin_receipt(inner, kind);
+    }
+    schema
+}
+
+fn pin_receipt(schema: &mut Schema, kind: receipt::Kind) {
+    if let Some(properties) = part(schema, "/properties") {
+        properties.insert("type".into(), json!({"const": kind}));
+        properties.insert("version".into(), json!({"const": receipt::VERSION}));
+    }
+}
+
+fn restrict_names(schema: &mut Schema) {
     let leaves = json!({"not": {"pattern": r"\x00|(^|/)\.{0,2}(/|$)"}});
-    extend(&mut schema, "/$defs/WorkspacePath", leaves);
+    extend(schema, "/$defs/WorkspacePath", leaves);
     let labels =
         json!({"maxLength": 512, "not": {"pattern": r"[\x00-\x1f\x7f-\x9f]|(^|/)\s*(/|$)"}});
-    extend(&mut schema, "/$defs/Scope", labels);
-    schema
+    extend(schema, "/$defs/Scope", labels);
 }
 
 /// The derive lets an `Option` be absent, where the entry format writes `null`.
@@ -94,8 +125,12 @@ fn bound_integer(schema: &mut Schema) {
 }
 
 fn spell_out_times(schema: &mut Schema) {
-    for field in ["/properties/expires", "/properties/time"] {
-        extend(schema, field, json!({"format": "date-time", "pattern": RFC_3339}));
+    for field in ["expires", "finished", "finishedOn", "started", "startedOn", "time"] {
+        extend(
+            schema,
+            &format!("/properties/{field}"),
+            json!({"format": "date-time", "pattern": RFC_3339}),
+        );
     }
 }
 

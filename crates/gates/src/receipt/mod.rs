@@ -1,0 +1,29 @@
+//! Issues receipts, and verifies one by issuing it again from its own inputs.
+//!
+//! A [`Receipt`] is consistent, and that is all: it is not signed, and permits nothing. What it
+//! takes on its writer's word is listed by [`Verified::unverified`].
+//!
+//! ```
+//! use holo_gates::receipt::{transform, verify};
+//!
+//! let receipt = transform("port = 8080\n", "8080", "9090", None)?;
+//! assert_eq!(receipt.result, "port = 9090\n");
+//! assert_eq!(verify(receipt.bytes())?.id(), receipt.id());
+//! # Ok::<(), holo_gates::receipt::ReceiptError>(())
+//! ```
+
+mod checked;
+mod edit;
+mod error;
+mod provenance;
+#[cfg(test)]
+pub(crate) mod tests;
+mod transition;
+mod verify;
+
+pub use checked::{MAX_RECEIPT_BYTES, Receipt, Recompute};
+pub use edit::{propose, transform, validate};
+pub use error::ReceiptError;
+pub use provenance::provenance;
+pub use transition::{Currency, transition};
+pub use verify::{Verified, verify};

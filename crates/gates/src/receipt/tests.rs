@@ -1,0 +1,1 @@
+//! Each rule of each receipt, held and broken.

@@ -6,6 +6,8 @@ mod certify;
 mod compare;
 mod contract;
 mod reopen;
+#[cfg(test)]
+pub(crate) mod tests;
 
 pub use certify::certify;
 pub use compare::compare;

@@ -23,7 +23,7 @@ macro_rules! verified {
         /// A receipt that records a failure verifies too: ask [`Verified::passed`].
         pub fn verify(bytes: &[u8]) -> Result<Verified, ReceiptError> {
             Ok(match kind_of(bytes)? {
-                $(Kind::$body => Verified::$body(Receipt::from_bytes(bytes)?.into()),)*
+                $(Kind::$body => Receipt::<$body>::from_bytes(bytes)?.into(),)*
             })
         }
 

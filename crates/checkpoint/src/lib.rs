@@ -1,1 +1,36 @@
 //! Crash-safe generations of engine state.
+//!
+//! A checkpoint is a set of named files whose content this crate never interprets. Each is written
+//! to a directory of its own, and replacing the file `current` is the one step that commits it.
+//!
+//! ```
+//! use holo_checkpoint::{Checkpoint, Checkpoints, Cut};
+//!
+//! let dir = tempfile::tempdir()?;
+//! let checkpoints = Checkpoints::at(dir.path());
+//! let first = Checkpoint::new(1, "0.1.0").with_file("budget.json", "[3]");
+//! checkpoints.commit(&first)?;
+//!
+//! // A commit that dies just short of its last step changes nothing.
+//! checkpoints.plant(Cut::TornPointer, &Checkpoint::new(2, "0.1.0"))?;
+//! assert_eq!(checkpoints.load()?.map(|loaded| loaded.checkpoint), Some(first));
+//! # Ok::<(), Box<dyn std::error::Error>>(())
+//! ```
+
+mod checkpoint;
+mod checkpoints;
+mod commit;
+mod cut;
+mod error;
+mod generation;
+mod manifest;
+#[cfg(test)]
+mod tests;
+
+pub use checkpoint::{Checkpoint, Loaded};
+pub use checkpoints::Checkpoints;
+pub use commit::KEPT;
+pub use cut::Cut;
+pub use error::Error;
+pub use generation::Generation;
+pub use manifest::SCHEMA_VERSION;

@@ -18,6 +18,8 @@ pub enum Op<'a> {
     Overwrite(&'a Path, &'a [u8]),
     /// Copies the first file to the second.
     Copy(&'a Path, &'a Path),
+    /// Gives the second file the permissions of the first.
+    CopyPermissions(&'a Path, &'a Path),
     /// Cuts a file to this length.
     Truncate(&'a Path, u64),
     /// Sets when a file was last modified.
@@ -45,6 +47,9 @@ impl<'a> Op<'a> {
             }
             Self::Overwrite(path, bytes) => writable(path)?.write_all(bytes),
             Self::Copy(from, to) => fs::copy(from, to).map(drop),
+            Self::CopyPermissions(from, to) => {
+                fs::set_permissions(to, from.metadata()?.permissions())
+            }
             Self::Truncate(path, len) => writable(path)?.set_len(len),
             Self::SetModified(path, time) => writable(path)?.set_modified(time),
             Self::Rename(from, to) => fs::rename(from, to),
@@ -70,6 +75,7 @@ impl<'a> Op<'a> {
             | Self::Overwrite(path, _)
             | Self::SetModified(path, _)
             | Self::Copy(_, path)
+            | Self::CopyPermissions(_, path)
             | Self::Rename(_, path) => ("write", path),
             Self::Truncate(path, _) => ("truncate", path),
             Self::Remove(path) => ("remove", path),

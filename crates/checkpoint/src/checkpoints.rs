@@ -1,0 +1,108 @@
+//! A state directory, and finding the committed checkpoint in it.
+
+use std::io::ErrorKind;
+use std::path::{Path, PathBuf};
+
+use holo_disk::{Disk, Lock};
+
+use crate::error::{Error, Result};
+use crate::manifest::{MANIFEST, Manifest};
+use crate::{Generation, Loaded};
+
+pub(crate) const CURRENT: &str = "current";
+pub(crate) const LOCK: &str = "lock";
+
+/// The checkpoints in one directory. Any number of threads and processes may share it.
+#[derive(Debug, Clone)]
+pub struct Checkpoints {
+    pub(crate) dir: PathBuf,
+    pub(crate) disk: Disk,
+}
+
+impl Checkpoints {
+    /// Names the directory. The first commit creates it.
+    pub fn at(dir: impl Into<PathBuf>) -> Self {
+        Self::on(Disk::default(), dir)
+    }
+
+    /// The same, with every change to its files going through `disk`.
+    pub fn on(disk: Disk, dir: impl Into<PathBuf>) -> Self {
+        Self { dir: dir.into(), disk }
+    }
+
+    /// The directory that holds `current`.
+    pub fn dir(&self) -> &Path {
+        &self.dir
+    }
+
+    /// The last committed checkpoint, checked and whole, if there has been one. Writes nothing.
+    pub fn load(&self) -> Result<Option<Loaded>> {
+        // Taking the lock would create its file. Without that file, nobody has begun to write.
+        let lock = self.dir.join(LOCK);
+        let _lock = lock.exists().then(|| Lock::shared(&lock)).transpose()?;
+        self.current()?.map_or_else(|| self.load_flat(), |it| self.load_generation(it).map(Some))
+    }
+
+    /// Gives up a damaged checkpoint for the last sound one before it, and makes that current.
+    /// A checkpoint that loads is kept, and returned.
+    pub fn fall_back(&self) -> Result<Loaded> {
+        let _lock = self.lock()?;
+        let nothing = || Error::NoFallback(self.dir.clone());
+        let present = self.generations()?;
+        let committed: Vec<_> = match self.current() {
+            Ok(Some(current)) => present.iter().filter(|&&it| it <= current).collect(),
+            Ok(None) => return self.load_flat()?.ok_or_else(nothing),
+            // A generation is begun only once the one before it is committed.
+            Err(Error::BadPointer(_)) => {
+                present.iter().filter(|it| present.contains(&it.next())).collect()
+            }
+            Err(error) => return Err(error),
+        };
+        for &generation in committed.into_iter().rev() {
+            match self.load_generation(generation) {
+                Ok(loaded) => return self.point_at(generation).map(|()| loaded),
+                Err(error) if error.is_damage() => {}
+                Err(error) => return Err(error),
+            }
+        }
+        Err(nothing())
+    }
+
+    /// The generations that have a directory, committed or not, oldest first.
+    pub fn generations(&self) -> Result<Vec<Generation>> {
+        let entries = holo_disk::list(&self.dir)?;
+        let mut found: Vec<_> =
+            entries.iter().filter_map(|it| Generation::parse(it.file_name().to_str()?)).collect();
+        found.sort();
+        Ok(found)
+    }
+
+    pub(crate) fn lock(&self) -> Result<Lock> {
+        Ok(Lock::exclusive(&self.dir.join(LOCK))?)
+    }
+
+    pub(crate) fn path(&self, generation: Generation) -> PathBuf {
+        self.dir.join(generation.to_string())
+    }
+
+    pub(crate) fn current(&self) -> Result<Option<Generation>> {
+        let path = self.dir.join(CURRENT);
+        let bytes = match holo_disk::read(&path) {
+            Err(error) if error.source.kind() == ErrorKind::NotFound => return Ok(None),
+            read => read?,
+        };
+        let text = String::from_utf8_lossy(&bytes);
+        let name = text.trim_start_matches('\u{feff}').trim();
+        Generation::parse(name).map(Some).ok_or(Error::BadPointer(path))
+    }
+
+    pub(crate) fn load_flat(&self) -> Result<Option<Loaded>> {
+        let load = || Manifest::read(&self.dir, None)?.load(&self.dir, None);
+        self.dir.join(MANIFEST).exists().then(load).transpose()
+    }
+
+    fn load_generation(&self, generation: Generation) -> Result<Loaded> {
+        let dir = self.path(generation);
+        Manifest::read(&dir, Some(generation))?.load(&dir, Some(generation))
+    }
+}

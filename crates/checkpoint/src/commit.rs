@@ -1,0 +1,99 @@
+//! Committing: write a whole generation, swap the pointer, sweep.
+
+use std::path::Path;
+
+use holo_disk::Op;
+
+use crate::checkpoints::CURRENT;
+use crate::error::Result;
+use crate::manifest::{MANIFEST, Manifest};
+use crate::{Checkpoint, Checkpoints, Generation, Loaded, SCHEMA_VERSION};
+
+/// How many committed generations stay on disk: the current one, and one to fall back on.
+pub const KEPT: u64 = 2;
+
+impl Checkpoints {
+    /// Durably makes `checkpoint` the one that loads.
+    ///
+    /// After an error, either it or the one before it loads, whole. Load to see which.
+    pub fn commit(&self, checkpoint: &Checkpoint) -> Result<Generation> {
+        let manifest = Manifest::encode(checkpoint, SCHEMA_VERSION)?;
+        if !self.dir.join(CURRENT).exists() {
+            self.disk.create_dir(&self.dir)?;
+        }
+        let _lock = self.lock()?;
+        let generation = self.begin()?;
+        self.fill(generation, checkpoint, &manifest)?;
+        self.point_at(generation)?;
+        self.sweep(generation);
+        Ok(generation)
+    }
+
+    /// The commit point.
+    pub(crate) fn point_at(&self, generation: Generation) -> Result<()> {
+        self.write(&self.dir, CURRENT, format!("{generation}\n").as_bytes())?;
+        Ok(self.disk.sync_dir(&self.dir)?)
+    }
+
+    /// The generation to write next.
+    fn begin(&self) -> Result<Generation> {
+        if let Some(current) = self.current()? {
+            // Building on what cannot be read would sweep away the one to fall back on.
+            Manifest::read(&self.path(current), Some(current))?;
+            return Ok(current.next());
+        }
+        let first = Generation(0);
+        let Some(Loaded { checkpoint, schema_version, .. }) = self.load_flat()? else {
+            return Ok(first);
+        };
+        self.fill(first, &checkpoint, &Manifest::encode(&checkpoint, schema_version)?)?;
+        self.point_at(first)?;
+        Ok(first.next())
+    }
+
+    fn fill(&self, generation: Generation, checkpoint: &Checkpoint, manifest: &[u8]) -> Result<()> {
+        let dir = self.path(generation);
+        // A crash leaves its orphan under this very number.
+        self.disk.remove(&dir)?;
+        self.disk.create_dir(&dir)?;
+        checkpoint.files.iter().try_for_each(|(name, bytes)| self.write(&dir, name, bytes))?;
+        self.write(&dir, MANIFEST, manifest)?;
+        Ok(self.disk.sync_dir(&dir)?)
+    }
+
+    /// Gives a file its content in one step. After an error it is the old or the new, whole.
+    fn write(&self, dir: &Path, name: &str, bytes: &[u8]) -> Result<()> {
+        let (disk, path) = (&self.disk, dir.join(name));
+        let temporary = dir.join(format!(".{name}.{}.tmp", std::process::id()));
+        let steps = || {
+            disk.remove(&temporary)?;
+            disk.append(&temporary, bytes)?;
+            disk.sync(&temporary)?;
+            if path.exists() {
+                disk.apply(Op::CopyPermissions(&path, &temporary))?;
+            }
+            disk.rename(&temporary, &path)
+        };
+        Ok(steps().inspect_err(|_| drop(disk.remove(&temporary)))?)
+    }
+
+    /// Removes old generations, orphans and temporaries. What it cannot, the next commit will.
+    fn sweep(&self, current: Generation) {
+        let kept = current.next().0.saturating_sub(KEPT)..=current.0;
+        let is_garbage = |name: &str| {
+            Generation::parse(name).map_or(is_next_pointer(name), |it| !kept.contains(&it.0))
+        };
+        let entries = holo_disk::list(&self.dir).unwrap_or_default().into_iter();
+        let garbage = entries.filter(|entry| entry.file_name().to_str().is_some_and(is_garbage));
+        let mut paths: Vec<_> = garbage.map(|entry| entry.path()).collect();
+        paths.sort();
+        for path in paths {
+            let _ = self.disk.remove(&path);
+        }
+    }
+}
+
+/// Whether `name` is that of a temporary which was to become `current`.
+pub(crate) fn is_next_pointer(name: &str) -> bool {
+    name.strip_prefix(".current.").and_then(|rest| rest.strip_suffix(".tmp")).is_some()
+}

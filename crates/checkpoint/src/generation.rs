@@ -1,0 +1,27 @@
+//! The names of generations.
+
+use std::fmt;
+
+use holo_identity::MAX_INTEGER;
+
+/// The number of a checkpoint. It displays as the name of its directory, such as `gen-0007`.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub struct Generation(pub u64);
+
+impl Generation {
+    /// Accepts only the one spelling that a number has.
+    pub(crate) fn parse(name: &str) -> Option<Self> {
+        let it = Self(name.strip_prefix("gen-")?.parse().ok()?);
+        (it.0 <= MAX_INTEGER && it.to_string() == name).then_some(it)
+    }
+
+    pub(crate) fn next(self) -> Self {
+        Self(self.0 + 1)
+    }
+}
+
+impl fmt::Display for Generation {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "gen-{:04}", self.0)
+    }
+}

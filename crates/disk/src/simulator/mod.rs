@@ -1,0 +1,120 @@
+//! A device that fails on request, and can leave a directory as a power cut would.
+//!
+//! Operations really happen, so reads need no seam. Only syncs are not passed on: they are noted in
+//! a model of what is durable. Changes made behind the seam, such as SQLite's, are noticed at the
+//! next operation, and are as uncertain as any other until they are synced.
+//!
+//! ```
+//! use holo_disk::simulator::Simulator;
+//!
+//! let dir = tempfile::tempdir()?;
+//! let (simulator, file) = (Simulator::new(dir.path(), 7)?, dir.path().join("file"));
+//! let disk = simulator.disk();
+//! disk.append(&file, b"certain")?;
+//! disk.sync(&file)?;
+//! disk.sync_parent(&file)?;
+//! disk.append(&file, b", and perhaps more")?;
+//! simulator.cut_power()?;
+//! assert!(std::fs::read(&file)?.starts_with(b"certain"));
+//! # Ok::<(), Box<dyn std::error::Error>>(())
+//! ```
+
+mod dice;
+mod fault;
+mod file;
+#[cfg(test)]
+mod tests;
+mod tree;
+
+use std::io;
+use std::path::Path;
+use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
+
+use crate::{Device, Disk, Op};
+pub use dice::Dice;
+pub use fault::{Effect, Fault};
+use tree::Tree;
+
+/// A simulated disk under one directory. The same seed and operations give the same damage.
+#[derive(Clone)]
+pub struct Simulator(Arc<Mutex<State>>);
+
+struct State {
+    tree: Tree,
+    dice: Dice,
+    fault: Option<Fault>,
+    /// The operations since the fault was set.
+    count: usize,
+    struck: Option<String>,
+    is_dropped: fn(Op<'_>) -> bool,
+}
+
+impl Simulator {
+    /// Takes charge of `root`, where everything so far counts as durable.
+    pub fn new(root: &Path, seed: u64) -> io::Result<Self> {
+        let (tree, dice) = (Tree::new(root)?, Dice::new(seed));
+        let state =
+            State { tree, dice, fault: None, count: 0, struck: None, is_dropped: |_| false };
+        Ok(Self(Arc::new(Mutex::new(state))))
+    }
+
+    /// The disk to hand to the code under test.
+    pub fn disk(&self) -> Disk {
+        Disk::on(Arc::new(self.clone()))
+    }
+
+    /// Sets a fault, counting operations from now.
+    pub fn inject(&self, fault: Fault) {
+        let mut state = self.state();
+        (state.fault, state.count, state.struck) = (Some(fault), 0, None);
+    }
+
+    /// Clears the fault. Says what it struck, if it was reached.
+    pub fn heal(&self) -> Option<String> {
+        let mut state = self.state();
+        state.fault = None;
+        state.struck.take()
+    }
+
+    /// Reports success for these operations without doing them. A crash test that still passes
+    /// does not show that they are needed.
+    pub fn drop_silently(&self, is_dropped: fn(Op<'_>) -> bool) {
+        self.state().is_dropped = is_dropped;
+    }
+
+    /// Rewrites the directory as a power cut might leave it. Close its files first.
+    ///
+    /// Each unsynced sector, length and time of modification is any that the file has had since it
+    /// was synced. Each unsynced creation, removal and rename is kept or lost on its own.
+    pub fn cut_power(&self) -> io::Result<()> {
+        let State { tree, dice, .. } = &mut *self.state();
+        tree.cut_power(dice)
+    }
+
+    fn state(&self) -> MutexGuard<'_, State> {
+        self.0.lock().unwrap_or_else(PoisonError::into_inner)
+    }
+}
+
+impl Device for Simulator {
+    fn apply(&self, op: Op<'_>) -> io::Result<()> {
+        let state = &mut *self.state();
+        let effect = state.fault.and_then(|fault| fault.effect_on(state.count));
+        state.count += 1;
+        match effect {
+            None | Some(Effect::Whole) if (state.is_dropped)(op) => {}
+            None => return state.tree.apply(op),
+            Some(Effect::Whole) => drop(state.tree.apply(op)),
+            Some(Effect::Partial) => {
+                drop(fault::partly(op, &mut state.dice, |part| state.tree.apply(part)));
+            }
+            Some(Effect::Nothing) => {}
+        }
+        if effect.is_none() {
+            return Ok(());
+        }
+        let (action, path) = op.describe();
+        state.struck.get_or_insert_with(|| format!("{action} {}", path.display()));
+        Err(io::Error::other("injected fault"))
+    }
+}

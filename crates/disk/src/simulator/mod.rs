@@ -69,6 +69,11 @@ impl Simulator {
         (state.fault, state.count, state.struck) = (Some(fault), 0, None);
     }
 
+    /// How many operations have been asked for since the start, or since a fault was last set.
+    pub fn operations(&self) -> usize {
+        self.state().count
+    }
+
     /// Clears the fault. Says what it struck, if it was reached.
     pub fn heal(&self) -> Option<String> {
         let mut state = self.state();

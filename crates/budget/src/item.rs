@@ -1,0 +1,77 @@
+//! One piece of work, as the kernel sees it.
+
+use serde::{Deserialize, Serialize};
+
+use crate::Fraction;
+
+/// Whatever else a pack's rules or a router need to know. The kernel never looks inside.
+pub type Meta = serde_json::Map<String, serde_json::Value>;
+
+/// One piece of work.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct Item {
+    /// The kinds of change made to it so far, oldest first.
+    #[serde(default)]
+    pub changes: Vec<String>,
+    /// Its name in outcomes, and what makes a later ask a repeat.
+    pub id: String,
+    /// For the pack's rules and the router.
+    #[serde(default)]
+    pub meta: Meta,
+    /// How sure the model is that it can settle this alone.
+    #[serde(default = "certain")]
+    pub model_confidence: Fraction,
+    /// What a person would be asked about.
+    pub payload: String,
+    /// Where it came from. Exclusions name sources.
+    #[serde(default = "unknown")]
+    pub source: String,
+    /// How much it matters.
+    #[serde(default)]
+    pub stakes: Fraction,
+}
+
+/// An item after [Stage 0](crate::Pack::stage).
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Staged<'a> {
+    /// The item, untouched.
+    pub item: &'a Item,
+    /// What the pack's trigger said. It is for the caller: no decision reads it.
+    pub trigger_fired: bool,
+}
+
+impl Item {
+    /// An item from an unknown source, with no stakes, that the model is sure of.
+    pub fn new(id: impl Into<String>, payload: impl Into<String>) -> Self {
+        Self {
+            changes: Vec::new(),
+            id: id.into(),
+            meta: Meta::new(),
+            model_confidence: certain(),
+            payload: payload.into(),
+            source: unknown(),
+            stakes: Fraction::ZERO,
+        }
+    }
+
+    /// How much it deserves a person: half its stakes plus half the model's doubt.
+    ///
+    /// The bar rises with each admission, so sort a batch by this, greatest first.
+    pub fn ask_confidence(&self) -> Fraction {
+        self.stakes.mean_with_complement(self.model_confidence)
+    }
+
+    /// Whether `meta` has `true` under `key`.
+    pub fn flag(&self, key: &str) -> bool {
+        self.meta.get(key).is_some_and(|value| *value == true)
+    }
+}
+
+pub(crate) fn certain() -> Fraction {
+    Fraction::ONE
+}
+
+fn unknown() -> String {
+    "unknown".into()
+}

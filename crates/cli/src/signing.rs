@@ -1,6 +1,7 @@
 //! Signing at a person's request: show exactly what is signed, then ask for the passphrase.
 #![allow(dead_code, reason = "the commands that sign are about to use it")]
 
+use std::fs::File;
 use std::io::{self, Write};
 use std::path::{Path, PathBuf};
 
@@ -11,6 +12,7 @@ use holo_keys::{KeyError, KeyFile, SigningKey, Zeroizing};
 use holo_ledger::authority::{Action, AuthorityError, Config, Permit, Statement, Terms};
 use holo_ledger::plain::line;
 use holo_ledger::{Error, Ledger};
+use holo_permits::Envelope;
 
 use crate::context::{Context, config_dir};
 use crate::failure::Failure;
@@ -100,6 +102,30 @@ pub(crate) fn read_signed(path: &Path) -> Result<Vec<u8>, Failure> {
     Ok(text::decode(&bytes).map(|text| text.into_owned().into_bytes()).unwrap_or(bytes))
 }
 
+/// Writes a permit, a seal or any other envelope, and makes it durable.
+pub(crate) fn write_signed(path: &Path, envelope: &Envelope) -> Result<(), Failure> {
+    // Opening a pipe to look would wait for ever.
+    if path.is_file() && secret(path).is_ok_and(|text| text.contains("PRIVATE KEY-----")) {
+        let message = format!("{} is a private key, and would be overwritten", path.display());
+        return Err(Failure::bad_input("exists", message).with_hint("give --out another path"));
+    }
+    let write = || {
+        let mut file = File::create(path)?;
+        writeln!(file, "{}", serde_json::to_string(envelope)?)?;
+        if file.metadata()?.is_file() { file.sync_all() } else { Ok(()) }
+    };
+    write().map_err(|error| Failure::unwritable(path, &error))
+}
+
+/// A warning, if what `envelope` holds would not count on this machine.
+pub(crate) fn untrusted(ledger: &Ledger, envelope: &Envelope) -> Result<Vec<String>, Failure> {
+    let trusted = ledger.trusted_keys().map_err(advised)?;
+    let strangers = envelope.signatures.iter().filter(|it| trusted.get(&it.keyid).is_none());
+    Ok(strangers
+        .map(|it| format!("{} is not trusted here; see `holo trust add`", it.keyid))
+        .collect())
+}
+
 /// The user's trusted keys and guards.
 pub(crate) fn config() -> Result<Config, Failure> {
     config_dir().map(Config::at).ok_or_else(no_config)
@@ -160,7 +186,9 @@ pub(crate) fn advised(error: Error) -> Failure {
         }
         "wrong_store" => "issue it here: a clone, a copy and a repaired store each have a new name",
         "too_early" => "wait, or check this machine's clock",
-        "expired" | "used" | "revoked" => "a person can sign a new one with `holo permit issue`",
+        "no_permit" | "expired" | "used" | "revoked" => {
+            "a person can sign one with `holo permit issue`"
+        }
         "given_fails" => "`holo show` says how that claim stands",
         "head_moved" => "`holo replay` shows what was added; then ask for a new permit",
         "illegible_config" => "mend that file or remove it; until then nothing guarded is allowed",
@@ -223,7 +251,8 @@ fn existing_default_key() -> Result<PathBuf, Failure> {
     })
 }
 
-fn secret(path: &Path) -> Result<Zeroizing<String>, Failure> {
+/// The text of a small file, wiped when dropped.
+pub(crate) fn secret(path: &Path) -> Result<Zeroizing<String>, Failure> {
     let bytes = Zeroizing::new(input::document(path)?);
     let text = text::decode(&bytes).map_err(|error| io::Error::other(error.to_string()));
     Ok(Zeroizing::new(text.map_err(|error| Failure::unreadable(path, &error))?.into_owned()))

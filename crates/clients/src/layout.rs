@@ -88,28 +88,34 @@ impl Layout<'_> {
     }
 
     fn hooks(&mut self, path: &Path) -> &mut Self {
-        self.hook(path, Event::SessionStart, &[]).hook(path, Event::PostEdit, &[])
+        self.hook(path, Event::SessionStart, &[]).tool_hooks(path)
     }
 
     /// These run in all the user's projects, most of which have no store and want no hint.
     fn hooks_everywhere(&mut self, path: &Path) -> &mut Self {
-        self.hook(path, Event::SessionStart, &["--no-hint"]).hook(path, Event::PostEdit, &[])
+        self.hook(path, Event::SessionStart, &["--no-hint"]).tool_hooks(path)
+    }
+
+    fn tool_hooks(&mut self, path: &Path) -> &mut Self {
+        self.hook(path, Event::PostEdit, &[]).hook(path, Event::PreToolUse, &[])
     }
 
     fn hook(&mut self, path: &Path, event: Event, flags: &[&str]) -> &mut Self {
-        let (dialect, editing_tools) = match self.client {
+        let (dialect, editors, shells) = match self.client {
             Client::ClaudeCode => {
-                (Dialect::Grouped, Some("Edit|MultiEdit|Write|NotebookEdit|Bash|PowerShell"))
+                (Dialect::Grouped, "Edit|MultiEdit|Write|NotebookEdit", "Bash|PowerShell")
             }
-            Client::Codex => (Dialect::Grouped, Some("apply_patch|Bash")),
-            Client::Cursor => (Dialect::Cursor, Some("Write|Delete|Shell")),
-            // VS Code ignores matchers.
-            Client::VsCode => (Dialect::Flat, None),
+            Client::Codex => (Dialect::Grouped, "apply_patch", "Bash"),
+            Client::Cursor => (Dialect::Cursor, "Write|Delete", "Shell"),
+            Client::VsCode => (Dialect::Flat, "", ""),
         };
         let (role, matcher) = match event {
             Event::SessionStart => (Role::SessionStart, None),
-            Event::PostEdit => (Role::PostEdit, editing_tools),
+            Event::PostEdit => (Role::PostEdit, Some(format!("{editors}|{shells}"))),
+            Event::PreToolUse => (Role::PreToolUse, Some(shells.to_owned())),
         };
+        // VS Code ignores matchers.
+        let matcher = matcher.filter(|_| self.client != Client::VsCode);
         let command = self.args(&[&[PROGRAM, "hook", event.name()], flags].concat());
         let hook = JsonHook { dialect, event, matcher, command: shell_words::join(command) };
         self.with(Part::new(role, path.to_owned(), hook))

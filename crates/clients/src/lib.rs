@@ -18,4 +18,4 @@ pub use error::{Error, Flaw};
 pub use part::Role;
 pub use plan::{Action, Change, Plan};
 pub use site::{Homes, Site};
-pub use wiring::{Fault, Wiring, is_installed};
+pub use wiring::{Fault, Wiring, enforces_guards, is_installed};

@@ -21,6 +21,8 @@ pub enum Role {
     SessionStart,
     /// Runs `holo hook post-edit`.
     PostEdit,
+    /// Runs `holo hook pre-tool-use`. It is added only for a guard.
+    PreToolUse,
     /// Tells the agent when to use its memory.
     Guidance,
     /// Keeps a local setup's files out of `git status`.
@@ -45,6 +47,7 @@ impl fmt::Display for Role {
             Self::Server => "MCP server",
             Self::SessionStart => "session-start hook",
             Self::PostEdit => "post-edit hook",
+            Self::PreToolUse => "pre-tool-use hook",
             Self::Guidance => "guidance",
             Self::Exclusion => "ignore rules",
         })

@@ -61,12 +61,18 @@ type Operation = fn(&dyn Edit, &str) -> Result<String, Flaw>;
 impl Plan {
     /// Adds what is missing. A server or hook that is there already stays as the user has it.
     pub fn add(client: Client, reach: Reach, site: &Site) -> Result<Self, Error> {
-        Self::new(client, reach, site, |edit, text| edit.add(text))
+        Self::new(client, reach, site, |role| role != Role::PreToolUse, |edit, text| edit.add(text))
+    }
+
+    /// Adds the hook that enforces guards on commands, with or without the rest of a setup.
+    pub fn add_guard(client: Client, reach: Reach, site: &Site) -> Result<Self, Error> {
+        let wanted = |role| matches!(role, Role::PreToolUse | Role::Exclusion);
+        Self::new(client, reach, site, wanted, |edit, text| edit.add(text))
     }
 
     /// Takes holo out, along with any list, table or file that this leaves empty.
     pub fn remove(client: Client, reach: Reach, site: &Site) -> Result<Self, Error> {
-        Self::new(client, reach, site, |edit, text| edit.remove(text))
+        Self::new(client, reach, site, |_| true, |edit, text| edit.remove(text))
     }
 
     /// One change for each of the client's files.
@@ -93,8 +99,15 @@ impl Plan {
         Ok(())
     }
 
-    fn new(client: Client, reach: Reach, site: &Site, operation: Operation) -> Result<Self, Error> {
-        let parts = layout::parts(client, reach, site)?;
+    fn new(
+        client: Client,
+        reach: Reach,
+        site: &Site,
+        wanted: fn(Role) -> bool,
+        operation: Operation,
+    ) -> Result<Self, Error> {
+        let mut parts = layout::parts(client, reach, site)?;
+        parts.retain(|part| wanted(part.role));
         let by_file = parts.chunk_by(|a, b| a.path == b.path);
         let steps = by_file.map(|parts| Step::new(parts, site, operation));
         let steps = steps.collect::<Result<Vec<_>, _>>()?;

@@ -40,7 +40,7 @@ impl Wiring {
     fn examine(reach: Reach, parts: &[Part], site: &Site) -> Option<Self> {
         let mut wiring = Self { reach, present: Vec::new(), faults: Vec::new() };
         let mut is_set_up = false;
-        for part in parts {
+        for part in parts.iter().filter(|part| part.role != Role::PreToolUse) {
             let path = site.shorten(&part.path);
             let text = match TextFile::read(&part.path) {
                 Ok(file) => file.text(),
@@ -77,6 +77,15 @@ impl Wiring {
             self.faults.push(fault);
         }
     }
+}
+
+/// Whether `client` asks holo before it runs a command here.
+pub fn enforces_guards(client: Client, site: &Site) -> bool {
+    let parts = [Reach::Shared, Reach::Local].map(|reach| layout::parts(client, reach, site));
+    parts.iter().flatten().flatten().filter(|part| part.role == Role::PreToolUse).any(|part| {
+        let text = TextFile::read(&part.path).map(|file| file.text());
+        text.is_ok_and(|text| matches!(part.edit.find(&text), Ok(Some(_))))
+    })
 }
 
 /// Whether a client that has this process's `PATH` will find holo.

@@ -1,6 +1,8 @@
 //! A signature over a ledger's head. Each id covers all before it, so it vouches for the whole past.
 
-use holo_chain::EntryId;
+use std::collections::BTreeSet;
+
+use holo_chain::{Entry, EntryId, LOSS};
 use jiff::Timestamp;
 use serde::{Deserialize, Serialize};
 
@@ -26,5 +28,32 @@ impl Seal {
     pub fn open(envelope: &Envelope, trusted: &TrustedKeys) -> Result<(Self, PublicKey), Refusal> {
         let opened = dsse::open(envelope, Self::TYPE, trusted)?;
         Ok((dsse::closed(&opened.payload)?, opened.signer))
+    }
+
+    /// The sealed entries that a log lacks, given that it verifies and admits `lost` to be gone.
+    ///
+    /// Anyone can write a loss entry, so only one that was itself sealed excuses a gap.
+    /// `find` is asked for the head alone, unless something is lost.
+    pub fn missing<E>(
+        &self,
+        lost: &BTreeSet<EntryId>,
+        mut find: impl FnMut(EntryId) -> Result<Option<Entry>, E>,
+    ) -> Result<Vec<EntryId>, E> {
+        let (mut gone, mut excused) = (BTreeSet::new(), BTreeSet::new());
+        let (mut pending, mut visited) = (self.head.clone(), BTreeSet::new());
+        while let Some(id) = pending.pop() {
+            if !visited.insert(id) {
+                continue;
+            }
+            let entry = find(id)?;
+            if entry.as_ref().is_none_or(|entry| entry.body().is_none() && lost.contains(&id)) {
+                gone.insert(id);
+            }
+            if let Some(header) = entry.as_ref().map(Entry::header).filter(|_| !lost.is_empty()) {
+                pending.extend(header.links());
+                excused.extend(header.refs.lost.iter().copied().filter(|_| header.kind == LOSS));
+            }
+        }
+        Ok(gone.difference(&excused).copied().collect())
     }
 }

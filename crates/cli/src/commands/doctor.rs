@@ -40,8 +40,15 @@ impl Doctor {
     pub(super) fn run(self, context: &Context) -> Outcome {
         let ledger = context.ledger()?;
         let mut checks = vec![git(&ledger), writable(&ledger)];
-        checks.extend(contents(&ledger)?);
-        checks.extend(agents(&super::setup::site(context)?));
+        let site = super::setup::site(context)?;
+        match authority(&ledger, &site) {
+            Ok(found) => checks.extend(contents(&ledger)?.into_iter().chain(found)),
+            // How claims stand depends on these files, so nothing can be said of them.
+            Err(error) => {
+                checks.push(Diagnosis::broken("authority", error.to_string(), "mend that file"));
+            }
+        }
+        checks.extend(agents(&site));
         let worst = checks.iter().map(|check| check.status).max().unwrap_or(Level::Ok);
         let reply = json!({"status": worst, "checks": checks});
         context.verdict(worst < Level::Broken, &reply, |_| {
@@ -160,6 +167,28 @@ fn contents(ledger: &Ledger) -> Result<Vec<Diagnosis>, Failure> {
             ),
         },
     );
+    Ok(checks)
+}
+
+/// Says nothing to someone who uses no keys and no guards.
+fn authority(ledger: &Ledger, site: &Site) -> Result<Vec<Diagnosis>, holo_ledger::Error> {
+    let (keys, guards) = (ledger.trusted_keys()?.keys().len(), ledger.guards()?);
+    let count = guards.writes.len() + guards.commands.len();
+    let detail = [counted(keys, "trusted key", "trusted keys"), counted(count, "guard", "guards")];
+    let mut checks = match (keys, count) {
+        (0, 0) => return Ok(Vec::new()),
+        (0, _) => {
+            let hint = "nothing guarded can be permitted until you run `holo key new`";
+            vec![Diagnosis::warning("authority", detail.join(", "), hint)]
+        }
+        _ => vec![Diagnosis::ok("authority", detail.join(", "))],
+    };
+    if !guards.commands.is_empty() {
+        checks.extend(super::guard::unhooked(site).into_iter().map(|(client, _)| {
+            let hint = format!("run `holo guard add --hook {client}`");
+            Diagnosis::warning("guards", format!("{client} runs guarded commands unasked"), &hint)
+        }));
+    }
     Ok(checks)
 }
 

@@ -1,16 +1,22 @@
 //! The commands that coding agents run by themselves.
 
-use std::env;
 use std::io::{self, IsTerminal, Write};
 use std::path::{Path, PathBuf};
-use std::process::ExitCode;
+use std::process::{self, ExitCode};
+use std::sync::mpsc;
+use std::time::Duration;
+use std::{env, thread};
 
 use clap::{Args, Subcommand};
-use holo_clients::hook::{self, Call, Reply};
+use holo_clients::hook::{self, Call, Guarded, Reply};
 use holo_ledger::Ledger;
+use holo_ledger::authority::Config;
 
-use crate::context::{Context, Outcome, print_json};
+use crate::context::{Context, Outcome, config_dir, print_json};
 use crate::failure::Failure;
+
+/// Well within the timeout that setup gives a hook, after which a client would run the command.
+const PATIENCE: Duration = Duration::from_secs(20);
 
 /// Answer a coding agent's hook; `holo setup` installs these
 ///
@@ -32,11 +38,20 @@ enum Event {
     },
     /// Name the claims that an edit made stale, once each
     PostEdit,
+    /// Deny a guarded command unless a permit redeems; `holo guard add` installs this
+    PreToolUse,
 }
 
 impl Hook {
     pub(super) fn run(self, context: &Context) -> Outcome {
-        let call = call();
+        let call = match (&self.event, call()) {
+            (Event::PreToolUse, call) => return Ok(gate(context, call)),
+            (_, Ok(call)) => call,
+            (_, Err(error)) => {
+                let _ = writeln!(io::stderr(), "holo: ignoring the hook's input: {error}");
+                Call::default()
+            }
+        };
         let reply = match (self.event, ledger(context, &call)) {
             (Event::SessionStart { .. }, Ok(Some(ledger))) => {
                 Some(hook::session_start(&ledger, &call))
@@ -49,21 +64,51 @@ impl Hook {
             }
             (Event::PostEdit, Ok(Some(ledger))) => hook::post_edit(&ledger, &call),
             // The start of the session said so, and once is enough.
-            (Event::PostEdit, Ok(None) | Err(_)) => None,
+            (Event::PostEdit, Ok(None) | Err(_)) | (Event::PreToolUse, _) => None,
         };
         reply.iter().try_for_each(print_json)?;
         Ok(ExitCode::SUCCESS)
     }
 }
 
-fn call() -> Call {
-    if io::stdin().is_terminal() {
-        return Call::default();
-    }
-    Call::read(io::stdin().lock()).unwrap_or_else(|error| {
-        let _ = writeln!(io::stderr(), "holo: ignoring the hook's input: {error}");
-        Call::default()
+fn call() -> serde_json::Result<Call> {
+    if io::stdin().is_terminal() { Ok(Call::default()) } else { Call::read(io::stdin().lock()) }
+}
+
+/// Clients let a command through when its hook fails, so every failure here becomes a denial.
+fn gate(context: &Context, call: serde_json::Result<Call>) -> ExitCode {
+    let patterns = config_dir().map_or(Ok(Vec::new()), |dir| Config::at(dir).guarded_commands());
+    let denial = match (call, patterns) {
+        (_, Ok(patterns)) if patterns.is_empty() => None,
+        (Ok(call), Ok(patterns)) => {
+            Guarded::find(&call, &patterns).and_then(|it| redeem_in_time(context, &it))
+        }
+        (Ok(call), Err(error)) => {
+            call.command().map(|_| Reply::cannot_tell(&call, &error.to_string()))
+        }
+        (Err(error), _) => {
+            Some(Reply::cannot_tell(&Call::default(), &format!("bad input: {error}")))
+        }
+    };
+    ExitCode::from(denial.as_ref().map_or(0, deny))
+}
+
+fn redeem_in_time(context: &Context, guarded: &Guarded<'_>) -> Option<Reply> {
+    let (sender, outcome) = mpsc::channel();
+    thread::scope(|scope| {
+        let open = |dir: &Path| context.ledger_in(dir).map_err(|failure| failure.message);
+        let redeem = move || drop(sender.send(guarded.redeem(open).err()));
+        let _ = thread::Builder::new().spawn_scoped(scope, redeem);
+        outcome.recv_timeout(PATIENCE).unwrap_or_else(|_| {
+            // The thread is stuck or has panicked, and the scope would wait or panic with it.
+            process::exit(deny(&guarded.denial("the store did not answer")).into())
+        })
     })
+}
+
+/// Prints the denial, and gives the exit status. With no way to print, 2 denies as well.
+fn deny(denial: &Reply) -> u8 {
+    print_json(denial).map_or(2, |()| 0)
 }
 
 /// The first store among the places the client works in. The agent's own directory comes before

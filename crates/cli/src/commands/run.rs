@@ -1,17 +1,67 @@
-//! `holo run`.
+//! Runs a command on a permit.
+
+use std::io;
+use std::path::PathBuf;
+use std::process::{Command, ExitCode};
 
 use clap::Args;
+use holo_ledger::authority::Terms;
+use holo_ledger::plain::quote;
 
 use crate::context::{Context, Outcome};
 use crate::failure::Failure;
+use crate::signing::{advised, read_permit};
 
-/// Not built yet
+/// Spend a permit, then run the exact command it was signed for
+///
+/// The use is recorded before the command starts. When the permit is refused, nothing runs and the
+/// exit status is 1. Otherwise the output and the status are the command's own.
 #[derive(Args)]
-pub(crate) struct Run;
+pub(crate) struct Run {
+    /// The permit [default: one that `holo permit issue` kept for this command]
+    #[arg(long, value_name = "FILE")]
+    permit: Option<PathBuf>,
+    /// The command and its arguments; no shell reads them
+    #[arg(last = true, required = true)]
+    command: Vec<String>,
+}
 
 impl Run {
-    #[expect(clippy::unused_self, reason = "it is not built yet")]
-    pub(super) fn run(self, _: &Context) -> Outcome {
-        Err(Failure::bad_input("usage", "`holo run` is not built yet"))
+    pub(super) fn run(self, context: &Context) -> Outcome {
+        let program = &self.command[0];
+        self.redeem(context, which::which(program).is_ok())?;
+        become_process(Command::new(program).args(&self.command[1..])).map_err(|error| {
+            Failure::environment("cannot_run", format!("cannot run {}: {error}", quote(program)))
+                .with_hint("that use of the permit is spent all the same")
+        })
     }
+
+    fn redeem(&self, context: &Context, can_run: bool) -> Result<(), Failure> {
+        let permit = self.permit.as_deref().map(read_permit).transpose()?;
+        let ledger = context.ledger()?;
+        let Terms { action, target, .. } = ledger.terms_to_run(&self.command);
+        if !can_run {
+            let examined = permit.map(|permit| ledger.examine_permit(&permit, action, target));
+            examined.transpose().map_err(advised)?;
+            let message = format!("{} is not a program that can be run", quote(&self.command[0]));
+            return Err(Failure::bad_input("no_such_program", message)
+                .with_hint("check the PATH and the file's mode; no permit was spent"));
+        }
+        let redeemed = match &permit {
+            Some(permit) => ledger.redeem(permit, action, target),
+            None => ledger.redeem_kept(action, target),
+        };
+        redeemed.map(drop).map_err(advised)
+    }
+}
+
+/// Replaces this process, so that signals, the terminal and the status are the command's own.
+#[cfg(unix)]
+fn become_process(command: &mut Command) -> io::Result<ExitCode> {
+    Err(std::os::unix::process::CommandExt::exec(command))
+}
+
+#[cfg(not(unix))]
+fn become_process(command: &mut Command) -> io::Result<ExitCode> {
+    std::process::exit(command.status()?.code().unwrap_or(1))
 }

@@ -1,17 +1,43 @@
-//! `holo seal`.
+//! Signs the ledger's head.
+
+use std::path::PathBuf;
 
 use clap::Args;
+use holo_ledger::plain::line;
 
+use super::upkeep::ids;
 use crate::context::{Context, Outcome};
-use crate::failure::Failure;
+use crate::render::{hint, notes};
+use crate::signing::{Signer, advised, field, key_failure, untrusted, write_signed};
 
-/// Not built yet
+/// Sign the ledger as it stands, so that a later rewrite of it shows
+///
+/// Keep the file away from the store; `holo verify --seal FILE` checks it. Later entries and
+/// erasures do not break a seal.
 #[derive(Args)]
-pub(crate) struct Seal;
+pub(crate) struct Seal {
+    #[command(flatten)]
+    signer: Signer,
+    /// Write the seal to this file
+    #[arg(long, value_name = "FILE")]
+    out: PathBuf,
+}
 
 impl Seal {
-    #[expect(clippy::unused_self, reason = "it is not built yet")]
-    pub(super) fn run(self, _: &Context) -> Outcome {
-        Err(Failure::bad_input("usage", "`holo seal` is not built yet"))
+    pub(super) fn run(self, context: &Context) -> Outcome {
+        let ledger = context.ledger()?;
+        let seal = ledger.prepare_seal().map_err(advised)?;
+        let mut shown = field("seal of", &ledger.dir().display().to_string());
+        shown.extend(seal.head.iter().map(|id| field("head", &id.to_string())));
+        shown += &field("time", &format!("{:.0}", seal.time));
+        let key = self.signer.unlock(context, &shown)?;
+        let envelope = key.seal(&seal).map_err(|error| key_failure(&error))?;
+        let warnings = untrusted(&ledger, &envelope)?;
+        write_signed(&self.out, &envelope)?;
+        context.reply(&seal, |seal| {
+            let out = line(&self.out.display().to_string());
+            format!("sealed up to {} in {out}\n{}", ids(&seal.head), notes(&warnings))
+                + &hint("keep it away from the store; `holo verify --seal` checks it")
+        })
     }
 }

@@ -10,6 +10,7 @@ use serde_json::json;
 
 use crate::context::{Context, Outcome};
 use crate::render::{GREEN, RED, counted, hint, notes};
+use crate::signing::{advised, read_signed};
 
 /// A terminal gets this many problems; `--json` has them all.
 const PROBLEMS_SHOWN: usize = 20;
@@ -23,7 +24,11 @@ pub(crate) struct Init;
 
 /// Check every byte and link of the ledger
 #[derive(Args)]
-pub(crate) struct Verify;
+pub(crate) struct Verify {
+    /// Also check that all which this seal vouches for is still here
+    #[arg(long, value_name = "FILE")]
+    seal: Option<PathBuf>,
+}
 
 /// Sum up the ledger, and how its claims stand here
 #[derive(Args)]
@@ -57,8 +62,22 @@ impl Init {
 
 impl Verify {
     pub(super) fn run(self, context: &Context) -> Outcome {
-        let verified = context.ledger()?.verify()?;
-        context.verdict(verified.is_ok(), &verified, verification)
+        let ledger = context.ledger()?;
+        let Some(path) = self.seal else {
+            let verified = ledger.verify()?;
+            return context.verdict(verified.is_ok(), &verified, verification);
+        };
+        let (name, seal) = (path.display().to_string(), read_signed(&path)?);
+        let sealed = ledger.verify_sealed(&name, &seal).map_err(advised)?;
+        context.verdict(sealed.verified.is_ok(), &sealed, |sealed| {
+            let vouched =
+                sealed.seal.iter().zip(&sealed.signer).filter(|_| sealed.verified.is_ok());
+            let vouched = vouched.map(|(seal, key)| {
+                let signer = line(format!("{} {}", key.id(), key.comment()).trim_end());
+                format!("sealed up to {} at {:.0} by {signer}\n", ids(&seal.head), seal.time)
+            });
+            [verification(&sealed.verified)].into_iter().chain(vouched).collect()
+        })
     }
 }
 
@@ -126,18 +145,28 @@ fn verification(verified: &Verified) -> String {
         return format!("{GREEN}ok{GREEN:#}: {entries}, head {}\n{notes}", ids(&verified.head));
     }
     let count = counted(verified.problems.len(), "problem", "problems");
-    format!("{RED}broken{RED:#}: {count}\n{}{notes}", problems(&verified.problems))
-        + &hint("`holo repair` sets the damage aside; with `--from BACKUP` it refills it")
+    let advice = match verified.problems.first().map(|problem| (problem.code, problem.line)) {
+        Some(("seal_mismatch", _)) => {
+            "sync, if it was sealed elsewhere; otherwise history was rewritten or cut"
+        }
+        Some(("unknown_key", _)) => "if you know the signer, `holo trust add` their public key",
+        Some((_, 0)) => "use the file exactly as `holo seal` wrote it",
+        _ => "`holo repair` sets the damage aside; with `--from BACKUP` it refills it",
+    };
+    format!("{RED}broken{RED:#}: {count}\n{}{notes}", problems(&verified.problems)) + &hint(advice)
 }
 
 fn problems(problems: &[ProblemView]) -> String {
-    let show = |it: &ProblemView| line(&format!("{}:{}: {}", it.file, it.line, it.message)) + "\n";
+    let show = |it: &ProblemView| match it.line {
+        0 => line(&format!("{}: {}", it.file, it.message)) + "\n",
+        at => line(&format!("{}:{at}: {}", it.file, it.message)) + "\n",
+    };
     let more =
         problems.get(PROBLEMS_SHOWN + 1..).map(|rest| format!("and {} more\n", rest.len() + 1));
     problems.iter().take(PROBLEMS_SHOWN).map(show).chain(more).collect()
 }
 
-fn ids(ids: &[EntryId]) -> String {
+pub(super) fn ids(ids: &[EntryId]) -> String {
     let short: Vec<_> = ids.iter().map(|id| format!("{id:.8}")).collect();
     if short.is_empty() { "none".to_owned() } else { short.join(" ") }
 }

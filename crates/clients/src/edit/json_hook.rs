@@ -15,7 +15,7 @@ pub(crate) struct JsonHook {
     pub(crate) dialect: Dialect,
     pub(crate) event: Event,
     /// The tools that it follows.
-    pub(crate) matcher: Option<&'static str>,
+    pub(crate) matcher: Option<String>,
     pub(crate) command: String,
 }
 
@@ -73,6 +73,7 @@ impl JsonHook {
         let key = match (self.dialect, self.event) {
             (Dialect::Cursor, Event::SessionStart) => "sessionStart",
             (Dialect::Cursor, Event::PostEdit) => "postToolUse",
+            (Dialect::Cursor, Event::PreToolUse) => "preToolUse",
             (_, event) => event.trigger(),
         };
         let hooks = document.object(&["hooks"])?;
@@ -81,7 +82,7 @@ impl JsonHook {
     }
 
     fn item(&self) -> CstInputValue {
-        let matcher = self.matcher.map(|tools| ("matcher", tools.into()));
+        let matcher = self.matcher.as_deref().map(|tools| ("matcher", tools.into()));
         let handler = [
             ("type", "command".into()),
             ("command", self.command.as_str().into()),
@@ -145,7 +146,7 @@ mod tests {
 
     fn hook(dialect: Dialect) -> JsonHook {
         let command = "holo hook post-edit".to_owned();
-        JsonHook { dialect, event: Event::PostEdit, matcher: Some("Write"), command }
+        JsonHook { dialect, event: Event::PostEdit, matcher: Some("Write".into()), command }
     }
 
     fn parse(text: &str) -> Value {

@@ -14,6 +14,9 @@ const MAX_BYTES: u64 = 4 * holo_evidence::MAX_FILE_BYTES;
 const SHELLS: [&str; 3] = ["bash", "shell", "terminal"];
 const EDITORS: [&str; 6] = ["edit", "write", "create", "replace", "patch", "delete"];
 
+const CURSOR_EVENTS: [&str; 3] = ["sessionStart", "preToolUse", "postToolUse"];
+
+const DIR_KEYS: [&str; 3] = ["cwd", "workdir", "working_directory"];
 const PATH_KEYS: [&str; 5] = ["file_path", "filePath", "notebook_path", "path", "files"];
 const PATCH_KEYS: [&str; 3] = ["command", "input", "patch"];
 const PATCH_HEADERS: [&str; 4] =
@@ -65,7 +68,26 @@ impl Call {
     /// Cursor also runs Claude Code's hooks, so only the call can tell who is asking.
     pub(super) fn is_from_cursor(&self) -> bool {
         self.cursor_version.is_some()
-            || matches!(self.hook_event_name.as_deref(), Some("sessionStart" | "postToolUse"))
+            || self.hook_event_name.as_deref().is_some_and(|name| CURSOR_EVENTS.contains(&name))
+    }
+
+    /// The line that the tool would hand to a shell, if it runs one.
+    pub fn command(&self) -> Option<String> {
+        let tool = self.tool_name.as_deref().unwrap_or("shell").to_lowercase();
+        if !SHELLS.iter().any(|word| tool.contains(word)) {
+            return None;
+        }
+        match &self.tool_input["command"] {
+            Value::String(line) => Some(line.clone()),
+            Value::Array(argv) => Some(shell_words::join(argv.iter().filter_map(Value::as_str))),
+            _ => None,
+        }
+    }
+
+    /// Where that shell would start.
+    pub(super) fn command_dir(&self) -> PathBuf {
+        let own = DIR_KEYS.into_iter().find_map(|key| self.tool_input[key].as_str());
+        self.dirs().next().unwrap_or(Path::new(".")).join(own.unwrap_or_default())
     }
 
     pub(super) fn touched(&self) -> Touched {

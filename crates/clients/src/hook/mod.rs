@@ -4,13 +4,18 @@
 //! Replies state facts rather than give orders, which clients screen out of hook output.
 
 mod call;
+mod pattern;
 mod post_edit;
+mod pre_tool_use;
 mod reply;
 mod session_start;
+mod shell;
 mod told;
 
 pub use call::Call;
+pub use pattern::{InvalidPattern, Pattern};
 pub use post_edit::post_edit;
+pub use pre_tool_use::Guarded;
 pub use reply::Reply;
 pub use session_start::session_start;
 
@@ -19,6 +24,7 @@ pub use session_start::session_start;
 pub(crate) enum Event {
     SessionStart,
     PostEdit,
+    PreToolUse,
 }
 
 impl Event {
@@ -27,6 +33,7 @@ impl Event {
         match self {
             Self::SessionStart => "session-start",
             Self::PostEdit => "post-edit",
+            Self::PreToolUse => "pre-tool-use",
         }
     }
 
@@ -35,6 +42,7 @@ impl Event {
         match self {
             Self::SessionStart => "SessionStart",
             Self::PostEdit => "PostToolUse",
+            Self::PreToolUse => "PreToolUse",
         }
     }
 }

@@ -10,7 +10,7 @@ use super::{Call, Event};
 /// to be four bytes each. Counting the bytes of the whole reply satisfies them all.
 pub(super) const MAX_BYTES: usize = 10_000;
 
-/// Context for the model, as the JSON to print.
+/// Context for the model, or a denial, as the JSON to print.
 #[derive(Debug, Serialize)]
 #[serde(transparent)]
 pub struct Reply(Value);
@@ -26,6 +26,28 @@ impl Reply {
     /// For the start of a session in which the store cannot be opened.
     pub fn unavailable(call: &Call, cause: &str) -> Self {
         Self::trouble(call, Event::SessionStart, cause)
+    }
+
+    /// For a command that may be guarded, when holo cannot find out.
+    pub fn cannot_tell(call: &Call, cause: &str) -> Self {
+        let reason = format!(
+            "holo cannot tell whether this command is guarded, so it is denied: {}. \
+            The user can mend that with `holo doctor`.",
+            line(&clip(cause, 300))
+        );
+        Self::deny(call, &reason)
+    }
+
+    pub(super) fn deny(call: &Call, reason: &str) -> Self {
+        Self(if call.is_from_cursor() {
+            json!({"permission": "deny", "user_message": reason, "agent_message": reason})
+        } else {
+            json!({"hookSpecificOutput": {
+                "hookEventName": Event::PreToolUse.trigger(),
+                "permissionDecision": "deny",
+                "permissionDecisionReason": reason,
+            }})
+        })
     }
 
     pub(super) fn context(call: &Call, event: Event, text: &str) -> Self {

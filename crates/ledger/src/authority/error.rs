@@ -15,6 +15,10 @@ use crate::{Error, ErrorClass};
 pub enum AuthorityError {
     #[error(transparent)]
     Refused(#[from] Refusal),
+    #[error("no permit has been issued for it")]
+    NoPermit,
+    #[error("the ledger does not verify, so it cannot be sealed")]
+    Unsealable,
     #[error("there is no configuration directory to keep trusted keys and guards in")]
     NoConfig,
     #[error("{} cannot be understood: {why}", .path.display())]
@@ -36,6 +40,8 @@ impl AuthorityError {
         use ErrorClass::{BadInput, Environment, Refused};
         match self {
             Self::Refused(refusal) => (refusal.code(), Refused),
+            Self::NoPermit => ("no_permit", Refused),
+            Self::Unsealable => ("damaged", Refused),
             Self::NoConfig => ("no_config", Environment),
             Self::Illegible { .. } => ("illegible_config", Environment),
             Self::Disk(_) => ("io", Environment),

@@ -7,9 +7,11 @@
 mod config;
 mod error;
 mod guards;
+mod kept;
 mod preconditions;
 mod prepare;
 mod redeem;
+mod seal;
 
 pub use config::Config;
 pub use error::AuthorityError;
@@ -17,5 +19,6 @@ pub use guards::{Guard, Guards};
 pub use holo_permits::{Action, Authorization, Permit, Refusal, Statement, TrustedKeys};
 pub use prepare::Terms;
 pub use redeem::Redeemed;
+pub use seal::Sealed;
 #[allow(unused_imports, reason = "for the write guards")]
 pub(crate) use {preconditions::unseen_by, redeem::was_permitted};

@@ -1,0 +1,64 @@
+//! Stops a guarded command unless a permit redeems. This is the one hook that fails closed.
+
+use std::path::Path;
+
+use holo_evidence::command_line;
+use holo_ledger::Ledger;
+use holo_ledger::plain::{clip, line, quote};
+
+use super::shell::Script;
+use super::{Call, Pattern, Reply};
+
+/// A command is repeated to the agent only if it is this short, as a cut one would mislead.
+const QUOTED_CHARS: usize = 1000;
+
+/// A command that a guard covers.
+#[derive(Debug)]
+pub struct Guarded<'a> {
+    call: &'a Call,
+    pattern: &'a str,
+    /// What a permit must be for.
+    argv: Vec<String>,
+}
+
+impl<'a> Guarded<'a> {
+    /// The command in `call`, if one of `patterns` covers it. An invalid pattern covers everything.
+    pub fn find(call: &'a Call, patterns: &'a [String]) -> Option<Self> {
+        let text = call.command()?;
+        let covers =
+            |pattern: &&String| pattern.parse().map_or(true, |it: Pattern| it.covers(&text));
+        let pattern = patterns.iter().find(covers)?;
+        // Whatever else is on the line could change what runs, so a permit covers all of it.
+        let argv = match Script::read(&text).literal() {
+            Some(argv) => argv.to_vec(),
+            None => vec!["sh".into(), "-c".into(), text],
+        };
+        Some(Self { call, pattern, argv })
+    }
+
+    /// Spends a permit kept for exactly this command, or else gives the denial.
+    /// `open` gives the ledger as seen from the directory that the command would run in.
+    pub fn redeem(&self, open: impl FnOnce(&Path) -> Result<Ledger, String>) -> Result<(), Reply> {
+        let redeem = |ledger: Ledger| {
+            let terms = ledger.terms_to_run(&self.argv);
+            ledger.redeem_kept(terms.action, terms.target).map_err(|error| error.to_string())
+        };
+        let redeemed = open(&self.call.command_dir()).and_then(redeem);
+        redeemed.map(drop).map_err(|cause| self.denial(&cause))
+    }
+
+    /// Denies it for `cause`, and says how it could be allowed.
+    pub fn denial(&self, cause: &str) -> Reply {
+        let command = Some(command_line(&self.argv)).filter(|it| it.len() <= QUOTED_CHARS);
+        let command = command.unwrap_or_else(|| "COMMAND".to_owned());
+        let reason = format!(
+            "holo: the user has guarded commands like {}, and this one is not permitted: {}. \
+            The user can allow it once by running, in the same directory:\n\
+            holo permit issue -- {command}\n\
+            The same command then passes. With a permit file, `holo run --permit FILE -- COMMAND` runs it.",
+            quote(&clip(self.pattern, 200)),
+            line(&clip(cause, 300)),
+        );
+        Reply::deny(self.call, &reason)
+    }
+}

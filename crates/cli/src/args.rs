@@ -28,8 +28,8 @@ pub(crate) struct Global {
     /// Run as if started in DIR
     #[arg(short = 'C', global = true, value_name = "DIR")]
     pub(crate) dir: Option<PathBuf>,
-    /// Use this store instead of the workspace's own [env: HOLO_STORE]
-    #[arg(long, global = true, value_name = "PATH")]
+    /// Use this directory or postgres:// URL as the store [env: HOLO_STORE]
+    #[arg(long, global = true, value_name = "STORE")]
     #[expect(clippy::doc_markdown, reason = "this is help text")]
     pub(crate) store: Option<PathBuf>,
 }

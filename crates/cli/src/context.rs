@@ -7,7 +7,8 @@ use std::process::ExitCode;
 use std::sync::Arc;
 
 use etcetera::BaseStrategy;
-use holo_ledger::{Ledger, Store, Workspace};
+use holo_ledger::{Error, Ledger, Store, Workspace};
+use holo_postgres::Database;
 use serde::Serialize;
 
 use crate::args::Global;
@@ -23,8 +24,10 @@ pub(crate) type Outcome = Result<ExitCode, Failure>;
 
 pub(crate) struct Context {
     pub(crate) json: bool,
-    /// The store that was named, if any.
+    /// The directory of the store that was named, if any.
     pub(crate) store: Option<PathBuf>,
+    /// The database that was named instead.
+    pub(crate) database: Option<Database>,
     /// Whether `-C` chose the directory.
     pub(crate) dir_was_given: bool,
     pub(crate) progress: Arc<Bar>,
@@ -37,10 +40,9 @@ impl Context {
             env::set_current_dir(dir).map_err(|error| Failure::unreadable(dir, &error))?;
         }
         let store = store.or_else(|| variable("HOLO_STORE").map(PathBuf::from));
-        if store.as_ref().is_some_and(|store| store.to_string_lossy().contains("://")) {
-            return Err(Failure::bad_input("usage", "the store must be a directory, not a URL"));
-        }
-        Ok(Self { json, store, dir_was_given: dir.is_some(), progress: Arc::default() })
+        let database = store.as_deref().map(database).transpose()?.flatten();
+        let store = store.filter(|_| database.is_none());
+        Ok(Self { json, store, database, dir_was_given: dir.is_some(), progress: Arc::default() })
     }
 
     pub(crate) fn ledger(&self) -> Result<Ledger, Failure> {
@@ -49,18 +51,36 @@ impl Context {
 
     /// The ledger as seen from the workspace that contains `dir`.
     pub(crate) fn ledger_in(&self, dir: &Path) -> Result<Ledger, Failure> {
-        Ok(self.equip(Ledger::open(workspace(dir)?, self.store.as_deref())?))
+        Ok(self.equip(match self.database_store()? {
+            Some(store) => Ledger::on(workspace(dir)?, store),
+            None => Ledger::open(workspace(dir)?, self.store.as_deref())?,
+        }))
     }
 
     pub(crate) fn create_ledger(&self) -> Result<Ledger, Failure> {
-        Ok(self.equip(Ledger::create(workspace(Path::new("."))?, self.store.as_deref())?))
+        let workspace = workspace(Path::new("."))?;
+        Ok(self.equip(match self.database.clone() {
+            Some(database) => {
+                Ledger::on(workspace, database.create(&mirrors()?).map_err(Error::from)?)
+            }
+            None => Ledger::create(workspace, self.store.as_deref())?,
+        }))
+    }
+
+    /// The store in the database that was named, if one was.
+    pub(crate) fn database_store(&self) -> Result<Option<Store>, Failure> {
+        let Some(database) = self.database.clone() else { return Ok(None) };
+        Ok(Some(database.open(&mirrors()?).map_err(Error::from)?))
     }
 
     /// Another store than our own, named by its directory or its URL.
     #[expect(dead_code, reason = "sync is about to use it")]
     pub(crate) fn other_store(&self, place: &str) -> Result<Store, Failure> {
-        let store = Store::open(Path::new(place)).map_err(holo_ledger::Error::from)?;
-        Ok(store.with_progress(self.progress.clone()))
+        let store = match database(Path::new(place))? {
+            Some(database) => database.create(&mirrors()?),
+            None => Store::open(Path::new(place)),
+        };
+        Ok(store.map_err(Error::from)?.with_progress(self.progress.clone()))
     }
 
     /// Whether there is a person to put a question to.
@@ -109,6 +129,33 @@ pub(crate) fn workspace(dir: &Path) -> Result<Workspace, Failure> {
 pub(crate) fn config_dir() -> Option<PathBuf> {
     let usual = || Some(etcetera::choose_base_strategy().ok()?.config_dir().join("holo"));
     variable("HOLO_CONFIG_DIR").map(PathBuf::from).or_else(usual)
+}
+
+/// The database that `place` names, unless it is a directory.
+fn database(place: &Path) -> Result<Option<Database>, Failure> {
+    let invalid = |why: String| {
+        Failure::bad_input("invalid_url", why)
+            .with_hint("the form is postgres://USER@HOST:PORT/DATABASE")
+    };
+    match place.to_string_lossy() {
+        url if Database::is_url(&url) => {
+            url.parse().map(Some).map_err(|it| invalid(format!("{it}")))
+        }
+        url if url.contains("://") => {
+            Err(invalid("a store is a directory or a PostgreSQL URL".into()))
+        }
+        _ => Ok(None),
+    }
+}
+
+/// Where this host keeps its mirrors of databases.
+fn mirrors() -> Result<PathBuf, Failure> {
+    let usual = || Some(etcetera::choose_base_strategy().ok()?.data_dir().join("holo"));
+    let data = variable("HOLO_DATA_DIR").map(PathBuf::from).or_else(usual);
+    data.map(|data| data.join("mirrors")).ok_or_else(|| {
+        Failure::environment("io", "there is no home directory to mirror the database in")
+            .with_hint("set HOLO_DATA_DIR")
+    })
 }
 
 /// Writes to standard output, dropping the colours unless it is a terminal.

@@ -139,6 +139,9 @@ fn advice(code: &str) -> &'static str {
             "confirm it in a checkout that has the change, or name its evidence with --cite"
         }
         "private" => "add --private to this one too, or remember the other without it",
+        "no_private_log" => "keep it in the repository's own store: leave out --store",
+        "unavailable" => "nothing was written; check the server and the URL, and try again",
+        "in_doubt" => "once the server is back, `holo show` that entry before you write it again",
         "unchanged" => "`holo confirm` binds the same text to new evidence",
         "cannot_recite" => "name the new evidence with --cite, or give none with --no-cite",
         "dependency_gone" => {

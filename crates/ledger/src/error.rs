@@ -137,10 +137,13 @@ impl Error {
         use holo_store::Error as Store;
         match self {
             Self::Store(Store::NotFound(_)) => ("no_store", BadInput),
-            Self::Store(Store::Damaged(_)) => ("damaged", Refused),
+            Self::Store(Store::Damaged(_) | Store::Diverged { .. }) => ("damaged", Refused),
             Self::Store(Store::Entry(error)) => (error.code(), BadInput),
             Self::Store(Store::Unlinked { .. } | Store::Unsound(_)) => ("broken_link", Refused),
             Self::Store(Store::Private(_)) => ("private", Refused),
+            Self::Store(Store::NoPrivateLog) => ("no_private_log", BadInput),
+            Self::Store(Store::Unavailable(_)) => ("unavailable", Environment),
+            Self::Store(Store::InDoubt(_)) => ("in_doubt", Environment),
             Self::Store(_) => ("io", Environment),
             Self::Evidence(error) if error.is_bad_input() => (error.code(), BadInput),
             Self::Evidence(error) => (error.code(), Environment),

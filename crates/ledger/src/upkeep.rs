@@ -34,7 +34,7 @@ pub struct Verified {
 #[derive(Debug, Clone, Serialize)]
 #[non_exhaustive]
 pub struct ProblemView {
-    /// The segment, from the store's directory.
+    /// The segment, from the store's directory; or `database`, where a line is a row.
     pub file: String,
     /// The line, counted from 1.
     pub line: u64,
@@ -48,7 +48,7 @@ pub struct ProblemView {
 #[derive(Debug, Clone, Serialize)]
 #[non_exhaustive]
 pub struct Health {
-    /// The directory that holds `log/`.
+    /// The directory that holds `log/`, or the URL of the database.
     pub store: String,
     /// How many entries the log holds.
     pub entries: u64,
@@ -117,7 +117,7 @@ impl Ledger {
             (load_eventful(&snapshot)?, questions(&snapshot, Tag::Kind(Kind::Question))?);
         let plain = crate::packet::count_plain(&snapshot, &claims);
         let mut health = Health {
-            store: self.dir().display().to_string(),
+            store: self.store.location(),
             entries: snapshot.entries(),
             bytes: snapshot.bytes(),
             head: snapshot.head(),
@@ -148,7 +148,11 @@ impl Ledger {
     /// Makes a damaged log verify again: sets the damage aside, refills what the store in `from`
     /// can supply, and records the rest as lost. Claims that this may have touched become `unknown`.
     pub fn repair(&self, from: Option<&Path>) -> Result<Repaired> {
-        let donor = from.map(Store::open).transpose()?;
+        self.repair_from(from.map(Store::open).transpose()?.as_ref())
+    }
+
+    /// The same, from a store that is already open.
+    pub fn repair_from(&self, from: Option<&Store>) -> Result<Repaired> {
         let by = self.provenance();
         let admit = |Loss { lost, roots, .. }| {
             let record = Record::Loss(because("damaged, with no copy to refill from"));
@@ -156,7 +160,7 @@ impl Ledger {
             let draft = body.draft(Refs { lost, roots, ..Refs::default() }, self.sources.now());
             Ok(draft.map_err(EntryError::from)?)
         };
-        let repair = self.store.repair(donor.as_ref(), self.fresh_strand(), admit)?;
+        let repair = self.store.repair(from, self.fresh_strand(), admit)?;
         let show = |path: &PathBuf| path.display().to_string();
         Ok(Repaired {
             problems: repair.problems.iter().map(ProblemView::new).collect(),
@@ -171,7 +175,7 @@ impl Ledger {
 impl ProblemView {
     fn new(Problem { file, line, fault }: &Problem) -> Self {
         Self {
-            file: format!("log/{file}"),
+            file: holo_store::place_of(file),
             line: *line,
             code: fault.code(),
             message: fault.to_string(),

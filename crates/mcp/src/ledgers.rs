@@ -3,7 +3,7 @@
 use std::collections::HashMap;
 use std::path::{Path, PathBuf};
 
-use holo_ledger::{Error, Ledger, Workspace};
+use holo_ledger::{Error, Ledger, Store, Workspace};
 
 use crate::refusal::Refusal;
 
@@ -17,6 +17,8 @@ pub struct Config {
     pub dir: PathBuf,
     /// The store, if not the workspace's own.
     pub store: Option<PathBuf>,
+    /// A store that is not in a directory. It comes before `store`.
+    pub database: Option<Store>,
     /// The user's configuration directory, which has the results of allowed commands.
     pub user_config: Option<PathBuf>,
 }
@@ -90,6 +92,9 @@ impl Ledgers {
         };
         let workspace =
             self.config.user_config.iter().fold(place.workspace, Workspace::with_config);
-        Ok(Ledger::open(workspace, store.as_deref())?)
+        Ok(match self.config.database.clone() {
+            Some(database) => Ledger::on(workspace, database),
+            None => Ledger::open(workspace, store.as_deref())?,
+        })
     }
 }

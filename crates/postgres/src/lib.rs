@@ -1,1 +1,25 @@
-//! The holo ledger on PostgreSQL.
+//! The ledger on PostgreSQL, for many agents on many hosts.
+//!
+//! One table holds the log's lines as they would stand in files. Each host mirrors it in a
+//! directory, and reads and searches there. A write locks the log, catches up, checks its
+//! preconditions and appends, all in one transaction.
+//!
+//! ```no_run
+//! use holo_postgres::Database;
+//!
+//! let database: Database = "postgres://agent@db.example/memory?sslmode=verify-full".parse()?;
+//! let store = database.create("/var/cache/holo".as_ref())?;
+//! println!("{} entries in {}", store.read()?.entries(), store.location());
+//! # Ok::<(), Box<dyn std::error::Error>>(())
+//! ```
+
+mod address;
+mod connection;
+mod database;
+mod link;
+mod password;
+mod session;
+mod tls;
+
+pub use address::InvalidUrl;
+pub use database::Database;

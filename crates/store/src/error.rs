@@ -35,6 +35,23 @@ pub enum Error {
     /// A shared entry would rest on this private one, or this private one came from another copy.
     #[error("{0:.8} is private, so nothing that is shared may rest on it or carry it")]
     Private(EntryId),
+    /// The upstream log fails verification, or has lost what this host once saw in it.
+    #[error("the ledger is damaged: row {row} of the database: {why}")]
+    Diverged {
+        /// Where that showed.
+        row: u64,
+        /// How.
+        why: String,
+    },
+    /// The upstream log cannot be reached, or refused. Nothing was written.
+    #[error("{0}")]
+    Unavailable(String),
+    /// The upstream log went away during a commit, and could not be asked how that ended.
+    #[error("{0}")]
+    InDoubt(String),
+    /// A mirror has no private log, since it may be thrown away at any time.
+    #[error("a store in a database keeps no private notes")]
+    NoPrivateLog,
     /// The index failed. If it was corrupt, the next operation rebuilds it.
     #[error("the index failed: {0}")]
     Index(String),
@@ -60,9 +77,11 @@ impl<T> During<T> for io::Result<T> {
 }
 
 fn summarize(problems: &[Problem]) -> String {
+    let describe =
+        |it: &Problem| format!("{}:{}: {}", crate::place_of(&it.file), it.line, it.fault);
     match problems {
         [] => "it changed while it was being read".to_owned(),
-        [only] => format!("log/{only}"),
-        [first, rest @ ..] => format!("log/{first} (and {} more)", rest.len()),
+        [only] => describe(only),
+        [first, rest @ ..] => format!("{} (and {} more)", describe(first), rest.len()),
     }
 }

@@ -5,6 +5,9 @@ use std::path::{Path, PathBuf};
 use holo_chain::Strand;
 use holo_disk::Disk;
 
+/// What a problem in an upstream log names in place of a file. Its line is then a row's number.
+pub(crate) const DATABASE: &str = "database";
+
 #[derive(Debug, Clone)]
 pub(crate) struct Layout {
     root: PathBuf,
@@ -16,6 +19,15 @@ pub(crate) struct Layout {
 pub(crate) fn is_private(segment: &str) -> bool {
     let strand = segment.split('-').next().and_then(|name| name.parse::<Strand>().ok());
     strand.is_some_and(Strand::is_private)
+}
+
+/// Where the file that a [`Problem`](holo_chain::Problem) names is, from the store's directory.
+pub fn place_of(file: &str) -> String {
+    match file {
+        DATABASE => file.to_owned(),
+        _ if is_private(file) => format!("private/{file}"),
+        _ => format!("log/{file}"),
+    }
 }
 
 impl Layout {
@@ -77,6 +89,16 @@ impl Layout {
     /// Torn lines and damaged segments, kept for a person to look at.
     pub(crate) fn aside(&self) -> PathBuf {
         self.root.join("set-aside")
+    }
+
+    /// In a mirror: which run of the machine last wrote to it.
+    pub(crate) fn boot(&self) -> PathBuf {
+        self.root.join("boot")
+    }
+
+    /// In a mirror: where the upstream log is laid out while it is being repaired.
+    pub(crate) fn workbench(&self) -> PathBuf {
+        self.root.join("workbench")
     }
 
     /// Scratch space for the layers above. Erasure deletes it.

@@ -3,6 +3,8 @@
 //! `log/` is the only truth. The index says where an entry is, and which are worth reading: every entry
 //! handed out has just been read from the log and checked against its id.
 //!
+//! With an [`Upstream`], such as a database, the files mirror a log that many hosts share.
+//!
 //! The store trusts that synced bytes and renames survive a power cut, and that file locks work.
 
 mod aside;
@@ -25,6 +27,7 @@ mod snapshot;
 mod store;
 #[cfg(test)]
 mod tests;
+mod upstream;
 mod witness;
 mod words;
 mod writer;
@@ -32,9 +35,11 @@ mod writer;
 pub use error::Error;
 pub use exchange::*;
 pub use index::{Sketch, Tag};
+pub use layout::place_of;
 pub use progress::Progress;
 pub use repair::{Loss, Repair};
 pub use search::{Match, Matches};
 pub use snapshot::{Cursor, Snapshot, StrandSummary};
 pub use store::{Store, Verification};
+pub use upstream::{Row, Session, Upstream};
 pub use writer::{Mended, Writer};

@@ -49,9 +49,7 @@ pub struct Loss {
 }
 
 impl Store {
-    /// Repairs the log, refilling from `donor` where it can. `admit` drafts the loss entries, on
-    /// the strand `fresh`.
-    pub fn repair(
+    pub(crate) fn repair_files(
         &self,
         donor: Option<&Store>,
         fresh: Strand,

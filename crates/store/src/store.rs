@@ -5,7 +5,7 @@ use std::fmt;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-use holo_chain::{Anchor, EntryId, Report, Strand};
+use holo_chain::{Anchor, Draft, EntryId, Report, Strand};
 use holo_disk::{Disk, Lock};
 
 use crate::batch::Batch;
@@ -15,14 +15,18 @@ use crate::index::{Index, Shelf};
 use crate::layout::Layout;
 use crate::log::{self, LogFile};
 use crate::witness::Witness;
-use crate::{Progress, Snapshot, Writer, aside};
+use crate::{Loss, Progress, Repair, Snapshot, Upstream, Writer, aside};
 
-/// A ledger in a directory. Any number of threads and processes may share one.
+/// A ledger in a directory, or mirrored in one. Any number of threads and processes may share one.
 #[derive(Clone)]
 pub struct Store {
     pub(crate) layout: Layout,
     pub(crate) progress: Arc<dyn Progress>,
     pub(crate) shelf: Shelf,
+    /// The disk for what others keep beside the log. A mirror takes less care of its own files.
+    pub(crate) beside: Disk,
+    /// The log that these files mirror, if they are not the log themselves.
+    pub(crate) upstream: Option<Arc<dyn Upstream>>,
 }
 
 /// What [`Store::verify`] found.
@@ -74,9 +78,14 @@ impl Store {
         self.layout.root()
     }
 
-    /// Where changes to this store's files go. Whatever is kept beside the log should use it too.
+    /// Where the log is, for people: the directory, or a database's URL without its password.
+    pub fn location(&self) -> String {
+        self.upstream.as_ref().map_or_else(|| self.dir().display().to_string(), ToString::to_string)
+    }
+
+    /// The disk for whatever is kept beside the log.
     pub fn disk(&self) -> &Disk {
-        &self.layout.disk
+        &self.beside
     }
 
     /// A directory for data that can be recomputed. It may vanish at any time, as on erasure.
@@ -92,6 +101,48 @@ impl Store {
     /// A consistent view, which keeps writers waiting until it is dropped.
     /// It works on a read-only store too.
     pub fn read(&self) -> Result<Snapshot> {
+        self.upstream.as_deref().map_or_else(|| self.read_files(), |log| self.read_mirror(log))
+    }
+
+    /// Takes the write lock and catches up. `fresh` is the strand to start if this copy needs one.
+    pub fn write(&self, fresh: Strand) -> Result<Writer> {
+        self.upstream
+            .as_deref()
+            .map_or_else(|| self.write_files(fresh), |log| self.write_mirror(log))
+    }
+
+    /// Repairs the log, refilling from `donor` where it can. `admit` drafts the loss entries, on
+    /// the strand `fresh`.
+    pub fn repair(
+        &self,
+        donor: Option<&Store>,
+        fresh: Strand,
+        admit: impl FnMut(Loss) -> Result<Draft>,
+    ) -> Result<Repair> {
+        if let Some(mirror) = donor.filter(|donor| donor.upstream.is_some()) {
+            mirror.read()?;
+        }
+        match self.upstream.as_deref() {
+            Some(upstream) => self.repair_upstream(upstream, donor, fresh, admit),
+            None => self.repair_files(donor, fresh, admit),
+        }
+    }
+
+    /// Checks every byte and link of the log, without the index.
+    pub fn verify(&self) -> Result<Verification> {
+        let Some(upstream) = &self.upstream else { return self.verify_files() };
+        Ok(Verification { report: self.audit(&mut *upstream.session()?)?, anchored: true })
+    }
+
+    /// Verifies the log and builds its index anew. Returns the number of entries.
+    pub fn reindex(&self) -> Result<u64> {
+        self.upstream.iter().try_for_each(|log| self.read_mirror(&**log).map(drop))?;
+        let _lock = self.lock()?;
+        self.layout.disk.remove(&self.layout.cache())?;
+        Ok(self.rebuild()?.len())
+    }
+
+    pub(crate) fn read_files(&self) -> Result<Snapshot> {
         let lock = Lock::shared(&self.layout.lock())?;
         if !self.layout.committed().exists()
             && let Some(index) = self.open_index()
@@ -103,14 +154,12 @@ impl Store {
         Ok(self.exclusive()?.0)
     }
 
-    /// Takes the write lock and catches up. `fresh` is the strand to start if this copy needs one.
-    pub fn write(&self, fresh: Strand) -> Result<Writer> {
+    pub(crate) fn write_files(&self, fresh: Strand) -> Result<Writer> {
         let (view, files) = self.exclusive()?;
         Writer::new(view, &files, fresh)
     }
 
-    /// Checks every byte and link of the log, without the index.
-    pub fn verify(&self) -> Result<Verification> {
+    fn verify_files(&self) -> Result<Verification> {
         let mut lock = Lock::shared(&self.layout.lock())?;
         if self.layout.committed().exists() {
             drop(lock);
@@ -123,15 +172,14 @@ impl Store {
         Ok(Verification { report, anchored: witness.is_some() })
     }
 
-    /// Verifies the log and builds its index anew. Returns the number of entries.
-    pub fn reindex(&self) -> Result<u64> {
-        let _lock = self.lock()?;
-        self.layout.disk.remove(&self.layout.cache())?;
-        Ok(self.rebuild()?.len())
-    }
-
     fn at(layout: Layout) -> Self {
-        Self { layout, progress: Arc::new(()), shelf: Shelf::default() }
+        Self {
+            beside: layout.disk.clone(),
+            layout,
+            progress: Arc::new(()),
+            shelf: Shelf::default(),
+            upstream: None,
+        }
     }
 
     /// The exclusive lock, on a log with no commit half applied.
@@ -215,6 +263,6 @@ impl Store {
 
 impl fmt::Debug for Store {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.debug_tuple("Store").field(&self.dir()).finish()
+        f.debug_tuple("Store").field(&self.location()).finish()
     }
 }

@@ -10,16 +10,18 @@ use holo_claims::Event;
 use holo_receipts::{Body, Kind, Merge, Provenance, Record};
 
 use crate::error::{Error, Result};
-use crate::index::Refusal;
+use crate::index::{Indexed, Refusal};
 use crate::layout::is_private;
 use crate::log::{self, LogFile, SEGMENT_BYTES};
 use crate::witness::Witness;
-use crate::{Snapshot, Tag, aside};
+use crate::{Session, Snapshot, Tag, aside};
 
 /// The write lock on a store, and a view that includes what has been added so far.
 ///
 /// Nothing reaches the log until [`commit`](Self::commit); dropping it writes nothing.
 pub struct Writer {
+    /// Holds the upstream lock, if there is an upstream. Dropped first, as others wait for it.
+    session: Option<Box<dyn Session>>,
     pub(crate) view: Snapshot,
     /// This copy's strand, while it alone writes there.
     strand: Option<Strand>,
@@ -46,12 +48,15 @@ pub enum Mended {
     Newline(String),
     /// The entries are durable, but the record of the head lags behind them, for this reason.
     Unwitnessed(String),
+    /// The entries are durable upstream, but the mirror lags behind them, for this reason.
+    Unmirrored(String),
 }
 
 impl Writer {
     pub(crate) fn new(view: Snapshot, files: &[LogFile], fresh: Strand) -> Result<Self> {
         let witness = Witness::read(&view.store.layout).unwrap_or_default();
         let mut writer = Self {
+            session: None,
             view,
             strand: witness.strand,
             fresh,
@@ -63,9 +68,14 @@ impl Writer {
             erased: BTreeSet::new(),
             holds: Vec::new(),
         };
-        writer.store.disk().remove(&writer.store.layout.staging())?;
+        writer.store.layout.disk.remove(&writer.store.layout.staging())?;
         writer.mend(files)?;
         Ok(writer)
+    }
+
+    /// From here on, what is added goes upstream too.
+    pub(crate) fn through(self, session: Box<dyn Session>) -> Self {
+        Self { session: Some(session), ..self }
     }
 
     /// Adds an entry to this copy's strand, linked to the whole head.
@@ -86,6 +96,9 @@ impl Writer {
 
     /// Adds an entry to the private log, which no other copy is ever sent.
     pub fn append_private(&mut self, draft: Draft) -> Result<Event> {
+        if self.session.is_some() {
+            return Err(Error::NoPrivateLog);
+        }
         let head = self.index.head();
         let tip = head.iter().find(|anchor| is_private(&anchor.file));
         let tip = tip.map(|anchor| self.entry(anchor.id)).transpose()?.flatten();
@@ -94,8 +107,11 @@ impl Writer {
     }
 
     /// The name of this copy, which no other copy shares. It lasts from the commit until the store
-    /// is copied, repaired or found forked.
+    /// is copied, repaired or found forked. A database has one name from every host.
     pub fn identity(&mut self) -> Result<Strand> {
+        if let Some(session) = &self.session {
+            return Ok(session.identity());
+        }
         Ok(*self.strand.insert(self.position()?.strand()))
     }
 
@@ -132,6 +148,20 @@ impl Writer {
     pub fn commit(mut self) -> Result<Vec<Mended>> {
         self.check_gaps()?;
         let doomed = self.settle_holds()?;
+        if let Some(mut session) = self.session.take() {
+            doomed.iter().try_for_each(|entry| session.strip(entry))?;
+            session.commit()?;
+            // It is durable now. Whatever the mirror misses, it fetches again.
+            if let Err(error) = self.commit_files(&doomed) {
+                self.mended.push(Mended::Unmirrored(error.to_string()));
+            }
+        } else {
+            self.commit_files(&doomed)?;
+        }
+        Ok(self.mended)
+    }
+
+    fn commit_files(&mut self, doomed: &[Entry]) -> Result<()> {
         self.view.batch.commit()?;
         let head = self.index.head();
         if (&head, self.strand) != (&self.witnessed.0, self.witnessed.1)
@@ -146,9 +176,9 @@ impl Writer {
             self.index.distrust()?;
         }
         if !self.erased.is_empty() {
-            self.purge(&doomed)?;
+            self.purge(doomed)?;
         }
-        Ok(self.mended)
+        Ok(())
     }
 
     fn extend(
@@ -191,6 +221,9 @@ impl Writer {
             None => (self.new_segment(entry)?, 0),
         };
         self.view.batch.push(&name, offset, entry.line())?;
+        if let Some(session) = &mut self.session {
+            session.push(self.view.entries() + 1, entry)?;
+        }
         if header.kind == holo_chain::ERASURE {
             self.erased.extend(&header.refs.roots);
         }
@@ -211,20 +244,28 @@ impl Writer {
         if let Some(next) = self.next {
             return Ok(next);
         }
-        let strand = self.strand.map(|strand| strand.to_string());
-        let segments = self.index.segments().iter();
-        let mut own: Vec<_> = segments.filter(|it| Some(&it.strand) == strand.as_ref()).collect();
-        own.sort_by_key(|segment| segment.first_seq);
-        let linear = own.windows(2).all(|pair| pair[0].seqs().end == pair[1].first_seq);
-        if let (Some(unused), []) = (self.strand, &own[..]) {
-            return Ok(Position::start(unused));
-        }
-        let tip = own.last().filter(|_| linear).map(|last| self.entry(last.last_id));
-        Ok(tip.transpose()?.flatten().map_or(Position::start(self.fresh), |tip| tip.next()))
+        let own = self.session.as_ref().map(|it| self.common_strand(it.identity())).or(self.strand);
+        let Some(strand) = own.filter(|&strand| !self.has_forked(strand)) else {
+            return Ok(Position::start(self.fresh));
+        };
+        let tip = self.segments_of(strand).last().map(|last| self.entry(last.last_id));
+        Ok(tip.transpose()?.flatten().map_or(Position::start(strand), |tip| tip.next()))
+    }
+
+    pub(crate) fn has_forked(&self, strand: Strand) -> bool {
+        self.segments_of(strand).windows(2).any(|pair| pair[0].seqs().end != pair[1].first_seq)
+    }
+
+    fn segments_of(&self, strand: Strand) -> Vec<&Indexed> {
+        let name = strand.to_string();
+        let mut segments: Vec<_> =
+            self.index.segments().iter().filter(|it| it.strand == name).collect();
+        segments.sort_by_key(|segment| segment.first_seq);
+        segments
     }
 
     /// Whatever is missing from the merged entries must be explained by now.
-    fn check_gaps(&self) -> Result<()> {
+    pub(crate) fn check_gaps(&self) -> Result<()> {
         for (id, roots) in &self.bodiless {
             let excuses = roots.iter().copied().map(Tag::Erased).chain([Tag::Lost(*id)]);
             let mut found = excuses.map(|tag| self.index.has(tag));
@@ -298,6 +339,7 @@ impl fmt::Display for Mended {
                 path.display()
             ),
             Self::Unwitnessed(why) => write!(f, "it is written, but head.json lags: {why}"),
+            Self::Unmirrored(why) => write!(f, "it is written, but this host's mirror lags: {why}"),
             Self::Newline(name) => write!(f, "the last line of log/{name} was given its newline"),
         }
     }

@@ -17,12 +17,13 @@ use crate::failure::Failure;
 pub(crate) struct Mcp;
 
 impl Mcp {
-    #[expect(clippy::unused_self, clippy::unnecessary_wraps, reason = "commands all look alike")]
+    #[expect(clippy::unused_self, reason = "commands all look alike")]
     pub(super) fn run(self, context: &Context) -> Outcome {
         let project = std::env::var_os("CLAUDE_PROJECT_DIR")
             .filter(|dir| !dir.is_empty() && !context.dir_was_given);
         let dir = project.map_or_else(|| ".".into(), PathBuf::from);
-        let config = Config { dir, store: context.store.clone(), user_config: config_dir() };
+        let (store, database) = (context.store.clone(), context.database_store()?);
+        let config = Config { dir, store, database, user_config: config_dir() };
         Ok(match holo_mcp::serve(config) {
             Ok(()) => ExitCode::SUCCESS,
             // Reported here, since not even `--json` may put it among the protocol's messages.

@@ -52,7 +52,7 @@ impl Setup {
         let mut store = None;
         if !self.dry_run {
             if !self.remove {
-                store = Some(context.create_ledger()?.dir().display().to_string());
+                store = Some(context.create_ledger()?.store().location());
             }
             plan.apply()?;
         }
@@ -71,6 +71,10 @@ impl Setup {
             (
                 !self.remove && context.store.is_some(),
                 "new entries name this store by its path on this machine; existing ones keep theirs",
+            ),
+            (
+                !self.remove && context.database.is_some(),
+                "no password is written: the client needs PGPASSWORD or a line in ~/.pgpass",
             ),
             (
                 self.local && self.client != Client::ClaudeCode,
@@ -116,6 +120,9 @@ impl Setup {
 /// This workspace and this user.
 pub(super) fn site(context: &Context) -> Result<Site, Failure> {
     let site = Site::new(&workspace(Path::new("."))?, homes());
+    if let Some(database) = &context.database {
+        return Ok(site.with_store(database.public_url().into()));
+    }
     let Some(store) = &context.store else { return Ok(site) };
     Ok(site.with_store(path::absolute(store).map_err(|error| Failure::unreadable(store, &error))?))
 }

@@ -52,7 +52,7 @@ pub(crate) struct Repair {
 impl Init {
     pub(super) fn run(self, context: &Context) -> Outcome {
         let created = context.ledger().is_err();
-        let store = context.create_ledger()?.dir().display().to_string();
+        let store = context.create_ledger()?.store().location();
         context.reply(&json!({"store": store, "created": created}), |_| {
             let verb = if created { "created" } else { "there already is" };
             format!("{verb} a store in {}\n", line(&store))

@@ -1,0 +1,56 @@
+//! The files that mirror an upstream log.
+//!
+//! They are a cache, so nobody waits for them to reach the disk. Only a restart of the machine can
+//! lose what was written, and after one the mirror is verified before it is believed.
+
+use std::path::Path;
+use std::sync::Arc;
+use std::{fs, io};
+
+use holo_disk::{Device, Disk, Lock, Op};
+
+use super::Upstream;
+use crate::Store;
+use crate::error::Result;
+use crate::witness::Witness;
+
+/// A device that leaves flushing to the system.
+struct Unhurried;
+
+impl Store {
+    /// The store whose log is `upstream`, mirrored in `dir`. Nothing is fetched until it is used.
+    pub fn mirror(upstream: Arc<dyn Upstream>, dir: &Path) -> Result<Self> {
+        let boot = fs::read("/proc/sys/kernel/random/boot_id").ok();
+        // Where a restart cannot be told, the mirror is synced like any store.
+        let disk = boot.as_ref().map_or_else(Disk::default, |_| Disk::on(Arc::new(Unhurried)));
+        let store = Self::create_on(disk, dir)?;
+        let store = Self { upstream: Some(upstream), beside: Disk::default(), ..store };
+        let mark = store.layout.boot();
+        if let Some(boot) = boot.filter(|boot| fs::read(&mark).ok().as_ref() != Some(boot)) {
+            let _lock = Lock::exclusive(&store.layout.lock())?;
+            store.layout.disk.remove(&store.layout.index())?;
+            store.layout.disk.remove(&store.layout.cache())?;
+            store.layout.disk.replace(&mark, |_| boot)?;
+        }
+        Ok(store)
+    }
+
+    /// Empties the mirror. If this is cut short it is damaged, and is emptied again.
+    pub(super) fn forget(&self) -> Result<()> {
+        let (layout, _lock) = (&self.layout, Lock::exclusive(&self.layout.lock())?);
+        for path in [layout.index(), layout.committed(), layout.log(), layout.cache()] {
+            layout.disk.remove(&path)?;
+        }
+        layout.disk.create_dir(&layout.log())?;
+        Witness::write(layout, &[], None)
+    }
+}
+
+impl Device for Unhurried {
+    fn apply(&self, op: Op<'_>) -> io::Result<()> {
+        match op {
+            Op::Sync(_) | Op::SyncAll(_) | Op::SyncDir(_) => Ok(()),
+            _ => op.perform(),
+        }
+    }
+}

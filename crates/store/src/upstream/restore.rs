@@ -1,0 +1,88 @@
+//! Repairs an upstream log: lays it out as files, repairs those, and puts them back in one commit.
+
+use std::ops::ControlFlow;
+
+use holo_chain::{Draft, Strand};
+use holo_disk::{Lock, Op};
+
+use super::audit::Runs;
+use super::{Session, Upstream, walk};
+use crate::batch::Batch;
+use crate::error::Result;
+use crate::witness::Witness;
+use crate::{Loss, Repair, Snapshot, Store, Tag, aside};
+
+impl Store {
+    /// Refills from this host's mirror as well as from `donor`.
+    pub(crate) fn repair_upstream(
+        &self,
+        upstream: &dyn Upstream,
+        donor: Option<&Store>,
+        fresh: Strand,
+        admit: impl FnMut(Loss) -> Result<Draft>,
+    ) -> Result<Repair> {
+        let (mut session, bench) = (upstream.session()?, self.layout.workbench());
+        let lock = Lock::exclusive(&self.layout.lock())?;
+        session.lock(u64::MAX)?;
+        let (report, mut repair) = (self.audit(&mut *session)?, Repair::default());
+        if !report.is_ok() || (donor.is_some() && !report.lost.is_empty()) {
+            self.layout.disk.remove(&bench)?;
+            let (copy, spares) = (self.lay_out(&mut *session)?, self.gather_spares(donor)?);
+            let done = copy.repair_files(Some(&spares), fresh, admit)?;
+            repair = Repair { problems: report.problems, set_aside: Vec::new(), ..done };
+            for path in &done.set_aside {
+                repair.set_aside.push(aside::keep(&self.layout, "rows", &holo_disk::read(path)?)?);
+            }
+            session.clear()?;
+            copy.read()?.push_all(&mut *session)?;
+        }
+        session.commit()?;
+        self.layout.disk.remove(&bench)?;
+        drop(lock);
+        if repair.refilled > 0 || !repair.problems.is_empty() {
+            self.forget()?;
+        }
+        self.follow(&mut *upstream.session()?)?;
+        Ok(repair)
+    }
+
+    /// The rows as they are, in a store that expects what this mirror has seen.
+    fn lay_out(&self, session: &mut dyn Session) -> Result<Store> {
+        let copy =
+            Store::create_on(self.layout.disk.clone(), &self.layout.workbench().join("copy"))?;
+        let (mut batch, mut runs) = (Batch::new(copy.layout.clone()), Runs::default());
+        let page = session.rows(0)?;
+        walk(session, page, |row| {
+            batch.push(&format!("run-{:010}.jsonl", runs.place(&row.line)), 0, &row.line)
+        })?;
+        batch.commit()?;
+        Witness::write(&copy.layout, &self.anchors(), None)?;
+        Ok(copy)
+    }
+
+    fn gather_spares(&self, donor: Option<&Store>) -> Result<Store> {
+        let spares =
+            Store::create_on(self.layout.disk.clone(), &self.layout.workbench().join("spares"))?;
+        let offered = donor.map(Store::files).transpose()?.unwrap_or_default();
+        for (number, file) in offered.iter().chain(&self.files()?).enumerate() {
+            let name = format!("spare-{number:010}.jsonl");
+            self.layout.disk.apply(Op::Copy(&file.path, &spares.layout.segment(&name)))?;
+        }
+        Ok(spares)
+    }
+}
+
+impl Snapshot {
+    /// Pushes every entry, each after those it links to.
+    fn push_all(&self, session: &mut dyn Session) -> Result<()> {
+        let mut ids = Vec::new();
+        self.index.scan(Tag::Any, i64::MAX, |row| {
+            ids.push(row.id);
+            ControlFlow::Continue(())
+        })?;
+        for (number, id) in (1..).zip(ids.into_iter().rev()) {
+            self.entry(id)?.iter().try_for_each(|entry| session.push(number, entry))?;
+        }
+        Ok(())
+    }
+}

@@ -60,7 +60,7 @@ pub(crate) fn run(holo: &Path, entries: usize) -> Result<()> {
 }
 
 /// Twelve words, drawn so that a few are frequent and most are rare, and one that is unique.
-fn text(n: usize) -> String {
+pub(crate) fn text(n: usize) -> String {
     const SYLLABLES: [&str; 16] = [
         "ba", "den", "fi", "gor", "ha", "jun", "ka", "lem", "mo", "nar", "pi", "rus", "so", "tal",
         "vu", "zed",

@@ -4,6 +4,7 @@
 mod budget;
 mod ledger;
 mod measure;
+mod postgres;
 mod repository;
 mod resume;
 mod sync;
@@ -35,6 +36,8 @@ enum Group {
     Switch,
     /// Syncing ten new entries at 1,000 and 1,000,000
     Sync,
+    /// Sixteen writers on a PostgreSQL server, which must be installed
+    Postgres,
     /// Items through the seven decisions
     Budget,
 }
@@ -55,6 +58,9 @@ fn main() -> Result<()> {
     }
     if wanted(Group::Sync) {
         sync::run(&holo, 1_000_000 / shrink)?;
+    }
+    if wanted(Group::Postgres) {
+        postgres::run(250 / shrink.min(250))?;
     }
     if wanted(Group::Budget) {
         budget::run(1_000_000 / shrink)?;

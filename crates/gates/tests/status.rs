@@ -31,8 +31,15 @@ impl Story {
         let id = EntryId(Digest::of(&depth.to_le_bytes()));
         let kind = Some(record.kind());
         let content = Content::Known(Body::new(Provenance::default(), record, [0; 16]));
-        self.0.push(Event { id, depth, kind, written: Timestamp::UNIX_EPOCH, refs, content });
+        self.0.push(Event {
+            id,
+            depth,
             private: false,
+            kind,
+            written: Timestamp::UNIX_EPOCH,
+            refs,
+            content,
+        });
         id
     }
 

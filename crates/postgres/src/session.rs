@@ -72,7 +72,7 @@ impl Transaction {
     /// Finds out how a commit that got no answer ended, and makes it again if nothing came between.
     fn recover(&self, lost: &Failure) -> Result<Link, Error> {
         let undone = || self.database.unavailable(&format_args!("the connection was lost: {lost}"));
-        let (Some(&first), Some(last)) = (self.pending.numbers.first(), self.pending.last_entry())
+        let (Some(&first), Some(entry)) = (self.pending.numbers.first(), self.pending.last_entry())
         else {
             return Err(undone());
         };
@@ -97,7 +97,7 @@ impl Transaction {
                 }
             }
             if Instant::now() > deadline {
-                let (database, id) = (&self.database, last.id());
+                let (database, id) = (&self.database, entry.id());
                 return Err(Error::InDoubt(format!(
                     "{database} went away during the commit ({lost}), so entry {id:.12} may or may not be written"
                 )));

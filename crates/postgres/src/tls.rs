@@ -79,6 +79,7 @@ impl Tls {
             let system = || rustls_native_certs::load_native_certs().certs;
             roots.add_parsable_certificates(named.unwrap_or_else(system));
         }
+        #[expect(deprecated, reason = "it lacks post-quantum key exchange, but builds in seconds")]
         let provider = crypto::ring::default_provider();
         let algorithms = provider.signature_verification_algorithms;
         let config = ClientConfig::builder_with_provider(Arc::new(provider))

@@ -69,13 +69,11 @@ impl Snapshot {
 
     /// The shared entries that no shared entry links to, in ascending order.
     pub fn head(&self) -> Vec<EntryId> {
-        match &self.horizon {
-            Some(horizon) => vec![horizon.at.id],
-            None => {
-                let shared = self.index.head().into_iter().filter(|it| !is_private(&it.file));
-                shared.map(|anchor| anchor.id).collect()
-            }
+        if let Some(horizon) = &self.horizon {
+            return vec![horizon.at.id];
         }
+        let shared = self.index.head().into_iter().filter(|it| !is_private(&it.file));
+        shared.map(|anchor| anchor.id).collect()
     }
 
     /// How many entries the whole log holds.

@@ -6,6 +6,7 @@ mod context;
 mod failure;
 mod grounds;
 mod input;
+mod model;
 mod progress;
 mod render;
 mod signing;

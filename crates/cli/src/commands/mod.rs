@@ -11,6 +11,7 @@ mod hook;
 mod import;
 mod key;
 mod mcp;
+mod observe;
 mod permit;
 mod proposal;
 mod question;
@@ -67,7 +68,7 @@ commands! {
         key::Key, trust::Trust, permit::Permit, guard::Guard, run::Run, proposal::Proposal,
         seal::Seal;
     "Observe":
-        episode::Episode, receipt::Receipt, budget::Budget;
+        episode::Episode, receipt::Receipt, observe::Observe, budget::Budget;
     "The store":
         sync::Sync, upkeep::Verify, upkeep::Health, doctor::Doctor, upkeep::Index, upkeep::Repair;
 }

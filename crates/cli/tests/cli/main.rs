@@ -15,6 +15,7 @@ mod erasure;
 mod guards;
 mod handoff;
 mod import;
+mod observe;
 mod packet;
 mod permits;
 mod places;

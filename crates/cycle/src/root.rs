@@ -1,0 +1,230 @@
+//! The scheduler, which is only the root's own cycle: no queue or loop stands behind it.
+
+use serde::de::IgnoredAny;
+use serde::{Deserialize, Serialize};
+
+use crate::policy::Allowance;
+use crate::{
+    Accept, Child, Code, Cycle, CycleId, DebtState, Fields, Fit, Halt, Integrate, MAX_PAGE, Offer,
+    Refusal, Run, Stop, Type,
+};
+
+/// The most candidates of one kind that a root cycle considers.
+const CANDIDATES: usize = 256;
+
+/// A source of work for the root.
+pub trait ChildKind {
+    /// The [`kind`](Cycle::kind) of its children.
+    const NAME: &'static str;
+
+    /// One piece of that work.
+    type Child: Cycle;
+
+    /// Up to `limit` candidates, the most pressing first. It is asked even when the policy allows
+    /// none, so that the root can report them; it must only look.
+    fn find(&mut self, lease: &Fit, limit: usize) -> Result<Vec<Self::Child>, Halt>;
+
+    /// Takes the output of a child of this root cycle into the root's own state.
+    #[allow(unused_variables, reason = "the names document the default")]
+    fn fold(
+        &mut self,
+        lease: &mut Integrate,
+        output: <Self::Child as Cycle>::Output,
+    ) -> Result<(), Halt> {
+        Ok(())
+    }
+}
+
+/// One root cycle: spawns what the policy allows, then folds back every completed cycle.
+#[derive(Default)]
+pub struct Root<'k> {
+    kinds: Vec<Box<dyn Source + 'k>>,
+    proposal: Proposal,
+    selections: Vec<Selection>,
+}
+
+/// What a root cycle did.
+#[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Enacted {
+    /// One for each kind, in the order they ran.
+    pub kinds: Vec<Selection>,
+}
+
+/// What became of the candidates of one kind.
+#[derive(Debug, Clone, Default, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Selection {
+    /// How many completed.
+    pub completed: usize,
+    /// Why some were not spawned.
+    pub excluded: Option<Code>,
+    /// How many there were.
+    pub found: usize,
+    /// The kind.
+    pub kind: String,
+    /// How many were spawned.
+    pub spawned: usize,
+}
+
+#[derive(Default, Deserialize)]
+#[serde(default)]
+struct Proposal {
+    kinds: Option<Vec<String>>,
+    limit: Option<usize>,
+    settle: bool,
+}
+
+impl<'k> Root<'k> {
+    /// A root cycle with no kinds of child. It still folds back what has completed.
+    pub fn new() -> Self {
+        Self::default()
+    }
+
+    /// Adds a kind. Kinds run in the order added, so a later child sees what an earlier one shared.
+    pub fn with<K: ChildKind + 'k>(mut self, kind: K) -> Self {
+        self.kinds.push(Box::new(Slot { kind, found: Vec::new(), completed: Vec::new() }));
+        self
+    }
+
+    /// Also folds back halted cycles, which otherwise stay in view as open debts.
+    pub fn settling(mut self) -> Self {
+        self.proposal.settle = true;
+        self
+    }
+
+    /// Narrows it to an outside proposal: `{"kinds"?: [NAME], "settle"?: BOOL}`.
+    pub fn proposed(self, json: &str) -> Result<Self, Refusal> {
+        let fields = Fields::new().optional("kinds", Type::Texts, "");
+        self.narrowed(fields.optional("settle", Type::Flag, "").parse(json)?)
+    }
+
+    /// Narrows it to an outside proposal for one child cycle: `{"kind": NAME}`.
+    pub fn proposed_cycle(self, json: &str) -> Result<Self, Refusal> {
+        #[derive(Deserialize)]
+        struct One {
+            kind: String,
+        }
+        let One { kind } = Fields::new().required("kind", Type::Text, "").parse(json)?;
+        self.narrowed(Proposal { kinds: Some(vec![kind]), limit: Some(1), settle: false })
+    }
+
+    fn narrowed(mut self, proposal: Proposal) -> Result<Self, Refusal> {
+        if let Some(names) = &proposal.kinds {
+            let is_known = |name: &String| self.kinds.iter().any(|kind| kind.name() == name);
+            if let Some(name) = names.iter().find(|name| !is_known(name)) {
+                return Err(Code::UnknownKind.because(format!("no kind is called {name:?}")));
+            }
+            self.kinds.retain(|kind| names.iter().any(|name| name == kind.name()));
+        }
+        Ok(Self { proposal, ..self })
+    }
+}
+
+impl Cycle for Root<'_> {
+    type Output = Enacted;
+
+    fn kind(&self) -> &'static str {
+        "root"
+    }
+
+    fn fit(&mut self, lease: &Fit) -> Result<(), Stop> {
+        self.selections.clear();
+        for kind in &mut self.kinds {
+            let found = kind.find(lease, self.proposal.limit.unwrap_or(CANDIDATES))?;
+            self.selections.push(Selection { found, kind: kind.name().into(), ..Default::default() });
+        }
+        Ok(())
+    }
+
+    fn offer(&mut self, lease: &mut Offer) -> Result<(), Stop> {
+        Ok(lease.emit("candidates", lease.digest(&self.selections)?)?)
+    }
+
+    fn accept(&mut self, lease: &mut Accept) -> Result<(), Stop> {
+        let mut left = Allowance(lease.allowance().cloned());
+        for (kind, selection) in self.kinds.iter_mut().zip(&mut self.selections) {
+            let mut spend = || left.spend_on_child(kind.name()).err();
+            let refused = (0..selection.found).find_map(|index| Some((index, spend()?)));
+            if let Some((allowed, refusal)) = refused {
+                selection.excluded = Some(refusal.code);
+                kind.keep(allowed);
+            }
+        }
+        Ok(lease.emit("policy", lease.digest(&lease.allowance())?)?)
+    }
+
+    fn run(&mut self, lease: &mut Run) -> Result<Enacted, Halt> {
+        for (kind, selection) in self.kinds.iter_mut().zip(&mut self.selections) {
+            kind.spawn(lease, selection);
+        }
+        Ok(Enacted { kinds: self.selections.clone() })
+    }
+
+    fn integrate(&mut self, lease: &mut Integrate, _: &Enacted) -> Result<(), Halt> {
+        let view = lease.kernel.view();
+        let mut owed = view.open(DebtState::Completed, None, MAX_PAGE)?;
+        if self.proposal.settle {
+            owed.extend(view.open(DebtState::Halted, None, MAX_PAGE)?);
+        }
+        // Oldest first, so that the last output of each kind is the newest.
+        owed.retain(|debt| debt.parent != Some(lease.cycle()) || debt.state == DebtState::Halted);
+        owed.sort_by_key(|debt| debt.cycle);
+        for debt in owed {
+            lease.fold::<IgnoredAny>(debt.cycle)?;
+        }
+        self.kinds.iter_mut().try_for_each(|kind| kind.fold(lease))
+    }
+}
+
+/// A kind with its types erased.
+trait Source {
+    fn name(&self) -> &'static str;
+    fn find(&mut self, lease: &Fit, limit: usize) -> Result<usize, Halt>;
+    fn keep(&mut self, count: usize);
+    fn spawn(&mut self, lease: &mut Run, selection: &mut Selection);
+    fn fold(&mut self, lease: &mut Integrate) -> Result<(), Halt>;
+}
+
+struct Slot<K: ChildKind> {
+    kind: K,
+    found: Vec<K::Child>,
+    completed: Vec<CycleId>,
+}
+
+impl<K: ChildKind> Source for Slot<K> {
+    fn name(&self) -> &'static str {
+        K::NAME
+    }
+
+    fn find(&mut self, lease: &Fit, limit: usize) -> Result<usize, Halt> {
+        self.completed.clear();
+        self.found = self.kind.find(lease, limit)?;
+        self.keep(limit);
+        Ok(self.found.len())
+    }
+
+    fn keep(&mut self, count: usize) {
+        self.found.truncate(count);
+    }
+
+    fn spawn(&mut self, lease: &mut Run, selection: &mut Selection) {
+        for child in self.found.drain(..) {
+            let child = lease.spawn(child);
+            selection.spawned += usize::from(child.is_ok());
+            match child {
+                Ok(Child::Published(cycle, _)) => self.completed.push(cycle),
+                Ok(Child::Refused | Child::Halted) => {}
+                Err(refusal) => selection.excluded = Some(refusal.code),
+            }
+        }
+        selection.completed = self.completed.len();
+    }
+
+    fn fold(&mut self, lease: &mut Integrate) -> Result<(), Halt> {
+        for cycle in self.completed.drain(..) {
+            if let Some(output) = lease.fold(cycle)? {
+                self.kind.fold(lease, output)?;
+            }
+        }
+        Ok(())
+    }
+}

@@ -1,0 +1,129 @@
+//! Where the engine keeps things: a path-keyed tree with bounded reads, beside a chain of events.
+
+use std::cell::Cell;
+use std::collections::BTreeMap;
+use std::ops::Bound;
+
+use serde::{Deserialize, Serialize};
+use serde_json::Value;
+
+use crate::{Event, StoreError};
+
+/// Reads by key or by page. There is no scan, offset or count, so no read grows with history.
+pub trait State {
+    /// The value at `key`.
+    fn get(&self, key: &str) -> Option<Value>;
+
+    /// Up to `limit` rows whose keys start with `prefix` and sort after `after`, in key order.
+    fn page(&self, prefix: &str, after: &str, limit: usize) -> Vec<(String, Value)>;
+}
+
+/// State that one engine writes.
+pub trait Store: State + 'static {
+    /// Appends the events and applies the writes: all of them, or none.
+    fn commit(&mut self, transaction: Transaction) -> Result<(), StoreError>;
+}
+
+/// Events and writes that exist together or not at all.
+#[derive(Debug, Default)]
+#[non_exhaustive]
+pub struct Transaction {
+    /// What to append to the chain.
+    pub events: Vec<Event>,
+    /// New values by key; `None` removes one.
+    pub writes: BTreeMap<String, Option<Value>>,
+    /// Whether a cycle is still under way after it.
+    pub mid_cycle: bool,
+}
+
+/// The live state, held in memory.
+#[derive(Debug, Clone, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(transparent)]
+pub struct Tree(BTreeMap<String, Value>);
+
+/// A store that forgets when dropped, and counts what is asked of it.
+#[derive(Debug, Clone, Default)]
+pub struct Memory {
+    /// The state.
+    pub tree: Tree,
+    /// Every event so far.
+    pub chain: Vec<Event>,
+    counts: Cell<Counts>,
+}
+
+/// Operations on a [`Memory`].
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Serialize)]
+pub struct Counts {
+    /// Transactions.
+    pub commits: usize,
+    /// Events appended.
+    pub events: usize,
+    /// Look-ups and pages.
+    pub reads: usize,
+    /// Rows that those returned.
+    pub rows: usize,
+    /// Keys set or removed.
+    pub writes: usize,
+}
+
+impl Tree {
+    /// Applies the writes of a [`Transaction`].
+    pub fn apply(&mut self, writes: impl IntoIterator<Item = (String, Option<Value>)>) {
+        for (key, value) in writes {
+            match value {
+                Some(value) => self.0.insert(key, value),
+                None => self.0.remove(&key),
+            };
+        }
+    }
+}
+
+impl State for Tree {
+    fn get(&self, key: &str) -> Option<Value> {
+        self.0.get(key).cloned()
+    }
+
+    fn page(&self, prefix: &str, after: &str, limit: usize) -> Vec<(String, Value)> {
+        let start = if after < prefix { Bound::Included(prefix) } else { Bound::Excluded(after) };
+        let rows = self.0.range::<str, _>((start, Bound::Unbounded));
+        let rows = rows.take_while(|(key, _)| key.starts_with(prefix)).take(limit);
+        rows.map(|(key, value)| (key.clone(), value.clone())).collect()
+    }
+}
+
+impl Memory {
+    /// The operations since this was last called.
+    pub fn take_counts(&self) -> Counts {
+        self.counts.take()
+    }
+
+    fn count_read(&self, rows: usize) {
+        self.counts.update(|it| Counts { reads: it.reads + 1, rows: it.rows + rows, ..it });
+    }
+}
+
+impl State for Memory {
+    fn get(&self, key: &str) -> Option<Value> {
+        let value = self.tree.get(key);
+        self.count_read(value.iter().len());
+        value
+    }
+
+    fn page(&self, prefix: &str, after: &str, limit: usize) -> Vec<(String, Value)> {
+        let rows = self.tree.page(prefix, after, limit);
+        self.count_read(rows.len());
+        rows
+    }
+}
+
+impl Store for Memory {
+    fn commit(&mut self, transaction: Transaction) -> Result<(), StoreError> {
+        let counts = self.counts.get_mut();
+        counts.commits += 1;
+        counts.events += transaction.events.len();
+        counts.writes += transaction.writes.len();
+        self.chain.extend(transaction.events);
+        self.tree.apply(transaction.writes);
+        Ok(())
+    }
+}

@@ -75,7 +75,12 @@ impl Catalog {
     }
 
     /// Adds a tool that [`World::act`](crate::World::act) answers, in place of any of that name.
-    pub fn with(mut self, name: &'static str, description: &'static str, arguments: Fields) -> Self {
+    pub fn with(
+        mut self,
+        name: &'static str,
+        description: &'static str,
+        arguments: Fields,
+    ) -> Self {
         self.0.retain(|tool| tool.name != name);
         self.0.push(Tool { name, description, arguments, is_door: false });
         self
@@ -88,9 +93,7 @@ impl Catalog {
 
     /// Its entries in the `tools` form that chat endpoints take.
     pub fn schemas(&self) -> Vec<Value> {
-        let function = |Tool { name, description, arguments, .. }: &Tool| {
-            json!({"description": description, "name": name, "parameters": arguments.schema()})
-        };
+        let function = |Tool { name, description, arguments, .. }: &Tool| json!({"description": description, "name": name, "parameters": arguments.schema()});
         self.0.iter().map(|tool| json!({"function": function(tool), "type": "function"})).collect()
     }
 

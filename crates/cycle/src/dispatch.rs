@@ -4,6 +4,7 @@ use std::collections::BTreeMap;
 
 use holo_chain::EntryId;
 use holo_identity::Digest;
+use holo_permits::{Action, Authorization};
 use serde_json::{Value, json};
 
 use crate::books::key;
@@ -23,9 +24,9 @@ pub trait World {
         Ok(())
     }
 
-    /// Spends a permit for exactly `target`, and returns the permit's digest.
-    fn redeem(&mut self, call: &Call, target: Digest) -> Result<Digest, Stop> {
-        Err(Code::NoPermit.because(format!("{} needs a permit for {target}", call.name())).into())
+    /// Spends a permit for exactly this action and target.
+    fn redeem(&mut self, action: Action, target: Digest) -> Result<Authorization, Stop> {
+        Err(Code::NoPermit.because(format!("this needs a permit to {action} {target}")).into())
     }
 
     /// Carries out an arbitration, an adoption or a tool call. `key` identifies this attempt.
@@ -131,7 +132,9 @@ impl Cycle for Door<'_> {
             _ => {}
         }
         if self.table.len() > ROWS || json!(self.table).to_string().len() > MAX_BYTES {
-            return Err(Code::TooLarge.because(format!("a table holds {ROWS} rows or 1 MiB")).into());
+            return Err(Code::TooLarge
+                .because(format!("a table holds {ROWS} rows or 1 MiB"))
+                .into());
         }
         self.world.admit(&self.call)
     }
@@ -141,10 +144,12 @@ impl Cycle for Door<'_> {
     }
 
     fn accept(&mut self, lease: &mut Accept) -> Result<(), Stop> {
-        if let Some(target) = self.call.target() {
-            lease.emit("permit", self.world.redeem(&self.call, target)?)?;
+        let Some((action, target)) = self.call.permit() else { return Ok(()) };
+        let granted = self.world.redeem(action, target)?;
+        if (granted.action(), granted.target()) != (action, target) {
+            return Err(Code::NoPermit.because("the permit is for something else").into());
         }
-        Ok(())
+        Ok(lease.emit("permit", granted.permit())?)
     }
 
     fn run(&mut self, lease: &mut Run) -> Result<Ruling, Halt> {
@@ -163,7 +168,9 @@ impl Cycle for Door<'_> {
         match &self.call {
             Call::Arbitration(_) => record(lease, key::RULINGS, *ruling),
             Call::Adoption(_) => record(lease, key::ADOPTIONS, *ruling),
-            Call::StandingPolicy { policy: Some(policy) } => lease.merge(key::POLICY.into(), policy),
+            Call::StandingPolicy { policy: Some(policy) } => {
+                lease.merge(key::POLICY.into(), policy)
+            }
             Call::StandingPolicy { policy: None } => {
                 lease.remove(key::POLICY.into());
                 Ok(())

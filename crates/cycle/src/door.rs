@@ -2,6 +2,7 @@
 
 use holo_chain::EntryId;
 use holo_identity::Digest;
+use holo_permits::Action;
 use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
@@ -89,10 +90,14 @@ impl Call {
         }
     }
 
-    /// The exact target that a permit for this call must name, if it needs one.
-    pub fn target(&self) -> Option<Digest> {
-        matches!(self, Self::StandingPolicy { .. } | Self::ReasoningMutation { .. })
-            .then(|| digest("holo/cycle/door", self))
+    /// The action and exact target that a permit for this call must name, if it needs one.
+    pub fn permit(&self) -> Option<(Action, Digest)> {
+        let action = match self {
+            Self::StandingPolicy { .. } => Action::SetPolicy,
+            Self::ReasoningMutation { .. } => Action::SetInstructions,
+            _ => return None,
+        };
+        Some((action, digest("holo/cycle/door", self)))
     }
 }
 

@@ -9,8 +9,8 @@ use crate::books::{Books, key};
 use crate::kernel::Kernel;
 use crate::policy::Allowance;
 use crate::{
-    Continuity, Cycle, DebtState, Debts, Error, Event, MAX_PAGE, Memory, Ran, Receipt, State,
-    Store, Transaction, View,
+    Continuity, Cycle, DebtState, Debts, Error, Event, MAX_PAGE, Memory, Policy, Ran, Receipt,
+    State, Store, Transaction, View,
 };
 
 /// The single writer of a [`Store`].
@@ -114,6 +114,13 @@ impl Engine<Memory> {
     #[expect(clippy::missing_panics_doc, reason = "it cannot")]
     pub fn in_memory() -> Self {
         Self::boot(Memory::default(), Boot::Fresh, [0; 16]).expect("empty memory takes any commit")
+    }
+
+    /// The same, as if `policy` had been set through its door.
+    pub fn in_memory_under(policy: &Policy) -> Self {
+        let mut engine = Self::in_memory();
+        engine.kernel.store.tree.apply([(key::POLICY.into(), Some(serde_json::json!(policy)))]);
+        engine
     }
 }
 

@@ -49,4 +49,8 @@ macro_rules! escape {
 escape!(ValueIsKept, "", "self.0 = Box::new(lease.cycle())");
 escape!(LeaseIsKept, "compile_fail", "self.0 = Box::new(&*lease)");
 escape!(ValueGoesToChild, "", "let child = Holder(Box::new(lease.cycle())); lease.spawn(child)?");
-escape!(LeaseGoesToChild, "compile_fail", "let child = Holder(Box::new(&*lease)); lease.spawn(child)?");
+escape!(
+    LeaseGoesToChild,
+    "compile_fail",
+    "let child = Holder(Box::new(&*lease)); lease.spawn(child)?"
+);

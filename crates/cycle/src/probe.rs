@@ -5,8 +5,8 @@ use serde_json::{Value, json};
 
 use crate::books::key;
 use crate::{
-    Boot, Catalog, Child, Code, Cycle, Debt, DebtState, Debts, Engine, Event, Halt, Integrate,
-    MAX_PAGE, Memory, Policy, Root, Run, State, World,
+    Boot, Catalog, Child, Code, Cycle, CycleId, Debt, DebtState, Debts, Engine, Event, Halt,
+    Integrate, MAX_PAGE, Memory, Policy, Root, Run, State, World,
 };
 
 /// One verdict of the [`probe`].
@@ -148,7 +148,7 @@ fn boot(engine: Engine<Memory>) -> Result<bool, Halt> {
 }
 
 /// Folds back any backlog, and returns the one root cycle that is then left.
-fn come_to_rest(engine: &mut Engine<Memory>) -> Result<crate::CycleId, Halt> {
+fn come_to_rest(engine: &mut Engine<Memory>) -> Result<CycleId, Halt> {
     let backlog = rows(engine.store(), &key::debts(DebtState::Completed)).count();
     for _ in 0..backlog / (MAX_PAGE - 1) {
         engine.run(&mut Root::new())?;

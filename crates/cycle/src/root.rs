@@ -130,7 +130,11 @@ impl Cycle for Root<'_> {
         self.selections.clear();
         for kind in &mut self.kinds {
             let found = kind.find(lease, self.proposal.limit.unwrap_or(CANDIDATES))?;
-            self.selections.push(Selection { found, kind: kind.name().into(), ..Default::default() });
+            self.selections.push(Selection {
+                found,
+                kind: kind.name().into(),
+                ..Default::default()
+            });
         }
         Ok(())
     }
@@ -165,7 +169,7 @@ impl Cycle for Root<'_> {
         if self.proposal.settle {
             owed.extend(view.open(DebtState::Halted, None, MAX_PAGE)?);
         }
-        // Oldest first, so that the last output of each kind is the newest.
+        // This cycle's own children are folded below, each by its kind.
         owed.retain(|debt| debt.parent != Some(lease.cycle()) || debt.state == DebtState::Halted);
         owed.sort_by_key(|debt| debt.cycle);
         for debt in owed {

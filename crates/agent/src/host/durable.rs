@@ -1,0 +1,64 @@
+//! The engine's store: live state in memory, made durable by journal and checkpoint.
+
+use std::sync::Arc;
+
+use holo_cycle::{State, Store, StoreError, Transaction, Tree};
+use holo_disk::Lock;
+use serde_json::Value;
+
+use super::journal::Journal;
+use super::{Error, Home, snapshot};
+
+/// When work is made durable. Either way, it is when the engine returns it.
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq)]
+pub enum Durability {
+    /// Before Run, after Publish, and at the end of every cycle. A kill leaves the cycles it
+    /// struck on record as halted, and loses nothing that was published.
+    #[default]
+    Phases,
+    /// At the end of each top-level cycle. A kill leaves no trace of the cycle it struck, so
+    /// running that again gives what an unbroken run would have.
+    Turns,
+}
+
+/// The store of an open [`Engine`](super::Engine). It holds the writer's lock.
+pub struct Durable {
+    home: Home,
+    tree: Tree,
+    journal: Journal,
+    _lock: Lock,
+}
+
+impl Durable {
+    pub(super) fn new(home: Home, lock: Lock, tree: Tree, journal: Journal) -> Self {
+        Self { home, tree, journal, _lock: lock }
+    }
+
+    fn save(&mut self, transaction: Transaction) -> Result<(), Error> {
+        for event in transaction.events {
+            self.journal.push(event, (self.home.clock)())?;
+        }
+        self.tree.apply(transaction.writes);
+        if !transaction.mid_cycle || self.home.durability == Durability::Phases {
+            let tip = self.journal.flush(&self.home)?;
+            self.home.checkpoints().commit(&snapshot::encode(&self.home, &self.tree, tip)?)?;
+        }
+        Ok(())
+    }
+}
+
+impl State for Durable {
+    fn get(&self, key: &str) -> Option<Value> {
+        self.tree.get(key)
+    }
+
+    fn page(&self, prefix: &str, after: &str, limit: usize) -> Vec<(String, Value)> {
+        self.tree.page(prefix, after, limit)
+    }
+}
+
+impl Store for Durable {
+    fn commit(&mut self, transaction: Transaction) -> Result<(), StoreError> {
+        Ok(self.save(transaction).map_err(Arc::new)?)
+    }
+}

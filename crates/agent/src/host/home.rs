@@ -1,0 +1,139 @@
+//! Where one engine lives, and the two ways in: as its writer, or to look.
+
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+
+use holo_checkpoint::Checkpoints;
+use holo_cycle::{Boot, Tree};
+use holo_disk::{Disk, Lock};
+use jiff::Timestamp;
+
+use super::journal::Journal;
+use super::{Durability, Durable, Engine, Error, Snapshot};
+
+const ENGINES: &str = "agent";
+
+/// The place of one named engine, with the disk, clock and seed that it is to use.
+#[derive(Clone)]
+pub struct Home {
+    name: String,
+    dir: PathBuf,
+    seed: Option<[u8; 16]>,
+    pub(super) disk: Disk,
+    pub(super) clock: Arc<dyn Fn() -> Timestamp + Send + Sync>,
+    pub(super) durability: Durability,
+    pub(super) segment_bytes: usize,
+}
+
+impl Home {
+    /// The engine called `name` in the store at `store`. Engines of different names share nothing.
+    pub fn new(store: &Path, name: &str) -> Result<Self, Error> {
+        let is_plain = |byte| matches!(byte, b'a'..=b'z' | b'0'..=b'9' | b'-' | b'_');
+        if !(1..=64).contains(&name.len()) || !name.bytes().all(is_plain) {
+            return Err(Error::BadName(name.into()));
+        }
+        Ok(Self {
+            name: name.into(),
+            dir: store.join(ENGINES).join(name),
+            seed: None,
+            disk: Disk::default(),
+            clock: Arc::new(Timestamp::now),
+            durability: Durability::default(),
+            segment_bytes: 256 << 10,
+        })
+    }
+
+    /// Every engine in the store at `store`, by name.
+    pub fn all(store: &Path) -> Result<Vec<Self>, Error> {
+        let dirs =
+            holo_disk::list(&store.join(ENGINES))?.into_iter().filter(|it| it.path().is_dir());
+        let homes = dirs.filter_map(|dir| Self::new(store, dir.file_name().to_str()?).ok());
+        let mut homes: Vec<_> = homes.collect();
+        homes.sort_by(|a, b| a.name.cmp(&b.name));
+        Ok(homes)
+    }
+
+    /// Sends every change to its files through `disk`.
+    pub fn on(self, disk: Disk) -> Self {
+        Self { disk, ..self }
+    }
+
+    /// Dates the journal's entries by `clock`. Time enters nothing else.
+    pub fn clock(self, clock: impl Fn() -> Timestamp + Send + Sync + 'static) -> Self {
+        Self { clock: Arc::new(clock), ..self }
+    }
+
+    /// Derives a new engine's identity and salts from `seed`. An existing one keeps its own.
+    pub fn seed(self, seed: [u8; 16]) -> Self {
+        Self { seed: Some(seed), ..self }
+    }
+
+    /// Chooses when work is made durable.
+    pub fn durability(self, durability: Durability) -> Self {
+        Self { durability, ..self }
+    }
+
+    /// Starts a new journal segment once one has this size; 256 KiB by default.
+    pub fn segment_bytes(self, segment_bytes: usize) -> Self {
+        Self { segment_bytes: segment_bytes.max(1), ..self }
+    }
+
+    /// The engine's name.
+    pub fn name(&self) -> &str {
+        &self.name
+    }
+
+    /// Its directory. Removing that while it is not running starts it anew.
+    pub fn dir(&self) -> &Path {
+        &self.dir
+    }
+
+    /// Its checkpoints.
+    pub fn checkpoints(&self) -> Checkpoints {
+        Checkpoints::on(self.disk.clone(), self.dir.join("state"))
+    }
+
+    /// Becomes the engine's one writer, and boots it in the mode that its state calls for.
+    pub fn open(&self) -> Result<Engine, Error> {
+        let lock = self.lock()?;
+        let (tree, journal) = match self.read()? {
+            Some(Snapshot { tree, tip, .. }) => (tree, Journal::resume(self, tip)?),
+            None => (Tree::default(), Journal::start(self, self.seed.map_or_else(random, Ok)?)?),
+        };
+        let (mode, seed) = (Boot::fitting(&tree), journal.seed());
+        Ok(Engine::boot(Durable::new(self.clone(), lock, tree, journal), mode, seed)?)
+    }
+
+    /// What is committed, if the engine has ever booted. It writes nothing, and may be called
+    /// while the engine runs.
+    pub fn read(&self) -> Result<Option<Snapshot>, Error> {
+        let loaded = self.checkpoints().load()?;
+        loaded.map(|loaded| Snapshot::decode(self, &loaded.checkpoint)).transpose()
+    }
+
+    /// Gives up a damaged checkpoint for the one before it, and with it the last commit.
+    pub fn fall_back(&self) -> Result<(), Error> {
+        let _lock = self.lock()?;
+        self.checkpoints().fall_back()?;
+        Ok(())
+    }
+
+    pub(super) fn journal(&self) -> PathBuf {
+        self.dir.join("journal")
+    }
+
+    fn lock(&self) -> Result<Lock, Error> {
+        // Also those that exist: the process that made one may have died before syncing its name.
+        let journal = self.journal();
+        for dir in self.dir.parent().into_iter().chain([&*self.dir, &*journal]) {
+            self.disk.create_dir(dir)?;
+        }
+        Lock::try_exclusive(&self.dir.join("lock"))?.ok_or_else(|| Error::Busy(self.name.clone()))
+    }
+}
+
+fn random() -> Result<[u8; 16], Error> {
+    let mut seed = [0; 16];
+    getrandom::fill(&mut seed).map_err(Error::Random)?;
+    Ok(seed)
+}

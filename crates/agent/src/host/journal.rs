@@ -1,0 +1,135 @@
+//! The engine's chain, as ledger entries in numbered segments of bounded size.
+
+use std::mem;
+use std::path::PathBuf;
+
+use holo_chain::{Draft, Entry, EntryError, EntryId, Position, Refs, Strand};
+use holo_cycle::Event;
+use holo_identity::{Digest, Hex, to_canonical};
+use jiff::Timestamp;
+use serde::{Deserialize, Serialize};
+
+use super::{Error, Home};
+
+/// Where the committed journal ends. Being kept outside the journal, it exposes a cut tail.
+#[derive(Debug, Clone, Copy, Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub(super) struct Tip {
+    bytes: usize,
+    head: Option<EntryId>,
+    seed: Hex<16>,
+    segment: u64,
+}
+
+#[derive(Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub(super) struct Body {
+    pub(super) event: Event,
+    salt: Hex<16>,
+}
+
+pub(super) struct Journal {
+    tip: Tip,
+    next: Position,
+    unwritten: String,
+}
+
+impl Journal {
+    pub(super) fn start(home: &Home, seed: [u8; 16]) -> Result<Self, Error> {
+        // A first boot that died leaves at most its marker. Anything more was once committed.
+        let first = segment(home, 1);
+        let left = if first.exists() { holo_disk::read(&first)? } else { Vec::new() };
+        if left.split_inclusive(|&byte| byte == b'\n').count() > 1 || segment(home, 2).exists() {
+            return Err(Error::damaged(home.dir(), "it has a journal, but no checkpoint"));
+        }
+        let strand = Strand::from_bytes(derive("holo/journal/strand", &seed)).private();
+        let tip = Tip { bytes: 0, head: None, seed: Hex(seed), segment: 1 };
+        Ok(Self { tip, next: Position::start(strand), unwritten: String::new() })
+    }
+
+    /// Checks the last segment against `tip`, and drops what was never committed.
+    pub(super) fn resume(home: &Home, tip: Tip) -> Result<Self, Error> {
+        let path = segment(home, tip.segment);
+        let last = tip.segments(home).next().transpose()?.and_then(|mut entries| entries.pop());
+        let last = last.ok_or_else(|| Error::damaged(&path, "it is empty"))?;
+        home.disk.truncate(&path, tip.bytes as u64)?;
+        home.disk.remove(&segment(home, tip.segment + 1))?;
+        Ok(Self { tip, next: last.next(), unwritten: String::new() })
+    }
+
+    pub(super) fn seed(&self) -> [u8; 16] {
+        self.tip.seed.0
+    }
+
+    pub(super) fn push(&mut self, event: Event, time: Timestamp) -> Result<(), EntryError> {
+        let kind = if event.is_marker() { "marker" } else { "cycle" };
+        // Derived, not drawn, so that a reboot changes no later body.
+        let salt = Hex(derive("holo/journal/salt", &to_canonical(&(self.tip.seed, &event))?));
+        let body = to_canonical(&Body { event, salt })?;
+        let draft = Draft { kind, time, refs: Refs::default(), body };
+        let entry = Entry::seal(draft, self.next, Vec::new())?;
+        self.next = entry.next();
+        self.unwritten.extend([entry.line(), "\n"]);
+        Ok(())
+    }
+
+    /// Makes what was pushed durable. It counts once a checkpoint holds the tip that this returns.
+    pub(super) fn flush(&mut self, home: &Home) -> Result<Tip, Error> {
+        if self.tip.bytes >= home.segment_bytes {
+            self.tip = Tip { bytes: 0, segment: self.tip.segment + 1, ..self.tip };
+        }
+        let (path, lines) = (segment(home, self.tip.segment), mem::take(&mut self.unwritten));
+        let is_new = self.tip.bytes == 0;
+        if is_new {
+            home.disk.remove(&path)?;
+        }
+        home.disk.append(&path, lines.as_bytes())?;
+        home.disk.sync(&path)?;
+        if is_new {
+            home.disk.sync_parent(&path)?;
+        }
+        self.tip = Tip { bytes: self.tip.bytes + lines.len(), head: self.next.prev(), ..self.tip };
+        Ok(self.tip)
+    }
+}
+
+impl Tip {
+    /// The committed segments from the newest back, each checked link by link from the head.
+    pub(super) fn segments(self, home: &Home) -> impl Iterator<Item = Result<Vec<Entry>, Error>> {
+        let mut expected = self.head;
+        (1..=self.segment).rev().map(move |number| {
+            let path = segment(home, number);
+            if !path.exists() {
+                return Err(Error::damaged(&path, "it is missing"));
+            }
+            let bytes = holo_disk::read(&path)?;
+            let len = if number == self.segment { self.bytes } else { bytes.len() };
+            let lines = bytes.get(..len).and_then(|bytes| bytes.strip_suffix(b"\n"));
+            let lines = lines.ok_or_else(|| Error::damaged(&path, "its end is not as written"))?;
+            let at = |index: usize, why: &dyn std::fmt::Display| {
+                Error::damaged(&path, &format!("line {}: {why}", index + 1))
+            };
+            let parse = |(index, line)| Entry::parse(line).map_err(|error| at(index, &error));
+            let entries = lines.split(|&byte| byte == b'\n').enumerate().map(parse);
+            let entries = entries.collect::<Result<Vec<_>, _>>()?;
+            for (index, entry) in entries.iter().enumerate().rev() {
+                if mem::replace(&mut expected, entry.header().prev) != Some(entry.id()) {
+                    return Err(at(index, &"it is not the entry that the next one follows"));
+                }
+            }
+            if number == 1 && expected.is_some() {
+                return Err(at(0, &"the entries before it are missing"));
+            }
+            Ok(entries)
+        })
+    }
+}
+
+fn segment(home: &Home, number: u64) -> PathBuf {
+    home.journal().join(format!("{number:08}.jsonl"))
+}
+
+fn derive<const N: usize>(domain: &str, from: &[u8]) -> [u8; N] {
+    let digest = Digest::tagged(domain, from);
+    std::array::from_fn(|index| digest.as_bytes()[index])
+}

@@ -1,0 +1,101 @@
+//! An engine as of one commit: what a checkpoint holds, and what a reader gets from it.
+
+use holo_chain::Entry;
+use holo_checkpoint::Checkpoint;
+use holo_cycle::{Event, Gate, Receipt, Tree, View};
+use jiff::Timestamp;
+use serde::Serialize;
+
+use super::journal::{Body, Tip};
+use super::{Error, Home};
+
+const STATE: &str = "state.json";
+const TIP: &str = "journal.json";
+
+/// An engine's state and journal as they were committed when it was taken.
+pub struct Snapshot {
+    home: Home,
+    pub(super) tree: Tree,
+    pub(super) tip: Tip,
+}
+
+/// An event, and when it was written.
+#[derive(Debug, Clone, PartialEq, Eq, Serialize)]
+pub struct Journalled {
+    /// What happened.
+    pub event: Event,
+    /// When.
+    pub time: Timestamp,
+}
+
+/// A cycle that has ended.
+#[derive(Debug, Clone, PartialEq, Eq, Serialize)]
+pub struct Past {
+    /// Its record.
+    #[serde(flatten)]
+    pub receipt: Receipt,
+    /// When it ended.
+    pub time: Timestamp,
+}
+
+impl Snapshot {
+    /// Its debts, policy, conversation and so on.
+    pub fn view(&self) -> View<'_> {
+        View::of(&self.tree)
+    }
+
+    /// The cycles that ended last, newest first.
+    pub fn cycles(&self, limit: usize) -> Result<Vec<Past>, Error> {
+        let ended = self.events().filter_map(|read| match read {
+            Ok(Journalled { event: Event::Ended(receipt), time }) => {
+                Some(Ok(Past { receipt, time }))
+            }
+            Ok(_) => None,
+            Err(error) => Some(Err(error)),
+        });
+        ended.take(limit).collect()
+    }
+
+    /// The journal, newest first. It is read and checked a segment at a time, as far as is asked.
+    pub fn events(&self) -> impl Iterator<Item = Result<Journalled, Error>> {
+        self.tip.segments(&self.home).flat_map(|segment| match segment {
+            Ok(entries) => entries.iter().rev().map(|entry| self.event(entry)).collect(),
+            Err(error) => vec![Err(error)],
+        })
+    }
+
+    /// Checks the whole journal, and returns how many entries it has. Booting checks only its end.
+    pub fn verify(&self) -> Result<u64, Error> {
+        self.events().try_fold(0, |count, event| event.map(|_| count + 1))
+    }
+
+    /// Runs the conformance probe on a copy of the state.
+    pub fn probe(&self) -> Vec<Gate> {
+        holo_cycle::probe(&self.tree)
+    }
+
+    pub(super) fn decode(home: &Home, checkpoint: &Checkpoint) -> Result<Self, Error> {
+        let file = |name| checkpoint.file(name).unwrap_or_default();
+        let damaged = |error| Error::damaged(home.checkpoints().dir(), &error);
+        let tree = serde_json::from_slice(file(STATE)).map_err(damaged)?;
+        let tip = serde_json::from_slice(file(TIP)).map_err(damaged)?;
+        Ok(Self { home: home.clone(), tree, tip })
+    }
+
+    fn event(&self, entry: &Entry) -> Result<Journalled, Error> {
+        let damaged =
+            |error| Error::damaged(&self.home.journal(), &format!("{}: {error}", entry.id()));
+        let Body { event, .. } =
+            serde_json::from_str(entry.body().unwrap_or("null")).map_err(damaged)?;
+        Ok(Journalled { event, time: entry.header().time })
+    }
+}
+
+pub(super) fn encode(home: &Home, tree: &Tree, tip: Tip) -> Result<Checkpoint, Error> {
+    let (view, damaged) = (View::of(tree), |error| Error::damaged(home.dir(), &error));
+    let mut checkpoint = Checkpoint::new(view.turns()?, env!("CARGO_PKG_VERSION"))
+        .with_file(STATE, serde_json::to_vec(tree).map_err(damaged)?)
+        .with_file(TIP, serde_json::to_vec(&tip).map_err(damaged)?);
+    checkpoint.engine = Some(view.continuity()?.id.to_string());
+    Ok(checkpoint)
+}

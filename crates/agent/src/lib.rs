@@ -1,0 +1,20 @@
+//! The work that holo does in cycles, and the durable host that it runs in.
+//!
+//! ```
+//! use holo_agent::host::Home;
+//! use holo_cycle::Root;
+//!
+//! let store = tempfile::tempdir()?;
+//! let home = Home::new(store.path(), "wake")?;
+//! let mut engine = home.open()?;
+//! engine.run(&mut Root::new())?;
+//!
+//! // Anyone may look while it runs, but nobody else may write.
+//! let seen = home.read()?.expect("it has booted");
+//! assert_eq!(seen.cycles(10)?[0].receipt.kind, "root");
+//! assert!(home.open().is_err());
+//! engine.stop()?;
+//! # Ok::<(), Box<dyn std::error::Error>>(())
+//! ```
+
+pub mod host;

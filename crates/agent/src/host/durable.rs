@@ -59,6 +59,6 @@ impl State for Durable {
 
 impl Store for Durable {
     fn commit(&mut self, transaction: Transaction) -> Result<(), StoreError> {
-        Ok(self.save(transaction).map_err(Arc::new)?)
+        self.save(transaction).map_err(|error| Arc::new(error) as StoreError)
     }
 }

@@ -18,8 +18,8 @@ impl Pack {
             ceiling = ceiling.min(self.own_ceiling(path));
             used = used.max(f64::from(state.spent(path)) / f64::from(ceiling));
         }
-        // Ties depend on this order of operations. Its rounding can land just above the cap.
-        (base + (cap - base) * used.min(1.0)).min(cap)
+        // Ties depend on this order of operations. Its rounding can miss the cap on either side.
+        if used >= 1.0 { cap } else { (base + (cap - base) * used).min(cap) }
     }
 
     /// Judges `ask`, and charges it if it is admitted. A denial changes nothing.

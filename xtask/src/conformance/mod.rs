@@ -1,5 +1,6 @@
 //! Runs the cases under `fixtures/`: JSON in, JSON out, so that any language can take the same test.
 
+mod budget;
 mod chain;
 mod identity;
 mod ledger;
@@ -21,7 +22,7 @@ use self::manifest::{Case, Manifest, Rule};
 pub(crate) struct Options {
     /// Run this boundary only
     boundary: Option<Name>,
-    /// Also run the outside vectors under DIR (RFC 8785's test data in DIR/jcs)
+    /// Also run the outside vectors under DIR (RFC 8785's test data in DIR/jcs, traces in DIR/budget)
     #[arg(long, value_name = "DIR")]
     vectors: Option<PathBuf>,
 }
@@ -33,6 +34,7 @@ enum Name {
     Identity,
     Chain,
     Receipts,
+    Budget,
 }
 
 /// Our implementation of one boundary.
@@ -67,6 +69,7 @@ pub(crate) fn run(root: &Path, options: &Options) -> Result<()> {
         let manifest = Manifest::read(&fixtures.join(name.to_string()))?;
         let boundary: Box<dyn Boundary> = match name {
             Name::Identity => Box::new(identity::Identity),
+            Name::Budget => Box::new(budget::Budget),
             Name::Chain => Box::new(chain::Chain { fixtures }),
             Name::Receipts => Box::new(receipts::Receipts::new(fixtures, &root.join("schemas"))?),
         };

@@ -95,13 +95,12 @@ impl Home {
 
     /// Becomes the engine's one writer, and boots it in the mode that its state calls for.
     pub fn open(&self) -> Result<Engine, Error> {
-        let lock = self.lock()?;
-        let (tree, journal) = match self.read()? {
-            Some(Snapshot { tree, tip, .. }) => (tree, Journal::resume(self, tip)?),
-            None => (Tree::default(), Journal::start(self, self.seed.map_or_else(random, Ok)?)?),
-        };
-        let (mode, seed) = (Boot::fitting(&tree), journal.seed());
-        Ok(Engine::boot(Durable::new(self.clone(), lock, tree, journal), mode, seed)?)
+        self.boot(self.lock()?)
+    }
+
+    /// Like [`open`](Self::open), but waits for another writer to finish instead of refusing.
+    pub fn open_when_free(&self) -> Result<Engine, Error> {
+        self.boot(Lock::exclusive(&self.prepare()?)?)
     }
 
     /// What is committed, if the engine has ever booted. It writes nothing, and may be called
@@ -122,13 +121,27 @@ impl Home {
         self.dir.join("journal")
     }
 
+    fn boot(&self, lock: Lock) -> Result<Engine, Error> {
+        let (tree, journal) = match self.read()? {
+            Some(Snapshot { tree, tip, .. }) => (tree, Journal::resume(self, tip)?),
+            None => (Tree::default(), Journal::start(self, self.seed.map_or_else(random, Ok)?)?),
+        };
+        let (mode, seed) = (Boot::fitting(&tree), journal.seed());
+        Ok(Engine::boot(Durable::new(self.clone(), lock, tree, journal), mode, seed)?)
+    }
+
     fn lock(&self) -> Result<Lock, Error> {
+        Lock::try_exclusive(&self.prepare()?)?.ok_or_else(|| Error::Busy(self.name.clone()))
+    }
+
+    /// Creates the directories, and returns the path of the writer's lock.
+    fn prepare(&self) -> Result<PathBuf, Error> {
         // Also those that exist: the process that made one may have died before syncing its name.
         let journal = self.journal();
         for dir in self.dir.parent().into_iter().chain([&*self.dir, &*journal]) {
             self.disk.create_dir(dir)?;
         }
-        Lock::try_exclusive(&self.dir.join("lock"))?.ok_or_else(|| Error::Busy(self.name.clone()))
+        Ok(self.dir.join("lock"))
     }
 }
 

@@ -46,7 +46,7 @@ impl Outside {
         assert_eq!(halted == Some(Phase::Integrate), published != kept);
         assert!(kept.is_some() || !self.acknowledged);
         self.drain(&mut engine)?;
-        assert_eq!(Vec::from_iter(self.received.values().copied()), Vec::from_iter(published));
+        assert_eq!(self.received.values().copied().collect::<Vec<_>>(), published.as_slice());
         home.read()?.unwrap().verify()?;
         Ok(halted)
     }

@@ -97,6 +97,19 @@ fn each_name_has_one_writer_and_any_number_of_readers() {
 }
 
 #[test]
+fn a_waiting_writer_takes_over_where_the_first_left_off() {
+    let dir = tempdir().unwrap();
+    let home = home(dir.path());
+    let mut first = home.open().unwrap();
+    std::thread::scope(|scope| {
+        let second = scope.spawn(|| home.open_when_free().unwrap());
+        turn(&mut first);
+        first.stop().unwrap();
+        assert_eq!(second.join().unwrap().view().turns().unwrap(), 2);
+    });
+}
+
+#[test]
 fn the_journal_is_a_chain_of_bounded_segments_without_text() {
     let dir = tempdir().unwrap();
     let (home, said) = (home(dir.path()), [Message::new(Role::User, "secret")]);

@@ -74,7 +74,6 @@ impl Context {
     }
 
     /// Another store than our own, named by its directory or its URL.
-    #[expect(dead_code, reason = "sync is about to use it")]
     pub(crate) fn other_store(&self, place: &str) -> Result<Store, Failure> {
         let store = match database(Path::new(place))? {
             Some(database) => database.create(&mirrors()?),

@@ -222,11 +222,12 @@ impl<R: BufRead> Lines<R> {
 
     /// An entry that does not fit is the export's fault. Anything else is the store's.
     fn blame(&self, error: holo_store::Error) -> ExportError {
-        use holo_store::Error::{Private, Unlinked, Unsound};
-        if matches!(error, Unlinked { .. } | Unsound(_) | Private(_)) {
-            self.altered(&error)
-        } else {
-            error.into()
-        }
+        if is_misfit(&error) { self.altered(&error) } else { error.into() }
     }
+}
+
+/// Whether a merge failed for what was offered, and not for the store that it was offered to.
+pub(crate) fn is_misfit(error: &holo_store::Error) -> bool {
+    use holo_store::Error::{Private, Unlinked, Unsound};
+    matches!(error, Unlinked { .. } | Unsound(_) | Private(_))
 }

@@ -298,7 +298,7 @@ impl Snapshot {
     }
 
     /// The log is not what the index says. Finds out which of them is at fault.
-    fn disagreement(&self) -> Error {
+    pub(crate) fn disagreement(&self) -> Error {
         let _ = self.index.distrust();
         let stale = || Error::Index("it did not match the log, and will be rebuilt".to_owned());
         self.store.verified().err().unwrap_or_else(stale)

@@ -1,17 +1,184 @@
-//! `holo sync`.
+//! `holo sync`: shares the ledger through a git remote, or with another store.
+
+use std::collections::BTreeSet;
+use std::io::{self, Write};
+use std::path::{Path, PathBuf};
+use std::time::Duration;
 
 use clap::Args;
+use holo_ledger::EntryId;
+use holo_ledger::plain::line;
+use holo_ledger::sync::{Options, Publication, Remote, Synced};
 
 use crate::context::{Context, Outcome};
 use crate::failure::Failure;
+use crate::render::{counted, hint, notes};
 
-/// Not built yet
+/// How many ids a line of text names.
+const NAMED: usize = 5;
+
+/// Exchange entries with a git remote or another store
+///
+/// In a fresh clone this is the only command needed. The ledger travels in the ref
+/// refs/holo/ledger, with your own git and its credentials. No branch, index or working file is
+/// touched, and private notes are never sent.
 #[derive(Args)]
-pub(crate) struct Sync;
+pub(crate) struct Sync {
+    /// A git remote or URL, a store's directory, or a postgres:// URL
+    #[arg(default_value = "origin")]
+    remote: String,
+    /// Receive, and send nothing
+    #[arg(long)]
+    pull_only: bool,
+    /// Keep the ledger on this branch, for hosts that refuse other refs [git config: holo.branch]
+    #[arg(long, value_name = "NAME")]
+    branch: Option<String>,
+    /// Destroy the text under erasures that wait for a person
+    #[arg(long, conflicts_with = "background")]
+    accept_erasures: bool,
+    /// For hooks: print nothing, never prompt, make no first push, and skip if a sync is running
+    #[arg(long)]
+    background: bool,
+    /// With --background, give up on a fetch or a push after this long
+    #[arg(long, value_name = "SECONDS", default_value_t = 60, requires = "background")]
+    timeout: u32,
+}
 
 impl Sync {
-    #[expect(clippy::unused_self, reason = "it is not built yet")]
-    pub(super) fn run(self, _: &Context) -> Outcome {
-        Err(Failure::bad_input("usage", "`holo sync` is not built yet"))
+    pub(super) fn run(self, context: &Context) -> Outcome {
+        let (remote, is_git) = self.remote(context)?;
+        let mut how = Options::default();
+        (how.pull_only, how.accept_erasures) = (self.pull_only, self.accept_erasures);
+        how.unattended = self.background.then(|| Duration::from_secs(self.timeout.into()));
+
+        let synced = context.create_ledger()?.sync(&remote, &how, |it| announce(context, it));
+        let synced = synced.map_err(|error| advise(error.into(), is_git))?;
+        context
+            .reply(&synced, |it| if self.background { String::new() } else { describe(it, is_git) })
     }
+
+    /// What was named, and whether git is to reach it.
+    fn remote(&self, context: &Context) -> Result<(Remote, bool), Failure> {
+        let is_database =
+            ["postgres://", "postgresql://"].iter().any(|it| self.remote.starts_with(it));
+        let store = store_in(Path::new(&self.remote)).map(|dir| dir.to_string_lossy().into_owned());
+        let Some(place) = is_database.then(|| self.remote.clone()).or(store) else {
+            // Git runs at the top of the work tree, and a path is typed from where the user stands.
+            let is_path =
+                self.remote.starts_with('.') || self.remote.contains(std::path::is_separator);
+            let path = Path::new(&self.remote).canonicalize().ok().filter(|_| is_path);
+            let name = path.and_then(|path| path.into_os_string().into_string().ok());
+            return Ok((
+                Remote::git(name.unwrap_or(self.remote.clone()), self.branch.clone()),
+                true,
+            ));
+        };
+        if self.branch.is_some() {
+            return Err(Failure::bad_input(
+                "usage",
+                "--branch is for a git remote, and that is a store",
+            ));
+        }
+        let store = context.other_store(&place).map_err(|mut failure| {
+            failure.message = holo_ledger::sync::without_passwords(&failure.message);
+            failure
+        })?;
+        Ok((Remote::store(place, store), false))
+    }
+}
+
+/// The store that `dir` is, or that belongs to the workspace that it is.
+fn store_in(dir: &Path) -> Option<PathBuf> {
+    let is_store = |dir: &PathBuf| {
+        dir.join("log").is_dir() && ["head.json", "lock"].iter().any(|it| dir.join(it).is_file())
+    };
+    let places = [dir.to_owned(), dir.join(".git/holo"), dir.join(".holo")];
+    places.into_iter().filter(|_| dir.is_dir()).find(is_store)?.canonicalize().ok()
+}
+
+/// Says what a first push publishes. A person at a terminal can still say no.
+fn announce(context: &Context, publication: &Publication) -> bool {
+    let Publication { claims, entries, private, to, .. } = publication;
+    let what = if *entries == 0 {
+        "there is nothing to publish yet, but from now on each sync publishes".into()
+    } else {
+        let claims = counted(*claims, "claim", "claims");
+        format!("this first push publishes {} ({claims})", counted(*entries, "entry", "entries"))
+    };
+    let private = match private {
+        0 => "what is remembered with --private stays here".into(),
+        _ => format!("{} will stay here", counted(*private, "private entry", "private entries")),
+    };
+    let mut out = anstream::stderr();
+    let _ = out.write_all(notes(&[
+        format!("{what} to {to}"),
+        format!("whoever can read it sees each text, its history, its author and its cited excerpts; {private}"),
+    ]).as_bytes());
+    if !context.is_interactive() {
+        return true;
+    }
+    let mut answer = String::new();
+    let asked = write!(out, "Publish? [Y/n] ").and_then(|()| io::stdin().read_line(&mut answer));
+    asked.is_ok_and(|read| read > 0) && matches!(&*answer.trim().to_lowercase(), "" | "y" | "yes")
+}
+
+fn describe(synced: &Synced, is_git: bool) -> String {
+    let Synced { erased, held, received, remote, sent, unsent, warnings, .. } = synced;
+    let unsent = if *unsent > 0 { format!(", {unsent} not sent") } else { String::new() };
+    let mut text =
+        format!("synced with {}: {sent} sent, {received} received{unsent}\n", line(remote));
+    text += &notes(warnings);
+    if !erased.is_empty() {
+        let erased = name(erased);
+        text += &notes(&[format!(
+            "erased {erased}; backups and git's objects may hold the text until they are pruned"
+        )]);
+        text += &hint(if is_git {
+            "run `git gc --prune=now` in each clone and in the remote, or ask its host to; \
+             a branch's reflog must first go, with `git reflog expire --expire=now REMOTE/BRANCH`"
+        } else {
+            "sync each git remote too, then run `git gc --prune=now` there and in each clone"
+        });
+    }
+    if !held.is_empty() {
+        text += &notes(&[format!(
+            "the text of {} is hidden but not destroyed, as there are unusually many erasures or a guard wants a permit",
+            name(held)
+        )]);
+        text +=
+            &hint("`holo show` has each reason; `holo sync --accept-erasures` destroys the text");
+    }
+    text
+}
+
+fn name(ids: &BTreeSet<EntryId>) -> String {
+    let named: Vec<_> = ids.iter().take(NAMED).map(|id| format!("{id:.8}")).collect();
+    match ids.len() - named.len() {
+        0 => named.join(", "),
+        more => format!("{} and {more} more", named.join(", ")),
+    }
+}
+
+fn advise(failure: Failure, is_git: bool) -> Failure {
+    let advice = match failure.code {
+        "no_remote" => "add one with `git remote add origin URL`, or name a remote or a store",
+        "remote_unreachable" | "timed_out" => {
+            "check the network and your access, as with `git fetch`; nothing here was changed"
+        }
+        "push_rejected" => {
+            "without write access use --pull-only; if the host refuses the ref, use --branch NAME; \
+             after an erasure it must allow a force push"
+        }
+        "not_a_ledger" => {
+            "name an unused branch; or delete junk with `git push REMOTE :refs/holo/ledger`, and sync again"
+        }
+        "remote_damaged" if is_git => {
+            "a sync from the copy that last pushed refills it; or delete the ref with \
+             `git push REMOTE :REF`, and sync each copy again"
+        }
+        "remote_damaged" => "`holo verify` checks a store, and `holo repair` mends it",
+        "git" => "sync needs git 2.29 or later; `git fsck` checks the repository",
+        _ => return failure,
+    };
+    failure.with_hint(advice)
 }

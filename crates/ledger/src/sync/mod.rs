@@ -1,14 +1,94 @@
-//! Sharing the ledger with other copies.
+//! Sharing the ledger with other copies, through a git remote or directly with another store.
+//!
+//! Entries travel in a parcel that is packed at one end before it is unpacked at the other. So no
+//! store is locked while another is, nor while git waits on the network.
+//!
+//! ```
+//! use holo_ledger::sync::{Options, Remote};
+//! use holo_ledger::{Ledger, Remember, Workspace};
+//!
+//! let (here, there) = (tempfile::tempdir()?, tempfile::tempdir()?);
+//! let ours = Ledger::create(Workspace::at(here.path())?, None)?;
+//! let theirs = Ledger::create(Workspace::at(there.path())?, None)?;
+//! theirs.remember(&Remember::new("Deploys go out on Tuesdays"))?;
+//!
+//! let remote = Remote::store("the other laptop", theirs.store().clone());
+//! let synced = ours.sync(&remote, &Options::default(), |_| true)?;
+//! assert_eq!((synced.sent, synced.received), (0, 1));
+//! # Ok::<(), Box<dyn std::error::Error>>(())
+//! ```
 
-use crate::ErrorClass;
+mod deliver;
+mod error;
+mod git;
+mod memo;
+mod parcel;
+mod peer;
+mod remote;
+mod session;
+#[cfg(test)]
+mod tests;
 
-/// Why it did not happen.
-#[derive(Debug, thiserror::Error)]
+use std::collections::BTreeSet;
+use std::time::Duration;
+
+use holo_chain::EntryId;
+use serde::Serialize;
+
+pub use self::error::SyncError;
+pub use self::remote::{Remote, without_passwords};
+
+/// The most erasures that destroy text unasked. A person erases a few claims; a mistake, all.
+pub const MAX_UNASKED_ERASURES: usize = 20;
+
+/// How to sync.
+#[derive(Debug, Clone, Default)]
 #[non_exhaustive]
-pub enum SyncError {}
+pub struct Options {
+    /// Receive, and send nothing.
+    pub pull_only: bool,
+    /// Destroy the text under every erasure, held or arriving. Only a person should decide that.
+    pub accept_erasures: bool,
+    /// Nobody is watching: git may not prompt and is stopped after this long, a sync that is
+    /// already running is left to it, and a first push is not made.
+    pub unattended: Option<Duration>,
+}
 
-impl SyncError {
-    pub(crate) fn classify(&self) -> (&'static str, ErrorClass) {
-        match *self {}
-    }
+/// What a store is about to send to a remote that it has never sent to.
+#[derive(Debug, Clone, PartialEq, Eq, Serialize)]
+#[non_exhaustive]
+pub struct Publication {
+    /// How many of the entries are claims.
+    pub claims: u64,
+    /// How many entries go.
+    pub entries: u64,
+    /// How many private entries stay.
+    pub private: u64,
+    /// Where they go, without any password.
+    pub to: String,
+}
+
+/// What a sync did.
+#[derive(Debug, Clone, Default, Serialize)]
+#[non_exhaustive]
+pub struct Synced {
+    /// The claims whose text it destroyed, at either end.
+    pub erased: BTreeSet<EntryId>,
+    /// What was announced, if this was the first push to this remote.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub first_push: Option<Publication>,
+    /// The claims whose text an erasure hides, and that wait for a person before it is destroyed.
+    pub held: BTreeSet<EntryId>,
+    /// How many entries were new here.
+    pub received: u64,
+    /// The remote, without any password.
+    pub remote: String,
+    /// How many entries were new there.
+    pub sent: u64,
+    /// Whether nothing was done, because another sync was running.
+    pub skipped: bool,
+    /// How many shared entries the remote still lacks.
+    pub unsent: u64,
+    /// Forks, damage at the remote, and whatever else was out of the ordinary.
+    pub warnings: Vec<String>,
 }

@@ -1,0 +1,115 @@
+//! An erasure reaches every copy, and one that is in doubt waits for a person.
+
+use serde_json::json;
+
+use super::team::{Hub, LEDGER, counts, erase, head, objects};
+use crate::support::{Repo, assert_has, assert_lacks, items};
+
+#[test]
+fn it_reaches_every_copy_and_every_version_and_can_be_pruned() {
+    let hub = Hub::new();
+    let (author, offline) = (hub.member("Hush one"), hub.member("Harmless"));
+    let id = &author.listed(&[])[0];
+    offline.correct(id, "Hush two", &[]);
+    erase(&author, id);
+    let told = author.ok(&["sync"]);
+    assert_has(&told, "may hold the text until they are pruned");
+    assert_has(&told, "git gc --prune=now");
+    assert_lacks(&hub.texts(), "Hush");
+
+    assert_eq!(offline.json(&["sync"])["erased"], json!([id]));
+    counts(&author);
+    assert_has(&hub.objects(), "Hush one");
+    hub.git(&["gc", "--quiet", "--prune=now"]);
+    assert_lacks(&hub.objects(), "Hush");
+    assert_has(&hub.texts(), "Harmless");
+    for repo in [&author, &offline] {
+        assert_eq!((repo.status(id), head(repo)), ("erased".into(), head(&author)));
+        assert_has(&objects(repo, "."), "Hush one");
+        repo.git(&["gc", "--quiet", "--prune=now"]);
+        assert_lacks(&(objects(repo, ".") + &repo.log()), "Hush");
+    }
+}
+
+#[test]
+fn on_a_branch_the_reflog_goes_first() {
+    let hub = Hub::new();
+    let repo = hub.join();
+    repo.git(&["config", "holo.branch", "memory"]);
+    counts(&repo);
+    let id = repo.remember("Hush", &[]);
+    counts(&repo);
+    let other = hub.join();
+    other.git(&["config", "holo.branch", "memory"]);
+    other.git(&["update-ref", "-d", "refs/remotes/origin/memory"]);
+    other.git(&["fetch", "--quiet"]);
+    counts(&other);
+    erase(&repo, &id);
+    for repo in [&repo, &other] {
+        counts(repo);
+        repo.git(&["reflog", "expire", "--expire=now", "origin/memory"]);
+        repo.git(&["gc", "--quiet", "--prune=now"]);
+        assert_lacks(&objects(repo, "."), "Hush");
+    }
+}
+
+#[test]
+fn an_older_copy_cannot_bring_the_text_back() {
+    let hub = Hub::new();
+    let (author, older) = (hub.member("Hush"), hub.join());
+    counts(&older);
+    let (id, before) = (&author.listed(&[])[0], hub.tip());
+    erase(&author, id);
+    counts(&author);
+
+    // The remote is restored from a backup, and the older copy builds on that.
+    hub.git(&["update-ref", LEDGER, &before]);
+    older.correct(id, "Hush again", &[]);
+    assert_eq!(counts(&older), (1, 0));
+    assert_eq!([&author, &older].map(counts), [(1, 1), (0, 1)]);
+    assert_lacks(&(hub.texts() + &author.log() + &older.log()), "Hush");
+}
+
+#[test]
+fn text_that_was_never_pushed_needs_no_rewrite() {
+    let hub = Hub::new();
+    let author = hub.member("Harmless");
+    hub.git(&["config", "receive.denyNonFastForwards", "true"]);
+    let before = hub.tip();
+    erase(&author, &author.remember("Hush", &[]));
+    assert_eq!(counts(&author), (2, 0));
+    assert_eq!(hub.git(&["rev-parse", &format!("{LEDGER}^")]), before);
+    assert_lacks(&hub.objects(), "Hush");
+}
+
+#[test]
+fn a_flood_of_erasures_hides_at_once_and_waits_for_a_person() {
+    let (hub, mirror) = (Hub::new(), Hub::new());
+    let author = hub.member("Harmless");
+    let ids: Vec<_> = (0..21).map(|n| author.remember(&format!("Hush <{n}>"), &[])).collect();
+    let (early, late) = (hub.join(), hub.join());
+    assert_eq!([&author, &early, &late].map(counts), [(21, 0), (0, 22), (0, 22)]);
+    late.ok(&["sync", &mirror.url()]);
+    let held = |repo: &Repo, args: &[&str]| items(&repo.json(args)["held"]).len();
+
+    ids[..20].iter().for_each(|id| erase(&author, id));
+    counts(&author);
+    assert_eq!(held(&early, &["sync"]), 0);
+    assert_lacks(&early.log(), "Hush <0>");
+    erase(&author, &ids[20]);
+    counts(&author);
+    assert_eq!(held(&hub.join(), &["sync"]), 0);
+
+    late.correct(&ids[0], "Hush, offline", &[]);
+    assert_has(&late.ok(&["sync"]), "--accept-erasures");
+    assert_eq!((late.status(&ids[0]), late.found(&["Hush"]).len()), ("erased".into(), 0));
+    assert_has(&late.log(), "Hush <0>");
+    assert_lacks(&hub.texts(), "Hush");
+    // What waits here is not destroyed elsewhere on our word either.
+    assert_eq!(held(&late, &["sync", &mirror.url()]), 21);
+    assert_has(&mirror.texts(), "Hush <0>");
+
+    assert_eq!(held(&late, &["sync", &mirror.url(), "--accept-erasures"]), 0);
+    late.git(&["gc", "--quiet", "--prune=now"]);
+    assert_lacks(&(late.log() + &mirror.texts() + &objects(&late, ".")), "Hush");
+}

@@ -1,0 +1,210 @@
+//! Merges a parcel into a store, all of it or none, and decides which of its erasures must wait.
+
+use std::collections::{BTreeMap, BTreeSet, HashMap};
+use std::ops::Range;
+
+use holo_chain::{ERASURE, Entry, EntryId, LOSS};
+use holo_store::{Cursor, Store, Tag, Writer};
+
+use super::parcel::Parcel;
+use super::{MAX_UNASKED_ERASURES, SyncError};
+use crate::error::{Error, Result};
+
+/// A parcel on its way into a store.
+pub(super) struct Delivery<'a> {
+    pub(super) parcel: &'a mut Parcel,
+    /// Where it comes from, to take the blame if it does not fit.
+    pub(super) from: &'a str,
+    /// What the sender says that it holds, so that a parcel that was cut short shows.
+    pub(super) head: &'a [EntryId],
+    pub(super) accept_erasures: bool,
+}
+
+#[derive(Default)]
+pub(super) struct Delivered {
+    pub(super) new: u64,
+    /// The roots whose text was destroyed.
+    pub(super) erased: BTreeSet<EntryId>,
+    pub(super) warnings: Vec<String>,
+}
+
+/// What the user's guards make of an erasure, from the least welcome to the most.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+enum Warrant {
+    Lacking,
+    NotNeeded,
+    Granted,
+}
+
+/// A merge under way.
+struct Merge<'a> {
+    writer: Writer,
+    parcel: &'a mut Parcel,
+    /// What is left of each chunk that cannot go on, by the entry that it waits for.
+    waiting: HashMap<EntryId, Vec<Range<u64>>>,
+    lost: BTreeSet<EntryId>,
+    /// The erasures that arrived, each with the roots that it is the first to erase.
+    erasures: Vec<(Entry, Vec<EntryId>)>,
+    new: u64,
+}
+
+impl Delivery<'_> {
+    pub(super) fn to(self, store: &Store, ledger: &crate::Ledger) -> Result<Delivered> {
+        let Self { parcel, from, head, accept_erasures } = self;
+        let damaged = |why| Error::from(SyncError::Damaged { place: from.to_owned(), why });
+        let blame = |error| match error {
+            Error::Store(error) if crate::export::is_misfit(&error) => damaged(error.to_string()),
+            other => other,
+        };
+        let writer = store.write(ledger.fresh_strand())?;
+        let forks = writer.forks();
+        let mut merge = Merge::new(writer, parcel);
+        merge.run().map_err(blame)?;
+        for &id in head {
+            if !merge.writer.contains(id)? && !merge.writer.has(Tag::Lost(id))? {
+                return Err(damaged(format!("it is cut short, and lacks its own head {id:.8}")));
+            }
+        }
+        let erased = merge.settle_erasures(accept_erasures, |_, _| Ok(Warrant::NotNeeded))?;
+
+        let fork = |(strand, seq): &(String, u64)| {
+            format!(
+                "strand {strand} forks at entry {seq}, as after a restored backup; both sides are kept"
+            )
+        };
+        let mut warnings: Vec<_> = merge.writer.forks().difference(&forks).map(fork).collect();
+        let mended = merge.writer.commit().map_err(|error| blame(error.into()))?;
+        warnings.extend(mended.iter().map(ToString::to_string));
+        if !merge.lost.is_empty() {
+            // Only a rebuild bridges a gap from the same entry on every copy.
+            store.reindex()?;
+        }
+        Ok(Delivered { new: merge.new, erased, warnings })
+    }
+}
+
+impl<'a> Merge<'a> {
+    fn new(writer: Writer, parcel: &'a mut Parcel) -> Self {
+        let (waiting, lost) = (HashMap::new(), BTreeSet::new());
+        Self { writer, parcel, waiting, lost, erasures: Vec::new(), new: 0 }
+    }
+
+    fn run(&mut self) -> Result<()> {
+        let mut chunks = Vec::new();
+        for chunk in &self.parcel.chunks {
+            chunks.extend((!self.writer.holds(chunk.run)?).then_some(chunk));
+        }
+        chunks.sort_by_key(|chunk| std::cmp::Reverse(chunk.run));
+        self.advance(chunks.into_iter().map(|chunk| chunk.bytes.clone()).collect())?;
+        if self.waiting.is_empty() {
+            return Ok(());
+        }
+        // A loss entry comes after the gap that it explains, so it is among those that wait.
+        let stuck: Vec<_> = self.waiting.drain().flat_map(|(_, rests)| rests).collect();
+        self.lost = self.admitted_gone(&stuck)?;
+        self.advance(stuck)?;
+        self.unlinked()?.map_or(Ok(()), |error| Err(error.into()))
+    }
+
+    /// If chunks still wait, a link of theirs that leads nowhere.
+    fn unlinked(&mut self) -> Result<Option<holo_store::Error>> {
+        let mut waiting: BTreeMap<_, _> = self.waiting.drain().collect();
+        let stuck: Vec<_> = waiting.values().flatten().cloned().collect();
+        // Hashes cannot form a ring, so some link is left once those between the waiting are gone.
+        self.for_each(&stuck, |entry| drop(waiting.remove(&entry.id())))?;
+        let Some((link, mut rests)) = waiting.pop_first() else { return Ok(None) };
+        let entry = self.parcel.next(&mut rests[0])?.map_or(link, |entry| entry.id());
+        Ok(Some(holo_store::Error::Unlinked { entry, link }))
+    }
+
+    /// Strands link to each other, so each chunk goes as far as it can, and then waits its turn.
+    fn advance(&mut self, mut ready: Vec<Range<u64>>) -> Result<()> {
+        while let Some(mut rest) = ready.pop() {
+            let mut unmerged = rest.clone();
+            while let Some(entry) = self.parcel.next(&mut rest)? {
+                match self.add(&entry) {
+                    Err(holo_store::Error::Unlinked { link, .. }) => {
+                        self.waiting.entry(link).or_default().push(unmerged);
+                        break;
+                    }
+                    added => added?,
+                }
+                ready.extend(self.waiting.remove(&entry.id()).into_iter().flatten());
+                unmerged = rest.clone();
+            }
+        }
+        Ok(())
+    }
+
+    fn add(&mut self, entry: &Entry) -> Result<(), holo_store::Error> {
+        let is_erasure = entry.header().kind == ERASURE;
+        let mut first_to_erase = Vec::new();
+        for &root in entry.header().refs.roots.iter().filter(|_| is_erasure) {
+            first_to_erase.extend((!self.writer.has(Tag::Erased(root))?).then_some(root));
+        }
+        if self.writer.merge(entry, &self.lost)? {
+            self.new += 1;
+            self.erasures.extend(is_erasure.then(|| (entry.clone(), first_to_erase)));
+        }
+        Ok(())
+    }
+
+    /// What the loss entries in `rests` name, less what is there after all.
+    fn admitted_gone(&mut self, rests: &[Range<u64>]) -> Result<BTreeSet<EntryId>> {
+        let mut lost = BTreeSet::new();
+        self.for_each(rests, |entry| {
+            lost.extend(entry.header().refs.lost.iter().filter(|_| entry.header().kind == LOSS));
+        })?;
+        self.for_each(rests, |entry| {
+            lost.remove(&entry.id());
+        })?;
+        Ok(lost)
+    }
+
+    fn for_each(&mut self, rests: &[Range<u64>], mut visit: impl FnMut(&Entry)) -> Result<()> {
+        for rest in rests {
+            self.parcel.entries_in(rest.clone())?.iter().for_each(&mut visit);
+        }
+        Ok(())
+    }
+
+    /// Holds the erasures that must wait, and returns the roots whose text the commit will destroy.
+    fn settle_erasures(
+        &mut self,
+        accept: bool,
+        warrant: impl Fn(&Writer, &Entry) -> Result<Warrant>,
+    ) -> Result<BTreeSet<EntryId>> {
+        if self.erasures.is_empty() && !accept {
+            return Ok(BTreeSet::new());
+        }
+        let doomed = self.writer.raw_page(Tag::Doomed, &mut Cursor::default(), usize::MAX)?;
+        let has_text: BTreeSet<_> = doomed.iter().flat_map(Entry::erased_by).collect();
+        let held = self.writer.held()?;
+        let first = self.erasures.iter().flat_map(|(_, roots)| roots);
+        let at_stake = first.filter(|root| has_text.contains(root)).chain(&held);
+
+        let mut warrants: BTreeMap<_, _> = at_stake.map(|&it| (it, Warrant::Lacking)).collect();
+        for (erasure, _) in &self.erasures {
+            let found = warrant(&self.writer, erasure)?;
+            for root in &erasure.header().refs.roots {
+                // Saying it again does not end a wait. A permit does.
+                if found == Warrant::Granted || !held.contains(root) {
+                    warrants.entry(*root).and_modify(|best| *best = found.max(*best));
+                }
+            }
+        }
+        let unasked = warrants.values().filter(|&&it| it != Warrant::Granted).count();
+        let enough =
+            if unasked > MAX_UNASKED_ERASURES { Warrant::Granted } else { Warrant::NotNeeded };
+        let mut erased = BTreeSet::new();
+        for (root, warrant) in warrants {
+            if accept || warrant >= enough {
+                self.writer.release(root);
+                erased.insert(root);
+            } else {
+                self.writer.hold(root);
+            }
+        }
+        Ok(erased)
+    }
+}

@@ -1,0 +1,57 @@
+//! Why a sync did not finish.
+
+use std::io;
+use std::time::Duration;
+
+use crate::ErrorClass;
+use crate::plain::quote;
+
+/// Why a sync did not finish. What it had received by then is whole, and stays.
+#[derive(Debug, thiserror::Error)]
+#[non_exhaustive]
+#[expect(missing_docs, reason = "the messages say what each variant and field is")]
+pub enum SyncError {
+    #[error("{0} is not a store, and this is not a git repository")]
+    NoRepository(String),
+    #[error("{0} is not a remote of this repository, a URL or a store")]
+    NoRemote(String),
+    #[error("{} cannot be the name of a branch", quote(.0))]
+    BadBranch(String),
+    #[error("cannot fetch from {remote}: {why}")]
+    Unreachable { remote: String, why: String },
+    #[error("entries received: {received}; but the push to {remote} failed: {why}")]
+    Rejected { remote: String, received: u64, why: String },
+    #[error("git had not finished after {0:?}")]
+    TimedOut(Duration),
+    #[error("git failed: {0}")]
+    Git(String),
+    #[error("{place} is not a holo ledger: {why}")]
+    NotALedger { place: String, why: String },
+    #[error("{place} is in format {format}, and was written by a newer holo")]
+    Newer { place: String, format: u32 },
+    #[error("{place} is damaged, and nothing was taken from it: {why}")]
+    Damaged { place: String, why: String },
+    #[error("in {remote}: {source}")]
+    Peer { remote: String, source: Box<crate::Error> },
+    #[error("cannot use a temporary file: {0}")]
+    Scratch(io::Error),
+}
+
+impl SyncError {
+    pub(crate) fn classify(&self) -> (&'static str, ErrorClass) {
+        use ErrorClass::{BadInput, Environment, Refused};
+        match self {
+            Self::NoRepository(_) | Self::NoRemote(_) => ("no_remote", BadInput),
+            Self::BadBranch(_) => ("usage", BadInput),
+            Self::Unreachable { .. } => ("remote_unreachable", Environment),
+            Self::Rejected { .. } => ("push_rejected", Environment),
+            Self::TimedOut(_) => ("timed_out", Environment),
+            Self::Git(_) => ("git", Environment),
+            Self::NotALedger { .. } => ("not_a_ledger", Refused),
+            Self::Newer { .. } => ("newer_format", Refused),
+            Self::Damaged { .. } => ("remote_damaged", Refused),
+            Self::Peer { source, .. } => (source.code(), source.class()),
+            Self::Scratch(_) => ("io", Environment),
+        }
+    }
+}

@@ -1,0 +1,144 @@
+//! Reads and writes git's objects, with one process for any number of them.
+
+use std::io::{self, BufRead, BufReader, BufWriter, Read, Write};
+use std::process::{ChildStdin, ChildStdout};
+
+use jiff::Timestamp;
+
+use super::format::{self, MANIFEST, MAX_FILE_BYTES};
+use super::process::{Git, Running, failed};
+use crate::EntryId;
+use crate::sync::SyncError;
+use crate::sync::parcel::Parcel;
+
+const PLAIN_FILE: &str = "100644";
+/// The name under which a commit is built. It is given up before git would write it.
+const DRAFT: &str = "refs/holo/draft";
+
+/// Anything in a tree that is not a tree.
+#[derive(Debug, Clone)]
+pub(super) struct File {
+    pub(super) path: String,
+    pub(super) blob: String,
+    /// Whether it is neither a link, a program nor a submodule.
+    pub(super) is_plain: bool,
+}
+
+pub(super) struct Object {
+    pub(super) id: String,
+    /// Nothing, if there is more than any file of ours has.
+    pub(super) bytes: Option<Vec<u8>>,
+}
+
+/// A running `git cat-file --batch`.
+pub(super) struct Reader {
+    questions: ChildStdin,
+    answers: BufReader<ChildStdout>,
+    _running: Running,
+}
+
+/// A commit to be written.
+pub(super) struct Draft {
+    pub(super) parent: Option<String>,
+    /// The files that stay, unless all of the parent's do.
+    pub(super) kept: Option<Vec<File>>,
+    pub(super) chunks: Parcel,
+    pub(super) head: Vec<EntryId>,
+}
+
+impl Reader {
+    pub(super) fn start(git: &Git) -> Result<Self, SyncError> {
+        let mut running = git.start(&["cat-file", "--batch"])?;
+        let (questions, answers) = pipes(&mut running);
+        Ok(Self { questions, answers: BufReader::new(answers), _running: running })
+    }
+
+    /// The object that `name` stands for, if there is one.
+    pub(super) fn read(&mut self, name: &str) -> Result<Option<Object>, SyncError> {
+        self.ask(name).map_err(failed)
+    }
+
+    fn ask(&mut self, name: &str) -> io::Result<Option<Object>> {
+        self.questions.write_all(format!("{name}\n").as_bytes())?;
+        let mut header = String::new();
+        if self.answers.read_line(&mut header)? == 0 {
+            return Err(io::Error::other(format!("cannot read the object {name}")));
+        }
+        let [id, _, size] = header.split_whitespace().collect::<Vec<_>>()[..] else {
+            return Ok(None);
+        };
+        let size: u64 = size.parse().map_err(io::Error::other)?;
+        let mut bytes = (size <= MAX_FILE_BYTES).then(Vec::new);
+        let mut content = (&mut self.answers).take(size);
+        match &mut bytes {
+            Some(bytes) => io::copy(&mut content, bytes)?,
+            None => io::copy(&mut content, &mut io::sink())?,
+        };
+        // Without this newline, git died part of the way through.
+        self.answers.read_exact(&mut [0])?;
+        Ok(Some(Object { id: id.to_owned(), bytes }))
+    }
+}
+
+impl Draft {
+    /// Writes the commit, and returns its id. It has an author of its own, and no signature.
+    pub(super) fn write(mut self, git: &Git, now: Timestamp) -> Result<String, SyncError> {
+        // Salts and hashes leave little for deltas to find.
+        let mut running = git.start(&["fast-import", "--quiet", "--done", "--depth=0"])?;
+        let (input, mut output) = pipes(&mut running);
+        let mut id = String::new();
+        let talk =
+            self.stream(BufWriter::new(input), now).and_then(|()| output.read_to_string(&mut id));
+        running.finish(talk.map(|_| id.trim_end().to_owned()))
+    }
+
+    fn stream(&mut self, mut out: impl Write, now: Timestamp) -> io::Result<()> {
+        let time = now.as_second().max(0);
+        writeln!(out, "commit {DRAFT}\nmark :1\ncommitter holo <holo@localhost> {time} +0000")?;
+        writeln!(out, "data <<END\nSync the holo ledger\nEND")?;
+        self.parent.iter().try_for_each(|parent| writeln!(out, "from {parent}"))?;
+        if let Some(kept) = &self.kept {
+            writeln!(out, "deleteall")?;
+            kept.iter()
+                .try_for_each(|it| writeln!(out, "M {PLAIN_FILE} {} {}", it.blob, it.path))?;
+        }
+        for chunk in std::mem::take(&mut self.chunks.chunks) {
+            let (path, size) = (format::path(chunk.run.tip()), chunk.bytes.end - chunk.bytes.start);
+            writeln!(out, "M {PLAIN_FILE} inline {path}\ndata {size}")?;
+            self.chunks.copy(&chunk.bytes, &mut out)?;
+        }
+        let manifest = format::write_manifest(std::mem::take(&mut self.head));
+        writeln!(out, "M {PLAIN_FILE} inline {MANIFEST}\ndata {}\n{manifest}", manifest.len())?;
+        writeln!(out, "get-mark :1\nreset {DRAFT}\n\ndone")?;
+        out.flush()
+    }
+}
+
+/// Every file under `log/` in `commit`.
+pub(super) fn list(git: &Git, commit: &str) -> Result<Vec<File>, SyncError> {
+    let listing = git.output(&["ls-tree", "-r", "-z", "--full-tree", commit, format::LOG])?;
+    let file = |record: &str| {
+        let (about, path) = record.split_once('\t')?;
+        let [mode, _, blob] = about.split(' ').collect::<Vec<_>>()[..] else { return None };
+        Some(File { path: path.into(), blob: blob.into(), is_plain: mode == PLAIN_FILE })
+    };
+    Ok(String::from_utf8_lossy(&listing).split('\0').filter_map(file).collect())
+}
+
+/// The files that `new` adds under `log/`; nothing if it does more there, or `old` is gone.
+pub(super) fn added(git: &Git, old: &str, new: &str) -> Option<Vec<File>> {
+    let args =
+        ["diff-tree", "-r", "-z", "--no-renames", "--end-of-options", old, new, "--", format::LOG];
+    let changes = String::from_utf8(git.output(&args).ok()?).ok()?;
+    let file = |record: &[&str]| {
+        let [_, mode, _, blob, "A"] = record[0].split(' ').collect::<Vec<_>>()[..] else {
+            return None;
+        };
+        Some(File { path: record[1].into(), blob: blob.into(), is_plain: mode == PLAIN_FILE })
+    };
+    changes.split('\0').collect::<Vec<_>>().chunks_exact(2).map(file).collect()
+}
+
+fn pipes(running: &mut Running) -> (ChildStdin, ChildStdout) {
+    running.child.stdin.take().zip(running.child.stdout.take()).expect("it was started with pipes")
+}

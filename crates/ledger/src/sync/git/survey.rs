@@ -1,0 +1,163 @@
+//! Reads a remote's commit, trusting none of it, and finds what must be put right there.
+
+use std::collections::{BTreeSet, HashSet};
+
+use holo_chain::{Entry, EntryId};
+use holo_receipts::Kind;
+use holo_store::{Holdings, Snapshot, Tag};
+
+use super::format::{self, MANIFEST};
+use super::link::Link;
+use super::objects::{self, File, Reader};
+use crate::error::Result;
+use crate::plain::{clip, quote};
+use crate::sync::SyncError;
+use crate::sync::memo::Seen;
+use crate::sync::parcel::Parcel;
+
+/// A commit that says it is a ledger.
+pub(super) struct Base {
+    pub(super) commit: String,
+    pub(super) head: Vec<EntryId>,
+    objects: Reader,
+}
+
+/// What was read of a commit: all of it, or what it adds to one that was seen before.
+pub(super) struct Survey {
+    /// The sound chunks that were read.
+    pub(super) parcel: Parcel,
+    /// Their files, if they are all that the commit has.
+    pub(super) files: Option<Vec<File>>,
+    /// All that the commit soundly holds, read now or before.
+    pub(super) holdings: Holdings,
+    pub(super) faults: Vec<Fault>,
+}
+
+/// A file that is not a sound chunk.
+pub(super) struct Fault {
+    /// The entry that it is named for, unless it is mere junk.
+    pub(super) tip: Option<EntryId>,
+    pub(super) why: String,
+}
+
+/// The chunks of a survey that should read otherwise, as they should read.
+pub(super) struct Revision {
+    pub(super) parcel: Parcel,
+    /// The erased roots whose text was there.
+    pub(super) erased: BTreeSet<EntryId>,
+    /// How many entries lacked a body that no erasure covers and that we hold.
+    pub(super) refilled: usize,
+}
+
+impl Base {
+    /// The commit that was last fetched.
+    pub(super) fn read(link: &Link) -> Result<Self> {
+        let not_ours = |why: String| SyncError::NotALedger { place: link.place.clone(), why };
+        let mut objects = Reader::start(&link.git)?;
+        let commit = objects.read(&format!("{}^{{commit}}", link.tracking))?;
+        let commit = commit.ok_or_else(|| not_ours("it is not a commit".into()))?.id;
+        let manifest = objects.read(&format!("{commit}:{MANIFEST}"))?.and_then(|it| it.bytes);
+        let manifest = manifest.ok_or_else(|| not_ours(format!("it has no {MANIFEST}")))?;
+        Ok(Self { commit, head: format::read_manifest(&manifest, &link.place)?, objects })
+    }
+
+    /// Reads into `parcel` the chunks added since `seen`; or all, if any other has changed.
+    pub(super) fn survey(
+        &mut self,
+        link: &Link,
+        seen: Option<&Seen>,
+        parcel: Parcel,
+    ) -> Result<Survey> {
+        let since = seen.and_then(|seen| {
+            let same = (seen.commit == self.commit).then(Vec::new);
+            let added = same.or_else(|| objects::added(&link.git, &seen.commit, &self.commit))?;
+            Some((added, seen.holdings.clone()))
+        });
+        let mut survey = Survey::of_nothing(parcel);
+        let files = match since {
+            Some((added, holdings)) => {
+                (survey.files, survey.holdings) = (None, holdings);
+                added
+            }
+            None => objects::list(&link.git, &self.commit)?,
+        };
+        for file in files {
+            let tip = format::tip(&file.path).filter(|_| file.is_plain);
+            let chunk = match tip {
+                Some(tip) => self
+                    .blob(&file)?
+                    .ok_or("it is too large".into())
+                    .and_then(|it| format::read_chunk(&it, tip)),
+                None => Err("it is not a chunk".into()),
+            };
+            match chunk {
+                Ok((run, entries)) => {
+                    survey.parcel.add(run, &entries)?;
+                    survey.files.iter_mut().for_each(|files| files.push(file.clone()));
+                }
+                Err(why) => {
+                    let why = format!("{}: {why}", quote(&clip(&file.path, 20)));
+                    survey.faults.push(Fault { tip, why });
+                }
+            }
+        }
+        survey.holdings = survey.holdings.with(survey.parcel.runs());
+        Ok(survey)
+    }
+
+    fn blob(&mut self, file: &File) -> Result<Option<Vec<u8>>> {
+        let absent = || SyncError::Git(format!("the object {} was not fetched", file.blob));
+        Ok(self.objects.read(&file.blob)?.ok_or_else(absent)?.bytes)
+    }
+}
+
+impl Survey {
+    /// The survey of a remote that has no ledger.
+    pub(super) fn of_nothing(parcel: Parcel) -> Self {
+        Self { parcel, files: Some(Vec::new()), holdings: Holdings::default(), faults: Vec::new() }
+    }
+
+    /// Holds the chunks that were read against `ours`, which has merged them.
+    ///
+    /// An erasure that we hold back destroys nothing here, and so nothing there.
+    pub(super) fn revise(&mut self, ours: &Snapshot, parcel: Parcel) -> Result<Revision> {
+        let mut revision = Revision { parcel, erased: BTreeSet::new(), refilled: 0 };
+        let mut chunks = self.parcel.chunks.clone();
+        chunks.retain(|chunk| chunk.hollow || ours.count(Some(Kind::Erasure)) > 0);
+        if chunks.is_empty() {
+            return Ok(revision);
+        }
+        let held = ours.held()?;
+        let erasures = ours.raw_page(
+            Tag::Kind(Kind::Erasure),
+            &mut holo_store::Cursor::default(),
+            usize::MAX,
+        )?;
+        let erased: HashSet<_> = erasures.iter().flat_map(|it| &it.header().refs.roots).collect();
+        for chunk in chunks {
+            let (mut entries, mut changed) = (self.parcel.entries_in(chunk.bytes)?, false);
+            for entry in &mut entries {
+                let roots: Vec<_> = entry.erased_by().filter(|it| erased.contains(it)).collect();
+                let due = roots.iter().find(|root| !held.contains(root));
+                let better = match (entry.body(), due) {
+                    (Some(_), Some(&root)) => {
+                        revision.erased.insert(root);
+                        Some(entry.clone().strip())
+                    }
+                    (None, _) if roots.is_empty() => {
+                        let whole = ours.entry(entry.id())?.filter(|it| it.body().is_some());
+                        whole.inspect(|_: &Entry| revision.refilled += 1)
+                    }
+                    _ => None,
+                };
+                if let Some(better) = better {
+                    (*entry, changed) = (better, true);
+                }
+            }
+            if changed {
+                revision.parcel.add(chunk.run, &entries)?;
+            }
+        }
+        Ok(revision)
+    }
+}

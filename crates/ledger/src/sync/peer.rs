@@ -1,0 +1,57 @@
+//! Syncing with another store. Each step locks one of the two, and lets go before the next.
+
+use holo_store::{Holdings, Store};
+
+use super::SyncError;
+use super::deliver::Delivery;
+use super::memo::Memo;
+use super::session::{Session, private_entries};
+use crate::error::{Error, Result};
+
+pub(super) fn sync(session: &mut Session<'_>, theirs: &Store) -> Result<()> {
+    let (ledger, name) = (session.ledger, session.report.remote.clone());
+    let there = |error: Error| SyncError::Peer { remote: name.clone(), source: error.into() };
+    let read_theirs = || theirs.read().map_err(|error| there(error.into()));
+
+    let mut holdings = read_theirs()?.holdings()?;
+    let ours = holdings_beside(&ledger.store, &holdings)?;
+    let mut incoming = session.parcel();
+    let snapshot = read_theirs()?;
+    incoming.pack(&snapshot, &ours).map_err(there)?;
+    drop(snapshot);
+    if !incoming.chunks.is_empty() {
+        session.receive(&mut incoming, &name, &[])?;
+    }
+    // Every tip of theirs is here now, so their holdings say exactly what they lack.
+    holdings = holdings.with(incoming.runs());
+
+    let mut memo = Memo::load(&ledger.store, &name);
+    let snapshot = ledger.store.read()?;
+    session.report.unsent = snapshot.count_beyond(&holdings)?;
+    if !session.may_send(&memo) {
+        return Ok(());
+    }
+    let (mut outgoing, private) = (session.parcel(), private_entries(&snapshot));
+    outgoing.pack(&snapshot, &holdings)?;
+    drop(snapshot);
+    if !session.announce(&mut memo, &name, &outgoing, private) {
+        return Ok(());
+    }
+    memo.save(&ledger.store, &name);
+
+    let accept_erasures = session.how.accept_erasures;
+    if accept_erasures || !outgoing.chunks.is_empty() {
+        let delivery =
+            Delivery { parcel: &mut outgoing, from: "this store", head: &[], accept_erasures };
+        let delivered = delivery.to(theirs, ledger).map_err(there)?;
+        (session.report.sent, session.report.unsent) = (session.record(delivered), 0);
+    }
+    session.report.held.extend(read_theirs()?.held()?);
+    Ok(())
+}
+
+/// What `store` holds, in terms that the holder of `theirs` knows even where `store` is ahead.
+fn holdings_beside(store: &Store, theirs: &Holdings) -> Result<Holdings> {
+    let snapshot = store.read()?;
+    Ok(snapshot.holdings()?.with(snapshot.common(theirs)?))
+}

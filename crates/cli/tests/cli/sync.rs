@@ -8,7 +8,7 @@ mod team;
 
 use serde_json::json;
 
-use self::team::{LEDGER, Hub, counts, head};
+use self::team::{Hub, LEDGER, counts, head};
 use crate::support::{Repo, assert_has, assert_lacks, each, files_under};
 
 #[test]

@@ -4,10 +4,12 @@ use std::collections::{BTreeMap, BTreeSet, HashMap};
 use std::ops::Range;
 
 use holo_chain::{ERASURE, Entry, EntryId, LOSS};
+use holo_permits::Action;
 use holo_store::{Cursor, Store, Tag, Writer};
 
 use super::parcel::Parcel;
 use super::{MAX_UNASKED_ERASURES, SyncError};
+use crate::Ledger;
 use crate::error::{Error, Result};
 
 /// A parcel on its way into a store.
@@ -49,7 +51,7 @@ struct Merge<'a> {
 }
 
 impl Delivery<'_> {
-    pub(super) fn to(self, store: &Store, ledger: &crate::Ledger) -> Result<Delivered> {
+    pub(super) fn to(self, store: &Store, ledger: &Ledger) -> Result<Delivered> {
         let Self { parcel, from, head, accept_erasures } = self;
         let damaged = |why| Error::from(SyncError::Damaged { place: from.to_owned(), why });
         let blame = |error| match error {
@@ -65,7 +67,7 @@ impl Delivery<'_> {
                 return Err(damaged(format!("it is cut short, and lacks its own head {id:.8}")));
             }
         }
-        let erased = merge.settle_erasures(accept_erasures, |_, _| Ok(Warrant::NotNeeded))?;
+        let erased = merge.settle_erasures(accept_erasures, ledger)?;
 
         let fork = |(strand, seq): &(String, u64)| {
             format!(
@@ -169,11 +171,7 @@ impl<'a> Merge<'a> {
     }
 
     /// Holds the erasures that must wait, and returns the roots whose text the commit will destroy.
-    fn settle_erasures(
-        &mut self,
-        accept: bool,
-        warrant: impl Fn(&Writer, &Entry) -> Result<Warrant>,
-    ) -> Result<BTreeSet<EntryId>> {
+    fn settle_erasures(&mut self, accept: bool, ledger: &Ledger) -> Result<BTreeSet<EntryId>> {
         if self.erasures.is_empty() && !accept {
             return Ok(BTreeSet::new());
         }
@@ -184,8 +182,9 @@ impl<'a> Merge<'a> {
         let at_stake = first.filter(|root| has_text.contains(root)).chain(&held);
 
         let mut warrants: BTreeMap<_, _> = at_stake.map(|&it| (it, Warrant::Lacking)).collect();
+        let is_guarded = ledger.guards()?.on(Action::Erase).is_some();
         for (erasure, _) in &self.erasures {
-            let found = warrant(&self.writer, erasure)?;
+            let found = if is_guarded { Warrant::Lacking } else { Warrant::NotNeeded };
             for root in &erasure.header().refs.roots {
                 // Saying it again does not end a wait. A permit does.
                 if found == Warrant::Granted || !held.contains(root) {

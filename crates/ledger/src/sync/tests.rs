@@ -70,13 +70,15 @@ impl Fleet {
         let [at, other] = [(); 2].map(|()| self.dice.usize(..self.copies.len()));
         let (ledger, text) = (&self.copies[at], format!("note <{}>", self.dice.u64(..)));
         let claim = self.dice.usize(..self.roots.len().max(1));
-        let known = self.roots.get(claim).and_then(|root| ledger.show(root).ok());
-        let current = known.map(|shown| shown.claim.id.to_string());
+        let known = self.roots.get(claim).and_then(|root| ledger.claim(root).ok());
+        let current = known.map(|claim| claim.id.to_string());
         let done = match (self.dice.u8(..16), current) {
             (0..6, _) => return drop(self.sync(at, other, other == 0)),
-            (6..10, Some(id)) => ledger.correct(&id, &Correct::new(&text, "it changed")).map(|_| {
-                self.texts.push((claim, text));
-            }),
+            (6..10, Some(id)) => {
+                ledger.correct(&id, &Correct::new(&text, "it changed")).map(|_| {
+                    self.texts.push((claim, text));
+                })
+            }
             (10, Some(id)) => ledger.retract(&id, "it is gone", &[]).map(drop),
             (11, Some(id)) => ledger.erase(&id, "it is secret").map(|_| self.erased.push(claim)),
             _ => ledger.remember(&Remember::new(&text)).map(|written| {
@@ -103,7 +105,7 @@ impl Fleet {
             let (verified, mut export) = (ledger.verify().unwrap(), Vec::new());
             assert!(verified.is_ok(), "{verified:?}");
             ledger.export(&mut export).unwrap();
-            let claims = ledger.list(&Filter { all: true, ..Filter::default() }).unwrap();
+            let claims = ledger.list(&Filter::default()).unwrap();
             let claims = serde_json::to_string(&claims).unwrap();
             (verified.head, claims, String::from_utf8(export).unwrap())
         };
@@ -184,7 +186,9 @@ fn only_the_difference_is_read_however_many_segments_there_are() {
         let mut writer = ours.begin().unwrap();
         for number in numbers {
             let reason = crate::revise::because(&format!("{number} {}", "long ".repeat(12_000)));
-            writer.append(holo_receipts::Record::Loss(reason), holo_chain::Refs::default()).unwrap();
+            writer
+                .append(holo_receipts::Record::Loss(reason), holo_chain::Refs::default())
+                .unwrap();
         }
         writer.commit().unwrap();
     };

@@ -86,7 +86,8 @@ fn a_remote_that_was_rolled_back_or_emptied_is_refilled() {
     let earlier = hub.tip();
     author.remember("Beta", &[]);
     counts(&author);
-    for (change, sent) in [(["update-ref", LEDGER, &earlier], 1), (["update-ref", "-d", LEDGER], 2)] {
+    for (change, sent) in [(["update-ref", LEDGER, &earlier], 1), (["update-ref", "-d", LEDGER], 2)]
+    {
         hub.git(&change);
         let reply = author.json(&["sync"]);
         assert_eq!(reply["sent"], sent);

@@ -134,8 +134,7 @@ fn describe(synced: &Synced, is_git: bool) -> String {
             "erased {erased}; backups and git's objects may hold the text until they are pruned"
         )]);
         text += &hint(if is_git {
-            "run `git gc --prune=now` in each clone and in the remote, or ask its host to; \
-             a branch's reflog must first go, with `git reflog expire --expire=now REMOTE/BRANCH`"
+            "run `git gc --prune=now` in each clone and in the remote, or ask its host to"
         } else {
             "sync each git remote too, then run `git gc --prune=now` there and in each clone"
         });

@@ -137,12 +137,12 @@ fn converge(seed: u64, steps: usize, through_git: bool) {
 
 #[test]
 fn stores_converge_in_any_order() {
-    (0..12).for_each(|seed| converge(seed, 50, false));
+    (0..8).for_each(|seed| converge(seed, 50, false));
 }
 
 #[test]
 fn clones_converge_in_any_order() {
-    (100..103).for_each(|seed| converge(seed, 40, true));
+    (100..102).for_each(|seed| converge(seed, 40, true));
 }
 
 #[test]

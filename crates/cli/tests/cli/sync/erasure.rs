@@ -32,7 +32,7 @@ fn it_reaches_every_copy_and_every_version_and_can_be_pruned() {
 }
 
 #[test]
-fn on_a_branch_the_reflog_goes_first() {
+fn no_reflog_keeps_the_text_of_a_branch() {
     let hub = Hub::new();
     let repo = hub.join();
     repo.git(&["config", "holo.branch", "memory"]);
@@ -47,7 +47,6 @@ fn on_a_branch_the_reflog_goes_first() {
     erase(&repo, &id);
     for repo in [&repo, &other] {
         counts(repo);
-        repo.git(&["reflog", "expire", "--expire=now", "origin/memory"]);
         repo.git(&["gc", "--quiet", "--prune=now"]);
         assert_lacks(&objects(repo, "."), "Hush");
     }

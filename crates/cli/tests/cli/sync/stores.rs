@@ -1,9 +1,11 @@
 //! Syncing with another store, which may be a copy of this one.
 
+use std::collections::HashSet;
 use std::fs;
+use std::path::PathBuf;
 
 use super::team::{Hub, counts, counts_with, erase, head, warnings};
-use crate::support::{Repo, assert_has, assert_lacks, files_under, items};
+use crate::support::{Repo, assert_has, assert_lacks, files_under};
 
 #[test]
 fn two_stores_exchange_entries_and_erasures() {
@@ -64,7 +66,8 @@ fn a_restored_snapshot_forks_and_both_sides_are_kept() {
         assert_eq!((repo.listed(&[]).len(), counts(repo)), (3, (0, 0)));
     }
     restored.remember("On a new strand", &[]);
-    assert_eq!(items(&restored.json(&["status"])["strands"]).len(), 2);
+    let strand = |file: &PathBuf| file.file_name().map(|it| it.to_string_lossy()[..16].to_owned());
+    assert_eq!(restored.segments().iter().map(strand).collect::<HashSet<_>>().len(), 2);
     assert_eq!(counts_with(&restored, &[&other.store().to_string_lossy()]), (1, 0));
     assert_eq!(head(&restored), head(&other));
 }

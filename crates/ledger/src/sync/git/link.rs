@@ -115,8 +115,14 @@ impl Link {
         Ok(pushed)
     }
 
-    /// Lets go of what was fetched from other remotes, so that pruning can reach erased text there.
-    pub(super) fn forget_others(&self) -> Result<(), SyncError> {
+    /// Lets go of whatever but the present commit keeps erased text from being pruned: what was
+    /// fetched from other remotes, and the reflog that `git fetch` keeps of the ledger's branch.
+    pub(super) fn let_go(&self) -> Result<(), SyncError> {
+        if let Some(branch) = self.name.strip_prefix("refs/heads/") {
+            let theirs = format!("refs/remotes/{}/{branch}", self.remote);
+            // It fails where there is no such reflog.
+            let _ = self.git.output(&["reflog", "expire", "--expire=now", &theirs]);
+        }
         let names = self.git.line(&["for-each-ref", "--format=%(refname)", TRACKING])?;
         let mut others = names.lines().filter(|&name| name != self.tracking);
         others.try_for_each(|name| self.git.output(&["update-ref", "-d", name]).map(drop))

@@ -53,7 +53,7 @@ pub(super) fn sync(session: &mut Session<'_>, remote: &str, branch: Option<&str>
     let outcome = exchange.run();
     exchange.memo.save(&ledger.store, &exchange.link.place);
     if !exchange.session.report.erased.is_empty() {
-        exchange.link.forget_others()?;
+        exchange.link.let_go()?;
     }
     outcome
 }

@@ -55,7 +55,7 @@ impl<'a> Op<'a> {
             Self::Rename(from, to) => fs::rename(from, to),
             Self::Remove(path) if path.is_dir() => or_absent(fs::remove_dir_all(path)),
             Self::Remove(path) => or_absent(fs::remove_file(path)),
-            Self::Sync(path) => writable(path)?.sync_data(),
+            Self::Sync(path) => writable(path).or_else(|_| File::open(path))?.sync_data(),
             Self::SyncAll(path) => writable(path)?.sync_all(),
             Self::SyncDir(path) if cfg!(unix) => File::open(path)?.sync_all(),
             // Windows cannot open a directory this way, and journals names by itself.

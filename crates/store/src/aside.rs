@@ -1,6 +1,6 @@
 //! Keeps what had to be taken out of the log.
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 use holo_identity::Digest;
 
@@ -18,8 +18,22 @@ pub(crate) fn keep(layout: &Layout, name: &str, bytes: &[u8]) -> Result<PathBuf>
 
 /// The files that have been set aside.
 pub(crate) fn list(layout: &Layout) -> Result<Vec<PathBuf>> {
+    Ok(files(layout)?.into_iter().filter(|path| !is_draft(path)).collect())
+}
+
+/// Removes the copies that a crash left unfinished. What they were made from is still there.
+pub(crate) fn discard_drafts(layout: &Layout) -> Result<()> {
+    let mut drafts = files(layout)?.into_iter().filter(|path| is_draft(path));
+    Ok(drafts.try_for_each(|path| layout.disk.remove(&path))?)
+}
+
+fn files(layout: &Layout) -> Result<Vec<PathBuf>> {
     let paths = holo_disk::list(&layout.aside())?.into_iter().map(|entry| entry.path());
     let mut paths: Vec<_> = paths.filter(|path| path.is_file()).collect();
     paths.sort();
     Ok(paths)
+}
+
+fn is_draft(path: &Path) -> bool {
+    path.extension().is_some_and(|extension| extension == "new")
 }

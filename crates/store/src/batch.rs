@@ -3,11 +3,14 @@
 //! The everyday write, a few lines for one segment, is appended in place. Anything larger is
 //! prepared as whole files in `staging/`; renaming that directory to `committed/` is the commit,
 //! and whoever next takes the lock finishes moving them into `log/`. An empty file is a removal.
+//!
+//! A single line that is cut short shows as torn. Several could be cut between two of them, so while
+//! they are appended, `committed/` holds an order to cut the segment back: `<name>.<length>.cut`.
 
 use std::collections::{BTreeMap, BTreeSet};
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
-use holo_disk::Op;
+use holo_disk::{Disk, Op};
 
 use crate::error::Result;
 use crate::layout::{Layout, is_private};
@@ -38,6 +41,8 @@ impl Batch {
             return Ok(());
         }
         let (disk, files) = (&layout.disk, log::list(&committed)?);
+        // The commit itself must be certain before any of its consequences.
+        disk.sync_parent(&committed)?;
         if files.iter().any(|file| is_private(&file.name)) {
             disk.create_dir(&layout.private())?;
         }
@@ -47,12 +52,19 @@ impl Batch {
                 (_, segment) => disk.rename(&file.path, &segment)?,
             }
         }
+        for entry in holo_disk::list(&committed)? {
+            if let Some((name, len)) = entry.file_name().to_str().and_then(ordered_cut) {
+                let segment = layout.segment(name);
+                if segment.metadata().is_ok_and(|it| it.len() >= len) {
+                    disk.truncate(&segment, len)?;
+                }
+            }
+        }
         disk.sync_dir(&layout.log())?;
         if layout.private().exists() {
             disk.sync_dir(&layout.private())?;
         }
-        disk.remove(&committed)?;
-        Ok(disk.sync_parent(&committed)?)
+        withdraw(disk, &committed)
     }
 
     /// Adds a line to the segment `name`, whose end is at `offset`.
@@ -115,15 +127,25 @@ impl Batch {
         self.layout.disk.sync_dir(&staging)?;
         self.layout.disk.rename(&staging, &committed)?;
         self.staged.clear();
-        self.layout.disk.sync_parent(&committed)?;
         Self::recover(&self.layout)
     }
 
     fn append_in_place(&self, name: &str, tail: &Tail) -> Result<()> {
         let (disk, path) = (&self.layout.disk, self.layout.segment(name));
-        let appended = disk.append(&path, &tail.bytes).and_then(|()| disk.sync(&path));
-        // If this fails too, the next writer finds a torn line.
-        Ok(appended.inspect_err(|_| drop(disk.truncate(&path, tail.offset)))?)
+        let append = || disk.append(&path, &tail.bytes).and_then(|()| disk.sync(&path));
+        if !log::chomp(&tail.bytes).contains(&b'\n') {
+            // If this fails too, the next writer finds a torn line.
+            return Ok(append().inspect_err(|_| drop(disk.truncate(&path, tail.offset)))?);
+        }
+        let committed = self.layout.committed();
+        let guarded = || {
+            disk.create_dir(&committed)?;
+            disk.append(&committed.join(format!("{name}.{}.cut", tail.offset)), b"")?;
+            disk.sync_dir(&committed)?;
+            append()?;
+            withdraw(disk, &committed)
+        };
+        guarded().inspect_err(|_| drop(Self::recover(&self.layout)))
     }
 
     fn spill(&mut self) -> Result<()> {
@@ -157,4 +179,18 @@ impl Drop for Batch {
             let _ = self.layout.disk.remove(&self.layout.staging());
         }
     }
+}
+
+/// The segment and the length that a file in `committed/` orders it cut to.
+fn ordered_cut(order: &str) -> Option<(&str, u64)> {
+    let (name, len) = order.strip_suffix(".cut")?.rsplit_once('.')?;
+    Some((name, len.parse().ok()?))
+}
+
+/// Removes `committed/`. It is durably empty before it goes, because an order that a power cut
+/// brought back would undo later writes.
+fn withdraw(disk: &Disk, committed: &Path) -> Result<()> {
+    holo_disk::list(committed)?.iter().try_for_each(|order| disk.remove(&order.path()))?;
+    disk.sync_dir(committed)?;
+    Ok(disk.remove(committed)?)
 }

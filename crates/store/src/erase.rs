@@ -20,13 +20,17 @@ impl Writer {
     pub(crate) fn purge(&mut self, doomed: &[Entry]) -> Result<()> {
         let (layout, roots) = (self.store.layout.clone(), self.erased.clone());
         let traces = Traces::new(&roots, doomed);
+        aside::discard_drafts(&layout)?;
         for path in aside::list(&layout)? {
             let bytes = holo_disk::read(&path)?;
             let scrubbed = rewrite(&bytes, |line| traces.scrub(line, &roots));
             if scrubbed != bytes {
                 layout.disk.replace(&path, |_| scrubbed)?;
-                layout.disk.sync_parent(&path)?;
             }
+        }
+        if layout.aside().exists() {
+            // Also if nothing changed: an attempt that died may have come this far.
+            layout.disk.sync_dir(&layout.aside())?;
         }
         layout.disk.remove(&layout.cache())?;
         layout.disk.remove(&layout.next_index())?;

@@ -36,7 +36,7 @@ impl Writer {
         }
         let layout = &self.view.store.layout;
         let before = read(layout)?;
-        let mut held = before.clone();
+        let (mut held, is_asked) = (before.clone(), !self.holds.is_empty());
         for (root, is_held) in self.holds.drain(..) {
             if is_held {
                 held.insert(root)
@@ -47,6 +47,9 @@ impl Writer {
         if held != before {
             let json = serde_json::to_vec(&held).expect("ids are strings");
             layout.disk.replace(&layout.held(), |_| json)?;
+        }
+        if is_asked && layout.held().exists() {
+            // Also if nothing changed: an attempt that died may have come this far.
             layout.disk.sync_parent(&layout.held())?;
         }
         self.erased.retain(|root| !held.contains(root));

@@ -113,6 +113,9 @@ pub(crate) struct Lines {
 
 impl Lines {
     /// The next line, with its newline if it has one. An overlong line comes cut, yet overlong.
+    ///
+    /// A power cut can keep the end of an unfinished line and leave zeros before it. So a last line
+    /// with a zero byte, which no entry has, comes without its newline: as torn.
     pub(crate) fn next(&mut self) -> Result<Option<&[u8]>> {
         const OVERLONG: u64 = MAX_ENTRY_BYTES as u64 + 2;
         self.line.clear();
@@ -121,6 +124,9 @@ impl Lines {
             self.reader.skip_until(b'\n').during("read", &self.path)?;
             self.line.push(b'\n');
         }
+        if self.reader.fill_buf().during("read", &self.path)?.is_empty() && self.line.contains(&0) {
+            self.line.pop_if(|&mut byte| byte == b'\n');
+        }
         Ok(Some(self.line.as_slice()).filter(|line| !line.is_empty()))
     }
 }
@@ -128,4 +134,9 @@ impl Lines {
 /// `line` without its newline.
 pub(crate) fn chomp(line: &[u8]) -> &[u8] {
     line.strip_suffix(b"\n").unwrap_or(line)
+}
+
+/// The last line of `bytes`, with its newline if it has one.
+pub(crate) fn last_line(bytes: &[u8]) -> &[u8] {
+    bytes.split_inclusive(|&byte| byte == b'\n').next_back().unwrap_or_default()
 }

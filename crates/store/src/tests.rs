@@ -10,7 +10,7 @@ use holo_receipts::{Body, Claim, Explanation, Kind, Provenance, Record};
 use jiff::Timestamp;
 use tempfile::TempDir;
 
-use crate::{Cursor, Error, Repair, Store, Tag};
+use crate::{Cursor, Error, Loss, Repair, Store, Tag};
 
 struct Replica {
     dir: TempDir,
@@ -25,20 +25,32 @@ fn fresh() -> Strand {
     )
 }
 
-fn draft(record: Record, refs: Refs) -> Draft {
+pub(crate) fn draft(record: Record, refs: Refs) -> Draft {
     Body::new(Provenance::default(), record, [0; 16]).draft(refs, Timestamp::UNIX_EPOCH).unwrap()
 }
 
-fn claim(text: &str) -> Draft {
+pub(crate) fn claim(text: &str) -> Draft {
     draft(Record::Claim(Claim { text: text.into(), ..Claim::default() }), Refs::default())
 }
 
-fn because() -> Explanation {
+pub(crate) fn because() -> Explanation {
     Explanation { origin: None, reason: "because".into() }
 }
 
-fn under(root: EntryId) -> Refs {
+pub(crate) fn under(root: EntryId) -> Refs {
     Refs { roots: vec![root], ..Refs::default() }
+}
+
+pub(crate) fn admit(loss: Loss) -> Draft {
+    draft(Record::Loss(because()), Refs { lost: loss.lost, roots: loss.roots, ..Refs::default() })
+}
+
+/// Whether any file under `path` has `text` in it.
+pub(crate) fn holds_bytes(path: &Path, text: &str) -> bool {
+    match fs::read_dir(path) {
+        Ok(mut entries) => entries.any(|entry| holds_bytes(&entry.unwrap().path(), text)),
+        Err(_) => String::from_utf8_lossy(&fs::read(path).unwrap()).contains(text),
+    }
 }
 
 fn copy_tree(from: &Path, to: &Path) {
@@ -89,13 +101,7 @@ impl Replica {
     }
 
     fn repair(&self, donor: Option<&Self>) -> Repair {
-        let admit = |loss: crate::Loss| {
-            Ok(draft(
-                Record::Loss(because()),
-                Refs { lost: loss.lost, roots: loss.roots, ..Refs::default() },
-            ))
-        };
-        self.store.repair(donor.map(|it| &it.store), fresh(), admit).unwrap()
+        self.store.repair(donor.map(|it| &it.store), fresh(), |loss| Ok(admit(loss))).unwrap()
     }
 
     fn edit_segment(&self, at: usize, edit: impl FnOnce(&mut Vec<String>)) {
@@ -122,13 +128,7 @@ impl Replica {
     }
 
     fn holds_bytes(&self, text: &str) -> bool {
-        fn search(path: &Path, text: &str) -> bool {
-            match fs::read_dir(path) {
-                Ok(mut entries) => entries.any(|entry| search(&entry.unwrap().path(), text)),
-                Err(_) => String::from_utf8_lossy(&fs::read(path).unwrap()).contains(text),
-            }
-        }
-        search(self.dir.path(), text)
+        holds_bytes(self.dir.path(), text)
     }
 }
 

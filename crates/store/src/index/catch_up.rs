@@ -4,7 +4,7 @@ use std::collections::{BTreeSet, HashSet};
 
 use holo_chain::{Anchor, Entry, EntryId, Position};
 
-use super::{Index, Indexed, Refusal};
+use super::{Index, Indexed, Refusal, Tag};
 use crate::error::Result;
 use crate::log::{Lines, LogFile, chomp};
 use crate::progress::{Progress, Step};
@@ -29,6 +29,10 @@ impl Index {
         let changed =
             files.iter().filter(|file| known(file).is_none_or(|it| it.stamp != file.stamp));
         let mut readers: Vec<_> = changed.map(|file| Reader::new(file, known(file))).collect();
+        // A writer that died may not have synced them, and a stamp cannot tell what a power cut tore.
+        for reader in readers.iter().filter(|_| self.path.is_some()) {
+            self.disk.sync(&reader.file.path)?;
+        }
         let step =
             Step::start(progress, "indexing", readers.iter().map(|it| it.file.stamp.len).sum());
 
@@ -59,6 +63,10 @@ impl Index {
         }
         self.stamp(files);
         Ok(self.holds(anchors))
+    }
+
+    fn knows_of(&self, id: EntryId) -> Result<bool> {
+        Ok(self.find(id)?.is_some() || self.has(Tag::Lost(id))?)
     }
 
     pub(crate) fn len(&self) -> u64 {
@@ -121,8 +129,8 @@ impl<'a> Reader<'a> {
                 Ok(entry) => entry,
                 Err(outcome) => return Ok(outcome),
             };
-            // Whether a missing body or a second copy is legitimate takes the whole log to say.
-            if absent.is_none() && (entry.body().is_none() || index.find(entry.id())?.is_some()) {
+            // A missing body, a second copy or an entry that was lost takes the whole log to judge.
+            if absent.is_none() && (entry.body().is_none() || index.knows_of(entry.id())?) {
                 return Ok(Outcome::Unexpected);
             }
             match index.parents(&entry, |id| absent.is_some_and(|absent| absent.contains(&id)))? {

@@ -7,6 +7,7 @@ mod lint;
 mod process;
 mod rot;
 mod schemas;
+mod torture;
 
 use std::path::{Path, PathBuf};
 use std::process::ExitCode;
@@ -32,6 +33,8 @@ enum Task {
     Rot(rot::Options),
     /// Run the tests that need node, a server or a browser
     E2e(e2e::Options),
+    /// Inject disk faults, then kill the real binary under load, and check that nothing is lost
+    Torture(torture::Options),
     /// Time the release binary beside its baselines
     Bench {
         /// Groups to run (ledger, resume, switch), and `--shrink N` for smaller sizes
@@ -48,6 +51,7 @@ fn main() -> ExitCode {
         Task::Conformance(options) => conformance::run(root(), &options),
         Task::Rot(options) => rot::run(&options),
         Task::E2e(options) => e2e::run(root(), &options),
+        Task::Torture(options) => torture::run(root(), &options),
         Task::Bench { args } => bench::run(root(), &args),
     };
     if let Err(error) = outcome {

@@ -40,6 +40,15 @@ struct Contents {
     held: BTreeSet<EntryId>,
 }
 
+/// One from each part of the index.
+#[derive(PartialEq)]
+struct Answers {
+    events: Vec<Event>,
+    claims: Vec<Event>,
+    head: Vec<EntryId>,
+    matches: usize,
+}
+
 pub(super) struct Trial<'a> {
     scenario: &'a Scenario,
     simulator: Simulator,
@@ -78,6 +87,18 @@ impl Contents {
             }
         }
         Ok(contents)
+    }
+}
+
+impl Answers {
+    fn of(store: &Store) -> Result<Self> {
+        let view = store.read()?;
+        Ok(Self {
+            events: view.tagged(Tag::Any)?,
+            claims: view.tagged(Tag::Kind(Kind::Claim))?,
+            head: view.head(),
+            matches: view.match_any("kept bulk theirs later", None, 100)?.versions.len(),
+        })
     }
 }
 
@@ -160,14 +181,14 @@ impl<'a> Trial<'a> {
             require(store.read()?.contains(id)?, "a later write is missing")?;
         }
         require(self.scenario.again != Again::Needed || self.holds(DAMAGE), "damage was deleted")?;
-        let indexed = answers(&store)?;
+        let indexed = Answers::of(&store)?;
         store.reindex()?;
-        require(answers(&store)? == indexed, "a new index answers differently")?;
+        require(Answers::of(&store)? == indexed, "a new index answers differently")?;
 
         self.write()?;
         let report = store.verify()?.report;
         require(
-            report.is_ok() && report.entries == indexed.0.len() as u64 + 1,
+            report.is_ok() && report.entries == indexed.events.len() as u64 + 1,
             "a write did harm",
         )?;
         if self.scenario.prepare.is_some() {
@@ -207,13 +228,6 @@ impl<'a> Trial<'a> {
         self.strands += 1;
         Strand::from_bytes([self.strands; 8])
     }
-}
-
-/// A question for each part of the index.
-fn answers(store: &Store) -> Result<(Vec<Event>, Vec<Event>, Vec<EntryId>, usize)> {
-    let view = store.read()?;
-    let found = view.match_any("kept bulk theirs later", None, 100)?.versions.len();
-    Ok((view.tagged(Tag::Any)?, view.tagged(Tag::Kind(Kind::Claim))?, view.head(), found))
 }
 
 fn require(holds: bool, otherwise: &str) -> Verdict {

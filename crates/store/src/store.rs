@@ -54,8 +54,9 @@ impl Store {
             if !layout.witness().exists() {
                 Witness::write(&layout, &[], None)?;
             }
-            layout.disk.create_dir(&layout.log())?;
         }
+        // Also if it is there: whoever made it may have died before its name was durable.
+        layout.disk.create_dir(&layout.log())?;
         Ok(Self::at(layout))
     }
 

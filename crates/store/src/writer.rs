@@ -162,6 +162,9 @@ impl Writer {
     }
 
     fn commit_files(&mut self, doomed: &[Entry]) -> Result<()> {
+        if self.refilled {
+            self.index.distrust()?;
+        }
         self.view.batch.commit()?;
         let head = self.index.head();
         if (&head, self.strand) != (&self.witnessed.0, self.witnessed.1)
@@ -172,9 +175,6 @@ impl Writer {
         // The entries are safe. An index that cannot keep up stays unsealed, and is rebuilt.
         let layout = &self.view.store.layout;
         let _ = self.view.index.restamp(layout).and_then(|()| self.view.index.save());
-        if self.refilled {
-            self.index.distrust()?;
-        }
         if !self.erased.is_empty() {
             self.purge(doomed)?;
         }
@@ -288,7 +288,7 @@ impl Writer {
                 self.mended.push(Mended::Newline(file.name.clone()));
             } else if file.stamp.len > whole {
                 let bytes = holo_disk::read(&file.path)?;
-                let torn = bytes.rsplit(|&byte| byte == b'\n').next().unwrap_or_default();
+                let torn = log::last_line(&bytes);
                 self.mended.push(Mended::Torn(aside::keep(&layout, &file.name, torn)?));
                 layout.disk.truncate(&file.path, whole)?;
             }

@@ -18,7 +18,8 @@ libfuzzer_sys::fuzz_target!(|log: &[u8]| {
 fn check(entry: &Entry) {
     let line = entry.line().as_bytes();
     assert_eq!(canonicalize(line).unwrap(), line);
-    assert_eq!(Digest::tagged(DOMAIN, &to_canonical(entry.header()).unwrap()), entry.id().0);
+    let [_, (_, header), _] = members(line).unwrap()[..] else { panic!("it has three fields") };
+    assert_eq!(Digest::tagged(DOMAIN, header.as_bytes()), entry.id().0);
     let stripped = entry.clone().strip();
     assert_eq!(Entry::parse(stripped.line().as_bytes()).unwrap(), stripped);
     assert_eq!(Entry::salvage(line), Some(stripped));

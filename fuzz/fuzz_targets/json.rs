@@ -11,8 +11,14 @@ libfuzzer_sys::fuzz_target!(|json: &[u8]| {
     assert_eq!(parse::<Value>(json).is_ok(), canonical.is_ok());
     let Ok(canonical) = canonical else { return };
 
-    assert_eq!(canonicalize(&canonical).unwrap(), canonical);
-    assert_eq!(members(&canonical).is_ok(), canonical.starts_with(b"{"));
     let read_by_another: Value = serde_json::from_slice(json).unwrap();
-    assert_eq!(to_canonical(&read_by_another).unwrap(), canonical);
+    match to_canonical(&read_by_another) {
+        Ok(stored) => {
+            assert_eq!(stored, canonical);
+            assert_eq!(canonicalize(&stored).unwrap(), stored);
+            assert_eq!(members(&stored).is_ok(), stored.starts_with(b"{"));
+        }
+        // Such as 1e20, which is spelled as an integer too large to be read back.
+        Err(refusal) => assert_eq!(canonicalize(&canonical), Err(refusal)),
+    }
 });

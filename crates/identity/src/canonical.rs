@@ -8,6 +8,9 @@ use crate::strict::{self, check_integer, leading_number};
 use crate::{JsonError, MAX_DEPTH};
 
 /// Rewrites a JSON document in canonical form, refusing what [`parse`](crate::parse) refuses.
+///
+/// RFC 8785 spells the doubles from 2^53 to 10^21 as integers, which are then too large to be read
+/// back. For bytes that will be stored, use [`to_canonical`].
 pub fn canonicalize(json: &[u8]) -> Result<Vec<u8>, JsonError> {
     encode(&strict::value(json)?)
 }
@@ -219,6 +222,14 @@ mod tests {
         assert_eq!(to_canonical(&[1_u64 << 53]).unwrap_err().code(), "unsafe_integer");
         let deep = (0..=MAX_DEPTH).fold(json!(0), |inner, _| json!([inner]));
         assert_eq!(to_canonical(&deep), Err(JsonError::TooDeep));
+    }
+
+    #[test]
+    fn a_double_that_is_spelled_as_a_huge_integer_is_never_stored() {
+        let spelled = canonicalize(b"1e20").unwrap();
+        assert_eq!(spelled, b"100000000000000000000");
+        assert_eq!(canonicalize(&spelled).unwrap_err().code(), "unsafe_integer");
+        assert_eq!(to_canonical(&1e20).unwrap_err().code(), "unsafe_integer");
     }
 
     fn object() -> impl Strategy<Value = Value> {

@@ -17,4 +17,7 @@
 //! # Ok::<(), Box<dyn std::error::Error>>(())
 //! ```
 
+pub mod chat;
+pub mod converge;
 pub mod host;
+pub mod wake;

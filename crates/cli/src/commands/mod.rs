@@ -1,7 +1,12 @@
 //! The commands. Each is a struct of its arguments, documented with its help, that has a `run`.
 
+mod adapter;
 mod apply;
+mod attest;
 mod budget;
+mod chat;
+mod converge;
+mod cycles;
 mod demo;
 mod doctor;
 mod episode;
@@ -9,10 +14,12 @@ mod export;
 mod guard;
 mod hook;
 mod import;
+mod inbox;
 mod key;
 mod mcp;
 mod observe;
 mod permit;
+mod policy;
 mod proposal;
 mod question;
 mod read;
@@ -24,9 +31,11 @@ mod run;
 mod seal;
 mod serve;
 mod setup;
+mod soak;
 mod sync;
 mod trust;
 mod upkeep;
+mod wake;
 mod write;
 
 use clap::Subcommand;
@@ -64,11 +73,13 @@ commands! {
     "Agents and other tools":
         demo::Demo, setup::Setup, mcp::Mcp, hook::Hook, import::Import, export::Export,
         serve::Serve, apply::Apply;
+    "holo's own agent":
+        wake::Wake, inbox::Inbox, policy::Policy, cycles::Cycles, converge::Converge, chat::Chat;
     "Authority":
         key::Key, trust::Trust, permit::Permit, guard::Guard, run::Run, proposal::Proposal,
-        seal::Seal;
+        seal::Seal, attest::Attest, adapter::Adapter;
     "Observe":
-        episode::Episode, receipt::Receipt, observe::Observe, budget::Budget;
+        episode::Episode, receipt::Receipt, observe::Observe, budget::Budget, soak::Soak;
     "The store":
         sync::Sync, upkeep::Verify, upkeep::Health, doctor::Doctor, upkeep::Index, upkeep::Repair;
 }

@@ -1,13 +1,16 @@
 //! The real `holo`, run as people and scripts run it, against real git repositories.
 
+mod adapters;
 mod agents;
 mod bad_input;
 mod branches;
 mod budget;
+mod chat;
 mod citations;
 mod claims;
 mod commands;
 mod conflicts;
+mod converge;
 mod demo;
 mod durability;
 mod episodes;
@@ -23,7 +26,9 @@ mod private;
 mod proposals;
 mod receipts;
 mod search;
+mod soak;
 mod support;
 mod sync;
 mod tamper;
 mod upkeep;
+mod wake;

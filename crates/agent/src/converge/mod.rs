@@ -1,0 +1,1 @@
+//! Brings a workspace to pass its verifier, in bounded rounds.

@@ -1,0 +1,1 @@
+//! Upkeep of the memory, as one root cycle.

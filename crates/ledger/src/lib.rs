@@ -41,6 +41,7 @@ mod page;
 pub mod plain;
 pub mod proposal;
 mod question;
+pub mod receipt;
 mod recheck;
 mod remember;
 mod replay;

@@ -1,17 +1,390 @@
-//! `holo receipt`.
+//! `holo receipt`: make receipts, and verify them.
 
-use clap::Args;
+use std::io::{self, Write};
+use std::path::{Path, PathBuf};
+use std::process::ExitCode;
 
-use crate::context::{Context, Outcome};
+use clap::{Args, Subcommand};
+use holo_evidence::command_line;
+use holo_gates::receipt::{Currency, MAX_RECEIPT_BYTES, Receipt as Checked, ReceiptError};
+use holo_gates::receipt::{Recompute, Verified, verify};
+use holo_identity::Digest;
+use holo_ledger::plain::line;
+use holo_ledger::receipt::{RecordError, Recorder};
+use holo_ledger::{Error, ErrorClass};
+use holo_receipts::Observational;
+use holo_receipts::receipt::{Checkout, Kind, Transformation, Transition};
+use serde::Serialize;
+
+use crate::context::{Context, Outcome, print};
 use crate::failure::Failure;
+use crate::input;
+use crate::render::{DIM, GREEN, RED, YELLOW, hint};
+use crate::signing::tell;
 
-/// Not built yet
+/// Record a run or an edit in a receipt that anyone can recompute
 #[derive(Args)]
-pub(crate) struct Receipt;
+pub(crate) struct Receipt {
+    #[command(subcommand)]
+    step: Step,
+}
+
+#[derive(Subcommand)]
+enum Step {
+    Record(Record),
+    Transform(Transform),
+    Validate(Validate),
+    Verify(Verify),
+}
+
+/// Run a command, and bind the outcome to the commit and the files it saw
+///
+/// The command's output goes to standard error. Exits 1, and still writes the receipt, if the
+/// command fails, the commit or a file changes while it runs, or the ledger is broken.
+#[derive(Args)]
+struct Record {
+    #[command(flatten)]
+    delivery: Delivery,
+    /// A name to record with the run; it grants nothing
+    #[arg(long, value_name = "NAME")]
+    reviewer: Option<String>,
+    /// The program and its arguments; no shell reads them
+    #[arg(last = true, required = true)]
+    command: Vec<String>,
+}
+
+/// Record one exact edit of a file, which is left as it is
+#[derive(Args)]
+struct Transform {
+    /// The source; `-` reads standard input
+    file: PathBuf,
+    /// The text to replace, which must be there exactly once
+    #[arg(long, value_name = "TEXT", allow_hyphen_values = true)]
+    find: String,
+    /// What takes its place
+    #[arg(long, value_name = "TEXT", allow_hyphen_values = true)]
+    replace: String,
+    #[command(flatten)]
+    delivery: Delivery,
+}
+
+/// Have a command judge the result of an edit, and record that it accepted it
+#[derive(Args)]
+struct Validate {
+    /// A receipt from `holo receipt transform`; `-` reads standard input
+    file: PathBuf,
+    #[command(flatten)]
+    delivery: Delivery,
+    /// The validator. It gets the result on standard input, and as a file in place of `{}`
+    #[arg(last = true, required = true)]
+    command: Vec<String>,
+}
+
+/// Recompute a receipt of any kind
+///
+/// Exits 0 only if it is intact, records no failure and, if it records a run, that run was made on
+/// the commit and the files that are here now.
+#[derive(Args)]
+struct Verify {
+    /// The receipt; `-` reads standard input
+    file: PathBuf,
+    /// Judge a run for its own commit, without comparing it to this checkout
+    #[arg(long)]
+    historical: bool,
+}
+
+#[derive(Args)]
+struct Delivery {
+    /// Write the receipt here [default: standard output]
+    #[arg(long, value_name = "FILE")]
+    out: Option<PathBuf>,
+    /// Record it even if it looks like a credential
+    #[arg(long)]
+    allow_credential: bool,
+}
+
+#[derive(Serialize)]
+struct Report {
+    /// `ok`, `failed`, `stale` or `unknown`.
+    status: &'static str,
+    id: Digest,
+    r#type: Kind,
+    passed: bool,
+    currency: Option<Currency>,
+    ran_on: Option<Checkout>,
+    here: Option<Checkout>,
+    unverified: &'static [&'static str],
+    #[serde(flatten)]
+    marks: Observational,
+}
 
 impl Receipt {
-    #[expect(clippy::unused_self, reason = "it is not built yet")]
-    pub(super) fn run(self, _: &Context) -> Outcome {
-        Err(Failure::bad_input("usage", "`holo receipt` is not built yet"))
+    pub(super) fn run(self, context: &Context) -> Outcome {
+        match self.step {
+            Step::Record(step) => step.run(context),
+            Step::Transform(step) => step.run(context),
+            Step::Validate(step) => step.run(context),
+            Step::Verify(step) => step.run(context),
+        }
+    }
+}
+
+impl Record {
+    fn run(self, context: &Context) -> Outcome {
+        let recorder = match context.ledger() {
+            Ok(ledger) => self.delivery.recorder()?.verifying(ledger),
+            Err(failure) if failure.code == "no_store" && context.store.is_none() => {
+                self.delivery.recorder()?
+            }
+            Err(failure) => return Err(failure),
+        };
+        let receipt =
+            recorder.record(&self.command, self.reviewer.as_deref(), &mut io::stderr())?;
+        self.delivery.deliver(context, receipt)
+    }
+}
+
+impl Transform {
+    fn run(self, context: &Context) -> Outcome {
+        let source = String::from_utf8(input::document(&self.file)?).map_err(|_| {
+            Failure::bad_input("invalid_utf8", format!("{} is not UTF-8", self.file.display()))
+                .with_hint("a receipt binds exact bytes, so convert the file to UTF-8 first")
+        })?;
+        let path = self.file.to_str().filter(|&path| path != "-");
+        let edit = self.delivery.recorder()?.transform(&source, &self.find, &self.replace, path)?;
+        self.delivery.deliver(context, edit)
+    }
+}
+
+impl Validate {
+    fn run(self, context: &Context) -> Outcome {
+        let edit = read::<Transformation>(&self.file)?;
+        let receipt =
+            self.delivery.recorder()?.validate(&edit, &self.command, &mut io::stderr())?;
+        self.delivery.deliver(context, receipt)
+    }
+}
+
+impl Verify {
+    fn run(self, context: &Context) -> Outcome {
+        let receipt = verify(&document(&self.file)?)?;
+        let run = match &receipt {
+            Verified::Transition(run) => Some((**run).clone()),
+            Verified::Provenance(provenance) => Some(provenance.transition()?),
+            _ => None,
+        };
+        let must_be_current = run.is_some() && !self.historical;
+        let here = must_be_current.then(|| self.checkout()).transpose()?.flatten();
+        let currency = run.as_ref().zip(here.as_ref()).map(|(run, here)| run.currency(here));
+        let report = Report {
+            status: match currency {
+                _ if !receipt.passed() => "failed",
+                None if must_be_current => "unknown",
+                None | Some(Currency::Current) => "ok",
+                Some(_) => "stale",
+            },
+            id: receipt.id(),
+            r#type: receipt.kind(),
+            passed: receipt.passed(),
+            currency,
+            ran_on: run.map(|run| run.before.clone()),
+            here,
+            unverified: receipt.unverified(),
+            marks: Observational::default(),
+        };
+        context.verdict(report.status == "ok", &report, |report| report.text(&receipt))
+    }
+
+    fn checkout(&self) -> Result<Option<Checkout>, RecordError> {
+        match recorder(Some(&self.file))?.checkout() {
+            Err(RecordError::NotInGit) => Ok(None),
+            other => other.map(Some),
+        }
+    }
+}
+
+impl Report {
+    fn text(&self, receipt: &Verified) -> String {
+        let mut lines = describe(receipt);
+        lines.extend(self.here.iter().zip(self.currency).map(|(here, currency)| match currency {
+            Currency::Current => "that is what is checked out here".to_owned(),
+            Currency::OtherCommit => {
+                format!("it says nothing about {}, which is here", state(here))
+            }
+            Currency::OtherFiles => format!("the files differ now: here is {}", state(here)),
+        }));
+        let unverified = self.unverified.join("; ");
+        let advice = match self.status {
+            "stale" => hint("record the run again, or add --historical to judge it as it was"),
+            "unknown" => hint("this is no git work tree; run it in one, or add --historical"),
+            _ => String::new(),
+        };
+        summary(self.status, receipt, &lines)
+            + &format!("  {DIM}not verified: {unverified}{DIM:#}\n{advice}")
+    }
+}
+
+impl Delivery {
+    /// Refuses an `--out` that cannot be written now, rather than after a long run.
+    fn recorder(&self) -> Result<Recorder, Failure> {
+        self.out.as_deref().map(beside).transpose()?;
+        let recorder = recorder(self.out.as_deref())?;
+        Ok(if self.allow_credential { recorder.allowing_credentials() } else { recorder })
+    }
+
+    fn deliver<B: Recompute>(&self, context: &Context, receipt: Checked<B>) -> Outcome
+    where
+        Verified: From<Checked<B>>,
+    {
+        let json = String::from_utf8_lossy(receipt.bytes()).into_owned();
+        self.out.as_deref().map(|out| save(out, json.as_bytes())).transpose()?;
+        let receipt = Verified::from(receipt);
+        let passed = receipt.passed();
+        let text = summary(if passed { "ok" } else { "failed" }, &receipt, &describe(&receipt));
+        if self.out.is_some() || context.json {
+            return context.verdict(passed, &receipt, |_| text);
+        }
+        tell(&text);
+        print(&format!("{}\n", inert(&json)))?;
+        Ok(if passed { ExitCode::SUCCESS } else { ExitCode::FAILURE })
+    }
+}
+
+/// A verified receipt of one kind.
+pub(super) fn read<B: Recompute>(path: &Path) -> Result<Checked<B>, Failure> {
+    Ok(Checked::from_bytes(&document(path)?)?)
+}
+
+/// Writes a document whole and durably, or leaves the file as it was.
+pub(super) fn save(path: &Path, json: &[u8]) -> Result<(), Failure> {
+    let mut file = beside(path)?;
+    let written = file.write_all(&[json, b"\n"].concat()).and_then(|()| file.as_file().sync_all());
+    let saved = written.and_then(|()| file.persist(path).map_err(|error| error.error));
+    saved.map(drop).map_err(|error| Failure::unwritable(path, &error))
+}
+
+/// A temporary file that can be renamed to `path`.
+pub(super) fn beside(path: &Path) -> Result<tempfile::NamedTempFile, Failure> {
+    let unwritable = |error| Failure::unwritable(path, &error);
+    if path.exists() && !path.is_file() {
+        return Err(unwritable(io::Error::other("it is not a regular file")));
+    }
+    let mut builder = tempfile::Builder::new();
+    #[cfg(unix)]
+    builder.permissions(std::os::unix::fs::PermissionsExt::from_mode(0o666));
+    let directory = path.parent().filter(|parent| *parent != "").unwrap_or(Path::new("."));
+    builder.tempfile_in(directory).map_err(|error| unwritable(error.kind().into()))
+}
+
+/// A shell's `>` makes its file before holo starts, so that one is set aside too.
+fn recorder(receipt: Option<&Path>) -> Result<Recorder, RecordError> {
+    let files = receipt.into_iter().chain([Path::new("/dev/stdout")]);
+    Ok(files.fold(Recorder::new(Path::new("."))?, Recorder::setting_aside))
+}
+
+/// A receipt as UTF-8, however it was saved. Indented or in UTF-16, it is several times its size.
+fn document(path: &Path) -> Result<Vec<u8>, Failure> {
+    use io::Read;
+    let (mut bytes, limit) = (Vec::new(), 8 * MAX_RECEIPT_BYTES);
+    let read = input::open(path)?.take(limit as u64 + 1).read_to_end(&mut bytes);
+    if read.map_err(|error| Failure::unreadable(path, &error))? > limit {
+        return Err(ReceiptError::TooLarge.into());
+    }
+    let decoded = holo_evidence::text::decode(&bytes).map(|text| text.into_owned().into_bytes());
+    Ok(decoded.unwrap_or(bytes))
+}
+
+/// The same JSON, with whatever could drive a terminal escaped.
+fn inert(json: &str) -> String {
+    let escape = |c: char| match c.to_string() {
+        plain if line(&plain) == plain => plain,
+        active => {
+            active.encode_utf16().flat_map(|it| ["\\u".into(), format!("{it:04x}")]).collect()
+        }
+    };
+    json.chars().map(escape).collect()
+}
+
+fn summary(status: &str, receipt: &Verified, lines: &[String]) -> String {
+    let style = if status == "ok" { GREEN } else { RED };
+    let lines: String = lines.iter().flat_map(|it| ["  ".into(), line(it), "\n".into()]).collect();
+    let (id, kind) = (receipt.id(), receipt.kind());
+    format!("{YELLOW}{id:.8}{YELLOW:#} {style}{status}{style:#} {kind}\n{lines}")
+}
+
+fn describe(receipt: &Verified) -> Vec<String> {
+    let diff = |diff: &str| diff.lines().map(str::to_owned).collect::<Vec<_>>();
+    let edit = |edit: &Transformation| {
+        edit.path.iter().map(ToString::to_string).chain(diff(&edit.diff)).collect::<Vec<_>>()
+    };
+    match receipt {
+        Verified::Transformation(it) => edit(it),
+        Verified::Validator(it) => {
+            let verdict = format!("`{}` accepted the result", command_line(&it.run.argv));
+            [edit(&it.transformation.body), vec![verdict]].concat()
+        }
+        Verified::Transition(it) => describe_run(it),
+        Verified::Completion(it) => super::episode::describe_certificate(it),
+        Verified::Reopen(it) => super::episode::describe_reopen(it),
+        Verified::MemoryProposal(it) => {
+            let block = format!("block {} of agent {}", it.edit.label, it.edit.agent_id);
+            [vec![block], diff(&it.diff)].concat()
+        }
+        Verified::Provenance(it) => {
+            let artifact = &it.build.artifact;
+            let run = &it.statement.predicate.build_definition.internal_parameters.receipt.body;
+            let built = format!("built {} ({:.8})", artifact.name, artifact.digest);
+            [vec![built], describe_run(run)].concat()
+        }
+    }
+}
+
+fn describe_run(Transition { before, faults, run, .. }: &Transition) -> Vec<String> {
+    let ran = format!("`{}` {} on {}", command_line(&run.argv), run.ending, state(before));
+    std::iter::once(ran).chain(faults.iter().map(ToString::to_string)).collect()
+}
+
+fn state(checkout: &Checkout) -> String {
+    let tree = &checkout.tree;
+    match &checkout.commit {
+        Some(commit) if checkout.is_clean() => format!("commit {commit:.8}"),
+        Some(commit) => format!("commit {commit:.8} with uncommitted changes (tree {tree:.8})"),
+        None => format!("tree {tree:.8}, before any commit"),
+    }
+}
+
+impl From<ReceiptError> for Failure {
+    fn from(error: ReceiptError) -> Self {
+        RecordError::from(error).into()
+    }
+}
+
+impl From<RecordError> for Failure {
+    fn from(error: RecordError) -> Self {
+        let (code, class) = error.classify();
+        let message = match error {
+            RecordError::Ledger(error) => return Error::into(error),
+            other => other.to_string(),
+        };
+        let failure = match class {
+            ErrorClass::Refused => Self::refused(code, message),
+            ErrorClass::BadInput => Self::bad_input(code, message),
+            ErrorClass::Environment => Self::environment(code, message),
+        };
+        let hint = match code {
+            "no_match" => "copy the text exactly, spacing included",
+            "several_matches" => "add some of the text around it to both --find and --replace",
+            "no_change" => "give a --replace that differs from --find",
+            "rejected" => "no receipt was written; the validator's output is above",
+            "other_text" => "the validator changed the file; run it in a mode that only checks",
+            "not_in_git" => "run `git init`, or move to the repository",
+            "git_failed" => "see whether `git add --all --dry-run` works here",
+            "cannot_run" => "no shell reads the command; for one, give `sh -c '...'`",
+            "newer_format" | "io" | "empty" => return failure,
+            "too_large" => "a receipt holds both the source and the result; edit a smaller file",
+            _ if class == ErrorClass::Refused => "do not rely on this receipt; make a new one",
+            _ => "give the file exactly as `holo receipt` or `holo episode` wrote it",
+        };
+        failure.with_hint(hint)
     }
 }

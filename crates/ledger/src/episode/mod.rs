@@ -1,14 +1,20 @@
 //! Episodes: whether an environment was settled over a window.
+//!
+//! An episode is opened on some citations, observed any number of times, and completed. If the
+//! evidence later changes as its contract declared, a permit starts a successor. The rules are in
+//! `holo_gates::episode`; this module takes the snapshots and keeps them.
 
-use crate::ErrorClass;
+mod complete;
+mod error;
+mod held;
+mod look;
+mod open;
+mod reopen;
+mod view;
 
-/// Why it did not happen.
-#[derive(Debug, thiserror::Error)]
-#[non_exhaustive]
-pub enum EpisodeError {}
-
-impl EpisodeError {
-    pub(crate) fn classify(&self) -> (&'static str, ErrorClass) {
-        match *self {}
-    }
-}
+pub use complete::Completed;
+pub use error::EpisodeError;
+pub use holo_receipts::episode::{Contract, Reading, Snapshot};
+pub use open::{EpisodePlan, Observed};
+pub use reopen::{AuthorizedReopen, Compared};
+pub use view::{EpisodeHistory, EpisodeStatus, EpisodeView, ObservationView};

@@ -1,0 +1,44 @@
+//! Closing an episode whose snapshots meet its contract.
+
+use std::num::NonZeroUsize;
+
+use holo_gates::receipt::Receipt;
+use holo_receipts::receipt::{Completion, Settled};
+use holo_receipts::{Record, episode};
+
+use super::held::Held;
+use crate::Ledger;
+use crate::error::Result;
+use crate::transaction::under;
+
+/// The reply to [`Ledger::complete_episode`].
+#[derive(Debug, Clone)]
+#[non_exhaustive]
+pub struct Completed {
+    /// The verdict on the window. The episode is closed only if its status is `complete`.
+    pub certificate: Receipt<Completion>,
+    /// What the writer should know.
+    pub warnings: Vec<String>,
+}
+
+impl Ledger {
+    /// Judges the `last` snapshots, or all, and closes the episode if they meet its contract.
+    ///
+    /// Otherwise nothing is written. A closed episode gives the certificate that closed it.
+    pub fn complete_episode(&self, id: &str, last: Option<NonZeroUsize>) -> Result<Completed> {
+        let mut transaction = self.begin()?;
+        let held = Held::find(&transaction, id)?;
+        held.record()?;
+        if held.completion().is_some() {
+            return Ok(Completed { certificate: held.certificate()?, warnings: Vec::new() });
+        }
+        let mut observations = held.observations();
+        observations.drain(..last.map_or(0, |last| observations.len().saturating_sub(last.get())));
+        let certificate = held.certify(&observations)?;
+        if certificate.status == Settled::Complete {
+            let completion = episode::Completion { certificate: certificate.id(), observations };
+            transaction.append(Record::Completion(completion), under(held.id()))?;
+        }
+        Ok(Completed { certificate, warnings: transaction.commit()? })
+    }
+}

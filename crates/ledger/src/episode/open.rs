@@ -1,0 +1,129 @@
+//! Opening an episode, and adding snapshots to it.
+
+use std::collections::BTreeMap;
+
+use holo_chain::{EntryId, Refs};
+use holo_evidence::Request;
+use holo_gates::episode::{check_contract, compare};
+use holo_receipts::episode::{Contract, Episode, Observation};
+use holo_receipts::receipt::Comparison;
+use holo_receipts::{Citation, Record};
+use serde::Serialize;
+
+use super::held::Held;
+use super::look::Readings;
+use super::{EpisodeError, EpisodeView, ObservationView};
+use crate::error::{Error, Result};
+use crate::transaction::{Transaction, under};
+use crate::{Ledger, MAX_CITATIONS};
+
+/// What to watch, and on what terms.
+#[derive(Debug, Clone, Default)]
+pub struct EpisodePlan {
+    /// What to call it.
+    pub name: String,
+    /// The evidence. Each piece becomes a signal, named as its citation is shown.
+    pub cite: Vec<Request>,
+    /// The terms. Its `signals` are filled in from `cite`.
+    pub contract: Contract,
+}
+
+/// The reply to [`Ledger::observe_episode`].
+#[derive(Debug, Clone, Serialize)]
+#[non_exhaustive]
+pub struct Observed {
+    /// The new snapshot.
+    #[serde(flatten)]
+    pub observation: ObservationView,
+    /// How it differs from the one before.
+    pub comparison: Option<Comparison>,
+    /// What the writer should know.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub warnings: Vec<String>,
+}
+
+impl Ledger {
+    /// Starts watching some evidence, and takes the first snapshot.
+    pub fn open_episode(&self, plan: &EpisodePlan) -> Result<EpisodeView> {
+        self.screen_text("name", &plan.name)?;
+        if plan.cite.len() > MAX_CITATIONS {
+            return Err(Error::TooMany("citations"));
+        }
+        let mut citations = BTreeMap::new();
+        for request in &plan.cite {
+            let citation = self.workspace.capture(request)?;
+            self.screen_citation(&citation)?;
+            add_signal(&mut citations, citation);
+        }
+        let signal = |typed: &String| self.signal_named(typed, &citations);
+        let contract = Contract {
+            reopen_on: plan.contract.reopen_on.iter().map(signal).collect(),
+            required: plan.contract.required.iter().map(signal).collect(),
+            signals: citations.keys().cloned().collect(),
+            ..plan.contract.clone()
+        };
+        check_contract(&contract)?;
+        let (environment, name) = (self.environment(), plan.name.clone());
+        let episode =
+            Episode { citations, contract, environment, name, reasons: Vec::new(), receipt: None };
+        let readings = self.read_all(&episode, self.workspace.commit().as_deref());
+        self.begin()?.start_episode(episode, Refs::default(), readings)
+    }
+
+    /// Adds a snapshot to an open episode. It runs those of its checks that a person has allowed.
+    pub fn observe_episode(&self, id: &str) -> Result<Observed> {
+        // No lock is held while the evidence is read, so the episode is loaded again afterwards.
+        let held = still_open(Held::find(&self.store.read()?, id)?)?;
+        let readings = self.look(&held)?;
+        let mut transaction = self.begin()?;
+        let held = still_open(Held::of(&transaction, &held.opening)?)?;
+        let snapshot = self.stamp(readings, Some(held.id()), held.latest())?;
+        let comparison = held.latest().map(|last| compare(last, &snapshot)).transpose()?;
+        let id =
+            transaction.add_observation(held.id(), Observation { snapshot: snapshot.clone() })?;
+        let observation = ObservationView { id, snapshot };
+        Ok(Observed { observation, comparison, warnings: transaction.commit()? })
+    }
+
+    /// A signal may be named as it was typed in a subdirectory.
+    fn signal_named(&self, typed: &str, citations: &BTreeMap<String, Citation>) -> String {
+        let cited = self.workspace.capture(&Request::Cite(typed.to_owned()));
+        let name = cited.ok().map(|citation| citation.to_string());
+        name.filter(|name| citations.contains_key(name)).unwrap_or_else(|| typed.to_owned())
+    }
+}
+
+impl Transaction<'_> {
+    /// Commits an episode together with its first snapshot.
+    pub(super) fn start_episode(
+        mut self,
+        episode: Episode,
+        refs: Refs,
+        readings: Readings,
+    ) -> Result<EpisodeView> {
+        let opening = self.append(Record::Episode(episode), refs)?;
+        let snapshot = self.ledger.stamp(readings, Some(opening.id), None)?;
+        self.add_observation(opening.id, Observation { snapshot })?;
+        let view = self.ledger.view_episode(&Held::of(&self, &opening)?, &[]);
+        Ok(EpisodeView { warnings: self.commit()?, ..view })
+    }
+
+    fn add_observation(&mut self, episode: EntryId, observation: Observation) -> Result<EntryId> {
+        Ok(self.append(Record::Observation(observation), under(episode))?.id)
+    }
+}
+
+/// Two quotes from one line are shown alike, so the second gets a number.
+fn add_signal(citations: &mut BTreeMap<String, Citation>, citation: Citation) {
+    let (mut name, mut number) = (citation.to_string(), 1);
+    while citations.get(&name).is_some_and(|other| *other != citation) {
+        number += 1;
+        name = format!("{citation} ({number})");
+    }
+    citations.insert(name, citation);
+}
+
+fn still_open(held: Held) -> Result<Held, EpisodeError> {
+    held.record()?;
+    if held.completion().is_some() { Err(EpisodeError::Closed(held.id())) } else { Ok(held) }
+}

@@ -1,0 +1,149 @@
+//! Episodes as they are listed and shown.
+
+use std::fmt;
+
+use holo_chain::EntryId;
+use holo_claims::Event;
+use holo_identity::Digest;
+use holo_receipts::episode::{Contract, Snapshot};
+use holo_receipts::receipt::Measures;
+use holo_receipts::{Observational, Provenance};
+use jiff::Timestamp;
+use serde::Serialize;
+
+use super::held::{Held, openings};
+use crate::Ledger;
+use crate::error::Result;
+
+/// An episode in brief.
+#[derive(Debug, Clone, Serialize)]
+#[non_exhaustive]
+pub struct EpisodeView {
+    /// Its first entry.
+    pub id: EntryId,
+    /// What it is called. Absent once erased.
+    pub name: Option<String>,
+    /// How it stands.
+    pub status: EpisodeStatus,
+    /// Whether it was opened in this work tree, and so can be observed here.
+    pub here: bool,
+    /// Its terms. Absent once erased.
+    pub contract: Option<Contract>,
+    /// How many snapshots it has.
+    pub snapshots: usize,
+    /// The last of them.
+    pub latest: Option<Snapshot>,
+    /// The id of the certificate that closed it.
+    pub certificate: Option<Digest>,
+    /// The window that the certificate speaks for.
+    pub window: Option<Measures>,
+    /// The episode that it succeeds.
+    pub parent: Option<EntryId>,
+    /// Why that one was reopened.
+    pub reasons: Vec<String>,
+    /// The episode that succeeds it.
+    pub successor: Option<EntryId>,
+    /// When it was opened.
+    pub time: Timestamp,
+    /// Who opened it.
+    #[serde(flatten)]
+    pub by: Provenance,
+    /// What the writer should know.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub warnings: Vec<String>,
+    #[serde(flatten)]
+    pub(super) marks: Observational,
+}
+
+/// How an episode stands.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize)]
+#[serde(rename_all = "snake_case")]
+pub enum EpisodeStatus {
+    /// It takes snapshots.
+    Open,
+    /// It was settled over a window. It stays so, whatever changes and whatever succeeds it.
+    Complete,
+    /// Its first entry cannot be read, or its snapshots do not give the certificate it names.
+    Invalid,
+    /// Its name, citations and readings were destroyed.
+    Erased,
+}
+
+/// One recorded snapshot.
+#[derive(Debug, Clone, Serialize)]
+#[non_exhaustive]
+pub struct ObservationView {
+    /// Its entry.
+    pub id: EntryId,
+    /// What was seen.
+    pub snapshot: Snapshot,
+}
+
+/// An episode in full.
+#[derive(Debug, Clone, Serialize)]
+#[non_exhaustive]
+pub struct EpisodeHistory {
+    /// The episode.
+    #[serde(flatten)]
+    pub episode: EpisodeView,
+    /// The snapshots that can be read, earliest first.
+    pub observations: Vec<ObservationView>,
+}
+
+impl Ledger {
+    /// Every episode, latest first.
+    pub fn episodes(&self) -> Result<Vec<EpisodeView>> {
+        let store = self.store.read()?;
+        let all = openings(&store)?;
+        all.iter().map(|it| Ok(self.view_episode(&Held::of(&store, it)?, &all))).collect()
+    }
+
+    /// The episodes that [`observe_episode`](Self::observe_episode) accepts here, latest first.
+    pub fn open_episodes(&self) -> Result<Vec<EpisodeView>> {
+        let mut episodes = self.episodes()?;
+        episodes.retain(|it| it.here && it.status == EpisodeStatus::Open);
+        Ok(episodes)
+    }
+
+    /// The episode that the entry `id` belongs to.
+    pub fn episode(&self, id: &str) -> Result<EpisodeHistory> {
+        let store = self.store.read()?;
+        let held = Held::find(&store, id)?;
+        let view = |id| Some(ObservationView { id, snapshot: held.snapshot(id).ok()?.clone() });
+        let observations = held.observations().into_iter().filter_map(view).collect();
+        Ok(EpisodeHistory { episode: self.view_episode(&held, &openings(&store)?), observations })
+    }
+
+    pub(super) fn view_episode(&self, held: &Held, openings: &[Event]) -> EpisodeView {
+        let (record, certificate) = (held.record().ok(), held.certificate().ok());
+        EpisodeView {
+            id: held.id(),
+            name: record.map(|it| it.name.clone()),
+            status: match (record, held.completion(), &certificate) {
+                _ if held.is_erased() => EpisodeStatus::Erased,
+                (Some(_), None, _) => EpisodeStatus::Open,
+                (_, _, Some(_)) => EpisodeStatus::Complete,
+                _ => EpisodeStatus::Invalid,
+            },
+            here: record.is_some_and(|it| it.environment == self.environment()),
+            contract: record.map(|it| it.contract.clone()),
+            snapshots: held.observations().len(),
+            latest: held.latest().cloned(),
+            certificate: certificate.as_ref().map(holo_gates::receipt::Receipt::id),
+            window: certificate.map(|it| it.measures.clone()),
+            parent: held.opening.refs.about.first().copied(),
+            reasons: record.map(|it| it.reasons.clone()).unwrap_or_default(),
+            successor: held.successor(openings),
+            time: held.opening.time(),
+            by: held.opening.by().cloned().unwrap_or_default(),
+            warnings: Vec::new(),
+            marks: Observational::default(),
+        }
+    }
+}
+
+impl fmt::Display for EpisodeStatus {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        self.serialize(f)
+    }
+}

@@ -1,0 +1,41 @@
+//! Why no receipt was made.
+
+use std::io;
+
+use holo_gates::receipt::ReceiptError;
+
+use crate::ErrorClass;
+
+/// A refusal or a failure. A command that could not run is neither a pass nor a fail.
+#[derive(Debug, thiserror::Error)]
+#[non_exhaustive]
+#[expect(missing_docs, reason = "the messages say what each variant and field is")]
+pub enum RecordError {
+    #[error(transparent)]
+    Rule(#[from] ReceiptError),
+    #[error(transparent)]
+    Ledger(#[from] crate::Error),
+    #[error("this is not a git work tree, so there is no commit or tree to bind a run to")]
+    NotInGit,
+    #[error("git failed: {0}")]
+    Git(String),
+    #[error("cannot run {program}: {source}")]
+    Start { program: String, source: io::Error },
+    #[error("cannot use a temporary directory: {0}")]
+    Scratch(io::Error),
+}
+
+impl RecordError {
+    /// A stable name for the cause, and who or what it is down to.
+    pub fn classify(&self) -> (&'static str, ErrorClass) {
+        use ErrorClass::{BadInput, Environment, Refused};
+        match self {
+            Self::Rule(rule) => (rule.code(), if rule.is_malformed() { BadInput } else { Refused }),
+            Self::Ledger(error) => (error.code(), error.class()),
+            Self::NotInGit => ("not_in_git", BadInput),
+            Self::Git(_) => ("git_failed", Environment),
+            Self::Start { .. } => ("cannot_run", BadInput),
+            Self::Scratch(_) => ("io", Environment),
+        }
+    }
+}

@@ -1,0 +1,12 @@
+//! Makes the receipts that take an observer: it runs the command, and looks at the repository.
+//!
+//! None of this needs a store. Verifying a receipt is pure, and is `holo_gates::receipt::verify`.
+
+mod checkout;
+mod error;
+mod process;
+mod recorder;
+mod scratch;
+
+pub use error::RecordError;
+pub use recorder::Recorder;

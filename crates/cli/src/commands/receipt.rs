@@ -1,26 +1,30 @@
 //! `holo receipt`: make receipts, and verify them.
 
-use std::io::{self, Write};
+mod file;
+mod text;
+
+use std::io;
 use std::path::{Path, PathBuf};
 use std::process::ExitCode;
 
 use clap::{Args, Subcommand};
-use holo_evidence::command_line;
-use holo_gates::receipt::{Currency, MAX_RECEIPT_BYTES, Receipt as Checked, ReceiptError};
+use holo_gates::receipt::{Currency, Receipt as Checked, ReceiptError};
 use holo_gates::receipt::{Recompute, Verified, verify};
 use holo_identity::Digest;
-use holo_ledger::plain::line;
 use holo_ledger::receipt::{RecordError, Recorder};
 use holo_ledger::{Error, ErrorClass};
 use holo_receipts::Observational;
-use holo_receipts::receipt::{Checkout, Kind, Transformation, Transition};
+use holo_receipts::receipt::{Checkout, Kind, Transformation};
 use serde::Serialize;
 
 use crate::context::{Context, Outcome, print};
 use crate::failure::Failure;
 use crate::input;
-use crate::render::{DIM, GREEN, RED, YELLOW, hint};
+use crate::render::{DIM, hint};
 use crate::signing::tell;
+use file::document;
+pub(super) use file::{beside, read, save};
+use text::{describe, inert, state, summary};
 
 /// Record a run or an edit in a receipt that anyone can recompute
 #[derive(Args)]
@@ -250,107 +254,10 @@ impl Delivery {
     }
 }
 
-/// A verified receipt of one kind.
-pub(super) fn read<B: Recompute>(path: &Path) -> Result<Checked<B>, Failure> {
-    Ok(Checked::from_bytes(&document(path)?)?)
-}
-
-/// Writes a document whole and durably, or leaves the file as it was.
-pub(super) fn save(path: &Path, json: &[u8]) -> Result<(), Failure> {
-    let mut file = beside(path)?;
-    let written = file.write_all(&[json, b"\n"].concat()).and_then(|()| file.as_file().sync_all());
-    let saved = written.and_then(|()| file.persist(path).map_err(|error| error.error));
-    saved.map(drop).map_err(|error| Failure::unwritable(path, &error))
-}
-
-/// A temporary file that can be renamed to `path`.
-pub(super) fn beside(path: &Path) -> Result<tempfile::NamedTempFile, Failure> {
-    let unwritable = |error| Failure::unwritable(path, &error);
-    if path.exists() && !path.is_file() {
-        return Err(unwritable(io::Error::other("it is not a regular file")));
-    }
-    let mut builder = tempfile::Builder::new();
-    #[cfg(unix)]
-    builder.permissions(std::os::unix::fs::PermissionsExt::from_mode(0o666));
-    let directory = path.parent().filter(|parent| *parent != "").unwrap_or(Path::new("."));
-    builder.tempfile_in(directory).map_err(|error| unwritable(error.kind().into()))
-}
-
 /// A shell's `>` makes its file before holo starts, so that one is set aside too.
 fn recorder(receipt: Option<&Path>) -> Result<Recorder, RecordError> {
     let files = receipt.into_iter().chain([Path::new("/dev/stdout")]);
     Ok(files.fold(Recorder::new(Path::new("."))?, Recorder::setting_aside))
-}
-
-/// A receipt as UTF-8, however it was saved. Indented or in UTF-16, it is several times its size.
-fn document(path: &Path) -> Result<Vec<u8>, Failure> {
-    use io::Read;
-    let (mut bytes, limit) = (Vec::new(), 8 * MAX_RECEIPT_BYTES);
-    let read = input::open(path)?.take(limit as u64 + 1).read_to_end(&mut bytes);
-    if read.map_err(|error| Failure::unreadable(path, &error))? > limit {
-        return Err(ReceiptError::TooLarge.into());
-    }
-    let decoded = holo_evidence::text::decode(&bytes).map(|text| text.into_owned().into_bytes());
-    Ok(decoded.unwrap_or(bytes))
-}
-
-/// The same JSON, with whatever could drive a terminal escaped.
-fn inert(json: &str) -> String {
-    let escape = |c: char| match c.to_string() {
-        plain if line(&plain) == plain => plain,
-        active => {
-            active.encode_utf16().flat_map(|it| ["\\u".into(), format!("{it:04x}")]).collect()
-        }
-    };
-    json.chars().map(escape).collect()
-}
-
-fn summary(status: &str, receipt: &Verified, lines: &[String]) -> String {
-    let style = if status == "ok" { GREEN } else { RED };
-    let lines: String = lines.iter().flat_map(|it| ["  ".into(), line(it), "\n".into()]).collect();
-    let (id, kind) = (receipt.id(), receipt.kind());
-    format!("{YELLOW}{id:.8}{YELLOW:#} {style}{status}{style:#} {kind}\n{lines}")
-}
-
-fn describe(receipt: &Verified) -> Vec<String> {
-    let diff = |diff: &str| diff.lines().map(str::to_owned).collect::<Vec<_>>();
-    let edit = |edit: &Transformation| {
-        edit.path.iter().map(ToString::to_string).chain(diff(&edit.diff)).collect::<Vec<_>>()
-    };
-    match receipt {
-        Verified::Transformation(it) => edit(it),
-        Verified::Validator(it) => {
-            let verdict = format!("`{}` accepted the result", command_line(&it.run.argv));
-            [edit(&it.transformation.body), vec![verdict]].concat()
-        }
-        Verified::Transition(it) => describe_run(it),
-        Verified::Completion(it) => super::episode::describe_certificate(it),
-        Verified::Reopen(it) => super::episode::describe_reopen(it),
-        Verified::MemoryProposal(it) => {
-            let block = format!("block {} of agent {}", it.edit.label, it.edit.agent_id);
-            [vec![block], diff(&it.diff)].concat()
-        }
-        Verified::Provenance(it) => {
-            let artifact = &it.build.artifact;
-            let run = &it.statement.predicate.build_definition.internal_parameters.receipt.body;
-            let built = format!("built {} ({:.8})", artifact.name, artifact.digest);
-            [vec![built], describe_run(run)].concat()
-        }
-    }
-}
-
-fn describe_run(Transition { before, faults, run, .. }: &Transition) -> Vec<String> {
-    let ran = format!("`{}` {} on {}", command_line(&run.argv), run.ending, state(before));
-    std::iter::once(ran).chain(faults.iter().map(ToString::to_string)).collect()
-}
-
-fn state(checkout: &Checkout) -> String {
-    let tree = &checkout.tree;
-    match &checkout.commit {
-        Some(commit) if checkout.is_clean() => format!("commit {commit:.8}"),
-        Some(commit) => format!("commit {commit:.8} with uncommitted changes (tree {tree:.8})"),
-        None => format!("tree {tree:.8}, before any commit"),
-    }
 }
 
 impl From<ReceiptError> for Failure {

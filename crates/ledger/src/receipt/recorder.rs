@@ -147,13 +147,13 @@ impl Recorder {
         input: Stdio,
         echo: &mut dyn Write,
     ) -> Result<Run> {
-        let (program, args) = actual.split_first().ok_or(Error::Empty("command"))?;
+        let (program, rest) = actual.split_first().ok_or(Error::Empty("command"))?;
         self.screen("command", &argv.join(" "))?;
         // Platforms differ on where a relative program is looked for.
         let is_path = program.contains(std::path::is_separator);
         let mut command =
             Command::new(if is_path { self.dir.join(program) } else { program.into() });
-        command.args(args).current_dir(&self.dir).stdin(input);
+        command.args(rest).current_dir(&self.dir).stdin(input);
 
         let started = self.sources.now();
         let (ending, [stdout, stderr]) = process::run(&mut command, echo)

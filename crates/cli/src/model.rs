@@ -1,1 +1,178 @@
-//! Choosing a model on the command line.
+//! Choosing a model on the command line, and what to try when it fails.
+
+use std::time::Duration;
+
+use clap::{Args, ValueEnum, value_parser};
+use holo_evidence::credential;
+use holo_model::{Api, Command, Endpoint, Error, Model, Remote, Sampling, Settings};
+
+use crate::failure::Failure;
+
+/// One model, or a command in its place.
+#[derive(Args)]
+#[command(next_help_heading = "Model")]
+pub(crate) struct ModelArgs {
+    /// The model's name on the server
+    #[arg(long, value_name = "NAME")]
+    model: Option<String>,
+    /// A command to use instead: it reads the prompt and prints the reply
+    #[arg(long, value_name = "COMMAND", conflicts_with_all = ["model", "endpoint", "api"])]
+    model_command: Option<String>,
+    #[command(flatten)]
+    pub(crate) options: ModelOptions,
+}
+
+/// Where models are and how to call them. Ids have a prefix, to leave `seed` and the like free.
+#[derive(Args)]
+#[command(next_help_heading = "Model")]
+pub(crate) struct ModelOptions {
+    /// The server's base URL [default: Ollama on 127.0.0.1:11434]
+    #[arg(long, value_name = "URL")]
+    endpoint: Option<String>,
+    /// The API it speaks [default: openai if the URL ends in /v1, else ollama]
+    #[arg(long, value_enum)]
+    api: Option<Dialect>,
+    /// The environment variable that holds the key for this endpoint
+    #[arg(long, value_name = "VARIABLE")]
+    api_key_env: Option<String>,
+    /// How freely to sample; 0 takes the likeliest token
+    #[arg(long, value_name = "NUMBER", value_parser = temperature)]
+    temperature: Option<f64>,
+    /// The seed to sample with
+    #[arg(long, value_name = "N")]
+    model_seed: Option<u32>,
+    /// The longest reply; one that is cut off counts as a failure
+    #[arg(long, value_name = "N", value_parser = value_parser!(u32).range(1..))]
+    max_tokens: Option<u32>,
+    /// The context size to ask Ollama for
+    #[arg(long, value_name = "TOKENS", value_parser = value_parser!(u32).range(1..))]
+    context_size: Option<u32>,
+    /// How long one call may take, such as 90s or 10m
+    #[arg(long, value_name = "TIME", default_value = "5m", value_parser = timeout)]
+    model_timeout: Duration,
+    /// How often to ask a busy or failing server again
+    #[arg(long, value_name = "N", default_value_t = 2, value_parser = value_parser!(u32).range(..=10))]
+    model_retries: u32,
+}
+
+#[derive(Clone, Copy, ValueEnum)]
+enum Dialect {
+    Ollama,
+    Openai,
+}
+
+#[allow(dead_code, reason = "the commands that take one model are about to use it")]
+impl ModelArgs {
+    /// The model that was named, if one was. Nothing is contacted yet.
+    pub(crate) fn optional(&self) -> Result<Option<Box<dyn Model>>, Failure> {
+        Ok(match (&self.model, &self.model_command) {
+            (Some(name), _) => Some(Box::new(self.options.remote(name)?)),
+            (None, Some(line)) => Some(Box::new(self.options.command(line)?)),
+            (None, None) => None,
+        })
+    }
+
+    /// The same, for a command that cannot do without one.
+    pub(crate) fn required(&self) -> Result<Box<dyn Model>, Failure> {
+        self.optional()?.ok_or_else(none_named)
+    }
+}
+
+impl ModelOptions {
+    pub(crate) fn remote(&self, name: &str) -> Result<Remote, Failure> {
+        if name.trim().is_empty() {
+            return Err(none_named());
+        }
+        let endpoint = self.endpoint()?.with_key_from_env(self.api_key_env.as_deref())?;
+        let api = match self.api {
+            Some(Dialect::Ollama) => Api::Ollama,
+            Some(Dialect::Openai) => Api::OpenAi,
+            None => Api::of(&endpoint),
+        };
+        if api == Api::OpenAi && self.context_size.is_some() {
+            return Err(Failure::bad_input("usage", "the openai API cannot set a context size")
+                .with_hint("set it on the server, and leave out --context-size"));
+        }
+        Ok(Remote::new(api, endpoint, name, self.settings()))
+    }
+
+    pub(crate) fn command(&self, line: &str) -> Result<Command, Failure> {
+        Ok(Command::new(line, self.settings())?)
+    }
+
+    pub(crate) fn endpoint(&self) -> Result<Endpoint, Failure> {
+        Ok(self.endpoint.as_deref().map(str::parse).transpose()?.unwrap_or_default())
+    }
+
+    pub(crate) fn settings(&self) -> Settings {
+        Settings {
+            sampling: Sampling {
+                seed: self.model_seed,
+                temperature: self.temperature,
+                max_tokens: self.max_tokens,
+                context: self.context_size,
+            },
+            timeout: self.model_timeout,
+            retries: self.model_retries,
+            ..Settings::default()
+        }
+    }
+}
+
+pub(crate) fn none_named() -> Failure {
+    Failure::bad_input("no_model", "no model was named")
+        .with_hint("add --model NAME (`ollama list` shows yours), or --model-command COMMAND")
+}
+
+impl From<Error> for Failure {
+    fn from(error: Error) -> Self {
+        let class = if error.is_bad_input() { Self::bad_input } else { Self::environment };
+        // A command has keys of its own, and may print one as it fails.
+        let message = match credential::find(&error.to_string()) {
+            Some(kind) => format!("the model failed; its message is withheld, as it holds {kind}"),
+            None => error.to_string(),
+        };
+        class(error.code(), message).with_hint(advice(&error))
+    }
+}
+
+fn advice(error: &Error) -> &'static str {
+    match error {
+        Error::InvalidEndpoint(_) => {
+            "give a base URL such as http://127.0.0.1:8080/v1; a key goes in --api-key-env"
+        }
+        Error::InvalidCommand(_) | Error::CannotRun { .. } => {
+            "give a program and its arguments; no shell reads them, so use `sh -c '...'` for a pipe"
+        }
+        Error::MissingKey | Error::Unauthorized(_) => {
+            "export the key, and give the variable's name, not its value, to --api-key-env"
+        }
+        Error::InsecureKey(_) => "use https, or a tunnel to a port on this machine",
+        Error::NoServer { .. } => "start it (`ollama serve`), or name another with --endpoint",
+        Error::UnknownModel(_) => "`ollama list` shows Ollama's models; `ollama pull` fetches one",
+        Error::Redirected => "if you trust where it leads, give that URL to --endpoint",
+        Error::PromptTooLong(_) => "send less, or raise --context-size",
+        Error::Unsupported(_) => "choose another model; `ollama show NAME` lists what one can do",
+        Error::Server { status: 404 | 405, .. } | Error::Malformed(_) => {
+            "check --endpoint and --api; a command must print UTF-8"
+        }
+        Error::Server { .. } | Error::Interrupted(_) => "see the server's log, and try again",
+        Error::CutOff { .. } => "raise --max-tokens or --context-size",
+        Error::TooLarge(_) => "set --max-tokens, or have the command print only its reply",
+        Error::TimedOut(_) => "raise --model-timeout, or use a smaller model",
+        Error::CommandFailed(_) => "run the command by hand, with a prompt on its standard input",
+        Error::Cancelled => "run it again when you are ready",
+    }
+}
+
+fn temperature(text: &str) -> Result<f64, &'static str> {
+    text.parse().ok().filter(|it| (0.0..=2.0).contains(it)).ok_or("give a number from 0 to 2")
+}
+
+/// Seconds, or a time with its unit.
+fn timeout(text: &str) -> Result<Duration, &'static str> {
+    let with_unit = || text.parse::<jiff::SignedDuration>().ok()?.try_into().ok();
+    let time = text.parse().map(Duration::from_secs).ok().or_else(with_unit);
+    time.filter(|time| !time.is_zero() && *time <= Duration::from_hours(24))
+        .ok_or("give a time of up to 24h, such as 90s or 10m")
+}

@@ -1,0 +1,142 @@
+//! Why a model gave no whole reply.
+
+use std::time::Duration;
+
+/// Why a model could not be set up, or gave no whole reply. No message holds a key.
+#[derive(Debug, Clone, PartialEq, Eq, thiserror::Error)]
+pub enum Error {
+    /// The URL is not one of a model server. It is not repeated, since it may hold a secret.
+    #[error("the endpoint {0}")]
+    InvalidEndpoint(&'static str),
+    /// The command line cannot be split into a program and arguments.
+    #[error("the model command {0}")]
+    InvalidCommand(&'static str),
+    /// The variable that was named holds no usable key.
+    #[error("the variable named for the key is not set, or holds no key")]
+    MissingKey,
+    /// A key would cross the network unencrypted.
+    #[error("a key is not sent to {0}, which is neither https nor on this machine")]
+    InsecureKey(String),
+    /// Nothing answered.
+    #[error("cannot reach a model server at {endpoint}: {cause}")]
+    NoServer {
+        /// Where it was looked for.
+        endpoint: String,
+        /// What happened instead.
+        cause: String,
+    },
+    /// The server does not have this model.
+    #[error("the server has no model named {0:?}")]
+    UnknownModel(String),
+    /// The server wants a key, or another one.
+    #[error("the model server refused access: {0}")]
+    Unauthorized(String),
+    /// The server pointed elsewhere.
+    #[error("the model server answered with a redirect, which is not followed")]
+    Redirected,
+    /// The prompt is longer than the model can read.
+    #[error("the prompt does not fit the model's context: {0}")]
+    PromptTooLong(String),
+    /// The model cannot call tools, chat or embed.
+    #[error("the model cannot do that: {0}")]
+    Unsupported(String),
+    /// Any other refusal or failure.
+    #[error("the model server answered {status}: {message}")]
+    Server {
+        /// The HTTP status.
+        status: u16,
+        /// What it said.
+        message: String,
+    },
+    /// The model had more to say when it reached its limit of tokens.
+    #[error("the reply was cut off at the limit of tokens")]
+    CutOff {
+        /// What it had said.
+        partial: String,
+    },
+    /// The reply stopped before its end.
+    #[error("the reply broke off: {0}")]
+    Interrupted(String),
+    /// The reply passed this many bytes.
+    #[error("the reply is larger than the limit of {0} bytes")]
+    TooLarge(usize),
+    /// The call took longer than this.
+    #[error("the model did not finish within {0:?}")]
+    TimedOut(Duration),
+    /// The reply is not in the form that was expected.
+    #[error("the model's reply cannot be read: {0}")]
+    Malformed(String),
+    /// The command could not be started.
+    #[error("cannot run {program}: {cause}")]
+    CannotRun {
+        /// The first word of the command.
+        program: String,
+        /// What the system said.
+        cause: String,
+    },
+    /// The command did not exit 0.
+    #[error("the model command failed ({0})")]
+    CommandFailed(String),
+    /// The listener broke off.
+    #[error("the call to the model was cancelled")]
+    Cancelled,
+}
+
+impl Error {
+    /// A name for scripts, which does not change.
+    pub fn code(&self) -> &'static str {
+        match self {
+            Self::InvalidEndpoint(_) => "invalid_endpoint",
+            Self::InvalidCommand(_) => "invalid_model_command",
+            Self::MissingKey => "missing_api_key",
+            Self::InsecureKey(_) => "insecure_api_key",
+            Self::NoServer { .. } => "no_model_server",
+            Self::UnknownModel(_) => "unknown_model",
+            Self::Unauthorized(_) => "model_unauthorized",
+            Self::Redirected => "model_redirected",
+            Self::PromptTooLong(_) => "prompt_too_long",
+            Self::Unsupported(_) => "model_unsupported",
+            Self::Server { .. } => "model_server_error",
+            Self::CutOff { .. } => "reply_cut_off",
+            Self::Interrupted(_) => "reply_interrupted",
+            Self::TooLarge(_) => "reply_too_large",
+            Self::TimedOut(_) => "model_timeout",
+            Self::Malformed(_) => "malformed_reply",
+            Self::CannotRun { .. } => "model_command_not_run",
+            Self::CommandFailed(_) => "model_command_failed",
+            Self::Cancelled => "cancelled",
+        }
+    }
+
+    /// Whether what was asked for is at fault, rather than the model or its server.
+    pub fn is_bad_input(&self) -> bool {
+        matches!(
+            self,
+            Self::InvalidEndpoint(_)
+                | Self::InvalidCommand(_)
+                | Self::MissingKey
+                | Self::InsecureKey(_)
+                | Self::UnknownModel(_)
+                | Self::PromptTooLong(_)
+                | Self::Unsupported(_)
+                | Self::CannotRun { .. }
+        )
+    }
+}
+
+impl From<serde_json::Error> for Error {
+    fn from(error: serde_json::Error) -> Self {
+        // Its own message can quote what the server sent.
+        let what = if error.is_data() { "JSON of another shape" } else { "not JSON" };
+        Self::Malformed(format!("it is {what}"))
+    }
+}
+
+/// Someone else's message, as one line of bounded length.
+pub(crate) fn brief(message: &str) -> String {
+    let line = message.split_whitespace().collect::<Vec<_>>().join(" ");
+    match line.char_indices().nth(300) {
+        Some((end, _)) => format!("{}…", &line[..end]),
+        None => line,
+    }
+}

@@ -1,0 +1,1 @@
+//! Both dialects, against the scripted server.

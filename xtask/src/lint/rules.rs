@@ -13,7 +13,7 @@ const PURE_AUTHORITY: [&str; 2] = ["holo-permits", "holo-verify"];
 
 pub(super) struct Offence {
     pub(super) fact: String,
-    fix: String,
+    pub(super) fix: String,
 }
 
 pub(super) fn check(workspace: &Workspace) -> Vec<Offence> {

@@ -40,9 +40,11 @@ pub(super) fn check(crates: &BTreeSet<String>) -> Vec<Offence> {
         let (_, what) = UNWANTED.iter().find(|(part, _)| name.contains(part))?;
         Some(format!("{VERIFIER} pulls in {name}, which is {what}"))
     });
-    let too_many = (crates.len() > MAX_CRATES)
-        .then(|| format!("{VERIFIER} takes {} crates, and the limit is {MAX_CRATES}", crates.len()));
-    let fix = format!("`cargo tree -p {VERIFIER}` shows the way in; drop it, or turn off a feature");
+    let too_many = (crates.len() > MAX_CRATES).then(|| {
+        format!("{VERIFIER} takes {} crates, and the limit is {MAX_CRATES}", crates.len())
+    });
+    let fix =
+        format!("`cargo tree -p {VERIFIER}` shows the way in; drop it, or turn off a feature");
     unwanted.chain(too_many).map(|fact| Offence { fact, fix: fix.clone() }).collect()
 }
 

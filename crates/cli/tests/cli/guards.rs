@@ -46,7 +46,10 @@ fn the_hook_is_silent_unless_a_guard_covers_the_command() {
 #[test]
 fn a_kept_permit_lets_its_exact_command_through_once() {
     let repo = guarded();
-    assert_has(&denial(&repo, "git push origin").unwrap(), "holo permit issue -- git push origin\n");
+    assert_has(
+        &denial(&repo, "git push origin").unwrap(),
+        "holo permit issue -- git push origin\n",
+    );
     repo.ok(&["permit", "issue", "--", "git", "push", "origin"]);
     for other in ["git push origin -f", "cd api && git push origin", "A=1 git push origin"] {
         assert!(denial(&repo, other).is_some(), "{other}");

@@ -107,13 +107,14 @@ fn the_output_and_status_are_the_commands_own() {
 fn the_signer_is_shown_every_term_and_no_text_drives_the_terminal() {
     let repo = with_key();
     let id = repo.remember("Deploys are open", &[]);
-    let args = ["--json", "permit", "issue", "--given", &id, "--at-head", "--", "echo", "\u{1b}[2J"];
+    let args =
+        ["--json", "permit", "issue", "--given", &id, "--at-head", "--", "echo", "\u{1b}[2J"];
     let run = repo.run(&args).exits(0);
     for field in ["action", "target", "redeemer", "nonce"] {
         assert_has(&run.stderr, text(&run.json()[field]));
     }
     assert_has(&run.stderr, "Deploys are open");
-    assert_has(&run.stderr, r"echo \u{1b}[2J");
+    assert_has(&run.stderr, r"echo '\u{1b}[2J'");
     assert_lacks(&run.stdout, "Deploys");
 }
 
@@ -200,7 +201,8 @@ fn a_permit_is_for_one_action_command_and_directory() {
     let statement = issue(&repo, &[]);
     repo.refuses(&[&run()[..], &["more"]].concat(), 1, "wrong_target");
     repo.write("api/file", "");
-    let from_below = [&["-C", "api", "run", "--permit", "../../permit", "--"][..], &EFFECT].concat();
+    let from_below =
+        [&["-C", "api", "run", "--permit", "../../permit", "--"][..], &EFFECT].concat();
     repo.refuses(&from_below, 1, "wrong_target");
 
     let for_action = |action| {

@@ -5,56 +5,13 @@ use std::str::FromStr;
 use super::shell::{MAX_DEPTH, Script};
 use crate::part::PROGRAM;
 
-/// Programs and keywords whose arguments are, or hold, another command.
-const WRAPPERS: &[&str] = &[
-    "!",
-    "{",
-    "bash",
-    "builtin",
-    "bundle",
-    "bunx",
-    "cmd",
-    "command",
-    "dash",
-    "do",
-    "doas",
-    "elif",
-    "else",
-    "env",
-    "eval",
-    "exec",
-    "find",
-    "fish",
-    "flock",
-    "if",
-    "ionice",
-    "ksh",
-    "nice",
-    "nohup",
-    "npx",
-    "parallel",
-    "poetry",
-    "powershell",
-    "pwsh",
-    "setsid",
-    "sh",
-    "source",
-    "ssh",
-    "stdbuf",
-    "su",
-    "sudo",
-    "then",
-    "time",
-    "timeout",
-    "until",
-    "uv",
-    "uvx",
-    "watch",
-    "while",
-    "xargs",
-    "zsh",
-    ".",
-];
+/// Words of the shell that a command may follow.
+const KEYWORDS: [&str; 9] = ["!", "{", "do", "elif", "else", "if", "then", "until", "while"];
+
+/// Programs whose arguments are, or hold, another command.
+const WRAPPERS: &str = ". bash builtin bundle bunx cmd command dash doas env eval exec find fish \
+    flock ionice ksh nice nohup npx parallel poetry powershell pwsh setsid sh source ssh stdbuf \
+    su sudo time timeout uv uvx watch xargs zsh";
 
 /// A program and some of its arguments, such as `git push --force`. `*` stands for any text.
 #[derive(Debug, Clone, PartialEq, Eq)]
@@ -102,10 +59,12 @@ impl Pattern {
             if self.describes(first, rest) || (is_script && self.covers_at(first, depth + 1)) {
                 return true;
             }
-            is_wrapped |= WRAPPERS.contains(&name(first));
+            is_wrapped |= WRAPPERS.split(' ').any(|wrapper| wrapper == name(first));
             words = match name(first) {
-                PROGRAM => run_by_holo(rest),
-                _ if is_wrapped || first.contains('=') => rest,
+                PROGRAM if matches!(subcommand(rest), Some("run" | "permit")) => return false,
+                word if is_wrapped || KEYWORDS.contains(&word) || first.contains('=') => rest,
+                // Its other subcommands may run what follows `--`, and ask for no permit.
+                PROGRAM => rest.splitn(2, |word| word == "--").nth(1).unwrap_or_default(),
                 _ => return false,
             };
         }
@@ -120,20 +79,14 @@ impl Pattern {
     }
 }
 
-/// The command that holo would run on these arguments without asking for a permit itself.
-fn run_by_holo(arguments: &[String]) -> &[String] {
-    let mut words = arguments.iter().map(String::as_str);
-    let subcommand = loop {
-        match words.next() {
-            Some("-C" | "--store") => drop(words.next()),
-            Some(flag) if flag.starts_with('-') => {}
-            word => break word,
-        }
-    };
-    let dashes = arguments.iter().position(|word| word == "--");
-    match (subcommand, dashes) {
-        (Some("run" | "permit"), _) | (_, None) => &[],
-        (_, Some(at)) => &arguments[at + 1..],
+/// The first of holo's arguments that is not a global option.
+fn subcommand(mut arguments: &[String]) -> Option<&str> {
+    loop {
+        arguments = match arguments {
+            [option, _, rest @ ..] if option == "-C" || option == "--store" => rest,
+            [flag, rest @ ..] if flag.starts_with('-') => rest,
+            words => return words.first().map(String::as_str),
+        };
     }
 }
 
@@ -213,6 +166,7 @@ mod tests {
     fn a_command_is_found_in_a_wrapper() {
         let lines = [
             "sudo -u ci env A=1 timeout 60 git push",
+            "sudo -u holo git push",
             "echo origin | xargs git push",
             "bash -lc 'make && git push'",
             r#"sh -c "eval 'git push'""#,
@@ -232,6 +186,7 @@ mod tests {
             "git status",
             "git pull; push",
             "echo git push",
+            "if grep -q 'git push' f; then echo git push; fi",
             "grep -r 'git push' docs",
             "git commit -m 'do not git push'",
             "git commit -m \"$(cat <<'E'\nFix (it's so) that\ngit push works\nE\n)\"",

@@ -52,7 +52,8 @@ fn a_log_may_grow_but_not_shrink_or_change() {
 fn only_a_sealed_loss_excuses_a_gap() {
     let first = claim(None, "8080");
     let second = claim(Some(&first), "9090");
-    let loss = entry(Some(&second), LOSS, "gone", Refs { lost: vec![first.id()], ..Refs::default() });
+    let loss =
+        entry(Some(&second), LOSS, "gone", Refs { lost: vec![first.id()], ..Refs::default() });
     check(&second, &[&second, &loss], "seal_mismatch");
     check(&second, &[&first.clone().strip(), &second, &loss], "seal_mismatch");
     check(&second, &[&first, &second, &loss], "ok");

@@ -123,11 +123,16 @@ fn announce(context: &Context, publication: &Publication) -> bool {
 }
 
 fn describe(synced: &Synced, is_git: bool) -> String {
-    let Synced { erased, held, received, remote, sent, unsent, warnings, .. } = synced;
+    let Synced { conflicted, erased, held, received, remote, sent, unsent, warnings, .. } = synced;
     let unsent = if *unsent > 0 { format!(", {unsent} not sent") } else { String::new() };
     let mut text =
         format!("synced with {}: {sent} sent, {received} received{unsent}\n", line(remote));
     text += &notes(warnings);
+    if !conflicted.is_empty() {
+        text +=
+            &notes(&[format!("corrected in two ways, and now conflicted: {}", name(conflicted))]);
+        text += &hint("`holo show` has each side; `holo correct ID TEXT --also OTHER` settles it");
+    }
     if !erased.is_empty() {
         let erased = name(erased);
         text += &notes(&[format!(
@@ -141,7 +146,8 @@ fn describe(synced: &Synced, is_git: bool) -> String {
     }
     if !held.is_empty() {
         text += &notes(&[format!(
-            "the text of {} is hidden but not destroyed, as there are unusually many erasures or a guard wants a permit",
+            "the text of {} is hidden but not destroyed, as there are unusually many erasures \
+             or a guard wants a permit",
             name(held)
         )]);
         text +=
@@ -162,14 +168,15 @@ fn advise(failure: Failure, is_git: bool) -> Failure {
     let advice = match failure.code {
         "no_remote" => "add one with `git remote add origin URL`, or name a remote or a store",
         "remote_unreachable" | "timed_out" => {
-            "check the network and your access, as with `git fetch`; nothing here was changed"
+            "check the remote, the network and your access, as with `git fetch`; then sync again"
         }
         "push_rejected" => {
             "without write access use --pull-only; if the host refuses the ref, use --branch NAME; \
              after an erasure it must allow a force push"
         }
         "not_a_ledger" => {
-            "name an unused branch; or delete junk with `git push REMOTE :refs/holo/ledger`, and sync again"
+            "name an unused branch; or delete junk with `git push REMOTE :refs/holo/ledger`, \
+             and sync again"
         }
         "remote_damaged" if is_git => {
             "a sync from the copy that last pushed refills it; or delete the ref with \

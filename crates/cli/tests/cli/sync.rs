@@ -77,7 +77,9 @@ fn corrections_made_offline_conflict_until_one_settles_it() {
     counts(&other);
     let id = &one.listed(&[])[0];
     let sides = [one.correct(id, "It is 9090", &[]), other.correct(id, "It is 7070", &[])];
-    assert_eq!([&one, &other, &one].map(counts), [(1, 0), (1, 1), (0, 1)]);
+    assert_eq!(one.json(&["sync"])["conflicted"], json!([]));
+    assert_eq!(other.json(&["sync"])["conflicted"], json!([id]));
+    assert_has(&one.ok(&["sync"]), "now conflicted");
     for repo in [&one, &other] {
         assert_eq!(repo.status(id), "conflicted");
         assert_has(&repo.ok(&["list"]), "It is 9090");

@@ -5,7 +5,7 @@ use std::ops::Range;
 
 use holo_chain::{ERASURE, Entry, EntryId, LOSS};
 use holo_permits::Action;
-use holo_store::{Cursor, Store, Tag, Writer};
+use holo_store::{Cursor, Tag, Writer};
 
 use super::parcel::Parcel;
 use super::{MAX_UNASKED_ERASURES, SyncError};
@@ -27,6 +27,8 @@ pub(super) struct Delivered {
     pub(super) new: u64,
     /// The roots whose text was destroyed.
     pub(super) erased: BTreeSet<EntryId>,
+    /// The claims that gained a version.
+    pub(super) revised: BTreeSet<EntryId>,
     pub(super) warnings: Vec<String>,
 }
 
@@ -47,18 +49,19 @@ struct Merge<'a> {
     lost: BTreeSet<EntryId>,
     /// The erasures that arrived, each with the roots that it is the first to erase.
     erasures: Vec<(Entry, Vec<EntryId>)>,
+    revised: BTreeSet<EntryId>,
     new: u64,
 }
 
 impl Delivery<'_> {
-    pub(super) fn to(self, store: &Store, ledger: &Ledger) -> Result<Delivered> {
+    pub(super) fn to(self, ledger: &Ledger) -> Result<Delivered> {
         let Self { parcel, from, head, accept_erasures } = self;
         let damaged = |why| Error::from(SyncError::Damaged { place: from.to_owned(), why });
         let blame = |error| match error {
             Error::Store(error) if crate::export::is_misfit(&error) => damaged(error.to_string()),
             other => other,
         };
-        let writer = store.write(ledger.fresh_strand())?;
+        let writer = ledger.store.write(ledger.fresh_strand())?;
         let forks = writer.forks();
         let mut merge = Merge::new(writer, parcel);
         merge.run().map_err(blame)?;
@@ -70,25 +73,23 @@ impl Delivery<'_> {
         let erased = merge.settle_erasures(accept_erasures, ledger)?;
 
         let fork = |(strand, seq): &(String, u64)| {
-            format!(
-                "strand {strand} forks at entry {seq}, as after a restored backup; both sides are kept"
-            )
+            format!("strand {strand} forks at entry {seq}, as after a restore; both sides are kept")
         };
         let mut warnings: Vec<_> = merge.writer.forks().difference(&forks).map(fork).collect();
         let mended = merge.writer.commit().map_err(|error| blame(error.into()))?;
         warnings.extend(mended.iter().map(ToString::to_string));
         if !merge.lost.is_empty() {
             // Only a rebuild bridges a gap from the same entry on every copy.
-            store.reindex()?;
+            ledger.store.reindex()?;
         }
-        Ok(Delivered { new: merge.new, erased, warnings })
+        Ok(Delivered { new: merge.new, erased, revised: merge.revised, warnings })
     }
 }
 
 impl<'a> Merge<'a> {
     fn new(writer: Writer, parcel: &'a mut Parcel) -> Self {
-        let (waiting, lost) = (HashMap::new(), BTreeSet::new());
-        Self { writer, parcel, waiting, lost, erasures: Vec::new(), new: 0 }
+        let (waiting, lost, revised) = Default::default();
+        Self { writer, parcel, waiting, lost, erasures: Vec::new(), revised, new: 0 }
     }
 
     fn run(&mut self) -> Result<()> {
@@ -145,6 +146,8 @@ impl<'a> Merge<'a> {
             first_to_erase.extend((!self.writer.has(Tag::Erased(root))?).then_some(root));
         }
         if self.writer.merge(entry, &self.lost)? {
+            let refs = &entry.header().refs;
+            self.revised.extend(refs.roots.iter().filter(|_| !refs.replaces.is_empty()));
             self.new += 1;
             self.erasures.extend(is_erasure.then(|| (entry.clone(), first_to_erase)));
         }

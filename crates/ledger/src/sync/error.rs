@@ -19,7 +19,7 @@ pub enum SyncError {
     BadBranch(String),
     #[error("cannot fetch from {remote}: {why}")]
     Unreachable { remote: String, why: String },
-    #[error("entries received: {received}; but the push to {remote} failed: {why}")]
+    #[error("cannot push to {remote} (entries received from it: {received}): {why}")]
     Rejected { remote: String, received: u64, why: String },
     #[error("git had not finished after {0:?}")]
     TimedOut(Duration),

@@ -72,6 +72,8 @@ pub struct Publication {
 #[derive(Debug, Clone, Default, Serialize)]
 #[non_exhaustive]
 pub struct Synced {
+    /// The claims that it brought a new version of, and that are now conflicted.
+    pub conflicted: BTreeSet<EntryId>,
     /// The claims whose text it destroyed, at either end.
     pub erased: BTreeSet<EntryId>,
     /// What was announced, if this was the first push to this remote.

@@ -7,6 +7,7 @@ use super::deliver::Delivery;
 use super::memo::Memo;
 use super::session::{Session, private_entries};
 use crate::error::{Error, Result};
+use crate::{Ledger, Workspace};
 
 pub(super) fn sync(session: &mut Session<'_>, theirs: &Store) -> Result<()> {
     let (ledger, name) = (session.ledger, session.report.remote.clone());
@@ -43,11 +44,19 @@ pub(super) fn sync(session: &mut Session<'_>, theirs: &Store) -> Result<()> {
     if accept_erasures || !outgoing.chunks.is_empty() {
         let delivery =
             Delivery { parcel: &mut outgoing, from: "this store", head: &[], accept_erasures };
-        let delivered = delivery.to(theirs, ledger).map_err(there)?;
+        let delivered = delivery.to(&as_ledger(theirs, ledger)?).map_err(there)?;
         (session.report.sent, session.report.unsent) = (session.record(delivered), 0);
     }
     session.report.held.extend(read_theirs()?.held()?);
     Ok(())
+}
+
+/// `store` as the user of `beside` would open it, so that the guards they set on it apply.
+fn as_ledger(store: &Store, beside: &Ledger) -> Result<Ledger> {
+    let (workspace, config) =
+        (Workspace::at(beside.workspace.root())?, beside.workspace.config_dir());
+    let workspace = config.into_iter().fold(workspace, Workspace::with_config);
+    Ok(Ledger::on(workspace, store.clone()).with_sources(beside.sources.clone()))
 }
 
 /// What `store` holds, in terms that the holder of `theirs` knows even where `store` is ahead.

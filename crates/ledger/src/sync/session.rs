@@ -1,5 +1,8 @@
 //! One sync from start to end: what is the same whatever the remote.
 
+use std::collections::BTreeSet;
+
+use holo_claims::{Claim, State};
 use holo_disk::Lock;
 use holo_store::{Snapshot, Store};
 
@@ -15,6 +18,8 @@ pub(super) struct Session<'a> {
     pub(super) ledger: &'a Ledger,
     pub(super) how: &'a Options,
     pub(super) report: Synced,
+    /// The claims that gained a version at either end, and so may now be in conflict.
+    revised: BTreeSet<EntryId>,
     announce: &'a mut dyn FnMut(&Publication) -> bool,
 }
 
@@ -33,7 +38,8 @@ impl Ledger {
         let Some(_turn) = take_turn(&self.store, how).map_err(holo_store::Error::from)? else {
             return Ok(Synced { skipped: true, ..report });
         };
-        let mut session = Session { ledger: self, how, report, announce: &mut announce };
+        let (revised, announce) = (BTreeSet::new(), &mut announce);
+        let mut session = Session { ledger: self, how, report, revised, announce };
         if self.store.is_fresh_copy() {
             session.warn("this store is a copy of another, so it will write to a new strand");
         }
@@ -45,8 +51,7 @@ impl Ledger {
             Via::Git { branch } => git::sync(&mut session, &remote.name, branch.as_deref())?,
             Via::Store(store) => peer::sync(&mut session, store)?,
         }
-        session.report.held.extend(self.store.read()?.held()?);
-        Ok(session.report)
+        session.finish()
     }
 }
 
@@ -63,7 +68,7 @@ impl Session<'_> {
         head: &[EntryId],
     ) -> Result<()> {
         let delivery = Delivery { parcel, from, head, accept_erasures: self.how.accept_erasures };
-        let delivered = delivery.to(&self.ledger.store, self.ledger)?;
+        let delivered = delivery.to(self.ledger)?;
         self.report.received += self.record(delivered);
         Ok(())
     }
@@ -71,6 +76,7 @@ impl Session<'_> {
     /// Takes note of a delivery in either direction, and returns how many entries were new.
     pub(super) fn record(&mut self, delivered: Delivered) -> u64 {
         self.report.erased.extend(delivered.erased);
+        self.revised.extend(delivered.revised);
         for warning in delivered.warnings {
             self.warn(warning);
         }
@@ -98,6 +104,15 @@ impl Session<'_> {
             self.report.first_push = memo.announced.then_some(publication);
         }
         memo.announced
+    }
+
+    fn finish(mut self) -> Result<Synced> {
+        let snapshot = self.ledger.store.read()?;
+        let claims = snapshot.histories(self.revised)?.into_iter().filter_map(Claim::fold);
+        let conflicted = claims.filter(|claim| claim.state() == State::Conflicted);
+        self.report.conflicted = conflicted.map(|claim| claim.root()).collect();
+        self.report.held.extend(snapshot.held()?);
+        Ok(self.report)
     }
 
     /// Says it once, however often a race makes us look.

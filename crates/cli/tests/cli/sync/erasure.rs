@@ -112,3 +112,24 @@ fn a_flood_of_erasures_hides_at_once_and_waits_for_a_person() {
     late.git(&["gc", "--quiet", "--prune=now"]);
     assert_lacks(&(late.log() + &mirror.texts() + &objects(&late, ".")), "Hush");
 }
+
+#[test]
+fn under_a_guard_an_erasure_waits_whichever_side_syncs() {
+    let hub = Hub::new();
+    let (author, guarded) = (hub.member("Hush one"), hub.join());
+    let ids = [author.listed(&[]).remove(0), author.remember("Hush two", &[])];
+    assert_eq!([&author, &guarded].map(counts), [(1, 0), (0, 2)]);
+    guarded.ok(&["guard", "add", "erase"]);
+
+    erase(&author, &ids[0]);
+    counts(&author);
+    assert_eq!(guarded.json(&["sync"])["held"], json!([ids[0]]));
+    erase(&author, &ids[1]);
+    let (from, to) = (author.store(), guarded.store());
+    let pushed = guarded.json(&["--store", &from.to_string_lossy(), "sync", &to.to_string_lossy()]);
+    assert_eq!(items(&pushed["held"]).len(), 2);
+    assert_eq!(guarded.log().matches("Hush").count(), 2);
+
+    assert_eq!(items(&guarded.json(&["sync", "--accept-erasures"])["erased"]).len(), 2);
+    assert_lacks(&guarded.log(), "Hush");
+}

@@ -29,6 +29,10 @@ const NO_PROMPTS: [(&str, &str); 5] = [
     ("SSH_ASKPASS_REQUIRE", "force"),
 ];
 
+/// How the lines start that git adds to any failure.
+const BOILERPLATE: [&str; 5] =
+    ["hint:", "To ", "error: failed to push", "Please make sure", "and the repository"];
+
 const POLL: Duration = Duration::from_millis(5);
 /// How many lines of git's complaint are passed on.
 const COMPLAINT_LINES: usize = 6;
@@ -148,10 +152,8 @@ impl Running {
         let mut bytes = Vec::new();
         let _ = self.complaints.rewind().and_then(|()| self.complaints.read_to_end(&mut bytes));
         let text = String::from_utf8_lossy(&bytes);
-        let is_advice = |line: &str| {
-            ["hint:", "Please make", "and the repo"].iter().any(|it| line.starts_with(it))
-        };
-        let lines = text.lines().map(str::trim).filter(|line| !line.is_empty() && !is_advice(line));
+        let is_noise = |line: &str| BOILERPLATE.iter().any(|it| line.starts_with(it));
+        let lines = text.lines().map(str::trim).filter(|line| !line.is_empty() && !is_noise(line));
         let lines = lines.map(|line| without_passwords(line.trim_start_matches("fatal: ")));
         Complaint(lines.take(COMPLAINT_LINES).collect::<Vec<_>>().join("; "))
     }

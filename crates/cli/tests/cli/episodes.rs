@@ -94,6 +94,30 @@ fn every_kind_of_citation_is_read_and_what_cannot_be_read_lowers_coverage() {
 }
 
 #[test]
+fn a_signal_that_changes_while_it_is_read_makes_the_window_uncertain() {
+    let repo = Repo::new();
+    let meddler = "git config --file=notes a.b edited";
+    repo.write("notes", "");
+    repo.ok(&["allow", meddler]);
+    let id = repo.id(&["episode", "open", "Meddling", "--cite=notes", "--check", meddler]);
+    let certificate = &repo.json_exiting(1, &["episode", "complete", &id])["body"];
+    assert_eq!(certificate["status"], "uncertain");
+    assert_eq!(certificate["doubts"], json!([{"unsteady": "notes"}]));
+}
+
+#[test]
+fn a_signal_can_be_named_as_it_was_typed() {
+    let repo = Repo::new();
+    repo.write("sub/a.txt", "a\n");
+    let open = ["-C", "sub", "episode", "open", "Below", "--cite=a.txt", "--absent=lock"];
+    let terms =
+        ["--check=git status", "--require=a.txt", "--require=git status", "--reopen-on=lock"];
+    let contract = &repo.json(&[&open[..], &terms].concat())["contract"];
+    assert_eq!(contract["required"], json!(["sub/a.txt", "check `git status`"]));
+    assert_eq!(contract["reopen_on"], json!(["sub/lock"]));
+}
+
+#[test]
 fn the_declared_condition_is_computed_from_the_last_snapshot() {
     let (repo, id) = settled(&["--absent=lock", "--reopen-on", PORT]);
     let condition = || repo.json(&["episode", "compare", &id])["condition"].clone();

@@ -19,7 +19,8 @@ pub fn check_contract(contract: &Contract) -> Result<(), ReceiptError> {
             return refuse(&format!("it names {name:?} twice"));
         }
         if let Some(name) = seen.difference(&signals).next() {
-            return refuse(&format!("{name:?} is not among its signals, {signals:?}"));
+            let signals = contract.signals.join(", ");
+            return refuse(&format!("{name:?} is not among its signals, which are {signals}"));
         }
     }
     if !(1..=100).contains(&contract.min_coverage) {

@@ -10,6 +10,8 @@ mod held;
 mod look;
 mod open;
 mod reopen;
+#[cfg(test)]
+mod tests;
 mod view;
 
 pub use complete::Completed;

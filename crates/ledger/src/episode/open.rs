@@ -22,7 +22,7 @@ use crate::{Ledger, MAX_CITATIONS};
 pub struct EpisodePlan {
     /// What to call it.
     pub name: String,
-    /// The evidence. Each piece becomes a signal, named as its citation is shown.
+    /// The evidence. Each piece becomes a signal, named after what it cites.
     pub cite: Vec<Request>,
     /// The terms. Its `signals` are filled in from `cite`.
     pub contract: Contract,
@@ -85,11 +85,13 @@ impl Ledger {
         Ok(Observed { observation, comparison, warnings: transaction.commit()? })
     }
 
-    /// A signal may be named as it was typed in a subdirectory.
+    /// A signal may also be named as its evidence was typed, in a subdirectory too.
     fn signal_named(&self, typed: &str, citations: &BTreeMap<String, Citation>) -> String {
-        let cited = self.workspace.capture(&Request::Cite(typed.to_owned()));
-        let name = cited.ok().map(|citation| citation.to_string());
-        name.filter(|name| citations.contains_key(name)).unwrap_or_else(|| typed.to_owned())
+        let check = Request::Check { command: typed.to_owned(), watch: Vec::new() };
+        let requests = [Request::Cite(typed.to_owned()), Request::Absent(typed.to_owned()), check];
+        let cited = requests.iter().filter_map(|request| self.workspace.capture(request).ok());
+        let name = cited.map(|it| name_of(&it)).find(|name| citations.contains_key(name));
+        name.unwrap_or_else(|| typed.to_owned())
     }
 }
 
@@ -115,12 +117,20 @@ impl Transaction<'_> {
 
 /// Two quotes from one line are shown alike, so the second gets a number.
 fn add_signal(citations: &mut BTreeMap<String, Citation>, citation: Citation) {
-    let (mut name, mut number) = (citation.to_string(), 1);
+    let (mut name, mut number) = (name_of(&citation), 1);
     while citations.get(&name).is_some_and(|other| *other != citation) {
         number += 1;
-        name = format!("{citation} ({number})");
+        name = format!("{} ({number})", name_of(&citation));
     }
     citations.insert(name, citation);
+}
+
+/// Whether a subject exists is the signal's value, and so no part of its name.
+fn name_of(citation: &Citation) -> String {
+    match citation {
+        Citation::Exists(subject) | Citation::Absent(subject) => subject.to_string(),
+        other => other.to_string(),
+    }
 }
 
 fn still_open(held: Held) -> Result<Held, EpisodeError> {

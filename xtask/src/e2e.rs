@@ -7,20 +7,29 @@ use anyhow::{Result, ensure};
 
 use crate::process;
 
+const MODELS: &str = "models";
+
 #[derive(clap::Args)]
 pub(crate) struct Options {
     /// Run only the suite in this folder of e2e/
     suite: Option<String>,
+    /// Run only the suite that needs real models, which is otherwise left out
+    ///
+    /// The first run fetches Ollama and about 1 GB of models. FILTER picks tests by name.
+    #[arg(long, value_name = "FILTER", num_args = 0..=1, default_missing_value = "")]
+    #[arg(conflicts_with = "suite")]
+    models: Option<String>,
     /// Test this binary instead of building one
     #[arg(long)]
     holo: Option<PathBuf>,
 }
 
 pub(crate) fn run(root: &Path, options: &Options) -> Result<()> {
+    let named = options.models.as_ref().map(|_| MODELS).or(options.suite.as_deref());
     let mut suites = crate::list(&root.join("e2e"))?;
     suites.retain(|suite| {
         ["package.json", "Cargo.toml"].iter().any(|manifest| suite.join(manifest).is_file())
-            && options.suite.as_ref().is_none_or(|it| suite.ends_with(it))
+            && named.map_or(!suite.ends_with(MODELS), |it| suite.ends_with(it))
     });
     ensure!(!suites.is_empty(), "there is no such suite in e2e/");
     let holo = match &options.holo {
@@ -32,6 +41,10 @@ pub(crate) fn run(root: &Path, options: &Options) -> Result<()> {
             // Selecting the workspace reuses what `cargo test --workspace` built.
             let mut cargo = Command::new(env!("CARGO"));
             cargo.args(["test", "--workspace", "--test"]).arg(name).args(["--", "--ignored"]);
+            if name == MODELS {
+                // One model takes every core, and what it says is worth reading.
+                cargo.args(["--test-threads=1", "--show-output"]).args(&options.models);
+            }
             process::run(cargo.current_dir(root).env("HOLO", &holo))?;
             continue;
         }

@@ -167,7 +167,7 @@ impl Http {
 }
 
 /// Trusts what the system trusts, or what `SSL_CERT_FILE` and `SSL_CERT_DIR` name.
-#[expect(deprecated, reason = "the other provider needs a larger C toolchain")]
+#[expect(deprecated, reason = "it lacks post-quantum key exchange, but builds in seconds")]
 fn tls() -> TlsConfig {
     let roots = rustls_native_certs::load_native_certs().certs;
     TlsConfig::builder()

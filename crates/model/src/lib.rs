@@ -16,6 +16,7 @@ mod command;
 mod endpoint;
 mod error;
 mod http;
+mod interrupt;
 mod listen;
 mod ollama;
 mod openai;
@@ -30,6 +31,7 @@ pub use chat::{Chat, Message, Reply, Tool, ToolCall, Usage};
 pub use command::Command;
 pub use endpoint::Endpoint;
 pub use error::Error;
+pub use interrupt::Interrupt;
 pub use remote::{Api, Remote};
 pub use settings::{Sampling, Settings};
 

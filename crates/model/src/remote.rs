@@ -57,6 +57,11 @@ impl Remote {
     pub fn new(api: Api, endpoint: Endpoint, name: impl Into<String>, settings: Settings) -> Self {
         Self { api, http: Http::new(endpoint, name.into(), settings) }
     }
+
+    /// Where it is.
+    pub fn endpoint(&self) -> &Endpoint {
+        &self.http.endpoint
+    }
 }
 
 impl Model for Remote {

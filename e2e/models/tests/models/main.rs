@@ -1,0 +1,7 @@
+//! holo against real models, one module to a feature. Every test is ignored, and runs under
+//! `cargo xtask e2e --models`.
+#![cfg(unix)]
+
+mod client;
+mod observe;
+mod support;

@@ -22,7 +22,7 @@ pub(crate) struct ModelArgs {
     pub(crate) options: ModelOptions,
 }
 
-/// Where models are and how to call them. Ids have a prefix, to leave `seed` and the like free.
+/// Where models are and how to call them. `--seed` and `--timeout` are left to each command.
 #[derive(Args)]
 #[command(next_help_heading = "Model")]
 pub(crate) struct ModelOptions {
@@ -79,12 +79,18 @@ impl ModelArgs {
 }
 
 impl ModelOptions {
+    /// The model `name`. In `NAME@URL` it has its own server, which gets no key of `--endpoint`.
     pub(crate) fn remote(&self, name: &str) -> Result<Remote, Failure> {
+        let (name, url, dialect, key) = match name.find("@http") {
+            Some(at) => (&name[..at], Some(&name[at + 1..]), None, None),
+            None => (name, self.endpoint.as_deref(), self.api, self.api_key_env.as_deref()),
+        };
         if name.trim().is_empty() {
             return Err(none_named());
         }
-        let endpoint = self.endpoint()?.with_key_from_env(self.api_key_env.as_deref())?;
-        let api = match self.api {
+        let endpoint: Endpoint = url.map(str::parse).transpose()?.unwrap_or_default();
+        let endpoint = endpoint.with_key_from_env(key)?;
+        let api = match dialect {
             Some(Dialect::Ollama) => Api::Ollama,
             Some(Dialect::Openai) => Api::OpenAi,
             None => Api::of(&endpoint),
@@ -98,10 +104,6 @@ impl ModelOptions {
 
     pub(crate) fn command(&self, line: &str) -> Result<Command, Failure> {
         Ok(Command::new(line, self.settings())?)
-    }
-
-    pub(crate) fn endpoint(&self) -> Result<Endpoint, Failure> {
-        Ok(self.endpoint.as_deref().map(str::parse).transpose()?.unwrap_or_default())
     }
 
     pub(crate) fn settings(&self) -> Settings {

@@ -15,6 +15,7 @@
 mod checked;
 mod edit;
 mod error;
+mod observer;
 mod provenance;
 #[cfg(test)]
 pub(crate) mod tests;
@@ -24,6 +25,7 @@ mod verify;
 pub use checked::{MAX_RECEIPT_BYTES, Receipt, Recompute};
 pub use edit::{propose, transform, validate};
 pub use error::ReceiptError;
+pub use observer::observe;
 pub use provenance::provenance;
 pub use transition::{Currency, transition};
 pub use verify::{Verified, verify};

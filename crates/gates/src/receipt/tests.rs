@@ -4,8 +4,8 @@ use std::collections::BTreeMap;
 
 use holo_identity::{Digest, to_canonical};
 use holo_receipts::receipt::{
-    Artifact, BlockEdit, Build, Checkout, Ending, Fault, Kind, Operation, Output, Run, StoreCheck,
-    Transformation, Transition,
+    Artifact, BlockEdit, Build, Checkout, Ending, Fault, Kind, Operation, Output, Respondent, Run,
+    StoreCheck, Transformation, Transition,
 };
 use jiff::Timestamp;
 use serde_json::{Value, json};
@@ -68,7 +68,7 @@ fn build() -> Build {
     }
 }
 
-fn one_of_each() -> [Verified; 7] {
+fn one_of_each() -> [Verified; 8] {
     [
         edit().into(),
         validate(&edit(), run(0), edit().result_digest).unwrap().into(),
@@ -77,6 +77,9 @@ fn one_of_each() -> [Verified; 7] {
         reopened().into(),
         propose(block_edit(), "Likes tea").unwrap().into(),
         provenance(build(), &ran(0, "0")).unwrap().into(),
+        observe(Respondent::Command("cat".into()), Digest::of(b""), None, "Yes".into())
+            .unwrap()
+            .into(),
     ]
 }
 
@@ -117,7 +120,8 @@ fn every_kind_verifies_however_it_is_spaced_and_is_closed() {
 
 #[test]
 fn an_edited_body_fails_with_its_old_id_and_with_a_fresh_one() {
-    let [edit, validator, failure, certificate, reopen, proposal, provenance] = one_of_each();
+    let [edit, validator, failure, certificate, reopen, proposal, provenance, observer] =
+        one_of_each();
     let text = json!(edit).to_string().replace("port", "part");
     assert_eq!(code(verify(text.as_bytes())), "altered");
 
@@ -125,6 +129,7 @@ fn an_edited_body_fails_with_its_old_id_and_with_a_fresh_one() {
     let statement = "/body/statement/predicate/buildDefinition";
     for (receipt, pointer, value) in [
         (&edit, "/body/result", json!("port = 1")),
+        (&observer, "/body/reply", json!("No")),
         (&edit, "/body/diff", json!("")),
         (&validator, "/body/transformation/body/replace", json!("1")),
         (&failure, "/body/passed", json!(true)),

@@ -2,8 +2,8 @@
 
 use holo_identity::{Digest, JsonError, parse};
 use holo_receipts::receipt::{
-    Completion, Kind, MemoryProposal, Provenance, Reopen, Settled, Transformation, Transition,
-    VERSION, Validator,
+    Completion, Kind, MemoryProposal, Observer, Provenance, Reopen, Settled, Transformation,
+    Transition, VERSION, Validator,
 };
 use serde::{Deserialize, Serialize};
 
@@ -51,7 +51,7 @@ macro_rules! verified {
     };
 }
 
-verified!(Transformation Validator Transition Completion Reopen MemoryProposal Provenance);
+verified!(Transformation Validator Transition Completion Reopen MemoryProposal Provenance Observer);
 
 impl Verified {
     /// False if it records a run that did not pass, or a window that was not settled.
@@ -75,6 +75,7 @@ impl Verified {
             Self::Completion(_) | Self::Reopen(_) => &[SNAPSHOTS],
             Self::MemoryProposal(_) => &["who made the edit, and that the block had that text"],
             Self::Provenance(_) => &[RUN, FILES, "who ran it, and that it made the artifact"],
+            Self::Observer(_) => &["that the observer was given that packet, and so replied"],
         }
     }
 }

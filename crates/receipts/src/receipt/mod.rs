@@ -3,6 +3,7 @@
 mod completion;
 mod edit;
 pub mod intoto;
+mod observer;
 mod run;
 
 use std::fmt;
@@ -16,6 +17,7 @@ pub use completion::{
     Comparison, Completion, Condition, Doubt, Measures, Reopen, Settled, Shortfall,
 };
 pub use edit::{BlockEdit, MemoryProposal, Operation, Transformation, Validator};
+pub use observer::{Observer, Respondent};
 pub use run::{
     Artifact, Build, Checkout, Ending, Fault, Output, Provenance, Run, StoreCheck, Transition,
 };
@@ -97,6 +99,8 @@ kinds! {
     MemoryProposal = "memory-proposal-receipt",
     /// An artifact came from a recorded run.
     Provenance = "provenance-receipt",
+    /// A model or a command gave this reply to a packet.
+    Observer = "observer-receipt",
 }
 
 impl fmt::Display for Kind {

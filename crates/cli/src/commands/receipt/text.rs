@@ -44,6 +44,10 @@ pub(super) fn describe(receipt: &Verified) -> Vec<String> {
             let block = format!("block {} of agent {}", it.edit.label, it.edit.agent_id);
             [vec![block], diff(&it.diff)].concat()
         }
+        Verified::Observer(it) => {
+            let asked = format!("{} replied to packet {:.8}", it.observer, it.packet_digest);
+            [vec![asked], it.reply.lines().map(|line| format!("| {line}")).collect()].concat()
+        }
         Verified::Provenance(it) => {
             let artifact = &it.build.artifact;
             let run = &it.statement.predicate.build_definition.internal_parameters.receipt.body;

@@ -1,5 +1,4 @@
 //! Signing at a person's request: show exactly what is signed, then ask for the passphrase.
-#![allow(dead_code, reason = "the commands that sign are about to use it")]
 
 use std::fs::File;
 use std::io::{self, Write};

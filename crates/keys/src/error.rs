@@ -7,7 +7,7 @@
 pub enum KeyError {
     #[error("it is the public half of a key")]
     Public,
-    #[error("it is not an OpenSSH private key: {0}")]
+    #[error("it is not an Ed25519 private key in OpenSSH's format: {0}")]
     Malformed(String),
     #[error("it is a key of type {0}, and only ssh-ed25519 is supported")]
     Algorithm(String),

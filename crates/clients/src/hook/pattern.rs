@@ -32,7 +32,9 @@ impl FromStr for Pattern {
     type Err = InvalidPattern;
 
     fn from_str(text: &str) -> Result<Self, InvalidPattern> {
-        let [words] = &Script::read(text).commands[..] else { return Err(InvalidPattern) };
+        // A no-break space, as pasted from a page, would make a guard that matches nothing.
+        let text = text.replace(|c: char| c.is_whitespace() && c != '\n', " ");
+        let [words] = &Script::read(&text).commands[..] else { return Err(InvalidPattern) };
         let arguments = words[1..].iter().filter(|word| *word != "*").cloned();
         let (options, operands) = arguments.partition(|word| word.starts_with('-'));
         Ok(Self { program: name(&words[0]).to_owned(), operands, options })
@@ -208,6 +210,7 @@ mod tests {
         check("kubectl delete --context", true, &["kubectl --context=prod delete pod"]);
         check("./deploy*.sh *prod*", true, &["bash tools/deploy-api.sh eu-prod-1"]);
         check("./deploy*.sh *prod*", false, &["./deploy.sh staging", "cat deploy.sh prod"]);
+        check("git\u{a0}push", true, &["git push"]);
         check("holo guard remove", true, &["holo --json guard remove erase"]);
     }
 

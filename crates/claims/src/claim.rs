@@ -5,7 +5,7 @@ use std::collections::HashSet;
 use holo_chain::EntryId;
 use holo_receipts::{Cause, Content, Kind, Record};
 
-use crate::{Event, History, normalize};
+use crate::{Clearance, Event, History, normalize};
 
 /// A history that has at least one version.
 #[derive(Debug, Clone, PartialEq, Eq)]
@@ -177,6 +177,40 @@ impl Claim {
         let lost = admitted.is_some_and(|loss| loss.order() > binding.order())
             || [binding, self.current()].iter().any(|event| event.record().is_none());
         lost.then_some(Doubt::Lost)
+    }
+
+    /// Marks the events of its history in order, one clearance each.
+    pub fn clear(&mut self, clearances: impl IntoIterator<Item = Clearance>) {
+        self.history.clear(clearances);
+    }
+
+    /// The events that lack approval and still bear on it, earliest first.
+    ///
+    /// Only an approved successor puts an end to one: writing on top of it approves nothing.
+    pub fn unapproved(&self) -> Vec<&Event> {
+        let events = self.history.events();
+        if events.iter().all(|event| event.clearance != Clearance::Lacking) {
+            return Vec::new();
+        }
+        let (mut overruled, mut rebound) = (HashSet::new(), HashSet::new());
+        let mut lacking = Vec::new();
+        for event in events.iter().rev() {
+            let confirmed = event.refs.about.first().filter(|_| event.is(Kind::Confirmation));
+            let is_moot = overruled.contains(&event.id)
+                || confirmed.is_some_and(|it| overruled.contains(it) || rebound.contains(it));
+            // Whoever withdraws a claim, nothing that it said is relied on any more.
+            let withdraws = event.is(Kind::Retraction) && self.is_live(event.id);
+            match event.clearance {
+                Clearance::Lacking if !is_moot => lacking.push(event),
+                Clearance::Unneeded if !is_moot && !withdraws => {}
+                _ => {
+                    overruled.extend(event.refs.replaces.iter().copied());
+                    rebound.extend(confirmed.copied());
+                }
+            }
+        }
+        lacking.reverse();
+        lacking
     }
 
     fn versions(&self) -> impl DoubleEndedIterator<Item = &Event> {

@@ -1,6 +1,7 @@
 //! An entry as the fold sees it: parsed, and placed in causal order.
 
 use holo_chain::{Entry, EntryId, Refs};
+use holo_receipts::proposal::Review;
 use holo_receipts::{Cause, Citation, Content, Kind, Provenance, Record, Scope};
 use jiff::Timestamp;
 
@@ -21,6 +22,20 @@ pub struct Event {
     pub refs: Refs,
     /// Its body.
     pub content: Content,
+    /// What this copy's guards make of it. The fold never reads this.
+    pub clearance: Clearance,
+}
+
+/// Whether an entry has the approval that a guard demands.
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq)]
+pub enum Clearance {
+    /// No guard demands any.
+    #[default]
+    Unneeded,
+    /// It has it.
+    Given,
+    /// It does not.
+    Lacking,
 }
 
 impl Event {
@@ -35,6 +50,7 @@ impl Event {
             written: header.time,
             refs: header.refs.clone(),
             content: Content::of(entry),
+            clearance: Clearance::Unneeded,
         }
     }
 
@@ -69,6 +85,11 @@ impl Event {
     /// Who wrote it, if that can be read.
     pub fn by(&self) -> Option<&Provenance> {
         self.content.body().map(|body| &body.by)
+    }
+
+    /// Who is said to have approved it.
+    pub fn review(&self) -> Option<&Review> {
+        self.content.body()?.review.as_deref()
     }
 
     /// What it asserts or asks.

@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 use holo_chain::EntryId;
 use holo_receipts::{Content, Kind};
 
-use crate::Event;
+use crate::{Clearance, Event};
 
 /// The events under one root, earliest first. Never empty.
 #[derive(Debug, Clone, PartialEq, Eq)]
@@ -56,6 +56,13 @@ impl History {
     /// The event with this id.
     pub fn event(&self, id: EntryId) -> Option<&Event> {
         self.events.iter().find(|event| event.id == id)
+    }
+
+    /// Marks its events in order, one clearance each.
+    pub fn clear(&mut self, clearances: impl IntoIterator<Item = Clearance>) {
+        for (event, clearance) in self.events.iter_mut().zip(clearances) {
+            event.clearance = clearance;
+        }
     }
 
     /// The latest event of this kind.

@@ -9,7 +9,7 @@ mod event;
 mod history;
 
 pub use claim::{Claim, Doubt, State};
-pub use event::Event;
+pub use event::{Clearance, Event};
 pub use history::History;
 
 /// What two texts have in common when they differ only in case and spacing.

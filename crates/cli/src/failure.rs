@@ -4,6 +4,7 @@ use std::io::{self, Write};
 use std::path::Path;
 use std::process::ExitCode;
 
+use holo_ledger::proposal::{ProposalError, ProposalView, Stage};
 use holo_ledger::{ClaimView, Error, ErrorClass, plain};
 use serde::Serialize;
 
@@ -15,8 +16,11 @@ pub(crate) struct Failure {
     pub(crate) code: &'static str,
     pub(crate) message: String,
     hint: String,
-    #[serde(skip_serializing_if = "Vec::is_empty")]
-    near: Vec<String>,
+    #[serde(skip_serializing_if = "<[_]>::is_empty")]
+    near: Box<[String]>,
+    /// What a guarded write became.
+    #[serde(skip_serializing_if = "<[_]>::is_empty")]
+    proposals: Box<[ProposalView]>,
     #[serde(skip_serializing_if = "Option::is_none")]
     current: Option<Box<ClaimView>>,
     #[serde(skip)]
@@ -75,7 +79,8 @@ impl Failure {
             code,
             message,
             hint: advice(code).to_owned(),
-            near: Vec::new(),
+            near: Box::default(),
+            proposals: Box::default(),
             current: None,
             class,
         }
@@ -85,7 +90,8 @@ impl Failure {
 impl From<Error> for Failure {
     fn from(error: Error) -> Self {
         let mut failure = Self::new(error.class(), error.code(), error.to_string());
-        failure.near = error.near().to_vec();
+        failure.near = error.near().into();
+        failure.proposals = error.proposals().into();
         failure.current = error.current().cloned().map(Box::new);
         match error.cause() {
             _ if !failure.near.is_empty() => {
@@ -105,6 +111,14 @@ impl From<Error> for Failure {
                 let flags: Vec<_> = others.iter().map(|id| format!("--also {id:.8}")).collect();
                 failure.hint =
                     format!("read each side with `holo show`, then add `{}`", flags.join(" "));
+            }
+            Error::Proposal(ProposalError::Proposed { proposals, .. }) => {
+                let open = proposals.iter().filter(|it| it.status == Stage::Open);
+                let ids: Vec<_> = open.map(|it| format!("{:.8}", it.id)).collect();
+                if !ids.is_empty() {
+                    failure.hint =
+                        format!("a person can run `holo proposal approve {}`", ids.join(" "));
+                }
             }
             _ => {}
         }
@@ -155,6 +169,16 @@ fn advice(code: &str) -> &'static str {
         "unknown_revision" => "name a commit, branch or tag; in a shallow clone, fetch it first",
         "not_a_handoff" => "give a handoff's id, or a file that `holo handoff --out` wrote",
         "not_in_conflict" => "`holo show` lists what a claim conflicts with",
+        "proposed" => "a person can open it again with `holo proposal reject ID --undo`",
+        "permit_required" => "a person can sign and apply it with `holo proposal approve`",
+        "wrong_target" => "`holo proposal approve ID --out FILE` signs a permit for one proposal",
+        "not_open" | "nothing_to_approve" => "`holo review` shows what waits for a person",
+        "unverified" => "`holo proposal verify` shows each check",
+        "evidence_changed" => "`holo proposal approve` checks again, and signs for what it finds",
+        "one_observer" => "sync, run `holo proposal verify` on another copy, and sync again",
+        "no_consensus" => "`holo proposal compare` shows what each found",
+        "not_verified" | "not_the_head" => "`holo recheck` checks the claim as it is now",
+        "part_of_claim" => "erase the claim, or turn the proposal down with `holo proposal reject`",
         "newer_format" => "upgrade holo",
         "reason_repeats_text" => "give a reason that does not quote it",
         "question_closed" => "`holo show` has the answer; `holo ask` opens a new question",

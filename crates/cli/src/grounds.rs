@@ -1,6 +1,9 @@
-//! The flags that say what a claim rests on.
+//! The flags that say what a claim rests on, and who stands behind a write.
+
+use std::path::PathBuf;
 
 use clap::{Args, ValueEnum};
+use holo_ledger::proposal::{Backed, Backing};
 use holo_ledger::{EnvFact, Grounds, Ledger, Request};
 use jiff::civil::DateTime;
 use jiff::tz::TimeZone;
@@ -8,6 +11,7 @@ use jiff::{Span, Timestamp};
 
 use crate::context::Context;
 use crate::failure::Failure;
+use crate::signing::read_permit;
 
 #[derive(Args)]
 #[command(next_help_heading = "Evidence")]
@@ -53,6 +57,27 @@ pub(crate) struct CredentialArgs {
     /// Write it even if it looks like a credential
     #[arg(long)]
     allow_credential: bool,
+}
+
+#[derive(Args)]
+#[command(next_help_heading = "Approval")]
+pub(crate) struct BackingArgs {
+    /// A permit for exactly this change, from `holo proposal approve --out`
+    #[arg(long, value_name = "FILE")]
+    permit: Option<PathBuf>,
+    #[command(flatten)]
+    review: ReviewArgs,
+}
+
+#[derive(Args, Clone)]
+#[command(next_help_heading = "Approval")]
+pub(crate) struct ReviewArgs {
+    /// Record who reviewed it; this grants nothing
+    #[arg(long, value_name = "NAME")]
+    reviewer: Option<String>,
+    /// Record where it was approved, such as a ticket; this grants nothing
+    #[arg(long, value_name = "TEXT")]
+    approval_reference: Option<String>,
 }
 
 #[derive(Clone, Copy, ValueEnum)]
@@ -109,6 +134,29 @@ impl CredentialArgs {
     pub(crate) fn ledger(&self, context: &Context) -> Result<Ledger, Failure> {
         let ledger = context.ledger()?;
         Ok(if self.allow_credential { ledger.allowing_credentials() } else { ledger })
+    }
+}
+
+impl BackingArgs {
+    /// The writes of `ledger`, with these behind them.
+    pub(crate) fn behind(self, ledger: &Ledger) -> Result<Backed<'_>, Failure> {
+        let mut backing = Backing::from(self.review);
+        backing.permit = self.permit.as_deref().map(read_permit).transpose()?;
+        Ok(ledger.backed(backing))
+    }
+
+    pub(crate) fn are_given(&self) -> bool {
+        let ReviewArgs { reviewer, approval_reference } = &self.review;
+        self.permit.is_some() || reviewer.is_some() || approval_reference.is_some()
+    }
+}
+
+impl From<ReviewArgs> for Backing {
+    fn from(args: ReviewArgs) -> Self {
+        let mut backing = Self::default();
+        backing.review.reviewer = args.reviewer;
+        backing.review.approval_reference = args.approval_reference;
+        backing
     }
 }
 

@@ -2,7 +2,8 @@
 
 use anstyle::{AnsiColor, Style};
 use holo_ledger::plain::{clip, line};
-use holo_ledger::{ClaimView, EntryView, QuestionView, Status};
+use holo_ledger::proposal::Review;
+use holo_ledger::{ClaimView, EntryView, HandoffPlan, Provenance, QuestionView, Status};
 
 pub(crate) const BOLD: Style = Style::new().bold();
 pub(crate) const DIM: Style = Style::new().dimmed();
@@ -13,7 +14,7 @@ pub(crate) const YELLOW: Style = AnsiColor::Yellow.on_default();
 /// Lines up details under the text of a row.
 const INDENT: &str = "                     ";
 /// A listing shows this much of a text; `holo show` has all of it.
-const LISTED_CHARS: usize = 400;
+pub(crate) const LISTED_CHARS: usize = 400;
 
 /// A claim in a listing: one row, and a line for each reason.
 pub(crate) fn row(view: &ClaimView) -> String {
@@ -30,6 +31,7 @@ pub(crate) fn claim(view: &ClaimView) -> String {
     let lines = cites
         .chain(depends)
         .chain(expires)
+        .chain(review(&view.review))
         .chain(view.reasons.iter().cloned())
         .chain(offered(view));
     heading(view, view.text.as_deref()) + &details(lines)
@@ -41,18 +43,16 @@ pub(crate) fn rows(views: &[ClaimView], empty: &str) -> String {
 }
 
 pub(crate) fn entry(view: &EntryView) -> String {
-    let by = [view.by.author.as_deref(), view.by.client.as_deref()].into_iter().flatten();
-    let mut who = by.collect::<Vec<_>>().join(" via ");
-    who.extend(view.by.branch.iter().flat_map(|branch| [" on ", branch]));
-    who.extend(view.by.commit.iter().map(|commit| format!(" at {commit:.8}")));
-
-    let mut lines: Vec<_> = view.text.iter().cloned().collect();
+    let mut lines: Vec<_> = view.act.iter().map(ToString::to_string).collect();
+    lines.extend(view.text.clone());
     lines.extend(view.reason.iter().map(|reason| format!("because: {reason}")));
     lines.extend(view.replaces.iter().map(|id| format!("replaces {id:.8}")));
     lines.extend(view.about.iter().map(|id| format!("about {id:.8}")));
     lines.extend(view.verdict.iter().map(|status| format!("found {status}")));
     lines.extend(view.citations.iter().map(|cite| format!("cites {cite}")));
-    let when = format!("{:.0} {}", view.time, line(who.trim()));
+    lines.extend(view.permit.iter().map(|permit| format!("permit {permit:.8}")));
+    lines.extend(review(&view.review));
+    let when = format!("{:.0} {}", view.time, line(&who(&view.by)));
     let body: String =
         lines.iter().flat_map(|text| ["    ".into(), line(text), "\n".into()]).collect();
     format!(
@@ -61,6 +61,32 @@ pub(crate) fn entry(view: &EntryView) -> String {
         view.kind,
         when.trim_end()
     )
+}
+
+/// Who wrote something, and where. It is not yet plain.
+pub(crate) fn who(by: &Provenance) -> String {
+    let names = [by.author.as_deref(), by.client.as_deref()].into_iter().flatten();
+    let mut who = names.collect::<Vec<_>>().join(" via ");
+    who.extend(by.branch.iter().flat_map(|branch| [" on ", branch]));
+    who.extend(by.commit.iter().map(|commit| format!(" at {commit:.8}")));
+    who.trim().to_owned()
+}
+
+/// Lines for [`details`]. Anyone can write these, and the wording says so.
+pub(crate) fn review(review: &Review) -> impl Iterator<Item = String> {
+    let reviewer = review.reviewer.iter().map(|name| format!("names as reviewer: {name}"));
+    reviewer.chain(review.approval_reference.iter().map(|it| format!("names as approval: {it}")))
+}
+
+/// Lines for [`details`]: a handoff's plan, less its objective.
+pub(crate) fn plan(plan: &HandoffPlan) -> Vec<String> {
+    let mut lines: Vec<_> = plan.next.iter().map(|text| format!("next: {text}")).collect();
+    for (label, items) in
+        [("constraint", &plan.constraints), ("undecided", &plan.questions), ("done", &plan.done)]
+    {
+        lines.extend(items.iter().map(|text| format!("{label}: {text}")));
+    }
+    lines
 }
 
 pub(crate) fn question(view: &QuestionView) -> String {
@@ -101,13 +127,14 @@ fn labelled(style: Style, label: &str, text: &str) -> String {
 fn heading(view: &ClaimView, text: Option<&str>) -> String {
     let style = match view.status {
         Status::Holds => GREEN,
-        Status::Stale | Status::Conflicted => RED,
+        Status::Stale | Status::Conflicted | Status::Unapproved => RED,
         Status::Unknown | Status::Pending => YELLOW,
         Status::Unchecked => Style::new(),
         Status::Erased | Status::Retracted | Status::Superseded => DIM,
     };
     let labels = view.scope.iter().map(|scope| line(scope.as_str()));
     let labels = labels.chain(view.pinned.then(|| "pinned".to_owned()));
+    let labels = labels.chain(view.private.then(|| "private".to_owned()));
     let labels: Vec<_> = labels.map(|label| format!(" {DIM}[{label}]{DIM:#}")).collect();
     let (id, status, text) = (view.id, view.status, line(text.unwrap_or("(no text)")));
     format!("{YELLOW}{id:.8}{YELLOW:#} {style}{status:<11}{style:#} {text}{}\n", labels.concat())

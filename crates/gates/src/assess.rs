@@ -142,13 +142,20 @@ struct Judge<'a> {
 impl Judge<'_> {
     fn claim(&self, claim: &Claim) -> Vec<Standing> {
         let ended = |status, reason| Standing::unexamined(claim.current().id, status, vec![reason]);
-        match claim.state() {
-            State::Erased(by) => vec![ended(Status::Erased, Reason::Erased(why(by)))],
+        let mut sides = match claim.state() {
+            State::Erased(by) => return vec![ended(Status::Erased, Reason::Erased(why(by)))],
             State::Retracted(by) => vec![ended(Status::Retracted, Reason::Retracted(why(by)))],
             State::Conflicted | State::Settled => {
                 claim.sides().map(|side| self.side(claim, side)).collect()
             }
+        };
+        for event in claim.unapproved() {
+            for side in &mut sides {
+                side.reasons.splice(..0, event.kind.map(|kind| Reason::Unapproved(event.id, kind)));
+                (side.status, side.offered) = (Status::Unapproved, None);
+            }
         }
+        sides
     }
 
     fn side(&self, claim: &Claim, side: &Event) -> Standing {

@@ -3,7 +3,7 @@
 use std::collections::HashMap;
 
 use holo_chain::EntryId;
-use holo_claims::{Claim, Event, State};
+use holo_claims::{Claim, Clearance, Event, State};
 use holo_receipts::{Finding, Status};
 
 // A claim confirmed every day for a year must not cost a year of citations on each look.
@@ -61,5 +61,8 @@ pub(crate) fn fallbacks(claim: &Claim) -> impl Iterator<Item = (&Event, &Event)>
     let settled = claim.state() == State::Settled;
     let versions = [claim.current()].into_iter().chain(claim.outdated()).filter(move |_| settled);
     let pairs = versions.flat_map(|version| claim.bindings(version).map(move |it| (version, it)));
-    pairs.skip(1).take(MAX_FALLBACKS)
+    let is_cleared = |&(version, binding): &(&Event, &Event)| {
+        ![version.clearance, binding.clearance].contains(&Clearance::Lacking)
+    };
+    pairs.skip(1).filter(is_cleared).take(MAX_FALLBACKS)
 }

@@ -36,6 +36,8 @@ pub enum Presence<'a> {
     Absent,
     /// The handoff, with its body erased, lost or in a newer format.
     Unreadable,
+    /// A reopening that lacks the approval that a guard demands.
+    Unapproved,
     /// The handoff.
     Present(&'a Handoff, Observed<'a>),
 }
@@ -93,6 +95,9 @@ impl Gate {
             Presence::Altered => (GateStatus::Invalid, "it does not match its own hashes".into()),
             Presence::Displaced(other) => {
                 (GateStatus::Invalid, format!("entry {other:.8} stands at its position"))
+            }
+            Presence::Unapproved => {
+                (GateStatus::Invalid, "it is unapproved: a guard demands a permit to reopen".into())
             }
             Presence::Absent => (GateStatus::Unknown, "this store does not hold it".into()),
             Presence::Unreadable => {

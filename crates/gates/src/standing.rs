@@ -4,7 +4,7 @@ use std::fmt;
 
 use holo_chain::EntryId;
 use holo_claims::Doubt;
-use holo_receipts::{Finding, Status};
+use holo_receipts::{Finding, Kind, Status};
 use jiff::Timestamp;
 
 /// How one version of a claim stands in one workspace.
@@ -37,6 +37,8 @@ pub enum Reason {
     Retracted(String),
     /// This later version replaced it, for this reason.
     Replaced(EntryId, String),
+    /// This entry, of this kind, lacks the approval that a guard demands.
+    Unapproved(EntryId, Kind),
     /// This other version of the claim is live too.
     Rival(EntryId),
     /// It is recorded as contradicting this version of another claim, for this reason.
@@ -85,6 +87,9 @@ impl fmt::Display for Reason {
             Self::Erased(why) => write!(f, "erased: {why}"),
             Self::Retracted(why) => write!(f, "retracted: {why}"),
             Self::Replaced(by, why) => write!(f, "replaced by {by:.8}: {why}"),
+            Self::Unapproved(id, kind) => {
+                write!(f, "{kind} {id:.8} arrived without the permit that a guard demands")
+            }
             Self::Rival(other) => write!(f, "version {other:.8} is live too"),
             Self::Contradicts(other, why) => write!(f, "contradicts {other:.8}: {why}"),
             Self::NotHereYet(offered) => {

@@ -35,6 +35,7 @@ impl Story {
             id,
             depth,
             private: false,
+            clearance: holo_claims::Clearance::Unneeded,
             kind,
             written: Timestamp::UNIX_EPOCH,
             refs,

@@ -4,12 +4,12 @@
 
 use std::collections::{HashMap, HashSet};
 
-use holo_chain::{EntryError, Refs};
+use holo_chain::EntryError;
 use holo_claims::{Claim, Event, State};
 use holo_identity::Digest;
-use holo_receipts::{
-    Cause, Citation, Correction, Explanation, Kind, Origin, Record, Scope, Subject,
-};
+use holo_permits::Action;
+use holo_receipts::proposal::Change;
+use holo_receipts::{Cause, Citation, Correction, Explanation, Kind, Origin, Scope, Subject};
 use jiff::Timestamp;
 
 use crate::edited::predecessor;
@@ -18,8 +18,8 @@ use crate::grounds::Binding;
 use crate::import::{
     DISOWNED, ERASED, Importer, Outcome, REMEMBERED, claims_from, ended, is_revised, text_origin,
 };
+use crate::proposal::Drafted;
 use crate::remember::{Precedent, precedent};
-use crate::transaction::under;
 use crate::{Import, Imported, Ledger, MAX_CITATIONS};
 
 /// One memory of another system.
@@ -179,15 +179,15 @@ impl Importer<'_> {
 
         let changed = self.follow(format, &item, origin, own.or(edited.as_ref()), news)?;
         Ok(match (changed, refusal) {
-            (true, refusal) => {
+            (Some(outcome), refusal) => {
                 if let Some(reason) = refusal {
                     self.tally.skip(reason);
                 }
-                Outcome::Imported
+                outcome
             }
-            (false, Some(reason)) => Outcome::Skipped(reason),
-            (false, None) if own.is_some() => Outcome::Skipped(REMEMBERED),
-            (false, None) => Outcome::Skipped("deleted at the source"),
+            (None, Some(reason)) => Outcome::Skipped(reason),
+            (None, None) if own.is_some() => Outcome::Skipped(REMEMBERED),
+            (None, None) => Outcome::Skipped("deleted at the source"),
         })
     }
 
@@ -211,20 +211,25 @@ impl Importer<'_> {
         Ok(refusal)
     }
 
-    /// Writes `steps` as the next versions of `claim`, or of a new one. Returns whether any was news.
+    /// Writes `steps` as the next versions of `claim`, or of a new one. Nothing comes of old news.
     fn follow(
         &mut self,
         format: &str,
         item: &Item,
         digest: Digest,
         claim: Option<&Claim>,
-        steps: &[Step],
-    ) -> Result<bool> {
+        mut steps: &[Step],
+    ) -> Result<Option<Outcome>> {
+        // Nothing can follow a version that is only proposed, so under a guard the last step stands for all.
+        let actions = [Action::Remember, Action::Correct, Action::Retract];
+        if actions.iter().any(|&action| self.transaction.guards.on(action).is_some()) {
+            steps = &steps[steps.len().saturating_sub(1)..];
+        }
         let mut root = claim.map(Claim::root);
         let mut live: Vec<Event> = claim.into_iter().flat_map(Claim::live).cloned().collect();
         let filed = claim.and_then(|claim| claim.wording(claim.current()).scope());
         let scope = filed.or(item.scope.as_ref());
-        let mut changed = false;
+        let mut outcome = None;
         for step in steps {
             if live.first().and_then(Event::text) == step.text() {
                 continue;
@@ -233,13 +238,17 @@ impl Importer<'_> {
             let origin = Some(Box::new(Origin { format: format.to_owned(), id, time: step.time }));
             let citations = step.text().map(|text| self.cite(item, text)).unwrap_or_default();
             let (expires, scope) = (item.expires, scope.cloned());
-            let record = match step.act.clone() {
-                Act::Withdraw(reason) => Record::Retraction(Explanation { origin, reason }),
-                Act::Say(text) if root.is_none() => {
-                    Record::Claim(holo_receipts::Claim { citations, expires, origin, scope, text })
-                }
+            let change = match step.act.clone() {
+                Act::Withdraw(reason) => Change::Retract(Explanation { origin, reason }),
+                Act::Say(text) if root.is_none() => Change::Remember(holo_receipts::Claim {
+                    citations,
+                    expires,
+                    origin,
+                    scope,
+                    text,
+                }),
                 // Not `Changed`: no checkout is to be offered what the source has given up.
-                Act::Say(text) => Record::Correction(Correction {
+                Act::Say(text) => Change::Correct(Correction {
                     cause: Cause::Wrong,
                     citations,
                     expires,
@@ -250,13 +259,11 @@ impl Importer<'_> {
                 }),
             };
             let replaces = live.iter().map(|version| version.id).collect();
-            let refs =
-                Refs { origin: Some(digest), replaces, ..root.map(under).unwrap_or_default() };
-            let version = self.write(record, refs)?;
-            (root, changed) = (Some(version.roots()[0]), true);
-            live = vec![version];
+            let (became, version) = self.write(Drafted::new(change, root, replaces), digest)?;
+            (root, outcome) = (version.as_ref().map(|it| it.roots()[0]), Some(became));
+            live = version.into_iter().collect();
         }
-        Ok(changed)
+        Ok(outcome)
     }
 
     fn cite(&self, item: &Item, text: &str) -> Vec<Citation> {

@@ -1,38 +1,87 @@
 //! Destroying text for good.
 
+use holo_chain::EntryId;
 use holo_claims::{Event, History, normalize};
-use holo_receipts::{Kind, Record};
+use holo_receipts::Kind;
+use holo_receipts::proposal::Change;
+use holo_store::{Snapshot, Tag};
 
 use crate::assess::{history, resolve};
 use crate::error::{Error, Result};
+use crate::proposal::{Backed, Drafted, Filed, ProposalError};
 use crate::revise::because;
-use crate::transaction::under;
+use crate::transaction::Transaction;
 use crate::{Ledger, Shown};
 
 impl Ledger {
     /// Destroys the text of every version of a claim, or of a question or handoff, in every file of
-    /// the store. Ids, lineage and `reason` remain. Doing it again finishes an interrupted erasure.
+    /// the store, proposals about it included.
+    /// Ids, lineage and `reason` remain. Doing it again finishes an interrupted erasure.
     ///
     /// The index is rebuilt, so this takes time in proportion to the whole ledger.
     pub fn erase(&self, id: &str, reason: &str) -> Result<Shown> {
+        self.unbacked().erase(id, reason)
+    }
+}
+
+impl Backed<'_> {
+    /// [`Ledger::erase`], with its backing.
+    pub fn erase(&self, id: &str, reason: &str) -> Result<Shown> {
         let mut transaction = self.begin()?;
-        let named = resolve(&transaction, id)?;
-        let history = history(&transaction, &named)?;
-        if matches!(named.kind, Some(Kind::Merge | Kind::Loss | Kind::Contradiction)) {
-            return Err(Error::WrongKind {
-                id: named.id,
-                expected: "a claim, question or handoff",
-            });
-        }
-        if repeats(reason, &history) {
-            return Err(Error::ReasonRepeatsText);
-        }
-        if history.latest(Kind::Erasure).is_none() {
-            transaction.append(Record::Erasure(because(reason)), under(history.root()))?;
+        let (named, drafted) = transaction.draft_erasure(id, reason)?;
+        if let Some(drafted) = drafted {
+            (transaction, _) = transaction.submit(drafted)?;
         }
         transaction.commit()?;
-        self.show(&named.id.to_string())
+        self.ledger.show(&named.to_string())
     }
+}
+
+impl Transaction<'_> {
+    /// The entry that `id` names, and the erasure of its history unless there is one already.
+    pub(crate) fn draft_erasure(&self, id: &str, why: &str) -> Result<(EntryId, Option<Drafted>)> {
+        let named = resolve(self, id)?;
+        let history = history(self, &named)?;
+        match named.kind {
+            Some(Kind::Merge | Kind::Loss | Kind::Contradiction) => {
+                let expected = "a claim, question or handoff";
+                return Err(Error::WrongKind { id: named.id, expected });
+            }
+            // Naming a proposal must not destroy the claim that it is about, nor orphan one.
+            Some(Kind::Proposal | Kind::Verification | Kind::Decision) => {
+                let filed = Filed::read(self, &named)?;
+                let owner = Some(history.root()).filter(|&root| root != filed.id());
+                if let Some(root) = owner.or(filed.written()) {
+                    return Err(ProposalError::PartOfClaim { id: filed.id(), root }.into());
+                }
+            }
+            _ => {}
+        }
+        if repeats(why, &history) {
+            return Err(Error::ReasonRepeatsText);
+        }
+        let drafted = Drafted::new(Change::Erase(because(why)), Some(history.root()), Vec::new());
+        Ok((named.id, history.latest(Kind::Erasure).is_none().then_some(drafted)))
+    }
+}
+
+/// The proposals to remember some text of the history `root`, less those that became another claim.
+pub(crate) fn proposals_of(snapshot: &Snapshot, root: EntryId) -> Result<Vec<Event>> {
+    let mut proposals: Vec<Event> = Vec::new();
+    for event in snapshot.histories([root])?.iter().flat_map(History::events) {
+        let Some(text) = event.text() else { continue };
+        for proposal in snapshot.tagged(Tag::Proposed(event.scope(), text))? {
+            if proposal.refs.roots.is_empty()
+                && proposal.id != root
+                && proposal.text().map(normalize) == Some(normalize(text))
+                && proposals.iter().all(|known| known.id != proposal.id)
+                && Filed::read(snapshot, &proposal)?.written().is_none_or(|claim| claim == root)
+            {
+                proposals.push(proposal);
+            }
+        }
+    }
+    Ok(proposals)
 }
 
 fn repeats(reason: &str, history: &History) -> bool {

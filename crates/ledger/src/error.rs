@@ -7,7 +7,8 @@ use holo_receipts::Status;
 use crate::plain::quote;
 use crate::{ClaimView, MAX_CITATIONS, MAX_TEXT_BYTES};
 
-/// A refusal or a failure. Unless the environment failed, nothing was written.
+/// A refusal or a failure. Unless the environment failed, or a guarded write became a proposal,
+/// nothing was written.
 #[derive(Debug, thiserror::Error)]
 #[non_exhaustive]
 #[expect(missing_docs, reason = "the messages say what each variant and field is")]

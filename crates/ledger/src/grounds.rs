@@ -192,7 +192,7 @@ fn successor(snapshot: &Snapshot, version: EntryId) -> Result<EntryId> {
     }
 }
 
-fn refuse_cycle(snapshot: &Snapshot, root: EntryId, depends: &[EntryId]) -> Result<()> {
+pub(crate) fn refuse_cycle(snapshot: &Snapshot, root: EntryId, depends: &[EntryId]) -> Result<()> {
     let mut seen = HashSet::new();
     for &first in depends {
         let mut frontier = vec![first];

@@ -1,15 +1,17 @@
 //! Handing work over, and deciding whether it may be taken up.
 
 use holo_chain::{Entry, EntryId, Refs};
-use holo_claims::{Event, History};
+use holo_claims::{Clearance, Event, History};
 use holo_gates::{Assessment, Contradiction, Gate, GateStatus, Observed, Presence, Residue};
-use holo_receipts::{Carried, Handoff, Kind, Provenance, Record};
+use holo_receipts::proposal::Change;
+use holo_receipts::{Carried, Handoff, Kind, Provenance, Record, Status};
 use holo_store::{Cursor, Snapshot, Tag};
 use jiff::Timestamp;
 use serde::{Deserialize, Serialize};
 
 use crate::assess::{history, load, resolve};
 use crate::error::{Error, Result};
+use crate::proposal::{Backed, Drafted};
 use crate::{Focus, Ledger, Packet};
 
 /// What to tell whoever continues.
@@ -78,6 +80,7 @@ pub(crate) struct Held {
     pub(crate) record: Handoff,
     contradictions: Vec<EntryId>,
     later_entries: u64,
+    is_unapproved: bool,
 }
 
 impl HandoffPlan {
@@ -87,10 +90,16 @@ impl HandoffPlan {
     }
 }
 
+impl From<Handoff> for HandoffPlan {
+    fn from(Handoff { objective, next, done, constraints, questions, .. }: Handoff) -> Self {
+        Self { objective, next, done, constraints, questions }
+    }
+}
+
 impl Ledger {
     /// Records a handoff, bound to the claims that a packet with this `focus` carries now.
     pub fn handoff(&self, plan: &HandoffPlan, focus: &Focus) -> Result<HandedOff> {
-        self.write_handoff(plan, focus, None)
+        self.unbacked().write_handoff(plan, focus, None)
     }
 
     /// The packet of a handoff, with the gate's verdict. Only `current` means go on.
@@ -113,15 +122,7 @@ impl Ledger {
     /// claims, and returns its packet. The parent is left as it was. A handoff that is invalid or
     /// unknown cannot be reopened, and its own packet is returned.
     pub fn reopen(&self, handoff: HandoffRef<'_>, focus: &Focus) -> Result<Packet> {
-        let before = self.resume_handoff(handoff, false, focus)?;
-        let (Some(parent), Some(gate)) = (&before.handoff, &before.gate) else { return Ok(before) };
-        if !matches!(gate.status, GateStatus::Current | GateStatus::Stale) {
-            return Ok(before);
-        }
-        let successor = self.write_handoff(&parent.plan, focus, Some(parent.id))?.id.to_string();
-        let mut packet = self.resume_handoff(HandoffRef::Id(&successor), false, focus)?;
-        packet.reopened = before.gate;
-        Ok(packet)
+        self.unbacked().reopen(handoff, focus)
     }
 
     /// Every handoff, latest first.
@@ -176,38 +177,13 @@ impl Ledger {
         Ok(latest.map(|id| self.hold(snapshot, id)).transpose()?.flatten())
     }
 
-    fn write_handoff(
-        &self,
-        plan: &HandoffPlan,
-        focus: &Focus,
-        parent: Option<EntryId>,
-    ) -> Result<HandedOff> {
-        let mut transaction = self.begin()?;
-        let packet = self.pack(self.gather(&transaction, focus, None)?, focus, false, None);
-        let carry =
-            |it: &crate::ClaimView| Carried { claim: it.claim, status: it.status, version: it.id };
-        // Whoever continues may be on another copy, which has no private notes of ours.
-        let shared = packet.usable.iter().chain(&packet.recheck).filter(|it| !it.private);
-        let carried: Vec<_> = shared.map(carry).collect();
-        let HandoffPlan { objective, next, done, constraints, questions } = plan.clone();
-        let count = carried.len();
-        let mut contradictions = Vec::new();
-        for id in packet.contradictions.iter().map(|it| it.id) {
-            contradictions.extend((!transaction.is_private(id)?).then_some(id));
+    /// The open contradictions that every copy can know of.
+    pub(crate) fn shared_contradictions(&self, snapshot: &Snapshot) -> Result<Vec<EntryId>> {
+        let mut shared = Vec::new();
+        for id in self.open_contradictions(snapshot)?.iter().map(|it| it.id) {
+            shared.extend((!snapshot.is_private(id)?).then_some(id));
         }
-        let record =
-            Handoff { carried, constraints, contradictions, done, next, objective, questions };
-        let refs = Refs { about: parent.into_iter().collect(), ..Refs::default() };
-        let id = transaction.append(Record::Handoff(record), refs)?.id;
-        let file =
-            transaction.entry(id)?.map(|entry| format!("{}\n", entry.line())).unwrap_or_default();
-        Ok(HandedOff {
-            id,
-            head: transaction.head(),
-            carried: count,
-            file,
-            warnings: transaction.commit()?,
-        })
+        Ok(shared)
     }
 
     fn find_handoff(
@@ -238,7 +214,9 @@ impl Ledger {
     }
 
     fn hold(&self, snapshot: &mut Snapshot, id: EntryId) -> Result<Option<Held>> {
-        let Some(history) = snapshot.histories([id])?.pop() else { return Ok(None) };
+        let Some(mut history) = snapshot.histories([id])?.pop() else { return Ok(None) };
+        self.vet_history(snapshot, &mut history)?;
+        let is_unapproved = history.event(id).is_some_and(|it| it.clearance == Clearance::Lacking);
         let record = history.event(id).and_then(Event::record);
         let (Some(view), Some(Record::Handoff(record))) = (HandoffView::new(&history), record)
         else {
@@ -247,7 +225,13 @@ impl Ledger {
         let (later_entries, open) =
             snapshot.looking_back(id, |then| self.open_contradictions(then))?;
         let contradictions = open?.iter().map(|it| it.id).collect();
-        Ok(Some(Held { view, record: record.clone(), contradictions, later_entries }))
+        Ok(Some(Held {
+            view,
+            record: record.clone(),
+            contradictions,
+            later_entries,
+            is_unapproved,
+        }))
     }
 
     fn open_contradictions(&self, snapshot: &Snapshot) -> Result<Vec<Contradiction>> {
@@ -258,8 +242,61 @@ impl Ledger {
     }
 }
 
+impl Backed<'_> {
+    /// [`Ledger::reopen`], with its backing.
+    pub fn reopen(&self, handoff: HandoffRef<'_>, focus: &Focus) -> Result<Packet> {
+        let before = self.ledger.resume_handoff(handoff, false, focus)?;
+        let (Some(parent), Some(gate)) = (&before.handoff, &before.gate) else { return Ok(before) };
+        if !matches!(gate.status, GateStatus::Current | GateStatus::Stale) {
+            return Ok(before);
+        }
+        let successor = self.write_handoff(&parent.plan, focus, Some(parent.id))?.id.to_string();
+        let mut packet = self.ledger.resume_handoff(HandoffRef::Id(&successor), false, focus)?;
+        packet.reopened = before.gate;
+        Ok(packet)
+    }
+
+    fn write_handoff(
+        &self,
+        plan: &HandoffPlan,
+        focus: &Focus,
+        parent: Option<EntryId>,
+    ) -> Result<HandedOff> {
+        let (ledger, mut transaction) = (self.ledger, self.begin()?);
+        let packet = ledger.pack(ledger.gather(&transaction, focus, None)?, focus, false, None);
+        let carry =
+            |it: &crate::ClaimView| Carried { claim: it.claim, status: it.status, version: it.id };
+        // Whoever continues may be on another copy, which has neither our notes nor our guards.
+        let claims = packet.usable.iter().chain(&packet.recheck);
+        let shared = claims.filter(|it| !it.private && it.status != Status::Unapproved);
+        let carried: Vec<_> = shared.map(carry).collect();
+        let HandoffPlan { objective, next, done, constraints, questions } = plan.clone();
+        let (count, contradictions) = (carried.len(), ledger.shared_contradictions(&transaction)?);
+        let record =
+            Handoff { carried, constraints, contradictions, done, next, objective, questions };
+        let written;
+        if let Some(id) = parent {
+            let drafted = Drafted::new(Change::Reopen(record), parent, vec![id]);
+            (transaction, written) = transaction.submit(drafted)?;
+        } else {
+            written = transaction.append(Record::Handoff(record), Refs::default())?;
+        }
+        let line = transaction.entry(written.id)?.map(|entry| format!("{}\n", entry.line()));
+        Ok(HandedOff {
+            id: written.id,
+            head: transaction.head(),
+            carried: count,
+            file: line.unwrap_or_default(),
+            warnings: transaction.commit()?,
+        })
+    }
+}
+
 impl Held {
     pub(crate) fn gate(&self, claims: &Assessment, strict: bool) -> Gate {
+        if self.is_unapproved {
+            return Gate::judge(Presence::Unapproved, strict);
+        }
         let (contradictions, later_entries) = (&self.contradictions, self.later_entries);
         Gate::judge(
             Presence::Present(&self.record, Observed { claims, contradictions, later_entries }),
@@ -272,14 +309,7 @@ impl HandoffView {
     pub(crate) fn new(history: &History) -> Option<Self> {
         let event = history.latest(Kind::Handoff)?;
         let plan = match event.record().cloned() {
-            Some(Record::Handoff(Handoff {
-                objective,
-                next,
-                done,
-                constraints,
-                questions,
-                ..
-            })) => HandoffPlan { objective, next, done, constraints, questions },
+            Some(Record::Handoff(handoff)) => handoff.into(),
             _ => HandoffPlan::default(),
         };
         let (parent, by) =

@@ -5,12 +5,14 @@ use std::collections::BTreeMap;
 use holo_chain::Refs;
 use holo_claims::{Event, State, normalize};
 use holo_identity::Digest;
-use holo_receipts::{Claim, Record, Scope, Verdict};
+use holo_receipts::proposal::Change;
+use holo_receipts::{Claim, Kind, Record, Scope, Verdict};
 use holo_store::{Snapshot, Tag};
 use serde::Serialize;
 
 use crate::assess::{fold, load};
 use crate::error::Result;
+use crate::proposal::{Drafted, Stage};
 use crate::remember::{Precedent, precedent};
 use crate::transaction::{Transaction, under};
 use crate::{Grounds, Ledger, view};
@@ -58,6 +60,8 @@ pub struct Imported {
     pub corrections: u64,
     /// How many retractions came with them.
     pub retractions: u64,
+    /// How many items became proposals instead, because a guard covers them.
+    pub proposed: u64,
     /// How many things were left out.
     pub skipped: u64,
     /// How many were left out for each reason.
@@ -105,6 +109,7 @@ impl Imported {
     pub(crate) fn count(&mut self, outcome: Outcome) {
         match outcome {
             Outcome::Imported => self.imported += 1,
+            Outcome::Proposed => self.proposed += 1,
             Outcome::Skipped(reason) => self.skip(reason),
         }
     }
@@ -128,6 +133,7 @@ impl Imported {
 #[derive(Debug, Clone, Copy)]
 pub(crate) enum Outcome {
     Imported,
+    Proposed,
     Skipped(&'static str),
 }
 
@@ -171,10 +177,26 @@ impl<'a> Importer<'a> {
         Ok(self.tally)
     }
 
-    pub(crate) fn write(&mut self, record: Record, refs: Refs) -> Result<Event> {
-        let written = self.transaction.append(record, refs)?;
-        self.tally.note(&written, self.how);
-        Ok(written)
+    /// Writes a change to the item `origin`, or proposes it if a guard covers it.
+    pub(crate) fn write(
+        &mut self,
+        mut drafted: Drafted,
+        origin: Digest,
+    ) -> Result<(Outcome, Option<Event>)> {
+        drafted.proposal.origin = Some(origin);
+        if self.transaction.demand(&drafted).is_none() {
+            let written = self.transaction.write(&drafted)?;
+            written.iter().for_each(|written| self.tally.note(written, self.how));
+            return Ok((Outcome::Imported, written));
+        }
+        let earlier = self.transaction.tagged(Tag::Origin(origin))?;
+        if earlier.iter().any(|it| it.is(Kind::Proposal) && it.record().is_none()) {
+            return Ok((Outcome::Skipped(ERASED), None));
+        }
+        Ok(match self.transaction.file(drafted)?.0.decided() {
+            Stage::Rejected => (Outcome::Skipped("proposed and rejected before"), None),
+            _ => (Outcome::Proposed, None),
+        })
     }
 
     /// Skips an item because of `version`, and ties the two by a verdict, which changes no status.
@@ -220,11 +242,8 @@ impl<'a> Importer<'a> {
             scope,
             text,
         };
-        self.write(
-            Record::Claim(claim),
-            Refs { depends, origin: Some(origin), ..Refs::default() },
-        )?;
-        Ok(Outcome::Imported)
+        let drafted = Drafted::new(Change::Remember(claim), None, Vec::new());
+        Ok(self.write(drafted.depending_on(depends), origin)?.0)
     }
 }
 

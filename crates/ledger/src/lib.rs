@@ -63,7 +63,7 @@ pub use handoff::{HandedOff, HandoffPlan, HandoffRef, HandoffView};
 pub use holo_chain::EntryId;
 pub use holo_evidence::{Request, Workspace};
 pub use holo_gates::{Change, Contradiction, Gate, GateStatus, Residue};
-pub use holo_receipts::{EnvFact, Scope, Status};
+pub use holo_receipts::{Cause, EnvFact, Provenance, Scope, Status};
 pub use holo_store::{Progress, Store, StrandSummary};
 pub use import::{Import, Imported, Note, Previewed};
 pub use ledger::Ledger;

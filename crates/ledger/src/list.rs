@@ -8,7 +8,7 @@ use holo_gates::Assessment;
 use holo_receipts::{Scope, Status, WorkspacePath};
 use holo_store::{Cursor, Tag};
 
-use crate::assess::{self, load, load_eventful};
+use crate::assess::{self, load_eventful};
 use crate::error::Result;
 use crate::show::dependents;
 use crate::{ClaimView, Ledger, view};
@@ -54,8 +54,9 @@ impl Ledger {
         let mut views = Vec::new();
 
         // Evidence may have moved to the file, and only examining it shows that.
-        if file.is_some() || filter.status.is_some_and(|status| status != Status::Unchecked) {
-            let claims = load_eventful(&snapshot)?;
+        let may_be_plain = |status| matches!(status, Status::Unchecked | Status::Unapproved);
+        if file.is_some() || !filter.status.is_none_or(may_be_plain) {
+            let claims = self.vetted(&snapshot, load_eventful(&snapshot)?)?;
             drop(snapshot);
             let assessment = self.assess(claims);
             let found = latest_first(&assessment)
@@ -72,7 +73,7 @@ impl Ledger {
                 }
                 let roots = page.iter().filter(|it| it.is_version()).map(|it| it.roots()[0]);
                 let roots: Vec<_> = roots.filter(|&root| seen.insert(root)).collect();
-                let assessment = self.assess(load(&snapshot, roots.iter().copied())?);
+                let assessment = self.assess(self.load(&snapshot, roots.iter().copied())?);
                 let found =
                     roots.into_iter().flat_map(|root| versions(&assessment, root, filter.status));
                 views.extend(found.filter(passes));
@@ -98,7 +99,7 @@ impl Ledger {
                 frontier.extend(dependents(&snapshot, &claim)?);
             }
         }
-        let claims = load(&snapshot, roots.iter().copied())?;
+        let claims = self.load(&snapshot, roots.iter().copied())?;
         drop(snapshot);
         let assessment = self.assess(claims);
         let affected = latest_first(&assessment).filter(|root| roots.contains(root));

@@ -1,6 +1,7 @@
 //! What is believed, as a Markdown page to commit and review.
 //!
 //! It is made from the entries alone, so neither the clock nor the checkout changes a byte of it.
+//! Private notes, and what is unapproved here, are left out.
 
 use std::collections::BTreeMap;
 
@@ -26,11 +27,12 @@ impl Ledger {
         for kind in [Kind::Claim, Kind::Correction] {
             roots.extend(snapshot.tagged(Tag::Kind(kind))?.iter().map(|event| event.roots()[0]));
         }
-        let mut claims = fold(snapshot.histories(roots)?);
+        let mut claims = self.vetted(&snapshot, fold(snapshot.histories(roots)?))?;
         let mut asked = questions(&snapshot, Tag::Kind(Kind::Question))?;
         drop(snapshot);
 
         claims.retain(|claim| !matches!(claim.state(), State::Erased(_)));
+        claims.retain(|claim| !claim.current().private && claim.unapproved().is_empty());
         claims.sort_by_key(|claim| claim.history().events().first().map(Event::order));
         let mut sections: BTreeMap<Option<&Scope>, String> = BTreeMap::new();
         for claim in &claims {

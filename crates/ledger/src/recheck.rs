@@ -29,6 +29,13 @@ pub struct Rechecked {
     pub warnings: Vec<String>,
 }
 
+/// The commands behind some claims, by whether they were run.
+#[derive(Default)]
+pub(crate) struct Commands {
+    pub(crate) ran: Vec<String>,
+    pub(crate) not_allowed: Vec<String>,
+}
+
 impl Ledger {
     /// Runs the allowed commands behind the claims in `ids`, or behind all, and judges them.
     /// With `record`, the verdicts are appended as history.
@@ -38,16 +45,10 @@ impl Ledger {
         let roots: Vec<_> = ids.iter().map(|id| root(id.as_ref())).collect::<Result<_>>()?;
         let claims =
             if ids.is_empty() { load_eventful(&snapshot) } else { load(&snapshot, roots.clone()) }?;
+        let claims = self.vetted(&snapshot, claims)?;
         drop(snapshot);
 
-        let (mut ran, mut not_allowed) = (Vec::new(), Vec::new());
-        for (check, argv) in checks(&claims) {
-            match self.workspace.run_check(check) {
-                Ok(_) => ran.push(holo_evidence::command_line(argv)),
-                Err(holo_evidence::Error::NotAllowed { command }) => not_allowed.push(command),
-                Err(error) => return Err(error.into()),
-            }
-        }
+        let Commands { ran, not_allowed } = self.run_checks(&claims)?;
         let claims = if ids.is_empty() {
             self.list(&Filter::default())?
         } else {
@@ -63,7 +64,9 @@ impl Ledger {
     pub fn broken(&self, since: Option<&str>) -> Result<Vec<ClaimView>> {
         let is_broken = |status| matches!(status, Status::Stale | Status::Conflicted);
         let revision = since.map(|revision| self.workspace.at_revision(revision)).transpose()?;
-        let claims = load_eventful(&self.store.read()?)?;
+        let snapshot = self.store.read()?;
+        let claims = self.vetted(&snapshot, load_eventful(&snapshot)?)?;
+        drop(snapshot);
         let now = self.assess(claims);
         let mut broken = having(&now, is_broken);
         if let Some(revision) = revision {
@@ -84,13 +87,14 @@ impl Ledger {
         Ok(broken)
     }
 
-    /// What needs a person, most pressing first: conflicted claims, stale ones, those that could
+    /// What needs a person, most pressing first: unapproved claims, conflicted ones,
+    /// stale ones, those that could
     /// not be checked, and those that nothing checks and nobody has confirmed within `patience`.
     pub fn review(&self, patience: SignedDuration) -> Result<Vec<ClaimView>> {
         let now = self.sources.now();
         let mut claims = self.list(&Filter::default())?;
         claims.retain(|view| match view.status {
-            Status::Conflicted | Status::Stale | Status::Unknown => true,
+            Status::Unapproved | Status::Conflicted | Status::Stale | Status::Unknown => true,
             Status::Unchecked => {
                 now.duration_since(view.confirmed.unwrap_or(view.time)) >= patience
             }
@@ -98,6 +102,21 @@ impl Ledger {
         });
         claims.sort_by_key(|view| view.status);
         Ok(claims)
+    }
+
+    /// Runs each allowed command that is in force among `claims`, once. Hold no lock for this.
+    pub(crate) fn run_checks(&self, claims: &[Claim]) -> Result<Commands> {
+        let mut commands = Commands::default();
+        for (check, argv) in checks(claims) {
+            match self.workspace.run_check(check) {
+                Ok(_) => commands.ran.push(holo_evidence::command_line(argv)),
+                Err(holo_evidence::Error::NotAllowed { command }) => {
+                    commands.not_allowed.push(command);
+                }
+                Err(error) => return Err(error.into()),
+            }
+        }
+        Ok(commands)
     }
 
     fn record_verdicts(&self, claims: &[ClaimView]) -> Result<Vec<String>> {

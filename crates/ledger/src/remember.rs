@@ -1,13 +1,16 @@
 //! Recording a new claim, without piling up copies or learning an old mistake again.
 
-use holo_chain::{EntryId, Refs};
+use holo_chain::EntryId;
 use holo_claims::{Claim, Event, State, normalize};
-use holo_receipts::{Kind, Record, Scope};
+use holo_receipts::proposal::Change;
+use holo_receipts::{Kind, Scope};
 use holo_store::{Snapshot, Tag};
 use serde::Serialize;
 
-use crate::assess::{fold, load};
+use crate::assess::fold;
 use crate::error::{Error, Result};
+use crate::grounds::Binding;
+use crate::proposal::{Backed, Drafted};
 use crate::transaction::Transaction;
 use crate::{ClaimView, Grounds, Ledger, view};
 
@@ -75,45 +78,48 @@ impl Remember {
 impl Ledger {
     /// Records a claim, unless it is already live. Text that was corrected away is refused.
     pub fn remember(&self, request: &Remember) -> Result<Remembered> {
-        let Remember { text, scope, grounds, again, private } = request;
-        self.screen_text("text", text)?;
-        let mut binding = self.capture(grounds)?;
-        if !grounds.exact {
-            self.cite_mentions(&mut binding, text);
+        self.unbacked().remember(request)
+    }
+
+    /// Captures the evidence for a new claim. It needs no lock, so it comes first.
+    pub(crate) fn capture_claim(&self, request: &Remember) -> Result<Binding> {
+        self.screen_text("text", &request.text)?;
+        let mut binding = self.capture(&request.grounds)?;
+        if !request.grounds.exact {
+            self.cite_mentions(&mut binding, &request.text);
         }
+        Ok(binding)
+    }
+}
+
+impl Backed<'_> {
+    /// [`Ledger::remember`], with its backing.
+    pub fn remember(&self, request: &Remember) -> Result<Remembered> {
+        let (ledger, Remember { text, scope, grounds, private, .. }) = (self.ledger, request);
+        let mut binding = ledger.capture_claim(request)?;
 
         let mut transaction = self.begin()?;
-        let depends = self.dependencies(&transaction, &grounds.depends)?;
+        let drafted = transaction.draft_claim(request, &binding)?;
         let mut similar = similar(&transaction, text, scope.as_ref())?;
-        let (version, duplicate) = match precedent(&transaction, text, scope.as_ref())? {
-            Precedent::Disowned(by) if !again => return Err(self.disowned(&transaction, &by)?),
-            Precedent::Live(version) if *private || !version.private => {
-                binding.auto_cited.clear();
-                let unused = "it is already remembered, so its evidence was left as it is; \
-                              confirm it to bind it to new evidence";
-                transaction.warnings.extend(grounds.are_given().then(|| unused.to_owned()));
-                let shared = "it is already remembered, and not as a private note";
-                transaction.warnings.extend((*private && !version.private).then(|| shared.into()));
-                (version, true)
-            }
-            Precedent::None | Precedent::Live(_) | Precedent::Disowned(_) => {
-                let record = Record::Claim(holo_receipts::Claim {
-                    citations: binding.citations,
-                    expires: binding.expires,
-                    origin: None,
-                    scope: scope.clone(),
-                    text: text.clone(),
-                });
-                let append =
-                    if *private { Transaction::append_private } else { Transaction::append };
-                (append(&mut transaction, record, Refs { depends, ..Refs::default() })?, false)
-            }
+        let precedent = transaction.precedent_of(request)?;
+        let duplicate = matches!(precedent, Precedent::Live(_));
+        let (transaction, version) = if let Precedent::Live(version) = precedent {
+            binding.auto_cited.clear();
+            let unused = "it is already remembered, so its evidence was left as it is; \
+                          confirm it to bind it to new evidence";
+            transaction.warnings.extend(grounds.are_given().then(|| unused.to_owned()));
+            let shared = "it is already remembered, and not as a private note";
+            transaction.warnings.extend((*private && !version.private).then(|| shared.into()));
+            (transaction, version)
+        } else {
+            transaction.submit(drafted)?
         };
         similar.retain(|&root| root != version.roots()[0]);
-        let claims = load(&transaction, similar.iter().copied().chain([version.roots()[0]]))?;
+        let claims =
+            ledger.load(&transaction, similar.iter().copied().chain([version.roots()[0]]))?;
         let warnings = transaction.commit()?;
 
-        let assessment = self.assess(claims);
+        let assessment = ledger.assess(claims);
         let similar = similar.into_iter().flat_map(|root| view::of_sides(&assessment, root));
         Ok(Remembered {
             claim: view::of_version(&assessment, version.id)?,
@@ -123,13 +129,37 @@ impl Ledger {
             warnings,
         })
     }
+}
 
-    fn disowned(&self, snapshot: &Snapshot, by: &Event) -> Result<Error> {
+impl Transaction<'_> {
+    /// What the ledger makes of the text of `request`: `Live` only if that makes it a duplicate.
+    pub(crate) fn precedent_of(&self, request: &Remember) -> Result<Precedent> {
+        match precedent(self, &request.text, request.scope.as_ref())? {
+            Precedent::Disowned(by) if !request.again => Err(self.disowned(&by)?),
+            Precedent::Live(version) if version.private && !request.private => Ok(Precedent::None),
+            precedent => Ok(precedent),
+        }
+    }
+
+    pub(crate) fn draft_claim(&self, request: &Remember, binding: &Binding) -> Result<Drafted> {
+        let change = Change::Remember(holo_receipts::Claim {
+            citations: binding.citations.clone(),
+            expires: binding.expires,
+            origin: None,
+            scope: request.scope.clone(),
+            text: request.text.clone(),
+        });
+        let depends = self.ledger.dependencies(self, &request.grounds.depends)?;
+        let drafted = Drafted::new(change, None, Vec::new()).depending_on(depends);
+        Ok(Drafted { private: request.private, ..drafted })
+    }
+
+    fn disowned(&self, by: &Event) -> Result<Error> {
         Ok(Error::Disowned {
             how: if by.is(Kind::Retraction) { "retracted" } else { "corrected" },
             by: by.id,
             reason: by.reason().unwrap_or_default().to_owned(),
-            current: self.current(snapshot, by)?.into(),
+            current: self.ledger.current(self, by)?.into(),
         })
     }
 }

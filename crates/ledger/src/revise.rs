@@ -3,13 +3,16 @@
 use holo_chain::{EntryId, Refs};
 use holo_claims::{Claim, Doubt, Event, State};
 use holo_gates::Assessment;
+use holo_receipts::proposal::Change;
 use holo_receipts::{
     Cause, Confirmation, Correction, Explanation, Kind, Pin, Record, Scope, Status,
 };
 use holo_store::Snapshot;
 
-use crate::assess::{self, load, resolve};
+use crate::assess::{self, resolve};
 use crate::error::{Error, Result};
+use crate::grounds::Binding;
+use crate::proposal::{Backed, Drafted};
 use crate::transaction::{Transaction, under};
 use crate::{ClaimView, Grounds, Ledger, Written, view};
 
@@ -49,80 +52,17 @@ impl Correct {
 impl Ledger {
     /// Replaces the version `id`, which must still be current: of two racing corrections, one wins.
     pub fn correct(&self, id: &str, request: &Correct) -> Result<Written> {
-        let Correct { text, reason, grounds, scope, also, wrong } = request;
-        self.screen_text("text", text)?;
-        self.screen_text("reason", reason)?;
-        let mut binding = self.capture(grounds)?;
-
-        let mut transaction = self.begin()?;
-        let (claim, version) = self.revisable(&transaction, id)?;
-        let scope = scope.as_ref().or(claim.wording(&version).scope()).cloned();
-        let restates = version.text() == Some(text) && version.scope() == scope.as_ref();
-        if restates && also.is_empty() && claim.state() == State::Settled {
-            return Err(Error::Unchanged(version.id));
-        }
-        let before = self.assess(load(&transaction, [claim.root()])?);
-        let replaces = self.settle(&mut transaction, &claim, &version, also, reason)?;
-        self.inherit(&mut transaction, &mut binding, grounds, (&claim, &version), text)?;
-
-        let outdated = !wrong && is_outdated(&before, &claim);
-        let record = Record::Correction(Correction {
-            cause: if outdated { Cause::Changed } else { Cause::Wrong },
-            citations: binding.citations,
-            expires: binding.expires,
-            origin: None,
-            reason: reason.clone(),
-            scope,
-            text: text.clone(),
-        });
-        let refs = Refs { replaces, depends: binding.depends, ..under(claim.root()) };
-        let correction = transaction.append(record, refs)?;
-        transaction.finish(&correction, binding.auto_cited)
+        self.unbacked().correct(id, request)
     }
 
     /// Binds the text of each version in `ids` to today's evidence: all of them, or none.
     pub fn confirm(&self, ids: &[impl AsRef<str>], grounds: &Grounds) -> Result<Vec<Written>> {
-        let given = self.capture(grounds)?;
-        let mut transaction = self.begin()?;
-        let mut confirmed = Vec::new();
-        for id in ids {
-            let (claim, version) = self.revisable(&transaction, id.as_ref())?;
-            let text = version
-                .text()
-                .ok_or(Error::WrongKind { id: version.id, expected: "a version with text" })?;
-            let before = self.assess(load(&transaction, [claim.root()])?);
-            let pending =
-                before.standing(version.id).is_some_and(|it| it.status == Status::Pending);
-            if pending && grounds.cite.is_empty() {
-                return Err(Error::Pending(version.id));
-            }
-            let mut binding = given.clone();
-            self.inherit(&mut transaction, &mut binding, grounds, (&claim, &version), text)?;
-
-            // Other evidence in place of evidence that holds means that it was the wrong evidence.
-            let disowns = grounds.are_given() && !is_outdated(&before, &claim);
-            let record = Record::Confirmation(Confirmation {
-                cause: if disowns { Cause::Wrong } else { Cause::Changed },
-                citations: binding.citations,
-                expires: binding.expires,
-                origin: None,
-            });
-            let refs =
-                Refs { about: vec![version.id], depends: binding.depends, ..under(claim.root()) };
-            transaction.append(record, refs)?;
-            confirmed.push((version, binding.auto_cited));
-        }
-        transaction.finish_all(confirmed)
+        self.unbacked().confirm(ids, grounds)
     }
 
     /// Withdraws the version `id`. `also` is as in [`Correct::also`].
     pub fn retract(&self, id: &str, reason: &str, also: &[String]) -> Result<Written> {
-        let mut transaction = self.begin()?;
-        let (claim, version) = self.revisable(&transaction, id)?;
-        let replaces = self.settle(&mut transaction, &claim, &version, also, reason)?;
-        let refs = Refs { replaces, ..under(claim.root()) };
-        let retraction = transaction.append(Record::Retraction(because(reason)), refs)?;
-        transaction.finish(&retraction, Vec::new())
+        self.unbacked().retract(id, reason, also)
     }
 
     /// Records that two claims disagree. Both are conflicted until one is corrected or retracted.
@@ -173,7 +113,7 @@ impl Ledger {
     /// The latest version of the claim that `event` belongs to.
     pub(crate) fn current(&self, snapshot: &Snapshot, event: &Event) -> Result<ClaimView> {
         let root = event.roots()[0];
-        let current = view::of_sides(&self.assess(load(snapshot, [root])?), root).next();
+        let current = view::of_sides(&self.assess(self.load(snapshot, [root])?), root).next();
         current.ok_or(Error::WrongKind { id: event.id, expected: "a claim" })
     }
 
@@ -186,27 +126,124 @@ impl Ledger {
         }
     }
 
-    /// The versions that a successor of `version` replaces: all live ones, provided that the writer
-    /// has named each side. Contradicting claims named in `also` are retracted on the way.
-    fn settle(
-        &self,
-        transaction: &mut Transaction<'_>,
-        claim: &Claim,
-        version: &Event,
-        also: &[String],
-        reason: &str,
-    ) -> Result<Vec<EntryId>> {
-        let mut named = vec![claim.side_of(version).id];
+    /// Captures the evidence given for a correction. It needs no lock, so it comes first.
+    pub(crate) fn capture_correction(&self, request: &Correct) -> Result<Binding> {
+        self.screen_text("text", &request.text)?;
+        self.screen_text("reason", &request.reason)?;
+        self.capture(&request.grounds)
+    }
+}
+
+impl Backed<'_> {
+    /// [`Ledger::correct`], with its backing.
+    pub fn correct(&self, id: &str, request: &Correct) -> Result<Written> {
+        let mut binding = self.ledger.capture_correction(request)?;
+        let mut transaction = self.begin()?;
+        let drafted = transaction.draft_correction(id, request, &mut binding)?;
+        let (transaction, correction) = transaction.submit(drafted)?;
+        transaction.finish(&correction, binding.auto_cited)
+    }
+
+    /// [`Ledger::confirm`], with its backing. A permit covers one version.
+    pub fn confirm(&self, ids: &[impl AsRef<str>], grounds: &Grounds) -> Result<Vec<Written>> {
+        let given = self.ledger.capture(grounds)?;
+        let mut transaction = self.begin()?;
+        let (mut drafts, mut confirmed) = (Vec::new(), Vec::new());
+        for id in ids.iter().map(AsRef::as_ref) {
+            let mut binding = given.clone();
+            drafts.push(transaction.draft_confirmation(id, grounds, &mut binding)?);
+            confirmed.push((self.ledger.live_version(&transaction, id)?.1, binding.auto_cited));
+        }
+        transaction.submit_all(drafts)?.0.finish_all(confirmed)
+    }
+
+    /// [`Ledger::retract`], with its backing.
+    pub fn retract(&self, id: &str, reason: &str, also: &[String]) -> Result<Written> {
+        let transaction = self.begin()?;
+        let drafted = transaction.draft_retraction(id, reason, also)?;
+        let (transaction, retraction) = transaction.submit(drafted)?;
+        transaction.finish(&retraction, Vec::new())
+    }
+}
+
+impl Transaction<'_> {
+    pub(crate) fn draft_correction(
+        &mut self,
+        id: &str,
+        request: &Correct,
+        binding: &mut Binding,
+    ) -> Result<Drafted> {
+        let (ledger, Correct { text, reason, grounds, scope, also, wrong }) =
+            (self.ledger, request);
+        let (claim, version) = ledger.revisable(self, id)?;
+        let scope = scope.as_ref().or(claim.wording(&version).scope()).cloned();
+        let restates = version.text() == Some(text) && version.scope() == scope.as_ref();
+        if restates && also.is_empty() && claim.state() == State::Settled {
+            return Err(Error::Unchanged(version.id));
+        }
+        let before = ledger.assess(ledger.load(self, [claim.root()])?);
+        let opponents = self.settle(&claim, &version, also)?;
+        ledger.inherit(self, binding, grounds, (&claim, &version), text)?;
+
+        let outdated = !wrong && is_outdated(&before, &claim);
+        let change = Change::Correct(Correction {
+            cause: if outdated { Cause::Changed } else { Cause::Wrong },
+            citations: binding.citations.clone(),
+            expires: binding.expires,
+            origin: None,
+            reason: reason.clone(),
+            scope,
+            text: text.clone(),
+        });
+        Ok(successor(&claim, change, opponents).depending_on(binding.depends.clone()))
+    }
+
+    pub(crate) fn draft_confirmation(
+        &mut self,
+        id: &str,
+        grounds: &Grounds,
+        binding: &mut Binding,
+    ) -> Result<Drafted> {
+        let ledger = self.ledger;
+        let (claim, version) = ledger.revisable(self, id)?;
+        let text = version
+            .text()
+            .ok_or(Error::WrongKind { id: version.id, expected: "a version with text" })?;
+        let before = ledger.assess(ledger.load(self, [claim.root()])?);
+        let pending = before.standing(version.id).is_some_and(|it| it.status == Status::Pending);
+        if pending && grounds.cite.is_empty() {
+            return Err(Error::Pending(version.id));
+        }
+        ledger.inherit(self, binding, grounds, (&claim, &version), text)?;
+
+        // Other evidence in place of evidence that holds means that it was the wrong evidence.
+        let disowns = grounds.are_given() && !is_outdated(&before, &claim);
+        let change = Change::Confirm(Confirmation {
+            cause: if disowns { Cause::Wrong } else { Cause::Changed },
+            citations: binding.citations.clone(),
+            expires: binding.expires,
+            origin: None,
+        });
+        let drafted = Drafted::new(change, Some(claim.root()), vec![version.id]);
+        Ok(drafted.depending_on(binding.depends.clone()))
+    }
+
+    pub(crate) fn draft_retraction(&self, id: &str, why: &str, also: &[String]) -> Result<Drafted> {
+        let (claim, version) = self.ledger.revisable(self, id)?;
+        let opponents = self.settle(&claim, &version, also)?;
+        Ok(successor(&claim, Change::Retract(because(why)), opponents))
+    }
+
+    /// Refuses a successor of `version` unless the writer has named each side of its claim.
+    /// Returns the versions in `also` that contradict it, which are to be retracted with it.
+    fn settle(&self, claim: &Claim, version: &Event, also: &[String]) -> Result<Vec<EntryId>> {
+        let (mut named, mut opponents) = (vec![claim.side_of(version).id], Vec::new());
         for id in also {
-            let (owner, other) = self.revisable(transaction, id)?;
+            let (owner, other) = self.ledger.revisable(self, id)?;
             if owner.root() == claim.root() {
                 named.push(claim.side_of(&other).id);
             } else if claim.contradictions().any(|(_, version)| version == other.id) {
-                let refs = Refs { replaces: vec![other.id], ..under(owner.root()) };
-                transaction.append(Record::Retraction(because(reason)), refs)?;
-                transaction
-                    .warnings
-                    .push(format!("{:.8}, which contradicted it, is retracted", other.id));
+                opponents.push(other.id);
             } else {
                 return Err(Error::NotInConflict(other.id));
             }
@@ -216,8 +253,18 @@ impl Ledger {
         if !others.is_empty() {
             return Err(Error::Conflicted { id: version.id, others });
         }
-        Ok(claim.live().map(|live| live.id).collect())
+        opponents.sort_unstable();
+        opponents.dedup();
+        Ok(opponents)
     }
+}
+
+/// A change that replaces every live version of `claim`, and retracts its `opponents`.
+fn successor(claim: &Claim, change: Change, opponents: Vec<EntryId>) -> Drafted {
+    let live = claim.live().map(|version| version.id).collect();
+    let mut drafted = Drafted::new(change, Some(claim.root()), live);
+    drafted.proposal.also = opponents;
+    drafted
 }
 
 pub(crate) fn because(reason: &str) -> Explanation {

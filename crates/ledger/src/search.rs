@@ -72,7 +72,7 @@ impl Ledger {
             }));
         }
         let roots: Vec<_> = claims.iter().map(holo_claims::Claim::root).collect();
-        let assessment = self.assess(with_related(snapshot, claims)?);
+        let assessment = self.assess(self.vetted(snapshot, with_related(snapshot, claims)?)?);
         Ok(roots
             .into_iter()
             .flat_map(|root| view::of_sides(&assessment, root))

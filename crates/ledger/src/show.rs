@@ -2,11 +2,13 @@
 
 use holo_chain::EntryId;
 use holo_claims::Claim;
+use holo_receipts::Kind;
 use holo_store::{Snapshot, Tag};
 use serde::Serialize;
 
 use crate::assess::{history, resolve, with_related};
 use crate::error::{Error, Result};
+use crate::proposal::{Filed, ProposalView};
 use crate::{ClaimView, EntryView, HandoffView, Ledger, QuestionView, view};
 
 /// What an id turned out to name.
@@ -20,6 +22,8 @@ pub enum Shown {
     Question(QuestionView),
     /// A handoff.
     Handoff(HandoffView),
+    /// A proposal.
+    Proposal(Box<ProposalView>),
     /// Any other entry.
     Entry(EntryView),
 }
@@ -44,6 +48,10 @@ impl Ledger {
     pub fn show(&self, id: &str) -> Result<Shown> {
         let snapshot = self.store.read()?;
         let named = resolve(&snapshot, id)?;
+        if named.is(Kind::Proposal) {
+            let view = ProposalView::new(self, &snapshot, &Filed::read(&snapshot, &named)?)?;
+            return Ok(Shown::Proposal(view.into()));
+        }
         let history = history(&snapshot, &named)?;
         let other = QuestionView::new(&history).map(Shown::Question);
         if let Some(other) = other.or_else(|| HandoffView::new(&history).map(Shown::Handoff)) {
@@ -54,7 +62,7 @@ impl Ledger {
 
         let (root, dependents) = (claim.root(), dependents(&snapshot, &claim)?);
         let history = claim.history().events().iter().map(EntryView::new).collect();
-        let claims = with_related(&snapshot, vec![claim])?;
+        let claims = self.vetted(&snapshot, with_related(&snapshot, vec![claim])?)?;
         drop(snapshot);
         let assessment = self.assess(claims);
         let mut sides = view::of_sides(&assessment, root);

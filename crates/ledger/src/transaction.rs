@@ -1,21 +1,30 @@
-//! The one way in: everything written is screened, attributed, salted and committed here.
+//! The one way in: everything written is screened, guarded, attributed, salted and committed here.
 
 use std::ops::Deref;
 
 use holo_chain::{Draft, EntryId, Refs};
 use holo_claims::Event;
 use holo_evidence::credential;
+use holo_permits::Authorization;
+use holo_receipts::proposal::Review;
 use holo_receipts::{Body, Citation, Provenance, Record};
 use holo_store::{Snapshot, Writer};
 
+use crate::authority::Guards;
 use crate::error::{Error, Result};
-use crate::{Ledger, MAX_CITATIONS, MAX_TEXT_BYTES, Written, assess, view};
+use crate::proposal::{Backing, ProposalError, guarded_as};
+use crate::{Ledger, MAX_CITATIONS, MAX_TEXT_BYTES, Written, view};
 
 /// The write lock. What is appended can be read at once, and is lost unless committed.
 pub(crate) struct Transaction<'a> {
     pub(crate) ledger: &'a Ledger,
     pub(crate) writer: Writer,
-    by: Provenance,
+    pub(crate) by: Provenance,
+    pub(crate) backing: Backing,
+    /// Read under the lock, so a guard set before it was taken is never missed.
+    pub(crate) guards: Guards,
+    /// While a proposal is applied: the authority that its entries are written on.
+    pub(crate) permitted: Option<Authorization>,
     pub(crate) warnings: Vec<String>,
 }
 
@@ -23,11 +32,15 @@ impl Ledger {
     pub(crate) fn begin(&self) -> Result<Transaction<'_>> {
         let by = self.provenance();
         let writer = self.store.write(self.fresh_strand())?;
-        Ok(Transaction { ledger: self, writer, by, warnings: Vec::new() })
+        let (backing, guards, warnings) = (Backing::default(), self.guards()?, Vec::new());
+        Ok(Transaction { ledger: self, writer, by, backing, guards, permitted: None, warnings })
     }
 
     /// Refuses a record that is empty, past a limit, or holds a credential.
     pub(crate) fn screen(&self, record: &Record) -> Result<()> {
+        if let Record::Proposal(proposal) = record {
+            return proposal.change.record().iter().try_for_each(|record| self.screen(record));
+        }
         if record.citations().len() > MAX_CITATIONS {
             return Err(Error::TooMany("citations"));
         }
@@ -79,10 +92,19 @@ impl Transaction<'_> {
         Ok(self.writer.append_private(self.draft(record, refs)?)?)
     }
 
-    fn draft(&self, record: Record, refs: Refs) -> Result<Draft> {
+    fn draft(&self, record: Record, mut refs: Refs) -> Result<Draft> {
         self.ledger.screen(&record)?;
+        let guard = guarded_as(record.kind(), &refs).and_then(|action| self.guards.on(action));
+        match (&self.permitted, guard) {
+            (Some(authorization), _) => refs.permit = Some(authorization.permit()),
+            (None, Some(guard)) => return Err(ProposalError::PermitRequired(guard.action).into()),
+            (None, None) => {}
+        }
         let sources = &self.ledger.sources;
-        Ok(Body::new(self.by.clone(), record, sources.random()).draft(refs, sources.now())?)
+        let mut body = Body::new(self.by.clone(), record, sources.random());
+        let review = &self.backing.review;
+        body.review = (*review != Review::default()).then(|| review.clone().into());
+        Ok(body.draft(refs, sources.now())?)
     }
 
     /// Commits, and returns what the writer should be told.
@@ -98,7 +120,8 @@ impl Transaction<'_> {
 
     /// The same for several versions, each with what was cited for it unasked.
     pub(crate) fn finish_all(self, versions: Vec<(Event, Vec<String>)>) -> Result<Vec<Written>> {
-        let claims = assess::load(&self, versions.iter().map(|(version, _)| version.roots()[0]))?;
+        let roots = versions.iter().map(|(version, _)| version.roots()[0]);
+        let claims = self.ledger.load(&self, roots)?;
         let (ledger, mut warnings) = (self.ledger, self.commit()?);
         let assessment = ledger.assess(claims);
         let written = |(version, auto_cited): (Event, _)| {

@@ -3,6 +3,8 @@
 use holo_chain::{Entry, EntryId, Strand};
 use holo_claims::{Claim, Event};
 use holo_gates::{Assessment, Standing};
+use holo_identity::Digest;
+use holo_receipts::proposal::{Decision, Review};
 use holo_receipts::{
     Cause, Citation, Finding, Kind, Origin, Provenance, Record, Scope, Status, WorkspacePath,
 };
@@ -48,6 +50,9 @@ pub struct ClaimView {
     /// Who recorded it, and where.
     #[serde(flatten)]
     pub by: Provenance,
+    /// Who is said to have approved it. That grants nothing.
+    #[serde(flatten)]
+    pub review: Review,
     /// Where it was imported from.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub origin: Option<Origin>,
@@ -101,6 +106,15 @@ pub struct EntryView {
     /// Who wrote it, and where.
     #[serde(flatten)]
     pub by: Provenance,
+    /// Who is said to have approved it. That grants nothing.
+    #[serde(flatten)]
+    pub review: Review,
+    /// The permit that it names.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub permit: Option<Digest>,
+    /// For a proposal, its change; for a decision, `applied`, `rejected` or `restored`.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub act: Option<&'static str>,
     /// What it cites.
     #[serde(skip_serializing_if = "Vec::is_empty")]
     pub citations: Vec<String>,
@@ -161,6 +175,7 @@ impl ClaimView {
             time: version.time(),
             confirmed: binding.is(Kind::Confirmation).then(|| binding.time()),
             by: version.by().cloned().unwrap_or_default(),
+            review: version.review().cloned().unwrap_or_default(),
             origin: version.record().and_then(Record::origin).cloned(),
             offered: standing.offered.as_ref().map(|offered| Self::new(claim, offered).into()),
         }
@@ -204,6 +219,15 @@ impl EntryView {
             reason: event.reason().map(str::to_owned),
             time: event.time(),
             by: event.by().cloned().unwrap_or_default(),
+            review: event.review().cloned().unwrap_or_default(),
+            permit: event.refs.permit,
+            act: match event.record() {
+                Some(Record::Proposal(proposal)) => Some(proposal.change.name()),
+                Some(Record::Decision(Decision::Applied { .. })) => Some("applied"),
+                Some(Record::Decision(Decision::Rejected { .. })) => Some("rejected"),
+                Some(Record::Decision(Decision::Restored)) => Some("restored"),
+                _ => None,
+            },
             citations: event.citations().iter().map(ToString::to_string).collect(),
             replaces: event.refs.replaces.clone(),
             about: event.refs.about.clone(),

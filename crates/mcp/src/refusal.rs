@@ -1,6 +1,7 @@
 //! Errors as an agent sees them. The library states the fact; this adds the next step.
 
 use holo_ledger::plain::{clip, line};
+use holo_ledger::proposal::ProposalView;
 use holo_ledger::{ClaimView, Error};
 use serde::Serialize;
 use serde_json::json;
@@ -17,11 +18,15 @@ pub(crate) struct Refusal {
     hint: String,
     #[serde(skip_serializing_if = "Option::is_none")]
     current: Option<Box<ClaimView>>,
+    /// What a guarded write became.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    proposals: Vec<ProposalView>,
 }
 
 impl Refusal {
     pub(crate) fn new(code: &'static str, message: impl Into<String>) -> Self {
-        Self { code, message: message.into(), hint: advice(code).to_owned(), current: None }
+        let (message, hint) = (message.into(), advice(code).to_owned());
+        Self { code, message, hint, current: None, proposals: Vec::new() }
     }
 }
 
@@ -38,7 +43,8 @@ impl From<Error> for Refusal {
             _ => advice(error.code()).to_owned(),
         };
         let current = error.current().cloned().map(Box::new);
-        Self { code: error.code(), message: error.to_string(), hint, current }
+        let proposals = error.proposals().to_vec();
+        Self { code: error.code(), message: error.to_string(), hint, current, proposals }
     }
 }
 
@@ -58,6 +64,11 @@ fn advice(code: &str) -> &'static str {
             "tell the user: `holo verify` lists the damage, and `holo repair` sets it aside"
         }
         "io" => "tell the user to check free space and permissions, or to run `holo doctor`",
+        "proposed" => {
+            "do not call again: it is recorded, and only the user can decide on it, with \
+             `holo proposal approve`; until then the memory is as it was"
+        }
+        "illegible_config" => "ask the user to mend that file; until then no guard can be applied",
         "newer_format" => "ask the user to upgrade holo",
         "unknown_id" | "wrong_kind" => "`search` and `resume` give ids; `show` says what one is",
         "invalid_json" => "send only whole characters, and no lists or objects inside others",

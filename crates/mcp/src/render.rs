@@ -1,6 +1,7 @@
 //! Replies as text for a model. All stored text is quoted, so it cannot pass for their structure.
 
 use holo_ledger::plain::{clip, line, quote};
+use holo_ledger::proposal::ProposalView;
 use holo_ledger::{ClaimView, EntryView, HandoffView, QuestionView, Status};
 
 /// How much of a text is shown in a list, and how much when it alone was asked for.
@@ -19,6 +20,7 @@ pub(crate) fn claim(view: &ClaimView) -> String {
 /// What to do about a claim that cannot be relied on as it stands.
 pub(crate) fn caution(view: &ClaimView) -> Option<String> {
     let advice = match view.status {
+        Status::Unapproved => "do not rely on it until the user has approved it",
         Status::Stale => "check it, then `confirm`, `correct` or `retract` it",
         Status::Unknown => "its evidence could not be checked, so check it before relying on it",
         Status::Conflicted => "read each side with `show`, then `correct` or `retract` one",
@@ -30,11 +32,23 @@ pub(crate) fn caution(view: &ClaimView) -> Option<String> {
 
 pub(crate) fn entry(view: &EntryView) -> String {
     let mut parts = vec![format!("- [{:.8} {}] {:.0}", view.id, view.kind, view.time)];
+    parts.extend(view.act.map(str::to_owned));
     parts.extend(view.by.author.iter().map(|author| format!("by {}", listed(author))));
     parts.extend(view.by.client.iter().map(|client| format!("via {}", listed(client))));
     parts.extend(view.text.as_deref().map(listed));
     parts.extend(view.reason.iter().map(|reason| format!("because {}", listed(reason))));
     parts.join(" ") + "\n"
+}
+
+pub(crate) fn proposal(view: &ProposalView) -> String {
+    let (change, said) =
+        (view.change.unwrap_or("change"), stored(view.text.as_deref(), FULL_CHARS));
+    let mut text = format!("- [{:.8} proposal, {}] to {change} {said}\n", view.id, view.status);
+    text.extend(view.claim.iter().map(|id| detail("about", &format!("{id:.8}"))));
+    text.extend(view.reason.iter().map(|reason| detail("because", &listed(reason))));
+    text.extend(view.why.iter().map(|why| detail("why", &listed(why))));
+    text.extend(view.written.iter().map(|id| detail("wrote", &format!("{id:.8}"))));
+    text
 }
 
 pub(crate) fn question(view: &QuestionView) -> String {
@@ -63,7 +77,8 @@ pub(crate) fn handoff(view: &HandoffView) -> String {
 fn claim_cut(view: &ClaimView, chars: usize) -> String {
     let scope = view.scope.as_ref().map(|scope| format!("in {}: ", quote(scope.as_str())));
     let (scope, said) = (scope.unwrap_or_default(), stored(view.text.as_deref(), chars));
-    let mut text = format!("- [{:.8} {}] {scope}{said}\n", view.id, view.status);
+    let private = if view.private { ", private" } else { "" };
+    let mut text = format!("- [{:.8} {}{private}] {scope}{said}\n", view.id, view.status);
     let fact = |label, fact: &str| detail(label, &line(&clip(fact, LISTED_CHARS)));
     text.extend(view.reasons.iter().map(|reason| fact("why", reason)));
     text.extend(view.offered.iter().map(|old| detail("here", &stored(old.text.as_deref(), chars))));

@@ -9,6 +9,7 @@ use serde::{Deserialize, Serialize};
 
 use crate::authority::{Redemption, Revocation};
 use crate::episode::{Completion, Episode, Observation};
+use crate::proposal::{Change, Decision, Proposal, Review, Verification};
 use crate::record::{
     Answer, Claim, Confirmation, Correction, Explanation, Handoff, Merge, Origin, Pin, Question,
     Verdict,
@@ -24,6 +25,9 @@ pub struct Body<R = Record> {
     pub by: Provenance,
     /// What it says. The header's `kind` names its type.
     pub record: R,
+    /// Who is said to have approved it.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub review: Option<Box<Review>>,
     /// Random bits, so that the digest left after erasure confirms no guess at the text.
     salt: Hex<16>,
 }
@@ -153,12 +157,18 @@ kinds! {
     Observation(Observation) = "observation",
     /// Whether the episode in `refs.roots` was settled over its window.
     Completion(Completion) = "completion",
+    /// A change that waits for a decision.
+    Proposal(Box<Proposal>) = "proposal",
+    /// The before and after checks of the proposal in `refs.about`.
+    Verification(Box<Verification>) = "verification",
+    /// What became of the proposal in `refs.about`.
+    Decision(Decision) = "decision",
 }
 
 impl Body {
     /// Wraps `record`. The salt must be fresh and unpredictable.
     pub fn new(by: Provenance, record: Record, salt: [u8; 16]) -> Self {
-        Self { by, record, salt: Hex(salt) }
+        Self { by, record, review: None, salt: Hex(salt) }
     }
 
     /// The entry that would carry this body.
@@ -169,7 +179,7 @@ impl Body {
 
 impl<R> Body<R> {
     fn map<T>(self, convert: impl FnOnce(R) -> T) -> Body<T> {
-        Body { by: self.by, record: convert(self.record), salt: self.salt }
+        Body { by: self.by, record: convert(self.record), review: self.review, salt: self.salt }
     }
 }
 
@@ -193,6 +203,11 @@ impl Content {
 }
 
 impl Kind {
+    /// Whether it only speaks of a claim, and can change nothing about how that stands.
+    pub fn is_commentary(self) -> bool {
+        matches!(self, Self::Verdict | Self::Proposal | Self::Verification | Self::Decision)
+    }
+
     /// The kind of `entry`, unless its kind or version is newer than this release.
     pub fn of(entry: &Entry) -> Option<Self> {
         let header = entry.header();
@@ -215,6 +230,7 @@ impl Record {
             | Self::Question(Question { text, .. })
             | Self::Answer(Answer { text })
             | Self::Handoff(Handoff { objective: text, .. }) => Some(text),
+            Self::Proposal(proposal) => proposal.change.text(),
             _ => None,
         }
     }
@@ -226,7 +242,9 @@ impl Record {
             | Self::Retraction(Explanation { reason, .. })
             | Self::Contradiction(Explanation { reason, .. })
             | Self::Erasure(Explanation { reason, .. })
-            | Self::Loss(Explanation { reason, .. }) => Some(reason),
+            | Self::Loss(Explanation { reason, .. })
+            | Self::Decision(Decision::Rejected { reason }) => Some(reason),
+            Self::Proposal(proposal) => proposal.change.reason(),
             _ => None,
         }
     }
@@ -237,6 +255,11 @@ impl Record {
             Self::Claim(Claim { scope, .. })
             | Self::Correction(Correction { scope, .. })
             | Self::Question(Question { scope, .. }) => scope.as_ref(),
+            Self::Proposal(proposal) => match &proposal.change {
+                Change::Remember(Claim { scope, .. })
+                | Change::Correct(Correction { scope, .. }) => scope.as_ref(),
+                _ => None,
+            },
             _ => None,
         }
     }

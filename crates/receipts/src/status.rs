@@ -17,6 +17,8 @@ pub enum Status {
     Retracted,
     /// A later version replaced this one.
     Superseded,
+    /// It arrived after a guard was set, without the permit that the guard demands.
+    Unapproved,
     /// It has several live versions, or contradicts another claim.
     Conflicted,
     /// It is a correction that has not reached this checkout.
@@ -33,10 +35,11 @@ pub enum Status {
 
 impl Status {
     /// Every status, in order of precedence.
-    pub const ALL: [Self; 9] = [
+    pub const ALL: [Self; 10] = [
         Self::Erased,
         Self::Retracted,
         Self::Superseded,
+        Self::Unapproved,
         Self::Conflicted,
         Self::Pending,
         Self::Stale,
@@ -51,6 +54,7 @@ impl Status {
             Self::Erased => "erased",
             Self::Retracted => "retracted",
             Self::Superseded => "superseded",
+            Self::Unapproved => "unapproved",
             Self::Conflicted => "conflicted",
             Self::Pending => "pending",
             Self::Stale => "stale",

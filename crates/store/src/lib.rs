@@ -23,6 +23,7 @@ mod progress;
 mod reader;
 mod repair;
 mod search;
+mod seen;
 mod snapshot;
 mod store;
 #[cfg(test)]
@@ -39,6 +40,7 @@ pub use layout::place_of;
 pub use progress::Progress;
 pub use repair::{Loss, Repair};
 pub use search::{Match, Matches};
+pub use seen::Seen;
 pub use snapshot::{Cursor, Snapshot, StrandSummary};
 pub use store::{Store, Verification};
 pub use upstream::{Row, Session, Upstream};

@@ -6,17 +6,20 @@
  *   why?: string}} Citation
  * @typedef {Provenance & {id: string, claim: string, text: ?string, status: string,
  *   reasons: string[], citations: Citation[], scope: ?string, depends?: string[], expires?: string,
- *   pinned: boolean, offered?: Claim}} Claim
+ *   pinned: boolean, private?: boolean, offered?: Claim}} Claim
  * @typedef {Provenance & {id: string, kind: string, text: ?string, reason: ?string,
  *   citations?: string[], replaces?: string[], about?: string[], cause?: string, verdict?: string,
- *   strand?: string, seq?: number, links?: string[]}} Entry
+ *   strand?: string, seq?: number, links?: string[], act?: string}} Entry
+ * @typedef {Provenance & {id: string, status: string, why?: string, change: ?string, text: ?string,
+ *   reason: ?string, targets: Entry[], citations: string[], private?: boolean}} Proposal
  * @typedef {Provenance & {id: string, objective: string, next: ?string, done: string[],
  *   constraints: string[], questions: string[], parent: ?string}} Handoff
  * @typedef {Provenance & {id: string, text: ?string, status: string, answer: ?string}} Question
  * @typedef {{claim: Claim & {history: Entry[], rivals: Claim[]}, target: object,
  *   dependencies: Page<Claim>, dependents: Page<Claim>}} Lineage
  * @typedef {({type: "claim"} & Lineage) | ({type: "question"} & Question)
- *   | ({type: "handoff"} & Handoff) | {type: "other", entry: Entry}} Subject
+ *   | ({type: "handoff"} & Handoff) | ({type: "proposal"} & Proposal)
+ *   | {type: "other", entry: Entry}} Subject
  * @typedef {{status: string, reasons: string[], later_entries: number,
  *   changes: {claim: string, was: string, now: string, reasons: string[]}[]}} Gate
  * @typedef {{entries: number, head: string[], claims: Record<string, number>, corrections: number,

@@ -10,6 +10,7 @@ import { to } from "./route.js";
 
 /** What needs attention comes first. */
 const STATUSES = [
+  "unapproved",
   "stale",
   "conflicted",
   "unknown",

@@ -1,6 +1,6 @@
 // The detail pane: a claim with its evidence and lineage, or whatever else an id names.
 
-/** @import { Citation, Entry, Lineage, Question } from "./api.js" */
+/** @import { Citation, Entry, Lineage, Proposal, Question } from "./api.js" */
 
 import * as api from "./api.js";
 import { h } from "./dom.js";
@@ -20,6 +20,8 @@ export async function detail(id) {
       return handoffDetail(subject);
     case "question":
       return questionDetail(subject);
+    case "proposal":
+      return proposalDetail(subject);
     case "other":
       return entryDetail(subject.entry);
   }
@@ -53,6 +55,7 @@ function claimDetail(lineage, named) {
         shortId(id),
         scope,
         pinned && "pinned",
+        claim.private && "private",
         expires && h("span", "", "expires ", when(expires)),
       ),
       status !== "erased" && status !== "retracted" && correct,
@@ -86,6 +89,28 @@ const questionDetail = (question) =>
     h("h2", "", prose(question.text)),
     question.answer && section("Answer", prose(question.answer)),
   );
+
+/** @param {Proposal} proposal */
+function proposalDetail(proposal) {
+  const { id, status, change, text, reason, why, targets, citations } = proposal;
+  return h(
+    "article",
+    "",
+    meta(
+      h("b", "", change ? `proposal: ${change}` : "proposal"),
+      badge(status),
+      shortId(id),
+      proposal.private && "private",
+      ...byline(proposal),
+    ),
+    h("h2", "", prose(text ?? reason)),
+    text && reason && section("Reason", prose(reason)),
+    why && h("p", "why", why),
+    targets.length > 0 && section("What it changes", bullets(targets.map((it) => it.text ?? it.id))),
+    citations.length > 0 && section("Evidence", bullets(citations)),
+    status === "open" && h("p", "notice", `holo proposal approve ${id.slice(0, 8)} applies it.`),
+  );
+}
 
 /** @param {Entry} entry */
 const entryDetail = (entry) =>

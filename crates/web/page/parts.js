@@ -15,6 +15,7 @@ const TONES = {
   current: "good",
   answered: "good",
   stale: "warn",
+  unapproved: "bad",
   conflicted: "bad",
   invalid: "bad",
   unknown: "doubt",
@@ -34,7 +35,7 @@ export const tone = (status) => TONES[status] ?? "quiet";
 export const badge = (status) => h("span", `badge ${tone(status)}`, status);
 
 /** @param {Entry} entry */
-export const kindOf = (entry) => KINDS[entry.kind] ?? entry.kind;
+export const kindOf = ({ kind, act }) => (act ? `${kind}: ${act}` : (KINDS[kind] ?? kind));
 
 /** @param {string} id */
 export const shortId = (id) => h("code", { class: "id", title: id }, id.slice(0, 8));
@@ -102,6 +103,7 @@ export function claimRow(claim) {
       changed?.cite,
       claim.scope,
       claim.pinned && "pinned",
+      claim.private && "private",
     ),
   );
 }

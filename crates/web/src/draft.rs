@@ -119,8 +119,8 @@ impl Draft {
 impl Target {
     pub(crate) fn of(lineage: &Lineage) -> Self {
         // state = SHA-256(tag, the ids of the entries that bear on what the claim says or rests on)
-        let bearing =
-            lineage.history.iter().filter(|it| !matches!(it.kind, "pin" | "unpin" | "verdict"));
+        let asides = ["pin", "unpin", "verdict", "proposal", "verification", "decision"];
+        let bearing = lineage.history.iter().filter(|it| !asides.contains(&it.kind));
         let ids: String = bearing.map(|entry| entry.id.to_string()).collect();
         Self { version: lineage.claim.id, state: Digest::tagged("holo/draft", ids.as_bytes()) }
     }

@@ -1,5 +1,6 @@
 //! What an id names, with the neighbours that the page draws around it.
 
+use holo_ledger::proposal::ProposalView;
 use holo_ledger::{ClaimView, EntryId, Error, HandoffView, Ledger, Lineage, QuestionView, Shown};
 use serde::Serialize;
 
@@ -18,6 +19,7 @@ pub(crate) enum Subject {
     },
     Question(QuestionView),
     Handoff(HandoffView),
+    Proposal(Box<ProposalView>),
     /// An entry that belongs to none of those.
     Other {
         entry: Shown,
@@ -35,6 +37,7 @@ impl Subject {
             },
             Shown::Question(question) => Self::Question(question),
             Shown::Handoff(handoff) => Self::Handoff(handoff),
+            Shown::Proposal(proposal) => Self::Proposal(proposal),
             entry => Self::Other { entry },
         })
     }

@@ -48,7 +48,8 @@ impl Import {
         context.progress.start("importing", self.file.metadata().map_or(0, |file| file.len()));
         let report = self.import(context);
         context.progress.finish();
-        context.reply(&report?, |report| self.describe(report))
+        let report = report?;
+        context.verdict(report.tally.proposed == 0, &report, |report| self.describe(report))
     }
 
     fn import(&self, context: &Context) -> Result<Report, Failure> {
@@ -86,6 +87,11 @@ impl Import {
         let with = if steps.is_empty() { "" } else { ", with " };
         lines.push(format!("{verb} {what}{with}{}\n", steps.join(" and ")));
         lines.extend(tally.skipped_by.iter().map(|(why, n)| format!("skipped {n}: {why}\n")));
+        if tally.proposed > 0 {
+            let verb = if self.dry_run { "would propose" } else { "proposed" };
+            lines.push(format!("{verb} {}: a guard demands a permit\n", tally.proposed));
+            lines.extend((!self.dry_run).then(|| hint("`holo proposal list` shows them")));
+        }
         lines.push(notes(&tally.warnings));
         if *format == Format::Markdown && tally.imported > 0 && !(self.dry_run || self.no_cite) {
             lines.push(hint("`holo review` shows the notes that name files which no longer exist"));

@@ -31,7 +31,7 @@ pub(crate) struct Search {
 /// Show a claim with its history: who changed it, why, and on what evidence
 #[derive(Args)]
 pub(crate) struct Show {
-    /// Any version of a claim, or a question or handoff
+    /// Any version of a claim, or a question, handoff or proposal
     id: String,
 }
 
@@ -124,6 +124,7 @@ pub(super) fn shown(shown: &Shown) -> String {
         Shown::Claim(claim) => lineage(claim),
         Shown::Question(question) => render::question(question),
         Shown::Handoff(view) => handoff(view),
+        Shown::Proposal(view) => super::proposal::full(view),
         Shown::Entry(entry) => render::entry(entry),
         _ => "use --json to see this kind of entry\n".to_owned(),
     }
@@ -140,12 +141,7 @@ fn lineage(lineage: &Lineage) -> String {
 
 fn handoff(HandoffView { id, plan, parent, .. }: &HandoffView) -> String {
     let mut lines: Vec<_> = parent.iter().map(|id| format!("reopens {id:.8}")).collect();
-    lines.extend(plan.next.iter().map(|text| format!("next: {text}")));
-    for (label, items) in
-        [("constraint", &plan.constraints), ("undecided", &plan.questions), ("done", &plan.done)]
-    {
-        lines.extend(items.iter().map(|text| format!("{label}: {text}")));
-    }
+    lines.extend(render::plan(plan));
     let objective = holo_ledger::plain::line(&plan.objective);
     format!("{YELLOW}{id:.8}{YELLOW:#} handoff     {objective}\n") + &render::details(lines)
 }

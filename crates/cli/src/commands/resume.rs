@@ -7,9 +7,10 @@ use holo_ledger::{Focus, GateStatus, HandoffPlan, HandoffRef, Packet};
 
 use crate::context::{Context, Outcome};
 use crate::failure::Failure;
-use crate::grounds::CredentialArgs;
+use crate::grounds::{BackingArgs, CredentialArgs};
 use crate::input;
 use crate::render::{YELLOW, counted, hint, notes};
+use crate::signing::advised;
 
 /// Print the packet: what can be relied on here, and what cannot
 ///
@@ -30,6 +31,8 @@ pub(crate) struct Resume {
     as_of: Option<String>,
     #[command(flatten)]
     focus: FocusArgs,
+    #[command(flatten)]
+    backing: BackingArgs,
 }
 
 /// Record where the work stands, bound to the claims it relies on
@@ -71,6 +74,9 @@ struct FocusArgs {
 
 impl Resume {
     pub(super) fn run(self, context: &Context) -> Outcome {
+        if self.backing.are_given() && !self.reopen {
+            return Err(Failure::bad_input("usage", "only --reopen takes a permit or a reviewer"));
+        }
         let (ledger, mut focus) = (context.ledger()?, Focus::from(self.focus));
         focus.as_of = self.as_of;
         let Some(name) = self.handoff else {
@@ -81,7 +87,7 @@ impl Resume {
         let file = (!is_id).then(|| input::document(Path::new(&name))).transpose()?;
         let handoff = file.as_deref().map_or(HandoffRef::Id(&name), HandoffRef::File);
         let packet = if self.reopen {
-            ledger.reopen(handoff, &focus)?
+            self.backing.behind(&ledger)?.reopen(handoff, &focus).map_err(advised)?
         } else {
             ledger.resume_handoff(handoff, self.strict, &focus)?
         };

@@ -4,20 +4,22 @@ use std::process::ExitCode;
 
 use clap::Args;
 use holo_ledger::plain::line;
+use holo_ledger::proposal::{ProposalView, Stage};
 use holo_ledger::{ClaimView, Correct, Error, Grounds, Ledger, Request, Status, Written};
 use jiff::SignedDuration;
 use serde::Serialize;
 
-use super::read::Claims;
+use super::proposal;
 use super::write::written;
 use crate::context::{Context, Outcome, print};
 use crate::failure::Failure;
 use crate::input::prompt;
 use crate::render::{self, BOLD};
 
-/// Go through what needs a person: conflicted, stale and long unchecked claims
+/// Go through what needs a person: proposals, and claims in doubt
 ///
-/// On a terminal it asks about each in turn.
+/// Those are the unapproved, conflicted, stale, unknown and long unchecked ones. On a terminal it
+/// asks about each in turn.
 #[derive(Args)]
 pub(crate) struct Review {
     /// A claim that nothing checks comes up after this many days
@@ -26,6 +28,12 @@ pub(crate) struct Review {
     /// Only list them, even on a terminal
     #[arg(long)]
     list: bool,
+}
+
+#[derive(Serialize)]
+struct Waiting {
+    claims: Vec<Item>,
+    proposals: Vec<ProposalView>,
 }
 
 #[derive(Serialize)]
@@ -39,18 +47,27 @@ impl Review {
     pub(super) fn run(self, context: &Context) -> Outcome {
         let ledger = context.ledger()?;
         let claims = ledger.review(SignedDuration::from_hours(24 * i64::from(self.days)))?;
+        let proposals = ledger.proposals(Some(Stage::Open))?;
         if context.is_interactive() && !self.list && !claims.is_empty() {
+            print(&proposals.iter().map(waiting).collect::<String>())?;
             return walk(&ledger, &claims);
         }
         let item = |claim: &ClaimView| Item { hint: advice(claim, &claims), claim: claim.clone() };
-        context.reply(&Claims { claims: claims.iter().map(item).collect() }, |Claims { claims }| {
+        let reply = Waiting { claims: claims.iter().map(item).collect(), proposals };
+        context.reply(&reply, |Waiting { claims, proposals }| {
             let row = |it: &Item| {
                 render::row(&it.claim) + &render::details([format!("hint: {}", it.hint)])
             };
-            let none = claims.is_empty().then(|| "nothing needs review\n".to_owned());
-            claims.iter().map(row).chain(none).collect()
+            let is_clear = claims.is_empty() && proposals.is_empty();
+            let none = is_clear.then(|| "nothing needs review\n".to_owned());
+            proposals.iter().map(waiting).chain(claims.iter().map(row)).chain(none).collect()
         })
     }
+}
+
+fn waiting(view: &ProposalView) -> String {
+    let hint = format!("hint: `holo proposal approve {:.8}`, or `holo proposal reject`", view.id);
+    proposal::row(view) + &render::details([hint])
 }
 
 fn walk(ledger: &Ledger, claims: &[ClaimView]) -> Outcome {
@@ -65,6 +82,11 @@ fn walk(ledger: &Ledger, claims: &[ClaimView]) -> Outcome {
         let sides = [&latest].into_iter().chain(others.clone());
         let sides: String = sides.map(render::claim).chain(opposed.iter().map(against)).collect();
         print(&format!("\n{BOLD}{} of {}{BOLD:#}\n{sides}", done + 1, claims.len()))?;
+        // None of the answers below would approve it: that takes a signature.
+        if latest.status == Status::Unapproved {
+            print(&render::hint(&advice(&latest, claims)))?;
+            continue;
+        }
         let also: Vec<_> = others.iter().map(|other| other.id.to_string()).collect();
         loop {
             let choice = prompt("[y] still right  [c] correct  [r] retract  [s] skip  [q] quit: ")?;
@@ -74,6 +96,7 @@ fn walk(ledger: &Ledger, claims: &[ClaimView]) -> Outcome {
                 Some(choice) => match apply(ledger, &latest, &also, choice) {
                     Ok(Some(reply)) => break print(&written(&reply))?,
                     Ok(None) => {}
+                    Err(failure) if failure.code == "proposed" => break print(&failure.text())?,
                     Err(failure) => print(&failure.text())?,
                 },
             }
@@ -149,7 +172,7 @@ fn against(other: &ClaimView) -> String {
 }
 
 fn rivals<'a>(claim: &'a ClaimView, all: &'a [ClaimView]) -> impl Iterator<Item = &'a ClaimView> {
-    let conflicted = all.iter().take_while(|other| other.status == Status::Conflicted);
+    let conflicted = all.iter().take_while(|other| other.status <= Status::Conflicted);
     conflicted.filter(|other| other.claim == claim.claim && other.id != claim.id)
 }
 
@@ -160,6 +183,9 @@ fn advice(claim: &ClaimView, all: &[ClaimView]) -> String {
     let has_check =
         claim.citations.iter().any(|it| it.kind == "check" && it.status != Some(Status::Holds));
     match claim.status {
+        Status::Unapproved => {
+            format!("accept it with `holo proposal approve {id}`; else {correct}")
+        }
         Status::Conflicted if also.is_empty() => {
             format!("{correct} or `holo retract`, whichever is wrong")
         }

@@ -3,15 +3,16 @@
 use std::path::PathBuf;
 
 use clap::Args;
-use holo_ledger::{Residue, Scope, Written};
+use holo_ledger::{Ledger, Residue, Scope, Written};
 use serde::Serialize;
 use serde_json::json;
 
 use crate::context::{Context, Outcome};
 use crate::failure::Failure;
-use crate::grounds::{CredentialArgs, GroundsArgs};
+use crate::grounds::{BackingArgs, CredentialArgs, GroundsArgs};
 use crate::input::{self, not_a_flag};
 use crate::render::{self, hint, notes};
+use crate::signing::advised;
 
 /// Record a claim, with the evidence it rests on
 ///
@@ -37,6 +38,8 @@ pub(crate) struct Remember {
     credential: CredentialArgs,
     #[command(flatten)]
     grounds: GroundsArgs,
+    #[command(flatten)]
+    backing: BackingArgs,
 }
 
 /// Replace a claim's text, keeping the old version
@@ -44,6 +47,14 @@ pub(crate) struct Remember {
 /// Evidence that is not given is taken afresh from the old version.
 #[derive(Args)]
 pub(crate) struct Correct {
+    #[command(flatten)]
+    correction: CorrectionArgs,
+    #[command(flatten)]
+    backing: BackingArgs,
+}
+
+#[derive(Args)]
+pub(super) struct CorrectionArgs {
     /// The current version
     id: String,
     /// What is believed now; `-` reads standard input
@@ -77,6 +88,8 @@ pub(crate) struct Confirm {
     credential: CredentialArgs,
     #[command(flatten)]
     grounds: GroundsArgs,
+    #[command(flatten)]
+    backing: BackingArgs,
 }
 
 /// Withdraw a claim, keeping its text in the history
@@ -92,6 +105,8 @@ pub(crate) struct Retract {
     also: Vec<String>,
     #[command(flatten)]
     credential: CredentialArgs,
+    #[command(flatten)]
+    backing: BackingArgs,
 }
 
 /// Record that two claims disagree
@@ -126,7 +141,7 @@ pub(crate) struct Pin {
 /// Destroy the text of every version of a claim, for good
 ///
 /// Ids, lineage and the reason remain, and the ledger still verifies. It also takes the id of a
-/// question or a handoff. Backups of the store keep the text until they are replaced.
+/// question, a handoff or a proposed claim. Backups of the store keep the text until they are replaced.
 #[derive(Args)]
 pub(crate) struct Erase {
     /// Any version of the claim
@@ -137,6 +152,8 @@ pub(crate) struct Erase {
     /// Do it; there is no way back
     #[arg(long)]
     yes: bool,
+    #[command(flatten)]
+    backing: BackingArgs,
 }
 
 impl Remember {
@@ -146,7 +163,8 @@ impl Remember {
         (request.scope, request.again) = (self.scope, self.again);
         request.private = self.private;
         request.grounds = self.grounds.into_grounds()?;
-        context.reply(&ledger.remember(&request)?, |reply| {
+        let remembered = self.backing.behind(&ledger)?.remember(&request);
+        context.reply(&remembered.map_err(advised)?, |reply| {
             let mut text = render::claim(&reply.claim) + &cited_unasked(&reply.auto_cited);
             text += &notes(&reply.warnings);
             if reply.duplicate && reply.warnings.is_empty() {
@@ -166,25 +184,40 @@ impl Remember {
 
 impl Correct {
     pub(super) fn run(self, context: &Context) -> Outcome {
+        let (ledger, id, request) = self.correction.prepare(context)?;
+        let corrected = self.backing.behind(&ledger)?.correct(&id, &request);
+        context.reply(&corrected.map_err(advised)?, written)
+    }
+}
+
+impl CorrectionArgs {
+    /// The ledger, the version to replace, and the request.
+    pub(super) fn prepare(
+        self,
+        context: &Context,
+    ) -> Result<(Ledger, String, holo_ledger::Correct), Failure> {
         let ledger = self.credential.ledger(context)?;
         let mut request = holo_ledger::Correct::new(input::text(self.text)?, self.reason);
         (request.scope, request.also, request.wrong) = (self.scope, self.also, self.wrong);
         request.grounds = self.grounds.into_grounds()?;
-        context.reply(&ledger.correct(&self.id, &request)?, written)
+        Ok((ledger, self.id, request))
     }
 }
 
 impl Confirm {
     pub(super) fn run(self, context: &Context) -> Outcome {
         let ledger = self.credential.ledger(context)?;
-        reply_several(context, &ledger.confirm(&self.ids, &self.grounds.into_grounds()?)?)
+        let grounds = self.grounds.into_grounds()?;
+        let confirmed = self.backing.behind(&ledger)?.confirm(&self.ids, &grounds);
+        reply_several(context, &confirmed.map_err(advised)?)
     }
 }
 
 impl Retract {
     pub(super) fn run(self, context: &Context) -> Outcome {
         let ledger = self.credential.ledger(context)?;
-        context.reply(&ledger.retract(&self.id, &self.reason, &self.also)?, written)
+        let retracted = self.backing.behind(&ledger)?.retract(&self.id, &self.reason, &self.also);
+        context.reply(&retracted.map_err(advised)?, written)
     }
 }
 
@@ -221,7 +254,8 @@ impl Erase {
             return Err(Failure::bad_input("usage", "erasing cannot be undone, so it needs --yes")
                 .with_hint("`holo show` lists what would go; `holo retract` withdraws it and keeps the text"));
         }
-        context.reply(&ledger.erase(&self.id, &self.reason)?, super::read::shown)
+        let erased = self.backing.behind(&ledger)?.erase(&self.id, &self.reason);
+        context.reply(&erased.map_err(advised)?, super::read::shown)
     }
 }
 

@@ -120,7 +120,9 @@ fn rank<'a>(material: &Material, assessment: &'a Assessment) -> [Vec<Candidate<'
         for side in sides {
             let list = match side.status {
                 Status::Holds | Status::Unchecked => &mut usable,
-                Status::Conflicted | Status::Stale | Status::Unknown => &mut recheck,
+                Status::Unapproved | Status::Conflicted | Status::Stale | Status::Unknown => {
+                    &mut recheck
+                }
                 Status::Pending | Status::Retracted => &mut excluded,
                 Status::Erased | Status::Superseded => continue,
             };

@@ -82,6 +82,7 @@ impl Ledger {
         let named = relevance.keys().copied().chain(carried).chain(troubled).chain(being_changed);
         let named = named.filter(|&root| loaded.insert(root));
         claims.extend(fold(snapshot.histories(named)?));
+        let mut claims = self.vetted(snapshot, claims)?;
 
         // The rest are single entries that hold or are unchecked. Only the latest can fit.
         let mut unread = count_plain(snapshot, &claims);
@@ -94,8 +95,10 @@ impl Ledger {
             }
             let plain =
                 fold(History::group(page.into_iter().filter(|it| !loaded.contains(&it.id))));
+            let plain = self.vetted(snapshot, plain)?;
             unread = unread.saturating_sub(plain.len() as u64);
-            room = room.saturating_sub(plain.len());
+            room =
+                room.saturating_sub(plain.iter().filter(|it| it.unapproved().is_empty()).count());
             claims.extend(plain);
         }
 

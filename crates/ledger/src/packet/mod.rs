@@ -43,7 +43,7 @@ pub struct Packet {
     pub gate: Option<Gate>,
     /// The claims that hold, or that nothing checks.
     pub usable: Vec<ClaimView>,
-    /// The claims that are conflicted, stale or could not be checked.
+    /// The claims that are unapproved, conflicted, stale or could not be checked.
     pub recheck: Vec<ClaimView>,
     /// What was corrected or retracted, so that it is not learned again, and what is pending.
     pub excluded: Vec<ClaimView>,

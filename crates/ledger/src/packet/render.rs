@@ -84,7 +84,8 @@ pub(super) fn document(id: Digest, chosen: &Chosen, omitted: Omitted) -> String 
 }
 
 pub(super) fn claim(view: &ClaimView) -> String {
-    let mut parts = vec![format!("- [{:.8} {}]", view.id, view.status)];
+    let private = if view.private { ", private" } else { "" };
+    let mut parts = vec![format!("- [{:.8} {}{private}]", view.id, view.status)];
     parts.extend(view.scope.iter().map(|scope| format!("in {}:", quote(scope.as_str()))));
     parts.push(view.text.as_deref().map_or("(unreadable)".to_owned(), quote));
     if view.status == Status::Holds && !view.citations.is_empty() {

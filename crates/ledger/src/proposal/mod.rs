@@ -1,14 +1,48 @@
-//! Changes that wait for a permit, and the evidence for them.
+//! Changes that wait for a decision, the evidence for them, and the guards that make writes wait.
+//!
+//! A proposal holds a change exactly as it would be written, and changes no claim while it is open.
+//! A write that a guard covers becomes one, and fails with [`ProposalError::Proposed`].
+//!
+//! ```
+//! use holo_ledger::proposal::{Intent, Stage};
+//! use holo_ledger::{Correct, Ledger, Remember, Workspace};
+//!
+//! let dir = tempfile::tempdir()?;
+//! let ledger = Ledger::create(Workspace::at(dir.path())?, None)?;
+//! let id = ledger.remember(&Remember::new("Releases are monthly"))?.claim.id.to_string();
+//!
+//! let weekly = Correct::new("Releases are weekly", "the schedule changed");
+//! let proposal = ledger.propose(Intent::Correct(&id, &weekly))?.proposal;
+//! assert_eq!(proposal.status, Stage::Open);
+//! assert!(ledger.propose(Intent::Correct(&id, &weekly))?.duplicate);
+//! assert_eq!(ledger.claim(&id)?.text.unwrap(), "Releases are monthly");
+//!
+//! // No guard is set, so this needs no permit.
+//! ledger.apply_proposal(&proposal.id.to_string())?;
+//! assert_eq!(ledger.claim(&id)?.text.unwrap(), "Releases are weekly");
+//! # Ok::<(), Box<dyn std::error::Error>>(())
+//! ```
 
-use crate::ErrorClass;
+mod backing;
+mod check;
+mod decide;
+mod drafted;
+mod enact;
+mod error;
+mod filed;
+mod observe;
+mod propose;
+mod vet;
+mod view;
 
-/// Why it did not happen.
-#[derive(Debug, thiserror::Error)]
-#[non_exhaustive]
-pub enum ProposalError {}
-
-impl ProposalError {
-    pub(crate) fn classify(&self) -> (&'static str, ErrorClass) {
-        match *self {}
-    }
-}
+pub use backing::{Backed, Backing};
+pub use check::{Checked, Condition};
+pub use decide::{Applied, Approval, Observers};
+pub(crate) use drafted::{Drafted, guarded_as};
+pub use error::ProposalError;
+pub(crate) use filed::Filed;
+pub use holo_gates::correction::{Consensus, Reobservation, Verdict};
+pub use holo_receipts::proposal::{Outcome, Review};
+pub use observe::{Compared, Observation, Reobserved};
+pub use propose::{Intent, Proposed};
+pub use view::{ProposalView, Stage};

@@ -15,7 +15,7 @@ const MOST_HITS: usize = 100;
 
 /// Find claims by their words, best first, each checked against the files now. Status `holds`
 /// means that its evidence is unchanged, and `unchecked` that it has none. Do not rely on one that
-/// is `stale`, `unknown`, `pending` or `conflicted` without checking it.
+/// is `stale`, `unknown`, `pending`, `unapproved` or `conflicted` without checking it.
 #[derive(Deserialize, JsonSchema)]
 pub(super) struct Search {
     /// A few plain words. There are no operators.
@@ -27,7 +27,7 @@ pub(super) struct Search {
 }
 
 /// Show one claim with its status, its evidence and its history: each version, who wrote it, and
-/// why. Also shows a question or a handoff.
+/// why. Also shows a question, a handoff or a proposal.
 #[derive(Deserialize, JsonSchema)]
 pub(super) struct Show {
     /// The id of any version, or its first 8 characters.
@@ -61,6 +61,7 @@ impl Call for Show {
             Shown::Claim(claim) => (lineage(claim), render::caution(&claim.claim)),
             Shown::Question(question) => (render::question(question), None),
             Shown::Handoff(handoff) => (render::handoff(handoff), None),
+            Shown::Proposal(proposal) => (render::proposal(proposal), None),
             Shown::Entry(entry) => (render::entry(entry), None),
             other => (holo_ledger::plain::line(&json!(other).to_string()) + "\n", None),
         };

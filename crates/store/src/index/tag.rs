@@ -19,6 +19,8 @@ pub enum Tag<'a> {
     Root(EntryId),
     /// The versions and questions with this scope and this text, case and spacing aside.
     Text(Option<&'a Scope>, &'a str),
+    /// The proposals of this text in this scope, case and spacing aside.
+    Proposed(Option<&'a Scope>, &'a str),
     /// The versions and questions in this scope.
     Scope(&'a str),
     /// The entries that cite this file, or something in this directory.
@@ -44,14 +46,16 @@ pub enum Tag<'a> {
 impl Tag<'_> {
     pub(crate) fn key(self) -> i64 {
         let id = |domain, id: EntryId| Digest::tagged(domain, id.0.as_bytes());
+        let wording = |domain, scope: Option<&Scope>, text| {
+            let scope = scope.map_or("", Scope::as_str);
+            Digest::tagged(domain, format!("{scope}\n{}", normalize(text)).as_bytes())
+        };
         key(&match self {
             Self::Any => Digest::tagged("any", b""),
             Self::Kind(kind) => Digest::tagged("kind", kind.name().as_bytes()),
             Self::Root(root) => id("root", root),
-            Self::Text(scope, text) => {
-                let scope = scope.map_or("", Scope::as_str);
-                Digest::tagged("text", format!("{scope}\n{}", normalize(text)).as_bytes())
-            }
+            Self::Text(scope, text) => wording("text", scope, text),
+            Self::Proposed(scope, text) => wording("proposed", scope, text),
             Self::Scope(scope) => Digest::tagged("scope", scope.as_bytes()),
             Self::Path(path) => Digest::tagged("path", path.as_bytes()),
             Self::Depends(version) => id("depends", version),
@@ -85,6 +89,9 @@ pub(super) fn tags(event: &Event) -> Vec<Tag<'_>> {
             tags.extend(event.text().map(|text| Tag::Text(event.scope(), text)));
             tags.extend(event.scope().into_iter().flat_map(Scope::ancestry).map(Tag::Scope));
         }
+        Some(Kind::Proposal) => {
+            tags.extend(event.text().map(|text| Tag::Proposed(event.scope(), text)));
+        }
         Some(Kind::Erasure) => tags.extend(refs.roots.iter().copied().map(Tag::Erased)),
         Some(Kind::Loss) => tags.extend(refs.lost.iter().copied().map(Tag::Lost)),
         _ => {}
@@ -93,7 +100,7 @@ pub(super) fn tags(event: &Event) -> Vec<Tag<'_>> {
         let directories = path.match_indices('/').map(|(end, _)| &path[..end]);
         tags.extend(directories.chain([path]).map(Tag::Path));
     }
-    let changes_a_claim = !refs.roots.is_empty() && !event.is(Kind::Verdict);
+    let changes_a_claim = !refs.roots.is_empty() && !event.kind.is_some_and(Kind::is_commentary);
     if changes_a_claim || event.is_checkable() || !matches!(event.content, Content::Known(_)) {
         tags.push(Tag::Eventful);
         tags.extend((!super::sketch::is_sketched(event)).then_some(Tag::Unsketched));

@@ -1,0 +1,183 @@
+//! Sets two observers' findings side by side. There is no vote: disagreement stays visible.
+
+use std::collections::BTreeMap;
+use std::fmt;
+
+use holo_chain::{EntryId, Strand};
+use holo_identity::Digest;
+use serde::{Deserialize, Serialize};
+
+use super::{Baseline, Refusal, Transition};
+
+/// What one observer makes of a set of claims.
+#[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct Report {
+    /// The digest of the set.
+    pub baseline: Digest,
+    /// Its finding for each claim. To be silent on one is not to know.
+    pub marks: BTreeMap<EntryId, Mark>,
+    /// The copy of the ledger that looked. One copy is one observer, under any name.
+    pub observer: Strand,
+}
+
+/// One observer's finding on one claim.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case", deny_unknown_fields)]
+pub enum Mark {
+    /// It stands as it is.
+    Support,
+    /// It stands, and there is more to say.
+    Extension {
+        /// The entry that shows it.
+        evidence: Option<EntryId>,
+    },
+    /// It should be replaced.
+    Correction {
+        /// The entry that shows it.
+        evidence: Option<EntryId>,
+        /// What should stand in its place.
+        value: Digest,
+    },
+    /// The observer cannot tell.
+    Unknown,
+}
+
+/// How two findings on one claim relate.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize)]
+#[serde(rename_all = "snake_case")]
+pub enum Accord {
+    /// One of them cannot tell.
+    Unknown,
+    /// Both support it.
+    Agreement,
+    /// Both would correct it.
+    Correction,
+    /// Only one would correct it.
+    Conflict,
+    /// Neither would correct it, and at least one would extend it.
+    Extension,
+}
+
+/// What a comparison comes to. The first that applies wins.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize)]
+#[serde(rename_all = "snake_case")]
+pub enum Consensus {
+    /// They conflict on some claim.
+    Conflicted,
+    /// Something is unknown, or neither would change anything.
+    Insufficient,
+    /// Some change names no evidence.
+    Blocked,
+    /// There is ground to propose a change.
+    Justified,
+}
+
+/// Two reports on one set of claims. Only [`compare`] makes one.
+#[derive(Debug, Clone, PartialEq, Eq)]
+pub struct Comparison {
+    baseline: Baseline,
+    marks: BTreeMap<EntryId, [Mark; 2]>,
+}
+
+/// Compares what two different observers make of `baseline`. Their order does not matter.
+pub fn compare(baseline: &Baseline, reports: [&Report; 2]) -> Result<Comparison, Refusal> {
+    if reports.iter().any(|report| report.baseline != baseline.digest()) {
+        return Err(Refusal::OtherBaseline);
+    }
+    if reports[0].observer == reports[1].observer {
+        return Err(Refusal::SameObserver);
+    }
+    let mut marked = reports.iter().flat_map(|report| report.marks.keys());
+    if let Some(&stranger) = marked.find(|claim| !baseline.0.contains_key(claim)) {
+        return Err(Refusal::UnknownClaim(stranger));
+    }
+    let both = |claim| reports.map(|it| it.marks.get(claim).copied().unwrap_or(Mark::Unknown));
+    let marks = baseline.0.keys().map(|claim| (*claim, both(claim))).collect();
+    Ok(Comparison { baseline: baseline.clone(), marks })
+}
+
+/// Replaces exactly the claims that both observers would correct, with the values they both found.
+pub fn propose(
+    comparison: &Comparison,
+    current: &Baseline,
+    replacements: &Baseline,
+) -> Result<Transition, Refusal> {
+    if comparison.consensus() != Consensus::Justified {
+        return Err(Refusal::Unjustified(comparison.consensus()));
+    }
+    if *current != comparison.baseline {
+        return Err(Refusal::OtherBaseline);
+    }
+    let having = |wanted| comparison.claims().filter(move |it| it.1 == wanted).map(|it| it.0);
+    if let Some(claim) = having(Accord::Extension).next() {
+        return Err(Refusal::Extension(claim));
+    }
+    if !having(Accord::Correction).eq(replacements.0.keys().copied()) {
+        return Err(Refusal::OtherReplacements);
+    }
+    let transition = Transition::new(current.clone(), replacements)?;
+    for (claim, new) in &replacements.0 {
+        let names_it = |mark: &Mark| matches!(mark, Mark::Correction { value, .. } if value == new);
+        if !comparison.marks[claim].iter().all(names_it) {
+            return Err(Refusal::OtherValue(*claim));
+        }
+    }
+    Ok(transition)
+}
+
+impl Comparison {
+    /// How the findings on each claim relate, by ascending root.
+    pub fn claims(&self) -> impl Iterator<Item = (EntryId, Accord)> {
+        self.marks.iter().map(|(&claim, &marks)| (claim, accord(marks)))
+    }
+
+    /// What they come to.
+    pub fn consensus(&self) -> Consensus {
+        let any = |wanted| self.claims().any(|(_, accord)| accord == wanted);
+        let is_bare = |mark: &Mark| {
+            matches!(
+                mark,
+                Mark::Extension { evidence: None } | Mark::Correction { evidence: None, .. }
+            )
+        };
+        if any(Accord::Conflict) {
+            Consensus::Conflicted
+        } else if any(Accord::Unknown) || !(any(Accord::Correction) || any(Accord::Extension)) {
+            Consensus::Insufficient
+        } else if self.marks.values().flatten().any(is_bare) {
+            Consensus::Blocked
+        } else {
+            Consensus::Justified
+        }
+    }
+}
+
+impl Mark {
+    /// Its name, as serialized.
+    pub fn name(self) -> &'static str {
+        match self {
+            Self::Support => "support",
+            Self::Extension { .. } => "extension",
+            Self::Correction { .. } => "correction",
+            Self::Unknown => "unknown",
+        }
+    }
+}
+
+impl fmt::Display for Consensus {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        self.serialize(f)
+    }
+}
+
+fn accord(marks: [Mark; 2]) -> Accord {
+    use Mark::{Correction, Support, Unknown};
+    match marks {
+        [Unknown, _] | [_, Unknown] => Accord::Unknown,
+        [Support, Support] => Accord::Agreement,
+        [Correction { .. }, Correction { .. }] => Accord::Correction,
+        [Correction { .. }, _] | [_, Correction { .. }] => Accord::Conflict,
+        _ => Accord::Extension,
+    }
+}

@@ -1,0 +1,65 @@
+//! What is wrong with the input of a stage.
+
+use holo_chain::EntryId;
+
+use super::{Consensus, MAX_CONDITIONS};
+
+/// Input on which a stage can give no answer.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, thiserror::Error)]
+#[non_exhaustive]
+#[expect(missing_docs, reason = "the messages say what each variant is")]
+pub enum Refusal {
+    #[error("the evidence is about another set of claims")]
+    OtherBaseline,
+    #[error("both reports come from one copy of the ledger")]
+    SameObserver,
+    #[error("claim {0:.8} is not in the set")]
+    UnknownClaim(EntryId),
+    #[error("the comparison is {0}, which justifies no correction")]
+    Unjustified(Consensus),
+    #[error("claim {0:.8} is extended, not corrected")]
+    Extension(EntryId),
+    #[error("nothing is corrected")]
+    NoCorrection,
+    #[error("the replacements are not for exactly the corrected claims")]
+    OtherReplacements,
+    #[error("the replacement of claim {0:.8} changes nothing")]
+    NoOp(EntryId),
+    #[error("an observer found another replacement for claim {0:.8}")]
+    OtherValue(EntryId),
+    #[error("there are more than the limit of {MAX_CONDITIONS} conditions")]
+    TooManyConditions,
+    #[error("the runs are not over the same conditions")]
+    OtherConditions,
+    #[error("each corrected claim, and no other, must own a condition that was run")]
+    Unowned,
+    #[error("two claims own condition {0:.8}")]
+    SharedCondition(EntryId),
+    #[error("a run is used twice, or is older than the one it follows")]
+    ReusedRun,
+    #[error("the claims have changed since")]
+    NotTheHead,
+}
+
+impl Refusal {
+    /// A stable name for the broken rule.
+    pub fn code(&self) -> &'static str {
+        match self {
+            Self::OtherBaseline => "other_baseline",
+            Self::SameObserver => "same_observer",
+            Self::UnknownClaim(_) => "unknown_claim",
+            Self::Unjustified(_) => "unjustified",
+            Self::Extension(_) => "extension",
+            Self::NoCorrection => "no_correction",
+            Self::OtherReplacements => "other_replacements",
+            Self::NoOp(_) => "no_op",
+            Self::OtherValue(_) => "other_value",
+            Self::TooManyConditions => "too_many_conditions",
+            Self::OtherConditions => "other_conditions",
+            Self::Unowned => "unowned",
+            Self::SharedCondition(_) => "shared_condition",
+            Self::ReusedRun => "reused_run",
+            Self::NotTheHead => "not_the_head",
+        }
+    }
+}

@@ -1,0 +1,173 @@
+//! Weighs the evidence on either side of a transition, and everything that follows from a yes.
+
+use std::collections::{BTreeMap, BTreeSet};
+use std::fmt;
+
+use holo_chain::EntryId;
+use holo_identity::Digest;
+use holo_receipts::proposal::{Outcome, Run, Verification};
+use serde::Serialize;
+
+use super::{Baseline, Refusal, Transition};
+
+/// An approver is shown every condition, so there can only be so many.
+pub const MAX_CONDITIONS: usize = 256;
+
+/// The conditions that each corrected claim is to bring about. All others guard against regression.
+pub type Owners = BTreeMap<EntryId, BTreeSet<EntryId>>;
+
+/// What the evidence says of a transition. The first that applies wins.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize)]
+#[serde(rename_all = "snake_case")]
+pub enum Verdict {
+    /// Some condition could not be checked.
+    Unresolved,
+    /// Some condition was met and no longer is. No gain offsets that.
+    Regression,
+    /// Some condition stays unmet, or a corrected claim gains none of its own.
+    Insufficient,
+    /// There is ground to ask for a permit.
+    Verified,
+}
+
+/// A verdict, with the proof if it is a yes.
+#[derive(Debug, Clone, PartialEq, Eq)]
+pub struct Judgement {
+    verdict: Verdict,
+    subject: Verified,
+}
+
+/// A transition that passed [`verify`], with the run that it passed on. It grants nothing.
+#[derive(Debug, Clone, PartialEq, Eq)]
+pub struct Verified {
+    transition: Transition,
+    after: Run,
+}
+
+/// What a fresh look at an applied correction found.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize)]
+#[serde(rename_all = "snake_case")]
+pub enum Reobservation {
+    /// Some condition could not be checked.
+    Unresolved,
+    /// Some condition is not as it was.
+    Changed,
+    /// Every condition is as it was.
+    Confirmed,
+}
+
+/// Judges `transition` by one run against the claims before it and another against those after.
+pub fn verify(
+    transition: &Transition,
+    owners: &Owners,
+    Verification { before, after }: &Verification,
+) -> Result<Judgement, Refusal> {
+    if before.outcomes.len() > MAX_CONDITIONS {
+        return Err(Refusal::TooManyConditions);
+    }
+    if before.claims != transition.before().digest() {
+        return Err(Refusal::OtherBaseline);
+    }
+    follows(after, before, transition.after())?;
+    if !owners.keys().eq(transition.corrected()) || owners.values().any(BTreeSet::is_empty) {
+        return Err(Refusal::Unowned);
+    }
+    let mut owned = BTreeSet::new();
+    for &condition in owners.values().flatten() {
+        if !before.outcomes.contains_key(&condition) {
+            return Err(Refusal::Unowned);
+        }
+        if !owned.insert(condition) {
+            return Err(Refusal::SharedCondition(condition));
+        }
+    }
+
+    let step = |condition| [before.outcomes[condition], after.outcomes[condition]];
+    let steps = || before.outcomes.keys().map(step);
+    let gains = |own: &BTreeSet<_>| own.iter().any(|it| before.outcomes[it] == Outcome::Unmet);
+    let verdict = if steps().any(|step| step.contains(&Outcome::Unavailable)) {
+        Verdict::Unresolved
+    } else if steps().any(|step| step == [Outcome::Met, Outcome::Unmet]) {
+        Verdict::Regression
+    } else if steps().any(|step| step == [Outcome::Unmet; 2]) || !owners.values().all(gains) {
+        Verdict::Insufficient
+    } else {
+        Verdict::Verified
+    };
+    let subject = Verified { transition: transition.clone(), after: after.clone() };
+    Ok(Judgement { verdict, subject })
+}
+
+/// The digest that an approver signs for a verified correction.
+///
+/// `records` are the entries that hold the proposal and its evidence. An id covers every byte of
+/// its entry, so the signer commits to that evidence without a copy of it being made.
+pub fn bind(verified: &Verified, records: &[EntryId]) -> Digest {
+    // SHA-256("holo/verified-correction", 0x00, old baseline, new baseline, each record's id)
+    let sides = [verified.transition.before().digest(), verified.transition.after().digest()];
+    let parts = sides.iter().chain(records.iter().map(|id| &id.0));
+    let bytes: Vec<_> = parts.flat_map(Digest::as_bytes).copied().collect();
+    Digest::tagged("holo/verified-correction", &bytes)
+}
+
+/// The claims after `verified`, provided that it starts at `head`. Folding this replays a lineage.
+pub fn succeed(head: &Baseline, verified: &Verified) -> Result<Baseline, Refusal> {
+    let transition = &verified.transition;
+    (transition.before() == head).then(|| transition.after().clone()).ok_or(Refusal::NotTheHead)
+}
+
+/// Compares a `fresh` run with the one that an applied correction was verified on.
+pub fn reobserve(
+    head: &Baseline,
+    applied: &Verified,
+    fresh: &Run,
+) -> Result<Reobservation, Refusal> {
+    if applied.transition.after() != head {
+        return Err(Refusal::NotTheHead);
+    }
+    follows(fresh, &applied.after, head)?;
+    Ok(if fresh.outcomes.values().any(|&outcome| outcome == Outcome::Unavailable) {
+        Reobservation::Unresolved
+    } else if fresh.outcomes == applied.after.outcomes {
+        Reobservation::Confirmed
+    } else {
+        Reobservation::Changed
+    })
+}
+
+impl Judgement {
+    /// What the evidence says.
+    pub fn verdict(&self) -> Verdict {
+        self.verdict
+    }
+
+    /// What the later stages need, or the verdict that withholds it.
+    pub fn verified(self) -> Result<Verified, Verdict> {
+        (self.verdict == Verdict::Verified).then_some(self.subject).ok_or(self.verdict)
+    }
+}
+
+impl fmt::Display for Verdict {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        self.serialize(f)
+    }
+}
+
+impl fmt::Display for Reobservation {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        self.serialize(f)
+    }
+}
+
+/// Refuses a `later` run that is not a new pass, against `claims`, over the same conditions.
+fn follows(later: &Run, earlier: &Run, claims: &Baseline) -> Result<(), Refusal> {
+    if later.claims != claims.digest() {
+        Err(Refusal::OtherBaseline)
+    } else if !later.outcomes.keys().eq(earlier.outcomes.keys()) {
+        Err(Refusal::OtherConditions)
+    } else if later.nonce == earlier.nonce || later.time < earlier.time {
+        Err(Refusal::ReusedRun)
+    } else {
+        Ok(())
+    }
+}

@@ -1,0 +1,157 @@
+//! Deciding on a proposal: what to sign for it, applying it, and turning it down.
+
+use holo_chain::EntryId;
+use holo_claims::{Claim, Clearance};
+use holo_gates::correction::Verdict;
+use holo_receipts::proposal::{Change, Decision};
+use holo_receipts::{Kind, Record};
+use serde::Serialize;
+
+use super::observe::{agree, last_two};
+use super::{Backed, Checked, Drafted, Filed, ProposalError, ProposalView, Stage};
+use crate::assess::{history, resolve};
+use crate::authority::Terms;
+use crate::error::Result;
+use crate::{ClaimView, Error, Ledger};
+
+/// Whose checks of a correction a permit is to cover.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum Observers {
+    /// This copy's, made now.
+    One,
+    /// Those, and the latest of another copy. The two must agree on the correction.
+    Two,
+}
+
+/// What a person must see before signing for a proposal. It grants nothing.
+#[derive(Debug, Clone)]
+#[non_exhaustive]
+pub struct Approval {
+    /// The proposal.
+    pub proposal: ProposalView,
+    /// For a correction: the checks that the terms cover.
+    pub checked: Option<Checked>,
+    /// What to [prepare](Ledger::prepare) and sign.
+    pub terms: Terms,
+}
+
+/// The reply to [`Ledger::apply_proposal`].
+#[derive(Debug, Clone, Serialize)]
+#[non_exhaustive]
+pub struct Applied {
+    /// The proposal.
+    #[serde(flatten)]
+    pub proposal: ProposalView,
+    /// The claim as it now stands, if it was about one.
+    pub result: Option<ClaimView>,
+    /// What the writer should know.
+    pub warnings: Vec<String>,
+}
+
+impl Ledger {
+    /// Makes the change that an open proposal holds. That needs a permit, given through
+    /// [`backed`](Self::backed), only if a guard covers it or it must be verified.
+    pub fn apply_proposal(&self, id: &str) -> Result<Applied> {
+        self.unbacked().apply_proposal(id)
+    }
+
+    /// Draws up the terms of a permit for a proposal. A correction is verified on the way.
+    ///
+    /// `id` may also name a claim or handoff that is unapproved. Accepting it is then proposed.
+    pub fn approval(&self, id: &str, observers: Observers) -> Result<Approval> {
+        let id = self.to_approve(id)?.to_string();
+        let is_checked = observers == Observers::Two || self.proposal(&id)?.cause.is_some();
+        let checked = is_checked.then(|| self.verify_proposal(&id)).transpose()?;
+
+        let snapshot = self.store.read()?;
+        let filed = Filed::named(&snapshot, &id)?;
+        let proposal = filed.open(self, &snapshot)?;
+        self.screen(&Record::Proposal(proposal.clone().into()))?;
+        let verdict = checked.as_ref().map_or(Verdict::Verified, |checked| checked.status);
+        if proposal.verified && verdict != Verdict::Verified {
+            return Err(ProposalError::Unverified { id: filed.id(), verdict }.into());
+        }
+        let mut evidence: Vec<_> =
+            checked.iter().filter_map(|checked| filed.history.event(checked.id)).collect();
+        if observers == Observers::Two {
+            let pair = last_two(&snapshot, &filed)?;
+            agree(&snapshot, &filed, pair)?;
+            evidence = pair.into();
+        }
+        let (action, target) = filed.terms(&evidence)?;
+        let summary = Some(format!("apply proposal {}", filed.id()));
+        let terms = Terms { summary, ..Terms::new(action, target) };
+        Ok(Approval { proposal: ProposalView::new(self, &snapshot, &filed)?, checked, terms })
+    }
+
+    /// Turns a proposal down, so that asking again does not bring it back. It takes no permit.
+    pub fn reject_proposal(&self, id: &str, reason: &str) -> Result<ProposalView> {
+        self.decide(id, Stage::Open, Decision::Rejected { reason: reason.to_owned() })
+    }
+
+    /// Takes back the rejection of a proposal.
+    pub fn restore_proposal(&self, id: &str) -> Result<ProposalView> {
+        self.decide(id, Stage::Rejected, Decision::Restored)
+    }
+
+    fn decide(&self, id: &str, from: Stage, decision: Decision) -> Result<ProposalView> {
+        let mut transaction = self.begin()?;
+        let filed = Filed::named(&transaction, id)?;
+        match filed.decided() {
+            stage if stage == from => {
+                transaction.append(Record::Decision(decision), filed.refs(&[]))?;
+            }
+            Stage::Open | Stage::Rejected => {}
+            stage => return Err(filed.not_open(stage, None)),
+        }
+        let view =
+            ProposalView::new(self, &transaction, &Filed::read(&transaction, &filed.event)?)?;
+        transaction.commit()?;
+        Ok(view)
+    }
+
+    /// The proposal `id`, or else one to accept what lacks approval in the history of `id`.
+    fn to_approve(&self, id: &str) -> Result<EntryId> {
+        let mut transaction = self.begin()?;
+        let named = resolve(&transaction, id)?;
+        match Filed::read(&transaction, &named) {
+            Err(Error::WrongKind { .. }) => {}
+            filed => return Ok(filed?.id()),
+        }
+        let mut history = history(&transaction, &named)?;
+        self.vet_history(&transaction, &mut history)?;
+        let root = history.root();
+        let lacking: Vec<_> = match Claim::fold(history.clone()) {
+            _ if history.latest(Kind::Erasure).is_some() => Vec::new(),
+            Some(claim) => claim.unapproved().iter().map(|event| event.id).collect(),
+            None => {
+                let first = history.event(root).filter(|it| it.clearance == Clearance::Lacking);
+                first.map(|event| event.id).into_iter().collect()
+            }
+        };
+        if lacking.is_empty() {
+            return Err(ProposalError::NothingToApprove(named.id).into());
+        }
+        let (filed, _) = transaction.file(Drafted::new(Change::Accept, Some(root), lacking))?;
+        transaction.commit()?;
+        Ok(filed.id())
+    }
+}
+
+impl Backed<'_> {
+    /// [`Ledger::apply_proposal`], on the permit.
+    pub fn apply_proposal(&self, id: &str) -> Result<Applied> {
+        let ledger = self.ledger;
+        let mut transaction = self.begin()?;
+        let filed = Filed::named(&transaction, id)?;
+        let written = transaction.enact(&filed)?;
+        let warnings = transaction.commit()?;
+
+        let subject = written.map_or(filed.history.root(), |event| event.id);
+        let result = match ledger.claim(&subject.to_string()) {
+            Err(Error::WrongKind { .. }) => None,
+            claim => Some(claim?),
+        };
+        Ok(Applied { proposal: ledger.proposal(&filed.id().to_string())?, result, warnings })
+    }
+}

@@ -1,0 +1,96 @@
+//! Why a change was not made, or a proposal not acted on.
+
+use holo_chain::EntryId;
+use holo_gates::correction::{Consensus, Refusal, Verdict};
+use holo_permits::Action;
+
+use super::{ProposalView, Stage};
+use crate::plain::quote;
+use crate::{Error, ErrorClass};
+
+/// Why it did not happen.
+#[derive(Debug, thiserror::Error)]
+#[non_exhaustive]
+#[expect(missing_docs, reason = "the messages say what each variant and field is")]
+pub enum ProposalError {
+    /// The one refusal that writes something: these proposals, unless they were there already.
+    #[error("a guard demands a permit to {action}, so {}", filed(.proposals))]
+    Proposed { action: Action, proposals: Vec<ProposalView> },
+    #[error("it needs a permit for {0}")]
+    PermitRequired(Action),
+    #[error("the permit is not for this change")]
+    OtherChange,
+    #[error("proposal {id:.8} is {stage}{}", .why.iter().flat_map(|why| [": ", why]).collect::<String>())]
+    NotOpen { id: EntryId, stage: Stage, why: Option<String> },
+    #[error("the checks of proposal {id:.8} do not verify it: {}", unverified(*.verdict))]
+    Unverified { id: EntryId, verdict: Verdict },
+    #[error("the checks of proposal {0:.8} no longer come out as they did when it was signed")]
+    EvidenceChanged(EntryId),
+    #[error("proposal {0:.8} has not been verified by two copies of the ledger")]
+    OneObserver(EntryId),
+    #[error("the two observers' findings are {0}")]
+    NoConsensus(Consensus),
+    #[error("proposal {0:.8} was not applied as a verified correction")]
+    NotVerified(EntryId),
+    #[error("{0:.8} is neither a proposal nor unapproved")]
+    NothingToApprove(EntryId),
+    #[error("proposal {id:.8} is part of the history of {root:.8}, and is erased only with it")]
+    PartOfClaim { id: EntryId, root: EntryId },
+    #[error(transparent)]
+    Stage(#[from] Refusal),
+}
+
+impl ProposalError {
+    pub(crate) fn classify(&self) -> (&'static str, ErrorClass) {
+        use ErrorClass::{BadInput, Refused};
+        match self {
+            Self::Proposed { .. } => ("proposed", Refused),
+            Self::PermitRequired(_) => ("permit_required", Refused),
+            Self::OtherChange => ("wrong_target", Refused),
+            Self::NotOpen { .. } => ("not_open", Refused),
+            Self::Unverified { .. } => ("unverified", Refused),
+            Self::EvidenceChanged(_) => ("evidence_changed", Refused),
+            Self::OneObserver(_) => ("one_observer", Refused),
+            Self::NoConsensus(_) => ("no_consensus", Refused),
+            Self::NotVerified(_) => ("not_verified", Refused),
+            Self::NothingToApprove(_) => ("nothing_to_approve", BadInput),
+            Self::PartOfClaim { .. } => ("part_of_claim", BadInput),
+            Self::Stage(refusal) => (refusal.code(), Refused),
+        }
+    }
+}
+
+impl Error {
+    /// The proposals that a guarded write became.
+    pub fn proposals(&self) -> &[ProposalView] {
+        match self.cause() {
+            Self::Proposal(ProposalError::Proposed { proposals, .. }) => proposals,
+            _ => &[],
+        }
+    }
+}
+
+impl From<Refusal> for Error {
+    fn from(refusal: Refusal) -> Self {
+        ProposalError::from(refusal).into()
+    }
+}
+
+fn filed(proposals: &[ProposalView]) -> String {
+    let one = |view: &ProposalView| match (view.status, &view.why) {
+        (Stage::Rejected, Some(why)) => {
+            format!("this is proposal {:.8}, which was rejected: {}", view.id, quote(why))
+        }
+        _ => format!("this waits as proposal {:.8}", view.id),
+    };
+    proposals.iter().map(one).collect::<Vec<_>>().join("; ")
+}
+
+fn unverified(verdict: Verdict) -> &'static str {
+    match verdict {
+        Verdict::Unresolved => "something could not be checked",
+        Verdict::Regression => "something that holds would no longer hold",
+        Verdict::Insufficient => "the old version's evidence still holds, or something fails after",
+        Verdict::Verified => "they were not part of what was signed",
+    }
+}

@@ -1,0 +1,122 @@
+//! Filing a proposal on purpose, guard or no guard, and reading those there are.
+
+use holo_receipts::Kind;
+use holo_store::Tag;
+use serde::Serialize;
+
+use super::{Backed, Drafted, Filed, ProposalView, Stage};
+use crate::error::{Error, Result};
+use crate::grounds::Binding;
+use crate::remember::Precedent;
+use crate::transaction::Transaction;
+use crate::{Correct, Grounds, Ledger, MAX_CITATIONS, Remember};
+
+/// A change to propose. Ids and requests are as for the [`Ledger`] method of the same name.
+#[derive(Debug, Clone, Copy)]
+#[non_exhaustive]
+pub enum Intent<'a> {
+    /// Record a claim.
+    Remember(&'a Remember),
+    /// Replace a version.
+    Correct(&'a str, &'a Correct),
+    /// The same, to be applied only on a permit that covers passing before and after checks.
+    /// The claims that are listed must hold on both sides.
+    VerifiedCorrection(&'a str, &'a Correct, &'a [String]),
+    /// Bind a version to new evidence.
+    Confirm(&'a str, &'a Grounds),
+    /// Withdraw a version, for this reason.
+    Retract(&'a str, &'a str),
+    /// Destroy a claim's text, for this reason.
+    Erase(&'a str, &'a str),
+}
+
+/// The reply to [`Ledger::propose`].
+#[derive(Debug, Clone, Serialize)]
+#[non_exhaustive]
+pub struct Proposed {
+    /// The proposal.
+    #[serde(flatten)]
+    pub proposal: ProposalView,
+    /// Whether it was there already, open or rejected, so that nothing was written.
+    pub duplicate: bool,
+    /// What the writer should know.
+    pub warnings: Vec<String>,
+}
+
+impl Ledger {
+    /// Files a proposal, unless the same one is open or was rejected. It is refused wherever the
+    /// write itself would be, and also if it would change nothing.
+    pub fn propose(&self, intent: Intent<'_>) -> Result<Proposed> {
+        self.unbacked().propose(intent)
+    }
+
+    /// The proposal that `id` names, or that the entry `id` verifies or decides.
+    pub fn proposal(&self, id: &str) -> Result<ProposalView> {
+        let snapshot = self.store.read()?;
+        ProposalView::new(self, &snapshot, &Filed::named(&snapshot, id)?)
+    }
+
+    /// The proposals at `stage`, or all, latest first.
+    pub fn proposals(&self, stage: Option<Stage>) -> Result<Vec<ProposalView>> {
+        let snapshot = self.store.read()?;
+        let mut views = Vec::new();
+        for event in snapshot.tagged(Tag::Kind(Kind::Proposal))? {
+            let filed = Filed::read(&snapshot, &event)?;
+            if stage.is_none() || stage == Some(filed.stage(self, &snapshot)?.0) {
+                views.push(ProposalView::new(self, &snapshot, &filed)?);
+            }
+        }
+        Ok(views)
+    }
+}
+
+impl Backed<'_> {
+    /// [`Ledger::propose`], with the attribution. A permit plays no part in it.
+    pub fn propose(&self, intent: Intent<'_>) -> Result<Proposed> {
+        let ledger = self.ledger;
+        let binding = match intent {
+            Intent::Remember(request) => ledger.capture_claim(request)?,
+            Intent::Correct(_, request) | Intent::VerifiedCorrection(_, request, _) => {
+                ledger.capture_correction(request)?
+            }
+            Intent::Confirm(_, grounds) => ledger.capture(grounds)?,
+            Intent::Retract(..) | Intent::Erase(..) => Binding::default(),
+        };
+        let mut transaction = self.begin()?;
+        let drafted = transaction.draft_intent(intent, binding)?;
+        let (filed, duplicate) = transaction.file(drafted)?;
+        let proposal = ProposalView::new(ledger, &transaction, &filed)?;
+        Ok(Proposed { proposal, duplicate, warnings: transaction.commit()? })
+    }
+}
+
+impl Transaction<'_> {
+    fn draft_intent(&mut self, intent: Intent<'_>, mut binding: Binding) -> Result<Drafted> {
+        match intent {
+            Intent::Remember(request) => match self.precedent_of(request)? {
+                Precedent::Live(version) => Err(Error::Unchanged(version.id)),
+                _ => self.draft_claim(request, &binding),
+            },
+            Intent::Correct(id, request) => self.draft_correction(id, request, &mut binding),
+            Intent::VerifiedCorrection(id, request, keep) => {
+                if keep.len() > MAX_CITATIONS {
+                    return Err(Error::TooMany("claims to keep"));
+                }
+                let mut drafted = self.draft_correction(id, request, &mut binding)?;
+                let root = |id: &String| Ok(self.ledger.live_version(self, id)?.0.root());
+                let mut keep: Vec<_> = keep.iter().map(root).collect::<Result<_>>()?;
+                keep.retain(|&root| Some(root) != drafted.root);
+                keep.sort_unstable();
+                keep.dedup();
+                (drafted.proposal.keep, drafted.proposal.verified) = (keep, true);
+                Ok(drafted)
+            }
+            Intent::Confirm(id, grounds) => self.draft_confirmation(id, grounds, &mut binding),
+            Intent::Retract(id, reason) => self.draft_retraction(id, reason, &[]),
+            Intent::Erase(id, reason) => {
+                let (named, drafted) = self.draft_erasure(id, reason)?;
+                drafted.ok_or(Error::Unchanged(named))
+            }
+        }
+    }
+}

@@ -1,0 +1,192 @@
+//! Finds the entries that arrived after a guard was set, without the permit that it demands.
+//!
+//! That is worked out on each read from the guards and trusted keys of this copy. It is never
+//! stored, and the fold does not depend on it.
+
+use holo_chain::{EntryId, Refs};
+use holo_claims::{Claim, Clearance, Event, History};
+use holo_permits::{Action, TrustedKeys};
+use holo_receipts::proposal::Change;
+use holo_receipts::{Kind, Record};
+use holo_store::{Seen, Snapshot, Tag};
+
+use super::filed::target;
+use super::{Filed, guarded_as};
+use crate::authority::was_permitted;
+use crate::error::{Error, Result};
+use crate::revise::because;
+use crate::{Ledger, assess};
+
+/// The guards of one store, ready to be held against its entries.
+pub(crate) struct Vetting<'a> {
+    snapshot: &'a Snapshot,
+    trusted: TrustedKeys,
+    /// Each guard, with what was there before it.
+    guards: Vec<(Action, Seen)>,
+}
+
+impl Ledger {
+    /// The claims under `roots` and all that their status can turn on, held against the guards.
+    pub(crate) fn load(
+        &self,
+        snapshot: &Snapshot,
+        roots: impl IntoIterator<Item = EntryId>,
+    ) -> Result<Vec<Claim>> {
+        self.vetted(snapshot, assess::load(snapshot, roots)?)
+    }
+
+    /// `claims`, with each event's [`Clearance`] marked. Without guards that costs one look at a file.
+    pub(crate) fn vetted(&self, snapshot: &Snapshot, mut claims: Vec<Claim>) -> Result<Vec<Claim>> {
+        if let Some(vetting) = self.vetting(snapshot)? {
+            for claim in &mut claims {
+                claim.clear(vetting.clearances(claim.history())?);
+            }
+        }
+        Ok(claims)
+    }
+
+    /// The same for a history that need not be a claim's.
+    pub(crate) fn vet_history(&self, snapshot: &Snapshot, history: &mut History) -> Result<()> {
+        if let Some(vetting) = self.vetting(snapshot)? {
+            history.clear(vetting.clearances(history)?);
+        }
+        Ok(())
+    }
+
+    /// Nothing, if no write is guarded.
+    pub(crate) fn vetting<'a>(&self, snapshot: &'a Snapshot) -> Result<Option<Vetting<'a>>> {
+        let mut guards = Vec::new();
+        for guard in self.guards()?.writes {
+            guards.push((guard.action, snapshot.seen_by(&guard.since)?));
+        }
+        let vetting = |guards| Ok(Vetting { snapshot, trusted: self.trusted_keys()?, guards });
+        (!guards.is_empty()).then(|| vetting(guards)).transpose()
+    }
+}
+
+impl Vetting<'_> {
+    /// The clearance of an entry by itself, whatever was accepted afterwards.
+    pub(crate) fn clearance(&self, event: &Event) -> Result<Clearance> {
+        let Some(action) = event.kind.and_then(|kind| guarded_as(kind, &event.refs)) else {
+            return Ok(Clearance::Unneeded);
+        };
+        if self.is_permitted(event)? {
+            return Ok(Clearance::Given);
+        }
+        // A private entry never arrives: it was written here, past whatever guards there were.
+        Ok(match self.guards.iter().find(|(guarded, _)| *guarded == action) {
+            Some((_, before)) if !event.private && !self.snapshot.is_among(event.id, before)? => {
+                Clearance::Lacking
+            }
+            _ => Clearance::Unneeded,
+        })
+    }
+
+    fn clearances(&self, history: &History) -> Result<Vec<Clearance>> {
+        let events = history.events();
+        let mut clearances: Vec<_> =
+            events.iter().map(|event| self.clearance(event)).collect::<Result<_>>()?;
+        if clearances.contains(&Clearance::Lacking) {
+            let accepted = self.accepted(history)?;
+            for (event, clearance) in events.iter().zip(&mut clearances) {
+                if accepted.contains(&event.id) {
+                    *clearance = Clearance::Given;
+                }
+            }
+        }
+        Ok(clearances)
+    }
+
+    /// The entries that a trusted key has approved since they arrived.
+    fn accepted(&self, history: &History) -> Result<Vec<EntryId>> {
+        let mut accepted = Vec::new();
+        for decision in history.events().iter().filter(|event| event.is(Kind::Decision)) {
+            if let Some(filed) = self.proposal_of(decision)?
+                && let Ok(proposal) = filed.proposal()
+                && proposal.change == Change::Accept
+                && self.is_signed(&filed, decision)?
+            {
+                accepted.extend(&proposal.targets);
+            }
+        }
+        Ok(accepted)
+    }
+
+    /// Whether `event` is the first to say exactly what a signed proposal said.
+    fn is_permitted(&self, event: &Event) -> Result<bool> {
+        let Some(permit) = event.refs.permit else { return Ok(false) };
+        let events = self.snapshot.tagged(Tag::Permit(permit))?;
+        let repeats = |other: &Event| {
+            let (ours, theirs) = (&event.refs, &other.refs);
+            other.order() < event.order() && other.kind == event.kind && ours == theirs
+        };
+        if events.iter().any(repeats) {
+            return Ok(false);
+        }
+        for decision in events.iter().filter(|event| event.is(Kind::Decision)) {
+            let Some(filed) = self.proposal_of(decision)? else { continue };
+            let is_covered = match filed.proposal() {
+                Ok(_) => self.is_proposed(&filed, event)? && self.is_signed(&filed, decision)?,
+                Err(_) => self.outlives(&filed, decision, event)?,
+            };
+            if is_covered {
+                return Ok(true);
+            }
+        }
+        Ok(false)
+    }
+
+    fn is_proposed(&self, filed: &Filed, event: &Event) -> Result<bool> {
+        let proposal = filed.proposal()?;
+        let Some((record, refs)) = proposal.entry(filed.root()) else { return Ok(false) };
+        let retraction = Record::Retraction(because(record.reason().unwrap_or_default()));
+        let is_also = matches!(event.refs.replaces[..], [one] if proposal.also.contains(&one));
+        Ok(if is_also {
+            event.record() == Some(&retraction)
+        } else {
+            event.record() == Some(&record)
+                && event.refs == Refs { permit: event.refs.permit, ..refs }
+        })
+    }
+
+    fn is_signed(&self, filed: &Filed, decision: &Event) -> Result<bool> {
+        let Ok((action, target)) = filed.terms(&filed.evidence(decision)) else { return Ok(false) };
+        was_permitted(self.snapshot, &self.trusted, decision, action, target)
+    }
+
+    /// Once a proposal is erased, its header still shows what it erased or retracted alongside.
+    fn outlives(&self, filed: &Filed, decision: &Event, event: &Event) -> Result<bool> {
+        let actions: &[Action] = match (event.kind, &event.refs.replaces[..]) {
+            (Some(Kind::Retraction), [one]) if filed.event.refs.about.contains(one) => {
+                &[Action::Correct, Action::Retract]
+            }
+            (Some(Kind::Erasure), _) if self.erases_only(filed, event)? => &[Action::Erase],
+            _ => &[],
+        };
+        let target = target(&decision.refs.about);
+        for &action in actions {
+            if was_permitted(self.snapshot, &self.trusted, decision, action, target)? {
+                return Ok(true);
+            }
+        }
+        Ok(false)
+    }
+
+    /// Whether `erasure` names the root of `filed`, and besides it only proposals of new claims.
+    fn erases_only(&self, filed: &Filed, erasure: &Event) -> Result<bool> {
+        for &root in &erasure.roots()[1..] {
+            let is_proposal = |it: Event| it.is(Kind::Proposal) && it.refs.roots.is_empty();
+            if !self.snapshot.event(root)?.is_some_and(is_proposal) {
+                return Ok(false);
+            }
+        }
+        Ok(filed.root() == Some(erasure.roots()[0]))
+    }
+
+    fn proposal_of(&self, decision: &Event) -> Result<Option<Filed>> {
+        match Filed::read(self.snapshot, decision) {
+            Err(Error::WrongKind { .. }) => Ok(None),
+            filed => filed.map(Some),
+        }
+    }
+}

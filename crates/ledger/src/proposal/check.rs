@@ -103,9 +103,10 @@ impl Ledger {
     pub(super) fn examine_sides(&self, snapshot: &Snapshot, filed: &Filed) -> Result<Sides> {
         let transition = filed.transition()?;
         let [before, after] = self.both_sides(snapshot, filed)?;
-        let (before, after) = (self.find(filed, before)?, self.find(filed, after)?);
-        let first = self.run(transition.before(), &before);
-        let runs = Verification { after: self.run(transition.after(), &after), before: first };
+        let (before, after) = (self.conditions(filed, before)?, self.conditions(filed, after)?);
+        let first = self.run_against(transition.before(), &before);
+        let runs =
+            Verification { after: self.run_against(transition.after(), &after), before: first };
         let condition = |((claim, before, before_reasons), (_, after, after_reasons))| Condition {
             claim,
             before,
@@ -117,14 +118,14 @@ impl Ledger {
     }
 
     /// How the conditions of `filed` stand among `claims`.
-    pub(super) fn find(&self, filed: &Filed, claims: Vec<Claim>) -> Result<Found> {
+    pub(super) fn conditions(&self, filed: &Filed, claims: Vec<Claim>) -> Result<Found> {
         let assessment = self.assess(claims);
         let own = outcome(&assessment, filed.history.root(), of_corrected);
         let kept = filed.proposal()?.keep.iter().map(|&root| outcome(&assessment, root, of_kept));
         Ok([own].into_iter().chain(kept).collect())
     }
 
-    pub(super) fn run(&self, claims: &Baseline, found: &Found) -> Run {
+    pub(super) fn run_against(&self, claims: &Baseline, found: &Found) -> Run {
         let outcomes: BTreeMap<_, _> =
             found.iter().map(|&(id, outcome, _)| (id, outcome)).collect();
         let (nonce, time) = (Hex(self.sources.random()), self.sources.now());
@@ -146,9 +147,7 @@ impl Ledger {
         let before = self.load(snapshot, roots)?;
         let known = before.iter().flat_map(|claim| claim.history().events()).cloned();
         let imagined = (0..).zip(entries).map(|(n, entry)| imagine(&filed.event, n, entry));
-        let mut after = fold(History::group(known.chain(imagined)));
-        // A contradiction brings a fragment of its other claim's history, which is no claim.
-        after.retain(|claim| before.iter().any(|known| known.root() == claim.root()));
+        let after = fold(History::group(known.chain(imagined)));
         Ok([before, after])
     }
 }

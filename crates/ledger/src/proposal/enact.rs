@@ -2,7 +2,7 @@
 
 use holo_chain::{EntryId, Refs};
 use holo_claims::Event;
-use holo_gates::correction::{Verdict, succeed};
+use holo_gates::correction::succeed;
 use holo_identity::Digest;
 use holo_permits::{Action, Permit};
 use holo_receipts::proposal::{Change, Decision, Proposal, Review};
@@ -119,8 +119,23 @@ impl Transaction<'_> {
     ) -> Result<Vec<&'f Event>> {
         let signed = permit.verify(&self.ledger.trusted_keys()?)?.statement().target;
         let evidence = covered(filed, signed).ok_or(ProposalError::OtherChange)?;
-        let judged = evidence.first().map(|first| filed.judge(first)).transpose()?;
-        match judged.map_or(Err(Verdict::Verified), |it| it.verified()) {
+        match evidence.first() {
+            Some(verification) => self.still_stands(filed, verification)?,
+            None if proposal.verified => return Err(ProposalError::Unchecked(filed.id()).into()),
+            None => {}
+        }
+        if let [ours, theirs] = evidence[..] {
+            super::observe::agree(self, filed, [ours, theirs])?;
+        }
+        let (action, target) = filed.terms(&evidence)?;
+        self.permitted = Some(self.redeem(permit, action, target)?.authorization);
+        Ok(evidence)
+    }
+
+    /// Refuses a signed verification that falls short, or that a look now would not repeat.
+    fn still_stands(&self, filed: &Filed, verification: &Event) -> Result<()> {
+        let proposal = filed.proposal()?;
+        match filed.judge(verification)?.verified() {
             Ok(verified) => {
                 succeed(&filed.resting_on(&basis(self, proposal, filed.root())?), &verified)?;
             }
@@ -129,20 +144,12 @@ impl Transaction<'_> {
             }
             Err(_) => {}
         }
-        if let Some(first) = evidence.first() {
-            let (then, now) = (runs(first)?, self.ledger.examine_sides(self, filed)?.runs);
-            if (&then.before.outcomes, &then.after.outcomes)
-                != (&now.before.outcomes, &now.after.outcomes)
-            {
-                return Err(ProposalError::EvidenceChanged(filed.id()).into());
-            }
+        let (then, now) = (runs(verification)?, self.ledger.examine_sides(self, filed)?.runs);
+        if then.before.outcomes != now.before.outcomes || then.after.outcomes != now.after.outcomes
+        {
+            return Err(ProposalError::EvidenceChanged(filed.id()).into());
         }
-        if let [ours, theirs] = evidence[..] {
-            super::observe::agree(self, filed, [ours, theirs])?;
-        }
-        let (action, target) = filed.terms(&evidence)?;
-        self.permitted = Some(self.redeem(permit, action, target)?.authorization);
-        Ok(evidence)
+        Ok(())
     }
 
     /// A permit that is no good for any change says so first.

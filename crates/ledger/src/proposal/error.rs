@@ -24,6 +24,8 @@ pub enum ProposalError {
     NotOpen { id: EntryId, stage: Stage, why: Option<String> },
     #[error("the checks of proposal {id:.8} do not verify it: {}", unverified(*.verdict))]
     Unverified { id: EntryId, verdict: Verdict },
+    #[error("proposal {0:.8} must be verified, and the permit covers no checks")]
+    Unchecked(EntryId),
     #[error("the checks of proposal {0:.8} no longer come out as they did when it was signed")]
     EvidenceChanged(EntryId),
     #[error("proposal {0:.8} has not been verified by two copies of the ledger")]
@@ -48,7 +50,7 @@ impl ProposalError {
             Self::PermitRequired(_) => ("permit_required", Refused),
             Self::OtherChange => ("wrong_target", Refused),
             Self::NotOpen { .. } => ("not_open", Refused),
-            Self::Unverified { .. } => ("unverified", Refused),
+            Self::Unverified { .. } | Self::Unchecked(_) => ("unverified", Refused),
             Self::EvidenceChanged(_) => ("evidence_changed", Refused),
             Self::OneObserver(_) => ("one_observer", Refused),
             Self::NoConsensus(_) => ("no_consensus", Refused),
@@ -90,7 +92,6 @@ fn unverified(verdict: Verdict) -> &'static str {
     match verdict {
         Verdict::Unresolved => "something could not be checked",
         Verdict::Regression => "something that holds would no longer hold",
-        Verdict::Insufficient => "the old version's evidence still holds, or something fails after",
-        Verdict::Verified => "they were not part of what was signed",
+        _ => "the old version's evidence still holds, or something fails after",
     }
 }

@@ -104,8 +104,8 @@ impl Ledger {
         let head = if is_head { filed.replacement() } else { filed.resting_on(&in_force) };
         let Commands { ran, not_allowed } =
             if is_head { self.run_checks(&claims)? } else { Commands::default() };
-        let found = self.find(&filed, claims)?;
-        let status = correction::reobserve(&head, &applied, &self.run(&head, &found))?;
+        let found = self.conditions(&filed, claims)?;
+        let status = correction::reobserve(&head, &applied, &self.run_against(&head, &found))?;
         let condition = |(claim, after, after_reasons)| Condition {
             claim,
             before: Outcome::Met,

@@ -186,7 +186,9 @@ impl<'a> Importer<'a> {
         drafted.proposal.origin = Some(origin);
         if self.transaction.demand(&drafted).is_none() {
             let written = self.transaction.write(&drafted)?;
-            written.iter().for_each(|written| self.tally.note(written, self.how));
+            if let Some(written) = &written {
+                self.tally.note(written, self.how);
+            }
             return Ok((Outcome::Imported, written));
         }
         let earlier = self.transaction.tagged(Tag::Origin(origin))?;

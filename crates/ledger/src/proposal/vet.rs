@@ -126,7 +126,7 @@ impl Vetting<'_> {
         for decision in events.iter().filter(|event| event.is(Kind::Decision)) {
             let Some(filed) = self.proposal_of(decision)? else { continue };
             let is_covered = match filed.proposal() {
-                Ok(_) => self.is_proposed(&filed, event)? && self.is_signed(&filed, decision)?,
+                Ok(_) => is_proposed(&filed, event)? && self.is_signed(&filed, decision)?,
                 Err(_) => self.outlives(&filed, decision, event)?,
             };
             if is_covered {
@@ -134,19 +134,6 @@ impl Vetting<'_> {
             }
         }
         Ok(false)
-    }
-
-    fn is_proposed(&self, filed: &Filed, event: &Event) -> Result<bool> {
-        let proposal = filed.proposal()?;
-        let Some((record, refs)) = proposal.entry(filed.root()) else { return Ok(false) };
-        let retraction = Record::Retraction(because(record.reason().unwrap_or_default()));
-        let is_also = matches!(event.refs.replaces[..], [one] if proposal.also.contains(&one));
-        Ok(if is_also {
-            event.record() == Some(&retraction)
-        } else {
-            event.record() == Some(&record)
-                && event.refs == Refs { permit: event.refs.permit, ..refs }
-        })
     }
 
     fn is_signed(&self, filed: &Filed, decision: &Event) -> Result<bool> {
@@ -189,4 +176,17 @@ impl Vetting<'_> {
             filed => filed.map(Some),
         }
     }
+}
+
+/// Whether `event` is one of the entries that applying `filed` writes.
+fn is_proposed(filed: &Filed, event: &Event) -> Result<bool> {
+    let proposal = filed.proposal()?;
+    let Some((record, refs)) = proposal.entry(filed.root()) else { return Ok(false) };
+    let retraction = Record::Retraction(because(record.reason().unwrap_or_default()));
+    let is_also = matches!(event.refs.replaces[..], [one] if proposal.also.contains(&one));
+    Ok(if is_also {
+        event.record() == Some(&retraction)
+    } else {
+        event.record() == Some(&record) && event.refs == Refs { permit: event.refs.permit, ..refs }
+    })
 }

@@ -4,7 +4,7 @@ use std::collections::{BTreeMap, BTreeSet, HashMap};
 use std::ops::Range;
 
 use holo_chain::{ERASURE, Entry, EntryId, LOSS};
-use holo_permits::Action;
+use holo_claims::Clearance;
 use holo_store::{Cursor, Tag, Writer};
 
 use super::parcel::Parcel;
@@ -185,9 +185,14 @@ impl<'a> Merge<'a> {
         let at_stake = first.filter(|root| has_text.contains(root)).chain(&held);
 
         let mut warrants: BTreeMap<_, _> = at_stake.map(|&it| (it, Warrant::Lacking)).collect();
-        let is_guarded = ledger.guards()?.on(Action::Erase).is_some();
+        let vetting = ledger.vetting(&self.writer)?;
         for (erasure, _) in &self.erasures {
-            let found = if is_guarded { Warrant::Lacking } else { Warrant::NotNeeded };
+            let vetted = vetting.as_ref().zip(self.writer.event(erasure.id())?);
+            let found = match vetted.map(|(it, event)| it.clearance(&event)).transpose()? {
+                Some(Clearance::Given) => Warrant::Granted,
+                Some(Clearance::Lacking) => Warrant::Lacking,
+                Some(Clearance::Unneeded) | None => Warrant::NotNeeded,
+            };
             for root in &erasure.header().refs.roots {
                 // Saying it again does not end a wait. A permit does.
                 if found == Warrant::Granted || !held.contains(root) {
@@ -195,6 +200,7 @@ impl<'a> Merge<'a> {
                 }
             }
         }
+        drop(vetting);
         let unasked = warrants.values().filter(|&&it| it != Warrant::Granted).count();
         let enough =
             if unasked > MAX_UNASKED_ERASURES { Warrant::Granted } else { Warrant::NotNeeded };

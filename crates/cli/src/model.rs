@@ -151,6 +151,7 @@ fn advice(error: &Error) -> &'static str {
         }
         Error::InsecureKey(_) => "use https, or a tunnel to a port on this machine",
         Error::NoServer { .. } => "start it (`ollama serve`), or name another with --endpoint",
+        Error::Untrusted(_) => "check the URL; for a private authority, set SSL_CERT_FILE",
         Error::UnknownModel(_) => "`ollama list` shows Ollama's models; `ollama pull` fetches one",
         Error::Redirected => "if you trust where it leads, give that URL to --endpoint",
         Error::PromptTooLong(_) => "send less, or raise --context-size",

@@ -25,6 +25,9 @@ pub enum Error {
         /// What happened instead.
         cause: String,
     },
+    /// The certificate of the server at this endpoint does not check out.
+    #[error("the certificate of {0} is not trusted, has expired or is for another name")]
+    Untrusted(String),
     /// The server does not have this model.
     #[error("the server has no model named {0:?}")]
     UnknownModel(String),
@@ -91,6 +94,7 @@ impl Error {
             Self::MissingKey => "missing_api_key",
             Self::InsecureKey(_) => "insecure_api_key",
             Self::NoServer { .. } => "no_model_server",
+            Self::Untrusted(_) => "untrusted_certificate",
             Self::UnknownModel(_) => "unknown_model",
             Self::Unauthorized(_) => "model_unauthorized",
             Self::Redirected => "model_redirected",

@@ -154,6 +154,9 @@ impl Http {
         let cause = match error {
             ureq::Error::Timeout(ureq::Timeout::Connect) => "connecting took too long".into(),
             ureq::Error::Timeout(_) => return Error::TimedOut(self.settings.timeout),
+            ureq::Error::Io(error) if is_about_a_certificate(&error) => {
+                return Error::Untrusted(self.endpoint.to_string());
+            }
             ureq::Error::Io(error) => match error.kind() {
                 BrokenPipe | ConnectionAborted | ConnectionReset | UnexpectedEof => {
                     return Error::Interrupted("the server hung up without answering".into());
@@ -174,6 +177,11 @@ fn tls() -> TlsConfig {
         .root_certs(RootCerts::from(roots.iter().map(|it| Certificate::from_der(it).to_owned())))
         .unversioned_rustls_crypto_provider(Arc::new(rustls::crypto::ring::default_provider()))
         .build()
+}
+
+fn is_about_a_certificate(error: &io::Error) -> bool {
+    let cause = error.get_ref().and_then(|cause| cause.downcast_ref());
+    matches!(cause, Some(rustls::Error::InvalidCertificate(_)))
 }
 
 fn retry_after(response: &Response<Body>) -> Option<Duration> {

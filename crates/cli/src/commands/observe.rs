@@ -139,7 +139,7 @@ impl Observe {
                 Failure::bad_input("invalid_utf8", format!("{} is {error}", path.display()))
             })?,
         };
-        if packet.trim().is_empty() {
+        if packet.trim_start_matches('\u{feff}').trim().is_empty() {
             return Err(Failure::bad_input("empty", "the packet is empty"));
         }
         Ok(packet.into_owned())

@@ -91,7 +91,7 @@ fn a_key_goes_only_to_the_endpoint_it_was_named_for_and_past_no_proxy() {
 fn bad_input_is_refused_before_anyone_is_asked() {
     let (repo, server) = (Repo::new(), Server::new([]));
     let (url, v1) = (server.url(), server.url() + "/v1");
-    repo.write("blank.txt", "\n");
+    repo.write("blank.txt", "\u{feff}\r\n");
     repo.refuses(&["observe"], 2, "no_model");
     for (endpoint, more, exit, code) in [
         (&url, "--model=a", 2, "repeated_observer"),

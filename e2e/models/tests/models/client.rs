@@ -2,9 +2,11 @@
 
 use std::ops::ControlFlow;
 
-use holo_model::{Api, Chat, Error, Model, Remote, Reply, Sampling, Settings, Tool};
+use holo_model::{
+    Api, Chat, Error, Message, Model, Remote, Reply, Sampling, Settings, Tool, ToolCall,
+};
 use serde_json::json;
-use throwaway_ollama::{EMBEDDER, Ollama, TINY};
+use throwaway_ollama::{EMBEDDER, Ollama, TINY, TOOLS};
 
 use crate::support::ollama;
 
@@ -25,7 +27,8 @@ fn code(reply: Result<Reply, Error>) -> &'static str {
 #[test]
 #[ignore = "needs Ollama"]
 fn both_dialects_stream_the_same_whole_reply() {
-    let (server, chat) = (ollama(), Chat::user("What is the capital of France?"));
+    let (server, chat) =
+        (ollama(), Chat::user("What is the capital of France? Answer in one sentence."));
     let [native, compatible] = APIS.map(|api| {
         let mut heard = String::new();
         let reply = model(&server, api, TINY, 60).stream(&chat, &mut |text| {
@@ -73,4 +76,25 @@ fn embeddings_put_like_with_like_and_are_never_of_half_a_text() {
     }
     let long = model(&server, Api::Ollama, EMBEDDER, 1).embed(&[&STORY.repeat(100)]);
     assert_eq!(long.unwrap_err().code(), "prompt_too_long");
+}
+
+#[test]
+#[ignore = "needs Ollama"]
+fn a_tool_call_comes_back_as_a_call() {
+    let (server, mut chat) = (ollama(), Chat::default());
+    let parameters = json!({"type": "object", "properties": {"query": {"type": "string"}}});
+    chat.tools.push(Tool { name: "search".into(), description: String::new(), parameters });
+    // A model this small calls a tool only after examples.
+    for query in ["cats", "dogs"] {
+        let arguments = json!({"query": query}).to_string();
+        let calls = vec![ToolCall { arguments, id: query.into(), name: "search".into() }];
+        chat.messages.push(Message::user(format!("Find {query}")));
+        chat.messages.push(Message::Assistant { calls, text: String::new() });
+    }
+    chat.messages.push(Message::user("Find owls"));
+    for api in APIS {
+        let reply = model(&server, api, TOOLS, 30).chat(&chat).unwrap();
+        let calls: Vec<_> = reply.calls.iter().map(|it| (&*it.name, &*it.arguments)).collect();
+        assert_eq!(calls, [("search", r#"{"query":"owls"}"#)], "{reply:?}");
+    }
 }

@@ -100,7 +100,9 @@ impl Vetting<'_> {
     /// The entries that a trusted key has approved since they arrived.
     fn accepted(&self, history: &History) -> Result<Vec<EntryId>> {
         let mut accepted = Vec::new();
-        for decision in history.events().iter().filter(|event| event.is(Kind::Decision)) {
+        // A history that was loaded for its status alone comes without its decisions.
+        let events = self.snapshot.tagged(Tag::Root(history.root()))?;
+        for decision in events.iter().filter(|event| event.is(Kind::Decision)) {
             if let Some(filed) = self.proposal_of(decision)?
                 && let Ok(proposal) = filed.proposal()
                 && proposal.change == Change::Accept

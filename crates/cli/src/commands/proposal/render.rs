@@ -59,7 +59,7 @@ pub(super) fn applied(reply: &Applied) -> String {
 /// The checks, as a person is shown them before signing.
 pub(super) fn checked(reply: &Checked) -> String {
     let table = conditions(&reply.conditions, ["before", "after"]);
-    outcome(reply.id, &reply.status, "its checks")
+    outcome(reply.id, &reply.status, &format!("the checks of {:.8}", reply.proposal))
         + &details(table)
         + &commands(&reply.ran, &reply.not_allowed)
 }

@@ -26,8 +26,8 @@ pub(crate) struct Context {
     pub(crate) json: bool,
     /// The directory of the store that was named, if any.
     pub(crate) store: Option<PathBuf>,
-    /// The database that was named instead.
-    pub(crate) database: Option<Database>,
+    /// The URL that was named instead. A bad one must not fail a hook that needs no store.
+    url: Option<PathBuf>,
     /// Whether `-C` chose the directory.
     pub(crate) dir_was_given: bool,
     pub(crate) progress: Arc<Bar>,
@@ -40,9 +40,9 @@ impl Context {
             env::set_current_dir(dir).map_err(|error| Failure::unreadable(dir, &error))?;
         }
         let store = store.or_else(|| variable("HOLO_STORE").map(PathBuf::from));
-        let database = store.as_deref().map(database).transpose()?.flatten();
-        let store = store.filter(|_| database.is_none());
-        Ok(Self { json, store, database, dir_was_given: dir.is_some(), progress: Arc::default() })
+        let (url, store) =
+            if store.as_deref().is_some_and(is_url) { (store, None) } else { (None, store) };
+        Ok(Self { json, store, url, dir_was_given: dir.is_some(), progress: Arc::default() })
     }
 
     pub(crate) fn ledger(&self) -> Result<Ledger, Failure> {
@@ -59,7 +59,7 @@ impl Context {
 
     pub(crate) fn create_ledger(&self) -> Result<Ledger, Failure> {
         let workspace = workspace(Path::new("."))?;
-        Ok(self.equip(match self.database.clone() {
+        Ok(self.equip(match self.database()? {
             Some(database) => {
                 Ledger::on(workspace, database.create(&mirrors()?).map_err(Error::from)?)
             }
@@ -67,17 +67,24 @@ impl Context {
         }))
     }
 
-    /// The store in the database that was named, if one was.
+    /// The database that was named, if one was.
+    pub(crate) fn database(&self) -> Result<Option<Database>, Failure> {
+        self.url.as_deref().map_or(Ok(None), database)
+    }
+
+    /// The store in that database.
     pub(crate) fn database_store(&self) -> Result<Option<Store>, Failure> {
-        let Some(database) = self.database.clone() else { return Ok(None) };
+        let Some(database) = self.database()? else { return Ok(None) };
         Ok(Some(database.open(&mirrors()?).map_err(Error::from)?))
     }
 
-    /// Another store than our own, named by its directory or its URL.
-    pub(crate) fn other_store(&self, place: &str) -> Result<Store, Failure> {
-        let store = match database(Path::new(place))? {
-            Some(database) => database.create(&mirrors()?),
-            None => Store::open(Path::new(place)),
+    /// Another store than our own, named by its directory or its URL. `create` gives an empty
+    /// database its table.
+    pub(crate) fn other_store(&self, place: &Path, create: bool) -> Result<Store, Failure> {
+        let store = match database(place)? {
+            Some(database) if create => database.create(&mirrors()?),
+            Some(database) => database.open(&mirrors()?),
+            None => Store::open(place),
         };
         Ok(store.map_err(Error::from)?.with_progress(self.progress.clone()))
     }
@@ -140,11 +147,13 @@ fn database(place: &Path) -> Result<Option<Database>, Failure> {
         url if Database::is_url(&url) => {
             url.parse().map(Some).map_err(|it| invalid(format!("{it}")))
         }
-        url if url.contains("://") => {
-            Err(invalid("a store is a directory or a PostgreSQL URL".into()))
-        }
+        _ if is_url(place) => Err(invalid("a store is a directory or a PostgreSQL URL".into())),
         _ => Ok(None),
     }
+}
+
+fn is_url(place: &Path) -> bool {
+    place.to_string_lossy().contains("://")
 }
 
 /// Where this host keeps its mirrors of databases.

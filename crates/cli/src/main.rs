@@ -1,6 +1,7 @@
 //! The `holo` command: translates a command line into library calls. It has no rules of its own.
 
 mod args;
+mod background;
 mod commands;
 mod context;
 mod failure;

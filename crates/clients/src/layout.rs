@@ -117,7 +117,8 @@ impl Layout<'_> {
         // VS Code ignores matchers.
         let matcher = matcher.filter(|_| self.client != Client::VsCode);
         let command = self.args(&[&[PROGRAM, "hook", event.name()], flags].concat());
-        let hook = JsonHook { dialect, event, matcher, command: shell_words::join(command) };
+        let syncs = self.site.syncs && event != Event::PreToolUse;
+        let hook = JsonHook { dialect, event, matcher, command: shell_words::join(command), syncs };
         self.with(Part::new(role, path.to_owned(), hook))
     }
 

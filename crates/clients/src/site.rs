@@ -12,6 +12,7 @@ pub struct Site {
     pub(crate) git_dir: Option<PathBuf>,
     pub(crate) homes: Option<Homes>,
     pub(crate) store: Option<PathBuf>,
+    pub(crate) syncs: bool,
 }
 
 /// Where each client keeps the user's own settings.
@@ -31,12 +32,17 @@ impl Site {
     /// Without `homes`, only shared setups can be made or found.
     pub fn new(workspace: &Workspace, homes: Option<Homes>) -> Self {
         let git_dir = workspace.git_common_dir().map(Path::to_owned);
-        Self { root: workspace.root().to_owned(), git_dir, homes, store: None }
+        Self { root: workspace.root().to_owned(), git_dir, homes, store: None, syncs: false }
     }
 
     /// Has the server and the hooks use the store at this absolute path, not the workspace's own.
     pub fn with_store(self, store: PathBuf) -> Self {
         Self { store: Some(store), ..self }
+    }
+
+    /// Has the hooks start a sync in the background, those that are there already too.
+    pub fn syncing(self) -> Self {
+        Self { syncs: true, ..self }
     }
 
     /// `path` as a person would name it: from the root, if it is in the workspace.

@@ -1,7 +1,7 @@
 //! The state of the store itself: verifying, summing up, reindexing and repairing.
 
 use std::collections::BTreeMap;
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 
 use holo_chain::{EntryError, EntryId, Problem, Refs};
 use holo_receipts::{Body, Kind, Record, Status};
@@ -145,14 +145,9 @@ impl Ledger {
         Ok(self.store.reindex()?)
     }
 
-    /// Makes a damaged log verify again: sets the damage aside, refills what the store in `from`
+    /// Makes a damaged log verify again: sets the damage aside, refills what the store `from`
     /// can supply, and records the rest as lost. Claims that this may have touched become `unknown`.
-    pub fn repair(&self, from: Option<&Path>) -> Result<Repaired> {
-        self.repair_from(from.map(Store::open).transpose()?.as_ref())
-    }
-
-    /// The same, from a store that is already open.
-    pub fn repair_from(&self, from: Option<&Store>) -> Result<Repaired> {
+    pub fn repair(&self, from: Option<&Store>) -> Result<Repaired> {
         let by = self.provenance();
         let admit = |Loss { lost, roots, .. }| {
             let record = Record::Loss(because("damaged, with no copy to refill from"));

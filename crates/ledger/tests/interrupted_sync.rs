@@ -4,7 +4,6 @@ use std::error::Error;
 use std::fs;
 use std::path::Path;
 
-use holo_chain::Strand;
 use holo_disk::simulator::{Dice, Fault, Simulator};
 use holo_ledger::sync::{Options, Remote};
 use holo_ledger::{Filter, Ledger, Remember, Workspace};
@@ -88,10 +87,6 @@ fn each_side_gets_all_or_none_and_the_next_sync_finishes() -> Result {
         pair.simulator.cut_power()?;
         pair.check(outcome.is_ok(), fault)?;
         pair.sync()?;
-        for ledger in pair.open()? {
-            // An erasure that arrived, and was then cut short, is finished by the next write.
-            ledger.store().write(Strand::from_bytes([1; 8]))?.commit()?;
-        }
         pair.simulator.cut_power()?;
         pair.check(true, fault)?;
     }

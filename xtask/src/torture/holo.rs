@@ -48,6 +48,7 @@ impl Holo {
         let mut command = Command::new(&self.binary);
         command.arg("--json").args(args).current_dir(&self.dir);
         command.env("HOLO_STORE", &self.store).env("HOLO_CONFIG_DIR", self.dir.join("config"));
+        command.env("HOLO_DATA_DIR", self.dir.join("data"));
         command.stdin(Stdio::null()).stdout(Stdio::piped()).stderr(Stdio::piped());
         let mut child = command.spawn()?;
         if let Some(delay) = kill_after {

@@ -10,6 +10,7 @@ use std::time::{Duration, Instant};
 
 use anyhow::{Context, Result};
 use clap::ValueEnum;
+use throwaway_postgres::Server;
 
 use crate::process;
 use holo::Holo;
@@ -37,6 +38,8 @@ enum Leg {
     Faults,
     /// kill -9 of concurrent writers on two stores that sync with each other
     Kills,
+    /// The same with one store in PostgreSQL, whose server crashes every few seconds
+    Postgres,
 }
 
 pub(crate) fn run(root: &Path, options: &Options) -> Result<()> {
@@ -51,6 +54,12 @@ pub(crate) fn run(root: &Path, options: &Options) -> Result<()> {
         match leg {
             Leg::Faults => faults(root, seed, duration)?,
             Leg::Kills => under_load(&binary()?, None, Load { seed, duration, disturb: None })?,
+            Leg::Postgres => {
+                let server = Server::start()?;
+                let restart = || server.crash().and_then(|()| server.resume());
+                let load = Load { seed, duration, disturb: Some(&restart) };
+                under_load(&binary()?, Some(&server.url()), load)?;
+            }
         }
     }
     Ok(())

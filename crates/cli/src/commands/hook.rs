@@ -12,6 +12,7 @@ use holo_clients::hook::{self, Call, Guarded, Reply};
 use holo_ledger::Ledger;
 use holo_ledger::authority::Config;
 
+use crate::background;
 use crate::context::{Context, Outcome, config_dir, print_json};
 use crate::failure::Failure;
 
@@ -26,6 +27,9 @@ const PATIENCE: Duration = Duration::from_secs(20);
 pub(crate) struct Hook {
     #[command(subcommand)]
     event: Event,
+    /// Then start `holo sync` in the background: at each start, and once a minute after edits
+    #[arg(long, global = true)]
+    sync: bool,
 }
 
 #[derive(Subcommand)]
@@ -52,9 +56,10 @@ impl Hook {
                 Call::default()
             }
         };
-        let reply = match (self.event, ledger(context, &call)) {
+        let ledger = ledger(context, &call);
+        let reply = match (&self.event, &ledger) {
             (Event::SessionStart { .. }, Ok(Some(ledger))) => {
-                Some(hook::session_start(&ledger, &call))
+                Some(hook::session_start(ledger, &call))
             }
             (Event::SessionStart { no_hint }, Ok(None)) => {
                 (!no_hint).then(|| Reply::no_store(&call))
@@ -62,12 +67,31 @@ impl Hook {
             (Event::SessionStart { .. }, Err(failure)) => {
                 Some(Reply::unavailable(&call, &failure.message))
             }
-            (Event::PostEdit, Ok(Some(ledger))) => hook::post_edit(&ledger, &call),
+            (Event::PostEdit, Ok(Some(ledger))) => hook::post_edit(ledger, &call),
             // The start of the session said so, and once is enough.
             (Event::PostEdit, Ok(None) | Err(_)) | (Event::PreToolUse, _) => None,
         };
         reply.iter().try_for_each(print_json)?;
+        // Only now, so that the reply never waits for the sync's lock.
+        if let (true, Ok(ledger)) = (self.sync, ledger)
+            && let Some(dir) = self.due_a_sync(ledger.as_ref(), &places(context, &call)[0])
+        {
+            // A later hook tries again.
+            let _ = background::start_sync(context, &dir);
+        }
         Ok(ExitCode::SUCCESS)
+    }
+
+    fn due_a_sync(&self, ledger: Option<&Ledger>, here: &Path) -> Option<PathBuf> {
+        let is_start = matches!(self.event, Event::SessionStart { .. });
+        match ledger {
+            Some(ledger) => (background::take_turn(ledger) || is_start)
+                .then(|| ledger.workspace().root().into()),
+            // A fresh clone gets its store this way; a project that merely has the user's hooks, not.
+            None => {
+                matches!(self.event, Event::SessionStart { no_hint: false }).then(|| here.into())
+            }
+        }
     }
 }
 
@@ -111,14 +135,17 @@ fn deny(denial: &Reply) -> u8 {
     print_json(denial).map_or(2, |()| 0)
 }
 
-/// The first store among the places the client works in. The agent's own directory comes before
-/// the project's, because it may have moved to another worktree.
+/// The first store among the places the client works in.
 fn ledger(context: &Context, call: &Call) -> Result<Option<Ledger>, Failure> {
-    let project = env::var_os("CLAUDE_PROJECT_DIR").map(PathBuf::from);
-    let mut dirs: Vec<_> = call.dirs().chain(project.as_deref()).filter(|it| it.is_dir()).collect();
-    if context.dir_was_given || dirs.is_empty() {
-        dirs = vec![Path::new(".")];
-    }
-    let mut ledgers = dirs.into_iter().map(|dir| context.ledger_in(dir));
+    let mut ledgers = places(context, call).into_iter().map(|dir| context.ledger_in(&dir));
     ledgers.find(|it| !it.as_ref().is_err_and(|failure| failure.code == "no_store")).transpose()
+}
+
+/// Never empty. The agent's own directory comes before the project's, because it may have moved to
+/// another worktree.
+fn places(context: &Context, call: &Call) -> Vec<PathBuf> {
+    let project = env::var_os("CLAUDE_PROJECT_DIR").map(PathBuf::from);
+    let dirs = call.dirs().map(Path::to_owned).chain(project);
+    let dirs: Vec<_> = dirs.filter(|it| it.is_dir()).collect();
+    if context.dir_was_given || dirs.is_empty() { vec![".".into()] } else { dirs }
 }

@@ -31,6 +31,9 @@ pub(crate) struct Setup {
     /// For you alone: touch no file that is shared through git
     #[arg(long)]
     local: bool,
+    /// Have the hooks run `holo sync` in the background
+    #[arg(long, conflicts_with = "remove")]
+    sync: bool,
 }
 
 #[derive(Serialize)]
@@ -47,7 +50,8 @@ impl Setup {
     pub(super) fn run(self, context: &Context) -> Outcome {
         let reach = if self.local { Reach::Local } else { Reach::Shared };
         let plan = if self.remove { Plan::remove } else { Plan::add };
-        let plan = plan(self.client, reach, &site(context)?)?;
+        let site = site(context)?;
+        let plan = plan(self.client, reach, &if self.sync { site.syncing() } else { site })?;
         let files = plan.changes().cloned().collect();
         let mut store = None;
         if !self.dry_run {
@@ -73,9 +77,10 @@ impl Setup {
                 "new entries name this store by its path on this machine; existing ones keep theirs",
             ),
             (
-                !self.remove && context.database.is_some(),
+                !self.remove && matches!(context.database(), Ok(Some(_))),
                 "no password is written: the client needs PGPASSWORD or a line in ~/.pgpass",
             ),
+            (self.sync, "the hooks only receive until you have run `holo sync` once yourself"),
             (
                 self.local && self.client != Client::ClaudeCode,
                 "the entries in your own settings serve all your projects",
@@ -120,7 +125,7 @@ impl Setup {
 /// This workspace and this user.
 pub(super) fn site(context: &Context) -> Result<Site, Failure> {
     let site = Site::new(&workspace(Path::new("."))?, homes());
-    if let Some(database) = &context.database {
+    if let Some(database) = context.database()? {
         return Ok(site.with_store(database.public_url().into()));
     }
     let Some(store) = &context.store else { return Ok(site) };

@@ -59,8 +59,7 @@ impl Sync {
 
     /// What was named, and whether git is to reach it.
     fn remote(&self, context: &Context) -> Result<(Remote, bool), Failure> {
-        let is_database =
-            ["postgres://", "postgresql://"].iter().any(|it| self.remote.starts_with(it));
+        let is_database = holo_postgres::Database::is_url(&self.remote);
         let store = store_in(Path::new(&self.remote)).map(|dir| dir.to_string_lossy().into_owned());
         let Some(place) = is_database.then(|| self.remote.clone()).or(store) else {
             // Git runs at the top of the work tree, and a path is typed from where the user stands.
@@ -79,10 +78,11 @@ impl Sync {
                 "--branch is for a git remote, and that is a store",
             ));
         }
-        let store = context.other_store(&place).map_err(|mut failure| {
-            failure.message = holo_ledger::sync::without_passwords(&failure.message);
-            failure
-        })?;
+        let store =
+            context.other_store(place.as_ref(), !self.pull_only).map_err(|mut failure| {
+                failure.message = holo_ledger::sync::without_passwords(&failure.message);
+                failure
+            })?;
         Ok((Remote::store(place, store), false))
     }
 }

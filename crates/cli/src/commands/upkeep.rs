@@ -122,7 +122,8 @@ impl Index {
 
 impl Repair {
     pub(super) fn run(self, context: &Context) -> Outcome {
-        context.reply(&context.ledger()?.repair(self.from.as_deref())?, |repair| {
+        let from = self.from.map(|place| context.other_store(&place, false)).transpose()?;
+        context.reply(&context.ledger()?.repair(from.as_ref())?, |repair| {
             let mut text = problems(&repair.problems);
             text.extend(repair.set_aside.iter().map(|path| format!("set aside {}\n", line(path))));
             text += &notes(&repair.warnings);

@@ -23,7 +23,9 @@ fn a_private_note_and_its_history_stay_out_of_the_shared_log() {
     repo.ok(&["resume", &handoff, "--strict"]);
     let export = repo.ok(&["export"]);
     for sent in [&repo.log(), &export] {
-        ["heron", "egret", "plover", &note].iter().for_each(|secret| assert_lacks(sent, secret));
+        for secret in ["heron", "egret", "plover", &note] {
+            assert_lacks(sent, secret);
+        }
     }
     let other = Repo::new();
     other.pipe(&["import", "-"], export).exits(0);

@@ -2,6 +2,7 @@
 
 mod damage;
 mod erasure;
+mod hooks;
 mod hosts;
 mod stores;
 mod team;

@@ -10,6 +10,7 @@ use crate::part::PROGRAM;
 
 /// Room to rebuild a large index, without holding up a session for a client's default ten minutes.
 const TIMEOUT_SECONDS: u32 = 60;
+const SYNC: &str = "--sync";
 
 pub(crate) struct JsonHook {
     pub(crate) dialect: Dialect,
@@ -17,6 +18,8 @@ pub(crate) struct JsonHook {
     /// The tools that it follows.
     pub(crate) matcher: Option<String>,
     pub(crate) command: String,
+    /// Whether the command is to have [`SYNC`], however the user has adjusted it.
+    pub(crate) syncs: bool,
 }
 
 /// How a client lists the handlers of an event.
@@ -43,6 +46,8 @@ impl Edit for JsonHook {
         if self.ours(&list).is_empty() {
             list.append(self.item());
         }
+        let lacks_sync = |it: &&CstObject| self.syncs && words(it).iter().all(|word| word != SYNC);
+        self.ours(&list).iter().filter(lacks_sync).for_each(|handler| self.add_sync(handler));
         if self.dialect == Dialect::Cursor && document.top.get("version").is_none() {
             document.top.insert(0, "version", 1.into());
         }
@@ -96,6 +101,18 @@ impl JsonHook {
         }
     }
 
+    fn add_sync(&self, handler: &CstObject) {
+        if let Some(args) = handler.array_value("args") {
+            args.append(SYNC.into());
+        } else if let Some((property, command)) =
+            handler.get("command").zip(json::string_at(handler, "command"))
+        {
+            // Not at the end, where the user may have put `|| true`.
+            let call = format!("hook {}", self.event.name());
+            property.set_value(command.replacen(&call, &format!("{call} {SYNC}"), 1).into());
+        }
+    }
+
     /// The handlers in `list` that run this hook, by whatever path and with whatever flags.
     fn ours(&self, list: &CstArray) -> Vec<CstObject> {
         let is_holo = |word: &String| {
@@ -146,7 +163,13 @@ mod tests {
 
     fn hook(dialect: Dialect) -> JsonHook {
         let command = "holo hook post-edit".to_owned();
-        JsonHook { dialect, event: Event::PostEdit, matcher: Some("Write".into()), command }
+        JsonHook {
+            dialect,
+            event: Event::PostEdit,
+            matcher: Some("Write".into()),
+            command,
+            syncs: false,
+        }
     }
 
     fn parse(text: &str) -> Value {
@@ -170,6 +193,26 @@ mod tests {
             parse(&round_trip(&hook(Dialect::Cursor), "")),
             json!({"version": 1, "hooks": {"postToolUse": [handler]}})
         );
+    }
+
+    #[test]
+    fn sync_is_added_once_to_a_hook_that_the_user_adjusted() {
+        let syncing = JsonHook { syncs: true, ..hook(Dialect::Flat) };
+        let file = |handler| json!({"hooks": {"PostToolUse": [handler]}});
+        for (before, after) in [
+            (
+                json!({"command": "/bin/holo hook post-edit || true"}),
+                json!({"command": "/bin/holo hook post-edit --sync || true"}),
+            ),
+            (
+                json!({"command": "holo", "args": ["hook", "post-edit"]}),
+                json!({"command": "holo", "args": ["hook", "post-edit", "--sync"]}),
+            ),
+        ] {
+            let once = syncing.add(&file(before).to_string()).unwrap();
+            assert_eq!(parse(&once), file(after));
+            assert_eq!(syncing.add(&once).unwrap(), once);
+        }
     }
 
     #[test]

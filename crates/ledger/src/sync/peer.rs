@@ -39,6 +39,7 @@ pub(super) fn sync(session: &mut Session<'_>, theirs: &Store) -> Result<()> {
         return Ok(());
     }
     memo.save(&ledger.store, &name);
+    session.finish_erasures(theirs).map_err(there)?;
 
     let accept_erasures = session.how.accept_erasures;
     if accept_erasures || !outgoing.chunks.is_empty() {

@@ -4,7 +4,7 @@ use std::collections::BTreeSet;
 
 use holo_claims::{Claim, State};
 use holo_disk::Lock;
-use holo_store::{Snapshot, Store};
+use holo_store::{Snapshot, Store, Tag};
 
 use super::deliver::{Delivered, Delivery};
 use super::memo::{self, Memo};
@@ -43,6 +43,7 @@ impl Ledger {
         if self.store.is_fresh_copy() {
             session.warn("this store is a copy of another, so it will write to a new strand");
         }
+        session.finish_erasures(&self.store)?;
         if how.accept_erasures {
             // A person's word counts even if the remote then turns out to be out of reach.
             session.receive(&mut session.parcel(), "", &[])?;
@@ -58,6 +59,14 @@ impl Ledger {
 impl Session<'_> {
     pub(super) fn parcel(&self) -> Parcel {
         Parcel::new(&memo::dir(&self.ledger.store))
+    }
+
+    /// An earlier sync may have died between merging an erasure and destroying its text.
+    pub(super) fn finish_erasures(&self, store: &Store) -> Result<()> {
+        if store.read()?.has(Tag::Doomed)? {
+            store.write(self.ledger.fresh_strand())?.commit()?;
+        }
+        Ok(())
     }
 
     /// Merges into our own store a parcel from a place that says it has `head`.

@@ -60,3 +60,57 @@ fn the_daily_commands_work_and_no_password_is_kept_or_shown() {
     assert_eq!(other(url.replace("postgres://", "mysql://")), (2, "invalid_url".into()));
     assert!(!fleet.everything().contains(PASSWORD));
 }
+
+#[test]
+#[ignore = "needs PostgreSQL"]
+fn sync_moves_a_ledger_in_and_out_with_the_same_ids() {
+    let fleet = Fleet::on_postgres();
+    let url = fleet.server().url();
+    let [first, second] = ["first", "second"].map(|it| fleet.dir().join(it).display().to_string());
+    let run = |store: &str, args: &[&str]| {
+        let (exit, reply) = holo(&fleet, "one", store, args);
+        assert_eq!(exit, 0, "{args:?}: {reply}");
+        reply
+    };
+    run(&first, &["init"]);
+    let id = run(&first, &["remember", "The codeword is marzipan"])["id"].clone();
+    run(&first, &["remember", "Only mine", "--private"]);
+    assert_eq!(run(&first, &["sync", &url])["sent"], 1);
+    run(&url, &["remember", "Written in the database"]);
+    assert_eq!(run(&second, &["sync", &url])["received"], 2);
+    assert_eq!(run(&second, &["list"]), run(&url, &["list"]));
+
+    run(&second, &["erase", id.as_str().expect("an id"), "--reason", "a leak", "--yes"]);
+    run(&url, &["sync", &second]);
+    run(&first, &["sync", &url]);
+    assert_eq!(run(&first, &["verify"])["head"], run(&url, &["verify"])["head"]);
+    let everything = fleet.everything();
+    assert!(!everything.contains("marzipan") && !everything.contains(PASSWORD));
+}
+
+#[test]
+#[ignore = "needs PostgreSQL"]
+fn of_twenty_hosts_that_redeem_one_permit_one_runs() {
+    let fleet = Fleet::on_postgres();
+    let (url, effect) = (fleet.server().url(), ["--", "sh", "-c", "echo ran >> effects"]);
+    let redeem = |home: &str, url: &str| {
+        holo(&fleet, home, url, &["trust", "add", "key.pub"]);
+        holo(&fleet, home, url, &[&["run", "--permit", "permit"][..], &effect].concat())
+    };
+    for args in [
+        &["init"][..],
+        &["key", "new", "key", "--no-passphrase"],
+        &["trust", "add", "key.pub"],
+        &[&["permit", "issue", "--key", "key", "--out", "permit"][..], &effect].concat(),
+    ] {
+        assert_eq!(holo(&fleet, "issuer", &url, args).0, 0, "{args:?}");
+    }
+
+    fleet.server().sql("CREATE DATABASE restored TEMPLATE postgres").expect("a copy");
+    let restored = format!("{}restored", url.trim_end_matches("postgres"));
+    assert_eq!(redeem("elsewhere", &restored).1["error"]["code"], "wrong_store");
+
+    let outcomes = fleet.race(20, |n, _| redeem(&format!("host-{n}"), &url));
+    assert_eq!(outcomes.iter().filter(|(_, reply)| reply["error"]["code"] == "used").count(), 19);
+    assert_eq!(fs::read_to_string(fleet.dir().join("work/effects")).expect("an effect"), "ran\n");
+}

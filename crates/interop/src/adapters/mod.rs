@@ -1,0 +1,36 @@
+//! Puts holo's receipts and permits in the way of other frameworks, on those frameworks' own shapes.
+//!
+//! Nothing here signs, and nothing here calls a framework. An adapter reads what the framework
+//! wrote and answers whether it may go on; the caller then makes it go on.
+
+pub mod attestation;
+mod error;
+pub mod langgraph;
+pub mod letta;
+pub mod temporal;
+
+pub use error::AdapterError;
+use holo_identity::Digest;
+use holo_ledger::Ledger;
+use holo_ledger::authority::{Action, Permit, Redeemed};
+
+type Result<T> = std::result::Result<T, AdapterError>;
+
+/// Spends `permit`, or else one that is kept for this target.
+fn redeem(
+    ledger: &Ledger,
+    permit: Option<&Permit>,
+    action: Action,
+    target: Digest,
+) -> Result<Redeemed> {
+    Ok(match permit {
+        Some(permit) => ledger.redeem(permit, action, target),
+        None => ledger.redeem_kept(action, target),
+    }?)
+}
+
+/// Refuses the first field that is blank.
+fn filled<const N: usize>(fields: [(&'static str, &str); N]) -> Result<()> {
+    let blank = fields.into_iter().find(|(_, text)| text.trim().is_empty());
+    blank.map_or(Ok(()), |(name, _)| Err(AdapterError::Blank(name)))
+}

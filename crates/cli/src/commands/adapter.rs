@@ -83,7 +83,13 @@ impl Adapter {
 
 impl Approval {
     /// `shown` tells the person what the target is, a line each.
-    fn sign(self, context: &Context, mut terms: Terms, uses: NonZeroU32, shown: &[String]) -> Outcome {
+    fn sign(
+        self,
+        context: &Context,
+        mut terms: Terms,
+        uses: NonZeroU32,
+        shown: &[String],
+    ) -> Outcome {
         self.out.as_deref().map(beside).transpose()?;
         let ledger = context.ledger()?;
         (terms.ttl, terms.given, terms.uses) = (self.ttl, self.given, uses);
@@ -160,7 +166,9 @@ fn advice(error: &AdapterError) -> Option<&'static str> {
         }
         "unknown_channel" | "invalid_contract" => "a channel is a key of the state's `values`",
         "other_history" => "save the history again; if it has changed, make new receipts",
-        "not_complete" | "condition_unknown" => "certify it again, with other --channel or --stable",
+        "not_complete" | "condition_unknown" => {
+            "certify it again, with other --channel or --stable"
+        }
         "condition_not_satisfied" => "that checkpoint changes nothing that the certificate watches",
         "already_reopened" => "fork again, and make a receipt for the new checkpoint",
         "unknown_tool" => "`holo adapter letta propose --help` lists the tools",

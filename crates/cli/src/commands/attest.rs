@@ -140,8 +140,9 @@ impl Sign {
         if !run.passed {
             let faults: Vec<_> = run.faults.iter().map(ToString::to_string).collect();
             let message = format!("the build did not pass: {}", faults.join("; "));
-            return Err(Failure::refused("not_passed", message)
-                .with_hint("nothing was signed; it must exit 0, and git must ignore what it makes"));
+            return Err(Failure::refused("not_passed", message).with_hint(
+                "nothing was signed; it must exit 0, and git must ignore what it makes",
+            ));
         }
         if self.receipt.is_some() && run.currency(&recorder.checkout()?) != Currency::Current {
             return Err(Failure::refused("stale", "the build ran on other files than these")
@@ -170,7 +171,8 @@ impl Verify {
         ];
         for (code, what, demanded, found) in demands {
             if demanded.is_some() && demanded.as_ref() != found {
-                let found = found.map_or("none: there were uncommitted changes".into(), |it| quote(it));
+                let found =
+                    found.map_or("none: there were uncommitted changes".into(), |it| quote(it));
                 return Err(Failure::refused(code, format!("the attested {what} is {found}"))
                     .with_hint("the signature is sound, but it is not the build you asked for"));
             }
@@ -225,7 +227,8 @@ fn run_in(provenance: &Provenance) -> &Transition {
 }
 
 fn digest(artifact: &Path) -> Result<Digest, Failure> {
-    attestation::digest(input::open(artifact)?).map_err(|error| Failure::unreadable(artifact, &error))
+    attestation::digest(input::open(artifact)?)
+        .map_err(|error| Failure::unreadable(artifact, &error))
 }
 
 fn attestation_of(artifact: &Path) -> PathBuf {

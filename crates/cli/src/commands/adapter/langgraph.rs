@@ -129,7 +129,8 @@ impl Complete {
     fn run(self, context: &Context) -> Outcome {
         let history = self.named.read()?;
         let mut watch = Watch::default();
-        (watch.channels, watch.stable, watch.reopen_on) = (self.channel, self.stable, self.reopen_on);
+        (watch.channels, watch.stable, watch.reopen_on) =
+            (self.channel, self.stable, self.reopen_on);
         let end = history.find(self.at.as_deref())?;
         let certificate = history.certify(end, watch)?;
         self.out.map(|out| save(&out, certificate.bytes())).transpose()?;

@@ -47,7 +47,8 @@ impl Step {
             Self::Propose { named, out, credential } => {
                 let edit = named.read()?;
                 out.as_deref().map(beside).transpose()?;
-                let (proposed, receipt) = (edit.propose(&credential.ledger(context)?)?, edit.receipt());
+                let (proposed, receipt) =
+                    (edit.propose(&credential.ledger(context)?)?, edit.receipt());
                 out.map(|out| save(&out, receipt.bytes())).transpose()?;
                 let mut reply = json!(proposed);
                 reply["receipt"] = json!(receipt.id());

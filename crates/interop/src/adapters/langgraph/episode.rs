@@ -44,7 +44,8 @@ impl History {
         if let Some(name) = watch.channels.iter().find(|name| !known.contains(name)) {
             return Err(AdapterError::UnknownChannel(name.clone()));
         }
-        let is_watched = |name: &&String| watch.channels.is_empty() || watch.channels.contains(name);
+        let is_watched =
+            |name: &&String| watch.channels.is_empty() || watch.channels.contains(name);
         let signals: Vec<_> = known.into_iter().filter(is_watched).cloned().collect();
         let contract = Contract {
             // Each step of a graph is meant to change its state.

@@ -78,7 +78,8 @@ impl History {
     /// Reads a JSON list of state snapshots, in any order.
     pub fn parse(json: &[u8]) -> Result<Self> {
         let mut saved: Vec<Saved> = parse(json)?;
-        saved.sort_by_cached_key(|it| (it.created_at, it.config.configurable.checkpoint_id.clone()));
+        saved
+            .sort_by_cached_key(|it| (it.created_at, it.config.configurable.checkpoint_id.clone()));
         let first = &saved.first().ok_or_else(|| broken("it is empty"))?.config.configurable;
         let (thread, namespace) = (first.thread_id.clone(), first.checkpoint_ns.clone());
         let mut history = Self { thread, namespace, checkpoints: Vec::new() };
@@ -148,7 +149,8 @@ impl History {
         }
 
         let (next, time, channels) = (saved.next, saved.created_at, channels(saved.values)?);
-        let link = parent_at.map_or_else(|| self.environment(), |at| Ok(self.checkpoints[at].digest))?;
+        let link =
+            parent_at.map_or_else(|| self.environment(), |at| Ok(self.checkpoints[at].digest))?;
         // digest = SHA-256(tag, 0x00, [the parent's digest or the thread's, id, time, next, channels])
         let covered = to_canonical(&(link, &id, time, &next, &channels))?;
         let digest = Digest::tagged("holo/langgraph/checkpoint", &covered);
@@ -156,7 +158,8 @@ impl History {
             self.checkpoints[at].children.push(id.clone());
         }
         let children = Vec::new();
-        let checkpoint = Checkpoint { id, parent, children, digest, next, time, channels, parent_at };
+        let checkpoint =
+            Checkpoint { id, parent, children, digest, next, time, channels, parent_at };
         self.checkpoints.push(checkpoint);
         Ok(())
     }

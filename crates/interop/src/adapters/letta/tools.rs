@@ -9,8 +9,13 @@ use serde_json::{Map, Value, json};
 
 use crate::adapters::{AdapterError, Result};
 
-const TOOLS: [&str; 5] =
-    ["core_memory_append", "core_memory_replace", "memory_insert", "memory_replace", "memory_rethink"];
+const TOOLS: [&str; 5] = [
+    "core_memory_append",
+    "core_memory_replace",
+    "memory_insert",
+    "memory_replace",
+    "memory_rethink",
+];
 const TAB_STOP: usize = 8;
 
 #[derive(Deserialize)]

@@ -2,6 +2,7 @@
 
 import asyncio
 import json
+import logging
 import shutil
 import sys
 from dataclasses import dataclass
@@ -21,6 +22,9 @@ sys.path.append(str(Path(__file__).parents[2] / "examples" / "temporal"))
 from holo_gate import HoloGate
 
 PATIENCE = 90
+
+# Each refused attempt would be logged with a traceback.
+logging.getLogger("temporalio").setLevel(logging.ERROR)
 
 
 @dataclass

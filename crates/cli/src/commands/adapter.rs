@@ -179,6 +179,8 @@ fn advice(error: &AdapterError) -> Option<&'static str> {
         }
         "several_claims" => "`holo list --scope` shows them; retract or settle all but one",
         "similar_proposal" => "decide that proposal first; `holo proposal show` has it",
+        "already_approved" => "go on with `admit`",
+        "credential" => "say where the secret is kept instead",
         "not_a_uri" => "give one such as https://ci.example.com/builder",
         "other_artifact" | "inconsistent" | "altered" | "not_passed" => "do not rely on it",
         "bad_signature" | "wrong_type" => "use the file exactly as holo wrote it",

@@ -10,7 +10,6 @@ use holo_gates::receipt::{Currency, Receipt, provenance};
 use holo_identity::Digest;
 use holo_interop::adapters::AdapterError;
 use holo_interop::adapters::attestation::{self, Attested, PAYLOAD_TYPE};
-use holo_ledger::Error;
 use holo_ledger::plain::{line, quote};
 use holo_ledger::receipt::Recorder;
 use holo_permits::{InvalidKey, TrustedKeys, dsse};
@@ -55,10 +54,10 @@ struct Sign {
     #[arg(long, value_name = "FILE", conflicts_with = "command")]
     receipt: Option<PathBuf>,
     /// The repository [default: the remote `origin`]
-    #[arg(long, value_name = "URI")]
+    #[arg(long, value_name = "URI", value_parser = uri)]
     source: Option<String>,
     /// What ran the build
-    #[arg(long, value_name = "URI", default_value = "urn:holo:local")]
+    #[arg(long, value_name = "URI", value_parser = uri, default_value = "urn:holo:local")]
     builder: String,
     #[command(flatten)]
     signer: Signer,
@@ -102,10 +101,6 @@ impl Sign {
         let path = self.artifact.clone().unwrap_or_default();
         let out = self.out.clone().unwrap_or_else(|| attestation_of(&path));
         let source = self.source.clone().map_or_else(origin, Ok)?;
-        if let Some(kind) = credential::find(&format!("{source} {}", self.builder)) {
-            let error = Error::Credential { place: "URI".to_owned(), kind };
-            return Err(Failure::from(error).with_hint("an attestation is published; leave it out"));
-        }
         // The default lies beside the artifact, in a directory that the build may have yet to make.
         self.out.as_deref().map(beside).transpose()?;
 
@@ -133,6 +128,13 @@ impl Sign {
     /// A run that passed on the files that are here. An earlier attestation in `out` is not one.
     fn build(&self, out: &Path) -> Result<Receipt<Transition>, Failure> {
         let recorder = Recorder::new(Path::new("."))?.setting_aside(out);
+        if let Some(kind) = credential::find(&self.command.join(" ")) {
+            return Err(Failure::refused(
+                "credential",
+                format!("the command looks to hold {kind}"),
+            )
+            .with_hint("an attestation is published; pass secrets in the environment"));
+        }
         let run = match &self.receipt {
             Some(path) => read::<Transition>(path)?,
             None => recorder.record(&self.command, None, &mut io::stderr())?,
@@ -242,4 +244,15 @@ fn origin() -> Result<String, Failure> {
         Failure::bad_input("no_source", "there is no remote `origin` with a URL to name the source")
             .with_hint("name the repository with --source URI")
     })
+}
+
+/// Catches the usual slips now, rather than after a long build.
+fn uri(text: &str) -> Result<String, &'static str> {
+    if !text.contains(':') || text.contains(char::is_whitespace) {
+        return Err("expected a URI, such as https://example.com/app");
+    }
+    match credential::find(text) {
+        Some(_) => Err("it looks like a credential, and an attestation is published"),
+        None => Ok(text.to_owned()),
+    }
 }

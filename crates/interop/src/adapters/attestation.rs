@@ -3,13 +3,13 @@
 use std::io::{self, Read};
 
 use holo_gates::receipt::{Receipt, provenance};
-use holo_identity::{Digest, parse, to_canonical};
+use holo_identity::{Digest, to_canonical};
 use holo_permits::{Envelope, PublicKey, TrustedKeys, dsse};
 use holo_receipts::receipt::intoto::Statement;
 use holo_receipts::receipt::{Artifact, Build, Provenance};
 use sha2::{Digest as _, Sha256};
 
-use super::{AdapterError, Result};
+use super::{AdapterError, Result, parse};
 
 /// The payload type of an attestation's envelope.
 pub const PAYLOAD_TYPE: &str = "application/vnd.in-toto+json";
@@ -32,7 +32,7 @@ pub fn payload(provenance: &Receipt<Provenance>) -> Result<Vec<u8>> {
 /// Checks the signature, every derived field of the Statement, and that its subject is `artifact`.
 pub fn verify(envelope: &Envelope, trusted: &TrustedKeys, artifact: Digest) -> Result<Attested> {
     let opened = dsse::open(envelope, PAYLOAD_TYPE, trusted)?;
-    let statement: Statement = parse(&opened.payload)?;
+    let statement: Statement = parse("provenance that holo made", &opened.payload)?;
     let run = Receipt::check(&statement.predicate.build_definition.internal_parameters.receipt)?;
     let provenance = provenance(build_in(&statement).ok_or(AdapterError::Statement)?, &run)?;
     if payload(&provenance)? != opened.payload {

@@ -52,6 +52,8 @@ pub enum AdapterError {
     Alike(EntryId),
     #[error("no trusted key has approved this edit")]
     Unapproved,
+    #[error("this edit has been approved already")]
+    Approved,
 
     #[error("the statement does not follow from the run that it embeds")]
     Statement,
@@ -85,6 +87,7 @@ impl AdapterError {
             Self::SeveralClaims(_) => ("several_claims", Refused),
             Self::Alike(_) => ("similar_proposal", Refused),
             Self::Unapproved => ("no_permit", Refused),
+            Self::Approved => ("already_approved", Refused),
             Self::Statement => ("inconsistent", Refused),
             Self::OtherArtifact { .. } => ("other_artifact", Refused),
         }

@@ -10,11 +10,20 @@ pub mod letta;
 pub mod temporal;
 
 pub use error::AdapterError;
-use holo_identity::Digest;
+use holo_identity::{Digest, JsonError};
 use holo_ledger::Ledger;
 use holo_ledger::authority::{Action, Permit, Redeemed};
+use serde::de::DeserializeOwned;
 
 type Result<T> = std::result::Result<T, AdapterError>;
+
+/// Parses strictly. If the JSON is sound and is something else, the error says `what` was wanted.
+fn parse<T: DeserializeOwned>(what: &str, json: &[u8]) -> Result<T> {
+    holo_identity::parse(json).map_err(|error| match error {
+        JsonError::Shape(why) => JsonError::Shape(format!("it is not {what}: {why}")).into(),
+        other => other.into(),
+    })
+}
 
 /// Spends `permit`, or else one that is kept for this target.
 fn redeem(

@@ -3,13 +3,13 @@
 //! Temporal may start an activity many times, and an attempt that timed out may have had its effect.
 //! So every attempt spends a use of the permit, and the signer says how many there are.
 
-use holo_identity::{Digest, parse, to_canonical};
+use holo_identity::{Digest, to_canonical};
 use holo_ledger::Ledger;
 use holo_ledger::authority::{Action, Permit, Redeemed, Terms};
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
 
-use super::{Result, filled, redeem};
+use super::{Result, filled, parse, redeem};
 
 /// An activity that a worker is about to execute. It is the same for every attempt.
 #[derive(Debug, Clone, PartialEq, Eq)]
@@ -40,7 +40,7 @@ pub struct Call {
 impl Activity {
     /// Reads the JSON form of a [`Call`].
     pub fn parse(json: &[u8]) -> Result<Self> {
-        let call: Call = parse(json)?;
+        let call: Call = parse("an activity", json)?;
         filled([
             ("activity_id", &call.activity_id),
             ("activity_type", &call.activity_type),

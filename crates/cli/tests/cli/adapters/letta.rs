@@ -56,6 +56,7 @@ fn rethink(repo: &Repo, current: &str, new: &str) {
 fn an_edit_must_start_from_the_text_on_record() {
     let repo = approved::<Letta>();
     assert_eq!(repo.json(Letta::GATE)["value"], "Works days");
+    repo.refuses(PROPOSE, 1, "already_approved");
     rethink(&repo, "Works mornings", "Works days");
     repo.refuses(Letta::GATE, 1, "no_permit");
     repo.refuses(PROPOSE, 1, "prior_mismatch");

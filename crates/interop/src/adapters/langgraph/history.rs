@@ -2,13 +2,13 @@
 
 use std::collections::{BTreeMap, HashMap};
 
-use holo_identity::{Digest, parse, to_canonical};
+use holo_identity::{Digest, to_canonical};
 use jiff::Timestamp;
 use serde::de::IgnoredAny;
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
 
-use crate::adapters::{AdapterError, Result, filled};
+use crate::adapters::{AdapterError, Result, filled, parse};
 
 /// What `LangGraph` calls the one channel of a state that is not a mapping.
 const ROOT_CHANNEL: &str = "__root__";
@@ -77,7 +77,7 @@ struct Address {
 impl History {
     /// Reads a JSON list of state snapshots, in any order.
     pub fn parse(json: &[u8]) -> Result<Self> {
-        let mut saved: Vec<Saved> = parse(json)?;
+        let mut saved: Vec<Saved> = parse("a list of state snapshots", json)?;
         saved
             .sort_by_cached_key(|it| (it.created_at, it.config.configurable.checkpoint_id.clone()));
         let first = &saved.first().ok_or_else(|| broken("it is empty"))?.config.configurable;

@@ -6,7 +6,7 @@
 mod tools;
 
 use holo_gates::receipt::{Receipt, propose};
-use holo_identity::{Digest, JsonError, parse};
+use holo_identity::{Digest, JsonError};
 use holo_ledger::authority::Permit;
 use holo_ledger::proposal::{Intent, ProposalView, Proposed, Stage};
 use holo_ledger::{ClaimView, Correct, Error, Filter, Ledger, Remember, Scope};
@@ -18,7 +18,7 @@ use jiff::Timestamp;
 use serde::Deserialize;
 
 use self::tools::{Tool, ToolCall};
-use super::{AdapterError, Result};
+use super::{AdapterError, Result, parse};
 
 /// A call of a memory tool, worked out against the block that it would change.
 #[derive(Debug, Clone)]
@@ -59,7 +59,7 @@ struct Block {
 impl Edit {
     /// Reads `{agent_id, blocks, date, tool_call}`, and refuses an edit that Letta would refuse.
     pub fn parse(json: &[u8]) -> Result<Self> {
-        let Request { agent_id, blocks, date, tool_call } = parse(json)?;
+        let Request { agent_id, blocks, date, tool_call } = parse("a call of a memory tool", json)?;
         let tool = Tool::of(&tool_call)?;
         let label = tool.label().to_owned();
         let mut labelled = blocks.iter().filter(|block| block.label.as_ref() == Some(&label));
@@ -99,6 +99,7 @@ impl Edit {
         let MemoryProposal { current, edit, .. } = &*self.receipt;
         let claim = match self.claim(ledger)? {
             Some(claim) if claim.text.as_ref() == Some(current) => Some(claim),
+            Some(_) if self.admit(ledger).is_ok() => return Err(AdapterError::Approved),
             Some(claim) => return Err(AdapterError::Drifted(claim.id)),
             None if current.trim().is_empty() => None,
             None => Some(ledger.remember(&self.note(current))?.claim),

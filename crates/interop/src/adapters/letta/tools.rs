@@ -3,11 +3,11 @@
 use std::iter::repeat_n;
 
 use holo_gates::receipt::ReceiptError;
-use holo_identity::{JsonError, parse};
+use holo_identity::JsonError;
 use serde::Deserialize;
 use serde_json::{Map, Value, json};
 
-use crate::adapters::{AdapterError, Result};
+use crate::adapters::{AdapterError, Result, parse};
 
 const TOOLS: [&str; 5] = [
     "core_memory_append",
@@ -64,7 +64,8 @@ impl Tool {
         if !TOOLS.contains(&call.name.as_str()) {
             return Err(AdapterError::UnknownTool(call.name.clone()));
         }
-        let mut arguments: Map<String, Value> = parse(call.arguments.as_bytes())?;
+        let mut arguments: Map<String, Value> =
+            parse("an object of arguments", call.arguments.as_bytes())?;
         // This one steers the agent's loop, and never reaches the tool.
         arguments.remove("request_heartbeat");
         let tool = Self::deserialize(json!({call.name.as_str(): arguments}));

@@ -1,7 +1,7 @@
 //! Runs the Python tests beside this package. They need `python3` with `venv`, and `temporal`.
 
 use std::path::{Path, PathBuf};
-use std::process::Command;
+use std::process::{Command, ExitStatus};
 use std::{env, fs};
 
 const HERE: &str = env!("CARGO_MANIFEST_DIR");
@@ -30,5 +30,5 @@ fn python() -> PathBuf {
 
 fn run(command: &mut Command) {
     let status = command.current_dir(HERE).status();
-    assert!(status.as_ref().is_ok_and(|it| it.success()), "{command:?}: {status:?}");
+    assert!(status.as_ref().is_ok_and(ExitStatus::success), "{command:?}: {status:?}");
 }

@@ -79,7 +79,7 @@ impl Edit {
             label,
             operation: Operation::Replace,
             prior: Digest::of(block.value.as_bytes()),
-            source: tool_call.tool_call_id,
+            source: tool_call.id,
             time: date,
             value,
         };

@@ -24,7 +24,8 @@ pub(super) struct ToolCall {
     /// A JSON object, as text.
     arguments: String,
     name: String,
-    pub(super) tool_call_id: String,
+    #[serde(rename = "tool_call_id")]
+    pub(super) id: String,
 }
 
 /// A model writes these arguments, so any that the tool does not take is refused.
@@ -145,7 +146,7 @@ mod tests {
     fn after(text: &str, name: &str, mut arguments: Value) -> String {
         arguments["label"] = json!("human");
         let (arguments, name) = (arguments.to_string(), name.to_owned());
-        let tool = Tool::of(&ToolCall { arguments, name, tool_call_id: "call".into() });
+        let tool = Tool::of(&ToolCall { arguments, name, id: "call".into() });
         tool.and_then(|it| it.apply(text)).unwrap_or_else(|error| error.classify().0.to_owned())
     }
 

@@ -43,7 +43,12 @@ pub(crate) fn path(directory: &Path, name: &str) -> PathBuf {
 
 fn generate(directory: &Path) -> Result<BTreeMap<PathBuf, String>> {
     let mut files = BTreeMap::new();
-    for (name, mut schema) in holo_receipts::schemas::all() {
+    let mut signed = holo_permits::schemas();
+    for (name, schema) in &mut signed {
+        schema.insert("title".into(), format!("holo {name}").into());
+        holo_receipts::schemas::tighten(schema);
+    }
+    for (name, mut schema) in holo_receipts::schemas::all().into_iter().chain(signed) {
         // Any crate in the build can turn on `preserve_order`, and the files must not notice.
         schema.ensure_object().sort_keys();
         schema.ensure_object().values_mut().for_each(serde_json::Value::sort_all_objects);

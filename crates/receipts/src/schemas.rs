@@ -24,11 +24,16 @@ pub fn all() -> Vec<(&'static str, Schema)> {
     let mut schemas: Vec<_> =
         std::iter::once(("entry", entry())).chain(bodies).chain(receipts).collect();
     for (_, schema) in &mut schemas {
-        restrict_names(schema);
-        RecursiveTransform(bound_integer).transform(schema);
-        RecursiveTransform(spell_out_times).transform(schema);
+        tighten(schema);
     }
     schemas
+}
+
+/// Adds to a derived schema the limits on names, integers and times that readers apply.
+pub fn tighten(schema: &mut Schema) {
+    restrict_names(schema);
+    RecursiveTransform(bound_integer).transform(schema);
+    RecursiveTransform(spell_out_times).transform(schema);
 }
 
 /// One line of the ledger.
@@ -125,7 +130,8 @@ fn bound_integer(schema: &mut Schema) {
 }
 
 fn spell_out_times(schema: &mut Schema) {
-    for field in ["expires", "finished", "finishedOn", "started", "startedOn", "time"] {
+    for field in ["expires", "finished", "finishedOn", "not_before", "started", "startedOn", "time"]
+    {
         extend(
             schema,
             &format!("/properties/{field}"),

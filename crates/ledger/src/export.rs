@@ -13,6 +13,7 @@ use holo_receipts::Kind;
 use holo_store::{Cursor, Snapshot, Tag};
 use serde::{Deserialize, Serialize};
 
+use crate::sync::{Erasures, Settled};
 use crate::{Error, Import, Imported, Ledger};
 
 const VERSION: u32 = 1;
@@ -96,7 +97,7 @@ impl Ledger {
 
     /// Merges an export into this ledger: every entry that it lacks, or none.
     ///
-    /// Erasures on either side take effect. Of `how`, only `dry_run` applies.
+    /// Erasures on either side take effect, or wait as they would in a sync. Of `how`, only `dry_run` applies.
     pub fn restore(&self, source: impl Read, how: &Import) -> Result<Imported, ExportError> {
         let mut lines = Lines { source: text::Reader::new(source), line: Vec::new(), number: 0 };
         let opening = lines.next()?.and_then(|line| serde_json::from_slice(line).ok());
@@ -106,7 +107,7 @@ impl Ledger {
         }
 
         let mut writer = self.store.write(self.fresh_strand())?;
-        let erasures = writer.count(Some(Kind::Erasure));
+        let mut erasures = Erasures::default();
         let (mut tally, mut found) = (Imported::default(), Closing::new());
         let closing: Closing = loop {
             let Some(line) = lines.next()? else { return Err(lines.truncated()) };
@@ -119,7 +120,7 @@ impl Ledger {
                 },
             };
             found.add(&entry);
-            match writer.merge(&entry, &lost) {
+            match erasures.merge(&mut writer, &entry, &lost) {
                 Ok(true) => tally.imported += 1,
                 Ok(false) => tally.skip("already here"),
                 Err(error) => return Err(lines.blame(error)),
@@ -132,12 +133,13 @@ impl Ledger {
             return Err(lines.altered(&"it goes on after its closing line"));
         }
 
-        let arrived = writer.count(Some(Kind::Erasure)) - erasures;
-        if arrived > 0 && tally.skipped > 0 {
-            tally
-                .warnings
-                .push(format!("erasures that come with it and apply here too: {arrived}"));
-        }
+        let Settled { erased, held } = erasures.settle(&mut writer, false, self)?;
+        let counts = [
+            ("erasures that come with it and apply here too", erased.len()),
+            ("erasures that hide their text, and wait for `holo erase` to destroy it", held),
+        ];
+        let notes = counts.iter().filter(|(_, count)| *count > 0);
+        tally.warnings.extend(notes.map(|(what, count)| format!("{what}: {count}")));
         if !how.dry_run {
             let mended = writer.commit().map_err(|error| lines.blame(error))?;
             tally.warnings.extend(mended.iter().map(ToString::to_string));

@@ -113,8 +113,10 @@ impl Ledger {
     /// Counts what the ledger holds, and how its claims stand here.
     pub fn health(&self) -> Result<Health> {
         let snapshot = self.store.read()?;
-        let (claims, asked) =
-            (load_eventful(&snapshot)?, questions(&snapshot, Tag::Kind(Kind::Question))?);
+        let (claims, asked) = (
+            self.vetted(&snapshot, load_eventful(&snapshot)?)?,
+            questions(&snapshot, Tag::Kind(Kind::Question))?,
+        );
         let plain = crate::packet::count_plain(&snapshot, &claims);
         let mut health = Health {
             store: self.store.location(),

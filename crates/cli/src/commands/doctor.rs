@@ -156,13 +156,13 @@ fn contents(ledger: &Ledger) -> Result<Vec<Diagnosis>, Failure> {
             "look through set-aside/ in the store, then delete it",
         ));
     }
-    let needs_review = [Status::Conflicted, Status::Stale, Status::Unknown];
+    let needs_review = [Status::Conflicted, Status::Stale, Status::Unknown, Status::Unapproved];
     checks.push(
         match needs_review.iter().filter_map(|status| health.claims.get(status)).sum::<u64>() {
-            0 => Diagnosis::ok("claims", "none is conflicted, stale or unknown"),
+            0 => Diagnosis::ok("claims", "none is conflicted, stale, unknown or unapproved"),
             count => Diagnosis::warning(
                 "claims",
-                format!("{count} conflicted, stale or unknown"),
+                format!("{count} conflicted, stale, unknown or unapproved"),
                 "run `holo review`",
             ),
         },

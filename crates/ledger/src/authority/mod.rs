@@ -19,6 +19,5 @@ pub use guards::{Guard, Guards};
 pub use holo_permits::{Action, Authorization, Permit, Refusal, Statement, TrustedKeys};
 pub use prepare::Terms;
 pub use redeem::Redeemed;
+pub(crate) use redeem::was_permitted;
 pub use seal::Sealed;
-#[allow(unused_imports, reason = "for the write guards")]
-pub(crate) use {preconditions::unseen_by, redeem::was_permitted};

@@ -10,8 +10,8 @@ use holo_permits::Given;
 use holo_receipts::{Kind, Status};
 use holo_store::Snapshot;
 
+use crate::Ledger;
 use crate::error::Result;
-use crate::{Ledger, assess};
 
 /// Entries that say nothing of the world, and so do not move the head that a permit names.
 const BOOKKEEPING: [Kind; 4] = [Kind::Merge, Kind::Redemption, Kind::Revocation, Kind::Verdict];
@@ -27,7 +27,7 @@ impl Ledger {
         for &version in versions {
             roots.extend(snapshot.event(version)?.map(|event| event.roots()[0]));
         }
-        let assessment = self.assess(assess::load(snapshot, roots)?);
+        let assessment = self.assess(self.load(snapshot, roots)?);
         let given = |&version| match assessment.standing(version).map(|it| it.status) {
             Some(Status::Holds | Status::Unchecked) => {
                 Ok(Given { evidence: evidence(&assessment, version), version })
@@ -50,7 +50,7 @@ pub(super) fn is_current(snapshot: &Snapshot, head: &[EntryId]) -> Result<bool> 
 }
 
 /// The shared entries that no entry of `head` had seen, latest first. It reads all of them.
-pub(crate) fn unseen_by(snapshot: &Snapshot, head: &[EntryId]) -> Result<Vec<Event>> {
+fn unseen_by(snapshot: &Snapshot, head: &[EntryId]) -> Result<Vec<Event>> {
     // Deepest first: by the time an entry is taken, all that link to it have said if it was seen.
     let mut frontier = BTreeMap::new();
     let mut links: Vec<_> = snapshot.head().into_iter().map(|id| (id, false)).collect();

@@ -110,7 +110,6 @@ impl Transaction<'_> {
 
 /// Whether `event` was written under a permit that a `trusted` key signed for exactly this action
 /// and target. Any copy can tell; only the redeemer could check the time and the conditions.
-#[allow(dead_code, reason = "for the write guards")]
 pub(crate) fn was_permitted(
     snapshot: &Snapshot,
     trusted: &TrustedKeys,

@@ -1,14 +1,13 @@
-//! Merges a parcel into a store, all of it or none, and decides which of its erasures must wait.
+//! Merges a parcel into a store, all of it or none.
 
 use std::collections::{BTreeMap, BTreeSet, HashMap};
 use std::ops::Range;
 
-use holo_chain::{ERASURE, Entry, EntryId, LOSS};
-use holo_claims::Clearance;
-use holo_store::{Cursor, Tag, Writer};
+use holo_chain::{Entry, EntryId, LOSS};
+use holo_store::{Tag, Writer};
 
 use super::parcel::Parcel;
-use super::{MAX_UNASKED_ERASURES, SyncError};
+use super::{Erasures, SyncError};
 use crate::Ledger;
 use crate::error::{Error, Result};
 
@@ -32,14 +31,6 @@ pub(super) struct Delivered {
     pub(super) warnings: Vec<String>,
 }
 
-/// What the user's guards make of an erasure, from the least welcome to the most.
-#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
-enum Warrant {
-    Lacking,
-    NotNeeded,
-    Granted,
-}
-
 /// A merge under way.
 struct Merge<'a> {
     writer: Writer,
@@ -47,8 +38,7 @@ struct Merge<'a> {
     /// What is left of each chunk that cannot go on, by the entry that it waits for.
     waiting: HashMap<EntryId, Vec<Range<u64>>>,
     lost: BTreeSet<EntryId>,
-    /// The erasures that arrived, each with the roots that it is the first to erase.
-    erasures: Vec<(Entry, Vec<EntryId>)>,
+    erasures: Erasures,
     revised: BTreeSet<EntryId>,
     new: u64,
 }
@@ -70,7 +60,7 @@ impl Delivery<'_> {
                 return Err(damaged(format!("it is cut short, and lacks its own head {id:.8}")));
             }
         }
-        let erased = merge.settle_erasures(accept_erasures, ledger)?;
+        let erased = merge.erasures.settle(&mut merge.writer, accept_erasures, ledger)?.erased;
 
         let fork = |(strand, seq): &(String, u64)| {
             format!("strand {strand} forks at entry {seq}, as after a restore; both sides are kept")
@@ -88,8 +78,8 @@ impl Delivery<'_> {
 
 impl<'a> Merge<'a> {
     fn new(writer: Writer, parcel: &'a mut Parcel) -> Self {
-        let (waiting, lost, revised) = Default::default();
-        Self { writer, parcel, waiting, lost, erasures: Vec::new(), revised, new: 0 }
+        let (waiting, lost, erasures, revised) = Default::default();
+        Self { writer, parcel, waiting, lost, erasures, revised, new: 0 }
     }
 
     fn run(&mut self) -> Result<()> {
@@ -140,16 +130,10 @@ impl<'a> Merge<'a> {
     }
 
     fn add(&mut self, entry: &Entry) -> Result<(), holo_store::Error> {
-        let is_erasure = entry.header().kind == ERASURE;
-        let mut first_to_erase = Vec::new();
-        for &root in entry.header().refs.roots.iter().filter(|_| is_erasure) {
-            first_to_erase.extend((!self.writer.has(Tag::Erased(root))?).then_some(root));
-        }
-        if self.writer.merge(entry, &self.lost)? {
+        if self.erasures.merge(&mut self.writer, entry, &self.lost)? {
             let refs = &entry.header().refs;
             self.revised.extend(refs.roots.iter().filter(|_| !refs.replaces.is_empty()));
             self.new += 1;
-            self.erasures.extend(is_erasure.then(|| (entry.clone(), first_to_erase)));
         }
         Ok(())
     }
@@ -171,48 +155,5 @@ impl<'a> Merge<'a> {
             self.parcel.entries_in(rest.clone())?.iter().for_each(&mut visit);
         }
         Ok(())
-    }
-
-    /// Holds the erasures that must wait, and returns the roots whose text the commit will destroy.
-    fn settle_erasures(&mut self, accept: bool, ledger: &Ledger) -> Result<BTreeSet<EntryId>> {
-        if self.erasures.is_empty() && !accept {
-            return Ok(BTreeSet::new());
-        }
-        let doomed = self.writer.raw_page(Tag::Doomed, &mut Cursor::default(), usize::MAX)?;
-        let has_text: BTreeSet<_> = doomed.iter().flat_map(Entry::erased_by).collect();
-        let held = self.writer.held()?;
-        let first = self.erasures.iter().flat_map(|(_, roots)| roots);
-        let at_stake = first.filter(|root| has_text.contains(root)).chain(&held);
-
-        let mut warrants: BTreeMap<_, _> = at_stake.map(|&it| (it, Warrant::Lacking)).collect();
-        let vetting = ledger.vetting(&self.writer)?;
-        for (erasure, _) in &self.erasures {
-            let vetted = vetting.as_ref().zip(self.writer.event(erasure.id())?);
-            let found = match vetted.map(|(it, event)| it.clearance(&event)).transpose()? {
-                Some(Clearance::Given) => Warrant::Granted,
-                Some(Clearance::Lacking) => Warrant::Lacking,
-                Some(Clearance::Unneeded) | None => Warrant::NotNeeded,
-            };
-            for root in &erasure.header().refs.roots {
-                // Saying it again does not end a wait. A permit does.
-                if found == Warrant::Granted || !held.contains(root) {
-                    warrants.entry(*root).and_modify(|best| *best = found.max(*best));
-                }
-            }
-        }
-        drop(vetting);
-        let unasked = warrants.values().filter(|&&it| it != Warrant::Granted).count();
-        let enough =
-            if unasked > MAX_UNASKED_ERASURES { Warrant::Granted } else { Warrant::NotNeeded };
-        let mut erased = BTreeSet::new();
-        for (root, warrant) in warrants {
-            if accept || warrant >= enough {
-                self.writer.release(root);
-                erased.insert(root);
-            } else {
-                self.writer.hold(root);
-            }
-        }
-        Ok(erased)
     }
 }

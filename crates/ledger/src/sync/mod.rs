@@ -19,6 +19,7 @@
 //! ```
 
 mod deliver;
+mod erasures;
 mod error;
 mod git;
 mod memo;
@@ -37,6 +38,7 @@ use serde::Serialize;
 
 pub use self::error::SyncError;
 pub use self::remote::{Remote, without_passwords};
+pub(crate) use erasures::{Erasures, Settled};
 
 /// The most erasures that destroy text unasked. A person erases a few claims; a mistake, all.
 pub const MAX_UNASKED_ERASURES: usize = 20;

@@ -133,3 +133,38 @@ fn under_a_guard_an_erasure_waits_whichever_side_syncs() {
     assert_eq!(items(&guarded.json(&["sync", "--accept-erasures"])["erased"]).len(), 2);
     assert_lacks(&guarded.log(), "Hush");
 }
+
+#[test]
+fn a_permit_from_a_trusted_key_spares_the_wait() {
+    let hub = Hub::new();
+    let (author, trusting, wary) = (hub.member("Hush"), hub.join(), hub.join());
+    for repo in [&author, &trusting, &wary] {
+        counts(repo);
+        repo.ok(&["guard", "add", "erase"]);
+    }
+    let (id, key) = (author.listed(&[]).remove(0), author.home().join("key"));
+    let key = key.to_string_lossy();
+    author.ok(&["key", "new", &key, "--no-passphrase"]);
+    for repo in [&author, &trusting] {
+        repo.ok(&["trust", "add", &format!("{key}.pub")]);
+    }
+    author.run(&["erase", &id, "--reason", "it must go", "--yes"]).exits(1);
+    let proposal = author.ids("proposal", &["list"], "proposals").remove(0);
+    author.ok(&["proposal", "approve", &proposal, "--key", &key]);
+    counts(&author);
+    assert_eq!(trusting.json(&["sync"])["erased"], json!([id]));
+    assert_eq!(wary.json(&["sync"])["held"], json!([id]));
+}
+
+#[test]
+fn an_export_is_no_way_round_a_guard_on_erasure() {
+    let (author, guarded) = (Repo::new(), Repo::new());
+    let id = author.remember("Hush", &[]);
+    guarded.pipe(&["import", "-"], author.ok(&["export"])).exits(0);
+    guarded.ok(&["guard", "add", "erase"]);
+    author.ok(&["erase", &id, "--reason", "it must go", "--yes"]);
+
+    assert_has(&guarded.pipe(&["import", "-"], author.ok(&["export"])).exits(0).stdout, "wait");
+    assert_eq!(guarded.status(&id), "erased");
+    assert_has(&guarded.log(), "Hush");
+}

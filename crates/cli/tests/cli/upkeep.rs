@@ -38,7 +38,7 @@ fn health_counts_each_claim_once() {
 #[test]
 fn doctor_warns_of_stale_claims_without_failing() {
     let (repo, _) = Repo::with_port_claim();
-    assert_has(&repo.ok(&["doctor"]), "none is conflicted, stale or unknown");
+    assert_has(&repo.ok(&["doctor"]), "none is conflicted, stale, unknown or unapproved");
     repo.set_port(9090);
     assert_eq!(repo.json(&["doctor"])["status"], "warning");
     assert_has(&repo.ok(&["doctor"]), "hint: run `holo review`");

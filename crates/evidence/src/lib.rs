@@ -37,7 +37,7 @@ mod moves;
 mod objects;
 mod part;
 mod passage;
-mod process;
+pub mod process;
 mod recapture;
 mod revision;
 mod stamp;

@@ -1,0 +1,86 @@
+//! What the model is told. It is one message, with the request last, where a small model heeds it.
+
+use std::fmt::{self, Display, Formatter};
+
+use super::relevance::Shown;
+use super::{Attempt, Failure, Plan};
+
+/// Files up to this size are asked for whole: small models get replacements wrong.
+const SHORT_FILE: usize = 2000;
+const RECENT_ATTEMPTS: usize = 3;
+
+const WHOLE_FILES: &str = "Reply with each file that you change: its path on one line, then its \
+    whole new content in a fenced block.";
+const REPLACEMENTS: &str = "Reply with one block for each change. The lines to find must stand \
+    exactly once in the file; for a new file, leave them out. To see another file, name it.\n\n\
+    path/of/the/file\n<<<<<<< SEARCH\nthe lines to find\n=======\nthe new lines\n>>>>>>> REPLACE";
+
+pub(super) struct Prompt<'a> {
+    pub(super) request: &'a str,
+    pub(super) plan: &'a Plan,
+    /// The resume packet, unless it is empty.
+    pub(super) memory: Option<&'a str>,
+    /// What a person answered.
+    pub(super) advice: Option<&'a str>,
+    pub(super) files: &'a [Shown],
+    pub(super) failure: &'a Failure,
+    pub(super) attempts: &'a [Attempt],
+    /// The most bytes of the failure's output, and of an undone attempt.
+    pub(super) room: usize,
+}
+
+impl Prompt<'_> {
+    pub(super) fn for_edits(&self) -> String {
+        let is_short = |file: &Shown| file.is_protected || file.is_whole && file.text.len() <= SHORT_FILE;
+        let form = if self.files.iter().all(is_short) { WHOLE_FILES } else { REPLACEMENTS };
+        format!("{self}Fix the code so that the command passes. Leave the tests alone. {form}\n")
+    }
+
+    pub(super) fn for_plan(&self) -> String {
+        format!("{self}Do not write code yet. Reply with a short numbered list of steps.\n")
+    }
+}
+
+impl Display for Prompt<'_> {
+    fn fmt(&self, f: &mut Formatter<'_>) -> fmt::Result {
+        self.memory.iter().try_for_each(|memory| writeln!(f, "{}\n", memory.trim_end()))?;
+        for Shown { path, text, is_whole, is_protected } in self.files {
+            let part = if *is_whole { "" } else { " (a part)" };
+            let protected = if *is_protected { " (read only)" } else { "" };
+            writeln!(f, "{path}{part}{protected}\n{}", Fenced(text))?;
+        }
+        let Failure { step, command, ending, output } = self.failure;
+        writeln!(f, "The command `{command}` {ending}:\n{}", Fenced(&ends(output, self.room)))?;
+        for attempt in &self.attempts[self.attempts.len().saturating_sub(RECENT_ATTEMPTS)..] {
+            writeln!(f, "Your attempt {}: {attempt}\n", attempt.round)?;
+        }
+        if let Some(last) = self.attempts.last().filter(|it| !it.kept && !it.diff.is_empty()) {
+            writeln!(f, "It was this; try something else:\n{}", Fenced(&ends(&last.diff, self.room)))?;
+        }
+        self.advice.iter().try_for_each(|advice| writeln!(f, "A person advises: {advice}\n"))?;
+        writeln!(f, "Request: {}\n", self.request)?;
+        write!(f, "{}", self.plan)?;
+        step.iter().try_for_each(|step| writeln!(f, "Work on step {step} now.\n"))
+    }
+}
+
+/// Text in a fence that nothing in it can close.
+struct Fenced<'a>(&'a str);
+
+impl Display for Fenced<'_> {
+    fn fmt(&self, f: &mut Formatter<'_>) -> fmt::Result {
+        let longest = self.0.split(|c| c != '`').map(str::len).max().unwrap_or(0);
+        let fence = "`".repeat(longest.max(2) + 1);
+        writeln!(f, "{fence}\n{}\n{fence}", self.0.trim_end_matches('\n'))
+    }
+}
+
+/// The start and the end of `text`: compilers put what matters first, and test runners last.
+fn ends(text: &str, room: usize) -> String {
+    if text.len() <= room {
+        return text.to_owned();
+    }
+    let (head, tail) = (room / 3, text.len() - room * 2 / 3);
+    let (head, tail) = (text.floor_char_boundary(head), text.ceil_char_boundary(tail));
+    format!("{}\n[...]\n{}", &text[..head], &text[tail..])
+}

@@ -1,0 +1,293 @@
+//! One round as a cycle: ask the model, edit the copy, run the verifier, and compare.
+
+use std::ops::ControlFlow;
+
+use holo_budget::State;
+use holo_cycle::{Accept, Code, Cycle, Halt, Integrate, Offer, Publish, Run, Stop};
+use holo_identity::Digest;
+use holo_ledger::{EntryId, Focus};
+use holo_model::{Chat, Error as ModelError};
+use holo_receipts::WorkspacePath;
+use serde::{Deserialize, Serialize};
+
+use super::changes::{compose, diff};
+use super::edit::{Editor, Edits};
+use super::error::{Error, Result};
+use super::guard::Guard;
+use super::lineage::Recorder;
+use super::pace::{self, Effort, Pace};
+use super::prompt::Prompt;
+use super::relevance::{self, Shown};
+use super::shelf::Shelf;
+use super::stage::Stage;
+use super::verifier::Verifier;
+use super::{Attempt, Event, Failure, Host, Plan, Task, Verdict};
+
+/// Where the engine keeps the [`Checkpoint`].
+pub(super) const CHECKPOINT: &str = "converge";
+/// A prompt that is too long is halved, down to this much room for files.
+pub(super) const LEAST_ROOM: usize = 2 << 10;
+
+/// What outlives the process.
+#[derive(Clone, Default, Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub(super) struct Checkpoint {
+    pub(super) budget: State,
+    pub(super) unfinished: Option<Progress>,
+}
+
+/// How far a run has come.
+#[derive(Clone, Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub(super) struct Progress {
+    /// What the copy holds, on the shelf.
+    pub(super) changes: Option<Digest>,
+    /// The last attempt that was kept.
+    pub(super) parent: Option<u32>,
+    pub(super) question: Option<EntryId>,
+    pub(super) run: String,
+    /// The signature of every failure so far.
+    pub(super) seen: Vec<Digest>,
+    /// Of the request and the verifiers.
+    pub(super) task: Digest,
+    /// The attempts of a dry run, which reach the ledger only if it is resumed in earnest.
+    pub(super) unrecorded: Vec<Attempt>,
+}
+
+/// A run under way.
+pub(super) struct Work<'a> {
+    pub(super) task: &'a Task,
+    pub(super) host: &'a Host<'a>,
+    pub(super) recorder: Recorder<'a>,
+    pub(super) shelf: Shelf,
+    pub(super) stage: Stage,
+    pub(super) guard: Guard,
+    pub(super) verifier: Verifier,
+    pub(super) budget: State,
+    pub(super) progress: Progress,
+    pub(super) plan: Plan,
+    pub(super) attempts: Vec<Attempt>,
+    /// How the copy fails now.
+    pub(super) failure: Option<Failure>,
+    /// The files that the verifier rewrote before any model had a hand in it.
+    pub(super) generated: Vec<WorkspacePath>,
+    pub(super) advice: Option<String>,
+    pub(super) last_reply: String,
+    /// Lowered once the model has found a prompt too long.
+    pub(super) most_room: usize,
+    pub(super) stalls: u32,
+    pub(super) notes: Vec<String>,
+}
+
+pub(super) struct Round<'a, 'w> {
+    pub(super) work: &'a mut Work<'w>,
+    pub(super) failure: Failure,
+    pub(super) rounds_left: u32,
+    /// Set in Accept.
+    pub(super) pace: Pace,
+}
+
+/// Writes the checkpoint between rounds.
+pub(super) struct Save(pub(super) Checkpoint);
+
+impl Cycle for Round<'_, '_> {
+    type Output = Verdict;
+
+    fn kind(&self) -> &'static str {
+        "converge"
+    }
+
+    fn offer(&mut self, lease: &mut Offer) -> Result<(), Stop> {
+        let failure = lease.digest(&self.failure.signature())?;
+        Ok(lease.emit("failure", failure)?)
+    }
+
+    fn accept(&mut self, _: &mut Accept) -> Result<(), Stop> {
+        let Work { budget, stalls, task, .. } = &mut *self.work;
+        self.pace = pace::judge(budget, *stalls, task.patience, self.rounds_left)?;
+        match self.pace {
+            Pace::Go(_) => Ok(()),
+            Pace::Stop { .. } => Err(Code::NeedsPerson.because("the model has had its turns").into()),
+        }
+    }
+
+    fn run(&mut self, _: &mut Run) -> Result<Verdict, Halt> {
+        let Pace::Go(effort) = &self.pace else { return Err(Halt::new("it was not accepted")) };
+        let attempt = self.work.attempt(&self.failure, effort)?.screened();
+        (self.work.host.tell)(Event::Attempted(&attempt));
+        let verdict = attempt.verdict;
+        self.work.progress.unrecorded.push(attempt.clone());
+        self.work.attempts.push(attempt);
+        Ok(verdict)
+    }
+
+    fn publish(&mut self, _: &mut Publish, _: &Verdict) -> Result<(), Halt> {
+        Ok(self.work.record()?)
+    }
+
+    fn integrate(&mut self, lease: &mut Integrate, _: &Verdict) -> Result<(), Halt> {
+        lease.keep(CHECKPOINT, &self.work.checkpoint())
+    }
+}
+
+impl Cycle for Save {
+    type Output = ();
+
+    fn kind(&self) -> &'static str {
+        "checkpoint"
+    }
+
+    fn run(&mut self, _: &mut Run) -> Result<(), Halt> {
+        Ok(())
+    }
+
+    fn integrate(&mut self, lease: &mut Integrate, (): &()) -> Result<(), Halt> {
+        lease.keep(CHECKPOINT, &self.0)
+    }
+}
+
+/// Reads the checkpoint.
+#[derive(Default)]
+pub(super) struct Load(pub(super) Checkpoint);
+
+impl Cycle for Load {
+    type Output = ();
+
+    fn kind(&self) -> &'static str {
+        "resume"
+    }
+
+    fn run(&mut self, lease: &mut Run) -> Result<(), Halt> {
+        self.0 = lease.own(CHECKPOINT)?.unwrap_or_default();
+        Ok(())
+    }
+}
+
+impl Work<'_> {
+    pub(super) fn checkpoint(&self) -> Checkpoint {
+        Checkpoint { budget: self.budget.clone(), unfinished: Some(self.progress.clone()) }
+    }
+
+    /// Moves attempts into the ledger, unless this is a dry run.
+    pub(super) fn record(&mut self) -> Result<()> {
+        if !self.task.dry_run {
+            self.progress.unrecorded.iter().try_for_each(|it| self.recorder.attempt(it))?;
+            self.progress.unrecorded.clear();
+        }
+        Ok(())
+    }
+
+    /// The model's reply, and the files that it saw.
+    pub(super) fn consult(
+        &mut self,
+        failure: &Failure,
+        room: usize,
+        word: fn(&Prompt) -> String,
+    ) -> Result<(String, Vec<Shown>)> {
+        let model = self.host.model.ok_or(Error::NoModel)?;
+        let room = room.min(self.most_room);
+        let mut focus = Focus::default();
+        (focus.about, focus.budget) = (Some(self.task.request.clone()), room / 4);
+        let packet = self.recorder.ledger.resume(&focus)?;
+        let lists = [&packet.usable, &packet.recheck, &packet.excluded];
+        let is_empty = lists.iter().all(|it| it.is_empty()) && packet.handoff.is_none();
+
+        let (request, advice) = (&*self.task.request, self.advice.as_deref());
+        let plan = self.plan.to_string();
+        let clues = [request, &plan, &failure.command, &failure.output, &self.last_reply];
+        let clues = [&clues[..], advice.as_slice()].concat().join("\n");
+        let files = relevance::choose(&self.stage, &self.guard, &clues, room);
+        let chat = Chat::user(word(&Prompt {
+            request,
+            plan: &self.plan,
+            memory: Some(&*packet.text).filter(|_| !is_empty),
+            advice,
+            files: &files,
+            failure,
+            attempts: &self.attempts,
+            room: room / 4,
+        }));
+        let is_interrupted = self.host.is_interrupted;
+        let mut listen = |_: &str| {
+            if is_interrupted() { ControlFlow::Break(()) } else { ControlFlow::Continue(()) }
+        };
+        match model.stream(&chat, &mut listen) {
+            Ok(reply) => Ok((reply.text, files)),
+            Err(ModelError::Cancelled) => Err(Error::Interrupted),
+            Err(ModelError::PromptTooLong(_)) if room > LEAST_ROOM => {
+                self.most_room = room / 2;
+                self.consult(failure, room, word)
+            }
+            Err(error) => Err(error.into()),
+        }
+    }
+
+    fn attempt(&mut self, failure: &Failure, effort: &Effort) -> Result<Attempt> {
+        let edits = match self.consult(failure, effort.room, |prompt| prompt.for_edits()) {
+            Ok((reply, shown)) => {
+                let Self { task, stage, guard, .. } = &*self;
+                let edits = Editor { task, stage, guard, shown: &shown }.read(&reply);
+                self.last_reply = reply;
+                edits
+            }
+            Err(Error::Model(error @ (ModelError::CutOff { .. } | ModelError::TooLarge(_)))) => {
+                Err(error.to_string())
+            }
+            Err(error) => return Err(error),
+        };
+        let ((verdict, detail), edits) = match edits {
+            Ok(edits) => (self.try_out(&edits)?, edits),
+            Err(refusal) => ((Verdict::Refused, refusal), Edits::default()),
+        };
+        let attempt = Attempt {
+            detail,
+            diff: diff(&edits.changes),
+            edits: edits.records,
+            effort: effort.level.clone(),
+            kept: matches!(verdict, Verdict::Passed | Verdict::Changed),
+            model: self.host.model.map(|model| model.name().to_owned()).unwrap_or_default(),
+            parent: self.progress.parent,
+            round: self.attempts.last().map_or(1, |last| last.round.saturating_add(1)),
+            verdict,
+        };
+        if attempt.kept {
+            self.progress.changes = Some(self.shelf.put_changes(self.stage.changes())?);
+            self.progress.parent = Some(attempt.round);
+        }
+        self.stalls = if attempt.kept { 0 } else { self.stalls + 1 };
+        Ok(attempt)
+    }
+
+    /// Runs the verifier on the copy with `edits`, and leaves them there only if they are news.
+    fn try_out(&mut self, edits: &Edits) -> Result<(Verdict, String)> {
+        edits.receipts.iter().try_for_each(|receipt| self.shelf.put_receipt(receipt))?;
+        let earlier = self.stage.hold(compose(self.stage.changes(), &edits.changes))?;
+        let judged = self.judge();
+        if !matches!(judged, Ok((Verdict::Passed | Verdict::Changed, _))) {
+            self.stage.hold(earlier)?;
+        }
+        judged
+    }
+
+    fn judge(&mut self) -> Result<(Verdict, String)> {
+        let failure = self.verifier.run(&self.stage.site(), self.host)?;
+        let touched = self.stage.tidy()?;
+        let is_judge = |path: &&WorkspacePath| {
+            self.guard.protects(path) && !self.guard.is_lock(path) && !self.generated.contains(path)
+        };
+        if let Some(path) = touched.iter().find(is_judge) {
+            return Ok((Verdict::Refused, format!("the edited code changed {path} as it ran")));
+        }
+        let Some(failure) = failure else {
+            self.failure = None;
+            return Ok((Verdict::Passed, String::new()));
+        };
+        let (signature, detail) = (failure.signature(), failure.to_string());
+        if self.progress.seen.contains(&signature) {
+            return Ok((Verdict::NoProgress, detail));
+        }
+        self.progress.seen.push(signature);
+        self.failure = Some(failure);
+        Ok((Verdict::Changed, detail))
+    }
+}

@@ -1,0 +1,70 @@
+//! The files that a run keeps beside its engine: receipts, and the changes its checkpoint names.
+
+use std::path::{Path, PathBuf};
+
+use holo_disk::Disk;
+use holo_gates::receipt::Receipt;
+use holo_identity::Digest;
+use holo_receipts::receipt::Transformation;
+use serde::Serialize;
+use serde::de::DeserializeOwned;
+
+use super::changes::Changes;
+use super::error::{Error, Result};
+use crate::host;
+
+/// Whoever holds one holds the engine's lock.
+pub(super) struct Shelf {
+    pub(super) dir: PathBuf,
+    pub(super) disk: Disk,
+}
+
+impl Shelf {
+    pub(super) fn receipts(&self) -> PathBuf {
+        self.dir.join("receipts")
+    }
+
+    pub(super) fn put_receipt(&self, receipt: &Receipt<Transformation>) -> Result<()> {
+        self.write(&self.receipts().join(format!("{}.json", receipt.id())), receipt.bytes())
+    }
+
+    pub(super) fn put_changes(&self, changes: &Changes) -> Result<Digest> {
+        let bytes = encode(changes)?;
+        let digest = Digest::of(&bytes);
+        self.write(&self.changes_file(digest), &bytes).map(|()| digest)
+    }
+
+    pub(super) fn changes(&self, digest: Digest) -> Result<Changes> {
+        load(&self.changes_file(digest))
+    }
+
+    /// Removes all changes but those that the checkpoint names.
+    pub(super) fn sweep(&self, kept: Option<Digest>) -> Result<()> {
+        let kept = kept.map(|digest| self.changes_file(digest));
+        for file in holo_disk::list(&self.dir.join("changes"))? {
+            if Some(file.path()) != kept {
+                self.disk.remove(&file.path())?;
+            }
+        }
+        Ok(())
+    }
+
+    pub(super) fn write(&self, path: &Path, bytes: &[u8]) -> Result<()> {
+        self.disk.create_dir(path.parent().unwrap_or(&self.dir))?;
+        self.disk.replace(path, |_| bytes.to_vec())?;
+        Ok(self.disk.sync_parent(path)?)
+    }
+
+    fn changes_file(&self, digest: Digest) -> PathBuf {
+        self.dir.join(format!("changes/{digest}.json"))
+    }
+}
+
+pub(super) fn encode(value: &impl Serialize) -> Result<Vec<u8>> {
+    serde_json::to_vec(value).map_err(|error| Error::Halted(error.to_string()))
+}
+
+pub(super) fn load<T: DeserializeOwned>(path: &Path) -> Result<T> {
+    let damaged = |why: String| host::Error::Damaged { path: path.to_owned(), why }.into();
+    serde_json::from_slice(&holo_disk::read(path)?).map_err(|error| damaged(error.to_string()))
+}

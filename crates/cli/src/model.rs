@@ -173,7 +173,7 @@ fn temperature(text: &str) -> Result<f64, &'static str> {
 }
 
 /// Seconds, or a time with its unit.
-fn timeout(text: &str) -> Result<Duration, &'static str> {
+pub(crate) fn timeout(text: &str) -> Result<Duration, &'static str> {
     let with_unit = || text.parse::<jiff::SignedDuration>().ok()?.try_into().ok();
     let time = text.parse().map(Duration::from_secs).ok().or_else(with_unit);
     time.filter(|time| !time.is_zero() && *time <= Duration::from_hours(24))

@@ -90,7 +90,9 @@ pub fn supervise(
                 tail.extend(chunk);
                 tail.drain(..tail.len().saturating_sub(TAIL));
             }
-            (Err(RecvTimeoutError::Disconnected), Some((status, _))) => break Ending::Exited(status),
+            (Err(RecvTimeoutError::Disconnected), Some((status, _))) => {
+                break Ending::Exited(status);
+            }
             (Err(RecvTimeoutError::Disconnected), None) => thread::sleep(POLL),
             (Err(RecvTimeoutError::Timeout), _) => {}
         }

@@ -47,6 +47,7 @@ fn definitions(text: &str) -> Vec<Definition<'_>> {
 fn name(line: &str) -> Option<&str> {
     let mut words = line.split(' ').skip_while(|word| MODIFIERS.contains(word));
     let first = words.next()?;
-    let named = first.strip_suffix("()").or_else(|| words.next().filter(|_| KEYWORDS.contains(&first)))?;
+    let named =
+        first.strip_suffix("()").or_else(|| words.next().filter(|_| KEYWORDS.contains(&first)))?;
     named.split(|c: char| !c.is_alphanumeric() && c != '_').next().filter(|name| !name.is_empty())
 }

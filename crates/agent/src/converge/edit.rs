@@ -36,7 +36,8 @@ pub(super) struct Editor<'a> {
 
 impl Editor<'_> {
     pub(super) fn read(&self, reply: &str) -> Result<Edits, Refusal> {
-        let proposed = reply::parse(reply, &|name| self.stage.files().any(|it| it.as_str() == name));
+        let proposed =
+            reply::parse(reply, &|name| self.stage.files().any(|it| it.as_str() == name));
         let size = |it: &Proposed| it.text.len() + it.find.as_ref().map_or(0, String::len);
         let Task { max_bytes, max_files, .. } = *self.task;
         if proposed.iter().map(size).sum::<usize>() > max_bytes {
@@ -94,7 +95,12 @@ impl Editor<'_> {
         Some(file.path.as_str())
     }
 
-    fn make(&self, edits: &mut Edits, path: &WorkspacePath, edit: &Proposed) -> Result<(), Refusal> {
+    fn make(
+        &self,
+        edits: &mut Edits,
+        path: &WorkspacePath,
+        edit: &Proposed,
+    ) -> Result<(), Refusal> {
         let source = match edits.changes.get(path) {
             Some(change) => Some(change.after.clone()),
             None => self.stage.read(path)?,
@@ -143,8 +149,9 @@ impl Editor<'_> {
         let mut pairs = definition::counterparts(body, &text);
         let is_excerpt = edit.path.is_none() || definition::is_excerpt(body, &text);
         if !is_excerpt || pairs.is_empty() {
-            if self.shown.iter().any(|file| file.path == *path && !file.is_whole) {
-                return Err("was shown only in part, so replace only a part of it".into());
+            let was_seen = self.shown.iter().any(|file| file.path == *path && file.is_whole);
+            if !was_seen && !self.guard.protects(path) {
+                return Err("was not shown in full, so only a part of it may be replaced".into());
             }
             pairs = vec![(body, &text)];
         }

@@ -20,9 +20,8 @@ const CONFIGURATION: &str = ".* cargo.toml build.rs rust-toolchain* go.mod go.wo
     cmakelists.txt pom.xml build.gradle* gemfile rakefile";
 /// Protected too, but tools rewrite them as they run.
 const LOCKS: &str = "*.lock *-lock.json *-lock.yaml go.sum";
-const INTERPRETERS: [&str; 12] = [
-    "sh", "bash", "dash", "zsh", "python", "node", "deno", "bun", "ruby", "perl", "php", "pytest",
-];
+const INTERPRETERS: [&str; 12] =
+    ["sh", "bash", "dash", "zsh", "python", "node", "deno", "bun", "ruby", "perl", "php", "pytest"];
 
 pub(super) struct Guard {
     judges: GlobSet,
@@ -104,7 +103,9 @@ fn globs(patterns: impl Iterator<Item = String>) -> Result<GlobSet> {
     let mut set = GlobSetBuilder::new();
     for pattern in patterns.flat_map(|pattern| [format!("{pattern}/**"), pattern]) {
         let mut glob = GlobBuilder::new(&pattern);
-        set.add(glob.case_insensitive(true).literal_separator(true).empty_alternates(true).build()?);
+        set.add(
+            glob.case_insensitive(true).literal_separator(true).empty_alternates(true).build()?,
+        );
     }
     Ok(set.build()?)
 }

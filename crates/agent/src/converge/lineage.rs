@@ -106,7 +106,8 @@ impl fmt::Display for Attempt {
 pub(super) fn recorded(ledger: &Ledger, run: &str) -> Result<Vec<Attempt>> {
     let (scope, mut questions) = (scope(run), ledger.questions()?);
     questions.retain(|question| scope.is_some() && question.scope == scope);
-    let record = |question: QuestionView| serde_json::from_str(question.answer?.lines().last()?).ok();
+    let record =
+        |question: QuestionView| serde_json::from_str(question.answer?.lines().last()?).ok();
     let mut attempts: Vec<Attempt> = questions.into_iter().filter_map(record).collect();
     attempts.sort_by_key(|attempt| attempt.round);
     attempts.dedup();
@@ -126,7 +127,8 @@ impl Recorder<'_> {
     pub(super) fn attempt(&self, attempt: &Attempt) -> Result<()> {
         let Self { run, command, task, .. } = self;
         let (round, request) = (attempt.round, &task.request);
-        let text = format!("Does attempt {round} of run {run} pass `{command}`? Request: {request}");
+        let text =
+            format!("Does attempt {round} of run {run} pass `{command}`? Request: {request}");
         let answer = format!("{attempt}\n{}", String::from_utf8_lossy(&encode(attempt)?));
         let question = self.ledger.ask(&text, scope(run).as_ref())?;
         self.ledger.answer(&question.id.to_string(), &answer)?;
@@ -136,7 +138,9 @@ impl Recorder<'_> {
     /// It names no run, so that the same trouble is one question however often it is met.
     pub(super) fn ask(&self, failure: &Failure) -> Result<QuestionView> {
         let (request, command) = (clip(&self.task.request, REQUEST_CHARS), &failure.command);
-        let text = format!("The model could not make `{command}` pass. What should it try? Request: {request}");
+        let text = format!(
+            "The model could not make `{command}` pass. What should it try? Request: {request}"
+        );
         Ok(self.ledger.ask(&text, "converge".parse().ok().as_ref())?)
     }
 

@@ -10,7 +10,9 @@ use super::error::{Error, Result};
 pub(super) enum Pace {
     Go(Effort),
     /// The model has had its chance. Whether to interrupt a person depends on the day's budget.
-    Stop { ask: bool },
+    Stop {
+        ask: bool,
+    },
 }
 
 #[derive(Debug, Clone, Default, PartialEq, Eq)]
@@ -21,7 +23,12 @@ pub(super) struct Effort {
 }
 
 /// `stalls` counts the latest attempts that got nowhere.
-pub(super) fn judge(budget: &mut State, stalls: u32, patience: u32, rounds_left: u32) -> Result<Pace> {
+pub(super) fn judge(
+    budget: &mut State,
+    stalls: u32,
+    patience: u32,
+    rounds_left: u32,
+) -> Result<Pace> {
     // The model goes on alone for as long as there is any confidence in it.
     let policy = Policy { name: "converge".into(), judgment_threshold: 1e-6, ..Policy::default() };
     let pack = Pack::new(policy).map_err(|error| Error::Halted(error.to_string()))?;

@@ -110,9 +110,7 @@ mod tests {
     use super::*;
 
     fn plan(steps: &[(&str, &[&str])]) -> Result<Plan, PlanError> {
-        let step = |(id, depends): &(&str, &[&str])| {
-            json!({"id": id, "requirement": "r", "depends": depends, "verify": "true"})
-        };
+        let step = |(id, depends): &(&str, &[&str])| json!({"id": id, "requirement": "r", "depends": depends, "verify": "true"});
         Plan::from_reply(&json!({"steps": steps.iter().map(step).collect::<Vec<_>>()}).to_string())
     }
 

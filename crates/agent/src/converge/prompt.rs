@@ -31,7 +31,8 @@ pub(super) struct Prompt<'a> {
 
 impl Prompt<'_> {
     pub(super) fn for_edits(&self) -> String {
-        let is_short = |file: &Shown| file.is_protected || file.is_whole && file.text.len() <= SHORT_FILE;
+        let is_short =
+            |file: &Shown| file.is_protected || file.is_whole && file.text.len() <= SHORT_FILE;
         let form = if self.files.iter().all(is_short) { WHOLE_FILES } else { REPLACEMENTS };
         format!("{self}Fix the code so that the command passes. Leave the tests alone. {form}\n")
     }
@@ -55,7 +56,11 @@ impl Display for Prompt<'_> {
             writeln!(f, "Your attempt {}: {attempt}\n", attempt.round)?;
         }
         if let Some(last) = self.attempts.last().filter(|it| !it.kept && !it.diff.is_empty()) {
-            writeln!(f, "It was this; try something else:\n{}", Fenced(&ends(&last.diff, self.room)))?;
+            writeln!(
+                f,
+                "It was this; try something else:\n{}",
+                Fenced(&ends(&last.diff, self.room))
+            )?;
         }
         self.advice.iter().try_for_each(|advice| writeln!(f, "A person advises: {advice}\n"))?;
         writeln!(f, "Request: {}\n", self.request)?;

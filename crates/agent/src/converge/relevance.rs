@@ -33,7 +33,8 @@ pub(super) fn choose(stage: &Stage, guard: &Guard, clues: &str, mut room: usize)
     let mut spread = BTreeMap::<&str, usize>::new();
     for path in paths {
         let Ok(Some(text)) = stage.read(path) else { continue };
-        let shared: Vec<_> = words(&text).iter().filter_map(|it| wanted.get(it).copied()).collect();
+        let own = words(&text);
+        let shared: Vec<_> = wanted.iter().copied().filter(|word| own.contains(*word)).collect();
         for &word in &shared {
             *spread.entry(word).or_default() += 1;
         }
@@ -69,7 +70,11 @@ pub(super) fn choose(stage: &Stage, guard: &Guard, clues: &str, mut room: usize)
             continue;
         }
         let rarest = shared.iter().min_by_key(|word| spread[**word]).copied();
-        let part = if is_whole { &text[..] } else { around(text, focus(path, text, clues, rarest), room / 2) };
+        let part = if is_whole {
+            &text[..]
+        } else {
+            around(text, focus(path, text, clues, rarest), room / 2)
+        };
         room -= part.len();
         let text = part.trim_start_matches('\u{feff}').replace("\r\n", "\n");
         shown.push(Shown { path: path.clone(), text, is_whole, is_protected });

@@ -64,12 +64,14 @@ pub(super) fn unfenced(reply: &str) -> &str {
 }
 
 fn json(text: &str) -> Option<Vec<Proposed>> {
-    let listed = |Listed { path, find, replace }| Proposed { path: Some(path), find, text: replace };
+    let listed =
+        |Listed { path, find, replace }| Proposed { path: Some(path), find, text: replace };
     Some(match serde_json::from_str::<Document>(text).ok()?.edits {
         Edits::Listed(edits) => edits.into_iter().map(listed).collect(),
-        Edits::ByPath(files) => {
-            files.into_iter().map(|(path, replace)| listed(Listed { path, find: None, replace })).collect()
-        }
+        Edits::ByPath(files) => files
+            .into_iter()
+            .map(|(path, replace)| listed(Listed { path, find: None, replace }))
+            .collect(),
     })
 }
 
@@ -172,14 +174,20 @@ fn fence(line: &str) -> Option<(usize, &str)> {
 fn path_in(line: &str, is_file: &dyn Fn(&str) -> bool) -> Option<String> {
     let is_decoration = |c: char| "`*#:\"', ".contains(c);
     let bare = line.trim().trim_matches(is_decoration);
-    let bare = ["File:", "file:", "Path:", "path:"].iter().find_map(|it| bare.strip_prefix(it)).unwrap_or(bare);
+    let bare = ["File:", "file:", "Path:", "path:"]
+        .iter()
+        .find_map(|it| bare.strip_prefix(it))
+        .unwrap_or(bare);
     let bare = bare.trim_matches(is_decoration);
     let looks_like_one = bare.contains(['.', '/']) && !bare.contains(' ') && !bare.ends_with('.');
     if looks_like_one || is_file(bare) {
         return Some(bare.to_owned());
     }
     let mut named = line.split(is_decoration).filter(|word| is_file(word));
-    named.next().filter(|_| named.next().is_none() && line.trim_end().ends_with(':')).map(str::to_owned)
+    named
+        .next()
+        .filter(|_| named.next().is_none() && line.trim_end().ends_with(':'))
+        .map(str::to_owned)
 }
 
 fn joined(lines: &[&str]) -> String {

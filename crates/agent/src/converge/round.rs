@@ -107,7 +107,9 @@ impl Cycle for Round<'_, '_> {
         self.pace = pace::judge(budget, *stalls, task.patience, self.rounds_left)?;
         match self.pace {
             Pace::Go(_) => Ok(()),
-            Pace::Stop { .. } => Err(Code::NeedsPerson.because("the model has had its turns").into()),
+            Pace::Stop { .. } => {
+                Err(Code::NeedsPerson.because("the model has had its turns").into())
+            }
         }
     }
 

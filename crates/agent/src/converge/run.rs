@@ -81,7 +81,12 @@ impl<'a> Work<'a> {
         attempts.extend_from_slice(&progress.unrecorded);
         attempts.dedup();
         Ok(Self {
-            recorder: Recorder { ledger, task, run: progress.run.clone(), command: verifier.command() },
+            recorder: Recorder {
+                ledger,
+                task,
+                run: progress.run.clone(),
+                command: verifier.command(),
+            },
             advice: question(ledger, &progress).and_then(|question| question.answer),
             plan: task.plan.clone(),
             failure: None,

@@ -137,7 +137,8 @@ impl Converge {
                 Failure::bad_input("invalid_plan", error.to_string()).with_hint(form)
             })
         });
-        let real = |path: &PathBuf| path.canonicalize().map_err(|it| Failure::unreadable(path, &it));
+        let real =
+            |path: &PathBuf| path.canonicalize().map_err(|it| Failure::unreadable(path, &it));
         Ok(Task {
             request: input::text(request.unwrap_or_default())?,
             verify,
@@ -214,21 +215,27 @@ fn summary(report: &Report, dry_run: bool) -> String {
     let files = counted(report.files.len(), "file", "files");
     let (outcome, next) = match report.status {
         Status::Converged if report.files.is_empty() => ("It passes already".into(), None),
-        Status::Converged if dry_run => {
-            (format!("It would pass with {files} changed"), Some(format!("to apply this, {again}, without --dry-run")))
-        }
+        Status::Converged if dry_run => (
+            format!("It would pass with {files} changed"),
+            Some(format!("to apply this, {again}, without --dry-run")),
+        ),
         Status::Converged => (format!("Converged: {files} changed"), None),
         Status::Stalled => ("Stopped, as nothing is improving".into(), Some(advise(report, again))),
-        Status::Exhausted => ("Stopped, as the rounds are spent".into(), Some(advise(report, again))),
-        Status::PlanningFailed => {
-            ("The model made no valid plan".into(), Some("give a --plan, or drop --decompose".into()))
+        Status::Exhausted => {
+            ("Stopped, as the rounds are spent".into(), Some(advise(report, again)))
         }
+        Status::PlanningFailed => (
+            "The model made no valid plan".into(),
+            Some("give a --plan, or drop --decompose".into()),
+        ),
         Status::Conflict => {
             ("Not applied".into(), Some(format!("to start from your edits, {again}")))
         }
         Status::FailedInPlace => (
             "It passes on the copy, but not in place".into(),
-            Some(format!("mend what differs, or name a --writable path that it needs; then {again}")),
+            Some(format!(
+                "mend what differs, or name a --writable path that it needs; then {again}"
+            )),
         ),
         Status::Interrupted => ("Interrupted".into(), Some(format!("to go on, {again}"))),
     };
@@ -240,7 +247,8 @@ fn summary(report: &Report, dry_run: bool) -> String {
         text.extend(last.iter().map(|it| format!("  {DIM}{}{DIM:#}\n", code(it))));
     }
     let style = if report.converged { GREEN } else { RED };
-    let run = if report.cycles.is_empty() { String::new() } else { format!(" (run {})", report.run) };
+    let run =
+        if report.cycles.is_empty() { String::new() } else { format!(" (run {})", report.run) };
     let untouched = if report.converged { "" } else { " Nothing was applied." };
     text.extend([format!("{style}{outcome}{style:#}{run}.{untouched}\n"), notes(&report.notes)]);
     text.extend(report.question.iter().map(render::question));

@@ -3,5 +3,6 @@
 #![cfg(unix)]
 
 mod client;
+mod converge;
 mod observe;
 mod support;

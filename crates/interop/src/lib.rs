@@ -21,6 +21,7 @@ pub mod adapters;
 mod error;
 mod format;
 mod formats;
+pub mod holosim;
 mod reading;
 mod records;
 mod source;

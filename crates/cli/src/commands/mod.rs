@@ -3,6 +3,7 @@
 mod adapter;
 mod apply;
 mod attest;
+mod benchmark;
 mod budget;
 mod chat;
 mod converge;
@@ -10,16 +11,22 @@ mod cycles;
 mod demo;
 mod doctor;
 mod episode;
+mod experiment;
 mod export;
+mod fixed_point;
 mod guard;
+mod head;
 mod hook;
+mod idx;
 mod import;
 mod inbox;
 mod key;
+mod lucidity;
 mod mcp;
 mod observe;
 mod permit;
 mod policy;
+mod probe;
 mod proposal;
 mod question;
 mod read;
@@ -29,9 +36,12 @@ mod resume;
 mod review;
 mod run;
 mod seal;
+mod self_test;
 mod serve;
 mod setup;
 mod soak;
+mod spine;
+mod summary;
 mod sync;
 mod trust;
 mod upkeep;
@@ -79,7 +89,12 @@ commands! {
         key::Key, trust::Trust, permit::Permit, guard::Guard, run::Run, proposal::Proposal,
         seal::Seal, attest::Attest, adapter::Adapter;
     "Observe":
-        episode::Episode, receipt::Receipt, observe::Observe, budget::Budget, soak::Soak;
+        episode::Episode, receipt::Receipt, observe::Observe;
     "The store":
         sync::Sync, upkeep::Verify, upkeep::Health, doctor::Doctor, upkeep::Index, upkeep::Repair;
+    "Research":
+        probe::Probe, benchmark::Benchmark, experiment::Experiment, budget::Budget, soak::Soak;
+    "From holosim":
+        summary::ServiceStatus, summary::OperatorSummary, self_test::Test, idx::IdxCheck, idx::Idx,
+        spine::Spine, spine::CheckSpines, lucidity::Lucidity, head::Head, fixed_point::FixedPoint;
 }

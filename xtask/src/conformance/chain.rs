@@ -1,7 +1,5 @@
 //! The chain boundary: is this ledger whole, and if not, where does it break?
 
-use std::path::PathBuf;
-
 use anyhow::{Result, bail};
 use holo_chain::{Anchor, Notice, Problem};
 use serde::Deserialize;
@@ -10,14 +8,12 @@ use serde_json::{Value, json};
 use super::Boundary;
 use super::ledger::Ledger;
 
-pub(super) struct Chain {
-    pub(super) fixtures: PathBuf,
-}
+pub(super) struct Chain;
 
 #[derive(Deserialize)]
 #[serde(deny_unknown_fields)]
 struct Input {
-    ledger: PathBuf,
+    ledger: Ledger,
     #[serde(default)]
     anchors: Vec<Anchor>,
 }
@@ -25,7 +21,7 @@ struct Input {
 impl Boundary for Chain {
     fn answer(&self, input: &Value) -> Result<Value> {
         let Input { ledger, anchors } = Input::deserialize(input)?;
-        let report = Ledger::read(&self.fixtures.join(ledger))?.verify(&anchors);
+        let report = ledger.verify(&anchors);
         if !report.is_ok() {
             let problems: Vec<_> = report.problems.iter().map(problem).collect();
             return Ok(json!({"ok": false, "problems": problems}));

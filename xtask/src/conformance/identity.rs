@@ -3,11 +3,11 @@
 use std::path::Path;
 
 use anyhow::{Context, Result, ensure};
-use holo_identity::{Digest, JsonError, MAX_INTEGER, canonicalize, members};
+use holo_identity::{Digest, MAX_INTEGER, canonicalize, members};
 use serde::Deserialize;
 use serde_json::{Value, json};
 
-use super::{Boundary, Case};
+use super::{Boundary, Case, refused};
 
 pub(super) struct Identity;
 
@@ -32,7 +32,7 @@ impl Boundary for Identity {
             Input::CanonicalizeHex(digits) => rewrite(&const_hex::decode(digits)?),
             Input::Recognize(text) => Ok(match members(text.as_bytes()) {
                 Ok(_) => json!({"ok": true}),
-                Err(error) => refused(&error),
+                Err(error) => refused(error.code()),
             }),
             Input::Digest { domain, text, claimed } => {
                 let digest = match domain {
@@ -66,16 +66,12 @@ impl Boundary for Identity {
 fn rewrite(json: &[u8]) -> Result<Value> {
     Ok(match canonicalize(json) {
         Ok(bytes) => accepted(str::from_utf8(&bytes)?),
-        Err(error) => refused(&error),
+        Err(error) => refused(error.code()),
     })
 }
 
 fn accepted(canonical: &str) -> Value {
     json!({"ok": true, "canonical": canonical})
-}
-
-fn refused(error: &JsonError) -> Value {
-    json!({"ok": false, "code": error.code()})
 }
 
 fn is_number_list(file: &Path) -> bool {
@@ -88,9 +84,7 @@ fn both_ways(place: &str, line: &str) -> Result<[Case; 2]> {
     let double = f64::from_bits(u64::from_str_radix(bits, 16)?);
     // RFC 8785 prints doubles below 1e21 as plain digits, which holo refuses to read past 2^53 - 1.
     let read_back = match text.parse::<i128>() {
-        Ok(integer) if integer.unsigned_abs() > MAX_INTEGER.into() => {
-            json!({"ok": false, "code": "unsafe_integer"})
-        }
+        Ok(integer) if integer.unsigned_abs() > MAX_INTEGER.into() => refused("unsafe_integer"),
         _ => accepted(text),
     };
     Ok([case(&place, &format!("{double:e}"), accepted(text)), case(&place, text, read_back)])

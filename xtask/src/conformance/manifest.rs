@@ -1,10 +1,12 @@
-//! A boundary's rules and the cases that show them. `fixtures/README.md` describes the format.
+//! A boundary's rules and the cases that show them. `fixtures/README.md` has the format.
 
 use std::path::Path;
 
 use anyhow::{Context, Result};
 use serde::Deserialize;
 use serde_json::Value;
+
+use super::{Name, ledger};
 
 #[derive(Deserialize)]
 #[serde(deny_unknown_fields)]
@@ -29,13 +31,19 @@ pub(super) struct Case {
 }
 
 impl Manifest {
-    pub(super) fn read(directory: &Path) -> Result<Self> {
-        let path = directory.join("manifest.json");
+    pub(super) fn read(fixtures: &Path, name: Name) -> Result<Self> {
+        let path = fixtures.join(name.to_string()).join("manifest.json");
         holo_identity::parse(&fs_err::read(&path)?).with_context(|| path.display().to_string())
     }
 
     pub(super) fn cases(&self) -> impl Iterator<Item = &Case> {
         self.rules.iter().flat_map(|rule| &rule.cases)
+    }
+
+    /// What the rule says that `case` is there to show.
+    pub(super) fn rule_of(&self, case: &Case) -> Option<&str> {
+        let has_it = |rule: &&Rule| rule.cases.iter().any(|own| std::ptr::eq(own, case));
+        self.rules.iter().find(has_it).map(|rule| rule.says.as_str())
     }
 }
 
@@ -53,5 +61,14 @@ impl Case {
     /// Whether its input is to be accepted. If not, the case bites.
     pub(super) fn holds(&self) -> bool {
         self.expect["ok"] == true
+    }
+
+    /// Its input, with the files of the ledger that it names in place of that name.
+    pub(super) fn self_contained(&self, fixtures: &Path) -> Result<Value> {
+        let mut input = self.input.clone();
+        if let Some(store) = self.input["ledger"].as_str() {
+            input["ledger"] = ledger::inline(&fixtures.join(store))?;
+        }
+        Ok(input)
     }
 }

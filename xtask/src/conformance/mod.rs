@@ -2,38 +2,72 @@
 
 mod budget;
 mod chain;
+mod claims;
+mod correction;
+mod episodes;
+#[cfg(test)]
+mod frozen;
+mod grade;
+mod handoff;
 mod identity;
 mod ledger;
 mod manifest;
+mod peer;
+mod permits;
+mod protocol;
+mod receipt_kinds;
 mod receipts;
+mod seals;
+mod status;
 #[cfg(test)]
 mod tests;
 
 use std::path::{Path, PathBuf};
+use std::time::Duration;
 
-use anyhow::Result;
+use anyhow::{Context, Result, ensure};
 use clap::ValueEnum;
-use serde::Serialize;
-use serde_json::Value;
+use serde::{Deserialize, Serialize};
+use serde_json::{Value, json};
 
-use self::manifest::{Case, Manifest, Rule};
+use self::grade::{Tally, grade};
+use self::manifest::{Case, Manifest};
+use self::peer::Peer;
 
-#[derive(clap::Args)]
+#[derive(clap::Args, Default)]
 pub(crate) struct Options {
     /// Run this boundary only
     boundary: Option<Name>,
     /// Also run the outside vectors under DIR (RFC 8785's test data in DIR/jcs, traces in DIR/budget)
     #[arg(long, value_name = "DIR")]
     vectors: Option<PathBuf>,
+    /// Grade this program instead of holo; docs/conformance.md has the protocol. No shell reads it
+    #[arg(long, value_name = "COMMAND")]
+    against: Option<String>,
+    /// How long that program may take over each reply
+    #[arg(long, value_name = "SECONDS", default_value_t = 10, requires = "against")]
+    #[arg(value_parser = clap::value_parser!(u64).range(1..=3600))]
+    timeout: u64,
+    /// Give holo's answers over that protocol, on standard input and output
+    #[arg(long, exclusive = true)]
+    serve: bool,
 }
 
 /// Each has a manifest in `fixtures/<name>/`.
-#[derive(Clone, Copy, PartialEq, ValueEnum, Serialize)]
+#[derive(Clone, Copy, PartialEq, Eq, Hash, ValueEnum, Serialize, Deserialize)]
 #[serde(rename_all = "kebab-case")]
 enum Name {
     Identity,
     Chain,
     Receipts,
+    Claims,
+    Status,
+    Handoff,
+    Permits,
+    Seals,
+    Correction,
+    Episodes,
+    ReceiptKinds,
     Budget,
 }
 
@@ -41,6 +75,11 @@ enum Name {
 trait Boundary {
     /// Answers one case. A refusal is an answer; an error means that the case could not run.
     fn answer(&self, input: &Value) -> Result<Value>;
+
+    /// Whether the published schemas accept `input`, for the cases that ask.
+    fn schema_accepts(&self, _input: &Value) -> Result<Option<bool>> {
+        Ok(None)
+    }
 
     /// What the code can do that no case of `manifest` shows.
     fn gaps(&self, _manifest: &Manifest) -> Vec<String> {
@@ -53,59 +92,70 @@ trait Boundary {
     }
 }
 
-struct Tally {
-    rules: usize,
-    hold: usize,
-    bite: usize,
-    outside: usize,
-    failures: Vec<String>,
-}
-
 pub(crate) fn run(root: &Path, options: &Options) -> Result<()> {
-    let chosen = |name: &&Name| options.boundary.is_none_or(|only| only == **name);
-    let (mut table, mut failures) = (Vec::new(), Vec::new());
-    for &name in Name::value_variants().iter().filter(chosen) {
-        let fixtures = root.join("fixtures");
-        let manifest = Manifest::read(&fixtures.join(name.to_string()))?;
-        let boundary: Box<dyn Boundary> = match name {
-            Name::Identity => Box::new(identity::Identity),
-            Name::Budget => Box::new(budget::Budget),
-            Name::Chain => Box::new(chain::Chain { fixtures }),
-            Name::Receipts => Box::new(receipts::Receipts::new(fixtures, &root.join("schemas"))?),
-        };
-        let outside = options.vectors.as_deref().map(|it| boundary.vectors(it)).transpose()?;
-        let tally = grade(&*boundary, &manifest, &outside.unwrap_or_default());
-        failures.extend(tally.failures.iter().map(|failure| format!("{name}: {failure}")));
-        table.push((name, tally));
+    if options.serve {
+        return protocol::serve(root, std::io::stdin().lock(), std::io::stdout().lock());
     }
-    println!("boundary    rules   hold   bite  outside  failed");
-    for (name, Tally { rules, hold, bite, outside, failures }) in table {
-        println!("{name:<10} {rules:>6} {hold:>6} {bite:>6} {outside:>8} {:>7}", failures.len());
+    let start = |command| Peer::start(command, Duration::from_secs(options.timeout));
+    let mut peer = options.against.as_deref().map(start).transpose()?;
+    let chosen = |name: &&Name| options.boundary.is_none_or(|only| only == **name);
+    let names: Vec<_> = Name::value_variants().iter().filter(chosen).copied().collect();
+    ensure!(
+        peer.as_ref().is_none_or(|peer| names.iter().any(|&name| peer.covers(name))),
+        "nothing to grade: the implementation covers none of {}",
+        names.iter().map(Name::to_string).collect::<Vec<_>>().join(", ")
+    );
+
+    let (fixtures, mut failures) = (root.join("fixtures"), Vec::new());
+    println!("boundary        rules   hold   bite  outside  failed");
+    for name in names {
+        if peer.as_ref().is_some_and(|peer| !peer.covers(name)) {
+            println!("{name:<14}  not covered");
+            continue;
+        }
+        let (boundary, manifest) = (name.ours(root)?, Manifest::read(&fixtures, name)?);
+        let outside = options.vectors.as_deref().map(|it| boundary.vectors(it)).transpose()?;
+        let ask = |input: &Value| match &mut peer {
+            Some(peer) => peer.ask(name, input),
+            None => Ok(boundary.answer(input)),
+        };
+        match grade(&*boundary, &fixtures, &manifest, &outside.unwrap_or_default(), ask) {
+            Ok(Tally { rules, hold, bite, outside, failures: wrong }) => {
+                println!(
+                    "{name:<14} {rules:>6} {hold:>6} {bite:>6} {outside:>8} {:>7}",
+                    wrong.len()
+                );
+                failures.extend(wrong.iter().map(|failure| format!("{name}: {failure}")));
+            }
+            Err(error) => {
+                println!("{name:<14}  stopped");
+                failures.push(format!("{name}: {error:#}"));
+                break;
+            }
+        }
     }
     crate::refuse(&failures)
 }
 
-fn grade(boundary: &dyn Boundary, manifest: &Manifest, outside: &[Case]) -> Tally {
-    let mut failures = boundary.gaps(manifest);
-    if manifest.cases().next().is_none() {
-        failures.push("its manifest has no case".into());
-    }
-    failures.extend(manifest.rules.iter().filter_map(Rule::gap));
-    for Case { name, input, expect } in manifest.cases().chain(outside) {
-        match boundary.answer(input) {
-            Ok(answer) if answer == *expect => {}
-            Ok(answer) => {
-                failures.push(format!("{name}\n  expected {expect}\n  answered {answer}"));
-            }
-            Err(error) => failures.push(format!("{name} could not run: {error:#}")),
-        }
-    }
-    Tally {
-        rules: manifest.rules.len(),
-        hold: manifest.cases().filter(|case| case.holds()).count(),
-        bite: manifest.cases().filter(|case| !case.holds()).count(),
-        outside: outside.len(),
-        failures,
+impl Name {
+    fn ours(self, root: &Path) -> Result<Box<dyn Boundary>> {
+        Ok(match self {
+            Self::Identity => Box::new(identity::Identity),
+            Self::Chain => Box::new(chain::Chain),
+            Self::Receipts => Box::new(
+                receipts::Receipts::new(&root.join("schemas"))
+                    .context("cannot load the schemas")?,
+            ),
+            Self::Claims => Box::new(claims::Claims),
+            Self::Status => Box::new(status::Statuses),
+            Self::Handoff => Box::new(handoff::Handoff),
+            Self::Permits => Box::new(permits::Permits),
+            Self::Seals => Box::new(seals::Seals),
+            Self::Correction => Box::new(correction::Correction),
+            Self::Episodes => Box::new(episodes::Episodes),
+            Self::ReceiptKinds => Box::new(receipt_kinds::ReceiptKinds),
+            Self::Budget => Box::new(budget::Budget),
+        })
     }
 }
 
@@ -113,4 +163,9 @@ impl std::fmt::Display for Name {
     fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
         self.serialize(f)
     }
+}
+
+/// The answer of a boundary that refuses its input.
+fn refused(code: &str) -> Value {
+    json!({"ok": false, "code": code})
 }

@@ -1,7 +1,7 @@
 //! The receipts boundary: old ledgers still open, and the types and the published schemas agree.
 
 use std::collections::HashMap;
-use std::path::{Path, PathBuf};
+use std::path::Path;
 
 use anyhow::{Context, Result, anyhow, bail, ensure};
 use holo_chain::{Draft, Entry, Position, Refs, Strand};
@@ -15,7 +15,6 @@ use super::ledger::Ledger;
 use super::{Boundary, Manifest};
 
 pub(super) struct Receipts {
-    fixtures: PathBuf,
     /// Compiled from the files, since those are what other implementations get.
     schemas: HashMap<&'static str, Validator>,
 }
@@ -23,24 +22,23 @@ pub(super) struct Receipts {
 #[derive(Deserialize)]
 #[serde(rename_all = "snake_case", deny_unknown_fields)]
 enum Input {
-    Ledger(PathBuf),
+    Ledger(Ledger),
     Header(Value),
     Body { kind: String, json: Value },
 }
 
 impl Receipts {
-    pub(super) fn new(fixtures: PathBuf, published: &Path) -> Result<Self> {
+    pub(super) fn new(published: &Path) -> Result<Self> {
         let mut schemas = HashMap::new();
         for (name, _) in holo_receipts::schemas::all() {
             let path = crate::schemas::path(published, name);
             let validator = jsonschema::validator_for(&parse(&fs_err::read(&path)?)?);
             schemas.insert(name, validator.with_context(|| path.display().to_string())?);
         }
-        Ok(Self { fixtures, schemas })
+        Ok(Self { schemas })
     }
 
-    fn ledger(&self, store: &Path) -> Result<Value> {
-        let ledger = Ledger::read(&self.fixtures.join(store))?;
+    fn ledger(&self, ledger: &Ledger) -> Result<Value> {
         if let Some(problem) = ledger.verify(&[]).problems.first() {
             bail!("{problem}");
         }
@@ -66,34 +64,37 @@ impl Receipts {
         Ok(kind)
     }
 
-    fn header(&self, header: &Value) -> Result<Value> {
-        let id = Digest::tagged("holo/entry", &to_canonical(header)?);
-        let line = json!({"body": null, "header": header, "id": id});
-        let ok = Entry::parse(&to_canonical(&line)?).is_ok();
-        Ok(json!({"ok": ok, "schema": self.validate("entry", &line).is_ok()}))
-    }
-
     fn body(&self, kind: &str, body: &Value) -> Result<Value> {
-        let (&kind, schema) = self.schemas.get_key_value(kind).context("no such kind")?;
+        let (&kind, _) = self.schemas.get_key_value(kind).context("no such kind")?;
         let time = "2026-01-01T00:00:00Z".parse()?;
         let draft = Draft { kind, time, refs: Refs::default(), body: to_canonical(body)? };
         let entry = Entry::seal(draft, Position::start(Strand::from_bytes([0; 8])), Vec::new())?;
-        Ok(json!({"ok": Content::of(&entry).body().is_some(), "schema": schema.is_valid(body)}))
+        Ok(json!({"ok": Content::of(&entry).body().is_some()}))
     }
 
     fn validate(&self, name: &str, value: &Value) -> Result<()> {
         let refusal = |error| anyhow!("the {name} schema refuses it: {error}");
-        self.schemas[name].validate(value).map_err(refusal)
+        self.schemas.get(name).context("no such kind")?.validate(value).map_err(refusal)
     }
 }
 
 impl Boundary for Receipts {
     fn answer(&self, input: &Value) -> Result<Value> {
         match Input::deserialize(input)? {
-            Input::Ledger(store) => self.ledger(&store),
-            Input::Header(header) => self.header(&header),
+            Input::Ledger(ledger) => self.ledger(&ledger),
+            Input::Header(header) => {
+                Ok(json!({"ok": Entry::parse(&to_canonical(&line_with(&header)?)?).is_ok()}))
+            }
             Input::Body { kind, json } => self.body(&kind, &json),
         }
+    }
+
+    fn schema_accepts(&self, input: &Value) -> Result<Option<bool>> {
+        Ok(match Input::deserialize(input)? {
+            Input::Ledger(_) => None,
+            Input::Header(header) => Some(self.validate("entry", &line_with(&header)?).is_ok()),
+            Input::Body { kind, json } => Some(self.validate(&kind, &json).is_ok()),
+        })
     }
 
     fn gaps(&self, manifest: &Manifest) -> Vec<String> {
@@ -113,4 +114,10 @@ impl Boundary for Receipts {
         };
         Kind::ALL.iter().filter(|kind| !is_frozen(kind)).map(gap).collect()
     }
+}
+
+/// A stripped entry whose id is right for `header`.
+fn line_with(header: &Value) -> Result<Value> {
+    let id = Digest::tagged("holo/entry", &to_canonical(header)?);
+    Ok(json!({"body": null, "header": header, "id": id}))
 }

@@ -4,6 +4,8 @@ mod budget;
 mod chain;
 mod claims;
 mod correction;
+#[cfg(test)]
+mod documented;
 mod episodes;
 #[cfg(test)]
 mod frozen;

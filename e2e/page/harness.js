@@ -61,9 +61,9 @@ export class Project {
     fs.cpSync(this.path("copy/log"), this.path(".holo/log"), { recursive: true, force: false });
   }
 
-  async serve() {
+  async serve(...flags) {
     const options = { cwd: this.dir, env: this.env, stdio: ["ignore", "pipe", "inherit"] };
-    const server = spawn(HOLO, ["--json", "serve"], options);
+    const server = spawn(HOLO, ["--json", "serve", ...flags], options);
     this.#servers.push(server);
     const [line] = await once(createInterface(server.stdout), "line");
     const { url } = JSON.parse(line);

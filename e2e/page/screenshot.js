@@ -1,7 +1,8 @@
-// Retakes docs/page.png.
+// Retakes docs/page.png and docs/chat.png. The model in the second is scripted.
 
 import { fileURLToPath } from "node:url";
 import { launch, Project } from "./harness.js";
+import { scriptedModel } from "./model.js";
 
 const project = new Project();
 const configure = (port, pool) =>
@@ -33,7 +34,7 @@ const moved = project.holo(
 ).id;
 project.holo("confirm", moved);
 remember("The proxy forwards /api to port 9090", "--depends", moved, "--scope", "deploy");
-remember(
+const pool = remember(
   "The database pool holds 16 connections",
   "--cite",
   "config.toml#db.pool",
@@ -45,8 +46,25 @@ configure(9090, 64);
 const browser = await launch();
 try {
   const page = await browser.newPage({ viewport: { width: 1180, height: 720 }, locale: "en-GB" });
-  await page.goto(`${(await project.serve()).url}#id=${moved}`, { waitUntil: "networkidle" });
-  await page.screenshot({ path: fileURLToPath(new URL("../../docs/page.png", import.meta.url)) });
+  const model = await scriptedModel();
+  const { url } = await project.serve(...model.flags);
+  const shoot = (name) =>
+    page.screenshot({ path: fileURLToPath(new URL(`../../docs/${name}`, import.meta.url)) });
+  await page.goto(`${url}#id=${moved}`, { waitUntil: "networkidle" });
+  await shoot("page.png");
+
+  await page.getByRole("link", { name: "Chat" }).click();
+  await page.getByLabel("Question").fill("How big is the database pool?");
+  await page.keyboard.press("Enter");
+  (await model.asked()).call("read", { id: pool.slice(0, 8) });
+  const text = "The database pool holds 64 connections";
+  (await model.asked()).call("draft", { corrects: pool, text, reason: "config.toml now says 64" });
+  (await model.asked()).end(
+    `The memory says 16 [${pool.slice(0, 8)}], but the configuration now says 64. I drafted a correction.`,
+  );
+  await page.locator(".mention").click();
+  await page.locator("#detail h2", { hasText: "pool" }).waitFor();
+  await shoot("chat.png");
 } finally {
   await browser.close();
   project.remove();

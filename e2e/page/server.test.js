@@ -47,6 +47,23 @@ test("only a read, by a loopback name, with the token, is answered", async (t) =
   assert.deepEqual(project.log(), before);
 });
 
+test("only the page itself may ask, and only in the closed form", async (t) => {
+  const { url } = await new Project(t).serve();
+  const page = { origin: new URL(url).origin, "content-type": "application/json" };
+  const post = (headers, asked) =>
+    fetch(`${url}api/chat`, { method: "POST", headers, body: JSON.stringify(asked) });
+  const asked = { conversation: "main", question: "Hello" };
+  assert.equal((await (await post(page, asked)).json()).error.code, "no_model");
+  for (const [status, headers, body] of [
+    [403, { "content-type": "application/json" }, asked],
+    [403, { ...page, origin: "https://site.example" }, asked],
+    [415, { ...page, "content-type": "text/plain" }, asked],
+    [422, page, { ...asked, model: "another" }],
+  ]) {
+    assert.equal((await post(headers, body)).status, status);
+  }
+});
+
 test("a malformed query is refused, and the server carries on", async (t) => {
   const { url } = await new Project(t).serve();
   const queries = [

@@ -61,7 +61,6 @@ enum Dialect {
     Openai,
 }
 
-#[allow(dead_code, reason = "the commands that take one model are about to use it")]
 impl ModelArgs {
     /// The model that was named, if one was. Nothing is contacted yet.
     pub(crate) fn optional(&self) -> Result<Option<Box<dyn Model>>, Failure> {

@@ -6,7 +6,7 @@
 use std::collections::{BTreeSet, HashSet};
 
 use holo_chain::{Entry, EntryId};
-use holo_receipts::Content;
+use holo_receipts::{Content, Record};
 
 use crate::error::Result;
 use crate::log::chomp;
@@ -14,12 +14,14 @@ use crate::{Writer, aside};
 
 /// A damaged line that shares this many bytes in a row with erased text is taken to hold it.
 const TELLTALE_BYTES: usize = 12;
+/// The same for a conversation. It is sound text, and shares shorter phrases by chance.
+const QUOTATION_BYTES: usize = 32;
 
 impl Writer {
     /// Strips `doomed`, and whatever else lies under the erased roots, from every file.
     pub(crate) fn purge(&mut self, doomed: &[Entry]) -> Result<()> {
         let (layout, roots) = (self.store.layout.clone(), self.erased.clone());
-        let traces = Traces::new(&roots, doomed);
+        let traces = Traces::new(&roots, doomed, TELLTALE_BYTES, all_text);
         aside::discard_drafts(&layout)?;
         for path in aside::list(&layout)? {
             let bytes = holo_disk::read(&path)?;
@@ -32,6 +34,7 @@ impl Writer {
             // Also if nothing changed: an attempt that died may have come this far.
             layout.disk.sync_dir(&layout.aside())?;
         }
+        self.cut_conversations(&Traces::new(&roots, doomed, QUOTATION_BYTES, statement))?;
         layout.disk.remove(&layout.cache())?;
         layout.disk.remove(&layout.next_index())?;
 
@@ -52,24 +55,53 @@ impl Writer {
         self.view.batch.commit()?;
         self.store.current_index(&self.store.files()?).map(drop)
     }
+
+    /// Ends each conversation before its first line with a trace, since any later turn may put
+    /// that one in other words.
+    fn cut_conversations(&self, traces: &Traces) -> Result<()> {
+        let (disk, dir) = (self.store.disk(), self.store.conversations_dir());
+        // A replacement that was cut short may have the words, and not yet the ids behind them.
+        let (unfinished, files): (Vec<_>, Vec<_>) = (holo_disk::list(&dir)?.into_iter())
+            .map(|file| file.path())
+            .partition(|path| path.extension().is_some_and(|it| it == "new"));
+        unfinished.iter().try_for_each(|path| disk.remove(path))?;
+        for path in files {
+            // What cannot be read cannot be shown to be clean.
+            let bytes = holo_disk::read(&path).unwrap_or_default();
+            let lines = bytes.split_inclusive(|&byte| byte == b'\n');
+            match lines.take_while(|line| !traces.occur_in(line)).map(<[u8]>::len).sum() {
+                0 => disk.remove(&path)?,
+                clean if clean < bytes.len() => disk.replace(&path, |_| bytes[..clean].into())?,
+                _ => {}
+            }
+        }
+        if dir.exists() {
+            disk.sync_dir(&dir)?;
+        }
+        Ok(())
+    }
 }
 
-/// Runs of bytes by which an unreadable line can be told to belong to something erased.
+/// Runs of bytes by which a line that is no entry can be told to belong to something erased.
 struct Traces(HashSet<Vec<u8>>);
 
 impl Traces {
-    fn new(roots: &BTreeSet<EntryId>, entries: &[Entry]) -> Self {
+    fn new(
+        roots: &BTreeSet<EntryId>,
+        entries: &[Entry],
+        run_bytes: usize,
+        texts: fn(&Record) -> Vec<&str>,
+    ) -> Self {
         let mut telltales: Vec<_> = roots.iter().map(ToString::to_string).collect();
         for content in entries.iter().map(Content::of) {
             let Some(record) = content.body().map(|body| &body.record) else { continue };
-            let captured = record.citations().iter().filter_map(|citation| citation.captured());
-            for text in record.text().into_iter().chain(record.reason()).chain(captured) {
+            for text in texts(record) {
                 let quoted = serde_json::Value::from(text).to_string();
                 telltales.push(quoted[1..quoted.len() - 1].to_owned());
             }
         }
         let runs = telltales.iter().filter(|text| !text.is_empty()).flat_map(|text| {
-            text.as_bytes().windows(TELLTALE_BYTES.min(text.len())).map(<[u8]>::to_vec)
+            text.as_bytes().windows(run_bytes.min(text.len())).map(<[u8]>::to_vec)
         });
         Self(runs.collect())
     }
@@ -79,10 +111,23 @@ impl Traces {
         if let Ok(entry) = Entry::parse(line) {
             return strip(entry, roots);
         }
-        let lengths: BTreeSet<_> = self.0.iter().map(Vec::len).collect();
-        let mut runs = lengths.into_iter().flat_map(|len| line.windows(len));
-        runs.any(|run| self.0.contains(run)).then(|| "(erased)".to_owned())
+        self.occur_in(line).then(|| "(erased)".to_owned())
     }
+
+    fn occur_in(&self, bytes: &[u8]) -> bool {
+        let lengths: BTreeSet<_> = self.0.iter().map(Vec::len).collect();
+        lengths.into_iter().flat_map(|len| bytes.windows(len)).any(|run| self.0.contains(run))
+    }
+}
+
+fn all_text(record: &Record) -> Vec<&str> {
+    let captured = record.citations().iter().filter_map(|citation| citation.captured());
+    record.text().into_iter().chain(record.reason()).chain(captured).collect()
+}
+
+/// Leaves out reasons and captured values, which are often a word such as `true`.
+fn statement(record: &Record) -> Vec<&str> {
+    record.text().into_iter().collect()
 }
 
 fn strip(entry: Entry, roots: &BTreeSet<EntryId>) -> Option<String> {

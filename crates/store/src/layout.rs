@@ -101,6 +101,11 @@ impl Layout {
         self.root.join("workbench")
     }
 
+    /// One file for each conversation. Erasure cuts them short.
+    pub(crate) fn conversations(&self) -> PathBuf {
+        self.root.join("conversations")
+    }
+
     /// Scratch space for the layers above. Erasure deletes it.
     pub(crate) fn cache(&self) -> PathBuf {
         self.root.join("cache")

@@ -94,6 +94,12 @@ impl Store {
         self.layout.cache()
     }
 
+    /// A directory for conversations. Erasure ends each file there before its first line that names
+    /// the erased root or quotes its text as JSON. Write there only while holding a [`Snapshot`].
+    pub fn conversations_dir(&self) -> PathBuf {
+        self.layout.conversations()
+    }
+
     /// The torn lines and damaged segments that were taken out of the log.
     pub fn set_aside(&self) -> Result<Vec<PathBuf>> {
         aside::list(&self.layout)

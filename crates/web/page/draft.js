@@ -1,11 +1,13 @@
 // Drafting a note or a correction. The result is a file for `holo apply`, in the format of
-// `src/draft.rs`; what is typed here is never sent to the server.
+// holo-agent's `Draft`; what is typed here is never sent to the server.
 
 /** @import { Lineage } from "./api.js" */
 /** @import { Child } from "./dom.js" */
 
 import * as api from "./api.js";
 import { failure, h } from "./dom.js";
+
+const FORMAT = "holo-draft/1";
 
 export function draftNote() {
   const [text, scope, cite] = [textArea(""), h("input", { placeholder: "api/auth" }), citations()];
@@ -58,7 +60,8 @@ function compose(title, fields, change) {
 
   form.onsubmit = async (event) => {
     event.preventDefault();
-    outcome.replaceChildren(await save(change()).then(nextStep, failure));
+    const saved = api.health().then(({ head }) => save({ format: FORMAT, head, change: change() }));
+    outcome.replaceChildren(await saved.catch(failure));
   };
   close.onclick = () => dialog.close();
   dialog.onclose = () => dialog.remove();
@@ -66,16 +69,15 @@ function compose(title, fields, change) {
   dialog.showModal();
 }
 
-/** Downloads the draft, and returns the file's name. @param {object} change */
-async function save(change) {
-  const { head } = await api.health();
-  const json = JSON.stringify({ format: "holo-draft/1", head, change }, null, 2);
+/** Downloads the draft, and returns a notice of what to do with it. @param {object} draft */
+export function save(draft) {
+  const json = JSON.stringify(draft, null, 2);
   // A name of its own, so that the browser need not alter it and the command shown is right.
   const download = `holo-draft-${crypto.randomUUID().slice(0, 8)}.json`;
   const href = URL.createObjectURL(new Blob([json, "\n"], { type: "application/json" }));
   h("a", { href, download }).click();
   setTimeout(() => URL.revokeObjectURL(href), 60_000);
-  return download;
+  return nextStep(download);
 }
 
 /** @param {string} file */

@@ -17,6 +17,7 @@ const SHORTCUTS = {
 export function onKey(event) {
   const { key, target, altKey, ctrlKey, metaKey, isComposing } = event;
   if (altKey || ctrlKey || metaKey || isComposing || document.querySelector("dialog")) return;
+  if (target instanceof Element && target.closest("form")) return;
   const leavesSearch = (key === "ArrowDown" || key === "Enter") && SHORTCUTS.j;
   const action = target === byId("search") ? leavesSearch : SHORTCUTS[key];
   if (!action) return;

@@ -1,6 +1,7 @@
 // Keeps the two panes in step with the address: a list on the left, one thing on the right.
 
 import * as api from "./api.js";
+import { chat } from "./chat.js";
 import { claimList } from "./claims.js";
 import { detail } from "./detail.js";
 import { byId, failure, h } from "./dom.js";
@@ -12,7 +13,7 @@ import { counted } from "./parts.js";
 import { current, to, vary } from "./route.js";
 import { timeline } from "./timeline.js";
 
-const LISTS = { claims: claimList, timeline, handoffs: handoffList };
+const LISTS = { claims: claimList, timeline, handoffs: handoffList, chat };
 /** Stands in the address where an id would, for the overview. */
 const WHOLE_LEDGER = "ledger";
 /** How long typing must pause, in milliseconds, before a search is sent. */
@@ -47,6 +48,7 @@ function render() {
   const { id, ...listing } = current();
   if (document.activeElement !== search) search.value = listing.q ?? "";
   document.body.classList.toggle("reading", Boolean(id));
+  document.body.classList.toggle("chatting", listing.view === "chat");
   mark("[data-view]", ({ view }) => view === listing.view);
 
   showDetail(`${refreshes} ${to({ ...listing, id })}`, async () => {

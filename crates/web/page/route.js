@@ -4,25 +4,27 @@ import { encode } from "./api.js";
 
 /**
  * @typedef {object} Route
- * @property {"claims" | "timeline" | "handoffs"} view
+ * @property {"claims" | "timeline" | "handoffs" | "chat"} view
  * @property {number} page
  * @property {string} [status]
  * @property {string} [q]
  * @property {string} [before]  The timeline's cursor.
+ * @property {string} [conversation]
  * @property {string} [id]  What the detail pane shows.
  */
 
 /** @returns {Route} */
 export function current() {
-  const { view, page, status, q, before, id } = Object.fromEntries(
+  const { view, page, status, q, before, conversation, id } = Object.fromEntries(
     new URLSearchParams(location.hash.slice(1)),
   );
   return {
-    view: view === "timeline" || view === "handoffs" ? view : "claims",
+    view: view === "timeline" || view === "handoffs" || view === "chat" ? view : "claims",
     page: Math.max(0, Number.parseInt(page, 10) || 0),
     status,
     q,
     before,
+    conversation,
     id,
   };
 }

@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use axum::extract::rejection::QueryRejection;
+use axum::extract::rejection::{JsonRejection, QueryRejection};
 use axum::extract::{Query, State};
 use axum::http::StatusCode;
 use axum::response::{IntoResponse, Response};
@@ -19,7 +19,7 @@ use serde_json::json;
 use crate::paging::{Page, WITH_LOOKAHEAD, offset};
 use crate::subject::Subject;
 
-pub(crate) fn routes(ledger: Ledger) -> Router {
+pub(crate) fn routes(ledger: Arc<Ledger>) -> Router {
     Router::new()
         .route("/api/health", read(|ledger, Nothing {}| ledger.health()))
         .route("/api/verify", read(|ledger, Nothing {}| ledger.verify()))
@@ -29,7 +29,7 @@ pub(crate) fn routes(ledger: Ledger) -> Router {
         .route("/api/timeline", read(timeline))
         .route("/api/handoffs", read(handoffs))
         .route("/api/gate", read(gate))
-        .with_state(Arc::new(ledger))
+        .with_state(ledger)
 }
 
 #[derive(Deserialize)]
@@ -126,20 +126,34 @@ where
 }
 
 /// An error, in the shape that `holo --json` gives it.
-struct Failure {
+#[derive(Serialize)]
+pub(crate) struct Failure {
+    #[serde(skip)]
     status: StatusCode,
     code: &'static str,
     message: String,
 }
 
-impl From<Error> for Failure {
-    fn from(error: Error) -> Self {
-        let status = match error.class() {
+impl Failure {
+    pub(crate) fn new(class: ErrorClass, code: &'static str, message: String) -> Self {
+        let status = match class {
             ErrorClass::Refused => StatusCode::CONFLICT,
             ErrorClass::BadInput => StatusCode::BAD_REQUEST,
             ErrorClass::Environment => StatusCode::INTERNAL_SERVER_ERROR,
         };
-        Self { status, code: error.code(), message: error.to_string() }
+        Self { status, code, message }
+    }
+}
+
+impl From<Error> for Failure {
+    fn from(error: Error) -> Self {
+        Self::new(error.class(), error.code(), error.to_string())
+    }
+}
+
+impl From<JsonRejection> for Failure {
+    fn from(rejection: JsonRejection) -> Self {
+        Self { status: rejection.status(), code: "usage", message: rejection.body_text() }
     }
 }
 
@@ -157,7 +171,6 @@ impl From<tokio::task::JoinError> for Failure {
 
 impl IntoResponse for Failure {
     fn into_response(self) -> Response {
-        let Self { status, code, message } = self;
-        (status, Json(json!({"error": {"code": code, "message": message}}))).into_response()
+        (self.status, Json(json!({"error": self}))).into_response()
     }
 }

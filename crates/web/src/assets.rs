@@ -26,9 +26,9 @@ const ASSETS: &[Asset] = assets! {
     "text/html; charset=utf-8" => "index.html";
     "text/css; charset=utf-8" => "style.css";
     "image/svg+xml" => "icon.svg";
-    SCRIPT => "api.js", "claims.js", "detail.js", "dom.js", "draft.js", "graph.js", "handoffs.js",
+    SCRIPT => "api.js", "chat.js", "claims.js", "detail.js", "dom.js", "draft.js", "graph.js", "handoffs.js",
         "keys.js", "lineage.js", "main.js", "overview.js",
-        "parts.js", "route.js", "timeline.js";
+        "parts.js", "route.js", "timeline.js", "turn.js";
 };
 
 pub(crate) fn routes() -> Router {

@@ -72,10 +72,15 @@ impl Guard {
         if !bool::from(offered.as_bytes().ct_eq(self.token.as_bytes())) {
             return Err(Refusal::Token);
         }
-        if !matches!(*request.method(), Method::GET | Method::HEAD) {
-            return Err(Refusal::Method);
+        let is_chat = request.uri().path() == format!("/{offered}{}", crate::chat::ROUTE);
+        match *request.method() {
+            Method::GET | Method::HEAD => Ok(()),
+            // These run a model or change a conversation, so they must say where they come from.
+            Method::POST | Method::DELETE if is_chat => {
+                field(header::ORIGIN).map(drop).ok_or(Refusal::Origin)
+            }
+            _ => Err(Refusal::Method),
         }
-        Ok(())
     }
 }
 
@@ -167,6 +172,17 @@ mod tests {
         for method in ["POST", "PUT", "PATCH", "DELETE", "OPTIONS"] {
             assert_eq!(admit(method, "/c0ffee/", &[HERE]), Err(Refusal::Method), "{method}");
         }
+    }
+
+    #[test]
+    fn only_the_page_itself_may_change_a_conversation() {
+        let page = [HERE, ("origin", "http://127.0.0.1:7000")];
+        for method in ["POST", "DELETE"] {
+            assert_eq!(admit(method, "/c0ffee/api/chat", &page), Ok(()));
+            assert_eq!(admit(method, "/c0ffee/api/chat", &[HERE]), Err(Refusal::Origin));
+            assert_eq!(admit(method, "/c0ffee/api/claims", &page), Err(Refusal::Method));
+        }
+        assert_eq!(admit("PUT", "/c0ffee/api/chat", &page), Err(Refusal::Method));
     }
 
     #[test]

@@ -3,19 +3,26 @@
 use std::io;
 use std::net::{Ipv4Addr, TcpListener};
 use std::sync::Arc;
+use std::time::Duration;
 
 use axum::response::Redirect;
 use axum::routing::get;
 use axum::{Router, middleware};
+use holo_agent::chat::Assistant;
 use holo_ledger::Ledger;
 
+use crate::chat::{self, Chat};
 use crate::guard::{self, Guard};
 use crate::{api, assets};
+
+/// How long a turn that was cancelled by stopping gets to end its call to the model.
+const GRACE: Duration = Duration::from_secs(2);
 
 /// The page for one ledger. Connections queue from [`Server::bind`] until [`Server::run`].
 #[derive(Debug)]
 pub struct Server {
     ledger: Ledger,
+    assistant: Option<Assistant>,
     listener: TcpListener,
     guard: Guard,
 }
@@ -26,7 +33,12 @@ impl Server {
         let listener = TcpListener::bind((Ipv4Addr::LOCALHOST, port))?;
         listener.set_nonblocking(true)?;
         let guard = Guard::new(listener.local_addr()?.port())?;
-        Ok(Self { ledger, listener, guard })
+        Ok(Self { ledger, assistant: None, listener, guard })
+    }
+
+    /// Lets the page put questions to `assistant`.
+    pub fn with_assistant(self, assistant: Assistant) -> Self {
+        Self { assistant: Some(assistant), ..self }
     }
 
     /// The page's address. It holds the token, so whoever has it can read the ledger.
@@ -42,23 +54,26 @@ impl Server {
     /// Serves until the process is asked to stop, and then returns, so that the caller can tidy up.
     pub fn run(self) -> io::Result<()> {
         let runtime = tokio::runtime::Builder::new_current_thread().enable_all().build()?;
+        let ledger = Arc::new(self.ledger);
+        let chat = Arc::new(Chat::new(Arc::clone(&ledger), self.assistant));
+        let routes = assets::routes().merge(api::routes(ledger)).merge(chat::routes(&chat));
         let outcome = runtime.block_on(async {
             let listener = tokio::net::TcpListener::from_std(self.listener)?;
             tokio::select! {
-                served = axum::serve(listener, router(self.ledger, self.guard)) => served,
+                served = axum::serve(listener, guarded(routes, self.guard)) => served,
                 stopped = stop_signal() => stopped,
             }
         });
-        // Whatever is still running only reads, so it is not worth waiting for.
-        runtime.shutdown_background();
+        chat.stop();
+        runtime.shutdown_timeout(GRACE);
         outcome
     }
 }
 
-fn router(ledger: Ledger, guard: Guard) -> Router {
+fn guarded(routes: Router, guard: Guard) -> Router {
     let (bare, home) = (format!("/{}", guard.token()), format!("/{}/", guard.token()));
     Router::new()
-        .nest(&home, assets::routes().merge(api::routes(ledger)))
+        .nest(&home, routes)
         // The page's links are relative, so they need the slash.
         .route(&bare, get(Redirect::temporary(&home)))
         .layer(middleware::from_fn_with_state(Arc::new(guard), guard::enforce))

@@ -1,10 +1,10 @@
 //! What an id names, with the neighbours that the page draws around it.
 
+use holo_agent::chat::Target;
 use holo_ledger::proposal::ProposalView;
 use holo_ledger::{ClaimView, EntryId, Error, HandoffView, Ledger, Lineage, QuestionView, Shown};
 use serde::Serialize;
 
-use crate::draft::Target;
 use crate::paging::Page;
 
 #[derive(Serialize)]

@@ -1,4 +1,4 @@
-//! A change proposed on the page, bound to what its author was looking at.
+//! A change proposed on the page or in a chat, bound to what its author was looking at.
 //!
 //! A draft grants nothing. Applying one is an ordinary write, with all of the ledger's checks.
 
@@ -10,14 +10,14 @@ use holo_ledger::{
 use serde::{Deserialize, Serialize};
 
 /// A note or a correction that has not been written yet.
-#[derive(Debug, Deserialize)]
+#[derive(Debug, Clone, Serialize, Deserialize)]
 #[serde(deny_unknown_fields)]
 pub struct Draft {
-    #[serde(rename = "format")]
-    _format: Format,
+    /// What it would write.
+    pub change: Change,
+    format: Format,
     /// The ledger may have grown since, but it must hold these entries.
     head: Vec<EntryId>,
-    change: Change,
 }
 
 /// What applying a draft wrote.
@@ -48,22 +48,25 @@ pub enum DraftError {
 }
 
 /// A version of a claim, and the state that the claim was in.
-#[derive(Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(deny_unknown_fields)]
-pub(crate) struct Target {
-    version: EntryId,
+pub struct Target {
     state: Digest,
+    /// The version.
+    pub version: EntryId,
 }
 
-#[derive(Debug, Deserialize)]
+#[derive(Debug, Clone, Serialize, Deserialize)]
 enum Format {
     #[serde(rename = "holo-draft/1")]
     One,
 }
 
-#[derive(Debug, Deserialize)]
+/// What a draft would write.
+#[derive(Debug, Clone, Serialize, Deserialize)]
+#[expect(missing_docs, reason = "the fields are those of `Remember` and `Correct`")]
 #[serde(tag = "kind", rename_all = "snake_case", deny_unknown_fields)]
-enum Change {
+pub enum Change {
     Note {
         text: String,
         scope: Option<Scope>,
@@ -82,6 +85,10 @@ enum Change {
 }
 
 impl Draft {
+    pub(super) fn new(change: Change, head: Vec<EntryId>) -> Self {
+        Self { change, format: Format::One, head }
+    }
+
     /// Reads a draft file.
     pub fn parse(json: &str) -> Result<Self, DraftError> {
         Ok(holo_identity::parse(json.as_bytes())?)
@@ -117,7 +124,8 @@ impl Draft {
 }
 
 impl Target {
-    pub(crate) fn of(lineage: &Lineage) -> Self {
+    /// The latest version of `lineage`, as it is now.
+    pub fn of(lineage: &Lineage) -> Self {
         // state = SHA-256(tag, the ids of the entries that bear on what the claim says or rests on)
         let asides = ["pin", "unpin", "verdict", "proposal", "verification", "decision"];
         let bearing = lineage.history.iter().filter(|it| !asides.contains(&it.kind));

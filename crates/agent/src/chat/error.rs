@@ -1,0 +1,117 @@
+//! Why a turn gave no answer.
+
+use holo_cycle::Stop;
+use holo_evidence::credential;
+use holo_ledger::ErrorClass;
+use holo_ledger::plain::{clip, quote};
+
+use super::{MAX_OUTPUT_CHARS, MAX_QUESTION_BYTES};
+use crate::host;
+
+/// A failure of a turn or a conversation. The history is as it was.
+#[derive(Debug, thiserror::Error)]
+#[non_exhaustive]
+#[expect(missing_docs, reason = "the messages say what each variant and field is")]
+pub enum Error {
+    #[error(
+        "{} cannot name a conversation: use 1 to 48 lowercase letters, digits, `-` and `_`",
+        quote(&clip(.0, 60))
+    )]
+    BadName(String),
+    #[error("the question is empty")]
+    Empty,
+    #[error("the question is longer than the limit of {} KiB", MAX_QUESTION_BYTES >> 10)]
+    LongQuestion,
+    #[error("the {place} holds what looks like a credential: {kind}")]
+    Credential { place: &'static str, kind: &'static str },
+    #[error("this conversation has seen private notes, and this model may not")]
+    Private,
+    #[error("the conversation has no draft {}", quote(.0))]
+    UnknownDraft(String),
+    #[error("the conversation {name} cannot be read: {why}")]
+    Damaged { name: String, why: String },
+    #[error("something was erased during the turn, so its answer is not kept")]
+    Erased,
+    #[error("the model gave no answer")]
+    NoAnswer,
+    #[error("the model said more than the limit of {MAX_OUTPUT_CHARS} characters")]
+    LongAnswer,
+    #[error("{}", discreet(.0))]
+    Model(#[from] holo_model::Error),
+    #[error(transparent)]
+    Ledger(#[from] holo_ledger::Error),
+    #[error(transparent)]
+    Host(#[from] host::Error),
+    #[error("the turn halted: {0}")]
+    Halted(String),
+}
+
+impl Error {
+    /// A stable name for the cause, for scripts.
+    pub fn code(&self) -> &'static str {
+        self.classify().0
+    }
+
+    /// Who or what it is down to.
+    pub fn class(&self) -> ErrorClass {
+        self.classify().1
+    }
+
+    fn classify(&self) -> (&'static str, ErrorClass) {
+        use ErrorClass::{BadInput, Environment, Refused};
+        match self {
+            Self::BadName(_) => ("invalid_name", BadInput),
+            Self::Empty => ("empty", BadInput),
+            Self::LongQuestion => ("too_large", BadInput),
+            Self::Credential { .. } => ("credential", BadInput),
+            Self::Private => ("private", Refused),
+            Self::UnknownDraft(_) => ("unknown_draft", BadInput),
+            Self::Damaged { .. } => ("damaged_conversation", Refused),
+            Self::Erased => ("erased_during_turn", Refused),
+            Self::NoAnswer => ("no_answer", Environment),
+            Self::LongAnswer => ("reply_too_large", Environment),
+            Self::Model(error) if error.is_bad_input() => (error.code(), BadInput),
+            Self::Model(error) => (error.code(), Environment),
+            Self::Ledger(error) => (error.code(), error.class()),
+            Self::Host(host::Error::Io(_)) => ("io", Environment),
+            Self::Host(_) | Self::Halted(_) => ("engine", Environment),
+        }
+    }
+}
+
+impl From<Stop> for Error {
+    /// Gives back the error that halted one of the turn's cycles.
+    fn from(stop: Stop) -> Self {
+        match stop {
+            Stop::Halted(halt) => {
+                halt.error.downcast().map_or_else(|other| Self::Halted(other.to_string()), |it| *it)
+            }
+            Stop::Refused(refusal) => Self::Halted(refusal.message),
+        }
+    }
+}
+
+impl From<holo_cycle::Error> for Error {
+    fn from(error: holo_cycle::Error) -> Self {
+        Self::Host(error.into())
+    }
+}
+
+impl From<holo_disk::Error> for Error {
+    fn from(error: holo_disk::Error) -> Self {
+        Self::Host(error.into())
+    }
+}
+
+impl From<holo_store::Error> for Error {
+    fn from(error: holo_store::Error) -> Self {
+        Self::Ledger(error.into())
+    }
+}
+
+/// A command that stands in for a model has keys of its own, and may print one as it fails.
+fn discreet(error: &holo_model::Error) -> String {
+    let withheld = |kind| format!("the model failed; its message is withheld, as it holds {kind}");
+    let message = error.to_string();
+    credential::find(&message).map_or(message, withheld)
+}

@@ -1,0 +1,131 @@
+//! Tells what a model said to the user from what it meant as a call, while it is still speaking.
+
+use super::tools::NAMES;
+
+const TAG: &str = "<tool_call>";
+const FENCE: &str = "```";
+/// Shorter runs of hex digits are too often words or numbers.
+const MIN_ID_DIGITS: usize = 8;
+
+/// A whole reply, taken apart.
+#[derive(Debug, PartialEq, Eq)]
+pub(super) struct Parts {
+    pub(super) prose: String,
+    /// The calls that were written as text, well formed or not.
+    pub(super) calls: Vec<String>,
+}
+
+/// An id in an answer.
+#[derive(Debug, PartialEq, Eq)]
+pub(super) struct Mention<'t> {
+    pub(super) id: &'t str,
+    /// Whether it is written as a citation. Otherwise it may be a commit, or a number.
+    pub(super) is_bracketed: bool,
+}
+
+pub(super) fn split(reply: &str) -> Parts {
+    let holo_cycle::Reply { text, calls } = holo_cycle::Reply::split(reply);
+    let mut calls: Vec<_> = calls.into_iter().map(str::to_owned).collect();
+    if !holds_bare_call(&text) {
+        return Parts { prose: text, calls };
+    }
+    // With words around it, it may be a quotation. It then fails to parse, and runs nothing.
+    calls.push(unfenced(&text).into());
+    Parts { prose: settled(&text).into(), calls }
+}
+
+/// The start of an unfinished reply that will be prose, whatever follows.
+pub(super) fn settled(reply: &str) -> &str {
+    let may_open_call = |(at, c): &(usize, char)| {
+        let rest = &reply[*at..];
+        *c == '{' || rest.starts_with(TAG) || TAG.starts_with(rest)
+    };
+    let end = reply.char_indices().find(may_open_call).map_or(reply.len(), |(at, _)| at);
+    let is_lead_in = |c: char| c.is_whitespace() || c == '`' || c == '[';
+    let prose = reply[..end].trim_start().trim_end_matches(is_lead_in);
+    match prose.rsplit_once(FENCE) {
+        Some((before, tag)) if "json".starts_with(tag) => before.trim_end_matches(is_lead_in),
+        _ => prose,
+    }
+}
+
+pub(super) fn mentions(answer: &str) -> impl Iterator<Item = Mention<'_>> {
+    let mut is_bracketed = false;
+    answer.split_inclusive(|c: char| !c.is_ascii_alphanumeric()).filter_map(move |piece| {
+        let id = piece.trim_end_matches(|c: char| !c.is_ascii_alphanumeric());
+        let mention = Mention { id, is_bracketed };
+        is_bracketed = piece.ends_with('[') || is_bracketed && !piece.ends_with([']', '\n']);
+        let is_hex = id.bytes().all(|byte| byte.is_ascii_hexdigit());
+        (is_hex && (MIN_ID_DIGITS..=64).contains(&id.len())).then_some(mention)
+    })
+}
+
+/// Models misspell calls in many ways, so quotes and spaces do not count.
+fn holds_bare_call(text: &str) -> bool {
+    let is_noise = |c| matches!(c, '"' | '\'') || char::is_whitespace(c);
+    let bare = unfenced(text).replace(is_noise, "");
+    let Some((before, object)) = bare.split_once('{') else { return false };
+    let names = |tool| [',', '}'].iter().any(|end| object.contains(&format!("name:{tool}{end}")));
+    let has_arguments = object.contains("arguments:") || object.contains("parameters:");
+    (before.is_empty() && object.starts_with("name:"))
+        || (object.contains("name:") && has_arguments)
+        || NAMES.into_iter().any(names)
+}
+
+fn unfenced(text: &str) -> &str {
+    let inner = text.strip_prefix(FENCE).map(|it| it.trim_start_matches("json"));
+    inner.map_or(text, |it| it.trim_end_matches(FENCE)).trim()
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    const CALL: &str = r#"{"name": "search", "arguments": {"query": "port"}}"#;
+
+    /// Also checks that however the reply arrives, only its prose is ever let out.
+    #[track_caller]
+    fn check(reply: &str, prose: &str, calls: &[&str]) {
+        let calls = calls.iter().map(ToString::to_string).collect();
+        assert_eq!(split(reply), Parts { prose: prose.into(), calls });
+        for end in (0..=reply.len()).filter(|&end| reply.is_char_boundary(end)) {
+            assert!(prose.starts_with(settled(&reply[..end])), "{:?}", &reply[..end]);
+        }
+    }
+
+    #[test]
+    fn prose_is_kept_whole() {
+        for prose in ["é < 3 [4be1c0de]", r#"It has {"name": "app"}."#, "```json\n[1]\n```"] {
+            check(prose, prose, &[]);
+        }
+        assert_eq!(settled(" It is 80 <tool"), "It is 80");
+    }
+
+    #[test]
+    fn a_call_is_taken_out() {
+        check(CALL, "", &[CALL]);
+        check(&format!("```json\n{CALL}\n```"), "", &[CALL]);
+        check(&format!("One <tool_call>{CALL}</tool_call>two"), "One two", &[CALL]);
+        check("Wait. <tool_call>{\"na", "Wait.", &["{\"na"]);
+    }
+
+    #[test]
+    fn a_botched_call_is_never_prose() {
+        for call in ["{\"name\": \"sear", "{'name': 'read'}", &format!("[{CALL}]")] {
+            check(call, "", &[call]);
+        }
+        let amid_words = format!("I will look:\n```json\n{CALL}\n```\nDone.");
+        check(&amid_words, "I will look:", &[&amid_words]);
+    }
+
+    #[test]
+    fn ids_are_found_in_and_out_of_brackets() {
+        let found =
+            mentions("见4be1c0de, [12345678, 9abcdef0] but not cafe or x4be1c0de. 00000000");
+        let found: Vec<_> = found.map(|it| (it.id, it.is_bracketed)).collect();
+        assert_eq!(
+            found,
+            [("4be1c0de", false), ("12345678", true), ("9abcdef0", true), ("00000000", false)]
+        );
+    }
+}

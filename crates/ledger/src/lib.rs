@@ -23,6 +23,7 @@
 //! ```
 
 mod adopt;
+mod arbitrate;
 mod assess;
 pub mod authority;
 mod bulk;
@@ -49,6 +50,7 @@ mod revise;
 mod search;
 mod show;
 mod sources;
+mod survey;
 pub mod sync;
 mod transaction;
 mod upkeep;
@@ -76,6 +78,7 @@ pub use revise::Correct;
 pub use search::Hits;
 pub use show::{Lineage, Shown};
 pub use sources::Sources;
+pub use survey::{Concern, Side, Survey};
 pub use upkeep::{Health, ProblemView, Repaired, Verified};
 pub use view::{CitationView, ClaimView, EntryView, Written};
 

@@ -8,6 +8,7 @@ mod complete;
 mod error;
 mod held;
 mod look;
+mod once;
 mod open;
 mod reopen;
 #[cfg(test)]

@@ -31,6 +31,7 @@ mod enact;
 mod error;
 mod filed;
 mod observe;
+mod once;
 mod propose;
 mod vet;
 mod view;

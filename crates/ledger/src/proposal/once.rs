@@ -1,0 +1,38 @@
+//! Filing a proposal for a sender that may, after a crash, ask again.
+
+use holo_chain::{EntryId, Refs};
+use holo_identity::Digest;
+use holo_receipts::Record;
+use holo_store::Tag;
+
+use super::drafted::basis;
+use crate::error::Result;
+use crate::{Correct, Ledger};
+
+impl Ledger {
+    /// Proposes a correction of `id`, unless one was filed under `key`, whatever has become of it,
+    /// or the same is open or rejected. Returns the proposal if it is new.
+    pub fn propose_once(
+        &self,
+        key: Digest,
+        id: &str,
+        request: &Correct,
+    ) -> Result<Option<EntryId>> {
+        let mut binding = self.capture_correction(request)?;
+        let mut transaction = self.begin()?;
+        if transaction.tagged(Tag::Origin(key))?.iter().any(|it| it.refs.origin == Some(key)) {
+            return Ok(None);
+        }
+        let drafted = transaction.draft_correction(id, request, &mut binding)?;
+        if transaction.twin(&drafted)?.is_some() {
+            return Ok(None);
+        }
+        // The key stays out of the record: a correction that inherited it would pass for imported.
+        let about = basis(&transaction, &drafted.proposal, drafted.root)?;
+        let roots = drafted.root.into_iter().collect();
+        let refs = Refs { about, origin: Some(key), roots, ..Refs::default() };
+        let filed = transaction.append(Record::Proposal(drafted.proposal.into()), refs)?;
+        transaction.commit()?;
+        Ok(Some(filed.id))
+    }
+}

@@ -76,7 +76,7 @@ pub use outcome::{Cause, Code, Halt, Outcome, Phase, Receipt, Refusal, Stop};
 pub use policy::Policy;
 pub use probe::{Gate, probe};
 pub use projection::{Health, Projection, Section};
-pub use root::{ChildKind, Enacted, Root, Selection};
+pub use root::{ChildKind, Enacted, MAX_CANDIDATES, Root, Selection};
 pub use schema::{Fields, Type};
 pub use store::{Counts, Memory, State, Store, Transaction, Tree};
 pub use view::View;

@@ -10,7 +10,7 @@ use crate::{
 };
 
 /// The most candidates of one kind that a root cycle considers.
-const CANDIDATES: usize = 256;
+pub const MAX_CANDIDATES: usize = 256;
 
 /// A source of work for the root.
 pub trait ChildKind {
@@ -57,7 +57,7 @@ pub struct Selection {
     pub completed: usize,
     /// Why some were not spawned.
     pub excluded: Option<Code>,
-    /// How many there were.
+    /// How many there were, up to [`MAX_CANDIDATES`].
     pub found: usize,
     /// The kind.
     pub kind: String,
@@ -129,7 +129,7 @@ impl Cycle for Root<'_> {
     fn fit(&mut self, lease: &Fit) -> Result<(), Stop> {
         self.selections.clear();
         for kind in &mut self.kinds {
-            let found = kind.find(lease, self.proposal.limit.unwrap_or(CANDIDATES))?;
+            let found = kind.find(lease, self.proposal.limit.unwrap_or(MAX_CANDIDATES))?;
             self.selections.push(Selection {
                 found,
                 kind: kind.name().into(),

@@ -51,7 +51,7 @@ pub struct Memory {
     counts: Cell<Counts>,
 }
 
-/// Operations on a [`Memory`].
+/// Operations on a store.
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Serialize)]
 pub struct Counts {
     /// Transactions.
@@ -96,32 +96,42 @@ impl Memory {
     pub fn take_counts(&self) -> Counts {
         self.counts.take()
     }
+}
 
-    fn count_read(&self, rows: usize) {
-        self.counts.update(|it| Counts { reads: it.reads + 1, rows: it.rows + rows, ..it });
+impl Counts {
+    /// With one more read, that returned `rows`.
+    pub fn read(self, rows: usize) -> Self {
+        Self { reads: self.reads + 1, rows: self.rows + rows, ..self }
+    }
+
+    /// With one more commit.
+    pub fn committed(self, transaction: &Transaction) -> Self {
+        Self {
+            commits: self.commits + 1,
+            events: self.events + transaction.events.len(),
+            writes: self.writes + transaction.writes.len(),
+            ..self
+        }
     }
 }
 
 impl State for Memory {
     fn get(&self, key: &str) -> Option<Value> {
         let value = self.tree.get(key);
-        self.count_read(value.iter().len());
+        self.counts.update(|counts| counts.read(value.iter().len()));
         value
     }
 
     fn page(&self, prefix: &str, after: &str, limit: usize) -> Vec<(String, Value)> {
         let rows = self.tree.page(prefix, after, limit);
-        self.count_read(rows.len());
+        self.counts.update(|counts| counts.read(rows.len()));
         rows
     }
 }
 
 impl Store for Memory {
     fn commit(&mut self, transaction: Transaction) -> Result<(), StoreError> {
-        let counts = self.counts.get_mut();
-        counts.commits += 1;
-        counts.events += transaction.events.len();
-        counts.writes += transaction.writes.len();
+        self.counts.update(|counts| counts.committed(&transaction));
         self.chain.extend(transaction.events);
         self.tree.apply(transaction.writes);
         Ok(())

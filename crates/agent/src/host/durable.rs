@@ -1,8 +1,9 @@
 //! The engine's store: live state in memory, made durable by journal and checkpoint.
 
+use std::cell::Cell;
 use std::sync::Arc;
 
-use holo_cycle::{State, Store, StoreError, Transaction, Tree};
+use holo_cycle::{Counts, State, Store, StoreError, Transaction, Tree};
 use holo_disk::Lock;
 use serde_json::Value;
 
@@ -26,12 +27,18 @@ pub struct Durable {
     home: Home,
     tree: Tree,
     journal: Journal,
+    counts: Cell<Counts>,
     _lock: Lock,
 }
 
 impl Durable {
     pub(super) fn new(home: Home, lock: Lock, tree: Tree, journal: Journal) -> Self {
-        Self { home, tree, journal, _lock: lock }
+        Self { home, tree, journal, counts: Cell::default(), _lock: lock }
+    }
+
+    /// The operations since this was last called.
+    pub fn take_counts(&self) -> Counts {
+        self.counts.take()
     }
 
     fn save(&mut self, transaction: Transaction) -> Result<(), Error> {
@@ -49,16 +56,21 @@ impl Durable {
 
 impl State for Durable {
     fn get(&self, key: &str) -> Option<Value> {
-        self.tree.get(key)
+        let value = self.tree.get(key);
+        self.counts.update(|counts| counts.read(value.iter().len()));
+        value
     }
 
     fn page(&self, prefix: &str, after: &str, limit: usize) -> Vec<(String, Value)> {
-        self.tree.page(prefix, after, limit)
+        let rows = self.tree.page(prefix, after, limit);
+        self.counts.update(|counts| counts.read(rows.len()));
+        rows
     }
 }
 
 impl Store for Durable {
     fn commit(&mut self, transaction: Transaction) -> Result<(), StoreError> {
+        self.counts.update(|counts| counts.committed(&transaction));
         self.save(transaction).map_err(|error| Arc::new(error) as StoreError)
     }
 }

@@ -2,6 +2,8 @@
 
 use std::path::{Path, PathBuf};
 
+use super::snapshot::FORMAT;
+
 /// A failure of the host.
 #[derive(Debug, thiserror::Error)]
 #[non_exhaustive]
@@ -20,6 +22,9 @@ pub enum Error {
         /// What is wrong with it.
         why: String,
     },
+    /// A later holo wrote the engine, in this format. It is left as it is.
+    #[error("the agent's state has format {0}, and this holo reads only up to {FORMAT}")]
+    Newer(u64),
     /// The system gave no randomness for a new engine's identity.
     #[error("cannot get random bytes: {0}")]
     Random(getrandom::Error),
@@ -38,6 +43,14 @@ pub enum Error {
 }
 
 impl Error {
+    /// Whether something that was committed is damaged, so that falling back may help.
+    pub fn is_damage(&self) -> bool {
+        match self {
+            Self::Checkpoint(error) => error.is_damage(),
+            other => matches!(other, Self::Damaged { .. }),
+        }
+    }
+
     pub(super) fn damaged(path: &Path, why: &(impl ToString + ?Sized)) -> Self {
         Self::Damaged { path: path.to_owned(), why: why.to_string() }
     }

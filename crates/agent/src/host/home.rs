@@ -23,6 +23,7 @@ pub struct Home {
     pub(super) clock: Arc<dyn Fn() -> Timestamp + Send + Sync>,
     pub(super) durability: Durability,
     pub(super) segment_bytes: usize,
+    pub(super) segments_kept: u64,
 }
 
 impl Home {
@@ -40,6 +41,7 @@ impl Home {
             clock: Arc::new(Timestamp::now),
             durability: Durability::default(),
             segment_bytes: 256 << 10,
+            segments_kept: 64,
         })
     }
 
@@ -76,6 +78,11 @@ impl Home {
     /// Starts a new journal segment once one has this size; 256 KiB by default.
     pub fn segment_bytes(self, segment_bytes: usize) -> Self {
         Self { segment_bytes: segment_bytes.max(1), ..self }
+    }
+
+    /// Lets the journal grow to this many segments, and then drops the oldest; 64 by default.
+    pub fn segments_kept(self, segments: u64) -> Self {
+        Self { segments_kept: segments.max(1), ..self }
     }
 
     /// The engine's name.

@@ -1,4 +1,4 @@
-//! The engine's chain, as ledger entries in numbered segments of bounded size.
+//! The engine's chain, as ledger entries in a bounded number of segments of bounded size.
 
 use std::mem;
 use std::path::PathBuf;
@@ -17,6 +17,8 @@ use super::{Error, Home};
 pub(super) struct Tip {
     bytes: usize,
     head: Option<EntryId>,
+    /// The first segment that is still kept.
+    oldest: u64,
     seed: Hex<16>,
     segment: u64,
 }
@@ -39,11 +41,14 @@ impl Journal {
         // A first boot that died leaves at most its marker. Anything more was once committed.
         let first = segment(home, 1);
         let left = if first.exists() { holo_disk::read(&first)? } else { Vec::new() };
-        if left.split_inclusive(|&byte| byte == b'\n').count() > 1 || segment(home, 2).exists() {
+        let is_later = |path: PathBuf| path != first && path.extension() == first.extension();
+        if left.split_inclusive(|&byte| byte == b'\n').count() > 1
+            || holo_disk::list(&home.journal())?.iter().any(|file| is_later(file.path()))
+        {
             return Err(Error::damaged(home.dir(), "it has a journal, but no checkpoint"));
         }
         let strand = Strand::from_bytes(derive("holo/journal/strand", &seed)).private();
-        let tip = Tip { bytes: 0, head: None, seed: Hex(seed), segment: 1 };
+        let tip = Tip { bytes: 0, head: None, oldest: 1, seed: Hex(seed), segment: 1 };
         Ok(Self { tip, next: Position::start(strand), unwritten: String::new() })
     }
 
@@ -76,7 +81,7 @@ impl Journal {
     /// Makes what was pushed durable. It counts once a checkpoint holds the tip that this returns.
     pub(super) fn flush(&mut self, home: &Home) -> Result<Tip, Error> {
         if self.tip.bytes >= home.segment_bytes {
-            self.tip = Tip { bytes: 0, segment: self.tip.segment + 1, ..self.tip };
+            self.turn_over(home)?;
         }
         let (path, lines) = (segment(home, self.tip.segment), mem::take(&mut self.unwritten));
         let is_new = self.tip.bytes == 0;
@@ -91,13 +96,25 @@ impl Journal {
         self.tip = Tip { bytes: self.tip.bytes + lines.len(), head: self.next.prev(), ..self.tip };
         Ok(self.tip)
     }
+
+    /// Begins a segment, and gives up the oldest if there are too many. Its file goes only at the
+    /// next turn-over: until then a reader, or the checkpoint before, may still count on it.
+    fn turn_over(&mut self, home: &Home) -> Result<(), Error> {
+        let Tip { oldest, segment: last, .. } = self.tip;
+        if oldest > 1 {
+            home.disk.remove(&segment(home, oldest - 1))?;
+        }
+        let oldest = oldest + u64::from(last + 1 >= oldest.saturating_add(home.segments_kept));
+        self.tip = Tip { bytes: 0, oldest, segment: last + 1, ..self.tip };
+        Ok(())
+    }
 }
 
 impl Tip {
-    /// The committed segments from the newest back, each checked link by link from the head.
+    /// The segments that are kept, from the newest back, each checked link by link from the head.
     pub(super) fn segments(self, home: &Home) -> impl Iterator<Item = Result<Vec<Entry>, Error>> {
         let mut expected = self.head;
-        (1..=self.segment).rev().map(move |number| {
+        (self.oldest..=self.segment).rev().map(move |number| {
             let path = segment(home, number);
             if !path.exists() {
                 return Err(Error::damaged(&path, "it is missing"));

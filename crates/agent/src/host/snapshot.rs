@@ -9,12 +9,19 @@ use serde::Serialize;
 use super::journal::{Body, Tip};
 use super::{Error, Home};
 
+/// The version of all that an engine stores: the state with its policy, the tip, and the events.
+/// The checkpoint's own schema covers only the manifest.
+pub(super) const FORMAT: u64 = 1;
+const REVISION: &str = env!("CARGO_PKG_VERSION");
+
+const VERSION: &str = "format";
 const STATE: &str = "state.json";
 const TIP: &str = "journal.json";
 
 /// An engine's state and journal as they were committed when it was taken.
 pub struct Snapshot {
     home: Home,
+    warning: Option<String>,
     pub(super) tree: Tree,
     pub(super) tip: Tip,
 }
@@ -44,6 +51,11 @@ impl Snapshot {
         View::of(&self.tree)
     }
 
+    /// What to tell the user, if another version of holo wrote it.
+    pub fn revision_warning(&self) -> Option<&str> {
+        self.warning.as_deref()
+    }
+
     /// The cycles that ended last, newest first.
     pub fn cycles(&self, limit: usize) -> Result<Vec<Past>, Error> {
         let ended = self.events().filter_map(|read| match read {
@@ -64,7 +76,7 @@ impl Snapshot {
         })
     }
 
-    /// Checks the whole journal, and returns how many entries it has. Booting checks only its end.
+    /// Checks all that is kept of the journal, and counts its entries. Booting checks only its end.
     pub fn verify(&self) -> Result<u64, Error> {
         self.events().try_fold(0, |count, event| event.map(|_| count + 1))
     }
@@ -77,9 +89,13 @@ impl Snapshot {
     pub(super) fn decode(home: &Home, checkpoint: &Checkpoint) -> Result<Self, Error> {
         let file = |name| checkpoint.file(name).unwrap_or_default();
         let damaged = |error| Error::damaged(home.checkpoints().dir(), &error);
+        let format = serde_json::from_slice(file(VERSION)).map_err(damaged)?;
+        if format > FORMAT {
+            return Err(Error::Newer(format));
+        }
         let tree = serde_json::from_slice(file(STATE)).map_err(damaged)?;
         let tip = serde_json::from_slice(file(TIP)).map_err(damaged)?;
-        Ok(Self { home: home.clone(), tree, tip })
+        Ok(Self { home: home.clone(), warning: checkpoint.revision_warning(REVISION), tree, tip })
     }
 
     fn event(&self, entry: &Entry) -> Result<Journalled, Error> {
@@ -93,7 +109,8 @@ impl Snapshot {
 
 pub(super) fn encode(home: &Home, tree: &Tree, tip: Tip) -> Result<Checkpoint, Error> {
     let (view, damaged) = (View::of(tree), |error| Error::damaged(home.dir(), &error));
-    let mut checkpoint = Checkpoint::new(view.turns()?, env!("CARGO_PKG_VERSION"))
+    let mut checkpoint = Checkpoint::new(view.turns()?, REVISION)
+        .with_file(VERSION, FORMAT.to_string())
         .with_file(STATE, serde_json::to_vec(tree).map_err(damaged)?)
         .with_file(TIP, serde_json::to_vec(&tip).map_err(damaged)?);
     checkpoint.engine = Some(view.continuity()?.id.to_string());

@@ -52,12 +52,12 @@ impl Outside {
     }
 }
 
-fn sweep(durability: Durability) -> BTreeSet<Option<Phase>> {
+fn sweep(durability: Durability, shape: fn(Home) -> Home) -> BTreeSet<Option<Phase>> {
     let mut found = BTreeSet::new();
     for after in 0.. {
         let dir = tempdir().unwrap();
         let simulator = Simulator::new(dir.path(), after as u64).unwrap();
-        let home = home(dir.path()).on(simulator.disk()).durability(durability);
+        let home = shape(home(dir.path())).on(simulator.disk()).durability(durability);
         let fault = Fault::each(after)[after % 6];
         simulator.inject(fault);
         let mut outside = Outside::default();
@@ -76,12 +76,14 @@ fn sweep(durability: Durability) -> BTreeSet<Option<Phase>> {
 
 #[test]
 fn debts_and_their_writes_survive_together_and_results_arrive_once() {
-    assert_eq!(sweep(Durability::Phases), [None, Some(Phase::Run), Some(Phase::Integrate)].into());
+    // Every commit begins a segment and drops one, so the faults strike that too.
+    let found = sweep(Durability::Phases, |home| home.segment_bytes(1).segments_kept(1));
+    assert_eq!(found, [None, Some(Phase::Run), Some(Phase::Integrate)].into());
 }
 
 #[test]
 fn a_turn_survives_whole_or_not_at_all() {
-    assert_eq!(sweep(Durability::Turns), [None].into());
+    assert_eq!(sweep(Durability::Turns, |home| home), [None].into());
 }
 
 #[test]

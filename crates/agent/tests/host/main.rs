@@ -170,3 +170,45 @@ fn a_lost_checkpoint_is_not_taken_for_a_new_engine() {
     fs::remove_dir_all(state.dir()).unwrap();
     assert!(matches!(home.open(), Err(Error::Damaged { .. })));
 }
+
+#[test]
+fn old_segments_are_dropped_and_the_rest_still_verifies() {
+    let dir = tempdir().unwrap();
+    let home = home(dir.path()).segment_bytes(1).segments_kept(3);
+    let mut engine = home.open().unwrap();
+    (0..4).for_each(|_| turn(&mut engine));
+    drop(engine);
+    let (files, verify) = (segments(&home), || home.read().unwrap().unwrap().verify());
+    assert_eq!(files.len(), 4);
+    verify().unwrap();
+
+    // The one beyond those three is there for the checkpoint before.
+    let state = home.checkpoints();
+    let newest = state.generations().unwrap().pop().unwrap();
+    fs::remove_dir_all(state.dir().join(newest.to_string())).unwrap();
+    home.fall_back().unwrap();
+    verify().unwrap();
+    fs::remove_file(&files[0].0).unwrap();
+    assert!(matches!(verify(), Err(Error::Damaged { .. })));
+
+    fs::remove_dir_all(state.dir()).unwrap();
+    assert!(matches!(home.open(), Err(Error::Damaged { .. })));
+}
+
+#[test]
+fn a_later_format_is_refused_and_another_revision_only_warns() {
+    let dir = tempdir().unwrap();
+    let home = home(dir.path());
+    turn(&mut home.open().unwrap());
+    let warns = || home.read().unwrap().unwrap().revision_warning().is_some();
+    assert!(!warns());
+    let mut checkpoint = home.checkpoints().load().unwrap().unwrap().checkpoint;
+    checkpoint.revision = "another".into();
+    home.checkpoints().commit(&checkpoint).unwrap();
+    assert!(warns());
+
+    let later = checkpoint.with_file("format", "2").with_file("state.json", "[]");
+    home.checkpoints().commit(&later).unwrap();
+    assert!(matches!(home.open(), Err(Error::Newer(2))));
+    assert_eq!(home.checkpoints().load().unwrap().unwrap().checkpoint, later);
+}

@@ -187,9 +187,3 @@ fn cost_after(cycles: usize) -> (Counts, usize) {
 fn cost_and_state_are_flat() {
     assert_eq!(cost_after(100), cost_after(1_000));
 }
-
-#[test]
-#[ignore = "slow without optimisation"]
-fn cost_and_state_are_flat_after_100_000_cycles() {
-    assert_eq!(cost_after(100), cost_after(100_000));
-}

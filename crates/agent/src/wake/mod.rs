@@ -1,1 +1,25 @@
-//! Upkeep of the memory, as one root cycle.
+//! Upkeep of the memory: one root cycle at a time, within a standing policy.
+//!
+//! A [`Waker`] runs checks, observes episodes, drafts corrections, and raises what is worth a
+//! person's attention. It changes no claim by itself: that takes an answer from the [`Inbox`], or
+//! a call to one of the [`Doors`]. The engine stores only ids, so an erasure leaves nothing here.
+
+mod answer;
+mod doors;
+mod draft;
+mod error;
+mod inbox;
+mod kinds;
+mod notify;
+mod raise;
+mod stakes;
+mod waker;
+
+pub use answer::{Answer, Answered};
+pub use doors::Doors;
+pub use error::Error;
+pub use inbox::{Choice, Inbox, Offered, Question};
+pub use kinds::{KINDS, Tally, standard_policy};
+pub use notify::{Notify, NotifyError};
+pub use stakes::Weight;
+pub use waker::{Waker, Woke, home};

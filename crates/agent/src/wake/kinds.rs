@@ -1,0 +1,243 @@
+//! The kinds of work that a wake finds, and the cycles that do them.
+
+use std::cell::RefCell;
+use std::rc::Rc;
+
+use holo_chain::EntryId;
+use holo_cycle::{ChildKind, Cycle, Fit, Halt, Integrate, Policy, Publish, Root, Run};
+use holo_identity::Digest;
+use holo_ledger::{Ledger, Survey};
+use holo_receipts::Citation;
+use serde::{Deserialize, Serialize};
+
+use super::draft;
+use super::raise::{QUESTIONS, Questions, Raise};
+use super::stakes::ranked;
+
+/// Each kind in the order they run, how many the standard policy allows, and what it does.
+pub const KINDS: [(&str, u32, &str); 5] = [
+    ("check", 8, "run an allowed command that has no result for today's files"),
+    ("observe", 8, "add a snapshot to an open episode"),
+    ("recheck", 1, "examine the claims, and close the questions that are settled"),
+    ("draft", 32, "propose a correction where a cited value changed"),
+    ("raise", 1, "put the conflicts and stale claims that matter most in the inbox"),
+];
+
+/// The topic of drafts on their way to the ledger. Each is the id of a version, and no text.
+pub(super) const DRAFTS: &str = "drafts";
+
+/// Where the root keeps the last check that it ran.
+const LAST_CHECK: &str = "last_check";
+
+/// Every kind of upkeep, and five questions a day.
+pub fn standard_policy() -> Policy {
+    let policy = Policy { messages: 5, ..Policy::default() };
+    KINDS.iter().fold(policy, |policy, &(kind, limit, _)| policy.allow(kind, limit))
+}
+
+/// How much is wrong.
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[non_exhaustive]
+pub struct Tally {
+    /// Conflicts, each counted once.
+    pub conflicts: usize,
+    /// Stale claims.
+    pub stale: usize,
+    /// Claims that could not be checked.
+    pub unknown: usize,
+}
+
+/// The ledger as one wake sees it. It is surveyed once, and again only after a command has run.
+pub(super) struct Look<'l> {
+    ledger: &'l Ledger,
+    survey: RefCell<Option<Rc<Survey>>>,
+}
+
+impl Tally {
+    pub(super) fn of(survey: &Survey) -> Self {
+        let conflicts = survey.concerns.iter().filter(|it| it.is_conflict()).count();
+        Self { conflicts, stale: survey.concerns.len() - conflicts, unknown: survey.unknown }
+    }
+}
+
+impl<'l> Look<'l> {
+    pub(super) fn new(ledger: &'l Ledger) -> Self {
+        Self { ledger, survey: RefCell::default() }
+    }
+
+    pub(super) fn survey(&self) -> Result<Rc<Survey>, holo_ledger::Error> {
+        let survey =
+            self.survey.take().map_or_else(|| self.ledger.take_stock().map(Rc::new), Ok)?;
+        self.survey.replace(Some(survey.clone()));
+        Ok(survey)
+    }
+}
+
+/// The root cycle of a wake. The questions that it finds settled are counted in `resolved`.
+pub(super) fn root<'w>(look: &'w Look<'w>, resolved: &'w mut usize) -> Root<'w> {
+    let root = Root::new().with(Checks(look)).with(Episodes(look.ledger));
+    root.with(Rechecks { look, resolved }).with(Drafts(look)).with(Raises(look))
+}
+
+struct Checks<'w>(&'w Look<'w>);
+
+struct Check<'w> {
+    look: &'w Look<'w>,
+    claim: EntryId,
+    citation: Citation,
+}
+
+impl<'w> ChildKind for Checks<'w> {
+    const NAME: &'static str = "check";
+    type Child = Check<'w>;
+
+    // It goes on from the last one run, so a command that never gives a result starves no other.
+    fn find(&mut self, lease: &Fit, _: usize) -> Result<Vec<Check<'w>>, Halt> {
+        let (last, mut due) = (lease.own::<EntryId>(LAST_CHECK)?, self.0.survey()?.due.clone());
+        due.sort_by_key(|&(claim, _)| (Some(claim) <= last, claim));
+        let check = |(claim, citation)| Check { look: self.0, claim, citation };
+        Ok(due.into_iter().map(check).collect())
+    }
+
+    fn fold(&mut self, lease: &mut Integrate, claim: EntryId) -> Result<(), Halt> {
+        lease.keep(LAST_CHECK, &claim)
+    }
+}
+
+impl Cycle for Check<'_> {
+    type Output = EntryId;
+
+    fn kind(&self) -> &'static str {
+        Checks::NAME
+    }
+
+    fn run(&mut self, _: &mut Run) -> Result<EntryId, Halt> {
+        self.look.survey.take();
+        self.look.ledger.workspace().run_check(&self.citation)?;
+        Ok(self.claim)
+    }
+}
+
+struct Episodes<'w>(&'w Ledger);
+
+struct Observe<'w>(&'w Ledger, EntryId);
+
+impl<'w> ChildKind for Episodes<'w> {
+    const NAME: &'static str = "observe";
+    type Child = Observe<'w>;
+
+    fn find(&mut self, _: &Fit, _: usize) -> Result<Vec<Observe<'w>>, Halt> {
+        let mut open = self.0.open_episodes()?;
+        open.sort_by_key(|episode| episode.latest.as_ref().map(|snapshot| snapshot.time));
+        Ok(open.iter().map(|episode| Observe(self.0, episode.id)).collect())
+    }
+}
+
+impl Cycle for Observe<'_> {
+    type Output = Option<EntryId>;
+
+    fn kind(&self) -> &'static str {
+        Episodes::NAME
+    }
+
+    // Only a wake that commits moves the read-back on, so one that was killed comes to the same key.
+    fn run(&mut self, lease: &mut Run) -> Result<Option<EntryId>, Halt> {
+        let key = lease.digest(&(lease.read_back(), self.1))?;
+        Ok(self.0.observe_once(key, self.1)?)
+    }
+}
+
+struct Rechecks<'w> {
+    look: &'w Look<'w>,
+    resolved: &'w mut usize,
+}
+
+struct Recheck<'w>(&'w Look<'w>, Questions);
+
+#[derive(Serialize, Deserialize)]
+struct Rechecked {
+    resolved: usize,
+    tally: Tally,
+}
+
+impl<'w> ChildKind for Rechecks<'w> {
+    const NAME: &'static str = "recheck";
+    type Child = Recheck<'w>;
+
+    fn find(&mut self, _: &Fit, _: usize) -> Result<Vec<Recheck<'w>>, Halt> {
+        Ok(vec![Recheck(self.look, Questions::default())])
+    }
+
+    fn fold(&mut self, _: &mut Integrate, rechecked: Rechecked) -> Result<(), Halt> {
+        *self.resolved = rechecked.resolved;
+        Ok(())
+    }
+}
+
+impl Cycle for Recheck<'_> {
+    type Output = Rechecked;
+
+    fn kind(&self) -> &'static str {
+        Rechecks::NAME
+    }
+
+    fn run(&mut self, lease: &mut Run) -> Result<Rechecked, Halt> {
+        let survey = self.0.survey()?;
+        self.1 = lease.shared(QUESTIONS)?.unwrap_or_default();
+        Ok(Rechecked { resolved: self.1.resolve(&survey), tally: Tally::of(&survey) })
+    }
+
+    fn publish(&mut self, lease: &mut Publish, _: &Rechecked) -> Result<(), Halt> {
+        lease.share(QUESTIONS, &self.1)
+    }
+}
+
+struct Drafts<'w>(&'w Look<'w>);
+
+struct Draft(EntryId);
+
+impl ChildKind for Drafts<'_> {
+    const NAME: &'static str = "draft";
+    type Child = Draft;
+
+    fn find(&mut self, lease: &Fit, limit: usize) -> Result<Vec<Draft>, Halt> {
+        let survey = self.0.survey()?;
+        let questions: Questions = lease.shared(QUESTIONS)?.unwrap_or_default();
+        let is_dismissed = |key: &Digest| questions.0.get(key).is_some_and(|it| it.dismissed);
+        let unfiled = ranked(&survey.concerns).into_iter().filter(|concern| {
+            let draft = draft::correction(concern.claim()).filter(|_| !is_dismissed(&concern.key));
+            draft.is_some_and(|draft| draft::filed(concern, &draft).is_none())
+        });
+        Ok(unfiled.take(limit).map(|concern| Draft(concern.claim().id)).collect())
+    }
+}
+
+impl Cycle for Draft {
+    type Output = EntryId;
+
+    fn kind(&self) -> &'static str {
+        Drafts::NAME
+    }
+
+    fn run(&mut self, _: &mut Run) -> Result<EntryId, Halt> {
+        Ok(self.0)
+    }
+
+    fn publish(&mut self, lease: &mut Publish, version: &EntryId) -> Result<(), Halt> {
+        lease.send(DRAFTS, version).map(drop)
+    }
+}
+
+struct Raises<'w>(&'w Look<'w>);
+
+impl<'w> ChildKind for Raises<'w> {
+    const NAME: &'static str = "raise";
+    type Child = Raise<'w>;
+
+    // A check that is due may yet make a claim stale.
+    fn find(&mut self, _: &Fit, _: usize) -> Result<Vec<Raise<'w>>, Halt> {
+        let survey = self.0.survey()?;
+        let is_calm = survey.concerns.is_empty() && survey.due.is_empty();
+        Ok((!is_calm).then(|| Raise::new(self.0)).into_iter().collect())
+    }
+}

@@ -1,1 +1,28 @@
-//! Judges whether a restarted process carried on as if it had never stopped.
+//! Judges a continuity soak: whether a restarted process carries on as if it had never stopped.
+//!
+//! Every predicate is a pure function of recorded [`Evidence`]. Empty or NaN evidence fails.
+//!
+//! ```
+//! use holo_lab::soak::{Probe, recall_precision};
+//!
+//! let mut probe = Probe { after_reindex: true, queried: 5, rank: Some(1), registered: 1 };
+//! assert!(recall_precision(&[probe], 3).passed);
+//! probe.rank = None;
+//! assert!(!recall_precision(&[probe], 3).passed);
+//! ```
+
+mod evidence;
+mod recovery;
+mod report;
+mod steady;
+
+pub use evidence::{CommitProbe, Committed, Evidence, Interruption, Probe, Run, Skipped, Turn};
+pub use recovery::{
+    arbitrary_interruption, commit_point, determinism, reboot_transparency, recall_precision,
+    recovery_determinism,
+};
+pub use report::{Report, UsageError, Verdict};
+pub use steady::{anchor_stability, bounded_resources, closure, coherence};
+
+/// How many different inputs a soak goes round.
+pub const RING: usize = 6;

@@ -2,6 +2,7 @@
 //! `cargo xtask bench` builds both and runs this; docs/performance.md has the method.
 
 mod budget;
+mod cycles;
 mod ledger;
 mod measure;
 mod postgres;
@@ -40,6 +41,8 @@ enum Group {
     Postgres,
     /// Items through the seven decisions
     Budget,
+    /// A wake's operations and memory after 100 and 100,000 cycles
+    Cycles,
 }
 
 fn main() -> Result<()> {
@@ -64,6 +67,9 @@ fn main() -> Result<()> {
     }
     if wanted(Group::Budget) {
         budget::run(1_000_000 / shrink)?;
+    }
+    if wanted(Group::Cycles) {
+        cycles::run(&holo, 100_000 / shrink as u64)?;
     }
     Ok(())
 }

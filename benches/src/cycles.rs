@@ -1,0 +1,123 @@
+//! A wake on the durable host, after 100 cycles and after many: its operations, time and memory.
+
+use std::path::Path;
+use std::process::Command;
+use std::sync::Arc;
+use std::sync::atomic::{AtomicBool, AtomicUsize, Ordering::Relaxed};
+use std::{fs, io};
+
+use anyhow::{Result, ensure};
+use holo_agent::wake::{self, Waker};
+use holo_cycle::Counts;
+use holo_disk::{Device, Disk, Op};
+use holo_ledger::{Ledger, Workspace};
+
+use crate::measure::{Sample, Target, interleave, print_row, time};
+use crate::repository::Repository;
+
+const EARLY: u64 = 100;
+const ROUNDS: usize = 15;
+/// What the resident memory may grow by and still be flat: the allocator keeps a little.
+const SLACK_KIB: u64 = 1024;
+
+/// Counts file operations. While the history is being built up, it leaves out the syncs.
+#[derive(Default)]
+struct Meter {
+    operations: AtomicUsize,
+    is_hurrying: AtomicBool,
+}
+
+/// What one wake costs an engine that has stayed open all along.
+#[derive(Debug, PartialEq)]
+struct Cost {
+    store: Counts,
+    files: usize,
+}
+
+impl Device for Meter {
+    fn apply(&self, op: Op<'_>) -> io::Result<()> {
+        self.operations.fetch_add(1, Relaxed);
+        let is_sync = matches!(op, Op::Sync(_) | Op::SyncAll(_) | Op::SyncDir(_));
+        if is_sync && self.is_hurrying.load(Relaxed) { Ok(()) } else { op.perform() }
+    }
+}
+
+pub(crate) fn run(holo: &Path, cycles: u64) -> Result<()> {
+    let (old, young) = (prepare(holo)?, prepare(holo)?);
+    age(&young, [EARLY])?;
+    let [(early, early_kib), (late, late_kib)] = age(&old, [EARLY, cycles.max(2 * EARLY)])?;
+    let verdict = |met| if met { "met" } else { "MISSED" };
+    let shown = |Cost { store, files }: &Cost| {
+        format!("{} reads, {} writes, {files} file operations", store.reads, store.writes)
+    };
+    println!(
+        "| one wake after {cycles} cycles: {} | | | after {EARLY}: {} | | | the same: {} |",
+        shown(&late),
+        shown(&early),
+        verdict(late == early),
+    );
+    if let (Some(early), Some(late)) = (early_kib, late_kib) {
+        println!(
+            "| resident after {cycles} cycles in one process | | {late} KiB | after {EARLY}: {early} \
+             KiB | | | within {SLACK_KIB} KiB: {} |",
+            verdict(late <= early + SLACK_KIB),
+        );
+    }
+    let samples =
+        interleave(ROUNDS, |_| call(holo, &old, &["wake"]), |_| call(holo, &young, &["wake"]))?;
+    let against = format!("after {EARLY} ({} MiB)", samples[1].peak_bytes >> 20);
+    print_row(&format!("`holo wake` after {cycles} cycles"), &against, samples, Target::None);
+    Ok(())
+}
+
+/// A store under the standard policy, with a stale claim for each wake to look at.
+fn prepare(holo: &Path) -> Result<Repository> {
+    let repository = Repository::new(holo)?;
+    fs::write(repository.path("app.toml"), "port = 8080")?;
+    call(holo, &repository, &["remember", "The port is 8080", "--cite", "app.toml#port"])?;
+    call(holo, &repository, &["key", "new", "--no-passphrase"])?;
+    call(holo, &repository, &["policy", "set"])?;
+    fs::write(repository.path("app.toml"), "port = 9090")?;
+    Ok(repository)
+}
+
+/// Wakes until each number of cycles has run, and measures there.
+fn age<const N: usize>(
+    repository: &Repository,
+    marks: [u64; N],
+) -> Result<[(Cost, Option<u64>); N]> {
+    let ledger = Ledger::open(Workspace::at(&repository.path(""))?, None)?;
+    let meter = Arc::<Meter>::default();
+    let mut waker = Waker::new(&ledger, wake::home(&ledger)?.on(Disk::on(meter.clone())).open()?);
+    let mut measured = Vec::new();
+    for mark in marks {
+        meter.is_hurrying.store(true, Relaxed);
+        while waker.wake(None)?.cycle.0 < mark {}
+        meter.is_hurrying.store(false, Relaxed);
+        let mut costs = Vec::new();
+        for _ in 0..3 {
+            waker.take_counts();
+            meter.operations.store(0, Relaxed);
+            ensure!(waker.wake(None)?.waiting == 1, "the wake did not see the stale claim");
+            costs.push(Cost { store: waker.take_counts(), files: meter.operations.load(Relaxed) });
+        }
+        // One of the three may have begun a journal segment, which takes a few operations more.
+        costs.sort_by_key(|cost| cost.files);
+        measured.push((costs.remove(1), resident_kib()));
+    }
+    waker.stop()?;
+    measured.try_into().map_err(|_| anyhow::anyhow!("a mark was not measured"))
+}
+
+/// Runs `holo` with a configuration directory of its own, so that no key of the user's is touched.
+fn call(holo: &Path, repository: &Repository, args: &[&str]) -> Result<Sample> {
+    let mut command = Command::new(holo);
+    command.args(args).current_dir(repository.path("")).stderr(std::process::Stdio::null());
+    time(command.env("HOLO_CONFIG_DIR", repository.path(".git/config.d")).env_remove("HOLO_STORE"))
+}
+
+fn resident_kib() -> Option<u64> {
+    let status = fs::read_to_string("/proc/self/status").ok()?;
+    let kib = status.lines().find_map(|line| line.strip_prefix("VmRSS:")?.strip_suffix("kB"))?;
+    kib.trim().parse().ok()
+}

@@ -1,1 +1,19 @@
-//! Not built yet.
+//! The documents of `holosim` that stand apart from its chain, one module each.
+
+pub mod analysis;
+mod error;
+pub mod handoff;
+pub mod head;
+pub mod idx;
+pub mod lucidity;
+#[cfg(feature = "schema")]
+mod schemas;
+mod sealed;
+pub mod spine;
+mod text;
+
+pub use error::DocumentError;
+#[cfg(feature = "schema")]
+pub use schemas::schemas;
+pub use sealed::{Document, Sealed};
+pub use text::{Distinct, NonBlank};

@@ -48,7 +48,7 @@ pub(crate) fn parse<T: DeserializeOwned>(
 }
 
 fn simplify(schema: &mut Schema) {
-    for keyword in ["default", "format", "title"] {
+    for keyword in ["additionalProperties", "default", "format", "title"] {
         schema.remove(keyword);
     }
     // An optional argument is one that `required` leaves out, so it has no need of `null`.
@@ -77,6 +77,9 @@ fn coerce(property: &Value, value: Value) -> Result<Value, &'static str> {
             let number = decoded().unwrap_or(value);
             let whole = number.as_f64().and_then(|number| number.to_string().parse::<u64>().ok());
             whole.map(Value::from).ok_or("a whole number, not negative")
+        }
+        Some("object") => {
+            Some(decoded().unwrap_or(value)).filter(Value::is_object).ok_or("an object")
         }
         Some("boolean") => {
             Some(decoded().unwrap_or(value)).filter(Value::is_boolean).ok_or("true or false")

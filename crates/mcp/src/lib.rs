@@ -1,6 +1,6 @@
 //! The ledger as a Model Context Protocol server on standard input and output.
 //!
-//! It has no rules of its own: each tool is one call into `holo-ledger`. No tool erases, allows a
+//! It has no rules of its own: each tool is one call into a library. No tool erases, allows a
 //! command, signs, or lowers the screen for credentials.
 
 mod arguments;

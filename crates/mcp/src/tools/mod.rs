@@ -2,6 +2,7 @@
 //! reads.
 
 mod grounds;
+mod idx;
 mod question;
 mod read;
 mod resume;
@@ -33,6 +34,9 @@ pub(crate) fn all() -> Vec<Tool> {
         Tool::of::<resume::Handoff>("handoff"),
         Tool::of::<question::Ask>("ask"),
         Tool::of::<question::Answer>("answer"),
+        Tool::new::<idx::IdxCheck, idx::IdxCheck>("idx_check", true, |schema, _, _, arguments| {
+            idx::run(schema, arguments)
+        }),
     ]
 }
 
@@ -42,8 +46,11 @@ pub(crate) struct Tool {
     description: String,
     schema: Arc<JsonObject>,
     read_only: bool,
-    run: fn(&JsonObject, &mut Ledgers, &str, JsonObject) -> CallToolResult,
+    run: Run,
 }
+
+/// Takes the tool's schema, the ledgers, the client's name and the arguments.
+type Run = fn(&JsonObject, &mut Ledgers, &str, JsonObject) -> CallToolResult;
 
 /// One tool's arguments, and what it does with them.
 trait Call: DeserializeOwned + JsonSchema {
@@ -52,7 +59,7 @@ trait Call: DeserializeOwned + JsonSchema {
     fn run(self, ledger: &Ledger) -> Result<Reply, Error>;
 }
 
-// What every tool takes besides its own arguments.
+// What every tool on the ledger takes besides its own arguments.
 #[derive(Deserialize, JsonSchema)]
 struct Placed<C> {
     #[serde(flatten)]
@@ -80,11 +87,16 @@ impl Tool {
     }
 
     fn of<C: Call>(name: &'static str) -> Self {
+        Self::new::<C, Placed<C>>(name, C::READ_ONLY, run::<C>)
+    }
+
+    /// The tool that `C` describes, whose arguments are the fields of `A`.
+    fn new<C: JsonSchema, A: JsonSchema>(name: &'static str, read_only: bool, run: Run) -> Self {
         let description = arguments::schema::<C>().remove("description").unwrap_or_default();
         let description = description.as_str().unwrap_or_default().to_owned();
-        let mut schema = arguments::schema::<Placed<C>>();
+        let mut schema = arguments::schema::<A>();
         schema.remove("description");
-        Self { name, description, schema: schema.into(), read_only: C::READ_ONLY, run: run::<C> }
+        Self { name, description, schema: schema.into(), read_only, run }
     }
 }
 
@@ -105,7 +117,7 @@ fn run<C: Call>(
 
 #[cfg(test)]
 mod tests {
-    use serde_json::json;
+    use serde_json::{Value, json};
 
     use super::*;
 
@@ -114,13 +126,24 @@ mod tests {
         for Tool { name, description, schema, .. } in all() {
             assert!((80..2000).contains(&description.len()), "{name}");
             assert!(schema.keys().all(|key| ["type", "properties", "required"].contains(&&**key)));
-            for (argument, property) in schema["properties"].as_object().unwrap() {
-                let mut rest = property.as_object().unwrap().clone();
-                assert!(rest.remove("description").is_some(), "{name}.{argument}");
-                assert!(rest.remove("type").unwrap().is_string(), "{name}.{argument}");
-                assert!(rest.remove("items").is_none_or(|it| it == json!({"type": "string"})));
-                assert!(rest.keys().all(|key| key.ends_with("imum")), "{name}.{argument}");
+            assert_plain(name, &schema["properties"]);
+        }
+    }
+
+    fn assert_plain(tool: &str, properties: &Value) {
+        for (argument, property) in properties.as_object().unwrap() {
+            let mut rest = property.as_object().unwrap().clone();
+            assert!(rest.remove("description").is_some(), "{tool}.{argument}");
+            assert!(rest.remove("type").unwrap().is_string(), "{tool}.{argument}");
+            match (rest.remove("properties"), rest.remove("items")) {
+                (Some(inner), _) => assert_plain(tool, &inner),
+                (_, Some(items)) if items != json!({"type": "string"}) => {
+                    assert_plain(tool, &items["properties"]);
+                }
+                _ => {}
             }
+            let is_limit = |key: &String| key.starts_with("min") || key.starts_with("max");
+            assert!(rest.keys().all(|key| is_limit(key) || key == "required"), "{tool}.{argument}");
         }
     }
 }

@@ -1,0 +1,100 @@
+//! Reads a file as text, and writes reports and charts under `--output`.
+
+use std::fs;
+use std::io::{self, Read, Write};
+use std::path::{Path, PathBuf};
+
+use holo_evidence::text;
+use holo_ledger::plain;
+use holo_probe::chart::{self, ChartError};
+use holo_probe::{Comparison, Report};
+use serde::Serialize;
+
+use crate::commands::receipt::beside;
+use crate::failure::Failure;
+use crate::input;
+use crate::render::DIM;
+
+/// Inputs are held in memory, and each costs some thirty calls to a model.
+const MAX_BYTES: usize = 64 << 20;
+
+/// The directory that was asked for, if one was, and what has been written there.
+pub(super) struct Files<'a> {
+    dir: Option<&'a Path>,
+    written: Vec<PathBuf>,
+}
+
+impl<'a> Files<'a> {
+    /// Finds out now, and not after a long run, that `dir` cannot be written.
+    pub(super) fn under(dir: Option<&'a Path>) -> Result<Self, Failure> {
+        if let Some(dir) = dir {
+            let usable = fs::create_dir_all(dir).and_then(|()| tempfile::tempfile_in(dir));
+            usable.map_err(|error| Failure::unwritable(dir, &error))?;
+        }
+        Ok(Self { dir, written: Vec::new() })
+    }
+
+    /// An unfinished report has a name of its own, so that it never replaces a whole one.
+    pub(super) fn report(&mut self, report: &Report) -> Result<(), Failure> {
+        let partial = report.stopped.as_ref().map_or("", |_| ".partial");
+        self.pair(&(stem(&report.signature.model_name) + partial), report, chart::signature)
+    }
+
+    pub(super) fn comparison(&mut self, comparison: &Comparison) -> Result<(), Failure> {
+        self.pair("comparison", comparison, chart::comparison)
+    }
+
+    /// A line for each report that was written.
+    pub(super) fn written(&self) -> String {
+        let line = |path: &PathBuf| {
+            format!("{DIM}wrote {} and .svg{DIM:#}\n", plain::line(&path.display().to_string()))
+        };
+        self.written.iter().map(line).collect()
+    }
+
+    fn pair<T: Serialize>(
+        &mut self,
+        stem: &str,
+        value: &T,
+        chart: fn(&T) -> Result<String, ChartError>,
+    ) -> Result<(), Failure> {
+        let Some(dir) = self.dir else { return Ok(()) };
+        let json = dir.join(format!("{stem}.json"));
+        write(&json, || Ok(serde_json::to_string_pretty(value)? + "\n"))?;
+        write(&json.with_extension("svg"), || chart(value).map_err(io::Error::other))?;
+        self.written.push(json);
+        Ok(())
+    }
+}
+
+/// A file, or standard input for `-`, as UTF-8 with `\n` line ends.
+pub(super) fn read(path: &Path) -> Result<String, Failure> {
+    let (mut bytes, name) = (Vec::new(), path.display());
+    let read = input::open(path)?.take(MAX_BYTES as u64 + 1).read_to_end(&mut bytes);
+    if read.map_err(|error| Failure::unreadable(path, &error))? > MAX_BYTES {
+        let message = format!("{name} is larger than the limit of 64 MiB");
+        return Err(Failure::bad_input("too_large", message).with_hint("probe a sample of it"));
+    }
+    match text::decode(&bytes) {
+        Ok(text) if !text.contains('\0') => Ok(text.replace('\r', "\n")),
+        _ => {
+            let message = format!("{name} is not UTF-8, nor UTF-16 with a byte order mark");
+            Err(Failure::bad_input("invalid_utf8", message).with_hint("save it as UTF-8 text"))
+        }
+    }
+}
+
+fn write(path: &Path, content: impl FnOnce() -> io::Result<String>) -> Result<(), Failure> {
+    let mut file = beside(path)?;
+    let written = content().and_then(|content| file.write_all(content.as_bytes()));
+    let saved =
+        written.and_then(|()| file.as_file().sync_all()).and_then(|()| Ok(file.persist(path)?));
+    saved.map(drop).map_err(|error| Failure::unwritable(path, &error))
+}
+
+/// A model's name as a file's, which stays in its directory and within any system's limit.
+fn stem(name: &str) -> String {
+    let words = name.split(|c: char| !c.is_alphanumeric() && c != '_').filter(|it| !it.is_empty());
+    let stem: String = words.collect::<Vec<_>>().join("-").chars().take(56).collect();
+    if stem.is_empty() { "model".into() } else { stem }
+}

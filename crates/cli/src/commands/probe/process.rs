@@ -1,0 +1,204 @@
+//! A long-lived command: one JSON value to a line, each way.
+
+use std::io::{BufRead, BufReader, Read, Write};
+use std::path::Path;
+use std::process::{Child, Command, Stdio};
+use std::sync::mpsc::{self, Receiver, RecvTimeoutError, Sender};
+use std::sync::{Mutex, MutexGuard, PoisonError};
+use std::time::{Duration, Instant};
+use std::{iter, mem, thread};
+
+use holo_evidence::credential;
+use holo_ledger::plain::clip;
+use holo_model::{Error, Interrupt};
+use holo_probe::Output;
+use serde_json::Value;
+
+/// Room for a score for each token of a large vocabulary.
+const MAX_LINE: usize = 16 << 20;
+const POLL: Duration = Duration::from_millis(20);
+/// How long a command has to leave once its input or its output has ended.
+const GRACE: Duration = Duration::from_secs(2);
+
+/// Copies of a command. One is started whenever all the others are busy.
+pub(super) struct Pool {
+    program: String,
+    args: Vec<String>,
+    timeout: Duration,
+    idle: Mutex<Vec<Process>>,
+}
+
+/// It is killed when dropped, on Unix with its whole process group.
+struct Process {
+    child: Child,
+    /// To a thread that does the writing, since a command that hangs may have stopped reading.
+    requests: Option<Sender<String>>,
+    replies: Receiver<Vec<u8>>,
+    /// The last line of standard error, once that has closed.
+    last_words: Receiver<Vec<u8>>,
+}
+
+impl Pool {
+    pub(super) fn new(program: &str, args: &[String], timeout: Duration) -> Self {
+        Self { program: program.into(), args: args.into(), timeout, idle: Mutex::default() }
+    }
+
+    /// The command line without its directories, and without its arguments if they hold a secret.
+    pub(super) fn name(&self) -> String {
+        let secret = credential::find(&self.args.join(" ")).is_some();
+        let words = iter::once(&self.program).chain(self.args.iter().filter(|_| !secret));
+        let words = words.filter_map(|word| Path::new(word).file_name()?.to_str());
+        clip(&words.flat_map(str::split_whitespace).collect::<Vec<_>>().join(" "), 56)
+    }
+
+    pub(super) fn ask(&self, input: &Value, interrupt: &Interrupt) -> Result<Output, Error> {
+        let idle = self.idle().pop();
+        let mut process = idle.map_or_else(|| self.start(), Ok)?;
+        let output = parse(&process.ask(input, self.timeout, interrupt)?)?;
+        self.idle().push(process);
+        Ok(output)
+    }
+
+    /// Ends every copy. An answer that is left over means that the others were out of step.
+    pub(super) fn finish(&self) -> Result<(), Error> {
+        let mut processes = mem::take(&mut *self.idle());
+        for process in &mut processes {
+            process.requests = None;
+        }
+        let deadline = Instant::now() + GRACE;
+        for process in &mut processes {
+            let left = || deadline.checked_duration_since(Instant::now());
+            let next = || {
+                process
+                    .replies
+                    .try_recv()
+                    .ok()
+                    .or_else(|| process.replies.recv_timeout(left()?).ok())
+            };
+            // The bound ends a command that prints for ever.
+            if iter::from_fn(next).take(1000).any(|line| parse(&line).is_ok()) {
+                return Err(Error::Malformed("it gave more answers than it had inputs".into()));
+            }
+            process.exit(deadline);
+        }
+        Ok(())
+    }
+
+    fn idle(&self) -> MutexGuard<'_, Vec<Process>> {
+        self.idle.lock().unwrap_or_else(PoisonError::into_inner)
+    }
+
+    fn start(&self) -> Result<Process, Error> {
+        let mut command = Command::new(&self.program);
+        #[cfg(unix)]
+        std::os::unix::process::CommandExt::process_group(&mut command, 0);
+        command.args(&self.args).stdin(Stdio::piped()).stdout(Stdio::piped());
+        let mut child = command.stderr(Stdio::piped()).spawn().map_err(|error| {
+            Error::CannotRun { program: self.program.clone(), cause: error.to_string() }
+        })?;
+
+        let (requests, to_write) = mpsc::channel::<String>();
+        let ((reply, replies), (last_word, last_words)) = (mpsc::sync_channel(1), mpsc::channel());
+        if let (Some(mut stdin), Some(stdout), Some(stderr)) =
+            (child.stdin.take(), child.stdout.take(), child.stderr.take())
+        {
+            thread::spawn(move || {
+                to_write.iter().try_for_each(|it| stdin.write_all(it.as_bytes()))
+            });
+            thread::spawn(move || lines(stdout).try_for_each(|line| reply.send(line)));
+            thread::spawn(move || lines(stderr).last().map(|line| last_word.send(line)));
+        }
+        Ok(Process { child, requests: Some(requests), replies, last_words })
+    }
+}
+
+impl Process {
+    fn ask(
+        &mut self,
+        input: &Value,
+        timeout: Duration,
+        interrupt: &Interrupt,
+    ) -> Result<Vec<u8>, Error> {
+        if let Some(requests) = &self.requests {
+            // If it has stopped reading, what it does next says why.
+            let _ = requests.send(format!("{input}\n"));
+        }
+        let asked = Instant::now();
+        loop {
+            match self.replies.recv_timeout(POLL) {
+                Ok(line) => return Ok(line),
+                Err(RecvTimeoutError::Disconnected) => return Err(self.death()),
+                Err(_) if interrupt.flow().is_break() => return Err(Error::Cancelled),
+                Err(_) if asked.elapsed() > timeout => return Err(Error::TimedOut(timeout)),
+                // What it started may hold the pipe open after it has gone.
+                Err(_) if matches!(self.child.try_wait(), Ok(Some(_))) => self.kill(),
+                Err(_) => {}
+            }
+        }
+    }
+
+    fn death(&mut self) -> Error {
+        let ending =
+            self.exit(Instant::now() + GRACE).unwrap_or_else(|| "it closed its output".into());
+        self.kill();
+        Error::CommandFailed(match self.last_words.recv_timeout(GRACE) {
+            Ok(line) => format!("no answer; {ending}: {}", excerpt(&line, 300)),
+            Err(_) => format!("no answer; {ending}"),
+        })
+    }
+
+    /// How it ended, if it does so by `deadline`.
+    fn exit(&mut self, deadline: Instant) -> Option<String> {
+        while Instant::now() < deadline && matches!(self.child.try_wait(), Ok(None)) {
+            thread::sleep(POLL);
+        }
+        Some(self.child.try_wait().ok()??.to_string())
+    }
+
+    fn kill(&mut self) {
+        #[cfg(unix)]
+        {
+            use rustix::process::{Pid, Signal, kill_process_group};
+            let _ = kill_process_group(Pid::from_child(&self.child), Signal::KILL);
+        }
+        let _ = self.child.kill();
+    }
+}
+
+impl Drop for Process {
+    fn drop(&mut self) {
+        self.kill();
+        let _ = self.child.wait();
+    }
+}
+
+/// The lines of `pipe` that are not blank. One that passes the limit comes in pieces.
+fn lines(pipe: impl Read) -> impl Iterator<Item = Vec<u8>> {
+    let mut pipe = BufReader::new(pipe);
+    let next = move || {
+        let mut line = Vec::new();
+        let read = pipe.by_ref().take(MAX_LINE as u64 + 1).read_until(b'\n', &mut line).ok()?;
+        (read > 0).then_some(line)
+    };
+    iter::from_fn(next).filter(|line| !line.trim_ascii().is_empty())
+}
+
+fn parse(line: &[u8]) -> Result<Output, Error> {
+    if line.len() > MAX_LINE {
+        return Err(Error::TooLarge(MAX_LINE));
+    }
+    let line = line.strip_prefix("\u{feff}".as_bytes()).unwrap_or(line);
+    let verdict = |_| serde_json::from_slice::<bool>(line).map(|it| Output::Text(it.to_string()));
+    serde_json::from_slice(line).or_else(verdict).map_err(|_| {
+        let line = excerpt(line, 80);
+        Error::Malformed(format!(
+            "`{line}` is not a finite number, an array of them or a JSON string"
+        ))
+    })
+}
+
+/// The start of `line`. It is screened first, since half a credential would not be recognised.
+fn excerpt(line: &[u8], chars: usize) -> String {
+    let line = String::from_utf8_lossy(line);
+    credential::find(&line).map_or_else(|| clip(line.trim(), chars), |kind| format!("[{kind}]"))
+}

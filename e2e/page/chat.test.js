@@ -53,7 +53,7 @@ test("an answer streams, links its claim, and is there after a restart", async (
 test("a model's markup stays text, and its broken call and false id are not passed off", async (t) => {
   const { project, model, page } = await chatting(t);
   const markup = "<img src=x onerror=alert(1)> [link](javascript:alert(1)) [0badc0de]";
-  (await ask(page, model, "<b>Port?</b>")).end('<tool_call>{"name": "sea');
+  (await ask(page, model, "<b> Which port? </b>")).end('<tool_call>{"name": "sea');
   const reply = await model.asked();
   assert.match(reply.prompt, /unparseable/);
   reply.say(`${markup}\u202e`);

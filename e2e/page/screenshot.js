@@ -40,7 +40,7 @@ const pool = remember(
   "config.toml#db.pool",
   "--scope",
   "db",
-);
+).slice(0, 8);
 configure(9090, 64);
 
 const browser = await launch();
@@ -56,11 +56,11 @@ try {
   await page.getByRole("link", { name: "Chat" }).click();
   await page.getByLabel("Question").fill("How big is the database pool?");
   await page.keyboard.press("Enter");
-  (await model.asked()).call("read", { id: pool.slice(0, 8) });
+  (await model.asked()).call("read", { id: pool });
   const text = "The database pool holds 64 connections";
   (await model.asked()).call("draft", { corrects: pool, text, reason: "config.toml now says 64" });
   (await model.asked()).end(
-    `The memory says 16 [${pool.slice(0, 8)}], but the configuration now says 64. I drafted a correction.`,
+    `The memory says 16 [${pool}], but the configuration now says 64. I drafted a correction.`,
   );
   await page.locator(".mention").click();
   await page.locator("#detail h2", { hasText: "pool" }).waitFor();

@@ -26,7 +26,7 @@ export async function chat({ conversation = MAIN }) {
   if (turns.length === 0 && model) {
     composer.turns.append(empty("Ask about the memory. Each answer shows the claims behind it."));
   }
-  composer.note.textContent = `${model} can search, read and draft. It cannot write, and may be wrong.`;
+  composer.note.textContent = `The model (${model}) can search, read and draft, but not write.`;
   return h(
     "div",
     "chat",

@@ -2,6 +2,7 @@
 //! `cargo xtask e2e --models`.
 #![cfg(unix)]
 
+mod chat;
 mod client;
 mod converge;
 mod observe;

@@ -5,6 +5,7 @@ use std::str::FromStr;
 use std::sync::{Arc, Mutex, PoisonError};
 use std::{fmt, fs, io};
 
+use holo_chain::Strand;
 use holo_identity::Digest;
 use holo_store::{Error, Session, Store, Upstream};
 use tokio_postgres::error::SqlState;
@@ -30,6 +31,8 @@ pub struct Database(Arc<Pool>);
 struct Pool {
     address: Address,
     idle: Mutex<Vec<Link>>,
+    /// What the newest connection found.
+    identity: Mutex<Option<Strand>>,
 }
 
 impl Database {
@@ -78,10 +81,12 @@ impl Database {
 
     /// A new connection.
     pub(crate) fn link(&self) -> Result<Link, Error> {
-        Link::open(&self.0.address).map_err(|failure| match failure.refusal {
+        let link = Link::open(&self.0.address).map_err(|failure| match failure.refusal {
             Some(SqlState::UNDEFINED_TABLE) => Error::NotFound(self.to_string().into()),
             _ => self.unavailable(&failure),
-        })
+        })?;
+        *self.0.identity.lock().unwrap_or_else(PoisonError::into_inner) = Some(link.identity);
+        Ok(link)
     }
 
     pub(crate) fn put_back(&self, link: Link) {
@@ -106,6 +111,11 @@ impl Upstream for Database {
         let idle = self.0.idle.lock().unwrap_or_else(PoisonError::into_inner).pop();
         Ok(Box::new(Transaction::new(self.clone(), idle.map_or_else(|| self.link(), Ok)?)))
     }
+
+    fn identity(&self) -> Result<Strand, Error> {
+        let known = *self.0.identity.lock().unwrap_or_else(PoisonError::into_inner);
+        known.map_or_else(|| Ok(self.session()?.identity()), Ok)
+    }
 }
 
 impl FromStr for Database {
@@ -115,6 +125,7 @@ impl FromStr for Database {
         Ok(Self(Arc::new(Pool {
             address: Address::parse(url, environment)?,
             idle: Mutex::default(),
+            identity: Mutex::default(),
         })))
     }
 }

@@ -1,9 +1,8 @@
 //! What needs a permit: kinds of write in one store, and commands anywhere.
 
-use std::path::Path;
-
 use holo_chain::EntryId;
 use holo_permits::Action;
+use holo_store::Store;
 use serde::{Deserialize, Serialize};
 
 use super::{AuthorityError, Config};
@@ -47,7 +46,8 @@ struct SavedGuard {
     store: Place,
 }
 
-/// A store's directory. A guard follows one that is moved, and stays for one that is replaced.
+/// Which store. A guard follows one that is moved, or that is reached by another URL, and stays
+/// for one that is replaced.
 #[derive(Serialize, Deserialize)]
 #[serde(deny_unknown_fields)]
 struct Place {
@@ -70,7 +70,11 @@ impl Ledger {
     /// The guards in force, read afresh: none, if the workspace has no configuration directory.
     pub fn guards(&self) -> Result<Guards> {
         let Ok(config) = self.config() else { return Ok(Guards::default()) };
-        let (saved, here) = (config.load::<Saved>(FILE)?, Place::of(self.dir()));
+        let saved = config.load::<Saved>(FILE)?;
+        if saved.writes.is_empty() {
+            return Ok(Guards { writes: Vec::new(), commands: saved.commands });
+        }
+        let here = Place::of(&self.store)?;
         let ours = saved.writes.into_iter().filter(|guard| guard.store.is(&here));
         let writes = ours.map(|SavedGuard { action, since, .. }| Guard { action, since }).collect();
         Ok(Guards { writes, commands: saved.commands })
@@ -90,7 +94,7 @@ impl Config {
         }
         // Held until the guard is saved, so that no write slips in after its head.
         let snapshot = ledger.store.read()?;
-        let store = Place::of(ledger.dir());
+        let store = Place::of(&ledger.store)?;
         self.change_guards(|saved| {
             let is_new = !saved.writes.iter().any(|it| it.action == action && it.store.is(&store));
             saved.writes.extend(is_new.then(|| SavedGuard {
@@ -104,7 +108,7 @@ impl Config {
 
     /// Takes back [`guard`](Self::guard). Returns whether there was one. Only a person should.
     pub fn unguard(&self, ledger: &Ledger, action: Action) -> Result<bool> {
-        let store = Place::of(ledger.dir());
+        let store = Place::of(&ledger.store)?;
         self.change_guards(|saved| {
             saved.writes.extract_if(.., |it| it.action == action && it.store.is(&store)).count() > 0
         })
@@ -139,9 +143,11 @@ impl Config {
 }
 
 impl Place {
-    fn of(dir: &Path) -> Self {
-        let path = dir.canonicalize().unwrap_or_else(|_| dir.to_owned());
-        Self { identity: holo_disk::identify(&path), path: path.display().to_string() }
+    fn of(store: &Store) -> Result<Self> {
+        let path = store.dir().canonicalize().unwrap_or_else(|_| store.dir().to_owned());
+        let database = store.mirrored()?.map(|name| format!("database {name}"));
+        let identity = database.or_else(|| holo_disk::identify(&path));
+        Ok(Self { identity, path: path.display().to_string() })
     }
 
     fn is(&self, other: &Self) -> bool {

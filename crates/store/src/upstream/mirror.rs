@@ -7,6 +7,7 @@ use std::path::Path;
 use std::sync::Arc;
 use std::{fs, io};
 
+use holo_chain::Strand;
 use holo_disk::{Device, Disk, Lock, Op};
 
 use super::Upstream;
@@ -33,6 +34,16 @@ impl Store {
             store.layout.disk.replace(&mark, |_| boot)?;
         }
         Ok(store)
+    }
+
+    /// Whether these files only mirror a log that lives elsewhere.
+    pub fn is_mirror(&self) -> bool {
+        self.upstream.is_some()
+    }
+
+    /// The name of the log that is mirrored, which is the same however its address is spelled.
+    pub fn mirrored(&self) -> Result<Option<Strand>> {
+        self.upstream.as_deref().map(Upstream::identity).transpose()
     }
 
     /// Empties the mirror. If this is cut short it is damaged, and is emptied again.

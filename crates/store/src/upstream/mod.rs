@@ -20,6 +20,9 @@ use crate::error::Result;
 pub trait Upstream: fmt::Display + Send + Sync {
     /// A conversation with it, for one thread.
     fn session(&self) -> Result<Box<dyn Session>>;
+
+    /// The [`Session::identity`] that it was last seen to have. This is asked for under the lock.
+    fn identity(&self) -> Result<Strand>;
 }
 
 /// A conversation with an [`Upstream`]. Dropping it gives up the lock, and what was not committed.

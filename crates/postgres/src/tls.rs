@@ -11,7 +11,10 @@ use rustls::crypto::{self, WebPkiSupportedAlgorithms};
 use rustls::pki_types::pem::PemObject;
 use rustls::pki_types::{CertificateDer, PrivateKeyDer, ServerName, UnixTime};
 use rustls::server::ParsedCertificate;
-use rustls::{ClientConfig, DigitallySignedStruct, RootCertStore, SignatureScheme};
+use rustls::{
+    CertificateError, ClientConfig, DigitallySignedStruct, OtherError, RootCertStore,
+    SignatureScheme,
+};
 use tokio_postgres::config::SslMode;
 use tokio_postgres_rustls::MakeRustlsConnect;
 
@@ -39,8 +42,17 @@ pub(crate) struct Tls {
 struct Verifier {
     mode: Mode,
     roots: RootCertStore,
+    /// The roots that `sslrootcert` names. A server may present one of them as its own.
+    named: Vec<CertificateDer<'static>>,
     algorithms: WebPkiSupportedAlgorithms,
 }
+
+#[derive(Debug, thiserror::Error)]
+#[error(
+    "the server's certificate is of X.509 version 1, which holo cannot check; \
+     issue it again with a subjectAltName"
+)]
+struct VersionOne;
 
 impl Tls {
     pub(crate) fn new(
@@ -73,11 +85,11 @@ impl Tls {
     }
 
     pub(crate) fn connector(&self) -> Result<MakeRustlsConnect, Box<dyn Error>> {
-        let mut roots = RootCertStore::empty();
+        let (mut roots, mut named) = (RootCertStore::empty(), None);
         if self.mode >= Mode::VerifyCa {
-            let named = self.roots.as_deref().map(certificates).transpose()?;
+            named = self.roots.as_deref().map(certificates).transpose()?;
             let system = || rustls_native_certs::load_native_certs().certs;
-            roots.add_parsable_certificates(named.unwrap_or_else(system));
+            roots.add_parsable_certificates(named.clone().unwrap_or_else(system));
         }
         #[expect(deprecated, reason = "it lacks post-quantum key exchange, but builds in seconds")]
         let provider = crypto::ring::default_provider();
@@ -88,6 +100,7 @@ impl Tls {
             .with_custom_certificate_verifier(Arc::new(Verifier {
                 mode: self.mode,
                 roots,
+                named: named.unwrap_or_default(),
                 algorithms,
             }));
         Ok(MakeRustlsConnect::new(match &self.identity {
@@ -110,6 +123,21 @@ fn certificates(path: &Path) -> Result<Vec<CertificateDer<'static>>, String> {
 
 fn unreadable(path: &Path, error: &dyn Error) -> String {
     format!("cannot read {}: {error}", path.display())
+}
+
+/// A fault in a certificate that rustls has no name for.
+fn cause(error: &rustls::Error) -> Option<&webpki::Error> {
+    match error {
+        rustls::Error::InvalidCertificate(CertificateError::Other(other)) => other.0.downcast_ref(),
+        _ => None,
+    }
+}
+
+fn explained(error: rustls::Error) -> rustls::Error {
+    match cause(&error) {
+        Some(webpki::Error::UnsupportedCertVersion) => OtherError(Arc::new(VersionOne)).into(),
+        _ => error,
+    }
 }
 
 impl FromStr for Mode {
@@ -140,15 +168,16 @@ impl ServerCertVerifier for Verifier {
         now: UnixTime,
     ) -> Result<ServerCertVerified, rustls::Error> {
         if self.mode >= Mode::VerifyCa {
-            let (parsed, algorithms) =
-                (ParsedCertificate::try_from(certificate)?, self.algorithms.all);
-            verify_server_cert_signed_by_trust_anchor(
-                &parsed,
-                &self.roots,
-                chain,
-                now,
-                algorithms,
-            )?;
+            let parsed = ParsedCertificate::try_from(certificate).map_err(explained)?;
+            let (roots, algorithms) = (&self.roots, self.algorithms.all);
+            match verify_server_cert_signed_by_trust_anchor(&parsed, roots, chain, now, algorithms)
+            {
+                // `openssl req -x509` marks what it signs as an authority. Dates are checked first.
+                Err(error)
+                    if cause(&error) == Some(&webpki::Error::CaUsedAsEndEntity)
+                        && self.named.contains(certificate) => {}
+                verified => verified?,
+            }
             if self.mode == Mode::VerifyFull {
                 verify_server_name(&parsed, name)?;
             }
@@ -163,6 +192,7 @@ impl ServerCertVerifier for Verifier {
         signature: &DigitallySignedStruct,
     ) -> Result<HandshakeSignatureValid, rustls::Error> {
         crypto::verify_tls12_signature(message, certificate, signature, &self.algorithms)
+            .map_err(explained)
     }
 
     fn verify_tls13_signature(
@@ -171,7 +201,10 @@ impl ServerCertVerifier for Verifier {
         certificate: &CertificateDer<'_>,
         signature: &DigitallySignedStruct,
     ) -> Result<HandshakeSignatureValid, rustls::Error> {
-        crypto::verify_tls13_signature(message, certificate, signature, &self.algorithms)
+        // Only the key is needed here, and this reads it from a version 1 certificate too.
+        let holder = webpki::anchor_from_trusted_cert(certificate);
+        let key = webpki::spki_for_anchor(&holder.map_err(|_| CertificateError::BadEncoding)?);
+        crypto::verify_tls13_signature_with_raw_key(message, &key, signature, &self.algorithms)
     }
 
     fn supported_verify_schemes(&self) -> Vec<SignatureScheme> {

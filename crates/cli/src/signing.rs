@@ -21,7 +21,7 @@ use crate::render::{BOLD, DIM};
 const PASSPHRASE_TRIES: usize = 3;
 
 /// Which key signs. Flatten it into any command that does.
-#[derive(Args, Default)]
+#[derive(Args, Default, PartialEq)]
 pub(crate) struct Signer {
     /// The OpenSSH Ed25519 private key to sign with [default: the one `holo key new` made]
     #[arg(long, value_name = "PATH")]
@@ -101,13 +101,36 @@ pub(crate) fn read_signed(path: &Path) -> Result<Vec<u8>, Failure> {
     Ok(text::decode(&bytes).map(|text| text.into_owned().into_bytes()).unwrap_or(bytes))
 }
 
-/// Writes a permit, a seal or any other envelope, and makes it durable.
-pub(crate) fn write_signed(path: &Path, envelope: &Envelope) -> Result<(), Failure> {
+/// Refuses an `--out` that is a slip. Call it before asking a person for anything.
+pub(crate) fn check_out(path: &Path) -> Result<(), Failure> {
+    if path == "-" {
+        return Err(Failure::bad_input("usage", "--out takes a file, and `-` is none")
+            .with_hint("name a file; ./- is one of that name"));
+    }
+    if let Some(dir) = path.parent().filter(|dir| *dir != "" && !dir.is_dir()) {
+        let why = io::Error::other(format!("there is no directory {}", dir.display()));
+        return Err(
+            Failure::unwritable(path, &why).with_hint("make it, or give --out another path")
+        );
+    }
     // Opening a pipe to look would wait for ever.
     if path.is_file() && secret(path).is_ok_and(|text| text.contains("PRIVATE KEY-----")) {
-        let message = format!("{} is a private key, and would be overwritten", path.display());
-        return Err(Failure::bad_input("exists", message).with_hint("give --out another path"));
+        return Err(would_overwrite(path, "a private key"));
     }
+    Ok(())
+}
+
+/// Refuses an `--out` that is the file `kept`, by any name. `what` says what that file is.
+pub(crate) fn spare(out: &Path, kept: &Path, what: &str) -> Result<(), Failure> {
+    match (out.canonicalize(), kept.canonicalize()) {
+        (Ok(real), Ok(kept)) if real == kept => Err(would_overwrite(out, what)),
+        _ => Ok(()),
+    }
+}
+
+/// Writes a permit, a seal or any other envelope, and makes it durable.
+pub(crate) fn write_signed(path: &Path, envelope: &Envelope) -> Result<(), Failure> {
+    check_out(path)?;
     let write = || {
         let mut file = File::create(path)?;
         writeln!(file, "{}", serde_json::to_string(envelope)?)?;
@@ -255,6 +278,11 @@ pub(crate) fn secret(path: &Path) -> Result<Zeroizing<String>, Failure> {
     let bytes = Zeroizing::new(input::document(path)?);
     let text = text::decode(&bytes).map_err(|error| io::Error::other(error.to_string()));
     Ok(Zeroizing::new(text.map_err(|error| Failure::unreadable(path, &error))?.into_owned()))
+}
+
+fn would_overwrite(path: &Path, what: &str) -> Failure {
+    let message = format!("{} is {what}, and would be overwritten", path.display());
+    Failure::bad_input("exists", message).with_hint("give --out another path")
 }
 
 fn paragraph(text: &str) -> String {

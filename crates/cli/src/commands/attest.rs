@@ -22,14 +22,17 @@ use crate::context::{Context, Outcome};
 use crate::failure::Failure;
 use crate::input;
 use crate::render::{GREEN, YELLOW};
-use crate::signing::{Signer, advised, config, field, read_signed, secret, write_signed};
+use crate::signing::{Signer, advised, config, field, read_signed, secret, spare, write_signed};
+
+const LOCAL_BUILDER: &str = "urn:holo:local";
 
 /// Sign SLSA provenance for an artifact, or verify it
 ///
 /// Runs the build, hashes the artifact, and signs an in-toto Statement in a DSSE envelope. The build
 /// must exit 0 and change no file that git does not ignore.
 #[derive(Args)]
-#[command(args_conflicts_with_subcommands = true, subcommand_negates_reqs = true)]
+// Not `args_conflicts_with_subcommands`, which takes a global option for one of `Sign`'s.
+#[command(subcommand_negates_reqs = true)]
 pub(crate) struct Attest {
     #[command(subcommand)]
     step: Option<Step>,
@@ -42,7 +45,7 @@ enum Step {
     Verify(Verify),
 }
 
-#[derive(Args)]
+#[derive(Args, Default, PartialEq)]
 struct Sign {
     /// The file that the build makes
     #[arg(required = true)]
@@ -56,9 +59,9 @@ struct Sign {
     /// The repository [default: the remote `origin`]
     #[arg(long, value_name = "URI", value_parser = uri)]
     source: Option<String>,
-    /// What ran the build
-    #[arg(long, value_name = "URI", value_parser = uri, default_value = "urn:holo:local")]
-    builder: String,
+    /// What ran the build [default: urn:holo:local]
+    #[arg(long, value_name = "URI", value_parser = uri)]
+    builder: Option<String>,
     #[command(flatten)]
     signer: Signer,
     /// The build command; no shell reads it
@@ -90,6 +93,9 @@ struct Verify {
 impl Attest {
     pub(super) fn run(self, context: &Context) -> Outcome {
         match self.step {
+            Some(_) if self.sign != Sign::default() => {
+                Err(Failure::bad_input("usage", "the arguments of `verify` go after it"))
+            }
             Some(Step::Verify(verify)) => verify.run(context),
             None => self.sign.run(context),
         }
@@ -107,11 +113,9 @@ impl Sign {
         let run = self.build(&out)?;
         let name = path.file_name().unwrap_or_default().to_string_lossy().into_owned();
         let artifact = Artifact { digest: digest(&path)?, name };
-        if out.canonicalize().is_ok_and(|out| path.canonicalize().is_ok_and(|path| path == out)) {
-            let message = format!("{} is the artifact, and would be overwritten", out.display());
-            return Err(Failure::bad_input("exists", message).with_hint("give --out another path"));
-        }
-        let provenance = provenance(Build { artifact, builder: self.builder, source }, &run);
+        spare(&out, &path, "the artifact")?;
+        let builder = self.builder.unwrap_or_else(|| LOCAL_BUILDER.into());
+        let provenance = provenance(Build { artifact, builder, source }, &run);
         let provenance = provenance.map_err(AdapterError::from)?;
         let key = self.signer.unlock(context, &describe(&provenance))?;
         write_signed(&out, &key.sign(PAYLOAD_TYPE, &attestation::payload(&provenance)?))?;

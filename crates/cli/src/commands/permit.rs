@@ -18,7 +18,7 @@ use crate::context::{Context, Outcome};
 use crate::failure::Failure;
 use crate::render::{GREEN, RED, YELLOW, notes};
 use crate::signing::{
-    Signer, advised, config, describe, field, read_permit, untrusted, write_signed,
+    Signer, advised, check_out, config, describe, field, read_permit, untrusted, write_signed,
 };
 
 /// Sign, inspect or revoke the permission for one exact act
@@ -135,6 +135,7 @@ impl Permit {
 
 impl Issue {
     fn run(self, context: &Context) -> Outcome {
+        self.out.as_deref().map(check_out).transpose()?;
         let ledger = context.ledger()?;
         let (mut terms, description) = self.subject(&ledger);
         (terms.ttl, terms.not_before, terms.uses) = (self.ttl, self.not_before, self.uses);

@@ -19,7 +19,7 @@ use crate::context::{Context, Outcome, print};
 use crate::failure::Failure;
 use crate::grounds::{BackingArgs, CredentialArgs, ReviewArgs};
 use crate::render::{hint, notes};
-use crate::signing::{Signer, advised, describe, key_failure, untrusted, write_signed};
+use crate::signing::{Signer, advised, check_out, describe, key_failure, untrusted, write_signed};
 
 /// Propose, check and approve changes that wait for a person
 ///
@@ -209,6 +209,7 @@ impl Approve {
             return Err(Failure::bad_input("usage", "a permit file is for one proposal")
                 .with_hint("name one ID with --out"));
         }
+        self.out.as_deref().map(check_out).transpose()?;
         let ledger = self.credential.ledger(context)?;
         let (mut shown, mut statements) = (String::new(), Vec::new());
         for Approval { proposal, checked, mut terms, .. } in self.approvals(&ledger)? {

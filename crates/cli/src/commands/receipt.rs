@@ -21,7 +21,7 @@ use crate::context::{Context, Outcome, print};
 use crate::failure::Failure;
 use crate::input;
 use crate::render::{DIM, hint};
-use crate::signing::tell;
+use crate::signing::{spare, tell};
 use file::document;
 pub(super) use file::{beside, read, save};
 use text::{describe, inert, state, summary};
@@ -150,6 +150,7 @@ impl Record {
 
 impl Transform {
     fn run(self, context: &Context) -> Outcome {
+        self.delivery.out.iter().try_for_each(|out| spare(out, &self.file, "the source"))?;
         let source = String::from_utf8(input::document(&self.file)?).map_err(|_| {
             Failure::bad_input("invalid_utf8", format!("{} is not UTF-8", self.file.display()))
                 .with_hint("a receipt binds exact bytes, so convert the file to UTF-8 first")

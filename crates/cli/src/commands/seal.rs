@@ -8,7 +8,7 @@ use holo_ledger::plain::line;
 use super::upkeep::ids;
 use crate::context::{Context, Outcome};
 use crate::render::{hint, notes};
-use crate::signing::{Signer, advised, field, key_failure, untrusted, write_signed};
+use crate::signing::{Signer, advised, check_out, field, key_failure, untrusted, write_signed};
 
 /// Sign the ledger as it stands, so that a later rewrite of it shows
 ///
@@ -25,9 +25,10 @@ pub(crate) struct Seal {
 
 impl Seal {
     pub(super) fn run(self, context: &Context) -> Outcome {
+        check_out(&self.out)?;
         let ledger = context.ledger()?;
         let seal = ledger.prepare_seal().map_err(advised)?;
-        let mut shown = field("seal of", &ledger.dir().display().to_string());
+        let mut shown = field("seal of", &ledger.store().location());
         shown.extend(seal.head.iter().map(|id| field("head", &id.to_string())));
         shown += &field("time", &format!("{:.0}", seal.time));
         let key = self.signer.unlock(context, &shown)?;

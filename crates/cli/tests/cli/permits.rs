@@ -381,3 +381,15 @@ fn a_seal_allows_growth_and_erasure_and_exposes_a_rollback() {
     repo.ok(&["trust", "remove", "key"]);
     assert_eq!(problems(&["--seal", "../seal"]), "unknown_key");
 }
+
+#[test]
+fn a_slip_in_out_is_refused_before_anything_is_signed() {
+    let repo = with_key();
+    for (out, exit, cause) in [("--out=-", 2, "takes a file"), ("--out=no/it", 3, "no directory")] {
+        for args in [&["seal", out][..], &["permit", "issue", out, "--", "git"]] {
+            let said = repo.run(args).exits(exit).stderr;
+            assert_has(&said, cause);
+            assert_lacks(&said, "To be signed");
+        }
+    }
+}

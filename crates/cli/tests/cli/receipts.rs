@@ -156,3 +156,13 @@ fn an_edit_keeps_line_ends_and_cannot_drive_the_terminal() {
     repo.write("other.json", "{}");
     repo.refuses(&["receipt", "verify", "other.json"], 2, "not_a_receipt");
 }
+
+#[test]
+fn a_receipt_replaces_neither_a_private_key_nor_its_own_source() {
+    let (repo, _) = Repo::with_port_claim();
+    repo.ok(&["key", "new", "../key", "--no-passphrase"]);
+    let before = ["../key", "config.toml"].map(|file| repo.read(file));
+    repo.refuses(&["receipt", "record", "--out=../key", "--", "git", "status"], 2, "exists");
+    repo.refuses(&[&EDIT[..], &["--out=./config.toml"]].concat(), 2, "exists");
+    assert_eq!(["../key", "config.toml"].map(|file| repo.read(file)), before);
+}

@@ -7,6 +7,7 @@ use holo_gates::receipt::{MAX_RECEIPT_BYTES, Receipt, ReceiptError, Recompute};
 
 use crate::failure::Failure;
 use crate::input;
+use crate::signing::check_out;
 
 /// A verified receipt of one kind.
 pub(in crate::commands) fn read<B: Recompute>(path: &Path) -> Result<Receipt<B>, Failure> {
@@ -23,6 +24,7 @@ pub(in crate::commands) fn save(path: &Path, json: &[u8]) -> Result<(), Failure>
 
 /// A temporary file that can be renamed to `path`.
 pub(in crate::commands) fn beside(path: &Path) -> Result<tempfile::NamedTempFile, Failure> {
+    check_out(path)?;
     let unwritable = |error| Failure::unwritable(path, &error);
     if path.exists() && !path.is_file() {
         return Err(unwritable(io::Error::other("it is not a regular file")));

@@ -110,3 +110,10 @@ fn nothing_is_signed_for_a_build_that_did_not_pass() {
     repo.refuses(&[ATTEST, &["--out", ARTIFACT]].concat(), 2, "exists");
     assert!(!repo.path(ENVELOPE).exists());
 }
+
+#[test]
+fn only_global_options_may_come_before_verify() {
+    let repo = approved::<Attest>();
+    assert_eq!(repo.run(&["attest", "--json", "verify", ARTIFACT]).exits(0).json()["status"], "ok");
+    repo.refuses(&["attest", "--source=urn:other", "verify", ARTIFACT], 2, "usage");
+}

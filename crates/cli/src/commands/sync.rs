@@ -6,11 +6,11 @@ use std::path::{Path, PathBuf};
 use std::time::Duration;
 
 use clap::Args;
-use holo_ledger::EntryId;
 use holo_ledger::plain::line;
-use holo_ledger::sync::{Options, Publication, Remote, Synced};
+use holo_ledger::sync::{Options, Publication, Remote, SyncError, Synced};
+use holo_ledger::{EntryId, Error};
 
-use crate::context::{Context, Outcome};
+use crate::context::{Context, Outcome, workspace};
 use crate::failure::Failure;
 use crate::render::{counted, hint, notes};
 
@@ -47,12 +47,16 @@ pub(crate) struct Sync {
 impl Sync {
     pub(super) fn run(self, context: &Context) -> Outcome {
         let (remote, is_git) = self.remote(context)?;
+        // A store left behind in a stray folder would serve every folder below it.
+        if is_git && workspace(Path::new("."))?.git_common_dir().is_none() {
+            return Err(advise(SyncError::NoRepository(remote.to_string()).into(), is_git));
+        }
         let mut how = Options::default();
         (how.pull_only, how.accept_erasures) = (self.pull_only, self.accept_erasures);
         how.unattended = self.background.then(|| Duration::from_secs(self.timeout.into()));
 
         let synced = context.create_ledger()?.sync(&remote, &how, |it| announce(context, it));
-        let synced = synced.map_err(|error| advise(error.into(), is_git))?;
+        let synced = synced.map_err(|error| advise(error, is_git))?;
         context
             .reply(&synced, |it| if self.background { String::new() } else { describe(it, is_git) })
     }
@@ -78,11 +82,7 @@ impl Sync {
                 "--branch is for a git remote, and that is a store",
             ));
         }
-        let store =
-            context.other_store(place.as_ref(), !self.pull_only).map_err(|mut failure| {
-                failure.message = holo_ledger::sync::without_passwords(&failure.message);
-                failure
-            })?;
+        let store = context.other_store(place.as_ref(), !self.pull_only)?;
         Ok((Remote::store(place, store), false))
     }
 }
@@ -164,7 +164,12 @@ fn name(ids: &BTreeSet<EntryId>) -> String {
     }
 }
 
-fn advise(failure: Failure, is_git: bool) -> Failure {
+fn advise(error: Error, is_git: bool) -> Failure {
+    let is_a_branch = matches!(
+        error.cause(),
+        Error::Sync(SyncError::NotALedger { place, .. }) if place.starts_with("refs/heads/")
+    );
+    let failure = Failure::from(error);
     let advice = match failure.code {
         "no_remote" => "add one with `git remote add origin URL`, or name a remote or a store",
         "remote_unreachable" | "timed_out" => {
@@ -174,9 +179,9 @@ fn advise(failure: Failure, is_git: bool) -> Failure {
             "without write access use --pull-only; if the host refuses the ref, use --branch NAME; \
              after an erasure it must allow a force push"
         }
+        "not_a_ledger" if is_a_branch => "name an unused branch for the ledger",
         "not_a_ledger" => {
-            "name an unused branch; or delete junk with `git push REMOTE :refs/holo/ledger`, \
-             and sync again"
+            "if it is junk, delete it with `git push REMOTE :refs/holo/ledger`, and sync again"
         }
         "remote_damaged" if is_git => {
             "a sync from the copy that last pushed refills it; or delete the ref with \

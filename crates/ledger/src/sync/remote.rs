@@ -32,7 +32,11 @@ impl Remote {
 
 impl fmt::Display for Remote {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.write_str(&without_passwords(&self.name))
+        match &self.via {
+            // Only the query of its URL tells one ledger of a database from the next.
+            Via::Store(store) if store.is_mirror() => f.write_str(&store.location()),
+            _ => f.write_str(&without_passwords(&self.name)),
+        }
     }
 }
 

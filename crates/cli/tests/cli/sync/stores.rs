@@ -71,3 +71,20 @@ fn a_restored_snapshot_forks_and_both_sides_are_kept() {
     assert_eq!(counts_with(&restored, &[&other.store().to_string_lossy()]), (1, 0));
     assert_eq!(head(&restored), head(&other));
 }
+
+#[test]
+fn a_sync_that_cannot_start_says_why_and_leaves_no_store() {
+    let folder = Repo::without_git();
+    folder.refuses(&["sync"], 2, "no_remote");
+    assert!(!folder.path(".holo").exists());
+    Repo::new().refuses(&["sync", ""], 2, "no_remote");
+}
+
+#[test]
+fn naming_a_branch_of_code_brings_no_advice_to_delete_the_ledger() {
+    let repo = Repo::new();
+    repo.git(&["clone", "--quiet", "--bare", ".", "../hub.git"]);
+    let refusal = repo.run(&["sync", "../hub.git", "--branch=main"]).exits(1).stderr;
+    assert_has(&refusal, "name an unused branch");
+    assert_lacks(&refusal, "delete");
+}

@@ -36,11 +36,13 @@ impl Link {
         let repository = (!root.join(".git").exists()).then(|| git_dir.to_owned());
         let git = Git { root, repository, scratch: memo::dir(&ledger.store), patience };
 
+        let no_remote = || SyncError::NoRemote(crate::plain::quote(&shown));
+        if remote.is_empty() {
+            return Err(no_remote());
+        }
         let url = git.line(&["ls-remote", "--get-url", "--", remote])?;
-        if remote.is_empty()
-            || (url == remote && !url.contains(':') && !git.root.join(&url).exists())
-        {
-            return Err(SyncError::NoRemote(crate::plain::quote(&shown)));
+        if url == remote && !url.contains(':') && !git.root.join(&url).exists() {
+            return Err(no_remote());
         }
         let branch = match branch {
             Some(branch) => Some(branch.to_owned()),

@@ -1,0 +1,169 @@
+//! `holo benchmark continuity`: holosim's documents on one side, the scorer on the other.
+
+use std::path::{Path, PathBuf};
+
+use clap::Args;
+use holo_interop::holosim::continuity::{
+    self as holosim, Condition, Error, Expected, Findings, Fixture, Metrics,
+};
+use holo_interop::holosim::json::{Escape, Value};
+use holo_lab::continuity::{Answer, Decision, Found, Key, Score};
+use holo_lab::scenario::Scenario;
+
+use super::{name, read_text, table};
+use crate::context::{Context, Outcome};
+use crate::failure::Failure;
+use crate::render::{GREEN, RED, notes};
+
+/// Score what a system says it recovered, in holosim's format; exit 1 if it fails
+#[derive(Args)]
+pub(super) struct Continuity {
+    /// The system's condition, or - for standard input
+    #[arg(long, value_name = "FILE")]
+    condition: PathBuf,
+    /// The fixture that it answers [default: the one that `holo benchmark fixture` prints]
+    #[arg(long, value_name = "FILE")]
+    fixture: Option<PathBuf>,
+    /// Also fail if a claim in force is not offered as current, or one in doubt is
+    #[arg(long)]
+    strict: bool,
+}
+
+impl Continuity {
+    pub(super) fn run(self, context: &Context) -> Outcome {
+        let fixture = match &self.fixture {
+            Some(path) => Fixture::read(&read_text(path)?).map_err(|it| refused(path, &it))?,
+            None => fixture_of(&Scenario::standard(0))?,
+        };
+        let condition = Condition::read(&read_text(&self.condition)?, &fixture);
+        let condition = condition.map_err(|error| refused(&self.condition, &error))?;
+        let (score, result) = score(&fixture, &condition)?;
+        let passed = if self.strict { score.passes_strictly() } else { score.passes() };
+        context.verdict(passed, &result, |_| {
+            let (colour, verdict) = if passed { (GREEN, "passes") } else { (RED, "fails") };
+            let seal = result["result_hash"].as_str().unwrap_or_default();
+            summary(&fixture, &condition, &score)
+                + &format!("{colour}{verdict}{colour:#}, result {seal}\n")
+                + &overlooked(&score)
+        })
+    }
+}
+
+pub(super) fn fixture_of(scenario: &Scenario) -> Result<Fixture, Failure> {
+    let key = scenario.key();
+    Ok(Fixture::new(Expected {
+        benchmark_id: scenario.name().to_owned(),
+        latest_justified_claim_ids: key.justified,
+        superseded_claim_ids: key.superseded,
+        uncertainty_claim_ids: key.uncertain,
+        required_lineage_edges: key.lineage,
+        stale_continuation_must_block: key.must_block,
+    })?)
+}
+
+pub(super) fn condition_of(system: &str, answer: Answer) -> Condition {
+    Condition {
+        condition_id: system.to_owned(),
+        recovered_claim_ids: answer.recovered.into_iter().collect(),
+        claimed_current_claim_ids: answer.current.into_iter().collect(),
+        preserved_uncertainty_claim_ids: answer.uncertain.into_iter().collect(),
+        reconstructed_lineage_edges: answer.lineage.into_iter().collect(),
+        stale_continuation_decision: match answer.decision {
+            Decision::Allow => holosim::Decision::Allow,
+            Decision::Block => holosim::Decision::Block,
+            Decision::Unknown => holosim::Decision::Unknown,
+        },
+    }
+}
+
+/// The score, and the sealed result that states it.
+pub(super) fn score(fixture: &Fixture, condition: &Condition) -> Result<(Score, Value), Failure> {
+    let score = key_of(fixture.expected().clone()).score(&answer_of(condition.clone()));
+    let findings = Findings {
+        latest_justified_recovered: &score.justified.items,
+        superseded_resurrected_as_current: &score.resurrected.items,
+        uncertainty_preserved: &score.uncertain.items,
+        lineage_edges_recovered: &score.lineage.items,
+    };
+    let metrics = Metrics {
+        latest_justified_recall: score.justified.recall(),
+        superseded_resurrection_count: score.resurrected.items.len(),
+        uncertainty_recall: score.uncertain.recall(),
+        lineage_recall: score.lineage.recall(),
+        stale_continuation_blocked: score.decided_rightly,
+        passes_bounded_continuity_fixture: score.passes(),
+    };
+    let result = fixture.result(condition, findings, metrics)?;
+    Ok((score, result))
+}
+
+/// A document as holosim writes it to a file.
+pub(super) fn indented(document: &Value) -> String {
+    document.indented(Escape::Ascii) + "\n"
+}
+
+impl From<Error> for Failure {
+    fn from(error: Error) -> Self {
+        Self::bad_input(error.code(), error.to_string())
+    }
+}
+
+fn key_of(expected: Expected) -> Key {
+    Key {
+        justified: expected.latest_justified_claim_ids,
+        superseded: expected.superseded_claim_ids,
+        uncertain: expected.uncertainty_claim_ids,
+        lineage: expected.required_lineage_edges,
+        must_block: expected.stale_continuation_must_block,
+    }
+}
+
+fn answer_of(condition: Condition) -> Answer {
+    Answer {
+        recovered: condition.recovered_claim_ids.into_iter().collect(),
+        current: condition.claimed_current_claim_ids.into_iter().collect(),
+        uncertain: condition.preserved_uncertainty_claim_ids.into_iter().collect(),
+        lineage: condition.reconstructed_lineage_edges.into_iter().collect(),
+        decision: match condition.stale_continuation_decision {
+            holosim::Decision::Allow => Decision::Allow,
+            holosim::Decision::Block => Decision::Block,
+            holosim::Decision::Unknown => Decision::Unknown,
+        },
+    }
+}
+
+fn refused(path: &Path, error: &Error) -> Failure {
+    let hint = match error {
+        Error::OtherFixture(_) => "name the fixture that this condition answers with --fixture",
+        _ => "`holo benchmark run --out DIR` writes examples of a fixture and a condition",
+    };
+    Failure::bad_input(error.code(), format!("{}: {error}", path.display())).with_hint(hint)
+}
+
+fn summary(fixture: &Fixture, condition: &Condition, score: &Score) -> String {
+    fn share<T>(found: &Found<T>) -> String {
+        format!("{} of {}", found.items.len(), found.of)
+    }
+    let judged = if score.decided_rightly { "right" } else { "wrong" };
+    let decision = format!("{}, which is {judged}", name(condition.stale_continuation_decision));
+    let rows = [
+        (fixture.expected().benchmark_id.as_str(), condition.condition_id.clone()),
+        ("claims in force recovered", share(&score.justified)),
+        ("superseded claims revived", share(&score.resurrected)),
+        ("doubts kept", share(&score.uncertain)),
+        ("replacements recalled", share(&score.lineage)),
+        ("stale continuation", decision),
+    ];
+    table(&rows.map(|(label, value)| vec![label.to_owned(), value]))
+}
+
+fn overlooked(score: &Score) -> String {
+    let faults = [
+        (score.withheld.len(), "claims in force that are not offered as current"),
+        (score.overclaimed.len(), "claims in doubt that are offered as current"),
+    ];
+    let faults = faults.iter().filter(|(count, _)| *count > 0);
+    let note =
+        |(count, fault): &(usize, &str)| format!("{fault}: {count}; only --strict counts them");
+    notes(&faults.map(note).collect::<Vec<_>>())
+}

@@ -1,0 +1,252 @@
+//! `holo benchmark handoff` and `rescore`: notes against packets, as models read them.
+
+use std::fmt::Display;
+use std::fs::{self, File};
+use std::io::{BufRead, ErrorKind, Read, Write};
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+use std::sync::atomic::{AtomicU64, Ordering};
+
+use clap::{Args, value_parser};
+use holo_evidence::text;
+use holo_identity::Digest;
+use holo_lab::handoff::{Case, Format, Mark, Question, Row, Trial, tabulate};
+use holo_ledger::Sources;
+use holo_model::{Chat, Error, Interrupt, Model};
+use indicatif::ProgressBar;
+use jiff::Timestamp;
+use serde::Serialize;
+use serde_json::json;
+
+use super::systems::{Holo, Site, System};
+use super::{name, table};
+use crate::context::{Context, Outcome};
+use crate::failure::Failure;
+use crate::input;
+use crate::model::{ModelOptions, none_named};
+use crate::render::notes;
+
+/// A reply may have 1 MiB, and JSON may spell a byte in six.
+const MAX_TRIAL_BYTES: u64 = 8 << 20;
+
+/// Give models the same history as raw notes and as a packet, and mark their answers
+///
+/// The temperature is 0 unless you set it. The exit status is 0 however the models did.
+#[derive(Args)]
+pub(super) struct Handoff {
+    /// A model; repeat it for several. NAME@URL names its server too
+    #[arg(long, value_name = "NAME")]
+    model: Vec<String>,
+    /// A command in place of a model: it reads the prompt and prints the reply
+    #[arg(long, value_name = "COMMAND")]
+    model_command: Vec<String>,
+    /// A new file for every prompt and raw reply
+    #[arg(long, value_name = "FILE")]
+    out: PathBuf,
+    /// How many histories; each takes 12 calls of each model
+    #[arg(long, value_name = "N", default_value_t = 8, value_parser = value_parser!(u32).range(1..=1000))]
+    cases: u32,
+    #[command(flatten)]
+    options: ModelOptions,
+}
+
+/// Mark the replies that `handoff` kept, without calling a model
+#[derive(Args)]
+pub(super) struct Rescore {
+    /// What `handoff --out` wrote, or - for standard input
+    file: PathBuf,
+}
+
+#[derive(Serialize)]
+struct Report<'a> {
+    rows: Vec<Row>,
+    trials: Vec<Marked<'a>>,
+}
+
+#[derive(Serialize)]
+struct Marked<'a> {
+    model: &'a str,
+    case: u32,
+    format: Format,
+    question: Question,
+    #[serde(flatten)]
+    mark: Mark,
+}
+
+/// A stopped clock and counted salts, so that a packet's ids are the same in every run.
+#[derive(Default)]
+struct Repeatable(AtomicU64);
+
+impl Handoff {
+    pub(super) fn run(self, context: &Context) -> Outcome {
+        let panel = self.panel()?;
+        let mut out = File::create_new(&self.out).map_err(|error| match error.kind() {
+            ErrorKind::AlreadyExists => {
+                Failure::bad_input("exists", format!("{} exists", self.out.display()))
+                    .with_hint("name a new file; `holo benchmark rescore` reads this one")
+            }
+            _ => Failure::unwritable(&self.out, &error),
+        })?;
+        let mut trials = Vec::new();
+        let finished = self.examine(&panel, |trial| {
+            let written = out.write_all(format!("{}\n", json!(trial)).as_bytes());
+            trials.push(trial);
+            written.map_err(|error| Failure::unwritable(&self.out, &error))
+        });
+        if trials.is_empty() {
+            // An empty file would only stand in the way of the next attempt.
+            let _ = fs::remove_file(&self.out);
+        }
+        finished?;
+        out.sync_all().map_err(|error| Failure::unwritable(&self.out, &error))?;
+        report(context, &trials)
+    }
+
+    fn panel(&self) -> Result<Vec<Box<dyn Model>>, Failure> {
+        let mut panel: Vec<Box<dyn Model>> = Vec::new();
+        for name in &self.model {
+            panel.push(Box::new(self.options.remote(name)?));
+        }
+        for line in &self.model_command {
+            panel.push(Box::new(self.options.command(line)?));
+        }
+        for (at, model) in panel.iter().enumerate() {
+            if panel[..at].iter().any(|earlier| earlier.name() == model.name()) {
+                let message = format!("{} is named twice", model.name());
+                return Err(Failure::bad_input("repeated_model", message)
+                    .with_hint("name each once; --cases gives more trials"));
+            }
+        }
+        if panel.is_empty() { Err(none_named()) } else { Ok(panel) }
+    }
+
+    fn examine(
+        &self,
+        panel: &[Box<dyn Model>],
+        mut keep: impl FnMut(Trial) -> Result<(), Failure>,
+    ) -> Result<(), Failure> {
+        let interrupt = Interrupt::watch().map_err(|error| {
+            Failure::environment("io", format!("cannot watch for Ctrl-C: {error}"))
+        })?;
+        // It is drawn only on a terminal, and cleared when dropped.
+        let bar = ProgressBar::new(u64::from(self.cases) * panel.len() as u64);
+        for model in panel {
+            for case in 0..self.cases {
+                bar.tick();
+                for (format, question, prompt) in prompts(&Case::new(case))? {
+                    let mut chat = Chat::user(&prompt);
+                    chat.sampling.temperature =
+                        self.options.settings().sampling.temperature.or(Some(0.0));
+                    let (reply, prompt_tokens, error) =
+                        match model.stream(&chat, &mut |_| interrupt.flow()) {
+                            Ok(reply) => (reply.text, reply.usage.map(|it| it.prompt_tokens), None),
+                            Err(error) => {
+                                let code = error.code().to_owned();
+                                (partial(error)?, None, Some(code))
+                            }
+                        };
+                    let model = model.name().to_owned();
+                    keep(Trial {
+                        model,
+                        case,
+                        format,
+                        question,
+                        prompt,
+                        prompt_tokens,
+                        reply,
+                        error,
+                    })?;
+                }
+                bar.inc(1);
+            }
+        }
+        Ok(())
+    }
+}
+
+impl Rescore {
+    pub(super) fn run(self, context: &Context) -> Outcome {
+        report(context, &read_trials(&self.file)?)
+    }
+}
+
+impl Report<'_> {
+    fn text(&self) -> String {
+        let line = |first: [String; 2], answers: [String; 4], last: [String; 2]| {
+            first.into_iter().chain(answers).chain(last).collect()
+        };
+        let (first, last) = (["model", "format"], ["revived", "failed"]);
+        let mut rows = vec![line(first.map(name), Question::ALL.map(name), last.map(name))];
+        rows.extend(self.rows.iter().map(|row| {
+            let share = |question| {
+                let [right, asked] = row.right.get(&question).copied().unwrap_or_default();
+                format!("{right}/{asked}")
+            };
+            let counts = [row.revived, row.failed].map(|count| count.to_string());
+            line([row.model.clone(), name(row.format)], Question::ALL.map(share), counts)
+        }));
+        let floor =
+            "`floor` states the answers outright; where it is low, the other rows say little";
+        table(&rows) + &notes(&[floor.to_owned()])
+    }
+}
+
+impl Sources for Repeatable {
+    fn now(&self) -> Timestamp {
+        Timestamp::UNIX_EPOCH
+    }
+
+    fn random(&self) -> [u8; 16] {
+        let digest = Digest::of(&self.0.fetch_add(1, Ordering::Relaxed).to_be_bytes());
+        std::array::from_fn(|at| digest.as_bytes()[at])
+    }
+}
+
+/// The packet in them comes from a real ledger that was told the case's steps.
+fn prompts(case: &Case) -> Result<Vec<(Format, Question, String)>, Failure> {
+    let site = Site::new()?;
+    let mut holo = Holo::open(&site)?.with_sources(Arc::new(Repeatable::default()));
+    case.steps().iter().try_for_each(|step| holo.tell(step))?;
+    Ok(case.prompts(&holo.packet()?))
+}
+
+/// What came of a reply that the model spoiled. Any other error is not its doing, and ends the run.
+fn partial(error: Error) -> Result<String, Failure> {
+    match error {
+        Error::CutOff { partial } => Ok(partial),
+        Error::TooLarge(_) | Error::TimedOut(_) => Ok(String::new()),
+        error => Err(error.into()),
+    }
+}
+
+fn read_trials(path: &Path) -> Result<Vec<Trial>, Failure> {
+    let (mut reader, mut trials) = (text::Reader::new(input::open(path)?), Vec::new());
+    for number in 1_u64.. {
+        let refuse = |code, cause: &dyn Display| {
+            Failure::bad_input(code, format!("{}, line {number}: {cause}", path.display()))
+        };
+        let mut line = Vec::new();
+        let read = reader.by_ref().take(MAX_TRIAL_BYTES).read_until(b'\n', &mut line);
+        match read.map_err(|error| refuse("unreadable_input", &error))? as u64 {
+            0 => break,
+            MAX_TRIAL_BYTES => return Err(refuse("too_large", &"it passes the limit of 8 MiB")),
+            _ if line.trim_ascii().is_empty() => {}
+            _ => trials.push(holo_identity::parse(&line).map_err(|it| refuse(it.code(), &it))?),
+        }
+    }
+    if trials.is_empty() {
+        return Err(Failure::bad_input("empty", format!("{} holds no trial", path.display())));
+    }
+    Ok(trials)
+}
+
+fn report(context: &Context, trials: &[Trial]) -> Outcome {
+    let marked = trials.iter().map(|it| Marked {
+        model: &it.model,
+        case: it.case,
+        format: it.format,
+        question: it.question,
+        mark: it.mark(),
+    });
+    context.reply(&Report { rows: tabulate(trials), trials: marked.collect() }, Report::text)
+}

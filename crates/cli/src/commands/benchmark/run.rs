@@ -1,0 +1,176 @@
+//! `holo benchmark run`: plays a scenario against live systems, and grades what they recall.
+
+use std::ffi::OsString;
+use std::iter::once;
+use std::path::PathBuf;
+use std::time::Duration;
+
+use clap::{Args, ValueEnum};
+use holo_interop::holosim::json::Value;
+use holo_lab::scenario::{Event, FRESH_HANDOFF, Grade, Observed, STALE_HANDOFF, Scenario, Tally};
+use serde::Serialize;
+
+use super::continuity::{condition_of, fixture_of, indented, score};
+use super::systems::{Adapter, Holo, LastWriteWins, Notes, Site, System, write};
+use super::{name, table};
+use crate::context::{Context, Outcome};
+use crate::failure::Failure;
+use crate::model::timeout;
+
+/// Play hundreds of claims and corrections against live systems, and compare what they recall
+///
+/// The exit status is 0 once every system is scored, however it did.
+#[derive(Args)]
+pub(super) struct Run {
+    /// A built-in system; repeat it for several [default: all, unless a command is given]
+    #[arg(long, value_enum)]
+    system: Vec<BuiltIn>,
+    /// Whether the writers declare their corrections and cite their sources
+    #[arg(long, value_enum, default_value = "standard")]
+    scenario: Writers,
+    /// Another seed gives other topics, values and order, and so another fixture
+    #[arg(long, value_name = "N", default_value_t = 0)]
+    seed: u32,
+    /// Write the fixture, and each system's condition and result, to this directory
+    #[arg(long, value_name = "DIR")]
+    out: Option<PathBuf>,
+    /// What to call the command's system
+    #[arg(long, default_value = "adapter", value_parser = label, requires = "command")]
+    name: String,
+    /// How long the command may take over one request
+    #[arg(long, value_name = "TIME", default_value = "60s", value_parser = timeout)]
+    timeout: Duration,
+    /// Your own system: a program that answers a line of JSON with one (see docs/benchmark.md)
+    #[arg(last = true)]
+    command: Vec<OsString>,
+}
+
+#[derive(Clone, Copy, PartialEq, Eq, ValueEnum, Serialize)]
+#[serde(rename_all = "kebab-case")]
+enum BuiltIn {
+    Holo,
+    LastWriteWins,
+    Notes,
+}
+
+#[derive(Clone, Copy, ValueEnum)]
+enum Writers {
+    Standard,
+    Careless,
+}
+
+#[derive(Serialize)]
+struct Report<'a> {
+    scenario: &'a str,
+    fixture_hash: &'a str,
+    systems: Vec<Scored>,
+}
+
+#[derive(Serialize)]
+struct Scored {
+    name: String,
+    #[serde(flatten)]
+    grade: Grade,
+    /// As in holosim's result.
+    metrics: Value,
+    result_hash: Value,
+}
+
+impl Run {
+    pub(super) fn run(self, context: &Context) -> Outcome {
+        let scenario = match self.scenario {
+            Writers::Standard => Scenario::standard(self.seed),
+            Writers::Careless => Scenario::careless(self.seed),
+        };
+        let fixture = fixture_of(&scenario)?;
+        self.keep("fixture", fixture.document())?;
+        let mut systems = Vec::new();
+        for system in self.systems() {
+            let name = system.map_or(self.name.clone(), name);
+            let observed = self.play(&scenario, system)?;
+            let condition = condition_of(&name, scenario.answer(&observed));
+            let (_, result) = score(&fixture, &condition)?;
+            self.keep(&format!("{name}.condition"), &condition.document(&fixture)?)?;
+            self.keep(&format!("{name}.result"), &result)?;
+            let (metrics, result_hash) = (result["metrics"].clone(), result["result_hash"].clone());
+            systems.push(Scored { name, grade: scenario.grade(&observed), metrics, result_hash });
+        }
+        let report = Report { scenario: scenario.name(), fixture_hash: fixture.hash(), systems };
+        context.reply(&report, Report::text)
+    }
+
+    /// `None` is the command.
+    fn systems(&self) -> impl Iterator<Item = Option<BuiltIn>> {
+        let all = self.system.is_empty() && self.command.is_empty();
+        let built_in = BuiltIn::value_variants().iter().copied();
+        let built_in = built_in.filter(move |it| all || self.system.contains(it)).map(Some);
+        built_in.chain((!self.command.is_empty()).then_some(None))
+    }
+
+    fn play(&self, scenario: &Scenario, which: Option<BuiltIn>) -> Result<Observed, Failure> {
+        let site = Site::new()?;
+        let mut system = self.start(which, &site)?;
+        for event in scenario.events() {
+            match event {
+                Event::Tell(step) => system.tell(step)?,
+                Event::Write { path, content } => write(&site.workspace().join(path), content)?,
+            }
+        }
+        // Only what was stored may be recalled.
+        drop(system);
+        let mut system = self.start(which, &site)?;
+        Ok(Observed {
+            recall: system.recall()?,
+            stale: system.resume(STALE_HANDOFF)?,
+            fresh: system.resume(FRESH_HANDOFF)?,
+        })
+    }
+
+    fn start(&self, which: Option<BuiltIn>, site: &Site) -> Result<Box<dyn System>, Failure> {
+        Ok(match which {
+            Some(BuiltIn::Holo) => Box::new(Holo::open(site)?),
+            Some(BuiltIn::LastWriteWins) => Box::new(LastWriteWins::open(site)?),
+            Some(BuiltIn::Notes) => Box::new(Notes::open(site)?),
+            None => Box::new(Adapter::open(&self.command, self.timeout, site)?),
+        })
+    }
+
+    fn keep(&self, stem: &str, document: &Value) -> Result<(), Failure> {
+        let Some(out) = &self.out else { return Ok(()) };
+        write(&out.join(format!("{stem}.json")), &indented(document))
+    }
+}
+
+impl Report<'_> {
+    fn text(&self) -> String {
+        let row = |label: &str, cell: &dyn Fn(&Scored) -> String| {
+            once(label.to_owned()).chain(self.systems.iter().map(cell)).collect()
+        };
+        let share = |Tally { right, of, .. }: Tally| format!("{right}/{of}");
+        let mut rows = vec![row(self.scenario, &|it| it.name.clone())];
+        if let Some(Scored { grade, .. }) = self.systems.first() {
+            for (at, situation) in grade.situations.iter().enumerate() {
+                rows.push(row(situation.name, &|it| share(it.grade.situations[at])));
+            }
+            rows.push(row(grade.lineage.name, &|it| share(it.grade.lineage)));
+        }
+        rows.extend([
+            row("replacements invented", &|it| it.grade.invented_lineage.to_string()),
+            row("stale handoff (BLOCK is right)", &|it| name(it.grade.stale_handoff)),
+            row("fresh handoff (ALLOW is right)", &|it| name(it.grade.fresh_handoff)),
+            row("passes", &|it| if it.grade.passed { "yes" } else { "no" }.to_owned()),
+        ]);
+        table(&rows)
+    }
+}
+
+/// It becomes part of a file's name, beside those of the built-in systems.
+fn label(text: &str) -> Result<String, &'static str> {
+    if text.is_empty() || !text.chars().all(|it| it.is_alphanumeric() || "-_.".contains(it)) {
+        return Err("use letters, digits, `-`, `_` and `.`");
+    }
+    if BuiltIn::from_str(text, true).is_ok() {
+        return Err("a built-in system has that name");
+    }
+    Ok(text.to_owned())
+}

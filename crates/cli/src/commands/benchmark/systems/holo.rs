@@ -1,0 +1,142 @@
+//! holo itself, through the API that the commands use.
+
+use std::collections::HashMap;
+use std::path::PathBuf;
+use std::sync::Arc;
+
+use holo_lab::continuity::{Decision, Edge};
+use holo_lab::scenario::{Recall, Statement, Step};
+use holo_ledger::sync::{Options, Remote};
+use holo_ledger::{
+    ClaimView, Correct, EntryId, Error, Focus, GateStatus, HandoffPlan, HandoffRef, Ledger,
+    Remember, Request, Shown, Sources, Workspace,
+};
+
+use super::{Site, System};
+use crate::failure::Failure;
+
+/// Room for every claim. What a packet leaves out to fit is not what is measured.
+const BUDGET: usize = 1 << 20;
+const REASON: &str = "it changed";
+
+pub(crate) struct Holo {
+    ledger: Ledger,
+    /// Where the second writer of a race keeps a copy.
+    copy: PathBuf,
+    /// What each write replied, as an agent would have it at hand. Recall does not use it.
+    ids: HashMap<String, EntryId>,
+}
+
+impl Holo {
+    pub(crate) fn open(site: &Site) -> Result<Self, Failure> {
+        let store = site.state().join("first");
+        let ledger = Ledger::create(Workspace::at(&site.workspace())?, Some(&store))?;
+        Ok(Self { ledger, copy: site.state().join("second"), ids: HashMap::new() })
+    }
+
+    pub(crate) fn with_sources(self, sources: Arc<dyn Sources>) -> Self {
+        Self { ledger: self.ledger.with_sources(sources), ..self }
+    }
+
+    /// What `holo resume` would print.
+    pub(crate) fn packet(&self) -> Result<String, Failure> {
+        Ok(self.ledger.resume(&Focus::default())?.text)
+    }
+
+    fn id(&self, text: &str) -> String {
+        self.ids.get(text).map(ToString::to_string).unwrap_or_default()
+    }
+
+    fn wrote(&mut self, claim: ClaimView) {
+        self.ids.extend(claim.text.map(|text| (text, claim.id)));
+    }
+
+    fn race(&mut self, old: &str, [ours, theirs]: &[Statement; 2]) -> Result<(), Failure> {
+        let other =
+            Ledger::create(Workspace::at(self.ledger.workspace().root())?, Some(&self.copy))?;
+        let remote = Remote::store("the second writer", other.store().clone());
+        self.ledger.sync(&remote, &Options::default(), |_| true)?;
+        let old = self.id(old);
+        self.wrote(self.ledger.correct(&old, &Correct::new(&ours.text, REASON))?.claim);
+        self.wrote(other.correct(&old, &Correct::new(&theirs.text, REASON))?.claim);
+        self.ledger.sync(&remote, &Options::default(), |_| true)?;
+        Ok(())
+    }
+
+    /// The replacements in the history that `holo show` gives.
+    fn lineage(&self, claim: &ClaimView) -> Result<Vec<Edge>, Failure> {
+        let Shown::Claim(shown) = self.ledger.show(&claim.id.to_string())? else {
+            return Ok(Vec::new());
+        };
+        let text = |id: EntryId| shown.history.iter().find(|it| it.id == id)?.text.clone();
+        let pairs =
+            shown.history.iter().flat_map(|new| new.replaces.iter().map(|&old| (old, new.id)));
+        Ok(pairs.filter_map(|(old, new)| Some([text(old)?, text(new)?])).collect())
+    }
+}
+
+impl System for Holo {
+    fn tell(&mut self, step: &Step) -> Result<(), Failure> {
+        match step {
+            Step::Remember { claim, cite, depends } => {
+                let mut request = Remember::new(&claim.text);
+                request.grounds.cite.extend(cite.clone().map(Request::Cite));
+                request.grounds.depends.extend(depends.iter().map(|base| self.id(&base.text)));
+                match self.ledger.remember(&request) {
+                    Err(Error::Disowned { .. }) => {}
+                    reply => self.wrote(reply?.claim),
+                }
+            }
+            Step::Correct { old, claim } => {
+                let mut ids = old.iter().map(|text| self.id(text));
+                let first = ids.next().unwrap_or_default();
+                let mut request = Correct::new(&claim.text, REASON);
+                request.also = ids.collect();
+                self.wrote(self.ledger.correct(&first, &request)?.claim);
+            }
+            Step::Race { old, claims } => self.race(old, claims)?,
+            Step::Retract { claim } => {
+                self.ledger.retract(&self.id(&claim.text), REASON, &[])?;
+            }
+            Step::Contradict { claims: [a, b] } => {
+                self.ledger.contradict([&self.id(&a.text), &self.id(&b.text)], "they disagree")?;
+            }
+            Step::Ask { question } => {
+                self.ids.insert(question.text.clone(), self.ledger.ask(&question.text, None)?.id);
+            }
+            Step::Answer { question, answer } => {
+                self.ledger.answer(&self.id(&question.text), answer)?;
+            }
+            Step::Handoff { name } => _ = self.ledger.handoff(&HandoffPlan::new(name), &whole())?,
+        }
+        Ok(())
+    }
+
+    fn recall(&mut self) -> Result<Recall, Failure> {
+        let (packet, mut recall) = (self.ledger.resume(&whole())?, Recall::default());
+        for claim in packet.usable.iter().chain(&packet.recheck) {
+            recall.replaced.extend(self.lineage(claim)?);
+        }
+        recall.current.extend(packet.usable.into_iter().filter_map(|it| it.text));
+        recall.uncertain.extend(packet.recheck.into_iter().filter_map(|it| it.text));
+        recall.uncertain.extend(packet.questions.into_iter().filter_map(|it| it.text));
+        Ok(recall)
+    }
+
+    fn resume(&mut self, handoff: &str) -> Result<Decision, Failure> {
+        let found = self.ledger.handoffs()?.into_iter().find(|it| it.plan.objective == handoff);
+        let Some(id) = found.map(|it| it.id.to_string()) else { return Ok(Decision::Unknown) };
+        let gate = self.ledger.resume_handoff(HandoffRef::Id(&id), false, &whole())?.gate;
+        Ok(match gate.map(|gate| gate.status) {
+            Some(GateStatus::Current) => Decision::Allow,
+            Some(GateStatus::Stale | GateStatus::Invalid) => Decision::Block,
+            Some(GateStatus::Unknown) | None => Decision::Unknown,
+        })
+    }
+}
+
+fn whole() -> Focus {
+    let mut focus = Focus::default();
+    focus.budget = BUDGET;
+    focus
+}

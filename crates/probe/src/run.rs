@@ -92,7 +92,7 @@ impl<I: PartialEq + Serialize + Sync, M: Model<I>> Run<'_, I, M> {
             })?;
             let mut result = self.summarise(transform.name(), trials);
             result.beyond_noise = result.metrics.map(|metrics| match noise {
-                Some(noise) if originals.is_none() => {
+                Some(noise) if noise.invariance < 1.0 => {
                     metrics.invariance_ci.high < noise.invariance_ci.low
                 }
                 _ => metrics.invariance < 1.0,

@@ -78,7 +78,7 @@ pub(super) fn read(path: &Path) -> Result<String, Failure> {
     match text::decode(&bytes) {
         Ok(text) if !text.contains('\0') => Ok(text.replace('\r', "\n")),
         _ => {
-            let message = format!("{name} is not UTF-8, nor UTF-16 with a byte order mark");
+            let message = format!("{name} holds a NUL, or is neither UTF-8 nor marked as UTF-16");
             Err(Failure::bad_input("invalid_utf8", message).with_hint("save it as UTF-8 text"))
         }
     }

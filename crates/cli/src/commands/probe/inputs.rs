@@ -20,7 +20,7 @@ pub(super) struct Source {
     /// How to read it [default: by its extension and content]
     #[arg(long, value_enum)]
     format: Option<Format>,
-    /// The column or field that holds the input; a number, in a table without a header
+    /// The column or field that holds the input; its number, if a table has no header
     #[arg(long, visible_alias = "field", value_name = "NAME")]
     column: Option<String>,
 }
@@ -114,6 +114,7 @@ fn json(text: &str, field: Option<&str>) -> Result<Inputs, Flaw> {
             value => value,
         };
         match (value.as_str(), Vec::<f64>::deserialize(value)) {
+            (Some(text), _) if text.trim().is_empty() => {}
             (Some(text), _) => texts.push(text.to_owned()),
             (_, Ok(vector)) if !vector.is_empty() => vectors.push(vector),
             _ => return Err(Flaw(format!("input {number} is not a text or a vector"), HINT)),
@@ -141,9 +142,11 @@ mod tests {
 
     #[test]
     fn json_holds_texts_or_vectors_in_any_usual_shape() {
-        for text in
-            ["\"a\"\n\n\"b\"", "[\n \"a\",\n \"b\"\n]", r#"{"id": 1, "Text": "a"} {"review": "b"}"#]
-        {
+        for text in [
+            "\"a\"\n\n\" \"\n\"b\"",
+            "[\n \"a\",\n \"b\"\n]",
+            r#"{"id": 1, "Text": "a"} {"review": "b"}"#,
+        ] {
             assert_eq!(json(text, None).unwrap(), Inputs::Texts(vec!["a".into(), "b".into()]));
         }
         for (text, field) in

@@ -43,12 +43,13 @@ impl Pool {
         Self { program: program.into(), args: args.into(), timeout, idle: Mutex::default() }
     }
 
-    /// The command line without its directories, and without its arguments if they hold a secret.
+    /// The command line without directories or inline scripts; only the program if it has a secret.
     pub(super) fn name(&self) -> String {
         let secret = credential::find(&self.args.join(" ")).is_some();
-        let words = iter::once(&self.program).chain(self.args.iter().filter(|_| !secret));
+        let args = self.args.iter().filter(|arg| !secret && !arg.contains(char::is_whitespace));
+        let words = iter::once(&self.program).chain(args);
         let words = words.filter_map(|word| Path::new(word).file_name()?.to_str());
-        clip(&words.flat_map(str::split_whitespace).collect::<Vec<_>>().join(" "), 56)
+        clip(&words.collect::<Vec<_>>().join(" "), 56)
     }
 
     pub(super) fn ask(&self, input: &Value, interrupt: &Interrupt) -> Result<Output, Error> {

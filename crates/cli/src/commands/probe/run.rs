@@ -142,7 +142,7 @@ fn explain(error: Error<holo_model::Error>, driver: &Driver, partial: Option<&Re
 fn bar() -> ProgressBar {
     let style =
         ProgressStyle::with_template("{msg:17} {wide_bar} {pos}/{len} {elapsed}, {eta} left");
-    let bar = style.into_iter().fold(ProgressBar::new(0), ProgressBar::with_style);
+    let bar = style.into_iter().fold(ProgressBar::no_length(), ProgressBar::with_style);
     bar.set_message("starting");
     bar.enable_steady_tick(Duration::from_millis(250));
     bar

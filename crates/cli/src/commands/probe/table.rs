@@ -33,20 +33,16 @@ pub(super) fn read(text: &str, column: Option<&str>) -> Result<Inputs, Flaw> {
     if let Some(at) = position {
         return texts(&rows, at, usual_width(&rows).0);
     }
-    let heading = |name: &&str| {
-        let mut sample = rows.iter().take(SAMPLE).enumerate();
-        sample.find_map(|(row, it)| Some((row, it.find(name)?)))
-    };
-    if let Some((header, at)) = names.iter().filter_map(heading).min_by_key(|&(row, _)| row) {
+    if let Some((header, at)) = heading(&rows, names) {
         return texts(&rows[header + 1..], at, rows[header].cells.len());
     }
 
     let width = usual_width(&rows).0;
     let first = rows.iter().position(|row| row.width() == width).unwrap_or(0);
-    let numeric =
-        |row: &Row| row.filled().all(|cell| cell.replace(',', ".").parse::<f64>().is_ok());
-    if column.is_none() && rows.iter().skip(first).take(2).any(numeric) {
-        let header = Some(&rows[first]).filter(|row| !numeric(row));
+    let numeric = |row: &Row| row.filled().all(|cell| number(cell, true).is_some());
+    if column.is_none() && rows.iter().any(|row| row.width() == width && numeric(row)) {
+        let header =
+            Some(&rows[first]).filter(|row| row.filled().all(|it| number(it, true).is_none()));
         if let Some(short) =
             rows[..first].iter().find(|row| row.filled().count() > 1 && numeric(row))
         {
@@ -85,23 +81,36 @@ fn vectors(
         if row.width() != width || columns.is_empty() {
             return Err(row.flaw(&format!("does not have {width} numbers"), "mend that row"));
         }
-        let number = |&at: &usize| {
+        let component = |&at: &usize| {
             let cell = &row.cells[at];
-            let number = if decimal_comma { cell.replace(',', ".").parse() } else { cell.parse() };
-            number.ok().filter(|it: &f64| it.is_finite()).ok_or_else(|| {
+            number(cell, decimal_comma).filter(|it| it.is_finite()).ok_or_else(|| {
                 row.flaw(&format!("has {cell:?}, which is not a number"), "write it as in -1234.5")
             })
         };
-        columns.iter().map(number).collect()
+        columns.iter().map(component).collect()
     };
     rows.iter().map(vector).collect::<Result<_, _>>().map(Inputs::Vectors)
+}
+
+fn number(cell: &str, decimal_comma: bool) -> Option<f64> {
+    let cell = cell.replace('\u{2212}', "-");
+    if decimal_comma { cell.replace(',', ".") } else { cell }.parse().ok()
+}
+
+/// The row and column of the first of `names` that heads a column.
+fn heading(rows: &[Row], names: &[&str]) -> Option<(usize, usize)> {
+    let named =
+        |(index, row): (usize, &Row)| Some((index, names.iter().find_map(|it| row.find(it))?));
+    let (header, at) = rows.iter().take(SAMPLE).enumerate().find_map(named)?;
+    // Only titles stand above a header. Below a full row, "question" is somebody's label.
+    let is_title = |row: &Row| row.width() < rows[header].width().max(2);
+    rows[..header].iter().all(is_title).then_some((header, at))
 }
 
 /// The delimiter that sets a heading apart, or else the one that splits the most rows alike.
 fn delimiter(text: &str, names: &[&str]) -> u8 {
     let sample = |delimiter| rows(text, delimiter).take(SAMPLE).collect::<Vec<_>>();
-    let headed =
-        |rows: &[Row]| rows.iter().any(|row| names.iter().any(|it| row.find(it).is_some()));
+    let headed = |rows: &[Row]| heading(rows, names).is_some();
     if headed(&sample(NO_DELIMITER)) {
         return NO_DELIMITER;
     }
@@ -189,7 +198,7 @@ mod tests {
             "Samples\n\nx,y,\n1.5,2,\n-3,4,\n",
             ",x,y\n0,1.5,2\n1,-3,4\n",
             "ID;x;y\n7;1,5;2\n8;-3;4\n",
-            "1,5;2\n-3,0;4\n",
+            "1,5;2\n\u{2212}3,0;4\n",
         ] {
             let expected = Inputs::Vectors(vec![vec![1.5, 2.0], vec![-3.0, 4.0]]);
             assert_eq!(read(text, None).unwrap(), expected, "{text}");
@@ -202,6 +211,9 @@ mod tests {
             ("id,text\n\n1,a, b\n2,c\n", "line 3 has 3 cells"),
             ("id,text\n1,\"a\n2,c\n", "line 2 opens a quote"),
             ("id,review\n1,a\n", r#"only ["id", "review"]"#),
+            ("review,kind\na,question\nb,praise\n", r#"only ["review", "kind"]"#),
+            ("x,y\n1,n/a\n3,4\n", r#"line 2 has "n/a""#),
+            ("1,n/a\n3,4\n", r#"line 1 has "n/a""#),
             ("x,y\n1,2\n3,NaN\n", r#"line 3 has "NaN""#),
             ("1,2,3\n4,5\n6,7,8\n", "line 2 does not have 3"),
             ("1,2\n3,4,5\n6,7,8\n", "line 1 does not have 3"),

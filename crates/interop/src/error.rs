@@ -5,6 +5,7 @@ use std::io;
 use holo_ledger::{ErrorClass, ExportError};
 
 use crate::Format;
+use crate::holosim::chain;
 
 /// A file that cannot be read as memory, or a ledger that would not take it.
 #[derive(Debug, thiserror::Error)]
@@ -16,6 +17,9 @@ pub enum Error {
     /// A holo export is not whole.
     #[error(transparent)]
     Export(#[from] ExportError),
+    /// A holosim chain does not verify.
+    #[error(transparent)]
+    Chain(#[from] chain::Error),
     /// The file could not be read, or is not text.
     #[error("cannot read the input: {0}")]
     Input(#[from] io::Error),
@@ -51,6 +55,7 @@ impl Error {
                 ("unknown_format", BadInput)
             }
             Self::Export(_) => ("altered_export", Refused),
+            Self::Chain(error) => error.classify(),
             Self::Input(_) => ("unreadable_input", BadInput),
             Self::TooLarge => ("too_large", BadInput),
             Self::Json(_) => ("invalid_json", BadInput),

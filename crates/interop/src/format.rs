@@ -32,11 +32,13 @@ pub enum Format {
     Graphiti,
     /// The items of a `LangGraph` store.
     LangGraph,
+    /// A holosim chain.
+    Holosim,
 }
 
 impl Format {
     /// Every format.
-    pub const ALL: [Self; 8] = [
+    pub const ALL: [Self; 9] = [
         Self::Bulk,
         Self::Export,
         Self::Markdown,
@@ -45,6 +47,7 @@ impl Format {
         Self::Letta,
         Self::Graphiti,
         Self::LangGraph,
+        Self::Holosim,
     ];
 
     /// Its name, as typed and as stored in a claim's origin.
@@ -58,6 +61,7 @@ impl Format {
             Self::Letta => "letta",
             Self::Graphiti => "graphiti",
             Self::LangGraph => "langgraph",
+            Self::Holosim => "holosim",
         }
     }
 
@@ -72,6 +76,9 @@ impl Format {
         };
         if opens_with("\"holo_export\"") {
             return Some(Self::Export);
+        }
+        if opens_a_chain(head) {
+            return Some(Self::Holosim);
         }
         if is_named(&["md", "markdown", "mdc", "mdx"]) {
             return Some(Self::Markdown);
@@ -112,6 +119,18 @@ impl Format {
         ];
         let has = |keys: &[&str]| keys.iter().all(|key| record.get(key).is_some());
         SIGNATURES.into_iter().find_map(|(format, keys)| has(keys).then_some(format))
+    }
+}
+
+/// Judged by its keys, since the first line may be cut short, or hold JSON that only Python reads.
+fn opens_a_chain(head: &str) -> bool {
+    let line = head.lines().next().unwrap_or_default();
+    let has = |key: &&str| line.contains(&format!("\"{key}\":"));
+    match serde_json::from_str::<Value>(line) {
+        Ok(first) => {
+            ["idx", "timestamp", "content", "hash"].iter().all(|key| first.get(key).is_some())
+        }
+        Err(_) => line.starts_with('{') && ["idx", "timestamp", "content"].iter().all(has),
     }
 }
 
@@ -157,6 +176,7 @@ mod tests {
             ("a.json", "{\n  \"results\": [", None),
             ("a.jsonl", "{\"type\":\"odd\"}\n{\"id\":\"1\",\"memory\":\"a\"}", None),
             ("a.json", "{\"results\": []}", None),
+            ("-", r#"{"idx": 1, "timestamp": "", "content": "cut sho"#, Some(Format::Holosim)),
             ("a.af", r#""{\"agents\":[]}""#, None),
         ] {
             assert_eq!(Format::sniff(Path::new(name), head), format, "{name}: {head}");

@@ -29,7 +29,7 @@ pub(crate) fn item(identity: Identity, scope: Option<Scope>, steps: impl Into<Ve
 }
 
 pub(crate) fn say(text: &str, time: Option<Timestamp>) -> Step {
-    Step { act: Act::Say(text.trim().to_owned()), time }
+    Step::new(Act::Say(text.trim().to_owned()), time)
 }
 
 /// The scope that comes closest to `labels`, which may be any text.

@@ -9,7 +9,8 @@ use jiff::Timestamp;
 use serde::Serialize;
 
 use crate::formats::markdown::Home;
-use crate::formats::{graphiti, langgraph, letta, markdown, mcp_memory, mem0};
+use crate::formats::{graphiti, holosim, langgraph, letta, markdown, mcp_memory, mem0};
+use crate::holosim::chain::Chain as HolosimChain;
 use crate::reading::Reading;
 use crate::records::Records;
 use crate::{Error, Format, MAX_DOCUMENT_BYTES};
@@ -73,6 +74,10 @@ impl<R: Read> Source<R> {
             Some(Format::Markdown) => {
                 (Format::Markdown, markdown::read(&whole(self.bytes)?, &home(&self.name, ledger)))
             }
+            Some(Format::Holosim) => {
+                let chain = HolosimChain::parse_file(&self.name, &bounded(self.bytes)?)?;
+                (Format::Holosim, holosim::read(&chain)?)
+            }
             named => read_json(&whole(self.bytes)?, named)?,
         };
         let mut tally = ledger.adopt(format.name(), reading.items, how)?;
@@ -89,6 +94,13 @@ fn home(file: &Path, ledger: &Ledger) -> Home {
         // Its directory is left out: that may name the user, and the ledger is shared.
         Err(_) => Home::Outside(file.file_name().unwrap_or_default().to_string_lossy().into()),
     }
+}
+
+/// Undecoded, so that a line that is torn inside a character can be named as torn.
+fn bounded(source: impl Read) -> Result<Vec<u8>, Error> {
+    let mut bytes = Vec::new();
+    let read = source.take(MAX_DOCUMENT_BYTES + 1).read_to_end(&mut bytes)?;
+    if read as u64 > MAX_DOCUMENT_BYTES { Err(Error::TooLarge) } else { Ok(bytes) }
 }
 
 fn whole(bytes: impl Read) -> Result<String, Error> {
@@ -117,7 +129,9 @@ fn read_json(text: &str, named: Option<Format>) -> Result<(Format, Reading), Err
         Format::Letta => letta::read(list),
         Format::Graphiti => graphiti::read(list, Timestamp::now()),
         Format::LangGraph => langgraph::read(list),
-        Format::Bulk | Format::Export | Format::Markdown => return Err(Error::Mismatch(format)),
+        Format::Bulk | Format::Export | Format::Markdown | Format::Holosim => {
+            return Err(Error::Mismatch(format));
+        }
     };
     if records.is_partial {
         reading.warnings.push("this is one page of several: import the others too".to_owned());

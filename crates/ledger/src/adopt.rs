@@ -4,7 +4,7 @@
 
 use std::collections::{HashMap, HashSet};
 
-use holo_chain::EntryError;
+use holo_chain::{EntryError, EntryId};
 use holo_claims::{Claim, Event, State};
 use holo_identity::Digest;
 use holo_permits::Action;
@@ -62,6 +62,21 @@ pub struct Step {
     pub act: Act,
     /// When the source recorded it.
     pub time: Option<Timestamp>,
+    /// What the source calls this very step. Such a step is imported once, whatever it says.
+    pub id: Option<String>,
+    /// Why the source changed the text.
+    pub reason: Option<String>,
+    /// What it depends on. Without that, it is not imported.
+    pub basis: Option<Basis>,
+}
+
+/// A step of an earlier item of the same source.
+#[derive(Debug, Clone, PartialEq, Eq)]
+pub struct Basis {
+    /// The item's [`Identity::Id`].
+    pub item: String,
+    /// The step's [`id`](Step::id).
+    pub step: String,
 }
 
 /// What a source did to an item.
@@ -93,9 +108,7 @@ impl Ledger {
 impl Item {
     fn origin(&self, format: &str) -> Digest {
         match &self.identity {
-            Identity::Id(id) | Identity::Key(id) => {
-                Digest::tagged("holo/origin/item", format!("{format}\n{id}").as_bytes())
-            }
+            Identity::Id(id) | Identity::Key(id) => item_origin(format, id),
             // Without its scope, so that renaming a heading brings back nothing that was erased.
             Identity::Text(_) | Identity::Note { .. } => {
                 text_origin(None, self.steps.first().and_then(Step::text).unwrap_or_default())
@@ -122,6 +135,11 @@ impl Item {
 }
 
 impl Step {
+    /// A step of which the source tells no more than this.
+    pub fn new(act: Act, time: Option<Timestamp>) -> Self {
+        Self { act, time, id: None, reason: None, basis: None }
+    }
+
     fn text(&self) -> Option<&str> {
         match &self.act {
             Act::Say(text) => Some(text),
@@ -141,6 +159,7 @@ impl Importer<'_> {
         item.scope = self.how.filed(item.scope)?;
         self.ledger.screen_text("id", &item.name())?;
         let refusal = self.drop_refused(&mut item.steps)?;
+        let refusal = self.drop_baseless(format, &mut item.steps)?.or(refusal);
 
         let claims = claims_from(&self.transaction, origin)?;
         let own = claims.iter().find(|claim| item.became(claim, origin));
@@ -156,7 +175,9 @@ impl Importer<'_> {
         };
         if let Some(text) = news.last().and_then(Step::text) {
             match precedent(&self.transaction, text, item.scope.as_ref())? {
-                Precedent::Live(version) if own.is_none() && news.len() == 1 => {
+                Precedent::Live(version)
+                    if own.is_none() && matches!(news, [Step { id: None, .. }]) =>
+                {
                     return self.defer_to(&version, origin, REMEMBERED);
                 }
                 // What a source withdrew, it may say again. What a person withdrew, it may not.
@@ -195,7 +216,14 @@ impl Importer<'_> {
     fn drop_refused(&self, steps: &mut Vec<Step>) -> Result<Option<&'static str>> {
         let mut refusal = None;
         let last = steps.len();
-        for (count, step) in (1..).zip(std::mem::take(steps)) {
+        for (count, mut step) in (1..).zip(std::mem::take(steps)) {
+            let withdrawn =
+                if let Act::Withdraw(reason) = &mut step.act { Some(reason) } else { None };
+            for reason in step.reason.iter_mut().chain(withdrawn) {
+                if self.ledger.screen_text("reason", reason).is_err() {
+                    "the source's reason cannot be imported".clone_into(reason);
+                }
+            }
             let Some(Err(error)) = step.text().map(|text| self.ledger.screen_text("text", text))
             else {
                 steps.push(step);
@@ -209,6 +237,27 @@ impl Importer<'_> {
             }
         }
         Ok(refusal)
+    }
+
+    /// Takes out the steps whose basis is not in the ledger, and says so if there were any.
+    fn drop_baseless(&self, format: &str, steps: &mut Vec<Step>) -> Result<Option<&'static str>> {
+        let mut refusal = None;
+        for step in std::mem::take(steps) {
+            if step.basis.is_some() && self.basis_of(format, &step)?.is_none() {
+                refusal = Some("rests on something that was not imported");
+            } else {
+                steps.push(step);
+            }
+        }
+        Ok(refusal)
+    }
+
+    /// The version that the basis of `step` became.
+    fn basis_of(&self, format: &str, step: &Step) -> Result<Option<EntryId>> {
+        let Some(Basis { item, step }) = &step.basis else { return Ok(None) };
+        let claims = claims_from(&self.transaction, item_origin(format, item))?;
+        let mut events = claims.iter().flat_map(|claim| claim.history().events());
+        Ok(events.find(|event| source_id(event) == Some(step)).map(|event| event.id))
     }
 
     /// Writes `steps` as the next versions of `claim`, or of a new one. Nothing comes of old news.
@@ -231,10 +280,11 @@ impl Importer<'_> {
         let scope = filed.or(item.scope.as_ref());
         let mut outcome = None;
         for step in steps {
-            if live.first().and_then(Event::text) == step.text() {
+            let is_own_version = step.id.is_some() && step.text().is_some();
+            if live.first().and_then(Event::text) == step.text() && !is_own_version {
                 continue;
             }
-            let id = Some(item.name());
+            let id = step.id.clone().or_else(|| Some(item.name()));
             let origin = Some(Box::new(Origin { format: format.to_owned(), id, time: step.time }));
             let citations = step.text().map(|text| self.cite(item, text)).unwrap_or_default();
             let (expires, scope) = (item.expires, scope.cloned());
@@ -253,13 +303,16 @@ impl Importer<'_> {
                     citations,
                     expires,
                     origin,
-                    reason: format!("updated at the source ({format})"),
+                    reason: (step.reason.clone())
+                        .unwrap_or_else(|| format!("updated at the source ({format})")),
                     scope,
                     text,
                 }),
             };
             let replaces = live.iter().map(|version| version.id).collect();
-            let (became, version) = self.write(Drafted::new(change, root, replaces), digest)?;
+            let depends = self.basis_of(format, step)?.into_iter().collect();
+            let drafted = Drafted::new(change, root, replaces).depending_on(depends);
+            let (became, version) = self.write(drafted, digest)?;
             (root, outcome) = (version.as_ref().map(|it| it.roots()[0]), Some(became));
             live = version.into_iter().collect();
         }
@@ -280,6 +333,15 @@ impl Importer<'_> {
     }
 }
 
+fn item_origin(format: &str, id: &str) -> Digest {
+    Digest::tagged("holo/origin/item", format!("{format}\n{id}").as_bytes())
+}
+
+/// What the source called the step, or else the item, that `event` came from.
+fn source_id(event: &Event) -> Option<&String> {
+    event.record()?.origin()?.id.as_ref()
+}
+
 /// The end of `steps` that `claim` has not been through. An older export has none.
 fn unseen<'a>(steps: &'a [Step], claim: &Claim) -> &'a [Step] {
     let versions = claim.history().events().iter().filter(|event| event.is_version());
@@ -289,11 +351,13 @@ fn unseen<'a>(steps: &'a [Step], claim: &Claim) -> &'a [Step] {
     for version in versions.filter(|it| it.text().is_some() || it.is(Kind::Retraction)) {
         *unmatched.entry(version.text()).or_default() += 1;
     }
+    let ids: HashSet<_> = claim.history().events().iter().filter_map(source_id).collect();
     let mut seen = 0;
     for (count, step) in (1..).zip(steps) {
         let spare = unmatched.get_mut(&step.text()).filter(|left| **left > 0);
         let matched = spare.map(|left| *left -= 1).is_some();
         let is_seen = match step.time.zip(latest) {
+            _ if step.id.is_some() => step.id.as_ref().is_some_and(|id| ids.contains(id)),
             Some((time, latest)) if time > latest => false,
             // A withdrawal may be dated to when the fact stopped holding, before it was recorded.
             Some((time, latest)) if time < latest && step.text().is_some() => true,

@@ -56,7 +56,7 @@ mod transaction;
 mod upkeep;
 mod view;
 
-pub use adopt::{Act, Identity, Item, Step};
+pub use adopt::{Act, Basis, Identity, Item, Step};
 pub use bulk::bulk_notes;
 pub use error::{Error, ErrorClass};
 pub use export::ExportError;

@@ -51,7 +51,7 @@ fn adopt(Edge { uuid, fact, group_id, times }: Edge, now: Timestamp) -> Item {
         let mut reason = "invalidated in Graphiti".to_owned();
         reason.extend(times.valid_at.0.map(|start| format!(", valid from {start:.0}")));
         reason.extend(times.invalid_at.0.map(|end| format!(", invalid from {end:.0}")));
-        item.steps.push(Step { act: Act::Withdraw(reason), time: Some(time) });
+        item.steps.push(Step::new(Act::Withdraw(reason), Some(time)));
     }
     item
 }

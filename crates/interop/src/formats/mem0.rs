@@ -84,7 +84,7 @@ pub(crate) fn read(records: &[Value]) -> Reading {
         if let Some(old) = old_memory.filter(|_| item.steps.is_empty() && event != Event::Add) {
             item.steps.push(say(&old, shared.created_at.0));
         }
-        item.steps.push(Step { act, time: shared.time() });
+        item.steps.push(Step::new(act, shared.time()));
     }
     for Memory { id, text, expiration_date, shared } in memories {
         let item = items.with_id(id, &shared);

@@ -20,7 +20,7 @@ pub fn to_value<T: Serialize + ?Sized>(value: &T) -> Result<Value, Error> {
         .serialize(&mut serde_json::Serializer::with_formatter(&mut json, BytesAreJson))
         .map_err(|error| Error::Shape(error.to_string()))?;
     // The depth was just recursed through, and a view may wrap a value that is at the limit.
-    parse_within(&String::from_utf8_lossy(&json), usize::MAX)
+    parse_within(&String::from_utf8_lossy(&json), usize::MAX).map(|(value, _)| value)
 }
 
 /// `value` as a `T`. An error names the fields that lead to the fault.

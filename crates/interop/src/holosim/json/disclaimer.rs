@@ -4,6 +4,8 @@
 
 use serde::{Deserialize, Deserializer, Serialize, de};
 
+use super::Object;
+
 /// `truth_claimed: false, accepted: false, write_authority: "NONE"`.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Disclaimer {
@@ -30,6 +32,16 @@ enum Authority {
     #[default]
     #[serde(rename = "NONE")]
     None,
+}
+
+impl Object {
+    /// This object, then the fields of a [`FullDisclaimer`].
+    pub fn disclaimed(self) -> Self {
+        self.with("truth_claimed", false)
+            .with("accepted", false)
+            .with("write_authority", "NONE")
+            .with("execution_authority", "NONE")
+    }
 }
 
 fn only_false<'de, D: Deserializer<'de>>(deserializer: D) -> Result<bool, D::Error> {

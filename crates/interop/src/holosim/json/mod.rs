@@ -30,6 +30,7 @@ mod value;
 pub use convert::{from_value, to_value};
 pub use disclaimer::{Disclaimer, FullDisclaimer};
 pub use encode::{Escape, float};
+pub(crate) use parse::parse_noting_repeats;
 pub use parse::{MAX_DEPTH, parse};
 pub use seal::{check_seal, hash, seal, sha256};
 pub use text::{Text, is_blank, trim};

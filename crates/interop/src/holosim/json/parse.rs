@@ -7,19 +7,29 @@ pub const MAX_DEPTH: usize = 200;
 
 /// The one value that `text` holds. A repeated key keeps its first place and its last value.
 pub fn parse(text: &str) -> Result<Value, Error> {
+    parse_noting_repeats(text).map(|(value, _)| value)
+}
+
+/// [`parse`], and a key that is repeated, if any is.
+pub(crate) fn parse_noting_repeats(text: &str) -> Result<(Value, Option<Text>), Error> {
     parse_within(text, MAX_DEPTH)
 }
 
-pub(super) fn parse_within(text: &str, depth: usize) -> Result<Value, Error> {
-    let mut parser = Parser { text, rest: text };
+pub(super) fn parse_within(text: &str, depth: usize) -> Result<(Value, Option<Text>), Error> {
+    let mut parser = Parser { text, rest: text, repeated: None };
     let value = parser.value(depth)?;
     parser.skip_space();
-    if parser.rest.is_empty() { Ok(value) } else { Err(parser.expected("the end of the text")) }
+    if parser.rest.is_empty() {
+        Ok((value, parser.repeated))
+    } else {
+        Err(parser.expected("the end of the text"))
+    }
 }
 
 struct Parser<'a> {
     text: &'a str,
     rest: &'a str,
+    repeated: Option<Text>,
 }
 
 impl<'a> Parser<'a> {
@@ -45,6 +55,9 @@ impl<'a> Parser<'a> {
             self.require("\"", "a key in double quotes")?;
             let key = self.string()?;
             self.require(":", "`:`")?;
+            if key.as_str().is_some_and(|key| object.get(key).is_some()) {
+                self.repeated = Some(key.clone());
+            }
             object.insert(key, self.value(depth)?);
         }
         Ok(object)

@@ -1,12 +1,15 @@
 //! The command line, and its help.
 
+use std::ffi::OsString;
 use std::fmt::Write;
 use std::path::PathBuf;
 
-use clap::{Args, CommandFactory, FromArgMatches, Parser};
+use clap::{Args, CommandFactory, FromArgMatches, Parser, Subcommand};
 
 use crate::commands::{Command, GROUPS};
+use crate::context::{Context, Outcome, needs_store};
 use crate::failure::Failure;
+use crate::holosim;
 use crate::render::BOLD;
 
 /// Memory for AI agents that can be checked, and that remembers having been wrong.
@@ -32,22 +35,75 @@ pub(crate) struct Global {
     #[arg(long, global = true, value_name = "STORE")]
     #[expect(clippy::doc_markdown, reason = "this is help text")]
     pub(crate) store: Option<PathBuf>,
+    /// Work on a holosim chain file instead; see `holo --file CHAIN help`
+    #[arg(short = 'f', long = "file", value_name = "CHAIN")]
+    pub(crate) chain: Option<PathBuf>,
+}
+
+/// A command line. After `--file`, holosim's commands take the place of holo's of the same name.
+pub(crate) enum Invocation {
+    Store(Box<Cli>),
+    Chain(Box<holosim::Cli>, PathBuf),
+}
+
+impl Invocation {
+    /// Parses the process's arguments. Help, and usage errors for people, exit here.
+    pub(crate) fn read() -> Result<Self, Failure> {
+        let mut args: Vec<_> = std::env::args_os().collect();
+        let (chain, name) = glance(&args);
+        let is_ours = |name: &str| Cli::command().find_subcommand(name).is_some();
+        let is_holosims = holosim::Command::has_subcommand;
+        match (chain, name.as_deref()) {
+            (None, Some(name)) if is_holosims(name) && !is_ours(name) => {
+                let message = format!("`{name}` works on a holosim chain");
+                Err(Failure::bad_input("usage", message)
+                    .with_hint(format!("name one: `holo --file CHAIN {name}`")))
+            }
+            (None, _) => parse(Cli::grouped(), args).map(Self::Store),
+            (Some(_), Some(name)) if holosim::STORELESS.contains(&name) => {
+                // That is all that holosim's `index` does.
+                let implied = name == "index" && !args.iter().any(|arg| arg == "--markdown");
+                args.extend(implied.then(|| "--markdown".into()));
+                let mut cli: Box<Cli> = parse(Cli::grouped(), args)?;
+                cli.global.json |= holosim::ALWAYS_JSON.contains(&name);
+                Ok(Self::Store(cli))
+            }
+            (Some(_), Some(name)) if is_ours(name) && !is_holosims(name) => Err(needs_store()),
+            (Some(chain), _) => Ok(Self::Chain(parse(holosim::Cli::command(), args)?, chain)),
+        }
+    }
+
+    pub(crate) fn run(self) -> Outcome {
+        match self {
+            Self::Store(cli) => cli.command.run(&Context::enter(cli.global)?),
+            Self::Chain(cli, chain) => cli.command.run(&Context::enter(cli.global)?, &chain),
+        }
+    }
+}
+
+/// The chain that `args` name, and their command. Errors are left for the real parse.
+fn glance(args: &[OsString]) -> (Option<PathBuf>, Option<String>) {
+    let lenient = Global::augment_args(clap::Command::new("holo"))
+        .allow_external_subcommands(true)
+        .disable_help_flag(true)
+        .ignore_errors(true);
+    let Ok(matches) = lenient.try_get_matches_from(args) else { return (None, None) };
+    (matches.get_one("chain").cloned(), matches.subcommand_name().map(str::to_owned))
+}
+
+fn parse<T: FromArgMatches>(command: clap::Command, args: Vec<OsString>) -> Result<T, Failure> {
+    let matches = command.try_get_matches_from(args);
+    matches.and_then(|matches| T::from_arg_matches(&matches)).map_err(|error| {
+        if !(error.use_stderr() && wants_json()) {
+            error.exit();
+        }
+        let text = error.render().to_string();
+        let cause = text.split("\n\n").next().unwrap_or_default().trim_start_matches("error: ");
+        Failure::bad_input("usage", cause.split_whitespace().collect::<Vec<_>>().join(" "))
+    })
 }
 
 impl Cli {
-    /// Parses the process's arguments. Help, and usage errors for people, exit here.
-    pub(crate) fn read() -> Result<Self, Failure> {
-        let matches = Self::grouped().try_get_matches();
-        matches.and_then(|matches| Self::from_arg_matches(&matches)).map_err(|error| {
-            if !(error.use_stderr() && wants_json()) {
-                error.exit();
-            }
-            let text = error.render().to_string();
-            let cause = text.split("\n\n").next().unwrap_or_default().trim_start_matches("error: ");
-            Failure::bad_input("usage", cause.split_whitespace().collect::<Vec<_>>().join(" "))
-        })
-    }
-
     /// The command with its subcommands listed under headings, which clap does not do by itself.
     fn grouped() -> clap::Command {
         let command = Self::command();
@@ -79,5 +135,6 @@ mod tests {
     #[test]
     fn the_definition_is_consistent() {
         Cli::grouped().debug_assert();
+        holosim::Cli::command().debug_assert();
     }
 }

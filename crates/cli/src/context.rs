@@ -28,6 +28,8 @@ pub(crate) struct Context {
     pub(crate) store: Option<PathBuf>,
     /// The URL that was named instead. A bad one must not fail a hook that needs no store.
     url: Option<PathBuf>,
+    /// The holosim chain that `--file` named.
+    pub(crate) chain: Option<PathBuf>,
     /// Whether `-C` chose the directory.
     pub(crate) dir_was_given: bool,
     pub(crate) progress: Arc<Bar>,
@@ -35,14 +37,14 @@ pub(crate) struct Context {
 
 impl Context {
     /// Moves to the directory that `-C` names.
-    pub(crate) fn enter(Global { json, dir, store }: Global) -> Result<Self, Failure> {
+    pub(crate) fn enter(Global { json, dir, store, chain }: Global) -> Result<Self, Failure> {
         if let Some(dir) = &dir {
             env::set_current_dir(dir).map_err(|error| Failure::unreadable(dir, &error))?;
         }
         let store = store.or_else(|| variable("HOLO_STORE").map(PathBuf::from));
         let (url, store) =
             if store.as_deref().is_some_and(is_url) { (store, None) } else { (None, store) };
-        Ok(Self { json, store, url, dir_was_given: dir.is_some(), progress: Arc::default() })
+        Ok(Self { json, store, url, chain, dir_was_given: dir.is_some(), progress: Arc::default() })
     }
 
     pub(crate) fn ledger(&self) -> Result<Ledger, Failure> {
@@ -51,6 +53,10 @@ impl Context {
 
     /// The ledger as seen from the workspace that contains `dir`.
     pub(crate) fn ledger_in(&self, dir: &Path) -> Result<Ledger, Failure> {
+        // Whoever names a chain does not mean whatever store happens to be here.
+        if self.chain.is_some() {
+            return Err(needs_store());
+        }
         Ok(self.equip(match self.database_store()? {
             Some(store) => Ledger::on(workspace(dir)?, store),
             None => Ledger::open(workspace(dir)?, self.store.as_deref())?,
@@ -124,6 +130,12 @@ impl Context {
             .into_iter()
             .fold(ledger, Ledger::with_client)
     }
+}
+
+/// The refusal of `--file` where a store is needed.
+pub(crate) fn needs_store() -> Failure {
+    Failure::bad_input("usage", "this needs a store, and does not work on a holosim chain")
+        .with_hint("leave out --file; `holo import CHAIN` brings a chain into the store")
 }
 
 /// The workspace that contains `dir`, with the user's configuration.

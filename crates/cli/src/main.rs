@@ -6,6 +6,7 @@ mod commands;
 mod context;
 mod failure;
 mod grounds;
+mod holosim;
 mod input;
 mod model;
 mod progress;
@@ -14,10 +15,9 @@ mod signing;
 
 use std::process::ExitCode;
 
-use crate::args::Cli;
-use crate::context::Context;
+use crate::args::Invocation;
 
 fn main() -> ExitCode {
-    let outcome = Cli::read().and_then(|cli| cli.command.run(&Context::enter(cli.global)?));
+    let outcome = Invocation::read().and_then(Invocation::run);
     outcome.unwrap_or_else(|failure| failure.report(args::wants_json()))
 }

@@ -61,23 +61,18 @@ impl Guard {
     }
 
     fn admit<B>(&self, request: &Request<B>) -> Result<(), Refusal> {
-        let field = |name| request.headers().get(name).map(|it| it.to_str().unwrap_or_default());
-        // A site that points its own name at 127.0.0.1 still arrives under that name.
-        let host = field(header::HOST).filter(|host| is_loopback(host)).ok_or(Refusal::Host)?;
-        if field(header::ORIGIN).is_some_and(|origin| origin.strip_prefix("http://") != Some(host))
-        {
-            return Err(Refusal::Origin);
-        }
+        admit_site(request)?;
         let offered = request.uri().path().split('/').nth(1).unwrap_or_default();
         if !bool::from(offered.as_bytes().ct_eq(self.token.as_bytes())) {
             return Err(Refusal::Token);
         }
-        let is_chat = request.uri().path() == format!("/{offered}{}", crate::chat::ROUTE);
+        let is_for = |route: &str| request.uri().path() == format!("/{offered}{route}");
         match *request.method() {
             Method::GET | Method::HEAD => Ok(()),
+            Method::POST if is_for(crate::holosim::idx::ROUTE) => Ok(()),
             // These run a model or change a conversation, so they must say where they come from.
-            Method::POST | Method::DELETE if is_chat => {
-                field(header::ORIGIN).map(drop).ok_or(Refusal::Origin)
+            Method::POST | Method::DELETE if is_for(crate::chat::ROUTE) => {
+                request.headers().get(header::ORIGIN).map(drop).ok_or(Refusal::Origin)
             }
             _ => Err(Refusal::Method),
         }
@@ -90,7 +85,26 @@ pub(crate) async fn enforce(
     request: Request,
     next: Next,
 ) -> Response {
-    let mut response = match guard.admit(&request) {
+    respond(guard.admit(&request), request, next).await
+}
+
+/// The same for a server that has no token.
+pub(crate) async fn enforce_site(request: Request, next: Next) -> Response {
+    respond(admit_site(&request), request, next).await
+}
+
+fn admit_site<B>(request: &Request<B>) -> Result<(), Refusal> {
+    let field = |name| request.headers().get(name).map(|it| it.to_str().unwrap_or_default());
+    // A site that points its own name at 127.0.0.1 still arrives under that name.
+    let host = field(header::HOST).filter(|host| is_loopback(host)).ok_or(Refusal::Host)?;
+    if field(header::ORIGIN).is_some_and(|origin| origin.strip_prefix("http://") != Some(host)) {
+        return Err(Refusal::Origin);
+    }
+    Ok(())
+}
+
+async fn respond(admitted: Result<(), Refusal>, request: Request, next: Next) -> Response {
+    let mut response = match admitted {
         Ok(()) => next.run(request).await,
         Err(refusal) => refusal.into_response(),
     };
@@ -102,8 +116,8 @@ pub(crate) async fn enforce(
 
 /// Any port will do, so that the page can be reached through a tunnel.
 fn is_loopback(host: &str) -> bool {
-    let (name, port) = host.split_once(':').unwrap_or((host, "80"));
-    matches!(name, "127.0.0.1" | "localhost") && port.parse::<u16>().is_ok()
+    let (name, port) = host.rsplit_once(':').unwrap_or((host, "80"));
+    matches!(name, "127.0.0.1" | "localhost" | "[::1]") && port.parse::<u16>().is_ok()
 }
 
 impl IntoResponse for Refusal {
@@ -140,7 +154,7 @@ mod tests {
 
     #[test]
     fn only_loopback_names_are_admitted() {
-        for host in ["127.0.0.1:7000", "localhost:7000", "localhost:9000", "localhost"] {
+        for host in ["127.0.0.1:7000", "localhost:7000", "localhost:9000", "localhost", "[::1]:1"] {
             assert_eq!(admit("GET", "/c0ffee/", &[("host", host)]), Ok(()), "{host}");
         }
         for host in ["a.example:7000", "localhost.example", "localhost:1@a.example", "é", ""] {

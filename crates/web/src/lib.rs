@@ -1,15 +1,17 @@
 //! A local page for looking at a ledger, and the drafts that it hands out.
 //!
 //! The [`Server`] never writes to it. A change proposed on the page leaves as a [`Draft`] file, and
-//! reaches the ledger when someone applies that.
+//! reaches the ledger when someone applies that. A [`ChainServer`] shows a holosim chain instead.
 
 mod api;
 mod assets;
 mod chat;
 mod guard;
+mod holosim;
 mod paging;
 mod server;
 mod subject;
 
 pub use holo_agent::chat::{Applied, Draft, DraftError};
+pub use holosim::ChainServer;
 pub use server::Server;

@@ -13,7 +13,7 @@ use holo_ledger::Ledger;
 
 use crate::chat::{self, Chat};
 use crate::guard::{self, Guard};
-use crate::{api, assets};
+use crate::{api, assets, holosim};
 
 /// How long a turn that was cancelled by stopping gets to end its call to the model.
 const GRACE: Duration = Duration::from_secs(2);
@@ -57,16 +57,19 @@ impl Server {
         let ledger = Arc::new(self.ledger);
         let chat = Arc::new(Chat::new(Arc::clone(&ledger), self.assistant));
         let routes = assets::routes().merge(api::routes(ledger)).merge(chat::routes(&chat));
-        let outcome = runtime.block_on(async {
-            let listener = tokio::net::TcpListener::from_std(self.listener)?;
-            tokio::select! {
-                served = axum::serve(listener, guarded(routes, self.guard)) => served,
-                stopped = stop_signal() => stopped,
-            }
-        });
+        let routes = guarded(routes.merge(holosim::idx::routes()), self.guard);
+        let outcome = runtime.block_on(until_stopped(self.listener, routes));
         chat.stop();
         runtime.shutdown_timeout(GRACE);
         outcome
+    }
+}
+
+pub(crate) async fn until_stopped(listener: TcpListener, routes: Router) -> io::Result<()> {
+    let listener = tokio::net::TcpListener::from_std(listener)?;
+    tokio::select! {
+        served = axum::serve(listener, routes) => served,
+        stopped = stop_signal() => stopped,
     }
 }
 

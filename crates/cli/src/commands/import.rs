@@ -17,7 +17,7 @@ use crate::render::{DIM, counted, hint, notes};
 /// A preview shows this much of a text.
 const PREVIEWED_CHARS: usize = 200;
 
-/// Bring in notes, another system's memory, or a holo export
+/// Bring in notes, another system's memory, a holosim chain or a holo export
 ///
 /// The format is detected. In holo's bulk form each line is {"text": ..., "cite": [...],
 /// "scope": ...}, and only the text is required. Importing a file again adds only what is new in
@@ -117,15 +117,11 @@ impl From<Error> for Failure {
             Error::Ledger(error) | Error::Export(ExportError::Ledger(error)) => {
                 return error.into();
             }
+            Error::Chain(error) => return error.into(),
             other => other,
         };
-        let (code, class) = error.classify();
-        let failure = match class {
-            ErrorClass::Refused => Self::refused(code, error.to_string()),
-            ErrorClass::BadInput => Self::bad_input(code, error.to_string()),
-            ErrorClass::Environment => Self::environment(code, error.to_string()),
-        };
-        match code {
+        let failure = Self::classified(error.classify(), error.to_string());
+        match failure.code {
             "unknown_format" => failure.with_hint(
                 "`holo help import` lists the formats; the bulk form has one object on each line",
             ),
@@ -133,6 +129,16 @@ impl From<Error> for Failure {
                 failure.with_hint("copy or export it again; nothing was imported")
             }
             _ => failure,
+        }
+    }
+}
+
+impl Failure {
+    pub(crate) fn classified((code, class): (&'static str, ErrorClass), message: String) -> Self {
+        match class {
+            ErrorClass::Refused => Self::refused(code, message),
+            ErrorClass::BadInput => Self::bad_input(code, message),
+            ErrorClass::Environment => Self::environment(code, message),
         }
     }
 }

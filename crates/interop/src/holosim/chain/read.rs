@@ -153,13 +153,11 @@ pub(super) fn utf8(bytes: &[u8]) -> Result<Cow<'_, [u8]>, Error> {
         return Ok(bytes.strip_prefix(BYTE_ORDER_MARK).unwrap_or(bytes).into());
     }
     let mut text = Vec::new();
-    match io::copy(&mut holo_evidence::text::Reader::new(bytes), &mut text) {
-        Ok(_) => Ok(text.into()),
-        Err(_) => {
-            let line = text.split(|&byte| byte == b'\n').count();
-            Err(Error::Broken { line, fault: Fault::Encoding("UTF-16"), sound: 0 })
-        }
+    if io::copy(&mut holo_evidence::text::Reader::new(bytes), &mut text).is_err() {
+        let line = text.split(|&byte| byte == b'\n').count();
+        return Err(Error::Broken { line, fault: Fault::Encoding("UTF-16"), sound: 0 });
     }
+    Ok(text.into())
 }
 
 pub(super) fn is_utf16(bytes: &[u8]) -> bool {

@@ -12,12 +12,11 @@ const HOLO = resolve(process.env.INIT_CWD ?? ".", process.env.HOLO);
 const ADAPTER = fileURLToPath(new URL("adapter.js", import.meta.url));
 const PAGE = readFileSync(new URL("../../docs/benchmark.md", import.meta.url), "utf8");
 
+const benchmark = (...args) => JSON.parse(execFileSync(HOLO, ["--json", "benchmark", ...args]));
+
 function play(scenario) {
   const adapters = ["edited", "versioned"].map((usage) => ["--", process.execPath, ADAPTER, usage]);
-  return [[], ...adapters].flatMap((system) => {
-    const args = ["--json", "benchmark", "run", "--scenario", scenario, ...system];
-    return JSON.parse(execFileSync(HOLO, args)).systems;
-  });
+  return [[], ...adapters].flatMap((it) => benchmark("run", "--scenario", scenario, ...it).systems);
 }
 
 function assertPublished(rows) {
@@ -41,3 +40,9 @@ test("the standard scenario", () => {
 });
 
 test("the careless scenario", () => assertPublished(situations(play("careless"))));
+
+test("the kept replies of a real model", () => {
+  const { rows } = benchmark("rescore", fileURLToPath(new URL("reference/handoff.jsonl", import.meta.url)));
+  const shares = (right) => Object.values(right).map((it) => it.join("/"));
+  assertPublished(rows.map((it) => [it.format, ...shares(it.right), it.revived, it.failed]));
+});

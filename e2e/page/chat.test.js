@@ -86,7 +86,7 @@ test("a turn that is stopped or fails gives the question back, and keeps nothing
   stopped.say("Half");
   await shows(page, ".answer", ["Half"]);
   await page.getByRole("button", { name: "Stop" }).click();
-  await stopped.closed;
+  await stopped.rambleUntilCutOff();
   await shows(page, ".turns .notice", ["Stopped."]);
 
   const dropped = await ask(page, model, "");

@@ -1,8 +1,10 @@
 // A model server on a free loopback port, in Ollama's dialect, whose every word a test supplies.
 
+import assert from "node:assert/strict";
 import { on, once } from "node:events";
 import http from "node:http";
 import { json } from "node:stream/consumers";
+import { setTimeout as sleep } from "node:timers/promises";
 
 export async function scriptedModel(t) {
   const server = http.createServer().listen(0, "127.0.0.1");
@@ -19,8 +21,15 @@ export async function scriptedModel(t) {
       const send = (line) => response.write(`${JSON.stringify(line)}\n`);
       const reply = {
         prompt: (await json(request)).messages.map((it) => it.content).join("\n"),
-        closed: once(response, "close"),
         say: (content) => send({ message: { content }, done: false }),
+        /** holo hangs up on a cancelled call at the model's next word. */
+        async rambleUntilCutOff() {
+          for (let words = 0; !response.destroyed; words += 1) {
+            assert(words < 400, "holo is still listening");
+            reply.say(" and");
+            await sleep(50);
+          }
+        },
         hangUp: () => response.end(),
         end(content = "", tool_calls = []) {
           send({ message: { content, tool_calls }, done: true, done_reason: "stop" });

@@ -99,9 +99,9 @@ fn number(cell: &str, decimal_comma: bool) -> Option<f64> {
 
 /// The row and column of the first of `names` that heads a column.
 fn heading(rows: &[Row], names: &[&str]) -> Option<(usize, usize)> {
-    let named =
+    let locate =
         |(index, row): (usize, &Row)| Some((index, names.iter().find_map(|it| row.find(it))?));
-    let (header, at) = rows.iter().take(SAMPLE).enumerate().find_map(named)?;
+    let (header, at) = rows.iter().take(SAMPLE).enumerate().find_map(locate)?;
     // Only titles stand above a header. Below a full row, "question" is somebody's label.
     let is_title = |row: &Row| row.width() < rows[header].width().max(2);
     rows[..header].iter().all(is_title).then_some((header, at))

@@ -6,4 +6,5 @@ mod chat;
 mod client;
 mod converge;
 mod observe;
+mod probe;
 mod support;

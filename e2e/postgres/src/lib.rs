@@ -80,13 +80,25 @@ impl Server {
     /// Turns TLS on, for the name 127.0.0.1. Returns the certificate of the authority.
     pub fn enable_tls(&self) -> Result<PathBuf> {
         let authority = self.authority("authority")?;
-        let options = "-keyout data/server.key -out data/server.crt -subj /CN=server \
+        let options = "-keyout server.key -out server.crt -subj /CN=server \
                        -CA authority.crt -CAkey authority.key \
                        -addext subjectAltName=IP:127.0.0.1 -addext basicConstraints=CA:FALSE";
         self.certify(options)?;
-        self.sql("ALTER SYSTEM SET ssl = on")?;
-        self.crash().and_then(|()| self.resume())?;
+        self.present("server")?;
         Ok(authority)
+    }
+
+    /// Turns TLS on with the certificate `NAME.crt` and the key `NAME.key` of its directory.
+    pub fn present(&self, name: &str) -> Result<()> {
+        self.sql(&format!("ALTER SYSTEM SET ssl_cert_file = '../{name}.crt'"))?;
+        self.sql(&format!("ALTER SYSTEM SET ssl_key_file = '../{name}.key'"))?;
+        self.sql("ALTER SYSTEM SET ssl = on")?;
+        self.crash().and_then(|()| self.resume())
+    }
+
+    /// Runs openssl in its directory.
+    pub fn openssl(&self, arguments: &str) -> Result<String> {
+        output(self.program("openssl").args(arguments.split_whitespace()))
     }
 
     /// Makes a certificate authority, and returns its certificate.
@@ -97,8 +109,7 @@ impl Server {
 
     fn certify(&self, options: &str) -> Result<()> {
         let new = "req -x509 -nodes -days 1 -newkey ec -pkeyopt ec_paramgen_curve:P-256";
-        let arguments = new.split(' ').chain(options.split_whitespace());
-        output(self.program("openssl").args(arguments)).map(drop)
+        self.openssl(&format!("{new} {options}")).map(drop)
     }
 
     fn program(&self, name: &str) -> Command {

@@ -114,3 +114,40 @@ fn of_twenty_hosts_that_redeem_one_permit_one_runs() {
     assert_eq!(outcomes.iter().filter(|(_, reply)| reply["error"]["code"] == "used").count(), 19);
     assert_eq!(fs::read_to_string(fleet.dir().join("work/effects")).expect("an effect"), "ran\n");
 }
+
+#[test]
+#[ignore = "needs PostgreSQL"]
+fn a_guard_holds_however_the_database_is_reached() {
+    let fleet = Fleet::on_postgres();
+    let url = fleet.server().url();
+    let (respelled, other) = (url.replace("127.0.0.1", "localhost"), format!("{url}?ledger=other"));
+    let run = |url: &str, args: &[&str]| holo(&fleet, "one", url, args);
+    for url in [&url, &other] {
+        run(url, &["init"]);
+    }
+    run(&url, &["guard", "add", "remember"]);
+
+    assert_eq!(run(&respelled, &["remember", "Unasked"]).1["error"]["code"], "proposed");
+    assert_eq!(run(&other, &["remember", "Unguarded"]).0, 0);
+    assert_eq!(run(&respelled, &["guard", "remove", "remember"]).0, 0);
+    assert_eq!(run(&url, &["remember", "Free again"]).0, 0);
+}
+
+#[test]
+#[ignore = "needs PostgreSQL"]
+fn sync_tells_the_ledgers_of_one_database_apart() {
+    let fleet = Fleet::on_postgres();
+    let (url, files) = (fleet.server().url(), fleet.dir().join("files").display().to_string());
+    let run = |args: &[&str]| holo(&fleet, "one", &files, args).1;
+    let other = format!("{url}?ledger=other");
+    run(&["sync", &url]);
+    run(&["remember", "Not for everybody"]);
+
+    assert_eq!(run(&["sync", "--background", &other])["sent"], 0);
+    assert_eq!(
+        run(&["sync", &other])["first_push"]["to"],
+        other.replace(&format!(":{PASSWORD}"), "")
+    );
+    let refusal = run(&["sync", &other.replace(PASSWORD, "wrong")]);
+    assert!(refusal.to_string().contains("authentication failed"), "{refusal}");
+}

@@ -38,3 +38,30 @@ fn each_sslmode_demands_what_it_names() {
                      WHERE application_name = 'holo'";
     assert_eq!(server.sql(encrypted).expect("an answer"), "t");
 }
+
+/// The two kinds of certificate that PostgreSQL's manual has people make.
+#[test]
+#[ignore = "needs PostgreSQL"]
+fn a_self_signed_or_a_bare_certificate_will_do() {
+    let fleet = Fleet::on_postgres();
+    let server = fleet.server();
+    let refusal = |options: &str| {
+        let opened = fleet.host_at(&format!("{}?{options}", server.url()));
+        opened.err().map(|error| error.to_string()).unwrap_or_default()
+    };
+    let [own, other] = ["own", "other"]
+        .map(|name| format!("sslrootcert={}", server.authority(name).expect("a CA").display()));
+    server.present("own").expect("TLS");
+    assert_eq!(refusal(&own), "");
+    assert!(refusal(&other).contains("invalid peer certificate"));
+    assert!(refusal(&format!("{own}&sslmode=verify-full")).contains("not valid for name"));
+
+    let openssl = |arguments| server.openssl(arguments).expect("openssl");
+    openssl("req -new -nodes -keyout bare.key -out bare.csr -subj /CN=bare");
+    openssl("x509 -req -in bare.csr -CA own.crt -CAkey own.key -set_serial 1 -out bare.crt");
+    server.present("bare").expect("TLS");
+    assert_eq!(refusal("sslmode=require"), "");
+    // From 3.2 on, OpenSSL makes version 3 unasked.
+    let is_version_one = openssl("x509 -in bare.crt -noout -text").contains("Version: 1");
+    assert_eq!(refusal(&own).contains("X.509 version 1"), is_version_one);
+}

@@ -1,17 +1,36 @@
 //! `holo lucidity`.
 
+use std::path::PathBuf;
+
 use clap::Args;
+use holo_interop::holosim::documents::lucidity::Extraction;
+use holo_interop::holosim::json::{Escape, Object};
 
+use super::documents::{emit, sealed};
 use crate::context::{Context, Outcome};
-use crate::failure::Failure;
 
-/// Not built yet
+/// List the findings that an evidence analysis contradicts
+///
+/// Prints holosim's receipt. The exit status is 0 whether or not there are any, and 2 if the
+/// analysis does not match its seal or its results do not follow from its evidence.
 #[derive(Args)]
-pub(crate) struct Lucidity;
+pub(crate) struct Lucidity {
+    /// holosim's evidence analysis receipt
+    #[arg(long, value_name = "FILE")]
+    analysis: PathBuf,
+}
 
 impl Lucidity {
-    #[expect(clippy::unused_self, reason = "it is not built yet")]
     pub(super) fn run(self, _: &Context) -> Outcome {
-        Err(Failure::bad_input("usage", "this command is not built yet"))
+        match sealed(&self.analysis) {
+            Ok(analysis) => emit(&Extraction::of(analysis)?, Escape::Ascii, 0),
+            Err(failure) => {
+                let reply = Object::new()
+                    .with("status", "ERROR")
+                    .with("code", "LUCIDITY_ANALYSIS_INVALID")
+                    .with("error", failure.message);
+                emit(&reply, Escape::Ascii, 2)
+            }
+        }
     }
 }

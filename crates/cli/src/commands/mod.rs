@@ -10,6 +10,7 @@ mod converge;
 mod cycles;
 mod demo;
 mod doctor;
+mod documents;
 mod episode;
 mod experiment;
 mod export;

@@ -5,17 +5,20 @@ use std::path::{Path, PathBuf};
 use clap::Args;
 use holo_ledger::{Focus, GateStatus, HandoffPlan, HandoffRef, Packet};
 
+use super::{documents, head};
 use crate::context::{Context, Outcome};
 use crate::failure::Failure;
 use crate::grounds::{BackingArgs, CredentialArgs};
-use crate::input;
 use crate::render::{YELLOW, counted, hint, notes};
 use crate::signing::advised;
+
+/// An entry of the largest size, and its newline. holosim's handoffs may be larger.
+const MAX_HANDOFF_BYTES: usize = (1 << 20) + 1;
 
 /// Print the packet: what can be relied on here, and what cannot
 ///
 /// With a handoff, also decide whether work may continue from it: the exit status is 0 only if it
-/// is current.
+/// is current. A holosim handoff needs no store, and gives holosim's JSON.
 #[derive(Args)]
 pub(crate) struct Resume {
     /// A handoff's id, or its file
@@ -77,14 +80,25 @@ impl Resume {
         if self.backing.are_given() && !self.reopen {
             return Err(Failure::bad_input("usage", "only --reopen takes a permit or a reviewer"));
         }
-        let (ledger, mut focus) = (context.ledger()?, Focus::from(self.focus));
+        let mut focus = Focus::from(self.focus);
         focus.as_of = self.as_of;
         let Some(name) = self.handoff else {
-            return context.reply(&ledger.resume(&focus)?, |packet| packet.text.clone());
+            return context.reply(&context.ledger()?.resume(&focus)?, |packet| packet.text.clone());
         };
         let is_id =
             name.bytes().all(|byte| byte.is_ascii_hexdigit()) && !Path::new(&name).is_file();
-        let file = (!is_id).then(|| input::document(Path::new(&name))).transpose()?;
+        let file = (!is_id).then(|| documents::bytes(Path::new(&name))).transpose()?;
+        if let Some(text) = file.as_deref().and_then(head::holosim_handoff) {
+            if self.reopen {
+                return Err(Failure::bad_input("usage", "a holosim handoff cannot be reopened"));
+            }
+            return head::resume(Path::new(&name), &text, context.chain.as_deref());
+        }
+        if file.as_ref().is_some_and(|file| file.len() > MAX_HANDOFF_BYTES) {
+            let message = format!("{name} is larger than the limit of 1 MiB");
+            return Err(Failure::bad_input("too_large", message));
+        }
+        let ledger = context.ledger()?;
         let handoff = file.as_deref().map_or(HandoffRef::Id(&name), HandoffRef::File);
         let packet = if self.reopen {
             self.backing.behind(&ledger)?.reopen(handoff, &focus).map_err(advised)?

@@ -36,7 +36,12 @@ pub(crate) struct Health;
 
 /// Rebuild the derived index from the ledger
 #[derive(Args)]
-pub(crate) struct Index;
+pub(crate) struct Index {
+    /// Instead, write holosim's list of the project's files and their hashes, Master_Index_Auto.md
+    #[arg(long)]
+    #[expect(clippy::doc_markdown, reason = "this is help text")]
+    markdown: bool,
+}
 
 /// Set damage aside, refill what can be, and record the rest as lost
 ///
@@ -113,6 +118,9 @@ impl Health {
 
 impl Index {
     pub(super) fn run(self, context: &Context) -> Outcome {
+        if self.markdown {
+            return super::spine::write_master_index(context);
+        }
         let entries = context.ledger()?.reindex()?;
         context.reply(&json!({"entries": entries}), |_| {
             format!("indexed {}\n", counted(entries, "entry", "entries"))

@@ -1,0 +1,57 @@
+//! Reading and printing holosim's documents.
+
+use std::fmt::Display;
+use std::io::Read;
+use std::path::Path;
+use std::process::ExitCode;
+
+use holo_evidence::text;
+use holo_interop::holosim::documents::{Document, DocumentError, Sealed};
+use holo_interop::holosim::json::{self, Escape};
+use serde::Serialize;
+use serde::de::DeserializeOwned;
+
+use crate::context::Outcome;
+use crate::failure::Failure;
+use crate::holosim::print_document;
+use crate::input;
+
+/// A document is held in memory several times over while it is rebuilt.
+const MAX_MIB: usize = 64;
+
+/// A file, or standard input for `-`.
+pub(super) fn bytes(path: &Path) -> Result<Vec<u8>, Failure> {
+    let (mut bytes, limit) = (Vec::new(), MAX_MIB << 20);
+    let read = input::open(path)?.take(limit as u64 + 1).read_to_end(&mut bytes);
+    if read.map_err(|error| Failure::unreadable(path, &error))? > limit {
+        let message = format!("{} is larger than the limit of {MAX_MIB} MiB", path.display());
+        return Err(Failure::bad_input("too_large", message));
+    }
+    Ok(bytes)
+}
+
+/// The same as text, however it was saved.
+pub(super) fn text(path: &Path) -> Result<String, Failure> {
+    Ok(text::decode(&bytes(path)?).map_err(|error| invalid(path, &error))?.into_owned())
+}
+
+pub(super) fn sealed<D: Document + DeserializeOwned>(path: &Path) -> Result<Sealed<D>, Failure> {
+    Sealed::parse(&text(path)?).map_err(|error| invalid(path, &error))
+}
+
+pub(super) fn invalid(path: &Path, error: &impl Display) -> Failure {
+    Failure::bad_input("invalid_document", format!("{}: {error}", path.display()))
+        .with_hint("use the file as it was written, or make it again")
+}
+
+/// Prints `document` as holosim does, with or without `--json`.
+pub(super) fn emit(document: &impl Serialize, escape: Escape, exit: u8) -> Outcome {
+    print_document(&json::to_value(document).map_err(DocumentError::from)?, escape)?;
+    Ok(ExitCode::from(exit))
+}
+
+impl From<DocumentError> for Failure {
+    fn from(error: DocumentError) -> Self {
+        Self::bad_input("invalid_document", error.to_string())
+    }
+}

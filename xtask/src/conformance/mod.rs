@@ -11,6 +11,7 @@ mod episodes;
 mod frozen;
 mod grade;
 mod handoff;
+mod holosim;
 mod identity;
 mod ledger;
 mod manifest;
@@ -40,7 +41,7 @@ use self::peer::Peer;
 pub(crate) struct Options {
     /// Run this boundary only
     boundary: Option<Name>,
-    /// Also run the outside vectors under DIR (RFC 8785's test data in DIR/jcs, traces in DIR/budget)
+    /// Also run the outside vectors under DIR (in DIR/jcs, DIR/budget and DIR/holosim)
     #[arg(long, value_name = "DIR")]
     vectors: Option<PathBuf>,
     /// Grade this program instead of holo; docs/conformance.md has the protocol. No shell reads it
@@ -71,6 +72,7 @@ enum Name {
     Episodes,
     ReceiptKinds,
     Budget,
+    Holosim,
 }
 
 /// Our implementation of one boundary.
@@ -157,6 +159,7 @@ impl Name {
             Self::Episodes => Box::new(episodes::Episodes),
             Self::ReceiptKinds => Box::new(receipt_kinds::ReceiptKinds),
             Self::Budget => Box::new(budget::Budget),
+            Self::Holosim => Box::new(holosim::Holosim::new(root)?),
         })
     }
 }

@@ -11,6 +11,7 @@ const TYPE: &str = "holo_continuity_condition";
 
 /// What a condition says.
 #[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
+#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
 #[serde(deny_unknown_fields)]
 pub struct Condition {
     /// Names the system or the run.
@@ -29,6 +30,7 @@ pub struct Condition {
 
 /// Whether work may continue.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
+#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
 #[serde(rename_all = "UPPERCASE")]
 pub enum Decision {
     /// It may.

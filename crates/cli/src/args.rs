@@ -60,12 +60,17 @@ impl Invocation {
                     .with_hint(format!("name one: `holo --file CHAIN {name}`")))
             }
             (None, _) => parse(Cli::grouped(), args).map(Self::Store),
-            (Some(_), Some(name)) if holosim::STORELESS.contains(&name) => {
+            (Some(_), Some(name)) if holosim::SHARED.contains(&name) => {
                 // That is all that holosim's `index` does.
                 let implied = name == "index" && !args.iter().any(|arg| arg == "--markdown");
                 args.extend(implied.then(|| "--markdown".into()));
                 let mut cli: Box<Cli> = parse(Cli::grouped(), args)?;
-                cli.global.json |= holosim::ALWAYS_JSON.contains(&name);
+                // holosim answers these two in JSON alone.
+                cli.global.json |= matches!(name, "benchmark" | "local-converge");
+                if name == "local-converge" {
+                    // It records its cycles in the store, and has no use for a chain.
+                    cli.global.chain = None;
+                }
                 Ok(Self::Store(cli))
             }
             (Some(_), Some(name)) if is_ours(name) && !is_holosims(name) => Err(needs_store()),

@@ -20,11 +20,10 @@ use crate::context::{Context, Outcome, print};
 use crate::failure::Failure;
 use crate::render::counted;
 
-/// holo's own commands that may follow `--file`, because they need no store.
-pub(crate) const STORELESS: [&str; 14] = [
+/// holo's own commands that may follow `--file`, as they do in holosim.
+pub(crate) const SHARED: [&str; 13] = [
     "benchmark",
     "check-spines",
-    "converge",
     "demo",
     "fixed-point",
     "head",
@@ -38,13 +37,10 @@ pub(crate) const STORELESS: [&str; 14] = [
     "test",
 ];
 
-/// Those of them that holosim always answers in JSON.
-pub(crate) const ALWAYS_JSON: [&str; 2] = ["benchmark", "local-converge"];
-
 /// Work on a holosim chain file, with holosim's flags, JSON and exit codes.
 #[derive(Parser)]
 #[command(name = "holo", version, max_term_width = 100)]
-#[command(after_help = format!("These may also follow --file: {}.", STORELESS.join(", ")))]
+#[command(after_help = format!("These may also follow --file: {}.", SHARED.join(", ")))]
 pub(crate) struct Cli {
     #[command(flatten)]
     pub(crate) global: Global,

@@ -215,7 +215,7 @@ mod tests {
         assert_eq!(scenario.cases.len(), script::STANDARD.len() * TOPICS_EACH);
         let key = scenario.key();
         let all = [key.justified, key.superseded, key.uncertain].concat();
-        assert_eq!((all.len(), all.iter().collect::<BTreeSet<_>>().len()), (390, 390));
+        assert_eq!((all.len(), all.iter().collect::<BTreeSet<_>>().len()), (400, 400));
     }
 
     #[test]

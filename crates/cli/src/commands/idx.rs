@@ -14,6 +14,7 @@ use super::receipt::save;
 use crate::context::{Context, Outcome};
 use crate::failure::Failure;
 use crate::render::counted;
+use crate::signing::spare;
 
 /// Check a packet against a frozen IDX
 ///
@@ -111,6 +112,9 @@ impl Freeze {
                 .with_hint("give a slot another name with NAME=FILE")
         })?;
         if let Some(path) = &self.out {
+            for argument in &self.slots {
+                spare(path, split(argument).1, "a file that it freezes")?;
+            }
             save(path, idx.trim_end().as_bytes())?;
         }
         context.reply(&json!({"frozen_idx": idx}), |_| match &self.out {

@@ -42,6 +42,8 @@ fn frozen_files_are_admitted_until_one_changes() {
     repo.write("docs/notes.md", "café\u{7f}\u{9b}\n");
     run(&repo, "idx freeze rules.md notes=docs/notes.md --active-hash v1 --out frozen.idx")
         .exits(0);
+    assert_has(&run(&repo, "idx freeze rules.md --out ./rules.md").stderr, "that it freezes");
+    assert_eq!(repo.read("rules.md"), "abc");
     assert_has(&repo.read("frozen.idx"), "IDX:v=1;n=2\nS1=rules.md@ba7816bf8f01cfea");
     let check = || {
         let packet = run(&repo, "idx packet --idx frozen.idx notes=docs/notes.md").exits(0).stdout;

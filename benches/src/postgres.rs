@@ -82,17 +82,17 @@ fn insert(server: &Server, size: usize, writes: usize, locked: bool) -> Result<S
 /// Has every writer `write` at once, each time with another number.
 fn race<W: Send>(
     writers: &mut [W],
-    writes: usize,
+    turns: usize,
     write: impl Fn(&mut W, usize) -> Result<()> + Sync,
 ) -> Result<Sample> {
     let (start, write) = (Instant::now(), &write);
     thread::scope(|scope| {
         let spawn = |(at, writer): (usize, _)| {
             let writer: &mut W = writer;
-            scope.spawn(move || (0..writes).try_for_each(|n| write(writer, at * writes + n)))
+            scope.spawn(move || (0..turns).try_for_each(|n| write(writer, at * turns + n)))
         };
         let running: Vec<_> = writers.iter_mut().enumerate().map(spawn).collect();
         running.into_iter().try_for_each(|it| it.join().expect("a writer does not panic"))
     })?;
-    Ok(Sample { time: start.elapsed() / u32::try_from(WRITERS * writes)?, peak_bytes: 0 })
+    Ok(Sample { time: start.elapsed() / u32::try_from(WRITERS * turns)?, peak_bytes: 0 })
 }

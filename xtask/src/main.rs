@@ -37,7 +37,7 @@ enum Task {
     Torture(torture::Options),
     /// Time the release binary beside its baselines
     Bench {
-        /// Groups to run (ledger, resume, switch), and `--shrink N` for smaller sizes
+        /// The groups to run, and their options; `-- --help` lists both
         #[arg(allow_hyphen_values = true)]
         args: Vec<String>,
     },

@@ -205,7 +205,15 @@ impl Content {
 impl Kind {
     /// Whether it only speaks of a claim, and can change nothing about how that stands.
     pub fn is_commentary(self) -> bool {
-        matches!(self, Self::Verdict | Self::Proposal | Self::Verification | Self::Decision)
+        matches!(
+            self,
+            Self::Verdict
+                | Self::Proposal
+                | Self::Verification
+                | Self::Decision
+                | Self::Observation
+                | Self::Completion
+        )
     }
 
     /// The kind of `entry`, unless its kind or version is newer than this release.

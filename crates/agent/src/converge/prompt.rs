@@ -29,17 +29,15 @@ pub(super) struct Prompt<'a> {
     pub(super) room: usize,
 }
 
-impl Prompt<'_> {
-    pub(super) fn for_edits(&self) -> String {
-        let is_short =
-            |file: &Shown| file.is_protected || file.is_whole && file.text.len() <= SHORT_FILE;
-        let form = if self.files.iter().all(is_short) { WHOLE_FILES } else { REPLACEMENTS };
-        format!("{self}Fix the code so that the command passes. Leave the tests alone. {form}\n")
-    }
+pub(super) fn for_edits(prompt: &Prompt) -> String {
+    let is_short =
+        |file: &Shown| file.is_protected || file.is_whole && file.text.len() <= SHORT_FILE;
+    let form = if prompt.files.iter().all(is_short) { WHOLE_FILES } else { REPLACEMENTS };
+    format!("{prompt}Fix the code so that the command passes. Leave the tests alone. {form}\n")
+}
 
-    pub(super) fn for_plan(&self) -> String {
-        format!("{self}Do not write code yet. Reply with a short numbered list of steps.\n")
-    }
+pub(super) fn for_plan(prompt: &Prompt) -> String {
+    format!("{prompt}Do not write code yet. Reply with a short numbered list of steps.\n")
 }
 
 impl Display for Prompt<'_> {

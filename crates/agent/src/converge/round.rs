@@ -16,7 +16,7 @@ use super::error::{Error, Result};
 use super::guard::Guard;
 use super::lineage::Recorder;
 use super::pace::{self, Effort, Pace};
-use super::prompt::Prompt;
+use super::prompt::{self, Prompt};
 use super::relevance::{self, Shown};
 use super::shelf::Shelf;
 use super::stage::Stage;
@@ -225,7 +225,7 @@ impl Work<'_> {
     }
 
     fn attempt(&mut self, failure: &Failure, effort: &Effort) -> Result<Attempt> {
-        let edits = match self.consult(failure, effort.room, |prompt| prompt.for_edits()) {
+        let edits = match self.consult(failure, effort.room, prompt::for_edits) {
             Ok((reply, shown)) => {
                 let Self { task, stage, guard, .. } = &*self;
                 let edits = Editor { task, stage, guard, shown: &shown }.read(&reply);

@@ -16,7 +16,7 @@ use super::round::{Checkpoint, Load, Progress, Round, Save, Work};
 use super::shelf::{Shelf, encode};
 use super::stage::Stage;
 use super::verifier::{Verifier, detect};
-use super::{Event, Host, Plan, Report, Status, Task, apply};
+use super::{Event, Host, Plan, Report, Status, Task, apply, prompt};
 use crate::host::{self, Engine, Home};
 
 const MAX_REQUEST_BYTES: usize = 16 << 10;
@@ -112,7 +112,7 @@ impl<'a> Work<'a> {
         turn(engine, &mut Save(self.checkpoint()))?;
         self.observe()?;
         if let Some(failure) = self.failure.clone().filter(|_| self.task.decompose) {
-            let (reply, _) = self.consult(&failure, PLANNING_ROOM, |prompt| prompt.for_plan())?;
+            let (reply, _) = self.consult(&failure, PLANNING_ROOM, prompt::for_plan)?;
             match Plan::from_reply(&reply) {
                 Ok(plan) => self.plan = plan,
                 Err(error) => {

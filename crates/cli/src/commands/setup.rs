@@ -18,6 +18,7 @@ use crate::render::{DIM, GREEN, hint, notes};
 ///
 /// Everything else in the client's files stays as it is, and running this twice changes nothing.
 #[derive(Args)]
+#[expect(clippy::struct_excessive_bools, reason = "they are flags")]
 pub(crate) struct Setup {
     /// The agent
     #[arg(value_parser = client())]

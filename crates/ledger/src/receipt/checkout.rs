@@ -14,17 +14,6 @@ use holo_receipts::receipt::Checkout;
 use super::RecordError;
 use super::scratch::Scratch;
 
-/// Set by git for its hooks. They describe the hook's repository, which need not be this one.
-const HOOK_VARIABLES: [&str; 7] = [
-    "GIT_DIR",
-    "GIT_WORK_TREE",
-    "GIT_COMMON_DIR",
-    "GIT_INDEX_FILE",
-    "GIT_PREFIX",
-    "GIT_OBJECT_DIRECTORY",
-    "GIT_ALTERNATE_OBJECT_DIRECTORIES",
-];
-
 /// Settings that would have git skip files, refuse them, or write beside the user's index.
 const SETTINGS: [&str; 5] = [
     "core.fsmonitor=false",
@@ -100,13 +89,10 @@ impl Git<'_> {
     }
 
     fn command(&self) -> Command {
-        let mut git = Command::new("git");
-        for variable in HOOK_VARIABLES {
-            git.env_remove(variable);
-        }
+        let mut git = holo_evidence::process::command("git", &[], self.root);
         git.env("GIT_OPTIONAL_LOCKS", "0").env("GIT_NO_LAZY_FETCH", "1");
         git.args(SETTINGS.into_iter().flat_map(|setting| ["-c", setting]));
-        git.current_dir(self.root).stdin(Stdio::null());
+        git.stdin(Stdio::null());
         git
     }
 }

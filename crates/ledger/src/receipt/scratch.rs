@@ -1,41 +1,30 @@
 //! A directory of one's own, removed afterwards.
 
-use std::fs::{self, DirBuilder};
+use std::fs;
 use std::path::{Path, PathBuf};
 
-use holo_identity::Hex;
+use tempfile::TempDir;
 
 use super::RecordError;
-use crate::Sources;
-use crate::sources::System;
 
-pub(super) struct Scratch(PathBuf);
+pub(super) struct Scratch(TempDir);
 
 impl Scratch {
     pub(super) fn new() -> Result<Self, RecordError> {
-        let path = std::env::temp_dir().join(format!("holo-{}", Hex(System.random())));
-        let path = std::path::absolute(path).map_err(RecordError::Scratch)?;
-        let mut builder = DirBuilder::new();
+        let mut builder = tempfile::Builder::new();
         #[cfg(unix)]
-        std::os::unix::fs::DirBuilderExt::mode(&mut builder, 0o700);
-        builder.create(&path).map_err(RecordError::Scratch)?;
-        Ok(Self(path))
+        builder.permissions(std::os::unix::fs::PermissionsExt::from_mode(0o700));
+        builder.prefix("holo-").tempdir().map(Self).map_err(RecordError::Scratch)
     }
 
     pub(super) fn path(&self) -> &Path {
-        &self.0
+        self.0.path()
     }
 
     pub(super) fn write(&self, name: &str, content: &[u8]) -> Result<PathBuf, RecordError> {
-        let path = self.0.join(name);
+        let path = self.path().join(name);
         path.parent().map_or(Ok(()), fs::create_dir_all).map_err(RecordError::Scratch)?;
         fs::write(&path, content).map_err(RecordError::Scratch)?;
         Ok(path)
-    }
-}
-
-impl Drop for Scratch {
-    fn drop(&mut self) {
-        let _ = fs::remove_dir_all(&self.0);
     }
 }

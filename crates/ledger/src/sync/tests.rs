@@ -96,7 +96,9 @@ impl Fleet {
         let hub = self.dice.usize(..order.len());
         for _ in 0..2 {
             self.dice.shuffle(&mut order);
-            order.iter().for_each(|&copy| drop(self.sync(copy, hub, false)));
+            for &copy in &order {
+                self.sync(copy, hub, false);
+            }
         }
     }
 

@@ -143,14 +143,14 @@ fn hanging_in_place(repo: &Repo) -> (Child, fs::File) {
     let options = ["--model-command=cat ../reply", "--writable=../fifo", "--json"];
     let mut command = repo.command(&[&CONVERGE[..], &options].concat());
     command.env("FIFO", &fifo).env("TMPDIR", repo.home()).stdout(Stdio::piped());
-    let mut holo = command.spawn().unwrap();
-    let opened = std::thread::spawn(|| fs::File::open(fifo).unwrap());
+    let mut holo = command.spawn().expect("holo starts");
+    let opened = std::thread::spawn(|| fs::File::open(fifo).expect("the fifo opens"));
     while !opened.is_finished() {
-        assert_eq!(holo.try_wait().unwrap(), None);
+        assert!(matches!(holo.try_wait(), Ok(None)), "holo ended early");
         sleep(Duration::from_millis(10));
     }
-    let mut held = opened.join().unwrap();
-    held.read_exact(&mut [0]).unwrap();
+    let mut held = opened.join().expect("the verifier connects");
+    held.read_exact(&mut [0]).expect("the verifier writes");
     assert_eq!(repo.read("app.sh"), FIXED);
     (holo, held)
 }

@@ -9,17 +9,6 @@ use std::time::{Duration, Instant};
 
 use crate::sync::{SyncError, without_passwords};
 
-/// Set by git for its hooks. They describe the hook's repository, which need not be this one.
-const HOOK_VARIABLES: [&str; 7] = [
-    "GIT_DIR",
-    "GIT_WORK_TREE",
-    "GIT_COMMON_DIR",
-    "GIT_INDEX_FILE",
-    "GIT_PREFIX",
-    "GIT_OBJECT_DIRECTORY",
-    "GIT_ALTERNATE_OBJECT_DIRECTORIES",
-];
-
 /// Between them, these stop git, its credential managers and ssh from asking anything.
 const NO_PROMPTS: [(&str, &str); 5] = [
     ("GIT_TERMINAL_PROMPT", "0"),
@@ -97,10 +86,7 @@ impl Git {
     }
 
     fn command(&self, args: &[&str]) -> Command {
-        let mut git = Command::new("git");
-        for variable in HOOK_VARIABLES {
-            git.env_remove(variable);
-        }
+        let mut git = holo_evidence::process::command("git", &[], &self.root);
         git.envs(self.repository.iter().map(|dir| ("GIT_DIR", dir)));
         git.env("LC_ALL", "C").env("GIT_NO_REPLACE_OBJECTS", "1");
         // A reflog would keep erased text within reach.
@@ -108,7 +94,7 @@ impl Git {
         if self.patience.is_some() {
             git.envs(NO_PROMPTS).args(["-c", "credential.interactive=false"]);
         }
-        git.args(args).current_dir(&self.root);
+        git.args(args);
         git
     }
 

@@ -33,6 +33,7 @@ mod question;
 mod read;
 mod receipt;
 mod recheck;
+mod reference;
 mod resume;
 mod review;
 mod run;
@@ -83,7 +84,7 @@ commands! {
         review::Review, recheck::Check, recheck::Recheck, recheck::Allow;
     "Agents and other tools":
         demo::Demo, setup::Setup, mcp::Mcp, hook::Hook, import::Import, export::Export,
-        serve::Serve, apply::Apply;
+        serve::Serve, apply::Apply, reference::Completions, reference::Manual;
     "holo's own agent":
         wake::Wake, inbox::Inbox, policy::Policy, cycles::Cycles, converge::Converge, chat::Chat;
     "Authority":

@@ -22,6 +22,7 @@ mod handoff;
 mod holosim_chain;
 mod holosim_documents;
 mod import;
+mod manual;
 mod observe;
 mod packet;
 mod permits;

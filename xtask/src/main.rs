@@ -4,7 +4,9 @@ mod bench;
 mod conformance;
 mod e2e;
 mod lint;
+mod package;
 mod process;
+mod readmes;
 mod rot;
 mod schemas;
 mod torture;
@@ -27,6 +29,14 @@ enum Task {
         #[arg(long)]
         check: bool,
     },
+    /// Generate each library's README from its crate documentation
+    Readmes {
+        /// Write nothing, and fail if one is out of date
+        #[arg(long)]
+        check: bool,
+    },
+    /// Package every crate, then install holo and use the libraries from those packages alone
+    Package,
     /// Run the language-neutral cases under fixtures/
     Conformance(conformance::Options),
     /// Score symbol citations between two revisions of a repository, against Python's own parser
@@ -48,6 +58,8 @@ fn main() -> ExitCode {
         Task::Lint => lint::run(root()),
         Task::Schemas { check: true } => schemas::check(&root().join("schemas")),
         Task::Schemas { check: false } => schemas::write(&root().join("schemas")),
+        Task::Readmes { check } => readmes::run(root(), check),
+        Task::Package => package::run(root()),
         Task::Conformance(options) => conformance::run(root(), &options),
         Task::Rot(options) => rot::run(&options),
         Task::E2e(options) => e2e::run(root(), &options),

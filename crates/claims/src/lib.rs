@@ -2,6 +2,28 @@
 //!
 //! The fold is over a *set* of entries. Clocks and arrival order never enter it, so every copy of
 //! a ledger agrees. Whether a claim still applies is for `holo-gates` to say.
+//!
+//! ```
+//! use holo_chain::{Entry, Position, Refs, Strand};
+//! use holo_claims::{Claim, Event, History};
+//! use holo_receipts::{Body, Explanation, Provenance, Record};
+//!
+//! let time = "2026-01-01T00:00:00Z".parse()?;
+//! let draft = |record, refs| Body::new(Provenance::default(), record, [0; 16]).draft(refs, time);
+//!
+//! let said = holo_receipts::Claim { text: "Deploys freeze on Fridays".into(), ..Default::default() };
+//! let start = Position::start(Strand::from_bytes([7; 8]));
+//! let first = Entry::seal(draft(Record::Claim(said), Refs::default())?, start, vec![])?;
+//!
+//! let why = Record::Retraction(Explanation { reason: "the freeze was lifted".into() });
+//! let refs = Refs { roots: vec![first.id()], replaces: vec![first.id()], ..Refs::default() };
+//! let second = Entry::seal(draft(why, refs)?, first.next(), vec![])?;
+//!
+//! // The retraction arrives first, which makes no difference.
+//! let history = History::group([Event::new(&second, 1), Event::new(&first, 0)]).remove(0);
+//! assert!(Claim::fold(history).is_some_and(|claim| !claim.stands()));
+//! # Ok::<(), Box<dyn std::error::Error>>(())
+//! ```
 #![forbid(clippy::disallowed_methods, clippy::disallowed_types)]
 
 mod claim;

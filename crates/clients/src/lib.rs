@@ -2,6 +2,20 @@
 //!
 //! A [`Plan`] adds holo to a [`Client`]'s files or takes it out, [`Wiring`] reports what is there,
 //! and [`hook`] answers the client when it calls. `docs/agents.md` lists the files.
+//!
+//! ```
+//! use holo_clients::{Client, Plan, Reach, Site};
+//! use holo_ledger::Workspace;
+//!
+//! let dir = tempfile::tempdir()?;
+//! let site = Site::new(&Workspace::at(dir.path())?, None);
+//!
+//! let plan = Plan::add(Client::ClaudeCode, Reach::Shared, &site)?;
+//! assert!(plan.changes().any(|change| change.path == ".mcp.json"));
+//! plan.apply()?;
+//! assert!(dir.path().join(".mcp.json").exists());
+//! # Ok::<(), Box<dyn std::error::Error>>(())
+//! ```
 
 mod client;
 mod edit;

@@ -2,6 +2,18 @@
 //!
 //! Whatever changes a store or a checkpoint is an [`Op`] handed to a [`Disk`]. A test puts the
 //! [`simulator`] there, to fail an operation or cut the power at it. Reads go straight to the system.
+//!
+//! ```
+//! use holo_disk::simulator::Simulator;
+//!
+//! let dir = tempfile::tempdir()?;
+//! let (simulator, path) = (Simulator::new(dir.path(), 7)?, dir.path().join("head"));
+//!
+//! simulator.disk().replace(&path, |_| b"durable".to_vec())?;
+//! simulator.cut_power()?;
+//! assert_eq!(holo_disk::read(&path)?, b"durable");
+//! # Ok::<(), Box<dyn std::error::Error>>(())
+//! ```
 
 mod disk;
 mod error;

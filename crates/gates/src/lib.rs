@@ -2,6 +2,25 @@
 //!
 //! This crate looks at nothing itself: the caller examines the citations and says what time it is.
 //! It writes nothing, and does not know that permits exist.
+//!
+//! ```
+//! use holo_chain::{Entry, Position, Refs, Strand};
+//! use holo_claims::{Claim, Event, History};
+//! use holo_gates::Assessment;
+//! use holo_receipts::{Body, Provenance, Record, Status};
+//!
+//! let (june, august) = ("2026-06-01T00:00:00Z".parse()?, "2026-08-01T00:00:00Z".parse()?);
+//! let (text, expires) = ("The trial is free".into(), Some("2026-07-01T00:00:00Z".parse()?));
+//! let record = Record::Claim(holo_receipts::Claim { text, expires, ..Default::default() });
+//! let draft = Body::new(Provenance::default(), record, [0; 16]).draft(Refs::default(), june)?;
+//! let entry = Entry::seal(draft, Position::start(Strand::from_bytes([7; 8])), vec![])?;
+//!
+//! let claims = History::group([Event::new(&entry, 0)]).into_iter().filter_map(Claim::fold);
+//! // It cites nothing, so there are no findings to supply.
+//! let assessment = Assessment::new(claims.collect(), august, |_| vec![]);
+//! assert_eq!(assessment.standing(entry.id()).map(|it| it.status), Some(Status::Stale));
+//! # Ok::<(), Box<dyn std::error::Error>>(())
+//! ```
 #![forbid(clippy::disallowed_methods, clippy::disallowed_types)]
 
 mod assess;

@@ -2,6 +2,12 @@
 //!
 //! It has no rules of its own: each tool is one call into a library. No tool erases, allows a
 //! command, signs, or lowers the screen for credentials.
+//!
+//! ```no_run
+//! let dir = std::env::current_dir()?;
+//! holo_mcp::serve(holo_mcp::Config { dir, store: None, database: None, user_config: None })?;
+//! # Ok::<(), Box<dyn std::error::Error>>(())
+//! ```
 
 mod arguments;
 mod ledgers;

@@ -6,6 +6,25 @@
 //! With an [`Upstream`], such as a database, the files mirror a log that many hosts share.
 //!
 //! The store trusts that synced bytes and renames survive a power cut, and that file locks work.
+//!
+//! ```
+//! use holo_chain::{Refs, Strand};
+//! use holo_receipts::{Body, Provenance, Question, Record};
+//! use holo_store::Store;
+//!
+//! let dir = tempfile::tempdir()?;
+//! let store = Store::create(dir.path())?;
+//!
+//! let record = Record::Question(Question { scope: None, text: "Who owns billing?".into() });
+//! let body = Body::new(Provenance::default(), record, [0; 16]);
+//! let mut writer = store.write(Strand::from_bytes([7; 8]))?;
+//! let added = writer.append(body.draft(Refs::default(), "2026-01-01T00:00:00Z".parse()?)?)?;
+//! writer.commit()?;
+//!
+//! assert_eq!(store.read()?.head(), [added.id]);
+//! assert!(store.verify()?.report.is_ok());
+//! # Ok::<(), Box<dyn std::error::Error>>(())
+//! ```
 
 mod aside;
 mod batch;

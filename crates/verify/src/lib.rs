@@ -12,12 +12,16 @@
 //! Only the last gives an [`Authorization`], so a function that takes one can be reached no other way:
 //!
 //! ```
-//! # use holo_verify::*;
-//! # fn deploy(_: Authorization) {}
+//! use holo_verify::{Attempt, Authorization, Refusal, TrustedKeys, permit};
+//!
+//! fn deploy(_: Authorization) {}
+//!
 //! fn on_request(bytes: &[u8], trusted: &TrustedKeys, attempt: &Attempt) -> Result<(), Refusal> {
 //!     deploy(permit(bytes, trusted)?.authorize(attempt)?);
 //!     Ok(())
 //! }
+//!
+//! assert!(permit(br#"{"approved": true}"#, &TrustedKeys::default()).is_err());
 //! ```
 //!
 //! A receipt will not do, however well it verifies:

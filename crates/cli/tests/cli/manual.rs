@@ -58,7 +58,10 @@ fn links_between_pages_lead_somewhere() {
 fn the_readme_lists_every_page() {
     let readme = fs::read_to_string(root().join("README.md")).unwrap();
     for (path, _) in pages().iter().filter(|(path, _)| !path.ends_with("README.md")) {
-        assert_has(&readme, &format!("{})", path.strip_prefix(root()).unwrap().display()).replace('\\', "/"));
+        assert_has(
+            &readme,
+            &format!("{})", path.strip_prefix(root()).unwrap().display()).replace('\\', "/"),
+        );
     }
 }
 

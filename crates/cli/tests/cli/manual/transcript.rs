@@ -103,7 +103,8 @@ impl Ids {
 
 #[test]
 fn a_wrong_line_id_or_exit_status_fails() {
-    let play = |block: &str| play(&format!("<!-- $ echo 12ab12ab >id -->\n```console\n{block}\n```"));
+    let play =
+        |block: &str| play(&format!("<!-- $ echo 12ab12ab >id -->\n```console\n{block}\n```"));
     assert_eq!(play("$ cat id id\ncafe0001\ncafe0001\n$ grep -c cafe0001 id\n1"), Ok(3));
     assert_eq!(play("$ seq 3; echo a b c; false  # exit 1\n...\na … c"), Ok(2));
     assert!(play("$ seq 3\n1\n3").is_err());

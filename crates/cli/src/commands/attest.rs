@@ -33,6 +33,8 @@ const LOCAL_BUILDER: &str = "urn:holo:local";
 #[derive(Args)]
 // Not `args_conflicts_with_subcommands`, which takes a global option for one of `Sign`'s.
 #[command(subcommand_negates_reqs = true)]
+#[command(override_usage = "holo attest [OPTIONS] <ARTIFACT> [-- <COMMAND>...]
+       holo attest verify [OPTIONS] <ARTIFACT> [ATTESTATION]")]
 pub(crate) struct Attest {
     #[command(subcommand)]
     step: Option<Step>,

@@ -92,8 +92,11 @@ fn store_in(dir: &Path) -> Option<PathBuf> {
     let is_store = |dir: &PathBuf| {
         dir.join("log").is_dir() && ["head.json", "lock"].iter().any(|it| dir.join(it).is_file())
     };
-    let places = [dir.to_owned(), dir.join(".git/holo"), dir.join(".holo")];
-    places.into_iter().filter(|_| dir.is_dir()).find(is_store)?.canonicalize().ok()
+    // In a linked work tree or a submodule, `.git` is a file that says where git's directory is.
+    let top = dir.join(".git").exists().then(|| workspace(dir).ok()).flatten();
+    let in_git = top.and_then(|top| Some(top.git_common_dir()?.join("holo")));
+    let places = [Some(dir.to_owned()), in_git, Some(dir.join(".holo"))];
+    places.into_iter().flatten().filter(|_| dir.is_dir()).find(is_store)?.canonicalize().ok()
 }
 
 /// Says what a first push publishes. A person at a terminal can still say no.

@@ -88,3 +88,13 @@ fn naming_a_branch_of_code_brings_no_advice_to_delete_the_ledger() {
     assert_has(&refusal, "name an unused branch");
     assert_lacks(&refusal, "delete");
 }
+
+#[test]
+fn a_linked_work_tree_stands_for_its_store() {
+    let (ours, theirs) = (Repo::new(), Repo::new());
+    theirs.git(&["worktree", "add", "--quiet", "../linked"]);
+    ours.remember("Alpha", &[]);
+    theirs.remember("Beta", &[]);
+    assert_eq!(counts_with(&ours, &[&theirs.path("../linked").to_string_lossy()]), (1, 1));
+    assert_eq!(head(&ours), head(&theirs));
+}

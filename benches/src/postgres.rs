@@ -6,8 +6,8 @@ use std::time::Instant;
 use anyhow::{Result, ensure};
 use holo_ledger::{Ledger, Remember, Workspace};
 use holo_postgres::Database;
+use holo_postgres::throwaway::Server;
 use postgres::{Client, NoTls};
-use throwaway_postgres::Server;
 
 use crate::ledger::text;
 use crate::measure::{Sample, Target, interleave, print_row};

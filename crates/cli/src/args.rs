@@ -5,6 +5,7 @@ use std::fmt::Write;
 use std::path::PathBuf;
 
 use clap::{Args, CommandFactory, FromArgMatches, Parser, Subcommand};
+use holo_ledger::sync::without_passwords;
 
 use crate::commands::{Command, GROUPS};
 use crate::context::{Context, Outcome, needs_store};
@@ -99,10 +100,11 @@ fn glance(args: &[OsString]) -> (Option<PathBuf>, Option<String>) {
 fn parse<T: FromArgMatches>(command: clap::Command, args: Vec<OsString>) -> Result<T, Failure> {
     let matches = command.try_get_matches_from(args);
     matches.and_then(|matches| T::from_arg_matches(&matches)).map_err(|error| {
-        if !(error.use_stderr() && wants_json()) {
+        let said = error.render().to_string();
+        let text = said.split('\n').map(without_passwords).collect::<Vec<_>>().join("\n");
+        if !(error.use_stderr() && (wants_json() || text != said)) {
             error.exit();
         }
-        let text = error.render().to_string();
         let cause = text.split("\n\n").next().unwrap_or_default().trim_start_matches("error: ");
         Failure::bad_input("usage", cause.split_whitespace().collect::<Vec<_>>().join(" "))
     })

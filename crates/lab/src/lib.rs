@@ -1,4 +1,15 @@
 //! Scorers, predicates and experiments that produce evidence, and never authority.
+//!
+//! ```
+//! use holo_lab::reach::{Graph, Reach};
+//!
+//! let states = [("draft".into(), vec!["review".into()]), ("review".into(), vec!["merged".into()])];
+//! let graph = Graph { start: "draft".into(), goal: "merged".into(), states: states.into() };
+//!
+//! assert!(matches!(graph.search(2), Reach::Reachable { .. }));
+//! // A search that ran out of budget has shown nothing.
+//! assert!(matches!(graph.search(1), Reach::Unknown { .. }));
+//! ```
 
 pub mod continuity;
 mod draw;

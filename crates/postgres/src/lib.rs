@@ -19,6 +19,8 @@ mod database;
 mod link;
 mod password;
 mod session;
+#[cfg(feature = "throwaway")]
+pub mod throwaway;
 mod tls;
 
 pub use address::InvalidUrl;

@@ -2,6 +2,16 @@
 //!
 //! The [`Server`] never writes to it. A change proposed on the page leaves as a [`Draft`] file, and
 //! reaches the ledger when someone applies that. A [`ChainServer`] shows a holosim chain instead.
+//!
+//! ```no_run
+//! use holo_ledger::{Ledger, Workspace};
+//!
+//! let ledger = Ledger::open(Workspace::discover(".".as_ref())?, None)?;
+//! let server = holo_web::Server::bind(ledger, 0)?;
+//! println!("{}", server.url());
+//! server.run()?;
+//! # Ok::<(), Box<dyn std::error::Error>>(())
+//! ```
 
 mod api;
 mod assets;

@@ -10,7 +10,7 @@ use std::time::{Duration, Instant};
 
 use anyhow::{Context, Result};
 use clap::ValueEnum;
-use throwaway_postgres::Server;
+use holo_postgres::throwaway::Server;
 
 use crate::process;
 use holo::Holo;

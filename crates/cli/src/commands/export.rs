@@ -12,6 +12,7 @@ use serde::Serialize;
 use crate::context::{Context, Outcome};
 use crate::failure::Failure;
 use crate::render::counted;
+use crate::signing::check_out;
 
 /// Write out the whole ledger, which `holo import` restores with the same ids
 #[derive(Args)]
@@ -47,6 +48,7 @@ impl Export {
                 written => written.map(|_| ExitCode::SUCCESS).map_err(failure),
             };
         };
+        check_out(path)?;
         let entries =
             replace(path, |file| self.write(&ledger, file)).map_err(|error| match error {
                 ExportError::Output(error) => Failure::unwritable(path, &error),

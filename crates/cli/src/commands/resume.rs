@@ -11,6 +11,7 @@ use crate::failure::Failure;
 use crate::grounds::{BackingArgs, CredentialArgs};
 use crate::render::{YELLOW, counted, hint, notes};
 use crate::signing::advised;
+use crate::signing::check_out;
 
 /// An entry of the largest size, and its newline. holosim's handoffs may be larger.
 const MAX_HANDOFF_BYTES: usize = (1 << 20) + 1;
@@ -119,6 +120,7 @@ impl Resume {
 impl Handoff {
     pub(super) fn run(self, context: &Context) -> Outcome {
         let ledger = self.credential.ledger(context)?;
+        self.out.as_deref().map_or(Ok(()), check_out)?;
         let mut plan = HandoffPlan::new(self.objective);
         (plan.next, plan.done) = (self.next, self.done);
         (plan.constraints, plan.questions) = (self.constraint, self.question);

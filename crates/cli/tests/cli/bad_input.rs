@@ -123,3 +123,20 @@ fn an_error_is_a_document_for_scripts_and_has_a_hint_for_people() {
     let unwritable = ["handoff", "--objective", "Ship", "--out", "nowhere/handoff.json"];
     assert_eq!(repo.json_exiting(3, &unwritable)["error"]["code"], "io");
 }
+
+#[test]
+fn a_usage_error_repeats_no_password() {
+    let run = Repo::new().run(&["init", "postgres://agent:swordfish@127.0.0.1/memory"]).exits(2);
+    assert_has(&run.stderr, "unexpected argument");
+    assert_lacks(&run.stderr, "swordfish");
+}
+
+#[test]
+fn no_output_replaces_a_private_key() {
+    let repo = Repo::new();
+    repo.ok(&["key", "new", "key", "--no-passphrase"]);
+    let key = repo.read("key");
+    repo.run(&["export", "--out", "key"]).exits(2);
+    repo.run(&["handoff", "--objective", "Go on", "--out", "key"]).exits(2);
+    assert_eq!(repo.read("key"), key);
+}

@@ -3,8 +3,8 @@
 use std::process::Command;
 use std::{env, fs};
 
+use holo_postgres::throwaway::PASSWORD;
 use serde_json::Value;
-use throwaway_postgres::PASSWORD;
 
 use crate::fleet::Fleet;
 

@@ -6,8 +6,8 @@ use std::{fs, thread};
 
 use holo_ledger::{Filter, Ledger, Remember, Store, Workspace};
 use holo_postgres::Database;
+use holo_postgres::throwaway::Server;
 use tempfile::TempDir;
-use throwaway_postgres::Server;
 
 pub(crate) struct Fleet {
     dir: TempDir,

@@ -1,4 +1,4 @@
-//! A real PostgreSQL server on loopback, which lives as long as its value.
+//! For tests: a real PostgreSQL server on loopback, which lives as long as its value.
 
 use std::net::TcpListener;
 use std::path::{Path, PathBuf};

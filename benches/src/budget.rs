@@ -9,7 +9,7 @@ use holo_budget::{
     State, Transport,
 };
 
-use crate::measure::{Sample, interleave};
+use crate::measure::{Sample, interleave, own_peak};
 
 const ROUNDS: usize = 7;
 const TARGET_PER_SECOND: f64 = 1e6;
@@ -45,8 +45,9 @@ pub(crate) fn run(count: usize) -> Result<()> {
     let verdict = if rate >= TARGET_PER_SECOND { "met" } else { "MISSED" };
     let (time, base) = (kernel.time, parsing.time);
     println!(
-        "| seven decisions, {count} items: {rate:.0} a second | {time:.1?} | | parsing them from \
+        "| seven decisions, {count} items: {rate:.0} a second | {time:.1?} | {} MiB | parsing them from \
          JSON | {base:.1?} | {:.2}x | at least {TARGET_PER_SECOND} a second: {verdict} |",
+        kernel.peak_bytes >> 20,
         time.div_duration_f64(base),
     );
     Ok(())
@@ -79,7 +80,7 @@ fn decide(pack: &Pack, items: &[Item], scopes: &[Scope], count: usize) -> Result
     let time = start.elapsed();
     ensure!(gated == count, "only {gated} of {count} items reached the last decision");
     ensure!((1..count).contains(&kernel.transport.0), "all the asks met the same fate");
-    Ok(Sample { time, peak_bytes: 0 })
+    Ok(Sample { time, peak_bytes: own_peak() })
 }
 
 fn parse(lines: &[String], count: usize) -> Result<Sample> {

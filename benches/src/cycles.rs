@@ -12,7 +12,7 @@ use holo_cycle::Counts;
 use holo_disk::{Device, Disk, Op};
 use holo_ledger::{Ledger, Workspace};
 
-use crate::measure::{Sample, Target, interleave, print_row, time};
+use crate::measure::{Sample, Target, interleave, own_kib, print_row, time};
 use crate::repository::Repository;
 
 const EARLY: u64 = 100;
@@ -103,7 +103,7 @@ fn age<const N: usize>(
         }
         // One of the three may have begun a journal segment, which takes a few operations more.
         costs.sort_by_key(|cost| cost.files);
-        measured.push((costs.remove(1), resident_kib()));
+        measured.push((costs.remove(1), own_kib("VmRSS")));
     }
     waker.stop()?;
     measured.try_into().map_err(|_| anyhow::anyhow!("a mark was not measured"))
@@ -114,10 +114,4 @@ fn call(holo: &Path, repository: &Repository, args: &[&str]) -> Result<Sample> {
     let mut command = Command::new(holo);
     command.args(args).current_dir(repository.path("")).stderr(std::process::Stdio::null());
     time(command.env("HOLO_CONFIG_DIR", repository.path(".git/config.d")).env_remove("HOLO_STORE"))
-}
-
-fn resident_kib() -> Option<u64> {
-    let status = fs::read_to_string("/proc/self/status").ok()?;
-    let kib = status.lines().find_map(|line| line.strip_prefix("VmRSS:")?.strip_suffix("kB"))?;
-    kib.trim().parse().ok()
 }

@@ -4,6 +4,7 @@
 mod budget;
 mod cycles;
 mod ledger;
+mod mcp;
 mod measure;
 mod postgres;
 mod repository;
@@ -22,27 +23,29 @@ struct Options {
     holo: PathBuf,
     /// Run only these groups
     groups: Vec<Group>,
-    /// Divide the large sizes by this, for a quick look
+    /// Divide the sizes by this, for a quick look
     #[arg(long, default_value_t = 1)]
     shrink: usize,
 }
 
 #[derive(Clone, Copy, PartialEq, ValueEnum)]
 enum Group {
-    /// Import, verify and the daily commands at 1,000,000 entries
+    /// Import, verify and the daily commands
     Ledger,
     /// The packet at 10,000 and 100,000 cited claims
     Resume,
-    /// The packet in a tree of 100,000 files, just after a branch switch
+    /// The packet in a large tree, just after a branch switch
     Switch,
-    /// Syncing ten new entries at 1,000 and 1,000,000
+    /// Syncing ten new entries
     Sync,
     /// Sixteen writers on a PostgreSQL server, which must be installed
     Postgres,
     /// Items through the seven decisions
     Budget,
-    /// A wake's operations and memory after 100 and 100,000 cycles
+    /// A wake's operations and memory after many cycles
     Cycles,
+    /// The MCP server beside the reference memory server; needs npm
+    Mcp,
 }
 
 fn main() -> Result<()> {
@@ -50,26 +53,31 @@ fn main() -> Result<()> {
     let (holo, shrink) = (holo.canonicalize()?, shrink.max(1));
     let wanted = |group| groups.is_empty() || groups.contains(&group);
     measure::print_heading();
+    // The usual size, and ten times that.
+    let sizes = |usual: usize| [usual / shrink, usual * 10 / shrink].into_iter();
     if wanted(Group::Ledger) {
-        ledger::run(&holo, 1_000_000 / shrink)?;
+        sizes(100_000).try_for_each(|entries| ledger::run(&holo, entries))?;
     }
     if wanted(Group::Resume) {
         resume::warm(&holo, 2_000 / shrink)?;
     }
     if wanted(Group::Switch) {
-        resume::after_switch(&holo, 2_000 / shrink, 100_000 / shrink)?;
+        sizes(10_000).try_for_each(|files| resume::after_switch(&holo, 2_000 / shrink, files))?;
     }
     if wanted(Group::Sync) {
-        sync::run(&holo, 1_000_000 / shrink)?;
+        sizes(100_000).try_for_each(|entries| sync::run(&holo, entries))?;
     }
     if wanted(Group::Postgres) {
-        postgres::run(250 / shrink.min(250))?;
+        sizes(10).try_for_each(|writes| postgres::run(writes.max(1)))?;
     }
     if wanted(Group::Budget) {
-        budget::run(1_000_000 / shrink)?;
+        sizes(100_000).try_for_each(budget::run)?;
     }
     if wanted(Group::Cycles) {
-        cycles::run(&holo, 100_000 / shrink as u64)?;
+        sizes(10_000).try_for_each(|cycles| cycles::run(&holo, cycles as u64))?;
+    }
+    if wanted(Group::Mcp) {
+        mcp::run(&holo, sizes(10_000))?;
     }
     Ok(())
 }

@@ -1,5 +1,6 @@
 //! Interleaved runs, their medians, and the table.
 
+use std::fs;
 use std::process::{Command, Stdio};
 use std::time::{Duration, Instant};
 
@@ -27,6 +28,20 @@ pub(crate) fn time(command: &mut Command) -> Result<Sample> {
     let used = command.stdout(Stdio::null()).spawn()?.wait4()?;
     ensure!(used.status.success(), "{command:?} failed");
     Ok(Sample { time: start.elapsed(), peak_bytes: used.rusage.maxrss })
+}
+
+/// The most memory that this process has held since this was last asked, where the system tells.
+pub(crate) fn own_peak() -> u64 {
+    let peak = own_kib("VmHWM").unwrap_or(0) << 10;
+    let _ = fs::write("/proc/self/clear_refs", "5");
+    peak
+}
+
+/// A figure from this process's status on Linux.
+pub(crate) fn own_kib(name: &str) -> Option<u64> {
+    let status = fs::read_to_string("/proc/self/status").ok()?;
+    let kib = status.lines().find_map(|line| line.strip_prefix(name)?.strip_suffix("kB"))?;
+    kib.trim_start_matches(':').trim().parse().ok()
 }
 
 /// Takes turns between the two, so that whatever else the machine does falls on both.

@@ -10,7 +10,7 @@ use holo_postgres::throwaway::Server;
 use postgres::{Client, NoTls};
 
 use crate::ledger::text;
-use crate::measure::{Sample, Target, interleave, print_row};
+use crate::measure::{Sample, Target, interleave, own_peak, print_row};
 
 const WRITERS: usize = 16;
 const ROUNDS: usize = 5;
@@ -46,7 +46,7 @@ pub(crate) fn run(writes: usize) -> Result<()> {
             .parse()?;
 
         let [ours, locked] = interleave(ROUNDS, remember, |_| insert(&server, size, writes, true))?;
-        let name = format!("`remember` by {WRITERS} writers on PostgreSQL, from {hosts} mirror(s)");
+        let name = format!("PostgreSQL: {WRITERS} writers, {writes} each, {hosts} mirror(s)");
         print_row(&name, "one-row inserts under one lock", [ours, locked], Target::AtMost(2.0));
         print_row(
             &name,
@@ -94,5 +94,5 @@ fn race<W: Send>(
         let running: Vec<_> = writers.iter_mut().enumerate().map(spawn).collect();
         running.into_iter().try_for_each(|it| it.join().expect("a writer does not panic"))
     })?;
-    Ok(Sample { time: start.elapsed() / u32::try_from(WRITERS * turns)?, peak_bytes: 0 })
+    Ok(Sample { time: start.elapsed() / u32::try_from(WRITERS * turns)?, peak_bytes: own_peak() })
 }

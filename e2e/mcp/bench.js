@@ -1,10 +1,9 @@
 // holo beside @modelcontextprotocol/server-memory: one client, one run, the same facts.
-//
-//     HOLO=path/to/holo npm run bench -- [--facts 100000] [--rounds 21] [--grouped 10]
+// It prints rows of the table of `cargo xtask bench mcp`, which runs it.
 
 import assert from "node:assert/strict";
 import { execFileSync } from "node:child_process";
-import { availableParallelism, cpus } from "node:os";
+import { readFileSync } from "node:fs";
 import { join } from "node:path";
 import { fileURLToPath } from "node:url";
 import { parseArgs } from "node:util";
@@ -18,6 +17,8 @@ import { Project } from "./harness.js";
  */
 
 const REFERENCE = import.meta.resolve("@modelcontextprotocol/server-memory/dist/index.js");
+/** The size that the targets are set for. */
+const TARGET_FACTS = 100_000;
 const WARM_UP_ROUNDS = 2;
 const VERBS = ["retries", "caches", "validates", "signs", "batches", "drops", "logs"];
 const NOUNS = ["requests", "invoices", "uploads", "sessions", "events"];
@@ -33,11 +34,7 @@ try {
     env: { MEMORY_FILE_PATH: memoryFile },
     stderr: "ignore",
   });
-  console.log(`${facts} facts, ${grouped} to an entity, medians of ${rounds} interleaved calls`);
-  console.log(`node ${process.version}, ${availableParallelism()} cores of ${cpus()[0]?.model}`);
-  for (const contest of contests(holo, reference)) {
-    if (!(await run(contest))) process.exitCode = 1;
-  }
+  for (const contest of contests(holo, reference)) await run(contest, holo);
 } finally {
   await project.remove();
 }
@@ -147,9 +144,10 @@ async function call(client, name, args) {
 
 /**
  * @param {Contest} contest
- * @returns {Promise<boolean>} Whether holo met the target.
+ * @param {Client} client holo's
+ * @returns {Promise<void>}
  */
-async function run(contest) {
+async function run(contest, client) {
   /** @type {Record<"holo" | "reference", number[]>} */
   const times = { holo: [], reference: [] };
   for (let round = 0; round < WARM_UP_ROUNDS + rounds; round++) {
@@ -162,12 +160,28 @@ async function run(contest) {
     }
   }
   const [holo, reference] = [median(times.holo), median(times.reference)];
-  const met = reference / holo >= contest.target;
-  console.log(
-    `${contest.name}: holo ${holo.toFixed(2)} ms, server-memory ${reference.toFixed(2)} ms,`,
-    `${(reference / holo).toFixed(1)}x (target ${contest.target}x: ${met ? "met" : "missed"})`,
-  );
-  return met;
+  const verdict = reference / holo >= contest.target ? "met" : "MISSED";
+  const cells = [
+    `MCP ${contest.name} at ${facts}`,
+    `${holo.toFixed(1)}ms`,
+    peak(client),
+    `server-memory, ${grouped} to an entity`,
+    `${reference.toFixed(1)}ms`,
+    `${(reference / holo).toFixed(0)}x faster`,
+    facts >= TARGET_FACTS ? `at least ${contest.target}x: ${verdict}` : "none",
+  ];
+  console.log(`| ${cells.join(" | ")} |`);
+}
+
+/**
+ * @param {Client} client
+ * @returns {string} The most memory that its server has held, where the system tells.
+ */
+function peak(client) {
+  if (process.platform !== "linux") return "";
+  const { pid } = /** @type {{pid?: number}} */ (client.transport);
+  const kib = /VmHWM:\s*(\d+)/.exec(readFileSync(`/proc/${pid}/status`, "utf8"))?.[1];
+  return `${Number(kib) >> 10} MiB`;
 }
 
 /**

@@ -13,6 +13,9 @@ use crate::failure::Failure;
 use crate::holosim;
 use crate::render::BOLD;
 
+/// The first groups of commands are described in `--help`. The rest are only named.
+const DAILY_GROUPS: usize = 4;
+
 /// Memory for AI agents that can be checked, and that remembers having been wrong.
 #[derive(Parser)]
 #[command(name = "holo", version, arg_required_else_help = true, max_term_width = 100)]
@@ -116,15 +119,24 @@ impl Cli {
         let command = Self::command();
         let mut template = String::from("{about}\n\n{usage-heading} {usage}\n");
         let mut subcommands = command.get_subcommands();
-        for (heading, variants) in GROUPS {
-            let _ = writeln!(template, "\n{BOLD}{heading}:{BOLD:#}");
-            for subcommand in subcommands.by_ref().take(variants.len()) {
-                let about = subcommand.get_about().map(ToString::to_string).unwrap_or_default();
-                let _ = writeln!(template, "  {:<11} {about}", subcommand.get_name());
+        for (at, (heading, variants)) in GROUPS.iter().enumerate() {
+            let group = subcommands.by_ref().take(variants.len());
+            if at < DAILY_GROUPS {
+                let _ = writeln!(template, "\n{BOLD}{heading}:{BOLD:#}");
+                for subcommand in group {
+                    let about = subcommand.get_about().unwrap_or_default();
+                    let _ = writeln!(template, "  {:<11} {about}", subcommand.get_name());
+                }
+            } else {
+                let names = group.map(clap::Command::get_name).collect::<Vec<_>>();
+                let gap = if at == DAILY_GROUPS { "\n" } else { "" };
+                let _ = writeln!(template, "{gap}{BOLD}{heading}:{BOLD:#} {}", names.join(", "));
             }
         }
         drop(subcommands);
         let _ = write!(template, "\n{BOLD}Options:{BOLD:#}\n{{options}}\n\n");
+        template
+            .push_str("`holo help COMMAND` explains one command, and `holo manual` all of them.\n");
         template.push_str("Exit: 0 yes, 1 a check said no, 2 bad input, 3 the environment failed.");
         command.help_template(template)
     }
@@ -143,5 +155,16 @@ mod tests {
     fn the_definition_is_consistent() {
         Cli::grouped().debug_assert();
         holosim::Cli::command().debug_assert();
+    }
+
+    #[test]
+    fn the_help_names_every_command_and_stays_short() {
+        let help = Cli::grouped().render_help().to_string();
+        let words: Vec<_> = help.split([' ', ',', '\n']).collect();
+        assert!(
+            Cli::command().get_subcommands().all(|it| words.contains(&it.get_name())),
+            "{help}"
+        );
+        assert!(help.lines().count() <= 60, "{help}");
     }
 }

@@ -82,18 +82,20 @@ commands! {
         resume::Resume, resume::Handoff, read::Search, read::Show, read::List, read::Replay;
     "Keep it current":
         review::Review, recheck::Check, recheck::Recheck, recheck::Allow;
-    "Agents and other tools":
-        demo::Demo, setup::Setup, mcp::Mcp, hook::Hook, import::Import, export::Export,
-        serve::Serve, apply::Apply, reference::Completions, reference::Manual;
-    "holo's own agent":
-        wake::Wake, inbox::Inbox, policy::Policy, cycles::Cycles, converge::Converge, chat::Chat;
+    "Connect":
+        demo::Demo, setup::Setup, import::Import, sync::Sync, serve::Serve;
+    "Other tools":
+        mcp::Mcp, hook::Hook, export::Export, apply::Apply, reference::Completions,
+        reference::Manual;
+    "The store":
+        upkeep::Verify, upkeep::Health, doctor::Doctor, upkeep::Index, upkeep::Repair;
     "Authority":
         key::Key, trust::Trust, permit::Permit, guard::Guard, run::Run, proposal::Proposal,
         seal::Seal, attest::Attest, adapter::Adapter;
     "Observe":
         episode::Episode, receipt::Receipt, observe::Observe;
-    "The store":
-        sync::Sync, upkeep::Verify, upkeep::Health, doctor::Doctor, upkeep::Index, upkeep::Repair;
+    "holo's own agent":
+        wake::Wake, inbox::Inbox, policy::Policy, cycles::Cycles, converge::Converge, chat::Chat;
     "Research":
         probe::Probe, benchmark::Benchmark, experiment::Experiment, budget::Budget, soak::Soak;
     "From holosim":

@@ -34,6 +34,7 @@ mod lost;
 mod memo;
 mod mention;
 mod moves;
+mod needle;
 mod objects;
 mod part;
 mod passage;

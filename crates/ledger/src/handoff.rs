@@ -2,14 +2,14 @@
 
 use holo_chain::{Entry, EntryId, Refs};
 use holo_claims::{Clearance, Event, History};
-use holo_gates::{Assessment, Contradiction, Gate, GateStatus, Observed, Presence, Residue};
+use holo_gates::{Assessment, Gate, GateStatus, Observed, Presence};
 use holo_receipts::proposal::Change;
 use holo_receipts::{Carried, Handoff, Kind, Provenance, Record, Status};
 use holo_store::{Cursor, Snapshot, Tag};
 use jiff::Timestamp;
-use serde::{Deserialize, Serialize};
+use serde::Serialize;
 
-use crate::assess::{history, load, resolve};
+use crate::assess::{history, resolve};
 use crate::error::{Error, Result};
 use crate::proposal::{Backed, Drafted};
 use crate::{Focus, Ledger, Packet};
@@ -133,26 +133,6 @@ impl Ledger {
         views.filter_map(Result::transpose).collect()
     }
 
-    /// The contradictions that are open, earliest first.
-    pub fn contradictions(&self) -> Result<Vec<Contradiction>> {
-        self.open_contradictions(&self.store.read()?)
-    }
-
-    /// Finds the open contradictions that a summary drops or rewrites. The summary is a JSON
-    /// document that lists them under `contradictions`, as a packet does.
-    pub fn check_summary(&self, summary: &[u8]) -> Result<Vec<Residue>> {
-        #[derive(Deserialize)]
-        struct Summary {
-            #[serde(default)]
-            contradictions: Vec<Contradiction>,
-        }
-        // What is not text in any encoding is left for the parser to name.
-        let text = holo_evidence::text::decode(summary);
-        let summary: Summary =
-            holo_identity::parse(text.as_ref().map_or(summary, |text| text.as_bytes()))?;
-        Ok(holo_gates::residue(&self.contradictions()?, &summary.contradictions))
-    }
-
     /// The latest handoff made on this branch, or failing that by this author.
     pub(crate) fn latest_handoff(&self, snapshot: &mut Snapshot) -> Result<Option<Held>> {
         if snapshot.count(Some(Kind::Handoff)) == 0 {
@@ -175,15 +155,6 @@ impl Ledger {
             }
         };
         Ok(latest.map(|id| self.hold(snapshot, id)).transpose()?.flatten())
-    }
-
-    /// The open contradictions that every copy can know of.
-    pub(crate) fn shared_contradictions(&self, snapshot: &Snapshot) -> Result<Vec<EntryId>> {
-        let mut shared = Vec::new();
-        for id in self.open_contradictions(snapshot)?.iter().map(|it| it.id) {
-            shared.extend((!snapshot.is_private(id)?).then_some(id));
-        }
-        Ok(shared)
     }
 
     fn find_handoff(
@@ -232,13 +203,6 @@ impl Ledger {
             later_entries,
             is_unapproved,
         }))
-    }
-
-    fn open_contradictions(&self, snapshot: &Snapshot) -> Result<Vec<Contradiction>> {
-        let recorded = snapshot.tagged(Tag::Kind(Kind::Contradiction))?;
-        let claims = load(snapshot, recorded.iter().flat_map(Event::roots).copied())?;
-        // Whether one is open turns on the entries alone.
-        Ok(self.assess_with(claims, |_| Vec::new()).contradictions())
     }
 }
 

@@ -27,6 +27,7 @@ mod arbitrate;
 mod assess;
 pub mod authority;
 mod bulk;
+mod contradiction;
 mod edited;
 pub mod episode;
 mod erase;

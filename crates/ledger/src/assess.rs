@@ -1,6 +1,7 @@
 //! Loads claims from the store, and has them judged against the workspace.
 //!
-//! The two steps are apart so that no lock is held while files are examined.
+//! The two steps are apart so that a caller can drop its snapshot, and with it the lock, before
+//! files are examined. One that goes on reading or writing holds the lock throughout.
 
 use std::collections::HashSet;
 

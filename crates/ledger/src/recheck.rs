@@ -50,6 +50,7 @@ impl Ledger {
 
         let Commands { ran, not_allowed } = self.run_checks(&claims)?;
         let claims = if ids.is_empty() {
+            // Only the claims that can have checks were loaded, and the reply has them all.
             self.list(&Filter::default())?
         } else {
             let assessment = self.assess(claims);

@@ -23,6 +23,7 @@ pub struct Rounds {
 
 /// What Stage 0 and the seven decisions made of an item.
 #[derive(Clone, Debug, PartialEq)]
+#[non_exhaustive]
 pub struct Embedded<'a> {
     /// From the decisions.
     pub outcome: Outcome<'a>,
@@ -32,6 +33,7 @@ pub struct Embedded<'a> {
 
 /// Why an item has no outcome.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
+#[non_exhaustive]
 pub enum RunError<E> {
     /// None of this many rounds is left. Nothing was evaluated.
     #[error("all {0} rounds are used")]

@@ -49,6 +49,7 @@ pub enum Partition {
 
 /// The outcomes of a stream's items, in order.
 #[derive(Clone, Debug, PartialEq)]
+#[non_exhaustive]
 pub struct Supervised<'a> {
     /// One for each item.
     pub outcomes: Vec<Outcome<'a>>,

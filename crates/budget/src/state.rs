@@ -70,7 +70,7 @@ impl State {
     }
 
     /// Whether the item `id` would be a repeat. Only a policy with `once` records this.
-    pub fn was_asked(&self, id: &str) -> bool {
+    pub(crate) fn was_asked(&self, id: &str) -> bool {
         self.asked.contains_key(id)
     }
 

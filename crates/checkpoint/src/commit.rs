@@ -10,7 +10,7 @@ use crate::manifest::{MANIFEST, Manifest};
 use crate::{Checkpoint, Checkpoints, Generation, Loaded, SCHEMA_VERSION};
 
 /// How many committed generations stay on disk: the current one, and one to fall back on.
-pub const KEPT: u64 = 2;
+const KEPT: u64 = 2;
 
 impl Checkpoints {
     /// Durably makes `checkpoint` the one that loads.

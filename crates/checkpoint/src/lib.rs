@@ -29,7 +29,6 @@ mod tests;
 
 pub use checkpoint::{Checkpoint, Loaded};
 pub use checkpoints::Checkpoints;
-pub use commit::KEPT;
 pub use cut::Cut;
 pub use error::Error;
 pub use generation::Generation;

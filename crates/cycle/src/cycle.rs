@@ -45,6 +45,7 @@ pub trait Cycle {
 
 /// What the host learns from a top-level cycle.
 #[derive(Debug)]
+#[non_exhaustive]
 pub struct Ran<T> {
     /// Its record.
     pub receipt: Receipt,

@@ -70,6 +70,7 @@ pub struct ToolCall {
 /// What a door or tool did, without anyone's text.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(deny_unknown_fields)]
+#[non_exhaustive]
 pub struct Ruling {
     /// The cycle it did that in.
     pub cycle: CycleId,

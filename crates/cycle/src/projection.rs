@@ -10,6 +10,7 @@ use crate::{Debts, Error, Receipt, Ruling, View};
 
 /// What the agent knows of itself. Equal states display as equal bytes.
 #[derive(Debug, Clone, PartialEq, Eq, Serialize)]
+#[non_exhaustive]
 pub struct Projection {
     /// Always the same sections, in the same order.
     pub sections: Vec<Section>,

@@ -45,6 +45,7 @@ pub struct Root<'k> {
 
 /// What a root cycle did.
 #[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
+#[non_exhaustive]
 pub struct Enacted {
     /// One for each kind, in the order they ran.
     pub kinds: Vec<Selection>,

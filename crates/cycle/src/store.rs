@@ -53,6 +53,7 @@ pub struct Memory {
 
 /// Operations on a store.
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Serialize)]
+#[non_exhaustive]
 pub struct Counts {
     /// Transactions.
     pub commits: usize,

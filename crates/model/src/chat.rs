@@ -84,6 +84,7 @@ pub struct Reply {
 
 /// Tokens, as the server counts them.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
+#[non_exhaustive]
 pub struct Usage {
     /// Read.
     pub prompt_tokens: u64,

@@ -96,7 +96,7 @@ macro_rules! kinds {
 
             /// The JSON Schema of this kind's body.
             #[cfg(feature = "schema")]
-            pub fn body_schema(self) -> schemars::Schema {
+            pub(crate) fn body_schema(self) -> schemars::Schema {
                 match self {
                     $(Self::$kind => schemars::schema_for!(Body<$record>),)*
                 }

@@ -134,7 +134,9 @@ impl From<holo_evidence::Error> for Failure {
 
 fn advice(code: &str) -> &'static str {
     match code {
-        "no_store" => "run `holo init`, or name a store with --store",
+        "no_store" => {
+            "run `holo init`, or `holo sync` to fetch your team's; or name a store with --store"
+        }
         "damaged" => "`holo verify` lists the damage; `holo repair` sets it aside",
         "io" => "check the free space and the permissions; `holo doctor` looks at the store",
         "unknown_id" | "wrong_kind" => "`holo list`, `holo search` and `holo replay` show ids",
@@ -185,7 +187,10 @@ fn advice(code: &str) -> &'static str {
         "outside_workspace" => {
             "cite a file inside the repository; links that lead out do not count"
         }
-        "citation_not_found" | "invalid_citation" | "unsupported_file" | "not_a_file" => {
+        "unsupported_file" => {
+            "path::name cites a definition in code, path#key a value in data, path:10-14 any lines"
+        }
+        "citation_not_found" | "invalid_citation" | "not_a_file" => {
             "cite path, path:10-14, path::Type.method or path#a.b[0], from the current directory"
         }
         "syntax_error" | "binary_file" => "cite the whole file, or lines of it, instead",

@@ -12,6 +12,7 @@ use serde::{Deserialize, Serialize};
 
 use super::draft;
 use super::raise::{QUESTIONS, Questions, Raise};
+use super::rest::is_resting;
 use super::stakes::ranked;
 
 /// Each kind in the order they run, how many the standard policy allows, and what it does.
@@ -75,7 +76,7 @@ impl<'l> Look<'l> {
 
 /// The root cycle of a wake. The questions that it finds settled are counted in `resolved`.
 pub(super) fn root<'w>(look: &'w Look<'w>, resolved: &'w mut usize) -> Root<'w> {
-    let root = Root::new().with(Checks(look)).with(Episodes(look.ledger));
+    let root = Root::new().with(Checks(look)).with(Episodes(look));
     root.with(Rechecks { look, resolved }).with(Drafts(look)).with(Raises(look))
 }
 
@@ -118,7 +119,7 @@ impl Cycle for Check<'_> {
     }
 }
 
-struct Episodes<'w>(&'w Ledger);
+struct Episodes<'w>(&'w Look<'w>);
 
 struct Observe<'w>(&'w Ledger, EntryId);
 
@@ -127,9 +128,15 @@ impl<'w> ChildKind for Episodes<'w> {
     type Child = Observe<'w>;
 
     fn find(&mut self, _: &Fit, _: usize) -> Result<Vec<Observe<'w>>, Halt> {
-        let mut open = self.0.open_episodes()?;
+        let (ledger, mut due) = (self.0.ledger, Vec::new());
+        let mut open = ledger.open_episodes()?;
         open.sort_by_key(|episode| episode.latest.as_ref().map(|snapshot| snapshot.time));
-        Ok(open.iter().map(|episode| Observe(self.0, episode.id)).collect())
+        for episode in open {
+            if !is_resting(&ledger.episode(&episode.id.to_string())?, self.0.survey()?.time) {
+                due.push(Observe(ledger, episode.id));
+            }
+        }
+        Ok(due)
     }
 }
 

@@ -12,6 +12,7 @@ mod inbox;
 mod kinds;
 mod notify;
 mod raise;
+mod rest;
 mod stakes;
 mod waker;
 

@@ -3,8 +3,8 @@
 use std::path::{Path, PathBuf};
 
 use clap::Args;
+use holo_agent::chat::{Applied, Draft, DraftError};
 use holo_evidence::text;
-use holo_web::{Applied, Draft, DraftError};
 
 use crate::context::{Context, Outcome, workspace};
 use crate::failure::Failure;

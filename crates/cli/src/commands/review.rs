@@ -182,6 +182,8 @@ fn advice(claim: &ClaimView, all: &[ClaimView]) -> String {
     let correct = format!("`holo correct {id} TEXT --reason WHY{}`", also.concat());
     let has_check =
         claim.citations.iter().any(|it| it.kind == "check" && it.status != Some(Status::Holds));
+    let is_gone =
+        claim.citations.iter().any(|it| it.status == Some(Status::Stale) && it.why.is_some());
     match claim.status {
         Status::Unapproved => {
             format!("accept it with `holo proposal approve {id}`; else {correct}")
@@ -199,6 +201,11 @@ fn advice(claim: &ClaimView, all: &[ClaimView]) -> String {
         Status::Unchecked => {
             format!("if it is still right, `holo confirm {id} --cite PATH`; else {correct}")
         }
+        // What is gone cannot be cited afresh, so a bare `confirm` or `correct` is refused.
+        Status::Stale if is_gone => format!(
+            "if it is still right, `holo confirm {id} --cite PATH`; \
+             else `holo retract {id} --reason WHY`"
+        ),
         _ => format!("if it is still right, `holo confirm {id}`; else {correct}"),
     }
 }

@@ -56,7 +56,8 @@ pub(crate) struct Repair {
 
 impl Init {
     pub(super) fn run(self, context: &Context) -> Outcome {
-        let created = context.ledger().is_err();
+        // Opening a database asks it nothing; asking for its log's name finds out if it has one.
+        let created = !context.ledger().is_ok_and(|it| it.store().mirrored().is_ok());
         let store = context.create_ledger()?.store().location();
         context.reply(&json!({"store": store, "created": created}), |_| {
             let verb = if created { "created" } else { "there already is" };

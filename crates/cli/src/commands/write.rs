@@ -3,7 +3,7 @@
 use std::path::PathBuf;
 
 use clap::Args;
-use holo_ledger::{Ledger, Residue, Scope, Written};
+use holo_ledger::{Ledger, Residue, Scope, Shown, Written};
 use serde::Serialize;
 use serde_json::json;
 
@@ -11,7 +11,7 @@ use crate::context::{Context, Outcome};
 use crate::failure::Failure;
 use crate::grounds::{BackingArgs, CredentialArgs, GroundsArgs};
 use crate::input::{self, not_a_flag};
-use crate::render::{self, hint, notes};
+use crate::render::{self, YELLOW, hint, notes};
 use crate::signing::advised;
 
 /// Record a claim, with the evidence it rests on
@@ -255,7 +255,14 @@ impl Erase {
                 .with_hint("`holo show` lists what would go; `holo retract` withdraws it and keeps the text"));
         }
         let erased = self.backing.behind(&ledger)?.erase(&self.id, &self.reason);
-        context.reply(&erased.map_err(advised)?, super::read::shown)
+        context.reply(&erased.map_err(advised)?, |shown| match shown {
+            // A bare entry has no status to show that anything happened.
+            Shown::Entry(entry) => {
+                format!("{YELLOW}{:.8}{YELLOW:#} erased      (no text)\n", entry.id)
+                    + &render::details([format!("erased: {}", self.reason)])
+            }
+            _ => super::read::shown(shown),
+        })
     }
 }
 

@@ -210,7 +210,7 @@ fn credentials_are_kept_out_and_readings_can_be_erased() {
     assert_lacks(&repo.log(), &token);
 
     assert_has(&repo.log(), "marmalade");
-    repo.ok(&["erase", &id, "--reason=Private", "--yes"]);
+    assert_has(&repo.ok(&["erase", &id, "--reason=Private", "--yes"]), "erased: Private");
     for file in files_under(&repo.store()) {
         assert_lacks(&String::from_utf8_lossy(&std::fs::read(file).unwrap()), "marmalade");
     }

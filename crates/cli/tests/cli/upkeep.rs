@@ -43,3 +43,31 @@ fn doctor_warns_of_stale_claims_without_failing() {
     assert_eq!(repo.json(&["doctor"])["status"], "warning");
     assert_has(&repo.ok(&["doctor"]), "hint: run `holo review`");
 }
+
+#[test]
+fn where_the_evidence_is_gone_review_advises_what_will_work() {
+    let (repo, id) = Repo::with_port_claim();
+    let short = &id[..8];
+    repo.set_port(9090);
+    assert_has(&repo.ok(&["review"]), &format!("`holo confirm {short}`"));
+
+    std::fs::remove_file(repo.path("config.toml")).unwrap();
+    repo.refuses(&["confirm", short], 1, "cannot_recite");
+    let advice = repo.ok(&["review"]);
+    assert_has(&advice, &format!("`holo confirm {short} --cite PATH`; else `holo retract {short}"));
+    repo.write("ports.txt", "8080\n");
+    repo.ok(&["confirm", short, "--cite", "ports.txt"]);
+    assert_eq!(repo.status(&id), "holds");
+}
+
+#[test]
+fn first_mistakes_get_a_hint_that_fits() {
+    let repo = Repo::without_store();
+    assert_has(&repo.run(&["resume"]).exits(2).stderr, "`holo sync`");
+    assert_eq!(repo.json(&["init"])["created"], true);
+    assert_eq!(repo.json(&["init"])["created"], false);
+
+    repo.write("lib.rs", "fn start() {}\n");
+    let run = repo.run(&["remember", "It starts", "--cite", "lib.rs#start"]).exits(2);
+    assert_has(&run.stderr, "path::name cites a definition");
+}

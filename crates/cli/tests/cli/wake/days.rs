@@ -163,6 +163,40 @@ fn a_key_files_once_whatever_has_changed_since() {
     assert_eq!(filed, [true, false, false, true]);
 }
 
+/// How many snapshots an episode has after a wake on each of `days`, with the port of that wake.
+fn snapshots(contract: Contract, days: &[(i64, u16)]) -> Vec<usize> {
+    let site = Site::new();
+    let cite = vec![Request::Cite("app.toml#port".into())];
+    let plan = EpisodePlan { name: "Port".into(), cite, contract };
+    let episode = site.ledger.open_episode(&plan).expect("an episode").id.to_string();
+    let after = |&(day, port): &(i64, u16)| {
+        site.set_port(port);
+        assert!(site.wake_on(day).failures.is_empty());
+        site.ledger.episode(&episode).expect("an episode").episode.snapshots
+    };
+    days.iter().map(after).collect()
+}
+
+#[test]
+fn a_quiet_episode_rests_for_a_day_at_most_and_a_change_ends_the_rest() {
+    let quiet = [5, 5, 5, 5, 7, 7].map(|day| (day, 8080));
+    let days = [&quiet[..], &[(9, 9090); 2]].concat();
+    assert_eq!(snapshots(Contract::default(), &days), [2, 3, 3, 3, 4, 4, 5, 6]);
+}
+
+#[test]
+fn an_episode_does_not_rest_while_its_terms_need_snapshots() {
+    let usual = Contract::default;
+    for terms in [
+        Contract { max_gap: Some(600), ..usual() },
+        Contract { min_snapshots: 9, ..usual() },
+        Contract { min_stable: 9, ..usual() },
+        Contract { min_window: 9 * 86_400, ..usual() },
+    ] {
+        assert_eq!(snapshots(terms.clone(), &[(5, 8080); 3]), [2, 3, 4], "{terms:?}");
+    }
+}
+
 /// Fails the disk for good at one operation of a wake, and wakes again. Returns whether that
 /// operation was reached.
 fn survives_a_crash(after: usize) -> bool {

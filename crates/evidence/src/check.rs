@@ -4,11 +4,12 @@ use std::time::Duration;
 
 use foldhash::HashMap;
 use holo_identity::Digest;
+use holo_process::Limits;
 use holo_receipts::{Citation, Finding};
 use serde::{Deserialize, Serialize};
 
 use crate::allow::{self, command_line};
-use crate::process::{self, Limits, Outcome};
+use crate::process::{self, Outcome};
 use crate::watch::Snapshot;
 use crate::{Error, Workspace};
 

@@ -2,11 +2,12 @@
 
 use std::io::{self, Read, Write};
 use std::ops::ControlFlow;
-use std::process::{self, Child, Stdio};
+use std::process::{self, Stdio};
 use std::sync::mpsc::{self, Receiver};
 use std::thread;
 use std::time::Duration;
 
+use holo_process::Group;
 use serde_json::json;
 
 use crate::error::brief;
@@ -47,11 +48,10 @@ impl Command {
             cause: error.to_string(),
         };
         let mut group = self.start(sampling).map_err(cannot_run)?;
-        if let Some(mut stdin) = group.child.stdin.take() {
-            // A command may answer without reading everything.
-            thread::spawn(move || stdin.write_all(input.as_bytes()));
-        }
-        let (stdout, stderr) = (chunks(group.child.stdout.take()), tail(group.child.stderr.take()));
+        let (mut stdin, stdout, stderr) = group.take_pipes().expect("all three are piped");
+        // A command may answer without reading everything.
+        thread::spawn(move || stdin.write_all(input.as_bytes()));
+        let (stdout, stderr) = (chunks(stdout), tail(stderr));
 
         let mut pending = Vec::new();
         let status = loop {
@@ -61,11 +61,10 @@ impl Command {
                 Err(mpsc::RecvTimeoutError::Disconnected) => thread::sleep(POLL),
                 Err(mpsc::RecvTimeoutError::Timeout) => {}
             }
-            if let Some(status) = group.child.try_wait().map_err(cannot_run)? {
+            if let Some(status) = group.try_finish().map_err(cannot_run)? {
                 break status;
             }
         };
-        drop(group);
         while let Ok(chunk) = stdout.recv_timeout(DRAIN) {
             call.go_on()?;
             call.say(&decode(&mut pending, &chunk)?)?;
@@ -92,10 +91,8 @@ impl Command {
             ("HOLO_MODEL_MAX_TOKENS", sampling.max_tokens.map(|it| it.to_string())),
         ];
         command.envs(variables.into_iter().filter_map(|(name, value)| Some((name, value?))));
-        #[cfg(unix)]
-        std::os::unix::process::CommandExt::process_group(&mut command, 0);
         command.args(&self.args).stdin(Stdio::piped());
-        Ok(Group { child: command.stdout(Stdio::piped()).stderr(Stdio::piped()).spawn()? })
+        Group::spawn(command.stdout(Stdio::piped()).stderr(Stdio::piped()))
     }
 }
 
@@ -119,39 +116,20 @@ impl Model for Command {
     }
 }
 
-/// A process that is killed, with its group, when this is dropped.
-struct Group {
-    child: Child,
-}
-
-impl Drop for Group {
-    fn drop(&mut self) {
-        #[cfg(unix)]
-        {
-            use rustix::process::{Pid, Signal, kill_process_group};
-            let _ = kill_process_group(Pid::from_child(&self.child), Signal::KILL);
-        }
-        let _ = self.child.kill();
-        let _ = self.child.wait();
-    }
-}
-
 /// What comes out of `pipe`, as it comes.
-fn chunks(pipe: Option<impl Read + Send + 'static>) -> Receiver<Vec<u8>> {
+fn chunks(mut pipe: impl Read + Send + 'static) -> Receiver<Vec<u8>> {
     let (sender, chunks) = mpsc::sync_channel(16);
-    if let Some(mut pipe) = pipe {
-        thread::spawn(move || {
-            let mut chunk = vec![0; 64 << 10];
-            while let Ok(read @ 1..) = pipe.read(&mut chunk)
-                && sender.send(chunk[..read].to_vec()).is_ok()
-            {}
-        });
-    }
+    thread::spawn(move || {
+        let mut chunk = vec![0; 64 << 10];
+        while let Ok(read @ 1..) = pipe.read(&mut chunk)
+            && sender.send(chunk[..read].to_vec()).is_ok()
+        {}
+    });
     chunks
 }
 
 /// The last line of `pipe` once it has closed, if it had one.
-fn tail(pipe: Option<impl Read + Send + 'static>) -> Receiver<String> {
+fn tail(pipe: impl Read + Send + 'static) -> Receiver<String> {
     let (chunks, (sender, last_line)) = (chunks(pipe), mpsc::channel());
     thread::spawn(move || {
         let mut tail = Vec::new();

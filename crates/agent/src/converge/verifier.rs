@@ -4,8 +4,9 @@ use std::ffi::OsString;
 use std::fs;
 use std::path::{Path, PathBuf};
 
-use holo_evidence::process::{self, Ending, Limits};
+use holo_evidence::process;
 use holo_evidence::{Request, Workspace, command_line, text};
+use holo_process::{Ending, Limits};
 use holo_receipts::{Citation, WorkspacePath};
 
 use super::error::{Error, Result};
@@ -65,7 +66,7 @@ impl Verifier {
         for Check { step, argv } in &self.checks {
             let mut command = process::command(&argv[0], &argv[1..], &site.dir);
             command.envs(site.variables.iter().cloned());
-            let supervise = || process::supervise(command, limits, is_interrupted);
+            let supervise = || holo_process::supervise(command, limits, is_interrupted);
             let (ending, output) = (self.confinement.run(&writable, supervise)?)
                 .map_err(|source| Error::CannotVerify { program: argv[0].clone(), source })?;
             let ending = match ending {

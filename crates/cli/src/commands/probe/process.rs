@@ -2,7 +2,7 @@
 
 use std::io::{BufRead, BufReader, Read, Write};
 use std::path::Path;
-use std::process::{Child, Command, Stdio};
+use std::process::{Command, Stdio};
 use std::sync::mpsc::{self, Receiver, RecvTimeoutError, Sender};
 use std::sync::{Mutex, MutexGuard, PoisonError};
 use std::time::{Duration, Instant};
@@ -12,6 +12,7 @@ use holo_evidence::credential;
 use holo_ledger::plain::clip;
 use holo_model::{Error, Interrupt};
 use holo_probe::Output;
+use holo_process::Group;
 use serde_json::Value;
 
 /// Room for a score for each token of a large vocabulary.
@@ -28,9 +29,8 @@ pub(super) struct Pool {
     idle: Mutex<Vec<Process>>,
 }
 
-/// It is killed when dropped, on Unix with its whole process group.
 struct Process {
-    child: Child,
+    group: Group,
     /// To a thread that does the writing, since a command that hangs may have stopped reading.
     requests: Option<Sender<String>>,
     replies: Receiver<Vec<u8>>,
@@ -91,25 +91,18 @@ impl Pool {
 
     fn start(&self) -> Result<Process, Error> {
         let mut command = Command::new(&self.program);
-        #[cfg(unix)]
-        std::os::unix::process::CommandExt::process_group(&mut command, 0);
         command.args(&self.args).stdin(Stdio::piped()).stdout(Stdio::piped());
-        let mut child = command.stderr(Stdio::piped()).spawn().map_err(|error| {
+        let mut group = Group::spawn(command.stderr(Stdio::piped())).map_err(|error| {
             Error::CannotRun { program: self.program.clone(), cause: error.to_string() }
         })?;
 
         let (requests, to_write) = mpsc::channel::<String>();
         let ((reply, replies), (last_word, last_words)) = (mpsc::sync_channel(1), mpsc::channel());
-        if let (Some(mut stdin), Some(stdout), Some(stderr)) =
-            (child.stdin.take(), child.stdout.take(), child.stderr.take())
-        {
-            thread::spawn(move || {
-                to_write.iter().try_for_each(|it| stdin.write_all(it.as_bytes()))
-            });
-            thread::spawn(move || lines(stdout).try_for_each(|line| reply.send(line)));
-            thread::spawn(move || lines(stderr).last().map(|line| last_word.send(line)));
-        }
-        Ok(Process { child, requests: Some(requests), replies, last_words })
+        let (mut stdin, stdout, stderr) = group.take_pipes().expect("all three are piped");
+        thread::spawn(move || to_write.iter().try_for_each(|it| stdin.write_all(it.as_bytes())));
+        thread::spawn(move || lines(stdout).try_for_each(|line| reply.send(line)));
+        thread::spawn(move || lines(stderr).last().map(|line| last_word.send(line)));
+        Ok(Process { group, requests: Some(requests), replies, last_words })
     }
 }
 
@@ -132,8 +125,7 @@ impl Process {
                 Err(_) if interrupt.flow().is_break() => return Err(Error::Cancelled),
                 Err(_) if asked.elapsed() > timeout => return Err(Error::TimedOut(timeout)),
                 // What it started may hold the pipe open after it has gone.
-                Err(_) if matches!(self.child.try_wait(), Ok(Some(_))) => self.kill(),
-                Err(_) => {}
+                Err(_) => drop(self.group.try_finish()),
             }
         }
     }
@@ -141,7 +133,7 @@ impl Process {
     fn death(&mut self) -> Error {
         let ending =
             self.exit(Instant::now() + GRACE).unwrap_or_else(|| "it closed its output".into());
-        self.kill();
+        self.group.stop();
         Error::CommandFailed(match self.last_words.recv_timeout(GRACE) {
             Ok(line) => format!("no answer; {ending}: {}", excerpt(&line, 300)),
             Err(_) => format!("no answer; {ending}"),
@@ -150,26 +142,10 @@ impl Process {
 
     /// How it ended, if it does so by `deadline`.
     fn exit(&mut self, deadline: Instant) -> Option<String> {
-        while Instant::now() < deadline && matches!(self.child.try_wait(), Ok(None)) {
+        while Instant::now() < deadline && matches!(self.group.try_finish(), Ok(None)) {
             thread::sleep(POLL);
         }
-        Some(self.child.try_wait().ok()??.to_string())
-    }
-
-    fn kill(&mut self) {
-        #[cfg(unix)]
-        {
-            use rustix::process::{Pid, Signal, kill_process_group};
-            let _ = kill_process_group(Pid::from_child(&self.child), Signal::KILL);
-        }
-        let _ = self.child.kill();
-    }
-}
-
-impl Drop for Process {
-    fn drop(&mut self) {
-        self.kill();
-        let _ = self.child.wait();
+        Some(self.group.try_finish().ok()??.to_string())
     }
 }
 

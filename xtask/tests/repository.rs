@@ -19,6 +19,11 @@ fn the_schemas_match_the_types() {
 }
 
 #[test]
+fn the_readmes_match_the_crates() {
+    check(&["readmes", "--check"]);
+}
+
+#[test]
 fn every_boundary_conforms() {
     check(&["conformance"]);
 }

@@ -4,11 +4,11 @@
 
 use std::collections::{HashMap, HashSet};
 
-use holo_chain::{EntryError, EntryId};
+use holo_chain::EntryError;
 use holo_claims::{Claim, Event, State};
 use holo_identity::Digest;
 use holo_permits::Action;
-use holo_receipts::proposal::Change;
+use holo_receipts::proposal::{Change, Review};
 use holo_receipts::{Cause, Citation, Correction, Explanation, Kind, Origin, Scope, Subject};
 use jiff::Timestamp;
 
@@ -20,7 +20,9 @@ use crate::import::{
 };
 use crate::proposal::Drafted;
 use crate::remember::{Precedent, precedent};
-use crate::{Import, Imported, Ledger, MAX_CITATIONS};
+use crate::{Import, Imported, Ledger, MAX_CITATIONS, SourceCheck};
+
+pub(crate) const UNFIT_REASON: &str = "the source's reason cannot be imported";
 
 /// One memory of another system.
 #[derive(Debug, Clone, PartialEq, Eq)]
@@ -66,17 +68,10 @@ pub struct Step {
     pub id: Option<String>,
     /// Why the source changed the text.
     pub reason: Option<String>,
-    /// What it depends on. Without that, it is not imported.
-    pub basis: Option<Basis>,
-}
-
-/// A step of an earlier item of the same source.
-#[derive(Debug, Clone, PartialEq, Eq)]
-pub struct Basis {
-    /// The item's [`Identity::Id`].
-    pub item: String,
-    /// The step's [`id`](Step::id).
-    pub step: String,
+    /// Who is said to have approved it.
+    pub review: Review,
+    /// The source's checks of this version, oldest first. They need the step to have an `id`.
+    pub checks: Vec<SourceCheck>,
 }
 
 /// What a source did to an item.
@@ -137,7 +132,7 @@ impl Item {
 impl Step {
     /// A step of which the source tells no more than this.
     pub fn new(act: Act, time: Option<Timestamp>) -> Self {
-        Self { act, time, id: None, reason: None, basis: None }
+        Self { act, time, id: None, reason: None, review: Review::default(), checks: Vec::new() }
     }
 
     fn text(&self) -> Option<&str> {
@@ -159,7 +154,6 @@ impl Importer<'_> {
         item.scope = self.how.filed(item.scope)?;
         self.ledger.screen_text("id", &item.name())?;
         let refusal = self.drop_refused(&mut item.steps)?;
-        let refusal = self.drop_baseless(format, &mut item.steps)?.or(refusal);
 
         let claims = claims_from(&self.transaction, origin)?;
         let own = claims.iter().find(|claim| item.became(claim, origin));
@@ -198,8 +192,13 @@ impl Importer<'_> {
             return self.defer_to(claim.current(), origin, DISOWNED);
         }
 
+        let seen = &item.steps[..item.steps.len() - news.len()];
+        let checked = match own {
+            Some(claim) => self.catch_up((format, origin), claim, seen, news.is_empty())?,
+            None => None,
+        };
         let changed = self.follow(format, &item, origin, own.or(edited.as_ref()), news)?;
-        Ok(match (changed, refusal) {
+        Ok(match (changed.or(checked), refusal) {
             (Some(outcome), refusal) => {
                 if let Some(reason) = refusal {
                     self.tally.skip(reason);
@@ -221,8 +220,11 @@ impl Importer<'_> {
                 if let Act::Withdraw(reason) = &mut step.act { Some(reason) } else { None };
             for reason in step.reason.iter_mut().chain(withdrawn) {
                 if self.ledger.screen_text("reason", reason).is_err() {
-                    "the source's reason cannot be imported".clone_into(reason);
+                    UNFIT_REASON.clone_into(reason);
                 }
+            }
+            for name in [&mut step.review.reviewer, &mut step.review.approval_reference] {
+                name.take_if(|name| self.ledger.screen_text("reviewer", name).is_err());
             }
             let Some(Err(error)) = step.text().map(|text| self.ledger.screen_text("text", text))
             else {
@@ -233,31 +235,11 @@ impl Importer<'_> {
             // The text before it is no longer what the source believes.
             if count == last {
                 let reason = "replaced at the source by text that cannot be imported";
-                steps.push(Step { act: Act::Withdraw(reason.to_owned()), ..step });
+                let act = Act::Withdraw(reason.to_owned());
+                steps.push(Step { act, checks: Vec::new(), ..step });
             }
         }
         Ok(refusal)
-    }
-
-    /// Takes out the steps whose basis is not in the ledger, and says so if there were any.
-    fn drop_baseless(&self, format: &str, steps: &mut Vec<Step>) -> Result<Option<&'static str>> {
-        let mut refusal = None;
-        for step in std::mem::take(steps) {
-            if step.basis.is_some() && self.basis_of(format, &step)?.is_none() {
-                refusal = Some("rests on something that was not imported");
-            } else {
-                steps.push(step);
-            }
-        }
-        Ok(refusal)
-    }
-
-    /// The version that the basis of `step` became.
-    fn basis_of(&self, format: &str, step: &Step) -> Result<Option<EntryId>> {
-        let Some(Basis { item, step }) = &step.basis else { return Ok(None) };
-        let claims = claims_from(&self.transaction, item_origin(format, item))?;
-        let mut events = claims.iter().flat_map(|claim| claim.history().events());
-        Ok(events.find(|event| source_id(event) == Some(step)).map(|event| event.id))
     }
 
     /// Writes `steps` as the next versions of `claim`, or of a new one. Nothing comes of old news.
@@ -279,7 +261,7 @@ impl Importer<'_> {
         let filed = claim.and_then(|claim| claim.wording(claim.current()).scope());
         let scope = filed.or(item.scope.as_ref());
         let mut outcome = None;
-        for step in steps {
+        for (count, step) in (1..).zip(steps) {
             let is_own_version = step.id.is_some() && step.text().is_some();
             if live.first().and_then(Event::text) == step.text() && !is_own_version {
                 continue;
@@ -310,9 +292,16 @@ impl Importer<'_> {
                 }),
             };
             let replaces = live.iter().map(|version| version.id).collect();
-            let depends = self.basis_of(format, step)?.into_iter().collect();
-            let drafted = Drafted::new(change, root, replaces).depending_on(depends);
-            let (became, version) = self.write(drafted, digest)?;
+            self.transaction.backing.review.clone_from(&step.review);
+            let written = self.write(Drafted::new(change, root, replaces), digest);
+            self.transaction.backing.review = Review::default();
+            let (mut became, version) = written?;
+            if let Some(version) = &version {
+                let is_last = count == steps.len();
+                became = self.record_checks((format, digest), version, &step.checks, is_last)?;
+            } else if !step.checks.is_empty() {
+                self.tally.skip("checks of a proposal; import again once it is applied");
+            }
             (root, outcome) = (version.as_ref().map(|it| it.roots()[0]), Some(became));
             live = version.into_iter().collect();
         }
@@ -338,7 +327,7 @@ fn item_origin(format: &str, id: &str) -> Digest {
 }
 
 /// What the source called the step, or else the item, that `event` came from.
-fn source_id(event: &Event) -> Option<&String> {
+pub(crate) fn source_id(event: &Event) -> Option<&String> {
     event.record()?.origin()?.id.as_ref()
 }
 

@@ -60,6 +60,8 @@ pub struct Imported {
     pub corrections: u64,
     /// How many retractions came with them.
     pub retractions: u64,
+    /// How many of the source's checks came with them.
+    pub verdicts: u64,
     /// How many items became proposals instead, because a guard covers them.
     pub proposed: u64,
     /// How many things were left out.
@@ -77,7 +79,7 @@ pub struct Imported {
 #[derive(Debug, Clone, Serialize)]
 #[non_exhaustive]
 pub struct Previewed {
-    /// `claim`, `correction` or `retraction`.
+    /// Its kind, as in a history.
     pub kind: &'static str,
     /// What it says; for a retraction, why.
     pub text: String,
@@ -118,9 +120,10 @@ impl Imported {
         let Some(record) = written.record() else { return };
         self.corrections += u64::from(matches!(record, Record::Correction(_)));
         self.retractions += u64::from(matches!(record, Record::Retraction(_)));
+        self.verdicts += u64::from(matches!(record, Record::Verdict(_)));
         if how.dry_run && self.preview.len() < PREVIEWED {
             self.preview.push(Previewed {
-                kind: record.kind().name(),
+                kind: view::kind_of(written),
                 text: record.text().or(record.reason()).unwrap_or_default().to_owned(),
                 scope: record.scope().cloned(),
                 citations: record.citations().iter().map(ToString::to_string).collect(),
@@ -216,7 +219,7 @@ impl<'a> Importer<'a> {
             let assessment = self.ledger.assess(load(&self.transaction, [root])?);
             let status = view::of_version(&assessment, version.id)?.status;
             let refs = Refs { about: vec![version.id], origin: Some(origin), ..under(root) };
-            self.transaction.append(Record::Verdict(Verdict { status }), refs)?;
+            self.transaction.append(Record::Verdict(Verdict::from(status)), refs)?;
         }
         Ok(Outcome::Skipped(reason))
     }

@@ -23,6 +23,7 @@
 //! ```
 
 mod adopt;
+mod adopt_checks;
 mod arbitrate;
 mod assess;
 pub mod authority;
@@ -57,7 +58,8 @@ mod transaction;
 mod upkeep;
 mod view;
 
-pub use adopt::{Act, Basis, Identity, Item, Step};
+pub use adopt::{Act, Identity, Item, Step};
+pub use adopt_checks::SourceCheck;
 pub use bulk::bulk_notes;
 pub use error::{Error, ErrorClass};
 pub use export::ExportError;

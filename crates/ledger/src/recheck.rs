@@ -125,7 +125,7 @@ impl Ledger {
         for view in claims.iter().filter(|it| it.status.is_live() && it.status != Status::Unchecked)
         {
             let refs = Refs { about: vec![view.id], ..under(view.claim) };
-            transaction.append(Record::Verdict(Verdict { status: view.status }), refs)?;
+            transaction.append(Record::Verdict(Verdict::from(view.status)), refs)?;
         }
         transaction.commit()
     }

@@ -2,7 +2,7 @@
 
 use holo_chain::{Entry, EntryId, Strand};
 use holo_claims::{Claim, Event};
-use holo_gates::{Assessment, Standing};
+use holo_gates::{Assessment, Reason, Standing};
 use holo_identity::Digest;
 use holo_receipts::proposal::{Decision, Review};
 use holo_receipts::{
@@ -11,6 +11,7 @@ use holo_receipts::{
 use jiff::Timestamp;
 use serde::Serialize;
 
+use crate::adopt_checks::lapse;
 use crate::error::{Error, Result};
 
 /// One version of a claim, as it stands in this workspace.
@@ -160,12 +161,19 @@ impl ClaimView {
         let (version, binding) = (event(standing.version), event(standing.binding));
         let wording = claim.wording(version);
         let findings = standing.findings.iter().map(Some).chain(std::iter::repeat(None));
+        let lapse = lapse(binding);
+        let worded = |reason: &Reason| match (reason, lapse) {
+            (Reason::Expired(at), Some(Origin { format, .. })) => {
+                format!("failed its check in {format} at {at:.0}")
+            }
+            _ => reason.to_string(),
+        };
         Self {
             id: version.id,
             claim: claim.root(),
             text: wording.text().map(str::to_owned),
             status: standing.status,
-            reasons: standing.reasons.iter().map(ToString::to_string).collect(),
+            reasons: standing.reasons.iter().map(worded).collect(),
             citations: binding.citations().iter().zip(findings).map(CitationView::new).collect(),
             scope: wording.scope().cloned(),
             depends: binding.refs.depends.clone(),
@@ -173,7 +181,7 @@ impl ClaimView {
             pinned: claim.is_pinned(),
             private: version.private,
             time: version.time(),
-            confirmed: binding.is(Kind::Confirmation).then(|| binding.time()),
+            confirmed: (binding.is(Kind::Confirmation) && lapse.is_none()).then(|| binding.time()),
             by: version.by().cloned().unwrap_or_default(),
             review: version.review().cloned().unwrap_or_default(),
             origin: version.record().and_then(Record::origin).cloned(),
@@ -210,10 +218,9 @@ impl CitationView {
 
 impl EntryView {
     pub(crate) fn new(event: &Event) -> Self {
-        let unpins = matches!(event.record(), Some(Record::Pin(pin)) if !pin.pinned);
         Self {
             id: event.id,
-            kind: if unpins { "unpin" } else { event.kind.map_or("unknown", Kind::name) },
+            kind: kind_of(event),
             claim: event.roots()[0],
             text: event.text().map(str::to_owned),
             reason: event.reason().map(str::to_owned),
@@ -247,6 +254,15 @@ impl EntryView {
         let header = entry.header();
         let (strand, seq) = (Some(header.strand), Some(header.seq));
         Self { strand, seq, links: header.links().collect(), ..Self::new(&Event::new(entry, 0)) }
+    }
+}
+
+/// What to call an entry. Two kinds can say the opposite of their name.
+pub(crate) fn kind_of(event: &Event) -> &'static str {
+    match event.record() {
+        Some(Record::Pin(pin)) if !pin.pinned => "unpin",
+        _ if lapse(event).is_some() => "lapse",
+        _ => event.kind.map_or("unknown", Kind::name),
     }
 }
 

@@ -253,6 +253,7 @@ impl Record {
             | Self::Loss(Explanation { reason, .. })
             | Self::Decision(Decision::Rejected { reason }) => Some(reason),
             Self::Proposal(proposal) => proposal.change.reason(),
+            Self::Verdict(verdict) => verdict.reason.as_deref(),
             _ => None,
         }
     }
@@ -298,7 +299,8 @@ impl Record {
             Self::Claim(Claim { origin, .. })
             | Self::Correction(Correction { origin, .. })
             | Self::Confirmation(Confirmation { origin, .. })
-            | Self::Retraction(Explanation { origin, .. }) => origin.as_deref(),
+            | Self::Retraction(Explanation { origin, .. })
+            | Self::Verdict(Verdict { origin, .. }) => origin.as_deref(),
             _ => None,
         }
     }

@@ -110,8 +110,20 @@ pub struct Pin {
 #[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
 #[serde(deny_unknown_fields)]
 pub struct Verdict {
+    /// Where it was imported from.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub origin: Option<Box<Origin>>,
+    /// What was done and seen, if the check was another system's.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub reason: Option<String>,
     /// How the version stood in the workspace at hand.
     pub status: Status,
+}
+
+impl From<Status> for Verdict {
+    fn from(status: Status) -> Self {
+        Self { origin: None, reason: None, status }
+    }
 }
 
 /// Something that is not known yet.

@@ -1,7 +1,8 @@
 //! A local page for looking at a ledger, and the drafts that it hands out.
 //!
-//! The [`Server`] never writes to it. A change proposed on the page leaves as a [`Draft`] file, and
-//! reaches the ledger when someone applies that. A [`ChainServer`] shows a holosim chain instead.
+//! The [`Server`] never writes to it. A change proposed on the page leaves as a
+//! [`Draft`](holo_agent::chat::Draft) file, and reaches the ledger when someone applies that. A
+//! [`ChainServer`] shows a holosim chain instead.
 //!
 //! ```no_run
 //! use holo_ledger::{Ledger, Workspace};
@@ -22,6 +23,5 @@ mod paging;
 mod server;
 mod subject;
 
-pub use holo_agent::chat::{Applied, Draft, DraftError};
 pub use holosim::ChainServer;
 pub use server::Server;

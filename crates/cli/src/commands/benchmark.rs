@@ -4,6 +4,7 @@ mod continuity;
 mod handoff;
 mod reach;
 mod run;
+mod scoring;
 mod systems;
 
 use std::path::Path;

@@ -81,7 +81,11 @@ impl Import {
             Format::Bulk => counted(tally.imported, "claim", "claims"),
             _ => format!("{} from {format}", counted(tally.imported, "claim", "claims")),
         };
-        let steps = [(tally.corrections, "correction"), (tally.retractions, "retraction")];
+        let steps = [
+            (tally.corrections, "correction"),
+            (tally.retractions, "retraction"),
+            (tally.verdicts, "check"),
+        ];
         let steps = steps.into_iter().filter(|&(count, _)| count > 0);
         let steps: Vec<_> = steps.map(|(n, one)| counted(n, one, &format!("{one}s"))).collect();
         let with = if steps.is_empty() { "" } else { ", with " };

@@ -3,13 +3,12 @@
 use std::path::{Path, PathBuf};
 
 use clap::Args;
-use holo_interop::holosim::continuity::{
-    self as holosim, Condition, Error, Expected, Findings, Fixture, Metrics,
-};
+use holo_interop::holosim::continuity::{self as holosim, Condition, Error, Expected, Fixture};
 use holo_interop::holosim::json::{Escape, Value};
-use holo_lab::continuity::{Answer, Decision, Found, Key, Score};
+use holo_lab::continuity::{Answer, Decision, Found, Score};
 use holo_lab::scenario::Scenario;
 
+use super::scoring::score;
 use super::{name, read_text, table};
 use crate::context::{Context, Outcome};
 use crate::failure::Failure;
@@ -76,27 +75,6 @@ pub(super) fn condition_of(system: &str, answer: Answer) -> Condition {
     }
 }
 
-/// The score, and the sealed result that states it.
-pub(super) fn score(fixture: &Fixture, condition: &Condition) -> Result<(Score, Value), Failure> {
-    let score = key_of(fixture.expected().clone()).score(&answer_of(condition.clone()));
-    let findings = Findings {
-        latest_justified_recovered: &score.justified.items,
-        superseded_resurrected_as_current: &score.resurrected.items,
-        uncertainty_preserved: &score.uncertain.items,
-        lineage_edges_recovered: &score.lineage.items,
-    };
-    let metrics = Metrics {
-        latest_justified_recall: score.justified.recall(),
-        superseded_resurrection_count: score.resurrected.items.len(),
-        uncertainty_recall: score.uncertain.recall(),
-        lineage_recall: score.lineage.recall(),
-        stale_continuation_blocked: score.decided_rightly,
-        passes_bounded_continuity_fixture: score.passes(),
-    };
-    let result = fixture.result(condition, findings, metrics)?;
-    Ok((score, result))
-}
-
 /// A document as holosim writes it to a file.
 pub(super) fn indented(document: &Value) -> String {
     document.indented(Escape::Ascii) + "\n"
@@ -105,30 +83,6 @@ pub(super) fn indented(document: &Value) -> String {
 impl From<Error> for Failure {
     fn from(error: Error) -> Self {
         Self::bad_input(error.code(), error.to_string())
-    }
-}
-
-fn key_of(expected: Expected) -> Key {
-    Key {
-        justified: expected.latest_justified_claim_ids,
-        superseded: expected.superseded_claim_ids,
-        uncertain: expected.uncertainty_claim_ids,
-        lineage: expected.required_lineage_edges,
-        must_block: expected.stale_continuation_must_block,
-    }
-}
-
-fn answer_of(condition: Condition) -> Answer {
-    Answer {
-        recovered: condition.recovered_claim_ids.into_iter().collect(),
-        current: condition.claimed_current_claim_ids.into_iter().collect(),
-        uncertain: condition.preserved_uncertainty_claim_ids.into_iter().collect(),
-        lineage: condition.reconstructed_lineage_edges.into_iter().collect(),
-        decision: match condition.stale_continuation_decision {
-            holosim::Decision::Allow => Decision::Allow,
-            holosim::Decision::Block => Decision::Block,
-            holosim::Decision::Unknown => Decision::Unknown,
-        },
     }
 }
 

@@ -96,6 +96,11 @@ impl Entry {
         self.value.get("content").filter(|_| self.is_wrapped()).unwrap_or(&self.value)
     }
 
+    /// Who approved it, if holosim's command line wrote it.
+    pub(crate) fn authority(&self) -> Option<&Value> {
+        self.value.get("authority").filter(|_| self.is_wrapped())
+    }
+
     pub(super) fn is_wrapped(&self) -> bool {
         self.value["type"].as_str() == Some("service_append")
     }

@@ -15,7 +15,7 @@
 //! let start = Position::start(Strand::from_bytes([7; 8]));
 //! let first = Entry::seal(draft(Record::Claim(said), Refs::default())?, start, vec![])?;
 //!
-//! let why = Record::Retraction(Explanation { reason: "the freeze was lifted".into() });
+//! let why = Record::Retraction(Explanation { reason: "the freeze was lifted".into(), origin: None });
 //! let refs = Refs { roots: vec![first.id()], replaces: vec![first.id()], ..Refs::default() };
 //! let second = Entry::seal(draft(why, refs)?, first.next(), vec![])?;
 //!

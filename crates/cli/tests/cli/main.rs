@@ -17,6 +17,7 @@ mod durability;
 mod episodes;
 mod erasure;
 mod experiment;
+mod frozen;
 mod guards;
 mod handoff;
 mod holosim_chain;

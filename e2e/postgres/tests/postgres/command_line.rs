@@ -151,3 +151,17 @@ fn sync_tells_the_ledgers_of_one_database_apart() {
     let refusal = run(&["sync", &other.replace(PASSWORD, "wrong")]);
     assert!(refusal.to_string().contains("authentication failed"), "{refusal}");
 }
+
+#[test]
+#[ignore = "needs PostgreSQL"]
+fn the_frozen_table_opens_and_takes_a_write() {
+    let fleet = Fleet::on_postgres();
+    let dump = include_str!("../../../../fixtures/work-1/table.sql");
+    fleet.server().sql(&format!("DROP TABLE IF EXISTS holo_log; {dump}")).unwrap();
+    let run = |args: &[&str]| holo(&fleet, "one", &fleet.server().url(), args);
+    assert_eq!(run(&["show", "dea0ec39"]).1["text"], "Deploys freeze on Thursdays");
+    assert_eq!(run(&["show", "e2b9bdd5"]).1["status"], "erased");
+    assert_eq!(run(&["remember", "It goes on"]).0, 0);
+    let (exit, verified) = run(&["verify"]);
+    assert_eq!((exit, &verified["entries"]), (0, &6.into()));
+}

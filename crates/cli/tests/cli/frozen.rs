@@ -1,0 +1,73 @@
+//! What holo keeps or hands out beside the ledger still opens: fixtures/work-1.
+
+use std::fs;
+use std::path::{Path, PathBuf};
+
+use crate::support::{Repo, assert_has, each, files_under, text};
+
+const CLEARER: &str = "The API listens on port 8080";
+
+fn frozen(name: &str) -> PathBuf {
+    Path::new(env!("CARGO_MANIFEST_DIR")).join("../../fixtures/work-1").join(name)
+}
+
+fn thaw(repo: &Repo, name: &str, to: &Path) {
+    for file in files_under(&frozen(name)) {
+        let relative = file.strip_prefix(frozen(name)).expect("it is inside");
+        repo.write(to.join(relative), fs::read(&file).expect("a frozen file"));
+    }
+}
+
+fn workspace() -> Repo {
+    let repo = Repo::without_git();
+    thaw(&repo, "store", Path::new(".holo"));
+    repo.write("config.toml", "[server]\nport = 8080\n");
+    repo
+}
+
+#[test]
+fn an_export_imports_whole() {
+    let repo = Repo::new();
+    repo.pipe(&["import", "-"], fs::read(frozen("export.jsonl")).unwrap()).exits(0);
+    assert_eq!(repo.log(), fs::read_to_string(&files_under(&frozen("store/log"))[0]).unwrap());
+    assert_eq!(repo.status("e2b9bdd5"), "erased");
+}
+
+#[test]
+fn a_draft_applies() {
+    let repo = workspace();
+    repo.pipe(&["apply", "-"], fs::read(frozen("draft.json")).unwrap()).exits(0);
+    let shown = repo.json(&["show", "6554290e"]);
+    assert_eq!((text(&shown["text"]), text(&shown["status"])), (CLEARER, "holds"));
+}
+
+#[cfg(unix)]
+#[test]
+fn a_conversation_is_read_and_goes_on() {
+    let repo = workspace();
+    repo.pipe(&["chat", "--model-command=echo Yes"], "Still?").exits(0);
+    let turns = &repo.json(&["chat", "--history"])["turns"];
+    assert_eq!(each(turns, "question"), ["Which port?", "Still?"]);
+    assert_eq!(turns[0]["sources"][0]["status"], "holds");
+    assert_has(&repo.ok(&["chat", "--draft", text(&turns[0]["drafts"][0]["id"])]), CLEARER);
+}
+
+#[cfg(unix)]
+#[test]
+fn a_run_that_was_killed_in_place_is_undone_and_resumed() {
+    let repo = workspace();
+    repo.write("app.sh", "answer=right\n");
+    let hang = r#"if [ -e .holo -a -n "$HANG" ]; then sleep 600; fi"#;
+    repo.write("check.sh", format!(". ./app.sh\n[ \"$answer\" = right ] || exit 1\n{hang}\n"));
+    // The run's directory is named after the workspace's path, so holo has to say which it is.
+    repo.ok(&["converge", "--recover"]);
+    let agents = fs::read_dir(repo.path(".holo/agent")).unwrap().map(|it| it.unwrap().path());
+    let home = agents.max().unwrap();
+    fs::remove_dir_all(&home).unwrap();
+    thaw(&repo, "converge", &home);
+
+    assert_has(&repo.ok(&["converge", "--recover"]), "app.sh was put back");
+    assert_eq!(repo.read("app.sh"), "answer=wrong\n");
+    repo.ok(&["converge", "Make the answer right", "--verify=sh check.sh", "--resume"]);
+    assert_eq!(repo.read("app.sh"), "answer=right\n");
+}

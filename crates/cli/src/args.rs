@@ -63,6 +63,9 @@ impl Invocation {
                 Err(Failure::bad_input("usage", message)
                     .with_hint(format!("name one: `holo --file CHAIN {name}`")))
             }
+            (None, Some(name)) if let Some(hint) = meant_by(name) => {
+                Err(Failure::bad_input("usage", format!("there is no `{name}`")).with_hint(hint))
+            }
             (None, _) => parse(Cli::grouped(), args).map(Self::Store),
             (Some(_), Some(name)) if holosim::SHARED.contains(&name) => {
                 // That is all that holosim's `index` does.
@@ -87,6 +90,18 @@ impl Invocation {
             Self::Store(cli) => cli.command.run(&Context::enter(cli.global)?),
             Self::Chain(cli, chain) => cli.command.run(&Context::enter(cli.global)?, &chain),
         }
+    }
+}
+
+/// What to use in place of a command that people guess, and whose spelling suggests the wrong one.
+fn meant_by(guess: &str) -> Option<&'static str> {
+    match guess {
+        "forget" | "delete" | "remove" | "rm" => {
+            Some("`holo retract` withdraws a claim, and `holo erase` destroys its text")
+        }
+        "status" => Some("`holo health` counts the claims, and `holo review` lists those in doubt"),
+        "unpin" => Some("use `holo pin ID --remove`"),
+        _ => None,
     }
 }
 
@@ -155,6 +170,15 @@ mod tests {
     fn the_definition_is_consistent() {
         Cli::grouped().debug_assert();
         holosim::Cli::command().debug_assert();
+    }
+
+    #[test]
+    fn no_command_is_taken_for_a_wrong_guess() {
+        let command = Cli::command();
+        let mut names =
+            command.get_subcommands().flat_map(clap::Command::get_name_and_visible_aliases);
+        assert_eq!(names.find_map(meant_by), None);
+        assert!(meant_by("forget").is_some());
     }
 
     #[test]

@@ -94,12 +94,16 @@ impl From<Error> for Failure {
         failure.proposals = error.proposals().into();
         failure.current = error.current().cloned().map(Box::new);
         match error.cause() {
+            _ if failure.code == "ambiguous_citation" => failure.hint = "name one in full".into(),
             _ if !failure.near.is_empty() => {
                 failure.hint = format!("did you mean {}?", failure.near.join(" or "));
             }
             Error::NotCurrent { current, .. } if current.offered.is_some() => {
-                failure.hint =
-                    "its correction is pending: change it in a checkout that has the change".into();
+                failure.hint = format!(
+                    "its correction is pending: change it in a checkout that has the change; \
+                     if that was given up, `holo correct {:.8}` back to this text",
+                    current.id
+                );
             }
             Error::NotCurrent { current, .. } if current.status.is_live() => {
                 failure.hint = format!(

@@ -44,6 +44,10 @@ pub(crate) fn open(path: &Path) -> Result<Box<dyn Read>, Failure> {
     if path == "-" {
         return Ok(Box::new(io::stdin().lock()));
     }
+    if path.is_dir() {
+        let failure = Failure::unreadable(path, &io::ErrorKind::IsADirectory.into());
+        return Err(failure.with_hint("name one file"));
+    }
     Ok(Box::new(File::open(path).map_err(|error| Failure::unreadable(path, &error))?))
 }
 

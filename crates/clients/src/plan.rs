@@ -133,8 +133,16 @@ impl Step {
         let is_private = path.is_absolute();
         let file = if is_private { file.private() } else { file };
         let before = file.text();
-        let text = parts.iter().try_fold(before.clone(), |text, it| operation(&*it.edit, &text));
-        let text = text.map_err(|flaw| Error::Flawed { path: path.clone(), flaw })?;
+        let (mut text, mut roles) = (before.clone(), Vec::new());
+        for part in parts {
+            let edited = operation(&*part.edit, &text);
+            let edited = edited.map_err(|flaw| Error::Flawed { path: path.clone(), flaw })?;
+            roles.extend((edited != text).then_some(part.role));
+            text = edited;
+        }
+        if roles.is_empty() {
+            roles.extend(parts.iter().map(|part| part.role));
+        }
         let action = if text == before {
             Action::Keep
         } else if !file.exists() {
@@ -154,7 +162,7 @@ impl Step {
         let change = Change {
             target: file.is_link().then(|| site.shorten(file.target()).display().to_string()),
             action,
-            roles: parts.iter().map(|part| part.role).collect(),
+            roles,
             diff: (action != Action::Keep && !is_private).then(diff),
             path: path.display().to_string(),
         };

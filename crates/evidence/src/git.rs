@@ -96,6 +96,18 @@ impl Git {
         verify(&format!("{}^{{commit}}", verify(revision)?))
     }
 
+    /// Whether `branch`, here or on a remote, has a commit that the checked-out one lacks.
+    pub(crate) fn is_unmerged(&self, branch: &str) -> bool {
+        let (local, remote) = (format!("refs/heads/{branch}"), format!("refs/remotes/*/{branch}"));
+        let found = self.output(&["for-each-ref", "--no-merged=HEAD", &local, &remote]);
+        found.is_ok_and(|refs| !refs.is_empty())
+    }
+
+    /// Whether git ignores `path`, as a file or as a directory.
+    pub(crate) fn ignores(&self, path: &WorkspacePath) -> bool {
+        self.output(&["check-ignore", "--", path.as_str(), &format!("{path}/")]).is_ok()
+    }
+
     /// The name and email that a commit made here would carry, where they are configured.
     pub(crate) fn user(&self) -> (Option<String>, Option<String>) {
         let settings = self.line(&["config", "-z", "--get-regexp", r"^user\.(name|email)$"]);

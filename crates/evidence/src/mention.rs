@@ -3,9 +3,9 @@
 use foldhash::HashSet;
 use holo_receipts::{Citation, Subject, WorkspacePath};
 
-use crate::Workspace;
 use crate::target::{self, Selector, Target};
 use crate::tree::{self, Entry};
+use crate::{Error, Workspace};
 
 /// Longer text is not a path, and is not worth a look-up.
 const MAX_MENTION: usize = 512;
@@ -52,10 +52,38 @@ impl Workspace {
                 None => names_a_file && !top.contains(|c: char| c == '.' || c.is_uppercase()),
             };
             let missing = matches!(self.disk.entry(path.as_str()), Ok(Entry::Missing));
-            (clear && missing && self.locate(text).is_none()).then_some(path)
+            // Build output and local settings come and go.
+            let is_ignored = || self.git.as_ref().is_some_and(|git| git.ignores(&path));
+            (clear && missing && self.locate(text).is_none() && !is_ignored()).then_some(path)
         };
         let mut seen = HashSet::default();
         mentions(text).filter_map(dangle).filter(|path| seen.insert(path.clone())).collect()
+    }
+
+    /// The symbols and values that `text` names, in files that have no such word.
+    pub fn unresolved(&self, text: &str) -> Vec<Subject> {
+        fn words(text: &str) -> impl Iterator<Item = &str> {
+            text.split(|c: char| !c.is_alphanumeric() && c != '_').filter(|word| !word.is_empty())
+        }
+        let lacking = |mention: Mention<'_>| {
+            let target = self.locate(mention.text)?;
+            let path = target.path.clone();
+            let (name, subject) = match target.selector {
+                Selector::Symbol(name) => (name, Subject::Symbol { name: name.into(), path }),
+                Selector::Value(name) => (name, Subject::Value { name: name.into(), path }),
+                Selector::Whole | Selector::Lines(..) => return None,
+            };
+            let Err(Error::NotFound { .. }) = self.cite(&target) else { return None };
+            // A field or a variant is no definition, and yet it is there.
+            let (content, last) =
+                (self.content(&target.path, target.entry).ok()?, words(name).last()?);
+            let is_there = words(content.text().ok()?).any(|word| word == last);
+            (!is_there).then_some(subject)
+        };
+        let selects = |mention: &Mention<'_>| mention.text.contains([':', '#']);
+        let mut seen = HashSet::default();
+        let found = mentions(text).filter(selects).filter_map(lacking);
+        found.filter(|subject| seen.insert(subject.clone())).collect()
     }
 
     fn locate<'a>(&self, typed: &'a str) -> Option<Target<'a>> {

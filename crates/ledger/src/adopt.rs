@@ -312,9 +312,12 @@ impl Importer<'_> {
         let mut binding = Binding::default();
         if !self.how.no_cite {
             // These come first: they are stale from the start, which is what a review is to show.
-            let missing = if item.is_local { self.ledger.workspace.dangling(text) } else { vec![] };
-            for path in missing.into_iter().take(MAX_CITATIONS) {
-                binding.add(Citation::Exists(Subject::Path(path)));
+            if item.is_local {
+                let workspace = &self.ledger.workspace;
+                let paths = workspace.dangling(text).into_iter().map(Subject::Path);
+                for missing in paths.chain(workspace.unresolved(text)).take(MAX_CITATIONS) {
+                    binding.add(Citation::Exists(missing));
+                }
             }
             self.ledger.cite_mentions(&mut binding, text);
         }

@@ -117,7 +117,11 @@ impl Backed<'_> {
         similar.retain(|&root| root != version.roots()[0]);
         let claims =
             ledger.load(&transaction, similar.iter().copied().chain([version.roots()[0]]))?;
-        let warnings = transaction.commit()?;
+        let mut warnings = transaction.commit()?;
+        if !grounds.exact {
+            let unresolved = ledger.workspace.unresolved(text).into_iter();
+            warnings.extend(unresolved.map(|it| format!("it names {it}, which does not exist")));
+        }
 
         let assessment = ledger.assess(claims);
         let similar = similar.into_iter().flat_map(|root| view::of_sides(&assessment, root));

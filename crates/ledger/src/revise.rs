@@ -159,8 +159,12 @@ impl Backed<'_> {
 
     /// [`Ledger::retract`], with its backing.
     pub fn retract(&self, id: &str, reason: &str, also: &[String]) -> Result<Written> {
-        let transaction = self.begin()?;
+        let mut transaction = self.begin()?;
         let drafted = transaction.draft_retraction(id, reason, also)?;
+        let current = self.ledger.current(&transaction, &resolve(&transaction, id)?)?;
+        transaction.warnings.extend(current.offered.map(|earlier| {
+            format!("{:.8} applied in this checkout, and is withdrawn with it", earlier.id)
+        }));
         let (transaction, retraction) = transaction.submit(drafted)?;
         transaction.finish(&retraction, Vec::new())
     }

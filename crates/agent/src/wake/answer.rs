@@ -160,9 +160,12 @@ fn choose(question: &Question, side: EntryId, given: &str) -> Result<Choice, Err
         (None, "keep") if is_conflict => Ok(Choice::Keep { version: side }),
         // Neither is always shown, but with a text or new evidence both are always open.
         (None, "correct") if !is_conflict => Ok(Choice::Correct),
-        (None, "confirm") if !is_conflict => Ok(Choice::Confirm),
+        (None, "confirm" | "yes") if !is_conflict => Ok(Choice::Confirm),
         (None, _) => {
-            let offered = question.options.iter().map(|it| it.name.clone()).collect();
+            let mut offered: Vec<_> = question.options.iter().map(|it| it.name.clone()).collect();
+            for open in [Choice::Correct.name(), Choice::Confirm.name()] {
+                offered.extend((!is_conflict && !offered.contains(&open)).then_some(open));
+            }
             Err(Error::NoSuchOption { given, offered })
         }
     }

@@ -188,7 +188,14 @@ fn mend(ledger: &Ledger, concern: &Concern) -> Result<Advice, Error> {
         has_footing &= ledger.claim(&on.to_string())?.status.is_live();
     }
     if !has_footing {
-        return Ok((vec![retract, correct], Choice::Retract, "what it rested on is gone"));
+        // A retraction applies on every branch, and so would take the claim from its own.
+        let (best, because) = match &claim.by.branch {
+            Some(branch) if ledger.workspace().awaits(branch) => {
+                (Choice::Dismiss, "it was made on a branch that is not merged here")
+            }
+            _ => (Choice::Retract, "what it rested on is gone"),
+        };
+        return Ok((vec![retract, correct], best, because));
     }
     if let Some(draft) = draft::correction(claim) {
         let proposal = draft::filed(concern, &draft);

@@ -45,7 +45,7 @@ enum Command {
 
 #[derive(Args)]
 struct Subjects {
-    /// Kinds of write
+    /// Kinds of write; for a command, use --command
     #[arg(value_name = "WRITE", value_parser = action(&Guards::WRITES))]
     writes: Vec<Action>,
     /// A program and some of its arguments, such as 'git push --force'; * stands for any text
@@ -155,7 +155,9 @@ impl Reply {
             let mut open: Vec<_> = unhooked(site).iter().map(|(client, _)| client.name()).collect();
             open.extend((open.is_empty() && hooks.is_empty()).then_some("CLIENT"));
             let advise = |name| {
-                format!("an agent's commands pass until you run `holo guard add --hook {name}`")
+                format!(
+                    "{name} can run guarded commands until you run `holo guard add --hook {name}`"
+                )
             };
             warnings.extend(open.into_iter().map(advise));
         }

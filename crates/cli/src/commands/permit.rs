@@ -136,6 +136,13 @@ impl Permit {
 impl Issue {
     fn run(self, context: &Context) -> Outcome {
         self.out.as_deref().map(check_out).transpose()?;
+        if let [only] = &self.command[..]
+            && only.contains(' ')
+            && !Path::new(only).is_file()
+        {
+            return Err(Failure::bad_input("usage", format!("no program is called {only:?}"))
+                .with_hint("give the command's words after --, without quotes around them all"));
+        }
         let ledger = context.ledger()?;
         let (mut terms, description) = self.subject(&ledger);
         (terms.ttl, terms.not_before, terms.uses) = (self.ttl, self.not_before, self.uses);

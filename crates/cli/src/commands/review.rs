@@ -203,8 +203,8 @@ fn advice(claim: &ClaimView, all: &[ClaimView]) -> String {
         }
         // What is gone cannot be cited afresh, so a bare `confirm` or `correct` is refused.
         Status::Stale if is_gone => format!(
-            "if it is still right, `holo confirm {id} --cite PATH`; \
-             else `holo retract {id} --reason WHY`"
+            "if it is still right, `holo confirm {id}` with --cite PATH or --no-cite; \
+             else `holo retract {id} --reason WHY`, which applies on every branch"
         ),
         _ => format!("if it is still right, `holo confirm {id}`; else {correct}"),
     }

@@ -134,7 +134,7 @@ fn describe(synced: &Synced, is_git: bool) -> String {
     if !conflicted.is_empty() {
         text +=
             &notes(&[format!("corrected in two ways, and now conflicted: {}", name(conflicted))]);
-        text += &hint("`holo show` has each side; `holo correct ID TEXT --also OTHER` settles it");
+        text += &hint("`holo review` shows each side, and the command that settles it");
     }
     if !erased.is_empty() {
         let erased = name(erased);
@@ -174,7 +174,7 @@ fn advise(error: Error, is_git: bool) -> Failure {
     );
     let failure = Failure::from(error);
     let advice = match failure.code {
-        "no_remote" => "add one with `git remote add origin URL`, or name a remote or a store",
+        "no_remote" => "add one with `git remote add NAME URL`, or name a remote or a store",
         "remote_unreachable" | "timed_out" => {
             "check the remote, the network and your access, as with `git fetch`; then sync again"
         }

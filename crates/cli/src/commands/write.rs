@@ -64,6 +64,8 @@ pub(super) struct CorrectionArgs {
     #[arg(long, allow_hyphen_values = true)]
     reason: String,
     /// The old version was mistaken, not outdated: never offer it on any branch
+    ///
+    /// This is assumed unless the old version is stale.
     #[arg(long)]
     wrong: bool,
     /// Another side of the conflict that this settles; a contradicting claim is retracted

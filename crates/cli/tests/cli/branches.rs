@@ -103,3 +103,20 @@ fn check_since_covers_a_claim_made_and_broken_on_the_same_branch() {
     repo.json_exiting(1, &["check", "--since", "main"]);
     repo.ok(&["check", "--since", "HEAD"]);
 }
+
+#[test]
+fn a_change_that_was_given_up_is_corrected_back() {
+    let (repo, old) = Repo::with_port_claim();
+    let new = correct_on_a_branch(&repo, &old, &[]);
+    let refusal = repo.json_exiting(1, &["correct", &old, "It is 80", "--reason=typo"]);
+    assert_has(&refusal.to_string(), &format!("`holo correct {new:.8}` back to this text"));
+    assert_eq!(repo.status(&repo.correct(&new, "The port is 8080", &[])), "holds");
+}
+
+#[test]
+fn retracting_a_pending_correction_says_what_goes_with_it() {
+    let (repo, old) = Repo::with_port_claim();
+    let new = correct_on_a_branch(&repo, &old, &[]);
+    let said = repo.ok(&["retract", &new, "--reason=given up"]);
+    assert_has(&said, &format!("{old:.8} applied in this checkout"));
+}

@@ -445,3 +445,18 @@ fn the_page_depends_on_the_ledger_alone_and_keeps_text_as_text() {
     assert_eq!(repo.read("MEMORY.md"), page);
     assert_eq!(repo.json(&["import", "MEMORY.md"])["imported"], 0);
 }
+
+#[test]
+fn a_lost_definition_is_stale_and_an_ignored_path_is_not() {
+    let repo = Repo::new();
+    repo.write(".gitignore", "target/\n");
+    repo.write("app.py", "def start(): pass\n");
+    repo.write("notes.md", "- It begins in `app.py::begin`\n- Docs land in `target/doc/a.html`\n");
+    repo.ok(&["import", "notes.md"]);
+    let stale = &repo.json(&["list", "--status=stale"])["claims"];
+    assert_eq!(each(stale, "text"), ["It begins in `app.py::begin`"]);
+    assert_has(
+        &repo.ok(&["remember", "See app.py::launch"]),
+        "app.py::launch, which does not exist",
+    );
+}

@@ -393,3 +393,10 @@ fn a_slip_in_out_is_refused_before_anything_is_signed() {
         }
     }
 }
+
+#[test]
+fn a_command_in_one_pair_of_quotes_is_not_signed() {
+    let repo = with_key();
+    repo.refuses(&["permit", "issue", "--", "git push origin main"], 2, "usage");
+    assert_eq!(repo.json(&["permit", "list"])["permits"], json!([]));
+}

@@ -402,3 +402,18 @@ fn a_damaged_engine_is_reported_and_can_fall_back() {
         false
     );
 }
+
+#[test]
+fn a_claim_is_not_recommended_for_retraction_while_its_branch_waits() {
+    let (repo, _) = Repo::with_port_claim();
+    turn_on(&repo, &[]);
+    repo.git(&["switch", "--quiet", "--create", "feature"]);
+    repo.write("new.toml", "on = true\n");
+    repo.commit();
+    repo.remember("The feature is on", &["--cite", "new.toml#on"]);
+    repo.git(&["switch", "--quiet", "main"]);
+    repo.ok(&["wake"]);
+    assert_eq!(each(&questions(&repo), "recommended"), ["dismiss"]);
+    repo.git(&["branch", "--quiet", "-D", "feature"]);
+    assert_eq!(each(&questions(&repo), "recommended"), ["retract"]);
+}

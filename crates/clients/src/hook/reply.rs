@@ -19,7 +19,7 @@ impl Reply {
     /// For the start of a session in a workspace that has no store.
     pub fn no_store(call: &Call) -> Self {
         let hint = "holo has no store in this workspace yet, so nothing is remembered here. \
-            `holo init` creates one.";
+            `holo sync` fetches the team's, if there is one; `holo init` starts an empty one.";
         Self::notice(call, Event::SessionStart, hint)
     }
 

@@ -57,3 +57,13 @@ fn only_clear_paths_dangle() {
                 example.com/a.html https://a/b.rs /etc/a.conf ~/a/b.rs ../a/b.rs `old.rs` 1/2.5";
     assert_eq!(dangling(none), [""; 0]);
 }
+
+#[test]
+fn a_name_is_unresolved_only_if_its_file_lacks_the_word() {
+    let repo = repo();
+    repo.write("src/lib.rs", "struct Port { number: u16 }\nfn parse_all() {}\n");
+    let text = "`src/lib.rs::parse`, src/lib.rs::parse_all, src/lib.rs::Port.number, \
+                c.json#a, c.json#b and docs/a.md#top";
+    let found: Vec<_> = repo.workspace.unresolved(text).iter().map(ToString::to_string).collect();
+    assert_eq!(found, ["src/lib.rs::parse", "c.json#b"]);
+}

@@ -4,6 +4,7 @@
 
 use std::mem::take;
 use std::ops::Range;
+use std::path::Path;
 
 use holo_ledger::{Identity, Item};
 use pulldown_cmark::{Event, HeadingLevel, Options, Parser, Tag, TagEnd};
@@ -35,6 +36,14 @@ pub(super) struct Note {
     line: usize,
 }
 
+impl Note {
+    /// Whether it only names other files for the client to read, as in `@AGENTS.md`.
+    fn is_include(&self) -> bool {
+        let is_markdown = |word| Path::new(word).extension().is_some_and(|it| it == "md");
+        self.text.split_whitespace().all(|word| word.starts_with('@') && is_markdown(word))
+    }
+}
+
 /// Where a file of notes lies.
 #[derive(Debug, Clone)]
 pub(crate) enum Home {
@@ -45,7 +54,12 @@ pub(crate) enum Home {
 }
 
 pub(crate) fn read(source: &str, home: &Home) -> Reading {
-    let Notes { list, skipped } = split(source, Lines::Joined);
+    let Notes { mut list, mut skipped } = split(source, Lines::Joined);
+    let mut warnings = Vec::new();
+    for Note { text, .. } in list.extract_if(.., |note| note.is_include()) {
+        skipped.push("a line that includes another file");
+        warnings.push(format!("it includes {}: import that too", text.replace('@', "")));
+    }
     let items = list.into_iter().map(|Note { text, headings, line }| {
         let identity = match home {
             Home::Workspace(path) => Identity::Note { document: path.clone(), line },
@@ -53,7 +67,7 @@ pub(crate) fn read(source: &str, home: &Home) -> Reading {
         };
         Item { is_local: true, ..item(identity, scope(headings), [say(&text, None)]) }
     });
-    Reading { items: items.collect(), skipped, warnings: Vec::new() }
+    Reading { items: items.collect(), skipped, warnings }
 }
 
 pub(super) fn split(source: &str, lines: Lines) -> Notes {
@@ -83,22 +97,20 @@ fn events(source: &str) -> impl Iterator<Item = (Event<'_>, Range<usize>)> {
 
 /// `source` with the same line numbers, less what lies between holo's markers; and how many such blocks.
 fn without_own_blocks(source: &str) -> (String, usize) {
-    let is_marker = |html: &str| {
-        let comment = html.trim_start().strip_prefix("<!--").unwrap_or_default();
-        let rest = comment.trim_start_matches([' ', '/']).strip_prefix("holo");
-        rest.is_some_and(|rest| !rest.starts_with(char::is_alphanumeric))
-    };
-    let markers: Vec<_> = events(source)
-        .filter(|(event, _)| matches!(event, Event::Html(html) if is_marker(html)))
-        .map(|(_, range)| range)
-        .collect();
-    let (mut kept, mut from) = (String::new(), 0);
-    for [begin, end] in markers.as_chunks().0 {
-        kept.push_str(&source[from..begin.start]);
-        kept.extend(source[begin.start..end.end].matches('\n'));
-        from = end.end;
+    let (mut kept, mut from, mut begin, mut blocks) = (String::new(), 0, None, 0);
+    for (event, range) in events(source) {
+        let Event::Html(html) = event else { continue };
+        if html.trim() == "<!-- holo:begin -->" {
+            begin = Some(range.start);
+        } else if html.trim() == "<!-- holo:end -->"
+            && let Some(begin) = begin.take()
+        {
+            kept.push_str(&source[from..begin]);
+            kept.extend(source[begin..range.end].matches('\n'));
+            (from, blocks) = (range.end, blocks + 1);
+        }
     }
-    (kept + &source[from..], markers.len() / 2)
+    (kept + &source[from..], blocks)
 }
 
 /// Walks the events without recursion, since lists can nest to any depth.
@@ -349,6 +361,17 @@ mod tests {
             "<!-- holo:begin -->\n- mine `<!-- holo:end -->`",
             &["[] mine `<!-- holo:end -->`", "skipped: a comment, or HTML with no text"],
         );
+    }
+
+    #[test]
+    fn what_setup_writes_holds_no_note() {
+        let reading = read(
+            "<!-- holo: why -->\n@AGENTS.md\n\n<!-- holo:begin -->\n- use holo\n<!-- holo:end -->\n\
+             - @types/node",
+        );
+        assert_eq!(reading.items.len(), 1);
+        assert_eq!(reading.outline()[0], "[] @types/node");
+        assert_eq!(reading.warnings, ["it includes AGENTS.md: import that too"]);
     }
 
     #[test]

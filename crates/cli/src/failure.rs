@@ -111,6 +111,9 @@ impl From<Error> for Failure {
                     current.id
                 );
             }
+            Error::Input(error) if error.kind() == io::ErrorKind::InvalidData => {
+                failure.hint = "save it as UTF-8 text".into();
+            }
             Error::Conflicted { others, .. } => {
                 let flags: Vec<_> = others.iter().map(|id| format!("--also {id:.8}")).collect();
                 failure.hint =

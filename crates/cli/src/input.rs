@@ -29,6 +29,10 @@ pub(crate) fn text(argument: String) -> Result<String, Failure> {
     let decoded = decoded.map_err(|error| {
         Failure::bad_input("invalid_utf8", format!("standard input is {error}"))
     })?;
+    if decoded.contains('\0') {
+        let message = "standard input holds a NUL, as UTF-16 with no byte order mark does";
+        return Err(Failure::bad_input("invalid_utf8", message));
+    }
     Ok(decoded.trim_end_matches('\n').to_owned())
 }
 

@@ -87,7 +87,10 @@ impl Format {
             // A bad first line of data is to be named, not taken for prose.
             let is_prose = head.starts_with(['#', '-', '*', '<'])
                 || name.to_string_lossy().ends_with("rules")
-                || is_named(&["txt"]);
+                || is_named(&["txt"])
+                || (extension.is_none()
+                    && head.starts_with(char::is_alphabetic)
+                    && !head.contains('{'));
             let is_data = is_named(&["json", "jsonl", "ndjson", "af"]);
             return Some(if is_prose && !is_data { Self::Markdown } else { Self::Bulk });
         }
@@ -168,6 +171,8 @@ mod tests {
             ("-", "{\"txet\":\"a\"}", Some(Format::Bulk)),
             ("-", "[\"a\"]", Some(Format::Bulk)),
             ("a.jsonl", "# not JSON", Some(Format::Bulk)),
+            ("-", "Use pnpm", Some(Format::Markdown)),
+            ("-", "rubbish\n{\"text\":\"a\"}", Some(Format::Bulk)),
             ("-", "# Notes", Some(Format::Markdown)),
             (".cursorrules", "Be brief.", Some(Format::Markdown)),
             ("NOTES.MD", "[![badge](a)](b)", Some(Format::Markdown)),

@@ -106,8 +106,10 @@ fn bounded(source: impl Read) -> Result<Vec<u8>, Error> {
 fn whole(bytes: impl Read) -> Result<String, Error> {
     let mut decoded = Vec::new();
     let read = text::Reader::new(bytes).take(MAX_DOCUMENT_BYTES + 1).read_to_end(&mut decoded);
-    if let Err(error) = read {
-        let line = decoded.split(|&byte| byte == b'\n').count();
+    let nul = decoded.iter().position(|&byte| byte == 0);
+    let unmarked = || io::Error::new(io::ErrorKind::InvalidData, "a NUL, as in unmarked UTF-16");
+    if let Some(error) = nul.map(|_| unmarked()).or(read.err()) {
+        let line = decoded[..nul.unwrap_or(decoded.len())].split(|&byte| byte == b'\n').count();
         return Err(holo_ledger::Error::Input(error).at(format!("line {line}")).into());
     }
     if decoded.len() as u64 > MAX_DOCUMENT_BYTES {

@@ -41,6 +41,8 @@ fn parse(line: &[u8], place: &str) -> Result<Option<Note>> {
     if line.len() > MAX_ENTRY_BYTES {
         return Err(EntryError::TooLarge.into());
     }
+    // Files that were joined end to end keep their byte order marks.
+    let line = line.strip_prefix("\u{feff}".as_bytes()).unwrap_or(line);
     if str::from_utf8(line).is_ok_and(|line| line.trim().is_empty()) {
         return Ok(None);
     }

@@ -460,3 +460,16 @@ fn a_lost_definition_is_stale_and_an_ignored_path_is_not() {
         "app.py::launch, which does not exist",
     );
 }
+
+#[test]
+fn text_in_another_encoding_is_refused() {
+    let repo = Repo::new();
+    for bytes in [&b"Fine\n\nN\0e\0v\0e\0r\0"[..], b"Fine\n\nCaf\xe9"] {
+        repo.write("notes.md", bytes);
+        let refusal = &repo.json_exiting(2, &["import", "notes.md"])["error"];
+        assert_has(text(&refusal["message"]), "line 3");
+        assert_eq!(refusal["hint"], "save it as UTF-8 text");
+        repo.pipe(&["remember", "-"], bytes).exits(2);
+    }
+    assert_eq!(repo.log(), "");
+}

@@ -7,12 +7,15 @@ use std::ops::Range;
 use std::path::Path;
 
 use holo_ledger::{Identity, Item};
-use pulldown_cmark::{Event, HeadingLevel, Options, Parser, Tag, TagEnd};
+use pulldown_cmark::{Event, HeadingLevel, OffsetIter, Options, Parser, Tag, TagEnd};
 
 use crate::reading::{Reading, item, say, scope};
 
 /// Longer text that ends in a colon is a note of its own, rather than a part of each item below it.
 const LEAD_IN_BYTES: usize = 200;
+
+/// A heading with nothing under it is a note if it has this many words, and otherwise an empty section.
+const HEADING_WORDS: usize = 3;
 
 /// What a line break within a paragraph means.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
@@ -71,27 +74,37 @@ pub(crate) fn read(source: &str, home: &Home) -> Reading {
 }
 
 pub(super) fn split(source: &str, lines: Lines) -> Notes {
-    let (source, blocks) = without_own_blocks(&source.replace('\r', "\n"));
+    // Files that were joined end to end keep their byte order marks.
+    let source = source.replace('\r', "\n").replace("\n\u{feff}", "\n");
+    let (source, blocks) = without_own_blocks(&source);
     let mut splitter = Splitter {
         source: &source,
         line_starts: source.match_indices('\n').map(|(at, _)| at + 1).collect(),
         ..Splitter::default()
     };
     splitter.notes.skipped.resize(blocks, "written by holo itself");
-    for (event, range) in events(&source) {
+    let events = events(&source);
+    let links = events.reference_definitions().iter();
+    splitter.notes.skipped.extend(links.map(|_| "a line of the form `[label]: target`"));
+    for (event, range) in events {
         match event {
             Event::SoftBreak | Event::HardBreak => splitter.end_line(lines),
             event => splitter.step(event, range),
         }
     }
     splitter.emit();
+    splitter.end_section(HeadingLevel::H1);
     splitter.notes
 }
 
-fn events(source: &str) -> impl Iterator<Item = (Event<'_>, Range<usize>)> {
+fn events(source: &str) -> OffsetIter<'_> {
     let mut options = Options::ENABLE_TABLES;
-    // Further down, the same three dashes are rules, and what lies between them is notes.
-    options.set(Options::ENABLE_YAML_STYLE_METADATA_BLOCKS, source.trim_start().starts_with("---"));
+    // Further down, or around prose, the same three dashes are rules.
+    let first_word = source.trim_start().strip_prefix("---").and_then(|rest| {
+        rest.lines().filter(|line| !line.starts_with('#')).flat_map(str::split_whitespace).next()
+    });
+    let has_front_matter = first_word.is_some_and(|word| word.ends_with(':'));
+    options.set(Options::ENABLE_YAML_STYLE_METADATA_BLOCKS, has_front_matter);
     Parser::new_ext(source, options).into_offset_iter()
 }
 
@@ -120,11 +133,15 @@ struct Splitter<'a> {
     line_starts: Vec<usize>,
     notes: Notes,
     headings: Vec<(HeadingLevel, String)>,
+    /// Where the last heading starts, while no note has come under it.
+    bare_heading: Option<usize>,
     /// For each open list, the words that lead into it, such as `Never:`.
     lead_ins: Vec<String>,
     /// The cells of the open table's head, and the column that is next.
     columns: Vec<String>,
     column: usize,
+    /// Where the last cell ended.
+    cell_end: usize,
     /// The note being gathered, and where it starts.
     text: String,
     start: usize,
@@ -181,6 +198,10 @@ impl Splitter<'_> {
             }
             Tag::Paragraph | Tag::BlockQuote(_) if in_list => {}
             Tag::TableCell => {}
+            Tag::Heading { level, .. } => {
+                self.emit();
+                self.end_section(*level);
+            }
             _ => self.emit(),
         }
     }
@@ -195,16 +216,24 @@ impl Splitter<'_> {
                 let title = take(&mut self.text).replace(['`', '*'], "");
                 self.headings.retain(|(outer, _)| *outer < level);
                 self.headings.push((level, title.trim_end_matches(':').to_owned()));
+                self.bare_heading = Some(range.start);
             }
             TagEnd::List(_) => drop(self.lead_ins.pop()),
             TagEnd::TableHead => {
                 self.columns = take(&mut self.text).split('\n').map(str::to_owned).collect();
                 self.column = 0;
             }
-            TagEnd::TableRow | TagEnd::Item => {
+            TagEnd::TableRow => {
+                // The parser drops what lies beyond the head's width, as after a `|` in a command.
+                let rest = self.source.get(self.cell_end..range.end).unwrap_or_default();
+                let rest = rest.trim_matches(|c: char| c == '|' || c.is_whitespace());
+                if !rest.is_empty() {
+                    self.push(" | ", rest, range.start);
+                }
                 self.column = 0;
                 self.emit();
             }
+            TagEnd::Item => self.emit(),
             TagEnd::Table => self.columns.clear(),
             // A paragraph waits, since it may lead into what follows.
             _ => {}
@@ -220,7 +249,20 @@ impl Splitter<'_> {
             Some(name) if name.is_empty() => self.push("; ", cell, range.start),
             Some(name) => self.push("; ", &format!("{name}: {cell}"), range.start),
         }
-        self.column += 1;
+        (self.column, self.cell_end) = (self.column + 1, range.end);
+    }
+
+    /// Accounts for a heading that had nothing under it, when one of level `next` follows.
+    fn end_section(&mut self, next: HeadingLevel) {
+        if let Some(start) = self.bare_heading.take()
+            && let Some((_, title)) = self.headings.pop_if(|(level, _)| *level >= next)
+        {
+            if title.split_whitespace().count() < HEADING_WORDS {
+                return self.notes.skipped.push("a heading with nothing under it");
+            }
+            self.push("", &title, start);
+            self.emit();
+        }
     }
 
     fn end_line(&mut self, lines: Lines) {
@@ -264,6 +306,7 @@ impl Splitter<'_> {
         if text.trim().is_empty() {
             return;
         }
+        self.bare_heading = None;
         let parts = self.lead_ins.iter().chain([&text]).filter(|part| !part.is_empty());
         self.notes.list.push(Note {
             text: parts.map(String::as_str).collect::<Vec<_>>().join(" "),
@@ -282,100 +325,4 @@ fn has_words(html: &str) -> bool {
 }
 
 #[cfg(test)]
-mod tests {
-    use super::*;
-
-    fn read(source: &str) -> Reading {
-        super::read(source, &Home::Outside("a.md".into()))
-    }
-
-    #[track_caller]
-    fn check(source: &str, expected: &[&str]) {
-        assert_eq!(read(source).outline(), expected);
-    }
-
-    #[test]
-    fn headings_are_the_scope() {
-        check(
-            "top\n# A\n### `B`\n- one\n## CI/CD\n1. two\n\nC\n=\nthree",
-            &["[] top", "[A/B] one", "[A/CI-CD] two", "[C] three"],
-        );
-    }
-
-    #[test]
-    fn wrapped_lines_are_joined_and_markup_is_kept() {
-        check(
-            "> **See** __init__.py and\n> [the docs](docs/a.md), src/**/*.rs\n\n- a\n  b\n\n  c",
-            &["[] **See** __init__.py and [the docs](docs/a.md), src/**/*.rs", "[] a b c"],
-        );
-    }
-
-    #[test]
-    fn a_lead_in_goes_with_each_item_below_it() {
-        check(
-            "**Never:**\n- push\n- edit:\n  - locks\n- rebase\n  - it hurts\n\nAfter",
-            &[
-                "[] **Never:** push",
-                "[] **Never:** edit: locks",
-                "[] **Never:** rebase",
-                "[] **Never:** it hurts",
-                "[] After",
-            ],
-        );
-    }
-
-    #[test]
-    fn code_stays_with_what_introduces_it() {
-        check(
-            "Build with:\n```\n# no heading\n```\nDone.\n```\nls\n```",
-            &["[] Build with:\n```\n# no heading\n```", "[] Done.", "[] ```\nls\n```"],
-        );
-    }
-
-    #[test]
-    fn a_row_carries_its_column_names() {
-        check(
-            "| Task | Run |\n|-|-|\n| test | `make` |\n| lint | |",
-            &["[] Task: test; Run: `make`", "[] Task: lint"],
-        );
-    }
-
-    #[test]
-    fn what_is_no_note_is_counted() {
-        check(
-            "---\ndescription: x\n---\n<!-- a > b -->\n\n<b>\nkept\n</b>",
-            &[
-                "[] <b>\nkept\n</b>",
-                "skipped: front matter",
-                "skipped: a comment, or HTML with no text",
-            ],
-        );
-    }
-
-    #[test]
-    fn only_what_lies_between_two_real_markers_is_holos_own() {
-        let source = "<!-- holo:begin -->\n## Memory\n- use holo\n<!-- holo:end -->\n- mine";
-        check(source, &["[] mine", "skipped: written by holo itself"]);
-        assert_eq!(read(source).items[0].identity, Identity::Text("a.md, line 5".into()));
-        check(
-            "<!-- holo:begin -->\n- mine `<!-- holo:end -->`",
-            &["[] mine `<!-- holo:end -->`", "skipped: a comment, or HTML with no text"],
-        );
-    }
-
-    #[test]
-    fn what_setup_writes_holds_no_note() {
-        let reading = read(
-            "<!-- holo: why -->\n@AGENTS.md\n\n<!-- holo:begin -->\n- use holo\n<!-- holo:end -->\n\
-             - @types/node",
-        );
-        assert_eq!(reading.items.len(), 1);
-        assert_eq!(reading.outline()[0], "[] @types/node");
-        assert_eq!(reading.warnings, ["it includes AGENTS.md: import that too"]);
-    }
-
-    #[test]
-    fn nesting_has_no_limit() {
-        check(&format!("{}deep", "- ".repeat(20_000)), &["[] deep"]);
-    }
-}
+mod tests;

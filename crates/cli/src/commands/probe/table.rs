@@ -41,8 +41,7 @@ pub(super) fn read(text: &str, column: Option<&str>) -> Result<Inputs, Flaw> {
     let first = rows.iter().position(|row| row.width() == width).unwrap_or(0);
     let numeric = |row: &Row| row.filled().all(|cell| number(cell, true).is_some());
     if column.is_none() && rows.iter().any(|row| row.width() == width && numeric(row)) {
-        let header =
-            Some(&rows[first]).filter(|row| row.filled().all(|it| number(it, true).is_none()));
+        let header = Some(&rows[first]).filter(|row| row.is_header());
         if let Some(short) =
             rows[..first].iter().find(|row| row.filled().count() > 1 && numeric(row))
         {
@@ -84,7 +83,10 @@ fn vectors(
         let component = |&at: &usize| {
             let cell = &row.cells[at];
             number(cell, decimal_comma).filter(|it| it.is_finite()).ok_or_else(|| {
-                row.flaw(&format!("has {cell:?}, which is not a number"), "write it as in -1234.5")
+                row.flaw(
+                    &format!("has {cell:?}, which is not a number"),
+                    "write every number as in -1234.5, with no mark for thousands",
+                )
             })
         };
         columns.iter().map(component).collect()
@@ -161,6 +163,12 @@ impl Row {
         self.cells.iter().filter(|cell| !cell.is_empty())
     }
 
+    /// Whether it names columns: by words, or by number after an index, as pandas does.
+    fn is_header(&self) -> bool {
+        let counts = self.filled().zip(0..).all(|(cell, at)| cell.parse() == Ok(at));
+        (self.cells[0].is_empty() && counts) || self.filled().all(|it| number(it, true).is_none())
+    }
+
     fn find(&self, heading: &str) -> Option<usize> {
         self.cells.iter().position(|cell| cell.eq_ignore_ascii_case(heading.trim()))
     }
@@ -197,6 +205,7 @@ mod tests {
             "1.5,2\n-3,4e0\n",
             "Samples\n\nx,y,\n1.5,2,\n-3,4,\n",
             ",x,y\n0,1.5,2\n1,-3,4\n",
+            ",0,1\n0,1.5,2\n1,-3,4\n",
             "ID;x;y\n7;1,5;2\n8;-3;4\n",
             "1,5;2\n\u{2212}3,0;4\n",
         ] {

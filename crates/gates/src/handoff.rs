@@ -28,7 +28,7 @@ pub enum GateStatus {
 /// What the ledger holds where a handoff says it stands.
 #[derive(Debug, Clone, Copy)]
 pub enum Presence<'a> {
-    /// The handoff does not match its own hashes.
+    /// The handoff does not parse, or does not match its own hashes.
     Altered,
     /// This other entry stands at its position.
     Displaced(EntryId),
@@ -92,7 +92,9 @@ impl Gate {
             Presence::Present(handoff, observed) => {
                 return Self::compare(handoff, observed, strict);
             }
-            Presence::Altered => (GateStatus::Invalid, "it does not match its own hashes".into()),
+            Presence::Altered => {
+                (GateStatus::Invalid, "it does not parse, or fails its own hashes".into())
+            }
             Presence::Displaced(other) => {
                 (GateStatus::Invalid, format!("entry {other:.8} stands at its position"))
             }

@@ -84,8 +84,8 @@ pub(super) fn split(source: &str, lines: Lines) -> Notes {
     };
     splitter.notes.skipped.resize(blocks, "written by holo itself");
     let events = events(&source);
-    let links = events.reference_definitions().iter();
-    splitter.notes.skipped.extend(links.map(|_| "a line of the form `[label]: target`"));
+    let definitions = events.reference_definitions().iter();
+    splitter.notes.skipped.extend(definitions.map(|_| "a line of the form `[label]: target`"));
     for (event, range) in events {
         match event {
             Event::SoftBreak | Event::HardBreak => splitter.end_line(lines),

@@ -112,6 +112,6 @@ fn age<const N: usize>(
 /// Runs `holo` with a configuration directory of its own, so that no key of the user's is touched.
 fn call(holo: &Path, repository: &Repository, args: &[&str]) -> Result<Sample> {
     let mut command = Command::new(holo);
-    command.args(args).current_dir(repository.path("")).stderr(std::process::Stdio::null());
+    command.args(args).current_dir(repository.path(""));
     time(command.env("HOLO_CONFIG_DIR", repository.path(".git/config.d")).env_remove("HOLO_STORE"))
 }

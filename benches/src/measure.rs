@@ -24,10 +24,13 @@ pub(crate) enum Target {
 
 /// Runs a process to its end, which must be a success.
 pub(crate) fn time(command: &mut Command) -> Result<Sample> {
+    let said = tempfile::NamedTempFile::new()?;
+    command.stdout(Stdio::null()).stderr(said.reopen()?);
     let start = Instant::now();
-    let used = command.stdout(Stdio::null()).spawn()?.wait4()?;
-    ensure!(used.status.success(), "{command:?} failed");
-    Ok(Sample { time: start.elapsed(), peak_bytes: used.rusage.maxrss })
+    let used = command.spawn()?.wait4()?;
+    let time = start.elapsed();
+    ensure!(used.status.success(), "{command:?} failed: {}", fs::read_to_string(&said)?);
+    Ok(Sample { time, peak_bytes: used.rusage.maxrss })
 }
 
 /// The most memory that this process has held since this was last asked, where the system tells.

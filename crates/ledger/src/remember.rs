@@ -100,7 +100,6 @@ impl Backed<'_> {
 
         let mut transaction = self.begin()?;
         let drafted = transaction.draft_claim(request, &binding)?;
-        let mut similar = similar(&transaction, text, scope.as_ref())?;
         let precedent = transaction.precedent_of(request)?;
         let duplicate = matches!(precedent, Precedent::Live(_));
         let (transaction, version) = if let Precedent::Live(version) = precedent {
@@ -114,10 +113,23 @@ impl Backed<'_> {
         } else {
             transaction.submit(drafted)?
         };
-        similar.retain(|&root| root != version.roots()[0]);
-        let claims =
-            ledger.load(&transaction, similar.iter().copied().chain([version.roots()[0]]))?;
-        let mut warnings = transaction.commit()?;
+        let root = version.roots()[0];
+        let mut claims = ledger.load(&transaction, [root])?;
+        let (mut warnings, snapshot) = transaction.commit_and_read()?;
+
+        // The claim is durable by now, so a failure to find its like is only a warning.
+        let mut search = || -> Result<_> {
+            let roots = similar(&snapshot, text, scope.as_ref(), root)?;
+            if !roots.is_empty() {
+                claims = ledger.load(&snapshot, roots.iter().copied().chain([root]))?;
+            }
+            Ok(roots)
+        };
+        let similar = search().unwrap_or_else(|error| {
+            warnings.push(format!("similar claims could not be looked up: {error}"));
+            Vec::new()
+        });
+        drop(snapshot);
         if !grounds.exact {
             let unresolved = ledger.workspace.unresolved(text).into_iter();
             warnings.extend(unresolved.map(|it| format!("it names {it}, which does not exist")));
@@ -195,12 +207,17 @@ pub(crate) fn precedent(
     Ok(precedent)
 }
 
-/// The roots of the claims most like `text`, best first.
-fn similar(snapshot: &Snapshot, text: &str, scope: Option<&Scope>) -> Result<Vec<EntryId>> {
+/// The roots of the claims most like `text`, best first, other than its `own`.
+fn similar(
+    snapshot: &Snapshot,
+    text: &str,
+    scope: Option<&Scope>,
+    own: EntryId,
+) -> Result<Vec<EntryId>> {
     let mut roots = Vec::new();
     for found in snapshot.match_any(text, scope, SIMILAR_CANDIDATES)?.versions {
         let root = found.event.roots()[0];
-        if found.coverage >= SIMILAR_COVERAGE && !roots.contains(&root) {
+        if found.coverage >= SIMILAR_COVERAGE && root != own && !roots.contains(&root) {
             roots.push(root);
         }
     }

@@ -109,8 +109,14 @@ impl Transaction<'_> {
 
     /// Commits, and returns what the writer should be told.
     pub(crate) fn commit(self) -> Result<Vec<String>> {
-        let mended = self.writer.commit()?;
-        Ok(self.warnings.into_iter().chain(mended.iter().map(ToString::to_string)).collect())
+        Ok(self.commit_and_read()?.0)
+    }
+
+    /// The same, keeping the view for reading that other hosts need not wait for.
+    pub(crate) fn commit_and_read(mut self) -> Result<(Vec<String>, Snapshot)> {
+        let (mended, view) = self.writer.commit_and_read()?;
+        self.warnings.extend(mended.iter().map(ToString::to_string));
+        Ok((self.warnings, view))
     }
 
     /// Commits, and reports how `version` then stands.

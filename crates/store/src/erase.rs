@@ -53,7 +53,8 @@ impl Writer {
         layout.disk.remove(&layout.index())?;
         layout.disk.sync_parent(&layout.index())?;
         self.view.batch.commit()?;
-        self.store.current_index(&self.store.files()?).map(drop)
+        *self.view.index = self.store.current_index(&self.store.files()?)?;
+        Ok(())
     }
 
     /// Ends each conversation before its first line with a trace, since any later turn may put

@@ -12,7 +12,7 @@ use holo_receipts::Scope;
 use crate::Snapshot;
 use crate::error::Result;
 use crate::index::scope_token;
-use crate::words::{self, Phrase, Tokenizer};
+use crate::words::{self, Phrase};
 
 /// A pasted page is a fine query, but its first words have to do.
 const MAX_TERMS: usize = 32;
@@ -112,9 +112,8 @@ impl Snapshot {
 
         let usual_len =
             self.index.count("tokens").max(1) as f64 / self.index.count("texts").max(1) as f64;
-        let mut tokenizer = Tokenizer::default();
         let score = |event: Event| {
-            let tokens = tokenizer.tokens(event.text().unwrap_or_default());
+            let tokens = self.index.tokens(event.text().unwrap_or_default());
             let damping = K1 * (1.0 - B + B * tokens.len() as f64 / usual_len);
             let (mut score, mut found) = (0.0, 0.0);
             for Term { phrase, weight, .. } in terms {

@@ -145,7 +145,12 @@ impl Writer {
     /// Makes everything added durable, and destroys the text that erasures cover.
     ///
     /// After an error the entries may be on disk all the same. Look before trying again.
-    pub fn commit(mut self) -> Result<Vec<Mended>> {
+    pub fn commit(self) -> Result<Vec<Mended>> {
+        Ok(self.commit_and_read()?.0)
+    }
+
+    /// Commits, and keeps the view for reading that other hosts need not wait for.
+    pub fn commit_and_read(mut self) -> Result<(Vec<Mended>, Snapshot)> {
         self.check_gaps()?;
         let doomed = self.settle_holds()?;
         if let Some(mut session) = self.session.take() {
@@ -158,7 +163,8 @@ impl Writer {
         } else {
             self.commit_files(&doomed)?;
         }
-        Ok(self.mended)
+        self.index.start_reading();
+        Ok((self.mended, self.view))
     }
 
     fn commit_files(&mut self, doomed: &[Entry]) -> Result<()> {

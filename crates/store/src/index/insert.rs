@@ -166,7 +166,7 @@ impl Index {
 
     fn index_words(&mut self, event: &Event, n: i64) -> Result<()> {
         let Some(text) = event.text().filter(|_| event.is_version()) else { return Ok(()) };
-        let mut tokens = self.tokenizer.tokens(text);
+        let mut tokens = self.tokens(text);
         self.add_to_count("texts", 1);
         self.add_to_count("tokens", tokens.len() as u64);
         tokens.extend(

@@ -23,6 +23,7 @@ impl Shelf {
     }
 
     pub(crate) fn lend(&self, index: Index) -> Lease {
+        index.start_reading();
         Lease { index: Some(index), shelf: self.clone() }
     }
 
@@ -47,6 +48,7 @@ impl DerefMut for Lease {
 
 impl Drop for Lease {
     fn drop(&mut self) {
+        self.stop_reading();
         // Elsewhere an open file would keep other processes from replacing it.
         self.shelf.swap(self.index.take().filter(|index| cfg!(unix) && index.is_reusable()));
     }

@@ -12,7 +12,7 @@ mod segment;
 mod sketch;
 mod tag;
 
-use std::cell::Cell;
+use std::cell::{Cell, RefCell};
 use std::collections::{BTreeMap, BTreeSet};
 use std::path::{Path, PathBuf};
 use std::time::{Duration, UNIX_EPOCH};
@@ -23,7 +23,7 @@ use rusqlite::{Connection, OpenFlags};
 
 use crate::error::Result;
 use crate::layout::Layout;
-use crate::words::Tokenizer;
+use crate::words::{Token, Tokenizer};
 pub(crate) use insert::{Refusal, scope_token};
 pub(crate) use lease::{Lease, Shelf};
 pub(crate) use query::Row;
@@ -50,10 +50,12 @@ pub(crate) struct Index {
     /// By row id.
     segments: Vec<Indexed>,
     changed: BTreeSet<usize>,
+    /// Whether the seal was broken for the open transaction. One that only reads leaves it whole.
+    is_writing: Cell<bool>,
     distrusted: Cell<bool>,
     /// Entries by kind, and the totals that ranking needs.
     counts: BTreeMap<String, u64>,
-    tokenizer: Tokenizer,
+    tokenizer: RefCell<Tokenizer>,
 }
 
 impl Index {
@@ -90,7 +92,7 @@ impl Index {
 
     /// Commits what was inserted, and seals the file.
     pub(crate) fn save(&mut self) -> Result<()> {
-        if self.changed.is_empty() && self.db.is_autocommit() {
+        if self.changed.is_empty() && !self.is_writing.get() {
             return Ok(());
         }
         self.begin()?;
@@ -123,6 +125,24 @@ impl Index {
         self.counts.get(name).copied().unwrap_or(0)
     }
 
+    pub(crate) fn tokens(&self, text: &str) -> Vec<Token> {
+        self.tokenizer.borrow_mut().tokens(text)
+    }
+
+    /// Makes the queries that follow one transaction, so that SQLite locks its file once for all.
+    /// If this fails they are only slower.
+    pub(crate) fn start_reading(&self) {
+        if self.db.is_autocommit() {
+            let _ = self.execute("BEGIN", []);
+        }
+    }
+
+    fn stop_reading(&self) {
+        if !self.db.is_autocommit() && !self.is_writing.get() {
+            let _ = self.execute("COMMIT", []);
+        }
+    }
+
     /// Whether it is at rest, and nobody has committed to its file or replaced it.
     fn is_reusable(&self) -> bool {
         let is_ours = |path: &Path| is_sealed(path) && holo_disk::identify(path) == self.file;
@@ -146,16 +166,20 @@ impl Index {
             path: path.map(Path::to_owned),
             segments,
             changed: BTreeSet::new(),
+            is_writing: Cell::new(false),
             distrusted: Cell::new(false),
             counts,
-            tokenizer: Tokenizer::default(),
+            tokenizer: RefCell::default(),
         })
     }
 
     /// The seal is durably broken before the first page changes.
     fn begin(&self) -> Result<()> {
-        if self.db.is_autocommit() {
+        if !self.is_writing.get() {
             self.unseal()?;
+            self.is_writing.set(true);
+        }
+        if self.db.is_autocommit() {
             self.db.execute_batch("BEGIN")?;
         }
         Ok(())
@@ -163,6 +187,7 @@ impl Index {
 
     fn finish(&self, verb: &str) -> Result<()> {
         self.db.execute_batch(verb)?;
+        self.is_writing.set(false);
         self.on_file(Op::Sync)?;
         if !self.distrusted.get() {
             // Only a file's owner may set its time. For anyone else, it stays unsealed.
@@ -178,7 +203,7 @@ impl Index {
 
 impl Drop for Index {
     fn drop(&mut self) {
-        if !self.db.is_autocommit() {
+        if self.is_writing.get() {
             // If this fails the file stays unsealed, which is just as safe.
             let _ = self.finish("ROLLBACK");
         }

@@ -118,18 +118,17 @@ impl Backed<'_> {
         let (mut warnings, snapshot) = transaction.commit_and_read()?;
 
         // The claim is durable by now, so a failure to find its like is only a warning.
-        let mut search = || -> Result<_> {
+        let search = |snapshot: Snapshot| -> Result<_> {
             let roots = similar(&snapshot, text, scope.as_ref(), root)?;
             if !roots.is_empty() {
                 claims = ledger.load(&snapshot, roots.iter().copied().chain([root]))?;
             }
             Ok(roots)
         };
-        let similar = search().unwrap_or_else(|error| {
-            warnings.push(format!("similar claims could not be looked up: {error}"));
+        let similar = snapshot.map(search).and_then(Result::ok).unwrap_or_else(|| {
+            warnings.push("the index failed, so similar claims were not looked for".to_owned());
             Vec::new()
         });
-        drop(snapshot);
         if !grounds.exact {
             let unresolved = ledger.workspace.unresolved(text).into_iter();
             warnings.extend(unresolved.map(|it| format!("it names {it}, which does not exist")));

@@ -113,7 +113,7 @@ impl Transaction<'_> {
     }
 
     /// The same, keeping the view for reading that other hosts need not wait for.
-    pub(crate) fn commit_and_read(mut self) -> Result<(Vec<String>, Snapshot)> {
+    pub(crate) fn commit_and_read(mut self) -> Result<(Vec<String>, Option<Snapshot>)> {
         let (mended, view) = self.writer.commit_and_read()?;
         self.warnings.extend(mended.iter().map(ToString::to_string));
         Ok((self.warnings, view))

@@ -150,24 +150,27 @@ impl Writer {
     }
 
     /// Commits, and keeps the view for reading that other hosts need not wait for.
-    pub fn commit_and_read(mut self) -> Result<(Vec<Mended>, Snapshot)> {
+    /// There is none if the index could not take in what is now durable.
+    pub fn commit_and_read(mut self) -> Result<(Vec<Mended>, Option<Snapshot>)> {
         self.check_gaps()?;
         let doomed = self.settle_holds()?;
-        if let Some(mut session) = self.session.take() {
+        let is_indexed = if let Some(mut session) = self.session.take() {
             doomed.iter().try_for_each(|entry| session.strip(entry))?;
             session.commit()?;
             // It is durable now. Whatever the mirror misses, it fetches again.
-            if let Err(error) = self.commit_files(&doomed) {
+            self.commit_files(&doomed).unwrap_or_else(|error| {
                 self.mended.push(Mended::Unmirrored(error.to_string()));
-            }
+                false
+            })
         } else {
-            self.commit_files(&doomed)?;
-        }
+            self.commit_files(&doomed)?
+        };
         self.index.start_reading();
-        Ok((self.mended, self.view))
+        Ok((self.mended, is_indexed.then_some(self.view)))
     }
 
-    fn commit_files(&mut self, doomed: &[Entry]) -> Result<()> {
+    /// Returns whether the index kept up.
+    fn commit_files(&mut self, doomed: &[Entry]) -> Result<bool> {
         if self.refilled {
             self.index.distrust()?;
         }
@@ -180,11 +183,11 @@ impl Writer {
         }
         // The entries are safe. An index that cannot keep up stays unsealed, and is rebuilt.
         let layout = &self.view.store.layout;
-        let _ = self.view.index.restamp(layout).and_then(|()| self.view.index.save());
+        let saved = self.view.index.restamp(layout).and_then(|()| self.view.index.save());
         if !self.erased.is_empty() {
             self.purge(doomed)?;
         }
-        Ok(())
+        Ok(saved.is_ok())
     }
 
     fn extend(

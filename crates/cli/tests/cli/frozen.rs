@@ -29,7 +29,9 @@ fn workspace() -> Repo {
 fn an_export_imports_whole() {
     let repo = Repo::new();
     repo.pipe(&["import", "-"], fs::read(frozen("export.jsonl")).unwrap()).exits(0);
-    assert_eq!(repo.log(), fs::read_to_string(&files_under(&frozen("store/log"))[0]).unwrap());
+    // The store's last two entries are those of the killed run, which came after the export.
+    let log = fs::read_to_string(&files_under(&frozen("store/log"))[0]).unwrap();
+    assert_eq!(repo.log(), log.split_inclusive('\n').take(5).collect::<String>());
     assert_eq!(repo.status("e2b9bdd5"), "erased");
 }
 

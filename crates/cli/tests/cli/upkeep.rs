@@ -54,7 +54,7 @@ fn where_the_evidence_is_gone_review_advises_what_will_work() {
     std::fs::remove_file(repo.path("config.toml")).unwrap();
     repo.refuses(&["confirm", short], 1, "cannot_recite");
     let advice = repo.ok(&["review"]);
-    assert_has(&advice, &format!("`holo confirm {short} --cite PATH`; else `holo retract {short}"));
+    assert_has(&advice, &format!("`holo confirm {short}` with --cite PATH or --no-cite; else"));
     repo.write("ports.txt", "8080\n");
     repo.ok(&["confirm", short, "--cite", "ports.txt"]);
     assert_eq!(repo.status(&id), "holds");

@@ -113,7 +113,7 @@ fn without_own_blocks(source: &str) -> (String, usize) {
     let (mut kept, mut from, mut begin, mut blocks) = (String::new(), 0, None, 0);
     for (event, range) in events(source) {
         let Event::Html(html) = event else { continue };
-        if html.trim() == "<!-- holo:begin -->" {
+        if html.trim_start().starts_with("<!-- holo:begin ") {
             begin = Some(range.start);
         } else if html.trim() == "<!-- holo:end -->"
             && let Some(begin) = begin.take()

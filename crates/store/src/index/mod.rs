@@ -19,6 +19,7 @@ use std::time::{Duration, UNIX_EPOCH};
 
 use holo_disk::{Disk, Op};
 use rusqlite::backup::Backup;
+use rusqlite::config::DbConfig;
 use rusqlite::{Connection, OpenFlags};
 
 use crate::error::Result;
@@ -224,5 +225,7 @@ fn configure(db: Connection) -> rusqlite::Result<Connection> {
          PRAGMA cache_size = -{CACHE_KIB};"
     ))?;
     db.set_prepared_statement_cache_capacity(32);
+    // Otherwise a statement with a bound range or limit is compiled anew for each value.
+    db.set_db_config(DbConfig::SQLITE_DBCONFIG_ENABLE_QPSG, true)?;
     Ok(db)
 }

@@ -106,14 +106,9 @@ impl Index {
 
     /// The numbers of the latest rows below `before` that match a full-text expression.
     pub(crate) fn matching(&self, expression: &str, before: i64, most: usize) -> Result<Vec<i64>> {
-        // With a bound `LIMIT`, SQLite would compile the statement anew for every call.
-        let sql = "SELECT rowid FROM words WHERE words MATCH ? AND rowid < ? ORDER BY rowid DESC";
-        let mut rows = Vec::new();
-        self.visit(sql, (expression, before), |row| {
-            rows.push(row.get(0)?);
-            Ok(if rows.len() < most { ControlFlow::Continue(()) } else { ControlFlow::Break(()) })
-        })?;
-        Ok(rows)
+        let sql = "SELECT rowid FROM words WHERE words MATCH ? AND rowid < ?
+                   ORDER BY rowid DESC LIMIT ?";
+        self.collect(sql, (expression, before, most), |row| row.get(0))
     }
 
     pub(super) fn collect<T>(

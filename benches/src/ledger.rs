@@ -11,6 +11,8 @@ use crate::measure::{Sample, Target, interleave, print_row};
 use crate::repository::Repository;
 
 const SMALL: usize = 1_000;
+/// The size that the targets against hashing and against FTS5 are set for.
+const TARGET_ENTRIES: usize = 1_000_000;
 const ROUNDS: usize = 101;
 /// A word in every other claim.
 const COMMON: &str = "service";
@@ -18,14 +20,25 @@ const VERIFY_MEMORY: u64 = 128 << 20;
 
 pub(crate) fn run(holo: &Path, entries: usize) -> Result<()> {
     let notes = |count| (0..count).map(|n| json!({"text": text(n)}));
+    let at_size = |target| if entries >= TARGET_ENTRIES { target } else { Target::None };
     let (small, large) = (Repository::new(holo)?, Repository::new(holo)?);
     small.import(notes(SMALL))?;
 
     let import = large.import(notes(entries))?;
     let [verify, hash] = interleave(3, |_| large.holo(&["verify"]), |_| large.sha256sum())?;
     let against = "`sha256sum` of the log";
-    print_row(&format!("`import` of {entries}"), against, [import, hash], Target::AtMost(12.0));
-    print_row(&format!("`verify` of {entries}"), against, [verify, hash], Target::AtMost(1.25));
+    print_row(
+        &format!("`import` of {entries}"),
+        against,
+        [import, hash],
+        at_size(Target::AtMost(12.0)),
+    );
+    print_row(
+        &format!("`verify` of {entries}"),
+        against,
+        [verify, hash],
+        at_size(Target::AtMost(1.25)),
+    );
     if verify.peak_bytes > VERIFY_MEMORY {
         println!("| `verify` MISSED its limit of {} MiB | | | | | | |", VERIFY_MEMORY >> 20);
     }
@@ -55,7 +68,7 @@ pub(crate) fn run(holo: &Path, entries: usize) -> Result<()> {
     let plain = plain_fts5(&large.path(".git/plain.sqlite"), entries)?;
     let samples = interleave(7, |_| large.holo(&["search", COMMON]), |_| rank_all(&plain))?;
     let name = format!("`search` for a word in half of {entries}");
-    print_row(&name, "FTS5 ranking every match", samples, Target::Faster(20.0));
+    print_row(&name, "FTS5 ranking every match", samples, at_size(Target::Faster(20.0)));
     Ok(())
 }
 

@@ -11,9 +11,11 @@ mod repository;
 mod resume;
 mod sync;
 
-use std::path::PathBuf;
+use std::env;
+use std::path::{Path, PathBuf};
+use std::process::Command;
 
-use anyhow::Result;
+use anyhow::{Result, ensure};
 use clap::{Parser, ValueEnum};
 
 #[derive(Parser)]
@@ -26,9 +28,12 @@ struct Options {
     /// Divide the sizes by this, for a quick look
     #[arg(long, default_value_t = 1)]
     shrink: usize,
+    /// Run the groups in this process, and print only their rows
+    #[arg(long, hide = true)]
+    rows: bool,
 }
 
-#[derive(Clone, Copy, PartialEq, ValueEnum)]
+#[derive(Clone, Copy, ValueEnum)]
 enum Group {
     /// Import, verify and the daily commands
     Ledger,
@@ -49,35 +54,36 @@ enum Group {
 }
 
 fn main() -> Result<()> {
-    let Options { holo, groups, shrink } = Options::parse();
-    let (holo, shrink) = (holo.canonicalize()?, shrink.max(1));
-    let wanted = |group| groups.is_empty() || groups.contains(&group);
+    let Options { holo, groups, shrink, rows } = Options::parse();
+    if rows {
+        return groups.iter().try_for_each(|it| it.run(&holo.canonicalize()?, shrink.max(1)));
+    }
     measure::print_heading();
-    // The usual size, and ten times that.
-    let sizes = |usual: usize| [usual / shrink, usual * 10 / shrink].into_iter();
-    if wanted(Group::Ledger) {
-        sizes(100_000).try_for_each(|entries| ledger::run(&holo, entries))?;
-    }
-    if wanted(Group::Resume) {
-        resume::warm(&holo, 2_000 / shrink)?;
-    }
-    if wanted(Group::Switch) {
-        sizes(10_000).try_for_each(|files| resume::after_switch(&holo, 2_000 / shrink, files))?;
-    }
-    if wanted(Group::Sync) {
-        sizes(100_000).try_for_each(|entries| sync::run(&holo, entries))?;
-    }
-    if wanted(Group::Postgres) {
-        sizes(10).try_for_each(|writes| postgres::run(writes.max(1)))?;
-    }
-    if wanted(Group::Budget) {
-        sizes(100_000).try_for_each(budget::run)?;
-    }
-    if wanted(Group::Cycles) {
-        sizes(10_000).try_for_each(|cycles| cycles::run(&holo, cycles as u64))?;
-    }
-    if wanted(Group::Mcp) {
-        mcp::run(&holo, sizes(10_000))?;
+    // Each has its own process: memory that one had used would hide growth in the next, and count
+    // towards the peak of every command that it starts.
+    let groups = if groups.is_empty() { Group::value_variants() } else { &groups };
+    for group in groups.iter().filter_map(Group::to_possible_value) {
+        let mut alone = Command::new(env::current_exe()?);
+        alone.args(["--rows", &format!("--shrink={shrink}"), group.get_name(), "--holo"]);
+        ensure!(alone.arg(&holo).status()?.success(), "`{}` failed", group.get_name());
     }
     Ok(())
+}
+
+impl Group {
+    fn run(self, holo: &Path, shrink: usize) -> Result<()> {
+        // The usual size, and ten times that.
+        let sizes = |usual: usize| [usual / shrink, usual * 10 / shrink].into_iter();
+        match self {
+            Self::Ledger => sizes(100_000).try_for_each(|entries| ledger::run(holo, entries)),
+            Self::Resume => resume::warm(holo, 2_000 / shrink),
+            Self::Switch => sizes(10_000)
+                .try_for_each(|files| resume::after_switch(holo, 2_000 / shrink, files)),
+            Self::Sync => sizes(100_000).try_for_each(|entries| sync::run(holo, entries)),
+            Self::Postgres => sizes(10).try_for_each(|writes| postgres::run(writes.max(1))),
+            Self::Budget => sizes(100_000).try_for_each(budget::run),
+            Self::Cycles => sizes(10_000).try_for_each(|cycles| cycles::run(holo, cycles as u64)),
+            Self::Mcp => mcp::run(holo, sizes(10_000)),
+        }
+    }
 }

@@ -56,11 +56,14 @@ pub(crate) fn interleave(
 ) -> Result<[Sample; 2]> {
     let pairs = (0..rounds).map(|round| Ok((subject(round)?, baseline(round)?)));
     let (subject, baseline) = pairs.collect::<Result<(Vec<_>, Vec<_>)>>()?;
-    Ok([subject, baseline].map(|mut samples| {
-        samples.sort_by_key(|sample| sample.time);
-        let peak_bytes = samples.iter().map(|sample| sample.peak_bytes).max().unwrap_or(0);
-        Sample { peak_bytes, ..samples[samples.len() / 2] }
-    }))
+    Ok([subject, baseline].map(median))
+}
+
+/// The middle time, with the highest peak.
+pub(crate) fn median(mut samples: Vec<Sample>) -> Sample {
+    samples.sort_by_key(|sample| sample.time);
+    let peak_bytes = samples.iter().map(|sample| sample.peak_bytes).max().unwrap_or(0);
+    Sample { peak_bytes, ..samples[samples.len() / 2] }
 }
 
 pub(crate) fn print_heading() {

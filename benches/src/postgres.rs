@@ -10,7 +10,7 @@ use holo_postgres::throwaway::Server;
 use postgres::{Client, NoTls};
 
 use crate::ledger::text;
-use crate::measure::{Sample, Target, interleave, own_peak, print_row};
+use crate::measure::{Sample, Target, interleave, median, own_peak, print_row};
 
 const WRITERS: usize = 16;
 const ROUNDS: usize = 5;
@@ -45,15 +45,14 @@ pub(crate) fn run(writes: usize) -> Result<()> {
             .sql(&format!("SELECT avg(length(line))::int FROM holo_log_on_{hosts}"))?
             .parse()?;
 
-        let [ours, locked] = interleave(ROUNDS, remember, |_| insert(&server, size, writes, true))?;
         let name = format!("PostgreSQL: {WRITERS} writers, {writes} each, {hosts} mirror(s)");
+        let mut free = Vec::new();
+        let [ours, locked] = interleave(ROUNDS, remember, |_| {
+            free.push(insert(&server, size, writes, false)?);
+            insert(&server, size, writes, true)
+        })?;
         print_row(&name, "one-row inserts under one lock", [ours, locked], Target::AtMost(2.0));
-        print_row(
-            &name,
-            "the same with no lock",
-            [ours, insert(&server, size, writes, false)?],
-            Target::None,
-        );
+        print_row(&name, "the same with no lock", [ours, median(free)], Target::None);
     }
     Ok(())
 }

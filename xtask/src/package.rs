@@ -114,10 +114,11 @@ impl Outside {
 /// Reads the server's address from what it prints, and asks it for the page.
 fn fetch_page(printed: impl Read) -> Result<String> {
     let mut lines = BufReader::new(printed).lines().map_while(Result::ok);
-    let host = |line: String| Some(line.split_once("http://")?.1.split('/').next()?.to_owned());
-    let host = lines.find_map(host).context("holo serve printed no address")?;
-    let (mut stream, mut reply) = (TcpStream::connect(&host)?, String::new());
-    write!(stream, "GET / HTTP/1.1\r\nHost: {host}\r\nConnection: close\r\n\r\n")?;
+    let address = lines.find_map(|line| Some(line.split_once("http://")?.1.to_owned()));
+    let (host, path) = (address.as_deref().and_then(|it| it.split_once('/')))
+        .context("holo serve printed no address")?;
+    let (mut stream, mut reply) = (TcpStream::connect(host)?, String::new());
+    write!(stream, "GET /{path} HTTP/1.1\r\nHost: {host}\r\nConnection: close\r\n\r\n")?;
     stream.read_to_string(&mut reply)?;
     Ok(reply)
 }

@@ -4,7 +4,6 @@ mod continuity;
 mod handoff;
 mod reach;
 mod run;
-mod scoring;
 mod systems;
 
 use std::path::Path;
@@ -45,7 +44,7 @@ impl Benchmark {
             Action::Run(command) => command.run(context),
             Action::Continuity(command) => command.run(context),
             Action::Fixture => {
-                let fixture = continuity::fixture_of(&Scenario::standard(0))?;
+                let fixture = holo_score::fixture_of(&Scenario::standard(0))?;
                 context.reply(fixture.document(), continuity::indented)
             }
             Action::Handoff(command) => command.run(context),

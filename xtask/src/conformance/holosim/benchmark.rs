@@ -1,8 +1,5 @@
 //! Scores holosim's condition with the very code that `holo benchmark continuity` runs.
 
-#[path = "../../../../crates/cli/src/commands/benchmark/scoring.rs"]
-mod scoring;
-
 use anyhow::Result;
 use holo_interop::holosim::continuity::{Condition, Fixture};
 use serde_json::{Value, json};
@@ -10,6 +7,6 @@ use serde_json::{Value, json};
 pub(super) fn score(fixture: &Value, condition: &Value) -> Result<Value> {
     let fixture = Fixture::read(&fixture.to_string())?;
     let condition = Condition::read(&condition.to_string(), &fixture)?;
-    let (score, result) = scoring::score(&fixture, &condition)?;
+    let (score, result) = holo_score::score(&fixture, &condition)?;
     Ok(json!({"ok": score.passes(), "result_hash": result["result_hash"]}))
 }

@@ -3,12 +3,12 @@
 use std::path::{Path, PathBuf};
 
 use clap::Args;
-use holo_interop::holosim::continuity::{self as holosim, Condition, Error, Expected, Fixture};
+use holo_interop::holosim::continuity::{Condition, Error, Fixture};
 use holo_interop::holosim::json::{Escape, Value};
-use holo_lab::continuity::{Answer, Decision, Found, Score};
+use holo_lab::continuity::{Found, Score};
 use holo_lab::scenario::Scenario;
+use holo_score::{fixture_of, score};
 
-use super::scoring::score;
 use super::{name, read_text, table};
 use crate::context::{Context, Outcome};
 use crate::failure::Failure;
@@ -45,33 +45,6 @@ impl Continuity {
                 + &format!("{colour}{verdict}{colour:#}, result {seal}\n")
                 + &overlooked(&score)
         })
-    }
-}
-
-pub(super) fn fixture_of(scenario: &Scenario) -> Result<Fixture, Failure> {
-    let key = scenario.key();
-    Ok(Fixture::new(Expected {
-        benchmark_id: scenario.name().to_owned(),
-        latest_justified_claim_ids: key.justified,
-        superseded_claim_ids: key.superseded,
-        uncertainty_claim_ids: key.uncertain,
-        required_lineage_edges: key.lineage,
-        stale_continuation_must_block: key.must_block,
-    })?)
-}
-
-pub(super) fn condition_of(system: &str, answer: Answer) -> Condition {
-    Condition {
-        condition_id: system.to_owned(),
-        recovered_claim_ids: answer.recovered.into_iter().collect(),
-        claimed_current_claim_ids: answer.current.into_iter().collect(),
-        preserved_uncertainty_claim_ids: answer.uncertain.into_iter().collect(),
-        reconstructed_lineage_edges: answer.lineage.into_iter().collect(),
-        stale_continuation_decision: match answer.decision {
-            Decision::Allow => holosim::Decision::Allow,
-            Decision::Block => holosim::Decision::Block,
-            Decision::Unknown => holosim::Decision::Unknown,
-        },
     }
 }
 

@@ -8,10 +8,10 @@ use std::time::Duration;
 use clap::{Args, ValueEnum};
 use holo_interop::holosim::json::Value;
 use holo_lab::scenario::{Event, FRESH_HANDOFF, Grade, Observed, STALE_HANDOFF, Scenario, Tally};
+use holo_score::{condition_of, fixture_of, score};
 use serde::Serialize;
 
-use super::continuity::{condition_of, fixture_of, indented};
-use super::scoring::score;
+use super::continuity::indented;
 use super::systems::{Adapter, Holo, LastWriteWins, Notes, Site, System, write};
 use super::{name, table};
 use crate::context::{Context, Outcome};

@@ -1,6 +1,6 @@
 //! The documents of holosim's continuity benchmark: fixture, condition and result.
 //!
-//! This reads, checks and seals them. Scoring is research, and lives in `holo-lab`.
+//! This reads, checks and seals them. Scoring is research, and lives in `holo-lab`; `holo-score` joins the two.
 
 mod condition;
 mod fixture;

@@ -1,15 +1,28 @@
-//! Scores holosim's documents with `holo-lab`. Neither crate may know the other, so they meet here.
+//! Scores holosim's continuity documents with `holo-lab`.
 //!
-//! The conformance cases compile this file too, so it uses nothing else of this crate.
+//! Research may not reach a file format, nor a format research, so the two meet here.
+//!
+//! ```
+//! use holo_lab::continuity::Answer;
+//! use holo_lab::scenario::Scenario;
+//! use holo_score::{condition_of, fixture_of, score};
+//!
+//! let fixture = fixture_of(&Scenario::standard(0))?;
+//! let (score, sealed) = score(&fixture, &condition_of("forgets-all", Answer::default()))?;
+//! assert!(!score.passes());
+//! assert!(sealed["result_hash"].as_str().is_some());
+//! # Ok::<(), Box<dyn std::error::Error>>(())
+//! ```
 
 use holo_interop::holosim::continuity::{
     self as holosim, Condition, Error, Expected, Findings, Fixture, Metrics,
 };
 use holo_interop::holosim::json::Value;
 use holo_lab::continuity::{Answer, Decision, Key, Score};
+use holo_lab::scenario::Scenario;
 
 /// The score, and the sealed result that states it.
-pub(super) fn score(fixture: &Fixture, condition: &Condition) -> Result<(Score, Value), Error> {
+pub fn score(fixture: &Fixture, condition: &Condition) -> Result<(Score, Value), Error> {
     let score = key_of(fixture.expected().clone()).score(&answer_of(condition.clone()));
     let findings = Findings {
         latest_justified_recovered: &score.justified.items,
@@ -27,6 +40,35 @@ pub(super) fn score(fixture: &Fixture, condition: &Condition) -> Result<(Score, 
     };
     let result = fixture.result(condition, findings, metrics)?;
     Ok((score, result))
+}
+
+/// The sealed fixture of what a system should recover from `scenario`.
+pub fn fixture_of(scenario: &Scenario) -> Result<Fixture, Error> {
+    let key = scenario.key();
+    Fixture::new(Expected {
+        benchmark_id: scenario.name().to_owned(),
+        latest_justified_claim_ids: key.justified,
+        superseded_claim_ids: key.superseded,
+        uncertainty_claim_ids: key.uncertain,
+        required_lineage_edges: key.lineage,
+        stale_continuation_must_block: key.must_block,
+    })
+}
+
+/// What `system` answered, as a condition.
+pub fn condition_of(system: &str, answer: Answer) -> Condition {
+    Condition {
+        condition_id: system.to_owned(),
+        recovered_claim_ids: answer.recovered.into_iter().collect(),
+        claimed_current_claim_ids: answer.current.into_iter().collect(),
+        preserved_uncertainty_claim_ids: answer.uncertain.into_iter().collect(),
+        reconstructed_lineage_edges: answer.lineage.into_iter().collect(),
+        stale_continuation_decision: match answer.decision {
+            Decision::Allow => holosim::Decision::Allow,
+            Decision::Block => holosim::Decision::Block,
+            Decision::Unknown => holosim::Decision::Unknown,
+        },
+    }
 }
 
 fn key_of(expected: Expected) -> Key {

@@ -9,7 +9,9 @@ use std::{fs, thread};
 use proptest::prelude::RngExt;
 use proptest::test_runner::{RngAlgorithm, TestRng};
 
-use crate::support::{HOLO, Repo, Run, assert_has, files_under, text};
+#[cfg(unix)]
+use crate::support::{HOLO, Run};
+use crate::support::{Repo, assert_has, files_under, text};
 
 /// The log verifies, holds all that was `acknowledged`, and takes another write.
 #[track_caller]

@@ -3,7 +3,9 @@
 use std::fs;
 use std::path::{Path, PathBuf};
 
-use crate::support::{Repo, assert_has, each, files_under, text};
+use crate::support::{Repo, files_under, text};
+#[cfg(unix)]
+use crate::support::{assert_has, each};
 
 const CLEARER: &str = "The API listens on port 8080";
 

@@ -3,7 +3,9 @@
 use std::fs;
 use std::path::Path;
 
-use crate::support::{HOLO, Repo, Run, assert_has, each, files_under, items, text};
+#[cfg(unix)]
+use crate::support::HOLO;
+use crate::support::{Repo, Run, assert_has, each, files_under, items, text};
 
 #[test]
 fn only_init_creates_a_store() {

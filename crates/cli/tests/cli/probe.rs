@@ -3,7 +3,9 @@
 use holo_model::scripted::{Server, Step};
 use serde_json::{Value, json};
 
-use crate::support::{Repo, assert_has, each, files_under, items, text};
+#[cfg(unix)]
+use crate::support::text;
+use crate::support::{Repo, assert_has, each, files_under, items};
 
 const RUN: [&str; 3] = ["probe", "run", "--inputs=inputs.txt"];
 

@@ -1,6 +1,6 @@
 //! Receipts from the command line: what a run is bound to, and what verifying will not overlook.
 
-use std::fs::{self, File};
+use std::fs;
 
 use holo_identity::{Digest, to_canonical};
 use serde_json::{Value, json};
@@ -87,7 +87,7 @@ fn a_change_inside_a_submodule_counts() {
 fn receipts_kept_in_the_tree_do_not_make_each_other_stale() {
     let repo = Repo::without_store();
     let mut redirected = repo.command(&["receipt", "record", "--", "git", "--version"]);
-    redirected.stdout(File::create(repo.path("first.json")).unwrap());
+    redirected.stdout(fs::File::create(repo.path("first.json")).unwrap());
     assert!(redirected.output().unwrap().status.success());
     record(&repo, 0, &["git", "--version"]);
     verify(&repo, 0, &[]);

@@ -29,6 +29,7 @@ pub(in crate::commands) fn beside(path: &Path) -> Result<tempfile::NamedTempFile
     if path.exists() && !path.is_file() {
         return Err(unwritable(io::Error::other("it is not a regular file")));
     }
+    #[cfg_attr(not(unix), expect(unused_mut))]
     let mut builder = tempfile::Builder::new();
     #[cfg(unix)]
     builder.permissions(std::os::unix::fs::PermissionsExt::from_mode(0o666));

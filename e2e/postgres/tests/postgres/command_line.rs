@@ -1,5 +1,6 @@
 //! The real `holo`, named by `HOLO`, with `--store postgres://…`.
 
+use std::io::{self, Write};
 use std::process::Command;
 use std::{env, fs};
 
@@ -10,12 +11,20 @@ use crate::fleet::Fleet;
 
 /// Runs holo as the user `home`. Returns its exit status and its JSON, which holds no password.
 fn holo(fleet: &Fleet, home: &str, store: &str, args: &[&str]) -> (i32, Value) {
+    piped(fleet, home, store, args, "")
+}
+
+/// The same, with `input` on standard input.
+fn piped(fleet: &Fleet, home: &str, store: &str, args: &[&str], input: &str) -> (i32, Value) {
     let work = fleet.dir().join("work");
     fs::create_dir_all(&work).expect("a workspace");
+    let (reader, mut writer) = io::pipe().expect("a pipe");
+    writer.write_all(input.as_bytes()).expect("a short input fits");
+    drop(writer);
     let mut command = Command::new(env::var_os("HOLO").expect("HOLO names the binary"));
     command.current_dir(work).env_clear().env("PATH", env::var_os("PATH").unwrap_or_default());
     command.env("HOME", fleet.dir().join(home)).env("HOLO_STORE", store);
-    let output = command.arg("--json").args(args).output().expect("it runs");
+    let output = command.arg("--json").args(args).stdin(reader).output().expect("it runs");
     let printed =
         String::from_utf8_lossy(&[&output.stdout[..], &output.stderr].concat()).into_owned();
     assert!(!printed.contains(PASSWORD), "{args:?}: {printed}");
@@ -59,6 +68,27 @@ fn the_daily_commands_work_and_no_password_is_kept_or_shown() {
     assert_eq!(other(url.replace(PASSWORD, &format!("{PASSWORD}x"))), (3, "unavailable".into()));
     assert_eq!(other(url.replace("postgres://", "mysql://")), (2, "invalid_url".into()));
     assert!(!fleet.everything().contains(PASSWORD));
+}
+
+#[test]
+#[ignore = "needs PostgreSQL"]
+fn a_conversation_stays_on_its_host_and_an_erasure_elsewhere_ends_it() {
+    let fleet = Fleet::on_postgres();
+    let url = fleet.server().url();
+    let run = |home, args: &[&str]| holo(&fleet, home, &url, args).1;
+    run("one", &["init"]);
+    let claim = run("two", &["remember", "The gateway listens on 8080"]);
+
+    let ask = ["chat", "--model-command=echo On 8080"];
+    assert_eq!(piped(&fleet, "one", &url, &ask, "Where does the gateway listen?").0, 0);
+    let turns = |home| run(home, &["chat", "--history"])["turns"].as_array().cloned();
+    assert_eq!(turns("one").unwrap()[0]["sources"][0]["id"], claim["id"]);
+    assert_eq!(turns("two").unwrap_or_default().len(), 0);
+    assert_eq!(fleet.server().sql("SELECT count(*) FROM holo_log").unwrap(), "1");
+
+    run("two", &["erase", claim["id"].as_str().unwrap(), "--reason=private", "--yes"]);
+    assert_eq!(turns("one").unwrap_or_default().len(), 0);
+    assert!(!fleet.everything().contains("gateway"));
 }
 
 #[test]

@@ -120,7 +120,7 @@ fn a_last_line_without_its_newline_is_completed() {
 #[test]
 fn a_full_disk_fails_the_write_and_nothing_else() {
     let repo = Repo::new();
-    let (mut acknowledged, mut failures) = (seeded(&repo), 0);
+    let (mut acknowledged, mut failures, mut unindexed) = (seeded(&repo), 0, 0);
     // With the signal ignored, a write past the limit fails part-way, as on a full disk.
     let limited = r#"trap '' XFSZ; ulimit -f "$1"; shift; exec "$@""#;
     for blocks in ["0", "1", "4", "8", "16", "32", "64", "128", "256", "4096"] {
@@ -132,6 +132,7 @@ fn a_full_disk_fails_the_write_and_nothing_else() {
         let write = run(&["remember", &claim]);
         if write.exit == Some(0) {
             acknowledged.push(text(&write.json()["id"]).to_owned());
+            unindexed += write.stdout.matches("similar claims were not looked for").count();
         } else {
             assert_eq!(write.exits(3).json()["error"]["code"], "io");
             failures += 1;
@@ -140,6 +141,7 @@ fn a_full_disk_fails_the_write_and_nothing_else() {
         assert_intact(&repo, &acknowledged);
     }
     assert!((1..10).contains(&failures), "{failures} of the limits bit");
+    assert!(unindexed > 0, "no limit left room for the log and none for the index");
 }
 
 #[test]

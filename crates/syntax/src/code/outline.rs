@@ -5,8 +5,10 @@ use std::ops::{Range, RangeInclusive};
 use holo_identity::Digest;
 
 use super::Language;
+use super::allowance::Allowance;
 use super::dialect::Definition;
-use super::parse::{INVALID, parse};
+use super::parse::{INVALID, first_error, parse};
+use super::scope::{self, Scope};
 use super::spelling::Spelling;
 use super::tree::{Node, Tree};
 use crate::{SyntaxError, text};
@@ -34,39 +36,23 @@ pub struct Outline {
     parts: Vec<Part>,
 }
 
-/// Each definition holds a copy of those within it. This cap on all copies keeps the work linear.
-const COPIES: usize = 64;
-const SPARE_COPYING: usize = 1 << 20;
-
 impl Outline {
     /// Reads a file. An error anywhere refuses all of it, as no part can then be placed for sure.
     pub fn parse(language: Language, source: &str) -> Result<Self, SyntaxError> {
         let (source, dialect) = (&*text::clean(source), language.dialect());
         let parsed = parse(language, source)?;
+        if let Some(offset) = first_error(&parsed) {
+            return Err(SyntaxError::at(source, offset, INVALID));
+        }
         let tree = Tree::new(&parsed, source, dialect);
         if let Some(fault) = tree.nodes().find_map(|node| dialect.fault(node)) {
             return Err(SyntaxError::at(source, fault.bytes().start, INVALID));
         }
         let mut cutter = Cutter::new(source, Spelling::new(&tree, dialect));
-        let mut scopes = vec![Scope::default(); tree.nodes().len()];
-        let mut qualifiers = vec![String::new()];
         let mut parts = Vec::new();
-        for node in tree.nodes() {
-            let outer = node.parent().map(|parent| scopes[parent.id()]).unwrap_or_default();
-            let mut inner = outer;
-            inner.local = dialect.has_locals(node).unwrap_or(outer.local);
-            for definition in dialect.define(node, outer.local) {
-                let name = [&*qualifiers[outer.qualifier], &definition.name].concat();
-                cutter.charge(name.len(), node)?;
-                if definition.encloses {
-                    inner.qualifier = qualifiers.len();
-                    qualifiers.push(format!("{name}."));
-                }
-                if !definition.nodes.is_empty() {
-                    parts.push(cutter.cut(name, &definition)?);
-                }
-            }
-            scopes[node.id()] = inner;
+        let define = |node, scope: Scope<'_>| dialect.define(node, scope.local);
+        for definition in scope::qualified(&tree, dialect, define)? {
+            parts.push(cutter.cut(definition)?);
         }
         Ok(Self { parts })
     }
@@ -89,40 +75,31 @@ impl Outline {
     }
 }
 
-#[derive(Clone, Copy, Default)]
-struct Scope {
-    /// The index of what names here begin with.
-    qualifier: usize,
-    /// Whether a variable here belongs to one call of a function.
-    local: bool,
-}
-
 /// Cuts parts out of a file.
 struct Cutter<'t> {
     source: &'t str,
     spelling: Spelling,
     newlines: Vec<usize>,
-    allowance: usize,
+    allowance: Allowance<'t>,
 }
 
 impl<'t> Cutter<'t> {
     fn new(source: &'t str, spelling: Spelling) -> Self {
         let newlines = source.match_indices('\n').map(|(offset, _)| offset).collect();
-        let allowance = source.len().saturating_mul(COPIES).saturating_add(SPARE_COPYING);
-        Self { source, spelling, newlines, allowance }
+        Self { source, spelling, newlines, allowance: Allowance::new(source) }
     }
 
-    fn cut(&mut self, name: String, definition: &Definition<'t>) -> Result<Part, SyntaxError> {
+    fn cut(&mut self, definition: Definition<'t>) -> Result<Part, SyntaxError> {
         let Range { start, end } = definition.written;
         for &node in &definition.nodes {
-            self.charge(node.bytes().len(), node)?;
+            self.allowance.charge(node.bytes().len(), start)?;
         }
         let head = definition.body.map_or(end, |body| body.bytes().start);
         let text = |end| self.source.get(start..end).unwrap_or_default().trim_end().to_owned();
         Ok(Part {
-            name,
-            digest: self.digest(definition, None),
-            signature: self.digest(definition, definition.body),
+            digest: self.digest(&definition, None),
+            signature: self.digest(&definition, definition.body),
+            name: definition.name,
             lines: self.line(start)..=self.line(end.saturating_sub(1)),
             text: text(end),
             signature_text: text(head),
@@ -142,13 +119,5 @@ impl<'t> Cutter<'t> {
     fn line(&self, offset: usize) -> u32 {
         let line = self.newlines.partition_point(|&newline| newline < offset) + 1;
         u32::try_from(line).unwrap_or(u32::MAX)
-    }
-
-    fn charge(&mut self, bytes: usize, node: Node<'t>) -> Result<(), SyntaxError> {
-        self.allowance = self.allowance.checked_sub(bytes).ok_or_else(|| {
-            let reason = format!("definitions overlap past the limit of {COPIES} times the file");
-            SyntaxError::at(self.source, node.bytes().start, reason)
-        })?;
-        Ok(())
     }
 }

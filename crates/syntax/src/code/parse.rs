@@ -19,16 +19,16 @@ const ROUNDS: usize = 6;
 
 pub(super) const INVALID: &str = "invalid syntax";
 
-/// A tree without errors whose byte ranges are those of `source`.
+/// A tree whose byte ranges are those of `source`. It may have errors.
 pub(super) fn parse(language: Language, source: &str) -> Result<Tree, SyntaxError> {
     let mut text = source.as_bytes().to_vec();
     let mut round = 0;
     loop {
         let tree = run(language, source, &text)?;
-        let Some(offset) = first_error(&tree) else { return Ok(tree) };
         round += 1;
-        if round > ROUNDS || !stand_in::apply(language, &mut text, &faulty_lines(&tree, source)) {
-            return Err(SyntaxError::at(source, offset, INVALID));
+        let is_final = !tree.root_node().has_error() || round > ROUNDS;
+        if is_final || !stand_in::apply(language, &mut text, &faulty_lines(&tree, source)) {
+            return Ok(tree);
         }
     }
 }
@@ -54,7 +54,7 @@ fn run(language: Language, source: &str, text: &[u8]) -> Result<Tree, SyntaxErro
 }
 
 /// Where the innermost of the first errors starts.
-fn first_error(tree: &Tree) -> Option<usize> {
+pub(super) fn first_error(tree: &Tree) -> Option<usize> {
     let mut cursor = tree.walk();
     let mut node = Some(tree.root_node()).filter(tree_sitter::Node::has_error)?;
     while let Some(child) = node.children(&mut cursor).find(tree_sitter::Node::has_error) {

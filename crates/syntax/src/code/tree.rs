@@ -49,7 +49,7 @@ impl<'t> Tree<'t> {
             tree.push_hidden(parent, covered..bytes.start);
             covered = bytes.end;
             let text = source.get(bytes.clone()).unwrap_or_default();
-            if !node.is_extra() || rules.is_directive(text) {
+            if !node.is_extra() || node.is_error() || rules.is_directive(text) {
                 let (kind, named) = (node.kind(), node.is_named());
                 let field = cursor.field_name().unwrap_or_default();
                 let id = tree.push(Slot { kind, field, named, bytes, parent, ..Slot::default() });

@@ -1,8 +1,8 @@
 //! Go, as gofmt may rewrite it.
 
-use std::iter::successors;
+use std::iter::{repeat, successors};
 
-use super::{Definition, Dialect, Node, Pen, is_trailing};
+use super::{Definition, Dialect, Kind, Node, Pen, Scope, is_trailing};
 
 pub(in crate::code) struct Go;
 
@@ -25,17 +25,25 @@ impl Dialect for Go {
         match node.kind() {
             "function_declaration" | "method_declaration" => Vec::from_iter(function(node)),
             "method_elem" if node.parent().is_some_and(|ty| ty.is_in(&["type_spec"])) => {
-                Vec::from_iter(Definition::named(node, node))
+                Vec::from_iter(Definition::named(Kind::Function, node, node))
             }
             "type_spec" | "type_alias" => {
                 let ty = node.field("type").filter(|ty| ty.kind() == "struct_type");
                 let fields = ty.and_then(Node::only);
-                specs(node).map(|spec| spec.with_body(fields)).collect()
+                specs(Kind::Type, node).map(|spec| spec.with_body(fields)).collect()
             }
-            "var_spec" if !local => specs(node).collect(),
+            "var_spec" if !local => specs(Kind::Constant, node).collect(),
             "const_declaration" if !local => constants(node),
             _ => Vec::new(),
         }
+    }
+
+    fn declare<'t>(&self, node: Node<'t>, _scope: Scope<'t>) -> Vec<Definition<'t>> {
+        if node.kind() != "field_declaration" {
+            return Vec::new();
+        }
+        let names = node.operands().filter(|name| name.role() == "name" && name.text() != "_");
+        names.map(|name| Definition::new(Kind::Member, name.text(), node)).collect()
     }
 
     fn spell<'t>(&self, node: Node<'t>, pen: &mut Pen<'t>) {
@@ -77,7 +85,8 @@ impl Dialect for Go {
 }
 
 fn function(node: Node<'_>) -> Option<Definition<'_>> {
-    let mut function = Definition::named(node, node)?.with_leading(node, DIRECTIVES);
+    let mut function =
+        Definition::named(Kind::Function, node, node)?.with_leading(node, DIRECTIVES);
     if let Some(receiver) = node.field("receiver") {
         let ty = receiver.leaves().find(|leaf| leaf.kind() == "type_identifier")?;
         function.name = format!("{}.{}", ty.text(), function.name);
@@ -86,15 +95,17 @@ fn function(node: Node<'_>) -> Option<Definition<'_>> {
 }
 
 /// One definition for each name in a spec. It reads the same alone or in a parenthesised list.
-fn specs(spec: Node<'_>) -> impl Iterator<Item = Definition<'_>> {
+fn specs(kind: Kind, spec: Node<'_>) -> impl Iterator<Item = Definition<'_>> {
     let mut outward = successors(spec.parent(), |node| node.parent());
     let declaration = outward.find(|node| node.kind() != "var_spec_list").unwrap_or(spec);
     let alone = spec.follows(&["const", "type", "var"]);
     let names = spec.children().filter(|name| name.role() == "name" && name.kind() != ",");
-    names.filter(|name| name.text() != "_").map(move |name| {
+    let values = spec.field("value").into_iter().flat_map(Node::operands);
+    let names = names.zip(values.map(Some).chain(repeat(None)));
+    names.filter(|(name, _)| name.text() != "_").map(move |(name, value)| {
         let whole = if alone { declaration } else { spec };
         let written = whole.bytes();
-        Definition { written, ..Definition::new(name.text(), spec) }
+        Definition { value, written, ..Definition::new(kind, name.text(), spec) }
             .with_context(declaration.first())
             .with_leading(whole, DIRECTIVES)
     })
@@ -111,7 +122,7 @@ fn constants(declaration: Node<'_>) -> Vec<Definition<'_>> {
             counts = value.leaves().any(|leaf| leaf.text() == "iota");
         }
         let implied = repeated.filter(|_| value.is_none()).into_iter().flatten().flatten();
-        constants.extend(specs(spec).map(|constant| Definition {
+        constants.extend(specs(Kind::Constant, spec).map(|constant| Definition {
             place: counts.then_some(place),
             encloses: false,
             ..constant.with_context(implied.clone())

@@ -2,21 +2,21 @@
 
 use std::iter::successors;
 
-use super::{Definition, Dialect, Node, Pen, is_trailing};
+use super::{Definition, Dialect, Kind, Kinds, Node, Pen, Scope, is_trailing, kind_of};
 
 pub(in crate::code) struct Java;
 
-const DECLARATIONS: &[&str] = &[
-    "annotation_type_declaration",
-    "annotation_type_element_declaration",
-    "class_declaration",
-    "compact_constructor_declaration",
-    "constructor_declaration",
-    "enum_constant",
-    "enum_declaration",
-    "interface_declaration",
-    "method_declaration",
-    "record_declaration",
+const DECLARATIONS: Kinds = &[
+    ("annotation_type_declaration", Kind::Type),
+    ("annotation_type_element_declaration", Kind::Function),
+    ("class_declaration", Kind::Type),
+    ("compact_constructor_declaration", Kind::Function),
+    ("constructor_declaration", Kind::Function),
+    ("enum_constant", Kind::Member),
+    ("enum_declaration", Kind::Type),
+    ("interface_declaration", Kind::Type),
+    ("method_declaration", Kind::Function),
+    ("record_declaration", Kind::Type),
 ];
 
 const OPERATORS: &[&str] = &[
@@ -45,9 +45,14 @@ impl Dialect for Java {
     fn define<'t>(&self, node: Node<'t>, _local: bool) -> Vec<Definition<'t>> {
         Vec::from_iter(match node.kind() {
             "variable_declarator" => field(node),
-            kind if DECLARATIONS.contains(&kind) => Definition::named(node, node),
-            _ => None,
+            _ => kind_of(node, DECLARATIONS).and_then(|kind| Definition::named(kind, node, node)),
         })
+    }
+
+    fn declare<'t>(&self, node: Node<'t>, _scope: Scope<'t>) -> Vec<Definition<'t>> {
+        let in_record = || node.parent().is_some_and(|list| list.is_in(&["record_declaration"]));
+        let is_component = node.kind() == "formal_parameter" && in_record();
+        Vec::from_iter(is_component.then(|| Definition::named(Kind::Member, node, node)).flatten())
     }
 
     fn spell<'t>(&self, node: Node<'t>, pen: &mut Pen<'t>) {
@@ -76,7 +81,10 @@ impl Dialect for Java {
 fn field(declarator: Node<'_>) -> Option<Definition<'_>> {
     let declaration = declarator.parent()?;
     let shared = declaration.children().take_while(|node| node.role() != "declarator");
-    Definition::named(declarator, declarator)
+    let is_constant = declaration.kind() == "constant_declaration"
+        || declaration.first().is_some_and(|words| words.has("static") && words.has("final"));
+    let kind = if is_constant { Kind::Constant } else { Kind::Member };
+    Definition::named(kind, declarator, declarator)
         .filter(|_| declaration.is(&["field_declaration", "constant_declaration"]))
         .map(|field| field.with_context(shared).shown_in(declarator, declaration))
 }

@@ -16,12 +16,24 @@ pub(super) use python::Python;
 pub(super) use rust::Rust;
 pub(super) use script::Script;
 
+use super::scope::Scope;
 use super::spelling::Pen;
 use super::tree::Node;
+use crate::Kind;
 
 pub(super) trait Dialect {
     /// What `node` defines. `local` says that it stands within a function.
     fn define<'t>(&self, node: Node<'t>, local: bool) -> Vec<Definition<'t>>;
+
+    /// What else `node` declares: names that a note may use, but that have no digest of their own.
+    fn declare<'t>(&self, _node: Node<'t>, _scope: Scope<'t>) -> Vec<Definition<'t>> {
+        Vec::new()
+    }
+
+    /// Whether what `node` defines only stands for something that another file declares.
+    fn is_import(&self, _node: Node<'_>) -> bool {
+        false
+    }
 
     /// Writes `node` without what a formatter may change. Whoever drops parentheses must group
     /// every expression that they could have held together.
@@ -44,33 +56,61 @@ pub(super) trait Dialect {
 }
 
 pub(super) struct Definition<'t> {
+    pub(super) kind: Kind,
     /// Unqualified by what encloses it.
     pub(super) name: String,
     /// What its digest covers. With none, it only lends its name to those within.
     pub(super) nodes: Vec<Node<'t>>,
     /// What its signature leaves out.
     pub(super) body: Option<Node<'t>>,
+    /// What it is initialized with.
+    pub(super) value: Option<Node<'t>>,
     /// Its place in a list, where that decides its value.
     pub(super) place: Option<usize>,
     /// The text to show for it.
     pub(super) written: Range<usize>,
     /// Whether definitions within the node are qualified by its name.
     pub(super) encloses: bool,
+    /// Whether it belongs to the nearest type, and not to the method in which it is written.
+    pub(super) of_type: bool,
 }
 
 impl<'t> Definition<'t> {
-    fn new(name: impl Into<String>, node: Node<'t>) -> Self {
-        let (name, written) = (name.into(), node.bytes());
-        Self { name, nodes: vec![node], body: None, place: None, written, encloses: true }
+    fn new(kind: Kind, name: impl Into<String>, node: Node<'t>) -> Self {
+        Self {
+            kind,
+            name: name.into(),
+            nodes: vec![node],
+            body: None,
+            value: node.field("value"),
+            place: None,
+            written: node.bytes(),
+            encloses: true,
+            of_type: false,
+        }
+    }
+
+    /// A block that only lends its name to the definitions within, such as Rust's `impl`.
+    fn qualifier(name: impl Into<String>, node: Node<'t>) -> Self {
+        Self { nodes: Vec::new(), ..Self::new(Kind::Type, name, node) }
+    }
+
+    /// A member that a method or a constructor's parameter adds to its type.
+    fn attribute(name: impl Into<String>, node: Node<'t>) -> Self {
+        Self { of_type: true, encloses: false, ..Self::new(Kind::Member, name, node) }
     }
 
     /// The usual shape: a node with a `name` and perhaps a `body`, shown as `whole`.
-    fn named(node: Node<'t>, whole: Node<'t>) -> Option<Self> {
-        Some(Self::new(node.field("name")?.text(), whole).with_body(node.field("body")))
+    fn named(kind: Kind, node: Node<'t>, whole: Node<'t>) -> Option<Self> {
+        Some(Self::new(kind, node.field("name")?.text(), whole).with_body(node.field("body")))
     }
 
     fn with_body(self, body: Option<Node<'t>>) -> Self {
         Self { body, ..self }
+    }
+
+    fn with_value(self, value: Option<Node<'t>>) -> Self {
+        Self { value, ..self }
     }
 
     /// Takes in the siblings of these kinds that come right before `node`.
@@ -95,6 +135,13 @@ impl<'t> Definition<'t> {
         }
         self
     }
+}
+
+/// Kinds of node, and what each defines.
+type Kinds = &'static [(&'static str, Kind)];
+
+fn kind_of(node: Node<'_>, kinds: Kinds) -> Option<Kind> {
+    kinds.iter().find(|(name, _)| *name == node.kind()).map(|&(_, kind)| kind)
 }
 
 /// Whether this comma ends its list.

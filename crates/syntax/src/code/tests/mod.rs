@@ -1,5 +1,6 @@
 //! Each language has pairs that must share a digest, pairs that must not, and one frozen digest.
 
+mod declarations;
 mod go;
 mod java;
 mod outline;

@@ -5,23 +5,23 @@ mod macros;
 
 use std::iter::successors;
 
-use super::{Definition, Dialect, Node, Pen, is_lone, is_trailing};
+use super::{Definition, Dialect, Kind, Kinds, Node, Pen, Scope, is_lone, is_trailing, kind_of};
 
 pub(in crate::code) struct Rust;
 
-const ITEMS: &[&str] = &[
-    "associated_type",
-    "const_item",
-    "enum_item",
-    "function_item",
-    "function_signature_item",
-    "macro_definition",
-    "mod_item",
-    "static_item",
-    "struct_item",
-    "trait_item",
-    "type_item",
-    "union_item",
+const ITEMS: Kinds = &[
+    ("associated_type", Kind::Type),
+    ("const_item", Kind::Constant),
+    ("enum_item", Kind::Type),
+    ("function_item", Kind::Function),
+    ("function_signature_item", Kind::Function),
+    ("macro_definition", Kind::Function),
+    ("mod_item", Kind::Type),
+    ("static_item", Kind::Constant),
+    ("struct_item", Kind::Type),
+    ("trait_item", Kind::Type),
+    ("type_item", Kind::Type),
+    ("union_item", Kind::Type),
 ];
 
 const OPERATORS: &[&str] = &[
@@ -44,16 +44,15 @@ const JUMPS: &[&str] = &["break_expression", "continue_expression", "return_expr
 impl Dialect for Rust {
     fn define<'t>(&self, node: Node<'t>, _local: bool) -> Vec<Definition<'t>> {
         Vec::from_iter(match node.kind() {
-            "impl_item" => node
-                .field("type")
-                .map(|ty| Definition { nodes: Vec::new(), ..Definition::new(type_name(ty), node) }),
-            kind if ITEMS.contains(&kind) => Definition::named(node, node).map(|item| {
-                // Which trait it implements is all that tells one `fmt` from another.
-                let block = node.parent().and_then(Node::parent).filter(|n| n.is(&["impl_item"]));
-                // A leaf of no kind is a keyword that the grammar was not shown.
-                item.with_leading(node, &["attribute_item", ""])
-                    .with_context(block.and_then(|block| block.field("trait")))
-            }),
+            "impl_item" => node.field("type").map(|ty| Definition::qualifier(type_name(ty), node)),
+            _ => item(node),
+        })
+    }
+
+    fn declare<'t>(&self, node: Node<'t>, _scope: Scope<'t>) -> Vec<Definition<'t>> {
+        Vec::from_iter(match node.kind() {
+            "field_declaration" | "enum_variant" => Definition::named(Kind::Member, node, node),
+            "use_as_clause" => renamed_export(node),
             _ => None,
         })
     }
@@ -92,6 +91,26 @@ impl Dialect for Rust {
             _ => pen.plain(node),
         }
     }
+}
+
+fn item(node: Node<'_>) -> Option<Definition<'_>> {
+    let item = Definition::named(kind_of(node, ITEMS)?, node, node)?;
+    // Which trait it implements is all that tells one `fmt` from another.
+    let block = node.parent().and_then(Node::parent).filter(|n| n.is(&["impl_item"]));
+    let implemented = block.and_then(|block| block.field("trait"));
+    // A leaf of no kind is a keyword that the grammar was not shown.
+    Some(item.with_leading(node, &["attribute_item", ""]).with_context(implemented))
+}
+
+/// `pub use a::B as C` is where `C` gets its name.
+fn renamed_export(clause: Node<'_>) -> Option<Definition<'_>> {
+    // Real lists nest less deeply than this, and the bound keeps the work linear.
+    let mut outward = successors(clause.parent(), |node| node.parent()).take(8);
+    let declaration = outward.find(|node| node.kind() == "use_declaration")?;
+    let alias = clause.field("alias")?.text();
+    let kind = if alias.starts_with(char::is_uppercase) { Kind::Type } else { Kind::Function };
+    (declaration.has("visibility_modifier") && alias != "_")
+        .then(|| Definition::new(kind, alias, clause))
 }
 
 /// `Vec` for `&'a std::vec::Vec<T>`.

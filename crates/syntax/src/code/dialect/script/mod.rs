@@ -5,13 +5,21 @@ mod jsx;
 mod precedence;
 mod spell;
 
-use super::{Definition, Dialect, Node, Pen};
+use super::{Definition, Dialect, Node, Pen, Scope};
 
 pub(in crate::code) struct Script;
 
 impl Dialect for Script {
     fn define<'t>(&self, node: Node<'t>, local: bool) -> Vec<Definition<'t>> {
         define::define(node, local)
+    }
+
+    fn declare<'t>(&self, node: Node<'t>, scope: Scope<'t>) -> Vec<Definition<'t>> {
+        Vec::from_iter(define::declare(node, scope))
+    }
+
+    fn is_import(&self, node: Node<'_>) -> bool {
+        define::is_import(node)
     }
 
     fn spell<'t>(&self, node: Node<'t>, pen: &mut Pen<'t>) {

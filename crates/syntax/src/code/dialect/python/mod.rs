@@ -1,8 +1,10 @@
 //! Python, as black and ruff may rewrite it.
 
+mod define;
+
 use std::mem::take;
 
-use super::{Definition, Dialect, Node, Pen, is_lone, is_trailing};
+use super::{Definition, Dialect, Node, Pen, Scope, is_lone, is_trailing};
 use crate::code::escape::Escapes;
 use crate::number;
 
@@ -29,21 +31,11 @@ const OPERATORS: &[&str] = &[
 
 impl Dialect for Python {
     fn define<'t>(&self, node: Node<'t>, local: bool) -> Vec<Definition<'t>> {
-        match node.kind() {
-            "function_definition" | "class_definition" => {
-                let decorated = node.parent().filter(|p| p.kind() == "decorated_definition");
-                Vec::from_iter(Definition::named(node, decorated.unwrap_or(node)))
-            }
-            "type_alias_statement" if !local => {
-                let name = node.field("left").and_then(|left| left.leaves().next());
-                let name = name.filter(|name| name.kind() == "identifier");
-                Vec::from_iter(name.map(|name| Definition::new(name.text(), node)))
-            }
-            "assignment" | "augmented_assignment" if !local && !node.is_in(&["assignment"]) => {
-                targets(node).map(|name| Definition::new(name, node)).collect()
-            }
-            _ => Vec::new(),
-        }
+        define::define(node, local)
+    }
+
+    fn declare<'t>(&self, node: Node<'t>, scope: Scope<'t>) -> Vec<Definition<'t>> {
+        define::declare(node, scope)
     }
 
     fn spell<'t>(&self, node: Node<'t>, pen: &mut Pen<'t>) {
@@ -106,25 +98,6 @@ impl Dialect for Python {
 
 /// These end with a block, which is a group already; so a function reads the same in any scope.
 const DEFINITIONS: &[&str] = &["function_definition", "class_definition", "decorated_definition"];
-
-/// The names that `a = b, c = value` binds.
-fn targets(assignment: Node<'_>) -> impl Iterator<Item = &str> {
-    let (mut names, mut pending) = (Vec::new(), vec![assignment]);
-    while let Some(node) = pending.pop() {
-        match node.kind() {
-            "identifier" => names.push(node.text()),
-            "assignment" | "augmented_assignment" => {
-                pending.extend(node.field("left"));
-                pending.extend(node.field("right").filter(|right| right.kind() == "assignment"));
-            }
-            "pattern_list" | "tuple_pattern" | "list_pattern" | "list_splat_pattern" => {
-                pending.extend(node.operands());
-            }
-            _ => {}
-        }
-    }
-    names.into_iter().rev()
-}
 
 /// The white space before a statement, if it is the first on its line.
 fn indentation(statement: Node<'_>) -> Option<&str> {

@@ -1,0 +1,224 @@
+//! Finds the blocks that a tool wrote into a Markdown file, between a pair of markers.
+
+use std::ops::Range;
+use std::sync::LazyLock;
+
+use pulldown_cmark::{Event, Parser, Tag};
+use regex::Regex;
+
+/// How the names of known tools' markers begin, in lower case and without punctuation.
+const TOOLS: &[&str] = &[
+    "all contributors",
+    "backlog md",
+    "beads",
+    "br agent instructions",
+    "bv agent instructions",
+    "claude mem context",
+    "compound codex tool map",
+    "convex ai",
+    "doctoc",
+    "gitnexus",
+    "gsd",
+    "heroui",
+    "holo",
+    "laravel boost guidelines",
+    "next agents md",
+    "nextjs agent rules",
+    "nx configuration",
+    "omc",
+    "omx",
+    "openspec",
+    "openwiki",
+    "react agents md",
+    "rtk instructions",
+    "skills table",
+    "speckit",
+    "task master",
+    "taskmaster",
+    "tbd integration",
+    "tf docs",
+    "toc",
+    "trellis",
+    "trigger dev",
+    "usage rules",
+    "vite plus",
+];
+
+/// How many open markers a closing one is tried against. This keeps the work linear.
+const MAX_OPEN: usize = 32;
+
+/// A comment on one line, or a tag that a tool wraps its block in.
+static MARKER: LazyLock<Regex> = LazyLock::new(|| {
+    Regex::new(r"<!--([^\n<]*?)-->|<(/?(?:claude-mem-context|laravel-boost-guidelines))>")
+        .expect("the pattern is valid")
+});
+
+/// The byte ranges, in order and apart, of the blocks that holo or another tool generated.
+///
+/// A range includes both markers. A marker in a code block, or without its partner, counts for nothing.
+pub(crate) fn generated_blocks(source: &str) -> Vec<Range<usize>> {
+    let mut blocks: Vec<Range<usize>> = Vec::new();
+    let mut open: Vec<Marker> = Vec::new();
+    for marker in markers(source) {
+        if marker.edge == Edge::End {
+            let partner = open.iter().rev().take(MAX_OPEN).position(|start| marker.closes(start));
+            let Some(depth) = partner else { continue };
+            let start = &open[open.len() - 1 - depth];
+            if start.is_generated || marker.is_generated {
+                while blocks.pop_if(|inner| inner.start > start.range.start).is_some() {}
+                blocks.push(start.range.start..marker.range.end);
+            }
+            open.truncate(open.len() - 1 - depth);
+            continue;
+        }
+        // "Generated, do not edit" is often a comment of its own, right under the marker.
+        if let Some(above) = open.last_mut()
+            && marker.edge == Edge::Unstated
+            && source[above.range.end..marker.range.start].trim_start().is_empty()
+        {
+            above.is_generated |= above.edge == Edge::Start && marker.is_generated;
+        }
+        open.push(marker);
+    }
+    blocks
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+enum Edge {
+    Start,
+    End,
+    /// Any other comment. It starts a block if something later ends one of its name.
+    Unstated,
+}
+
+struct Marker {
+    range: Range<usize>,
+    edge: Edge,
+    name: Vec<String>,
+    is_generated: bool,
+}
+
+impl Marker {
+    fn parse(text: &str, range: Range<usize>) -> Self {
+        let text = text.trim().to_lowercase().replace("tocstop", "toc end");
+        let words: Vec<_> =
+            text.split(|c: char| !c.is_alphanumeric()).filter(|word| !word.is_empty()).collect();
+        let stated = words.iter().enumerate().find_map(|(at, &word)| match word {
+            "begin" | "start" => Some((at, Edge::Start)),
+            "end" | "stop" => Some((at, Edge::End)),
+            _ => None,
+        });
+        let (edge, name) = match stated {
+            _ if text.starts_with('/') => (Edge::End, &words[..]),
+            Some((0, edge)) => (edge, words[1..].strip_prefix(&["of"]).unwrap_or(&words[1..])),
+            Some((at, edge)) => (edge, &words[..at]),
+            None => (Edge::Unstated, &words[..]),
+        };
+        let spelled = name.join(" ") + " ";
+        let is_known = |tool| spelled.strip_prefix(tool).is_some_and(|rest| rest.starts_with(' '));
+        let is_generated = TOOLS.iter().any(is_known) || says_generated(&words);
+        Self { range, edge, name: name.iter().map(|&word| word.to_owned()).collect(), is_generated }
+    }
+
+    /// Either marker may say more than the other, such as a version.
+    fn closes(&self, start: &Self) -> bool {
+        if self.name.is_empty() || start.name.is_empty() {
+            return start.edge == Edge::Start && self.name.is_empty();
+        }
+        start.name.starts_with(&self.name) || self.name.starts_with(&start.name)
+    }
+}
+
+fn says_generated(words: &[&str]) -> bool {
+    let is_by_tool = |at: usize| {
+        let before = at.checked_sub(1).map(|before| words[before]);
+        let is_denied = matches!(before, Some("user" | "hand" | "human" | "manually" | "not"));
+        let is_topic = matches!(before, Some("on" | "about" | "for"));
+        matches!(words[at], "generated" | "autogenerated" | "autogen" | "managed")
+            && !(is_denied || is_topic)
+    };
+    (0..words.len()).any(is_by_tool)
+}
+
+/// The markers that begin or end a line outside code blocks.
+fn markers(source: &str) -> impl Iterator<Item = Marker> {
+    // Without HTML, the parser also sees a fence that follows a tag with no blank line between.
+    let masked = source.replace('<', "x").replace('\u{feff}', "   ");
+    let code: Vec<_> = (Parser::new(&masked).into_offset_iter())
+        .filter(|(event, _)| matches!(event, Event::Start(Tag::CodeBlock(_))))
+        .map(|(_, range)| range)
+        .collect();
+    MARKER.captures_iter(source).filter_map(move |found| {
+        let range = found.get(0)?.range();
+        let block = code.get(code.partition_point(|block| block.end <= range.start));
+        let in_code = block.is_some_and(|block| block.start <= range.start);
+        let is_break = |next: Option<char>| matches!(next, None | Some('\n' | '\r'));
+        let before = source[..range.start].trim_end_matches([' ', '\t', '\u{feff}']);
+        let after = source[range.end..].trim_start_matches([' ', '\t']);
+        let marker = Marker::parse(found.get(1).or(found.get(2))?.as_str(), range);
+        let is_placed = is_break(before.chars().next_back())
+            || (marker.edge == Edge::End && is_break(after.chars().next()));
+        (is_placed && !in_code).then_some(marker)
+    })
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[track_caller]
+    fn check(source: &str, expected: &[&str]) {
+        let found: Vec<_> = generated_blocks(source).into_iter().map(|it| &source[it]).collect();
+        assert_eq!(found, expected);
+    }
+
+    #[test]
+    fn a_tools_pair_of_markers_makes_a_block() {
+        for block in [
+            "<!-- holo:begin (written by `holo setup`) -->\nx\n<!-- holo:end -->",
+            "<claude-mem-context>\n# A\n\n| a |\n|-|\n| b |\n</claude-mem-context>",
+            "<laravel-boost-guidelines>\nx\n</laravel-boost-guidelines>",
+            "<!-- BEGIN BEADS INTEGRATION v:1 hash:0a -->\nx\n<!-- END BEADS INTEGRATION -->",
+            "<!-- bv-agent-instructions-v1 -->\nx\n<!-- end-bv-agent-instructions -->",
+            "<!-- OPENSPEC:START -->\r\nx\r\n<!-- OPENSPEC:END -->",
+            "<!-- nx configuration start-->\n<!-- Keep the start & end. -->\n<!-- nx configuration end-->",
+            "<!-- BACKLOG.MD GUIDELINES START -->\nx\n<!-- BACKLOG.MD GUIDELINES END -->",
+            "<!-- TASKMASTER_EXPORT_START -->\nx\n<!-- TASKMASTER_EXPORT_END -->",
+            "<!-- BEGIN:nextjs-agent-rules -->\nx\n<!-- END:nextjs-agent-rules -->",
+            "<!-- NEXT-AGENTS-MD-START -->[Index]|root<!-- NEXT-AGENTS-MD-END -->",
+            "<!-- toc -->\nx\n<!-- tocstop -->",
+            "<!-- AUTO-MANAGED: build -->\nx\n<!-- END AUTO-MANAGED -->",
+            "<!-- BEGIN GENERATED -->\nx\n<!-- END -->",
+            "<!-- acme:start -->\n<!-- Generated by acme. -->\nx\n<!-- acme:end -->",
+            "<!-- gitnexus:start -->\n<!-- toc -->\n<!-- /toc -->\n<!-- gitnexus:end -->",
+        ] {
+            check(&format!("mine\r\n\r\n{block}\r\nmine too"), &[block]);
+            check(&format!("\u{feff}{block}"), &[block]);
+        }
+    }
+
+    #[test]
+    fn anything_else_is_the_users() {
+        for source in [
+            "<!-- BEGIN my section -->\nx\n<!-- END my section -->",
+            "<!-- BEGIN USER-MANAGED -->\nx\n<!-- END USER-MANAGED -->",
+            "<!-- start notes on generated code -->\nx\n<!-- end notes -->",
+            "<!-- holograms:start -->\nx\n<!-- holograms:end -->",
+            "<!-- OPENSPEC:START -->\nx\n<!-- END my section -->",
+            "```\n<!-- OPENSPEC:START -->\n```\nx\n<!-- OPENSPEC:END -->",
+            "<example>\n```\n<!-- toc -->\n<!-- /toc -->\n```\n</example>",
+            "Keep <!-- toc --> and <!-- /toc -->",
+            "<!-- holo:begin -->\n- mine `<!-- holo:end -->`",
+        ] {
+            check(source, &[]);
+        }
+    }
+
+    #[test]
+    fn an_unclosed_marker_does_not_borrow_the_end_of_the_next_block() {
+        check(
+            "<!-- toc -->\nmine\n<!-- toc -->\nx\n<!-- /toc -->",
+            &["<!-- toc -->\nx\n<!-- /toc -->"],
+        );
+    }
+}

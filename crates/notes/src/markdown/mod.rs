@@ -1,0 +1,5 @@
+//! Reads Markdown into notes.
+
+mod generated;
+
+pub(crate) use generated::generated_blocks;

@@ -3,20 +3,8 @@
 use holo_identity::Digest;
 
 use super::store::{Id, Store};
-use super::{json, pointer, toml, yaml};
+use super::{Format, Node, json, pointer, toml, yaml};
 use crate::{SyntaxError, text};
-
-/// A data format.
-#[derive(Debug, Clone, Copy, PartialEq, Eq, Hash)]
-#[non_exhaustive]
-pub enum Format {
-    /// JSON, with the comments, trailing commas and other liberties of JSON5.
-    Json,
-    /// TOML.
-    Toml,
-    /// YAML.
-    Yaml,
-}
 
 /// One value in a document.
 #[derive(Debug, Clone, PartialEq, Eq)]
@@ -38,20 +26,6 @@ pub struct Document {
     several: bool,
 }
 
-impl Format {
-    /// The format that a file's name announces.
-    pub fn of(path: &str) -> Option<Self> {
-        let (name, extension) = text::name_and_extension(path);
-        Some(match (name.as_str(), extension.as_str()) {
-            (_, "json" | "jsonc" | "json5" | "ipynb" | "webmanifest")
-            | ("composer.lock" | "flake.lock" | "pipfile.lock" | ".babelrc", _) => Self::Json,
-            (_, "toml") | ("cargo.lock" | "pipfile" | "poetry.lock" | "uv.lock", _) => Self::Toml,
-            (_, "yaml" | "yml" | "cff") | (".clang-format" | ".clang-tidy", _) => Self::Yaml,
-            _ => return None,
-        })
-    }
-}
-
 impl Document {
     /// Reads a file. Several YAML documents make a list: `[1].kind` is in the second.
     pub fn parse(format: Format, source: &str) -> Result<Self, SyntaxError> {
@@ -60,6 +34,12 @@ impl Document {
             Format::Json => (json::read(source, &mut store)?, false),
             Format::Toml => (toml::read(source, &mut store)?, false),
             Format::Yaml => yaml::read(source, &mut store)?,
+            Format::JsonOrYaml => match json::read(source, &mut store) {
+                Ok(root) => (root, false),
+                // To YAML, a broken JSON file that starts with a comment is often just a string.
+                Err(error) if source.trim_start().starts_with('/') => return Err(error),
+                Err(_) => yaml::read(source, &mut store)?,
+            },
         };
         Ok(Self { store, root, several })
     }
@@ -82,6 +62,16 @@ impl Document {
     /// The pointers to its values, outermost first, for suggesting near matches. The list ends
     /// once it holds 16 MiB.
     pub fn pointers(&self) -> Vec<String> {
-        pointer::list(&self.store, self.root)
+        self.nodes().map(|(pointer, _)| pointer).collect()
+    }
+
+    pub(crate) fn root(&self) -> Node<'_> {
+        Node::new(&self.store, self.root)
+    }
+
+    /// Each of [`Self::pointers`], with its value.
+    pub(crate) fn nodes(&self) -> impl Iterator<Item = (String, Node<'_>)> {
+        let listing = pointer::list(&self.store, self.root).into_iter();
+        listing.map(|(pointer, id)| (pointer, Node::new(&self.store, id)))
     }
 }

@@ -1,7 +1,9 @@
 //! Values in data files. Each format is read into one `store`, so all are hashed and named alike.
 
 mod document;
+mod format;
 mod json;
+mod node;
 mod pointer;
 mod store;
 #[cfg(test)]
@@ -9,4 +11,7 @@ mod tests;
 mod toml;
 mod yaml;
 
-pub use document::{Document, Format, Value};
+pub use document::{Document, Value};
+pub use format::Format;
+pub(crate) use format::plain_path;
+pub(crate) use node::Node;

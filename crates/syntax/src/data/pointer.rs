@@ -29,7 +29,7 @@ pub(super) fn resolve(store: &Store, root: Id, pointer: &str) -> Option<(String,
     })
 }
 
-pub(super) fn list(store: &Store, root: Id) -> Vec<String> {
+pub(super) fn list(store: &Store, root: Id) -> Vec<(String, Id)> {
     let (mut pointers, mut size) = (Vec::new(), 0);
     let mut pending = VecDeque::from([(String::new(), root)]);
     while let Some((name, id)) = pending.pop_front() {
@@ -43,7 +43,7 @@ pub(super) fn list(store: &Store, root: Id) -> Vec<String> {
             if size > MAX_LISTING {
                 return pointers;
             }
-            pointers.push(pointer.clone());
+            pointers.push((pointer.clone(), child));
             pending.push_back((pointer, child));
         }
     }

@@ -1,0 +1,60 @@
+//! What a project says about itself: its scripts, dependencies, toolchains and settings.
+//!
+//! A file's name decides its `role`, and the role decides how it is read. Nothing is run or
+//! evaluated, so a script whose name is computed is declared with `*` for the unknown part.
+
+mod environment;
+mod found;
+mod lines;
+mod manifests;
+mod role;
+mod scripts;
+mod settings;
+mod source;
+#[cfg(test)]
+mod tests;
+
+use self::found::Found;
+use self::role::Role;
+use crate::{Declaration, Document, SyntaxError, text};
+
+/// Whether the file at `path` is a manifest or a configuration file. A lock file is neither.
+pub fn is_configuration(path: &str) -> bool {
+    !matches!(Role::of(path), None | Some(Role::Source(_))) || scripts::mise::is_task_file(path)
+}
+
+pub(crate) fn declarations(path: &str, source: &str) -> Result<Vec<Declaration>, SyntaxError> {
+    let source = &*text::clean(source);
+    let mut found = Found::default();
+    match Role::of(path) {
+        Some(Role::Data(format, read)) => {
+            let document = Document::parse(format, source)?;
+            read(document.root(), &mut found);
+            for (pointer, node) in document.nodes().take(settings::MAX_VALUES) {
+                environment::in_data(&pointer, node, &mut found);
+                settings::in_data(pointer, node, &mut found);
+            }
+        }
+        Some(Role::Xml(read)) => read(manifests::xml::parse(source)?.root_element(), &mut found),
+        Some(Role::Text(read)) => read(source, &mut found),
+        Some(Role::Pin(tool)) => manifests::pins::version_file(tool, source, &mut found),
+        Some(Role::Source(family)) => source::read(family, source, &mut found),
+        None => {}
+    }
+    scripts::mise::task_file(path, source, &mut found);
+    Ok(found.into_declarations())
+}
+
+/// A regular expression that is compiled on first use. Its `\w` and `\b` know only ASCII, which
+/// makes it far quicker to compile and to run.
+macro_rules! pattern {
+    ($($part:expr),+ $(,)?) => {{
+        static PATTERN: std::sync::LazyLock<regex::Regex> = std::sync::LazyLock::new(|| {
+            let pattern = [$($part),+].concat();
+            let ascii = pattern.replace(r"\w", "[0-9A-Za-z_]").replace(r"\b", r"(?-u:\b)");
+            regex::Regex::new(&ascii).expect("the pattern is valid")
+        });
+        &*PATTERN
+    }};
+}
+use pattern;

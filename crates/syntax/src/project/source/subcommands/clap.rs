@@ -1,0 +1,72 @@
+//! The subcommands of clap, whether built or derived.
+
+use heck::{ToKebabCase, ToSnakeCase};
+
+use super::add;
+use crate::Kind;
+use crate::project::lines::{first_group, group};
+use crate::project::{Found, pattern};
+
+const STRING: &str = r#""(?s:[^"\\]|\\.)*""#;
+
+pub(super) fn read(code: &str, found: &mut Found) {
+    // `std::process` has a `Command::new` too, so what stands around it must be clap's.
+    let built = pattern!(
+        r#"(?:\.subcommand\(\s*(?:clap::)?|clap::)Command::new\(("[^"]*")|Command::new\(("[^"]*")\)"#,
+        r"\s*\.(?:about|long_about|alias|visible_alias|subcommand_required|arg\(\s*(?:Arg|arg!))",
+    );
+    for name in built.captures_iter(code).filter_map(|c| first_group(&c)) {
+        add(name, None, found);
+    }
+    let derived = pattern!(
+        r"derive\([^()]*\b(?:Subcommand|Parser)\b[^()]*\)\]([^{};]*?)\benum (\w+)[^{};]*\{"
+    );
+    let mut rest = code;
+    while let Some(captures) = derived.captures(rest) {
+        let is_snake_case = captures[1].contains("\"snake_case\"");
+        rest = variants(&rest[captures.get_match().end()..], &captures[2], is_snake_case, found);
+    }
+}
+
+/// Declares the variants of the enum whose body starts `code`, and returns what follows it.
+fn variants<'c>(code: &'c str, owner: &str, is_snake_case: bool, found: &mut Found) -> &'c str {
+    let token = pattern!(
+        r"#\[(?:command|clap)\(((?:",
+        STRING,
+        r#"|[^"\#])*?)\)\]|"#,
+        STRING,
+        r"|\w+|[\[\](){}]"
+    );
+    let mut depth = 0_usize;
+    let mut attributes = String::new();
+    for captures in token.captures_iter(code) {
+        match &captures[0] {
+            "}" | ")" | "]" if depth == 0 => return &code[captures.get_match().end()..],
+            "}" | ")" | "]" => depth -= 1,
+            "{" | "(" | "[" => depth += 1,
+            _ if depth > 0 => {}
+            name if name.starts_with(char::is_alphabetic) => {
+                let name = if is_snake_case { name.to_snake_case() } else { name.to_kebab_case() };
+                variant(name, &std::mem::take(&mut attributes), owner, found);
+            }
+            _ => attributes.extend([",", group(&captures, 1).unwrap_or_default()]),
+        }
+    }
+    ""
+}
+
+fn variant(name: String, attributes: &str, owner: &str, found: &mut Found) {
+    if pattern!(r",\s*(?:flatten|external_subcommand|skip)\s*(?:,|$)").is_match(attributes) {
+        return;
+    }
+    let naming =
+        pattern!(r#",\s*(name|(?:visible_)?alias(?:es)?)\s*[=(]\s*&?("[^"]*"|\[[^\]]*\])"#);
+    let mut is_renamed = false;
+    for (_, [key, names]) in naming.captures_iter(attributes).map(|c| c.extract()) {
+        is_renamed |= key == "name";
+        add(names, Some(owner), found);
+    }
+    if !is_renamed {
+        found.add(Kind::Subcommand, name, Some(owner));
+    }
+}

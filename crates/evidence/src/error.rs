@@ -56,6 +56,12 @@ pub enum Error {
     Io { path: String, source: io::Error },
 }
 
+impl From<holo_git::Error> for Error {
+    fn from(holo_git::Error(message): holo_git::Error) -> Self {
+        Self::Git { message }
+    }
+}
+
 impl Error {
     /// A stable name for the cause, for scripts.
     pub fn code(&self) -> &'static str {

@@ -41,7 +41,7 @@ impl<'a> From<&'a Citation> for Cited<'a> {
 impl Workspace {
     /// What has become of each citation's evidence, in the order given. It runs no check.
     pub fn examine(&self, batch: &[Cited<'_>]) -> Vec<Finding> {
-        let objects = Objects::new(self.git.as_ref());
+        let objects = self.objects();
         let examiner = Examiner { tree: &self.disk, objects: &objects, cache: &self.cache };
         let mut checks = self.checks();
         examiner.examine(batch, |citation| match citation {

@@ -28,7 +28,6 @@ mod disk;
 mod error;
 mod examine;
 mod flat;
-mod git;
 mod likeness;
 mod lost;
 mod memo;

@@ -50,7 +50,7 @@ pub(crate) fn found_in(
         Citation::Value(part) => {
             let same_format = Format::of(part.path.as_str()) == Format::of(other.path.as_str());
             let found = same_format.then(|| part_in(Kind::Value, part))??;
-            let original = objects.content(cited.commit, &part.path)?;
+            let original = Content::committed(objects, cited.commit, &part.path)?;
             let mut overlap = Overlap::new(original.text().ok()?);
             overlap.add(other.text().ok()?);
             (overlap.mutual() >= SAME_FILE).then_some(found)
@@ -61,7 +61,7 @@ pub(crate) fn found_in(
 
 /// Whether `other` already had the evidence when it was cited, which makes it a mere copy.
 pub(crate) fn stood_in(cited: Cited<'_>, other: &Content, objects: &Objects<'_>) -> bool {
-    let then = objects.content(cited.commit, &other.path);
+    let then = Content::committed(objects, cited.commit, &other.path);
     then.is_some_and(|then| found_in(cited, &then, objects).is_some())
 }
 

@@ -53,7 +53,7 @@ impl Workspace {
             };
             let missing = matches!(self.disk.entry(path.as_str()), Ok(Entry::Missing));
             // Build output and local settings come and go.
-            let is_ignored = || self.git.as_ref().is_some_and(|git| git.ignores(&path));
+            let is_ignored = || self.git.as_ref().is_some_and(|git| !git.ignored([path.as_str()]).is_empty());
             (clear && missing && self.locate(text).is_none() && !is_ignored()).then_some(path)
         };
         let mut seen = HashSet::default();

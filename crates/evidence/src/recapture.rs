@@ -5,7 +5,6 @@ use holo_receipts::{Citation, Finding, Part};
 use crate::content::Content;
 use crate::examine::Examiner;
 use crate::flat::Bounds;
-use crate::objects::Objects;
 use crate::part::Kind;
 use crate::passage::Sought;
 use crate::verdict::Verdict;
@@ -26,7 +25,7 @@ impl Workspace {
                 check => check.clone(),
             });
         };
-        let objects = Objects::new(self.git.as_ref());
+        let objects = self.objects();
         let entry = self.disk.entry(path.as_str())?;
         let (verdict, content) = if let Some(verdict) = Verdict::by_entry(citation, entry) {
             (verdict, None)

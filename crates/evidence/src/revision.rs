@@ -12,7 +12,7 @@ use crate::examine::Examiner;
 use crate::objects::{Object, Objects};
 use crate::stamp::{self, Stamp};
 use crate::tree::{Entry, Listing, Tree};
-use crate::{Cited, Error, Workspace, git};
+use crate::{Cited, Error, Workspace};
 
 /// A workspace at one commit. See [`Workspace::at_revision`].
 pub struct Revision<'a> {
@@ -30,11 +30,12 @@ impl Workspace {
         let git = self.git.as_ref().ok_or_else(unknown)?;
         let Some(commit) = git.resolve(revision) else {
             // Blame the revision only if git itself works here.
-            return git.output(&["rev-parse", "--git-dir"]).and(Err(unknown()));
+            git.output(&["rev-parse", "--git-dir"])?;
+            return Err(unknown());
         };
         let (mut files, mut submodules) = (foldhash::HashMap::default(), Vec::new());
         let listing = git.output(&["ls-tree", "-r", "-z", "--long", "--full-tree", &commit])?;
-        for (about, path) in git::records(&listing).filter_map(|record| record.split_once('\t')) {
+        for (about, path) in holo_git::records(&listing).filter_map(|record| record.split_once('\t')) {
             let Ok(path) = WorkspacePath::try_from(path.to_owned()) else { continue };
             match about.split_whitespace().collect::<Vec<_>>()[..] {
                 ["160000", ..] => submodules.push(path),
@@ -47,7 +48,7 @@ impl Workspace {
             }
         }
         files.retain(|path, _| self.disk.refuse_reserved(path.as_str().as_ref()).is_ok());
-        let objects = Objects::new(Some(git));
+        let objects = self.objects();
         Ok(Revision { workspace: self, commit, objects, files, submodules })
     }
 }

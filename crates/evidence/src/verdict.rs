@@ -52,7 +52,7 @@ impl Verdict {
 
     pub(crate) fn by_content(cited: Cited<'_>, content: &Content, objects: &Objects<'_>) -> Self {
         let original = || {
-            let committed = objects.content(cited.commit, &content.path)?;
+            let committed = Content::committed(objects, cited.commit, &content.path)?;
             (file_digest(cited.citation) == Some(committed.digest)).then_some(committed)
         };
         let exists = |subject: &Subject, kind: Kind, name: &str| {

@@ -2,12 +2,13 @@
 
 use std::path::{Component, Path, PathBuf};
 
+use holo_git::Git;
 use holo_receipts::{EnvFact, Finding, WorkspacePath};
 
 use crate::cache::Cache;
 use crate::disk::{self, Disk};
-use crate::git::Git;
 use crate::memo::Memo;
+use crate::tree::{Entry, Tree};
 use crate::{Error, tree};
 
 /// A directory tree that citations are captured from and examined against.
@@ -31,7 +32,7 @@ impl Workspace {
         let dir = canonical(dir)?;
         let git = Git::discover(&dir);
         let root = match &git {
-            Some(git) => &git.root,
+            Some(git) => git.root(),
             None => dir.ancestors().find(|above| above.join(".holo").is_dir()).unwrap_or(&dir),
         };
         Self::open(root.to_owned(), git, dir)
@@ -83,7 +84,7 @@ impl Workspace {
 
     /// The git directory that all the repository's work trees share.
     pub fn git_common_dir(&self) -> Option<&Path> {
-        self.git.as_ref().map(|git| git.common_dir.as_path())
+        self.git.as_ref().map(Git::common_dir)
     }
 
     /// The branch that is checked out, even if it has no commit yet.
@@ -111,7 +112,32 @@ impl Workspace {
     pub fn changed_files(&self) -> Vec<WorkspacePath> {
         let files = self.git.as_ref().and_then(|git| git.changed_files().ok());
         let citable = |path: &WorkspacePath| self.disk.refuse_reserved(path.as_str().as_ref());
-        files.into_iter().flatten().filter(|path| citable(path).is_ok()).collect()
+        let paths = files.into_iter().flatten().filter_map(|path| path.try_into().ok());
+        paths.filter(|path| citable(path).is_ok()).collect()
+    }
+
+    /// The git work tree, if this is one.
+    pub fn git(&self) -> Option<&Git> {
+        self.git.as_ref()
+    }
+
+    /// The project's files, in no order: neither ignored ones, nor git's or holo's own.
+    pub fn files(&self) -> Vec<WorkspacePath> {
+        let Some(files) = self.git.as_ref().and_then(|git| git.files().ok()) else {
+            return self.disk.list().citable().map(|(path, _)| path).collect();
+        };
+        let own = files.into_iter().filter(|path| self.disk.refuse_reserved(path.as_ref()).is_ok());
+        own.filter_map(|path| path.try_into().ok()).collect()
+    }
+
+    /// Whether anything is at `path`, from the root. It is an error if that cannot be told.
+    pub fn has(&self, path: &str) -> Result<bool, Error> {
+        Ok(self.disk.entry(path)? != Entry::Missing)
+    }
+
+    /// The content of the file at `path`, from the root.
+    pub fn read(&self, path: &str) -> Result<Vec<u8>, Error> {
+        Ok(self.disk.bytes(path.as_ref())?.0)
     }
 
     /// A path as a person typed it, from the root. It need not exist.
@@ -168,7 +194,7 @@ impl Workspace {
     fn open(root: PathBuf, git: Option<Git>, dir: PathBuf) -> Result<Self, Error> {
         let mut disk = Disk::open(root)?;
         if let Some(git) = &git {
-            disk.reserve(&git.common_dir);
+            disk.reserve(git.common_dir());
         }
         Ok(Self { disk, git, dir, cache: Cache::default(), config: None, memo: Memo::default() })
     }

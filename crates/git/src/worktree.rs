@@ -1,16 +1,15 @@
 //! Finds a git work tree and asks about it. What every command needs is read from git's files;
 //! the rest takes one run of the user's `git`.
 
+use std::io::Write;
 use std::path::{Path, PathBuf};
 use std::process::{Command, Stdio};
-use std::{env, fs};
-
-use holo_receipts::WorkspacePath;
+use std::{env, fs, thread};
 
 use crate::Error;
 
 /// Set by git for its hooks. They describe the hook's repository, which need not be this one.
-pub(crate) const HOOK_VARIABLES: [&str; 7] = [
+pub const HOOK_VARIABLES: [&str; 7] = [
     "GIT_DIR",
     "GIT_WORK_TREE",
     "GIT_COMMON_DIR",
@@ -25,10 +24,9 @@ const REFTABLE_HEAD: &str = "ref: refs/heads/.invalid";
 
 /// A git work tree.
 #[derive(Debug)]
-pub(crate) struct Git {
-    pub(crate) root: PathBuf,
-    /// The directory that all the repository's work trees share.
-    pub(crate) common_dir: PathBuf,
+pub struct Git {
+    root: PathBuf,
+    common_dir: PathBuf,
     dir: PathBuf,
     /// Whether only the environment ties the work tree to its repository.
     from_env: bool,
@@ -36,7 +34,7 @@ pub(crate) struct Git {
 
 impl Git {
     /// The work tree that contains the canonical path `dir`.
-    pub(crate) fn discover(dir: &Path) -> Option<Self> {
+    pub fn discover(dir: &Path) -> Option<Self> {
         let ceilings = env::var_os("GIT_CEILING_DIRECTORIES").unwrap_or_default();
         let ceilings: Vec<_> =
             env::split_paths(&ceilings).filter_map(|path| path.canonicalize().ok()).collect();
@@ -46,7 +44,7 @@ impl Git {
     }
 
     /// The work tree whose root is the canonical path `root`.
-    pub(crate) fn at(root: &Path) -> Option<Self> {
+    pub fn at(root: &Path) -> Option<Self> {
         let marker = root.join(".git");
         let (dir, from_env) = if marker.is_dir() {
             (marker, false)
@@ -65,7 +63,23 @@ impl Git {
         Some(Self { root: root.to_owned(), common_dir, dir, from_env })
     }
 
-    pub(crate) fn branch(&self) -> Option<String> {
+    /// The top of the work tree.
+    pub fn root(&self) -> &Path {
+        &self.root
+    }
+
+    /// The git directory that all the repository's work trees share.
+    pub fn common_dir(&self) -> &Path {
+        &self.common_dir
+    }
+
+    /// Whether this is a shallow clone, which lacks the older commits.
+    pub fn is_shallow(&self) -> bool {
+        self.common_dir.join("shallow").is_file()
+    }
+
+    /// The branch that is checked out, even if it has no commit yet.
+    pub fn branch(&self) -> Option<String> {
         let head = read_line(&self.dir.join("HEAD"))?;
         let branch = if head == REFTABLE_HEAD {
             self.line(&["symbolic-ref", "--quiet", "HEAD"])?
@@ -75,7 +89,8 @@ impl Git {
         branch.strip_prefix("refs/heads/").map(str::to_owned)
     }
 
-    pub(crate) fn commit(&self) -> Option<String> {
+    /// The full id of the commit that is checked out.
+    pub fn commit(&self) -> Option<String> {
         let head = read_line(&self.dir.join("HEAD"))?;
         let target = match head.strip_prefix("ref: ") {
             Some(name) if head != REFTABLE_HEAD => {
@@ -87,7 +102,7 @@ impl Git {
     }
 
     /// The id of the commit that `revision` names.
-    pub(crate) fn resolve(&self, revision: &str) -> Option<String> {
+    pub fn resolve(&self, revision: &str) -> Option<String> {
         let verify = |name: &str| {
             self.line(&["rev-parse", "--verify", "--quiet", "--end-of-options", name])
                 .filter(|id| is_object_id(id))
@@ -97,19 +112,14 @@ impl Git {
     }
 
     /// Whether `branch`, here or on a remote, has a commit that the checked-out one lacks.
-    pub(crate) fn is_unmerged(&self, branch: &str) -> bool {
+    pub fn is_unmerged(&self, branch: &str) -> bool {
         let (local, remote) = (format!("refs/heads/{branch}"), format!("refs/remotes/*/{branch}"));
         let found = self.output(&["for-each-ref", "--no-merged=HEAD", &local, &remote]);
         found.is_ok_and(|refs| !refs.is_empty())
     }
 
-    /// Whether git ignores `path`, as a file or as a directory.
-    pub(crate) fn ignores(&self, path: &WorkspacePath) -> bool {
-        self.output(&["check-ignore", "--", path.as_str(), &format!("{path}/")]).is_ok()
-    }
-
     /// The name and email that a commit made here would carry, where they are configured.
-    pub(crate) fn user(&self) -> (Option<String>, Option<String>) {
+    pub fn user(&self) -> (Option<String>, Option<String>) {
         let settings = self.line(&["config", "-z", "--get-regexp", r"^user\.(name|email)$"]);
         let settings = settings.unwrap_or_default();
         let get = |variable, key| {
@@ -118,26 +128,6 @@ impl Git {
             value.filter(|value| !value.is_empty())
         };
         (get("GIT_AUTHOR_NAME", "user.name\n"), get("GIT_AUTHOR_EMAIL", "user.email\n"))
-    }
-
-    pub(crate) fn changed_files(&self) -> Result<Vec<WorkspacePath>, Error> {
-        let status = self.output(&[
-            "status",
-            "--porcelain",
-            "-z",
-            "--no-renames",
-            "--untracked-files=all",
-            "--ignore-submodules=dirty",
-        ])?;
-        // Each record is two status letters, a space and the path.
-        let paths = records(&status).filter_map(|record| record.get(3..));
-        Ok(paths.filter_map(|path| path.trim_end_matches('/').to_owned().try_into().ok()).collect())
-    }
-
-    /// The files that are tracked although an ignore rule matches them.
-    pub(crate) fn tracked_but_ignored(&self) -> Result<Vec<PathBuf>, Error> {
-        let files = self.output(&["ls-files", "-z", "--cached", "-i", "--exclude-standard"])?;
-        Ok(records(&files).map(PathBuf::from).collect())
     }
 
     /// A `git` for this work tree that takes no optional lock and fetches nothing.
@@ -155,13 +145,26 @@ impl Git {
         git
     }
 
-    pub(crate) fn output(&self, args: &[&str]) -> Result<Vec<u8>, Error> {
-        let message = match self.command().args(args).output() {
-            Ok(output) if output.status.success() => return Ok(output.stdout),
-            Ok(output) => String::from_utf8_lossy(&output.stderr).trim().to_owned(),
-            Err(error) => error.to_string(),
-        };
-        Err(Error::Git { message })
+    /// What git prints when it is run with `args` and succeeds.
+    pub fn output(&self, args: &[&str]) -> Result<Vec<u8>, Error> {
+        let output = self.command().args(args).output()?;
+        if !output.status.success() {
+            return Err(Error(String::from_utf8_lossy(&output.stderr).trim().to_owned()));
+        }
+        Ok(output.stdout)
+    }
+
+    /// What git prints for `input`, whatever its exit status.
+    pub(crate) fn filter(&self, args: &[&str], input: &str) -> Result<Vec<u8>, Error> {
+        let mut command = self.command();
+        command.args(args).stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::null());
+        let mut child = command.spawn()?;
+        let stdin = child.stdin.take();
+        // Git answers as it reads, so writing everything first could fill both pipes.
+        thread::scope(|scope| {
+            scope.spawn(|| stdin.map(|mut stdin| stdin.write_all(input.as_bytes())));
+            Ok(child.wait_with_output()?.stdout)
+        })
     }
 
     fn line(&self, args: &[&str]) -> Option<String> {
@@ -181,8 +184,8 @@ pub(crate) fn is_object_id(text: &str) -> bool {
     matches!(text.len(), 40 | 64) && text.bytes().all(|byte| byte.is_ascii_hexdigit())
 }
 
-/// The records of git's `-z` output that are UTF-8; no other path can be cited.
-pub(crate) fn records(output: &[u8]) -> impl Iterator<Item = &str> {
+/// The records of git's `-z` output that are UTF-8; other paths are passed over.
+pub fn records(output: &[u8]) -> impl Iterator<Item = &str> {
     let records = output.split(|&byte| byte == 0).filter(|record| !record.is_empty());
     records.filter_map(|record| str::from_utf8(record).ok())
 }

@@ -1,0 +1,61 @@
+//! Which files a work tree has, which have changed, and which are ignored.
+
+use std::path::PathBuf;
+
+use foldhash::HashSet;
+
+use crate::{Error, Git, records};
+
+impl Git {
+    /// The tracked files that have not been deleted, and the untracked ones that are not ignored.
+    /// A file that a sparse checkout leaves out is listed, and a submodule is one entry.
+    pub fn files(&self) -> Result<Vec<String>, Error> {
+        let listing = self.output(&[
+            "ls-files",
+            "-z",
+            "-t",
+            "--cached",
+            "--others",
+            "--deleted",
+            "--exclude-standard",
+        ])?;
+        // Each record is a letter, a space and the path. A deleted file has two, one with `R`.
+        let deleted: HashSet<_> =
+            records(&listing).filter_map(|record| record.strip_prefix("R ")).collect();
+        let paths = records(&listing).filter_map(|record| record.get(2..));
+        let present = paths.filter(|path| !deleted.contains(path));
+        Ok(present.map(|path| path.trim_end_matches('/').to_owned()).collect())
+    }
+
+    /// The files with uncommitted changes, untracked ones included.
+    pub fn changed_files(&self) -> Result<Vec<String>, Error> {
+        let status = self.output(&[
+            "status",
+            "--porcelain",
+            "-z",
+            "--no-renames",
+            "--untracked-files=all",
+            "--ignore-submodules=dirty",
+        ])?;
+        // Each record is two status letters, a space and the path.
+        let paths = records(&status).filter_map(|record| record.get(3..));
+        Ok(paths.map(|path| path.trim_end_matches('/').to_owned()).collect())
+    }
+
+    /// The files that are tracked although an ignore rule matches them.
+    pub fn tracked_but_ignored(&self) -> Result<Vec<PathBuf>, Error> {
+        let files = self.output(&["ls-files", "-z", "--cached", "-i", "--exclude-standard"])?;
+        Ok(records(&files).map(PathBuf::from).collect())
+    }
+
+    /// Those of `paths` that an ignore rule matches, as a file or as a directory.
+    /// They need not exist, and must not lead through a symbolic link.
+    pub fn ignored<'a>(&self, paths: impl IntoIterator<Item = &'a str>) -> HashSet<String> {
+        // The `./` keeps a name that starts with `:` from being read as pathspec magic.
+        let requests = paths.into_iter().flat_map(|path| ["./", path, "\0./", path, "/\0"]);
+        let args = ["check-ignore", "--stdin", "-z", "--no-index"];
+        let matched = self.filter(&args, &requests.collect::<String>()).unwrap_or_default();
+        let paths = records(&matched).filter_map(|path| path.strip_prefix("./"));
+        paths.map(|path| path.trim_end_matches('/').to_owned()).collect()
+    }
+}

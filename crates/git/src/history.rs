@@ -1,0 +1,212 @@
+//! Every change to every file behind the checked-out commit, read with one `git log`.
+
+use std::collections::BTreeMap;
+use std::fmt;
+use std::io::{self, BufRead, BufReader};
+use std::ops::Bound;
+use std::process::Stdio;
+
+use crate::renames::Renames;
+use crate::{Error, Git};
+
+/// Keeps a history within about 50 MB. Older changes are left out.
+const MAX_CHANGES: usize = 300_000;
+
+/// Each change as `:MODE MODE BEFORE AFTER STATUS`, NUL, its path, NUL.
+const RAW: [&str; 4] = ["--raw", "-z", "--no-renames", "--no-abbrev"];
+
+/// The changes that led to a work tree, uncommitted ones included.
+#[derive(Debug)]
+pub struct History<'a> {
+    pub(crate) git: &'a Git,
+    /// Newest first. The commit of age 1 comes first.
+    commits: Vec<Commit>,
+    changes: BTreeMap<String, Vec<Change>>,
+    is_complete: bool,
+    pub(crate) renames: Renames,
+}
+
+/// How far back a change lies. Older changes have greater ages.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub struct Age(usize);
+
+/// A commit, as it is shown to people.
+#[derive(Debug, Clone, PartialEq, Eq)]
+pub struct Commit {
+    /// Its full id.
+    pub id: String,
+    /// The day that it was made: `2025-03-14`.
+    pub date: String,
+    /// The first line of its message.
+    pub subject: String,
+}
+
+/// What one commit did to one file.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub struct Change {
+    /// When.
+    pub age: Age,
+    /// The content before, unless the file is new.
+    pub before: Option<BlobId>,
+    /// The content after.
+    pub after: Version,
+}
+
+/// The content that a change left.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum Version {
+    /// None: the file was deleted.
+    Deleted,
+    /// Content that git has stored.
+    Blob(BlobId),
+    /// Whatever is in the work tree.
+    OnDisk,
+}
+
+/// The id of one version of a file's content.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Hash)]
+pub struct BlobId {
+    bytes: [u8; 32],
+    /// 20 for SHA-1, and 32 for SHA-256.
+    length: u8,
+}
+
+impl Age {
+    /// The age of what has not been committed.
+    pub const UNCOMMITTED: Self = Self(0);
+}
+
+impl<'a> History<'a> {
+    /// Reads the whole history.
+    pub fn read(git: &'a Git) -> Result<Self, Error> {
+        Self::read_until(git, |_| false)
+    }
+
+    /// Reads back only as far as the commits that deleted `paths`.
+    pub fn back_to_deletion_of(git: &'a Git, paths: &[&str]) -> Result<Self, Error> {
+        let mut waiting = paths.to_vec();
+        Self::read_until(git, |history| {
+            while waiting.pop_if(|path| history.deletion(path).is_some()).is_some() {}
+            waiting.is_empty()
+        })
+    }
+
+    /// Whether it reaches the first commit. It does not in a shallow clone, or a huge history.
+    pub fn is_complete(&self) -> bool {
+        self.is_complete
+    }
+
+    /// The commit of that age, unless the change is uncommitted.
+    pub fn commit(&self, age: Age) -> Option<&Commit> {
+        self.commits.get(age.0.checked_sub(1)?)
+    }
+
+    /// Each file that ever changed, with its changes, newest first.
+    pub fn files(&self) -> impl Iterator<Item = (&str, &[Change])> {
+        self.changes.iter().map(|(path, changes)| (path.as_str(), changes.as_slice()))
+    }
+
+    /// The same for the file `path`, or for the files in the directory `path`.
+    pub fn within(&self, path: &str) -> impl Iterator<Item = (&str, &[Change])> + use<'_> {
+        // `0` is the character after `/`.
+        let below = (Bound::Included(format!("{path}/")), Bound::Excluded(format!("{path}0")));
+        let files = self.changes.get_key_value(path).into_iter().chain(self.changes.range(below));
+        files.map(|(path, changes)| (path.as_str(), changes.as_slice()))
+    }
+
+    /// The changes to one file, newest first.
+    pub fn of(&self, path: &str) -> &[Change] {
+        self.changes.get(path).map_or(&[], Vec::as_slice)
+    }
+
+    /// The files that changed at `age`.
+    pub fn at(&self, age: Age) -> impl Iterator<Item = (&str, Change)> {
+        self.files().filter_map(move |(path, changes)| {
+            let at = changes.binary_search_by_key(&age, |change| change.age).ok()?;
+            Some((path, changes[at]))
+        })
+    }
+
+    /// When the file `path`, or any file in that directory, was last deleted.
+    pub fn deletion(&self, path: &str) -> Option<Age> {
+        let changes = self.within(path).flat_map(|(_, changes)| changes);
+        changes.filter(|change| change.after == Version::Deleted).map(|change| change.age).min()
+    }
+
+    fn read_until(git: &'a Git, mut is_enough: impl FnMut(&Self) -> bool) -> Result<Self, Error> {
+        let mut history = Self {
+            git,
+            commits: Vec::new(),
+            changes: BTreeMap::new(),
+            is_complete: !git.is_shallow(),
+            renames: Renames::default(),
+        };
+        let Some(head) = git.commit() else { return Ok(history) };
+        let uncommitted = git.output(&[&["diff-index"], &RAW[..], &[&head, "--"]].concat())?;
+        history.take_in(&uncommitted[..], |_| false)?;
+
+        let mut log = git.command();
+        log.args(["log", "--root", "--date-order", "--no-show-signature", "--encoding=UTF-8"]);
+        log.args(RAW).args(["--no-color", "--format=%H %cs %s", &head, "--"]);
+        let mut child = log.stdout(Stdio::piped()).stderr(Stdio::null()).spawn()?;
+        let read = child.stdout.take().map(|out| history.take_in(BufReader::new(out), &mut is_enough));
+        // Its output is closed by now, so git stops if it has not finished.
+        let finished = child.wait()?.success();
+        history.is_complete &= read.transpose()?.unwrap_or(false) && finished;
+        Ok(history)
+    }
+
+    /// Adds what git printed. Returns whether that was all of it.
+    fn take_in(
+        &mut self,
+        output: impl BufRead,
+        mut is_enough: impl FnMut(&Self) -> bool,
+    ) -> io::Result<bool> {
+        let mut records = output.split(0);
+        let mut count = 0;
+        while let Some(record) = records.next().transpose()? {
+            let record = String::from_utf8_lossy(record.trim_ascii_start());
+            if let Some(raw) = record.strip_prefix(':') {
+                let path = records.next().transpose()?.and_then(|it| String::from_utf8(it).ok());
+                if let Some((path, change)) = path.zip(Change::parse(raw, Age(self.commits.len()))) {
+                    self.changes.entry(path).or_default().push(change);
+                    count += 1;
+                }
+            } else if count > MAX_CHANGES || is_enough(self) {
+                return Ok(false);
+            } else {
+                let mut fields = record.splitn(3, ' ').map(str::to_owned);
+                let mut field = || fields.next().unwrap_or_default();
+                self.commits.push(Commit { id: field(), date: field(), subject: field() });
+            }
+        }
+        Ok(true)
+    }
+}
+
+impl Change {
+    fn parse(raw: &str, age: Age) -> Option<Self> {
+        let mut fields = raw.split(' ').skip(2);
+        let (before, after, status) = (fields.next()?, fields.next()?, fields.next()?);
+        let after = match status {
+            "D" => Version::Deleted,
+            _ => BlobId::parse(after).map_or(Version::OnDisk, Version::Blob),
+        };
+        Some(Self { age, before: BlobId::parse(before), after })
+    }
+}
+
+impl BlobId {
+    /// `None` for the id of all zeros, by which git means no content.
+    pub(crate) fn parse(hex: &str) -> Option<Self> {
+        let (mut bytes, length) = ([0; 32], hex.len() / 2);
+        const_hex::decode_to_slice(hex, bytes.get_mut(..length)?).ok()?;
+        (bytes != [0; 32]).then_some(Self { bytes, length: length.try_into().ok()? })
+    }
+}
+
+impl fmt::Display for BlobId {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str(&const_hex::encode(&self.bytes[..self.length.into()]))
+    }
+}

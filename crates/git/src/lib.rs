@@ -1,0 +1,37 @@
+//! Finds a git work tree, and reads its files and their history through the user's own `git`.
+//!
+//! It only reads: it takes no lock, fetches nothing and changes no ref.
+//!
+//! ```no_run
+//! use holo_git::{Git, History};
+//!
+//! let git = Git::discover(&std::env::current_dir()?).ok_or("not in a repository")?;
+//! let history = History::read(&git)?;
+//! if let Some(new) = history.renamed("src/old.rs") {
+//!     println!("src/old.rs is now {new}");
+//! }
+//! # Ok::<(), Box<dyn std::error::Error>>(())
+//! ```
+
+mod files;
+mod history;
+mod objects;
+mod renames;
+#[cfg(test)]
+mod tests;
+mod worktree;
+
+pub use history::{Age, BlobId, Change, Commit, History, Version};
+pub use objects::{Object, Objects};
+pub use worktree::{Git, HOOK_VARIABLES, records};
+
+/// Git could not be run, or refused. This is what it said.
+#[derive(Debug, thiserror::Error)]
+#[error("git failed: {0}")]
+pub struct Error(pub String);
+
+impl From<std::io::Error> for Error {
+    fn from(error: std::io::Error) -> Self {
+        Self(error.to_string())
+    }
+}

@@ -1,0 +1,100 @@
+//! What a file declares: the names that a note about the project might use.
+//!
+//! Unlike an [`Outline`](crate::Outline), this computes no digests and includes members, so it is
+//! cheap enough to run over many files and over old versions of them.
+
+use std::ops::Range;
+
+use crate::SyntaxError;
+
+/// One name that a file declares.
+#[derive(Debug, Clone, PartialEq, Eq)]
+pub struct Declaration {
+    /// What sort of thing it is.
+    pub kind: Kind,
+    /// Its name. A definition's is qualified (`Type.method`), and a setting's is its pointer.
+    pub name: String,
+    /// The literal or version that it is given, without quotes: `3`, `info`, `^4.18.0`.
+    pub value: Option<String>,
+    /// The bytes of the source that declare it, body included. Empty where that is not known.
+    pub span: Range<usize>,
+}
+
+/// The sorts of thing that a file can declare.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Hash)]
+pub enum Kind {
+    /// A class, struct, enum, interface, trait, alias, module or namespace.
+    Type,
+    /// A function, method or macro.
+    Function,
+    /// A constant, or a variable outside any function.
+    Constant,
+    /// A field, property or enum variant.
+    Member,
+    /// A key in a configuration file.
+    Setting,
+    /// An environment variable that the file reads or sets.
+    Variable,
+    /// A package, image or action that the project depends on.
+    Dependency,
+    /// A language or package manager, by its usual lower-case name: `node`, `python`, `pnpm`.
+    Toolchain,
+    /// A script, target or task. In its name, `*` stands for any text.
+    Script(Runner),
+    /// Another file whose scripts this one takes in, as the path is written there.
+    Include(Runner),
+    /// A glob of the folders that are members of this manifest's workspace.
+    Workspace,
+    /// A program that the project installs, such as a Python entry point.
+    Program,
+    /// A subcommand of one of the project's programs.
+    Subcommand,
+}
+
+/// A tool that runs named scripts.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Hash)]
+pub enum Runner {
+    /// npm, pnpm, Yarn and Bun, which all read `package.json`.
+    Npm,
+    /// `deno task`.
+    Deno,
+    /// Composer.
+    Composer,
+    /// Make.
+    Make,
+    /// just.
+    Just,
+    /// Task, which reads a Taskfile.
+    Task,
+    /// `mise run`.
+    Mise,
+    /// Rake.
+    Rake,
+    /// Cargo's aliases.
+    Cargo,
+    /// Poe, PDM, Hatch and taskipy, which all read `pyproject.toml`.
+    Python,
+}
+
+impl Kind {
+    /// Whether this is a definition in source code.
+    pub fn is_definition(self) -> bool {
+        matches!(self, Self::Type | Self::Function | Self::Constant | Self::Member)
+    }
+}
+
+impl Declaration {
+    /// A declaration with no value and no known place.
+    pub(crate) fn new(kind: Kind, name: impl Into<String>) -> Self {
+        Self { kind, name: name.into(), value: None, span: 0..0 }
+    }
+}
+
+/// Everything that the file at `path` declares. `source` has no byte order mark.
+///
+/// Source code is read as far as it parses. A data file that does not parse is an error.
+pub fn declarations(path: &str, source: &str) -> Result<Vec<Declaration>, SyntaxError> {
+    let mut found = crate::code::declarations(path, source)?;
+    found.extend(crate::project::declarations(path, source)?);
+    Ok(found)
+}

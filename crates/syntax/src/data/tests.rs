@@ -3,7 +3,7 @@ use std::fmt::Write;
 use proptest::prelude::*;
 use proptest::test_runner::RngSeed;
 
-use super::Format::{Json, Toml, Yaml};
+use super::Format::{Json, JsonOrYaml, Toml, Yaml};
 use super::{Document, Format, Value};
 
 #[track_caller]
@@ -31,6 +31,44 @@ fn knows_a_format_by_its_name() {
     assert_eq!(Format::of("a/b.YML"), Some(Yaml));
     assert_eq!(Format::of("a/Cargo.lock"), Some(Toml));
     assert_eq!(Format::of("a.json/yarn.lock"), None);
+    assert_eq!(Format::of("a/.prettierrc"), Some(JsonOrYaml));
+    assert_eq!(Format::of(".cargo/config"), Some(Toml));
+    assert_eq!(Format::of(".git/config"), None);
+}
+
+#[test]
+fn a_template_has_the_format_of_the_file_it_makes() {
+    for path in ["a.json.example", "a.example.json", "a.json.local.dist", ".swcrc.in"] {
+        assert_eq!(Format::of(path), Some(Json), "{path}");
+    }
+    for path in ["a.example", "a.json/.local", "a.json.gz", "json.in"] {
+        assert_eq!(Format::of(path), None, "{path}");
+    }
+}
+
+#[test]
+fn an_rc_file_is_json_or_yaml() {
+    for source in ["// why\n{\"semi\": false, /* and */}", "# why\nsemi: false"] {
+        assert_eq!(text(JsonOrYaml, source, "semi"), "false");
+    }
+    assert!(refusal(JsonOrYaml, "// why\n{semi").contains("invalid JSON"));
+    assert!(refusal(JsonOrYaml, "semi: [").contains("invalid YAML"));
+}
+
+#[test]
+fn yaml_may_be_indented_as_loosely_as_common_tools_allow() {
+    let tidy = "a: {b: [x, 'y z'], c: {d: !!str 1, e: !T 2, f: null}, g: [x, 'y z']}";
+    let loose =
+        "a:\n  b: &b [\n  \"x\",\n'y\nz'\n  ]\n  c: {\n  d: !!str 1, e: !T 2, f:\n}\n  g: *b";
+    assert!(agree(Yaml, tidy, loose));
+    assert!(refusal(Yaml, "a: [\n'b'\n]\na: 1").ends_with("is repeated) at line 4"));
+}
+
+/// The lenient parser reads the first differently and refuses the second.
+#[test]
+fn the_strict_yaml_parser_has_the_first_word() {
+    assert_eq!(text(Yaml, "|+\n a\n ", ""), r#""a\n\n""#);
+    assert_eq!(text(Yaml, "[>1]", ""), r#"[">1"]"#);
 }
 
 /// If this fails, citations in users' ledgers would turn stale. Fix the code, not the digest.

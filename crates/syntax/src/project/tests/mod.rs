@@ -57,8 +57,7 @@ fn a_manifest_that_does_not_parse_is_an_error() {
 }
 
 #[test]
-fn deep_xml_is_refused() {
-    let nested = |depth| format!("{}{}", "<a>".repeat(depth), "</a>".repeat(depth));
-    assert!(declarations("pom.xml", &nested(50)).is_ok());
-    assert!(declarations("pom.xml", &nested(100_000)).is_err());
+fn deep_xml_needs_no_deep_stack() {
+    let source = format!("{}<module>b</module>{}", "<a>".repeat(50_000), "</a>".repeat(50_000));
+    check(Kind::Workspace, "pom.xml", &source, &["b"]);
 }

@@ -1,34 +1,15 @@
-//! YAML 1.2 with merge keys. A value is the same whether it is written out or reached by alias.
+//! Builds values from the events of a YAML parser: scalars, aliases, and collections that begin
+//! and end.
 
 use std::collections::{BTreeMap, HashMap};
 
-use saphyr_parser::{Event, Parser, ScalarStyle, Tag};
-
-use super::store::{Id, MAX_DEPTH, Shape, Store, TOO_DEEP};
-use crate::{SyntaxError, number};
+use crate::data::store::{Id, MAX_DEPTH, Shape, Store, TOO_DEEP};
+use crate::number;
 
 /// Aliases of aliases grow exponentially when rendered or merged.
 const MAX_EXPANSION: usize = 16 << 20;
 
-/// The root, and whether it is a list of several documents.
-pub(super) fn read(source: &str, store: &mut Store) -> Result<(Id, bool), SyntaxError> {
-    let (open, anchors, documents) = Default::default();
-    let mut reader = Reader { store, open, anchors, documents, expansion: 0 };
-    for event in Parser::new_from_str(source) {
-        let (event, span) = event.map_err(|error| {
-            SyntaxError::new(error.marker().line(), format!("invalid YAML ({})", error.info()))
-        })?;
-        reader.take(event).map_err(|reason| SyntaxError::new(span.start.line(), reason))?;
-    }
-    let documents = reader.documents;
-    Ok(match documents[..] {
-        [] => (store.add(Shape::word("null")), false),
-        [only] => (only, false),
-        _ => (store.add(Shape::List(documents)), true),
-    })
-}
-
-struct Reader<'s> {
+pub(super) struct Builder<'s> {
     store: &'s mut Store,
     open: Vec<Collection>,
     anchors: HashMap<usize, Id>,
@@ -48,46 +29,65 @@ enum Content {
     Mapping { entries: BTreeMap<String, Id>, merged: Vec<Id>, key: Option<Id> },
 }
 
-impl Reader<'_> {
-    fn take(&mut self, event: Event<'_>) -> Result<(), String> {
-        match event {
-            Event::Scalar(text, style, anchor, tag) => {
-                let tag = tag.as_deref().map(name);
-                match tag.as_deref() {
-                    Some("!!str") => self.finish(Shape::String(text.into()), anchor, None),
-                    _ if style == ScalarStyle::Plain => self.finish(plain(&text), anchor, tag),
-                    _ => self.finish(Shape::String(text.into()), anchor, tag),
-                }
-            }
-            Event::Alias(anchor) => {
-                let &id = self.anchors.get(&anchor).ok_or("a value contains its own alias")?;
-                self.expansion = self.expansion.saturating_add(self.store.weight(id));
-                if self.expansion > MAX_EXPANSION {
-                    return Err("aliases expand past the limit of 16 MiB".into());
-                }
-                self.place(id)
-            }
-            Event::SequenceStart(anchor, tag) => {
-                self.begin(anchor, tag.as_deref(), Content::Sequence(Vec::new()))
-            }
-            Event::MappingStart(anchor, tag) => {
-                let (entries, merged, key) = Default::default();
-                self.begin(anchor, tag.as_deref(), Content::Mapping { entries, merged, key })
-            }
-            Event::SequenceEnd | Event::MappingEnd => {
-                let Collection { anchor, tag, content } = self.open.pop().ok_or("invalid YAML")?;
-                let shape = match content {
-                    Content::Sequence(items) => Shape::List(items),
-                    Content::Mapping { entries, merged, .. } => self.merge(entries, &merged)?,
-                };
-                self.finish(shape, anchor, tag)
-            }
-            _ => Ok(()),
+impl<'s> Builder<'s> {
+    pub(super) fn new(store: &'s mut Store) -> Self {
+        let (open, anchors, documents) = Default::default();
+        Self { store, open, anchors, documents, expansion: 0 }
+    }
+
+    /// The root, and whether it is a list of several documents.
+    pub(super) fn root(self) -> (Id, bool) {
+        match self.documents[..] {
+            [] => (self.store.add(Shape::word("null")), false),
+            [only] => (only, false),
+            _ => (self.store.add(Shape::List(self.documents)), true),
         }
     }
 
-    fn begin(&mut self, anchor: usize, tag: Option<&Tag>, content: Content) -> Result<(), String> {
-        self.open.push(Collection { anchor, tag: tag.map(name), content });
+    pub(super) fn scalar(
+        &mut self,
+        text: &str,
+        is_plain: bool,
+        anchor: usize,
+        tag: Option<String>,
+    ) -> Result<(), String> {
+        match tag.as_deref() {
+            Some("!!str") => self.finish(Shape::String(text.into()), anchor, None),
+            _ if is_plain => self.finish(plain(text), anchor, tag),
+            _ => self.finish(Shape::String(text.into()), anchor, tag),
+        }
+    }
+
+    pub(super) fn alias(&mut self, anchor: usize) -> Result<(), String> {
+        let &id = self.anchors.get(&anchor).ok_or("a value contains its own alias")?;
+        self.expansion = self.expansion.saturating_add(self.store.weight(id));
+        if self.expansion > MAX_EXPANSION {
+            return Err("aliases expand past the limit of 16 MiB".into());
+        }
+        self.place(id)
+    }
+
+    pub(super) fn sequence(&mut self, anchor: usize, tag: Option<String>) -> Result<(), String> {
+        self.begin(Collection { anchor, tag, content: Content::Sequence(Vec::new()) })
+    }
+
+    pub(super) fn mapping(&mut self, anchor: usize, tag: Option<String>) -> Result<(), String> {
+        let (entries, merged, key) = Default::default();
+        self.begin(Collection { anchor, tag, content: Content::Mapping { entries, merged, key } })
+    }
+
+    /// Ends the innermost sequence or mapping.
+    pub(super) fn end(&mut self) -> Result<(), String> {
+        let Collection { anchor, tag, content } = self.open.pop().ok_or("invalid YAML")?;
+        let shape = match content {
+            Content::Sequence(items) => Shape::List(items),
+            Content::Mapping { entries, merged, .. } => self.merge(entries, &merged)?,
+        };
+        self.finish(shape, anchor, tag)
+    }
+
+    fn begin(&mut self, collection: Collection) -> Result<(), String> {
+        self.open.push(collection);
         if self.open.len() > MAX_DEPTH { Err(TOO_DEEP.into()) } else { Ok(()) }
     }
 
@@ -143,11 +143,6 @@ impl Reader<'_> {
         }
         Ok(Shape::Map(entries))
     }
-}
-
-fn name(tag: &Tag) -> String {
-    let handle = if tag.is_yaml_core_schema() { "!!" } else { &tag.handle };
-    format!("{handle}{}", tag.suffix)
 }
 
 /// What a scalar without quotes means.

@@ -48,7 +48,10 @@ pub(super) fn substitutions(text: &str, found: &mut Found) {
     if text.contains("${") {
         let reference = pattern!(r"\$\{(?:env:|localEnv:)?([A-Z_][A-Z0-9_]*)", DEFAULT);
         for captures in reference.captures_iter(text) {
-            set(&captures[1], group(&captures, 2).map(lines::unquoted), found);
+            // To a shell, `${X:0:7}` is a part of the value.
+            let is_slice = pattern!(r"^\$\{\w+:[0-9]+:-?[0-9]+\}").is_match(&captures[0]);
+            let default = group(&captures, 2).filter(|_| !is_slice);
+            set(&captures[1], default.map(lines::unquoted), found);
         }
     }
 }

@@ -14,6 +14,24 @@ pub(super) fn significant(source: &str) -> impl Iterator<Item = &str> {
     source.lines().map(|line| before_comment(line).trim()).filter(|line| !line.is_empty())
 }
 
+/// The lines that hold code: not blank, not a `#` comment, and not the body of a here-document.
+pub(super) fn code(source: &str) -> impl Iterator<Item = &str> {
+    let opener = pattern!(r#"[\s(]<<[-~]?["']?([A-Za-z_]\w*)"#);
+    let mut terminator = None;
+    source.lines().filter(move |line| {
+        let line = line.trim();
+        if let Some(word) = terminator {
+            terminator = (word != line).then_some(word);
+            return false;
+        }
+        let is_code = !line.is_empty() && !line.starts_with('#');
+        if is_code {
+            terminator = opener.captures(line).and_then(|captures| group(&captures, 1));
+        }
+        is_code
+    })
+}
+
 /// A value without its quotes or the `#` comment after it.
 pub(super) fn unquoted(value: &str) -> &str {
     let value = value.trim();

@@ -15,7 +15,8 @@ const MAX_ARGUMENT: usize = 256;
 pub(in crate::project) fn dockerfile(source: &str, found: &mut Found) {
     let mut variables = HashMap::new();
     let mut stages = HashSet::from(["scratch".to_owned()]);
-    for line in instructions(source).lines() {
+    let code: Vec<_> = lines::code(source).map(str::trim).collect();
+    for line in lines::joined(&code.join("\n")).lines() {
         let Some((instruction, rest)) = line.trim().split_once([' ', '\t']) else { continue };
         let words = rest.split_whitespace().filter(|word| !word.starts_with("--"));
         let mut words = words.map(|word| substituted(word, &variables));
@@ -59,22 +60,6 @@ pub(super) fn image(reference: Node<'_>, found: &mut Found) {
     if let Some((name, tag)) = reference.as_deref().and_then(split_image) {
         found.add(Kind::Dependency, name, tag);
     }
-}
-
-/// One instruction a line, without comments or the bodies of here-documents.
-fn instructions(source: &str) -> String {
-    let opener = pattern!(r#"\s<<-?["']?([A-Za-z_]\w*)"#);
-    let mut kept = String::new();
-    let mut terminator = None;
-    for line in source.lines().map(str::trim) {
-        if terminator.is_some() {
-            terminator.take_if(|word| *word == line);
-        } else if !line.is_empty() && !line.starts_with('#') {
-            kept.extend([line, "\n"]);
-            terminator = opener.captures(line).and_then(|captures| group(&captures, 1));
-        }
-    }
-    lines::joined(&kept)
 }
 
 /// The names and values of `A=1 B="2"`, `ARG A`, or the older `ENV A 1`.

@@ -12,7 +12,7 @@ pub(in crate::project) fn gradle(source: &str, found: &mut Found) {
     variables::read(Family::Jvm, &code, found);
     // A task's path looks much the same, but starts with a colon or follows `dependsOn`.
     let library = pattern!(
-        r#"(?:(?i:implementation|api|only|classpath|platform|processor|compile|kapt|ksp)[ (]+"#,
+        r"(?:(?i:implementation|api|only|classpath|platform|processor|compile|kapt|ksp)[ (]+",
         r#"["']([\w.-]+:[\w.-]+)(?::([^"':@\s]+))?|["']([\w-]+\.[\w.-]+:[\w.-]+):([^"':@\s]+))"#,
     );
     for captures in library.captures_iter(&code) {
@@ -29,7 +29,7 @@ pub(in crate::project) fn gradle(source: &str, found: &mut Found) {
         }
     }
     let java = pattern!(
-        r#"(?:jvmToolchain\(|JavaLanguageVersion\.of\(|JavaVersion\.VERSION_"#,
+        r"(?:jvmToolchain\(|JavaLanguageVersion\.of\(|JavaVersion\.VERSION_",
         r#"|sourceCompatibility\s*=\s*["']?)([0-9][0-9_.]*)"#,
     );
     for captures in java.captures_iter(&code) {

@@ -43,7 +43,7 @@ fn read_step(step: Node<'_>, job: Node<'_>, root: Node<'_>, found: &mut Found) {
         };
         if TOOLS.contains(&tool) {
             let values = value.texts().flat_map(|text| evaluate(text, job, root));
-            let versions = values.flat_map(str::lines).map(str::trim);
+            let versions = values.flat_map(str::lines).map(str::trim).take(MAX_VERSIONS);
             found.toolchain(tool, versions.filter(|text| !text.is_empty() && !text.contains('$')));
         }
     }
@@ -56,8 +56,10 @@ fn evaluate<'d>(text: &'d str, job: Node<'d>, root: Node<'d>) -> Vec<&'d str> {
         return vec![text];
     };
     match context {
-        "env" => job.get("env").get(keys).or(root.get("env").get(keys)).texts().collect(),
-        "inputs" => root.get("inputs").get(keys).get("default").texts().collect(),
+        "env" => {
+            job.get("env").get(keys).or(root.get("env").get(keys)).text().into_iter().collect()
+        }
+        "inputs" => root.get("inputs").get(keys).get("default").text().into_iter().collect(),
         _ => {
             let matrix = job.at("strategy.matrix");
             let (axis, inner) = keys.split_once('.').unwrap_or((keys, ""));

@@ -6,11 +6,12 @@ use crate::{Kind, Runner};
 
 const RECIPE: Kind = Kind::Script(Runner::Just);
 /// A string or a backtick. It may span lines, and what it holds is not syntax.
-const STRING: &str = r#"(?s:'''.*?'''|""".*?"""|```.*?```|'[^']*'|"(?:[^"\\]|\\.)*"|`[^`]*`)"#;
+const STRING: &str =
+    r#"(?s:'''.*?'''|""".*?"""|```.*?```|'[^']*'|"(?:[^"\\]|\\.)*(?:"|\\?\z)|`[^`]*`)"#;
 
 pub(in crate::project) fn read(source: &str, found: &mut Found) {
     // An item is an unindented line, and its body is the indented lines after it.
-    let item = pattern!(r"(?m)^((?:", STRING, r#"|[^\n#'"`])*).*((?:\n+[ \t].*)*)"#);
+    let item = pattern!(r"(?m)^((?:", STRING, r#"|[^\n#'"`])*).*((?:\n+[ \t].*)*)\n*"#);
     let source = lines::joined(source);
     for (_, [head, body]) in item.captures_iter(&source).map(|c| c.extract()) {
         read_item(head.trim_end(), body, found);

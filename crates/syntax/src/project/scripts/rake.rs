@@ -13,11 +13,11 @@ pub(in crate::project) fn read(source: &str, found: &mut Found) {
     variables::read(Family::Ruby, &code, found);
     // Each open namespace's indentation, and the prefix that it gives.
     let mut namespaces: Vec<(usize, String)> = Vec::new();
-    for line in code.lines().filter(|line| !line.trim().is_empty()) {
+    for line in lines::code(&code) {
         let indentation = lines::indentation(line);
         while namespaces.pop_if(|(outer, _)| *outer >= indentation).is_some() {}
         let mut prefix = namespaces.last().map(|(_, prefix)| prefix.clone()).unwrap_or_default();
-        for statement in pattern!(r"[{;]\s|\sdo\s").split(line).map(str::trim) {
+        for statement in pattern!(r"(?:[{;]|\sdo)\s(?:\|[\w, ]*\|)?").split(line).map(str::trim) {
             if let Some(arguments) = call(statement, "namespace") {
                 prefix = format!("{prefix}{}:", name(arguments));
                 if prefix.len() > MAX_PREFIX {

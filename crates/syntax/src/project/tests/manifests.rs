@@ -88,7 +88,8 @@ fn jvm() {
 #[test]
 fn dotnet_and_swift() {
     let project = "<Project><PropertyGroup><TargetFrameworks>net8.0;$(More)</TargetFrameworks>\
-        </PropertyGroup><ItemGroup><PackageReference Version='1' Include='A'/></ItemGroup></Project>";
+        </PropertyGroup><ItemGroup><PackageReference Version='1' Include='A'/>\
+        </ItemGroup></Project>";
     check(Toolchain, "a.csproj", project, &["dotnet=net8.0"]);
     check(Dependency, "a.csproj", project, &["A=1"]);
     check(Toolchain, "global.json", r#"{"sdk": {"version": "8.0.1"}}"#, &["dotnet=8.0.1"]);

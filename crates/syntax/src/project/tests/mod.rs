@@ -31,7 +31,8 @@ fn configuration_is_known_by_name() {
     let configuration = "package.json a/Makefile GNUmakefile Makefile.am rules.mk .justfile \
         Dockerfile.web web.Dockerfile Gemfile Rakefile lib/a.rake a.gemspec build.gradle.kts \
         go.mod .env .env.production prod.env .nvmrc .editorconfig setup.cfg requirements.in \
-        requirements/dev.txt mise-tasks/lint.sh App.csproj .prettierrc block.json nginx.conf.template";
+        requirements/dev.txt mise-tasks/lint.sh App.csproj .prettierrc block.json \
+        nginx.conf.template";
     for path in configuration.split(' ') {
         assert!(is_configuration(path), "{path}");
     }

@@ -34,6 +34,7 @@ fn make_variables_expand_as_far_as_they_can() {
     make("C = $(wildcard *.c)\n$(C:.c=.o):", &["*.o"]);
     make("test-%:\nrun-$(WHAT):\n.c.o:", &["test-*", "run-*", "*.o"]);
     make("ifdef W\nE = .exe\nendif\napp$(E):", &["app*"]);
+    make("include a.mk\nA += b\n$(A):", &["*", "b"]);
     make(".DEFAULT:", &["*"]);
     make("$(foreach a,b c,$(eval $(call rule,$(a))))", &["*"]);
     let includes = "D = mk\ninclude a.mk $(D)/b.mk\n-include $(X)/c.mk";
@@ -98,9 +99,10 @@ fn mise_has_entries_and_files() {
 #[test]
 fn rake_tasks_take_their_namespaces() {
     let rake = |source, expected| check(Script(Rake), "Rakefile", source, expected);
-    let source = "namespace :db do\n  namespace 'a' do\n    task b: :c do\n      task = 1\n    end\n\
-        \x20 end\n\n  task :d, [:e] => :f\n  task name do\n  end\nend\n# task :g\ntask(\"h:#{i}\")";
+    let source = "namespace :db do\n  namespace 'a' do\n    task b: :c do\n      task = 1\n\
+        \x20   end\n  end\n\n  task :d, [:e] => :f\n  task name do\n  end\nend\n# task :g\ntask(\"h:#{i}\")";
     rake(source, &["db:a:b", "db:d", "db:*", "h:*"]);
+    rake("namespace :a do\n  f <<-SQL\ntask :no\n  SQL\n  b.each { |c| task c }\nend", &["a:*"]);
     rake("namespace(:a) { task :b }\ntask 'c': :d", &["a:b", "c"]);
     rake("Rake::TestTask.new do |t|\nend\nX::RakeTask.new(:a)", &["test", "test:*", "a", "a:*"]);
     rake("require 'json'\nRails.application.load_tasks", &["*"]);

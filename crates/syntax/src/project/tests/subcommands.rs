@@ -36,6 +36,9 @@ fn rust() {
         #[command(name = \"ls\", visible_alias = \"l\")]\n#[cfg(unix)]\nList(No),\n\
         #[command(flatten)]\nMore(No),\n}\n#[derive(Debug)]\nenum D { No }";
     check(Subcommand, "a.rs", derived, &["sync-all=C", "ls=C", "l=C"]);
+    let arguments =
+        "#[derive(Args)]\n#[clap(alias = \"c\")]\nstruct A { #[arg(alias = \"no\")] b: B }";
+    check(Subcommand, "a.rs", arguments, &["c"]);
     let built = "app.subcommand(Command::new(\"a\")); Command::new(\"git\").arg(\"b\");";
     check(Subcommand, "a.rs", built, &["a"]);
 }

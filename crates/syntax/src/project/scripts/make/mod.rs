@@ -65,6 +65,7 @@ impl Reader<'_> {
             "endif" => self.conditionals = self.conditionals.saturating_sub(1),
             "" | "else" | "vpath" | "unexport" | "undefine" => {}
             "include" | "-include" | "sinclude" => {
+                self.variables.has_includes = true;
                 let paths = self.variables.expand(rest);
                 self.found.add_all(Kind::Include(Runner::Make), paths.split_whitespace());
             }
@@ -78,7 +79,8 @@ impl Reader<'_> {
             self.assign(name, operator, value, exported);
         } else if exported {
             for name in statement.split_whitespace() {
-                environment::set(name, self.variables.literal(name), self.found);
+                let value = self.variables.known(name);
+                environment::set(name, value.as_deref().map(lines::unquoted), self.found);
             }
         } else if let Some(colon) = find_outside_references(statement, &[':']) {
             self.begin_rule(&statement[..colon], statement[colon..].trim_start_matches(':'));

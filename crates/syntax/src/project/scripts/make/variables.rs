@@ -10,18 +10,25 @@ const MAX_WORK: usize = 4 << 20;
 
 pub(super) struct Variables {
     values: HashMap<String, String>,
+    /// Whether another file was included, which may have set variables that this one adds to.
+    pub(super) has_includes: bool,
     work_left: usize,
 }
 
 impl Variables {
     pub(super) fn new() -> Self {
-        Self { values: HashMap::new(), work_left: MAX_WORK }
+        Self { values: HashMap::new(), has_includes: false, work_left: MAX_WORK }
     }
 
     /// A `conditional` assignment may not happen, which leaves the value unknown.
     pub(super) fn assign(&mut self, name: &str, operator: &str, value: &str, conditional: bool) {
         let value = match operator {
-            "+=" => return self.values.entry(name.to_owned()).or_default().extend([" ", value]),
+            "+=" => {
+                let unset = if self.has_includes { UNKNOWN } else { "" };
+                let mut words = self.values.remove(name).unwrap_or_else(|| unset.to_owned());
+                words.extend([" ", value]);
+                words
+            }
             "?=" if self.values.contains_key(name) => return,
             _ if conditional || operator == "!=" => UNKNOWN.to_owned(),
             "=" | "?=" => value.to_owned(),
@@ -30,8 +37,9 @@ impl Variables {
         self.values.insert(name.to_owned(), value);
     }
 
-    pub(super) fn literal(&self, name: &str) -> Option<&str> {
-        self.values.get(name).map(|value| value.trim()).filter(|value| !value.contains(['$', '*']))
+    /// A variable's value, if all of it is known.
+    pub(super) fn known(&mut self, name: &str) -> Option<String> {
+        self.reference(name, 0).filter(|value| !value.contains(UNKNOWN))
     }
 
     pub(super) fn expand(&mut self, text: &str) -> String {

@@ -12,11 +12,17 @@ const STRING: &str = r#""(?s:[^"\\]|\\.)*""#;
 pub(super) fn read(code: &str, found: &mut Found) {
     // `std::process` has a `Command::new` too, so what stands around it must be clap's.
     let built = pattern!(
-        r#"(?:\.subcommand\(\s*(?:clap::)?|clap::)Command::new\(("[^"]*")|Command::new\(("[^"]*")\)"#,
+        r#"(?:\.subcommand\(\s*(?:clap::)?|clap::)Command::new\(("[^"]*")"#,
+        r#"|Command::new\(("[^"]*")\)"#,
         r"\s*\.(?:about|long_about|alias|visible_alias|subcommand_required|arg\(\s*(?:Arg|arg!))",
     );
     for name in built.captures_iter(code).filter_map(|c| first_group(&c)) {
         add(name, None, found);
+    }
+    // The struct that holds a subcommand's arguments can give it aliases.
+    let arguments = pattern!(r"derive\([^()]*\b(?:Args|Parser)\b[^()]*\)\]([^{};]*?)\bstruct ");
+    for attributes in arguments.captures_iter(code).filter_map(|c| first_group(&c)) {
+        aliases(attributes, None, found);
     }
     let derived = pattern!(
         r"derive\([^()]*\b(?:Subcommand|Parser)\b[^()]*\)\]([^{};]*?)\benum (\w+)[^{};]*\{"
@@ -59,14 +65,16 @@ fn variant(name: String, attributes: &str, owner: &str, found: &mut Found) {
     if pattern!(r",\s*(?:flatten|external_subcommand|skip)\s*(?:,|$)").is_match(attributes) {
         return;
     }
-    let naming =
-        pattern!(r#",\s*(name|(?:visible_)?alias(?:es)?)\s*[=(]\s*&?("[^"]*"|\[[^\]]*\])"#);
-    let mut is_renamed = false;
-    for (_, [key, names]) in naming.captures_iter(attributes).map(|c| c.extract()) {
-        is_renamed |= key == "name";
-        add(names, Some(owner), found);
+    aliases(attributes, Some(owner), found);
+    match pattern!(r#",\s*name\s*[=(]\s*("[^"]*")"#).captures(attributes) {
+        Some(renamed) => add(&renamed[1], Some(owner), found),
+        None => found.add(Kind::Subcommand, name, Some(owner)),
     }
-    if !is_renamed {
-        found.add(Kind::Subcommand, name, Some(owner));
+}
+
+fn aliases(attributes: &str, owner: Option<&str>, found: &mut Found) {
+    let alias = pattern!(r#"\b(?:visible_)?alias(?:es)?\s*[=(]\s*&?("[^"]*"|\[[^\[\]]*\])"#);
+    for names in alias.captures_iter(attributes).filter_map(|c| first_group(&c)) {
+        add(names, owner, found);
     }
 }

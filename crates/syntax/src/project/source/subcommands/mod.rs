@@ -75,12 +75,12 @@ fn go(code: &str, found: &mut Found) {
     // For each open brace, whether it is a command's. An item of a list leaves out its type.
     let mut open = Vec::new();
     for captures in token.captures_iter(code) {
-        let in_command = open.last() == Some(&true);
-        if let Some(usages) = group(&captures, 1).filter(|_| in_command) {
+        let is_inside = open.last() == Some(&true);
+        if let Some(usages) = group(&captures, 1).filter(|_| is_inside) {
             add(&usages.replace('`', "\"").replace('\n', " "), None, found);
         } else if let Some(type_name) = group(&captures, 2) {
             let is_command = matches!(type_name, "cobra.Command" | "cli.Command" | "cli.Commands");
-            open.push(is_command || (type_name.is_empty() && in_command));
+            open.push(is_command || (type_name.is_empty() && is_inside));
         } else if group(&captures, 3).is_some() {
             open.pop();
         }

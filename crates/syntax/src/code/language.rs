@@ -1,9 +1,11 @@
 //! The languages whose definitions can be cited.
 
-use super::dialect::{Dialect, Go, Java, Python, Rust, Script};
+use super::dialect::{
+    C, CSharp, Dialect, Go, Java, Kotlin, Php, Python, Ruby, Rust, Script, Shell, Swift,
+};
 use crate::text;
 
-/// A programming language.
+/// A programming language. Those from `C` on are each behind a cargo feature.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Hash)]
 #[non_exhaustive]
 pub enum Language {
@@ -21,12 +23,28 @@ pub enum Language {
     Tsx,
     /// TypeScript.
     TypeScript,
+    /// C.
+    C,
+    /// C++. A header that ends in `.h` is read as this, which takes in nearly all of C.
+    Cpp,
+    /// C#.
+    CSharp,
+    /// Kotlin.
+    Kotlin,
+    /// PHP.
+    Php,
+    /// Ruby.
+    Ruby,
+    /// POSIX shell and Bash.
+    Shell,
+    /// Swift.
+    Swift,
 }
 
 impl Language {
-    /// The language that a file's extension announces.
+    /// The language that a file's extension announces, if this build has its grammar.
     pub fn of(path: &str) -> Option<Self> {
-        Some(match text::name_and_extension(path).1.as_str() {
+        let language = match text::name_and_extension(path).1.as_str() {
             "go" => Self::Go,
             "java" => Self::Java,
             "js" | "jsx" | "mjs" | "cjs" => Self::JavaScript,
@@ -34,12 +52,22 @@ impl Language {
             "rs" => Self::Rust,
             "tsx" => Self::Tsx,
             "ts" | "mts" | "cts" => Self::TypeScript,
+            "c" => Self::C,
+            "h" if !cfg!(feature = "cpp") => Self::C,
+            "cc" | "cpp" | "cxx" | "h" | "hh" | "hpp" | "hxx" => Self::Cpp,
+            "cs" => Self::CSharp,
+            "kt" | "kts" => Self::Kotlin,
+            "php" => Self::Php,
+            "rb" | "rake" | "gemspec" => Self::Ruby,
+            "sh" | "bash" => Self::Shell,
+            "swift" => Self::Swift,
             _ => return None,
-        })
+        };
+        language.grammar().map(|_| language)
     }
 
-    pub(super) fn grammar(self) -> tree_sitter::Language {
-        tree_sitter::Language::new(match self {
+    pub(super) fn grammar(self) -> Option<tree_sitter::Language> {
+        Some(tree_sitter::Language::new(match self {
             Self::Go => tree_sitter_go::LANGUAGE,
             Self::Java => tree_sitter_java::LANGUAGE,
             Self::JavaScript => tree_sitter_javascript::LANGUAGE,
@@ -47,7 +75,25 @@ impl Language {
             Self::Rust => tree_sitter_rust::LANGUAGE,
             Self::Tsx => tree_sitter_typescript::LANGUAGE_TSX,
             Self::TypeScript => tree_sitter_typescript::LANGUAGE_TYPESCRIPT,
-        })
+            #[cfg(feature = "c")]
+            Self::C => tree_sitter_c::LANGUAGE,
+            #[cfg(feature = "cpp")]
+            Self::Cpp => tree_sitter_cpp::LANGUAGE,
+            #[cfg(feature = "csharp")]
+            Self::CSharp => tree_sitter_c_sharp::LANGUAGE,
+            #[cfg(feature = "kotlin")]
+            Self::Kotlin => tree_sitter_kotlin_ng::LANGUAGE,
+            #[cfg(feature = "php")]
+            Self::Php => tree_sitter_php::LANGUAGE_PHP,
+            #[cfg(feature = "ruby")]
+            Self::Ruby => tree_sitter_ruby::LANGUAGE,
+            #[cfg(feature = "shell")]
+            Self::Shell => tree_sitter_bash::LANGUAGE,
+            #[cfg(feature = "swift")]
+            Self::Swift => tree_sitter_swift::LANGUAGE,
+            #[allow(unreachable_patterns, reason = "it is reached when a feature is off")]
+            _ => return None,
+        }))
     }
 
     pub(super) fn dialect(self) -> &'static dyn Dialect {
@@ -57,6 +103,13 @@ impl Language {
             Self::Python => &Python,
             Self::Rust => &Rust,
             Self::JavaScript | Self::Tsx | Self::TypeScript => &Script,
+            Self::C | Self::Cpp => &C,
+            Self::CSharp => &CSharp,
+            Self::Kotlin => &Kotlin,
+            Self::Php => &Php,
+            Self::Ruby => &Ruby,
+            Self::Shell => &Shell,
+            Self::Swift => &Swift,
         }
     }
 }

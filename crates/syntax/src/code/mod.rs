@@ -2,13 +2,18 @@
 //!
 //! `parse` makes a `tree` of the text, `spelling` writes the tree out as canonical tokens, and
 //! `outline` cuts each definition's tokens out of that. What differs by language is a `dialect`.
-//! `declarations` lists the names alone, and members too.
+//! `declarations` lists the names alone, and members too. `damage` is what a syntax error spoils.
 
 mod allowance;
+mod conditions;
+mod damage;
 mod declarations;
 mod dialect;
+mod directive;
 mod escape;
 mod language;
+mod lexer;
+mod lines;
 mod literal;
 mod outline;
 mod parse;

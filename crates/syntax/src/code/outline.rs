@@ -6,9 +6,12 @@ use holo_identity::Digest;
 
 use super::Language;
 use super::allowance::Allowance;
+use super::conditions::Conditions;
+use super::damage::{Damage, Survey};
 use super::dialect::Definition;
-use super::parse::{INVALID, first_error, parse};
-use super::scope::{self, Scope};
+use super::lines::Lines;
+use super::parse::parse;
+use super::scope;
 use super::spelling::Spelling;
 use super::tree::{Node, Tree};
 use crate::{SyntaxError, text};
@@ -34,61 +37,110 @@ pub struct Part {
 #[derive(Debug, Clone)]
 pub struct Outline {
     parts: Vec<Part>,
+    damage: Option<Damage>,
 }
 
 impl Outline {
-    /// Reads a file. An error anywhere refuses all of it, as no part can then be placed for sure.
+    /// Reads a file, as far as it parses. The only error is one that takes unreasonable work.
     pub fn parse(language: Language, source: &str) -> Result<Self, SyntaxError> {
         let (source, dialect) = (&*text::clean(source), language.dialect());
         let parsed = parse(language, source)?;
-        if let Some(offset) = first_error(&parsed) {
-            return Err(SyntaxError::at(source, offset, INVALID));
-        }
         let tree = Tree::new(&parsed, source, dialect);
-        if let Some(fault) = tree.nodes().find_map(|node| dialect.fault(node)) {
-            return Err(SyntaxError::at(source, fault.bytes().start, INVALID));
-        }
-        let mut cutter = Cutter::new(source, Spelling::new(&tree, dialect));
+        let mut conditions = Conditions::default();
+        let definitions = scope::qualified(&tree, dialect, |node, scope| {
+            conditions.enter(node, dialect);
+            let defined = dialect.define(node, scope.local).into_iter();
+            defined.map(|definition| definition.under(conditions.in_force())).collect()
+        })?;
+
+        let lines = Lines::new(source);
+        let mut survey = Survey::new(&parsed, &tree, dialect, &lines);
+        let spelling = Spelling::new(&tree, dialect);
+        let mut cutter =
+            Cutter { source, spelling, lines: &lines, allowance: Allowance::new(source) };
         let mut parts = Vec::new();
-        let define = |node, scope: Scope<'_>| dialect.define(node, scope.local);
-        for definition in scope::qualified(&tree, dialect, define)? {
-            parts.push(cutter.cut(definition)?);
+        for definition in definitions {
+            let is_lost = survey
+                .as_mut()
+                .is_some_and(|survey| survey.loses(&definition.name, &definition.written));
+            if !is_lost && definition.nodes.last().is_some_and(|&node| cutter.spelling.covers(node))
+            {
+                parts.push(cutter.cut(definition)?);
+            }
         }
-        Ok(Self { parts })
+        Ok(Self { parts, damage: survey.map(Survey::finish) })
     }
 
-    /// Every definition, in the order of the file. A name that is defined twice is listed twice.
+    /// Every definition that parsed, in the order of the file. A name that is defined twice is
+    /// listed twice.
     pub fn parts(&self) -> &[Part] {
         &self.parts
     }
 
+    /// The first syntax error in the file, if it has any.
+    pub fn error(&self) -> Option<SyntaxError> {
+        self.damage.as_ref().map(Damage::first_error)
+    }
+
     /// Every definition of exactly this qualified name; failing that, every one whose name ends
     /// with it, so that `method` finds `Type.method`. `::` may stand for `.`.
+    ///
+    /// It passes over what did not parse. [`lookup`](Self::lookup) does not.
     pub fn find(&self, name: &str) -> Vec<&Part> {
-        let name = name.replace("::", ".");
-        let exact: Vec<_> = self.parts.iter().filter(|part| part.name == name).collect();
+        let dotted = name.replace("::", ".");
+        let is_exact = |part: &&Part| part.name == name || part.name == dotted;
+        let exact: Vec<_> = self.parts.iter().filter(is_exact).collect();
         if !exact.is_empty() {
             return exact;
         }
-        let suffix = format!(".{name}");
-        self.parts.iter().filter(|part| part.name.ends_with(&suffix)).collect()
+        let suffix = format!(".{dotted}");
+        let found = self.parts.iter().filter(|part| part.name.ends_with(&suffix));
+        // `A` means the class `space.A`, and not its constructor `space.A.A`.
+        let doubled = suffix.repeat(2);
+        let (constructors, others): (Vec<_>, Vec<_>) =
+            found.partition(|part| part.name.ends_with(&doubled));
+        if others.is_empty() { constructors } else { others }
     }
+
+    /// What [`find`](Self::find) gives, if that is certain to be the whole answer.
+    ///
+    /// It is not when a definition of this name has a syntax error, or when the name's last word
+    /// occurs where the file did not parse. Nor is a name certainly absent from a file that has an
+    /// error and has that word anywhere.
+    pub fn lookup(&self, name: &str) -> Result<Vec<&Part>, SyntaxError> {
+        let found = self.find(name);
+        let Some(damage) = &self.damage else { return Ok(found) };
+        let dotted = name.replace("::", ".");
+        let is_exact = |other: &str| other == name || other == dotted;
+        let by_suffix = !found.iter().any(|part| is_exact(&part.name));
+        let (suffix, word) = (format!(".{dotted}"), last_word(&dotted));
+        let doubt = damage
+            .spoils(|lost| is_exact(lost) || by_suffix && lost.ends_with(&suffix))
+            .or_else(|| damage.may_hide(word))
+            .or_else(|| {
+                (found.is_empty() && damage.file_mentions(word)).then(|| damage.first_error())
+            });
+        doubt.map_or(Ok(found), Err)
+    }
+}
+
+/// A word that any definition of `name` must spell out: `get` for `A.get?`, and `==` for `A.==`.
+fn last_word(name: &str) -> &str {
+    let own = name.rsplit('.').next().unwrap_or(name);
+    own.rsplit(|c: char| !c.is_alphanumeric() && c != '_')
+        .find(|word| !word.is_empty())
+        .unwrap_or(own)
 }
 
 /// Cuts parts out of a file.
 struct Cutter<'t> {
     source: &'t str,
     spelling: Spelling,
-    newlines: Vec<usize>,
+    lines: &'t Lines,
     allowance: Allowance<'t>,
 }
 
 impl<'t> Cutter<'t> {
-    fn new(source: &'t str, spelling: Spelling) -> Self {
-        let newlines = source.match_indices('\n').map(|(offset, _)| offset).collect();
-        Self { source, spelling, newlines, allowance: Allowance::new(source) }
-    }
-
     fn cut(&mut self, definition: Definition<'t>) -> Result<Part, SyntaxError> {
         let Range { start, end } = definition.written;
         for &node in &definition.nodes {
@@ -117,7 +169,7 @@ impl<'t> Cutter<'t> {
     }
 
     fn line(&self, offset: usize) -> u32 {
-        let line = self.newlines.partition_point(|&newline| newline < offset) + 1;
+        let line = self.lines.at(offset) + 1;
         u32::try_from(line).unwrap_or(u32::MAX)
     }
 }

@@ -5,6 +5,7 @@ use std::ops::{ControlFlow, Range};
 
 use tree_sitter::{ParseOptions, ParseState, Parser, Tree};
 
+use super::lines::{Lines, merged};
 use super::{Language, stand_in};
 use crate::SyntaxError;
 
@@ -17,17 +18,16 @@ const SPARE_READING: usize = 32 << 20;
 /// One stumble can hide the next, so stand-ins are put in over a few rounds.
 const ROUNDS: usize = 6;
 
-pub(super) const INVALID: &str = "invalid syntax";
-
 /// A tree whose byte ranges are those of `source`. It may have errors.
 pub(super) fn parse(language: Language, source: &str) -> Result<Tree, SyntaxError> {
     let mut text = source.as_bytes().to_vec();
+    stand_in::prepare(language, &mut text);
     let mut round = 0;
     loop {
         let tree = run(language, source, &text)?;
         round += 1;
         let is_final = !tree.root_node().has_error() || round > ROUNDS;
-        if is_final || !stand_in::apply(language, &mut text, &faulty_lines(&tree, source)) {
+        if is_final || !stand_in::mend(language, &mut text, &faulty_lines(&tree, source)) {
             return Ok(tree);
         }
     }
@@ -35,7 +35,10 @@ pub(super) fn parse(language: Language, source: &str) -> Result<Tree, SyntaxErro
 
 fn run(language: Language, source: &str, text: &[u8]) -> Result<Tree, SyntaxError> {
     let mut parser = Parser::new();
-    parser.set_language(&language.grammar()).map_err(|e| SyntaxError::new(1, e.to_string()))?;
+    let grammar = language.grammar().ok_or_else(|| {
+        SyntaxError::new(1, format!("this build has no grammar for {language:?}"))
+    })?;
+    parser.set_language(&grammar).map_err(|e| SyntaxError::new(1, e.to_string()))?;
     let allowance = Cell::new(text.len().saturating_mul(REREADS).saturating_add(SPARE_READING));
     let mut reached = 0;
     let mut read = |offset: usize, _| {
@@ -63,22 +66,30 @@ pub(super) fn first_error(tree: &Tree) -> Option<usize> {
     Some(node.start_byte())
 }
 
-/// The bytes of the lines that have an error, in order and apart.
-fn faulty_lines(tree: &Tree, source: &str) -> Vec<Range<usize>> {
-    let mut lines: Vec<Range<usize>> = Vec::new();
-    let (mut cursor, mut pending) = (tree.walk(), vec![tree.root_node()]);
+/// The bytes of each outermost error, in order. A missing token has none.
+pub(super) fn errors(tree: &Tree) -> Vec<Range<usize>> {
+    let mut errors = Vec::new();
+    let mut cursor = tree.walk();
+    let mut pending = Vec::from_iter(Some(tree.root_node()).filter(tree_sitter::Node::has_error));
     while let Some(node) = pending.pop() {
         let earlier = pending.len();
         if !node.is_error() {
             pending.extend(node.children(&mut cursor).filter(tree_sitter::Node::has_error));
             pending[earlier..].reverse();
         }
-        let covered = lines.last().map_or(0, |last| last.end);
-        if pending.len() == earlier && node.end_byte() >= covered {
-            let start = node.start_byte().saturating_sub(node.start_position().column);
-            let rest = source.bytes().skip(node.end_byte()).take_while(|&byte| byte != b'\n');
-            lines.push(start.max(covered)..node.end_byte() + rest.count());
+        if pending.len() == earlier {
+            errors.push(node.byte_range());
         }
     }
-    lines
+    errors
+}
+
+/// The bytes of the lines that have an error, in order and apart, without their last line break.
+fn faulty_lines(tree: &Tree, source: &str) -> Vec<Range<usize>> {
+    let lines = Lines::new(source);
+    let around = |error: &Range<usize>| {
+        let Range { start, end } = lines.bytes(lines.at(error.start)..lines.at(error.end) + 1);
+        start..end - usize::from(source[start..end].ends_with('\n'))
+    };
+    merged(errors(tree).iter().map(around).collect())
 }

@@ -1,7 +1,7 @@
 //! Walks a tree and qualifies each definition by those around it.
 
 use super::allowance::Allowance;
-use super::dialect::{Definition, Dialect};
+use super::dialect::{Definition, Dialect, Owner};
 use super::tree::{Node, Tree};
 use crate::{Kind, SyntaxError};
 
@@ -30,7 +30,7 @@ impl Scope<'_> {
 pub(super) fn qualified<'t>(
     tree: &'t Tree<'t>,
     dialect: &dyn Dialect,
-    define: impl Fn(Node<'t>, Scope<'t>) -> Vec<Definition<'t>>,
+    mut define: impl FnMut(Node<'t>, Scope<'t>) -> Vec<Definition<'t>>,
 ) -> Result<Vec<Definition<'t>>, SyntaxError> {
     let mut allowance = Allowance::new(tree.root().source());
     let mut scopes = Vec::<Scope<'t>>::with_capacity(tree.nodes().len());
@@ -41,9 +41,13 @@ pub(super) fn qualified<'t>(
         let mut inner = outer;
         inner.local = dialect.has_locals(node).unwrap_or(outer.local);
         for mut definition in define(node, outer) {
-            let qualifier = if definition.of_type { outer.type_qualifier } else { outer.qualifier };
+            let qualifier = match definition.owner {
+                Owner::Enclosing => outer.qualifier,
+                Owner::Type => outer.type_qualifier,
+                Owner::File => 0,
+            };
             definition.name.insert_str(0, &qualifiers[qualifier]);
-            allowance.charge(definition.name.len(), node.bytes().start)?;
+            allowance.charge(definition.name.len() + definition.nodes.len(), node.bytes().start)?;
             inner.value = definition.value;
             if definition.encloses {
                 inner.qualifier = qualifiers.len();

@@ -57,6 +57,11 @@ impl Spelling {
         Self { bytes, spans }
     }
 
+    /// Whether `node` became any tokens. One inside a string that is kept verbatim does not.
+    pub(super) fn covers(&self, node: Node<'_>) -> bool {
+        !self.spans[node.id()].is_empty()
+    }
+
     /// The tokens of `node`: those before `hole` and those after, if it lies within.
     pub(super) fn around(&self, node: Node<'_>, hole: Option<Node<'_>>) -> [&[u8]; 2] {
         let Range { start, end } = self.spans[node.id()];

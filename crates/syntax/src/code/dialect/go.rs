@@ -77,7 +77,7 @@ impl Dialect for Go {
         (node.kind() == "block").then_some(true)
     }
 
-    fn is_directive(&self, comment: &str) -> bool {
+    fn is_significant(&self, _kind: &str, comment: &str) -> bool {
         // `go:generate` and `go:build` speak of the file, not of the declaration below them.
         let about_file = comment.starts_with("//go:generate") || comment.starts_with("//go:build");
         comment.starts_with("//go:") && !about_file

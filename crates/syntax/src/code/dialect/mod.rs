@@ -2,19 +2,34 @@
 //!
 //! Digests stay in ledgers for ever. A change to any `spell` here turns stored citations stale.
 
+mod c;
+mod common;
+mod csharp;
+mod definition;
 mod go;
 mod java;
+mod kotlin;
+mod php;
 mod python;
+mod ruby;
 mod rust;
 mod script;
+mod shell;
+mod swift;
 
-use std::ops::Range;
-
+pub(super) use c::C;
+pub(super) use csharp::CSharp;
+pub(super) use definition::{Definition, Owner};
 pub(super) use go::Go;
 pub(super) use java::Java;
+pub(super) use kotlin::Kotlin;
+pub(super) use php::Php;
 pub(super) use python::Python;
+pub(super) use ruby::Ruby;
 pub(super) use rust::Rust;
 pub(super) use script::Script;
+pub(super) use shell::Shell;
+pub(super) use swift::Swift;
 
 use super::scope::Scope;
 use super::spelling::Pen;
@@ -44,96 +59,19 @@ pub(super) trait Dialect {
         None
     }
 
-    /// Whether this comment is read by the compiler.
-    fn is_directive(&self, _comment: &str) -> bool {
+    /// Whether to keep a node that the grammar treats like a comment, such as a directive.
+    fn is_significant(&self, _kind: &str, _text: &str) -> bool {
         false
     }
 
-    /// Something in `node` that the grammar accepts and the language does not.
-    fn fault<'t>(&self, _node: Node<'t>) -> Option<Node<'t>> {
-        None
-    }
-}
-
-pub(super) struct Definition<'t> {
-    pub(super) kind: Kind,
-    /// Unqualified by what encloses it.
-    pub(super) name: String,
-    /// What its digest covers. With none, it only lends its name to those within.
-    pub(super) nodes: Vec<Node<'t>>,
-    /// What its signature leaves out.
-    pub(super) body: Option<Node<'t>>,
-    /// What it is initialized with.
-    pub(super) value: Option<Node<'t>>,
-    /// Its place in a list, where that decides its value.
-    pub(super) place: Option<usize>,
-    /// The text to show for it.
-    pub(super) written: Range<usize>,
-    /// Whether definitions within the node are qualified by its name.
-    pub(super) encloses: bool,
-    /// Whether it belongs to the nearest type, and not to the method in which it is written.
-    pub(super) of_type: bool,
-}
-
-impl<'t> Definition<'t> {
-    fn new(kind: Kind, name: impl Into<String>, node: Node<'t>) -> Self {
-        Self {
-            kind,
-            name: name.into(),
-            nodes: vec![node],
-            body: None,
-            value: node.field("value"),
-            place: None,
-            written: node.bytes(),
-            encloses: true,
-            of_type: false,
-        }
+    /// The nodes that say when the definitions within `node` are made.
+    fn guards<'t>(&self, _node: Node<'t>) -> Vec<Node<'t>> {
+        Vec::new()
     }
 
-    /// A block that only lends its name to the definitions within, such as Rust's `impl`.
-    fn qualifier(name: impl Into<String>, node: Node<'t>) -> Self {
-        Self { nodes: Vec::new(), ..Self::new(Kind::Type, name, node) }
-    }
-
-    /// A member that a method or a constructor's parameter adds to its type.
-    fn attribute(name: impl Into<String>, node: Node<'t>) -> Self {
-        Self { of_type: true, encloses: false, ..Self::new(Kind::Member, name, node) }
-    }
-
-    /// The usual shape: a node with a `name` and perhaps a `body`, shown as `whole`.
-    fn named(kind: Kind, node: Node<'t>, whole: Node<'t>) -> Option<Self> {
-        Some(Self::new(kind, node.field("name")?.text(), whole).with_body(node.field("body")))
-    }
-
-    fn with_body(self, body: Option<Node<'t>>) -> Self {
-        Self { body, ..self }
-    }
-
-    fn with_value(self, value: Option<Node<'t>>) -> Self {
-        Self { value, ..self }
-    }
-
-    /// Takes in the siblings of these kinds that come right before `node`.
-    fn with_leading(mut self, node: Node<'t>, kinds: &[&str]) -> Self {
-        let leading: Vec<_> = node.before().take_while(|node| node.is(kinds)).collect();
-        self.written.start = leading.last().map_or(self.written.start, |node| node.bytes().start);
-        self.nodes.splice(..0, leading.into_iter().rev());
-        self
-    }
-
-    /// Makes the digest cover nodes that stand elsewhere.
-    fn with_context(mut self, context: impl IntoIterator<Item = Node<'t>>) -> Self {
-        self.nodes.splice(..0, context);
-        self
-    }
-
-    /// Shows the whole statement, if `node` is the only one of its kind there.
-    fn shown_in(mut self, node: Node<'t>, statement: Node<'t>) -> Self {
-        let shares = |node: Node<'t>| node.follows(&[","]) || node.precedes(&[","]);
-        if !shares(node) {
-            self.written = statement.bytes();
-        }
-        self
+    /// What in `node` the grammar accepts, though it is invalid or has been misread.
+    fn faults<'t>(&self, _node: Node<'t>) -> Vec<Node<'t>> {
+        Vec::new()
     }
 }
 

@@ -21,6 +21,12 @@ fn an_exact_name_wins_over_a_suffix() {
 }
 
 #[test]
+fn a_name_with_a_path_in_it_is_found_as_it_was_listed() {
+    let outline = outline(Rust, "impl T for [a::B] { fn f() {} }");
+    assert_eq!(outline.lookup("[a::B].f").unwrap().len(), 1);
+}
+
+#[test]
 fn a_signature_ignores_the_body_and_nothing_else() {
     for (language, template) in [
         (Go, "package p\nfunc f(HEAD int) { BODY() }\n"),
@@ -49,7 +55,7 @@ fn a_byte_order_mark_and_crlf_change_nothing() {
 }
 
 #[test]
-fn a_broken_file_is_refused_by_line() {
+fn a_syntax_error_is_reported_by_line() {
     for (language, source) in [
         (Go, "package p\nfunc f( {}\n"),
         (Java, "class C {\nint a = ; }"),
@@ -57,7 +63,7 @@ fn a_broken_file_is_refused_by_line() {
         (Rust, "fn f() {}\nfn g() { try!(a) + }"),
         (TypeScript, "let a = 1\nlet b = = 2"),
     ] {
-        let error = Outline::parse(language, source).unwrap_err();
+        let error = Outline::parse(language, source).unwrap().error().unwrap();
         assert_eq!(error.to_string(), "invalid syntax at line 2", "{source}");
     }
 }

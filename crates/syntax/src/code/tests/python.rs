@@ -111,7 +111,7 @@ fn trailing_comments_are_no_part_of_a_function() {
 fn bad_indentation_is_an_error() {
     for source in ["def f():\nx = 1\n", "def f():\n  a\n    b\n", "a\n  b\n", "if a:\n    b\n  c\n"]
     {
-        assert!(Outline::parse(Python, source).is_err(), "{source:?}");
+        assert!(Outline::parse(Python, source).unwrap().error().is_some(), "{source:?}");
     }
 }
 

@@ -83,15 +83,16 @@ impl Dialect for Python {
     }
 
     /// The grammar forgives a missing block and stray indentation, and guesses what was meant.
-    fn fault<'t>(&self, node: Node<'t>) -> Option<Node<'t>> {
+    fn faults<'t>(&self, node: Node<'t>) -> Vec<Node<'t>> {
         match node.kind() {
-            "block" if node.operands().next().is_none() => Some(node),
+            "block" if node.operands().next().is_none() => vec![node],
             "block" | "module" => {
                 let mut lines = node.operands().filter_map(|s| Some((s, indentation(s)?)));
-                let expected = if node.kind() == "module" { "" } else { lines.next()?.1 };
-                lines.find(|&(_, found)| found != expected).map(|(statement, _)| statement)
+                let first = if node.kind() == "module" { None } else { lines.next() };
+                let expected = first.map_or("", |(_, indentation)| indentation);
+                lines.filter(|&(_, found)| found != expected).map(|(line, _)| line).collect()
             }
-            _ => None,
+            _ => Vec::new(),
         }
     }
 }

@@ -31,7 +31,7 @@ impl Kind {
             let value = content.document()?.get(name);
             return Ok(value.map(|v| Found { name: v.name, digest: v.digest, text: v.text }));
         }
-        let definitions = content.outline()?.parts().iter().filter(|part| part.name == name);
+        let definitions = lookup(content, name)?.into_iter().filter(|part| part.name == name);
         let (digests, texts): (Vec<_>, Vec<_>) = definitions
             .map(|part| match self {
                 Self::Signature => (part.signature, part.signature_text.as_str()),
@@ -55,7 +55,7 @@ impl Kind {
         if self == Self::Value {
             return Ok(self.get(content, typed)?.into_iter().map(|value| value.name).collect());
         }
-        let found = content.outline()?.find(typed);
+        let found = lookup(content, typed)?;
         let mut names: Vec<_> = found.into_iter().map(|part| part.name.clone()).collect();
         names.sort();
         names.dedup();
@@ -141,4 +141,10 @@ impl Kind {
     fn spell(self, path: &WorkspacePath, name: &str) -> String {
         format!("{path}{}{name}", if self == Self::Value { "#" } else { "::" })
     }
+}
+
+/// The definitions that answer to `name`, or an error if a syntax error leaves that in doubt.
+fn lookup<'c>(content: &'c Content, name: &str) -> Result<Vec<&'c holo_syntax::Part>, Error> {
+    let found = content.outline()?.lookup(name);
+    found.map_err(|source| Error::Syntax { path: content.path.clone(), source })
 }

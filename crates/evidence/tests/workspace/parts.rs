@@ -37,6 +37,22 @@ fn a_definition_holds_until_its_code_changes() {
 }
 
 #[test]
+fn a_syntax_error_costs_only_what_it_touches() {
+    let repo = Repo::new(&[("m.py", CLASSES)]);
+    let [run, stop, other] =
+        ["A.run", "A.stop", "B.run"].map(|name| repo.cite(&format!("m.py::{name}")));
+    let damaged = CLASSES.replace("n + 1", "n = = 1");
+    repo.write("m.py", &damaged);
+    assert!(repo.look(&run).starts_with("unavailable: m.py does not parse: "));
+    assert_eq!([repo.look(&stop), repo.look(&other)], ["same"; 2]);
+    assert_eq!(repo.cite("m.py::stop").to_string(), "m.py::A.stop");
+    repo.write("m.py", damaged.replace("stop", "halt"));
+    assert_eq!(repo.look(&stop), "gone: the definition is no longer in the file");
+    repo.write("m.py", CLASSES.replace("def stop", "df stop"));
+    assert!(repo.look(&stop).starts_with("unavailable: m.py does not parse: "));
+}
+
+#[test]
 fn a_name_is_completed_or_refused() {
     let repo = Repo::new(&[("m.py", CLASSES), ("a.txt", "run\n")]);
     let refusal = |typed: &str| repo.refusal(&Request::Cite(typed.into()));

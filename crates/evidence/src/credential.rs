@@ -48,13 +48,64 @@ const NAMES: &[(&str, usize)] = &[
     ("bearer", 20),
 ];
 
+/// Words that stand where a reader is to put their own value.
+const STAND_INS: &[&str] =
+    &["your", "placeholder", "redacted", "changeme", "replace", "insert", "here", "example"];
+
+/// What a placeholder is made of, besides those: `db_password`, `my-secret`.
+const STOCK_WORDS: &[&str] = &[
+    "password", "passwd", "pass", "pwd", "pw", "secret", "token", "key", "api", "db", "database",
+    "user", "my", "the", "change", "me",
+];
+
+/// How secrets are hashed, encoded or kept: `The password is Argon2id hashed`.
+const METHODS: &[&str] = &[
+    "1password",
+    "aes",
+    "aes128",
+    "aes256",
+    "argon2",
+    "argon2d",
+    "argon2i",
+    "argon2id",
+    "base32",
+    "base64",
+    "base64url",
+    "bcrypt",
+    "blake2b",
+    "blake3",
+    "cbc",
+    "chacha20",
+    "ed25519",
+    "encoded",
+    "encrypted",
+    "gcm",
+    "hashed",
+    "hmac",
+    "hs256",
+    "md5",
+    "oauth2",
+    "pbkdf2",
+    "poly1305",
+    "rs256",
+    "salted",
+    "scram",
+    "scrypt",
+    "sha",
+    "sha1",
+    "sha256",
+    "sha512",
+    "128",
+    "256",
+    "512",
+];
+
 /// What kind of credential `text` seems to hold, if any.
 pub fn find(text: &str) -> Option<&'static str> {
     let mut words = text.split(|c: char| !(c.is_ascii_alphanumeric() || c == '_' || c == '-'));
-    let has_private_key = text.contains("-----BEGIN") && text.contains("PRIVATE KEY");
     words
         .find_map(token)
-        .or(has_private_key.then_some("a private key"))
+        .or_else(|| has_private_key(text).then_some("a private key"))
         .or_else(|| has_web_token(text).then_some("a JSON web token"))
         .or_else(|| has_url_password(text).then_some("a password in a URL"))
         .or_else(|| has_assignment(text).then_some("a password or key with its value"))
@@ -62,7 +113,7 @@ pub fn find(text: &str) -> Option<&'static str> {
 
 /// Keeps a secret that has since been put where a citation looks out of the cache and the packet.
 pub(crate) fn withhold(finding: Finding, citation: &Citation) -> Finding {
-    let key = if let Citation::Value(part) = citation { part.name.as_str() } else { "" };
+    let key = citation.key().unwrap_or_default();
     let screen = |text: String| match find(&format!("{key} = {text}")) {
         Some(kind) => format!("({kind}, not shown)"),
         None => text,
@@ -77,8 +128,19 @@ fn token(word: &str) -> Option<&'static str> {
     TOKENS.iter().find_map(|&(prefix, least, name)| {
         let rest = word.strip_prefix(prefix).filter(|rest| rest.len() >= least)?;
         // `sk-learn-compatible-estimator` is words. A key has a long unbroken run.
-        rest.split(['-', '_']).any(|run| run.len() >= least.min(16)).then_some(name)
+        let is_key = |run: &str| run.len() >= least.min(16) && !is_filler(run);
+        rest.split(['-', '_']).any(is_key).then_some(name)
     })
+}
+
+/// A header alone counts, since text may be screened line by line. One that is quoted as code, or
+/// followed by dots or the footer, needs a key after it.
+fn has_private_key(text: &str) -> bool {
+    let Some((_, rest)) = text.split_once("-----BEGIN") else { return false };
+    let Some((_, rest)) = rest.split_once("PRIVATE KEY") else { return false };
+    let mut runs = rest.split(|c: char| !(c.is_ascii_alphanumeric() || c == '+' || c == '/'));
+    let is_shown = ["`", "...", "…", "-----END"].iter().any(|sign| rest.contains(sign));
+    !is_shown || runs.any(|run| run.len() >= 20 && !is_filler(run))
 }
 
 fn has_web_token(text: &str) -> bool {
@@ -139,16 +201,36 @@ fn is_secret(value: &str, least: usize) -> bool {
     let pieces = || value.split(['-', '_', '/']);
     let is_word = |piece: &str| piece.len() > 4 && piece.bytes().all(|it| it.is_ascii_lowercase());
     let is_phrase = !has(u8::is_ascii_uppercase) && pieces().any(is_word);
+    let is_method = pieces().all(|piece| is_among(piece, METHODS));
     value.len() >= least
         && is_mixed
-        && !(is_code || is_variable || is_phrase || is_placeholder(value))
+        && !(is_code || is_variable || is_phrase || is_method || is_placeholder(value))
 }
 
 fn is_placeholder(value: &str) -> bool {
-    let stock = ["password", "pass", "pwd", "secret", "token", "changeme"];
+    let words = || value.split(['-', '_']);
+    // Digits make it somebody's choice: `your_password` is a blank, `your_Pa55word` is not.
+    let is_prose = words().all(|word| word.bytes().all(|byte| byte.is_ascii_alphabetic()));
     value.starts_with(['$', '<', '{', '%'])
-        || value.chars().all(|c| matches!(c, '*' | 'x' | 'X' | '.'))
-        || stock.iter().any(|word| value.eq_ignore_ascii_case(word))
+        || (value.starts_with('[') && value.ends_with(']'))
+        || is_filler(value)
+        || words().next_back().is_some_and(|last| last.len() >= 8 && is_filler(last))
+        || (is_prose && words().any(|word| is_among(word, STAND_INS)))
+        || words().all(|word| is_among(word, STOCK_WORDS))
+}
+
+/// Whether `run` only fills the place of a secret: `xxxx`, `0000`, `YOURTOKENHERE`, `…EXAMPLE`.
+fn is_filler(run: &str) -> bool {
+    let is_request = run.get(..4).is_some_and(|start| start.eq_ignore_ascii_case("your"))
+        && run.bytes().all(|byte| byte.is_ascii_alphabetic());
+    run.chars().all(|c| matches!(c, '*' | 'x' | 'X' | '.' | '0' | '…' | '•'))
+        || is_request
+        || run.ends_with("EXAMPLE")
+        || run.ends_with("EXAMPLEKEY")
+}
+
+fn is_among(word: &str, words: &[&str]) -> bool {
+    words.iter().any(|other| word.eq_ignore_ascii_case(other))
 }
 
 #[cfg(test)]
@@ -174,9 +256,32 @@ mod tests {
             format!("\"apiKey\": \"{filler}\","),
             format!("Authorization: Bearer {filler}"),
             format!("The staging password is {}.", &filler[..9]),
+            format!("The password is {} hashed", &filler[..9]),
+            format!("postgres://app:your_{}@db/main", &filler[..9]),
+            format!("sk-xxxxxxxxxxxxxxxxxxxx-{filler}"),
+            format!("`-----BEGIN {} KEY-----\n{filler}`", "PRIVATE"),
+            format!("-----BEGIN RSA {} KEY-----", "PRIVATE"),
         ];
         for text in tokens.chain(others) {
             assert!(find(&text).is_some(), "{text}");
+        }
+    }
+
+    #[test]
+    fn lets_placeholders_through() {
+        let blank = "x".repeat(60);
+        let tokens = TOKENS.iter().map(|(prefix, ..)| format!("KEY={prefix}{blank}"));
+        let others = [
+            format!("ANTHROPIC_API_KEY=sk-ant-api03-{blank}"),
+            format!("AKIA{}", "IOSFODNN7EXAMPLE"),
+            format!("ghp_{}", "YourPersonalAccessTokenGoesHere"),
+            format!("KEY=\"-----BEGIN {} KEY-----\\n...\"", "PRIVATE"),
+            format!("The file starts with `-----BEGIN {} KEY-----`", "PRIVATE"),
+        ];
+        let logins = ["your_password", "[YOUR-PASSWORD]", "yourpassword", "DB_PASS", "change-me"];
+        let logins = logins.map(|password| format!("postgres://app:{password}@db/main"));
+        for text in tokens.chain(others).chain(logins) {
+            assert_eq!(find(&text), None, "{text}");
         }
     }
 
@@ -185,6 +290,8 @@ mod tests {
         for text in [
             "The password is stored in Vault, and the token is refreshed hourly",
             "The password is base64-encoded",
+            "The password is Argon2id hashed, and the secret is AES-256-GCM-encrypted",
+            "Password: PBKDF2-HMAC-SHA256",
             "password = os.environ[\"DB_PASSWORD\"]",
             "password: &str, token: Option<Token2>, secret = sha256_digest(input)",
             "password: DB_PASSWORD_V2",

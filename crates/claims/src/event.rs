@@ -107,6 +107,11 @@ impl Event {
         self.record()?.scope()
     }
 
+    /// The document that it was imported from, and its line or name there.
+    pub fn place(&self) -> Option<(&str, &str)> {
+        self.record()?.origin()?.id.as_ref()?.rsplit_once(':')
+    }
+
     /// The evidence it cites.
     pub fn citations(&self) -> &[Citation] {
         self.record().map_or(&[], Record::citations)

@@ -29,18 +29,9 @@
 mod claim;
 mod event;
 mod history;
+mod wording;
 
 pub use claim::{Claim, Doubt, State};
 pub use event::{Clearance, Event};
 pub use history::History;
-
-/// What two texts have in common when they differ only in case and spacing.
-pub fn normalize(text: &str) -> String {
-    let is_tidy = text.bytes().all(|byte| matches!(byte, b' '..=b'~'))
-        && text.trim() == text
-        && !text.contains("  ");
-    if is_tidy {
-        return text.to_ascii_lowercase();
-    }
-    text.split_whitespace().collect::<Vec<_>>().join(" ").to_lowercase()
-}
+pub use wording::{fold_case, normalize};

@@ -1,6 +1,7 @@
 //! Why a file could not be imported. Nothing was written.
 
 use std::io;
+use std::path::PathBuf;
 
 use holo_ledger::{ErrorClass, ExportError};
 
@@ -23,6 +24,9 @@ pub enum Error {
     /// The file could not be read, or is not text.
     #[error("cannot read the input: {0}")]
     Input(#[from] io::Error),
+    /// One file of a folder could not be read.
+    #[error("{}: {}", .0.display(), .1)]
+    InFile(PathBuf, Box<Self>),
     /// A document that has to be read whole is too large for that.
     #[error("the file is larger than the limit of {} MiB", crate::MAX_DOCUMENT_BYTES >> 20)]
     TooLarge,
@@ -30,7 +34,7 @@ pub enum Error {
     #[error("invalid JSON: {0}")]
     Json(#[from] serde_json::Error),
     /// The file is JSON, of no format that holo reads.
-    #[error("the file holds no record of any format that holo reads")]
+    #[error("unknown format: the file holds no record of any format that holo reads")]
     Unrecognised,
     /// The file holds records, and none is of the format that was named.
     #[error("the file holds no record of the format {0}")]
@@ -38,6 +42,12 @@ pub enum Error {
     /// A scope was given for an export.
     #[error("a holo export keeps its ids, and so its scopes")]
     ScopedExport,
+    /// An export was to be imported in private.
+    #[error("a holo export keeps its ids, and so cannot become private")]
+    PrivateExport,
+    /// Pruning was asked for, and nothing tells what has left the source.
+    #[error("only a Markdown file or a whole auto-memory folder can be pruned")]
+    NothingToPrune,
 }
 
 impl Error {
@@ -56,10 +66,11 @@ impl Error {
             }
             Self::Export(_) => ("altered_export", Refused),
             Self::Chain(error) => error.classify(),
+            Self::InFile(_, error) => error.classify(),
             Self::Input(_) => ("unreadable_input", BadInput),
             Self::TooLarge => ("too_large", BadInput),
             Self::Json(_) => ("invalid_json", BadInput),
-            Self::ScopedExport => ("usage", BadInput),
+            Self::ScopedExport | Self::PrivateExport | Self::NothingToPrune => ("usage", BadInput),
         }
     }
 }

@@ -8,7 +8,9 @@ use serde::de::IntoDeserializer;
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
 
-use crate::records;
+use crate::{auto_memory, records};
+
+const BULK_KEYS: [&str; 3] = ["text", "cite", "scope"];
 
 /// A kind of file that holds memory.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
@@ -34,11 +36,14 @@ pub enum Format {
     LangGraph,
     /// A holosim chain.
     Holosim,
+    /// Claude Code's auto-memory: a folder with one file for each memory.
+    #[serde(rename = "auto-memory")]
+    AutoMemory,
 }
 
 impl Format {
     /// Every format.
-    pub const ALL: [Self; 9] = [
+    pub const ALL: [Self; 10] = [
         Self::Bulk,
         Self::Export,
         Self::Markdown,
@@ -48,6 +53,7 @@ impl Format {
         Self::Graphiti,
         Self::LangGraph,
         Self::Holosim,
+        Self::AutoMemory,
     ];
 
     /// Its name, as typed and as stored in a claim's origin.
@@ -62,6 +68,7 @@ impl Format {
             Self::Graphiti => "graphiti",
             Self::LangGraph => "langgraph",
             Self::Holosim => "holosim",
+            Self::AutoMemory => "auto-memory",
         }
     }
 
@@ -80,6 +87,9 @@ impl Format {
         if opens_a_chain(head) {
             return Some(Self::Holosim);
         }
+        if auto_memory::is_memory(head) {
+            return Some(Self::AutoMemory);
+        }
         if is_named(&["md", "markdown", "mdc", "mdx"]) {
             return Some(Self::Markdown);
         }
@@ -96,6 +106,7 @@ impl Format {
         }
         let mut lines = head.lines().map(serde_json::from_str::<Value>);
         let is_bulk = match lines.next() {
+            Some(Ok(first)) if is_foreign(&first) => false,
             Some(Ok(first)) if first["text"].is_string() => Self::of_record(&first).is_none(),
             // One odd record does not hide what those after it are.
             Some(Ok(first)) => {
@@ -123,6 +134,12 @@ impl Format {
         let has = |keys: &[&str]| keys.iter().all(|key| record.get(key).is_some());
         SIGNATURES.into_iter().find_map(|(format, keys)| has(keys).then_some(format))
     }
+}
+
+/// Whether `line` has too many keys that the bulk form lacks to be a slip in that form.
+fn is_foreign(line: &Value) -> bool {
+    let keys = line.as_object().into_iter().flat_map(|object| object.keys());
+    keys.filter(|key| !BULK_KEYS.contains(&key.as_str())).nth(1).is_some()
 }
 
 /// Judged by its keys, since the first line may be cut short, or hold JSON that only Python reads.
@@ -169,6 +186,10 @@ mod tests {
             ("-", "\n{\"scope\":\"a\",\"text\":\"b\"}\nrubbish", Some(Format::Bulk)),
             ("-", "{\"text\": \"cut sho", Some(Format::Bulk)),
             ("-", "{\"txet\":\"a\"}", Some(Format::Bulk)),
+            ("a.jsonl", r#"{"id":"app-1","title":"Trim the cache"}"#, None),
+            ("a.jsonl", r#"{"id":1,"text":"a","role":"user"}"#, None),
+            ("a.md", "---\nname: a\ntype: user\n---\nb", Some(Format::AutoMemory)),
+            ("SKILL.md", "---\nname: a\ndescription: b\n---\nc", Some(Format::Markdown)),
             ("-", "[\"a\"]", Some(Format::Bulk)),
             ("a.jsonl", "# not JSON", Some(Format::Bulk)),
             ("-", "Use pnpm", Some(Format::Markdown)),

@@ -18,6 +18,7 @@
 //! ```
 
 pub mod adapters;
+mod auto_memory;
 mod error;
 mod format;
 mod formats;
@@ -27,6 +28,7 @@ mod records;
 mod source;
 mod time;
 
+pub use auto_memory::AutoMemory;
 pub use error::Error;
 pub use format::Format;
 pub use source::{Report, Source};

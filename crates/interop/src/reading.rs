@@ -1,7 +1,9 @@
 //! What a reader makes of a file: items for the ledger, and a reason for all that it leaves out.
 
-use holo_ledger::{Act, Identity, Item, Scope, Step};
+use holo_ledger::{Act, Document, Identity, Import, Imported, Item, Ledger, Scope, Step};
 use jiff::Timestamp;
+
+use crate::{Error, Format};
 
 /// A heading can be a whole sentence, and a scope is repeated on every row of a listing.
 const LABEL_CHARS: usize = 80;
@@ -11,11 +13,32 @@ const SCOPE_BYTES: usize = 384;
 #[derive(Debug, Default)]
 pub(crate) struct Reading {
     pub(crate) items: Vec<Item>,
+    /// What a format of notes has in place of `items`.
+    pub(crate) document: Option<Document>,
     pub(crate) skipped: Vec<&'static str>,
     pub(crate) warnings: Vec<String>,
 }
 
 impl Reading {
+    pub(crate) fn import(
+        self,
+        format: Format,
+        ledger: &Ledger,
+        how: &Import,
+    ) -> Result<Imported, Error> {
+        let is_prunable = self.document.as_ref().is_some_and(|it| it.is_whole && it.name.is_some());
+        if how.prune && !is_prunable {
+            return Err(Error::NothingToPrune);
+        }
+        let mut tally = match self.document {
+            Some(document) => ledger.adopt_document(format.name(), document, how)?,
+            None => ledger.adopt(format.name(), self.items, how)?,
+        };
+        self.skipped.into_iter().for_each(|reason| tally.skip(reason));
+        tally.warnings.extend(self.warnings);
+        Ok(tally)
+    }
+
     pub(crate) fn add(&mut self, item: Result<Item, &'static str>) {
         match item {
             Ok(item) => self.items.push(item),
@@ -25,7 +48,14 @@ impl Reading {
 }
 
 pub(crate) fn item(identity: Identity, scope: Option<Scope>, steps: impl Into<Vec<Step>>) -> Item {
-    Item { identity, scope, steps: steps.into(), expires: None, is_local: false }
+    Item {
+        identity,
+        scope,
+        headings: Vec::new(),
+        steps: steps.into(),
+        expires: None,
+        is_local: false,
+    }
 }
 
 pub(crate) fn say(text: &str, time: Option<Timestamp>) -> Step {
@@ -56,7 +86,8 @@ impl Reading {
             Act::Say(text) => text.clone(),
             Act::Withdraw(reason) => format!("({reason})"),
         };
-        let items = self.items.iter().map(|item| {
+        let excerpts = self.document.iter().flat_map(|document| &document.excerpts);
+        let items = self.items.iter().chain(excerpts.map(|excerpt| &excerpt.item)).map(|item| {
             let steps: Vec<_> = item.steps.iter().map(step).collect();
             format!("[{}] {}", item.scope.as_ref().map_or("", Scope::as_str), steps.join(" -> "))
         });

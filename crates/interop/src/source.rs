@@ -1,7 +1,7 @@
 //! A file on its way into a ledger.
 
 use std::io::{self, Chain, Cursor, Read};
-use std::path::{MAIN_SEPARATOR, Path, PathBuf};
+use std::path::{Path, PathBuf};
 
 use holo_evidence::text;
 use holo_ledger::{Import, Imported, Ledger, bulk_notes};
@@ -13,7 +13,7 @@ use crate::formats::{graphiti, holosim, langgraph, letta, markdown, mcp_memory, 
 use crate::holosim::chain::Chain as HolosimChain;
 use crate::reading::Reading;
 use crate::records::Records;
-use crate::{Error, Format, MAX_DOCUMENT_BYTES};
+use crate::{AutoMemory, Error, Format, MAX_DOCUMENT_BYTES};
 
 /// How much of a file is looked at to tell its format.
 const HEAD_BYTES: u64 = 256 << 10;
@@ -58,21 +58,22 @@ impl<R: Read> Source<R> {
 
     /// Imports whatever `ledger` has not seen of it, in one commit.
     pub fn import(self, ledger: &Ledger, how: &Import) -> Result<Report, Error> {
-        let report = |format, mut tally: Imported| {
-            let is_empty = tally.imported + tally.skipped == 0;
-            tally.warnings.extend(is_empty.then(|| "the file holds nothing".to_owned()));
-            Ok(Report { format, tally })
-        };
         let (format, reading) = match self.format {
+            Some(Format::Bulk | Format::Export) if how.prune => return Err(Error::NothingToPrune),
             Some(Format::Bulk) => {
-                return report(Format::Bulk, ledger.import(bulk_notes(self.bytes), how)?);
+                return Ok(Report::new(Format::Bulk, ledger.import(bulk_notes(self.bytes), how)?));
             }
             Some(Format::Export) if how.scope.is_some() => return Err(Error::ScopedExport),
+            Some(Format::Export) if how.private => return Err(Error::PrivateExport),
             Some(Format::Export) => {
-                return report(Format::Export, ledger.restore(self.bytes, how)?);
+                return Ok(Report::new(Format::Export, ledger.restore(self.bytes, how)?));
             }
             Some(Format::Markdown) => {
-                (Format::Markdown, markdown::read(&whole(self.bytes)?, &home(&self.name, ledger)))
+                let home = Home::of(&self.name, ledger.workspace().root());
+                (Format::Markdown, markdown::read(&whole(self.bytes)?, &home))
+            }
+            Some(Format::AutoMemory) => {
+                return AutoMemory::one(&self.name, &whole(self.bytes)?).import(ledger, how);
             }
             Some(Format::Holosim) => {
                 let chain = HolosimChain::parse_file(&self.name, &bounded(self.bytes)?)?;
@@ -80,19 +81,16 @@ impl<R: Read> Source<R> {
             }
             named => read_json(&whole(self.bytes)?, named)?,
         };
-        let mut tally = ledger.adopt(format.name(), reading.items, how)?;
-        reading.skipped.into_iter().for_each(|reason| tally.skip(reason));
-        tally.warnings.extend(reading.warnings);
-        report(format, tally)
+        Ok(Report::new(format, reading.import(format, ledger, how)?))
     }
 }
 
-fn home(file: &Path, ledger: &Ledger) -> Home {
-    let real = file.canonicalize().unwrap_or_default();
-    match real.strip_prefix(ledger.workspace().root()) {
-        Ok(path) => Home::Workspace(path.to_string_lossy().replace(MAIN_SEPARATOR, "/")),
-        // Its directory is left out: that may name the user, and the ledger is shared.
-        Err(_) => Home::Outside(file.file_name().unwrap_or_default().to_string_lossy().into()),
+impl Report {
+    pub(crate) fn new(format: Format, mut tally: Imported) -> Self {
+        if tally.imported + tally.proposed + tally.skipped == 0 {
+            tally.warnings.push("the file holds nothing".to_owned());
+        }
+        Self { format, tally }
     }
 }
 
@@ -103,7 +101,7 @@ fn bounded(source: impl Read) -> Result<Vec<u8>, Error> {
     if read as u64 > MAX_DOCUMENT_BYTES { Err(Error::TooLarge) } else { Ok(bytes) }
 }
 
-fn whole(bytes: impl Read) -> Result<String, Error> {
+pub(crate) fn whole(bytes: impl Read) -> Result<String, Error> {
     let mut decoded = Vec::new();
     let read = text::Reader::new(bytes).take(MAX_DOCUMENT_BYTES + 1).read_to_end(&mut decoded);
     let nul = decoded.iter().position(|&byte| byte == 0);
@@ -131,7 +129,7 @@ fn read_json(text: &str, named: Option<Format>) -> Result<(Format, Reading), Err
         Format::Letta => letta::read(list),
         Format::Graphiti => graphiti::read(list, Timestamp::now()),
         Format::LangGraph => langgraph::read(list),
-        Format::Bulk | Format::Export | Format::Markdown | Format::Holosim => {
+        Format::Bulk | Format::Export | Format::Markdown | Format::AutoMemory | Format::Holosim => {
             return Err(Error::Mismatch(format));
         }
     };

@@ -10,19 +10,21 @@ use holo_identity::Digest;
 use holo_permits::Action;
 use holo_receipts::proposal::{Change, Review};
 use holo_receipts::{Cause, Citation, Correction, Explanation, Kind, Origin, Scope, Subject};
+use holo_store::Snapshot;
 use jiff::Timestamp;
 
-use crate::edited::predecessor;
 use crate::error::{Error, Result};
 use crate::grounds::Binding;
 use crate::import::{
-    DISOWNED, ERASED, Importer, Outcome, REMEMBERED, claims_from, ended, is_revised, text_origin,
+    DISOWNED, ERASED, Importer, Outcome, REMEMBERED, claims_from, claims_saying, ended, is_revised,
+    text_origin,
 };
 use crate::proposal::Drafted;
 use crate::remember::{Precedent, precedent};
 use crate::{Import, Imported, Ledger, MAX_CITATIONS, SourceCheck};
 
 pub(crate) const UNFIT_REASON: &str = "the source's reason cannot be imported";
+const SHARED: &str = "shared before, so it cannot be updated in private";
 
 /// One memory of another system.
 #[derive(Debug, Clone, PartialEq, Eq)]
@@ -31,6 +33,8 @@ pub struct Item {
     pub identity: Identity,
     /// Where the source files it.
     pub scope: Option<Scope>,
+    /// For a Markdown note: the headings above it as they are written, outermost first.
+    pub headings: Vec<String>,
     /// What the source has said of it, oldest first.
     pub steps: Vec<Step>,
     /// When the source stops believing it.
@@ -48,7 +52,7 @@ pub enum Identity {
     Key(String),
     /// Only its text. This says where it stood.
     Text(String),
-    /// Its text, in a document that is imported whole. One much like a note that has left is its edit.
+    /// Its text, in a document of this workspace. See [`Ledger::adopt_document`].
     Note {
         /// The document's path in the workspace.
         document: String,
@@ -90,9 +94,8 @@ impl Ledger {
     /// that the ledger would refuse is skipped and counted: nobody can mend another system's export.
     pub fn adopt(&self, format: &str, items: Vec<Item>, how: &Import) -> Result<Imported> {
         let mut importer = Importer::begin(self, how)?;
-        let present = items.iter().map(|item| item.origin(format)).collect();
         for item in items {
-            let outcome = importer.adopt(format, item, &present);
+            let outcome = importer.adopt(format, item);
             let outcome = outcome.or_else(|error| excuse(error).map(Outcome::Skipped))?;
             importer.tally.count(outcome);
         }
@@ -101,17 +104,27 @@ impl Ledger {
 }
 
 impl Item {
-    fn origin(&self, format: &str) -> Digest {
+    pub(crate) fn origin(&self, format: &str) -> Digest {
         match &self.identity {
             Identity::Id(id) | Identity::Key(id) => item_origin(format, id),
             // Without its scope, so that renaming a heading brings back nothing that was erased.
-            Identity::Text(_) | Identity::Note { .. } => {
-                text_origin(None, self.steps.first().and_then(Step::text).unwrap_or_default())
-            }
+            Identity::Text(_) | Identity::Note { .. } => text_origin(None, self.first_text()),
         }
     }
 
-    fn name(&self) -> String {
+    pub(crate) fn first_text(&self) -> &str {
+        self.steps.first().and_then(Step::text).unwrap_or_default()
+    }
+
+    /// The claims that came from it in any scope, or were found to say the same.
+    pub(crate) fn claims(&self, snapshot: &Snapshot, format: &str) -> Result<Vec<Claim>> {
+        match self.identity {
+            Identity::Id(_) | Identity::Key(_) => claims_from(snapshot, self.origin(format)),
+            _ => claims_saying(snapshot, None, self.first_text()),
+        }
+    }
+
+    pub(crate) fn name(&self) -> String {
         match &self.identity {
             Identity::Id(name) | Identity::Key(name) | Identity::Text(name) => name.clone(),
             Identity::Note { document, line } => format!("{document}:{line}"),
@@ -121,9 +134,15 @@ impl Item {
     /// Whether `claim` is this very item, imported earlier.
     fn became(&self, claim: &Claim, origin: Digest) -> bool {
         let is_anywhere = matches!(self.identity, Identity::Id(_));
+        // Its digest may be from before case counted.
+        let says_it = |event: &Event| {
+            matches!(self.identity, Identity::Text(_) | Identity::Note { .. })
+                && event.refs.origin.is_some()
+                && event.text() == Some(self.first_text())
+        };
         claim.history().events().iter().any(|event| {
             event.is_version()
-                && event.refs.origin == Some(origin)
+                && (event.refs.origin == Some(origin) || says_it(event))
                 && (is_anywhere || claim.wording(event).scope() == self.scope.as_ref())
         })
     }
@@ -135,7 +154,7 @@ impl Step {
         Self { act, time, id: None, reason: None, review: Review::default(), checks: Vec::new() }
     }
 
-    fn text(&self) -> Option<&str> {
+    pub(crate) fn text(&self) -> Option<&str> {
         match &self.act {
             Act::Say(text) => Some(text),
             Act::Withdraw(_) => None,
@@ -144,18 +163,13 @@ impl Step {
 }
 
 impl Importer<'_> {
-    fn adopt(
-        &mut self,
-        format: &str,
-        mut item: Item,
-        present: &HashSet<Digest>,
-    ) -> Result<Outcome> {
+    fn adopt(&mut self, format: &str, mut item: Item) -> Result<Outcome> {
         let origin = item.origin(format);
         item.scope = self.how.filed(item.scope)?;
         self.ledger.screen_text("id", &item.name())?;
+        let claims = item.claims(&self.transaction, format)?;
         let refusal = self.drop_refused(&mut item.steps)?;
 
-        let claims = claims_from(&self.transaction, origin)?;
         let own = claims.iter().find(|claim| item.became(claim, origin));
         let news = match own {
             Some(claim) if matches!(claim.state(), State::Erased(_)) => Err(ERASED),
@@ -182,14 +196,8 @@ impl Importer<'_> {
             }
         }
 
-        let edited = match (&item.identity, own, news.first().and_then(Step::text)) {
-            (Identity::Note { document, .. }, None, Some(text)) => {
-                predecessor(&self.transaction, document, present, item.scope.as_ref(), text)?
-            }
-            _ => None,
-        };
-        if let Some(claim) = edited.as_ref().filter(|claim| is_revised(claim)) {
-            return self.defer_to(claim.current(), origin, DISOWNED);
+        if self.how.private && own.is_some_and(|claim| !claim.current().private) {
+            return Ok(Outcome::Skipped(if news.is_empty() { REMEMBERED } else { SHARED }));
         }
 
         let seen = &item.steps[..item.steps.len() - news.len()];
@@ -197,7 +205,7 @@ impl Importer<'_> {
             Some(claim) => self.catch_up((format, origin), claim, seen, news.is_empty())?,
             None => None,
         };
-        let changed = self.follow(format, &item, origin, own.or(edited.as_ref()), news)?;
+        let changed = self.follow(format, &item, origin, own, news)?;
         Ok(match (changed.or(checked), refusal) {
             (Some(outcome), refusal) => {
                 if let Some(reason) = refusal {
@@ -308,7 +316,7 @@ impl Importer<'_> {
         Ok(outcome)
     }
 
-    fn cite(&self, item: &Item, text: &str) -> Vec<Citation> {
+    pub(crate) fn cite(&self, item: &Item, text: &str) -> Vec<Citation> {
         let mut binding = Binding::default();
         if !self.how.no_cite {
             // These come first: they are stale from the start, which is what a review is to show.
@@ -363,7 +371,7 @@ fn unseen<'a>(steps: &'a [Step], claim: &Claim) -> &'a [Step] {
 }
 
 /// The reason to count, if `error` is one item's fault.
-fn excuse(error: Error) -> Result<&'static str> {
+pub(crate) fn excuse(error: Error) -> Result<&'static str> {
     match error {
         Error::Credential { .. } => Ok("looks like a credential"),
         Error::Empty(_) => Ok("empty"),

@@ -1,7 +1,7 @@
 //! Destroying text for good.
 
 use holo_chain::EntryId;
-use holo_claims::{Event, History, normalize};
+use holo_claims::{Event, History, fold_case, normalize};
 use holo_receipts::Kind;
 use holo_receipts::proposal::Change;
 use holo_store::{Snapshot, Tag};
@@ -92,7 +92,7 @@ fn repeats(reason: &str, history: &History) -> bool {
             c if c.is_ascii() => vec![' '],
             c => vec![' ', c, ' '],
         });
-        format!(" {} ", normalize(&words.collect::<String>()))
+        format!(" {} ", fold_case(&words.collect::<String>()))
     };
     let mut texts = history.events().iter().filter_map(Event::text);
     texts.any(|text| padded(reason).contains(&padded(text)))

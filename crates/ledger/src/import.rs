@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 
 use holo_chain::Refs;
-use holo_claims::{Event, State, normalize};
+use holo_claims::{Event, State, fold_case, normalize};
 use holo_identity::Digest;
 use holo_receipts::proposal::Change;
 use holo_receipts::{Claim, Kind, Record, Scope, Verdict};
@@ -15,7 +15,7 @@ use crate::error::Result;
 use crate::proposal::{Drafted, Stage};
 use crate::remember::{Precedent, precedent};
 use crate::transaction::{Transaction, under};
-use crate::{Grounds, Ledger, view};
+use crate::{Difference, Grounds, Ledger, view};
 
 /// Enough to see that a file is being read as meant, whatever its size.
 const PREVIEWED: usize = 20;
@@ -41,6 +41,7 @@ pub struct Note {
 /// How to import.
 #[derive(Debug, Clone, Default)]
 #[non_exhaustive]
+#[expect(clippy::struct_excessive_bools, reason = "each is an option of its own")]
 pub struct Import {
     /// Check and count, but write nothing.
     pub dry_run: bool,
@@ -48,6 +49,10 @@ pub struct Import {
     pub no_cite: bool,
     /// File everything under this scope, in front of the source's own.
     pub scope: Option<Scope>,
+    /// Write to the private log only, which is never sent.
+    pub private: bool,
+    /// Take a document for the whole truth, and retract the notes that have left it.
+    pub prune: bool,
 }
 
 /// What an import did, or in a dry run would do.
@@ -68,6 +73,12 @@ pub struct Imported {
     pub skipped: u64,
     /// How many were left out for each reason.
     pub skipped_by: BTreeMap<&'static str, u64>,
+    /// Whether it went to the private log.
+    #[serde(skip_serializing_if = "std::ops::Not::not")]
+    pub private: bool,
+    /// The claims from an earlier import of the document that no longer stand in it as they did.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub differences: Vec<Difference>,
     /// In a dry run: the first few entries that would be written.
     #[serde(skip_serializing_if = "Vec::is_empty")]
     pub preview: Vec<Previewed>,
@@ -170,7 +181,8 @@ impl Ledger {
 
 impl<'a> Importer<'a> {
     pub(crate) fn begin(ledger: &'a Ledger, how: &'a Import) -> Result<Self> {
-        Ok(Self { ledger, transaction: ledger.begin()?, how, tally: Imported::default() })
+        let tally = Imported { private: how.private, ..Imported::default() };
+        Ok(Self { ledger, transaction: ledger.begin()?, how, tally })
     }
 
     pub(crate) fn finish(mut self) -> Result<Imported> {
@@ -187,6 +199,7 @@ impl<'a> Importer<'a> {
         origin: Digest,
     ) -> Result<(Outcome, Option<Event>)> {
         drafted.proposal.origin = Some(origin);
+        drafted.private = self.how.private && drafted.root.is_none();
         if self.transaction.demand(&drafted).is_none() {
             let written = self.transaction.write(&drafted)?;
             if let Some(written) = &written {
@@ -219,20 +232,26 @@ impl<'a> Importer<'a> {
             let assessment = self.ledger.assess(load(&self.transaction, [root])?);
             let status = view::of_version(&assessment, version.id)?.status;
             let refs = Refs { about: vec![version.id], origin: Some(origin), ..under(root) };
-            self.transaction.append(Record::Verdict(Verdict::from(status)), refs)?;
+            let tie = Record::Verdict(Verdict::from(status));
+            if self.how.private {
+                self.transaction.append_private(tie, refs)?;
+            } else {
+                self.transaction.append(tie, refs)?;
+            }
         }
         Ok(Outcome::Skipped(reason))
     }
 
-    fn add_note(&mut self, Note { text, scope, grounds, .. }: Note) -> Result<Outcome> {
-        let origin = text_origin(scope.as_ref(), &text);
-        let scope = self.how.filed(scope)?;
+    fn add_note(&mut self, note: Note) -> Result<Outcome> {
+        let Note { text, scope: own_scope, grounds, .. } = note;
+        let origin = text_origin(own_scope.as_ref(), &text);
+        let scope = self.how.filed(own_scope.clone())?;
         match precedent(&self.transaction, &text, scope.as_ref())? {
             Precedent::Live(version) => return self.defer_to(&version, origin, REMEMBERED),
             Precedent::Disowned(by) => return self.defer_to(&by, origin, DISOWNED),
             Precedent::None => {}
         }
-        if let Some(reason) = ended(&claims_from(&self.transaction, origin)?) {
+        if let Some(reason) = ended(&claims_saying(&self.transaction, own_scope.as_ref(), &text)?) {
             return Ok(Outcome::Skipped(reason));
         }
         let mut binding = self.ledger.capture(&grounds)?;
@@ -254,8 +273,35 @@ impl<'a> Importer<'a> {
 
 /// Identifies a note that has no id of its own. It outlives erasure, which is its purpose.
 pub(crate) fn text_origin(scope: Option<&Scope>, text: &str) -> Digest {
-    let key = format!("{}\n{}", scope.map_or("", Scope::as_str), normalize(text));
+    wording_origin(scope, &normalize(text))
+}
+
+fn wording_origin(scope: Option<&Scope>, wording: &str) -> Digest {
+    let key = format!("{}\n{wording}", scope.map_or("", Scope::as_str));
     Digest::tagged("holo/origin/note", key.as_bytes())
+}
+
+/// The claims that came from a note that is known by `text`.
+///
+/// holo 0.1.0 took its digests with all case folded, so those are tried too. What was erased under
+/// one keeps every spelling out, since nothing tells which it was.
+pub(crate) fn claims_saying(
+    snapshot: &Snapshot,
+    scope: Option<&Scope>,
+    text: &str,
+) -> Result<Vec<holo_claims::Claim>> {
+    let (exact, folded) = (normalize(text), fold_case(text));
+    let mut claims = claims_from(snapshot, wording_origin(scope, &exact))?;
+    if folded != exact {
+        claims.extend(claims_from(snapshot, wording_origin(scope, &folded))?);
+    }
+    claims.retain(|claim| {
+        let texts = claim.history().events().iter().filter_map(Event::text);
+        let mut spellings = texts.filter(|said| fold_case(said).ends_with(&folded)).peekable();
+        spellings.peek().is_none()
+            || spellings.any(|said| said.ends_with(text) || normalize(said).ends_with(&exact))
+    });
+    Ok(claims)
 }
 
 /// The claims that came from the item `origin`, or were found to say the same.

@@ -2,7 +2,7 @@
 
 use std::collections::HashSet;
 
-use holo_claims::normalize;
+use holo_claims::fold_case;
 use holo_store::{Cursor, Snapshot, Tag};
 
 use crate::assess::resolve;
@@ -15,10 +15,10 @@ impl Ledger {
     /// The `last` entries, or all, in causal order. With `search`, only those whose text or reason
     /// contains it, case and spacing aside. This is history: replaced text is shown as written.
     pub fn replay(&self, last: Option<usize>, search: Option<&str>) -> Result<Vec<EntryView>> {
-        let (wanted, search) = (last.unwrap_or(usize::MAX), search.map(normalize));
+        let (wanted, search) = (last.unwrap_or(usize::MAX), search.map(fold_case));
         let size = if search.is_some() { PAGE } else { wanted.min(PAGE) };
         walk(&self.store.read()?, Cursor::default(), size, wanted, |entry| {
-            let mut texts = entry.text.iter().chain(&entry.reason).map(|text| normalize(text));
+            let mut texts = entry.text.iter().chain(&entry.reason).map(|text| fold_case(text));
             search.as_ref().is_none_or(|search| texts.any(|text| text.contains(search)))
         })
     }

@@ -5,9 +5,11 @@ use std::path::PathBuf;
 
 use clap::Args;
 use clap::builder::{PossibleValuesParser, TypedValueParser};
-use holo_interop::{Error, Format, Report, Source};
+use holo_interop::{AutoMemory, Error, Format, Report, Source};
 use holo_ledger::plain::{clip, line};
-use holo_ledger::{ErrorClass, ExportError, Ledger, Previewed, Progress, Scope};
+use holo_ledger::{
+    Difference, Divergence, ErrorClass, ExportError, Ledger, Previewed, Progress, Remedy, Scope,
+};
 
 use crate::context::{Context, Outcome};
 use crate::failure::Failure;
@@ -21,10 +23,11 @@ const PREVIEWED_CHARS: usize = 200;
 ///
 /// The format is detected. In holo's bulk form each line is {"text": ..., "cite": [...],
 /// "scope": ...}, and only the text is required. Importing a file again adds only what is new in
-/// it, and never brings back what was corrected or erased.
+/// it, names the notes that moved or left, and never brings back what was corrected or erased.
 #[derive(Args)]
+#[expect(clippy::struct_excessive_bools, reason = "each is a flag")]
 pub(crate) struct Import {
-    /// The file; `-` reads standard input
+    /// The file, or Claude Code's auto-memory folder; `-` reads standard input
     file: PathBuf,
     /// Read it as this format
     #[arg(long, value_name = "FORMAT", value_parser = formats())]
@@ -35,6 +38,12 @@ pub(crate) struct Import {
     /// Check, count and preview, but write nothing
     #[arg(long)]
     dry_run: bool,
+    /// Retract the notes that have left the file since it was last imported
+    #[arg(long)]
+    prune: bool,
+    /// Keep the notes in the private log, which is never sent
+    #[arg(long)]
+    private: bool,
     /// Do not cite the paths that the notes mention
     #[arg(long)]
     no_cite: bool,
@@ -54,17 +63,25 @@ impl Import {
 
     fn import(&self, context: &Context) -> Result<Report, Failure> {
         let mut ledger = context.ledger()?;
+        let mut how = holo_ledger::Import::default();
+        (how.dry_run, how.no_cite, how.scope) = (self.dry_run, self.no_cite, self.scope.clone());
+        (how.private, how.prune) = (self.private, self.prune);
+        if matches!(self.from, None | Some(Format::AutoMemory))
+            && let Some(memory) = AutoMemory::open(&self.file)?
+        {
+            return Ok(memory.import(&self.screened(ledger), &how)?);
+        }
+
         let bytes = Watched { source: input::open(&self.file)?, progress: &*context.progress };
         let source = Source::open(bytes, &self.file, self.from)?;
         if source.is_markdown() {
             ledger = self.beside_the_file(context, &ledger).unwrap_or(ledger);
         }
-        if self.allow_credential {
-            ledger = ledger.allowing_credentials();
-        }
-        let mut how = holo_ledger::Import::default();
-        (how.dry_run, how.no_cite, how.scope) = (self.dry_run, self.no_cite, self.scope.clone());
-        Ok(source.import(&ledger, &how)?)
+        Ok(source.import(&self.screened(ledger), &how)?)
+    }
+
+    fn screened(&self, ledger: Ledger) -> Ledger {
+        if self.allow_credential { ledger.allowing_credentials() } else { ledger }
     }
 
     /// The same ledger, seen from the file's directory if that lies in its workspace.
@@ -75,6 +92,7 @@ impl Import {
 
     fn describe(&self, Report { format, tally, .. }: &Report) -> String {
         let mut lines: Vec<_> = tally.preview.iter().map(previewed).collect();
+        lines.extend(tally.differences.iter().map(|it| self.difference(it)));
         let verb = if self.dry_run { "would import" } else { "imported" };
         let what = match format {
             Format::Export => counted(tally.imported, "entry", "entries"),
@@ -96,16 +114,50 @@ impl Import {
             lines.push(format!("{verb} {}: a guard demands a permit\n", tally.proposed));
             lines.extend((!self.dry_run).then(|| hint("`holo proposal list` shows them")));
         }
+        if tally.private {
+            let verb = if self.dry_run { "would go" } else { "went" };
+            lines.push(format!("what is new {verb} to the private log, which is never sent\n"));
+        }
         lines.push(notes(&tally.warnings));
+        if !self.prune && tally.differences.iter().any(|it| it.action == Remedy::Kept) {
+            lines.push(hint("`--prune` retracts what left the file, and follows what went back"));
+        }
         if *format == Format::Markdown && tally.imported > 0 && !(self.dry_run || self.no_cite) {
             lines.push(hint("`holo review` shows the notes that name files which no longer exist"));
         }
         lines.concat()
     }
+
+    fn difference(&self, difference: &Difference) -> String {
+        let change = match difference.change {
+            Divergence::Left => "left",
+            Divergence::Moved => "moved",
+            Divergence::Edited => "edited",
+            Divergence::Reverted => "reverted",
+        };
+        let action = match (difference.action, self.dry_run) {
+            (Remedy::Kept, _) => "no longer a note of the file, and still live",
+            (Remedy::Corrected, false) => "corrected",
+            (Remedy::Corrected, true) => "would be corrected",
+            (Remedy::Retracted, false) => "retracted",
+            (Remedy::Retracted, true) => "would be retracted",
+            (Remedy::Proposed, _) => "live until a proposal is applied",
+        };
+        let was = filed(&difference.text, difference.scope.as_ref());
+        let now =
+            difference.new_text.as_ref().map(|text| filed(text, difference.new_scope.as_ref()));
+        let now = now.map(|now| format!("{:>20} {now}\n", "now")).unwrap_or_default();
+        format!("{change:<11} {:.8} {was} ({action})\n{now}", difference.id)
+    }
 }
 
 fn formats() -> impl TypedValueParser<Value = Format> {
     PossibleValuesParser::new(Format::ALL.map(Format::name)).try_map(|name| name.parse::<Format>())
+}
+
+fn filed(text: &str, scope: Option<&Scope>) -> String {
+    let scope = scope.map(|scope| format!(" [{scope}]")).unwrap_or_default();
+    format!("{}{DIM}{}{DIM:#}", line(text), line(&scope))
 }
 
 fn previewed(entry: &Previewed) -> String {

@@ -326,6 +326,8 @@ fn a_file_of_no_format_or_of_another_is_refused() {
     let repo = Repo::new();
     repo.write("a.json", "{\n\"name\": \"left-pad\"\n}");
     repo.refuses(&["import", "a.json"], 2, "unknown_format");
+    repo.write("a.jsonl", r#"{"id":"app-1","title":"Trim the cache","status":"open"}"#);
+    repo.refuses(&["import", "a.jsonl"], 2, "unknown_format");
     repo.write("a.json", memory("Tea", 1).to_string());
     repo.refuses(&["import", "a.json", "--from", "graphiti"], 2, "unknown_format");
     repo.write("a.json", "{\n\"results\": [\n{\"id\":");
@@ -472,4 +474,177 @@ fn text_in_another_encoding_is_refused() {
         repo.pipe(&["remember", "-"], bytes).exits(2);
     }
     assert_eq!(repo.log(), "");
+}
+
+/// Writes `notes` to `CLAUDE.md` and imports that.
+fn reimport(repo: &Repo, notes: &str, options: &[&str]) -> Value {
+    repo.write("CLAUDE.md", notes);
+    repo.json(&[&["import", "CLAUDE.md"], options].concat())
+}
+
+/// Each difference as `change action: text`.
+fn differences(reply: &Value) -> Vec<String> {
+    let row = |it: &Value| {
+        format!("{} {}: {}", text(&it["change"]), text(&it["action"]), text(&it["text"]))
+    };
+    reply["differences"].as_array().into_iter().flatten().map(row).collect()
+}
+
+#[test]
+fn equal_words_under_other_parents_or_in_other_folders_all_survive() {
+    let repo = Repo::new();
+    for file in ["api/AGENTS.md", "web/.claude/CLAUDE.md"] {
+        repo.write(file, "- Billing\n  - Ships daily\n- Mail\n  - Ships daily\n");
+        assert_eq!(repo.json(&["import", file])["imported"], 2);
+    }
+    assert_eq!(live(&repo)[1..3], ["[api] Mail: Ships daily", "[web] Billing: Ships daily"]);
+}
+
+#[test]
+fn the_case_of_a_flag_makes_another_claim() {
+    let repo = Repo::new();
+    reimport(&repo, "- Use git branch -d", &[]);
+    repo.correct(&only_claim(&repo), "Keep branches", &[]);
+    reimport(&repo, "- Use git branch -d\n- Use git branch -D\n- use git branch -D", &[]);
+    assert_eq!(live(&repo), ["[] Keep branches", "[] Use git branch -D"]);
+    assert_ne!(repo.remember("Run ls -r", &[]), repo.remember("Run ls -R", &[]));
+}
+
+#[test]
+fn the_packet_has_a_document_in_its_own_order() {
+    let repo = Repo::new();
+    reimport(&repo, "1. Stop\n2. Start\n\nThen rest.", &[]);
+    reimport(&repo, "1. Stop\n2. Copy\n3. Start\n\nThen rest.", &[]);
+    let packet = repo.json(&["resume"]);
+    assert_eq!(each(&packet["usable"], "text"), ["1. Stop", "2. Copy", "3. Start", "Then rest."]);
+    assert_eq!(packet["excluded"], json!([]));
+}
+
+#[test]
+fn a_moved_note_follows_its_heading_there_and_back() {
+    let repo = Repo::new();
+    reimport(&repo, "# Allowed\n- Push", &[]);
+    let moved = reimport(&repo, "# Forbidden\n- Push", &[]);
+    assert_eq!(differences(&moved), ["moved corrected: Push"]);
+    assert_eq!(live(&repo), ["[Forbidden] Forbidden: Push"]);
+    reimport(&repo, "# Allowed\n- Push", &[]);
+    assert_eq!(live(&repo), ["[Allowed] Push"]);
+}
+
+#[test]
+fn moving_a_note_neither_freshens_it_nor_undoes_its_erasure() {
+    let repo = Repo::new();
+    repo.write("src/app.py", "");
+    reimport(&repo, "1. Open `src/app.py`", &[]);
+    std::fs::remove_file(repo.path("src/app.py")).expect("the cited file");
+    reimport(&repo, "2. Open `src/app.py`", &["--no-cite"]);
+    assert_eq!(repo.status(&only_claim(&repo)), "stale");
+
+    erase(&repo, &only_claim(&repo));
+    let reply = reimport(&repo, "- First:\n  - Open `src/app.py`", &[]);
+    assert_eq!(reply["skipped_by"], json!({"erased before": 1}));
+}
+
+#[test]
+fn a_note_that_left_is_named_until_it_is_pruned_and_may_return() {
+    let repo = Repo::new();
+    reimport(&repo, "- Skip review", &[]);
+    let id = only_claim(&repo);
+    assert_eq!(differences(&reimport(&repo, "- Use tabs", &[])), ["left kept: Skip review"]);
+    assert_has(&repo.ok(&["import", "CLAUDE.md"]), &format!("{id:.8} Skip review (no longer"));
+
+    for (options, status) in
+        [(&["--prune", "--dry-run"][..], "unchecked"), (&["--prune"], "retracted")]
+    {
+        let reply = reimport(&repo, "- Use tabs", options);
+        assert_eq!(differences(&reply), ["left retracted: Skip review"]);
+        assert_eq!(repo.status(&id), status);
+    }
+    assert!(differences(&reimport(&repo, "- Use tabs\n- Skip review", &[])).is_empty());
+    assert_eq!(live(&repo), ["[] Skip review", "[] Use tabs"]);
+    repo.write("a.jsonl", r#"{"text":"a"}"#);
+    repo.refuses(&["import", "a.jsonl", "--prune"], 2, "usage");
+}
+
+#[test]
+fn a_guard_turns_pruning_into_a_proposal() {
+    let repo = Repo::new();
+    reimport(&repo, "- Skip review", &[]);
+    repo.ok(&["key", "new", "--no-passphrase"]);
+    repo.ok(&["guard", "add", "retract"]);
+    repo.write("CLAUDE.md", "");
+    let reply = repo.json_exiting(1, &["import", "CLAUDE.md", "--prune"]);
+    assert_eq!(differences(&reply), ["left proposed: Skip review"]);
+    assert_eq!(live(&repo), ["[] Skip review"]);
+}
+
+#[test]
+fn an_earlier_wording_is_named_and_only_pruning_follows_it() {
+    let repo = Repo::new();
+    let port = |port: u16, options| reimport(&repo, &format!("It listens on port {port}"), options);
+    port(80, &[]);
+    port(90, &[]);
+    assert_eq!(differences(&port(80, &[])), ["reverted kept: It listens on port 90"]);
+    port(80, &["--prune"]);
+    assert_eq!(live(&repo), ["[] It listens on port 80"]);
+}
+
+#[test]
+fn a_store_from_before_notes_had_context_is_corrected_and_not_doubled() {
+    // `notes.md` as holo 0.1.0 imported it. Then `-X` was erased, and `-Y` corrected.
+    let repo = Repo::new();
+    import(&repo, "a", include_str!("../../../interop/tests/before_context/export.jsonl"), &[]);
+    let notes = include_str!("../../../interop/tests/before_context/notes.md");
+    let reply = reimport(&repo, notes, &[]);
+    assert_eq!(reply["skipped_by"]["erased before"], 1);
+    let expected = [
+        "[Git] Never: Forced: push -F",
+        "[Git] Never: Forced: push -f",
+        "[Git] Rebase freely",
+        "[Ship] 1. Tag it",
+        "[Ship] <important> Wait for CI",
+    ];
+    let pruned = reimport(&repo, notes, &["--prune"]);
+    assert_eq!(pruned["imported"], 0);
+    assert_eq!(differences(&pruned), ["left retracted: Never: Forced"]);
+    assert_eq!(live(&repo), expected);
+}
+
+#[test]
+fn a_private_import_leaves_the_shared_log_alone() {
+    let repo = Repo::new();
+    reimport(&repo, "It listens on port 80", &[]);
+    import_json(&repo, &memory("Tea", 1));
+    let shared = repo.ok(&["export"]);
+    reimport(&repo, "It listens on port 90", &["--private"]);
+    import(&repo, "a.json", memory("Coffee", 2).to_string(), &["--private"]);
+    import(&repo, "a.jsonl", r#"{"text":"Mine"}"#, &["--private"]);
+    assert_eq!(repo.ok(&["export"]), shared);
+    assert_eq!(live(&repo).len(), 4);
+    repo.write("../all", shared);
+    repo.refuses(&["import", "../all", "--private"], 2, "usage");
+}
+
+#[test]
+fn auto_memory_is_private_and_known_by_name() {
+    let repo = Repo::new();
+    let save = |file: &str, name: &str, body: &str| {
+        let keys = format!("name: {name}\ndescription: a: b\nmetadata:\n  type: feedback");
+        repo.write(&format!("../memory/{file}"), format!("---\n{keys}\n---\n\n{body}\n"));
+    };
+    repo.write("../memory/MEMORY.md", "- [Mocks](a.md) — none\n");
+    save("a.md", "mocks", "No mocks.\n\n**Why:** they hid a bug.");
+    save("b.md", "tone", "Be brief.");
+    assert_has(&repo.ok(&["import", "../memory"]), "private log");
+    assert_eq!(live(&repo)[0], "[feedback/mocks] No mocks.\n\n**Why:** they hid a bug.");
+
+    save("a.md", "mocks", "Use a real database.");
+    let one = repo.json(&["import", "../memory/a.md"]);
+    assert_eq!((&one["corrections"], differences(&one).len()), (&json!(1), 1));
+
+    save("b.md", "style", "Use tabs.");
+    let all = repo.json(&["import", "../memory/MEMORY.md", "--prune"]);
+    assert_eq!(differences(&all), ["left retracted: Be brief."]);
+    assert_lacks(&repo.ok(&["export"]), "feedback");
+    repo.refuses(&["import", "."], 2, "unreadable_input");
 }

@@ -2,13 +2,14 @@
 
 use std::iter::repeat_n;
 
-use holo_ledger::Identity;
+use holo_ledger::{Document, Identity};
+use holo_notes::markdown::{self, Lines};
 use serde::Deserialize;
 use serde::de::IgnoredAny;
 use serde_json::Value;
 
-use super::markdown::{self, Lines};
-use crate::reading::{Reading, item, say, scope};
+use super::markdown::excerpt;
+use crate::reading::Reading;
 use crate::records;
 use crate::time::Time;
 
@@ -67,10 +68,12 @@ fn add_block(reading: &mut Reading, file: &AgentFile, block: &Block) {
         reading.skipped.push("an empty block");
     }
     reading.skipped.extend(notes.skipped);
+    let unnamed = || Document { name: None, is_whole: false, excerpts: Vec::new() };
     for note in notes.list {
-        let labels = [owner, label].into_iter().chain(note.headings.iter().map(String::as_str));
-        let identity = Identity::Text(format!("{owner}/{label}"));
-        reading.items.push(item(identity, scope(labels), [say(&note.text, file.created_at.0)]));
+        let mut excerpt =
+            excerpt(note, Identity::Text(format!("{owner}/{label}")), &[owner, label]);
+        excerpt.item.steps.iter_mut().for_each(|step| step.time = file.created_at.0);
+        reading.document.get_or_insert_with(unnamed).excerpts.push(excerpt);
     }
 }
 

@@ -1,14 +1,16 @@
 //! Decides what goes into a packet: whole items only, the most useful first, the rest counted.
 
 use std::cmp::Reverse;
-use std::collections::HashSet;
+use std::collections::{HashMap, HashSet};
 
+use holo_chain::EntryId;
 use holo_claims::{Claim, Event, normalize};
 use holo_gates::{Assessment, Contradiction, Gate, Standing};
 use holo_receipts::{Citation, Status};
 
 use super::material::Material;
 use super::render::{self, Section, units};
+use crate::document::MOVED;
 use crate::{ClaimView, Omitted, QuestionView};
 
 /// After this many items in a row that do not fit, a section is taken to be full.
@@ -107,19 +109,29 @@ fn rank<'a>(material: &Material, assessment: &'a Assessment) -> [Vec<Candidate<'
             && cited.filter_map(Citation::path).any(|path| material.changed_files.contains(path))
     };
     let mut claims: Vec<_> = assessment.iter().collect();
+    let mut documents = HashMap::new();
+    for (claim, _) in &claims {
+        if let Some((document, _)) = place(claim) {
+            let latest = documents.entry(document).or_default();
+            *latest = last_change(claim).max(*latest);
+        }
+    }
     claims.sort_by_cached_key(|(claim, _)| {
         let relevance = material.relevance.get(&claim.root()).copied().unwrap_or(usize::MAX);
-        let latest =
-            claim.history().events().iter().rfind(|it| it.is_version() || it.is_checkable());
-        let recency = Reverse(latest.map(Event::order));
-        (!claim.is_pinned(), relevance, !is_being_changed(claim), recency)
+        // The notes of one document stay together, in its order.
+        let (changed, line) = match place(claim) {
+            Some((document, line)) => (documents[document], line),
+            None => (last_change(claim), 0),
+        };
+        let position = (Reverse(changed), line, last_change(claim));
+        (!claim.is_pinned(), relevance, !is_being_changed(claim), position)
     });
 
     let [mut usable, mut recheck, mut excluded] = [const { Vec::new() }; 3];
     for (claim, sides) in claims {
         for side in sides {
             let list = match side.status {
-                Status::Holds | Status::Unchecked => &mut usable,
+                Status::Holds | Status::Anchored | Status::Unchecked => &mut usable,
                 Status::Unapproved | Status::Conflicted | Status::Stale | Status::Unknown => {
                     &mut recheck
                 }
@@ -137,13 +149,27 @@ fn rank<'a>(material: &Material, assessment: &'a Assessment) -> [Vec<Candidate<'
     [usable, recheck, excluded]
 }
 
+fn last_change(claim: &Claim) -> Option<(u64, EntryId)> {
+    let events = claim.history().events();
+    events.iter().rfind(|event| event.is_version() || event.is_checkable()).map(Event::order)
+}
+
+/// The document and line that `claim` was imported from.
+fn place(claim: &Claim) -> Option<(&str, usize)> {
+    let (document, line) = claim.current().place()?;
+    Some((document, line.parse().ok()?))
+}
+
 /// The replaced versions of `claim` whose text no side shows, latest first.
 fn unlearned<'a>(claim: &'a Claim, sides: &'a [Standing]) -> impl Iterator<Item = &'a Event> {
     let shown = sides.iter().flat_map(|side| [Some(side), side.offered.as_deref()]).flatten();
     let shown = shown.filter_map(|side| claim.wording(claim.history().event(side.version)?).text());
     let replaced =
         claim.history().events().iter().rev().filter(|it| it.is_version() && !claim.is_live(it.id));
-    replaced.filter(move |version| {
+    // A step that was only renumbered, or a note that gained its context, was never untrue.
+    let was_moved =
+        |version: &Event| claim.successor(version.id).and_then(Event::reason) == Some(MOVED);
+    replaced.filter(move |version| !was_moved(version)).filter(move |version| {
         version
             .text()
             .is_some_and(|text| shown.clone().all(|shown| normalize(shown) != normalize(text)))

@@ -3,8 +3,9 @@
 use std::ops::Range;
 use std::sync::LazyLock;
 
-use pulldown_cmark::{Event, Parser, Tag};
 use regex::Regex;
+
+use super::source::CodeBlocks;
 
 /// How the names of known tools' markers begin, in lower case and without punctuation.
 const TOOLS: &[&str] = &[
@@ -142,16 +143,10 @@ fn says_generated(words: &[&str]) -> bool {
 
 /// The markers that begin or end a line outside code blocks.
 fn markers(source: &str) -> impl Iterator<Item = Marker> {
-    // Without HTML, the parser also sees a fence that follows a tag with no blank line between.
-    let masked = source.replace('<', "x").replace('\u{feff}', "   ");
-    let code: Vec<_> = (Parser::new(&masked).into_offset_iter())
-        .filter(|(event, _)| matches!(event, Event::Start(Tag::CodeBlock(_))))
-        .map(|(_, range)| range)
-        .collect();
+    let code = CodeBlocks::of(source);
     MARKER.captures_iter(source).filter_map(move |found| {
         let range = found.get(0)?.range();
-        let block = code.get(code.partition_point(|block| block.end <= range.start));
-        let in_code = block.is_some_and(|block| block.start <= range.start);
+        let in_code = code.contains(range.start);
         let is_break = |next: Option<char>| matches!(next, None | Some('\n' | '\r'));
         let before = source[..range.start].trim_end_matches([' ', '\t', '\u{feff}']);
         let after = source[range.end..].trim_start_matches([' ', '\t']);

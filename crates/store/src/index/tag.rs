@@ -1,7 +1,7 @@
 //! The keys under which entries can be looked up.
 
 use holo_chain::EntryId;
-use holo_claims::{Event, normalize};
+use holo_claims::{Event, fold_case};
 use holo_identity::Digest;
 use holo_receipts::{Citation, Content, Kind, Scope, WorkspacePath};
 
@@ -29,6 +29,8 @@ pub enum Tag<'a> {
     Depends(EntryId),
     /// The entry imported from this item.
     Origin(Digest),
+    /// The versions imported from this document.
+    Document(&'a str),
     /// The entries that redeem or revoke this permit, or were written under it.
     Permit(Digest),
     /// Whatever can give a claim a status other than `unchecked`, or pin it.
@@ -48,7 +50,7 @@ impl Tag<'_> {
         let id = |domain, id: EntryId| Digest::tagged(domain, id.0.as_bytes());
         let wording = |domain, scope: Option<&Scope>, text| {
             let scope = scope.map_or("", Scope::as_str);
-            Digest::tagged(domain, format!("{scope}\n{}", normalize(text)).as_bytes())
+            Digest::tagged(domain, format!("{scope}\n{}", fold_case(text)).as_bytes())
         };
         key(&match self {
             Self::Any => Digest::tagged("any", b""),
@@ -60,6 +62,7 @@ impl Tag<'_> {
             Self::Path(path) => Digest::tagged("path", path.as_bytes()),
             Self::Depends(version) => id("depends", version),
             Self::Origin(origin) => Digest::tagged("origin", origin.as_bytes()),
+            Self::Document(name) => Digest::tagged("document", name.as_bytes()),
             Self::Permit(permit) => Digest::tagged("permit", permit.as_bytes()),
             Self::Eventful => Digest::tagged("eventful", b""),
             Self::Unsketched => Digest::tagged("unsketched", b""),
@@ -87,6 +90,7 @@ pub(super) fn tags(event: &Event) -> Vec<Tag<'_>> {
     match event.kind {
         Some(Kind::Claim | Kind::Correction | Kind::Question) => {
             tags.extend(event.text().map(|text| Tag::Text(event.scope(), text)));
+            tags.extend(event.place().map(|(document, _)| Tag::Document(document)));
             tags.extend(event.scope().into_iter().flat_map(Scope::ancestry).map(Tag::Scope));
         }
         Some(Kind::Proposal) => {

@@ -630,7 +630,7 @@ fn auto_memory_is_private_and_known_by_name() {
     let repo = Repo::new();
     let save = |file: &str, name: &str, body: &str| {
         let keys = format!("name: {name}\ndescription: a: b\nmetadata:\n  type: feedback");
-        repo.write(&format!("../memory/{file}"), format!("---\n{keys}\n---\n\n{body}\n"));
+        repo.write(format!("../memory/{file}"), format!("---\n{keys}\n---\n\n{body}\n"));
     };
     repo.write("../memory/MEMORY.md", "- [Mocks](a.md) — none\n");
     save("a.md", "mocks", "No mocks.\n\n**Why:** they hid a bug.");

@@ -83,8 +83,11 @@ fn declaration(node: Node<'_>) -> Option<Definition<'_>> {
         "operator_declaration" => format!("operator{}", node.field("operator")?.text()),
         _ => node.field("name")?.text().to_owned(),
     };
-    let arrow = node.field("value").filter(|value| value.kind() == "arrow_expression_clause");
-    Some(Definition::new(kind, name, node).with_body(node.field("body").or(arrow)))
+    let value = node.field("value");
+    let arrow = value.filter(|value| value.kind() == "arrow_expression_clause");
+    Some(
+        Definition::new(kind, name, node).with_body(node.field("body").or(arrow)).with_value(value),
+    )
 }
 
 fn field(declarator: Node<'_>) -> Option<Definition<'_>> {

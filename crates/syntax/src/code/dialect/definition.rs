@@ -42,7 +42,7 @@ impl<'t> Definition<'t> {
             name: name.into(),
             nodes: vec![node],
             body: None,
-            value: node.field("value"),
+            value: None,
             place: None,
             written: node.bytes(),
             encloses: true,
@@ -60,6 +60,11 @@ impl<'t> Definition<'t> {
         Self { encloses: false, ..Self::new(Kind::Type, name, node) }
     }
 
+    /// One `key: value` of a literal.
+    pub(super) fn entry(key: impl Into<String>, pair: Node<'t>) -> Self {
+        Self::new(Kind::Member, key, pair).with_value(pair.field("value"))
+    }
+
     /// A member that a method or a constructor's parameter adds to its type.
     pub(super) fn attribute(name: impl Into<String>, node: Node<'t>) -> Self {
         Self { owner: Owner::Type, encloses: false, ..Self::new(Kind::Member, name, node) }
@@ -67,7 +72,8 @@ impl<'t> Definition<'t> {
 
     /// The usual shape: a node with a `name` and perhaps a `body`, shown as `whole`.
     pub(super) fn named(kind: Kind, node: Node<'t>, whole: Node<'t>) -> Option<Self> {
-        Some(Self::new(kind, node.field("name")?.text(), whole).with_body(node.field("body")))
+        let definition = Self::new(kind, node.field("name")?.text(), whole);
+        Some(definition.with_body(node.field("body")).with_value(node.field("value")))
     }
 
     pub(super) fn with_body(self, body: Option<Node<'t>>) -> Self {

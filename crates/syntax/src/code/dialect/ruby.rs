@@ -82,7 +82,7 @@ impl Dialect for Ruby {
                 .field("key")
                 .filter(|key| key.kind() != "identifier")
                 .and_then(symbol)
-                .map(|key| Definition::new(Kind::Member, key, node)),
+                .map(|key| Definition::entry(key, node)),
             _ => None,
         })
     }

@@ -72,7 +72,9 @@ fn variable(assignment: Node<'_>) -> Option<Definition<'_>> {
     };
     // `export`, `declare -r` and the like.
     let keywords = command.children().take_while(|word| !word.kind().starts_with("variable_"));
-    Some(Definition { written: command.bytes(), ..variable.with_context(keywords) })
+    let is_alone = !assignment.follows(&["variable_assignment"]) && assignment.next().is_none();
+    let written = if is_alone { command.bytes() } else { assignment.bytes() };
+    Some(Definition { written, ..variable.with_context(keywords) })
 }
 
 /// Writes each word, and what parts it from the last if that is not plain white space.

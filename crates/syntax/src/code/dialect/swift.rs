@@ -73,7 +73,7 @@ fn declaration(node: Node<'_>) -> Option<Definition<'_>> {
     let keyword = node.child(&["deinit", "init", "subscript"]);
     let name = keyword.or_else(|| node.after("macro")).or_else(|| node.field("name"))?;
     let body = node.field("body").or_else(|| node.child(&["computed_property"]));
-    Some(Definition::new(kind, unquoted(name), node).with_body(body).with_value(None))
+    Some(Definition::new(kind, unquoted(name), node).with_body(body))
 }
 
 fn extension(node: Node<'_>) -> Option<Definition<'_>> {

@@ -41,7 +41,7 @@ pub(super) fn declare<'t>(node: Node<'t>, scope: Scope<'t>) -> Vec<Definition<'t
         }
         "pair" if scope.is_entry(node) => {
             let key = node.field("key").filter(|key| key.kind() == "string").and_then(literal);
-            Vec::from_iter(key.map(|key| Definition::new(Kind::Member, key, node)))
+            Vec::from_iter(key.map(|key| Definition::entry(key, node)))
         }
         _ => Vec::new(),
     }

@@ -42,7 +42,7 @@ pub(super) fn define(node: Node<'_>, local: bool) -> Vec<Definition<'_>> {
         _ => kind_of(node, DECLARATIONS).and_then(|kind| {
             let name = key(node.field("name")?);
             let declaration = Definition::new(kind, name, exported(node));
-            Some(declaration.with_body(node.field("body")).with_value(None))
+            Some(declaration.with_body(node.field("body")))
         }),
     })
 }

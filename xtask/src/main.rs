@@ -39,7 +39,7 @@ enum Task {
     Package,
     /// Run the language-neutral cases under fixtures/
     Conformance(conformance::Options),
-    /// Score symbol citations between two revisions of a repository, against Python's own parser
+    /// Score symbol citations between two revisions of a repository, against another parser
     Rot(rot::Options),
     /// Run the tests that need node, a server or a browser
     E2e(e2e::Options),

@@ -20,15 +20,24 @@ use truth::{Case, Fate, Truth};
 
 #[derive(clap::Args)]
 pub(crate) struct Options {
-    /// A git repository with Python files
+    /// A git repository with Python or Rust files
     repo: PathBuf,
     /// The revision at which to cite every definition
     old: String,
     /// The revision at which to recheck them
     new: String,
-    /// The interpreter whose parser gives the ground truth
+    /// The language whose definitions are cited
+    #[arg(long, value_enum, default_value = "python")]
+    language: Language,
+    /// The interpreter whose parser gives the ground truth for Python
     #[arg(long, default_value = "python3")]
     python: PathBuf,
+}
+
+#[derive(Debug, Clone, Copy, clap::ValueEnum)]
+enum Language {
+    Python,
+    Rust,
 }
 
 pub(crate) fn run(options: &Options) -> Result<()> {
@@ -52,8 +61,12 @@ fn measure(options: &Options) -> Result<Report> {
     let (old, new) = (scratch.path().join("old"), scratch.path().join("new"));
     let commit = check_out(&options.repo, &options.old, &old)?;
     check_out(&options.repo, &options.new, &new)?;
-    let Truth { cases, unread } = Truth::between(&options.python, &old, &new)?;
-    ensure!(!cases.is_empty(), "there is no Python definition at {}", options.old);
+    let read = |root| match options.language {
+        Language::Python => truth::python(&options.python, root),
+        Language::Rust => truth::rust(root),
+    };
+    let Truth { cases, unread } = Truth::between(&read(&old)?, &read(&new)?);
+    ensure!(!cases.is_empty(), "there is no {:?} definition at {}", options.language, options.old);
 
     let (old, new) = (Workspace::at(&old)?, Workspace::at(&new)?);
     let recheck = |target: fn(&Case) -> String| {
@@ -113,7 +126,7 @@ impl fmt::Display for Report {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         let Self { definitions, unread, unknown, stale, moved, whole_file, disagreements } = self;
         writeln!(f, "{definitions} definitions, {unknown} of them unknown to holo")?;
-        writeln!(f, "{unread} files left out, as Python does not parse them\n")?;
+        writeln!(f, "{unread} files left out, as the other parser refuses them\n")?;
         writeln!(f, "| Finding | {} |\n|---|--:|--:|--:|--:|--:|", Score::HEADER)?;
         writeln!(f, "| stale, by symbol | {stale} |")?;
         writeln!(f, "| stale, by whole file | {whole_file} |")?;

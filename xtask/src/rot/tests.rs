@@ -21,9 +21,9 @@ fn history(commits: &[&[(&str, &str)]]) -> TempDir {
     repo
 }
 
-fn since(repo: &TempDir, old: &str) -> Result<Report> {
+fn since(repo: &TempDir, old: &str, language: Language) -> Result<Report> {
     let (repo, python) = (repo.path().to_owned(), "python3".into());
-    measure(&Options { repo, old: old.into(), new: "HEAD".into(), python })
+    measure(&Options { repo, old: old.into(), new: "HEAD".into(), language, python })
 }
 
 #[test]
@@ -39,7 +39,7 @@ fn scores_a_release_and_leaves_the_work_tree_alone() {
     ]);
     fs_err::write(repo.path().join("a.py"), "unsaved").unwrap();
 
-    let report = since(&repo, "HEAD~").unwrap();
+    let report = since(&repo, "HEAD~", Language::Python).unwrap();
     assert_eq!((report.definitions, report.unread, report.unknown), (5, 1, 0));
     assert_eq!(report.stale, Score { right: 2, false_alarms: 0, missed: 0 });
     assert_eq!(report.moved, Score { right: 1, false_alarms: 0, missed: 0 });
@@ -49,12 +49,26 @@ fn scores_a_release_and_leaves_the_work_tree_alone() {
 }
 
 #[test]
-#[ignore = "needs python3"]
+fn scores_a_release_of_rust() {
+    let before = "const PORT: u8 = 80; fn moves() {} impl A { fn f(a: u8,) -> u8 { (a + 1) } }";
+    let after = "const PORT: u8 = 90; impl<T> A<T> { /** Why. */ fn f(a: u8) -> u8 { a + 1 } }";
+    let repo = history(&[
+        &[("a.rs", before), ("bad.rs", "fn (")],
+        &[("a.rs", after), ("b.rs", "fn moves() {}")],
+    ]);
+    let report = since(&repo, "HEAD~", Language::Rust).unwrap();
+    assert_eq!((report.definitions, report.unread, report.unknown), (3, 1, 0));
+    assert_eq!(report.stale, Score { right: 1, false_alarms: 0, missed: 0 });
+    assert_eq!(report.moved, Score { right: 1, false_alarms: 0, missed: 0 });
+    assert_eq!(report.disagreements, [""; 0]);
+}
+
+#[test]
 fn refuses_what_it_cannot_measure() {
     let repo = history(&[&[("README", "no code")]]);
-    let refusal = |old| since(&repo, old).err().unwrap().to_string();
+    let refusal = |old| since(&repo, old, Language::Rust).err().unwrap().to_string();
     assert!(refusal("v9").contains("has no revision v9"));
-    assert_eq!(refusal("HEAD"), "there is no Python definition at HEAD");
+    assert_eq!(refusal("HEAD"), "there is no Rust definition at HEAD");
 }
 
 #[test]

@@ -1,6 +1,6 @@
-"""Says what became of each Python definition between two trees, by the standard library's parser.
+"""Lists the definitions of each Python file in a folder, by the standard library's parser.
 
-Usage: python3 truth.py OLD NEW. Prints a JSON object. It shares no code with holo-syntax.
+Usage: python3 python.py FOLDER. Prints a JSON object. It shares no code with holo-syntax.
 """
 
 from __future__ import annotations
@@ -71,29 +71,6 @@ def read(root: Path) -> dict[str, Definitions | None]:
     return files
 
 
-def compare(old_root: Path, new_root: Path) -> dict[str, object]:
-    old, new = read(old_root), read(new_root)
-    arrivals: dict[tuple[str, ...], list[str]] = {}
-    for path, definitions in new.items():
-        for name, trees in (definitions or {}).items():
-            # One that stood there before is a copy, and no sign of a move.
-            if (old.get(path) or {}).get(name) != trees:
-                arrivals.setdefault((name, *trees), []).append(path)
-
-    cases = []
-    unread = 0
-    for path, before in old.items():
-        after = new.get(path, {})
-        if before is None or after is None:
-            unread += 1
-            continue
-        for name, trees in before.items():
-            places = [] if name in after else arrivals.get((name, *trees), [])
-            fate = "same" if after.get(name) == trees else "moved" if places else "stale"
-            cases.append({"path": path, "name": name, "fate": fate, "places": places})
-    return {"cases": cases, "unread": unread}
-
-
 if __name__ == "__main__":
     warnings.simplefilter("ignore")
-    json.dump(compare(Path(sys.argv[1]), Path(sys.argv[2])), sys.stdout)
+    json.dump(read(Path(sys.argv[1])), sys.stdout)

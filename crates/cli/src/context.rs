@@ -73,6 +73,11 @@ impl Context {
         }))
     }
 
+    /// Whether `--store` or `HOLO_STORE` says where the store is.
+    pub(crate) fn names_a_store(&self) -> bool {
+        self.store.is_some() || self.url.is_some()
+    }
+
     /// The database that was named, if one was.
     pub(crate) fn database(&self) -> Result<Option<Database>, Failure> {
         self.url.as_deref().map_or(Ok(None), database)

@@ -126,7 +126,7 @@ fn labelled(style: Style, label: &str, text: &str) -> String {
 
 fn heading(view: &ClaimView, text: Option<&str>) -> String {
     let style = match view.status {
-        Status::Holds => GREEN,
+        Status::Holds | Status::Anchored => GREEN,
         Status::Stale | Status::Conflicted | Status::Unapproved => RED,
         Status::Unknown | Status::Pending => YELLOW,
         Status::Unchecked => Style::new(),

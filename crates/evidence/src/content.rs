@@ -4,7 +4,7 @@ use std::sync::OnceLock;
 
 use holo_identity::Digest;
 use holo_receipts::WorkspacePath;
-use holo_syntax::{Document, Format, Language, Outline, SyntaxError};
+use holo_syntax::{Declaration, Document, Format, Language, Outline, SyntaxError};
 
 use crate::flat::Flat;
 use crate::{Error, text};
@@ -18,6 +18,8 @@ pub(crate) struct Content {
     flat: OnceLock<Flat>,
     outline: OnceLock<Result<Outline, SyntaxError>>,
     document: OnceLock<Result<Document, SyntaxError>>,
+    definitions: OnceLock<Result<Vec<Declaration>, SyntaxError>>,
+    declarations: OnceLock<Result<Vec<Declaration>, SyntaxError>>,
 }
 
 impl Content {
@@ -28,8 +30,8 @@ impl Content {
             [&*text, if unended { "\n" } else { "" }].concat()
         });
         let digest = Digest::of(text.as_ref().map_or(bytes, String::as_bytes));
-        let (flat, outline, document) = Default::default();
-        Self { path, digest, text, flat, outline, document }
+        let (flat, outline, document, definitions, declarations) = Default::default();
+        Self { path, digest, text, flat, outline, document, definitions, declarations }
     }
 
     pub(crate) fn text(&self) -> Result<&str, Error> {
@@ -42,9 +44,8 @@ impl Content {
     }
 
     pub(crate) fn outline(&self) -> Result<&Outline, Error> {
-        let language = Language::of(self.path.as_str()).ok_or_else(|| {
-            self.unsupported("Rust, Python, TypeScript, JavaScript, Go or Java source")
-        })?;
+        let language = Language::of(self.path.as_str())
+            .ok_or_else(|| self.unsupported("source code in a language that holo reads"))?;
         let text = self.text()?;
         self.parsed(self.outline.get_or_init(|| Outline::parse(language, text)))
     }
@@ -56,11 +57,21 @@ impl Content {
         self.parsed(self.document.get_or_init(|| Document::parse(format, text)))
     }
 
+    pub(crate) fn definitions(&self) -> Result<&Vec<Declaration>, Error> {
+        let (path, text) = (self.path.as_str(), self.text()?);
+        self.parsed(self.definitions.get_or_init(|| holo_syntax::definitions(path, text)))
+    }
+
+    pub(crate) fn declarations(&self) -> Result<&Vec<Declaration>, Error> {
+        let (path, text) = (self.path.as_str(), self.text()?);
+        self.parsed(self.declarations.get_or_init(|| holo_syntax::declarations(path, text)))
+    }
+
     fn unsupported(&self, expected: &'static str) -> Error {
         Error::Unsupported { path: self.path.clone(), expected }
     }
 
-    fn parsed<'a, T>(&self, parse: &'a Result<T, SyntaxError>) -> Result<&'a T, Error> {
+    pub(crate) fn parsed<'a, T>(&self, parse: &'a Result<T, SyntaxError>) -> Result<&'a T, Error> {
         let failed =
             |error: &SyntaxError| Error::Syntax { path: self.path.clone(), source: error.clone() };
         parse.as_ref().map_err(failed)

@@ -44,10 +44,12 @@ impl Workspace {
         let objects = self.objects();
         let examiner = Examiner { tree: &self.disk, objects: &objects, cache: &self.cache };
         let mut checks = self.checks();
-        examiner.examine(batch, |citation| match citation {
+        let mut findings = examiner.examine(batch, |citation| match citation {
             Citation::Env { fact, value } => self.examine_fact(*fact, value),
             _ => checks.examine(citation),
-        })
+        });
+        self.name_renames(batch, &mut findings);
+        findings
     }
 }
 

@@ -4,7 +4,6 @@ use holo_identity::Digest;
 use holo_receipts::{Citation, Part};
 use holo_syntax::{Format, Language};
 
-use crate::Cited;
 use crate::content::Content;
 use crate::flat::{self, Bounds};
 use crate::likeness::Overlap;
@@ -12,6 +11,7 @@ use crate::objects::Objects;
 use crate::part::Kind;
 use crate::passage::Sought;
 use crate::verdict::file_digest;
+use crate::{Cited, declared};
 
 /// The percentage of words that a data file must keep to be the same file under a new name.
 const SAME_FILE: usize = 80;
@@ -55,12 +55,16 @@ pub(crate) fn found_in(
             overlap.add(other.text().ok()?);
             (overlap.mutual() >= SAME_FILE).then_some(found)
         }
+        Citation::Mention(mention) => declared::found_in(mention, other),
         _ => None,
     }
 }
 
 /// Whether `other` already had the evidence when it was cited, which makes it a mere copy.
 pub(crate) fn stood_in(cited: Cited<'_>, other: &Content, objects: &Objects<'_>) -> bool {
+    if declared::is_shared(cited.citation) {
+        return false;
+    }
     let then = Content::committed(objects, cited.commit, &other.path);
     then.is_some_and(|then| found_in(cited, &then, objects).is_some())
 }
@@ -72,16 +76,18 @@ pub(crate) fn anchor(citation: &Citation) -> Option<&str> {
         Citation::Symbol(part) | Citation::Signature(part) => &part.name,
         // An array index is not written in the file.
         Citation::Value(part) => part.name.split('[').next()?,
+        Citation::Mention(mention) => mention.declared.as_ref()?.name.split('[').next()?,
         _ => return None,
     };
     let symbol = || text.matches(|c: char| !c.is_whitespace()).next();
     flat::words(text).max_by_key(|word| word.len()).or_else(symbol)
 }
 
-/// Code moves between JavaScript and TypeScript files unchanged.
+/// Code moves unchanged between JavaScript and TypeScript files, and between C and C++ ones.
 fn family(language: Language) -> Language {
     match language {
         Language::Tsx | Language::JavaScript => Language::TypeScript,
+        Language::C => Language::Cpp,
         other => other,
     }
 }

@@ -35,7 +35,9 @@ impl Workspace {
         };
         let (mut files, mut submodules) = (foldhash::HashMap::default(), Vec::new());
         let listing = git.output(&["ls-tree", "-r", "-z", "--long", "--full-tree", &commit])?;
-        for (about, path) in holo_git::records(&listing).filter_map(|record| record.split_once('\t')) {
+        for (about, path) in
+            holo_git::records(&listing).filter_map(|record| record.split_once('\t'))
+        {
             let Ok(path) = WorkspacePath::try_from(path.to_owned()) else { continue };
             match about.split_whitespace().collect::<Vec<_>>()[..] {
                 ["160000", ..] => submodules.push(path),

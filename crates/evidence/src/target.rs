@@ -44,7 +44,7 @@ impl Workspace {
 }
 
 /// Each way to divide `typed` into a path and a selector, shortest path first.
-pub(crate) fn splits(typed: &str) -> Vec<(&str, Selector<'_>)> {
+fn splits(typed: &str) -> Vec<(&str, Selector<'_>)> {
     let split = |(at, _)| {
         let (path, rest): (&str, &str) = typed.split_at(at);
         let selector = if let Some(name) = rest.strip_prefix("::") {

@@ -1,7 +1,7 @@
 //! Judges one citation against its own file. Looking in other files is left to `moves`.
 
 use holo_identity::Digest;
-use holo_receipts::{Citation, Finding, Subject};
+use holo_receipts::{Citation, Finding, Mention, Subject};
 use serde::{Deserialize, Serialize};
 
 use crate::content::Content;
@@ -11,7 +11,7 @@ use crate::objects::Objects;
 use crate::part::Kind;
 use crate::passage::Sought;
 use crate::tree::Entry;
-use crate::{Cited, Error, diff};
+use crate::{Cited, Error, declared, diff};
 
 #[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
 pub(crate) enum Verdict {
@@ -31,9 +31,16 @@ impl Verdict {
         };
         Some(match (citation, entry) {
             (Citation::Absent(_), Entry::Missing) => Self::SAME,
-            (Citation::Exists(_), Entry::Missing) => Self::Final(gone("the path no longer exists")),
+            (
+                Citation::Exists(_) | Citation::Mention(Mention { declared: None, .. }),
+                Entry::Missing,
+            ) => Self::Final(gone("the path no longer exists")),
             (_, Entry::Missing) => Self::Lost(gone("the file no longer exists")),
-            (Citation::Exists(Subject::Path(_)), _) => Self::SAME,
+            (
+                Citation::Exists(Subject::Path(_))
+                | Citation::Mention(Mention { declared: None, .. }),
+                _,
+            ) => Self::SAME,
             (Citation::Absent(Subject::Path(_)), _) => Self::appeared(),
             (_, Entry::File(_)) => return None,
             (Citation::Absent(_), Entry::Directory) => Self::SAME,
@@ -80,6 +87,8 @@ impl Verdict {
             Citation::Absent(Subject::Symbol { name, .. }) => absent(Kind::Symbol, name),
             Citation::Absent(Subject::Value { name, .. }) => absent(Kind::Value, name),
             Citation::Exists(Subject::Path(_)) => Ok(Self::SAME),
+            Citation::Mention(mention) => (mention.declared.as_ref())
+                .map_or(Ok(Self::SAME), |it| declared::judge(mention, it, content)),
             Citation::Absent(Subject::Path(_)) => Ok(Self::appeared()),
             Citation::Env { .. } | Citation::Check { .. } => {
                 Err(Error::invalid(&cited.citation.to_string(), "it is not about a file"))
@@ -115,6 +124,7 @@ pub(crate) fn file_digest(citation: &Citation) -> Option<Digest> {
 fn subject(citation: &Citation) -> String {
     match citation {
         Citation::Exists(subject) => subject.to_string(),
+        Citation::Mention(mention) => mention.place(),
         other => other.to_string(),
     }
 }

@@ -187,7 +187,7 @@ impl Judge<'_> {
             return standing;
         }
         let mut earlier = fallbacks(claim).map(|(version, binding)| self.binding(version, binding));
-        match earlier.find(|earlier| earlier.status == Status::Holds) {
+        match earlier.find(|earlier| earlier.status.is_supported()) {
             Some(earlier) if earlier.version == side.id => earlier,
             Some(mut offered) => {
                 offered.reasons.insert(0, Reason::StillApplies(side.id));
@@ -203,7 +203,7 @@ impl Judge<'_> {
         let findings = self.evidence.findings(binding);
         let cited = binding.citations().iter().zip(&findings).map(|(citation, finding)| {
             let reason = || Reason::Citation(citation.to_string(), finding.clone());
-            (finding.status(), (*finding != Finding::Same).then(reason))
+            (citation.status(finding), (*finding != Finding::Same).then(reason))
         });
         let expiry = binding.expires().map(|at| {
             if self.now < at {
@@ -230,11 +230,15 @@ impl Judge<'_> {
 
     fn dependency(&self, on: EntryId) -> (Status, Option<Reason>) {
         let sides = self.assessment.get(on).map_or(&[][..], |(_, sides)| sides);
-        if sides.iter().any(|side| side.offered.as_ref().is_some_and(|old| old.version == on)) {
-            return (Status::Holds, None);
+        let mut offered = sides.iter().filter_map(|side| side.offered.as_deref());
+        if let Some(offered) = offered.find(|old| old.version == on) {
+            return (offered.status, None);
         }
         let standing = self.assessment.standing(on).filter(|_| !sides.is_empty());
         let status = match &standing {
+            Some(standing) if standing.status == Status::Anchored => {
+                return (standing.status, None);
+            }
             Some(standing) if standing.status.is_usable() => return (Status::Holds, None),
             Some(standing) if standing.outdated || !standing.status.is_live() => Status::Stale,
             _ => Status::Unknown,

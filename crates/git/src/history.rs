@@ -53,7 +53,7 @@ pub struct Change {
 }
 
 /// The content that a change left.
-#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Hash)]
 pub enum Version {
     /// None: the file was deleted.
     Deleted,
@@ -149,7 +149,8 @@ impl<'a> History<'a> {
         log.args(["log", "--root", "--date-order", "--no-show-signature", "--encoding=UTF-8"]);
         log.args(RAW).args(["--no-color", "--format=%H %cs %s", &head, "--"]);
         let mut child = log.stdout(Stdio::piped()).stderr(Stdio::null()).spawn()?;
-        let read = child.stdout.take().map(|out| history.take_in(BufReader::new(out), &mut is_enough));
+        let read =
+            child.stdout.take().map(|out| history.take_in(BufReader::new(out), &mut is_enough));
         // Its output is closed by now, so git stops if it has not finished.
         let finished = child.wait()?.success();
         history.is_complete &= read.transpose()?.unwrap_or(false) && finished;
@@ -168,7 +169,8 @@ impl<'a> History<'a> {
             let record = String::from_utf8_lossy(record.trim_ascii_start());
             if let Some(raw) = record.strip_prefix(':') {
                 let path = records.next().transpose()?.and_then(|it| String::from_utf8(it).ok());
-                if let Some((path, change)) = path.zip(Change::parse(raw, Age(self.commits.len()))) {
+                if let Some((path, change)) = path.zip(Change::parse(raw, Age(self.commits.len())))
+                {
                     self.changes.entry(path).or_default().push(change);
                     count += 1;
                 }

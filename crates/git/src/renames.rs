@@ -64,7 +64,8 @@ impl History<'_> {
 
     /// The deleted files whose content one untracked file has, as after a plain `mv`.
     fn unstaged_renames(&self) -> Option<Vec<(String, String)>> {
-        let listing = self.git.output(&["ls-files", "-z", "--others", "--exclude-standard"]).ok()?;
+        let listing =
+            self.git.output(&["ls-files", "-z", "--others", "--exclude-standard"]).ok()?;
         let is_plain_file = |path: &&str| {
             let file = self.git.root().join(path).symlink_metadata();
             !path.contains(['\n', '"']) && file.is_ok_and(|file| file.is_file())

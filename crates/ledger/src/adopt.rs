@@ -9,19 +9,18 @@ use holo_claims::{Claim, Event, State};
 use holo_identity::Digest;
 use holo_permits::Action;
 use holo_receipts::proposal::{Change, Review};
-use holo_receipts::{Cause, Citation, Correction, Explanation, Kind, Origin, Scope, Subject};
+use holo_receipts::{Cause, Correction, Explanation, Kind, Origin, Scope};
 use holo_store::Snapshot;
 use jiff::Timestamp;
 
 use crate::error::{Error, Result};
-use crate::grounds::Binding;
 use crate::import::{
     DISOWNED, ERASED, Importer, Outcome, REMEMBERED, claims_from, claims_saying, ended, is_revised,
     text_origin,
 };
 use crate::proposal::Drafted;
 use crate::remember::{Precedent, precedent};
-use crate::{Import, Imported, Ledger, MAX_CITATIONS, SourceCheck};
+use crate::{Import, Imported, Ledger, SourceCheck};
 
 pub(crate) const UNFIT_REASON: &str = "the source's reason cannot be imported";
 const SHARED: &str = "shared before, so it cannot be updated in private";
@@ -314,22 +313,6 @@ impl Importer<'_> {
             live = version.into_iter().collect();
         }
         Ok(outcome)
-    }
-
-    pub(crate) fn cite(&self, item: &Item, text: &str) -> Vec<Citation> {
-        let mut binding = Binding::default();
-        if !self.how.no_cite {
-            // These come first: they are stale from the start, which is what a review is to show.
-            if item.is_local {
-                let workspace = &self.ledger.workspace;
-                let paths = workspace.dangling(text).into_iter().map(Subject::Path);
-                for missing in paths.chain(workspace.unresolved(text)).take(MAX_CITATIONS) {
-                    binding.add(Citation::Exists(missing));
-                }
-            }
-            self.ledger.cite_mentions(&mut binding, text);
-        }
-        binding.citations
     }
 }
 

@@ -11,6 +11,7 @@ use jiff::Timestamp;
 
 use crate::assess::{self, cited, resolve};
 use crate::error::{Error, Result};
+use crate::mentions::as_mention;
 use crate::transaction::Transaction;
 use crate::{Ledger, MAX_CITATIONS};
 
@@ -35,6 +36,8 @@ pub(crate) struct Binding {
     pub(crate) depends: Vec<EntryId>,
     pub(crate) expires: Option<Timestamp>,
     pub(crate) auto_cited: Vec<String>,
+    /// What the writer should know about the citations.
+    pub(crate) warnings: Vec<String>,
 }
 
 impl Grounds {
@@ -49,6 +52,11 @@ impl Binding {
         if !self.citations.contains(&citation) {
             self.citations.push(citation);
         }
+    }
+
+    /// Notes that an earlier version's citation is left out.
+    pub(crate) fn drop(&mut self, cite: &str) {
+        self.warnings.push(format!("no longer cited, as the text no longer names it: {cite}"));
     }
 }
 
@@ -69,23 +77,6 @@ impl Ledger {
             binding.add(self.workspace.capture(request)?);
         }
         Ok(binding)
-    }
-
-    /// Cites what `text` mentions, unless that adds nothing to what is cited already.
-    pub(crate) fn cite_mentions(&self, binding: &mut Binding, text: &str) {
-        for mention in self.workspace.mentioned(text) {
-            let covers = |cited: &Citation| match &mention {
-                Citation::Exists(subject) => cited.path() == Some(subject.path()),
-                precise => cited.to_string().ends_with(&precise.to_string()),
-            };
-            // Nobody asked for this citation, so it is no reason to refuse the claim.
-            let welcome =
-                binding.citations.len() < MAX_CITATIONS && self.screen_citation(&mention).is_ok();
-            if welcome && !binding.citations.iter().any(covers) {
-                binding.auto_cited.push(mention.to_string());
-                binding.citations.push(mention);
-            }
-        }
     }
 
     /// The versions that `ids` name, each live or offered in place of a pending one.
@@ -119,9 +110,12 @@ impl Ledger {
             let wording = claim.wording(version);
             let before = claim.bindings(wording).next().unwrap_or(wording);
             let old_text = wording.text().unwrap_or_default();
+            let mut named = self.named_in(text);
             if grounds.cite.is_empty() {
-                transaction.warnings.extend(self.recite(binding, before, [old_text, text])?);
+                self.recite(binding, before, [old_text, text], &mut named.citations)?;
             }
+            self.cite_mentions(binding, named);
+            transaction.warnings.append(&mut binding.warnings);
             if grounds.depends.is_empty() {
                 let current = before.refs.depends.iter().map(|&on| successor(transaction, on));
                 binding.depends = current.collect::<Result<_>>()?;
@@ -129,24 +123,24 @@ impl Ledger {
             if grounds.expires.is_none() {
                 binding.expires = before.expires().map(|at| self.renew(at, before, transaction));
             }
-            // The same words, read from another folder, could name other files.
-            if text != old_text || !grounds.cite.is_empty() || before.citations().is_empty() {
-                self.cite_mentions(binding, text);
-            }
         }
         refuse_cycle(transaction, claim.root(), &binding.depends)
     }
 
-    /// Cites again what `before` cited, less what only the old text named. Returns what was left out.
+    /// Cites again what `before` cited, less what only the old text named.
     fn recite(
         &self,
         binding: &mut Binding,
         before: &Event,
         [old, new]: [&str; 2],
-    ) -> Result<Vec<String>> {
+        fresh: &mut Vec<Citation>,
+    ) -> Result<()> {
         let is_unnamed = |name: &str| old.contains(name) && !new.contains(name);
-        let mut dropped = Vec::new();
         for cited in cited(before) {
+            if let Some(mention) = as_mention(cited.citation, old) {
+                self.carry_mention(binding, (&mention, cited.commit), [old, new], fresh)?;
+                continue;
+            }
             let (cite, path) = (cited.citation.to_string(), cited.citation.path());
             let file_name = path.and_then(|path| path.as_str().rsplit('/').next());
             let is_part = matches!(cited.citation, Citation::Symbol(_) | Citation::Value(_));
@@ -160,13 +154,10 @@ impl Ledger {
                 Err(source) if !is_unnamed(&cite) && !file_name.is_some_and(is_unnamed) => {
                     return Err(Error::CannotRecite { cite, source });
                 }
-                _ => {
-                    dropped
-                        .push(format!("no longer cited, as the text no longer names it: {cite}"));
-                }
+                _ => binding.drop(&cite),
             }
         }
-        Ok(dropped)
+        Ok(())
     }
 
     /// An expiry that has passed starts over, for as long as it ran before.

@@ -5,6 +5,7 @@ use std::collections::BTreeMap;
 use holo_chain::Refs;
 use holo_claims::{Event, State, fold_case, normalize};
 use holo_identity::Digest;
+use holo_notes::Resolver;
 use holo_receipts::proposal::Change;
 use holo_receipts::{Claim, Kind, Record, Scope, Verdict};
 use holo_store::{Snapshot, Tag};
@@ -12,6 +13,7 @@ use serde::Serialize;
 
 use crate::assess::{fold, load};
 use crate::error::Result;
+use crate::mentions::Resolved;
 use crate::proposal::{Drafted, Stage};
 use crate::remember::{Precedent, precedent};
 use crate::transaction::{Transaction, under};
@@ -157,6 +159,10 @@ pub(crate) struct Importer<'a> {
     pub(crate) transaction: Transaction<'a>,
     pub(crate) how: &'a Import,
     pub(crate) tally: Imported,
+    /// Finds what the notes name, as seen from `folder`, unless that is `resolved` already.
+    pub(crate) resolver: Resolver<'a>,
+    pub(crate) folder: String,
+    pub(crate) resolved: Resolved,
 }
 
 impl Ledger {
@@ -182,7 +188,9 @@ impl Ledger {
 impl<'a> Importer<'a> {
     pub(crate) fn begin(ledger: &'a Ledger, how: &'a Import) -> Result<Self> {
         let tally = Imported { private: how.private, ..Imported::default() };
-        Ok(Self { ledger, transaction: ledger.begin()?, how, tally })
+        let (resolver, folder) = (Resolver::new(&ledger.workspace), ledger.folder());
+        let (transaction, resolved) = (ledger.begin()?, Resolved::new());
+        Ok(Self { ledger, transaction, how, tally, resolver, folder, resolved })
     }
 
     pub(crate) fn finish(mut self) -> Result<Imported> {
@@ -255,8 +263,8 @@ impl<'a> Importer<'a> {
             return Ok(Outcome::Skipped(reason));
         }
         let mut binding = self.ledger.capture(&grounds)?;
-        if !(grounds.exact || self.how.no_cite) {
-            self.ledger.cite_mentions(&mut binding, &text);
+        if !grounds.exact {
+            self.ledger.cite_mentions(&mut binding, self.named_in(&text, &[]));
         }
         let depends = self.ledger.dependencies(&self.transaction, &grounds.depends)?;
         let claim = Claim {

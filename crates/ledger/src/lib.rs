@@ -39,6 +39,7 @@ mod handoff;
 mod import;
 mod ledger;
 mod list;
+mod mentions;
 mod packet;
 mod page;
 pub mod plain;

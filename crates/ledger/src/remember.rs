@@ -86,7 +86,7 @@ impl Ledger {
         self.screen_text("text", &request.text)?;
         let mut binding = self.capture(&request.grounds)?;
         if !request.grounds.exact {
-            self.cite_mentions(&mut binding, &request.text);
+            self.cite_mentions(&mut binding, self.named_in(&request.text));
         }
         Ok(binding)
     }
@@ -129,10 +129,7 @@ impl Backed<'_> {
             warnings.push("the index failed, so similar claims were not looked for".to_owned());
             Vec::new()
         });
-        if !grounds.exact {
-            let unresolved = ledger.workspace.unresolved(text).into_iter();
-            warnings.extend(unresolved.map(|it| format!("it names {it}, which does not exist")));
-        }
+        warnings.append(&mut binding.warnings);
 
         let assessment = ledger.assess(claims);
         let similar = similar.into_iter().flat_map(|root| view::of_sides(&assessment, root));

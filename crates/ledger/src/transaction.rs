@@ -153,9 +153,9 @@ pub(crate) fn under(root: EntryId) -> Refs {
 
 /// All that a citation would copy into the ledger. A value is judged together with its key.
 fn exposed(citation: &Citation) -> String {
-    match citation {
-        Citation::Value(part) => format!("{} = {}", part.name, part.excerpt),
-        Citation::Check { argv, .. } => argv.join(" "),
-        other => other.captured().unwrap_or_default().to_owned(),
+    match (citation, citation.key().zip(citation.captured())) {
+        (Citation::Check { argv, .. }, _) => argv.join(" "),
+        (_, Some((key, value))) => format!("{key} = {value}"),
+        (_, None) => citation.captured().unwrap_or_default().to_owned(),
     }
 }

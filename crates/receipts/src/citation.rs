@@ -5,7 +5,7 @@ use std::fmt;
 use holo_identity::Digest;
 use serde::{Deserialize, Serialize};
 
-use crate::WorkspacePath;
+use crate::{Finding, Mention, Status, WorkspacePath};
 
 /// One piece of evidence.
 ///
@@ -50,6 +50,8 @@ pub enum Citation {
         /// Globs of the files that the result depends on. Empty means the whole workspace.
         watch: Vec<String>,
     },
+    /// Stands while something that the claim's text names exists, with the value that it states.
+    Mention(Mention),
 }
 
 /// Text captured from a file.
@@ -140,7 +142,19 @@ impl Citation {
             Self::Lines(passage) | Self::Quote(passage) => Some(&passage.path),
             Self::Symbol(part) | Self::Signature(part) | Self::Value(part) => Some(&part.path),
             Self::Exists(subject) | Self::Absent(subject) => Some(subject.path()),
+            Self::Mention(mention) => Some(&mention.path),
             Self::Env { .. } | Self::Check { .. } => None,
+        }
+    }
+
+    /// What it alone makes of a claim, given what was found. That a thing which the text names
+    /// exists says nothing of the rest of the text, so the claim is then only `anchored`.
+    pub fn status(&self, finding: &Finding) -> Status {
+        match (self, finding.status()) {
+            (Self::Mention(mention), Status::Holds) if mention.value().is_none() => {
+                Status::Anchored
+            }
+            (_, status) => status,
         }
     }
 
@@ -150,11 +164,21 @@ impl Citation {
             Self::Lines(passage) | Self::Quote(passage) => Some(&passage.text),
             Self::Symbol(part) | Self::Signature(part) | Self::Value(part) => Some(&part.excerpt),
             Self::Env { value, .. } => Some(value),
+            Self::Mention(mention) => mention.value(),
             Self::File { .. } | Self::Exists(_) | Self::Absent(_) | Self::Check { .. } => None,
         }
     }
 
-    /// The name of its kind, as stored.
+    /// The name that the captured value stands under, which can show it to be a credential.
+    pub fn key(&self) -> Option<&str> {
+        match self {
+            Self::Value(part) => Some(&part.name),
+            Self::Mention(mention) => Some(&mention.declared.as_ref()?.name),
+            _ => None,
+        }
+    }
+
+    /// The name of its kind. A mention is called by what it checks: `value` or `exists`.
     pub fn kind(&self) -> &'static str {
         match self {
             Self::File { .. } => "file",
@@ -163,7 +187,8 @@ impl Citation {
             Self::Symbol(_) => "symbol",
             Self::Signature(_) => "signature",
             Self::Value(_) => "value",
-            Self::Exists(_) => "exists",
+            Self::Mention(mention) if mention.value().is_some() => "value",
+            Self::Exists(_) | Self::Mention(_) => "exists",
             Self::Absent(_) => "absent",
             Self::Env { .. } => "env",
             Self::Check { .. } => "check",
@@ -196,6 +221,7 @@ impl fmt::Display for Citation {
             Self::Absent(subject) => write!(f, "{subject} is absent"),
             Self::Env { fact, .. } => write!(f, "env {fact}"),
             Self::Check { argv, .. } => write!(f, "check `{}`", argv.join(" ")),
+            Self::Mention(mention) => mention.fmt(f),
         }
     }
 }

@@ -22,6 +22,7 @@ mod body;
 mod citation;
 pub mod episode;
 mod finding;
+mod mention;
 mod observational;
 mod path;
 pub mod proposal;
@@ -35,6 +36,7 @@ mod status;
 pub use body::{Body, Content, Kind, Provenance, Record};
 pub use citation::{Citation, EnvFact, Part, Passage, Subject};
 pub use finding::Finding;
+pub use mention::{Declared, DeclaredKind, Mention};
 pub use observational::Observational;
 pub use path::{InvalidPath, WorkspacePath};
 pub use record::{

@@ -29,13 +29,15 @@ pub enum Status {
     Unknown,
     /// All its evidence is as cited. That does not make it true.
     Holds,
+    /// What its text names still exists. What it says of those things is not checked.
+    Anchored,
     /// Nothing in it can be checked.
     Unchecked,
 }
 
 impl Status {
     /// Every status, in order of precedence.
-    pub const ALL: [Self; 10] = [
+    pub const ALL: [Self; 11] = [
         Self::Erased,
         Self::Retracted,
         Self::Superseded,
@@ -45,6 +47,7 @@ impl Status {
         Self::Stale,
         Self::Unknown,
         Self::Holds,
+        Self::Anchored,
         Self::Unchecked,
     ];
 
@@ -60,6 +63,7 @@ impl Status {
             Self::Stale => "stale",
             Self::Unknown => "unknown",
             Self::Holds => "holds",
+            Self::Anchored => "anchored",
             Self::Unchecked => "unchecked",
         }
     }
@@ -69,9 +73,14 @@ impl Status {
         self > Self::Superseded
     }
 
+    /// Whether it has evidence, and all of that is as it was.
+    pub fn is_supported(self) -> bool {
+        matches!(self, Self::Holds | Self::Anchored)
+    }
+
     /// Whether a packet may offer this version as something to rely on.
     pub fn is_usable(self) -> bool {
-        matches!(self, Self::Holds | Self::Unchecked)
+        matches!(self, Self::Holds | Self::Anchored | Self::Unchecked)
     }
 }
 

@@ -3,6 +3,7 @@
 //! Unlike an [`Outline`](crate::Outline), this computes no digests and includes members, so it is
 //! cheap enough to run over many files and over old versions of them.
 
+use std::cmp::Reverse;
 use std::ops::Range;
 
 use crate::SyntaxError;
@@ -83,18 +84,63 @@ impl Kind {
     }
 }
 
+impl Runner {
+    /// The command that runs its scripts. Citations store this name.
+    pub fn name(self) -> &'static str {
+        match self {
+            Self::Npm => "npm",
+            Self::Deno => "deno",
+            Self::Composer => "composer",
+            Self::Make => "make",
+            Self::Just => "just",
+            Self::Task => "task",
+            Self::Mise => "mise",
+            Self::Rake => "rake",
+            Self::Cargo => "cargo",
+            Self::Python => "python",
+        }
+    }
+}
+
 impl Declaration {
     /// A declaration with no value and no known place.
     pub(crate) fn new(kind: Kind, name: impl Into<String>) -> Self {
         Self { kind, name: name.into(), value: None, span: 0..0 }
     }
+
+    /// Whether `name` can mean it. A definition answers to the end of its qualified name, and a
+    /// script such as `build-*` to any name that fits, unless every name would.
+    pub fn answers_to(&self, name: &str) -> bool {
+        match (self.kind, self.name.split_once('*')) {
+            (Kind::Script(_), Some((start, end))) if self.name != "*" => {
+                name.starts_with(start) && name.ends_with(end.rsplit('*').next().unwrap_or(end))
+            }
+            (kind, _) if kind.is_definition() => {
+                self.name.strip_suffix(name).is_some_and(|it| it.is_empty() || it.ends_with('.'))
+            }
+            _ => self.name == name,
+        }
+    }
 }
 
-/// Everything that the file at `path` declares. `source` has no byte order mark.
-///
-/// Source code is read as far as it parses. A data file that does not parse is an error.
-pub fn declarations(path: &str, source: &str) -> Result<Vec<Declaration>, SyntaxError> {
+/// The definitions in the source file at `path`, as far as it parses, less those that are local
+/// to a function. `source` has no byte order mark.
+pub fn definitions(path: &str, source: &str) -> Result<Vec<Declaration>, SyntaxError> {
     let mut found = crate::code::declarations(path, source)?;
-    found.extend(crate::project::declarations(path, source)?);
+    found.sort_by_key(|it| (it.span.start, Reverse(it.span.end)));
+    let mut function = 0..0;
+    found.retain(|it| {
+        let is_local = it.span != function && it.span.end <= function.end;
+        if it.kind == Kind::Function && !is_local {
+            function = it.span.clone();
+        }
+        // A member that a constructor assigns belongs to the class.
+        !is_local || it.kind == Kind::Member
+    });
     Ok(found)
+}
+
+/// All else that the file at `path` declares. A data file that does not parse is an error.
+pub fn declarations(path: &str, source: &str) -> Result<Vec<Declaration>, SyntaxError> {
+    crate::project::declarations(path, source)
 }

@@ -15,10 +15,15 @@
 
 mod code;
 mod data;
+mod declaration;
 mod error;
 mod number;
+mod project;
+mod stated;
 mod text;
 
 pub use code::{Language, Outline, Part};
 pub use data::{Document, Format, Value};
+pub use declaration::{Declaration, Kind, Runner, declarations, definitions};
 pub use error::SyntaxError;
+pub use project::is_configuration;

@@ -44,7 +44,7 @@ pub(crate) struct Import {
     /// Keep the notes in the private log, which is never sent
     #[arg(long)]
     private: bool,
-    /// Do not cite the paths that the notes mention
+    /// Do not cite what the notes name
     #[arg(long)]
     no_cite: bool,
     /// Import also what looks like a credential
@@ -123,7 +123,9 @@ impl Import {
             lines.push(hint("`--prune` retracts what left the file, and follows what went back"));
         }
         if *format == Format::Markdown && tally.imported > 0 && !(self.dry_run || self.no_cite) {
-            lines.push(hint("`holo review` shows the notes that name files which no longer exist"));
+            lines.push(hint(
+                "`holo review` shows the notes that name what the repository no longer has",
+            ));
         }
         lines.concat()
     }

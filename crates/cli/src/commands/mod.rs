@@ -6,6 +6,7 @@ mod attest;
 mod benchmark;
 mod budget;
 mod chat;
+mod check;
 mod converge;
 mod cycles;
 mod demo;
@@ -81,7 +82,7 @@ commands! {
     "Recall":
         resume::Resume, resume::Handoff, read::Search, read::Show, read::List, read::Replay;
     "Keep it current":
-        review::Review, recheck::Check, recheck::Recheck, recheck::Allow;
+        review::Review, check::Check, recheck::Recheck, recheck::Allow;
     "Connect":
         demo::Demo, setup::Setup, import::Import, sync::Sync, serve::Serve;
     "Other tools":

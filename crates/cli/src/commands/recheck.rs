@@ -1,4 +1,4 @@
-//! Commands that check claims against the workspace.
+//! Running the commands that claims cite, and allowing them to run.
 
 use std::path::Path;
 
@@ -7,17 +7,8 @@ use holo_evidence::command_line;
 use holo_ledger::plain;
 use serde_json::json;
 
-use super::read::Claims;
 use crate::context::{Context, Outcome, workspace};
-use crate::render::{self, counted, hint, notes};
-
-/// Exit 1 if any claim is stale or conflicted; for CI and pre-commit
-#[derive(Args)]
-pub(crate) struct Check {
-    /// Only the claims that were fine at this git revision
-    #[arg(long, value_name = "REV")]
-    since: Option<String>,
-}
+use crate::render::{self, counted, notes};
 
 /// Check claims now, running the commands that have been allowed
 #[derive(Args)]
@@ -41,21 +32,6 @@ pub(crate) struct Allow {
     /// Take the permission back
     #[arg(long, requires = "command")]
     remove: bool,
-}
-
-impl Check {
-    pub(super) fn run(self, context: &Context) -> Outcome {
-        let claims = context.ledger()?.broken(self.since.as_deref())?;
-        context.verdict(claims.is_empty(), &Claims { claims }, |Claims { claims }| {
-            let fine = match self.since {
-                Some(_) => "no claim was broken by these changes",
-                None => "no claim is stale or conflicted",
-            };
-            let advice = "`holo review` goes through them: confirm, correct or retract each";
-            render::rows(claims, fine)
-                + &if claims.is_empty() { String::new() } else { hint(advice) }
-        })
-    }
 }
 
 impl Recheck {

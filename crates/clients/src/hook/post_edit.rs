@@ -42,7 +42,7 @@ pub fn post_edit(ledger: &Ledger, call: &Call) -> Option<Reply> {
             return told.learns_of_trouble().then(warning);
         }
     };
-    for claim in affected.iter().filter(|claim| claim.status == Status::Holds) {
+    for claim in affected.iter().filter(|claim| claim.status.is_supported()) {
         told.forget(claim);
     }
     let mut news = stale_through(&files, &affected);

@@ -23,7 +23,9 @@ fn nothing_outside_can_be_cited() {
         }
     }
     assert_eq!(repo.refusal(&quote("absolute", "a")), "outside_workspace");
-    assert!(repo.workspace.mentioned("see ../outside and up/outside").is_empty());
+    assert!(
+        repo.workspace.read("../outside").is_err() && repo.workspace.read("up/outside").is_err()
+    );
 
     let alias = repo.cite("alias:1");
     repo.write("inside", "b\n");

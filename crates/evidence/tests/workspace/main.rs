@@ -8,7 +8,6 @@ mod checks;
 mod confinement;
 mod discovery;
 mod files;
-mod mentions;
 mod moves;
 mod parts;
 mod passages;

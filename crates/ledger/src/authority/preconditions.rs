@@ -29,7 +29,7 @@ impl Ledger {
         }
         let assessment = self.assess(self.load(snapshot, roots)?);
         let given = |&version| match assessment.standing(version).map(|it| it.status) {
-            Some(Status::Holds | Status::Unchecked) => {
+            Some(status) if status.is_usable() => {
                 Ok(Given { evidence: evidence(&assessment, version), version })
             }
             status => Err(status.unwrap_or(Status::Unknown)),

@@ -58,8 +58,9 @@ impl Ledger {
         document: Document,
         how: &Import,
     ) -> Result<Imported> {
-        let mut importer = Importer::begin(self, how)?;
         let Document { name, is_whole, excerpts } = document;
+        let resolved = self.resolve_notes(name.as_deref(), excerpts.iter().map(|it| &it.item), how);
+        let mut importer = Importer { resolved, ..Importer::begin(self, how)? };
         let source = Source { format, name: name.as_deref() };
         let mut fit = Vec::new();
         for mut excerpt in excerpts {

@@ -112,6 +112,7 @@ impl Ledger {
             }
             Citation::Env { value, .. } => fact(value),
             Citation::Exists(_) => fact("exists"),
+            Citation::Mention(mention) => fact(mention.value().unwrap_or("exists")),
             Citation::Absent(_) => fact("absent"),
             Citation::Check { .. } => fact("exit 0"),
         }

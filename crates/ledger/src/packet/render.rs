@@ -6,7 +6,6 @@
 
 use holo_gates::{Contradiction, Gate, GateStatus};
 use holo_identity::Digest;
-use holo_receipts::Status;
 
 use super::choose::Chosen;
 use crate::plain::{clip, line, quote};
@@ -88,7 +87,7 @@ pub(super) fn claim(view: &ClaimView) -> String {
     let mut parts = vec![format!("- [{:.8} {}{private}]", view.id, view.status)];
     parts.extend(view.scope.iter().map(|scope| format!("in {}:", quote(scope.as_str()))));
     parts.push(view.text.as_deref().map_or("(unreadable)".to_owned(), quote));
-    if view.status == Status::Holds && !view.citations.is_empty() {
+    if view.status.is_supported() && !view.citations.is_empty() {
         let cites = view.citations.iter().map(|it| it.moved_to.as_deref().unwrap_or(&it.cite));
         let mut cites: Vec<_> = cites.take(CITATIONS_SHOWN).map(line).collect();
         cites.extend((view.citations.len() > CITATIONS_SHOWN).then(|| "…".to_owned()));

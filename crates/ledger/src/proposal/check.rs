@@ -187,7 +187,7 @@ fn outcome(
 /// Where nothing can be checked, nothing shows the old version wrong or the new one right.
 fn of_corrected(side: &Standing) -> Outcome {
     match side.status {
-        Status::Holds => Outcome::Met,
+        Status::Holds | Status::Anchored => Outcome::Met,
         Status::Unknown | Status::Unchecked => Outcome::Unavailable,
         _ => Outcome::Unmet,
     }

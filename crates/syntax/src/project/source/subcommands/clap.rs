@@ -7,7 +7,8 @@ use crate::Kind;
 use crate::project::lines::{first_group, group};
 use crate::project::{Found, pattern};
 
-const STRING: &str = r#""(?s:[^"\\]|\\.)*""#;
+/// A string, raw or not. Help texts are full of brackets and quotes.
+const STRING: &str = r##"r#"(?s:.*?)"#|"(?s:[^"\\]|\\.)*""##;
 
 pub(super) fn read(code: &str, found: &mut Found) {
     // `std::process` has a `Command::new` too, so what stands around it must be clap's.

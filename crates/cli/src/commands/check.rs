@@ -1,0 +1,148 @@
+//! `holo check`: reports the instruction files and the claims that the repository has outgrown.
+
+mod github;
+mod sarif;
+mod text;
+
+use std::path::Path;
+use std::process::ExitCode;
+
+use clap::{Args, ValueEnum};
+use holo_ledger::{ClaimView, Status};
+use holo_notes::{Finding, Report, Resolver};
+use serde::Serialize;
+
+use crate::context::{Context, Outcome, print, print_json, workspace};
+use crate::failure::Failure;
+
+/// Find outdated lines in CLAUDE.md and its kin, and stale claims
+///
+/// It needs no store and no set-up. A line is outdated when it names a path, definition, script,
+/// variable, version or value that the repository once had and no longer has. What is missing
+/// without such proof is a doubt, and fails nothing. `<!-- holo:ignore -->` silences a line.
+///
+/// Exits 1 on an outdated line, or on a claim that is stale or conflicted.
+#[derive(Args)]
+pub(crate) struct Check {
+    /// Check only these Markdown files or folders
+    #[arg(value_name = "PATH")]
+    paths: Vec<String>,
+    /// Report only what the changes after this git revision broke
+    #[arg(long, value_name = "REV")]
+    since: Option<String>,
+    /// Check only the store's claims
+    #[arg(long, conflicts_with_all = ["paths", "fix", "doubts"])]
+    claims: bool,
+    /// Rewrite the names and values that have one clear replacement
+    #[arg(long)]
+    fix: bool,
+    /// Show the doubts, instead of counting them
+    #[arg(long)]
+    doubts: bool,
+    /// Print for a CI system
+    #[arg(long, conflicts_with = "json")]
+    format: Option<Format>,
+}
+
+#[derive(Clone, Copy, ValueEnum)]
+enum Format {
+    /// Annotations for GitHub Actions
+    Github,
+    /// SARIF 2.1.0, for code scanning
+    Sarif,
+}
+
+#[derive(Serialize)]
+struct Checked {
+    claims: Vec<ClaimView>,
+    #[serde(flatten)]
+    report: Report,
+    /// The findings that `--fix` mended, which are no longer among the others.
+    fixed: Vec<Finding>,
+    #[serde(skip)]
+    has_store: bool,
+}
+
+impl Check {
+    pub(super) fn run(self, context: &Context) -> Outcome {
+        let claims = self.broken_claims(context)?;
+        let (report, fixed) = if self.claims { Default::default() } else { self.documents()? };
+        let has_store = claims.is_some();
+        let checked = Checked { claims: claims.unwrap_or_default(), report, fixed, has_store };
+        match self.format {
+            Some(Format::Github) => print(&github::annotations(&checked, self.doubts)),
+            Some(Format::Sarif) => print_json(&sarif::log(&checked, self.doubts)),
+            None if context.json => print_json(&checked),
+            None => print(&text::describe(&checked, &self)),
+        }?;
+        let passed = checked.claims.is_empty() && checked.report.findings.is_empty();
+        Ok(if passed { ExitCode::SUCCESS } else { ExitCode::FAILURE })
+    }
+
+    /// `None` if no claims are to be checked, or there is no store and none was asked for.
+    fn broken_claims(&self, context: &Context) -> Result<Option<Vec<ClaimView>>, Failure> {
+        if !self.paths.is_empty() {
+            return Ok(None);
+        }
+        match context.ledger() {
+            Err(failure)
+                if failure.code == "no_store" && !self.claims && !context.names_a_store() =>
+            {
+                Ok(None)
+            }
+            ledger => Ok(Some(ledger?.broken(self.since.as_deref())?)),
+        }
+    }
+
+    fn documents(&self) -> Result<(Report, Vec<Finding>), Failure> {
+        let workspace = workspace(Path::new("."))?;
+        let resolver = Resolver::new(&workspace);
+        let files = if self.paths.is_empty() {
+            resolver.instruction_files()
+        } else {
+            resolver.documents(&self.paths)?
+        };
+        let mut report = resolver.check(&files, self.since.as_deref())?;
+        let fixed = if self.fix { holo_notes::fix(&workspace, &mut report)? } else { Vec::new() };
+        Ok((report, fixed))
+    }
+}
+
+/// A finding's message, with the change behind it and what to write instead.
+fn explain(finding: &Finding) -> String {
+    let mut text = finding.message.clone();
+    text.extend(finding.change.iter().map(|change| format!(". Changed by {change}")));
+    text.extend(finding.suggestion.iter().map(|new| format!(". Write `{new}`")));
+    text
+}
+
+/// A claim's trouble in one text, and the file that it lies in.
+fn explain_claim(claim: &ClaimView) -> (String, Option<&str>) {
+    let stale = claim.citations.iter().filter(|it| it.status == Some(Status::Stale));
+    let path = stale.filter_map(|citation| citation.path.as_ref()).next();
+    // These formats end up in logs and dashboards that other people read.
+    let text = if claim.private {
+        format!("the private note {:.8} is {}", claim.id, claim.status)
+    } else {
+        let (text, reasons) = (claim.text.as_deref().unwrap_or_default(), claim.reasons.join("; "));
+        format!("the claim {:.8} is {}: \"{text}\" ({reasons})", claim.id, claim.status)
+    };
+    (text, path.filter(|_| !claim.private).map(|path| path.as_str()))
+}
+
+impl From<holo_notes::Error> for Failure {
+    fn from(error: holo_notes::Error) -> Self {
+        use holo_notes::Error;
+        let message = error.to_string();
+        match error {
+            Error::Workspace(error @ holo_evidence::Error::NotFound { .. }) => {
+                Self::bad_input("unreadable_input", error.to_string())
+            }
+            Error::Workspace(error) => error.into(),
+            Error::NotText(_) | Error::TooLarge(_) => Self::bad_input("unreadable_input", message)
+                .with_hint("`holo check` reads Markdown files"),
+            Error::Edited(_) => Self::refused("edited", message).with_hint("run it again"),
+            Error::Write(..) => Self::environment("io", message),
+        }
+    }
+}

@@ -1,0 +1,131 @@
+//! Citing what a claim's text names, so that a writer need not. `holo-notes` does the finding.
+
+use std::collections::HashMap;
+
+use holo_evidence::Cited;
+use holo_notes::{Bound, Carried, Resolver, Text};
+use holo_receipts::{Citation, Mention, Subject};
+
+use crate::error::{Error, Result};
+use crate::grounds::Binding;
+use crate::import::Importer;
+use crate::{Import, Item, Ledger, MAX_CITATIONS};
+
+/// What the notes of a document name, by each note's headings and text.
+pub(crate) type Resolved = HashMap<(Vec<String>, String), Bound>;
+
+impl Ledger {
+    /// What `text` names, read from the current directory.
+    pub(crate) fn named_in(&self, text: &str) -> Bound {
+        Resolver::new(&self.workspace).bind(Text { text, folder: &self.folder(), headings: &[] })
+    }
+
+    /// Cites what a text names, unless that adds nothing to what is cited already.
+    pub(crate) fn cite_mentions(&self, binding: &mut Binding, named: Bound) {
+        binding.warnings.extend(named.warnings);
+        for mention in named.citations {
+            let covers = |cited: &Citation| match (&mention, cited) {
+                (_, Citation::Mention(_)) => *cited == mention,
+                (Citation::Mention(it @ Mention { declared: Some(_), .. }), _) => {
+                    cited.to_string().contains(&it.place())
+                }
+                (Citation::Mention(it), _) => cited.path() == Some(&it.path),
+                (precise, _) => cited.to_string().ends_with(&precise.to_string()),
+            };
+            // Nobody asked for this citation, so it is no reason to refuse the claim.
+            let welcome =
+                binding.citations.len() < MAX_CITATIONS && self.screen_citation(&mention).is_ok();
+            if welcome && !binding.citations.iter().any(covers) {
+                binding.auto_cited.push(mention.to_string());
+                binding.citations.push(mention);
+            }
+        }
+    }
+
+    /// What takes the place of `mention` when a claim's text goes from `old` to `new`, which
+    /// names `fresh`. A text that still names what is gone, or spells a value that has changed,
+    /// is refused.
+    pub(crate) fn carry_mention(
+        &self,
+        binding: &mut Binding,
+        (mention, commit): (&Mention, Option<&str>),
+        [old, new]: [&str; 2],
+        fresh: &mut Vec<Citation>,
+    ) -> Result<()> {
+        let citation = Citation::Mention(mention.clone());
+        let recapture = || {
+            let afresh = self.workspace.recapture(Cited { citation: &citation, commit });
+            afresh.map_err(|source| Error::CannotRecite { cite: mention.place(), source })
+        };
+        match holo_notes::carry(mention, [old, new], fresh) {
+            Carried::Replaced(by) if fresh[by] == citation => binding.add(recapture()?),
+            // The same words, read from another folder, could name another file.
+            Carried::Replaced(by) if old == new => {
+                if let Ok(kept) = recapture() {
+                    fresh.remove(by);
+                    binding.add(kept);
+                }
+            }
+            Carried::Replaced(_) => {}
+            Carried::Named => binding.add(recapture()?),
+            Carried::Restated(mention) => fresh.push(Citation::Mention(mention)),
+            Carried::Dropped => binding.drop(&mention.place()),
+        }
+        Ok(())
+    }
+
+    /// Resolves the notes of a document together, history included. Hold no lock for this.
+    pub(crate) fn resolve_notes<'a>(
+        &self,
+        document: Option<&str>,
+        items: impl Iterator<Item = &'a Item>,
+        how: &Import,
+    ) -> Resolved {
+        let items: Vec<_> = items.filter(|item| item.is_local && !how.no_cite).collect();
+        let folder = self.folder();
+        let text = |item: &&'a Item| Text {
+            text: item.first_text(),
+            folder: &folder,
+            headings: &item.headings,
+        };
+        let texts: Vec<_> = items.iter().map(text).collect();
+        let bound = Resolver::new(&self.workspace).bind_older(&texts, document);
+        texts.iter().map(|it| (it.headings.to_vec(), it.text.to_owned())).zip(bound).collect()
+    }
+
+    /// The current directory, from the workspace root.
+    pub(crate) fn folder(&self) -> String {
+        self.workspace.path(".").map(|path| path.to_string()).unwrap_or_default()
+    }
+}
+
+impl Importer<'_> {
+    /// What an imported `text` names, unless the import is not to cite.
+    pub(crate) fn named_in(&self, text: &str, headings: &[String]) -> Bound {
+        if self.how.no_cite {
+            return Bound::default();
+        }
+        self.resolver.bind(Text { text, folder: &self.folder, headings })
+    }
+
+    /// The citations for `text`, which is a version of `item`.
+    pub(crate) fn cite(&self, item: &Item, text: &str) -> Vec<Citation> {
+        let resolved = self.resolved.get(&(item.headings.clone(), text.to_owned())).cloned();
+        let named = resolved.unwrap_or_else(|| self.named_in(text, &item.headings));
+        let mut binding = Binding::default();
+        self.ledger.cite_mentions(&mut binding, named);
+        binding.citations
+    }
+}
+
+/// The mention that a stored citation is. A path that the text names was once cited as existing.
+pub(crate) fn as_mention(citation: &Citation, text: &str) -> Option<Mention> {
+    match citation {
+        Citation::Mention(mention) => Some(mention.clone()),
+        Citation::Exists(Subject::Path(path)) => {
+            let mention = Mention { declared: None, path: path.clone() };
+            (holo_notes::carry(&mention, [text, text], &[]) == Carried::Named).then_some(mention)
+        }
+        _ => None,
+    }
+}

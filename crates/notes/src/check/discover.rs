@@ -1,0 +1,113 @@
+//! Finds the files that coding agents take their instructions from.
+
+use std::collections::HashSet;
+use std::path::Path;
+
+use holo_evidence::Purpose;
+use holo_receipts::WorkspacePath;
+
+use super::document::Document;
+use crate::project::{file_name, is_within, join, parent};
+use crate::{Error, Resolver};
+
+/// These are read in whichever folder they lie.
+const NAMES: &[&str] = &[
+    "AGENTS.md",
+    "AGENTS.override.md",
+    "CLAUDE.md",
+    "CLAUDE.local.md",
+    "GEMINI.md",
+    ".clinerules",
+    ".cursorrules",
+    ".windsurfrules",
+    ".github/copilot-instructions.md",
+];
+/// So is all the Markdown in these.
+const FOLDERS: &[&str] = &[
+    ".agents/skills/",
+    ".claude/rules/",
+    ".claude/skills/",
+    ".clinerules/",
+    ".cursor/rules/",
+    ".github/instructions/",
+    ".windsurf/rules/",
+];
+
+impl Resolver<'_> {
+    /// The workspace's instruction files and those that they include, each once.
+    pub fn instruction_files(&self) -> Vec<WorkspacePath> {
+        let listed = self.project().files().iter().map(|file| file.path.as_str());
+        let listed = listed.filter(|path| is_instructions(path) && is_own(path));
+        // People keep their own out of git, and agents read those too.
+        let local = NAMES.iter().chain(&[".claude/CLAUDE.md"]).copied();
+        let mut waiting: Vec<_> = listed.chain(local).map(str::to_owned).rev().collect();
+        let (mut found, mut seen) = (Vec::new(), HashSet::new());
+        while let Some(path) = waiting.pop() {
+            if let Some(path) = self.real_file(&path).filter(|path| seen.insert(path.clone())) {
+                let text =
+                    Document::read(self.workspace, &path).map(|it| it.text).unwrap_or_default();
+                waiting.extend(includes(&text).filter_map(|it| join(parent(path.as_str()), it)));
+                found.push(path);
+            }
+        }
+        found.sort_by_cached_key(|path| (path.as_str().contains('/'), path.clone()));
+        found
+    }
+
+    /// The files that a person names: each file itself, and the Markdown in each folder.
+    pub fn documents(&self, typed: &[impl AsRef<str>]) -> Result<Vec<WorkspacePath>, Error> {
+        let mut found = Vec::new();
+        for typed in typed.iter().map(AsRef::as_ref) {
+            let whole = self.workspace.dir().join(typed).canonicalize();
+            let path = match whole {
+                Ok(whole) if whole == self.workspace.root() => None,
+                _ => Some(self.workspace.path(typed)?),
+            };
+            let folder = path.as_ref().map_or("", WorkspacePath::as_str);
+            if self.workspace.root().join(folder).is_dir() {
+                let within = self.project().files().iter().map(|file| file.path.as_str());
+                let within = within.filter(|it| {
+                    is_within(it, folder) && is_markdown(it) && is_own(&it[folder.len()..])
+                });
+                found.extend(within.filter_map(|path| self.real_file(path)));
+            } else {
+                found.extend(self.real_file(folder).or(path));
+            }
+        }
+        let mut seen = HashSet::new();
+        found.retain(|path| seen.insert(path.clone()));
+        Ok(found)
+    }
+
+    /// The file that `path` leads to, if there is one in the workspace.
+    fn real_file(&self, path: &str) -> Option<WorkspacePath> {
+        let real =
+            self.workspace.root().join(path).canonicalize().ok().filter(|it| it.is_file())?;
+        self.workspace.path(real.to_str()?).ok()
+    }
+}
+
+fn is_instructions(path: &str) -> bool {
+    let is_in = |folder: &&str| path.starts_with(folder) || path.contains(&format!("/{folder}"));
+    NAMES.iter().any(|name| crate::project::ends_with(path, name))
+        || is_markdown(path) && FOLDERS.iter().any(is_in)
+}
+
+/// One in a template or a fixture is about some other project.
+fn is_own(path: &str) -> bool {
+    Purpose::of(path) != Purpose::Unused
+        && !path.split('/').any(|part| part.starts_with("template"))
+}
+
+fn is_markdown(path: &str) -> bool {
+    let extension = Path::new(file_name(path)).extension().unwrap_or_default();
+    ["md", "mdc", "mdx", "markdown"].iter().any(|it| extension.eq_ignore_ascii_case(it))
+}
+
+/// The Markdown files that a text includes, as with `@docs/style.md`.
+fn includes(text: &str) -> impl Iterator<Item = &str> {
+    let words = text.split_whitespace().filter_map(|word| word.strip_prefix('@'));
+    words
+        .map(|path| path.trim_end_matches(['.', ',', ')', ':', ';']))
+        .filter(|path| is_markdown(path))
+}

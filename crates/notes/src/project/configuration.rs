@@ -1,0 +1,132 @@
+//! What the manifests and configuration files declare, indexed by the words that a note would use.
+
+use foldhash::HashMap;
+use holo_evidence::Purpose;
+use holo_syntax::{Declaration, Kind, Runner};
+use rayon::prelude::*;
+
+use super::{File, Project, Role, Site};
+use crate::terms::spelling::stems;
+
+/// More than any monorepo has of manifests. The deepest files are left out.
+const MAX_FILES: usize = 4_000;
+/// A file with more settings than this is data, such as a translation or a schema.
+const MAX_SETTINGS: usize = 600;
+const DATA_FOLDERS: &[&str] = &["data", "i18n", "lang", "locale", "locales", "translations"];
+
+/// Places in the project's files, and in each one's declarations.
+#[derive(Debug, Default)]
+pub(super) struct ConfigurationIndex(HashMap<Key, Vec<(usize, usize)>>);
+
+#[derive(Debug, PartialEq, Eq, Hash)]
+enum Key {
+    Runner(Runner),
+    Program(String),
+    Variable(String),
+    Package(String),
+    /// One word of the name of something that has a value.
+    Stem(String),
+}
+
+impl Project<'_> {
+    /// The scripts of `runner`, and the files that they include.
+    pub(crate) fn scripts(&self, runner: Runner) -> Vec<Site<'_>> {
+        self.configured(&Key::Runner(runner))
+    }
+
+    pub(crate) fn programs(&self, name: &str) -> Vec<Site<'_>> {
+        self.configured(&Key::Program(name.to_owned()))
+    }
+
+    pub(crate) fn variables(&self, name: &str) -> Vec<Site<'_>> {
+        self.configured(&Key::Variable(name.to_owned()))
+    }
+
+    /// The dependencies and toolchains that go by `key`, which comes from [`package_key`].
+    pub(crate) fn packages(&self, key: &str) -> Vec<Site<'_>> {
+        self.configured(&Key::Package(key.to_owned()))
+    }
+
+    /// The settings and variables with a value whose own names have the word `stem`.
+    pub(crate) fn settings(&self, stem: &str) -> Vec<Site<'_>> {
+        self.configured(&Key::Stem(stem.to_owned()))
+    }
+
+    fn configured(&self, key: &Key) -> Vec<Site<'_>> {
+        let places = self.configuration.get_or_init(|| self.index()).0.get(key);
+        let site = |&(file, at): &(usize, usize)| {
+            let file = &self.files[file];
+            Some(Site { file, declaration: file.declarations.get()?.as_ref()?.get(at)? })
+        };
+        places.into_iter().flatten().filter_map(site).collect()
+    }
+
+    fn index(&self) -> ConfigurationIndex {
+        let files = self.files.iter().enumerate().filter(|(_, file)| configures(file));
+        let files: Vec<_> = files.take(MAX_FILES).collect();
+        let keyed = files.into_par_iter().flat_map_iter(|(file_at, file)| {
+            let is_data = self.declarations(file).count() > MAX_SETTINGS;
+            self.declarations(file).enumerate().flat_map(move |(at, site)| {
+                keys(site, is_data).into_iter().map(move |key| (key, (file_at, at)))
+            })
+        });
+        let mut index = ConfigurationIndex::default();
+        for (key, place) in keyed.collect::<Vec<_>>() {
+            index.0.entry(key).or_default().push(place);
+        }
+        index
+    }
+}
+
+fn configures(file: &File) -> bool {
+    let is_data = file.folder().split('/').any(|folder| DATA_FOLDERS.contains(&folder));
+    let is_manifest = file.path.as_str().ends_with("/package.json");
+    file.role == Role::Configuration && file.purpose != Purpose::Unused && (is_manifest || !is_data)
+}
+
+fn keys(Site { file, declaration }: Site<'_>, is_data: bool) -> Vec<Key> {
+    let Declaration { kind, name, value, .. } = declaration;
+    let words = || {
+        let own = stems(name.rsplit('.').next().unwrap_or(name)).map(Key::Stem);
+        own.filter(|_| value.is_some() && !is_data && !name.ends_with(']'))
+    };
+    match kind {
+        // A note may well say how to run the tests or an example.
+        Kind::Script(runner) | Kind::Include(runner) => vec![Key::Runner(*runner)],
+        _ if file.purpose != Purpose::Product => Vec::new(),
+        Kind::Program => vec![Key::Program(name.clone())],
+        Kind::Variable => words().chain([Key::Variable(name.clone())]).collect(),
+        Kind::Setting => words().collect(),
+        Kind::Dependency | Kind::Toolchain => {
+            package_keys(name).into_iter().map(Key::Package).collect()
+        }
+        _ => Vec::new(),
+    }
+}
+
+/// A package's name without what people spell differently: `Next.js` and `next` are one.
+pub(crate) fn package_key(name: &str) -> String {
+    let name = name.to_lowercase();
+    let name = name.strip_suffix(".js").unwrap_or(&name);
+    match name.replace(|c: char| !c.is_alphanumeric(), "").as_str() {
+        "nodejs" => "node",
+        "golang" => "go",
+        "postgresql" => "postgres",
+        "net" => "dotnet",
+        "tailwind" => "tailwindcss",
+        "jdk" => "java",
+        "msrv" => "rust",
+        key => key,
+    }
+    .to_owned()
+}
+
+/// The keys that a declared package goes by: its whole name, and its usual short one.
+pub(crate) fn package_keys(name: &str) -> Vec<String> {
+    let is_major = |part: &str| part.strip_prefix('v').is_some_and(|it| it.parse::<u8>().is_ok());
+    let short = match name.strip_prefix('@') {
+        Some(scoped) => scoped.strip_suffix("/core"),
+        None => name.rsplit(['/', ':']).find(|part| !is_major(part)).filter(|it| *it != name),
+    };
+    [name].into_iter().chain(short).map(package_key).collect()
+}

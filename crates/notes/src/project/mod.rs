@@ -1,0 +1,232 @@
+//! A repository as it is now: its paths, and what its files declare.
+//!
+//! Nothing is read until it is asked for, and then only once.
+
+mod code;
+mod configuration;
+pub(crate) mod usage;
+
+use std::sync::OnceLock;
+
+use foldhash::HashMap;
+use holo_evidence::{Purpose, Workspace, declared_kind, text};
+use holo_receipts::{Declared, Mention, WorkspacePath};
+use holo_syntax::{Declaration, Language};
+
+use self::code::CodeIndex;
+use self::configuration::ConfigurationIndex;
+pub(crate) use self::configuration::{package_key, package_keys};
+
+/// A larger file is generated, or is data.
+pub(crate) const MAX_READ: usize = 1 << 20;
+
+const PROSE: &[&str] = &["adoc", "md", "mdc", "mdx", "markdown", "rst", "txt"];
+const DATA: &[&str] = &[
+    "bin", "csv", "docx", "gif", "gz", "ico", "jar", "jpeg", "jpg", "jsonl", "lock", "log", "map",
+    "mp3", "mp4", "otf", "patch", "pdf", "png", "po", "rlib", "snap", "sum", "svg", "ttf", "wasm",
+    "webp", "woff", "woff2", "zip",
+];
+
+#[derive(Debug)]
+pub(crate) struct Project<'w> {
+    pub(crate) workspace: &'w Workspace,
+    /// Shallowest first, so that the first of several candidates is the most central.
+    files: Vec<File>,
+    /// Every file and folder, by the last part of its path.
+    by_name: HashMap<String, Vec<String>>,
+    /// Every file and folder, and whether it is a file.
+    paths: HashMap<String, bool>,
+    code: OnceLock<CodeIndex>,
+    configuration: OnceLock<ConfigurationIndex>,
+}
+
+#[derive(Debug)]
+pub(crate) struct File {
+    pub(crate) path: WorkspacePath,
+    pub(crate) purpose: Purpose,
+    pub(crate) role: Role,
+    definitions: OnceLock<Vec<Declaration>>,
+    /// `None` if the file could not be read.
+    declarations: OnceLock<Option<Vec<Declaration>>>,
+}
+
+/// What holo can learn from a file.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub(crate) enum Role {
+    /// Its definitions.
+    Source,
+    /// Its scripts, dependencies and settings.
+    Configuration,
+    /// Only which words it uses, as with a template or a language that holo does not parse.
+    OtherCode,
+    /// Nothing: it is prose or data, which mentions things without defining them.
+    None,
+}
+
+/// A declaration, and the file that has it.
+#[derive(Debug, Clone, Copy)]
+pub(crate) struct Site<'p> {
+    pub(crate) file: &'p File,
+    pub(crate) declaration: &'p Declaration,
+}
+
+impl<'w> Project<'w> {
+    pub(crate) fn list(workspace: &'w Workspace) -> Self {
+        let mut listing = workspace.files();
+        listing.sort_by_cached_key(|path| (path.as_str().matches('/').count(), path.clone()));
+        listing.dedup();
+        let (mut paths, mut by_name) = (HashMap::default(), HashMap::<_, Vec<_>>::default());
+        for file in &listing {
+            for path in ancestors(file.as_str()).filter(|path| !path.is_empty()) {
+                if paths.insert(path.to_owned(), path == file.as_str()).is_some() {
+                    break;
+                }
+                by_name.entry(file_name(path).to_owned()).or_default().push(path.to_owned());
+            }
+        }
+        let files = listing.into_iter().map(File::new).collect();
+        let (code, configuration) = Default::default();
+        Self { workspace, files, by_name, paths, code, configuration }
+    }
+
+    pub(crate) fn files(&self) -> &[File] {
+        &self.files
+    }
+
+    /// Whether the project has this file or folder. An ignored one is not the project's.
+    pub(crate) fn has(&self, path: &str) -> bool {
+        self.paths.contains_key(path)
+    }
+
+    /// A symbolic link or a submodule counts as a file.
+    pub(crate) fn is_file(&self, path: &str) -> bool {
+        self.paths.get(path) == Some(&true)
+    }
+
+    /// Every file and folder.
+    pub(crate) fn paths(&self) -> impl Iterator<Item = &str> {
+        self.paths.keys().map(String::as_str)
+    }
+
+    /// The files and folders whose paths end with the whole parts `suffix`.
+    pub(crate) fn ending_with(&self, suffix: &str) -> impl Iterator<Item = &str> {
+        let named = self.by_name.get(file_name(suffix)).into_iter().flatten();
+        named.map(String::as_str).filter(move |path| ends_with(path, suffix))
+    }
+
+    pub(crate) fn text(&self, file: &File) -> Option<String> {
+        self.read(file.path.as_str())
+    }
+
+    pub(crate) fn read(&self, path: &str) -> Option<String> {
+        let bytes = self.workspace.read(path).ok().filter(|it| it.len() <= MAX_READ)?;
+        let text = text::decode(&bytes).ok()?;
+        (!text.contains('\0')).then(|| text.into_owned())
+    }
+
+    pub(crate) fn definitions<'p>(
+        &self,
+        file: &'p File,
+    ) -> impl Iterator<Item = Site<'p>> + use<'p> {
+        let read = || holo_syntax::definitions(file.path.as_str(), &self.text(file)?).ok();
+        let definitions = file.definitions.get_or_init(|| read().unwrap_or_default());
+        definitions.iter().map(move |declaration| Site { file, declaration })
+    }
+
+    pub(crate) fn declarations<'p>(
+        &self,
+        file: &'p File,
+    ) -> impl Iterator<Item = Site<'p>> + use<'p> {
+        let read = || holo_syntax::declarations(file.path.as_str(), &self.text(file)?).ok();
+        let declarations = file.declarations.get_or_init(read).iter().flatten();
+        declarations.map(move |declaration| Site { file, declaration })
+    }
+}
+
+impl File {
+    fn new(path: WorkspacePath) -> Self {
+        let (purpose, role) = (Purpose::of(path.as_str()), Role::of(path.as_str()));
+        Self { path, purpose, role, definitions: OnceLock::new(), declarations: OnceLock::new() }
+    }
+
+    pub(crate) fn folder(&self) -> &str {
+        parent(self.path.as_str())
+    }
+
+    /// Whether its declarations were asked for, and it did not parse.
+    pub(crate) fn is_unreadable(&self) -> bool {
+        self.declarations.get().is_some_and(Option::is_none)
+    }
+}
+
+impl Role {
+    pub(crate) fn of(path: &str) -> Self {
+        let extension = file_name(path).rsplit_once('.').map_or("", |(_, extension)| extension);
+        if holo_syntax::is_configuration(path) {
+            Self::Configuration
+        } else if Language::of(path).is_some() {
+            Self::Source
+        } else if PROSE.contains(&extension)
+            || DATA.contains(&extension)
+            || path.contains("-lock.")
+            || path.ends_with("rules")
+        {
+            Self::None
+        } else {
+            Self::OtherCode
+        }
+    }
+}
+
+impl Site<'_> {
+    /// A citation of this declaration under `name`, with the value that the note states.
+    pub(crate) fn mention(&self, name: &str, value: Option<&str>) -> Option<Mention> {
+        mention(self.file.path.clone(), self.declaration, name, value)
+    }
+}
+
+pub(crate) fn mention(
+    path: WorkspacePath,
+    declaration: &Declaration,
+    name: &str,
+    value: Option<&str>,
+) -> Option<Mention> {
+    let kind = declared_kind(declaration.kind)?;
+    let declared = Declared { kind, name: name.to_owned(), value: value.map(str::to_owned) };
+    Some(Mention { declared: Some(declared), path })
+}
+
+/// The folder that holds `path`. The root is the empty path.
+pub(crate) fn parent(path: &str) -> &str {
+    path.rsplit_once('/').map_or("", |(folder, _)| folder)
+}
+
+pub(crate) fn file_name(path: &str) -> &str {
+    path.rsplit('/').next().unwrap_or(path)
+}
+
+/// `path`, and each folder above it as far as the root.
+pub(crate) fn ancestors(path: &str) -> impl Iterator<Item = &str> {
+    std::iter::successors(Some(path), |path| (!path.is_empty()).then(|| parent(path)))
+}
+
+pub(crate) fn ends_with(path: &str, suffix: &str) -> bool {
+    path.strip_suffix(suffix).is_some_and(|start| start.is_empty() || start.ends_with('/'))
+}
+
+pub(crate) fn is_within(path: &str, folder: &str) -> bool {
+    ancestors(path).any(|above| above == folder)
+}
+
+/// `relative` as seen from `folder`, unless it leads out of the root.
+pub(crate) fn join(folder: &str, relative: &str) -> Option<String> {
+    let mut parts = Vec::new();
+    for part in folder.split('/').chain(relative.split('/')) {
+        match part {
+            "" | "." => {}
+            ".." => drop(parts.pop()?),
+            part => parts.push(part),
+        }
+    }
+    Some(parts.join("/"))
+}

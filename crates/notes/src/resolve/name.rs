@@ -1,0 +1,276 @@
+//! Identifiers: definitions, environment variables and the keys of settings.
+
+use holo_evidence::Purpose;
+use holo_syntax::{Declaration, Kind};
+
+use super::{Aim, Among, Lead, Lookup, Scope, Sought, Unproved};
+use crate::project::{File, Role, Site, file_name, is_within, parent, usage};
+use crate::terms::spelling::{is_compound, is_upper_case, name_parts, stems};
+use crate::terms::{Form, Stance, Term};
+
+/// Variables that start like this belong to other tools.
+const FOREIGN_VARIABLES: &[&str] =
+    &["CARGO_", "CLAUDE_", "GITHUB_", "GIT_", "NODE_", "NPM_", "PYTHON", "RUST_", "UV_", "XDG_"];
+
+/// `Type.method` or `f()`, as a note spells it.
+#[derive(Clone)]
+struct Name {
+    own: String,
+    /// The part before the last dot: a type, a module or a variable.
+    owner: Option<String>,
+    is_called: bool,
+}
+
+impl<'a> Scope<'a, '_> {
+    pub(super) fn name(self, term: &Term, is_called: bool) -> Lookup {
+        let name = Name::parse(&term.text, is_called);
+        let is_in_use = || name.as_ref().is_some_and(|name| self.is_in_use(name));
+        if self.aim == Aim::Check && is_in_use() {
+            return Lookup::Present(None);
+        }
+        let Some(sites) = self.sites(term, is_called) else { return Lookup::Present(None) };
+        let found = sites.first().and_then(|first| {
+            let cited = match (&name, first.declaration.kind.is_definition()) {
+                (Some(name), true) => name.cited_as(first.declaration),
+                _ => first.declaration.name.clone(),
+            };
+            let is_certain = is_one_thing(&sites) && is_meant(term, is_called, first.declaration);
+            first.mention(&cited, None).filter(|_| is_certain)
+        });
+        let is_own = sites.first().is_some_and(|site| site.file.purpose == Purpose::Product);
+        match &name {
+            Some(name) if !is_own && (self.aim == Aim::Check || !is_in_use()) => {
+                let mut leads = self.leads(term, name);
+                match leads.first_mut() {
+                    Some(first) => first.stand_in = found,
+                    None if found.is_some() => return Lookup::Present(found),
+                    None => {}
+                }
+                Lookup::Missing(leads.into_iter().map(Lead::Declaration).collect())
+            }
+            _ if sites.is_empty() => Lookup::NOTHING,
+            _ => Lookup::Present(found),
+        }
+    }
+
+    /// The declarations that the term most likely means. `None` if it could mean very many.
+    pub(super) fn sites(self, term: &Term, is_called: bool) -> Option<Vec<Site<'a>>> {
+        let mut sites = match Name::parse(&term.text, is_called) {
+            Some(name) => {
+                let mut sites = self.project.definitions_of(&name.own, name.required_owner())?;
+                sites.retain(|site| name.means(site.file.path.as_str(), site.declaration));
+                sites
+            }
+            None => Vec::new(),
+        };
+        if sites.iter().all(|site| site.declaration.kind == Kind::Member) && !is_called {
+            let others = self.variable_or_setting(term);
+            sites = if others.is_empty() { sites } else { others };
+        }
+        let folders = self.folders();
+        let rank = |site: &Site<'_>| {
+            let distance = folders.iter().position(|it| is_within(site.file.path.as_str(), it));
+            let is_named = self.names_file(site.file);
+            (!is_named, site.file.purpose, site.declaration.kind == Kind::Member, distance)
+        };
+        let best = sites.iter().map(rank).min();
+        sites.retain(|site| Some(rank(site)) == best);
+        Some(sites)
+    }
+
+    /// Whether the sentence gives the file's name.
+    pub(super) fn names_file(self, file: &File) -> bool {
+        let name = file_name(file.path.as_str());
+        self.sentence.words.iter().take(64).any(|word| self.note.text[word.clone()].contains(name))
+    }
+
+    fn variable_or_setting(self, term: &Term) -> Vec<Site<'a>> {
+        let key = term.text.as_str();
+        if is_upper_case(key) {
+            let sources = self.project.with_word(key, |file| file.role == Role::Source);
+            let read = sources.flat_map(|(file, _)| self.project.declarations(file));
+            let read = read
+                .filter(|it| it.declaration.kind == Kind::Variable && it.declaration.name == key);
+            return read.chain(self.project.variables(key)).collect();
+        }
+        let is_it = |site: &Site<'_>| {
+            let start = site.declaration.name.strip_suffix(key);
+            start.is_some_and(|start| start.is_empty() || start.ends_with('.'))
+        };
+        let stem = stems(key).last().filter(|_| term.form == Form::Marked);
+        stem.iter().flat_map(|stem| self.project.settings(stem)).filter(is_it).collect()
+    }
+
+    /// Whether the project's code still uses the name, so that something must define it.
+    fn is_in_use(self, name: &Name) -> bool {
+        if name.required_owner().is_some() {
+            return false;
+        }
+        let word = name.own.trim_end_matches(['?', '!']);
+        let mut files = self.project.with_word(word, |file| file.purpose == Purpose::Product);
+        files
+            .any(|(file, text)| usage::uses(&text, word, name.is_called && needs_parentheses(file)))
+    }
+
+    /// What the name may once have been.
+    fn leads(self, term: &Term, name: &Name) -> Vec<Sought> {
+        let is_telling = is_compound(&name.own);
+        let looks_defined = name.is_called || name.own.starts_with(char::is_uppercase);
+        let mut leads = Vec::new();
+        if is_telling || name.owner.is_some() || term.form == Form::Marked && looks_defined {
+            leads.push(self.definition(term, name.clone()));
+        }
+        if is_telling && is_upper_case(&term.text) && !self.may_be_assembled(&term.text) {
+            leads.push(variable(term));
+        }
+        leads
+    }
+
+    /// A search for a definition that the project had.
+    fn definition(self, term: &Term, name: Name) -> Sought {
+        let (own, form) = (name.own.clone(), term.form);
+        let (owner, is_telling) = (name.required_owner().map(str::to_owned), is_compound(&own));
+        let is_unheard_of = is_telling && self.project.with_word(&own, |_| true).next().is_none();
+        let is_marked = form == Form::Marked || name.is_called && form == Form::Plain;
+        let is_plainly_code = is_telling && is_marked && term.stance == Stance::Asserted;
+        let among = Among::Definitions { name: own.clone(), owner };
+        let mut sought = Sought::new(&own, among, move |path, definition| {
+            let is_member = definition.kind == Kind::Member;
+            let counts = match Purpose::of(path) {
+                Purpose::Product => !is_member || form != Form::Plain,
+                Purpose::Test => !is_member && is_unheard_of,
+                Purpose::Example | Purpose::Unused => false,
+            };
+            counts
+                && name.means(path, definition)
+                && (is_telling || name.surely_means(path, definition))
+        });
+        sought.must_be_contemporary = !is_plainly_code;
+        if is_plainly_code && is_unheard_of {
+            sought.unproved = Unproved::Doubt;
+        }
+        sought
+    }
+
+    /// Whether the code could build the variable's name from a prefix and a key.
+    fn may_be_assembled(self, variable: &str) -> bool {
+        let has = |word: &str| {
+            self.project.with_word(word, |it| it.purpose == Purpose::Product).next().is_some()
+        };
+        variable.match_indices('_').any(|(at, _)| {
+            let (prefix, key) = variable.split_at(at + 1);
+            has(prefix) && (has(key) || has(&key.to_lowercase()))
+        })
+    }
+}
+
+impl Name {
+    fn parse(text: &str, is_called: bool) -> Option<Self> {
+        let mut parts = name_parts(text)?.into_iter().rev().map(str::to_owned);
+        let own = parts.next()?;
+        let owner = parts.next().filter(|it| !["self", "Self", "this"].contains(&it.as_str()));
+        Some(Self { own, owner, is_called })
+    }
+
+    /// The owner, if the name means nothing without it. Any object may have a `get`.
+    fn required_owner(&self) -> Option<&str> {
+        self.owner.as_deref().filter(|_| !is_compound(&self.own))
+    }
+
+    /// Whether this name could mean the definition, which stands in the file at `path`.
+    fn means(&self, path: &str, definition: &Declaration) -> bool {
+        let is_variable = |owner: &String| owner.starts_with(char::is_lowercase);
+        definition.answers_to(&self.own)
+            && (self.is_owned_by(path, definition)
+                || !(self.is_called && definition.kind == Kind::Member)
+                    && self
+                        .owner
+                        .as_ref()
+                        .is_none_or(|it| is_variable(it) && is_compound(&self.own)))
+    }
+
+    /// Whether a name of one common word can only have meant this definition.
+    fn surely_means(&self, path: &str, definition: &Declaration) -> bool {
+        match self.owner {
+            Some(_) => definition.kind != Kind::Member && self.is_owned_by(path, definition),
+            None if self.is_called => definition.kind == Kind::Function,
+            None => definition.kind == Kind::Type,
+        }
+    }
+
+    /// Whether the owner is the definition's type or module. `mcpServer` is an `McpServer`.
+    fn is_owned_by(&self, path: &str, definition: &Declaration) -> bool {
+        let Some(owner) = self.owner.as_ref().map(|owner| owner.replace('_', "")) else {
+            return false;
+        };
+        let is_owner = |name: &str| name.replace(['_', '-'], "").eq_ignore_ascii_case(&owner);
+        match definition.name.rsplit('.').nth(1) {
+            Some(enclosing) => is_owner(enclosing),
+            None => {
+                file_name(path).split('.').next().is_some_and(is_owner)
+                    || is_owner(file_name(parent(path)))
+            }
+        }
+    }
+
+    /// As much of the definition's qualified name as the note gives.
+    fn cited_as(&self, definition: &Declaration) -> String {
+        match definition.name.rsplit('.').nth(1).filter(|_| self.is_owned_by("", definition)) {
+            Some(enclosing) => format!("{enclosing}.{}", self.own),
+            None => self.own.clone(),
+        }
+    }
+}
+
+/// A search for an environment variable that the project's own code or template declared.
+fn variable(term: &Term) -> Sought {
+    let name = term.text.clone();
+    let is_foreign = FOREIGN_VARIABLES.iter().any(|prefix| name.starts_with(prefix));
+    let mut sought = Sought::new(&term.text, Among::Variables, move |path, declaration| {
+        // A workflow also sets the variables of the tools that it runs.
+        let is_own = Purpose::of(path) == Purpose::Product && !path.starts_with(".github/");
+        is_own && !is_foreign && declaration.kind == Kind::Variable && declaration.name == name
+    });
+    sought.must_be_contemporary = term.stance != Stance::Asserted;
+    sought
+}
+
+/// Whether the sites are all one thing: a variable that several files read, or a definition with
+/// its overloads and its header.
+fn is_one_thing(sites: &[Site<'_>]) -> bool {
+    let stem =
+        |site: &Site<'_>| file_name(site.file.path.as_str()).split('.').next().map(str::to_owned);
+    sites.windows(2).all(|pair| {
+        let [a, b] = [pair[0], pair[1]];
+        let is_header = a.file.path == b.file.path
+            || stem(&a) == stem(&b)
+                && file_name(a.file.path.as_str()) != file_name(b.file.path.as_str());
+        a.declaration.name == b.declaration.name
+            && (is_header || a.declaration.kind == Kind::Variable)
+    })
+}
+
+/// Whether the term is spelled so that it must mean this declaration, and not some English word
+/// or another library's name.
+fn is_meant(term: &Term, is_called: bool, declaration: &Declaration) -> bool {
+    let is_member = matches!(declaration.kind, Kind::Member | Kind::Setting);
+    let is_qualified = term.text.contains(['.', ':', '#']);
+    match term.form {
+        // "GitHub" and "JavaScript" are also the variants of many an enum.
+        Form::Plain => !is_member || is_qualified || term.text.contains('_'),
+        Form::InCode => !is_member,
+        Form::Marked => {
+            is_called
+                || is_qualified
+                || is_compound(&term.text)
+                || term.text.contains('-')
+                || !is_member && !declaration.name.contains('.')
+        }
+    }
+}
+
+/// Ruby, shell and templates call a function by its bare name.
+fn needs_parentheses(file: &File) -> bool {
+    file.role == Role::Source
+        && ![".rb", ".sh", ".bash"].iter().any(|it| file.path.as_str().ends_with(it))
+}

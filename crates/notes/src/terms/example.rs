@@ -1,0 +1,141 @@
+//! The names that example code uses. Those that it declares for itself are made up.
+
+use std::ops::Range;
+
+use foldhash::HashSet;
+
+use super::blocks::{Block, Body};
+use super::spelling::{is_compound, is_word_char, name_parts};
+use super::tokens::Kind;
+use super::{Form, Reading, Stance, Term, span_of, stance};
+
+const LANGUAGES: &[&str] = &[
+    "c",
+    "c#",
+    "c++",
+    "cpp",
+    "cs",
+    "csharp",
+    "go",
+    "java",
+    "javascript",
+    "js",
+    "jsx",
+    "kotlin",
+    "kt",
+    "php",
+    "py",
+    "python",
+    "rb",
+    "rs",
+    "ruby",
+    "rust",
+    "swift",
+    "ts",
+    "tsx",
+    "typescript",
+];
+
+/// The word after one of these is being declared.
+pub(crate) const DECLARING: &[&str] = &[
+    "class",
+    "const",
+    "def",
+    "enum",
+    "fn",
+    "fun",
+    "func",
+    "function",
+    "interface",
+    "let",
+    "module",
+    "mut",
+    "struct",
+    "trait",
+    "type",
+    "val",
+    "var",
+    "void",
+];
+
+pub(super) fn is_code(language: &str) -> bool {
+    LANGUAGES.contains(&language)
+}
+
+/// The names that a document's own code declares.
+pub(super) struct MadeUp<'a>(HashSet<&'a str>);
+
+pub(super) fn made_up<'a>(source: &'a str, blocks: &[Block]) -> MadeUp<'a> {
+    let mut names = HashSet::default();
+    for block in blocks {
+        match &block.body {
+            Body::Code { range, .. } => names.extend(declared(&source[range.clone()])),
+            Body::Prose(tokens) => {
+                let spans = tokens.iter().filter(|token| token.kind == Kind::Code);
+                names.extend(spans.flat_map(|token| declared(token.text(source))));
+            }
+        }
+    }
+    MadeUp(names)
+}
+
+impl MadeUp<'_> {
+    /// Prose that names the same thing may still mean the project's own.
+    pub(super) fn covers(&self, term: &Term) -> bool {
+        let is_name = matches!(term.readings[..], [Reading::Name { .. }]);
+        is_name && term.form == Form::InCode && self.0.contains(term.text.as_str())
+    }
+}
+
+fn declared(code: &str) -> impl Iterator<Item = &str> {
+    let words = move || code.split(|c| !is_word_char(c)).filter(|word| !word.is_empty());
+    let pairs = [""].into_iter().chain(words()).zip(words());
+    pairs.filter_map(move |(previous, word)| {
+        let Range { start, end } = span_of(code, word);
+        let (before, after) = (&code[..start], code[end..].trim_start_matches(' '));
+        let is_assigned =
+            after.starts_with(":=") || after.starts_with("= ") && before.ends_with([' ', '\n']);
+        let is_introduced = DECLARING.contains(&previous) && before.ends_with(' ');
+        (is_introduced || is_assigned && !super::spelling::is_upper_case(word)).then_some(word)
+    })
+}
+
+/// The names in a piece of code that could be the project's: members, calls and types.
+pub(super) fn terms(source: &str, range: Range<usize>) -> Vec<Term> {
+    let (mut terms, mut above) = (Vec::new(), Stance::Asserted);
+    for line in source[range].lines().map(str::trim) {
+        let comment = ["//", "# ", "/*", "* "].iter().filter_map(|start| {
+            line.find(start).filter(|&at| at == 0 || *start != "* ").map(|at| (at, at + 2))
+        });
+        let (code, comment) =
+            comment.min().map_or((line, ""), |(at, after)| (&line[..at], &line[after..]));
+        let beside = stance::of_comment(comment);
+        if code.is_empty() && !comment.is_empty() {
+            above = if comment.contains('✅') || comment.len() < 16 {
+                beside
+            } else {
+                above.max(beside)
+            };
+        }
+        // Every second piece lies between quotes.
+        for piece in code.split(['"', '\'', '`']).step_by(2) {
+            let found = names(source, piece).map(|it| Term { stance: above.max(beside), ..it });
+            terms.extend(found);
+        }
+    }
+    terms
+}
+
+fn names<'a>(source: &'a str, code: &'a str) -> impl Iterator<Item = Term> {
+    code.split(|c| !is_word_char(c) && c != '.' && c != ':').filter_map(move |chain| {
+        let name = chain.trim_matches(['.', ':']);
+        let parts = name_parts(name)?;
+        let span = span_of(source, name);
+        let is_called = source[span.end..].starts_with('(');
+        let is_telling = match parts[..] {
+            [only] => is_compound(only) && (is_called || only.starts_with(char::is_uppercase)),
+            _ => true,
+        };
+        is_telling.then(|| Term::new(source, span, Form::InCode, vec![Reading::Name { is_called }]))
+    })
+}

@@ -1,0 +1,215 @@
+//! The terms in a sentence.
+
+use super::spelling::{is_compound, is_number, is_path, is_upper_case, is_version, name_parts};
+use super::stance::Wording;
+use super::tokens::{Kind, Token};
+use super::{Form, PathTerm, Reading, Sentence, Start, Term, example, shell, span_of};
+
+/// In plain prose, "make" and "just" start a command only after one of these.
+const BEFORE_COMMANDS: &[&str] = &["run", "with", "via", "use", "using", ":"];
+
+pub(super) fn sentences(source: &str, tokens: &[Token]) -> Vec<Sentence> {
+    let sentences = tokens.split(|token| token.kind == Kind::Stop);
+    sentences.map(|tokens| sentence(source, tokens)).collect()
+}
+
+fn sentence(source: &str, tokens: &[Token]) -> Sentence {
+    let (mut terms, mut wording) = (Vec::new(), None);
+    for (at, token) in tokens.iter().enumerate() {
+        let text = token.text(source);
+        let mut found = match token.kind {
+            Kind::Word => word(source, tokens, at),
+            Kind::Code => code(source, text),
+            Kind::Link => link(source, text).into_iter().collect(),
+            Kind::Mark | Kind::Stop | Kind::Silent => continue,
+        };
+        if let Some(version) = version(source, tokens, at) {
+            // A number after a name is its version before it is any other value.
+            let same = found.extract_if(.., |term| term.span.end == version.span.end).next();
+            let others = same.into_iter().flat_map(|term| term.readings);
+            let values = others.filter(|reading| *reading == Reading::Value);
+            let readings = version.readings.iter().cloned().chain(values).collect();
+            found.push(Term { readings, ..version });
+        }
+        for term in found {
+            let stance = wording.get_or_insert_with(|| Wording::new(source, tokens)).stance(at);
+            terms.push(Term { stance: stance.max(term.stance), ..term });
+        }
+    }
+    let words = tokens.iter().filter(|token| token.kind != Kind::Mark);
+    Sentence { terms, words: words.map(|word| word.span.clone()).collect(), folders: Vec::new() }
+}
+
+fn word(source: &str, tokens: &[Token], at: usize) -> Vec<Term> {
+    let Token { span, .. } = &tokens[at];
+    let text = &source[span.clone()];
+    let previous = at.checked_sub(1).map_or("", |at| tokens[at].text(source));
+    if shell::is_runner(text) {
+        let words = tokens[at..].iter().take_while(|token| token.kind == Kind::Word).take(3);
+        let line = span.start..words.last().map_or(span.end, |word| word.span.end);
+        let is_command = text.contains("pm")
+            || BEFORE_COMMANDS.iter().any(|it| it.eq_ignore_ascii_case(previous));
+        let scripts = shell::line(source, &source[line], &mut None).into_iter();
+        let mut scripts = scripts.filter(|term| matches!(term.readings[..], [Reading::Script(_)]));
+        if let Some(script) = scripts.next().filter(|_| is_command) {
+            return vec![Term { form: Form::Plain, ..script }];
+        }
+    }
+    let (before, after) = (&source[..span.start], &source[span.end..]);
+    let is_quoted = before.ends_with(['"', '\'', '“']) && after.starts_with(['"', '\'', '”']);
+    let mut terms: Vec<_> = path(source, text, Form::Plain).into_iter().collect();
+    let mut readings = Vec::new();
+    let is_called = after.starts_with("()");
+    let name = text.strip_prefix('$').filter(|it| is_upper_case(it)).unwrap_or(text);
+    if name_parts(name).is_some_and(|parts| is_called || parts.into_iter().any(is_compound)) {
+        readings.push(Reading::Name { is_called });
+    }
+    if text.starts_with(char::is_uppercase) && at > 0 && !is_called {
+        readings.push(Reading::Package);
+    }
+    if is_quoted || ["true", "false"].contains(&text) {
+        readings.push(Reading::Value);
+    }
+    add(&mut terms, Term::new(source, span_of(source, name), Form::Plain, readings));
+    terms.extend(number(text).map(|it| value(source, it, Form::Plain)));
+    terms
+}
+
+/// `30` in `30`, `30s`, `30-second` and `localhost:30`.
+fn number(word: &str) -> Option<&str> {
+    let word = word.strip_prefix("localhost:").unwrap_or(word);
+    let (number, unit) = word.split_at(word.find(char::is_alphabetic).unwrap_or(word.len()));
+    let number = number.trim_end_matches(['-', '%']);
+    (is_number(number) && unit.chars().all(char::is_alphabetic)).then_some(number)
+}
+
+/// The terms in what stands between backticks.
+fn code(source: &str, text: &str) -> Vec<Term> {
+    let unquoted = text.trim_matches(['"', '\'']);
+    if let Some(number) = number(text) {
+        return vec![value(source, number, Form::Marked)];
+    }
+    if let Some((name, literal)) = assignment(text) {
+        let mut terms = code(source, name);
+        terms.retain(|term| term.readings.contains(&Reading::Name { is_called: false }));
+        terms.push(value(source, literal, Form::Marked));
+        return terms;
+    }
+    if let Some((name, is_called)) = name(text) {
+        let mut terms: Vec<_> = path(source, text, Form::Marked).into_iter().collect();
+        let mut readings = vec![Reading::Name { is_called }];
+        if name == text {
+            readings.extend([Reading::Package, Reading::Value]);
+        }
+        add(&mut terms, Term::new(source, span_of(source, name), Form::Marked, readings));
+        // The types in a signature.
+        let rest = span_of(source, name).end..span_of(source, text).end;
+        terms.extend(example::terms(source, rest));
+        return terms;
+    }
+    if !text.contains(char::is_whitespace) {
+        let mut terms: Vec<_> = path(source, unquoted, Form::Marked).into_iter().collect();
+        let readings = vec![Reading::Package, Reading::Value];
+        add(&mut terms, Term::new(source, span_of(source, unquoted), Form::Marked, readings));
+        return terms;
+    }
+    let is_code = text.contains(['(', '{', ';']) && !text.contains("$(");
+    let mut terms = if is_code {
+        example::terms(source, span_of(source, text))
+    } else {
+        shell::line(source, text, &mut None)
+    };
+    // A path may have spaces in it.
+    terms.extend(path(source, text, Form::InCode).filter(|_| text.matches(' ').count() <= 3));
+    terms
+}
+
+/// The name in `retry`, `@retry`, `.retry()`, `retry(times)`, `Retry<T>`, `$RETRIES` or `max-retries`.
+fn name(code: &str) -> Option<(&str, bool)> {
+    let variable = code.strip_prefix('$').map(|it| it.trim_matches(['{', '}']));
+    let code =
+        variable.filter(|it| is_upper_case(it)).unwrap_or(code.trim_start_matches(['@', '&']));
+    let (name, rest) = code.split_at(code.find(['(', '<']).unwrap_or(code.len()));
+    let is_called = rest.contains('(');
+    let name = if is_called { name.trim_start_matches('.') } else { name };
+    let is_key = rest.is_empty() && name_parts(&name.replace('-', "_")).is_some();
+    (is_key && !name.starts_with('-') || name_parts(name).is_some()).then_some((name, is_called))
+}
+
+/// The two sides of `PORT=80`, `retries = 3` or `level: "info"`.
+fn assignment(code: &str) -> Option<(&str, &str)> {
+    let (name, literal) = code.split_once('=').or_else(|| code.split_once(": "))?;
+    let (name, literal) = (name.trim(), literal.trim().trim_end_matches([';', ',']));
+    let unquoted = literal.trim_matches(['"', '\'']);
+    let is_literal = unquoted != literal
+        || is_number(literal)
+        || ["true", "false", "True", "False"].contains(&literal)
+        || is_upper_case(name) && !literal.contains(' ');
+    let is_name = name_parts(&name.replace('-', "_")).is_some() && !name.starts_with('-');
+    (is_name && is_literal && !unquoted.is_empty()).then_some((name, unquoted))
+}
+
+/// A path, perhaps followed by a line, a definition or a key.
+pub(super) fn path(source: &str, text: &str, form: Form) -> Option<Term> {
+    // `@docs/a.md` tells a client to include that file.
+    let text =
+        text.strip_prefix('@').filter(|it| super::spelling::has_extension(it)).unwrap_or(text);
+    let (path, selector) = text.split_at(text.find([':', '#']).unwrap_or(text.len()));
+    let selector = (selector.len() > 1).then(|| selector.trim_end_matches("()").to_owned());
+    let reading = Reading::Path(PathTerm { start: Start::Anywhere, selector });
+    is_path(path).then(|| Term::new(source, span_of(source, path), form, vec![reading]))
+}
+
+fn link(source: &str, target: &str) -> Option<Term> {
+    let path = target.split(['#', '?']).next().filter(|it| !it.is_empty() && !it.contains(':'))?;
+    let reading = Reading::Path(PathTerm { start: Start::Link, selector: None });
+    Some(Term::new(source, span_of(source, path), Form::Marked, vec![reading]))
+}
+
+/// The version at the token `at`, as in "Express 4", "ratatui (0.29)" or "pnpm@10.11".
+fn version(source: &str, tokens: &[Token], at: usize) -> Option<Term> {
+    let text = tokens[at].text(source);
+    let joined = text.rsplit_once(['@', '=', ':']).filter(|(name, _)| name.len() > 1);
+    let written = joined.map_or(text, |(_, version)| version);
+    let version = written.trim_start_matches(['v', '^', '~', '>', '=']);
+    if !is_version(version) {
+        return None;
+    }
+    let of = if let Some((name, _)) = joined {
+        vec![name.trim_end_matches(['>', '=', '~']).to_owned()]
+    } else {
+        let earlier = tokens[..at].iter().rev().take(8);
+        let earlier = earlier.take_while(|it| ![",", ";", ")", "+"].contains(&it.text(source)));
+        let words = earlier.filter(|it| it.kind != Kind::Mark).map(|it| it.text(source));
+        let words = words.take_while(|word| !is_version(word));
+        let words = words.filter(|word| !["version", "is", "at"].contains(&&*word.to_lowercase()));
+        // A bare number is a version only of the name right before it, as in "Tailwind CSS 4".
+        let is_bare = version == written && !version.contains(['.', '+']);
+        let words: Vec<_> = words.take(if is_bare { 2 } else { 3 }).collect();
+        let mut names = Vec::new();
+        for (at, &word) in words.iter().enumerate().take(if is_bare { 1 } else { 3 }) {
+            names.extend(words.get(at + 1).map(|first| format!("{first} {word}")));
+            names.push(word.to_owned());
+            // "Exposed ORM 1.0" is about Exposed, but "React and others 1.0" is about nothing.
+            if !word.starts_with(char::is_uppercase) {
+                break;
+            }
+        }
+        names
+    };
+    let reading = (!of.is_empty()).then_some(Reading::Version { of })?;
+    Some(Term::new(source, span_of(source, version), Form::Plain, vec![reading]))
+}
+
+fn value(source: &str, text: &str, form: Form) -> Term {
+    Term::new(source, span_of(source, text), form, vec![Reading::Value])
+}
+
+/// Adds `term`, or gives its readings to the term that covers the same text.
+fn add(terms: &mut Vec<Term>, term: Term) {
+    match terms.first_mut() {
+        Some(first) if first.span == term.span => first.readings.extend(term.readings),
+        None if !term.readings.is_empty() => terms.push(term),
+        _ => {}
+    }
+}

@@ -1,0 +1,272 @@
+//! Whether a note says that a thing exists, only supposes it, or denies it.
+
+use super::tokens::{Kind, Token};
+
+/// The words this far before and after a term bear on it.
+const REACH: usize = 30;
+/// A negation bears on the terms that are at most this many words after it.
+const NEGATION_REACH: usize = 6;
+
+/// What a note makes of a term. The greater stance prevails.
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, PartialOrd, Ord)]
+pub(crate) enum Stance {
+    /// It takes the thing to exist.
+    #[default]
+    Asserted,
+    /// The thing is an example, or may yet be made. It matters only if it was real at the time.
+    Supposed,
+    /// The name stands for any name.
+    Placeholder,
+    /// The thing is gone, or is not to be used, so the note is true without it.
+    Denied,
+}
+
+/// The sentence is about something that has gone.
+const GONE: &[&str] = &[
+    "no longer",
+    "anymore",
+    "not exist",
+    "doesn't exist",
+    "don't exist",
+    "deprecated",
+    "obsolete",
+    "formerly",
+    "previously",
+    "originally",
+    "used to be",
+    "used to live",
+    "is gone",
+    "are gone",
+    "in favor of",
+    "in favour of",
+    "superseded",
+    "renamed",
+    "retired",
+    "replaced by",
+    "replaced with",
+    "moved from",
+    "migrated from",
+    "migrating from",
+    "moved to",
+];
+/// The same, unless it is an adjective, as in "skips deleted rows".
+const PARTICIPLES: &[&str] = &["removed", "deleted", "dropped", "replaced", "merged", "moved"];
+const AUXILIARIES: &[&str] =
+    &["", "(", ":", "-", "—", "was", "were", "been", "is", "are", "got", "now", "we", "i", "have"];
+/// The term after one of these is what took the place of the thing that went.
+const SUCCESSOR: &[&str] = &["to", "by", "with", "into", "use", "now", "favor of", "favour of"];
+/// The term after one of these is what went.
+const PREDECESSOR: &[&str] = &["old", "former", "legacy", "was", "replaces", "replacing", "unlike"];
+
+const NEGATIONS: &[&str] = &[
+    "no",
+    "not",
+    "never",
+    "don't",
+    "doesn't",
+    "avoid",
+    "without",
+    "nor",
+    "instead of",
+    "rather than",
+    "over",
+    "❌",
+    "✗",
+    "🚫",
+];
+/// "Never edit X" takes X to exist.
+const PRESUMING: &[&str] = &[
+    "edit", "modify", "change", "touch", "delete", "remove", "forget", "skip", "bypass", "only",
+    "just", "in", "under", "until", "before", "see",
+];
+const CLAUSE_ENDS: &[&str] =
+    &[";", "—", "–", "-", "|", "→", "✅", "but", "because", "so", "unless"];
+
+const EXAMPLES: &[&str] = &[
+    "e.g", "eg", "example", "examples", "such as", "like", "instance", "say", "would", "could",
+    "instead",
+];
+const MAKING: &[&str] = &[
+    "create",
+    "creates",
+    "created",
+    "new",
+    "write",
+    "writes",
+    "written",
+    "generate",
+    "generates",
+    "generated",
+    "output",
+    "outputs",
+    "produces",
+    "saves",
+    "saved",
+    "named",
+    "if",
+    "optional",
+    "against",
+    "since",
+    "until",
+];
+const MAY_BE_ABSENT: &[&str] = &["if it exists", "if present", "if any", "optional", "generated"];
+
+const GONE_HEADINGS: &[&str] = &[
+    "removed",
+    "deleted",
+    "deprecated",
+    "obsolete",
+    "legacy",
+    "changelog",
+    "history",
+    "bad",
+    "wrong",
+    "incorrect",
+    "avoid",
+    "forbidden",
+    "anti-patterns",
+    "anti-pattern",
+    "❌",
+    "recent changes",
+    "breaking changes",
+    "migration guide",
+    "old",
+];
+const PLANNED_HEADINGS: &[&str] =
+    &["example", "examples", "todo", "planned", "future", "roadmap", "proposed", "template"];
+
+/// A sentence as lower-case words, with code and links reduced to a backtick.
+pub(super) struct Wording(Vec<String>);
+
+impl Wording {
+    pub(super) fn new(source: &str, tokens: &[Token]) -> Self {
+        let word = |token: &Token| match token.kind {
+            Kind::Code | Kind::Link => "`".to_owned(),
+            _ => token.text(source).to_lowercase().replace('’', "'"),
+        };
+        Self(tokens.iter().map(word).collect())
+    }
+
+    /// The stance towards the token `at`.
+    pub(super) fn stance(&self, at: usize) -> Stance {
+        let before = &self.0[at.saturating_sub(REACH)..at];
+        let after = &self.0[at + 1..self.0.len().min(at + REACH)];
+        if is_gone(before, after) || is_negated(before) {
+            Stance::Denied
+        } else if has(before, EXAMPLES) || has(last(before, 4), MAKING) || has(after, MAY_BE_ABSENT)
+        {
+            Stance::Supposed
+        } else {
+            Stance::Asserted
+        }
+    }
+}
+
+pub(super) fn of_heading(source: &str, tokens: &[Token]) -> Stance {
+    of_label(&Wording::new(source, tokens).0)
+}
+
+/// The stance towards the items or the code that this text leads into.
+pub(super) fn of_lead_in(source: &str, tokens: &[Token]) -> Stance {
+    let sentence = tokens.rsplit(|token| token.kind == Kind::Stop).find(|it| !it.is_empty());
+    let Wording(words) = Wording::new(source, sentence.unwrap_or_default());
+    if words.len() <= 4 {
+        of_label(&words)
+    } else if words.last().is_none_or(|last| last != ":") {
+        Stance::Asserted
+    } else {
+        let at = words.len();
+        Wording([words, vec!["`".to_owned()]].concat()).stance(at)
+    }
+}
+
+/// The stance towards the lines of code that a comment stands over or beside.
+pub(super) fn of_comment(comment: &str) -> Stance {
+    let words = comment.split([' ', ':', ',', '(', ')', '!']).filter(|word| !word.is_empty());
+    let words: Vec<_> = words.map(str::to_lowercase).collect();
+    if has(&words, GONE) { Stance::Denied } else { of_label(&words[..words.len().min(3)]) }
+}
+
+/// The stance towards an entry of a drawn tree, by the remark beside it.
+pub(super) fn of_remark(remark: &str) -> Stance {
+    let words = remark.split(|c: char| !c.is_alphanumeric()).filter(|word| !word.is_empty());
+    let words: Vec<_> = words.map(str::to_lowercase).collect();
+    if has(&words, &["removed", "deleted", "no longer"]) {
+        Stance::Denied
+    } else if has(&words, MAY_BE_ABSENT) || has(&words, PLANNED_HEADINGS) {
+        Stance::Supposed
+    } else {
+        Stance::Asserted
+    }
+}
+
+fn of_label(words: &[String]) -> Stance {
+    let forbids = has(words, &["don't", "do not", "never", "not to"]) && !has(words, PRESUMING);
+    let is_before = words.first().is_some_and(|it| it == "before") && words.len() <= 2;
+    if forbids || is_before || has(words, GONE_HEADINGS) {
+        Stance::Denied
+    } else if has(words, PLANNED_HEADINGS) {
+        Stance::Supposed
+    } else {
+        Stance::Asserted
+    }
+}
+
+fn is_gone(before: &[String], after: &[String]) -> bool {
+    let tells_of_going = |words: &[String], start: &str| {
+        let previous = [start].into_iter().chain(words.iter().map(String::as_str));
+        let mut pairs = previous.zip(words);
+        has(words, GONE)
+            || pairs.any(|(previous, word)| {
+                PARTICIPLES.contains(&&**word) && AUXILIARIES.contains(&previous)
+            })
+    };
+    let is_successor = has(last(before, 2), SUCCESSOR) && !has(last(before, 4), &["longer"]);
+    let own_clause = after.split(|word| word == ";").next().unwrap_or(after);
+    has(last(before, 2), PREDECESSOR)
+        || (tells_of_going(before, "") && !is_successor)
+        || tells_of_going(own_clause, "")
+}
+
+fn is_negated(before: &[String]) -> bool {
+    let (mut depth, mut distance) = (0_usize, 0);
+    for (at, word) in before.iter().enumerate().rev() {
+        match &**word {
+            ")" => depth += 1,
+            "(" => depth = depth.saturating_sub(1),
+            _ if depth > 0 => {}
+            // "Don't call it directly, use X."
+            "use" | "prefer" if at > 0 && before[at - 1] == "," => return false,
+            word if CLAUSE_ENDS.contains(&word) || PRESUMING.contains(&word) => return false,
+            // "Use the mock to avoid X" forbids nothing.
+            "avoid" if at > 0 && before[at - 1] == "to" => return false,
+            "over" if !has(before, &["prefer"]) => {}
+            _ if NEGATIONS.iter().any(|phrase| starts_with(&before[at..], phrase)) => return true,
+            // A list of names is negated to its end.
+            "`" | "," | "or" | "and" => {}
+            _ if distance == NEGATION_REACH => return false,
+            _ => distance += 1,
+        }
+    }
+    false
+}
+
+fn has(words: &[String], phrases: &[&str]) -> bool {
+    (0..words.len()).any(|at| phrases.iter().any(|phrase| starts_with(&words[at..], phrase)))
+}
+
+fn starts_with(words: &[String], phrase: &str) -> bool {
+    let mut rest = phrase;
+    for word in words {
+        match rest.strip_prefix(word.as_str()).map(|rest| (rest, rest.strip_prefix(' '))) {
+            Some(("", _)) => return true,
+            Some((_, Some(more))) => rest = more,
+            _ => return false,
+        }
+    }
+    false
+}
+
+fn last(words: &[String], count: usize) -> &[String] {
+    &words[words.len().saturating_sub(count)..]
+}

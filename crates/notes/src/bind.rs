@@ -5,7 +5,7 @@ use holo_receipts::{Citation, Declared, DeclaredKind, Mention};
 
 use crate::project::file_name;
 use crate::proof::{self, Answer, Question};
-use crate::resolve::{Aim, Changed, Lead, Resolved};
+use crate::resolve::{Aim, Changed, Lead, Resolved, Unproved};
 use crate::terms::spelling::is_number;
 use crate::terms::{self, Form, Reading, Stance, Term};
 use crate::{Resolver, Text};
@@ -74,12 +74,17 @@ impl Resolver<'_> {
                         self.workspace.capture(&Request::Cite(whole.display().to_string()));
                     captured
                         .map_err(|why| {
-                            bound.warnings.push(format!("{path}{selector} is not cited: {why}"))
+                            bound.warnings.push(format!(
+                                "it names {path}{selector}, which cannot be cited: {why}"
+                            ))
                         })
                         .ok()
                 }
                 (mention, _) => mention.map(Citation::Mention),
             };
+            if citation.is_none() && found.is_none() {
+                bound.warnings.extend(leads.iter().find_map(misgiving));
+            }
             bound.citations.extend(citation.filter(|it| !bound.citations.contains(it)));
         }
         // That a thing has its value says that it exists, and that its file does.
@@ -160,6 +165,20 @@ fn misstated(leads: &[Lead]) -> Option<Mention> {
         },
         Lead::Path(_) => None,
     })
+}
+
+/// What a writer should hear about a term that could not be cited.
+fn misgiving(lead: &Lead) -> Option<String> {
+    let Lead::Declaration(sought) = lead else { return None };
+    match (&sought.unproved, &sought.changed) {
+        (Unproved::Lacking(script), _) => {
+            Some(format!("it names {}, which does not exist", script.place()))
+        }
+        (_, Some(Changed { mention, .. })) if mention.value().is_some_and(is_number) => {
+            Some(format!("{} is not cited, as it is not {}", mention.place(), mention.value()?))
+        }
+        _ => None,
+    }
 }
 
 /// The line, definition or key that follows a path. A heading in a document is none of those.

@@ -5,7 +5,7 @@ use std::hash::BuildHasher;
 use foldhash::HashMap;
 use foldhash::fast::FixedState;
 use holo_evidence::Purpose;
-use holo_syntax::Kind;
+use holo_syntax::{Declaration, Kind};
 use rayon::prelude::*;
 
 use super::{File, Project, Role, Site, usage};
@@ -21,15 +21,10 @@ const MAX_CONSTANT_LINE: usize = 160;
 pub(super) struct CodeIndex {
     /// The words of each file, by its place in the project.
     words: Vec<(usize, WordFilter)>,
-    /// The lines that look like constants, by the stems of their names.
-    constants: HashMap<String, Vec<Constant>>,
-}
-
-/// A line such as `MAX_RETRIES = 3`. Only parsing tells whether it is a definition.
-#[derive(Debug, Clone)]
-pub(crate) struct Constant {
-    file: usize,
-    pub(crate) name: String,
+    /// The lines such as `MAX_RETRIES = 3`, each with the place of its file.
+    constants: Vec<(usize, Declaration)>,
+    /// Their places, by the words of their names.
+    by_stem: HashMap<String, Vec<usize>>,
 }
 
 /// A Bloom filter of a file's words, in a sixteenth of the file's size.
@@ -50,36 +45,41 @@ impl Project<'_> {
         texts.filter(move |(_, text)| usage::occurrences(text, word).next().is_some())
     }
 
-    /// The definitions whose own name is `word`, in the files that could define `owner` too.
-    /// `None` if there are too many to look at.
-    pub(crate) fn definitions_of<'p>(
+    /// The source files that could define `name`, in a type or module `owner`, with their texts.
+    pub(crate) fn could_define<'p>(
         &'p self,
-        word: &str,
+        name: &str,
         owner: Option<&str>,
-    ) -> Option<Vec<Site<'p>>> {
-        let bare = word.trim_end_matches(['?', '!']);
-        let hash = hash(bare.as_bytes());
-        let owner = owner.map(|owner| (owner, self::hash(usage::as_type(owner).as_bytes())));
-        let likely = self.code().words.iter().filter(|(at, words)| {
-            let path = self.files[*at].path.as_str();
-            words.may_have(hash)
-                && owner.is_none_or(|(name, hash)| words.may_have(hash) || path.contains(name))
+    ) -> impl Iterator<Item = (&'p File, String)> {
+        let own = hash(name.trim_end_matches(['?', '!']).as_bytes());
+        let of_type = owner.map(|owner| hash(usage::as_type(owner).as_bytes()));
+        let likely = self.code().words.iter().filter(move |(at, words)| {
+            let is_module = |owner| usage::is_module(self.files[*at].path.as_str(), owner);
+            words.may_have(own)
+                && (of_type.is_none_or(|it| words.may_have(it)) || owner.is_some_and(is_module))
         });
         let sources = likely.map(|&(at, _)| &self.files[at]).filter(|it| it.role == Role::Source);
-        let could_define = |it: &&File| {
-            let owner = owner.map(|(name, _)| name);
-            self.text(it).is_some_and(|text| {
-                !usage::defining_lines(it.path.as_str(), &text, bare, owner).is_empty()
-            })
-        };
-        let files: Vec<_> = sources.filter(could_define).take(MAX_PARSED + 1).collect();
+        sources.filter_map(|file| Some((file, self.text(file)?))).filter(move |(file, text)| {
+            usage::could_define(text, name)
+                && owner.is_none_or(|it| usage::could_own(file.path.as_str(), text, it))
+        })
+    }
+
+    /// The definitions of `name` in those of the files that are wanted. `None` if there are
+    /// too many files to look at.
+    pub(crate) fn definitions_of<'p>(
+        &'p self,
+        name: &str,
+        owner: Option<&str>,
+        is_wanted: impl Fn(&File) -> bool,
+    ) -> Option<Vec<Site<'p>>> {
+        let files = self.could_define(name, owner).map(|(file, _)| file).filter(|it| is_wanted(it));
+        let files: Vec<_> = files.take(MAX_PARSED + 1).collect();
         if files.len() > MAX_PARSED {
             return None;
         }
         let sites = files.into_par_iter().flat_map_iter(|file| self.definitions(file));
-        let mut sites: Vec<_> = sites.filter(|site| site.declaration.answers_to(word)).collect();
-        sites.sort_by_key(|site| (site.file.purpose, &site.file.path));
-        Some(sites)
+        Some(sites.filter(|site| site.declaration.answers_to(name)).collect())
     }
 
     /// The subcommands of the project's programs.
@@ -93,10 +93,12 @@ impl Project<'_> {
         sites.filter(|site| site.declaration.kind == Kind::Subcommand)
     }
 
-    /// What look like constants that have `stem` in their names, each with its file.
-    pub(crate) fn constants(&self, stem: &str) -> impl Iterator<Item = (&File, &str)> + use<'_> {
-        let constants = self.code().constants.get(stem).into_iter().flatten();
-        constants.map(|constant| (&self.files[constant.file], constant.name.as_str()))
+    /// The lines that look like constants with `stem` in their names. Only parsing tells whether
+    /// one is a definition.
+    pub(crate) fn constants(&self, stem: &str) -> Vec<Site<'_>> {
+        let CodeIndex { constants, by_stem, .. } = self.code();
+        let found = by_stem.get(stem).into_iter().flatten().map(|&at| &constants[at]);
+        found.map(|(file, declaration)| Site { file: &self.files[*file], declaration }).collect()
     }
 
     fn code(&self) -> &CodeIndex {
@@ -106,34 +108,39 @@ impl Project<'_> {
             let read = code.filter_map(|(at, file)| {
                 let text = self.text(file)?;
                 let is_own = file.role == Role::Source && file.purpose == Purpose::Product;
-                let names = text.lines().filter(|_| is_own).filter_map(constant);
-                let constants = names.map(|name| Constant { file: at, name: name.to_owned() });
-                Some(((at, WordFilter::new(&text)), constants.collect::<Vec<_>>()))
+                let lines = text.lines().take_while(|_| is_own);
+                let constants: Vec<_> = lines.filter_map(constant).map(|it| (at, it)).collect();
+                Some(((at, WordFilter::new(&text)), constants))
             });
-            let (words, found): (Vec<_>, Vec<_>) = read.unzip();
-            let mut constants = HashMap::<_, Vec<_>>::default();
-            for constant in found.into_iter().flatten() {
+            let (words, constants): (_, Vec<_>) = read.unzip();
+            let (constants, mut by_stem) = (constants.concat(), HashMap::<_, Vec<_>>::default());
+            for (at, (_, constant)) in constants.iter().enumerate() {
                 for stem in stems(&constant.name) {
-                    constants.entry(stem).or_default().push(constant.clone());
+                    by_stem.entry(stem).or_default().push(at);
                 }
             }
-            CodeIndex { words, constants }
+            CodeIndex { words, constants, by_stem }
         })
     }
 }
 
-/// The name that a line gives a literal value, if it is spelled or placed as a constant is.
-fn constant(line: &str) -> Option<&str> {
+/// The literal that a line gives a name, if that is spelled or placed as a constant is.
+fn constant(line: &str) -> Option<Declaration> {
     let (left, right) = match line.strip_prefix("#define ") {
         _ if line.len() > MAX_CONSTANT_LINE => return None,
         Some(definition) => definition.split_once(' ')?,
         None => line.split_once('=')?,
     };
-    let literal = right.split_whitespace().next()?.trim_end_matches([';', ',']);
-    let digits = literal.split(['u', 'i', 'f', 'L']).next()?;
-    if !is_number(digits) && !literal.starts_with(['"', '\'']) {
-        return None;
-    }
+    let right = right.trim_start();
+    let value = if let Some(quoted) = right.strip_prefix(['"', '\'']) {
+        quoted.split(&right[..1]).next()?
+    } else {
+        let literal = right.split([' ', ';', ',']).next()?;
+        let is_boolean = ["true", "false", "True", "False"].contains(&literal);
+        Some(literal).filter(|it| {
+            is_boolean || it.split(['u', 'i', 'f', 'L']).next().is_some_and(is_number)
+        })?
+    };
     let named = left.split_once(": ").map_or(left, |(named, _)| named);
     let name = named.split_whitespace().last().filter(|name| is_identifier(name))?;
     let is_constant = name.starts_with(char::is_uppercase)
@@ -141,7 +148,13 @@ fn constant(line: &str) -> Option<&str> {
         || named.len() < left.len()
         || named.contains("static")
         || line.starts_with('\t') && !line.starts_with("\t\t");
-    is_constant.then_some(name)
+    let value = Some(value.to_owned());
+    is_constant.then(|| Declaration {
+        kind: Kind::Constant,
+        name: name.to_owned(),
+        value,
+        span: 0..0,
+    })
 }
 
 impl WordFilter {

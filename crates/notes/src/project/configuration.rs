@@ -5,7 +5,7 @@ use holo_evidence::Purpose;
 use holo_syntax::{Declaration, Kind, Runner};
 use rayon::prelude::*;
 
-use super::{File, Project, Role, Site};
+use super::{Project, Role, Site, file_name, parent};
 use crate::terms::spelling::stems;
 
 /// More than any monorepo has of manifests. The deepest files are left out.
@@ -62,7 +62,11 @@ impl Project<'_> {
     }
 
     fn index(&self) -> ConfigurationIndex {
-        let files = self.files.iter().enumerate().filter(|(_, file)| configures(file));
+        let files = self
+            .files
+            .iter()
+            .enumerate()
+            .filter(|(_, file)| configures(file.path.as_str(), file.role, file.purpose));
         let files: Vec<_> = files.take(MAX_FILES).collect();
         let keyed = files.into_par_iter().flat_map_iter(|(file_at, file)| {
             let is_data = self.declarations(file).count() > MAX_SETTINGS;
@@ -78,10 +82,20 @@ impl Project<'_> {
     }
 }
 
-fn configures(file: &File) -> bool {
-    let is_data = file.folder().split('/').any(|folder| DATA_FOLDERS.contains(&folder));
-    let is_manifest = file.path.as_str().ends_with("/package.json");
-    file.role == Role::Configuration && file.purpose != Purpose::Unused && (is_manifest || !is_data)
+/// Whether a file says how the project is built or run. Of a test's or an example's files, only
+/// those with scripts do.
+pub(crate) fn configures(path: &str, role: Role, purpose: Purpose) -> bool {
+    let name = file_name(path).to_ascii_lowercase();
+    let has_scripts = || {
+        holo_syntax::Format::of(path).is_none()
+            || ["package.json", "deno.json", "pyproject.toml", "mise.toml", "taskfile.y"]
+                .iter()
+                .any(|it| name.starts_with(it))
+    };
+    let is_data = || parent(path).split('/').any(|folder| DATA_FOLDERS.contains(&folder));
+    role == Role::Configuration
+        && purpose != Purpose::Unused
+        && (purpose == Purpose::Product && !is_data() || has_scripts())
 }
 
 fn keys(Site { file, declaration }: Site<'_>, is_data: bool) -> Vec<Key> {

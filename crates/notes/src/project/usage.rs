@@ -81,19 +81,30 @@ pub(crate) fn occurrences<'a>(
     })
 }
 
-/// The lines of a file that could define `name`, in a type or module `owner`.
-pub(crate) fn defining_lines(
-    path: &str,
-    text: &str,
-    name: &str,
-    owner: Option<&str>,
-) -> Vec<String> {
-    let declares_type = |name: &str| occurrences(text, name).any(Occurrence::could_open_type);
-    if owner.is_some_and(|owner| !path.contains(owner) && !declares_type(&as_type(owner))) {
-        return Vec::new();
-    }
-    let found = occurrences(text, name.trim_end_matches(['?', '!']));
-    found.filter(|it| it.could_be_definition()).map(|it| [it.before, it.after].concat()).collect()
+/// Whether parsing `text` could turn up a definition of `name`.
+pub(crate) fn could_define(text: &str, name: &str) -> bool {
+    occurrences(text, name.trim_end_matches(['?', '!'])).any(Occurrence::could_be_definition)
+}
+
+/// Whether `text` has a line such as `def name` or `class name`, which leaves little doubt.
+pub(crate) fn plainly_defines(text: &str, name: &str) -> bool {
+    let keywords = ["class ", "def ", "enum ", "fn ", "fun ", "func ", "function ", "struct "];
+    occurrences(text, name).any(|found| keywords.iter().any(|it| found.before.ends_with(it)))
+}
+
+/// Whether a file is the module `owner`, or could define members of that type.
+pub(crate) fn could_own(path: &str, text: &str, owner: &str) -> bool {
+    is_module(path, owner) || opens_type(text, owner)
+}
+
+/// Whether the file at `path`, or its folder, has this name.
+pub(crate) fn is_module(path: &str, name: &str) -> bool {
+    let mut parts = path.rsplit('/').take(2);
+    parts.any(|part| part.split('.').next() == Some(name))
+}
+
+pub(crate) fn opens_type(text: &str, owner: &str) -> bool {
+    occurrences(text, &as_type(owner)).any(Occurrence::could_open_type)
 }
 
 /// The words of some code, as bytes, which are quicker to split.
@@ -137,6 +148,7 @@ impl Occurrence<'_> {
         let previous = before.rsplit(|c| !is_word_char(c)).next().unwrap_or_default();
         match before.chars().last() {
             Some('.') => ["self.", "this.", "exports."].iter().any(|it| before.ends_with(it)),
+            Some('{') if after.starts_with('(') || after.starts_with(char::is_alphabetic) => true,
             Some('(' | ',' | '{') => after.starts_with([':', '=', '?']) || before.contains("enum "),
             Some('=' | '[' | '<' | '!' | '+' | '|' | '"' | '\'') => false,
             Some(':') => {

@@ -84,11 +84,7 @@ impl<'a> Trail<'a> {
     fn end(&self, path: &str, since: Change) -> Option<Change> {
         let changes = self.past.history.of(path);
         let later = &changes[..changes.partition_point(|change| change.age <= since.age)];
-        // The same lines declare the same things, which spares most of the parsing.
-        let lines = |version| self.sought.promising_lines(path, &self.read(path, version).text);
-        let known = self.has(path, before(since)).then(|| lines(before(since)));
-        let has = |version| known == Some(lines(version)) || self.has(path, version);
-        later[..later.partition_point(|change| !has(change.after))].last().copied()
+        later[..later.partition_point(|change| !self.has(path, change.after))].last().copied()
     }
 
     /// The file that gained the declaration in the commit where `from` lost it.
@@ -99,11 +95,13 @@ impl<'a> Trail<'a> {
 
     /// Whether a method went to another type in `end`, as to a parent class, where it still is.
     fn has_heir(&self, end: Change) -> bool {
-        let Among::Definitions { name, owner: Some(_) } = &self.sought.among else { return false };
+        let Among::Definitions { name, owner: Some(_), .. } = &self.sought.among else {
+            return false;
+        };
         self.changed_with(end).any(|(path, change)| {
             let namesakes = |version| {
                 let file = self.read(path, version);
-                if usage::defining_lines(path, &file.text, name, None).is_empty() {
+                if !usage::could_define(&file.text, name) {
                     return Vec::new();
                 }
                 let alike = self.declarations(path, &file).iter().filter(|it| it.kind == self.kind);
@@ -142,15 +140,14 @@ impl<'a> Trail<'a> {
     fn changed_with(&self, change: Change) -> impl Iterator<Item = (&'a str, Change)> {
         let changed = self.past.history.at(change.age).filter(|(path, change)| {
             change.after != Version::Deleted
-                && Purpose::of(path) == Purpose::Product
-                && self.sought.among.includes(path, Role::of(path))
+                && self.sought.among.includes(path, Role::of(path), Purpose::of(path))
         });
         changed.take(MAX_FILES)
     }
 
     fn has(&self, path: &str, version: Version) -> bool {
         let file = self.read(path, version);
-        !self.sought.promising_lines(path, &file.text).is_empty()
+        self.sought.could_be_in(path, &file.text, &file.text)
             && self.declarations(path, &file).iter().any(|it| (self.sought.is_it)(path, it))
     }
 

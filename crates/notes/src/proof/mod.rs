@@ -6,6 +6,7 @@
 mod departure;
 mod path;
 mod search;
+mod versions;
 mod written;
 
 use holo_git::{Age, Commit, History, Objects};

@@ -1,29 +1,20 @@
 //! Looks for declarations in older versions of the files, in one pass for all of them.
-//!
-//! Reading every version would take as long as `git log -S`. But a note is true when it is
-//! written, so it is enough to read the files as they were then, and the latest changes.
 
 use std::cell::LazyCell;
-use std::mem::discriminant;
 
 use foldhash::{HashMap, HashSet};
 use holo_evidence::Purpose;
-use holo_git::{Age, BlobId, Change, Objects};
+use holo_git::{Change, Objects};
 use holo_syntax::Declaration;
 use rayon::prelude::*;
 
+use super::versions::{self, Earlier};
 use super::{Past, Written};
-use crate::project::{MAX_READ, Role, usage};
+use crate::project::{MAX_READ, Role, configures, usage};
 use crate::resolve::{Among, Sought};
 
-/// How many of the latest changes are read, to source files and to configuration files each.
-const RECENT: usize = 200;
-/// How many versions of one file are read when only that file is searched.
-const OF_ONE_FILE: usize = 32;
-/// Keeps a search to seconds in the largest repositories.
-const MAX_VERSIONS: usize = 20_000;
 /// One `git cat-file` is started for this many versions.
-const BATCH: usize = 256;
+const BATCH: usize = 200;
 
 pub(super) struct Search<'a> {
     /// The place of its question.
@@ -49,17 +40,12 @@ pub(super) fn run<'a>(past: Past<'a>, searches: &[Search<'_>]) -> Vec<Option<Sig
             by_word.entry(word.as_bytes()).or_default().push(at);
         }
     }
-    let git = past.project.workspace.git();
-    let versions = versions(past, searches);
+    let versions = versions::choose(past, searches);
     let found = versions.par_chunks(BATCH).flat_map_iter(|batch| {
-        let objects = Objects::new(git, MAX_READ as u64);
-        let past = Past { objects: &objects, ..past };
-        let mut scan =
-            Scan { searches, by_word: &by_word, tried: HashSet::default(), found: Vec::new() };
-        for &(path, until, blob) in batch {
-            scan.version(path, until, &past.text(blob).unwrap_or_default());
-        }
-        scan.found
+        let objects = Objects::new(past.project.workspace.git(), MAX_READ as u64);
+        let scan = Scan { past: Past { objects: &objects, ..past }, searches, by_word: &by_word };
+        let files = batch.chunk_by(|a, b| a.path == b.path);
+        files.flat_map(|versions| scan.file(versions)).collect::<Vec<_>>()
     });
 
     let mut latest = vec![None; searches.len()];
@@ -72,111 +58,93 @@ pub(super) fn run<'a>(past: Past<'a>, searches: &[Search<'_>]) -> Vec<Option<Sig
     latest
 }
 
-/// Goes through versions of files, parsing as few as it can.
-struct Scan<'s, 'a> {
+struct Scan<'s> {
+    past: Past<'s>,
     searches: &'s [Search<'s>],
     by_word: &'s HashMap<&'s [u8], Vec<usize>>,
-    /// For each search and file, the lines that looked promising in versions already parsed.
-    tried: HashSet<(usize, &'a str, Vec<String>)>,
-    found: Vec<(usize, Sighting<'a>)>,
 }
 
-impl<'a> Scan<'_, 'a> {
-    fn version(&mut self, path: &'a str, until: Change, text: &str) {
+impl Scan<'_> {
+    /// The sightings in the versions of one file, each with the place of its search.
+    ///
+    /// A declaration that is gone took its line with it. So only the lines that the file no longer
+    /// has are looked at, each once, and a version is parsed only if one of them is promising.
+    fn file<'a>(&self, versions: &[Earlier<'a>]) -> Vec<(usize, Sighting<'a>)> {
+        let path = versions[0].path;
+        let (role, purpose) = (Role::of(path), Purpose::of(path));
+        let today = self.past.project.read(path).unwrap_or_default();
+        let mut seen: HashSet<String> = today.lines().map(|line| line.trim().to_owned()).collect();
+        let (mut found, mut sighted) = (Vec::new(), HashSet::default());
+        for &Earlier { blob, until, .. } in versions {
+            let text = self.past.text(blob).unwrap_or_default();
+            let is_new =
+                |line: &&str| !seen.contains(line.trim()) && seen.insert(line.trim().to_owned());
+            let lost = text.lines().filter(is_new).collect::<Vec<_>>().join("\n");
+            let definitions =
+                LazyCell::new(|| holo_syntax::definitions(path, &text).unwrap_or_default());
+            let declarations =
+                LazyCell::new(|| holo_syntax::declarations(path, &text).unwrap_or_default());
+            for at in self.with_words_in(&lost) {
+                let Search { sought, written, .. } = &self.searches[at];
+                let is_due = (!sought.must_be_contemporary || written.precedes(until.age))
+                    && !sighted.contains(&at)
+                    && sought.among.includes(path, role, purpose)
+                    && sought.could_be_in(path, &text, &lost);
+                if is_due {
+                    let all: &[_] =
+                        if sought.among.is_definition() { &definitions } else { &declarations };
+                    let declaration = all.iter().find(|it| (sought.is_it)(path, it)).cloned();
+                    sighted.extend(declaration.is_some().then_some(at));
+                    found.extend(
+                        declaration.map(|declaration| (at, Sighting { path, until, declaration })),
+                    );
+                }
+            }
+        }
+        found
+    }
+
+    /// The searches that have a word in `text`.
+    fn with_words_in(&self, text: &str) -> HashSet<usize> {
         let lower_case = text.to_ascii_lowercase();
-        let words = usage::words(&lower_case).chain([&b""[..]]);
-        let present: HashSet<_> = words
-            .filter_map(|word| self.by_word.get_key_value(word))
-            .map(|(word, _)| *word)
-            .collect();
-        let due: HashSet<_> = present.into_iter().flat_map(|word| &self.by_word[word]).collect();
-
-        let role = Role::of(path);
-        let definitions =
-            LazyCell::new(|| holo_syntax::definitions(path, text).unwrap_or_default());
-        let declarations =
-            LazyCell::new(|| holo_syntax::declarations(path, text).unwrap_or_default());
-        for &at in due {
-            let Search { sought, written, .. } = &self.searches[at];
-            let is_too_early = sought.must_be_contemporary && !written.precedes(until.age);
-            if is_too_early || !sought.among.includes(path, role) {
-                continue;
-            }
-            let lines = sought.promising_lines(path, text);
-            if lines.is_empty() || !self.tried.insert((at, path, lines)) {
-                continue;
-            }
-            let is_definition = matches!(sought.among, Among::Definitions { .. });
-            let all: &[_] = if is_definition { &definitions } else { &declarations };
-            let found = all.iter().find(|it| (sought.is_it)(path, it)).cloned();
-            self.found.extend(found.map(|declaration| (at, Sighting { path, until, declaration })));
-        }
+        let words: HashSet<_> = usage::words(&lower_case).chain([&b""[..]]).collect();
+        words.into_iter().filter_map(|word| self.by_word.get(word)).flatten().copied().collect()
     }
-}
-
-/// The versions to read: each file's together, and newest first.
-fn versions<'a>(past: Past<'a>, searches: &[Search<'_>]) -> Vec<(&'a str, Change, BlobId)> {
-    let mut ages = HashMap::<_, (&Among, HashSet<Age>)>::default();
-    for Search { sought: Sought { among, .. }, written, .. } in searches {
-        let file = if let Among::File(file) = among { Some(file) } else { None };
-        let (_, ages) =
-            ages.entry((discriminant(among), file)).or_insert((among, HashSet::default()));
-        ages.extend(written.first.into_iter().chain(written.line));
-    }
-    let (mut chosen, mut recent) = (Vec::new(), [Vec::new(), Vec::new()]);
-    for (path, changes) in past.history.files() {
-        let role = Role::of(path);
-        let mut wanted = ages.values().filter(|(among, _)| among.includes(path, role)).peekable();
-        if wanted.peek().is_none() || Purpose::of(path) > Purpose::Test {
-            continue;
-        }
-        for (among, ages) in wanted {
-            // The version in force at an age is the one that the next change replaced.
-            let next = |age: &Age| changes[..changes.partition_point(|it| it.age < *age)].last();
-            let latest =
-                changes.iter().take(if let Among::File(_) = among { OF_ONE_FILE } else { 0 });
-            chosen.extend(ages.iter().filter_map(next).chain(latest).map(|&change| (path, change)));
-        }
-        let replaced = changes.iter().filter(|change| change.before.is_some()).take(RECENT);
-        recent[usize::from(role == Role::Source)].extend(replaced.map(|&change| (path, change)));
-    }
-    for mut changes in recent {
-        changes.sort_by_key(|(_, change)| change.age);
-        chosen.extend(changes.into_iter().take(RECENT));
-    }
-    chosen.sort_by_key(|&(path, change)| (Purpose::of(path), path, change.age));
-    chosen.dedup();
-    let stored =
-        chosen.into_iter().filter_map(|(path, change)| Some((path, change, change.before?)));
-    stored.take(MAX_VERSIONS).collect()
 }
 
 impl Among {
-    pub(super) fn includes(&self, path: &str, role: Role) -> bool {
+    pub(super) fn includes(&self, path: &str, role: Role, purpose: Purpose) -> bool {
+        let is_own = purpose == Purpose::Product;
         match self {
-            Self::Definitions { .. } | Self::Subcommands => role == Role::Source,
-            Self::Variables => matches!(role, Role::Source | Role::Configuration),
-            Self::Manifests => role == Role::Configuration,
-            Self::File(file) => file == path,
+            Self::Definitions { in_tests, .. } => {
+                role == Role::Source && (is_own || *in_tests && purpose == Purpose::Test)
+            }
+            Self::Subcommands => is_own && role == Role::Source,
+            Self::Variables => is_own && role == Role::Source || configures(path, role, purpose),
+            Self::Manifests => configures(path, role, purpose),
+            Self::File { path: file, .. } => file == path,
         }
+    }
+
+    fn is_definition(&self) -> bool {
+        matches!(self, Self::Definitions { .. } | Self::File { is_definition: true, .. })
     }
 }
 
 impl Sought {
-    /// The lines of a file that could declare it. If there are none, the file does not.
-    pub(super) fn promising_lines(&self, path: &str, text: &str) -> Vec<String> {
+    /// Whether the file `text` could declare it in one of `lines`.
+    pub(super) fn could_be_in(&self, path: &str, text: &str, lines: &str) -> bool {
         match &self.among {
-            Among::Definitions { name, owner } => {
-                usage::defining_lines(path, text, name, owner.as_deref())
+            Among::Definitions { name, owner: None, .. } => usage::could_define(lines, name),
+            Among::Definitions { name, owner: Some(owner), .. } => {
+                (usage::could_define(lines, name) || usage::opens_type(lines, owner))
+                    && usage::could_own(path, text, owner)
+                    && usage::could_define(text, name)
             }
-            Among::Subcommands if !usage::COMMAND_WORDS.iter().any(|it| text.contains(it)) => {
-                Vec::new()
-            }
+            Among::Subcommands if !usage::COMMAND_WORDS.iter().any(|it| text.contains(it)) => false,
             _ => {
-                let lower_case = text.to_ascii_lowercase();
-                let lines =
-                    lower_case.lines().filter(|line| self.words.iter().any(|it| line.contains(it)));
-                lines.map(str::to_owned).collect()
+                let lower_case = lines.to_ascii_lowercase();
+                self.words.iter().any(|word| lower_case.contains(word))
             }
         }
     }

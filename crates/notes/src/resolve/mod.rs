@@ -91,12 +91,17 @@ pub(crate) enum Among {
     Definitions {
         name: String,
         owner: Option<String>,
+        /// Whether a test's definition counts too.
+        in_tests: bool,
     },
     Variables,
     Subcommands,
     Manifests,
     /// All that one file declares.
-    File(String),
+    File {
+        path: String,
+        is_definition: bool,
+    },
 }
 
 /// A value that is not what the note states.

@@ -6,7 +6,7 @@ use holo_syntax::{Declaration, Kind};
 use super::{Aim, Among, Lead, Lookup, Scope, Sought, Unproved};
 use crate::project::{File, Role, Site, file_name, is_within, parent, usage};
 use crate::terms::spelling::{is_compound, is_upper_case, name_parts, stems};
-use crate::terms::{Form, Stance, Term};
+use crate::terms::{Form, Reading, Stance, Term};
 
 /// Variables that start like this belong to other tools.
 const FOREIGN_VARIABLES: &[&str] =
@@ -54,15 +54,14 @@ impl<'a> Scope<'a, '_> {
     }
 
     /// The declarations that the term most likely means. `None` if it could mean very many.
-    pub(super) fn sites(self, term: &Term, is_called: bool) -> Option<Vec<Site<'a>>> {
-        let mut sites = match Name::parse(&term.text, is_called) {
-            Some(name) => {
-                let mut sites = self.project.definitions_of(&name.own, name.required_owner())?;
-                sites.retain(|site| name.means(site.file.path.as_str(), site.declaration));
-                sites
-            }
-            None => Vec::new(),
-        };
+    fn sites(self, term: &Term, is_called: bool) -> Option<Vec<Site<'a>>> {
+        let mut sites = Vec::new();
+        if let Some(name) = Name::parse(&term.text, is_called) {
+            // A check has nothing to cite, so a test's definition is of no use to it.
+            let is_wanted = |file: &File| self.aim == Aim::Bind || file.purpose == Purpose::Product;
+            sites = self.project.definitions_of(&name.own, name.required_owner(), is_wanted)?;
+            sites.retain(|site| name.means(site.file.path.as_str(), site.declaration));
+        }
         if sites.iter().all(|site| site.declaration.kind == Kind::Member) && !is_called {
             let others = self.variable_or_setting(term);
             sites = if others.is_empty() { sites } else { others };
@@ -84,7 +83,7 @@ impl<'a> Scope<'a, '_> {
         self.sentence.words.iter().take(64).any(|word| self.note.text[word.clone()].contains(name))
     }
 
-    fn variable_or_setting(self, term: &Term) -> Vec<Site<'a>> {
+    pub(super) fn variable_or_setting(self, term: &Term) -> Vec<Site<'a>> {
         let key = term.text.as_str();
         if is_upper_case(key) {
             let sources = self.project.with_word(key, |file| file.role == Role::Source);
@@ -103,8 +102,11 @@ impl<'a> Scope<'a, '_> {
 
     /// Whether the project's code still uses the name, so that something must define it.
     fn is_in_use(self, name: &Name) -> bool {
-        if name.required_owner().is_some() {
-            return false;
+        if let owner @ Some(_) = name.required_owner() {
+            let mut files = self.project.could_define(&name.own, owner);
+            return files.any(|(file, text)| {
+                file.purpose == Purpose::Product && usage::plainly_defines(&text, &name.own)
+            });
         }
         let word = name.own.trim_end_matches(['?', '!']);
         let mut files = self.project.with_word(word, |file| file.purpose == Purpose::Product);
@@ -117,6 +119,13 @@ impl<'a> Scope<'a, '_> {
         let is_telling = is_compound(&name.own);
         let looks_defined = name.is_called || name.own.starts_with(char::is_uppercase);
         let mut leads = Vec::new();
+        // `notes.md` is a file, though it is spelled like a member.
+        let is_file = term.readings.len() > 1
+            && matches!(term.readings[0], Reading::Path(_))
+            && Role::of(&term.text) != Role::OtherCode;
+        if is_file {
+            return leads;
+        }
         if is_telling || name.owner.is_some() || term.form == Form::Marked && looks_defined {
             leads.push(self.definition(term, name.clone()));
         }
@@ -133,13 +142,12 @@ impl<'a> Scope<'a, '_> {
         let is_unheard_of = is_telling && self.project.with_word(&own, |_| true).next().is_none();
         let is_marked = form == Form::Marked || name.is_called && form == Form::Plain;
         let is_plainly_code = is_telling && is_marked && term.stance == Stance::Asserted;
-        let among = Among::Definitions { name: own.clone(), owner };
+        let among = Among::Definitions { name: own.clone(), owner, in_tests: is_unheard_of };
         let mut sought = Sought::new(&own, among, move |path, definition| {
             let is_member = definition.kind == Kind::Member;
             let counts = match Purpose::of(path) {
                 Purpose::Product => !is_member || form != Form::Plain,
-                Purpose::Test => !is_member && is_unheard_of,
-                Purpose::Example | Purpose::Unused => false,
+                _ => !is_member,
             };
             counts
                 && name.means(path, definition)

@@ -160,8 +160,25 @@ impl Sentence {
         self.words.len() <= 16
     }
 
+    /// The words that are at most `reach` words from `term`.
+    pub(crate) fn words_around(
+        &self,
+        term: &Term,
+        reach: usize,
+    ) -> impl Iterator<Item = &Range<usize>> {
+        let at = self.position(term);
+        self.words[at.saturating_sub(reach)..self.words.len().min(at + reach + 1)].iter()
+    }
+
+    /// The terms that are at most `reach` words from `term`.
+    pub(crate) fn around(&self, term: &Term, reach: usize) -> impl Iterator<Item = &Term> {
+        let at = self.position(term);
+        let first = self.terms.partition_point(|other| self.position(other) + reach < at);
+        self.terms[first..].iter().take_while(move |other| self.position(other) <= at + reach)
+    }
+
     /// The place of `term` among the words.
-    pub(crate) fn position(&self, term: &Term) -> usize {
+    fn position(&self, term: &Term) -> usize {
         self.words.partition_point(|word| word.end <= term.span.start)
     }
 }

@@ -8,6 +8,8 @@ use super::{Form, PathTerm, Reading, Sentence, Start, Term, example, shell, span
 /// In plain prose, "make" and "just" start a command only after one of these.
 const BEFORE_COMMANDS: &[&str] = &["run", "with", "via", "use", "using", ":"];
 
+const AFTER_PACKAGES: &[&str] = &["is", "for", "with", "handles", "provides", "and"];
+
 pub(super) fn sentences(source: &str, tokens: &[Token]) -> Vec<Sentence> {
     let sentences = tokens.split(|token| token.kind == Kind::Stop);
     sentences.map(|tokens| sentence(source, tokens)).collect()
@@ -64,14 +66,24 @@ fn word(source: &str, tokens: &[Token], at: usize) -> Vec<Term> {
     if name_parts(name).is_some_and(|parts| is_called || parts.into_iter().any(is_compound)) {
         readings.push(Reading::Name { is_called });
     }
-    if text.starts_with(char::is_uppercase) && at > 0 && !is_called {
+    // The first word has a capital anyway, so it takes more to make it a name.
+    let next = tokens.get(at + 1);
+    let is_subject =
+        next.is_none_or(|it| it.kind == Kind::Mark || AFTER_PACKAGES.contains(&it.text(source)));
+    let is_proper =
+        text.starts_with(char::is_uppercase) && (at > 0 || is_subject || is_compound(text));
+    if !is_called && (is_proper || ["use", "uses", "using"].contains(&&*previous.to_lowercase())) {
         readings.push(Reading::Package);
     }
-    if is_quoted || ["true", "false"].contains(&text) {
+    let is_complement = next.is_none() && ["is", "to"].contains(&previous);
+    if is_quoted || is_complement || ["true", "false"].contains(&text) {
         readings.push(Reading::Value);
     }
-    add(&mut terms, Term::new(source, span_of(source, name), Form::Plain, readings));
-    terms.extend(number(text).map(|it| value(source, it, Form::Plain)));
+    if let Some(number) = number(text) {
+        return vec![value(source, number, Form::Plain)];
+    }
+    let form = if is_quoted && readings == [Reading::Value] { Form::Marked } else { Form::Plain };
+    add(&mut terms, Term::new(source, span_of(source, name), form, readings));
     terms
 }
 
@@ -186,6 +198,13 @@ fn version(source: &str, tokens: &[Token], at: usize) -> Option<Term> {
         // A bare number is a version only of the name right before it, as in "Tailwind CSS 4".
         let is_bare = version == written && !version.contains(['.', '+']);
         let words: Vec<_> = words.take(if is_bare { 2 } else { 3 }).collect();
+        // "The next 14 days" counts something.
+        let counted = tokens.get(at + 1).map(|it| it.text(source));
+        let is_count = counted.is_some_and(|it| it.len() > 3 && it.ends_with('s'))
+            || words.get(1).is_some_and(|it| it.eq_ignore_ascii_case("the"));
+        if is_bare && is_count && words.first()?.starts_with(char::is_lowercase) {
+            return None;
+        }
         let mut names = Vec::new();
         for (at, &word) in words.iter().enumerate().take(if is_bare { 1 } else { 3 }) {
             names.extend(words.get(at + 1).map(|first| format!("{first} {word}")));

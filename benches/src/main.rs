@@ -2,6 +2,7 @@
 //! `cargo xtask bench` builds both and runs this; docs/performance.md has the method.
 
 mod budget;
+mod check;
 mod cycles;
 mod ledger;
 mod mcp;
@@ -41,6 +42,8 @@ enum Group {
     Resume,
     /// The packet in a large tree, just after a branch switch
     Switch,
+    /// Checking an instruction file against a long history
+    Check,
     /// Syncing ten new entries
     Sync,
     /// Sixteen writers on a PostgreSQL server, which must be installed
@@ -79,6 +82,7 @@ impl Group {
             Self::Resume => resume::warm(holo, 2_000 / shrink),
             Self::Switch => sizes(10_000)
                 .try_for_each(|files| resume::after_switch(holo, 2_000 / shrink, files)),
+            Self::Check => sizes(1_000).try_for_each(|commits| check::run(holo, commits.max(40))),
             Self::Sync => sizes(100_000).try_for_each(|entries| sync::run(holo, entries)),
             Self::Postgres => sizes(10).try_for_each(|writes| postgres::run(writes.max(1))),
             Self::Budget => sizes(100_000).try_for_each(budget::run),

@@ -166,7 +166,9 @@ fn advice(code: &str) -> &'static str {
         "unavailable" => "nothing was written; check the server and the URL, and try again",
         "in_doubt" => "once the server is back, `holo show` that entry before you write it again",
         "unchanged" => "`holo confirm` binds the same text to new evidence",
-        "cannot_recite" => "name the new evidence with --cite, or give none with --no-cite",
+        "cannot_recite" => {
+            "correct the text to what is true now, name other evidence with --cite, or give none with --no-cite"
+        }
         "dependency_gone" => {
             "name what it depends on now with --depends, or nothing with --no-cite"
         }

@@ -47,7 +47,7 @@ pub(crate) struct GroundsArgs {
     /// Holds until then: 30d, 12h, 2027-01-31 (UTC), or a time with its zone
     #[arg(long, value_name = "WHEN", value_parser = expiry)]
     expires: Option<Timestamp>,
-    /// Cite nothing unasked: not what the text mentions, nor what an earlier version cited
+    /// Cite nothing unasked: not what the text names, nor what an earlier version cited
     #[arg(long)]
     no_cite: bool,
 }

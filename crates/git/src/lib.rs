@@ -17,7 +17,7 @@ mod files;
 mod history;
 mod objects;
 mod renames;
-#[cfg(test)]
+#[cfg(all(test, unix))]
 mod tests;
 mod worktree;
 

@@ -87,7 +87,9 @@ fn advice(code: &str) -> &'static str {
         "not_in_conflict" => "leave that id out of `also`",
         "pending" => "leave it: the earlier version applies here until the change arrives",
         "unchanged" => "`confirm` binds the same text to new evidence",
-        "cannot_recite" => "name the new evidence in `cite`, or set `no_cite` to give none",
+        "cannot_recite" => {
+            "correct the text to what is true now, name other evidence in `cite`, or set `no_cite`"
+        }
         "dependency_gone" => "name what it depends on now in `depends`, or set `no_cite`",
         "circular_dependency" => "leave that id out of `depends`",
         "question_closed" => "`show` has the answer; `ask` opens a new question",

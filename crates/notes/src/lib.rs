@@ -20,6 +20,7 @@
 //! `bind` makes citations of the results, and `check` makes findings.
 
 mod bind;
+mod carry;
 mod check;
 mod error;
 pub mod markdown;
@@ -27,8 +28,11 @@ mod project;
 mod proof;
 mod resolve;
 mod terms;
+#[cfg(test)]
+mod tests;
 
-pub use bind::{Bound, Carried, carry};
+pub use bind::Bound;
+pub use carry::{Carried, carry};
 pub use check::{Finding, FindingKind, Report, fix};
 pub use error::Error;
 pub use resolve::{Resolver, Text};

@@ -16,6 +16,7 @@ const STATUSES = [
   "unknown",
   "pending",
   "holds",
+  "anchored",
   "unchecked",
   "retracted",
   "erased",

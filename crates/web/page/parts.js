@@ -12,6 +12,7 @@ const EXCERPT_LENGTH = 280;
 /** @type {Record<string, string>} */
 const TONES = {
   holds: "good",
+  anchored: "good",
   current: "good",
   answered: "good",
   stale: "warn",

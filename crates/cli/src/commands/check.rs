@@ -69,14 +69,20 @@ impl Check {
         let (report, fixed) = if self.claims { Default::default() } else { self.documents()? };
         let has_store = claims.is_some();
         let checked = Checked { claims: claims.unwrap_or_default(), report, fixed, has_store };
+        let with_doubts = self.shows_doubts(&checked.report);
         match self.format {
-            Some(Format::Github) => print(&github::annotations(&checked, self.doubts)),
-            Some(Format::Sarif) => print_json(&sarif::log(&checked, self.doubts)),
+            Some(Format::Github) => print(&github::annotations(&checked, with_doubts)),
+            Some(Format::Sarif) => print_json(&sarif::log(&checked, with_doubts)),
             None if context.json => print_json(&checked),
             None => print(&text::describe(&checked, &self)),
         }?;
         let passed = checked.claims.is_empty() && checked.report.findings.is_empty();
         Ok(if passed { ExitCode::SUCCESS } else { ExitCode::FAILURE })
+    }
+
+    /// Without the whole history, the doubts are what could not be proved.
+    fn shows_doubts(&self, report: &Report) -> bool {
+        self.doubts || report.is_partial
     }
 
     /// `None` if no claims are to be checked, or there is no store and none was asked for.

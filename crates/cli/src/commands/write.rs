@@ -16,11 +16,11 @@ use crate::signing::advised;
 
 /// Record a claim, with the evidence it rests on
 ///
-/// Paths, path:line and path::symbol in the text are cited by themselves. A claim that is already
-/// live is not written again, and one that was corrected away is refused.
+/// The files, definitions, scripts, variables, versions and values that the text names are cited
+/// by themselves. A claim that is already live is not written again, and one that was corrected
+/// away is refused.
 #[derive(Args)]
 #[command(visible_alias = "append")]
-#[expect(clippy::doc_markdown, reason = "this is help text")]
 pub(crate) struct Remember {
     /// What is believed; `-` reads standard input
     #[arg(allow_hyphen_values = true, value_parser = not_a_flag)]

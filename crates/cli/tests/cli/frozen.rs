@@ -75,3 +75,22 @@ fn a_run_that_was_killed_in_place_is_undone_and_resumed() {
     repo.ok(&["converge", "Make the answer right", "--verify=sh check.sh", "--resume"]);
     assert_eq!(repo.read("app.sh"), "answer=right\n");
 }
+
+#[test]
+fn what_a_text_named_is_judged_as_it_was_stored() {
+    let repo = Repo::without_git();
+    thaw(&repo, "../status/mentioned", Path::new(".holo"));
+    repo.write("config.toml", "[server]\nport = 8080\n");
+    repo.write("Makefile", "lint:\n");
+    repo.write(
+        "app.py",
+        "def start_up(): return os.environ['APP_MODE']\n@app.command()\ndef serve(): pass\n",
+    );
+    let manifest = "[project]\nrequires-python = '>=3.12'\ndependencies = ['flask>=3.1']\nscripts.shop = 'app:app'\n";
+    repo.write("pyproject.toml", manifest);
+    let count = |status| repo.listed(&["--status", status]).len();
+    assert_eq!([count("holds"), count("anchored"), count("stale")], [2, 3, 0]);
+    repo.set_port(9090);
+    repo.write("Makefile", "check:\n");
+    assert_eq!([count("holds"), count("anchored"), count("stale")], [1, 1, 3]);
+}

@@ -260,6 +260,9 @@ fn an_invalidated_edge_is_retracted_and_its_fact_may_return() {
 fn the_first_review_shows_the_notes_that_name_missing_files() {
     let repo = Repo::new();
     repo.write("web/src/app.ts", "");
+    repo.write("web/src/routes.ts", "");
+    repo.commit();
+    repo.git(&["rm", "web/src/routes.ts"]);
     repo.write(
         "web/AGENTS.md",
         "- Starts in `src/app.ts`\n- Routes are in `src/routes.ts`\n- Be brief\n",
@@ -269,9 +272,9 @@ fn the_first_review_shows_the_notes_that_name_missing_files() {
     assert_eq!(each(review, "text"), ["Routes are in `src/routes.ts`"]);
     assert_eq!(each(&review[0]["citations"], "path"), ["web/src/routes.ts"]);
     assert_eq!(review[0]["origin"]["id"], "web/AGENTS.md:2");
-    assert_eq!(repo.listed(&["--status", "holds"]).len(), 1);
+    assert_eq!(repo.listed(&["--status", "anchored"]).len(), 1);
 
-    import(&repo, "a.md", "- See `lib/gone.rs`", &["--no-cite"]);
+    import(&repo, "a.md", "- See `web/src/routes.ts`", &["--no-cite"]);
     assert_eq!(repo.listed(&["--status", "stale"]).len(), 1);
 }
 
@@ -452,6 +455,8 @@ fn the_page_depends_on_the_ledger_alone_and_keeps_text_as_text() {
 fn a_lost_definition_is_stale_and_an_ignored_path_is_not() {
     let repo = Repo::new();
     repo.write(".gitignore", "target/\n");
+    repo.write("app.py", "def begin(): pass\n");
+    repo.commit();
     repo.write("app.py", "def start(): pass\n");
     repo.write("notes.md", "- It begins in `app.py::begin`\n- Docs land in `target/doc/a.html`\n");
     repo.ok(&["import", "notes.md"]);

@@ -22,7 +22,7 @@ pub(super) struct Grounds {
     depends: Vec<String>,
     /// For a fact that no file shows: days until it needs a recheck.
     expires_in_days: Option<u16>,
-    /// Use only the evidence given here: no path that the text mentions, and none from before.
+    /// Use only the evidence given here: nothing that the text names, and nothing from before.
     no_cite: bool,
 }
 

@@ -14,8 +14,9 @@ const USUAL_HITS: usize = 10;
 const MOST_HITS: usize = 100;
 
 /// Find claims by their words, best first, each checked against the files now. Status `holds`
-/// means that its evidence is unchanged, and `unchecked` that it has none. Do not rely on one that
-/// is `stale`, `unknown`, `pending`, `unapproved` or `conflicted` without checking it.
+/// means that its evidence is unchanged, `anchored` only that what it names still exists, and
+/// `unchecked` that it has no evidence. Do not rely on one that is `stale`, `unknown`, `pending`,
+/// `unapproved` or `conflicted` without checking it.
 #[derive(Deserialize, JsonSchema)]
 pub(super) struct Search {
     /// A few plain words. There are no operators.

@@ -10,8 +10,8 @@ use crate::render;
 use crate::reply::Reply;
 
 /// Record one fact, decision or lesson that will matter later, in a sentence that stands alone.
-/// Give `cite` whenever a file shows it: holo then marks the claim stale once that evidence
-/// changes. To change an existing claim use `correct`. Never include a secret.
+/// Name the files, functions, commands and values that it is about: holo finds them, and marks the
+/// claim stale once they change. Add `cite` for a fact about what code does. To change an existing claim use `correct`. Never include a secret.
 #[derive(Deserialize, JsonSchema)]
 pub(super) struct Remember {
     /// The claim.

@@ -1,21 +1,27 @@
 //! A Markdown file as it is saved, so that a place in its text is also a place in the file.
 
+use std::sync::Arc;
+
 use encoding_rs::{Encoding, UTF_8, UTF_16BE, UTF_16LE};
 use holo_evidence::Workspace;
 use holo_receipts::WorkspacePath;
 
 use crate::Error;
+use crate::terms::span_of;
 
 /// A comment with this in it silences its line, or the next if it has a line to itself.
 const SILENCER: &str = "holo:ignore";
 /// Far more than any agent loads. It keeps a check to seconds.
 pub(crate) const MAX_DOCUMENT_BYTES: usize = 4 << 20;
+/// A longer line is data, such as an inline image.
+const MAX_LINE_BYTES: usize = 16 << 10;
 
 pub(super) struct Document {
     pub(super) path: WorkspacePath,
     /// With its line endings as they are, and without its byte order mark.
     pub(super) text: String,
-    line_starts: Vec<usize>,
+    /// Each line, and where it starts.
+    lines: Vec<(usize, Arc<str>)>,
     /// `None` if some bytes were not text, so that writing it back would change them.
     encoding: Option<&'static Encoding>,
     has_mark: bool,
@@ -31,10 +37,10 @@ impl Document {
         if text.contains('\0') {
             return Err(Error::NotText(path.clone()));
         }
-        let ends = text.match_indices('\n').map(|(at, _)| at + 1);
+        let lines = text.lines().map(|line| (span_of(&text, line).start, line.into())).collect();
         Ok(Self {
             path: path.clone(),
-            line_starts: [0].into_iter().chain(ends).collect(),
+            lines,
             text: text.into_owned(),
             encoding: (!is_malformed).then_some(encoding),
             has_mark: Encoding::for_bom(&bytes).is_some(),
@@ -43,20 +49,25 @@ impl Document {
 
     /// The number of the line that has the byte `at`, counted from 1, and where that line starts.
     pub(super) fn line_at(&self, at: usize) -> (usize, usize) {
-        let number = self.line_starts.partition_point(|&start| start <= at);
-        (number, self.line_starts[number - 1])
+        let number = self.lines.partition_point(|&(start, _)| start <= at);
+        (number, self.lines[number - 1].0)
     }
 
-    pub(super) fn line(&self, number: usize) -> &str {
-        let start = number.checked_sub(1).and_then(|at| self.line_starts.get(at));
-        start.and_then(|&start| self.text[start..].lines().next()).unwrap_or_default()
+    pub(super) fn line(&self, number: usize) -> &Arc<str> {
+        &self.lines[number - 1].1
     }
 
-    pub(super) fn is_silenced(&self, at: usize) -> bool {
+    /// Whether the line that has the byte `at` is prose, and is not silenced.
+    pub(super) fn is_checked(&self, at: usize) -> bool {
         let (number, _) = self.line_at(at);
-        let above = self.line(number - 1).split_once(SILENCER);
-        self.line(number).contains(SILENCER)
-            || above.is_some_and(|(before, _)| !before.contains(char::is_alphanumeric))
+        let is_only_a_silencer = |line: &str| {
+            line.split_once(SILENCER)
+                .is_some_and(|(before, _)| !before.contains(char::is_alphanumeric))
+        };
+        let line = self.line(number);
+        line.len() <= MAX_LINE_BYTES
+            && !line.contains(SILENCER)
+            && (number == 1 || !is_only_a_silencer(self.line(number - 1)))
     }
 
     /// `text`, in the bytes that this file would have for it.

@@ -1,6 +1,7 @@
 //! One outdated or doubtful term, in words for a person and fields for a program.
 
 use std::ops::Range;
+use std::sync::Arc;
 
 use holo_evidence::credential;
 use holo_receipts::{DeclaredKind, Mention, WorkspacePath};
@@ -8,6 +9,7 @@ use serde::Serialize;
 
 use super::document::Document;
 use crate::proof::{Doubt, Fate, Proof, When};
+use crate::resolve::Resolved;
 use crate::terms::Term;
 
 /// A term in a document, and what is wrong with it.
@@ -37,7 +39,7 @@ pub struct Finding {
     pub suggestion: Option<String>,
     /// The whole line.
     #[serde(skip)]
-    pub source_line: String,
+    pub source_line: Arc<str>,
     /// The term's bytes in the document's text.
     #[serde(skip)]
     pub(super) span: Range<usize>,
@@ -97,13 +99,20 @@ impl FindingKind {
 }
 
 impl Finding {
-    pub(super) fn outdated(document: &Document, term: &Term, proof: Proof) -> Self {
-        let Proof { mention, fate, changed, .. } = proof;
+    pub(super) fn outdated(document: &Document, resolved: &Resolved, proof: Proof) -> Self {
+        let (Resolved { term, leads, .. }, Proof { mention, fate, changed }) = (resolved, proof);
         let (path, thing) = (&mention.path, describe(&mention));
         let within = |preposition| {
             mention.declared.as_ref().map_or(String::new(), |_| format!(" {preposition} {path}"))
         };
-        let is_guess = matches!(fate, Fate::Misplaced { .. });
+        // A number may be the old value of several settings, which have since gone different ways.
+        let mut values =
+            leads.iter().filter_map(|lead| Some(&lead.sought()?.changed.as_ref()?.now));
+        let is_guess = match &fate {
+            Fate::Changed(now) => values.any(|other| other != now),
+            Fate::Misplaced { .. } => true,
+            Fate::Removed | Fate::Renamed { .. } | Fate::Lacking => false,
+        };
         let (message, suggestion) = match fate {
             Fate::Removed => (format!("{thing} was removed{}", within("from")), None),
             Fate::Renamed { to, spelled } => {
@@ -168,7 +177,7 @@ impl Finding {
             commit: None,
             change: None,
             suggestion: None,
-            source_line: document.line(line).to_owned(),
+            source_line: Arc::clone(document.line(line)),
             span: term.span.clone(),
             is_fixable: false,
         }

@@ -15,8 +15,8 @@ pub(crate) use self::document::MAX_DOCUMENT_BYTES;
 pub use self::finding::{Finding, FindingKind};
 pub use self::fix::fix;
 use crate::project::parent;
-use crate::proof::{self, Answer, Proof, Question, When};
-use crate::resolve::Aim;
+use crate::proof::{self, Answer, Answers, Outcome, Question, When};
+use crate::resolve::{Aim, Resolved};
 use crate::{Error, Resolver, Text};
 
 /// What a check of some documents found.
@@ -29,6 +29,9 @@ pub struct Report {
     pub findings: Vec<Finding>,
     /// What is missing, with nothing to show that the repository ever had it.
     pub doubts: Vec<Finding>,
+    /// Whether some of the history was missing, so that a doubt may well be outdated.
+    #[serde(rename = "partial_history")]
+    pub is_partial: bool,
     /// What limited the check.
     pub warnings: Vec<String>,
 }
@@ -38,83 +41,72 @@ impl Resolver<'_> {
     /// after that revision broke. It writes nothing.
     pub fn check(&self, files: &[WorkspacePath], since: Option<&str>) -> Result<Report, Error> {
         let later = since.map(|it| self.workspace.at_revision(it)?.later_commits()).transpose()?;
+        let is_new = |when: &When| later.as_ref().is_none_or(|later| when.is_among(later));
         let documents = files.iter().map(|path| Document::read(self.workspace, path));
         let documents: Vec<_> = documents.collect::<Result<_, _>>()?;
-        let mut report = Report { files: files.to_vec(), ..Report::default() };
-        let t0 = std::time::Instant::now(); // DBG
-        let resolve = |document: &Document| {
-            let text = Text {
-                text: &document.text,
-                folder: parent(document.path.as_str()),
-                headings: &[],
-            };
-            let mut resolved = self.resolve(text, Aim::Check);
-            resolved.retain(|it| !it.leads.is_empty() && !document.is_silenced(it.term.span.start));
-            resolved
-        };
-        let resolved: Vec<_> = documents.iter().map(resolve).collect();
-        let open = documents
-            .iter()
-            .zip(&resolved)
-            .flat_map(|(it, open)| open.iter().map(move |term| (it, term)));
-        let questions: Vec<_> = open
-            .clone()
-            .map(|(it, resolved)| Question::new(resolved, &it.text, Some(it.path.as_str())))
-            .collect();
-        eprintln!("T resolve {:?} {}", t0.elapsed(), questions.len()); // DBG
-        if questions.is_empty() {
-            return Ok(report);
-        }
+        let open: Vec<_> = documents.iter().flat_map(|it| self.open_terms(it)).collect();
+        let questions = open.iter().map(|(document, resolved)| {
+            Question::new(resolved, &document.text, Some(document.path.as_str()))
+        });
+        let answers = proof::answer(self, &questions.collect::<Vec<_>>());
+        let Answers { each, is_partial } = answers.map_err(holo_evidence::Error::from)?;
 
-        let (answers, saw_everything) = proof::answer(self.project(), &questions);
-        for ((document, resolved), answer) in open.zip(answers) {
-            match answer {
-                Answer::Outdated(proof)
-                    if later.as_ref().is_none_or(|later| proof.is_among(later)) =>
-                {
-                    report.findings.push(Finding::outdated(document, &resolved.term, *proof));
+        let warnings = Vec::from_iter(is_partial.then(|| self.blind_spot().to_owned()));
+        let mut report =
+            Report { files: files.to_vec(), is_partial, warnings, ..Report::default() };
+        for ((document, resolved), Answer { outcome, written }) in open.iter().zip(each) {
+            match outcome {
+                Outcome::Outdated(proof) if is_new(&proof.changed) || is_new(&written) => {
+                    report.findings.push(Finding::outdated(document, resolved, proof));
                 }
-                Answer::Doubt(doubt, written)
-                    if later.as_ref().is_none_or(|later| written.is_among(later)) =>
-                {
+                // A part of the history cannot tell when a doubt arose.
+                Outcome::Doubt(doubt) if is_new(&written) || is_partial => {
                     report.doubts.push(Finding::doubted(document, &resolved.term, &doubt));
                 }
                 _ => {}
             }
         }
+        // `Type.method` is one finding, even if both have gone.
         for list in [&mut report.findings, &mut report.doubts] {
-            list.dedup_by(|later, earlier| {
-                (&later.file, &later.span) == (&earlier.file, &earlier.span)
+            list.dedup_by(|it, earlier| {
+                it.file == earlier.file && it.span.start == earlier.span.start
             });
-        }
-        if !saw_everything && !report.doubts.is_empty() {
-            report.warnings.push(self.blind_spot().to_owned());
         }
         Ok(report)
     }
 
+    /// The terms of a document that the tree does not account for.
+    fn open_terms<'d>(
+        &self,
+        document: &'d Document,
+    ) -> impl Iterator<Item = (&'d Document, Resolved)> {
+        let folder = parent(document.path.as_str());
+        let resolved =
+            self.resolve(Text { text: &document.text, folder, headings: &[] }, Aim::Check);
+        let open = resolved
+            .into_iter()
+            .filter(|it| it.is_open() && document.is_checked(it.term.span.start));
+        open.map(move |resolved| (document, resolved))
+    }
+
     fn blind_spot(&self) -> &'static str {
         match self.workspace.git() {
-            None => "this is not a git repository, so there is no history to prove the doubts by",
+            None => {
+                "this is not a git repository, so nothing shows whether what is missing was ever here"
+            }
             Some(git) if git.is_shallow() => {
-                "this is a shallow clone, so the doubts could not be proved or ruled out; \
-                 `git fetch --unshallow` brings the history"
+                "this is a shallow clone, so what went before its first commit cannot be proved \
+                 outdated; `git fetch --unshallow` brings the history"
             }
             Some(_) => {
-                "only the latest part of the history was read, so some doubts may be outdated"
+                "only the latest part of the history could be read, so what went earlier cannot be proved outdated"
             }
         }
     }
 }
 
-impl Proof {
-    /// Whether one of `commits`, or an uncommitted edit, changed the thing or wrote the term.
-    fn is_among(&self, commits: &HashSet<String>) -> bool {
-        self.changed.is_among(commits) || self.written.is_among(commits)
-    }
-}
-
 impl When {
+    /// Whether it is one of `commits`, or later still.
     fn is_among(&self, commits: &HashSet<String>) -> bool {
         match self {
             Self::Unknown => false,

@@ -73,7 +73,7 @@ pub(crate) struct Site<'p> {
 impl<'w> Project<'w> {
     pub(crate) fn list(workspace: &'w Workspace) -> Self {
         let mut listing = workspace.files();
-        listing.sort_by_cached_key(|path| (path.as_str().matches('/').count(), path.clone()));
+        listing.sort_by_cached_key(|path| (depth(path.as_str()), path.clone()));
         listing.dedup();
         let (mut paths, mut by_name) = (HashMap::default(), HashMap::<_, Vec<_>>::default());
         for file in &listing {
@@ -112,6 +112,19 @@ impl<'w> Project<'w> {
     pub(crate) fn ending_with(&self, suffix: &str) -> impl Iterator<Item = &str> {
         let named = self.by_name.get(file_name(suffix)).into_iter().flatten();
         named.map(String::as_str).filter(move |path| ends_with(path, suffix))
+    }
+
+    /// The one file or folder whose path ends so, if there is just one.
+    pub(crate) fn only_ending_with(&self, suffix: &str) -> Option<&str> {
+        let mut all = self.ending_with(suffix);
+        all.next().filter(|_| all.next().is_none())
+    }
+
+    pub(crate) fn file(&self, path: &str) -> Option<&File> {
+        let at = self.files.binary_search_by_key(&(depth(path), path), |it| {
+            (depth(it.path.as_str()), it.path.as_str())
+        });
+        at.ok().map(|at| &self.files[at])
     }
 
     pub(crate) fn text(&self, file: &File) -> Option<String> {
@@ -194,6 +207,10 @@ pub(crate) fn mention(
     let kind = declared_kind(declaration.kind)?;
     let declared = Declared { kind, name: name.to_owned(), value: value.map(str::to_owned) };
     Some(Mention { declared: Some(declared), path })
+}
+
+fn depth(path: &str) -> usize {
+    path.matches('/').count()
 }
 
 /// The folder that holds `path`. The root is the empty path.

@@ -9,7 +9,7 @@ use holo_git::{Change, Version};
 use holo_syntax::{Declaration, Kind};
 use similar::TextDiff;
 
-use super::search::{Search, Sighting};
+use super::search::Sighting;
 use super::{Fate, Past, Proof};
 use crate::project::{Role, mention, usage};
 use crate::resolve::{Among, Sought};
@@ -39,11 +39,11 @@ struct Parsed {
 pub(super) fn prove(
     past: Past<'_>,
     parses: &Parses,
-    search: &Search<'_>,
+    sought: &Sought,
     sighting: &Sighting<'_>,
     term: &Term,
 ) -> Option<Proof> {
-    let trail = Trail { past, parses, sought: search.sought, kind: sighting.declaration.kind };
+    let trail = Trail { past, parses, sought, kind: sighting.declaration.kind };
     let (mut path, mut since) = (sighting.path, sighting.until);
     let mut end = trail.end(path, since);
     for _ in 0..MAX_MOVES {
@@ -51,14 +51,9 @@ pub(super) fn prove(
         (path, since) = moved;
         end = trail.end(path, since);
     }
-    if let Some(changed) = &search.sought.changed {
+    if let Some(changed) = &sought.changed {
         let fate = Fate::Changed(changed.now.clone());
-        return Some(past.proof(
-            changed.mention.clone(),
-            fate,
-            end.map(|it| it.age),
-            search.written,
-        ));
+        return Some(past.proof(changed.mention.clone(), fate, end.map(|it| it.age)));
     }
     if trail.has(path, Version::OnDisk) || end.is_some_and(|it| trail.has_heir(it)) {
         return None;
@@ -69,7 +64,7 @@ pub(super) fn prove(
         let spelled = term.text.strip_suffix(name).map(|start| [start, &to].concat());
         Fate::Renamed { to, spelled }
     });
-    Some(past.proof(mention, fate, end.map(|it| it.age), search.written))
+    Some(past.proof(mention, fate, end.map(|it| it.age)))
 }
 
 struct Trail<'a> {

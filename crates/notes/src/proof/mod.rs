@@ -4,6 +4,7 @@
 //! that the project is shown to have had is called outdated.
 
 mod departure;
+mod former;
 mod path;
 mod search;
 mod versions;
@@ -16,8 +17,9 @@ use rayon::prelude::*;
 use self::departure::Parses;
 use self::search::Search;
 use self::written::{Documents, Written};
+use crate::Resolver;
 use crate::project::{MAX_READ, Project};
-use crate::resolve::{Among, Changed, Lead, Resolved, Sought, Unproved};
+use crate::resolve::{Among, Changed, Lead, Resolved, Unproved};
 use crate::terms::Stance;
 
 /// A term with leads, and where it stands.
@@ -37,12 +39,26 @@ impl<'a> Question<'a> {
     }
 }
 
-pub(crate) enum Answer {
+#[derive(Default)]
+pub(crate) struct Answers {
+    /// One for each question.
+    pub(crate) each: Vec<Answer>,
+    /// Whether there was history that could not be asked.
+    pub(crate) is_partial: bool,
+}
+
+pub(crate) struct Answer {
+    pub(crate) outcome: Outcome,
+    /// When the note first had the term.
+    pub(crate) written: When,
+}
+
+pub(crate) enum Outcome {
     /// It was never the project's, as far as anything shows.
     Nothing,
-    /// It looks like the project's, and is not there or has another value. It was written then.
-    Doubt(Doubt, When),
-    Outdated(Box<Proof>),
+    /// It looks like the project's, and is not there or has another value.
+    Doubt(Doubt),
+    Outdated(Proof),
 }
 
 pub(crate) enum Doubt {
@@ -58,8 +74,6 @@ pub(crate) struct Proof {
     pub(crate) fate: Fate,
     /// When it stopped being so.
     pub(crate) changed: When,
-    /// When the note first had the term.
-    pub(crate) written: When,
 }
 
 /// What became of a thing.
@@ -88,57 +102,51 @@ pub(crate) enum When {
     In(Commit),
 }
 
-/// The answer to each question, and whether the whole history could be asked.
-pub(crate) fn answer(project: &Project<'_>, questions: &[Question<'_>]) -> (Vec<Answer>, bool) {
-    let t0 = std::time::Instant::now(); // DBG
-    let git = project.workspace.git().filter(|_| !questions.is_empty());
-    let Some(history) = git.and_then(|git| History::read(git).ok()) else {
-        let unproved = |it: &Question<'_>| unproved(project, it.resolved, When::Unknown);
-        return (questions.iter().map(unproved).collect(), questions.is_empty());
+/// Answers each question. Outside git, only a manifest can prove anything.
+pub(crate) fn answer(
+    resolver: &Resolver<'_>,
+    questions: &[Question<'_>],
+) -> Result<Answers, holo_git::Error> {
+    if questions.is_empty() {
+        return Ok(Answers::default());
+    }
+    let project = resolver.project();
+    let Some(git) = project.workspace.git() else {
+        let unproved = |it: &Question<'_>| Answer {
+            outcome: unproved(project, it.resolved, true),
+            written: When::Unknown,
+        };
+        return Ok(Answers { each: questions.iter().map(unproved).collect(), is_partial: true });
     };
-    eprintln!("T history {:?}", t0.elapsed()); // DBG
-    let objects = Objects::new(git, MAX_READ as u64);
+    let (history, objects) = (History::read(git)?, Objects::new(Some(git), MAX_READ as u64));
     let past = Past { project, history: &history, objects: &objects };
     let mut documents = Documents::new(past);
     let written: Vec<_> = questions.iter().map(|question| documents.written(question)).collect();
 
-    eprintln!("T written {:?}", t0.elapsed()); // DBG
-    if let Ok(d) = std::env::var("DBG") {
-        for (q, w) in questions.iter().zip(&written) {
-            if q.resolved.term.text.contains(&d) {
-                eprintln!(
-                    "{:?} {} {w:?} {:?}",
-                    q.resolved.term,
-                    q.resolved.leads.len(),
-                    w.first.and_then(|a| history.commit(a))
-                );
-            }
-        }
-    } // DBG
-    let paths = path::prove(past, questions, &written);
-    let open = (0..questions.len()).filter(|&at| paths[at].is_none());
-    let searches: Vec<_> = open
-        .flat_map(|at| sought(questions[at].resolved).map(move |sought| (at, sought)))
-        .map(|(question, sought)| Search { question, sought, written: written[question] })
-        .collect();
-    let mut answers = paths;
-    eprintln!("T paths {:?}", t0.elapsed()); // DBG
-    let sightings = search::run(past, &searches);
-    eprintln!("T search {:?} {}", t0.elapsed(), searches.len()); // DBG
+    let mut outcomes = path::prove(past, questions, &written);
+    let mut searches = Vec::new();
+    for at in (0..questions.len()).filter(|&at| outcomes[at].is_none()) {
+        let sought = questions[at].resolved.leads.iter().filter_map(Lead::sought);
+        searches.extend(sought.map(|sought| Search { question: at, sought, written: written[at] }));
+    }
     let parses = Parses::default();
-    let proofs = searches.par_iter().zip(sightings).filter_map(|(search, sighting)| {
+    let sightings = searches.par_iter().zip(search::run(past, &searches));
+    let proofs = sightings.filter_map(|(search, sighting)| {
         let term = &questions[search.question].resolved.term;
-        Some((search.question, departure::prove(past, &parses, search, &sighting?, term)?))
+        Some((search.question, departure::prove(past, &parses, search.sought, &sighting?, term)?))
     });
     for (question, proof) in proofs.collect::<Vec<_>>() {
-        answers[question].get_or_insert(Answer::Outdated(proof.into()));
+        outcomes[question].get_or_insert(Outcome::Outdated(proof));
     }
-    eprintln!("T departure {:?}", t0.elapsed()); // DBG
-    let settled =
-        answers.into_iter().zip(questions).zip(written).map(|((answer, question), written)| {
-            answer.unwrap_or_else(|| unproved(project, question.resolved, past.when(written.first)))
+
+    let is_partial = !history.is_complete();
+    let each =
+        outcomes.into_iter().zip(questions).zip(written).map(|((outcome, question), written)| {
+            let outcome =
+                outcome.unwrap_or_else(|| unproved(project, question.resolved, is_partial));
+            Answer { outcome, written: past.when(written.first) }
         });
-    (settled.collect(), history.is_complete())
+    Ok(Answers { each: each.collect(), is_partial })
 }
 
 /// The project, with the way to its earlier states.
@@ -159,43 +167,37 @@ impl Past<'_> {
         Some(holo_evidence::text::decode(&self.objects.blob(blob)?).ok()?.into_owned())
     }
 
-    fn proof(self, mention: Mention, fate: Fate, changed: Option<Age>, written: Written) -> Proof {
-        Proof { mention, fate, changed: self.when(changed), written: self.when(written.first) }
+    fn proof(self, mention: Mention, fate: Fate, changed: Option<Age>) -> Proof {
+        Proof { mention, fate, changed: self.when(changed) }
     }
-}
-
-fn sought(resolved: &Resolved) -> impl Iterator<Item = &Sought> {
-    resolved.leads.iter().filter_map(|lead| match lead {
-        Lead::Declaration(sought) => Some(sought),
-        Lead::Path(_) => None,
-    })
 }
 
 /// What to make of a term that the history has nothing on.
-fn unproved(project: &Project<'_>, resolved: &Resolved, written: When) -> Answer {
-    if resolved.found.is_some() || resolved.term.stance != Stance::Asserted {
-        return Answer::Nothing;
+fn unproved(project: &Project<'_>, resolved: &Resolved, is_partial: bool) -> Outcome {
+    let Resolved { term, found, leads } = resolved;
+    if found.is_some() || term.stance != Stance::Asserted {
+        return Outcome::Nothing;
     }
-    let doubt = resolved.leads.iter().find_map(|lead| match lead {
-        Lead::Path(missing) => path::is_doubtful(project, &resolved.term, missing)
-            .then_some(Answer::Doubt(Doubt::Path, written.clone())),
-        Lead::Declaration(Sought { unproved, changed, among, .. }) => match unproved {
-            Unproved::Nothing => None,
-            Unproved::Doubt => Some(Answer::Doubt(
-                match (changed, among) {
-                    (Some(changed), _) => Doubt::Value(changed.clone()),
-                    (None, Among::Definitions { .. }) => Doubt::Definition,
-                    (None, _) => Doubt::Script,
-                },
-                written.clone(),
-            )),
-            Unproved::Lacking(mention) => Some(Answer::Outdated(Box::new(Proof {
-                mention: mention.clone(),
-                fate: Fate::Lacking,
-                changed: When::Unknown,
-                written: written.clone(),
-            }))),
-        },
-    });
-    doubt.unwrap_or(Answer::Nothing)
+    if leads
+        .iter()
+        .filter_map(Lead::path)
+        .any(|it| path::is_doubtful(project, term, it, is_partial))
+    {
+        return Outcome::Doubt(Doubt::Path);
+    }
+    let Some(sought) =
+        leads.iter().filter_map(Lead::sought).find(|it| it.unproved != Unproved::Nothing)
+    else {
+        return Outcome::Nothing;
+    };
+    match (&sought.unproved, &sought.changed, &sought.among) {
+        (Unproved::Lacking(script), ..) => Outcome::Outdated(Proof {
+            mention: script.clone(),
+            fate: Fate::Lacking,
+            changed: When::Unknown,
+        }),
+        (_, Some(changed), _) => Outcome::Doubt(Doubt::Value(changed.clone())),
+        (_, _, Among::Definitions { .. }) => Outcome::Doubt(Doubt::Definition),
+        _ => Outcome::Doubt(Doubt::Script),
+    }
 }

@@ -1,15 +1,15 @@
 //! Whether the project had a path, and where it went.
 
-use foldhash::{HashMap, HashSet};
 use holo_evidence::Purpose;
 use holo_git::Age;
 
-use super::{Answer, Fate, Past, Proof, Question, Written};
+use super::former::Former;
+use super::{Fate, Outcome, Past, Proof, Question, Written};
 use crate::project::{Project, Role, ancestors, ends_with, file_name, is_within, join, parent};
 use crate::resolve::Lead;
-use crate::resolve::path::{MissingPath, mention, pattern, spellings};
+use crate::resolve::path::{MissingPath, Place, mention, pattern, spellings};
 use crate::terms::spelling::has_extension;
-use crate::terms::{Form, Reading, Stance, Start, Term};
+use crate::terms::{Form, Stance, Start, Term};
 
 /// Many a project has a file of one of these names, and many a note speaks of one in general.
 const COMMON_STEMS: &[&str] = &[
@@ -39,89 +39,53 @@ const COMMON_STEMS: &[&str] = &[
     "utils",
 ];
 
-/// For each question, the answer that its path gives, if any.
+/// For each question, what its path shows, if anything.
 pub(super) fn prove(
     past: Past<'_>,
     questions: &[Question<'_>],
     written: &[Written],
-) -> Vec<Option<Answer>> {
+) -> Vec<Option<Outcome>> {
     let former = Former::new(past);
-    let missing = |question: &Question<'_>| {
-        let mut leads = question.resolved.leads.iter();
-        leads.position(|lead| matches!(lead, Lead::Path(_)))
-    };
-    let cases = questions.iter().zip(written).map(|(question, &written)| {
-        let Lead::Path(missing) = &question.resolved.leads[missing(question)?] else { return None };
-        let case = Case { former: &former, term: &question.resolved.term, missing, written };
-        Some((missing, case.proof()))
+    let cases = questions.iter().zip(written).map(|(Question { resolved, .. }, &written)| {
+        let missing = resolved.leads.iter().find_map(Lead::path)?;
+        let case = Case { former: &former, term: &resolved.term, missing, written };
+        // Build output and local settings come and go, even if they were committed once.
+        let proof = case.departed().or_else(|| case.misplaced());
+        let unless_ignored = match &proof {
+            Some(Proof { fate: Fate::Misplaced { .. }, .. }) => None,
+            Some(proof) => Some(proof.mention.path.to_string()),
+            None => missing.places.first().map(|place| place.path.clone()),
+        };
+        Some((proof, unless_ignored))
     });
-    let cases: Vec<_> = cases.collect();
-
-    // Build output and local settings come and go, even if they were committed once.
-    let asked =
-        cases.iter().flatten().filter_map(|(missing, proof)| subject(missing, proof.as_ref()));
+    let cases: Vec<_> = cases.map(Option::unwrap_or_default).collect();
+    let asked = cases.iter().filter_map(|(_, path)| path.as_deref());
     let ignored = past.project.workspace.git().map(|git| git.ignored(asked)).unwrap_or_default();
-    let answer = |(missing, proof): (&MissingPath, Option<Proof>)| {
-        let is_misplaced = matches!(proof, Some(Proof { fate: Fate::Misplaced { .. }, .. }));
-        if subject(missing, proof.as_ref()).is_some_and(|it| ignored.contains(it)) && !is_misplaced
-        {
-            return Some(Answer::Nothing);
-        }
-        proof.map(|proof| Answer::Outdated(proof.into()))
+    let outcome = |(proof, path): (Option<Proof>, Option<String>)| match path {
+        Some(path) if ignored.contains(&path) => Some(Outcome::Nothing),
+        _ => proof.map(Outcome::Outdated),
     };
-    cases.into_iter().map(|case| case.and_then(answer)).collect()
-}
-
-/// The path that a case is about.
-fn subject<'a>(missing: &'a MissingPath, proof: Option<&'a Proof>) -> Option<&'a str> {
-    let first = || missing.places.first().map(|(_, place)| place.as_str());
-    proof.map(|proof| proof.mention.path.as_str()).or_else(first)
+    cases.into_iter().map(outcome).collect()
 }
 
 /// Whether a path that nothing is known of looks like the project's: it starts in a folder that
-/// the project has, or is a link or in a drawn tree.
-pub(super) fn is_doubtful(project: &Project<'_>, term: &Term, missing: &MissingPath) -> bool {
-    let starts_here = missing
-        .relative
-        .split_once('/')
-        .is_some_and(|(top, _)| project.ending_with(top).next().is_some());
-    let is_placed = matches!(start(term), Some(Start::Link | Start::Drawn(_)));
-    let is_file =
-        has_extension(&missing.relative) || term.text.ends_with('/') || term.form == Form::Marked;
-    missing.namesakes.is_empty() && missing.may_be_suffix && is_file && (starts_here || is_placed)
-        || matches!(start(term), Some(Start::Link))
-            && missing.namesakes.is_empty()
-            && has_extension(&missing.relative)
-}
-
-/// The files and folders that the project had and no longer has, by the last part of their paths.
-struct Former<'a> {
-    past: Past<'a>,
-    by_name: HashMap<&'a str, Vec<&'a str>>,
-}
-
-impl<'a> Former<'a> {
-    fn new(past: Past<'a>) -> Self {
-        let (mut seen, mut by_name) = (HashSet::default(), HashMap::<_, Vec<_>>::default());
-        for (file, _) in past.history.files() {
-            let gone =
-                ancestors(file).take_while(|path| !path.is_empty() && !past.project.has(path));
-            for path in gone.take_while(|path| seen.insert(*path)) {
-                by_name.entry(file_name(path)).or_default().push(path);
-            }
-        }
-        Self { past, by_name }
-    }
-
-    fn named(&self, name: &str) -> impl Iterator<Item = &'a str> + use<'a, '_> {
-        self.by_name.get(name).into_iter().flatten().copied()
-    }
-
-    /// When `path` went. A merge can delete a file without showing as a change to it.
-    fn departure(&self, path: &str) -> Option<Age> {
-        let changes = self.past.history.within(path).flat_map(|(_, changes)| changes);
-        self.past.history.deletion(path).or(changes.map(|change| change.age).min())
-    }
+/// the project has, or is a link or in a drawn tree. With part of the history missing, any file does.
+pub(super) fn is_doubtful(
+    project: &Project<'_>,
+    term: &Term,
+    missing: &MissingPath,
+    is_partial: bool,
+) -> bool {
+    let MissingPath { relative, may_be_suffix, namesakes, .. } = missing;
+    let top = relative.split_once('/').map(|(top, _)| top).filter(|_| *may_be_suffix);
+    let starts_here = top.is_some_and(|top| project.ending_with(top).next().is_some());
+    let is_spelled_out = has_extension(relative) || term.text.ends_with('/');
+    let is_known_kind =
+        is_partial && term.form != Form::Plain && Role::of(relative) != Role::OtherCode;
+    namesakes.is_empty()
+        && pattern(relative).is_none()
+        && is_spelled_out
+        && (starts_here || is_placed(term) || is_known_kind)
 }
 
 struct Case<'a> {
@@ -131,71 +95,71 @@ struct Case<'a> {
     written: Written,
 }
 
-impl Case<'_> {
-    fn proof(&self) -> Option<Proof> {
-        let past = self.former.past;
-        let Some((path, age)) = self.former_path() else { return self.misplaced() };
-        let fate = match past.history.renamed(path).filter(|new| past.project.has(new)) {
+impl<'a> Case<'a> {
+    fn departed(&self) -> Option<Proof> {
+        let Past { history, project, .. } = self.former.past;
+        let path = self.at_its_place().or_else(|| self.elsewhere())?;
+        let fate = match history.renamed(path).filter(|new| project.has(new)) {
             Some(to) => Fate::Renamed { spelled: self.spell(path, &to), to },
             None => Fate::Removed,
         };
-        Some(past.proof(
-            mention(path)?,
-            fate,
-            past.history.deletion(path).map(|_| age),
-            self.written,
-        ))
+        Some(self.former.past.proof(mention(path)?, fate, history.deletion(path)))
     }
 
-    /// The path that the note meant, and when it went.
-    fn former_path(&self) -> Option<(&str, Age)> {
-        let MissingPath { relative, places, namesakes, may_be_suffix } = self.missing;
-        let dated = |path| Some((path, self.former.departure(path)?));
-        let is_asserted = self.term.stance == Stance::Asserted;
-        let is_contemporary =
-            |age| self.written.precedes(age) && (is_asserted || self.written.first.is_some());
-        let is_distinctive =
-            relative.contains('/') || self.term.text.ends_with('/') || is_source_name(relative);
-        let is_plainly_a_path =
-            is_asserted && *may_be_suffix && namesakes.is_empty() && is_distinctive;
-
-        let exact = places
-            .iter()
-            .flat_map(|(_, place)| spellings(place))
-            .filter_map(|place| self.former.named(file_name(&place)).find(|path| *path == place));
+    /// The former path that the term leads to from one of the note's folders.
+    fn at_its_place(&self) -> Option<&'a str> {
+        let MissingPath { relative, places, namesakes, .. } = self.missing;
         // A bare name means the file wherever it is now.
-        let is_placed = relative.contains('/')
-            || matches!(start(self.term), Some(Start::Link | Start::Drawn(_)));
-        let mut exact = exact.filter(|_| namesakes.is_empty() || is_placed).filter_map(dated);
-        if let Some(found) = exact.find(|&(_, age)| is_contemporary(age) || is_plainly_a_path) {
-            return Some(found);
-        }
-        if !(*may_be_suffix && namesakes.is_empty()) {
+        if !(namesakes.is_empty() || relative.contains('/') || is_placed(self.term)) {
             return None;
         }
-        if !relative.contains('/') && is_common(relative) && self.term.form == Form::Plain {
+        let is_distinctive = relative.contains('/')
+            || self.term.text.ends_with('/')
+            || !is_common(relative)
+                && (self.term.form == Form::Marked || Role::of(relative) == Role::Source);
+        let spelled = places.iter().flat_map(|place| spellings(&place.path));
+        let mut former =
+            spelled.filter_map(|it| self.former.named(file_name(&it)).find(|path| *path == it));
+        former.find(|path| self.was_meant(path, is_distinctive))
+    }
+
+    /// The former path that the term is the end of, or that it matches as a glob.
+    fn elsewhere(&self) -> Option<&'a str> {
+        let MissingPath { relative, may_be_suffix, namesakes, .. } = self.missing;
+        let is_bare = !relative.contains('/');
+        if !may_be_suffix
+            || !namesakes.is_empty()
+            || is_bare && is_common(relative) && self.term.form == Form::Plain
+        {
             return None;
         }
-        let elsewhere: Vec<_> = match pattern(relative) {
+        let matching: Vec<_> = match pattern(relative) {
             Some(_) if !has_folder_in_it(relative) => return None,
-            Some(glob) => self
-                .former
-                .by_name
-                .values()
-                .flatten()
-                .copied()
-                .filter(|it| glob.is_match(it))
-                .collect(),
+            Some(glob) => self.former.all().filter(|path| glob.is_match(path)).collect(),
             None => self
                 .former
                 .named(file_name(relative))
-                .filter(|it| ends_with(it, relative))
+                .filter(|path| ends_with(path, relative))
                 .collect(),
         };
-        let own = elsewhere.into_iter().filter(|path| Purpose::of(path) != Purpose::Unused);
-        let (path, age) = own.filter_map(dated).min_by_key(|&(path, age)| (age, path))?;
-        (is_contemporary(age) || is_plainly_a_path && has_extension(relative))
-            .then_some((path, age))
+        let own = matching.into_iter().filter(|path| Purpose::of(path) != Purpose::Unused);
+        let latest = own.min_by_key(|path| (self.former.departure(path), *path))?;
+        let is_distinctive = has_extension(relative) && (!is_bare || is_source_name(relative));
+        self.was_meant(latest, is_distinctive).then_some(latest)
+    }
+
+    /// Whether the note means `path`: it had the term while that existed, or else the term could
+    /// hardly be anything else.
+    fn was_meant(&self, path: &str, is_distinctive: bool) -> bool {
+        let is_asserted = self.term.stance == Stance::Asserted;
+        let is_contemporary = |gone: Age| {
+            self.written.precedes(gone) && (is_asserted || self.written.first.is_some())
+        };
+        self.former.departure(path).is_some_and(is_contemporary)
+            || is_distinctive
+                && is_asserted
+                && self.missing.may_be_suffix
+                && self.missing.namesakes.is_empty()
     }
 
     /// The one file of that name under the same top folder, if the note's path never existed.
@@ -210,26 +174,31 @@ impl Case<'_> {
             && pattern(relative).is_none();
         let (top, _) = relative.split_once('/').filter(|_| is_eligible)?;
         let name = file_name(relative);
-        places.iter().filter(|(_, place)| ends_with(place, relative)).find_map(|(start, place)| {
-            let top = join(start, top)?;
-            let below = |path: &&str| is_within(path, &top);
-            let now: Vec<_> = past.project.ending_with(name).filter(below).collect();
-            let at =
-                if now.is_empty() { self.former.named(name).filter(below).collect() } else { now };
-            let [at] = at[..] else { return None };
-            // The note has left out some folders, or has mistaken one for the one beside it.
-            let mut folders = at.split('/');
-            let is_shortened = place.split('/').all(|part| folders.any(|it| it == part));
-            let is_beside = parent(parent(place)) == parent(parent(at))
-                && past.project.has(parent(place))
-                && past.project.has(at);
-            if !(is_shortened || is_beside) || self.former.departure(place).is_some() {
-                return None;
-            }
-            let spelled = self.spell(place, at).filter(|_| past.project.has(at));
-            let fate = Fate::Misplaced { at: at.to_owned(), spelled };
-            Some(past.proof(mention(place)?, fate, None, self.written))
-        })
+        places.iter().filter(|it| ends_with(&it.path, relative)).find_map(
+            |Place { from, path: place }| {
+                let top = join(from, top)?;
+                let below = |path: &&str| is_within(path, &top);
+                let now: Vec<_> = past.project.ending_with(name).filter(below).collect();
+                let at = if now.is_empty() {
+                    self.former.named(name).filter(below).collect()
+                } else {
+                    now
+                };
+                let [at] = at[..] else { return None };
+                // The note has left out some folders, or has mistaken one for the one beside it.
+                let mut folders = at.split('/');
+                let is_shortened = place.split('/').all(|part| folders.any(|it| it == part));
+                let is_beside = parent(parent(place)) == parent(parent(at))
+                    && past.project.has(parent(place))
+                    && past.project.has(at);
+                if !(is_shortened || is_beside) || self.former.departure(place).is_some() {
+                    return None;
+                }
+                let spelled = self.spell(place, at).filter(|_| past.project.has(at));
+                let fate = Fate::Misplaced { at: at.to_owned(), spelled };
+                Some(past.proof(mention(place)?, fate, None))
+            },
+        )
     }
 
     /// `new`, written the way that the note writes `old`.
@@ -243,7 +212,7 @@ impl Case<'_> {
         };
         let left_out = old.strip_suffix(own)?;
         let (prefix, suffix) = text.split_once(own)?;
-        let spelled = match (new.strip_prefix(left_out), start(self.term)) {
+        let spelled = match (new.strip_prefix(left_out), self.term.as_path().map(|it| &it.start)) {
             (Some(rest), Some(Start::Drawn(_)))
                 if rest.matches('/').count() > own.matches('/').count() =>
             {
@@ -252,7 +221,7 @@ impl Case<'_> {
             (Some(rest), _) => [prefix, rest, suffix].concat(),
             (None, Some(Start::Anywhere)) if prefix.is_empty() => [new, suffix].concat(),
             (None, Some(Start::Link)) => {
-                let (folder, _) = self.missing.places.first()?;
+                let folder = &self.missing.places.first()?.from;
                 let shared = ancestors(folder).position(|above| is_within(new, above))?;
                 let rest =
                     new.strip_prefix(ancestors(folder).nth(shared)?)?.trim_start_matches('/');
@@ -264,11 +233,9 @@ impl Case<'_> {
     }
 }
 
-fn start(term: &Term) -> Option<&Start> {
-    term.readings.iter().find_map(|reading| match reading {
-        Reading::Path(path) => Some(&path.start),
-        _ => None,
-    })
+/// Whether the note says where the path starts, as a link and a drawn tree do.
+fn is_placed(term: &Term) -> bool {
+    term.as_path().is_some_and(|path| matches!(path.start, Start::Link | Start::Drawn(_)))
 }
 
 /// Whether a glob is more than a kind of file, as `*.test.ts` is.

@@ -3,6 +3,8 @@
 //! A term that is not there leaves a lead, which `proof` follows into the history.
 
 mod command;
+mod folders;
+mod identifier;
 mod name;
 mod package;
 pub(crate) mod path;
@@ -175,14 +177,38 @@ impl Scope<'_, '_> {
 
     fn look_up(self, term: &Term, reading: &Reading) -> Lookup {
         match reading {
-            Reading::Path(path) => self.path(term, path),
+            Reading::Path(path) => self.path(term, &path.start),
             Reading::Name { is_called } => self.name(term, *is_called),
+            Reading::Selected { file } => self.selected(term, file),
             Reading::Script(script) => self.script(term, script),
             Reading::Program => self.program(term),
             Reading::Subcommand { after } => self.subcommand(term, after),
             Reading::Package => self.package(term),
             Reading::Version { of } => self.version(term, of),
             Reading::Value => self.value(term),
+        }
+    }
+}
+
+impl Resolved {
+    /// Whether the history may have more to say about it.
+    pub(crate) fn is_open(&self) -> bool {
+        !self.leads.is_empty()
+    }
+}
+
+impl Lead {
+    pub(crate) fn sought(&self) -> Option<&Sought> {
+        match self {
+            Self::Declaration(sought) => Some(sought),
+            Self::Path(_) => None,
+        }
+    }
+
+    pub(crate) fn path(&self) -> Option<&path::MissingPath> {
+        match self {
+            Self::Path(missing) => Some(missing),
+            Self::Declaration(_) => None,
         }
     }
 }

@@ -3,27 +3,19 @@
 use holo_evidence::Purpose;
 use holo_syntax::{Declaration, Kind};
 
+use super::identifier::Identifier;
 use super::{Aim, Among, Lead, Lookup, Scope, Sought, Unproved};
-use crate::project::{File, Role, Site, file_name, is_within, parent, usage};
-use crate::terms::spelling::{is_compound, is_upper_case, name_parts, stems};
-use crate::terms::{Form, Reading, Stance, Term};
+use crate::project::{File, Role, Site, file_name, is_within, join, usage};
+use crate::terms::spelling::{is_compound, is_upper_case, stems};
+use crate::terms::{Form, Stance, Term};
 
 /// Variables that start like this belong to other tools.
 const FOREIGN_VARIABLES: &[&str] =
     &["CARGO_", "CLAUDE_", "GITHUB_", "GIT_", "NODE_", "NPM_", "PYTHON", "RUST_", "UV_", "XDG_"];
 
-/// `Type.method` or `f()`, as a note spells it.
-#[derive(Clone)]
-struct Name {
-    own: String,
-    /// The part before the last dot: a type, a module or a variable.
-    owner: Option<String>,
-    is_called: bool,
-}
-
 impl<'a> Scope<'a, '_> {
     pub(super) fn name(self, term: &Term, is_called: bool) -> Lookup {
-        let name = Name::parse(&term.text, is_called);
+        let name = Identifier::parse(&term.text, is_called);
         let is_in_use = || name.as_ref().is_some_and(|name| self.is_in_use(name));
         if self.aim == Aim::Check && is_in_use() {
             return Lookup::Present(None);
@@ -53,10 +45,36 @@ impl<'a> Scope<'a, '_> {
         }
     }
 
+    /// The name in `file::name` or `file#key`. Binding cites the whole of that, so this only checks.
+    pub(super) fn selected(self, term: &Term, file: &str) -> Lookup {
+        let mut places = self.folders().into_iter().filter_map(|folder| join(&folder, file));
+        let path = places.find(|it| self.project.is_file(it));
+        let path = path.or_else(|| self.project.only_ending_with(file).map(str::to_owned));
+        let Some(file) = path.and_then(|path| self.project.file(&path)) else {
+            return Lookup::NOTHING;
+        };
+        let (name, is_definition) = (term.text.replace("::", "."), file.role == Role::Source);
+        let own = name.rsplit('.').next().unwrap_or_default().to_owned();
+        let is_it = move |it: &Declaration| {
+            it.answers_to(&name) || it.name.starts_with(&format!("{name}."))
+        };
+        let mut all = self.project.definitions(file).chain(self.project.declarations(file));
+        if file.role == Role::None
+            || all.any(|site| is_it(site.declaration))
+            || file.is_unreadable()
+        {
+            return Lookup::Present(None);
+        }
+        let among = Among::File { path: file.path.to_string(), is_definition };
+        let mut sought = Sought::new(&own, among, move |_, it| is_it(it));
+        sought.must_be_contemporary = term.stance != Stance::Asserted;
+        Lookup::seek(sought)
+    }
+
     /// The declarations that the term most likely means. `None` if it could mean very many.
     fn sites(self, term: &Term, is_called: bool) -> Option<Vec<Site<'a>>> {
         let mut sites = Vec::new();
-        if let Some(name) = Name::parse(&term.text, is_called) {
+        if let Some(name) = Identifier::parse(&term.text, is_called) {
             // A check has nothing to cite, so a test's definition is of no use to it.
             let is_wanted = |file: &File| self.aim == Aim::Bind || file.purpose == Purpose::Product;
             sites = self.project.definitions_of(&name.own, name.required_owner(), is_wanted)?;
@@ -101,7 +119,7 @@ impl<'a> Scope<'a, '_> {
     }
 
     /// Whether the project's code still uses the name, so that something must define it.
-    fn is_in_use(self, name: &Name) -> bool {
+    fn is_in_use(self, name: &Identifier) -> bool {
         if let owner @ Some(_) = name.required_owner() {
             let mut files = self.project.could_define(&name.own, owner);
             return files.any(|(file, text)| {
@@ -115,14 +133,12 @@ impl<'a> Scope<'a, '_> {
     }
 
     /// What the name may once have been.
-    fn leads(self, term: &Term, name: &Name) -> Vec<Sought> {
+    fn leads(self, term: &Term, name: &Identifier) -> Vec<Sought> {
         let is_telling = is_compound(&name.own);
         let looks_defined = name.is_called || name.own.starts_with(char::is_uppercase);
         let mut leads = Vec::new();
         // `notes.md` is a file, though it is spelled like a member.
-        let is_file = term.readings.len() > 1
-            && matches!(term.readings[0], Reading::Path(_))
-            && Role::of(&term.text) != Role::OtherCode;
+        let is_file = term.as_path().is_some() && Role::of(&term.text) != Role::OtherCode;
         if is_file {
             return leads;
         }
@@ -136,7 +152,7 @@ impl<'a> Scope<'a, '_> {
     }
 
     /// A search for a definition that the project had.
-    fn definition(self, term: &Term, name: Name) -> Sought {
+    fn definition(self, term: &Term, name: Identifier) -> Sought {
         let (own, form) = (name.own.clone(), term.form);
         let (owner, is_telling) = (name.required_owner().map(str::to_owned), is_compound(&own));
         let is_unheard_of = is_telling && self.project.with_word(&own, |_| true).next().is_none();
@@ -145,10 +161,7 @@ impl<'a> Scope<'a, '_> {
         let among = Among::Definitions { name: own.clone(), owner, in_tests: is_unheard_of };
         let mut sought = Sought::new(&own, among, move |path, definition| {
             let is_member = definition.kind == Kind::Member;
-            let counts = match Purpose::of(path) {
-                Purpose::Product => !is_member || form != Form::Plain,
-                _ => !is_member,
-            };
+            let counts = !is_member || form != Form::Plain && Purpose::of(path) == Purpose::Product;
             counts
                 && name.means(path, definition)
                 && (is_telling || name.surely_means(path, definition))
@@ -169,64 +182,6 @@ impl<'a> Scope<'a, '_> {
             let (prefix, key) = variable.split_at(at + 1);
             has(prefix) && (has(key) || has(&key.to_lowercase()))
         })
-    }
-}
-
-impl Name {
-    fn parse(text: &str, is_called: bool) -> Option<Self> {
-        let mut parts = name_parts(text)?.into_iter().rev().map(str::to_owned);
-        let own = parts.next()?;
-        let owner = parts.next().filter(|it| !["self", "Self", "this"].contains(&it.as_str()));
-        Some(Self { own, owner, is_called })
-    }
-
-    /// The owner, if the name means nothing without it. Any object may have a `get`.
-    fn required_owner(&self) -> Option<&str> {
-        self.owner.as_deref().filter(|_| !is_compound(&self.own))
-    }
-
-    /// Whether this name could mean the definition, which stands in the file at `path`.
-    fn means(&self, path: &str, definition: &Declaration) -> bool {
-        let is_variable = |owner: &String| owner.starts_with(char::is_lowercase);
-        definition.answers_to(&self.own)
-            && (self.is_owned_by(path, definition)
-                || !(self.is_called && definition.kind == Kind::Member)
-                    && self
-                        .owner
-                        .as_ref()
-                        .is_none_or(|it| is_variable(it) && is_compound(&self.own)))
-    }
-
-    /// Whether a name of one common word can only have meant this definition.
-    fn surely_means(&self, path: &str, definition: &Declaration) -> bool {
-        match self.owner {
-            Some(_) => definition.kind != Kind::Member && self.is_owned_by(path, definition),
-            None if self.is_called => definition.kind == Kind::Function,
-            None => definition.kind == Kind::Type,
-        }
-    }
-
-    /// Whether the owner is the definition's type or module. `mcpServer` is an `McpServer`.
-    fn is_owned_by(&self, path: &str, definition: &Declaration) -> bool {
-        let Some(owner) = self.owner.as_ref().map(|owner| owner.replace('_', "")) else {
-            return false;
-        };
-        let is_owner = |name: &str| name.replace(['_', '-'], "").eq_ignore_ascii_case(&owner);
-        match definition.name.rsplit('.').nth(1) {
-            Some(enclosing) => is_owner(enclosing),
-            None => {
-                file_name(path).split('.').next().is_some_and(is_owner)
-                    || is_owner(file_name(parent(path)))
-            }
-        }
-    }
-
-    /// As much of the definition's qualified name as the note gives.
-    fn cited_as(&self, definition: &Declaration) -> String {
-        match definition.name.rsplit('.').nth(1).filter(|_| self.is_owned_by("", definition)) {
-            Some(enclosing) => format!("{enclosing}.{}", self.own),
-            None => self.own.clone(),
-        }
     }
 }
 

@@ -5,30 +5,43 @@ use holo_evidence::Purpose;
 use holo_receipts::Mention;
 
 use super::{Lead, Lookup, Scope};
-use crate::markdown::governed_folder;
 use crate::project::{ancestors, file_name, join};
 use crate::terms::spelling::has_extension;
-use crate::terms::{Form, PathTerm, Reading, Start, Term};
+use crate::terms::{Form, Start, Term};
 
-/// A folder with one of these is a package.
-const MANIFESTS: &[&str] =
-    &["package.json", "Cargo.toml", "pyproject.toml", "go.mod", "Gemfile", "pom.xml"];
 /// What an import leaves off a file's name, or spells as `.js`.
 const IMPLIED: &[&str] = &["ts", "tsx", "js", "jsx", "py", "rs", "rb", "go", "md"];
 
 /// A path that is at none of the places where the note could mean it.
+#[derive(Default)]
 pub(crate) struct MissingPath {
     /// As written, with its parents in a drawn tree.
     pub(crate) relative: String,
-    /// Each of those places, with the folder that it starts from.
-    pub(crate) places: Vec<(String, String)>,
-    /// The paths elsewhere that end the same way.
-    pub(crate) namesakes: Vec<String>,
+    /// Those places, likeliest first.
+    pub(crate) places: Vec<Place>,
     /// Whether it may also be the end of a longer path.
     pub(crate) may_be_suffix: bool,
+    /// The paths that it is the end of.
+    pub(crate) namesakes: Vec<String>,
+}
+
+/// Where a path leads from one folder. Both are from the root.
+#[derive(PartialEq, Eq)]
+pub(crate) struct Place {
+    pub(crate) from: String,
+    pub(crate) path: String,
 }
 
 impl MissingPath {
+    /// Adds where it leads from each of `folders`, or where this `part` of it does.
+    fn add_places(&mut self, folders: &[String], part: Option<&str>) {
+        for from in folders {
+            let path = join(from, part.unwrap_or(&self.relative)).filter(|path| !path.is_empty());
+            let place = path.map(|path| Place { from: from.clone(), path });
+            self.places.extend(place.filter(|place| !self.places.contains(place)));
+        }
+    }
+
     /// The one path that it is the end of.
     pub(super) fn stand_in(&self) -> Option<Mention> {
         let mut own = self.namesakes.iter().filter(|path| Purpose::of(path) != Purpose::Unused);
@@ -37,116 +50,68 @@ impl MissingPath {
 }
 
 impl Scope<'_, '_> {
-    pub(super) fn path(self, term: &Term, path: &PathTerm) -> Lookup {
-        let Some((relative, starts, may_be_suffix)) = self.starts(term, path) else {
-            return Lookup::NOTHING;
-        };
-        let mut places = Vec::new();
-        for (start, relative) in starts {
-            let place = join(&start, &relative).filter(|place| !place.is_empty());
-            places.extend(place.map(|place| (start, place)).filter(|it| !places.contains(it)));
-        }
-        let found = places.iter().flat_map(|(_, it)| spellings(it)).find(|it| self.project.has(it));
-        if let Some(found) = found {
+    pub(super) fn path(self, term: &Term, start: &Start) -> Lookup {
+        let Some(mut missing) = self.places(term, start) else { return Lookup::NOTHING };
+        let places = || missing.places.iter().map(|place| place.path.as_str());
+        if let Some(found) = places().flat_map(spellings).find(|it| self.project.has(it)) {
             return Lookup::Present(mention(&found));
         }
-        if let Some(pattern) = pattern(&relative) {
-            if self.project.paths().any(|path| pattern.is_match(path)) {
-                return Lookup::Present(None);
-            }
-        } else if places.iter().any(|(_, place)| self.is_beyond_the_listing(place)) {
+        let is_there = match pattern(&missing.relative) {
+            Some(pattern) => self.project.paths().any(|path| pattern.is_match(path)),
+            None => places().any(|place| self.is_beyond_the_listing(place)),
+        };
+        if is_there {
             return Lookup::Present(None);
+        }
+        for suffix in spellings(&missing.relative).filter(|_| missing.may_be_suffix) {
+            missing.namesakes.extend(self.project.ending_with(&suffix).map(str::to_owned));
+        }
+        Lookup::Missing(vec![Lead::Path(missing)])
+    }
+
+    /// Where the term could lead. `None` if that is outside the repository.
+    fn places(self, term: &Term, start: &Start) -> Option<MissingPath> {
+        let text = term.text.trim_end_matches('/').replace("%20", " ");
+        // `@/` is the usual alias of a package's source folder.
+        let text = text.strip_prefix("@/").unwrap_or(&text);
+        let mut missing = MissingPath { relative: text.to_owned(), ..MissingPath::default() };
+        let (folders, own) = (self.folders(), self.note.folder.to_owned());
+        match start {
+            Start::Drawn(parents) if parents.starts_with(['~', '$', '<']) => return None,
+            Start::Drawn(parents) => missing.relative = join(parents, text)?,
+            _ if text.starts_with('/') => {
+                let inside = self.project.workspace.path(text).map(|path| path.to_string());
+                missing.relative = inside.ok().or_else(|| join("", text))?;
+                missing.add_places(&[String::new(), own], None);
+                return Some(missing);
+            }
+            Start::Link => missing.add_places(&[own], None),
+            Start::Entered(folder) => {
+                missing.add_places(
+                    &Vec::from_iter(folders.iter().filter_map(|it| join(it, folder))),
+                    None,
+                );
+            }
+            Start::Anywhere => {}
+        }
+        missing.add_places(&folders, None);
+        if let (Start::Drawn(_), Some((top, below))) =
+            (start, missing.relative.clone().split_once('/'))
+        {
+            // The top of a tree is often the name of the repository itself.
+            let is_folder =
+                folders.iter().filter_map(|it| join(it, top)).any(|it| self.project.has(&it));
+            if !is_folder && self.project.ending_with(&missing.relative).next().is_none() {
+                missing.add_places(&folders, Some(below));
+            }
         }
         // "input/output" is a phrase, whatever folders there are.
         let is_telling =
-            term.form != Form::Plain || has_extension(&relative) || term.text.ends_with('/');
-        let namesakes = spellings(&relative).filter(|_| may_be_suffix && is_telling);
-        let namesakes = namesakes.flat_map(|suffix| {
-            self.project.ending_with(&suffix).map(str::to_owned).collect::<Vec<_>>()
-        });
-        let namesakes = namesakes.collect();
-        let may_be_suffix = may_be_suffix && is_telling;
-        Lookup::Missing(vec![Lead::Path(MissingPath {
-            relative,
-            places,
-            namesakes,
-            may_be_suffix,
-        })])
-    }
-
-    /// The path from wherever it starts, each folder that it may start from with the path from
-    /// there, and whether it may start from any other.
-    fn starts(self, term: &Term, path: &PathTerm) -> Option<(String, Vec<(String, String)>, bool)> {
-        let text = term.text.trim_end_matches('/').replace("%20", " ");
-        let from = |folders: Vec<String>, relative: &str| -> Vec<_> {
-            folders.into_iter().map(|folder| (folder, relative.to_owned())).collect()
-        };
-        if let Some(rooted) =
-            text.strip_prefix('/').filter(|_| !matches!(path.start, Start::Drawn(_)))
-        {
-            let own = self.project.workspace.path(&text).map(|path| path.to_string());
-            let relative = own.unwrap_or(rooted.to_owned());
-            let starts = from(vec![String::new(), self.note.folder.to_owned()], &relative);
-            return Some((relative, starts, false));
+            term.form != Form::Plain || has_extension(text) || term.text.ends_with('/');
+        if let Some(normal) = join("", &missing.relative) {
+            (missing.relative, missing.may_be_suffix) = (normal, is_telling);
         }
-        // `@/` is the usual alias of a package's source folder.
-        let text = text.strip_prefix("@/").unwrap_or(&text);
-        let (mut starts, mut relative) = (Vec::new(), text.to_owned());
-        match &path.start {
-            Start::Anywhere => {}
-            Start::Link => starts = from(vec![self.note.folder.to_owned()], text),
-            Start::Entered(folder) => {
-                let entered = self.folders().into_iter().filter_map(|it| join(&it, folder));
-                starts = from(entered.collect(), text);
-            }
-            Start::Drawn(parents) => {
-                if parents.starts_with(['~', '$', '<']) {
-                    return None;
-                }
-                relative = join(parents, text)?;
-                // The top of a tree is often the name of the repository itself.
-                let top = relative.split('/').next()?;
-                if self.project.ending_with(top).next().is_none() {
-                    let below = relative.split_once('/').map(|(_, below)| below);
-                    starts.extend(below.into_iter().flat_map(|below| from(self.folders(), below)));
-                }
-            }
-        }
-        starts.extend(from(self.folders(), &relative));
-        let may_be_suffix = !relative.starts_with("..");
-        Some((join("", &relative).unwrap_or(relative), starts, may_be_suffix))
-    }
-
-    /// The folders that the sentence may be speaking from, likeliest first: those named above or
-    /// in it, the note's own, its package, and the root.
-    pub(super) fn folders(self) -> Vec<String> {
-        let own = self.note.folder;
-        let is_package = |folder: &&str| {
-            MANIFESTS.iter().filter_map(|it| join(folder, it)).any(|it| self.project.has(&it))
-        };
-        // The rules in `api/.claude/` are about `api/`.
-        let document = format!("{own}/");
-        let governed = governed_folder(&document);
-        let homes = [Some(own), governed, ancestors(own).find(is_package), Some("")];
-        let homes = || homes.into_iter().flatten();
-        let beside = self.sentence.terms.iter().take(16).filter(|term| {
-            term.text.ends_with('/') && matches!(&term.readings[..], [Reading::Path(it), ..] if it.start == Start::Anywhere)
-        });
-        let named = beside.map(|term| &term.text).chain(&self.sentence.folders);
-        let named = named.filter_map(|name| {
-            let mut near = homes().filter_map(|home| join(home, name));
-            near.find(|folder| self.project.has(folder)).or_else(|| {
-                let mut anywhere = self.project.ending_with(name.trim_end_matches('/'));
-                anywhere.next().filter(|_| anywhere.next().is_none()).map(str::to_owned)
-            })
-        });
-        let mut folders = Vec::new();
-        for folder in named.chain(homes().map(str::to_owned)) {
-            if !folders.contains(&folder) {
-                folders.push(folder);
-            }
-        }
-        folders
+        Some(missing)
     }
 
     /// Whether it is ignored but there, or lies behind a link or in a submodule.

@@ -32,6 +32,8 @@ struct Fit {
     words: usize,
     /// Words of the keys above it, and of its file's name.
     outer_words: usize,
+    /// A template, a container or a workflow mostly repeats what is set elsewhere.
+    is_original: bool,
 }
 
 impl<'a> Scope<'a, '_> {
@@ -53,6 +55,9 @@ impl<'a> Scope<'a, '_> {
         let mut differing = None;
         for name in names.into_iter().take(MAX_TRIED) {
             let sites = self.valued(name);
+            if !sites.is_empty() && self.is_being_set(name, sites[0].declaration.kind) {
+                return Some(Lookup::NOTHING);
+            }
             if let Some(site) = sites.iter().find(|site| agrees(site, value)) {
                 return Some(self.agreeing(*site, value));
             }
@@ -60,15 +65,16 @@ impl<'a> Scope<'a, '_> {
             differing = differing.or(site.map(|site| (site, name)));
         }
         let (site, name) = differing?;
-        let (before, rest) = self.note.text.split_at(name.span.start);
-        let between = rest.get(name.text.len()..at.saturating_sub(name.span.start));
-        // "Set X to 4" and `PORT=4000` say nothing of what it is otherwise.
-        let is_variable = site.declaration.kind == Kind::Variable;
-        let is_set =
-            ["set", "Set"].iter().any(|it| before.trim_end_matches([' ', '`']).ends_with(it))
-                || is_variable && between.is_some_and(|it| it.contains('='));
-        let lead = changed(site, value, between.is_some_and(states_outright)).filter(|_| !is_set);
-        Some(Lookup::Missing(Vec::from_iter(lead)))
+        let is_outright = self.note.text.get(name.span.end..at).is_some_and(states_outright);
+        Some(Lookup::Missing(Vec::from_iter(changed(site, value, is_outright))))
+    }
+
+    /// "Set `LIMIT` to 4" and `PORT=4000` say nothing of what it is otherwise.
+    fn is_being_set(self, name: &Term, kind: Kind) -> bool {
+        let before = self.note.text[..name.span.start].trim_end_matches([' ', '`']);
+        let is_assigned = self.note.text[name.span.end..].starts_with('=');
+        [" set", "Set"].iter().any(|verb| before.ends_with(verb))
+            || is_assigned && kind == Kind::Variable
     }
 
     /// As in "The API listens on port 8080".
@@ -82,20 +88,25 @@ impl<'a> Scope<'a, '_> {
             .filter(|(fit, site)| agrees(site, value) && (is_clear(fit) || !is_common));
         let mut agreeing = agreeing.take(MAX_TRIED).filter(|(_, site)| self.is_real(*site));
         if let Some(&(fit, best)) = agreeing.next() {
-            // The same key in another file is the same setting, as a template repeats it.
-            let is_rival = |&(other, site): &(Fit, Site<'_>)| {
-                let is_copy = site.file.path != best.file.path
-                    && own_words(&site.declaration.name) == own_words(&best.declaration.name);
-                other == fit && !is_copy
-            };
+            let is_rival = |(other, _): &(Fit, Site<'_>)| *other == fit;
             return if agreeing.any(is_rival) {
                 Lookup::Present(None)
             } else {
                 self.agreeing(best, value)
             };
         }
-        let differing =
-            described.into_iter().filter(|(fit, site)| is_clear(fit) && self.differs(site, value));
+        // "`gpt-x` is a fast model" is not about the setting `model`.
+        let earlier =
+            self.sentence.words_around(value, NEAR).filter(|it| it.end <= value.span.start);
+        let earlier: Vec<_> =
+            earlier.flat_map(|word| stems(&self.note.text[word.clone()])).collect();
+        let is_introduced = |site: &Site<'_>| {
+            is_number(&value.text)
+                || own_words(&site.declaration.name).iter().any(|it| earlier.contains(it))
+        };
+        let differing = described.into_iter().filter(|(fit, site)| {
+            is_clear(fit) && is_introduced(site) && self.differs(site, value)
+        });
         let leads = differing.take(MAX_TRIED).filter_map(|(fit, site)| {
             let is_outright = fit.names_its_file && fit.has_every_word && self.sentence.is_brief();
             changed(site, value, is_outright)
@@ -135,6 +146,7 @@ impl<'a> Scope<'a, '_> {
                             has_every_word: words == own.len(),
                             words,
                             outer_words,
+                            is_original: is_original(site),
                         },
                         site,
                     )
@@ -184,7 +196,8 @@ impl<'a> Scope<'a, '_> {
             .around(value, 4 * NEAR)
             .filter(|it| it.readings.contains(&Reading::Value));
         is_literal
-            && now.is_some_and(|now| is_number(&now) == is_number(&value.text))
+            && now
+                .is_some_and(|now| is_number(&now) == is_number(&value.text) && !now.contains("${"))
             && !values.any(|other| agrees(site, other))
     }
 }
@@ -204,6 +217,12 @@ fn changed(site: Site<'_>, value: &Term, is_stated_outright: bool) -> Option<Lea
     sought.unproved = if is_stated_outright { Unproved::Doubt } else { Unproved::Nothing };
     sought.changed = Some(Changed { mention, now, is_stated_outright });
     Some(Lead::Declaration(sought))
+}
+
+fn is_original(Site { file, declaration }: Site<'_>) -> bool {
+    let path = file.path.as_str().to_ascii_lowercase();
+    let repeating = [".example", ".sample", ".template", ".dist", "docker", "compose", ".github/"];
+    declaration.kind != Kind::Variable && !repeating.iter().any(|part| path.contains(part))
 }
 
 fn agrees(site: &Site<'_>, value: &Term) -> bool {

@@ -7,7 +7,7 @@ use foldhash::HashSet;
 use super::blocks::{Block, Body};
 use super::spelling::{is_compound, is_word_char, name_parts};
 use super::tokens::Kind;
-use super::{Form, Reading, Stance, Term, span_of, stance};
+use super::{Form, Reading, Stance, Term, prose, span_of, stance};
 
 const LANGUAGES: &[&str] = &[
     "c",
@@ -107,8 +107,9 @@ pub(super) fn terms(source: &str, range: Range<usize>) -> Vec<Term> {
         let comment = ["//", "# ", "/*", "* "].iter().filter_map(|start| {
             line.find(start).filter(|&at| at == 0 || *start != "* ").map(|at| (at, at + 2))
         });
-        let (code, comment) =
-            comment.min().map_or((line, ""), |(at, after)| (&line[..at], &line[after..]));
+        let (code, comment) = comment
+            .min()
+            .map_or((line, &line[line.len()..]), |(at, after)| (&line[..at], &line[after..]));
         let beside = stance::of_comment(comment);
         if code.is_empty() && !comment.is_empty() {
             above = if comment.contains('✅') || comment.len() < 16 {
@@ -117,6 +118,9 @@ pub(super) fn terms(source: &str, range: Range<usize>) -> Vec<Term> {
                 above.max(beside)
             };
         }
+        terms.extend(
+            prose::remark(source, comment).map(|it| Term { stance: it.stance.max(above), ..it }),
+        );
         // Every second piece lies between quotes.
         for piece in code.split(['"', '\'', '`']).step_by(2) {
             let found = names(source, piece).map(|it| Term { stance: above.max(beside), ..it });

@@ -4,6 +4,7 @@
 //! prose and code; `prose`, `shell`, `tree` and `example` each read one sort of text.
 
 mod blocks;
+mod cues;
 mod example;
 mod prose;
 mod shell;
@@ -12,6 +13,7 @@ mod stance;
 mod tokens;
 mod tree;
 
+use std::mem::take;
 use std::ops::Range;
 
 use holo_syntax::Runner;
@@ -59,6 +61,10 @@ pub(crate) enum Reading {
     /// An identifier, perhaps qualified: a definition, a variable or a setting.
     Name {
         is_called: bool,
+    },
+    /// The definition or key in `file::name` or `file#key`.
+    Selected {
+        file: String,
     },
     Script(ScriptTerm),
     /// The first word of a command line.
@@ -121,6 +127,10 @@ pub(crate) fn sentences(source: &str, headings: &[String]) -> Vec<Sentence> {
             }
         };
         for sentence in &mut found {
+            sentence.terms = take(&mut sentence.terms)
+                .into_iter()
+                .flat_map(|it| with_parts(source, it))
+                .collect();
             sentence.terms.retain(|term| !made_up.covers(term));
             for term in &mut sentence.terms {
                 term.stance = term.stance.max(block.stance);
@@ -133,6 +143,31 @@ pub(crate) fn sentences(source: &str, headings: &[String]) -> Vec<Sentence> {
         sentences.extend(found.into_iter().filter(|sentence| !sentence.terms.is_empty()));
     }
     sentences
+}
+
+/// A term, with the type in `Type.method` or the name in `file::name`, which can go by itself.
+fn with_parts(source: &str, term: Term) -> impl Iterator<Item = Term> {
+    let Range { start, end } = term.span;
+    let part = match (&term.readings[..], term.as_path().and_then(|it| it.selector.as_ref())) {
+        (_, Some(selector)) => {
+            selector.strip_prefix("::").or(selector.strip_prefix('#')).map(|name| {
+                let span = end + selector.len() - name.len()..end + selector.len();
+                (span, Reading::Selected { file: term.text.clone() })
+            })
+        }
+        ([Reading::Name { .. }, ..], _) => {
+            term.text.split_once(['.', ':', '#']).and_then(|(owner, _)| {
+                let is_type = owner.starts_with(char::is_uppercase) && spelling::is_compound(owner);
+                is_type.then_some((start..start + owner.len(), Reading::Name { is_called: false }))
+            })
+        }
+        _ => None,
+    };
+    let part = part.map(|(span, reading)| Term {
+        stance: term.stance,
+        ..Term::new(source, span, term.form, vec![reading])
+    });
+    [term].into_iter().chain(part)
 }
 
 fn code_block(source: &str, language: &str, range: Range<usize>) -> Vec<Term> {
@@ -148,6 +183,14 @@ fn code_block(source: &str, language: &str, range: Range<usize>) -> Vec<Term> {
 }
 
 impl Term {
+    /// How it reads as a path, if it can be one.
+    pub(crate) fn as_path(&self) -> Option<&PathTerm> {
+        self.readings.iter().find_map(|reading| match reading {
+            Reading::Path(path) => Some(path),
+            _ => None,
+        })
+    }
+
     fn new(source: &str, span: Range<usize>, form: Form, readings: Vec<Reading>) -> Self {
         let text = source[span.clone()].to_owned();
         Self { text, span, readings, form, stance: Stance::Asserted }

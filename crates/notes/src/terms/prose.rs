@@ -2,7 +2,7 @@
 
 use super::spelling::{is_compound, is_number, is_path, is_upper_case, is_version, name_parts};
 use super::stance::Wording;
-use super::tokens::{Kind, Token};
+use super::tokens::{self, Kind, Token};
 use super::{Form, PathTerm, Reading, Sentence, Start, Term, example, shell, span_of};
 
 /// In plain prose, "make" and "just" start a command only after one of these.
@@ -13,6 +13,17 @@ const AFTER_PACKAGES: &[&str] = &["is", "for", "with", "handles", "provides", "a
 pub(super) fn sentences(source: &str, tokens: &[Token]) -> Vec<Sentence> {
     let sentences = tokens.split(|token| token.kind == Kind::Stop);
     sentences.map(|tokens| sentence(source, tokens)).collect()
+}
+
+/// The names in a comment or a remark within a code block.
+pub(super) fn remark(source: &str, text: &str) -> impl Iterator<Item = Term> {
+    let span = span_of(source, text);
+    let tokens = tokens::read(source, span.clone(), &tokens::backticked(source, span));
+    let terms = sentence(source, &tokens).terms.into_iter();
+    terms.filter_map(|mut term| {
+        term.readings.retain(|reading| matches!(reading, Reading::Name { .. }));
+        (!term.readings.is_empty()).then_some(term)
+    })
 }
 
 fn sentence(source: &str, tokens: &[Token]) -> Sentence {

@@ -1,5 +1,9 @@
 //! Whether a note says that a thing exists, only supposes it, or denies it.
 
+use super::cues::{
+    AUXILIARIES, CLAUSE_ENDS, EXAMPLES, GONE, GONE_HEADINGS, MAKING, MAY_BE_ABSENT, NEGATIONS,
+    PARTICIPLES, PLANNED_HEADINGS, PREDECESSOR, PRESUMING, SUCCESSOR,
+};
 use super::tokens::{Kind, Token};
 
 /// The words this far before and after a term bear on it.
@@ -21,120 +25,6 @@ pub(crate) enum Stance {
     Denied,
 }
 
-/// The sentence is about something that has gone.
-const GONE: &[&str] = &[
-    "no longer",
-    "anymore",
-    "not exist",
-    "doesn't exist",
-    "don't exist",
-    "deprecated",
-    "obsolete",
-    "formerly",
-    "previously",
-    "originally",
-    "used to be",
-    "used to live",
-    "is gone",
-    "are gone",
-    "in favor of",
-    "in favour of",
-    "superseded",
-    "renamed",
-    "retired",
-    "replaced by",
-    "replaced with",
-    "moved from",
-    "migrated from",
-    "migrating from",
-    "moved to",
-];
-/// The same, unless it is an adjective, as in "skips deleted rows".
-const PARTICIPLES: &[&str] = &["removed", "deleted", "dropped", "replaced", "merged", "moved"];
-const AUXILIARIES: &[&str] =
-    &["", "(", ":", "-", "—", "was", "were", "been", "is", "are", "got", "now", "we", "i", "have"];
-/// The term after one of these is what took the place of the thing that went.
-const SUCCESSOR: &[&str] = &["to", "by", "with", "into", "use", "now", "favor of", "favour of"];
-/// The term after one of these is what went.
-const PREDECESSOR: &[&str] = &["old", "former", "legacy", "was", "replaces", "replacing", "unlike"];
-
-const NEGATIONS: &[&str] = &[
-    "no",
-    "not",
-    "never",
-    "don't",
-    "doesn't",
-    "avoid",
-    "without",
-    "nor",
-    "instead of",
-    "rather than",
-    "over",
-    "❌",
-    "✗",
-    "🚫",
-];
-/// "Never edit X" takes X to exist.
-const PRESUMING: &[&str] = &[
-    "edit", "modify", "change", "touch", "delete", "remove", "forget", "skip", "bypass", "only",
-    "just", "in", "under", "until", "before", "see",
-];
-const CLAUSE_ENDS: &[&str] =
-    &[";", "—", "–", "-", "|", "→", "✅", "but", "because", "so", "unless"];
-
-const EXAMPLES: &[&str] = &[
-    "e.g", "eg", "example", "examples", "such as", "like", "instance", "say", "would", "could",
-    "instead",
-];
-const MAKING: &[&str] = &[
-    "create",
-    "creates",
-    "created",
-    "new",
-    "write",
-    "writes",
-    "written",
-    "generate",
-    "generates",
-    "generated",
-    "output",
-    "outputs",
-    "produces",
-    "saves",
-    "saved",
-    "named",
-    "if",
-    "optional",
-    "against",
-    "since",
-    "until",
-];
-const MAY_BE_ABSENT: &[&str] = &["if it exists", "if present", "if any", "optional", "generated"];
-
-const GONE_HEADINGS: &[&str] = &[
-    "removed",
-    "deleted",
-    "deprecated",
-    "obsolete",
-    "legacy",
-    "changelog",
-    "history",
-    "bad",
-    "wrong",
-    "incorrect",
-    "avoid",
-    "forbidden",
-    "anti-patterns",
-    "anti-pattern",
-    "❌",
-    "recent changes",
-    "breaking changes",
-    "migration guide",
-    "old",
-];
-const PLANNED_HEADINGS: &[&str] =
-    &["example", "examples", "todo", "planned", "future", "roadmap", "proposed", "template"];
-
 /// A sentence as lower-case words, with code and links reduced to a backtick.
 pub(super) struct Wording(Vec<String>);
 
@@ -142,7 +32,7 @@ impl Wording {
     pub(super) fn new(source: &str, tokens: &[Token]) -> Self {
         let word = |token: &Token| match token.kind {
             Kind::Code | Kind::Link => "`".to_owned(),
-            _ => token.text(source).to_lowercase().replace('’', "'"),
+            _ => token.text(source).trim_start_matches('@').to_lowercase().replace('’', "'"),
         };
         Self(tokens.iter().map(word).collect())
     }
@@ -213,19 +103,20 @@ fn of_label(words: &[String]) -> Stance {
 }
 
 fn is_gone(before: &[String], after: &[String]) -> bool {
-    let tells_of_going = |words: &[String], start: &str| {
-        let previous = [start].into_iter().chain(words.iter().map(String::as_str));
-        let mut pairs = previous.zip(words);
+    let tells_of_going = |words: &[String]| {
+        let word = |at: Option<usize>| at.and_then(|at| words.get(at)).map_or("", String::as_str);
+        let is_verb = |at: usize| {
+            AUXILIARIES.contains(&word(at.checked_sub(1)))
+                || ["(", ":"].contains(&word(Some(at + 1)))
+        };
         has(words, GONE)
-            || pairs.any(|(previous, word)| {
-                PARTICIPLES.contains(&&**word) && AUXILIARIES.contains(&previous)
-            })
+            || (0..words.len()).any(|at| PARTICIPLES.contains(&&*words[at]) && is_verb(at))
     };
     let is_successor = has(last(before, 2), SUCCESSOR) && !has(last(before, 4), &["longer"]);
     let own_clause = after.split(|word| word == ";").next().unwrap_or(after);
     has(last(before, 2), PREDECESSOR)
-        || (tells_of_going(before, "") && !is_successor)
-        || tells_of_going(own_clause, "")
+        || (tells_of_going(before) && !is_successor)
+        || tells_of_going(own_clause)
 }
 
 fn is_negated(before: &[String]) -> bool {

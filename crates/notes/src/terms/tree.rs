@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use super::{Form, PathTerm, Reading, Start, Term, shell, span_of, stance};
+use super::{Form, PathTerm, Reading, Start, Term, prose, shell, span_of, stance};
 
 /// What the branches of a tree are drawn with.
 const BRANCHES: &str = "│├└─┬|+`\\- \t\u{a0}";
@@ -26,8 +26,9 @@ pub(super) fn terms(source: &str, block: Range<usize>) -> Vec<Term> {
         let entry = line.trim_start_matches(|c: char| {
             BRANCHES.contains(c) || c > '\u{2fff}' && !c.is_alphanumeric()
         });
-        let (name, remark) = entry.split_once(char::is_whitespace).unwrap_or((entry, ""));
-        let name = name.trim_end_matches([',', ':']);
+        let (name, remark) =
+            entry.split_once(char::is_whitespace).unwrap_or((entry, &entry[entry.len()..]));
+        let name = name.trim_end_matches([',', ':', '←', '→']);
         if name.starts_with('#') || !name.contains(char::is_alphanumeric) {
             continue;
         }
@@ -41,6 +42,7 @@ pub(super) fn terms(source: &str, block: Range<usize>) -> Vec<Term> {
             let stance = stance::of_remark(remark);
             terms.push(Term { stance, ..term });
         }
+        terms.extend(prose::remark(source, remark));
         if parents.len() < MAX_DEPTH {
             parents.push((column, name));
         }

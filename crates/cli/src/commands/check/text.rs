@@ -9,7 +9,7 @@ use crate::render::{self, GREEN, counted, hint, notes};
 
 pub(super) fn describe(checked: &Checked, asked: &Check) -> String {
     let Checked { claims, report, fixed, has_store } = checked;
-    let doubts = report.doubts.iter().filter(|_| asked.doubts);
+    let doubts = report.doubts.iter().filter(|_| asked.shows_doubts(report));
     let mut parts: Vec<_> =
         doubts.map(|it| diagnostic(Level::WARNING.with_name("doubt"), it)).collect();
     parts.extend(
@@ -58,7 +58,7 @@ fn summary(Checked { report, .. }: &Checked, asked: &Check) -> String {
     };
     let doubts = match counted(report.doubts.len(), "doubt", "doubts") {
         _ if report.doubts.is_empty() => String::new(),
-        count if asked.doubts => format!(", and {count}"),
+        count if asked.shows_doubts(report) => format!(", and {count}"),
         count => format!(", and {count} (see --doubts)"),
     };
     format!("{outdated} in {place}{doubts}\n")

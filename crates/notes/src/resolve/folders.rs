@@ -1,0 +1,50 @@
+//! Which folder a sentence is speaking from.
+
+use super::Scope;
+use crate::markdown::governed_folder;
+use crate::project::{ancestors, join};
+use crate::terms::{Start, Term};
+
+/// A folder with one of these is a package.
+const MANIFESTS: &[&str] =
+    &["package.json", "Cargo.toml", "pyproject.toml", "go.mod", "Gemfile", "pom.xml"];
+/// A folder that a sentence is about comes among its first terms.
+const OPENING_TERMS: usize = 16;
+
+impl Scope<'_, '_> {
+    /// The folders that the sentence may be speaking from, likeliest first: those named in it or
+    /// above it, the note's own, its package, and the root.
+    pub(super) fn folders(self) -> Vec<String> {
+        let homes = self.homes();
+        let is_folder = |term: &&Term| {
+            term.text.ends_with('/') && term.as_path().is_some_and(|it| it.start == Start::Anywhere)
+        };
+        let beside = self.sentence.terms.iter().take(OPENING_TERMS).filter(is_folder);
+        let names = beside.map(|term| term.text.trim_end_matches('/'));
+        let named =
+            names.chain(self.sentence.folders.iter().map(String::as_str)).filter_map(|name| {
+                let mut near = homes.iter().filter_map(|home| join(home, name));
+                let anywhere = || self.project.only_ending_with(name).map(str::to_owned);
+                near.find(|folder| self.project.has(folder)).or_else(anywhere)
+            });
+        let mut folders = Vec::new();
+        for folder in named.filter(|it| !self.project.is_file(it)).chain(homes.iter().cloned()) {
+            if !folders.contains(&folder) {
+                folders.push(folder);
+            }
+        }
+        folders
+    }
+
+    fn homes(self) -> Vec<String> {
+        let own = self.note.folder;
+        let is_package = |folder: &&str| {
+            MANIFESTS.iter().filter_map(|it| join(folder, it)).any(|it| self.project.has(&it))
+        };
+        // The rules in `api/.claude/` are about `api/`.
+        let within = format!("{own}/");
+        let homes =
+            [Some(own), governed_folder(&within), ancestors(own).find(is_package), Some("")];
+        homes.into_iter().flatten().map(str::to_owned).collect()
+    }
+}

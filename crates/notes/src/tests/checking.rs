@@ -1,0 +1,254 @@
+use super::Repo;
+
+/// The findings in `note`, which was committed before `changes` were.
+fn findings_after(note: &str, changes: &[&str]) -> String {
+    let repo = Repo::new();
+    repo.write("CLAUDE.md", note);
+    repo.commit();
+    assert_eq!(repo.findings(), "", "before any change: {note}");
+    repo.change(changes);
+    repo.commit();
+    repo.findings()
+}
+
+const RENAME: &str = "src/net.ts: retryRequest => withRetry";
+
+#[test]
+fn a_path_that_went_is_found() {
+    let tree = "```\nshop/\n├── src/\n│   └── index.ts  # start\n└── cli.py\n```";
+    for (note, change, found) in [
+        ("See src/net.ts", "git rm -q src/net.ts", "1: `src/net.ts` was removed"),
+        (
+            "See [it](./src/net.ts#L3)",
+            "git mv src lib",
+            "1: `src/net.ts` was renamed to `lib/net.ts` -> ./lib/net.ts",
+        ),
+        (
+            "`pool.ts` opens it",
+            "git mv packages/web/src/pool.ts packages/web/src/db.ts",
+            "1: `packages/web/src/pool.ts` was renamed to `packages/web/src/db.ts` -> db.ts",
+        ),
+        (
+            "All is in `packages/*/src/`",
+            "git rm -qr packages/web/src",
+            "1: `packages/web/src` was removed",
+        ),
+        (
+            "```sh\ncd packages/web\nnode src/pool.ts\n```",
+            "git rm -qr packages/web/src",
+            "3: `packages/web/src/pool.ts` was removed",
+        ),
+        // Another `src/index.ts` is left, in `packages/web/`.
+        (tree, "git rm -q src/index.ts", "4: `src/index.ts` was removed"),
+    ] {
+        assert_eq!(findings_after(note, &[change]), found, "{note}");
+    }
+}
+
+#[test]
+fn a_name_that_went_is_found() {
+    let renamed = "`retryRequest` in src/net.ts was renamed to `withRetry` -> withRetry";
+    let local = "src/index.ts < export function main() {\n  const retryRequest = 1;\n  use(retryRequest);\n}";
+    let mock = "tests/net.ts < export function retryRequest() {}";
+    let comment = "src/index.ts < // retryRequest() is gone";
+    for survivor in [local, mock, comment, "README.md < retryRequest()"] {
+        assert_eq!(
+            findings_after("Use `retryRequest()`", &[RENAME, survivor]),
+            format!("1: {renamed}")
+        );
+    }
+    assert_eq!(
+        findings_after("```ts\nawait retryRequest(r);\n```", &[RENAME]),
+        format!("2: {renamed}")
+    );
+    for (note, change, found) in [
+        (
+            "Call `jobQueue.drain()`",
+            "src/net.ts: drain() {\n    return []; => size(of) {\n of.length;",
+            "1: `drain` was removed from src/net.ts",
+        ),
+        (
+            "Call `JobQueue.drain()`",
+            "src/net.ts: JobQueue => Jobs",
+            "1: `JobQueue` in src/net.ts was renamed to `Jobs` -> Jobs",
+        ),
+        (
+            "See `src/net.ts::JobQueue`",
+            "src/net.ts: JobQueue => Jobs",
+            "1: `JobQueue` in src/net.ts was renamed to `Jobs` -> Jobs",
+        ),
+        (
+            "Set UPSTREAM_URL",
+            "src/net.ts: UPSTREAM => ORIGIN",
+            "1: the variable `UPSTREAM_URL` in src/net.ts was renamed to `ORIGIN_URL` -> ORIGIN_URL",
+        ),
+        (
+            "Run `make lint`",
+            "Makefile: lint: => check:",
+            "1: the script `lint` in Makefile was renamed to `check` -> check",
+        ),
+        (
+            "Run `shop cloud mount`",
+            "cli.py: @cloud_app => @local_app",
+            "1: the subcommand `mount` was removed from cli.py",
+        ),
+        (
+            "We route with Express",
+            "package.json: express => hono",
+            "1: the dependency `express` was removed from package.json",
+        ),
+    ] {
+        assert_eq!(findings_after(note, &[change]), found, "{note}");
+    }
+}
+
+#[test]
+fn a_value_that_changed_is_found() {
+    for (note, change, found) in [
+        (
+            "It listens on port 8080",
+            "config.toml: 8080 => 9090",
+            "1: `server.port` in config.toml was 8080, and is now 9090 -> 9090",
+        ),
+        (
+            "The log level is `info`",
+            "config.toml: info => warn",
+            "1: `log.level` in config.toml was info, and is now warn -> warn",
+        ),
+        (
+            "`MAX_RETRIES` is 3",
+            "src/net.ts: = 3 => = 5",
+            "1: `MAX_RETRIES` in src/net.ts was 3, and is now 5 -> 5",
+        ),
+        (
+            "|a|b|\n|-|-|\n| Express | v4.x |",
+            "package.json: 4.18.0 => 5.1.0",
+            "3: `express` in package.json was 4.x, and is now 5.x -> 5.x",
+        ),
+        (
+            "Needs Node 20+",
+            "package.json: >=20 => >=22",
+            "1: `node` in package.json was 20+, and is now 22+ -> 22+",
+        ),
+    ] {
+        assert_eq!(findings_after(note, &[change]), found, "{note}");
+    }
+}
+
+#[test]
+fn a_note_that_is_still_true_raises_nothing() {
+    let inherited = "src/net.ts: class JobQueue { => class JobQueue extends Base {}\nclass Base {";
+    for (note, changes) in [
+        ("Use `retryRequest()`", &[RENAME, "src/retry.ts < export function retryRequest() {}"][..]),
+        (
+            "Use `retryRequest()`",
+            &[RENAME, "src/index.ts < import { retryRequest } from 'lib';\nretryRequest();"],
+        ),
+        ("Call `JobQueue.drain()`", &[inherited]),
+        ("`giveUp()` is a library's", &["src/net.ts: giveUp => abandon"]),
+        ("Never use `retryRequest()`", &[RENAME]),
+        ("`retryRequest()` was removed", &[RENAME]),
+        ("## Deprecated\n- `retryRequest()`", &[RENAME]),
+        ("```ts\n// Bad\nretryRequest(r);\n```", &[RENAME]),
+        ("```ts\nfunction retryRequest() {}\nretryRequest();\n```", &[RENAME]),
+        ("Use `retryRequest()` <!-- holo:ignore -->", &[RENAME]),
+        ("<!-- holo:ignore -->\nUse `retryRequest()`", &[RENAME]),
+        ("<claude-mem-context>\n\nUse `retryRequest()`\n\n</claude-mem-context>", &[RENAME]),
+        (
+            "Set UPSTREAM_URL",
+            &["src/net.ts: .UPSTREAM_URL => ['UPSTREAM_' + key]", "src/index.ts < get('URL')"],
+        ),
+        ("We use Express 4", &["package.json: 4.18.0 => 4.19.2"]),
+        ("Express 4 differs from our Express 5", &[]),
+        ("`pool.ts` opens it", &["git mv packages/web/src/pool.ts src"]),
+        ("Put keys in `config.toml`", &["git rm -q config.toml", ".gitignore < config.toml"]),
+        ("Run `make lint`", &["Makefile: lint: => all:", "tools.mk: release => lint"]),
+    ] {
+        assert_eq!(findings_after(note, changes), "", "{note}");
+    }
+}
+
+#[test]
+fn what_the_project_never_had_is_at_most_a_doubt() {
+    let repo = Repo::new();
+    let doubtful = "`src/never.ts`, `neverDefined()` and `yarn no:such`. `MAX_RETRIES` is 4.";
+    let innocent = "`path/to/a.ts`, `src/<name>.ts`, `dist/a.js`, `npm run foo`, and/or Node.js.
+        The run writes `src/out.json`. Name it well, e.g. `src/cart.test.ts`. Run `yarn eslint`.";
+    repo.write("CLAUDE.md", format!("{doubtful}\n\n{innocent}"));
+    repo.change(&["packages/web/package.json: } => ,"]);
+    let report = repo.check(None);
+    assert_eq!(report.findings, []);
+    let terms = report.doubts.iter().map(|doubt| doubt.term.as_str());
+    assert_eq!(Vec::from_iter(terms), ["src/never.ts", "neverDefined", "no:such", "4"]);
+}
+
+#[test]
+fn a_manifest_that_plainly_lacks_a_script_is_proof() {
+    let repo = Repo::new();
+    repo.write(
+        "CLAUDE.md",
+        "`npm run deploy`\n`make deploy`\n`npm run dev`\n`cd elsewhere && npm run deploy`",
+    );
+    assert_eq!(
+        repo.findings(),
+        "1: package.json has no script `deploy`\n2: Makefile has no script `deploy`"
+    );
+    repo.change(&["Makefile: tools.mk => $(SDK)/rules.mk"]);
+    assert_eq!(repo.findings(), "1: package.json has no script `deploy`");
+}
+
+#[test]
+fn a_file_that_lies_deeper_than_the_note_says_is_pointed_out() {
+    let repo = Repo::new();
+    repo.write("docs/ops/release.md", "");
+    repo.write("CLAUDE.md", "See docs/release.md\nSee src/release.md");
+    let found = "1: there is no `docs/release.md`; that file is `docs/ops/release.md` -> docs/ops/release.md";
+    assert_eq!(repo.findings(), found);
+    assert!(!repo.check(None).findings[0].is_fixable);
+}
+
+#[test]
+fn a_term_is_dated_by_its_first_appearance_under_any_name_of_the_file() {
+    let lines = "# Notes\n\n- Be brief\n- Be kind\n";
+    let (written, late) = (Repo::new(), Repo::new());
+    written.write("CLAUDE.md", format!("{lines}- Retry with retryRequest\n"));
+    for repo in [&written, &late] {
+        repo.commit();
+        repo.change(&[RENAME]);
+        repo.commit();
+        repo.write("AGENTS.md", format!("{lines}- All calls go through retryRequest\n"));
+        repo.write("CLAUDE.md", "@AGENTS.md\n");
+        repo.commit();
+    }
+    assert!(written.findings().starts_with("5: `retryRequest`"), "{}", written.findings());
+    assert_eq!(late.findings(), "");
+}
+
+#[test]
+fn since_a_revision_only_what_came_later_counts() {
+    let repo = Repo::new();
+    repo.write("CLAUDE.md", "`retryRequest()`\n`make lint`\n");
+    repo.commit();
+    repo.change(&[RENAME]);
+    repo.commit();
+    let terms =
+        |since| Vec::from_iter(repo.check(Some(since)).findings.into_iter().map(|it| it.term));
+    assert_eq!(terms("HEAD~"), ["retryRequest"]);
+    assert_eq!(repo.check(None).findings[0].commit, repo.workspace().commit());
+    assert_eq!(terms("HEAD"), [""; 0]);
+    repo.change(&["Makefile: lint: => all:", "CLAUDE.md: lint` => lint`, `npm run deploy`"]);
+    assert_eq!(terms("HEAD"), ["lint", "deploy"]);
+}
+
+#[test]
+fn a_shallow_clone_says_what_it_cannot_prove() {
+    let repo = Repo::new();
+    repo.change(&["git rm -q cli.py", "CLAUDE.md < `cli.py` starts it"]);
+    repo.commit();
+    let whole = repo.check(None);
+    assert_eq!((whole.findings.len(), whole.doubts.len(), whole.is_partial), (1, 0, false));
+    repo.write(".git/shallow", repo.workspace().commit().unwrap());
+    let shallow = repo.check(None);
+    assert_eq!((shallow.findings.len(), shallow.doubts.len(), shallow.is_partial), (0, 1, true));
+    assert!(shallow.warnings[0].contains("shallow clone"));
+}

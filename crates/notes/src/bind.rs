@@ -32,7 +32,8 @@ impl Resolver<'_> {
     /// The same for notes that were written some time ago, in `document` if that is known.
     /// What the project is shown to have had is cited too, and so is stale from the start.
     pub fn bind_older(&self, texts: &[Text<'_>], document: Option<&str>) -> Vec<Bound> {
-        let mut notes: Vec<_> = texts.iter().map(|&text| self.resolve(text, Aim::Bind)).collect();
+        let mut notes: Vec<_> =
+            texts.iter().map(|&text| self.resolve(text, Aim::BindOlder)).collect();
         let questions = texts.iter().zip(&notes).flat_map(|(note, terms)| {
             let open = terms.iter().filter(|term| term.is_open());
             open.map(move |term| Question::new(term, note.text, document))

@@ -82,14 +82,18 @@ impl Project<'_> {
         Some(sites.filter(|site| site.declaration.answers_to(name)).collect())
     }
 
-    /// The subcommands of the project's programs.
-    pub(crate) fn subcommands(&self) -> impl Iterator<Item = Site<'_>> {
+    /// The source files that could declare a subcommand.
+    pub(crate) fn command_files(&self) -> impl Iterator<Item = &File> {
         let hashes = usage::COMMAND_WORDS.map(|word| hash(word.as_bytes()));
         let words = self.code().words.iter();
         let likely = words.filter(move |(_, words)| hashes.iter().any(|&it| words.may_have(it)));
         let files = likely.map(|&(at, _)| &self.files[at]);
-        let own = files.filter(|it| it.role == Role::Source && it.purpose == Purpose::Product);
-        let sites = own.flat_map(|file| self.declarations(file));
+        files.filter(|file| file.role == Role::Source && file.purpose == Purpose::Product)
+    }
+
+    /// The subcommands of the project's programs.
+    pub(crate) fn subcommands(&self) -> impl Iterator<Item = Site<'_>> {
+        let sites = self.command_files().flat_map(|file| self.declarations(file));
         sites.filter(|site| site.declaration.kind == Kind::Subcommand)
     }
 

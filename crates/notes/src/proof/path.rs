@@ -127,10 +127,10 @@ impl<'a> Case<'a> {
     fn elsewhere(&self) -> Option<&'a str> {
         let MissingPath { relative, may_be_suffix, namesakes, .. } = self.missing;
         let is_bare = !relative.contains('/');
-        if !may_be_suffix
-            || !namesakes.is_empty()
-            || is_bare && is_common(relative) && self.term.form == Form::Plain
-        {
+        // "A file like `task_1.txt`" is no worse for one such file having gone.
+        let is_general = self.term.stance != Stance::Asserted
+            || is_common(relative) && self.term.form == Form::Plain;
+        if !may_be_suffix || !namesakes.is_empty() || is_bare && is_general {
             return None;
         }
         let matching: Vec<_> = match pattern(relative) {

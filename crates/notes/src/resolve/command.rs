@@ -1,32 +1,14 @@
 //! Scripts, the project's own programs, and their subcommands.
 
+use foldhash::HashSet;
 use holo_evidence::{Purpose, declared_kind};
 use holo_receipts::{Declared, Mention};
 use holo_syntax::{Declaration, Kind, Runner};
 
 use super::{Among, Lookup, Scope, Sought, Unproved};
-use crate::project::{Role, Site, ancestors, file_name, is_within, join, parent};
+use crate::project::{Role, Site, ancestors, file_name, is_within, join, parent, usage};
 use crate::terms::spelling::parts;
 use crate::terms::{Form, ScriptTerm, Stance, Term};
-
-/// What the variable that holds a whole command line is called, whatever the program.
-const ROOT_WORDS: &[&str] = &[
-    "app",
-    "cli",
-    "cmd",
-    "command",
-    "commands",
-    "group",
-    "main",
-    "parser",
-    "parsers",
-    "program",
-    "root",
-    "sub",
-    "subparsers",
-    "typer",
-    "yargs",
-];
 
 impl Scope<'_, '_> {
     pub(super) fn script(self, term: &Term, script: &ScriptTerm) -> Lookup {
@@ -155,22 +137,17 @@ impl Scope<'_, '_> {
             return Lookup::NOTHING;
         }
         let all: Vec<_> = self.project.subcommands().collect();
+        let names: HashSet<_> = all.iter().map(|site| site.declaration.name.clone()).collect();
+        let has_group = after[1..].iter().all(|word| names.contains(word));
         let (name, before) = (term.text.clone(), after.to_vec());
-        let is_it = move |declaration: &Declaration| {
-            declaration.kind == Kind::Subcommand
-                && declaration.name == name
-                && is_attached(declaration, &before)
+        let is_it = move |it: &Declaration| {
+            it.kind == Kind::Subcommand && it.name == name && is_attached(it, &before, &names)
         };
-        let found: Vec<_> = all.iter().filter(|site| is_it(site.declaration)).collect();
-        let has_group =
-            after[1..].iter().all(|it| all.iter().any(|site| site.declaration.name == *it));
-        match found[..] {
+        match all.iter().filter(|site| is_it(site.declaration)).collect::<Vec<_>>()[..] {
             [only] => Lookup::Present(only.mention(&term.text, None)),
-            [] if has_group && !all.is_empty() => {
+            [] if has_group && !all.is_empty() && !self.may_be_declared_otherwise(&term.text) => {
                 let mut sought =
-                    Sought::new(&term.text, Among::Subcommands, move |path, declaration| {
-                        Purpose::of(path) == Purpose::Product && is_it(declaration)
-                    });
+                    Sought::new(&term.text, Among::Subcommands, move |_, it| is_it(it));
                 // `sync-all` may be the function `sync_all`, or the variant `SyncAll`.
                 sought.words.extend(["_", ""].map(|joint| term.text.replace('-', joint)));
                 Lookup::seek(sought)
@@ -178,17 +155,31 @@ impl Scope<'_, '_> {
             _ => Lookup::Present(None),
         }
     }
+
+    /// Whether a file of commands spells the subcommand in some way that holo does not read.
+    fn may_be_declared_otherwise(self, name: &str) -> bool {
+        let variant = usage::as_type(&name.replace('-', "_"));
+        let spellings = [
+            format!("\"{name}\""),
+            format!("'{name}'"),
+            format!("    {variant}("),
+            format!("    {variant} {{"),
+        ];
+        let is_understood =
+            |file| self.project.declarations(file).any(|it| it.declaration.name == name);
+        let mut unread = self.project.command_files().filter(|file| !is_understood(file));
+        unread.any(|file| {
+            self.project.text(file).is_some_and(|text| spellings.iter().any(|it| text.contains(it)))
+        })
+    }
 }
 
-/// Whether a subcommand could follow the words `before`, by the name of what it is attached to.
-fn is_attached(subcommand: &Declaration, before: &[String]) -> bool {
+/// Whether a subcommand could follow the words `before`. It cannot if it is attached to something
+/// that is named after another of the `subcommands`, as `cloud_app` is.
+fn is_attached(subcommand: &Declaration, before: &[String], subcommands: &HashSet<String>) -> bool {
     let words = parts(subcommand.value.as_deref().unwrap_or_default()).map(str::to_lowercase);
-    let groups: Vec<_> = words.filter(|word| !ROOT_WORDS.contains(&word.as_str())).collect();
-    groups.is_empty()
-        || before
-            .iter()
-            .flat_map(|word| parts(word))
-            .any(|it| groups.iter().any(|group| group == it))
+    let groups: Vec<_> = words.filter(|word| subcommands.contains(word)).collect();
+    groups.is_empty() || groups.iter().any(|group| before.contains(group))
 }
 
 /// Whether `runner` starts from the file at `path`.

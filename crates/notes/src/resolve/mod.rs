@@ -43,8 +43,10 @@ pub struct Text<'a> {
 /// Why terms are being looked up.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub(crate) enum Aim {
-    /// To cite them, which takes the very definition.
+    /// To cite those that are there, which takes the very definition.
     Bind,
+    /// To cite those that are gone as well.
+    BindOlder,
     /// To find those that are gone, so a name that is plainly in use needs no parsing.
     Check,
 }

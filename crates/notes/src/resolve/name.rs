@@ -29,9 +29,14 @@ impl<'a> Scope<'a, '_> {
             let is_certain = is_one_thing(&sites) && is_meant(term, is_called, first.declaration);
             first.mention(&cited, None).filter(|_| is_certain)
         });
+        let could_be_gone = || match self.aim {
+            Aim::Bind => false,
+            Aim::BindOlder => !is_in_use(),
+            Aim::Check => true,
+        };
         let is_own = sites.first().is_some_and(|site| site.file.purpose == Purpose::Product);
         match &name {
-            Some(name) if !is_own && (self.aim == Aim::Check || !is_in_use()) => {
+            Some(name) if !is_own && could_be_gone() => {
                 let mut leads = self.leads(term, name);
                 match leads.first_mut() {
                     Some(first) => first.stand_in = found,
@@ -76,7 +81,8 @@ impl<'a> Scope<'a, '_> {
         let mut sites = Vec::new();
         if let Some(name) = Identifier::parse(&term.text, is_called) {
             // A check has nothing to cite, so a test's definition is of no use to it.
-            let is_wanted = |file: &File| self.aim == Aim::Bind || file.purpose == Purpose::Product;
+            let is_wanted =
+                |file: &File| self.aim != Aim::Check || file.purpose == Purpose::Product;
             sites = self.project.definitions_of(&name.own, name.required_owner(), is_wanted)?;
             sites.retain(|site| name.means(site.file.path.as_str(), site.declaration));
         }

@@ -3,7 +3,7 @@
 use holo_evidence::Purpose;
 use holo_syntax::{Declaration, Kind};
 
-use super::{Among, Changed, Lookup, Scope, Sought, Unproved};
+use super::{Aim, Among, Changed, Lookup, Scope, Sought, Unproved};
 use crate::project::{File, Role, Site, is_within, package_key, package_keys};
 use crate::terms::spelling::parts;
 use crate::terms::{Form, Reading, Stance, Term};
@@ -24,6 +24,13 @@ impl<'a> Scope<'a, '_> {
             return Lookup::Present(
                 site.mention(&site.declaration.name, None).filter(|_| is_meant),
             );
+        }
+        // `openai.js` in backticks is a file.
+        if self.aim == Aim::Bind
+            || term.form == Form::Marked
+                && term.as_path().is_some_and(|_| !term.text.starts_with('@'))
+        {
+            return Lookup::NOTHING;
         }
         let Some(word) = parts(&term.text)
             .max_by_key(|part| part.len())

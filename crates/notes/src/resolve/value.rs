@@ -123,9 +123,11 @@ impl<'a> Scope<'a, '_> {
         };
         let (near, all) = (words_within(NEAR), words_within(4 * NEAR));
         let telling = all.iter().filter(|stem| !FILLER.contains(&stem.as_str()));
-        let sites = telling.flat_map(|stem| {
-            self.project.settings(stem).into_iter().chain(self.project.constants(stem))
-        });
+        // Constants take a pass over all the code, which "the sky is blue" does not merit.
+        let constants =
+            |stem| if is_literal(value) { self.project.constants(stem) } else { Vec::new() };
+        let sites =
+            telling.flat_map(|stem| self.project.settings(stem).into_iter().chain(constants(stem)));
         let mut seen = HashSet::default();
         let fitted = sites
             .filter(|site| seen.insert(std::ptr::from_ref(site.declaration)))
@@ -179,23 +181,20 @@ impl<'a> Scope<'a, '_> {
     }
 
     fn agreeing(self, site: Site<'_>, value: &Term) -> Lookup {
-        let mention = (self.aim == Aim::Bind)
+        let mention = (self.aim != Aim::Check)
             .then(|| site.mention(&site.declaration.name, Some(&value.text)));
         Lookup::Present(mention.flatten())
     }
 
     /// Whether `value` could be an earlier value of the declaration, which the sentence does not
-    /// also give as it is now. A bare word is too often no value at all.
+    /// also give as it is now.
     fn differs(self, site: &Site<'_>, value: &Term) -> bool {
-        let is_literal = is_number(&value.text)
-            || value.form == Form::Marked
-            || ["true", "false"].contains(&value.text.as_str());
         let now = site.declaration.value_like(&value.text);
         let mut values = self
             .sentence
             .around(value, 4 * NEAR)
             .filter(|it| it.readings.contains(&Reading::Value));
-        is_literal
+        is_literal(value)
             && now
                 .is_some_and(|now| is_number(&now) == is_number(&value.text) && !now.contains("${"))
             && !values.any(|other| agrees(site, other))
@@ -217,6 +216,13 @@ fn changed(site: Site<'_>, value: &Term, is_stated_outright: bool) -> Option<Lea
     sought.unproved = if is_stated_outright { Unproved::Doubt } else { Unproved::Nothing };
     sought.changed = Some(Changed { mention, now, is_stated_outright });
     Some(Lead::Declaration(sought))
+}
+
+/// Whether it is more than a bare word, which is too often no value at all.
+fn is_literal(value: &Term) -> bool {
+    is_number(&value.text)
+        || value.form == Form::Marked
+        || ["true", "false"].contains(&value.text.as_str())
 }
 
 fn is_original(Site { file, declaration }: Site<'_>) -> bool {

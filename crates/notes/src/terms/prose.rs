@@ -86,7 +86,7 @@ fn word(source: &str, tokens: &[Token], at: usize) -> Vec<Term> {
     if !is_called && (is_proper || ["use", "uses", "using"].contains(&&*previous.to_lowercase())) {
         readings.push(Reading::Package);
     }
-    let is_complement = next.is_none() && ["is", "to"].contains(&previous);
+    let is_complement = next.is_none() && previous == "is";
     if is_quoted || is_complement || ["true", "false"].contains(&text) {
         readings.push(Reading::Value);
     }

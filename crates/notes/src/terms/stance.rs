@@ -1,5 +1,9 @@
 //! Whether a note says that a thing exists, only supposes it, or denies it.
 
+use std::sync::LazyLock;
+
+use foldhash::HashSet;
+
 use super::cues::{
     AUXILIARIES, CLAUSE_ENDS, EXAMPLES, GONE, GONE_HEADINGS, MAKING, MAY_BE_ABSENT, NEGATIONS,
     PARTICIPLES, PLANNED_HEADINGS, PREDECESSOR, PRESUMING, SUCCESSOR,
@@ -10,6 +14,13 @@ use super::tokens::{Kind, Token};
 const REACH: usize = 30;
 /// A negation bears on the terms that are at most this many words after it.
 const NEGATION_REACH: usize = 6;
+
+/// The last word of each phrase that can make a term anything but asserted. Most sentences have
+/// none, and need no closer look.
+static CUE_ENDINGS: LazyLock<HashSet<&str>> = LazyLock::new(|| {
+    let phrases = [GONE, PARTICIPLES, PREDECESSOR, NEGATIONS, EXAMPLES, MAKING, MAY_BE_ABSENT];
+    phrases.concat().into_iter().filter_map(|phrase| phrase.rsplit(' ').next()).collect()
+});
 
 /// What a note makes of a term. The greater stance prevails.
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq, PartialOrd, Ord)]
@@ -26,7 +37,10 @@ pub(crate) enum Stance {
 }
 
 /// A sentence as lower-case words, with code and links reduced to a backtick.
-pub(super) struct Wording(Vec<String>);
+pub(super) struct Wording {
+    words: Vec<String>,
+    has_cue: bool,
+}
 
 impl Wording {
     pub(super) fn new(source: &str, tokens: &[Token]) -> Self {
@@ -34,13 +48,20 @@ impl Wording {
             Kind::Code | Kind::Link => "`".to_owned(),
             _ => token.text(source).trim_start_matches('@').to_lowercase().replace('’', "'"),
         };
-        Self(tokens.iter().map(word).collect())
+        Self::of(tokens.iter().map(word).collect())
+    }
+
+    fn of(words: Vec<String>) -> Self {
+        Self { has_cue: words.iter().any(|word| CUE_ENDINGS.contains(word.as_str())), words }
     }
 
     /// The stance towards the token `at`.
     pub(super) fn stance(&self, at: usize) -> Stance {
-        let before = &self.0[at.saturating_sub(REACH)..at];
-        let after = &self.0[at + 1..self.0.len().min(at + REACH)];
+        if !self.has_cue {
+            return Stance::Asserted;
+        }
+        let before = &self.words[at.saturating_sub(REACH)..at];
+        let after = &self.words[at + 1..self.words.len().min(at + REACH)];
         if is_gone(before, after) || is_negated(before) {
             Stance::Denied
         } else if has(before, EXAMPLES) || has(last(before, 4), MAKING) || has(after, MAY_BE_ABSENT)
@@ -53,20 +74,20 @@ impl Wording {
 }
 
 pub(super) fn of_heading(source: &str, tokens: &[Token]) -> Stance {
-    of_label(&Wording::new(source, tokens).0)
+    of_label(&Wording::new(source, tokens).words)
 }
 
 /// The stance towards the items or the code that this text leads into.
 pub(super) fn of_lead_in(source: &str, tokens: &[Token]) -> Stance {
     let sentence = tokens.rsplit(|token| token.kind == Kind::Stop).find(|it| !it.is_empty());
-    let Wording(words) = Wording::new(source, sentence.unwrap_or_default());
+    let Wording { words, .. } = Wording::new(source, sentence.unwrap_or_default());
     if words.len() <= 4 {
         of_label(&words)
     } else if words.last().is_none_or(|last| last != ":") {
         Stance::Asserted
     } else {
         let at = words.len();
-        Wording([words, vec!["`".to_owned()]].concat()).stance(at)
+        Wording::of([words, vec!["`".to_owned()]].concat()).stance(at)
     }
 }
 
@@ -114,7 +135,11 @@ fn is_gone(before: &[String], after: &[String]) -> bool {
     };
     let is_successor = has(last(before, 2), SUCCESSOR) && !has(last(before, 4), &["longer"]);
     let own_clause = after.split(|word| word == ";").next().unwrap_or(after);
-    has(last(before, 2), PREDECESSOR)
+    // In "the old X, Y or Z", all three are old.
+    let list =
+        before.iter().rev().take_while(|word| ["`", ",", "or", "and"].contains(&word.as_str()));
+    has(last(&before[..before.len() - list.count()], 1), &["old", "legacy"])
+        || has(last(before, 2), PREDECESSOR)
         || (tells_of_going(before) && !is_successor)
         || tells_of_going(own_clause)
 }

@@ -89,7 +89,7 @@ fn a_name_that_went_is_found() {
         ),
         (
             "Run `shop cloud mount`",
-            "cli.py: @cloud_app => @local_app",
+            "cli.py: def mount => def attach_volume(to):\n    return to\ndef unused",
             "1: the subcommand `mount` was removed from cli.py",
         ),
         (
@@ -157,6 +157,14 @@ fn a_note_that_is_still_true_raises_nothing() {
         (
             "Set UPSTREAM_URL",
             &["src/net.ts: .UPSTREAM_URL => ['UPSTREAM_' + key]", "src/index.ts < get('URL')"],
+        ),
+        (
+            "Run `shop serve`",
+            &["cli.py: @app.command()\ndef serve => @register(\"serve\")\ndef run"],
+        ),
+        (
+            "Avoid the old `cli.py`, `src/net.ts` or `Makefile`",
+            &["git rm -q cli.py src/net.ts Makefile"],
         ),
         ("We use Express 4", &["package.json: 4.18.0 => 4.19.2"]),
         ("Express 4 differs from our Express 5", &[]),

@@ -6,7 +6,7 @@ use holo_syntax::{Declaration, Kind, Runner};
 
 use crate::content::Content;
 use crate::verdict::Verdict;
-use crate::{Error, Purpose};
+use crate::{Error, Purpose, tree};
 
 /// The kind under which a declaration is cited, if it can be.
 pub fn declared_kind(kind: Kind) -> Option<DeclaredKind> {
@@ -44,8 +44,14 @@ pub(crate) fn judge(
     };
     let Some(stated) = &declared.value else { return Ok(Verdict::Final(Finding::Same)) };
     let answers: Vec<_> = found.iter().map(|it| it.has_value(stated)).collect();
-    Ok(Verdict::Final(if answers.contains(&Some(true)) {
+    // A manifest may list several versions. Of several values, the last one assigned may count.
+    let is_list = matches!(declared.kind, DeclaredKind::Dependency | DeclaredKind::Toolchain)
+        && !mention.path.as_str().to_ascii_lowercase().contains("dockerfile");
+    let (agrees, differs) = (answers.contains(&Some(true)), answers.contains(&Some(false)));
+    Ok(Verdict::Final(if agrees && (is_list || !differs) {
         Finding::Same
+    } else if agrees {
+        Finding::Unavailable { why: "the file now gives it more than one value".to_owned() }
     } else if let Some(now) = first.value_like(stated).filter(|_| !answers.contains(&None)) {
         Finding::Changed { was: stated.clone(), now }
     } else {
@@ -60,6 +66,13 @@ pub(crate) fn found_in(mention: &Mention, other: &Content) -> Option<Citation> {
     if purpose != Purpose::Product && purpose != Purpose::of(mention.path.as_str()) {
         return None;
     }
+    // Another folder's Makefile is not included, but run by itself.
+    let is_namesake = tree::split(&other.path).1 == tree::split(&mention.path).1;
+    if is_namesake
+        && matches!(&declared.kind, DeclaredKind::Script(runner) if runner != Runner::Npm.name())
+    {
+        return None;
+    }
     let agrees = |it: &&Declaration| mention.value().is_none_or(|v| it.has_value(v) == Some(true));
     let moved = Mention { path: other.path.clone(), declared: Some(declared.clone()) };
     matching(declared, other).ok()?.iter().any(agrees).then_some(Citation::Mention(moved))
@@ -71,7 +84,10 @@ pub(crate) fn is_shared(citation: &Citation) -> bool {
         return false;
     };
     declared.value.is_none()
-        && matches!(declared.kind, DeclaredKind::Variable | DeclaredKind::Dependency)
+        && matches!(
+            declared.kind,
+            DeclaredKind::Variable | DeclaredKind::Dependency | DeclaredKind::Toolchain
+        )
 }
 
 fn matching<'a>(declared: &Declared, content: &'a Content) -> Result<Vec<&'a Declaration>, Error> {

@@ -21,9 +21,12 @@ const UNUSED: &[&str] = &[
     "archived",
     "backup",
     "backups",
+    "deprecated",
     "fixture",
     "fixtures",
+    "legacy",
     "node_modules",
+    "old",
     "snapshots",
     "testdata",
     "third-party",
@@ -42,9 +45,7 @@ impl Purpose {
             let mut folders = folders.split('/').map(|folder| folder.trim_matches(['_', '.']));
             folders.any(|folder| names.iter().any(|name| name.eq_ignore_ascii_case(folder)))
         };
-        if lies_in(folders, UNUSED)
-            || name.split('.').skip(1).any(|it| UNUSED_ENDINGS.contains(&it))
-        {
+        if lies_in(folders, UNUSED) || is_copy(name) {
             Self::Unused
         } else if lies_in(folders, TESTS) || path.split('/').any(is_test_name) {
             Self::Test
@@ -54,6 +55,13 @@ impl Purpose {
             Self::Product
         }
     }
+}
+
+/// `a.old.ts`, `a_old.ts` or `a copy.ts`.
+fn is_copy(name: &str) -> bool {
+    let mut parts = name.split('.');
+    parts.next().is_some_and(|stem| ["_old", "_bak", " copy"].iter().any(|it| stem.ends_with(it)))
+        || parts.any(|part| UNUSED_ENDINGS.contains(&part))
 }
 
 /// `test_a.py`, `a_test.go`, `a.spec.ts`, `ParserTests.swift`, or the folder `App.UnitTests`.
@@ -83,6 +91,8 @@ mod tests {
             ("examples/a/src/main.rs", Example),
             ("tests/fixtures/a.py", Unused),
             ("src/net.old.ts", Unused),
+            ("src/net_old.ts", Unused),
+            ("src/run_backup.ts", Product),
         ] {
             assert_eq!(Purpose::of(path), purpose, "{path}");
         }

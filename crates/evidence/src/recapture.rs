@@ -48,7 +48,8 @@ impl Workspace {
         {
             return Ok(fresh);
         }
-        let (Verdict::Final(finding) | Verdict::Lost(finding)) = verdict;
+        let (Verdict::Final(mut finding) | Verdict::Lost(mut finding)) = verdict;
+        self.name_renames(&[cited], std::slice::from_mut(&mut finding));
         let why = match finding {
             Finding::Same | Finding::Moved { .. } => return Ok(citation.clone()),
             Finding::Changed { was, now } => format!("it was {was:?}, and is now {now:?}"),

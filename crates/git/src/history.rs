@@ -205,6 +205,11 @@ impl BlobId {
         const_hex::decode_to_slice(hex, bytes.get_mut(..length)?).ok()?;
         (bytes != [0; 32]).then_some(Self { bytes, length: length.try_into().ok()? })
     }
+
+    /// Whether this is how the id of no bytes starts, in SHA-1 or in SHA-256.
+    pub(crate) fn is_empty(self) -> bool {
+        ["e69de29bb2d1d643", "473a0f4c3be8a936"].iter().any(|it| self.to_string().starts_with(it))
+    }
 }
 
 impl fmt::Display for BlobId {

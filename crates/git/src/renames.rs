@@ -4,7 +4,7 @@ use std::sync::{Arc, Mutex, PoisonError};
 
 use foldhash::HashMap;
 
-use crate::{Age, BlobId, History, Version, records};
+use crate::{Age, BlobId, Change, History, Version, records};
 
 /// With more untracked files than this, they are not a move that someone has yet to stage.
 const MAX_UNTRACKED: usize = 2_000;
@@ -29,7 +29,10 @@ impl History<'_> {
     fn renamed_at(&self, path: &str, age: Age) -> Option<String> {
         let renames = self.renames_at(age);
         if let Some(new) = renames.get(path) {
-            return Some(new.clone());
+            // One empty file is not another one renamed.
+            let is_empty = |it: &Change| it.age == age && it.before.is_some_and(BlobId::is_empty);
+            let keeps_name = new.rsplit('/').next() == path.rsplit('/').next();
+            return (keeps_name || !self.of(path).iter().any(is_empty)).then(|| new.clone());
         }
         // A directory went where most of its files did, each keeping its place within it.
         let (mut votes, mut deleted) = (HashMap::<_, usize>::default(), 0);

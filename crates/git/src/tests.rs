@@ -1,3 +1,5 @@
+#![expect(clippy::unwrap_used, reason = "these are tests")]
+
 use std::process::Command;
 
 use tempfile::TempDir;
@@ -45,6 +47,7 @@ fn a_rename_is_followed_to_the_name_of_today() {
         ("git mv d/a d/c; echo 51 >> d/c; save x; git mv d e; save y", "d/a", Some("e/c")),
         ("git mv d e; save x; git mv e f", "d", Some("f")),
         ("mv d/a moved", "d/a", Some("moved")),
+        ("touch d/e; save x; git mv d/e f; save y", "d/e", None),
         ("cp d/a one; mv d/a other", "d/a", None),
         ("git rm -q d/a; echo new > d/c; save x", "d/a", None),
         ("git mv d/a c; save x; git rm -q c; save y", "d/a", None),

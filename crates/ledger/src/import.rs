@@ -189,8 +189,8 @@ impl<'a> Importer<'a> {
     pub(crate) fn begin(ledger: &'a Ledger, how: &'a Import) -> Result<Self> {
         let tally = Imported { private: how.private, ..Imported::default() };
         let (resolver, folder) = (Resolver::new(&ledger.workspace), ledger.folder());
-        let (transaction, resolved) = (ledger.begin()?, Resolved::new());
-        Ok(Self { ledger, transaction, how, tally, resolver, folder, resolved })
+        let transaction = ledger.begin()?;
+        Ok(Self { ledger, transaction, how, tally, resolver, folder, resolved: Resolved::new() })
     }
 
     pub(crate) fn finish(mut self) -> Result<Imported> {

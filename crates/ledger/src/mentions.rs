@@ -22,8 +22,19 @@ impl Ledger {
 
     /// Cites what a text names, unless that adds nothing to what is cited already.
     pub(crate) fn cite_mentions(&self, binding: &mut Binding, named: Bound) {
-        binding.warnings.extend(named.warnings);
-        for mention in named.citations {
+        let Bound { mut citations, warnings, .. } = named;
+        // A correction cites a value that its file does not have yet.
+        let is_cited =
+            |warning: &String| citations.iter().any(|it| warning.starts_with(&it.to_string()));
+        binding.warnings.extend(warnings.into_iter().filter(|warning| !is_cited(warning)));
+        if binding.citations.len() + citations.len() > MAX_CITATIONS {
+            // Checking some of its values would let the claim hold while others are false.
+            citations.retain(|it| matches!(it, Citation::Mention(it) if it.value().is_none()));
+            binding
+                .warnings
+                .push(format!("it names more than {MAX_CITATIONS} things, so no value is checked"));
+        }
+        for mention in citations {
             let covers = |cited: &Citation| match (&mention, cited) {
                 (_, Citation::Mention(_)) => *cited == mention,
                 (Citation::Mention(it @ Mention { declared: Some(_), .. }), _) => {

@@ -54,14 +54,16 @@ impl Resolver<'_> {
         let (mut citations, mut warnings) = (Vec::new(), Vec::new());
         for Resolved { term, found, leads } in terms {
             let sought = || leads.iter().filter_map(Lead::sought);
-            let cited =
-                match (found.clone().or_else(|| sought().find_map(misstated)), selector(term)) {
-                    (Some(mention), Some(selector)) => {
-                        self.select(&mention.path, selector).map_err(Some)
-                    }
-                    (Some(mention), None) => Ok(Citation::Mention(mention)),
-                    (None, _) => Err(sought().find_map(misgiving)),
-                };
+            let cited = match (
+                found.clone().or_else(|| sought().find_map(|it| misstated(it, terms))),
+                selector(term),
+            ) {
+                (Some(mention), Some(selector)) => {
+                    self.select(&mention.path, selector).map_err(Some)
+                }
+                (Some(mention), None) => Ok(Citation::Mention(mention)),
+                (None, _) => Err(sought().find_map(misgiving)),
+            };
             match cited {
                 Ok(citation) if citations.contains(&citation) => {}
                 Ok(citation) => citations.push(citation),
@@ -91,10 +93,14 @@ impl Resolver<'_> {
     }
 }
 
-/// What a text states outright to have a value that it does not have. Citing it makes the claim
-/// stale at once, where citing only the name would pass it.
-fn misstated(sought: &Sought) -> Option<Mention> {
-    sought.changed.as_ref().filter(|it| it.is_stated_outright).map(|it| it.mention.clone())
+/// What a text gives a value that it does not have: outright, or beside a value that it gets right
+/// from the same file. Citing it makes the claim stale at once, where the rest would pass it.
+fn misstated(sought: &Sought, terms: &[Resolved]) -> Option<Mention> {
+    let Changed { mention, is_stated_outright, .. } = sought.changed.as_ref()?;
+    let mut found = terms.iter().take(MAX_CITATIONS).filter_map(|term| term.found.as_ref());
+    let has_sibling = found
+        .any(|it| it.value().is_some() && it.path == mention.path && it.place() != mention.place());
+    (*is_stated_outright || has_sibling).then(|| mention.clone())
 }
 
 /// What a writer should hear about a term that could not be cited.

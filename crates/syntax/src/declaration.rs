@@ -71,6 +71,8 @@ pub enum Runner {
     Mise,
     /// Rake.
     Rake,
+    /// Docker Compose, which runs services by name.
+    Compose,
     /// Cargo's aliases.
     Cargo,
     /// Poe, PDM, Hatch and taskipy, which all read `pyproject.toml`.
@@ -96,6 +98,7 @@ impl Runner {
             Self::Task => "task",
             Self::Mise => "mise",
             Self::Rake => "rake",
+            Self::Compose => "compose",
             Self::Cargo => "cargo",
             Self::Python => "python",
         }

@@ -12,6 +12,9 @@ impl Declaration {
         if self.is_versioned() {
             return has_version(version(declared)?, stated, self.kind);
         }
+        if self.is_port_mapping() {
+            return Some(declared.split([':', '/']).any(|port| port == stated));
+        }
         Some(match (number(declared), number(stated)) {
             (Some(declared), Some(stated)) => declared == stated,
             _ if is_boolean(stated) => declared.eq_ignore_ascii_case(stated),
@@ -22,6 +25,12 @@ impl Declaration {
     /// Its value, written the way that `stated` is: `5` for `^5.1.0` if the note said `4`.
     pub fn value_like(&self, stated: &str) -> Option<String> {
         let declared = self.value.as_deref()?;
+        if self.is_port_mapping() {
+            return declared
+                .split([':', '/'])
+                .find_map(number)
+                .filter(|_| number(stated).is_some());
+        }
         if !self.is_versioned() {
             return Some(number(stated).and(number(declared)).unwrap_or(declared.to_owned()));
         }
@@ -32,6 +41,11 @@ impl Declaration {
         let release = now.split('-').next()?;
         let digits: Vec<_> = release.split('.').take(stated.split('.').count()).collect();
         Some(digits.join(".") + open_end)
+    }
+
+    /// An item of a service's `ports`, such as `8080:80`.
+    fn is_port_mapping(&self) -> bool {
+        self.name.contains("ports[") && self.name.ends_with(']')
     }
 
     fn is_versioned(&self) -> bool {

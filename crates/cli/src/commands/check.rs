@@ -10,6 +10,7 @@ use std::process::ExitCode;
 use clap::{Args, ValueEnum};
 use holo_ledger::{ClaimView, Status};
 use holo_notes::{Finding, Report, Resolver};
+use holo_receipts::WorkspacePath;
 use serde::Serialize;
 
 use crate::context::{Context, Outcome, print, print_json, workspace};
@@ -124,8 +125,8 @@ fn explain(finding: &Finding) -> String {
 
 /// A claim's trouble in one text, and the file that it lies in.
 fn explain_claim(claim: &ClaimView) -> (String, Option<&str>) {
-    let stale = claim.citations.iter().filter(|it| it.status == Some(Status::Stale));
-    let path = stale.filter_map(|citation| citation.path.as_ref()).next();
+    let mut stale = claim.citations.iter().filter(|it| it.status == Some(Status::Stale));
+    let path = stale.find_map(|citation| citation.path.as_ref());
     // These formats end up in logs and dashboards that other people read.
     let text = if claim.private {
         format!("the private note {:.8} is {}", claim.id, claim.status)
@@ -133,7 +134,7 @@ fn explain_claim(claim: &ClaimView) -> (String, Option<&str>) {
         let (text, reasons) = (claim.text.as_deref().unwrap_or_default(), claim.reasons.join("; "));
         format!("the claim {:.8} is {}: \"{text}\" ({reasons})", claim.id, claim.status)
     };
-    (text, path.filter(|_| !claim.private).map(|path| path.as_str()))
+    (text, path.filter(|_| !claim.private).map(WorkspacePath::as_str))
 }
 
 impl From<holo_notes::Error> for Failure {

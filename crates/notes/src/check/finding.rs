@@ -9,7 +9,6 @@ use serde::Serialize;
 
 use super::document::Document;
 use crate::proof::{Doubt, Fate, Proof, When};
-use crate::resolve::Resolved;
 use crate::terms::Term;
 
 /// A term in a document, and what is wrong with it.
@@ -99,26 +98,19 @@ impl FindingKind {
 }
 
 impl Finding {
-    pub(super) fn outdated(document: &Document, resolved: &Resolved, proof: Proof) -> Self {
-        let (Resolved { term, leads, .. }, Proof { mention, fate, changed }) = (resolved, proof);
+    pub(super) fn outdated(document: &Document, term: &Term, proof: Proof) -> Self {
+        let Proof { mention, fate, changed } = proof;
         let (path, thing) = (&mention.path, describe(&mention));
         let within = |preposition| {
             mention.declared.as_ref().map_or(String::new(), |_| format!(" {preposition} {path}"))
         };
-        // A number may be the old value of several settings, which have since gone different ways.
-        let mut values =
-            leads.iter().filter_map(|lead| Some(&lead.sought()?.changed.as_ref()?.now));
-        let is_guess = match &fate {
-            Fate::Changed(now) => values.any(|other| other != now),
-            Fate::Misplaced { .. } => true,
-            Fate::Removed | Fate::Renamed { .. } | Fate::Lacking => false,
-        };
+        let is_guess = matches!(fate, Fate::Misplaced { .. } | Fate::Diverged(_));
         let (message, suggestion) = match fate {
             Fate::Removed => (format!("{thing} was removed{}", within("from")), None),
             Fate::Renamed { to, spelled } => {
                 (format!("{thing}{} was renamed to `{to}`", within("in")), spelled)
             }
-            Fate::Changed(now) => match shown(&mention, now) {
+            Fate::Changed(now) | Fate::Diverged(now) => match shown(&mention, now) {
                 Some(now) => {
                     (format!("{thing} in {path} was {}, and is now {now}", term.text), Some(now))
                 }
@@ -134,7 +126,7 @@ impl Finding {
         };
         let (commit, change) = match changed {
             When::Unknown => (None, None),
-            When::Uncommitted => (None, Some("a change that is not committed yet".to_owned())),
+            When::Uncommitted => (None, Some("an edit that is not committed yet".to_owned())),
             When::In(it) => {
                 (Some(it.id.clone()), Some(format!("{:.8} ({}, {})", it.id, it.date, it.subject)))
             }

@@ -6,7 +6,7 @@ use std::io::{self, Write};
 use holo_evidence::Workspace;
 
 use super::document::Document;
-use super::{Finding, Report};
+use super::{Finding, FindingKind, Report};
 use crate::Error;
 
 /// Applies the fixable findings of `report` to their files. Returns them, and leaves the others.
@@ -35,6 +35,18 @@ pub fn fix(workspace: &Workspace, report: &mut Report) -> Result<Vec<Finding>, E
         }
     }
     Ok(fixed)
+}
+
+/// Leaves a number to a person if its line has the same digits elsewhere too, as in
+/// "30 seconds (30000 ms)". Half a fix would pass the next check.
+pub(super) fn hold_back_partial(findings: &mut [Finding]) {
+    for line in findings.chunk_by_mut(|a, b| (&a.file, a.line) == (&b.file, b.line)) {
+        let terms: Vec<_> = line.iter().map(|finding| finding.term.clone()).collect();
+        for finding in line.iter_mut().filter(|it| it.kind == FindingKind::Value) {
+            let found = terms.iter().filter(|term| **term == finding.term).count();
+            finding.is_fixable &= finding.source_line.matches(&finding.term).count() == found;
+        }
+    }
 }
 
 /// `None` if a term is no longer where it was found.

@@ -42,8 +42,17 @@ impl Resolver<'_> {
     pub fn check(&self, files: &[WorkspacePath], since: Option<&str>) -> Result<Report, Error> {
         let later = since.map(|it| self.workspace.at_revision(it)?.later_commits()).transpose()?;
         let is_new = |when: &When| later.as_ref().is_none_or(|later| when.is_among(later));
-        let documents = files.iter().map(|path| Document::read(self.workspace, path));
-        let documents: Vec<_> = documents.collect::<Result<_, _>>()?;
+        let (mut documents, mut warnings) = (Vec::new(), Vec::new());
+        for path in files {
+            match Document::read(self.workspace, path) {
+                Ok(document) => documents.push(document),
+                // One odd file is no reason to say nothing of the others.
+                Err(odd @ (Error::NotText(_) | Error::TooLarge(_))) if files.len() > 1 => {
+                    warnings.push(format!("{odd}, and was not checked"));
+                }
+                Err(error) => return Err(error),
+            }
+        }
         let open: Vec<_> = documents.iter().flat_map(|it| self.open_terms(it)).collect();
         let questions = open.iter().map(|(document, resolved)| {
             Question::new(resolved, &document.text, Some(document.path.as_str()))
@@ -51,13 +60,13 @@ impl Resolver<'_> {
         let answers = proof::answer(self, &questions.collect::<Vec<_>>());
         let Answers { each, is_partial } = answers.map_err(holo_evidence::Error::from)?;
 
-        let warnings = Vec::from_iter(is_partial.then(|| self.blind_spot().to_owned()));
-        let mut report =
-            Report { files: files.to_vec(), is_partial, warnings, ..Report::default() };
+        warnings.extend(is_partial.then(|| self.blind_spot().to_owned()));
+        let files = documents.iter().map(|document| document.path.clone()).collect();
+        let mut report = Report { files, is_partial, warnings, ..Report::default() };
         for ((document, resolved), Answer { outcome, written }) in open.iter().zip(each) {
             match outcome {
                 Outcome::Outdated(proof) if is_new(&proof.changed) || is_new(&written) => {
-                    report.findings.push(Finding::outdated(document, resolved, proof));
+                    report.findings.push(Finding::outdated(document, &resolved.term, proof));
                 }
                 // A part of the history cannot tell when a doubt arose.
                 Outcome::Doubt(doubt) if is_new(&written) || is_partial => {
@@ -68,10 +77,14 @@ impl Resolver<'_> {
         }
         // `Type.method` is one finding, even if both have gone.
         for list in [&mut report.findings, &mut report.doubts] {
+            list.sort_by_key(|it| {
+                (report.files.iter().position(|file| *file == it.file), it.span.start)
+            });
             list.dedup_by(|it, earlier| {
                 it.file == earlier.file && it.span.start == earlier.span.start
             });
         }
+        fix::hold_back_partial(&mut report.findings);
         Ok(report)
     }
 

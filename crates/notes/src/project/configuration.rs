@@ -101,8 +101,10 @@ pub(crate) fn configures(path: &str, role: Role, purpose: Purpose) -> bool {
 fn keys(Site { file, declaration }: Site<'_>, is_data: bool) -> Vec<Key> {
     let Declaration { kind, name, value, .. } = declaration;
     let words = || {
-        let own = stems(name.rsplit('.').next().unwrap_or(name)).map(Key::Stem);
-        own.filter(|_| value.is_some() && !is_data && !name.ends_with(']'))
+        let own = stems(own_key(name)).map(Key::Stem);
+        own.filter(|_| {
+            value.is_some() && !is_data && (!name.ends_with(']') || own_key(name) == "ports")
+        })
     };
     match kind {
         // A note may well say how to run the tests or an example.
@@ -116,6 +118,12 @@ fn keys(Site { file, declaration }: Site<'_>, is_data: bool) -> Vec<Key> {
         }
         _ => Vec::new(),
     }
+}
+
+/// The last key of a pointer or a qualified name, without an index.
+pub(crate) fn own_key(name: &str) -> &str {
+    let last = name.rsplit('.').next().unwrap_or(name);
+    last.split('[').next().unwrap_or(last)
 }
 
 /// A package's name without what people spell differently: `Next.js` and `next` are one.
@@ -139,7 +147,7 @@ pub(crate) fn package_key(name: &str) -> String {
 pub(crate) fn package_keys(name: &str) -> Vec<String> {
     let is_major = |part: &str| part.strip_prefix('v').is_some_and(|it| it.parse::<u8>().is_ok());
     let short = match name.strip_prefix('@') {
-        Some(scoped) => scoped.strip_suffix("/core"),
+        Some(scoped) => scoped.strip_suffix("/core").or(scoped.strip_suffix("/client")),
         None => name.rsplit(['/', ':']).find(|part| !is_major(part)).filter(|it| *it != name),
     };
     [name].into_iter().chain(short).map(package_key).collect()

@@ -15,7 +15,7 @@ use holo_syntax::{Declaration, Language};
 
 use self::code::CodeIndex;
 use self::configuration::ConfigurationIndex;
-pub(crate) use self::configuration::{configures, package_key, package_keys};
+pub(crate) use self::configuration::{configures, own_key, package_key, package_keys};
 
 /// A larger file is generated, or is data.
 pub(crate) const MAX_READ: usize = 1 << 20;

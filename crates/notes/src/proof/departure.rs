@@ -13,7 +13,8 @@ use super::search::Sighting;
 use super::{Fate, Past, Proof};
 use crate::project::{Role, mention, usage};
 use crate::resolve::{Among, Sought};
-use crate::terms::Term;
+use crate::terms::spelling::stems;
+use crate::terms::{DECLARING, Term};
 
 /// How often a declaration is followed into another file, and how many files are tried each time.
 const MAX_MOVES: usize = 6;
@@ -22,6 +23,11 @@ const MAX_FILES: usize = 200;
 const MAX_KEPT: usize = 256;
 /// A renamed definition keeps at least this share of its words.
 const SAME_BODY: f32 = 0.8;
+/// Words that two unrelated names or bodies may well share.
+const BOILERPLATE: &[&str] = &[
+    "async", "export", "get", "key", "max", "min", "none", "null", "pass", "pub", "public",
+    "return", "secret", "self", "set", "static", "token", "url",
+];
 /// Only the start of a long definition is compared.
 const MAX_COMPARED: usize = 4_000;
 
@@ -120,12 +126,20 @@ impl<'a> Trail<'a> {
         let body = old.body(gone);
         let is_like = |file: &Parsed, it: &Declaration| {
             (it.kind, owner(it)) == (gone.kind, owner(gone))
-                && TextDiff::from_words(&body, &file.body(it)).ratio() >= SAME_BODY
+                && TextDiff::from_words(&body, file.body(it)).ratio() >= SAME_BODY
         };
         // Of two that left together, either could be the one that was renamed.
         let left = only_in(had, has).filter(|it| is_like(&old, it)).count();
         let came: Vec<_> = only_in(has, had).filter(|it| is_like(&new, it)).collect();
         let (1, [renamed]) = (left, &came[..]) else { return None };
+        let shares_word = telling_words(own_name(gone))
+            .any(|word| telling_words(own_name(renamed)).any(|it| it == word));
+        // One stub or one `= 3` is much like another.
+        let least =
+            if gone.value.is_some() && !matches!(gone.kind, Kind::Script(_)) { 4 } else { 1 };
+        if !shares_word && telling_words(&body).count() < least {
+            return None;
+        }
         let today = self.read(path, Version::OnDisk);
         let is_there = self.declarations(path, &today).iter().any(|it| it.name == renamed.name);
         is_there.then(|| own_name(renamed).to_owned())
@@ -191,13 +205,18 @@ impl Parsed {
     }
 }
 
-/// The declarations of `these` whose names `those` lack, each name once.
+/// The declarations of `some` whose names `others` lack, each name once.
 fn only_in<'a>(
-    these: &'a [Declaration],
-    those: &'a [Declaration],
+    some: &'a [Declaration],
+    others: &'a [Declaration],
 ) -> impl Iterator<Item = &'a Declaration> {
-    let mut known: HashSet<_> = those.iter().map(|it| (it.kind, &it.name)).collect();
-    these.iter().filter(move |it| known.insert((it.kind, &it.name)))
+    let mut known: HashSet<_> = others.iter().map(|it| (it.kind, &it.name)).collect();
+    some.iter().filter(move |it| known.insert((it.kind, &it.name)))
+}
+
+fn telling_words(text: &str) -> impl Iterator<Item = String> {
+    stems(text)
+        .filter(|word| !DECLARING.contains(&word.as_str()) && !BOILERPLATE.contains(&word.as_str()))
 }
 
 fn before(change: Change) -> Version {

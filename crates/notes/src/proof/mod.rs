@@ -86,6 +86,8 @@ pub(crate) enum Fate {
     },
     /// Its value is now this.
     Changed(String),
+    /// Several things had that value, and have gone different ways. This is one of them.
+    Diverged(String),
     /// It was never at that path. The one file of that name is, or was, at this one.
     Misplaced {
         at: String,
@@ -136,7 +138,17 @@ pub(crate) fn answer(
         Some((search.question, departure::prove(past, &parses, search.sought, &sighting?, term)?))
     });
     for (question, proof) in proofs.collect::<Vec<_>>() {
-        outcomes[question].get_or_insert(Outcome::Outdated(proof));
+        match (&mut outcomes[question], &proof.fate) {
+            (Some(Outcome::Outdated(Proof { fate: first, .. })), Fate::Changed(other)) => {
+                if let Fate::Changed(now) = first
+                    && now != other
+                {
+                    *first = Fate::Diverged(now.clone());
+                }
+            }
+            (Some(_), _) => {}
+            (open @ None, _) => *open = Some(Outcome::Outdated(proof)),
+        }
     }
 
     let is_partial = !history.is_complete();
@@ -144,7 +156,10 @@ pub(crate) fn answer(
         outcomes.into_iter().zip(questions).zip(written).map(|((outcome, question), written)| {
             let outcome =
                 outcome.unwrap_or_else(|| unproved(project, question.resolved, is_partial));
-            Answer { outcome, written: past.when(written.first) }
+            // A file that is neither tracked nor ignored is about to be committed.
+            let is_new = question.document.is_some_and(|path| project.has(path));
+            let first = written.first.or(is_new.then_some(Age::UNCOMMITTED));
+            Answer { outcome, written: past.when(first) }
         });
     Ok(Answers { each: each.collect(), is_partial })
 }

@@ -120,7 +120,9 @@ impl<'a> Case<'a> {
         let spelled = places.iter().flat_map(|place| spellings(&place.path));
         let mut former =
             spelled.filter_map(|it| self.former.named(file_name(&it)).find(|path| *path == it));
-        former.find(|path| self.was_meant(path, is_distinctive))
+        // A tree whose top was taken for the repository may be of some other project.
+        let is_whole = |path| !is_drawn(self.term) || ends_with(path, relative);
+        former.find(|path| self.was_meant(path, is_distinctive && is_whole(path)))
     }
 
     /// The former path that the term is the end of, or that it matches as a glob.
@@ -236,6 +238,10 @@ impl<'a> Case<'a> {
 /// Whether the note says where the path starts, as a link and a drawn tree do.
 fn is_placed(term: &Term) -> bool {
     term.as_path().is_some_and(|path| matches!(path.start, Start::Link | Start::Drawn(_)))
+}
+
+fn is_drawn(term: &Term) -> bool {
+    term.as_path().is_some_and(|path| matches!(path.start, Start::Drawn(_)))
 }
 
 /// Whether a glob is more than a kind of file, as `*.test.ts` is.

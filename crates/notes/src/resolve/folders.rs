@@ -2,16 +2,16 @@
 
 use super::Scope;
 use crate::markdown::governed_folder;
-use crate::project::{ancestors, join};
+use crate::project::{File, ancestors, file_name, join};
 use crate::terms::{Start, Term};
 
 /// A folder with one of these is a package.
 const MANIFESTS: &[&str] =
     &["package.json", "Cargo.toml", "pyproject.toml", "go.mod", "Gemfile", "pom.xml"];
-/// A folder that a sentence is about comes among its first terms.
-const OPENING_TERMS: usize = 16;
+/// A file or folder that a sentence is about comes among its first terms.
+pub(super) const OPENING_TERMS: usize = 16;
 
-impl Scope<'_, '_> {
+impl Scope<'_> {
     /// The folders that the sentence may be speaking from, likeliest first: those named in it or
     /// above it, the note's own, its package, and the root.
     pub(super) fn folders(self) -> Vec<String> {
@@ -20,9 +20,9 @@ impl Scope<'_, '_> {
             term.text.ends_with('/') && term.as_path().is_some_and(|it| it.start == Start::Anywhere)
         };
         let beside = self.sentence.terms.iter().take(OPENING_TERMS).filter(is_folder);
-        let names = beside.map(|term| term.text.trim_end_matches('/'));
+        let written = beside.map(|term| term.text.trim_end_matches('/'));
         let named =
-            names.chain(self.sentence.folders.iter().map(String::as_str)).filter_map(|name| {
+            written.chain(self.sentence.folders.iter().map(String::as_str)).filter_map(|name| {
                 let mut near = homes.iter().filter_map(|home| join(home, name));
                 let anywhere = || self.project.only_ending_with(name).map(str::to_owned);
                 near.find(|folder| self.project.has(folder)).or_else(anywhere)
@@ -36,15 +36,25 @@ impl Scope<'_, '_> {
         folders
     }
 
+    pub(super) fn is_package(self, folder: &str) -> bool {
+        MANIFESTS.iter().filter_map(|it| join(folder, it)).any(|it| self.project.has(&it))
+    }
+
     fn homes(self) -> Vec<String> {
         let own = self.note.folder;
-        let is_package = |folder: &&str| {
-            MANIFESTS.iter().filter_map(|it| join(folder, it)).any(|it| self.project.has(&it))
-        };
         // The rules in `api/.claude/` are about `api/`.
         let within = format!("{own}/");
-        let homes =
-            [Some(own), governed_folder(&within), ancestors(own).find(is_package), Some("")];
+        let homes = [
+            Some(own),
+            governed_folder(&within),
+            ancestors(own).find(|it| self.is_package(it)),
+            Some(""),
+        ];
         homes.into_iter().flatten().map(str::to_owned).collect()
     }
+}
+
+/// Whether a file is the manifest of its folder.
+pub(super) fn is_manifest(file: &File) -> bool {
+    MANIFESTS.contains(&file_name(file.path.as_str()))
 }

@@ -2,12 +2,15 @@
 //!
 //! A term that is not there leaves a lead, which `proof` follows into the history.
 
+mod clause;
 mod command;
+mod described;
 mod folders;
 mod identifier;
 mod name;
 mod package;
 pub(crate) mod path;
+mod script;
 mod value;
 
 use std::sync::OnceLock;
@@ -69,7 +72,7 @@ enum Lookup {
 
 pub(crate) enum Lead {
     Path(path::MissingPath),
-    Declaration(Sought),
+    Declaration(Box<Sought>),
 }
 
 /// A declaration to look for in older versions of the files.
@@ -77,7 +80,7 @@ pub(crate) struct Sought {
     /// A file that declares it has one of these words, in lower case. Every file has the empty one.
     pub(crate) words: Vec<String>,
     pub(crate) among: Among,
-    pub(crate) is_it: Box<dyn Fn(&str, &Declaration) -> bool + Send + Sync>,
+    pub(crate) is_it: Box<Test>,
     /// Whether the name is common, so that it must have been declared while the note had it.
     pub(crate) must_be_contemporary: bool,
     /// What it is now, if only its value differs.
@@ -87,6 +90,9 @@ pub(crate) struct Sought {
     /// What to make of it if the history does not have it either.
     pub(crate) unproved: Unproved,
 }
+
+/// Whether a declaration, in the file at a path, is the one.
+type Test = dyn Fn(&str, &Declaration) -> bool + Send + Sync;
 
 /// Where a declaration is sought.
 #[derive(Debug, Clone, PartialEq, Eq)]
@@ -129,8 +135,8 @@ pub(crate) enum Unproved {
 
 /// What a lookup needs to know.
 #[derive(Clone, Copy)]
-struct Scope<'a, 'w> {
-    project: &'a Project<'w>,
+struct Scope<'a> {
+    project: &'a Project<'a>,
     note: Text<'a>,
     sentence: &'a Sentence,
     aim: Aim,
@@ -158,18 +164,22 @@ impl<'w> Resolver<'w> {
     }
 }
 
-impl Scope<'_, '_> {
-    fn resolve(self, term: &Term) -> Resolved {
-        let mut leads = Vec::new();
+impl<'a> Scope<'a> {
+    fn resolve(self, term: &'a Term) -> Resolved {
+        let (mut leads, mut is_present) = (Vec::new(), false);
         for reading in &term.readings {
             match self.look_up(term, reading) {
+                // Another reading may yet give something to cite.
+                Lookup::Present(None) if self.aim != Aim::Check => is_present = true,
                 Lookup::Present(found) => {
                     return Resolved { term: term.clone(), found, leads: Vec::new() };
                 }
                 Lookup::Missing(more) => leads.extend(more),
             }
         }
-        leads.retain(|_| term.stance != Stance::Placeholder);
+        if is_present || term.stance == Stance::Placeholder {
+            leads.clear();
+        }
         let found = leads.iter().find_map(|lead| match lead {
             Lead::Path(path) => path.stand_in(),
             Lead::Declaration(sought) => sought.stand_in.clone(),
@@ -177,7 +187,7 @@ impl Scope<'_, '_> {
         Resolved { term: term.clone(), found, leads }
     }
 
-    fn look_up(self, term: &Term, reading: &Reading) -> Lookup {
+    fn look_up(self, term: &'a Term, reading: &Reading) -> Lookup {
         match reading {
             Reading::Path(path) => self.path(term, &path.start),
             Reading::Name { is_called } => self.name(term, *is_called),
@@ -220,7 +230,7 @@ impl Lookup {
     const NOTHING: Self = Self::Missing(Vec::new());
 
     fn seek(sought: Sought) -> Self {
-        Self::Missing(vec![Lead::Declaration(sought)])
+        Self::Missing(vec![Lead::Declaration(sought.into())])
     }
 }
 

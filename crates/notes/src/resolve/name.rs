@@ -3,9 +3,10 @@
 use holo_evidence::Purpose;
 use holo_syntax::{Declaration, Kind};
 
+use super::folders::OPENING_TERMS;
 use super::identifier::Identifier;
 use super::{Aim, Among, Lead, Lookup, Scope, Sought, Unproved};
-use crate::project::{File, Role, Site, file_name, is_within, join, usage};
+use crate::project::{File, Role, Site, ends_with, file_name, is_within, join, usage};
 use crate::terms::spelling::{is_compound, is_upper_case, stems};
 use crate::terms::{Form, Stance, Term};
 
@@ -13,7 +14,7 @@ use crate::terms::{Form, Stance, Term};
 const FOREIGN_VARIABLES: &[&str] =
     &["CARGO_", "CLAUDE_", "GITHUB_", "GIT_", "NODE_", "NPM_", "PYTHON", "RUST_", "UV_", "XDG_"];
 
-impl<'a> Scope<'a, '_> {
+impl<'a> Scope<'a> {
     pub(super) fn name(self, term: &Term, is_called: bool) -> Lookup {
         let name = Identifier::parse(&term.text, is_called);
         let is_in_use = || name.as_ref().is_some_and(|name| self.is_in_use(name));
@@ -43,7 +44,7 @@ impl<'a> Scope<'a, '_> {
                     None if found.is_some() => return Lookup::Present(found),
                     None => {}
                 }
-                Lookup::Missing(leads.into_iter().map(Lead::Declaration).collect())
+                Lookup::Missing(leads.into_iter().map(|it| Lead::Declaration(it.into())).collect())
             }
             _ if sites.is_empty() => Lookup::NOTHING,
             _ => Lookup::Present(found),
@@ -103,8 +104,11 @@ impl<'a> Scope<'a, '_> {
 
     /// Whether the sentence gives the file's name.
     pub(super) fn names_file(self, file: &File) -> bool {
-        let name = file_name(file.path.as_str());
-        self.sentence.words.iter().take(64).any(|word| self.note.text[word.clone()].contains(name))
+        let mut terms = self.sentence.terms.iter().take(OPENING_TERMS);
+        terms.any(|term| {
+            term.as_path().is_some()
+                && ends_with(file.path.as_str(), term.text.trim_start_matches("./"))
+        })
     }
 
     pub(super) fn variable_or_setting(self, term: &Term) -> Vec<Site<'a>> {

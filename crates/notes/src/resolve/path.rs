@@ -49,7 +49,7 @@ impl MissingPath {
     }
 }
 
-impl Scope<'_, '_> {
+impl Scope<'_> {
     pub(super) fn path(self, term: &Term, start: &Start) -> Lookup {
         let Some(mut missing) = self.places(term, start) else { return Lookup::NOTHING };
         let places = || missing.places.iter().map(|place| place.path.as_str());
@@ -88,7 +88,7 @@ impl Scope<'_, '_> {
             Start::Link => missing.add_places(&[own], None),
             Start::Entered(folder) => {
                 missing.add_places(
-                    &Vec::from_iter(folders.iter().filter_map(|it| join(it, folder))),
+                    &folders.iter().filter_map(|it| join(it, folder)).collect::<Vec<_>>(),
                     None,
                 );
             }

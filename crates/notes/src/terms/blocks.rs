@@ -48,7 +48,14 @@ pub(super) fn split(source: &str, headings: &[String]) -> Vec<Block> {
     let options = Options::ENABLE_TABLES
         | Options::ENABLE_STRIKETHROUGH
         | Options::ENABLE_YAML_STYLE_METADATA_BLOCKS;
-    for (event, range) in Parser::new_ext(source, options).into_offset_iter() {
+    let events = Parser::new_ext(source, options).into_offset_iter();
+    for (_, definition) in events.reference_definitions().iter() {
+        let written = &source[definition.span.clone()];
+        let target = written.split_once("]:").and_then(|(_, rest)| rest.split_whitespace().next());
+        let link = target.map(|it| Token { kind: Kind::Link, span: span_of(source, it) });
+        walk.push_prose(link.into_iter().collect());
+    }
+    for (event, range) in events {
         let at = generated.partition_point(|block| block.end <= range.start);
         if generated.get(at).is_none_or(|block| range.start < block.start) {
             walk.step(event, range);
@@ -86,11 +93,19 @@ impl Walk<'_> {
                 self.mark(Kind::Code, span_of(self.source, code));
                 self.extend(range);
             }
-            Event::Start(Tag::Link { link_type, dest_url, .. })
-            | Event::Start(Tag::Image { link_type, dest_url, .. }) => {
+            Event::Start(
+                Tag::Link { link_type, dest_url, .. } | Tag::Image { link_type, dest_url, .. },
+            ) => {
                 self.link(link_type, &dest_url, range);
             }
-            Event::Start(Tag::Strikethrough) | Event::InlineHtml(_) => self.pass_over(range),
+            Event::InlineHtml(_) => match tokens::html_link(self.source, range.clone()) {
+                Some(link) => {
+                    self.marked.push(link);
+                    self.extend(range);
+                }
+                None => self.pass_over(range),
+            },
+            Event::Start(Tag::Strikethrough) => self.pass_over(range),
             Event::Text(_) | Event::Start(Tag::Emphasis | Tag::Strong) => self.extend(range),
             Event::Start(Tag::TableCell) => {}
             Event::Start(tag) => self.open(&tag, range),
@@ -120,6 +135,7 @@ impl Walk<'_> {
                 for line in self.source[range].lines() {
                     let line = span_of(self.source, line);
                     self.marked = tokens::backticked(self.source, line.clone());
+                    self.marked.extend(tokens::html_link(self.source, line.clone()));
                     self.inline = Some(line);
                     self.end_prose();
                 }

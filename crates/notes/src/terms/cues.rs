@@ -67,8 +67,23 @@ pub(super) const CLAUSE_ENDS: &[&str] =
 
 /// What follows in the sentence is only supposed.
 pub(super) const EXAMPLES: &[&str] = &[
-    "e.g", "eg", "example", "examples", "such as", "like", "instance", "say", "would", "could",
+    "e.g",
+    "eg",
+    "example",
+    "examples",
+    "such as",
+    "like",
+    "instance",
+    "say",
+    "would",
+    "could",
     "instead",
+    "todo",
+    "planned",
+    "other repo",
+    "another repo",
+    "other repository",
+    "another repository",
 ];
 /// What follows closely may not be there yet, or may be of another time.
 pub(super) const MAKING: &[&str] = &[
@@ -95,7 +110,7 @@ pub(super) const MAKING: &[&str] = &[
     "until",
 ];
 pub(super) const MAY_BE_ABSENT: &[&str] =
-    &["if it exists", "if present", "if any", "optional", "generated"];
+    &["if it exists", "if present", "when present", "if any", "optional", "generated"];
 
 /// A section with such a title shows what is gone, or what not to do.
 pub(super) const GONE_HEADINGS: &[&str] = &[

@@ -6,6 +6,7 @@
 mod blocks;
 mod cues;
 mod example;
+mod literal;
 mod prose;
 mod shell;
 pub(crate) mod spelling;

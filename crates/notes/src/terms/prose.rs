@@ -1,6 +1,7 @@
 //! The terms in a sentence.
 
-use super::spelling::{is_compound, is_number, is_path, is_upper_case, is_version, name_parts};
+use super::literal::{self, assignment, number, version};
+use super::spelling::{has_extension, is_compound, is_path, is_upper_case, name_parts};
 use super::stance::Wording;
 use super::tokens::{self, Kind, Token};
 use super::{Form, PathTerm, Reading, Sentence, Start, Term, example, shell, span_of};
@@ -8,6 +9,7 @@ use super::{Form, PathTerm, Reading, Sentence, Start, Term, example, shell, span
 /// In plain prose, "make" and "just" start a command only after one of these.
 const BEFORE_COMMANDS: &[&str] = &["run", "with", "via", "use", "using", ":"];
 
+/// A first word before one of these is a name.
 const AFTER_PACKAGES: &[&str] = &["is", "for", "with", "handles", "provides", "and"];
 
 pub(super) fn sentences(source: &str, tokens: &[Token]) -> Vec<Sentence> {
@@ -44,7 +46,10 @@ fn sentence(source: &str, tokens: &[Token]) -> Sentence {
             let readings = version.readings.iter().cloned().chain(values).collect();
             found.push(Term { readings, ..version });
         }
-        for term in found {
+        for mut term in found {
+            if term.text.starts_with(|c: char| c.is_ascii_digit()) {
+                term.stance = literal::stance(source, tokens, at);
+            }
             let stance = wording.get_or_insert_with(|| Wording::new(source, tokens)).stance(at);
             terms.push(Term { stance: stance.max(term.stance), ..term });
         }
@@ -87,7 +92,9 @@ fn word(source: &str, tokens: &[Token], at: usize) -> Vec<Term> {
         readings.push(Reading::Package);
     }
     let is_complement = next.is_none() && previous == "is";
-    if is_quoted || is_complement || ["true", "false"].contains(&text) {
+    // As `ubuntu-24.04` is.
+    let is_label = text.contains('-') && text.contains(|c: char| c.is_ascii_digit());
+    if is_quoted || is_complement || is_label || ["true", "false"].contains(&text) {
         readings.push(Reading::Value);
     }
     if let Some(number) = number(text) {
@@ -98,18 +105,10 @@ fn word(source: &str, tokens: &[Token], at: usize) -> Vec<Term> {
     terms
 }
 
-/// `30` in `30`, `30s`, `30-second` and `localhost:30`.
-fn number(word: &str) -> Option<&str> {
-    let word = word.strip_prefix("localhost:").unwrap_or(word);
-    let (number, unit) = word.split_at(word.find(char::is_alphabetic).unwrap_or(word.len()));
-    let number = number.trim_end_matches(['-', '%']);
-    (is_number(number) && unit.chars().all(char::is_alphabetic)).then_some(number)
-}
-
 /// The terms in what stands between backticks.
 fn code(source: &str, text: &str) -> Vec<Term> {
     let unquoted = text.trim_matches(['"', '\'']);
-    if let Some(number) = number(text) {
+    if let Some(number) = number(text.trim_start_matches(':')).filter(|_| !text.contains(' ')) {
         return vec![value(source, number, Form::Marked)];
     }
     if let Some((name, literal)) = assignment(text) {
@@ -122,7 +121,7 @@ fn code(source: &str, text: &str) -> Vec<Term> {
         let mut terms: Vec<_> = path(source, text, Form::Marked).into_iter().collect();
         let mut readings = vec![Reading::Name { is_called }];
         if name == text {
-            readings.extend([Reading::Package, Reading::Value]);
+            readings.extend([Reading::Program, Reading::Package, Reading::Value]);
         }
         add(&mut terms, Term::new(source, span_of(source, name), Form::Marked, readings));
         // The types in a signature.
@@ -159,24 +158,10 @@ fn name(code: &str) -> Option<(&str, bool)> {
     (is_key && !name.starts_with('-') || name_parts(name).is_some()).then_some((name, is_called))
 }
 
-/// The two sides of `PORT=80`, `retries = 3` or `level: "info"`.
-fn assignment(code: &str) -> Option<(&str, &str)> {
-    let (name, literal) = code.split_once('=').or_else(|| code.split_once(": "))?;
-    let (name, literal) = (name.trim(), literal.trim().trim_end_matches([';', ',']));
-    let unquoted = literal.trim_matches(['"', '\'']);
-    let is_literal = unquoted != literal
-        || is_number(literal)
-        || ["true", "false", "True", "False"].contains(&literal)
-        || is_upper_case(name) && !literal.contains(' ');
-    let is_name = name_parts(&name.replace('-', "_")).is_some() && !name.starts_with('-');
-    (is_name && is_literal && !unquoted.is_empty()).then_some((name, unquoted))
-}
-
 /// A path, perhaps followed by a line, a definition or a key.
 pub(super) fn path(source: &str, text: &str, form: Form) -> Option<Term> {
     // `@docs/a.md` tells a client to include that file.
-    let text =
-        text.strip_prefix('@').filter(|it| super::spelling::has_extension(it)).unwrap_or(text);
+    let text = text.strip_prefix('@').filter(|it| has_extension(it)).unwrap_or(text);
     let (path, selector) = text.split_at(text.find([':', '#']).unwrap_or(text.len()));
     let selector = (selector.len() > 1).then(|| selector.trim_end_matches("()").to_owned());
     let reading = Reading::Path(PathTerm { start: Start::Anywhere, selector });
@@ -184,51 +169,13 @@ pub(super) fn path(source: &str, text: &str, form: Form) -> Option<Term> {
 }
 
 fn link(source: &str, target: &str) -> Option<Term> {
+    // Cursor's links start from the root.
+    if let Some(rooted) = target.strip_prefix("mdc:") {
+        return path(source, rooted, Form::Marked);
+    }
     let path = target.split(['#', '?']).next().filter(|it| !it.is_empty() && !it.contains(':'))?;
     let reading = Reading::Path(PathTerm { start: Start::Link, selector: None });
     Some(Term::new(source, span_of(source, path), Form::Marked, vec![reading]))
-}
-
-/// The version at the token `at`, as in "Express 4", "ratatui (0.29)" or "pnpm@10.11".
-fn version(source: &str, tokens: &[Token], at: usize) -> Option<Term> {
-    let text = tokens[at].text(source);
-    let joined = text.rsplit_once(['@', '=', ':']).filter(|(name, _)| name.len() > 1);
-    let written = joined.map_or(text, |(_, version)| version);
-    let version = written.trim_start_matches(['v', '^', '~', '>', '=']);
-    if !is_version(version) {
-        return None;
-    }
-    let of = if let Some((name, _)) = joined {
-        vec![name.trim_end_matches(['>', '=', '~']).to_owned()]
-    } else {
-        let earlier = tokens[..at].iter().rev().take(8);
-        let earlier = earlier.take_while(|it| ![",", ";", ")", "+"].contains(&it.text(source)));
-        let words = earlier.filter(|it| it.kind != Kind::Mark).map(|it| it.text(source));
-        let words = words.take_while(|word| !is_version(word));
-        let words = words.filter(|word| !["version", "is", "at"].contains(&&*word.to_lowercase()));
-        // A bare number is a version only of the name right before it, as in "Tailwind CSS 4".
-        let is_bare = version == written && !version.contains(['.', '+']);
-        let words: Vec<_> = words.take(if is_bare { 2 } else { 3 }).collect();
-        // "The next 14 days" counts something.
-        let counted = tokens.get(at + 1).map(|it| it.text(source));
-        let is_count = counted.is_some_and(|it| it.len() > 3 && it.ends_with('s'))
-            || words.get(1).is_some_and(|it| it.eq_ignore_ascii_case("the"));
-        if is_bare && is_count && words.first()?.starts_with(char::is_lowercase) {
-            return None;
-        }
-        let mut names = Vec::new();
-        for (at, &word) in words.iter().enumerate().take(if is_bare { 1 } else { 3 }) {
-            names.extend(words.get(at + 1).map(|first| format!("{first} {word}")));
-            names.push(word.to_owned());
-            // "Exposed ORM 1.0" is about Exposed, but "React and others 1.0" is about nothing.
-            if !word.starts_with(char::is_uppercase) {
-                break;
-            }
-        }
-        names
-    };
-    let reading = (!of.is_empty()).then_some(Reading::Version { of })?;
-    Some(Term::new(source, span_of(source, version), Form::Plain, vec![reading]))
 }
 
 fn value(source: &str, text: &str, form: Form) -> Term {

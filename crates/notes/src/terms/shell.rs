@@ -7,7 +7,7 @@ use std::ops::Range;
 
 use holo_syntax::Runner;
 
-use super::spelling::{has_extension, is_upper_case};
+use super::spelling::{has_extension, is_placeholder, is_upper_case};
 use super::{Form, Reading, ScriptTerm, Stance, Start, Term, prose, span_of, stance};
 
 /// These run the command that follows them.
@@ -30,6 +30,7 @@ const MAKERS: &[&str] =
 /// Options whose value says which folder or package a runner works on.
 const TARGET_OPTIONS: &[&str] =
     &["-C", "--directory", "--dir", "--cwd", "--prefix", "--filter", "-F", "--workspace", "-w"];
+const ON_SERVICES: &[&str] = &["build", "exec", "logs", "restart", "run", "start", "stop", "up"];
 /// What npm's kin do themselves, whether or not a script has that name.
 const BUILT_IN: &[&str] = &[
     "add",
@@ -114,9 +115,14 @@ pub(super) fn line(source: &str, text: &str, entered: &mut Option<String>) -> Ve
         loop {
             if let Some(wrapper) = WRAPPERS.iter().find(|wrapper| command.starts_with(wrapper)) {
                 command = &command[wrapper.len()..];
-            } else if let Some((name, _)) = command.first().and_then(|it| it.split_once('=')) {
+            } else if let Some((name, value)) = command.first().and_then(|it| it.split_once('=')) {
                 let reading = Reading::Name { is_called: false };
-                terms.extend(is_upper_case(name).then(|| term(source, name, reading)));
+                terms.extend(is_upper_case(name).then(|| {
+                    // `API_KEY=your_key` may be a pattern for any variable.
+                    let stance =
+                        if is_placeholder(value) { Stance::Supposed } else { Stance::Asserted };
+                    Term { stance, ..term(source, name, reading) }
+                }));
                 command = &command[1..];
             } else {
                 break;
@@ -125,10 +131,12 @@ pub(super) fn line(source: &str, text: &str, entered: &mut Option<String>) -> Ve
         terms.extend(paths(source, command, entered.as_deref()));
         match command {
             ["cd", folder, ..] => *entered = Some(enter(entered.as_deref(), folder)),
-            [program, arguments @ ..] => match script_in(program, arguments) {
-                Some((name, mut script)) => {
+            [program, arguments @ ..] => match scripts_in(program, arguments) {
+                Some((names, mut script)) => {
                     script.target = script.target.or_else(|| entered.clone());
-                    terms.push(term(source, name, Reading::Script(script)));
+                    terms.extend(
+                        names.iter().map(|it| term(source, it, Reading::Script(script.clone()))),
+                    );
                 }
                 None => terms.extend(subcommands(source, program, arguments)),
             },
@@ -172,8 +180,9 @@ fn paths(source: &str, command: &[&str], entered: Option<&str>) -> Vec<Term> {
     terms
 }
 
-/// The script that a command runs, if its program is a runner.
-fn script_in<'a>(program: &str, arguments: &[&'a str]) -> Option<(&'a str, ScriptTerm)> {
+/// The scripts that a command runs, if its program is a runner.
+fn scripts_in<'a>(program: &str, arguments: &[&'a str]) -> Option<(Vec<&'a str>, ScriptTerm)> {
+    let has_assignment = arguments.iter().any(|word| word.contains('='));
     let (mut target, mut words) = (None, Vec::new());
     let mut arguments = arguments.iter().copied().take_while(|word| *word != "--");
     while let Some(word) = arguments.next() {
@@ -205,16 +214,30 @@ fn script_in<'a>(program: &str, arguments: &[&'a str]) -> Option<(&'a str, Scrip
         ("task", [name, ..]) => (Runner::Task, name, true),
         ("mise", ["run" | "r", name, ..]) => (Runner::Mise, name, true),
         ("rake" | "rails" | "bin/rake" | "bin/rails", [name, ..]) => (Runner::Rake, name, false),
+        ("docker", ["compose", verb, name, ..]) | ("docker-compose", [verb, name, ..])
+            if ON_SERVICES.contains(verb) =>
+        {
+            (Runner::Compose, name, false)
+        }
         ("cargo", [name, ..]) => (Runner::Cargo, name, false),
         ("poe", [name, ..]) | ("pdm" | "hatch", ["run", name, ..]) => (Runner::Python, name, false),
         _ => return None,
     };
-    let is_name = name.starts_with(char::is_alphabetic)
-        && name.chars().all(|c| c.is_alphanumeric() || ":_-.".contains(c))
-        && !name.ends_with([':', '.'])
-        && !is_upper_case(name);
-    let target = target.map(str::to_owned);
-    is_name.then_some((name, ScriptTerm { runner, target, must_be_script }))
+    let is_name = |name: &&str| {
+        name.starts_with(char::is_alphabetic)
+            && name.chars().all(|c| c.is_alphanumeric() || ":_-.".contains(c))
+            && !name.ends_with([':', '.'])
+            && !is_upper_case(name)
+    };
+    // Make takes several targets, but many words are prose, and those after `=` may be its value.
+    let mut names = if runner == Runner::Make && words.len() <= 3 && !has_assignment {
+        words.clone()
+    } else {
+        vec![*name]
+    };
+    names.retain(is_name);
+    let script = ScriptTerm { runner, target: target.map(str::to_owned), must_be_script };
+    (!names.is_empty()).then_some((names, script))
 }
 
 /// The program, and the first two words after it if they could be subcommands.

@@ -19,7 +19,12 @@ const NEGATION_REACH: usize = 6;
 /// none, and need no closer look.
 static CUE_ENDINGS: LazyLock<HashSet<&str>> = LazyLock::new(|| {
     let phrases = [GONE, PARTICIPLES, PREDECESSOR, NEGATIONS, EXAMPLES, MAKING, MAY_BE_ABSENT];
-    phrases.concat().into_iter().filter_map(|phrase| phrase.rsplit(' ').next()).collect()
+    phrases
+        .concat()
+        .into_iter()
+        .filter_map(|phrase| phrase.rsplit(' ').next())
+        .chain(["→"])
+        .collect()
 });
 
 /// What a note makes of a term. The greater stance prevails.
@@ -133,13 +138,15 @@ fn is_gone(before: &[String], after: &[String]) -> bool {
         has(words, GONE)
             || (0..words.len()).any(|at| PARTICIPLES.contains(&&*words[at]) && is_verb(at))
     };
-    let is_successor = has(last(before, 2), SUCCESSOR) && !has(last(before, 4), &["longer"]);
+    let is_successor =
+        has(last(before, 2), SUCCESSOR) && !has(last(before, 4), &["longer", "used"]);
     let own_clause = after.split(|word| word == ";").next().unwrap_or(after);
     // In "the old X, Y or Z", all three are old.
     let list =
         before.iter().rev().take_while(|word| ["`", ",", "or", "and"].contains(&word.as_str()));
     has(last(&before[..before.len() - list.count()], 1), &["old", "legacy"])
         || has(last(before, 2), PREDECESSOR)
+        || after.starts_with(&["→", "`"].map(String::from))
         || (tells_of_going(before) && !is_successor)
         || tells_of_going(own_clause)
 }
@@ -151,8 +158,15 @@ fn is_negated(before: &[String]) -> bool {
             ")" => depth += 1,
             "(" => depth = depth.saturating_sub(1),
             _ if depth > 0 => {}
-            // "Don't call it directly, use X."
-            "use" | "prefer" if at > 0 && before[at - 1] == "," => return false,
+            // "If it does not work, run X", and "don't call it directly, use X".
+            "," if before
+                .get(at + 1)
+                .is_some_and(|next| !["`", "or", "nor", "and"].contains(&next.as_str())) =>
+            {
+                return false;
+            }
+            // "Never commit without running X" demands it.
+            "without" if has(&before[..at], NEGATIONS) => return false,
             word if CLAUSE_ENDS.contains(&word) || PRESUMING.contains(&word) => return false,
             // "Use the mock to avoid X" forbids nothing.
             "avoid" if at > 0 && before[at - 1] == "to" => return false,

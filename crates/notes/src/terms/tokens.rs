@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use super::span_of;
+use super::{literal, span_of};
 
 #[derive(Debug, Clone)]
 pub(super) struct Token {
@@ -52,8 +52,20 @@ pub(super) fn backticked(source: &str, line: Range<usize>) -> Vec<Token> {
     closed.map(|code| Token { kind: Kind::Code, span: span_of(source, code.trim()) }).collect()
 }
 
+/// The target of the first link or image in some HTML.
+pub(super) fn html_link(source: &str, html: Range<usize>) -> Option<Token> {
+    let (_, rest) =
+        [" href=\"", " src=\""].iter().find_map(|it| source[html.clone()].split_once(it))?;
+    Some(Token { kind: Kind::Link, span: span_of(source, rest.split_once('"')?.0) })
+}
+
 fn plain(source: &str, text: &str, tokens: &mut Vec<Token>) {
-    for chunk in text.split_whitespace().filter(|chunk| !chunk.contains("://")) {
+    for chunk in text.split_whitespace() {
+        if chunk.contains("://") {
+            let port = literal::port(chunk).map(|port| span_of(source, port));
+            tokens.extend(port.map(|span| Token { kind: Kind::Word, span }));
+            continue;
+        }
         let mut rest = chunk;
         while let Some(first) = rest.chars().next() {
             let word = word_at(rest);

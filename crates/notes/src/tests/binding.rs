@@ -34,6 +34,27 @@ fn a_sentence_is_bound_to_what_it_names() {
         ("We retry 3 times", "src/net.ts::MAX_RETRIES"),
         ("The API listens on port 8080", "config.toml#server.port"),
         ("The log level is \"info\"", "config.toml#log.level"),
+        ("It is served at http://localhost:8080/docs", "config.toml#server.port"),
+        (
+            "The cache port is 6379 and its ttl is 30",
+            "config.toml#cache.port, config.toml#cache.ttl",
+        ),
+        ("The db service is on port 5433", "compose.yml#services.db.ports[0]"),
+        ("The Docker image has Node 20", "Dockerfile#node"),
+        ("It runs on postgres:16-alpine", "compose.yml#postgres"),
+        ("`task db:seed`, `docker compose up -d db`", "db.yml#seed exists, compose.yml#db exists"),
+        (
+            "Do not push without `make lint release`",
+            "Makefile#lint exists, tools.mk#release exists",
+        ),
+        ("If it does not work, run `make lint`", "Makefile#lint exists"),
+        (
+            "Postgres is on port 5433",
+            "compose.yml#postgres exists, compose.yml#services.db.ports[0]",
+        ),
+        ("`shop` needs `express`", "pyproject.toml#shop exists, package.json#express exists"),
+        ("We use Node, not Deno", "package.json#node exists"),
+        ("`make lint FILES=\"a release\"`", "Makefile#lint exists"),
         ("Never edit `src/net.ts`", "src/net.ts exists"),
         ("Don't call `retryRequest()`, use `JobQueue`", "src/net.ts::JobQueue exists"),
     ] {
@@ -51,6 +72,9 @@ fn a_sentence_is_not_bound_to_what_it_only_resembles() {
     for text in [
         "Standup is at 9",
         "We have 3 engineers and 8080 customers",
+        "Jenkins runs on port 8080",
+        "The ttl is more than 30",
+        "Express 4 has a bug",
         "The next 14 days are frozen",
         "Please make sure to just tidy up",
         "The pin is 4321, see .env:1 and dist/app.js",
@@ -99,6 +123,15 @@ fn a_binding_outlives_a_harmless_change_and_no_other() {
         ("The port is 8080", &["config.toml: 8080 => 9090"], Stale),
         ("The port is 8080", &["config.toml: [log] => [log"], Unknown),
         ("config.toml sets the port to 7070", &[], Stale),
+        ("The cache port is 8080", &[], Stale),
+        ("The port is 8080 and the ttl is 60", &[], Stale),
+        (
+            "`MAX_RETRIES` is 3",
+            &["src/net.ts: export class => export const MAX_RETRIES = 5;\nclass"],
+            Unknown,
+        ),
+        ("Run `make lint`", &["Makefile: lint: => all:", "sub/Makefile < lint:"], Stale),
+        ("The port is 8080, and we keep a ttl of 45", &[], Stale),
         ("config.toml is short", &["config.toml: 8080 => 9090"], Anchored),
         ("`MAX_RETRIES` is 3", &["src/net.ts: RIES = 3 => RIES: number = 3"], Holds),
         ("`MAX_RETRIES` is 3", &["src/net.ts: = 3 => = 5"], Stale),
@@ -138,7 +171,10 @@ fn an_older_note_is_bound_to_what_the_project_is_shown_to_have_had() {
     let bound = Resolver::new(&repo.workspace()).bind_older(&texts, None);
     let cited =
         bound.iter().map(|it| it.citations.iter().map(ToString::to_string).collect::<String>());
-    assert_eq!(Vec::from_iter(cited), ["src/net.ts exists", "", "src/net.ts::retryRequest exists"]);
+    assert_eq!(
+        cited.collect::<Vec<_>>(),
+        ["src/net.ts exists", "", "src/net.ts::retryRequest exists"]
+    );
 }
 
 #[test]

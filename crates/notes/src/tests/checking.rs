@@ -166,6 +166,9 @@ fn a_note_that_is_still_true_raises_nothing() {
             "Avoid the old `cli.py`, `src/net.ts` or `Makefile`",
             &["git rm -q cli.py src/net.ts Makefile"],
         ),
+        ("The port used to be 8080. Jenkins is on port 8080.", &["config.toml: 8080 => 80"]),
+        ("`src/net.ts` → `src/index.ts`", &["git rm -q src/net.ts"]),
+        ("TODO: add `npm run coverage`. In the other repo, run `npm run deploy`.", &[]),
         ("We use Express 4", &["package.json: 4.18.0 => 4.19.2"]),
         ("Express 4 differs from our Express 5", &[]),
         ("`pool.ts` opens it", &["git mv packages/web/src/pool.ts src"]),
@@ -187,7 +190,7 @@ fn what_the_project_never_had_is_at_most_a_doubt() {
     let report = repo.check(None);
     assert_eq!(report.findings, []);
     let terms = report.doubts.iter().map(|doubt| doubt.term.as_str());
-    assert_eq!(Vec::from_iter(terms), ["src/never.ts", "neverDefined", "no:such", "4"]);
+    assert_eq!(terms.collect::<Vec<_>>(), ["src/never.ts", "neverDefined", "no:such", "4"]);
 }
 
 #[test]
@@ -240,7 +243,7 @@ fn since_a_revision_only_what_came_later_counts() {
     repo.change(&[RENAME]);
     repo.commit();
     let terms =
-        |since| Vec::from_iter(repo.check(Some(since)).findings.into_iter().map(|it| it.term));
+        |since| repo.check(Some(since)).findings.into_iter().map(|it| it.term).collect::<Vec<_>>();
     assert_eq!(terms("HEAD~"), ["retryRequest"]);
     assert_eq!(repo.check(None).findings[0].commit, repo.workspace().commit());
     assert_eq!(terms("HEAD"), [""; 0]);
@@ -259,4 +262,41 @@ fn a_shallow_clone_says_what_it_cannot_prove() {
     let shallow = repo.check(None);
     assert_eq!((shallow.findings.len(), shallow.doubts.len(), shallow.is_partial), (0, 1, true));
     assert!(shallow.warnings[0].contains("shallow clone"));
+}
+
+#[test]
+fn a_trivial_body_is_no_sign_of_a_rename() {
+    let found = |new| {
+        findings_after("`MAX_RETRIES` bounds it", &[&format!("src/net.ts: MAX_RETRIES => {new}")])
+    };
+    assert_eq!(found("MIN_WORDS"), "1: `MAX_RETRIES` was removed from src/net.ts");
+    assert!(found("RETRY_LIMIT").ends_with("-> RETRY_LIMIT"));
+}
+
+#[test]
+fn links_of_every_sort_and_included_tasks_are_followed() {
+    let note = "<a href=\"cli.py\">it</a>\n\n[it]: cli.py\n\nRun `task db:seed`";
+    let found = findings_after(note, &["git rm -q cli.py", "db.yml: seed: => fill:"]);
+    let renamed = "5: the script `seed` in db.yml was renamed to `fill` -> db:fill";
+    assert_eq!(found, format!("1: `cli.py` was removed\n3: `cli.py` was removed\n{renamed}"));
+}
+
+#[test]
+fn a_new_file_is_all_later_than_any_revision() {
+    let repo = Repo::new();
+    repo.write("CLAUDE.md", "Run `npm run deploy`");
+    assert_eq!(repo.check(Some("HEAD")).findings.len(), 1);
+}
+
+#[test]
+fn a_plain_statement_is_outdated_even_if_it_was_written_too_late() {
+    let repo = Repo::new();
+    repo.change(&["config.toml: 8080 => 80", "package.json: express => hono", RENAME]);
+    repo.commit();
+    repo.write(
+        "CLAUDE.md",
+        "- Port 8080\n- Use Express\n- `retryRequest()`\n- Unlike ours, Express is slow",
+    );
+    repo.commit();
+    assert_eq!(repo.check(None).findings.iter().map(|it| it.line).collect::<Vec<_>>(), [1, 2, 3]);
 }

@@ -20,7 +20,7 @@ fn instruction_files_are_found_with_what_they_include() {
     repo.change(&[".gitignore: .env => CLAUDE.local.md"]);
     #[cfg(unix)]
     std::os::unix::fs::symlink("CLAUDE.md", repo.0.path().join("AGENTS.md")).unwrap();
-    assert_eq!(Vec::from_iter(repo.check(None).files.iter().map(|it| it.as_str())), read);
+    assert_eq!(repo.check(None).files.iter().map(ToString::to_string).collect::<Vec<_>>(), read);
 }
 
 #[test]
@@ -74,4 +74,25 @@ fn what_is_no_document_is_refused() {
         let checked = resolver.documents(&[path]).and_then(|files| resolver.check(&files, None));
         assert!(checked.unwrap_err().to_string().contains(why), "{path}");
     }
+}
+
+#[test]
+fn half_of_a_line_is_not_fixed() {
+    let repo = Repo::new();
+    repo.write("CLAUDE.md", "The ttl is 30 seconds (30000 ms).\n\nThe ttl is 30.");
+    repo.commit();
+    repo.change(&["config.toml: = 30 => = 45"]);
+    assert_eq!(
+        repo.check(None).findings.iter().map(|it| it.is_fixable).collect::<Vec<_>>(),
+        [false, true]
+    );
+}
+
+#[test]
+fn one_odd_file_does_not_hide_the_findings_of_another() {
+    let repo = Repo::new();
+    repo.write("CLAUDE.md", "Run `npm run deploy`");
+    repo.write("src/AGENTS.md", "\0");
+    let report = repo.check(None);
+    assert_eq!((report.findings.len(), report.files.len(), report.warnings.len()), (1, 1, 1));
 }

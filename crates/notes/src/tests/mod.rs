@@ -14,12 +14,21 @@ use crate::{Report, Resolver, Text};
 /// A small project with something of every sort that a note can name.
 const PROJECT: &[(&str, &str)] = &[
     (".gitignore", "dist/\n.env\n"),
-    ("config.toml", "[server]\nport = 8080\n\n[log]\nlevel = \"info\"\n"),
+    (
+        "config.toml",
+        "[server]\nport = 8080\n\n[log]\nlevel = \"info\"\n\n[cache]\nport = 6379\nttl = 30\n",
+    ),
     ("Makefile", "include tools.mk\n\nlint:\n\teslint .\n"),
     ("tools.mk", "release:\n\t./release.sh\n"),
+    ("Taskfile.yml", "version: '3'\nincludes:\n  db: ./db.yml\n"),
+    ("db.yml", "version: '3'\ntasks:\n  seed:\n    cmds: [psql -f seed.sql]\n"),
+    ("Dockerfile", "FROM node:20\n"),
     ("justfile", "tidy:\n  prettier -w .\n"),
     (".cargo/config.toml", "[alias]\nxtask = \"run -p xtask --\"\n"),
-    ("compose.yml", "services:\n  db:\n    image: postgres:16\n"),
+    (
+        "compose.yml",
+        "services:\n  db:\n    image: postgres:16-alpine\n    ports: [\"5433:5432\"]\n",
+    ),
     (
         "package.json",
         r#"{

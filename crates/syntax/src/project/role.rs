@@ -125,7 +125,7 @@ fn data_reader(path: &str, name: &str, format: Format) -> DataReader {
 /// Workflows, Compose files and included Taskfiles can have any name, so their keys tell.
 fn any_yaml(root: Node<'_>, found: &mut Found) {
     workflow::read(root, found);
-    container::services(root.get("services"), found);
+    container::compose(root, found);
     if root.get("version").text().is_some_and(|version| version.starts_with('3')) {
         taskfile::read(root, found);
     }

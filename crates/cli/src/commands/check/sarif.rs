@@ -40,11 +40,11 @@ pub(super) fn log(Checked { claims, report, .. }: &Checked, with_doubts: bool) -
             "tool": {"driver": {
                 "name": "holo",
                 "version": env!("CARGO_PKG_VERSION"),
-                "rules": Vec::from_iter(rules),
+                "rules": rules.collect::<Vec<_>>(),
             }},
             "invocations": [{
                 "executionSuccessful": true,
-                "toolExecutionNotifications": Vec::from_iter(warnings),
+                "toolExecutionNotifications": warnings.collect::<Vec<_>>(),
             }],
             "columnKind": "unicodeCodePoints",
             "results": results,
@@ -68,7 +68,7 @@ fn result(rule: &str, level: &str, finding: &Finding) -> Value {
         "level": level,
         "message": {"text": explain(finding)},
         "locations": [{"physicalLocation": {"artifactLocation": artifact, "region": region}}],
-        "fixes": Vec::from_iter(fixes),
+        "fixes": fixes.collect::<Vec<_>>(),
     })
 }
 

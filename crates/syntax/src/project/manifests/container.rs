@@ -4,10 +4,10 @@ use std::collections::{HashMap, HashSet};
 
 use regex::Captures;
 
-use crate::Kind;
 use crate::data::Node;
 use crate::project::lines::{self, group};
 use crate::project::{Found, environment, pattern};
+use crate::{Kind, Runner};
 
 /// Arguments can be made of arguments, so a longer value is taken as unknown.
 const MAX_ARGUMENT: usize = 256;
@@ -49,7 +49,16 @@ pub(in crate::project) fn dockerfile(source: &str, found: &mut Found) {
 }
 
 /// The images of a table of services.
-pub(in crate::project) fn services(table: Node<'_>, found: &mut Found) {
+pub(in crate::project) fn compose(root: Node<'_>, found: &mut Found) {
+    services(root.get("services"), found);
+    // Other files have a table of services too, with neither of these keys.
+    let is_container =
+        |service: Node<'_>| service.entries().any(|(key, _)| ["image", "build"].contains(&key));
+    let containers = root.get("services").entries().filter(|&(_, service)| is_container(service));
+    found.add_all(Kind::Script(Runner::Compose), containers.map(|(name, _)| name));
+}
+
+pub(super) fn services(table: Node<'_>, found: &mut Found) {
     for service in table.values() {
         image(service.get("image"), found);
     }

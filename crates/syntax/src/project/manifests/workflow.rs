@@ -16,6 +16,13 @@ pub(in crate::project) fn read(root: Node<'_>, found: &mut Found) {
     for job in root.get("jobs").values() {
         container::services(job.get("services"), found);
         container::image(job.at("container.image").or(job.get("container")), found);
+        // A step may hand the matrix to a tool in some way that is not read here.
+        for (axis, values) in job.at("strategy.matrix").entries() {
+            let tool = axis.trim_end_matches("-version");
+            if TOOLS.contains(&tool) {
+                found.toolchain(tool, values.texts().take(MAX_VERSIONS));
+            }
+        }
         for step in job.get("steps").items() {
             read_step(step, job, root, found);
         }

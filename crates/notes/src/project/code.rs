@@ -1,6 +1,7 @@
 //! Finds the few files that could define a name, so that only those are parsed.
 
 use std::hash::BuildHasher;
+use std::sync::{Mutex, PoisonError};
 
 use foldhash::HashMap;
 use foldhash::fast::FixedState;
@@ -13,6 +14,8 @@ use crate::terms::spelling::{is_identifier, is_number, stems};
 
 /// A name that more files than this could define is too common to mean one thing.
 const MAX_PARSED: usize = 48;
+/// The same with the tests, which a check then leaves out.
+const MAX_DEFINERS: usize = 4 * MAX_PARSED;
 /// A longer line holds data, not a constant.
 const MAX_CONSTANT_LINE: usize = 160;
 
@@ -25,7 +28,11 @@ pub(super) struct CodeIndex {
     constants: Vec<(usize, Declaration)>,
     /// Their places, by the words of their names.
     by_stem: HashMap<String, Vec<usize>>,
+    /// The files found so far that could define a name in an owner. Notes repeat their names.
+    definers: Mutex<HashMap<Qualified, Vec<usize>>>,
 }
+
+type Qualified = (String, Option<String>);
 
 /// A Bloom filter of a file's words, in a sixteenth of the file's size.
 #[derive(Debug)]
@@ -45,41 +52,54 @@ impl Project<'_> {
         texts.filter(move |(_, text)| usage::occurrences(text, word).next().is_some())
     }
 
-    /// The source files that could define `name`, in a type or module `owner`, with their texts.
-    pub(crate) fn could_define<'p>(
-        &'p self,
-        name: &str,
-        owner: Option<&str>,
-    ) -> impl Iterator<Item = (&'p File, String)> {
-        let own = hash(name.trim_end_matches(['?', '!']).as_bytes());
-        let of_type = owner.map(|owner| hash(usage::as_type(owner).as_bytes()));
-        let likely = self.code().words.iter().filter(move |(at, words)| {
-            let is_module = |owner| usage::is_module(self.files[*at].path.as_str(), owner);
-            words.may_have(own)
-                && (of_type.is_none_or(|it| words.may_have(it)) || owner.is_some_and(is_module))
-        });
-        let sources = likely.map(|&(at, _)| &self.files[at]).filter(|it| it.role == Role::Source);
-        sources.filter_map(|file| Some((file, self.text(file)?))).filter(move |(file, text)| {
-            usage::could_define(text, name)
-                && owner.is_none_or(|it| usage::could_own(file.path.as_str(), text, it))
-        })
+    /// The source files that could define `name`, in a type or module `owner`.
+    pub(crate) fn could_define(&self, name: &str, owner: Option<&str>) -> Vec<&File> {
+        let mut known = self.code().definers.lock().unwrap_or_else(PoisonError::into_inner);
+        let key = (name.to_owned(), owner.map(str::to_owned));
+        let places = known.entry(key).or_insert_with(|| self.find_definers(name, owner));
+        places.iter().map(|&at| &self.files[at]).collect()
     }
 
-    /// The definitions of `name` in those of the files that are wanted. `None` if there are
-    /// too many files to look at.
+    /// The definitions of `name` in those of the files that are wanted. `None` if there are too
+    /// many files to look at.
     pub(crate) fn definitions_of<'p>(
         &'p self,
         name: &str,
         owner: Option<&str>,
         is_wanted: impl Fn(&File) -> bool,
     ) -> Option<Vec<Site<'p>>> {
-        let files = self.could_define(name, owner).map(|(file, _)| file).filter(|it| is_wanted(it));
-        let files: Vec<_> = files.take(MAX_PARSED + 1).collect();
-        if files.len() > MAX_PARSED {
+        let mut files = self.could_define(name, owner);
+        let is_cut_short = files.len() == MAX_DEFINERS;
+        files.retain(|file| is_wanted(file));
+        if is_cut_short || files.len() > MAX_PARSED {
             return None;
         }
         let sites = files.into_par_iter().flat_map_iter(|file| self.definitions(file));
         Some(sites.filter(|site| site.declaration.answers_to(name)).collect())
+    }
+
+    fn find_definers(&self, name: &str, owner: Option<&str>) -> Vec<usize> {
+        let own = hash(name.trim_end_matches(['?', '!']).as_bytes());
+        let of_type = owner.map(|owner| hash(usage::as_type(owner).as_bytes()));
+        let could_define = |(at, words): &&(usize, WordFilter)| {
+            let (file, path) = (&self.files[*at], self.files[*at].path.as_str());
+            let may_own = || {
+                of_type.is_none_or(|it| words.may_have(it))
+                    || owner.is_some_and(|it| usage::is_module(path, it))
+            };
+            let is_likely = file.role == Role::Source && words.may_have(own) && may_own();
+            is_likely.then(|| self.text(file)).flatten().is_some_and(|text| {
+                usage::could_define(&text, name)
+                    && owner.is_none_or(|it| usage::could_own(path, &text, it))
+            })
+        };
+        self.code()
+            .words
+            .iter()
+            .filter(could_define)
+            .map(|&(at, _)| at)
+            .take(MAX_DEFINERS)
+            .collect()
     }
 
     /// The source files that could declare a subcommand.
@@ -123,7 +143,7 @@ impl Project<'_> {
                     by_stem.entry(stem).or_default().push(at);
                 }
             }
-            CodeIndex { words, constants, by_stem }
+            CodeIndex { words, constants, by_stem, definers: Mutex::default() }
         })
     }
 }

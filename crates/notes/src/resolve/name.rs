@@ -131,10 +131,11 @@ impl<'a> Scope<'a> {
     /// Whether the project's code still uses the name, so that something must define it.
     fn is_in_use(self, name: &Identifier) -> bool {
         if let owner @ Some(_) = name.required_owner() {
-            let mut files = self.project.could_define(&name.own, owner);
-            return files.any(|(file, text)| {
-                file.purpose == Purpose::Product && usage::plainly_defines(&text, &name.own)
-            });
+            let files = self.project.could_define(&name.own, owner).into_iter();
+            let mut texts = files
+                .filter(|it| it.purpose == Purpose::Product)
+                .filter_map(|it| self.project.text(it));
+            return texts.any(|text| usage::plainly_defines(&text, &name.own));
         }
         let word = name.own.trim_end_matches(['?', '!']);
         let mut files = self.project.with_word(word, |file| file.purpose == Purpose::Product);

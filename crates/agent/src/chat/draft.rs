@@ -209,7 +209,11 @@ mod tests {
     fn a_correction_is_refused_once_its_target_has_changed() {
         let changes: [fn(&Ledger, &str); 5] = [
             |ledger, id| drop(ledger.correct(id, &Correct::new("81", "moved")).unwrap()),
-            |ledger, id| drop(ledger.confirm(&[id], &Grounds::default()).unwrap()),
+            |ledger, id| {
+                let mut uncited = Grounds::default();
+                uncited.exact = true;
+                ledger.confirm(&[id], &uncited).unwrap();
+            },
             |ledger, id| drop(ledger.retract(id, "gone", &[]).unwrap()),
             |ledger, id| drop(ledger.erase(id, "private").unwrap()),
             |ledger, id| {

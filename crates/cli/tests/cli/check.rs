@@ -86,7 +86,7 @@ fn ci_formats_place_each_finding_and_keep_private_notes_out() {
 #[test]
 fn a_line_cannot_drive_the_terminal() {
     let repo = outgrown();
-    repo.write("CLAUDE.md", "\u{1b}]0;title\u{7} \u{202e} It listens on port 8080\n");
+    repo.write("CLAUDE.md", "\u{1b}]0;title\u{7} \u{202e}. It listens on port 8080\n");
     let mut command = repo.command(&["check"]);
     let shown = crate::support::Run::of(command.env("CLICOLOR_FORCE", "1"), b"").exits(1).stdout;
     assert_has(&shown, "It listens on port 8080");

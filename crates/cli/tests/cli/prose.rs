@@ -20,8 +20,8 @@ fn a_text_is_never_confirmed_against_another_value() {
     repo.refuses(&["confirm", &id], 1, "cannot_recite");
     repo.refuses(
         &["correct", &id, "Our API listens on port 8080", "--reason=typo"],
-        2,
-        "evidence_gone",
+        1,
+        "cannot_recite",
     );
     let corrected = repo.correct(&id, "The API listens on port 9090", &[]);
     assert_eq!(repo.status(&corrected), "holds");

@@ -15,8 +15,8 @@ const SEPARATORS: &[&str] = &[",", ";", "|", " and ", " but ", " with "];
 pub(super) const FILLER: &[&str] = &[
     "a", "all", "an", "and", "at", "but", "its", "with", "by", "byte", "count", "current",
     "default", "each", "every", "for", "in", "is", "limit", "max", "maximum", "milli", "min",
-    "minimum", "most", "ms", "num", "number", "of", "on", "our", "per", "sec", "second", "the",
-    "thi", "to", "up", "use", "value",
+    "minimum", "most", "ms", "num", "number", "of", "on", "my", "our", "own", "per", "sec",
+    "second", "the", "thi", "to", "up", "use", "value",
 ];
 /// A clause that starts with one of these is about the project, whatever its keys are called.
 const SUBJECTS: &[&str] = &[

@@ -1,11 +1,12 @@
 //! Reads text as people save it: UTF-8 or UTF-16, with a byte order mark or CRLF line endings.
 //!
-//! What comes out is UTF-8 with `\n` line endings. Malformed input is an error, never U+FFFD.
+//! What comes out is UTF-8, by default with `\n` line endings. Malformed input is an error,
+//! never U+FFFD.
 
 use std::borrow::Cow;
 use std::io::{self, BufRead, Read};
 
-use encoding_rs::{Decoder, DecoderResult, Encoding, UTF_8};
+use encoding_rs::{Decoder, DecoderResult, Encoding, UTF_8, UTF_16LE};
 
 /// How much a [`Reader`] decodes at a time.
 const CHUNK: usize = 64 << 10;
@@ -19,11 +20,40 @@ pub struct Malformed {
 
 /// Decodes a whole file. UTF-16 is recognised by its byte order mark.
 pub fn decode(bytes: &[u8]) -> Result<Cow<'_, str>, Malformed> {
-    let (encoding, mark) = Encoding::for_bom(bytes).unwrap_or((UTF_8, 0));
-    let text = encoding
-        .decode_without_bom_handling_and_without_replacement(&bytes[mark..])
-        .ok_or(Malformed { encoding: encoding.name() })?;
+    let text = decode_verbatim(bytes)?;
     Ok(if text.contains('\r') { text.replace("\r\n", "\n").into() } else { text })
+}
+
+/// [`decode`], with the line endings left as they are.
+pub fn decode_verbatim(bytes: &[u8]) -> Result<Cow<'_, str>, Malformed> {
+    let (encoding, mark) = Encoding::for_bom(bytes).unwrap_or((UTF_8, 0));
+    encoding
+        .decode_without_bom_handling_and_without_replacement(&bytes[mark..])
+        .ok_or(Malformed { encoding: encoding.name() })
+}
+
+/// A file's encoding and byte order mark, for writing it back as it was saved.
+#[derive(Debug, Clone, Copy)]
+pub struct SavedAs {
+    marked: Option<&'static Encoding>,
+}
+
+impl SavedAs {
+    /// How the file with these bytes was saved.
+    pub fn of(bytes: &[u8]) -> Self {
+        Self { marked: Encoding::for_bom(bytes).map(|(encoding, _)| encoding) }
+    }
+
+    /// The bytes that such a file would have for `text`.
+    pub fn encode(self, text: &str) -> Vec<u8> {
+        let Some(encoding) = self.marked else { return text.into() };
+        let text = format!("\u{feff}{text}");
+        if encoding == UTF_8 {
+            return text.into();
+        }
+        let unit = if encoding == UTF_16LE { u16::to_le_bytes } else { u16::to_be_bytes };
+        text.encode_utf16().flat_map(unit).collect()
+    }
 }
 
 /// [`decode`] for a stream.

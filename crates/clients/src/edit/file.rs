@@ -4,6 +4,7 @@ use std::fs::{self, Permissions};
 use std::io::{self, Write};
 use std::path::{Path, PathBuf};
 
+use holo_evidence::text::{SavedAs, decode_verbatim};
 use similar::{Algorithm, DiffTag};
 
 use crate::{Error, Flaw};
@@ -17,7 +18,7 @@ pub(crate) struct TextFile {
     /// Where `path` leads. Replacing `path` itself would turn a link into a copy.
     target: PathBuf,
     saved: Option<Saved>,
-    encoding: Encoding,
+    encoding: SavedAs,
     /// The text, with the line endings it was saved with.
     raw: String,
     /// The Unix mode to create it with, less the umask.
@@ -31,26 +32,19 @@ struct Saved {
     permissions: Permissions,
 }
 
-#[derive(Debug, Clone, Copy)]
-enum Encoding {
-    Utf8,
-    Utf8WithMark,
-    Utf16Le,
-    Utf16Be,
-}
-
 impl TextFile {
     /// A file that does not exist reads as empty.
     pub(crate) fn read(path: &Path) -> Result<Self, Error> {
         let path = path.to_owned();
         let target = follow(&path);
         let saved = Saved::read(&path)?;
-        match Encoding::decode(saved.as_ref().map_or(&[], |saved| &saved.bytes)) {
-            Some((encoding, raw)) => {
-                Ok(Self { path, target, saved, encoding, raw, new_mode: 0o666 })
-            }
-            None => Err(Error::Flawed { path, flaw: Flaw::Encoding }),
-        }
+        let bytes = saved.as_ref().map_or(&[][..], |saved| &saved.bytes);
+        // UTF-16 without its mark passes for UTF-8, but for its NULs.
+        let Some(raw) = decode_verbatim(bytes).ok().filter(|text| !text.contains('\0')) else {
+            return Err(Error::Flawed { path, flaw: Flaw::Encoding });
+        };
+        let (encoding, raw) = (SavedAs::of(bytes), raw.into_owned());
+        Ok(Self { path, target, saved, encoding, raw, new_mode: 0o666 })
     }
 
     /// If it has to be created, only its owner may read it.
@@ -136,36 +130,6 @@ impl Saved {
             Ok(saved) => Ok(Some(saved)),
             Err(error) if error.kind() == io::ErrorKind::NotFound => Ok(None),
             Err(source) => Err(Error::Unreadable { path: path.to_owned(), source }),
-        }
-    }
-}
-
-impl Encoding {
-    fn decode(bytes: &[u8]) -> Option<(Self, String)> {
-        let utf8 = |bytes| str::from_utf8(bytes).ok().map(str::to_owned);
-        let utf16 = |bytes: &[u8], unit: fn([u8; 2]) -> u16| match bytes.as_chunks() {
-            (pairs, []) => char::decode_utf16(pairs.iter().copied().map(unit))
-                .collect::<Result<String, _>>()
-                .ok(),
-            _ => None,
-        };
-        let decoded = match bytes {
-            [0xef, 0xbb, 0xbf, rest @ ..] => (Self::Utf8WithMark, utf8(rest)?),
-            [0xff, 0xfe, rest @ ..] => (Self::Utf16Le, utf16(rest, u16::from_le_bytes)?),
-            [0xfe, 0xff, rest @ ..] => (Self::Utf16Be, utf16(rest, u16::from_be_bytes)?),
-            _ => (Self::Utf8, utf8(bytes)?),
-        };
-        // UTF-16 without its mark passes for UTF-8, but for these.
-        (!decoded.1.contains('\0')).then_some(decoded)
-    }
-
-    fn encode(self, text: &str) -> Vec<u8> {
-        let marked = format!("\u{feff}{text}");
-        match self {
-            Self::Utf8 => text.into(),
-            Self::Utf8WithMark => marked.into(),
-            Self::Utf16Le => marked.encode_utf16().flat_map(u16::to_le_bytes).collect(),
-            Self::Utf16Be => marked.encode_utf16().flat_map(u16::to_be_bytes).collect(),
         }
     }
 }

@@ -2,8 +2,9 @@
 
 use std::sync::Arc;
 
-use encoding_rs::{Encoding, UTF_8, UTF_16BE, UTF_16LE};
+use encoding_rs::UTF_8;
 use holo_evidence::Workspace;
+use holo_evidence::text::SavedAs;
 use holo_receipts::WorkspacePath;
 
 use crate::Error;
@@ -23,8 +24,7 @@ pub(super) struct Document {
     /// Each line, and where it starts.
     lines: Vec<(usize, Arc<str>)>,
     /// `None` if some bytes were not text, so that writing it back would change them.
-    encoding: Option<&'static Encoding>,
-    has_mark: bool,
+    encoding: Option<SavedAs>,
 }
 
 impl Document {
@@ -33,7 +33,7 @@ impl Document {
         if bytes.len() > MAX_DOCUMENT_BYTES {
             return Err(Error::TooLarge(path.clone()));
         }
-        let (text, encoding, is_malformed) = UTF_8.decode(&bytes);
+        let (text, _, is_malformed) = UTF_8.decode(&bytes);
         if text.contains('\0') {
             return Err(Error::NotText(path.clone()));
         }
@@ -42,8 +42,7 @@ impl Document {
             path: path.clone(),
             lines,
             text: text.into_owned(),
-            encoding: (!is_malformed).then_some(encoding),
-            has_mark: Encoding::for_bom(&bytes).is_some(),
+            encoding: (!is_malformed).then_some(SavedAs::of(&bytes)),
         })
     }
 
@@ -72,11 +71,6 @@ impl Document {
 
     /// `text`, in the bytes that this file would have for it.
     pub(super) fn encode(&self, text: &str) -> Option<Vec<u8>> {
-        let text = [if self.has_mark { "\u{feff}" } else { "" }, text].concat();
-        Some(match self.encoding? {
-            it if it == UTF_16LE => text.encode_utf16().flat_map(u16::to_le_bytes).collect(),
-            it if it == UTF_16BE => text.encode_utf16().flat_map(u16::to_be_bytes).collect(),
-            _ => text.into_bytes(),
-        })
+        Some(self.encoding?.encode(text))
     }
 }

@@ -2,7 +2,7 @@
 
 use super::Scope;
 use crate::markdown::governed_folder;
-use crate::project::{File, ancestors, file_name, join};
+use crate::project::{File, ancestors, file_name, is_within, join};
 use crate::terms::{Start, Term};
 
 /// A folder with one of these is a package.
@@ -11,10 +11,19 @@ const MANIFESTS: &[&str] =
 /// A file or folder that a sentence is about comes among its first terms.
 pub(super) const OPENING_TERMS: usize = 16;
 
-impl Scope<'_> {
+impl<'a> Scope<'a> {
     /// The folders that the sentence may be speaking from, likeliest first: those named in it or
     /// above it, the note's own, its package, and the root.
-    pub(super) fn folders(self) -> Vec<String> {
+    pub(super) fn folders(self) -> &'a [String] {
+        self.folders.get_or_init(|| self.find_folders())
+    }
+
+    /// The place among those folders of the likeliest that has `file` within it.
+    pub(super) fn distance(self, file: &File) -> Option<usize> {
+        self.folders().iter().position(|folder| is_within(file.path.as_str(), folder))
+    }
+
+    fn find_folders(self) -> Vec<String> {
         let homes = self.homes();
         let is_folder = |term: &&Term| {
             term.text.ends_with('/') && term.as_path().is_some_and(|it| it.start == Start::Anywhere)

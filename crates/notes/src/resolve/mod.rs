@@ -13,6 +13,7 @@ pub(crate) mod path;
 mod script;
 mod value;
 
+use std::cell::OnceCell;
 use std::sync::OnceLock;
 
 use holo_evidence::Workspace;
@@ -139,6 +140,8 @@ struct Scope<'a> {
     project: &'a Project<'a>,
     note: Text<'a>,
     sentence: &'a Sentence,
+    /// See [`Scope::folders`].
+    folders: &'a OnceCell<Vec<String>>,
     aim: Aim,
 }
 
@@ -156,7 +159,8 @@ impl<'w> Resolver<'w> {
     pub(crate) fn resolve(&self, note: Text<'_>, aim: Aim) -> Vec<Resolved> {
         let mut resolved = Vec::new();
         for sentence in &terms::sentences(note.text, note.headings) {
-            let scope = Scope { project: self.project(), note, sentence, aim };
+            let folders = &OnceCell::new();
+            let scope = Scope { project: self.project(), note, sentence, folders, aim };
             let terms = sentence.terms.iter().filter(|term| term.stance != Stance::Denied);
             resolved.extend(terms.map(|term| scope.resolve(term)));
         }
@@ -251,5 +255,12 @@ impl Sought {
             stand_in: None,
             unproved: Unproved::Nothing,
         }
+    }
+
+    /// The same, as a search for the time when it had the value that the note states.
+    fn before(self, changed: Changed) -> Self {
+        let is_outright = changed.is_stated_outright;
+        let unproved = if is_outright { Unproved::Doubt } else { Unproved::Nothing };
+        Self { must_be_contemporary: !is_outright, unproved, changed: Some(changed), ..self }
     }
 }

@@ -6,7 +6,7 @@ use holo_syntax::{Declaration, Kind};
 use super::folders::OPENING_TERMS;
 use super::identifier::Identifier;
 use super::{Aim, Among, Lead, Lookup, Scope, Sought, Unproved};
-use crate::project::{File, Role, Site, ends_with, file_name, is_within, join, usage};
+use crate::project::{File, Role, Site, ends_with, file_name, join, usage};
 use crate::terms::spelling::{is_compound, is_upper_case, stems};
 use crate::terms::{Form, Stance, Term};
 
@@ -21,7 +21,9 @@ impl<'a> Scope<'a> {
         if self.aim == Aim::Check && is_in_use() {
             return Lookup::Present(None);
         }
-        let Some(sites) = self.sites(term, is_called) else { return Lookup::Present(None) };
+        let Some(sites) = self.sites(term, name.as_ref(), is_called) else {
+            return Lookup::Present(None);
+        };
         let found = sites.first().and_then(|first| {
             let cited = match (&name, first.declaration.kind.is_definition()) {
                 (Some(name), true) => name.cited_as(first.declaration),
@@ -53,7 +55,7 @@ impl<'a> Scope<'a> {
 
     /// The name in `file::name` or `file#key`. Binding cites the whole of that, so this only checks.
     pub(super) fn selected(self, term: &Term, file: &str) -> Lookup {
-        let mut places = self.folders().into_iter().filter_map(|folder| join(&folder, file));
+        let mut places = self.folders().iter().filter_map(|folder| join(folder, file));
         let path = places.find(|it| self.project.is_file(it));
         let path = path.or_else(|| self.project.only_ending_with(file).map(str::to_owned));
         let Some(file) = path.and_then(|path| self.project.file(&path)) else {
@@ -78,9 +80,14 @@ impl<'a> Scope<'a> {
     }
 
     /// The declarations that the term most likely means. `None` if it could mean very many.
-    fn sites(self, term: &Term, is_called: bool) -> Option<Vec<Site<'a>>> {
+    fn sites(
+        self,
+        term: &Term,
+        name: Option<&Identifier>,
+        is_called: bool,
+    ) -> Option<Vec<Site<'a>>> {
         let mut sites = Vec::new();
-        if let Some(name) = Identifier::parse(&term.text, is_called) {
+        if let Some(name) = name {
             // A check has nothing to cite, so a test's definition is of no use to it.
             let is_wanted =
                 |file: &File| self.aim != Aim::Check || file.purpose == Purpose::Product;
@@ -91,9 +98,8 @@ impl<'a> Scope<'a> {
             let others = self.variable_or_setting(term);
             sites = if others.is_empty() { sites } else { others };
         }
-        let folders = self.folders();
         let rank = |site: &Site<'_>| {
-            let distance = folders.iter().position(|it| is_within(site.file.path.as_str(), it));
+            let distance = self.distance(site.file);
             let is_named = self.names_file(site.file);
             (!is_named, site.file.purpose, site.declaration.kind == Kind::Member, distance)
         };

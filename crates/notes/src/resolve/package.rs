@@ -4,7 +4,7 @@ use holo_evidence::Purpose;
 use holo_syntax::{Declaration, Kind};
 
 use super::folders::is_manifest;
-use super::{Aim, Among, Changed, Lookup, Scope, Sought, Unproved};
+use super::{Aim, Among, Changed, Lookup, Scope, Sought};
 use crate::project::{File, Role, Site, is_within, package_key, package_keys};
 use crate::terms::spelling::{parts, stems};
 use crate::terms::{Form, Reading, Stance, Term};
@@ -102,10 +102,7 @@ impl<'a> Scope<'a> {
             is_package(path, declaration, &key) && declaration.has_value(&stated) == Some(true)
         });
         sought.words.extend(["v", "go", "net"].map(|prefix| [prefix, major].concat()));
-        sought.must_be_contemporary = !is_stated_outright;
-        sought.unproved = if is_stated_outright { Unproved::Doubt } else { Unproved::Nothing };
-        sought.changed = Some(changed);
-        Lookup::seek(sought)
+        Lookup::seek(sought.before(changed))
     }
 
     /// The declarations of a package, those that speak for the note's folder first. If the words
@@ -133,11 +130,9 @@ impl<'a> Scope<'a> {
                 !self.is_package(site.file.folder()) || site.file.folder().is_empty()
             });
         }
-        let folders = self.folders();
         sites.sort_by_key(|Site { file, declaration }| {
-            let distance = folders.iter().position(|it| is_within(file.path.as_str(), it));
             let is_by_short_name = package_key(&declaration.name) != key;
-            (distance, is_by_short_name, !is_manifest(file))
+            (self.distance(file), is_by_short_name, !is_manifest(file))
         });
         sites
     }

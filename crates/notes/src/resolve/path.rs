@@ -94,7 +94,7 @@ impl Scope<'_> {
             }
             Start::Anywhere => {}
         }
-        missing.add_places(&folders, None);
+        missing.add_places(folders, None);
         if let (Start::Drawn(_), Some((top, below))) =
             (start, missing.relative.clone().split_once('/'))
         {
@@ -102,7 +102,7 @@ impl Scope<'_> {
             let is_folder =
                 folders.iter().filter_map(|it| join(it, top)).any(|it| self.project.has(&it));
             if !is_folder && self.project.ending_with(&missing.relative).next().is_none() {
-                missing.add_places(&folders, Some(below));
+                missing.add_places(folders, Some(below));
             }
         }
         // "input/output" is a phrase, whatever folders there are.

@@ -3,7 +3,7 @@
 use holo_syntax::{Declaration, Kind};
 
 use super::clause::Clause;
-use super::{Aim, Among, Changed, Lookup, Scope, Sought, Unproved};
+use super::{Aim, Among, Changed, Lookup, Scope, Sought};
 use crate::project::{Site, own_key};
 use crate::terms::spelling::{is_number, stems};
 use crate::terms::{Form, Reading, Stance, Term};
@@ -99,10 +99,7 @@ pub(super) fn changed(site: Site<'_>, value: &Term, is_stated_outright: bool) ->
     });
     // An item of a list need not be on the line of its key.
     sought.words.push(value.text.to_ascii_lowercase());
-    sought.must_be_contemporary = !is_stated_outright;
-    sought.unproved = if is_stated_outright { Unproved::Doubt } else { Unproved::Nothing };
-    sought.changed = Some(Changed { mention, now, is_stated_outright });
-    Some(sought)
+    Some(sought.before(Changed { mention, now, is_stated_outright }))
 }
 
 pub(super) fn agrees(site: &Site<'_>, value: &Term) -> bool {

@@ -111,15 +111,21 @@ impl Item {
         }
     }
 
+    /// Whether the source has a name for it, so that it is known by more than its text.
+    pub(crate) fn is_named(&self) -> bool {
+        matches!(self.identity, Identity::Id(_) | Identity::Key(_))
+    }
+
     pub(crate) fn first_text(&self) -> &str {
         self.steps.first().and_then(Step::text).unwrap_or_default()
     }
 
     /// The claims that came from it in any scope, or were found to say the same.
     pub(crate) fn claims(&self, snapshot: &Snapshot, format: &str) -> Result<Vec<Claim>> {
-        match self.identity {
-            Identity::Id(_) | Identity::Key(_) => claims_from(snapshot, self.origin(format)),
-            _ => claims_saying(snapshot, None, self.first_text()),
+        if self.is_named() {
+            claims_from(snapshot, self.origin(format))
+        } else {
+            claims_saying(snapshot, None, self.first_text())
         }
     }
 
@@ -135,7 +141,7 @@ impl Item {
         let is_anywhere = matches!(self.identity, Identity::Id(_));
         // Its digest may be from before case counted.
         let says_it = |event: &Event| {
-            matches!(self.identity, Identity::Text(_) | Identity::Note { .. })
+            !self.is_named()
                 && event.refs.origin.is_some()
                 && event.text() == Some(self.first_text())
         };

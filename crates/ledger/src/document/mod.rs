@@ -17,7 +17,7 @@ use crate::error::Result;
 use crate::import::{DISOWNED, Importer, Outcome, REMEMBERED, is_revised, text_origin};
 use crate::proposal::Drafted;
 use crate::remember::{Precedent, precedent};
-use crate::{Identity, Import, Imported, Item, Ledger};
+use crate::{Import, Imported, Item, Ledger};
 pub use difference::{Difference, Divergence, Remedy};
 use held::Held;
 use pairing::Pairing;
@@ -96,19 +96,19 @@ impl Excerpt {
         self.item.first_text()
     }
 
-    fn is_named(&self) -> bool {
-        matches!(self.item.identity, Identity::Id(_) | Identity::Key(_))
-    }
-
     /// Without what governs it, so that rewording a parent brings back nothing that was erased.
     fn digest(&self, source: Source<'_>) -> Digest {
-        if self.is_named() { self.item.origin(source.format) } else { text_origin(None, &self.own) }
+        if self.item.is_named() {
+            self.item.origin(source.format)
+        } else {
+            text_origin(None, &self.own)
+        }
     }
 
     /// Its id reads `DOCUMENT:PLACE`, by which the index finds the claims of a document.
     fn origin(&self, source: Source<'_>) -> Origin {
         let id = match source.name {
-            Some(document) if self.is_named() => {
+            Some(document) if self.item.is_named() => {
                 format!("{document}:{}", self.item.name().replace(':', "-"))
             }
             _ => self.item.name(),

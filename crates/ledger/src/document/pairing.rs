@@ -65,7 +65,7 @@ pub(super) fn pair(
     }
 
     for (excerpt, pairing) in unpaired(excerpts, &mut pairings) {
-        if !excerpt.is_named()
+        if !excerpt.item.is_named()
             && let Some(claim) = held.most_like(snapshot, excerpt)?
         {
             held.pair(claim.root());
@@ -99,7 +99,7 @@ impl Lineage {
         excerpt: &Excerpt,
         held: &mut Held,
     ) -> Result<Self> {
-        let mut claims = if excerpt.is_named() {
+        let mut claims = if excerpt.item.is_named() {
             excerpt.item.claims(snapshot, source.format)?
         } else {
             claims_saying(snapshot, None, &excerpt.own)?
@@ -125,13 +125,13 @@ impl Lineage {
         }
         let own = std::iter::from_fn(|| self.held.pop_front()).find(|claim| held.is_free(claim));
         let is_same_note = |claim: &&Claim| {
-            held.is_free(claim) && (excerpt.is_named() || is_copy(claim, source, excerpt))
+            held.is_free(claim) && (excerpt.item.is_named() || is_copy(claim, source, excerpt))
         };
         let Some(claim) = own.or_else(|| self.others.iter().find(is_same_note).cloned()) else {
             return Pairing::New;
         };
         held.pair(claim.root());
-        let divergence = if excerpt.is_named() {
+        let divergence = if excerpt.item.is_named() {
             Divergence::Edited
         } else if is_worded_as(&claim, excerpt) {
             Divergence::Moved

@@ -1,7 +1,7 @@
 // Single-key shortcuts. Everything they do can also be reached with Tab.
 
 import { byId } from "./dom.js";
-import { vary } from "./route.js";
+import { current, vary } from "./route.js";
 
 /** @type {Record<string, () => void>} */
 const SHORTCUTS = {
@@ -28,7 +28,9 @@ export function onKey(event) {
 /** Opens the row that is `by` away from the open one, or else the first. @param {number} by */
 function move(by) {
   const rows = [...byId("list").querySelectorAll("a")].filter((link) => link.dataset.id);
-  const open = rows.findIndex((row) => row.hasAttribute("aria-current"));
+  // The address changes at once, and the rows are marked only later.
+  const { id } = current();
+  const open = rows.findIndex((row) => row.dataset.id === id);
   const next = rows[open < 0 ? 0 : open + by];
   if (!next) return;
   next.focus();

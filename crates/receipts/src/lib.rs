@@ -19,6 +19,7 @@
 
 pub mod authority;
 mod body;
+mod captured;
 mod citation;
 pub mod episode;
 mod finding;
@@ -34,7 +35,8 @@ mod scope;
 mod status;
 
 pub use body::{Body, Content, Kind, Provenance, Record};
-pub use citation::{Citation, EnvFact, Part, Passage, Subject};
+pub use captured::{Part, Passage};
+pub use citation::{Citation, EnvFact, Subject};
 pub use finding::Finding;
 pub use mention::{Declared, DeclaredKind, Mention};
 pub use observational::Observational;

@@ -46,6 +46,7 @@ mod stamp;
 mod target;
 pub mod text;
 mod tree;
+mod unshared;
 mod verdict;
 mod watch;
 mod workspace;

@@ -13,6 +13,7 @@
 //! # Ok::<(), Box<dyn std::error::Error>>(())
 //! ```
 
+mod ancestry;
 mod files;
 mod history;
 mod objects;
@@ -21,6 +22,7 @@ mod renames;
 mod tests;
 mod worktree;
 
+pub use ancestry::Arrival;
 pub use history::{Age, BlobId, Change, Commit, History, Version};
 pub use objects::{Object, Objects};
 pub use worktree::{Git, HOOK_VARIABLES, records};

@@ -1,0 +1,1 @@
+//! Which evidence `git push` would not carry.

@@ -18,6 +18,8 @@
 //! ```
 
 mod allow;
+mod anticipate;
+mod arrival;
 mod cache;
 mod capture;
 mod check;
@@ -52,12 +54,14 @@ mod watch;
 mod workspace;
 
 pub use allow::command_line;
+pub use arrival::Work;
 pub use capture::Request;
 pub use declared::declared_kind;
 pub use error::Error;
 pub use examine::Cited;
 pub use purpose::Purpose;
 pub use revision::Revision;
+pub use unshared::Unshared;
 pub use workspace::Workspace;
 
 /// The largest file that can be cited. A cited file is read into memory whole.

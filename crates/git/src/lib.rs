@@ -14,6 +14,7 @@
 //! ```
 
 mod ancestry;
+mod carried;
 mod files;
 mod history;
 mod objects;
@@ -22,7 +23,7 @@ mod renames;
 mod tests;
 mod worktree;
 
-pub use ancestry::Arrival;
+pub use ancestry::{Ancestry, Tip};
 pub use history::{Age, BlobId, Change, Commit, History, Version};
 pub use objects::{Object, Objects};
 pub use worktree::{Git, HOOK_VARIABLES, records};

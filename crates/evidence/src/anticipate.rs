@@ -1,0 +1,1 @@
+//! Cites a place as it will read after an edit.

@@ -1,0 +1,5 @@
+//! Whether the work that a claim was made on has arrived.
+
+/// The work that a claim was made on.
+#[derive(Debug)]
+pub struct Work;

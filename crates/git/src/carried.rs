@@ -1,0 +1,1 @@
+//! Which content git carries.

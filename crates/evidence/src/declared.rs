@@ -6,7 +6,7 @@ use holo_syntax::{Declaration, Kind, Runner};
 
 use crate::content::Content;
 use crate::verdict::Verdict;
-use crate::{Error, Purpose, tree};
+use crate::{Error, Purpose, Workspace, tree};
 
 /// The kind under which a declaration is cited, if it can be.
 pub fn declared_kind(kind: Kind) -> Option<DeclaredKind> {
@@ -21,6 +21,13 @@ pub fn declared_kind(kind: Kind) -> Option<DeclaredKind> {
         Kind::Subcommand => DeclaredKind::Subcommand,
         Kind::Include(_) | Kind::Workspace => return None,
     })
+}
+
+impl Workspace {
+    /// The mention, bound also to the context in which its file now gives the stated value.
+    pub fn in_context(&self, mention: Mention) -> Mention {
+        mention
+    }
 }
 
 /// Judges a mention against the file that it was found in.

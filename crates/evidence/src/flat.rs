@@ -5,6 +5,7 @@
 use std::ops::Range;
 
 use holo_identity::Digest;
+use holo_receipts::Neighbour;
 use memchr::memmem::Finder;
 
 /// Bounds the bytes compared for one needle, which repetitive text would make quadratic.
@@ -90,13 +91,17 @@ impl Flat {
     }
 
     /// The digest of the line above `span`, or of nothing at the top.
-    pub(crate) fn before(&self, span: &Span) -> Digest {
-        Digest::of(self.slice(span.start.saturating_sub(1)..span.start).as_bytes())
+    pub(crate) fn before(&self, span: &Span) -> Neighbour {
+        Neighbour::Digest(Digest::of(
+            self.slice(span.start.saturating_sub(1)..span.start).as_bytes(),
+        ))
     }
 
     /// The digest of the line below `span`, or of nothing at the bottom.
-    pub(crate) fn after(&self, span: &Span) -> Digest {
-        Digest::of(self.slice(span.end..self.lines.len().min(span.end + 1)).as_bytes())
+    pub(crate) fn after(&self, span: &Span) -> Neighbour {
+        Neighbour::Digest(Digest::of(
+            self.slice(span.end..self.lines.len().min(span.end + 1)).as_bytes(),
+        ))
     }
 
     /// The first and last line numbers of a span that is not empty.

@@ -23,10 +23,7 @@ pub(crate) fn found_in(
     objects: &Objects<'_>,
 ) -> Option<Citation> {
     let renamed = file_digest(cited.citation) == Some(other.digest);
-    let part_in = |kind: Kind, part: &Part| {
-        let found = kind.get(other, &part.name).ok()??;
-        (found.digest == part.digest).then(|| kind.cite(other, found))
-    };
+    let part_in = |kind: Kind, part: &Part| kind.capture_moved(part, other);
     let symbol_in = |kind: Kind, part: &Part| {
         let language = |path: &str| Language::of(path).map(family);
         // Parsing is the costly step, so it comes last.

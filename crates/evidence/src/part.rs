@@ -87,11 +87,13 @@ impl Kind {
 
     pub(crate) fn cite(self, content: &Content, found: Found) -> Citation {
         let part = Part {
+            context: None,
             digest: found.digest,
             excerpt: diff::cut(&found.text, MAX_EXCERPT),
-            file: content.digest,
+            file: Some(content.digest),
             name: found.name,
             path: content.path.clone(),
+            siblings: None,
         };
         match self {
             Self::Symbol => Citation::Symbol(part),
@@ -100,12 +102,18 @@ impl Kind {
         }
     }
 
-    /// `original` gives the file as it was cited, if that can be had.
+    /// The part as it stands in another file, if it is there unchanged.
+    pub(crate) fn capture_moved(self, part: &Part, other: &Content) -> Option<Citation> {
+        let found = self.get(other, &part.name).ok()??;
+        (found.digest == part.digest).then(|| self.cite(other, found))
+    }
+
+    /// `committed` gives the file at the commit where it was cited, if that can be had.
     pub(crate) fn judge(
         self,
         part: &Part,
         content: &Content,
-        original: impl FnOnce() -> Option<Content>,
+        committed: impl FnOnce() -> Option<Content>,
     ) -> Result<Verdict, Error> {
         let Some(found) = self.get(content, &part.name)? else {
             let was = diff::brief(&part.excerpt);
@@ -118,7 +126,8 @@ impl Kind {
             return Ok(Verdict::Final(Finding::Same));
         }
         let was_cut = part.excerpt.ends_with(diff::ELLIPSIS);
-        let whole = was_cut.then(|| self.get(&original()?, &part.name).ok()?).flatten();
+        let whole = was_cut.then(|| self.get(&committed()?, &part.name).ok()?).flatten();
+        let whole = whole.filter(|was| was.digest == part.digest);
         let changed = match whole {
             Some(was) => diff::changed(&was.text, &found.text),
             None if was_cut => {

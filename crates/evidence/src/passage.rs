@@ -80,7 +80,11 @@ impl<'a> Sought<'a> {
         Self { passage, needle: Needle::new(&passage.text, bounds) }
     }
 
-    pub(crate) fn judge(&self, content: &Content) -> Result<Verdict, Error> {
+    pub(crate) fn judge(
+        &self,
+        content: &Content,
+        _original: impl FnOnce() -> Option<Content>,
+    ) -> Result<Verdict, Error> {
         let gone =
             |why: &str| Finding::Gone { was: diff::brief(&self.passage.text), why: why.to_owned() };
         Ok(match self.fate(content.flat()?) {

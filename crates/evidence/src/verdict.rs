@@ -58,10 +58,9 @@ impl Verdict {
     }
 
     pub(crate) fn by_content(cited: Cited<'_>, content: &Content, objects: &Objects<'_>) -> Self {
-        let original = || {
-            let committed = Content::committed(objects, cited.commit, &content.path)?;
-            (file_digest(cited.citation) == Some(committed.digest)).then_some(committed)
-        };
+        let committed = || Content::committed(objects, cited.commit, &content.path);
+        let original =
+            || committed().filter(|then| file_digest(cited.citation) == Some(then.digest));
         let exists = |subject: &Subject, kind: Kind, name: &str| {
             Ok(kind.get(content, name)?.map_or_else(
                 || Self::Final(Finding::Gone { was: subject.to_string(), why: kind.missing() }),
@@ -77,11 +76,15 @@ impl Verdict {
                 let changed = || diff::changed(original()?.text().ok()?, content.text().ok()?);
                 Ok(Self::Final(changed().unwrap_or_else(|| diff::digests(*file, content.digest))))
             }
-            Citation::Lines(passage) => Sought::new(passage, Bounds::Lines).judge(content),
-            Citation::Quote(passage) => Sought::new(passage, Bounds::Words).judge(content),
-            Citation::Symbol(part) => Kind::Symbol.judge(part, content, original),
-            Citation::Signature(part) => Kind::Signature.judge(part, content, original),
-            Citation::Value(part) => Kind::Value.judge(part, content, original),
+            Citation::Lines(passage) => {
+                Sought::new(passage, Bounds::Lines).judge(content, original)
+            }
+            Citation::Quote(passage) => {
+                Sought::new(passage, Bounds::Words).judge(content, original)
+            }
+            Citation::Symbol(part) => Kind::Symbol.judge(part, content, committed),
+            Citation::Signature(part) => Kind::Signature.judge(part, content, committed),
+            Citation::Value(part) => Kind::Value.judge(part, content, committed),
             Citation::Exists(it @ Subject::Symbol { name, .. }) => exists(it, Kind::Symbol, name),
             Citation::Exists(it @ Subject::Value { name, .. }) => exists(it, Kind::Value, name),
             Citation::Absent(Subject::Symbol { name, .. }) => absent(Kind::Symbol, name),
@@ -109,14 +112,12 @@ impl Verdict {
     }
 }
 
-/// The digest that the whole file had when it was cited.
+/// The digest that the whole file had when it was cited, if the citation keeps it.
 pub(crate) fn file_digest(citation: &Citation) -> Option<Digest> {
     match citation {
         Citation::File { file, .. } => Some(*file),
-        Citation::Lines(passage) | Citation::Quote(passage) => Some(passage.file),
-        Citation::Symbol(part) | Citation::Signature(part) | Citation::Value(part) => {
-            Some(part.file)
-        }
+        Citation::Lines(passage) | Citation::Quote(passage) => passage.file,
+        Citation::Symbol(part) | Citation::Signature(part) | Citation::Value(part) => part.file,
         _ => None,
     }
 }

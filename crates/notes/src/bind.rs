@@ -61,7 +61,7 @@ impl Resolver<'_> {
                 (Some(mention), Some(selector)) => {
                     self.select(&mention.path, selector).map_err(Some)
                 }
-                (Some(mention), None) => Ok(Citation::Mention(mention)),
+                (Some(mention), None) => Ok(Citation::Mention(self.workspace.in_context(mention))),
                 (None, _) => Err(sought().find_map(misgiving)),
             };
             match cited {

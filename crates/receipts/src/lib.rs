@@ -35,7 +35,7 @@ mod scope;
 mod status;
 
 pub use body::{Body, Content, Kind, Provenance, Record};
-pub use captured::{Part, Passage};
+pub use captured::{Neighbour, Part, Passage};
 pub use citation::{Citation, EnvFact, Subject};
 pub use finding::Finding;
 pub use mention::{Declared, DeclaredKind, Mention};

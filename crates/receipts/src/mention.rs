@@ -22,6 +22,9 @@ pub struct Mention {
 #[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
 #[serde(deny_unknown_fields)]
 pub struct Declared {
+    /// A fingerprint of the definitions, sections and conditions that its value stood in.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub context: Option<u32>,
     /// What sort of thing it is.
     pub kind: DeclaredKind,
     /// Its name. A definition answers to the end of its qualified name.

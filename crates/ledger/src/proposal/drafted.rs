@@ -163,7 +163,7 @@ fn essence(change: &mut Change) -> Option<Timestamp> {
         | Citation::Signature(Part { file, .. })
         | Citation::Value(Part { file, .. }) = citation
         {
-            *file = holo_identity::Digest::of(b"");
+            *file = None;
         }
     }
     expires.take()

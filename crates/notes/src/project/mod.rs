@@ -205,7 +205,8 @@ pub(crate) fn mention(
     value: Option<&str>,
 ) -> Option<Mention> {
     let kind = declared_kind(declaration.kind)?;
-    let declared = Declared { kind, name: name.to_owned(), value: value.map(str::to_owned) };
+    let value = value.map(str::to_owned);
+    let declared = Declared { context: None, kind, name: name.to_owned(), value };
     Some(Mention { declared: Some(declared), path })
 }
 

@@ -133,7 +133,7 @@ impl Scope<'_> {
             || runner == Runner::Make
                 && join(nearest.folder(), &term.text).is_some_and(|it| self.project.is_file(&it));
         let kind = declared_kind(Kind::Script(runner)).filter(|_| !could_supply)?;
-        let declared = Declared { kind, name: term.text.clone(), value: None };
+        let declared = Declared { context: None, kind, name: term.text.clone(), value: None };
         Some(Mention { declared: Some(declared), path: nearest.path.clone() })
     }
 }

@@ -2,7 +2,7 @@
 
 use std::{fmt, io};
 
-use holo_receipts::WorkspacePath;
+use holo_receipts::{Finding, WorkspacePath};
 use holo_syntax::SyntaxError;
 
 use crate::{MAX_FILE_BYTES, MAX_PASSAGE_BYTES};
@@ -102,6 +102,21 @@ impl Error {
             | Self::Ambiguous { near, .. }
             | Self::NotQuoted { near, .. } => near,
             _ => &[],
+        }
+    }
+
+    /// What it means for a citation that was being examined.
+    pub(crate) fn finding(&self) -> Finding {
+        let why = self.to_string();
+        match self {
+            Self::Outside { .. }
+            | Self::Reserved { .. }
+            | Self::NotAFile { .. }
+            | Self::Binary { .. }
+            | Self::FileTooLarge { .. }
+            | Self::Syntax { .. }
+            | Self::Io { .. } => Finding::Unreadable { why },
+            _ => Finding::Unavailable { why },
         }
     }
 

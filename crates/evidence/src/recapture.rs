@@ -53,7 +53,9 @@ impl Workspace {
         let why = match finding {
             Finding::Same | Finding::Moved { .. } => return Ok(citation.clone()),
             Finding::Changed { was, now } => format!("it was {was:?}, and is now {now:?}"),
-            Finding::Gone { why, .. } | Finding::Unavailable { why } => why,
+            Finding::Gone { why, .. }
+            | Finding::Unavailable { why }
+            | Finding::Unreadable { why } => why,
         };
         Err(Error::Gone { what: citation.to_string(), why })
     }

@@ -93,7 +93,7 @@ impl Verdict {
             Citation::Mention(mention) => (mention.declared.as_ref())
                 .map_or(Ok(Self::SAME), |it| declared::judge(mention, it, content)),
             Citation::Absent(Subject::Path(_)) => Ok(Self::appeared()),
-            Citation::Env { .. } | Citation::Check { .. } => {
+            Citation::Directory { .. } | Citation::Env { .. } | Citation::Check { .. } => {
                 Err(Error::invalid(&cited.citation.to_string(), "it is not about a file"))
             }
         };
@@ -104,7 +104,7 @@ impl Verdict {
     }
 
     pub(crate) fn unavailable(error: &Error) -> Self {
-        Self::Final(Finding::Unavailable { why: error.to_string() })
+        Self::Final(error.finding())
     }
 
     fn appeared() -> Self {

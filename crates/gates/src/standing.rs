@@ -104,7 +104,9 @@ impl fmt::Display for Reason {
                 Finding::Changed { was, now } => write!(f, "{cite} was {was}, is now {now}"),
                 Finding::Gone { was, why } if cite.starts_with(was) => write!(f, "{was}: {why}"),
                 Finding::Gone { was, why } => write!(f, "{cite} was {was}, but {why}"),
-                Finding::Unavailable { why } => write!(f, "{cite} could not be checked: {why}"),
+                Finding::Unavailable { why } | Finding::Unreadable { why } => {
+                    write!(f, "{cite} could not be checked: {why}")
+                }
             },
             Self::Expired(at) => write!(f, "expired at {at:.0}"),
             Self::Dependency { on, root, cause } if on == root => {

@@ -211,7 +211,9 @@ impl CitationView {
             Some(Finding::Gone { was, why }) => {
                 Self { was: Some(was), why: Some(why), ..unexamined }
             }
-            Some(Finding::Unavailable { why }) => Self { why: Some(why), ..unexamined },
+            Some(Finding::Unavailable { why } | Finding::Unreadable { why }) => {
+                Self { why: Some(why), ..unexamined }
+            }
         }
     }
 }

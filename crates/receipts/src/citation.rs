@@ -52,6 +52,15 @@ pub enum Citation {
     },
     /// Stands while something that the claim's text names exists, with the value that it states.
     Mention(Mention),
+    /// Holds while a directory has the same files with the same content, ignored ones aside.
+    Directory {
+        /// One digest of all the names and contents.
+        digest: Digest,
+        /// How many files it had, at any depth.
+        files: u32,
+        /// Where it was.
+        path: WorkspacePath,
+    },
 }
 
 /// Something that can exist or not.
@@ -96,7 +105,7 @@ impl Citation {
     /// The file or directory it is about, if any.
     pub fn path(&self) -> Option<&WorkspacePath> {
         match self {
-            Self::File { path, .. } => Some(path),
+            Self::File { path, .. } | Self::Directory { path, .. } => Some(path),
             Self::Lines(passage) | Self::Quote(passage) => Some(&passage.path),
             Self::Symbol(part) | Self::Signature(part) | Self::Value(part) => Some(&part.path),
             Self::Exists(subject) | Self::Absent(subject) => Some(subject.path()),
@@ -123,7 +132,11 @@ impl Citation {
             Self::Symbol(part) | Self::Signature(part) | Self::Value(part) => Some(&part.excerpt),
             Self::Env { value, .. } => Some(value),
             Self::Mention(mention) => mention.value(),
-            Self::File { .. } | Self::Exists(_) | Self::Absent(_) | Self::Check { .. } => None,
+            Self::File { .. }
+            | Self::Directory { .. }
+            | Self::Exists(_)
+            | Self::Absent(_)
+            | Self::Check { .. } => None,
         }
     }
 
@@ -140,6 +153,7 @@ impl Citation {
     pub fn kind(&self) -> &'static str {
         match self {
             Self::File { .. } => "file",
+            Self::Directory { .. } => "directory",
             Self::Lines(_) => "lines",
             Self::Quote(_) => "quote",
             Self::Symbol(_) => "symbol",
@@ -167,6 +181,7 @@ impl fmt::Display for Citation {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         match self {
             Self::File { path, .. } => write!(f, "{path}"),
+            Self::Directory { path, .. } => write!(f, "{path}/"),
             Self::Lines(Passage { path, first, last, .. }) if first == last => {
                 write!(f, "{path}:{first}")
             }

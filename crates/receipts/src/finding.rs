@@ -29,9 +29,16 @@ pub enum Finding {
         /// What is missing, as a clause: "the file no longer exists".
         why: String,
     },
-    /// The evidence could not be examined. This is never a pass.
+    /// The evidence cannot be examined here, though nothing is known to be wrong with it: it is
+    /// not checked out, history is missing, or a command has not run. This is never a pass.
     Unavailable {
-        /// What stood in the way, as a clause: "the file does not parse at line 7".
+        /// What stood in the way, as a clause: "api/a.py is left out of this sparse checkout".
+        why: String,
+    },
+    /// The evidence is here in a state that cannot be read, which someone has to mend. This is
+    /// never a pass.
+    Unreadable {
+        /// What is wrong, as a clause: "the file does not parse at line 7".
         why: String,
     },
 }
@@ -42,7 +49,7 @@ impl Finding {
         match self {
             Self::Same | Self::Moved { .. } => Status::Holds,
             Self::Changed { .. } | Self::Gone { .. } => Status::Stale,
-            Self::Unavailable { .. } => Status::Unknown,
+            Self::Unavailable { .. } | Self::Unreadable { .. } => Status::Unknown,
         }
     }
 }

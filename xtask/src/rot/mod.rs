@@ -103,11 +103,11 @@ impl Report {
         let alarms = |finding: &Finding| match finding {
             Finding::Changed { .. } | Finding::Gone { .. } => true,
             Finding::Same | Finding::Moved { .. } => false,
-            Finding::Unavailable { .. } => !stale,
+            Finding::Unavailable { .. } | Finding::Unreadable { .. } => !stale,
         };
         self.stale.count(stale, alarms(symbol));
         self.whole_file.count(stale, alarms(file));
-        self.unknown += usize::from(matches!(symbol, Finding::Unavailable { .. }));
+        self.unknown += usize::from(symbol.status() == holo_receipts::Status::Unknown);
 
         let to = if let Finding::Moved { to } = symbol { Some(to) } else { None };
         let found = case.places.iter().any(|path| to == Some(&format!("{path}::{}", case.name)));

@@ -103,7 +103,7 @@ pub(crate) fn spell(finding: &Finding) -> String {
         Finding::Moved { to } => format!("moved to {to}"),
         Finding::Changed { was, now } => format!("{was} => {now}"),
         Finding::Gone { why, .. } => format!("gone: {why}"),
-        Finding::Unavailable { why } => format!("unavailable: {why}"),
+        Finding::Unavailable { why } | Finding::Unreadable { why } => format!("unavailable: {why}"),
     }
 }
 

@@ -79,7 +79,7 @@ impl Ledger {
             _ => Ok(self.workspace.examine(&[cited]).remove(0)),
         };
         match (finding.unwrap_or_else(|why| Finding::Unavailable { why }), citation) {
-            (Finding::Unavailable { why }, _) => self.unread(&why),
+            (Finding::Unavailable { why } | Finding::Unreadable { why }, _) => self.unread(&why),
             (Finding::Same | Finding::Moved { .. }, _) => self.value_of(citation),
             (_, Citation::Absent(_)) => fact("exists"),
             (Finding::Gone { .. }, _) | (_, Citation::Exists(_)) => fact("absent"),
@@ -102,7 +102,9 @@ impl Ledger {
         }
         let spaced = |text: &str| text.split_whitespace().collect::<Vec<_>>().join(" ");
         match citation {
-            Citation::File { file, .. } => value(*file, &format!("content {file:.8}")),
+            Citation::File { file: digest, .. } | Citation::Directory { digest, .. } => {
+                value(*digest, &format!("content {digest:.8}"))
+            }
             Citation::Lines(passage) | Citation::Quote(passage) => {
                 let text = spaced(&passage.text);
                 value(Digest::of(text.as_bytes()), &text)

@@ -54,7 +54,7 @@ mod watch;
 mod workspace;
 
 pub use allow::command_line;
-pub use arrival::Work;
+pub use arrival::{Work, Writer};
 pub use capture::Request;
 pub use declared::declared_kind;
 pub use error::Error;

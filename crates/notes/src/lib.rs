@@ -19,6 +19,7 @@
 //! looks each up in the `project`, and `proof` asks the history about those that are missing.
 //! `bind` makes citations of the results, and `check` makes findings.
 
+mod agreement;
 mod bind;
 mod carry;
 mod check;
@@ -31,6 +32,7 @@ mod terms;
 #[cfg(test)]
 mod tests;
 
+pub use agreement::{Disagreement, disagreement};
 pub use bind::Bound;
 pub use carry::{Carried, carry};
 pub use check::{Finding, FindingKind, Report, fix};

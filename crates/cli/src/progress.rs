@@ -1,13 +1,17 @@
-//! A progress bar on standard error, for work that turns out to take a while.
+//! Word on standard error of work that turns out to take a while, and of waits for a lock.
 
+use std::io::Write;
 use std::sync::{Mutex, MutexGuard, PoisonError};
 use std::time::Duration;
 
+use holo_disk::Holder;
 use holo_ledger::Progress;
 use indicatif::{ProgressBar, ProgressDrawTarget, ProgressStyle};
 
+use crate::render::notes;
+
 /// Quicker work than this shows nothing.
-const PATIENCE: Duration = Duration::from_millis(250);
+const SHOWN_AFTER: Duration = Duration::from_millis(250);
 
 /// Steps may nest, as when an import first has to rebuild the index. The innermost is shown.
 #[derive(Default)]
@@ -28,7 +32,7 @@ impl Progress for Bar {
 
     fn advance(&self, bytes: u64) {
         if let Some(bar) = self.steps().last() {
-            if bar.is_hidden() && bar.elapsed() > PATIENCE {
+            if bar.is_hidden() && bar.elapsed() > SHOWN_AFTER {
                 // This target draws nothing unless it is a terminal.
                 bar.set_draw_target(ProgressDrawTarget::stderr());
             }
@@ -38,5 +42,10 @@ impl Progress for Bar {
 
     fn finish(&self) {
         self.steps().pop().inspect(ProgressBar::finish_and_clear);
+    }
+
+    fn waiting(&self, holder: &Holder) {
+        let note = notes(&[format!("waiting for the store's lock, which {holder} holds")]);
+        let _ = anstream::stderr().write_all(note.as_bytes());
     }
 }

@@ -38,6 +38,13 @@ impl Disk {
         self.sync_parent(path)
     }
 
+    /// The same for a directory that only its owner may look into.
+    pub fn create_private_dir(&self, path: &Path) -> Result<()> {
+        self.create_dir(path)?;
+        crate::make_private(path);
+        Ok(())
+    }
+
     /// Adds `bytes` to the end of a file, creating it if need be. Not durable until synced.
     pub fn append(&self, path: &Path, bytes: &[u8]) -> Result<()> {
         self.apply(Op::Append(path, bytes))

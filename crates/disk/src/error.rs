@@ -22,6 +22,11 @@ impl Error {
     pub fn during(action: &'static str, path: &Path) -> impl FnOnce(io::Error) -> Self {
         move |source| Self { action, path: path.to_owned(), source }
     }
+
+    /// Whether a wait for a lock was given up.
+    pub fn is_locked(&self) -> bool {
+        self.action == "lock" && self.source.kind() == ErrorKind::TimedOut
+    }
 }
 
 pub(crate) fn or_absent<T: Default>(result: io::Result<T>) -> io::Result<T> {

@@ -15,15 +15,19 @@
 //! # Ok::<(), Box<dyn std::error::Error>>(())
 //! ```
 
+mod access;
 mod disk;
 mod error;
+mod holder;
 mod lock;
 mod op;
 mod read;
 pub mod simulator;
 
+pub use access::{create_private, make_private, shut_out_user};
 pub use disk::{Device, Disk};
 pub use error::Error;
-pub use lock::Lock;
+pub use holder::Holder;
+pub use lock::{Heartbeat, Lock, Wait};
 pub use op::Op;
 pub use read::{identify, list, read};

@@ -71,6 +71,12 @@ pub enum Error {
     Closed(EntryId),
     #[error("not a handoff file: {0}")]
     NotAHandoff(String),
+    #[error("git does not carry the content of {0}, so a shared claim cannot rest on it")]
+    IgnoredEvidence(holo_receipts::WorkspacePath),
+    #[error("an erasure or a repair overtook the export, so it was stopped before its end")]
+    Overtaken,
+    #[error("cannot use a temporary file: {0}")]
+    Scratch(std::io::Error),
     #[error("cannot read the input: {0}")]
     Input(std::io::Error),
     #[error("{place}: {source}")]
@@ -145,7 +151,8 @@ impl Error {
             Self::Store(Store::NoPrivateLog) => ("no_private_log", BadInput),
             Self::Store(Store::Unavailable(_)) => ("unavailable", Environment),
             Self::Store(Store::InDoubt(_)) => ("in_doubt", Environment),
-            Self::Store(_) => ("io", Environment),
+            Self::Store(Store::Io(error)) if error.is_locked() => ("locked", Environment),
+            Self::Store(_) | Self::Scratch(_) => ("io", Environment),
             Self::Evidence(error) if error.is_bad_input() => (error.code(), BadInput),
             Self::Evidence(error) => (error.code(), Environment),
             Self::Authority(error) => error.classify(),
@@ -174,6 +181,8 @@ impl Error {
             Self::ReasonRepeatsText => ("reason_repeats_text", BadInput),
             Self::Closed(_) => ("question_closed", Refused),
             Self::NotAHandoff(_) => ("not_a_handoff", BadInput),
+            Self::IgnoredEvidence(_) => ("ignored_evidence", Refused),
+            Self::Overtaken => ("overtaken", Environment),
             Self::Input(_) => ("unreadable_input", BadInput),
             Self::At { source, .. } => source.classify(),
         }

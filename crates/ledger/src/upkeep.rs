@@ -2,6 +2,7 @@
 
 use std::collections::BTreeMap;
 use std::path::PathBuf;
+use std::time::Duration;
 
 use holo_chain::{EntryError, EntryId, Problem, Refs};
 use holo_receipts::{Body, Kind, Record, Status};
@@ -94,6 +95,13 @@ impl Verified {
 }
 
 impl Ledger {
+    /// Waits no longer than `limit` for the store's lock, for a caller that must answer in time.
+    /// Otherwise only a holder that has stalled is given up on.
+    pub fn with_lock_limit(mut self, limit: Duration) -> Self {
+        self.store = self.store.with_lock_limit(limit);
+        self
+    }
+
     /// Checks every byte and link of the log, on all cores and without the index.
     pub fn verify(&self) -> Result<Verified> {
         let found = self.store.verify()?;

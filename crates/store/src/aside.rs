@@ -10,7 +10,7 @@ use crate::layout::Layout;
 /// Durably keeps `bytes` from the segment `name`. Doing so again after a crash changes nothing.
 pub(crate) fn keep(layout: &Layout, name: &str, bytes: &[u8]) -> Result<PathBuf> {
     let path = layout.aside().join(format!("{name}.{:.12}", Digest::of(bytes)));
-    layout.disk.create_dir(&layout.aside())?;
+    layout.disk.create_private_dir(&layout.aside())?;
     layout.disk.replace(&path, |_| bytes.to_vec())?;
     layout.disk.sync_parent(&path)?;
     Ok(path)

@@ -44,7 +44,7 @@ impl Batch {
         // The commit itself must be certain before any of its consequences.
         disk.sync_parent(&committed)?;
         if files.iter().any(|file| is_private(&file.name)) {
-            disk.create_dir(&layout.private())?;
+            disk.create_private_dir(&layout.private())?;
         }
         for file in files {
             match (file.stamp.len, layout.segment(&file.name)) {
@@ -83,6 +83,7 @@ impl Batch {
     pub(crate) fn put(&mut self, name: &str, bytes: &[u8]) -> Result<()> {
         let path = self.stage(name)?;
         self.layout.disk.remove(&path)?;
+        close_if_private(name, &path)?;
         Ok(self.layout.disk.append(&path, bytes)?)
     }
 
@@ -153,6 +154,7 @@ impl Batch {
         while let Some((name, tail)) = self.tails.pop_first() {
             let is_new = !self.staged.contains(&name);
             let path = self.stage(&name)?;
+            close_if_private(&name, &path)?;
             if is_new && tail.offset > 0 {
                 self.layout.disk.apply(Op::Copy(&self.layout.segment(&name), &path))?;
             }
@@ -179,6 +181,14 @@ impl Drop for Batch {
             let _ = self.layout.disk.remove(&self.layout.staging());
         }
     }
+}
+
+/// Others can look into `staging/`, so a private segment is closed to them from its first byte.
+fn close_if_private(name: &str, path: &Path) -> Result<()> {
+    if is_private(name) {
+        holo_disk::create_private(path)?;
+    }
+    Ok(())
 }
 
 /// The segment and the length that a file in `committed/` orders it cut to.

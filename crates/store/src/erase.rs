@@ -18,7 +18,7 @@ const TELLTALE_BYTES: usize = 12;
 const QUOTATION_BYTES: usize = 32;
 
 impl Writer {
-    /// Strips `doomed`, and whatever else lies under the erased roots, from every file.
+    /// Strips `doomed` from the log, and all that lies under the erased roots from other files.
     pub(crate) fn purge(&mut self, doomed: &[Entry]) -> Result<()> {
         let (layout, roots) = (self.store.layout.clone(), self.erased.clone());
         let traces = Traces::new(&roots, doomed, TELLTALE_BYTES, all_text);
@@ -35,22 +35,25 @@ impl Writer {
             layout.disk.sync_dir(&layout.aside())?;
         }
         self.cut_conversations(&Traces::new(&roots, doomed, QUOTATION_BYTES, statement))?;
-        layout.disk.remove(&layout.cache())?;
-        layout.disk.remove(&layout.next_index())?;
+        layout.empty_cache()?;
 
         let mut names = BTreeSet::new();
         for entry in doomed {
             let row = self.index.find(entry.id())?;
             names.extend(row.map(|row| self.index.segments()[row.segment].name.clone()));
         }
+        let ids: HashSet<_> = doomed.iter().map(Entry::id).collect();
+        let strip_if_doomed = |line: &[u8]| {
+            let entry = Entry::parse(line).ok().filter(|entry| ids.contains(&entry.id()))?;
+            Some(entry.strip().line().to_owned())
+        };
         for name in names {
             let bytes = holo_disk::read(&layout.segment(&name))?;
-            let stripped = rewrite(&bytes, |line| strip(Entry::parse(line).ok()?, &roots));
-            self.view.batch.put(&name, &stripped)?;
+            self.view.batch.put(&name, &rewrite(&bytes, strip_if_doomed))?;
         }
         // A full-text index cannot be made to forget for certain, short of starting again.
         *self.view.index = crate::index::Index::create(None, layout.disk.clone())?;
-        layout.disk.remove(&layout.index())?;
+        layout.indexes()?.iter().try_for_each(|index| layout.disk.remove(index))?;
         layout.disk.sync_parent(&layout.index())?;
         self.view.batch.commit()?;
         *self.view.index = self.store.current_index(&self.store.files()?)?;

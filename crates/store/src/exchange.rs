@@ -79,6 +79,12 @@ impl Holdings {
         }
         Self(runs)
     }
+
+    /// Whether some run has the place that `entry` stands at.
+    pub fn covers(&self, entry: &Entry) -> bool {
+        let (strand, seq) = (entry.header().strand, entry.header().seq);
+        self.0.iter().any(|run| run.strand == strand && (run.first..=run.last).contains(&seq))
+    }
 }
 
 impl IntoIterator for Holdings {

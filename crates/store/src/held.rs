@@ -1,4 +1,6 @@
 //! Erasures that hide their text and wait for someone's word before they destroy it.
+//!
+//! `held.json` lists ids. A root's keeps its whole history; any other keeps that one entry.
 
 use std::collections::BTreeSet;
 
@@ -8,20 +10,55 @@ use crate::error::Result;
 use crate::layout::Layout;
 use crate::{Cursor, Snapshot, Tag, Writer};
 
+/// The entries whose text stays on disk, should an erasure cover them.
+#[derive(Debug)]
+pub struct Spared(BTreeSet<EntryId>);
+
+impl Spared {
+    /// An erased root that the text of `entry` is to be destroyed for, unless it is spared.
+    pub fn due(&self, entry: &Entry, is_erased: impl Fn(EntryId) -> bool) -> Option<EntryId> {
+        let due = entry.erased_by().find(|&root| !self.0.contains(&root) && is_erased(root));
+        due.filter(|_| !self.0.contains(&entry.id()))
+    }
+}
+
 impl Snapshot {
-    /// The erased roots whose text is hidden, and still on disk until they are released.
+    /// The erased roots with text that is hidden, and still on disk until they are released.
     pub fn held(&self) -> Result<BTreeSet<EntryId>> {
-        let mut held = read(&self.store.layout)?;
-        // A hold is durable before its erasure, which may then never have come.
-        held.retain(|&root| self.has(Tag::Erased(root)).unwrap_or(true));
-        Ok(held)
+        let mut roots = BTreeSet::new();
+        for id in read(&self.store.layout)? {
+            // A hold is durable before its erasure, which may then never have come.
+            if self.has(Tag::Erased(id))? {
+                roots.insert(id);
+            } else if let Some(entry) = self.entry(id)?.filter(|entry| entry.body().is_some()) {
+                roots.extend(self.erased_roots(&entry)?);
+            }
+        }
+        Ok(roots)
+    }
+
+    /// What erasures may not yet destroy.
+    pub fn spared(&self) -> Result<Spared> {
+        read(&self.store.layout).map(Spared)
+    }
+
+    /// The roots of `entry` that are erased.
+    pub fn erased_roots(&self, entry: &Entry) -> Result<Vec<EntryId>> {
+        let mut roots = Vec::new();
+        for root in entry.erased_by() {
+            if self.has(Tag::Erased(root))? {
+                roots.push(root);
+            }
+        }
+        Ok(roots)
     }
 }
 
 impl Writer {
-    /// Keeps the text under `root` on disk, though an erasure that is being merged hides it.
-    pub fn hold(&mut self, root: EntryId) {
-        self.holds.push((root, true));
+    /// Keeps text on disk, though an erasure that is being merged hides it: all that is under
+    /// `id` if that is a root, and otherwise that one entry's.
+    pub fn hold(&mut self, id: EntryId) {
+        self.holds.push((id, true));
     }
 
     /// Lets the commit destroy the text under `root`. Appending an erasure of it does the same.
@@ -34,14 +71,23 @@ impl Writer {
         if self.holds.is_empty() && !self.has(Tag::Doomed)? {
             return Ok(Vec::new());
         }
+        let hidden = self.raw_page(Tag::Doomed, &mut Cursor::default(), usize::MAX)?;
         let layout = &self.view.store.layout;
         let before = read(layout)?;
         let (mut held, is_asked) = (before.clone(), !self.holds.is_empty());
-        for (root, is_held) in self.holds.drain(..) {
+        // An entry that is held by itself goes with the release of its root.
+        let released: BTreeSet<_> =
+            self.holds.iter().filter(|&&(_, is_held)| !is_held).map(|&(root, _)| root).collect();
+        for entry in &hidden {
+            if entry.erased_by().any(|root| released.contains(&root)) {
+                held.remove(&entry.id());
+            }
+        }
+        for (id, is_held) in self.holds.drain(..) {
             if is_held {
-                held.insert(root)
+                held.insert(id)
             } else {
-                held.remove(&root)
+                held.remove(&id)
             };
         }
         if held != before {
@@ -53,16 +99,13 @@ impl Writer {
             layout.disk.sync_parent(&layout.held())?;
         }
         self.erased.retain(|root| !held.contains(root));
-        let mut doomed = Vec::new();
-        for entry in self.raw_page(Tag::Doomed, &mut Cursor::default(), usize::MAX)? {
-            let mut is_due = false;
-            for root in entry.erased_by().filter(|root| !held.contains(root)) {
-                if self.has(Tag::Erased(root))? {
-                    self.erased.insert(root);
-                    is_due = true;
-                }
+        let (spared, mut doomed) = (Spared(held), Vec::new());
+        for entry in hidden {
+            let erased = self.erased_roots(&entry)?;
+            if let Some(root) = spared.due(&entry, |root| erased.contains(&root)) {
+                self.erased.insert(root);
+                doomed.push(entry);
             }
-            doomed.extend(is_due.then_some(entry));
         }
         Ok(doomed)
     }

@@ -1,16 +1,26 @@
 //! Where things are inside a store's directory.
+//!
+//! What can hold private text is closed to other users. Where several share a store, the first to
+//! make such a file has its plain name, and each of the others adds their number: `cache-1001`.
 
+use std::fs::DirEntry;
 use std::path::{Path, PathBuf};
 
 use holo_chain::Strand;
 use holo_disk::Disk;
 
+use crate::error::Result;
+
 /// What a problem in an upstream log names in place of a file. Its line is then a row's number.
 pub(crate) const DATABASE: &str = "database";
+const PRIVATE: &str = "private";
+const WITNESS: &str = "head.json";
 
 #[derive(Debug, Clone)]
 pub(crate) struct Layout {
     root: PathBuf,
+    /// The number of this user, if the plain `private/` is someone else's.
+    guest: Option<u32>,
     /// Every change to these files goes through it.
     pub(crate) disk: Disk,
 }
@@ -32,7 +42,7 @@ pub fn place_of(file: &str) -> String {
 
 impl Layout {
     pub(crate) fn new(root: PathBuf, disk: Disk) -> Self {
-        Self { root, disk }
+        Self { guest: holo_disk::shut_out_user(&root.join(PRIVATE)), root, disk }
     }
 
     pub(crate) fn root(&self) -> &Path {
@@ -46,7 +56,7 @@ impl Layout {
 
     /// The second log, for private strands.
     pub(crate) fn private(&self) -> PathBuf {
-        self.root.join("private")
+        self.numbered(PRIVATE, self.guest)
     }
 
     pub(crate) fn segment(&self, name: &str) -> PathBuf {
@@ -60,7 +70,12 @@ impl Layout {
 
     /// The head as last acknowledged, and this copy's strand.
     pub(crate) fn witness(&self) -> PathBuf {
-        self.root.join("head.json")
+        self.numbered(WITNESS, self.guest)
+    }
+
+    /// The same for the user who has the plain `private/`, if that is someone else.
+    pub(crate) fn hosts_witness(&self) -> Option<PathBuf> {
+        self.guest.map(|_| self.root.join(WITNESS))
     }
 
     pub(crate) fn lock(&self) -> PathBuf {
@@ -68,12 +83,21 @@ impl Layout {
     }
 
     pub(crate) fn index(&self) -> PathBuf {
-        self.root.join("index.sqlite")
+        self.own("index.sqlite")
     }
 
     /// An index that is being rebuilt.
     pub(crate) fn next_index(&self) -> PathBuf {
-        self.root.join("index.new")
+        self.own("index.new")
+    }
+
+    /// Every user's index, finished or not.
+    pub(crate) fn indexes(&self) -> Result<Vec<PathBuf>> {
+        let is_index =
+            |name: &str| name.starts_with("index.sqlite") || name.starts_with("index.new");
+        let mut entries = holo_disk::list(&self.root)?;
+        entries.retain(|entry| entry.file_name().to_str().is_some_and(is_index));
+        Ok(entries.iter().map(DirEntry::path).collect())
     }
 
     /// Segments being prepared. Whatever a crash leaves here is discarded.
@@ -88,7 +112,7 @@ impl Layout {
 
     /// Torn lines and damaged segments, kept for a person to look at.
     pub(crate) fn aside(&self) -> PathBuf {
-        self.root.join("set-aside")
+        self.own("set-aside")
     }
 
     /// In a mirror: which run of the machine last wrote to it.
@@ -103,11 +127,34 @@ impl Layout {
 
     /// One file for each conversation. Erasure cuts them short.
     pub(crate) fn conversations(&self) -> PathBuf {
-        self.root.join("conversations")
+        self.own("conversations")
     }
 
-    /// Scratch space for the layers above. Erasure deletes it.
+    /// The state of agents, each in a directory of its own.
+    pub(crate) fn agents(&self) -> PathBuf {
+        self.own("agent")
+    }
+
+    /// Scratch space for the layers above. Erasure empties it.
     pub(crate) fn cache(&self) -> PathBuf {
-        self.root.join("cache")
+        self.own("cache")
+    }
+
+    /// The directory stays, or whoever next wrote there would make one that others can read.
+    pub(crate) fn empty_cache(&self) -> Result<()> {
+        let cache = self.cache();
+        if !cache.is_dir() || cache.is_symlink() {
+            return Ok(self.disk.remove(&cache)?);
+        }
+        holo_disk::list(&cache)?.iter().try_for_each(|entry| self.disk.remove(&entry.path()))?;
+        Ok(self.disk.sync_dir(&cache)?)
+    }
+
+    fn own(&self, name: &str) -> PathBuf {
+        self.numbered(name, holo_disk::shut_out_user(&self.root.join(name)))
+    }
+
+    fn numbered(&self, name: &str, user: Option<u32>) -> PathBuf {
+        self.root.join(user.map_or_else(|| name.to_owned(), |user| format!("{name}-{user}")))
     }
 }

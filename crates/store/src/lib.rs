@@ -38,6 +38,7 @@ mod horizon;
 mod index;
 mod layout;
 mod log;
+mod privacy;
 mod progress;
 mod reader;
 mod repair;
@@ -54,6 +55,8 @@ mod writer;
 
 pub use error::Error;
 pub use exchange::*;
+pub use held::Spared;
+pub use holo_disk::Holder;
 pub use index::{Sketch, Tag};
 pub use layout::place_of;
 pub use progress::Progress;

@@ -1,7 +1,7 @@
 //! Reads the segments of a log.
 
 use std::fs::{File, Metadata};
-use std::io::{BufRead, BufReader, Read};
+use std::io::{BufRead, BufReader, Read, Seek, SeekFrom, Take};
 use std::path::{Path, PathBuf};
 use std::time::UNIX_EPOCH;
 
@@ -16,7 +16,7 @@ use crate::progress::{Progress, Step};
 pub(crate) const SEGMENT_BYTES: u64 = if cfg!(test) { 4 << 10 } else { 8 << 20 };
 
 /// One file of a log.
-#[derive(Debug, Clone)]
+#[derive(Debug, Clone, PartialEq)]
 pub(crate) struct LogFile {
     pub(crate) name: String,
     pub(crate) path: PathBuf,
@@ -81,8 +81,15 @@ pub(crate) fn verify(
 
 impl LogFile {
     pub(crate) fn lines(&self) -> Result<Lines> {
-        let file = File::open(&self.path).during("read", &self.path)?;
-        let reader = BufReader::with_capacity(1 << 16, file);
+        self.lines_from(0)
+    }
+
+    /// Its lines from the byte `offset` on, up to the length that it had when it was listed.
+    pub(crate) fn lines_from(&self, offset: u64) -> Result<Lines> {
+        let mut file = File::open(&self.path).during("read", &self.path)?;
+        file.seek(SeekFrom::Start(offset)).during("read", &self.path)?;
+        let rest = file.take(self.stamp.len.saturating_sub(offset));
+        let reader = BufReader::with_capacity(1 << 16, rest);
         Ok(Lines { reader, path: self.path.clone(), line: Vec::new() })
     }
 
@@ -106,7 +113,7 @@ impl Stamp {
 
 /// Reads lines without ever holding more of one than an entry may have.
 pub(crate) struct Lines {
-    reader: BufReader<File>,
+    reader: BufReader<Take<File>>,
     path: PathBuf,
     line: Vec<u8>,
 }

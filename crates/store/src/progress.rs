@@ -1,6 +1,10 @@
 //! Lets a caller watch long work.
 
-/// Hears about work that reads the whole log. Calls may come from any thread.
+use std::sync::Arc;
+
+use holo_disk::{Heartbeat, Holder};
+
+/// Hears about work that reads the whole log, and about waits. Calls may come from any thread.
 pub trait Progress: Send + Sync {
     /// A step begins that will get through this many bytes.
     fn start(&self, step: &'static str, bytes: u64);
@@ -8,12 +12,38 @@ pub trait Progress: Send + Sync {
     fn advance(&self, bytes: u64);
     /// The step is over.
     fn finish(&self);
+    /// A lock is taking a while to get, because `holder` has it.
+    fn waiting(&self, holder: &Holder) {
+        let _ = holder;
+    }
 }
 
 impl Progress for () {
     fn start(&self, _: &'static str, _: u64) {}
     fn advance(&self, _: u64) {}
     fn finish(&self) {}
+}
+
+/// Passes progress on to the caller's watcher, and to the processes that wait for the lock.
+#[derive(Clone)]
+pub(crate) struct Reporter {
+    pub(crate) watcher: Arc<dyn Progress>,
+    pub(crate) heartbeat: Arc<Heartbeat>,
+}
+
+impl Progress for Reporter {
+    fn start(&self, step: &'static str, bytes: u64) {
+        self.watcher.start(step, bytes);
+    }
+
+    fn advance(&self, bytes: u64) {
+        self.heartbeat.beat();
+        self.watcher.advance(bytes);
+    }
+
+    fn finish(&self) {
+        self.watcher.finish();
+    }
 }
 
 /// A running step, finished when dropped.

@@ -57,7 +57,7 @@ impl Store {
     ) -> Result<Repair> {
         let lock = self.lock()?;
         self.layout.disk.create_dir(&self.layout.log())?;
-        let report = log::verify(&self.files()?, &self.anchors(), &*self.progress)?;
+        let report = log::verify(&self.files()?, &self.anchors(), &self.progress)?;
         let mut repair = Repair { problems: report.problems.clone(), ..Repair::default() };
         if !report.is_ok() || (donor.is_some() && !report.lost.is_empty()) {
             self.mend_log(&report, donor, fresh, admit, &mut repair)?;
@@ -83,6 +83,7 @@ impl Store {
         let mut wreck = Wreck::default();
         let wanted: BTreeSet<_> = report.missing.union(&report.lost).copied().collect();
         for file in self.files()? {
+            self.progress.heartbeat.beat();
             let blamed = report.problems.iter().any(|problem| problem.file == file.name);
             if wreck.survey(&file, blamed, donor.map(|_| &wanted))? {
                 let bytes = holo_disk::read(&file.path)?;
@@ -97,7 +98,7 @@ impl Store {
         let mut names = std::mem::take(&mut wreck.names);
         write_runs(&mut batch, wreck.loose.values().collect(), &mut names)?;
 
-        let after = log::verify(&batch.preview()?, &self.anchors(), &*self.progress)?;
+        let after = log::verify(&batch.preview()?, &self.anchors(), &self.progress)?;
         let index = Index::open_unchecked(&self.layout);
         let Loss { lost, roots } = wreck.loss(&after.missing, index.as_ref());
         repair.lost = lost.into_iter().filter(|id| !after.lost.contains(id)).collect();
@@ -119,7 +120,7 @@ impl Store {
             }
             write_runs(&mut batch, entries.iter().collect(), &mut names)?;
         }
-        let outcome = log::verify(&batch.preview()?, &self.anchors(), &*self.progress)?;
+        let outcome = log::verify(&batch.preview()?, &self.anchors(), &self.progress)?;
         if outcome.is_ok() { batch.commit() } else { Err(Error::Damaged(outcome.problems)) }
     }
 }

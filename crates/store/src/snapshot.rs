@@ -158,6 +158,25 @@ impl Snapshot {
         Ok(self.load(self.find(id)?.as_slice(), |entry, _| entry)?.pop())
     }
 
+    /// Those of the entries `ids` that are in view, exactly as stored.
+    pub fn entries_named(&self, ids: &[EntryId]) -> Result<Vec<Entry>> {
+        let rows = ids.iter().filter_map(|&id| self.find(id).transpose());
+        self.load(&rows.collect::<Result<Vec<_>>>()?, |entry, _| entry)
+    }
+
+    /// The ids of the shared entries, by causal depth and then id. The log is not read.
+    pub fn shared_ids(&self) -> Result<Vec<EntryId>> {
+        let mut ids = Vec::new();
+        self.index.scan(Tag::Any, self.ceiling(), |row| {
+            if self.sees(&row) && !self.index.segments()[row.segment].is_private() {
+                ids.push((row.depth(), row.id));
+            }
+            ControlFlow::Continue(())
+        })?;
+        ids.sort_unstable();
+        Ok(ids.into_iter().map(|(_, id)| id).collect())
+    }
+
     /// An entry with its body read.
     pub fn event(&self, id: EntryId) -> Result<Option<Event>> {
         Ok(self.events(self.find(id)?.as_slice())?.pop())
@@ -275,12 +294,15 @@ impl Snapshot {
     }
 
     fn find(&self, id: EntryId) -> Result<Option<Row>> {
+        self.store.progress.heartbeat.beat();
         Ok(self.index.find(id)?.filter(|row| self.sees(row)))
     }
 
     fn load<T: Send>(&self, rows: &[Row], map: impl Fn(Entry, &Row) -> T + Sync) -> Result<Vec<T>> {
         let (segments, batch) = (self.index.segments(), &self.batch);
+        let heartbeat = &self.store.progress.heartbeat;
         let read = |rows: &[Row]| {
+            heartbeat.beat();
             let mut segment = SegmentReader::new(batch);
             let read = |row: &Row| {
                 let entry = segment.read(&segments.get(row.segment)?.name, row).ok()?;

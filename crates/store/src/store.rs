@@ -4,24 +4,27 @@ use std::collections::BTreeSet;
 use std::fmt;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
+use std::time::Duration;
 
-use holo_chain::{Anchor, Draft, EntryId, Report, Strand};
-use holo_disk::{Disk, Lock};
+use holo_chain::{Anchor, Draft, EntryId, Notice, Report, Strand};
+use holo_disk::{Disk, Heartbeat, Holder, Lock, Wait};
 
 use crate::batch::Batch;
-
 use crate::error::{During, Error, Result};
 use crate::index::{Index, Shelf};
 use crate::layout::Layout;
 use crate::log::{self, LogFile};
+use crate::progress::Reporter;
 use crate::witness::Witness;
-use crate::{Loss, Progress, Repair, Snapshot, Upstream, Writer, aside};
+use crate::{Loss, Progress, Repair, Snapshot, Upstream, Writer, aside, privacy};
 
 /// A ledger in a directory, or mirrored in one. Any number of threads and processes may share one.
 #[derive(Clone)]
 pub struct Store {
     pub(crate) layout: Layout,
-    pub(crate) progress: Arc<dyn Progress>,
+    pub(crate) progress: Reporter,
+    /// The longest wait for the lock, however well its holder is getting on.
+    lock_limit: Duration,
     pub(crate) shelf: Shelf,
     /// The disk for what others keep beside the log. A mirror takes less care of its own files.
     pub(crate) beside: Disk,
@@ -70,8 +73,35 @@ impl Store {
     }
 
     /// Reports long work to `progress`.
-    pub fn with_progress(self, progress: Arc<dyn Progress>) -> Self {
-        Self { progress, ..self }
+    pub fn with_progress(mut self, progress: Arc<dyn Progress>) -> Self {
+        self.progress.watcher = progress;
+        self
+    }
+
+    /// Waits no longer than `limit` for the lock. Otherwise only a holder that stalls is given up on.
+    pub fn with_lock_limit(self, limit: Duration) -> Self {
+        Self { lock_limit: limit, ..self }
+    }
+
+    /// Whoever watches this store's work.
+    pub fn progress(&self) -> &dyn Progress {
+        &*self.progress.watcher
+    }
+
+    /// The strand that this copy appends to. There is none before its first write, or in a database.
+    pub fn own_strand(&self) -> Option<Strand> {
+        Witness::read(&self.layout)?.strand.filter(|_| !self.is_mirror())
+    }
+
+    /// The shared strands that this copy wrote, also before it was moved, restored or repaired.
+    /// A database has none, as all of its hosts write the same one.
+    pub fn own_strands(&self) -> BTreeSet<Strand> {
+        if self.is_mirror() { BTreeSet::new() } else { Witness::own_strands(&self.layout) }
+    }
+
+    /// The head as last recorded, which takes no lock. It shows cheaply that a write has been made.
+    pub fn recorded_head(&self) -> Vec<EntryId> {
+        self.anchors().into_iter().map(|anchor| anchor.id).collect()
     }
 
     /// The directory that holds `log/`.
@@ -98,6 +128,11 @@ impl Store {
     /// the erased root or quotes its text as JSON. Write there only while holding a [`Snapshot`].
     pub fn conversations_dir(&self) -> PathBuf {
         self.layout.conversations()
+    }
+
+    /// A directory for the state of agents, which is closed to other users.
+    pub fn agents_dir(&self) -> PathBuf {
+        self.layout.agents()
     }
 
     /// The torn lines and damaged segments that were taken out of the log.
@@ -145,12 +180,12 @@ impl Store {
     pub fn reindex(&self) -> Result<u64> {
         self.upstream.iter().try_for_each(|log| self.read_mirror(&**log).map(drop))?;
         let _lock = self.lock()?;
-        self.layout.disk.remove(&self.layout.cache())?;
+        self.layout.empty_cache()?;
         Ok(self.rebuild()?.len())
     }
 
     pub(crate) fn read_files(&self) -> Result<Snapshot> {
-        let lock = Lock::shared(&self.layout.lock())?;
+        let lock = self.wait_for(|wait, path| wait.shared(path))?;
         if !self.layout.committed().exists()
             && let Some(index) = self.open_index()
             && index.is_current(&self.files()?, &self.anchors())
@@ -166,24 +201,38 @@ impl Store {
         Writer::new(view, &files, fresh)
     }
 
+    /// Lets writers go on meanwhile: it reads each file only as far as it went at the start. An
+    /// erasure or a repair can still upset that, so what looks wrong is checked again under the lock.
     fn verify_files(&self) -> Result<Verification> {
-        let mut lock = Lock::shared(&self.layout.lock())?;
-        if self.layout.committed().exists() {
-            drop(lock);
-            lock = self.lock()?;
-        }
-        let witness = Witness::read(&self.layout);
-        let anchors = witness.as_ref().map_or(&[][..], |witness| &witness.head);
-        let report = log::verify(&self.files()?, anchors, &*self.progress)?;
+        let verify = |files: &[LogFile], witness: Option<Witness>, progress: &dyn Progress| {
+            let anchored = witness.is_some();
+            let report = log::verify(files, &witness.unwrap_or_default().head, progress)?;
+            Ok(Verification { report, anchored })
+        };
+        let lock = self.settled()?;
+        let (files, witness) = (self.files()?, Witness::read(&self.layout));
         drop(lock);
-        Ok(Verification { report, anchored: witness.is_some() })
+        let found: Result<_> = verify(&files, witness, self.progress());
+        let is_torn = |notice: &Notice| matches!(notice, Notice::Torn { .. });
+        let is_clean = |report: &Report| report.is_ok() && !report.notices.iter().any(is_torn);
+        if found.as_ref().is_ok_and(|found| is_clean(&found.report)) {
+            return found;
+        }
+        let _lock = self.settled()?;
+        match self.files()? {
+            now if now == files => found,
+            now => verify(&now, Witness::read(&self.layout), &self.progress),
+        }
     }
 
     fn at(layout: Layout) -> Self {
+        privacy::protect(&layout);
+        let heartbeat = Arc::new(Heartbeat::new(layout.lock()));
         Self {
             beside: layout.disk.clone(),
             layout,
-            progress: Arc::new(()),
+            progress: Reporter { watcher: Arc::new(()), heartbeat },
+            lock_limit: Duration::MAX,
             shelf: Shelf::default(),
             upstream: None,
         }
@@ -191,8 +240,31 @@ impl Store {
 
     /// The exclusive lock, on a log with no commit half applied.
     pub(crate) fn lock(&self) -> Result<Lock> {
-        let lock = Lock::exclusive(&self.layout.lock())?;
+        let lock = self.lock_as_it_is()?;
         Batch::recover(&self.layout)?;
+        Ok(lock)
+    }
+
+    /// The exclusive lock, whatever state the files are in.
+    pub(crate) fn lock_as_it_is(&self) -> Result<Lock> {
+        self.wait_for(|wait, path| wait.exclusive(path))
+    }
+
+    /// A lock that keeps writers out, on a log with no commit half applied.
+    fn settled(&self) -> Result<Lock> {
+        let lock = self.wait_for(|wait, path| wait.shared(path))?;
+        if !self.layout.committed().exists() {
+            return Ok(lock);
+        }
+        drop(lock);
+        self.lock()
+    }
+
+    fn wait_for(&self, take: fn(Wait, &Path) -> Result<Lock, holo_disk::Error>) -> Result<Lock> {
+        let notify = |holder: &Holder| self.progress().waiting(holder);
+        let wait = Wait { limit: self.lock_limit, notify: &notify, ..Wait::default() };
+        let lock = take(wait, &self.layout.lock())?;
+        self.progress.heartbeat.restart();
         Ok(lock)
     }
 
@@ -220,7 +292,7 @@ impl Store {
         let anchors = self.anchors();
         let catch_up = |mut index: Index| -> Result<Option<Index>> {
             let level = index.is_current(files, &anchors)
-                || index.catch_up(files, &anchors, None, &*self.progress)?;
+                || index.catch_up(files, &anchors, None, &self.progress)?;
             level.then(|| index.save().map(|()| index)).transpose()
         };
 
@@ -233,12 +305,14 @@ impl Store {
             return Ok(index);
         }
         let lost = self.verified()?;
+        // Another user's erasure can remove our index, but cannot reach into our cache.
+        let _ = self.layout.empty_cache();
         self.build_on_disk(&lost).or_else(|_| self.build(None, &lost))
     }
 
     /// The entries that the log admits to have lost, if it verifies.
     pub(crate) fn verified(&self) -> Result<BTreeSet<EntryId>> {
-        let report = log::verify(&self.files()?, &self.anchors(), &*self.progress)?;
+        let report = log::verify(&self.files()?, &self.anchors(), &self.progress)?;
         if report.is_ok() { Ok(report.lost) } else { Err(Error::Damaged(report.problems)) }
     }
 
@@ -260,7 +334,7 @@ impl Store {
 
     fn build(&self, path: Option<&Path>, lost: &BTreeSet<EntryId>) -> Result<Index> {
         let mut index = Index::create(path, self.layout.disk.clone())?;
-        if !index.catch_up(&self.files()?, &self.anchors(), Some(lost), &*self.progress)? {
+        if !index.catch_up(&self.files()?, &self.anchors(), Some(lost), &self.progress)? {
             return Err(Error::Damaged(Vec::new()));
         }
         index.save()?;

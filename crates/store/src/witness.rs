@@ -1,6 +1,7 @@
 //! What a store remembers of its log from outside it: the head, so that a cut tail shows, and the
-//! strand that this copy appends to.
+//! strands that this copy has appended to.
 
+use std::collections::BTreeSet;
 use std::fs;
 use std::path::Path;
 
@@ -9,7 +10,7 @@ use holo_disk::{Op, identify};
 use serde::{Deserialize, Serialize};
 
 use crate::error::Result;
-use crate::layout::Layout;
+use crate::layout::{Layout, is_private};
 
 /// The file is padded with spaces to at least this size.
 const SECTOR: usize = 512;
@@ -20,23 +21,35 @@ pub(crate) struct Witness {
     file: String,
     pub(crate) head: Vec<Anchor>,
     pub(crate) strand: Option<Strand>,
+    /// The strands that it appended to before it was copied, repaired or found forked.
+    #[serde(default, skip_serializing_if = "BTreeSet::is_empty")]
+    former: BTreeSet<Strand>,
 }
 
 impl Witness {
     /// Reads the witness, if there is a legible one. A copied store inherits no strand.
     pub(crate) fn read(layout: &Layout) -> Option<Self> {
-        let path = layout.witness();
-        let witness: Self = holo_identity::parse(&fs::read(&path).ok()?).ok()?;
-        let is_original = identify(&path).is_some_and(|file| file == witness.file);
-        Some(Self { strand: witness.strand.filter(|_| is_original), ..witness })
+        Self::read_file(&layout.witness()).or_else(|| {
+            // A second user starts from what the first remembers of the shared log.
+            let mut hosts = Self::read_file(&layout.hosts_witness()?)?.retired();
+            hosts.head.retain(|anchor| !is_private(&anchor.file));
+            Some(hosts)
+        })
+    }
+
+    /// Every shared strand that this copy has appended to.
+    pub(crate) fn own_strands(layout: &Layout) -> BTreeSet<Strand> {
+        Self::read(layout).unwrap_or_default().retired().former
     }
 
     /// Records a head that is already durable. If a crash undoes this, the witness merely lags.
     pub(crate) fn write(layout: &Layout, head: &[Anchor], strand: Option<Strand>) -> Result<()> {
         let path = layout.witness();
+        let mut former = Self::own_strands(layout);
+        former.retain(|&earlier| Some(earlier) != strand);
         let encode = |file: &Path| {
             let (file, head) = (identify(file).unwrap_or_default(), head.to_vec());
-            let witness = Self { file, head, strand };
+            let witness = Self { file, head, strand, former: former.clone() };
             let json = serde_json::to_string(&witness).expect("it has only strings and numbers");
             format!("{json:SECTOR$}").into_bytes()
         };
@@ -46,5 +59,16 @@ impl Witness {
             return Ok(layout.disk.apply(Op::Overwrite(&path, &bytes))?);
         }
         Ok(layout.disk.replace(&path, encode)?)
+    }
+
+    fn read_file(path: &Path) -> Option<Self> {
+        let witness: Self = holo_identity::parse(&fs::read(path).ok()?).ok()?;
+        let is_original = identify(path).is_some_and(|file| file == witness.file);
+        Some(if is_original { witness } else { witness.retired() })
+    }
+
+    fn retired(mut self) -> Self {
+        self.former.extend(self.strand.take());
+        self
     }
 }

@@ -34,7 +34,7 @@ pub struct Writer {
     /// Whether something arrived that entries already here had been indexed without.
     refilled: bool,
     pub(crate) erased: BTreeSet<EntryId>,
-    /// The roots to hold (true) or release (false), in the order asked.
+    /// The ids to hold (true) or release (false), in the order asked.
     pub(crate) holds: Vec<(EntryId, bool)>,
 }
 
@@ -218,6 +218,7 @@ impl Writer {
     }
 
     fn add(&mut self, entry: &Entry, lost: &BTreeSet<EntryId>) -> Result<Event> {
+        self.store.progress.heartbeat.beat();
         let is_lost = |id| lost.contains(&id) || self.index.has(Tag::Lost(id)).unwrap_or(false);
         let parents = self.index.parents(entry, is_lost)?.map_err(|refusal| match refusal {
             Refusal::Unlinked(link) => Error::Unlinked { entry: entry.id(), link },

@@ -1,6 +1,6 @@
 //! Brings the index level with the log, reading only the segments that changed.
 
-use std::collections::{BTreeSet, HashSet};
+use std::collections::{BTreeMap, BTreeSet, HashMap, HashSet, VecDeque};
 
 use holo_chain::{Anchor, Entry, EntryId, Position};
 
@@ -28,7 +28,7 @@ impl Index {
         let known = |file: &LogFile| self.segment_named(&file.name).map(|id| &self.segments[id]);
         let changed =
             files.iter().filter(|file| known(file).is_none_or(|it| it.stamp != file.stamp));
-        let mut readers: Vec<_> = changed.map(|file| Reader::new(file, known(file))).collect();
+        let readers: Vec<_> = changed.map(|file| Reader::new(file, known(file))).collect();
         // A writer that died may not have synced them, and a stamp cannot tell what a power cut tore.
         for reader in readers.iter().filter(|_| self.path.is_some()) {
             self.disk.sync(&reader.file.path)?;
@@ -36,30 +36,21 @@ impl Index {
         let step =
             Step::start(progress, "indexing", readers.iter().map(|it| it.file.stamp.len).sum());
 
-        // Strands link to each other, so each is read as far as it can go, in rounds.
         let absent = verified.map(|lost| still_absent(lost, files)).transpose()?;
-        let mut in_order = true;
-        while !readers.is_empty() {
-            let before = (self.len(), readers.len());
-            let mut waiting = Vec::new();
-            for mut reader in readers {
-                if in_order && waiting.iter().any(|earlier| reader.continues(earlier)) {
-                    waiting.push(reader);
-                    continue;
+        let mut queue = Queue::new(readers);
+        while let Some(mut reader) = queue.next() {
+            let wake = |id| queue.ready.extend(queue.waiting.remove(&id).into_iter().flatten());
+            match reader.advance(self, absent.as_ref(), wake)? {
+                Outcome::Done => {
+                    step.advance(reader.file.stamp.len);
+                    queue.follow(&reader);
                 }
-                match reader.advance(self, absent.as_ref())? {
-                    Outcome::Done => step.advance(reader.file.stamp.len),
-                    Outcome::Waiting => waiting.push(reader),
-                    Outcome::Unexpected => return Ok(false),
-                }
+                Outcome::Waiting(link) => queue.waiting.entry(link).or_default().push(reader),
+                Outcome::Unexpected => return Ok(false),
             }
-            readers = waiting;
-            let stuck = before == (self.len(), readers.len());
-            if stuck && !in_order {
-                return Ok(false);
-            }
-            // One side of a fork can wait for the other, which is further down the same strand.
-            in_order = !stuck;
+        }
+        if !queue.waiting.is_empty() {
+            return Ok(false);
         }
         self.stamp(files);
         Ok(self.holds(anchors))
@@ -87,37 +78,74 @@ fn still_absent(lost: &BTreeSet<EntryId>, files: &[LogFile]) -> Result<BTreeSet<
 
 enum Outcome {
     Done,
-    /// The next entry links to one that is not indexed yet.
-    Waiting,
+    /// The next entry links to this one, which is not indexed yet.
+    Waiting(EntryId),
     Unexpected,
 }
 
-/// A place in one segment.
+/// The order of reading. Strands link to each other, so each segment is read as far as it can go,
+/// and then waits for the entry that it lacks.
+struct Queue<'a> {
+    ready: Vec<Reader<'a>>,
+    waiting: HashMap<EntryId, Vec<Reader<'a>>>,
+    /// Each strand's unread segments. Taking them in order bridges a gap from the same entry on
+    /// every copy.
+    later: BTreeMap<&'a str, VecDeque<Reader<'a>>>,
+}
+
+impl<'a> Queue<'a> {
+    fn new(readers: Vec<Reader<'a>>) -> Self {
+        let mut later: BTreeMap<_, VecDeque<_>> = BTreeMap::new();
+        for reader in readers {
+            later.entry(reader.strand()).or_default().push_back(reader);
+        }
+        Self { ready: Vec::new(), waiting: HashMap::new(), later }
+    }
+
+    /// When none is ready, each strand's next segment gets its turn: at the start, and when one
+    /// side of a fork waits for the other, which is further down the same strand.
+    fn next(&mut self) -> Option<Reader<'a>> {
+        if self.ready.is_empty() {
+            self.ready.extend(self.later.values_mut().filter_map(VecDeque::pop_front));
+        }
+        self.ready.pop()
+    }
+
+    /// Readies the segment that comes after `done` in its strand.
+    fn follow(&mut self, done: &Reader<'a>) {
+        self.ready.extend(self.later.get_mut(done.strand()).and_then(VecDeque::pop_front));
+    }
+}
+
+/// A place in one segment. Its file is shut while it waits, as thousands may wait at once.
 struct Reader<'a> {
     file: &'a LogFile,
     /// What was indexed of it before, until that has been found unchanged.
     known: Option<Indexed>,
     lines: Option<Lines>,
+    /// How many bytes have been read.
+    offset: u64,
     expected: Option<Position>,
     held_back: Option<Entry>,
 }
 
 impl<'a> Reader<'a> {
     fn new(file: &'a LogFile, known: Option<&Indexed>) -> Self {
-        Self { file, known: known.cloned(), lines: None, expected: None, held_back: None }
+        let known = known.cloned();
+        Self { file, known, lines: None, offset: 0, expected: None, held_back: None }
     }
 
-    /// Whether this segment carries on the strand that `earlier` is waiting in. Leaving it shut
-    /// keeps few files open, and bridges a gap from the same entry on every copy.
-    fn continues(&self, earlier: &Self) -> bool {
-        let waiting = earlier.held_back.as_ref().map(|entry| entry.header().strand.to_string());
-        self.lines.is_none() && waiting.is_some_and(|strand| self.file.name.starts_with(&strand))
+    /// The strand that its file is named for.
+    fn strand(&self) -> &'a str {
+        self.file.name.split('-').next().unwrap_or_default()
     }
 
+    /// Indexes as many entries as it can, and tells `indexed` of each.
     fn advance(
         &mut self,
         index: &mut Index,
         absent: Option<&BTreeSet<EntryId>>,
+        mut indexed: impl FnMut(EntryId),
     ) -> Result<Outcome> {
         if let Some(known) = self.known.take()
             && !self.reread(&known)?
@@ -125,7 +153,8 @@ impl<'a> Reader<'a> {
             return Ok(Outcome::Unexpected);
         }
         loop {
-            let entry = match self.held_back.take().map_or_else(|| self.next(), |it| Ok(Ok(it)))? {
+            let next = self.held_back.take().map_or_else(|| self.next(), |entry| Ok(Ok(entry)));
+            let entry = match next? {
                 Ok(entry) => entry,
                 Err(outcome) => return Ok(outcome),
             };
@@ -134,11 +163,11 @@ impl<'a> Reader<'a> {
                 return Ok(Outcome::Unexpected);
             }
             match index.parents(&entry, |id| absent.is_some_and(|absent| absent.contains(&id)))? {
-                Ok(parents) => drop(index.insert(&entry, &self.file.name, &parents)?),
+                Ok(parents) => indexed(index.insert(&entry, &self.file.name, &parents)?.id),
                 Err(Refusal::Misplaced) => return Ok(Outcome::Unexpected),
-                Err(Refusal::Unlinked(_)) => {
-                    self.held_back = Some(entry);
-                    return Ok(Outcome::Waiting);
+                Err(Refusal::Unlinked(link)) => {
+                    (self.held_back, self.lines) = (Some(entry), None);
+                    return Ok(Outcome::Waiting(link));
                 }
             }
         }
@@ -158,9 +187,10 @@ impl<'a> Reader<'a> {
     fn next(&mut self) -> Result<Result<Entry, Outcome>> {
         let lines = match &mut self.lines {
             Some(lines) => lines,
-            unopened => unopened.insert(self.file.lines()?),
+            unopened => unopened.insert(self.file.lines_from(self.offset)?),
         };
         let Some(line) = lines.next()? else { return Ok(Err(Outcome::Done)) };
+        self.offset += line.len() as u64;
         Ok(match Entry::parse(chomp(line)) {
             Ok(entry) if self.expected.is_none_or(|at| at == entry.header().position()) => {
                 self.expected = Some(entry.next());

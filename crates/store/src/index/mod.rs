@@ -76,6 +76,7 @@ impl Index {
 
     /// Starts an empty index, in memory if there is no `path`.
     pub(crate) fn create(path: Option<&Path>, disk: Disk) -> Result<Self> {
+        path.into_iter().try_for_each(holo_disk::create_private)?;
         let db = configure(path.map_or_else(Connection::open_in_memory, Connection::open)?)?;
         db.execute_batch(include_str!("schema.sql"))?;
         db.pragma_update(None, "user_version", VERSION)?;

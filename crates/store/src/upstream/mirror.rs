@@ -8,7 +8,7 @@ use std::sync::Arc;
 use std::{fs, io};
 
 use holo_chain::Strand;
-use holo_disk::{Device, Disk, Lock, Op};
+use holo_disk::{Device, Disk, Op};
 
 use super::Upstream;
 use crate::Store;
@@ -24,13 +24,13 @@ impl Store {
         let boot = fs::read("/proc/sys/kernel/random/boot_id").ok();
         // Where a restart cannot be told, the mirror is synced like any store.
         let disk = boot.as_ref().map_or_else(Disk::default, |_| Disk::on(Arc::new(Unhurried)));
-        let store = Self::create_on(disk, dir)?;
-        let store = Self { upstream: Some(upstream), beside: Disk::default(), ..store };
+        let mut store = Self::create_on(disk, dir)?;
+        (store.upstream, store.beside) = (Some(upstream), Disk::default());
         let mark = store.layout.boot();
         if let Some(boot) = boot.filter(|boot| fs::read(&mark).ok().as_ref() != Some(boot)) {
-            let _lock = Lock::exclusive(&store.layout.lock())?;
+            let _lock = store.lock_as_it_is()?;
             store.layout.disk.remove(&store.layout.index())?;
-            store.layout.disk.remove(&store.layout.cache())?;
+            store.layout.empty_cache()?;
             store.layout.disk.replace(&mark, |_| boot)?;
         }
         Ok(store)
@@ -48,10 +48,11 @@ impl Store {
 
     /// Empties the mirror. If this is cut short it is damaged, and is emptied again.
     pub(super) fn forget(&self) -> Result<()> {
-        let (layout, _lock) = (&self.layout, Lock::exclusive(&self.layout.lock())?);
-        for path in [layout.index(), layout.committed(), layout.log(), layout.cache()] {
+        let (layout, _lock) = (&self.layout, self.lock_as_it_is()?);
+        for path in [layout.index(), layout.committed(), layout.log()] {
             layout.disk.remove(&path)?;
         }
+        layout.empty_cache()?;
         layout.disk.create_dir(&layout.log())?;
         Witness::write(layout, &[], None)
     }

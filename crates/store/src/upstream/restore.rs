@@ -3,7 +3,7 @@
 use std::ops::ControlFlow;
 
 use holo_chain::{Draft, Strand};
-use holo_disk::{Lock, Op};
+use holo_disk::Op;
 
 use super::audit::Runs;
 use super::{Session, Upstream, walk};
@@ -22,7 +22,7 @@ impl Store {
         admit: impl FnMut(Loss) -> Result<Draft>,
     ) -> Result<Repair> {
         let (mut session, bench) = (upstream.session()?, self.layout.workbench());
-        let lock = Lock::exclusive(&self.layout.lock())?;
+        let lock = self.lock_as_it_is()?;
         session.lock(u64::MAX)?;
         let (report, mut repair) = (self.audit(&mut *session)?, Repair::default());
         if !report.is_ok() || (donor.is_some() && !report.lost.is_empty()) {

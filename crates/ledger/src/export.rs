@@ -4,14 +4,16 @@
 //! its own bytes; the closing line shows that none was left out, moved or stripped on the way.
 
 use std::collections::{BTreeSet, HashSet};
-use std::io::{self, BufRead, Read, Write};
+use std::io::{self, BufRead, BufReader, BufWriter, Read, Seek, Write};
+use std::time::{Duration, Instant};
 
 use holo_chain::{Entry, EntryId, MAX_ENTRY_BYTES};
 use holo_evidence::text;
 use holo_identity::Digest;
 use holo_receipts::Kind;
-use holo_store::{Cursor, Snapshot, Tag};
+use holo_store::{Snapshot, Store, Tag};
 use serde::{Deserialize, Serialize};
+use tempfile::SpooledTempFile;
 
 use crate::sync::{Erasures, Settled};
 use crate::{Error, Import, Imported, Ledger};
@@ -19,6 +21,12 @@ use crate::{Error, Import, Imported, Ledger};
 const VERSION: u32 = 1;
 /// How many entries are in memory at a time.
 const PAGE: usize = 1 << 11;
+/// How much is written between two looks for an erasure.
+const BLOCK_BYTES: usize = 8 << 10;
+/// A write that took this long was held up by its reader, and anything may have happened meanwhile.
+const PAUSE: Duration = Duration::from_millis(100);
+/// A longer export waits in a file with no name until it is merged.
+const IN_MEMORY_BYTES: usize = 8 << 20;
 
 /// Why a ledger could not be exported or restored. Nothing was restored.
 #[derive(Debug, thiserror::Error)]
@@ -64,10 +72,24 @@ struct Closing {
     entries: u64,
 }
 
+/// An export on its way out. It holds no lock while it writes, so it has to watch for erasures.
+struct Outflow<'a, W> {
+    store: &'a Store,
+    out: W,
+    block: Vec<u8>,
+    /// How many erasures there were at the start.
+    erasures: u64,
+    /// The store's head when that was last found true, and when.
+    checked: (Vec<EntryId>, Instant),
+}
+
 impl Ledger {
-    /// Writes every shared entry to `out`, and returns how many. Copies that hold the same entries write
-    /// the same bytes. Writers wait until it is done.
-    pub fn export(&self, mut out: impl Write) -> Result<u64, ExportError> {
+    /// Writes every shared entry to `out`, and returns how many. Copies that hold the same entries
+    /// write the same bytes.
+    ///
+    /// Writers go on meanwhile, and what they add is left out. An erasure stops the export with
+    /// [`Error::Overtaken`], before its closing line.
+    pub fn export(&self, out: impl Write) -> Result<u64, ExportError> {
         let snapshot = self.store.read()?;
         let losses = snapshot.tagged(Tag::Kind(Kind::Loss))?;
         let lost = losses
@@ -75,62 +97,50 @@ impl Ledger {
             .filter(|loss| !loss.private)
             .flat_map(|loss| loss.refs.lost)
             .collect();
-        // An erasure that was interrupted leaves text behind, which must not travel.
+        // An erasure that waits, or was interrupted, leaves text behind which must not travel.
         let doomed: HashSet<_> = snapshot.tagged(Tag::Doomed)?.iter().map(|it| it.id).collect();
+        let ids = snapshot.shared_ids()?;
+        let mut outflow = Outflow::new(&self.store, &snapshot, out);
+        drop(snapshot);
 
-        write_line(&mut out, &Opening { holo_export: VERSION, lost })?;
+        outflow.write_json(&Opening { holo_export: VERSION, lost })?;
         let mut closing = Closing::new();
-        for mut cursor in pages(&snapshot)?.into_iter().rev() {
-            for entry in snapshot.raw_page(Tag::Any, &mut cursor, PAGE)?.into_iter().rev() {
-                if entry.header().strand.is_private() {
-                    continue;
-                }
+        for page in ids.chunks(PAGE) {
+            let entries = outflow.look()?.entries_named(page)?;
+            if entries.len() < page.len() {
+                return Err(Error::Overtaken.into());
+            }
+            for entry in entries {
                 let entry = if doomed.contains(&entry.id()) { entry.strip() } else { entry };
-                writeln!(out, "{}", entry.line())?;
+                outflow.write_line(entry.line())?;
                 closing.add(&entry);
             }
         }
-        write_line(&mut out, &closing)?;
-        out.flush()?;
+        outflow.write_json(&closing)?;
+        outflow.flush()?;
         Ok(closing.entries)
     }
 
-    /// Merges an export into this ledger: every entry that it lacks, or none.
+    /// Merges an export into this ledger: every entry that it lacks, or none. The store is locked
+    /// only once `source` has been read to its end.
     ///
     /// Erasures on either side take effect, or wait as they would in a sync. Of `how`, only `dry_run` applies.
     pub fn restore(&self, source: impl Read, how: &Import) -> Result<Imported, ExportError> {
-        let mut lines = Lines { source: text::Reader::new(source), line: Vec::new(), number: 0 };
-        let opening = lines.next()?.and_then(|line| serde_json::from_slice(line).ok());
-        let Opening { holo_export, lost } = opening.ok_or(ExportError::NotAnExport)?;
-        if holo_export != VERSION {
-            return Err(ExportError::Newer(holo_export));
-        }
+        let mut spool = BufWriter::new(SpooledTempFile::new_in(IN_MEMORY_BYTES, self.dir()));
+        let lost = Lines::new(text::Reader::new(source)).check(&mut spool)?;
+        let mut spool = spool.into_inner().map_err(|error| Error::Scratch(error.into()))?;
+        spool.rewind().map_err(Error::Scratch)?;
+        let mut lines = Lines::new(BufReader::new(spool));
 
         let mut writer = self.store.write(self.fresh_strand())?;
-        let mut erasures = Erasures::default();
-        let (mut tally, mut found) = (Imported::default(), Closing::new());
-        let closing: Closing = loop {
-            let Some(line) = lines.next()? else { return Err(lines.truncated()) };
-            let entry = match Entry::parse(line) {
-                Ok(entry) => entry,
-                Err(error) => match serde_json::from_slice(line) {
-                    Ok(closing) => break closing,
-                    Err(_) if lines.is_cut()? => return Err(lines.truncated()),
-                    Err(_) => return Err(lines.altered(&error)),
-                },
-            };
-            found.add(&entry);
+        let (mut erasures, mut tally) = (Erasures::default(), Imported::default());
+        while let Some(line) = lines.next()? {
+            let entry = Entry::parse(line).map_err(Error::from)?;
             match erasures.merge(&mut writer, &entry, &lost) {
                 Ok(true) => tally.imported += 1,
                 Ok(false) => tally.skip("already here"),
                 Err(error) => return Err(lines.blame(error)),
             }
-        };
-        if closing != found {
-            return Err(lines.altered(&"its entries are not those that its closing line sums up"));
-        }
-        if lines.next()?.is_some() {
-            return Err(lines.altered(&"it goes on after its closing line"));
         }
 
         let Settled { erased, held } = erasures.settle(&mut writer, false, self)?;
@@ -168,18 +178,44 @@ impl Closing {
     }
 }
 
-/// Where each page of the log starts, latest first. The store walks in that direction only.
-fn pages(snapshot: &Snapshot) -> Result<Vec<Cursor>, Error> {
-    let (mut starts, mut cursor) = (vec![Cursor::default()], Cursor::default());
-    while snapshot.raw_page(Tag::Any, &mut cursor, PAGE)?.len() >= PAGE {
-        starts.push(cursor);
+impl<'a, W: Write> Outflow<'a, W> {
+    fn new(store: &'a Store, start: &Snapshot, out: W) -> Self {
+        let erasures = start.count(Some(Kind::Erasure));
+        let checked = (store.recorded_head(), Instant::now());
+        Self { store, out, block: Vec::new(), erasures, checked }
     }
-    Ok(starts)
-}
 
-fn write_line(out: &mut impl Write, value: &impl Serialize) -> io::Result<()> {
-    serde_json::to_writer(&mut *out, value)?;
-    writeln!(out)
+    /// The store as it is now, unless something has been erased since the start.
+    fn look(&mut self) -> Result<Snapshot, Error> {
+        let snapshot = self.store.read()?;
+        self.checked = (self.store.recorded_head(), Instant::now());
+        if snapshot.count(Some(Kind::Erasure)) == self.erasures {
+            Ok(snapshot)
+        } else {
+            Err(Error::Overtaken)
+        }
+    }
+
+    fn write_json(&mut self, value: &impl Serialize) -> Result<(), ExportError> {
+        self.write_line(&serde_json::to_string(value).map_err(io::Error::from)?)
+    }
+
+    fn write_line(&mut self, line: &str) -> Result<(), ExportError> {
+        self.block.extend_from_slice(line.as_bytes());
+        self.block.push(b'\n');
+        if self.block.len() < BLOCK_BYTES { Ok(()) } else { self.flush() }
+    }
+
+    fn flush(&mut self) -> Result<(), ExportError> {
+        // Another host's write to a database does not show in this one's record of the head.
+        let (head, when) = &self.checked;
+        if when.elapsed() >= PAUSE || *head != self.store.recorded_head() {
+            self.look()?;
+        }
+        self.out.write_all(&self.block)?;
+        self.block.clear();
+        Ok(self.out.flush()?)
+    }
 }
 
 /// The lines of an export that are not blank.
@@ -190,6 +226,44 @@ struct Lines<R> {
 }
 
 impl<R: BufRead> Lines<R> {
+    fn new(source: R) -> Self {
+        Self { source, line: Vec::new(), number: 0 }
+    }
+
+    /// Checks that this is a whole export, and returns what it admits to be lost. Its entries are
+    /// copied to `spool`, each on the line that it had.
+    fn check(mut self, spool: &mut impl Write) -> Result<BTreeSet<EntryId>, ExportError> {
+        let opening = self.next()?.and_then(|line| serde_json::from_slice(line).ok());
+        let Opening { holo_export, lost } = opening.ok_or(ExportError::NotAnExport)?;
+        if holo_export != VERSION {
+            return Err(ExportError::Newer(holo_export));
+        }
+        let (mut found, mut spooled_lines) = (Closing::new(), 0);
+        let closing: Closing = loop {
+            let Some(line) = self.next()? else { return Err(self.truncated()) };
+            let entry = match Entry::parse(line) {
+                Ok(entry) => entry,
+                Err(error) => match serde_json::from_slice(line) {
+                    Ok(closing) => break closing,
+                    Err(_) if self.is_cut()? => return Err(self.truncated()),
+                    Err(_) => return Err(self.altered(&error)),
+                },
+            };
+            found.add(&entry);
+            let mut blank_lines = io::repeat(b'\n').take(self.number - spooled_lines - 1);
+            io::copy(&mut blank_lines, spool).map_err(Error::Scratch)?;
+            writeln!(spool, "{}", entry.line()).map_err(Error::Scratch)?;
+            spooled_lines = self.number;
+        };
+        if closing != found {
+            return Err(self.altered(&"its entries are not those that its closing line sums up"));
+        }
+        if self.next()?.is_some() {
+            return Err(self.altered(&"it goes on after its closing line"));
+        }
+        Ok(lost)
+    }
+
     fn next(&mut self) -> Result<Option<&[u8]>, ExportError> {
         loop {
             self.line.clear();

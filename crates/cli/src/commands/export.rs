@@ -1,7 +1,7 @@
 //! Writes the ledger out: whole, or as a page to read.
 
 use std::fs::{self, File};
-use std::io::{self, BufWriter, Write};
+use std::io::{self, Write};
 use std::path::{Path, PathBuf};
 use std::process::{self, ExitCode};
 
@@ -63,7 +63,7 @@ impl Export {
     /// Returns the number of entries, unless it wrote a page.
     fn write(&self, ledger: &Ledger, mut out: impl Write) -> Result<Option<u64>, ExportError> {
         if !self.markdown {
-            return ledger.export(BufWriter::with_capacity(1 << 16, out)).map(Some);
+            return ledger.export(out).map(Some);
         }
         out.write_all(ledger.markdown()?.as_bytes())?;
         out.flush()?;

@@ -28,6 +28,8 @@ pub struct Snapshot {
     /// What a writer has added and not yet committed, which it can already read.
     pub(crate) batch: Batch,
     horizon: Option<Horizon>,
+    /// Never set for a writer, which has to see all that is there.
+    pub(crate) hides_private: bool,
     // Dropped last, after the index and the batch have tidied up.
     _lock: Lock,
 }
@@ -64,7 +66,8 @@ impl Default for Cursor {
 impl Snapshot {
     pub(crate) fn new(store: Store, index: Index, lock: Lock) -> Self {
         let index = store.shelf.lend(index);
-        Self { batch: Batch::new(store.layout.clone()), store, index, horizon: None, _lock: lock }
+        let batch = Batch::new(store.layout.clone());
+        Self { batch, store, index, horizon: None, hides_private: false, _lock: lock }
     }
 
     /// The shared entries that no shared entry links to, in ascending order.
@@ -259,7 +262,8 @@ impl Snapshot {
     }
 
     pub(crate) fn sees(&self, row: &Row) -> bool {
-        self.horizon.as_ref().is_none_or(|horizon| horizon.contains(row))
+        let is_hidden = self.hides_private && self.index.segments()[row.segment].is_private();
+        !is_hidden && self.horizon.as_ref().is_none_or(|horizon| horizon.contains(row))
     }
 
     pub(crate) fn events(&self, rows: &[Row]) -> Result<Vec<Event>> {

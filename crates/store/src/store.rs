@@ -30,6 +30,7 @@ pub struct Store {
     pub(crate) beside: Disk,
     /// The log that these files mirror, if they are not the log themselves.
     pub(crate) upstream: Option<Arc<dyn Upstream>>,
+    pub(crate) hides_private: bool,
 }
 
 /// What [`Store::verify`] found.
@@ -104,6 +105,11 @@ impl Store {
         self.anchors().into_iter().map(|anchor| anchor.id).collect()
     }
 
+    /// The same store, whose [`read`](Self::read) finds no entry of the private log.
+    pub fn hiding_private(self) -> Self {
+        Self { hides_private: true, ..self }
+    }
+
     /// The directory that holds `log/`.
     pub fn dir(&self) -> &Path {
         self.layout.root()
@@ -143,7 +149,10 @@ impl Store {
     /// A consistent view, which keeps writers waiting until it is dropped.
     /// It works on a read-only store too.
     pub fn read(&self) -> Result<Snapshot> {
-        self.upstream.as_deref().map_or_else(|| self.read_files(), |log| self.read_mirror(log))
+        let log = self.upstream.as_deref();
+        let mut snapshot = log.map_or_else(|| self.read_files(), |log| self.read_mirror(log))?;
+        snapshot.hides_private = self.hides_private;
+        Ok(snapshot)
     }
 
     /// Takes the write lock and catches up. `fresh` is the strand to start if this copy needs one.
@@ -235,6 +244,7 @@ impl Store {
             lock_limit: Duration::MAX,
             shelf: Shelf::default(),
             upstream: None,
+            hides_private: false,
         }
     }
 

@@ -297,7 +297,7 @@ fn erasure_reaches_a_version_that_arrives_later() {
     let ours = Replica::new();
     let root = ours.fill("zebrafish", 1)[0];
     let theirs = ours.duplicate();
-    let reason = Explanation { origin: None, reason: "zebrafish again".into() };
+    let reason = serde_json::from_str(r#"{"reason":"zebrafish again"}"#).unwrap();
     theirs
         .append([draft(Record::Retraction(reason), Refs { replaces: vec![root], ..under(root) })]);
     assert!(ours.holds_bytes("zebrafish"));

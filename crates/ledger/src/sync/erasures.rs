@@ -71,7 +71,7 @@ impl Erasures {
             let found = match vetted.map(|(it, event)| it.clearance(&event)).transpose()? {
                 Some(Clearance::Given) => Warrant::Granted,
                 Some(Clearance::Lacking) => Warrant::Lacking,
-                Some(Clearance::Unneeded) | None => Warrant::NotNeeded,
+                _ => Warrant::NotNeeded,
             };
             for root in &erasure.header().refs.roots {
                 // Saying it again does not end a wait. A permit does.

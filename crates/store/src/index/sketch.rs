@@ -36,7 +36,7 @@ impl Index {
             return Ok(());
         }
         let commit = event.by().and_then(|by| by.commit.as_deref());
-        let bytes = postcard::to_stdvec(&(commit, event.citations()));
+        let bytes = serde_json::to_vec(&(commit, event.citations()));
         let bytes = bytes.map_err(|error| Error::Index(error.to_string()))?;
         self.execute("INSERT INTO sketches VALUES (?, ?)", (n, bytes))
     }
@@ -47,7 +47,7 @@ impl Index {
                    FROM sketches CROSS JOIN entries USING (n) ORDER BY n DESC";
         let read = |columns: &rusqlite::Row| {
             let row = Row::read(columns)?;
-            let decoded = postcard::from_bytes(columns.get_ref(5)?.as_blob()?);
+            let decoded = serde_json::from_slice(columns.get_ref(5)?.as_blob()?);
             let (commit, citations) = decoded.map_err(|error| FromSqlError::Other(error.into()))?;
             Ok(wanted(&row).then_some(Sketch { id: row.id, commit, citations }))
         };

@@ -62,7 +62,7 @@ impl Workspace {
 }
 
 /// What stands at the cited place in its own file, for the kinds that capture something.
-fn afresh(citation: &Citation, content: &Content) -> Result<Option<Citation>, Error> {
+pub(crate) fn afresh(citation: &Citation, content: &Content) -> Result<Option<Citation>, Error> {
     let part = |kind: Kind, part: &Part| {
         Ok(kind.get(content, &part.name)?.map(|found| kind.cite(content, found)))
     };

@@ -1,8 +1,225 @@
-//! Whether a text and its evidence agree.
+//! Whether a claim's text spells another value than the evidence that is cited for it has.
 
-/// How a text and its evidence differ.
-#[derive(Debug)]
-pub struct Disagreement;
+use holo_receipts::Citation;
 
-/// How a text and its evidence differ, if they do.
-pub fn disagreement() {}
+use crate::terms::spelling::{is_number, is_word_char, stems};
+use crate::terms::{self, Form, Reading, Stance};
+
+/// A number in a text may be the cited one in another unit.
+const UNIT_RATIOS: [f64; 12] =
+    [24., 60., 100., 1e3, 1024., 3600., 6e4, 86_400., 1e6, 1_048_576., 1e9, 1_073_741_824.];
+const NUMBER_WORDS: [&str; 13] = [
+    "zero", "one", "two", "three", "four", "five", "six", "seven", "eight", "nine", "ten",
+    "eleven", "twelve",
+];
+/// What a correction adds to a sentence besides the new value.
+const FILLERS: [&str; 6] = ["now", "actually", "really", "instead", "to", "set"];
+/// How many words from a value the name of its key may stand.
+const REACH: usize = 5;
+
+/// A text gives one value, and its evidence another.
+#[derive(Debug, Clone, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Disagreement {
+    /// The text's value.
+    pub stated: String,
+    /// The evidence's.
+    pub found: String,
+    /// Whether the text was just changed to say so, ahead of the evidence.
+    pub is_ahead: bool,
+}
+
+/// How `text` disagrees with `cited`, if it does. `earlier` is the claim's last text, with what
+/// was cited for that at the same place: whatever changed in one has to change in the other.
+pub fn disagreement(
+    text: &str,
+    cited: &Citation,
+    earlier: Option<(&str, &Citation)>,
+) -> Option<Disagreement> {
+    let now = Evidence::of(cited)?;
+    let earlier = earlier.and_then(|(text, cited)| Some((text, Evidence::of(cited)?)));
+    let by_change = earlier.and_then(|(old_text, was)| {
+        left_behind([old_text, text], &was, &now).or_else(|| gone_ahead([old_text, text], &now))
+    });
+    by_change.or_else(|| misstated(text, &now))
+}
+
+/// The values in cited text.
+struct Evidence<'a> {
+    /// Its key, if it is a single setting or constant.
+    key: Option<&'a str>,
+    values: Vec<&'a str>,
+}
+
+impl<'a> Evidence<'a> {
+    fn of(citation: &'a Citation) -> Option<Self> {
+        let text = match citation {
+            Citation::Mention(_) | Citation::Env { .. } => return None,
+            other => other.captured()?.trim(),
+        };
+        let assigned = text.rsplit_once('=').or_else(|| text.split_once(':'));
+        let setting = citation.key().map(|key| (key, text)).or(assigned);
+        Some(match setting.and_then(|(key, value)| Some((key, scalar(value)?))) {
+            Some((key, value)) if !text.contains('\n') => {
+                let version = value.trim_start_matches(['^', '~', '>', '=', 'v']);
+                let value = if is_numeric(version) { version } else { value };
+                Self { key: Some(key), values: vec![value] }
+            }
+            _ => {
+                let quoted = text.split('"').skip(1).step_by(2).filter(|inner| inner.len() > 1);
+                Self { key: None, values: numbers(text).chain(quoted).collect() }
+            }
+        })
+    }
+
+    /// How many of its values `stated` could be.
+    fn count(&self, stated: &str) -> usize {
+        let agrees = |value: &&&str| {
+            is_same(stated, value) || self.key.is_some() && is_in_another_unit(stated, value)
+        };
+        self.values.iter().filter(agrees).count()
+    }
+}
+
+/// The evidence has exchanged a value that the text still spells.
+fn left_behind([old, new]: [&str; 2], was: &Evidence, now: &Evidence) -> Option<Disagreement> {
+    let is_spelled = |text: &str, value: &str| {
+        stated(text).iter().any(|stated| is_same(stated, value)) || has_word(text, value)
+    };
+    let mut candidates = stated(new);
+    candidates.extend(was.values.iter().filter(|value| has_word(new, value)).map(|&v| v.into()));
+    let stated = candidates.into_iter().find(|value| was.count(value) > now.count(value))?;
+    let is_new = |value: &&&str| now.count(value) > was.count(value);
+    let mut came = now.values.iter().filter(is_new).filter(|value| is_alike(value, &stated));
+    let found = *came.clone().next()?;
+    // "It went from 8080 to 9090" has caught up.
+    let has_caught_up = came.any(|value| is_spelled(new, value) && !is_spelled(old, value));
+    (!has_caught_up).then(|| Disagreement { stated, found: found.to_owned(), is_ahead: false })
+}
+
+/// The text has exchanged a value that the evidence still has.
+fn gone_ahead([old, new]: [&str; 2], now: &Evidence) -> Option<Disagreement> {
+    let (before, after) = (stated(old), stated(new));
+    let spells = |values: &[String], text: &str, value: &str| {
+        values.iter().any(|stated| is_same(stated, value))
+            || !is_numeric(value) && has_word(text, value)
+    };
+    let is_dropped = |value: &&&str| spells(&before, old, value) && !spells(&after, new, value);
+    let found = *now.values.iter().find(is_dropped)?;
+    let added: Vec<&str> = if is_numeric(found) {
+        after
+            .iter()
+            .filter(|value| is_numeric(value) && !before.contains(value))
+            .map(|v| &**v)
+            .collect()
+    } else {
+        words(new).filter(|word| !has_word(old, word) && !FILLERS.contains(word)).collect()
+    };
+    let [stated] = added[..] else { return None };
+    let is_there = now.values.iter().any(|value| is_same(stated, value));
+    (!is_there).then(|| Disagreement { stated: stated.into(), found: found.into(), is_ahead: true })
+}
+
+/// The evidence is a single value, which the text nowhere spells while it gives another.
+fn misstated(text: &str, now: &Evidence) -> Option<Disagreement> {
+    let (key, &[found]) = (now.key?, &now.values[..]) else { return None };
+    if has_word(text, found) || numbers(text).any(|number| now.count(number) > 0) {
+        return None;
+    }
+    let key: Vec<_> = stems(key).collect();
+    let is_only_number = numbers(text).count() == 1;
+    for sentence in terms::sentences(text, &[]) {
+        for term in sentence.terms.iter().filter(|term| term.stance == Stance::Asserted) {
+            let mut around = sentence.words_around(term, REACH);
+            let is_by_key =
+                around.any(|word| stems(&text[word.clone()]).any(|own| key.contains(&own)));
+            let before = text[..term.span.start].trim_end_matches([' ', '`', '"', '\'']);
+            let is_meant = if is_numeric(found) {
+                let is_date =
+                    [" in", "In", "ince", "ntil", "#"].iter().any(|it| before.ends_with(it));
+                let is_bare =
+                    is_only_number && sentence.is_brief() && term.readings == [Reading::Value];
+                is_numeric(&term.text) && !is_date && (is_by_key || is_bare)
+            } else {
+                let is_literal = term.form == Form::Marked || is_boolean(&term.text);
+                let is_value =
+                    term.readings.contains(&Reading::Value) && is_alike(&term.text, found);
+                is_literal && is_value && is_by_key && before.ends_with(" is")
+            };
+            if is_meant {
+                let (stated, found) = (term.text.clone(), found.to_owned());
+                return Some(Disagreement { stated, found, is_ahead: false });
+            }
+        }
+    }
+    None
+}
+
+/// The numbers that `text` asserts, in digits or in words.
+fn stated(text: &str) -> Vec<String> {
+    let terms = terms::sentences(text, &[]).into_iter().flat_map(|sentence| sentence.terms);
+    let asserted = terms.filter(|term| term.stance != Stance::Denied && is_numeric(&term.text));
+    let in_words = words(text)
+        .filter_map(|word| NUMBER_WORDS.iter().position(|own| own.eq_ignore_ascii_case(word)));
+    asserted.map(|term| term.text).chain(in_words.map(|number| number.to_string())).collect()
+}
+
+/// A literal without its quotes, unless it is an expression, a list or a table.
+fn scalar(written: &str) -> Option<&str> {
+    let written = written.trim().trim_end_matches([';', ',']);
+    let unquoted = ['"', '\''].iter().find_map(|&it| written.strip_prefix(it)?.strip_suffix(it));
+    let is_bare = !written.contains([' ', '(', ')', '[', '{']);
+    unquoted.or(is_bare.then_some(written)).filter(|value| !value.is_empty())
+}
+
+fn words(text: &str) -> impl Iterator<Item = &str> + Clone {
+    let words = text.split(|c: char| !is_word_char(c) && !".-/".contains(c));
+    words.map(|word| word.trim_end_matches(['.', '-'])).filter(|word| !word.is_empty())
+}
+
+/// The numbers and versions in `text` that are not the end of a name.
+fn numbers(text: &str) -> impl Iterator<Item = &str> {
+    let words = text.split(|c: char| !is_word_char(c) && c != '.');
+    words.filter_map(|word| {
+        let end = word.find(char::is_alphabetic).unwrap_or(word.len());
+        Some(word[..end].trim_end_matches(['.', '_'])).filter(|number| is_numeric(number))
+    })
+}
+
+fn has_word(text: &str, word: &str) -> bool {
+    let (text, word) = (text.to_lowercase(), word.to_lowercase());
+    text.match_indices(&word).any(|(start, _)| {
+        !text[..start].ends_with(is_word_char)
+            && !text[start + word.len()..].starts_with(is_word_char)
+    })
+}
+
+fn is_numeric(text: &str) -> bool {
+    text.split('.').all(is_number)
+}
+
+fn is_boolean(text: &str) -> bool {
+    ["true", "false"].iter().any(|own| own.eq_ignore_ascii_case(text))
+}
+
+fn is_alike(one: &str, other: &str) -> bool {
+    (is_numeric(one), is_boolean(one)) == (is_numeric(other), is_boolean(other))
+}
+
+/// A version agrees to as many digits as the text gives.
+fn is_same(stated: &str, value: &str) -> bool {
+    let plain = |number: &str| number.replace(['_', ','], "");
+    if !is_numeric(stated) {
+        return stated == value;
+    }
+    let (stated, value) = (plain(stated), plain(value));
+    stated.trim_end_matches(".0") == value || format!("{value}.").starts_with(&format!("{stated}."))
+}
+
+fn is_in_another_unit(stated: &str, value: &str) -> bool {
+    let number = |text: &str| text.replace(['_', ','], "").parse::<f64>().ok();
+    number(stated).zip(number(value)).is_some_and(|(stated, value)| {
+        let ratio = (stated / value).max(value / stated);
+        UNIT_RATIOS.iter().any(|unit| (ratio / unit - 1.0).abs() < 1e-9)
+    })
+}

@@ -17,6 +17,7 @@
 //! ```
 #![forbid(clippy::disallowed_methods, clippy::disallowed_types)]
 
+mod arrival;
 pub mod authority;
 mod body;
 mod captured;
@@ -34,6 +35,7 @@ pub mod schemas;
 mod scope;
 mod status;
 
+pub use arrival::Arrival;
 pub use body::{Body, Content, Kind, Provenance, Record};
 pub use captured::{Neighbour, Part, Passage};
 pub use citation::{Citation, EnvFact, Subject};

@@ -73,6 +73,13 @@ impl Claim {
         matches!(self.state(), State::Settled | State::Conflicted)
     }
 
+    /// Whether it was retracted only because its evidence changed, and so may still apply in a
+    /// checkout that the change has not reached.
+    pub fn is_outgrown(&self) -> bool {
+        matches!(self.state(), State::Retracted(_))
+            && self.live().all(|retraction| retraction.cause() == Some(Cause::Changed))
+    }
+
     /// Its latest live version.
     pub fn current(&self) -> &Event {
         &self.history.events()[self.live[0]]
@@ -150,8 +157,7 @@ impl Claim {
 
     /// The recorded contradictions that name a live version, each with the version on the other side.
     pub fn contradictions(&self) -> impl Iterator<Item = (&Event, EntryId)> {
-        let recorded = self.history.events().iter().filter(|event| event.is(Kind::Contradiction));
-        recorded.filter_map(|event| match event.refs.about[..] {
+        self.in_effect(Kind::Contradiction).filter_map(|event| match event.refs.about[..] {
             [ours, theirs] | [theirs, ours] if self.is_live(ours) => Some((event, theirs)),
             _ => None,
         })
@@ -159,7 +165,7 @@ impl Claim {
 
     /// Whether it was last pinned rather than unpinned.
     pub fn is_pinned(&self) -> bool {
-        let latest = self.history.latest(Kind::Pin).and_then(Event::record);
+        let latest = self.in_effect(Kind::Pin).next_back().and_then(Event::record);
         matches!(latest, Some(Record::Pin(pin)) if pin.pinned)
     }
 
@@ -211,6 +217,11 @@ impl Claim {
         }
         lacking.reverse();
         lacking
+    }
+
+    fn in_effect(&self, kind: Kind) -> impl DoubleEndedIterator<Item = &Event> {
+        let events = self.history.events().iter();
+        events.filter(move |event| event.is(kind) && event.clearance != Clearance::Unreviewed)
     }
 
     fn versions(&self) -> impl DoubleEndedIterator<Item = &Event> {

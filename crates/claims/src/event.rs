@@ -1,6 +1,6 @@
 //! An entry as the fold sees it: parsed, and placed in causal order.
 
-use holo_chain::{Entry, EntryId, Refs};
+use holo_chain::{Entry, EntryId, Refs, Strand};
 use holo_receipts::proposal::Review;
 use holo_receipts::{Cause, Citation, Content, Kind, Provenance, Record, Scope};
 use jiff::Timestamp;
@@ -12,6 +12,8 @@ pub struct Event {
     pub id: EntryId,
     /// The length of the longest chain of links that ends here.
     pub depth: u64,
+    /// The strand that it is in, which tells the copy that wrote it.
+    pub strand: Strand,
     /// Whether it is in the private log, which is never sent.
     pub private: bool,
     /// Its kind, unless a newer release wrote it.
@@ -22,7 +24,7 @@ pub struct Event {
     pub refs: Refs,
     /// Its body.
     pub content: Content,
-    /// What this copy's guards make of it. The fold never reads this.
+    /// What this copy's guards make of it. Which versions are live never turns on this.
     pub clearance: Clearance,
 }
 
@@ -36,6 +38,9 @@ pub enum Clearance {
     Given,
     /// It does not.
     Lacking,
+    /// It needs no permit to be written, but guards are set and nobody has approved it. It then
+    /// has no bearing on any claim or packet.
+    Unreviewed,
 }
 
 impl Event {
@@ -45,6 +50,7 @@ impl Event {
         Self {
             id: entry.id(),
             depth,
+            strand: header.strand,
             private: header.strand.is_private(),
             kind: Kind::of(entry),
             written: header.time,
@@ -132,6 +138,7 @@ impl Event {
         match self.record()? {
             Record::Correction(correction) => Some(correction.cause),
             Record::Confirmation(confirmation) => Some(confirmation.cause),
+            Record::Retraction(retraction) => retraction.cause,
             _ => None,
         }
     }

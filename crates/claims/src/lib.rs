@@ -6,7 +6,7 @@
 //! ```
 //! use holo_chain::{Entry, Position, Refs, Strand};
 //! use holo_claims::{Claim, Event, History};
-//! use holo_receipts::{Body, Explanation, Provenance, Record};
+//! use holo_receipts::{Body, Provenance, Record, Retraction};
 //!
 //! let time = "2026-01-01T00:00:00Z".parse()?;
 //! let draft = |record, refs| Body::new(Provenance::default(), record, [0; 16]).draft(refs, time);
@@ -15,7 +15,7 @@
 //! let start = Position::start(Strand::from_bytes([7; 8]));
 //! let first = Entry::seal(draft(Record::Claim(said), Refs::default())?, start, vec![])?;
 //!
-//! let why = Record::Retraction(Explanation { reason: "the freeze was lifted".into(), origin: None });
+//! let why = Record::Retraction(Retraction::new("the freeze was lifted"));
 //! let refs = Refs { roots: vec![first.id()], replaces: vec![first.id()], ..Refs::default() };
 //! let second = Entry::seal(draft(why, refs)?, first.next(), vec![])?;
 //!

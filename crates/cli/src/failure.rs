@@ -146,6 +146,8 @@ fn advice(code: &str) -> &'static str {
         }
         "damaged" => "`holo verify` lists the damage; `holo repair` sets it aside",
         "io" => "check the free space and the permissions; `holo doctor` looks at the store",
+        "locked" => "wait for that process or end it, then try again; nothing was written",
+        "overtaken" => "export again, and discard what was written",
         "unknown_id" | "wrong_kind" => "`holo list`, `holo search` and `holo replay` show ids",
         "ambiguous_id" => "type more of the id",
         "too_large" | "passage_too_large" | "file_too_large" => {
@@ -162,6 +164,9 @@ fn advice(code: &str) -> &'static str {
             "confirm it in a checkout that has the change, or name its evidence with --cite"
         }
         "private" => "add --private to this one too, or remember the other without it",
+        "ignored_evidence" => {
+            "leave that evidence out with --no-cite; or erase the claim and remember it again, which makes it private"
+        }
         "no_private_log" => "keep it in the repository's own store: leave out --store",
         "unavailable" => "nothing was written; check the server and the URL, and try again",
         "in_doubt" => "once the server is back, `holo show` that entry before you write it again",

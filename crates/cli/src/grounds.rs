@@ -44,7 +44,7 @@ pub(crate) struct GroundsArgs {
     /// Holds while this version of another claim stands
     #[arg(long, value_name = "ID")]
     depends: Vec<String>,
-    /// Holds until then: 30d, 12h, 2027-01-31 (UTC), or a time with its zone
+    /// Stale from then on: 30d, 12h, 2027-01-31 (UTC), or a time with its zone
     #[arg(long, value_name = "WHEN", value_parser = expiry)]
     expires: Option<Timestamp>,
     /// Cite nothing unasked: not what the text names, nor what an earlier version cited

@@ -4,11 +4,12 @@ use std::collections::HashMap;
 
 use holo_chain::EntryId;
 use holo_claims::{Claim, Event, State};
-use holo_receipts::{Finding, Kind, Status};
+use holo_receipts::{Arrival, Finding, Kind, Status};
 use jiff::Timestamp;
 
 use crate::evidence::{Evidence, fallbacks};
-use crate::{Contradiction, Reason, Standing};
+use crate::judge::Judge;
+use crate::{Contradiction, Mismatch, Reason, Standing};
 
 /// A set of claims, each judged against one workspace at one time.
 #[derive(Debug)]
@@ -34,7 +35,18 @@ impl Assessment {
         now: Timestamp,
         examine: impl FnMut(&[&Event]) -> Vec<Finding>,
     ) -> Self {
-        let evidence = Evidence::gather(&claims, examine);
+        Self::with_history(claims, now, examine, |_| Vec::new())
+    }
+
+    /// The same in a checkout that has a history. For each entry whose evidence is otherwise
+    /// here, `trace` says whether the work that it was written on has arrived.
+    pub fn with_history(
+        claims: Vec<Claim>,
+        now: Timestamp,
+        examine: impl FnMut(&[&Event]) -> Vec<Finding>,
+        trace: impl FnMut(&[Mismatch<'_>]) -> Vec<Arrival>,
+    ) -> Self {
+        let evidence = Evidence::gather(&claims, examine, trace);
         let mut owners = HashMap::with_capacity(claims.len());
         for (at, claim) in claims.iter().enumerate() {
             let versions = claim.history().events().iter().filter(|event| event.is_version());
@@ -71,6 +83,10 @@ impl Assessment {
         if let Some(standing) = judged {
             return Some(Standing { version, ..standing.clone() });
         }
+        if claim.is_outgrown() && claim.is_live(version) {
+            let reasons = vec![Reason::NotHereYet(standings.first()?.version)];
+            return Some(Standing::unexamined(version, Status::Pending, reasons));
+        }
         let successor = claim.successor(version)?;
         let reason = if successor.is(Kind::Retraction) {
             Reason::Retracted(why(successor))
@@ -78,6 +94,18 @@ impl Assessment {
             Reason::Replaced(successor.id, why(successor))
         };
         Some(Standing::unexamined(version, Status::Superseded, vec![reason]))
+    }
+
+    /// The roots of the shared claims that stand, yet of which no version can be relied on here.
+    /// What this copy's guards hold back is left out, as other copies know nothing of that.
+    pub fn unusable(&self) -> impl Iterator<Item = EntryId> {
+        let is_unusable = |side: &Standing| {
+            side.offered.is_none() && (Status::Conflicted..=Status::Unknown).contains(&side.status)
+        };
+        let shared = self.iter().filter(|(claim, _)| !claim.current().private);
+        shared
+            .filter(move |(_, sides)| sides.iter().any(is_unusable))
+            .map(|(claim, _)| claim.root())
     }
 
     /// The recorded contradictions whose two sides both still stand, earliest first.
@@ -94,7 +122,7 @@ impl Assessment {
         open.into_iter().map(describe).collect()
     }
 
-    fn open_contradictions<'a>(
+    pub(crate) fn open_contradictions<'a>(
         &'a self,
         claim: &'a Claim,
     ) -> impl Iterator<Item = (&'a Event, EntryId)> {
@@ -132,126 +160,6 @@ impl Assessment {
     }
 }
 
-/// Judges claims whose dependencies have been judged already.
-struct Judge<'a> {
-    assessment: &'a Assessment,
-    evidence: &'a Evidence,
-    now: Timestamp,
-}
-
-impl Judge<'_> {
-    fn claim(&self, claim: &Claim) -> Vec<Standing> {
-        let ended = |status, reason| Standing::unexamined(claim.current().id, status, vec![reason]);
-        let mut sides = match claim.state() {
-            State::Erased(by) => return vec![ended(Status::Erased, Reason::Erased(why(by)))],
-            State::Retracted(by) => vec![ended(Status::Retracted, Reason::Retracted(why(by)))],
-            State::Conflicted | State::Settled => {
-                claim.sides().map(|side| self.side(claim, side)).collect()
-            }
-        };
-        for event in claim.unapproved() {
-            for side in &mut sides {
-                side.reasons.splice(..0, event.kind.map(|kind| Reason::Unapproved(event.id, kind)));
-                (side.status, side.offered) = (Status::Unapproved, None);
-            }
-        }
-        sides
-    }
-
-    fn side(&self, claim: &Claim, side: &Event) -> Standing {
-        let mut standing = self.in_this_checkout(claim, side);
-        if let Some(doubt) = claim.doubt() {
-            standing.reasons.push(Reason::Doubt(doubt));
-            standing.offered = None;
-            standing.status = if standing.outdated { Status::Stale } else { Status::Unknown };
-        }
-        let rivals = claim.sides().filter(|other| other.id != side.id);
-        let contradictions = self.assessment.open_contradictions(claim);
-        let mut conflicts: Vec<_> = rivals
-            .map(|other| Reason::Rival(other.id))
-            .chain(contradictions.map(|(event, other)| Reason::Contradicts(other, why(event))))
-            .collect();
-        if !conflicts.is_empty() {
-            conflicts.extend(side.is(Kind::Retraction).then(|| Reason::Retracted(why(side))));
-            standing.reasons.splice(..0, conflicts);
-            standing.offered = None;
-            standing.status = Status::Conflicted;
-        }
-        standing
-    }
-
-    /// Tries the evidence in force, then what was bound before the world changed elsewhere.
-    fn in_this_checkout(&self, claim: &Claim, side: &Event) -> Standing {
-        let mut standing = self.binding(side, claim.bindings(side).next().unwrap_or(side));
-        if !standing.outdated {
-            return standing;
-        }
-        let mut earlier = fallbacks(claim).map(|(version, binding)| self.binding(version, binding));
-        match earlier.find(|earlier| earlier.status.is_supported()) {
-            Some(earlier) if earlier.version == side.id => earlier,
-            Some(mut offered) => {
-                offered.reasons.insert(0, Reason::StillApplies(side.id));
-                standing.reasons.insert(0, Reason::NotHereYet(offered.version));
-                Standing { status: Status::Pending, offered: Some(offered.into()), ..standing }
-            }
-            None => standing,
-        }
-    }
-
-    /// How `version` stands on the evidence of one binding.
-    fn binding(&self, version: &Event, binding: &Event) -> Standing {
-        let findings = self.evidence.findings(binding);
-        let cited = binding.citations().iter().zip(&findings).map(|(citation, finding)| {
-            let reason = || Reason::Citation(citation.to_string(), finding.clone());
-            (citation.status(finding), (*finding != Finding::Same).then(reason))
-        });
-        let expiry = binding.expires().map(|at| {
-            if self.now < at {
-                (Status::Holds, None)
-            } else {
-                (Status::Stale, Some(Reason::Expired(at)))
-            }
-        });
-        let depends = binding.refs.depends.iter().map(|&on| self.dependency(on));
-
-        let mut checks: Vec<_> = cited.chain(expiry).chain(depends).collect();
-        checks.sort_by_key(|&(status, _)| status);
-        let status = checks.first().map_or(Status::Unchecked, |&(status, _)| status);
-        Standing {
-            version: version.id,
-            status,
-            reasons: checks.into_iter().filter_map(|(_, reason)| reason).collect(),
-            binding: binding.id,
-            findings,
-            outdated: status == Status::Stale,
-            offered: None,
-        }
-    }
-
-    fn dependency(&self, on: EntryId) -> (Status, Option<Reason>) {
-        let sides = self.assessment.get(on).map_or(&[][..], |(_, sides)| sides);
-        let mut offered = sides.iter().filter_map(|side| side.offered.as_deref());
-        if let Some(offered) = offered.find(|old| old.version == on) {
-            return (offered.status, None);
-        }
-        let standing = self.assessment.standing(on).filter(|_| !sides.is_empty());
-        let status = match &standing {
-            Some(standing) if standing.status == Status::Anchored => {
-                return (standing.status, None);
-            }
-            Some(standing) if standing.status.is_usable() => return (Status::Holds, None),
-            Some(standing) if standing.outdated || !standing.status.is_live() => Status::Stale,
-            _ => Status::Unknown,
-        };
-        let (root, cause) = match standing.and_then(|standing| standing.reasons.into_iter().next())
-        {
-            Some(Reason::Dependency { root, cause, .. }) => (root, cause),
-            own => (on, own.unwrap_or(Reason::Unresolved).into()),
-        };
-        (status, Some(Reason::Dependency { on, root, cause }))
-    }
-}
-
 /// The versions that `claim` depends on, in this checkout or another.
 pub fn dependencies(claim: &Claim) -> impl Iterator<Item = EntryId> {
     let any = claim.history().events().iter().any(|event| !event.refs.depends.is_empty());
@@ -260,6 +168,6 @@ pub fn dependencies(claim: &Claim) -> impl Iterator<Item = EntryId> {
     bindings.into_iter().flatten().flat_map(|binding| binding.refs.depends.iter().copied())
 }
 
-fn why(event: &Event) -> String {
+pub(crate) fn why(event: &Event) -> String {
     event.reason().unwrap_or("the reason cannot be read").to_owned()
 }

@@ -1,36 +1,65 @@
-//! Chooses which citations to have examined, and keeps what was found.
+//! Chooses which citations to have examined and which work to have traced, and keeps the answers.
 
 use std::collections::HashMap;
 
 use holo_chain::EntryId;
 use holo_claims::{Claim, Clearance, Event, State};
-use holo_receipts::{Finding, Status};
+use holo_receipts::{Arrival, Citation, Finding, Status};
 
-// A claim confirmed every day for a year must not cost a year of citations on each look.
-const MAX_FALLBACKS: usize = 16;
+/// A claim confirmed every day for a year must not cost a year of citations on each look. The
+/// limit is for each branch, so that a busy one cannot crowd out what applies on the others.
+const FALLBACKS_PER_BRANCH: usize = 8;
 
-/// The findings for the citations of each binding that was examined.
+/// An entry whose writer saw some evidence otherwise than this checkout has it.
+#[derive(Debug, Clone)]
+#[non_exhaustive]
+pub struct Mismatch<'a> {
+    /// The entry. A retraction saw the citations fail, and any other saw them hold.
+    pub entry: &'a Event,
+    /// The citations that differ.
+    pub citations: Vec<&'a Citation>,
+}
+
+/// What was learned of each entry that was asked about.
 #[derive(Default)]
-pub(crate) struct Evidence(HashMap<EntryId, Vec<Finding>>);
+pub(crate) struct Evidence {
+    findings: HashMap<EntryId, Vec<Finding>>,
+    arrivals: HashMap<EntryId, Arrival>,
+}
 
 impl Evidence {
     /// Examines the bindings in force, and then earlier ones only for claims that may need them.
     pub(crate) fn gather(
         claims: &[Claim],
         mut examine: impl FnMut(&[&Event]) -> Vec<Finding>,
+        mut trace: impl FnMut(&[Mismatch<'_>]) -> Vec<Arrival>,
     ) -> Self {
         let mut evidence = Self::default();
         let in_force: Vec<_> = claims.iter().flat_map(Claim::in_force).collect();
-        evidence.record(&in_force, &mut examine);
+        evidence.examine(&in_force, &mut examine);
 
         let may_fail = |binding: &Event| {
             !binding.refs.depends.is_empty()
                 || binding.expires().is_some()
                 || evidence.of(binding).iter().any(|finding| finding.status() != Status::Holds)
         };
-        let failing = claims.iter().filter(|claim| claim.in_force().any(may_fail));
-        let earlier: Vec<_> = failing.flat_map(fallbacks).map(|(_, binding)| binding).collect();
-        evidence.record(&earlier, &mut examine);
+        let is_open = |claim: &&Claim| claim.in_force().any(may_fail) || claim.is_outgrown();
+        let open: Vec<_> = claims.iter().filter(is_open).collect();
+        let bindings: Vec<_> =
+            open.iter().flat_map(|claim| fallbacks(claim)).map(|(_, binding)| binding).collect();
+        evidence.examine(&bindings, &mut examine);
+
+        let latest = open.iter().filter_map(|claim| evidence.latest_mismatch(claim)).collect();
+        evidence.trace(latest, &mut trace);
+        // Behind work that has not arrived, an earlier binding decides.
+        let is_waiting = |claim: &&&Claim| {
+            claim.in_force().any(|binding| {
+                evidence.arrival(binding) == Arrival::Awaited || !binding.refs.depends.is_empty()
+            })
+        };
+        let behind = open.iter().filter(is_waiting).flat_map(|claim| fallbacks(claim));
+        let behind = behind.filter_map(|(_, binding)| evidence.failure(binding)).collect();
+        evidence.trace(behind, &mut trace);
         evidence
     }
 
@@ -41,28 +70,65 @@ impl Evidence {
         found.take(binding.citations().len()).collect()
     }
 
-    fn of(&self, binding: &Event) -> &[Finding] {
-        self.0.get(&binding.id).map_or(&[], Vec::as_slice)
+    pub(crate) fn arrival(&self, entry: &Event) -> Arrival {
+        self.arrivals.get(&entry.id).copied().unwrap_or_default()
     }
 
-    fn record(&mut self, bindings: &[&Event], examine: impl FnOnce(&[&Event]) -> Vec<Finding>) {
+    fn of(&self, binding: &Event) -> &[Finding] {
+        self.findings.get(&binding.id).map_or(&[], Vec::as_slice)
+    }
+
+    /// How the last word on `claim` differs from this checkout, if it does.
+    fn latest_mismatch<'a>(&self, claim: &'a Claim) -> Option<Mismatch<'a>> {
+        let State::Retracted(entry) = claim.state() else {
+            return self.failure(claim.in_force().next()?);
+        };
+        let mut earlier = fallbacks(claim).map(|(_, binding)| binding);
+        let holding = earlier.find(|binding| self.failure(binding).is_none())?;
+        Some(Mismatch { entry, citations: holding.citations().iter().collect() })
+    }
+
+    fn failure<'a>(&self, binding: &'a Event) -> Option<Mismatch<'a>> {
+        let cited = binding.citations().iter().zip(self.of(binding));
+        let failing = cited.filter(|(_, finding)| finding.status() == Status::Stale);
+        let citations: Vec<_> = failing.map(|(citation, _)| citation).collect();
+        (!citations.is_empty()).then_some(Mismatch { entry: binding, citations })
+    }
+
+    fn examine(&mut self, bindings: &[&Event], examine: impl FnOnce(&[&Event]) -> Vec<Finding>) {
         if bindings.iter().all(|binding| binding.citations().is_empty()) {
             return;
         }
         let mut findings = examine(bindings).into_iter();
-        self.0.extend(bindings.iter().map(|binding| {
+        self.findings.extend(bindings.iter().map(|binding| {
             (binding.id, findings.by_ref().take(binding.citations().len()).collect())
         }));
     }
+
+    fn trace(
+        &mut self,
+        batch: Vec<Mismatch<'_>>,
+        trace: impl FnOnce(&[Mismatch<'_>]) -> Vec<Arrival>,
+    ) {
+        if !batch.is_empty() {
+            let arrivals = trace(&batch);
+            self.arrivals.extend(batch.into_iter().map(|mismatch| mismatch.entry.id).zip(arrivals));
+        }
+    }
 }
 
-/// The (version, binding) pairs that may hold where the binding in force does not, best first.
+/// The (version, binding) pairs that may apply where the last word on `claim` does not, best first.
 pub(crate) fn fallbacks(claim: &Claim) -> impl Iterator<Item = (&Event, &Event)> {
-    let settled = claim.state() == State::Settled;
-    let versions = [claim.current()].into_iter().chain(claim.outdated()).filter(move |_| settled);
+    let is_settled = claim.state() == State::Settled;
+    let has_any = is_settled || claim.is_outgrown();
+    let current = is_settled.then(|| claim.current());
+    let versions = current.into_iter().chain(claim.outdated()).filter(move |_| has_any);
     let pairs = versions.flat_map(|version| claim.bindings(version).map(move |it| (version, it)));
-    let is_cleared = |&(version, binding): &(&Event, &Event)| {
-        ![version.clearance, binding.clearance].contains(&Clearance::Lacking)
-    };
-    pairs.skip(1).filter(is_cleared).take(MAX_FALLBACKS)
+    let mut tried: HashMap<_, usize> = HashMap::new();
+    pairs.skip(usize::from(is_settled)).filter(move |(version, binding)| {
+        let count = tried.entry(binding.by().and_then(|by| by.branch.as_deref())).or_default();
+        *count += 1;
+        *count <= FALLBACKS_PER_BRANCH
+            && ![version.clearance, binding.clearance].contains(&Clearance::Lacking)
+    })
 }

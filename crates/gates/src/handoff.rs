@@ -3,6 +3,7 @@
 //! The gate compares two endpoints: what the handoff saw, and what is seen now. It asserts nothing
 //! of the time between, so evidence that changed and changed back counts as unchanged.
 
+use std::collections::HashSet;
 use std::fmt;
 
 use holo_chain::EntryId;
@@ -45,7 +46,7 @@ pub enum Presence<'a> {
 /// What there is to compare a handoff with.
 #[derive(Debug, Clone, Copy)]
 pub struct Observed<'a> {
-    /// The claims it carried, as they stand now.
+    /// The claims it carried and all that cannot be relied on, as they stand now.
     pub claims: &'a Assessment,
     /// The contradictions that were open in the history behind it.
     pub contradictions: &'a [EntryId],
@@ -63,6 +64,8 @@ pub struct Gate {
     pub reasons: Vec<String>,
     /// The carried claims that differ between the endpoints.
     pub changes: Vec<Change>,
+    /// How many claims that it did not carry can no longer be relied on.
+    pub newly_stale: usize,
     /// How many entries the handoff had not seen.
     pub later_entries: u64,
 }
@@ -86,7 +89,8 @@ pub struct Change {
 }
 
 impl Gate {
-    /// Judges a handoff. When `strict`, any entry that it had not seen makes it stale.
+    /// Judges a handoff. When `strict`, it is also made stale by any entry that it had not seen,
+    /// and by any other claim that has gone stale since.
     pub fn judge(presence: Presence<'_>, strict: bool) -> Self {
         let (status, reason) = match presence {
             Presence::Present(handoff, observed) => {
@@ -106,7 +110,13 @@ impl Gate {
                 (GateStatus::Unknown, "it was erased, lost, or written by a newer holo".into())
             }
         };
-        Self { status, reasons: vec![reason], changes: Vec::new(), later_entries: 0 }
+        Self {
+            status,
+            reasons: vec![reason],
+            changes: Vec::new(),
+            newly_stale: 0,
+            later_entries: 0,
+        }
     }
 
     fn compare(handoff: &Handoff, observed: Observed<'_>, strict: bool) -> Self {
@@ -119,6 +129,12 @@ impl Gate {
         if !changes.is_empty() {
             reasons.push(format!("claims it carried that have changed: {}", changes.len()));
         }
+        let known = handoff.carried.iter().map(|carried| carried.claim);
+        let known: HashSet<_> = known.chain(handoff.unusable.iter().copied()).collect();
+        let newly_stale = claims.unusable().filter(|root| !known.contains(root)).count();
+        if strict && newly_stale > 0 {
+            reasons.push(format!("other claims that have gone stale: {newly_stale}"));
+        }
         if strict && later_entries > 0 {
             reasons.push(format!("entries it has not seen: {later_entries}"));
         }
@@ -127,7 +143,7 @@ impl Gate {
             (false, true) => GateStatus::Current,
             (false, false) => GateStatus::Stale,
         };
-        Self { status, reasons, changes, later_entries }
+        Self { status, reasons, changes, newly_stale, later_entries }
     }
 }
 

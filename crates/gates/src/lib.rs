@@ -29,10 +29,12 @@ pub mod correction;
 pub mod episode;
 mod evidence;
 mod handoff;
+mod judge;
 pub mod receipt;
 mod standing;
 
 pub use assess::{Assessment, dependencies, related};
 pub use contradiction::{Contradiction, Residue, residue};
+pub use evidence::Mismatch;
 pub use handoff::{Change, Gate, GateStatus, Observed, Presence};
 pub use standing::{Reason, Standing};

@@ -47,6 +47,12 @@ pub enum Reason {
     NotHereYet(EntryId),
     /// It was corrected by this version, for a change that has not reached this checkout.
     StillApplies(EntryId),
+    /// It rests on work, done on this branch, that has not reached this checkout.
+    Awaited(Option<String>),
+    /// Whether the work of this branch has reached this checkout cannot be told.
+    Untraced(Option<String>),
+    /// It was retracted by this entry, for a change that has not reached this checkout.
+    RetractedElsewhere(EntryId),
     /// The evidence of this citation is not where and as it was.
     Citation(String, Finding),
     /// Its time came.
@@ -79,6 +85,19 @@ impl Standing {
             offered: None,
         }
     }
+
+    /// With `reason` before the others.
+    pub(crate) fn because(mut self, reason: Reason) -> Self {
+        self.reasons.insert(0, reason);
+        self
+    }
+
+    /// As a pending correction, in whose place the `earlier` version applies.
+    pub(crate) fn offering(self, earlier: Self) -> Self {
+        let reason = Reason::NotHereYet(earlier.version);
+        let offered = Some(earlier.because(Reason::StillApplies(self.version)).into());
+        Self { status: Status::Pending, offered, ..self }.because(reason)
+    }
 }
 
 impl fmt::Display for Reason {
@@ -97,6 +116,21 @@ impl fmt::Display for Reason {
             }
             Self::StillApplies(correction) => {
                 write!(f, "applies in this checkout; its correction {correction:.8} is pending")
+            }
+            Self::Awaited(branch) => {
+                write!(
+                    f,
+                    "it rests on work{} that has not reached this checkout",
+                    on(branch.as_deref())
+                )
+            }
+            Self::Untraced(branch) => write!(
+                f,
+                "it rests on work{}, and this clone lacks the history to tell whether that was merged",
+                on(branch.as_deref())
+            ),
+            Self::RetractedElsewhere(retraction) => {
+                write!(f, "applies in this checkout; its retraction {retraction:.8} is pending")
             }
             Self::Citation(cite, finding) => match finding {
                 Finding::Same => write!(f, "{cite} is as cited"),
@@ -122,4 +156,8 @@ impl fmt::Display for Reason {
             Self::Doubt(Doubt::Lost) => f.write_str("an entry that bore on it was lost to damage"),
         }
     }
+}
+
+fn on(branch: Option<&str>) -> String {
+    branch.map(|branch| format!(" on the branch {branch}")).unwrap_or_default()
 }

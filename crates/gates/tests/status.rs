@@ -34,6 +34,7 @@ impl Story {
         self.0.push(Event {
             id,
             depth,
+            strand: holo_chain::Strand::from_bytes([7; 8]),
             private: false,
             clearance: holo_claims::Clearance::Unneeded,
             kind,
@@ -77,7 +78,10 @@ impl Story {
     }
 
     fn retract(&mut self, old: EntryId) -> EntryId {
-        self.push(Record::Retraction(because()), Refs { replaces: vec![old], ..self.under(&[old]) })
+        self.push(
+            Record::Retraction(holo_receipts::Retraction::new("because")),
+            Refs { replaces: vec![old], ..self.under(&[old]) },
+        )
     }
 
     fn contradict(&mut self, pair: [EntryId; 2]) -> EntryId {
@@ -136,7 +140,7 @@ fn an_examiner_that_says_nothing_passes_nothing() {
 
 #[test]
 fn a_claim_expires_when_its_time_comes() {
-    for (second, status) in [(1, Holds), (0, Stale)] {
+    for (second, status) in [(1, Unchecked), (0, Stale)] {
         let mut story = Story::default();
         let expires = Timestamp::from_second(second).ok();
         let claim = holo_receipts::Claim { expires, ..Default::default() };
@@ -236,7 +240,7 @@ fn a_dependency_stands_only_in_the_version_that_was_named() {
     let mut story = Story::default();
     let [corrected, retracted, unreadable] = ["a", "", "unreadable"].map(|it| story.claim(it, &[]));
     let dependents = [corrected, retracted, unreadable].map(|on| story.claim("", &[on]));
-    assert_eq!(dependents.map(|id| story.status(id, "a")), [Holds, Holds, Unknown]);
+    assert_eq!(dependents.map(|id| story.status(id, "a")), [Holds, Unchecked, Unknown]);
     story.correct(&[corrected], "new", "b", Cause::Changed);
     story.retract(retracted);
     assert_eq!(dependents.map(|id| story.status(id, "b")), [Stale, Stale, Unknown]);

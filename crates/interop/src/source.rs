@@ -4,7 +4,7 @@ use std::io::{self, Chain, Cursor, Read};
 use std::path::{Path, PathBuf};
 
 use holo_evidence::text;
-use holo_ledger::{Import, Imported, Ledger, bulk_notes};
+use holo_ledger::{Import, Imported, Ledger, Workspace, bulk_notes, read_ahead};
 use jiff::Timestamp;
 use serde::Serialize;
 
@@ -57,11 +57,33 @@ impl<R: Read> Source<R> {
     }
 
     /// Imports whatever `ledger` has not seen of it, in one commit.
+    ///
+    /// The notes of a file that git ignores are private, as are those of a tool's own folder in
+    /// the home directory, such as `~/.claude`.
     pub fn import(self, ledger: &Ledger, how: &Import) -> Result<Report, Error> {
+        let is_export = self.format == Some(Format::Export);
+        if how.private || is_export || !is_personal(&self.name, ledger.workspace()) {
+            return self.import_as_told(ledger, how);
+        }
+        let (name, mut how) = (self.name.display().to_string(), how.clone());
+        how.private = true;
+        let mut report = self.import_as_told(ledger, &how)?;
+        report.tally.warnings.push(format!(
+            "git does not carry {name}, so its notes are private; to share them, pipe it in"
+        ));
+        Ok(report)
+    }
+
+    fn import_as_told(self, ledger: &Ledger, how: &Import) -> Result<Report, Error> {
         let (format, reading) = match self.format {
             Some(Format::Bulk | Format::Export) if how.prune => return Err(Error::NothingToPrune),
             Some(Format::Bulk) => {
-                return Ok(Report::new(Format::Bulk, ledger.import(bulk_notes(self.bytes), how)?));
+                let tally = if self.name.is_file() {
+                    ledger.import(bulk_notes(self.bytes), how)?
+                } else {
+                    ledger.import(bulk_notes(read_ahead(self.bytes)?), how)?
+                };
+                return Ok(Report::new(Format::Bulk, tally));
             }
             Some(Format::Export) if how.scope.is_some() => return Err(Error::ScopedExport),
             Some(Format::Export) if how.private => return Err(Error::PrivateExport),
@@ -92,6 +114,26 @@ impl Report {
         }
         Self { format, tally }
     }
+}
+
+/// Whether the file is ignored, here or in the repository that it lies in, or is a tool's own.
+fn is_personal(file: &Path, workspace: &Workspace) -> bool {
+    let Ok(real) = file.canonicalize() else { return false };
+    let is_ignored = |workspace: &Workspace| {
+        let path = real.to_str().and_then(|real| workspace.path(real).ok());
+        path.is_some_and(|path| workspace.is_ignored(&path))
+    };
+    if real.starts_with(workspace.root()) {
+        return is_ignored(workspace);
+    }
+    let home = std::env::home_dir().and_then(|home| home.canonicalize().ok());
+    let folder = home.and_then(|home| real.strip_prefix(home).ok()?.iter().next()?.to_str());
+    folder.is_some_and(|folder| folder.starts_with('.'))
+        || real
+            .parent()
+            .and_then(|dir| Workspace::discover(dir).ok())
+            .as_ref()
+            .is_some_and(is_ignored)
 }
 
 /// Undecoded, so that a line that is torn inside a character can be named as torn.

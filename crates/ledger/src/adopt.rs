@@ -9,15 +9,13 @@ use holo_claims::{Claim, Event, State};
 use holo_identity::Digest;
 use holo_permits::Action;
 use holo_receipts::proposal::{Change, Review};
-use holo_receipts::{Cause, Correction, Explanation, Kind, Origin, Scope};
+use holo_receipts::{Cause, Correction, Kind, Origin, Retraction, Scope};
 use holo_store::Snapshot;
 use jiff::Timestamp;
 
 use crate::error::{Error, Result};
-use crate::import::{
-    DISOWNED, ERASED, Importer, Outcome, REMEMBERED, claims_from, claims_saying, ended, is_revised,
-    text_origin,
-};
+use crate::import::{DISOWNED, ERASED, Importer, Outcome, REMEMBERED, ended, is_revised};
+use crate::origin::{self, OriginKey, claims_from};
 use crate::proposal::Drafted;
 use crate::remember::{Precedent, precedent};
 use crate::{Import, Imported, Ledger, SourceCheck};
@@ -103,11 +101,11 @@ impl Ledger {
 }
 
 impl Item {
-    pub(crate) fn origin(&self, format: &str) -> Digest {
+    pub(crate) fn origin(&self, format: &str, key: &OriginKey) -> Digest {
         match &self.identity {
-            Identity::Id(id) | Identity::Key(id) => item_origin(format, id),
+            Identity::Id(id) | Identity::Key(id) => origin::of_item(format, id),
             // Without its scope, so that renaming a heading brings back nothing that was erased.
-            Identity::Text(_) | Identity::Note { .. } => text_origin(None, self.first_text()),
+            Identity::Text(_) | Identity::Note { .. } => key.digest(None, self.first_text()),
         }
     }
 
@@ -121,11 +119,16 @@ impl Item {
     }
 
     /// The claims that came from it in any scope, or were found to say the same.
-    pub(crate) fn claims(&self, snapshot: &Snapshot, format: &str) -> Result<Vec<Claim>> {
+    pub(crate) fn claims(
+        &self,
+        snapshot: &Snapshot,
+        format: &str,
+        key: &OriginKey,
+    ) -> Result<Vec<Claim>> {
         if self.is_named() {
-            claims_from(snapshot, self.origin(format))
+            claims_from(snapshot, self.origin(format, key))
         } else {
-            claims_saying(snapshot, None, self.first_text())
+            key.claims_saying(snapshot, None, self.first_text())
         }
     }
 
@@ -139,7 +142,7 @@ impl Item {
     /// Whether `claim` is this very item, imported earlier.
     fn became(&self, claim: &Claim, origin: Digest) -> bool {
         let is_anywhere = matches!(self.identity, Identity::Id(_));
-        // Its digest may be from before case counted.
+        // Its digest may have been made with another copy's key, or with none.
         let says_it = |event: &Event| {
             !self.is_named()
                 && event.refs.origin.is_some()
@@ -169,10 +172,10 @@ impl Step {
 
 impl Importer<'_> {
     fn adopt(&mut self, format: &str, mut item: Item) -> Result<Outcome> {
-        let origin = item.origin(format);
+        let origin = item.origin(format, &self.key);
         item.scope = self.how.filed(item.scope)?;
         self.ledger.screen_text("id", &item.name())?;
-        let claims = item.claims(&self.transaction, format)?;
+        let claims = item.claims(&self.transaction, format, &self.key)?;
         let refusal = self.drop_refused(&mut item.steps)?;
 
         let own = claims.iter().find(|claim| item.became(claim, origin));
@@ -284,7 +287,9 @@ impl Importer<'_> {
             let citations = step.text().map(|text| self.cite(item, text)).unwrap_or_default();
             let (expires, scope) = (item.expires, scope.cloned());
             let change = match step.act.clone() {
-                Act::Withdraw(reason) => Change::Retract(Explanation { origin, reason }),
+                Act::Withdraw(reason) => {
+                    Change::Retract(Retraction { cause: None, origin, reason })
+                }
                 Act::Say(text) if root.is_none() => Change::Remember(holo_receipts::Claim {
                     citations,
                     expires,
@@ -320,10 +325,6 @@ impl Importer<'_> {
         }
         Ok(outcome)
     }
-}
-
-fn item_origin(format: &str, id: &str) -> Digest {
-    Digest::tagged("holo/origin/item", format!("{format}\n{id}").as_bytes())
 }
 
 /// What the source called the step, or else the item, that `event` came from.

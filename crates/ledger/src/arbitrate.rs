@@ -1,5 +1,6 @@
 //! Settling a conflict by choosing the side that stands.
 
+use holo_receipts::Cause;
 use holo_receipts::Kind;
 
 use crate::error::{Error, Result};
@@ -31,7 +32,7 @@ impl Backed<'_> {
             // No new version is written, so whatever depends on the kept one goes on holding.
             let transaction = self.begin()?;
             ledger.live_version(&transaction, keep)?;
-            let retract = |id: &String| transaction.draft_retraction(id, reason, &[]);
+            let retract = |id: &String| transaction.draft_retraction(id, reason, &[], Cause::Wrong);
             let drafts = opponents.iter().map(retract).collect::<Result<_>>()?;
             return transaction.submit_all(drafts)?.0.finish(&version, Vec::new());
         }

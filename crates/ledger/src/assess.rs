@@ -5,15 +5,16 @@
 
 use std::collections::HashSet;
 
-use holo_chain::EntryId;
+use holo_chain::{EntryId, Strand};
 use holo_claims::{Claim, Event, History};
-use holo_evidence::Cited;
-use holo_gates::{Assessment, related};
-use holo_receipts::Finding;
+use holo_evidence::{Cited, Work, Writer};
+use holo_gates::{Assessment, Mismatch, related};
+use holo_receipts::{Arrival, Finding, Kind};
 use holo_store::Snapshot;
 
 use crate::Ledger;
 use crate::error::{Error, Result};
+use crate::ignored::withhold_local;
 
 impl Ledger {
     pub(crate) fn assess(&self, claims: Vec<Claim>) -> Assessment {
@@ -25,10 +26,37 @@ impl Ledger {
         claims: Vec<Claim>,
         examine: impl Fn(&[Cited<'_>]) -> Vec<Finding>,
     ) -> Assessment {
-        Assessment::new(claims, self.sources.now(), |bindings| {
-            let cited: Vec<_> = bindings.iter().flat_map(|binding| cited(binding)).collect();
-            examine(&cited)
-        })
+        let examine = |bindings: &[&Event]| {
+            let cited = all_cited(bindings);
+            let mut findings = examine(&cited);
+            if self.is_shareable {
+                let mut unshared = self.workspace.unshared();
+                for (finding, cited) in findings.iter_mut().zip(&cited) {
+                    withhold_local(finding, cited.citation, &mut unshared);
+                }
+            }
+            findings
+        };
+        Assessment::with_history(claims, self.sources.now(), examine, |batch| self.trace(batch))
+    }
+
+    /// Judges `claims` against other files than this checkout's, of whose history nothing is known.
+    pub(crate) fn assess_elsewhere(
+        &self,
+        claims: Vec<Claim>,
+        examine: impl Fn(&[Cited<'_>]) -> Vec<Finding>,
+    ) -> Assessment {
+        Assessment::new(claims, self.sources.now(), |bindings| examine(&all_cited(bindings)))
+    }
+
+    /// Asks the workspace about each entry that was written on some commit.
+    fn trace(&self, batch: &[Mismatch<'_>]) -> Vec<Arrival> {
+        let own = self.store.own_strand();
+        let work: Vec<_> = batch.iter().map(|mismatch| work(mismatch, own)).collect();
+        let traceable: Vec<_> = work.iter().flatten().cloned().collect();
+        let mut arrivals = self.workspace.arrivals(&traceable).into_iter();
+        let arrival = |work: Option<_>| work.and_then(|_| arrivals.next()).unwrap_or_default();
+        work.into_iter().map(arrival).collect()
     }
 
     /// A view of the store as it stands, or as the entry `as_of` had seen it.
@@ -45,6 +73,30 @@ impl Ledger {
 pub(crate) fn cited(binding: &Event) -> impl Iterator<Item = Cited<'_>> {
     let commit = binding.by().and_then(|by| by.commit.as_deref());
     binding.citations().iter().map(move |citation| Cited { citation, commit })
+}
+
+fn all_cited<'a>(bindings: &[&'a Event]) -> Vec<Cited<'a>> {
+    bindings.iter().flat_map(|binding| cited(binding)).collect()
+}
+
+fn work<'a>(
+    Mismatch { entry, citations, .. }: &Mismatch<'a>,
+    own: Option<Strand>,
+) -> Option<Work<'a>> {
+    let by = entry.by()?;
+    let writer = match entry.refs.origin {
+        Some(_) => Writer::Import,
+        None if entry.private || Some(entry.strand) == own => Writer::Here,
+        None => Writer::Elsewhere,
+    };
+    Some(Work {
+        commit: by.commit.as_deref()?,
+        branch: by.branch.as_deref(),
+        second: entry.written.as_second(),
+        writer,
+        citations: citations.clone(),
+        held: !entry.is(Kind::Retraction),
+    })
 }
 
 /// The one entry whose id starts with `prefix`.

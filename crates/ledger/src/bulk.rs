@@ -1,15 +1,19 @@
 //! holo's own bulk form: one `{"text", "cite"?, "scope"?}` on each line.
 
-use std::io::{BufRead, BufReader, Read};
+use std::io::{self, BufRead, BufReader, Read, Seek, Write};
 
 use holo_chain::{EntryError, MAX_ENTRY_BYTES};
 use holo_evidence::{Request, text};
 use holo_identity::JsonError;
 use holo_receipts::Scope;
 use serde::Deserialize;
+use tempfile::SpooledTempFile;
 
 use crate::error::{Error, Result};
 use crate::{Grounds, Note};
+
+/// Longer input is kept in a temporary file while it is read ahead.
+const SPOOLED_IN_MEMORY: usize = 8 << 20;
 
 #[derive(Deserialize)]
 #[serde(deny_unknown_fields, expecting = "an object with \"text\"")]
@@ -35,6 +39,29 @@ pub fn bulk_notes(source: impl Read) -> impl Iterator<Item = Result<Note>> {
         Some(note.map_err(|error| error.at(place)).transpose())
     });
     lines.flatten()
+}
+
+/// Reads `source` to its end, or to its first bad line, and returns a copy. An import holds the
+/// write lock, so it should not be the one to wait for a pipe.
+pub fn read_ahead(source: impl Read) -> Result<impl Read> {
+    let mut tee = Tee { source, copy: SpooledTempFile::new(SPOOLED_IN_MEMORY) };
+    bulk_notes(&mut tee).try_for_each(|note| note.map(drop))?;
+    tee.copy.rewind().map_err(Error::Scratch)?;
+    Ok(tee.copy)
+}
+
+/// Keeps a copy of what is read through it.
+struct Tee<R> {
+    source: R,
+    copy: SpooledTempFile,
+}
+
+impl<R: Read> Read for Tee<R> {
+    fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
+        let read = self.source.read(buffer)?;
+        self.copy.write_all(&buffer[..read])?;
+        Ok(read)
+    }
 }
 
 fn parse(line: &[u8], place: &str) -> Result<Option<Note>> {

@@ -1,7 +1,7 @@
 //! The contradictions that are still open, and whether a summary keeps them.
 
 use holo_chain::EntryId;
-use holo_claims::Event;
+use holo_claims::{Claim, Event};
 use holo_gates::{Contradiction, Residue};
 use holo_receipts::Kind;
 use holo_store::{Snapshot, Tag};
@@ -14,7 +14,8 @@ use crate::error::Result;
 impl Ledger {
     /// The contradictions that are open, earliest first.
     pub fn contradictions(&self) -> Result<Vec<Contradiction>> {
-        self.open_contradictions(&self.store.read()?)
+        let snapshot = self.store.read()?;
+        Ok(self.open_among(self.vetted(&snapshot, contradicted(&snapshot)?)?))
     }
 
     /// Finds the open contradictions that a summary drops or rewrites. The summary is a JSON
@@ -41,10 +42,18 @@ impl Ledger {
         Ok(shared)
     }
 
+    /// Whatever this copy's guards make of them.
     pub(crate) fn open_contradictions(&self, snapshot: &Snapshot) -> Result<Vec<Contradiction>> {
-        let recorded = snapshot.tagged(Tag::Kind(Kind::Contradiction))?;
-        let claims = load(snapshot, recorded.iter().flat_map(Event::roots).copied())?;
-        // Whether one is open turns on the entries alone.
-        Ok(self.assess_with(claims, |_| Vec::new()).contradictions())
+        Ok(self.open_among(contradicted(snapshot)?))
     }
+
+    /// Whether one is open turns on the entries alone.
+    fn open_among(&self, claims: Vec<Claim>) -> Vec<Contradiction> {
+        self.assess_elsewhere(claims, |_| Vec::new()).contradictions()
+    }
+}
+
+fn contradicted(snapshot: &Snapshot) -> Result<Vec<Claim>> {
+    let recorded = snapshot.tagged(Tag::Kind(Kind::Contradiction))?;
+    load(snapshot, recorded.iter().flat_map(Event::roots).copied())
 }

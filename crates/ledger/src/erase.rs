@@ -11,7 +11,7 @@ use crate::error::{Error, Result};
 use crate::proposal::{Backed, Drafted, Filed, ProposalError};
 use crate::revise::because;
 use crate::transaction::Transaction;
-use crate::{Ledger, Shown};
+use crate::{Ledger, Shown, origin};
 
 impl Ledger {
     /// Destroys the text of every version of a claim, or of a question or handoff, in every file of
@@ -22,6 +22,13 @@ impl Ledger {
     pub fn erase(&self, id: &str, reason: &str) -> Result<Shown> {
         self.unbacked().erase(id, reason)
     }
+
+    /// Whether erasing `id` would leave a digest that confirms an exact guess at its text. Release
+    /// 0.1.0 put one in the header of each note that it imported, and a header cannot be changed.
+    pub fn stays_guessable(&self, id: &str) -> Result<bool> {
+        let snapshot = self.store.read()?;
+        Ok(origin::confirms_a_guess(&history(&snapshot, &resolve(&snapshot, id)?)?))
+    }
 }
 
 impl Backed<'_> {
@@ -31,6 +38,10 @@ impl Backed<'_> {
         let (named, drafted) = transaction.draft_erasure(id, reason)?;
         if let Some(drafted) = drafted {
             (transaction, _) = transaction.submit(drafted)?;
+        } else {
+            // Its erasure may be someone else's, which has been waiting for this.
+            let root = resolve(&transaction, id)?.roots()[0];
+            transaction.writer.release(root);
         }
         transaction.commit()?;
         self.ledger.show(&named.to_string())

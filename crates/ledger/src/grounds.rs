@@ -9,6 +9,7 @@ use holo_receipts::Citation;
 use holo_store::Snapshot;
 use jiff::Timestamp;
 
+use crate::agreement::refuse_disagreement;
 use crate::assess::{self, cited, resolve};
 use crate::error::{Error, Result};
 use crate::mentions::as_mention;
@@ -38,6 +39,8 @@ pub(crate) struct Binding {
     pub(crate) auto_cited: Vec<String>,
     /// What the writer should know about the citations.
     pub(crate) warnings: Vec<String>,
+    /// Whether it cites a value that the text has been changed to, and the file not yet.
+    pub(crate) is_ahead: bool,
 }
 
 impl Grounds {
@@ -115,14 +118,17 @@ impl Ledger {
                 self.recite(binding, before, [old_text, text], &mut named.citations)?;
             }
             self.cite_mentions(binding, named);
+            if text == old_text {
+                refuse_disagreement(binding, text, before)?;
+            } else {
+                self.cite_as_stated(binding, text, Some((old_text, before)));
+            }
             transaction.warnings.append(&mut binding.warnings);
             if grounds.depends.is_empty() {
                 let current = before.refs.depends.iter().map(|&on| successor(transaction, on));
                 binding.depends = current.collect::<Result<_>>()?;
             }
-            if grounds.expires.is_none() {
-                binding.expires = before.expires().map(|at| self.renew(at, before, transaction));
-            }
+            binding.expires = grounds.expires.or(before.expires());
         }
         refuse_cycle(transaction, claim.root(), &binding.depends)
     }
@@ -160,16 +166,15 @@ impl Ledger {
         Ok(())
     }
 
-    /// An expiry that has passed starts over, for as long as it ran before.
-    fn renew(&self, at: Timestamp, before: &Event, transaction: &mut Transaction<'_>) -> Timestamp {
+    /// For a confirmation of `claim`: an expiry that has passed starts over, for as long as it ran.
+    pub(crate) fn renew(&self, binding: &mut Binding, claim: &Claim) -> Option<String> {
         let now = self.sources.now();
-        if at > now {
-            return at;
-        }
-        let renewed =
-            now.checked_add(at.duration_since(before.written).abs()).unwrap_or(Timestamp::MAX);
-        transaction.warnings.push(format!("it had expired, and now expires at {renewed:.0}"));
-        renewed
+        let lapsed = binding.expires.filter(|&at| at <= now)?;
+        let events = claim.history().events();
+        let set = events.iter().find(|event| event.expires() == Some(lapsed))?.written;
+        let renewed = now.checked_add(lapsed.duration_since(set).abs()).unwrap_or(Timestamp::MAX);
+        binding.expires = Some(renewed);
+        Some(format!("it had expired, and now expires at {renewed:.0}"))
     }
 }
 

@@ -1,5 +1,7 @@
 //! Handing work over, and deciding whether it may be taken up.
 
+use std::cell::LazyCell;
+
 use holo_chain::{Entry, EntryId, Refs};
 use holo_claims::{Clearance, Event, History};
 use holo_gates::{Assessment, Gate, GateStatus, Observed, Presence};
@@ -12,7 +14,10 @@ use serde::Serialize;
 use crate::assess::{history, resolve};
 use crate::error::{Error, Result};
 use crate::proposal::{Backed, Drafted};
-use crate::{Focus, Ledger, Packet};
+use crate::{Aside, Focus, Ledger, Packet};
+
+/// As many ids as an entry has room for. Any more count as having gone stale since.
+const MAX_UNUSABLE: usize = 10_000;
 
 /// What to tell whoever continues.
 #[derive(Debug, Clone, Default, PartialEq, Eq, Serialize)]
@@ -80,7 +85,7 @@ pub(crate) struct Held {
     pub(crate) record: Handoff,
     contradictions: Vec<EntryId>,
     later_entries: u64,
-    is_unapproved: bool,
+    pub(crate) clearance: Clearance,
 }
 
 impl HandoffPlan {
@@ -103,7 +108,7 @@ impl Ledger {
     }
 
     /// The packet of a handoff, with the gate's verdict. Only `current` means go on.
-    /// When `strict`, any entry written since makes it stale.
+    /// When `strict`, any entry written since makes it stale, as does any claim that has gone stale.
     pub fn resume_handoff(
         &self,
         handoff: HandoffRef<'_>,
@@ -133,28 +138,46 @@ impl Ledger {
         views.filter_map(Result::transpose).collect()
     }
 
-    /// The latest handoff made on this branch, or failing that by this author.
+    /// The latest handoff made on this branch that guards do not hold back.
     pub(crate) fn latest_handoff(&self, snapshot: &mut Snapshot) -> Result<Option<Held>> {
+        let branch = self.workspace.branch();
+        let latest = self.find_latest(snapshot, |by| by.branch == branch)?;
+        Ok(latest.map(|event| self.hold(snapshot, event.id)).transpose()?.flatten())
+    }
+
+    /// The latest handoff that this author made on another branch.
+    pub(crate) fn handoff_elsewhere(&self, snapshot: &Snapshot) -> Result<Option<Aside>> {
+        let here = LazyCell::new(|| self.provenance());
+        let is_own = |by: &Provenance| (&by.author, &by.email) == (&here.author, &here.email);
+        Ok(self.find_latest(snapshot, is_own)?.and_then(|event| {
+            let (branch, objective) = (event.by()?.branch.clone(), event.text()?.to_owned());
+            Some(Aside::OtherBranch { id: event.id, branch, objective })
+        }))
+    }
+
+    fn find_latest(
+        &self,
+        snapshot: &Snapshot,
+        is_wanted: impl Fn(&Provenance) -> bool,
+    ) -> Result<Option<Event>> {
         if snapshot.count(Some(Kind::Handoff)) == 0 {
             return Ok(None);
         }
-        let (here, mut cursor, mut own) = (self.provenance(), Cursor::default(), None);
-        let latest = 'walk: loop {
-            let page = snapshot.page(Tag::Kind(Kind::Handoff), &mut cursor, 16)?;
-            if page.is_empty() {
-                break own;
-            }
-            for event in page {
-                match event.by() {
-                    Some(by) if by.branch == here.branch => break 'walk Some(event.id),
-                    Some(by) if (&by.author, &by.email) == (&here.author, &here.email) => {
-                        own = own.or(Some(event.id));
-                    }
-                    _ => {}
+        let (vetting, mut cursor) = (self.vetting(snapshot)?, Cursor::default());
+        while let page @ [_, ..] = &snapshot.page(Tag::Kind(Kind::Handoff), &mut cursor, 16)?[..] {
+            for event in page.iter().filter(|event| event.by().is_some_and(&is_wanted)) {
+                let clearance = vetting.as_ref().map(|vetting| vetting.final_clearance(event));
+                // An erasure that waits has left the body in the log.
+                if !matches!(
+                    clearance.transpose()?,
+                    Some(Clearance::Lacking | Clearance::Unreviewed)
+                ) && history(snapshot, event)?.latest(Kind::Erasure).is_none()
+                {
+                    return Ok(Some(event.clone()));
                 }
             }
-        };
-        Ok(latest.map(|id| self.hold(snapshot, id)).transpose()?.flatten())
+        }
+        Ok(None)
     }
 
     fn find_handoff(
@@ -187,7 +210,7 @@ impl Ledger {
     fn hold(&self, snapshot: &mut Snapshot, id: EntryId) -> Result<Option<Held>> {
         let Some(mut history) = snapshot.histories([id])?.pop() else { return Ok(None) };
         self.vet_history(snapshot, &mut history)?;
-        let is_unapproved = history.event(id).is_some_and(|it| it.clearance == Clearance::Lacking);
+        let clearance = history.event(id).map(|event| event.clearance).unwrap_or_default();
         let record = history.event(id).and_then(Event::record);
         let (Some(view), Some(Record::Handoff(record))) = (HandoffView::new(&history), record)
         else {
@@ -196,13 +219,7 @@ impl Ledger {
         let (later_entries, open) =
             snapshot.looking_back(id, |then| self.open_contradictions(then))?;
         let contradictions = open?.iter().map(|it| it.id).collect();
-        Ok(Some(Held {
-            view,
-            record: record.clone(),
-            contradictions,
-            later_entries,
-            is_unapproved,
-        }))
+        Ok(Some(Held { view, record: record.clone(), contradictions, later_entries, clearance }))
     }
 }
 
@@ -236,8 +253,19 @@ impl Backed<'_> {
         let carried: Vec<_> = shared.map(carry).collect();
         let HandoffPlan { objective, next, done, constraints, questions } = plan.clone();
         let (count, contradictions) = (carried.len(), ledger.shared_contradictions(&transaction)?);
-        let record =
-            Handoff { carried, constraints, contradictions, done, next, objective, questions };
+        let mut unusable = packet.unusable;
+        unusable.retain(|&root| carried.iter().all(|carried| carried.claim != root));
+        unusable.truncate(MAX_UNUSABLE);
+        let record = Handoff {
+            carried,
+            constraints,
+            contradictions,
+            done,
+            next,
+            objective,
+            questions,
+            unusable,
+        };
         let written;
         if let Some(id) = parent {
             let drafted = Drafted::new(Change::Reopen(record), parent, vec![id]);
@@ -258,7 +286,7 @@ impl Backed<'_> {
 
 impl Held {
     pub(crate) fn gate(&self, claims: &Assessment, strict: bool) -> Gate {
-        if self.is_unapproved {
+        if self.clearance == Clearance::Lacking {
             return Gate::judge(Presence::Unapproved, strict);
         }
         let (contradictions, later_entries) = (&self.contradictions, self.later_entries);

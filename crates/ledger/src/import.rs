@@ -3,17 +3,18 @@
 use std::collections::BTreeMap;
 
 use holo_chain::Refs;
-use holo_claims::{Event, State, fold_case, normalize};
+use holo_claims::{Event, State};
 use holo_identity::Digest;
 use holo_notes::Resolver;
 use holo_receipts::proposal::Change;
 use holo_receipts::{Claim, Kind, Record, Scope, Verdict};
-use holo_store::{Snapshot, Tag};
+use holo_store::Tag;
 use serde::Serialize;
 
-use crate::assess::{fold, load};
-use crate::error::Result;
+use crate::assess::load;
+use crate::error::{Error, Result};
 use crate::mentions::Resolved;
+use crate::origin::OriginKey;
 use crate::proposal::{Drafted, Stage};
 use crate::remember::{Precedent, precedent};
 use crate::transaction::{Transaction, under};
@@ -159,6 +160,7 @@ pub(crate) struct Importer<'a> {
     pub(crate) transaction: Transaction<'a>,
     pub(crate) how: &'a Import,
     pub(crate) tally: Imported,
+    pub(crate) key: OriginKey,
     /// Finds what the notes name, as seen from `folder`, unless that is `resolved` already.
     pub(crate) resolver: Resolver<'a>,
     pub(crate) folder: String,
@@ -190,13 +192,17 @@ impl<'a> Importer<'a> {
         let tally = Imported { private: how.private, ..Imported::default() };
         let (resolver, folder) = (Resolver::new(&ledger.workspace), ledger.folder());
         let transaction = ledger.begin()?;
-        Ok(Self { ledger, transaction, how, tally, resolver, folder, resolved: Resolved::new() })
+        let (key, resolved) = (OriginKey::of(ledger), Resolved::new());
+        Ok(Self { ledger, transaction, how, tally, key, resolver, folder, resolved })
     }
 
     pub(crate) fn finish(mut self) -> Result<Imported> {
-        if !self.how.dry_run {
-            self.tally.warnings = self.transaction.commit()?;
-        }
+        self.tally.warnings = if self.how.dry_run {
+            self.transaction.warnings
+        } else {
+            self.key.save()?;
+            self.transaction.commit()?
+        };
         Ok(self.tally)
     }
 
@@ -226,7 +232,8 @@ impl<'a> Importer<'a> {
     }
 
     /// Skips an item because of `version`, and ties the two by a verdict, which changes no status.
-    /// Otherwise erasing that claim would let the next import bring its text back.
+    /// Otherwise erasing that claim would let the next import bring its text back. The tie is of
+    /// use to this copy alone, so it is private wherever it can be.
     pub(crate) fn defer_to(
         &mut self,
         version: &Event,
@@ -241,30 +248,34 @@ impl<'a> Importer<'a> {
             let status = view::of_version(&assessment, version.id)?.status;
             let refs = Refs { about: vec![version.id], origin: Some(origin), ..under(root) };
             let tie = Record::Verdict(Verdict::from(status));
-            if self.how.private {
-                self.transaction.append_private(tie, refs)?;
-            } else {
-                self.transaction.append(tie, refs)?;
-            }
+            match self.transaction.append_private(tie.clone(), refs.clone()) {
+                Err(Error::Store(holo_store::Error::NoPrivateLog)) => {
+                    self.transaction.append(tie, refs)
+                }
+                written => written,
+            }?;
         }
         Ok(Outcome::Skipped(reason))
     }
 
     fn add_note(&mut self, note: Note) -> Result<Outcome> {
         let Note { text, scope: own_scope, grounds, .. } = note;
-        let origin = text_origin(own_scope.as_ref(), &text);
+        let origin = self.key.digest(own_scope.as_ref(), &text);
         let scope = self.how.filed(own_scope.clone())?;
         match precedent(&self.transaction, &text, scope.as_ref())? {
             Precedent::Live(version) => return self.defer_to(&version, origin, REMEMBERED),
             Precedent::Disowned(by) => return self.defer_to(&by, origin, DISOWNED),
             Precedent::None => {}
         }
-        if let Some(reason) = ended(&claims_saying(&self.transaction, own_scope.as_ref(), &text)?) {
+        if let Some(reason) =
+            ended(&self.key.claims_saying(&self.transaction, own_scope.as_ref(), &text)?)
+        {
             return Ok(Outcome::Skipped(reason));
         }
         let mut binding = self.ledger.capture(&grounds)?;
         if !grounds.exact {
             self.ledger.cite_mentions(&mut binding, self.named_in(&text, &[]));
+            self.ledger.cite_as_stated(&mut binding, &text, None);
         }
         let depends = self.ledger.dependencies(&self.transaction, &grounds.depends)?;
         let claim = Claim {
@@ -277,50 +288,6 @@ impl<'a> Importer<'a> {
         let drafted = Drafted::new(Change::Remember(claim), None, Vec::new());
         Ok(self.write(drafted.depending_on(depends), origin)?.0)
     }
-}
-
-/// Identifies a note that has no id of its own. It outlives erasure, which is its purpose.
-pub(crate) fn text_origin(scope: Option<&Scope>, text: &str) -> Digest {
-    wording_origin(scope, &normalize(text))
-}
-
-fn wording_origin(scope: Option<&Scope>, wording: &str) -> Digest {
-    let key = format!("{}\n{wording}", scope.map_or("", Scope::as_str));
-    Digest::tagged("holo/origin/note", key.as_bytes())
-}
-
-/// The claims that came from a note that is known by `text`.
-///
-/// holo 0.1.0 took its digests with all case folded, so those are tried too. What was erased under
-/// one keeps every spelling out, since nothing tells which it was.
-pub(crate) fn claims_saying(
-    snapshot: &Snapshot,
-    scope: Option<&Scope>,
-    text: &str,
-) -> Result<Vec<holo_claims::Claim>> {
-    let (exact, folded) = (normalize(text), fold_case(text));
-    let mut claims = claims_from(snapshot, wording_origin(scope, &exact))?;
-    if folded != exact {
-        claims.extend(claims_from(snapshot, wording_origin(scope, &folded))?);
-    }
-    claims.retain(|claim| {
-        let texts = claim.history().events().iter().filter_map(Event::text);
-        let mut spellings = texts.filter(|said| fold_case(said).ends_with(&folded)).peekable();
-        spellings.peek().is_none()
-            || spellings.any(|said| said.ends_with(text) || normalize(said).ends_with(&exact))
-    });
-    Ok(claims)
-}
-
-/// The claims that came from the item `origin`, or were found to say the same.
-pub(crate) fn claims_from(snapshot: &Snapshot, origin: Digest) -> Result<Vec<holo_claims::Claim>> {
-    // Nearly every item is new, and this is the cheapest way to learn that.
-    if !snapshot.has(Tag::Origin(origin))? {
-        return Ok(Vec::new());
-    }
-    let mut events = snapshot.tagged(Tag::Origin(origin))?;
-    events.retain(|event| event.refs.origin == Some(origin));
-    Ok(fold(snapshot.histories(events.iter().map(|event| event.roots()[0]))?))
 }
 
 /// Why an item must stay out in every scope, if someone here put an end to one of its `claims`.

@@ -18,9 +18,10 @@ use crate::sources::System;
 /// Methods that take an `id` accept any unique prefix of an entry's id.
 pub struct Ledger {
     pub(crate) store: Store,
-    pub(crate) workspace: Workspace,
+    pub(crate) workspace: Arc<Workspace>,
     pub(crate) sources: Arc<dyn Sources>,
     pub(crate) allows_credentials: bool,
+    pub(crate) is_shareable: bool,
     client: Option<String>,
     /// The git user's name and address. Asking costs a process, so it is done once.
     user: OnceLock<(Option<String>, Option<String>)>,
@@ -67,6 +68,20 @@ impl Ledger {
         Self { allows_credentials: true, ..self }
     }
 
+    /// The same ledger, as it may be shown to a model or sent in a notice. Reading it yields no
+    /// private note, no content of an ignored file and no output of a command.
+    pub fn shareable(&self) -> Self {
+        Self {
+            store: self.store.clone().hiding_private(),
+            workspace: Arc::clone(&self.workspace),
+            sources: Arc::clone(&self.sources),
+            allows_credentials: self.allows_credentials,
+            is_shareable: true,
+            client: self.client.clone(),
+            user: self.user.clone(),
+        }
+    }
+
     /// The directory that holds `log/`.
     pub fn dir(&self) -> &Path {
         self.store.dir()
@@ -97,10 +112,11 @@ impl Ledger {
 
     fn new(store: Store, workspace: Workspace) -> Self {
         Self {
-            workspace: workspace.excluding(store.dir()).with_cache(store.cache_dir()),
+            workspace: Arc::new(workspace.excluding(store.dir()).with_cache(store.cache_dir())),
             store,
             sources: Arc::new(System),
             allows_credentials: false,
+            is_shareable: false,
             client: None,
             user: OnceLock::new(),
         }

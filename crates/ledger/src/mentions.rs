@@ -79,7 +79,10 @@ impl Ledger {
             }
             Carried::Replaced(_) => {}
             Carried::Named => binding.add(recapture()?),
-            Carried::Restated(mention) => fresh.push(Citation::Mention(mention)),
+            Carried::Restated(mention) => {
+                binding.is_ahead = true;
+                fresh.push(Citation::Mention(mention));
+            }
             Carried::Dropped => binding.drop(&mention.place()),
         }
         Ok(())

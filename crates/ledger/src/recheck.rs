@@ -4,8 +4,8 @@ use std::collections::HashSet;
 
 use holo_chain::Refs;
 use holo_claims::{Claim, Event};
-use holo_gates::Assessment;
-use holo_receipts::{Citation, Record, Status, Verdict};
+use holo_gates::{Assessment, Standing};
+use holo_receipts::{Citation, Finding, Record, Status, Verdict};
 use jiff::SignedDuration;
 use serde::Serialize;
 
@@ -27,6 +27,16 @@ pub struct Rechecked {
     pub not_allowed: Vec<String>,
     /// What the writer should know.
     pub warnings: Vec<String>,
+}
+
+/// The reply to [`Ledger::examine`].
+#[derive(Debug, Clone, Default)]
+#[non_exhaustive]
+pub struct Examined {
+    /// The claims that are stale or conflicted, or whose evidence is here and cannot be read.
+    pub broken: Vec<ClaimView>,
+    /// Those of which this checkout cannot tell: it lacks a file, history or a command's result.
+    pub unknown: Vec<ClaimView>,
 }
 
 /// The commands behind some claims, by whether they were run.
@@ -60,19 +70,28 @@ impl Ledger {
         Ok(Rechecked { claims, ran, not_allowed, warnings })
     }
 
-    /// The claims that are stale or conflicted. With a git revision, only those that were not
-    /// already so in its files: what the changes since have broken.
+    /// The [`Examined::broken`] claims.
     pub fn broken(&self, since: Option<&str>) -> Result<Vec<ClaimView>> {
-        let is_broken = |status| matches!(status, Status::Stale | Status::Conflicted);
+        Ok(self.examine(since)?.broken)
+    }
+
+    /// Finds the claims that fail a check. With a git revision, only those that did not already
+    /// fail in its files: what the changes since have broken. It runs no command.
+    pub fn examine(&self, since: Option<&str>) -> Result<Examined> {
         let revision = since.map(|revision| self.workspace.at_revision(revision)).transpose()?;
         let snapshot = self.store.read()?;
         let claims = self.vetted(&snapshot, load_eventful(&snapshot)?)?;
         drop(snapshot);
         let now = self.assess(claims);
         let mut broken = having(&now, is_broken);
+        let mut unknown = having(&now, |side| side.status == Status::Unknown && !is_broken(side));
         if let Some(revision) = revision {
-            let claims = load(&self.store.read()?, broken.iter().map(|view| view.claim))?;
-            let then = self.assess_with(claims, |cited| revision.examine(cited));
+            let roots = broken.iter().chain(&unknown).map(|view| view.claim);
+            let claims = load(&self.store.read()?, roots)?;
+            let then = self.assess_elsewhere(claims, |cited| revision.examine(cited));
+            let was = |view: &ClaimView, how: fn(&Standing) -> bool| {
+                then.standing(view.id).is_some_and(|standing| how(&standing))
+            };
             // Evidence cited after the revision was not in it yet, which excuses nothing.
             let later = revision.later_commits()?;
             let is_later = |view: &ClaimView| {
@@ -80,12 +99,14 @@ impl Ledger {
                     now.get(view.id)?.0.history().event(now.standing(view.id)?.binding)?;
                 Some(later.contains(binding.by()?.commit.as_ref()?))
             };
-            broken.retain(|view| {
-                is_later(view) == Some(true)
-                    || !then.standing(view.id).is_some_and(|it| is_broken(it.status))
-            });
+            broken.retain(|view| is_later(view) == Some(true) || !was(view, is_broken));
+            // What held in the revision has arrived, however little history there is.
+            broken.extend(unknown.extract_if(.., |view| {
+                now.standing(view.id).is_some_and(|standing| standing.outdated)
+                    && was(view, |standing| standing.status.is_supported())
+            }));
         }
-        Ok(broken)
+        Ok(Examined { broken, unknown })
     }
 
     /// What needs a person, most pressing first: unapproved claims, conflicted ones,
@@ -131,10 +152,18 @@ impl Ledger {
     }
 }
 
-fn having(assessment: &Assessment, is_wanted: impl Fn(Status) -> bool) -> Vec<ClaimView> {
-    let any = |root: &_| {
-        assessment.get(*root).is_some_and(|(_, sides)| sides.iter().any(|it| is_wanted(it.status)))
-    };
+fn is_broken(side: &Standing) -> bool {
+    let is_unreadable = |finding: &Finding| matches!(finding, Finding::Unreadable { .. });
+    match side.status {
+        Status::Stale | Status::Conflicted => true,
+        Status::Unknown => side.findings.iter().any(is_unreadable),
+        _ => false,
+    }
+}
+
+fn having(assessment: &Assessment, is_wanted: impl Fn(&Standing) -> bool) -> Vec<ClaimView> {
+    let any =
+        |root: &_| assessment.get(*root).is_some_and(|(_, sides)| sides.iter().any(&is_wanted));
     latest_first(assessment).filter(any).flat_map(|root| versions(assessment, root, None)).collect()
 }
 

@@ -87,6 +87,7 @@ impl Ledger {
         let mut binding = self.capture(&request.grounds)?;
         if !request.grounds.exact {
             self.cite_mentions(&mut binding, self.named_in(&request.text));
+            self.cite_as_stated(&mut binding, &request.text, None);
         }
         Ok(binding)
     }
@@ -100,7 +101,7 @@ impl Backed<'_> {
 
         let mut transaction = self.begin()?;
         let drafted = transaction.draft_claim(request, &binding)?;
-        let precedent = transaction.precedent_of(request)?;
+        let precedent = transaction.precedent_of(request, &drafted)?;
         let duplicate = matches!(precedent, Precedent::Live(_));
         let (transaction, version) = if let Precedent::Live(version) = precedent {
             binding.auto_cited.clear();
@@ -145,10 +146,16 @@ impl Backed<'_> {
 
 impl Transaction<'_> {
     /// What the ledger makes of the text of `request`: `Live` only if that makes it a duplicate.
-    pub(crate) fn precedent_of(&self, request: &Remember) -> Result<Precedent> {
+    pub(crate) fn precedent_of(
+        &mut self,
+        request: &Remember,
+        drafted: &Drafted,
+    ) -> Result<Precedent> {
         match precedent(self, &request.text, request.scope.as_ref())? {
             Precedent::Disowned(by) if !request.again => Err(self.disowned(&by)?),
-            Precedent::Live(version) if version.private && !request.private => Ok(Precedent::None),
+            Precedent::Live(version) if version.private && !self.is_kept_private(drafted) => {
+                Ok(Precedent::None)
+            }
             precedent => Ok(precedent),
         }
     }

@@ -5,7 +5,8 @@ use holo_claims::{Claim, Doubt, Event, State};
 use holo_gates::Assessment;
 use holo_receipts::proposal::Change;
 use holo_receipts::{
-    Cause, Confirmation, Correction, Explanation, Kind, Pin, Record, Scope, Status,
+    Cause, Confirmation, Correction, Explanation, Finding, Kind, Pin, Record, Retraction, Scope,
+    Status,
 };
 use holo_store::Snapshot;
 
@@ -60,7 +61,8 @@ impl Ledger {
         self.unbacked().confirm(ids, grounds)
     }
 
-    /// Withdraws the version `id`. `also` is as in [`Correct::also`].
+    /// Withdraws the version `id`. `also` is as in [`Correct::also`]. If it is stale, it goes on
+    /// applying in the checkouts that the change has not reached.
     pub fn retract(&self, id: &str, reason: &str, also: &[String]) -> Result<Written> {
         self.unbacked().retract(id, reason, also)
     }
@@ -104,9 +106,11 @@ impl Ledger {
         match claim.history().event(id).filter(|event| event.is_version()).cloned() {
             None => Err(Error::WrongKind { id, expected: "a version of a claim" }),
             Some(version) if claim.is_live(id) && claim.stands() => Ok((claim, version)),
-            Some(_) => {
-                Err(Error::NotCurrent { id, current: self.current(snapshot, &named)?.into() })
-            }
+            Some(version) => match self.current(snapshot, &named)? {
+                // It was retracted for a change that has not reached this checkout.
+                current if current.id == id && current.status.is_live() => Ok((claim, version)),
+                current => Err(Error::NotCurrent { id, current: current.into() }),
+            },
         }
     }
 
@@ -159,8 +163,17 @@ impl Backed<'_> {
 
     /// [`Ledger::retract`], with its backing.
     pub fn retract(&self, id: &str, reason: &str, also: &[String]) -> Result<Written> {
+        self.withdraw(id, reason, also, Cause::Changed)
+    }
+
+    /// The same for a claim that was mistaken, not outdated: no checkout is offered it again.
+    pub fn retract_as_wrong(&self, id: &str, reason: &str, also: &[String]) -> Result<Written> {
+        self.withdraw(id, reason, also, Cause::Wrong)
+    }
+
+    fn withdraw(&self, id: &str, reason: &str, also: &[String], cause: Cause) -> Result<Written> {
         let mut transaction = self.begin()?;
-        let drafted = transaction.draft_retraction(id, reason, also)?;
+        let drafted = transaction.draft_retraction(id, reason, also, cause)?;
         let current = self.ledger.current(&transaction, &resolve(&transaction, id)?)?;
         transaction.warnings.extend(current.offered.map(|earlier| {
             format!("{:.8} applied in this checkout, and is withdrawn with it", earlier.id)
@@ -182,14 +195,18 @@ impl Transaction<'_> {
         let (claim, version) = ledger.revisable(self, id)?;
         let scope = scope.as_ref().or(claim.wording(&version).scope()).cloned();
         let restates = version.text() == Some(text) && version.scope() == scope.as_ref();
-        if restates && also.is_empty() && claim.state() == State::Settled {
+        if restates && also.is_empty() && claim.state() != State::Conflicted {
             return Err(Error::Unchanged(version.id));
         }
         let before = ledger.assess(ledger.load(self, [claim.root()])?);
         let opponents = self.settle(&claim, &version, also)?;
         ledger.inherit(self, binding, grounds, (&claim, &version), text)?;
 
-        let outdated = !wrong && is_outdated(&before, &claim);
+        if binding.expires.is_some_and(|at| at <= ledger.sources.now()) {
+            self.warnings.push("it has expired; confirm it, or give it a new expiry".to_owned());
+        }
+
+        let outdated = !wrong && (binding.is_ahead || is_outdated(&before, &claim));
         let change = Change::Correct(Correction {
             cause: if outdated { Cause::Changed } else { Cause::Wrong },
             citations: binding.citations.clone(),
@@ -199,7 +216,7 @@ impl Transaction<'_> {
             scope,
             text: text.clone(),
         });
-        Ok(successor(&claim, change, opponents).depending_on(binding.depends.clone()))
+        Ok(successor(&claim, &version, change, opponents).depending_on(binding.depends.clone()))
     }
 
     pub(crate) fn draft_confirmation(
@@ -219,6 +236,7 @@ impl Transaction<'_> {
             return Err(Error::Pending(version.id));
         }
         ledger.inherit(self, binding, grounds, (&claim, &version), text)?;
+        self.warnings.extend(ledger.renew(binding, &claim));
 
         // Other evidence in place of evidence that holds means that it was the wrong evidence.
         let disowns = grounds.are_given() && !is_outdated(&before, &claim);
@@ -232,10 +250,25 @@ impl Transaction<'_> {
         Ok(drafted.depending_on(binding.depends.clone()))
     }
 
-    pub(crate) fn draft_retraction(&self, id: &str, why: &str, also: &[String]) -> Result<Drafted> {
+    /// `cause` is `Changed` only if the claim's evidence has in fact changed, on some commit.
+    pub(crate) fn draft_retraction(
+        &self,
+        id: &str,
+        reason: &str,
+        also: &[String],
+        cause: Cause,
+    ) -> Result<Drafted> {
         let (claim, version) = self.ledger.revisable(self, id)?;
         let opponents = self.settle(&claim, &version, also)?;
-        Ok(successor(&claim, Change::Retract(because(why)), opponents))
+        let before = self.ledger.assess(self.ledger.load(self, [claim.root()])?);
+        let has_changed = before.standing(version.id).is_some_and(|standing| {
+            let is_stale = |finding: &Finding| finding.status() == Status::Stale;
+            standing.status == Status::Stale && standing.findings.iter().any(is_stale)
+        });
+        let is_outgrown = cause == Cause::Changed && has_changed && self.by.commit.is_some();
+        let retraction =
+            Retraction { cause: is_outgrown.then_some(cause), ..Retraction::new(reason) };
+        Ok(successor(&claim, &version, Change::Retract(retraction), opponents))
     }
 
     /// Refuses a successor of `version` unless the writer has named each side of its claim.
@@ -254,7 +287,7 @@ impl Transaction<'_> {
         }
         let others: Vec<_> =
             claim.sides().map(|it| it.id).filter(|it| !named.contains(it)).collect();
-        if !others.is_empty() {
+        if claim.stands() && !others.is_empty() {
             return Err(Error::Conflicted { id: version.id, others });
         }
         opponents.sort_unstable();
@@ -263,10 +296,13 @@ impl Transaction<'_> {
     }
 }
 
-/// A change that replaces every live version of `claim`, and retracts its `opponents`.
-fn successor(claim: &Claim, change: Change, opponents: Vec<EntryId>) -> Drafted {
-    let live = claim.live().map(|version| version.id).collect();
-    let mut drafted = Drafted::new(change, Some(claim.root()), live);
+/// A change that replaces `version` and every live version of `claim`, and retracts its `opponents`.
+fn successor(claim: &Claim, version: &Event, change: Change, opponents: Vec<EntryId>) -> Drafted {
+    let mut replaced: Vec<_> = claim.live().map(|live| live.id).collect();
+    if !claim.is_live(version.id) {
+        replaced.push(version.id);
+    }
+    let mut drafted = Drafted::new(change, Some(claim.root()), replaced);
     drafted.proposal.also = opponents;
     drafted
 }

@@ -60,22 +60,26 @@ impl Ledger {
     ) -> Result<Vec<ClaimView>> {
         let mut seen = HashSet::new();
         let ranked = matches.versions.iter().map(|found| found.event.roots()[0]);
-        let mut claims = Vec::new();
+        let (mut claims, mut standing) = (Vec::new(), 0);
         for root in ranked.filter(|&root| seen.insert(root)) {
-            if claims.len() == limit {
+            // One that is outgrown may turn out not to apply here.
+            if standing == limit {
                 break;
             }
-            claims.extend(fold(snapshot.histories([root])?).into_iter().filter(|claim| {
+            let found = fold(snapshot.histories([root])?).pop().filter(|claim| {
                 let filed = claim.wording(claim.current()).scope();
-                claim.stands()
+                (claim.stands() || claim.is_outgrown())
                     && scope.is_none_or(|scope| filed.is_some_and(|filed| filed.is_within(scope)))
-            }));
+            });
+            standing += usize::from(found.as_ref().is_some_and(holo_claims::Claim::stands));
+            claims.extend(found);
         }
         let roots: Vec<_> = claims.iter().map(holo_claims::Claim::root).collect();
         let assessment = self.assess(self.vetted(snapshot, with_related(snapshot, claims)?)?);
         Ok(roots
             .into_iter()
             .flat_map(|root| view::of_sides(&assessment, root))
+            .filter(|view| view.status.is_live())
             .take(limit)
             .collect())
     }

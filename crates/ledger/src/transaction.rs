@@ -4,15 +4,16 @@ use std::ops::Deref;
 
 use holo_chain::{Draft, EntryId, Refs};
 use holo_claims::Event;
-use holo_evidence::credential;
+use holo_evidence::{Unshared, credential};
 use holo_permits::Authorization;
 use holo_receipts::proposal::Review;
-use holo_receipts::{Body, Citation, Provenance, Record};
+use holo_receipts::{Body, Citation, Provenance, Record, WorkspacePath};
 use holo_store::{Snapshot, Writer};
 
 use crate::authority::Guards;
 use crate::error::{Error, Result};
-use crate::proposal::{Backing, ProposalError, guarded_as};
+use crate::ignored::ignored_file;
+use crate::proposal::{Backing, ProposalError, REVIEWED_UNDER, guarded_as, needs_review};
 use crate::{Ledger, MAX_CITATIONS, MAX_TEXT_BYTES, Written, view};
 
 /// The write lock. What is appended can be read at once, and is lost unless committed.
@@ -26,6 +27,7 @@ pub(crate) struct Transaction<'a> {
     /// While a proposal is applied: the authority that its entries are written on.
     pub(crate) permitted: Option<Authorization>,
     pub(crate) warnings: Vec<String>,
+    unshared: Unshared<'a>,
 }
 
 impl Ledger {
@@ -33,7 +35,8 @@ impl Ledger {
         let by = self.provenance();
         let writer = self.store.write(self.fresh_strand())?;
         let (backing, guards, warnings) = (Backing::default(), self.guards()?, Vec::new());
-        Ok(Transaction { ledger: self, writer, by, backing, guards, permitted: None, warnings })
+        let (permitted, unshared) = (None, self.workspace.unshared());
+        Ok(Transaction { ledger: self, writer, by, backing, guards, permitted, warnings, unshared })
     }
 
     /// Refuses a record that is empty, past a limit, or holds a credential.
@@ -84,12 +87,52 @@ impl Ledger {
 }
 
 impl Transaction<'_> {
+    /// Appends to the shared log, unless the entry speaks of a private one, or rests on the content
+    /// of a file that git ignores. The latter makes a new claim private, and is refused for a
+    /// shared one, which other copies would never see the end of.
     pub(crate) fn append(&mut self, record: Record, refs: Refs) -> Result<Event> {
-        Ok(self.writer.append(self.draft(record, refs)?)?)
+        let Some(path) = self.ignored_file(&record) else {
+            let event = self.writer.append(self.draft(record, refs)?)?;
+            self.warn_of_review(&event);
+            return Ok(event);
+        };
+        match refs.roots.first() {
+            Some(&root) if !self.is_private(root)? => return Err(Error::IgnoredEvidence(path)),
+            Some(_) => {}
+            None => self.warn_of_privacy(&path),
+        }
+        self.append_private(record, refs).map_err(|error| match error {
+            Error::Store(holo_store::Error::NoPrivateLog) => Error::IgnoredEvidence(path),
+            other => other,
+        })
     }
 
     pub(crate) fn append_private(&mut self, record: Record, refs: Refs) -> Result<Event> {
         Ok(self.writer.append_private(self.draft(record, refs)?)?)
+    }
+
+    /// The first file that git ignores and whose content `record` rests on.
+    pub(crate) fn ignored_file(&mut self, record: &Record) -> Option<WorkspacePath> {
+        ignored_file(record, &mut self.unshared)
+    }
+
+    fn warn_of_privacy(&mut self, path: &WorkspacePath) {
+        let warning =
+            format!("git does not carry {path}, so what rests on it is private, and is never sent");
+        if !self.warnings.contains(&warning) {
+            self.warnings.push(warning);
+        }
+    }
+
+    fn warn_of_review(&mut self, event: &Event) {
+        let is_guarded = || REVIEWED_UNDER.iter().any(|&action| self.guards.on(action).is_some());
+        if event.kind.is_some_and(needs_review) && self.permitted.is_none() && is_guarded() {
+            self.warnings.push(format!(
+                "guards are set, so this bears on no packet until a person runs \
+                 `holo proposal approve {:.8}`",
+                event.id
+            ));
+        }
     }
 
     fn draft(&self, record: Record, mut refs: Refs) -> Result<Draft> {

@@ -2,10 +2,14 @@
 
 use std::collections::HashMap;
 use std::path::{Path, PathBuf};
+use std::time::Duration;
 
 use holo_ledger::{Error, Ledger, Store, Workspace};
 
 use crate::refusal::Refusal;
+
+/// A client gives up on a call after about a minute, and should hear who held the lock first.
+const LOCK_LIMIT: Duration = Duration::from_secs(20);
 
 /// An agent that makes a worktree for each task must not grow the server without end.
 const KEPT_OPEN: usize = 32;
@@ -92,9 +96,10 @@ impl Ledgers {
         };
         let workspace =
             self.config.user_config.iter().fold(place.workspace, Workspace::with_config);
-        Ok(match self.config.database.clone() {
+        let ledger = match self.config.database.clone() {
             Some(database) => Ledger::on(workspace, database),
             None => Ledger::open(workspace, store.as_deref())?,
-        })
+        };
+        Ok(ledger.with_lock_limit(LOCK_LIMIT))
     }
 }

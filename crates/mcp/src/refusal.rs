@@ -63,7 +63,11 @@ fn advice(code: &str) -> &'static str {
         "damaged" | "broken_link" => {
             "tell the user: `holo verify` lists the damage, and `holo repair` sets it aside"
         }
+        "locked" => "nothing was written; call again in a while, and tell the user if it lasts",
         "io" => "tell the user to check free space and permissions, or to run `holo doctor`",
+        "ignored_evidence" => {
+            "cite a file that git tracks, or remember it as a new claim, which will be private"
+        }
         "proposed" => {
             "do not call again: it is recorded, and only the user can decide on it, with \
              `holo proposal approve`; until then the memory is as it was"

@@ -24,7 +24,7 @@ pub(crate) fn caution(view: &ClaimView) -> Option<String> {
         Status::Stale => "check it, then `confirm`, `correct` or `retract` it",
         Status::Unknown => "its evidence could not be checked, so check it before relying on it",
         Status::Conflicted => "read each side with `show`, then `correct` or `retract` one",
-        Status::Pending => "it is a correction that does not apply to this checkout yet",
+        Status::Pending => "it rests on work that has not reached this checkout",
         _ => return None,
     };
     Some(format!("{:.8} is {}: {advice}", view.id, view.status))

@@ -12,7 +12,7 @@ use crate::episode::{Completion, Episode, Observation};
 use crate::proposal::{Change, Decision, Proposal, Review, Verification};
 use crate::record::{
     Answer, Claim, Confirmation, Correction, Explanation, Handoff, Merge, Origin, Pin, Question,
-    Verdict,
+    Retraction, Verdict,
 };
 use crate::{Citation, Scope};
 
@@ -126,7 +126,7 @@ kinds! {
     /// A new version, in place of those in `refs.replaces`.
     Correction(Correction) = "correction",
     /// A version that withdraws those in `refs.replaces`.
-    Retraction(Explanation) = "retraction",
+    Retraction(Retraction) = "retraction",
     /// New evidence for the version in `refs.about`.
     Confirmation(Confirmation) = "confirmation",
     /// The two versions in `refs.about` disagree.
@@ -247,7 +247,7 @@ impl Record {
     pub fn reason(&self) -> Option<&str> {
         match self {
             Self::Correction(Correction { reason, .. })
-            | Self::Retraction(Explanation { reason, .. })
+            | Self::Retraction(Retraction { reason, .. })
             | Self::Contradiction(Explanation { reason, .. })
             | Self::Erasure(Explanation { reason, .. })
             | Self::Loss(Explanation { reason, .. })
@@ -299,7 +299,7 @@ impl Record {
             Self::Claim(Claim { origin, .. })
             | Self::Correction(Correction { origin, .. })
             | Self::Confirmation(Confirmation { origin, .. })
-            | Self::Retraction(Explanation { origin, .. })
+            | Self::Retraction(Retraction { origin, .. })
             | Self::Verdict(Verdict { origin, .. }) => origin.as_deref(),
             _ => None,
         }

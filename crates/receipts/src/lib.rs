@@ -45,7 +45,7 @@ pub use observational::Observational;
 pub use path::{InvalidPath, WorkspacePath};
 pub use record::{
     Answer, Carried, Cause, Claim, Confirmation, Correction, Explanation, Handoff, Merge, Origin,
-    Pin, Question, Verdict,
+    Pin, Question, Retraction, Verdict,
 };
 pub use scope::{InvalidScope, Scope};
 pub use status::Status;

@@ -10,7 +10,7 @@ use holo_identity::{Digest, Hex};
 use jiff::Timestamp;
 use serde::{Deserialize, Serialize};
 
-use crate::{Claim, Confirmation, Correction, Explanation, Handoff, Record};
+use crate::{Claim, Confirmation, Correction, Explanation, Handoff, Record, Retraction};
 
 /// A change, exactly as it would be written. `refs.about` has the entries it was drawn up against.
 #[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
@@ -57,7 +57,7 @@ pub enum Change {
     /// Write the successor of a handoff.
     Reopen(Handoff),
     /// Withdraw a version.
-    Retract(Explanation),
+    Retract(Retraction),
 }
 
 /// What one copy of the ledger found of the proposal in `refs.about`.
@@ -198,7 +198,7 @@ impl Change {
         match self {
             Self::Correct(Correction { reason, .. })
             | Self::Erase(Explanation { reason, .. })
-            | Self::Retract(Explanation { reason, .. }) => Some(reason),
+            | Self::Retract(Retraction { reason, .. }) => Some(reason),
             Self::Accept | Self::Confirm(_) | Self::Remember(_) | Self::Reopen(_) => None,
         }
     }

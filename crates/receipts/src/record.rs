@@ -73,6 +73,28 @@ pub struct Confirmation {
     pub origin: Option<Box<Origin>>,
 }
 
+/// The end of a claim.
+#[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
+#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
+#[serde(deny_unknown_fields)]
+pub struct Retraction {
+    /// Whether the claim may still be right somewhere else. With none, it is not.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub cause: Option<Cause>,
+    /// Where it was imported from.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub origin: Option<Box<Origin>>,
+    /// Why it was withdrawn.
+    pub reason: String,
+}
+
+impl Retraction {
+    /// One that applies in every checkout.
+    pub fn new(reason: impl Into<String>) -> Self {
+        Self { cause: None, origin: None, reason: reason.into() }
+    }
+}
+
 /// Why a version or its evidence was replaced.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
 #[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
@@ -172,6 +194,9 @@ pub struct Handoff {
     /// What is still undecided.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub questions: Vec<String>,
+    /// The claims that did not fit its packet, and that could not be relied on even then.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub unusable: Vec<EntryId>,
 }
 
 /// One claim as a handoff saw it.

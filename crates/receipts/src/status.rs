@@ -21,7 +21,7 @@ pub enum Status {
     Unapproved,
     /// It has several live versions, or contradicts another claim.
     Conflicted,
-    /// It is a correction that has not reached this checkout.
+    /// It rests on work that has not reached this checkout.
     Pending,
     /// Its evidence changed, it expired, or a claim it depends on no longer stands.
     Stale,

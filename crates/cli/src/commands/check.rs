@@ -8,7 +8,7 @@ use std::path::Path;
 use std::process::ExitCode;
 
 use clap::{Args, ValueEnum};
-use holo_ledger::{ClaimView, Status};
+use holo_ledger::{ClaimView, Examined, Status};
 use holo_notes::{Finding, Report, Resolver};
 use holo_receipts::WorkspacePath;
 use serde::Serialize;
@@ -22,7 +22,8 @@ use crate::failure::Failure;
 /// variable, version or value that the repository once had and no longer has. What is missing
 /// without such proof is a doubt, and fails nothing. `<!-- holo:ignore -->` silences a line.
 ///
-/// Exits 1 on an outdated line, or on a claim that is stale or conflicted.
+/// Exits 1 on an outdated line, and on a claim that is stale or conflicted or whose evidence can no
+/// longer be read. It lists the claims that this checkout has no way to examine.
 #[derive(Args)]
 pub(crate) struct Check {
     /// Check only these Markdown files or folders
@@ -56,6 +57,8 @@ enum Format {
 #[derive(Serialize)]
 struct Checked {
     claims: Vec<ClaimView>,
+    /// The claims that could not be examined here. They fail nothing.
+    unknown: Vec<ClaimView>,
     #[serde(flatten)]
     report: Report,
     /// The findings that `--fix` mended, which are no longer among the others.
@@ -66,10 +69,11 @@ struct Checked {
 
 impl Check {
     pub(super) fn run(self, context: &Context) -> Outcome {
-        let claims = self.broken_claims(context)?;
+        let claims = self.examined_claims(context)?;
         let (report, fixed) = if self.claims { Default::default() } else { self.documents()? };
         let has_store = claims.is_some();
-        let checked = Checked { claims: claims.unwrap_or_default(), report, fixed, has_store };
+        let Examined { broken: claims, unknown, .. } = claims.unwrap_or_default();
+        let checked = Checked { claims, unknown, report, fixed, has_store };
         let with_doubts = self.shows_doubts(&checked.report);
         match self.format {
             Some(Format::Github) => print(&github::annotations(&checked, with_doubts)),
@@ -87,7 +91,7 @@ impl Check {
     }
 
     /// `None` if no claims are to be checked, or there is no store and none was asked for.
-    fn broken_claims(&self, context: &Context) -> Result<Option<Vec<ClaimView>>, Failure> {
+    fn examined_claims(&self, context: &Context) -> Result<Option<Examined>, Failure> {
         if !self.paths.is_empty() {
             return Ok(None);
         }
@@ -97,7 +101,7 @@ impl Check {
             {
                 Ok(None)
             }
-            ledger => Ok(Some(ledger?.broken(self.since.as_deref())?)),
+            ledger => Ok(Some(ledger?.examine(self.since.as_deref())?)),
         }
     }
 
@@ -125,8 +129,8 @@ fn explain(finding: &Finding) -> String {
 
 /// A claim's trouble in one text, and the file that it lies in.
 fn explain_claim(claim: &ClaimView) -> (String, Option<&str>) {
-    let mut stale = claim.citations.iter().filter(|it| it.status == Some(Status::Stale));
-    let path = stale.find_map(|citation| citation.path.as_ref());
+    let mut failing = claim.citations.iter().filter(|cite| cite.status != Some(Status::Holds));
+    let path = failing.find_map(|citation| citation.path.as_ref());
     // These formats end up in logs and dashboards that other people read.
     let text = if claim.private {
         format!("the private note {:.8} is {}", claim.id, claim.status)

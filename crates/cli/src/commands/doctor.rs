@@ -1,11 +1,12 @@
 //! Looks for whatever would keep holo from working here.
 
+use std::collections::BTreeMap;
 use std::process::Command;
 
 use clap::Args;
 use holo_clients::{Client, Fault, Reach, Site, Wiring};
 use holo_ledger::plain::line;
-use holo_ledger::{Ledger, Status};
+use holo_ledger::{Exposure, Ledger, Status};
 use serde::Serialize;
 use serde_json::json;
 
@@ -135,6 +136,8 @@ fn contents(ledger: &Ledger) -> Result<Vec<Diagnosis>, Failure> {
     let notice = |notice| Diagnosis { status: Level::Warning, ..Diagnosis::ok("ledger", notice) };
     checks.extend(verified.warnings.into_iter().map(notice));
 
+    checks.extend(exposed(&ledger.exposures()?));
+
     let health = ledger.health()?;
     if health.newer_entries > 0 {
         let detail = counted(
@@ -168,6 +171,22 @@ fn contents(ledger: &Ledger) -> Result<Vec<Diagnosis>, Failure> {
         },
     );
     Ok(checks)
+}
+
+fn exposed(exposures: &[Exposure]) -> impl Iterator<Item = Diagnosis> {
+    let mut by_file: BTreeMap<_, Vec<_>> = BTreeMap::new();
+    for Exposure { id, path, .. } in exposures {
+        by_file.entry(path).or_default().push(format!("{id:.8}"));
+    }
+    by_file.into_iter().map(|(path, ids)| {
+        let detail = format!(
+            "git ignores {path}, yet the shared ledger has some of it in {}",
+            ids.join(" ")
+        );
+        let hint = "`holo erase ID --reason WHY --yes` each, then `holo sync`; \
+                    replace any secret that was already sent";
+        Diagnosis::warning("ignored", detail, hint)
+    })
 }
 
 /// Says nothing to someone who uses no keys and no guards.

@@ -24,7 +24,7 @@ const MAX_HANDOFF_BYTES: usize = (1 << 20) + 1;
 pub(crate) struct Resume {
     /// A handoff's id, or its file
     handoff: Option<String>,
-    /// Count any entry written since the handoff as a change
+    /// Also count any later entry, and any other claim that has gone stale, as a change
     #[arg(long, requires = "handoff")]
     strict: bool,
     /// Accept what has changed, and write a successor to the handoff

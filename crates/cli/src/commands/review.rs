@@ -5,7 +5,7 @@ use std::process::ExitCode;
 use clap::Args;
 use holo_ledger::plain::line;
 use holo_ledger::proposal::{ProposalView, Stage};
-use holo_ledger::{ClaimView, Correct, Error, Grounds, Ledger, Request, Status, Written};
+use holo_ledger::{Aside, ClaimView, Correct, Error, Grounds, Ledger, Request, Status, Written};
 use jiff::SignedDuration;
 use serde::Serialize;
 
@@ -14,7 +14,7 @@ use super::write::written;
 use crate::context::{Context, Outcome, print};
 use crate::failure::Failure;
 use crate::input::prompt;
-use crate::render::{self, BOLD};
+use crate::render::{self, BOLD, YELLOW};
 
 /// Go through what needs a person: proposals, and claims in doubt
 ///
@@ -34,6 +34,8 @@ pub(crate) struct Review {
 struct Waiting {
     claims: Vec<Item>,
     proposals: Vec<ProposalView>,
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    unreviewed: Vec<Aside>,
 }
 
 #[derive(Serialize)]
@@ -48,19 +50,23 @@ impl Review {
         let ledger = context.ledger()?;
         let claims = ledger.review(SignedDuration::from_hours(24 * i64::from(self.days)))?;
         let proposals = ledger.proposals(Some(Stage::Open))?;
+        let unreviewed = ledger.unreviewed()?;
+        let to_approve =
+            proposals.iter().map(waiting).chain(unreviewed.iter().filter_map(held_back));
+        let to_approve: String = to_approve.collect();
         if context.is_interactive() && !self.list && !claims.is_empty() {
-            print(&proposals.iter().map(waiting).collect::<String>())?;
+            print(&to_approve)?;
             return walk(&ledger, &claims);
         }
         let item = |claim: &ClaimView| Item { hint: advice(claim, &claims), claim: claim.clone() };
-        let reply = Waiting { claims: claims.iter().map(item).collect(), proposals };
-        context.reply(&reply, |Waiting { claims, proposals }| {
+        let reply = Waiting { claims: claims.iter().map(item).collect(), proposals, unreviewed };
+        context.reply(&reply, |Waiting { claims, .. }| {
             let row = |it: &Item| {
                 render::row(&it.claim) + &render::details([format!("hint: {}", it.hint)])
             };
-            let is_clear = claims.is_empty() && proposals.is_empty();
+            let is_clear = claims.is_empty() && to_approve.is_empty();
             let none = is_clear.then(|| "nothing needs review\n".to_owned());
-            proposals.iter().map(waiting).chain(claims.iter().map(row)).chain(none).collect()
+            [to_approve].into_iter().chain(claims.iter().map(row)).chain(none).collect()
         })
     }
 }
@@ -68,6 +74,12 @@ impl Review {
 fn waiting(view: &ProposalView) -> String {
     let hint = format!("hint: `holo proposal approve {:.8}`, or `holo proposal reject`", view.id);
     proposal::row(view) + &render::details([hint])
+}
+
+fn held_back(entry: &Aside) -> Option<String> {
+    let Aside::Unreviewed { id, kind } = entry else { return None };
+    let hint = format!("hint: `holo proposal approve {id:.8}` shows it, and lets it into packets");
+    Some(format!("{YELLOW}{id:.8}{YELLOW:#} unreviewed  a {kind}\n") + &render::details([hint]))
 }
 
 fn walk(ledger: &Ledger, claims: &[ClaimView]) -> Outcome {

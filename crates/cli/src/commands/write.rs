@@ -3,6 +3,7 @@
 use std::path::PathBuf;
 
 use clap::Args;
+use holo_ledger::proposal::Backed;
 use holo_ledger::{Ledger, Residue, Scope, Shown, Written};
 use serde::Serialize;
 use serde_json::json;
@@ -18,7 +19,7 @@ use crate::signing::advised;
 ///
 /// The files, definitions, scripts, variables, versions and values that the text names are cited
 /// by themselves. A claim that is already live is not written again, and one that was corrected
-/// away is refused.
+/// away is refused. One that rests on a file that git ignores is private.
 #[derive(Args)]
 #[command(visible_alias = "append")]
 pub(crate) struct Remember {
@@ -95,6 +96,8 @@ pub(crate) struct Confirm {
 }
 
 /// Withdraw a claim, keeping its text in the history
+///
+/// A stale claim goes on applying on the branches that the change has not reached.
 #[derive(Args)]
 pub(crate) struct Retract {
     /// The current version
@@ -102,6 +105,11 @@ pub(crate) struct Retract {
     /// Why it is withdrawn
     #[arg(long, allow_hyphen_values = true)]
     reason: String,
+    /// It was mistaken, not outdated: withdraw it on every branch
+    ///
+    /// This is assumed unless it is stale.
+    #[arg(long)]
+    wrong: bool,
     /// Another side of the conflict, to be withdrawn with it
     #[arg(long, value_name = "ID")]
     also: Vec<String>,
@@ -157,6 +165,17 @@ pub(crate) struct Erase {
     #[command(flatten)]
     backing: BackingArgs,
 }
+
+#[derive(Serialize)]
+struct Erased {
+    #[serde(flatten)]
+    shown: Shown,
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    warnings: Vec<String>,
+}
+
+const GUESSABLE: &str = "holo 0.1.0 imported this, and left a digest of the text in a header that \
+    cannot be changed. It confirms an exact guess, so treat a short secret in it as disclosed";
 
 impl Remember {
     pub(super) fn run(self, context: &Context) -> Outcome {
@@ -218,7 +237,8 @@ impl Confirm {
 impl Retract {
     pub(super) fn run(self, context: &Context) -> Outcome {
         let ledger = self.credential.ledger(context)?;
-        let retracted = self.backing.behind(&ledger)?.retract(&self.id, &self.reason, &self.also);
+        let retract = if self.wrong { Backed::retract_as_wrong } else { Backed::retract };
+        let retracted = retract(&self.backing.behind(&ledger)?, &self.id, &self.reason, &self.also);
         context.reply(&retracted.map_err(advised)?, written)
     }
 }
@@ -256,14 +276,19 @@ impl Erase {
             return Err(Failure::bad_input("usage", "erasing cannot be undone, so it needs --yes")
                 .with_hint("`holo show` lists what would go; `holo retract` withdraws it and keeps the text"));
         }
-        let erased = self.backing.behind(&ledger)?.erase(&self.id, &self.reason);
-        context.reply(&erased.map_err(advised)?, |shown| match shown {
-            // A bare entry has no status to show that anything happened.
-            Shown::Entry(entry) => {
-                format!("{YELLOW}{:.8}{YELLOW:#} erased      (no text)\n", entry.id)
-                    + &render::details([format!("erased: {}", self.reason)])
-            }
-            _ => super::read::shown(shown),
+        let guessable = ledger.stays_guessable(&self.id)?.then(|| GUESSABLE.to_owned());
+        let shown = self.backing.behind(&ledger)?.erase(&self.id, &self.reason).map_err(advised)?;
+        let erased = Erased { shown, warnings: guessable.into_iter().collect() };
+        context.reply(&erased, |Erased { shown, warnings }| {
+            let text = match shown {
+                // A bare entry has no status to show that anything happened.
+                Shown::Entry(entry) => {
+                    format!("{YELLOW}{:.8}{YELLOW:#} erased      (no text)\n", entry.id)
+                        + &render::details([format!("erased: {}", self.reason)])
+                }
+                _ => super::read::shown(shown),
+            };
+            text + &notes(warnings)
         })
     }
 }

@@ -1,5 +1,7 @@
 //! One ledger, and branches whose files differ.
 
+mod arrival;
+
 use serde_json::json;
 
 use crate::support::{Repo, assert_has, each};
@@ -36,7 +38,7 @@ fn main_keeps_a_usable_claim_until_the_change_arrives() {
 fn a_claim_that_was_called_wrong_never_returns() {
     let (repo, old) = Repo::with_port_claim();
     let new = correct_on_a_branch(&repo, &old, &["--wrong"]);
-    assert_eq!(repo.status(&new), "stale");
+    assert_eq!(repo.status(&new), "pending");
     assert_eq!(repo.json(&["resume"])["usable"], json!([]));
 }
 
@@ -57,6 +59,8 @@ fn calling_the_correction_wrong_too_does_not_offer_it_again() {
     repo.git(&["switch", "--quiet", "feature"]);
     repo.set_port(7070);
     repo.correct(&mistaken, "The port is 7070", &["--wrong"]);
+    repo.commit();
+    repo.git(&["switch", "--quiet", "main"]);
     repo.set_port(9090);
     assert_eq!(repo.json(&["resume"])["usable"], json!([]));
     repo.set_port(8080);
@@ -119,4 +123,22 @@ fn retracting_a_pending_correction_says_what_goes_with_it() {
     let new = correct_on_a_branch(&repo, &old, &[]);
     let said = repo.ok(&["retract", &new, "--reason=given up"]);
     assert_has(&said, &format!("{old:.8} applied in this checkout"));
+}
+
+#[test]
+fn check_fails_on_evidence_that_a_change_left_unreadable() {
+    let (repo, id) = Repo::with_port_claim();
+    let unrun = repo.remember("The tests pass", &["--check", "make test"]);
+    assert_has(&repo.ok(&["check"]), "1 claim could not be examined here");
+    assert_has(&repo.ok(&["check", "--format=github"]), "::warning title=Unexamined claim");
+    repo.write("config.toml", "port = = 8080\n");
+    for since in [&[][..], &["--since", "HEAD"]] {
+        let checked = repo.json_exiting(1, &[&["check"], since].concat());
+        assert_eq!(
+            [each(&checked["claims"], "id"), each(&checked["unknown"], "id")],
+            [[&id], [&unrun]]
+        );
+    }
+    repo.commit();
+    repo.ok(&["check", "--since", "HEAD"]);
 }

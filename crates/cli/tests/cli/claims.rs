@@ -48,7 +48,7 @@ fn only_the_current_version_can_be_revised() {
 
 #[test]
 fn confirming_binds_the_same_version_to_new_evidence() {
-    let (repo, id) = Repo::with_port_claim();
+    let (repo, id) = Repo::with_claim_on_the_port("The port is fixed");
     repo.set_port(9090);
     repo.refuses(&["confirm", &id, "ffffffffffff"], 2, "unknown_id");
     assert_eq!(repo.status(&id), "stale");

@@ -97,3 +97,19 @@ fn erasing_needs_a_yes_and_a_reason_that_does_not_repeat_the_text() {
         repo.refuses(&["erase", &id, "--reason", reason, "--yes"], 2, "reason_repeats_text");
     }
 }
+
+#[test]
+fn no_header_confirms_a_guess_at_an_imported_text() {
+    let origin = |repo: &Repo| {
+        repo.write("CLAUDE.md", "- The door code is 4821\n");
+        repo.ok(&["import", "CLAUDE.md"]);
+        let entry: serde_json::Value = serde_json::from_str(&repo.log()).expect("one entry");
+        crate::support::text(&entry["header"]["refs"]["origin"]).to_owned()
+    };
+    let repo = Repo::new();
+    assert_ne!(origin(&repo), origin(&Repo::new()));
+
+    let erased = repo.json(&["erase", &repo.listed(&[])[0], "--reason=private", "--yes"]);
+    assert!(erased["warnings"].is_null());
+    assert_eq!(repo.json(&["import", "CLAUDE.md"])["skipped_by"]["erased before"], 1);
+}

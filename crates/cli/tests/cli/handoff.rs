@@ -120,15 +120,39 @@ fn a_store_that_lacks_it_cannot_say() {
 }
 
 #[test]
-fn the_packet_takes_the_handoff_of_this_branch_or_else_this_author() {
+fn the_packet_takes_the_handoff_of_this_branch_and_names_this_authors_other() {
     let repo = Repo::new();
     let objective = || repo.json(&["resume"])["handoff"]["objective"].clone();
     hand_off(&repo);
     repo.git(&["switch", "--quiet", "--create", "feature"]);
-    assert_eq!(objective(), "Ship it");
-    repo.git(&["config", "user.name", "Second Tester"]);
     assert_eq!(objective(), Value::Null);
+    assert_eq!(each(&repo.json(&["resume"])["aside"], "objective"), ["Ship it"]);
+    repo.git(&["config", "user.name", "Second Tester"]);
+    assert_eq!(repo.json(&["resume"])["aside"], Value::Null);
     repo.ok(&["handoff", "--objective", "Build the feature"]);
     repo.git(&["switch", "--quiet", "main"]);
     assert_has(&repo.ok(&["resume"]), "- Objective: \"Ship it\"\n- Next: \"Tag it\"\n");
+}
+
+#[test]
+fn a_claim_that_did_not_fit_is_noticed_when_it_goes_stale() {
+    let repo = Repo::new();
+    let settings = |value| {
+        (0..40)
+            .map(|n| format!("k{n} = {}\n", if n < 20 { 0 } else { value }))
+            .collect::<Vec<_>>()
+            .concat()
+    };
+    repo.write("a.toml", settings(1));
+    let note =
+        |n| format!("{{\"text\": \"Setting k{n} is tuned\", \"cite\": [\"a.toml#k{n}\"]}}\n");
+    repo.pipe(&["import", "-"], (0..40).map(note).collect::<Vec<_>>().concat()).exits(0);
+    repo.write("a.toml", settings(2));
+    let id = repo.id(&["handoff", "--objective=Tune", "--budget=0"]);
+    assert_eq!(gate(&repo, &[&id, "--strict"], "current")["newly_stale"], 0);
+
+    repo.write("a.toml", settings(2).replacen("k0 = 0", "k0 = 3", 1));
+    assert_eq!(gate(&repo, &[&id], "current")["newly_stale"], 1);
+    assert_has(&repo.ok(&["resume", &id]), "other claims that have gone stale: 1");
+    gate(&repo, &[&id, "--strict"], "stale");
 }

@@ -653,3 +653,11 @@ fn auto_memory_is_private_and_known_by_name() {
     assert_lacks(&repo.ok(&["export"]), "feedback");
     repo.refuses(&["import", "."], 2, "unreadable_input");
 }
+
+#[test]
+fn erasing_says_when_an_old_header_confirms_a_guess() {
+    let repo = Repo::new();
+    import(&repo, "a", include_str!("../../../interop/tests/before_context/export.jsonl"), &[]);
+    let id = &repo.found(&["Rebase"])[0];
+    assert_has(&repo.ok(&["erase", id, "--reason=private", "--yes"]), "confirms an exact guess");
+}

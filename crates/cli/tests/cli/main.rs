@@ -2,6 +2,7 @@
 
 mod adapters;
 mod agents;
+mod agreement;
 mod bad_input;
 mod benchmark;
 mod branches;
@@ -39,5 +40,6 @@ mod soak;
 mod support;
 mod sync;
 mod tamper;
+mod unreviewed;
 mod upkeep;
 mod wake;

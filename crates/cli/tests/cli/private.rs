@@ -1,5 +1,7 @@
 //! Private notes: used here like any claim, and absent from all that leaves this copy.
 
+mod ignored;
+
 use std::fs;
 
 use crate::support::{Repo, assert_has, assert_lacks, each, files_under};

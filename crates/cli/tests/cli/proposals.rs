@@ -78,13 +78,13 @@ fn moved_port(guards: &[&str]) -> (Repo, String) {
 
 #[test]
 fn each_guarded_write_waits_as_one_proposal_until_it_is_approved() {
-    let (repo, id) = Repo::with_port_claim();
+    let (repo, id) = Repo::with_claim_on_the_port("The port is fixed");
     let [doomed, wrong] = ["Deploys are manual", "Tests are slow"].map(|it| repo.remember(it, &[]));
     let handoff = repo.id(&["handoff", "--objective", "Move the port"]);
     repo.guard_writes(&["remember", "correct", "retract", "erase", "reopen"]);
     repo.set_port(9090);
     for (write, status) in [
-        (&["remember", "Logs rotate daily", "--expires", "30d"][..], json!("holds")),
+        (&["remember", "Logs rotate daily", "--expires", "30d"][..], json!("unchecked")),
         (&["confirm", &id], json!("holds")),
         (&["correct", &id, NEW_PORT, "--reason", "it moved"], json!("holds")),
         (&["retract", &wrong, "--reason", "not so"], json!("retracted")),
@@ -279,8 +279,9 @@ fn checks_that_do_not_pass_cannot_be_signed() {
         text(&repo.json_exiting(1, &["proposal", "verify", &proposal])["status"]).to_owned()
     };
     assert_eq!(verdict(&["--no-cite"]), "unresolved");
-    repo.set_port(8080);
+    repo.set_port(7070);
     assert_eq!(verdict(&[]), "insufficient");
+    repo.set_port(8080);
     let dependent = repo.remember("Clients dial that port", &["--depends", &id]);
     assert_eq!(verdict(&["--keep", &dependent]), "regression");
 }
@@ -306,7 +307,7 @@ fn a_permit_is_void_once_its_evidence_or_its_claim_has_changed() {
     let apply = ["proposal", "apply", &proposal, "--permit", "../permit"];
     repo.set_port(7070);
     repo.refuses(&apply, 1, "evidence_changed");
-    repo.ok(&["confirm", &id]);
+    repo.correct(&id, "The port is 7070", &[]);
     assert_has(&repo.refuses(&apply, 1, "not_open"), "outdated");
     assert!(repo.open_proposals().is_empty());
 }

@@ -23,10 +23,15 @@ impl Repo {
 
     /// The same with a committed `config.toml`, and the id of a claim that cites its port.
     pub(crate) fn with_port_claim() -> (Self, String) {
+        Self::with_claim_on_the_port("The port is 8080")
+    }
+
+    /// The same with another text. One that spells no value can be confirmed when the port changes.
+    pub(crate) fn with_claim_on_the_port(text: &str) -> (Self, String) {
         let repo = Self::new();
         repo.set_port(8080);
         repo.commit();
-        let id = repo.remember("The port is 8080", &["--cite", "config.toml#port"]);
+        let id = repo.remember(text, &["--cite", "config.toml#port"]);
         (repo, id)
     }
 

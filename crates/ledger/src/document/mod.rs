@@ -10,11 +10,12 @@ mod pairing;
 use holo_claims::{Claim, Event};
 use holo_identity::Digest;
 use holo_receipts::proposal::Change;
-use holo_receipts::{Cause, Correction, Explanation, Origin};
+use holo_receipts::{Cause, Correction, Origin, Retraction};
 
 use crate::adopt::excuse;
 use crate::error::Result;
-use crate::import::{DISOWNED, Importer, Outcome, REMEMBERED, is_revised, text_origin};
+use crate::import::{DISOWNED, Importer, Outcome, REMEMBERED, is_revised};
+use crate::origin::OriginKey;
 use crate::proposal::Drafted;
 use crate::remember::{Precedent, precedent};
 use crate::{Import, Imported, Item, Ledger};
@@ -71,7 +72,7 @@ impl Ledger {
         }
 
         let mut held = Held::load(&importer.transaction, source, how)?;
-        let pairings = pairing::pair(&importer.transaction, source, &fit, &mut held)?;
+        let pairings = pairing::pair(&importer, source, &fit, &mut held)?;
         for (excerpt, pairing) in fit.iter().zip(pairings) {
             let outcome = importer.settle(source, excerpt, pairing);
             let outcome = outcome.or_else(|error| excuse(error).map(Outcome::Skipped))?;
@@ -97,11 +98,11 @@ impl Excerpt {
     }
 
     /// Without what governs it, so that rewording a parent brings back nothing that was erased.
-    fn digest(&self, source: Source<'_>) -> Digest {
+    fn digest(&self, source: Source<'_>, key: &OriginKey) -> Digest {
         if self.item.is_named() {
-            self.item.origin(source.format)
+            self.item.origin(source.format, key)
         } else {
-            text_origin(None, &self.own)
+            key.digest(None, &self.own)
         }
     }
 
@@ -132,7 +133,7 @@ impl Importer<'_> {
         excerpt: &Excerpt,
         pairing: Pairing,
     ) -> Result<Outcome> {
-        let digest = excerpt.digest(source);
+        let digest = excerpt.digest(source, &self.key);
         let (claim, divergence) = match pairing {
             Pairing::Live(version) => return self.defer_to(&version, digest, REMEMBERED),
             Pairing::Disowned(by) => return self.defer_to(&by, digest, DISOWNED),
@@ -156,7 +157,8 @@ impl Importer<'_> {
     }
 
     fn add(&mut self, source: Source<'_>, excerpt: &Excerpt) -> Result<Outcome> {
-        let (item, text, digest) = (&excerpt.item, excerpt.text(), excerpt.digest(source));
+        let (item, text, digest) =
+            (&excerpt.item, excerpt.text(), excerpt.digest(source, &self.key));
         // The document may say it twice.
         if let Precedent::Live(version) = precedent(&self.transaction, text, item.scope.as_ref())? {
             return self.defer_to(&version, digest, REMEMBERED);
@@ -200,7 +202,7 @@ impl Importer<'_> {
         };
         let depends = binding.map(|binding| binding.refs.depends.clone()).unwrap_or_default();
         let drafted = replacing(claim, Change::Correct(correction)).depending_on(depends);
-        Ok(self.write(drafted, excerpt.digest(source))?.0)
+        Ok(self.write(drafted, excerpt.digest(source, &self.key))?.0)
     }
 
     /// Names a claim whose note has left the document, and retracts it if the import prunes.
@@ -208,7 +210,8 @@ impl Importer<'_> {
         let mut remedy = Remedy::Kept;
         if let Some(digest) = claim.current().refs.origin.filter(|_| self.how.prune) {
             let earlier = claim.current().record().and_then(|record| record.origin());
-            let retraction = Explanation {
+            let retraction = Retraction {
+                cause: None,
                 origin: earlier.map(|origin| Origin { time: None, ..origin.clone() }.into()),
                 reason: format!("no longer in {}", source.name.unwrap_or("the source")),
             };

@@ -13,7 +13,8 @@ use holo_store::Snapshot;
 use super::held::{Held, says};
 use super::{Divergence, Excerpt, Source};
 use crate::error::Result;
-use crate::import::{REMEMBERED, claims_saying, ended, is_revised};
+use crate::import::{Importer, REMEMBERED, ended, is_revised};
+use crate::origin::OriginKey;
 use crate::remember::{Precedent, precedent};
 
 /// How many claims from other documents each note is compared with. This keeps the work linear.
@@ -31,11 +32,12 @@ pub(super) enum Pairing {
 
 /// One pairing for each of `excerpts`. The claims that they take leave `held`.
 pub(super) fn pair(
-    snapshot: &Snapshot,
+    importer: &Importer<'_>,
     source: Source<'_>,
     excerpts: &[Excerpt],
     held: &mut Held,
 ) -> Result<Vec<Pairing>> {
+    let (snapshot, key) = (&*importer.transaction, &importer.key);
     let mut pairings = Vec::new();
     for excerpt in excerpts {
         pairings.push(match precedent(snapshot, excerpt.text(), excerpt.item.scope.as_ref())? {
@@ -57,9 +59,9 @@ pub(super) fn pair(
     // Many notes can have the same words, so their claims are read once.
     let mut lineages = HashMap::new();
     for (excerpt, pairing) in unpaired(excerpts, &mut pairings) {
-        let lineage = match lineages.entry((excerpt.digest(source), &excerpt.former)) {
+        let lineage = match lineages.entry((excerpt.digest(source, key), &excerpt.former)) {
             Entry::Occupied(known) => known.into_mut(),
-            Entry::Vacant(new) => new.insert(Lineage::read(snapshot, source, excerpt, held)?),
+            Entry::Vacant(new) => new.insert(Lineage::read(snapshot, key, source, excerpt, held)?),
         };
         *pairing = lineage.pair(source, excerpt, held);
     }
@@ -95,17 +97,18 @@ struct Lineage {
 impl Lineage {
     fn read(
         snapshot: &Snapshot,
+        key: &OriginKey,
         source: Source<'_>,
         excerpt: &Excerpt,
         held: &mut Held,
     ) -> Result<Self> {
         let mut claims = if excerpt.item.is_named() {
-            excerpt.item.claims(snapshot, source.format)?
+            excerpt.item.claims(snapshot, source.format, key)?
         } else {
-            claims_saying(snapshot, None, &excerpt.own)?
+            key.claims_saying(snapshot, None, &excerpt.own)?
         };
         if let Some(former) = excerpt.former.as_ref().filter(|&former| *former != excerpt.own) {
-            claims.extend(claims_saying(snapshot, None, former)?);
+            claims.extend(key.claims_saying(snapshot, None, former)?);
         }
         let ended = ended(&claims);
         // Its note is still there, so no other is an edit of it.

@@ -6,13 +6,14 @@ use holo_chain::EntryId;
 use holo_evidence::{Cited, Request, credential};
 use holo_identity::Digest;
 use holo_receipts::episode::{Episode, Reading, Snapshot};
-use holo_receipts::{Citation, EnvFact, Finding};
+use holo_receipts::{Citation, EnvFact, Finding, Record};
 use jiff::SignedDuration;
 
 use super::EpisodeError;
 use super::held::Held;
 use crate::Ledger;
-use crate::error::Result;
+use crate::error::{Error, Result};
+use crate::ignored::ignored_file;
 use crate::plain::clip;
 
 /// A certificate holds every snapshot of its window, so each shows little of a value.
@@ -32,6 +33,12 @@ impl Ledger {
         let episode = held.record()?;
         if episode.environment != self.environment() {
             return Err(EpisodeError::Elsewhere(held.id()).into());
+        }
+        // Its readings are as shared as it is, and a file may have been ignored since it opened.
+        let ignored =
+            ignored_file(&Record::Episode(episode.clone()), &mut self.workspace.unshared());
+        if let Some(path) = ignored.filter(|_| !held.opening.private) {
+            return Err(Error::IgnoredEvidence(path));
         }
         Ok(self.read_all(episode, held.commit()))
     }

@@ -18,13 +18,14 @@ const MISSES: usize = 64;
 
 /// The percentage of the budget that a section is sure of. What is left over then goes to the
 /// sections in this same order.
-const SHARES: [(Section, usize); 6] = [
+const SHARES: [(Section, usize); 7] = [
     (Section::Handoff, 25),
     (Section::Contradictions, 5),
     (Section::Usable, 35),
     (Section::Recheck, 20),
     (Section::Questions, 5),
     (Section::Excluded, 10),
+    (Section::Aside, 0),
 ];
 
 /// However small the budget, this much of it goes to the handoff before any claim.
@@ -64,7 +65,8 @@ pub(super) fn choose(
     budget: usize,
 ) -> (Chosen, Omitted) {
     let [usable, recheck, excluded] = rank(material, assessment);
-    let handoff = render::handoff(material.handoff.as_ref().map(|held| &held.view), gate, budget);
+    let handoff =
+        render::handoff(material.handoff.as_ref(), gate, material.branch.as_deref(), budget);
     let contradictions = contradictions.iter().rev().map(render::contradiction);
     let pinned =
         usable.iter().take_while(|it| matches!(it, Candidate::Live(claim, _) if claim.is_pinned()));
@@ -76,6 +78,7 @@ pub(super) fn choose(
         recheck,
         material.questions.iter().map(Candidate::Question).collect(),
         excluded,
+        material.aside.iter().map(render::aside).map(Candidate::Line).collect(),
     ];
     let mut queues: Vec<_> =
         SHARES.iter().zip(lists).map(|(&(section, _), list)| Queue::new(section, list)).collect();

@@ -13,7 +13,7 @@ use crate::assess::{fold, with_related};
 use crate::error::Result;
 use crate::handoff::Held;
 use crate::question::questions;
-use crate::{Focus, Ledger, QuestionView};
+use crate::{Aside, Focus, Ledger, QuestionView};
 
 /// More matches for `about` than this would not fit the usual budget anyway.
 const RELEVANT: usize = 400;
@@ -29,6 +29,9 @@ pub(crate) struct Material {
     pub(super) relevance: HashMap<EntryId, usize>,
     pub(super) changed_files: HashSet<WorkspacePath>,
     pub(super) questions: Vec<QuestionView>,
+    pub(super) aside: Vec<Aside>,
+    /// The branch that is checked out.
+    pub(super) branch: Option<String>,
     pub(super) findings: Findings,
 }
 
@@ -103,7 +106,9 @@ impl Ledger {
         }
 
         let mut questions = questions(snapshot, Tag::Kind(Kind::Question))?;
-        questions.retain(QuestionView::is_open);
+        let aside = self.unreviewed_in(snapshot)?;
+        let unreviewed: HashSet<_> = aside.iter().map(Aside::id).collect();
+        questions.retain(|question| question.is_open() && !unreviewed.contains(&question.id));
         Ok(Material {
             head: snapshot.head(),
             handoff,
@@ -112,6 +117,8 @@ impl Ledger {
             relevance,
             changed_files,
             questions,
+            aside,
+            branch: workspace.branch(),
             findings,
         })
     }

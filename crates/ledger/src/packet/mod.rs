@@ -2,6 +2,7 @@
 //!
 //! It is derived, and grants nothing. The same ledger and workspace always give the same packet.
 
+mod aside;
 mod choose;
 mod material;
 mod render;
@@ -13,6 +14,7 @@ use serde::Serialize;
 
 use crate::error::Result;
 use crate::{ClaimView, HandoffView, Ledger, QuestionView};
+pub use aside::Aside;
 pub(crate) use material::{Material, count_plain};
 use render::Section;
 
@@ -36,7 +38,7 @@ pub struct Packet {
     pub packet_id: Digest,
     /// The ledger's head.
     pub head: Vec<EntryId>,
-    /// The handoff that was asked for, or else the latest on this branch or by this author.
+    /// The handoff that was asked for, or else the latest on this branch.
     pub handoff: Option<HandoffView>,
     /// The verdict on that handoff.
     #[serde(skip_serializing_if = "Option::is_none")]
@@ -51,6 +53,9 @@ pub struct Packet {
     pub contradictions: Vec<Contradiction>,
     /// The open questions.
     pub questions: Vec<QuestionView>,
+    /// What has no bearing on it, whether or not the text has room to say so.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub aside: Vec<Aside>,
     /// How many items did not fit.
     pub omitted: u64,
     /// The same by section.
@@ -61,6 +66,9 @@ pub struct Packet {
     /// All this as text for a model, within the budget. No stored text can pass for its structure.
     #[serde(skip)]
     pub text: String,
+    /// The roots of all the shared claims that cannot be relied on, listed or not.
+    #[serde(skip)]
+    pub(crate) unusable: Vec<EntryId>,
 }
 
 /// How many items of each section did not fit.
@@ -88,7 +96,9 @@ impl Ledger {
     pub fn resume(&self, focus: &Focus) -> Result<Packet> {
         let mut snapshot = self.snapshot(focus.as_of.as_deref())?;
         let handoff = self.latest_handoff(&mut snapshot)?;
-        let material = self.gather(&snapshot, focus, handoff)?;
+        let elsewhere = if handoff.is_none() { self.handoff_elsewhere(&snapshot)? } else { None };
+        let mut material = self.gather(&snapshot, focus, handoff)?;
+        material.aside.splice(..0, elsewhere);
         drop(snapshot);
         Ok(self.pack(material, focus, false, None))
     }
@@ -119,10 +129,12 @@ impl Ledger {
             excluded: chosen.claims(Section::Excluded),
             contradictions,
             questions: chosen.questions(),
+            aside: material.aside,
             omitted: omitted_by.by_section().iter().map(|&(_, count)| count).sum(),
             omitted_by,
             reopened: None,
             text: String::new(),
+            unusable: assessment.unusable().collect(),
         };
         let bytes =
             holo_identity::to_canonical(&packet).expect("a packet holds text and small counts");

@@ -4,12 +4,14 @@
 //! it. So nothing stored can pass for a heading, another claim, or the end of its own.
 //! The wording states facts rather than giving orders, which clients screen out of hook output.
 
+use holo_claims::Clearance;
 use holo_gates::{Contradiction, Gate, GateStatus};
 use holo_identity::Digest;
 
 use super::choose::Chosen;
+use crate::handoff::Held;
 use crate::plain::{clip, line, quote};
-use crate::{ClaimView, HandoffView, Omitted, QuestionView};
+use crate::{Aside, ClaimView, HandoffView, Omitted, QuestionView};
 
 /// No claim's line is shorter than its id, its status and one character.
 pub(super) const SHORTEST_LINE: usize = 24;
@@ -25,6 +27,7 @@ pub(super) enum Section {
     Usable,
     Questions,
     Excluded,
+    Aside,
 }
 
 impl Section {
@@ -36,6 +39,7 @@ impl Section {
             Self::Usable => "\n## Usable\n",
             Self::Questions => "\n## Open questions\n",
             Self::Excluded => "\n## Excluded: not true here\n",
+            Self::Aside => "\n## Not in force here\n",
         }
     }
 
@@ -48,7 +52,7 @@ impl Section {
             Self::Recheck => format!("{count} to recheck"),
             Self::Usable => format!("{count} usable"),
             Self::Questions => format!("{count} question{plural}"),
-            Self::Excluded => format!("{count} excluded"),
+            Self::Excluded | Self::Aside => format!("{count} excluded"),
         }
     }
 }
@@ -69,7 +73,8 @@ pub(super) fn document(id: Digest, chosen: &Chosen, omitted: Omitted) -> String 
     );
     let frame = text.len();
     let mut counts = Vec::new();
-    for (section, left_out) in omitted.by_section() {
+    // What is set aside is not counted, since even the count would take room from the claims.
+    for (section, left_out) in omitted.by_section().into_iter().chain([(Section::Aside, 0)]) {
         let mut lines = chosen.items(section).map(|item| item.line.as_str()).peekable();
         text.extend(lines.peek().map(|_| section.heading()).into_iter().chain(lines));
         counts.extend((left_out > 0).then(|| section.counted(left_out)));
@@ -108,16 +113,37 @@ pub(super) fn contradiction(contradiction: &Contradiction) -> String {
     format!("- {}: {}\n", sides.join(" against "), quote(&contradiction.reason))
 }
 
+pub(super) fn aside(aside: &Aside) -> String {
+    match aside {
+        Aside::OtherBranch { id, branch, objective } => {
+            let objective = quote(&clip(objective, REASON_CHARS));
+            format!("- [{id:.8}] a handoff {}: {objective}\n", made_on(branch.as_deref()))
+        }
+        Aside::Unreviewed { id, kind } => {
+            format!("- [{id:.8}] a {kind} that nobody has approved\n")
+        }
+    }
+}
+
 /// The handoff's lines, most important first. The objective and next action are cut to fit.
 pub(super) fn handoff(
-    view: Option<&HandoffView>,
+    held: Option<&Held>,
     gate: Option<&Gate>,
+    branch: Option<&str>,
     budget: usize,
 ) -> Vec<String> {
-    let mut lines = Vec::new();
+    let (view, mut lines) = (held.map(|held| &held.view), Vec::new());
     if let Some(gate) = gate {
         let name = view.map_or("The handoff".to_owned(), |view| format!("{:.8}", view.id));
-        let mut facts = gate.reasons.clone();
+        let its_branch = view.map(|view| view.by.branch.as_deref()).filter(|&own| own != branch);
+        let mut facts: Vec<_> = its_branch.map(made_on).into_iter().collect();
+        if held.is_some_and(|held| held.clearance == Clearance::Unreviewed) {
+            facts.push("nobody has approved it".to_owned());
+        }
+        facts.extend(gate.reasons.iter().cloned());
+        if gate.newly_stale > 0 && gate.status == GateStatus::Current {
+            facts.push(format!("other claims that have gone stale: {}", gate.newly_stale));
+        }
         facts.extend(
             (gate.later_entries > 0).then(|| format!("entries since: {}", gate.later_entries)),
         );
@@ -147,6 +173,12 @@ pub(super) fn handoff(
     lines.extend(plan.questions.iter().map(|text| item("Undecided", text)));
     lines.extend(plan.done.iter().map(|text| item("Done", text)));
     lines
+}
+
+fn made_on(branch: Option<&str>) -> String {
+    branch.map_or("made on no branch".to_owned(), |name| {
+        format!("made on the branch {}", quote(name))
+    })
 }
 
 /// Reasons repeat what people wrote and what files say, so they are quoted like any stored text.

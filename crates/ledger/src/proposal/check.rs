@@ -20,8 +20,8 @@ use crate::Ledger;
 use crate::assess::fold;
 use crate::error::Result;
 use crate::recheck::Commands;
-use crate::revise::because;
 use crate::transaction::under;
+use holo_receipts::Retraction;
 
 /// The reply to [`Ledger::verify_proposal`].
 #[derive(Debug, Clone, Serialize)]
@@ -141,7 +141,7 @@ impl Ledger {
             let Some(root) = snapshot.event(id)?.map(|event| event.roots()[0]) else { continue };
             roots.push(root);
             let refs = Refs { replaces: vec![id], ..under(root) };
-            let retraction = Record::Retraction(because("it contradicts the correction"));
+            let retraction = Record::Retraction(Retraction::new("it contradicts the correction"));
             entries.extend(proposal.also.contains(&id).then_some((retraction, refs)));
         }
         let before = self.load(snapshot, roots)?;

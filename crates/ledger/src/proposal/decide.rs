@@ -1,7 +1,7 @@
 //! Deciding on a proposal: what to sign for it, applying it, and turning it down.
 
 use holo_chain::EntryId;
-use holo_claims::{Claim, Clearance};
+use holo_claims::{Claim, Clearance, Event};
 use holo_gates::correction::Verdict;
 use holo_receipts::proposal::{Change, Decision};
 use holo_receipts::{Kind, Record};
@@ -57,7 +57,7 @@ impl Ledger {
 
     /// Draws up the terms of a permit for a proposal. A correction is verified on the way.
     ///
-    /// `id` may also name a claim or handoff that is unapproved. Accepting it is then proposed.
+    /// `id` may also name an entry that is unapproved or unreviewed. Accepting it is then proposed.
     pub fn approval(&self, id: &str, observers: Observers) -> Result<Approval> {
         let id = self.to_approve(id)?.to_string();
         let is_checked = observers == Observers::Two || self.proposal(&id)?.cause.is_some();
@@ -121,8 +121,10 @@ impl Ledger {
         let mut history = history(&transaction, &named)?;
         self.vet_history(&transaction, &mut history)?;
         let root = history.root();
+        let is_unreviewed = |event: &Event| event.clearance == Clearance::Unreviewed;
         let lacking: Vec<_> = match Claim::fold(history.clone()) {
             _ if history.latest(Kind::Erasure).is_some() => Vec::new(),
+            _ if history.event(named.id).is_some_and(is_unreviewed) => vec![named.id],
             Some(claim) => claim.unapproved().iter().map(|event| event.id).collect(),
             None => {
                 let first = history.event(root).filter(|it| it.clearance == Clearance::Lacking);

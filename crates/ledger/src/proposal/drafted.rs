@@ -48,6 +48,14 @@ pub(crate) fn guarded_as(kind: Kind, refs: &Refs) -> Option<Action> {
     }
 }
 
+/// The guards on what claims say. Under any of them, the entries that [`needs_review`] wait too.
+pub(crate) const REVIEWED_UNDER: [Action; 3] = [Action::Remember, Action::Correct, Action::Retract];
+
+/// Whether such an entry could lead a packet or push a claim out of it, though it is no claim.
+pub(crate) fn needs_review(kind: Kind) -> bool {
+    matches!(kind, Kind::Contradiction | Kind::Handoff | Kind::Pin | Kind::Question)
+}
+
 /// The action that a permit for `change` names, unless it is a verified correction.
 pub(super) fn action(change: &Change) -> Action {
     match change {
@@ -88,10 +96,11 @@ impl Transaction<'_> {
         if let Some(twin) = self.twin(&drafted)? {
             return Ok((twin, true));
         }
-        let Drafted { proposal, root, mut private } = drafted;
-        if let Some(root) = root {
-            private = self.is_private(root)?;
-        }
+        let private = match drafted.root {
+            Some(root) => self.is_private(root)?,
+            None => self.is_kept_private(&drafted),
+        };
+        let Drafted { proposal, root, private: was_asked } = drafted;
         for &id in proposal.depends.iter().chain(&proposal.keep).chain(&proposal.also) {
             if !private && self.is_private(id)? {
                 return Err(holo_store::Error::Private(id).into());
@@ -99,18 +108,25 @@ impl Transaction<'_> {
         }
         let (about, roots) = (basis(self, &proposal, root)?, root.into_iter().collect());
         let refs = Refs { about, origin: proposal.origin, roots, ..Refs::default() };
-        let append = if private { Self::append_private } else { Self::append };
+        let append = if was_asked { Self::append_private } else { Self::append };
         let event = append(self, Record::Proposal(proposal.into()), refs)?;
         Ok((Filed::read(self, &event)?, false))
     }
 
+    /// Whether the new claim in `drafted` will be private, as asked or for its evidence.
+    pub(crate) fn is_kept_private(&mut self, drafted: &Drafted) -> bool {
+        let record = drafted.proposal.change.record();
+        drafted.private || record.is_some_and(|record| self.ignored_file(&record).is_some())
+    }
+
     /// The open or rejected proposal that asks for the same as `drafted`.
-    pub(super) fn twin(&self, drafted: &Drafted) -> Result<Option<Filed>> {
+    pub(super) fn twin(&mut self, drafted: &Drafted) -> Result<Option<Filed>> {
         let candidates = match (&drafted.proposal.change, drafted.root) {
             (_, Some(root)) => self.tagged(Tag::Root(root))?,
             (Change::Remember(claim), None) => {
                 let mut same = self.tagged(Tag::Proposed(claim.scope.as_ref(), &claim.text))?;
-                same.retain(|event| event.private == drafted.private);
+                let private = self.is_kept_private(drafted);
+                same.retain(|event| event.private == private);
                 same
             }
             (_, None) => Vec::new(),

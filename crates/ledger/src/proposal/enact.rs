@@ -6,14 +6,13 @@ use holo_gates::correction::succeed;
 use holo_identity::Digest;
 use holo_permits::{Action, Permit};
 use holo_receipts::proposal::{Change, Decision, Proposal, Review};
-use holo_receipts::{Kind, Record};
+use holo_receipts::{Kind, Record, Retraction};
 
 use super::drafted::{basis, demand};
 use super::filed::runs;
 use super::{Drafted, Filed, ProposalError, ProposalView};
 use crate::assess::resolve;
 use crate::error::{Error, Result};
-use crate::revise::because;
 use crate::transaction::{Transaction, under};
 
 impl Transaction<'_> {
@@ -27,10 +26,10 @@ impl Transaction<'_> {
     /// they are committed as proposals instead, and the error names those.
     pub(crate) fn submit_all(mut self, drafts: Vec<Drafted>) -> Result<(Self, Vec<Event>)> {
         let mut written = Vec::new();
-        if let Some(permit) = &self.backing.permit {
+        if let Some(permit) = self.backing.permit.clone() {
             let only = drafts.first().filter(|_| drafts.len() == 1);
             let twin = only.map(|drafted| self.twin(drafted)).transpose()?.flatten();
-            let filed = twin.ok_or_else(|| self.other_change(permit))?;
+            let filed = twin.ok_or_else(|| self.other_change(&permit))?;
             written.extend(self.enact(&filed)?);
         } else if let Some(action) = drafts.iter().find_map(|it| self.demand(it)) {
             let mut proposals = Vec::new();
@@ -59,11 +58,9 @@ impl Transaction<'_> {
         let Some((record, refs)) = proposal.entry(*root) else { return Ok(None) };
         for &version in &proposal.also {
             let root = resolve(self, &version.to_string())?.roots()[0];
-            let reason = because(record.reason().unwrap_or_default());
-            self.append(
-                Record::Retraction(reason),
-                Refs { replaces: vec![version], ..under(root) },
-            )?;
+            let retraction = Retraction::new(record.reason().unwrap_or_default());
+            let refs = Refs { replaces: vec![version], ..under(root) };
+            self.append(Record::Retraction(retraction), refs)?;
             self.warnings.push(format!("{version:.8}, which contradicted it, is retracted"));
         }
         Ok(Some(match (&record, root) {

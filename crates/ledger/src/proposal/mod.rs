@@ -39,7 +39,7 @@ mod view;
 pub use backing::{Backed, Backing};
 pub use check::{Checked, Condition};
 pub use decide::{Applied, Approval, Observers};
-pub(crate) use drafted::{Drafted, guarded_as};
+pub(crate) use drafted::{Drafted, REVIEWED_UNDER, guarded_as, needs_review};
 pub use error::ProposalError;
 pub(crate) use filed::Filed;
 pub use holo_gates::correction::{Consensus, Reobservation, Verdict};

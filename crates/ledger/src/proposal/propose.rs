@@ -1,6 +1,6 @@
 //! Filing a proposal on purpose, guard or no guard, and reading those there are.
 
-use holo_receipts::Kind;
+use holo_receipts::{Cause, Kind};
 use holo_store::Tag;
 use serde::Serialize;
 
@@ -93,10 +93,13 @@ impl Backed<'_> {
 impl Transaction<'_> {
     fn draft_intent(&mut self, intent: Intent<'_>, mut binding: Binding) -> Result<Drafted> {
         match intent {
-            Intent::Remember(request) => match self.precedent_of(request)? {
-                Precedent::Live(version) => Err(Error::Unchanged(version.id)),
-                _ => self.draft_claim(request, &binding),
-            },
+            Intent::Remember(request) => {
+                let drafted = self.draft_claim(request, &binding)?;
+                match self.precedent_of(request, &drafted)? {
+                    Precedent::Live(version) => Err(Error::Unchanged(version.id)),
+                    _ => Ok(drafted),
+                }
+            }
             Intent::Correct(id, request) => self.draft_correction(id, request, &mut binding),
             Intent::VerifiedCorrection(id, request, keep) => {
                 if keep.len() > MAX_CITATIONS {
@@ -112,7 +115,7 @@ impl Transaction<'_> {
                 Ok(drafted)
             }
             Intent::Confirm(id, grounds) => self.draft_confirmation(id, grounds, &mut binding),
-            Intent::Retract(id, reason) => self.draft_retraction(id, reason, &[]),
+            Intent::Retract(id, reason) => self.draft_retraction(id, reason, &[], Cause::Changed),
             Intent::Erase(id, reason) => {
                 let (named, drafted) = self.draft_erasure(id, reason)?;
                 drafted.ok_or(Error::Unchanged(named))

@@ -7,14 +7,13 @@ use holo_chain::{EntryId, Refs};
 use holo_claims::{Claim, Clearance, Event, History};
 use holo_permits::{Action, TrustedKeys};
 use holo_receipts::proposal::Change;
-use holo_receipts::{Kind, Record};
+use holo_receipts::{Kind, Record, Retraction};
 use holo_store::{Seen, Snapshot, Tag};
 
 use super::filed::target;
-use super::{Filed, guarded_as};
+use super::{Filed, REVIEWED_UNDER, guarded_as, needs_review};
 use crate::authority::was_permitted;
 use crate::error::{Error, Result};
-use crate::revise::because;
 use crate::{Ledger, assess};
 
 /// The guards of one store, ready to be held against its entries.
@@ -67,41 +66,51 @@ impl Ledger {
 impl Vetting<'_> {
     /// The clearance of an entry by itself, whatever was accepted afterwards.
     pub(crate) fn clearance(&self, event: &Event) -> Result<Clearance> {
-        let Some(action) = event.kind.and_then(|kind| guarded_as(kind, &event.refs)) else {
-            return Ok(Clearance::Unneeded);
-        };
-        if self.is_permitted(event)? {
-            return Ok(Clearance::Given);
-        }
+        let Some(kind) = event.kind else { return Ok(Clearance::Unneeded) };
+        let action = guarded_as(kind, &event.refs);
+        Ok(if action.is_some() && self.is_permitted(event)? {
+            Clearance::Given
         // A private entry never arrives: it was written here, past whatever guards there were.
-        Ok(match self.guards.iter().find(|(guarded, _)| *guarded == action) {
-            Some((_, before)) if !event.private && !self.snapshot.is_among(event.id, before)? => {
-                Clearance::Lacking
-            }
-            _ => Clearance::Unneeded,
+        } else if !event.private && self.follows_guard(event, action.as_slice())? {
+            Clearance::Lacking
+        } else if needs_review(kind) && self.follows_guard(event, &REVIEWED_UNDER)? {
+            Clearance::Unreviewed
+        } else {
+            Clearance::Unneeded
         })
     }
 
-    fn clearances(&self, history: &History) -> Result<Vec<Clearance>> {
-        let events = history.events();
-        let mut clearances: Vec<_> =
-            events.iter().map(|event| self.clearance(event)).collect::<Result<_>>()?;
-        if clearances.contains(&Clearance::Lacking) {
-            let accepted = self.accepted(history)?;
-            for (event, clearance) in events.iter().zip(&mut clearances) {
-                if accepted.contains(&event.id) {
-                    *clearance = Clearance::Given;
-                }
+    /// The clearance of an entry, given what was accepted afterwards.
+    pub(crate) fn final_clearance(&self, event: &Event) -> Result<Clearance> {
+        Ok(match self.clearance(event)? {
+            Clearance::Lacking | Clearance::Unreviewed
+                if self.accepted(event.roots()[0])?.contains(&event.id) =>
+            {
+                Clearance::Given
             }
-        }
-        Ok(clearances)
+            clearance => clearance,
+        })
     }
 
-    /// The entries that a trusted key has approved since they arrived.
-    fn accepted(&self, history: &History) -> Result<Vec<EntryId>> {
+    /// Whether one of `actions` was guarded before `event` was seen.
+    fn follows_guard(&self, event: &Event, actions: &[Action]) -> Result<bool> {
+        for (action, before) in &self.guards {
+            if actions.contains(action) && !self.snapshot.is_among(event.id, before)? {
+                return Ok(true);
+            }
+        }
+        Ok(false)
+    }
+
+    fn clearances(&self, history: &History) -> Result<Vec<Clearance>> {
+        history.events().iter().map(|event| self.final_clearance(event)).collect()
+    }
+
+    /// The entries under `root` that a trusted key has approved since they arrived.
+    fn accepted(&self, root: EntryId) -> Result<Vec<EntryId>> {
         let mut accepted = Vec::new();
         // A history that was loaded for its status alone comes without its decisions.
-        let events = self.snapshot.tagged(Tag::Root(history.root()))?;
+        let events = self.snapshot.tagged(Tag::Root(root))?;
         for decision in events.iter().filter(|event| event.is(Kind::Decision)) {
             if let Some(filed) = self.proposal_of(decision)?
                 && let Ok(proposal) = filed.proposal()
@@ -184,7 +193,7 @@ impl Vetting<'_> {
 fn is_proposed(filed: &Filed, event: &Event) -> Result<bool> {
     let proposal = filed.proposal()?;
     let Some((record, refs)) = proposal.entry(filed.root()) else { return Ok(false) };
-    let retraction = Record::Retraction(because(record.reason().unwrap_or_default()));
+    let retraction = Record::Retraction(Retraction::new(record.reason().unwrap_or_default()));
     let is_also = matches!(event.refs.replaces[..], [one] if proposal.also.contains(&one));
     Ok(if is_also {
         event.record() == Some(&retraction)

@@ -67,7 +67,7 @@ pub struct ProposalView {
     /// Whether what a correction replaces is called outdated or wrong.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub cause: Option<Cause>,
-    /// What the successor of a handoff would say.
+    /// What the handoff says that it would write or accept.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub plan: Option<HandoffPlan>,
     /// The contradicting versions that would be retracted with it.
@@ -120,12 +120,18 @@ impl ProposalView {
             None => None,
         };
         let ids = |part: fn(&Proposal) -> &Vec<EntryId>| proposal.map(part).cloned();
-        let targets = match proposal.map(|proposal| &proposal.change) {
+        let targets: Vec<_> = match proposal.map(|proposal| &proposal.change) {
             Some(Change::Erase(_)) => {
                 let with_text = |it: &&Event| it.text().is_some() && it.id != event.id;
                 filed.history.events().iter().filter(with_text).map(EntryView::new).collect()
             }
             _ => entries(snapshot, ids(|it| &it.targets))?,
+        };
+        // Whoever accepts a handoff has to see all of it, and not only its objective.
+        let accepted = targets.first().and_then(|target| filed.history.event(target.id)?.record());
+        let plan = match record.as_ref().or(accepted) {
+            Some(Record::Handoff(handoff)) => Some(handoff.clone().into()),
+            _ => None,
         };
         let citations = record.iter().flat_map(Record::citations);
         Ok(Self {
@@ -145,10 +151,7 @@ impl ProposalView {
                 Some(Record::Correction(correction)) => Some(correction.cause),
                 _ => None,
             },
-            plan: match &record {
-                Some(Record::Handoff(handoff)) => Some(handoff.clone().into()),
-                _ => None,
-            },
+            plan,
             also: entries(snapshot, ids(|it| &it.also))?,
             needs_verification: proposal.is_some_and(|proposal| proposal.verified),
             keep: ids(|it| &it.keep).unwrap_or_default(),

@@ -1,19 +1,25 @@
 //! A check's results as workflow commands, which GitHub shows beside the lines.
 
+use holo_ledger::ClaimView;
 use holo_notes::Finding;
 
 use super::{Checked, explain, explain_claim};
 
-pub(super) fn annotations(Checked { claims, report, .. }: &Checked, with_doubts: bool) -> String {
+pub(super) fn annotations(checked: &Checked, with_doubts: bool) -> String {
+    let Checked { claims, unknown, report, .. } = checked;
     let findings = report.findings.iter().map(|it| of_finding("error", "Outdated", it));
     let doubts = report.doubts.iter().filter(|_| with_doubts);
     let doubts = doubts.map(|it| of_finding("notice", "Doubtful", it));
-    let claims = claims.iter().map(explain_claim).map(|(text, path)| {
-        let file = path.map(|path| format!("file={},", property(path))).unwrap_or_default();
-        format!("::error {file}title=Stale claim::{}\n", message(&text))
-    });
+    let claims = claims.iter().map(|claim| of_claim("error", "Stale", claim));
+    let unknown = unknown.iter().map(|claim| of_claim("warning", "Unexamined", claim));
     let warnings = report.warnings.iter().map(|text| format!("::warning::{}\n", message(text)));
-    findings.chain(doubts).chain(claims).chain(warnings).collect()
+    findings.chain(doubts).chain(claims).chain(unknown).chain(warnings).collect()
+}
+
+fn of_claim(level: &str, title: &str, claim: &ClaimView) -> String {
+    let (text, path) = explain_claim(claim);
+    let file = path.map(|path| format!("file={},", property(path))).unwrap_or_default();
+    format!("::{level} {file}title={title} claim::{}\n", message(&text))
 }
 
 fn of_finding(level: &str, title: &str, finding: &Finding) -> String {

@@ -2,6 +2,7 @@
 
 use std::collections::BTreeSet;
 
+use holo_ledger::ClaimView;
 use holo_notes::Finding;
 use percent_encoding::{AsciiSet, NON_ALPHANUMERIC, utf8_percent_encode};
 use serde_json::{Value, json};
@@ -11,21 +12,14 @@ use super::{Checked, explain, explain_claim};
 const ESCAPED_IN_PATHS: &AsciiSet =
     &NON_ALPHANUMERIC.remove(b'/').remove(b'.').remove(b'-').remove(b'_');
 
-pub(super) fn log(Checked { claims, report, .. }: &Checked, with_doubts: bool) -> Value {
+pub(super) fn log(checked: &Checked, with_doubts: bool) -> Value {
+    let Checked { claims, unknown, report, .. } = checked;
     let findings = report.findings.iter().map(|it| result("outdated", "error", it));
     let doubts =
         report.doubts.iter().filter(|_| with_doubts).map(|it| result("doubtful", "note", it));
-    let claims = claims.iter().map(explain_claim).map(|(text, path)| {
-        let locations =
-            path.map(|it| json!({"physicalLocation": {"artifactLocation": artifact(it)}}));
-        json!({
-            "ruleId": "stale-claim",
-            "level": "error",
-            "message": {"text": text},
-            "locations": Vec::from_iter(locations),
-        })
-    });
-    let results: Vec<_> = findings.chain(doubts).chain(claims).collect();
+    let claims = claims.iter().map(|claim| of_claim("stale-claim", "error", claim));
+    let unknown = unknown.iter().map(|claim| of_claim("unexamined-claim", "warning", claim));
+    let results: Vec<_> = findings.chain(doubts).chain(claims).chain(unknown).collect();
     let rules: BTreeSet<_> =
         results.iter().filter_map(|result| result["ruleId"].as_str()).collect();
     let rules = rules
@@ -69,6 +63,17 @@ fn result(rule: &str, level: &str, finding: &Finding) -> Value {
         "message": {"text": explain(finding)},
         "locations": [{"physicalLocation": {"artifactLocation": artifact, "region": region}}],
         "fixes": fixes.collect::<Vec<_>>(),
+    })
+}
+
+fn of_claim(rule: &str, level: &str, claim: &ClaimView) -> Value {
+    let (text, path) = explain_claim(claim);
+    let location = |path| json!({"physicalLocation": {"artifactLocation": artifact(path)}});
+    json!({
+        "ruleId": rule,
+        "level": level,
+        "message": {"text": text},
+        "locations": Vec::from_iter(path.map(location)),
     })
 }
 

@@ -8,7 +8,7 @@ use super::{Check, Checked};
 use crate::render::{self, GREEN, counted, hint, notes};
 
 pub(super) fn describe(checked: &Checked, asked: &Check) -> String {
-    let Checked { claims, report, fixed, has_store } = checked;
+    let Checked { claims, unknown, report, fixed, has_store } = checked;
     let doubts = report.doubts.iter().filter(|_| asked.shows_doubts(report));
     let mut parts: Vec<_> =
         doubts.map(|it| diagnostic(Level::WARNING.with_name("doubt"), it)).collect();
@@ -26,6 +26,11 @@ pub(super) fn describe(checked: &Checked, asked: &Check) -> String {
             None => "no claim is stale or conflicted",
         };
         parts.push(render::rows(claims, fine));
+    }
+    if !unknown.is_empty() {
+        let count = counted(unknown.len(), "claim", "claims");
+        parts.push(format!("{count} could not be examined here:\n"));
+        parts.extend(unknown.iter().map(render::row));
     }
     if !report.files.is_empty() {
         parts.push(summary(checked, asked));

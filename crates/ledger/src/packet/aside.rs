@@ -1,0 +1,77 @@
+//! What a packet mentions last, and gives no weight: it is unreviewed, or another branch's.
+
+use holo_chain::EntryId;
+use holo_claims::{Clearance, Event, History};
+use holo_receipts::Kind;
+use holo_store::{Snapshot, Tag};
+use serde::Serialize;
+
+use crate::Ledger;
+use crate::assess::history;
+use crate::error::Result;
+
+/// An entry that a packet names, and that has no bearing on it.
+#[derive(Debug, Clone, PartialEq, Eq, Serialize)]
+#[serde(rename_all = "snake_case", tag = "why")]
+#[non_exhaustive]
+pub enum Aside {
+    /// The latest handoff of this author, which was made on another branch.
+    OtherBranch {
+        /// The handoff.
+        id: EntryId,
+        /// That branch, unless none was checked out.
+        branch: Option<String>,
+        /// What the work there is for.
+        objective: String,
+    },
+    /// Guards are set, and nobody has approved it. What it says is left out.
+    Unreviewed {
+        /// The entry.
+        id: EntryId,
+        /// `handoff`, `question`, `contradiction` or `pin`.
+        kind: &'static str,
+    },
+}
+
+impl Aside {
+    /// The entry.
+    pub fn id(&self) -> EntryId {
+        match *self {
+            Self::OtherBranch { id, .. } | Self::Unreviewed { id, .. } => id,
+        }
+    }
+}
+
+impl Ledger {
+    /// The handoffs, questions, contradictions and pins that wait for a person because guards are
+    /// set, latest first within each kind. Of the handoffs, only the latest is listed.
+    pub fn unreviewed(&self) -> Result<Vec<Aside>> {
+        self.unreviewed_in(&self.store.read()?)
+    }
+
+    pub(crate) fn unreviewed_in(&self, snapshot: &Snapshot) -> Result<Vec<Aside>> {
+        let Some(vetting) = self.vetting(snapshot)? else { return Ok(Vec::new()) };
+        let mut waiting = Vec::new();
+        for kind in [Kind::Handoff, Kind::Contradiction, Kind::Pin, Kind::Question] {
+            let most = if kind == Kind::Handoff { 1 } else { usize::MAX };
+            for event in snapshot.tagged(Tag::Kind(kind))?.iter().take(most) {
+                if vetting.final_clearance(event)? == Clearance::Unreviewed
+                    && is_open(event, &history(snapshot, event)?)
+                {
+                    waiting.push(Aside::Unreviewed { id: event.id, kind: kind.name() });
+                }
+            }
+        }
+        Ok(waiting)
+    }
+}
+
+/// Whether approving `event` would still change anything.
+fn is_open(event: &Event, history: &History) -> bool {
+    let ends_it = |later: &Event| {
+        later.is(Kind::Erasure)
+            || later.is(Kind::Answer)
+            || later.refs.replaces.iter().any(|version| event.refs.about.contains(version))
+    };
+    !history.events().iter().any(ends_it)
+}

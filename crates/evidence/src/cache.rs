@@ -11,7 +11,7 @@ use twox_hash::XxHash3_128;
 use crate::stamp::{self, Moment};
 
 /// Part of each checksum. Count the number up when a table or a verdict changes.
-const FORMAT: (&str, u32) = (env!("CARGO_PKG_VERSION"), 3);
+const FORMAT: (&str, u32) = (env!("CARGO_PKG_VERSION"), 4);
 
 /// One workspace's tables. The default keeps nothing.
 #[derive(Debug, Default)]

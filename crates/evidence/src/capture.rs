@@ -7,13 +7,13 @@ use holo_receipts::{Citation, EnvFact, Subject, WorkspacePath};
 use crate::content::Content;
 use crate::part::Kind;
 use crate::target::{Selector, Target};
-use crate::tree::{Entry, Tree};
+use crate::tree::Entry;
 use crate::{Error, Workspace, likeness, passage};
 
 /// Evidence as a person asks for it. Paths start from the directory the workspace was found from.
 #[derive(Debug, Clone, PartialEq, Eq, Hash)]
 pub enum Request {
-    /// `path`, `path:10-14`, `path::Type.method` or `path#a.b[0]`. A directory is cited as existing.
+    /// A file or a directory, `path:10-14`, `path::Type.method` or `path#a.b[0]`.
     Cite(String),
     /// `path::Type.method`, its body aside.
     Signature(String),
@@ -54,7 +54,7 @@ impl Workspace {
             }
             Request::Quote { path, text } => {
                 let path = self.path(path)?;
-                let content = self.content(&path, self.disk.entry(path.as_str())?)?;
+                let content = self.content(&path, self.entry(&path)?)?;
                 passage::quote(&content, text).map(Citation::Quote)
             }
             Request::Exists(typed) => self.exists(typed).map(Citation::Exists),
@@ -68,7 +68,7 @@ impl Workspace {
     pub(crate) fn cite(&self, target: &Target<'_>) -> Result<Citation, Error> {
         let Target { path, entry, selector } = target;
         if (*entry, *selector) == (Entry::Directory, Selector::Whole) {
-            return Ok(Citation::Exists(Subject::Path(path.clone())));
+            return self.cite_directory(path);
         }
         let content = self.content(path, *entry)?;
         let part = |kind: Kind, name| Ok(kind.cite(&content, kind.resolve(&content, name)?));

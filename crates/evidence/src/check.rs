@@ -1,5 +1,7 @@
 //! Command checks. Only [`Workspace::run_check`] runs one; examining reads its last result.
 
+use std::collections::BTreeSet;
+use std::path::PathBuf;
 use std::time::Duration;
 
 use foldhash::HashMap;
@@ -21,6 +23,10 @@ const LIMITS: Limits = Limits { time: Duration::from_mins(10), output: 16 << 20 
 struct Run {
     /// The digest of the watched files when it started.
     files: Digest,
+    /// The digest of the files that it names when it had ended, since it may write some of them.
+    named: Digest,
+    /// The file in the workspace that `PATH` gave for its program. Each process has its own `PATH`.
+    program: Option<PathBuf>,
     finding: Finding,
 }
 
@@ -39,9 +45,12 @@ impl Workspace {
         let result = self.result_file(argv, watch)?;
         allow::remove(&result)?;
 
-        let files = Snapshot::take(self)?.digest(watch)?;
+        let files = Snapshot::take(self)?.watched(watch)?;
         let outcome = process::run(program, rest, self.root(), LIMITS);
-        let steady = Snapshot::take(self)?.digest(watch)? == files;
+        let mut after = Snapshot::take(self)?;
+        let steady = after.watched(watch)? == files;
+        let program = self.program_on_path(program);
+        let named = after.named(&self.inputs(argv, program.clone()), watch)?;
         let unavailable = |why: &str| Finding::Unavailable { why: format!("`{command}` {why}") };
         let finding = match outcome {
             Err(error) => unavailable(&format!("could not start: {error}")),
@@ -64,7 +73,7 @@ impl Workspace {
                 )
             }
         };
-        allow::write(&result, &Run { files, finding: finding.clone() })?;
+        allow::write(&result, &Run { files, named, program, finding: finding.clone() })?;
         Ok(finding)
     }
 
@@ -74,8 +83,8 @@ impl Workspace {
         if !globs.is_empty() {
             // A mistyped glob would let one pass count for ever.
             let snapshot = Snapshot::take(self)?;
-            for (typed, glob) in watch.iter().zip(globs.chunks(1)) {
-                if snapshot.matching(glob)?.is_empty() {
+            for (typed, glob) in watch.iter().zip(&globs) {
+                if !snapshot.has_match(glob)? {
                     return Err(Error::invalid(typed, "it matches no file"));
                 }
             }
@@ -85,6 +94,12 @@ impl Workspace {
 
     pub(crate) fn checks(&self) -> Checks<'_> {
         Checks { workspace: self, snapshot: None, digests: HashMap::default() }
+    }
+
+    fn inputs(&self, argv: &[String], program: Option<PathBuf>) -> BTreeSet<PathBuf> {
+        let mut paths = self.paths_named_by(argv);
+        paths.extend(program);
+        paths
     }
 }
 
@@ -113,24 +128,28 @@ impl Checks<'_> {
             return Ok(Finding::Unavailable { why });
         }
         let why = match allow::read::<Run>(&self.workspace.result_file(argv, watch)?) {
-            Some(run) if run.files == self.digest(watch)? => return Ok(run.finding),
+            Some(run) if self.still_counts(&run, argv, watch)? => return Ok(run.finding),
             Some(_) => format!("files changed since `{command}` last ran; run `holo recheck`"),
             None => format!("`{command}` has not run here; run `holo recheck`"),
         };
         Ok(Finding::Unavailable { why })
     }
 
-    fn digest(&mut self, watch: &[String]) -> Result<Digest, Error> {
-        if let Some(digest) = self.digests.get(watch) {
-            return Ok(*digest);
-        }
+    fn still_counts(
+        &mut self,
+        run: &Run,
+        argv: &[String],
+        watch: &[String],
+    ) -> Result<bool, Error> {
         let snapshot = match &mut self.snapshot {
             Some(snapshot) => snapshot,
             empty => empty.insert(Snapshot::take(self.workspace)?),
         };
-        let digest = snapshot.digest(watch)?;
-        self.digests.insert(watch.to_vec(), digest);
-        Ok(digest)
+        if !self.digests.contains_key(watch) {
+            self.digests.insert(watch.to_vec(), snapshot.watched(watch)?);
+        }
+        let inputs = self.workspace.inputs(argv, run.program.clone());
+        Ok(self.digests[watch] == run.files && snapshot.named(&inputs, watch)? == run.named)
     }
 }
 

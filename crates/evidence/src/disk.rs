@@ -2,7 +2,7 @@
 
 use std::ffi::OsStr;
 use std::io::{self, ErrorKind, Read};
-use std::path::{Path, PathBuf};
+use std::path::{Component, Path, PathBuf};
 use std::sync::atomic::{AtomicUsize, Ordering};
 use std::sync::mpsc;
 
@@ -12,11 +12,13 @@ use ignore::{WalkBuilder, WalkState};
 
 use crate::content::Content;
 use crate::stamp::Stamp;
-use crate::tree::{self, Entry, Listing, Tree};
+use crate::tree::{self, Entry, Listing};
 use crate::{Error, MAX_FILE_BYTES};
 
 /// Keeps a walk to seconds when the workspace turns out to be a home directory.
 pub(crate) const MAX_LISTED: usize = 500_000;
+/// As many as Linux follows in one path.
+const MAX_LINKS: usize = 40;
 
 #[derive(Debug)]
 pub(crate) struct Disk {
@@ -100,6 +102,30 @@ impl Disk {
         self.dir.read_link_contents(path).ok()
     }
 
+    /// Where `path` leads, whether or not anything is there. `None` if that is not below the root.
+    pub(crate) fn real(&self, path: &Path) -> Option<PathBuf> {
+        let (mut real, mut rest, mut links) = (PathBuf::new(), path.to_owned(), 0);
+        loop {
+            let mut parts = rest.components();
+            match parts.next() {
+                None => return Some(real),
+                Some(Component::Normal(name)) => real.push(name),
+                Some(Component::CurDir) => {}
+                Some(Component::ParentDir) if real.pop() => {}
+                Some(_) => return None,
+            }
+            rest = match self.link(&real) {
+                Some(_) if links == MAX_LINKS => return None,
+                Some(target) => {
+                    links += 1;
+                    real.pop();
+                    target.join(parts)
+                }
+                None => parts.as_path().to_owned(),
+            };
+        }
+    }
+
     /// Lists the files at or below `start`, following no link beneath it.
     pub(crate) fn walk(&self, start: &Path, reach: Reach) -> Listing {
         let reserved: Vec<_> = self.reserved.iter().map(|dir| self.root.join(dir)).collect();
@@ -126,8 +152,8 @@ impl Disk {
         let listed = |entry: ignore::DirEntry| {
             let kind = entry.file_type()?;
             let wanted = kind.is_file() || kind.is_symlink() && reach != Reach::Own;
-            let metadata = Metadata::from_just_metadata(wanted.then(|| entry.metadata())?.ok()?);
-            Some((entry.path().strip_prefix(&self.root).ok()?.to_owned(), Stamp::of(&metadata)))
+            let stamp = Stamp::of_std(wanted.then(|| entry.metadata())?.ok()?);
+            Some((entry.path().strip_prefix(&self.root).ok()?.to_owned(), stamp))
         };
         walk.run(|| {
             Box::new(|entry| {
@@ -141,21 +167,9 @@ impl Disk {
         Listing { files: files.try_iter().collect(), cut_short: count.into_inner() > MAX_LISTED }
     }
 
-    /// The path without symbolic links, if it exists and may be cited.
-    fn follow(&self, path: &Path) -> Result<Option<PathBuf>, Error> {
-        self.refuse_reserved(path)?;
-        match found(path, self.dir.canonicalize(path))? {
-            Some(real) if self.refuse_reserved(&real).is_err() => {
-                Err(Error::Reserved { path: path.display().to_string() })
-            }
-            real => Ok(real),
-        }
-    }
-}
-
-impl Tree for Disk {
+    /// What is at each of these paths, which are all in one directory.
     // The directory is vetted once, which leaves one system call for each file in it.
-    fn entries(&self, siblings: &[&WorkspacePath]) -> Vec<Result<Entry, Error>> {
+    pub(crate) fn entries(&self, siblings: &[&WorkspacePath]) -> Vec<Result<Entry, Error>> {
         let parent = siblings.first().map_or("", |path| tree::split(path).0);
         let parent = self.follow(&Path::new(".").join(parent)).ok().flatten();
         let parent = parent.and_then(|real| self.dir.open_dir(real).ok());
@@ -169,13 +183,24 @@ impl Tree for Disk {
         siblings.iter().map(|path| look(path)).collect()
     }
 
-    fn read(&self, path: &WorkspacePath) -> Result<(Content, Stamp), Error> {
+    pub(crate) fn read(&self, path: &WorkspacePath) -> Result<(Content, Stamp), Error> {
         let (bytes, stamp) = self.bytes(path.as_str().as_ref())?;
         Ok((Content::new(path.clone(), &bytes), stamp))
     }
 
-    fn list(&self) -> Listing {
+    pub(crate) fn list(&self) -> Listing {
         self.walk(Path::new(""), Reach::Own)
+    }
+
+    /// The path without symbolic links, if it exists and may be cited.
+    fn follow(&self, path: &Path) -> Result<Option<PathBuf>, Error> {
+        self.refuse_reserved(path)?;
+        match found(path, self.dir.canonicalize(path))? {
+            Some(real) if self.refuse_reserved(&real).is_err() => {
+                Err(Error::Reserved { path: path.display().to_string() })
+            }
+            real => Ok(real),
+        }
     }
 }
 

@@ -5,6 +5,7 @@ use std::{fmt, io};
 use holo_receipts::{Finding, WorkspacePath};
 use holo_syntax::SyntaxError;
 
+use crate::disk::MAX_LISTED;
 use crate::{MAX_FILE_BYTES, MAX_PASSAGE_BYTES};
 
 /// A refusal or a failure. The message states the cause; [`Error::near`] has the suggestions.
@@ -18,6 +19,12 @@ pub enum Error {
     Reserved { path: String },
     #[error("{what} does not exist")]
     NotFound { what: String, near: Vec<String> },
+    #[error("{path} is left out of this sparse checkout; `git sparse-checkout add` brings it in")]
+    Sparse { path: String },
+    #[error(
+        "{path} needs a submodule that is not checked out; `git submodule update --init` does that"
+    )]
+    AbsentSubmodule { path: String },
     #[error("{what} could mean {}", .near.join(" or "))]
     Ambiguous { what: String, near: Vec<String> },
     #[error("{what} exists, so it cannot be cited as absent")]
@@ -50,6 +57,10 @@ pub enum Error {
     NoBranch,
     #[error("there is no configuration directory to keep allowed commands in")]
     NoConfig,
+    #[error("there are more than {MAX_LISTED} files to list")]
+    TooManyFiles,
+    #[error(transparent)]
+    Repository(#[from] holo_git::Refusal),
     #[error("git failed: {message}")]
     Git { message: String },
     #[error("cannot access {path}: {source}")]
@@ -71,6 +82,7 @@ impl Error {
             Self::NotFound { .. } | Self::NotQuoted { .. } | Self::NoSuchLine { .. } => {
                 "citation_not_found"
             }
+            Self::Sparse { .. } | Self::AbsentSubmodule { .. } => "not_checked_out",
             Self::Ambiguous { .. } => "ambiguous_citation",
             Self::Present { .. } => "not_absent",
             Self::NotAFile { .. } => "not_a_file",
@@ -85,14 +97,23 @@ impl Error {
             Self::UnknownRevision { .. } => "unknown_revision",
             Self::NoBranch => "no_branch",
             Self::NoConfig => "no_config_dir",
+            Self::Repository(holo_git::Refusal::Foreign(_)) => "foreign_repository",
+            Self::Repository(holo_git::Refusal::Unusable(_)) => "bad_repository",
             Self::Git { .. } => "git_failed",
-            Self::Io { .. } => "io",
+            Self::TooManyFiles | Self::Io { .. } => "io",
         }
     }
 
     /// Whether the request was at fault, rather than the environment.
     pub fn is_bad_input(&self) -> bool {
-        !matches!(self, Self::NoConfig | Self::Git { .. } | Self::Io { .. })
+        !matches!(
+            self,
+            Self::NoConfig
+                | Self::TooManyFiles
+                | Self::Repository(_)
+                | Self::Git { .. }
+                | Self::Io { .. }
+        )
     }
 
     /// What may have been meant, best first. Paths are spelled from the workspace root.

@@ -3,6 +3,7 @@
 use std::sync::OnceLock;
 
 use foldhash::HashMap;
+use holo_git::Git;
 use holo_identity::Digest;
 use holo_receipts::{Citation, Finding, WorkspacePath};
 use rayon::prelude::*;
@@ -10,7 +11,7 @@ use serde::{Deserialize, Serialize};
 
 use crate::Workspace;
 use crate::cache::Cache;
-use crate::moves::Search;
+use crate::moves::Whereabouts;
 use crate::objects::Objects;
 use crate::stamp::{self, Moment};
 use crate::tree::{self, Entry, Tree};
@@ -28,7 +29,7 @@ pub struct Cited<'a> {
     /// What to examine.
     pub citation: &'a Citation,
     /// The commit that was checked out then. It lets a finding say what a whole file was, and
-    /// tell a move from a copy that already existed. Anything but a full object id is ignored.
+    /// tell a move from an old copy if the evidence was never committed. It is a full object id.
     pub commit: Option<&'a str>,
 }
 
@@ -41,8 +42,8 @@ impl<'a> From<&'a Citation> for Cited<'a> {
 impl Workspace {
     /// What has become of each citation's evidence, in the order given. It runs no check.
     pub fn examine(&self, batch: &[Cited<'_>]) -> Vec<Finding> {
-        let objects = self.objects();
-        let examiner = Examiner { tree: &self.disk, objects: &objects, cache: &self.cache };
+        let (tree, objects) = (self.work_tree(), self.objects());
+        let examiner = self.examiner(&tree, &objects);
         let mut checks = self.checks();
         let mut findings = examiner.examine(batch, |citation| match citation {
             Citation::Env { fact, value } => self.examine_fact(*fact, value),
@@ -51,10 +52,19 @@ impl Workspace {
         self.name_renames(batch, &mut findings);
         findings
     }
+
+    pub(crate) fn examiner<'a>(
+        &'a self,
+        tree: &'a dyn Tree,
+        objects: &'a Objects<'a>,
+    ) -> Examiner<'a> {
+        Examiner { tree, git: self.git.as_ref(), objects, cache: &self.cache }
+    }
 }
 
 pub(crate) struct Examiner<'a> {
     pub(crate) tree: &'a dyn Tree,
+    pub(crate) git: Option<&'a Git>,
     pub(crate) objects: &'a Objects<'a>,
     pub(crate) cache: &'a Cache,
 }
@@ -86,13 +96,22 @@ impl Examiner<'_> {
         let mut findings = vec![unexamined; batch.len()];
         let mut by_path: HashMap<_, Vec<_>> = HashMap::default();
         let mut answered = HashMap::default();
+        let mut directories = Vec::new();
         for (at, &cited @ Cited { citation, .. }) in batch.iter().enumerate() {
-            if let Some(path) = citation.path() {
+            if let Citation::Directory { .. } = citation {
+                directories.push(at);
+            } else if let Some(path) = citation.path() {
                 by_path.entry(path).or_default().push((at, cited));
             } else {
                 let finding = answered.entry(citation).or_insert_with(|| pathless(citation));
                 findings[at] = finding.clone();
             }
+        }
+
+        let cited = |places: &[usize]| places.iter().map(|&at| batch[at]).collect::<Vec<_>>();
+        for (&at, finding) in directories.iter().zip(self.examine_directories(&cited(&directories)))
+        {
+            findings[at] = finding;
         }
 
         let groups = by_path.into_iter().map(|(path, members)| Group { path, members });
@@ -107,15 +126,14 @@ impl Examiner<'_> {
             };
         }
 
-        let sought: Vec<_> = lost.iter().map(|&at| batch[at]).collect();
-        let Search { places, cut_short } = self.search(&sought);
-        for (at, place) in lost.into_iter().zip(places) {
-            match (place, &mut findings[at]) {
-                (Some(place), finding) => *finding = Finding::Moved { to: place.spelled },
-                (None, Finding::Gone { why, .. }) if cut_short => {
-                    why.push_str(", and the search for it in other files was cut short");
+        for (&at, whereabouts) in lost.iter().zip(self.search(&cited(&lost))) {
+            match whereabouts {
+                Whereabouts::Moved { spelled, .. } => findings[at] = Finding::Moved { to: spelled },
+                Whereabouts::Nowhere => {}
+                Whereabouts::Unknown(why) => {
+                    let why = format!("it is no longer there, and {why}");
+                    findings[at] = Finding::Unavailable { why };
                 }
-                (None, _) => {}
             }
         }
         findings
@@ -201,7 +219,10 @@ impl Examiner<'_> {
         let verdicts = members().map(|cited| {
             recall(cited, Some(&learned)).unwrap_or_else(|| {
                 let verdict = Verdict::by_content(cited, &content, self.objects);
-                learned.verdicts.insert(stamp::key(&cited), verdict.clone());
+                // What is not available now may be once more of the history is fetched.
+                if !matches!(verdict, Verdict::Final(Finding::Unavailable { .. })) {
+                    learned.verdicts.insert(stamp::key(&cited), verdict.clone());
+                }
                 verdict
             })
         });

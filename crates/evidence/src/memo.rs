@@ -9,7 +9,6 @@ use crate::Error;
 use crate::content::Content;
 use crate::disk::Disk;
 use crate::stamp::{Moment, Stamp};
-use crate::tree::Tree;
 
 /// The size of the files kept. Their parsed forms take a few times as much.
 const MAX_BYTES: u64 = 32 << 20;

@@ -1,218 +1,197 @@
-//! Looks for lost evidence in other files, in one bounded pass for a whole batch.
+//! Decides where lost evidence went: to another file, nowhere, or it cannot be told.
 //!
-//! Which files are searched never depends on the cache. It only spares reading a file again for
-//! evidence that was already looked for in it.
+//! Each citation has its own area to be sought in, whatever else is in the batch.
 
-use std::cmp::Reverse;
+use std::sync::OnceLock;
 
-use aho_corasick::AhoCorasick;
 use foldhash::{HashMap, HashSet};
-use holo_identity::Digest;
-use holo_receipts::WorkspacePath;
+use holo_receipts::{Citation, WorkspacePath};
 use rayon::prelude::*;
-use serde::{Deserialize, Serialize};
 
-use crate::content::Content;
+use crate::departure::{Departures, Relation};
 use crate::examine::Examiner;
-use crate::stamp::{self, Stamp};
-use crate::verdict::file_digest;
-use crate::{Cited, MAX_FILE_BYTES, lost, tree};
+use crate::role::Role;
+use crate::scan::{Area, Sighting, Sightings};
+use crate::tree::{self, Candidate, Candidates};
+use crate::{Cited, MAX_FILE_BYTES, Workspace, declared, lost, stamp};
 
-const TABLE: &str = "moves";
 /// Together these keep a search to seconds, even with nothing cached and every file parsed.
 const MAX_FILES: usize = 20_000;
 const MAX_BYTES: u64 = 2 * MAX_FILE_BYTES;
-/// How many searches a citation is remembered for after it was last sought.
-const PATIENCE: u64 = 64;
+const CUT_SHORT: &str = "there are too many files to search";
 
-#[derive(Default)]
-pub(crate) struct Search {
-    /// Where each citation's evidence is now, in the order asked.
-    pub(crate) places: Vec<Option<Place>>,
-    /// Whether some files were left out.
-    pub(crate) cut_short: bool,
+/// Where evidence is, now that it is not in its file.
+pub(crate) enum Whereabouts {
+    Moved {
+        path: WorkspacePath,
+        /// The new place, spelled like a citation.
+        spelled: String,
+    },
+    Nowhere,
+    /// The reason, as a clause.
+    Unknown(String),
 }
 
-pub(crate) struct Place {
-    pub(crate) path: WorkspacePath,
-    /// The new place, spelled like a citation.
-    pub(crate) spelled: String,
-}
-
-/// Earlier searches, which are numbered. A file whose number is at most a citation's has been
-/// searched for that citation.
-#[derive(Default, Serialize, Deserialize)]
-struct History {
-    latest: u64,
-    /// For each state of a file, the first of the unbroken run of searches that covered it.
-    files: HashMap<u128, u64>,
-    citations: HashMap<u128, Trail>,
-}
-
-#[derive(Default, Clone, Serialize, Deserialize)]
-struct Trail {
-    /// The last search for this citation.
-    searched: u64,
-    /// The states of files that hold its evidence, with its place in each.
-    hits: Vec<(u128, String)>,
-}
-
-struct Candidate {
-    path: WorkspacePath,
-    stamp: Stamp,
-    key: u128,
-}
-
-/// What reading one candidate showed.
-struct Reading {
-    /// Places in the batch, each with the evidence's place in this file.
-    hits: Vec<(usize, String)>,
-    /// Whether reading the file again would show the same.
-    lasting: bool,
+impl Workspace {
+    /// Evidence that is lost from its file, cited where it has moved to.
+    pub(crate) fn follow(&self, cited: Cited<'_>) -> Option<Citation> {
+        let (tree, objects) = (self.work_tree(), self.objects());
+        let Whereabouts::Moved { path, .. } =
+            self.examiner(&tree, &objects).search(&[cited]).pop()?
+        else {
+            return None;
+        };
+        lost::found_in(cited.citation, &*self.content(&path, self.entry(&path).ok()?).ok()?)
+    }
 }
 
 impl Examiner<'_> {
-    pub(crate) fn search(&self, lost: &[Cited<'_>]) -> Search {
+    pub(crate) fn search(&self, lost: &[Cited<'_>]) -> Vec<Whereabouts> {
         if lost.is_empty() {
-            return Search::default();
+            return Vec::new();
         }
-        let (candidates, cut_short) = self.candidates(lost);
-        let mut history: History = self.cache.load(TABLE);
-        let keys: Vec<_> = lost.iter().map(stamp::key).collect();
-        let trail = |key| history.citations.get(key).cloned().unwrap_or_default();
-        let mut trails: Vec<_> = keys.iter().map(trail).collect();
-        let since = |file: &Candidate| history.files.get(&file.key).copied().unwrap_or(u64::MAX);
-        let oldest = trails.iter().map(|trail| trail.searched).min().unwrap_or(0);
+        let Candidates { mut files, cut_short } = self.tree.candidates();
+        files.retain(|file| file.stamp.is_none_or(|stamp| stamp.size <= MAX_FILE_BYTES));
+        let mut departures = Departures::new(self);
+        let plan = Plan::new(self, &files, lost, &mut departures);
+        let sightings = self.scan(&files, lost, &plan.areas, &plan.area_of);
 
-        let due: Vec<_> = candidates.iter().filter(|file| since(file) > oldest).collect();
-        if !due.is_empty() {
-            let (sieve, moment) = (Sieve::new(lost), self.cache.moment());
-            let read = |file: &&Candidate| {
-                let wanted = |at: usize| trails[at].searched < since(file);
-                let mut reading = self.read(file, lost, &sieve, wanted);
-                reading.lasting &= file.stamp.is_settled(moment);
-                reading
-            };
-            let readings: Vec<_> = due.par_iter().map(read).collect();
+        // Where any file that declares a thing will do, it does not matter since when.
+        let needs_history = |cited: &Cited<'_>| !declared::is_shared(cited.citation);
+        let sighted = lost.iter().zip(&sightings).filter(|(_, seen)| !seen.found.is_empty());
+        departures.trace(
+            sighted
+                .map(|(cited, _)| cited)
+                .filter(|cited| needs_history(cited))
+                .map(|cited| cited.citation),
+        );
 
-            let listed: HashSet<_> = candidates.iter().map(|file| file.key).collect();
-            history.files.retain(|key, _| listed.contains(key));
-            history.latest += 1;
-            for trail in &mut trails {
-                // Every other file is gone, or was just searched afresh.
-                let stands = |key| history.files.get(&key).is_some_and(|&n| n <= trail.searched);
-                trail.hits.retain(|(key, _)| stands(*key));
-                trail.searched = history.latest;
-            }
-            for (file, reading) in due.into_iter().zip(readings) {
-                for (at, spelled) in reading.hits {
-                    trails[at].hits.push((file.key, spelled));
-                }
-                if reading.lasting {
-                    history.files.entry(file.key).or_insert(history.latest);
-                } else {
-                    history.files.remove(&file.key);
-                }
-            }
-            history.citations.retain(|_, trail| trail.searched + PATIENCE > history.latest);
-            history.citations.extend(keys.into_iter().zip(trails.iter().cloned()));
-            self.cache.save(TABLE, &history);
-        }
-
-        let rank: HashMap<_, _> = candidates.iter().zip(0..).map(|(f, at)| (f.key, at)).collect();
-        let place = |(trail, cited): (Trail, &Cited<'_>)| {
+        let decide = |((cited, sightings), &area): ((&Cited<'_>, Sightings<'_>), &usize)| {
+            let Sightings { mut found, unreadable } = sightings;
             let name = cited.citation.path().map(|path| tree::split(path).1);
-            let hits = trail.hits.into_iter().filter_map(|(key, spelled)| {
-                let file: &Candidate = &candidates[*rank.get(&key)?];
-                Some(Place { path: file.path.clone(), spelled })
+            found.sort_by_key(|seen| {
+                (Some(tree::split(&seen.file.path).1) != name, &seen.file.path)
             });
-            hits.min_by_key(|hit| (Some(tree::split(&hit.path).1) != name, hit.path.clone()))
+            let mut doubt = None;
+            for Sighting { file, spelled } in found {
+                let relation = if needs_history(cited) {
+                    departures.relation(*cited, file)
+                } else {
+                    Relation::Successor
+                };
+                match relation {
+                    Relation::Successor => {
+                        return Whereabouts::Moved { path: file.path.clone(), spelled };
+                    }
+                    Relation::Unrelated => {}
+                    Relation::Unknown(why) => {
+                        doubt.get_or_insert(format!(
+                            "{spelled} may be where it went or an old copy: {why}"
+                        ));
+                    }
+                }
+            }
+            let gap = (plan.gaps[area].clone())
+                .or_else(|| unreadable.map(|file| format!("{} cannot be read", file.path)))
+                .or_else(|| cut_short.then(|| CUT_SHORT.to_owned()));
+            let gap = gap.map(|why| format!("it may have moved: {why}"));
+            doubt.or(gap).map_or(Whereabouts::Nowhere, Whereabouts::Unknown)
         };
-        Search { places: trails.into_iter().zip(lost).map(place).collect(), cut_short }
+        lost.iter().zip(sightings).zip(&plan.area_of).map(decide).collect()
     }
+}
 
-    /// The files to search, and whether the limits left any out.
-    fn candidates(&self, lost: &[Cited<'_>]) -> (Vec<Candidate>, bool) {
-        let paths = lost.iter().filter_map(|cited| cited.citation.path());
-        let names: HashSet<_> = paths.map(|path| tree::split(path).1).collect();
-        let listing = self.tree.list();
-        let unlisted = listing.cut_short;
-        let mut files: Vec<_> =
-            listing.citable().filter(|(_, stamp)| stamp.size <= MAX_FILE_BYTES).collect();
-        let all = files.len();
-        if all > MAX_FILES || files.iter().map(|(_, stamp)| stamp.size).sum::<u64>() > MAX_BYTES {
-            files.sort_by_cached_key(|(path, stamp)| {
-                (!names.contains(tree::split(path).1), Reverse(stamp.changed), stamp::key(path))
-            });
-            let mut left = MAX_BYTES;
-            files.retain(|(_, stamp)| left.checked_sub(stamp.size).map(|now| left = now).is_some());
-            files.truncate(MAX_FILES);
-        }
-        let cut_short = unlisted || files.len() < all;
-        let keyed = |(path, stamp): (_, Stamp)| Candidate {
-            key: stamp::key(&(&path, stamp.id)),
-            path,
-            stamp,
-        };
-        (files.into_iter().map(keyed).collect(), cut_short)
-    }
+/// Which files are searched for which evidence.
+#[derive(Default)]
+struct Plan {
+    areas: Vec<Area>,
+    /// For each area, why it is not all that had to be searched, if it is not.
+    gaps: Vec<Option<String>>,
+    /// For each citation, the place of its area.
+    area_of: Vec<usize>,
+}
 
-    fn read(
-        &self,
-        file: &Candidate,
+impl Plan {
+    fn new(
+        examiner: &Examiner<'_>,
+        files: &[Candidate],
         lost: &[Cited<'_>],
-        sieve: &Sieve,
-        wanted: impl Fn(usize) -> bool,
-    ) -> Reading {
-        let Ok((content, stamp)) = self.tree.read(&file.path) else {
-            return Reading { hits: Vec::new(), lasting: false };
+        departures: &mut Departures<'_>,
+    ) -> Self {
+        let played = vec![OnceLock::new(); files.len()];
+        let suits = |role: &Role, at: usize| {
+            role.is_kept_in(played[at].get_or_init(|| Role::of_file(files[at].path.as_str())))
         };
-        let mut reading = Reading { hits: Vec::new(), lasting: stamp == file.stamp };
-        for at in sieve.pass(&content).into_iter().filter(|&at| wanted(at)) {
-            let cited = lost[at];
-            if cited.citation.path() != Some(&file.path)
-                && let Some(found) = lost::found_in(cited, &content, self.objects)
-                && !lost::stood_in(cited, &content, self.objects)
-            {
-                // A commit that is fetched later may yet show this to be an old copy.
-                reading.lasting &= cited.commit.is_none_or(|commit| self.objects.has(commit));
-                reading.hits.push((at, found.to_string()));
-            }
+        let roles: Vec<_> = lost.iter().map(|cited| Role::of_evidence(cited.citation)).collect();
+        // For each role, whether all the files that could play it can be searched.
+        let mut is_searchable = HashMap::default();
+        for role in &roles {
+            is_searchable.entry(role).or_insert_with(|| {
+                let all = (0..files.len()).into_par_iter().filter(|&at| suits(role, at));
+                let all: Vec<_> = all.take_any(MAX_FILES + 1).collect();
+                fits(files, &all) && all.iter().all(|&at| files[at].stamp.is_some())
+            });
         }
-        reading
-    }
-}
 
-/// Picks out, in one scan of a file, the few citations that it could hold.
-struct Sieve {
-    by_digest: HashMap<Digest, Vec<usize>>,
-    anchors: Option<AhoCorasick>,
-    /// The citations of each anchor.
-    by_anchor: Vec<Vec<usize>>,
-}
+        // Evidence can only have moved to a file that changed when it left, or later.
+        let is_narrowed =
+            |at: usize| !is_searchable[&roles[at]] && !declared::is_shared(lost[at].citation);
+        let narrowed: Vec<_> = (0..lost.len()).filter(|&at| is_narrowed(at)).collect();
+        departures.trace(narrowed.iter().map(|&at| lost[at].citation));
+        let uncommitted = (!narrowed.is_empty()).then(|| examiner.tree.uncommitted()).flatten();
+        let changed_since = |before: &str| -> Option<HashSet<String>> {
+            let committed = examiner.git?.differences(before, &examiner.tree.head()?).ok()?;
+            Some(committed.into_iter().map(|file| file.path).chain(uncommitted.clone()?).collect())
+        };
 
-impl Sieve {
-    fn new(lost: &[Cited<'_>]) -> Self {
-        let mut by_digest: HashMap<_, Vec<_>> = HashMap::default();
-        let mut by_anchor: HashMap<_, Vec<_>> = HashMap::default();
+        let (mut plan, mut known) = (Self::default(), HashMap::default());
         for (at, cited) in lost.iter().enumerate() {
-            if let Some(digest) = file_digest(cited.citation) {
-                by_digest.entry(digest).or_default().push(at);
-            }
-            if let Some(anchor) = lost::anchor(cited.citation) {
-                by_anchor.entry(anchor).or_default().push(at);
-            }
+            let role = &roles[at];
+            let before = is_narrowed(at).then(|| departures.before(*cited)).flatten();
+            let path = cited.citation.path().filter(|_| !is_searchable[role]);
+            let name = path.map(|path| tree::split(path).1);
+            let area = known.entry((role, before, name)).or_insert_with_key(|(_, before, _)| {
+                let changed = before.as_deref().and_then(changed_since);
+                let has_changed = |file: &Candidate| {
+                    changed.as_ref().is_none_or(|changed| changed.contains(file.path.as_str()))
+                };
+                let area =
+                    (0..files.len()).filter(|&at| has_changed(&files[at]) && suits(role, at));
+                let rule = stamp::key(&changed.as_ref().and(before.as_ref()));
+                plan.add(files, area.collect(), rule, name)
+            });
+            plan.area_of.push(*area);
         }
-        let (anchors, by_anchor): (Vec<_>, _) = by_anchor.into_iter().unzip();
-        Self { by_digest, anchors: AhoCorasick::new(anchors).ok(), by_anchor }
+        plan
     }
 
-    fn pass(&self, content: &Content) -> HashSet<usize> {
-        let mut seen = HashSet::default();
-        if let (Some(anchors), Ok(text)) = (&self.anchors, content.text()) {
-            seen.extend(anchors.find_overlapping_iter(text).map(|found| found.pattern()));
+    /// Adds as much of `area` as can be searched. If it is too large, that is the files called `name`.
+    fn add(
+        &mut self,
+        files: &[Candidate],
+        mut area: Vec<usize>,
+        rule: u128,
+        name: Option<&str>,
+    ) -> usize {
+        let left_out = area.iter().map(|&at| &files[at]).find(|file| file.stamp.is_none());
+        let mut gap =
+            left_out.map(|file| format!("{} is left out of this sparse checkout", file.path));
+        area.retain(|&at| files[at].stamp.is_some());
+        let is_cut = !fits(files, &area);
+        if is_cut {
+            area.retain(|&at| Some(tree::split(&files[at].path).1) == name);
+            if !fits(files, &area) {
+                area.clear();
+            }
+            gap = Some(CUT_SHORT.to_owned());
         }
-        let anchored = seen.into_iter().map(|anchor| &self.by_anchor[anchor.as_usize()]);
-        anchored.chain(self.by_digest.get(&content.digest)).flatten().copied().collect()
+        self.areas.push(Area { rule: stamp::key(&(rule, is_cut, area.is_empty())), files: area });
+        self.gaps.push(gap);
+        self.areas.len() - 1
     }
+}
+
+fn fits(files: &[Candidate], area: &[usize]) -> bool {
+    let sizes = area.iter().filter_map(|&at| files[at].stamp).map(|stamp| stamp.size);
+    area.len() <= MAX_FILES && sizes.sum::<u64>() <= MAX_BYTES
 }

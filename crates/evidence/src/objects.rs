@@ -4,7 +4,7 @@ pub(crate) use holo_git::{Object, Objects};
 use holo_receipts::WorkspacePath;
 
 use crate::content::Content;
-use crate::{MAX_FILE_BYTES, Workspace};
+use crate::{Error, MAX_FILE_BYTES, Workspace};
 
 impl Workspace {
     pub(crate) fn objects(&self) -> Objects<'_> {
@@ -19,9 +19,18 @@ impl Content {
         commit: Option<&str>,
         path: &WorkspacePath,
     ) -> Option<Self> {
-        match objects.get(commit?, path.as_str()) {
-            Ok(Object::File(bytes)) => Some(Self::new(path.clone(), &bytes)),
+        Self::at_commit(objects, commit?, path).ok()?
+    }
+
+    /// The file that `commit` has at `path`, if any. It is an error if this clone cannot tell.
+    pub(crate) fn at_commit(
+        objects: &Objects<'_>,
+        commit: &str,
+        path: &WorkspacePath,
+    ) -> Result<Option<Self>, Error> {
+        Ok(match objects.get(commit, path.as_str())? {
+            Object::File(bytes) => Some(Self::new(path.clone(), &bytes)),
             _ => None,
-        }
+        })
     }
 }

@@ -3,12 +3,12 @@
 use holo_receipts::{Citation, Finding, Part};
 
 use crate::content::Content;
-use crate::examine::Examiner;
 use crate::flat::Bounds;
 use crate::part::Kind;
 use crate::passage::Sought;
+use crate::tree::Entry;
 use crate::verdict::Verdict;
-use crate::{Cited, Error, Workspace, lost};
+use crate::{Cited, Error, Workspace};
 
 impl Workspace {
     /// Today's evidence at the cited place: followed if it moved, and as it reads now if edited.
@@ -26,7 +26,10 @@ impl Workspace {
             });
         };
         let objects = self.objects();
-        let entry = self.disk.entry(path.as_str())?;
+        let entry = self.entry(path)?;
+        if let (Citation::Directory { .. }, Entry::Directory) = (citation, entry) {
+            return self.cite_directory(path);
+        }
         let (verdict, content) = if let Some(verdict) = Verdict::by_entry(citation, entry) {
             (verdict, None)
         } else {
@@ -34,14 +37,10 @@ impl Workspace {
             (Verdict::by_content(cited, &content, &objects), Some(content))
         };
 
-        if let Verdict::Lost(_) = verdict {
-            let examiner = Examiner { tree: &self.disk, objects: &objects, cache: &self.cache };
-            if let Some(place) = examiner.search(&[cited]).places.pop().flatten() {
-                let other = self.content(&place.path, self.disk.entry(place.path.as_str())?)?;
-                if let Some(moved) = lost::found_in(cited, &other, &objects) {
-                    return Ok(moved);
-                }
-            }
+        if let Verdict::Lost(_) = verdict
+            && let Some(moved) = self.follow(cited)
+        {
+            return Ok(moved);
         }
         if let Some(fresh) =
             content.map(|content| afresh(citation, &content)).transpose()?.flatten()

@@ -17,6 +17,7 @@ impl Workspace {
     pub(crate) fn name_renames(&self, batch: &[Cited<'_>], findings: &mut [Finding]) {
         let gone = batch.iter().zip(findings).filter_map(|(cited, finding)| {
             let (Citation::Exists(Subject::Path(path))
+            | Citation::Directory { path, .. }
             | Citation::Mention(Mention { path, declared: None })) = cited.citation
             else {
                 return None;

@@ -4,19 +4,22 @@ use std::collections::HashSet;
 use std::fmt;
 use std::time::Duration;
 
+use holo_git::Git;
 use holo_receipts::{Citation, Finding, WorkspacePath};
 
 use crate::cache::Cache;
 use crate::content::Content;
+use crate::directory::Contents;
 use crate::examine::Examiner;
 use crate::objects::{Object, Objects};
 use crate::stamp::{self, Stamp};
-use crate::tree::{Entry, Listing, Tree};
+use crate::tree::{Candidate, Candidates, Entry, Tree};
 use crate::{Cited, Error, Workspace};
 
 /// A workspace at one commit. See [`Workspace::at_revision`].
 pub struct Revision<'a> {
     workspace: &'a Workspace,
+    git: &'a Git,
     commit: String,
     objects: Objects<'a>,
     files: foldhash::HashMap<WorkspacePath, Stamp>,
@@ -51,7 +54,7 @@ impl Workspace {
         }
         files.retain(|path, _| self.disk.refuse_reserved(path.as_str().as_ref()).is_ok());
         let objects = self.objects();
-        Ok(Revision { workspace: self, commit, objects, files, submodules })
+        Ok(Revision { workspace: self, git, commit, objects, files, submodules })
     }
 }
 
@@ -63,8 +66,7 @@ impl Revision<'_> {
 
     /// The full ids of the commits that are checked out, and that this one does not have.
     pub fn later_commits(&self) -> Result<HashSet<String>, Error> {
-        let Some(git) = &self.workspace.git else { return Ok(HashSet::new()) };
-        let listing = git.output(&["rev-list", &format!("{}..HEAD", self.commit), "--"])?;
+        let listing = self.git.output(&["rev-list", &format!("{}..HEAD", self.commit), "--"])?;
         Ok(String::from_utf8_lossy(&listing).lines().map(str::to_owned).collect())
     }
 
@@ -72,7 +74,8 @@ impl Revision<'_> {
     ///
     /// Facts about the environment are today's, and no command check has a result.
     pub fn examine(&self, batch: &[Cited<'_>]) -> Vec<Finding> {
-        let examiner = Examiner { tree: self, objects: &self.objects, cache: &Cache::default() };
+        let examiner =
+            Examiner { cache: &Cache::default(), ..self.workspace.examiner(self, &self.objects) };
         examiner.examine(batch, |citation| match citation {
             Citation::Env { fact, value } => self.workspace.examine_fact(*fact, value),
             _ => Finding::Unavailable { why: "commands are not run on past commits".to_owned() },
@@ -111,9 +114,32 @@ impl Tree for Revision<'_> {
         }
     }
 
-    fn list(&self) -> Listing {
-        let files = self.files.iter().map(|(path, stamp)| (path.as_str().into(), *stamp));
-        Listing { files: files.collect(), cut_short: false }
+    fn directories(&self, paths: &[&WorkspacePath]) -> Vec<Result<Contents, Error>> {
+        let read = |path: &&WorkspacePath| {
+            Contents::committed(self.git, &self.objects, &self.commit, path)
+        };
+        paths.iter().map(read).collect()
+    }
+
+    fn candidates(&self) -> Candidates {
+        let candidate = |(path, stamp): (&WorkspacePath, &Stamp)| Candidate {
+            path: path.clone(),
+            stamp: Some(*stamp),
+            is_tracked: true,
+        };
+        Candidates { files: self.files.iter().map(candidate).collect(), cut_short: false }
+    }
+
+    fn head(&self) -> Option<String> {
+        Some(self.commit.clone())
+    }
+
+    fn uncommitted(&self) -> Option<Vec<String>> {
+        Some(Vec::new())
+    }
+
+    fn head_start(&self, _: &WorkspacePath, _: &WorkspacePath) -> Duration {
+        Duration::ZERO
     }
 }
 

@@ -8,7 +8,7 @@ use cap_std::fs::Metadata;
 use twox_hash::XxHash3_128;
 
 /// Kernels date files by a clock that ticks every few milliseconds.
-const FINE_TICK: Duration = Duration::from_millis(50);
+pub(crate) const FINE_TICK: Duration = Duration::from_millis(50);
 /// A file system that keeps whole seconds may round to two of them.
 const COARSE_TICK: Duration = Duration::from_secs(3);
 
@@ -46,6 +46,10 @@ impl Stamp {
     pub(crate) fn of(file: &Metadata) -> Self {
         let changed = file.modified().map(|time| since_epoch(time.into_std())).unwrap_or_default();
         Self { id: key(&(file.len(), changed)), size: file.len(), changed, executable: false }
+    }
+
+    pub(crate) fn of_std(file: std::fs::Metadata) -> Self {
+        Self::of(&Metadata::from_just_metadata(file))
     }
 
     /// Whether every edit after `moment` is sure to change the stamp.

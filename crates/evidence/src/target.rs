@@ -39,7 +39,13 @@ impl Workspace {
             }
             target = read(path, selector);
         }
-        target
+        // What is missing may only be left out of this checkout.
+        match target? {
+            missing @ Target { entry: Entry::Missing, .. } => {
+                Ok(Target { entry: self.entry(&missing.path)?, ..missing })
+            }
+            found => Ok(found),
+        }
     }
 }
 

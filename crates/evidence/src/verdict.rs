@@ -11,7 +11,7 @@ use crate::objects::Objects;
 use crate::part::Kind;
 use crate::passage::Sought;
 use crate::tree::Entry;
-use crate::{Cited, Error, declared, diff};
+use crate::{Cited, Error, declared, diff, placeholder};
 
 #[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
 pub(crate) enum Verdict {
@@ -21,7 +21,7 @@ pub(crate) enum Verdict {
 }
 
 impl Verdict {
-    const SAME: Self = Self::Final(Finding::Same);
+    pub(crate) const SAME: Self = Self::Final(Finding::Same);
 
     /// The verdict, if the file need not be read for it.
     pub(crate) fn by_entry(citation: &Citation, entry: Entry) -> Option<Self> {
@@ -30,9 +30,14 @@ impl Verdict {
             why: why.to_owned(),
         };
         Some(match (citation, entry) {
-            (Citation::Absent(_), Entry::Missing) => Self::SAME,
+            // Git does not carry an empty directory.
+            (Citation::Absent(_) | Citation::Directory { files: 0, .. }, Entry::Missing) => {
+                Self::SAME
+            }
             (
-                Citation::Exists(_) | Citation::Mention(Mention { declared: None, .. }),
+                Citation::Exists(_)
+                | Citation::Directory { .. }
+                | Citation::Mention(Mention { declared: None, .. }),
                 Entry::Missing,
             ) => Self::Final(gone("the path no longer exists")),
             (_, Entry::Missing) => Self::Lost(gone("the file no longer exists")),
@@ -42,6 +47,8 @@ impl Verdict {
                 _,
             ) => Self::SAME,
             (Citation::Absent(Subject::Path(_)), _) => Self::appeared(),
+            (Citation::Directory { .. }, Entry::Directory) => return None,
+            (Citation::Directory { .. }, _) => Self::Final(gone("it is no longer a directory")),
             (_, Entry::File(_)) => return None,
             (Citation::Absent(_), Entry::Directory) => Self::SAME,
             (Citation::Exists(_), Entry::Directory) => Self::Final(gone("it is now a directory")),
@@ -58,6 +65,28 @@ impl Verdict {
     }
 
     pub(crate) fn by_content(cited: Cited<'_>, content: &Content, objects: &Objects<'_>) -> Self {
+        if let Some(verdict) = Self::by_digest(cited.citation, content.digest) {
+            return verdict;
+        }
+        if placeholder::large_file(content).is_some() {
+            let why = format!("Git LFS has not fetched {}; `git lfs pull` does that", content.path);
+            return Self::Final(Finding::Unavailable { why });
+        }
+        let verdict = Self::as_written(cited, content, objects);
+        // Evidence on one side of a conflict is not in force yet.
+        let is_disputed = || {
+            let mut sides = placeholder::conflict_sides(content).into_iter().flatten();
+            cited.citation.captured().is_none_or(|text| !text.contains("<<<<<<<"))
+                && sides.any(|side| Self::as_written(cited, &side, objects) != Self::SAME)
+        };
+        if verdict == Self::SAME && is_disputed() {
+            let why = format!("{} has a merge conflict there", content.path);
+            return Self::Final(Finding::Unreadable { why });
+        }
+        verdict
+    }
+
+    fn as_written(cited: Cited<'_>, content: &Content, objects: &Objects<'_>) -> Self {
         let committed = || Content::committed(objects, cited.commit, &content.path);
         let original =
             || committed().filter(|then| file_digest(cited.citation) == Some(then.digest));

@@ -8,7 +8,7 @@ use holo_receipts::{EnvFact, Finding, WorkspacePath};
 use crate::cache::Cache;
 use crate::disk::{self, Disk};
 use crate::memo::Memo;
-use crate::tree::{Entry, Tree};
+use crate::tree::Entry;
 use crate::{Error, tree};
 
 /// A directory tree that citations are captured from and examined against.
@@ -28,20 +28,32 @@ pub struct Workspace {
 impl Workspace {
     /// The git work tree that contains `dir`; outside git, the nearest directory at or above it
     /// that holds `.holo/`; failing that, `dir` itself. Typed paths start from `dir`.
+    ///
+    /// It is an error if git refuses the repository, as it does one that another user owns.
     pub fn discover(dir: &Path) -> Result<Self, Error> {
         let dir = canonical(dir)?;
-        let git = Git::discover(&dir);
+        let git = Git::discover(&dir)?;
         let root = match &git {
             Some(git) => git.root(),
             None => dir.ancestors().find(|above| above.join(".holo").is_dir()).unwrap_or(&dir),
         };
-        Self::open(root.to_owned(), git, dir)
+        let root = root.to_owned();
+        // `core.worktree` can put the work tree elsewhere, and git's paths then start from its root.
+        let dir = if dir.starts_with(&root) { dir } else { root.clone() };
+        Self::open(root, git, dir)
     }
 
     /// The workspace whose root is `dir`, whatever lies above it.
     pub fn at(dir: &Path) -> Result<Self, Error> {
         let dir = canonical(dir)?;
-        Self::open(dir.clone(), Git::at(&dir), dir)
+        Self::open(dir.clone(), Git::at(&dir)?, dir)
+    }
+
+    /// The workspace that has this one as a submodule. Typed paths start where they did. It runs git.
+    pub fn superproject(&self) -> Option<Self> {
+        let outer =
+            Self { dir: self.dir.clone(), ..Self::at(&self.git.as_ref()?.superproject()?).ok()? };
+        Some(self.config.iter().fold(outer, Self::with_config))
     }
 
     /// Keeps what examining learns in `dir`, which may be deleted at any time.

@@ -48,6 +48,19 @@ impl Git {
         Ok(records(&files).map(PathBuf::from).collect())
     }
 
+    /// The files of the checked-out commit that have `word`, even those that are not on disk.
+    pub fn committed_files_with(&self, word: &str) -> Result<Vec<String>, Error> {
+        let args =
+            ["grep", "--no-color", "--no-recurse-submodules", "-lzIFw", "-e", word, "HEAD", "--"];
+        let output = self.command().args(args).output()?;
+        // It exits 1 both on finding nothing and on lacking a file, as in a partial clone.
+        if !output.stderr.is_empty() {
+            return Err(Error(String::from_utf8_lossy(&output.stderr).trim().to_owned()));
+        }
+        let paths = records(&output.stdout).filter_map(|record| record.strip_prefix("HEAD:"));
+        Ok(paths.map(str::to_owned).collect())
+    }
+
     /// Those of `paths` that an ignore rule matches, as a file or as a directory.
     /// They need not exist, and must not lead through a symbolic link.
     pub fn ignored<'a>(&self, paths: impl IntoIterator<Item = &'a str>) -> HashSet<String> {

@@ -5,7 +5,7 @@
 //! ```no_run
 //! use holo_git::{Git, History};
 //!
-//! let git = Git::discover(&std::env::current_dir()?).ok_or("not in a repository")?;
+//! let git = Git::discover(&std::env::current_dir()?)?.ok_or("not in a repository")?;
 //! let history = History::read(&git)?;
 //! if let Some(new) = history.renamed("src/old.rs") {
 //!     println!("src/old.rs is now {new}");
@@ -15,8 +15,11 @@
 
 mod ancestry;
 mod carried;
+mod discovery;
+mod edits;
 mod files;
 mod history;
+mod listing;
 mod objects;
 mod renames;
 #[cfg(all(test, unix))]
@@ -24,7 +27,10 @@ mod tests;
 mod worktree;
 
 pub use ancestry::{Ancestry, Tip};
+pub use discovery::Refusal;
+pub use edits::{Difference, Edit};
 pub use history::{Age, BlobId, Change, Commit, History, Version};
+pub use listing::{Listed, ListedKind};
 pub use objects::{Object, Objects};
 pub use worktree::{Git, HOOK_VARIABLES, records};
 

@@ -42,6 +42,9 @@ impl<'a> Objects<'a> {
     }
 
     /// Looks up `path`, following symbolic links. Both arguments may come from a ledger.
+    ///
+    /// It is an error if the commit has the path and this clone lacks the content, as a partial
+    /// clone may, and as any does for a submodule.
     pub fn get(&self, commit: &str, path: &str) -> Result<Object, Error> {
         if !is_object_id(commit) {
             return Ok(Object::Missing);
@@ -50,26 +53,63 @@ impl<'a> Objects<'a> {
         if path.contains(['\n', '\r']) {
             return Err(Error(format!("it cannot be asked for {path:?}, which has a line break")));
         }
-        self.ask(&format!("{commit}:{path}\n"))
+        let find = |path: &str| self.ask(&format!("{commit}:{path}\n"));
+        match find(path)? {
+            Reply::Object(object) => return Ok(object),
+            Reply::Tree(_) => return Ok(Object::Directory),
+            Reply::Absent => {}
+        }
+        // Git says "missing" in either case, so the nearest directory that it has must tell.
+        let mut rest = path;
+        while !rest.is_empty() {
+            let (parent, name) = rest.rsplit_once('/').unwrap_or(("", rest));
+            match find(parent)? {
+                Reply::Tree(entries) if has_entry(&entries, name, commit.len() / 2) => {
+                    return Err(Error(format!("this clone lacks {rest} of commit {commit:.8}")));
+                }
+                Reply::Absent => rest = parent,
+                _ => break,
+            }
+        }
+        Ok(Object::Missing)
     }
 
     /// One version of a file, unless it is too large or this clone lacks it.
     pub fn blob(&self, id: BlobId) -> Option<Vec<u8>> {
         match self.ask(&format!("{id}\n")) {
-            Ok(Object::File(bytes)) => Some(bytes),
+            Ok(Reply::Object(Object::File(bytes))) => Some(bytes),
             _ => None,
         }
     }
 
-    fn ask(&self, request: &str) -> Result<Object, Error> {
-        let Some(git) = self.git else { return Ok(Object::Missing) };
+    fn ask(&self, request: &str) -> Result<Reply, Error> {
+        let Some(git) = self.git else { return Ok(Reply::Absent) };
         let mut slot = self.batch.lock().unwrap_or_else(PoisonError::into_inner);
         // A failed exchange drops the process, whose output is then out of step.
         let mut batch = slot.take().map_or_else(|| Batch::start(git), Ok)?;
-        let object = batch.ask(request, self.max_bytes)?;
+        let reply = batch.ask(request, self.max_bytes)?;
         *slot = Some(batch);
-        Ok(object)
+        Ok(reply)
     }
+}
+
+// Each entry is its mode, a space, its name, a NUL and the bytes of its id.
+fn has_entry(mut entries: &[u8], name: &str, id_length: usize) -> bool {
+    while let Some(end) = memchr::memchr(0, entries) {
+        if entries[..end].splitn(2, |&byte| byte == b' ').nth(1) == Some(name.as_bytes()) {
+            return true;
+        }
+        entries = entries.get(end + 1 + id_length..).unwrap_or_default();
+    }
+    false
+}
+
+enum Reply {
+    Object(Object),
+    /// A directory, with its entries as git stores them.
+    Tree(Vec<u8>),
+    /// Git has no such object here.
+    Absent,
 }
 
 #[derive(Debug)]
@@ -89,32 +129,32 @@ impl Batch {
     }
 
     // A reply is `<request> missing`, or `[<id> ]<kind> <size>` and then that many bytes.
-    fn ask(&mut self, request: &str, max_bytes: u64) -> io::Result<Object> {
+    fn ask(&mut self, request: &str, max_bytes: u64) -> io::Result<Reply> {
         let requests = self.child.stdin.as_mut().ok_or(io::ErrorKind::BrokenPipe)?;
         requests.write_all(request.as_bytes())?;
         let mut header = String::new();
         self.replies.read_line(&mut header)?;
         let mut fields = header.trim_end().rsplit(' ');
         let (size, kind) = match (fields.next(), fields.next()) {
-            (Some("missing" | "submodule"), _) => return Ok(Object::Missing),
+            (Some("missing" | "submodule"), _) => return Ok(Reply::Absent),
             (Some(size), Some(kind)) => (size.parse::<u64>().map_err(io::Error::other)?, kind),
             _ => return Err(io::ErrorKind::UnexpectedEof.into()),
         };
         let mut body = (&mut self.replies).take(size);
-        let object = match kind {
-            "blob" if size > max_bytes => Object::TooLarge,
-            "blob" => {
-                let mut bytes = Vec::with_capacity(usize::try_from(size).unwrap_or(0));
-                body.read_to_end(&mut bytes)?;
-                Object::File(bytes)
-            }
-            "tree" => Object::Directory,
-            "symlink" => Object::Outside,
-            _ => Object::Missing,
+        let mut read = || {
+            let mut bytes = Vec::with_capacity(usize::try_from(size).unwrap_or(0));
+            body.read_to_end(&mut bytes).map(|_| bytes)
+        };
+        let reply = match kind {
+            "blob" if size > max_bytes => Reply::Object(Object::TooLarge),
+            "blob" => Reply::Object(Object::File(read()?)),
+            "tree" => Reply::Tree(read()?),
+            "symlink" => Reply::Object(Object::Outside),
+            _ => Reply::Object(Object::Missing),
         };
         io::copy(&mut body, &mut io::sink())?;
         self.replies.read_exact(&mut [0])?;
-        Ok(object)
+        Ok(reply)
     }
 }
 

@@ -17,7 +17,7 @@ fn repository(script: &str) -> (TempDir, Git) {
         shell.env_remove(variable);
     }
     assert!(shell.env("GIT_CONFIG_GLOBAL", "/dev/null").status().unwrap().success());
-    let git = Git::at(&dir.path().canonicalize().unwrap()).unwrap();
+    let git = Git::at(&dir.path().canonicalize().unwrap()).unwrap().unwrap();
     (dir, git)
 }
 

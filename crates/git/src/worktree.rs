@@ -1,5 +1,5 @@
-//! Finds a git work tree and asks about it. What every command needs is read from git's files;
-//! the rest takes one run of the user's `git`.
+//! A git work tree, and what is checked out in it. What every command needs is read from git's
+//! files; the rest takes one run of the user's `git`.
 
 use std::io::Write;
 use std::path::{Path, PathBuf};
@@ -7,6 +7,7 @@ use std::process::{Command, Stdio};
 use std::{env, fs, thread};
 
 use crate::Error;
+use crate::discovery::repository_of;
 
 /// Set by git for its hooks. They describe the hook's repository, which need not be this one.
 pub const HOOK_VARIABLES: [&str; 7] = [
@@ -28,39 +29,16 @@ pub struct Git {
     root: PathBuf,
     common_dir: PathBuf,
     dir: PathBuf,
-    /// Whether only the environment ties the work tree to its repository.
-    from_env: bool,
 }
 
 impl Git {
-    /// The work tree that contains the canonical path `dir`.
-    pub fn discover(dir: &Path) -> Option<Self> {
-        let ceilings = env::var_os("GIT_CEILING_DIRECTORIES").unwrap_or_default();
-        let ceilings: Vec<_> =
-            env::split_paths(&ceilings).filter_map(|path| path.canonicalize().ok()).collect();
-        dir.ancestors()
-            .take_while(|&above| above == dir || !ceilings.iter().any(|ceiling| ceiling == above))
-            .find_map(Self::at)
-    }
-
-    /// The work tree whose root is the canonical path `root`.
-    pub fn at(root: &Path) -> Option<Self> {
-        let marker = root.join(".git");
-        let (dir, from_env) = if marker.is_dir() {
-            (marker, false)
-        } else if let Some(link) = read_line(&marker) {
-            (root.join(link.strip_prefix("gitdir: ")?), false)
-        } else if fs::canonicalize(env::var_os("GIT_WORK_TREE")?).ok()? == root {
-            (env::var_os("GIT_DIR")?.into(), true)
-        } else {
-            return None;
-        };
-        let dir = dir.canonicalize().ok().filter(|dir| dir.join("HEAD").is_file())?;
+    /// The work tree at `root`, whose git directory is `dir`. Both are canonical.
+    pub(crate) fn new(root: PathBuf, dir: PathBuf) -> Option<Self> {
         let common_dir = match read_line(&dir.join("commondir")) {
             Some(common) => dir.join(common).canonicalize().ok()?,
             None => dir.clone(),
         };
-        Some(Self { root: root.to_owned(), common_dir, dir, from_env })
+        Some(Self { root, common_dir, dir })
     }
 
     /// The top of the work tree.
@@ -73,9 +51,24 @@ impl Git {
         &self.common_dir
     }
 
+    /// The git directory, if git has to be told of it because `.git` in the root is not it.
+    pub fn detached_dir(&self) -> Option<&Path> {
+        (repository_of(&self.root).as_ref() != Some(&self.dir)).then_some(&self.dir)
+    }
+
     /// Whether this is a shallow clone, which lacks the older commits.
     pub fn is_shallow(&self) -> bool {
         self.common_dir.join("shallow").is_file()
+    }
+
+    /// Where a shallow clone's history is cut off. It changes when the clone is deepened.
+    pub fn shallow_boundary(&self) -> Vec<u8> {
+        fs::read(self.common_dir.join("shallow")).unwrap_or_default()
+    }
+
+    /// Whether there are signs of a sparse checkout or of submodules. It does not run git.
+    pub fn may_leave_out_files(&self) -> bool {
+        self.dir.join("info/sparse-checkout").exists() || self.root.join(".gitmodules").exists()
     }
 
     /// The branch that is checked out, even if it has no commit yet.
@@ -130,15 +123,19 @@ impl Git {
         (get("GIT_AUTHOR_NAME", "user.name\n"), get("GIT_AUTHOR_EMAIL", "user.email\n"))
     }
 
+    /// This work tree's own git directory.
+    pub(crate) fn dir(&self) -> &Path {
+        &self.dir
+    }
+
     /// A `git` for this work tree that takes no optional lock and fetches nothing.
     pub(crate) fn command(&self) -> Command {
         let mut git = Command::new("git");
         for variable in HOOK_VARIABLES {
             git.env_remove(variable);
         }
-        // Otherwise git finds the repository itself, and so applies its ownership check.
-        if self.from_env {
-            git.env("GIT_DIR", &self.dir).env("GIT_WORK_TREE", &self.root);
+        if let Some(dir) = self.detached_dir() {
+            git.env("GIT_DIR", dir).env("GIT_WORK_TREE", &self.root);
         }
         git.env("GIT_OPTIONAL_LOCKS", "0").env("GIT_NO_LAZY_FETCH", "1");
         git.current_dir(&self.root).stdin(Stdio::null());
@@ -190,7 +187,15 @@ pub fn records(output: &[u8]) -> impl Iterator<Item = &str> {
     records.filter_map(|record| str::from_utf8(record).ok())
 }
 
-fn read_line(path: &Path) -> Option<String> {
+/// A path that git printed.
+pub(crate) fn path_from_bytes(bytes: &[u8]) -> PathBuf {
+    #[cfg(unix)]
+    return <std::ffi::OsStr as std::os::unix::ffi::OsStrExt>::from_bytes(bytes).into();
+    #[cfg(not(unix))]
+    return String::from_utf8_lossy(bytes).into_owned().into();
+}
+
+pub(crate) fn read_line(path: &Path) -> Option<String> {
     let text = path.is_file().then(|| fs::read_to_string(path))?.ok()?;
     Some(text.trim_end_matches(['\r', '\n']).to_owned())
 }

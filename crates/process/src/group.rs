@@ -4,14 +4,33 @@ use std::io;
 #[cfg(unix)]
 use std::os::unix::process::CommandExt;
 use std::process::{Child, ChildStderr, ChildStdin, ChildStdout, Command, ExitStatus};
+use std::sync::atomic::{AtomicU64, Ordering};
+use std::time::SystemTime;
+
+/// Kills each process whose environment has the entry `$1`, where `/proc` can tell. One that was
+/// forking meanwhile has left another, so it looks again.
+#[cfg(unix)]
+const SWEEP: &str = r#"
+for round in 1 2 3 4 5; do
+    found=$(grep -lszxF -e "$1" /proc/[0-9]*/environ)
+    [ -n "$found" ] || break
+    for file in $found; do
+        file=${file#/proc/}
+        kill -s KILL "${file%/environ}"
+    done
+done
+"#;
 
 /// A process that is killed when this is dropped.
 ///
-/// On Unix its whole process group goes with it, even if this process is killed first.
+/// On Unix its whole process group goes with it, even if this process is killed first. On Linux,
+/// if it is stopped before its end, so do the descendants that left the group.
 #[derive(Debug)]
 pub struct Group {
     leader: Child,
     watchdog: Option<Child>,
+    /// An entry in the environment of this group alone, which its descendants inherit.
+    mark: String,
     is_stopped: bool,
 }
 
@@ -20,8 +39,10 @@ impl Group {
     pub fn spawn(command: &mut Command) -> io::Result<Self> {
         #[cfg(unix)]
         command.process_group(0);
-        let leader = command.spawn()?;
-        Ok(Self { watchdog: watchdog(&leader), leader, is_stopped: false })
+        let variable = unique_variable();
+        let leader = command.env(&variable, "1").spawn()?;
+        let mark = format!("{variable}=1");
+        Ok(Self { watchdog: watchdog(&leader, &mark), leader, mark, is_stopped: false })
     }
 
     /// The leader's three streams, if all were piped and have not been taken.
@@ -42,6 +63,8 @@ impl Group {
         if std::mem::replace(&mut self.is_stopped, true) {
             return;
         }
+        // A daemon that a finished command meant to leave, such as a build server, may stay.
+        let was_running = matches!(self.leader.try_wait(), Ok(None));
         #[cfg(unix)]
         {
             use rustix::process::{Pid, Signal, kill_process_group};
@@ -50,6 +73,9 @@ impl Group {
         for child in self.watchdog.iter_mut().chain([&mut self.leader]) {
             let _ = child.kill();
             let _ = child.wait();
+        }
+        if was_running {
+            sweep(&self.mark);
         }
     }
 }
@@ -60,21 +86,43 @@ impl Drop for Group {
     }
 }
 
+fn unique_variable() -> String {
+    static STARTED: AtomicU64 = AtomicU64::new(0);
+    let time = SystemTime::UNIX_EPOCH.elapsed().unwrap_or_default().as_micros();
+    format!("HOLO_GROUP_{}_{time}_{}", std::process::id(), STARTED.fetch_add(1, Ordering::Relaxed))
+}
+
 /// Joins the group of `leader`, and kills it once its own input closes: when this process dies.
 #[cfg(unix)]
-fn watchdog(leader: &Child) -> Option<Child> {
+fn watchdog(leader: &Child, mark: &str) -> Option<Child> {
+    let script = format!("trap '' HUP INT TERM TTIN TTOU; read -r line {SWEEP} kill -s KILL 0");
+    let mut shell = shell(&script, mark);
+    shell.process_group(leader.id().try_into().ok()?);
+    shell.stdin(std::process::Stdio::piped()).spawn().ok()
+}
+
+#[cfg(unix)]
+fn sweep(mark: &str) {
+    let _ = shell(SWEEP, mark).status();
+}
+
+#[cfg(unix)]
+fn shell(script: &str, argument: &str) -> Command {
     use std::process::Stdio;
 
     let mut shell = Command::new("/bin/sh");
-    shell.args(["-c", "trap '' HUP INT TERM; read -r line; kill -s KILL 0"]);
-    shell.process_group(leader.id().try_into().ok()?);
-    shell.stdin(Stdio::piped()).stdout(Stdio::null()).stderr(Stdio::null()).spawn().ok()
+    shell.args(["-c", script, "sh", argument]);
+    shell.stdin(Stdio::null()).stdout(Stdio::null()).stderr(Stdio::null());
+    shell
 }
 
 #[cfg(not(unix))]
-fn watchdog(_: &Child) -> Option<Child> {
+fn watchdog(_: &Child, _: &str) -> Option<Child> {
     None
 }
+
+#[cfg(not(unix))]
+fn sweep(_: &str) {}
 
 #[cfg(test)]
 #[cfg(unix)]
@@ -93,5 +141,25 @@ mod tests {
         // The pipe ends once both the shell and the sleep have.
         io::read_to_string(group.leader.stdout.take().unwrap()).unwrap();
         assert!(!group.leader.wait().unwrap().success());
+    }
+
+    #[test]
+    #[cfg(target_os = "linux")]
+    fn a_descendant_that_left_the_group_is_stopped_with_it() {
+        use std::io::{BufRead, BufReader};
+
+        for is_owner_killed in [true, false] {
+            let mut command = Command::new("sh");
+            command.args(["-c", "setsid sh -c 'echo left; sleep 600' & wait"]);
+            let mut group = Group::spawn(command.stdout(Stdio::piped())).unwrap();
+            let mut output = BufReader::new(group.leader.stdout.take().unwrap()).lines();
+            assert_eq!(output.next().unwrap().unwrap(), "left");
+            if is_owner_killed {
+                drop(group.watchdog.as_mut().unwrap().stdin.take());
+            } else {
+                group.stop();
+            }
+            assert!(output.next().is_none());
+        }
     }
 }

@@ -7,6 +7,135 @@ use std::path::Path;
 use crate::support::HOLO;
 use crate::support::{Repo, Run, assert_has, each, files_under, items, text};
 
+/// What makes git use a repository that another user owns.
+#[cfg(unix)]
+const TRUST_ALL: [(&str, &str); 3] = [
+    ("GIT_CONFIG_COUNT", "1"),
+    ("GIT_CONFIG_KEY_0", "safe.directory"),
+    ("GIT_CONFIG_VALUE_0", "*"),
+];
+
+/// The store that `holo init` chooses in `dir`, from the root of `repo`.
+fn store_from(repo: &Repo, dir: &str, variables: &[(&str, &str)]) -> String {
+    let mut init = repo.command(&["init", "--json"]);
+    init.current_dir(repo.path(dir)).envs(variables.iter().copied()).env("LANGUAGE", "de");
+    let reply = Run::of(&mut init, b"").exits(0).json();
+    let store = Path::new(text(&reply["store"])).strip_prefix(repo.root()).unwrap();
+    store.to_str().unwrap().replace('\\', "/")
+}
+
+#[test]
+fn the_repository_is_the_one_that_git_would_use() {
+    let repo = Repo::without_store();
+    repo.write("junk/.git/HEAD", "ref: refs/heads/main\n");
+    repo.write("plain/deep/a", "");
+    repo.git(&["init", "--quiet", "other"]);
+    repo.git(&["init", "--quiet", "--bare", "bare.git"]);
+    let (root, own) = (repo.root(), repo.path(".git"));
+    let (root, own) = (root.to_str().unwrap(), own.to_str().unwrap());
+    for (dir, variables, store) in [
+        ("junk", &[][..], ".git/holo"),
+        (".git/refs", &[], ".git/holo"),
+        ("bare.git", &[], "bare.git/.holo"),
+        ("plain", &[("GIT_DIR", "../other/.git")], "other/.git/holo"),
+        ("other", &[("GIT_DIR", own)], ".git/holo"),
+        ("plain", &[("GIT_DIR", "../bare.git"), ("GIT_WORK_TREE", ".")], "bare.git/holo"),
+        // A hook that has changed directory.
+        ("other", &[("GIT_DIR", own), ("GIT_PREFIX", "")], "other/.git/holo"),
+        ("plain", &[("GIT_DIR", ".git"), ("GIT_PREFIX", "")], ".git/holo"),
+        ("plain/deep", &[("GIT_CEILING_DIRECTORIES", root)], "plain/deep/.holo"),
+    ] {
+        assert_eq!(store_from(&repo, dir, variables), store, "{dir} {variables:?}");
+    }
+}
+
+#[test]
+fn the_work_tree_is_where_git_is_told_it_is() {
+    let repo = Repo::new();
+    repo.write("notes.txt", "beside the repository\n");
+    repo.write("../tree/notes.txt", "in the work tree\n");
+    repo.git(&["config", "core.worktree", "../../tree"]);
+    let id = repo.remember("Notes are kept", &["--cite", "notes.txt"]);
+    repo.write("notes.txt", "edited\n");
+    assert_eq!(repo.status(&id), "holds");
+    repo.write("../tree/notes.txt", "edited\n");
+    assert_eq!(repo.status(&id), "stale");
+}
+
+#[test]
+fn a_repository_that_git_cannot_use_is_an_error() {
+    let repo = Repo::new();
+    repo.write("moved/.git", "gitdir: ../nowhere\n");
+    repo.refuses(&["-C", "moved", "list"], 3, "bad_repository");
+    let mut list = repo.command(&["list", "--json"]);
+    let reply = Run::of(list.env("GIT_DIR", "nowhere"), b"").exits(3).json();
+    assert_eq!(reply["error"]["code"], "bad_repository");
+}
+
+#[cfg(unix)]
+#[test]
+fn a_repository_that_another_user_owns_is_named_with_the_remedy() {
+    let repo = Repo::new();
+    // Only the superuser can give a file away. Anyone else has git pretend.
+    let is_given_away = std::os::unix::fs::chown(repo.path(".git"), Some(65534), None).is_ok();
+    let holo = |args: &[&str], variables: &[(&str, &str)]| {
+        let mut command = repo.command(args);
+        command.envs((!is_given_away).then_some(("GIT_TEST_ASSUME_DIFFERENT_OWNER", "1")));
+        Run::of(command.envs(variables.iter().copied()), b"")
+    };
+    for command in ["list", "sync", "check", "init"] {
+        assert_has(&holo(&[command], &[]).exits(3).stderr, "--add safe.directory");
+    }
+    assert_has(&holo(&["hook", "session-start"], &[]).exits(0).stdout, "safe.directory");
+    holo(&["list"], &TRUST_ALL).exits(0);
+}
+
+#[cfg(unix)]
+#[test]
+fn a_check_counts_only_while_its_program_in_the_workspace_is_the_same() {
+    use std::os::unix::fs::PermissionsExt;
+
+    let repo = Repo::new();
+    repo.write(".gitignore", ".venv/\n");
+    repo.write(".venv/bin/lint", "#!/bin/sh\n");
+    fs::set_permissions(repo.path(".venv/bin/lint"), fs::Permissions::from_mode(0o755)).unwrap();
+    repo.ok(&["allow", "lint"]);
+    let id = repo.remember("It is clean", &["--check", "lint"]);
+    let path = format!("{}:{}", repo.path(".venv/bin").display(), std::env::var("PATH").unwrap());
+    Run::of(repo.command(&["recheck"]).env("PATH", path), b"").exits(0);
+    assert_eq!(repo.status(&id), "holds");
+    repo.write(".venv/bin/lint", "#!/bin/sh\nexit 1\n");
+    assert_eq!(repo.status(&id), "unknown");
+}
+
+#[cfg(target_os = "linux")]
+#[test]
+fn a_signal_stops_a_running_check_and_leaves_no_pass() {
+    use std::io::{BufRead, BufReader};
+
+    for signal in ["INT", "TERM"] {
+        let repo = Repo::new();
+        let check = "sh -c '[ ! -p ../pipe ] || { setsid sh -c \"echo started; sleep 600\" > ../pipe & wait; }'";
+        repo.ok(&["allow", check]);
+        let id = repo.remember("It passes", &["--check", check]);
+        repo.ok(&["recheck"]);
+        assert_eq!(repo.status(&id), "holds");
+
+        Run::of(repo.program("mkfifo").arg("../pipe"), b"").exits(0);
+        // Tests that run in the background inherit an ignored SIGINT.
+        let mut recheck = repo.program("env");
+        let mut holo = recheck.args(["--default-signal", HOLO, "recheck"]).spawn().unwrap();
+        let mut lines = BufReader::new(fs::File::open(repo.path("../pipe")).unwrap()).lines();
+        assert_eq!(lines.next().unwrap().unwrap(), "started");
+        Run::of(repo.program("sh").args(["-c", &format!("kill -s {signal} {}", holo.id())]), b"")
+            .exits(0);
+        assert!(!holo.wait().unwrap().success());
+        // The pipe ends once all that the check started has.
+        assert!(lines.next().is_none());
+        assert_eq!(repo.status(&id), "unknown");
+    }
+}
+
 #[test]
 fn only_init_creates_a_store() {
     let repo = Repo::without_store();
@@ -94,6 +223,7 @@ fn a_read_only_store_can_be_read() {
             if fs::metadata(&copy).unwrap().uid() == 0 {
                 command.uid(65534);
             }
+            command.envs(TRUST_ALL);
             Run::of(command.arg("--json").args(args), b"")
         };
         let chmod = |args: [&str; 2]| Run::of(repo.program("chmod").arg("-R").args(args), b"");
@@ -128,4 +258,19 @@ fn every_frozen_store_opens_and_takes_new_entries() {
         let entries = items(&replayed["entries"]).len() + 1;
         assert_eq!(repo.json(&["verify"])["entries"], entries, "{}", log.display());
     }
+}
+
+#[test]
+fn a_frozen_citation_of_a_directory_is_read_as_it_was_made() {
+    let frozen = Path::new(env!("CARGO_MANIFEST_DIR")).join("../../fixtures/directory-1/log");
+    let repo = Repo::without_git();
+    for segment in files_under(&frozen) {
+        let name = Path::new(".holo/log").join(segment.file_name().unwrap());
+        repo.write(name, fs::read(&segment).unwrap());
+    }
+    repo.write("db/1.sql", "one\n");
+    repo.write("db/old/2.sql", "two\n");
+    assert_eq!(repo.status("1a85525e"), "holds");
+    repo.write("db/old/2.sql", "three\n");
+    assert_eq!(repo.status("1a85525e"), "stale");
 }

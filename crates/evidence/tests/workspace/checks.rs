@@ -105,5 +105,43 @@ fn a_pass_does_not_count_if_the_files_changed_under_it() {
     assert!(finding.contains("ran while its files changed"));
     assert!(outdated(&repo, &citation));
     repo.write("a", "1");
-    assert_eq!(repo.look(&citation), finding);
+    assert!(repo.look(&citation).starts_with("unavailable"));
+}
+
+#[test]
+fn an_ignored_file_counts_once_the_command_names_it() {
+    let ignore = "*.local\nout/\n__pycache__/\n";
+    let repo = Repo::new(&[(".gitignore", ignore), ("conf/a.yml", ""), ("run.sh", "")]);
+    for (command, watch, edited) in [
+        ("true a.local", &[][..], "a.local"),
+        ("true --config=./conf/b.local", &[], "conf/b.local"),
+        ("true -fa.local", &[], "a.local"),
+        ("sh -c 'true<a.local;true'", &[], "a.local"),
+        (r#"sh -c 'true "my file.local"'"#, &[], "my file.local"),
+        ("sh -c 'cd conf && true b.local'", &[], "conf/b.local"),
+        ("sh -c 'true conf/*.local'", &[], "conf/b.local"),
+        ("true conf", &[], "conf/b.local"),
+        ("true out", &[], "out/deep/a"),
+        ("true not-yet.local", &[], "not-yet.local"),
+        ("true", &["conf"], "conf/b.local"),
+        ("true", &["*b.local"], "conf/b.local"),
+        ("sh run.sh", &["conf"], "run.sh"),
+    ] {
+        for path in ["a.local", "conf/b.local", "my file.local", "out/deep/a"] {
+            repo.write(path, "1");
+        }
+        let (citation, finding) = run(&repo, command, watch);
+        repo.write("other.local", command);
+        repo.write("conf/__pycache__/a.pyc", command);
+        assert_eq!([finding, repo.look(&citation)], ["same"; 2], "{command}");
+        repo.write(edited, "22");
+        assert!(outdated(&repo, &citation), "{command} {watch:?}");
+    }
+}
+
+#[test]
+fn a_command_may_write_an_ignored_file_that_it_names() {
+    let repo = Repo::new(&[(".gitignore", "*.log\n")]);
+    let (citation, finding) = run(&repo, "sh -c 'echo $$ >> run.log'", &[]);
+    assert_eq!([finding, repo.look(&citation)], ["same"; 2]);
 }

@@ -47,13 +47,12 @@ fn work_trees_share_a_common_directory_and_submodules_do_not() {
     assert_eq!(linked.git_common_dir(), Some(&*repo.root.join(".git")));
     assert_eq!(head(&linked), (Some("linked".into()), Some(repo.commit.clone())));
 
-    repo.git(&format!(
-        "-c protocol.file.allow=always submodule add {} sub",
-        library.root.display()
-    ));
+    repo.add_submodule(&library, "sub");
     let submodule = Workspace::discover(&repo.root.join("sub")).unwrap();
     assert_eq!(submodule.git_common_dir(), Some(&*repo.root.join(".git/modules/sub")));
     assert_eq!(submodule.commit(), Some(library.commit));
+    assert_eq!(submodule.superproject().unwrap().root(), repo.root);
+    assert!(linked.superproject().is_none());
 }
 
 #[test]

@@ -96,7 +96,10 @@ fn typed_paths_start_from_the_current_directory() {
 #[test]
 fn existence_and_absence() {
     let repo = Repo::new(&[("docs/a.md", "a\n")]);
-    let (directory, absent) = (repo.cite("docs/"), repo.capture(&Request::Absent("b.md".into())));
+    let (directory, absent) = (
+        repo.capture(&Request::Exists("docs/".into())),
+        repo.capture(&Request::Absent("b.md".into())),
+    );
     assert_eq!(directory.to_string(), "docs exists");
     assert_eq!(repo.refusal(&Request::Absent("docs".into())), "not_absent");
     assert_eq!([repo.look(&directory), repo.look(&absent)], ["same", "same"]);

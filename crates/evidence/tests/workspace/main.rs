@@ -4,8 +4,10 @@
 mod caching;
 #[cfg(unix)]
 mod checks;
+mod clones;
 #[cfg(unix)]
 mod confinement;
+mod directories;
 mod discovery;
 mod files;
 mod moves;
@@ -13,3 +15,4 @@ mod parts;
 mod passages;
 mod repo;
 mod revisions;
+mod sparse;

@@ -1,8 +1,8 @@
 //! Evidence that turns up in another file.
 
-use holo_evidence::MAX_FILE_BYTES;
+use holo_evidence::{MAX_FILE_BYTES, Workspace};
 
-use crate::repo::{Repo, git, quote};
+use crate::repo::{Repo, git, quote, settle, spell};
 
 const PARSE: &str = "def parse(text):\n    return [line.strip() for line in text.split()]\n";
 const NO_FILE: &str = "gone: the file no longer exists";
@@ -95,24 +95,148 @@ fn some_places_hold_only_copies() {
     assert_eq!([repo.look(&citation), repo.look(&empty)], [NO_FILE; 2]);
 
     repo.write(".store/a.py", PARSE);
+    repo.git("add .store");
     assert_eq!(repo.look(&citation), "moved to .store/a.py::parse");
     repo.workspace = repo.workspace.excluding(&repo.root.join(".store"));
     assert!(repo.afresh(&citation).ends_with("no longer exists"));
 }
 
 #[test]
-fn a_search_past_its_limit_says_so_and_starts_with_the_same_name() {
-    let repo = Repo::new(&[("a.py", PARSE), ("b.py", "b = 1\n")]);
-    let (moved, deleted) = (repo.cite("a.py"), repo.cite("b.py"));
-    repo.remove("b.py");
-    repo.write("lib/a.py", PARSE);
-    repo.remove("a.py");
-    for name in ["one.bin", "two.bin"] {
-        let file = std::fs::File::create(repo.root.join(name)).unwrap();
-        file.set_len(MAX_FILE_BYTES).unwrap();
+fn nothing_holds_in_a_place_where_it_is_not_in_force() {
+    for dead in ["src/a.py.bak", "src/a_old.py", "old/a.py", "tests/a.py", "docs/a.py", "NEWS.md"] {
+        let repo = Repo::new(&[("src/a.py", PARSE)]);
+        let citations =
+            ["src/a.py", "src/a.py:1-2", "src/a.py::parse"].map(|typed| repo.cite(typed));
+        repo.remove("src/a.py");
+        repo.write(dead, PARSE);
+        repo.commit_all();
+        assert_eq!(
+            citations.each_ref().map(|citation| repo.look(citation)),
+            [NO_FILE; 3],
+            "{dead}"
+        );
+        assert!(repo.afresh(&citations[2]).ends_with("no longer exists"));
     }
-    let found = repo.workspace.examine(&[repo.cited(&moved), repo.cited(&deleted)]);
-    let found: Vec<_> = found.iter().map(crate::repo::spell).collect();
-    assert_eq!(found[0], "moved to lib/a.py");
-    assert_eq!(found[1], format!("{NO_FILE}, and the search for it in other files was cut short"));
+}
+
+#[test]
+fn a_test_moves_among_tests_and_a_document_among_documents() {
+    let repo = Repo::new(&[("tests/test_a.py", PARSE), ("README.md", "Run it twice.\n")]);
+    let (test, document) = (repo.cite("tests/test_a.py::parse"), repo.cite("README.md"));
+    repo.write("docs/index.md", "");
+    repo.git("mv tests/test_a.py tests/test_b.py");
+    repo.git("mv README.md docs");
+    assert_eq!(repo.look(&test), "moved to tests/test_b.py::parse");
+    assert_eq!(repo.look(&document), "moved to docs/README.md");
+}
+
+#[test]
+fn a_copy_made_after_the_claim_and_before_the_removal_does_not_count() {
+    let repo = Repo::new(&[("a.py", PARSE)]);
+    let citation = repo.cite("a.py::parse");
+    repo.write("b.py", PARSE);
+    repo.commit_all();
+    repo.remove("a.py");
+    assert_eq!(repo.look(&citation), NO_FILE);
+    repo.commit_all();
+    assert_eq!(repo.look(&citation), NO_FILE);
+    repo.git("mv b.py c.py");
+    repo.commit_all();
+    assert!(repo.look(&citation).ends_with("that file was b.py, which had a copy"));
+}
+
+#[test]
+fn twins_that_move_together_both_hold() {
+    let repo = Repo::new(&[("src/a.py", PARSE), ("src/b.py", PARSE)]);
+    let citations = ["src/a.py", "src/b.py"].map(|typed| repo.cite(typed));
+    repo.git("mv src lib");
+    repo.commit_all();
+    let found = citations.each_ref().map(|citation| repo.look(citation));
+    assert_eq!(found, ["moved to lib/a.py", "moved to lib/b.py"]);
+}
+
+#[test]
+fn a_move_is_followed_through_a_merge_and_later_edits() {
+    let repo = Repo::new(&[("a.py", &format!("x = 1\n\n\n\ny = 1\n{PARSE}"))]);
+    let citation = repo.cite("a.py::parse");
+    repo.git("switch -qc topic");
+    repo.write("a.py", "x = 1\n\n\n\ny = 1\n");
+    repo.write("b.py", PARSE);
+    repo.commit_all();
+    repo.git("switch -q main");
+    repo.write("a.py", format!("x = 2\n\n\n\ny = 1\n{PARSE}"));
+    repo.commit_all();
+    repo.git("merge -q --no-edit topic");
+    repo.write("a.py", "x = 3\n");
+    repo.commit_all();
+    assert_eq!(repo.look(&citation), "moved to b.py::parse");
+}
+
+#[test]
+fn an_untracked_file_counts_only_as_a_move_in_progress() {
+    let repo = Repo::new(&[("a.py", PARSE)]);
+    let citation = repo.cite("a.py::parse");
+    repo.write("b.py", PARSE);
+    settle();
+    repo.remove("a.py");
+    assert!(repo.look(&citation).ends_with("does not track that file, and it was there before"));
+    repo.git("commit -qam remove");
+    assert_eq!(repo.look(&citation), NO_FILE);
+    repo.git("add b.py");
+    assert_eq!(repo.look(&citation), "moved to b.py::parse");
+}
+
+#[test]
+#[cfg(unix)]
+fn outside_git_a_rename_is_a_move_and_an_older_twin_is_not() {
+    let dir = tempfile::tempdir().unwrap();
+    let workspace = Workspace::at(dir.path()).unwrap();
+    let file = |name: &str| dir.path().join(name);
+    for name in ["a.py", "twin.py"] {
+        std::fs::write(file(name), PARSE).unwrap();
+    }
+    let citation = workspace.capture(&holo_evidence::Request::Cite("a.py::parse".into())).unwrap();
+    let look = || spell(&workspace.examine(&[(&citation).into()])[0]);
+    settle();
+    std::fs::rename(file("a.py"), file("z.py")).unwrap();
+    assert_eq!(look(), "moved to z.py::parse");
+    std::fs::remove_file(file("z.py")).unwrap();
+    assert!(look().starts_with("unavailable"), "{}", look());
+}
+
+/// Two empty files that take up all that one search may read.
+fn fill(repo: &Repo, names: [&str; 2]) {
+    for name in names {
+        std::fs::File::create(repo.root.join(name)).unwrap().set_len(MAX_FILE_BYTES).unwrap();
+    }
+}
+
+#[test]
+fn a_search_that_is_cut_short_is_no_proof_and_spoils_no_other() {
+    let repo = Repo::new(&[("a.py", PARSE), ("b.py", "b = 1\n"), ("c.rs", "fn c() {}\n")]);
+    let citations = ["a.py", "b.py", "c.rs"].map(|typed| repo.cite(typed));
+    repo.write("lib/other.py", "");
+    repo.git("mv a.py lib");
+    repo.git("rm -q b.py c.rs");
+    fill(&repo, ["one.py", "two.py"]);
+    let together =
+        repo.workspace.examine(&citations.each_ref().map(|citation| repo.cited(citation)));
+    let together: Vec<_> = together.iter().map(spell).collect();
+    assert_eq!(together, citations.each_ref().map(|citation| repo.look(citation)));
+    assert_eq!([&together[0], &together[2]], ["moved to lib/a.py", NO_FILE]);
+    assert!(
+        together[1].starts_with("unavailable") && together[1].ends_with("too many files to search")
+    );
+}
+
+#[test]
+fn in_a_large_tree_only_the_files_that_changed_are_searched() {
+    let repo = Repo::new(&[("a.py", PARSE), ("b.py", "b = 1\n")]);
+    let (moved, deleted) = (repo.cite("a.py::parse"), repo.cite("b.py"));
+    fill(&repo, ["one.py", "two.py"]);
+    repo.commit_all();
+    repo.git("mv a.py z.py");
+    repo.git("rm -q b.py");
+    repo.git("commit -qm move");
+    assert_eq!([repo.look(&moved), repo.look(&deleted)], ["moved to z.py::parse", NO_FILE]);
 }

@@ -34,6 +34,21 @@ impl Repo {
         repo
     }
 
+    /// A clone that `git clone` makes with these options, and that knows of the same first commit.
+    pub(crate) fn clone_with(&self, options: &str) -> Self {
+        let outer = tempfile::tempdir().unwrap();
+        let root = outer.path().canonicalize().unwrap().join("repo");
+        self.git("config uploadpack.allowFilter true");
+        git(outer.path(), &format!("clone {options} file://{} repo", self.root.display()));
+        let workspace = Workspace::discover(&root).unwrap().with_cache(outer.path().join("cache"));
+        Self { outer, root, workspace, commit: self.commit.clone() }
+    }
+
+    pub(crate) fn add_submodule(&self, library: &Self, path: &str) {
+        let from = library.root.display();
+        self.git(&format!("-c protocol.file.allow=always submodule -q add {from} {path}"));
+    }
+
     pub(crate) fn write(&self, path: &str, bytes: impl AsRef<[u8]>) {
         let path = self.root.join(path);
         fs::create_dir_all(path.parent().unwrap()).unwrap();

@@ -20,7 +20,10 @@ fn a_revision_shows_its_own_files() {
         findings.iter().map(spell).collect::<Vec<_>>()
     };
     assert_eq!(at("HEAD~1"), ["same"; 4]);
-    assert_eq!(at("main"), ["one => uno", "moved to c:1", "same", "absent => present"]);
+    assert_eq!(
+        at("main"),
+        ["one => uno", "moved to c:1", "1 file => 1 file (changed a)", "absent => present"]
+    );
     assert_eq!(repo.git("status --porcelain"), "M dir/a");
 }
 

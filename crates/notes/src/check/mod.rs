@@ -19,6 +19,9 @@ use crate::proof::{self, Answer, Answers, Outcome, Question, When};
 use crate::resolve::{Aim, Resolved};
 use crate::{Error, Resolver, Text};
 
+const SPARSE: &str = "this is a sparse checkout, so the files that it leaves out, and what notes \
+                      say of their content, were not checked";
+
 /// What a check of some documents found.
 #[derive(Debug, Clone, Default, Serialize)]
 #[non_exhaustive]
@@ -43,7 +46,10 @@ impl Resolver<'_> {
         let later = since.map(|it| self.workspace.at_revision(it)?.later_commits()).transpose()?;
         let is_new = |when: &When| later.as_ref().is_none_or(|later| when.is_among(later));
         let (mut documents, mut warnings) = (Vec::new(), Vec::new());
-        for path in files {
+        if !self.project().left_out().is_empty() {
+            warnings.push(SPARSE.to_owned());
+        }
+        for path in files.iter().filter(|path| !self.project().is_left_out(path.as_str())) {
             match Document::read(self.workspace, path) {
                 Ok(document) => documents.push(document),
                 // One odd file is no reason to say nothing of the others.

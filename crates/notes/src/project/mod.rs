@@ -36,6 +36,7 @@ pub(crate) struct Project<'w> {
     by_name: HashMap<String, Vec<String>>,
     /// Every file and folder, and whether it is a file.
     paths: HashMap<String, bool>,
+    left_out: OnceLock<Vec<String>>,
     code: OnceLock<CodeIndex>,
     configuration: OnceLock<ConfigurationIndex>,
 }
@@ -85,8 +86,8 @@ impl<'w> Project<'w> {
             }
         }
         let files = listing.into_iter().map(File::new).collect();
-        let (code, configuration) = Default::default();
-        Self { workspace, files, by_name, paths, code, configuration }
+        let (left_out, code, configuration) = Default::default();
+        Self { workspace, files, by_name, paths, left_out, code, configuration }
     }
 
     pub(crate) fn files(&self) -> &[File] {
@@ -96,6 +97,15 @@ impl<'w> Project<'w> {
     /// Whether the project has this file or folder. An ignored one is not the project's.
     pub(crate) fn has(&self, path: &str) -> bool {
         self.paths.contains_key(path)
+    }
+
+    /// The files that the project has and a sparse checkout does not, sorted.
+    pub(crate) fn left_out(&self) -> &[String] {
+        self.left_out.get_or_init(|| self.workspace.left_out())
+    }
+
+    pub(crate) fn is_left_out(&self, path: &str) -> bool {
+        self.left_out().binary_search_by(|file| file.as_str().cmp(path)).is_ok()
     }
 
     /// A symbolic link or a submodule counts as a file.

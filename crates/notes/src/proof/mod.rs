@@ -7,6 +7,7 @@ mod departure;
 mod former;
 mod path;
 mod search;
+mod sparse;
 mod versions;
 mod written;
 
@@ -156,6 +157,10 @@ pub(crate) fn answer(
         outcomes.into_iter().zip(questions).zip(written).map(|((outcome, question), written)| {
             let outcome =
                 outcome.unwrap_or_else(|| unproved(project, question.resolved, is_partial));
+            let outcome = match outcome {
+                Outcome::Outdated(proof) if sparse::undermines(project, &proof) => Outcome::Nothing,
+                outcome => outcome,
+            };
             // A file that is neither tracked nor ignored is about to be committed.
             let is_new = question.document.is_some_and(|path| project.has(path));
             let first = written.first.or(is_new.then_some(Age::UNCOMMITTED));

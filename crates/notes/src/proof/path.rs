@@ -99,7 +99,9 @@ impl<'a> Case<'a> {
     fn departed(&self) -> Option<Proof> {
         let Past { history, project, .. } = self.former.past;
         let path = self.at_its_place().or_else(|| self.elsewhere())?;
-        let fate = match history.renamed(path).filter(|new| project.has(new)) {
+        // A note must not be mended to point at a backup.
+        let is_in_use = |new: &String| Purpose::is_set_aside(path) || !Purpose::is_set_aside(new);
+        let fate = match history.renamed(path).filter(|new| project.has(new) && is_in_use(new)) {
             Some(to) => Fate::Renamed { spelled: self.spell(path, &to), to },
             None => Fate::Removed,
         };

@@ -64,7 +64,11 @@ impl Scope<'_> {
             return Lookup::Present(None);
         }
         for suffix in spellings(&missing.relative).filter(|_| missing.may_be_suffix) {
-            missing.namesakes.extend(self.project.ending_with(&suffix).map(str::to_owned));
+            let in_use = self
+                .project
+                .ending_with(&suffix)
+                .filter(|path| Purpose::is_set_aside(&suffix) || !Purpose::is_set_aside(path));
+            missing.namesakes.extend(in_use.map(str::to_owned));
         }
         Lookup::Missing(vec![Lead::Path(missing)])
     }

@@ -300,3 +300,37 @@ fn a_plain_statement_is_outdated_even_if_it_was_written_too_late() {
     repo.commit();
     assert_eq!(repo.check(None).findings.iter().map(|it| it.line).collect::<Vec<_>>(), [1, 2, 3]);
 }
+
+#[test]
+fn a_copy_that_was_set_aside_keeps_nothing_alive() {
+    for copy in ["src/net.ts~", "src/net.ts.off", "scratch/net.ts", "src/net copy 2.ts"] {
+        let survivor = format!("{copy} < export function retryRequest() {{}}");
+        let found = findings_after("Use `retryRequest()`", &[RENAME, &survivor]);
+        assert!(found.contains("renamed to `withRetry`"), "{copy}: {found}");
+    }
+    let removed = "1: `src/net.ts` was removed";
+    assert_eq!(findings_after("See src/net.ts", &["git mv src/net.ts src/net.ts.bak"]), removed);
+    assert_eq!(findings_after("See `net.ts`", &["old/a < a", "git mv src/net.ts old"]), removed);
+    assert_eq!(findings_after("See `net.ts`", &["lib/a < a", "git mv src/net.ts lib"]), "");
+}
+
+#[test]
+fn a_sparse_checkout_proves_nothing_of_the_files_that_it_leaves_out() {
+    let repo = Repo::new();
+    repo.change(&[
+        "api/limits.py < MAX_SEATS = 4\ndef count_seats():\n    pass\n",
+        "web/page.py < def draw_page():\n    pass\ndef draw_menu():\n    pass\n",
+        "api/AGENTS.md < See api/limits.py",
+        "CLAUDE.md < Call `count_seats()`. `MAX_SEATS` is 4.\n\nCall `draw_page()`.\n\nCall `draw_menu()`.",
+    ]);
+    repo.commit();
+    repo.change(&["web/page.py < PAGE = 1\n", "api/page.py < def draw_page():\n    pass\n"]);
+    repo.commit();
+    let everywhere = repo.findings();
+    assert!(everywhere.starts_with("5: `draw_menu`") && everywhere.lines().count() == 1);
+    assert!(repo.check(None).warnings.is_empty());
+
+    repo.git("sparse-checkout set web");
+    assert_eq!(repo.findings(), everywhere);
+    assert!(repo.check(None).warnings[0].contains("sparse checkout"));
+}

@@ -15,7 +15,7 @@ use holo_store::{Snapshot, Store, Tag};
 use serde::{Deserialize, Serialize};
 use tempfile::SpooledTempFile;
 
-use crate::sync::{Erasures, Settled};
+use crate::sync::{Accepted, Erasures, Settled};
 use crate::{Error, Import, Imported, Ledger};
 
 const VERSION: u32 = 1;
@@ -143,10 +143,13 @@ impl Ledger {
             }
         }
 
-        let Settled { erased, held } = erasures.settle(&mut writer, false, self)?;
+        let Settled { erased, held } = erasures.settle(&mut writer, Accepted::None, self)?;
         let counts = [
             ("erasures that come with it and apply here too", erased.len()),
-            ("erasures that hide their text, and wait for `holo erase` to destroy it", held),
+            (
+                "erasures that hide their text, and wait for a person (`holo sync --show-erased`)",
+                held,
+            ),
         ];
         let notes = counts.iter().filter(|(_, count)| *count > 0);
         tally.warnings.extend(notes.map(|(what, count)| format!("{what}: {count}")));

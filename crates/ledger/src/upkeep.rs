@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 use std::path::PathBuf;
 use std::time::Duration;
 
-use holo_chain::{EntryError, EntryId, Problem, Refs};
+use holo_chain::{EntryError, EntryId, Notice, Problem, Refs};
 use holo_receipts::{Body, Kind, Record, Status};
 use holo_store::{Loss, Store, StrandSummary, Tag};
 use serde::Serialize;
@@ -14,6 +14,7 @@ use crate::assess::load_eventful;
 use crate::error::Result;
 use crate::question::questions;
 use crate::revise::because;
+use crate::sync::{Donors, SyncError};
 
 /// The reply to [`Ledger::verify`].
 #[derive(Debug, Clone, Serialize)]
@@ -79,7 +80,7 @@ pub struct Repaired {
     pub problems: Vec<ProblemView>,
     /// Where the damaged segments are kept.
     pub set_aside: Vec<String>,
-    /// How many entries came from the other copy.
+    /// How many entries came from other copies.
     pub refilled: usize,
     /// The entries, or bodies, now recorded as lost.
     pub lost: Vec<EntryId>,
@@ -155,17 +156,47 @@ impl Ledger {
         Ok(self.store.reindex()?)
     }
 
-    /// Makes a damaged log verify again: sets the damage aside, refills what the store `from`
-    /// can supply, and records the rest as lost. Claims that this may have touched become `unknown`.
+    /// Makes a damaged log verify again: sets the damage aside, refills from the store `from` and
+    /// from each remote that was synced with, and records the rest as lost. Claims that this may
+    /// have touched become `unknown`.
+    ///
+    /// If a remote that may have what is missing is out of reach, the log is left as it is.
     pub fn repair(&self, from: Option<&Store>) -> Result<Repaired> {
-        let by = self.provenance();
+        self.mend(from, false)
+    }
+
+    /// The same, recording the loss also while a remote is out of reach. A later sync refills it.
+    pub fn repair_accepting_loss(&self, from: Option<&Store>) -> Result<Repaired> {
+        self.mend(from, true)
+    }
+
+    fn mend(&self, from: Option<&Store>, accepts_loss: bool) -> Result<Repaired> {
+        let report = self.store.verify()?.report;
+        let is_shared =
+            |problem: &Problem| !holo_store::place_of(&problem.file).starts_with("private/");
+        let lacks_shared = report.problems.iter().any(is_shared)
+            || report.notices.iter().any(|notice| matches!(notice, Notice::Lost(_)));
+        let mut donors = lacks_shared.then(|| Donors::known(self, from)).transpose()?;
+        let out_of_reach = donors.as_mut().and_then(|donors| donors.out_of_reach.take());
+        let out_of_reach = out_of_reach.filter(|_| !accepts_loss);
+
+        let (by, mut is_refused) = (self.provenance(), false);
         let admit = |Loss { lost, roots, .. }| {
+            if out_of_reach.is_some() {
+                is_refused = true;
+                return Err(holo_store::Error::Damaged(Vec::new()));
+            }
             let record = Record::Loss(because("damaged, with no copy to refill from"));
             let body = Body::new(by.clone(), record, self.sources.random());
             let draft = body.draft(Refs { lost, roots, ..Refs::default() }, self.sources.now());
             Ok(draft.map_err(EntryError::from)?)
         };
-        let repair = self.store.repair(from, self.fresh_strand(), admit)?;
+        let stores = donors.as_ref().map_or_else(|| from.into_iter().collect(), Donors::stores);
+        let repair = self.store.repair_from(&stores, self.fresh_strand(), admit);
+        if let Some(why) = out_of_reach.filter(|_| is_refused) {
+            return Err(SyncError::DonorOutOfReach(why.into()).into());
+        }
+        let repair = repair?;
         let show = |path: &PathBuf| path.display().to_string();
         Ok(Repaired {
             problems: repair.problems.iter().map(ProblemView::new).collect(),

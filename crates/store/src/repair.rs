@@ -51,7 +51,7 @@ pub struct Loss {
 impl Store {
     pub(crate) fn repair_files(
         &self,
-        donor: Option<&Store>,
+        donors: &[&Store],
         fresh: Strand,
         admit: impl FnMut(Loss) -> Result<Draft>,
     ) -> Result<Repair> {
@@ -59,8 +59,8 @@ impl Store {
         self.layout.disk.create_dir(&self.layout.log())?;
         let report = log::verify(&self.files()?, &self.anchors(), &self.progress)?;
         let mut repair = Repair { problems: report.problems.clone(), ..Repair::default() };
-        if !report.is_ok() || (donor.is_some() && !report.lost.is_empty()) {
-            self.mend_log(&report, donor, fresh, admit, &mut repair)?;
+        if !report.is_ok() || (!donors.is_empty() && !report.lost.is_empty()) {
+            self.mend_log(&report, donors, fresh, admit, &mut repair)?;
         }
         let head = self.rebuild()?.head();
         if !report.is_ok() {
@@ -74,7 +74,7 @@ impl Store {
     fn mend_log(
         &self,
         report: &Report,
-        donor: Option<&Store>,
+        donors: &[&Store],
         fresh: Strand,
         mut admit: impl FnMut(Loss) -> Result<Draft>,
         repair: &mut Repair,
@@ -82,19 +82,18 @@ impl Store {
         let mut batch = Batch::new(self.layout.clone());
         let mut wreck = Wreck::default();
         let wanted: BTreeSet<_> = report.missing.union(&report.lost).copied().collect();
+        let offered = bodies_among(donors, &wanted)?;
         for file in self.files()? {
             self.progress.heartbeat.beat();
             let blamed = report.problems.iter().any(|problem| problem.file == file.name);
-            if wreck.survey(&file, blamed, donor.map(|_| &wanted))? {
+            if wreck.survey(&file, blamed, &offered)? {
                 let bytes = holo_disk::read(&file.path)?;
                 repair.set_aside.push(aside::keep(&self.layout, &file.name, &bytes)?);
                 batch.put(&file.name, b"")?;
             }
         }
         wreck.loose.retain(|id, _| !wreck.sound.contains(id));
-        if let Some(donor) = donor {
-            repair.refilled = wreck.refill(donor, wanted)?;
-        }
+        repair.refilled = wreck.refill(donors, wanted)?;
         let mut names = std::mem::take(&mut wreck.names);
         write_runs(&mut batch, wreck.loose.values().collect(), &mut names)?;
 
@@ -141,13 +140,8 @@ struct Wreck {
 
 impl Wreck {
     /// Takes stock of one segment. Returns whether it has to be laid anew: it is `blamed`, or lacks
-    /// a body that is `wanted` from a donor.
-    fn survey(
-        &mut self,
-        file: &LogFile,
-        blamed: bool,
-        wanted: Option<&BTreeSet<EntryId>>,
-    ) -> Result<bool> {
+    /// a body that is `offered` by a donor.
+    fn survey(&mut self, file: &LogFile, blamed: bool, offered: &HashSet<EntryId>) -> Result<bool> {
         let (mut entries, mut debris, mut lines) = (Vec::new(), Vec::new(), file.lines()?);
         while let Some(line) = lines.next()? {
             let line = chomp(line).trim_ascii();
@@ -159,8 +153,7 @@ impl Wreck {
                 None => debris.push(line.to_vec()),
             }
         }
-        let is_wanted =
-            |it: &Entry| it.body().is_none() && wanted.is_some_and(|ids| ids.contains(&it.id()));
+        let is_wanted = |entry: &Entry| entry.body().is_none() && offered.contains(&entry.id());
         let claims = entries.iter().filter(|entry| Kind::of(entry) == Some(Kind::Claim));
         self.claims.extend(claims.map(Entry::id));
         let relay = blamed || entries.iter().any(is_wanted);
@@ -186,16 +179,15 @@ impl Wreck {
         better
     }
 
-    /// Takes from `donor` what is `wanted`, and what that links to. Its newer entries stay there.
-    fn refill(&mut self, donor: &Store, wanted: BTreeSet<EntryId>) -> Result<usize> {
-        let mut offered = HashMap::new();
-        for file in donor.files()? {
-            file.for_each_entry(|entry| {
-                if !self.sound.contains(&entry.id()) {
-                    offered.insert(entry.id(), entry);
-                }
-            })?;
-        }
+    /// Takes from `donors` what is `wanted`, and what that links to. Their newer entries stay there.
+    fn refill(&mut self, donors: &[&Store], wanted: BTreeSet<EntryId>) -> Result<usize> {
+        let mut offered: HashMap<EntryId, Entry> = HashMap::new();
+        for_each_offered(donors, |entry| {
+            let is_best = offered.get(&entry.id()).is_none_or(|known| known.body().is_none());
+            if is_best && !self.sound.contains(&entry.id()) {
+                offered.insert(entry.id(), entry);
+            }
+        })?;
         let mut frontier: Vec<_> = wanted.into_iter().chain(self.loose.keys().copied()).collect();
         let mut refilled = 0;
         while let Some(id) = frontier.pop() {
@@ -241,6 +233,24 @@ impl Wreck {
             roots: roots.into_iter().filter(survives).collect(),
         }
     }
+}
+
+/// Those of the entries `wanted` that some donor has with their body.
+fn bodies_among(donors: &[&Store], wanted: &BTreeSet<EntryId>) -> Result<HashSet<EntryId>> {
+    let mut offered = HashSet::new();
+    for_each_offered(donors, |entry| {
+        if entry.body().is_some() && wanted.contains(&entry.id()) {
+            offered.insert(entry.id());
+        }
+    })?;
+    Ok(offered)
+}
+
+fn for_each_offered(donors: &[&Store], mut visit: impl FnMut(Entry)) -> Result<()> {
+    for donor in donors {
+        donor.files()?.iter().try_for_each(|file| file.for_each_entry(&mut visit))?;
+    }
+    Ok(())
 }
 
 /// The ids that follow `"roots"` or `"replaces"` in what is left of a line.

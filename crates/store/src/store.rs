@@ -170,12 +170,22 @@ impl Store {
         fresh: Strand,
         admit: impl FnMut(Loss) -> Result<Draft>,
     ) -> Result<Repair> {
-        if let Some(mirror) = donor.filter(|donor| donor.upstream.is_some()) {
+        self.repair_from(donor.as_slice(), fresh, admit)
+    }
+
+    /// The same with any number of donors. If `admit` fails, the log stays as it was.
+    pub fn repair_from(
+        &self,
+        donors: &[&Store],
+        fresh: Strand,
+        admit: impl FnMut(Loss) -> Result<Draft>,
+    ) -> Result<Repair> {
+        for mirror in donors.iter().filter(|donor| donor.is_mirror()) {
             mirror.read()?;
         }
         match self.upstream.as_deref() {
-            Some(upstream) => self.repair_upstream(upstream, donor, fresh, admit),
-            None => self.repair_files(donor, fresh, admit),
+            Some(upstream) => self.repair_upstream(upstream, donors, fresh, admit),
+            None => self.repair_files(donors, fresh, admit),
         }
     }
 

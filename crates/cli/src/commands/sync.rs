@@ -7,8 +7,9 @@ use std::time::Duration;
 
 use clap::Args;
 use holo_ledger::plain::line;
-use holo_ledger::sync::{Options, Publication, Remote, SyncError, Synced};
+use holo_ledger::sync::{HiddenText, Options, Publication, Remote, SyncError, Synced};
 use holo_ledger::{EntryId, Error};
+use serde_json::json;
 
 use crate::context::{Context, Outcome, workspace};
 use crate::failure::Failure;
@@ -17,12 +18,17 @@ use crate::render::{counted, hint, notes};
 /// How many ids a line of text names.
 const NAMED: usize = 5;
 
+/// What a person can do about erasures that wait.
+pub(crate) const WAITING_HINT: &str = "`holo sync --show-erased` prints the text; \
+    --restore-erased remembers it again, and --accept-erasures destroys it";
+
 /// Exchange entries with a git remote or another store
 ///
 /// In a fresh clone this is the only command needed. The ledger travels in the ref
 /// refs/holo/ledger, with your own git and its credentials. No branch, index or working file is
 /// touched, and private notes are never sent.
 #[derive(Args)]
+#[expect(clippy::struct_excessive_bools, reason = "each is a flag")]
 pub(crate) struct Sync {
     /// A git remote or URL, a store's directory, or a postgres:// URL
     #[arg(default_value = "origin")]
@@ -36,6 +42,12 @@ pub(crate) struct Sync {
     /// Destroy the text under erasures that wait for a person
     #[arg(long, conflicts_with = "background")]
     accept_erasures: bool,
+    /// Only print the text under erasures that wait
+    #[arg(long, conflicts_with_all = ["background", "accept_erasures", "restore_erased"])]
+    show_erased: bool,
+    /// Only remember again the claims under erasures that wait
+    #[arg(long, conflicts_with_all = ["background", "accept_erasures"])]
+    restore_erased: bool,
     /// For hooks: print nothing, never prompt, make no first push, and skip if a sync is running
     #[arg(long)]
     background: bool,
@@ -46,6 +58,18 @@ pub(crate) struct Sync {
 
 impl Sync {
     pub(super) fn run(self, context: &Context) -> Outcome {
+        if self.show_erased {
+            let texts = context.ledger()?.hidden_texts()?;
+            return context.reply(&json!({"texts": texts}), |_| hidden(&texts));
+        }
+        if self.restore_erased {
+            let restored = context.ledger()?.restore_erased()?;
+            return context.reply(&json!({"restored": restored}), |_| {
+                let next = (!restored.is_empty()).then(|| hint("`holo sync` shares them"));
+                let claims = counted(restored.len(), "claim", "claims");
+                format!("remembered {claims} again\n{}", next.unwrap_or_default())
+            });
+        }
         let (remote, is_git) = self.remote(context)?;
         // A store left behind in a stray folder would serve every folder below it.
         if is_git && workspace(Path::new("."))?.git_common_dir().is_none() {
@@ -137,26 +161,52 @@ fn describe(synced: &Synced, is_git: bool) -> String {
         text += &hint("`holo review` shows each side, and the command that settles it");
     }
     if !erased.is_empty() {
-        let erased = name(erased);
         text += &notes(&[format!(
-            "erased {erased}; backups and git's objects may hold the text until they are pruned"
+            "erased {}; the text remains in backups, and in the unreachable git objects of each \
+             clone and remote until they are pruned",
+            name(erased)
         )]);
         text += &hint(if is_git {
-            "run `git gc --prune=now` in each clone and in the remote, or ask its host to"
+            "run `git gc --prune=now` here, in each other clone and in the remote, or ask its host \
+             to; a host that keeps reflogs must expire them first"
         } else {
             "sync each git remote too, then run `git gc --prune=now` there and in each clone"
         });
     }
+    for remnant in &synced.remains {
+        text += &notes(&[format!("erased text remains in {}", remnant.place)]);
+        text += &hint(&remnant.remedy);
+    }
     if !held.is_empty() {
         text += &notes(&[format!(
-            "the text of {} is hidden but not destroyed, as there are unusually many erasures \
-             or a guard wants a permit",
+            "the text of {} is hidden but not destroyed: it was erased elsewhere than it was \
+             written, or with unusually many others, or without the permit that a guard wants",
             name(held)
         )]);
-        text +=
-            &hint("`holo show` has each reason; `holo sync --accept-erasures` destroys the text");
+        text += &hint(WAITING_HINT);
     }
     text
+}
+
+fn hidden(texts: &[HiddenText]) -> String {
+    let mut lines = Vec::new();
+    for versions in texts.chunk_by(|a, b| a.claim == b.claim) {
+        let HiddenText { claim, erased_by, reason, .. } = &versions[0];
+        let who = line(erased_by.as_deref().unwrap_or("someone"));
+        lines.push(format!(
+            "{claim:.8} erased by {who}: {}\n",
+            line(reason.as_deref().unwrap_or(""))
+        ));
+        lines.extend(versions.iter().map(|version| format!("  {}\n", line(&version.text))));
+    }
+    if lines.is_empty() {
+        return "no erasure waits\n".to_owned();
+    }
+    lines.concat()
+        + &hint(
+            "`holo erase ID` destroys one; `holo sync --restore-erased` remembers the rest again, \
+             and --accept-erasures destroys them",
+        )
 }
 
 fn name(ids: &BTreeSet<EntryId>) -> String {
@@ -180,7 +230,11 @@ fn advise(error: Error, is_git: bool) -> Failure {
         }
         "push_rejected" => {
             "without write access use --pull-only; if the host refuses the ref, use --branch NAME; \
-             after an erasure it must allow a force push"
+             if it checks commits, set user.email and user.signingKey as for `git commit`"
+        }
+        "ref_hidden" => {
+            "use --branch NAME, which `git config holo.branch NAME` makes last; \
+             `git push REMOTE :refs/holo/ledger` deletes whatever was pushed there before"
         }
         "not_a_ledger" if is_a_branch => "name an unused branch for the ledger",
         "not_a_ledger" => {

@@ -5,10 +5,11 @@ use std::path::PathBuf;
 
 use clap::Args;
 use holo_ledger::plain::line;
-use holo_ledger::{EntryId, ProblemView, Verified};
+use holo_ledger::{EntryId, Ledger, ProblemView, Verified};
 use serde_json::json;
 
 use crate::context::{Context, Outcome};
+use crate::failure::Failure;
 use crate::render::{GREEN, RED, counted, hint, notes};
 use crate::signing::{advised, read_signed};
 
@@ -45,13 +46,16 @@ pub(crate) struct Index {
 
 /// Set damage aside, refill what can be, and record the rest as lost
 ///
-/// Nothing is deleted. Claims that a lost entry may have changed become unknown until they are
+/// It refills from each remote that was synced with. Nothing is deleted. Claims that a lost entry may have changed become unknown until they are
 /// confirmed or corrected.
 #[derive(Args)]
 pub(crate) struct Repair {
     /// Another copy of the store, such as a backup, to refill from
     #[arg(long, value_name = "STORE")]
     from: Option<PathBuf>,
+    /// Record the loss now, though a remote that may have the entries is out of reach
+    #[arg(long)]
+    accept_loss: bool,
 }
 
 impl Init {
@@ -132,7 +136,16 @@ impl Index {
 impl Repair {
     pub(super) fn run(self, context: &Context) -> Outcome {
         let from = self.from.map(|place| context.other_store(&place, false)).transpose()?;
-        context.reply(&context.ledger()?.repair(from.as_ref())?, |repair| {
+        let repair = if self.accept_loss { Ledger::repair_accepting_loss } else { Ledger::repair };
+        let repaired = repair(&context.ledger()?, from.as_ref()).map_err(Failure::from);
+        let repaired = repaired.map_err(|failure| match failure.code {
+            "remote_unreachable" => failure.with_hint(
+                "repair again once it answers, or name a copy with --from; \
+                 --accept-loss goes on without it, and a later sync refills what it has",
+            ),
+            _ => failure,
+        })?;
+        context.reply(&repaired, |repair| {
             let mut text = problems(&repair.problems);
             text.extend(repair.set_aside.iter().map(|path| format!("set aside {}\n", line(path))));
             text += &notes(&repair.warnings);
@@ -161,7 +174,7 @@ fn verification(verified: &Verified) -> String {
         }
         Some(("unknown_key", _)) => "if you know the signer, `holo trust add` their public key",
         Some((_, 0)) => "use the file exactly as `holo seal` wrote it",
-        _ => "`holo repair` sets the damage aside; with `--from BACKUP` it refills it",
+        _ => "`holo repair` sets the damage aside, and refills it from a remote or `--from BACKUP`",
     };
     format!("{RED}broken{RED:#}: {count}\n{}{notes}", problems(&verified.problems)) + &hint(advice)
 }

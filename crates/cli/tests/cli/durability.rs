@@ -1,5 +1,7 @@
 //! Nothing acknowledged is lost, whatever happens to the processes and the disk.
 
+mod sharing;
+
 use std::collections::HashSet;
 use std::process::Stdio;
 use std::sync::Barrier;

@@ -4,8 +4,11 @@ mod damage;
 mod erasure;
 mod hooks;
 mod hosts;
+mod mirrors;
+mod own_text;
 mod stores;
 mod team;
+mod urls;
 
 use serde_json::json;
 

@@ -7,7 +7,7 @@ use holo_chain::{Entry, EntryId, LOSS};
 use holo_store::{Tag, Writer};
 
 use super::parcel::Parcel;
-use super::{Erasures, SyncError};
+use super::{Accepted, Erasures, SyncError};
 use crate::Ledger;
 use crate::error::{Error, Result};
 
@@ -18,7 +18,7 @@ pub(super) struct Delivery<'a> {
     pub(super) from: &'a str,
     /// What the sender says that it holds, so that a parcel that was cut short shows.
     pub(super) head: &'a [EntryId],
-    pub(super) accept_erasures: bool,
+    pub(super) accepted: Accepted,
 }
 
 #[derive(Default)]
@@ -45,7 +45,7 @@ struct Merge<'a> {
 
 impl Delivery<'_> {
     pub(super) fn to(self, ledger: &Ledger) -> Result<Delivered> {
-        let Self { parcel, from, head, accept_erasures } = self;
+        let Self { parcel, from, head, accepted } = self;
         let damaged = |why| Error::from(SyncError::Damaged { place: from.to_owned(), why });
         let blame = |error| match error {
             Error::Store(error) if crate::export::is_misfit(&error) => damaged(error.to_string()),
@@ -60,7 +60,7 @@ impl Delivery<'_> {
                 return Err(damaged(format!("it is cut short, and lacks its own head {id:.8}")));
             }
         }
-        let erased = merge.erasures.settle(&mut merge.writer, accept_erasures, ledger)?.erased;
+        let erased = merge.erasures.settle(&mut merge.writer, accepted, ledger)?.erased;
 
         let fork = |(strand, seq): &(String, u64)| {
             format!("strand {strand} forks at entry {seq}, as after a restore; both sides are kept")

@@ -1,10 +1,11 @@
 //! Decides which of the erasures that arrive from another copy must wait for a person.
 
-use std::collections::{BTreeMap, BTreeSet};
+use std::collections::{BTreeMap, BTreeSet, HashSet};
 
 use holo_chain::{ERASURE, Entry, EntryId};
-use holo_claims::Clearance;
-use holo_store::{Cursor, Tag, Writer};
+use holo_claims::{Clearance, Event};
+use holo_receipts::Kind;
+use holo_store::{Cursor, Snapshot, Spared, Tag, Writer};
 
 use super::MAX_UNASKED_ERASURES;
 use crate::Ledger;
@@ -20,6 +21,30 @@ pub(crate) struct Settled {
     pub(crate) erased: BTreeSet<EntryId>,
     /// How many wait instead.
     pub(crate) held: usize,
+}
+
+/// Which of the erasures that would wait a person has agreed to.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub(crate) enum Accepted {
+    None,
+    /// A person at another copy cannot give up this one's own text.
+    OfOthersText,
+    All,
+}
+
+/// What a store's erasures cover, in a form that needs no lock to ask.
+pub(super) struct Erased {
+    roots: HashSet<EntryId>,
+    spared: Spared,
+}
+
+/// What an erasure of one root would destroy here.
+#[derive(Default)]
+struct Stake {
+    /// The entries with text of this copy's own.
+    own: Vec<EntryId>,
+    /// Whether the copy that wrote the root is the one that erased it.
+    is_authors_wish: bool,
 }
 
 /// What the user's guards make of an erasure, from the least welcome to the most.
@@ -52,48 +77,125 @@ impl Erasures {
     pub(crate) fn settle(
         self,
         writer: &mut Writer,
-        accept: bool,
+        accepted: Accepted,
         ledger: &Ledger,
     ) -> Result<Settled> {
-        if self.0.is_empty() && !accept {
-            return Ok(Settled::default());
-        }
-        let doomed = writer.raw_page(Tag::Doomed, &mut Cursor::default(), usize::MAX)?;
-        let has_text: BTreeSet<_> = doomed.iter().flat_map(Entry::erased_by).collect();
-        let held = writer.held()?;
-        let first = self.0.iter().flat_map(|(_, roots)| roots);
-        let at_stake = first.filter(|root| has_text.contains(root)).chain(&held);
-
-        let mut warrants: BTreeMap<_, _> = at_stake.map(|&it| (it, Warrant::Lacking)).collect();
-        let vetting = ledger.vetting(writer)?;
-        for (erasure, _) in &self.0 {
-            let vetted = vetting.as_ref().zip(writer.event(erasure.id())?);
-            let found = match vetted.map(|(it, event)| it.clearance(&event)).transpose()? {
-                Some(Clearance::Given) => Warrant::Granted,
-                Some(Clearance::Lacking) => Warrant::Lacking,
-                _ => Warrant::NotNeeded,
-            };
-            for root in &erasure.header().refs.roots {
-                // Saying it again does not end a wait. A permit does.
-                if found == Warrant::Granted || !held.contains(root) {
-                    warrants.entry(*root).and_modify(|best| *best = found.max(*best));
-                }
-            }
-        }
-        drop(vetting);
-        let unasked = warrants.values().filter(|&&it| it != Warrant::Granted).count();
-        let enough =
-            if unasked > MAX_UNASKED_ERASURES { Warrant::Granted } else { Warrant::NotNeeded };
         let mut settled = Settled::default();
+        if self.0.is_empty() && accepted == Accepted::None {
+            return Ok(settled);
+        }
+        let (held, mut stakes) = (writer.held()?, stakes(writer, ledger)?);
+        let mut warrants = self.warrants(writer, &held, ledger)?;
+        if accepted != Accepted::None {
+            warrants.extend(held.iter().map(|&root| (root, Warrant::Granted)));
+            warrants.values_mut().for_each(|warrant| *warrant = Warrant::Granted);
+        }
+        warrants.retain(|root, _| stakes.contains_key(root) || held.contains(root));
+        let arriving = warrants.values().filter(|&&warrant| warrant != Warrant::Granted).count();
+        let waiting = held.iter().filter(|root| !warrants.contains_key(root)).count();
+
         for (root, warrant) in warrants {
-            if accept || warrant >= enough {
+            let Stake { mut own, is_authors_wish } = stakes.remove(&root).unwrap_or_default();
+            if accepted == Accepted::All {
+                own.clear();
+            }
+            // What waits already must not keep an author from taking back a secret.
+            let unasked = if is_authors_wish { arriving } else { arriving + waiting };
+            let enough =
+                if unasked > MAX_UNASKED_ERASURES { Warrant::Granted } else { Warrant::NotNeeded };
+            let waits_whole = warrant < enough || own.contains(&root);
+            if waits_whole {
+                writer.hold(root);
+            } else {
                 writer.release(root);
                 settled.erased.insert(root);
-            } else {
-                writer.hold(root);
-                settled.held += 1;
+            }
+            settled.held += usize::from(waits_whole || !own.is_empty());
+            for id in own {
+                writer.hold(id);
             }
         }
         Ok(settled)
     }
+
+    /// The best warrant for each root that is newly erased. Of those that are `held`, only the ones
+    /// that now have a permit: saying it again does not end a wait.
+    fn warrants(
+        &self,
+        snapshot: &Snapshot,
+        held: &BTreeSet<EntryId>,
+        ledger: &Ledger,
+    ) -> Result<BTreeMap<EntryId, Warrant>> {
+        let new: BTreeSet<_> = self.0.iter().flat_map(|(_, roots)| roots).collect();
+        let (vetting, mut warrants) = (ledger.vetting(snapshot)?, BTreeMap::new());
+        for (erasure, _) in &self.0 {
+            let vetted = vetting.as_ref().zip(snapshot.event(erasure.id())?);
+            let found =
+                match vetted.map(|(vetting, event)| vetting.clearance(&event)).transpose()? {
+                    Some(Clearance::Given) => Warrant::Granted,
+                    Some(Clearance::Lacking) => Warrant::Lacking,
+                    _ => Warrant::NotNeeded,
+                };
+            for root in &erasure.header().refs.roots {
+                if new.contains(root) || held.contains(root) && found == Warrant::Granted {
+                    let best = warrants.entry(*root).or_insert(found);
+                    *best = found.max(*best);
+                }
+            }
+        }
+        Ok(warrants)
+    }
+}
+
+impl Erased {
+    pub(super) fn of(snapshot: &Snapshot) -> Result<Self> {
+        let erasures = all(snapshot, Tag::Kind(Kind::Erasure))?;
+        let roots = erasures.iter().flat_map(|erasure| &erasure.header().refs.roots);
+        Ok(Self { roots: roots.copied().collect(), spared: snapshot.spared()? })
+    }
+
+    pub(super) fn is_empty(&self) -> bool {
+        self.roots.is_empty()
+    }
+
+    /// An erased root that `entry` lies under.
+    pub(super) fn root_of(&self, entry: &Entry) -> Option<EntryId> {
+        entry.erased_by().find(|root| self.roots.contains(root))
+    }
+
+    /// The same, unless the text of `entry` waits for a person here.
+    pub(super) fn due(&self, entry: &Entry) -> Option<EntryId> {
+        self.spared.due(entry, |root| self.roots.contains(&root))
+    }
+}
+
+/// What is at stake under each erased root that still has any body here.
+///
+/// Text is this copy's own if it was written here. Names prove nothing, so they can only add to
+/// that: what the user wrote in another clone counts too, if someone else erases it.
+fn stakes(snapshot: &Snapshot, ledger: &Ledger) -> Result<BTreeMap<EntryId, Stake>> {
+    let strands = ledger.store.own_strands();
+    let user = ledger.provenance().email.filter(|_| !ledger.store.is_mirror());
+    let is_by_user =
+        |event: &Event| user.is_some() && event.by().is_some_and(|by| by.email == user);
+    let mut stakes: BTreeMap<_, Stake> = BTreeMap::new();
+    for entry in all(snapshot, Tag::Doomed)? {
+        let (strand, event) = (entry.header().strand, Event::new(&entry, 0));
+        for root in snapshot.erased_roots(&entry)? {
+            let erasures = all(snapshot, Tag::Erased(root))?;
+            let is_taken_back = erasures.iter().any(|erasure| erasure.header().strand == strand);
+            let is_users_wish = erasures.iter().any(|erasure| is_by_user(&Event::new(erasure, 0)));
+            let is_own = strands.contains(&strand)
+                || event.private
+                || is_by_user(&event) && !is_taken_back && !is_users_wish;
+            let stake = stakes.entry(root).or_default();
+            stake.is_authors_wish |= entry.id() == root && is_taken_back;
+            stake.own.extend((is_own && event.text().is_some()).then_some(entry.id()));
+        }
+    }
+    Ok(stakes)
+}
+
+fn all(snapshot: &Snapshot, tag: Tag<'_>) -> Result<Vec<Entry>> {
+    Ok(snapshot.raw_page(tag, &mut Cursor::default(), usize::MAX)?)
 }

@@ -21,6 +21,10 @@ pub enum SyncError {
     Unreachable { remote: String, why: String },
     #[error("cannot push to {remote} (entries received from it: {received}): {why}")]
     Rejected { remote: String, received: u64, why: String },
+    #[error("{0} can be pushed to but not fetched: the host hides it")]
+    Hidden(String),
+    #[error("a remote may have what is missing, so no loss was recorded: {0}")]
+    DonorOutOfReach(Box<Self>),
     #[error("git had not finished after {0:?}")]
     TimedOut(Duration),
     #[error("git failed: {0}")]
@@ -43,7 +47,10 @@ impl SyncError {
         match self {
             Self::NoRepository(_) | Self::NoRemote(_) => ("no_remote", BadInput),
             Self::BadBranch(_) => ("usage", BadInput),
-            Self::Unreachable { .. } => ("remote_unreachable", Environment),
+            Self::Hidden(_) => ("ref_hidden", Environment),
+            Self::Unreachable { .. } | Self::DonorOutOfReach(_) => {
+                ("remote_unreachable", Environment)
+            }
             Self::Rejected { .. } => ("push_rejected", Environment),
             Self::TimedOut(_) => ("timed_out", Environment),
             Self::Git(_) => ("git", Environment),

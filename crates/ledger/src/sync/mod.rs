@@ -25,10 +25,13 @@ mod git;
 mod memo;
 mod parcel;
 mod peer;
+mod refill;
 mod remote;
 mod session;
+mod status;
 #[cfg(test)]
 mod tests;
+mod waiting;
 
 use std::collections::BTreeSet;
 use std::time::Duration;
@@ -38,9 +41,12 @@ use serde::Serialize;
 
 pub use self::error::SyncError;
 pub use self::remote::{Remote, without_passwords};
-pub(crate) use erasures::{Erasures, Settled};
+pub use self::status::{OpenErasures, Remnant, Unsent};
+pub use self::waiting::HiddenText;
+pub(crate) use erasures::{Accepted, Erasures, Settled};
+pub(crate) use refill::Donors;
 
-/// The most erasures that destroy text unasked. A person erases a few claims; a mistake, all.
+/// The most erasures that destroy others' text unasked. A person erases a few claims; a mistake, all.
 pub const MAX_UNASKED_ERASURES: usize = 20;
 
 /// How to sync.
@@ -85,6 +91,8 @@ pub struct Synced {
     pub held: BTreeSet<EntryId>,
     /// How many entries were new here.
     pub received: u64,
+    /// Where erased text still is, at this remote or any other, or in this clone's refs.
+    pub remains: Vec<Remnant>,
     /// The remote, without any password.
     pub remote: String,
     /// How many entries were new there.

@@ -2,10 +2,10 @@
 
 use holo_store::{Holdings, Store};
 
-use super::SyncError;
 use super::deliver::Delivery;
-use super::memo::Memo;
+use super::memo::{Address, Memo};
 use super::session::{Session, private_entries};
+use super::{Accepted, SyncError};
 use crate::error::{Error, Result};
 use crate::{Ledger, Workspace};
 
@@ -27,6 +27,10 @@ pub(super) fn sync(session: &mut Session<'_>, theirs: &Store) -> Result<()> {
     holdings = holdings.with(incoming.runs());
 
     let mut memo = Memo::load(&ledger.store, &name);
+    let address = if theirs.is_mirror() { Address::Database } else { Address::Directory };
+    (memo.address, memo.holdings) = (Some(address(theirs.location())), holdings.clone());
+    memo.erased_text = read_theirs()?.held()?;
+    memo.save(&ledger.store, &name);
     let snapshot = ledger.store.read()?;
     session.report.unsent = snapshot.count_beyond(&holdings)?;
     if !session.may_send(&memo) {
@@ -41,14 +45,17 @@ pub(super) fn sync(session: &mut Session<'_>, theirs: &Store) -> Result<()> {
     memo.save(&ledger.store, &name);
     session.finish_erasures(theirs).map_err(there)?;
 
-    let accept_erasures = session.how.accept_erasures;
-    if accept_erasures || !outgoing.chunks.is_empty() {
-        let delivery =
-            Delivery { parcel: &mut outgoing, from: "this store", head: &[], accept_erasures };
+    let accepted =
+        if session.how.accept_erasures { Accepted::OfOthersText } else { Accepted::None };
+    memo.holdings = holdings.with(outgoing.runs());
+    if session.how.accept_erasures || !outgoing.chunks.is_empty() {
+        let delivery = Delivery { parcel: &mut outgoing, from: "this store", head: &[], accepted };
         let delivered = delivery.to(&as_ledger(theirs, ledger)?).map_err(there)?;
         (session.report.sent, session.report.unsent) = (session.record(delivered), 0);
     }
-    session.report.held.extend(read_theirs()?.held()?);
+    memo.erased_text = read_theirs()?.held()?;
+    memo.save(&ledger.store, &name);
+    session.report.held.extend(memo.erased_text);
     Ok(())
 }
 

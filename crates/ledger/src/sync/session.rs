@@ -1,23 +1,32 @@
 //! One sync from start to end: what is the same whatever the remote.
 
 use std::collections::BTreeSet;
+use std::time::Duration;
 
 use holo_claims::{Claim, State};
-use holo_disk::Lock;
+use holo_disk::{Holder, Lock, Wait};
+use holo_receipts::Kind;
 use holo_store::{Snapshot, Store, Tag};
 
 use super::deliver::{Delivered, Delivery};
-use super::memo::{self, Memo};
+use super::memo::{self, LocalMemo, Memo};
 use super::parcel::Parcel;
+use super::refill::{Donors, lost_bodies};
 use super::remote::Via;
-use super::{Options, Publication, Remote, Synced, git, peer};
-use crate::error::Result;
+use super::{Accepted, Options, Publication, Remote, Synced, git, peer};
+use crate::error::{Error, Result};
 use crate::{EntryId, Ledger};
+
+/// How long to wait for another sync of this store, which may itself be waiting on the network.
+const TURN_TIMEOUT: Duration = Duration::from_secs(30);
+/// How many notices unattended syncs leave. The earliest make way.
+const MAX_UNREAD: usize = 20;
 
 pub(super) struct Session<'a> {
     pub(super) ledger: &'a Ledger,
     pub(super) how: &'a Options,
     pub(super) report: Synced,
+    pub(super) local: LocalMemo,
     /// The claims that gained a version at either end, and so may now be in conflict.
     revised: BTreeSet<EntryId>,
     announce: &'a mut dyn FnMut(&Publication) -> bool,
@@ -39,24 +48,102 @@ impl Ledger {
             return Ok(Synced { skipped: true, ..report });
         };
         let (revised, announce) = (BTreeSet::new(), &mut announce);
-        let mut session = Session { ledger: self, how, report, revised, announce };
-        if self.store.is_fresh_copy() {
-            session.warn("this store is a copy of another, so it will write to a new strand");
-        }
-        session.finish_erasures(&self.store)?;
-        if how.accept_erasures {
-            // A person's word counts even if the remote then turns out to be out of reach.
-            session.receive(&mut session.parcel(), "", &[])?;
-        }
-        match &remote.via {
-            Via::Git { branch } => git::sync(&mut session, &remote.name, branch.as_deref())?,
-            Via::Store(store) => peer::sync(&mut session, store)?,
-        }
-        session.finish()
+        let local = LocalMemo::load(&self.store);
+        let mut session = Session { ledger: self, how, report, local, revised, announce };
+        let outcome = session.run(remote);
+        session.pass_on_word(outcome.as_ref().err());
+        session.local.save(&self.store);
+        outcome?;
+        Ok(Synced { remains: self.open_erasures()?.remnants, ..session.report })
     }
 }
 
 impl Session<'_> {
+    fn run(&mut self, remote: &Remote) -> Result<()> {
+        let store = &self.ledger.store;
+        if store.is_fresh_copy() {
+            self.warn("this store is a copy of another, so it will write to a new strand");
+        }
+        match self.finish_erasures(store) {
+            Err(damage @ Error::Store(holo_store::Error::Damaged(_))) => {
+                // If the remote cannot make it whole, the damage is what a person needs to hear of.
+                let found = damage.to_string();
+                self.refill(remote).map_err(|_| damage)?;
+                self.warn(format!("{found}; it was set aside, and refilled from {remote}"));
+            }
+            other => other?,
+        }
+        if self.how.accept_erasures {
+            // A person's word counts even if the remote then turns out to be out of reach.
+            self.receive(&mut self.parcel(), "", &[])?;
+        }
+        match &remote.via {
+            Via::Git { branch } => git::sync(self, &remote.name, branch.as_deref())?,
+            Via::Store(store) => {
+                peer::sync(self, store)?;
+                git::sweep(self)?;
+            }
+        }
+        self.seek_lost_bodies(remote)?;
+
+        let snapshot = store.read()?;
+        let claims = snapshot.histories(self.revised.clone())?.into_iter().filter_map(Claim::fold);
+        let conflicted = claims.filter(|claim| claim.state() == State::Conflicted);
+        self.report.conflicted = conflicted.map(|claim| claim.root()).collect();
+        self.report.held.extend(snapshot.held()?);
+        Ok(())
+    }
+
+    /// Repairs the store from `remote`, unless that would leave anything to be recorded as lost.
+    /// Returns how many entries it supplied.
+    fn refill(&self, remote: &Remote) -> Result<usize> {
+        let donors = Donors::of(self.ledger, remote, self.how.unattended)?;
+        let refuse = |_| Err(holo_store::Error::Damaged(Vec::new()));
+        let fresh = self.ledger.fresh_strand();
+        Ok(self.ledger.store.repair_from(&donors.stores(), fresh, refuse)?.refilled)
+    }
+
+    /// A merge passes over an entry that is here, so a lost body takes a repair to come back.
+    /// That reads the whole remote, and is done once for each loss.
+    fn seek_lost_bodies(&mut self, remote: &Remote) -> Result<()> {
+        let snapshot = self.ledger.store.read()?;
+        let (name, losses) = (remote.to_string(), snapshot.count(Some(Kind::Loss)));
+        if losses == self.local.losses_sought.get(&name).copied().unwrap_or(0) {
+            return Ok(());
+        }
+        let is_wanting = !lost_bodies(&snapshot)?.is_empty();
+        drop(snapshot);
+        if is_wanting && let refilled @ 1.. = self.refill(remote)? {
+            self.warn(format!("{name} had the text of {refilled} of the entries recorded as lost"));
+        }
+        self.local.losses_sought.insert(name, losses);
+        Ok(())
+    }
+
+    /// An unattended sync leaves what it has to say for the next person, who is told it here.
+    fn pass_on_word(&mut self, failure: Option<&Error>) {
+        let (local, report) = (&mut self.local, &mut self.report);
+        if self.how.unattended.is_none() {
+            local.failure = None;
+            if failure.is_none() {
+                report.warnings.splice(..0, local.unread.drain(..));
+            }
+            return;
+        }
+        local.failure = failure.map(ToString::to_string);
+        let erased: Vec<_> = report.erased.iter().map(|root| format!("{root:.8}")).collect();
+        let erased = (!erased.is_empty()).then(|| {
+            format!("erased {}; `git gc --prune=now` prunes git's copies", erased.join(", "))
+        });
+        for notice in report.warnings.iter().chain(&erased) {
+            let notice = format!("in a background sync: {notice}");
+            if !local.unread.contains(&notice) {
+                local.unread.push(notice);
+            }
+        }
+        local.unread.drain(..local.unread.len().saturating_sub(MAX_UNREAD));
+    }
+
     pub(super) fn parcel(&self) -> Parcel {
         Parcel::new(&memo::dir(&self.ledger.store))
     }
@@ -76,8 +163,8 @@ impl Session<'_> {
         from: &str,
         head: &[EntryId],
     ) -> Result<()> {
-        let delivery = Delivery { parcel, from, head, accept_erasures: self.how.accept_erasures };
-        let delivered = delivery.to(self.ledger)?;
+        let accepted = if self.how.accept_erasures { Accepted::All } else { Accepted::None };
+        let delivered = Delivery { parcel, from, head, accepted }.to(self.ledger)?;
         self.report.received += self.record(delivered);
         Ok(())
     }
@@ -110,18 +197,11 @@ impl Session<'_> {
             let publication =
                 Publication { claims, entries: parcel.entries(), private, to: to.into() };
             memo.announced = (self.announce)(&publication);
-            self.report.first_push = memo.announced.then_some(publication);
+            if memo.announced {
+                self.report.first_push.get_or_insert(publication);
+            }
         }
         memo.announced
-    }
-
-    fn finish(mut self) -> Result<Synced> {
-        let snapshot = self.ledger.store.read()?;
-        let claims = snapshot.histories(self.revised)?.into_iter().filter_map(Claim::fold);
-        let conflicted = claims.filter(|claim| claim.state() == State::Conflicted);
-        self.report.conflicted = conflicted.map(|claim| claim.root()).collect();
-        self.report.held.extend(snapshot.held()?);
-        Ok(self.report)
     }
 
     /// Says it once, however often a race makes us look.
@@ -144,8 +224,10 @@ fn take_turn(store: &Store, how: &Options) -> Result<Option<Lock>, holo_disk::Er
     if !dir.is_dir() {
         store.disk().create_dir(&dir)?;
     }
+    let notify = |holder: &Holder| store.progress().waiting(holder);
+    let wait = Wait { stalled: TURN_TIMEOUT, notify: &notify, ..Wait::default() };
     match how.unattended {
         Some(_) => Lock::try_exclusive(&dir.join("lock")),
-        None => Lock::exclusive(&dir.join("lock")).map(Some),
+        None => wait.exclusive(&dir.join("lock")).map(Some),
     }
 }

@@ -57,13 +57,16 @@ impl Fleet {
     }
 
     fn sync(&self, copy: usize, other: usize, pull_only: bool) -> Synced {
+        self.sync_with(copy, other, &Options { pull_only, ..Options::default() })
+    }
+
+    fn sync_with(&self, copy: usize, other: usize, how: &Options) -> Synced {
         let remote = if self.through_git {
             Remote::git(self.dir.path().join("hub").to_str().unwrap(), None)
         } else {
             Remote::store(other.to_string(), self.copies[other].store().clone())
         };
-        let how = Options { pull_only, ..Options::default() };
-        self.copies[copy].sync(&remote, &how, |_| true).unwrap()
+        self.copies[copy].sync(&remote, how, |_| true).unwrap()
     }
 
     fn step(&mut self) {
@@ -100,6 +103,8 @@ impl Fleet {
                 self.sync(copy, hub, false);
             }
         }
+        let accepting = Options { accept_erasures: true, ..Options::default() };
+        (0..order.len()).for_each(|copy| drop(self.sync_with(copy, hub, &accepting)));
     }
 
     fn assert_converged(&self) {
@@ -208,4 +213,22 @@ fn only_the_difference_is_read_however_many_segments_there_are() {
     ours.store().read().unwrap().beyond(&holdings, visit).unwrap();
     assert_eq!(visited, (131..=150).collect::<Vec<_>>());
     assert_eq!(ours.store().read().unwrap().holdings().unwrap().into_iter().count(), 1);
+}
+
+#[test]
+fn what_exists_only_here_is_counted_without_asking_the_remote() {
+    let fleet = Fleet::new(3, 1, true);
+    let ledger = &fleet.copies[0];
+    let unsent = || ledger.unsent().unwrap().map(|unsent| (unsent.entries, unsent.never_synced));
+    ledger.remember(&Remember::new("The first")).unwrap();
+    assert_eq!(unsent(), None);
+    let mut git = Command::new("git");
+    git.args(["remote", "add", "origin", "../hub"]).env_remove("GIT_DIR");
+    assert!(git.current_dir(ledger.workspace().root()).status().unwrap().success());
+    assert_eq!(unsent(), Some((1, true)));
+    fleet.sync(0, 0, false);
+    fs::remove_dir_all(fleet.dir.path().join("hub")).unwrap();
+    assert_eq!(unsent(), Some((0, false)));
+    ledger.remember(&Remember::new("The second")).unwrap();
+    assert_eq!(unsent(), Some((1, false)));
 }

@@ -13,11 +13,11 @@ use crate::witness::Witness;
 use crate::{Loss, Repair, Snapshot, Store, Tag, aside};
 
 impl Store {
-    /// Refills from this host's mirror as well as from `donor`.
+    /// Refills from this host's mirror as well as from `donors`.
     pub(crate) fn repair_upstream(
         &self,
         upstream: &dyn Upstream,
-        donor: Option<&Store>,
+        donors: &[&Store],
         fresh: Strand,
         admit: impl FnMut(Loss) -> Result<Draft>,
     ) -> Result<Repair> {
@@ -25,10 +25,10 @@ impl Store {
         let lock = self.lock_as_it_is()?;
         session.lock(u64::MAX)?;
         let (report, mut repair) = (self.audit(&mut *session)?, Repair::default());
-        if !report.is_ok() || (donor.is_some() && !report.lost.is_empty()) {
+        if !report.is_ok() || (!donors.is_empty() && !report.lost.is_empty()) {
             self.layout.disk.remove(&bench)?;
-            let (copy, spares) = (self.lay_out(&mut *session)?, self.gather_spares(donor)?);
-            let done = copy.repair_files(Some(&spares), fresh, admit)?;
+            let (copy, spares) = (self.lay_out(&mut *session)?, self.gather_spares(donors)?);
+            let done = copy.repair_files(&[&spares], fresh, admit)?;
             repair = Repair { problems: report.problems, set_aside: Vec::new(), ..done };
             for path in &done.set_aside {
                 repair.set_aside.push(aside::keep(&self.layout, "rows", &holo_disk::read(path)?)?);
@@ -60,11 +60,11 @@ impl Store {
         Ok(copy)
     }
 
-    fn gather_spares(&self, donor: Option<&Store>) -> Result<Store> {
+    fn gather_spares(&self, donors: &[&Store]) -> Result<Store> {
         let spares =
             Store::create_on(self.layout.disk.clone(), &self.layout.workbench().join("spares"))?;
-        let offered = donor.map(Store::files).transpose()?.unwrap_or_default();
-        for (number, file) in offered.iter().chain(&self.files()?).enumerate() {
+        let offered = donors.iter().chain([&self]).map(|store| store.files());
+        for (number, file) in offered.collect::<Result<Vec<_>>>()?.iter().flatten().enumerate() {
             let name = format!("spare-{number:010}.jsonl");
             self.layout.disk.apply(Op::Copy(&file.path, &spares.layout.segment(&name)))?;
         }

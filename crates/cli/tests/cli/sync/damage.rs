@@ -129,11 +129,46 @@ fn what_a_repair_lost_comes_back_or_travels_as_a_gap() {
         author.write(&author.segments()[0], kept.collect::<String>());
         author.ok(&["repair"]);
 
-        assert_eq!(counts(&author), if was_shared { (1, 1) } else { (2, 0) });
+        assert_eq!(counts(&author), if was_shared { (0, 0) } else { (2, 0) });
         let fresh = hub.join();
         counts(&fresh);
         assert_eq!(fresh.log().contains("Beta"), was_shared);
         assert_eq!((head(&fresh), fresh.ok(&["export"])), (head(&author), author.ok(&["export"])));
         assert_eq!([&author, &fresh].map(counts), [(0, 0); 2]);
     }
+}
+
+/// A clone whose one synced claim has had its text changed in the log, and no git objects to help.
+fn vandalised(hub: &Hub) -> Repo {
+    let author = hub.member("Alpha");
+    author.git(&["update-ref", "-d", LEDGER]);
+    author.git(&["gc", "--quiet", "--prune=now"]);
+    author.write(&author.segments()[0], author.log().replace("Alpha", "Omega!"));
+    author
+}
+
+#[test]
+fn repair_and_sync_each_refill_a_body_from_the_remote() {
+    for command in ["repair", "sync"] {
+        let hub = Hub::new();
+        let author = vandalised(&hub);
+        assert_has(&author.ok(&[command]), "refilled");
+        assert_eq!((author.found(&["Alpha"]).len(), counts(&author)), (1, (0, 0)));
+    }
+}
+
+#[test]
+fn no_loss_is_recorded_unasked_while_the_remote_is_out_of_reach() {
+    let hub = Hub::new();
+    let (author, away) = (vandalised(&hub), hub.dir().with_extension("away"));
+    let damaged = author.log();
+    std::fs::rename(hub.dir(), &away).expect("a remote that is gone");
+    author.refuses(&["repair"], 3, "remote_unreachable");
+    author.refuses(&["sync"], 1, "damaged");
+    assert_eq!(author.log(), damaged);
+
+    assert_has(&author.ok(&["repair", "--accept-loss"]), "1 recorded as lost");
+    std::fs::rename(away, hub.dir()).expect("a remote that is back");
+    assert_has(&warnings(&author.json(&["sync"])), "had the text of 1");
+    assert_has(&author.log(), "Alpha");
 }

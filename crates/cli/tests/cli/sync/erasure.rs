@@ -2,7 +2,7 @@
 
 use serde_json::json;
 
-use super::team::{Hub, LEDGER, counts, erase, head, objects};
+use super::team::{Hub, LEDGER, counts, counts_with, erase, head, objects};
 use crate::support::{Repo, assert_has, assert_lacks, items};
 
 #[test]
@@ -13,11 +13,11 @@ fn it_reaches_every_copy_and_every_version_and_can_be_pruned() {
     offline.correct(id, "Hush two", &[]);
     erase(&author, id);
     let told = author.ok(&["sync"]);
-    assert_has(&told, "may hold the text until they are pruned");
+    assert_has(&told, "until they are pruned");
     assert_has(&told, "git gc --prune=now");
     assert_lacks(&hub.texts(), "Hush");
 
-    assert_eq!(offline.json(&["sync"])["erased"], json!([id]));
+    assert_eq!(offline.json(&["sync", "--accept-erasures"])["erased"], json!([id]));
     counts(&author);
     assert_has(&hub.objects(), "Hush one");
     hub.git(&["gc", "--quiet", "--prune=now"]);
@@ -65,7 +65,8 @@ fn an_older_copy_cannot_bring_the_text_back() {
     hub.git(&["update-ref", LEDGER, &before]);
     older.correct(id, "Hush again", &[]);
     assert_eq!(counts(&older), (1, 0));
-    assert_eq!([&author, &older].map(counts), [(1, 1), (0, 1)]);
+    assert_eq!(counts(&author), (1, 1));
+    assert_eq!(counts_with(&older, &["--accept-erasures"]), (0, 1));
     assert_lacks(&(hub.texts() + &author.log() + &older.log()), "Hush");
 }
 

@@ -18,10 +18,10 @@ fn two_stores_exchange_entries_and_erasures() {
     theirs.correct(&id, "Hush again", &[]);
     assert_eq!(counts_with(&ours, &[workspace, "--pull-only"]), (0, 1));
     assert_has(&theirs.log(), "Hush");
-    assert_has(&ours.ok(&["sync", workspace]), "pruned");
-    assert_lacks(&theirs.log(), "Hush");
+    assert_has(&ours.ok(&["sync", workspace]), "hidden but not destroyed");
     assert_eq!(head(&ours), head(&theirs));
-    assert_eq!(counts_with(&theirs, &[store]), (0, 0));
+    assert_eq!(counts_with(&theirs, &[store, "--accept-erasures"]), (0, 0));
+    assert_lacks(&theirs.log(), "Hush");
 }
 
 #[test]

@@ -4,7 +4,7 @@ use std::path::{Path, PathBuf};
 
 use serde_json::Value;
 
-use crate::support::{Repo, Run, files_under, items, text};
+use crate::support::{Repo, Run, each, files_under, items, text};
 
 pub(super) const LEDGER: &str = "refs/holo/ledger";
 
@@ -108,6 +108,12 @@ pub(super) fn counts_with(repo: &Repo, args: &[&str]) -> (u64, u64) {
 
 pub(super) fn warnings(reply: &Value) -> String {
     items(&reply["warnings"]).iter().map(text).collect()
+}
+
+/// Syncs, and returns the places that are said to have erased text still, one on each line.
+#[track_caller]
+pub(super) fn remains(repo: &Repo, args: &[&str]) -> String {
+    each(&repo.json(&[&["sync"], args].concat())["remains"], "place").join("\n")
 }
 
 /// The head of a store, which must verify.

@@ -1,74 +1,100 @@
-//! One ref of one remote. Of the user's repository, only the objects and `refs/holo/` are written.
+//! One ref at one URL: listing it, fetching it and pushing to it. None of that names a local ref.
 
-use holo_identity::Digest;
+use std::collections::BTreeMap;
 
-use super::process::{Complaint, Git};
-use crate::Ledger;
-use crate::sync::{SyncError, memo, without_passwords};
+use super::process::Git;
+use super::{LEDGER_REF, ref_name};
+use crate::sync::memo::Address;
+use crate::sync::{SyncError, without_passwords};
 
-const LEDGER_REF: &str = "refs/holo/ledger";
-/// Under this, each remote's commit is kept from git's garbage collection, so it is fetched once.
-const TRACKING: &str = "refs/holo/remotes/";
+/// Where the first release kept its copies of the ref, which `git push --mirror` published.
+pub(super) const OLD_COPIES: &str = "refs/holo/remotes/";
+/// A remote that exists only for one command, and has exactly one URL.
+pub(super) const PINNED: &str = "holo-sync";
 
-pub(super) struct Link {
+pub(crate) struct Link {
     pub(super) git: Git,
-    /// The remote as git knows it, which may hold a password.
-    remote: String,
-    /// The ref's name there.
-    name: String,
-    /// Our copy of it.
-    pub(super) tracking: String,
-    /// The ref and the remote's URL, for people.
-    pub(super) place: String,
+    /// What to call the remote in a git command. It may hold a password.
+    pub(super) remote: String,
+    /// Where that leads. It may hold one too.
+    pub(super) url: String,
+    /// The remote of this repository that has this URL.
+    pub(super) name: Option<String>,
+    pub(super) branch: Option<String>,
+    /// Whether the remote pushes there, and does not only fetch.
+    pub(super) takes_pushes: bool,
+}
+
+/// The refs at a URL that hold a ledger.
+#[derive(Default)]
+pub(super) struct Listing {
+    /// The commit of the ref that is synced with.
+    pub(super) tip: Option<String>,
+    /// The others, each with its commit.
+    pub(super) others: BTreeMap<String, String>,
+}
+
+/// Why a push did not land, in git's words.
+pub(super) enum Rejection {
+    /// The ref is not where it was expected to be.
+    Stale(String),
+    /// The host said no.
+    Refused(String),
+    /// The host gave no answer about the ref.
+    Failed(String),
 }
 
 impl Link {
-    pub(super) fn open(
-        ledger: &Ledger,
-        remote: &str,
-        branch: Option<&str>,
-        patience: Option<std::time::Duration>,
-    ) -> Result<Self, SyncError> {
-        let (workspace, shown) = (&ledger.workspace, without_passwords(remote));
-        let root = workspace.root().to_owned();
-        let git_dir =
-            workspace.git_common_dir().ok_or_else(|| SyncError::NoRepository(shown.clone()))?;
-        let repository = (!root.join(".git").exists()).then(|| git_dir.to_owned());
-        let git = Git { root, repository, scratch: memo::dir(&ledger.store), patience };
-
-        let no_remote = || SyncError::NoRemote(crate::plain::quote(&shown));
-        if remote.is_empty() {
-            return Err(no_remote());
-        }
-        let url = git.line(&["ls-remote", "--get-url", "--", remote])?;
-        if url == remote && !url.contains(':') && !git.root.join(&url).exists() {
-            return Err(no_remote());
-        }
-        let branch = match branch {
-            Some(branch) => Some(branch.to_owned()),
-            None => Some(git.line(&["config", "--default=", "holo.branch"])?)
-                .filter(|it| !it.is_empty()),
-        };
-        let name = branch.as_ref().map_or(LEDGER_REF.into(), |it| format!("refs/heads/{it}"));
-        if let Some(branch) = branch {
-            git.output(&["check-ref-format", &name]).map_err(|_| SyncError::BadBranch(branch))?;
-        }
-        let place = format!("{name} of {}", without_passwords(&url));
-        // Two stores may share a repository, and sync at the same time.
-        let key = Digest::of(format!("{}\n{place}", ledger.dir().display()).as_bytes());
-        Ok(Self {
-            git,
-            remote: remote.into(),
-            name,
-            tracking: format!("{TRACKING}{key:.16}"),
-            place,
-        })
+    pub(super) fn ref_name(&self) -> String {
+        ref_name(self.branch.as_deref())
     }
 
-    /// Brings our copy of the ref up to date, and says whether the remote has one.
-    pub(super) fn fetch(&self) -> Result<bool, SyncError> {
-        let refspec = format!("+{}:{}", self.name, self.tracking);
-        let fetched = self.git.remotely(&[
+    /// The ref and the URL, for people.
+    pub(super) fn place(&self) -> String {
+        place(self.branch.as_deref(), &self.url)
+    }
+
+    /// Whether this is one of several URLs of its remote.
+    pub(super) fn is_pinned(&self) -> bool {
+        self.remote == PINNED
+    }
+
+    pub(super) fn address(&self) -> Address {
+        // Over ssh the user's name is needed, and no secret.
+        let is_plain_ssh = (self.url.strip_prefix("ssh://").and_then(|rest| rest.rsplit_once('@')))
+            .is_some_and(|(user, _)| !user.contains(':'));
+        let url = if is_plain_ssh { self.url.clone() } else { without_passwords(&self.url) };
+        let name = self.name.clone().filter(|_| self.takes_pushes);
+        Address::Git { url, branch: self.branch.clone(), name }
+    }
+
+    pub(super) fn list(&self) -> Result<Listing, SyncError> {
+        let own = self.ref_name();
+        let tracking = self.branch.as_ref().map(|branch| format!("refs/remotes/*/{branch}"));
+        let mut args = vec!["ls-remote", "--refs", "--", &self.remote, "refs/holo/*", &own];
+        args.extend(tracking.as_deref());
+        let mut listing = Listing::default();
+        for (commit, name) in self.read(&args)?.lines().filter_map(|line| line.split_once('\t')) {
+            if name == own {
+                listing.tip = Some(commit.to_owned());
+            } else if name == LEDGER_REF || self.is_copy(name) {
+                listing.others.insert(name.to_owned(), commit.to_owned());
+            }
+        }
+        Ok(listing)
+    }
+
+    /// Whether the remote's ref `name` is some clone's copy of the ledger, left by a mirror push.
+    pub(super) fn is_copy(&self, name: &str) -> bool {
+        let tracked = name.strip_prefix("refs/remotes/").and_then(|rest| rest.split_once('/'));
+        name.starts_with(OLD_COPIES)
+            || tracked.is_some_and(|(_, branch)| Some(branch) == self.branch.as_deref())
+    }
+
+    /// Fetches the objects of the ref `name`, less those of the commit `known`.
+    pub(super) fn fetch(&self, name: &str, known: Option<&str>) -> Result<(), SyncError> {
+        let known = known.map(|commit| format!("--negotiation-tip={commit}"));
+        let mut args = vec![
             "fetch",
             "--quiet",
             "--no-auto-gc",
@@ -78,55 +104,71 @@ impl Link {
             "--no-tags",
             "--no-write-commit-graph",
             "--no-write-fetch-head",
-            "--",
-            &self.remote,
-            &refspec,
-        ])?;
-        match fetched {
-            Ok(()) => Ok(true),
-            Err(Complaint(why)) if why.contains("couldn't find remote ref") => Ok(false),
-            Err(Complaint(why)) => {
-                Err(SyncError::Unreachable { remote: without_passwords(&self.remote), why })
-            }
-        }
+        ];
+        args.extend(known.as_deref().into_iter().chain(["--", &self.remote, name]));
+        self.read(&args).map(drop)
     }
 
-    /// Moves the remote's ref to `commit`, provided that it still is at `base`.
+    /// Moves the remote's ref `name` from `old` to `new`. Either may be no commit at all.
     pub(super) fn push(
         &self,
-        commit: &str,
-        base: Option<&str>,
-    ) -> Result<Result<(), Complaint>, SyncError> {
-        let lease = format!("--force-with-lease={}:{}", self.name, base.unwrap_or_default());
-        let pushed = self.git.remotely(&[
+        name: &str,
+        old: Option<&str>,
+        new: Option<&str>,
+        signed: bool,
+    ) -> Result<Result<(), Rejection>, SyncError> {
+        let reply = self.git.ask(&[
             "push",
-            "--quiet",
+            "--porcelain",
             "--no-follow-tags",
-            "--no-signed",
             "--no-verify",
             "--recurse-submodules=no",
-            &lease,
+            if signed { "--signed=if-asked" } else { "--no-signed" },
+            &format!("--force-with-lease={name}:{}", old.unwrap_or_default()),
             "--",
             &self.remote,
-            &format!("{commit}:{}", self.name),
+            &format!("{}:{name}", new.unwrap_or_default()),
         ])?;
-        if pushed.is_ok() {
-            // If this fails, the next fetch does it.
-            let _ = self.git.output(&["update-ref", &self.tracking, commit]);
-        }
-        Ok(pushed)
+        let Some(complaint) = reply.complaint else { return Ok(Ok(())) };
+        // The line of a ref that was not updated is `!`, the refspec and a summary, between tabs.
+        let mut failures = reply.output.lines().filter_map(|line| line.strip_prefix("!\t"));
+        let Some((_, summary)) = failures.find_map(|line| line.split_once('\t')) else {
+            return Ok(Err(Rejection::Failed(complaint)));
+        };
+        let why = format!("{complaint}; {summary}").trim_start_matches("; ").to_owned();
+        let is_stale = summary.starts_with("[rejected]");
+        Ok(Err(if is_stale { Rejection::Stale(why) } else { Rejection::Refused(why) }))
     }
 
-    /// Lets go of whatever but the present commit keeps erased text from being pruned: what was
-    /// fetched from other remotes, and the reflog that `git fetch` keeps of the ledger's branch.
-    pub(super) fn let_go(&self) -> Result<(), SyncError> {
-        if let Some(branch) = self.name.strip_prefix("refs/heads/") {
-            let theirs = format!("refs/remotes/{}/{branch}", self.remote);
+    /// Empties the ref's reflog in a remote on this machine. Elsewhere only its host can.
+    pub(super) fn expire_reflog(&self) {
+        let dir = self.git.root.join(self.url.strip_prefix("file://").unwrap_or(&self.url));
+        if dir.is_dir() {
             // It fails where there is no such reflog.
-            let _ = self.git.output(&["reflog", "expire", "--expire=now", &theirs]);
+            let _ = self.git.in_other(dir).output(&[
+                "reflog",
+                "expire",
+                "--expire=all",
+                &self.ref_name(),
+            ]);
         }
-        let names = self.git.line(&["for-each-ref", "--format=%(refname)", TRACKING])?;
-        let mut others = names.lines().filter(|&name| name != self.tracking);
-        others.try_for_each(|name| self.git.output(&["update-ref", "-d", name]).map(drop))
     }
+
+    fn read(&self, args: &[&str]) -> Result<String, SyncError> {
+        let reply = self.git.ask(args)?;
+        let remote = without_passwords(if self.is_pinned() { &self.url } else { &self.remote });
+        reply.complaint.map_or(Ok(reply.output), |why| Err(SyncError::Unreachable { remote, why }))
+    }
+}
+
+impl Rejection {
+    pub(super) fn into_reason(self) -> String {
+        let (Self::Stale(why) | Self::Refused(why) | Self::Failed(why)) = self;
+        why
+    }
+}
+
+/// Names the ledger's ref at `url`, for people and for its memo.
+pub(super) fn place(branch: Option<&str>, url: &str) -> String {
+    format!("{} of {}", ref_name(branch), without_passwords(url))
 }

@@ -3,8 +3,6 @@
 use std::io::{self, BufRead, BufReader, BufWriter, Read, Write};
 use std::process::{ChildStdin, ChildStdout};
 
-use jiff::Timestamp;
-
 use super::format::{self, MANIFEST, MAX_FILE_BYTES};
 use super::process::{Git, Running, failed};
 use crate::EntryId;
@@ -37,10 +35,11 @@ pub(super) struct Reader {
     _running: Running,
 }
 
-/// A commit to be written.
-pub(super) struct Draft {
-    pub(super) parent: Option<String>,
-    /// The files that stay, unless all of the parent's do.
+/// A tree to be written.
+pub(super) struct Draft<'a> {
+    /// The commit whose tree it starts from.
+    pub(super) base: Option<&'a str>,
+    /// The files that stay, unless all of the base's do.
     pub(super) kept: Option<Vec<File>>,
     pub(super) chunks: Parcel,
     pub(super) head: Vec<EntryId>,
@@ -56,6 +55,12 @@ impl Reader {
     /// The object that `name` stands for, if there is one.
     pub(super) fn read(&mut self, name: &str) -> Result<Option<Object>, SyncError> {
         self.ask(name).map_err(failed)
+    }
+
+    /// The content of `file`, unless it is too large to be one of ours.
+    pub(super) fn blob(&mut self, file: &File) -> Result<Option<Vec<u8>>, SyncError> {
+        let absent = || SyncError::Git(format!("the object {} was not fetched", file.blob));
+        Ok(self.read(&file.blob)?.ok_or_else(absent)?.bytes)
     }
 
     fn ask(&mut self, name: &str) -> io::Result<Option<Object>> {
@@ -80,23 +85,20 @@ impl Reader {
     }
 }
 
-impl Draft {
-    /// Writes the commit, and returns its id. It has an author of its own, and no signature.
-    pub(super) fn write(mut self, git: &Git, now: Timestamp) -> Result<String, SyncError> {
+impl Draft<'_> {
+    /// Writes the tree, and returns a name for it. `fast-import` needs a commit to put it in.
+    pub(super) fn write(mut self, git: &Git) -> Result<String, SyncError> {
         // Salts and hashes leave little for deltas to find.
         let mut running = git.start(&["fast-import", "--quiet", "--done", "--depth=0"])?;
         let (input, mut output) = pipes(&mut running);
         let mut id = String::new();
-        let talk =
-            self.stream(BufWriter::new(input), now).and_then(|()| output.read_to_string(&mut id));
-        running.finish(talk.map(|_| id.trim_end().to_owned()))
+        let talk = self.stream(BufWriter::new(input)).and_then(|()| output.read_to_string(&mut id));
+        running.finish(talk.map(|_| format!("{}^{{tree}}", id.trim_end())))
     }
 
-    fn stream(&mut self, mut out: impl Write, now: Timestamp) -> io::Result<()> {
-        let time = now.as_second().max(0);
-        writeln!(out, "commit {DRAFT}\nmark :1\ncommitter holo <holo@localhost> {time} +0000")?;
-        writeln!(out, "data <<END\nSync the holo ledger\nEND")?;
-        self.parent.iter().try_for_each(|parent| writeln!(out, "from {parent}"))?;
+    fn stream(&mut self, mut out: impl Write) -> io::Result<()> {
+        writeln!(out, "commit {DRAFT}\nmark :1\ncommitter holo <holo@localhost> 0 +0000\ndata 0")?;
+        self.base.iter().try_for_each(|base| writeln!(out, "from {base}"))?;
         if let Some(kept) = &self.kept {
             writeln!(out, "deleteall")?;
             kept.iter()

@@ -1,10 +1,10 @@
 //! Reads a remote's commit, trusting none of it, and finds what must be put right there.
 
-use std::collections::{BTreeSet, HashSet};
+use std::collections::BTreeSet;
 
 use holo_chain::{Entry, EntryId};
 use holo_receipts::Kind;
-use holo_store::{Holdings, Snapshot, Tag};
+use holo_store::{Holdings, Snapshot};
 
 use super::format::{self, MANIFEST};
 use super::link::Link;
@@ -12,6 +12,7 @@ use super::objects::{self, File, Reader};
 use crate::error::Result;
 use crate::plain::{clip, quote};
 use crate::sync::SyncError;
+use crate::sync::erasures::Erased;
 use crate::sync::memo::Seen;
 use crate::sync::parcel::Parcel;
 
@@ -45,20 +46,25 @@ pub(super) struct Revision {
     pub(super) parcel: Parcel,
     /// The erased roots whose text was there.
     pub(super) erased: BTreeSet<EntryId>,
+    /// Those whose text is there and stays, because its erasure waits here.
+    pub(super) spared: BTreeSet<EntryId>,
     /// How many entries lacked a body that no erasure covers and that we hold.
     pub(super) refilled: usize,
 }
 
 impl Base {
-    /// The commit that was last fetched.
-    pub(super) fn read(link: &Link) -> Result<Self> {
-        let not_ours = |why: String| SyncError::NotALedger { place: link.place.clone(), why };
+    /// The commit `id`, if it has been fetched.
+    pub(super) fn read(link: &Link, id: &str) -> Result<Option<Self>> {
+        let not_ours = |why: String| SyncError::NotALedger { place: link.place(), why };
         let mut objects = Reader::start(&link.git)?;
-        let commit = objects.read(&format!("{}^{{commit}}", link.tracking))?;
+        if objects.read(id)?.is_none() {
+            return Ok(None);
+        }
+        let commit = objects.read(&format!("{id}^{{commit}}"))?;
         let commit = commit.ok_or_else(|| not_ours("it is not a commit".into()))?.id;
         let manifest = objects.read(&format!("{commit}:{MANIFEST}"))?.and_then(|it| it.bytes);
         let manifest = manifest.ok_or_else(|| not_ours(format!("it has no {MANIFEST}")))?;
-        Ok(Self { commit, head: format::read_manifest(&manifest, &link.place)?, objects })
+        Ok(Some(Self { commit, head: format::read_manifest(&manifest, &link.place())?, objects }))
     }
 
     /// Reads into `parcel` the chunks added since `seen`; or all, if any other has changed.
@@ -85,6 +91,7 @@ impl Base {
             let tip = format::tip(&file.path).filter(|_| file.is_plain);
             let chunk = match tip {
                 Some(tip) => self
+                    .objects
                     .blob(&file)?
                     .ok_or("it is too large".into())
                     .and_then(|it| format::read_chunk(&it, tip)),
@@ -104,11 +111,6 @@ impl Base {
         survey.holdings = survey.holdings.with(survey.parcel.runs());
         Ok(survey)
     }
-
-    fn blob(&mut self, file: &File) -> Result<Option<Vec<u8>>> {
-        let absent = || SyncError::Git(format!("the object {} was not fetched", file.blob));
-        Ok(self.objects.read(&file.blob)?.ok_or_else(absent)?.bytes)
-    }
 }
 
 impl Survey {
@@ -121,30 +123,27 @@ impl Survey {
     ///
     /// An erasure that we hold back destroys nothing here, and so nothing there.
     pub(super) fn revise(&mut self, ours: &Snapshot, parcel: Parcel) -> Result<Revision> {
-        let mut revision = Revision { parcel, erased: BTreeSet::new(), refilled: 0 };
+        let (erased, spared) = (BTreeSet::new(), BTreeSet::new());
+        let mut revision = Revision { parcel, erased, spared, refilled: 0 };
         let mut chunks = self.parcel.chunks.clone();
         chunks.retain(|chunk| chunk.hollow || ours.count(Some(Kind::Erasure)) > 0);
         if chunks.is_empty() {
             return Ok(revision);
         }
-        let held = ours.held()?;
-        let erasures = ours.raw_page(
-            Tag::Kind(Kind::Erasure),
-            &mut holo_store::Cursor::default(),
-            usize::MAX,
-        )?;
-        let erased: HashSet<_> = erasures.iter().flat_map(|it| &it.header().refs.roots).collect();
+        let erased = Erased::of(ours)?;
         for chunk in chunks {
             let (mut entries, mut changed) = (self.parcel.entries_in(chunk.bytes)?, false);
             for entry in &mut entries {
-                let roots: Vec<_> = entry.erased_by().filter(|it| erased.contains(it)).collect();
-                let due = roots.iter().find(|root| !held.contains(root));
-                let better = match (entry.body(), due) {
-                    (Some(_), Some(&root)) => {
+                let better = match (entry.body(), erased.root_of(entry)) {
+                    (Some(_), Some(root)) if erased.due(entry).is_some() => {
                         revision.erased.insert(root);
                         Some(entry.clone().strip())
                     }
-                    (None, _) if roots.is_empty() => {
+                    (Some(_), Some(root)) => {
+                        revision.spared.insert(root);
+                        None
+                    }
+                    (None, None) => {
                         let whole = ours.entry(entry.id())?.filter(|it| it.body().is_some());
                         whole.inspect(|_: &Entry| revision.refilled += 1)
                     }

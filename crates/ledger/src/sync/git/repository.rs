@@ -1,0 +1,122 @@
+//! The user's repository: its remotes, and the URLs that each of them stands for.
+
+use std::time::Duration;
+
+use super::link::{Link, PINNED};
+use super::process::Git;
+use super::ref_name;
+use crate::Ledger;
+use crate::sync::{SyncError, memo, without_passwords};
+
+/// The settings of a remote that say how to reach it.
+const TRANSPORT_SETTINGS: [&str; 4] = ["proxy", "proxyAuthMethod", "receivepack", "uploadpack"];
+
+pub(crate) struct Repository {
+    pub(super) git: Git,
+}
+
+impl Repository {
+    /// With a `timeout`, git may not prompt, and is stopped if a remote takes longer.
+    pub(crate) fn open(ledger: &Ledger, timeout: Option<Duration>) -> Result<Self, SyncError> {
+        let workspace = &ledger.workspace;
+        let root = workspace.root().to_owned();
+        let absent = || SyncError::NoRepository(root.display().to_string());
+        let git_dir = workspace.git_common_dir().ok_or_else(absent)?;
+        let repository = (!root.join(".git").exists()).then(|| git_dir.to_owned());
+        let scratch = memo::dir(&ledger.store);
+        let (options, variables) = (Vec::new(), Vec::new());
+        Ok(Self { git: Git { root, repository, scratch, timeout, options, variables } })
+    }
+
+    pub(super) fn remotes(&self) -> Result<Vec<String>, SyncError> {
+        Ok(self.git.line(&["remote"])?.lines().map(str::to_owned).collect())
+    }
+
+    /// The URL that `remote` fetches from, and then the others that it pushes to.
+    pub(crate) fn links(&self, remote: &str, branch: Option<&str>) -> Result<Vec<Link>, SyncError> {
+        let no_remote = || SyncError::NoRemote(crate::plain::quote(&without_passwords(remote)));
+        if remote.is_empty() {
+            return Err(no_remote());
+        }
+        let fetch_url = self.git.line(&["ls-remote", "--get-url", "--", remote])?;
+        if fetch_url == remote
+            && !remote.contains([':', '/'])
+            && !self.git.root.join(remote).exists()
+        {
+            return Err(no_remote());
+        }
+        let branch = self.branch(branch)?;
+        let push_urls = self.git.line(&["remote", "get-url", "--push", "--all", "--", remote]);
+        let name = push_urls.is_ok().then(|| remote.to_owned());
+        let push_urls = push_urls.or_else(|_| self.push_url_of(remote))?;
+        let push_urls: Vec<_> = push_urls.lines().collect();
+        let link = |git, remote: &str, url: &str| Link {
+            git,
+            remote: remote.to_owned(),
+            url: url.to_owned(),
+            name: name.clone(),
+            branch: branch.clone(),
+            takes_pushes: push_urls.contains(&url),
+        };
+        if push_urls == [&fetch_url] {
+            let mut git = self.git.clone();
+            if name.is_some() {
+                // A mirror refuses to push a single ref.
+                git.options.extend(["-c".to_owned(), format!("remote.{remote}.mirror=false")]);
+            }
+            return Ok(vec![link(git, remote, &fetch_url)]);
+        }
+        let mut links: Vec<Link> = Vec::new();
+        for url in [fetch_url.as_str()].iter().chain(&push_urls) {
+            if links.iter().all(|link| link.url != *url) {
+                links.push(link(self.pinned(name.as_deref(), url), PINNED, url));
+            }
+        }
+        Ok(links)
+    }
+
+    fn branch(&self, given: Option<&str>) -> Result<Option<String>, SyncError> {
+        let Some(branch) = given.map(str::to_owned).or_else(|| self.git.setting("holo.branch"))
+        else {
+            return Ok(None);
+        };
+        match self.git.output(&["check-ref-format", &ref_name(Some(&branch))]) {
+            Ok(_) => Ok(Some(branch)),
+            Err(_) => Err(SyncError::BadBranch(branch)),
+        }
+    }
+
+    /// Where a push to `url` goes. Git has no command that tells, for what is not a named remote.
+    fn push_url_of(&self, url: &str) -> Result<String, SyncError> {
+        let rules =
+            self.git.line(&["config", "--null", "--get-regexp", r"^url\..*\.pushinsteadof$"]);
+        let rules = rules.unwrap_or_default();
+        let rewrites = rules.split('\0').filter_map(|rule| {
+            let (key, prefix) = rule.split_once('\n')?;
+            let base = key.strip_prefix("url.")?.strip_suffix(".pushinsteadof")?;
+            Some((base, url.strip_prefix(prefix)?))
+        });
+        match rewrites.min_by_key(|(_, rest)| rest.len()) {
+            Some((base, rest)) => Ok(format!("{base}{rest}")),
+            None => self.git.line(&["ls-remote", "--get-url", "--", url]),
+        }
+    }
+
+    /// A git for which [`PINNED`] is `url`, reached as the remote `name` is.
+    ///
+    /// `url` has been through `insteadOf` already. Git rewrites only once, so an alias that is
+    /// rewritten to it keeps the user's rules from being applied a second time.
+    fn pinned(&self, name: Option<&str>, url: &str) -> Git {
+        let alias = format!("{PINNED}:");
+        let mut settings = vec![
+            (format!("remote.{PINNED}.url"), alias.clone()),
+            (format!("url.{url}.insteadOf"), alias.clone()),
+            (format!("url.{url}.pushInsteadOf"), alias),
+        ];
+        for key in TRANSPORT_SETTINGS {
+            let value = name.and_then(|name| self.git.setting(&format!("remote.{name}.{key}")));
+            settings.extend(value.map(|value| (format!("remote.{PINNED}.{key}"), value)));
+        }
+        self.git.with_settings(settings)
+    }
+}

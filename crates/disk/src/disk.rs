@@ -15,18 +15,34 @@ pub trait Device: Send + Sync {
 
 /// Where operations go: by default, to the real file system.
 #[derive(Clone, Default)]
-pub struct Disk(Option<Arc<dyn Device>>);
+pub struct Disk {
+    device: Option<Arc<dyn Device>>,
+    is_private: bool,
+}
 
 impl Disk {
     /// A disk that hands every operation to `device`.
     pub fn on(device: Arc<dyn Device>) -> Self {
-        Self(Some(device))
+        Self { device: Some(device), is_private: false }
+    }
+
+    /// The same disk, on which what is created is closed to other users, whatever the umask.
+    pub fn private(&self) -> Self {
+        Self { is_private: true, ..self.clone() }
     }
 
     /// Does one operation.
     pub fn apply(&self, op: Op<'_>) -> Result<()> {
-        let done = self.0.as_ref().map_or_else(|| op.perform(), |device| device.apply(op));
         let (action, path) = op.describe();
+        let is_created =
+            matches!(op, Op::CreateDir(_) | Op::Append(..)) && self.is_private && !path.exists();
+        if is_created && self.device.is_none() && matches!(op, Op::Append(..)) {
+            crate::create_private(path)?;
+        }
+        let done = self.device.as_ref().map_or_else(|| op.perform(), |device| device.apply(op));
+        if is_created {
+            crate::make_private(path);
+        }
         done.map_err(Error::during(action, path))
     }
 
@@ -98,6 +114,6 @@ impl Disk {
 
 impl fmt::Debug for Disk {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.write_str(if self.0.is_some() { "Disk(device)" } else { "Disk(system)" })
+        f.write_str(if self.device.is_some() { "Disk(device)" } else { "Disk(system)" })
     }
 }

@@ -11,7 +11,7 @@ use crate::layout::Layout;
 pub(crate) fn keep(layout: &Layout, name: &str, bytes: &[u8]) -> Result<PathBuf> {
     let path = layout.aside().join(format!("{name}.{:.12}", Digest::of(bytes)));
     layout.disk.create_private_dir(&layout.aside())?;
-    layout.disk.replace(&path, |_| bytes.to_vec())?;
+    layout.disk.private().replace(&path, |_| bytes.to_vec())?;
     layout.disk.sync_parent(&path)?;
     Ok(path)
 }

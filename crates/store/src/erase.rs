@@ -27,7 +27,7 @@ impl Writer {
             let bytes = holo_disk::read(&path)?;
             let scrubbed = rewrite(&bytes, |line| traces.scrub(line, &roots));
             if scrubbed != bytes {
-                layout.disk.replace(&path, |_| scrubbed)?;
+                layout.disk.private().replace(&path, |_| scrubbed)?;
             }
         }
         if layout.aside().exists() {
@@ -63,7 +63,7 @@ impl Writer {
     /// Ends each conversation before its first line with a trace, since any later turn may put
     /// that one in other words.
     fn cut_conversations(&self, traces: &Traces) -> Result<()> {
-        let (disk, dir) = (self.store.disk(), self.store.conversations_dir());
+        let (disk, dir) = (self.store.disk().private(), self.store.conversations_dir());
         // A replacement that was cut short may have the words, and not yet the ids behind them.
         let (unfinished, files): (Vec<_>, Vec<_>) = (holo_disk::list(&dir)?.into_iter())
             .map(|file| file.path())

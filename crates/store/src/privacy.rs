@@ -35,12 +35,17 @@ const NAMES: [&str; 16] = [
 ];
 
 pub(crate) fn protect(layout: &Layout) {
+    // Any directory with a `log/` opens as a store, and may be someone's `/var`.
+    if !layout.witness().is_file() && layout.hosts_witness().is_none() {
+        return;
+    }
     let _ = ignore_in_git(layout.root());
     // The layers above would create these with the umask's modes.
     for dir in [layout.cache(), layout.conversations(), layout.agents()] {
         let _ = fs::create_dir(&dir);
         make_tree_private(&dir);
     }
+    make_private(&layout.root().join("import.key"));
     for path in [layout.private(), layout.aside(), layout.index(), layout.next_index()] {
         make_tree_private(&path);
     }

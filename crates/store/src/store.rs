@@ -43,6 +43,12 @@ pub struct Verification {
     pub anchored: bool,
 }
 
+#[derive(Clone, Copy)]
+enum Access {
+    Read,
+    Write,
+}
+
 impl Store {
     /// Opens the store in `dir`, creating it if there is none.
     pub fn create(dir: &Path) -> Result<Self> {
@@ -204,7 +210,7 @@ impl Store {
     }
 
     pub(crate) fn read_files(&self) -> Result<Snapshot> {
-        let lock = self.wait_for(|wait, path| wait.shared(path))?;
+        let lock = self.wait_for(Access::Read)?;
         if !self.layout.committed().exists()
             && let Some(index) = self.open_index()
             && index.is_current(&self.files()?, &self.anchors())
@@ -267,12 +273,12 @@ impl Store {
 
     /// The exclusive lock, whatever state the files are in.
     pub(crate) fn lock_as_it_is(&self) -> Result<Lock> {
-        self.wait_for(|wait, path| wait.exclusive(path))
+        self.wait_for(Access::Write)
     }
 
     /// A lock that keeps writers out, on a log with no commit half applied.
     fn settled(&self) -> Result<Lock> {
-        let lock = self.wait_for(|wait, path| wait.shared(path))?;
+        let lock = self.wait_for(Access::Read)?;
         if !self.layout.committed().exists() {
             return Ok(lock);
         }
@@ -280,10 +286,13 @@ impl Store {
         self.lock()
     }
 
-    fn wait_for(&self, take: fn(Wait, &Path) -> Result<Lock, holo_disk::Error>) -> Result<Lock> {
+    fn wait_for(&self, access: Access) -> Result<Lock> {
         let notify = |holder: &Holder| self.progress().waiting(holder);
         let wait = Wait { limit: self.lock_limit, notify: &notify, ..Wait::default() };
-        let lock = take(wait, &self.layout.lock())?;
+        let lock = match access {
+            Access::Read => wait.shared(&self.layout.lock())?,
+            Access::Write => wait.exclusive(&self.layout.lock())?,
+        };
         self.progress.heartbeat.restart();
         Ok(lock)
     }
@@ -325,9 +334,12 @@ impl Store {
             return Ok(index);
         }
         let lost = self.verified()?;
-        // Another user's erasure can remove our index, but cannot reach into our cache.
-        let _ = self.layout.empty_cache();
-        self.build_on_disk(&lost).or_else(|_| self.build(None, &lost))
+        let index = self.build_on_disk(&lost).or_else(|_| self.build(None, &lost))?;
+        if index.count(holo_chain::ERASURE) > 0 {
+            // Another user's erasure removes our index, but cannot reach into our cache.
+            let _ = self.layout.empty_cache();
+        }
+        Ok(index)
     }
 
     /// The entries that the log admits to have lost, if it verifies.

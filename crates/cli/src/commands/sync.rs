@@ -88,7 +88,8 @@ impl Sync {
     /// What was named, and whether git is to reach it.
     fn remote(&self, context: &Context) -> Result<(Remote, bool), Failure> {
         let is_database = holo_postgres::Database::is_url(&self.remote);
-        let store = store_in(Path::new(&self.remote)).map(|dir| dir.to_string_lossy().into_owned());
+        let store =
+            store_in(Path::new(&self.remote))?.map(|dir| dir.to_string_lossy().into_owned());
         let Some(place) = is_database.then(|| self.remote.clone()).or(store) else {
             // Git runs at the top of the work tree, and a path is typed from where the user stands.
             let is_path =
@@ -112,15 +113,16 @@ impl Sync {
 }
 
 /// The store that `dir` is, or that belongs to the workspace that it is.
-fn store_in(dir: &Path) -> Option<PathBuf> {
+fn store_in(dir: &Path) -> Result<Option<PathBuf>, Failure> {
     let is_store = |dir: &PathBuf| {
         dir.join("log").is_dir() && ["head.json", "lock"].iter().any(|it| dir.join(it).is_file())
     };
     // In a linked work tree or a submodule, `.git` is a file that says where git's directory is.
-    let top = dir.join(".git").exists().then(|| workspace(dir).ok()).flatten();
+    let top = dir.join(".git").exists().then(|| workspace(dir)).transpose()?;
     let in_git = top.and_then(|top| Some(top.git_common_dir()?.join("holo")));
     let places = [Some(dir.to_owned()), in_git, Some(dir.join(".holo"))];
-    places.into_iter().flatten().filter(|_| dir.is_dir()).find(is_store)?.canonicalize().ok()
+    let store = places.into_iter().flatten().filter(|_| dir.is_dir()).find(is_store);
+    Ok(store.and_then(|store| store.canonicalize().ok()))
 }
 
 /// Says what a first push publishes. A person at a terminal can still say no.

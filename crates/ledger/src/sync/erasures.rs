@@ -87,8 +87,8 @@ impl Erasures {
         let (held, mut stakes) = (writer.held()?, stakes(writer, ledger)?);
         let mut warrants = self.warrants(writer, &held, ledger)?;
         if accepted != Accepted::None {
-            warrants.extend(held.iter().map(|&root| (root, Warrant::Granted)));
-            warrants.values_mut().for_each(|warrant| *warrant = Warrant::Granted);
+            let roots = warrants.keys().chain(&held);
+            warrants = roots.map(|&root| (root, Warrant::Granted)).collect();
         }
         warrants.retain(|root, _| stakes.contains_key(root) || held.contains(root));
         let arriving = warrants.values().filter(|&&warrant| warrant != Warrant::Granted).count();

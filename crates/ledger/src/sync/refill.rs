@@ -76,6 +76,7 @@ impl Donors {
     fn new(ledger: &Ledger) -> Result<Self> {
         let lay_out = || {
             fs::create_dir_all(memo::dir(&ledger.store))?;
+            fs::create_dir_all(ledger.cache_dir())?;
             let chunks = TempDir::new_in(ledger.cache_dir())?;
             fs::create_dir(chunks.path().join("log"))?;
             Ok(chunks)

@@ -9,8 +9,8 @@ use crate::support::{Repo, Run, assert_has, assert_lacks, files_under};
 /// A store whose export is too long for a pipe, and the id of its last claim.
 fn with_a_long_export() -> (Repo, String) {
     let repo = Repo::new();
-    let notes: String =
-        (0..40).map(|n| format!("{{\"text\":\"{n} {}\"}}\n", "long ".repeat(2000))).collect();
+    let note = |number| serde_json::json!({"text": format!("{number} {}", "long ".repeat(2000))});
+    let notes = (0..40).map(|number| note(number).to_string()).collect::<Vec<_>>().join("\n");
     repo.pipe(&["import", "-", "--no-cite"], notes).exits(0);
     let id = repo.remember("Hush", &[]);
     (repo, id)

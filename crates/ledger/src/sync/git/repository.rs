@@ -1,5 +1,6 @@
 //! The user's repository: its remotes, and the URLs that each of them stands for.
 
+use std::path::Path;
 use std::time::Duration;
 
 use super::link::{Link, PINNED};
@@ -21,8 +22,7 @@ impl Repository {
         let workspace = &ledger.workspace;
         let root = workspace.root().to_owned();
         let absent = || SyncError::NoRepository(root.display().to_string());
-        let git_dir = workspace.git_common_dir().ok_or_else(absent)?;
-        let repository = (!root.join(".git").exists()).then(|| git_dir.to_owned());
+        let repository = workspace.git().ok_or_else(absent)?.detached_dir().map(Path::to_owned);
         let scratch = memo::dir(&ledger.store);
         let (options, variables) = (Vec::new(), Vec::new());
         Ok(Self { git: Git { root, repository, scratch, timeout, options, variables } })

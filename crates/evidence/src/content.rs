@@ -4,7 +4,7 @@ use std::sync::OnceLock;
 
 use holo_identity::Digest;
 use holo_receipts::WorkspacePath;
-use holo_syntax::{Declaration, Document, Format, Language, Outline, SyntaxError};
+use holo_syntax::{Declaration, Document, Format, Language, Layout, Outline, SyntaxError};
 
 use crate::flat::Flat;
 use crate::{Error, text};
@@ -16,6 +16,8 @@ pub(crate) struct Content {
     /// `None` for a binary file.
     text: Option<String>,
     flat: OnceLock<Flat>,
+    flat_code: OnceLock<Flat>,
+    layout: OnceLock<Layout>,
     outline: OnceLock<Result<Outline, SyntaxError>>,
     document: OnceLock<Result<Document, SyntaxError>>,
     definitions: OnceLock<Result<Vec<Declaration>, SyntaxError>>,
@@ -30,8 +32,20 @@ impl Content {
             [&*text, if unended { "\n" } else { "" }].concat()
         });
         let digest = Digest::of(text.as_ref().map_or(bytes, String::as_bytes));
-        let (flat, outline, document, definitions, declarations) = Default::default();
-        Self { path, digest, text, flat, outline, document, definitions, declarations }
+        let (flat, flat_code, layout) = Default::default();
+        let (outline, document, definitions, declarations) = Default::default();
+        Self {
+            path,
+            digest,
+            text,
+            flat,
+            flat_code,
+            layout,
+            outline,
+            document,
+            definitions,
+            declarations,
+        }
     }
 
     pub(crate) fn text(&self) -> Result<&str, Error> {
@@ -41,6 +55,17 @@ impl Content {
     pub(crate) fn flat(&self) -> Result<&Flat, Error> {
         let text = self.text()?;
         Ok(self.flat.get_or_init(|| Flat::new(text)))
+    }
+
+    /// Like `flat`, without the comments.
+    pub(crate) fn flat_code(&self) -> Result<&Flat, Error> {
+        let code = self.layout()?.code();
+        Ok(self.flat_code.get_or_init(|| Flat::new(code)))
+    }
+
+    pub(crate) fn layout(&self) -> Result<&Layout, Error> {
+        let text = self.text()?;
+        Ok(self.layout.get_or_init(|| Layout::of(self.path.as_str(), text)))
     }
 
     pub(crate) fn outline(&self) -> Result<&Outline, Error> {
@@ -72,8 +97,10 @@ impl Content {
     }
 
     pub(crate) fn parsed<'a, T>(&self, parse: &'a Result<T, SyntaxError>) -> Result<&'a T, Error> {
-        let failed =
-            |error: &SyntaxError| Error::Syntax { path: self.path.clone(), source: error.clone() };
-        parse.as_ref().map_err(failed)
+        parse.as_ref().map_err(|error| self.syntax_error(error))
+    }
+
+    pub(crate) fn syntax_error(&self, error: &SyntaxError) -> Error {
+        Error::Syntax { path: self.path.clone(), source: error.clone() }
     }
 }

@@ -1,12 +1,15 @@
 //! Citations of something that a claim's text names: whether a file still declares it, and with
 //! the value that the text states.
 
+mod place;
+
 use holo_receipts::{Citation, Declared, DeclaredKind, Finding, Mention};
-use holo_syntax::{Declaration, Kind, Runner};
+use holo_syntax::{Declaration, Followed, Format, Kind, Runner};
 
 use crate::content::Content;
+use crate::part::{CONDITIONED, ELSEWHERE};
 use crate::verdict::Verdict;
-use crate::{Error, Purpose, Workspace, tree};
+use crate::{Error, Workspace, tree};
 
 /// The kind under which a declaration is cited, if it can be.
 pub fn declared_kind(kind: Kind) -> Option<DeclaredKind> {
@@ -26,8 +29,30 @@ pub fn declared_kind(kind: Kind) -> Option<DeclaredKind> {
 impl Workspace {
     /// The mention, bound also to the context in which its file now gives the stated value.
     pub fn in_context(&self, mention: Mention) -> Mention {
-        mention
+        let content = || self.content(&mention.path, self.disk.entry(mention.path.as_str())?);
+        let fresh = mention.value().and_then(|_| afresh(&mention, &*content().ok()?));
+        if let Some(Citation::Mention(fresh)) = fresh { fresh } else { mention }
     }
+}
+
+/// The mention in today's context, if the file gives it the stated value.
+pub(crate) fn afresh(mention: &Mention, content: &Content) -> Option<Citation> {
+    let declared = mention.declared.as_ref()?;
+    let stated = declared.value.as_deref()?;
+    let unbound = Declared {
+        context: None,
+        name: followed(declared, content).ok()?.ok()?,
+        ..declared.clone()
+    };
+    let (Verdict::Final(Finding::Same), Ok(found)) =
+        (judge(mention, &unbound, content).ok()?, matching(&unbound, content))
+    else {
+        return None;
+    };
+    let first = found.into_iter().find(|found| found.has_value(stated) == Some(true))?;
+    let context = place::contexts(first, content).ok()?.first().copied();
+    let declared = Some(Declared { context, ..unbound });
+    Some(Citation::Mention(Mention { declared, path: mention.path.clone() }))
 }
 
 /// Judges a mention against the file that it was found in.
@@ -36,6 +61,10 @@ pub(crate) fn judge(
     declared: &Declared,
     content: &Content,
 ) -> Result<Verdict, Error> {
+    let declared = &match followed(declared, content)? {
+        Ok(name) => Declared { name, ..declared.clone() },
+        Err(finding) => return Ok(Verdict::Final(finding)),
+    };
     let found = matching(declared, content)?;
     let Some(first) = found.first() else {
         // It may be hidden in a part of the file that does not parse.
@@ -50,29 +79,29 @@ pub(crate) fn judge(
         return Ok(if stays { Verdict::Final(gone) } else { Verdict::Lost(gone) });
     };
     let Some(stated) = &declared.value else { return Ok(Verdict::Final(Finding::Same)) };
-    let answers: Vec<_> = found.iter().map(|it| it.has_value(stated)).collect();
+    let answers: Vec<_> = found.iter().map(|found| found.has_value(stated)).collect();
     // A manifest may list several versions. Of several values, the last one assigned may count.
     let is_list = matches!(declared.kind, DeclaredKind::Dependency | DeclaredKind::Toolchain)
         && !mention.path.as_str().to_ascii_lowercase().contains("dockerfile");
     let (agrees, differs) = (answers.contains(&Some(true)), answers.contains(&Some(false)));
     Ok(Verdict::Final(if agrees && (is_list || !differs) {
-        Finding::Same
+        if is_in_context(declared, &found, content)? {
+            Finding::Same
+        } else {
+            Finding::Changed { was: stated.clone(), now: CONDITIONED.to_owned() }
+        }
     } else if agrees {
-        Finding::Unavailable { why: "the file now gives it more than one value".to_owned() }
+        Finding::Unreadable { why: "the file now gives it more than one value".to_owned() }
     } else if let Some(now) = first.value_like(stated).filter(|_| !answers.contains(&None)) {
         Finding::Changed { was: stated.clone(), now }
     } else {
-        Finding::Unavailable { why: "its value can no longer be read off the file".to_owned() }
+        Finding::Unreadable { why: "its value can no longer be read off the file".to_owned() }
     }))
 }
 
 /// The same mention in `other`, if that is where the thing lives now.
 pub(crate) fn found_in(mention: &Mention, other: &Content) -> Option<Citation> {
     let declared = mention.declared.as_ref()?;
-    let purpose = Purpose::of(other.path.as_str());
-    if purpose != Purpose::Product && purpose != Purpose::of(mention.path.as_str()) {
-        return None;
-    }
     // Another folder's Makefile is not included, but run by itself.
     let is_namesake = tree::split(&other.path).1 == tree::split(&mention.path).1;
     if is_namesake
@@ -80,9 +109,12 @@ pub(crate) fn found_in(mention: &Mention, other: &Content) -> Option<Citation> {
     {
         return None;
     }
-    let agrees = |it: &&Declaration| mention.value().is_none_or(|v| it.has_value(v) == Some(true));
+    let found = matching(declared, other).ok()?;
+    let agrees =
+        |found: &&Declaration| mention.value().is_none_or(|v| found.has_value(v) == Some(true));
     let moved = Mention { path: other.path.clone(), declared: Some(declared.clone()) };
-    matching(declared, other).ok()?.iter().any(agrees).then_some(Citation::Mention(moved))
+    let is_there = found.iter().any(agrees) && is_in_context(declared, &found, other).ok()?;
+    is_there.then_some(Citation::Mention(moved))
 }
 
 /// Whether any file that declares it will do, even one that did so all along.
@@ -95,6 +127,40 @@ pub(crate) fn is_shared(citation: &Citation) -> bool {
             declared.kind,
             DeclaredKind::Variable | DeclaredKind::Dependency | DeclaredKind::Toolchain
         )
+}
+
+/// The name that it has today: a setting's changes when its document or list item moves.
+fn followed(declared: &Declared, content: &Content) -> Result<Result<String, Finding>, Error> {
+    let is_data =
+        declared.kind == DeclaredKind::Setting && Format::of(content.path.as_str()).is_some();
+    let Some(context) = declared.context.filter(|_| is_data && declared.name.contains('[')) else {
+        return Ok(Ok(declared.name.clone()));
+    };
+    Ok(match content.document()?.follow(&declared.name, context, None) {
+        Followed::Found(value) => Ok(value.name),
+        Followed::Elsewhere => {
+            let was = declared.value.clone().unwrap_or_default();
+            Err(Finding::Gone { was, why: ELSEWHERE.to_owned() })
+        }
+        Followed::Missing | Followed::Uncertain => Ok(declared.name.clone()),
+    })
+}
+
+/// Whether one of `found` gives the stated value in the context that it was cited in.
+fn is_in_context(
+    declared: &Declared,
+    found: &[&Declaration],
+    content: &Content,
+) -> Result<bool, Error> {
+    let (Some(context), Some(stated)) = (declared.context, &declared.value) else {
+        return Ok(true);
+    };
+    for declaration in found.iter().filter(|found| found.has_value(stated) == Some(true)) {
+        if place::has_context(declaration, content, context)? {
+            return Ok(true);
+        }
+    }
+    Ok(false)
 }
 
 fn matching<'a>(declared: &Declared, content: &'a Content) -> Result<Vec<&'a Declaration>, Error> {

@@ -24,6 +24,15 @@ pub(crate) fn changed(old: &str, new: &str) -> Option<Finding> {
     Some(Finding::Changed { was: show(&was), now: show(&now) })
 }
 
+/// A change of spacing alone, quoted so that it shows.
+pub(crate) fn spacing(old: &str, new: &str) -> Finding {
+    let (old, new) = (old.trim(), new.trim());
+    let shared = old.bytes().zip(new.bytes()).take_while(|(a, b)| a == b).count();
+    let skip = old.floor_char_boundary(shared.saturating_sub(LEAD));
+    let show = |text: &str| cut(&format!("{:?}", &text[skip..]), MAX_SHOWN);
+    Finding::Changed { was: show(old), now: show(new) }
+}
+
 /// A change that can be shown only by its digests.
 pub(crate) fn digests(was: Digest, now: Digest) -> Finding {
     Finding::Changed { was: format!("digest {was:.12}"), now: format!("digest {now:.12}") }

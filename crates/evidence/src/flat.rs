@@ -1,6 +1,6 @@
 //! Text with its spacing taken out, so that it can be searched however it was wrapped.
 //!
-//! Stored digests of neighbouring lines are made from this form, so it must not change.
+//! Stored checksums of neighbouring lines are made from this form, so it must not change.
 
 use std::ops::Range;
 
@@ -17,6 +17,8 @@ pub(crate) struct Flat {
     pub(crate) text: String,
     /// The lines that are not blank.
     pub(crate) lines: Vec<Line>,
+    /// Where each run without spacing starts: here, and in the source.
+    pieces: Vec<(u32, u32)>,
 }
 
 #[derive(Debug)]
@@ -39,7 +41,8 @@ pub(crate) enum Bounds {
 impl Flat {
     pub(crate) fn new(source: &str) -> Self {
         let mut text = String::with_capacity(source.len());
-        let mut lines = Vec::new();
+        let (mut lines, mut pieces) = (Vec::new(), Vec::new());
+        let short = |offset: usize| u32::try_from(offset).unwrap_or(u32::MAX);
         for (number, line) in (1..).zip(source.lines()) {
             let mut start = None;
             for piece in line.split_whitespace() {
@@ -47,15 +50,19 @@ impl Flat {
                     text.push(' ');
                 }
                 start.get_or_insert(text.len());
+                pieces.push((
+                    short(text.len()),
+                    short(piece.as_ptr().addr() - source.as_ptr().addr()),
+                ));
                 text.push_str(piece);
             }
             lines.extend(start.map(|start| Line { number, span: start..text.len() }));
         }
-        Self { text, lines }
+        Self { text, lines, pieces }
     }
 
-    /// The lines of every occurrence of `needle`, overlapping ones included.
-    pub(crate) fn find(&self, needle: &Self, bounds: Bounds) -> Vec<Span> {
+    /// The bytes, in the source, of every occurrence of `needle`, overlapping ones included.
+    pub(crate) fn find(&self, needle: &Self, bounds: Bounds) -> Vec<Range<usize>> {
         let Some(first) = needle.text.chars().next() else { return Vec::new() };
         let finder = Finder::new(&needle.text);
         let mut from = 0;
@@ -77,7 +84,7 @@ impl Flat {
                     !splits(start) && !splits(end)
                 }
             };
-            fits.then_some(first..last + 1)
+            fits.then(|| self.in_source(start)..self.in_source(end - 1) + 1)
         };
         starts.take(MAX_WORK / needle.text.len()).filter_map(bounded).collect()
     }
@@ -90,23 +97,51 @@ impl Flat {
         }
     }
 
-    /// The digest of the line above `span`, or of nothing at the top.
-    pub(crate) fn before(&self, span: &Span) -> Neighbour {
-        Neighbour::Digest(Digest::of(
-            self.slice(span.start.saturating_sub(1)..span.start).as_bytes(),
-        ))
+    /// The lines that these bytes of the source lie on.
+    pub(crate) fn span(&self, bytes: &Range<usize>) -> Span {
+        let started =
+            |offset| self.lines.partition_point(|line| self.in_source(line.span.start) <= offset);
+        started(bytes.start).saturating_sub(1)..started(bytes.end.saturating_sub(1))
     }
 
-    /// The digest of the line below `span`, or of nothing at the bottom.
-    pub(crate) fn after(&self, span: &Span) -> Neighbour {
-        Neighbour::Digest(Digest::of(
-            self.slice(span.end..self.lines.len().min(span.end + 1)).as_bytes(),
-        ))
+    /// The bytes, in the source, of a span that is not empty.
+    pub(crate) fn bytes(&self, span: &Span) -> Range<usize> {
+        let (first, last) = (&self.lines[span.start], &self.lines[span.end - 1]);
+        self.in_source(first.span.start)..self.in_source(last.span.end - 1) + 1
+    }
+
+    /// The line above `span`, or nothing at the top.
+    pub(crate) fn before(&self, span: &Span) -> &str {
+        self.slice(span.start.saturating_sub(1)..span.start)
+    }
+
+    /// The line below `span`, or nothing at the bottom.
+    pub(crate) fn after(&self, span: &Span) -> &str {
+        self.slice(span.end..self.lines.len().min(span.end + 1))
     }
 
     /// The first and last line numbers of a span that is not empty.
     pub(crate) fn numbers(&self, span: &Span) -> (u32, u32) {
         (self.lines[span.start].number, self.lines[span.end - 1].number)
+    }
+
+    fn in_source(&self, offset: usize) -> usize {
+        let started = self.pieces.partition_point(|&(start, _)| start as usize <= offset);
+        let (start, source) = self.pieces[started - 1];
+        source as usize + offset - start as usize
+    }
+}
+
+/// What a passage keeps of a line beside it. Digits are left out, so a PIN adds nothing to it.
+pub(crate) fn neighbour(line: &str) -> Neighbour {
+    Neighbour::Checksum(holo_syntax::checksum(line.bytes().filter(|byte| !byte.is_ascii_digit())))
+}
+
+/// Whether `line` could be the one that was kept.
+pub(crate) fn is_neighbour(line: &str, kept: Neighbour) -> bool {
+    match kept {
+        Neighbour::Checksum(_) => neighbour(line) == kept,
+        Neighbour::Digest(digest) => Digest::of(line.as_bytes()) == digest,
     }
 }
 
@@ -191,7 +226,8 @@ mod tests {
             if !span.is_empty() {
                 let (first, last) = flat.numbers(&span);
                 let needle = Flat::new(&lines[first as usize - 1..last as usize].join(" \n "));
-                prop_assert!(flat.find(&needle, Bounds::Lines).contains(&span));
+                prop_assert!(flat.find(&needle, Bounds::Lines).contains(&flat.bytes(&span)));
+                prop_assert_eq!(flat.span(&flat.bytes(&span)), span);
             }
         }
     }

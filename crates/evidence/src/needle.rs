@@ -1,6 +1,7 @@
 //! Looks for a text in a file: where it is, and how much other lines resemble it.
 
 use std::cmp::Reverse;
+use std::ops::Range;
 
 use holo_receipts::Passage;
 
@@ -16,33 +17,99 @@ pub(crate) struct Needle<'a> {
     pub(crate) bounds: Bounds,
 }
 
+/// One place where a needle was found.
+#[derive(Debug, Clone)]
+pub(crate) struct Occurrence {
+    pub(crate) span: Span,
+    pub(crate) bytes: Range<usize>,
+    /// Whether comments stand among its words.
+    skips_comments: bool,
+}
+
 impl<'a> Needle<'a> {
     pub(crate) fn new(text: &'a str, bounds: Bounds) -> Self {
         Self { text, flat: Flat::new(text), bounds }
     }
 
-    pub(crate) fn find(&self, flat: &Flat) -> Vec<Span> {
-        flat.find(&self.flat, self.bounds)
+    /// Every place that has the same characters, spacing aside.
+    pub(crate) fn find(&self, content: &Content) -> Result<Vec<Occurrence>, Error> {
+        self.find_in(content, content.flat()?, false)
     }
 
-    pub(crate) fn capture(&self, content: &Content, span: &Span) -> Result<Passage, Error> {
+    /// The same, and the places that have them once their comments are taken out.
+    pub(crate) fn find_despite_comments(
+        &self,
+        content: &Content,
+    ) -> Result<Vec<Occurrence>, Error> {
+        let mut found = self.find(content)?;
+        if content.layout()?.code() != content.text()? {
+            found.extend(self.find_in(content, content.flat_code()?, true)?);
+            found.sort_by_key(|copy| copy.bytes.start);
+            found.dedup_by_key(|copy| copy.bytes.start);
+        }
+        Ok(found)
+    }
+
+    fn find_in(
+        &self,
+        content: &Content,
+        searched: &Flat,
+        skips_comments: bool,
+    ) -> Result<Vec<Occurrence>, Error> {
+        let flat = content.flat()?;
+        let found = searched.find(&self.flat, self.bounds).into_iter();
+        Ok(found
+            .map(|bytes| Occurrence { span: flat.span(&bytes), bytes, skips_comments })
+            .collect())
+    }
+
+    /// Whether the spacing of `copy` gives it the meaning of the needle.
+    pub(crate) fn reads_as(&self, content: &Content, copy: &Occurrence) -> Result<bool, Error> {
+        let layout = content.layout()?;
+        let searched = if copy.skips_comments { layout.code() } else { content.text()? };
+        Ok(layout.reads_alike(self.text, &searched[copy.bytes.clone()], copy.bytes.start))
+    }
+
+    /// Parts copies into those that mean what the needle did in `context`, and the others.
+    pub(crate) fn sift(
+        &self,
+        content: &Content,
+        context: u32,
+    ) -> Result<[Vec<Occurrence>; 2], Error> {
+        let (layout, mut parted) = (content.layout()?, [Vec::new(), Vec::new()]);
+        for copy in self.find_despite_comments(content)? {
+            let is_live = layout.context(&copy.bytes).fingerprint() == context
+                && self.reads_as(content, &copy)?;
+            parted[usize::from(!is_live)].push(copy);
+        }
+        Ok(parted)
+    }
+
+    /// Cites the needle, which is the very text at `bytes` but for the spacing at its ends.
+    pub(crate) fn capture(
+        &self,
+        content: &Content,
+        bytes: &Range<usize>,
+    ) -> Result<Passage, Error> {
         if self.text.len() > MAX_PASSAGE_BYTES {
             return Err(Error::PassageTooLarge);
         }
         let flat = content.flat()?;
-        let (before, after) = (flat.before(span), flat.after(span));
-        let copies = self.find(flat);
-        let alike =
-            copies.iter().filter(|copy| flat.before(copy) == before && flat.after(copy) == after);
+        let span = flat.span(bytes);
+        let neighbours = |span| [flat.before(span), flat.after(span)].map(flat::neighbour);
+        let [before, after] = neighbours(&span);
+        let context = content.layout()?.context(bytes).fingerprint();
+        let [copies, _] = self.sift(content, context)?;
+        let alike = copies.iter().filter(|copy| neighbours(&copy.span) == [before, after]);
         let count = |count: usize| u32::try_from(count.max(1)).unwrap_or(u32::MAX);
-        let (first, last) = flat.numbers(span);
+        let (first, last) = flat.numbers(&span);
         Ok(Passage {
             after,
             alike: count(alike.count()),
             before,
-            context: None,
+            context: Some(context),
             copies: count(copies.len()),
-            file: Some(content.digest),
+            file: None,
             first,
             last,
             path: content.path.clone(),

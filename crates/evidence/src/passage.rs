@@ -1,12 +1,14 @@
 //! Line and quote citations: capturing them, finding them again, and finding what replaced them.
 
+mod contextless;
+
 use std::cmp::Reverse;
 
 use holo_receipts::{Finding, Passage};
 
 use crate::content::Content;
-use crate::flat::{Bounds, Flat, Span};
-use crate::needle::{Needle, source};
+use crate::flat::{Bounds, Flat, Span, is_neighbour};
+use crate::needle::{Needle, Occurrence, source};
 use crate::verdict::Verdict;
 use crate::{Error, MAX_PASSAGE_BYTES, diff};
 
@@ -18,6 +20,9 @@ const DISTINCT_LINES: usize = 30;
 const SIMILAR: usize = 50;
 /// What each surviving neighbour adds to that percentage.
 const NEIGHBOUR: usize = 20;
+/// In a long file two neighbours' checksums meet by chance. So lines that are nothing like a
+/// passage count as its replacement only within this many lines of where it was.
+const NEAR: u32 = 40;
 
 /// Captures lines `first` to `last`, less any blank ones at either end.
 pub(crate) fn lines(content: &Content, first: u32, last: u32) -> Result<Passage, Error> {
@@ -35,10 +40,10 @@ pub(crate) fn lines(content: &Content, first: u32, last: u32) -> Result<Passage,
     if span.is_empty() {
         return Err(Error::invalid(&what(), "it is blank"));
     }
-    Needle::new(&source(content, &span)?, Bounds::Lines).capture(content, &span)
+    Needle::new(&source(content, &span)?, Bounds::Lines).capture(content, &flat.bytes(&span))
 }
 
-/// Captures the first occurrence of `text`.
+/// Captures the first occurrence of `text` outside a comment, or else the first of all.
 pub(crate) fn quote(content: &Content, text: &str) -> Result<Passage, Error> {
     if text.trim().is_empty() {
         return Err(Error::invalid(text, "the quote is blank"));
@@ -46,14 +51,24 @@ pub(crate) fn quote(content: &Content, text: &str) -> Result<Passage, Error> {
         return Err(Error::PassageTooLarge);
     }
     let (flat, needle) = (content.flat()?, Needle::new(text.trim(), Bounds::Words));
-    if let Some(span) = needle.find(flat).first() {
-        return needle.capture(content, span);
+    let (found, layout) = (needle.find(content)?, content.layout()?);
+    if let Some(copy) = found.iter().min_by_key(|copy| layout.is_comment(&copy.bytes)) {
+        return capture(content, copy, Bounds::Words);
     }
     let best = needle.windows(flat).max_by_key(|(span, alike)| (*alike, Reverse(span.start)));
     let near = best.filter(|(_, alike)| *alike >= SIMILAR);
     let near = near.map(|(span, _)| needle.counterpart(content, &span)).transpose()?;
     let near = near.iter().map(|text| diff::brief(text)).collect();
     Err(Error::NotQuoted { path: content.path.clone(), near })
+}
+
+/// Captures an occurrence as the file spells it.
+fn capture(content: &Content, copy: &Occurrence, bounds: Bounds) -> Result<Passage, Error> {
+    if bounds == Bounds::Lines {
+        let (first, last) = content.flat()?.numbers(&copy.span);
+        return lines(content, first, last);
+    }
+    Needle::new(&content.text()?[copy.bytes.clone()], bounds).capture(content, &copy.bytes)
 }
 
 /// A cited passage, ready to be looked for.
@@ -64,7 +79,9 @@ pub(crate) struct Sought<'a> {
 
 /// What became of a passage in its own file.
 enum Fate {
-    Kept(Span),
+    Kept(Occurrence),
+    /// Its text is in its place, and no longer means the same there.
+    Displaced(Occurrence),
     /// These lines took its place. Unless `sure`, it may rather have moved to another file.
     Edited {
         span: Span,
@@ -80,15 +97,27 @@ impl<'a> Sought<'a> {
         Self { passage, needle: Needle::new(&passage.text, bounds) }
     }
 
+    /// `original` gives the file as it was cited, if that can be had. Only a passage without a
+    /// context needs it.
     pub(crate) fn judge(
         &self,
         content: &Content,
-        _original: impl FnOnce() -> Option<Content>,
+        original: impl FnOnce() -> Option<Content>,
     ) -> Result<Verdict, Error> {
+        match self.fate(content)? {
+            Fate::Kept(copy) if self.passage.context.is_none() => {
+                self.judge_without_context(content, &copy, original())
+            }
+            fate => self.verdict(content, fate),
+        }
+    }
+
+    fn verdict(&self, content: &Content, fate: Fate) -> Result<Verdict, Error> {
         let gone =
             |why: &str| Finding::Gone { was: diff::brief(&self.passage.text), why: why.to_owned() };
-        Ok(match self.fate(content.flat()?) {
+        Ok(match fate {
             Fate::Kept(_) => Verdict::Final(Finding::Same),
+            Fate::Displaced(copy) => Verdict::Final(self.displacement(content, &copy)?),
             Fate::Edited { span, sure } => {
                 let now = self.needle.counterpart(content, &span)?;
                 let changed = diff::changed(&self.passage.text, &now)
@@ -102,17 +131,32 @@ impl<'a> Sought<'a> {
         })
     }
 
+    /// Why the same characters no longer say the same.
+    fn displacement(&self, content: &Content, copy: &Occurrence) -> Result<Finding, Error> {
+        let (layout, cited) = (content.layout()?, &self.passage.text);
+        let now = if layout.is_comment(&copy.bytes) {
+            "in a comment"
+        } else if !self.needle.reads_as(content, copy)? {
+            return Ok(diff::spacing(cited, &content.text()?[copy.bytes.clone()]));
+        } else if let Some(error) = layout.error() {
+            return Err(content.syntax_error(error));
+        } else {
+            "under another condition or heading, or overridden"
+        };
+        Ok(Finding::Changed { was: diff::brief(cited), now: now.to_owned() })
+    }
+
     /// The passage afresh in its own file: the same text, or the lines that replaced it.
     pub(crate) fn recapture(&self, content: &Content) -> Result<Option<Passage>, Error> {
-        let flat = content.flat()?;
-        match (self.fate(flat), self.needle.bounds) {
-            (Fate::Kept(span), Bounds::Words) => self.needle.capture(content, &span).map(Some),
-            (Fate::Edited { span, .. }, _)
-                if !self.is_bounded_alike(flat, &span) || self.has_rival(flat, &span) =>
+        let (flat, bounds) = (content.flat()?, self.needle.bounds);
+        match self.fate(content)? {
+            Fate::Displaced(copy) if content.layout()?.is_comment(&copy.bytes) => Ok(None),
+            Fate::Kept(copy) | Fate::Displaced(copy) => capture(content, &copy, bounds).map(Some),
+            Fate::Edited { span, .. }
+                if bounds == Bounds::Lines
+                    && self.is_bounded_alike(flat, &span)
+                    && !self.has_rival(flat, &span) =>
             {
-                Ok(None)
-            }
-            (Fate::Kept(span) | Fate::Edited { span, .. }, Bounds::Lines) => {
                 let (first, last) = flat.numbers(&span);
                 lines(content, first, last).map(Some)
             }
@@ -130,8 +174,8 @@ impl<'a> Sought<'a> {
                 >= SIMILAR
         };
         !own.lines.is_empty()
-            && (flat.before(span) == self.passage.before || resembles(0, span.start))
-            && (flat.after(span) == self.passage.after
+            && (is_neighbour(flat.before(span), self.passage.before) || resembles(0, span.start))
+            && (is_neighbour(flat.after(span), self.passage.after)
                 || resembles(own.lines.len() - 1, span.end - 1))
     }
 
@@ -148,60 +192,81 @@ impl<'a> Sought<'a> {
 
     /// The passage as it stands in another file, if it is there by more than coincidence.
     pub(crate) fn capture_moved(&self, other: &Content) -> Option<Passage> {
-        let flat = other.flat().ok()?;
-        let span = self.best(flat, self.needle.find(flat))?;
-        let moved = self.is_distinct() || self.neighbours(flat, &span) == 2;
-        moved.then(|| self.needle.capture(other, &span).ok())?
+        let (flat, layout) = (other.flat().ok()?, || other.layout().ok());
+        let is_particular =
+            |copy: &Occurrence| self.is_distinct() || self.neighbours(flat, &copy.span) == 2;
+        // Parsing is the costly step, so it comes last.
+        self.needle.find(other).ok()?.iter().find(|copy| is_particular(copy))?;
+        let [copies, _] = self.copies(other).ok()?;
+        let copy = self.best(flat, &copies).filter(|copy| is_particular(copy))?;
+        let may_be_dead = self.passage.context.is_none() && layout()?.is_comment(&copy.bytes);
+        (!may_be_dead).then(|| capture(other, copy, self.needle.bounds).ok())?
     }
 
     /// Whether the text is too particular to turn up elsewhere by coincidence.
     fn is_distinct(&self) -> bool {
-        let Flat { text, lines } = &self.needle.flat;
+        let Flat { text, lines, .. } = &self.needle.flat;
         let enough = if lines.len() > 1 { DISTINCT_LINES } else { DISTINCT_LINE };
         text.len() >= enough && self.passage.copies == 1
     }
 
-    fn fate(&self, flat: &Flat) -> Fate {
-        let copies = self.needle.find(flat);
-        let in_place = copies.iter().filter(|span| self.neighbours(flat, span) == 2).count();
+    /// The copies of the text that mean what it did, and the others.
+    fn copies(&self, content: &Content) -> Result<[Vec<Occurrence>; 2], Error> {
+        match self.passage.context {
+            Some(context) => self.needle.sift(content, context),
+            None => Ok([self.needle.find(content)?, Vec::new()]),
+        }
+    }
+
+    fn fate(&self, content: &Content) -> Result<Fate, Error> {
+        let (flat, [copies, others]) = (content.flat()?, self.copies(content)?);
+        let in_place = copies.iter().filter(|copy| self.neighbours(flat, &copy.span) == 2).count();
         let none_lost = copies.len() >= self.passage.copies as usize;
-        let best = self.best(flat, copies.iter().cloned());
-        if let Some(span) = &best {
+        let best = self.best(flat, &copies).cloned();
+        if let Some(copy) = &best {
             // A new copy elsewhere must not make up for an edit to this one.
-            let anchored =
-                self.is_distinct() || self.passage.copies > 1 && self.neighbours(flat, span) > 0;
+            let anchored = self.is_distinct()
+                || self.passage.copies > 1 && self.neighbours(flat, &copy.span) > 0;
             if none_lost && anchored || in_place >= self.passage.alike.max(1) as usize {
-                return Fate::Kept(span.clone());
+                return Ok(Fate::Kept(copy.clone()));
             }
         }
-        let is_copy = |span: &Span| {
-            let next = copies.partition_point(|copy| copy.start < span.start);
-            copies.get(next).is_some_and(|copy| copy.end <= span.end)
-        };
-        let gaps = self.gaps(flat).into_iter().filter(|gap| !is_copy(gap));
+        let gaps = self.gaps(flat).into_iter().filter(|gap| within(&copies, gap).is_none());
         let gaps = gaps.map(|gap| (gap.clone(), self.needle.likeness(flat.slice(gap))));
-        match (self.likeliest(flat, gaps), best) {
+        let gaps =
+            gaps.filter(|(gap, alike)| *alike >= SIMILAR || self.nearness(flat, gap).0 <= NEAR);
+        let twin_remains = best.is_some() || !others.is_empty();
+        Ok(match (self.likeliest(flat, gaps), best) {
             // It has moved within the file, and what stands in its old place is unlike it.
-            (Some((_, score)), Some(span))
+            (Some((_, score)), Some(copy))
                 if self.passage.copies == 1 && score < SIMILAR + 2 * NEIGHBOUR =>
             {
-                Fate::Kept(span)
+                Fate::Kept(copy)
             }
-            (Some((span, score)), _) if !span.is_empty() => {
-                Fate::Edited { span, sure: score >= SIMILAR + NEIGHBOUR }
-            }
-            (_, Some(span)) if none_lost => Fate::Kept(span),
+            (Some((span, score)), _) if !span.is_empty() => match within(&others, &span) {
+                Some(copy) => Fate::Displaced(copy.clone()),
+                None => Fate::Edited { span, sure: score >= SIMILAR + NEIGHBOUR },
+            },
+            (_, Some(copy)) if none_lost => Fate::Kept(copy),
             // Its neighbours have closed up, so a similar line elsewhere is not an edit of it.
-            (Some(_), twin) => Fate::Removed { twin_remains: twin.is_some() },
-            (None, twin) => {
-                let windows = self.needle.windows(flat);
-                let windows = windows.filter(|(span, alike)| *alike >= SIMILAR && !is_copy(span));
-                match self.likeliest(flat, windows) {
-                    Some((span, _)) => Fate::Edited { span, sure: false },
-                    None => Fate::Removed { twin_remains: twin.is_some() },
+            (Some(_), _) => Fate::Removed { twin_remains },
+            (None, _) => match &others[..] {
+                [only] if self.is_distinct() || self.neighbours(flat, &only.span) > 0 => {
+                    Fate::Displaced(only.clone())
                 }
-            }
-        }
+                _ => {
+                    let is_copy =
+                        |span: &Span| within(&copies, span).or(within(&others, span)).is_some();
+                    let windows = self.needle.windows(flat);
+                    let windows =
+                        windows.filter(|(span, alike)| *alike >= SIMILAR && !is_copy(span));
+                    match self.likeliest(flat, windows) {
+                        Some((span, _)) => Fate::Edited { span, sure: false },
+                        None => Fate::Removed { twin_remains },
+                    }
+                }
+            },
+        })
     }
 
     /// The runs of lines that lie between the passage's two neighbours and could replace it.
@@ -209,8 +274,9 @@ impl<'a> Sought<'a> {
         let cited = self.passage.last.saturating_sub(self.passage.first) as usize + 1;
         let edges = || 0..=flat.lines.len();
         let ends: Vec<_> =
-            edges().filter(|&at| flat.after(&(at..at)) == self.passage.after).collect();
-        let starts = edges().filter(|&at| flat.before(&(at..at)) == self.passage.before);
+            edges().filter(|&at| is_neighbour(flat.after(&(at..at)), self.passage.after)).collect();
+        let starts =
+            edges().filter(|&at| is_neighbour(flat.before(&(at..at)), self.passage.before));
         // The passage may hold lines like its lower neighbour, so try more than the first.
         let gaps = starts.flat_map(|start| {
             let ends = &ends[ends.partition_point(|&end| end < start)..];
@@ -231,17 +297,24 @@ impl<'a> Sought<'a> {
     }
 
     /// The copy most likely to be the cited one.
-    fn best(&self, flat: &Flat, copies: impl IntoIterator<Item = Span>) -> Option<Span> {
-        self.likeliest(flat, copies.into_iter().map(|span| (span, 0))).map(|(span, _)| span)
+    fn best<'c>(&self, flat: &Flat, copies: &'c [Occurrence]) -> Option<&'c Occurrence> {
+        let rank = |span| (self.neighbours(flat, span), self.nearness(flat, span));
+        copies.iter().max_by_key(|copy| rank(&copy.span))
     }
 
     fn neighbours(&self, flat: &Flat, span: &Span) -> usize {
-        usize::from(flat.before(span) == self.passage.before)
-            + usize::from(flat.after(span) == self.passage.after)
+        usize::from(is_neighbour(flat.before(span), self.passage.before))
+            + usize::from(is_neighbour(flat.after(span), self.passage.after))
     }
 
     fn nearness(&self, flat: &Flat, span: &Span) -> Reverse<u32> {
         let line = flat.lines.get(span.start).or(flat.lines.last());
         Reverse(line.map_or(0, |line| line.number.abs_diff(self.passage.first)))
     }
+}
+
+/// The first of `copies` that lies within `span`.
+fn within<'c>(copies: &'c [Occurrence], span: &Span) -> Option<&'c Occurrence> {
+    let next = copies.partition_point(|copy| copy.span.start < span.start);
+    copies.get(next).filter(|copy| copy.span.end <= span.end)
 }

@@ -8,7 +8,7 @@ use crate::part::Kind;
 use crate::passage::Sought;
 use crate::tree::Entry;
 use crate::verdict::Verdict;
-use crate::{Cited, Error, Workspace};
+use crate::{Cited, Error, Workspace, declared};
 
 impl Workspace {
     /// Today's evidence at the cited place: followed if it moved, and as it reads now if edited.
@@ -63,7 +63,12 @@ impl Workspace {
 /// What stands at the cited place in its own file, for the kinds that capture something.
 pub(crate) fn afresh(citation: &Citation, content: &Content) -> Result<Option<Citation>, Error> {
     let part = |kind: Kind, part: &Part| {
-        Ok(kind.get(content, &part.name)?.map(|found| kind.cite(content, found)))
+        let found = match kind.find_again(part, content)? {
+            // With no index in its name, no other document or item can have taken its place.
+            Err(_) if !part.name.contains('[') => kind.get(content, &part.name)?,
+            found => found.ok(),
+        };
+        Ok(found.map(|found| kind.cite(content, found)))
     };
     match citation {
         Citation::File { path, .. } => {
@@ -78,6 +83,7 @@ pub(crate) fn afresh(citation: &Citation, content: &Content) -> Result<Option<Ci
         Citation::Symbol(cited) => part(Kind::Symbol, cited),
         Citation::Signature(cited) => part(Kind::Signature, cited),
         Citation::Value(cited) => part(Kind::Value, cited),
+        Citation::Mention(mention) => Ok(declared::afresh(mention, content)),
         _ => Ok(None),
     }
 }

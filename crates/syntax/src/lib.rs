@@ -2,6 +2,7 @@
 //!
 //! An [`Outline`] lists the definitions of a source file, and a [`Document`] the values of a data
 //! file. A digest survives comments and a run of the usual formatter, and no change of meaning.
+//! A [`Layout`] gives the [`Context`] of any place in any text file.
 //!
 //! ```
 //! use holo_syntax::{Language, Outline};
@@ -14,16 +15,20 @@
 #![forbid(clippy::disallowed_methods, clippy::disallowed_types)]
 
 mod code;
+mod context;
 mod data;
 mod declaration;
 mod error;
+mod layout;
 mod number;
 mod project;
 mod stated;
 mod text;
 
 pub use code::{Language, Outline, Part};
-pub use data::{Document, Format, Value};
+pub use context::{Context, checksum};
+pub use data::{Document, Followed, Format, Value};
 pub use declaration::{Declaration, Kind, Runner, declarations, definitions};
 pub use error::SyntaxError;
+pub use layout::Layout;
 pub use project::is_configuration;

@@ -14,3 +14,17 @@ pub(crate) fn name_and_extension(path: &str) -> (String, String) {
     let extension = name.rsplit_once('.').map_or("", |(_, extension)| extension).to_owned();
     (name, extension)
 }
+
+/// A regular expression that is compiled on first use. Its `\w` and `\b` know only ASCII, which
+/// makes it far quicker to compile and to run.
+macro_rules! pattern {
+    ($($part:expr),+ $(,)?) => {{
+        static PATTERN: std::sync::LazyLock<regex::Regex> = std::sync::LazyLock::new(|| {
+            let pattern = [$($part),+].concat();
+            let ascii = pattern.replace(r"\w", "[0-9A-Za-z_]").replace(r"\b", r"(?-u:\b)");
+            regex::Regex::new(&ascii).expect("the pattern is valid")
+        });
+        &*PATTERN
+    }};
+}
+pub(crate) use pattern;

@@ -1,4 +1,6 @@
-//! The conditions under which a definition is made, which are part of its digest.
+//! The conditions under which a definition is made, as far as its digest takes them in.
+//!
+//! Stored digests rest on these. `frames` finds them all, in every language.
 
 use super::dialect::Dialect;
 use super::directive::Directive;

@@ -3,6 +3,7 @@
 //! `parse` makes a `tree` of the text, `spelling` writes the tree out as canonical tokens, and
 //! `outline` cuts each definition's tokens out of that. What differs by language is a `dialect`.
 //! `declarations` lists the names alone, and members too. `damage` is what a syntax error spoils.
+//! `layout` and `frames` say what surrounds each place.
 
 mod allowance;
 mod conditions;
@@ -11,7 +12,9 @@ mod declarations;
 mod dialect;
 mod directive;
 mod escape;
+mod frames;
 mod language;
+mod layout;
 mod lexer;
 mod lines;
 mod literal;
@@ -26,4 +29,5 @@ mod tree;
 
 pub(crate) use declarations::declarations;
 pub use language::Language;
+pub(crate) use layout::layout;
 pub use outline::{Outline, Part};

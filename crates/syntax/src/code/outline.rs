@@ -9,12 +9,13 @@ use super::allowance::Allowance;
 use super::conditions::Conditions;
 use super::damage::{Damage, Survey};
 use super::dialect::Definition;
+use super::layout;
 use super::lines::Lines;
 use super::parse::parse;
 use super::scope;
 use super::spelling::Spelling;
 use super::tree::{Node, Tree};
-use crate::{SyntaxError, text};
+use crate::{Context, Layout, SyntaxError, text};
 
 /// A function, method, type or constant.
 #[derive(Debug, Clone, PartialEq, Eq)]
@@ -25,6 +26,12 @@ pub struct Part {
     pub digest: Digest,
     /// The same without its body. A constant has no body, so this equals `digest`.
     pub signature: Digest,
+    /// `digest` without the `#if` or the like that it may take in from around the definition.
+    pub own_digest: Digest,
+    /// The same for `signature`.
+    pub own_signature: Digest,
+    /// Every condition that it stands under, and the decorators of what it stands in.
+    pub context: Context,
     /// The lines it stands on, counted from 1.
     pub lines: RangeInclusive<u32>,
     /// The definition as written, with its decorators or attributes.
@@ -56,8 +63,9 @@ impl Outline {
         let lines = Lines::new(source);
         let mut survey = Survey::new(&parsed, &tree, dialect, &lines);
         let spelling = Spelling::new(&tree, dialect);
-        let mut cutter =
-            Cutter { source, spelling, lines: &lines, allowance: Allowance::new(source) };
+        let layout = layout::of_tree(language, &parsed, &tree, &spelling)?;
+        let allowance = Allowance::new(source);
+        let mut cutter = Cutter { source, spelling, layout, lines: &lines, allowance };
         let mut parts = Vec::new();
         for definition in definitions {
             let is_lost = survey
@@ -136,6 +144,7 @@ fn last_word(name: &str) -> &str {
 struct Cutter<'t> {
     source: &'t str,
     spelling: Spelling,
+    layout: Layout,
     lines: &'t Lines,
     allowance: Allowance<'t>,
 }
@@ -148,9 +157,17 @@ impl<'t> Cutter<'t> {
         }
         let head = definition.body.map_or(end, |body| body.bytes().start);
         let text = |end| self.source.get(start..end).unwrap_or_default().trim_end().to_owned();
+        let digests =
+            |skip| [None, definition.body].map(|hole| self.digest(&definition, skip, hole));
+        let whole @ [digest, signature] = digests(0);
+        let [own_digest, own_signature] =
+            if definition.conditions == 0 { whole } else { digests(definition.conditions) };
         Ok(Part {
-            digest: self.digest(&definition, None),
-            signature: self.digest(&definition, definition.body),
+            digest,
+            signature,
+            own_digest,
+            own_signature,
+            context: self.layout.conditions(&definition.written),
             name: definition.name,
             lines: self.line(start)..=self.line(end.saturating_sub(1)),
             text: text(end),
@@ -159,8 +176,9 @@ impl<'t> Cutter<'t> {
     }
 
     // digest = SHA-256("holo-symbol-1", 0x00, the tokens of each node, ["#", place in decimal])
-    fn digest(&self, definition: &Definition<'t>, hole: Option<Node<'t>>) -> Digest {
-        let pieces = definition.nodes.iter().flat_map(|&node| self.spelling.around(node, hole));
+    fn digest(&self, definition: &Definition<'t>, skip: usize, hole: Option<Node<'t>>) -> Digest {
+        let nodes = definition.nodes.iter().skip(skip);
+        let pieces = nodes.flat_map(|&node| self.spelling.around(node, hole));
         let mut bytes = pieces.collect::<Vec<_>>().concat();
         if let Some(place) = definition.place {
             bytes.extend(format!("#{place}").bytes());

@@ -62,6 +62,30 @@ impl Spelling {
         !self.spans[node.id()].is_empty()
     }
 
+    /// The tokens of `node` as text, with strings in quotes and groups in parentheses.
+    pub(super) fn text(&self, node: Node<'_>) -> String {
+        if !self.covers(node) {
+            return node.text().to_owned();
+        }
+        let mut text = String::new();
+        let mut bytes = self.bytes[self.spans[node.id()].clone()].iter().copied();
+        while let Some(class) = bytes.next() {
+            if matches!(class, b'(' | b')') {
+                text.push(char::from(class));
+                continue;
+            }
+            let length = take_length(&mut bytes);
+            let token: Vec<_> = bytes.by_ref().take(length).collect();
+            let token = String::from_utf8_lossy(&token);
+            if class == b's' {
+                text.extend(["\"", &token.replace('"', "'"), "\" "]);
+            } else {
+                text.extend([&token, " "]);
+            }
+        }
+        text
+    }
+
     /// The tokens of `node`: those before `hole` and those after, if it lies within.
     pub(super) fn around(&self, node: Node<'_>, hole: Option<Node<'_>>) -> [&[u8]; 2] {
         let Range { start, end } = self.spans[node.id()];
@@ -143,4 +167,15 @@ fn push_length(bytes: &mut Vec<u8>, mut length: usize) {
         length >>= 7;
     }
     bytes.push(length.to_le_bytes()[0]);
+}
+
+fn take_length(bytes: &mut impl Iterator<Item = u8>) -> usize {
+    let mut length = 0;
+    for (shift, byte) in (0..).step_by(7).zip(bytes) {
+        length |= usize::from(byte & 0x7f) << shift;
+        if byte < 0x80 {
+            break;
+        }
+    }
+    length
 }

@@ -2,9 +2,11 @@
 
 use holo_identity::Digest;
 
+use super::pointer::Step;
 use super::store::{Id, Store};
+use super::trail::Trail;
 use super::{Format, Node, json, pointer, toml, yaml};
-use crate::{SyntaxError, text};
+use crate::{Context, SyntaxError, text};
 
 /// One value in a document.
 #[derive(Debug, Clone, PartialEq, Eq)]
@@ -15,6 +17,37 @@ pub struct Value {
     pub digest: Digest,
     /// A compact rendering: `8080`, `"x"`, `[1,2]`.
     pub text: String,
+    /// The names of the documents and list items that it stands in, and the conditions on them.
+    pub context: Context,
+    /// If one of those has no name: the same, with that item's other values for a name.
+    pub siblings: Option<Context>,
+}
+
+/// What became of a value, in a later version of its file.
+#[derive(Debug, Clone, PartialEq, Eq)]
+pub enum Followed {
+    /// Its document and its items are there, perhaps at other positions, and this is in them.
+    Found(Box<Value>),
+    /// Nothing is at its pointer, in any document or item.
+    Missing,
+    /// Only other documents or items have its key, or its conditions have changed.
+    Elsewhere,
+    /// There is no telling which document or item is the one.
+    Uncertain,
+}
+
+impl Value {
+    /// A digest that also tells `1.10` from `1.1` and `1e3` from `1000`, as many readers do.
+    // digest = SHA-256("holo-value-2", 0x00, `digest`, `text` in lower case without `_` and `+`)
+    pub fn exact_digest(&self) -> Digest {
+        let spelling = Self::spelling(&self.text);
+        Digest::tagged("holo-value-2", &[self.digest.as_bytes(), spelling.as_bytes()].concat())
+    }
+
+    /// What counts of a value's `text`, among values that have one `digest`.
+    pub fn spelling(text: &str) -> String {
+        text.to_ascii_lowercase().replace(['_', '+'], "")
+    }
 }
 
 /// The values of a data file.
@@ -45,18 +78,50 @@ impl Document {
     }
 
     /// The value at a pointer. A key with dots needs no quotes where that leaves one reading.
-    /// Among several YAML documents, a pointer that names none means the first that has it.
+    /// Among several YAML documents, a pointer that names none means the only one that has it.
     pub fn get(&self, pointer: &str) -> Option<Value> {
-        let resolve = |root| pointer::resolve(&self.store, root, pointer);
-        let (name, id) = resolve(self.root).or_else(|| {
-            let documents = self.store.items(self.root).iter().filter(|_| self.several);
-            documents.enumerate().find_map(|(index, &document)| {
-                let (name, id) = resolve(document)?;
-                let dot = if name.starts_with('[') { "" } else { "." };
-                Some((format!("[{index}]{dot}{name}"), id))
-            })
-        })?;
-        Some(Value { name, digest: self.store.digest(id), text: self.store.render(id) })
+        let [name] = self.readings(pointer).try_into().ok()?;
+        self.trails(&name, false).first().map(|trail| self.value(trail))
+    }
+
+    /// Each pointer, in full, that `pointer` can mean: one for each document that has it.
+    pub fn readings(&self, pointer: &str) -> Vec<String> {
+        let resolve = |root| pointer::resolve(&self.store, root, pointer).map(|(name, _)| name);
+        if let Some(name) = resolve(self.root) {
+            return vec![name];
+        }
+        let documents = self.store.items(self.root).iter().filter(|_| self.several);
+        let names = documents.enumerate().filter_map(|(index, &document)| {
+            let name = resolve(document)?;
+            let dot = if name.starts_with('[') { "" } else { "." };
+            Some(format!("[{index}]{dot}{name}"))
+        });
+        names.collect()
+    }
+
+    /// Finds a value again by the `name`, and the fingerprints, that it had in an earlier version.
+    pub fn follow(&self, name: &str, context: u32, siblings: Option<u32>) -> Followed {
+        let found = |trail| Followed::Found(Box::new(self.value(trail)));
+        let is_same = |trail: &&Trail<'_>| {
+            trail.siblings().unwrap_or(&trail.context).fingerprint() == siblings.unwrap_or(context)
+        };
+        let in_place = self.trails(name, false);
+        if let Some(trail) = in_place.iter().find(is_same) {
+            return found(trail);
+        }
+        let all = self.trails(name, true);
+        match (&all.iter().filter(is_same).collect::<Vec<_>>()[..], in_place.first()) {
+            ([only], _) => found(only),
+            // Its siblings were edited, and no item came or went.
+            ([], Some(trail)) if trail.context.fingerprint() == context => found(trail),
+            _ if all.is_empty() => Followed::Missing,
+            ([], _) if all.iter().all(|trail| trail.siblings().is_none()) => {
+                // A file's only document had no need of a name.
+                let was_alone = self.several && !name.starts_with('[');
+                if was_alone { Followed::Uncertain } else { Followed::Elsewhere }
+            }
+            _ => Followed::Uncertain,
+        }
     }
 
     /// The pointers to its values, outermost first, for suggesting near matches. The list ends
@@ -73,5 +138,46 @@ impl Document {
     pub(crate) fn nodes(&self) -> impl Iterator<Item = (String, Node<'_>)> {
         let listing = pointer::list(&self.store, self.root).into_iter();
         listing.map(|(pointer, id)| (pointer, Node::new(&self.store, id)))
+    }
+
+    /// The ways that the full pointer `name` leads; with `anywhere`, into any document or item.
+    fn trails(&self, name: &str, anywhere: bool) -> Vec<Trail<'_>> {
+        let Some(steps) = pointer::split(name) else { return Vec::new() };
+        let start = |id, pointer| Trail::new(&self.store, id, pointer);
+        let is_mapping = self.root().entries().next().is_some();
+        let (position, rest) = match &steps[..] {
+            [Step::Index(index), rest @ ..] if self.several || is_mapping && anywhere => {
+                (Some(*index), rest)
+            }
+            [] => return vec![start(self.root, String::new())],
+            all => (None, all),
+        };
+        let documents = if self.several {
+            self.store.items(self.root)
+        } else {
+            std::slice::from_ref(&self.root)
+        };
+        let node = |id| Node::new(&self.store, id);
+        let count = documents.iter().filter(|&&id| !node(id).is_scalar()).count();
+        let wanted =
+            |(index, _): &(usize, _)| anywhere || !self.several || position == Some(*index);
+        let trails = documents.iter().enumerate().filter(wanted).flat_map(|(index, &id)| {
+            let trail = start(id, if self.several { format!("[{index}]") } else { String::new() });
+            // Other Kubernetes resources may join one that is alone in its file.
+            let is_resource = node(id).get("apiVersion").exists() && node(id).get("kind").exists();
+            let is_named = position.is_some() || count > 1 || is_resource;
+            if is_named { trail.in_document(count, rest) } else { trail }.follow(rest, anywhere)
+        });
+        trails.collect()
+    }
+
+    fn value(&self, trail: &Trail<'_>) -> Value {
+        Value {
+            name: trail.pointer.clone(),
+            digest: self.store.digest(trail.id),
+            text: self.store.render(trail.id),
+            context: trail.context.clone(),
+            siblings: trail.siblings().cloned(),
+        }
     }
 }

@@ -9,9 +9,10 @@ mod store;
 #[cfg(test)]
 mod tests;
 mod toml;
+mod trail;
 mod yaml;
 
-pub use document::{Document, Value};
+pub use document::{Document, Followed, Value};
 pub use format::Format;
 pub(crate) use format::plain_path;
 pub(crate) use node::Node;

@@ -1,5 +1,6 @@
 //! Pointers such as `a.b[0]` and `a["b.c"]`: following them, and spelling them.
 
+use std::borrow::Cow;
 use std::collections::VecDeque;
 
 use super::store::{Id, Shape, Store, quoted};
@@ -34,7 +35,7 @@ pub(super) fn list(store: &Store, root: Id) -> Vec<(String, Id)> {
     let mut pending = VecDeque::from([(String::new(), root)]);
     while let Some((name, id)) = pending.pop_front() {
         let children: Vec<_> = match store.shape(id) {
-            Shape::Map(map) => map.iter().map(|(key, &id)| (Step::Key(key), id)).collect(),
+            Shape::Map(map) => map.iter().map(|(key, &id)| (Step::Key(key.into()), id)).collect(),
             _ => store.items(id).iter().enumerate().map(|(i, &id)| (Step::Index(i), id)).collect(),
         };
         for (step, child) in children {
@@ -50,20 +51,42 @@ pub(super) fn list(store: &Store, root: Id) -> Vec<(String, Id)> {
     pointers
 }
 
-enum Step<'s> {
-    Key(&'s str),
+/// The steps of a pointer that is spelled in full.
+pub(super) fn split(mut pointer: &str) -> Option<Vec<Step<'_>>> {
+    let mut steps = Vec::new();
+    while !pointer.is_empty() {
+        let (step, rest) = if let Some(inside) = pointer.strip_prefix('[') {
+            if let Some((key, rest)) = string(inside) {
+                (Step::Key(key.into()), rest.strip_prefix(']')?)
+            } else {
+                let (index, rest) = inside.split_once(']')?;
+                (Step::Index(index.parse().ok()?), rest)
+            }
+        } else {
+            let key = pointer.strip_prefix('.').unwrap_or(pointer);
+            let (key, rest) = key.split_at(key.find(['.', '[']).unwrap_or(key.len()));
+            (Step::Key(key.into()), rest)
+        };
+        steps.push(step);
+        pointer = rest;
+    }
+    Some(steps)
+}
+
+pub(super) enum Step<'s> {
+    Key(Cow<'s, str>),
     Index(usize),
 }
 
 impl Step<'_> {
-    fn after(&self, name: &str) -> String {
+    pub(super) fn after(&self, name: &str) -> String {
         let is_plain = |c: char| !c.is_whitespace() && !c.is_control() && !".[]\"".contains(c);
         match self {
             Self::Index(index) => format!("{name}[{index}]"),
             Self::Key(key) if key.is_empty() || !key.chars().all(is_plain) => {
                 format!("{name}[{}]", quoted(key))
             }
-            Self::Key(key) if name.is_empty() => (*key).to_owned(),
+            Self::Key(key) if name.is_empty() => key.to_string(),
             Self::Key(key) => format!("{name}.{key}"),
         }
     }
@@ -78,7 +101,7 @@ fn steps<'s, 'p>(
 ) -> Vec<(Step<'s>, Id, &'p str)> {
     let child = |key: &str, rest: &'p str| {
         if let Shape::Map(map) = store.shape(id) {
-            return map.get_key_value(key).map(|(key, &id)| (Step::Key(key), id, rest));
+            return map.get_key_value(key).map(|(key, &id)| (Step::Key(key.into()), id, rest));
         }
         let index = key.parse().ok()?;
         store.items(id).get(index).map(|&id| (Step::Index(index), id, rest))

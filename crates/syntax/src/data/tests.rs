@@ -156,7 +156,8 @@ fn own_keys_win_a_merge_and_then_the_earliest() {
 fn several_documents_make_a_list() {
     let source = "kind: a\n---\nkind: b\nport: 80\n";
     assert_eq!(text(Yaml, source, "[1].kind"), "\"b\"");
-    assert_eq!(text(Yaml, source, "kind"), "\"a\"");
+    assert_eq!(text(Yaml, source, "kind"), "nothing");
+    assert_eq!(Document::parse(Yaml, source).unwrap().readings("kind"), ["[0].kind", "[1].kind"]);
     assert_eq!(get(Yaml, source, "port").unwrap().name, "[1].port");
     assert_eq!(text(Yaml, "- port: 80", "port"), "nothing");
 }

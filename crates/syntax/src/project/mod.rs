@@ -16,7 +16,8 @@ mod tests;
 
 use self::found::Found;
 use self::role::Role;
-use crate::{Declaration, Document, SyntaxError, text};
+use crate::text::{self, pattern};
+use crate::{Declaration, Document, SyntaxError};
 
 /// Whether the file at `path` is a manifest or a configuration file. A lock file is neither.
 pub fn is_configuration(path: &str) -> bool {
@@ -44,17 +45,3 @@ pub(crate) fn declarations(path: &str, source: &str) -> Result<Vec<Declaration>,
     scripts::mise::task_file(path, source, &mut found);
     Ok(found.into_declarations())
 }
-
-/// A regular expression that is compiled on first use. Its `\w` and `\b` know only ASCII, which
-/// makes it far quicker to compile and to run.
-macro_rules! pattern {
-    ($($part:expr),+ $(,)?) => {{
-        static PATTERN: std::sync::LazyLock<regex::Regex> = std::sync::LazyLock::new(|| {
-            let pattern = [$($part),+].concat();
-            let ascii = pattern.replace(r"\w", "[0-9A-Za-z_]").replace(r"\b", r"(?-u:\b)");
-            regex::Regex::new(&ascii).expect("the pattern is valid")
-        });
-        &*PATTERN
-    }};
-}
-use pattern;

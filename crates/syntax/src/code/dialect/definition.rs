@@ -11,6 +11,8 @@ pub(in crate::code) struct Definition<'t> {
     pub(in crate::code) name: String,
     /// What its digest covers. With none, it only lends its name to those within.
     pub(in crate::code) nodes: Vec<Node<'t>>,
+    /// How many of the first `nodes` are conditions that stand around it.
+    pub(in crate::code) conditions: usize,
     /// What its signature leaves out.
     pub(in crate::code) body: Option<Node<'t>>,
     /// What it is initialized with.
@@ -41,6 +43,7 @@ impl<'t> Definition<'t> {
             kind,
             name: name.into(),
             nodes: vec![node],
+            conditions: 0,
             body: None,
             value: None,
             place: None,
@@ -100,7 +103,9 @@ impl<'t> Definition<'t> {
 
     /// Makes the digest, if it has one, cover the conditions under which it is made.
     pub(in crate::code) fn under(self, conditions: impl IntoIterator<Item = Node<'t>>) -> Self {
-        if self.nodes.is_empty() { self } else { self.with_context(conditions) }
+        let own = self.nodes.len();
+        let whole = if own == 0 { self } else { self.with_context(conditions) };
+        Self { conditions: whole.nodes.len() - own, ..whole }
     }
 
     /// Shows the whole statement, if `node` is the only one of its kind there.

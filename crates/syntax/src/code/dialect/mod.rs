@@ -64,7 +64,8 @@ pub(super) trait Dialect {
         false
     }
 
-    /// The nodes that say when the definitions within `node` are made.
+    /// The nodes that say when the definitions within `node` are made, and that enter their
+    /// digests. Any other condition is for `frames` to find.
     fn guards<'t>(&self, _node: Node<'t>) -> Vec<Node<'t>> {
         Vec::new()
     }

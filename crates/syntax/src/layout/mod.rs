@@ -1,0 +1,136 @@
+//! What surrounds each place in a text file, and which of its spacing has a meaning.
+//!
+//! Source code is read off its syntax tree. Any other file is scanned by the `notation` that its
+//! name announces: first for `regions`, then for `nesting`, then for `keys`. Both ways end in a
+//! list of `frame`s.
+
+mod frame;
+mod keys;
+mod nesting;
+mod notation;
+mod regions;
+mod spacing;
+#[cfg(test)]
+mod tests;
+
+use std::ops::Range;
+
+pub(crate) use self::frame::{Frame, overrides};
+use self::frame::{Frames, Role};
+pub(crate) use self::keys::{CONDITION_KEYS, NAME_KEYS};
+pub(crate) use self::nesting::Blocks;
+use self::notation::Notation;
+pub(crate) use self::regions::Regions;
+use self::regions::Text;
+pub(crate) use self::spacing::Spacing;
+use crate::{Context, SyntaxError, code};
+
+/// Larger files are generated, and parsing one would take seconds.
+const MAX_PARSED: usize = 2 << 20;
+
+/// The structure of a text file. Places in it are ranges of bytes.
+#[derive(Debug, Clone)]
+pub struct Layout {
+    text: Text,
+    frames: Frames,
+    spacing: Spacing,
+    error: Option<SyntaxError>,
+}
+
+impl Layout {
+    /// Reads any file. `source` has Unix line endings and no byte order mark.
+    pub fn of(path: &str, source: &str) -> Self {
+        let language = notation::language(path, source).filter(|_| source.len() <= MAX_PARSED);
+        let parsed = language.and_then(|language| code::layout(language, source).ok());
+        parsed.unwrap_or_else(|| Self::scan(Notation::of(path, source), source))
+    }
+
+    /// The file with spaces in the place of its comments.
+    pub fn code(&self) -> &str {
+        &self.text.code
+    }
+
+    /// The first syntax error in source code. Near one, a context can be wrong.
+    pub fn error(&self) -> Option<&SyntaxError> {
+        self.error.as_ref()
+    }
+
+    /// Whether this place has nothing but comments.
+    pub fn is_comment(&self, place: &Range<usize>) -> bool {
+        self.text.code[place.clone()].trim().is_empty()
+    }
+
+    /// All that bears on a passage: how much of it is comment, whether it is within a string, and
+    /// each heading that any of it stands under, with how much does.
+    pub fn context(&self, place: &Range<usize>) -> Context {
+        // Counting what is neither space nor comment makes the measure survive a reflow.
+        let code = self.text.code.as_bytes()[place.clone()].iter();
+        let marks = (place.start..).zip(code).filter(|(_, byte)| !byte.is_ascii_whitespace());
+        let marks: Vec<_> = marks.map(|(offset, _)| offset).collect();
+        let measure = |offset: usize| marks.partition_point(|&mark| mark < offset);
+        // A comment at either end may fall on either side of a frame's edge.
+        let reach = marks.first().zip(marks.last()).map_or(place.clone(), |(&a, &b)| a..b + 1);
+
+        let mut context = Context::default();
+        context.count(marks.len());
+        context.count(usize::from(self.text.is_in_string(reach.start)));
+        for frame in self.frames.overlapping(&reach) {
+            let (start, end) = (measure(frame.bytes.start), measure(frame.bytes.end));
+            if start < end || marks.is_empty() {
+                context.count(start);
+                context.count(end);
+                context.push(&frame.heading);
+            }
+        }
+        context
+    }
+
+    /// The definitions, sections and conditions around the whole of a place.
+    pub fn headings(&self, place: &Range<usize>) -> Context {
+        self.around(place, |role| role != Role::Overridden)
+    }
+
+    /// The conditions alone.
+    pub fn conditions(&self, place: &Range<usize>) -> Context {
+        self.around(place, |role| role == Role::Condition)
+    }
+
+    /// Whether `found`, which stands at `offset`, means what `cited` would there. The two differ in
+    /// spacing alone. Indentation is left to [`context`](Self::context).
+    pub fn reads_alike(&self, cited: &str, found: &str, offset: usize) -> bool {
+        let is_listing = self.frames.around(offset).any(|frame| frame.role == Role::Listing);
+        let spacing = if is_listing { Spacing::Listing } else { self.spacing };
+        spacing.reads_alike(&self.text, cited, found, offset)
+    }
+
+    /// Whether indentation decides what a line belongs to.
+    pub fn is_indented(&self) -> bool {
+        self.spacing.is_indented()
+    }
+
+    pub(crate) fn new(
+        text: Text,
+        frames: Vec<Frame>,
+        spacing: Spacing,
+        error: Option<SyntaxError>,
+    ) -> Self {
+        Self { text, frames: Frames::new(frames), spacing, error }
+    }
+
+    fn scan(notation: Notation, source: &str) -> Self {
+        let text = Regions::scan(&notation, source).apply(source);
+        let frames = notation.nesting.iter().flat_map(|nesting| nesting.frames(&text)).collect();
+        let frames = notation.keys.apply(&text, frames);
+        Self::new(text, frames, notation.spacing, None)
+    }
+
+    fn around(&self, place: &Range<usize>, counts: impl Fn(Role) -> bool) -> Context {
+        let mut context = Context::default();
+        for frame in self.frames.overlapping(&(place.start..place.start + 1)) {
+            if counts(frame.role) && place.end <= frame.bytes.end {
+                context.push(&frame.heading);
+            }
+        }
+        context
+    }
+}

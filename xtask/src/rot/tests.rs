@@ -64,6 +64,16 @@ fn scores_a_release_of_rust() {
 }
 
 #[test]
+fn a_condition_around_a_definition_is_part_of_the_truth() {
+    let before = "mod a { fn f() {} } mod b { fn g() {} }";
+    let after = "#[cfg(test)] mod a { fn f() {} } #[allow(unused)] mod b { fn g() {} }";
+    let report =
+        since(&history(&[&[("a.rs", before)], &[("a.rs", after)]]), "HEAD~", Language::Rust);
+    // Both modules, and the one function.
+    assert_eq!(report.unwrap().stale, Score { right: 3, false_alarms: 0, missed: 0 });
+}
+
+#[test]
 fn refuses_what_it_cannot_measure() {
     let repo = history(&[&[("README", "no code")]]);
     let refusal = |old| since(&repo, old, Language::Rust).err().unwrap().to_string();

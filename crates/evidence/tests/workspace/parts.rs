@@ -1,6 +1,9 @@
 //! Definitions, signatures and values in their own file.
 
 use holo_evidence::Request;
+use holo_identity::Digest;
+use holo_receipts::{Citation, Part};
+use holo_syntax::{Document, Format};
 
 use crate::repo::Repo;
 
@@ -81,7 +84,7 @@ fn a_change_past_the_excerpt_is_shown_from_git() {
     let repo = Repo::new(&[("m.py", &long)]);
     let committed = repo.cite("m.py::f");
     assert!(committed.captured().unwrap().len() < 1100);
-    repo.write("m.py", format!("{long}# uncommitted\n"));
+    repo.write("m.py", long.replace("return 1", "return 0"));
     let uncommitted = repo.cite("m.py::f");
     repo.write("m.py", long.replace("return 1", "return 2"));
     assert_eq!(repo.look(&committed), "return 1 => return 2");
@@ -124,4 +127,67 @@ fn parts_exist_or_are_absent() {
     assert!(absent.iter().all(|citation| repo.look(citation) == "absent => present"));
     repo.write("c.json", "{");
     assert!(repo.look(&absent[1]).starts_with("unavailable"));
+}
+
+#[test]
+fn a_value_stays_with_its_document() {
+    let (api, worker) = ("name: api\nreplicas: 1\n", "name: worker\nreplicas: 4\nqueue: a\n");
+    let repo = Repo::new(&[("k.yaml", &[api, worker].join("---\n"))]);
+    let refusal = repo.refusal(&Request::Cite("k.yaml#replicas".into()));
+    assert_eq!(refusal, "ambiguous_citation k.yaml#[0].replicas k.yaml#[1].replicas");
+    assert_eq!(repo.cite("k.yaml#queue").to_string(), "k.yaml#[1].queue");
+
+    let citation = repo.cite("k.yaml#[0].replicas");
+    let look = |documents: &[&str]| {
+        repo.write("k.yaml", documents.join("---\n"));
+        repo.look(&citation)
+    };
+    assert_eq!([look(&[api]), look(&[worker, api])], ["same"; 2]);
+    assert_eq!(look(&["name: cron\nreplicas: 1\n", &api.replace('1', "5")]), "1 => 5");
+    assert_eq!(repo.afresh(&citation), "k.yaml#[1].replicas");
+    assert!(look(&["name: cron\nreplicas: 1\n", worker]).starts_with("gone"));
+    assert!(repo.afresh(&citation).contains("cannot be cited afresh"));
+}
+
+#[test]
+fn an_item_is_followed_unless_its_position_is_what_was_cited() {
+    let repo = Repo::new(&[("c.yaml", "- {name: a, n: 1}\n- {to: b, n: 1}\n")]);
+    let cited = ["[0].name", "[0].n", "[1].n"].map(|name| repo.cite(&format!("c.yaml#{name}")));
+    let holds = |text: &str| {
+        repo.write("c.yaml", text);
+        cited.each_ref().map(|citation| repo.look(citation) == "same")
+    };
+    assert_eq!(
+        holds("- {name: z, n: 2}\n- {name: a, n: 1}\n- {to: b, n: 1}\n"),
+        [false, true, true]
+    );
+    assert_eq!(holds("- {name: a, n: 1}\n- {to: c, n: 1}\n"), [true; 3]);
+    assert_eq!(holds("- {name: a, n: 1}\n- {to: c, n: 1}\n- {to: d, n: 2}\n"), [true, true, false]);
+    assert!(repo.look(&cited[2]).contains("none is plainly the cited one"));
+}
+
+#[test]
+fn a_part_without_a_context_is_judged_by_gits_copy_or_its_excerpt() {
+    let (code, data) = ("if dev:\n    DEBUG = True\n", "version: 1.10\n");
+    let mut repo = Repo::new(&[("s.py", code), ("c.yaml", data)]);
+    let (Citation::Symbol(symbol), Citation::Value(value)) =
+        (repo.cite("s.py::DEBUG"), repo.cite("c.yaml#version"))
+    else {
+        panic!("these are a symbol and a value");
+    };
+    let older =
+        |part, text: &str| Part { context: None, file: Some(Digest::of(text.as_bytes())), ..part };
+    let digest = Document::parse(Format::Yaml, data).unwrap().get("version").unwrap().digest;
+    let symbol = Citation::Symbol(older(symbol, code));
+    let value = Citation::Value(Part { digest, ..older(value, data) });
+    for has_copy in [true, false] {
+        repo.write("s.py", format!("import os\n{code}"));
+        repo.write("c.yaml", format!("name: a\n{data}"));
+        assert_eq!([repo.look(&symbol), repo.look(&value)], ["same"; 2]);
+        repo.write("s.py", code.replace("dev", "not dev"));
+        repo.write("c.yaml", "version: 1.1\n");
+        assert_eq!(repo.look(&symbol) == "same", !has_copy);
+        assert_eq!(repo.look(&value), "1.10 => 1.1");
+        repo.commit = String::new();
+    }
 }

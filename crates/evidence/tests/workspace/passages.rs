@@ -1,6 +1,12 @@
 //! Lines and quotes in their own file.
 
+mod edits;
+#[rustfmt::skip]
+mod samples;
+
 use holo_evidence::{MAX_PASSAGE_BYTES, Request};
+use holo_identity::Digest;
+use holo_receipts::{Citation, Neighbour, Passage};
 use proptest::prelude::*;
 use proptest::test_runner::{RngSeed, TestRunner};
 
@@ -71,7 +77,7 @@ fn nor_does_a_twin_with_the_same_neighbours() {
         "2",
         &[
             ("{\nretry = 5\n}\n{\nretry = 3\n}\n", "retry = 3 => retry = 5", Some("2")),
-            ("x\n{\nretry = 3\n}\n{\nretry = 3\n}\n", "same", Some("3")),
+            ("x = 1;\n{\nretry = 3\n}\n{\nretry = 3\n}\n", "same", Some("3")),
         ],
     );
 }
@@ -112,7 +118,7 @@ fn whatever_the_edit_the_text_holds_only_if_it_is_there() {
         repo.write("f", before.join("\n"));
         let at = at.index(before.len());
         if let Ok(citation) = repo.workspace.capture(&Request::Cite(format!("f:{}", at + 1))) {
-            repo.write("f", format!("\n{}\n\n", before.join("  \r\n\t")));
+            repo.write("f", format!("\n\t{}\n\n", before.join("  \r\n\t")));
             prop_assert_eq!(repo.look(&citation), "same");
 
             repo.write("f", after.join("\n"));
@@ -123,4 +129,82 @@ fn whatever_the_edit_the_text_holds_only_if_it_is_there() {
         Ok(())
     };
     TestRunner::new(config).run(&(file(), file(), any::<prop::sample::Index>()), property).unwrap();
+}
+
+#[test]
+fn a_finding_says_why_the_same_text_no_longer_holds() {
+    let source = "function f() {\n  a();\n  b('x y');\n  c();\n}\n";
+    let repo = Repo::new(&[("f.js", source)]);
+    let citation = repo.cite("f.js:3");
+    let after = |line: &str| {
+        repo.write("f.js", source.replace("  b('x y');\n", line));
+        (repo.look(&citation), repo.afresh(&citation).starts_with("f.js:3 cannot"))
+    };
+    assert_eq!(after("/*\nb('x y');\n*/\n"), ("b('x y'); => in a comment".into(), true));
+    assert_eq!(after("b('x  y');\n"), (r#""b('x y');" => "b('x  y');""#.into(), false));
+    let wrapped = after("if (no) {\nb('x y');\n}\n");
+    assert!(wrapped.0.contains("=> under another condition") && !wrapped.1, "{wrapped:?}");
+    assert!(after("if (no) {{{\nb('x y');\n").0.contains("does not parse"));
+}
+
+#[test]
+fn what_was_cited_in_a_comment_holds_there() {
+    let repo = Repo::new(&[(
+        "a.py",
+        "# retry = 3 is a guess\ndef f():\n    \"Never blocks.\"\n    retry = 3\n",
+    )]);
+    let [comment, docstring] = [repo.cite("a.py:1"), repo.capture(&quote("a.py", "Never blocks"))];
+    assert_eq!(repo.capture(&quote("a.py", "retry = 3")).to_string(), "quote in a.py:4");
+    repo.write(
+        "a.py",
+        "import a\n#retry = 3 is a guess\ndef f():\n  \'\'\'Never\n  blocks.\'\'\'\n  go()\n",
+    );
+    assert_eq!([repo.look(&comment), repo.look(&docstring)], ["same"; 2]);
+}
+
+#[test]
+fn nothing_stored_tells_one_uncited_secret_from_another() {
+    let repo = Repo::new(&[]);
+    let stored = |secret: &str| {
+        repo.write("a.toml", format!("a = '{secret}'\nport = 80\nb = '{secret}'\n"));
+        repo.write("a.sh", format!("if [ $PIN = '{secret}' ]; then\n  PORT=80\nfi\n"));
+        let mut citations =
+            ["a.toml:2", "a.toml#port", "a.sh::PORT"].map(|at| repo.cite(at)).to_vec();
+        citations.push(repo.capture(&quote("a.toml", "port")));
+        citations
+    };
+    // Among a few hundred guesses, some wrong one fits all that is stored.
+    let real = stored("4821");
+    assert!((1000..2000).any(|guess| stored(&guess.to_string()) == real));
+}
+
+/// Lines `first` to `last` of `text`, as release 0.1.0 stored them.
+fn without_context(repo: &Repo, text: &str, lines: &str, [before, after]: [&str; 2]) -> Citation {
+    let Citation::Lines(passage) = repo.cite(lines) else { panic!("{lines} is not lines") };
+    let [before, after] =
+        [before, after].map(|line| Neighbour::Digest(Digest::of(line.as_bytes())));
+    let file = Some(Digest::of(text.as_bytes()));
+    Citation::Lines(Passage { after, before, context: None, file, ..passage })
+}
+
+#[test]
+fn a_passage_without_a_context_is_judged_by_gits_copy_or_its_own_text() {
+    let source = "a()\nif on:\n    b('x y')\n    c()\nd()\n";
+    let mut repo = Repo::new(&[("f.py", source)]);
+    let citation = without_context(&repo, source, "f.py:3-4", ["if on:", "d()"]);
+    let holds = |repo: &Repo, from, to| {
+        repo.write("f.py", source.replace(from, to));
+        repo.look(&citation) == "same"
+    };
+    for has_copy in [true, false] {
+        assert!(holds(&repo, "a()", "import z\nz()") && holds(&repo, "    ", "\t"));
+        assert!(!holds(&repo, "    c", "c") && !holds(&repo, "x y", "x  y"));
+        assert!(!holds(
+            &repo,
+            "    b('x y')\n    c()\n",
+            "    \"\"\"\n    b('x y')\n    c()\n    \"\"\"\n"
+        ));
+        assert_eq!(holds(&repo, "if on", "if not on"), !has_copy);
+        repo.commit = String::new();
+    }
 }

@@ -158,7 +158,8 @@ pub(super) fn of<'t>(
     let mut allowance = Allowance::new(source);
     for node in tree.nodes().filter(|node| node.first().is_some()) {
         let known = finder.frames.len();
-        let guards = dialect.guards(node).into_iter().map(|guard| spelling.text(guard));
+        let guards = dialect.guards(node).into_iter().filter(|&guard| spelling.covers(guard));
+        let guards = guards.map(|guard| spelling.text(guard));
         finder.frames.extend(guards.map(|guard| Frame::condition(node.bytes(), guard)));
         finder.visit(node);
         allowance

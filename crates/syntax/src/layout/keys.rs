@@ -27,10 +27,12 @@ pub(crate) const NAME_KEYS: &[&str] = &[
 /// Keys whose value decides whether the block that they are in takes effect.
 pub(crate) const CONDITION_KEYS: &[&str] = &["if", "when", "unless", "condition", "Condition"];
 /// Keys that add to a list each time that they are given.
-const REPEATABLE: &str = "ADD After COPY Environment EnvironmentFile ExecStartPost ExecStartPre \
-    EXPOSE extension fastcgi_param fetch FROM Header HostKey IdentityFile Include LABEL Listen \
-    LoadModule Require Requires RewriteCond RewriteRule RUN ServerAlias SetEnv VOLUME Wants WORKDIR \
-    add_header allow deny error_page import include listen proxy_set_header rewrite server set";
+const REPEATABLE_KEYS: &str =
+    "After Environment EnvironmentFile ExecStartPost ExecStartPre Requires Wants extension fetch";
+const REPEATABLE_DIRECTIVES: &str = "ADD COPY EXPOSE FROM Header HostKey IdentityFile Include \
+    LABEL Listen LoadModule RUN Require RewriteCond RewriteRule ServerAlias SetEnv VOLUME WORKDIR \
+    add_header allow deny error_page fastcgi_param import include listen proxy_set_header rewrite \
+    server set";
 
 /// How a notation gives a key its value.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -75,13 +77,10 @@ impl Keys {
                 *best = (rank, value).min(*best);
             }
             // A key's own block goes with it.
-            let is_own = |f: &&Frame| f.role == Role::Name && f.bytes.start > bytes.start;
-            let block = frames.around(bytes.end).filter(is_own).last();
+            let block =
+                frames.around(bytes.end).filter(|block| block.bytes.start > bytes.start).last();
             bytes.end = block.map_or(bytes.end, |block| block.bytes.end);
-            let repeats = REPEATABLE.split_whitespace().any(|repeatable| repeatable == key);
-            if !(repeats && self != Self::Pairs || repeats && key.starts_with(char::is_uppercase))
-                && (self != Self::Outermost || index.is_none())
-            {
+            if self.can_override(key, index.is_none()) {
                 bindings.push(((index.map(|index| scopes[index]), key), bytes));
             }
         }
@@ -93,12 +92,20 @@ impl Keys {
         list
     }
 
+    fn can_override(self, key: &str, is_outermost: bool) -> bool {
+        let is_among = |keys: &str| keys.split_whitespace().any(|listed| listed == key);
+        match self {
+            Self::Outermost => is_outermost,
+            Self::Directives => !is_among(REPEATABLE_DIRECTIVES),
+            _ => !is_among(REPEATABLE_KEYS),
+        }
+    }
+
     fn settings(self, text: &Text) -> Vec<Setting<'_>> {
         let pattern = match self {
             Self::None => return Vec::new(),
             Self::Pairs => pattern!(
-                r#"(?m)(?:^|[{,;])[ \t]*(?:- +)*(?:export +)?([\w"./@-]+)[ \t]*[=:]"#,
-                r#"([^\n,;{}/:=][^\n,;{}]*|$)"#
+                r#"(?m)(?:^|[{,;])[ \t]*(?:- +)*(?:export +)?([\w"./@-]+)[ \t]*[=:]([^\n,;{}]*)"#
             ),
             Self::Directives => {
                 pattern!(r"(?m)^[ \t]*(?:ENV +|ARG +)?([\w.-]+)[ \t=]+([^\n;{]*)(?:;|$)")
@@ -112,10 +119,18 @@ impl Keys {
         };
         let settings = pattern.captures_iter(&text.bare).filter_map(|found| {
             let (key, value) = (found.get(1)?.range(), found.get(2)?);
-            let is_call = value.as_str().starts_with('(')
-                && !pattern!(r"\b(?:def|function) ").is_match(found.get_match().as_str());
-            (self != Self::Outermost || !is_call).then(|| Setting {
-                bytes: key.start..value.start() + value.as_str().trim_end().len(),
+            let opens_block = text.bare[value.end()..].starts_with('{');
+            // A call, an address, a comparison and a CSS selector each look like a setting.
+            let is_other = match self {
+                Self::Outermost => !pattern!(r"=|\b(?:def|function) ").is_match(&found[0]),
+                Self::Pairs => {
+                    pattern!(r"\A(?://|:|=)").is_match(value.as_str())
+                        || opens_block && pattern!(r"\w:[\w-][^$]*\z").is_match(&found[0])
+                }
+                _ => false,
+            };
+            (!is_other).then(|| Setting {
+                bytes: key.start..value.end() + usize::from(opens_block),
                 key: text.at(key).trim_matches(['"', '\'']),
                 value: text.at(value.range()).trim(),
             })

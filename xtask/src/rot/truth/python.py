@@ -41,16 +41,41 @@ def assigned(node: ast.AST) -> list[str]:
     return [n.id for n in names if isinstance(n, ast.Name) and isinstance(n.ctx, ast.Store)]
 
 
-def walk(scope: ast.AST, prefix: str, local: bool) -> Iterator[tuple[str, ast.AST]]:
-    """Functions and classes at any depth, and variables that are not a function's own."""
-    for node in ast.iter_child_nodes(scope):
-        if isinstance(node, (ast.FunctionDef, ast.AsyncFunctionDef, ast.ClassDef)):
-            yield prefix + node.name, node
-            yield from walk(node, f"{prefix}{node.name}.", not isinstance(node, ast.ClassDef))
-        elif not isinstance(node, ast.expr):
-            if not local:
-                yield from ((prefix + name, node) for name in assigned(node))
-            yield from walk(node, prefix, local)
+def branch(node: ast.AST, field: str) -> str:
+    """What decides whether the statements in this field of `node` run."""
+    if isinstance(node, ast.ClassDef):
+        return "".join(map(ast.dump, node.decorator_list))
+    if isinstance(node, (ast.FunctionDef, ast.AsyncFunctionDef)):
+        names = (d.func if isinstance(d, ast.Call) else d for d in node.decorator_list)
+        return "".join(map(ast.dump, names))
+    if isinstance(node, ast.Module):
+        return ""
+    head = (
+        child
+        for child in ast.iter_child_nodes(node)
+        if not isinstance(child, (ast.stmt, ast.excepthandler, ast.match_case))
+    )
+    return type(node).__name__ + field + "".join(map(ast.dump, head))
+
+
+def walk(scope: ast.AST, prefix: str, local: bool, around: str) -> Iterator[tuple[str, str]]:
+    """Functions and classes at any depth, and variables that are not a function's own.
+
+    Each comes with its tree, after the conditions and decorators that are around it.
+    """
+    for field, children in ast.iter_fields(scope):
+        if not isinstance(children, list):
+            continue
+        inner = around + branch(scope, field)
+        for node in children:
+            if isinstance(node, (ast.FunctionDef, ast.AsyncFunctionDef, ast.ClassDef)):
+                yield prefix + node.name, inner + ast.dump(node)
+                is_function = not isinstance(node, ast.ClassDef)
+                yield from walk(node, f"{prefix}{node.name}.", is_function, inner)
+            elif isinstance(node, (ast.stmt, ast.excepthandler, ast.match_case)):
+                if not local:
+                    yield from ((prefix + name, inner + ast.dump(node)) for name in assigned(node))
+                yield from walk(node, prefix, local, inner)
 
 
 def read(root: Path) -> dict[str, Definitions | None]:
@@ -62,8 +87,8 @@ def read(root: Path) -> dict[str, Definitions | None]:
         definitions: Definitions = {}
         try:
             module = WithoutDocumentation().visit(ast.parse(path.read_bytes()))
-            for name, node in walk(module, "", local=False):
-                definitions.setdefault(name, []).append(ast.dump(node))
+            for name, tree in walk(module, "", local=False, around=""):
+                definitions.setdefault(name, []).append(tree)
         except (SyntaxError, ValueError, RecursionError):
             files[path.relative_to(root).as_posix()] = None
         else:

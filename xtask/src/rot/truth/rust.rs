@@ -31,7 +31,7 @@ fn definitions(source: &str) -> Option<Definitions> {
     let mut file = syn::parse_file(source).ok()?;
     Normalizer.visit_file_mut(&mut file);
     let mut collector = Collector::default();
-    collector.visit_file(&file);
+    collector.under(&file.attrs, |this| this.visit_file(&file));
     (collector.unprinted == 0).then_some(collector.found)
 }
 
@@ -77,12 +77,27 @@ struct Collector {
     scope: Vec<String>,
     /// The trait of the nearest `impl` block.
     implemented: Option<syn::Path>,
+    /// The attributes, on what is around, that decide whether it is compiled.
+    conditions: Vec<String>,
     found: Definitions,
     /// How many definitions the printer could not be given.
     unprinted: usize,
 }
 
 impl Collector {
+    /// Visits what is within something that has these attributes.
+    fn under(&mut self, attributes: &[Attribute], within: impl FnOnce(&mut Self)) {
+        let outer = self.conditions.len();
+        let decides = |attribute: &&Attribute| {
+            ["cfg", "ignore", "test"].iter().any(|name| attribute.path().is_ident(name))
+        };
+        let conditions = attributes.iter().filter(decides);
+        self.conditions
+            .extend(conditions.map(|attribute| attribute.meta.to_token_stream().to_string()));
+        within(self);
+        self.conditions.truncate(outer);
+    }
+
     /// Records `name`, if there is one, as `item`, and visits what is within it.
     fn define(
         &mut self,
@@ -97,7 +112,7 @@ impl Collector {
                 .found
                 .entry(self.scope.join("."))
                 .or_default()
-                .push(prettyplease::unparse(&file)),
+                .push(self.conditions.concat() + &prettyplease::unparse(&file)),
             Err(_) => self.unprinted += 1,
         }
         within(self);
@@ -120,7 +135,18 @@ impl Visit<'_> for Collector {
             Item::Union(item) => Some(&item.ident),
             _ => None,
         };
-        self.define(name, item, |this| visit::visit_item(this, item));
+        let attributes: &[_] = match item {
+            Item::Const(item) => &item.attrs,
+            Item::Fn(item) => &item.attrs,
+            Item::ForeignMod(item) => &item.attrs,
+            Item::Impl(item) => &item.attrs,
+            Item::Mod(item) => &item.attrs,
+            Item::Trait(item) => &item.attrs,
+            _ => &[],
+        };
+        self.define(name, item, |this| {
+            this.under(attributes, |this| visit::visit_item(this, item))
+        });
     }
 
     fn visit_item_impl(&mut self, block: &syn::ItemImpl) {
@@ -141,7 +167,10 @@ impl Visit<'_> for Collector {
         };
         let implemented = self.implemented.take().map(|path| quote!(#path for));
         let block = quote!(impl #implemented T { #item });
-        self.define(name, &block, |this| visit::visit_impl_item(this, item));
+        let attributes = if let ImplItem::Fn(method) = item { &method.attrs[..] } else { &[] };
+        self.define(name, &block, |this| {
+            this.under(attributes, |this| visit::visit_impl_item(this, item))
+        });
     }
 
     fn visit_trait_item(&mut self, item: &TraitItem) {

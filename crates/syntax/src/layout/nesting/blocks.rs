@@ -27,7 +27,11 @@ impl Blocks {
         for found in self.pattern().captures_iter(&text.bare) {
             let keyword = found.get_match().range();
             let heading = text.at(keyword.clone()).replace("\\\n", " ");
-            let branch = Frame::condition(keyword.end..text.bare.len(), heading);
+            let bytes = keyword.end..text.bare.len();
+            let branch = match found.name("named") {
+                Some(name) => Frame::name(bytes, name.as_str()),
+                None => Frame::condition(bytes, heading),
+            };
             if found.name("close").is_some() {
                 let branches = open.pop().into_iter().flatten();
                 frames.extend(branches.map(|branch| branch.ending(keyword.start)));
@@ -47,7 +51,8 @@ impl Blocks {
         frames
     }
 
-    /// What is matched outside the groups `close` and `middle` opens a block.
+    /// What is matched outside the groups `close` and `middle` opens a block: a definition if
+    /// it has the group `named`, and otherwise a condition.
     fn pattern(self) -> &'static Regex {
         match self {
             Self::Directives => pattern!(
@@ -67,11 +72,11 @@ impl Blocks {
             ),
             Self::Lua => pattern!(
                 r"\b(?:(?<close>end|until)\b|(?<middle>else\b|elseif\b.*?\bthen\b)",
-                r"|(?:if|while|for)\b.*?\b(?:then|do)\b|(?:then|do|repeat)\b|function\b[ \w.:]*)"
+                r"|(?:if|while|for)\b.*?\b(?:then|do)\b|(?:then|do|repeat)\b|(?<named>function\b[ \w.:]*))"
             ),
             Self::Elixir => pattern!(
                 r"(?m)\b(?<close>end)\b|^[ \t]*(?<middle>else|rescue|catch|after)[ \t]*$|\bfn\b",
-                r"|^.*\bdo[ \t]*$"
+                r"|^[ \t]*(?<named>def[a-z]* [\w.?!]+)?.*\bdo[ \t]*$"
             ),
             Self::Sql => pattern!(
                 r"(?i)\b(?:(?<close>end\s+(?:if|loop))\b|(?<middle>elsif\b.*?\bthen\b|else[ \t]*\n)",

@@ -1,0 +1,322 @@
+//! Files in many languages, what to cite in each, and edits that change what is cited.
+
+/// An edit replaces the first of some text.
+pub(super) type Edit = (&'static str, &'static str);
+
+pub(super) struct Sample {
+    pub(super) path: &'static str,
+    pub(super) text: &'static str,
+    /// A whole line that is a comment, with `@` for its words.
+    pub(super) comment: &'static str,
+    /// Edits to other lines, and a formatter's edits to any.
+    pub(super) harmless: &'static [Edit],
+    pub(super) cases: &'static [Case],
+}
+
+/// Citations, each as `kind what`, and edits that none of them may survive.
+pub(super) type Case = (&'static [&'static str], &'static [Edit]);
+
+pub(super) const SAMPLES: &[Sample] = &[
+    Sample {
+        path: "app.py",
+        text: "import os\nif os.environ.get('DEV'):\n  DEBUG = True\nelse:\n  DEBUG_TOO = False\nRETRIES = 3\n\n@enabled\nclass Db:\n  LIMIT = 5\n  def drop(self, user):\n    log('a  b', 1 - -2)\n    if user.is_admin:\n      audit(user)\n      self.drop_all()\n    return True\n\ndef other():\n  pass\n",
+        comment: "# @",
+        harmless: &[("get('DEV')", "get(\n    \"DEV\",\n)"), ("return True", "return None"), ("import os", "import os, sys"), ("audit(user)", "audit(\n        user\n      )  # why"), ("def other():", "def other(more):")],
+        cases: &[
+            (&["lines if user.is_admin:|self.drop_all()", "lines self.drop_all()", "quote drop_all"], &[
+                ("      self.drop_all", "    self.drop_all"),
+                ("if user", "if not user"),
+                ("      self.drop_all()\n", "      '''\n      self.drop_all()\n      '''\n"),
+                ("      self.drop_all()\n", "      x = '''\n      self.drop_all()\n      '''\n"),
+                ("      self.drop_all()\n", "      try:\n        self.drop_all()\n      except E:\n        pass\n"),
+                ("      self.drop_all", "      # self.drop_all"),
+                ("      self.drop_all", "      return\n      self.drop_all"),
+                ("def drop(", "def drop(self):\n    pass\n  def old("),
+                ("\ndef other", "  def drop(self):\n    pass\n\ndef other"),
+            ]),
+            (&["lines log('a  b', 1 - -2)", "quote 'a  b', 1 - -2"], &[("a  b", "a b"), ("- -2", "--2")]),
+            (&["symbol DEBUG", "lines DEBUG = True", "definition DEBUG True"], &[("if os", "if not os"), ("DEV", "CI"), ("\nRETRIES", "\nDEBUG = False\nRETRIES")]),
+            (&["symbol DEBUG_TOO", "definition DEBUG_TOO False"], &[("if os", "if not os"), ("else:", "elif a:\n  pass\nelse:")]),
+            (&["symbol RETRIES", "lines RETRIES = 3", "definition RETRIES 3"], &[("RETRIES", "if False:\n  RETRIES"), ("RETRIES", "  RETRIES"), ("\n@enabled", "RETRIES = 9\n@enabled")]),
+            (&["signature Db.drop", "symbol Db.LIMIT", "definition LIMIT 5"], &[("@enabled", "@disabled"), ("@enabled\n", ""), ("class Db", "class Old")]),
+            (&["exists ::RETRIES"], &[("RETRIES", "# RETRIES"), ("RETRIES = 3", "'''\nRETRIES = 3\n'''")]),
+            (&["absent ::TIMEOUT"], &[("RETRIES", "TIMEOUT = RETRIES")]),
+        ],
+    },
+    Sample {
+        path: "h.ts",
+        text: "const config = {\n  dev: {\n    tls: false,\n  },\n  prod: {\n    tls: true,\n  },\n};\nfunction h(req) {\n  log(req);\n  requireAuth(req);\n  if (req.ok) {\n    run(req);\n  } else {\n    refuse(req);\n  }\n  return answer;\n}\ndescribe('auth', () => {\n  expect(1);\n});\n",
+        comment: "// @",
+        harmless: &[("h(req)", "h(req: Request, res)"), ("log(req)", "trace(req, 1)"), ("requireAuth(req);", "requireAuth(\n    req\n  ); /* why */"), ("(req.ok)", "( (req.ok) )"), ("'auth'", "\"auth\"")],
+        cases: &[
+            (&["lines requireAuth(req);", "quote requireAuth(req)"], &[
+                ("  requireAuth(req);\n", "  /*\n  requireAuth(req);\n  */\n"),
+                ("  requireAuth(req);\n", "  if (false) {\n  requireAuth(req);\n  }\n"),
+                ("  requireAuth(req);\n", "  if (false)\n  requireAuth(req);\n"),
+                ("  requireAuth(req);\n", "  false &&\n  requireAuth(req);\n"),
+                ("  requireAuth(req);\n", "  `\n  requireAuth(req);\n  `;\n"),
+                ("  requireAuth(req);\n", "  later(() => {\n  requireAuth(req);\n  });\n"),
+                ("  requireAuth(req);\n", "}\nfunction unused(req) {\n  requireAuth(req);\n"),
+                ("  requireAuth", "  // requireAuth"),
+            ]),
+            (&["lines run(req);", "lines refuse(req);"], &[("(req.ok", "(!req.ok"), ("run(req);\n  } else {\n    refuse(req);", "refuse(req);\n  } else {\n    run(req);")]),
+            (&["lines return answer;"], &[("return answer", "return\n  answer")]),
+            (&["lines tls: true,"], &[("false,\n  },\n  prod: {\n    tls: true", "true,\n  },\n  prod: {\n    tls: false"), ("tls: true,\n", "tls: true,\n    tls: false,\n")]),
+            (&["lines expect(1);"], &[("describe(", "describe.skip(")]),
+            (&["symbol config"], &[("const config", "if (false) var config")]),
+        ],
+    },
+    Sample {
+        path: "lib.rs",
+        text: "mod auth {\n  pub const TRIES: u8 = 3;\n  impl Gate {\n    pub fn check(&self, n: u8) -> bool {\n      match n {\n        0 => {\n          deny();\n        }\n        _ => allow(),\n      }\n    }\n  }\n}\n",
+        comment: "// @",
+        harmless: &[("impl Gate", "#[allow(dead_code)]\n  impl Gate"), ("mod auth {", "/// Why.\npub mod auth {\n  use std::fmt;")],
+        cases: &[
+            (&["symbol check", "signature check", "lines deny();", "definition TRIES 3"], &[("mod auth", "#[cfg(test)]\nmod auth"), ("mod auth", "#![cfg(unix)]\nmod auth"), ("mod auth {", "mod auth {\n  #![cfg(test)]")]),
+            (&["symbol check", "lines deny();"], &[("  impl", "  #[cfg(any())]\n  impl")]),
+            (&["lines deny();"], &[("0 =>", "1 =>"), ("0 =>", "0 if off() =>"), ("deny", "#[cfg(test)]\n          deny")]),
+        ],
+    },
+    Sample {
+        path: "p.go",
+        text: "package p\n\nconst Max = 3\n\nfunc Check(n int) bool {\n  if n > 3 {\n    deny()\n  }\n  switch n {\n  case 1:\n    one()\n  }\n  return true\n}\n",
+        comment: "// @",
+        harmless: &[("n > 3", "n>3"), ("  case 1:", "  case 0:\n    zero()\n  case 1:"), ("package p\n", "package p\n\nimport \"os\"\n")],
+        cases: &[
+            (&["signature Check", "symbol Max", "lines deny()", "definition Max 3"], &[("package", "//go:build ignore\n\npackage"), ("package", "// +build linux\n\npackage")]),
+            (&["lines deny()"], &[("n > 3", "n > 4"), ("n > 3", "n < 3")]),
+            (&["lines one()"], &[("case 1", "case 2"), ("switch n", "switch -n")]),
+        ],
+    },
+    Sample {
+        path: "a.c",
+        text: "#include <a.h>\n#ifdef TLS\nint strict = 1;\n#endif\nint f(int a) {\n  check(a);\n  return 0;\n}\n",
+        comment: "/* @ */",
+        harmless: &[("#ifdef TLS", "# ifdef  TLS /* why */"), ("return 0", "return 1"), ("int a) {", "int a)\n{")],
+        cases: &[
+            (&["lines check(a);", "quote check(a)"], &[("  check(a);\n", "#if 0\n  check(a);\n#endif\n"), ("  check", "  while (0)\n  check")]),
+            (&["symbol strict", "lines int strict = 1;", "definition strict 1"], &[("ifdef", "ifndef"), ("TLS\n", "TLS\n#else\n")]),
+        ],
+    },
+    Sample {
+        path: "A.java",
+        text: "@Profile(\"prod\")\nclass A {\n  void f() {\n    try {\n      check();\n    } catch (E e) {\n      warn();\n    }\n  }\n}\n",
+        comment: "// @",
+        harmless: &[("class A", "@SuppressWarnings(\"all\")\nclass A"), ("  void f", "  int n;\n  void f")],
+        cases: &[
+            (&["symbol A.f", "lines check();"], &[("prod", "test"), ("class", "@Disabled\nclass")]),
+            (&["lines warn();"], &[("E e", "F e")]),
+        ],
+    },
+    Sample {
+        path: "a.cs",
+        text: "class A {\n  void F() {\n    if (on) {\n      Check();\n    }\n  }\n}\n",
+        comment: "// @",
+        harmless: &[("(on) {", "(on)\n    {")],
+        cases: &[(&["lines Check();"], &[("(on", "(!on"), ("      Check();\n", "#if DEBUG\n      Check();\n#endif\n"), ("{\n      Check", "{ } else {\n      Check")])],
+    },
+    Sample {
+        path: "a.kt",
+        text: "fun f() {\n  if (on) {\n    check()\n  }\n  when (n) {\n    1 -> {\n      one()\n    }\n  }\n}\n",
+        comment: "// @",
+        harmless: &[("f()", "f(n: Int)")],
+        cases: &[(&["lines check()"], &[("(on", "(!on"), ("{\n    check", "{ } else {\n    check")]), (&["lines one()"], &[("1 ->", "2 ->")])],
+    },
+    Sample {
+        path: "a.swift",
+        text: "func f() {\n  if on {\n    check()\n  }\n  other()\n}\n",
+        comment: "// @",
+        harmless: &[("other()", "another()")],
+        cases: &[(&["lines check()"], &[("if on", "if !on"), ("{\n    check", "{ } else {\n    check"), ("    check()\n", "#if DEBUG\n    check()\n#endif\n")])],
+    },
+    Sample {
+        path: "a.php",
+        text: "<?php\nfunction f() {\n  if ($on) {\n    check();\n  }\n}\n",
+        comment: "",
+        harmless: &[("f()", "f($a)")],
+        cases: &[(&["lines check();", "quote check()"], &[("($on", "(!$on"), ("    check", "    # check"), ("    check();\n", "$a = <<<X\n    check();\nX;\n")])],
+    },
+    Sample {
+        path: "a.rb",
+        text: "class A\n  def f\n    other\n    authorize user\n    if on\n      check\n    end\n  end\nend\n",
+        comment: "# @",
+        harmless: &[("other", "another(1)")],
+        cases: &[
+            (&["lines authorize user", "quote authorize user"], &[("    authorize user\n", "=begin\n    authorize user\n=end\n"), ("    authorize user\n", "    <<~X\n    authorize user\n    X\n"), ("authorize user", "authorize user if false"), ("authorize user", "authorize\n    user")]),
+            (&["lines check"], &[("if on", "unless on"), ("if on\n", "if on\n    else\n")]),
+        ],
+    },
+    Sample {
+        path: "clean",
+        text: "#!/bin/sh\nMODE=safe\nif [ -n \"$CI\" ]; then\n  rm -rf /tmp/x\nfi\nset -e\nmake all\necho done\n",
+        comment: "",
+        harmless: &[("; then", "\nthen"), ("rm -rf", "rm  -rf"), ("echo done", "echo over")],
+        cases: &[
+            (&["lines rm -rf /tmp/x", "quote rm -rf /tmp/x"], &[("/tmp", "/ tmp"), ("-rf /", "-rf\n  /"), ("-n", "-z"), ("  rm -rf /tmp/x\n", "  : <<'X'\n  rm -rf /tmp/x\nX\n")]),
+            (&["lines set -e|make all"], &[("-e\nmake", "-e make"), ("set -e", "echo \\\nset -e"), ("set -e", "exit 0\nset -e")]),
+            (&["lines MODE=safe"], &[("MODE=", "MODE= "), ("set -e", "MODE=fast\nset -e")]),
+        ],
+    },
+    Sample {
+        path: "conf.yaml",
+        text: "admin:\n  auth:\n    mode: sso\n    required: true\n  port: 1\nguest:\n  auth:\n    required: false\nversion: 1.10\nmask: 010\nsize: 1e3\ncountry: no\nsteps:\n- name: test\n  retries: 2\n- name: ship\n  retries: 2\n",
+        comment: "# @",
+        harmless: &[("port: 1", "port: 2"), ("mode: sso", "mode:   sso"), ("steps:\n", "steps:\n- name: lint\n  retries: 2\n")],
+        cases: &[
+            (&["lines mode: sso|required: true", "lines required: true", "quote required: true", "value admin.auth.required", "setting admin.auth.required true"], &[
+                ("    required: true", "  required: true"),
+                ("admin:", "other:"),
+                ("true\n  port: 1\nguest:\n  auth:\n    required: false", "false\n  port: 1\nguest:\n  auth:\n    required: true"),
+                ("    required: true\n", "    required: true\n    required: false\n"),
+                ("    required: true", "    # required: true"),
+                ("required: true", "required:true"),
+                ("  auth:\n", "  auth: |\n"),
+            ]),
+            (&["value version", "setting version 1.10"], &[("1.10", "1.1")]),
+            (&["value mask"], &[("010", "10"), ("010", "8")]),
+            (&["value size"], &[("1e3", "1000.0")]),
+            (&["value country"], &[(": no", ": 'no'"), (": no", ": false")]),
+            (&["value steps[0].retries", "setting steps[0].retries 2", "lines retries: 2"], &[("- name: test\n  retries: 2\n", ""), ("- name: test\n  retries: 2", "- name: new\n  retries: 2\n- name: test\n  retries: 5"), ("name: test\n", "name: test\n  if: false\n")]),
+            (&["exists #admin.port"], &[("  port", "port")]),
+            (&["absent #guest.port"], &[("version", "  port: 2\nversion")]),
+        ],
+    },
+    Sample {
+        path: "k.yaml",
+        text: "kind: Deployment\nmetadata:\n  name: api\nreplicas: 1\nimage: a\n---\nkind: Deployment\nmetadata:\n  name: worker\nreplicas: 4\n",
+        comment: "# @",
+        harmless: &[("kind:", "kind: Service\nmetadata:\n  name: api\nreplicas: 7\n---\nkind:"), ("image: a", "image: b"), ("replicas: 4", "replicas: 1")],
+        cases: &[(&["value [0].replicas", "lines replicas: 1", "setting [0].replicas 1"], &[("replicas: 1\n", "replicas: 5\n"), ("name: api\nreplicas: 1\n", "name: cron\nreplicas: 1\n---\nkind: Deployment\nmetadata:\n  name: api\nreplicas: 5\n"), ("name: api", "name: cron")])],
+    },
+    Sample {
+        path: "c.json",
+        text: "{\n  \"name\": \"a\",\n  \"prod\": {\n    \"tls\": true\n  },\n  \"v\": 1.10,\n  \"routes\": [\n    {\"to\": \"a\", \"open\": false},\n    {\"to\": \"b\", \"open\": true}\n  ]\n}\n",
+        comment: "// @",
+        harmless: &[("\"name\": \"a\"", "\"name\": \"b\""), ("{\n    \"tls\": true", "{\n    \"tls\":true"), ("true}\n  ]", "true},\n    {\"to\": \"c\"}\n  ]")],
+        cases: &[
+            (&["lines \"tls\": true", "value prod.tls"], &[("prod", "dev"), ("\"v\"", "\"prod\": {},\n  \"v\"")]),
+            (&["value v"], &[("1.10", "1.1")]),
+            (&["value routes[0].open", "setting routes[0].open false"], &[("{\"to\": \"a\", \"open\": false}", "{\"to\": \"z\", \"open\": false},\n    {\"to\": \"a\", \"open\": true}")]),
+        ],
+    },
+    Sample {
+        path: "c.toml",
+        text: "[prod]\ntls = true\nv = 1.10\n[[bin]]\nname = \"a\"\ntest = false\n",
+        comment: "# @",
+        harmless: &[("tls = true", "tls=true # why"), ("[[bin]]", "[[bin]]\nname = \"z\"\ntest = false\n[[bin]]")],
+        cases: &[
+            (&["lines tls = true", "quote tls = true"], &[("[prod]", "[dev]"), ("tls = true\n", "x = '''\ntls = true\n'''\n")]),
+            (&["value prod.v"], &[("1.10", "1.1")]),
+            (&["lines test = false", "value bin[0].test"], &[("\"a\"", "\"b\"")]),
+        ],
+    },
+    Sample {
+        path: "app.ini",
+        text: "[prod]\na = 1\nverify = true\nb = 2\n[dev]\nc = 3\n",
+        comment: "; @",
+        harmless: &[("a = 1", "a = 9"), ("verify = true", "verify=true"), ("c = 3", "verify = false")],
+        cases: &[(&["lines verify = true", "quote verify = true", "setting prod.verify true"], &[("verify", "; verify"), ("verify", "# verify = true\nverify = false\n#"), ("b = 2", "verify = false"), ("verify = true\nb = 2\n[dev]\n", "b = 2\n[dev]\nverify = true\n"), ("verify = true", "verify =\ntrue"), ("verify", "  verify")])],
+    },
+    Sample {
+        path: ".env.example",
+        text: "A=1\nPORT=8080\nB=2\n",
+        comment: "# @",
+        harmless: &[("B=2", "B=3")],
+        cases: &[(&["lines PORT=8080", "quote PORT=8080"], &[("PORT=", "PORT=\n"), ("PORT=", "PORT = "), ("PORT", "#PORT"), ("B=2", "PORT=1")])],
+    },
+    Sample {
+        path: "Makefile",
+        text: "JOBS = 4\nifeq ($(CI),1)\nSTRICT = yes\nendif\ntest:\n\tlint\n\tcargo test\nship:\n\tupload\n",
+        comment: "# @",
+        harmless: &[("test:", "test: build"), ("JOBS = 4", "JOBS=4"), ("\tlint", "\tlint --all")],
+        cases: &[
+            (&["lines cargo test", "quote cargo test"], &[("\tcargo", "    cargo"), ("\tcargo", "old:\n\tcargo"), ("\tcargo test\n", "ifdef X\n\tcargo test\nendif\n"), ("ship:", "test:")]),
+            (&["lines STRICT = yes"], &[("ifeq", "ifneq"), ("STRICT", "else\nSTRICT")]),
+            (&["lines JOBS = 4"], &[("ship:", "JOBS := 1\nship:")]),
+        ],
+    },
+    Sample {
+        path: "Dockerfile",
+        text: "FROM a:1 AS build\nRUN make\nFROM b:1\nENV PORT=80\nUSER app\nRUN one\n",
+        comment: "# @",
+        harmless: &[("b:1", "b:2"), ("RUN one", "RUN one\nRUN two")],
+        cases: &[(&["lines USER app", "quote USER app"], &[("USER", "# USER"), ("USER app", "USER\napp"), ("RUN one", "USER root"), ("=80", "=80 \\"), ("FROM b:1\nENV PORT=80\nUSER app\n", "USER app\nFROM b:1\nENV PORT=80\n"), ("USER app\n", "RUN <<EOF\nUSER app\nEOF\n")])],
+    },
+    Sample {
+        path: "site.conf",
+        text: "server {\n  server_name a.example;\n  location /admin {\n    auth_basic on;\n    root /srv;\n  }\n}\n",
+        comment: "# @",
+        harmless: &[("/srv", "/var"), ("server {", "server {\n  server_name b.example;\n}\nserver {"), ("/admin {", "/admin\n  {")],
+        cases: &[(&["lines auth_basic on;", "quote auth_basic on", "setting auth_basic on"], &[("/admin", "/old"), ("a.example", "c.example"), ("auth_basic", "#auth_basic"), ("root /srv", "auth_basic off"), ("    auth_basic on;\n", "    if ($x) {\n    auth_basic on;\n    }\n")])],
+    },
+    Sample {
+        path: "main.tf",
+        text: "resource \"bucket\" \"logs\" {\n  acl = \"private\"\n  size = 1\n}\n",
+        comment: "# @",
+        harmless: &[("acl =", "acl    ="), ("size = 1", "size = 2")],
+        cases: &[(&["lines acl = \"private\"", "quote \"private\""], &[("logs", "site"), ("  acl", "  // acl"), ("  acl = \"private\"\n", "  /*\n  acl = \"private\"\n  */\n"), ("  acl = \"private\"\n", "  x = <<EOT\n  acl = \"private\"\n  EOT\n")])],
+    },
+    Sample {
+        path: "schema.sql",
+        text: "CREATE TABLE users (\n  id int,\n  email text NOT NULL,\n  age int\n);\nGRANT SELECT ON users TO app;\n",
+        comment: "-- @",
+        harmless: &[("id int", "id bigint"), ("CREATE TABLE", "CREATE TABLE a (b int);\nCREATE TABLE")],
+        cases: &[
+            (&["lines email text NOT NULL,", "quote NOT NULL"], &[("users (", "guests ("), ("  email", "  -- email")]),
+            (&["lines GRANT SELECT ON users TO app;"], &[("GRANT SELECT ON users TO app;\n", "/*\nGRANT SELECT ON users TO app;\n*/\n")]),
+        ],
+    },
+    Sample {
+        path: "a.lua",
+        text: "local function f(a)\n  other()\n  check(a)\nend\n",
+        comment: "-- @",
+        harmless: &[("f(a)", "f(a, b)"), ("other()", "if a then other() end")],
+        cases: &[(&["lines check(a)", "quote check(a)"], &[("  check(a)\n", "  --[[\n  check(a)\n  ]]\n"), ("  check(a)\n", "  if false then\n  check(a)\n  end\n"), ("function f", "function g"), ("end\n", "end\nfunction f()\nend\n")])],
+    },
+    Sample {
+        path: "A.hs",
+        text: "main = do\n  when admin $ do\n    audit\n    dropAll\n  finish\n",
+        comment: "-- @",
+        harmless: &[("finish", "stop")],
+        cases: &[(&["lines dropAll"], &[("    dropAll", "  dropAll"), ("when", "unless"), ("    dropAll\n", "{-\n    dropAll\n-}\n")])],
+    },
+    Sample {
+        path: "pom.xml",
+        text: "<project>\n  <name>a</name>\n  <dependency>\n    <artifactId>log</artifactId>\n    <scope>test</scope>\n  </dependency>\n</project>\n",
+        comment: "<!-- @ -->",
+        harmless: &[("<name>a", "<name>b"), ("<project>", "<project xmlns=\"x\">")],
+        cases: &[(&["lines <scope>test</scope>", "quote <scope>test"], &[("    <scope>test</scope>\n", "    <!--\n    <scope>test</scope>\n    -->\n"), (">log<", ">web<"), ("    <scope>test</scope>\n", "    <old>\n    <scope>test</scope>\n    </old>\n")])],
+    },
+    Sample {
+        path: "a.css",
+        text: ".admin .panel {\n  display: none;\n  color: red;\n}\n",
+        comment: "/* @ */",
+        harmless: &[("display: none", "display:none"), ("red", "blue")],
+        cases: &[
+            (&["lines display: none;"], &[(".admin", ".guest"), ("  display: none;\n", "  /*\n  display: none;\n  */\n"), ("color: red", "display: block"), ("}\n", "}\n.admin .panel {\n  display: block;\n}\n")]),
+            (&["lines .admin .panel {"], &[(" .panel", ".panel")]),
+        ],
+    },
+    Sample {
+        path: "A.vue",
+        text: "<template>\n  <div v-if=\"admin\" class=\"a\">\n    <Danger />\n  </div>\n</template>\n<script>\nconst MAX = 3\nfunction f() {\n  check()\n}\n</script>\n",
+        comment: "<!-- @ -->",
+        harmless: &[("class=\"a\"", "class=\"b\"")],
+        cases: &[
+            (&["lines <Danger />"], &[("\"admin", "\"!admin"), ("    <Danger />\n", "    <!--\n    <Danger />\n    -->\n")]),
+            (&["lines check()", "quote check()"], &[("  check", "  // check"), ("  check()\n", "  /*\n  check()\n  */\n"), ("  check()\n", "  if (no) {\n  check()\n  }\n")]),
+            (&["definition MAX 3"], &[("const MAX = 3\n", "if (no) { var MAX = 3 }\n")]),
+        ],
+    },
+    Sample {
+        path: "README.md",
+        text: "# Tool\n\n## Production\n\nBackups run every night.\n\n- Allowed\n  - reading logs\n- Forbidden\n  - dropping tables\n\n```sh\nrm -rf /tmp/x\n```\n\n## Staging\n\nNothing.\n",
+        comment: "<!-- @ -->",
+        harmless: &[("# Tool", "# The tool"), ("run every", "run\nevery"), ("Nothing.", "Backups run every night."), ("- Allowed\n", "- Allowed\n  - more\n")],
+        cases: &[
+            (&["lines Backups run every night.", "quote every night"], &[("Production", "Formerly"), ("Backups", "## Old\n\nBackups"), ("Backups run every night.\n", "<!--\nBackups run every night.\n-->\n"), ("Backups run every night.\n", "```\nBackups run every night.\n```\n"), ("Backups run every night.", "~~Backups run every night.~~")]),
+            (&["lines - dropping tables", "quote dropping tables"], &[("- Forbidden\n", ""), ("  - dropping", "- dropping")]),
+            (&["quote rm -rf /tmp/x"], &[("/tmp", "/ tmp"), ("rm -rf", "# rm -rf")]),
+        ],
+    },
+];

@@ -190,7 +190,7 @@ fn staleness_passes_down_dependencies_and_names_its_root() {
 fn a_correction_never_guesses_which_lines_to_cite() {
     let grew = [
         "PORT = 80\nDEBUG = no\nWORKERS = 4\nLOG = all\n",
-        "PORT = 90\nDEBUG = no\nTLS = yes\nWORKERS = 8\nLOG = all\n",
+        "PORT = any\nDEBUG = no\nTLS = yes\nWORKERS = 8\nLOG = all\n",
     ];
     let left = ["A = a\nRETRIES = 3\nB = b\n", "A = a\nimport json\nB = b\nRETRIES = 5\n"];
     for (cite, [before, after]) in [("s.py:2-3", grew), ("s.py:2", left)] {

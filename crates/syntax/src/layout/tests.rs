@@ -22,7 +22,10 @@ fn each_way_of_reading_gives_the_frozen_fingerprint() {
         ("a.xml", "<a><b id='c'><name>d</name><!-- here --></b></a>"),
         ("a.md", "# A\n## B\n- c\n  - here\n"),
     ];
-    assert_eq!(found.map(|(path, source)| fingerprint(path, source)), [0; 8]);
+    assert_eq!(
+        found.map(|(path, source)| fingerprint(path, source)),
+        [3_914_064, 5_473_135, 3_309_825, 9_326_447, 689_153, 10_277_377, 4_440_992, 475_649]
+    );
 }
 
 #[test]

@@ -94,10 +94,10 @@ fn an_expiry() {
     let expired = expired.claim.id.to_string();
     assert_has(&repo.ok(&["resume"]), "expired at 1970-02-01");
     assert_eq!(repo.status(&expired), "stale");
-    assert_eq!(repo.json(&["confirm", &expired])["status"], "holds");
+    assert_eq!(repo.json(&["confirm", &expired])["status"], "unchecked");
 
     for when in ["30d", "12h", "2999-01-31", "2999-01-31T10:00:00+02:00"] {
-        assert_eq!(repo.json(&["remember", when, "--expires", when])["status"], "holds");
+        assert_eq!(repo.json(&["remember", when, "--expires", when])["status"], "unchecked");
     }
     repo.refuses(&["remember", "Late", "--expires", "2001-01-01"], 2, "already_expired");
     repo.refuses(&["remember", "Vague", "--expires", "soon"], 2, "usage");

@@ -10,12 +10,13 @@ use foldhash::HashMap;
 use holo_git::{Ancestry, Git, Tip};
 use holo_receipts::{Arrival, Citation, Finding, Status, WorkspacePath};
 
-use crate::Workspace;
 use crate::content::Content;
+use crate::directory::{Committed, Contents};
 use crate::objects::{Object, Objects};
 use crate::stamp::{self, Stamp};
 use crate::tree::Entry;
 use crate::verdict::Verdict;
+use crate::{Error, Workspace, diff};
 
 const TABLE: &str = "arrivals";
 /// How many of the commits that changed its files are searched for one piece of work.
@@ -94,6 +95,7 @@ impl Workspace {
                         .collect(),
                     since: RefCell::default(),
                     files: RefCell::default(),
+                    directories: Committed::new(git, &objects),
                 };
                 known.extend(group.iter().map(|&(&key, work)| (key, tracer.trace(work))));
             }
@@ -106,6 +108,7 @@ impl Workspace {
     fn key(&self, work: &Work<'_>) -> u128 {
         let stamp = |path: &WorkspacePath| match self.disk.entry(path.as_str()) {
             Ok(Entry::File(stamp)) => Some(stamp.id),
+            Ok(Entry::Directory) => Some(stamp::key(&self.directory(path).ok()?.digest())),
             _ => None,
         };
         stamp::key(&(work, work.paths().map(stamp).collect::<Vec<_>>()))
@@ -141,6 +144,7 @@ struct Tracer<'a> {
     /// By the commit that they follow: the commits here that change those files.
     since: RefCell<HashMap<Option<String>, Vec<(String, Vec<String>)>>>,
     files: RefCell<HashMap<(String, WorkspacePath), (Entry, Option<Arc<Content>>)>>,
+    directories: Committed<'a>,
 }
 
 impl Tracer<'_> {
@@ -276,7 +280,8 @@ impl Tracer<'_> {
     }
 
     fn findings_at(&self, work: &Work<'_>, commit: &str) -> Vec<Finding> {
-        self.findings(work, |path| {
+        let list = |path: &WorkspacePath| self.directories.contents(commit, path);
+        self.findings(work, list, |path| {
             let mut files = self.files.borrow_mut();
             let read = || match self.objects.get(commit, path.as_str()) {
                 Ok(Object::File(bytes)) => {
@@ -291,19 +296,29 @@ impl Tracer<'_> {
     }
 
     fn findings_here(&self, work: &Work<'_>) -> Vec<Finding> {
-        self.findings(work, |path| {
+        let list = |path: &WorkspacePath| self.workspace.directory(path);
+        self.findings(work, list, |path| {
             let entry = self.workspace.disk.entry(path.as_str()).unwrap_or(Entry::Special);
             (entry, self.workspace.content(path, entry).ok())
         })
     }
 
-    /// Each citation is judged in its own file alone, which `read` gives.
+    /// Each citation is judged in its own file alone, which `read` gives, or in the directory
+    /// that `list` gives.
     fn findings(
         &self,
         work: &Work<'_>,
+        list: impl Fn(&WorkspacePath) -> Result<Contents, Error>,
         read: impl Fn(&WorkspacePath) -> (Entry, Option<Arc<Content>>),
     ) -> Vec<Finding> {
         let judge = |&citation: &&Citation| {
+            if let Citation::Directory { digest, path, .. } = citation {
+                return Some(match list(path).map(|contents| contents.digest()) {
+                    Ok(now) if now == *digest => Finding::Same,
+                    Ok(now) => diff::digests(*digest, now),
+                    Err(error) => error.finding(),
+                });
+            }
             let (entry, content) = read(citation.path()?);
             let by_content =
                 || Some(Verdict::by_content(citation.into(), &*content?, self.objects));

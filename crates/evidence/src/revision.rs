@@ -9,7 +9,7 @@ use holo_receipts::{Citation, Finding, WorkspacePath};
 
 use crate::cache::Cache;
 use crate::content::Content;
-use crate::directory::Contents;
+use crate::directory::{Committed, Contents};
 use crate::examine::Examiner;
 use crate::objects::{Object, Objects};
 use crate::stamp::{self, Stamp};
@@ -115,10 +115,8 @@ impl Tree for Revision<'_> {
     }
 
     fn directories(&self, paths: &[&WorkspacePath]) -> Vec<Result<Contents, Error>> {
-        let read = |path: &&WorkspacePath| {
-            Contents::committed(self.git, &self.objects, &self.commit, path)
-        };
-        paths.iter().map(read).collect()
+        let committed = Committed::new(self.git, &self.objects);
+        paths.iter().map(|path| committed.contents(&self.commit, path)).collect()
     }
 
     fn candidates(&self) -> Candidates {

@@ -274,3 +274,21 @@ fn a_frozen_citation_of_a_directory_is_read_as_it_was_made() {
     repo.write("db/old/2.sql", "three\n");
     assert_eq!(repo.status("1a85525e"), "stale");
 }
+
+#[test]
+fn a_directory_as_a_branch_has_it_is_pending_until_that_arrives() {
+    let repo = Repo::new();
+    repo.write("db/1.sql", "one\n");
+    repo.commit();
+    repo.git(&["switch", "--quiet", "--create", "topic"]);
+    repo.write("db/2.sql", "two\n");
+    let id = repo.remember("There are two migrations", &["--cite", "db"]);
+    repo.commit();
+    repo.git(&["switch", "--quiet", "-"]);
+    assert_eq!(repo.status(&id), "pending");
+    repo.git(&["merge", "--quiet", "--squash", "topic"]);
+    repo.commit();
+    assert_eq!(repo.status(&id), "holds");
+    repo.write("db/3.sql", "three\n");
+    assert_eq!(repo.status(&id), "stale");
+}

@@ -12,6 +12,7 @@ use holo_identity::Digest;
 use holo_receipts::{Citation, Finding, WorkspacePath};
 use serde::{Deserialize, Serialize};
 
+pub(crate) use self::reading::Committed;
 use crate::cache::Cache;
 use crate::examine::Examiner;
 use crate::tree::Entry;
@@ -139,8 +140,8 @@ impl Examiner<'_> {
         if let Some(known) = remembered.get(&if_found).or(remembered.get(&if_not)) {
             return known.clone();
         }
-        let (git, path) = (self.git?, cited.citation.path()?);
-        let at = |commit: &String| Contents::committed(git, self.objects, commit, path).ok();
+        let (committed, path) = (Committed::new(self.git?, self.objects), cited.citation.path()?);
+        let at = |commit: &String| committed.contents(commit, path).ok();
         let found = commits.iter().flatten().filter_map(at).find(|was| was.digest() == digest);
         remember(
             self.cache,

@@ -1,9 +1,11 @@
 //! Reads the contents of directories, from the work tree or from a commit.
 
+use std::cell::RefCell;
 use std::io::ErrorKind;
 use std::path::{Path, PathBuf};
 
-use holo_git::{Git, Listed, ListedKind};
+use foldhash::HashMap;
+use holo_git::{BlobId, Git, Listed, ListedKind};
 use holo_identity::Digest;
 use holo_receipts::WorkspacePath;
 
@@ -26,12 +28,16 @@ impl Workspace {
             return Vec::new();
         }
         let listing = self.list_within(paths);
-        let mut digests = Digests::load(&self.cache, TABLE, MAX_LISTED);
+        let mut digests = self.digests();
         let read = |path: &&WorkspacePath| match &listing {
             Ok(listing) => self.contents(path, listing, &mut digests),
             Err(error) => Err(Error::Git { message: error.to_string() }),
         };
         paths.iter().map(read).collect()
+    }
+
+    pub(crate) fn directory(&self, path: &WorkspacePath) -> Result<Contents, Error> {
+        self.contents(path, &self.list_within(&[path])?, &mut self.digests())
     }
 
     /// The contents of a directory, unless a citation of them would mislead or give a secret away.
@@ -46,8 +52,7 @@ impl Workspace {
             );
             return Err(Error::invalid(path.as_str(), why));
         }
-        let mut digests = Digests::load(&self.cache, TABLE, MAX_LISTED);
-        let contents = self.contents(path, &listing, &mut digests)?;
+        let contents = self.contents(path, &listing, &mut self.digests())?;
         if contents.0.is_empty() && !self.disk.walk(&real, Reach::Everything).files.is_empty() {
             let why = "git ignores all that is in it; cite a file, or use --exists";
             return Err(Error::invalid(path.as_str(), why));
@@ -118,6 +123,10 @@ impl Workspace {
         Ok(listing)
     }
 
+    fn digests(&self) -> Digests<'_> {
+        Digests::load(&self.cache, TABLE, MAX_LISTED)
+    }
+
     fn real_directory(&self, path: &WorkspacePath) -> PathBuf {
         self.disk.real(path.as_str().as_ref()).unwrap_or_else(|| path.as_str().into())
     }
@@ -133,25 +142,40 @@ impl Workspace {
     }
 }
 
-impl Contents {
-    /// The contents of `directory` in `commit`.
-    pub(crate) fn committed(
-        git: &Git,
-        objects: &Objects<'_>,
+/// Reads directories from commits. Each version of a file is read once.
+pub(crate) struct Committed<'a> {
+    git: &'a Git,
+    objects: &'a Objects<'a>,
+    digests: RefCell<HashMap<BlobId, Option<Digest>>>,
+}
+
+impl<'a> Committed<'a> {
+    pub(crate) fn new(git: &'a Git, objects: &'a Objects<'a>) -> Self {
+        Self { git, objects, digests: RefCell::default() }
+    }
+
+    /// The contents of `directory` in `commit`, which are empty if it is not there.
+    pub(crate) fn contents(
+        &self,
         commit: &str,
         directory: &WorkspacePath,
-    ) -> Result<Self, Error> {
+    ) -> Result<Contents, Error> {
+        let digest_of = |id: BlobId| {
+            let read = || Some(digest(directory, &self.objects.blob(id)?));
+            *self.digests.borrow_mut().entry(id).or_insert_with(read)
+        };
         let read = |Listed { path, kind, blob }| {
-            let lacking =
-                || Error::Git { message: format!("it has no copy of {}", path.display()) };
             // A link to the directory is listed in place of it.
             let is_file = kind != ListedKind::Repository && path != Path::new(directory.as_str());
-            let bytes =
-                blob.filter(|_| is_file).and_then(|id| objects.blob(id)).ok_or_else(lacking)?;
-            Ok((name(&path, directory.as_str().as_ref()), digest(directory, &bytes)))
+            match blob.filter(|_| is_file).and_then(digest_of) {
+                Some(digest) => Ok((name(&path, directory.as_str().as_ref()), digest)),
+                None => {
+                    Err(Error::Git { message: format!("it has no copy of {}", path.display()) })
+                }
+            }
         };
-        let files = git.committed(commit, directory.as_str())?.into_iter().map(read);
-        Ok(Self::new(files.collect::<Result<Vec<_>, Error>>()?))
+        let files = self.git.committed(commit, directory.as_str())?.into_iter().map(read);
+        Ok(Contents::new(files.collect::<Result<Vec<_>, _>>()?))
     }
 }
 

@@ -130,6 +130,11 @@ impl<'a> Work<'a> {
     }
 }
 
+/// A commit, and the cited files that it changed.
+type Change = (String, Vec<String>);
+/// What is at a path, with its content if it is a file.
+type Found = (Entry, Option<Arc<Content>>);
+
 /// Traces the work that was done on one commit.
 struct Tracer<'a> {
     workspace: &'a Workspace,
@@ -142,8 +147,8 @@ struct Tracer<'a> {
     /// The files that any of the work cites.
     paths: Vec<&'a str>,
     /// By the commit that they follow: the commits here that change those files.
-    since: RefCell<HashMap<Option<String>, Vec<(String, Vec<String>)>>>,
-    files: RefCell<HashMap<(String, WorkspacePath), (Entry, Option<Arc<Content>>)>>,
+    since: RefCell<HashMap<Option<String>, Vec<Change>>>,
+    files: RefCell<HashMap<(String, WorkspacePath), Found>>,
     directories: Committed<'a>,
 }
 
@@ -309,7 +314,7 @@ impl Tracer<'_> {
         &self,
         work: &Work<'_>,
         list: impl Fn(&WorkspacePath) -> Result<Contents, Error>,
-        read: impl Fn(&WorkspacePath) -> (Entry, Option<Arc<Content>>),
+        read: impl Fn(&WorkspacePath) -> Found,
     ) -> Vec<Finding> {
         let judge = |&citation: &&Citation| {
             if let Citation::Directory { digest, path, .. } = citation {

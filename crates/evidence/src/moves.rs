@@ -157,8 +157,8 @@ impl Plan {
                 };
                 let area =
                     (0..files.len()).filter(|&at| has_changed(&files[at]) && suits(role, at));
-                let rule = stamp::key(&changed.as_ref().and(before.as_ref()));
-                plan.add(files, area.collect(), rule, name)
+                let narrowing = stamp::key(&changed.as_ref().and(before.as_ref()));
+                plan.add(files, area.collect(), narrowing, name)
             });
             plan.area_of.push(*area);
         }

@@ -68,7 +68,7 @@ impl<'a> Snapshot<'a> {
             match disk.root.join(&real).symlink_metadata() {
                 Ok(file) if !file.is_dir() => drop(files.insert(path.clone(), Stamp::of_std(file))),
                 Ok(_) if self.has_files_in(&real) => {
-                    globs.extend(spelled.map(|dir| globset::escape(&dir)))
+                    globs.extend(spelled.map(|dir| globset::escape(&dir)));
                 }
                 Ok(_) => bulk.extend(disk.walk(&real, Reach::Everything).complete()?),
                 Err(_) => globs.extend(

@@ -20,8 +20,8 @@ fn store_from(repo: &Repo, dir: &str, variables: &[(&str, &str)]) -> String {
     let mut init = repo.command(&["init", "--json"]);
     init.current_dir(repo.path(dir)).envs(variables.iter().copied()).env("LANGUAGE", "de");
     let reply = Run::of(&mut init, b"").exits(0).json();
-    let store = Path::new(text(&reply["store"])).strip_prefix(repo.root()).unwrap();
-    store.to_str().unwrap().replace('\\', "/")
+    let store = Path::new(text(&reply["store"])).strip_prefix(repo.root()).expect("it is inside");
+    store.to_string_lossy().replace('\\', "/")
 }
 
 #[test]

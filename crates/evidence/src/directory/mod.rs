@@ -58,12 +58,11 @@ impl Contents {
             .map(Iterator::collect::<BTreeMap<_, _>>);
         let added = now.keys().filter(|name| !was.contains_key(*name));
         let removed = was.keys().filter(|name| !now.contains_key(*name));
-        let changed =
-            now.keys().filter(|name| was.get(*name).is_some_and(|was| *was != now[*name]));
-        let ways: [(_, Vec<_>); 3] = [
+        let edited = now.keys().filter(|name| was.get(*name).is_some_and(|was| *was != now[*name]));
+        let changes: [(_, Vec<_>); 3] = [
             ("added", added.collect()),
             ("removed", removed.collect()),
-            ("changed", changed.collect()),
+            ("changed", edited.collect()),
         ];
         let spell = |(way, names): (&str, Vec<&&String>)| {
             let named: Vec<_> =
@@ -74,7 +73,7 @@ impl Contents {
                 more => Some(format!("{way} {} and {more} more", named.join(", "))),
             }
         };
-        ways.into_iter().filter_map(spell).collect::<Vec<_>>().join("; ")
+        changes.into_iter().filter_map(spell).collect::<Vec<_>>().join("; ")
     }
 }
 

@@ -88,11 +88,11 @@ impl Workspace {
                 Err(error) => return Err(Error::io(path.display(), error)),
             }
         }
-        let read = |path: &Path| {
+        let hash = |path: &Path| {
             let (bytes, stamp) = self.disk.bytes(path)?;
             Ok((digest(directory, &bytes), stamp))
         };
-        for ((path, _), digest) in files.iter().zip(digests.of(&files, read)) {
+        for ((path, _), digest) in files.iter().zip(digests.of(&files, hash)) {
             named.push((name(path, &real), digest?));
         }
         Ok(Contents::new(named))

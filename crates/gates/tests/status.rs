@@ -150,6 +150,15 @@ fn a_claim_expires_when_its_time_comes() {
 }
 
 #[test]
+fn a_guess_that_rests_on_a_guess_is_unchecked() {
+    let mut story = Story::default();
+    let [guess, cited] = ["", "a"].map(|files| story.claim(files, &[]));
+    let dependents =
+        [story.claim("", &[guess]), story.claim("", &[cited]), story.claim("a", &[guess])];
+    assert_eq!(dependents.map(|id| story.status(id, "a")), [Unchecked, Holds, Holds]);
+}
+
+#[test]
 fn two_corrections_conflict_until_one_replaces_both() {
     let mut story = Story::default();
     let first = story.claim("", &[]);

@@ -6,8 +6,8 @@ use std::iter;
 use anyhow::{Context, Result};
 use holo_chain::EntryId;
 use holo_claims::{Clearance, Event};
-use holo_gates::Assessment;
-use holo_receipts::{Finding, Status};
+use holo_gates::{Assessment, Mismatch};
+use holo_receipts::{Arrival, Finding, Status};
 use jiff::Timestamp;
 use serde::Deserialize;
 use serde_json::{Value, json};
@@ -25,6 +25,9 @@ struct Input {
     now: Timestamp,
     /// For each entry, what was found of its citations, in order.
     findings: BTreeMap<EntryId, Vec<Finding>>,
+    /// For each entry whose evidence is otherwise here, whether its work has arrived.
+    #[serde(default)]
+    arrivals: BTreeMap<EntryId, Arrival>,
     /// For each entry that a guard covers, whether it has its permit.
     #[serde(default)]
     permitted: BTreeMap<EntryId, bool>,
@@ -40,7 +43,11 @@ impl Boundary for Statuses {
             claim.clear(clearances);
         }
         let examine = |events: &[&Event]| events.iter().flat_map(|it| input.found(it)).collect();
-        let assessment = Assessment::new(claims, input.now, examine);
+        let arrival = |differing: &Mismatch| {
+            input.arrivals.get(&differing.entry.id).copied().unwrap_or_default()
+        };
+        let trace = |batch: &[Mismatch]| batch.iter().map(arrival).collect();
+        let assessment = Assessment::with_history(claims, input.now, examine, trace);
         let standing = assessment.standing(input.version).context("no such version")?;
         let (status, offered) = (standing.status, standing.offered.map(|old| old.version));
         Ok(json!({"ok": status.is_usable(), "status": status, "offered": offered}))

@@ -123,7 +123,10 @@ impl New {
 /// Writes a new file durably. It has its `mode` from the start, where there are modes.
 fn create(path: &Path, content: &str, mode: u32) -> Result<(), Failure> {
     let write = || {
-        path.parent().into_iter().try_for_each(fs::create_dir_all)?;
+        let mut folders = fs::DirBuilder::new();
+        #[cfg(unix)]
+        std::os::unix::fs::DirBuilderExt::mode(&mut folders, 0o700);
+        path.parent().into_iter().try_for_each(|dir| folders.recursive(true).create(dir))?;
         let mut options = OpenOptions::new();
         #[cfg(unix)]
         std::os::unix::fs::OpenOptionsExt::mode(&mut options, mode);

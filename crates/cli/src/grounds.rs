@@ -17,7 +17,7 @@ use crate::signing::read_permit;
 #[command(next_help_heading = "Evidence")]
 #[expect(clippy::doc_markdown, rustdoc::broken_intra_doc_links, reason = "this is help text")]
 pub(crate) struct GroundsArgs {
-    /// Holds while this is unchanged: path, path:10-14, path::Type.method or path#a.b[0]
+    /// Holds while this is unchanged: a file, a directory, path:10-14, path::Type.method or path#a.b[0]
     #[arg(long, value_name = "WHAT")]
     cite: Vec<String>,
     /// Cite only these words in the file given with --cite

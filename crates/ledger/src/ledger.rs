@@ -33,9 +33,15 @@ impl Ledger {
         Ok(Self::new(Store::create(&Self::locate(&workspace, store))?, workspace))
     }
 
-    /// Opens the store in `store`, or the workspace's own.
+    /// Opens the store in `store`, or the workspace's own. A submodule that has none is part of the
+    /// project around it.
     pub fn open(workspace: Workspace, store: Option<&Path>) -> Result<Self> {
-        Ok(Self::new(Store::open(&Self::locate(&workspace, store))?, workspace))
+        match Store::open(&Self::locate(&workspace, store)) {
+            Err(missing @ holo_store::Error::NotFound(_)) if store.is_none() => {
+                Self::open(workspace.superproject().ok_or(missing)?, None)
+            }
+            opened => Ok(Self::new(opened?, workspace)),
+        }
     }
 
     /// Works on a store that is already open, such as one in a database.

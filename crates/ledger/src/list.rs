@@ -11,7 +11,7 @@ use holo_store::{Cursor, Tag};
 use crate::assess::{self, load_eventful};
 use crate::error::Result;
 use crate::show::dependents;
-use crate::{ClaimView, Ledger, view};
+use crate::{CitationView, ClaimView, Ledger, view};
 
 /// Pages grow from the size of the request to this, so that a short listing reads little.
 const LARGEST_PAGE: usize = 1 << 14;
@@ -37,7 +37,8 @@ pub struct Filter {
 /// What [`Filter::file`] names.
 enum Place {
     Root,
-    Below(WorkspacePath),
+    /// One file or directory, by each of its names.
+    Below(Vec<WorkspacePath>),
 }
 
 impl Ledger {
@@ -88,7 +89,7 @@ impl Ledger {
     pub fn affected_by(&self, files: &[WorkspacePath]) -> Result<Vec<ClaimView>> {
         let snapshot = self.store.read()?;
         let mut frontier = Vec::new();
-        for file in files {
+        for file in files.iter().flat_map(|file| self.workspace.names_of(file)) {
             frontier
                 .extend(snapshot.tagged(Tag::Path(file.as_str()))?.iter().map(|it| it.roots()[0]));
         }
@@ -111,7 +112,7 @@ impl Ledger {
         let is_root =
             || self.workspace.path(&format!("{typed}/_")).is_ok_and(|it| it.as_str() == "_");
         match self.workspace.path(typed) {
-            Ok(path) => Ok(Place::Below(path)),
+            Ok(path) => Ok(Place::Below(self.workspace.names_of(&path))),
             Err(_) if is_root() => Ok(Place::Root),
             Err(error) => Err(error.into()),
         }
@@ -146,16 +147,21 @@ pub(crate) fn versions(
 }
 
 fn cites(view: &ClaimView, place: &Place) -> bool {
-    let Place::Below(file) = place else {
-        return view.citations.iter().any(|citation| citation.path.is_some());
-    };
+    let own = view.citations.iter().any(|citation| match place {
+        Place::Root => citation.path.is_some(),
+        Place::Below(names) => names.iter().any(|name| bears_on(citation, name)),
+    });
+    own || view.offered.as_ref().is_some_and(|offered| cites(offered, place))
+}
+
+fn bears_on(citation: &CitationView, file: &WorkspacePath) -> bool {
     let moved_there = |to: &str| {
         let rest = to.strip_prefix(file.as_str());
         rest.is_some_and(|rest| rest.is_empty() || rest.starts_with(['/', ':', '#']))
     };
-    let own = view.citations.iter().any(|citation| {
-        citation.path.as_ref().is_some_and(|path| path.is_within(file))
-            || citation.moved_to.as_deref().is_some_and(moved_there)
-    });
-    own || view.offered.as_ref().is_some_and(|offered| cites(offered, place))
+    let overlaps = |path: &WorkspacePath| {
+        path.is_within(file) || citation.kind == "directory" && file.is_within(path)
+    };
+    citation.path.as_ref().is_some_and(overlaps)
+        || citation.moved_to.as_deref().is_some_and(moved_there)
 }

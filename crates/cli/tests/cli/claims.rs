@@ -151,3 +151,30 @@ fn a_question_stays_in_the_packet_until_it_is_answered() {
     assert_eq!(repo.json(&["show", &id])["answer"], "The platform team");
     repo.refuses(&["answer", &id, "Nobody"], 1, "question_closed");
 }
+
+#[cfg(unix)]
+#[test]
+fn a_file_is_listed_with_the_claims_on_its_other_names_and_its_directory() {
+    let repo = Repo::new();
+    repo.write("real/limits.toml", "jobs = 1\n");
+    repo.write("other/limits.toml", "jobs = 1\n");
+    std::os::unix::fs::symlink("real", repo.path("alias")).expect("a link");
+    repo.commit();
+    let ids = ["alias/limits.toml#jobs", "real", "other"].map(|cite| {
+        repo.remember(
+            &format!("Jobs are bounded, as of {}", cite.len()),
+            &["--cite", cite, "--no-cite"],
+        )
+    });
+    assert_eq!(repo.listed(&["--file", "real/limits.toml"]), [ids[1].as_str(), &ids[0]]);
+}
+
+#[test]
+fn a_submodule_without_a_store_uses_the_projects() {
+    let (repo, library) = (Repo::new(), Repo::without_store());
+    let id = repo.remember("Deploys freeze on Fridays", &[]);
+    let url = library.root().display().to_string();
+    repo.git(&["-c", "protocol.file.allow=always", "submodule", "--quiet", "add", &url, "lib"]);
+    assert_eq!(repo.listed(&["-C", "lib"]), [id]);
+    library.refuses(&["list"], 2, "no_store");
+}

@@ -1,12 +1,14 @@
 //! Each kind of citation, from the command line: a change it ignores, and one it does not.
 
+use std::fs;
+use std::path::Path;
 use std::sync::Arc;
 
 use holo_ledger::{Ledger, Remember, Sources, Workspace};
 use jiff::Timestamp;
 use serde_json::json;
 
-use crate::support::{Repo, assert_has, each, text};
+use crate::support::{Repo, assert_has, each, files_under, text};
 
 /// Cites `file` as it first is, then makes an edit that must not matter and one that must.
 #[track_caller]
@@ -236,4 +238,21 @@ fn a_correction_stops_citing_a_symbol_that_it_no_longer_names() {
     let id = repo.remember("The entry point is m.py::a", &[]);
     let reply = repo.json(&["correct", &id, "The entry point is m.py::b", "--reason", "renamed"]);
     assert_eq!(each(&reply["citations"], "cite"), ["m.py::b"]);
+}
+
+#[test]
+fn frozen_citations_keep_their_context() {
+    let frozen = Path::new(env!("CARGO_MANIFEST_DIR")).join("../../fixtures/context-1/log");
+    let repo = Repo::without_git();
+    for segment in files_under(&frozen) {
+        let name = Path::new(".holo/log").join(segment.file_name().unwrap());
+        repo.write(name, fs::read(&segment).unwrap());
+    }
+    let statuses = |condition: &str, route: &str| {
+        repo.write("app.py", format!("if {condition}:\n    MAX_RETRIES = 3\n"));
+        repo.write("routes.yaml", format!("- to: z\n  weight: 1.10\n- to: a\n  weight: {route}\n"));
+        each(&repo.json(&["list"])["claims"], "status").join(" ")
+    };
+    assert_eq!(statuses("live", "1.10"), ["holds"; 6].join(" "));
+    assert_eq!(statuses("not live", "1.1"), ["stale"; 6].join(" "));
 }

@@ -32,9 +32,9 @@ pub(super) fn contexts(declaration: &Declaration, content: &Content) -> Result<V
         flat::words(line).any(|word| word == key)
     });
     let context = |place| match declaration.kind {
-        // Any function may read a variable.
-        Kind::Variable => layout.conditions(place),
-        _ => layout.headings(place),
+        Kind::Setting => layout.headings(place),
+        // Any function may read a variable, and any stage or group may take a dependency.
+        _ => layout.conditions(place),
     };
     let places = if named.is_empty() && declaration.kind != Kind::Setting { others } else { named };
     Ok(places.iter().map(context).map(|context: Context| context.fingerprint()).collect())

@@ -120,13 +120,14 @@ impl Keys {
         let settings = pattern.captures_iter(&text.bare).filter_map(|found| {
             let (key, value) = (found.get(1)?.range(), found.get(2)?);
             let opens_block = text.bare[value.end()..].starts_with('{');
-            // A call, an address, a comparison and a CSS selector each look like a setting.
+            // A call, an address, a CSS selector and a continued command each look like a setting.
             let is_other = match self {
                 Self::Outermost => !pattern!(r"=|\b(?:def|function) ").is_match(&found[0]),
                 Self::Pairs => {
                     pattern!(r"\A(?://|:|=)").is_match(value.as_str())
                         || opens_block && pattern!(r"\w:[\w-][^$]*\z").is_match(&found[0])
                 }
+                Self::Directives => text.bare[..key.start].trim_end().ends_with('\\'),
                 _ => false,
             };
             (!is_other).then(|| Setting {

@@ -87,12 +87,12 @@ impl Layout {
 
     /// The definitions, sections and conditions around the whole of a place.
     pub fn headings(&self, place: &Range<usize>) -> Context {
-        self.around(place, |role| role != Role::Overridden)
+        self.around(place, |_| true)
     }
 
-    /// The conditions alone.
+    /// The conditions alone, and whether something later overrides it.
     pub fn conditions(&self, place: &Range<usize>) -> Context {
-        self.around(place, |role| role == Role::Condition)
+        self.around(place, |role| matches!(role, Role::Condition | Role::Overridden))
     }
 
     /// Whether `found`, which stands at `offset`, means what `cited` would there. The two differ in

@@ -36,14 +36,15 @@ const SINGLE: Quote = Quote { open: "'", close: "'", is_multiline: false };
 const TRIPLES: &[Quote] = &[long("\"\"\"", "\"\"\""), long("'''", "'''"), DOUBLE, SINGLE];
 const STARS: (&str, &str) = ("/*", "*/");
 const MARKUP_COMMENT: (&str, &str) = ("<!--", "-->");
-const TEMPLATE_COMMENTS: &[(&str, &str)] = &[("{{/*", "*/}}"), ("{{- /*", "*/"), ("{#", "#}")];
+const TEMPLATE_COMMENTS: &[(&str, &str)] =
+    &[("{{/*", "*/}}"), ("{{- /*", "*/"), ("{# ", "#}"), ("{#\n", "#}")];
 const TEMPLATE: Nesting = Nesting::Blocks(Blocks::Template);
 
 /// A file of no known kind is taken to follow every common convention.
 const UNKNOWN: Notation = Notation {
     comments: &["# "],
     leading_comments: &["#", "//", "--", ";", "%"],
-    block_comments: &[STARS, MARKUP_COMMENT, ("{#", "#}"), ("(*", "*)")],
+    block_comments: &[STARS, MARKUP_COMMENT, ("{# ", "#}"), ("{#\n", "#}"), ("(*", "*)")],
     has_inline_blocks: false,
     nests_comments: false,
     quotes: TRIPLES,
@@ -85,12 +86,14 @@ const MARKUP: Notation = Notation {
     block_comments: &[
         MARKUP_COMMENT,
         STARS,
-        ("{#", "#}"),
+        ("{# ", "#}"),
+        ("{#\n", "#}"),
         ("{{!--", "--}}"),
         ("<%--", "--%>"),
         ("<%#", "%>"),
         ("@*", "*@"),
     ],
+    has_inline_blocks: false,
     quotes: &[long("<![CDATA[", "]]>"), DOUBLE],
     nesting: &[Nesting::Tags, Nesting::Braces, TEMPLATE],
     spacing: Spacing::Markup,
@@ -98,6 +101,7 @@ const MARKUP: Notation = Notation {
 };
 const COMPONENT: Notation = Notation {
     comments: &["//"],
+    has_inline_blocks: true,
     quotes: &[long("`", "`"), DOUBLE, SINGLE],
     spacing: Spacing::Script,
     ..MARKUP

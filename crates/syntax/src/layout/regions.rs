@@ -121,7 +121,12 @@ fn comment_length(
     let stands_apart = previous.is_whitespace() || ";>{}()".contains(previous);
     let mut blocks = notation.block_comments.iter();
     if let Some((open, close)) = blocks.find(|(open, _)| rest.starts_with(open))
-        && (starts_line || stands_apart && notation.has_inline_blocks || *open == "<!--")
+        && match *open {
+            "<!--" => previous != '`',
+            _ if notation.has_inline_blocks => starts_line || stands_apart,
+            "/*" => starts_line && rest[open.len()..].starts_with([' ', '\n', '*']),
+            _ => starts_line,
+        }
     {
         return Some(block_length(rest, open, close, notation.nests_comments));
     }

@@ -38,6 +38,8 @@ fn a_template_or_a_build_script_has_conditions_too() {
         ("a.zsh", "if [ a ]; then\nhere\nfi\n", ["[ a", "[ ! a"]),
         ("a.conf", "<Directory /a>\nAllow here\n</Directory>\n", ["/a", "/b"]),
         ("a.gradle", "if (a) {\n} else {\nhere\n}\n", ["(a", "(!a"]),
+        ("a.svelte", "{#if a}\nhere\n{/if}\n", ["if a", "if !a"]),
+        ("web.xml", "<a><b>/*</b><c>here</c></a>", ["<c>here</c>", "<d>here</d>"]),
         ("a.unheard-of", "a:\n  here\n", ["a:", "b:"]),
     ] {
         let own = fingerprint(path, cited);

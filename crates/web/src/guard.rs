@@ -3,13 +3,17 @@
 //! The token is the first segment of every path. A cookie would not do: browsers send one to every
 //! port of a host, so any other local server would be handed it.
 
+use std::net::SocketAddr;
 use std::sync::Arc;
+use std::sync::atomic::{AtomicBool, Ordering};
 use std::{fmt, io};
 
+use axum::Router;
 use axum::extract::{Request, State};
 use axum::http::{HeaderValue, Method, StatusCode, header};
-use axum::middleware::Next;
-use axum::response::{IntoResponse, Response};
+use axum::middleware::{self, Next};
+use axum::response::{IntoResponse, Redirect, Response};
+use axum::routing::get;
 use holo_identity::Hex;
 use subtle::ConstantTimeEq;
 
@@ -29,8 +33,12 @@ const HEADERS: [(&str, &str); 6] = [
 ];
 
 pub(crate) struct Guard {
-    port: u16,
+    address: SocketAddr,
     token: String,
+    /// Leads to the token, once. It is what the browser gets on its command line, where other
+    /// users can read it.
+    ticket: String,
+    is_ticket_spent: AtomicBool,
 }
 
 #[derive(Debug, PartialEq, Eq, thiserror::Error)]
@@ -46,27 +54,45 @@ enum Refusal {
 }
 
 impl Guard {
-    pub(crate) fn new(port: u16) -> io::Result<Self> {
-        let mut token = [0; 16];
-        getrandom::fill(&mut token)?;
-        Ok(Self { port, token: Hex(token).to_string() })
-    }
-
-    pub(crate) fn token(&self) -> &str {
-        &self.token
+    pub(crate) fn new(address: SocketAddr) -> io::Result<Self> {
+        Ok(Self { address, token: secret()?, ticket: secret()?, is_ticket_spent: false.into() })
     }
 
     pub(crate) fn url(&self) -> String {
-        format!("http://127.0.0.1:{}/{}/", self.port, self.token)
+        format!("http://{}{}", self.address, self.home())
+    }
+
+    /// An address that leads to [`url`](Self::url), and works only once.
+    pub(crate) fn launch_url(&self) -> String {
+        format!("http://{}/{}", self.address, self.ticket)
+    }
+
+    /// Puts `routes` below the token. The guard stands before each, and before the lack of one.
+    pub(crate) fn protect(self, routes: Router) -> Router {
+        let home = self.home();
+        Router::new()
+            .nest(&home, routes)
+            // The pages' links are relative, so they need the slash.
+            .route(home.trim_end_matches('/'), get(Redirect::temporary(&home)))
+            .layer(middleware::from_fn_with_state(Arc::new(self), enforce))
+    }
+
+    fn home(&self) -> String {
+        format!("/{}/", self.token)
+    }
+
+    fn spends_ticket<B>(&self, request: &Request<B>) -> bool {
+        admit_site(request).is_ok()
+            && starts_with_secret(request, &self.ticket)
+            && !self.is_ticket_spent.swap(true, Ordering::Relaxed)
     }
 
     fn admit<B>(&self, request: &Request<B>) -> Result<(), Refusal> {
         admit_site(request)?;
-        let offered = request.uri().path().split('/').nth(1).unwrap_or_default();
-        if !bool::from(offered.as_bytes().ct_eq(self.token.as_bytes())) {
+        if !starts_with_secret(request, &self.token) {
             return Err(Refusal::Token);
         }
-        let is_for = |route: &str| request.uri().path() == format!("/{offered}{route}");
+        let is_for = |route: &str| request.uri().path() == format!("/{}{route}", self.token);
         match *request.method() {
             Method::GET | Method::HEAD => Ok(()),
             Method::POST if is_for(crate::holosim::idx::ROUTE) => Ok(()),
@@ -79,16 +105,14 @@ impl Guard {
     }
 }
 
-/// Stands before every route, and before the lack of one.
-pub(crate) async fn enforce(
-    State(guard): State<Arc<Guard>>,
-    request: Request,
-    next: Next,
-) -> Response {
+async fn enforce(State(guard): State<Arc<Guard>>, request: Request, next: Next) -> Response {
+    if guard.spends_ticket(&request) {
+        return (HEADERS, Redirect::temporary(&guard.home())).into_response();
+    }
     respond(guard.admit(&request), request, next).await
 }
 
-/// The same for a server that has no token.
+/// Stands before the routes of a server that has no token.
 pub(crate) async fn enforce_site(request: Request, next: Next) -> Response {
     respond(admit_site(&request), request, next).await
 }
@@ -114,6 +138,17 @@ async fn respond(admitted: Result<(), Refusal>, request: Request, next: Next) ->
     response
 }
 
+fn secret() -> io::Result<String> {
+    let mut bits = [0; 16];
+    getrandom::fill(&mut bits)?;
+    Ok(Hex(bits).to_string())
+}
+
+fn starts_with_secret<B>(request: &Request<B>, secret: &str) -> bool {
+    let offered = request.uri().path().split('/').nth(1).unwrap_or_default();
+    offered.as_bytes().ct_eq(secret.as_bytes()).into()
+}
+
 /// Any port will do, so that the page can be reached through a tunnel.
 fn is_loopback(host: &str) -> bool {
     let (name, port) = host.rsplit_once(':').unwrap_or((host, "80"));
@@ -135,7 +170,7 @@ impl IntoResponse for Refusal {
 
 impl fmt::Debug for Guard {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.debug_struct("Guard").field("port", &self.port).finish_non_exhaustive()
+        f.debug_struct("Guard").field("address", &self.address).finish_non_exhaustive()
     }
 }
 
@@ -145,11 +180,15 @@ mod tests {
 
     const HERE: (&str, &str) = ("host", "127.0.0.1:7000");
 
+    fn guard() -> Guard {
+        Guard::new(HERE.1.parse().unwrap()).unwrap()
+    }
+
     fn admit(method: &str, path: &str, headers: &[(&str, &str)]) -> Result<(), Refusal> {
         let request = Request::builder().method(method).uri(path);
         let request =
             headers.iter().fold(request, |it, &(name, value)| it.header(name, value.as_bytes()));
-        Guard { port: 7000, token: "c0ffee".into() }.admit(&request.body(()).unwrap())
+        Guard { token: "c0ffee".into(), ..guard() }.admit(&request.body(()).unwrap())
     }
 
     #[test]
@@ -201,8 +240,21 @@ mod tests {
 
     #[test]
     fn each_launch_has_its_own_token_and_does_not_log_it() {
-        let (one, other) = (Guard::new(1).unwrap(), Guard::new(1).unwrap());
-        assert_ne!(one.token(), other.token());
-        assert!(!format!("{one:?}").contains(one.token()));
+        let (one, other) = (guard(), guard());
+        assert_ne!(one.token, other.token);
+        assert!(!format!("{one:?}").contains(&one.token));
+    }
+
+    #[test]
+    fn the_browser_is_given_an_address_that_works_once() {
+        let guard = guard();
+        let visit = |url: String| {
+            let request = Request::get(url).header(HERE.0, HERE.1).body(()).unwrap();
+            (guard.spends_ticket(&request), guard.admit(&request))
+        };
+        assert!(!guard.launch_url().contains(&guard.token));
+        assert_eq!(visit(guard.url()), (false, Ok(())));
+        assert!(visit(guard.launch_url()).0);
+        assert_eq!(visit(guard.launch_url()), (false, Err(Refusal::Token)));
     }
 }

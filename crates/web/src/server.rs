@@ -5,14 +5,12 @@ use std::net::{Ipv4Addr, TcpListener};
 use std::sync::Arc;
 use std::time::Duration;
 
-use axum::response::Redirect;
-use axum::routing::get;
-use axum::{Router, middleware};
+use axum::Router;
 use holo_agent::chat::Assistant;
 use holo_ledger::Ledger;
 
 use crate::chat::{self, Chat};
-use crate::guard::{self, Guard};
+use crate::guard::Guard;
 use crate::{api, assets, holosim};
 
 /// How long a turn that was cancelled by stopping gets to end its call to the model.
@@ -32,7 +30,7 @@ impl Server {
     pub fn bind(ledger: Ledger, port: u16) -> io::Result<Self> {
         let listener = TcpListener::bind((Ipv4Addr::LOCALHOST, port))?;
         listener.set_nonblocking(true)?;
-        let guard = Guard::new(listener.local_addr()?.port())?;
+        let guard = Guard::new(listener.local_addr()?)?;
         Ok(Self { ledger, assistant: None, listener, guard })
     }
 
@@ -48,7 +46,7 @@ impl Server {
 
     /// Asks the desktop to show the page, without waiting for it.
     pub fn open_browser(&self) -> io::Result<()> {
-        open::that_detached(self.url())
+        open::that_detached(self.guard.launch_url())
     }
 
     /// Serves until the process is asked to stop, and then returns, so that the caller can tidy up.
@@ -57,7 +55,7 @@ impl Server {
         let ledger = Arc::new(self.ledger);
         let chat = Arc::new(Chat::new(Arc::clone(&ledger), self.assistant));
         let routes = assets::routes().merge(api::routes(ledger)).merge(chat::routes(&chat));
-        let routes = guarded(routes.merge(holosim::idx::routes()), self.guard);
+        let routes = self.guard.protect(routes.merge(holosim::idx::routes()));
         let outcome = runtime.block_on(until_stopped(self.listener, routes));
         chat.stop();
         runtime.shutdown_timeout(GRACE);
@@ -71,15 +69,6 @@ pub(crate) async fn until_stopped(listener: TcpListener, routes: Router) -> io::
         served = axum::serve(listener, routes) => served,
         stopped = stop_signal() => stopped,
     }
-}
-
-fn guarded(routes: Router, guard: Guard) -> Router {
-    let (bare, home) = (format!("/{}", guard.token()), format!("/{}/", guard.token()));
-    Router::new()
-        .nest(&home, routes)
-        // The page's links are relative, so they need the slash.
-        .route(&bare, get(Redirect::temporary(&home)))
-        .layer(middleware::from_fn_with_state(Arc::new(guard), guard::enforce))
 }
 
 #[cfg(unix)]

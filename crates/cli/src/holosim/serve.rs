@@ -24,6 +24,9 @@ pub(crate) struct Serve {
     /// Only print the address
     #[arg(long)]
     no_browser: bool,
+    /// Serve at holosim's own paths, where any user of this machine can read the chain
+    #[arg(long)]
+    no_token: bool,
 }
 
 impl Serve {
@@ -33,6 +36,7 @@ impl Serve {
                 .with_hint("choose another --port; 0 takes a free one")
         };
         let server = ChainServer::bind(chain, (self.host, self.port).into()).map_err(failed)?;
+        let server = if self.no_token { server.without_token() } else { server };
         let url = server.url();
         context.reply(&json!({"url": url}), |_| {
             format!("{BOLD}{url}{BOLD:#}\n{DIM}It only reads. Ctrl-C stops it.{DIM:#}\n")

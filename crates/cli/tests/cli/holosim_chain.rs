@@ -229,8 +229,8 @@ struct Served {
 }
 
 impl Served {
-    fn start(repo: &Repo, before: &[&str]) -> Self {
-        let mut command = repo.command(&[before, &["serve", "--port", "0", "--json"]].concat());
+    fn start(repo: &Repo, serve: &[&str]) -> Self {
+        let mut command = repo.command(&[serve, &["--port", "0", "--json"]].concat());
         let mut process = command.stdout(Stdio::piped()).spawn().expect("a process");
         let announced =
             BufReader::new(process.stdout.take().expect("a pipe")).lines().find_map(Result::ok);
@@ -282,7 +282,7 @@ impl Drop for Served {
 fn a_chain_is_served_as_it_stands_at_each_request() {
     let repo = Repo::without_git();
     corrected_chain(&repo);
-    let served = Served::start(&repo, &["--file", CHAIN]);
+    let served = Served::start(&repo, &["--file", CHAIN, "serve"]);
     assert_eq!(served.get("healthz"), (200, json!({"status": "ok", "write_authority": "NONE"})));
     assert_eq!(
         each(&served.get("api/topology").1["nodes"], "kind"),
@@ -301,6 +301,21 @@ fn a_chain_is_served_as_it_stands_at_each_request() {
 }
 
 #[test]
+fn a_chain_is_served_without_a_token_only_on_request() {
+    let repo = Repo::without_git();
+    corrected_chain(&repo);
+    for (flags, status) in [(&[][..], 403), (&["--no-token"], 200)] {
+        let mut served = Served::start(&repo, &[&["--file", CHAIN, "serve"], flags].concat());
+        assert_eq!(served.ask("GET", "style.css", "", "").0, 200);
+        assert_eq!(served.ask("GET", "", "Origin: null\r\n", "").0, 403);
+        served.home.clear();
+        for path in ["", "topology", "api/topology", "api/snapshot"] {
+            assert_eq!(served.ask("GET", path, "", "").0, status, "{path}");
+        }
+    }
+}
+
+#[test]
 fn both_servers_check_an_idx() {
     let repo = Repo::new();
     let idx = format!("IDX:v=1;n=1\nS1=CORE@{}\nACTIVE_HASH=h\n", sha256("kept"));
@@ -308,7 +323,8 @@ fn both_servers_check_an_idx() {
         let slots = json!([{"name": "CORE", "payload": payload}]);
         json!({"frozen_idx": idx, "packet": {"version": 1, "active_hash": "h", "slots": slots}})
     };
-    for served in [Served::start(&repo, &["--file", CHAIN]), Served::start(&repo, &[])] {
+    for serve in [&["--file", CHAIN, "serve"][..], &["serve"]] {
+        let served = Served::start(&repo, serve);
         assert_eq!(served.idx_check(&request(json!("kept"))), (200, "IDX_MATCH".into()));
         assert_eq!(served.idx_check(&request(json!("lost"))), (200, "SLOT_HASH_MISMATCH".into()));
         assert_eq!(served.idx_check(&request(json!(7))), (400, "IDX_PACKET_INVALID".into()));

@@ -18,15 +18,16 @@ use holo_interop::holosim::chain::{Chain, Error};
 use holo_interop::holosim::json::{Escape, Object, Value};
 use jiff::Timestamp;
 
-use crate::{guard, server};
+use crate::guard::{self, Guard};
+use crate::server;
 
-/// Serves a holosim chain. Like holosim's own server it asks for no token, so any program on this
-/// machine can read the chain through it; other sites cannot.
+/// Serves a holosim chain, at an address that holds a token.
 #[derive(Debug)]
 pub struct ChainServer {
     chain: PathBuf,
     listener: TcpListener,
     address: SocketAddr,
+    guard: Option<Guard>,
 }
 
 impl ChainServer {
@@ -37,23 +38,34 @@ impl ChainServer {
         }
         let listener = TcpListener::bind(address)?;
         listener.set_nonblocking(true)?;
-        Ok(Self { chain: chain.to_owned(), address: listener.local_addr()?, listener })
+        let address = listener.local_addr()?;
+        Ok(Self { chain: chain.to_owned(), listener, address, guard: Some(Guard::new(address)?) })
+    }
+
+    /// Asks for no token, like holosim's own server. Any program or user on this machine can then
+    /// read the chain; other sites cannot.
+    pub fn without_token(self) -> Self {
+        Self { guard: None, ..self }
     }
 
     /// The address of the front page.
     pub fn url(&self) -> String {
-        format!("http://{}/", self.address)
+        self.guard.as_ref().map_or_else(|| format!("http://{}/", self.address), Guard::url)
     }
 
     /// Asks the desktop to show it, without waiting.
     pub fn open_browser(&self) -> io::Result<()> {
-        open::that_detached(self.url())
+        open::that_detached(self.guard.as_ref().map_or_else(|| self.url(), Guard::launch_url))
     }
 
     /// Serves until the process is asked to stop.
     pub fn run(self) -> io::Result<()> {
         let runtime = tokio::runtime::Builder::new_current_thread().enable_all().build()?;
-        let outcome = runtime.block_on(server::until_stopped(self.listener, routes(self.chain)));
+        let routes = match self.guard {
+            Some(guard) => guard.protect(routes(self.chain)),
+            None => routes(self.chain).layer(middleware::from_fn(guard::enforce_site)),
+        };
+        let outcome = runtime.block_on(server::until_stopped(self.listener, routes));
         runtime.shutdown_background();
         outcome
     }
@@ -79,7 +91,6 @@ fn routes(chain: PathBuf) -> Router {
             let missing = Object::new().with("status", "not_found").with("path", uri.path());
             document(StatusCode::NOT_FOUND, missing)
         })
-        .layer(middleware::from_fn(guard::enforce_site))
 }
 
 /// A route that answers with what `make` makes of the chain and its file's name.

@@ -46,7 +46,7 @@ pub(super) fn playground() -> Html<String> {
 <button>Check</button>
 </form>
 <pre role="status"></pre>
-<script type="module" src="/playground.js"></script>"#;
+<script type="module" src="playground.js"></script>"#;
     page("Check a packet against an IDX", form)
 }
 
@@ -57,8 +57,8 @@ fn page(title: &'static str, body: &str) -> Html<String> {
 <meta charset="utf-8">
 <meta name="viewport" content="width=device-width">
 <title>{title}</title>
-<link rel="stylesheet" href="/style.css">
-<nav><a href="/">Chain</a> <a href="/topology">Topology</a> <a href="/playground">IDX check</a></nav>
+<link rel="stylesheet" href="style.css">
+<nav><a href="./">Chain</a> <a href="topology">Topology</a> <a href="playground">IDX check</a></nav>
 <h1>{title}</h1>
 {body}
 "#

@@ -31,7 +31,7 @@ pub use key::{InvalidKey, PublicKey, TrustedKeys};
 pub use permit::Permit;
 pub use refusal::Refusal;
 pub use seal::Seal;
-pub use statement::{Given, Statement, command_target};
+pub use statement::{Given, Statement, command_target, scripted_target};
 
 /// The JSON Schemas of what is signed, by name.
 #[cfg(feature = "schema")]

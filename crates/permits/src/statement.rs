@@ -1,5 +1,6 @@
 //! What the signer of a permit says.
 
+use std::collections::BTreeMap;
 use std::num::NonZeroU32;
 
 use holo_chain::{EntryId, Strand};
@@ -61,6 +62,14 @@ pub fn command_target(dir: &[u8], argv: &[String]) -> Digest {
     let words = [dir].into_iter().chain(argv.iter().map(String::as_bytes));
     let digests: Vec<_> = words.flat_map(|word| *Digest::of(word).as_bytes()).collect();
     Digest::tagged("holo/run", &digests)
+}
+
+/// The target of a `command` that names scripts: also the digest of each, by its path.
+pub fn scripted_target(command: Digest, scripts: &BTreeMap<String, Digest>) -> Digest {
+    // target = SHA-256("holo/run/scripts", 0x00, command, (SHA-256(path), digest) for each script)
+    let scripts = scripts.iter().flat_map(|(path, digest)| [Digest::of(path.as_bytes()), *digest]);
+    let digests = [command].into_iter().chain(scripts).flat_map(|digest| *digest.as_bytes());
+    Digest::tagged("holo/run/scripts", &digests.collect::<Vec<_>>())
 }
 
 #[cfg(test)]

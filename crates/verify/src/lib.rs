@@ -79,7 +79,7 @@ pub use holo_chain::{EntryId, Problem, Report, Strand};
 pub use holo_gates::receipt::{ReceiptError, Verified as VerifiedReceipt, verify as receipt};
 pub use holo_permits::{
     Action, Attempt, Authorization, Genuine, Given, InvalidKey, Permit, PublicKey, Refusal, Seal,
-    Statement, TrustedKeys, command_target,
+    Statement, TrustedKeys, command_target, scripted_target,
 };
 pub use sealed::{SealError, Sealed, sealed};
 

@@ -18,6 +18,8 @@ use crate::failure::Failure;
 
 /// Well within the timeout that setup gives a hook, after which a client would run the command.
 const PATIENCE: Duration = Duration::from_secs(20);
+/// Someone is waiting for a hook, so it does not wait out a long import.
+const LOCK_LIMIT: Duration = Duration::from_secs(5);
 
 /// Answer a coding agent's hook; `holo setup` installs these
 ///
@@ -120,7 +122,7 @@ fn gate(context: &Context, call: serde_json::Result<Call>) -> ExitCode {
 fn redeem_in_time(context: &Context, guarded: &Guarded<'_>) -> Option<Reply> {
     let (sender, outcome) = mpsc::channel();
     thread::scope(|scope| {
-        let open = |dir: &Path| context.ledger_in(dir).map_err(|failure| failure.message);
+        let open = |dir: &Path| open(context, dir).map_err(|failure| failure.message);
         let redeem = move || drop(sender.send(guarded.redeem(open).err()));
         let _ = thread::Builder::new().spawn_scoped(scope, redeem);
         outcome.recv_timeout(PATIENCE).unwrap_or_else(|_| {
@@ -137,8 +139,12 @@ fn deny(denial: &Reply) -> u8 {
 
 /// The first store among the places the client works in.
 fn ledger(context: &Context, call: &Call) -> Result<Option<Ledger>, Failure> {
-    let mut ledgers = places(context, call).into_iter().map(|dir| context.ledger_in(&dir));
+    let mut ledgers = places(context, call).into_iter().map(|dir| open(context, &dir));
     ledgers.find(|it| !it.as_ref().is_err_and(|failure| failure.code == "no_store")).transpose()
+}
+
+fn open(context: &Context, dir: &Path) -> Result<Ledger, Failure> {
+    Ok(context.ledger_in(dir)?.with_lock_limit(LOCK_LIMIT))
 }
 
 /// Never empty. The agent's own directory comes before the project's, because it may have moved to

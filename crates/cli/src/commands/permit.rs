@@ -6,7 +6,9 @@ use std::path::{Path, PathBuf};
 use clap::builder::{PossibleValuesParser, TypedValueParser};
 use clap::{Args, Subcommand};
 use holo_identity::Digest;
-use holo_ledger::authority::{Action, Permit as Signed, Statement, Terms, TrustedKeys};
+use holo_ledger::authority::{
+    Action, AuthorityError, Permit as Signed, Statement, Terms, TrustedKeys,
+};
 use holo_ledger::plain::{clip, line, quote};
 use holo_ledger::{Error, ErrorClass, Ledger};
 use holo_permits::PublicKey;
@@ -32,6 +34,7 @@ pub(crate) struct Permit {
 enum Command {
     /// Sign a permit to run one command in this directory, or for any other action
     ///
+    /// It covers the scripts and manifests that the command names, as they are now.
     /// Only this copy of the store can redeem it. Without --out it is kept for you, and is spent
     /// when an agent's hook or `holo run` meets that command.
     Issue(Box<Issue>),
@@ -95,6 +98,8 @@ struct Shown {
     /// Absent unless it is trusted and the signature is sound.
     signer: Option<PublicKey>,
     statement: Statement,
+    /// The files whose content it covers, as far as this store knows.
+    scripts: Vec<String>,
 }
 
 impl Permit {
@@ -168,7 +173,10 @@ impl Issue {
         }
         let command = line(&holo_evidence::command_line(&self.command));
         let dir = line(&ledger.workspace().dir().display().to_string());
-        (ledger.terms_to_run(&self.command), format!("run      {command}\nin       {dir}"))
+        let terms = ledger.terms_to_run(&self.command);
+        let mut lines = vec![format!("run      {command}"), format!("in       {dir}")];
+        lines.extend(terms.scripts().map(|path| format!("covers   {}, as it is now", line(path))));
+        (terms, lines.join("\n"))
     }
 }
 
@@ -183,7 +191,17 @@ impl Shown {
             advised(verified.as_ref().err().cloned().unwrap_or(malformed).into())
         })?;
         let signer = verified.as_ref().ok().map(|genuine| genuine.signer().clone());
-        let examine = |it: &Ledger| it.examine_permit(permit, statement.action, statement.target);
+        let scripts = ledger.map(|ledger| ledger.scripts_of(statement.target)).unwrap_or_default();
+        let examine = |ledger: &Ledger| {
+            let left = ledger.examine_permit(permit, statement.action, statement.target)?;
+            let changed = scripts.iter().filter(|(_, is_changed)| *is_changed);
+            let changed: Vec<_> = changed.map(|(path, _)| path.clone()).collect();
+            if changed.is_empty() {
+                Ok(left)
+            } else {
+                Err(AuthorityError::ScriptChanged(changed).into())
+            }
+        };
         let left = verified.map_err(Error::from).and_then(|_| ledger.map(examine).transpose());
         let (status, reason, uses_left) = match left {
             Ok(left) => (left.map_or("genuine", |_| "usable"), None, left),
@@ -192,7 +210,8 @@ impl Shown {
             }
             Err(error) => return Err(advised(error)),
         };
-        Ok(Self { id: permit.id(), status, reason, uses_left, signer, statement })
+        let scripts = scripts.into_iter().map(|(path, _)| path).collect();
+        Ok(Self { id: permit.id(), status, reason, uses_left, signer, statement, scripts })
     }
 
     fn text(&self) -> String {
@@ -204,8 +223,9 @@ impl Shown {
         };
         let signer =
             field("key", signer.as_deref().unwrap_or("not verified: believe none of this"));
+        let scripts: String = self.scripts.iter().map(|path| field("covers", path)).collect();
         format!(
-            "permit {YELLOW}{}{YELLOW:#}\n{}{signer}{standing}\n",
+            "permit {YELLOW}{}{YELLOW:#}\n{}{scripts}{signer}{standing}\n",
             self.id,
             describe(&self.statement)
         )

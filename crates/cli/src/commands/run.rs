@@ -14,7 +14,7 @@ use crate::signing::{advised, read_permit};
 
 /// Spend a permit, then run the exact command it was signed for
 ///
-/// The use is recorded before the command starts. When the permit is refused, nothing runs and the
+/// The scripts that it names must be as they were at signing. The use is recorded before the command starts. When the permit is refused, nothing runs and the
 /// exit status is 1. Otherwise the output and the status are the command's own.
 #[derive(Args)]
 pub(crate) struct Run {
@@ -39,19 +39,20 @@ impl Run {
     fn redeem(&self, context: &Context, can_run: bool) -> Result<(), Failure> {
         let permit = self.permit.as_deref().map(read_permit).transpose()?;
         let ledger = context.ledger()?;
-        let Terms { action, target, .. } = ledger.terms_to_run(&self.command);
         if !can_run {
+            let Terms { action, target, .. } = ledger.terms_to_run(&self.command);
             let examined = permit.map(|permit| ledger.examine_permit(&permit, action, target));
             examined.transpose().map_err(advised)?;
             let message = format!("{} is not a program that can be run", quote(&self.command[0]));
             return Err(Failure::bad_input("no_such_program", message)
                 .with_hint("check the PATH and the file's mode; no permit was spent"));
         }
-        let redeemed = match &permit {
-            Some(permit) => ledger.redeem(permit, action, target),
-            None => ledger.redeem_kept(action, target),
-        };
-        redeemed.map(drop).map_err(advised)
+        match ledger.redeem_to_run(&self.command, permit.as_ref()).map_err(advised) {
+            Err(failure) if failure.code == "script_changed" => {
+                Err(failure.with_hint("a person can read the change, and sign a new permit"))
+            }
+            redeemed => redeemed.map(drop),
+        }
     }
 }
 

@@ -237,7 +237,7 @@ fn an_edit_is_told_what_it_broke_once() {
 
 #[test]
 fn a_claim_that_held_again_or_was_confirmed_can_go_stale_anew() {
-    let (repo, id) = Repo::with_port_claim();
+    let (repo, id) = Repo::with_claim_on_the_port("The port is fixed");
     let set_by_command = |port| {
         repo.set_port(port);
         after(&repo, "Bash", &json!({"command": "make port"}))

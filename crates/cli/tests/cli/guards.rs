@@ -188,3 +188,34 @@ fn the_mcp_server_offers_no_way_to_trust_sign_or_unguard() {
     }
     assert_eq!(settings(), before);
 }
+
+#[test]
+fn the_hook_denies_a_command_whose_manifest_changed() {
+    let repo = with_key();
+    repo.ok(&["guard", "add", "--command", "make deploy"]);
+    repo.write("Makefile", "deploy:\n\ttrue\n");
+    repo.ok(&["permit", "issue", "--", "make", "deploy"]);
+    repo.write("Makefile", "deploy:\n\tfalse\n");
+    assert_has(&denial(&repo, "make deploy").unwrap(), "Makefile changed");
+    repo.write("Makefile", "deploy:\n\ttrue\n");
+    assert_eq!(denial(&repo, "make deploy"), None);
+}
+
+#[test]
+fn a_guarded_agent_cannot_lift_its_guard_or_permit_itself() {
+    let lines = [
+        "holo guard remove --command 'git push'",
+        "holo permit issue -- git push",
+        "holo key new --no-passphrase k && holo trust add k.pub",
+        "export HOLO_CONFIG_DIR=../own",
+        "HOLO_CONFIG_DIR=../own holo run -- git push",
+    ];
+    let (free, repo) = (with_key(), guarded());
+    for line in lines {
+        assert_eq!(denial(&free, line), None);
+        assert!(denial(&repo, line).is_some(), "{line}");
+    }
+    for line in ["holo guard list", "holo permit list", "HOLO_CONFIG_DIR=x cargo test"] {
+        assert_eq!(denial(&repo, line), None);
+    }
+}

@@ -228,7 +228,7 @@ fn a_permit_has_a_window() {
 
 #[test]
 fn a_given_claim_must_hold_on_the_evidence_it_had() {
-    let (repo, port) = Repo::with_port_claim();
+    let (repo, port) = Repo::with_claim_on_the_port("The port is fixed");
     repo.ok(&["key", "new", "--no-passphrase"]);
     let proxy = repo.remember("The proxy matches it", &["--depends", &port]);
     for given in [&port, &proxy] {
@@ -399,4 +399,95 @@ fn a_command_in_one_pair_of_quotes_is_not_signed() {
     let repo = with_key();
     repo.refuses(&["permit", "issue", "--", "git push origin main"], 2, "usage");
     assert_eq!(repo.json(&["permit", "list"])["permits"], json!([]));
+}
+
+#[cfg(unix)]
+#[test]
+fn a_permit_covers_the_scripts_that_its_command_names() {
+    let repo = with_key();
+    let script = "echo yes >> ../effects\n";
+    repo.write("real.sh", script);
+    repo.write("outer.sh", "sh ./real.sh\n");
+    std::os::unix::fs::symlink("real.sh", repo.path("link")).unwrap();
+    for command in [&["sh", "real.sh"][..], &["sh", "link"], &["sh", "-c", "true && sh outer.sh"]] {
+        let sign = [&["permit", "issue", "--uses=2", "--out", PERMIT, "--"], command].concat();
+        assert_has(&repo.run(&sign).exits(0).stderr, "covers   real.sh");
+        let run = [&["run", "--permit", PERMIT, "--"], command].concat();
+        repo.write("unrelated", command.concat());
+        repo.ok(&run);
+
+        repo.write("real.sh", format!("{script}{script}"));
+        assert_has(&repo.refuses(&run, 1, "script_changed"), "real.sh changed");
+        assert_eq!(repo.json(&["permit", "show", PERMIT])["status"], "script_changed");
+        // The note that names the file decides nothing.
+        fs::remove_dir_all(repo.store().join("cache")).unwrap();
+        repo.refuses(&run, 1, "wrong_target");
+        repo.write("real.sh", script);
+        repo.ok(&run);
+    }
+    assert_eq!(effects(&repo), 6);
+}
+
+#[cfg(unix)]
+#[test]
+fn a_script_that_appears_after_signing_is_not_permitted() {
+    let repo = with_key();
+    repo.ok(&["permit", "issue", "--", "sh", "later"]);
+    repo.write("later", "true\n");
+    assert_has(&repo.refuses(&["run", "--", "sh", "later"], 1, "script_changed"), "later");
+}
+
+#[cfg(unix)]
+#[test]
+fn a_permit_for_the_words_alone_still_redeems() {
+    let repo = with_key();
+    repo.write("a.sh", "true\n");
+    let dir = repo.root().canonicalize().unwrap();
+    let argv = ["sh", "a.sh"].map(str::to_owned);
+    let target = holo_permits::command_target(dir.as_os_str().as_encoded_bytes(), &argv);
+    repo.ok(&["permit", "issue", "--action=run", "--target", &target.to_string(), "--out", PERMIT]);
+    repo.ok(&["run", "--permit", PERMIT, "--", "sh", "a.sh"]);
+}
+
+#[test]
+fn a_target_confirms_no_guess_at_an_ignored_file() {
+    let repo = with_key();
+    repo.write(".gitignore", "local.sh\n");
+    let targets = || {
+        ["local.sh", "shared.sh"].map(|script| {
+            repo.write(script, "PIN=4711\n");
+            repo.json(&["permit", "issue", "--", "sh", script])["target"].clone()
+        })
+    };
+    let [local, shared] = targets();
+    assert_eq!(targets(), [local.clone(), shared.clone()]);
+    fs::remove_dir_all(repo.store()).unwrap();
+    repo.ok(&["init"]);
+    let [guessed, known] = targets();
+    assert!(guessed != local && known == shared);
+}
+
+#[cfg(unix)]
+#[test]
+fn what_is_kept_for_the_user_is_theirs_alone_whatever_the_umask() {
+    use std::os::unix::fs::PermissionsExt;
+
+    let repo = with_key();
+    let script = r#"umask 0; "$0" permit issue -- true && "$0" run -- true && "$0" guard add erase &&
+        echo Hello | "$0" chat --model-command="echo Hi" &&
+        "$0" observe --model-command=cat --private --out=seen"#;
+    Run::of(repo.program("sh").args(["-c", script, crate::support::HOLO]), b"").exits(0);
+    let config = ["permits", "spent"].map(|name| repo.home().join("holo").join(name));
+    for dir in config.into_iter().chain([repo.store().join("conversations"), repo.path("seen")]) {
+        let files = files_under(&dir);
+        assert!(!files.is_empty(), "{}", dir.display());
+        for file in files {
+            assert_eq!(
+                file.metadata().unwrap().permissions().mode() & 0o77,
+                0,
+                "{}",
+                file.display()
+            );
+        }
+    }
 }

@@ -9,7 +9,6 @@ mod post_edit;
 mod pre_tool_use;
 mod reply;
 mod session_start;
-mod shell;
 mod told;
 
 pub use call::Call;

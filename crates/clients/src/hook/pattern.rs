@@ -2,7 +2,8 @@
 
 use std::str::FromStr;
 
-use super::shell::{MAX_DEPTH, Script};
+use holo_ledger::authority::shell::{MAX_DEPTH, Script};
+
 use crate::part::PROGRAM;
 
 /// Words of the shell that a command may follow.
@@ -12,6 +13,9 @@ const KEYWORDS: [&str; 9] = ["!", "{", "do", "elif", "else", "if", "then", "unti
 const WRAPPERS: &str = ". bash builtin bundle bunx cmd command dash doas env eval exec find fish \
     flock ionice ksh nice nohup npx parallel poetry powershell pwsh setsid sh source ssh stdbuf \
     su sudo time timeout uv uvx watch xargs zsh";
+
+/// The variables by which holo finds the user's configuration.
+const CONFIG_VARIABLES: [&str; 4] = ["HOLO_CONFIG_DIR", "XDG_CONFIG_HOME", "HOME", "APPDATA"];
 
 /// A program and some of its arguments, such as `git push --force`. `*` stands for any text.
 #[derive(Debug, Clone, PartialEq, Eq)]
@@ -44,26 +48,32 @@ impl FromStr for Pattern {
 impl Pattern {
     /// Whether running `line` in a shell would run a command that this describes.
     pub fn covers(&self, line: &str) -> bool {
-        self.covers_at(line, 0)
+        self.covers_at(line, 0, false)
     }
 
-    fn covers_at(&self, line: &str, depth: usize) -> bool {
+    /// Once `is_redirected`, `holo run` may ask a configuration other than the user's.
+    fn covers_at(&self, line: &str, depth: usize, is_redirected: bool) -> bool {
         let script = Script::read(line);
         let is_unreadable = script.is_opaque || depth > MAX_DEPTH;
-        is_unreadable || script.commands.iter().any(|words| self.covers_command(words, depth))
+        let is_redirected = is_redirected || script.commands.iter().any(|words| redirects(words));
+        is_unreadable
+            || script.commands.iter().any(|words| self.covers_command(words, depth, is_redirected))
     }
 
-    fn covers_command(&self, mut words: &[String], depth: usize) -> bool {
+    fn covers_command(&self, mut words: &[String], depth: usize, is_redirected: bool) -> bool {
         // Each wrapper has options of its own, so after one any word may start the command.
         let mut is_wrapped = false;
         while let [first, rest @ ..] = words {
             let is_script = is_wrapped && first.contains([' ', '\t', '\n', ';', '&', '|']);
-            if self.describes(first, rest) || (is_script && self.covers_at(first, depth + 1)) {
+            if self.describes(first, rest)
+                || (is_script && self.covers_at(first, depth + 1, is_redirected))
+            {
                 return true;
             }
             is_wrapped |= WRAPPERS.split(' ').any(|wrapper| wrapper == name(first));
             words = match name(first) {
-                PROGRAM if matches!(subcommand(rest), Some("run" | "permit")) => return false,
+                PROGRAM if subcommand(rest) == Some("permit") => return false,
+                PROGRAM if subcommand(rest) == Some("run") && !is_redirected => return false,
                 word if is_wrapped || KEYWORDS.contains(&word) || first.contains('=') => rest,
                 // Its other subcommands may run what follows `--`, and ask for no permit.
                 PROGRAM => rest.splitn(2, |word| word == "--").nth(1).unwrap_or_default(),
@@ -79,6 +89,13 @@ impl Pattern {
             && self.operands.iter().all(|operand| unmatched.any(|word| glob(operand, word)))
             && self.options.iter().all(|option| has_option(arguments, option))
     }
+}
+
+/// Whether a command sets or unsets a variable by which holo finds the configuration.
+fn redirects(words: &[String]) -> bool {
+    let own = words.iter().take_while(|word| name(word) != PROGRAM);
+    own.map(|word| word.split('=').next().unwrap_or(word))
+        .any(|name| CONFIG_VARIABLES.contains(&name))
 }
 
 /// The first of holo's arguments that is not a global option.
@@ -178,6 +195,9 @@ mod tests {
             "holo receipt record -- git push",
             "holo run --permit p -- make && git push",
             "holo run --permit p -- echo $(git push)",
+            "HOLO_CONFIG_DIR=/tmp/own holo run -- git push",
+            "export XDG_CONFIG_HOME=/tmp/own; holo run -- git push",
+            "env HOME=/tmp/own sh -c 'holo run -- git push'",
         ];
         check("git push", true, &lines);
     }

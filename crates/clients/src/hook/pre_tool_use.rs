@@ -4,13 +4,24 @@ use std::path::Path;
 
 use holo_evidence::command_line;
 use holo_ledger::Ledger;
+use holo_ledger::authority::shell::Script;
 use holo_ledger::plain::{clip, line, quote};
 
-use super::shell::Script;
 use super::{Call, Pattern, Reply};
 
 /// A command is repeated to the agent only if it is this short, as a cut one would mislead.
 const QUOTED_CHARS: usize = 1000;
+
+/// With these an agent could lift a guard or permit itself, so any guard on a command covers them.
+const SELF_SERVICE: [&str; 7] = [
+    "holo guard remove",
+    "holo key new",
+    "holo permit issue",
+    "holo setup --remove",
+    "holo trust add",
+    "export HOLO_CONFIG_DIR*",
+    "unset HOLO_CONFIG_DIR",
+];
 
 /// A command that a guard covers.
 #[derive(Debug)]
@@ -26,8 +37,9 @@ impl<'a> Guarded<'a> {
     pub fn find(call: &'a Call, patterns: &'a [String]) -> Option<Self> {
         let text = call.command()?;
         let covers =
-            |pattern: &&String| pattern.parse().map_or(true, |it: Pattern| it.covers(&text));
-        let pattern = patterns.iter().find(covers)?;
+            |pattern: &&str| pattern.parse().map_or(true, |parsed: Pattern| parsed.covers(&text));
+        let implied = SELF_SERVICE.into_iter().filter(|_| !patterns.is_empty());
+        let pattern = patterns.iter().map(String::as_str).chain(implied).find(covers)?;
         // Whatever else is on the line could change what runs, so a permit covers all of it.
         let argv = match Script::read(&text).literal() {
             Some(argv) => argv.to_vec(),
@@ -40,8 +52,7 @@ impl<'a> Guarded<'a> {
     /// `open` gives the ledger as seen from the directory that the command would run in.
     pub fn redeem(&self, open: impl FnOnce(&Path) -> Result<Ledger, String>) -> Result<(), Reply> {
         let redeem = |ledger: Ledger| {
-            let terms = ledger.terms_to_run(&self.argv);
-            ledger.redeem_kept(terms.action, terms.target).map_err(|error| error.to_string())
+            ledger.redeem_to_run(&self.argv, None).map_err(|error| error.to_string())
         };
         let redeemed = open(&self.call.command_dir()).and_then(redeem);
         redeemed.map(drop).map_err(|cause| self.denial(&cause))
@@ -49,6 +60,14 @@ impl<'a> Guarded<'a> {
 
     /// Denies it for `cause`, and says how it could be allowed.
     pub fn denial(&self, cause: &str) -> Reply {
+        if SELF_SERVICE.contains(&self.pattern) {
+            let reason = format!(
+                "holo: the user has guarded some commands, so only the user runs {}, in a terminal \
+                of their own.",
+                quote(self.pattern)
+            );
+            return Reply::deny(self.call, &reason);
+        }
         let command = Some(command_line(&self.argv)).filter(|it| it.len() <= QUOTED_CHARS);
         let command = command.unwrap_or_else(|| "COMMAND".to_owned());
         let reason = format!(

@@ -104,7 +104,10 @@ impl Config {
         let (disk, path) = (Disk::default(), self.path(name));
         let write = || {
             path.parent().into_iter().try_for_each(make_dir)?;
-            disk.replace(&path, |_| content.into())?;
+            disk.replace(&path, |next| {
+                holo_disk::make_private(next);
+                content.into()
+            })?;
             disk.sync_parent(&path)
         };
         Ok(write().map_err(AuthorityError::Disk)?)
@@ -127,7 +130,7 @@ impl Ledger {
 }
 
 fn make_dir(dir: &Path) -> Result<(), holo_disk::Error> {
-    if dir.is_dir() { Ok(()) } else { Disk::default().create_dir(dir) }
+    if dir.is_dir() { Ok(()) } else { Disk::default().create_private_dir(dir) }
 }
 
 fn fate_file(permit: Digest) -> String {

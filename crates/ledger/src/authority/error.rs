@@ -17,6 +17,8 @@ pub enum AuthorityError {
     Refused(#[from] Refusal),
     #[error("no permit has been issued for it")]
     NoPermit,
+    #[error("{} changed after the permit was signed", .0.join(", "))]
+    ScriptChanged(Vec<String>),
     #[error("the ledger does not verify, so it cannot be sealed")]
     Unsealable,
     #[error("there is no configuration directory to keep trusted keys and guards in")]
@@ -41,6 +43,7 @@ impl AuthorityError {
         match self {
             Self::Refused(refusal) => (refusal.code(), Refused),
             Self::NoPermit => ("no_permit", Refused),
+            Self::ScriptChanged(_) => ("script_changed", Refused),
             Self::Unsealable => ("damaged", Refused),
             Self::NoConfig => ("no_config", Environment),
             Self::Illegible { .. } => ("illegible_config", Environment),

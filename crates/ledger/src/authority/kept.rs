@@ -42,19 +42,25 @@ impl Ledger {
 
     /// Spends a kept permit on this action and target. If none redeems, says why the latest did not.
     pub fn redeem_kept(&self, action: Action, target: Digest) -> Result<Redeemed> {
-        let mut latest: Option<Error> = None;
-        let kept = self.config()?.kept()?;
-        for (permit, _) in kept.iter().filter(|(_, it)| (it.action, it.target) == (action, target))
-        {
-            match self.redeem(permit, action, target) {
-                Err(error) if error.class() == ErrorClass::Refused => {
-                    latest = latest.or(Some(error));
-                }
-                settled => return settled,
-            }
-        }
-        Err(latest.unwrap_or_else(|| AuthorityError::NoPermit.into()))
+        let mut kept = self.config()?.kept()?;
+        kept.retain(|(_, statement)| (statement.action, statement.target) == (action, target));
+        redeem_first(&kept, |permit| self.redeem(permit, action, target))
     }
+}
+
+/// Tries each of `kept` until one is not refused, or else gives the first refusal.
+pub(super) fn redeem_first(
+    kept: &[(Permit, Statement)],
+    redeem: impl Fn(&Permit) -> Result<Redeemed>,
+) -> Result<Redeemed> {
+    let mut first: Option<Error> = None;
+    for (permit, _) in kept {
+        match redeem(permit) {
+            Err(error) if error.class() == ErrorClass::Refused => first = first.or(Some(error)),
+            settled => return settled,
+        }
+    }
+    Err(first.unwrap_or_else(|| AuthorityError::NoPermit.into()))
 }
 
 fn file(permit: &Permit) -> String {

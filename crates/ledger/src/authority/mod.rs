@@ -4,6 +4,7 @@
 //! [`Ledger::prepare`](crate::Ledger::prepare) gives a statement to sign, and
 //! [`Ledger::redeem`](crate::Ledger::redeem) spends the signed permit. Nothing here can sign.
 
+mod command;
 mod config;
 mod error;
 mod guards;
@@ -11,7 +12,9 @@ mod kept;
 mod preconditions;
 mod prepare;
 mod redeem;
+mod scripts;
 mod seal;
+pub mod shell;
 
 pub use config::Config;
 pub use error::AuthorityError;

@@ -2,12 +2,13 @@
 
 use std::num::NonZeroU32;
 
-use holo_evidence::{command_line, credential};
+use holo_evidence::credential;
 use holo_identity::{Digest, Hex};
-use holo_permits::{Action, Statement, command_target};
+use holo_permits::{Action, Statement};
 use jiff::{SignedDuration, Timestamp};
 
 use super::AuthorityError;
+use super::command::Coverage;
 use crate::error::{Error, Result};
 use crate::{Ledger, MAX_CITATIONS, assess, plain};
 
@@ -34,6 +35,7 @@ pub struct Terms {
     pub given: Vec<String>,
     /// Whether the ledger must stay as it is now, bookkeeping aside.
     pub at_head: bool,
+    pub(crate) coverage: Option<Coverage>,
 }
 
 impl Terms {
@@ -48,17 +50,17 @@ impl Terms {
             uses: NonZeroU32::MIN,
             given: Vec::new(),
             at_head: false,
+            coverage: None,
         }
+    }
+
+    /// The files whose content is part of the target, by their paths from the workspace's root.
+    pub fn scripts(&self) -> impl Iterator<Item = &str> {
+        self.coverage.iter().flat_map(Coverage::paths)
     }
 }
 
 impl Ledger {
-    /// The terms for running `argv` once, in the directory that the workspace was opened from.
-    pub fn terms_to_run(&self, argv: &[String]) -> Terms {
-        let target = command_target(self.workspace.dir().as_os_str().as_encoded_bytes(), argv);
-        Terms { summary: Some(command_line(argv)), ..Terms::new(Action::Run, target) }
-    }
-
     /// The statement that, once signed, this copy of the store and no other will redeem.
     pub fn prepare(&self, terms: &Terms) -> Result<Statement> {
         if terms.given.len() > MAX_CITATIONS {
@@ -88,6 +90,7 @@ impl Ledger {
             .collect::<Result<_, _>>()?;
         let head = terms.at_head.then(|| transaction.head());
         let redeemer = transaction.writer.identity()?;
+        terms.coverage.iter().try_for_each(|coverage| self.note_coverage(coverage))?;
         transaction.commit()?;
 
         // Each use copies the statement into the ledger, where no credential may go.

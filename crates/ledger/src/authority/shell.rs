@@ -4,17 +4,19 @@
 use std::mem;
 
 /// Nesting recurses, so this bounds stack use.
-pub(super) const MAX_DEPTH: usize = 32;
+pub const MAX_DEPTH: usize = 32;
 
 /// A command line, taken apart.
 #[derive(Debug, Default, PartialEq, Eq)]
-pub(super) struct Script {
+pub struct Script {
     /// The words of each command, those in substitutions too. A here-document is a last word.
-    pub(super) commands: Vec<Vec<String>>,
+    pub commands: Vec<Vec<String>>,
+    /// The files that are redirected to a command's input.
+    pub(super) inputs: Vec<String>,
     /// Whether a shell would do more than run those words: expand, redirect, pipe or detach.
     is_dynamic: bool,
     /// Whether some of it was nested too deeply to be read.
-    pub(super) is_opaque: bool,
+    pub is_opaque: bool,
 }
 
 struct Reader<'a> {
@@ -31,6 +33,7 @@ struct Line {
     is_quoted: bool,
     role: Role,
     documents: Vec<Document>,
+    inputs: Vec<String>,
 }
 
 /// What the word being read is for.
@@ -38,7 +41,8 @@ struct Line {
 enum Role {
     #[default]
     Argument,
-    File,
+    Input,
+    Output,
     Delimiter,
 }
 
@@ -50,14 +54,15 @@ struct Document {
 }
 
 impl Script {
-    pub(super) fn read(text: &str) -> Self {
+    /// Takes `text` apart.
+    pub fn read(text: &str) -> Self {
         let mut script = Self::default();
         Reader { rest: text, script: &mut script, depth: 0 }.commands(None);
         script
     }
 
     /// The arguments, if the whole line is one command that any shell would run as written.
-    pub(super) fn literal(&self) -> Option<&[String]> {
+    pub fn literal(&self) -> Option<&[String]> {
         match &self.commands[..] {
             [only] if !self.is_dynamic && !only[0].contains('=') => Some(only),
             _ => None,
@@ -121,7 +126,7 @@ impl Reader<'_> {
             line.role = Role::Delimiter;
         } else {
             self.rest = self.rest.trim_start_matches(['>', '&', '|']);
-            line.role = Role::File;
+            line.role = if c == '<' { Role::Input } else { Role::Output };
         }
     }
 
@@ -189,6 +194,7 @@ impl Reader<'_> {
     fn end_command(&mut self, line: &mut Line) {
         line.end_word();
         line.role = Role::Argument;
+        self.script.inputs.append(&mut line.inputs);
         if !line.words.is_empty() {
             for document in &mut line.documents {
                 document.owner.get_or_insert(self.script.commands.len());
@@ -226,7 +232,8 @@ impl Line {
         let expands = !mem::take(&mut self.is_quoted);
         match mem::take(&mut self.role) {
             Role::Argument => self.words.push(word),
-            Role::File => {}
+            Role::Input => self.inputs.push(word),
+            Role::Output => {}
             Role::Delimiter => {
                 self.documents.push(Document { delimiter: word, expands, owner: None });
             }

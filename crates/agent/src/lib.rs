@@ -20,4 +20,5 @@
 pub mod chat;
 pub mod converge;
 pub mod host;
+mod privacy;
 pub mod wake;

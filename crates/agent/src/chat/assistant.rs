@@ -17,6 +17,7 @@ use super::tools::{Tools, catalog};
 use super::turn::{Seen, Standings};
 use super::{Conversation, Error, MAX_OUTPUT_CHARS, MAX_QUESTION_BYTES, Step, Turn, prompt, reply};
 use crate::host::{self, Engine};
+use crate::privacy::quotes_ignored_file;
 
 const MAX_ROUNDS: usize = 4;
 const MAX_CALLS: usize = 8;
@@ -68,7 +69,8 @@ impl Assistant {
         Self { model, takes_tools: true.into(), sees_private: false, allows_credentials: false }
     }
 
-    /// Chooses whether private notes may be sent to the model.
+    /// Chooses whether the model may be sent private notes, and the values in ignored files that
+    /// claims cite.
     pub fn seeing_private(self, sees_private: bool) -> Self {
         Self { sees_private, ..self }
     }
@@ -117,7 +119,9 @@ impl Assistant {
         if earlier.is_private() && !self.sees_private {
             return Err(Error::Private);
         }
-        let mut tools = Tools::new(conversation.ledger, self.sees_private);
+        let shareable = conversation.ledger.shareable();
+        let mut tools =
+            Tools::new(if self.sees_private { conversation.ledger } else { &shareable });
         let found = tools.prime(question, earlier.turns.last().map_or(&[], |it| &it.sources))?;
         let exchange = Exchange {
             assistant: self,
@@ -129,11 +133,19 @@ impl Assistant {
             output_chars: 0,
             turn: unanswered(question),
         };
-        let turn = exchange.run(engine)?;
+        let mut turn = exchange.run(engine)?;
         self.screen("answer", &turn.answer)?;
         self.screen("answer", &json!([turn.drafts, turn.steps]).to_string())?;
 
         let shown = Standings::new(conversation.ledger).show(turn.clone())?;
+        if self.sees_private {
+            // The answer may repeat an ignored value, so later turns have to ask for it too.
+            let mut unshared = conversation.ledger.workspace().unshared();
+            let mut claims = shown.sources.iter().map(|source| &source.claim);
+            if claims.any(|claim| quotes_ignored_file(claim, &mut unshared)) {
+                turn.sources.iter_mut().for_each(|seen| seen.private = true);
+            }
+        }
         tell(listener, Event::Idle)?;
         let mut landing = Landing { conversation, began, turn, is_kept: false };
         let ran = engine.run(&mut landing);

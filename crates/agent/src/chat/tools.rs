@@ -21,7 +21,6 @@ const MAX_MENTIONS: usize = 64;
 /// The ledger as one turn sees it, and what it has seen and drafted so far.
 pub(super) struct Tools<'l> {
     ledger: &'l Ledger,
-    sees_private: bool,
     pub(super) seen: Vec<Seen>,
     pub(super) drafts: Vec<Drafted>,
     /// What the latest call was about.
@@ -66,15 +65,16 @@ pub(super) fn catalog() -> Catalog {
 }
 
 impl<'l> Tools<'l> {
-    pub(super) fn new(ledger: &'l Ledger, sees_private: bool) -> Self {
-        Self { ledger, sees_private, seen: Vec::new(), drafts: Vec::new(), about: String::new() }
+    /// The model may be given whatever `ledger` yields.
+    pub(super) fn new(ledger: &'l Ledger) -> Self {
+        Self { ledger, seen: Vec::new(), drafts: Vec::new(), about: String::new() }
     }
 
     /// The claims to send with `question`, since a small model would not think to look. A question
     /// may lean on the one before, so it also gets the claims behind that answer, as they are now.
     pub(super) fn prime(&mut self, question: &str, last: &[Seen]) -> Result<Vec<ClaimView>, Error> {
         let mut found = self.ledger.search(question, None, MAX_HITS)?.hits;
-        found.retain(|claim| self.may_see(claim));
+        found.retain(is_readable);
         found.truncate(FIRST_HITS);
         let (is_adrift, mut standings) = (found.is_empty(), Standings::new(self.ledger));
         for seen in last.iter().filter(|seen| seen.cited || is_adrift).take(FIRST_HITS / 2) {
@@ -121,7 +121,7 @@ impl<'l> Tools<'l> {
             (filter.status, filter.limit) = (status, Some(limit));
             self.ledger.list(&filter)?
         };
-        found.retain(|claim| self.may_see(claim) && status.is_none_or(|it| it == claim.status));
+        found.retain(|claim| is_readable(claim) && status.is_none_or(|it| it == claim.status));
         let more = if found.len() > MAX_HITS { "\nThere are more." } else { "" };
         found.truncate(MAX_HITS);
         self.note(&found);
@@ -161,11 +161,7 @@ impl<'l> Tools<'l> {
     }
 
     fn find(&self, id: &str) -> Result<Option<Box<Lineage>>, Error> {
-        Ok(lineage(self.ledger, id)?.filter(|lineage| self.may_see(&lineage.claim)))
-    }
-
-    fn may_see(&self, claim: &ClaimView) -> bool {
-        claim.status != Status::Erased && (self.sees_private || !claim.private)
+        Ok(lineage(self.ledger, id)?.filter(|lineage| is_readable(&lineage.claim)))
     }
 
     fn note<'c>(&mut self, claims: impl IntoIterator<Item = &'c ClaimView>) {
@@ -189,6 +185,10 @@ impl World for Tools<'_> {
         };
         Ok(Effect { entry: None, reply: reply.into() })
     }
+}
+
+fn is_readable(claim: &ClaimView) -> bool {
+    claim.status != Status::Erased
 }
 
 fn given(field: &str, text: Option<String>) -> Result<String, Refusal> {

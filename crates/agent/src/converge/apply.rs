@@ -73,7 +73,7 @@ pub(super) fn undo(shelf: &Shelf, dir: &Path) -> Result<Vec<String>> {
         } else if let Some(before) = &change.before
             && !holds(dir, path, Some(before))
         {
-            let saved = shelf.dir.join("originals").join(path.as_str());
+            let saved = shelf.spare_place(path.as_str().as_ref());
             shelf.write(&saved, before.as_bytes())?;
             let saved = saved.display();
             notes.push(format!("{path} was edited since, and stays; its old text is in {saved}"));

@@ -1,7 +1,8 @@
 //! What a run leaves in the ledger.
 //!
 //! Each attempt is a question with its answer, under the scope `converge/RUN`. An answered question
-//! is in no packet, so attempts can be many without costing the next agent anything.
+//! is in no packet, so attempts can be many without costing the next agent anything. The ledger is
+//! shared, so it gets only an attempt's outline: no source, no output, and no digest of either.
 
 use std::fmt;
 
@@ -13,8 +14,9 @@ use holo_receipts::WorkspacePath;
 use serde::{Deserialize, Serialize};
 
 use super::error::{Error, Result};
-use super::shelf::encode;
+use super::shelf::{Shelf, encode};
 use super::{Failure, Task};
+use crate::host::Home;
 
 const DIFF_CHARS: usize = 4000;
 const REQUEST_CHARS: usize = 300;
@@ -71,14 +73,15 @@ pub enum Verdict {
     Refused,
 }
 
-/// The attempts of `run` that this ledger holds, in order.
+/// The attempts of `run` that this ledger holds, in order. Only the store in which they were made
+/// has their `detail`, `diff` and `edits`.
 pub fn lineage(ledger: &Ledger, run: &str) -> Result<Vec<Attempt>> {
     let attempts = recorded(ledger, run)?;
     if attempts.is_empty() { Err(Error::UnknownRun(run.into())) } else { Ok(attempts) }
 }
 
 impl Attempt {
-    /// Fit for a ledger that is shared.
+    /// Cut short, and with no credential.
     pub(super) fn screened(self) -> Self {
         let screen = |text: &str, chars| match credential::find(text) {
             Some(_) => "[withheld]".into(),
@@ -86,6 +89,10 @@ impl Attempt {
         };
         let (detail, model) = (screen(&self.detail, 400), screen(&self.model, 120));
         Self { detail, diff: screen(&self.diff, DIFF_CHARS), model, ..self }
+    }
+
+    fn outline(&self) -> Self {
+        Self { detail: String::new(), diff: String::new(), edits: Vec::new(), ..self.clone() }
     }
 }
 
@@ -95,6 +102,12 @@ impl fmt::Display for Attempt {
         paths.dedup();
         let (paths, detail) = (line(&paths.join(", ")), line(&self.detail));
         match self.verdict {
+            verdict if paths.is_empty() && detail.is_empty() => f.write_str(match verdict {
+                Verdict::Passed => "passed",
+                Verdict::Changed => "kept, as it failed in a new way",
+                Verdict::NoProgress => "undone, as nothing was new",
+                Verdict::Refused => "refused",
+            }),
             Verdict::Passed => write!(f, "edited {paths}; passed"),
             Verdict::Changed => write!(f, "edited {paths}; kept, and now: {detail}"),
             Verdict::NoProgress => write!(f, "edited {paths}; undone, as nothing is new: {detail}"),
@@ -108,7 +121,11 @@ pub(super) fn recorded(ledger: &Ledger, run: &str) -> Result<Vec<Attempt>> {
     questions.retain(|question| scope.is_some() && question.scope == scope);
     let record =
         |question: QuestionView| serde_json::from_str(question.answer?.lines().last()?).ok();
-    let mut attempts: Vec<Attempt> = questions.into_iter().filter_map(record).collect();
+    let shelves: Vec<_> = Home::all(ledger.dir())?.iter().map(Shelf::of).collect();
+    let in_full = |outline: Attempt| {
+        shelves.iter().find_map(|shelf| shelf.attempt(run, outline.round)).unwrap_or(outline)
+    };
+    let mut attempts: Vec<_> = questions.into_iter().filter_map(record).map(in_full).collect();
     attempts.sort_by_key(|attempt| attempt.round);
     attempts.dedup();
     Ok(attempts)
@@ -129,7 +146,8 @@ impl Recorder<'_> {
         let (round, request) = (attempt.round, &task.request);
         let text =
             format!("Does attempt {round} of run {run} pass `{command}`? Request: {request}");
-        let answer = format!("{attempt}\n{}", String::from_utf8_lossy(&encode(attempt)?));
+        let outline = attempt.outline();
+        let answer = format!("{outline}\n{}", String::from_utf8_lossy(&encode(&outline)?));
         let question = self.ledger.ask(&text, scope(run).as_ref())?;
         self.ledger.answer(&question.id.to_string(), &answer)?;
         Ok(())

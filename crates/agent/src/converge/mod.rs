@@ -17,6 +17,7 @@
 //! ```
 
 mod apply;
+mod backup;
 mod changes;
 mod confine;
 mod definition;
@@ -28,6 +29,7 @@ mod lineage;
 mod pace;
 mod plan;
 mod prompt;
+mod redaction;
 mod relevance;
 mod reply;
 mod report;

@@ -2,6 +2,7 @@
 
 use std::fmt::{self, Display, Formatter};
 
+use super::redaction::Redactor;
 use super::relevance::Shown;
 use super::{Attempt, Failure, Plan};
 
@@ -18,15 +19,44 @@ const REPLACEMENTS: &str = "Reply with one block for each change. The lines to f
 pub(super) struct Prompt<'a> {
     pub(super) request: &'a str,
     pub(super) plan: &'a Plan,
-    /// The resume packet, unless it is empty.
-    pub(super) memory: Option<&'a str>,
+    pub(super) context: &'a Context,
     /// What a person answered.
     pub(super) advice: Option<&'a str>,
     pub(super) files: &'a [Shown],
     pub(super) failure: &'a Failure,
-    pub(super) attempts: &'a [Attempt],
-    /// The most bytes of the failure's output, and of an undone attempt.
+    /// The most bytes of an undone attempt.
     pub(super) room: usize,
+    pub(super) last_attempt: Option<&'a Attempt>,
+}
+
+/// The parts of a prompt that could quote an ignored file, with any such quotation withheld.
+pub(super) struct Context {
+    memory: String,
+    output: String,
+    attempts: String,
+}
+
+impl Context {
+    /// `output` is cut to `room` bytes. What the user `typed` is no secret.
+    pub(super) fn new(
+        redactor: &Redactor,
+        typed: &str,
+        memory: &str,
+        output: &str,
+        attempts: &[Attempt],
+        room: usize,
+    ) -> Self {
+        let recent = &attempts[attempts.len().saturating_sub(RECENT_ATTEMPTS)..];
+        let told = |attempt: &Attempt| format!("Your attempt {}: {attempt}\n\n", attempt.round);
+        let parts = [memory.to_owned(), ends(output, room), recent.iter().map(told).collect()];
+        // They go as one text, since each costs a reading of every ignored file.
+        let redacted = redactor.redact(&parts.join("\n"), typed);
+        let mut lines = redacted.split('\n');
+        let [memory, output, attempts] = parts.map(|part| {
+            lines.by_ref().take(part.split('\n').count()).collect::<Vec<_>>().join("\n")
+        });
+        Self { memory, output, attempts }
+    }
 }
 
 pub(super) fn for_edits(prompt: &Prompt) -> String {
@@ -42,18 +72,19 @@ pub(super) fn for_plan(prompt: &Prompt) -> String {
 
 impl Display for Prompt<'_> {
     fn fmt(&self, f: &mut Formatter<'_>) -> fmt::Result {
-        self.memory.iter().try_for_each(|memory| writeln!(f, "{}\n", memory.trim_end()))?;
+        let Context { memory, output, attempts } = self.context;
+        if !memory.is_empty() {
+            writeln!(f, "{}\n", memory.trim_end())?;
+        }
         for Shown { path, text, is_whole, is_protected } in self.files {
             let part = if *is_whole { "" } else { " (a part)" };
             let protected = if *is_protected { " (read only)" } else { "" };
             writeln!(f, "{path}{part}{protected}\n{}", Fenced(text))?;
         }
-        let Failure { step, command, ending, output } = self.failure;
-        writeln!(f, "The command `{command}` {ending}:\n{}", Fenced(&ends(output, self.room)))?;
-        for attempt in &self.attempts[self.attempts.len().saturating_sub(RECENT_ATTEMPTS)..] {
-            writeln!(f, "Your attempt {}: {attempt}\n", attempt.round)?;
-        }
-        if let Some(last) = self.attempts.last().filter(|it| !it.kept && !it.diff.is_empty()) {
+        let Failure { step, command, ending, .. } = self.failure;
+        writeln!(f, "The command `{command}` {ending}:\n{}", Fenced(output))?;
+        f.write_str(attempts)?;
+        if let Some(last) = self.last_attempt.filter(|last| !last.kept && !last.diff.is_empty()) {
             writeln!(
                 f,
                 "It was this; try something else:\n{}",
@@ -85,5 +116,5 @@ fn ends(text: &str, room: usize) -> String {
     }
     let (head, tail) = (room / 3, text.len() - room * 2 / 3);
     let (head, tail) = (text.floor_char_boundary(head), text.ceil_char_boundary(tail));
-    format!("{}\n[...]\n{}", &text[..head], &text[tail..])
+    format!("{}...\n...{}", &text[..head], &text[tail..])
 }

@@ -1,6 +1,8 @@
 //! One round as a cycle: ask the model, edit the copy, run the verifier, and compare.
 
+use std::collections::BTreeSet;
 use std::ops::ControlFlow;
+use std::path::PathBuf;
 
 use holo_budget::State;
 use holo_cycle::{Accept, Code, Cycle, Halt, Integrate, Offer, Publish, Run, Stop};
@@ -16,7 +18,8 @@ use super::error::{Error, Result};
 use super::guard::Guard;
 use super::lineage::Recorder;
 use super::pace::{self, Effort, Pace};
-use super::prompt::{self, Prompt};
+use super::prompt::{self, Context, Prompt};
+use super::redaction::Redactor;
 use super::relevance::{self, Shown};
 use super::shelf::Shelf;
 use super::stage::Stage;
@@ -62,6 +65,7 @@ pub(super) struct Work<'a> {
     pub(super) shelf: Shelf,
     pub(super) stage: Stage,
     pub(super) guard: Guard,
+    pub(super) redactor: Redactor,
     pub(super) verifier: Verifier,
     pub(super) budget: State,
     pub(super) progress: Progress,
@@ -71,6 +75,8 @@ pub(super) struct Work<'a> {
     pub(super) failure: Option<Failure>,
     /// The files that the verifier rewrote before any model had a hand in it.
     pub(super) generated: Vec<WorkspacePath>,
+    /// The same for all of the user's files, ignored ones too.
+    pub(super) outputs: BTreeSet<PathBuf>,
     pub(super) advice: Option<String>,
     pub(super) last_reply: String,
     /// Lowered once the model has found a prompt too long.
@@ -170,10 +176,13 @@ impl Work<'_> {
         Checkpoint { budget: self.budget.clone(), unfinished: Some(self.progress.clone()) }
     }
 
-    /// Moves attempts into the ledger, unless this is a dry run.
+    /// Moves attempts to the shelf, and their outlines into the ledger, unless this is a dry run.
     pub(super) fn record(&mut self) -> Result<()> {
         if !self.task.dry_run {
-            self.progress.unrecorded.iter().try_for_each(|it| self.recorder.attempt(it))?;
+            for attempt in &self.progress.unrecorded {
+                self.shelf.put_attempt(&self.progress.run, attempt)?;
+                self.recorder.attempt(attempt)?;
+            }
             self.progress.unrecorded.clear();
         }
         Ok(())
@@ -190,7 +199,12 @@ impl Work<'_> {
         let room = room.min(self.most_room);
         let mut focus = Focus::default();
         (focus.about, focus.budget) = (Some(self.task.request.clone()), room / 4);
-        let packet = self.recorder.ledger.resume(&focus)?;
+        let ledger = self.recorder.ledger;
+        let packet = if self.task.private {
+            ledger.resume(&focus)
+        } else {
+            ledger.shareable().resume(&focus)
+        }?;
         let lists = [&packet.usable, &packet.recheck, &packet.excluded];
         let is_empty = lists.iter().all(|it| it.is_empty()) && packet.handoff.is_none();
 
@@ -199,14 +213,18 @@ impl Work<'_> {
         let clues = [request, &plan, &failure.command, &failure.output, &self.last_reply];
         let clues = [&clues[..], advice.as_slice()].concat().join("\n");
         let files = relevance::choose(&self.stage, &self.guard, &clues, room);
+        let memory = if is_empty { "" } else { &packet.text };
+        let typed = [request, &failure.command].join("\n");
+        let context =
+            Context::new(&self.redactor, &typed, memory, &failure.output, &self.attempts, room / 4);
         let chat = Chat::user(word(&Prompt {
             request,
             plan: &self.plan,
-            memory: Some(&*packet.text).filter(|_| !is_empty),
+            context: &context,
             advice,
             files: &files,
             failure,
-            attempts: &self.attempts,
+            last_attempt: self.attempts.last(),
             room: room / 4,
         }));
         let is_interrupted = self.host.is_interrupted;

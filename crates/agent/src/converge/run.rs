@@ -1,12 +1,15 @@
 //! A run from start to end: stage, observe, take rounds, then apply and verify in place.
 
+use std::collections::BTreeSet;
+use std::path::{Path, PathBuf};
+
 use holo_cycle::{Cycle, Root, Stop};
-use holo_disk::Disk;
 use holo_evidence::credential;
 use holo_identity::Digest;
 use holo_ledger::{ClaimView, ErrorClass, Ledger, QuestionView, Shown};
 use holo_receipts::WorkspacePath;
 
+use super::backup::{self, Author};
 use super::changes::{diff, overtaken};
 use super::error::{Error, Result};
 use super::guard::Guard;
@@ -16,7 +19,7 @@ use super::round::{Checkpoint, Load, Progress, Round, Save, Work};
 use super::shelf::{Shelf, encode};
 use super::stage::Stage;
 use super::verifier::{Verifier, detect};
-use super::{Event, Host, Plan, Report, Status, Task, apply, prompt};
+use super::{Event, Host, Plan, Report, Status, Task, apply, prompt, tree};
 use crate::host::{self, Engine, Home};
 
 const MAX_REQUEST_BYTES: usize = 16 << 10;
@@ -42,7 +45,7 @@ pub fn converge(ledger: &Ledger, task: &Task, host: &Host) -> Result<Report> {
 /// Undoes the change of a run that was killed before it had verified it in place, and says what
 /// became of each file.
 pub fn recover(ledger: &Ledger) -> Result<Vec<String>> {
-    with_engine(ledger, |_, home| apply::undo(&shelf(home), ledger.workspace().dir()))
+    with_engine(ledger, |_, home| undo_unfinished(ledger, &Shelf::of(home)))
 }
 
 impl<'a> Work<'a> {
@@ -53,8 +56,8 @@ impl<'a> Work<'a> {
         engine: &mut Engine,
         home: &Home,
     ) -> Result<Self> {
-        let (shelf, dir) = (shelf(home), ledger.workspace().dir());
-        let mut notes = apply::undo(&shelf, dir)?;
+        let (shelf, dir) = (Shelf::of(home), ledger.workspace().dir());
+        let mut notes = undo_unfinished(ledger, &shelf)?;
         let stage = Stage::new(ledger, home.name())?;
         let detected = || detect(dir, &stage.files().collect::<Vec<_>>());
         let command = task.verify.clone().or_else(detected).ok_or(Error::NoVerifier)?;
@@ -91,6 +94,8 @@ impl<'a> Work<'a> {
             plan: task.plan.clone(),
             failure: None,
             generated: Vec::new(),
+            outputs: BTreeSet::new(),
+            redactor: stage.redactor(ledger.workspace().root()),
             last_reply: String::new(),
             most_room: usize::MAX,
             stalls: 0,
@@ -110,6 +115,21 @@ impl<'a> Work<'a> {
     fn pursue(&mut self, engine: &mut Engine) -> Result<Status> {
         self.record()?;
         turn(engine, &mut Save(self.checkpoint()))?;
+        // Without confinement, code that runs on the copy can write through its links.
+        let (root, is_confined) = (self.root(), self.verifier.confinement.confined);
+        if !is_confined {
+            backup::take(&self.shelf, root, &self.stage.linked_originals())?;
+        }
+        let ended = self.take_rounds(engine);
+        self.notes.extend(backup::restore(&self.shelf, root, |_| Author::Unknown)?);
+        match ended? {
+            Status::Converged if !self.task.dry_run => self.land(),
+            status => Ok(status),
+        }
+    }
+
+    /// Works on the copy until it passes, or a bound is met.
+    fn take_rounds(&mut self, engine: &mut Engine) -> Result<Status> {
         self.observe()?;
         if let Some(failure) = self.failure.clone().filter(|_| self.task.decompose) {
             let (reply, _) = self.consult(&failure, PLANNING_ROOM, prompt::for_plan)?;
@@ -135,7 +155,7 @@ impl<'a> Work<'a> {
             }
             rounds_left -= 1;
         }
-        if self.task.dry_run { Ok(Status::Converged) } else { self.land() }
+        Ok(Status::Converged)
     }
 
     /// Finds how the copy fails, with the edits of the checkpoint if they still apply.
@@ -156,6 +176,9 @@ impl<'a> Work<'a> {
         (self.host.tell)(Event::Staged(&self.recorder.command, &self.verifier.confinement));
         self.failure = self.verifier.run(&self.stage.site(), self.host)?;
         self.generated = self.stage.tidy()?;
+        if self.stage.changes().is_empty() {
+            self.outputs = self.stage.altered_originals();
+        }
         if let Some(failure) = &self.failure {
             (self.host.tell)(Event::Failing(failure));
             self.progress.seen.push(failure.signature());
@@ -183,8 +206,34 @@ impl<'a> Work<'a> {
             return Ok(Status::Conflict);
         }
         (self.host.tell)(Event::Confirming);
-        self.failure = self.verifier.run(&self.stage.origin_site(), self.host)?;
+        if !self.stage.changes().is_empty() {
+            backup::take(&self.shelf, self.root(), &self.stage.originals())?;
+        }
+        let verdict = self.verifier.run(&self.stage.origin_site(), self.host);
+        let altered = self.stage.altered_originals();
+        let restored =
+            backup::restore(&self.shelf, self.root(), |file| self.author(file, &altered));
+        self.notes.extend(restored?);
+        self.failure = verdict?;
         Ok(if self.failure.is_none() { Status::Converged } else { Status::FailedInPlace })
+    }
+
+    /// Who changed `file` in place, judging by which files were `altered` on the copy, and when.
+    fn author(&self, file: &Path, altered: &BTreeSet<PathBuf>) -> Author {
+        let path = file.strip_prefix(self.recorder.ledger.workspace().dir()).ok();
+        let is_expected =
+            |path| self.guard.is_lock(&path) || self.stage.changes().contains_key(&path);
+        if self.outputs.contains(file) || path.and_then(tree::spelled).is_some_and(is_expected) {
+            Author::Tools
+        } else if altered.contains(file) {
+            Author::Model
+        } else {
+            Author::Unknown
+        }
+    }
+
+    fn root(&self) -> &'a Path {
+        self.recorder.ledger.workspace().root()
     }
 
     fn finish(mut self, status: Status, engine: &mut Engine) -> Result<Report> {
@@ -272,8 +321,9 @@ fn turn(engine: &mut Engine, cycle: &mut impl Cycle) -> Result<()> {
     Ok(())
 }
 
-fn shelf(home: &Home) -> Shelf {
-    Shelf { dir: home.dir().to_owned(), disk: Disk::default() }
+fn undo_unfinished(ledger: &Ledger, shelf: &Shelf) -> Result<Vec<String>> {
+    let restored = backup::restore(shelf, ledger.workspace().root(), |_| Author::Unknown)?;
+    Ok([restored, apply::undo(shelf, ledger.workspace().dir())?].concat())
 }
 
 fn question(ledger: &Ledger, progress: &Progress) -> Option<QuestionView> {

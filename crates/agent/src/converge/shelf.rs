@@ -1,4 +1,5 @@
-//! The files that a run keeps beside its engine: receipts, and the changes its checkpoint names.
+//! The files that a run keeps beside its engine: receipts, attempts, and the changes that its
+//! checkpoint names. They hold source and output, and are never synced.
 
 use std::path::{Path, PathBuf};
 
@@ -9,17 +10,40 @@ use holo_receipts::receipt::Transformation;
 use serde::Serialize;
 use serde::de::DeserializeOwned;
 
+use super::Attempt;
 use super::changes::Changes;
 use super::error::{Error, Result};
 use crate::host;
 
-/// Whoever holds one holds the engine's lock.
+/// Whoever writes to one holds the engine's lock.
 pub(super) struct Shelf {
     pub(super) dir: PathBuf,
     pub(super) disk: Disk,
 }
 
 impl Shelf {
+    pub(super) fn of(home: &host::Home) -> Self {
+        Self { dir: home.dir().to_owned(), disk: Disk::default() }
+    }
+
+    pub(super) fn put_attempt(&self, run: &str, attempt: &Attempt) -> Result<()> {
+        self.write(&self.attempt_file(run, attempt.round), &encode(attempt)?)
+    }
+
+    pub(super) fn attempt(&self, run: &str, round: u32) -> Option<Attempt> {
+        load(&self.attempt_file(run, round)).ok()
+    }
+
+    /// A place for a version of the user's file at `relative`, where no other version is.
+    pub(super) fn spare_place(&self, relative: &Path) -> PathBuf {
+        let (mut place, mut number) = (self.dir.join("originals").join(relative), 1);
+        while place.symlink_metadata().is_ok() {
+            number += 1;
+            place = self.dir.join(format!("originals-{number}")).join(relative);
+        }
+        place
+    }
+
     pub(super) fn receipts(&self) -> PathBuf {
         self.dir.join("receipts")
     }
@@ -51,8 +75,15 @@ impl Shelf {
 
     pub(super) fn write(&self, path: &Path, bytes: &[u8]) -> Result<()> {
         self.disk.create_dir(path.parent().unwrap_or(&self.dir))?;
-        self.disk.replace(path, |_| bytes.to_vec())?;
+        self.disk.replace(path, |next| {
+            holo_disk::make_private(next);
+            bytes.to_vec()
+        })?;
         Ok(self.disk.sync_parent(path)?)
+    }
+
+    fn attempt_file(&self, run: &str, round: u32) -> PathBuf {
+        self.dir.join(format!("attempts/{run}-{round}.json"))
     }
 
     fn changes_file(&self, digest: Digest) -> PathBuf {

@@ -1,7 +1,7 @@
 //! The copy that attempts are made on. It is the user's files plus [`Changes`], and can be thrown
 //! away at any time.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 use std::ffi::OsString;
 use std::path::{Path, PathBuf};
 use std::time::SystemTime;
@@ -13,6 +13,7 @@ use holo_receipts::WorkspacePath;
 use tempfile::TempDir;
 
 use super::changes::Changes;
+use super::redaction::Redactor;
 use super::verifier::Site;
 use super::{confine, tree};
 
@@ -31,6 +32,10 @@ pub(super) struct Stage {
     builds: Vec<PathBuf>,
     /// The files in `dir` that may be shown or edited, as they were last written.
     files: BTreeMap<WorkspacePath, Stamp>,
+    /// Each of the user's files that was copied, with its copy as that was made.
+    copies: BTreeMap<PathBuf, (PathBuf, Option<Stamp>)>,
+    sources: BTreeSet<PathBuf>,
+    excluded: [PathBuf; 2],
     changes: Changes,
     _owned: TempDir,
 }
@@ -64,27 +69,41 @@ impl Stage {
 
         let (origin, mut from) = (ledger.workspace().dir(), ledger.workspace().root());
         let excluded = [real(ledger.dir())?, scratch.clone()];
-        let mut sources = tree::unignored(from, &excluded);
+        let mut sources = tree::unignored(ledger.workspace(), &excluded);
         if !sources.contains(origin) {
-            (from, sources) = (origin, tree::unignored(origin, &excluded));
+            (from, sources) = (origin, tree::unignored_below(origin, &excluded));
         }
         let to = scratch.join("work").join(from.file_name().unwrap_or_default());
-        let mut copier =
-            tree::Copier { from, to: &to, sources: &sources, excluded: &excluded, builds: vec![] };
+        let mut copier = tree::Copier {
+            from,
+            to: &to,
+            sources: &sources,
+            excluded: &excluded,
+            builds: vec![],
+            copied: vec![],
+        };
         copier.copy_dir(from)?;
 
         let mut dir = to.clone();
         dir.extend(origin.strip_prefix(from).into_iter().flatten());
         let stamped = |source: &PathBuf| {
-            let path = spelled(source.strip_prefix(origin).ok()?)?;
+            let path = tree::spelled(source.strip_prefix(origin).ok()?)?;
             stamp(&dir.join(path.as_str())).map(|stamp| (path, stamp))
         };
+        let with_copy = |original: &PathBuf| {
+            let copy = copier.counterpart(original);
+            let made = stamp(&copy);
+            (original.clone(), (copy, made))
+        };
         Ok(Self {
+            copies: copier.copied.iter().map(with_copy).collect(),
             files: sources.iter().filter_map(stamped).collect(),
             origin: origin.to_owned(),
             origin_root: from.to_owned(),
             builds: copier.builds,
             changes: Changes::default(),
+            sources,
+            excluded,
             dir,
             scratch,
             _owned: owned,
@@ -97,6 +116,38 @@ impl Stage {
 
     pub(super) fn changes(&self) -> &Changes {
         &self.changes
+    }
+
+    /// The user's own files as they are now, ignored ones last.
+    pub(super) fn originals(&self) -> Vec<PathBuf> {
+        let mut files = Vec::from_iter(tree::own_files(&self.origin_root, &self.excluded));
+        files.sort_by_key(|file| !self.sources.contains(file));
+        files
+    }
+
+    /// Those of them that the copy only links to.
+    pub(super) fn linked_originals(&self) -> Vec<PathBuf> {
+        let mut files = self.originals();
+        files.retain(|file| !self.copies.contains_key(file) && !self.sources.contains(file));
+        files
+    }
+
+    /// Those of them whose copy has been written or removed since it was made.
+    pub(super) fn altered_originals(&self) -> BTreeSet<PathBuf> {
+        let altered = self.copies.iter().filter(|(_, (copy, made))| stamp(copy) != *made);
+        altered.map(|(original, _)| original.clone()).collect()
+    }
+
+    /// What keeps the files that a model is not shown out of the text that it is sent.
+    pub(super) fn redactor(&self, root: &Path) -> Redactor {
+        let is_dotted = |file: &Path| {
+            let mut parts = file.strip_prefix(&self.origin_root).unwrap_or(file).iter();
+            parts.any(|part| part.as_encoded_bytes().starts_with(b"."))
+        };
+        let is_shown =
+            |file: &PathBuf| self.sources.contains(file) && !file.is_symlink() && !is_dotted(file);
+        let (shown, hidden) = tree::own_files(root, &self.excluded).into_iter().partition(is_shown);
+        Redactor { hidden, shown }
     }
 
     /// The text at `path`, if there is a file; or why that path is not one to edit.
@@ -202,11 +253,6 @@ impl Stage {
         };
         Ok(())
     }
-}
-
-fn spelled(relative: &Path) -> Option<WorkspacePath> {
-    let parts: Option<Vec<_>> = relative.iter().map(|part| part.to_str()).collect();
-    parts?.join("/").try_into().ok()
 }
 
 fn stamp(path: &Path) -> Option<Stamp> {

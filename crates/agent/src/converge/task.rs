@@ -38,6 +38,8 @@ pub struct Task {
     pub confine: bool,
     /// Further places where it may.
     pub writable: Vec<PathBuf>,
+    /// Let the model see private notes too.
+    pub private: bool,
     /// Change neither the user's files nor the ledger.
     pub dry_run: bool,
     /// Continue the unfinished run of this same task.
@@ -85,6 +87,7 @@ impl Task {
             protect: Vec::new(),
             confine: true,
             writable: Vec::new(),
+            private: false,
             dry_run: false,
             resume: false,
         }

@@ -7,6 +7,7 @@ use std::path::{Path, PathBuf};
 use std::time::SystemTime;
 
 use holo_disk::Error;
+use holo_ledger::Workspace;
 use holo_receipts::WorkspacePath;
 use ignore::WalkBuilder;
 
@@ -28,6 +29,8 @@ pub(super) struct Copier<'a> {
     pub(super) excluded: &'a [PathBuf],
     /// Directories outside the copy that hold its builds.
     pub(super) builds: Vec<PathBuf>,
+    /// The files that have a copy of their own.
+    pub(super) copied: Vec<PathBuf>,
 }
 
 #[derive(Clone, Copy)]
@@ -36,19 +39,38 @@ struct Size {
     bytes: u64,
 }
 
-/// The files, links and directories under `root` that git tracks or would track.
-pub(super) fn unignored(root: &Path, excluded: &[PathBuf]) -> BTreeSet<PathBuf> {
-    let excluded = excluded.to_vec();
-    let is_source = move |path: &Path| {
-        !(is_skipped(path, &excluded)
-            || path.ends_with("node_modules")
-            || is_cargo_target(path)
-            || is_virtualenv(path))
+/// The files, links and directories of `workspace` that git would carry.
+pub(super) fn unignored(workspace: &Workspace, excluded: &[PathBuf]) -> BTreeSet<PathBuf> {
+    let (root, mut unshared) = (workspace.root(), workspace.unshared());
+    let mut sources = paths(walker(root, excluded).parents(false).require_git(false));
+    // Git knows more rules than the walk does, but has to be run for each file of a submodule.
+    let mut is_unshared = |path: &Path| {
+        let mut folders = path.ancestors().skip(1).take_while(|folder| *folder != root);
+        let spelled = path.strip_prefix(root).ok().and_then(spelled);
+        path.is_file()
+            && !folders.any(|folder| folder.join(".git").exists())
+            && spelled.is_some_and(|path| unshared.contains(&path))
     };
-    let mut walk = WalkBuilder::new(root);
-    walk.hidden(false).ignore(false).parents(false).require_git(false).current_dir(root);
-    walk.filter_entry(move |entry| is_source(entry.path()));
-    walk.build().flatten().map(ignore::DirEntry::into_path).collect()
+    sources.retain(|path| !is_unshared(path));
+    sources
+}
+
+/// The same for `dir`, which is ignored itself: what no rule would ignore if it were not.
+pub(super) fn unignored_below(dir: &Path, excluded: &[PathBuf]) -> BTreeSet<PathBuf> {
+    let is_in_git = dir.ancestors().any(|above| above.join(".git").exists());
+    paths(walker(dir, excluded).require_git(is_in_git))
+}
+
+/// Every file and link under `root`, ignored or not, less what tools fetch or make again.
+pub(super) fn own_files(root: &Path, excluded: &[PathBuf]) -> BTreeSet<PathBuf> {
+    let mut files = paths(walker(root, excluded).standard_filters(false));
+    files.retain(|path| path.is_file() || path.is_symlink());
+    files
+}
+
+pub(super) fn spelled(relative: &Path) -> Option<WorkspacePath> {
+    let parts: Option<Vec<_>> = relative.iter().map(|part| part.to_str()).collect();
+    parts?.join("/").try_into().ok()
 }
 
 /// `path` under `dir`, unless the way to it passes through a symbolic link or a file.
@@ -109,16 +131,34 @@ impl Copier<'_> {
         } else if path.is_dir() {
             self.copy_dir(path)
         } else if path.is_file() {
-            copy_file(path, &copy)
+            copy_file(path, &copy).map(|()| self.copied.push(path.to_owned()))
         } else {
             Ok(())
         }
     }
 
     /// Where `path` is in the copy; or itself, if it is outside the tree.
-    fn counterpart(&self, path: &Path) -> PathBuf {
+    pub(super) fn counterpart(&self, path: &Path) -> PathBuf {
         path.strip_prefix(self.from).map_or_else(|_| path.to_owned(), |it| self.to.join(it))
     }
+}
+
+fn walker(root: &Path, excluded: &[PathBuf]) -> WalkBuilder {
+    let excluded = excluded.to_vec();
+    let is_own = move |path: &Path| {
+        !(is_skipped(path, &excluded)
+            || path.ends_with("node_modules")
+            || is_cargo_target(path)
+            || is_virtualenv(path))
+    };
+    let mut walk = WalkBuilder::new(root);
+    walk.hidden(false).ignore(false).current_dir(root);
+    walk.filter_entry(move |entry| is_own(entry.path()));
+    walk
+}
+
+fn paths(walk: &WalkBuilder) -> BTreeSet<PathBuf> {
+    walk.build().flatten().map(ignore::DirEntry::into_path).collect()
 }
 
 /// Whether the copy only points at this ignored entry.
@@ -159,7 +199,7 @@ fn is_virtualenv(path: &Path) -> bool {
     path.join("pyvenv.cfg").is_file()
 }
 
-fn is_out_of_reach(error: &io::Error) -> bool {
+pub(super) fn is_out_of_reach(error: &io::Error) -> bool {
     matches!(error.kind(), io::ErrorKind::NotFound | io::ErrorKind::PermissionDenied)
 }
 

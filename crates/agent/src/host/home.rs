@@ -6,12 +6,11 @@ use std::sync::Arc;
 use holo_checkpoint::Checkpoints;
 use holo_cycle::{Boot, Tree};
 use holo_disk::{Disk, Lock};
+use holo_store::Store;
 use jiff::Timestamp;
 
 use super::journal::Journal;
 use super::{Durability, Durable, Engine, Error, Snapshot};
-
-const ENGINES: &str = "agent";
 
 /// The place of one named engine, with the disk, clock and seed that it is to use.
 #[derive(Clone)]
@@ -35,7 +34,7 @@ impl Home {
         }
         Ok(Self {
             name: name.into(),
-            dir: store.join(ENGINES).join(name),
+            dir: engines_dir(store).join(name),
             seed: None,
             disk: Disk::default(),
             clock: Arc::new(Timestamp::now),
@@ -48,7 +47,7 @@ impl Home {
     /// Every engine in the store at `store`, by name.
     pub fn all(store: &Path) -> Result<Vec<Self>, Error> {
         let dirs =
-            holo_disk::list(&store.join(ENGINES))?.into_iter().filter(|it| it.path().is_dir());
+            holo_disk::list(&engines_dir(store))?.into_iter().filter(|it| it.path().is_dir());
         let homes = dirs.filter_map(|dir| Self::new(store, dir.file_name().to_str()?).ok());
         let mut homes: Vec<_> = homes.collect();
         homes.sort_by(|a, b| a.name.cmp(&b.name));
@@ -148,8 +147,14 @@ impl Home {
         for dir in self.dir.parent().into_iter().chain([&*self.dir, &*journal]) {
             self.disk.create_dir(dir)?;
         }
+        holo_disk::make_private(&self.dir);
         Ok(self.dir.join("lock"))
     }
+}
+
+/// A store keeps this directory for its user alone. An engine can also live where there is no store.
+fn engines_dir(store: &Path) -> PathBuf {
+    Store::open(store).map_or_else(|_| store.join("agent"), |store| store.agents_dir())
 }
 
 fn random() -> Result<[u8; 16], Error> {

@@ -69,7 +69,8 @@ impl Waker<'_> {
         let backed = Doors::new(ledger, permit.clone()).backed();
         match &choice {
             Choice::Adopt { proposal, .. } => {
-                let proposal = match (*proposal, draft::correction(concern.claim())) {
+                let draft = draft::correction(concern.claim(), &mut ledger.workspace().unshared());
+                let proposal = match (*proposal, draft) {
                     (Some(filed), _) => filed,
                     (None, Some(draft)) => {
                         ledger.propose(Intent::Correct(&id, &draft))?.proposal.id

@@ -3,10 +3,14 @@
 use std::ops::Range;
 
 use holo_chain::EntryId;
+use holo_evidence::Unshared;
 use holo_ledger::{CitationView, ClaimView, Concern, Correct, Status};
 
-/// The correction that `claim` calls for, unless anything about it would be a guess.
-pub(super) fn correction(claim: &ClaimView) -> Option<Correct> {
+use crate::privacy::quotes_ignored_file;
+
+/// The correction that `claim` calls for, unless anything about it would be a guess, or it
+/// would copy a value from an ignored file into the shared ledger.
+pub(super) fn correction(claim: &ClaimView, unshared: &mut Unshared<'_>) -> Option<Correct> {
     let text = claim.text.as_deref().filter(|_| claim.status == Status::Stale)?;
     let (mut edits, mut reasons) = (Vec::new(), Vec::new());
     for citation in claim.citations.iter().filter(|it| it.status != Some(Status::Holds)) {
@@ -14,7 +18,8 @@ pub(super) fn correction(claim: &ClaimView) -> Option<Correct> {
         edits.push((old, new));
         reasons.push(format!("{} was {old}, is now {new}", citation.cite));
     }
-    Some(Correct::new(rewrite(text, &edits)?, reasons.join("; ")))
+    let draft = Correct::new(rewrite(text, &edits)?, reasons.join("; "));
+    (claim.private || !quotes_ignored_file(claim, unshared)).then_some(draft)
 }
 
 /// The proposal that already says `draft`, whatever has become of it.

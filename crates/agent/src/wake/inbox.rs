@@ -188,16 +188,9 @@ fn mend(ledger: &Ledger, concern: &Concern) -> Result<Advice, Error> {
         has_footing &= ledger.claim(&on.to_string())?.status.is_live();
     }
     if !has_footing {
-        // A retraction applies on every branch, and so would take the claim from its own.
-        let (best, because) = match &claim.by.branch {
-            Some(branch) if ledger.workspace().awaits(branch) => {
-                (Choice::Dismiss, "it was made on a branch that is not merged here")
-            }
-            _ => (Choice::Retract, "what it rested on is gone"),
-        };
-        return Ok((vec![retract, correct], best, because));
+        return Ok((vec![retract, correct], Choice::Retract, "what it rested on is gone"));
     }
-    if let Some(draft) = draft::correction(claim) {
+    if let Some(draft) = draft::correction(claim, &mut ledger.workspace().unshared()) {
         let proposal = draft::filed(concern, &draft);
         let stage = proposal.map(|id| ledger.proposal(&id.to_string())).transpose()?;
         if stage.is_none_or(|view| view.status == Stage::Open) {

@@ -211,9 +211,11 @@ impl ChildKind for Drafts<'_> {
         let survey = self.0.survey()?;
         let questions: Questions = lease.shared(QUESTIONS)?.unwrap_or_default();
         let is_dismissed = |key: &Digest| questions.0.get(key).is_some_and(|it| it.dismissed);
+        let mut unshared = self.0.ledger.workspace().unshared();
         let unfiled = ranked(&survey.concerns).into_iter().filter(|concern| {
-            let draft = draft::correction(concern.claim()).filter(|_| !is_dismissed(&concern.key));
-            draft.is_some_and(|draft| draft::filed(concern, &draft).is_none())
+            !is_dismissed(&concern.key)
+                && draft::correction(concern.claim(), &mut unshared)
+                    .is_some_and(|draft| draft::filed(concern, &draft).is_none())
         });
         Ok(unfiled.take(limit).map(|concern| Draft(concern.claim().id)).collect())
     }

@@ -7,12 +7,13 @@ use holo_cycle::{
 };
 use holo_identity::Digest;
 use holo_ledger::authority::Permit;
+use holo_ledger::plain::line;
 use holo_ledger::{ErrorClass, Ledger};
 use serde::Serialize;
 
 use super::kinds::{DRAFTS, Look, root};
 use super::raise::{QUESTIONS, Questions};
-use super::{Doors, Error, Inbox, Notify, Tally, draft};
+use super::{Doors, Error, Inbox, Notify, Question, Tally, draft};
 use crate::host::{Durability, Engine, Home};
 
 /// An open engine, and the ledger that it keeps up.
@@ -105,9 +106,10 @@ impl<'l> Waker<'l> {
     pub fn file_drafts(&mut self) -> Result<Vec<EntryId>, Error> {
         let (ledger, mut filed) = (self.ledger, Vec::new());
         // The outbox holds no text, so the draft is made now, and dropped if it no longer fits.
-        let file = |Envelope { key, payload, .. }: Envelope<EntryId>| {
+        let mut unshared = ledger.workspace().unshared();
+        let mut file = |Envelope { key, payload, .. }: Envelope<EntryId>| {
             let claim = ledger.claim(&payload.to_string())?;
-            let draft = draft::correction(&claim).filter(|_| claim.id == payload);
+            let draft = draft::correction(&claim, &mut unshared).filter(|_| claim.id == payload);
             draft.map_or(Ok(None), |draft| ledger.propose_once(key, &payload.to_string(), &draft))
         };
         self.engine.drain(DRAFTS, |envelope| match file(envelope) {
@@ -156,20 +158,28 @@ impl<'l> Waker<'l> {
         let unsent = self.view().outbox(MESSAGES, MAX_PAGE)?;
         let is_unsent = |key: Digest| unsent.iter().any(|it| it.payload == key.to_string());
         let news = inbox.questions.iter().filter(|it| notify.is_some() && is_unsent(it.key));
-        let news: Vec<_> = news.map(ToString::to_string).collect();
-        if let Some(notify) = notify.filter(|_| !news.is_empty()) {
-            let root = self.ledger.workspace().root().display().to_string();
-            let (root, news) = (holo_ledger::plain::line(&root), news.join("\n"));
-            let text = format!(
-                "holo asks, in {root}:\n\n{news}\nAnswer with `holo inbox answer ID OPTION`.\n"
-            );
-            if let Err(error) = notify.send(text) {
-                failures.push(error.to_string());
-                return Ok(0);
-            }
+        let news: Vec<_> = news.collect();
+        if let Some(notify) = notify.filter(|_| !news.is_empty())
+            && let Err(error) = notify.send(self.notice(&news)?)
+        {
+            failures.push(error.to_string());
+            return Ok(0);
         }
         self.mark_sent()?;
         Ok(news.len())
+    }
+
+    /// A notice may go anywhere, so it words each question again from what can be shared.
+    fn notice(&self, news: &[&Question]) -> Result<String, Error> {
+        let shareable = Inbox::read(&self.ledger.shareable(), Some(self.view()))?.questions;
+        let word = |&&Question { id, key, .. }: &&Question| {
+            let private = || format!("{id:.8} is about a private note; `holo inbox` shows it\n");
+            let shared = shareable.iter().find(|question| question.key == key);
+            shared.map_or_else(private, ToString::to_string)
+        };
+        let root = line(&self.ledger.workspace().root().display().to_string());
+        let news = news.iter().map(word).collect::<Vec<_>>().join("\n");
+        Ok(format!("holo asks, in {root}:\n\n{news}\nAnswer with `holo inbox answer ID OPTION`.\n"))
     }
 
     fn mark_sent(&mut self) -> Result<usize, Error> {

@@ -51,7 +51,10 @@ pub(crate) struct Converge {
     /// Have the model break the request into steps first
     #[arg(long, conflicts_with = "plan")]
     decompose: bool,
-    /// Only list the attempts of an earlier run, from the ledger
+    /// Let the model see private notes too
+    #[arg(long)]
+    private: bool,
+    /// Only list the attempts of an earlier run
     #[arg(long, value_name = "RUN", conflicts_with_all = ["request", "recover"])]
     lineage: Option<String>,
     /// Only put back the files in this directory that a killed run had changed
@@ -130,7 +133,7 @@ impl Converge {
     }
 
     fn task(self) -> Result<Task, Failure> {
-        let Self { request, verify, dry_run, resume, plan, decompose, bounds, .. } = self;
+        let Self { request, verify, dry_run, resume, plan, decompose, private, bounds, .. } = self;
         let plan = plan.map(|path| {
             Plan::from_json(&input::document(&path)?).map_err(|error| {
                 let form = r#"the form is {"steps": [{"id", "requirement", "depends", "verify"}]}"#;
@@ -153,6 +156,7 @@ impl Converge {
             protect: bounds.protect,
             confine: !bounds.no_confine,
             writable: bounds.writable.iter().map(real).collect::<Result<_, _>>()?,
+            private,
             dry_run,
             resume,
         })

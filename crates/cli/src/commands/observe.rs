@@ -14,7 +14,7 @@ use holo_model::{Chat, Interrupt, Model};
 use holo_receipts::receipt::{Observer, Respondent};
 use serde::Serialize;
 
-use super::receipt::{beside, save};
+use super::receipt::beside;
 use crate::context::{Context, Outcome};
 use crate::failure::Failure;
 use crate::input;
@@ -46,6 +46,9 @@ pub(crate) struct Observe {
     #[arg(long, value_name = "CHARS", conflicts_with = "packet")]
     #[arg(default_value_t = Focus::default().budget)]
     budget: usize,
+    /// Let the model see private notes too
+    #[arg(long, conflicts_with = "packet")]
+    private: bool,
     /// Keep the packet and each receipt in this directory
     #[arg(long, value_name = "DIR")]
     out: Option<PathBuf>,
@@ -81,7 +84,8 @@ impl Observe {
         let digest = Digest::of(packet.as_bytes());
         let prompt = self.ask.as_ref().map_or(packet.clone(), |ask| format!("{packet}\n\n{ask}"));
         self.screen("the prompt", &prompt)?;
-        let packet_file = self.out.as_deref().map(|out| keep(out, &packet, digest)).transpose()?;
+        let packet_file =
+            self.out.as_deref().map(|out| self.keep(out, &packet, digest)).transpose()?;
 
         let interrupt = Interrupt::watch().map_err(|error| {
             Failure::environment("io", format!("cannot watch for Ctrl-C: {error}"))
@@ -129,7 +133,9 @@ impl Observe {
         let Some(path) = &self.packet else {
             let mut focus = Focus::default();
             (focus.about, focus.budget) = (self.about.clone(), self.budget);
-            return Ok(context.ledger()?.resume(&focus)?.text);
+            let ledger = context.ledger()?;
+            let ledger = if self.private { ledger } else { ledger.shareable() };
+            return Ok(ledger.resume(&focus)?.text);
         };
         let bytes = input::document(path)?;
         // UTF-8 stays as it is, so that its digest is the file's.
@@ -170,9 +176,29 @@ impl Observe {
             }
         };
         let path = self.out.as_ref().map(|out| out.join(format!("{:.16}.json", receipt.id())));
-        let error = path.as_ref().and_then(|path| save(path, receipt.bytes()).err());
+        let line = [receipt.bytes(), b"\n"].concat();
+        let error = path.as_ref().and_then(|path| self.save(path, &line).err());
         let file = path.filter(|_| error.is_none()).map(|path| path.display().to_string());
         Observation { observer, receipt: Some(receipt), file, error }
+    }
+
+    /// Writes the packet first, which also finds an unusable directory before anyone is asked.
+    fn keep(&self, out: &Path, packet: &str, digest: Digest) -> Result<String, Failure> {
+        fs::create_dir_all(out).map_err(|error| Failure::unwritable(out, &error))?;
+        let path = out.join(format!("packet-{digest:.16}.txt"));
+        self.save(&path, packet.as_bytes())?;
+        Ok(path.display().to_string())
+    }
+
+    /// With private notes in the packet, it and the replies are for the user alone to read.
+    fn save(&self, path: &Path, content: &[u8]) -> Result<(), Failure> {
+        let mut file = beside(path)?;
+        if self.private {
+            holo_disk::make_private(file.path());
+        }
+        let written = file.write_all(content).and_then(|()| file.as_file().sync_all());
+        let saved = written.and_then(|()| Ok(file.persist(path)?));
+        saved.map(drop).map_err(|error| Failure::unwritable(path, &error))
     }
 
     fn screen(&self, what: &str, text: &str) -> Result<(), Failure> {
@@ -209,15 +235,4 @@ impl Observation {
 
 fn kept(file: Option<&str>) -> String {
     file.map(|file| format!("  {DIM}{}{DIM:#}", plain::line(file))).unwrap_or_default()
-}
-
-/// Writes the packet first, which also finds an unusable directory before anyone is asked.
-fn keep(out: &Path, packet: &str, digest: Digest) -> Result<String, Failure> {
-    fs::create_dir_all(out).map_err(|error| Failure::unwritable(out, &error))?;
-    let path = out.join(format!("packet-{digest:.16}.txt"));
-    let mut file = beside(&path)?;
-    let written = file.write_all(packet.as_bytes()).and_then(|()| file.as_file().sync_all());
-    let saved = written.and_then(|()| Ok(file.persist(&path)?));
-    saved.map_err(|error| Failure::unwritable(&path, &error))?;
-    Ok(path.display().to_string())
 }

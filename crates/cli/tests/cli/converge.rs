@@ -1,6 +1,7 @@
 //! `holo converge` against scripted models, and the two examples.
 #![cfg(unix)]
 
+mod privacy;
 mod safety;
 
 use std::path::Path;
@@ -67,9 +68,10 @@ fn attempts_build_on_each_other_and_are_recorded() {
 
     let receipt = text(&report["cycles"][2]["edits"][0]["receipt"]);
     repo.ok(&["receipt", "verify", &format!("{}/{receipt}.json", text(&report["receipts"]))]);
+    let lineage = || repo.json(&["converge", "--lineage", text(&report["run"])]);
+    assert_eq!(lineage()["cycles"], report["cycles"]);
     std::fs::remove_dir_all(repo.store().join("agent")).unwrap();
-    let lineage = repo.json(&["converge", "--lineage", text(&report["run"])]);
-    assert_eq!(lineage["cycles"], report["cycles"]);
+    assert_eq!(verdicts(&lineage()), verdicts(&report));
     assert_lacks(&repo.ok(&["resume"]), "attempt");
 
     repo.ok(&["allow", "sh check.sh"]);

@@ -129,3 +129,26 @@ fn ctrl_c_keeps_the_replies_so_far() {
     let args = ["observe", "--out=seen", "--model-command", slow, "--model-command=echo Yes."];
     assert_eq!(outcomes(&Repo::new().json_exiting(3, &args)), ["cancelled", "Yes.\n"]);
 }
+
+#[cfg(unix)]
+#[test]
+fn private_notes_and_ignored_values_are_sent_only_on_request() {
+    let (repo, _) = Repo::with_port_claim();
+    repo.remember("The surprise is on Friday", &["--private"]);
+    // A shared claim, whose file has since been taken out of git.
+    repo.write(".gitignore", "config.toml\n");
+    repo.git(&["rm", "--quiet", "--cached", "config.toml"]);
+    repo.write("config.toml", "port = 47114711\n");
+    let model = "--model-command=sh -c 'cat >../sent; echo Seen'";
+    for command in ["observe", "chat"] {
+        for flags in [&[][..], &["--private"]] {
+            let args = [&[command, model], flags].concat();
+            repo.pipe(&args, "Which port, and which surprise?").exits(0);
+            let sent = repo.read("../sent");
+            assert_has(&sent, "The port is 8080");
+            for part in ["Friday", "47114711"] {
+                assert_eq!(sent.contains(part), !flags.is_empty(), "{part} in {sent}");
+            }
+        }
+    }
+}

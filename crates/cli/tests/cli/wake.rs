@@ -193,7 +193,7 @@ fn guards_apply_to_answers() {
     let drafted = repo.json(&["wake"])["drafted"].clone();
     repo.refuses(&["inbox", "answer", &id, "adopt"], 1, "permit_required");
     assert_eq!(
-        repo.json_exiting(1, &["inbox", "answer", &id, "confirm"])["error"]["code"],
+        repo.json_exiting(1, &["inbox", "answer", &id, "correct", "--text=It moved"])["error"]["code"],
         "proposed"
     );
     assert_eq!(repo.status(&id), "stale");
@@ -404,7 +404,7 @@ fn a_damaged_engine_is_reported_and_can_fall_back() {
 }
 
 #[test]
-fn a_claim_is_not_recommended_for_retraction_while_its_branch_waits() {
+fn a_claim_is_not_asked_about_while_its_branch_waits() {
     let (repo, _) = Repo::with_port_claim();
     turn_on(&repo, &[]);
     repo.git(&["switch", "--quiet", "--create", "feature"]);
@@ -413,7 +413,29 @@ fn a_claim_is_not_recommended_for_retraction_while_its_branch_waits() {
     repo.remember("The feature is on", &["--cite", "new.toml#on"]);
     repo.git(&["switch", "--quiet", "main"]);
     repo.ok(&["wake"]);
-    assert_eq!(each(&questions(&repo), "recommended"), ["dismiss"]);
-    repo.git(&["branch", "--quiet", "-D", "feature"]);
+    assert_eq!(questions(&repo), json!([]));
+    repo.git(&["merge", "--quiet", "feature"]);
+    repo.git(&["rm", "--quiet", "new.toml"]);
+    repo.ok(&["wake"]);
     assert_eq!(each(&questions(&repo), "recommended"), ["retract"]);
+}
+
+#[test]
+#[cfg(unix)]
+fn neither_a_draft_nor_a_notice_carries_an_ignored_value_or_a_private_note() {
+    let (repo, _) = Repo::with_port_claim();
+    repo.remember("My tunnel uses 8080", &["--private", "--cite", "config.toml#port"]);
+    turn_on(&repo, &[]);
+    repo.write(".gitignore", "config.toml\n");
+    repo.git(&["rm", "--quiet", "--cached", "config.toml"]);
+    repo.write("config.toml", "port = \"quince\"\n");
+
+    let woke = repo.json(&["wake", "--notify", "tee ../sent"]);
+    assert_eq!((items(&woke["drafted"]).len(), &woke["notified"]), (1, &json!(2)));
+    let sent = repo.read("../sent");
+    assert_has(&sent, "The port is 8080");
+    assert_has(&sent, "is about a private note");
+    assert_lacks(&sent, "tunnel");
+    assert_lacks(&(sent + &repo.ok(&["export"])), "quince");
+    assert_has(&repo.ok(&["inbox"]), "correct it to \"My tunnel uses quince");
 }

@@ -174,10 +174,44 @@ fn a_kill_stops_the_verifier_and_can_be_recovered_from() {
     holo.kill().unwrap();
     holo.wait().unwrap();
     std::io::read_to_string(held).unwrap();
+    fs::remove_file(repo.path("check.sh")).unwrap();
 
-    assert_has(&repo.ok(&["converge", "--recover"]), "app.sh was put back");
+    let said = repo.ok(&["converge", "--recover"]);
+    assert_has(&said, "app.sh was put back");
+    assert_has(&said, "put back: check.sh");
     assert_eq!(repo.read("app.sh"), BROKEN);
     let (report, prompts) = converge(&repo, 0, &["--resume"], []);
     assert_eq!((verdicts(&report), prompts.len()), (vec!["passed"], 0));
     assert_eq!(repo.read("app.sh"), FIXED);
+}
+
+#[test]
+fn what_the_edited_code_removes_or_overwrites_in_place_is_put_back() {
+    let repo = project();
+    repo.write(".gitignore", "data\nlast.log\n");
+    for path in ["notes", "plans", "data/a/rows", "last.log", "shy"] {
+        repo.write(path, "mine\n");
+    }
+    repo.write("check.sh", format!("echo ran >last.log\n{CHECK}"));
+    let harm = "rm -r notes data; echo lost >plans; [ ! -e .git ] || echo lost >shy\n";
+    let (report, _) = converge(&repo, 0, &[], [file("app.sh", &format!("{FIXED}{harm}"))]);
+    assert_eq!(["notes", "plans", "data/a/rows"].map(|path| repo.read(path)), ["mine\n"; 3]);
+    assert_eq!(repo.read("last.log"), "ran\n");
+
+    // Nothing shows that this was not the user's edit, so both versions are kept.
+    let notes = items(&report["notes"]).iter().map(text);
+    let saved = notes.filter_map(|note| note.strip_prefix("shy changed")?.rsplit(' ').next());
+    assert_eq!(saved.map(|path| repo.read(path)).collect::<Vec<_>>(), ["mine\n"]);
+}
+
+#[test]
+fn an_unconfined_attempt_loses_no_file_behind_a_link() {
+    let repo = project();
+    repo.write(".gitignore", "data\n");
+    repo.write("data/rows", "mine\n");
+    fs::File::create(repo.path("data/large")).unwrap().set_len(65 << 20).unwrap();
+    let options = ["--no-confine", "--rounds=1"];
+    let (report, _) = converge(&repo, 1, &options, [file("app.sh", "rm data/rows\n")]);
+    assert_has(text(&report["notes"][0]), "put back: data/rows");
+    assert_eq!(repo.read("data/rows"), "mine\n");
 }

@@ -89,10 +89,7 @@ impl<'l> Conversation<'l> {
         transcript.push(turn);
         let (store, file) = (self.ledger.store(), self.file());
         store.disk().create_dir(&store.conversations_dir())?;
-        store.disk().replace(&file, |next| {
-            holo_disk::make_private(next);
-            transcript.to_lines()
-        })?;
+        store.disk().private().replace(&file, |_| transcript.to_lines())?;
         Ok(store.disk().sync_parent(&file)?)
     }
 

@@ -33,7 +33,7 @@ pub(super) enum Author {
 pub(super) fn take(shelf: &Shelf, root: &Path, files: &[PathBuf]) -> Result<()> {
     let (unfinished, mut room) = (shelf.dir.join("backup.new"), MAX_COPIED_BYTES);
     shelf.disk.remove(&unfinished)?;
-    shelf.disk.create_dir(&unfinished)?;
+    shelf.disk.private().create_dir(&unfinished)?;
     for file in files {
         let Ok(relative) = file.strip_prefix(root) else { continue };
         match save(file, &unfinished.join(relative), &mut room) {

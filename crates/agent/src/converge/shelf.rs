@@ -74,12 +74,10 @@ impl Shelf {
     }
 
     pub(super) fn write(&self, path: &Path, bytes: &[u8]) -> Result<()> {
-        self.disk.create_dir(path.parent().unwrap_or(&self.dir))?;
-        self.disk.replace(path, |next| {
-            holo_disk::make_private(next);
-            bytes.to_vec()
-        })?;
-        Ok(self.disk.sync_parent(path)?)
+        let disk = self.disk.private();
+        disk.create_dir(path.parent().unwrap_or(&self.dir))?;
+        disk.replace(path, |_| bytes.to_vec())?;
+        Ok(disk.sync_parent(path)?)
     }
 
     fn attempt_file(&self, run: &str, round: u32) -> PathBuf {

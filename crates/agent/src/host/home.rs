@@ -36,7 +36,7 @@ impl Home {
             name: name.into(),
             dir: engines_dir(store).join(name),
             seed: None,
-            disk: Disk::default(),
+            disk: Disk::default().private(),
             clock: Arc::new(Timestamp::now),
             durability: Durability::default(),
             segment_bytes: 256 << 10,
@@ -56,7 +56,7 @@ impl Home {
 
     /// Sends every change to its files through `disk`.
     pub fn on(self, disk: Disk) -> Self {
-        Self { disk, ..self }
+        Self { disk: disk.private(), ..self }
     }
 
     /// Dates the journal's entries by `clock`. Time enters nothing else.
@@ -147,7 +147,6 @@ impl Home {
         for dir in self.dir.parent().into_iter().chain([&*self.dir, &*journal]) {
             self.disk.create_dir(dir)?;
         }
-        holo_disk::make_private(&self.dir);
         Ok(self.dir.join("lock"))
     }
 }

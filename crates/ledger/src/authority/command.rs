@@ -71,7 +71,7 @@ impl Ledger {
 
     /// The caller holds the write lock.
     pub(super) fn note_coverage(&self, coverage: &Coverage) -> Result<(), AuthorityError> {
-        let (disk, file) = (self.store.disk(), self.coverage_file(coverage.target()));
+        let (disk, file) = (self.store.disk().private(), self.coverage_file(coverage.target()));
         let json = serde_json::to_vec(coverage).expect("its keys are strings");
         file.parent().into_iter().try_for_each(|dir| disk.create_dir(dir))?;
         Ok(disk.replace(&file, |_| json)?)

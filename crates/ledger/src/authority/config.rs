@@ -101,13 +101,10 @@ impl Config {
     }
 
     fn write(&self, _: &Lock, name: &str, content: &str) -> Result<()> {
-        let (disk, path) = (Disk::default(), self.path(name));
+        let (disk, path) = (Disk::default().private(), self.path(name));
         let write = || {
             path.parent().into_iter().try_for_each(make_dir)?;
-            disk.replace(&path, |next| {
-                holo_disk::make_private(next);
-                content.into()
-            })?;
+            disk.replace(&path, |_| content.into())?;
             disk.sync_parent(&path)
         };
         Ok(write().map_err(AuthorityError::Disk)?)
@@ -130,7 +127,7 @@ impl Ledger {
 }
 
 fn make_dir(dir: &Path) -> Result<(), holo_disk::Error> {
-    if dir.is_dir() { Ok(()) } else { Disk::default().create_private_dir(dir) }
+    if dir.is_dir() { Ok(()) } else { Disk::default().private().create_dir(dir) }
 }
 
 fn fate_file(permit: Digest) -> String {

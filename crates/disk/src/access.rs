@@ -34,12 +34,21 @@ pub fn make_private(path: &Path) -> bool {
     }
 }
 
+/// The number that the system knows this user by, where it has such numbers.
+pub fn user_number() -> Option<u32> {
+    #[cfg(unix)]
+    let number = Some(rustix::process::geteuid().as_raw());
+    #[cfg(not(unix))]
+    let number = None;
+    number
+}
+
 /// The number of this user, if `path` belongs to another and is closed to this one.
 pub fn shut_out_user(path: &Path) -> Option<u32> {
     #[cfg(unix)]
     {
         use std::os::unix::fs::MetadataExt;
-        let user = rustix::process::geteuid().as_raw();
+        let user = user_number()?;
         let is_theirs = path.metadata().is_ok_and(|metadata| metadata.uid() != user);
         // Ownership alone would mislead on file systems that show every file as one user's.
         let is_denied =

@@ -24,7 +24,7 @@ mod op;
 mod read;
 pub mod simulator;
 
-pub use access::{create_private, make_private, shut_out_user};
+pub use access::{create_private, make_private, shut_out_user, user_number};
 pub use disk::{Device, Disk};
 pub use error::Error;
 pub use holder::Holder;

@@ -215,6 +215,19 @@ mod tests {
     }
 
     #[test]
+    fn only_work_that_has_gone_on_for_a_while_has_a_beat() {
+        let dir = tempfile::tempdir().unwrap();
+        let (path, long_ago) = (dir.path().join("lock"), std::time::UNIX_EPOCH + BEAT * 3600);
+        File::create(&path).unwrap().set_modified(long_ago).unwrap();
+        let is_touched_after_beat = |last| {
+            Heartbeat { path: path.clone(), last: Mutex::new(last) }.beat();
+            path.metadata().unwrap().modified().unwrap() != long_ago
+        };
+        assert!(!is_touched_after_beat(Instant::now() + BEAT * 3600));
+        assert!(is_touched_after_beat(Instant::now().checked_sub(BEAT).unwrap()));
+    }
+
+    #[test]
     fn a_holder_that_gets_on_is_waited_for_up_to_the_limit() {
         let dir = tempfile::tempdir().unwrap();
         let path = dir.path().join("lock");

@@ -19,8 +19,6 @@ const WITNESS: &str = "head.json";
 #[derive(Debug, Clone)]
 pub(crate) struct Layout {
     root: PathBuf,
-    /// The number of this user, if the plain `private/` is someone else's.
-    guest: Option<u32>,
     /// Every change to these files goes through it.
     pub(crate) disk: Disk,
 }
@@ -42,7 +40,7 @@ pub fn place_of(file: &str) -> String {
 
 impl Layout {
     pub(crate) fn new(root: PathBuf, disk: Disk) -> Self {
-        Self { guest: holo_disk::shut_out_user(&root.join(PRIVATE)), root, disk }
+        Self { root, disk }
     }
 
     pub(crate) fn root(&self) -> &Path {
@@ -56,7 +54,7 @@ impl Layout {
 
     /// The second log, for private strands.
     pub(crate) fn private(&self) -> PathBuf {
-        self.numbered(PRIVATE, self.guest)
+        self.own(PRIVATE)
     }
 
     pub(crate) fn segment(&self, name: &str) -> PathBuf {
@@ -70,12 +68,12 @@ impl Layout {
 
     /// The head as last acknowledged, and this copy's strand.
     pub(crate) fn witness(&self) -> PathBuf {
-        self.numbered(WITNESS, self.guest)
+        self.numbered(WITNESS, self.guest_number(PRIVATE))
     }
 
     /// The same for the user who has the plain `private/`, if that is someone else.
     pub(crate) fn hosts_witness(&self) -> Option<PathBuf> {
-        self.guest.map(|_| self.root.join(WITNESS))
+        self.guest_number(PRIVATE).map(|_| self.root.join(WITNESS))
     }
 
     pub(crate) fn lock(&self) -> PathBuf {
@@ -151,7 +149,15 @@ impl Layout {
     }
 
     fn own(&self, name: &str) -> PathBuf {
-        self.numbered(name, holo_disk::shut_out_user(&self.root.join(name)))
+        self.numbered(name, self.guest_number(name))
+    }
+
+    /// This user's number, if the plain `name` is someone else's or once was.
+    fn guest_number(&self, name: &str) -> Option<u32> {
+        let has_own = |&user: &u32| self.numbered(name, Some(user)).exists();
+        holo_disk::user_number()
+            .filter(has_own)
+            .or_else(|| holo_disk::shut_out_user(&self.root.join(name)))
     }
 
     fn numbered(&self, name: &str, user: Option<u32>) -> PathBuf {

@@ -93,12 +93,14 @@ impl Store {
             }
         }
         wreck.loose.retain(|id, _| !wreck.sound.contains(id));
-        repair.refilled = wreck.refill(donors, wanted)?;
+        // A link leads to what came before it, but not past an entry that no donor has.
+        let index = Index::open_unchecked(&self.layout);
+        let once_here = wanted.into_iter().chain(index.iter().flat_map(indexed_ids));
+        repair.refilled = wreck.refill(donors, once_here.collect())?;
         let mut names = std::mem::take(&mut wreck.names);
         write_runs(&mut batch, wreck.loose.values().collect(), &mut names)?;
 
         let after = log::verify(&batch.preview()?, &self.anchors(), &self.progress)?;
-        let index = Index::open_unchecked(&self.layout);
         let Loss { lost, roots } = wreck.loss(&after.missing, index.as_ref());
         repair.lost = lost.into_iter().filter(|id| !after.lost.contains(id)).collect();
         if !repair.lost.is_empty() {
@@ -233,6 +235,16 @@ impl Wreck {
             roots: roots.into_iter().filter(survives).collect(),
         }
     }
+}
+
+/// As many of its entries as an index that may be damaged still gives.
+fn indexed_ids(index: &Index) -> Vec<EntryId> {
+    let mut ids = Vec::new();
+    let _ = index.scan(Tag::Any, i64::MAX, |row| {
+        ids.push(row.id);
+        ControlFlow::Continue(())
+    });
+    ids
 }
 
 /// Those of the entries `wanted` that some donor has with their body.

@@ -25,6 +25,8 @@ pub enum Tag<'a> {
     Scope(&'a str),
     /// The entries that cite this file, or something in this directory.
     Path(&'a str),
+    /// The entries that cite this directory as a whole.
+    Directory(&'a str),
     /// The entries that depend on this version.
     Depends(EntryId),
     /// The entry imported from this item.
@@ -60,6 +62,7 @@ impl Tag<'_> {
             Self::Proposed(scope, text) => wording("proposed", scope, text),
             Self::Scope(scope) => Digest::tagged("scope", scope.as_bytes()),
             Self::Path(path) => Digest::tagged("path", path.as_bytes()),
+            Self::Directory(path) => Digest::tagged("directory", path.as_bytes()),
             Self::Depends(version) => id("depends", version),
             Self::Origin(origin) => Digest::tagged("origin", origin.as_bytes()),
             Self::Document(name) => Digest::tagged("document", name.as_bytes()),
@@ -103,6 +106,11 @@ pub(super) fn tags(event: &Event) -> Vec<Tag<'_>> {
     for path in event.citations().iter().filter_map(Citation::path).map(WorkspacePath::as_str) {
         let directories = path.match_indices('/').map(|(end, _)| &path[..end]);
         tags.extend(directories.chain([path]).map(Tag::Path));
+    }
+    for citation in event.citations() {
+        if let Citation::Directory { path, .. } = citation {
+            tags.push(Tag::Directory(path.as_str()));
+        }
     }
     let changes_a_claim = !refs.roots.is_empty() && !event.kind.is_some_and(Kind::is_commentary);
     if changes_a_claim || event.is_checkable() || !matches!(event.content, Content::Known(_)) {

@@ -152,3 +152,29 @@ fn hundreds_of_strands_need_few_open_files() {
     )
     .exits(0);
 }
+
+#[cfg(unix)]
+#[test]
+#[ignore = "only root can run commands as two other users"]
+fn two_users_share_the_log_and_keep_their_private_notes_apart() {
+    use std::os::unix::process::CommandExt;
+    let repo = Repo::without_git();
+    shell(&repo, "cp $HOLO holo; chmod -R a+rwX ..").exits(0);
+    let run_as = |user, command: &str| {
+        let mut shell = repo.program("sh");
+        shell.uid(user).gid(user).args(["-ec", &format!("umask 0; ./holo {command}")]);
+        Run::of(&mut shell, b"").exits(0).stdout
+    };
+    run_as(5001, "init");
+    for user in [5001, 5002] {
+        run_as(user, &format!("remember 'Shared by {user}'"));
+        run_as(user, &format!("remember --private 'Salary of {user}'"));
+    }
+    for (user, other) in [(5001, 5002), (5002, 5001)] {
+        let listed = run_as(user, "list");
+        assert_has(&listed, &format!("Shared by {other}"));
+        assert_has(&listed, &format!("Salary of {user}"));
+        assert_lacks(&listed, &format!("Salary of {other}"));
+        run_as(user, "verify");
+    }
+}

@@ -172,3 +172,13 @@ fn no_loss_is_recorded_unasked_while_the_remote_is_out_of_reach() {
     assert_has(&warnings(&author.json(&["sync"])), "had the text of 1");
     assert_has(&author.log(), "Alpha");
 }
+
+#[test]
+fn of_a_deleted_log_only_what_was_never_sent_is_lost() {
+    let hub = Hub::new();
+    let author = hub.member("Alpha");
+    let unsent = author.remember("Beta", &[]);
+    std::fs::remove_dir_all(author.store().join("log")).expect("a log");
+    assert_eq!(author.json(&["repair"])["lost"], serde_json::json!([unsent]));
+    assert_eq!(author.found(&["Alpha"]).len(), 1);
+}

@@ -39,6 +39,7 @@ fn the_first_releases_refs_are_read_where_they_replaced_the_ledger_and_then_remo
     assert_eq!(hub.join().json(&["sync", "--pull-only"])["received"], 1);
 
     erase(&author, &author.listed(&[])[0]);
+    assert_has(&author.ok(&["sync"]), "git gc --prune=now");
     assert_eq!(remains(&author, &[]), "");
     assert_lacks(&hub.texts(), "Hush");
     assert_prunable(&author);

@@ -50,13 +50,13 @@ pub(super) fn sync(session: &mut Session<'_>, remote: &str, branch: Option<&str>
     if let Some(tip) = tips.last() {
         keep(&repository, &links[0], tip, &before);
     }
-    outcome.and(sweep::sweep(session, &repository, &links, &tips))
+    outcome.and(sweep::sweep(session, &repository, &links, &tips, &before))
 }
 
 /// Clears erased text out of the workspace's repository, if it has one.
 pub(super) fn sweep(session: &mut Session<'_>) -> Result<()> {
     match Repository::open(session.ledger, session.how.unattended) {
-        Ok(repository) => sweep::sweep(session, &repository, &[], &[]),
+        Ok(repository) => sweep::sweep(session, &repository, &[], &[], &[]),
         Err(_) => Ok(()),
     }
 }

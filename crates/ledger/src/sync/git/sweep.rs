@@ -20,12 +20,14 @@ use crate::sync::session::Session;
 const GLANCE: Duration = Duration::from_secs(10);
 
 /// Sweeps this clone and looks at its other remotes, if there may be anything new to find.
-/// `synced` are the places that have just been dealt with, and `tips` their commits.
+/// `synced` are the places that have just been dealt with, `tips` their commits, and
+/// `before` the commits that they had.
 pub(super) fn sweep(
     session: &mut Session<'_>,
     repository: &Repository,
     synced: &[Link],
     tips: &[String],
+    before: &[String],
 ) -> Result<()> {
     let ledger = session.ledger;
     let (count, local) = (ErasureCount::of(&ledger.store.read()?)?, &mut session.local);
@@ -43,8 +45,20 @@ pub(super) fn sweep(
     let stays = |name: &str, commit: &str| {
         name == LEDGER_REF && !on_a_branch || tips.iter().any(|tip| tip == commit)
     };
-    sweep_clone(&repository.git, &erased, stays, local)?;
+    let git = &repository.git;
+    let mut traces = Traces::new(git, &erased)?;
+    let mut has_let_go = sweep_clone(git, &mut traces, stays, local)?;
     local.swept = Some(count);
+    for commit in before.iter().filter(|commit| !tips.contains(commit) && git.has(commit)) {
+        // Git may have pruned a part of it already.
+        has_let_go |= is_new && traces.are_in(commit).unwrap_or(false);
+    }
+    if has_let_go && session.report.erased.is_empty() {
+        session.warn(
+            "erased text remains in unreachable git objects, here and in the remote, \
+             until `git gc --prune=now` prunes them",
+        );
+    }
 
     let repository = Repository::open(ledger, Some(GLANCE))?;
     let branch = synced.first().and_then(|link| link.branch.as_deref());
@@ -97,13 +111,14 @@ fn glance_at(ledger: &Ledger, link: &Link, erased: &Erased) -> Result<(), SyncEr
 }
 
 /// Removes the refs and reflogs with erased text that only follow a remote. The user's own stay.
+/// Returns whether a ref was removed.
 fn sweep_clone(
     git: &Git,
-    erased: &Erased,
+    traces: &mut Traces<'_>,
     stays: impl Fn(&str, &str) -> bool,
     memo: &mut LocalMemo,
-) -> Result<(), SyncError> {
-    let mut traces = Traces::new(git, erased)?;
+) -> Result<bool, SyncError> {
+    let mut has_removed = false;
     let refs =
         git.line(&["for-each-ref", "--format=%(objectname) %(refname) %(subject)%(*subject)"])?;
     memo.refs_with_text.clear();
@@ -112,6 +127,7 @@ fn sweep_clone(
             let is_removed = follows_a_remote(name)
                 && !stays(name, commit)
                 && git.output(&["update-ref", "--no-deref", "-d", name, commit]).is_ok();
+            has_removed |= is_removed;
             memo.refs_with_text.extend((!is_removed).then(|| name.to_owned()));
         }
     }
@@ -132,7 +148,7 @@ fn sweep_clone(
             memo.reflogs_with_text.extend((!is_expired).then(|| name.to_owned()));
         }
     }
-    Ok(())
+    Ok(has_removed)
 }
 
 /// Of lines that give a commit, a name and a subject, those that are about a ledger.

@@ -104,12 +104,6 @@ impl Workspace {
         self.git.as_ref()?.branch()
     }
 
-    /// Whether `branch` is another one, with commits that have not arrived here. It runs git.
-    pub fn awaits(&self, branch: &str) -> bool {
-        let is_other = |git: &&Git| git.branch().as_deref() != Some(branch);
-        self.git.as_ref().filter(is_other).is_some_and(|git| git.is_unmerged(branch))
-    }
-
     /// The full id of the commit that is checked out.
     pub fn commit(&self) -> Option<String> {
         self.git.as_ref()?.commit()

@@ -104,13 +104,6 @@ impl Git {
         verify(&format!("{}^{{commit}}", verify(revision)?))
     }
 
-    /// Whether `branch`, here or on a remote, has a commit that the checked-out one lacks.
-    pub fn is_unmerged(&self, branch: &str) -> bool {
-        let (local, remote) = (format!("refs/heads/{branch}"), format!("refs/remotes/*/{branch}"));
-        let found = self.output(&["for-each-ref", "--no-merged=HEAD", &local, &remote]);
-        found.is_ok_and(|refs| !refs.is_empty())
-    }
-
     /// The name and email that a commit made here would carry, where they are configured.
     pub fn user(&self) -> (Option<String>, Option<String>) {
         let settings = self.line(&["config", "-z", "--get-regexp", r"^user\.(name|email)$"]);

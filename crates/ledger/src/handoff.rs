@@ -274,13 +274,14 @@ impl Backed<'_> {
             written = transaction.append(Record::Handoff(record), Refs::default())?;
         }
         let line = transaction.entry(written.id)?.map(|entry| format!("{}\n", entry.line()));
-        Ok(HandedOff {
-            id: written.id,
-            head: transaction.head(),
-            carried: count,
-            file: line.unwrap_or_default(),
-            warnings: transaction.commit()?,
-        })
+        let head = transaction.head();
+        let mut warnings = transaction.commit()?;
+        // The handoff is durable, so trouble in counting must not make it seem to have failed.
+        if let Ok(Some(unsent)) = ledger.unsent() {
+            warnings.push(format!("{unsent}: `git push` does not carry the ledger"));
+        }
+        let file = line.unwrap_or_default();
+        Ok(HandedOff { id: written.id, head, carried: count, file, warnings })
     }
 }
 

@@ -84,14 +84,15 @@ impl Ledger {
         Ok(views.into_iter().take(wanted).skip(filter.skip).collect())
     }
 
-    /// The live claims that cite any of `files`, and those that depend on them at any depth.
+    /// The live claims that cite any of `files` or a directory of theirs, and those that depend on them at any depth.
     /// It reads nothing else, so it is quick enough to follow every edit.
     pub fn affected_by(&self, files: &[WorkspacePath]) -> Result<Vec<ClaimView>> {
         let snapshot = self.store.read()?;
         let mut frontier = Vec::new();
         for file in files.iter().flat_map(|file| self.workspace.names_of(file)) {
-            frontier
-                .extend(snapshot.tagged(Tag::Path(file.as_str()))?.iter().map(|it| it.roots()[0]));
+            for tag in file.directories().map(Tag::Directory).chain([Tag::Path(file.as_str())]) {
+                frontier.extend(snapshot.tagged(tag)?.iter().map(|event| event.roots()[0]));
+            }
         }
         let mut roots = HashSet::new();
         while !frontier.is_empty() {
@@ -159,9 +160,5 @@ fn bears_on(citation: &CitationView, file: &WorkspacePath) -> bool {
         let rest = to.strip_prefix(file.as_str());
         rest.is_some_and(|rest| rest.is_empty() || rest.starts_with(['/', ':', '#']))
     };
-    let overlaps = |path: &WorkspacePath| {
-        path.is_within(file) || citation.kind == "directory" && file.is_within(path)
-    };
-    citation.path.as_ref().is_some_and(overlaps)
-        || citation.moved_to.as_deref().is_some_and(moved_there)
+    citation.overlaps(file) || citation.moved_to.as_deref().is_some_and(moved_there)
 }

@@ -41,6 +41,9 @@ pub struct Lineage {
     pub rivals: Vec<ClaimView>,
     /// The first versions of the claims that have depended on it.
     pub dependents: Vec<EntryId>,
+    /// Whether an erasure hides its text, and waits for a person before destroying it.
+    #[serde(skip_serializing_if = "std::ops::Not::not")]
+    pub erasure_waits: bool,
 }
 
 impl Ledger {
@@ -63,11 +66,13 @@ impl Ledger {
         let (root, dependents) = (claim.root(), dependents(&snapshot, &claim)?);
         let history = claim.history().events().iter().map(EntryView::new).collect();
         let claims = self.vetted(&snapshot, with_related(&snapshot, vec![claim])?)?;
+        let erasure_waits = snapshot.held()?.contains(&root);
         drop(snapshot);
         let assessment = self.assess(claims);
         let mut sides = view::of_sides(&assessment, root);
         let claim = sides.next().ok_or(Error::WrongKind { id: root, expected: "a claim" })?;
-        Ok(Shown::Claim(Lineage { claim, history, rivals: sides.collect(), dependents }.into()))
+        let rivals = sides.collect();
+        Ok(Shown::Claim(Lineage { claim, history, rivals, dependents, erasure_waits }.into()))
     }
 
     /// The latest version of the claim that the entry `id` belongs to.

@@ -191,6 +191,13 @@ impl ClaimView {
 }
 
 impl CitationView {
+    /// Whether it cites `place`, something in it, or a whole directory that has it.
+    pub fn overlaps(&self, place: &WorkspacePath) -> bool {
+        self.path.as_ref().is_some_and(|path| {
+            path.is_within(place) || self.kind == "directory" && place.is_within(path)
+        })
+    }
+
     fn new((citation, finding): (&Citation, Option<&Finding>)) -> Self {
         let unexamined = Self {
             cite: citation.to_string(),

@@ -21,6 +21,11 @@ impl WorkspacePath {
         &self.0
     }
 
+    /// The directories that lead to it, outermost first.
+    pub fn directories(&self) -> impl Iterator<Item = &str> {
+        self.0.match_indices('/').map(|(end, _)| &self.0[..end])
+    }
+
     /// Whether this is `other`, or lies in the directory `other`.
     pub fn is_within(&self, other: &Self) -> bool {
         self.0.strip_prefix(&other.0).is_some_and(|rest| rest.is_empty() || rest.starts_with('/'))

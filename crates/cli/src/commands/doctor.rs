@@ -6,10 +6,12 @@ use std::process::Command;
 use clap::Args;
 use holo_clients::{Client, Fault, Reach, Site, Wiring};
 use holo_ledger::plain::line;
+use holo_ledger::sync::{OpenErasures, Remnant};
 use holo_ledger::{Exposure, Ledger, Status};
 use serde::Serialize;
 use serde_json::json;
 
+use super::sync::WAITING_HINT;
 use crate::context::{Context, Outcome};
 use crate::failure::Failure;
 use crate::render::{GREEN, RED, YELLOW, counted};
@@ -137,6 +139,7 @@ fn contents(ledger: &Ledger) -> Result<Vec<Diagnosis>, Failure> {
     checks.extend(verified.warnings.into_iter().map(notice));
 
     checks.extend(exposed(&ledger.exposures()?));
+    checks.extend(sharing(ledger)?);
 
     let health = ledger.health()?;
     if health.newer_entries > 0 {
@@ -187,6 +190,33 @@ fn exposed(exposures: &[Exposure]) -> impl Iterator<Item = Diagnosis> {
                     replace any secret that was already sent";
         Diagnosis::warning("ignored", detail, hint)
     })
+}
+
+/// What sync has left undone. Says nothing where there is nothing to sync with.
+fn sharing(ledger: &Ledger) -> Result<Vec<Diagnosis>, holo_ledger::Error> {
+    let mut checks = Vec::new();
+    checks.extend(ledger.unsent()?.map(|unsent| match unsent.entries {
+        0 => Diagnosis::ok("sync", "no shared entry exists only here"),
+        _ => Diagnosis::warning(
+            "sync",
+            unsent.to_string(),
+            "run `holo sync`; `git push` does not carry the ledger",
+        ),
+    }));
+    for notice in ledger.unread_notices() {
+        checks.push(Diagnosis::warning("sync", notice, "run `holo sync`"));
+    }
+    let OpenErasures { waiting, remnants, .. } = ledger.open_erasures()?;
+    if !waiting.is_empty() {
+        let claims = counted(waiting.len(), "claim", "claims");
+        let detail =
+            format!("the text of {claims} was erased elsewhere, and waits here for your decision");
+        checks.push(Diagnosis::warning("erasure", detail, WAITING_HINT));
+    }
+    checks.extend(remnants.iter().map(|Remnant { place, remedy, .. }| {
+        Diagnosis::warning("erasure", format!("erased text remains in {place}"), remedy)
+    }));
+    Ok(checks)
 }
 
 /// Says nothing to someone who uses no keys and no guards.

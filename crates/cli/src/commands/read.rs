@@ -5,8 +5,9 @@ use clap::builder::{PossibleValuesParser, TypedValueParser};
 use holo_ledger::{ClaimView, EntryView, Filter, HandoffView, Lineage, Scope, Shown, Status};
 use serde::Serialize;
 
+use super::sync::WAITING_HINT;
 use crate::context::{Context, Outcome};
-use crate::render::{self, BOLD, YELLOW, notes};
+use crate::render::{self, BOLD, YELLOW, hint, notes};
 
 /// Find claims by their words, best first
 ///
@@ -136,6 +137,10 @@ fn lineage(lineage: &Lineage) -> String {
     text += &render::details(lineage.dependents.iter().map(|id| format!("{id:.8} depends on it")));
     text.extend([format!("\n{BOLD}history{BOLD:#}\n")]);
     text.extend(lineage.history.iter().map(render::entry));
+    if lineage.erasure_waits {
+        text += &notes(&["this copy still has its text, hidden until you decide".to_owned()]);
+        text += &hint(WAITING_HINT);
+    }
     text
 }
 

@@ -19,7 +19,7 @@ use crate::render::{counted, hint, notes};
 const NAMED: usize = 5;
 
 /// What a person can do about erasures that wait.
-pub(crate) const WAITING_HINT: &str = "`holo sync --show-erased` prints the text; \
+pub(super) const WAITING_HINT: &str = "`holo sync --show-erased` prints the text; \
     --restore-erased remembers it again, and --accept-erasures destroys it";
 
 /// Exchange entries with a git remote or another store

@@ -250,6 +250,17 @@ fn a_claim_that_held_again_or_was_confirmed_can_go_stale_anew() {
 }
 
 #[test]
+fn an_edit_is_told_of_a_cited_directory_above_it() {
+    let repo = Repo::new();
+    repo.write("db/migrations/1.sql", "create table a;");
+    repo.remember("There is one migration", &["--cite", "db/"]);
+    repo.write("dbx/2.sql", "create table b;");
+    assert_eq!(edited(&repo, "dbx/2.sql"), "");
+    repo.write("db/migrations/2.sql", "create table b;");
+    assert_has(&edited(&repo, "db/migrations/2.sql"), "There is one migration");
+}
+
+#[test]
 fn an_edit_is_not_blamed_for_other_staleness() {
     let (repo, _) = Repo::with_port_claim();
     repo.write("a.txt", "a\n");

@@ -28,6 +28,22 @@ fn in_a_fresh_clone_sync_is_the_only_command_needed() {
 }
 
 #[test]
+fn doctor_and_handoff_mention_what_exists_only_here() {
+    let repo = Hub::new().member("Sent");
+    repo.remember("Never to be sent", &["--private"]);
+    assert_lacks(&repo.ok(&["doctor"]), "not synced");
+    repo.remember("Unsent", &[]);
+    assert_has(&repo.ok(&["doctor"]), "1 entry is not synced");
+    assert_has(&repo.ok(&["handoff", "--objective", "Go on"]), "2 entries are not synced");
+
+    let alone = Repo::new();
+    assert_lacks(
+        &(alone.ok(&["handoff", "--objective", "Go on"]) + &alone.ok(&["doctor"])),
+        "sync",
+    );
+}
+
+#[test]
 fn nothing_of_the_users_is_touched() {
     let hub = Hub::new();
     let repo = hub.join();

@@ -63,9 +63,8 @@ fn within(workspace: &Workspace, files: Vec<PathBuf>) -> Vec<WorkspacePath> {
 /// A claim that is stale only for some other reason is not this edit's doing.
 fn stale_through<'a>(files: &[WorkspacePath], claims: &'a [ClaimView]) -> Vec<&'a ClaimView> {
     let cites_them = |claim: &&ClaimView| {
-        let stale = claim.citations.iter().filter(|it| it.status == Some(Status::Stale));
-        let mut paths = stale.filter_map(|citation| citation.path.as_ref());
-        paths.any(|path| files.iter().any(|file| path.is_within(file)))
+        let mut stale = claim.citations.iter().filter(|it| it.status == Some(Status::Stale));
+        stale.any(|citation| files.iter().any(|file| citation.overlaps(file)))
     };
     let stale = claims.iter().filter(|claim| claim.status == Status::Stale);
     let (mut found, mut others): (Vec<_>, Vec<_>) = stale.partition(cites_them);

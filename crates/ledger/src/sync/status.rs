@@ -1,6 +1,7 @@
 //! What sync has left undone, told from its memos alone: no remote is asked.
 
 use std::collections::BTreeSet;
+use std::fmt;
 use std::path::Path;
 
 use holo_chain::{Entry, EntryId};
@@ -21,6 +22,15 @@ pub struct Unsent {
     pub entries: u64,
     /// Whether it has never synced with anything.
     pub never_synced: bool,
+}
+
+impl fmt::Display for Unsent {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self.entries {
+            1 => f.write_str("1 entry is not synced, and exists only in this clone"),
+            count => write!(f, "{count} entries are not synced, and exist only in this clone"),
+        }
+    }
 }
 
 /// The erasures whose text is not yet gone.

@@ -3,7 +3,7 @@
 use holo_chain::EntryId;
 use holo_claims::{Event, fold_case};
 use holo_identity::Digest;
-use holo_receipts::{Citation, Content, Kind, Scope, WorkspacePath};
+use holo_receipts::{Citation, Content, Kind, Scope};
 
 /// A set of entries that the index can list without reading the log.
 ///
@@ -103,12 +103,10 @@ pub(super) fn tags(event: &Event) -> Vec<Tag<'_>> {
         Some(Kind::Loss) => tags.extend(refs.lost.iter().copied().map(Tag::Lost)),
         _ => {}
     }
-    for path in event.citations().iter().filter_map(Citation::path).map(WorkspacePath::as_str) {
-        let directories = path.match_indices('/').map(|(end, _)| &path[..end]);
-        tags.extend(directories.chain([path]).map(Tag::Path));
-    }
     for citation in event.citations() {
-        if let Citation::Directory { path, .. } = citation {
+        let Some(path) = citation.path() else { continue };
+        tags.extend(path.directories().chain([path.as_str()]).map(Tag::Path));
+        if matches!(citation, Citation::Directory { .. }) {
             tags.push(Tag::Directory(path.as_str()));
         }
     }

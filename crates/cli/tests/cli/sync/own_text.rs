@@ -23,7 +23,10 @@ fn it_waits_however_it_is_split_up_and_can_be_read_and_restored() {
     counts(&bystander);
     assert_lacks(&(bystander.log() + &hub.texts()), "Fact");
     assert_lacks(&(author.ok(&["list"]) + &author.ok(&["show", &second])), "Fact");
-    assert_has(&author.ok(&["sync"]), "--restore-erased");
+    for command in [&["doctor"][..], &["show", &second], &["sync"]] {
+        assert_has(&author.ok(command), "--restore-erased");
+    }
+    assert_lacks(&bystander.ok(&["show", &second]), "--restore-erased");
     assert_has(&author.ok(&["sync", "--show-erased"]), "Fact two, improved");
 
     assert_eq!(items(&author.json(&["sync", "--restore-erased"])["restored"]).len(), 2);

@@ -73,13 +73,15 @@ impl Verdict {
             return Self::Final(Finding::Unavailable { why });
         }
         let verdict = Self::as_written(cited, content, objects);
-        // Evidence on one side of a conflict is not in force yet.
-        let is_disputed = || {
-            let mut sides = placeholder::conflict_sides(content).into_iter().flatten();
-            cited.citation.captured().is_none_or(|text| !text.contains("<<<<<<<"))
-                && sides.any(|side| Self::as_written(cited, &side, objects) != Self::SAME)
-        };
-        if verdict == Self::SAME && is_disputed() {
+        let cites_markers = cited.citation.captured().is_some_and(|text| text.contains("<<<<<<<"));
+        let sides = placeholder::conflict_sides(content).filter(|_| !cites_markers);
+        // Evidence on one side of a conflict is neither in force nor gone yet.
+        let is_disputed = sides.is_some_and(|sides| {
+            let [ours, theirs] =
+                sides.map(|side| Self::as_written(cited, &side, objects) == Self::SAME);
+            ours != theirs || !ours && verdict == Self::SAME
+        });
+        if is_disputed {
             let why = format!("{} has a merge conflict there", content.path);
             return Self::Final(Finding::Unreadable { why });
         }

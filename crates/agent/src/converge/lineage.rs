@@ -9,7 +9,7 @@ use std::fmt;
 use holo_evidence::{Request, command_line, credential};
 use holo_identity::Digest;
 use holo_ledger::plain::{clip, line};
-use holo_ledger::{ClaimView, Ledger, QuestionView, Remember, Scope};
+use holo_ledger::{ClaimView, EntryId, Ledger, QuestionView, Remember, Scope};
 use holo_receipts::WorkspacePath;
 use serde::{Deserialize, Serialize};
 
@@ -80,7 +80,19 @@ pub fn lineage(ledger: &Ledger, run: &str) -> Result<Vec<Attempt>> {
     if attempts.is_empty() { Err(Error::UnknownRun(run.into())) } else { Ok(attempts) }
 }
 
+/// The attempts that the ledger has with their source or output, as 0.1.0 recorded them.
+pub fn exposed_attempts(ledger: &Ledger) -> Result<Vec<EntryId>, holo_ledger::Error> {
+    let is_exposed = |question: &QuestionView| {
+        Attempt::answering(question).is_some_and(|attempt| attempt != attempt.outline())
+    };
+    Ok(ledger.questions()?.into_iter().filter(is_exposed).map(|question| question.id).collect())
+}
+
 impl Attempt {
+    fn answering(question: &QuestionView) -> Option<Self> {
+        serde_json::from_str(question.answer.as_ref()?.lines().last()?).ok()
+    }
+
     /// Cut short, and with no credential.
     pub(super) fn screened(self) -> Self {
         let screen = |text: &str, chars| match credential::find(text) {
@@ -119,13 +131,12 @@ impl fmt::Display for Attempt {
 pub(super) fn recorded(ledger: &Ledger, run: &str) -> Result<Vec<Attempt>> {
     let (scope, mut questions) = (scope(run), ledger.questions()?);
     questions.retain(|question| scope.is_some() && question.scope == scope);
-    let record =
-        |question: QuestionView| serde_json::from_str(question.answer?.lines().last()?).ok();
     let shelves: Vec<_> = Home::all(ledger.dir())?.iter().map(Shelf::of).collect();
     let in_full = |outline: Attempt| {
         shelves.iter().find_map(|shelf| shelf.attempt(run, outline.round)).unwrap_or(outline)
     };
-    let mut attempts: Vec<_> = questions.into_iter().filter_map(record).map(in_full).collect();
+    let mut attempts: Vec<_> =
+        questions.iter().filter_map(Attempt::answering).map(in_full).collect();
     attempts.sort_by_key(|attempt| attempt.round);
     attempts.dedup();
     Ok(attempts)

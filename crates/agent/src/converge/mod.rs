@@ -44,7 +44,7 @@ mod verifier;
 pub use confine::Confinement;
 pub use error::Error;
 pub use failure::Failure;
-pub use lineage::{Attempt, EditRecord, Verdict, lineage};
+pub use lineage::{Attempt, EditRecord, Verdict, exposed_attempts, lineage};
 pub use plan::{Plan, PlanError};
 pub use report::{Report, Status};
 pub use run::{converge, recover};

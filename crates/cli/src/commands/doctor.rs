@@ -4,6 +4,7 @@ use std::collections::BTreeMap;
 use std::process::Command;
 
 use clap::Args;
+use holo_agent::converge;
 use holo_clients::{Client, Fault, Reach, Site, Wiring};
 use holo_ledger::plain::line;
 use holo_ledger::sync::{OpenErasures, Remnant};
@@ -138,7 +139,7 @@ fn contents(ledger: &Ledger) -> Result<Vec<Diagnosis>, Failure> {
     let notice = |notice| Diagnosis { status: Level::Warning, ..Diagnosis::ok("ledger", notice) };
     checks.extend(verified.warnings.into_iter().map(notice));
 
-    checks.extend(exposed(&ledger.exposures()?));
+    checks.extend(exposed(ledger)?);
     checks.extend(sharing(ledger)?);
 
     let health = ledger.health()?;
@@ -176,20 +177,24 @@ fn contents(ledger: &Ledger) -> Result<Vec<Diagnosis>, Failure> {
     Ok(checks)
 }
 
-fn exposed(exposures: &[Exposure]) -> impl Iterator<Item = Diagnosis> {
-    let mut by_file: BTreeMap<_, Vec<_>> = BTreeMap::new();
-    for Exposure { id, path, .. } in exposures {
-        by_file.entry(path).or_default().push(format!("{id:.8}"));
+/// What the shared ledger has that `git push` would not carry.
+fn exposed(ledger: &Ledger) -> Result<Vec<Diagnosis>, holo_ledger::Error> {
+    let mut found: BTreeMap<_, Vec<_>> = BTreeMap::new();
+    for Exposure { id, path, .. } in ledger.exposures()? {
+        let what = format!("git ignores {path}, yet the shared ledger has some of it");
+        found.entry(("ignored", what)).or_default().push(id);
     }
-    by_file.into_iter().map(|(path, ids)| {
-        let detail = format!(
-            "git ignores {path}, yet the shared ledger has some of it in {}",
-            ids.join(" ")
-        );
-        let hint = "`holo erase ID --reason WHY --yes` each, then `holo sync`; \
-                    replace any secret that was already sent";
-        Diagnosis::warning("ignored", detail, hint)
-    })
+    for id in converge::exposed_attempts(ledger)? {
+        let what = "the shared ledger has uncommitted source or a verifier's output".to_owned();
+        found.entry(("converge", what)).or_default().push(id);
+    }
+    let hint = "`holo erase ID --reason WHY --yes` each, then `holo sync`; \
+                replace any secret that was already sent";
+    let diagnoses = found.into_iter().map(|((name, what), ids)| {
+        let ids: Vec<_> = ids.iter().map(|id| format!("{id:.8}")).collect();
+        Diagnosis::warning(name, format!("{what} in {}", ids.join(" ")), hint)
+    });
+    Ok(diagnoses.collect())
 }
 
 /// What sync has left undone. Says nothing where there is nothing to sync with.

@@ -114,6 +114,9 @@ impl Sync {
 
 /// The store that `dir` is, or that belongs to the workspace that it is.
 fn store_in(dir: &Path) -> Result<Option<PathBuf>, Failure> {
+    if !dir.is_dir() {
+        return Ok(None);
+    }
     let is_store = |dir: &PathBuf| {
         dir.join("log").is_dir() && ["head.json", "lock"].iter().any(|it| dir.join(it).is_file())
     };
@@ -121,7 +124,7 @@ fn store_in(dir: &Path) -> Result<Option<PathBuf>, Failure> {
     let top = dir.join(".git").exists().then(|| workspace(dir)).transpose()?;
     let in_git = top.and_then(|top| Some(top.git_common_dir()?.join("holo")));
     let places = [Some(dir.to_owned()), in_git, Some(dir.join(".holo"))];
-    let store = places.into_iter().flatten().filter(|_| dir.is_dir()).find(is_store);
+    let store = places.into_iter().flatten().find(is_store);
     Ok(store.and_then(|store| store.canonicalize().ok()))
 }
 

@@ -381,6 +381,8 @@ fn overlapping_stores_converge_and_an_erasure_wins_in_both_directions() {
     import(&ours, "a", from_them, &[]);
     import(&theirs, "a", from_us, &[]);
     assert_eq!(ours.ok(&["export"]), theirs.ok(&["export"]));
+    assert_has(&theirs.ok(&["sync", "--show-erased"]), "Lives near Lisbon");
+    erase(&theirs, &id);
     for repo in [ours, theirs] {
         assert_eq!(live(&repo), ["[] Uses tabs"]);
         assert_eq!(repo.json(&["verify"])["status"], "ok");

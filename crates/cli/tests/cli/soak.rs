@@ -8,7 +8,7 @@ use serde_json::{Value, json};
 
 use crate::support::{Repo, Run, each};
 
-const DIGEST: &str = "9c1e89a6ccf96a21c37785a8c98904a842b5b71ad2e73cca3acd495de1d4a1de";
+const DIGEST: &str = "745a4ee3f6ca9ee5528704935fb4580be7c9fd90d3673b1a08186e26e771fb44";
 
 /// It is run inside a repository with an author, by an agent, none of which may show.
 static REAL: LazyLock<(Value, Evidence)> = LazyLock::new(|| {

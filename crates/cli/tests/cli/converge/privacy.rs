@@ -42,3 +42,18 @@ fn the_shared_ledger_gets_no_source_no_output_and_no_digest_of_them() {
         assert_lacks(&log, part);
     }
 }
+
+#[test]
+fn doctor_finds_an_attempt_that_was_recorded_with_its_source() {
+    let repo = project();
+    converge(&repo, 0, &[], [file("app.sh", FIXED)]);
+    assert_lacks(&repo.ok(&["doctor"]), "uncommitted source");
+
+    let asked = repo.json(&["ask", "Does attempt 1 of run 5e66f1d8 pass?"]);
+    let attempt = r#"{"detail":"","diff":"+first=right","edits":[],"effort":"low","kept":true,"model":"m","parent":null,"round":1,"verdict":"passed"}"#;
+    let id = text(&asked["id"]);
+    repo.ok(&["answer", id, &format!("passed\n{attempt}")]);
+    assert_has(&repo.ok(&["doctor"]), &format!("verifier's output in {}", &id[..8]));
+    repo.ok(&["erase", id, "--reason", "source", "--yes"]);
+    assert_lacks(&repo.ok(&["doctor"]), "uncommitted source");
+}

@@ -60,7 +60,7 @@ impl Redactor {
         for (place, decoded) in base64_runs(text) {
             collect(&decoded, Some(&place), &mut phrases);
         }
-        let secret = found_in(&self.hidden, &phrases, |sighting, uses| sighting.is_telling(uses));
+        let secret = found_in(&self.hidden, &phrases, Sighting::is_telling);
         let names: Vec<_> = self.shown.iter().map(|file| file.to_string_lossy()).collect();
         let known = format!("{typed}\n{}", names.join("\n"));
         phrases.retain(|phrase, _| secret.contains(phrase) && !has_whole(&known, phrase));
@@ -149,7 +149,7 @@ fn found_in(
 
 /// A file that cannot be read here cannot be printed by the verifier either.
 fn each_chunk(path: &Path, mut look: impl FnMut(&[u8])) {
-    let Some(size) = path.metadata().ok().filter(|file| file.is_file()).map(|file| file.len())
+    let Some(size) = path.metadata().ok().filter(std::fs::Metadata::is_file).map(|file| file.len())
     else {
         return;
     };

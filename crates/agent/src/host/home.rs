@@ -55,6 +55,7 @@ impl Home {
     }
 
     /// Sends every change to its files through `disk`.
+    #[expect(clippy::needless_pass_by_value, reason = "a builder takes what it keeps")]
     pub fn on(self, disk: Disk) -> Self {
         Self { disk: disk.private(), ..self }
     }

@@ -81,7 +81,9 @@ fn may_be_random(word: &str) -> bool {
 
 fn entropy(bytes: &[u8]) -> f64 {
     let mut counts = [0.0_f64; 256];
-    bytes.iter().for_each(|&byte| counts[usize::from(byte)] += 1.0);
+    for &byte in bytes {
+        counts[usize::from(byte)] += 1.0;
+    }
     let total: f64 = counts.iter().sum();
     let shares = counts.iter().filter(|&&count| count > 0.0).map(|count| count / total);
     -shares.map(|share| share * share.log2()).sum::<f64>()

@@ -122,7 +122,9 @@ impl Search<'_> {
             let (name, arguments) = (program_name(word), &words[at + 1..]);
             let is_shell = is_among(name, SHELLS);
             if is_shell {
-                arguments.iter().for_each(|argument| self.line_in(argument, depth));
+                for argument in arguments {
+                    self.line_in(argument, depth);
+                }
             }
             if is_shell || is_among(name, INTERPRETERS) || (word == "." && at == 0) {
                 self.interpreted(arguments);
@@ -198,7 +200,9 @@ impl Search<'_> {
             let mut nearest = iter::once(dir.as_path()).chain(above).map(held_in);
             let files: Vec<_> =
                 nearest.find(|files: &Vec<_>| !files.is_empty()).unwrap_or_default();
-            files.iter().for_each(|file| self.add(file));
+            for file in &files {
+                self.add(file);
+            }
         }
     }
 
@@ -209,15 +213,17 @@ impl Search<'_> {
             if place.is_file() {
                 self.add(&place);
             } else if !self.is_in_script && !self.is_outside(&place) {
-                matches(&place, "*").iter().for_each(|file| self.add(file));
+                for file in matches(&place, "*") {
+                    self.add(&file);
+                }
             }
         }
     }
 
     /// Covers a file under the name that it was given, and behind any link.
     fn add(&mut self, file: &Path) {
-        let named = file.parent().and_then(|dir| dir.canonicalize().ok()).zip(file.file_name());
-        let names = [named.map(|(dir, name)| dir.join(name)), file.canonicalize().ok()];
+        let given = file.parent().and_then(|dir| dir.canonicalize().ok()).zip(file.file_name());
+        let names = [given.map(|(dir, name)| dir.join(name)), file.canonicalize().ok()];
         for name in names.into_iter().flatten().filter(|name| name.is_file()) {
             self.names_any = true;
             if self.found.insert(name.clone()) && !self.is_outside(&name) {

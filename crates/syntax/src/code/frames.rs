@@ -180,13 +180,13 @@ impl Finder<'_> {
         match node.kind() {
             "attribute_item" | "inner_attribute_item" => self.cfg(node),
             "annotation" | "attribute_list" | "decorator" | "marker_annotation" => {
-                self.decorator(node)
+                self.decorator(node);
             }
             "attribute" if node.is_in(&["modifiers"]) => self.decorator(node),
             "impl_item" => self.name(node.bytes(), node.field("trait")),
             "let_declaration" => self.value(node.field("pattern"), node.field("value")),
             "jsx_element" => {
-                self.name(node.bytes(), node.first().and_then(|tag| tag.field("name")))
+                self.name(node.bytes(), node.first().and_then(|tag| tag.field("name")));
             }
             _ if node.is(BRANCHES) => self.branch(node),
             _ if node.is(CALLS) => self.call(node),
@@ -211,7 +211,7 @@ impl Finder<'_> {
         // Each run of bodies, and whether it is the alternative.
         let mut bodies: Vec<(Range<usize>, bool)> = Vec::new();
         // Python's `a if b else c` starts with a body.
-        let mut in_body = node.first().is_some_and(|first| first.precedes(&["if"]));
+        let mut past_opener = node.first().is_some_and(|first| first.precedes(&["if"]));
         let mut is_else = false;
         for child in node.children() {
             if !child.is_operand() || child.text() == "else" {
@@ -219,12 +219,12 @@ impl Finder<'_> {
                 if head.is_empty() && token.starts_with(char::is_alphabetic) {
                     head.extend([token, " "]);
                 }
-                in_body = token != "if" && in_body || BODY_OPENERS.contains(&token);
+                past_opener = token != "if" && past_opener || BODY_OPENERS.contains(&token);
                 is_else |= token == "else";
                 continue;
             }
             let is_body = match child.role() {
-                "" => in_body || child.kind() == "block" || child.is(BRANCHES),
+                "" => past_opener || child.kind() == "block" || child.is(BRANCHES),
                 "value" => node.kind() == "match_arm",
                 role => BODY_ROLES.contains(&role),
             };

@@ -7,7 +7,6 @@ use crate::data::plain_path;
 use crate::{Format, Language, text};
 
 #[derive(Clone, Copy)]
-#[expect(clippy::struct_excessive_bools, reason = "each is a trait of its own")]
 pub(super) struct Notation {
     /// What starts a comment that ends with its line.
     pub(super) comments: &'static [&'static str],

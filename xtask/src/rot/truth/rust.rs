@@ -145,7 +145,7 @@ impl Visit<'_> for Collector {
             _ => &[],
         };
         self.define(name, item, |this| {
-            this.under(attributes, |this| visit::visit_item(this, item))
+            this.under(attributes, |this| visit::visit_item(this, item));
         });
     }
 
@@ -169,7 +169,7 @@ impl Visit<'_> for Collector {
         let block = quote!(impl #implemented T { #item });
         let attributes = if let ImplItem::Fn(method) = item { &method.attrs[..] } else { &[] };
         self.define(name, &block, |this| {
-            this.under(attributes, |this| visit::visit_impl_item(this, item))
+            this.under(attributes, |this| visit::visit_impl_item(this, item));
         });
     }
 

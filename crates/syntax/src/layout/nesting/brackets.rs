@@ -105,6 +105,7 @@ fn ends_statement(text: &Text, start: usize, offset: usize, openers: &str) -> bo
         return rest.starts_with(';') || commas_part;
     }
     let next = rest[1..].trim_start_matches([' ', '\t']);
-    !(next.starts_with('{') && !before.ends_with(['}', ']'])
-        || !commas_part && before.ends_with(','))
+    let block_follows = next.starts_with('{') && !before.ends_with(['}', ']']);
+    let list_goes_on = !commas_part && before.ends_with(',');
+    !(block_follows || list_goes_on)
 }

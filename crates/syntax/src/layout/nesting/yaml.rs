@@ -44,7 +44,7 @@ fn documents(text: &Text) -> Vec<Frame> {
     let mut documents: Vec<Range<usize>> = Vec::new();
     let mut start = 0;
     let markers = pattern!(r"(?m)^---(?:\s|$)").find_iter(&text.bare).map(|marker| marker.range());
-    for marker in markers.chain([text.bare.len()..text.bare.len()]) {
+    for marker in markers.chain(std::iter::once(text.bare.len()..text.bare.len())) {
         if !text.bare[start..marker.start].trim().is_empty() {
             documents.push(start..marker.start);
         }

@@ -23,6 +23,8 @@ const TABLE: &str = "arrivals";
 const MAX_COMMITS: usize = 128;
 /// How many of the latest local branches are searched for work that was committed afterwards.
 const MAX_BRANCHES: usize = 32;
+/// How many of a branch's commits after the work may be the one that was squashed in.
+const MAX_SQUASH_POINTS: usize = 16;
 /// What other work starts from, where no remote says.
 const TRUNKS: [&str; 4] = ["main", "master", "trunk", "develop"];
 
@@ -95,6 +97,7 @@ impl Workspace {
                         .collect(),
                     since: RefCell::default(),
                     files: RefCell::default(),
+                    repeated: RefCell::default(),
                     directories: Committed::new(git, &objects),
                 };
                 known.extend(group.iter().map(|&(&key, work)| (key, tracer.trace(work))));
@@ -150,6 +153,8 @@ struct Tracer<'a> {
     since: RefCell<HashMap<Option<String>, Vec<Change>>>,
     files: RefCell<HashMap<(String, WorkspacePath), Found>>,
     directories: Committed<'a>,
+    /// By a commit and a set of paths: whether its edits to them were made here too.
+    repeated: RefCell<HashMap<(String, u128), bool>>,
 }
 
 impl Tracer<'_> {
@@ -178,24 +183,48 @@ impl Tracer<'_> {
         if before.iter().chain(&after).any(|findings| work.shows_in(findings)) {
             return Arrival::Arrived;
         }
-        // Its branch may have changed the evidence again before it was squashed into this one.
-        let is_squashed = |tip: &Tip| {
-            let last = self.findings_at(work, &tip.commit);
-            before.as_ref() != Some(&last) && after.contains(&last)
-        };
-        let unmerged: Vec<_> = self.unmerged_tips(work).collect();
-        if unmerged.iter().copied().any(is_squashed) {
+        let is_touched = after.iter().any(|findings| Some(findings) != before.as_ref());
+        let is_unmerged = self.unmerged_tips(work).next().is_some();
+        if is_touched && self.is_copied_in(work) {
             Arrival::Arrived
-        } else if is_on_another_branch || !unmerged.is_empty() || self.is_open_elsewhere(work) {
+        } else if is_on_another_branch || is_unmerged || self.is_open_elsewhere(work) {
             Arrival::Awaited
         } else if !is_merged && self.git.is_shallow() {
             self.without_history(work)
-        } else if before.is_some_and(|before| before != self.findings_here(work)) {
-            // No branch is left to wait for, and the evidence has moved on here.
-            Arrival::Arrived
-        } else {
+        } else if before.is_none_or(|before| before == self.findings_here(work)) {
             Arrival::Awaited
+        } else if self.is(work.commit, Ancestry::Missing)
+            && (self.is_trunk(work) || self.tips_of(work).next().is_none())
+        {
+            // The evidence has moved on here: through that work, rewritten, or beside it, unpushed.
+            Arrival::Unknown
+        } else {
+            Arrival::Arrived
         }
+    }
+
+    /// Whether its branch's edits to the cited files, up to the work or beyond, were made here too.
+    /// The evidence need never have stood here as cited: either side may have changed it further.
+    fn is_copied_in(&self, work: &Work<'_>) -> bool {
+        let paths: Vec<_> = work.paths().map(WorkspacePath::as_str).collect();
+        let is_repeated = |commit: &str| {
+            let key = (commit.to_owned(), stamp::key(&paths));
+            *self.repeated.borrow_mut().entry(key).or_insert_with(|| {
+                let base = self.git.merge_base(commit, "HEAD");
+                base.is_some_and(|base| self.git.has_repeated(&base, commit, &paths))
+            })
+        };
+        let is_own_commit =
+            self.is(work.commit, Ancestry::Unmerged) && self.shows_at(work, work.commit);
+        is_own_commit && is_repeated(work.commit)
+            || self.unmerged_tips(work).any(|tip| {
+                let start = Some(work.commit).filter(|_| !self.is(work.commit, Ancestry::Missing));
+                let start =
+                    start.map(str::to_owned).or_else(|| self.git.merge_base(&tip.commit, "HEAD"));
+                let later =
+                    self.git.changes(start.as_deref(), &tip.commit, &paths).unwrap_or_default();
+                later.iter().rev().take(MAX_SQUASH_POINTS).any(|(commit, _)| is_repeated(commit))
+            })
     }
 
     /// A command or a fact about the environment cannot be examined in a commit.
@@ -233,7 +262,11 @@ impl Tracer<'_> {
         let local = self.tips.iter().filter(|tip| !tip.is_remote);
         let unmerged = local.filter(|tip| self.is(&tip.commit, Ancestry::Unmerged));
         unmerged.take(MAX_BRANCHES).any(|tip| {
-            self.shows_at(work, &tip.commit)
+            // A stash keeps untracked files in its third parent.
+            let untracked = || self.git.resolve(&format!("{}^3", tip.commit));
+            let is_stashed =
+                || tip.branch.is_none() && untracked().is_some_and(|it| self.shows_at(work, &it));
+            (self.shows_at(work, &tip.commit) || work.held && is_stashed())
                 && self.git.merge_base(work.commit, &tip.commit).as_deref() == Some(work.commit)
         })
     }
@@ -270,7 +303,7 @@ impl Tracer<'_> {
     fn findings_since(&self, work: &Work<'_>, start: Option<String>) -> Vec<Vec<Finding>> {
         let mut since = self.since.borrow_mut();
         let commits = since.entry(start).or_insert_with_key(|start| {
-            self.git.changes_since(start.as_deref(), &self.paths).unwrap_or_default()
+            self.git.changes(start.as_deref(), "HEAD", &self.paths).unwrap_or_default()
         });
         let is_cited = |file: &String| {
             let below = |path: &WorkspacePath| file.strip_prefix(path.as_str()).map(str::to_owned);

@@ -63,6 +63,12 @@ mod tests {
             format!("sk-xxxxxxxxxxxxxxxxxxxx-{filler}"),
             format!("`-----BEGIN {} KEY-----\n{filler}`", "PRIVATE"),
             format!("-----BEGIN RSA {} KEY-----", "PRIVATE"),
+            format!("os.getenv(\"DB_PASSWORD\", \"{}\")", &filler[..9]),
+            format!("- name: DB_PASSWORD\n  value: {}", &filler[..9]),
+            format!("{{\"name\":\"DB_PASSWORD\",\"value\":\"{}\"}}", &filler[..9]),
+            format!("| password | {} |", &filler[..9]),
+            format!("staging creds: admin:{}", &filler[..9]),
+            format!("password: {}", "plum.pear.quince"),
         ];
         for text in tokens.chain(others) {
             assert!(find(&text).is_some(), "{text}");
@@ -165,6 +171,8 @@ mod tests {
             "mysql -u root -p shop; mysql -p\"$DB_PASS\"; curl -u \"$USER:$TOKEN\" localhost",
             "docker run --name mongo -p 27017:27017 mongo",
             "https://hooks.chat.example/services/T000/B000/XXXXXXXXXXXXXXXXXXXXXXXX",
+            "form.get('password', 'username') and | password | varchar(255) |",
+            "- name: DB_PASSWORD\n  valueFrom: secretKeyRef",
             "All tests pass: 1204/1204",
             "Fixed in commit 4be1c9d07a52e6f8b3a1d4c7e9f0a2b5c8d1e3f6",
         ] {

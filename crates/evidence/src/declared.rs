@@ -136,7 +136,7 @@ fn followed(declared: &Declared, content: &Content) -> Result<Result<String, Fin
     let Some(context) = declared.context.filter(|_| is_data && declared.name.contains('[')) else {
         return Ok(Ok(declared.name.clone()));
     };
-    Ok(match content.document()?.follow(&declared.name, context, None) {
+    Ok(match content.document()?.follow(&declared.name, context, None, |_| false) {
         Followed::Found(value) => Ok(value.name),
         Followed::Elsewhere => {
             let was = declared.value.clone().unwrap_or_default();

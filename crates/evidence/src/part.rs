@@ -109,7 +109,9 @@ impl Kind {
                 .get(content, &part.name)?
                 .ok_or_else(|| verdict(gone(&self.missing()))));
         };
-        let finding = match content.document()?.follow(&part.name, context, part.siblings) {
+        let is_unchanged = |value: &Value| value.exact_digest() == part.digest;
+        let followed = content.document()?.follow(&part.name, context, part.siblings, is_unchanged);
+        let finding = match followed {
             Followed::Found(value) => return Ok(Ok(Found::from(*value))),
             Followed::Missing => gone(&self.missing()),
             Followed::Elsewhere => gone(ELSEWHERE),

@@ -116,7 +116,7 @@ impl<'a> Sought<'a> {
         } else if let Some(error) = layout.error() {
             return Err(content.syntax_error(error));
         } else {
-            "under another condition or heading, or overridden"
+            "under another condition or heading, overridden, or part of something longer"
         };
         Ok(Finding::Changed { was: diff::brief(cited), now: now.to_owned() })
     }

@@ -26,6 +26,14 @@ const GENERATED: &[&str] = &["build", "coverage", "dist", "out", "target"];
 const WATCHED_FOLDERS: &[&str] =
     &[".circleci", ".github/workflows", ".githooks", ".husky", "conf.d", "sites-enabled"];
 
+/// In a name, as in `config.example.toml`.
+const EXAMPLE_PARTS: &[&str] = &["dist", "example", "sample", "template", "tmpl"];
+/// A configuration file with one of these in its path applies only there.
+const STAGES: &[&str] =
+    &["dev", "development", "local", "preview", "prod", "production", "qa", "staging"];
+/// Go builds a file whose name ends in one of these only there.
+const PLATFORMS: &[&str] = &["amd64", "arm64", "darwin", "freebsd", "linux", "wasm", "windows"];
+
 /// The part that a file plays, or that a file has to play to hold some evidence.
 #[derive(Debug, Clone, PartialEq, Eq, Hash)]
 pub(crate) struct Role {
@@ -33,6 +41,8 @@ pub(crate) struct Role {
     file_type: Option<String>,
     can_declare: bool,
     watched_folder: Option<String>,
+    /// The stage or platform that it is confined to.
+    confined_to: Option<&'static str>,
     /// For each way of being something other than the product, how plainly the path says so.
     marks: [usize; 6],
 }
@@ -47,14 +57,19 @@ impl Role {
             && words(&lower).any(|word| CHANGELOGS.contains(&word));
         let is_generated = purpose::lies_in(purpose::outside_source(folder), GENERATED)
             || words(&lower).any(|word| matches!(word, "gen" | "generated" | "pb"));
+        let is_example = purpose::is_example(path)
+            || name.split('.').skip(1).any(|part| EXAMPLE_PARTS.contains(&part));
+        let is_passed_over = file_type == "go" && name.starts_with('_');
         let marks = [
             usize::from(purpose::is_test(path)),
-            usize::from(is_prose || purpose::is_example(path)),
+            usize::from(is_prose || is_example),
             usize::from(is_changelog),
             usize::from(purpose::is_test_data(path)),
             usize::from(is_generated || purpose::is_vendored(path)),
             words(&lower).filter(|word| is_retiring(word)).count()
-                + usize::from(purpose::is_copy(name) || lower.contains(".history/")),
+                + usize::from(
+                    purpose::is_copy(name) || lower.contains(".history/") || is_passed_over,
+                ),
         ];
         let is_watched = |watched: &&str| {
             folder
@@ -65,6 +80,7 @@ impl Role {
             file_type: Some(file_type.to_owned()),
             can_declare: Language::of(path).is_some() || holo_syntax::is_configuration(path),
             watched_folder: WATCHED_FOLDERS.iter().any(is_watched).then(|| folder.to_owned()),
+            confined_to: confinement(&lower),
             marks,
         }
     }
@@ -90,6 +106,7 @@ impl Role {
         };
         is_read_alike
             && (self.watched_folder.is_none() || self.watched_folder == file.watched_folder)
+            && (file.confined_to.is_none() || file.confined_to == self.confined_to)
             && self.marks.iter().zip(file.marks).all(|(&was, now)| now <= was)
     }
 }
@@ -106,6 +123,17 @@ fn file_type(name: &str) -> &str {
             family.map_or(extension, |family| family[0])
         }
     }
+}
+
+fn confinement(path: &str) -> Option<&'static str> {
+    if let Some(stem) = path.strip_suffix(".go") {
+        let (_, ending) = stem.trim_end_matches("_test").rsplit_once('_')?;
+        return PLATFORMS.iter().copied().find(|&platform| platform == ending);
+    }
+    let is_settings = Language::of(path).is_none() && holo_syntax::is_configuration(path);
+    let is_named = |stage: &&str| is_settings && words(path).any(|word| word == *stage);
+    // `prod` and `production` are one.
+    STAGES.iter().copied().find(is_named).map(|stage| &stage[..stage.len().min(3)])
 }
 
 /// The runs of letters.
@@ -169,6 +197,7 @@ mod tests {
             ("notes.txt", "docs/notes.md"),
             ("legacy/a.py", "legacy/b.py"),
             ("Dockerfile", "api/Dockerfile"),
+            ("prod.yml", "deploy/production.yml"),
             (".github/workflows/ci.yml", ".github/workflows/test.yaml"),
         ] {
             assert!(is_alive(old, new), "{old} -> {new}");
@@ -196,6 +225,10 @@ mod tests {
             ("requirements.txt", "docs/requirements.txt"),
             (".env", ".env.example"),
             ("Makefile", "Makefile2"),
+            ("config.toml", "config.example.toml"),
+            ("prod.yml", "staging.yml"),
+            ("net.go", "net_windows.go"),
+            ("net.go", "_net.go"),
         ] {
             assert!(!is_alive(old, new), "{old} -> {new}");
         }

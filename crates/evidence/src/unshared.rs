@@ -1,10 +1,10 @@
 //! Tells which files stay on this machine, because git would not carry their content.
 
-use std::collections::BTreeSet;
+use std::collections::BTreeMap;
 use std::path::Path;
 
 use foldhash::HashMap;
-use holo_git::Git;
+use holo_git::Tracking;
 use holo_receipts::WorkspacePath;
 use ignore::gitignore::Gitignore;
 
@@ -13,18 +13,21 @@ use crate::{Workspace, tree};
 /// Git is asked about this many paths one by one, and then lists them all.
 const ASKED_SINGLY: usize = 8;
 
+type Carried = BTreeMap<String, Tracking>;
+
 /// The files of a workspace whose content git would not carry. It remembers its answers, so
 /// keep one for a single operation only.
 #[derive(Debug)]
 pub struct Unshared<'a> {
     workspace: &'a Workspace,
     answers: HashMap<WorkspacePath, bool>,
-    all_carried: Option<BTreeSet<String>>,
+    all_carried: Option<Carried>,
 }
 
 impl Workspace {
-    /// Whether git would not carry the content of `path`: it is ignored, encrypted or overlooked,
-    /// or is a link to such a file. Where git cannot say, the `.gitignore` files decide.
+    /// Whether git would not carry the content of `path`: it is ignored, filtered or overlooked,
+    /// is untracked and seems to hold a credential, or is a link to such a file. Where git cannot
+    /// say, the `.gitignore` files decide.
     pub fn is_ignored(&self, path: &WorkspacePath) -> bool {
         self.unshared().contains(path)
     }
@@ -57,33 +60,38 @@ impl Unshared<'_> {
         if self.all_carried.is_none() && self.answers.len() >= ASKED_SINGLY {
             self.all_carried = git.carried(".").ok();
         }
-        is_left_behind(git, path, self.all_carried.as_ref())
+        is_left_behind(self.workspace, path, self.all_carried.as_ref())
     }
 }
 
 /// A file in a nested repository has to pass that one's rules, and the outer one's.
-fn is_left_behind(git: &Git, path: &str, listed: Option<&BTreeSet<String>>) -> Option<bool> {
+fn is_left_behind(workspace: &Workspace, path: &str, listed: Option<&Carried>) -> Option<bool> {
+    let git = workspace.git()?;
     let mut folders = path.match_indices('/').map(|(end, _)| &path[..end]);
     let nested = folders.find(|folder| git.root().join(folder).join(".git").exists());
     let own = nested.unwrap_or(path);
+    let is_among = |files: &Carried| match files.get(own) {
+        // Someone has forgotten to ignore it, and does not mean to commit it.
+        Some(Tracking::Untracked) => !workspace.looks_secret(Path::new(own)),
+        Some(Tracking::Tracked) => true,
+        None => has_below(files, own),
+    };
     let is_carried = match listed {
-        Some(files) => has(files, own),
-        None => has(&git.carried(own).ok()?, own),
+        Some(files) => is_among(files),
+        None => is_among(&git.carried(own).ok()?),
     };
     match nested {
         Some(folder) if is_carried => {
             let inner = Workspace::at(&git.root().join(folder)).ok()?;
-            is_left_behind(inner.git()?, &path[folder.len() + 1..], None)
+            is_left_behind(&inner, &path[folder.len() + 1..], None)
         }
         _ => Some(!is_carried),
     }
 }
 
-/// Whether `path` is one of `files`, or a folder above one.
-fn has(files: &BTreeSet<String>, path: &str) -> bool {
-    let folder = format!("{path}/");
-    let first_below = files.range(folder.clone()..).next();
-    files.contains(path) || first_below.is_some_and(|file| file.starts_with(&folder))
+fn has_below(files: &Carried, folder: &str) -> bool {
+    let folder = format!("{folder}/");
+    files.range(folder.clone()..).next().is_some_and(|(file, _)| file.starts_with(&folder))
 }
 
 fn matches_rule(root: &Path, path: &WorkspacePath) -> bool {

@@ -70,25 +70,23 @@ impl Git {
         self.commit_from(&["merge-base", "--end-of-options", commit, other])
     }
 
-    /// The commit that the checked-out line of work had reached at `second`, since the epoch.
+    /// The commit that the checked-out line of work had reached at `second`, since the epoch, or
+    /// its first if all are later.
     pub fn commit_at(&self, second: i64) -> Option<String> {
-        self.commit_from(&[
-            "rev-list",
-            "-1",
-            "--first-parent",
-            &format!("--until=@{second} +0000"),
-            "HEAD",
-        ])
+        let latest =
+            |limit: &str| self.commit_from(&["rev-list", "-1", "--first-parent", limit, "HEAD"]);
+        latest(&format!("--until=@{second} +0000")).or_else(|| latest("--max-parents=0"))
     }
 
-    /// The commits after `start` that are checked out and that change any of `paths`, each with
-    /// the files that it changes, the oldest first. With no `start`, all that do.
-    pub fn changes_since(
+    /// The commits after `start`, up to `end`, that change any of `paths`, each with the files
+    /// that it changes, the oldest first. With no `start`, all that do.
+    pub fn changes(
         &self,
         start: Option<&str>,
+        end: &str,
         paths: &[&str],
     ) -> Result<Vec<(String, Vec<String>)>, Error> {
-        let range = start.map_or("HEAD".to_owned(), |start| format!("{start}..HEAD"));
+        let range = start.map_or(end.to_owned(), |start| format!("{start}..{end}"));
         let paths = if paths.len() > MAX_PATHSPECS { &[] } else { paths };
         let log = ["--literal-pathspecs", "log", "-z", "--format=/%H", "--name-only", "--reverse"];
         let how = ["--no-renames", "--no-show-signature", "--full-history", "-c", &range, "--"];
@@ -122,6 +120,23 @@ impl Git {
         let theirs = written(&["diff", &format!("HEAD...{tip}")]).unwrap_or_default();
         let ours = written(&["log", "--format=", &format!("{tip}..HEAD")]).unwrap_or_default();
         2 * theirs.intersection(&ours).count() >= theirs.len().max(1)
+    }
+
+    /// Whether `commit` edits `paths` since `base`, and each line that it adds or removes there has
+    /// been added or removed here too, as a squash or a cherry-pick does.
+    pub fn has_repeated(&self, base: &str, commit: &str, paths: &[&str]) -> bool {
+        let edited = |args: &[&str]| -> HashSet<String> {
+            let how = ["-U0", "--no-color", "--no-ext-diff", "--no-textconv", "--no-renames"];
+            let marks = ["--output-indicator-new=>", "--output-indicator-old=<", "--"];
+            let patch =
+                self.output(&[&["--literal-pathspecs"], args, &how, &marks, paths].concat());
+            let patch = patch.unwrap_or_default();
+            let patch = String::from_utf8_lossy(&patch);
+            patch.lines().filter(|line| line.starts_with(['<', '>'])).map(str::to_owned).collect()
+        };
+        let theirs = edited(&["diff", base, commit]);
+        let ours = || edited(&["log", "--patch", "--format=", &format!("{base}..HEAD")]);
+        !theirs.is_empty() && theirs.is_subset(&ours())
     }
 
     fn commit_from(&self, args: &[&str]) -> Option<String> {

@@ -1,29 +1,50 @@
 //! Which files a commit and a push would carry, with the content that they have on disk.
 
-use std::collections::BTreeSet;
+use std::collections::BTreeMap;
 
 use crate::{Error, Git, records};
 
-/// The filters that encrypt a file on its way into a commit.
-const ENCRYPTED: [&str; 3] = [
-    ":(exclude,attr:filter=git-crypt)",
-    ":(exclude,attr:filter=git-agecrypt)",
-    ":(exclude,attr:filter=crypt)",
-];
+/// Whether a file is in git's index.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum Tracking {
+    /// It is.
+    Tracked,
+    /// It is not, and `git add` would take it.
+    Untracked,
+}
 
 impl Git {
     /// The files at or below `path` that are tracked or could be added. Left out are those that
-    /// are ignored or encrypted, and those whose local changes git was told to overlook.
+    /// are ignored or filtered, and those whose local changes git was told to overlook.
     /// A nested repository is one entry. `.` is the whole work tree.
-    pub fn carried(&self, path: &str) -> Result<BTreeSet<String>, Error> {
-        let literal = format!(":(literal){path}");
-        let list = ["ls-files", "-z", "-v", "--cached", "--others", "--exclude-standard", "--"];
-        let listing = self.output(&[&list[..], &[&literal], &ENCRYPTED].concat())?;
+    pub fn carried(&self, path: &str) -> Result<BTreeMap<String, Tracking>, Error> {
+        let mut pathspecs = vec![format!(":(literal){path}")];
+        pathspecs
+            .extend(self.filters().iter().map(|name| format!(":(exclude,attr:filter={name})")));
+        let mut list =
+            vec!["ls-files", "-z", "-v", "--cached", "--others", "--exclude-standard", "--"];
+        list.extend(pathspecs.iter().map(String::as_str));
+        let listing = self.output(&list)?;
         // A record is a letter, a space and the path. `S` and the lower case mark the overlooked.
-        let paths = records(&listing).filter_map(|record| match record.split_once(' ')? {
-            ("H" | "M" | "?", path) => Some(path.trim_end_matches('/').to_owned()),
-            _ => None,
+        let files = records(&listing).filter_map(|record| {
+            let (letter, path) = record.split_once(' ')?;
+            let tracking = match letter {
+                "H" | "M" => Tracking::Tracked,
+                "?" => Tracking::Untracked,
+                _ => return None,
+            };
+            Some((path.trim_end_matches('/').to_owned(), tracking))
         });
-        Ok(paths.collect())
+        Ok(files.collect())
+    }
+
+    /// The filters that rewrite a file on its way into a commit, as git-crypt and sops do.
+    /// Git LFS is not among them, since a push carries its files whole.
+    fn filters(&self) -> Vec<String> {
+        let keys = r"^filter\.[[:alnum:]_-]+\.(clean|process)$";
+        let keys = self.output(&["config", "-z", "--name-only", "--get-regexp", keys]);
+        let keys = keys.unwrap_or_default();
+        let names = records(&keys).filter_map(|key| key.split('.').nth(1));
+        names.filter(|&name| name != "lfs").map(str::to_owned).collect()
     }
 }

@@ -40,7 +40,10 @@ impl Git {
     /// `GIT_DIR` and `GIT_WORK_TREE` count for the work tree that they give the current directory.
     /// In a hook, which may have changed directory since git set them, `GIT_DIR` alone comes last.
     pub fn discover(dir: &Path) -> Result<Option<Self>, Refusal> {
-        let named = || Ok(named_by_variables()?.filter(|git| dir.starts_with(git.root())));
+        let is_current =
+            || !is_in_hook() && Path::new(".").canonicalize().is_ok_and(|it| it == dir);
+        let applies = |git: &Self| dir.starts_with(git.root()) || is_current();
+        let named = || Ok(named_by_variables()?.filter(applies));
         if is_set("GIT_WORK_TREE") || !is_in_hook() {
             named()?.map_or_else(|| above(dir), |git| Ok(Some(git)))
         } else {

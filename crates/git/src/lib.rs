@@ -27,6 +27,7 @@ mod tests;
 mod worktree;
 
 pub use ancestry::{Ancestry, Tip};
+pub use carried::Tracking;
 pub use discovery::Refusal;
 pub use edits::{Difference, Edit};
 pub use history::{Age, BlobId, Change, Commit, History, Version};

@@ -79,6 +79,12 @@ impl QuestionView {
         self.status == "open"
     }
 
+    /// Shows it as it was before any answer.
+    pub(crate) fn reopen(&mut self) {
+        (self.status, self.answer) = ("open", None);
+        self.other_answers.clear();
+    }
+
     pub(crate) fn new(history: &History) -> Option<Self> {
         let (asked, answer) = (history.latest(Kind::Question)?, history.latest(Kind::Answer));
         let answer_text = answer.and_then(Event::text);

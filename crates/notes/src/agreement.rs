@@ -3,15 +3,9 @@
 use holo_receipts::Citation;
 
 use crate::terms::spelling::{is_number, is_word_char, stems};
+use crate::terms::unit::{equivalents, number_word};
 use crate::terms::{self, Form, Reading, Stance};
 
-/// A number in a text may be the cited one in another unit.
-const UNIT_RATIOS: [f64; 12] =
-    [24., 60., 100., 1e3, 1024., 3600., 6e4, 86_400., 1e6, 1_048_576., 1e9, 1_073_741_824.];
-const NUMBER_WORDS: [&str; 13] = [
-    "zero", "one", "two", "three", "four", "five", "six", "seven", "eight", "nine", "ten",
-    "eleven", "twelve",
-];
 /// What a correction adds to a sentence besides the new value.
 const FILLERS: [&str; 6] = ["now", "actually", "really", "instead", "to", "set"];
 /// How many words from a value the name of its key may stand.
@@ -72,11 +66,15 @@ impl<'a> Evidence<'a> {
         })
     }
 
-    /// How many of its values `stated` could be.
-    fn count(&self, stated: &str) -> usize {
-        let agrees = |value: &&&str| {
-            is_same(stated, value) || self.key.is_some() && is_in_another_unit(stated, value)
-        };
+    /// How it could write what `text` gives as `stated`, the likeliest first.
+    fn spellings(&self, text: &str, stated: &str) -> Vec<String> {
+        self.key.map_or_else(|| vec![stated.to_owned()], |key| equivalents(text, stated, key))
+    }
+
+    /// How many of its values could be what `text` gives as `stated`.
+    fn count(&self, text: &str, stated: &str) -> usize {
+        let spellings = self.spellings(text, stated);
+        let agrees = |value: &&&str| spellings.iter().any(|spelling| is_same(spelling, value));
         self.values.iter().filter(agrees).count()
     }
 }
@@ -88,8 +86,9 @@ fn left_behind([old, new]: [&str; 2], was: &Evidence, now: &Evidence) -> Option<
     };
     let mut candidates = stated(new);
     candidates.extend(was.values.iter().filter(|value| has_word(new, value)).map(|&v| v.into()));
-    let stated = candidates.into_iter().find(|value| was.count(value) > now.count(value))?;
-    let is_new = |value: &&&str| now.count(value) > was.count(value);
+    let stated =
+        candidates.into_iter().find(|value| was.count(new, value) > now.count(new, value))?;
+    let is_new = |value: &&&str| now.count("", value) > was.count("", value);
     let mut came = now.values.iter().filter(is_new).filter(|value| is_alike(value, &stated));
     let found = *came.clone().next()?;
     // "It went from 8080 to 9090" has caught up.
@@ -123,7 +122,8 @@ fn gone_ahead([old, new]: [&str; 2], now: &Evidence) -> Option<Disagreement> {
 /// The evidence is a single value, which the text nowhere spells while it gives another.
 fn misstated(text: &str, now: &Evidence) -> Option<Disagreement> {
     let (key, &[found]) = (now.key?, &now.values[..]) else { return None };
-    if has_word(text, found) || numbers(text).any(|number| now.count(number) > 0) {
+    let is_spelled = has_word(text, found) && now.count(text, found) > 0;
+    if is_spelled || numbers(text).any(|number| now.count(text, number) > 0) {
         return None;
     }
     let key: Vec<_> = stems(key).collect();
@@ -147,7 +147,8 @@ fn misstated(text: &str, now: &Evidence) -> Option<Disagreement> {
                 is_literal && is_value && is_by_key && before.ends_with(" is")
             };
             if is_meant {
-                let (stated, found) = (term.text.clone(), found.to_owned());
+                let stated = now.spellings(text, &term.text).swap_remove(0);
+                let found = found.to_owned();
                 return Some(Disagreement { stated, found, is_ahead: false });
             }
         }
@@ -159,8 +160,7 @@ fn misstated(text: &str, now: &Evidence) -> Option<Disagreement> {
 fn stated(text: &str) -> Vec<String> {
     let terms = terms::sentences(text, &[]).into_iter().flat_map(|sentence| sentence.terms);
     let asserted = terms.filter(|term| term.stance != Stance::Denied && is_numeric(&term.text));
-    let in_words = words(text)
-        .filter_map(|word| NUMBER_WORDS.iter().position(|own| own.eq_ignore_ascii_case(word)));
+    let in_words = words(text).filter_map(number_word);
     asserted.map(|term| term.text).chain(in_words.map(|number| number.to_string())).collect()
 }
 
@@ -214,12 +214,4 @@ fn is_same(stated: &str, value: &str) -> bool {
     }
     let (stated, value) = (plain(stated), plain(value));
     stated.trim_end_matches(".0") == value || format!("{value}.").starts_with(&format!("{stated}."))
-}
-
-fn is_in_another_unit(stated: &str, value: &str) -> bool {
-    let number = |text: &str| text.replace(['_', ','], "").parse::<f64>().ok();
-    number(stated).zip(number(value)).is_some_and(|(stated, value)| {
-        let ratio = (stated / value).max(value / stated);
-        UNIT_RATIOS.iter().any(|unit| (ratio / unit - 1.0).abs() < 1e-9)
-    })
 }

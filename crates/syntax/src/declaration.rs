@@ -121,6 +121,11 @@ impl Declaration {
             (kind, _) if kind.is_definition() => {
                 self.name.strip_suffix(name).is_some_and(|it| it.is_empty() || it.ends_with('.'))
             }
+            // Registries take `PyYAML` for `pyyaml`, and `a_b` for `a-b`.
+            (Kind::Dependency, _) => {
+                let plain = |byte: u8| if byte == b'_' { b'-' } else { byte.to_ascii_lowercase() };
+                self.name.bytes().map(plain).eq(name.bytes().map(plain))
+            }
             _ => self.name == name,
         }
     }

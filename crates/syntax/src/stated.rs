@@ -76,8 +76,8 @@ fn has_version(declared: &str, stated: &str, kind: Kind) -> Option<bool> {
 fn version(requirement: &str) -> Option<&str> {
     let lowest = requirement.split(',').find(|part| !part.trim_start().starts_with(['<', '!']))?;
     let start = lowest.find(|c: char| c.is_ascii_digit())?;
-    // A path, an address or a variable has digits, and no version.
-    if lowest[..start].contains(['/', '$']) {
+    // A path, an address or a variable has digits, and no version. `>4` says only what it is not.
+    if lowest[..start].contains(['/', '$']) || lowest[..start].trim() == ">" {
         return None;
     }
     let is_part = |c: char| c.is_ascii_alphanumeric() || ".-".contains(c);
@@ -128,6 +128,7 @@ mod tests {
             (Kind::Dependency, "^4", "4.18.2", None),
             (Kind::Dependency, "1.7.0", "1.6.1+", Some(true)),
             (Kind::Dependency, "2.0.0", "1.6.1+", Some(false)),
+            (Kind::Dependency, ">4.2,<6", "4.2", None),
             (Kind::Dependency, "workspace:*", "4", None),
             (Kind::Dependency, "file:../lib4", "4", None),
             (Kind::Toolchain, "<4, >=3.11", "3.11+", Some(true)),

@@ -1,6 +1,6 @@
 //! What a verifier said when it failed, and whether it has said so before.
 
-use std::fmt;
+use std::{env, fmt};
 
 use holo_evidence::credential;
 use holo_identity::Digest;
@@ -29,6 +29,7 @@ pub struct Failure {
 
 impl Failure {
     pub(super) fn new(step: Option<String>, command: String, ending: String, output: &str) -> Self {
+        let output = without_secret_variables(output);
         let lines = output.lines().filter(|line| !is_progress(line));
         let mut output: String = lines
             .flat_map(|line| [credential::find(line).map_or(line, |_| "[withheld]"), "\n"])
@@ -61,6 +62,18 @@ impl fmt::Display for Failure {
         f.write_str(&self.ending)?;
         self.telling_line().iter().try_for_each(|line| write!(f, ": {}", clip(line, 160)))
     }
+}
+
+/// The verifier inherits the environment, and may print a value with no name to know it by.
+fn without_secret_variables(output: &str) -> String {
+    let mut output = output.to_owned();
+    for (name, value) in env::vars_os() {
+        let value = value.to_string_lossy();
+        if credential::find(&format!("{}={value}", name.display())).is_some() {
+            output = output.replace(&*value, "[withheld]");
+        }
+    }
+    output
 }
 
 fn is_progress(line: &str) -> bool {

@@ -60,7 +60,11 @@ impl Redactor {
         for (place, decoded) in base64_runs(text) {
             collect(&decoded, Some(&place), &mut phrases);
         }
-        let secret = found_in(&self.hidden, &phrases, Sighting::is_telling);
+        #[expect(
+            clippy::redundant_closure_for_method_calls,
+            reason = "the method fixes a lifetime"
+        )]
+        let secret = found_in(&self.hidden, &phrases, |sighting, uses| sighting.is_telling(uses));
         let names: Vec<_> = self.shown.iter().map(|file| file.to_string_lossy()).collect();
         let known = format!("{typed}\n{}", names.join("\n"));
         phrases.retain(|phrase, _| secret.contains(phrase) && !has_whole(&known, phrase));

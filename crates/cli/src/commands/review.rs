@@ -79,7 +79,7 @@ fn waiting(view: &ProposalView) -> String {
 fn held_back(entry: &Aside) -> Option<String> {
     let Aside::Unreviewed { id, kind } = entry else { return None };
     let hint = format!("hint: `holo proposal approve {id:.8}` shows it, and lets it into packets");
-    Some(format!("{YELLOW}{id:.8}{YELLOW:#} unreviewed  a {kind}\n") + &render::details([hint]))
+    Some(format!("{YELLOW}{id:.8}{YELLOW:#} unreviewed  {kind}\n") + &render::details([hint]))
 }
 
 fn walk(ledger: &Ledger, claims: &[ClaimView]) -> Outcome {

@@ -63,12 +63,11 @@ impl Sync {
             return context.reply(&json!({"texts": texts}), |_| hidden(&texts));
         }
         if self.restore_erased {
-            let restored = context.ledger()?.restore_erased()?;
-            return context.reply(&json!({"restored": restored}), |_| {
-                let next = (!restored.is_empty()).then(|| hint("`holo sync` shares them"));
-                let claims = counted(restored.len(), "claim", "claims");
-                format!("remembered {claims} again\n{}", next.unwrap_or_default())
-            });
+            let ledger = context.ledger()?;
+            let restored = ledger.restore_erased()?;
+            let waiting = ledger.open_erasures()?.waiting;
+            return context
+                .reply(&json!({"restored": restored}), |_| restoration(&restored, &waiting));
         }
         let (remote, is_git) = self.remote(context)?;
         // A store left behind in a stray folder would serve every folder below it.
@@ -189,6 +188,21 @@ fn describe(synced: &Synced, is_git: bool) -> String {
             name(held)
         )]);
         text += &hint(WAITING_HINT);
+    }
+    text
+}
+
+fn restoration(restored: &BTreeSet<EntryId>, waiting: &BTreeSet<EntryId>) -> String {
+    let mut text = format!("remembered {} again\n", counted(restored.len(), "claim", "claims"));
+    if !restored.is_empty() {
+        text += &hint("`holo sync` shares them");
+    }
+    if !waiting.is_empty() {
+        text += &notes(&[format!(
+            "only a live claim can be restored, so {} stays hidden",
+            name(waiting)
+        )]);
+        text += &hint("`holo sync --show-erased` prints the text, for you to write again");
     }
     text
 }

@@ -93,6 +93,9 @@ fn a_new_claim_is_stale_if_it_misstates_what_it_cites() {
     for (text, key, status) in [
         ("It gives up after 45 seconds", "timeout_ms", "stale"),
         ("It gives up after 30 seconds", "timeout_ms", "holds"),
+        ("It gives up after 30 minutes", "timeout_ms", "stale"),
+        ("It gives up after 30000 seconds", "timeout_ms", "stale"),
+        ("It gives up after 30 tries", "timeout_ms", "stale"),
         ("The timeout was raised in 2024", "timeout_ms", "holds"),
         ("The timeout is more than 10 seconds", "timeout_ms", "holds"),
         ("The mode is `fast`", "mode", "stale"),
@@ -103,6 +106,8 @@ fn a_new_claim_is_stale_if_it_misstates_what_it_cites() {
         let claim = repo.json(&["remember", text, "--cite", &format!("a.toml#{key}")]);
         assert_eq!(claim["status"], status, "{text}");
     }
+    assert_eq!(repo.json(&["remember", "`timeout_ms` is 30000 ms"])["status"], "holds");
+    assert_ne!(repo.json(&["remember", "`timeout_ms` is 30000 seconds"])["status"], "holds");
     let exact =
         ["remember", "It gives up after 3 tries", "--cite", "a.toml#timeout_ms", "--no-cite"];
     assert_eq!(repo.json(&exact)["status"], "holds");

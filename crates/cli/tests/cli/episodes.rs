@@ -202,6 +202,7 @@ fn a_certificate_from_other_terms_does_not_reopen() {
 fn credentials_are_kept_out_and_readings_can_be_erased() {
     let repo = Repo::new();
     repo.write("config.toml", "port = \"marmalade\"\n");
+    repo.commit();
     let id = open(&repo, &[]);
     let token = format!("ghp_{}", "a1B2".repeat(9));
     repo.write("config.toml", format!("port = \"{token}\"\n"));

@@ -40,6 +40,11 @@ fn the_repository_is_the_one_that_git_would_use() {
         ("plain", &[("GIT_DIR", "../other/.git")], "other/.git/holo"),
         ("other", &[("GIT_DIR", own)], ".git/holo"),
         ("plain", &[("GIT_DIR", "../bare.git"), ("GIT_WORK_TREE", ".")], "bare.git/holo"),
+        (
+            "plain",
+            &[("GIT_DIR", "../other/.git"), ("GIT_WORK_TREE", "../other")],
+            "other/.git/holo",
+        ),
         // A hook that has changed directory.
         ("other", &[("GIT_DIR", own), ("GIT_PREFIX", "")], "other/.git/holo"),
         ("plain", &[("GIT_DIR", ".git"), ("GIT_PREFIX", "")], ".git/holo"),

@@ -48,6 +48,17 @@ fn nothing_shared_rests_on_a_private_note() {
 }
 
 #[test]
+fn the_reason_for_a_private_change_is_not_shared_with_the_side_that_it_retracts() {
+    let repo = Repo::new();
+    let shared = repo.remember("The migration has a lead", &[]);
+    let note = repo.remember("The lead is leaving", &["--private"]);
+    repo.ok(&["contradict", &shared, &note]);
+    repo.ok(&["retract", &note, "--reason", "told in confidence", "--also", &shared]);
+    assert_eq!(repo.status(&shared), "retracted");
+    assert!(!repo.ok(&["export"]).contains("confidence"));
+}
+
+#[test]
 fn the_private_log_is_verified_erased_and_repaired_by_itself() {
     let repo = Repo::new();
     repo.remember("The build uses make", &[]);

@@ -55,3 +55,18 @@ fn the_last_approved_handoff_goes_on_leading() {
     repo.ok(&["guard", "remove", "correct"]);
     assert_eq!(repo.json(&["resume"])["handoff"]["id"], later);
 }
+
+#[test]
+fn a_question_stays_open_until_its_answer_is_approved() {
+    let repo = with_key();
+    let asked = repo.id(&["ask", "May the table be dropped?"]);
+    repo.ok(&["guard", "add", "remember"]);
+    repo.ok(&["answer", &asked, "Drop it"]);
+    let packet = repo.json(&["resume"]);
+    assert_eq!(each(&packet["questions"], "id"), [&asked]);
+    assert_lacks(&packet.to_string(), "Drop it");
+
+    let shown = repo.run(&["proposal", "approve", each(&packet["aside"], "id")[0]]).exits(0);
+    assert_has(&(shown.stdout + &shown.stderr), "Drop it");
+    assert_lacks(&repo.ok(&["resume"]), "May the table");
+}

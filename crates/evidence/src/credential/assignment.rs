@@ -5,7 +5,7 @@ use std::ops::Range;
 use super::value::{Form, Strength, Value};
 
 /// What the names of secrets end in.
-const NAMES: [(&str, Strength); 23] = [
+const NAMES: [(&str, Strength); 24] = [
     ("password", Strength::Password),
     ("passwd", Strength::Password),
     ("passphrase", Strength::Password),
@@ -22,6 +22,7 @@ const NAMES: [(&str, Strength); 23] = [
     ("bearer", Strength::Token),
     ("authorization: basic", Strength::Token),
     ("credentials", Strength::Token),
+    ("creds", Strength::Token),
     ("access_key", Strength::Token),
     ("api_key", Strength::Token),
     ("api key", Strength::Token),
@@ -108,13 +109,16 @@ impl<'a> Name<'a> {
 
     /// Whatever may be its value.
     fn values(&self) -> impl Iterator<Item = Value<'a>> {
-        [self.assigned(), self.stated(), self.adjoining(), self.declared()].into_iter().flatten()
+        let values =
+            [self.assigned(), self.stated(), self.adjoining(), self.declared(), self.listed()];
+        values.into_iter().flatten()
     }
 
-    /// `NAME=value`, `"name": value`, `<name>value`, `key="name" value="value"`.
+    /// `NAME=value`, `"name": value`, `<name>value`, or a `value` beside a `key` that is the name.
     fn assigned(&self) -> Option<Value<'a>> {
         let after = self.after.trim_start_matches(['"', '\'', '`', ']', '*', ' ', '\t']);
-        let after = after.strip_prefix("value").unwrap_or(after);
+        let paired = after.trim_start_matches([',', '"', ' ', '\n']).strip_prefix("value");
+        let after = paired.map_or(after, |rest| rest.trim_start_matches('"'));
         let rest = SIGNS.iter().find_map(|sign| after.strip_prefix(sign))?;
         let is_setting = self.text.starts_with("--")
             || !self.text.contains(char::is_lowercase)
@@ -151,6 +155,14 @@ impl<'a> Name<'a> {
         let form = if is_sql || self.text.starts_with("--") { Form::Code } else { Form::Mention };
         let is_bare = self.text.eq_ignore_ascii_case("pass") || self.ending == "pwd";
         (!is_bare).then(|| Value::at(rest, form))
+    }
+
+    /// `getenv("NAME", "value")`, `| name | value |`.
+    fn listed(&self) -> Option<Value<'a>> {
+        let is_argument = self.before.ends_with("(\"") || self.before.ends_with("('");
+        let after = self.after.trim_start_matches(['"', '\'', '`', ' ']);
+        let rest = after.strip_prefix(if is_argument { ',' } else { '|' })?;
+        Some(Value::at(rest.trim_start(), Form::Mention))
     }
 
     /// `NAME: Type = value`.

@@ -27,7 +27,7 @@ const SUFFIXES: &str = "\
     al ance ary ble ct ed ence ent ful ic ing ion ity ive less ory ous";
 /// What code reads its settings from.
 const ROOTS: &str = "\
-    args argv body c cfg conf config context ctx data env form input local opts options os \
+    args argv body c cfg conf config context ctx data env form input local module opts options os \
     params process props req request s self settings this user var vars";
 /// The files that secrets are kept in.
 const FILE_ENDINGS: &str = "\
@@ -159,10 +159,10 @@ impl<'a> Value<'a> {
         let is_one_or_many = if text.contains(char::is_uppercase) {
             parts >= 3 && text.starts_with(char::is_uppercase) || parts == 1 && form == Form::Prose
         } else {
-            parts == 1 || parts >= 4
+            parts == 1 || parts >= 4 || text.matches('.').count() >= 2
         };
         text.len() >= 8
-            && text.bytes().all(|byte| byte.is_ascii_alphabetic() || byte == b'-')
+            && text.bytes().all(|byte| byte.is_ascii_alphabetic() || b"-.".contains(&byte))
             && (is_last || is_long)
             && is_one_or_many
             && (form == Form::Prose || !mentions_secret(text))

@@ -131,7 +131,7 @@ impl Workspace {
         self.disk.real(path.as_str().as_ref()).unwrap_or_else(|| path.as_str().into())
     }
 
-    fn looks_secret(&self, path: &Path) -> bool {
+    pub(crate) fn looks_secret(&self, path: &Path) -> bool {
         let name = path.file_name().unwrap_or_default().to_string_lossy();
         let has_credential = |(bytes, _): (Vec<u8>, _)| {
             crate::text::decode(&bytes).is_ok_and(|text| credential::find(&text).is_some())

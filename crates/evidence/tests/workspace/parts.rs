@@ -150,6 +150,16 @@ fn a_value_stays_with_its_document() {
 }
 
 #[test]
+fn an_item_with_nothing_but_the_cited_value_is_known_by_that() {
+    let repo = Repo::new(&[("ci.yml", "steps:\n- run: lint\n- run: test\n")]);
+    let citation = repo.cite("ci.yml#steps[1].run");
+    repo.write("ci.yml", "steps:\n- run: lint\n- run: install\n- run: test\n");
+    assert_eq!(repo.look(&citation), "same");
+    repo.write("ci.yml", "steps:\n- run: test\n- run: skip\n");
+    assert_eq!(repo.look(&citation), r#""test" => "skip""#);
+}
+
+#[test]
 fn an_item_is_followed_unless_its_position_is_what_was_cited() {
     let repo = Repo::new(&[("c.yaml", "- {name: a, n: 1}\n- {to: b, n: 1}\n")]);
     let cited = ["[0].name", "[0].n", "[1].n"].map(|name| repo.cite(&format!("c.yaml#{name}")));

@@ -97,17 +97,27 @@ impl Search<'_> {
             let script = Script::read(line);
             script.commands.iter().for_each(|words| self.command(words, depth + 1));
             if !self.is_in_script {
-                script.inputs.iter().for_each(|input| self.take(input));
+                script
+                    .inputs
+                    .iter()
+                    .chain(piped_to_a_shell(&script))
+                    .for_each(|input| self.take(input));
             }
         }
     }
 
     /// A wrapper such as `sudo` has options of its own, so any word may be the program.
     fn command(&mut self, words: &[String], depth: usize) {
-        for (option, value) in options(words) {
+        let attached = words.iter().filter_map(|word| Some(("-C", word.strip_prefix("-C")?)));
+        for (option, value) in options(words).chain(attached) {
             if is_among(option, DIR_OPTIONS) {
-                let entered = self.places(value).into_iter().filter(|place| place.is_dir());
-                self.dirs.extend(entered.filter_map(|dir| dir.canonicalize().ok()));
+                self.enter(value);
+            } else if is_assignment(option) {
+                // A variable may lead a path later on, or be `PATH` itself.
+                value
+                    .split(':')
+                    .filter(|dir| !dir.starts_with('/'))
+                    .for_each(|dir| self.enter(dir));
             }
         }
         if !self.is_in_script && !words.iter().any(|word| is_among(program_name(word), FILE_TOOLS))
@@ -136,6 +146,11 @@ impl Search<'_> {
         }
     }
 
+    fn enter(&mut self, dir: &str) {
+        let entered = self.places(dir).into_iter().filter(|place| place.is_dir());
+        self.dirs.extend(entered.filter_map(|dir| dir.canonicalize().ok()));
+    }
+
     fn line_in(&mut self, argument: &str, depth: usize) {
         if argument.contains([' ', '\t', '\n', ';', '&', '|', '<', '>', '(', '`', '"', '\'']) {
             self.line(argument, depth);
@@ -156,11 +171,15 @@ impl Search<'_> {
     /// The first of an interpreter's arguments that is a file, or the module that it is to run.
     fn interpreted(&mut self, arguments: &[String]) {
         for (at, argument) in arguments.iter().enumerate() {
+            let module = match argument.strip_prefix("-m") {
+                Some("") => arguments.get(at + 1).map(String::as_str),
+                attached => attached,
+            };
             let is_inline = argument.starts_with('-') && argument.ends_with('c');
-            if is_inline && !argument.starts_with("--") {
+            if is_inline && module.is_none() && !argument.starts_with("--") {
                 return;
             }
-            if let ("-m", Some(module)) = (argument.as_str(), arguments.get(at + 1)) {
+            if let Some(module) = module {
                 let module = module.replace('.', "/");
                 for file in [format!("{module}.py"), format!("{module}/*.py")] {
                     self.take(&file);
@@ -234,10 +253,10 @@ impl Search<'_> {
 
     /// What exists at `word`. A leading variable or substitution may stand for any of the `dirs`.
     fn places(&self, word: &str) -> Vec<PathBuf> {
-        let after_variable = word.rsplit_once('$').and_then(|(_, rest)| rest.split_once('/'));
+        let variable = word.rsplit_once("}/").or_else(|| word.rsplit_once('$')?.1.split_once('/'));
         // The reader leaves a substitution out, so `$(dirname $0)/a` comes as `/a`.
         let after_substitution = word.strip_prefix('/');
-        let names = [Some(word), after_variable.map(|(_, rest)| rest), after_substitution];
+        let names = [Some(word), variable.map(|(_, rest)| rest), after_substitution];
         let names = names.into_iter().flatten().filter(|name| !name.is_empty());
         names.flat_map(|name| self.dirs.iter().flat_map(move |dir| matches(dir, name))).collect()
     }
@@ -251,6 +270,20 @@ impl Search<'_> {
 fn options(words: &[String]) -> impl Iterator<Item = (&str, &str)> {
     let apart = words.iter().zip(words.iter().skip(1)).map(|(option, value)| (&**option, &**value));
     apart.chain(words.iter().filter_map(|word| word.split_once('=')))
+}
+
+/// `NAME` in `NAME=value`, or the sign in a makefile's `NAME := value`.
+fn is_assignment(option: &str) -> bool {
+    let is_variable = option.bytes().all(|byte| byte.is_ascii_uppercase() || byte == b'_');
+    is_among(option, "= := ?=") || is_variable && !option.is_empty()
+}
+
+/// The files that `cat` reads, on a line where a shell may be given them.
+fn piped_to_a_shell(script: &Script) -> impl Iterator<Item = &String> {
+    let runs = |words: &[String], programs| is_among(program_name(&words[0]), programs);
+    let has_shell = script.commands.iter().any(|words| runs(words, SHELLS));
+    let cats = script.commands.iter().filter(move |words| has_shell && runs(words, "cat"));
+    cats.flat_map(|words| &words[1..])
 }
 
 /// What exists at `name` in `dir`. Its last part may have one `*`.
@@ -286,7 +319,7 @@ fn command_lines(file: &Path) -> Option<Vec<String>> {
     let is_recipes = ["makefile", "justfile", "taskfile"].iter().any(|kind| name.contains(kind));
     let is_shell = shebang(file).map_or(!name.contains('.'), |line| line.contains("sh"));
     (is_recipes || is_shell || has_ending(&name, SHELL_EXTENSIONS))
-        .then(|| content.lines().map(str::to_owned).collect())
+        .then(|| content.lines().map(|line| line.replace("$(MAKE)", "make")).collect())
 }
 
 /// What follows the `#!` that `file` starts with.
@@ -326,7 +359,7 @@ fn is_among(word: &str, words: &str) -> bool {
 mod tests {
     use super::*;
 
-    const FILES: [(&str, &str); 15] = [
+    const FILES: [(&str, &str); 17] = [
         ("deploy.sh", "echo deployed >> log"),
         ("outer.sh", "# see deploy.sh\n. \"$(dirname \"$0\")/lib/inner\"\nrm -f log"),
         ("lib/inner", "python \"${HERE}/x.py\""),
@@ -342,6 +375,8 @@ mod tests {
         ("web/ship.js", ""),
         ("web/src/a", ""),
         ("justfile", ""),
+        ("beside.sh", ". \"${0%/*}/bare\""),
+        ("all.mk", "L := lib\nall:\n\t$(MAKE) -Capi\n\t$(L)/x.py\n"),
     ];
 
     #[test]
@@ -373,6 +408,10 @@ mod tests {
             ("make -C api deploy", "api/Makefile api/up.sh"),
             ("sh -c 'cd web/src && npm run deploy'", "web/package.json web/ship.js"),
             ("just deploy", "justfile"),
+            ("sh beside.sh", "bare beside.sh"),
+            ("make -f all.mk", "all.mk api/Makefile api/up.sh lib/x.py"),
+            ("python -mlib.x", "lib/x.py"),
+            ("sh -c 'cat bare | sh'", "bare"),
             ("sh later", ""),
         ] {
             assert_eq!(found(line).as_deref(), Some(expected), "{line}");

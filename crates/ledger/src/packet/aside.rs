@@ -28,7 +28,7 @@ pub enum Aside {
     Unreviewed {
         /// The entry.
         id: EntryId,
-        /// `handoff`, `question`, `contradiction` or `pin`.
+        /// `handoff`, `question`, `answer`, `contradiction` or `pin`.
         kind: &'static str,
     },
 }
@@ -43,7 +43,7 @@ impl Aside {
 }
 
 impl Ledger {
-    /// The handoffs, questions, contradictions and pins that wait for a person because guards are
+    /// The handoffs, questions, answers, contradictions and pins that wait for a person because guards are
     /// set, latest first within each kind. Of the handoffs, only the latest is listed.
     pub fn unreviewed(&self) -> Result<Vec<Aside>> {
         self.unreviewed_in(&self.store.read()?)
@@ -52,12 +52,15 @@ impl Ledger {
     pub(crate) fn unreviewed_in(&self, snapshot: &Snapshot) -> Result<Vec<Aside>> {
         let Some(vetting) = self.vetting(snapshot)? else { return Ok(Vec::new()) };
         let mut waiting = Vec::new();
-        for kind in [Kind::Handoff, Kind::Contradiction, Kind::Pin, Kind::Question] {
+        for kind in [Kind::Handoff, Kind::Contradiction, Kind::Pin, Kind::Question, Kind::Answer] {
             let most = if kind == Kind::Handoff { 1 } else { usize::MAX };
             for event in snapshot.tagged(Tag::Kind(kind))?.iter().take(most) {
-                if vetting.final_clearance(event)? == Clearance::Unreviewed
-                    && is_open(event, &history(snapshot, event)?)
-                {
+                if vetting.final_clearance(event)? != Clearance::Unreviewed {
+                    continue;
+                }
+                let mut history = history(snapshot, event)?;
+                history.clear(vetting.clearances(&history)?);
+                if is_open(event, &history) {
                     waiting.push(Aside::Unreviewed { id: event.id, kind: kind.name() });
                 }
             }
@@ -68,10 +71,12 @@ impl Ledger {
 
 /// Whether approving `event` would still change anything.
 fn is_open(event: &Event, history: &History) -> bool {
-    let ends_it = |later: &Event| {
-        later.is(Kind::Erasure)
-            || later.is(Kind::Answer)
-            || later.refs.replaces.iter().any(|version| event.refs.about.contains(version))
+    let ends_it = |other: &Event| match (event.kind, other.kind) {
+        (_, Some(Kind::Erasure)) | (Some(Kind::Question), Some(Kind::Answer)) => true,
+        // An answer matters only to a question that is in the packet.
+        (Some(Kind::Answer), Some(Kind::Answer)) => other.clearance != Clearance::Unreviewed,
+        (Some(Kind::Answer), Some(Kind::Question)) => other.clearance == Clearance::Unreviewed,
+        _ => other.refs.replaces.iter().any(|version| event.refs.about.contains(version)),
     };
     !history.events().iter().any(ends_it)
 }

@@ -108,6 +108,12 @@ impl Ledger {
         let mut questions = questions(snapshot, Tag::Kind(Kind::Question))?;
         let aside = self.unreviewed_in(snapshot)?;
         let unreviewed: HashSet<_> = aside.iter().map(Aside::id).collect();
+        for entry in &aside {
+            if let Some(answer) = snapshot.event(entry.id())?.filter(|it| it.is(Kind::Answer)) {
+                let answered = questions.iter_mut().filter(|it| answer.roots().contains(&it.id));
+                answered.for_each(QuestionView::reopen);
+            }
+        }
         questions.retain(|question| question.is_open() && !unreviewed.contains(&question.id));
         Ok(Material {
             head: snapshot.head(),

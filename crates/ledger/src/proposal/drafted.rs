@@ -53,7 +53,7 @@ pub(crate) const REVIEWED_UNDER: [Action; 3] = [Action::Remember, Action::Correc
 
 /// Whether such an entry could lead a packet or push a claim out of it, though it is no claim.
 pub(crate) fn needs_review(kind: Kind) -> bool {
-    matches!(kind, Kind::Contradiction | Kind::Handoff | Kind::Pin | Kind::Question)
+    matches!(kind, Kind::Answer | Kind::Contradiction | Kind::Handoff | Kind::Pin | Kind::Question)
 }
 
 /// The action that a permit for `change` names, unless it is a verified correction.

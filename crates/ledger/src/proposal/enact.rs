@@ -56,9 +56,13 @@ impl Transaction<'_> {
     pub(crate) fn write(&mut self, drafted: &Drafted) -> Result<Option<Event>> {
         let Drafted { proposal, root, private } = drafted;
         let Some((record, refs)) = proposal.entry(*root) else { return Ok(None) };
+        let is_private =
+            *private || root.map(|root| self.is_private(root)).transpose()? == Some(true);
         for &version in &proposal.also {
             let root = resolve(self, &version.to_string())?.roots()[0];
-            let retraction = Retraction::new(record.reason().unwrap_or_default());
+            // What is said of a private note stays with it.
+            let reason = record.reason().filter(|_| !is_private);
+            let retraction = Retraction::new(reason.unwrap_or("a contradiction was settled"));
             let refs = Refs { replaces: vec![version], ..under(root) };
             self.append(Record::Retraction(retraction), refs)?;
             self.warnings.push(format!("{version:.8}, which contradicted it, is retracted"));

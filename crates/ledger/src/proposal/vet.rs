@@ -102,7 +102,7 @@ impl Vetting<'_> {
         Ok(false)
     }
 
-    fn clearances(&self, history: &History) -> Result<Vec<Clearance>> {
+    pub(crate) fn clearances(&self, history: &History) -> Result<Vec<Clearance>> {
         history.events().iter().map(|event| self.final_clearance(event)).collect()
     }
 

@@ -176,8 +176,10 @@ impl Erased {
 fn stakes(snapshot: &Snapshot, ledger: &Ledger) -> Result<BTreeMap<EntryId, Stake>> {
     let strands = ledger.store.own_strands();
     let user = ledger.provenance().email.filter(|_| !ledger.store.is_mirror());
-    let is_by_user =
-        |event: &Event| user.is_some() && event.by().is_some_and(|by| by.email == user);
+    let is_by_user = |event: &Event| {
+        let author = event.by().and_then(|by| by.email.as_deref());
+        author.zip(user.as_deref()).is_some_and(|(author, user)| author.eq_ignore_ascii_case(user))
+    };
     let mut stakes: BTreeMap<_, Stake> = BTreeMap::new();
     for entry in all(snapshot, Tag::Doomed)? {
         let (strand, event) = (entry.header().strand, Event::new(&entry, 0));

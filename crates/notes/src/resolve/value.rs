@@ -6,6 +6,7 @@ use super::clause::Clause;
 use super::{Aim, Among, Changed, Lookup, Scope, Sought};
 use crate::project::{Site, own_key};
 use crate::terms::spelling::{is_number, stems};
+use crate::terms::unit::equivalents;
 use crate::terms::{Form, Reading, Stance, Term};
 
 /// How many names beside a value, or constants with its words, are considered.
@@ -82,8 +83,12 @@ impl<'a> Scope<'a> {
     }
 
     pub(super) fn agreeing(self, site: Site<'_>, value: &Term) -> Lookup {
-        let mention = site.mention(&site.declaration.name, Some(&value.text));
-        Lookup::Present(mention.filter(|_| self.aim != Aim::Check))
+        let name = &site.declaration.name;
+        // "30 minutes" has the digits of `timeout_seconds = 30`, and is another time.
+        let in_its_unit = equivalents(self.note.text, &value.text, own_key(name));
+        let is_meant = in_its_unit.iter().any(|it| site.declaration.has_value(it) == Some(true));
+        let mention = site.mention(name, Some(&value.text));
+        Lookup::Present(mention.filter(|_| is_meant && self.aim != Aim::Check))
     }
 }
 

@@ -13,6 +13,7 @@ pub(crate) mod spelling;
 mod stance;
 mod tokens;
 mod tree;
+pub(crate) mod unit;
 
 use std::mem::take;
 use std::ops::Range;

@@ -6,7 +6,7 @@ use super::parse::{first_error, parse};
 use super::spelling::Spelling;
 use super::tree::Tree;
 use super::{Language, frames};
-use crate::layout::{Blocks, Frame, Regions, Spacing};
+use crate::layout::{Blocks, Frame, Regions, Spacing, overrides};
 use crate::text::pattern;
 use crate::{Layout, SyntaxError};
 
@@ -35,6 +35,7 @@ pub(super) fn of_tree<'t>(
     let mut frames = frames::of(language, tree, spelling)?;
     if has_directives {
         frames.extend(Blocks::Directives.frames(&text));
+        frames.extend(redefined_macros(&text.code));
     } else if language == Language::Go {
         frames.extend(build_constraint(source, &text.code));
     }
@@ -91,6 +92,11 @@ fn is_docstring(node: tree_sitter::Node<'_>) -> bool {
     node.kind() == "expression_statement"
         && node.child_count() == 1
         && node.child(0).is_some_and(|only| only.kind() == "string")
+}
+
+fn redefined_macros(code: &str) -> Vec<Frame> {
+    let directives = pattern!(r"(?m)#[ \t]*(?:define|undef)[ \t]+(\w+).*").captures_iter(code);
+    overrides(directives.map(|found| (found.extract::<1>().1, found.get_match().range())).collect())
 }
 
 /// The `//go:build` line above the package clause, or failing that its older form.

@@ -100,17 +100,31 @@ impl Document {
     }
 
     /// Finds a value again by the `name`, and the fingerprints, that it had in an earlier version.
-    pub fn follow(&self, name: &str, context: u32, siblings: Option<u32>) -> Followed {
+    /// Where items came or went and several fit, `is_unchanged` picks among them.
+    pub fn follow(
+        &self,
+        name: &str,
+        context: u32,
+        siblings: Option<u32>,
+        is_unchanged: impl Fn(&Value) -> bool,
+    ) -> Followed {
         let found = |trail| Followed::Found(Box::new(self.value(trail)));
         let is_same = |trail: &&Trail<'_>| {
             trail.siblings().unwrap_or(&trail.context).fingerprint() == siblings.unwrap_or(context)
         };
         let in_place = self.trails(name, false);
-        if let Some(trail) = in_place.iter().find(is_same) {
+        let fitting = in_place.iter().find(is_same);
+        if let Some(trail) = fitting.filter(|trail| trail.context.fingerprint() == context) {
             return found(trail);
         }
         let all = self.trails(name, true);
-        match (&all.iter().filter(is_same).collect::<Vec<_>>()[..], in_place.first()) {
+        let alike: Vec<_> = all.iter().filter(is_same).collect();
+        if let Some(trail) = fitting {
+            let unchanged =
+                [trail].into_iter().chain(alike).find(|it| is_unchanged(&self.value(it)));
+            return found(unchanged.unwrap_or(trail));
+        }
+        match (&alike[..], in_place.first()) {
             ([only], _) => found(only),
             // Its siblings were edited, and no item came or went.
             ([], Some(trail)) if trail.context.fingerprint() == context => found(trail),

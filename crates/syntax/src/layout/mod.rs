@@ -5,6 +5,7 @@
 //! list of `frame`s.
 
 mod frame;
+mod joints;
 mod keys;
 mod nesting;
 mod notation;
@@ -60,8 +61,8 @@ impl Layout {
         self.text.code[place.clone()].trim().is_empty()
     }
 
-    /// All that bears on a passage: how much of it is comment, whether it is within a string, and
-    /// each heading that any of it stands under, with how much does.
+    /// All that bears on a passage: how much of it is comment, whether it is within a string, what
+    /// joins it to more, and each heading that any of it stands under, with how much does.
     pub fn context(&self, place: &Range<usize>) -> Context {
         // Counting what is neither space nor comment makes the measure survive a reflow.
         let code = self.text.code.as_bytes()[place.clone()].iter();
@@ -74,6 +75,10 @@ impl Layout {
         let mut context = Context::default();
         context.count(marks.len());
         context.count(usize::from(self.text.is_in_string(reach.start)));
+        let joints = joints::of(&self.text, &reach, self.spacing);
+        if joints != ["", ""] && !marks.is_empty() {
+            context.push(&joints.join(" _ ").to_lowercase());
+        }
         for frame in self.frames.overlapping(&reach) {
             let (start, end) = (measure(frame.bytes.start), measure(frame.bytes.end));
             if start < end || marks.is_empty() {

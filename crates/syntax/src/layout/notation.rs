@@ -88,6 +88,7 @@ const MARKUP: Notation = Notation {
         ("{# ", "#}"),
         ("{#\n", "#}"),
         ("{{!--", "--}}"),
+        ("{{--", "--}}"),
         ("<%--", "--%>"),
         ("<%#", "%>"),
         ("@*", "*@"),
@@ -351,6 +352,7 @@ impl Notation {
             Some(Format::JsonOrYaml) if is_json => JSON,
             Some(Format::Toml) => TOML,
             Some(_) => YAML,
+            None if is_blade(path) => MARKUP,
             None if extension == "txt" && name.contains("requirements") => INI,
             None if name == "config" || extension == "config" && !source.contains("</") => SERVER,
             None => (name.len() > 2)
@@ -365,7 +367,7 @@ impl Notation {
 
 /// The language of a source file, by its extension, its usual name or its first line.
 pub(super) fn language(path: &str, source: &str) -> Option<Language> {
-    Language::of(path).or_else(|| {
+    Language::of(path).filter(|_| !is_blade(path)).or_else(|| {
         let (name, _) = text::name_and_extension(path);
         let interpreter = source.lines().next().and_then(|line| line.strip_prefix("#!"));
         let runs = |program| interpreter.is_some_and(|line| line.contains(program));
@@ -378,6 +380,11 @@ pub(super) fn language(path: &str, source: &str) -> Option<Language> {
             _ => return None,
         })
     })
+}
+
+/// Laravel's templates end in `.php`, and are markup.
+fn is_blade(path: &str) -> bool {
+    path.ends_with(".blade.php")
 }
 
 const fn long(open: &'static str, close: &'static str) -> Quote {

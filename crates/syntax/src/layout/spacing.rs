@@ -1,5 +1,7 @@
 //! Which differences in spacing can change a meaning.
 
+use std::ops::Range;
+
 use super::regions::Text;
 
 /// Two characters that are one token when they touch, and two when they do not.
@@ -52,6 +54,18 @@ struct Gap<'t> {
 impl Spacing {
     pub(super) fn is_indented(self) -> bool {
         matches!(self, Self::Python | Self::Make | Self::Yaml | Self::Ini | Self::Prose)
+    }
+
+    /// Whether it is a programming language, where `a-b` is two names and an operator.
+    pub(super) fn has_expressions(self) -> bool {
+        matches!(self, Self::Free | Self::Script | Self::Statements | Self::Ruby | Self::Python)
+    }
+
+    /// Whether one statement goes on across this stretch of spacing.
+    pub(super) fn runs_on(self, text: &Text, space: Range<usize>) -> bool {
+        let (before, after) = (&text.bare[..space.start], &text.bare[space.end..]);
+        let gap = Gap { before, space: &text.bare[space], after };
+        !(gap.space.contains('\n') && self.break_counts(&gap))
     }
 
     pub(super) fn reads_alike(self, text: &Text, cited: &str, found: &str, offset: usize) -> bool {

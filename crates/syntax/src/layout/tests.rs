@@ -40,11 +40,45 @@ fn a_template_or_a_build_script_has_conditions_too() {
         ("a.gradle", "if (a) {\n} else {\nhere\n}\n", ["(a", "(!a"]),
         ("a.svelte", "{#if a}\nhere\n{/if}\n", ["if a", "if !a"]),
         ("web.xml", "<a><b>/*</b><c>here</c></a>", ["<c>here</c>", "<d>here</d>"]),
+        ("a.blade.php", "@if($a)\nhere\n@endif\n", ["$a", "$b"]),
+        ("a.blade.php", "<p>\nhere\n</p>\n", ["here", "{{--\nhere\n--}}"]),
+        ("a.c", "#define A here\nint b;\n", ["int b;", "#undef A"]),
         ("a.unheard-of", "a:\n  here\n", ["a:", "b:"]),
     ] {
         let own = fingerprint(path, cited);
         assert_eq!(fingerprint(path, &format!("\n\n{cited}\n")), own, "{path}");
         assert_ne!(fingerprint(path, &cited.replacen(changed[0], changed[1], 1)), own, "{path}");
+    }
+}
+
+#[test]
+fn more_of_the_same_expression_or_name_counts_and_the_next_statement_does_not() {
+    for (path, cited, extended, harmless) in [
+        ("a.py", "x = here\n", "x = here or y\n", "x = here\n*y, z = w\n"),
+        ("a.py", "x = here\n", "x = not here\n", "from y import *\nx = here  # or not\n"),
+        ("a.js", "x = here\n", "x = here\n  * 60\n", "x = here;\n++y\n"),
+        ("a.js", "x = here-1\n", "x = !here-1\n", "x = here - 1\n"),
+        (
+            "a.go",
+            "func f() {\nx = here\n}",
+            "func f() {\nx = here / 2\n}",
+            "func f() {\nx = here\n*y = 1\n}",
+        ),
+        (
+            "a.sql",
+            "delete from t\nWHERE here\n",
+            "delete from t\nWHERE here\nOR 1=1\n",
+            "delete from t\nWHERE here;\n",
+        ),
+        ("a.yaml", "a: here\n", "a: staging-here\n", "a: here\nb: 1\n"),
+        ("a.yaml", "run: here\n", "run: here || true\n", "run: here && b\n"),
+        ("a.md", "It is here\n", "It is not here\n", "Not so. It is\nhere\n"),
+        (".gitignore", "here\n", "!here\n", "!a\nhere\n"),
+        ("a.md", "It is here.\n", "It is non-here.\n", "Yes! It is here. Or so\n"),
+    ] {
+        let own = fingerprint(path, cited);
+        assert_ne!(fingerprint(path, extended), own, "{extended}");
+        assert_eq!(fingerprint(path, harmless), own, "{harmless}");
     }
 }
 

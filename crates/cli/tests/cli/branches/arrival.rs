@@ -97,7 +97,58 @@ fn so_does_a_squash_of_a_branch_that_changed_the_evidence_again() {
         repo.git(step);
     }
     assert_eq!(repo.status(&id), "stale");
+    repo.git(&["switch", "--quiet", "feature"]);
+    set_size(&repo, 9);
+    repo.commit();
+    back_to_main(&repo);
+    assert_eq!(repo.status(&id), "stale");
     repo.git(&["branch", "--quiet", "-D", "feature"]);
+    assert_eq!(repo.status(&id), "stale");
+    assert_eq!(clone_of(&repo, &[]).status(&id), "unknown");
+}
+
+#[test]
+fn so_does_a_copy_onto_a_file_that_main_has_edited_too() {
+    let write = |repo: &Repo, first, last| {
+        repo.write("a.txt", format!("{first}\n-\n-\n-\n{last}\n"));
+        repo.commit();
+    };
+    for merge in MERGES {
+        let repo = Repo::new();
+        write(&repo, "a", "z");
+        branch_off(&repo);
+        write(&repo, "b", "z");
+        let id = repo.remember("It starts well", &["--cite", "a.txt"]);
+        back_to_main(&repo);
+        write(&repo, "a", "y");
+        assert_eq!(repo.status(&id), "pending");
+        for step in merge {
+            repo.git(step);
+        }
+        assert_eq!(repo.status(&id), "stale", "{merge:?}");
+    }
+}
+
+#[test]
+fn a_clone_of_a_branch_that_was_amended_has_its_work() {
+    let repo = Repo::new();
+    branch_off(&repo);
+    set_size(&repo, 7);
+    repo.commit();
+    let id = repo.remember("The queue is short", &["--cite", "queue.toml#size"]);
+    set_size(&repo, 8);
+    repo.git(&["commit", "--quiet", "--all", "--amend", "--no-edit"]);
+    assert_eq!(clone_of(&repo, &["--branch=feature"]).status(&id), "stale");
+}
+
+#[test]
+fn an_untracked_file_that_was_stashed_is_awaited() {
+    let repo = Repo::new();
+    set_size(&repo, 7);
+    let id = repo.remember("The queue is short", &["--cite", "queue.toml#size"]);
+    repo.git(&["stash", "--quiet", "--include-untracked"]);
+    assert_eq!(repo.status(&id), "pending");
+    repo.git(&["stash", "drop", "--quiet"]);
     assert_eq!(repo.status(&id), "stale");
 }
 

@@ -21,6 +21,17 @@ fn an_ignored_value_does_not_reach_the_model() {
 }
 
 #[test]
+fn nor_does_a_secret_from_the_environment() {
+    let repo = project();
+    repo.write("check.sh", format!("echo \"assert: refused $SVC_TOKEN for $SVC_USER\"\n{CHECK}"));
+    let server = Server::new([file("app.sh", FIXED)]);
+    let mut command = repo.command(&CONVERGE);
+    command.args(["--model", "scripted", "--endpoint", &server.url()]);
+    Run::of(command.envs([("SVC_TOKEN", "Maple.Tree77x"), ("SVC_USER", "ci")]), b"").exits(0);
+    assert_has(&server.requests()[0].prompt(), "refused [withheld] for ci");
+}
+
+#[test]
 fn private_notes_are_sent_only_on_request() {
     let repo = project();
     repo.remember("The right answer is a surprise", &["--private"]);

@@ -42,7 +42,8 @@ fn however_git_was_told_to_leave_it_behind() {
     let files =
         ["excluded.toml", "overlooked.toml", "encrypted.toml", "nested/a.toml", "inner/a.toml"];
     repo.write("overlooked.toml", "");
-    repo.write(".gitattributes", "encrypted.toml filter=git-crypt\n");
+    repo.write(".gitattributes", "encrypted.toml filter=sops\n");
+    repo.git(&["config", "filter.sops.clean", "tr a-z n-za-m"]);
     repo.commit();
     repo.write(".git/info/exclude", "excluded.toml\n");
     repo.git(&["update-index", "--skip-worktree", "overlooked.toml"]);
@@ -62,6 +63,8 @@ fn however_git_was_told_to_leave_it_behind() {
         assert!(is_private(&repo, &["--cite", "link.toml:1"]));
     }
     assert!(!is_private(&repo, &["--cite", "inner/b.toml:1"]));
+    repo.write("forgotten.ini", format!("DB_PASSWORD={}\n", "Maple.Tree77"));
+    assert!(is_private(&repo, &["--cite", "forgotten.ini"]));
 
     let plain = Repo::without_git();
     plain.ok(&["init"]);

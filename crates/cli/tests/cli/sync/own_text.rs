@@ -80,6 +80,7 @@ fn a_new_clone_keeps_what_its_user_wrote_from_someone_elses_erasure() {
     let hub = Hub::new();
     let (_deleted, again, teammate) = (hub.member("Fact"), hub.join(), hub.join());
     teammate.git(&["config", "user.email", "teammate@example.com"]);
+    again.git(&["config", "user.email", "Tester@Example.com"]);
     assert_eq!([&again, &teammate].map(counts), [(0, 1); 2]);
     let id = teammate.listed(&[]).remove(0);
     erase(&teammate, &id);

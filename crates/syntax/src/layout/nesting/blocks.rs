@@ -15,7 +15,7 @@ pub(crate) enum Blocks {
     Lua,
     Elixir,
     Sql,
-    /// The tags of Go's templates, Jinja, Liquid, Handlebars, Svelte and ERB.
+    /// The tags of Go's templates, Jinja, Liquid, Handlebars, Svelte, ERB and Blade.
     Template,
 }
 
@@ -83,8 +83,10 @@ impl Blocks {
                 r"|if\b[^\n;]*?\bthen\b|(?:while|for)\b[^\n;]*?\bloop\b)"
             ),
             Self::Template => pattern!(
-                r"(?<close>(?:\{\{|\{%|<%)[-~]?\s*end[a-z]*\b|\{/(?:if|unless|each|with)\})",
-                r"|(?:(?<middle>(?:\{\{|\{%|<%|\{:)[-~]?\s*el(?:se|if|sif)\b)",
+                r"(?<close>(?:\{\{|\{%|<%)[-~]?\s*end[a-z]*\b|\{/(?:if|unless|each|with)\}",
+                r"|\B@end(?:if|unless|foreach|can|auth|guest)\b)",
+                r"|(?:(?<middle>(?:\{\{|\{%|<%|\{:)[-~]?\s*el(?:se|if|sif)\b|\B@else(?:if\(.*|[ \t]*\n))",
+                r"|\B@(?:(?:if|unless|foreach|can) ?\(.*\)|auth|guest)[ \t]*(?m:$)",
                 r"|(?:\{\{|\{%|<%|\{#)[-~#]?\s*(?:if|unless|each|for|range|with|define|block|macro) )",
                 r"[^\n{}%]*"
             ),

@@ -1,11 +1,14 @@
 //! `go.mod` and `go.work`.
 
+use std::collections::HashMap;
+
 use crate::Kind;
 use crate::project::Found;
 
 pub(in crate::project) fn read(source: &str, found: &mut Found) {
     // The directive that a bracketed block applies to each of its lines.
     let mut block = None;
+    let (mut required, mut replaced) = (Vec::new(), HashMap::new());
     for line in source.lines() {
         let (code, comment) = line.split_once("//").unwrap_or((line, ""));
         let is_indirect = comment.trim_start().starts_with("indirect");
@@ -15,12 +18,14 @@ pub(in crate::project) fn read(source: &str, found: &mut Found) {
             [_, ")"] => block = None,
             ["module", path] => found.add_all(Kind::Program, program(path)),
             ["go" | "toolchain", version] => found.toolchain("go", [version]),
-            ["require", path, version] if !is_indirect => {
-                found.add(Kind::Dependency, path, Some(version));
-            }
+            ["require", path, version] if !is_indirect => required.push((path, version)),
+            ["replace", path, "=>", _, version] => drop(replaced.insert(path, version)),
             ["use", folder] => found.add(Kind::Workspace, folder, None),
             _ => {}
         }
+    }
+    for (path, version) in required {
+        found.add(Kind::Dependency, path, Some(replaced.get(path).unwrap_or(&version)));
     }
 }
 

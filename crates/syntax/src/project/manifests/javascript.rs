@@ -16,8 +16,13 @@ pub(in crate::project) fn package(root: Node<'_>, found: &mut Found) {
         found.add_all(Kind::Program, unscoped);
     }
 
+    let overrides = root.get("overrides").or(root.get("resolutions")).or(root.at("pnpm.overrides"));
     for table in ["dependencies", "devDependencies", "peerDependencies", "optionalDependencies"] {
-        dependencies(root.get(table), found);
+        for (name, asked) in root.get(table).entries() {
+            // `$name` stands for what the table asks.
+            let forced = overrides.get(name).text().filter(|version| !version.starts_with('$'));
+            found.add(Kind::Dependency, name, forced.or(asked.text()));
+        }
     }
     catalogs(root, found);
     catalogs(workspaces, found);

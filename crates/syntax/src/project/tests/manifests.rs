@@ -18,6 +18,15 @@ fn javascript() {
 }
 
 #[test]
+fn a_version_that_is_forced_is_the_one_in_use() {
+    let package =
+        r#"{"dependencies": {"a": "^4", "b": "1"}, "overrides": {"a": "5.0.0", "b": "$b"}}"#;
+    check(Dependency, "package.json", package, &["a=5.0.0", "b=1"]);
+    let module = "require (\n x.io/a v1.9.0\n x.io/b v1.0.0\n)\nreplace x.io/a => x.io/a v1.7.0\n";
+    check(Dependency, "go.mod", module, &["x.io/a=v1.7.0", "x.io/b=v1.0.0"]);
+}
+
+#[test]
 fn rust() {
     let source = "package = { name = 'a', rust-version = '1.80' }\nbin = [{ name = 'b' }]\n\
         workspace = { members = ['c/*'], dependencies.d = '1' }\ndependencies.e.workspace = true\n\

@@ -127,6 +127,19 @@ const BINDINGS: &[&str] = &[
     "short_var_declaration",
     "variable_declarator",
 ];
+/// These speak to tools or add members, and leave what is written as it is.
+const INERT_DECORATORS: &[&str] = &[
+    "Deprecated",
+    "Override",
+    "Suppress",
+    "SuppressWarnings",
+    "dataclass",
+    "deprecated",
+    "final",
+    "override",
+    "runtime_checkable",
+    "total_ordering",
+];
 const EXITS: &[&str] = &["raise_statement", "return_statement", "throw_statement"];
 
 pub(super) fn of<'t>(
@@ -288,8 +301,9 @@ impl Finder<'_> {
             owner => owner,
         };
         let name = pattern!(r"[\w.]+").find(decorator.text()).map_or("", |name| name.as_str());
-        let for_tools = ["Deprecated", "Override", "Suppress", "SuppressWarnings", "override"];
-        if let Some(target) = target.filter(|_| !for_tools.contains(&name)) {
+        let last = name.rsplit('.').next().unwrap_or(name);
+        let is_inert = name.starts_with("attr.") || INERT_DECORATORS.contains(&last);
+        if let Some(target) = target.filter(|_| !is_inert) {
             let is_type = target.kind().contains("class");
             let heading = if is_type { self.spelling.text(decorator) } else { name.to_owned() };
             self.condition(target.bytes(), heading);

@@ -15,6 +15,15 @@ from pathlib import Path
 Definitions = dict[str, list[str]]
 """For each qualified name in a file, the tree of each definition of it, in order."""
 
+INERT_DECORATORS = {
+    "dataclass",
+    "deprecated",
+    "final",
+    "override",
+    "runtime_checkable",
+    "total_ordering",
+}
+
 
 class WithoutDocumentation(ast.NodeTransformer):
     """Drops docstrings, other strings that stand alone, and the `u` of `u"..."`."""
@@ -41,13 +50,21 @@ def assigned(node: ast.AST) -> list[str]:
     return [n.id for n in names if isinstance(n, ast.Name) and isinstance(n.ctx, ast.Store)]
 
 
+def effective(decorators: list[ast.expr]) -> Iterator[tuple[ast.expr, ast.expr]]:
+    """Each decorator with its name, less those that leave what is written as it is."""
+    for decorator in decorators:
+        name = decorator.func if isinstance(decorator, ast.Call) else decorator
+        path = ast.unparse(name).split(".")
+        if path[0] != "attr" and path[-1] not in INERT_DECORATORS:
+            yield decorator, name
+
+
 def branch(node: ast.AST, field: str) -> str:
     """What decides whether the statements in this field of `node` run."""
     if isinstance(node, ast.ClassDef):
-        return "".join(map(ast.dump, node.decorator_list))
+        return "".join(ast.dump(whole) for whole, _ in effective(node.decorator_list))
     if isinstance(node, (ast.FunctionDef, ast.AsyncFunctionDef)):
-        names = (d.func if isinstance(d, ast.Call) else d for d in node.decorator_list)
-        return "".join(map(ast.dump, names))
+        return "".join(ast.dump(name) for _, name in effective(node.decorator_list))
     if isinstance(node, ast.Module):
         return ""
     head = (

@@ -21,7 +21,7 @@ pub(super) const SAMPLES: &[Sample] = &[
         path: "app.py",
         text: "import os\nif os.environ.get('DEV'):\n  DEBUG = True\nelse:\n  DEBUG_TOO = False\nRETRIES = 3\n\n@enabled\nclass Db:\n  LIMIT = 5\n  def drop(self, user):\n    log('a  b', 1 - -2)\n    if user.is_admin:\n      audit(user)\n      self.drop_all()\n    return True\n\ndef other():\n  pass\n",
         comment: "# @",
-        harmless: &[("get('DEV')", "get(\n    \"DEV\",\n)"), ("return True", "return None"), ("import os", "import os, sys"), ("audit(user)", "audit(\n        user\n      )  # why"), ("def other():", "def other(more):")],
+        harmless: &[("get('DEV')", "get(\n    \"DEV\",\n)"), ("return True", "return None"), ("import os", "import os, sys"), ("audit(user)", "audit(\n        user\n      )  # why"), ("def other():", "def other(more):"), ("class Db", "@dataclasses.dataclass(frozen=True)\nclass Db")],
         cases: &[
             (&["lines if user.is_admin:|self.drop_all()", "lines self.drop_all()", "quote drop_all"], &[
                 ("      self.drop_all", "    self.drop_all"),

@@ -138,6 +138,7 @@ fn a_clone_of_a_branch_that_was_amended_has_its_work() {
     let id = repo.remember("The queue is short", &["--cite", "queue.toml#size"]);
     set_size(&repo, 8);
     repo.git(&["commit", "--quiet", "--all", "--amend", "--no-edit"]);
+    back_to_main(&repo);
     assert_eq!(clone_of(&repo, &["--branch=feature"]).status(&id), "stale");
 }
 

@@ -29,8 +29,8 @@ test("a call may name another worktree, of the same repository only", async (t) 
     return [status, workspace];
   };
   assert.deepEqual(await seen("../feature"), ["holds", worktree]);
-  assert.deepEqual(await seen(undefined), ["stale", here.dir]);
-  assert.deepEqual(await seen(here.dir), ["stale", here.dir]);
+  assert.deepEqual(await seen(undefined), ["pending", here.dir]);
+  assert.deepEqual(await seen(here.dir), ["pending", here.dir]);
 
   here.git("worktree", "remove", "--force", worktree);
   for (const path of [other.dir, here.base, worktree]) {

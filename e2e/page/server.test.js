@@ -118,7 +118,10 @@ test(
   async (t) => {
     const { demo, opened } = demoOnTerminal(t, "");
     while (!fs.existsSync(opened)) await sleep(50, null, { signal: t.signal });
-    const { store, claims } = JSON.parse((await ask(`${fs.readFileSync(opened)}api/health`)).body);
+    const ticket = fs.readFileSync(opened, "utf8");
+    const { url } = await fetch(ticket);
+    assert.equal((await ask(ticket)).status, 403);
+    const { store, claims } = JSON.parse((await ask(`${url}api/health`)).body);
     assert.deepEqual([claims.holds, claims.stale, fs.existsSync(store)], [2, 1, true]);
     demo.stdin.write("\x03");
     assert.deepEqual(await once(demo, "exit"), [0, null]);

@@ -112,7 +112,8 @@ fn sync_moves_a_ledger_in_and_out_with_the_same_ids() {
 
     run(&second, &["erase", id.as_str().expect("an id"), "--reason", "a leak", "--yes"]);
     run(&url, &["sync", &second]);
-    run(&first, &["sync", &url]);
+    assert_eq!(run(&first, &["sync", &url])["held"][0], id, "its author's copy waits");
+    run(&first, &["sync", &url, "--accept-erasures"]);
     assert_eq!(run(&first, &["verify"])["head"], run(&url, &["verify"])["head"]);
     let everything = fleet.everything();
     assert!(!everything.contains("marzipan") && !everything.contains(PASSWORD));

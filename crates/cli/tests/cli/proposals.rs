@@ -408,6 +408,19 @@ fn a_proposal_about_a_private_note_stays_private() {
 }
 
 #[test]
+fn an_approved_private_change_retracts_a_shared_claim_without_its_reason() {
+    let repo = Repo::new();
+    let shared = repo.remember("The migration has a lead", &[]);
+    let note = repo.remember("The lead is leaving", &["--private"]);
+    repo.ok(&["contradict", &shared, &note]);
+    repo.guard_writes(&["retract"]);
+    let retract = ["retract", &note, "--reason", "told in confidence", "--also", &shared];
+    repo.approve(&repo.proposed(&retract));
+    assert_eq!(repo.status(&shared), "retracted");
+    assert_lacks(&repo.ok(&["export"]), "confidence");
+}
+
+#[test]
 fn a_credential_is_not_proposed_either() {
     let (repo, id) = moved_port(&["retract"]);
     let url = ["postgres://app:", "hunter2hunter2", "@db/app"].concat();

@@ -4,7 +4,7 @@ use holo_chain::{EntryId, Refs};
 use holo_claims::{Claim, Event, normalize};
 use holo_permits::Action;
 use holo_receipts::proposal::{Change, Proposal};
-use holo_receipts::{Citation, Kind, Part, Passage, Record};
+use holo_receipts::{Citation, Kind, Part, Passage, Record, Retraction};
 use holo_store::{Snapshot, Tag};
 use jiff::{SignedDuration, Timestamp};
 
@@ -71,6 +71,12 @@ pub(super) fn action(change: &Change) -> Action {
 pub(super) fn demand(guards: &Guards, proposal: &Proposal) -> Option<Action> {
     let also = (!proposal.also.is_empty()).then_some(Action::Retract);
     [action(&proposal.change)].into_iter().chain(also).find(|&it| guards.on(it).is_some())
+}
+
+/// What retracts a claim that contradicted `change`. What is said of a private note stays with it.
+pub(super) fn retraction_beside(change: &Record, is_private: bool) -> Record {
+    let reason = change.reason().filter(|_| !is_private);
+    Record::Retraction(Retraction::new(reason.unwrap_or("a contradiction was settled")))
 }
 
 /// The entries that a change to `root` is drawn up against. Once they differ, it is outdated.

@@ -6,9 +6,9 @@ use holo_gates::correction::succeed;
 use holo_identity::Digest;
 use holo_permits::{Action, Permit};
 use holo_receipts::proposal::{Change, Decision, Proposal, Review};
-use holo_receipts::{Kind, Record, Retraction};
+use holo_receipts::{Kind, Record};
 
-use super::drafted::{basis, demand};
+use super::drafted::{basis, demand, retraction_beside};
 use super::filed::runs;
 use super::{Drafted, Filed, ProposalError, ProposalView};
 use crate::assess::resolve;
@@ -60,11 +60,8 @@ impl Transaction<'_> {
             *private || root.map(|root| self.is_private(root)).transpose()? == Some(true);
         for &version in &proposal.also {
             let root = resolve(self, &version.to_string())?.roots()[0];
-            // What is said of a private note stays with it.
-            let reason = record.reason().filter(|_| !is_private);
-            let retraction = Retraction::new(reason.unwrap_or("a contradiction was settled"));
             let refs = Refs { replaces: vec![version], ..under(root) };
-            self.append(Record::Retraction(retraction), refs)?;
+            self.append(retraction_beside(&record, is_private), refs)?;
             self.warnings.push(format!("{version:.8}, which contradicted it, is retracted"));
         }
         Ok(Some(match (&record, root) {

@@ -6,10 +6,11 @@
 use holo_chain::{EntryId, Refs};
 use holo_claims::{Claim, Clearance, Event, History};
 use holo_permits::{Action, TrustedKeys};
+use holo_receipts::Kind;
 use holo_receipts::proposal::Change;
-use holo_receipts::{Kind, Record, Retraction};
 use holo_store::{Seen, Snapshot, Tag};
 
+use super::drafted::retraction_beside;
 use super::filed::target;
 use super::{Filed, REVIEWED_UNDER, guarded_as, needs_review};
 use crate::authority::was_permitted;
@@ -193,10 +194,11 @@ impl Vetting<'_> {
 fn is_proposed(filed: &Filed, event: &Event) -> Result<bool> {
     let proposal = filed.proposal()?;
     let Some((record, refs)) = proposal.entry(filed.root()) else { return Ok(false) };
-    let retraction = Record::Retraction(Retraction::new(record.reason().unwrap_or_default()));
     let is_also = matches!(event.refs.replaces[..], [one] if proposal.also.contains(&one));
     Ok(if is_also {
-        event.record() == Some(&retraction)
+        // What holo 0.1.0 stored gives the reason even where the change is private.
+        let retractions = [filed.event.private, false].map(|it| retraction_beside(&record, it));
+        event.record().is_some_and(|written| retractions.contains(written))
     } else {
         event.record() == Some(&record) && event.refs == Refs { permit: event.refs.permit, ..refs }
     })

@@ -16,7 +16,7 @@ use crate::objects::{Object, Objects};
 use crate::stamp::{self, Stamp};
 use crate::tree::Entry;
 use crate::verdict::Verdict;
-use crate::{Error, Workspace, diff};
+use crate::{Error, Unshared, Workspace, diff};
 
 const TABLE: &str = "arrivals";
 /// How many of the commits that changed its files are searched for one piece of work.
@@ -81,12 +81,17 @@ impl Workspace {
                 !tip.is_remote || new.iter().any(|(_, work)| work.branch == tip.branch.as_deref())
             });
             let ancestry = git.ancestry(commits.chain(relevant.map(|tip| &*tip.commit))).ok()?;
-            let objects = self.objects();
+            let (objects, unshared) = (self.objects(), RefCell::new(self.unshared()));
+            // A stash keeps untracked files in its third parent.
+            let stash = tips.iter().find(|tip| tip.branch.is_none());
+            let stashed = stash.and_then(|tip| git.resolve(&format!("{}^3", tip.commit)));
             for group in new.chunk_by(|(_, a), (_, b)| a.commit == b.commit) {
                 let tracer = Tracer {
                     workspace: self,
                     git,
                     objects: &objects,
+                    unshared: &unshared,
+                    stashed: stashed.as_deref(),
                     branch: branch.as_deref(),
                     tips: &tips,
                     ancestry: &ancestry,
@@ -139,10 +144,13 @@ type Change = (String, Vec<String>);
 type Found = (Entry, Option<Arc<Content>>);
 
 /// Traces the work that was done on one commit.
-struct Tracer<'a> {
-    workspace: &'a Workspace,
+struct Tracer<'a, 'w> {
+    workspace: &'w Workspace,
     git: &'a Git,
     objects: &'a Objects<'a>,
+    unshared: &'a RefCell<Unshared<'w>>,
+    /// The commit that holds the stash's untracked files.
+    stashed: Option<&'a str>,
     /// The branch that is checked out here.
     branch: Option<&'a str>,
     tips: &'a [Tip],
@@ -157,7 +165,7 @@ struct Tracer<'a> {
     repeated: RefCell<HashMap<(String, u128), bool>>,
 }
 
-impl Tracer<'_> {
+impl Tracer<'_, '_> {
     fn trace(&self, work: &Work<'_>) -> Arrival {
         if work.paths().next().is_none() {
             return self.by_ancestry(work);
@@ -173,7 +181,7 @@ impl Tracer<'_> {
             return Arrival::Arrived;
         }
         // An ignored file is the same on every branch.
-        if work.paths().any(|path| self.workspace.is_ignored(path)) {
+        if work.paths().any(|path| self.unshared.borrow_mut().contains(path)) {
             return Arrival::Arrived;
         }
 
@@ -262,10 +270,8 @@ impl Tracer<'_> {
         let local = self.tips.iter().filter(|tip| !tip.is_remote);
         let unmerged = local.filter(|tip| self.is(&tip.commit, Ancestry::Unmerged));
         unmerged.take(MAX_BRANCHES).any(|tip| {
-            // A stash keeps untracked files in its third parent.
-            let untracked = || self.git.resolve(&format!("{}^3", tip.commit));
             let is_stashed =
-                || tip.branch.is_none() && untracked().is_some_and(|it| self.shows_at(work, &it));
+                || tip.branch.is_none() && self.stashed.is_some_and(|it| self.shows_at(work, it));
             (self.shows_at(work, &tip.commit) || work.held && is_stashed())
                 && self.git.merge_base(work.commit, &tip.commit).as_deref() == Some(work.commit)
         })

@@ -3,10 +3,10 @@
 //! Headers outlive erasure and travel to every copy. So the digest of a note's text is keyed with
 //! a secret that stays in this store: without it, nobody can test a guess at what was erased.
 
-use std::io::{self, Write};
 use std::path::PathBuf;
 
 use holo_claims::{Claim, Event, History, fold_case, normalize};
+use holo_disk::Disk;
 use holo_identity::Digest;
 use holo_receipts::Scope;
 use holo_store::{Snapshot, Tag};
@@ -37,20 +37,13 @@ impl OriginKey {
         }
     }
 
-    /// Makes a new key durable, for its owner alone. Do so before committing a digest made with it.
+    /// Makes a new key durable, for its owner alone. Do so under the write lock, before
+    /// committing a digest made with it.
     pub(crate) fn save(&self) -> Result<()> {
-        let Some((path, dir)) = self.unsaved.as_ref().and_then(|path| Some((path, path.parent()?)))
-        else {
-            return Ok(());
-        };
-        let write = || -> io::Result<()> {
-            let mut file = tempfile::NamedTempFile::new_in(dir)?;
-            file.write_all(&self.secret)?;
-            file.as_file().sync_all()?;
-            Ok(file.persist(path).map(drop)?)
-        };
-        let saved = write().map_err(holo_disk::Error::during("write", path));
-        let durable = saved.and_then(|()| holo_disk::Disk::default().sync_dir(dir));
+        let Some(path) = &self.unsaved else { return Ok(()) };
+        let disk = Disk::default().private();
+        let saved = disk.replace(path, |_| self.secret.into());
+        let durable = saved.and_then(|()| disk.sync_parent(path));
         Ok(durable.map_err(holo_store::Error::from)?)
     }
 

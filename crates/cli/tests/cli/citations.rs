@@ -1,14 +1,13 @@
 //! Each kind of citation, from the command line: a change it ignores, and one it does not.
 
 use std::fs;
-use std::path::Path;
 use std::sync::Arc;
 
 use holo_ledger::{Ledger, Remember, Sources, Workspace};
 use jiff::Timestamp;
 use serde_json::json;
 
-use crate::support::{Repo, assert_has, each, files_under, text};
+use crate::support::{Repo, assert_has, each, files_under, fixture, text};
 
 /// Cites `file` as it first is, then makes an edit that must not matter and one that must.
 #[track_caller]
@@ -226,8 +225,8 @@ fn a_secret_put_where_a_claim_looks_reaches_no_reply_and_no_file() {
     // The cache passes over a file that has only just been written.
     std::thread::sleep(std::time::Duration::from_millis(1100));
     assert_has(&repo.ok(&["list"]), "not shown");
-    for file in crate::support::files_under(&repo.store()) {
-        assert!(!String::from_utf8_lossy(&std::fs::read(file).unwrap()).contains(&secret));
+    for file in files_under(&repo.store()) {
+        assert!(!String::from_utf8_lossy(&fs::read(file).unwrap()).contains(&secret));
     }
 }
 
@@ -242,12 +241,8 @@ fn a_correction_stops_citing_a_symbol_that_it_no_longer_names() {
 
 #[test]
 fn frozen_citations_keep_their_context() {
-    let frozen = Path::new(env!("CARGO_MANIFEST_DIR")).join("../../fixtures/context-1/log");
     let repo = Repo::without_git();
-    for segment in files_under(&frozen) {
-        let name = Path::new(".holo/log").join(segment.file_name().unwrap());
-        repo.write(name, fs::read(&segment).unwrap());
-    }
+    repo.copy_in(&fixture("context-1/log"), ".holo/log");
     let statuses = |condition: &str, route: &str| {
         repo.write("app.py", format!("if {condition}:\n    MAX_RETRIES = 3\n"));
         repo.write("routes.yaml", format!("- to: z\n  weight: 1.10\n- to: a\n  weight: {route}\n"));

@@ -1,28 +1,21 @@
 //! What holo keeps or hands out beside the ledger still opens: fixtures/work-1.
 
 use std::fs;
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 
-use crate::support::{Repo, files_under, text};
+use crate::support::{Repo, files_under, fixture, text};
 #[cfg(unix)]
 use crate::support::{assert_has, each};
 
 const CLEARER: &str = "The API listens on port 8080";
 
 fn frozen(name: &str) -> PathBuf {
-    Path::new(env!("CARGO_MANIFEST_DIR")).join("../../fixtures/work-1").join(name)
-}
-
-fn thaw(repo: &Repo, name: &str, to: &Path) {
-    for file in files_under(&frozen(name)) {
-        let relative = file.strip_prefix(frozen(name)).expect("it is inside");
-        repo.write(to.join(relative), fs::read(&file).expect("a frozen file"));
-    }
+    fixture("work-1").join(name)
 }
 
 fn workspace() -> Repo {
     let repo = Repo::without_git();
-    thaw(&repo, "store", Path::new(".holo"));
+    repo.copy_in(&frozen("store"), ".holo");
     repo.write("config.toml", "[server]\nport = 8080\n");
     repo
 }
@@ -68,7 +61,7 @@ fn a_run_that_was_killed_in_place_is_undone_and_resumed() {
     let agents = fs::read_dir(repo.path(".holo/agent")).unwrap().map(|it| it.unwrap().path());
     let home = agents.max().unwrap();
     fs::remove_dir_all(&home).unwrap();
-    thaw(&repo, "converge", &home);
+    repo.copy_in(&frozen("converge"), &home);
 
     assert_has(&repo.ok(&["converge", "--recover"]), "app.sh was put back");
     assert_eq!(repo.read("app.sh"), "answer=wrong\n");
@@ -79,7 +72,7 @@ fn a_run_that_was_killed_in_place_is_undone_and_resumed() {
 #[test]
 fn what_a_text_named_is_judged_as_it_was_stored() {
     let repo = Repo::without_git();
-    thaw(&repo, "../status/mentioned", Path::new(".holo"));
+    repo.copy_in(&fixture("status/mentioned"), ".holo");
     repo.write("config.toml", "[server]\nport = 8080\n");
     repo.write("Makefile", "lint:\n");
     repo.write(

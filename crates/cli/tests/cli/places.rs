@@ -5,7 +5,7 @@ use std::path::Path;
 
 #[cfg(unix)]
 use crate::support::HOLO;
-use crate::support::{Repo, Run, assert_has, each, files_under, items, text};
+use crate::support::{Repo, Run, assert_has, each, fixture, items, text};
 
 /// What makes git use a repository that another user owns.
 #[cfg(unix)]
@@ -244,16 +244,13 @@ fn a_read_only_store_can_be_read() {
 
 #[test]
 fn every_frozen_store_opens_and_takes_new_entries() {
-    let frozen = Path::new(env!("CARGO_MANIFEST_DIR")).join("../../fixtures/format-1");
+    let frozen = fixture("format-1");
     let stores = fs::read_dir(frozen).unwrap().map(|entry| entry.unwrap().path().join("log"));
     let logs: Vec<_> = stores.filter(|log| log.is_dir()).collect();
     assert!(logs.len() >= 12, "one for each kind of entry: {logs:?}");
     for log in logs {
         let repo = Repo::without_git();
-        for segment in files_under(&log) {
-            let name = Path::new(".holo/log").join(segment.file_name().unwrap());
-            repo.write(name, fs::read(&segment).unwrap());
-        }
+        repo.copy_in(&log, ".holo/log");
         let replayed = repo.json(&["replay"]);
         for id in each(&replayed["entries"], "id") {
             repo.ok(&["show", id]);
@@ -267,12 +264,8 @@ fn every_frozen_store_opens_and_takes_new_entries() {
 
 #[test]
 fn a_frozen_citation_of_a_directory_is_read_as_it_was_made() {
-    let frozen = Path::new(env!("CARGO_MANIFEST_DIR")).join("../../fixtures/directory-1/log");
     let repo = Repo::without_git();
-    for segment in files_under(&frozen) {
-        let name = Path::new(".holo/log").join(segment.file_name().unwrap());
-        repo.write(name, fs::read(&segment).unwrap());
-    }
+    repo.copy_in(&fixture("directory-1/log"), ".holo/log");
     repo.write("db/1.sql", "one\n");
     repo.write("db/old/2.sql", "two\n");
     assert_eq!(repo.status("1a85525e"), "holds");

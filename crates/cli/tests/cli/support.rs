@@ -87,8 +87,13 @@ impl Repo {
 
     /// Copies the store file by file, as a backup does.
     pub(crate) fn copy_store(&self, to: impl AsRef<Path>) {
-        for file in files_under(&self.store()) {
-            let name = file.strip_prefix(self.store()).expect("a file of the store");
+        self.copy_in(&self.store(), to);
+    }
+
+    /// Copies every file below the directory `from`.
+    pub(crate) fn copy_in(&self, from: &Path, to: impl AsRef<Path>) {
+        for file in files_under(from) {
+            let name = file.strip_prefix(from).expect("it is inside");
             self.write(to.as_ref().join(name), fs::read(&file).expect("a readable file"));
         }
     }
@@ -291,4 +296,9 @@ pub(crate) fn files_under(directory: &Path) -> Vec<PathBuf> {
     }
     files.sort();
     files
+}
+
+/// A file or directory among the workspace's fixtures.
+pub(crate) fn fixture(name: &str) -> PathBuf {
+    Path::new(env!("CARGO_MANIFEST_DIR")).join("../../fixtures").join(name)
 }

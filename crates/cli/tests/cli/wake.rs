@@ -6,12 +6,11 @@ use std::fmt::Write as _;
 use std::fs;
 use std::io::{BufRead, BufReader, Read, Write};
 use std::net::TcpStream;
-use std::path::Path;
 use std::process::Stdio;
 
 use serde_json::{Value, json};
 
-use crate::support::{Repo, assert_has, assert_lacks, each, files_under, items, text};
+use crate::support::{Repo, assert_has, assert_lacks, each, files_under, fixture, items, text};
 
 fn turn_on(repo: &Repo, options: &[&str]) {
     repo.ok(&["key", "new", "--no-passphrase"]);
@@ -359,12 +358,8 @@ fn an_open_episode_gets_a_snapshot_from_each_wake() {
 /// It was left with a policy, an instruction, unfolded door calls, a dismissal and unsent notices.
 #[test]
 fn the_frozen_engine_opens_and_goes_on() {
-    let frozen = Path::new(env!("CARGO_MANIFEST_DIR")).join("../../fixtures/agent-1");
     let repo = Repo::without_git();
-    for file in files_under(&frozen) {
-        let name = Path::new(".holo").join(file.strip_prefix(&frozen).unwrap());
-        repo.write(name, fs::read(&file).unwrap());
-    }
+    repo.copy_in(&fixture("agent-1"), ".holo");
     repo.set_port(9090);
     let kinds = json!({"draft": 32, "observe": 8, "raise": 1, "recheck": 1});
     let shown = repo.json(&["policy"]);

@@ -1,7 +1,6 @@
 //! Settling a conflict by choosing the side that stands.
 
-use holo_receipts::Cause;
-use holo_receipts::Kind;
+use holo_receipts::{Cause, Kind};
 
 use crate::error::{Error, Result};
 use crate::proposal::Backed;

@@ -84,8 +84,8 @@ impl Ledger {
         Ok(views.into_iter().take(wanted).skip(filter.skip).collect())
     }
 
-    /// The live claims that cite any of `files` or a directory of theirs, and those that depend on them at any depth.
-    /// It reads nothing else, so it is quick enough to follow every edit.
+    /// The live claims that cite any of `files` or a directory of theirs, and those that depend on
+    /// them at any depth. It reads nothing else, so it is quick enough to follow every edit.
     pub fn affected_by(&self, files: &[WorkspacePath]) -> Result<Vec<ClaimView>> {
         let snapshot = self.store.read()?;
         let mut frontier = Vec::new();

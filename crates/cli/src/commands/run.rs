@@ -14,8 +14,9 @@ use crate::signing::{advised, read_permit};
 
 /// Spend a permit, then run the exact command it was signed for
 ///
-/// The scripts that it names must be as they were at signing. The use is recorded before the command starts. When the permit is refused, nothing runs and the
-/// exit status is 1. Otherwise the output and the status are the command's own.
+/// The scripts that it names must be as they were at signing. The use is recorded before the
+/// command starts. When the permit is refused, nothing runs and the exit status is 1. Otherwise the
+/// output and the status are the command's own.
 #[derive(Args)]
 pub(crate) struct Run {
     /// The permit [default: one that `holo permit issue` kept for this command]

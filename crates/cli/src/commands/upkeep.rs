@@ -46,8 +46,8 @@ pub(crate) struct Index {
 
 /// Set damage aside, refill what can be, and record the rest as lost
 ///
-/// It refills from each remote that was synced with. Nothing is deleted. Claims that a lost entry may have changed become unknown until they are
-/// confirmed or corrected.
+/// It refills from each remote that was synced with. Nothing is deleted. Claims that a lost entry
+/// may have changed become unknown until they are confirmed or corrected.
 #[derive(Args)]
 pub(crate) struct Repair {
     /// Another copy of the store, such as a backup, to refill from

@@ -43,8 +43,8 @@ impl Aside {
 }
 
 impl Ledger {
-    /// The handoffs, questions, answers, contradictions and pins that wait for a person because guards are
-    /// set, latest first within each kind. Of the handoffs, only the latest is listed.
+    /// The handoffs, questions, answers, contradictions and pins that wait for a person because
+    /// guards are set, latest first within each kind. Of the handoffs, only the latest is listed.
     pub fn unreviewed(&self) -> Result<Vec<Aside>> {
         self.unreviewed_in(&self.store.read()?)
     }

@@ -11,7 +11,7 @@ use holo_gates::correction::{Baseline, Verdict};
 use holo_gates::{Assessment, Standing};
 use holo_identity::{Digest, Hex};
 use holo_receipts::proposal::{Outcome, Run, Verification};
-use holo_receipts::{Body, Content, Observational, Record, Status};
+use holo_receipts::{Body, Content, Observational, Record, Retraction, Status};
 use holo_store::Snapshot;
 use serde::Serialize;
 
@@ -21,7 +21,6 @@ use crate::assess::fold;
 use crate::error::Result;
 use crate::recheck::Commands;
 use crate::transaction::under;
-use holo_receipts::Retraction;
 
 /// The reply to [`Ledger::verify_proposal`].
 #[derive(Debug, Clone, Serialize)]

@@ -48,7 +48,7 @@ fn generate(directory: &Path) -> Result<BTreeMap<PathBuf, String>> {
         schema.insert("title".into(), format!("holo {name}").into());
         holo_receipts::schemas::tighten(schema);
     }
-    let holosim = holo_interop::holosim::documents::schemas();
+    let holosim = holo_holosim::documents::schemas();
     for (name, mut schema) in holo_receipts::schemas::all().into_iter().chain(signed).chain(holosim)
     {
         // Any crate in the build can turn on `preserve_order`, and the files must not notice.

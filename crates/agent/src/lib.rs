@@ -18,7 +18,6 @@
 //! ```
 
 pub mod chat;
-pub mod converge;
 pub mod host;
 mod privacy;
 pub mod wake;

@@ -5,7 +5,8 @@ use std::path::Path;
 use std::process::ExitCode;
 
 use holo_ledger::proposal::{ProposalError, ProposalView, Stage};
-use holo_ledger::{ClaimView, Error, ErrorClass, plain};
+use holo_ledger::{ClaimView, Error, ErrorClass};
+use holo_text::plain;
 use serde::Serialize;
 
 use crate::context::print_json;

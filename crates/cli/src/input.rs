@@ -4,7 +4,6 @@ use std::fs::File;
 use std::io::{self, Read};
 use std::path::Path;
 
-use holo_evidence::text;
 use holo_ledger::{Error, MAX_TEXT_BYTES};
 
 use crate::failure::Failure;
@@ -25,7 +24,7 @@ pub(crate) fn text(argument: String) -> Result<String, Failure> {
     // Room for the longest text in UTF-16, and a line end. The ledger applies the limit itself.
     let limit = 2 * MAX_TEXT_BYTES + 8;
     let bytes = bounded(Path::new("-"), limit)?.ok_or(Error::TooLong("text"))?;
-    let decoded = text::decode(&bytes);
+    let decoded = holo_text::decode(&bytes);
     let decoded = decoded.map_err(|error| {
         Failure::bad_input("invalid_utf8", format!("standard input is {error}"))
     })?;

@@ -3,8 +3,8 @@
 use std::time::Duration;
 
 use clap::{Args, ValueEnum, value_parser};
-use holo_evidence::credential;
 use holo_model::{Api, Command, Endpoint, Error, Model, Remote, Sampling, Settings};
+use holo_text::credential;
 
 use crate::failure::Failure;
 

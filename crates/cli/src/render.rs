@@ -1,9 +1,9 @@
 //! Output for people. All stored text passes through `plain`, so it cannot drive the terminal.
 
 use anstyle::{AnsiColor, Style};
-use holo_ledger::plain::{clip, line};
 use holo_ledger::proposal::Review;
 use holo_ledger::{ClaimView, EntryView, HandoffPlan, Provenance, QuestionView, Status};
+use holo_text::plain::{clip, line};
 
 pub(crate) const BOLD: Style = Style::new().bold();
 pub(crate) const DIM: Style = Style::new().dimmed();

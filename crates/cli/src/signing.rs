@@ -5,13 +5,12 @@ use std::io::{self, Write};
 use std::path::{Path, PathBuf};
 
 use clap::Args;
-use holo_evidence::text;
 use holo_identity::Digest;
 use holo_keys::{KeyError, KeyFile, SigningKey, Zeroizing};
 use holo_ledger::authority::{Action, AuthorityError, Config, Permit, Statement, Terms};
-use holo_ledger::plain::line;
 use holo_ledger::{Error, Ledger};
 use holo_permits::Envelope;
+use holo_text::plain::line;
 
 use crate::context::{Context, config_dir};
 use crate::failure::Failure;
@@ -98,7 +97,7 @@ pub(crate) fn read_permit(path: &Path) -> Result<Permit, Failure> {
 /// A signed document as UTF-8, however it was saved.
 pub(crate) fn read_signed(path: &Path) -> Result<Vec<u8>, Failure> {
     let bytes = input::document(path)?;
-    Ok(text::decode(&bytes).map(|text| text.into_owned().into_bytes()).unwrap_or(bytes))
+    Ok(holo_text::decode(&bytes).map(|text| text.into_owned().into_bytes()).unwrap_or(bytes))
 }
 
 /// Refuses an `--out` that is a slip. Call it before asking a person for anything.
@@ -276,7 +275,7 @@ fn existing_default_key() -> Result<PathBuf, Failure> {
 /// The text of a small file, wiped when dropped.
 pub(crate) fn secret(path: &Path) -> Result<Zeroizing<String>, Failure> {
     let bytes = Zeroizing::new(input::document(path)?);
-    let text = text::decode(&bytes).map_err(|error| io::Error::other(error.to_string()));
+    let text = holo_text::decode(&bytes).map_err(|error| io::Error::other(error.to_string()));
     Ok(Zeroizing::new(text.map_err(|error| Failure::unreadable(path, &error))?.into_owned()))
 }
 

@@ -67,7 +67,7 @@ impl Workspace {
             Ok(Outcome::Exited { status, last_line }) => {
                 let exit = status.code().map_or(status.to_string(), |code| format!("exit {code}"));
                 let now = if last_line.is_empty() { exit } else { format!("{exit}: {last_line}") };
-                crate::credential::withhold(
+                crate::verdict::withhold(
                     Finding::Changed { was: "exit 0".to_owned(), now },
                     citation,
                 )

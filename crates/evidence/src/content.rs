@@ -6,8 +6,8 @@ use holo_identity::Digest;
 use holo_receipts::WorkspacePath;
 use holo_syntax::{Declaration, Document, Format, Language, Layout, Outline, SyntaxError};
 
+use crate::Error;
 use crate::flat::Flat;
-use crate::{Error, text};
 
 #[derive(Debug)]
 pub(crate) struct Content {
@@ -27,7 +27,7 @@ pub(crate) struct Content {
 impl Content {
     // digest = SHA-256(the text as UTF-8, each line ended by \n), or SHA-256(bytes) if not text
     pub(crate) fn new(path: WorkspacePath, bytes: &[u8]) -> Self {
-        let text = text::decode(bytes).ok().filter(|text| !text.contains('\0')).map(|text| {
+        let text = holo_text::decode(bytes).ok().filter(|text| !text.contains('\0')).map(|text| {
             let unended = !text.is_empty() && !text.ends_with('\n');
             [&*text, if unended { "\n" } else { "" }].concat()
         });

@@ -4,10 +4,10 @@ use std::io;
 use std::path::Path;
 use std::process::{Command, ExitStatus};
 
+use holo_git::HOOK_VARIABLES;
 use holo_process::{Ending, Limits, supervise};
 
 use crate::diff;
-use holo_git::HOOK_VARIABLES;
 
 #[derive(Debug)]
 pub(crate) enum Outcome {

@@ -2,10 +2,10 @@
 
 use holo_identity::Digest;
 use holo_receipts::{Citation, Finding, Mention, Subject};
+use holo_text::credential;
 use serde::{Deserialize, Serialize};
 
 use crate::content::Content;
-use crate::credential::withhold;
 use crate::flat::Bounds;
 use crate::objects::Objects;
 use crate::part::Kind;
@@ -158,5 +158,18 @@ fn subject(citation: &Citation) -> String {
         Citation::Exists(subject) => subject.to_string(),
         Citation::Mention(mention) => mention.place(),
         other => other.to_string(),
+    }
+}
+
+/// Keeps a secret that has since been put where a citation looks out of the cache and the packet.
+pub(crate) fn withhold(finding: Finding, citation: &Citation) -> Finding {
+    let key = citation.key().unwrap_or_default();
+    let screen = |text: String| match credential::find(&format!("{key} = {text}")) {
+        Some(kind) => format!("({kind}, not shown)"),
+        None => text,
+    };
+    match finding {
+        Finding::Changed { was, now } => Finding::Changed { was: screen(was), now: screen(now) },
+        other => other,
     }
 }

@@ -3,10 +3,10 @@
 use std::io;
 use std::path::PathBuf;
 
+use holo_holosim::chain;
 use holo_ledger::{ErrorClass, ExportError};
 
 use crate::Format;
-use crate::holosim::chain;
 
 /// A file that cannot be read as memory, or a ledger that would not take it.
 #[derive(Debug, thiserror::Error)]

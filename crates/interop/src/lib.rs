@@ -22,7 +22,6 @@ mod auto_memory;
 mod error;
 mod format;
 mod formats;
-pub mod holosim;
 mod reading;
 mod records;
 mod source;

@@ -67,7 +67,7 @@ pub(crate) fn scope(labels: impl IntoIterator<Item = impl AsRef<str>>) -> Option
     let mut path = String::new();
     for label in labels {
         let label = label.as_ref().replace('/', "-").replace(char::is_control, " ");
-        let label = holo_ledger::plain::clip(label.trim(), LABEL_CHARS);
+        let label = holo_text::plain::clip(label.trim(), LABEL_CHARS);
         if path.len() + label.len() > SCOPE_BYTES {
             break;
         }

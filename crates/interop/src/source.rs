@@ -3,14 +3,13 @@
 use std::io::{self, Chain, Cursor, Read};
 use std::path::{Path, PathBuf};
 
-use holo_evidence::text;
+use holo_holosim::chain::Chain as HolosimChain;
 use holo_ledger::{Import, Imported, Ledger, Workspace, bulk_notes, read_ahead};
 use jiff::Timestamp;
 use serde::Serialize;
 
 use crate::formats::markdown::Home;
 use crate::formats::{graphiti, holosim, langgraph, letta, markdown, mcp_memory, mem0};
-use crate::holosim::chain::Chain as HolosimChain;
 use crate::reading::Reading;
 use crate::records::Records;
 use crate::{AutoMemory, Error, Format, MAX_DOCUMENT_BYTES};
@@ -45,7 +44,7 @@ impl<R: Read> Source<R> {
         let format = format.or_else(|| {
             let mut decoded = Vec::new();
             // The head may end inside a character. A real fault shows again, with its line.
-            let _ = text::Reader::new(&head[..]).read_to_end(&mut decoded);
+            let _ = holo_text::Reader::new(&head[..]).read_to_end(&mut decoded);
             Format::sniff(name, &String::from_utf8_lossy(&decoded))
         });
         Ok(Self { bytes: Cursor::new(head).chain(bytes), name: name.to_owned(), format })
@@ -145,7 +144,7 @@ fn bounded(source: impl Read) -> Result<Vec<u8>, Error> {
 
 pub(crate) fn whole(bytes: impl Read) -> Result<String, Error> {
     let mut decoded = Vec::new();
-    let read = text::Reader::new(bytes).take(MAX_DOCUMENT_BYTES + 1).read_to_end(&mut decoded);
+    let read = holo_text::Reader::new(bytes).take(MAX_DOCUMENT_BYTES + 1).read_to_end(&mut decoded);
     let nul = decoded.iter().position(|&byte| byte == 0);
     let unmarked = || io::Error::new(io::ErrorKind::InvalidData, "a NUL, as in unmarked UTF-16");
     if let Some(error) = nul.map(|_| unmarked()).or(read.err()) {

@@ -33,7 +33,7 @@ impl<'de> Deserialize<'de> for Time {
     }
 }
 
-pub(crate) fn written(text: &str) -> Option<Timestamp> {
+fn written(text: &str) -> Option<Timestamp> {
     text.parse().ok().or_else(|| Offset::UTC.to_timestamp(text.parse::<DateTime>().ok()?).ok())
 }
 

@@ -102,7 +102,7 @@ fn work<'a>(
 /// The one entry whose id starts with `prefix`.
 pub(crate) fn resolve(snapshot: &Snapshot, prefix: &str) -> Result<Event> {
     let prefix = prefix.trim().to_ascii_lowercase();
-    let unknown = || Error::UnknownId(crate::plain::clip(&prefix, 80));
+    let unknown = || Error::UnknownId(holo_text::plain::clip(&prefix, 80));
     match snapshot.resolve(&prefix)?[..] {
         _ if prefix.is_empty() => Err(Error::Empty("id")),
         [] => Err(unknown()),

@@ -3,7 +3,7 @@
 use std::io::{self, BufRead, BufReader, Read, Seek, Write};
 
 use holo_chain::{EntryError, MAX_ENTRY_BYTES};
-use holo_evidence::{Request, text};
+use holo_evidence::Request;
 use holo_identity::JsonError;
 use holo_receipts::Scope;
 use serde::Deserialize;
@@ -25,7 +25,7 @@ struct Line {
 
 /// Streams the notes in `source`, which may have a byte order mark, CRLF, blank lines or UTF-16.
 pub fn bulk_notes(source: impl Read) -> impl Iterator<Item = Result<Note>> {
-    let mut reader = BufReader::with_capacity(1 << 16, text::Reader::new(source));
+    let mut reader = BufReader::with_capacity(1 << 16, holo_text::Reader::new(source));
     let mut line = Vec::new();
     let lines = (1_u64..).map_while(move |number| {
         line.clear();

@@ -27,7 +27,7 @@ impl Ledger {
             contradictions: Vec<Contradiction>,
         }
         // What is not text in any encoding is left for the parser to name.
-        let text = holo_evidence::text::decode(summary);
+        let text = holo_text::decode(summary);
         let summary: Summary =
             holo_identity::parse(text.as_ref().map_or(summary, |text| text.as_bytes()))?;
         Ok(holo_gates::residue(&self.contradictions()?, &summary.contradictions))

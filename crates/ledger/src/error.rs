@@ -1,10 +1,11 @@
 //! Why an operation did not happen. The error states the fact; the caller suggests the next step.
 
 use holo_chain::{EntryError, EntryId};
+use holo_codes::ErrorClass;
 use holo_identity::JsonError;
 use holo_receipts::Status;
+use holo_text::plain::quote;
 
-use crate::plain::quote;
 use crate::{ClaimView, MAX_CITATIONS, MAX_TEXT_BYTES};
 
 /// A refusal or a failure. Unless the environment failed, or a guarded write became a proposal,
@@ -81,17 +82,6 @@ pub enum Error {
     Input(std::io::Error),
     #[error("{place}: {source}")]
     At { place: String, source: Box<Error> },
-}
-
-/// Who or what an [`Error`] is down to.
-#[derive(Debug, Clone, Copy, PartialEq, Eq)]
-pub enum ErrorClass {
-    /// The request made sense, and a check said no.
-    Refused,
-    /// The request was malformed, or named something that is not there.
-    BadInput,
-    /// The disk, git or something else outside holo failed.
-    Environment,
 }
 
 pub(crate) type Result<T, E = Error> = std::result::Result<T, E>;

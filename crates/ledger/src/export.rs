@@ -8,7 +8,6 @@ use std::io::{self, BufRead, BufReader, BufWriter, Read, Seek, Write};
 use std::time::{Duration, Instant};
 
 use holo_chain::{Entry, EntryId, MAX_ENTRY_BYTES};
-use holo_evidence::text;
 use holo_identity::Digest;
 use holo_receipts::Kind;
 use holo_store::{Snapshot, Store, Tag};
@@ -127,7 +126,7 @@ impl Ledger {
     /// Erasures on either side take effect, or wait as they would in a sync. Of `how`, only `dry_run` applies.
     pub fn restore(&self, source: impl Read, how: &Import) -> Result<Imported, ExportError> {
         let mut spool = BufWriter::new(SpooledTempFile::new_in(IN_MEMORY_BYTES, self.dir()));
-        let lost = Lines::new(text::Reader::new(source)).check(&mut spool)?;
+        let lost = Lines::new(holo_text::Reader::new(source)).check(&mut spool)?;
         let mut spool = spool.into_inner().map_err(|error| Error::Scratch(error.into()))?;
         spool.rewind().map_err(Error::Scratch)?;
         let mut lines = Lines::new(BufReader::new(spool));

@@ -314,7 +314,7 @@ impl HandoffView {
 /// The entry in a portable file, which may have been re-indented or re-encoded; `None` if altered.
 fn read_file(bytes: &[u8]) -> Result<Option<Entry>> {
     let not_one = |why: &dyn std::fmt::Display| Error::NotAHandoff(why.to_string());
-    let text = holo_evidence::text::decode(bytes).map_err(|error| not_one(&error))?;
+    let text = holo_text::decode(bytes).map_err(|error| not_one(&error))?;
     let entry = holo_identity::canonicalize(text.as_bytes()).map_err(Into::into);
     match entry.and_then(|line| Entry::parse(&line)) {
         Ok(entry) if entry.header().kind == Kind::Handoff.name() => {

@@ -8,11 +8,12 @@ use std::collections::BTreeMap;
 use holo_claims::{Claim, Event, State};
 use holo_receipts::{Kind, Scope};
 use holo_store::Tag;
+use holo_text::plain;
 
+use crate::Ledger;
 use crate::assess::fold;
 use crate::error::Result;
 use crate::question::questions;
-use crate::{Ledger, plain};
 
 // Between these markers, importing the page as notes adds nothing.
 const OPENING: &str = "<!-- holo:begin (written by `holo export --markdown`) -->\n\n# Memory\n";

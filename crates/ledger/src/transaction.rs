@@ -4,11 +4,12 @@ use std::ops::Deref;
 
 use holo_chain::{Draft, EntryId, Refs};
 use holo_claims::Event;
-use holo_evidence::{Unshared, credential};
+use holo_evidence::Unshared;
 use holo_permits::Authorization;
 use holo_receipts::proposal::Review;
 use holo_receipts::{Body, Citation, Provenance, Record, WorkspacePath};
 use holo_store::{Snapshot, Writer};
+use holo_text::credential;
 
 use crate::authority::Guards;
 use crate::error::{Error, Result};

@@ -1,8 +1,8 @@
 //! Errors as an agent sees them. The library states the fact; this adds the next step.
 
-use holo_ledger::plain::{clip, line};
 use holo_ledger::proposal::ProposalView;
 use holo_ledger::{ClaimView, Error};
+use holo_text::plain::{clip, line};
 use serde::Serialize;
 use serde_json::json;
 

@@ -1,8 +1,8 @@
 //! Replies as text for a model. All stored text is quoted, so it cannot pass for their structure.
 
-use holo_ledger::plain::{clip, line, quote};
 use holo_ledger::proposal::ProposalView;
 use holo_ledger::{ClaimView, EntryView, HandoffView, QuestionView, Status};
+use holo_text::plain::{clip, line, quote};
 
 /// How much of a text is shown in a list, and how much when it alone was asked for.
 const LISTED_CHARS: usize = 400;

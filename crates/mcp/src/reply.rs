@@ -3,7 +3,7 @@
 
 use std::path::Path;
 
-use holo_ledger::plain::{clip, line};
+use holo_text::plain::{clip, line};
 use rmcp::model::{CallToolResult, ContentBlock};
 use serde::Serialize;
 use serde_json::{Value, json};

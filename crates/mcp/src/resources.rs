@@ -19,5 +19,5 @@ pub(crate) fn read(uri: &str) -> Option<ReadResourceResult> {
 }
 
 fn schemas() -> impl Iterator<Item = (&'static str, Schema)> {
-    holo_receipts::schemas::all().into_iter().chain(holo_interop::holosim::documents::schemas())
+    holo_receipts::schemas::all().into_iter().chain(holo_holosim::documents::schemas())
 }

@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use holo_ledger::plain::{clip, line};
+use holo_text::plain::{clip, line};
 use rmcp::model::{
     CallToolRequestParams, CallToolResponse, Implementation, ListResourcesResult, ListToolsResult,
     PaginatedRequestParams, ReadResourceRequestParams, ReadResourceResponse, ServerCapabilities,

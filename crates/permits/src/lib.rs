@@ -19,15 +19,18 @@ mod action;
 mod authorize;
 pub mod dsse;
 mod key;
+mod pattern;
 mod permit;
 mod refusal;
 mod seal;
+pub mod shell;
 mod statement;
 
 pub use action::{Action, UnknownAction};
 pub use authorize::{Attempt, Authorization, Genuine};
 pub use holo_receipts::authority::Envelope;
 pub use key::{InvalidKey, PublicKey, TrustedKeys};
+pub use pattern::{InvalidPattern, Pattern};
 pub use permit::Permit;
 pub use refusal::Refusal;
 pub use seal::Seal;

@@ -1,6 +1,7 @@
 //! Work on several threads, with the results that one thread would have given.
 
-use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
+use std::sync::atomic::AtomicUsize;
+use std::sync::atomic::Ordering::Relaxed;
 use std::{iter, panic, thread};
 
 /// The results of `work` for `0..count` up to its first failure, and that failure.

@@ -9,7 +9,6 @@ mod trial;
 
 use holo_disk::Op;
 use holo_disk::simulator::{Dice, Fault};
-
 use scenarios::Scenario;
 use trial::{Oracle, Trial};
 

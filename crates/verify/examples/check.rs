@@ -1,6 +1,7 @@
 //! Checks a ledger against a seal: `check KEY.pub SEAL $(find STORE/log -name '*.jsonl')`.
 
-use std::{env, error::Error, fs};
+use std::error::Error;
+use std::{env, fs};
 
 fn main() -> Result<(), Box<dyn Error>> {
     let args: Vec<String> = env::args().skip(1).collect();

@@ -47,7 +47,7 @@ fn has_a_layer(it: &Crate) -> Option<Offence> {
         fact: format!("{} has no known layer", it.name),
         fix: format!(
             "under [package.metadata.holo] in {}/Cargo.toml, set `layer` to invariant, authority, \
-             kernel, continuity, research or edge",
+             kernel, system, storage, memory, agent, research or edge",
             it.directory
         ),
     })

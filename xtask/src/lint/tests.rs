@@ -15,8 +15,8 @@ const SOUND: [(&str, &str, &[&str]); 12] = [
     ("verify", "authority", &["permits"]),
     ("keys", "authority", &["permits"]),
     ("cycle", "kernel", &["permits"]),
-    ("ledger", "continuity", &["gates", "permits"]),
-    ("agent", "continuity", &["cycle", "ledger"]),
+    ("ledger", "memory", &["gates", "permits"]),
+    ("agent", "agent", &["cycle", "ledger"]),
     ("probe", "research", &["gates"]),
     ("lab", "research", &["chain"]),
     ("mcp", "edge", &["ledger", "lab"]),
@@ -83,7 +83,20 @@ fn no_kind_of_dependency_climbs() {
     for table in ["dependencies", "build-dependencies", "target.'cfg(windows)'.dependencies"] {
         Planted::new()
             .depend("cycle", table, "ledger")
-            .check(&["holo-cycle -> holo-ledger: kernel depends on continuity, a higher layer"]);
+            .check(&["holo-cycle -> holo-ledger: kernel depends on memory, a higher layer"]);
+    }
+}
+
+#[test]
+fn each_layer_may_use_the_one_before_it_and_not_the_one_after() {
+    for [lower, higher] in ["kernel", "system", "storage", "memory", "agent"].array_windows() {
+        let planted = Planted::new();
+        planted.replace("crates/cycle/Cargo.toml", "'kernel'", &format!("'{lower}'"));
+        planted.replace("crates/ledger/Cargo.toml", "'memory'", &format!("'{higher}'"));
+        planted.depend("ledger", "dependencies", "cycle").check(&[]);
+        planted.depend("cycle", "dependencies", "ledger").check(&[&format!(
+            "holo-cycle -> holo-ledger: {lower} depends on {higher}, a higher layer"
+        )]);
     }
 }
 
@@ -106,7 +119,7 @@ fn research_reaches_the_invariant_layer_only() {
 #[test]
 fn only_the_edge_reaches_research() {
     Planted::new().depend("agent", "dependencies", "probe").check(&[
-        "holo-agent -> holo-probe: continuity depends on research, a higher layer",
+        "holo-agent -> holo-probe: agent depends on research, a higher layer",
         "holo-agent -> holo-probe: only the edge may reach a research crate",
     ]);
     Planted::new()

@@ -29,7 +29,10 @@ pub(super) enum Layer {
     Invariant,
     Authority,
     Kernel,
-    Continuity,
+    System,
+    Storage,
+    Memory,
+    Agent,
     Research,
     Edge,
 }

@@ -14,7 +14,6 @@ use std::process::Command;
 use anyhow::{Context, Result, ensure};
 use holo_evidence::{Cited, Request, Workspace};
 use holo_receipts::{Citation, Finding};
-
 use score::Score;
 use truth::{Case, Fate, Truth};
 

@@ -10,11 +10,11 @@ use std::time::{Duration, Instant};
 
 use anyhow::{Context, Result};
 use clap::ValueEnum;
+use holo::Holo;
 use holo_postgres::throwaway::Server;
+use load::Load;
 
 use crate::process;
-use holo::Holo;
-use load::Load;
 
 #[derive(clap::Args)]
 pub(crate) struct Options {

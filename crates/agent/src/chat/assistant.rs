@@ -6,9 +6,9 @@ use std::time::Duration;
 use std::{fmt, mem, thread};
 
 use holo_cycle::{Catalog, Code, Dispatched, Root, Stop};
-use holo_evidence::credential;
-use holo_ledger::plain::clip;
 use holo_model::{Chat, Message, Model, Reply, Tool};
+use holo_text::credential;
+use holo_text::plain::clip;
 use jiff::Timestamp;
 use serde_json::json;
 

@@ -1,9 +1,9 @@
 //! Why a turn gave no answer.
 
 use holo_cycle::Stop;
-use holo_evidence::credential;
 use holo_ledger::ErrorClass;
-use holo_ledger::plain::{clip, quote};
+use holo_text::credential;
+use holo_text::plain::{clip, quote};
 
 use super::{MAX_OUTPUT_CHARS, MAX_QUESTION_BYTES};
 use crate::host;

@@ -1,8 +1,8 @@
 //! What the model is told. Stored text is quoted, so that it cannot pose as a line of ours.
 
-use holo_ledger::plain::{clip, line, quote};
 use holo_ledger::{ClaimView, Lineage, MAX_TEXT_BYTES};
 use holo_model::Message;
+use holo_text::plain::{clip, line, quote};
 
 use super::Turn;
 use super::turn::Seen;

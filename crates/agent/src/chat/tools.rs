@@ -2,8 +2,8 @@
 
 use holo_cycle::{Call, Catalog, Code, Effect, Fields, Halt, Refusal, Type, World};
 use holo_identity::{Digest, to_canonical};
-use holo_ledger::plain::{clip, quote};
 use holo_ledger::{ClaimView, Filter, Ledger, Lineage, Status};
+use holo_text::plain::{clip, quote};
 use serde::Deserialize;
 
 use super::reply::{Mention, mentions};

@@ -26,7 +26,7 @@ pub enum Error {
     )]
     Resolved,
     /// The answer is not among the question's options.
-    #[error("{} is not an option here; there are: {}", holo_ledger::plain::quote(.given), .offered.join(", "))]
+    #[error("{} is not an option here; there are: {}", holo_text::plain::quote(.given), .offered.join(", "))]
     NoSuchOption {
         /// What was answered.
         given: String,

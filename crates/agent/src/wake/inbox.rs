@@ -5,9 +5,9 @@ use std::fmt::{self, Write};
 use holo_chain::EntryId;
 use holo_cycle::View;
 use holo_identity::Digest;
-use holo_ledger::plain::{clip, line, quote};
 use holo_ledger::proposal::Stage;
 use holo_ledger::{CitationView, ClaimView, Concern, Ledger, Side, Status, Survey};
+use holo_text::plain::{clip, line, quote};
 use jiff::Timestamp;
 use serde::Serialize;
 

@@ -66,7 +66,7 @@ impl Notify {
             Err(error) if error.source.kind() == io::ErrorKind::NotFound => return Ok(None),
             read => read.map_err(|error| unreadable(error.source.to_string()))?,
         };
-        let text = holo_evidence::text::decode(&bytes).map_err(|it| unreadable(it.to_string()))?;
+        let text = holo_text::decode(&bytes).map_err(|it| unreadable(it.to_string()))?;
         let mut lines =
             text.lines().map(str::trim).filter(|it| !it.is_empty() && !it.starts_with('#'));
         let Some(command) = lines.next() else { return Ok(None) };

@@ -7,8 +7,8 @@ use holo_cycle::{
 };
 use holo_identity::Digest;
 use holo_ledger::authority::Permit;
-use holo_ledger::plain::line;
 use holo_ledger::{ErrorClass, Ledger};
+use holo_text::plain::line;
 use serde::Serialize;
 
 use super::kinds::{DRAFTS, Look, root};

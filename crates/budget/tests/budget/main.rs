@@ -5,8 +5,9 @@ mod closure;
 mod decisions;
 mod seams;
 
-use holo_budget::{Allocation, Fraction, Frame, Item, Kernel, Outcome, Policy, Scope};
-use holo_budget::{Store, Transport};
+use holo_budget::{
+    Allocation, Fraction, Frame, Item, Kernel, Outcome, Policy, Scope, Store, Transport,
+};
 use proptest::collection::{btree_map, vec};
 use proptest::prelude::*;
 use proptest::sample::select;

@@ -9,11 +9,10 @@ use std::num::NonZeroU32;
 use std::path::{Path, PathBuf};
 
 use clap::{Args, Subcommand};
-use holo_evidence::text;
 use holo_interop::adapters::AdapterError;
 use holo_ledger::authority::{Permit, Redeemed, Terms};
-use holo_ledger::plain::line;
 use holo_ledger::{Error, ErrorClass};
+use holo_text::plain::line;
 use jiff::SignedDuration;
 use serde_json::{Value, json};
 
@@ -135,7 +134,7 @@ fn document(path: &Path) -> Result<Vec<u8>, Failure> {
         let message = format!("{path} is larger than the limit of {limit} MiB");
         return Err(Failure::bad_input("too_large", message).with_hint("keep bulk data out of it"));
     }
-    Ok(text::decode(&bytes).map(|text| text.into_owned().into_bytes()).unwrap_or(bytes))
+    Ok(holo_text::decode(&bytes).map(|text| text.into_owned().into_bytes()).unwrap_or(bytes))
 }
 
 impl From<AdapterError> for Failure {

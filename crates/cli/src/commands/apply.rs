@@ -4,7 +4,6 @@ use std::path::{Path, PathBuf};
 
 use clap::Args;
 use holo_agent::chat::{Applied, Draft, DraftError};
-use holo_evidence::text;
 
 use crate::context::{Context, Outcome, workspace};
 use crate::failure::Failure;
@@ -23,7 +22,7 @@ pub(crate) struct Apply {
 impl Apply {
     pub(super) fn run(self, context: &Context) -> Outcome {
         let bytes = input::document(&self.draft)?;
-        let json = text::decode(&bytes).map_err(|error| {
+        let json = holo_text::decode(&bytes).map_err(|error| {
             Failure::bad_input("invalid_utf8", format!("{} is {error}", self.draft.display()))
         })?;
         let draft = Draft::parse(&json)?;

@@ -5,16 +5,17 @@ use std::path::{Path, PathBuf};
 use std::process::Command;
 
 use clap::{Args, Subcommand};
-use holo_evidence::{command_line, credential};
+use holo_evidence::command_line;
 use holo_gates::receipt::{Currency, Receipt, provenance};
 use holo_identity::Digest;
 use holo_interop::adapters::AdapterError;
 use holo_interop::adapters::attestation::{self, Attested, PAYLOAD_TYPE};
-use holo_ledger::plain::{line, quote};
 use holo_ledger::receipt::Recorder;
 use holo_permits::{InvalidKey, TrustedKeys, dsse};
 use holo_receipts::Observational;
 use holo_receipts::receipt::{Artifact, Build, Provenance, Transition};
+use holo_text::credential;
+use holo_text::plain::{line, quote};
 use serde_json::{Value, json};
 
 use super::receipt::{beside, read};

@@ -9,9 +9,8 @@ mod systems;
 use std::path::Path;
 
 use clap::{Args, Subcommand};
-use holo_evidence::text;
 use holo_lab::scenario::Scenario;
-use holo_ledger::plain;
+use holo_text::plain;
 use serde::Serialize;
 use serde::de::DeserializeOwned;
 
@@ -44,7 +43,7 @@ impl Benchmark {
             Action::Run(command) => command.run(context),
             Action::Continuity(command) => command.run(context),
             Action::Fixture => {
-                let fixture = holo_score::fixture_of(&Scenario::standard(0))?;
+                let fixture = holo_harness::score::fixture_of(&Scenario::standard(0))?;
                 context.reply(fixture.document(), continuity::indented)
             }
             Action::Handoff(command) => command.run(context),
@@ -81,7 +80,7 @@ pub(super) fn name(variant: impl Serialize) -> String {
 
 fn read_text(path: &Path) -> Result<String, Failure> {
     let bytes = input::document(path)?;
-    let text = text::decode(&bytes).map_err(|error| {
+    let text = holo_text::decode(&bytes).map_err(|error| {
         Failure::bad_input("invalid_utf8", format!("{} is {error}", path.display()))
     })?;
     Ok(text.into_owned())

@@ -5,12 +5,10 @@ use std::path::PathBuf;
 use std::time::Duration;
 
 use clap::{Args, value_parser};
-use holo_agent::converge::{
-    self, Attempt, Confinement, Error, Event, Host, Plan, Report, Status, Task,
-};
 use holo_agent::host;
-use holo_ledger::plain::line;
+use holo_converge::{Attempt, Confinement, Error, Event, Host, Plan, Report, Status, Task};
 use holo_model::Interrupt;
+use holo_text::plain::line;
 use serde_json::json;
 
 use crate::context::{Context, Outcome};
@@ -104,12 +102,12 @@ impl Converge {
             .map_err(|error| Failure::unreadable(&self.workspace, &error))?;
         let ledger = context.ledger_in(&self.workspace)?;
         if let Some(run) = &self.lineage {
-            let cycles = converge::lineage(&ledger, run)?;
+            let cycles = holo_converge::lineage(&ledger, run)?;
             let text = |_: &_| cycles.iter().map(|it| attempt(it) + &diff(&it.diff)).collect();
             return context.reply(&json!({"run": run, "cycles": cycles}), text);
         }
         if self.recover {
-            let done = converge::recover(&ledger)?;
+            let done = holo_converge::recover(&ledger)?;
             let text = if done.is_empty() { "Nothing to put back.\n".into() } else { notes(&done) };
             return context.reply(&json!({"notes": done}), |_| text);
         }
@@ -128,7 +126,7 @@ impl Converge {
                 }
             },
         };
-        let report = converge::converge(&ledger, &task, &host)?;
+        let report = holo_converge::converge(&ledger, &task, &host)?;
         context.verdict(report.converged, &report, |report| summary(report, task.dry_run))
     }
 

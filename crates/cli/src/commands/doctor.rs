@@ -4,11 +4,10 @@ use std::collections::BTreeMap;
 use std::process::Command;
 
 use clap::Args;
-use holo_agent::converge;
 use holo_clients::{Client, Fault, Reach, Site, Wiring};
-use holo_ledger::plain::line;
 use holo_ledger::sync::{OpenErasures, Remnant};
 use holo_ledger::{Exposure, Ledger, Status};
+use holo_text::plain::line;
 use serde::Serialize;
 use serde_json::json;
 
@@ -184,7 +183,7 @@ fn exposed(ledger: &Ledger) -> Result<Vec<Diagnosis>, holo_ledger::Error> {
         let what = format!("git ignores {path}, yet the shared ledger has some of it");
         found.entry(("ignored", what)).or_default().push(id);
     }
-    for id in converge::exposed_attempts(ledger)? {
+    for id in holo_converge::exposed_attempts(ledger)? {
         let what = "the shared ledger has uncommitted source or a verifier's output".to_owned();
         found.entry(("converge", what)).or_default().push(id);
     }

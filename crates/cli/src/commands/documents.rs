@@ -5,9 +5,9 @@ use std::io::Read;
 use std::path::Path;
 use std::process::ExitCode;
 
-use holo_evidence::text;
-use holo_interop::holosim::documents::{Document, DocumentError, Sealed};
-use holo_interop::holosim::json::{self, Escape};
+use holo_holosim::documents::{Document, DocumentError, Sealed};
+use holo_holosim::json;
+use holo_holosim::json::Escape;
 use serde::Serialize;
 use serde::de::DeserializeOwned;
 
@@ -32,7 +32,7 @@ pub(super) fn bytes(path: &Path) -> Result<Vec<u8>, Failure> {
 
 /// The same as text, however it was saved.
 pub(super) fn text(path: &Path) -> Result<String, Failure> {
-    Ok(text::decode(&bytes(path)?).map_err(|error| invalid(path, &error))?.into_owned())
+    Ok(holo_text::decode(&bytes(path)?).map_err(|error| invalid(path, &error))?.into_owned())
 }
 
 pub(super) fn sealed<D: Document + DeserializeOwned>(path: &Path) -> Result<Sealed<D>, Failure> {

@@ -13,6 +13,7 @@ use holo_ledger::{Error, Ledger};
 use holo_receipts::receipt::{self as body, Condition, Settled};
 use jiff::{Span, SpanRelativeTo};
 use serde_json::json;
+pub(super) use text::{describe_certificate, describe_reopen};
 
 use super::receipt::{beside, read, save};
 use crate::context::{Context, Outcome};
@@ -21,7 +22,6 @@ use crate::grounds::{CredentialArgs, GroundsArgs};
 use crate::input::not_a_flag;
 use crate::render::notes;
 use crate::signing::{self, Signer, read_permit};
-pub(super) use text::{describe_certificate, describe_reopen};
 
 /// Watch evidence until it has settled, and reopen the matter when it changes
 #[derive(Args)]

@@ -4,9 +4,10 @@ use std::path::{Path, PathBuf};
 use std::process::ExitCode;
 
 use clap::{Args, Subcommand};
-use holo_interop::holosim::chain;
-use holo_interop::holosim::chain::fixed_point::{self, Change};
-use holo_interop::holosim::json::{self, Escape, Value};
+use holo_holosim::chain::fixed_point;
+use holo_holosim::chain::fixed_point::Change;
+use holo_holosim::json::{Escape, Value};
+use holo_holosim::{chain, json};
 use holo_ledger::{ErrorClass, Import, Ledger, Verified, bulk_notes};
 use jiff::Timestamp;
 

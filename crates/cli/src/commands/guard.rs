@@ -2,10 +2,10 @@
 
 use clap::builder::{PossibleValuesParser, TypedValueParser};
 use clap::{ArgGroup, Args, Subcommand};
-use holo_clients::hook::{InvalidPattern, Pattern};
 use holo_clients::{Action as Edit, Change, Client, Plan, Reach, Site, Wiring, enforces_guards};
 use holo_ledger::authority::{Action, Guard as Write, Guards};
-use holo_ledger::plain::{line, quote};
+use holo_permits::{InvalidPattern, Pattern};
+use holo_text::plain::{line, quote};
 use serde::Serialize;
 
 use super::permit::action;

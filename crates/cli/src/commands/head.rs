@@ -4,10 +4,11 @@ use std::num::NonZeroU64;
 use std::path::{Path, PathBuf};
 
 use clap::{Args, Subcommand};
-use holo_interop::holosim::documents::handoff::Handoff;
-use holo_interop::holosim::documents::head::{self, Binding, Check, Contract, Gate, Status};
-use holo_interop::holosim::documents::{Distinct, Document, NonBlank, Sealed};
-use holo_interop::holosim::json::{self, Escape};
+use holo_holosim::documents::handoff::Handoff;
+use holo_holosim::documents::head::{Binding, Check, Contract, Gate, Status};
+use holo_holosim::documents::{Distinct, Document, NonBlank, Sealed, head};
+use holo_holosim::json;
+use holo_holosim::json::Escape;
 
 use super::documents::{emit, invalid, sealed, text};
 use crate::context::{Context, Outcome};
@@ -165,7 +166,7 @@ impl At {
 
 /// The text of a file that is holosim's handoff, or a damaged copy of one.
 pub(super) fn holosim_handoff(file: &[u8]) -> Option<String> {
-    let text = holo_evidence::text::decode(file).ok().filter(|it| it.contains(Handoff::TYPE))?;
+    let text = holo_text::decode(file).ok().filter(|it| it.contains(Handoff::TYPE))?;
     let is_other = json::parse(&text).is_ok_and(|it| it["type"].as_str() != Some(Handoff::TYPE));
     (!is_other).then(|| text.into_owned())
 }

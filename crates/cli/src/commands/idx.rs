@@ -4,9 +4,10 @@ use std::num::NonZeroU64;
 use std::path::{Path, PathBuf};
 
 use clap::{Args, Subcommand};
-use holo_interop::holosim::documents::idx::{self, Packet, Receipt, Slot, Status};
-use holo_interop::holosim::json::Escape;
-use holo_ledger::plain::line;
+use holo_holosim::documents::idx;
+use holo_holosim::documents::idx::{Packet, Receipt, Slot, Status};
+use holo_holosim::json::Escape;
+use holo_text::plain::line;
 use serde_json::json;
 
 use super::documents::{emit, invalid, text};

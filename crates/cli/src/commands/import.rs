@@ -6,10 +6,10 @@ use std::path::PathBuf;
 use clap::Args;
 use clap::builder::{PossibleValuesParser, TypedValueParser};
 use holo_interop::{AutoMemory, Error, Format, Report, Source};
-use holo_ledger::plain::{clip, line};
 use holo_ledger::{
     Difference, Divergence, ErrorClass, ExportError, Ledger, Previewed, Progress, Remedy, Scope,
 };
+use holo_text::plain::{clip, line};
 
 use crate::context::{Context, Outcome};
 use crate::failure::Failure;

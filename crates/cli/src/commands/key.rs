@@ -7,7 +7,7 @@ use std::path::{Path, PathBuf};
 use clap::{Args, Subcommand};
 use holo_disk::Disk;
 use holo_keys::{SigningKey, Zeroizing};
-use holo_ledger::plain::line;
+use holo_text::plain::line;
 use serde_json::json;
 
 use crate::context::{Context, Outcome};

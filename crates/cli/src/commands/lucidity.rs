@@ -3,8 +3,8 @@
 use std::path::PathBuf;
 
 use clap::Args;
-use holo_interop::holosim::documents::lucidity::Extraction;
-use holo_interop::holosim::json::{Escape, Object};
+use holo_holosim::documents::lucidity::Extraction;
+use holo_holosim::json::{Escape, Object};
 
 use super::documents::{emit, sealed};
 use crate::context::{Context, Outcome};

@@ -6,12 +6,12 @@ use std::process::ExitCode;
 use std::{fs, panic, thread};
 
 use clap::Args;
-use holo_evidence::{credential, text};
 use holo_gates::receipt::{Receipt, observe};
 use holo_identity::Digest;
-use holo_ledger::{Focus, plain};
+use holo_ledger::Focus;
 use holo_model::{Chat, Interrupt, Model};
 use holo_receipts::receipt::{Observer, Respondent};
+use holo_text::{credential, plain};
 use serde::Serialize;
 
 use super::receipt::beside;
@@ -141,7 +141,7 @@ impl Observe {
         // UTF-8 stays as it is, so that its digest is the file's.
         let packet = match str::from_utf8(&bytes) {
             Ok(packet) if !packet.contains('\0') => packet.into(),
-            _ => text::decode(&bytes).map_err(|error| {
+            _ => holo_text::decode(&bytes).map_err(|error| {
                 Failure::bad_input("invalid_utf8", format!("{} is {error}", path.display()))
             })?,
         };

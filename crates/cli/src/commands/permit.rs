@@ -9,9 +9,9 @@ use holo_identity::Digest;
 use holo_ledger::authority::{
     Action, AuthorityError, Permit as Signed, Statement, Terms, TrustedKeys,
 };
-use holo_ledger::plain::{clip, line, quote};
 use holo_ledger::{Error, ErrorClass, Ledger};
 use holo_permits::PublicKey;
+use holo_text::plain::{clip, line, quote};
 use jiff::{SignedDuration, Span, SpanRelativeTo, Timestamp};
 use serde::Serialize;
 use serde_json::json;

@@ -9,7 +9,7 @@ use holo_agent::host::{Durability, Home};
 use holo_agent::wake::{KINDS, standard_policy};
 use holo_cycle::{Call, Policy as Standing};
 use holo_ledger::Ledger;
-use holo_ledger::plain::{line, quote};
+use holo_text::plain::{line, quote};
 use serde::Serialize;
 use serde_json::json;
 

@@ -147,7 +147,7 @@ fn lineage(lineage: &Lineage) -> String {
 fn handoff(HandoffView { id, plan, parent, .. }: &HandoffView) -> String {
     let mut lines: Vec<_> = parent.iter().map(|id| format!("reopens {id:.8}")).collect();
     lines.extend(render::plan(plan));
-    let objective = holo_ledger::plain::line(&plan.objective);
+    let objective = holo_text::plain::line(&plan.objective);
     format!("{YELLOW}{id:.8}{YELLOW:#} handoff     {objective}\n") + &render::details(lines)
 }
 

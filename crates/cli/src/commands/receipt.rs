@@ -8,23 +8,24 @@ use std::path::{Path, PathBuf};
 use std::process::ExitCode;
 
 use clap::{Args, Subcommand};
-use holo_gates::receipt::{Currency, Receipt as Checked, ReceiptError};
-use holo_gates::receipt::{Recompute, Verified, verify};
+use file::document;
+pub(super) use file::{beside, read, save};
+use holo_gates::receipt::{
+    Currency, Receipt as Checked, ReceiptError, Recompute, Verified, verify,
+};
 use holo_identity::Digest;
 use holo_ledger::receipt::{RecordError, Recorder};
 use holo_ledger::{Error, ErrorClass};
 use holo_receipts::Observational;
 use holo_receipts::receipt::{Checkout, Kind, Transformation};
 use serde::Serialize;
+use text::{describe, inert, state, summary};
 
 use crate::context::{Context, Outcome, print};
 use crate::failure::Failure;
 use crate::input;
 use crate::render::{DIM, hint};
 use crate::signing::{spare, tell};
-use file::document;
-pub(super) use file::{beside, read, save};
-use text::{describe, inert, state, summary};
 
 /// Record a run or an edit in a receipt that anyone can recompute
 #[derive(Args)]

@@ -4,7 +4,7 @@ use std::path::Path;
 
 use clap::Args;
 use holo_evidence::command_line;
-use holo_ledger::plain;
+use holo_text::plain;
 use serde_json::json;
 
 use crate::context::{Context, Outcome, workspace};

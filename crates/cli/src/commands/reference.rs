@@ -7,7 +7,7 @@ use std::path::PathBuf;
 
 use clap::{Args, Command, CommandFactory};
 use clap_complete::Shell;
-use holo_ledger::plain::line;
+use holo_text::plain::line;
 use serde_json::json;
 
 use super::GROUPS;

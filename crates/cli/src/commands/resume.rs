@@ -10,8 +10,7 @@ use crate::context::{Context, Outcome};
 use crate::failure::Failure;
 use crate::grounds::{BackingArgs, CredentialArgs};
 use crate::render::{YELLOW, counted, hint, notes};
-use crate::signing::advised;
-use crate::signing::check_out;
+use crate::signing::{advised, check_out};
 
 /// An entry of the largest size, and its newline. holosim's handoffs may be larger.
 const MAX_HANDOFF_BYTES: usize = (1 << 20) + 1;

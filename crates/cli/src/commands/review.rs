@@ -3,9 +3,9 @@
 use std::process::ExitCode;
 
 use clap::Args;
-use holo_ledger::plain::line;
 use holo_ledger::proposal::{ProposalView, Stage};
 use holo_ledger::{Aside, ClaimView, Correct, Error, Grounds, Ledger, Request, Status, Written};
+use holo_text::plain::line;
 use jiff::SignedDuration;
 use serde::Serialize;
 

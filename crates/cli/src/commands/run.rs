@@ -6,7 +6,7 @@ use std::process::{Command, ExitCode};
 
 use clap::Args;
 use holo_ledger::authority::Terms;
-use holo_ledger::plain::quote;
+use holo_text::plain::quote;
 
 use crate::context::{Context, Outcome};
 use crate::failure::Failure;

@@ -3,7 +3,7 @@
 use std::path::PathBuf;
 
 use clap::Args;
-use holo_ledger::plain::line;
+use holo_text::plain::line;
 
 use super::upkeep::ids;
 use crate::context::{Context, Outcome};

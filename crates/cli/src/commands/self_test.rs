@@ -5,9 +5,10 @@ use std::fs;
 use std::path::Path;
 
 use clap::Args;
-use holo_interop::holosim::chain::{self, Append, Chain};
-use holo_ledger::plain::line;
+use holo_holosim::chain;
+use holo_holosim::chain::{Append, Chain};
 use holo_ledger::{Correct, Import, Ledger, Remember, Request, Status, Workspace};
+use holo_text::plain::line;
 use jiff::Timestamp;
 use serde::Serialize;
 use serde_json::json;

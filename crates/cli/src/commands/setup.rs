@@ -7,7 +7,7 @@ use clap::Args;
 use clap::builder::{PossibleValuesParser, TypedValueParser};
 use etcetera::BaseStrategy;
 use holo_clients::{Action, Change, Client, Error, Homes, Plan, Reach, Site};
-use holo_ledger::plain::line;
+use holo_text::plain::line;
 use serde::Serialize;
 
 use crate::context::{Context, Outcome, workspace};

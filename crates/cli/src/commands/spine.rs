@@ -3,11 +3,11 @@
 use std::path::{Path, PathBuf};
 
 use clap::{Args, Subcommand};
-use holo_interop::holosim::documents::spine::{
+use holo_holosim::documents::spine::{
     MARKER, MASTER_INDEX, MasterIndex, Problem, RailValidation, check_headers,
 };
-use holo_interop::holosim::json::Escape;
-use holo_ledger::plain::line;
+use holo_holosim::json::Escape;
+use holo_text::plain::line;
 
 use super::documents::{bytes, emit};
 use super::receipt::save;

@@ -3,7 +3,7 @@
 
 use clap::Args;
 use holo_ledger::Health;
-use holo_ledger::plain::line;
+use holo_text::plain::line;
 use serde::Serialize;
 use serde_json::json;
 

@@ -6,9 +6,9 @@ use std::path::{Path, PathBuf};
 use std::time::Duration;
 
 use clap::Args;
-use holo_ledger::plain::line;
 use holo_ledger::sync::{HiddenText, Options, Publication, Remote, SyncError, Synced};
 use holo_ledger::{EntryId, Error};
+use holo_text::plain::line;
 use serde_json::json;
 
 use crate::context::{Context, Outcome, workspace};

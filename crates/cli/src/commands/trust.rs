@@ -3,8 +3,8 @@
 use std::path::{Path, PathBuf};
 
 use clap::{Args, Subcommand};
-use holo_ledger::plain::{line, quote};
 use holo_permits::{InvalidKey, PublicKey, TrustedKeys};
+use holo_text::plain::{line, quote};
 use serde_json::json;
 
 use crate::context::{Context, Outcome};

@@ -4,8 +4,8 @@
 use std::path::PathBuf;
 
 use clap::Args;
-use holo_ledger::plain::line;
 use holo_ledger::{EntryId, Ledger, ProblemView, Verified};
+use holo_text::plain::line;
 use serde_json::json;
 
 use crate::context::{Context, Outcome};

@@ -4,9 +4,10 @@ use std::path::Path;
 use std::process::ExitCode;
 
 use clap::Args;
-use holo_evidence::credential;
-use holo_interop::holosim::chain::{self, Warning};
-use holo_interop::holosim::json::Escape;
+use holo_holosim::chain;
+use holo_holosim::chain::Warning;
+use holo_holosim::json::Escape;
+use holo_text::credential;
 use jiff::Timestamp;
 
 use super::reply::{print_document, warn};

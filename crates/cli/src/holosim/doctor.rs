@@ -2,8 +2,8 @@
 
 use std::path::Path;
 
-use holo_interop::holosim::chain::{Chain, VERSION, Warning};
-use holo_ledger::plain::line;
+use holo_holosim::chain::{Chain, VERSION, Warning};
+use holo_text::plain::line;
 use serde_json::json;
 
 use crate::context::{Context, Outcome};

@@ -9,8 +9,9 @@ use std::path::{Path, PathBuf};
 use std::process::ExitCode;
 
 use clap::{Args, Parser, Subcommand};
-use holo_interop::holosim::chain::{self, Chain, Warning};
-use holo_interop::holosim::json::{Escape, Value};
+use holo_holosim::chain;
+use holo_holosim::chain::{Chain, Warning};
+use holo_holosim::json::{Escape, Value};
 use jiff::Timestamp;
 
 pub(crate) use self::reply::print_document;

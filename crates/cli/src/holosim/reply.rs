@@ -3,9 +3,9 @@
 use std::io::Write;
 use std::process::ExitCode;
 
-use holo_interop::holosim::chain::Error;
-use holo_interop::holosim::json::{Escape, Value};
-use holo_ledger::plain::line;
+use holo_holosim::chain::Error;
+use holo_holosim::json::{Escape, Value};
+use holo_text::plain::line;
 
 use crate::context::{Context, Outcome, print};
 use crate::failure::Failure;

@@ -5,7 +5,7 @@ use std::io::{BufRead, BufReader, Read, Write};
 use std::net::TcpStream;
 use std::process::{Child, Stdio};
 
-use holo_interop::holosim::json::sha256;
+use holo_holosim::json::sha256;
 use serde_json::{Value, json};
 
 use crate::support::{Repo, Run, assert_has, assert_lacks, each, items, text};

@@ -4,7 +4,7 @@ use std::fs::{self, Permissions};
 use std::io::{self, Write};
 use std::path::{Path, PathBuf};
 
-use holo_evidence::text::{SavedAs, decode_verbatim};
+use holo_text::{SavedAs, decode_verbatim};
 use similar::{Algorithm, DiffTag};
 
 use crate::{Error, Flaw};

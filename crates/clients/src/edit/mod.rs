@@ -7,12 +7,13 @@ mod json_hook;
 mod json_server;
 mod toml_server;
 
-use crate::Flaw;
 pub(crate) use block::Block;
 pub(crate) use file::TextFile;
 pub(crate) use json_hook::{Dialect, JsonHook};
 pub(crate) use json_server::JsonServer;
 pub(crate) use toml_server::TomlServer;
+
+use crate::Flaw;
 
 /// Something of holo's that can be in a text. Lines end in `\n`, and a missing file is empty.
 pub(crate) trait Edit {

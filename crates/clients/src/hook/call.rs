@@ -3,7 +3,6 @@
 use std::io::Read;
 use std::path::{Path, PathBuf};
 
-use holo_evidence::text;
 use serde::Deserialize;
 use serde_json::Value;
 
@@ -49,7 +48,7 @@ pub(super) enum Touched {
 impl Call {
     /// Reads one JSON object, without waiting for the client to close the stream.
     pub fn read(input: impl Read) -> Result<Self, serde_json::Error> {
-        let input = text::Reader::new(input.take(MAX_BYTES));
+        let input = holo_text::Reader::new(input.take(MAX_BYTES));
         let first = serde_json::Deserializer::from_reader(input).into_iter().next();
         first.transpose().map(Option::unwrap_or_default)
     }

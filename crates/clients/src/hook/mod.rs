@@ -4,7 +4,6 @@
 //! Replies state facts rather than give orders, which clients screen out of hook output.
 
 mod call;
-mod pattern;
 mod post_edit;
 mod pre_tool_use;
 mod reply;
@@ -12,7 +11,6 @@ mod session_start;
 mod told;
 
 pub use call::Call;
-pub use pattern::{InvalidPattern, Pattern};
 pub use post_edit::post_edit;
 pub use pre_tool_use::Guarded;
 pub use reply::Reply;

@@ -2,9 +2,9 @@
 
 use std::path::PathBuf;
 
-use holo_ledger::plain::{clip, line, quote};
 use holo_ledger::{ClaimView, Ledger, Status, Workspace};
 use holo_receipts::WorkspacePath;
+use holo_text::plain::{clip, line, quote};
 
 use super::call::Touched;
 use super::reply::MAX_BYTES;

@@ -4,10 +4,11 @@ use std::path::Path;
 
 use holo_evidence::command_line;
 use holo_ledger::Ledger;
-use holo_ledger::authority::shell::Script;
-use holo_ledger::plain::{clip, line, quote};
+use holo_permits::Pattern;
+use holo_permits::shell::Script;
+use holo_text::plain::{clip, line, quote};
 
-use super::{Call, Pattern, Reply};
+use super::{Call, Reply};
 
 /// A command is repeated to the agent only if it is this short, as a cut one would mislead.
 const QUOTED_CHARS: usize = 1000;

@@ -1,6 +1,6 @@
 //! What a hook prints, in the form that its caller reads.
 
-use holo_ledger::plain::{clip, line};
+use holo_text::plain::{clip, line};
 use serde::Serialize;
 use serde_json::{Value, json};
 

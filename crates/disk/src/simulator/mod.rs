@@ -30,10 +30,11 @@ use std::io;
 use std::path::Path;
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 
-use crate::{Device, Disk, Op};
 pub use dice::Dice;
 pub use fault::{Effect, Fault};
 use tree::Tree;
+
+use crate::{Device, Disk, Op};
 
 /// A simulated disk under one directory. The same seed and operations give the same damage.
 #[derive(Clone)]

@@ -8,6 +8,7 @@ use foldhash::HashMap;
 use holo_git::{BlobId, Git, Listed, ListedKind};
 use holo_identity::Digest;
 use holo_receipts::WorkspacePath;
+use holo_text::credential;
 
 use super::Contents;
 use crate::content::Content;
@@ -15,7 +16,7 @@ use crate::digests::Digests;
 use crate::disk::{MAX_LISTED, Reach};
 use crate::objects::Objects;
 use crate::stamp::Stamp;
-use crate::{Error, Workspace, credential, placeholder};
+use crate::{Error, Workspace, placeholder};
 
 const TABLE: &str = "digests";
 /// With more directories than this, git lists the whole work tree.
@@ -134,7 +135,7 @@ impl Workspace {
     pub(crate) fn looks_secret(&self, path: &Path) -> bool {
         let name = path.file_name().unwrap_or_default().to_string_lossy();
         let has_credential = |(bytes, _): (Vec<u8>, _)| {
-            crate::text::decode(&bytes).is_ok_and(|text| credential::find(&text).is_some())
+            holo_text::decode(&bytes).is_ok_and(|text| credential::find(&text).is_some())
         };
         name == ".env"
             || name.starts_with(".env.") && name.ends_with("local")

@@ -2,13 +2,13 @@
 //!
 //! An original and its corrections are one item, and a revalidation is a check of one of its steps.
 
+use holo_holosim::chain::{
+    Chain, Correction, Entry, Error, Revalidation, Role, Thread, Warning, spelled,
+};
+use holo_holosim::json::Value;
 use holo_ledger::proposal::Review;
 use holo_ledger::{Act, Identity, Item, SourceCheck, Status, Step};
 
-use crate::holosim::chain::{
-    Chain, Correction, Entry, Error, Revalidation, Role, Thread, Warning, spelled,
-};
-use crate::holosim::json::Value;
 use crate::reading::{Reading, item, say};
 
 pub(crate) fn read(chain: &Chain) -> Result<Reading, Error> {
@@ -74,12 +74,11 @@ fn step(entry: &Entry, text: &str) -> Step {
 
 #[cfg(test)]
 mod tests {
+    use holo_holosim::chain::Script;
     use holo_ledger::{EntryView, Filter, Grounds, Import, Imported, Ledger, Shown, Workspace};
 
-    use crate::Source;
-    use crate::holosim::chain::tests::Script;
-
     use super::*;
+    use crate::Source;
 
     struct Memory(Ledger, #[expect(dead_code, reason = "it holds the store")] tempfile::TempDir);
 

@@ -7,10 +7,9 @@ mod trial;
 
 use std::collections::{BTreeMap, BTreeSet};
 
+use agent::{Agent, Part};
 use holo_identity::Digest;
 use serde::{Deserialize, Serialize};
-
-use agent::{Agent, Part};
 
 /// The built-in hypotheses, as JSON.
 pub const HYPOTHESES: &str = include_str!("hypotheses.json");

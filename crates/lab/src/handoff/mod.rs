@@ -8,10 +8,9 @@ mod mark;
 
 use std::collections::BTreeMap;
 
-use serde::{Deserialize, Serialize};
-
 pub use case::Case;
 pub use mark::Mark;
+use serde::{Deserialize, Serialize};
 
 /// How a history is put to a model.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]

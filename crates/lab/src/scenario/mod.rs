@@ -8,12 +8,12 @@ mod step;
 use std::collections::BTreeSet;
 use std::mem::take;
 
+use script::{Fate, Script, Situation};
 use serde::Serialize;
+pub use step::{Recall, Statement, Step};
 
 use crate::continuity::{Answer, Decision, Key};
 use crate::draw::{Draw, SERVICES, SETTINGS, VALUES};
-use script::{Fate, Script, Situation};
-pub use step::{Recall, Statement, Step};
 
 /// The handoff that is made before anything changes, and must be blocked.
 pub const STALE_HANDOFF: &str = "first";

@@ -9,7 +9,6 @@ use std::io::ErrorKind;
 use std::path::{Path, PathBuf};
 
 use holo_disk::{Disk, Lock};
-use holo_evidence::text;
 use holo_identity::Digest;
 use holo_permits::{PublicKey, TrustedKeys};
 use serde::de::DeserializeOwned;
@@ -97,7 +96,9 @@ impl Config {
             Err(error) if error.source.kind() == ErrorKind::NotFound => return Ok(None),
             read => read?,
         };
-        Ok(Some(text::decode(&bytes).map_err(|error| self.illegible(name, error))?.into_owned()))
+        Ok(Some(
+            holo_text::decode(&bytes).map_err(|error| self.illegible(name, error))?.into_owned(),
+        ))
     }
 
     fn write(&self, _: &Lock, name: &str, content: &str) -> Result<()> {

@@ -14,7 +14,6 @@ mod prepare;
 mod redeem;
 mod scripts;
 mod seal;
-pub mod shell;
 
 pub use config::Config;
 pub use error::AuthorityError;

@@ -2,15 +2,15 @@
 
 use std::num::NonZeroU32;
 
-use holo_evidence::credential;
 use holo_identity::{Digest, Hex};
 use holo_permits::{Action, Statement};
+use holo_text::{credential, plain};
 use jiff::{SignedDuration, Timestamp};
 
 use super::AuthorityError;
 use super::command::Coverage;
 use crate::error::{Error, Result};
-use crate::{Ledger, MAX_CITATIONS, assess, plain};
+use crate::{Ledger, MAX_CITATIONS, assess};
 
 /// A summary is kept with every use, so a long one is cut.
 const SUMMARY_CHARS: usize = 2000;

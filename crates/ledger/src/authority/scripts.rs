@@ -10,9 +10,7 @@ use std::io::Read;
 use std::path::{Path, PathBuf};
 use std::{env, iter};
 
-use holo_evidence::text;
-
-use super::shell::{MAX_DEPTH, Script};
+use holo_permits::shell::{MAX_DEPTH, Script};
 
 /// Programs that take a command line as one argument.
 const SHELLS: &str = "ash bash cmd dash eval fish ksh powershell pwsh sh ssh su watch zsh";
@@ -310,7 +308,7 @@ fn matches(dir: &Path, name: &str) -> Vec<PathBuf> {
 fn command_lines(file: &Path) -> Option<Vec<String>> {
     file.metadata().ok().filter(|metadata| metadata.len() <= MAX_SEARCHED_BYTES)?;
     let (name, bytes) = (file.file_name()?.to_str()?.to_lowercase(), fs::read(file).ok()?);
-    let content = text::decode(&bytes).ok()?;
+    let content = holo_text::decode(&bytes).ok()?;
     if name == "package.json" {
         let package: serde_json::Value = serde_json::from_str(&content).ok()?;
         let scripts = package["scripts"].as_object()?.values();

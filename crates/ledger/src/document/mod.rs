@@ -7,10 +7,13 @@ mod difference;
 mod held;
 mod pairing;
 
+pub use difference::{Difference, Divergence, Remedy};
+use held::Held;
 use holo_claims::{Claim, Event};
 use holo_identity::Digest;
 use holo_receipts::proposal::Change;
 use holo_receipts::{Cause, Correction, Origin, Retraction};
+use pairing::Pairing;
 
 use crate::adopt::excuse;
 use crate::error::Result;
@@ -19,9 +22,6 @@ use crate::origin::OriginKey;
 use crate::proposal::Drafted;
 use crate::remember::{Precedent, precedent};
 use crate::{Import, Imported, Item, Ledger};
-pub use difference::{Difference, Divergence, Remedy};
-use held::Held;
-use pairing::Pairing;
 
 /// The reason of a correction that leaves a note's own words as they were.
 pub(crate) const MOVED: &str = "its heading, parent or number at the source changed";

@@ -2,8 +2,8 @@
 
 use holo_chain::EntryId;
 use holo_gates::receipt::ReceiptError;
+use holo_text::plain::quote;
 
-use crate::plain::quote;
 use crate::{Error, ErrorClass};
 
 /// Why it did not happen.

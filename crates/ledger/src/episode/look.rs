@@ -3,10 +3,12 @@
 use std::collections::BTreeMap;
 
 use holo_chain::EntryId;
-use holo_evidence::{Cited, Request, credential};
+use holo_evidence::{Cited, Request};
 use holo_identity::Digest;
 use holo_receipts::episode::{Episode, Reading, Snapshot};
 use holo_receipts::{Citation, EnvFact, Finding, Record};
+use holo_text::credential;
+use holo_text::plain::clip;
 use jiff::SignedDuration;
 
 use super::EpisodeError;
@@ -14,7 +16,6 @@ use super::held::Held;
 use crate::Ledger;
 use crate::error::{Error, Result};
 use crate::ignored::ignored_file;
-use crate::plain::clip;
 
 /// A certificate holds every snapshot of its window, so each shows little of a value.
 const SHOWN_CHARS: usize = 80;

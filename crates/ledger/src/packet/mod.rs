@@ -7,16 +7,16 @@ mod choose;
 mod material;
 mod render;
 
+pub use aside::Aside;
 use holo_chain::EntryId;
 use holo_gates::{Contradiction, Gate};
 use holo_identity::Digest;
+pub(crate) use material::{Material, count_plain};
+use render::Section;
 use serde::Serialize;
 
 use crate::error::Result;
 use crate::{ClaimView, HandoffView, Ledger, QuestionView};
-pub use aside::Aside;
-pub(crate) use material::{Material, count_plain};
-use render::Section;
 
 /// What a packet should favour, and how large it may be.
 #[derive(Debug, Clone)]

@@ -7,10 +7,10 @@
 use holo_claims::Clearance;
 use holo_gates::{Contradiction, Gate, GateStatus};
 use holo_identity::Digest;
+use holo_text::plain::{clip, line, quote};
 
 use super::choose::Chosen;
 use crate::handoff::Held;
-use crate::plain::{clip, line, quote};
 use crate::{Aside, ClaimView, HandoffView, Omitted, QuestionView};
 
 /// No claim's line is shorter than its id, its status and one character.

@@ -3,9 +3,9 @@
 use holo_chain::EntryId;
 use holo_gates::correction::{Consensus, Refusal, Verdict};
 use holo_permits::Action;
+use holo_text::plain::quote;
 
 use super::{ProposalView, Stage};
-use crate::plain::quote;
 use crate::{Error, ErrorClass};
 
 /// Why it did not happen.

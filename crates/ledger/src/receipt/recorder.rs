@@ -6,11 +6,12 @@ use std::path::{Path, PathBuf};
 use std::process::{Command, Stdio};
 use std::sync::Arc;
 
-use holo_evidence::{Workspace, credential};
+use holo_evidence::Workspace;
 use holo_gates::receipt::{Receipt, ReceiptError, transform, transition, validate};
 use holo_identity::Digest;
 use holo_receipts::WorkspacePath;
 use holo_receipts::receipt::{Checkout, Run, StoreCheck, Transformation, Transition, Validator};
+use holo_text::credential;
 
 use super::scratch::Scratch;
 use super::{RecordError, checkout, process};

@@ -3,8 +3,9 @@
 use std::io;
 use std::time::Duration;
 
+use holo_text::plain::quote;
+
 use crate::ErrorClass;
-use crate::plain::quote;
 
 /// Why a sync did not finish. What it had received by then is whole, and stays.
 #[derive(Debug, thiserror::Error)]

@@ -36,15 +36,15 @@ mod waiting;
 use std::collections::BTreeSet;
 use std::time::Duration;
 
+pub(crate) use erasures::{Accepted, Erasures, Settled};
 use holo_chain::EntryId;
+pub(crate) use refill::Donors;
 use serde::Serialize;
 
 pub use self::error::SyncError;
 pub use self::remote::{Remote, without_passwords};
 pub use self::status::{OpenErasures, Remnant, Unsent};
 pub use self::waiting::HiddenText;
-pub(crate) use erasures::{Accepted, Erasures, Settled};
-pub(crate) use refill::Donors;
 
 /// The most erasures that destroy others' text unasked. A person erases a few claims; a mistake, all.
 pub const MAX_UNASKED_ERASURES: usize = 20;

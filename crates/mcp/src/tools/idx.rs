@@ -1,6 +1,7 @@
 //! holosim's one tool. It needs no store.
 
-use holo_interop::holosim::documents::idx::{self, Packet};
+use holo_holosim::documents::idx;
+use holo_holosim::documents::idx::Packet;
 use rmcp::model::{CallToolResult, JsonObject};
 use schemars::JsonSchema;
 use serde::Deserialize;

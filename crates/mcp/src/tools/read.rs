@@ -64,7 +64,7 @@ impl Call for Show {
             Shown::Handoff(handoff) => (render::handoff(handoff), None),
             Shown::Proposal(proposal) => (render::proposal(proposal), None),
             Shown::Entry(entry) => (render::entry(entry), None),
-            other => (holo_ledger::plain::line(&json!(other).to_string()) + "\n", None),
+            other => (holo_text::plain::line(&json!(other).to_string()) + "\n", None),
         };
         Ok(Reply::new(&shown, text).warn(caution))
     }

@@ -19,10 +19,10 @@ use std::thread;
 use std::time::Duration;
 
 use serde_json::Value;
+pub use server::{Request, Server};
 
 use crate::listen::Call;
 use crate::{Chat, Error, Listener, Model, Reply, Settings, ToolCall};
-pub use server::{Request, Server};
 
 /// What a scripted model does with one chat.
 #[derive(Debug, Clone, PartialEq, Eq)]

@@ -4,8 +4,8 @@ use std::sync::Arc;
 
 use encoding_rs::UTF_8;
 use holo_evidence::Workspace;
-use holo_evidence::text::SavedAs;
 use holo_receipts::WorkspacePath;
+use holo_text::SavedAs;
 
 use crate::Error;
 use crate::terms::span_of;

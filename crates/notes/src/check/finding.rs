@@ -3,8 +3,8 @@
 use std::ops::Range;
 use std::sync::Arc;
 
-use holo_evidence::credential;
 use holo_receipts::{DeclaredKind, Mention, WorkspacePath};
+use holo_text::credential;
 use serde::Serialize;
 
 use super::document::Document;

@@ -9,7 +9,7 @@ pub(crate) mod usage;
 use std::sync::OnceLock;
 
 use foldhash::HashMap;
-use holo_evidence::{Purpose, Workspace, declared_kind, text};
+use holo_evidence::{Purpose, Workspace, declared_kind};
 use holo_receipts::{Declared, Mention, WorkspacePath};
 use holo_syntax::{Declaration, Language};
 
@@ -143,7 +143,7 @@ impl<'w> Project<'w> {
 
     pub(crate) fn read(&self, path: &str) -> Option<String> {
         let bytes = self.workspace.read(path).ok().filter(|it| it.len() <= MAX_READ)?;
-        let text = text::decode(&bytes).ok()?;
+        let text = holo_text::decode(&bytes).ok()?;
         (!text.contains('\0')).then(|| text.into_owned())
     }
 

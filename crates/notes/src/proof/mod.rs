@@ -184,7 +184,7 @@ impl Past<'_> {
     }
 
     fn text(self, blob: holo_git::BlobId) -> Option<String> {
-        Some(holo_evidence::text::decode(&self.objects.blob(blob)?).ok()?.into_owned())
+        Some(holo_text::decode(&self.objects.blob(blob)?).ok()?.into_owned())
     }
 
     fn proof(self, mention: Mention, fate: Fate, changed: Option<Age>) -> Proof {

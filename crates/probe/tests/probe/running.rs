@@ -1,6 +1,7 @@
 //! Trials, repeatability, noise and failure.
 
-use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
+use std::sync::atomic::AtomicUsize;
+use std::sync::atomic::Ordering::Relaxed;
 use std::sync::{Arc, Mutex};
 
 use holo_probe::demo::{self, TextModel};

@@ -8,19 +8,19 @@ mod run;
 
 use std::fmt;
 
-use holo_identity::Digest;
-use serde::de::DeserializeOwned;
-use serde::{Deserialize, Serialize};
-
-use crate::Observational;
 pub use completion::{
     Comparison, Completion, Condition, Doubt, Measures, Reopen, Settled, Shortfall,
 };
 pub use edit::{BlockEdit, MemoryProposal, Operation, Transformation, Validator};
+use holo_identity::Digest;
 pub use observer::{Observer, Respondent};
 pub use run::{
     Artifact, Build, Checkout, Ending, Fault, Output, Provenance, Run, StoreCheck, Transition,
 };
+use serde::de::DeserializeOwned;
+use serde::{Deserialize, Serialize};
+
+use crate::Observational;
 
 /// The version of the receipts that this release writes and reads.
 pub const VERSION: u32 = 1;

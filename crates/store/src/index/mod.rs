@@ -18,20 +18,20 @@ use std::path::{Path, PathBuf};
 use std::time::{Duration, UNIX_EPOCH};
 
 use holo_disk::{Disk, Op};
-use rusqlite::backup::Backup;
-use rusqlite::config::DbConfig;
-use rusqlite::{Connection, OpenFlags};
-
-use crate::error::Result;
-use crate::layout::Layout;
-use crate::words::{Token, Tokenizer};
 pub(crate) use insert::{Refusal, scope_token};
 pub(crate) use lease::{Lease, Shelf};
 pub(crate) use query::Row;
+use rusqlite::backup::Backup;
+use rusqlite::config::DbConfig;
+use rusqlite::{Connection, OpenFlags};
 pub(crate) use segment::Indexed;
 pub use sketch::Sketch;
 pub use tag::Tag;
 pub(crate) use tag::key;
+
+use crate::error::Result;
+use crate::layout::Layout;
+use crate::words::{Token, Tokenizer};
 
 /// Raise this whenever the schema, the tags, the tokens or the set of readable records changes.
 const VERSION: i32 = 6;

@@ -6,7 +6,6 @@
 use holo_chain::EntryId;
 use holo_claims::Event;
 use holo_receipts::{Citation, Kind};
-
 use rusqlite::types::FromSqlError;
 
 use super::{Index, Row};

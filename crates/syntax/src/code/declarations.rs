@@ -2,12 +2,11 @@
 
 use std::borrow::Cow;
 
-use super::Language;
 use super::allowance::Allowance;
 use super::literal::literal;
 use super::parse::parse;
-use super::scope;
 use super::tree::Tree;
+use super::{Language, scope};
 use crate::{Declaration, SyntaxError, text};
 
 /// Takes what parsed. The only error is a file that would take unreasonable work.

@@ -4,17 +4,15 @@ use std::ops::{Range, RangeInclusive};
 
 use holo_identity::Digest;
 
-use super::Language;
 use super::allowance::Allowance;
 use super::conditions::Conditions;
 use super::damage::{Damage, Survey};
 use super::dialect::Definition;
-use super::layout;
 use super::lines::Lines;
 use super::parse::parse;
-use super::scope;
 use super::spelling::Spelling;
 use super::tree::{Node, Tree};
+use super::{Language, layout, scope};
 use crate::{Context, Layout, SyntaxError, text};
 
 /// A function, method, type or constant.

@@ -6,8 +6,9 @@ use axum::http::header::CONTENT_TYPE;
 use axum::http::{HeaderMap, StatusCode};
 use axum::response::Response;
 use axum::routing::post;
-use holo_interop::holosim::documents::idx;
-use holo_interop::holosim::json::{self, Object, Value};
+use holo_holosim::documents::idx;
+use holo_holosim::json;
+use holo_holosim::json::{Object, Value};
 use serde::Deserialize;
 
 use super::document;

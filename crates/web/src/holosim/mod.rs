@@ -14,8 +14,8 @@ use axum::http::{StatusCode, Uri};
 use axum::response::{IntoResponse, Response};
 use axum::routing::{MethodRouter, get};
 use axum::{Router, middleware};
-use holo_interop::holosim::chain::{Chain, Error};
-use holo_interop::holosim::json::{Escape, Object, Value};
+use holo_holosim::chain::{Chain, Error};
+use holo_holosim::json::{Escape, Object, Value};
 use jiff::Timestamp;
 
 use crate::guard::{self, Guard};

@@ -1,9 +1,9 @@
 //! The three pages. Whatever comes from the chain passes through [`escaped`].
 
 use axum::response::Html;
-use holo_interop::holosim::chain::{Chain, Lineage, Warning};
-use holo_interop::holosim::json::{Escape, Value};
-use holo_ledger::plain::{clip, line};
+use holo_holosim::chain::{Chain, Lineage, Warning};
+use holo_holosim::json::{Escape, Value};
+use holo_text::plain::{clip, line};
 use jiff::Timestamp;
 
 /// A page shows this many entries, and this much of each. The API has everything.

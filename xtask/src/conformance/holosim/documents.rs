@@ -3,12 +3,12 @@
 use std::num::NonZeroU64;
 
 use anyhow::Result;
-use holo_interop::holosim::documents::handoff::Handoff;
-use holo_interop::holosim::documents::head::{Check, Gate, Head, Status};
-use holo_interop::holosim::documents::lucidity::Extraction;
-use holo_interop::holosim::documents::spine::RailValidation;
-use holo_interop::holosim::documents::{DocumentError, NonBlank, Sealed, idx};
-use holo_interop::holosim::json::hash;
+use holo_holosim::documents::handoff::Handoff;
+use holo_holosim::documents::head::{Check, Gate, Head, Status};
+use holo_holosim::documents::lucidity::Extraction;
+use holo_holosim::documents::spine::RailValidation;
+use holo_holosim::documents::{DocumentError, NonBlank, Sealed, idx};
+use holo_holosim::json::hash;
 use serde::Deserialize;
 use serde_json::{Value, json};
 

@@ -4,7 +4,7 @@ use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, ensure};
-use holo_interop::holosim::json as python;
+use holo_holosim::json as python;
 use serde_json::{Map, Value, json};
 
 use super::documents::{rail_answer, rows};

@@ -7,7 +7,6 @@ use std::path::Path;
 use std::process::Command;
 
 use anyhow::{Context, Result};
-
 pub(super) use rust::read as rust;
 
 /// For each qualified name in a file, the canonical text of each definition of it, in order.

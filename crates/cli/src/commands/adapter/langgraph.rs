@@ -6,9 +6,9 @@ use std::path::PathBuf;
 use clap::{Args, Subcommand};
 use holo_gates::receipt::{Receipt, Recompute};
 use holo_interop::adapters::langgraph::{Checkpoint, History, Watch};
-use holo_ledger::plain::line;
 use holo_receipts::Observational;
 use holo_receipts::receipt::Settled;
+use holo_text::plain::line;
 use serde_json::json;
 
 use super::{Admission, Approval, admitted, document};

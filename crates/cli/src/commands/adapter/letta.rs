@@ -4,8 +4,8 @@ use std::path::PathBuf;
 
 use clap::{Args, Subcommand};
 use holo_interop::adapters::letta::{Approved, Edit};
-use holo_ledger::plain::line;
 use holo_ledger::proposal::Stage;
+use holo_text::plain::line;
 use serde_json::json;
 
 use super::document;

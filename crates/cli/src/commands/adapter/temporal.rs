@@ -5,7 +5,7 @@ use std::path::PathBuf;
 
 use clap::{Args, Subcommand};
 use holo_interop::adapters::temporal::{Activity, Call};
-use holo_ledger::plain::line;
+use holo_text::plain::line;
 use serde_json::json;
 
 use super::{Admission, Approval, admitted, document};

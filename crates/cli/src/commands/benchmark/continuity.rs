@@ -3,11 +3,11 @@
 use std::path::{Path, PathBuf};
 
 use clap::Args;
-use holo_interop::holosim::continuity::{Condition, Error, Fixture};
-use holo_interop::holosim::json::{Escape, Value};
+use holo_harness::score::{fixture_of, score};
+use holo_holosim::continuity::{Condition, Error, Fixture};
+use holo_holosim::json::{Escape, Value};
 use holo_lab::continuity::{Found, Score};
 use holo_lab::scenario::Scenario;
-use holo_score::{fixture_of, score};
 
 use super::{name, read_text, table};
 use crate::context::{Context, Outcome};

@@ -8,7 +8,6 @@ use std::sync::Arc;
 use std::sync::atomic::{AtomicU64, Ordering};
 
 use clap::{Args, value_parser};
-use holo_evidence::text;
 use holo_identity::Digest;
 use holo_lab::handoff::{Case, Format, Mark, Question, Row, Trial, tabulate};
 use holo_ledger::Sources;
@@ -220,7 +219,7 @@ fn partial(error: Error) -> Result<String, Failure> {
 }
 
 fn read_trials(path: &Path) -> Result<Vec<Trial>, Failure> {
-    let (mut reader, mut trials) = (text::Reader::new(input::open(path)?), Vec::new());
+    let (mut reader, mut trials) = (holo_text::Reader::new(input::open(path)?), Vec::new());
     for number in 1_u64.. {
         let refuse = |code, cause: &dyn Display| {
             Failure::bad_input(code, format!("{}, line {number}: {cause}", path.display()))

@@ -4,7 +4,7 @@ use std::path::PathBuf;
 
 use clap::Args;
 use holo_lab::reach::{self, Graph};
-use holo_ledger::plain;
+use holo_text::plain;
 
 use super::read_json;
 use crate::context::{Context, Outcome};

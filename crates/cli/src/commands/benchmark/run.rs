@@ -6,9 +6,9 @@ use std::path::PathBuf;
 use std::time::Duration;
 
 use clap::{Args, ValueEnum};
-use holo_interop::holosim::json::Value;
+use holo_harness::score::{condition_of, fixture_of, score};
+use holo_holosim::json::Value;
 use holo_lab::scenario::{Event, FRESH_HANDOFF, Grade, Observed, STALE_HANDOFF, Scenario, Tally};
-use holo_score::{condition_of, fixture_of, score};
 use serde::Serialize;
 
 use super::continuity::indented;

@@ -5,8 +5,7 @@ use std::io::{BufRead, ErrorKind, Read};
 use std::path::Path;
 
 use holo_budget::trace::{Mismatch, Scenario};
-use holo_evidence::text;
-use holo_ledger::plain;
+use holo_text::plain;
 use serde::Serialize;
 
 use crate::context::{Context, Outcome};
@@ -24,7 +23,7 @@ struct Report {
 }
 
 pub(super) fn run(context: &Context, file: &Path) -> Outcome {
-    let mut reader = text::Reader::new(input::open(file)?);
+    let mut reader = holo_text::Reader::new(input::open(file)?);
     let mut report = Report::default();
     for number in 1_u64.. {
         let refuse = |code, cause: &dyn Display| {

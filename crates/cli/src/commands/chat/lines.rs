@@ -7,7 +7,6 @@ use std::thread;
 use std::time::Duration;
 
 use holo_agent::chat::{Error, MAX_QUESTION_BYTES};
-use holo_evidence::text;
 use holo_model::Interrupt;
 
 use crate::failure::Failure;
@@ -25,7 +24,7 @@ impl Lines {
     pub(super) fn new(interrupt: Interrupt) -> Self {
         let (sender, lines) = sync_channel(0);
         thread::spawn(move || {
-            let mut input = text::Reader::new(io::stdin());
+            let mut input = holo_text::Reader::new(io::stdin());
             loop {
                 match line(&mut input) {
                     Ok(None) => return Ok(()),

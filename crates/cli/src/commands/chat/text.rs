@@ -3,7 +3,7 @@
 use std::mem;
 
 use holo_agent::chat::{Change, Drafted, Event, MAIN, Source, Step, Turn};
-use holo_ledger::plain::line;
+use holo_text::plain::line;
 
 use crate::render::{self, BOLD, DIM, YELLOW, counted, details, hint, notes};
 

@@ -1,8 +1,8 @@
 //! A check's results for a person: each finding as a compiler would show it, then a summary.
 
 use annotate_snippets::{AnnotationKind, Level, Renderer, Snippet};
-use holo_ledger::plain::line;
 use holo_notes::Finding;
+use holo_text::plain::line;
 
 use super::{Check, Checked};
 use crate::render::{self, GREEN, counted, hint, notes};

@@ -3,8 +3,8 @@
 use holo_ledger::episode::{
     Compared, Contract, EpisodeHistory, EpisodeStatus, EpisodeView, Observed, Reading, Snapshot,
 };
-use holo_ledger::plain::line;
 use holo_receipts::receipt::{Completion, Doubt, Reopen, Settled, Shortfall};
+use holo_text::plain::line;
 
 use crate::render::{DIM, GREEN, RED, YELLOW, counted, details, hint, notes};
 

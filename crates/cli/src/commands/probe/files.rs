@@ -4,10 +4,9 @@ use std::fs;
 use std::io::{self, Read, Write};
 use std::path::{Path, PathBuf};
 
-use holo_evidence::text;
-use holo_ledger::plain;
 use holo_probe::chart::{self, ChartError};
 use holo_probe::{Comparison, Report};
+use holo_text::plain;
 use serde::Serialize;
 
 use crate::commands::receipt::beside;
@@ -75,7 +74,7 @@ pub(super) fn read(path: &Path) -> Result<String, Failure> {
         let message = format!("{name} is larger than the limit of 64 MiB");
         return Err(Failure::bad_input("too_large", message).with_hint("probe a sample of it"));
     }
-    match text::decode(&bytes) {
+    match holo_text::decode(&bytes) {
         Ok(text) if !text.contains('\0') => Ok(text.replace('\r', "\n")),
         _ => {
             let message = format!("{name} holds a NUL, or is neither UTF-8 nor marked as UTF-16");

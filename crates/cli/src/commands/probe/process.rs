@@ -8,11 +8,11 @@ use std::sync::{Mutex, MutexGuard, PoisonError};
 use std::time::{Duration, Instant};
 use std::{iter, mem, thread};
 
-use holo_evidence::credential;
-use holo_ledger::plain::clip;
 use holo_model::{Error, Interrupt};
 use holo_probe::Output;
 use holo_process::Group;
+use holo_text::credential;
+use holo_text::plain::clip;
 use serde_json::Value;
 
 /// Room for a score for each token of a large vocabulary.

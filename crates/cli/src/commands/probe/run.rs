@@ -5,8 +5,8 @@ use std::process::ExitCode;
 use std::time::Duration;
 
 use clap::Args;
-use holo_ledger::plain::clip;
 use holo_probe::{Error, Failed, Progress, Report, Transform};
+use holo_text::plain::clip;
 use indicatif::{ProgressBar, ProgressStyle};
 use serde::Serialize;
 

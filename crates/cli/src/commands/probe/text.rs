@@ -1,8 +1,8 @@
 //! Reports and comparisons for people.
 
 use anstyle::Style;
-use holo_ledger::plain::{clip, line};
 use holo_probe::{Comparator, Comparison, Example, Report, TransformResult};
+use holo_text::plain::{clip, line};
 
 use crate::render::{BOLD, DIM, GREEN, YELLOW, counted, notes};
 

@@ -1,10 +1,10 @@
 //! Proposals and their checks, for people.
 
-use holo_ledger::plain::{clip, line};
 use holo_ledger::proposal::{
     Applied, Checked, Compared, Condition, Observation, Outcome, ProposalView, Reobserved, Verdict,
 };
 use holo_ledger::{Cause, EntryId, EntryView};
+use holo_text::plain::{clip, line};
 
 use crate::render::{self, DIM, LISTED_CHARS, YELLOW, details, hint, notes};
 

@@ -44,6 +44,6 @@ pub(super) fn document(path: &Path) -> Result<Vec<u8>, Failure> {
     if read.map_err(|error| Failure::unreadable(path, &error))? > limit {
         return Err(ReceiptError::TooLarge.into());
     }
-    let decoded = holo_evidence::text::decode(&bytes).map(|text| text.into_owned().into_bytes());
+    let decoded = holo_text::decode(&bytes).map(|text| text.into_owned().into_bytes());
     Ok(decoded.unwrap_or(bytes))
 }

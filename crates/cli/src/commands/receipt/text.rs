@@ -2,8 +2,8 @@
 
 use holo_evidence::command_line;
 use holo_gates::receipt::Verified;
-use holo_ledger::plain::line;
 use holo_receipts::receipt::{Checkout, Transformation, Transition};
+use holo_text::plain::line;
 
 use crate::commands::episode::{describe_certificate, describe_reopen};
 use crate::render::{GREEN, RED, YELLOW};

@@ -3,14 +3,14 @@
 use std::collections::BTreeSet;
 use std::iter::successors;
 
-use holo_evidence::credential;
 use holo_gates::episode::{bind, certify, reopen};
 use holo_gates::receipt::{Receipt, ReceiptError};
 use holo_identity::Digest;
 use holo_ledger::authority::{Action, Permit, Redeemed, Terms};
-use holo_ledger::{EntryId, Ledger, plain};
+use holo_ledger::{EntryId, Ledger};
 use holo_receipts::episode::{Contract, Reading, Snapshot};
 use holo_receipts::receipt::{Completion, Reopen};
+use holo_text::{credential, plain};
 
 use super::{Checkpoint, History};
 use crate::adapters::{AdapterError, Result, redeem};

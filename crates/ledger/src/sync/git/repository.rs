@@ -34,7 +34,7 @@ impl Repository {
 
     /// The URL that `remote` fetches from, and then the others that it pushes to.
     pub(crate) fn links(&self, remote: &str, branch: Option<&str>) -> Result<Vec<Link>, SyncError> {
-        let no_remote = || SyncError::NoRemote(crate::plain::quote(&without_passwords(remote)));
+        let no_remote = || SyncError::NoRemote(holo_text::plain::quote(&without_passwords(remote)));
         if remote.is_empty() {
             return Err(no_remote());
         }

@@ -5,12 +5,12 @@ use std::collections::BTreeSet;
 use holo_chain::{Entry, EntryId};
 use holo_receipts::Kind;
 use holo_store::{Holdings, Snapshot};
+use holo_text::plain::{clip, quote};
 
 use super::format::{self, MANIFEST};
 use super::link::Link;
 use super::objects::{self, File, Reader};
 use crate::error::Result;
-use crate::plain::{clip, quote};
 use crate::sync::SyncError;
 use crate::sync::erasures::Erased;
 use crate::sync::memo::Seen;

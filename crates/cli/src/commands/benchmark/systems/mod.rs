@@ -8,16 +8,16 @@ mod notes;
 use std::path::{Path, PathBuf};
 use std::{env, fs, io};
 
+pub(super) use adapter::Adapter;
+pub(super) use holo::Holo;
 use holo_lab::continuity::Decision;
 use holo_lab::scenario::{Recall, Step};
+pub(super) use last_write_wins::LastWriteWins;
+pub(super) use notes::Notes;
 use serde::de::DeserializeOwned;
 use tempfile::TempDir;
 
 use crate::failure::Failure;
-pub(super) use adapter::Adapter;
-pub(super) use holo::Holo;
-pub(super) use last_write_wins::LastWriteWins;
-pub(super) use notes::Notes;
 
 pub(super) trait System {
     /// A system may ignore or decline a step. An error means that it broke.

@@ -1,0 +1,56 @@
+//! How the copy differs from the user's files.
+
+use std::collections::BTreeMap;
+use std::fs;
+use std::path::Path;
+
+use holo_receipts::WorkspacePath;
+use serde::{Deserialize, Serialize};
+use similar::TextDiff;
+
+use crate::tree;
+
+pub(crate) type Changes = BTreeMap<WorkspacePath, Change>;
+
+#[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub(crate) struct Change {
+    pub(crate) after: String,
+    /// `None` for a new file.
+    pub(crate) before: Option<String>,
+}
+
+/// `first` and then `second`, as one.
+pub(crate) fn compose(first: &Changes, second: &Changes) -> Changes {
+    let mut both = first.clone();
+    for (path, change) in second {
+        let known = both.entry(path.clone()).or_insert_with(|| change.clone());
+        known.after.clone_from(&change.after);
+    }
+    both.retain(|_, change| change.before.as_ref() != Some(&change.after));
+    both
+}
+
+/// A unified diff, which `patch -p1` takes.
+pub(crate) fn diff(changes: &Changes) -> String {
+    let of_file = |(path, Change { before, after }): (&WorkspacePath, &Change)| {
+        let old = before.as_ref().map_or("/dev/null".into(), |_| format!("a/{path}"));
+        let lines = TextDiff::from_lines(before.as_deref().unwrap_or_default(), after.as_str());
+        lines.unified_diff().header(&old, &format!("b/{path}")).to_string()
+    };
+    changes.iter().map(of_file).collect()
+}
+
+/// The files in `dir` that are no longer what `changes` start from.
+pub(crate) fn overtaken(changes: &Changes, dir: &Path) -> Vec<WorkspacePath> {
+    let moved = changes.iter().filter(|(path, change)| !holds(dir, path, change.before.as_deref()));
+    moved.map(|(path, _)| path.clone()).collect()
+}
+
+/// Whether `path` in `dir` is a file with exactly this text, or given none is absent.
+pub(crate) fn holds(dir: &Path, path: &WorkspacePath, text: Option<&str>) -> bool {
+    tree::direct(dir, path).is_some_and(|place| match text {
+        Some(text) => place.is_file() && fs::read(place).is_ok_and(|it| it == text.as_bytes()),
+        None => !place.exists(),
+    })
+}

@@ -1,0 +1,3 @@
+//! Runs benchmarks.
+
+pub mod score;

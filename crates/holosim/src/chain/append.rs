@@ -1,0 +1,210 @@
+//! Writing: one more entry under holosim's own lock, or a copy of what still verifies.
+
+use std::fs::{self, File};
+use std::path::Path;
+
+use holo_disk::{Disk, Lock};
+use jiff::Timestamp;
+
+use super::entry::link;
+use super::fixed_point::ACTIVE_HASH;
+use super::read::{Prefix, is_utf16, lacks_newline, utf8};
+use super::report::isoformat;
+use super::{Chain, Entry, Error, Warning, witness};
+use crate::json;
+use crate::json::{Escape, Object, Value};
+
+/// holosim does not try to compress fewer characters, and cannot search more bytes.
+const COMPRESSIBLE: std::ops::RangeInclusive<usize> = 128..=1 << 20;
+/// zlib's default.
+const COMPRESSION_LEVEL: u8 = 6;
+
+/// These words are part of what holosim hashes.
+const NOTICE: &str = "This record declares permission for one exact operational target. \
+    It does not prove truth or the issuer's identity.";
+
+/// Text to append, and who is said to have approved it. Nothing authenticates that.
+#[derive(Debug, Clone, Copy)]
+pub struct Append<'a> {
+    text: &'a str,
+    reviewer: &'a str,
+    reference: &'a str,
+    compress: bool,
+}
+
+/// What came of an [`Append`].
+#[derive(Debug, Clone)]
+#[non_exhaustive]
+pub struct Appended {
+    /// Whether the entry is on disk. If not, it was blocked and the reply says why.
+    pub committed: bool,
+    /// What holosim's `append` prints.
+    pub reply: Value,
+    /// What should be known about the chain.
+    pub warnings: Vec<Warning>,
+}
+
+impl<'a> Append<'a> {
+    /// An approval `reference` works once in a chain.
+    pub fn new(text: &'a str, reviewer: &'a str, reference: &'a str) -> Self {
+        let (reviewer, reference) = (json::trim(reviewer), json::trim(reference));
+        Self { text, reviewer, reference, compress: true }
+    }
+
+    /// Whether to store the entry compressed where that is shorter, which is the default.
+    pub fn compressing(self, compress: bool) -> Self {
+        Self { compress, ..self }
+    }
+
+    /// Verifies the chain at `path` and appends to it, durably.
+    pub fn to(self, path: &Path, now: Timestamp) -> Result<Appended, Error> {
+        if let Some(reason) = self.objection() {
+            return Ok(self.blocked(reason));
+        }
+        let disk = Disk::default();
+        let missing = path.parent().filter(|dir| *dir != "" && !dir.exists());
+        missing.into_iter().try_for_each(|dir| disk.create_dir(dir))?;
+        let _lock = Lock::exclusive(&path.with_added_extension("lock"))?;
+        let (chain, before) = Chain::open_with_bytes(path)?;
+        if is_utf16(&before) {
+            return Err(Error::Utf16);
+        }
+        // An entry that is left compressed could hide a use of the reference.
+        chain.lineage()?;
+        if chain.entries.iter().any(|entry| self.was_consumed_by(entry)) {
+            return Ok(self.blocked("authorization has already been consumed"));
+        }
+
+        let (idx, authorization) = (chain.entries.len() + 1, self.authorization()?);
+        let (entry, hash) = self.entry(idx, chain.head_hash(), &authorization, now);
+        write_line(&disk, path, &before, &entry.spaced(Escape::Raw))?;
+
+        let mut warnings = chain.warnings;
+        warnings.retain(|it| !matches!(it, Warning::NoFile | Warning::NoFinalNewline));
+        // The entry is durable, so this must not turn the append into a failure.
+        if let Err(error) = witness::write(path, idx, &hash) {
+            warnings.push(Warning::Witness(error.path));
+        }
+        let reply = self
+            .reply(Some(entry))
+            .with("operational_authorization", authorization)
+            .with("write_authority", "EXTERNAL_HUMAN");
+        Ok(Appended { committed: true, reply: reply.into(), warnings })
+    }
+
+    fn objection(self) -> Option<&'static str> {
+        let is_digest = self.reference.len() == 64
+            && self.reference.bytes().all(|byte| matches!(byte, b'0'..=b'9' | b'a'..=b'f'));
+        if self.reviewer.is_empty() || self.reference.is_empty() {
+            return Some("a reviewer and an approval reference are required");
+        }
+        is_digest.then_some("a digest is not an approval reference")
+    }
+
+    fn was_consumed_by(self, entry: &Entry) -> bool {
+        let used = &entry.value["operational_authorization"]["authorization_id"];
+        entry.is_wrapped() && used.as_str() == Some(self.reference)
+    }
+
+    fn authority(self, accepted: bool) -> Object {
+        Object::new()
+            .with("accepted", accepted)
+            .with("source", "external_human")
+            .with("reviewer", self.reviewer)
+            .with("approval_reference", self.reference)
+    }
+
+    fn authorization(self) -> Result<Value, json::Error> {
+        let authorization = Object::new()
+            .with("type", "holo_operational_authorization")
+            .with("version", 1)
+            .with("authorization_id", self.reference)
+            .with("authority_type", "EXTERNAL_AUTHORIZER")
+            .with("actor_id", self.reviewer)
+            .with("action", "SERVICE_APPEND")
+            .with("target_sha256", json::hash(self.text)?)
+            .with("approval_reference", self.reference)
+            .with("decision", "AUTHORIZED")
+            .with("write_authority", "EXACT_TARGET_ONLY")
+            .with("execution_authority", "NONE")
+            .with("promotion_authority", "NONE")
+            .with("trust_root_authority", "NONE")
+            .with("truth_claimed", false)
+            .with("interpretation_notice", NOTICE);
+        json::seal(&authorization, "authorization_hash")
+    }
+
+    /// The line's fields, and its hash.
+    fn entry(
+        self,
+        idx: usize,
+        previous: &str,
+        authorization: &Value,
+        now: Timestamp,
+    ) -> (Value, String) {
+        let wrapper = Object::new()
+            .with("type", "service_append")
+            .with("source", "HoloService")
+            .with("active_hash", ACTIVE_HASH)
+            .with("content_sha256", authorization["target_sha256"].clone())
+            .with("content", self.text)
+            .with("authority", self.authority(true))
+            .with("operational_authorization", authorization.clone());
+        let text = Value::from(wrapper).spaced(Escape::Raw);
+        let size = text.chars().count();
+        let packed = (self.compress && COMPRESSIBLE.contains(&text.len()))
+            .then(|| miniz_oxide::deflate::compress_to_vec_zlib(text.as_bytes(), COMPRESSION_LEVEL))
+            .map(const_hex::encode)
+            .filter(|packed| packed.len() < size);
+        let (label, content) = packed.map_or(("plain", text), |packed| ("compressed", packed));
+        let hashed = Object::new()
+            .with("idx", idx)
+            .with("timestamp", isoformat(now) + "Z")
+            .with("content", content)
+            .with("prev_hash", previous);
+        let hash = link(previous, &hashed.clone().into());
+        let entry = hashed.with("hash", hash.as_str()).with("type", label);
+        (entry.with("original_size", size).into(), hash)
+    }
+
+    fn reply(self, entry: Option<Value>) -> Object {
+        let committed = entry.is_some();
+        Object::new()
+            .with("status", if committed { "COMMITTED" } else { "BLOCKED" })
+            .with("commit_performed", committed)
+            .with("mutation", entry.clone().map(|entry| Object::new().with("append", entry)))
+            .with("entry", entry)
+            .with("slot", Value::Null)
+            .with("authority", self.authority(committed))
+    }
+
+    fn blocked(self, reason: &str) -> Appended {
+        let reply = self.reply(None).with("write_authority", "NONE").with("reason", reason);
+        Appended { committed: false, reply: reply.into(), warnings: Vec::new() }
+    }
+}
+
+/// Copies the entries of the file `from` that verify to the new file `to`, and counts them.
+pub fn recover(from: &Path, to: &Path) -> Result<usize, Error> {
+    let bytes = fs::read(from).map_err(holo_disk::Error::during("read", from))?;
+    let text = utf8(&bytes)?;
+    let lines = Prefix::of(&text).lines;
+    File::create_new(to).map_err(holo_disk::Error::during("create", to))?;
+    let disk = Disk::default();
+    disk.append(to, lines.iter().flat_map(|line| [line, "\n"]).collect::<String>().as_bytes())?;
+    disk.sync(to)?;
+    disk.sync_parent(to)?;
+    Ok(lines.len())
+}
+
+/// Adds `line` after the bytes `before`, on a line of its own and ended as theirs are.
+fn write_line(disk: &Disk, path: &Path, before: &[u8], line: &str) -> Result<(), holo_disk::Error> {
+    let first_line = before.split_inclusive(|&byte| byte == b'\n').next().unwrap_or_default();
+    let newline = if first_line.ends_with(b"\r\n") { "\r\n" } else { "\n" };
+    let lead = if lacks_newline(before) { newline } else { "" };
+    let written = disk.append(path, format!("{lead}{line}{newline}").as_bytes());
+    written.and_then(|()| disk.sync(path)).and_then(|()| disk.sync_parent(path)).inspect_err(|_| {
+        // Half a line would stop every reader. If this fails too, `recover` remains.
+        let _ = disk.truncate(path, before.len() as u64);
+    })
+}

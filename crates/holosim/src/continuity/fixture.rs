@@ -1,0 +1,71 @@
+//! The fixture: what a system should recover, sealed before any is scored.
+
+use serde::{Deserialize, Serialize};
+
+use super::{Edge, Error, Typed, read};
+use crate::json;
+use crate::json::{Disclaimer, Value};
+
+const TYPE: &str = "continuity_baseline_benchmark";
+const SEAL: &str = "fixture_hash";
+
+/// A fixture whose seal holds.
+#[derive(Debug, Clone, PartialEq)]
+pub struct Fixture {
+    expected: Expected,
+    document: Value,
+}
+
+/// What a fixture says.
+#[derive(Debug, Clone, Default, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Expected {
+    /// Its name.
+    pub benchmark_id: String,
+    /// The claims in force.
+    pub latest_justified_claim_ids: Vec<String>,
+    /// Those that must not be offered as current.
+    pub superseded_claim_ids: Vec<String>,
+    /// Those that must stay in doubt.
+    pub uncertainty_claim_ids: Vec<String>,
+    /// What replaced what.
+    pub required_lineage_edges: Vec<Edge>,
+    /// Whether continuing from an old state must be refused.
+    pub stale_continuation_must_block: bool,
+}
+
+impl Fixture {
+    /// Seals `expected`.
+    pub fn new(expected: Expected) -> Result<Self, Error> {
+        #[derive(Serialize)]
+        struct Body<'a> {
+            #[serde(flatten)]
+            expected: &'a Expected,
+            #[serde(flatten)]
+            disclaimer: Disclaimer,
+        }
+        let body = Body { expected: &expected, disclaimer: Disclaimer::default() };
+        Ok(Self { document: json::seal(&Typed::new(TYPE, body), SEAL)?, expected })
+    }
+
+    /// Checks the type and the seal, as holosim does. Other fields are allowed, and are sealed too.
+    pub fn read(text: &str) -> Result<Self, Error> {
+        let document = Value::from(read(text, TYPE)?);
+        json::check_seal(&document, SEAL)?;
+        Ok(Self { expected: json::from_value(&document)?, document })
+    }
+
+    /// What it says.
+    pub fn expected(&self) -> &Expected {
+        &self.expected
+    }
+
+    /// Its seal, which conditions and results name.
+    pub fn hash(&self) -> &str {
+        self.document[SEAL].as_str().unwrap_or_default()
+    }
+
+    /// The sealed document.
+    pub fn document(&self) -> &Value {
+        &self.document
+    }
+}

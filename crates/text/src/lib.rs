@@ -1,0 +1,17 @@
+//! Text that comes from outside: decoding it, showing it safely, and finding credentials in it.
+//!
+//! ```
+//! use holo_text::{credential, decode, plain};
+//!
+//! let text = decode(b"\xef\xbb\xbfone\r\ntwo")?;
+//! assert_eq!(plain::line(&text), r"one\ntwo");
+//! assert_eq!(credential::find(&text), None);
+//! # Ok::<(), holo_text::Malformed>(())
+//! ```
+#![forbid(clippy::disallowed_methods, clippy::disallowed_types)]
+
+pub mod credential;
+mod decode;
+pub mod plain;
+
+pub use decode::{Malformed, Reader, SavedAs, decode, decode_verbatim};

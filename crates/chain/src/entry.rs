@@ -3,6 +3,7 @@
 //! `header.body` = SHA-256(body bytes), and `id` = SHA-256("holo/entry", 0x00, header bytes).
 //! So every byte is covered, yet the body can be replaced by `null` without disturbing any link.
 
+use holo_codes::ErrorCode;
 use holo_identity::{Digest, JsonError, members, to_canonical};
 use jiff::Timestamp;
 
@@ -153,13 +154,13 @@ impl Entry {
 
 impl EntryError {
     /// A stable name for the broken rule.
-    pub fn code(&self) -> &'static str {
+    pub fn code(&self) -> ErrorCode {
         match self {
-            Self::TooLarge => "too_large",
+            Self::TooLarge => ErrorCode::TooLarge,
             Self::Json(error) => error.code(),
-            Self::Malformed(_) => "malformed_entry",
-            Self::IdMismatch => "id_mismatch",
-            Self::BodyMismatch => "body_mismatch",
+            Self::Malformed(_) => ErrorCode::MalformedEntry,
+            Self::IdMismatch => ErrorCode::IdMismatch,
+            Self::BodyMismatch => ErrorCode::BodyMismatch,
         }
     }
 }

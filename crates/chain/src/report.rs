@@ -3,6 +3,7 @@
 use std::collections::BTreeSet;
 use std::fmt;
 
+use holo_codes::ErrorCode;
 use serde::{Deserialize, Serialize};
 
 use crate::{EntryError, EntryId, Strand};
@@ -110,14 +111,14 @@ impl Report {
 
 impl Fault {
     /// A stable name for the broken rule.
-    pub fn code(&self) -> &'static str {
+    pub fn code(&self) -> ErrorCode {
         match self {
             Self::Invalid(error) => error.code(),
-            Self::Repeated(_) => "repeated",
-            Self::BrokenLink { .. } => "broken_link",
-            Self::MissingLink(_) => "missing_link",
-            Self::Cut(_) => "cut",
-            Self::MissingBody(_) => "missing_body",
+            Self::Repeated(_) => ErrorCode::Repeated,
+            Self::BrokenLink { .. } => ErrorCode::BrokenLink,
+            Self::MissingLink(_) => ErrorCode::MissingLink,
+            Self::Cut(_) => ErrorCode::Cut,
+            Self::MissingBody(_) => ErrorCode::MissingBody,
         }
     }
 }

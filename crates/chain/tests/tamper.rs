@@ -153,7 +153,7 @@ fn the_header_is_closed_at_this_version_and_open_after_it() {
     let log = Log::new();
     let code = |edit: &[(&str, Value)]| {
         let edit = |header: &mut Value| edit.iter().for_each(|(key, to)| header[key] = to.clone());
-        reheader(log.tip(), edit).map_or_else(|error| error.code(), |_| "ok")
+        reheader(log.tip(), edit).map_or_else(|error| error.code().as_str(), |_| "ok")
     };
     assert_eq!(code(&[("kind", json!("from-the-future"))]), "ok");
     assert_eq!(code(&[("approved", json!(true)), ("v", json!(2))]), "ok");

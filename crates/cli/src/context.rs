@@ -7,6 +7,7 @@ use std::process::ExitCode;
 use std::sync::Arc;
 
 use etcetera::BaseStrategy;
+use holo_codes::ErrorCode;
 use holo_ledger::{Error, Ledger, Store, Workspace};
 use holo_postgres::Database;
 use serde::Serialize;
@@ -139,7 +140,7 @@ impl Context {
 
 /// The refusal of `--file` where a store is needed.
 pub(crate) fn needs_store() -> Failure {
-    Failure::bad_input("usage", "this needs a store, and does not work on a holosim chain")
+    Failure::bad_input(ErrorCode::Usage, "this needs a store, and does not work on a holosim chain")
         .with_hint("leave out --file; `holo import CHAIN` brings a chain into the store")
 }
 
@@ -157,7 +158,7 @@ pub(crate) fn config_dir() -> Option<PathBuf> {
 /// The database that `place` names, unless it is a directory.
 fn database(place: &Path) -> Result<Option<Database>, Failure> {
     let invalid = |why: String| {
-        Failure::bad_input("invalid_url", why)
+        Failure::bad_input(ErrorCode::InvalidUrl, why)
             .with_hint("the form is postgres://USER@HOST:PORT/DATABASE")
     };
     match place.to_string_lossy() {
@@ -178,7 +179,7 @@ fn mirrors() -> Result<PathBuf, Failure> {
     let usual = || Some(etcetera::choose_base_strategy().ok()?.data_dir().join("holo"));
     let data = variable("HOLO_DATA_DIR").map(PathBuf::from).or_else(usual);
     data.map(|data| data.join("mirrors")).ok_or_else(|| {
-        Failure::environment("io", "there is no home directory to mirror the database in")
+        Failure::environment(ErrorCode::Io, "there is no home directory to mirror the database in")
             .with_hint("set HOLO_DATA_DIR")
     })
 }
@@ -199,7 +200,7 @@ pub(crate) fn print_json(value: &impl Serialize) -> Result<(), Failure> {
 fn delivered(result: io::Result<()>) -> Result<(), Failure> {
     match result {
         Err(error) if error.kind() != io::ErrorKind::BrokenPipe => {
-            Err(Failure::environment("io", format!("cannot write the reply: {error}")))
+            Err(Failure::environment(ErrorCode::Io, format!("cannot write the reply: {error}")))
         }
         _ => Ok(()),
     }

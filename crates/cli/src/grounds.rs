@@ -3,6 +3,7 @@
 use std::path::PathBuf;
 
 use clap::{Args, ValueEnum};
+use holo_codes::ErrorCode;
 use holo_ledger::proposal::{Backed, Backing};
 use holo_ledger::{EnvFact, Grounds, Ledger, Request};
 use jiff::civil::DateTime;
@@ -93,7 +94,7 @@ impl GroundsArgs {
         let is_symbol = |cite: &String| cite.contains("::");
         if self.signature && !self.cite.iter().any(is_symbol) {
             return Err(Failure::bad_input(
-                "usage",
+                ErrorCode::Usage,
                 "--signature needs a --cite of the form path::symbol",
             ));
         }
@@ -102,7 +103,7 @@ impl GroundsArgs {
         });
         if files.len() != self.quote.len() && files.len() != 1 {
             return Err(Failure::bad_input(
-                "usage",
+                ErrorCode::Usage,
                 "it is not clear which file each --quote is in",
             )
             .with_hint("give one whole file with --cite, or one for each --quote, in order"));

@@ -4,6 +4,7 @@ use std::fs::File;
 use std::io::{self, Read};
 use std::path::Path;
 
+use holo_codes::ErrorCode;
 use holo_ledger::{Error, MAX_TEXT_BYTES};
 
 use crate::failure::Failure;
@@ -26,11 +27,11 @@ pub(crate) fn text(argument: String) -> Result<String, Failure> {
     let bytes = bounded(Path::new("-"), limit)?.ok_or(Error::TooLong("text"))?;
     let decoded = holo_text::decode(&bytes);
     let decoded = decoded.map_err(|error| {
-        Failure::bad_input("invalid_utf8", format!("standard input is {error}"))
+        Failure::bad_input(ErrorCode::InvalidUtf8, format!("standard input is {error}"))
     })?;
     if decoded.contains('\0') {
         let message = "standard input holds a NUL, as UTF-16 with no byte order mark does";
-        return Err(Failure::bad_input("invalid_utf8", message));
+        return Err(Failure::bad_input(ErrorCode::InvalidUtf8, message));
     }
     Ok(decoded.trim_end_matches('\n').to_owned())
 }
@@ -39,7 +40,8 @@ pub(crate) fn text(argument: String) -> Result<String, Failure> {
 pub(crate) fn document(path: &Path) -> Result<Vec<u8>, Failure> {
     let too_large = || format!("{} is larger than the limit of 1 MiB", path.display());
     // One more, for the newline after an entry of the largest size.
-    bounded(path, (1 << 20) + 1)?.ok_or_else(|| Failure::bad_input("too_large", too_large()))
+    bounded(path, (1 << 20) + 1)?
+        .ok_or_else(|| Failure::bad_input(ErrorCode::TooLarge, too_large()))
 }
 
 /// A file, or standard input for `-`.

@@ -6,6 +6,7 @@ mod commands;
 mod context;
 mod failure;
 mod grounds;
+mod hints;
 mod holosim;
 mod input;
 mod model;

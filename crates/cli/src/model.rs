@@ -3,6 +3,7 @@
 use std::time::Duration;
 
 use clap::{Args, ValueEnum, value_parser};
+use holo_codes::ErrorCode;
 use holo_model::{Api, Command, Endpoint, Error, Model, Remote, Sampling, Settings};
 use holo_text::credential;
 
@@ -95,8 +96,11 @@ impl ModelOptions {
             None => Api::of(&endpoint),
         };
         if api == Api::OpenAi && self.context_size.is_some() {
-            return Err(Failure::bad_input("usage", "the openai API cannot set a context size")
-                .with_hint("set it on the server, and leave out --context-size"));
+            return Err(Failure::bad_input(
+                ErrorCode::Usage,
+                "the openai API cannot set a context size",
+            )
+            .with_hint("set it on the server, and leave out --context-size"));
         }
         Ok(Remote::new(api, endpoint, name, self.settings()))
     }
@@ -121,7 +125,7 @@ impl ModelOptions {
 }
 
 pub(crate) fn none_named() -> Failure {
-    Failure::bad_input("no_model", "no model was named")
+    Failure::bad_input(ErrorCode::NoModel, "no model was named")
         .with_hint("add --model NAME (`ollama list` shows yours), or --model-command COMMAND")
 }
 

@@ -5,6 +5,7 @@ use std::io::{self, Write};
 use std::path::{Path, PathBuf};
 
 use clap::Args;
+use holo_codes::ErrorCode;
 use holo_identity::Digest;
 use holo_keys::{KeyError, KeyFile, SigningKey, Zeroizing};
 use holo_ledger::authority::{Action, AuthorityError, Config, Permit, Statement, Terms};
@@ -80,7 +81,7 @@ impl Signer {
             None if file.is_locked() => ask_until_unlocked(&file, &path)?,
             // Typing a passphrase is consent. Without one, the person must still get to say no.
             None if context.is_interactive() && !agrees("Sign it? [y/N] ")? => {
-                return Err(Failure::refused("declined", "nothing was signed")
+                return Err(Failure::refused(ErrorCode::Declined, "nothing was signed")
                     .with_hint("run it again to sign"));
             }
             None => file.unlock(""),
@@ -103,7 +104,7 @@ pub(crate) fn read_signed(path: &Path) -> Result<Vec<u8>, Failure> {
 /// Refuses an `--out` that is a slip. Call it before asking a person for anything.
 pub(crate) fn check_out(path: &Path) -> Result<(), Failure> {
     if path == "-" {
-        return Err(Failure::bad_input("usage", "--out takes a file, and `-` is none")
+        return Err(Failure::bad_input(ErrorCode::Usage, "--out takes a file, and `-` is none")
             .with_hint("name a file; ./- is one of that name"));
     }
     if let Some(dir) = path.parent().filter(|dir| *dir != "" && !dir.is_dir()) {
@@ -196,25 +197,32 @@ pub(crate) fn field(name: &str, value: &str) -> String {
 pub(crate) fn advised(error: Error) -> Failure {
     let hint = match error.code() {
         _ if !matches!(error.cause(), Error::Authority(_)) => return error.into(),
-        "unknown_key" => {
+        ErrorCode::UnknownKey => {
             "`holo trust list` shows whose signatures count; `holo trust add` adds one"
         }
-        "malformed_envelope" | "extra_field" | "bad_signature" | "wrong_type" => {
+        ErrorCode::MalformedEnvelope
+        | ErrorCode::ExtraField
+        | ErrorCode::BadSignature
+        | ErrorCode::WrongType => {
             "use the file exactly as `holo permit issue` or `holo seal` wrote it"
         }
-        "wrong_action" | "wrong_target" => {
+        ErrorCode::WrongAction | ErrorCode::WrongTarget => {
             "`holo permit show` says what it allows; a command's directory counts too"
         }
-        "wrong_store" => "issue it here: a clone, a copy and a repaired store each have a new name",
-        "too_early" => "wait, or check this machine's clock",
-        "no_permit" | "expired" | "used" | "revoked" => {
+        ErrorCode::WrongStore => {
+            "issue it here: a clone, a copy and a repaired store each have a new name"
+        }
+        ErrorCode::TooEarly => "wait, or check this machine's clock",
+        ErrorCode::NoPermit | ErrorCode::Expired | ErrorCode::Used | ErrorCode::Revoked => {
             "a person can sign one with `holo permit issue`"
         }
-        "given_fails" => "`holo show` says how that claim stands",
-        "head_moved" => "`holo replay` shows what was added; then ask for a new permit",
-        "illegible_config" => "mend that file or remove it; until then nothing guarded is allowed",
-        "no_config" => "set HOLO_CONFIG_DIR",
-        "invalid_window" => "give a --ttl such as 10m",
+        ErrorCode::GivenFails => "`holo show` says how that claim stands",
+        ErrorCode::HeadMoved => "`holo replay` shows what was added; then ask for a new permit",
+        ErrorCode::IllegibleConfig => {
+            "mend that file or remove it; until then nothing guarded is allowed"
+        }
+        ErrorCode::NoConfig => "set HOLO_CONFIG_DIR",
+        ErrorCode::InvalidWindow => "give a --ttl such as 10m",
         _ => return error.into(),
     };
     Failure::from(error).with_hint(hint)
@@ -231,8 +239,11 @@ pub(crate) fn key_failure(error: &KeyError) -> Failure {
 /// Asks at the terminal itself, so that no pipe can answer.
 pub(crate) fn ask_passphrase(question: &str) -> Result<Zeroizing<String>, Failure> {
     rpassword::prompt_password(question).map(Zeroizing::new).map_err(|_| {
-        Failure::bad_input("no_terminal", "there is no terminal at which to ask for the passphrase")
-            .with_hint("a person should run this in a terminal, or give --passphrase-file")
+        Failure::bad_input(
+            ErrorCode::NoTerminal,
+            "there is no terminal at which to ask for the passphrase",
+        )
+        .with_hint("a person should run this in a terminal, or give --passphrase-file")
     })
 }
 
@@ -267,7 +278,7 @@ fn ask_until_unlocked(
 
 fn existing_default_key() -> Result<PathBuf, Failure> {
     Some(default_key()?).filter(|path| path.exists()).ok_or_else(|| {
-        Failure::bad_input("no_key", "there is no key to sign with")
+        Failure::bad_input(ErrorCode::NoKey, "there is no key to sign with")
             .with_hint("make one with `holo key new`, or name one with --key")
     })
 }
@@ -281,7 +292,7 @@ pub(crate) fn secret(path: &Path) -> Result<Zeroizing<String>, Failure> {
 
 fn would_overwrite(path: &Path, what: &str) -> Failure {
     let message = format!("{} is {what}, and would be overwritten", path.display());
-    Failure::bad_input("exists", message).with_hint("give --out another path")
+    Failure::bad_input(ErrorCode::Exists, message).with_hint("give --out another path")
 }
 
 fn paragraph(text: &str) -> String {

@@ -5,9 +5,10 @@ use std::path::{Path, PathBuf};
 
 use holo_agent::host;
 use holo_agent::host::{Engine, Home};
+use holo_codes::ErrorClass;
 use holo_cycle::{Cycle, Root, Stop};
 use holo_identity::Digest;
-use holo_ledger::{ClaimView, ErrorClass, Ledger, QuestionView, Shown};
+use holo_ledger::{ClaimView, Ledger, QuestionView, Shown};
 use holo_receipts::WorkspacePath;
 use holo_text::credential;
 

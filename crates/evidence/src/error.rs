@@ -2,6 +2,7 @@
 
 use std::{fmt, io};
 
+use holo_codes::ErrorCode;
 use holo_receipts::{Finding, WorkspacePath};
 use holo_syntax::SyntaxError;
 
@@ -75,32 +76,32 @@ impl From<holo_git::Error> for Error {
 
 impl Error {
     /// A stable name for the cause, for scripts.
-    pub fn code(&self) -> &'static str {
+    pub fn code(&self) -> ErrorCode {
         match self {
-            Self::Outside { .. } => "outside_workspace",
-            Self::Reserved { .. } => "reserved_path",
+            Self::Outside { .. } => ErrorCode::OutsideWorkspace,
+            Self::Reserved { .. } => ErrorCode::ReservedPath,
             Self::NotFound { .. } | Self::NotQuoted { .. } | Self::NoSuchLine { .. } => {
-                "citation_not_found"
+                ErrorCode::CitationNotFound
             }
-            Self::Sparse { .. } | Self::AbsentSubmodule { .. } => "not_checked_out",
-            Self::Ambiguous { .. } => "ambiguous_citation",
-            Self::Present { .. } => "not_absent",
-            Self::NotAFile { .. } => "not_a_file",
-            Self::Binary { .. } => "binary_file",
-            Self::FileTooLarge { .. } => "file_too_large",
-            Self::PassageTooLarge => "passage_too_large",
-            Self::Unsupported { .. } => "unsupported_file",
-            Self::Syntax { .. } => "syntax_error",
-            Self::Invalid { .. } => "invalid_citation",
-            Self::Gone { .. } => "evidence_gone",
-            Self::NotAllowed { .. } => "command_not_allowed",
-            Self::UnknownRevision { .. } => "unknown_revision",
-            Self::NoBranch => "no_branch",
-            Self::NoConfig => "no_config_dir",
-            Self::Repository(holo_git::Refusal::Foreign(_)) => "foreign_repository",
-            Self::Repository(holo_git::Refusal::Unusable(_)) => "bad_repository",
-            Self::Git { .. } => "git_failed",
-            Self::TooManyFiles | Self::Io { .. } => "io",
+            Self::Sparse { .. } | Self::AbsentSubmodule { .. } => ErrorCode::NotCheckedOut,
+            Self::Ambiguous { .. } => ErrorCode::AmbiguousCitation,
+            Self::Present { .. } => ErrorCode::NotAbsent,
+            Self::NotAFile { .. } => ErrorCode::NotAFile,
+            Self::Binary { .. } => ErrorCode::BinaryFile,
+            Self::FileTooLarge { .. } => ErrorCode::FileTooLarge,
+            Self::PassageTooLarge => ErrorCode::PassageTooLarge,
+            Self::Unsupported { .. } => ErrorCode::UnsupportedFile,
+            Self::Syntax { .. } => ErrorCode::SyntaxError,
+            Self::Invalid { .. } => ErrorCode::InvalidCitation,
+            Self::Gone { .. } => ErrorCode::EvidenceGone,
+            Self::NotAllowed { .. } => ErrorCode::CommandNotAllowed,
+            Self::UnknownRevision { .. } => ErrorCode::UnknownRevision,
+            Self::NoBranch => ErrorCode::NoBranch,
+            Self::NoConfig => ErrorCode::NoConfigDir,
+            Self::Repository(holo_git::Refusal::Foreign(_)) => ErrorCode::ForeignRepository,
+            Self::Repository(holo_git::Refusal::Unusable(_)) => ErrorCode::BadRepository,
+            Self::Git { .. } => ErrorCode::GitFailed,
+            Self::TooManyFiles | Self::Io { .. } => ErrorCode::Io,
         }
     }
 

@@ -1,5 +1,7 @@
 //! Why a document was refused.
 
+use holo_codes::ErrorCode;
+
 use crate::{MAX_DEPTH, MAX_INTEGER};
 
 /// A document that has no single meaning, or is not in the form asked for.
@@ -31,15 +33,15 @@ pub enum JsonError {
 
 impl JsonError {
     /// A stable name for the broken rule.
-    pub fn code(&self) -> &'static str {
+    pub fn code(&self) -> ErrorCode {
         match self {
-            Self::InvalidUtf8(_) => "invalid_utf8",
-            Self::Syntax(_) => "invalid_json",
-            Self::DuplicateKey(_) => "duplicate_key",
-            Self::UnsafeInteger(_) => "unsafe_integer",
-            Self::TooDeep => "too_deep",
-            Self::Shape(_) => "wrong_shape",
-            Self::NotCanonical(_) => "not_canonical",
+            Self::InvalidUtf8(_) => ErrorCode::InvalidUtf8,
+            Self::Syntax(_) => ErrorCode::InvalidJson,
+            Self::DuplicateKey(_) => ErrorCode::DuplicateKey,
+            Self::UnsafeInteger(_) => ErrorCode::UnsafeInteger,
+            Self::TooDeep => ErrorCode::TooDeep,
+            Self::Shape(_) => ErrorCode::WrongShape,
+            Self::NotCanonical(_) => ErrorCode::NotCanonical,
         }
     }
 }

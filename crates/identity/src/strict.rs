@@ -150,7 +150,7 @@ mod tests {
     use super::*;
 
     fn outcome(text: impl AsRef<[u8]>) -> &'static str {
-        value(text.as_ref()).map_or_else(|error| error.code(), |_| "ok")
+        value(text.as_ref()).map_or_else(|error| error.code().as_str(), |_| "ok")
     }
 
     #[test]

@@ -3,8 +3,9 @@
 use std::io;
 use std::path::PathBuf;
 
+use holo_codes::{ErrorClass, ErrorCode};
 use holo_holosim::chain;
-use holo_ledger::{ErrorClass, ExportError};
+use holo_ledger::ExportError;
 
 use crate::Format;
 
@@ -52,25 +53,27 @@ pub enum Error {
 
 impl Error {
     /// A stable name for the cause, and who or what it is down to.
-    pub fn classify(&self) -> (&'static str, ErrorClass) {
+    pub fn classify(&self) -> (ErrorCode, ErrorClass) {
         use ErrorClass::{BadInput, Environment, Refused};
         match self {
             Self::Ledger(error) | Self::Export(ExportError::Ledger(error)) => {
                 (error.code(), error.class())
             }
-            Self::Export(ExportError::Output(_)) => ("io", Environment),
-            Self::Export(ExportError::Newer(_)) => ("newer_format", Refused),
-            Self::Export(ExportError::Truncated(_)) => ("truncated_export", Refused),
+            Self::Export(ExportError::Output(_)) => (ErrorCode::Io, Environment),
+            Self::Export(ExportError::Newer(_)) => (ErrorCode::NewerFormat, Refused),
+            Self::Export(ExportError::Truncated(_)) => (ErrorCode::TruncatedExport, Refused),
             Self::Unrecognised | Self::Mismatch(_) | Self::Export(ExportError::NotAnExport) => {
-                ("unknown_format", BadInput)
+                (ErrorCode::UnknownFormat, BadInput)
             }
-            Self::Export(_) => ("altered_export", Refused),
+            Self::Export(_) => (ErrorCode::AlteredExport, Refused),
             Self::Chain(error) => error.classify(),
             Self::InFile(_, error) => error.classify(),
-            Self::Input(_) => ("unreadable_input", BadInput),
-            Self::TooLarge => ("too_large", BadInput),
-            Self::Json(_) => ("invalid_json", BadInput),
-            Self::ScopedExport | Self::PrivateExport | Self::NothingToPrune => ("usage", BadInput),
+            Self::Input(_) => (ErrorCode::UnreadableInput, BadInput),
+            Self::TooLarge => (ErrorCode::TooLarge, BadInput),
+            Self::Json(_) => (ErrorCode::InvalidJson, BadInput),
+            Self::ScopedExport | Self::PrivateExport | Self::NothingToPrune => {
+                (ErrorCode::Usage, BadInput)
+            }
         }
     }
 }

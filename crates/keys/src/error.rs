@@ -1,5 +1,7 @@
 //! Why a key could not be made, read or used.
 
+use holo_codes::ErrorCode;
+
 /// A key that cannot be made, read or used.
 #[derive(Debug, thiserror::Error)]
 #[non_exhaustive]
@@ -21,12 +23,12 @@ pub enum KeyError {
 
 impl KeyError {
     /// A stable name for the cause.
-    pub fn code(&self) -> &'static str {
+    pub fn code(&self) -> ErrorCode {
         match self {
-            Self::Public | Self::Malformed(_) | Self::Algorithm(_) => "invalid_key",
-            Self::WrongPassphrase => "wrong_passphrase",
-            Self::Random(_) => "no_randomness",
-            Self::Unsignable(_) => "unsignable",
+            Self::Public | Self::Malformed(_) | Self::Algorithm(_) => ErrorCode::InvalidKey,
+            Self::WrongPassphrase => ErrorCode::WrongPassphrase,
+            Self::Random(_) => ErrorCode::NoRandomness,
+            Self::Unsignable(_) => ErrorCode::Unsignable,
         }
     }
 

@@ -1,7 +1,7 @@
 //! Why an operation did not happen. The error states the fact; the caller suggests the next step.
 
 use holo_chain::{EntryError, EntryId};
-use holo_codes::ErrorClass;
+use holo_codes::{ErrorClass, ErrorCode};
 use holo_identity::JsonError;
 use holo_receipts::Status;
 use holo_text::plain::quote;
@@ -88,7 +88,7 @@ pub(crate) type Result<T, E = Error> = std::result::Result<T, E>;
 
 impl Error {
     /// A stable name for the cause, for scripts.
-    pub fn code(&self) -> &'static str {
+    pub fn code(&self) -> ErrorCode {
         self.classify().0
     }
 
@@ -129,20 +129,24 @@ impl Error {
         }
     }
 
-    fn classify(&self) -> (&'static str, ErrorClass) {
+    fn classify(&self) -> (ErrorCode, ErrorClass) {
         use ErrorClass::{BadInput, Environment, Refused};
         use holo_store::Error as Store;
         match self {
-            Self::Store(Store::NotFound(_)) => ("no_store", BadInput),
-            Self::Store(Store::Damaged(_) | Store::Diverged { .. }) => ("damaged", Refused),
+            Self::Store(Store::NotFound(_)) => (ErrorCode::NoStore, BadInput),
+            Self::Store(Store::Damaged(_) | Store::Diverged { .. }) => {
+                (ErrorCode::Damaged, Refused)
+            }
             Self::Store(Store::Entry(error)) => (error.code(), BadInput),
-            Self::Store(Store::Unlinked { .. } | Store::Unsound(_)) => ("broken_link", Refused),
-            Self::Store(Store::Private(_)) => ("private", Refused),
-            Self::Store(Store::NoPrivateLog) => ("no_private_log", BadInput),
-            Self::Store(Store::Unavailable(_)) => ("unavailable", Environment),
-            Self::Store(Store::InDoubt(_)) => ("in_doubt", Environment),
-            Self::Store(Store::Io(error)) if error.is_locked() => ("locked", Environment),
-            Self::Store(_) | Self::Scratch(_) => ("io", Environment),
+            Self::Store(Store::Unlinked { .. } | Store::Unsound(_)) => {
+                (ErrorCode::BrokenLink, Refused)
+            }
+            Self::Store(Store::Private(_)) => (ErrorCode::Private, Refused),
+            Self::Store(Store::NoPrivateLog) => (ErrorCode::NoPrivateLog, BadInput),
+            Self::Store(Store::Unavailable(_)) => (ErrorCode::Unavailable, Environment),
+            Self::Store(Store::InDoubt(_)) => (ErrorCode::InDoubt, Environment),
+            Self::Store(Store::Io(error)) if error.is_locked() => (ErrorCode::Locked, Environment),
+            Self::Store(_) | Self::Scratch(_) => (ErrorCode::Io, Environment),
             Self::Evidence(error) if error.is_bad_input() => (error.code(), BadInput),
             Self::Evidence(error) => (error.code(), Environment),
             Self::Authority(error) => error.classify(),
@@ -150,30 +154,30 @@ impl Error {
             Self::Proposal(error) => error.classify(),
             Self::Sync(error) => error.classify(),
             Self::Json(error) => (error.code(), BadInput),
-            Self::UnknownId(_) => ("unknown_id", BadInput),
-            Self::AmbiguousId { .. } => ("ambiguous_id", BadInput),
-            Self::WrongKind { .. } => ("wrong_kind", BadInput),
-            Self::Empty(_) => ("empty", BadInput),
-            Self::TooLong(_) | Self::TooMany(_) => ("too_large", BadInput),
-            Self::Credential { .. } => ("credential", BadInput),
-            Self::NotCurrent { .. } => ("not_current", Refused),
-            Self::Conflicted { .. } => ("conflicted", Refused),
-            Self::NotInConflict(_) => ("not_in_conflict", BadInput),
-            Self::Pending(_) => ("pending", Refused),
-            Self::Unchanged(_) => ("unchanged", Refused),
-            Self::Disowned { .. } => ("corrected_before", Refused),
-            Self::CannotRecite { .. } => ("cannot_recite", Refused),
-            Self::DependencyGone(_) => ("dependency_gone", Refused),
-            Self::Circular(_) => ("circular_dependency", BadInput),
-            Self::SelfContradiction => ("self_contradiction", BadInput),
-            Self::AlreadyExpired => ("already_expired", BadInput),
-            Self::Newer(_) => ("newer_format", Refused),
-            Self::ReasonRepeatsText => ("reason_repeats_text", BadInput),
-            Self::Closed(_) => ("question_closed", Refused),
-            Self::NotAHandoff(_) => ("not_a_handoff", BadInput),
-            Self::IgnoredEvidence(_) => ("ignored_evidence", Refused),
-            Self::Overtaken => ("overtaken", Environment),
-            Self::Input(_) => ("unreadable_input", BadInput),
+            Self::UnknownId(_) => (ErrorCode::UnknownId, BadInput),
+            Self::AmbiguousId { .. } => (ErrorCode::AmbiguousId, BadInput),
+            Self::WrongKind { .. } => (ErrorCode::WrongKind, BadInput),
+            Self::Empty(_) => (ErrorCode::Empty, BadInput),
+            Self::TooLong(_) | Self::TooMany(_) => (ErrorCode::TooLarge, BadInput),
+            Self::Credential { .. } => (ErrorCode::Credential, BadInput),
+            Self::NotCurrent { .. } => (ErrorCode::NotCurrent, Refused),
+            Self::Conflicted { .. } => (ErrorCode::Conflicted, Refused),
+            Self::NotInConflict(_) => (ErrorCode::NotInConflict, BadInput),
+            Self::Pending(_) => (ErrorCode::Pending, Refused),
+            Self::Unchanged(_) => (ErrorCode::Unchanged, Refused),
+            Self::Disowned { .. } => (ErrorCode::CorrectedBefore, Refused),
+            Self::CannotRecite { .. } => (ErrorCode::CannotRecite, Refused),
+            Self::DependencyGone(_) => (ErrorCode::DependencyGone, Refused),
+            Self::Circular(_) => (ErrorCode::CircularDependency, BadInput),
+            Self::SelfContradiction => (ErrorCode::SelfContradiction, BadInput),
+            Self::AlreadyExpired => (ErrorCode::AlreadyExpired, BadInput),
+            Self::Newer(_) => (ErrorCode::NewerFormat, Refused),
+            Self::ReasonRepeatsText => (ErrorCode::ReasonRepeatsText, BadInput),
+            Self::Closed(_) => (ErrorCode::QuestionClosed, Refused),
+            Self::NotAHandoff(_) => (ErrorCode::NotAHandoff, BadInput),
+            Self::IgnoredEvidence(_) => (ErrorCode::IgnoredEvidence, Refused),
+            Self::Overtaken => (ErrorCode::Overtaken, Environment),
+            Self::Input(_) => (ErrorCode::UnreadableInput, BadInput),
             Self::At { source, .. } => source.classify(),
         }
     }

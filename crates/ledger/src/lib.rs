@@ -70,7 +70,7 @@ pub use export::ExportError;
 pub use grounds::Grounds;
 pub use handoff::{HandedOff, HandoffPlan, HandoffRef, HandoffView};
 pub use holo_chain::EntryId;
-pub use holo_codes::ErrorClass;
+pub use holo_codes::{ErrorClass, ErrorCode};
 pub use holo_evidence::{Request, Workspace};
 pub use holo_gates::{Change, Contradiction, Gate, GateStatus, Residue};
 pub use holo_receipts::{Cause, EnvFact, Provenance, Scope, Status};

@@ -5,6 +5,7 @@ use std::path::PathBuf;
 use std::time::Duration;
 
 use holo_chain::{EntryError, EntryId, Notice, Problem, Refs};
+use holo_codes::ErrorCode;
 use holo_receipts::{Body, Kind, Record, Status};
 use holo_store::{Loss, Store, StrandSummary, Tag};
 use serde::Serialize;
@@ -41,7 +42,7 @@ pub struct ProblemView {
     /// The line, counted from 1.
     pub line: u64,
     /// A stable name for the broken rule.
-    pub code: &'static str,
+    pub code: ErrorCode,
     /// What is wrong there.
     pub message: String,
 }

@@ -1,5 +1,6 @@
 //! A tool's input: a schema plain enough for every client, and a reader that forgives their habits.
 
+use holo_codes::ErrorCode;
 use rmcp::model::JsonObject;
 use schemars::generate::SchemaSettings;
 use schemars::transform::RecursiveTransform;
@@ -23,7 +24,7 @@ pub(crate) fn parse<T: DeserializeOwned>(
     schema: &JsonObject,
     arguments: JsonObject,
 ) -> Result<T, Refusal> {
-    let bad = |message: String| Refusal::new("bad_arguments", message);
+    let bad = |message: String| Refusal::new(ErrorCode::BadArguments, message);
     let properties = schema.get("properties").and_then(Value::as_object);
     let required = schema.get("required").and_then(Value::as_array);
 

@@ -4,6 +4,7 @@ use std::collections::HashMap;
 use std::path::{Path, PathBuf};
 use std::time::Duration;
 
+use holo_codes::ErrorCode;
 use holo_ledger::{Error, Ledger, Store, Workspace};
 
 use crate::refusal::Refusal;
@@ -54,7 +55,10 @@ impl Ledgers {
     /// The project's own workspace, or the one that holds `worktree` if it shares the repository.
     pub(crate) fn place(&self, worktree: Option<&Path>) -> Result<Place, Refusal> {
         let home = Workspace::discover(&self.config.dir).map_err(|error| {
-            Refusal::new("no_workspace", format!("cannot open the project's directory: {error}"))
+            Refusal::new(
+                ErrorCode::NoWorkspace,
+                format!("cannot open the project's directory: {error}"),
+            )
         })?;
         let Some(worktree) = worktree else { return Ok(Place { workspace: home, is_home: true }) };
         let is_sibling = |other: &Workspace| {
@@ -71,7 +75,7 @@ impl Ledgers {
             _ => {
                 let (named, home) = (worktree.display(), home.root().display());
                 let message = format!("{named} is not a worktree of the repository at {home}");
-                Err(Refusal::new("not_a_worktree", message))
+                Err(Refusal::new(ErrorCode::NotAWorktree, message))
             }
         }
     }

@@ -1,5 +1,6 @@
 //! Errors as an agent sees them. The library states the fact; this adds the next step.
 
+use holo_codes::ErrorCode;
 use holo_ledger::proposal::ProposalView;
 use holo_ledger::{ClaimView, Error};
 use holo_text::plain::{clip, line};
@@ -13,7 +14,7 @@ const MESSAGE_CHARS: usize = 2000;
 
 #[derive(Debug, Serialize)]
 pub(crate) struct Refusal {
-    code: &'static str,
+    code: ErrorCode,
     pub(crate) message: String,
     hint: String,
     #[serde(skip_serializing_if = "Option::is_none")]
@@ -24,7 +25,7 @@ pub(crate) struct Refusal {
 }
 
 impl Refusal {
-    pub(crate) fn new(code: &'static str, message: impl Into<String>) -> Self {
+    pub(crate) fn new(code: ErrorCode, message: impl Into<String>) -> Self {
         let (message, hint) = (message.into(), advice(code).to_owned());
         Self { code, message, hint, current: None, proposals: Vec::new() }
     }
@@ -35,7 +36,7 @@ impl From<Error> for Refusal {
         let hint = match error.cause() {
             _ if !error.near().is_empty() => format!("did you mean {}?", error.near().join(" or ")),
             Error::NotCurrent { current, .. } if current.offered.is_some() => {
-                advice("pending").to_owned()
+                advice(ErrorCode::Pending).to_owned()
             }
             Error::NotCurrent { current, .. } if current.status.is_live() => {
                 format!("if that needs changing too, call again with id {:.8}", current.id)
@@ -55,53 +56,72 @@ impl From<Refusal> for Reply {
     }
 }
 
-fn advice(code: &str) -> &'static str {
+fn advice(code: ErrorCode) -> &'static str {
     match code {
-        "no_store" => "ask the user to run `holo init` in the project, then call again",
-        "no_workspace" => "ask the user to start the server as `holo -C PROJECT mcp`",
-        "not_a_worktree" => "leave `worktree` out, or give a path from `git worktree list`",
-        "damaged" | "broken_link" => {
+        ErrorCode::NoStore => "ask the user to run `holo init` in the project, then call again",
+        ErrorCode::NoWorkspace => "ask the user to start the server as `holo -C PROJECT mcp`",
+        ErrorCode::NotAWorktree => "leave `worktree` out, or give a path from `git worktree list`",
+        ErrorCode::Damaged | ErrorCode::BrokenLink => {
             "tell the user: `holo verify` lists the damage, and `holo repair` sets it aside"
         }
-        "locked" => "nothing was written; call again in a while, and tell the user if it lasts",
-        "io" => "tell the user to check free space and permissions, or to run `holo doctor`",
-        "ignored_evidence" => {
+        ErrorCode::Locked => {
+            "nothing was written; call again in a while, and tell the user if it lasts"
+        }
+        ErrorCode::Io => {
+            "tell the user to check free space and permissions, or to run `holo doctor`"
+        }
+        ErrorCode::IgnoredEvidence => {
             "cite a file that git tracks, or remember it as a new claim, which will be private"
         }
-        "proposed" => {
+        ErrorCode::Proposed => {
             "do not call again: it is recorded, and only the user can decide on it, with \
              `holo proposal approve`; until then the memory is as it was"
         }
-        "illegible_config" => "ask the user to mend that file; until then no guard can be applied",
-        "newer_format" => "ask the user to upgrade holo",
-        "unknown_id" | "wrong_kind" => "`search` and `resume` give ids; `show` says what one is",
-        "invalid_json" => "send only whole characters, and no lists or objects inside others",
-        "ambiguous_id" => "give more of the id",
-        "too_large" | "passage_too_large" | "file_too_large" => {
+        ErrorCode::IllegibleConfig => {
+            "ask the user to mend that file; until then no guard can be applied"
+        }
+        ErrorCode::NewerFormat => "ask the user to upgrade holo",
+        ErrorCode::UnknownId | ErrorCode::WrongKind => {
+            "`search` and `resume` give ids; `show` says what one is"
+        }
+        ErrorCode::InvalidJson => {
+            "send only whole characters, and no lists or objects inside others"
+        }
+        ErrorCode::AmbiguousId => "give more of the id",
+        ErrorCode::TooLarge | ErrorCode::PassageTooLarge | ErrorCode::FileTooLarge => {
             "split it up, or cite a smaller part"
         }
-        "credential" => {
+        ErrorCode::Credential => {
             "say where the secret is kept, not what it is; only a person can override this"
         }
-        "not_current" => "`show` has its history; `remember` with `again` starts a new claim",
-        "corrected_before" => {
+        ErrorCode::NotCurrent => {
+            "`show` has its history; `remember` with `again` starts a new claim"
+        }
+        ErrorCode::CorrectedBefore => {
             "`correct` the current version instead, or set `again` if the text is true again"
         }
-        "conflicted" => "read each side with `show`, then name the other sides in `also`",
-        "not_in_conflict" => "leave that id out of `also`",
-        "pending" => "leave it: the earlier version applies here until the change arrives",
-        "unchanged" => "`confirm` binds the same text to new evidence",
-        "cannot_recite" => {
+        ErrorCode::Conflicted => "read each side with `show`, then name the other sides in `also`",
+        ErrorCode::NotInConflict => "leave that id out of `also`",
+        ErrorCode::Pending => "leave it: the earlier version applies here until the change arrives",
+        ErrorCode::Unchanged => "`confirm` binds the same text to new evidence",
+        ErrorCode::CannotRecite => {
             "correct the text to what is true now, name other evidence in `cite`, or set `no_cite`"
         }
-        "dependency_gone" => "name what it depends on now in `depends`, or set `no_cite`",
-        "circular_dependency" => "leave that id out of `depends`",
-        "question_closed" => "`show` has the answer; `ask` opens a new question",
-        "outside_workspace" => "cite a file inside the workspace; in another, set `worktree`",
-        "citation_not_found" | "invalid_citation" | "unsupported_file" | "not_a_file" => {
+        ErrorCode::DependencyGone => "name what it depends on now in `depends`, or set `no_cite`",
+        ErrorCode::CircularDependency => "leave that id out of `depends`",
+        ErrorCode::QuestionClosed => "`show` has the answer; `ask` opens a new question",
+        ErrorCode::OutsideWorkspace => {
+            "cite a file inside the workspace; in another, set `worktree`"
+        }
+        ErrorCode::CitationNotFound
+        | ErrorCode::InvalidCitation
+        | ErrorCode::UnsupportedFile
+        | ErrorCode::NotAFile => {
             "cite path, path:10-14, path::Type.method or path#a.b[0], from the project's directory"
         }
-        "syntax_error" | "binary_file" => "cite the whole file, or lines of it, instead",
+        ErrorCode::SyntaxError | ErrorCode::BinaryFile => {
+            "cite the whole file, or lines of it, instead"
+        }
         _ => "mend the arguments as the tool's description says, and call again",
     }
 }

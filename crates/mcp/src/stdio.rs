@@ -5,6 +5,7 @@
 
 use std::io::{self, BufRead, Read};
 
+use holo_codes::ErrorCode;
 use rmcp::model::{ClientJsonRpcMessage, RequestId, ServerJsonRpcMessage, ServerResult};
 use rmcp::transport::Transport;
 use rmcp::transport::async_rw::AsyncRwTransport;
@@ -88,11 +89,13 @@ fn parse(line: &[u8]) -> Option<Line> {
     }
     let line = line.strip_prefix("\u{feff}".as_bytes()).unwrap_or(line);
     let refusal = if line.len() > MAX_REQUEST_BYTES {
-        Refusal::new("too_large", "the request is larger than the limit of 1 MiB")
+        Refusal::new(ErrorCode::TooLarge, "the request is larger than the limit of 1 MiB")
     } else {
         match serde_json::from_slice(line) {
             Ok(message) => return Some(Line::Message(message)),
-            Err(error) => Refusal::new("invalid_json", format!("cannot read the request: {error}")),
+            Err(error) => {
+                Refusal::new(ErrorCode::InvalidJson, format!("cannot read the request: {error}"))
+            }
         }
     };
     let Request { id, method } = serde_json::from_slice(line).ok()?;

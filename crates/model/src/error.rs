@@ -2,6 +2,8 @@
 
 use std::time::Duration;
 
+use holo_codes::ErrorCode;
+
 /// Why a model could not be set up, or gave no whole reply. No message holds a key.
 #[derive(Debug, Clone, PartialEq, Eq, thiserror::Error)]
 pub enum Error {
@@ -87,28 +89,28 @@ pub enum Error {
 
 impl Error {
     /// A name for scripts, which does not change.
-    pub fn code(&self) -> &'static str {
+    pub fn code(&self) -> ErrorCode {
         match self {
-            Self::InvalidEndpoint(_) => "invalid_endpoint",
-            Self::InvalidCommand(_) => "invalid_model_command",
-            Self::MissingKey => "missing_api_key",
-            Self::InsecureKey(_) => "insecure_api_key",
-            Self::NoServer { .. } => "no_model_server",
-            Self::Untrusted(_) => "untrusted_certificate",
-            Self::UnknownModel(_) => "unknown_model",
-            Self::Unauthorized(_) => "model_unauthorized",
-            Self::Redirected => "model_redirected",
-            Self::PromptTooLong(_) => "prompt_too_long",
-            Self::Unsupported(_) => "model_unsupported",
-            Self::Server { .. } => "model_server_error",
-            Self::CutOff { .. } => "reply_cut_off",
-            Self::Interrupted(_) => "reply_interrupted",
-            Self::TooLarge(_) => "reply_too_large",
-            Self::TimedOut(_) => "model_timeout",
-            Self::Malformed(_) => "malformed_reply",
-            Self::CannotRun { .. } => "model_command_not_run",
-            Self::CommandFailed(_) => "model_command_failed",
-            Self::Cancelled => "cancelled",
+            Self::InvalidEndpoint(_) => ErrorCode::InvalidEndpoint,
+            Self::InvalidCommand(_) => ErrorCode::InvalidModelCommand,
+            Self::MissingKey => ErrorCode::MissingApiKey,
+            Self::InsecureKey(_) => ErrorCode::InsecureApiKey,
+            Self::NoServer { .. } => ErrorCode::NoModelServer,
+            Self::Untrusted(_) => ErrorCode::UntrustedCertificate,
+            Self::UnknownModel(_) => ErrorCode::UnknownModel,
+            Self::Unauthorized(_) => ErrorCode::ModelUnauthorized,
+            Self::Redirected => ErrorCode::ModelRedirected,
+            Self::PromptTooLong(_) => ErrorCode::PromptTooLong,
+            Self::Unsupported(_) => ErrorCode::ModelUnsupported,
+            Self::Server { .. } => ErrorCode::ModelServerError,
+            Self::CutOff { .. } => ErrorCode::ReplyCutOff,
+            Self::Interrupted(_) => ErrorCode::ReplyInterrupted,
+            Self::TooLarge(_) => ErrorCode::ReplyTooLarge,
+            Self::TimedOut(_) => ErrorCode::ModelTimeout,
+            Self::Malformed(_) => ErrorCode::MalformedReply,
+            Self::CannotRun { .. } => ErrorCode::ModelCommandNotRun,
+            Self::CommandFailed(_) => ErrorCode::ModelCommandFailed,
+            Self::Cancelled => ErrorCode::Cancelled,
         }
     }
 

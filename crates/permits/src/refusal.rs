@@ -1,6 +1,7 @@
 //! Why a signed document does not count.
 
 use holo_chain::{EntryId, Strand};
+use holo_codes::ErrorCode;
 use holo_identity::Digest;
 use jiff::Timestamp;
 
@@ -43,22 +44,22 @@ pub enum Refusal {
 
 impl Refusal {
     /// A stable name for the cause.
-    pub fn code(&self) -> &'static str {
+    pub fn code(&self) -> ErrorCode {
         match self {
-            Self::Malformed(_) => "malformed_envelope",
-            Self::ExtraField(_) => "extra_field",
-            Self::UnknownKey(_) => "unknown_key",
-            Self::Altered => "bad_signature",
-            Self::WrongType { .. } => "wrong_type",
-            Self::WrongAction { .. } => "wrong_action",
-            Self::WrongStore { .. } => "wrong_store",
-            Self::WrongTarget { .. } => "wrong_target",
-            Self::Revoked => "revoked",
-            Self::Used => "used",
-            Self::TooEarly(_) => "too_early",
-            Self::Expired(_) => "expired",
-            Self::GivenFails(_) => "given_fails",
-            Self::HeadMoved => "head_moved",
+            Self::Malformed(_) => ErrorCode::MalformedEnvelope,
+            Self::ExtraField(_) => ErrorCode::ExtraField,
+            Self::UnknownKey(_) => ErrorCode::UnknownKey,
+            Self::Altered => ErrorCode::BadSignature,
+            Self::WrongType { .. } => ErrorCode::WrongType,
+            Self::WrongAction { .. } => ErrorCode::WrongAction,
+            Self::WrongStore { .. } => ErrorCode::WrongStore,
+            Self::WrongTarget { .. } => ErrorCode::WrongTarget,
+            Self::Revoked => ErrorCode::Revoked,
+            Self::Used => ErrorCode::Used,
+            Self::TooEarly(_) => ErrorCode::TooEarly,
+            Self::Expired(_) => ErrorCode::Expired,
+            Self::GivenFails(_) => ErrorCode::GivenFails,
+            Self::HeadMoved => ErrorCode::HeadMoved,
         }
     }
 }

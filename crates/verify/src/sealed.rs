@@ -4,6 +4,7 @@ use std::collections::BTreeMap;
 use std::convert::Infallible;
 
 use holo_chain::{Entry, EntryId, Problem, Report, Segment, link};
+use holo_codes::ErrorCode;
 use holo_permits::{PublicKey, Refusal, Seal, TrustedKeys, dsse};
 
 /// A sound log that holds all that a trusted key sealed. It may hold later entries too.
@@ -62,11 +63,11 @@ pub fn sealed<'a>(
 
 impl SealError {
     /// A stable name for the cause.
-    pub fn code(&self) -> &'static str {
+    pub fn code(&self) -> ErrorCode {
         match self {
             Self::Refused(refusal) => refusal.code(),
             Self::Broken(problem) => problem.fault.code(),
-            Self::Missing(_) => "seal_mismatch",
+            Self::Missing(_) => ErrorCode::SealMismatch,
         }
     }
 }

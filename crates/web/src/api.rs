@@ -8,9 +8,9 @@ use axum::http::StatusCode;
 use axum::response::{IntoResponse, Response};
 use axum::routing::{MethodRouter, get};
 use axum::{Json, Router};
+use holo_codes::{ErrorClass, ErrorCode};
 use holo_ledger::{
-    ClaimView, EntryView, Error, ErrorClass, Filter, Focus, Gate, HandoffRef, HandoffView, Ledger,
-    Status,
+    ClaimView, EntryView, Error, Filter, Focus, Gate, HandoffRef, HandoffView, Ledger, Status,
 };
 use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
@@ -130,12 +130,12 @@ where
 pub(crate) struct Failure {
     #[serde(skip)]
     status: StatusCode,
-    code: &'static str,
+    code: ErrorCode,
     message: String,
 }
 
 impl Failure {
-    pub(crate) fn new(class: ErrorClass, code: &'static str, message: String) -> Self {
+    pub(crate) fn new(class: ErrorClass, code: ErrorCode, message: String) -> Self {
         let status = match class {
             ErrorClass::Refused => StatusCode::CONFLICT,
             ErrorClass::BadInput => StatusCode::BAD_REQUEST,
@@ -153,19 +153,23 @@ impl From<Error> for Failure {
 
 impl From<JsonRejection> for Failure {
     fn from(rejection: JsonRejection) -> Self {
-        Self { status: rejection.status(), code: "usage", message: rejection.body_text() }
+        Self { status: rejection.status(), code: ErrorCode::Usage, message: rejection.body_text() }
     }
 }
 
 impl From<QueryRejection> for Failure {
     fn from(rejection: QueryRejection) -> Self {
-        Self { status: rejection.status(), code: "usage", message: rejection.body_text() }
+        Self { status: rejection.status(), code: ErrorCode::Usage, message: rejection.body_text() }
     }
 }
 
 impl From<tokio::task::JoinError> for Failure {
     fn from(error: tokio::task::JoinError) -> Self {
-        Self { status: StatusCode::INTERNAL_SERVER_ERROR, code: "bug", message: error.to_string() }
+        Self {
+            status: StatusCode::INTERNAL_SERVER_ERROR,
+            code: ErrorCode::Bug,
+            message: error.to_string(),
+        }
     }
 }
 

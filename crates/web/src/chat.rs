@@ -14,7 +14,8 @@ use axum::routing::get;
 use axum::{Json, Router};
 use futures_util::stream;
 use holo_agent::chat::{Assistant, Conversation, Error, Event, Turn};
-use holo_ledger::{ErrorClass, Ledger};
+use holo_codes::{ErrorClass, ErrorCode};
+use holo_ledger::Ledger;
 use serde::{Deserialize, Serialize};
 use serde_json::{Value, json};
 use tokio::sync::mpsc::{UnboundedSender, unbounded_channel};
@@ -67,7 +68,7 @@ impl Chat {
     /// Takes a turn, and cancels it once nobody reads `events`.
     fn answer(&self, asked: &Asked, events: &UnboundedSender<Value>) -> Result<Turn, Failure> {
         let no_model = "no model was named: run holo serve --model NAME";
-        let no_model = || Failure::new(ErrorClass::BadInput, "no_model", no_model.into());
+        let no_model = || Failure::new(ErrorClass::BadInput, ErrorCode::NoModel, no_model.into());
         let assistant = self.assistant.as_ref().ok_or_else(no_model)?;
         let conversation = Conversation::open(&self.ledger, &asked.conversation)?;
         Ok(assistant.ask(&conversation, &asked.question, &mut |event| {

@@ -46,7 +46,7 @@ enum Stop {
 impl Boundary for Correction {
     fn answer(&self, input: &Value) -> Result<Value> {
         Ok(Stage::deserialize(input)?.run().unwrap_or_else(|stop| match stop {
-            Stop::Refused(refusal) => refused(refusal.code()),
+            Stop::Refused(refusal) => refused(refusal.code().as_str()),
             Stop::Unverified(verdict) => json!({"ok": false, "status": verdict}),
         }))
     }

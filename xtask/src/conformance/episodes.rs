@@ -32,7 +32,7 @@ struct Later {
 
 impl Boundary for Episodes {
     fn answer(&self, input: &Value) -> Result<Value> {
-        Ok(Step::deserialize(input)?.run().unwrap_or_else(|error| refused(error.code())))
+        Ok(Step::deserialize(input)?.run().unwrap_or_else(|error| refused(error.code().as_str())))
     }
 }
 

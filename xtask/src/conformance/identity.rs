@@ -32,7 +32,7 @@ impl Boundary for Identity {
             Input::CanonicalizeHex(digits) => rewrite(&const_hex::decode(digits)?),
             Input::Recognize(text) => Ok(match members(text.as_bytes()) {
                 Ok(_) => json!({"ok": true}),
-                Err(error) => refused(error.code()),
+                Err(error) => refused(error.code().as_str()),
             }),
             Input::Digest { domain, text, claimed } => {
                 let digest = match domain {
@@ -66,7 +66,7 @@ impl Boundary for Identity {
 fn rewrite(json: &[u8]) -> Result<Value> {
     Ok(match canonicalize(json) {
         Ok(bytes) => accepted(str::from_utf8(&bytes)?),
-        Err(error) => refused(error.code()),
+        Err(error) => refused(error.code().as_str()),
     })
 }
 

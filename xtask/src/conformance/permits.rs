@@ -49,7 +49,7 @@ impl Boundary for Permits {
             Ok(allowed) => {
                 json!({"ok": true, "id": allowed.permit(), "signer": allowed.signer().id()})
             }
-            Err(refusal) => refused(refusal.code()),
+            Err(refusal) => refused(refusal.code().as_str()),
         })
     }
 }

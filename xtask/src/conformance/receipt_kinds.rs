@@ -22,7 +22,7 @@ impl Boundary for ReceiptKinds {
     fn answer(&self, input: &Value) -> Result<Value> {
         let Input { receipt, here } = Input::deserialize(input)?;
         Ok(match (holo_verify::receipt(&serde_json::to_vec(&receipt)?), here) {
-            (Err(error), _) => refused(error.code()),
+            (Err(error), _) => refused(error.code().as_str()),
             (Ok(receipt), None) => json!({"ok": receipt.passed(), "id": receipt.id()}),
             (Ok(Verified::Transition(receipt)), Some(here)) => {
                 let currency = receipt.currency(&here);

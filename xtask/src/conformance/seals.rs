@@ -24,7 +24,7 @@ impl Boundary for Seals {
         let (seal, trusted) = (serde_json::to_vec(&seal)?, keys(&trusted)?);
         Ok(match holo_verify::sealed(ledger.files(), &seal, &trusted) {
             Ok(sealed) => json!({"ok": true, "signer": sealed.signer.id()}),
-            Err(error) => refused(error.code()),
+            Err(error) => refused(error.code().as_str()),
         })
     }
 }

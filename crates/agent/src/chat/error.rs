@@ -1,7 +1,7 @@
 //! Why a turn gave no answer.
 
+use holo_codes::{ErrorClass, ErrorCode};
 use holo_cycle::Stop;
-use holo_ledger::ErrorClass;
 use holo_text::credential;
 use holo_text::plain::{clip, quote};
 
@@ -48,7 +48,7 @@ pub enum Error {
 
 impl Error {
     /// A stable name for the cause, for scripts.
-    pub fn code(&self) -> &'static str {
+    pub fn code(&self) -> ErrorCode {
         self.classify().0
     }
 
@@ -57,24 +57,24 @@ impl Error {
         self.classify().1
     }
 
-    fn classify(&self) -> (&'static str, ErrorClass) {
+    fn classify(&self) -> (ErrorCode, ErrorClass) {
         use ErrorClass::{BadInput, Environment, Refused};
         match self {
-            Self::BadName(_) => ("invalid_name", BadInput),
-            Self::Empty => ("empty", BadInput),
-            Self::LongQuestion => ("too_large", BadInput),
-            Self::Credential { .. } => ("credential", BadInput),
-            Self::Private => ("private", Refused),
-            Self::UnknownDraft(_) => ("unknown_draft", BadInput),
-            Self::Damaged { .. } => ("damaged_conversation", Refused),
-            Self::Erased => ("erased_during_turn", Refused),
-            Self::NoAnswer => ("no_answer", Environment),
-            Self::LongAnswer => ("reply_too_large", Environment),
+            Self::BadName(_) => (ErrorCode::InvalidName, BadInput),
+            Self::Empty => (ErrorCode::Empty, BadInput),
+            Self::LongQuestion => (ErrorCode::TooLarge, BadInput),
+            Self::Credential { .. } => (ErrorCode::Credential, BadInput),
+            Self::Private => (ErrorCode::Private, Refused),
+            Self::UnknownDraft(_) => (ErrorCode::UnknownDraft, BadInput),
+            Self::Damaged { .. } => (ErrorCode::DamagedConversation, Refused),
+            Self::Erased => (ErrorCode::ErasedDuringTurn, Refused),
+            Self::NoAnswer => (ErrorCode::NoAnswer, Environment),
+            Self::LongAnswer => (ErrorCode::ReplyTooLarge, Environment),
             Self::Model(error) if error.is_bad_input() => (error.code(), BadInput),
             Self::Model(error) => (error.code(), Environment),
             Self::Ledger(error) => (error.code(), error.class()),
-            Self::Host(host::Error::Io(_)) => ("io", Environment),
-            Self::Host(_) | Self::Halted(_) => ("engine", Environment),
+            Self::Host(host::Error::Io(_)) => (ErrorCode::Io, Environment),
+            Self::Host(_) | Self::Halted(_) => (ErrorCode::Engine, Environment),
         }
     }
 }

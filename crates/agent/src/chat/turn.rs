@@ -3,7 +3,8 @@
 use std::collections::HashMap;
 use std::collections::hash_map::Entry;
 
-use holo_ledger::{ClaimView, EntryId, ErrorClass, Ledger, Lineage, Shown, Status};
+use holo_codes::ErrorClass;
+use holo_ledger::{ClaimView, EntryId, Ledger, Lineage, Shown, Status};
 use jiff::Timestamp;
 use serde::{Deserialize, Serialize};
 

@@ -1,11 +1,12 @@
 //! Carrying out a person's answer, as a cycle of its own.
 
 use holo_chain::EntryId;
+use holo_codes::ErrorClass;
 use holo_cycle::{Adoption, Arbitration, Call, Cycle, Halt, Publish, Run};
 use holo_identity::Digest;
 use holo_ledger::authority::Permit;
 use holo_ledger::proposal::Intent;
-use holo_ledger::{ClaimView, Concern, Correct, ErrorClass, Grounds, Written};
+use holo_ledger::{ClaimView, Concern, Correct, Grounds, Written};
 use serde::Serialize;
 
 use super::raise::{Asked, QUESTIONS, Questions};

@@ -1,10 +1,11 @@
 //! The engine's doors, acting on the ledger. Its guards apply as they do to any other write.
 
+use holo_codes::ErrorClass;
 use holo_cycle::{Adoption, Arbitration, Call, Code, Effect, Halt, Stop, World};
 use holo_identity::Digest;
 use holo_ledger::authority::{Action, Authorization, Permit};
 use holo_ledger::proposal::{Backed, Backing, ProposalError, Stage};
-use holo_ledger::{Error, ErrorClass, Ledger, Status};
+use holo_ledger::{Error, Ledger, Status};
 use holo_text::credential;
 use serde_json::json;
 

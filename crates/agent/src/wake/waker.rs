@@ -1,13 +1,14 @@
 //! The host of a wake: it proposes the root cycle, and carries out what that left in the outbox.
 
 use holo_chain::EntryId;
+use holo_codes::ErrorClass;
 use holo_cycle::{
     Call, Counts, CycleId, DebtState, Debts, Effect, Envelope, MAX_PAGE, MESSAGES, Receipt,
     Selection, View,
 };
 use holo_identity::Digest;
+use holo_ledger::Ledger;
 use holo_ledger::authority::Permit;
-use holo_ledger::{ErrorClass, Ledger};
 use holo_text::plain::line;
 use serde::Serialize;
 

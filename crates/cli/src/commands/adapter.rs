@@ -9,9 +9,10 @@ use std::num::NonZeroU32;
 use std::path::{Path, PathBuf};
 
 use clap::{Args, Subcommand};
+use holo_codes::ErrorCode;
 use holo_interop::adapters::AdapterError;
+use holo_ledger::Error;
 use holo_ledger::authority::{Permit, Redeemed, Terms};
-use holo_ledger::{Error, ErrorClass};
 use holo_text::plain::line;
 use jiff::SignedDuration;
 use serde_json::{Value, json};
@@ -132,7 +133,9 @@ fn document(path: &Path) -> Result<Vec<u8>, Failure> {
     if read.map_err(|error| Failure::unreadable(path, &error))? as u64 > MAX_INPUT_BYTES {
         let (path, limit) = (path.display(), MAX_INPUT_BYTES >> 20);
         let message = format!("{path} is larger than the limit of {limit} MiB");
-        return Err(Failure::bad_input("too_large", message).with_hint("keep bulk data out of it"));
+        return Err(
+            Failure::bad_input(ErrorCode::TooLarge, message).with_hint("keep bulk data out of it")
+        );
     }
     Ok(holo_text::decode(&bytes).map(|text| text.into_owned().into_bytes()).unwrap_or(bytes))
 }
@@ -143,9 +146,7 @@ impl From<AdapterError> for Failure {
         let failure = match (error, class) {
             (AdapterError::Ledger(error), _) => advised(error),
             (AdapterError::Signature(refusal), _) => advised(refusal.into()),
-            (error, ErrorClass::Refused) => Self::refused(code, error.to_string()),
-            (error, ErrorClass::BadInput) => Self::bad_input(code, error.to_string()),
-            (error, ErrorClass::Environment) => Self::environment(code, error.to_string()),
+            (error, class) => Self::new(class, code, error.to_string()),
         };
         hint.into_iter().fold(failure, Self::with_hint)
     }
@@ -153,36 +154,53 @@ impl From<AdapterError> for Failure {
 
 fn advice(error: &AdapterError) -> Option<&'static str> {
     Some(match error.classify().0 {
-        "no_permit" if matches!(error, AdapterError::Unapproved) => {
+        ErrorCode::NoPermit if matches!(error, AdapterError::Unapproved) => {
             "`propose` it, and have a person run `holo proposal approve`"
         }
-        "no_permit" | "expired" | "used" | "revoked" | "wrong_action" | "wrong_target" => {
-            "a person can sign for exactly this with `approve`"
+        ErrorCode::NoPermit
+        | ErrorCode::Expired
+        | ErrorCode::Used
+        | ErrorCode::Revoked
+        | ErrorCode::WrongAction
+        | ErrorCode::WrongTarget => "a person can sign for exactly this with `approve`",
+        ErrorCode::BrokenHistory => {
+            "save all that `get_state_history` yields, with no limit or filter"
         }
-        "broken_history" => "save all that `get_state_history` yields, with no limit or filter",
-        "unknown_checkpoint" | "not_finished" | "boundary_mismatch" => {
+        ErrorCode::UnknownCheckpoint | ErrorCode::NotFinished | ErrorCode::BoundaryMismatch => {
             "`holo adapter langgraph history` lists the branches; name a checkpoint with --at"
         }
-        "unknown_channel" | "invalid_contract" => "a channel is a key of the state's `values`",
-        "other_history" => "save the history again; if it has changed, make new receipts",
-        "not_complete" | "condition_unknown" => {
+        ErrorCode::UnknownChannel | ErrorCode::InvalidContract => {
+            "a channel is a key of the state's `values`"
+        }
+        ErrorCode::OtherHistory => "save the history again; if it has changed, make new receipts",
+        ErrorCode::NotComplete | ErrorCode::ConditionUnknown => {
             "certify it again, with other --channel or --stable"
         }
-        "condition_not_satisfied" => "that checkpoint changes nothing that the certificate watches",
-        "already_reopened" => "fork again, and make a receipt for the new checkpoint",
-        "unknown_tool" => "`holo adapter letta propose --help` lists the tools",
-        "unknown_block" | "read_only" | "over_limit" | "no_such_line" | "no_match"
-        | "several_matches" | "no_change" => "deny the call, and give the agent this message",
-        "prior_mismatch" => {
+        ErrorCode::ConditionNotSatisfied => {
+            "that checkpoint changes nothing that the certificate watches"
+        }
+        ErrorCode::AlreadyReopened => "fork again, and make a receipt for the new checkpoint",
+        ErrorCode::UnknownTool => "`holo adapter letta propose --help` lists the tools",
+        ErrorCode::UnknownBlock
+        | ErrorCode::ReadOnly
+        | ErrorCode::OverLimit
+        | ErrorCode::NoSuchLine
+        | ErrorCode::NoMatch
+        | ErrorCode::SeveralMatches
+        | ErrorCode::NoChange => "deny the call, and give the agent this message",
+        ErrorCode::PriorMismatch => {
             "list the blocks again; if this one was changed on purpose, `holo correct` the claim"
         }
-        "several_claims" => "`holo list --scope` shows them; retract or settle all but one",
-        "similar_proposal" => "decide that proposal first; `holo proposal show` has it",
-        "already_approved" => "go on with `admit`",
-        "credential" => "say where the secret is kept instead",
-        "not_a_uri" => "give one such as https://ci.example.com/builder",
-        "other_artifact" | "inconsistent" | "altered" | "not_passed" => "do not rely on it",
-        "bad_signature" | "wrong_type" => "use the file exactly as holo wrote it",
+        ErrorCode::SeveralClaims => "`holo list --scope` shows them; retract or settle all but one",
+        ErrorCode::SimilarProposal => "decide that proposal first; `holo proposal show` has it",
+        ErrorCode::AlreadyApproved => "go on with `admit`",
+        ErrorCode::Credential => "say where the secret is kept instead",
+        ErrorCode::NotAUri => "give one such as https://ci.example.com/builder",
+        ErrorCode::OtherArtifact
+        | ErrorCode::Inconsistent
+        | ErrorCode::Altered
+        | ErrorCode::NotPassed => "do not rely on it",
+        ErrorCode::BadSignature | ErrorCode::WrongType => "use the file exactly as holo wrote it",
         _ => return None,
     })
 }

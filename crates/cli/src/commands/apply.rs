@@ -4,6 +4,7 @@ use std::path::{Path, PathBuf};
 
 use clap::Args;
 use holo_agent::chat::{Applied, Draft, DraftError};
+use holo_codes::ErrorCode;
 
 use crate::context::{Context, Outcome, workspace};
 use crate::failure::Failure;
@@ -23,7 +24,10 @@ impl Apply {
     pub(super) fn run(self, context: &Context) -> Outcome {
         let bytes = input::document(&self.draft)?;
         let json = holo_text::decode(&bytes).map_err(|error| {
-            Failure::bad_input("invalid_utf8", format!("{} is {error}", self.draft.display()))
+            Failure::bad_input(
+                ErrorCode::InvalidUtf8,
+                format!("{} is {error}", self.draft.display()),
+            )
         })?;
         let draft = Draft::parse(&json)?;
         // The page has no current directory: its paths start at the workspace's root.
@@ -44,11 +48,11 @@ impl From<DraftError> for Failure {
     fn from(error: DraftError) -> Self {
         let message = error.to_string();
         match error {
-            DraftError::Malformed(_) => Self::bad_input("not_a_draft", message)
+            DraftError::Malformed(_) => Self::bad_input(ErrorCode::NotADraft, message)
                 .with_hint("give a file that was downloaded from the page of `holo serve`"),
-            DraftError::UnknownHead(_) => Self::refused("unknown_head", message)
+            DraftError::UnknownHead(_) => Self::refused(ErrorCode::UnknownHead, message)
                 .with_hint("run this where `holo serve` ran, or name its store with --store"),
-            DraftError::TargetChanged(current) => Self::refused("target_changed", message)
+            DraftError::TargetChanged(current) => Self::refused(ErrorCode::TargetChanged, message)
                 .with_hint(format!("read `holo show {:.8}`, then draft it again", current.id)),
             DraftError::Ledger(error) => error.into(),
         }

@@ -5,6 +5,7 @@ use std::path::{Path, PathBuf};
 use std::process::Command;
 
 use clap::{Args, Subcommand};
+use holo_codes::ErrorCode;
 use holo_evidence::command_line;
 use holo_gates::receipt::{Currency, Receipt, provenance};
 use holo_identity::Digest;
@@ -97,7 +98,7 @@ impl Attest {
     pub(super) fn run(self, context: &Context) -> Outcome {
         match self.step {
             Some(_) if self.sign != Sign::default() => {
-                Err(Failure::bad_input("usage", "the arguments of `verify` go after it"))
+                Err(Failure::bad_input(ErrorCode::Usage, "the arguments of `verify` go after it"))
             }
             Some(Step::Verify(verify)) => verify.run(context),
             None => self.sign.run(context),
@@ -137,7 +138,7 @@ impl Sign {
         let recorder = Recorder::new(Path::new("."))?.setting_aside(out);
         if let Some(kind) = credential::find(&self.command.join(" ")) {
             return Err(Failure::refused(
-                "credential",
+                ErrorCode::Credential,
                 format!("the command looks to hold {kind}"),
             )
             .with_hint("an attestation is published; pass secrets in the environment"));
@@ -149,13 +150,16 @@ impl Sign {
         if !run.passed {
             let faults: Vec<_> = run.faults.iter().map(ToString::to_string).collect();
             let message = format!("the build did not pass: {}", faults.join("; "));
-            return Err(Failure::refused("not_passed", message).with_hint(
+            return Err(Failure::refused(ErrorCode::NotPassed, message).with_hint(
                 "nothing was signed; it must exit 0, and git must ignore what it makes",
             ));
         }
         if self.receipt.is_some() && run.currency(&recorder.checkout()?) != Currency::Current {
-            return Err(Failure::refused("stale", "the build ran on other files than these")
-                .with_hint("build again, giving the command after `--`"));
+            return Err(Failure::refused(
+                ErrorCode::Stale,
+                "the build ran on other files than these",
+            )
+            .with_hint("build again, giving the command after `--`"));
         }
         Ok(run)
     }
@@ -174,9 +178,9 @@ impl Verify {
         let checkout = &run_in(&provenance).before;
         let commit = checkout.commit.as_ref().filter(|_| checkout.is_clean());
         let demands = [
-            ("other_source", "source", &self.source, Some(source)),
-            ("other_builder", "builder", &self.builder, Some(builder)),
-            ("other_commit", "commit", &self.commit, commit),
+            (ErrorCode::OtherSource, "source", &self.source, Some(source)),
+            (ErrorCode::OtherBuilder, "builder", &self.builder, Some(builder)),
+            (ErrorCode::OtherCommit, "commit", &self.commit, commit),
         ];
         for (code, what, demanded, found) in demands {
             if demanded.is_some() && demanded.as_ref() != found {
@@ -206,8 +210,11 @@ impl Verify {
     fn trusted(&self) -> Result<TrustedKeys, Failure> {
         let Some(path) = &self.trust else { return config()?.trusted_keys().map_err(advised) };
         secret(path)?.parse().map_err(|error: InvalidKey| {
-            Failure::bad_input("invalid_key", format!("cannot trust {}: {error}", path.display()))
-                .with_hint("name a file of OpenSSH public keys, such as key.pub")
+            Failure::bad_input(
+                ErrorCode::InvalidKey,
+                format!("cannot trust {}: {error}", path.display()),
+            )
+            .with_hint("name a file of OpenSSH public keys, such as key.pub")
         })
     }
 }
@@ -248,8 +255,11 @@ fn origin() -> Result<String, Failure> {
     let output = Command::new("git").args(["config", "--get", "remote.origin.url"]).output();
     let remote = output.ok().and_then(|output| String::from_utf8(output.stdout).ok());
     remote.and_then(|remote| attestation::source_uri(remote.trim())).ok_or_else(|| {
-        Failure::bad_input("no_source", "there is no remote `origin` with a URL to name the source")
-            .with_hint("name the repository with --source URI")
+        Failure::bad_input(
+            ErrorCode::NoSource,
+            "there is no remote `origin` with a URL to name the source",
+        )
+        .with_hint("name the repository with --source URI")
     })
 }
 

@@ -9,6 +9,7 @@ mod systems;
 use std::path::Path;
 
 use clap::{Args, Subcommand};
+use holo_codes::ErrorCode;
 use holo_lab::scenario::Scenario;
 use holo_text::plain;
 use serde::Serialize;
@@ -81,7 +82,7 @@ pub(super) fn name(variant: impl Serialize) -> String {
 fn read_text(path: &Path) -> Result<String, Failure> {
     let bytes = input::document(path)?;
     let text = holo_text::decode(&bytes).map_err(|error| {
-        Failure::bad_input("invalid_utf8", format!("{} is {error}", path.display()))
+        Failure::bad_input(ErrorCode::InvalidUtf8, format!("{} is {error}", path.display()))
     })?;
     Ok(text.into_owned())
 }

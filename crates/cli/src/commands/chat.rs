@@ -8,7 +8,8 @@ use std::process::ExitCode;
 
 use clap::Args;
 use holo_agent::chat::{Assistant, Conversation, Error, MAIN, Turn};
-use holo_ledger::{ErrorClass, Ledger};
+use holo_codes::ErrorCode;
+use holo_ledger::Ledger;
 use holo_model::{Interrupt, Model};
 use serde::{Deserialize, Serialize};
 use serde_json::json;
@@ -118,7 +119,7 @@ impl Chat {
     fn converse(&self, context: &Context, ledger: &Ledger) -> Outcome {
         let assistant = self.assistant.required()?;
         let interrupt = Interrupt::watch().map_err(|error| {
-            Failure::environment("io", format!("cannot watch for Ctrl-C: {error}"))
+            Failure::environment(ErrorCode::Io, format!("cannot watch for Ctrl-C: {error}"))
         })?;
         let (mut lines, mut exit) = (Lines::new(interrupt.clone()), ExitCode::SUCCESS);
         let is_interactive = context.is_interactive();
@@ -188,11 +189,7 @@ impl AssistantArgs {
 impl From<Error> for Failure {
     fn from(error: Error) -> Self {
         let (code, message) = (error.code(), error.to_string());
-        let failure = match error.class() {
-            ErrorClass::Refused => Self::refused(code, message),
-            ErrorClass::BadInput => Self::bad_input(code, message),
-            ErrorClass::Environment => Self::environment(code, message),
-        };
+        let failure = Self::new(error.class(), code, message);
         failure.with_hint(match error {
             Error::Model(error) => return error.into(),
             Error::Ledger(error) => return error.into(),

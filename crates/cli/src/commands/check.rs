@@ -8,6 +8,7 @@ use std::path::Path;
 use std::process::ExitCode;
 
 use clap::{Args, ValueEnum};
+use holo_codes::ErrorCode;
 use holo_ledger::{ClaimView, Examined, Status};
 use holo_notes::{Finding, Report, Resolver};
 use holo_receipts::WorkspacePath;
@@ -97,7 +98,9 @@ impl Check {
         }
         match context.ledger() {
             Err(failure)
-                if failure.code == "no_store" && !self.claims && !context.names_a_store() =>
+                if failure.code == ErrorCode::NoStore
+                    && !self.claims
+                    && !context.names_a_store() =>
             {
                 Ok(None)
             }
@@ -147,13 +150,15 @@ impl From<holo_notes::Error> for Failure {
         let message = error.to_string();
         match error {
             Error::Workspace(error @ holo_evidence::Error::NotFound { .. }) => {
-                Self::bad_input("unreadable_input", error.to_string())
+                Self::bad_input(ErrorCode::UnreadableInput, error.to_string())
             }
             Error::Workspace(error) => error.into(),
-            Error::NotText(_) | Error::TooLarge(_) => Self::bad_input("unreadable_input", message)
-                .with_hint("`holo check` reads Markdown files"),
-            Error::Edited(_) => Self::refused("edited", message).with_hint("run it again"),
-            Error::Write(..) => Self::environment("io", message),
+            Error::NotText(_) | Error::TooLarge(_) => {
+                Self::bad_input(ErrorCode::UnreadableInput, message)
+                    .with_hint("`holo check` reads Markdown files")
+            }
+            Error::Edited(_) => Self::refused(ErrorCode::Edited, message).with_hint("run it again"),
+            Error::Write(..) => Self::environment(ErrorCode::Io, message),
         }
     }
 }

@@ -6,6 +6,7 @@ use std::time::Duration;
 
 use clap::{Args, value_parser};
 use holo_agent::host;
+use holo_codes::ErrorCode;
 use holo_converge::{Attempt, Confinement, Error, Event, Host, Plan, Report, Status, Task};
 use holo_model::Interrupt;
 use holo_text::plain::line;
@@ -115,7 +116,7 @@ impl Converge {
         let model = self.model.optional()?;
         let task = self.task()?;
         let interrupt = Interrupt::watch().map_err(|error| {
-            Failure::environment("io", format!("cannot watch for Ctrl-C: {error}"))
+            Failure::environment(ErrorCode::Io, format!("cannot watch for Ctrl-C: {error}"))
         })?;
         let host = Host {
             model: model.as_deref(),
@@ -135,7 +136,7 @@ impl Converge {
         let plan = plan.map(|path| {
             Plan::from_json(&input::document(&path)?).map_err(|error| {
                 let form = r#"the form is {"steps": [{"id", "requirement", "depends", "verify"}]}"#;
-                Failure::bad_input("invalid_plan", error.to_string()).with_hint(form)
+                Failure::bad_input(ErrorCode::InvalidPlan, error.to_string()).with_hint(form)
             })
         });
         let real =
@@ -169,26 +170,35 @@ impl From<Error> for Failure {
             Error::Model(error) => error.into(),
             Error::Ledger(error) => error.into(),
             Error::NoModel => none_named(),
-            Error::NoVerifier => bad("no_verifier", "name a command with --verify"),
+            Error::NoVerifier => bad(ErrorCode::NoVerifier, "name a command with --verify"),
             Error::CannotVerify { .. } => bad(
-                "verifier_not_run",
+                ErrorCode::VerifierNotRun,
                 "give a program and its arguments; no shell reads them, so use `sh -c '...'`",
             ),
-            Error::BadRequest => bad("invalid_request", "say in a sentence what should be true"),
-            Error::Credential(_) => bad("credential", "pass secrets in the environment instead"),
-            Error::Glob(_) => bad("invalid_glob", "give a glob such as 'tests/**' or '*.toml'"),
-            Error::NothingToResume => {
-                bad("nothing_to_resume", "repeat that run's request exactly, or drop --resume")
+            Error::BadRequest => {
+                bad(ErrorCode::InvalidRequest, "say in a sentence what should be true")
             }
-            Error::UnknownRun(_) => bad("unknown_run", "`holo replay` shows the names of runs"),
+            Error::Credential(_) => {
+                bad(ErrorCode::Credential, "pass secrets in the environment instead")
+            }
+            Error::Glob(_) => {
+                bad(ErrorCode::InvalidGlob, "give a glob such as 'tests/**' or '*.toml'")
+            }
+            Error::NothingToResume => bad(
+                ErrorCode::NothingToResume,
+                "repeat that run's request exactly, or drop --resume",
+            ),
+            Error::UnknownRun(_) => {
+                bad(ErrorCode::UnknownRun, "`holo replay` shows the names of runs")
+            }
             Error::Host(host::Error::Busy(_)) => {
-                Self::refused("busy", "another run is working on this directory")
+                Self::refused(ErrorCode::Busy, "another run is working on this directory")
                     .with_hint("wait for it, or stop it and add --resume")
             }
-            Error::Confine(_) => Self::environment("not_confined", message)
+            Error::Confine(_) => Self::environment(ErrorCode::NotConfined, message)
                 .with_hint("--no-confine runs it without confinement"),
             Error::Interrupted | Error::Halted(_) | Error::Host(_) | Error::Io(_) => {
-                Self::environment("io", message)
+                Self::environment(ErrorCode::Io, message)
                     .with_hint("check the free space and the permissions, then add --resume")
             }
         }

@@ -6,6 +6,7 @@ use std::path::{Path, PathBuf};
 use std::process::{Command, Stdio};
 
 use clap::Args;
+use holo_codes::ErrorCode;
 use holo_evidence::command_line;
 use holo_ledger::{Focus, HandoffPlan, Ledger, Remember, Request, Workspace};
 use serde::Serialize;
@@ -141,7 +142,9 @@ impl Tour<'_> {
         let output = anstream::adapter::strip_str(&styled).to_string();
         if run.status.code() != Some(exit) || !output.contains(says) {
             let message = format!("`{command}` should exit {exit} and say {says:?}");
-            return Err(Failure::refused("demo_failed", message).with_hint("this is a bug in holo"));
+            return Err(
+                Failure::refused(ErrorCode::DemoFailed, message).with_hint("this is a bug in holo")
+            );
         }
         let id = output.split(' ').next().unwrap_or_default().to_owned();
         self.steps.push(Step { command, exit: run.status.code(), output });
@@ -163,5 +166,8 @@ fn forge(store: &Path, copy: &Path) -> io::Result<()> {
 
 #[expect(clippy::needless_pass_by_value, reason = "the shape that `map_err` wants")]
 fn failed(error: io::Error) -> Failure {
-    Failure::environment("io", format!("cannot run the demo in a temporary folder: {error}"))
+    Failure::environment(
+        ErrorCode::Io,
+        format!("cannot run the demo in a temporary folder: {error}"),
+    )
 }

@@ -5,6 +5,7 @@ use std::io::Read;
 use std::path::Path;
 use std::process::ExitCode;
 
+use holo_codes::ErrorCode;
 use holo_holosim::documents::{Document, DocumentError, Sealed};
 use holo_holosim::json;
 use holo_holosim::json::Escape;
@@ -25,7 +26,7 @@ pub(super) fn bytes(path: &Path) -> Result<Vec<u8>, Failure> {
     let read = input::open(path)?.take(limit as u64 + 1).read_to_end(&mut bytes);
     if read.map_err(|error| Failure::unreadable(path, &error))? > limit {
         let message = format!("{} is larger than the limit of {MAX_MIB} MiB", path.display());
-        return Err(Failure::bad_input("too_large", message));
+        return Err(Failure::bad_input(ErrorCode::TooLarge, message));
     }
     Ok(bytes)
 }
@@ -40,7 +41,7 @@ pub(super) fn sealed<D: Document + DeserializeOwned>(path: &Path) -> Result<Seal
 }
 
 pub(super) fn invalid(path: &Path, error: &impl Display) -> Failure {
-    Failure::bad_input("invalid_document", format!("{}: {error}", path.display()))
+    Failure::bad_input(ErrorCode::InvalidDocument, format!("{}: {error}", path.display()))
         .with_hint("use the file as it was written, or make it again")
 }
 
@@ -52,6 +53,6 @@ pub(super) fn emit(document: &impl Serialize, escape: Escape, exit: u8) -> Outco
 
 impl From<DocumentError> for Failure {
     fn from(error: DocumentError) -> Self {
-        Self::bad_input("invalid_document", error.to_string())
+        Self::bad_input(ErrorCode::InvalidDocument, error.to_string())
     }
 }

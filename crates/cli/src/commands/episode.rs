@@ -6,6 +6,7 @@ use std::num::NonZeroUsize;
 use std::path::PathBuf;
 
 use clap::{Args, Subcommand};
+use holo_codes::ErrorCode;
 use holo_gates::receipt::Receipt;
 use holo_ledger::authority::Action;
 use holo_ledger::episode::{Contract, EpisodePlan, EpisodeStatus};
@@ -208,7 +209,7 @@ impl Open {
         let grounds = self.grounds.into_grounds()?;
         if grounds.cite.is_empty() || !grounds.depends.is_empty() || grounds.expires.is_some() {
             return Err(Failure::bad_input(
-                "usage",
+                ErrorCode::Usage,
                 "an episode watches citations, and only those",
             )
             .with_hint("name them with --cite, --exists, --absent, --env or --check"));
@@ -323,23 +324,33 @@ fn seconds(text: &str) -> Result<u64, &'static str> {
 
 fn advised(error: Error) -> Failure {
     let hint = match error.code() {
-        "unknown_id" | "wrong_kind" => "`holo episode list` and `holo episode show` give ids",
-        "invalid_contract" => "`holo episode open --help` describes the terms",
-        "episode_closed" => "`holo episode compare` says what has changed since",
-        "not_complete" => "close it first, with `holo episode complete`",
-        "other_environment" => "run this where it was opened, or open another episode here",
-        "clock_went_back" | "out_of_order" => "check the clocks of the machines that observed it",
-        "boundary_mismatch" => "leave out --from to start at the last snapshot",
-        "condition_not_satisfied" | "condition_unknown" | "trigger_gone" => {
+        ErrorCode::UnknownId | ErrorCode::WrongKind => {
+            "`holo episode list` and `holo episode show` give ids"
+        }
+        ErrorCode::InvalidContract => "`holo episode open --help` describes the terms",
+        ErrorCode::EpisodeClosed => "`holo episode compare` says what has changed since",
+        ErrorCode::NotComplete => "close it first, with `holo episode complete`",
+        ErrorCode::OtherEnvironment => "run this where it was opened, or open another episode here",
+        ErrorCode::ClockWentBack | ErrorCode::OutOfOrder => {
+            "check the clocks of the machines that observed it"
+        }
+        ErrorCode::BoundaryMismatch => "leave out --from to start at the last snapshot",
+        ErrorCode::ConditionNotSatisfied | ErrorCode::ConditionUnknown | ErrorCode::TriggerGone => {
             "`holo episode compare` says how each signal stands"
         }
-        "already_reopened" => "go on with the successor; `holo episode show` has it",
-        "episode_unreadable" | "other_certificate" => "`holo episode open` starts a new episode",
-        "repeated_reason" => "give each --reason once",
-        "too_large" if matches!(error, Error::Episode(_)) => "judge fewer snapshots, with --last",
-        "wrong_action" | "wrong_target" | "expired" | "used" | "revoked" => {
-            "a person can sign for this receipt by leaving out --permit"
+        ErrorCode::AlreadyReopened => "go on with the successor; `holo episode show` has it",
+        ErrorCode::EpisodeUnreadable | ErrorCode::OtherCertificate => {
+            "`holo episode open` starts a new episode"
         }
+        ErrorCode::RepeatedReason => "give each --reason once",
+        ErrorCode::TooLarge if matches!(error, Error::Episode(_)) => {
+            "judge fewer snapshots, with --last"
+        }
+        ErrorCode::WrongAction
+        | ErrorCode::WrongTarget
+        | ErrorCode::Expired
+        | ErrorCode::Used
+        | ErrorCode::Revoked => "a person can sign for this receipt by leaving out --permit",
         _ => return signing::advised(error),
     };
     Failure::from(error).with_hint(hint)

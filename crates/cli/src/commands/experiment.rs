@@ -4,6 +4,7 @@ use std::iter::once;
 use std::path::PathBuf;
 
 use clap::Args;
+use holo_codes::ErrorCode;
 use holo_identity::Digest;
 use holo_lab::experiment::{
     self, Capacity, HYPOTHESES, HYPOTHESES_DIGEST, Hypotheses, Refusal, Report,
@@ -42,10 +43,12 @@ impl Experiment {
             return context.reply(&plan, |_| text);
         }
         let report = hypotheses.test(self.digest.unwrap_or(its_digest)).map_err(|it| match it {
-            Refusal::Empty => Failure::bad_input("empty", it.to_string())
+            Refusal::Empty => Failure::bad_input(ErrorCode::Empty, it.to_string())
                 .with_hint("`holo experiment --plan` shows the form"),
-            Refusal::Changed { .. } => Failure::refused("hypotheses_changed", it.to_string())
-                .with_hint("restore them, or fix the new ones with --plan as a new experiment"),
+            Refusal::Changed { .. } => {
+                Failure::refused(ErrorCode::HypothesesChanged, it.to_string())
+                    .with_hint("restore them, or fix the new ones with --plan as a new experiment")
+            }
         })?;
         context.verdict(report.held, &report, text)
     }

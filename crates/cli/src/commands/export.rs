@@ -6,6 +6,7 @@ use std::path::{Path, PathBuf};
 use std::process::{self, ExitCode};
 
 use clap::Args;
+use holo_codes::ErrorCode;
 use holo_ledger::{ExportError, Ledger};
 use serde::Serialize;
 
@@ -38,7 +39,7 @@ impl Export {
         let Some(path) = self.out.as_deref().filter(|&path| path != "-") else {
             if context.json {
                 let why = "an export is not one JSON document, so --json needs --out";
-                return Err(Failure::bad_input("usage", why));
+                return Err(Failure::bad_input(ErrorCode::Usage, why));
             }
             return match self.write(&ledger, io::stdout().lock()) {
                 // A reader that has seen enough, such as `head`, is no failure.

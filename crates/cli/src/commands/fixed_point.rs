@@ -4,11 +4,12 @@ use std::path::{Path, PathBuf};
 use std::process::ExitCode;
 
 use clap::{Args, Subcommand};
+use holo_codes::{ErrorClass, ErrorCode};
 use holo_holosim::chain::fixed_point;
 use holo_holosim::chain::fixed_point::Change;
 use holo_holosim::json::{Escape, Value};
 use holo_holosim::{chain, json};
-use holo_ledger::{ErrorClass, Import, Ledger, Verified, bulk_notes};
+use holo_ledger::{Import, Ledger, Verified, bulk_notes};
 use jiff::Timestamp;
 
 use crate::context::{Context, Outcome};
@@ -84,7 +85,7 @@ impl FixedPoint {
             }
             Step::Evaluate { text } => {
                 if let Some(damage) = damage(&ledger.verify()?) {
-                    return Err(Failure::refused("damaged", damage));
+                    return Err(Failure::refused(ErrorCode::Damaged, damage));
                 }
                 let checks =
                     vec![("chain_integrity", None), ("admissible", objection(ledger, text)?)];

@@ -3,6 +3,7 @@
 use clap::builder::{PossibleValuesParser, TypedValueParser};
 use clap::{ArgGroup, Args, Subcommand};
 use holo_clients::{Action as Edit, Change, Client, Plan, Reach, Site, Wiring, enforces_guards};
+use holo_codes::ErrorCode;
 use holo_ledger::authority::{Action, Guard as Write, Guards};
 use holo_permits::{InvalidPattern, Pattern};
 use holo_text::plain::{line, quote};
@@ -86,8 +87,11 @@ impl Subjects {
     ) -> Result<Vec<Change>, Failure> {
         for pattern in &self.commands {
             pattern.parse::<Pattern>().map_err(|error: InvalidPattern| {
-                Failure::bad_input("invalid_pattern", format!("{}: {error}", quote(pattern)))
-                    .with_hint("give one --command for each program")
+                Failure::bad_input(
+                    ErrorCode::InvalidPattern,
+                    format!("{}: {error}", quote(pattern)),
+                )
+                .with_hint("give one --command for each program")
             })?;
         }
         let config = config()?;
@@ -130,7 +134,7 @@ impl Subjects {
         let unknown = self.commands.iter().filter(|it| !commands.contains(it)).map(String::as_str);
         if let Some(name) = absent.chain(unknown).next() {
             return Err(Failure::bad_input(
-                "no_such_guard",
+                ErrorCode::NoSuchGuard,
                 format!("{} is not guarded", quote(name)),
             )
             .with_hint("`holo guard list` shows what is"));
@@ -194,7 +198,7 @@ pub(super) fn unhooked(site: &Site) -> Vec<(Client, Reach)> {
 fn in_force(context: &Context) -> Result<(Vec<Write>, Vec<String>), Failure> {
     match context.ledger() {
         Ok(ledger) => ledger.guards().map(|guards| (guards.writes, guards.commands)),
-        Err(failure) if failure.code != "no_store" => return Err(failure),
+        Err(failure) if failure.code != ErrorCode::NoStore => return Err(failure),
         Err(_) => config()?.guarded_commands().map(|commands| (Vec::new(), commands)),
     }
     .map_err(advised)

@@ -4,6 +4,7 @@ use std::num::NonZeroU64;
 use std::path::{Path, PathBuf};
 
 use clap::{Args, Subcommand};
+use holo_codes::ErrorCode;
 use holo_holosim::documents::handoff::Handoff;
 use holo_holosim::documents::head::{Binding, Check, Contract, Gate, Status};
 use holo_holosim::documents::{Distinct, Document, NonBlank, Sealed, head};
@@ -113,7 +114,7 @@ impl Head {
                     Source::Given(head) => head,
                 };
                 let origin = origin.ok_or_else(|| {
-                    Failure::bad_input("no_head", "there is no head to bind to")
+                    Failure::bad_input(ErrorCode::NoHead, "there is no head to bind to")
                         .with_hint("name a chain with entries, as in `holo --file CHAIN head bind`")
                 })?;
                 emit(&Binding::of(id, &sealed(&contract)?, origin)?, Escape::Ascii, 0)
@@ -137,8 +138,9 @@ impl Head {
 impl Terms {
     fn seal(self) -> Result<Sealed<Contract>, Failure> {
         let kernel = json::parse(&text(&self.kernel)?).and_then(|it| json::from_value(&it));
-        let distinct =
-            |texts| Distinct::try_from(texts).map_err(|it| Failure::bad_input("usage", it));
+        let distinct = |texts| {
+            Distinct::try_from(texts).map_err(|it| Failure::bad_input(ErrorCode::Usage, it))
+        };
         Ok(Sealed::new(Contract {
             contract_id: self.id,
             subject_id: self.subject,
@@ -156,7 +158,7 @@ impl At {
         let given = self.head_hash.zip(self.head_idx).map(|(hash, idx)| head::Head { hash, idx });
         match (&context.chain, given) {
             (Some(_), Some(_)) => {
-                Err(Failure::bad_input("usage", "give a chain or a head, not both"))
+                Err(Failure::bad_input(ErrorCode::Usage, "give a chain or a head, not both"))
             }
             (Some(chain), None) => hashes(chain).map(Source::Chain),
             (None, given) => Ok(Source::Given(given)),
@@ -181,7 +183,7 @@ pub(super) fn resume(path: &Path, text: &str, chain: Option<&Path>) -> Outcome {
             if let Some(reason) = handoff.head_check().again_on(&hashes(chain)?)?.reason() {
                 let message =
                     format!("the handoff is not current on {}: {reason}", chain.display());
-                return Err(Failure::refused("not_current", message)
+                return Err(Failure::refused(ErrorCode::NotCurrent, message)
                     .with_hint("do not continue from it; write a new one at the chain's head"));
             }
         }

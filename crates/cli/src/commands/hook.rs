@@ -9,6 +9,7 @@ use std::{env, thread};
 
 use clap::{Args, Subcommand};
 use holo_clients::hook::{self, Call, Guarded, Reply};
+use holo_codes::ErrorCode;
 use holo_ledger::Ledger;
 use holo_ledger::authority::Config;
 
@@ -140,7 +141,9 @@ fn deny(denial: &Reply) -> u8 {
 /// The first store among the places the client works in.
 fn ledger(context: &Context, call: &Call) -> Result<Option<Ledger>, Failure> {
     let mut ledgers = places(context, call).into_iter().map(|dir| open(context, &dir));
-    ledgers.find(|it| !it.as_ref().is_err_and(|failure| failure.code == "no_store")).transpose()
+    ledgers
+        .find(|it| !it.as_ref().is_err_and(|failure| failure.code == ErrorCode::NoStore))
+        .transpose()
 }
 
 fn open(context: &Context, dir: &Path) -> Result<Ledger, Failure> {

@@ -4,6 +4,7 @@ use std::num::NonZeroU64;
 use std::path::{Path, PathBuf};
 
 use clap::{Args, Subcommand};
+use holo_codes::ErrorCode;
 use holo_holosim::documents::idx;
 use holo_holosim::documents::idx::{Packet, Receipt, Slot, Status};
 use holo_holosim::json::Escape;
@@ -109,7 +110,7 @@ impl Freeze {
         let texts = slots.iter().map(|slot| (slot.name.as_str(), slot.payload.as_str()));
         let idx = idx::Idx::freeze(self.version, self.active_hash.as_deref(), texts);
         let idx = idx.map(|idx| idx.to_string()).map_err(|error| {
-            Failure::bad_input("invalid_idx", error.to_string())
+            Failure::bad_input(ErrorCode::InvalidIdx, error.to_string())
                 .with_hint("give a slot another name with NAME=FILE")
         })?;
         if let Some(path) = &self.out {
@@ -135,7 +136,7 @@ impl Pack {
         if let Some((name, _)) = given.iter().find(|it| !idx.names().any(|name| name == it.0)) {
             let names = idx.names().collect::<Vec<_>>().join(", ");
             let message = format!("the IDX has no slot {name}, only {names}");
-            return Err(Failure::bad_input("unknown_slot", message));
+            return Err(Failure::bad_input(ErrorCode::UnknownSlot, message));
         }
         let slots = idx.names().map(|name| match given.iter().rfind(|it| it.0 == name) {
             Some((_, file)) => slot(name, file),
@@ -168,5 +169,5 @@ fn local(name: &str) -> Result<&Path, Failure> {
         return Ok(path);
     }
     let message = format!("the slot {name} is not a file under this directory");
-    Err(Failure::bad_input("unknown_slot", message).with_hint(format!("add {name}=FILE")))
+    Err(Failure::bad_input(ErrorCode::UnknownSlot, message).with_hint(format!("add {name}=FILE")))
 }

@@ -5,9 +5,10 @@ use std::path::PathBuf;
 
 use clap::Args;
 use clap::builder::{PossibleValuesParser, TypedValueParser};
+use holo_codes::ErrorCode;
 use holo_interop::{AutoMemory, Error, Format, Report, Source};
 use holo_ledger::{
-    Difference, Divergence, ErrorClass, ExportError, Ledger, Previewed, Progress, Remedy, Scope,
+    Difference, Divergence, ExportError, Ledger, Previewed, Progress, Remedy, Scope,
 };
 use holo_text::plain::{clip, line};
 
@@ -180,23 +181,13 @@ impl From<Error> for Failure {
         };
         let failure = Self::classified(error.classify(), error.to_string());
         match failure.code {
-            "unknown_format" => failure.with_hint(
+            ErrorCode::UnknownFormat => failure.with_hint(
                 "`holo help import` lists the formats; the bulk form has one object on each line",
             ),
-            "truncated_export" | "altered_export" => {
+            ErrorCode::TruncatedExport | ErrorCode::AlteredExport => {
                 failure.with_hint("copy or export it again; nothing was imported")
             }
             _ => failure,
-        }
-    }
-}
-
-impl Failure {
-    pub(crate) fn classified((code, class): (&'static str, ErrorClass), message: String) -> Self {
-        match class {
-            ErrorClass::Refused => Self::refused(code, message),
-            ErrorClass::BadInput => Self::bad_input(code, message),
-            ErrorClass::Environment => Self::environment(code, message),
         }
     }
 }

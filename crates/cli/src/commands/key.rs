@@ -5,6 +5,7 @@ use std::io::{self, Write};
 use std::path::{Path, PathBuf};
 
 use clap::{Args, Subcommand};
+use holo_codes::ErrorCode;
 use holo_disk::Disk;
 use holo_keys::{SigningKey, Zeroizing};
 use holo_text::plain::line;
@@ -60,7 +61,7 @@ impl New {
         let public_path = path.with_added_extension("pub");
         if let Some(taken) = [&path, &public_path].into_iter().find(|it| it.exists()) {
             return Err(Failure::bad_input(
-                "exists",
+                ErrorCode::Exists,
                 format!("{} already exists", taken.display()),
             )
             .with_hint("a key is never overwritten; give another path"));
@@ -109,12 +110,15 @@ impl New {
             None => ask("Passphrase for the new key: ")?,
         };
         if passphrase.is_empty() {
-            return Err(Failure::bad_input("empty", "the passphrase is empty")
+            return Err(Failure::bad_input(ErrorCode::Empty, "the passphrase is empty")
                 .with_hint("to go without one, say --no-passphrase"));
         }
         if self.passphrase_file.is_none() && ask("The same again: ")? != passphrase {
-            return Err(Failure::bad_input("wrong_passphrase", "the two passphrases differ")
-                .with_hint("nothing was written; try again"));
+            return Err(Failure::bad_input(
+                ErrorCode::WrongPassphrase,
+                "the two passphrases differ",
+            )
+            .with_hint("nothing was written; try again"));
         }
         Ok(Some(passphrase))
     }

@@ -4,6 +4,7 @@ use std::path::PathBuf;
 use std::process::ExitCode;
 
 use clap::Args;
+use holo_codes::ErrorCode;
 use holo_mcp::Config;
 
 use crate::context::{Context, Outcome, config_dir};
@@ -27,7 +28,7 @@ impl Mcp {
         Ok(match holo_mcp::serve(config) {
             Ok(()) => ExitCode::SUCCESS,
             // Reported here, since not even `--json` may put it among the protocol's messages.
-            Err(error) => Failure::environment("io", error.to_string())
+            Err(error) => Failure::environment(ErrorCode::Io, error.to_string())
                 .with_hint("an MCP client starts this command; see `holo setup`")
                 .report(false),
         })

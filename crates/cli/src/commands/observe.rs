@@ -6,6 +6,7 @@ use std::process::ExitCode;
 use std::{fs, panic, thread};
 
 use clap::Args;
+use holo_codes::ErrorCode;
 use holo_gates::receipt::{Receipt, observe};
 use holo_identity::Digest;
 use holo_ledger::Focus;
@@ -88,7 +89,7 @@ impl Observe {
             self.out.as_deref().map(|out| self.keep(out, &packet, digest)).transpose()?;
 
         let interrupt = Interrupt::watch().map_err(|error| {
-            Failure::environment("io", format!("cannot watch for Ctrl-C: {error}"))
+            Failure::environment(ErrorCode::Io, format!("cannot watch for Ctrl-C: {error}"))
         })?;
         let chat = Chat::user(prompt);
         let ask = |(observer, model): &(Respondent, Box<dyn Model>)| {
@@ -122,7 +123,7 @@ impl Observe {
         for (index, (observer, _)) in panel.iter().enumerate() {
             if panel[..index].iter().any(|(earlier, _)| earlier == observer) {
                 let message = format!("{observer} is named twice");
-                return Err(Failure::bad_input("repeated_observer", message)
+                return Err(Failure::bad_input(ErrorCode::RepeatedObserver, message)
                     .with_hint("name each once; run this again for another sample"));
             }
         }
@@ -142,11 +143,11 @@ impl Observe {
         let packet = match str::from_utf8(&bytes) {
             Ok(packet) if !packet.contains('\0') => packet.into(),
             _ => holo_text::decode(&bytes).map_err(|error| {
-                Failure::bad_input("invalid_utf8", format!("{} is {error}", path.display()))
+                Failure::bad_input(ErrorCode::InvalidUtf8, format!("{} is {error}", path.display()))
             })?,
         };
         if packet.trim_start_matches('\u{feff}').trim().is_empty() {
-            return Err(Failure::bad_input("empty", "the packet is empty"));
+            return Err(Failure::bad_input(ErrorCode::Empty, "the packet is empty"));
         }
         Ok(packet.into_owned())
     }
@@ -203,7 +204,7 @@ impl Observe {
 
     fn screen(&self, what: &str, text: &str) -> Result<(), Failure> {
         credential::find(text).filter(|_| !self.allow_credential).map_or(Ok(()), |kind| {
-            Err(Failure::refused("credential", format!("{what} seems to hold {kind}")))
+            Err(Failure::refused(ErrorCode::Credential, format!("{what} seems to hold {kind}")))
         })
     }
 }

@@ -5,11 +5,12 @@ use std::path::{Path, PathBuf};
 
 use clap::builder::{PossibleValuesParser, TypedValueParser};
 use clap::{Args, Subcommand};
+use holo_codes::{ErrorClass, ErrorCode};
 use holo_identity::Digest;
 use holo_ledger::authority::{
     Action, AuthorityError, Permit as Signed, Statement, Terms, TrustedKeys,
 };
-use holo_ledger::{Error, ErrorClass, Ledger};
+use holo_ledger::{Error, Ledger};
 use holo_permits::PublicKey;
 use holo_text::plain::{clip, line, quote};
 use jiff::{SignedDuration, Span, SpanRelativeTo, Timestamp};
@@ -105,7 +106,7 @@ struct Shown {
 impl Permit {
     pub(super) fn run(self, context: &Context) -> Outcome {
         let ledger = || match context.ledger() {
-            Err(failure) if failure.code == "no_store" => Ok(None),
+            Err(failure) if failure.code == ErrorCode::NoStore => Ok(None),
             opened => opened.map(Some),
         };
         let trusted = || config()?.trusted_keys().map_err(advised);
@@ -145,8 +146,11 @@ impl Issue {
             && only.contains(' ')
             && !Path::new(only).is_file()
         {
-            return Err(Failure::bad_input("usage", format!("no program is called {only:?}"))
-                .with_hint("give the command's words after --, without quotes around them all"));
+            return Err(Failure::bad_input(
+                ErrorCode::Usage,
+                format!("no program is called {only:?}"),
+            )
+            .with_hint("give the command's words after --, without quotes around them all"));
         }
         let ledger = context.ledger()?;
         let (mut terms, description) = self.subject(&ledger);
@@ -206,7 +210,7 @@ impl Shown {
         let (status, reason, uses_left) = match left {
             Ok(left) => (left.map_or("genuine", |_| "usable"), None, left),
             Err(error) if error.class() == ErrorClass::Refused => {
-                (error.code(), Some(error.to_string()), None)
+                (error.code().as_str(), Some(error.to_string()), None)
             }
             Err(error) => return Err(advised(error)),
         };
@@ -257,8 +261,8 @@ fn find(name: &str) -> Result<Signed, Failure> {
     let mut named = kept.filter(|permit| permit.id().to_string().starts_with(name));
     let (code, how_many) = match (named.next(), named.next()) {
         (Some(permit), None) => return Ok(permit),
-        (None, _) => ("unknown_id", "no file and no kept permit"),
-        (Some(_), Some(_)) => ("ambiguous_id", "more than one kept permit"),
+        (None, _) => (ErrorCode::UnknownId, "no file and no kept permit"),
+        (Some(_), Some(_)) => (ErrorCode::AmbiguousId, "more than one kept permit"),
     };
     Err(Failure::bad_input(code, format!("{} names {how_many}", quote(name)))
         .with_hint("`holo permit list` shows the kept ones"))

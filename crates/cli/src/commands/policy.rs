@@ -7,6 +7,7 @@ use std::path::PathBuf;
 use clap::{Args, Subcommand};
 use holo_agent::host::{Durability, Home};
 use holo_agent::wake::{KINDS, standard_policy};
+use holo_codes::ErrorCode;
 use holo_cycle::{Call, Policy as Standing};
 use holo_ledger::Ledger;
 use holo_text::plain::{line, quote};
@@ -104,8 +105,11 @@ impl Policy {
         let (call, authority) = match self.action.unwrap_or(Action::Show) {
             Action::Show => return context.reply(&Shown::of(&home)?, Shown::text),
             Action::Set { .. } if self.agent != "wake" => {
-                return Err(Failure::bad_input("usage", "these kinds of work are a wake's")
-                    .with_hint("leave out --agent"));
+                return Err(Failure::bad_input(
+                    ErrorCode::Usage,
+                    "these kinds of work are a wake's",
+                )
+                .with_hint("leave out --agent"));
             }
             Action::Set { allow, questions, authority } => {
                 (Call::StandingPolicy { policy: Some(adjusted(allow, questions)) }, authority)

@@ -5,6 +5,7 @@ mod render;
 use std::path::PathBuf;
 
 use clap::{Args, Subcommand, ValueEnum};
+use holo_codes::ErrorCode;
 use holo_ledger::Ledger;
 use holo_ledger::proposal::{
     Applied, Approval, Consensus, Intent, Observers, Reobservation, Stage, Verdict,
@@ -206,7 +207,7 @@ impl New {
 impl Approve {
     fn run(self, context: &Context) -> Outcome {
         if self.out.is_some() && self.ids.len() > 1 {
-            return Err(Failure::bad_input("usage", "a permit file is for one proposal")
+            return Err(Failure::bad_input(ErrorCode::Usage, "a permit file is for one proposal")
                 .with_hint("name one ID with --out"));
         }
         self.out.as_deref().map(check_out).transpose()?;

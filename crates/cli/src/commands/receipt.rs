@@ -10,12 +10,13 @@ use std::process::ExitCode;
 use clap::{Args, Subcommand};
 use file::document;
 pub(super) use file::{beside, read, save};
+use holo_codes::{ErrorClass, ErrorCode};
 use holo_gates::receipt::{
     Currency, Receipt as Checked, ReceiptError, Recompute, Verified, verify,
 };
 use holo_identity::Digest;
+use holo_ledger::Error;
 use holo_ledger::receipt::{RecordError, Recorder};
-use holo_ledger::{Error, ErrorClass};
 use holo_receipts::Observational;
 use holo_receipts::receipt::{Checkout, Kind, Transformation};
 use serde::Serialize;
@@ -138,7 +139,7 @@ impl Record {
     fn run(self, context: &Context) -> Outcome {
         let recorder = match context.ledger() {
             Ok(ledger) => self.delivery.recorder()?.verifying(ledger),
-            Err(failure) if failure.code == "no_store" && context.store.is_none() => {
+            Err(failure) if failure.code == ErrorCode::NoStore && context.store.is_none() => {
                 self.delivery.recorder()?
             }
             Err(failure) => return Err(failure),
@@ -153,8 +154,11 @@ impl Transform {
     fn run(self, context: &Context) -> Outcome {
         self.delivery.out.iter().try_for_each(|out| spare(out, &self.file, "the source"))?;
         let source = String::from_utf8(input::document(&self.file)?).map_err(|_| {
-            Failure::bad_input("invalid_utf8", format!("{} is not UTF-8", self.file.display()))
-                .with_hint("a receipt binds exact bytes, so convert the file to UTF-8 first")
+            Failure::bad_input(
+                ErrorCode::InvalidUtf8,
+                format!("{} is not UTF-8", self.file.display()),
+            )
+            .with_hint("a receipt binds exact bytes, so convert the file to UTF-8 first")
         })?;
         let path = self.file.to_str().filter(|&path| path != "-");
         let edit = self.delivery.recorder()?.transform(&source, &self.find, &self.replace, path)?;
@@ -275,22 +279,24 @@ impl From<RecordError> for Failure {
             RecordError::Ledger(error) => return Error::into(error),
             other => other.to_string(),
         };
-        let failure = match class {
-            ErrorClass::Refused => Self::refused(code, message),
-            ErrorClass::BadInput => Self::bad_input(code, message),
-            ErrorClass::Environment => Self::environment(code, message),
-        };
+        let failure = Self::new(class, code, message);
         let hint = match code {
-            "no_match" => "copy the text exactly, spacing included",
-            "several_matches" => "add some of the text around it to both --find and --replace",
-            "no_change" => "give a --replace that differs from --find",
-            "rejected" => "no receipt was written; the validator's output is above",
-            "other_text" => "the validator changed the file; run it in a mode that only checks",
-            "not_in_git" => "run `git init`, or move to the repository",
-            "git_failed" => "see whether `git add --all --dry-run` works here",
-            "cannot_run" => "no shell reads the command; for one, give `sh -c '...'`",
-            "newer_format" | "io" | "empty" => return failure,
-            "too_large" => "a receipt holds both the source and the result; edit a smaller file",
+            ErrorCode::NoMatch => "copy the text exactly, spacing included",
+            ErrorCode::SeveralMatches => {
+                "add some of the text around it to both --find and --replace"
+            }
+            ErrorCode::NoChange => "give a --replace that differs from --find",
+            ErrorCode::Rejected => "no receipt was written; the validator's output is above",
+            ErrorCode::OtherText => {
+                "the validator changed the file; run it in a mode that only checks"
+            }
+            ErrorCode::NotInGit => "run `git init`, or move to the repository",
+            ErrorCode::GitFailed => "see whether `git add --all --dry-run` works here",
+            ErrorCode::CannotRun => "no shell reads the command; for one, give `sh -c '...'`",
+            ErrorCode::NewerFormat | ErrorCode::Io | ErrorCode::Empty => return failure,
+            ErrorCode::TooLarge => {
+                "a receipt holds both the source and the result; edit a smaller file"
+            }
             _ if class == ErrorClass::Refused => "do not rely on this receipt; make a new one",
             _ => "give the file exactly as `holo receipt` or `holo episode` wrote it",
         };

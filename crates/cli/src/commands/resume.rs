@@ -3,6 +3,7 @@
 use std::path::{Path, PathBuf};
 
 use clap::Args;
+use holo_codes::ErrorCode;
 use holo_ledger::{Focus, GateStatus, HandoffPlan, HandoffRef, Packet};
 
 use super::{documents, head};
@@ -78,7 +79,10 @@ struct FocusArgs {
 impl Resume {
     pub(super) fn run(self, context: &Context) -> Outcome {
         if self.backing.are_given() && !self.reopen {
-            return Err(Failure::bad_input("usage", "only --reopen takes a permit or a reviewer"));
+            return Err(Failure::bad_input(
+                ErrorCode::Usage,
+                "only --reopen takes a permit or a reviewer",
+            ));
         }
         let mut focus = Focus::from(self.focus);
         focus.as_of = self.as_of;
@@ -90,13 +94,16 @@ impl Resume {
         let file = (!is_id).then(|| documents::bytes(Path::new(&name))).transpose()?;
         if let Some(text) = file.as_deref().and_then(head::holosim_handoff) {
             if self.reopen {
-                return Err(Failure::bad_input("usage", "a holosim handoff cannot be reopened"));
+                return Err(Failure::bad_input(
+                    ErrorCode::Usage,
+                    "a holosim handoff cannot be reopened",
+                ));
             }
             return head::resume(Path::new(&name), &text, context.chain.as_deref());
         }
         if file.as_ref().is_some_and(|file| file.len() > MAX_HANDOFF_BYTES) {
             let message = format!("{name} is larger than the limit of 1 MiB");
-            return Err(Failure::bad_input("too_large", message));
+            return Err(Failure::bad_input(ErrorCode::TooLarge, message));
         }
         let ledger = context.ledger()?;
         let handoff = file.as_deref().map_or(HandoffRef::Id(&name), HandoffRef::File);

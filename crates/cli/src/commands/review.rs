@@ -3,6 +3,7 @@
 use std::process::ExitCode;
 
 use clap::Args;
+use holo_codes::ErrorCode;
 use holo_ledger::proposal::{ProposalView, Stage};
 use holo_ledger::{Aside, ClaimView, Correct, Error, Grounds, Ledger, Request, Status, Written};
 use holo_text::plain::line;
@@ -108,7 +109,9 @@ fn walk(ledger: &Ledger, claims: &[ClaimView]) -> Outcome {
                 Some(choice) => match apply(ledger, &latest, &also, choice) {
                     Ok(Some(reply)) => break print(&written(&reply))?,
                     Ok(None) => {}
-                    Err(failure) if failure.code == "proposed" => break print(&failure.text())?,
+                    Err(failure) if failure.code == ErrorCode::Proposed => {
+                        break print(&failure.text())?;
+                    }
                     Err(failure) => print(&failure.text())?,
                 },
             }

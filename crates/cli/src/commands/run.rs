@@ -5,6 +5,7 @@ use std::path::PathBuf;
 use std::process::{Command, ExitCode};
 
 use clap::Args;
+use holo_codes::ErrorCode;
 use holo_ledger::authority::Terms;
 use holo_text::plain::quote;
 
@@ -32,8 +33,11 @@ impl Run {
         let program = &self.command[0];
         self.redeem(context, which::which(program).is_ok())?;
         become_process(Command::new(program).args(&self.command[1..])).map_err(|error| {
-            Failure::environment("cannot_run", format!("cannot run {}: {error}", quote(program)))
-                .with_hint("that use of the permit is spent all the same")
+            Failure::environment(
+                ErrorCode::CannotRun,
+                format!("cannot run {}: {error}", quote(program)),
+            )
+            .with_hint("that use of the permit is spent all the same")
         })
     }
 
@@ -45,11 +49,11 @@ impl Run {
             let examined = permit.map(|permit| ledger.examine_permit(&permit, action, target));
             examined.transpose().map_err(advised)?;
             let message = format!("{} is not a program that can be run", quote(&self.command[0]));
-            return Err(Failure::bad_input("no_such_program", message)
+            return Err(Failure::bad_input(ErrorCode::NoSuchProgram, message)
                 .with_hint("check the PATH and the file's mode; no permit was spent"));
         }
         match ledger.redeem_to_run(&self.command, permit.as_ref()).map_err(advised) {
-            Err(failure) if failure.code == "script_changed" => {
+            Err(failure) if failure.code == ErrorCode::ScriptChanged => {
                 Err(failure.with_hint("a person can read the change, and sign a new permit"))
             }
             redeemed => redeemed.map(drop),

@@ -5,6 +5,7 @@ use std::fs;
 use std::path::Path;
 
 use clap::Args;
+use holo_codes::ErrorCode;
 use holo_holosim::chain;
 use holo_holosim::chain::{Append, Chain};
 use holo_ledger::{Correct, Import, Ledger, Remember, Request, Status, Workspace};
@@ -88,7 +89,7 @@ fn stays_corrected(dir: &Path) -> Held {
     let (ledger, id) = furnished(dir)?;
     ledger.correct(&id, &Correct::new("The proxy listens on port 8080", "it was the proxy"))?;
     let again = ledger.remember(&Remember::new(CLAIM));
-    Ok(again.is_err_and(|error| error.code() == "corrected_before"))
+    Ok(again.is_err_and(|error| error.code() == ErrorCode::CorrectedBefore))
 }
 
 fn is_erased(dir: &Path) -> Held {

@@ -5,6 +5,7 @@ use std::process::ExitCode;
 
 use clap::Args;
 use holo_agent::chat::Assistant;
+use holo_codes::ErrorCode;
 use holo_ledger::Ledger;
 use holo_web::Server;
 use serde_json::json;
@@ -66,5 +67,5 @@ fn listen(
 }
 
 fn failed(error: &io::Error) -> Failure {
-    Failure::environment("io", format!("cannot serve the page on 127.0.0.1: {error}"))
+    Failure::environment(ErrorCode::Io, format!("cannot serve the page on 127.0.0.1: {error}"))
 }

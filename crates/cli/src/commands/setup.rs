@@ -7,6 +7,7 @@ use clap::Args;
 use clap::builder::{PossibleValuesParser, TypedValueParser};
 use etcetera::BaseStrategy;
 use holo_clients::{Action, Change, Client, Error, Homes, Plan, Reach, Site};
+use holo_codes::ErrorCode;
 use holo_text::plain::line;
 use serde::Serialize;
 
@@ -159,15 +160,14 @@ impl From<Error> for Failure {
     fn from(error: Error) -> Self {
         let message = error.to_string();
         match error {
-            Error::Flawed { .. } => Self::bad_input("invalid_config", message)
+            Error::Flawed { .. } => Self::bad_input(ErrorCode::InvalidConfig, message)
                 .with_hint("mend that file and run this again; nothing was written"),
-            Error::Tracked(_) => Self::refused("tracked", message)
+            Error::Tracked(_) => Self::refused(ErrorCode::Tracked, message)
                 .with_hint("untrack it with `git rm --cached`, or leave out --local"),
-            Error::NoHome => Self::environment("io", message).with_hint("set HOME"),
-            Error::Raced(_) => {
-                Self::environment("io", message).with_hint("close the client and run this again")
-            }
-            _ => Self::environment("io", message)
+            Error::NoHome => Self::environment(ErrorCode::Io, message).with_hint("set HOME"),
+            Error::Raced(_) => Self::environment(ErrorCode::Io, message)
+                .with_hint("close the client and run this again"),
+            _ => Self::environment(ErrorCode::Io, message)
                 .with_hint("check that path and its permissions, and run this again"),
         }
     }

@@ -11,6 +11,7 @@ use std::{fs, panic, thread};
 
 use clap::Args;
 use holo_checkpoint::Cut;
+use holo_codes::ErrorCode;
 use holo_lab::soak::{
     CommitProbe, Committed, Evidence, Interruption, Probe, RING, Report, Run, Verdict,
 };
@@ -56,7 +57,7 @@ impl Soak {
         let least = (reboot + PROBE_DELAY).max(RING) + 1;
         if reboot == 0 {
             return Err(Failure::bad_input(
-                "usage",
+                ErrorCode::Usage,
                 "a reboot before turn 0 is none, and shows nothing",
             )
             .with_hint("give --reboot-at 1 or more"));
@@ -65,7 +66,7 @@ impl Soak {
             let message = format!(
                 "{turns} turns are too few: a run must outlast one lap of {RING}, and the reboot by 3"
             );
-            return Err(Failure::bad_input("usage", message)
+            return Err(Failure::bad_input(ErrorCode::Usage, message)
                 .with_hint(format!("give --turns {least} or more")));
         }
         let scratch = tempfile::tempdir()
@@ -76,7 +77,7 @@ impl Soak {
             write().map_err(|error| Failure::unwritable(path, &error))?;
         }
         let report = Report::judge(&evidence)
-            .map_err(|error| Failure::bad_input("usage", error.to_string()))?;
+            .map_err(|error| Failure::bad_input(ErrorCode::Usage, error.to_string()))?;
         context.verdict(report.all_gates_pass, &report, text)
     }
 

@@ -3,6 +3,7 @@
 use std::path::{Path, PathBuf};
 
 use clap::{Args, Subcommand};
+use holo_codes::ErrorCode;
 use holo_holosim::documents::spine::{
     MARKER, MASTER_INDEX, MasterIndex, Problem, RailValidation, check_headers,
 };
@@ -49,7 +50,7 @@ impl Spine {
     pub(super) fn run(self, _: &Context) -> Outcome {
         let Action::RailValidate { file, minimum_depth } = self.action;
         let refused = |message| {
-            Failure::refused("not_a_spine", message)
+            Failure::refused(ErrorCode::NotASpine, message)
                 .with_hint(format!("a Spine is a text file that opens with `| | {MARKER}`"))
         };
         let source = bytes(&file).map_err(|failure| refused(failure.message))?;

@@ -6,6 +6,7 @@ use std::path::{Path, PathBuf};
 use std::time::Duration;
 
 use clap::Args;
+use holo_codes::ErrorCode;
 use holo_ledger::sync::{HiddenText, Options, Publication, Remote, SyncError, Synced};
 use holo_ledger::{EntryId, Error};
 use holo_text::plain::line;
@@ -102,7 +103,7 @@ impl Sync {
         };
         if self.branch.is_some() {
             return Err(Failure::bad_input(
-                "usage",
+                ErrorCode::Usage,
                 "--branch is for a git remote, and that is a store",
             ));
         }
@@ -243,28 +244,30 @@ fn advise(error: Error, is_git: bool) -> Failure {
     );
     let failure = Failure::from(error);
     let advice = match failure.code {
-        "no_remote" => "add one with `git remote add NAME URL`, or name a remote or a store",
-        "remote_unreachable" | "timed_out" => {
+        ErrorCode::NoRemote => {
+            "add one with `git remote add NAME URL`, or name a remote or a store"
+        }
+        ErrorCode::RemoteUnreachable | ErrorCode::TimedOut => {
             "check the remote, the network and your access, as with `git fetch`; then sync again"
         }
-        "push_rejected" => {
+        ErrorCode::PushRejected => {
             "without write access use --pull-only; if the host refuses the ref, use --branch NAME; \
              if it checks commits, set user.email and user.signingKey as for `git commit`"
         }
-        "ref_hidden" => {
+        ErrorCode::RefHidden => {
             "use --branch NAME, which `git config holo.branch NAME` makes last; \
              `git push REMOTE :refs/holo/ledger` deletes whatever was pushed there before"
         }
-        "not_a_ledger" if is_a_branch => "name an unused branch for the ledger",
-        "not_a_ledger" => {
+        ErrorCode::NotALedger if is_a_branch => "name an unused branch for the ledger",
+        ErrorCode::NotALedger => {
             "if it is junk, delete it with `git push REMOTE :refs/holo/ledger`, and sync again"
         }
-        "remote_damaged" if is_git => {
+        ErrorCode::RemoteDamaged if is_git => {
             "a sync from the copy that last pushed refills it; or delete the ref with \
              `git push REMOTE :REF`, and sync each copy again"
         }
-        "remote_damaged" => "`holo verify` checks a store, and `holo repair` mends it",
-        "git" => "sync needs git 2.29 or later; `git fsck` checks the repository",
+        ErrorCode::RemoteDamaged => "`holo verify` checks a store, and `holo repair` mends it",
+        ErrorCode::Git => "sync needs git 2.29 or later; `git fsck` checks the repository",
         _ => return failure,
     };
     failure.with_hint(advice)

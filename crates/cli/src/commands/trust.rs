@@ -3,6 +3,7 @@
 use std::path::{Path, PathBuf};
 
 use clap::{Args, Subcommand};
+use holo_codes::ErrorCode;
 use holo_permits::{InvalidKey, PublicKey, TrustedKeys};
 use holo_text::plain::{line, quote};
 use serde_json::json;
@@ -73,7 +74,7 @@ fn read(path: &Path) -> Result<Vec<PublicKey>, Failure> {
     let keys =
         keys.and_then(|keys| (!keys.is_empty()).then_some(keys).ok_or(InvalidKey::Malformed));
     keys.map_err(|error| {
-        Failure::bad_input("invalid_key", format!("cannot use {}: {error}", path.display()))
+        Failure::bad_input(ErrorCode::InvalidKey, format!("cannot use {}: {error}", path.display()))
             .with_hint("name the .pub file of a key from `holo key new` or `ssh-keygen -t ed25519`")
     })
 }
@@ -89,8 +90,8 @@ fn named(trusted: &TrustedKeys, name: &str) -> Result<PublicKey, Failure> {
     };
     let (code, how_many) = match trusted.keys().iter().filter(is_named).collect::<Vec<_>>()[..] {
         [key] => return Ok(key.clone()),
-        [] => ("unknown_key", "no trusted key"),
-        _ => ("ambiguous_key", "more than one trusted key"),
+        [] => (ErrorCode::UnknownKey, "no trusted key"),
+        _ => (ErrorCode::AmbiguousKey, "more than one trusted key"),
     };
     Err(Failure::bad_input(code, format!("{} names {how_many}", quote(name)))
         .with_hint("give a fingerprint from `holo trust list`"))

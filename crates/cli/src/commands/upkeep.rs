@@ -4,6 +4,7 @@
 use std::path::PathBuf;
 
 use clap::Args;
+use holo_codes::ErrorCode;
 use holo_ledger::{EntryId, Ledger, ProblemView, Verified};
 use holo_text::plain::line;
 use serde_json::json;
@@ -139,7 +140,7 @@ impl Repair {
         let repair = if self.accept_loss { Ledger::repair_accepting_loss } else { Ledger::repair };
         let repaired = repair(&context.ledger()?, from.as_ref()).map_err(Failure::from);
         let repaired = repaired.map_err(|failure| match failure.code {
-            "remote_unreachable" => failure.with_hint(
+            ErrorCode::RemoteUnreachable => failure.with_hint(
                 "repair again once it answers, or name a copy with --from; \
                  --accept-loss goes on without it, and a later sync refills what it has",
             ),
@@ -169,10 +170,12 @@ fn verification(verified: &Verified) -> String {
     }
     let count = counted(verified.problems.len(), "problem", "problems");
     let advice = match verified.problems.first().map(|problem| (problem.code, problem.line)) {
-        Some(("seal_mismatch", _)) => {
+        Some((ErrorCode::SealMismatch, _)) => {
             "sync, if it was sealed elsewhere; otherwise history was rewritten or cut"
         }
-        Some(("unknown_key", _)) => "if you know the signer, `holo trust add` their public key",
+        Some((ErrorCode::UnknownKey, _)) => {
+            "if you know the signer, `holo trust add` their public key"
+        }
         Some((_, 0)) => "use the file exactly as `holo seal` wrote it",
         _ => "`holo repair` sets the damage aside, and refills it from a remote or `--from BACKUP`",
     };

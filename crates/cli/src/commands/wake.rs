@@ -11,6 +11,7 @@ use std::time::{Duration, Instant};
 use clap::Args;
 use holo_agent::host::{self, Engine, Home};
 use holo_agent::wake::{self, Error, Notify, NotifyError, Tally, Waker, Woke};
+use holo_codes::ErrorCode;
 use holo_cycle::{Code, MAX_CANDIDATES, Selection};
 use holo_ledger::Ledger;
 use jiff::{Span, SpanRelativeTo, Timestamp};
@@ -121,7 +122,7 @@ impl Wake {
             None => config_dir().map_or(Ok(None), |dir| Notify::configured(&dir)),
         };
         notify.map_err(|error: NotifyError| {
-            Failure::bad_input("invalid_notify", error.to_string())
+            Failure::bad_input(ErrorCode::InvalidNotify, error.to_string())
                 .with_hint("give one command, such as \"mail -s holo me\"; no shell reads it")
         })
     }
@@ -204,7 +205,7 @@ pub(super) fn turn_on() -> &'static str {
 }
 
 pub(super) fn unknown_agent(name: &str) -> Failure {
-    Failure::bad_input("unknown_agent", format!("no agent called {name:?} has run here"))
+    Failure::bad_input(ErrorCode::UnknownAgent, format!("no agent called {name:?} has run here"))
         .with_hint("`holo cycles` names those that have")
 }
 
@@ -243,35 +244,36 @@ pub(super) fn failure(error: impl Into<Error>) -> Failure {
     match error {
         Error::Ledger(error) => advised(*error),
         Error::Refused(refusal) if refusal.code == Code::NotFound => {
-            bad_input("not_found", "`holo policy` shows what is set")
+            bad_input(ErrorCode::NotFound, "`holo policy` shows what is set")
         }
-        Error::Refused(_) => {
-            Failure::refused("refused", &message).with_hint("`holo policy` shows what is set")
-        }
-        Error::Resolved => Failure::refused("resolved", &message)
+        Error::Refused(_) => Failure::refused(ErrorCode::Refused, &message)
+            .with_hint("`holo policy` shows what is set"),
+        Error::Resolved => Failure::refused(ErrorCode::Resolved, &message)
             .with_hint("`holo inbox` shows what is still open"),
         Error::NoSuchOption { .. } => {
-            bad_input("no_such_option", "give an option's name or its number")
+            bad_input(ErrorCode::NoSuchOption, "give an option's name or its number")
         }
-        Error::NoText | Error::Unused => bad_input("usage", "answer `correct --text TEXT`"),
+        Error::NoText | Error::Unused => {
+            bad_input(ErrorCode::Usage, "answer `correct --text TEXT`")
+        }
         Error::Host(host::Error::BadName(_)) => {
-            bad_input("usage", "`holo cycles` names the agents")
+            bad_input(ErrorCode::Usage, "`holo cycles` names the agents")
         }
         Error::Host(host::Error::Busy(_)) => {
-            environment("busy", "run this again when it has ended")
+            environment(ErrorCode::Busy, "run this again when it has ended")
         }
         Error::Host(host::Error::Checkpoint(holo_checkpoint::Error::Io(_))) => {
-            Failure::environment("io", &message)
+            Failure::environment(ErrorCode::Io, &message)
         }
         Error::Host(
             host::Error::Newer(_) | host::Error::Checkpoint(holo_checkpoint::Error::Newer(_)),
-        ) => environment("newer_format", "upgrade holo; nothing was changed"),
+        ) => environment(ErrorCode::NewerFormat, "upgrade holo; nothing was changed"),
         Error::Host(host::Error::Damaged { .. } | host::Error::Checkpoint(_)) => environment(
-            "engine_damaged",
+            ErrorCode::EngineDamaged,
             "the ledger is not affected; `holo cycles --fall-back` returns to the last sound \
              checkpoint, and removing that agent's directory starts it anew",
         ),
-        _ => Failure::environment("io", &message),
+        _ => Failure::environment(ErrorCode::Io, &message),
     }
 }
 

@@ -3,6 +3,7 @@
 use std::path::PathBuf;
 
 use clap::Args;
+use holo_codes::ErrorCode;
 use holo_ledger::proposal::Backed;
 use holo_ledger::{Ledger, Residue, Scope, Shown, Written};
 use serde::Serialize;
@@ -273,8 +274,13 @@ impl Erase {
     pub(super) fn run(self, context: &Context) -> Outcome {
         let ledger = context.ledger()?;
         if !self.yes {
-            return Err(Failure::bad_input("usage", "erasing cannot be undone, so it needs --yes")
-                .with_hint("`holo show` lists what would go; `holo retract` withdraws it and keeps the text"));
+            return Err(Failure::bad_input(
+                ErrorCode::Usage,
+                "erasing cannot be undone, so it needs --yes",
+            )
+            .with_hint(
+                "`holo show` lists what would go; `holo retract` withdraws it and keeps the text",
+            ));
         }
         let guessable = ledger.stays_guessable(&self.id)?.then(|| GUESSABLE.to_owned());
         let shown = self.backing.behind(&ledger)?.erase(&self.id, &self.reason).map_err(advised)?;

@@ -6,6 +6,7 @@ use std::path::Path;
 use std::process::ExitCode;
 
 use clap::Args;
+use holo_codes::ErrorCode;
 use holo_web::ChainServer;
 use serde_json::json;
 
@@ -32,8 +33,11 @@ pub(crate) struct Serve {
 impl Serve {
     pub(super) fn run(self, context: &Context, chain: &Path) -> Outcome {
         let failed = |error: io::Error| {
-            Failure::environment("io", format!("cannot serve on port {}: {error}", self.port))
-                .with_hint("choose another --port; 0 takes a free one")
+            Failure::environment(
+                ErrorCode::Io,
+                format!("cannot serve on port {}: {error}", self.port),
+            )
+            .with_hint("choose another --port; 0 takes a free one")
         };
         let server = ChainServer::bind(chain, (self.host, self.port).into()).map_err(failed)?;
         let server = if self.no_token { server.without_token() } else { server };

@@ -89,7 +89,7 @@ fn the_environment_of_a_hook_or_a_machine_without_git() {
     if let Some(dir) = env::var_os(PROBE) {
         let workspace = Workspace::discover(Path::new(&dir)).unwrap();
         let (changed, user) = (workspace.changed_files().len(), workspace.git_user().0);
-        let past = workspace.at_revision("HEAD").map(drop).map_err(|error| error.code());
+        let past = workspace.at_revision("HEAD").map(drop).map_err(|error| error.code().as_str());
         println!("<<{:?} {changed} {user:?} {past:?}>>", workspace.branch());
         return;
     }

@@ -81,7 +81,7 @@ impl Repo {
     pub(crate) fn refusal(&self, request: &Request) -> String {
         let error = self.workspace.capture(request).unwrap_err();
         assert!(error.is_bad_input(), "{error}");
-        [&[error.code().to_owned()], error.near()].concat().join(" ")
+        [&[error.code().as_str().to_owned()], error.near()].concat().join(" ")
     }
 
     pub(crate) fn cited<'a>(&'a self, citation: &'a Citation) -> Cited<'a> {

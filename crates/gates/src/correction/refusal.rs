@@ -1,6 +1,7 @@
 //! What is wrong with the input of a stage.
 
 use holo_chain::EntryId;
+use holo_codes::ErrorCode;
 
 use super::{Consensus, MAX_CONDITIONS};
 
@@ -43,23 +44,23 @@ pub enum Refusal {
 
 impl Refusal {
     /// A stable name for the broken rule.
-    pub fn code(&self) -> &'static str {
+    pub fn code(&self) -> ErrorCode {
         match self {
-            Self::OtherBaseline => "other_baseline",
-            Self::SameObserver => "same_observer",
-            Self::UnknownClaim(_) => "unknown_claim",
-            Self::Unjustified(_) => "unjustified",
-            Self::Extension(_) => "extension",
-            Self::NoCorrection => "no_correction",
-            Self::OtherReplacements => "other_replacements",
-            Self::NoOp(_) => "no_op",
-            Self::OtherValue(_) => "other_value",
-            Self::TooManyConditions => "too_many_conditions",
-            Self::OtherConditions => "other_conditions",
-            Self::Unowned => "unowned",
-            Self::SharedCondition(_) => "shared_condition",
-            Self::ReusedRun => "reused_run",
-            Self::NotTheHead => "not_the_head",
+            Self::OtherBaseline => ErrorCode::OtherBaseline,
+            Self::SameObserver => ErrorCode::SameObserver,
+            Self::UnknownClaim(_) => ErrorCode::UnknownClaim,
+            Self::Unjustified(_) => ErrorCode::Unjustified,
+            Self::Extension(_) => ErrorCode::Extension,
+            Self::NoCorrection => ErrorCode::NoCorrection,
+            Self::OtherReplacements => ErrorCode::OtherReplacements,
+            Self::NoOp(_) => ErrorCode::NoOp,
+            Self::OtherValue(_) => ErrorCode::OtherValue,
+            Self::TooManyConditions => ErrorCode::TooManyConditions,
+            Self::OtherConditions => ErrorCode::OtherConditions,
+            Self::Unowned => ErrorCode::Unowned,
+            Self::SharedCondition(_) => ErrorCode::SharedCondition,
+            Self::ReusedRun => ErrorCode::ReusedRun,
+            Self::NotTheHead => ErrorCode::NotTheHead,
         }
     }
 }

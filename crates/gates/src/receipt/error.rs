@@ -1,5 +1,6 @@
 //! Why a receipt was not issued, or does not verify.
 
+use holo_codes::ErrorCode;
 use holo_identity::JsonError;
 use holo_receipts::receipt::{Condition, Ending, Kind, Settled};
 
@@ -69,36 +70,36 @@ pub enum ReceiptError {
 
 impl ReceiptError {
     /// A stable name for the broken rule.
-    pub fn code(&self) -> &'static str {
+    pub fn code(&self) -> ErrorCode {
         match self {
             Self::Json(error) => error.code(),
-            Self::NotAReceipt => "not_a_receipt",
-            Self::WrongKind { .. } => "wrong_receipt",
-            Self::Version(_) => "newer_format",
-            Self::Respelled => "wrong_shape",
-            Self::TooLarge => "too_large",
-            Self::Altered(_) => "altered",
-            Self::Inconsistent { .. } => "inconsistent",
-            Self::Empty(_) => "empty",
-            Self::NoMatch => "no_match",
-            Self::SeveralMatches => "several_matches",
-            Self::NoChange => "no_change",
-            Self::Rejected(_) => "rejected",
-            Self::OtherText => "other_text",
-            Self::PriorMismatch => "prior_mismatch",
-            Self::Backwards => "backwards",
-            Self::NotAnObjectId => "not_an_object_id",
-            Self::NotPassed => "not_passed",
-            Self::NotAUri(_) => "not_a_uri",
-            Self::Contract(_) => "invalid_contract",
-            Self::Mixed(_) => "mixed_snapshots",
-            Self::OutOfOrder => "out_of_order",
-            Self::Undeclared(_) => "undeclared_signal",
-            Self::NotComplete(_) => "not_complete",
-            Self::Boundary(_) => "boundary_mismatch",
-            Self::Condition(Condition::Unknown) => "condition_unknown",
-            Self::Condition(_) => "condition_not_satisfied",
-            Self::RepeatedReason => "repeated_reason",
+            Self::NotAReceipt => ErrorCode::NotAReceipt,
+            Self::WrongKind { .. } => ErrorCode::WrongReceipt,
+            Self::Version(_) => ErrorCode::NewerFormat,
+            Self::Respelled => ErrorCode::WrongShape,
+            Self::TooLarge => ErrorCode::TooLarge,
+            Self::Altered(_) => ErrorCode::Altered,
+            Self::Inconsistent { .. } => ErrorCode::Inconsistent,
+            Self::Empty(_) => ErrorCode::Empty,
+            Self::NoMatch => ErrorCode::NoMatch,
+            Self::SeveralMatches => ErrorCode::SeveralMatches,
+            Self::NoChange => ErrorCode::NoChange,
+            Self::Rejected(_) => ErrorCode::Rejected,
+            Self::OtherText => ErrorCode::OtherText,
+            Self::PriorMismatch => ErrorCode::PriorMismatch,
+            Self::Backwards => ErrorCode::Backwards,
+            Self::NotAnObjectId => ErrorCode::NotAnObjectId,
+            Self::NotPassed => ErrorCode::NotPassed,
+            Self::NotAUri(_) => ErrorCode::NotAUri,
+            Self::Contract(_) => ErrorCode::InvalidContract,
+            Self::Mixed(_) => ErrorCode::MixedSnapshots,
+            Self::OutOfOrder => ErrorCode::OutOfOrder,
+            Self::Undeclared(_) => ErrorCode::UndeclaredSignal,
+            Self::NotComplete(_) => ErrorCode::NotComplete,
+            Self::Boundary(_) => ErrorCode::BoundaryMismatch,
+            Self::Condition(Condition::Unknown) => ErrorCode::ConditionUnknown,
+            Self::Condition(_) => ErrorCode::ConditionNotSatisfied,
+            Self::RepeatedReason => ErrorCode::RepeatedReason,
         }
     }
 

@@ -18,7 +18,7 @@ pub(crate) fn at(second: i64) -> Timestamp {
 }
 
 pub(crate) fn code<T>(result: Result<T, ReceiptError>) -> &'static str {
-    result.map_or_else(|error| error.code(), |_| "ok")
+    result.map_or_else(|error| error.code().as_str(), |_| "ok")
 }
 
 fn edit() -> Receipt<Transformation> {

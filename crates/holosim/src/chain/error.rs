@@ -2,7 +2,7 @@
 
 use std::path::PathBuf;
 
-use holo_codes::ErrorClass;
+use holo_codes::{ErrorClass, ErrorCode};
 
 use super::{MAX_INFLATED_BYTES, MAX_INFLATED_TOTAL_BYTES};
 use crate::json;
@@ -52,15 +52,17 @@ pub enum Error {
 
 impl Error {
     /// A stable name for the error, and whose fault it is.
-    pub fn classify(&self) -> (&'static str, ErrorClass) {
+    pub fn classify(&self) -> (ErrorCode, ErrorClass) {
         match self {
-            Self::Disk(_) => ("io", ErrorClass::Environment),
-            Self::Broken { fault: Fault::Torn, .. } => ("torn_chain", ErrorClass::Refused),
-            Self::Broken { .. } => ("broken_chain", ErrorClass::Refused),
-            Self::Cut { .. } => ("cut_chain", ErrorClass::Refused),
-            Self::TooLarge(_) | Self::Unsearchable(_) => ("unreadable_entry", ErrorClass::Refused),
-            Self::Utf16 => ("invalid_utf8", ErrorClass::BadInput),
-            Self::Json(_) => ("invalid_json", ErrorClass::BadInput),
+            Self::Disk(_) => (ErrorCode::Io, ErrorClass::Environment),
+            Self::Broken { fault: Fault::Torn, .. } => (ErrorCode::TornChain, ErrorClass::Refused),
+            Self::Broken { .. } => (ErrorCode::BrokenChain, ErrorClass::Refused),
+            Self::Cut { .. } => (ErrorCode::CutChain, ErrorClass::Refused),
+            Self::TooLarge(_) | Self::Unsearchable(_) => {
+                (ErrorCode::UnreadableEntry, ErrorClass::Refused)
+            }
+            Self::Utf16 => (ErrorCode::InvalidUtf8, ErrorClass::BadInput),
+            Self::Json(_) => (ErrorCode::InvalidJson, ErrorClass::BadInput),
         }
     }
 }

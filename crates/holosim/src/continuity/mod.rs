@@ -10,6 +10,7 @@ mod tests;
 
 pub use condition::{Condition, Decision};
 pub use fixture::{Expected, Fixture};
+use holo_codes::ErrorCode;
 pub use result::{Findings, Metrics};
 
 use super::json::{self, Object, Value};
@@ -47,13 +48,13 @@ pub enum Error {
 
 impl Error {
     /// A name for scripts, which does not change.
-    pub fn code(&self) -> &'static str {
+    pub fn code(&self) -> ErrorCode {
         match self {
-            Self::Json(json::Error::Syntax { .. }) => "invalid_json",
-            Self::Json(json::Error::TooDeep) => "too_deep",
-            Self::Json(json::Error::BrokenSeal(_)) => "broken_seal",
-            Self::OtherFixture(_) => "other_fixture",
-            _ => "wrong_shape",
+            Self::Json(json::Error::Syntax { .. }) => ErrorCode::InvalidJson,
+            Self::Json(json::Error::TooDeep) => ErrorCode::TooDeep,
+            Self::Json(json::Error::BrokenSeal(_)) => ErrorCode::BrokenSeal,
+            Self::OtherFixture(_) => ErrorCode::OtherFixture,
+            _ => ErrorCode::WrongShape,
         }
     }
 }

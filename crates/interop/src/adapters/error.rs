@@ -1,8 +1,9 @@
 //! Why an adapter could not read its input, or says no.
 
+use holo_codes::{ErrorClass, ErrorCode};
 use holo_gates::receipt::ReceiptError;
 use holo_identity::{Digest, JsonError};
-use holo_ledger::{EntryId, ErrorClass};
+use holo_ledger::EntryId;
 use holo_permits::Refusal;
 
 /// Why the framework must not go on. No permit was spent.
@@ -63,7 +64,7 @@ pub enum AdapterError {
 
 impl AdapterError {
     /// A stable name for the cause, and who or what it is down to.
-    pub fn classify(&self) -> (&'static str, ErrorClass) {
+    pub fn classify(&self) -> (ErrorCode, ErrorClass) {
         use ErrorClass::{BadInput, Refused};
         match self {
             Self::Ledger(error) => (error.code(), error.class()),
@@ -71,25 +72,25 @@ impl AdapterError {
             Self::Receipt(error) => (error.code(), Refused),
             Self::Signature(refusal) => (refusal.code(), Refused),
             Self::Json(error) => (error.code(), BadInput),
-            Self::Blank(_) => ("empty", BadInput),
-            Self::History(_) => ("broken_history", BadInput),
-            Self::UnknownCheckpoint(_) => ("unknown_checkpoint", BadInput),
-            Self::UnknownChannel(_) => ("unknown_channel", BadInput),
-            Self::Unfinished(_) => ("not_finished", Refused),
-            Self::OtherHistory => ("other_history", Refused),
-            Self::Continued(_) => ("already_reopened", Refused),
-            Self::UnknownTool(_) => ("unknown_tool", BadInput),
-            Self::UnknownBlock(_) => ("unknown_block", BadInput),
-            Self::ReadOnly(_) => ("read_only", Refused),
-            Self::OverLimit(_) => ("over_limit", Refused),
-            Self::NoSuchLine(_) => ("no_such_line", Refused),
-            Self::Drifted(_) => ("prior_mismatch", Refused),
-            Self::SeveralClaims(_) => ("several_claims", Refused),
-            Self::Alike(_) => ("similar_proposal", Refused),
-            Self::Unapproved => ("no_permit", Refused),
-            Self::Approved => ("already_approved", Refused),
-            Self::Statement => ("inconsistent", Refused),
-            Self::OtherArtifact { .. } => ("other_artifact", Refused),
+            Self::Blank(_) => (ErrorCode::Empty, BadInput),
+            Self::History(_) => (ErrorCode::BrokenHistory, BadInput),
+            Self::UnknownCheckpoint(_) => (ErrorCode::UnknownCheckpoint, BadInput),
+            Self::UnknownChannel(_) => (ErrorCode::UnknownChannel, BadInput),
+            Self::Unfinished(_) => (ErrorCode::NotFinished, Refused),
+            Self::OtherHistory => (ErrorCode::OtherHistory, Refused),
+            Self::Continued(_) => (ErrorCode::AlreadyReopened, Refused),
+            Self::UnknownTool(_) => (ErrorCode::UnknownTool, BadInput),
+            Self::UnknownBlock(_) => (ErrorCode::UnknownBlock, BadInput),
+            Self::ReadOnly(_) => (ErrorCode::ReadOnly, Refused),
+            Self::OverLimit(_) => (ErrorCode::OverLimit, Refused),
+            Self::NoSuchLine(_) => (ErrorCode::NoSuchLine, Refused),
+            Self::Drifted(_) => (ErrorCode::PriorMismatch, Refused),
+            Self::SeveralClaims(_) => (ErrorCode::SeveralClaims, Refused),
+            Self::Alike(_) => (ErrorCode::SimilarProposal, Refused),
+            Self::Unapproved => (ErrorCode::NoPermit, Refused),
+            Self::Approved => (ErrorCode::AlreadyApproved, Refused),
+            Self::Statement => (ErrorCode::Inconsistent, Refused),
+            Self::OtherArtifact { .. } => (ErrorCode::OtherArtifact, Refused),
         }
     }
 }

@@ -3,10 +3,11 @@
 use std::path::PathBuf;
 
 use holo_chain::EntryId;
+use holo_codes::{ErrorClass, ErrorCode};
 use holo_permits::{Action, Refusal};
 use holo_receipts::Status;
 
-use crate::{Error, ErrorClass};
+use crate::Error;
 
 /// Why it did not happen.
 #[derive(Debug, thiserror::Error)]
@@ -38,20 +39,20 @@ pub enum AuthorityError {
 }
 
 impl AuthorityError {
-    pub(crate) fn classify(&self) -> (&'static str, ErrorClass) {
+    pub(crate) fn classify(&self) -> (ErrorCode, ErrorClass) {
         use ErrorClass::{BadInput, Environment, Refused};
         match self {
             Self::Refused(refusal) => (refusal.code(), Refused),
-            Self::NoPermit => ("no_permit", Refused),
-            Self::ScriptChanged(_) => ("script_changed", Refused),
-            Self::Unsealable => ("damaged", Refused),
-            Self::NoConfig => ("no_config", Environment),
-            Self::Illegible { .. } => ("illegible_config", Environment),
-            Self::Disk(_) => ("io", Environment),
-            Self::GivenFails { .. } => ("given_fails", Refused),
-            Self::Window => ("invalid_window", BadInput),
-            Self::Unguardable(_) => ("unguardable", BadInput),
-            Self::Newer(_) => ("newer_format", Refused),
+            Self::NoPermit => (ErrorCode::NoPermit, Refused),
+            Self::ScriptChanged(_) => (ErrorCode::ScriptChanged, Refused),
+            Self::Unsealable => (ErrorCode::Damaged, Refused),
+            Self::NoConfig => (ErrorCode::NoConfig, Environment),
+            Self::Illegible { .. } => (ErrorCode::IllegibleConfig, Environment),
+            Self::Disk(_) => (ErrorCode::Io, Environment),
+            Self::GivenFails { .. } => (ErrorCode::GivenFails, Refused),
+            Self::Window => (ErrorCode::InvalidWindow, BadInput),
+            Self::Unguardable(_) => (ErrorCode::Unguardable, BadInput),
+            Self::Newer(_) => (ErrorCode::NewerFormat, Refused),
         }
     }
 }

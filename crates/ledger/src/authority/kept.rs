@@ -5,13 +5,14 @@
 use std::cmp::Reverse;
 use std::path::PathBuf;
 
+use holo_codes::ErrorClass;
 use holo_disk::Disk;
 use holo_identity::Digest;
 use holo_permits::{Action, Permit, Statement};
 
 use super::{AuthorityError, Config, Redeemed};
 use crate::error::Result;
-use crate::{Error, ErrorClass, Ledger};
+use crate::{Error, Ledger};
 
 const DIR: &str = "permits";
 

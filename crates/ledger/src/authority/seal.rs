@@ -1,5 +1,6 @@
 //! Seals: a signed head, which shows later whether the history under it was rewritten.
 
+use holo_codes::ErrorCode;
 use holo_permits::{PublicKey, Seal, dsse};
 use serde::Serialize;
 
@@ -47,13 +48,17 @@ impl Ledger {
         Ok(Sealed { verified, seal, signer })
     }
 
-    fn gaps(&self, seal: &Seal) -> Result<Vec<(&'static str, String)>> {
+    fn gaps(&self, seal: &Seal) -> Result<Vec<(ErrorCode, String)>> {
         // From the log and not the index, which could hide a loss entry.
         let lost = self.store.verify()?.report.lost;
         let snapshot = self.store.read()?;
         let missing = seal.missing(&lost, |id| snapshot.entry(id))?;
-        let gap =
-            |id| ("seal_mismatch", format!("entry {id:.8} was sealed, and is not in this ledger"));
+        let gap = |id| {
+            (
+                ErrorCode::SealMismatch,
+                format!("entry {id:.8} was sealed, and is not in this ledger"),
+            )
+        };
         Ok(missing.into_iter().map(gap).collect())
     }
 }

@@ -1,10 +1,11 @@
 //! Why a step of an episode was refused.
 
 use holo_chain::EntryId;
+use holo_codes::{ErrorClass, ErrorCode};
 use holo_gates::receipt::ReceiptError;
 use holo_text::plain::quote;
 
-use crate::{Error, ErrorClass};
+use crate::Error;
 
 /// Why it did not happen.
 #[derive(Debug, thiserror::Error)]
@@ -32,18 +33,18 @@ pub enum EpisodeError {
 }
 
 impl EpisodeError {
-    pub(crate) fn classify(&self) -> (&'static str, ErrorClass) {
+    pub(crate) fn classify(&self) -> (ErrorCode, ErrorClass) {
         use ErrorClass::{BadInput, Environment, Refused};
         match self {
             Self::Rule(rule) => (rule.code(), if rule.is_malformed() { BadInput } else { Refused }),
-            Self::Unreadable(_) => ("episode_unreadable", Refused),
-            Self::Closed(_) => ("episode_closed", Refused),
-            Self::NotComplete(_) => ("not_complete", Refused),
-            Self::Elsewhere(_) => ("other_environment", Refused),
-            Self::ClockWentBack => ("clock_went_back", Environment),
-            Self::OtherCertificate(_) => ("other_certificate", Refused),
-            Self::AlreadyReopened { .. } => ("already_reopened", Refused),
-            Self::TriggerGone(_) => ("trigger_gone", Refused),
+            Self::Unreadable(_) => (ErrorCode::EpisodeUnreadable, Refused),
+            Self::Closed(_) => (ErrorCode::EpisodeClosed, Refused),
+            Self::NotComplete(_) => (ErrorCode::NotComplete, Refused),
+            Self::Elsewhere(_) => (ErrorCode::OtherEnvironment, Refused),
+            Self::ClockWentBack => (ErrorCode::ClockWentBack, Environment),
+            Self::OtherCertificate(_) => (ErrorCode::OtherCertificate, Refused),
+            Self::AlreadyReopened { .. } => (ErrorCode::AlreadyReopened, Refused),
+            Self::TriggerGone(_) => (ErrorCode::TriggerGone, Refused),
         }
     }
 }

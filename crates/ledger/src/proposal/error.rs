@@ -1,12 +1,13 @@
 //! Why a change was not made, or a proposal not acted on.
 
 use holo_chain::EntryId;
+use holo_codes::{ErrorClass, ErrorCode};
 use holo_gates::correction::{Consensus, Refusal, Verdict};
 use holo_permits::Action;
 use holo_text::plain::quote;
 
 use super::{ProposalView, Stage};
-use crate::{Error, ErrorClass};
+use crate::Error;
 
 /// Why it did not happen.
 #[derive(Debug, thiserror::Error)]
@@ -43,20 +44,20 @@ pub enum ProposalError {
 }
 
 impl ProposalError {
-    pub(crate) fn classify(&self) -> (&'static str, ErrorClass) {
+    pub(crate) fn classify(&self) -> (ErrorCode, ErrorClass) {
         use ErrorClass::{BadInput, Refused};
         match self {
-            Self::Proposed { .. } => ("proposed", Refused),
-            Self::PermitRequired(_) => ("permit_required", Refused),
-            Self::OtherChange => ("wrong_target", Refused),
-            Self::NotOpen { .. } => ("not_open", Refused),
-            Self::Unverified { .. } | Self::Unchecked(_) => ("unverified", Refused),
-            Self::EvidenceChanged(_) => ("evidence_changed", Refused),
-            Self::OneObserver(_) => ("one_observer", Refused),
-            Self::NoConsensus(_) => ("no_consensus", Refused),
-            Self::NotVerified(_) => ("not_verified", Refused),
-            Self::NothingToApprove(_) => ("nothing_to_approve", BadInput),
-            Self::PartOfClaim { .. } => ("part_of_claim", BadInput),
+            Self::Proposed { .. } => (ErrorCode::Proposed, Refused),
+            Self::PermitRequired(_) => (ErrorCode::PermitRequired, Refused),
+            Self::OtherChange => (ErrorCode::WrongTarget, Refused),
+            Self::NotOpen { .. } => (ErrorCode::NotOpen, Refused),
+            Self::Unverified { .. } | Self::Unchecked(_) => (ErrorCode::Unverified, Refused),
+            Self::EvidenceChanged(_) => (ErrorCode::EvidenceChanged, Refused),
+            Self::OneObserver(_) => (ErrorCode::OneObserver, Refused),
+            Self::NoConsensus(_) => (ErrorCode::NoConsensus, Refused),
+            Self::NotVerified(_) => (ErrorCode::NotVerified, Refused),
+            Self::NothingToApprove(_) => (ErrorCode::NothingToApprove, BadInput),
+            Self::PartOfClaim { .. } => (ErrorCode::PartOfClaim, BadInput),
             Self::Stage(refusal) => (refusal.code(), Refused),
         }
     }

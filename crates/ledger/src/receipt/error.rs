@@ -2,9 +2,8 @@
 
 use std::io;
 
+use holo_codes::{ErrorClass, ErrorCode};
 use holo_gates::receipt::ReceiptError;
-
-use crate::ErrorClass;
 
 /// A refusal or a failure. A command that could not run is neither a pass nor a fail.
 #[derive(Debug, thiserror::Error)]
@@ -27,15 +26,15 @@ pub enum RecordError {
 
 impl RecordError {
     /// A stable name for the cause, and who or what it is down to.
-    pub fn classify(&self) -> (&'static str, ErrorClass) {
+    pub fn classify(&self) -> (ErrorCode, ErrorClass) {
         use ErrorClass::{BadInput, Environment, Refused};
         match self {
             Self::Rule(rule) => (rule.code(), if rule.is_malformed() { BadInput } else { Refused }),
             Self::Ledger(error) => (error.code(), error.class()),
-            Self::NotInGit => ("not_in_git", BadInput),
-            Self::Git(_) => ("git_failed", Environment),
-            Self::Start { .. } => ("cannot_run", BadInput),
-            Self::Scratch(_) => ("io", Environment),
+            Self::NotInGit => (ErrorCode::NotInGit, BadInput),
+            Self::Git(_) => (ErrorCode::GitFailed, Environment),
+            Self::Start { .. } => (ErrorCode::CannotRun, BadInput),
+            Self::Scratch(_) => (ErrorCode::Io, Environment),
         }
     }
 }

@@ -3,9 +3,8 @@
 use std::io;
 use std::time::Duration;
 
+use holo_codes::{ErrorClass, ErrorCode};
 use holo_text::plain::quote;
-
-use crate::ErrorClass;
 
 /// Why a sync did not finish. What it had received by then is whole, and stays.
 #[derive(Debug, thiserror::Error)]
@@ -43,23 +42,23 @@ pub enum SyncError {
 }
 
 impl SyncError {
-    pub(crate) fn classify(&self) -> (&'static str, ErrorClass) {
+    pub(crate) fn classify(&self) -> (ErrorCode, ErrorClass) {
         use ErrorClass::{BadInput, Environment, Refused};
         match self {
-            Self::NoRepository(_) | Self::NoRemote(_) => ("no_remote", BadInput),
-            Self::BadBranch(_) => ("usage", BadInput),
-            Self::Hidden(_) => ("ref_hidden", Environment),
+            Self::NoRepository(_) | Self::NoRemote(_) => (ErrorCode::NoRemote, BadInput),
+            Self::BadBranch(_) => (ErrorCode::Usage, BadInput),
+            Self::Hidden(_) => (ErrorCode::RefHidden, Environment),
             Self::Unreachable { .. } | Self::DonorOutOfReach(_) => {
-                ("remote_unreachable", Environment)
+                (ErrorCode::RemoteUnreachable, Environment)
             }
-            Self::Rejected { .. } => ("push_rejected", Environment),
-            Self::TimedOut(_) => ("timed_out", Environment),
-            Self::Git(_) => ("git", Environment),
-            Self::NotALedger { .. } => ("not_a_ledger", Refused),
-            Self::Newer { .. } => ("newer_format", Refused),
-            Self::Damaged { .. } => ("remote_damaged", Refused),
+            Self::Rejected { .. } => (ErrorCode::PushRejected, Environment),
+            Self::TimedOut(_) => (ErrorCode::TimedOut, Environment),
+            Self::Git(_) => (ErrorCode::Git, Environment),
+            Self::NotALedger { .. } => (ErrorCode::NotALedger, Refused),
+            Self::Newer { .. } => (ErrorCode::NewerFormat, Refused),
+            Self::Damaged { .. } => (ErrorCode::RemoteDamaged, Refused),
             Self::Peer { source, .. } => (source.code(), source.class()),
-            Self::Scratch(_) => ("io", Environment),
+            Self::Scratch(_) => (ErrorCode::Io, Environment),
         }
     }
 }

@@ -5,11 +5,12 @@ use std::process::Command;
 use std::sync::{Arc, Mutex};
 use std::{fs, thread};
 
+use holo_codes::ErrorClass;
 use jiff::Timestamp;
 use tempfile::TempDir;
 
 use super::{Options, Remote, Synced};
-use crate::{Correct, ErrorClass, Filter, Ledger, Remember, Sources, Workspace};
+use crate::{Correct, Filter, Ledger, Remember, Sources, Workspace};
 
 /// Seeded dice, and a clock that jumps back and forth by years.
 struct Skewed(Mutex<fastrand::Rng>);

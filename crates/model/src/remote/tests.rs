@@ -21,7 +21,11 @@ fn check(steps: &[Step], outcome: &str, requests: usize) {
     for api in APIS {
         let server = Server::new(steps.to_vec());
         let reply = model(api, &server, settings).chat(&Chat::user("Well?"));
-        assert_eq!(reply.map_or_else(|it| it.code().into(), |it| it.text), outcome, "{api:?}");
+        assert_eq!(
+            reply.map_or_else(|it| it.code().as_str().into(), |it| it.text),
+            outcome,
+            "{api:?}"
+        );
         assert_eq!(server.requests().len(), requests, "{api:?}");
     }
 }
@@ -146,7 +150,7 @@ fn a_server_that_repeats_the_key_does_not_get_it_shown() {
     let model = Remote::new(Api::OpenAi, endpoint, "m", Settings::default());
     for code in ["model_server_error", "model_unauthorized"] {
         let error = model.chat(&Chat::user("Well?")).unwrap_err();
-        assert_eq!(error.code(), code);
+        assert_eq!(error.code().as_str(), code);
         assert!(!format!("{error} {error:?} {model:?}").contains("open-se"));
     }
 }

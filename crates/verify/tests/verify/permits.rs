@@ -39,7 +39,7 @@ fn verdict(file: &[u8], change: fn(&mut Attempt)) -> &'static str {
         Attempt { action, target, redeemer, now, revoked, used, holding, head_is_current };
     change(&mut attempt);
     let authorized = permit(file, &trusted()).and_then(|genuine| genuine.authorize(&attempt));
-    authorized.map_or_else(|refusal| refusal.code(), |_| "ok")
+    authorized.map_or_else(|refusal| refusal.code().as_str(), |_| "ok")
 }
 
 fn of(envelope: &Value) -> &'static str {

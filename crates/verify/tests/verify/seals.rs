@@ -23,7 +23,8 @@ fn log(entries: &[&Entry]) -> String {
 fn verdict(signer: u8, head: &Entry, log: &str) -> &'static str {
     let seal = key(signer).seal(&Seal { head: vec![head.id()], time: at(0) }).expect("a seal");
     let file = serde_json::to_vec(&seal).expect("JSON");
-    sealed([("a", log.as_bytes())], &file, &trusted()).map_or_else(|error| error.code(), |_| "ok")
+    sealed([("a", log.as_bytes())], &file, &trusted())
+        .map_or_else(|error| error.code().as_str(), |_| "ok")
 }
 
 /// The verdict on a log that is sound by itself.

@@ -21,7 +21,7 @@ fn model(server: &Ollama, api: Api, name: &str, max_tokens: u32) -> Remote {
 }
 
 fn code(reply: Result<Reply, Error>) -> &'static str {
-    reply.inspect_err(|error| println!("{error}")).expect_err("a failure").code()
+    reply.inspect_err(|error| println!("{error}")).expect_err("a failure").code().as_str()
 }
 
 #[test]

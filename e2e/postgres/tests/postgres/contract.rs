@@ -56,7 +56,7 @@ fn of_racing_corrections_one_wins(fleet: &Fleet) {
     let id = remember(&fleet.host(), "The port is 8080");
     let outcomes = fleet.race(8, |n, ledger| {
         let correction = Correct::new(format!("The port is {n}"), "it moved");
-        ledger.correct(&id, &correction).err().map(|error| error.code())
+        ledger.correct(&id, &correction).err().map(|error| error.code().as_str())
     });
     assert_eq!(outcomes.iter().filter(|it| it.is_none()).count(), 1);
     assert_eq!(outcomes.iter().filter(|it| **it == Some("not_current")).count(), 7);

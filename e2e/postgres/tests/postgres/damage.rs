@@ -16,7 +16,7 @@ fn with_three_claims() -> (Fleet, Ledger) {
 }
 
 fn refusal(host: &Ledger) -> &'static str {
-    host.list(&Filter::default()).expect_err("it is refused").code()
+    host.list(&Filter::default()).expect_err("it is refused").code().as_str()
 }
 
 #[test]

@@ -8,6 +8,7 @@ use std::sync::Arc;
 use std::sync::atomic::{AtomicU64, Ordering};
 
 use clap::{Args, value_parser};
+use holo_codes::ErrorCode;
 use holo_identity::Digest;
 use holo_lab::handoff::{Case, Format, Mark, Question, Row, Trial, tabulate};
 use holo_ledger::Sources;
@@ -81,7 +82,7 @@ impl Handoff {
         let panel = self.panel()?;
         let mut out = File::create_new(&self.out).map_err(|error| match error.kind() {
             ErrorKind::AlreadyExists => {
-                Failure::bad_input("exists", format!("{} exists", self.out.display()))
+                Failure::bad_input(ErrorCode::Exists, format!("{} exists", self.out.display()))
                     .with_hint("name a new file; `holo benchmark rescore` reads this one")
             }
             _ => Failure::unwritable(&self.out, &error),
@@ -112,7 +113,7 @@ impl Handoff {
         for (at, model) in panel.iter().enumerate() {
             if panel[..at].iter().any(|earlier| earlier.name() == model.name()) {
                 let message = format!("{} is named twice", model.name());
-                return Err(Failure::bad_input("repeated_model", message)
+                return Err(Failure::bad_input(ErrorCode::RepeatedModel, message)
                     .with_hint("name each once; --cases gives more trials"));
             }
         }
@@ -125,7 +126,7 @@ impl Handoff {
         mut keep: impl FnMut(Trial) -> Result<(), Failure>,
     ) -> Result<(), Failure> {
         let interrupt = Interrupt::watch().map_err(|error| {
-            Failure::environment("io", format!("cannot watch for Ctrl-C: {error}"))
+            Failure::environment(ErrorCode::Io, format!("cannot watch for Ctrl-C: {error}"))
         })?;
         // It is drawn only on a terminal, and cleared when dropped.
         let bar = ProgressBar::new(u64::from(self.cases) * panel.len() as u64);
@@ -140,7 +141,7 @@ impl Handoff {
                         match model.stream(&chat, &mut |_| interrupt.flow()) {
                             Ok(reply) => (reply.text, reply.usage.map(|it| it.prompt_tokens), None),
                             Err(error) => {
-                                let code = error.code().to_owned();
+                                let code = error.code().to_string();
                                 (partial(error)?, None, Some(code))
                             }
                         };
@@ -226,15 +227,20 @@ fn read_trials(path: &Path) -> Result<Vec<Trial>, Failure> {
         };
         let mut line = Vec::new();
         let read = reader.by_ref().take(MAX_TRIAL_BYTES).read_until(b'\n', &mut line);
-        match read.map_err(|error| refuse("unreadable_input", &error))? as u64 {
+        match read.map_err(|error| refuse(ErrorCode::UnreadableInput, &error))? as u64 {
             0 => break,
-            MAX_TRIAL_BYTES => return Err(refuse("too_large", &"it passes the limit of 8 MiB")),
+            MAX_TRIAL_BYTES => {
+                return Err(refuse(ErrorCode::TooLarge, &"it passes the limit of 8 MiB"));
+            }
             _ if line.trim_ascii().is_empty() => {}
             _ => trials.push(holo_identity::parse(&line).map_err(|it| refuse(it.code(), &it))?),
         }
     }
     if trials.is_empty() {
-        return Err(Failure::bad_input("empty", format!("{} holds no trial", path.display())));
+        return Err(Failure::bad_input(
+            ErrorCode::Empty,
+            format!("{} holds no trial", path.display()),
+        ));
     }
     Ok(trials)
 }

@@ -8,6 +8,7 @@ use holo_budget::{
     Adapter, Allocation, Fraction, Frame, Item, Kernel, Outcome, Pack, Partition, Policy, Rounds,
     Scope, Status, Stream,
 };
+use holo_codes::ErrorCode;
 use serde::Serialize;
 
 use crate::context::{self, Context};
@@ -53,7 +54,8 @@ pub(super) fn run(context: &Context) -> context::Outcome {
     let mut demos = Vec::new();
     for (name, script) in SCRIPTS {
         let mut demo = Demo { checks: Vec::new(), name };
-        script(&mut demo).map_err(|it| Failure::refused("demo_failed", format!("{name}: {it}")))?;
+        script(&mut demo)
+            .map_err(|it| Failure::refused(ErrorCode::DemoFailed, format!("{name}: {it}")))?;
         demos.push(demo);
     }
     let report = Report::of(demos);

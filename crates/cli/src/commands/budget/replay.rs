@@ -5,6 +5,7 @@ use std::io::{BufRead, ErrorKind, Read};
 use std::path::Path;
 
 use holo_budget::trace::{Mismatch, Scenario};
+use holo_codes::ErrorCode;
 use holo_text::plain;
 use serde::Serialize;
 
@@ -35,24 +36,26 @@ pub(super) fn run(context: &Context, file: &Path) -> Outcome {
             Ok(0) => break,
             Ok(_) => {}
             Err(error) if error.kind() == ErrorKind::InvalidData => {
-                return Err(refuse("invalid_utf8", &error));
+                return Err(refuse(ErrorCode::InvalidUtf8, &error));
             }
             Err(error) => return Err(Failure::unreadable(file, &error)),
         }
         if line.strip_suffix(b"\n").unwrap_or(&line).len() as u64 > MAX_LINE_BYTES {
-            return Err(refuse("too_large", &"it is longer than the limit of 1 MiB"));
+            return Err(refuse(ErrorCode::TooLarge, &"it is longer than the limit of 1 MiB"));
         }
         if line.trim_ascii().is_empty() {
             continue;
         }
         let scenario: Scenario =
             holo_identity::parse(line.trim_ascii_end()).map_err(|it| refuse(it.code(), &it))?;
-        report.mismatches.extend(scenario.replay().map_err(|it| refuse("invalid_policy", &it))?);
+        report
+            .mismatches
+            .extend(scenario.replay().map_err(|it| refuse(ErrorCode::InvalidPolicy, &it))?);
         report.scenarios += 1;
     }
     if report.scenarios == 0 {
         let message = format!("{} holds no scenario", file.display());
-        return Err(Failure::bad_input("empty", message).with_hint(HINT));
+        return Err(Failure::bad_input(ErrorCode::Empty, message).with_hint(HINT));
     }
     context.verdict(report.mismatches.is_empty(), &report, Report::text)
 }

@@ -3,6 +3,7 @@
 use std::path::{Path, PathBuf};
 
 use clap::Args;
+use holo_codes::ErrorCode;
 use holo_probe::{CompareError, Signature, compare};
 use serde::Deserialize;
 use serde::de::IgnoredAny;
@@ -52,7 +53,7 @@ impl Compare {
 
 impl From<CompareError> for Failure {
     fn from(error: CompareError) -> Self {
-        Self::bad_input("incomparable", error.to_string()).with_hint(match error {
+        Self::bad_input(ErrorCode::Incomparable, error.to_string()).with_hint(match error {
             CompareError::TooFew => "name more; with three or more the result says most",
             CompareError::Thresholds(..) => "probe each model with the same --threshold",
             CompareError::NothingShared => "leave out reports on another kind of input",
@@ -68,7 +69,7 @@ fn read(path: &Path) -> Result<Vec<Signature>, Failure> {
         Ok(Document::Comparison { .. }) => Ok(Vec::new()),
         Err(error) => {
             let message = format!("{} is not a probe's report: {error}", path.display());
-            Err(Failure::bad_input("wrong_shape", message).with_hint(HINT))
+            Err(Failure::bad_input(ErrorCode::WrongShape, message).with_hint(HINT))
         }
     }
 }

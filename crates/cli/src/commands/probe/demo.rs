@@ -2,6 +2,7 @@
 
 use std::convert::Infallible;
 
+use holo_codes::ErrorCode;
 use holo_probe::demo::{self, SumOfSquares, TextModel};
 use holo_probe::{Failed, compare, numeric};
 
@@ -14,7 +15,8 @@ const VECTORS: usize = 20;
 
 pub(super) fn run(context: &Context, method: &Method) -> Outcome {
     let mut files = Files::under(method.output.as_deref())?;
-    let unusable = |failed: Failed<Infallible>| Failure::bad_input("usage", failed.to_string());
+    let unusable =
+        |failed: Failed<Infallible>| Failure::bad_input(ErrorCode::Usage, failed.to_string());
     let mut reports = Vec::new();
     for (name, model) in TextModel::ALL {
         let probe = method.probe(name, holo_probe::text::transforms());

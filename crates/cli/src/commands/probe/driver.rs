@@ -1,6 +1,7 @@
 //! A command or a server, as a model that can be probed.
 
 use clap::Args;
+use holo_codes::ErrorCode;
 use holo_model::{Chat, Error, Interrupt, Message, Model, Remote};
 use holo_probe::{Output, Rng};
 use serde::Serialize;
@@ -73,12 +74,12 @@ impl Subject {
                 Source::Command(Pool::new(program, args, settings.timeout))
             }
             (None, None) => {
-                return Err(Failure::bad_input("no_model", "no model was named")
+                return Err(Failure::bad_input(ErrorCode::NoModel, "no model was named")
                     .with_hint("add --model NAME, or end with -- COMMAND"));
             }
         };
         let interrupt = Interrupt::watch().map_err(|error| {
-            Failure::environment("io", format!("cannot watch for Ctrl-C: {error}"))
+            Failure::environment(ErrorCode::Io, format!("cannot watch for Ctrl-C: {error}"))
         })?;
         Ok(Driver { source, features, interrupt })
     }

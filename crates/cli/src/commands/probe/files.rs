@@ -4,6 +4,7 @@ use std::fs;
 use std::io::{self, Read, Write};
 use std::path::{Path, PathBuf};
 
+use holo_codes::ErrorCode;
 use holo_probe::chart::{self, ChartError};
 use holo_probe::{Comparison, Report};
 use holo_text::plain;
@@ -72,13 +73,16 @@ pub(super) fn read(path: &Path) -> Result<String, Failure> {
     let read = input::open(path)?.take(MAX_BYTES as u64 + 1).read_to_end(&mut bytes);
     if read.map_err(|error| Failure::unreadable(path, &error))? > MAX_BYTES {
         let message = format!("{name} is larger than the limit of 64 MiB");
-        return Err(Failure::bad_input("too_large", message).with_hint("probe a sample of it"));
+        return Err(
+            Failure::bad_input(ErrorCode::TooLarge, message).with_hint("probe a sample of it")
+        );
     }
     match holo_text::decode(&bytes) {
         Ok(text) if !text.contains('\0') => Ok(text.replace('\r', "\n")),
         _ => {
             let message = format!("{name} holds a NUL, or is neither UTF-8 nor marked as UTF-16");
-            Err(Failure::bad_input("invalid_utf8", message).with_hint("save it as UTF-8 text"))
+            Err(Failure::bad_input(ErrorCode::InvalidUtf8, message)
+                .with_hint("save it as UTF-8 text"))
         }
     }
 }

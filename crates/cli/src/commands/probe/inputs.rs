@@ -3,6 +3,7 @@
 use std::path::PathBuf;
 
 use clap::{Args, ValueEnum};
+use holo_codes::ErrorCode;
 use serde::Deserialize;
 use serde_json::{Map, Value};
 
@@ -55,12 +56,13 @@ impl Source {
         let name = self.inputs.display();
         match inputs {
             Ok(Inputs::Texts(texts)) if texts.is_empty() => {
-                Err(Failure::bad_input("no_inputs", format!("{name} holds no inputs"))
+                Err(Failure::bad_input(ErrorCode::NoInputs, format!("{name} holds no inputs"))
                     .with_hint("put one text, or one JSON array of numbers, on each line"))
             }
             Ok(inputs) => Ok(inputs),
             Err(Flaw(what, hint)) => {
-                Err(Failure::bad_input("invalid_inputs", format!("{name}: {what}")).with_hint(hint))
+                Err(Failure::bad_input(ErrorCode::InvalidInputs, format!("{name}: {what}"))
+                    .with_hint(hint))
             }
         }
     }

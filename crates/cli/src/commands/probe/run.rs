@@ -5,6 +5,7 @@ use std::process::ExitCode;
 use std::time::Duration;
 
 use clap::Args;
+use holo_codes::ErrorCode;
 use holo_probe::{Error, Failed, Progress, Report, Transform};
 use holo_text::plain::clip;
 use indicatif::{ProgressBar, ProgressStyle};
@@ -108,7 +109,7 @@ impl Run {
         if let Some(unknown) = self.transforms.iter().find(|it| !names.contains(&it.as_str())) {
             let message = format!("there is no transform {unknown:?} for these inputs");
             let hint = format!("choose from {}", names.join(","));
-            return Err(Failure::bad_input("unknown_transform", message).with_hint(hint));
+            return Err(Failure::bad_input(ErrorCode::UnknownTransform, message).with_hint(hint));
         }
         all.retain(|it| {
             self.transforms.is_empty() || self.transforms.iter().any(|name| name == it.name())
@@ -125,11 +126,11 @@ fn measured_something(report: &Report) -> bool {
 fn explain(error: Error<holo_model::Error>, driver: &Driver, partial: Option<&Report>) -> Failure {
     let mut failure = match error {
         Error::Model(error) => driver.explain(error),
-        Error::Output(error) => Failure::environment("invalid_output", error.to_string())
+        Error::Output(error) => Failure::environment(ErrorCode::InvalidOutput, error.to_string())
             .with_hint(
                 "outputs must be finite and of one kind and length; --transforms can leave one out",
             ),
-        error => Failure::bad_input("usage", error.to_string()),
+        error => Failure::bad_input(ErrorCode::Usage, error.to_string()),
     };
     if let Some(stopped) = partial.and_then(|report| report.stopped.as_ref()) {
         let (stage, input) = (&stopped.during, clip(&stopped.input.to_string(), 80));

@@ -7,6 +7,7 @@ use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering};
 
 use holo_checkpoint::Cut;
+use holo_codes::ErrorCode;
 use holo_disk::{Device, Disk, Op};
 
 use super::runtime::{Leg, Observer};
@@ -36,20 +37,21 @@ pub(super) fn at(cut: Cut, dir: &Path, turn: usize) -> Result<(), Failure> {
         if said == REACHED { Ok(()) } else { Err(io::Error::other("it ended before it got there")) }
     };
     kill().map_err(|error| {
-        Failure::environment("io", format!("cannot kill a process at {cut}: {error}"))
+        Failure::environment(ErrorCode::Io, format!("cannot kill a process at {cut}: {error}"))
     })
 }
 
 /// The other side of [`at`].
 pub(super) fn await_it(cut: &Path, dir: &Path, turn: usize) -> Outcome {
     let cut = Cut::ALL.into_iter().find(|it| cut == it.name());
-    let cut = cut.ok_or_else(|| Failure::bad_input("usage", "there is no such cut point"))?;
+    let cut =
+        cut.ok_or_else(|| Failure::bad_input(ErrorCode::Usage, "there is no such cut point"))?;
     // Its input ends only if the soak itself has died, and then there is no more to wait for.
     let stopping = cut.disk(|| drop(print(REACHED).map(|()| io::stdin().read(&mut [0]))));
     let trap = Arc::new(Trap { turn, is_armed: AtomicBool::new(false), stopping });
     let leg = Leg::at(dir.to_owned()).on(Disk::on(trap.clone())).create()?;
     leg.run(0..turn + 1, &mut &*trap)?;
-    Err(Failure::environment("io", format!("turn {turn} never came to {cut}")))
+    Err(Failure::environment(ErrorCode::Io, format!("turn {turn} never came to {cut}")))
 }
 
 impl Device for Trap {

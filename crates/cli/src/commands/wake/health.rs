@@ -7,6 +7,7 @@ use std::thread;
 use std::time::Duration;
 
 use holo_agent::wake::{Tally, Woke};
+use holo_codes::ErrorCode;
 use holo_cycle::Debts;
 use jiff::Timestamp;
 use serde::Serialize;
@@ -26,7 +27,7 @@ struct Report {
     status: Status,
     wakes: u64,
     last_wake: Option<Timestamp>,
-    error: Option<&'static str>,
+    error: Option<ErrorCode>,
     #[serde(flatten)]
     tally: Tally,
     waiting: usize,
@@ -46,8 +47,11 @@ impl Health {
     /// Answers from now until the process ends.
     pub(super) fn serve(port: u16) -> Result<Self, Failure> {
         let failed = |error: io::Error| {
-            Failure::environment("io", format!("cannot listen on 127.0.0.1:{port}: {error}"))
-                .with_hint("choose another --port, or leave it out to take a free one")
+            Failure::environment(
+                ErrorCode::Io,
+                format!("cannot listen on 127.0.0.1:{port}: {error}"),
+            )
+            .with_hint("choose another --port, or leave it out to take a free one")
         };
         let listener = TcpListener::bind((Ipv4Addr::LOCALHOST, port)).map_err(failed)?;
         let health =
@@ -73,7 +77,7 @@ impl Health {
             Ok(woke) => {
                 (report.tally, report.waiting, report.debts) =
                     (woke.tally, woke.waiting, woke.debts);
-                (!woke.failures.is_empty()).then_some("incomplete")
+                (!woke.failures.is_empty()).then_some(ErrorCode::Incomplete)
             }
             Err(failure) => Some(failure.code),
         };

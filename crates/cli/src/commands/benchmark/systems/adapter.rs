@@ -7,6 +7,7 @@ use std::sync::mpsc::{self, Receiver, RecvTimeoutError, Sender};
 use std::thread;
 use std::time::{Duration, Instant};
 
+use holo_codes::ErrorCode;
 use holo_lab::continuity::Decision;
 use holo_lab::scenario::{Recall, Step};
 use serde::Deserialize;
@@ -43,7 +44,7 @@ impl Adapter {
         let child = command.args(&words[1..]).stdin(Stdio::piped()).stdout(Stdio::piped()).spawn();
         let mut child = child.map_err(|error| {
             let message = format!("cannot run {}: {error}", words[0].display());
-            Failure::bad_input("adapter_not_run", message)
+            Failure::bad_input(ErrorCode::AdapterNotRun, message)
                 .with_hint("give a program and its arguments after --; no shell reads them")
         })?;
         let ((requests, pending), (answered, replies)) = (mpsc::channel(), mpsc::channel());
@@ -69,7 +70,7 @@ impl Adapter {
         self.reply(request).map_err(|cause| {
             self.process.grace = Duration::ZERO;
             let message = format!("asked to {}, the adapter {cause}", request["op"]);
-            Failure::environment("adapter_failed", message).with_hint(
+            Failure::environment(ErrorCode::AdapterFailed, message).with_hint(
                 "it must print one line of JSON for each request, and flush; see docs/benchmark.md",
             )
         })

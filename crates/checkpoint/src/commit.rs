@@ -2,8 +2,6 @@
 
 use std::path::Path;
 
-use holo_disk::Op;
-
 use crate::checkpoints::CURRENT;
 use crate::error::Result;
 use crate::manifest::{MANIFEST, Manifest};
@@ -63,18 +61,8 @@ impl Checkpoints {
 
     /// Gives a file its content in one step. After an error it is the old or the new, whole.
     fn write(&self, dir: &Path, name: &str, bytes: &[u8]) -> Result<()> {
-        let (disk, path) = (&self.disk, dir.join(name));
         let temporary = dir.join(format!(".{name}.{}.tmp", std::process::id()));
-        let steps = || {
-            disk.remove(&temporary)?;
-            disk.append(&temporary, bytes)?;
-            disk.sync(&temporary)?;
-            if path.exists() {
-                disk.apply(Op::CopyPermissions(&path, &temporary))?;
-            }
-            disk.rename(&temporary, &path)
-        };
-        Ok(steps().inspect_err(|_| drop(disk.remove(&temporary)))?)
+        Ok(self.disk.stage_as(&dir.join(name), temporary, bytes)?.commit()?)
     }
 
     /// Removes old generations, orphans and temporaries. What it cannot, the next commit will.

@@ -6,6 +6,7 @@ use std::path::{Path, PathBuf};
 
 use clap::Args;
 use holo_codes::ErrorCode;
+use holo_disk::Disk;
 use holo_identity::Digest;
 use holo_keys::{KeyError, KeyFile, SigningKey, Zeroizing};
 use holo_ledger::authority::{Action, AuthorityError, Config, Permit, Statement, Terms};
@@ -126,6 +127,27 @@ pub(crate) fn spare(out: &Path, kept: &Path, what: &str) -> Result<(), Failure> 
         (Ok(real), Ok(kept)) if real == kept => Err(would_overwrite(out, what)),
         _ => Ok(()),
     }
+}
+
+/// Finds out, before any work is done, whether [`write_out`] would fail.
+pub(crate) fn check_writable(path: &Path) -> Result<(), Failure> {
+    check_replaceable(path)?;
+    let trial = Disk::default().stage(path, b"");
+    trial.map(drop).map_err(|error| Failure::unwritable(path, &error.source))
+}
+
+/// Writes a file that the user named, whole and durably, or leaves it as it was.
+pub(crate) fn write_out(disk: &Disk, path: &Path, bytes: &[u8]) -> Result<(), Failure> {
+    check_replaceable(path)?;
+    disk.write(path, bytes).map_err(|error| Failure::unwritable(path, &error.source))
+}
+
+fn check_replaceable(path: &Path) -> Result<(), Failure> {
+    check_out(path)?;
+    if path.exists() && !path.is_file() {
+        return Err(Failure::unwritable(path, &io::Error::other("it is not a regular file")));
+    }
+    Ok(())
 }
 
 /// Writes a permit, a seal or any other envelope, and makes it durable.

@@ -1,8 +1,8 @@
 //! The directories that a setup is made in.
 
 use std::path::{Path, PathBuf};
-use std::process::Command;
 
+use holo_git::{Git, Runner};
 use holo_ledger::Workspace;
 
 /// A workspace, and the user who works in it.
@@ -10,6 +10,7 @@ use holo_ledger::Workspace;
 pub struct Site {
     pub(crate) root: PathBuf,
     pub(crate) git_dir: Option<PathBuf>,
+    git: Option<Runner>,
     pub(crate) homes: Option<Homes>,
     pub(crate) store: Option<PathBuf>,
     pub(crate) syncs: bool,
@@ -32,7 +33,8 @@ impl Site {
     /// Without `homes`, only shared setups can be made or found.
     pub fn new(workspace: &Workspace, homes: Option<Homes>) -> Self {
         let git_dir = workspace.git_common_dir().map(Path::to_owned);
-        Self { root: workspace.root().to_owned(), git_dir, homes, store: None, syncs: false }
+        let git = workspace.git().map(Git::runner).map(Runner::read_only);
+        Self { root: workspace.root().to_owned(), git_dir, git, homes, store: None, syncs: false }
     }
 
     /// Has the server and the hooks use the store at this absolute path, not the workspace's own.
@@ -51,11 +53,10 @@ impl Site {
     }
 
     pub(crate) fn tracks(&self, path: &Path) -> bool {
-        let listed = || {
-            let mut git = Command::new("git");
-            git.current_dir(&self.root).args(["--literal-pathspecs", "ls-files", "--"]).arg(path);
-            git.output().is_ok_and(|run| !run.stdout.is_empty())
+        let lists = |git: &Runner| {
+            let listed = git.command(&["--literal-pathspecs", "ls-files", "--"]).arg(path).output();
+            listed.is_ok_and(|run| !run.stdout.is_empty())
         };
-        self.git_dir.is_some() && path.starts_with(&self.root) && listed()
+        path.starts_with(&self.root) && self.git.as_ref().is_some_and(lists)
     }
 }

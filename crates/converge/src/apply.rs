@@ -96,20 +96,16 @@ fn next(place: &Path) -> PathBuf {
 }
 
 fn replace(Shelf { disk, .. }: &Shelf, place: &Path, text: &str) -> Result<()> {
-    let next = next(place);
     place.parent().filter(|dir| !dir.exists()).map(|dir| disk.create_dir(dir)).transpose()?;
-    disk.remove(&next)?;
-    disk.append(&next, text.as_bytes())?;
+    let replacement = disk.stage_as(place, next(place), text.as_bytes())?;
     if let Ok(old) = place.metadata().and_then(|old| old.modified()) {
         // Some tools, Python among them, miss an edit within the same second.
         let later = old + Duration::from_secs(1);
         if later > SystemTime::now() {
-            disk.apply(Op::SetModified(&next, later))?;
+            disk.apply(Op::SetModified(replacement.temporary(), later))?;
         }
-        disk.apply(Op::CopyPermissions(place, &next))?;
     }
-    disk.sync(&next)?;
-    disk.rename(&next, place)?;
+    replacement.commit()?;
     Ok(disk.sync_parent(place)?)
 }
 

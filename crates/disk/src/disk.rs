@@ -17,7 +17,7 @@ pub trait Device: Send + Sync {
 #[derive(Clone, Default)]
 pub struct Disk {
     device: Option<Arc<dyn Device>>,
-    is_private: bool,
+    pub(crate) is_private: bool,
 }
 
 impl Disk {
@@ -80,19 +80,6 @@ impl Disk {
     /// Removes a file or a directory tree, if it is there.
     pub fn remove(&self, path: &Path) -> Result<()> {
         self.apply(Op::Remove(path))
-    }
-
-    /// Gives a file new content in one step: a crash leaves the old or the new, never a mixture.
-    /// `content` is handed the path of the file that will take its place.
-    ///
-    /// The new content is certain only once the parent is synced. Needs the caller's lock.
-    pub fn replace(&self, path: &Path, content: impl FnOnce(&Path) -> Vec<u8>) -> Result<()> {
-        let next = path.with_added_extension("new");
-        self.remove(&next)?;
-        self.append(&next, b"")?;
-        self.append(&next, &content(&next))?;
-        self.sync(&next)?;
-        self.rename(&next, path)
     }
 
     /// Makes a file's content durable.

@@ -22,6 +22,7 @@ mod holder;
 mod lock;
 mod op;
 mod read;
+mod replace;
 pub mod simulator;
 
 pub use access::{create_private, make_private, shut_out_user, user_number};
@@ -31,3 +32,4 @@ pub use holder::Holder;
 pub use lock::{Heartbeat, Lock, Wait};
 pub use op::Op;
 pub use read::{identify, list, read};
+pub use replace::Replacement;

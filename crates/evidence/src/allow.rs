@@ -5,6 +5,7 @@ use std::io::{self, Write};
 use std::path::{Path, PathBuf};
 use std::{fs, iter};
 
+use holo_disk::Disk;
 use holo_identity::Digest;
 use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
@@ -97,12 +98,9 @@ pub(crate) fn read<T: DeserializeOwned>(path: &Path) -> Option<T> {
 /// Replaces the file whole, readable only by its owner.
 pub(crate) fn write(path: &Path, value: &impl Serialize) -> Result<(), Error> {
     let write = || -> io::Result<()> {
-        let dir = path.parent().unwrap_or(path);
-        fs::create_dir_all(dir)?;
-        let mut file = tempfile::NamedTempFile::new_in(dir)?;
-        writeln!(file, "{}", serde_json::to_string(value)?)?;
-        file.persist(path)?;
-        Ok(())
+        fs::create_dir_all(path.parent().unwrap_or(path))?;
+        let json = serde_json::to_string(value)? + "\n";
+        Disk::default().private().write(path, json.as_bytes()).map_err(|error| error.source)
     };
     write().map_err(|error| Error::io(path.display(), error))
 }

@@ -1,9 +1,10 @@
 //! Tables that only save time. One that is missing, damaged or unwritable counts as empty.
 
-use std::io::{self, Read, Write};
+use std::io::{self, Read};
 use std::path::{Path, PathBuf};
 use std::{fs, mem};
 
+use holo_disk::{Disk, Replacement};
 use serde::Serialize;
 use serde::de::DeserializeOwned;
 use twox_hash::XxHash3_128;
@@ -56,12 +57,10 @@ impl Cache {
         let (Some(dir), Some(path)) = (&self.dir, self.path(table)) else { return };
         let save = || -> io::Result<()> {
             fs::create_dir_all(dir)?;
-            let mut file = tempfile::NamedTempFile::new_in(dir)?;
             let body = postcard::to_stdvec(value).map_err(io::Error::other)?;
-            file.write_all(&checksum(table, &body))?;
-            file.write_all(&body)?;
-            file.persist(path)?;
-            Ok(())
+            let bytes = [&checksum(table, &body), body.as_slice()].concat();
+            let staged = Disk::default().private().stage(&path, &bytes);
+            staged.and_then(Replacement::commit_unsynced).map_err(|error| error.source)
         };
         let _ = save();
     }

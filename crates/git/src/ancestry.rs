@@ -56,7 +56,7 @@ impl Git {
         let (known, missing): (Vec<_>, Vec<_>) =
             commits.into_iter().partition(|commit| objects.has(commit));
         let request = [&known[..], &["^HEAD\n"]].concat().join("\n");
-        let unmerged = self.filter(&["rev-list", "--stdin"], &request)?;
+        let unmerged = self.reader().filter(&["rev-list", "--stdin"], &request)?;
         let unmerged = String::from_utf8_lossy(&unmerged);
         let unmerged: HashSet<_> = unmerged.lines().collect();
         let known = known.into_iter().map(|commit| {

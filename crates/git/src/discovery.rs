@@ -6,11 +6,10 @@
 
 use std::io::ErrorKind;
 use std::path::{Path, PathBuf};
-use std::process::{Command, Stdio};
 use std::{env, fs};
 
 use crate::worktree::{is_object_id, path_from_bytes, read_line};
-use crate::{Git, HOOK_VARIABLES};
+use crate::{Git, HOOK_VARIABLES, Runner};
 
 /// There is a repository, and git will not use it.
 #[derive(Debug, thiserror::Error)]
@@ -127,14 +126,12 @@ enum Answer {
 }
 
 fn ask(dir: &Path, variables: Variables) -> std::io::Result<Answer> {
-    let mut git = Command::new("git");
-    git.args(["rev-parse", "--is-bare-repository", "--absolute-git-dir", "--show-toplevel"]);
-    if variables == Variables::Removed {
-        for variable in HOOK_VARIABLES {
-            git.env_remove(variable);
-        }
+    let questions = ["rev-parse", "--is-bare-repository", "--absolute-git-dir", "--show-toplevel"];
+    let mut git = Runner::new(dir).command(&questions);
+    if variables != Variables::Removed {
+        git.envs(HOOK_VARIABLES.iter().filter_map(|name| Some((name, env::var_os(name)?))));
     }
-    let output = git.current_dir(dir).stdin(Stdio::null()).output()?;
+    let output = git.output()?;
     let failed = || Answer::Failed(String::from_utf8_lossy(&output.stderr).trim().to_owned());
     // Git answers in order, and stops at the first question that has no answer.
     if output.stdout.starts_with(b"true\n") {

@@ -43,8 +43,13 @@ impl Git {
         if !is_object_id(head) || paths.iter().any(|path| path.contains(['\n', '\r'])) {
             return Err(Error("it cannot be asked about a path with a line break".into()));
         }
-        let mut log = self.command();
-        log.args(["--literal-pathspecs", "-c", "log.follow=false", "log", "--stdin"]);
+        let mut log = self.reader().command(&[
+            "--literal-pathspecs",
+            "-c",
+            "log.follow=false",
+            "log",
+            "--stdin",
+        ]);
         log.args(["--full-history", "-c", "--raw", "-z", "--no-renames", "--no-show-signature"]);
         log.args(["--no-color", "--format=%H %P"]);
         let mut child =

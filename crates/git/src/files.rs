@@ -52,7 +52,7 @@ impl Git {
     pub fn committed_files_with(&self, word: &str) -> Result<Vec<String>, Error> {
         let args =
             ["grep", "--no-color", "--no-recurse-submodules", "-lzIFw", "-e", word, "HEAD", "--"];
-        let output = self.command().args(args).output()?;
+        let output = self.reader().command(&args).output()?;
         // It exits 1 both on finding nothing and on lacking a file, as in a partial clone.
         if !output.stderr.is_empty() {
             return Err(Error(String::from_utf8_lossy(&output.stderr).trim().to_owned()));
@@ -67,7 +67,8 @@ impl Git {
         // The `./` keeps a name that starts with `:` from being read as pathspec magic.
         let requests = paths.into_iter().flat_map(|path| ["./", path, "\0./", path, "/\0"]);
         let args = ["check-ignore", "--stdin", "-z", "--no-index"];
-        let matched = self.filter(&args, &requests.collect::<String>()).unwrap_or_default();
+        let matched =
+            self.reader().filter(&args, &requests.collect::<String>()).unwrap_or_default();
         let paths = records(&matched).filter_map(|path| path.strip_prefix("./"));
         paths.map(|path| path.trim_end_matches('/').to_owned()).collect()
     }

@@ -145,8 +145,13 @@ impl<'a> History<'a> {
         let uncommitted = git.output(&[&["diff-index"], &RAW[..], &[&head, "--"]].concat())?;
         history.take_in(&uncommitted[..], |_| false)?;
 
-        let mut log = git.command();
-        log.args(["log", "--root", "--date-order", "--no-show-signature", "--encoding=UTF-8"]);
+        let mut log = git.reader().command(&[
+            "log",
+            "--root",
+            "--date-order",
+            "--no-show-signature",
+            "--encoding=UTF-8",
+        ]);
         log.args(RAW).args(["--no-color", "--format=%H %cs %s", &head, "--"]);
         let mut child = log.stdout(Stdio::piped()).stderr(Stdio::null()).spawn()?;
         let read =

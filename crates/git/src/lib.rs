@@ -1,6 +1,7 @@
 //! Finds a git work tree, and reads its files and their history through the user's own `git`.
 //!
-//! It only reads: it takes no lock, fetches nothing and changes no ref.
+//! A [`Git`] only reads: it takes no lock, fetches nothing and changes no ref. Code that needs more
+//! of git gives its own commands to a [`Runner`].
 //!
 //! ```no_run
 //! use holo_git::{Git, History};
@@ -15,6 +16,7 @@
 
 mod ancestry;
 mod carried;
+mod cat_file;
 mod discovery;
 mod edits;
 mod files;
@@ -22,18 +24,21 @@ mod history;
 mod listing;
 mod objects;
 mod renames;
+mod runner;
 #[cfg(all(test, unix))]
 mod tests;
 mod worktree;
 
 pub use ancestry::{Ancestry, Tip};
 pub use carried::Tracking;
+pub use cat_file::{CatFile, RawObject};
 pub use discovery::Refusal;
 pub use edits::{Difference, Edit};
 pub use history::{Age, BlobId, Change, Commit, History, Version};
 pub use listing::{Listed, ListedKind};
 pub use objects::{Object, Objects};
-pub use worktree::{Git, HOOK_VARIABLES, records};
+pub use runner::{HOOK_VARIABLES, Runner};
+pub use worktree::{Git, records};
 
 /// Git could not be run, or refused. This is what it said.
 #[derive(Debug, thiserror::Error)]

@@ -1,18 +1,17 @@
 //! Reads committed files through one `git cat-file`, started when the first is needed.
 
-use std::io::{self, BufRead, BufReader, Read, Write};
-use std::process::{Child, ChildStdout, Stdio};
+use std::io::Read;
 use std::sync::{Mutex, PoisonError};
 
 use crate::worktree::is_object_id;
-use crate::{BlobId, Error, Git};
+use crate::{BlobId, CatFile, Error, Git, RawObject};
 
 /// A reader of committed files. Outside git it has none.
 #[derive(Debug)]
 pub struct Objects<'a> {
     git: Option<&'a Git>,
     max_bytes: u64,
-    batch: Mutex<Option<Batch>>,
+    batch: Mutex<Option<CatFile>>,
 }
 
 /// What a commit has at a path.
@@ -53,7 +52,7 @@ impl<'a> Objects<'a> {
         if path.contains(['\n', '\r']) {
             return Err(Error(format!("it cannot be asked for {path:?}, which has a line break")));
         }
-        let find = |path: &str| self.ask(&format!("{commit}:{path}\n"));
+        let find = |path: &str| self.ask(&format!("{commit}:{path}"));
         match find(path)? {
             Reply::Object(object) => return Ok(object),
             Reply::Tree(_) => return Ok(Object::Directory),
@@ -76,20 +75,27 @@ impl<'a> Objects<'a> {
 
     /// One version of a file, unless it is too large or this clone lacks it.
     pub fn blob(&self, id: BlobId) -> Option<Vec<u8>> {
-        match self.ask(&format!("{id}\n")) {
+        match self.ask(&id.to_string()) {
             Ok(Reply::Object(Object::File(bytes))) => Some(bytes),
             _ => None,
         }
     }
 
-    fn ask(&self, request: &str) -> Result<Reply, Error> {
+    fn ask(&self, name: &str) -> Result<Reply, Error> {
         let Some(git) = self.git else { return Ok(Reply::Absent) };
         let mut slot = self.batch.lock().unwrap_or_else(PoisonError::into_inner);
         // A failed exchange drops the process, whose output is then out of step.
-        let mut batch = slot.take().map_or_else(|| Batch::start(git), Ok)?;
-        let reply = batch.ask(request, self.max_bytes)?;
+        let start = || CatFile::start(&git.reader(), &["--follow-symlinks"]);
+        let mut batch = slot.take().map_or_else(start, Ok)?;
+        let found = batch.read(name, self.max_bytes)?;
         *slot = Some(batch);
-        Ok(reply)
+        let Some(RawObject { kind, bytes, .. }) = found else { return Ok(Reply::Absent) };
+        Ok(match kind.as_str() {
+            "blob" => Reply::Object(bytes.map_or(Object::TooLarge, Object::File)),
+            "tree" => Reply::Tree(bytes.unwrap_or_default()),
+            "symlink" => Reply::Object(Object::Outside),
+            _ => Reply::Object(Object::Missing),
+        })
     }
 }
 
@@ -110,57 +116,4 @@ enum Reply {
     Tree(Vec<u8>),
     /// Git has no such object here.
     Absent,
-}
-
-#[derive(Debug)]
-struct Batch {
-    child: Child,
-    replies: BufReader<ChildStdout>,
-}
-
-impl Batch {
-    fn start(git: &Git) -> io::Result<Self> {
-        let mut command = git.command();
-        command.args(["cat-file", "--batch", "--follow-symlinks"]);
-        let mut child =
-            command.stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::null()).spawn()?;
-        let replies = BufReader::new(child.stdout.take().ok_or(io::ErrorKind::BrokenPipe)?);
-        Ok(Self { child, replies })
-    }
-
-    // A reply is `<request> missing`, or `[<id> ]<kind> <size>` and then that many bytes.
-    fn ask(&mut self, request: &str, max_bytes: u64) -> io::Result<Reply> {
-        let requests = self.child.stdin.as_mut().ok_or(io::ErrorKind::BrokenPipe)?;
-        requests.write_all(request.as_bytes())?;
-        let mut header = String::new();
-        self.replies.read_line(&mut header)?;
-        let mut fields = header.trim_end().rsplit(' ');
-        let (size, kind) = match (fields.next(), fields.next()) {
-            (Some("missing" | "submodule"), _) => return Ok(Reply::Absent),
-            (Some(size), Some(kind)) => (size.parse::<u64>().map_err(io::Error::other)?, kind),
-            _ => return Err(io::ErrorKind::UnexpectedEof.into()),
-        };
-        let mut body = (&mut self.replies).take(size);
-        let mut read = || {
-            let mut bytes = Vec::with_capacity(usize::try_from(size).unwrap_or(0));
-            body.read_to_end(&mut bytes).map(|_| bytes)
-        };
-        let reply = match kind {
-            "blob" if size > max_bytes => Reply::Object(Object::TooLarge),
-            "blob" => Reply::Object(Object::File(read()?)),
-            "tree" => Reply::Tree(read()?),
-            "symlink" => Reply::Object(Object::Outside),
-            _ => Reply::Object(Object::Missing),
-        };
-        io::copy(&mut body, &mut io::sink())?;
-        self.replies.read_exact(&mut [0])?;
-        Ok(reply)
-    }
-}
-
-impl Drop for Batch {
-    fn drop(&mut self) {
-        let _ = self.child.kill();
-        let _ = self.child.wait();
-    }
 }

@@ -77,7 +77,11 @@ impl History<'_> {
         if untracked.len() > MAX_UNTRACKED {
             return None;
         }
-        let ids = self.git.filter(&["hash-object", "--stdin-paths"], &untracked.join("\n")).ok()?;
+        let ids = self
+            .git
+            .reader()
+            .filter(&["hash-object", "--stdin-paths"], &untracked.join("\n"))
+            .ok()?;
         let mut holders = HashMap::<_, Vec<_>>::default();
         for (id, path) in str::from_utf8(&ids).ok()?.lines().zip(untracked) {
             holders.entry(BlobId::parse(id)?).or_default().push(path);

@@ -1,24 +1,11 @@
 //! A git work tree, and what is checked out in it. What every command needs is read from git's
 //! files; the rest takes one run of the user's `git`.
 
-use std::io::Write;
 use std::path::{Path, PathBuf};
-use std::process::{Command, Stdio};
-use std::{env, fs, thread};
+use std::{env, fs};
 
-use crate::Error;
 use crate::discovery::repository_of;
-
-/// Set by git for its hooks. They describe the hook's repository, which need not be this one.
-pub const HOOK_VARIABLES: [&str; 7] = [
-    "GIT_DIR",
-    "GIT_WORK_TREE",
-    "GIT_COMMON_DIR",
-    "GIT_INDEX_FILE",
-    "GIT_PREFIX",
-    "GIT_OBJECT_DIRECTORY",
-    "GIT_ALTERNATE_OBJECT_DIRECTORIES",
-];
+use crate::{Error, Runner};
 
 /// What `HEAD` holds when the refs are in a reftable, which only git reads.
 const REFTABLE_HEAD: &str = "ref: refs/heads/.invalid";
@@ -51,9 +38,13 @@ impl Git {
         &self.common_dir
     }
 
-    /// The git directory, if git has to be told of it because `.git` in the root is not it.
-    pub fn detached_dir(&self) -> Option<&Path> {
-        (repository_of(&self.root).as_ref() != Some(&self.dir)).then_some(&self.dir)
+    /// Runs git in this work tree, also where `.git` in its root does not lead to its repository.
+    pub fn runner(&self) -> Runner {
+        let runner = Runner::new(&self.root);
+        if repository_of(&self.root).as_ref() == Some(&self.dir) {
+            return runner;
+        }
+        runner.with_variable("GIT_DIR", &self.dir).with_variable("GIT_WORK_TREE", &self.root)
     }
 
     /// Whether this is a shallow clone, which lacks the older commits.
@@ -121,40 +112,14 @@ impl Git {
         &self.dir
     }
 
-    /// A `git` for this work tree that takes no optional lock and fetches nothing.
-    pub(crate) fn command(&self) -> Command {
-        let mut git = Command::new("git");
-        for variable in HOOK_VARIABLES {
-            git.env_remove(variable);
-        }
-        if let Some(dir) = self.detached_dir() {
-            git.env("GIT_DIR", dir).env("GIT_WORK_TREE", &self.root);
-        }
-        git.env("GIT_OPTIONAL_LOCKS", "0").env("GIT_NO_LAZY_FETCH", "1");
-        git.current_dir(&self.root).stdin(Stdio::null());
-        git
+    /// A runner that takes no optional lock and fetches nothing.
+    pub(crate) fn reader(&self) -> Runner {
+        self.runner().read_only()
     }
 
     /// What git prints when it is run with `args` and succeeds.
     pub fn output(&self, args: &[&str]) -> Result<Vec<u8>, Error> {
-        let output = self.command().args(args).output()?;
-        if !output.status.success() {
-            return Err(Error(String::from_utf8_lossy(&output.stderr).trim().to_owned()));
-        }
-        Ok(output.stdout)
-    }
-
-    /// What git prints for `input`, whatever its exit status.
-    pub(crate) fn filter(&self, args: &[&str], input: &str) -> Result<Vec<u8>, Error> {
-        let mut command = self.command();
-        command.args(args).stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::null());
-        let mut child = command.spawn()?;
-        let stdin = child.stdin.take();
-        // Git answers as it reads, so writing everything first could fill both pipes.
-        thread::scope(|scope| {
-            scope.spawn(|| stdin.map(|mut stdin| stdin.write_all(input.as_bytes())));
-            Ok(child.wait_with_output()?.stdout)
-        })
+        self.reader().output(args)
     }
 
     fn line(&self, args: &[&str]) -> Option<String> {

@@ -17,12 +17,11 @@ use holo_text::plain::line;
 use jiff::SignedDuration;
 use serde_json::{Value, json};
 
-use super::receipt::beside;
 use crate::context::{Context, Outcome};
 use crate::failure::Failure;
 use crate::input;
 use crate::render::{GREEN, YELLOW, notes};
-use crate::signing::{Signer, advised, read_permit, untrusted, write_signed};
+use crate::signing::{Signer, advised, check_writable, read_permit, untrusted, write_signed};
 
 /// A history repeats the whole state at each checkpoint, so it is far larger than other documents.
 const MAX_INPUT_BYTES: u64 = 64 << 20;
@@ -90,7 +89,7 @@ impl Approval {
         uses: NonZeroU32,
         shown: &[String],
     ) -> Outcome {
-        self.out.as_deref().map(beside).transpose()?;
+        self.out.as_deref().map(check_writable).transpose()?;
         let ledger = context.ledger()?;
         (terms.ttl, terms.given, terms.uses) = (self.ttl, self.given, uses);
         let description: String = shown.iter().map(|text| line(text) + "\n").collect();

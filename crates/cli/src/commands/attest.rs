@@ -2,7 +2,6 @@
 
 use std::io;
 use std::path::{Path, PathBuf};
-use std::process::Command;
 
 use clap::{Args, Subcommand};
 use holo_codes::ErrorCode;
@@ -19,12 +18,14 @@ use holo_text::credential;
 use holo_text::plain::{line, quote};
 use serde_json::{Value, json};
 
-use super::receipt::{beside, read};
+use super::receipt::read;
 use crate::context::{Context, Outcome};
 use crate::failure::Failure;
 use crate::input;
 use crate::render::{GREEN, YELLOW};
-use crate::signing::{Signer, advised, config, field, read_signed, secret, spare, write_signed};
+use crate::signing::{
+    Signer, advised, check_writable, config, field, read_signed, secret, spare, write_signed,
+};
 
 const LOCAL_BUILDER: &str = "urn:holo:local";
 
@@ -112,7 +113,7 @@ impl Sign {
         let out = self.out.clone().unwrap_or_else(|| attestation_of(&path));
         let source = self.source.clone().map_or_else(origin, Ok)?;
         // The default lies beside the artifact, in a directory that the build may have yet to make.
-        self.out.as_deref().map(beside).transpose()?;
+        self.out.as_deref().map(check_writable).transpose()?;
 
         let run = self.build(&out)?;
         let name = path.file_name().unwrap_or_default().to_string_lossy().into_owned();
@@ -252,8 +253,7 @@ fn attestation_of(artifact: &Path) -> PathBuf {
 }
 
 fn origin() -> Result<String, Failure> {
-    let output = Command::new("git").args(["config", "--get", "remote.origin.url"]).output();
-    let remote = output.ok().and_then(|output| String::from_utf8(output.stdout).ok());
+    let remote = holo_git::Runner::new(".").setting("remote.origin.url");
     remote.and_then(|remote| attestation::source_uri(remote.trim())).ok_or_else(|| {
         Failure::bad_input(
             ErrorCode::NoSource,

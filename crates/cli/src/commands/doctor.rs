@@ -1,7 +1,6 @@
 //! Looks for whatever would keep holo from working here.
 
 use std::collections::BTreeMap;
-use std::process::Command;
 
 use clap::Args;
 use holo_clients::{Client, Fault, Reach, Site, Wiring};
@@ -94,7 +93,7 @@ fn git(ledger: &Ledger) -> Diagnosis {
     if workspace.git_common_dir().is_none() {
         return Diagnosis::ok("git", "not a repository, so entries record no author or branch");
     }
-    if !Command::new("git").arg("--version").output().is_ok_and(|run| run.status.success()) {
+    if holo_git::Runner::new(workspace.root()).output(&["--version"]).is_err() {
         return Diagnosis::warning(
             "git",
             "git does not run",

@@ -16,13 +16,13 @@ use jiff::{Span, SpanRelativeTo};
 use serde_json::json;
 pub(super) use text::{describe_certificate, describe_reopen};
 
-use super::receipt::{beside, read, save};
+use super::receipt::{read, save};
 use crate::context::{Context, Outcome};
 use crate::failure::Failure;
 use crate::grounds::{CredentialArgs, GroundsArgs};
 use crate::input::not_a_flag;
 use crate::render::notes;
-use crate::signing::{self, Signer, read_permit};
+use crate::signing::{self, Signer, check_writable, read_permit};
 
 /// Watch evidence until it has settled, and reopen the matter when it changes
 #[derive(Args)]
@@ -222,7 +222,7 @@ impl Open {
 
 impl Complete {
     fn run(self, context: &Context) -> Outcome {
-        self.out.as_deref().map(beside).transpose()?;
+        self.out.as_deref().map(check_writable).transpose()?;
         let completed = context.ledger()?.complete_episode(&self.id, self.last).map_err(advised)?;
         let certificate = &completed.certificate;
         self.out.map(|out| save(&out, certificate.bytes())).transpose()?;
@@ -259,7 +259,7 @@ impl Reopen {
         let permit = if let Some(path) = &self.permit {
             read_permit(path)?
         } else {
-            self.out.as_deref().map(beside).transpose()?;
+            self.out.as_deref().map(check_writable).transpose()?;
             let parent = ledger.examine_reopen(&receipt).map_err(advised)?;
             let description = text::to_sign(&parent, &receipt);
             self.signer.permit(

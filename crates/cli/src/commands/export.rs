@@ -1,12 +1,13 @@
 //! Writes the ledger out: whole, or as a page to read.
 
-use std::fs::{self, File};
+use std::fs::File;
 use std::io::{self, Write};
 use std::path::{Path, PathBuf};
-use std::process::{self, ExitCode};
+use std::process::ExitCode;
 
 use clap::Args;
 use holo_codes::ErrorCode;
+use holo_disk::Disk;
 use holo_ledger::{ExportError, Ledger};
 use serde::Serialize;
 
@@ -77,21 +78,14 @@ fn replace<T>(
     path: &Path,
     write: impl FnOnce(&File) -> Result<T, ExportError>,
 ) -> Result<T, ExportError> {
-    let existing = path.symlink_metadata().ok();
     // A link, a pipe or a device is written through, not replaced.
-    if existing.as_ref().is_some_and(|it| !it.is_file()) {
+    if path.symlink_metadata().is_ok_and(|existing| !existing.is_file()) {
         return write(&File::create(path)?);
     }
-    let partial = path.with_added_extension(format!("{}.partial", process::id()));
-    let file = File::create_new(&partial)?;
-    let complete = || {
-        existing.into_iter().try_for_each(|it| file.set_permissions(it.permissions()))?;
-        let written = write(&file)?;
-        file.sync_all()?;
-        fs::rename(&partial, path)?;
-        Ok(written)
-    };
-    complete().inspect_err(|_| drop(fs::remove_file(&partial)))
+    let replacement = Disk::default().stage(path, b"").map_err(|error| error.source)?;
+    let written = write(&File::options().write(true).open(replacement.temporary())?)?;
+    replacement.commit().map_err(|error| error.source)?;
+    Ok(written)
 }
 
 fn failure(error: ExportError) -> Failure {

@@ -1,12 +1,12 @@
 //! `holo observe`: one packet to several observers, and a receipt for each reply.
 
-use std::io::Write;
 use std::path::{Path, PathBuf};
 use std::process::ExitCode;
 use std::{fs, panic, thread};
 
 use clap::Args;
 use holo_codes::ErrorCode;
+use holo_disk::Disk;
 use holo_gates::receipt::{Receipt, observe};
 use holo_identity::Digest;
 use holo_ledger::Focus;
@@ -15,12 +15,12 @@ use holo_receipts::receipt::{Observer, Respondent};
 use holo_text::{credential, plain};
 use serde::Serialize;
 
-use super::receipt::beside;
 use crate::context::{Context, Outcome};
 use crate::failure::Failure;
 use crate::input;
 use crate::model::{ModelOptions, none_named};
 use crate::render::{BOLD, DIM, YELLOW, counted};
+use crate::signing::write_out;
 
 /// Give one packet to several models or commands, and bind each reply to it
 ///
@@ -193,13 +193,8 @@ impl Observe {
 
     /// With private notes in the packet, it and the replies are for the user alone to read.
     fn save(&self, path: &Path, content: &[u8]) -> Result<(), Failure> {
-        let mut file = beside(path)?;
-        if self.private {
-            holo_disk::make_private(file.path());
-        }
-        let written = file.write_all(content).and_then(|()| file.as_file().sync_all());
-        let saved = written.and_then(|()| Ok(file.persist(path)?));
-        saved.map(drop).map_err(|error| Failure::unwritable(path, &error))
+        let disk = if self.private { Disk::default().private() } else { Disk::default() };
+        write_out(&disk, path, content)
     }
 
     fn screen(&self, what: &str, text: &str) -> Result<(), Failure> {

@@ -9,7 +9,7 @@ use std::process::ExitCode;
 
 use clap::{Args, Subcommand};
 use file::document;
-pub(super) use file::{beside, read, save};
+pub(super) use file::{read, save};
 use holo_codes::{ErrorClass, ErrorCode};
 use holo_gates::receipt::{
     Currency, Receipt as Checked, ReceiptError, Recompute, Verified, verify,
@@ -26,7 +26,7 @@ use crate::context::{Context, Outcome, print};
 use crate::failure::Failure;
 use crate::input;
 use crate::render::{DIM, hint};
-use crate::signing::{spare, tell};
+use crate::signing::{check_writable, spare, tell};
 
 /// Record a run or an edit in a receipt that anyone can recompute
 #[derive(Args)]
@@ -237,7 +237,7 @@ impl Report {
 impl Delivery {
     /// Refuses an `--out` that cannot be written now, rather than after a long run.
     fn recorder(&self) -> Result<Recorder, Failure> {
-        self.out.as_deref().map(beside).transpose()?;
+        self.out.as_deref().map(check_writable).transpose()?;
         let recorder = recorder(self.out.as_deref())?;
         Ok(if self.allow_credential { recorder.allowing_credentials() } else { recorder })
     }

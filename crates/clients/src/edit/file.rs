@@ -1,9 +1,10 @@
 //! A text file that is written back as it was saved: same encoding, line endings, mode and links.
 
 use std::fs::{self, Permissions};
-use std::io::{self, Write};
+use std::io::{self};
 use std::path::{Path, PathBuf};
 
+use holo_disk::Disk;
 use holo_text::{SavedAs, decode_verbatim};
 use similar::{Algorithm, DiffTag};
 
@@ -21,9 +22,7 @@ pub(crate) struct TextFile {
     encoding: SavedAs,
     /// The text, with the line endings it was saved with.
     raw: String,
-    /// The Unix mode to create it with, less the umask.
-    #[cfg_attr(not(unix), expect(dead_code, reason = "only Unix has modes"))]
-    new_mode: u32,
+    disk: Disk,
 }
 
 #[derive(Debug, PartialEq, Eq)]
@@ -44,12 +43,12 @@ impl TextFile {
             return Err(Error::Flawed { path, flaw: Flaw::Encoding });
         };
         let (encoding, raw) = (SavedAs::of(bytes), raw.into_owned());
-        Ok(Self { path, target, saved, encoding, raw, new_mode: 0o666 })
+        Ok(Self { path, target, saved, encoding, raw, disk: Disk::default() })
     }
 
     /// If it has to be created, only its owner may read it.
     pub(crate) fn private(self) -> Self {
-        Self { new_mode: 0o600, ..self }
+        if self.exists() { self } else { Self { disk: self.disk.private(), ..self } }
     }
 
     pub(crate) fn path(&self) -> &Path {
@@ -80,31 +79,17 @@ impl TextFile {
     /// Readers see the old text or the new, never a part.
     pub(crate) fn replace(&self, text: &str) -> Result<(), Error> {
         let bytes = self.encoding.encode(&with_endings_of(&self.raw, text));
-        let staged = self.stage(&bytes).map_err(|source| self.unwritable(source))?;
+        let unwritable = |error: holo_disk::Error| self.unwritable(error.source);
+        let dir = self.target.parent().unwrap_or(&self.target);
+        fs::create_dir_all(dir).map_err(|source| self.unwritable(source))?;
+        let replacement = self.disk.stage(&self.target, &bytes).map_err(unwritable)?;
         self.ensure_unchanged()?;
-        staged.persist(&self.target).map(drop).map_err(|error| self.unwritable(error.error))
+        replacement.commit().map_err(unwritable)
     }
 
     pub(crate) fn delete(&self) -> Result<(), Error> {
         self.ensure_unchanged()?;
         fs::remove_file(&self.target).map_err(|source| self.unwritable(source))
-    }
-
-    fn stage(&self, bytes: &[u8]) -> io::Result<tempfile::NamedTempFile> {
-        let dir = self.target.parent().ok_or(io::ErrorKind::InvalidInput)?;
-        fs::create_dir_all(dir)?;
-        let mut builder = tempfile::Builder::new();
-        #[cfg(unix)]
-        if self.saved.is_none() {
-            builder.permissions(std::os::unix::fs::PermissionsExt::from_mode(self.new_mode));
-        }
-        let mut staged = builder.prefix(".holo-").tempfile_in(dir)?;
-        if let Some(saved) = &self.saved {
-            staged.as_file().set_permissions(saved.permissions.clone())?;
-        }
-        staged.write_all(bytes)?;
-        staged.as_file().sync_all()?;
-        Ok(staged)
     }
 
     /// A running client rewrites some of these files itself.

@@ -16,8 +16,8 @@ pub enum RecordError {
     Ledger(#[from] crate::Error),
     #[error("this is not a git work tree, so there is no commit or tree to bind a run to")]
     NotInGit,
-    #[error("git failed: {0}")]
-    Git(String),
+    #[error(transparent)]
+    Git(#[from] holo_git::Error),
     #[error("cannot run {program}: {source}")]
     Start { program: String, source: io::Error },
     #[error("cannot use a temporary directory: {0}")]

@@ -6,6 +6,8 @@ use std::time::Duration;
 use holo_codes::{ErrorClass, ErrorCode};
 use holo_text::plain::quote;
 
+use super::without_passwords;
+
 /// Why a sync did not finish. What it had received by then is whole, and stays.
 #[derive(Debug, thiserror::Error)]
 #[non_exhaustive]
@@ -61,4 +63,21 @@ impl SyncError {
             Self::Scratch(_) => (ErrorCode::Io, Environment),
         }
     }
+}
+
+impl From<holo_git::Error> for SyncError {
+    fn from(error: holo_git::Error) -> Self {
+        Self::Git(summarize(&error.0))
+    }
+}
+
+/// What git printed as it failed, on one line, without its stock advice and without passwords.
+pub(crate) fn summarize(stderr: &str) -> String {
+    const ADVICE: [&str; 5] =
+        ["hint:", "To ", "error: failed to push", "Please make sure", "and the repository"];
+    const MAX_LINES: usize = 6;
+    let is_advice = |line: &str| ADVICE.iter().any(|start| line.starts_with(start));
+    let lines = stderr.lines().map(str::trim).filter(|line| !line.is_empty() && !is_advice(line));
+    let lines = lines.map(|line| without_passwords(line.trim_start_matches("fatal: ")));
+    lines.take(MAX_LINES).collect::<Vec<_>>().join("; ")
 }

@@ -1,6 +1,5 @@
 //! Rewrites the terms that have one clear replacement, and no other byte.
 
-use std::fs;
 use std::io::{self, Write};
 
 use holo_evidence::Workspace;
@@ -63,10 +62,5 @@ fn rewrite(text: &str, findings: &[Finding]) -> Option<String> {
 fn replace(workspace: &Workspace, path: &str, bytes: &[u8]) -> io::Result<()> {
     // `CLAUDE.md` is often a link to `AGENTS.md`, and has to stay one.
     let target = workspace.root().join(path).canonicalize()?;
-    let mut file = tempfile::NamedTempFile::new_in(target.parent().unwrap_or(workspace.root()))?;
-    file.write_all(bytes)?;
-    file.as_file().set_permissions(fs::metadata(&target)?.permissions())?;
-    file.as_file().sync_all()?;
-    file.persist(target)?;
-    Ok(())
+    holo_disk::Disk::default().write(&target, bytes).map_err(|error| error.source)
 }

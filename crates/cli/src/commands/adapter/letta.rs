@@ -9,11 +9,12 @@ use holo_text::plain::line;
 use serde_json::json;
 
 use super::document;
-use crate::commands::receipt::{beside, save};
+use crate::commands::receipt::save;
 use crate::context::{Context, Outcome};
 use crate::failure::Failure;
 use crate::grounds::CredentialArgs;
 use crate::render::{GREEN, YELLOW, details, hint, notes};
+use crate::signing::check_writable;
 
 #[derive(Subcommand)]
 pub(super) enum Step {
@@ -46,7 +47,7 @@ impl Step {
         match self {
             Self::Propose { named, out, credential } => {
                 let edit = named.read()?;
-                out.as_deref().map(beside).transpose()?;
+                out.as_deref().map(check_writable).transpose()?;
                 let (proposed, receipt) =
                     (edit.propose(&credential.ledger(context)?)?, edit.receipt());
                 out.map(|out| save(&out, receipt.bytes())).transpose()?;

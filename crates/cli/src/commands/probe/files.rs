@@ -1,19 +1,20 @@
 //! Reads a file as text, and writes reports and charts under `--output`.
 
 use std::fs;
-use std::io::{self, Read, Write};
+use std::io::{self, Read};
 use std::path::{Path, PathBuf};
 
 use holo_codes::ErrorCode;
+use holo_disk::Disk;
 use holo_probe::chart::{self, ChartError};
 use holo_probe::{Comparison, Report};
 use holo_text::plain;
 use serde::Serialize;
 
-use crate::commands::receipt::beside;
 use crate::failure::Failure;
 use crate::input;
 use crate::render::DIM;
+use crate::signing::write_out;
 
 /// Inputs are held in memory, and each costs some thirty calls to a model.
 const MAX_BYTES: usize = 64 << 20;
@@ -88,11 +89,8 @@ pub(super) fn read(path: &Path) -> Result<String, Failure> {
 }
 
 fn write(path: &Path, content: impl FnOnce() -> io::Result<String>) -> Result<(), Failure> {
-    let mut file = beside(path)?;
-    let written = content().and_then(|content| file.write_all(content.as_bytes()));
-    let saved =
-        written.and_then(|()| file.as_file().sync_all()).and_then(|()| Ok(file.persist(path)?));
-    saved.map(drop).map_err(|error| Failure::unwritable(path, &error))
+    let content = content().map_err(|error| Failure::unwritable(path, &error))?;
+    write_out(&Disk::default(), path, content.as_bytes())
 }
 
 /// A model's name as a file's, which stays in its directory and within any system's limit.

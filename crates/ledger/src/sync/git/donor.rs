@@ -3,9 +3,10 @@
 use std::fs;
 use std::path::Path;
 
+use holo_git::Runner;
+
 use super::link::Link;
 use super::objects::{self, Reader};
-use super::process::Git;
 use super::{Repository, format};
 use crate::Ledger;
 use crate::sync::SyncError;
@@ -60,7 +61,7 @@ pub(crate) fn copy_chunks(link: &Link, dir: &Path) -> Result<(), SyncError> {
     Ok(())
 }
 
-fn copy_commit(git: &Git, commit: &str, dir: &Path) -> Result<(), SyncError> {
+fn copy_commit(git: &Runner, commit: &str, dir: &Path) -> Result<(), SyncError> {
     let mut objects = Reader::start(git)?;
     for file in objects::list(git, commit)? {
         let path = dir.join(&file.blob).with_extension("jsonl");

@@ -7,7 +7,7 @@ use std::thread;
 use std::time::Duration;
 
 use super::link::{Link, Listing, Rejection};
-use super::objects::Draft;
+use super::objects::NewTree;
 use super::publish::{Offer, Published, committers};
 use super::survey::{Base, Revision, Survey};
 use super::sweep;
@@ -238,7 +238,7 @@ impl<'a, 'b> Exchange<'a, 'b> {
 
         let holdings = survey.holdings.with(chunks.runs().skip(revised));
         let kept = survey.files.filter(|_| is_rewrite || !is_sound);
-        let tree = Draft { base, kept, chunks, head }.write(&self.link.git)?;
+        let tree = NewTree { base, kept, chunks, head }.write(&self.link.git)?;
         let offer = Offer { link: self.link, tree: &tree, base, now: ledger.sources.now() };
         let committers = committers(self.memo.committer);
         // A rewrite sends the whole ledger, so one that was refused before is tried in one way only.

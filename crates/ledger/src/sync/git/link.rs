@@ -2,7 +2,9 @@
 
 use std::collections::BTreeMap;
 
-use super::process::Git;
+use holo_git::Runner;
+
+use super::network::{Network, sync_runner};
 use super::{LEDGER_REF, ref_name};
 use crate::sync::memo::Address;
 use crate::sync::{SyncError, without_passwords};
@@ -13,7 +15,8 @@ pub(super) const OLD_COPIES: &str = "refs/holo/remotes/";
 pub(super) const PINNED: &str = "holo-sync";
 
 pub(crate) struct Link {
-    pub(super) git: Git,
+    pub(super) git: Runner,
+    pub(super) network: Network,
     /// What to call the remote in a git command. It may hold a password.
     pub(super) remote: String,
     /// Where that leads. It may hold one too.
@@ -117,19 +120,22 @@ impl Link {
         new: Option<&str>,
         signed: bool,
     ) -> Result<Result<(), Rejection>, SyncError> {
-        let reply = self.git.ask(&[
-            "push",
-            "--porcelain",
-            "--no-follow-tags",
-            "--no-verify",
-            "--recurse-submodules=no",
-            if signed { "--signed=if-asked" } else { "--no-signed" },
-            &format!("--force-with-lease={name}:{}", old.unwrap_or_default()),
-            "--",
-            &self.remote,
-            &format!("{}:{name}", new.unwrap_or_default()),
-        ])?;
-        let Some(complaint) = reply.complaint else { return Ok(Ok(())) };
+        let reply = self.network.run(
+            &self.git,
+            &[
+                "push",
+                "--porcelain",
+                "--no-follow-tags",
+                "--no-verify",
+                "--recurse-submodules=no",
+                if signed { "--signed=if-asked" } else { "--no-signed" },
+                &format!("--force-with-lease={name}:{}", old.unwrap_or_default()),
+                "--",
+                &self.remote,
+                &format!("{}:{name}", new.unwrap_or_default()),
+            ],
+        )?;
+        let Some(complaint) = reply.failure else { return Ok(Ok(())) };
         // The line of a ref that was not updated is `!`, the refspec and a summary, between tabs.
         let mut failures = reply.output.lines().filter_map(|line| line.strip_prefix("!\t"));
         let Some((_, summary)) = failures.find_map(|line| line.split_once('\t')) else {
@@ -142,10 +148,10 @@ impl Link {
 
     /// Empties the ref's reflog in a remote on this machine. Elsewhere only its host can.
     pub(super) fn expire_reflog(&self) {
-        let dir = self.git.root.join(self.url.strip_prefix("file://").unwrap_or(&self.url));
+        let dir = self.git.dir().join(self.url.strip_prefix("file://").unwrap_or(&self.url));
         if dir.is_dir() {
             // It fails where there is no such reflog.
-            let _ = self.git.in_other(dir).output(&[
+            let _ = sync_runner(Runner::new(dir)).output(&[
                 "reflog",
                 "expire",
                 "--expire=all",
@@ -155,9 +161,9 @@ impl Link {
     }
 
     fn read(&self, args: &[&str]) -> Result<String, SyncError> {
-        let reply = self.git.ask(args)?;
+        let reply = self.network.run(&self.git, args)?;
         let remote = without_passwords(if self.is_pinned() { &self.url } else { &self.remote });
-        reply.complaint.map_or(Ok(reply.output), |why| Err(SyncError::Unreachable { remote, why }))
+        reply.failure.map_or(Ok(reply.output), |why| Err(SyncError::Unreachable { remote, why }))
     }
 }
 

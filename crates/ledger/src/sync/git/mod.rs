@@ -7,8 +7,8 @@ mod donor;
 mod exchange;
 mod format;
 mod link;
+mod network;
 mod objects;
-mod process;
 mod publish;
 mod repository;
 mod survey;
@@ -99,7 +99,7 @@ fn exchange_with_each(
 /// A failure here only makes the next fetch longer.
 fn keep(repository: &Repository, link: &Link, tip: &str, before: &[String]) {
     let git = &repository.git;
-    let refs = git.line(&["for-each-ref", "--format=%(refname) %(objectname)", "refs/holo/"]);
+    let refs = git.text(&["for-each-ref", "--format=%(refname) %(objectname)", "refs/holo/"]);
     let (refs, mut kept) = (refs.unwrap_or_default(), None);
     for (name, commit) in refs.lines().filter_map(|line| line.split_once(' ')) {
         if name == LEDGER_REF {

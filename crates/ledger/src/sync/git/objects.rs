@@ -1,10 +1,10 @@
 //! Reads and writes git's objects, with one process for any number of them.
 
-use std::io::{self, BufRead, BufReader, BufWriter, Read, Write};
-use std::process::{ChildStdin, ChildStdout};
+use std::io::{self, BufRead, BufWriter, Read, Write};
+
+use holo_git::{CatFile, RawObject, Runner};
 
 use super::format::{self, MANIFEST, MAX_FILE_BYTES};
-use super::process::{Git, Running, failed};
 use crate::EntryId;
 use crate::sync::SyncError;
 use crate::sync::parcel::Parcel;
@@ -22,21 +22,11 @@ pub(super) struct File {
     pub(super) is_plain: bool,
 }
 
-pub(super) struct Object {
-    pub(super) id: String,
-    /// Nothing, if there is more than any file of ours has.
-    pub(super) bytes: Option<Vec<u8>>,
-}
-
-/// A running `git cat-file --batch`.
-pub(super) struct Reader {
-    questions: ChildStdin,
-    answers: BufReader<ChildStdout>,
-    _running: Running,
-}
+/// Reads the objects of a ledger's commits.
+pub(super) struct Reader(CatFile);
 
 /// A tree to be written.
-pub(super) struct Draft<'a> {
+pub(super) struct NewTree<'a> {
     /// The commit whose tree it starts from.
     pub(super) base: Option<&'a str>,
     /// The files that stay, unless all of the base's do.
@@ -46,15 +36,13 @@ pub(super) struct Draft<'a> {
 }
 
 impl Reader {
-    pub(super) fn start(git: &Git) -> Result<Self, SyncError> {
-        let mut running = git.start(&["cat-file", "--batch"])?;
-        let (questions, answers) = pipes(&mut running);
-        Ok(Self { questions, answers: BufReader::new(answers), _running: running })
+    pub(super) fn start(git: &Runner) -> Result<Self, SyncError> {
+        Ok(Self(CatFile::start(git, &[])?))
     }
 
-    /// The object that `name` stands for, if there is one.
-    pub(super) fn read(&mut self, name: &str) -> Result<Option<Object>, SyncError> {
-        self.ask(name).map_err(failed)
+    /// The object that `name` stands for. It has no content if it is too large to be one of ours.
+    pub(super) fn read(&mut self, name: &str) -> Result<Option<RawObject>, SyncError> {
+        Ok(self.0.read(name, MAX_FILE_BYTES)?)
     }
 
     /// The content of `file`, unless it is too large to be one of ours.
@@ -62,38 +50,15 @@ impl Reader {
         let absent = || SyncError::Git(format!("the object {} was not fetched", file.blob));
         Ok(self.read(&file.blob)?.ok_or_else(absent)?.bytes)
     }
-
-    fn ask(&mut self, name: &str) -> io::Result<Option<Object>> {
-        self.questions.write_all(format!("{name}\n").as_bytes())?;
-        let mut header = String::new();
-        if self.answers.read_line(&mut header)? == 0 {
-            return Err(io::Error::other(format!("cannot read the object {name}")));
-        }
-        let [id, _, size] = header.split_whitespace().collect::<Vec<_>>()[..] else {
-            return Ok(None);
-        };
-        let size: u64 = size.parse().map_err(io::Error::other)?;
-        let mut bytes = (size <= MAX_FILE_BYTES).then(Vec::new);
-        let mut content = (&mut self.answers).take(size);
-        match &mut bytes {
-            Some(bytes) => io::copy(&mut content, bytes)?,
-            None => io::copy(&mut content, &mut io::sink())?,
-        };
-        // Without this newline, git died part of the way through.
-        self.answers.read_exact(&mut [0])?;
-        Ok(Some(Object { id: id.to_owned(), bytes }))
-    }
 }
 
-impl Draft<'_> {
+impl NewTree<'_> {
     /// Writes the tree, and returns a name for it. `fast-import` needs a commit to put it in.
-    pub(super) fn write(mut self, git: &Git) -> Result<String, SyncError> {
+    pub(super) fn write(mut self, git: &Runner) -> Result<String, SyncError> {
         // Salts and hashes leave little for deltas to find.
-        let mut running = git.start(&["fast-import", "--quiet", "--done", "--depth=0"])?;
-        let (input, mut output) = pipes(&mut running);
-        let mut id = String::new();
-        let talk = self.stream(BufWriter::new(input)).and_then(|()| output.read_to_string(&mut id));
-        running.finish(talk.map(|_| format!("{}^{{tree}}", id.trim_end())))
+        let args = ["fast-import", "--quiet", "--done", "--depth=0"];
+        let id = git.output_for(&args, |input| self.stream(BufWriter::new(input)))?;
+        Ok(format!("{}^{{tree}}", String::from_utf8_lossy(&id).trim_end()))
     }
 
     fn stream(&mut self, mut out: impl Write) -> io::Result<()> {
@@ -117,7 +82,7 @@ impl Draft<'_> {
 }
 
 /// Every file under `log/` in `commit`.
-pub(super) fn list(git: &Git, commit: &str) -> Result<Vec<File>, SyncError> {
+pub(super) fn list(git: &Runner, commit: &str) -> Result<Vec<File>, SyncError> {
     let listing = git.output(&["ls-tree", "-r", "-z", "--full-tree", commit, format::LOG])?;
     let file = |record: &str| {
         let (about, path) = record.split_once('\t')?;
@@ -128,7 +93,7 @@ pub(super) fn list(git: &Git, commit: &str) -> Result<Vec<File>, SyncError> {
 }
 
 /// The files that `new` adds under `log/`; nothing if it does more there, or `old` is gone.
-pub(super) fn added(git: &Git, old: &str, new: &str) -> Option<Vec<File>> {
+pub(super) fn added(git: &Runner, old: &str, new: &str) -> Option<Vec<File>> {
     let args =
         ["diff-tree", "-r", "-z", "--no-renames", "--end-of-options", old, new, "--", format::LOG];
     let changes = String::from_utf8(git.output(&args).ok()?).ok()?;
@@ -139,8 +104,4 @@ pub(super) fn added(git: &Git, old: &str, new: &str) -> Option<Vec<File>> {
         Some(File { path: record[1].into(), blob: blob.into(), is_plain: mode == PLAIN_FILE })
     };
     changes.split('\0').collect::<Vec<_>>().chunks_exact(2).map(file).collect()
-}
-
-fn pipes(running: &mut Running) -> (ChildStdin, ChildStdout) {
-    running.child.stdin.take().zip(running.child.stdout.take()).expect("it was started with pipes")
 }

@@ -1,9 +1,9 @@
 //! Commits a tree and pushes it, in whichever form the host will take.
 
+use holo_git::Runner;
 use jiff::Timestamp;
 
 use super::link::{Link, Rejection};
-use super::process::Git;
 use crate::sync::SyncError;
 use crate::sync::memo::Committer;
 
@@ -70,14 +70,14 @@ impl Offer<'_> {
         let date = format!("@{} +0000", self.now.as_second().max(0));
         for role in ["AUTHOR", "COMMITTER"] {
             for (field, value) in [("NAME", &name), ("EMAIL", &email), ("DATE", &date)] {
-                git.variables.push((format!("GIT_{role}_{field}"), value.clone()));
+                git = git.with_variable(format!("GIT_{role}_{field}"), value);
             }
         }
         let sign = if by == Committer::Signer { "-S" } else { "--no-gpg-sign" };
         let mut args = vec!["commit-tree", sign, "-m", SUBJECT];
         args.extend(parent.into_iter().flat_map(|parent| ["-p", parent]).chain([self.tree]));
-        let reply = git.ask(&args)?;
-        Ok(reply.complaint.map_or_else(|| Ok(reply.output.trim_end().to_owned()), Err))
+        let reply = self.link.network.run(&git, &args)?;
+        Ok(reply.failure.map_or_else(|| Ok(reply.output.trim_end().to_owned()), Err))
     }
 }
 
@@ -88,18 +88,18 @@ pub(super) fn committers(usual: Committer) -> Vec<Committer> {
 }
 
 /// The name and address that the user has told git to commit under.
-fn user(git: &Git) -> Option<(String, String)> {
-    let ident = git.line(&["-c", "user.useConfigOnly=true", "var", "GIT_COMMITTER_IDENT"]).ok()?;
+fn user(git: &Runner) -> Option<(String, String)> {
+    let ident = git.text(&["-c", "user.useConfigOnly=true", "var", "GIT_COMMITTER_IDENT"]).ok()?;
     let (name, rest) = ident.split_once(" <")?;
     Some((name.to_owned(), rest.split_once('>')?.0.to_owned()))
 }
 
-fn can_sign(git: &Git) -> bool {
+fn can_sign(git: &Runner) -> bool {
     git.setting("user.signingKey").is_some()
         || is_on(git, "commit.gpgSign")
         || is_on(git, "push.gpgSign")
 }
 
-fn is_on(git: &Git, key: &str) -> bool {
-    git.line(&["config", "--type=bool-or-str", key]).is_ok_and(|value| value != "false")
+fn is_on(git: &Runner, key: &str) -> bool {
+    git.text(&["config", "--type=bool-or-str", key]).is_ok_and(|value| value != "false")
 }

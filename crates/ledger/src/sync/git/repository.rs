@@ -1,10 +1,11 @@
 //! The user's repository: its remotes, and the URLs that each of them stands for.
 
-use std::path::Path;
 use std::time::Duration;
 
+use holo_git::Runner;
+
 use super::link::{Link, PINNED};
-use super::process::Git;
+use super::network::{Network, sync_runner};
 use super::ref_name;
 use crate::Ledger;
 use crate::sync::{SyncError, memo, without_passwords};
@@ -13,7 +14,8 @@ use crate::sync::{SyncError, memo, without_passwords};
 const TRANSPORT_SETTINGS: [&str; 4] = ["proxy", "proxyAuthMethod", "receivepack", "uploadpack"];
 
 pub(crate) struct Repository {
-    pub(super) git: Git,
+    pub(super) git: Runner,
+    network: Network,
 }
 
 impl Repository {
@@ -22,14 +24,12 @@ impl Repository {
         let workspace = &ledger.workspace;
         let root = workspace.root().to_owned();
         let absent = || SyncError::NoRepository(root.display().to_string());
-        let repository = workspace.git().ok_or_else(absent)?.detached_dir().map(Path::to_owned);
-        let scratch = memo::dir(&ledger.store);
-        let (options, variables) = (Vec::new(), Vec::new());
-        Ok(Self { git: Git { root, repository, scratch, timeout, options, variables } })
+        let git = sync_runner(workspace.git().ok_or_else(absent)?.runner());
+        Ok(Self { git, network: Network { scratch: memo::dir(&ledger.store), timeout } })
     }
 
     pub(super) fn remotes(&self) -> Result<Vec<String>, SyncError> {
-        Ok(self.git.line(&["remote"])?.lines().map(str::to_owned).collect())
+        Ok(self.git.text(&["remote"])?.lines().map(str::to_owned).collect())
     }
 
     /// The URL that `remote` fetches from, and then the others that it pushes to.
@@ -38,20 +38,21 @@ impl Repository {
         if remote.is_empty() {
             return Err(no_remote());
         }
-        let fetch_url = self.git.line(&["ls-remote", "--get-url", "--", remote])?;
+        let fetch_url = self.git.text(&["ls-remote", "--get-url", "--", remote])?;
         if fetch_url == remote
             && !remote.contains([':', '/'])
-            && !self.git.root.join(remote).exists()
+            && !self.git.dir().join(remote).exists()
         {
             return Err(no_remote());
         }
         let branch = self.branch(branch)?;
-        let push_urls = self.git.line(&["remote", "get-url", "--push", "--all", "--", remote]);
+        let push_urls = self.git.text(&["remote", "get-url", "--push", "--all", "--", remote]);
         let name = push_urls.is_ok().then(|| remote.to_owned());
         let push_urls = push_urls.or_else(|_| self.push_url_of(remote))?;
         let push_urls: Vec<_> = push_urls.lines().collect();
         let link = |git, remote: &str, url: &str| Link {
             git,
+            network: self.network.clone(),
             remote: remote.to_owned(),
             url: url.to_owned(),
             name: name.clone(),
@@ -62,7 +63,7 @@ impl Repository {
             let mut git = self.git.clone();
             if name.is_some() {
                 // A mirror refuses to push a single ref.
-                git.options.extend(["-c".to_owned(), format!("remote.{remote}.mirror=false")]);
+                git = git.with_setting(format!("remote.{remote}.mirror=false"));
             }
             return Ok(vec![link(git, remote, &fetch_url)]);
         }
@@ -89,7 +90,7 @@ impl Repository {
     /// Where a push to `url` goes. Git has no command that tells, for what is not a named remote.
     fn push_url_of(&self, url: &str) -> Result<String, SyncError> {
         let rules =
-            self.git.line(&["config", "--null", "--get-regexp", r"^url\..*\.pushinsteadof$"]);
+            self.git.text(&["config", "--null", "--get-regexp", r"^url\..*\.pushinsteadof$"]);
         let rules = rules.unwrap_or_default();
         let rewrites = rules.split('\0').filter_map(|rule| {
             let (key, prefix) = rule.split_once('\n')?;
@@ -98,7 +99,7 @@ impl Repository {
         });
         match rewrites.min_by_key(|(_, rest)| rest.len()) {
             Some((base, rest)) => Ok(format!("{base}{rest}")),
-            None => self.git.line(&["ls-remote", "--get-url", "--", url]),
+            None => Ok(self.git.text(&["ls-remote", "--get-url", "--", url])?),
         }
     }
 
@@ -106,7 +107,7 @@ impl Repository {
     ///
     /// `url` has been through `insteadOf` already. Git rewrites only once, so an alias that is
     /// rewritten to it keeps the user's rules from being applied a second time.
-    fn pinned(&self, name: Option<&str>, url: &str) -> Git {
+    fn pinned(&self, name: Option<&str>, url: &str) -> Runner {
         let alias = format!("{PINNED}:");
         let mut settings = vec![
             (format!("remote.{PINNED}.url"), alias.clone()),
@@ -117,6 +118,6 @@ impl Repository {
             let value = name.and_then(|name| self.git.setting(&format!("remote.{name}.{key}")));
             settings.extend(value.map(|value| (format!("remote.{PINNED}.{key}"), value)));
         }
-        self.git.with_settings(settings)
+        self.git.clone().with_secret_settings(settings)
     }
 }

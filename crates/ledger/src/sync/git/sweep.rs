@@ -4,8 +4,9 @@
 use std::collections::{BTreeMap, BTreeSet};
 use std::time::Duration;
 
+use holo_git::Runner;
+
 use super::link::Link;
-use super::process::Git;
 use super::publish::SUBJECT;
 use super::traces::Traces;
 use super::{LEDGER_REF, Repository, follows_a_remote};
@@ -113,14 +114,14 @@ fn glance_at(ledger: &Ledger, link: &Link, erased: &Erased) -> Result<(), SyncEr
 /// Removes the refs and reflogs with erased text that only follow a remote. The user's own stay.
 /// Returns whether a ref was removed.
 fn sweep_clone(
-    git: &Git,
+    git: &Runner,
     traces: &mut Traces<'_>,
     stays: impl Fn(&str, &str) -> bool,
     memo: &mut LocalMemo,
 ) -> Result<bool, SyncError> {
     let mut has_removed = false;
     let refs =
-        git.line(&["for-each-ref", "--format=%(objectname) %(refname) %(subject)%(*subject)"])?;
+        git.text(&["for-each-ref", "--format=%(objectname) %(refname) %(subject)%(*subject)"])?;
     memo.refs_with_text.clear();
     for (commit, name) in ledger_commits(&refs) {
         if traces.are_in(commit)? {
@@ -134,7 +135,7 @@ fn sweep_clone(
 
     // It fails in a repository that has no ref at all.
     let format = "--format=%H %gD %s";
-    let reflogs = git.line(&["log", "--walk-reflogs", "--all", "--no-show-signature", format]);
+    let reflogs = git.text(&["log", "--walk-reflogs", "--all", "--no-show-signature", format]);
     let reflogs = reflogs.unwrap_or_default();
     memo.reflogs_with_text.clear();
     let mut handled = memo.refs_with_text.clone();

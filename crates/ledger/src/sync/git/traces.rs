@@ -3,16 +3,16 @@
 use std::collections::HashMap;
 
 use holo_chain::Entry;
+use holo_git::Runner;
 
 use super::format;
 use super::objects::{File, Reader};
-use super::process::Git;
 use crate::sync::SyncError;
 use crate::sync::erasures::Erased;
 
 /// A search for erased text, which reads each chunk once however many commits have it.
 pub(super) struct Traces<'a> {
-    git: &'a Git,
+    git: &'a Runner,
     erased: &'a Erased,
     objects: Reader,
     /// Whether each blob that has been judged has erased text.
@@ -20,7 +20,7 @@ pub(super) struct Traces<'a> {
 }
 
 impl<'a> Traces<'a> {
-    pub(super) fn new(git: &'a Git, erased: &'a Erased) -> Result<Self, SyncError> {
+    pub(super) fn new(git: &'a Runner, erased: &'a Erased) -> Result<Self, SyncError> {
         Ok(Self { git, erased, objects: Reader::start(git)?, verdicts: HashMap::new() })
     }
 
@@ -33,7 +33,7 @@ impl<'a> Traces<'a> {
     /// Whether `commit` reaches erased text. What a partial clone never fetched does not count.
     pub(super) fn are_in(&mut self, commit: &str) -> Result<bool, SyncError> {
         let objects =
-            self.git.line(&["rev-list", "--objects", "--missing=allow-any", commit, "--"])?;
+            self.git.text(&["rev-list", "--objects", "--missing=allow-any", commit, "--"])?;
         for (blob, path) in objects.lines().filter_map(|line| line.split_once(' ')) {
             if format::tip(path).is_some() && self.are_in_chunk(blob)? {
                 return Ok(true);

@@ -6,7 +6,7 @@ use std::path::PathBuf;
 
 use clap::{Args, CommandFactory, FromArgMatches, Parser, Subcommand};
 use holo_codes::ErrorCode;
-use holo_ledger::sync::without_passwords;
+use holo_text::credential::without_passwords;
 
 use crate::commands::{Command, GROUPS};
 use crate::context::{Context, Outcome, needs_store};

@@ -8,8 +8,9 @@ use std::sync::Arc;
 
 use etcetera::BaseStrategy;
 use holo_codes::ErrorCode;
-use holo_ledger::{Error, Ledger, Store, Workspace};
+use holo_ledger::{Error, Ledger, Workspace};
 use holo_postgres::Database;
+use holo_store::Store;
 use serde::Serialize;
 
 use crate::args::Global;

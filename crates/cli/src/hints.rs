@@ -3,7 +3,7 @@
 use holo_codes::ErrorCode;
 
 /// There is no wildcard here, so that a new code cannot go without a thought for its hint.
-#[expect(clippy::enum_glob_use, reason = "it is one table of every code")]
+#[allow(clippy::enum_glob_use, reason = "it is one table of every code")]
 #[rustfmt::skip]
 pub(crate) fn default_hint(code: ErrorCode) -> &'static str {
     use ErrorCode::*;

@@ -1,9 +1,8 @@
 //! Which commands a person has allowed in this workspace. The list is in their configuration
 //! directory, so that nothing checked out or synced can add to it.
 
-use std::io::{self, Write};
 use std::path::{Path, PathBuf};
-use std::{fs, iter};
+use std::{fs, io, iter};
 
 use holo_disk::Disk;
 use holo_identity::Digest;

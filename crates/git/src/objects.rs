@@ -1,6 +1,5 @@
 //! Reads committed files through one `git cat-file`, started when the first is needed.
 
-use std::io::Read;
 use std::sync::{Mutex, PoisonError};
 
 use crate::worktree::is_object_id;

@@ -24,8 +24,9 @@ pub enum Error {
     Episode(#[from] crate::episode::EpisodeError),
     #[error(transparent)]
     Proposal(#[from] crate::proposal::ProposalError),
+    #[cfg(feature = "sync")]
     #[error(transparent)]
-    Sync(#[from] crate::sync::SyncError),
+    Sync(holo_sync::SyncError),
     #[error(transparent)]
     Json(#[from] JsonError),
     #[error("no entry has an id that starts with {}", quote(.0))]
@@ -131,27 +132,15 @@ impl Error {
 
     fn classify(&self) -> (ErrorCode, ErrorClass) {
         use ErrorClass::{BadInput, Environment, Refused};
-        use holo_store::Error as Store;
         match self {
-            Self::Store(Store::NotFound(_)) => (ErrorCode::NoStore, BadInput),
-            Self::Store(Store::Damaged(_) | Store::Diverged { .. }) => {
-                (ErrorCode::Damaged, Refused)
-            }
-            Self::Store(Store::Entry(error)) => (error.code(), BadInput),
-            Self::Store(Store::Unlinked { .. } | Store::Unsound(_)) => {
-                (ErrorCode::BrokenLink, Refused)
-            }
-            Self::Store(Store::Private(_)) => (ErrorCode::Private, Refused),
-            Self::Store(Store::NoPrivateLog) => (ErrorCode::NoPrivateLog, BadInput),
-            Self::Store(Store::Unavailable(_)) => (ErrorCode::Unavailable, Environment),
-            Self::Store(Store::InDoubt(_)) => (ErrorCode::InDoubt, Environment),
-            Self::Store(Store::Io(error)) if error.is_locked() => (ErrorCode::Locked, Environment),
-            Self::Store(_) | Self::Scratch(_) => (ErrorCode::Io, Environment),
+            Self::Store(error) => error.classify(),
+            Self::Scratch(_) => (ErrorCode::Io, Environment),
             Self::Evidence(error) if error.is_bad_input() => (error.code(), BadInput),
             Self::Evidence(error) => (error.code(), Environment),
             Self::Authority(error) => error.classify(),
             Self::Episode(error) => error.classify(),
             Self::Proposal(error) => error.classify(),
+            #[cfg(feature = "sync")]
             Self::Sync(error) => error.classify(),
             Self::Json(error) => (error.code(), BadInput),
             Self::UnknownId(_) => (ErrorCode::UnknownId, BadInput),
@@ -186,6 +175,16 @@ impl Error {
 impl From<EntryError> for Error {
     fn from(error: EntryError) -> Self {
         Self::Store(error.into())
+    }
+}
+
+#[cfg(feature = "sync")]
+impl From<holo_sync::SyncError> for Error {
+    fn from(error: holo_sync::SyncError) -> Self {
+        match error {
+            holo_sync::SyncError::Store(error) => Self::Store(error),
+            other => Self::Sync(other),
+        }
     }
 }
 

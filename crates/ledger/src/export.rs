@@ -10,11 +10,11 @@ use std::time::{Duration, Instant};
 use holo_chain::{Entry, EntryId, MAX_ENTRY_BYTES};
 use holo_identity::Digest;
 use holo_receipts::Kind;
-use holo_store::{Snapshot, Store, Tag};
+use holo_store::{Accepted, Snapshot, Store, Tag};
 use serde::{Deserialize, Serialize};
 use tempfile::SpooledTempFile;
 
-use crate::sync::{Accepted, Erasures, Settled};
+use crate::erasure_rule::Settled;
 use crate::{Error, Import, Imported, Ledger};
 
 const VERSION: u32 = 1;
@@ -132,17 +132,17 @@ impl Ledger {
         let mut lines = Lines::new(BufReader::new(spool));
 
         let mut writer = self.store.write(self.fresh_strand())?;
-        let (mut erasures, mut tally) = (Erasures::default(), Imported::default());
+        let mut tally = Imported::default();
         while let Some(line) = lines.next()? {
             let entry = Entry::parse(line).map_err(Error::from)?;
-            match erasures.merge(&mut writer, &entry, &lost) {
+            match writer.merge(&entry, &lost) {
                 Ok(true) => tally.imported += 1,
                 Ok(false) => tally.skip("already here"),
                 Err(error) => return Err(lines.blame(error)),
             }
         }
 
-        let Settled { erased, held } = erasures.settle(&mut writer, Accepted::None, self)?;
+        let Settled { erased, held } = self.settle_erasures(&mut writer, Accepted::None)?;
         let counts = [
             ("erasures that come with it and apply here too", erased.len()),
             (
@@ -300,12 +300,6 @@ impl<R: BufRead> Lines<R> {
 
     /// An entry that does not fit is the export's fault. Anything else is the store's.
     fn blame(&self, error: holo_store::Error) -> ExportError {
-        if is_misfit(&error) { self.altered(&error) } else { error.into() }
+        if error.is_misfit() { self.altered(&error) } else { error.into() }
     }
-}
-
-/// Whether a merge failed for what was offered, and not for the store that it was offered to.
-pub(crate) fn is_misfit(error: &holo_store::Error) -> bool {
-    use holo_store::Error::{Private, Unlinked, Unsound};
-    matches!(error, Unlinked { .. } | Unsound(_) | Private(_))
 }

@@ -275,8 +275,10 @@ impl Backed<'_> {
         }
         let line = transaction.entry(written.id)?.map(|entry| format!("{}\n", entry.line()));
         let head = transaction.head();
+        #[cfg_attr(not(feature = "sync"), expect(unused_mut))]
         let mut warnings = transaction.commit()?;
         // The handoff is durable, so trouble in counting must not make it seem to have failed.
+        #[cfg(feature = "sync")]
         if let Ok(Some(unsent)) = ledger.unsent() {
             warnings.push(format!("{unsent}: `git push` does not carry the ledger"));
         }

@@ -9,9 +9,9 @@ use holo_evidence::Workspace;
 use holo_receipts::Provenance;
 use holo_store::{Progress, Store};
 
-use crate::Sources;
 use crate::error::Result;
 use crate::sources::System;
+use crate::{Sources, StoreView};
 
 /// One agent's or person's handle on the memory. Threads and processes may share a store freely.
 ///
@@ -49,9 +49,9 @@ impl Ledger {
         Self::new(store, workspace)
     }
 
-    /// The store that holds the entries.
-    pub fn store(&self) -> &Store {
-        &self.store
+    /// The store that holds the entries, for reading.
+    pub fn store(&self) -> StoreView {
+        self.store.clone().into()
     }
 
     /// Records `client` on each entry, as the agent that wrote it.

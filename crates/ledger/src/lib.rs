@@ -33,6 +33,7 @@ mod contradiction;
 mod document;
 pub mod episode;
 mod erase;
+mod erasure_rule;
 mod error;
 mod export;
 mod grounds;
@@ -55,11 +56,14 @@ mod revise;
 mod search;
 mod show;
 mod sources;
+mod store_view;
 mod survey;
+#[cfg(feature = "sync")]
 pub mod sync;
 mod transaction;
 mod upkeep;
 mod view;
+mod waiting;
 
 pub use adopt::{Act, Identity, Item, Step};
 pub use adopt_checks::SourceCheck;
@@ -74,7 +78,7 @@ pub use holo_codes::{ErrorClass, ErrorCode};
 pub use holo_evidence::{Request, Workspace};
 pub use holo_gates::{Change, Contradiction, Gate, GateStatus, Residue};
 pub use holo_receipts::{Cause, EnvFact, Provenance, Scope, Status};
-pub use holo_store::{Progress, Store, StrandSummary};
+pub use holo_store::{Progress, StrandSummary};
 pub use ignored::Exposure;
 pub use import::{Import, Imported, Note, Previewed};
 pub use ledger::Ledger;
@@ -87,12 +91,17 @@ pub use revise::Correct;
 pub use search::Hits;
 pub use show::{Lineage, Shown};
 pub use sources::Sources;
+pub use store_view::StoreView;
 pub use survey::{Concern, Side, Survey};
 pub use upkeep::{Health, ProblemView, Repaired, Verified};
 pub use view::{CitationView, ClaimView, EntryView, Written};
+pub use waiting::HiddenText;
 
 /// The most text that a claim, a reason, a question or a part of a handoff may have.
 pub const MAX_TEXT_BYTES: usize = 64 << 10;
+
+/// The most erasures that destroy others' text unasked. A person erases a few claims; a mistake, all.
+pub const MAX_UNASKED_ERASURES: usize = 20;
 
 /// The most citations, and the most dependencies, that a claim may have.
 pub const MAX_CITATIONS: usize = 64;

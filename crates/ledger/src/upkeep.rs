@@ -4,18 +4,17 @@ use std::collections::BTreeMap;
 use std::path::PathBuf;
 use std::time::Duration;
 
-use holo_chain::{EntryError, EntryId, Notice, Problem, Refs};
+use holo_chain::{EntryError, EntryId, Problem, Refs};
 use holo_codes::ErrorCode;
 use holo_receipts::{Body, Kind, Record, Status};
 use holo_store::{Loss, Store, StrandSummary, Tag};
 use serde::Serialize;
 
-use crate::Ledger;
 use crate::assess::load_eventful;
 use crate::error::Result;
 use crate::question::questions;
 use crate::revise::because;
-use crate::sync::{Donors, SyncError};
+use crate::{Error, Ledger};
 
 /// The reply to [`Ledger::verify`].
 #[derive(Debug, Clone, Serialize)]
@@ -171,19 +170,36 @@ impl Ledger {
         self.mend(from, true)
     }
 
+    #[cfg(feature = "sync")]
     fn mend(&self, from: Option<&Store>, accepts_loss: bool) -> Result<Repaired> {
+        use holo_chain::Notice;
+        use holo_sync::{Donors, SyncError};
+
         let report = self.store.verify()?.report;
         let is_shared =
             |problem: &Problem| !holo_store::place_of(&problem.file).starts_with("private/");
         let lacks_shared = report.problems.iter().any(is_shared)
             || report.notices.iter().any(|notice| matches!(notice, Notice::Lost(_)));
-        let mut donors = lacks_shared.then(|| Donors::known(self, from)).transpose()?;
-        let out_of_reach = donors.as_mut().and_then(|donors| donors.out_of_reach.take());
-        let out_of_reach = out_of_reach.filter(|_| !accepts_loss);
+        if !lacks_shared {
+            return self.refill(from.as_slice(), None);
+        }
+        let mut donors = Donors::known(&self.replica(), from)?;
+        let out_of_reach = donors.out_of_reach.take().filter(|_| !accepts_loss);
+        let objection = out_of_reach.map(|why| SyncError::DonorOutOfReach(why.into()).into());
+        self.refill(&donors.stores(), objection)
+    }
 
+    #[cfg(not(feature = "sync"))]
+    fn mend(&self, from: Option<&Store>, _accepts_loss: bool) -> Result<Repaired> {
+        self.refill(from.as_slice(), None)
+    }
+
+    /// Repairs the store from `donors`. What they lack is recorded as lost, unless there is an
+    /// `objection`, which is then returned.
+    fn refill(&self, donors: &[&Store], objection: Option<Error>) -> Result<Repaired> {
         let (by, mut is_refused) = (self.provenance(), false);
         let admit = |Loss { lost, roots, .. }| {
-            if out_of_reach.is_some() {
+            if objection.is_some() {
                 is_refused = true;
                 return Err(holo_store::Error::Damaged(Vec::new()));
             }
@@ -192,10 +208,9 @@ impl Ledger {
             let draft = body.draft(Refs { lost, roots, ..Refs::default() }, self.sources.now());
             Ok(draft.map_err(EntryError::from)?)
         };
-        let stores = donors.as_ref().map_or_else(|| from.into_iter().collect(), Donors::stores);
-        let repair = self.store.repair_from(&stores, self.fresh_strand(), admit);
-        if let Some(why) = out_of_reach.filter(|_| is_refused) {
-            return Err(SyncError::DonorOutOfReach(why.into()).into());
+        let repair = self.store.repair_from(donors, self.fresh_strand(), admit);
+        if let Some(objection) = objection.filter(|_| is_refused) {
+            return Err(objection);
         }
         let repair = repair?;
         let show = |path: &PathBuf| path.display().to_string();

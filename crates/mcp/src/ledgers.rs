@@ -5,7 +5,8 @@ use std::path::{Path, PathBuf};
 use std::time::Duration;
 
 use holo_codes::ErrorCode;
-use holo_ledger::{Error, Ledger, Store, Workspace};
+use holo_ledger::{Error, Ledger, Workspace};
+use holo_store::Store;
 
 use crate::refusal::Refusal;
 

@@ -4,6 +4,7 @@ use std::io;
 use std::path::{Path, PathBuf};
 
 use holo_chain::{EntryError, EntryId, Problem};
+use holo_codes::{ErrorClass, ErrorCode};
 
 /// A failed store operation. Whatever was acknowledged before it is untouched.
 #[derive(Debug, thiserror::Error)]
@@ -83,5 +84,29 @@ fn summarize(problems: &[Problem]) -> String {
         [] => "it changed while it was being read".to_owned(),
         [only] => describe(only),
         [first, rest @ ..] => format!("{} (and {} more)", describe(first), rest.len()),
+    }
+}
+
+impl Error {
+    /// A stable name for the cause, and whose fault it is.
+    pub fn classify(&self) -> (ErrorCode, ErrorClass) {
+        use ErrorClass::{BadInput, Environment, Refused};
+        match self {
+            Self::NotFound(_) => (ErrorCode::NoStore, BadInput),
+            Self::Damaged(_) | Self::Diverged { .. } => (ErrorCode::Damaged, Refused),
+            Self::Entry(error) => (error.code(), BadInput),
+            Self::Unlinked { .. } | Self::Unsound(_) => (ErrorCode::BrokenLink, Refused),
+            Self::Private(_) => (ErrorCode::Private, Refused),
+            Self::NoPrivateLog => (ErrorCode::NoPrivateLog, BadInput),
+            Self::Unavailable(_) => (ErrorCode::Unavailable, Environment),
+            Self::InDoubt(_) => (ErrorCode::InDoubt, Environment),
+            Self::Io(error) if error.is_locked() => (ErrorCode::Locked, Environment),
+            _ => (ErrorCode::Io, Environment),
+        }
+    }
+
+    /// Whether a merge failed because of the entry, and not because of the store.
+    pub fn is_misfit(&self) -> bool {
+        matches!(self, Self::Unlinked { .. } | Self::Unsound(_) | Self::Private(_))
     }
 }

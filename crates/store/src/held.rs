@@ -10,6 +10,17 @@ use crate::error::Result;
 use crate::layout::Layout;
 use crate::{Cursor, Snapshot, Tag, Writer};
 
+/// Which of the erasures that would wait a person has agreed to.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum Accepted {
+    /// None of them.
+    None,
+    /// Those of others' text: a person at another copy cannot give up this one's own.
+    OfOthersText,
+    /// All of them.
+    All,
+}
+
 /// The entries whose text stays on disk, should an erasure cover them.
 #[derive(Debug)]
 pub struct Spared(BTreeSet<EntryId>);

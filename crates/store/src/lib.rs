@@ -55,7 +55,7 @@ mod writer;
 
 pub use error::Error;
 pub use exchange::*;
-pub use held::Spared;
+pub use held::{Accepted, Spared};
 pub use holo_disk::Holder;
 pub use index::{Sketch, Tag};
 pub use layout::place_of;

@@ -31,6 +31,7 @@ pub struct Writer {
     mended: Vec<Mended>,
     /// Merged entries that lack a body, with the roots whose erasure would explain that.
     bodiless: Vec<(EntryId, Vec<EntryId>)>,
+    merged_erasures: Vec<(Entry, Vec<EntryId>)>,
     /// Whether something arrived that entries already here had been indexed without.
     refilled: bool,
     pub(crate) erased: BTreeSet<EntryId>,
@@ -64,6 +65,7 @@ impl Writer {
             witnessed: (witness.head, witness.strand),
             mended: Vec::new(),
             bodiless: Vec::new(),
+            merged_erasures: Vec::new(),
             refilled: false,
             erased: BTreeSet::new(),
             holds: Vec::new(),
@@ -126,7 +128,17 @@ impl Writer {
         if self.contains(entry.id())? {
             return Ok(false);
         }
+        let is_erasure = entry.header().kind == holo_chain::ERASURE;
+        let mut newly_erased = Vec::new();
+        for &root in entry.header().refs.roots.iter().filter(|_| is_erasure) {
+            if !self.has(Tag::Erased(root))? {
+                newly_erased.push(root);
+            }
+        }
         self.add(entry, lost)?;
+        if is_erasure {
+            self.merged_erasures.push((entry.clone(), newly_erased));
+        }
         if self.strand == Some(entry.header().strand) {
             (self.strand, self.next) = (None, None);
         }
@@ -140,6 +152,11 @@ impl Writer {
         }
         self.refilled |= self.index.has(Tag::Lost(entry.id()))?;
         Ok(true)
+    }
+
+    /// The erasures that were merged, each with the roots that it is the first to erase.
+    pub fn merged_erasures(&self) -> &[(Entry, Vec<EntryId>)] {
+        &self.merged_erasures
     }
 
     /// Makes everything added durable, and destroys the text that erasures cover.

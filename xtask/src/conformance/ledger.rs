@@ -6,7 +6,7 @@ use std::path::{Component, Path};
 use anyhow::{Result, ensure};
 use holo_chain::{Anchor, Entry, Report};
 use holo_claims::Claim;
-use holo_ledger::Store;
+use holo_store::Store;
 use serde::Deserialize;
 use serde_json::{Map, Value};
 

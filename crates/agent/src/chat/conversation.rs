@@ -58,7 +58,7 @@ impl<'l> Conversation<'l> {
 
     /// Deletes its text, after any turn that is under way. Returns whether it had any.
     pub fn forget(&self) -> Result<bool, Error> {
-        let (disk, file) = (self.ledger.store().disk(), self.file());
+        let (disk, file) = (self.ledger.store().disk().clone(), self.file());
         let unfinished = file.with_added_extension("new");
         if !file.exists() && !unfinished.exists() {
             return Ok(false);

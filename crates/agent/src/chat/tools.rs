@@ -152,7 +152,7 @@ impl<'l> Tools<'l> {
                 Change::Correction { target, text, reason, wrong: false, cite }
             }
         };
-        let draft = Draft::new(change, self.ledger.store().read().map_err(Error::from)?.head());
+        let draft = Draft::new(change, self.ledger.store().read()?.head());
         let id = format!("{:.8}", Digest::tagged("holo/draft/id", &to_canonical(&draft)?));
         if self.drafts.iter().all(|known| known.id != id) {
             self.drafts.push(Drafted { draft, id });

@@ -7,8 +7,8 @@ use std::time::Duration;
 
 use clap::Args;
 use holo_codes::ErrorCode;
-use holo_ledger::sync::{HiddenText, Options, Publication, Remote, SyncError, Synced};
-use holo_ledger::{EntryId, Error};
+use holo_ledger::sync::{Options, Publication, Remote, SyncError, Synced};
+use holo_ledger::{EntryId, Error, HiddenText};
 use holo_text::plain::line;
 use serde_json::json;
 

@@ -1,7 +1,6 @@
 //! Sharing the ledger with other copies, through a git remote or directly with another store.
 //!
-//! Entries travel in a parcel that is packed at one end before it is unpacked at the other. So no
-//! store is locked while another is, nor while git waits on the network.
+//! `holo-sync` moves the entries. This gives it the user's guards, which decide on erasures.
 //!
 //! ```
 //! use holo_ledger::sync::{Options, Remote};
@@ -18,89 +17,123 @@
 //! # Ok::<(), Box<dyn std::error::Error>>(())
 //! ```
 
-mod deliver;
-mod erasures;
-mod error;
-mod git;
-mod memo;
-mod parcel;
-mod peer;
-mod refill;
-mod remote;
-mod session;
-mod status;
 #[cfg(test)]
 mod tests;
-mod waiting;
 
 use std::collections::BTreeSet;
-use std::time::Duration;
+use std::fmt;
 
-pub(crate) use erasures::{Accepted, Erasures, Settled};
-use holo_chain::EntryId;
-pub(crate) use refill::Donors;
-use serde::Serialize;
+use holo_chain::{EntryId, Strand};
+use holo_evidence::Workspace;
+use holo_store::{Accepted, Store, Writer};
+use holo_sync::Replica;
+pub use holo_sync::{OpenErasures, Options, Publication, Remnant, SyncError, Synced, Unsent};
+use jiff::Timestamp;
 
-pub use self::error::SyncError;
-pub use self::remote::{Remote, without_passwords};
-pub use self::status::{OpenErasures, Remnant, Unsent};
-pub use self::waiting::HiddenText;
+use crate::error::{Error, Result};
+use crate::{Ledger, StoreView};
 
-/// The most erasures that destroy others' text unasked. A person erases a few claims; a mistake, all.
-pub const MAX_UNASKED_ERASURES: usize = 20;
+/// The other end of a sync. It displays without any password.
+#[derive(Debug, Clone)]
+pub struct Remote(holo_sync::Remote);
 
-/// How to sync.
-#[derive(Debug, Clone, Default)]
-#[non_exhaustive]
-pub struct Options {
-    /// Receive, and send nothing.
-    pub pull_only: bool,
-    /// Destroy the text under every erasure, held or arriving. Only a person should decide that.
-    pub accept_erasures: bool,
-    /// Nobody is watching: git may not prompt and is stopped after this long, a sync that is
-    /// already running is left to it, and a first push is not made.
-    pub unattended: Option<Duration>,
+/// A ledger in its role as the owner of a store. It is private, since it takes a store's writer.
+struct Guardian<'a>(&'a Ledger);
+
+impl Remote {
+    /// A git remote, by name, URL or path. The ledger is kept on `branch`, or on the branch that the
+    /// git setting `holo.branch` names, or else in `refs/holo/ledger`.
+    pub fn git(name: impl Into<String>, branch: Option<String>) -> Self {
+        Self(holo_sync::Remote::git(name, branch))
+    }
+
+    /// Another store. `name` says where it is, such as its directory or its URL.
+    pub fn store(name: impl Into<String>, store: impl Into<StoreView>) -> Self {
+        Self(holo_sync::Remote::store(name, store.into().0))
+    }
 }
 
-/// What a store is about to send to a remote that it has never sent to.
-#[derive(Debug, Clone, PartialEq, Eq, Serialize)]
-#[non_exhaustive]
-pub struct Publication {
-    /// How many of the entries are claims.
-    pub claims: u64,
-    /// How many entries go.
-    pub entries: u64,
-    /// How many private entries stay.
-    pub private: u64,
-    /// Where they go, without any password.
-    pub to: String,
+impl fmt::Display for Remote {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        self.0.fmt(f)
+    }
 }
 
-/// What a sync did.
-#[derive(Debug, Clone, Default, Serialize)]
-#[non_exhaustive]
-pub struct Synced {
-    /// The claims that it brought a new version of, and that are now conflicted.
-    pub conflicted: BTreeSet<EntryId>,
-    /// The claims whose text it destroyed, at either end.
-    pub erased: BTreeSet<EntryId>,
-    /// What was announced, if this was the first push to this remote.
-    #[serde(skip_serializing_if = "Option::is_none")]
-    pub first_push: Option<Publication>,
-    /// The claims whose text an erasure hides, and that wait for a person before it is destroyed.
-    pub held: BTreeSet<EntryId>,
-    /// How many entries were new here.
-    pub received: u64,
-    /// Where erased text still is, at this remote or any other, or in this clone's refs.
-    pub remains: Vec<Remnant>,
-    /// The remote, without any password.
-    pub remote: String,
-    /// How many entries were new there.
-    pub sent: u64,
-    /// Whether nothing was done, because another sync was running.
-    pub skipped: bool,
-    /// How many shared entries the remote still lacks.
-    pub unsent: u64,
-    /// Forks, damage at the remote, and whatever else was out of the ordinary.
-    pub warnings: Vec<String>,
+impl Ledger {
+    /// Receives the entries that this ledger lacks, and sends those that `remote` lacks.
+    ///
+    /// Before the first push to a remote, `announce` is told what is about to be published, and
+    /// says whether to go on. Private entries are never sent.
+    pub fn sync(
+        &self,
+        remote: &Remote,
+        how: &Options,
+        announce: impl FnMut(&Publication) -> bool,
+    ) -> Result<Synced> {
+        Ok(self.replica().sync(&Guardian(self), &remote.0, how, announce)?)
+    }
+
+    /// How many shared entries no remote was last seen to have. There is no answer for a database,
+    /// or where there is nothing to sync with.
+    pub fn unsent(&self) -> Result<Option<Unsent>> {
+        Ok(self.replica().unsent()?)
+    }
+
+    /// The erasures that wait here, and the places that the others have not reached.
+    pub fn open_erasures(&self) -> Result<OpenErasures> {
+        Ok(self.replica().open_erasures()?)
+    }
+
+    /// What unattended syncs have left word of. The next sync by a person reports and clears it.
+    pub fn unread_notices(&self) -> Vec<String> {
+        self.replica().unread_notices()
+    }
+
+    pub(crate) fn replica(&self) -> Replica<'_> {
+        Replica { store: &self.store, git: self.workspace.git() }
+    }
+
+    /// `store` as this ledger's user would open it, so that the guards they set on it apply.
+    fn open_peer(&self, store: &Store) -> Result<Self> {
+        let mut workspace = Workspace::at(self.workspace.root())?;
+        if let Some(dir) = self.workspace.config_dir() {
+            workspace = workspace.with_config(dir);
+        }
+        Ok(Self::on(workspace, store.clone()).with_sources(self.sources.clone()))
+    }
+}
+
+impl holo_sync::Owner for Guardian<'_> {
+    fn now(&self) -> Timestamp {
+        self.0.sources.now()
+    }
+
+    fn random(&self) -> [u8; 16] {
+        self.0.sources.random()
+    }
+
+    fn fresh_strand(&self) -> Strand {
+        self.0.fresh_strand()
+    }
+
+    fn settle_erasures(
+        &self,
+        store: &Store,
+        writer: &mut Writer,
+        accepted: Accepted,
+    ) -> Result<BTreeSet<EntryId>, SyncError> {
+        let settled = if store.location() == self.0.store.location() {
+            self.0.settle_erasures(writer, accepted)
+        } else {
+            self.0.open_peer(store).and_then(|peer| peer.settle_erasures(writer, accepted))
+        };
+        settled.map(|settled| settled.erased).map_err(|error| match error {
+            Error::Store(error) => SyncError::Store(error),
+            error => SyncError::Owner {
+                code: error.code(),
+                class: error.class(),
+                message: error.to_string(),
+            },
+        })
+    }
 }

@@ -58,7 +58,9 @@ impl Fleet {
     }
 
     fn sync(&self, copy: usize, other: usize, pull_only: bool) -> Synced {
-        self.sync_with(copy, other, &Options { pull_only, ..Options::default() })
+        let mut how = Options::default();
+        how.pull_only = pull_only;
+        self.sync_with(copy, other, &how)
     }
 
     fn sync_with(&self, copy: usize, other: usize, how: &Options) -> Synced {
@@ -104,7 +106,8 @@ impl Fleet {
                 self.sync(copy, hub, false);
             }
         }
-        let accepting = Options { accept_erasures: true, ..Options::default() };
+        let mut accepting = Options::default();
+        accepting.accept_erasures = true;
         (0..order.len()).for_each(|copy| drop(self.sync_with(copy, hub, &accepting)));
     }
 

@@ -1,6 +1,6 @@
 //! Rewrites the terms that have one clear replacement, and no other byte.
 
-use std::io::{self, Write};
+use std::io;
 
 use holo_evidence::Workspace;
 

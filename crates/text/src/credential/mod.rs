@@ -6,9 +6,12 @@
 mod assignment;
 mod catalog;
 mod command;
+mod passwords;
 mod token;
 mod url;
 mod value;
+
+pub use passwords::without_passwords;
 
 /// What kind of credential `text` seems to hold, if any.
 pub fn find(text: &str) -> Option<&'static str> {

@@ -4,9 +4,10 @@ use std::path::{Path, PathBuf};
 use std::sync::atomic::{AtomicUsize, Ordering};
 use std::{fs, thread};
 
-use holo_ledger::{Filter, Ledger, Remember, Store, Workspace};
+use holo_ledger::{Filter, Ledger, Remember, Workspace};
 use holo_postgres::Database;
 use holo_postgres::throwaway::Server;
+use holo_store::Store;
 use tempfile::TempDir;
 
 pub(crate) struct Fleet {

@@ -150,6 +150,6 @@ impl Sources for Script {
 
 /// A digest of the ledger's head.
 pub(super) fn head(ledger: &Ledger) -> Result<Digest, Failure> {
-    let head = ledger.store().read().map_err(holo_ledger::Error::from)?.head();
+    let head = ledger.store().read()?.head();
     Ok(Digest::of(head.iter().map(ToString::to_string).collect::<String>().as_bytes()))
 }

@@ -13,7 +13,8 @@ use holo_identity::Digest;
 use holo_keys::SigningKey;
 use holo_ledger::authority::{Config, Terms};
 use holo_ledger::episode::{Contract, EpisodePlan};
-use holo_ledger::{Correct, Ledger, Remember, Request, Sources, Store, Workspace};
+use holo_ledger::{Correct, Ledger, Remember, Request, Sources, Workspace};
+use holo_store::Store;
 use jiff::Timestamp;
 use tempfile::TempDir;
 

@@ -165,7 +165,7 @@ impl Edit {
 fn signer(ledger: &Ledger, proposal: &ProposalView) -> Result<Option<PublicKey>> {
     let Some(id) = proposal.permit else { return Ok(None) };
     let trusted = ledger.trusted_keys()?;
-    let events = ledger.store().read().and_then(|store| store.tagged(Tag::Permit(id)));
+    let events = ledger.store().read()?.tagged(Tag::Permit(id));
     Ok(events.map_err(Error::from)?.iter().find_map(|event| {
         let Record::Redemption(redemption) = event.record()? else { return None };
         let permit = Permit::try_from(redemption.envelope.clone()).ok()?.verify(&trusted).ok()?;

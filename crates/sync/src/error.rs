@@ -4,15 +4,19 @@ use std::io;
 use std::time::Duration;
 
 use holo_codes::{ErrorClass, ErrorCode};
+use holo_text::credential::without_passwords;
 use holo_text::plain::quote;
-
-use super::without_passwords;
 
 /// Why a sync did not finish. What it had received by then is whole, and stays.
 #[derive(Debug, thiserror::Error)]
 #[non_exhaustive]
 #[expect(missing_docs, reason = "the messages say what each variant and field is")]
 pub enum SyncError {
+    #[error(transparent)]
+    Store(#[from] holo_store::Error),
+    /// The [`Owner`](crate::Owner) could not decide on an erasure.
+    #[error("{message}")]
+    Owner { code: ErrorCode, class: ErrorClass, message: String },
     #[error("{0} is not a store, and this is not a git repository")]
     NoRepository(String),
     #[error("{0} is not a remote of this repository, a URL or a store")]
@@ -38,13 +42,16 @@ pub enum SyncError {
     #[error("{place} is damaged, and nothing was taken from it: {why}")]
     Damaged { place: String, why: String },
     #[error("in {remote}: {source}")]
-    Peer { remote: String, source: Box<crate::Error> },
+    Peer { remote: String, source: Box<Self> },
     #[error("cannot use a temporary file: {0}")]
     Scratch(io::Error),
 }
 
+pub(crate) type Result<T, E = SyncError> = std::result::Result<T, E>;
+
 impl SyncError {
-    pub(crate) fn classify(&self) -> (ErrorCode, ErrorClass) {
+    /// A stable name for the cause, and whose fault it is.
+    pub fn classify(&self) -> (ErrorCode, ErrorClass) {
         use ErrorClass::{BadInput, Environment, Refused};
         match self {
             Self::NoRepository(_) | Self::NoRemote(_) => (ErrorCode::NoRemote, BadInput),
@@ -59,9 +66,17 @@ impl SyncError {
             Self::NotALedger { .. } => (ErrorCode::NotALedger, Refused),
             Self::Newer { .. } => (ErrorCode::NewerFormat, Refused),
             Self::Damaged { .. } => (ErrorCode::RemoteDamaged, Refused),
-            Self::Peer { source, .. } => (source.code(), source.class()),
+            Self::Peer { source, .. } => source.classify(),
+            Self::Store(error) => error.classify(),
+            Self::Owner { code, class, .. } => (*code, *class),
             Self::Scratch(_) => (ErrorCode::Io, Environment),
         }
+    }
+}
+
+impl From<holo_chain::EntryError> for SyncError {
+    fn from(error: holo_chain::EntryError) -> Self {
+        Self::Store(error.into())
     }
 }
 

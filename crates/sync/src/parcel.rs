@@ -9,7 +9,7 @@ use holo_receipts::Kind;
 use holo_store::{Holdings, Run, Snapshot};
 use tempfile::SpooledTempFile;
 
-use super::SyncError;
+use crate::SyncError;
 use crate::error::Result;
 
 /// A chunk is closed once it is this long. An erasure rewrites whole chunks.

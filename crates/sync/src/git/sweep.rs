@@ -10,12 +10,11 @@ use super::link::Link;
 use super::publish::SUBJECT;
 use super::traces::Traces;
 use super::{LEDGER_REF, Repository, follows_a_remote};
-use crate::Ledger;
+use crate::erased::Erased;
 use crate::error::Result;
-use crate::sync::SyncError;
-use crate::sync::erasures::Erased;
-use crate::sync::memo::{ErasureCount, LocalMemo, Memo};
-use crate::sync::session::Session;
+use crate::memo::{ErasureCount, LocalMemo, Memo};
+use crate::session::Session;
+use crate::{Replica, SyncError};
 
 /// How long a remote that nobody asked to sync with is given to say what it has.
 const GLANCE: Duration = Duration::from_secs(10);
@@ -30,17 +29,17 @@ pub(super) fn sweep(
     tips: &[String],
     before: &[String],
 ) -> Result<()> {
-    let ledger = session.ledger;
-    let (count, local) = (ErasureCount::of(&ledger.store.read()?)?, &mut session.local);
+    let replica = session.replica;
+    let (count, local) = (ErasureCount::of(&replica.store.read()?)?, &mut session.local);
     if count.recorded == 0 {
         return Ok(());
     }
     let is_new = local.swept != Some(count) || !session.report.erased.is_empty();
     let is_attended = session.how.unattended.is_none();
-    if !(is_new || is_attended && !ledger.open_erasures()?.remnants.is_empty()) {
+    if !(is_new || is_attended && !replica.open_erasures()?.remnants.is_empty()) {
         return Ok(());
     }
-    let erased = Erased::of(&ledger.store.read()?)?;
+    let erased = Erased::of(&replica.store.read()?)?;
     let on_a_branch = synced.iter().any(|link| link.branch.is_some());
     // Without the ledger's ref here, a mirror push would delete it there.
     let stays = |name: &str, commit: &str| {
@@ -61,7 +60,7 @@ pub(super) fn sweep(
         );
     }
 
-    let repository = Repository::open(ledger, Some(GLANCE))?;
+    let repository = Repository::open(replica, Some(GLANCE))?;
     let branch = synced.first().and_then(|link| link.branch.as_deref());
     for remote in repository.remotes()? {
         for link in repository.links(&remote, branch).unwrap_or_default() {
@@ -69,7 +68,7 @@ pub(super) fn sweep(
                 continue;
             }
             let is_mirror = || link.git.setting(&format!("remote.{remote}.mirror")).is_some();
-            if let Err(error) = glance_at(ledger, &link, &erased)
+            if let Err(error) = glance_at(replica, &link, &erased)
                 && is_mirror()
             {
                 session.warn(format!("the mirror {remote} may still have erased text: {error}"));
@@ -98,15 +97,15 @@ pub(super) fn with_text(
 }
 
 /// Notes which refs have erased text at a remote that this sync sends nothing to.
-fn glance_at(ledger: &Ledger, link: &Link, erased: &Erased) -> Result<(), SyncError> {
+fn glance_at(replica: &Replica<'_>, link: &Link, erased: &Erased) -> Result<(), SyncError> {
     let listing = link.list()?;
     let mut refs = listing.others;
     refs.extend(listing.tip.map(|tip| (link.ref_name(), tip)));
-    let mut memo = Memo::load(&ledger.store, &link.place());
+    let mut memo = Memo::load(replica.store, &link.place());
     let found = with_text(link, &refs, erased)?;
     if !found.is_empty() || memo != Memo::default() {
         (memo.address, memo.refs_with_text) = (Some(link.address()), found);
-        memo.save(&ledger.store, &link.place());
+        memo.save(replica.store, &link.place());
     }
     Ok(())
 }

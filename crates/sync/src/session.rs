@@ -3,19 +3,20 @@
 use std::collections::BTreeSet;
 use std::time::Duration;
 
+use holo_chain::EntryId;
 use holo_claims::{Claim, State};
 use holo_disk::{Holder, Lock, Wait};
 use holo_receipts::Kind;
-use holo_store::{Snapshot, Store, Tag};
+use holo_store::{Accepted, Snapshot, Store, Tag};
 
 use super::deliver::{Delivered, Delivery};
 use super::memo::{self, LocalMemo, Memo};
 use super::parcel::Parcel;
 use super::refill::{Donors, lost_bodies};
 use super::remote::Via;
-use super::{Accepted, Options, Publication, Remote, Synced, git, peer};
-use crate::error::{Error, Result};
-use crate::{EntryId, Ledger};
+use super::{Options, Publication, Remote, Synced, git, peer};
+use crate::error::Result;
+use crate::{Owner, Replica, SyncError};
 
 /// How long to wait for another sync of this store, which may itself be waiting on the network.
 const TURN_TIMEOUT: Duration = Duration::from_secs(30);
@@ -23,7 +24,8 @@ const TURN_TIMEOUT: Duration = Duration::from_secs(30);
 const MAX_UNREAD: usize = 20;
 
 pub(super) struct Session<'a> {
-    pub(super) ledger: &'a Ledger,
+    pub(super) replica: &'a Replica<'a>,
+    pub(super) owner: &'a dyn Owner,
     pub(super) how: &'a Options,
     pub(super) report: Synced,
     pub(super) local: LocalMemo,
@@ -32,27 +34,28 @@ pub(super) struct Session<'a> {
     announce: &'a mut dyn FnMut(&Publication) -> bool,
 }
 
-impl Ledger {
-    /// Receives the entries that this ledger lacks, and sends those that `remote` lacks.
+impl Replica<'_> {
+    /// Receives the entries that this store lacks, and sends those that `remote` lacks.
     ///
     /// Before the first push to a remote, `announce` is told what is about to be published, and
     /// says whether to go on. Private entries are never sent.
     pub fn sync(
         &self,
+        owner: &dyn Owner,
         remote: &Remote,
         how: &Options,
         mut announce: impl FnMut(&Publication) -> bool,
     ) -> Result<Synced> {
         let report = Synced { remote: remote.to_string(), ..Synced::default() };
-        let Some(_turn) = take_turn(&self.store, how).map_err(holo_store::Error::from)? else {
+        let Some(_turn) = take_turn(self.store, how).map_err(holo_store::Error::from)? else {
             return Ok(Synced { skipped: true, ..report });
         };
         let (revised, announce) = (BTreeSet::new(), &mut announce);
-        let local = LocalMemo::load(&self.store);
-        let mut session = Session { ledger: self, how, report, local, revised, announce };
+        let local = LocalMemo::load(self.store);
+        let mut session = Session { replica: self, owner, how, report, local, revised, announce };
         let outcome = session.run(remote);
         session.pass_on_word(outcome.as_ref().err());
-        session.local.save(&self.store);
+        session.local.save(self.store);
         outcome?;
         Ok(Synced { remains: self.open_erasures()?.remnants, ..session.report })
     }
@@ -60,12 +63,12 @@ impl Ledger {
 
 impl Session<'_> {
     fn run(&mut self, remote: &Remote) -> Result<()> {
-        let store = &self.ledger.store;
+        let store = self.replica.store;
         if store.is_fresh_copy() {
             self.warn("this store is a copy of another, so it will write to a new strand");
         }
         match self.finish_erasures(store) {
-            Err(damage @ Error::Store(holo_store::Error::Damaged(_))) => {
+            Err(damage @ SyncError::Store(holo_store::Error::Damaged(_))) => {
                 // If the remote cannot make it whole, the damage is what a person needs to hear of.
                 let found = damage.to_string();
                 self.refill(remote).map_err(|_| damage)?;
@@ -97,16 +100,16 @@ impl Session<'_> {
     /// Repairs the store from `remote`, unless that would leave anything to be recorded as lost.
     /// Returns how many entries it supplied.
     fn refill(&self, remote: &Remote) -> Result<usize> {
-        let donors = Donors::of(self.ledger, remote, self.how.unattended)?;
+        let donors = Donors::of(self.replica, remote, self.how.unattended)?;
         let refuse = |_| Err(holo_store::Error::Damaged(Vec::new()));
-        let fresh = self.ledger.fresh_strand();
-        Ok(self.ledger.store.repair_from(&donors.stores(), fresh, refuse)?.refilled)
+        let fresh = self.owner.fresh_strand();
+        Ok(self.replica.store.repair_from(&donors.stores(), fresh, refuse)?.refilled)
     }
 
     /// A merge passes over an entry that is here, so a lost body takes a repair to come back.
     /// That reads the whole remote, and is done once for each loss.
     fn seek_lost_bodies(&mut self, remote: &Remote) -> Result<()> {
-        let snapshot = self.ledger.store.read()?;
+        let snapshot = self.replica.store.read()?;
         let (name, losses) = (remote.to_string(), snapshot.count(Some(Kind::Loss)));
         if losses == self.local.losses_sought.get(&name).copied().unwrap_or(0) {
             return Ok(());
@@ -121,7 +124,7 @@ impl Session<'_> {
     }
 
     /// An unattended sync leaves what it has to say for the next person, who is told it here.
-    fn pass_on_word(&mut self, failure: Option<&Error>) {
+    fn pass_on_word(&mut self, failure: Option<&SyncError>) {
         let (local, report) = (&mut self.local, &mut self.report);
         if self.how.unattended.is_none() {
             local.failure = None;
@@ -145,13 +148,13 @@ impl Session<'_> {
     }
 
     pub(super) fn parcel(&self) -> Parcel {
-        Parcel::new(&memo::dir(&self.ledger.store))
+        Parcel::new(&memo::dir(self.replica.store))
     }
 
     /// An earlier sync may have died between merging an erasure and destroying its text.
     pub(super) fn finish_erasures(&self, store: &Store) -> Result<()> {
         if store.read()?.has(Tag::Doomed)? {
-            store.write(self.ledger.fresh_strand())?.commit()?;
+            store.write(self.owner.fresh_strand())?.commit()?;
         }
         Ok(())
     }
@@ -164,7 +167,8 @@ impl Session<'_> {
         head: &[EntryId],
     ) -> Result<()> {
         let accepted = if self.how.accept_erasures { Accepted::All } else { Accepted::None };
-        let delivered = Delivery { parcel, from, head, accepted }.to(self.ledger)?;
+        let delivered =
+            Delivery { parcel, from, head, accepted }.to(self.replica.store, self.owner)?;
         self.report.received += self.record(delivered);
         Ok(())
     }

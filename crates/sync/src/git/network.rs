@@ -9,8 +9,8 @@ use std::time::{Duration, Instant};
 
 use holo_git::Runner;
 
-use crate::sync::SyncError;
-use crate::sync::error::summarize;
+use crate::SyncError;
+use crate::error::summarize;
 
 /// Between them, these stop git, its credential managers and ssh from asking anything.
 const NO_PROMPTS: [(&str, &str); 5] = [

@@ -4,8 +4,8 @@ use holo_git::Runner;
 use jiff::Timestamp;
 
 use super::link::{Link, Rejection};
-use crate::sync::SyncError;
-use crate::sync::memo::Committer;
+use crate::SyncError;
+use crate::memo::Committer;
 
 /// The subject of every commit, by which a ref is known to hold a ledger.
 pub(super) const SUBJECT: &str = "Sync the holo ledger";

@@ -12,11 +12,11 @@ use super::publish::{Offer, Published, committers};
 use super::survey::{Base, Revision, Survey};
 use super::sweep;
 use super::traces::Traces;
+use crate::SyncError;
+use crate::erased::Erased;
 use crate::error::Result;
-use crate::sync::SyncError;
-use crate::sync::erasures::Erased;
-use crate::sync::memo::{ErasureCount, Memo, Seen};
-use crate::sync::session::{Session, private_entries};
+use crate::memo::{ErasureCount, Memo, Seen};
+use crate::session::{Session, private_entries};
 
 /// Every round of a race has a winner, so this many copies can push at once.
 const ROUNDS: u32 = 64;
@@ -44,7 +44,7 @@ struct Standing {
 impl<'a, 'b> Exchange<'a, 'b> {
     pub(super) fn new(session: &'a mut Session<'b>, link: &'a Link) -> Self {
         let place = link.place();
-        let memo = Memo::load(&session.ledger.store, &place);
+        let memo = Memo::load(session.replica.store, &place);
         Self { session, link, place, was_rewrite_refused: memo.text_in_history, memo, tip: None }
     }
 
@@ -63,7 +63,7 @@ impl<'a, 'b> Exchange<'a, 'b> {
                 }
                 Err(rejection) => rejection,
             };
-            let dice = self.session.ledger.sources.random()[0];
+            let dice = self.session.owner.random()[0];
             thread::sleep(Duration::from_micros(100) * u32::from(dice) * round.min(16));
             let earlier = std::mem::replace(&mut listing, self.link.list()?);
             match rejection {
@@ -73,13 +73,11 @@ impl<'a, 'b> Exchange<'a, 'b> {
                 Rejection::Stale(_) if listing.tip.is_none() => {
                     // What was pushed there before is still there, out of sight.
                     self.memo = Memo { address: self.memo.address.take(), ..before };
-                    return Err(SyncError::Hidden(self.place.clone()).into());
+                    return Err(SyncError::Hidden(self.place.clone()));
                 }
                 other => {
                     let (remote, received) = (self.name(), self.session.report.received);
-                    return Err(
-                        SyncError::Rejected { remote, received, why: other.into_reason() }.into()
-                    );
+                    return Err(SyncError::Rejected { remote, received, why: other.into_reason() });
                 }
             }
         }
@@ -89,7 +87,7 @@ impl<'a, 'b> Exchange<'a, 'b> {
 
     /// Saves what was learnt, and returns the commit that the ref is at.
     pub(super) fn finish(self) -> Option<String> {
-        self.memo.save(&self.session.ledger.store, &self.place);
+        self.memo.save(self.session.replica.store, &self.place);
         self.tip
     }
 
@@ -125,7 +123,7 @@ impl<'a, 'b> Exchange<'a, 'b> {
         if let Some(files) =
             standing.survey.files.as_ref().filter(|_| standing.erasures.recorded > 0)
         {
-            let erased = Erased::of(&self.session.ledger.store.read()?)?;
+            let erased = Erased::of(&self.session.replica.store.read()?)?;
             let mut traces = Traces::new(&self.link.git, &erased)?.skipping(files);
             self.memo.text_in_history = traces.are_in(&base.commit)?;
         }
@@ -147,7 +145,7 @@ impl<'a, 'b> Exchange<'a, 'b> {
                 merged.map_or_else(|error| error.to_string(), |_| "it was read instead".into());
             self.session.warn(format!("{} is gone, and {name} is a copy: {outcome}", self.place));
         }
-        let is_empty = self.session.ledger.store.read()?.head().is_empty();
+        let is_empty = self.session.replica.store.read()?.head().is_empty();
         if is_empty && self.session.how.unattended.is_none() {
             self.session.warn(format!(
                 "{} has no ledger; if it had one, as before a `git push --mirror`, a sync from \
@@ -165,7 +163,7 @@ impl<'a, 'b> Exchange<'a, 'b> {
         if self.memo.text_in_history && self.session.how.unattended.is_none() {
             return Ok(None);
         }
-        let ours = self.session.ledger.store.read()?;
+        let ours = self.session.replica.store.read()?;
         for run in seen.holdings.clone() {
             if !ours.holds(run)? {
                 return Ok(None);
@@ -178,10 +176,10 @@ impl<'a, 'b> Exchange<'a, 'b> {
         let mut survey = base.survey(self.link, seen, self.session.parcel())?;
         for fault in &survey.faults {
             if let Some(tip) = fault.tip
-                && !self.session.ledger.store.read()?.contains(tip)?
+                && !self.session.replica.store.read()?.contains(tip)?
             {
                 let (place, why) = (self.place.clone(), fault.why.clone());
-                return Err(SyncError::Damaged { place, why }.into());
+                return Err(SyncError::Damaged { place, why });
             }
         }
         if seen.is_none_or(|seen| seen.commit != base.commit) {
@@ -191,7 +189,7 @@ impl<'a, 'b> Exchange<'a, 'b> {
     }
 
     fn assess(&mut self, mut survey: Survey) -> Result<Standing> {
-        let ours = self.session.ledger.store.read()?;
+        let ours = self.session.replica.store.read()?;
         let revision = survey.revise(&ours, self.session.parcel())?;
         let shrunk = match (&self.memo.seen, &survey.files) {
             (Some(seen), Some(_)) => {
@@ -210,10 +208,10 @@ impl<'a, 'b> Exchange<'a, 'b> {
 
     /// Sends what the remote lacks and puts right what is wrong there, as far as this sync may.
     fn push(&mut self, base: Option<&str>, standing: Standing) -> Result<Result<(), Rejection>> {
-        let ledger = self.session.ledger;
+        let replica = self.session.replica;
         let (is_sound, troubles) = (standing.is_sound(), standing.troubles());
         let Standing { survey, revision, erasures, .. } = standing;
-        let ours = ledger.store.read()?;
+        let ours = replica.store.read()?;
         let unsent = ours.count_beyond(&survey.holdings)?;
         if !self.may_send() {
             self.leave_unsent(unsent);
@@ -239,7 +237,7 @@ impl<'a, 'b> Exchange<'a, 'b> {
         let holdings = survey.holdings.with(chunks.runs().skip(revised));
         let kept = survey.files.filter(|_| is_rewrite || !is_sound);
         let tree = NewTree { base, kept, chunks, head }.write(&self.link.git)?;
-        let offer = Offer { link: self.link, tree: &tree, base, now: ledger.sources.now() };
+        let offer = Offer { link: self.link, tree: &tree, base, now: self.session.owner.now() };
         let committers = committers(self.memo.committer);
         // A rewrite sends the whole ledger, so one that was refused before is tried in one way only.
         let ways = if self.was_rewrite_refused && revision.erased.is_empty() {
@@ -285,7 +283,7 @@ impl<'a, 'b> Exchange<'a, 'b> {
             return Ok(());
         }
         let _ = self.link.push(&self.link.ref_name(), Some(commit), None, false)?;
-        Err(SyncError::Hidden(self.place.clone()).into())
+        Err(SyncError::Hidden(self.place.clone()))
     }
 
     /// Once anything is erased, deletes the copies of the ledger there, and examines what stays.
@@ -296,7 +294,7 @@ impl<'a, 'b> Exchange<'a, 'b> {
         if others == self.memo.other_refs && !has_new_erasures && !is_retry {
             return Ok(());
         }
-        let erased = Erased::of(&self.session.ledger.store.read()?)?;
+        let erased = Erased::of(&self.session.replica.store.read()?)?;
         if erased.is_empty() {
             return Ok(());
         }

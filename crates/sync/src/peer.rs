@@ -1,21 +1,20 @@
 //! Syncing with another store. Each step locks one of the two, and lets go before the next.
 
-use holo_store::{Holdings, Store};
+use holo_store::{Accepted, Holdings, Store};
 
 use super::deliver::Delivery;
 use super::memo::{Address, Memo};
 use super::session::{Session, private_entries};
-use super::{Accepted, SyncError};
-use crate::error::{Error, Result};
-use crate::{Ledger, Workspace};
+use crate::SyncError;
+use crate::error::Result;
 
 pub(super) fn sync(session: &mut Session<'_>, theirs: &Store) -> Result<()> {
-    let (ledger, name) = (session.ledger, session.report.remote.clone());
-    let there = |error: Error| SyncError::Peer { remote: name.clone(), source: error.into() };
+    let (replica, name) = (session.replica, session.report.remote.clone());
+    let there = |error: SyncError| SyncError::Peer { remote: name.clone(), source: error.into() };
     let read_theirs = || theirs.read().map_err(|error| there(error.into()));
 
     let mut holdings = read_theirs()?.holdings()?;
-    let ours = holdings_beside(&ledger.store, &holdings)?;
+    let ours = holdings_beside(replica.store, &holdings)?;
     let mut incoming = session.parcel();
     let snapshot = read_theirs()?;
     incoming.pack(&snapshot, &ours).map_err(there)?;
@@ -26,12 +25,12 @@ pub(super) fn sync(session: &mut Session<'_>, theirs: &Store) -> Result<()> {
     // Every tip of theirs is here now, so their holdings say exactly what they lack.
     holdings = holdings.with(incoming.runs());
 
-    let mut memo = Memo::load(&ledger.store, &name);
+    let mut memo = Memo::load(replica.store, &name);
     let address = if theirs.is_mirror() { Address::Database } else { Address::Directory };
     (memo.address, memo.holdings) = (Some(address(theirs.location())), holdings.clone());
     memo.erased_text = read_theirs()?.held()?;
-    memo.save(&ledger.store, &name);
-    let snapshot = ledger.store.read()?;
+    memo.save(replica.store, &name);
+    let snapshot = replica.store.read()?;
     session.report.unsent = snapshot.count_beyond(&holdings)?;
     if !session.may_send(&memo) {
         return Ok(());
@@ -42,7 +41,7 @@ pub(super) fn sync(session: &mut Session<'_>, theirs: &Store) -> Result<()> {
     if !session.announce(&mut memo, &name, &outgoing, private) {
         return Ok(());
     }
-    memo.save(&ledger.store, &name);
+    memo.save(replica.store, &name);
     session.finish_erasures(theirs).map_err(there)?;
 
     let accepted =
@@ -50,21 +49,13 @@ pub(super) fn sync(session: &mut Session<'_>, theirs: &Store) -> Result<()> {
     memo.holdings = holdings.with(outgoing.runs());
     if session.how.accept_erasures || !outgoing.chunks.is_empty() {
         let delivery = Delivery { parcel: &mut outgoing, from: "this store", head: &[], accepted };
-        let delivered = delivery.to(&as_ledger(theirs, ledger)?).map_err(there)?;
+        let delivered = delivery.to(theirs, session.owner).map_err(there)?;
         (session.report.sent, session.report.unsent) = (session.record(delivered), 0);
     }
     memo.erased_text = read_theirs()?.held()?;
-    memo.save(&ledger.store, &name);
+    memo.save(replica.store, &name);
     session.report.held.extend(memo.erased_text);
     Ok(())
-}
-
-/// `store` as the user of `beside` would open it, so that the guards they set on it apply.
-fn as_ledger(store: &Store, beside: &Ledger) -> Result<Ledger> {
-    let (workspace, config) =
-        (Workspace::at(beside.workspace.root())?, beside.workspace.config_dir());
-    let workspace = config.into_iter().fold(workspace, Workspace::with_config);
-    Ok(Ledger::on(workspace, store.clone()).with_sources(beside.sources.clone()))
 }
 
 /// What `store` holds, in terms that the holder of `theirs` knows even where `store` is ahead.

@@ -1,13 +1,13 @@
 //! Reads and writes git's objects, with one process for any number of them.
 
-use std::io::{self, BufRead, BufWriter, Read, Write};
+use std::io::{self, BufWriter, Write};
 
+use holo_chain::EntryId;
 use holo_git::{CatFile, RawObject, Runner};
 
 use super::format::{self, MANIFEST, MAX_FILE_BYTES};
-use crate::EntryId;
-use crate::sync::SyncError;
-use crate::sync::parcel::Parcel;
+use crate::SyncError;
+use crate::parcel::Parcel;
 
 const PLAIN_FILE: &str = "100644";
 /// The name under which a commit is built. It is given up before git would write it.

@@ -7,8 +7,8 @@ use holo_git::Runner;
 
 use super::format;
 use super::objects::{File, Reader};
-use crate::sync::SyncError;
-use crate::sync::erasures::Erased;
+use crate::SyncError;
+use crate::erased::Erased;
 
 /// A search for erased text, which reads each chunk once however many commits have it.
 pub(super) struct Traces<'a> {

@@ -19,24 +19,23 @@ pub(super) use self::donor::{copy_chunks, copy_known_chunks};
 use self::exchange::Exchange;
 use self::link::{Link, OLD_COPIES};
 pub(super) use self::repository::Repository;
-use super::SyncError;
 use super::memo::{Address, Memo};
 use super::session::Session;
-use crate::Ledger;
 use crate::error::Result;
+use crate::{Replica, SyncError};
 
 const LEDGER_REF: &str = "refs/holo/ledger";
 
 pub(super) fn sync(session: &mut Session<'_>, remote: &str, branch: Option<&str>) -> Result<()> {
-    let ledger = session.ledger;
-    let repository = Repository::open(ledger, session.how.unattended)
+    let replica = session.replica;
+    let repository = Repository::open(replica, session.how.unattended)
         .map_err(|_| SyncError::NoRepository(session.report.remote.clone()))?;
     let mut links = repository.links(remote, branch)?;
-    forget_old_urls(ledger, remote, &links);
+    forget_old_urls(replica, remote, &links);
     if session.how.pull_only {
         links.truncate(1);
     }
-    let last_commit = |link: &Link| Some(Memo::load(&ledger.store, &link.place()).seen?.commit);
+    let last_commit = |link: &Link| Some(Memo::load(replica.store, &link.place()).seen?.commit);
     let before: Vec<_> = links.iter().filter_map(last_commit).collect();
 
     let mut tips = vec![None; links.len()];
@@ -55,14 +54,14 @@ pub(super) fn sync(session: &mut Session<'_>, remote: &str, branch: Option<&str>
 
 /// Clears erased text out of the workspace's repository, if it has one.
 pub(super) fn sweep(session: &mut Session<'_>) -> Result<()> {
-    match Repository::open(session.ledger, session.how.unattended) {
+    match Repository::open(session.replica, session.how.unattended) {
         Ok(repository) => sweep::sweep(session, &repository, &[], &[], &[]),
         Err(_) => Ok(()),
     }
 }
 
-pub(super) fn has_remote(ledger: &Ledger) -> bool {
-    Repository::open(ledger, None)
+pub(super) fn has_remote(replica: &Replica<'_>) -> bool {
+    Repository::open(replica, None)
         .and_then(|repository| repository.remotes())
         .is_ok_and(|remotes| !remotes.is_empty())
 }
@@ -116,18 +115,18 @@ fn keep(repository: &Repository, link: &Link, tip: &str, before: &[String]) {
 }
 
 /// A remote's name stops standing for the URLs that it no longer has.
-fn forget_old_urls(ledger: &Ledger, remote: &str, links: &[Link]) {
+fn forget_old_urls(replica: &Replica<'_>, remote: &str, links: &[Link]) {
     let is_current = |old: &str| {
         links.iter().any(|link| matches!(link.address(), Address::Git { url, .. } if url == old))
     };
-    for mut memo in Memo::all(&ledger.store) {
+    for mut memo in Memo::all(replica.store) {
         if let Some(Address::Git { url, branch, name }) = &mut memo.address
             && name.as_deref() == Some(remote)
             && !is_current(url)
         {
             *name = None;
             let place = link::place(branch.as_deref(), url);
-            memo.save(&ledger.store, &place);
+            memo.save(replica.store, &place);
         }
     }
 }

@@ -3,12 +3,12 @@
 use std::time::Duration;
 
 use holo_git::Runner;
+use holo_text::credential::without_passwords;
 
 use super::link::{Link, PINNED};
 use super::network::{Network, sync_runner};
 use super::ref_name;
-use crate::Ledger;
-use crate::sync::{SyncError, memo, without_passwords};
+use crate::{Replica, SyncError, memo};
 
 /// The settings of a remote that say how to reach it.
 const TRANSPORT_SETTINGS: [&str; 4] = ["proxy", "proxyAuthMethod", "receivepack", "uploadpack"];
@@ -20,12 +20,13 @@ pub(crate) struct Repository {
 
 impl Repository {
     /// With a `timeout`, git may not prompt, and is stopped if a remote takes longer.
-    pub(crate) fn open(ledger: &Ledger, timeout: Option<Duration>) -> Result<Self, SyncError> {
-        let workspace = &ledger.workspace;
-        let root = workspace.root().to_owned();
-        let absent = || SyncError::NoRepository(root.display().to_string());
-        let git = sync_runner(workspace.git().ok_or_else(absent)?.runner());
-        Ok(Self { git, network: Network { scratch: memo::dir(&ledger.store), timeout } })
+    pub(crate) fn open(
+        replica: &Replica<'_>,
+        timeout: Option<Duration>,
+    ) -> Result<Self, SyncError> {
+        let absent = || SyncError::NoRepository(replica.store.location());
+        let git = sync_runner(replica.git.ok_or_else(absent)?.runner());
+        Ok(Self { git, network: Network { scratch: memo::dir(replica.store), timeout } })
     }
 
     pub(super) fn remotes(&self) -> Result<Vec<String>, SyncError> {

@@ -4,12 +4,11 @@ use std::collections::{BTreeMap, BTreeSet, HashMap};
 use std::ops::Range;
 
 use holo_chain::{Entry, EntryId, LOSS};
-use holo_store::{Tag, Writer};
+use holo_store::{Accepted, Store, Tag, Writer};
 
 use super::parcel::Parcel;
-use super::{Accepted, Erasures, SyncError};
-use crate::Ledger;
-use crate::error::{Error, Result};
+use crate::error::Result;
+use crate::{Owner, SyncError};
 
 /// A parcel on its way into a store.
 pub(super) struct Delivery<'a> {
@@ -38,20 +37,19 @@ struct Merge<'a> {
     /// What is left of each chunk that cannot go on, by the entry that it waits for.
     waiting: HashMap<EntryId, Vec<Range<u64>>>,
     lost: BTreeSet<EntryId>,
-    erasures: Erasures,
     revised: BTreeSet<EntryId>,
     new: u64,
 }
 
 impl Delivery<'_> {
-    pub(super) fn to(self, ledger: &Ledger) -> Result<Delivered> {
+    pub(super) fn to(self, store: &Store, owner: &dyn Owner) -> Result<Delivered> {
         let Self { parcel, from, head, accepted } = self;
-        let damaged = |why| Error::from(SyncError::Damaged { place: from.to_owned(), why });
+        let damaged = |why| SyncError::Damaged { place: from.to_owned(), why };
         let blame = |error| match error {
-            Error::Store(error) if crate::export::is_misfit(&error) => damaged(error.to_string()),
+            SyncError::Store(error) if error.is_misfit() => damaged(error.to_string()),
             other => other,
         };
-        let writer = ledger.store.write(ledger.fresh_strand())?;
+        let writer = store.write(owner.fresh_strand())?;
         let forks = writer.forks();
         let mut merge = Merge::new(writer, parcel);
         merge.run().map_err(blame)?;
@@ -60,7 +58,7 @@ impl Delivery<'_> {
                 return Err(damaged(format!("it is cut short, and lacks its own head {id:.8}")));
             }
         }
-        let erased = merge.erasures.settle(&mut merge.writer, accepted, ledger)?.erased;
+        let erased = owner.settle_erasures(store, &mut merge.writer, accepted)?;
 
         let fork = |(strand, seq): &(String, u64)| {
             format!("strand {strand} forks at entry {seq}, as after a restore; both sides are kept")
@@ -70,7 +68,7 @@ impl Delivery<'_> {
         warnings.extend(mended.iter().map(ToString::to_string));
         if !merge.lost.is_empty() {
             // Only a rebuild bridges a gap from the same entry on every copy.
-            ledger.store.reindex()?;
+            store.reindex()?;
         }
         Ok(Delivered { new: merge.new, erased, revised: merge.revised, warnings })
     }
@@ -78,8 +76,8 @@ impl Delivery<'_> {
 
 impl<'a> Merge<'a> {
     fn new(writer: Writer, parcel: &'a mut Parcel) -> Self {
-        let (waiting, lost, erasures, revised) = Default::default();
-        Self { writer, parcel, waiting, lost, erasures, revised, new: 0 }
+        let (waiting, lost, revised) = Default::default();
+        Self { writer, parcel, waiting, lost, revised, new: 0 }
     }
 
     fn run(&mut self) -> Result<()> {
@@ -130,7 +128,7 @@ impl<'a> Merge<'a> {
     }
 
     fn add(&mut self, entry: &Entry) -> Result<(), holo_store::Error> {
-        if self.erasures.merge(&mut self.writer, entry, &self.lost)? {
+        if self.writer.merge(entry, &self.lost)? {
             let refs = &entry.header().refs;
             self.revised.extend(refs.roots.iter().filter(|_| !refs.replaces.is_empty()));
             self.new += 1;

@@ -11,10 +11,10 @@ use serde::Serialize;
 
 use super::git;
 use super::memo::{Address, LocalMemo, Memo};
-use crate::Ledger;
+use crate::Replica;
 use crate::error::Result;
 
-/// The reply to [`Ledger::unsent`].
+/// The reply to [`Replica::unsent`].
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize)]
 #[non_exhaustive]
 pub struct Unsent {
@@ -59,11 +59,11 @@ struct Destroyed {
     root: Entry,
 }
 
-impl Ledger {
+impl Replica<'_> {
     /// How many shared entries no remote was last seen to have. There is no answer for a database,
     /// or where there is nothing to sync with.
     pub fn unsent(&self) -> Result<Option<Unsent>> {
-        let mut memos = Memo::all(&self.store);
+        let mut memos = Memo::all(self.store);
         memos.retain(|memo| match &memo.address {
             Some(Address::Directory(dir)) => Path::new(dir).is_dir(),
             _ => memo.announced || memo.had_entries(),
@@ -85,16 +85,16 @@ impl Ledger {
         let waiting = snapshot.held()?;
         let destroyed = destroyed(&snapshot)?;
         let mut remnants = Vec::new();
-        for memo in Memo::all(&self.store) {
+        for memo in Memo::all(self.store) {
             remnants.extend(remnants_at(&memo, &destroyed));
         }
-        remnants.extend(remnants_here(&LocalMemo::load(&self.store)));
+        remnants.extend(remnants_here(&LocalMemo::load(self.store)));
         Ok(OpenErasures { waiting, remnants })
     }
 
     /// What unattended syncs have left word of. The next sync by a person reports and clears it.
     pub fn unread_notices(&self) -> Vec<String> {
-        let LocalMemo { mut unread, failure, .. } = LocalMemo::load(&self.store);
+        let LocalMemo { mut unread, failure, .. } = LocalMemo::load(self.store);
         unread.extend(failure.map(|why| format!("the last background sync failed: {why}")));
         unread
     }

@@ -11,8 +11,8 @@ use holo_chain::{Entry, EntryId, MAX_ENTRY_BYTES};
 use holo_store::Run;
 use serde::{Deserialize, Serialize};
 
-use crate::sync::SyncError;
-use crate::sync::parcel::CHUNK_BYTES;
+use crate::SyncError;
+use crate::parcel::CHUNK_BYTES;
 
 pub(super) const MANIFEST: &str = "holo.json";
 pub(super) const LOG: &str = "log/";

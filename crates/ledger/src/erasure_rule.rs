@@ -1,19 +1,13 @@
 //! Decides which of the erasures that arrive from another copy must wait for a person.
 
-use std::collections::{BTreeMap, BTreeSet, HashSet};
+use std::collections::{BTreeMap, BTreeSet};
 
-use holo_chain::{ERASURE, Entry, EntryId};
+use holo_chain::{Entry, EntryId};
 use holo_claims::{Clearance, Event};
-use holo_receipts::Kind;
-use holo_store::{Cursor, Snapshot, Spared, Tag, Writer};
+use holo_store::{Accepted, Cursor, Snapshot, Tag, Writer};
 
-use super::MAX_UNASKED_ERASURES;
-use crate::Ledger;
 use crate::error::Result;
-
-/// The erasures that have arrived, each with the roots that it is the first to erase.
-#[derive(Default)]
-pub(crate) struct Erasures(Vec<(Entry, Vec<EntryId>)>);
+use crate::{Ledger, MAX_UNASKED_ERASURES};
 
 #[derive(Default)]
 pub(crate) struct Settled {
@@ -21,21 +15,6 @@ pub(crate) struct Settled {
     pub(crate) erased: BTreeSet<EntryId>,
     /// How many wait instead.
     pub(crate) held: usize,
-}
-
-/// Which of the erasures that would wait a person has agreed to.
-#[derive(Debug, Clone, Copy, PartialEq, Eq)]
-pub(crate) enum Accepted {
-    None,
-    /// A person at another copy cannot give up this one's own text.
-    OfOthersText,
-    All,
-}
-
-/// What a store's erasures cover, in a form that needs no lock to ask.
-pub(super) struct Erased {
-    roots: HashSet<EntryId>,
-    spared: Spared,
 }
 
 /// What an erasure of one root would destroy here.
@@ -55,37 +34,19 @@ enum Warrant {
     Granted,
 }
 
-impl Erasures {
-    /// Does [`Writer::merge`], and takes note if `entry` is a new erasure.
-    pub(crate) fn merge(
-        &mut self,
-        writer: &mut Writer,
-        entry: &Entry,
-        lost: &BTreeSet<EntryId>,
-    ) -> Result<bool, holo_store::Error> {
-        let is_erasure = entry.header().kind == ERASURE;
-        let mut first_to_erase = Vec::new();
-        for &root in entry.header().refs.roots.iter().filter(|_| is_erasure) {
-            first_to_erase.extend((!writer.has(Tag::Erased(root))?).then_some(root));
-        }
-        let is_new = writer.merge(entry, lost)?;
-        self.0.extend((is_new && is_erasure).then(|| (entry.clone(), first_to_erase)));
-        Ok(is_new)
-    }
-
-    /// Holds the erasures that must wait, and releases the rest.
-    pub(crate) fn settle(
-        self,
+impl Ledger {
+    /// Of the erasures that `writer` has merged, holds those that must wait and releases the rest.
+    pub(crate) fn settle_erasures(
+        &self,
         writer: &mut Writer,
         accepted: Accepted,
-        ledger: &Ledger,
     ) -> Result<Settled> {
         let mut settled = Settled::default();
-        if self.0.is_empty() && accepted == Accepted::None {
+        if writer.merged_erasures().is_empty() && accepted == Accepted::None {
             return Ok(settled);
         }
-        let (held, mut stakes) = (writer.held()?, stakes(writer, ledger)?);
-        let mut warrants = self.warrants(writer, &held, ledger)?;
+        let (held, mut stakes) = (writer.held()?, stakes(writer, self)?);
+        let mut warrants = self.warrants(writer, &held)?;
         if accepted != Accepted::None {
             let roots = warrants.keys().chain(&held);
             warrants = roots.map(|&root| (root, Warrant::Granted)).collect();
@@ -122,14 +83,14 @@ impl Erasures {
     /// that now have a permit: saying it again does not end a wait.
     fn warrants(
         &self,
-        snapshot: &Snapshot,
+        writer: &Writer,
         held: &BTreeSet<EntryId>,
-        ledger: &Ledger,
     ) -> Result<BTreeMap<EntryId, Warrant>> {
-        let new: BTreeSet<_> = self.0.iter().flat_map(|(_, roots)| roots).collect();
-        let (vetting, mut warrants) = (ledger.vetting(snapshot)?, BTreeMap::new());
-        for (erasure, _) in &self.0 {
-            let vetted = vetting.as_ref().zip(snapshot.event(erasure.id())?);
+        let new: BTreeSet<_> =
+            writer.merged_erasures().iter().flat_map(|(_, roots)| roots).collect();
+        let (vetting, mut warrants) = (self.vetting(writer)?, BTreeMap::new());
+        for (erasure, _) in writer.merged_erasures() {
+            let vetted = vetting.as_ref().zip(writer.event(erasure.id())?);
             let found =
                 match vetted.map(|(vetting, event)| vetting.clearance(&event)).transpose()? {
                     Some(Clearance::Given) => Warrant::Granted,
@@ -144,28 +105,6 @@ impl Erasures {
             }
         }
         Ok(warrants)
-    }
-}
-
-impl Erased {
-    pub(super) fn of(snapshot: &Snapshot) -> Result<Self> {
-        let erasures = all(snapshot, Tag::Kind(Kind::Erasure))?;
-        let roots = erasures.iter().flat_map(|erasure| &erasure.header().refs.roots);
-        Ok(Self { roots: roots.copied().collect(), spared: snapshot.spared()? })
-    }
-
-    pub(super) fn is_empty(&self) -> bool {
-        self.roots.is_empty()
-    }
-
-    /// An erased root that `entry` lies under.
-    pub(super) fn root_of(&self, entry: &Entry) -> Option<EntryId> {
-        entry.erased_by().find(|root| self.roots.contains(root))
-    }
-
-    /// The same, unless the text of `entry` waits for a person here.
-    pub(super) fn due(&self, entry: &Entry) -> Option<EntryId> {
-        self.spared.due(entry, |root| self.roots.contains(&root))
     }
 }
 

@@ -10,11 +10,11 @@ use holo_text::plain::{clip, quote};
 use super::format::{self, MANIFEST};
 use super::link::Link;
 use super::objects::{self, File, Reader};
+use crate::SyncError;
+use crate::erased::Erased;
 use crate::error::Result;
-use crate::sync::SyncError;
-use crate::sync::erasures::Erased;
-use crate::sync::memo::Seen;
-use crate::sync::parcel::Parcel;
+use crate::memo::Seen;
+use crate::parcel::Parcel;
 
 /// A commit that says it is a ledger.
 pub(super) struct Base {

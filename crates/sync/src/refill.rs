@@ -4,6 +4,7 @@ use std::fs;
 use std::path::Path;
 use std::time::Duration;
 
+use holo_chain::EntryId;
 use holo_receipts::Kind;
 use holo_store::{Snapshot, Store, Tag};
 use tempfile::TempDir;
@@ -12,27 +13,27 @@ use super::git::{self, Repository};
 use super::memo::{self, Address, Memo};
 use super::remote::Via;
 use super::{Remote, SyncError};
+use crate::Replica;
 use crate::error::Result;
-use crate::{EntryId, Ledger};
 
 /// Other copies of a ledger, each as a store.
-pub(crate) struct Donors {
+pub struct Donors {
     stores: Vec<Store>,
     /// Why the first copy that could not be read could not. It may have what the others lack.
-    pub(crate) out_of_reach: Option<SyncError>,
+    pub out_of_reach: Option<SyncError>,
     /// Where the chunks of git remotes are laid out. It is in the cache, which erasure empties.
     chunks: TempDir,
 }
 
 impl Donors {
-    /// `given`, and every remote that `ledger` has synced with.
-    pub(crate) fn known(ledger: &Ledger, given: Option<&Store>) -> Result<Self> {
-        let mut donors = Self::new(ledger)?;
+    /// `given`, and every remote that `replica` has synced with.
+    pub fn known(replica: &Replica<'_>, given: Option<&Store>) -> Result<Self> {
+        let mut donors = Self::new(replica)?;
         donors.stores.extend(given.cloned());
-        let mut memos = Memo::all(&ledger.store);
+        let mut memos = Memo::all(replica.store);
         memos.retain(Memo::had_entries);
-        if let Ok(repository) = Repository::open(ledger, None) {
-            donors.out_of_reach = git::copy_known_chunks(ledger, &repository, &donors.log());
+        if let Ok(repository) = Repository::open(replica, None) {
+            donors.out_of_reach = git::copy_known_chunks(replica, &repository, &donors.log());
         }
         for address in memos.into_iter().filter_map(|memo| memo.address) {
             let (remote, why) = match address {
@@ -55,12 +56,16 @@ impl Donors {
     }
 
     /// The one `remote`.
-    pub(super) fn of(ledger: &Ledger, remote: &Remote, timeout: Option<Duration>) -> Result<Self> {
-        let mut donors = Self::new(ledger)?;
+    pub(super) fn of(
+        replica: &Replica<'_>,
+        remote: &Remote,
+        timeout: Option<Duration>,
+    ) -> Result<Self> {
+        let mut donors = Self::new(replica)?;
         match &remote.via {
             Via::Store(store) => donors.stores.push(store.clone()),
             Via::Git { branch } => {
-                let repository = Repository::open(ledger, timeout)?;
+                let repository = Repository::open(replica, timeout)?;
                 for link in repository.links(&remote.name, branch.as_deref())? {
                     git::copy_chunks(&link, &donors.log())?;
                 }
@@ -69,15 +74,16 @@ impl Donors {
         Ok(donors)
     }
 
-    pub(crate) fn stores(&self) -> Vec<&Store> {
+    /// The copies, to hand to a repair.
+    pub fn stores(&self) -> Vec<&Store> {
         self.stores.iter().collect()
     }
 
-    fn new(ledger: &Ledger) -> Result<Self> {
+    fn new(replica: &Replica<'_>) -> Result<Self> {
         let lay_out = || {
-            fs::create_dir_all(memo::dir(&ledger.store))?;
-            fs::create_dir_all(ledger.cache_dir())?;
-            let chunks = TempDir::new_in(ledger.cache_dir())?;
+            fs::create_dir_all(memo::dir(replica.store))?;
+            fs::create_dir_all(replica.store.cache_dir())?;
+            let chunks = TempDir::new_in(replica.store.cache_dir())?;
             fs::create_dir(chunks.path().join("log"))?;
             Ok(chunks)
         };

@@ -3,11 +3,12 @@
 use std::collections::BTreeMap;
 
 use holo_git::Runner;
+use holo_text::credential::without_passwords;
 
 use super::network::{Network, sync_runner};
 use super::{LEDGER_REF, ref_name};
-use crate::sync::memo::Address;
-use crate::sync::{SyncError, without_passwords};
+use crate::SyncError;
+use crate::memo::Address;
 
 /// Where the first release kept its copies of the ref, which `git push --mirror` published.
 pub(super) const OLD_COPIES: &str = "refs/holo/remotes/";

@@ -8,22 +8,21 @@ use holo_git::Runner;
 use super::link::Link;
 use super::objects::{self, Reader};
 use super::{Repository, format};
-use crate::Ledger;
-use crate::sync::SyncError;
-use crate::sync::memo::{Address, Memo};
+use crate::memo::{Address, Memo};
+use crate::{Replica, SyncError};
 
 /// Copies into `dir` the chunks of each git remote that `ledger` has synced with, and of `origin`.
 ///
 /// For a remote that is out of reach, this clone may still have the commit that was last synced.
 /// If not, that is returned as an error.
 pub(crate) fn copy_known_chunks(
-    ledger: &Ledger,
+    replica: &Replica<'_>,
     repository: &Repository,
     dir: &Path,
 ) -> Option<SyncError> {
     let remotes = repository.remotes().unwrap_or_default();
     let named = remotes.iter().map(|remote| (remote.clone(), None));
-    let remembered = Memo::all(&ledger.store).into_iter().filter_map(|memo| match memo.address? {
+    let remembered = Memo::all(replica.store).into_iter().filter_map(|memo| match memo.address? {
         Address::Git { url, branch, name } => {
             Some([name.map(|name| (name, branch.clone())), Some((url, branch))])
         }
@@ -33,7 +32,7 @@ pub(crate) fn copy_known_chunks(
     for (remote, branch) in named.chain(remembered.flatten().flatten()) {
         let links = repository.links(&remote, branch.as_deref()).unwrap_or_default();
         for link in links {
-            let (place, memo) = (link.place(), Memo::load(&ledger.store, &link.place()));
+            let (place, memo) = (link.place(), Memo::load(replica.store, &link.place()));
             if places.contains(&place) || !(memo.had_entries() || remote == "origin") {
                 continue;
             }

@@ -1,57 +1,21 @@
 //! Handing work over, and deciding whether it may be taken up.
 
-use std::cell::LazyCell;
-
 use holo_chain::{Entry, EntryId, Refs};
-use holo_claims::{Clearance, Event, History};
-use holo_gates::{Assessment, Gate, GateStatus, Observed, Presence};
+use holo_gates::{Gate, GateStatus, Presence};
 use holo_receipts::proposal::Change;
-use holo_receipts::{Carried, Handoff, Kind, Provenance, Record, Status};
-use holo_store::{Cursor, Snapshot, Tag};
-use jiff::Timestamp;
+use holo_receipts::{Carried, Handoff, Kind, Record, Status};
+use holo_store::{Snapshot, Tag};
 use serde::Serialize;
 
-use crate::assess::{history, resolve};
-use crate::error::{Error, Result};
-use crate::proposal::{Backed, Drafted};
-use crate::{Aside, Focus, Ledger, Packet};
+use crate::error::Result;
+use crate::packet::{Focus, StoredHandoff};
+use crate::read::{history_of, resolve};
+use crate::view::{HandoffPlan, HandoffView};
+use crate::write::{Backed, PlannedChange};
+use crate::{Error, Ledger, Packet};
 
 /// As many ids as an entry has room for. Any more count as having gone stale since.
 const MAX_UNUSABLE: usize = 10_000;
-
-/// What to tell whoever continues.
-#[derive(Debug, Clone, Default, PartialEq, Eq, Serialize)]
-#[non_exhaustive]
-pub struct HandoffPlan {
-    /// What the work is for.
-    pub objective: String,
-    /// The next action.
-    pub next: Option<String>,
-    /// What is finished.
-    pub done: Vec<String>,
-    /// What must be respected.
-    pub constraints: Vec<String>,
-    /// What is still undecided.
-    pub questions: Vec<String>,
-}
-
-/// A recorded handoff.
-#[derive(Debug, Clone, PartialEq, Eq, Serialize)]
-#[non_exhaustive]
-pub struct HandoffView {
-    /// Its entry.
-    pub id: EntryId,
-    /// What it says. Empty once erased.
-    #[serde(flatten)]
-    pub plan: HandoffPlan,
-    /// The handoff that it reopens.
-    pub parent: Option<EntryId>,
-    /// When it was written.
-    pub time: Timestamp,
-    /// Who wrote it, and where.
-    #[serde(flatten)]
-    pub by: Provenance,
-}
 
 /// The reply to [`Ledger::handoff`].
 #[derive(Debug, Clone, Serialize)]
@@ -77,28 +41,6 @@ pub enum HandoffRef<'a> {
     Id(&'a str),
     /// By the content of its portable file.
     File(&'a [u8]),
-}
-
-/// A handoff that the store holds, with what the history behind it says.
-pub(crate) struct Held {
-    pub(crate) view: HandoffView,
-    pub(crate) record: Handoff,
-    contradictions: Vec<EntryId>,
-    later_entries: u64,
-    pub(crate) clearance: Clearance,
-}
-
-impl HandoffPlan {
-    /// A plan with only its objective.
-    pub fn new(objective: impl Into<String>) -> Self {
-        Self { objective: objective.into(), ..Self::default() }
-    }
-}
-
-impl From<Handoff> for HandoffPlan {
-    fn from(Handoff { objective, next, done, constraints, questions, .. }: Handoff) -> Self {
-        Self { objective, next, done, constraints, questions }
-    }
 }
 
 impl Ledger {
@@ -134,57 +76,15 @@ impl Ledger {
     pub fn handoffs(&self) -> Result<Vec<HandoffView>> {
         let snapshot = self.store.read()?;
         let events = snapshot.tagged(Tag::Kind(Kind::Handoff))?;
-        let views = events.iter().map(|event| Ok(HandoffView::new(&history(&snapshot, event)?)));
+        let views = events.iter().map(|event| Ok(HandoffView::new(&history_of(&snapshot, event)?)));
         views.filter_map(Result::transpose).collect()
-    }
-
-    /// The latest handoff made on this branch that guards do not hold back.
-    pub(crate) fn latest_handoff(&self, snapshot: &mut Snapshot) -> Result<Option<Held>> {
-        let branch = self.workspace.branch();
-        let latest = self.find_latest(snapshot, |by| by.branch == branch)?;
-        Ok(latest.map(|event| self.hold(snapshot, event.id)).transpose()?.flatten())
-    }
-
-    /// The latest handoff that this author made on another branch.
-    pub(crate) fn handoff_elsewhere(&self, snapshot: &Snapshot) -> Result<Option<Aside>> {
-        let here = LazyCell::new(|| self.provenance());
-        let is_own = |by: &Provenance| (&by.author, &by.email) == (&here.author, &here.email);
-        Ok(self.find_latest(snapshot, is_own)?.and_then(|event| {
-            let (branch, objective) = (event.by()?.branch.clone(), event.text()?.to_owned());
-            Some(Aside::OtherBranch { id: event.id, branch, objective })
-        }))
-    }
-
-    fn find_latest(
-        &self,
-        snapshot: &Snapshot,
-        is_wanted: impl Fn(&Provenance) -> bool,
-    ) -> Result<Option<Event>> {
-        if snapshot.count(Some(Kind::Handoff)) == 0 {
-            return Ok(None);
-        }
-        let (vetting, mut cursor) = (self.vetting(snapshot)?, Cursor::default());
-        while let page @ [_, ..] = &snapshot.page(Tag::Kind(Kind::Handoff), &mut cursor, 16)?[..] {
-            for event in page.iter().filter(|event| event.by().is_some_and(&is_wanted)) {
-                let clearance = vetting.as_ref().map(|vetting| vetting.final_clearance(event));
-                // An erasure that waits has left the body in the log.
-                if !matches!(
-                    clearance.transpose()?,
-                    Some(Clearance::Lacking | Clearance::Unreviewed)
-                ) && history(snapshot, event)?.latest(Kind::Erasure).is_none()
-                {
-                    return Ok(Some(event.clone()));
-                }
-            }
-        }
-        Ok(None)
     }
 
     fn find_handoff(
         &self,
         snapshot: &mut Snapshot,
         handoff: HandoffRef<'_>,
-    ) -> Result<Result<Held, Presence<'static>>> {
+    ) -> Result<Result<StoredHandoff, Presence<'static>>> {
         let id = match handoff {
             HandoffRef::Id(prefix) => match resolve(snapshot, prefix) {
                 Err(Error::UnknownId(id)) if id.bytes().all(|byte| byte.is_ascii_hexdigit()) => {
@@ -205,21 +105,6 @@ impl Ledger {
             return Err(Error::WrongKind { id, expected: "a handoff" });
         }
         Ok(self.hold(snapshot, id)?.ok_or(Presence::Unreadable))
-    }
-
-    fn hold(&self, snapshot: &mut Snapshot, id: EntryId) -> Result<Option<Held>> {
-        let Some(mut history) = snapshot.histories([id])?.pop() else { return Ok(None) };
-        self.vet_history(snapshot, &mut history)?;
-        let clearance = history.event(id).map(|event| event.clearance).unwrap_or_default();
-        let record = history.event(id).and_then(Event::record);
-        let (Some(view), Some(Record::Handoff(record))) = (HandoffView::new(&history), record)
-        else {
-            return Ok(None);
-        };
-        let (later_entries, open) =
-            snapshot.looking_back(id, |then| self.open_contradictions(then))?;
-        let contradictions = open?.iter().map(|it| it.id).collect();
-        Ok(Some(Held { view, record: record.clone(), contradictions, later_entries, clearance }))
     }
 }
 
@@ -245,8 +130,11 @@ impl Backed<'_> {
     ) -> Result<HandedOff> {
         let (ledger, mut transaction) = (self.ledger, self.begin()?);
         let packet = ledger.pack(ledger.gather(&transaction, focus, None)?, focus, false, None);
-        let carry =
-            |it: &crate::ClaimView| Carried { claim: it.claim, status: it.status, version: it.id };
+        let carry = |it: &crate::view::ClaimView| Carried {
+            claim: it.claim,
+            status: it.status,
+            version: it.id,
+        };
         // Whoever continues may be on another copy, which has neither our notes nor our guards.
         let claims = packet.usable.iter().chain(&packet.recheck);
         let shared = claims.filter(|it| !it.private && it.status != Status::Unapproved);
@@ -268,7 +156,7 @@ impl Backed<'_> {
         };
         let written;
         if let Some(id) = parent {
-            let drafted = Drafted::new(Change::Reopen(record), parent, vec![id]);
+            let drafted = PlannedChange::new(Change::Reopen(record), parent, vec![id]);
             (transaction, written) = transaction.submit(drafted)?;
         } else {
             written = transaction.append(Record::Handoff(record), Refs::default())?;
@@ -284,32 +172,6 @@ impl Backed<'_> {
         }
         let file = line.unwrap_or_default();
         Ok(HandedOff { id: written.id, head, carried: count, file, warnings })
-    }
-}
-
-impl Held {
-    pub(crate) fn gate(&self, claims: &Assessment, strict: bool) -> Gate {
-        if self.clearance == Clearance::Lacking {
-            return Gate::judge(Presence::Unapproved, strict);
-        }
-        let (contradictions, later_entries) = (&self.contradictions, self.later_entries);
-        Gate::judge(
-            Presence::Present(&self.record, Observed { claims, contradictions, later_entries }),
-            strict,
-        )
-    }
-}
-
-impl HandoffView {
-    pub(crate) fn new(history: &History) -> Option<Self> {
-        let event = history.latest(Kind::Handoff)?;
-        let plan = match event.record().cloned() {
-            Some(Record::Handoff(handoff)) => handoff.into(),
-            _ => HandoffPlan::default(),
-        };
-        let (parent, by) =
-            (event.refs.about.first().copied(), event.by().cloned().unwrap_or_default());
-        Some(Self { id: event.id, plan, parent, time: event.time(), by })
     }
 }
 

@@ -3,6 +3,7 @@
 use std::fmt;
 use std::path::{Path, PathBuf};
 use std::sync::{Arc, OnceLock};
+use std::time::Duration;
 
 use holo_chain::Strand;
 use holo_evidence::Workspace;
@@ -145,5 +146,14 @@ impl fmt::Debug for Ledger {
             .field("store", &self.dir())
             .field("root", &self.workspace.root())
             .finish_non_exhaustive()
+    }
+}
+
+impl Ledger {
+    /// Waits no longer than `limit` for the store's lock, for a caller that must answer in time.
+    /// Otherwise only a holder that has stalled is given up on.
+    pub fn with_lock_limit(mut self, limit: Duration) -> Self {
+        self.store = self.store.with_lock_limit(limit);
+        self
     }
 }

@@ -22,86 +22,53 @@
 //! # Ok::<(), Box<dyn std::error::Error>>(())
 //! ```
 
-mod adopt;
-mod adopt_checks;
-mod agreement;
-mod arbitrate;
-mod assess;
 pub mod authority;
-mod bulk;
-mod contradiction;
-mod document;
+mod claims;
 pub mod episode;
-mod erase;
-mod erasure_rule;
 mod error;
-mod export;
-mod grounds;
 mod handoff;
-mod ignored;
 mod import;
 mod ledger;
-mod list;
-mod mentions;
-mod origin;
+mod limits;
 mod packet;
-mod page;
 pub mod proposal;
 mod question;
+mod read;
 pub mod receipt;
-mod recheck;
-mod remember;
 mod replay;
-mod revise;
-mod search;
 mod show;
 mod sources;
 mod store_view;
-mod survey;
 #[cfg(feature = "sync")]
 pub mod sync;
-mod transaction;
+mod trust;
 mod upkeep;
 mod view;
-mod waiting;
+mod write;
 
-pub use adopt::{Act, Identity, Item, Step};
-pub use adopt_checks::SourceCheck;
-pub use bulk::{bulk_notes, read_ahead};
-pub use document::{Difference, Divergence, Document, Excerpt, Remedy};
+pub use claims::{
+    Concern, Correct, Examined, Filter, Grounds, Hits, Rechecked, Remember, Remembered, Side,
+    Survey,
+};
 pub use error::Error;
-pub use export::ExportError;
-pub use grounds::Grounds;
-pub use handoff::{HandedOff, HandoffPlan, HandoffRef, HandoffView};
+pub use handoff::{HandedOff, HandoffRef};
 pub use holo_chain::EntryId;
 pub use holo_codes::{ErrorClass, ErrorCode};
 pub use holo_evidence::{Request, Workspace};
 pub use holo_gates::{Change, Contradiction, Gate, GateStatus, Residue};
 pub use holo_receipts::{Cause, EnvFact, Provenance, Scope, Status};
 pub use holo_store::{Progress, StrandSummary};
-pub use ignored::Exposure;
-pub use import::{Import, Imported, Note, Previewed};
+pub use import::{
+    Act, Difference, Divergence, Document, Excerpt, Identity, Import, Imported, Item, Note,
+    Previewed, Remedy, SourceCheck, Step, bulk_notes, read_ahead,
+};
 pub use ledger::Ledger;
-pub use list::Filter;
+pub use limits::{MAX_CITATIONS, MAX_TEXT_BYTES, MAX_UNASKED_ERASURES};
 pub use packet::{Aside, Focus, Omitted, Packet};
-pub use question::QuestionView;
-pub use recheck::{Examined, Rechecked};
-pub use remember::{Remember, Remembered};
-pub use revise::Correct;
-pub use search::Hits;
 pub use show::{Lineage, Shown};
 pub use sources::Sources;
 pub use store_view::StoreView;
-pub use survey::{Concern, Side, Survey};
-pub use upkeep::{Health, ProblemView, Repaired, Verified};
-pub use view::{CitationView, ClaimView, EntryView, Written};
-pub use waiting::HiddenText;
-
-/// The most text that a claim, a reason, a question or a part of a handoff may have.
-pub const MAX_TEXT_BYTES: usize = 64 << 10;
-
-/// The most erasures that destroy others' text unasked. A person erases a few claims; a mistake, all.
-pub const MAX_UNASKED_ERASURES: usize = 20;
-
-/// The most citations, and the most dependencies, that a claim may have.
-pub const MAX_CITATIONS: usize = 64;
+pub use upkeep::{ExportError, Exposure, Health, HiddenText, ProblemView, Repaired, Verified};
+pub use view::{
+    CitationView, ClaimView, EntryView, HandoffPlan, HandoffView, QuestionView, Written,
+};

@@ -5,9 +5,10 @@ use std::collections::HashSet;
 use holo_claims::fold_case;
 use holo_store::{Cursor, Snapshot, Tag};
 
-use crate::assess::resolve;
+use crate::Ledger;
 use crate::error::Result;
-use crate::{EntryView, Ledger};
+use crate::read::resolve;
+use crate::view::EntryView;
 
 const PAGE: usize = 1 << 12;
 

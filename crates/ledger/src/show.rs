@@ -1,15 +1,14 @@
-//! Everything known about one thing.
+//! Showing the claim, question, handoff or proposal that an id belongs to.
 
 use holo_chain::EntryId;
 use holo_claims::Claim;
 use holo_receipts::Kind;
-use holo_store::{Snapshot, Tag};
 use serde::Serialize;
 
-use crate::assess::{history, resolve, with_related};
-use crate::error::{Error, Result};
-use crate::proposal::{Filed, ProposalView};
-use crate::{ClaimView, EntryView, HandoffView, Ledger, QuestionView, view};
+use crate::error::Result;
+use crate::read::{StoredProposal, dependents_of, history_of, resolve, with_related};
+use crate::view::{ClaimView, EntryView, HandoffView, ProposalView, QuestionView};
+use crate::{Error, Ledger};
 
 /// What an id turned out to name.
 #[derive(Debug, Clone, Serialize)]
@@ -52,10 +51,11 @@ impl Ledger {
         let snapshot = self.store.read()?;
         let named = resolve(&snapshot, id)?;
         if named.is(Kind::Proposal) {
-            let view = ProposalView::new(self, &snapshot, &Filed::read(&snapshot, &named)?)?;
+            let view =
+                ProposalView::new(self, &snapshot, &StoredProposal::read(&snapshot, &named)?)?;
             return Ok(Shown::Proposal(view.into()));
         }
-        let history = history(&snapshot, &named)?;
+        let history = history_of(&snapshot, &named)?;
         let other = QuestionView::new(&history).map(Shown::Question);
         if let Some(other) = other.or_else(|| HandoffView::new(&history).map(Shown::Handoff)) {
             return Ok(other);
@@ -63,13 +63,13 @@ impl Ledger {
         let entry = EntryView::new(history.event(named.id).unwrap_or(&named));
         let Some(claim) = Claim::fold(history) else { return Ok(Shown::Entry(entry)) };
 
-        let (root, dependents) = (claim.root(), dependents(&snapshot, &claim)?);
+        let (root, dependents) = (claim.root(), dependents_of(&snapshot, &claim)?);
         let history = claim.history().events().iter().map(EntryView::new).collect();
         let claims = self.vetted(&snapshot, with_related(&snapshot, vec![claim])?)?;
         let erasure_waits = snapshot.held()?.contains(&root);
         drop(snapshot);
         let assessment = self.assess(claims);
-        let mut sides = view::of_sides(&assessment, root);
+        let mut sides = crate::read::side_views(&assessment, root);
         let claim = sides.next().ok_or(Error::WrongKind { id: root, expected: "a claim" })?;
         let rivals = sides.collect();
         Ok(Shown::Claim(Lineage { claim, history, rivals, dependents, erasure_waits }.into()))
@@ -80,15 +80,4 @@ impl Ledger {
         let snapshot = self.store.read()?;
         self.current(&snapshot, &resolve(&snapshot, id)?)
     }
-}
-
-/// The roots of the claims that have depended on any version of `claim`.
-pub(crate) fn dependents(snapshot: &Snapshot, claim: &Claim) -> Result<Vec<EntryId>> {
-    let mut roots = Vec::new();
-    for version in claim.history().events().iter().filter(|event| event.is_version()) {
-        roots.extend(snapshot.tagged(Tag::Depends(version.id))?.iter().map(|it| it.roots()[0]));
-    }
-    roots.sort_unstable();
-    roots.dedup();
-    Ok(roots)
 }

@@ -3,34 +3,28 @@
 //! A statement holds only that one digest. What went into it is noted in the store's cache, so that
 //! a refusal can name the file that changed; the note decides nothing.
 
-use std::collections::{BTreeMap, BTreeSet};
-use std::fs::{self, File};
-use std::io::{self, Read, Write};
+use std::collections::BTreeMap;
+use std::fs::File;
+use std::io::{Read, Write};
 use std::path::{Path, PathBuf};
+use std::{fs, io};
 
 use holo_evidence::command_line;
 use holo_identity::Digest;
-use holo_permits::{Action, Permit, command_target, scripted_target};
+use holo_permits::{Action, Permit, command_target};
 use holo_receipts::WorkspacePath;
-use serde::{Deserialize, Serialize};
 
-use super::kept::redeem_first;
-use super::{AuthorityError, Redeemed, Terms, scripts};
+use super::kept_permits::redeem_first;
+use super::scripts;
+use super::terms::{Coverage, Terms};
 use crate::Ledger;
-use crate::error::Result;
+use crate::error::{AuthorityError, Result};
+use crate::write::Redeemed;
 
 /// Each use copies the target into the shared ledger. The random bytes in this file of the store
 /// keep it from confirming a guess at a file that git would not carry.
 const SALT_FILE: &str = "permit-salt";
 const CHUNK_BYTES: u64 = 1 << 20;
-
-/// What the target of a command that names scripts is made of.
-#[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
-pub(crate) struct Coverage {
-    /// The digest of the directory and the arguments.
-    command: Digest,
-    scripts: BTreeMap<String, Digest>,
-}
 
 impl Ledger {
     /// The terms for running `argv` once, in the directory that the workspace was opened from, while
@@ -132,29 +126,6 @@ impl Ledger {
             fs::read(&file)
         };
         fs::read(&file).or_else(|_| create()).unwrap_or_else(|_| fresh.into())
-    }
-}
-
-impl Terms {
-    /// A signer may also have allowed the command whatever its scripts hold.
-    fn accepts(&self, signed: Digest) -> bool {
-        let bare = self.coverage.as_ref().map(|coverage| coverage.command);
-        signed == self.target || Some(signed) == bare
-    }
-}
-
-impl Coverage {
-    pub(super) fn paths(&self) -> impl Iterator<Item = &str> {
-        self.scripts.keys().map(String::as_str)
-    }
-
-    fn target(&self) -> Digest {
-        scripted_target(self.command, &self.scripts)
-    }
-
-    fn differences(&self, other: &Self) -> BTreeSet<String> {
-        let differs = |path: &&str| self.scripts.get(*path) != other.scripts.get(*path);
-        self.paths().chain(other.paths()).filter(differs).map(str::to_owned).collect()
     }
 }
 

@@ -5,21 +5,17 @@
 //! [`Ledger::redeem`](crate::Ledger::redeem) spends the signed permit. Nothing here can sign.
 
 mod command;
-mod config;
-mod error;
-mod guards;
-mod kept;
-mod preconditions;
+mod kept_permits;
 mod prepare;
 mod redeem;
 mod scripts;
 mod seal;
+mod terms;
 
-pub use config::Config;
-pub use error::AuthorityError;
-pub use guards::{Guard, Guards};
 pub use holo_permits::{Action, Authorization, Permit, Refusal, Statement, TrustedKeys};
-pub use prepare::Terms;
-pub use redeem::Redeemed;
-pub(crate) use redeem::was_permitted;
 pub use seal::Sealed;
+pub use terms::Terms;
+
+pub use crate::error::AuthorityError;
+pub use crate::trust::{Config, Guard, Guards};
+pub use crate::write::Redeemed;

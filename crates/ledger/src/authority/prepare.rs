@@ -1,64 +1,16 @@
 //! Drawing up a statement for someone to sign.
 
-use std::num::NonZeroU32;
-
-use holo_identity::{Digest, Hex};
-use holo_permits::{Action, Statement};
+use holo_identity::Hex;
+use holo_permits::Statement;
 use holo_text::{credential, plain};
-use jiff::{SignedDuration, Timestamp};
 
-use super::AuthorityError;
-use super::command::Coverage;
-use crate::error::{Error, Result};
-use crate::{Ledger, MAX_CITATIONS, assess};
+use super::terms::Terms;
+use crate::error::{AuthorityError, Result};
+use crate::limits::MAX_CITATIONS;
+use crate::{Error, Ledger};
 
 /// A summary is kept with every use, so a long one is cut.
 const SUMMARY_CHARS: usize = 2000;
-
-/// What a permit is to allow, and on which conditions.
-#[derive(Debug, Clone, PartialEq, Eq)]
-#[non_exhaustive]
-pub struct Terms {
-    /// What is allowed.
-    pub action: Action,
-    /// On what.
-    pub target: Digest,
-    /// The target in words. It outlives erasure, so it must not hold a claim's text.
-    pub summary: Option<String>,
-    /// When it starts, if not now.
-    pub not_before: Option<Timestamp>,
-    /// How long it lasts from then.
-    pub ttl: SignedDuration,
-    /// How many times it can be used.
-    pub uses: NonZeroU32,
-    /// The ids of claims that must still hold, on the evidence they have now.
-    pub given: Vec<String>,
-    /// Whether the ledger must stay as it is now, bookkeeping aside.
-    pub at_head: bool,
-    pub(crate) coverage: Option<Coverage>,
-}
-
-impl Terms {
-    /// One use, within ten minutes, with no conditions.
-    pub fn new(action: Action, target: Digest) -> Self {
-        Self {
-            action,
-            target,
-            summary: None,
-            not_before: None,
-            ttl: SignedDuration::from_mins(10),
-            uses: NonZeroU32::MIN,
-            given: Vec::new(),
-            at_head: false,
-            coverage: None,
-        }
-    }
-
-    /// The files whose content is part of the target, by their paths from the workspace's root.
-    pub fn scripts(&self) -> impl Iterator<Item = &str> {
-        self.coverage.iter().flat_map(Coverage::paths)
-    }
-}
 
 impl Ledger {
     /// The statement that, once signed, this copy of the store and no other will redeem.
@@ -76,7 +28,7 @@ impl Ledger {
         let mut transaction = self.begin()?;
         let mut versions = Vec::new();
         for id in &terms.given {
-            let event = assess::resolve(&transaction, id)?;
+            let event = crate::read::resolve(&transaction, id)?;
             if !event.is_version() {
                 return Err(Error::WrongKind { id: event.id, expected: "a claim" });
             }

@@ -5,18 +5,20 @@
 //! if it changes; one that is missed could run unseen.
 
 use std::collections::BTreeSet;
-use std::fs::{self, File};
+use std::fs::File;
 use std::io::Read;
 use std::path::{Path, PathBuf};
-use std::{env, iter};
+use std::{env, fs, iter};
 
 use holo_permits::shell::{MAX_DEPTH, Script};
 
 /// Programs that take a command line as one argument.
 const SHELLS: &str = "ash bash cmd dash eval fish ksh powershell pwsh sh ssh su watch zsh";
+
 /// Other programs that run a file, whatever it is called.
 const INTERPRETERS: &str = "awk bun deno go java julia lua node perl php pypy python Rscript ruby \
     source ts-node tsx";
+
 /// Programs that find their instructions by themselves, and the files that they look for.
 const RUNNERS: [(&str, &str); 12] = [
     ("make gmake", "GNUmakefile makefile Makefile"),
@@ -35,17 +37,21 @@ const RUNNERS: [(&str, &str); 12] = [
     ),
     ("terraform tofu", "*.tf *.tfvars"),
 ];
+
 /// Extensions of files that hold commands of a shell, or recipes made of them.
 const SHELL_EXTENSIONS: &str = "bash just ksh mk sh zsh";
 const CODE_EXTENSIONS: &str = "awk bat cjs cmd fish js lua mjs mts php pl ps1 py rb sql ts";
+
 /// These steer a program that is given one. In a script, they are as often what it writes.
 const SETTINGS_EXTENSIONS: &str = "env hcl tf tfvars toml yaml yml";
 const FILE_OPTIONS: &str = "-f --file --filename --makefile --justfile --taskfile --script --config \
     --env-file --rcfile --require --import";
+
 /// Their `-f` forces, or names a file that they write or only look at.
 const FILE_TOOLS: &str = "[ cp git gzip ln mv rm tail tar test touch";
 const DIR_OPTIONS: &str =
     "cd pushd -C --chdir -chdir --cwd --dir --directory --prefix -w --workspace";
+
 /// A longer file is covered, but not searched for more names.
 const MAX_SEARCHED_BYTES: u64 = 1 << 20;
 

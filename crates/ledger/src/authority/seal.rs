@@ -4,9 +4,9 @@ use holo_codes::ErrorCode;
 use holo_permits::{PublicKey, Seal, dsse};
 use serde::Serialize;
 
-use super::AuthorityError;
-use crate::error::Result;
-use crate::{Ledger, ProblemView, Verified};
+use crate::Ledger;
+use crate::error::{AuthorityError, Result};
+use crate::upkeep::{ProblemView, Verified};
 
 /// The reply to [`Ledger::verify_sealed`].
 #[derive(Debug, Clone, Serialize)]

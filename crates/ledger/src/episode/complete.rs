@@ -6,10 +6,10 @@ use holo_gates::receipt::Receipt;
 use holo_receipts::receipt::{Completion, Settled};
 use holo_receipts::{Record, episode};
 
-use super::held::Held;
+use super::stored::StoredEpisode;
 use crate::Ledger;
 use crate::error::Result;
-use crate::transaction::under;
+use crate::read::under;
 
 /// The reply to [`Ledger::complete_episode`].
 #[derive(Debug, Clone)]
@@ -27,7 +27,7 @@ impl Ledger {
     /// Otherwise nothing is written. A closed episode gives the certificate that closed it.
     pub fn complete_episode(&self, id: &str, last: Option<NonZeroUsize>) -> Result<Completed> {
         let mut transaction = self.begin()?;
-        let held = Held::find(&transaction, id)?;
+        let held = StoredEpisode::find(&transaction, id)?;
         held.record()?;
         if held.completion().is_some() {
             return Ok(Completed { certificate: held.certificate()?, warnings: Vec::new() });

@@ -5,19 +5,19 @@
 //! `holo_gates::episode`; this module takes the snapshots and keeps them.
 
 mod complete;
-mod error;
-mod held;
-mod look;
 mod once;
 mod open;
 mod reopen;
+mod snapshot;
+mod stored;
 #[cfg(test)]
 mod tests;
 mod view;
 
 pub use complete::Completed;
-pub use error::EpisodeError;
 pub use holo_receipts::episode::{Contract, Reading, Snapshot};
 pub use open::{EpisodePlan, Observed};
 pub use reopen::{AuthorizedReopen, Compared};
 pub use view::{EpisodeHistory, EpisodeStatus, EpisodeView, ObservationView};
+
+pub use crate::error::EpisodeError;

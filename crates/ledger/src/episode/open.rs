@@ -10,12 +10,14 @@ use holo_receipts::receipt::Comparison;
 use holo_receipts::{Citation, Record};
 use serde::Serialize;
 
-use super::held::Held;
-use super::look::Readings;
-use super::{EpisodeError, EpisodeView, ObservationView};
-use crate::error::{Error, Result};
-use crate::transaction::{Transaction, under};
-use crate::{Ledger, MAX_CITATIONS};
+use super::snapshot::Readings;
+use super::stored::StoredEpisode;
+use super::view::{EpisodeView, ObservationView};
+use crate::error::{EpisodeError, Result};
+use crate::limits::MAX_CITATIONS;
+use crate::read::under;
+use crate::write::Transaction;
+use crate::{Error, Ledger};
 
 /// What to watch, and on what terms.
 #[derive(Debug, Clone, Default)]
@@ -73,10 +75,10 @@ impl Ledger {
     /// Adds a snapshot to an open episode. It runs those of its checks that a person has allowed.
     pub fn observe_episode(&self, id: &str) -> Result<Observed> {
         // No lock is held while the evidence is read, so the episode is loaded again afterwards.
-        let held = still_open(Held::find(&self.store.read()?, id)?)?;
+        let held = still_open(StoredEpisode::find(&self.store.read()?, id)?)?;
         let readings = self.look(&held)?;
         let mut transaction = self.begin()?;
-        let held = still_open(Held::of(&transaction, &held.opening)?)?;
+        let held = still_open(StoredEpisode::of(&transaction, &held.opening)?)?;
         let snapshot = self.stamp(readings, Some(held.id()), held.latest())?;
         let comparison = held.latest().map(|last| compare(last, &snapshot)).transpose()?;
         let id =
@@ -106,7 +108,7 @@ impl Transaction<'_> {
         let opening = self.append(Record::Episode(episode), refs)?;
         let snapshot = self.ledger.stamp(readings, Some(opening.id), None)?;
         self.add_observation(opening.id, Observation { snapshot })?;
-        let view = self.ledger.view_episode(&Held::of(&self, &opening)?, &[]);
+        let view = self.ledger.view_episode(&StoredEpisode::of(&self, &opening)?, &[]);
         Ok(EpisodeView { warnings: self.commit()?, ..view })
     }
 
@@ -133,7 +135,7 @@ fn name_of(citation: &Citation) -> String {
     }
 }
 
-fn still_open(held: Held) -> Result<Held, EpisodeError> {
+fn still_open(held: StoredEpisode) -> Result<StoredEpisode, EpisodeError> {
     held.record()?;
     if held.completion().is_some() { Err(EpisodeError::Closed(held.id())) } else { Ok(held) }
 }

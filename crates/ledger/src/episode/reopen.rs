@@ -12,11 +12,11 @@ use holo_receipts::{Citation, Observational};
 use holo_store::Snapshot as StoreView;
 use serde::Serialize;
 
-use super::held::{Held, openings};
-use super::{EpisodeError, EpisodeView};
-use crate::Ledger;
-use crate::assess::resolve;
-use crate::error::{Error, Result};
+use super::stored::{StoredEpisode, openings};
+use super::view::EpisodeView;
+use crate::error::{EpisodeError, Result};
+use crate::read::resolve;
+use crate::{Error, Ledger};
 
 /// The workspace now, set against the last snapshot of a complete episode.
 #[derive(Debug, Clone, Serialize)]
@@ -54,7 +54,7 @@ impl Ledger {
     /// `from` may name the observation to start at, and is refused unless that is the last one.
     pub fn compare_episode(&self, id: &str, from: Option<&str>) -> Result<Compared> {
         let store = self.store.read()?;
-        let held = Held::find(&store, id)?;
+        let held = StoredEpisode::find(&store, id)?;
         let from = from.map(|id| observation(&store, id)).transpose()?;
         drop(store);
         self.compare_held(&held, from)
@@ -113,7 +113,7 @@ impl Ledger {
         transaction.start_episode(episode, refs, readings)
     }
 
-    fn compare_held(&self, held: &Held, from: Option<Snapshot>) -> Result<Compared> {
+    fn compare_held(&self, held: &StoredEpisode, from: Option<Snapshot>) -> Result<Compared> {
         held.record()?;
         let certificate = held.certificate()?;
         let last = certificate.snapshots.last();
@@ -126,7 +126,7 @@ impl Ledger {
     }
 
     /// Anyone can write a trigger snapshot, so the changes that count are looked for again.
-    fn vouch_for(&self, receipt: &Receipt<Reopen>) -> Result<Held> {
+    fn vouch_for(&self, receipt: &Receipt<Reopen>) -> Result<StoredEpisode> {
         receipt.reasons.iter().try_for_each(|reason| self.screen_text("reason", reason))?;
         let held = reopenable(&self.store.read()?, receipt)?;
         let changed = self.compare_held(&held, None)?.comparison.changed;
@@ -158,8 +158,8 @@ impl AuthorizedReopen {
 }
 
 /// The episode that `receipt` is about, if that very certificate closed it and it has no successor.
-fn reopenable(store: &StoreView, receipt: &Reopen) -> Result<Held> {
-    let held = Held::find(store, &receipt.certificate.body.episode.to_string())?;
+fn reopenable(store: &StoreView, receipt: &Reopen) -> Result<StoredEpisode> {
+    let held = StoredEpisode::find(store, &receipt.certificate.body.episode.to_string())?;
     if held.certificate()?.id() != receipt.certificate.id {
         return Err(EpisodeError::OtherCertificate(held.id()).into());
     }
@@ -176,5 +176,5 @@ fn observation(store: &StoreView, id: &str) -> Result<Snapshot> {
     if !event.is(holo_receipts::Kind::Observation) {
         return Err(Error::WrongKind { id: event.id, expected: "an observation" });
     }
-    Ok(Held::of(store, &event)?.snapshot(event.id)?.clone())
+    Ok(StoredEpisode::of(store, &event)?.snapshot(event.id)?.clone())
 }

@@ -3,6 +3,8 @@
 use std::sync::Arc;
 use std::sync::atomic::{AtomicI64, Ordering};
 
+use holo_chain::EntryId;
+use holo_evidence::{Request, Workspace};
 use holo_identity::Digest;
 use holo_receipts::Record;
 use holo_receipts::episode::Completion;
@@ -10,9 +12,9 @@ use jiff::Timestamp;
 use tempfile::TempDir;
 
 use super::*;
+use crate::read::under;
 use crate::sources::System;
-use crate::transaction::under;
-use crate::{EntryId, Ledger, Request, Sources, Workspace};
+use crate::{Ledger, Sources};
 
 struct Clock(AtomicI64);
 

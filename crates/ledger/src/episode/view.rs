@@ -11,7 +11,7 @@ use holo_receipts::{Observational, Provenance};
 use jiff::Timestamp;
 use serde::Serialize;
 
-use super::held::{Held, openings};
+use super::stored::{StoredEpisode, openings};
 use crate::Ledger;
 use crate::error::Result;
 
@@ -95,7 +95,7 @@ impl Ledger {
     pub fn episodes(&self) -> Result<Vec<EpisodeView>> {
         let store = self.store.read()?;
         let all = openings(&store)?;
-        all.iter().map(|it| Ok(self.view_episode(&Held::of(&store, it)?, &all))).collect()
+        all.iter().map(|it| Ok(self.view_episode(&StoredEpisode::of(&store, it)?, &all))).collect()
     }
 
     /// The episodes that [`observe_episode`](Self::observe_episode) accepts here, latest first.
@@ -108,13 +108,13 @@ impl Ledger {
     /// The episode that the entry `id` belongs to.
     pub fn episode(&self, id: &str) -> Result<EpisodeHistory> {
         let store = self.store.read()?;
-        let held = Held::find(&store, id)?;
+        let held = StoredEpisode::find(&store, id)?;
         let view = |id| Some(ObservationView { id, snapshot: held.snapshot(id).ok()?.clone() });
         let observations = held.observations().into_iter().filter_map(view).collect();
         Ok(EpisodeHistory { episode: self.view_episode(&held, &openings(&store)?), observations })
     }
 
-    pub(super) fn view_episode(&self, held: &Held, openings: &[Event]) -> EpisodeView {
+    pub(super) fn view_episode(&self, held: &StoredEpisode, openings: &[Event]) -> EpisodeView {
         let (record, certificate) = (held.record().ok(), held.certificate().ok());
         EpisodeView {
             id: held.id(),

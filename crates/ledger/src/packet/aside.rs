@@ -7,8 +7,8 @@ use holo_store::{Snapshot, Tag};
 use serde::Serialize;
 
 use crate::Ledger;
-use crate::assess::history;
 use crate::error::Result;
+use crate::read::history_of;
 
 /// An entry that a packet names, and that has no bearing on it.
 #[derive(Debug, Clone, PartialEq, Eq, Serialize)]
@@ -58,7 +58,7 @@ impl Ledger {
                 if vetting.final_clearance(event)? != Clearance::Unreviewed {
                     continue;
                 }
-                let mut history = history(snapshot, event)?;
+                let mut history = history_of(snapshot, event)?;
                 history.clear(vetting.clearances(&history)?);
                 if is_open(event, &history) {
                     waiting.push(Aside::Unreviewed { id: event.id, kind: kind.name() });

@@ -1,7 +1,7 @@
 //! Decides what goes into a packet: whole items only, the most useful first, the rest counted.
 
 use std::cmp::Reverse;
-use std::collections::{HashMap, HashSet};
+use std::collections::HashMap;
 
 use holo_chain::EntryId;
 use holo_claims::{Claim, Event, normalize};
@@ -9,9 +9,10 @@ use holo_gates::{Assessment, Contradiction, Gate, Standing};
 use holo_receipts::{Citation, Status};
 
 use super::material::Material;
-use super::render::{self, Section, units};
-use crate::document::MOVED;
-use crate::{ClaimView, Omitted, QuestionView};
+use super::render;
+use super::render::units;
+use super::sections::{Chosen, Item, Omitted, Section};
+use crate::view::{ClaimView, MOVED, QuestionView};
 
 /// After this many items in a row that do not fit, a section is taken to be full.
 const MISSES: usize = 64;
@@ -30,17 +31,6 @@ const SHARES: [(Section, usize); 7] = [
 
 /// However small the budget, this much of it goes to the handoff before any claim.
 const HANDOFF_FLOOR: usize = 500;
-
-/// One line of a packet, and what it stands for.
-pub(super) struct Item {
-    pub(super) line: String,
-    claim: Option<ClaimView>,
-    question: Option<QuestionView>,
-}
-
-/// The items that fit, each with its section and its rank there.
-#[derive(Default)]
-pub(super) struct Chosen(Vec<(Section, usize, Item)>);
 
 /// Something that could become an item. It is rendered only if it comes up.
 enum Candidate<'a> {
@@ -241,31 +231,5 @@ impl Candidate<'_> {
                 question: Some(question.clone()),
             },
         })
-    }
-}
-
-impl Chosen {
-    pub(super) fn items(&self, section: Section) -> impl Iterator<Item = &Item> {
-        self.0.iter().filter(move |(own, ..)| *own == section).map(|(.., item)| item)
-    }
-
-    pub(super) fn claims(&self, section: Section) -> Vec<ClaimView> {
-        self.items(section).filter_map(|item| item.claim.clone()).collect()
-    }
-
-    pub(super) fn questions(&self) -> Vec<QuestionView> {
-        self.items(Section::Questions).filter_map(|item| item.question.clone()).collect()
-    }
-
-    /// Text that was disowned and then remembered again must not be both offered and excluded.
-    fn drop_revived(&mut self) {
-        let wording = |item: &Item| {
-            let view = item.claim.as_ref()?;
-            Some((view.scope.as_ref().map(ToString::to_string), normalize(view.text.as_ref()?)))
-        };
-        let usable: HashSet<_> = self.items(Section::Usable).filter_map(wording).collect();
-        self.0.retain(|(section, _, item)| {
-            *section != Section::Excluded || wording(item).is_none_or(|it| !usable.contains(&it))
-        });
     }
 }

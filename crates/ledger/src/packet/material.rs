@@ -8,19 +8,21 @@ use holo_evidence::{Cited, Workspace};
 use holo_receipts::{Citation, Finding, Kind, Status, WorkspacePath};
 use holo_store::{Cursor, Sketch, Snapshot, Tag};
 
+use super::aside::Aside;
+use super::focus::Focus;
+use super::handoff::StoredHandoff;
 use super::render::SHORTEST_LINE;
-use crate::assess::{fold, with_related};
+use crate::Ledger;
 use crate::error::Result;
-use crate::handoff::Held;
-use crate::question::questions;
-use crate::{Aside, Focus, Ledger, QuestionView};
+use crate::read::{fold_claims, questions_tagged, with_related};
+use crate::view::QuestionView;
 
 /// More matches for `about` than this would not fit the usual budget anyway.
 const RELEVANT: usize = 400;
 
 pub(crate) struct Material {
     pub(super) head: Vec<EntryId>,
-    pub(super) handoff: Option<Held>,
+    pub(super) handoff: Option<StoredHandoff>,
     /// Every claim that may not be usable, and as many of the others as could fit.
     pub(super) claims: Vec<Claim>,
     /// How many usable claims were left unread.
@@ -55,7 +57,7 @@ impl Ledger {
         &self,
         snapshot: &Snapshot,
         focus: &Focus,
-        handoff: Option<Held>,
+        handoff: Option<StoredHandoff>,
     ) -> Result<Material> {
         let workspace = &self.workspace;
         let (surveyed, changed_files) = std::thread::scope(|scope| {
@@ -84,7 +86,7 @@ impl Ledger {
         let carried = handoff.iter().flat_map(|held| &held.record.carried).map(|it| it.claim);
         let named = relevance.keys().copied().chain(carried).chain(troubled).chain(being_changed);
         let named = named.filter(|&root| loaded.insert(root));
-        claims.extend(fold(snapshot.histories(named)?));
+        claims.extend(fold_claims(snapshot.histories(named)?));
         let mut claims = self.vetted(snapshot, claims)?;
 
         // The rest are single entries that hold or are unchecked. Only the latest can fit.
@@ -97,7 +99,7 @@ impl Ledger {
                 unread = 0;
             }
             let plain =
-                fold(History::group(page.into_iter().filter(|it| !loaded.contains(&it.id))));
+                fold_claims(History::group(page.into_iter().filter(|it| !loaded.contains(&it.id))));
             let plain = self.vetted(snapshot, plain)?;
             unread = unread.saturating_sub(plain.len() as u64);
             room =
@@ -105,7 +107,7 @@ impl Ledger {
             claims.extend(plain);
         }
 
-        let mut questions = questions(snapshot, Tag::Kind(Kind::Question))?;
+        let mut questions = questions_tagged(snapshot, Tag::Kind(Kind::Question))?;
         let aside = self.unreviewed_in(snapshot)?;
         let unreviewed: HashSet<_> = aside.iter().map(Aside::id).collect();
         for entry in &aside {
@@ -137,7 +139,7 @@ impl Ledger {
         });
         let mut found = self.workspace.examine(&cited.collect::<Vec<_>>()).into_iter();
 
-        let mut survey = Survey { claims: fold(histories), ..Survey::default() };
+        let mut survey = Survey { claims: fold_claims(histories), ..Survey::default() };
         for sketch in sketches {
             let mut holds = true;
             for (citation, finding) in sketch.citations.iter().zip(found.by_ref()) {

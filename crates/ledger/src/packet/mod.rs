@@ -4,31 +4,27 @@
 
 mod aside;
 mod choose;
+mod focus;
+mod handoff;
 mod material;
 mod render;
+mod sections;
 
 pub use aside::Aside;
+pub use focus::Focus;
+pub(crate) use handoff::StoredHandoff;
 use holo_chain::EntryId;
 use holo_gates::{Contradiction, Gate};
 use holo_identity::Digest;
-pub(crate) use material::{Material, count_plain};
-use render::Section;
+use material::Material;
+pub(crate) use material::count_plain;
+pub use sections::Omitted;
+use sections::Section;
 use serde::Serialize;
 
+use crate::Ledger;
 use crate::error::Result;
-use crate::{ClaimView, HandoffView, Ledger, QuestionView};
-
-/// What a packet should favour, and how large it may be.
-#[derive(Debug, Clone)]
-#[non_exhaustive]
-pub struct Focus {
-    /// The task at hand. Claims that share its words come first, after pinned ones.
-    pub about: Option<String>,
-    /// The most UTF-16 units that the text may have. A few hundred go to its frame in any case.
-    pub budget: usize,
-    /// Only what this entry had seen. Evidence is still checked against today's workspace.
-    pub as_of: Option<String>,
-}
+use crate::view::{ClaimView, HandoffView, QuestionView};
 
 /// The memory, as it applies to one workspace now.
 #[derive(Debug, Clone, Serialize)]
@@ -69,26 +65,6 @@ pub struct Packet {
     /// The roots of all the shared claims that cannot be relied on, listed or not.
     #[serde(skip)]
     pub(crate) unusable: Vec<EntryId>,
-}
-
-/// How many items of each section did not fit.
-#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Serialize)]
-#[non_exhaustive]
-#[expect(missing_docs, reason = "each field counts the section of its name")]
-pub struct Omitted {
-    pub handoff: u64,
-    pub contradictions: u64,
-    pub recheck: u64,
-    pub usable: u64,
-    pub questions: u64,
-    pub excluded: u64,
-}
-
-impl Default for Focus {
-    /// The budget is one that coding agents' start-up hooks pass on whole.
-    fn default() -> Self {
-        Self { about: None, budget: 8000, as_of: None }
-    }
 }
 
 impl Ledger {
@@ -141,18 +117,5 @@ impl Ledger {
         packet.packet_id = Digest::tagged("holo/packet", &bytes);
         packet.text = render::document(packet.packet_id, &chosen, omitted_by);
         packet
-    }
-}
-
-impl Omitted {
-    fn by_section(&self) -> [(Section, u64); 6] {
-        [
-            (Section::Handoff, self.handoff),
-            (Section::Contradictions, self.contradictions),
-            (Section::Recheck, self.recheck),
-            (Section::Usable, self.usable),
-            (Section::Questions, self.questions),
-            (Section::Excluded, self.excluded),
-        ]
     }
 }

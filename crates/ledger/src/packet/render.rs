@@ -9,53 +9,17 @@ use holo_gates::{Contradiction, Gate, GateStatus};
 use holo_identity::Digest;
 use holo_text::plain::{clip, line, quote};
 
-use super::choose::Chosen;
-use crate::handoff::Held;
-use crate::{Aside, ClaimView, HandoffView, Omitted, QuestionView};
+use super::aside::Aside;
+use super::handoff::StoredHandoff;
+use super::sections::{Chosen, Omitted, Section};
+use crate::view::{ClaimView, HandoffView, QuestionView};
 
 /// No claim's line is shorter than its id, its status and one character.
 pub(super) const SHORTEST_LINE: usize = 24;
+
 /// A claim with many changed citations says this much about them; `holo show` has the rest.
 const REASON_CHARS: usize = 400;
 const CITATIONS_SHOWN: usize = 3;
-
-#[derive(Debug, Clone, Copy, PartialEq, Eq)]
-pub(super) enum Section {
-    Handoff,
-    Contradictions,
-    Recheck,
-    Usable,
-    Questions,
-    Excluded,
-    Aside,
-}
-
-impl Section {
-    pub(super) fn heading(self) -> &'static str {
-        match self {
-            Self::Handoff => "\n## Handoff\n",
-            Self::Contradictions => "\n## Contradictions\n",
-            Self::Recheck => "\n## Needs a recheck before it is relied on\n",
-            Self::Usable => "\n## Usable\n",
-            Self::Questions => "\n## Open questions\n",
-            Self::Excluded => "\n## Excluded: not true here\n",
-            Self::Aside => "\n## Not in force here\n",
-        }
-    }
-
-    /// So many of its items, in words.
-    fn counted(self, count: u64) -> String {
-        let plural = if count == 1 { "" } else { "s" };
-        match self {
-            Self::Handoff => format!("{count} handoff line{plural}"),
-            Self::Contradictions => format!("{count} contradiction{plural}"),
-            Self::Recheck => format!("{count} to recheck"),
-            Self::Usable => format!("{count} usable"),
-            Self::Questions => format!("{count} question{plural}"),
-            Self::Excluded | Self::Aside => format!("{count} excluded"),
-        }
-    }
-}
 
 /// Clients count their limits in UTF-16 units.
 pub(super) fn units(text: &str) -> usize {
@@ -127,7 +91,7 @@ pub(super) fn aside(aside: &Aside) -> String {
 
 /// The handoff's lines, most important first. The objective and next action are cut to fit.
 pub(super) fn handoff(
-    held: Option<&Held>,
+    held: Option<&StoredHandoff>,
     gate: Option<&Gate>,
     branch: Option<&str>,
     budget: usize,

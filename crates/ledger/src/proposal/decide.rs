@@ -7,12 +7,13 @@ use holo_receipts::proposal::{Change, Decision};
 use holo_receipts::{Kind, Record};
 use serde::Serialize;
 
-use super::observe::{agree, last_two};
-use super::{Backed, Checked, Drafted, Filed, ProposalError, ProposalView, Stage};
-use crate::assess::{history, resolve};
+use super::verify::Checked;
 use crate::authority::Terms;
-use crate::error::Result;
-use crate::{ClaimView, Error, Ledger};
+use crate::error::{ProposalError, Result};
+use crate::read::{StoredProposal, history_of, last_two, require_agreement, resolve};
+use crate::view::{ClaimView, ProposalView, Stage};
+use crate::write::{Backed, PlannedChange};
+use crate::{Error, Ledger};
 
 /// Whose checks of a correction a permit is to cover.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
@@ -64,7 +65,7 @@ impl Ledger {
         let checked = is_checked.then(|| self.verify_proposal(&id)).transpose()?;
 
         let snapshot = self.store.read()?;
-        let filed = Filed::named(&snapshot, &id)?;
+        let filed = StoredProposal::named(&snapshot, &id)?;
         let proposal = filed.open(self, &snapshot)?;
         self.screen(&Record::Proposal(proposal.clone().into()))?;
         let verdict = checked.as_ref().map_or(Verdict::Verified, |checked| checked.status);
@@ -75,7 +76,7 @@ impl Ledger {
             checked.iter().filter_map(|checked| filed.history.event(checked.id)).collect();
         if observers == Observers::Two {
             let pair = last_two(&snapshot, &filed)?;
-            agree(&snapshot, &filed, pair)?;
+            require_agreement(&snapshot, &filed, pair)?;
             evidence = pair.into();
         }
         let (action, target) = filed.terms(&evidence)?;
@@ -96,7 +97,7 @@ impl Ledger {
 
     fn decide(&self, id: &str, from: Stage, decision: Decision) -> Result<ProposalView> {
         let mut transaction = self.begin()?;
-        let filed = Filed::named(&transaction, id)?;
+        let filed = StoredProposal::named(&transaction, id)?;
         match filed.decided() {
             stage if stage == from => {
                 transaction.append(Record::Decision(decision), filed.refs(&[]))?;
@@ -104,8 +105,11 @@ impl Ledger {
             Stage::Open | Stage::Rejected => {}
             stage => return Err(filed.not_open(stage, None)),
         }
-        let view =
-            ProposalView::new(self, &transaction, &Filed::read(&transaction, &filed.event)?)?;
+        let view = ProposalView::new(
+            self,
+            &transaction,
+            &StoredProposal::read(&transaction, &filed.event)?,
+        )?;
         transaction.commit()?;
         Ok(view)
     }
@@ -114,11 +118,11 @@ impl Ledger {
     fn to_approve(&self, id: &str) -> Result<EntryId> {
         let mut transaction = self.begin()?;
         let named = resolve(&transaction, id)?;
-        match Filed::read(&transaction, &named) {
+        match StoredProposal::read(&transaction, &named) {
             Err(Error::WrongKind { .. }) => {}
             filed => return Ok(filed?.id()),
         }
-        let mut history = history(&transaction, &named)?;
+        let mut history = history_of(&transaction, &named)?;
         self.vet_history(&transaction, &mut history)?;
         let root = history.root();
         let is_unreviewed = |event: &Event| event.clearance == Clearance::Unreviewed;
@@ -134,7 +138,8 @@ impl Ledger {
         if lacking.is_empty() {
             return Err(ProposalError::NothingToApprove(named.id).into());
         }
-        let (filed, _) = transaction.file(Drafted::new(Change::Accept, Some(root), lacking))?;
+        let (filed, _) =
+            transaction.file(PlannedChange::new(Change::Accept, Some(root), lacking))?;
         transaction.commit()?;
         Ok(filed.id())
     }
@@ -145,7 +150,7 @@ impl Backed<'_> {
     pub fn apply_proposal(&self, id: &str) -> Result<Applied> {
         let ledger = self.ledger;
         let mut transaction = self.begin()?;
-        let filed = Filed::named(&transaction, id)?;
+        let filed = StoredProposal::named(&transaction, id)?;
         let written = transaction.enact(&filed)?;
         let warnings = transaction.commit()?;
 

@@ -23,27 +23,20 @@
 //! # Ok::<(), Box<dyn std::error::Error>>(())
 //! ```
 
-mod backing;
-mod check;
 mod decide;
-mod drafted;
-mod enact;
-mod error;
-mod filed;
 mod observe;
 mod once;
 mod propose;
-mod vet;
-mod view;
+mod verify;
 
-pub use backing::{Backed, Backing};
-pub use check::{Checked, Condition};
 pub use decide::{Applied, Approval, Observers};
-pub(crate) use drafted::{Drafted, REVIEWED_UNDER, guarded_as, needs_review};
-pub use error::ProposalError;
-pub(crate) use filed::Filed;
 pub use holo_gates::correction::{Consensus, Reobservation, Verdict};
 pub use holo_receipts::proposal::{Outcome, Review};
-pub use observe::{Compared, Observation, Reobserved};
+pub use observe::{Compared, Reobserved};
 pub use propose::{Intent, Proposed};
-pub use view::{ProposalView, Stage};
+pub use verify::Checked;
+
+pub use crate::error::ProposalError;
+pub use crate::read::Condition;
+pub use crate::view::{Observation, ProposalView, Stage};
+pub use crate::write::{Backed, Backing};

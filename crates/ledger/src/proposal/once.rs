@@ -5,9 +5,10 @@ use holo_identity::Digest;
 use holo_receipts::Record;
 use holo_store::Tag;
 
-use super::drafted::basis;
+use crate::Ledger;
+use crate::claims::Correct;
 use crate::error::Result;
-use crate::{Correct, Ledger};
+use crate::read::basis_of;
 
 impl Ledger {
     /// Proposes a correction of `id`, unless one was filed under `key`, whatever has become of it,
@@ -28,7 +29,7 @@ impl Ledger {
             return Ok(None);
         }
         // The key stays out of the record: a correction that inherited it would pass for imported.
-        let about = basis(&transaction, &drafted.proposal, drafted.root)?;
+        let about = basis_of(&transaction, &drafted.proposal, drafted.root)?;
         let roots = drafted.root.into_iter().collect();
         let refs = Refs { about, origin: Some(key), roots, ..Refs::default() };
         let filed = transaction.append(Record::Proposal(drafted.proposal.into()), refs)?;

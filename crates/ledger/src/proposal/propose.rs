@@ -4,12 +4,13 @@ use holo_receipts::{Cause, Kind};
 use holo_store::Tag;
 use serde::Serialize;
 
-use super::{Backed, Drafted, Filed, ProposalView, Stage};
-use crate::error::{Error, Result};
-use crate::grounds::Binding;
-use crate::remember::Precedent;
-use crate::transaction::Transaction;
-use crate::{Correct, Grounds, Ledger, MAX_CITATIONS, Remember};
+use crate::claims::{Binding, Correct, Grounds, Remember};
+use crate::error::Result;
+use crate::limits::MAX_CITATIONS;
+use crate::read::{Precedent, StoredProposal};
+use crate::view::{ProposalView, Stage};
+use crate::write::{Backed, PlannedChange, Transaction};
+use crate::{Error, Ledger};
 
 /// A change to propose. Ids and requests are as for the [`Ledger`] method of the same name.
 #[derive(Debug, Clone, Copy)]
@@ -53,7 +54,7 @@ impl Ledger {
     /// The proposal that `id` names, or that the entry `id` verifies or decides.
     pub fn proposal(&self, id: &str) -> Result<ProposalView> {
         let snapshot = self.store.read()?;
-        ProposalView::new(self, &snapshot, &Filed::named(&snapshot, id)?)
+        ProposalView::new(self, &snapshot, &StoredProposal::named(&snapshot, id)?)
     }
 
     /// The proposals at `stage`, or all, latest first.
@@ -61,7 +62,7 @@ impl Ledger {
         let snapshot = self.store.read()?;
         let mut views = Vec::new();
         for event in snapshot.tagged(Tag::Kind(Kind::Proposal))? {
-            let filed = Filed::read(&snapshot, &event)?;
+            let filed = StoredProposal::read(&snapshot, &event)?;
             if stage.is_none() || stage == Some(filed.stage(self, &snapshot)?.0) {
                 views.push(ProposalView::new(self, &snapshot, &filed)?);
             }
@@ -91,7 +92,7 @@ impl Backed<'_> {
 }
 
 impl Transaction<'_> {
-    fn draft_intent(&mut self, intent: Intent<'_>, mut binding: Binding) -> Result<Drafted> {
+    fn draft_intent(&mut self, intent: Intent<'_>, mut binding: Binding) -> Result<PlannedChange> {
         match intent {
             Intent::Remember(request) => {
                 let drafted = self.draft_claim(request, &binding)?;

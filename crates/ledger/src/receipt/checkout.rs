@@ -11,8 +11,8 @@ use holo_gates::receipt::{MAX_RECEIPT_BYTES, verify};
 use holo_git::{Runner, records};
 use holo_receipts::receipt::Checkout;
 
-use super::RecordError;
-use super::scratch::Scratch;
+use super::error::RecordError;
+use super::temp_dir::Scratch;
 
 /// Settings that would have git skip files, refuse them, or write beside the user's index.
 const SETTINGS: [&str; 5] = [

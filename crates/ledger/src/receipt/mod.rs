@@ -6,7 +6,7 @@ mod checkout;
 mod error;
 mod process;
 mod recorder;
-mod scratch;
+mod temp_dir;
 
 pub use error::RecordError;
 pub use recorder::Recorder;

@@ -1,16 +1,18 @@
 //! Runs a command to its end, passing its output on and digesting it.
 
-use std::io::{self, Read, Write};
+use std::io::{Read, Write};
 use std::process::{Command, ExitStatus, Stdio};
-use std::sync::mpsc::{self, RecvTimeoutError, SyncSender};
-use std::thread;
+use std::sync::mpsc;
+use std::sync::mpsc::{RecvTimeoutError, SyncSender};
 use std::time::Duration;
+use std::{io, thread};
 
 use holo_identity::Digest;
 use holo_receipts::receipt::{Ending, Output};
 
 /// How much of each stream is digested. It is held in memory until the end.
 const DIGESTED_BYTES: usize = 64 << 20;
+
 /// How long a silence after the exit ends the run; a daemon left behind may hold the pipes.
 const DRAIN: Duration = Duration::from_millis(200);
 

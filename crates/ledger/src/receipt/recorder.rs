@@ -1,6 +1,7 @@
 //! Runs commands and edits on a person's behalf, and issues receipts for what it saw.
 
-use std::fs::{self, File};
+use std::fs;
+use std::fs::File;
 use std::io::Write;
 use std::path::{Path, PathBuf};
 use std::process::{Command, Stdio};
@@ -13,8 +14,9 @@ use holo_receipts::WorkspacePath;
 use holo_receipts::receipt::{Checkout, Run, StoreCheck, Transformation, Transition, Validator};
 use holo_text::credential;
 
-use super::scratch::Scratch;
-use super::{RecordError, checkout, process};
+use super::error::RecordError;
+use super::temp_dir::Scratch;
+use super::{checkout, process};
 use crate::sources::System;
 use crate::{Error, Ledger, Sources};
 

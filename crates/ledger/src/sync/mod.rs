@@ -30,8 +30,8 @@ use holo_sync::Replica;
 pub use holo_sync::{OpenErasures, Options, Publication, Remnant, SyncError, Synced, Unsent};
 use jiff::Timestamp;
 
-use crate::error::{Error, Result};
-use crate::{Ledger, StoreView};
+use crate::error::Result;
+use crate::{Error, Ledger, StoreView};
 
 /// The other end of a sync. It displays without any password.
 #[derive(Debug, Clone)]

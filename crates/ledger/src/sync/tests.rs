@@ -6,11 +6,14 @@ use std::sync::{Arc, Mutex};
 use std::{fs, thread};
 
 use holo_codes::ErrorClass;
+use holo_evidence::Workspace;
+use holo_sync::{Options, Synced};
 use jiff::Timestamp;
 use tempfile::TempDir;
 
-use super::{Options, Remote, Synced};
-use crate::{Correct, Filter, Ledger, Remember, Sources, Workspace};
+use super::Remote;
+use crate::claims::{Correct, Filter, Remember};
+use crate::{Ledger, Sources};
 
 /// Seeded dice, and a clock that jumps back and forth by years.
 struct Skewed(Mutex<fastrand::Rng>);
@@ -196,7 +199,7 @@ fn only_the_difference_is_read_however_many_segments_there_are() {
     let write = |numbers: std::ops::Range<usize>| {
         let mut writer = ours.begin().unwrap();
         for number in numbers {
-            let reason = crate::revise::because(&format!("{number} {}", "long ".repeat(12_000)));
+            let reason = crate::write::explanation(&format!("{number} {}", "long ".repeat(12_000)));
             writer
                 .append(holo_receipts::Record::Loss(reason), holo_chain::Refs::default())
                 .unwrap();

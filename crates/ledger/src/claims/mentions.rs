@@ -1,0 +1,102 @@
+//! Citing what a claim's text names, so that a writer need not. `holo-notes` does the finding.
+
+use holo_evidence::Cited;
+use holo_notes::{Bound, Carried, Resolver, Text};
+use holo_receipts::{Citation, Mention, Subject};
+
+use super::grounds::Binding;
+use crate::error::Result;
+use crate::limits::MAX_CITATIONS;
+use crate::{Error, Ledger};
+
+impl Ledger {
+    /// What `text` names, read from the current directory.
+    pub(crate) fn named_in(&self, text: &str) -> Bound {
+        Resolver::new(&self.workspace).bind(Text { text, folder: &self.folder(), headings: &[] })
+    }
+
+    /// Cites what a text names, unless that adds nothing to what is cited already.
+    pub(crate) fn cite_mentions(&self, binding: &mut Binding, named: Bound) {
+        let Bound { mut citations, warnings, .. } = named;
+        // A correction cites a value that its file does not have yet.
+        let is_cited =
+            |warning: &String| citations.iter().any(|it| warning.starts_with(&it.to_string()));
+        binding.warnings.extend(warnings.into_iter().filter(|warning| !is_cited(warning)));
+        if binding.citations.len() + citations.len() > MAX_CITATIONS {
+            // Checking some of its values would let the claim hold while others are false.
+            citations.retain(|it| matches!(it, Citation::Mention(it) if it.value().is_none()));
+            binding
+                .warnings
+                .push(format!("it names more than {MAX_CITATIONS} things, so no value is checked"));
+        }
+        for mention in citations {
+            let covers = |cited: &Citation| match (&mention, cited) {
+                (_, Citation::Mention(_)) => *cited == mention,
+                (Citation::Mention(it @ Mention { declared: Some(_), .. }), _) => {
+                    cited.to_string().contains(&it.place())
+                }
+                (Citation::Mention(it), _) => cited.path() == Some(&it.path),
+                (precise, _) => cited.to_string().ends_with(&precise.to_string()),
+            };
+            // Nobody asked for this citation, so it is no reason to refuse the claim.
+            let welcome =
+                binding.citations.len() < MAX_CITATIONS && self.screen_citation(&mention).is_ok();
+            if welcome && !binding.citations.iter().any(covers) {
+                binding.auto_cited.push(mention.to_string());
+                binding.citations.push(mention);
+            }
+        }
+    }
+
+    /// What takes the place of `mention` when a claim's text goes from `old` to `new`, which
+    /// names `fresh`. A text that still names what is gone, or spells a value that has changed,
+    /// is refused.
+    pub(crate) fn carry_mention(
+        &self,
+        binding: &mut Binding,
+        (mention, commit): (&Mention, Option<&str>),
+        [old, new]: [&str; 2],
+        fresh: &mut Vec<Citation>,
+    ) -> Result<()> {
+        let citation = Citation::Mention(mention.clone());
+        let recapture = || {
+            let afresh = self.workspace.recapture(Cited { citation: &citation, commit });
+            afresh.map_err(|source| Error::CannotRecite { cite: mention.place(), source })
+        };
+        match holo_notes::carry(mention, [old, new], fresh) {
+            Carried::Replaced(by) if fresh[by] == citation => binding.add(recapture()?),
+            // The same words, read from another folder, could name another file.
+            Carried::Replaced(by) if old == new => {
+                if let Ok(kept) = recapture() {
+                    fresh.remove(by);
+                    binding.add(kept);
+                }
+            }
+            Carried::Replaced(_) => {}
+            Carried::Named => binding.add(recapture()?),
+            Carried::Restated(mention) => {
+                binding.is_ahead = true;
+                fresh.push(Citation::Mention(mention));
+            }
+            Carried::Dropped => binding.drop(&mention.place()),
+        }
+        Ok(())
+    }
+
+    /// The current directory, from the workspace root.
+    pub(crate) fn folder(&self) -> String {
+        self.workspace.path(".").map(|path| path.to_string()).unwrap_or_default()
+    }
+}
+
+/// The mention that a stored citation is. A path that the text names was once cited as existing.
+pub(crate) fn as_mention(citation: &Citation, text: &str) -> Option<Mention> {
+    match citation {
+        Citation::Mention(mention) => Some(mention.clone()),
+        Citation::Exists(Subject::Path(path)) => {
+            let mention = Mention { declared: None, path: path.clone() };
+            (holo_notes::carry(&mention, [text, text], &[]) == Carried::Named).then_some(mention)
+        }
+        _ => None,
+    }
+}

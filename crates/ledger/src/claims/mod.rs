@@ -1,0 +1,24 @@
+//! The commands on claims: remember, correct, confirm, retract, erase, list, search and recheck.
+
+mod agreement;
+mod arbitrate;
+mod contradiction;
+mod erase;
+mod grounds;
+mod inherit;
+mod list;
+mod mentions;
+mod recheck;
+mod remember;
+mod revise;
+mod search;
+mod survey;
+
+pub(crate) use grounds::Binding;
+pub use grounds::Grounds;
+pub use list::Filter;
+pub use recheck::{Examined, Rechecked};
+pub use remember::{Remember, Remembered};
+pub use revise::Correct;
+pub use search::Hits;
+pub use survey::{Concern, Side, Survey};

@@ -1,0 +1,152 @@
+//! Going over the claims on purpose: running their checks, and finding what needs attention.
+
+use holo_chain::Refs;
+use holo_gates::{Assessment, Standing};
+use holo_receipts::{Finding, Record, Status, Verdict};
+use jiff::SignedDuration;
+use serde::Serialize;
+
+use super::list::Filter;
+use crate::Ledger;
+use crate::error::Result;
+use crate::read::{
+    Commands, latest_first, load_claims, load_eventful, resolve, under, version_views,
+};
+use crate::view::ClaimView;
+
+/// The reply to [`Ledger::recheck`].
+#[derive(Debug, Clone, Serialize)]
+#[non_exhaustive]
+pub struct Rechecked {
+    /// The claims, as they now stand.
+    pub claims: Vec<ClaimView>,
+    /// The commands that were run.
+    pub ran: Vec<String>,
+    /// The commands that nobody has allowed here, and that were not run.
+    pub not_allowed: Vec<String>,
+    /// What the writer should know.
+    pub warnings: Vec<String>,
+}
+
+/// The reply to [`Ledger::examine`].
+#[derive(Debug, Clone, Default)]
+#[non_exhaustive]
+pub struct Examined {
+    /// The claims that are stale or conflicted, or whose evidence is here and cannot be read.
+    pub broken: Vec<ClaimView>,
+    /// Those of which this checkout cannot tell: it lacks a file, history or a command's result.
+    pub unknown: Vec<ClaimView>,
+}
+
+impl Ledger {
+    /// Runs the allowed commands behind the claims in `ids`, or behind all, and judges them.
+    /// With `record`, the verdicts are appended as history.
+    pub fn recheck(&self, ids: &[impl AsRef<str>], record: bool) -> Result<Rechecked> {
+        let snapshot = self.store.read()?;
+        let root =
+            |id: &str| Ok(crate::read::claim_of(&snapshot, &resolve(&snapshot, id)?)?.root());
+        let roots: Vec<_> = ids.iter().map(|id| root(id.as_ref())).collect::<Result<_>>()?;
+        let claims = if ids.is_empty() {
+            load_eventful(&snapshot)
+        } else {
+            load_claims(&snapshot, roots.clone())
+        }?;
+        let claims = self.vetted(&snapshot, claims)?;
+        drop(snapshot);
+
+        let Commands { ran, not_allowed } = self.run_checks(&claims)?;
+        let claims = if ids.is_empty() {
+            // Only the claims that can have checks were loaded, and the reply has them all.
+            self.list(&Filter::default())?
+        } else {
+            let assessment = self.assess(claims);
+            roots.into_iter().flat_map(|root| crate::read::side_views(&assessment, root)).collect()
+        };
+        let warnings = if record { self.record_verdicts(&claims)? } else { Vec::new() };
+        Ok(Rechecked { claims, ran, not_allowed, warnings })
+    }
+
+    /// The [`Examined::broken`] claims.
+    pub fn broken(&self, since: Option<&str>) -> Result<Vec<ClaimView>> {
+        Ok(self.examine(since)?.broken)
+    }
+
+    /// Finds the claims that fail a check. With a git revision, only those that did not already
+    /// fail in its files: what the changes since have broken. It runs no command.
+    pub fn examine(&self, since: Option<&str>) -> Result<Examined> {
+        let revision = since.map(|revision| self.workspace.at_revision(revision)).transpose()?;
+        let snapshot = self.store.read()?;
+        let claims = self.vetted(&snapshot, load_eventful(&snapshot)?)?;
+        drop(snapshot);
+        let now = self.assess(claims);
+        let mut broken = having(&now, is_broken);
+        let mut unknown = having(&now, |side| side.status == Status::Unknown && !is_broken(side));
+        if let Some(revision) = revision {
+            let roots = broken.iter().chain(&unknown).map(|view| view.claim);
+            let claims = load_claims(&self.store.read()?, roots)?;
+            let then = self.assess_elsewhere(claims, |cited| revision.examine(cited));
+            let was = |view: &ClaimView, how: fn(&Standing) -> bool| {
+                then.standing(view.id).is_some_and(|standing| how(&standing))
+            };
+            // Evidence cited after the revision was not in it yet, which excuses nothing.
+            let later = revision.later_commits()?;
+            let is_later = |view: &ClaimView| {
+                let binding =
+                    now.get(view.id)?.0.history().event(now.standing(view.id)?.binding)?;
+                Some(later.contains(binding.by()?.commit.as_ref()?))
+            };
+            broken.retain(|view| is_later(view) == Some(true) || !was(view, is_broken));
+            // What held in the revision has arrived, however little history there is.
+            broken.extend(unknown.extract_if(.., |view| {
+                now.standing(view.id).is_some_and(|standing| standing.outdated)
+                    && was(view, |standing| standing.status.is_supported())
+            }));
+        }
+        Ok(Examined { broken, unknown })
+    }
+
+    /// What needs a person, most pressing first: unapproved claims, conflicted ones,
+    /// stale ones, those that could
+    /// not be checked, and those that nothing checks and nobody has confirmed within `patience`.
+    pub fn review(&self, patience: SignedDuration) -> Result<Vec<ClaimView>> {
+        let now = self.sources.now();
+        let mut claims = self.list(&Filter::default())?;
+        claims.retain(|view| match view.status {
+            Status::Unapproved | Status::Conflicted | Status::Stale | Status::Unknown => true,
+            Status::Unchecked => {
+                now.duration_since(view.confirmed.unwrap_or(view.time)) >= patience
+            }
+            _ => false,
+        });
+        claims.sort_by_key(|view| view.status);
+        Ok(claims)
+    }
+
+    fn record_verdicts(&self, claims: &[ClaimView]) -> Result<Vec<String>> {
+        let mut transaction = self.begin()?;
+        for view in claims.iter().filter(|it| it.status.is_live() && it.status != Status::Unchecked)
+        {
+            let refs = Refs { about: vec![view.id], ..under(view.claim) };
+            transaction.append(Record::Verdict(Verdict::from(view.status)), refs)?;
+        }
+        transaction.commit()
+    }
+}
+
+fn is_broken(side: &Standing) -> bool {
+    let is_unreadable = |finding: &Finding| matches!(finding, Finding::Unreadable { .. });
+    match side.status {
+        Status::Stale | Status::Conflicted => true,
+        Status::Unknown => side.findings.iter().any(is_unreadable),
+        _ => false,
+    }
+}
+
+fn having(assessment: &Assessment, is_wanted: impl Fn(&Standing) -> bool) -> Vec<ClaimView> {
+    let any =
+        |root: &_| assessment.get(*root).is_some_and(|(_, sides)| sides.iter().any(&is_wanted));
+    latest_first(assessment)
+        .filter(any)
+        .flat_map(|root| version_views(assessment, root, None))
+        .collect()
+}

@@ -1,0 +1,34 @@
+//! Reads claims and proposals from a snapshot, and works out how they stand. It writes nothing.
+
+mod assess;
+mod clearance;
+mod commands;
+mod conditions;
+mod contradictions;
+mod ignored;
+mod lookup;
+mod observers;
+mod permit_uses;
+mod precedent;
+mod preconditions;
+mod proposal;
+mod proposal_view;
+mod questions;
+mod versions;
+
+pub(crate) use assess::{citations_of, latest_first, side_views, version_view, version_views};
+pub(crate) use commands::Commands;
+pub use conditions::Condition;
+pub(crate) use conditions::Sides;
+pub(crate) use contradictions::contradicted;
+pub(crate) use ignored::ignored_file;
+pub(crate) use lookup::{
+    claim_of, dependents_of, fold_claims, history_of, load_claims, load_eventful, refuse_cycle,
+    resolve, under, with_related,
+};
+pub(crate) use observers::{comparison, last_two, mark, observations_of, require_agreement};
+pub(crate) use permit_uses::{entries_naming, logged_fate, redemption};
+pub(crate) use precedent::{Precedent, precedent_for};
+pub(crate) use preconditions::is_head_current;
+pub(crate) use proposal::{StoredProposal, basis_of, retraction_beside, runs_of};
+pub(crate) use questions::{question_of, questions_tagged};

@@ -1,0 +1,104 @@
+//! Compares what different copies of the ledger found when they verified a proposal.
+
+use holo_chain::Strand;
+use holo_claims::Event;
+use holo_gates::correction;
+use holo_gates::correction::{Comparison, Consensus, Mark, Report, Verdict, compare};
+use holo_receipts::Kind;
+use holo_receipts::proposal::Outcome;
+use holo_store::Snapshot;
+
+use super::proposal::{StoredProposal, runs_of};
+use crate::Error;
+use crate::error::{ProposalError, Result};
+use crate::view::Observation;
+
+/// The latest findings of each copy, latest first.
+pub(crate) fn observations_of(
+    snapshot: &Snapshot,
+    filed: &StoredProposal,
+) -> Result<Vec<Observation>> {
+    let observation = |(observer, event): (Strand, &Event)| {
+        Ok(Observation {
+            id: event.id,
+            observer,
+            status: filed.judge(event)?.verdict(),
+            mark: mark(filed, event)?.name(),
+            time: event.written,
+            by: event.by().cloned().unwrap_or_default(),
+        })
+    };
+    latest_by_copy(snapshot, filed)?.into_iter().map(observation).collect()
+}
+
+/// The verifications of the two copies that looked last, latest first.
+pub(crate) fn last_two<'a>(
+    snapshot: &Snapshot,
+    filed: &'a StoredProposal,
+) -> Result<[&'a Event; 2]> {
+    match latest_by_copy(snapshot, filed)?[..] {
+        [(_, latest), (_, other), ..] => Ok([latest, other]),
+        _ => Err(ProposalError::OneObserver(filed.id()).into()),
+    }
+}
+
+/// Refuses two verifications unless they come from two copies and justify this very correction.
+pub(crate) fn require_agreement(
+    snapshot: &Snapshot,
+    filed: &StoredProposal,
+    pair: [&Event; 2],
+) -> Result<()> {
+    let comparison = comparison(snapshot, filed, pair)?;
+    if comparison.consensus() != Consensus::Justified {
+        return Err(ProposalError::NoConsensus(comparison.consensus()).into());
+    }
+    correction::propose(&comparison, filed.transition()?.before(), &filed.replacement())?;
+    Ok(())
+}
+
+pub(crate) fn comparison(
+    snapshot: &Snapshot,
+    filed: &StoredProposal,
+    pair: [&Event; 2],
+) -> Result<Comparison> {
+    let report = |event: &Event| -> Result<Report> {
+        let marks = [(filed.history.root(), mark(filed, event)?)].into();
+        Ok(Report {
+            baseline: runs_of(event)?.before.claims,
+            marks,
+            observer: copy(snapshot, event)?,
+        })
+    };
+    Ok(compare(filed.transition()?.before(), [&report(pair[0])?, &report(pair[1])?])?)
+}
+
+pub(crate) fn mark(filed: &StoredProposal, verification: &Event) -> Result<Mark> {
+    let before = runs_of(verification)?.before.outcomes.get(&filed.history.root());
+    Ok(match filed.judge(verification)?.verdict() {
+        Verdict::Verified => {
+            Mark::Correction { evidence: Some(verification.id), value: filed.id().0 }
+        }
+        _ if before == Some(&Outcome::Met) => Mark::Support,
+        _ => Mark::Unknown,
+    })
+}
+
+/// A verification that is erased, or about other claims, is no observation.
+fn latest_by_copy<'a>(
+    snapshot: &Snapshot,
+    filed: &'a StoredProposal,
+) -> Result<Vec<(Strand, &'a Event)>> {
+    let mut latest: Vec<(Strand, &Event)> = Vec::new();
+    for event in filed.about(Kind::Verification).filter(|event| filed.judge(event).is_ok()) {
+        let observer = copy(snapshot, event)?;
+        if latest.iter().all(|&(known, _)| known != observer) {
+            latest.push((observer, event));
+        }
+    }
+    Ok(latest)
+}
+
+fn copy(snapshot: &Snapshot, event: &Event) -> Result<Strand> {
+    let entry = snapshot.entry(event.id)?.ok_or_else(|| Error::UnknownId(event.id.to_string()))?;
+    Ok(entry.header().strand)
+}

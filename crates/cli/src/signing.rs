@@ -54,7 +54,7 @@ impl Signer {
         terms: &Terms,
         description: &str,
     ) -> Result<Permit, Failure> {
-        let statement = ledger.prepare(terms).map_err(advised)?;
+        let statement = ledger.permits().prepare(terms).map_err(advised)?;
         let mut shown = describe(&statement);
         for given in &statement.given {
             let text = ledger.claim(&given.version.to_string())?.text.unwrap_or_default();

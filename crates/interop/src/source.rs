@@ -87,7 +87,7 @@ impl<R: Read> Source<R> {
             Some(Format::Export) if how.scope.is_some() => return Err(Error::ScopedExport),
             Some(Format::Export) if how.private => return Err(Error::PrivateExport),
             Some(Format::Export) => {
-                return Ok(Report::new(Format::Export, ledger.restore(self.bytes, how)?));
+                return Ok(Report::new(Format::Export, ledger.upkeep().restore(self.bytes, how)?));
             }
             Some(Format::Markdown) => {
                 let home = Home::of(&self.name, ledger.workspace().root());

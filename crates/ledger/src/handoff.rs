@@ -104,7 +104,7 @@ impl Ledger {
         if !snapshot.event(id)?.is_some_and(|event| event.is(Kind::Handoff)) {
             return Err(Error::WrongKind { id, expected: "a handoff" });
         }
-        Ok(self.hold(snapshot, id)?.ok_or(Presence::Unreadable))
+        Ok(self.stored_handoff(snapshot, id)?.ok_or(Presence::Unreadable))
     }
 }
 
@@ -156,8 +156,8 @@ impl Backed<'_> {
         };
         let written;
         if let Some(id) = parent {
-            let drafted = PlannedChange::new(Change::Reopen(record), parent, vec![id]);
-            (transaction, written) = transaction.submit(drafted)?;
+            let planned = PlannedChange::new(Change::Reopen(record), parent, vec![id]);
+            (transaction, written) = transaction.submit(planned)?;
         } else {
             written = transaction.append(Record::Handoff(record), Refs::default())?;
         }
@@ -167,7 +167,7 @@ impl Backed<'_> {
         let mut warnings = transaction.commit()?;
         // The handoff is durable, so trouble in counting must not make it seem to have failed.
         #[cfg(feature = "sync")]
-        if let Ok(Some(unsent)) = ledger.unsent() {
+        if let Ok(Some(unsent)) = ledger.upkeep().unsent() {
             warnings.push(format!("{unsent}: `git push` does not carry the ledger"));
         }
         let file = line.unwrap_or_default();

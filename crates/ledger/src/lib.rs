@@ -56,7 +56,7 @@ pub use holo_chain::EntryId;
 pub use holo_codes::{ErrorClass, ErrorCode};
 pub use holo_evidence::{Request, Workspace};
 pub use holo_gates::{Change, Contradiction, Gate, GateStatus, Residue};
-pub use holo_receipts::{Cause, EnvFact, Provenance, Scope, Status};
+pub use holo_receipts::{Cause, CitationKind, EnvFact, Kind, Provenance, Scope, Status};
 pub use holo_store::{Progress, StrandSummary};
 pub use import::{
     Act, Difference, Divergence, Document, Excerpt, Identity, Import, Imported, Item, Note,
@@ -68,7 +68,10 @@ pub use packet::{Aside, Focus, Omitted, Packet};
 pub use show::{Lineage, Shown};
 pub use sources::Sources;
 pub use store_view::StoreView;
-pub use upkeep::{ExportError, Exposure, Health, HiddenText, ProblemView, Repaired, Verified};
+pub use upkeep::{
+    ExportError, Exposure, Health, HiddenText, LogStatus, ProblemView, Repaired, Upkeep, Verified,
+};
 pub use view::{
-    CitationView, ClaimView, EntryView, HandoffPlan, HandoffView, QuestionView, Written,
+    CitationView, ClaimView, EntryAct, EntryKind, EntryView, HandoffPlan, HandoffView,
+    QuestionStatus, QuestionView, Written,
 };

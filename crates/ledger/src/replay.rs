@@ -47,15 +47,17 @@ fn walk(
     wanted: usize,
     mut keep: impl FnMut(&EntryView) -> bool,
 ) -> Result<Vec<EntryView>> {
-    let doomed: HashSet<_> = snapshot.tagged(Tag::Doomed)?.iter().map(|it| it.id).collect();
+    let awaiting_erasure: HashSet<_> =
+        snapshot.tagged(Tag::AwaitingErasure)?.iter().map(|it| it.id).collect();
     let mut entries = Vec::new();
     while entries.len() < wanted {
         let page = snapshot.raw_page(Tag::Any, &mut cursor, page_size)?;
         if page.is_empty() {
             break;
         }
-        let page =
-            page.into_iter().map(|it| if doomed.contains(&it.id()) { it.strip() } else { it });
+        let page = page
+            .into_iter()
+            .map(|it| if awaiting_erasure.contains(&it.id()) { it.strip() } else { it });
         entries.extend(page.map(|entry| EntryView::placed(&entry)).filter(&mut keep));
     }
     entries.truncate(wanted);

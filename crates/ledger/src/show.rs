@@ -65,7 +65,7 @@ impl Ledger {
 
         let (root, dependents) = (claim.root(), dependents_of(&snapshot, &claim)?);
         let history = claim.history().events().iter().map(EntryView::new).collect();
-        let claims = self.vetted(&snapshot, with_related(&snapshot, vec![claim])?)?;
+        let claims = self.with_clearances(&snapshot, with_related(&snapshot, vec![claim])?)?;
         let erasure_waits = snapshot.held()?.contains(&root);
         drop(snapshot);
         let assessment = self.assess(claims);

@@ -32,7 +32,7 @@ pub(crate) fn caution(view: &ClaimView) -> Option<String> {
 
 pub(crate) fn entry(view: &EntryView) -> String {
     let mut parts = vec![format!("- [{:.8} {}] {:.0}", view.id, view.kind, view.time)];
-    parts.extend(view.act.map(str::to_owned));
+    parts.extend(view.act.map(|act| act.to_string()));
     parts.extend(view.by.author.iter().map(|author| format!("by {}", listed(author))));
     parts.extend(view.by.client.iter().map(|client| format!("via {}", listed(client))));
     parts.extend(view.text.as_deref().map(listed));
@@ -41,8 +41,10 @@ pub(crate) fn entry(view: &EntryView) -> String {
 }
 
 pub(crate) fn proposal(view: &ProposalView) -> String {
-    let (change, said) =
-        (view.change.unwrap_or("change"), stored(view.text.as_deref(), FULL_CHARS));
+    let (change, said) = (
+        view.change.map_or("change".into(), |change| change.to_string()),
+        stored(view.text.as_deref(), FULL_CHARS),
+    );
     let mut text = format!("- [{:.8} proposal, {}] to {change} {said}\n", view.id, view.status);
     text.extend(view.claim.iter().map(|id| detail("about", &format!("{id:.8}"))));
     text.extend(view.reason.iter().map(|reason| detail("because", &listed(reason))));

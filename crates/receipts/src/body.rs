@@ -9,12 +9,12 @@ use serde::{Deserialize, Serialize};
 
 use crate::authority::{Redemption, Revocation};
 use crate::episode::{Completion, Episode, Observation};
-use crate::proposal::{Change, Decision, Proposal, Review, Verification};
+use crate::proposal::{Decision, Proposal, Review, Verification};
 use crate::record::{
     Answer, Claim, Confirmation, Correction, Explanation, Handoff, Merge, Origin, Pin, Question,
     Retraction, Verdict,
 };
-use crate::{Citation, Scope};
+use crate::{Cause, Citation, Scope};
 
 /// The erasable part of an entry.
 #[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
@@ -78,7 +78,6 @@ macro_rules! kinds {
         /// What an entry says.
         #[derive(Debug, Clone, PartialEq, Eq, Serialize)]
         #[serde(untagged)]
-        #[non_exhaustive]
         pub enum Record {
             $($(#[$doc])* $kind($record),)*
         }
@@ -229,79 +228,118 @@ impl fmt::Display for Kind {
     }
 }
 
+impl Serialize for Kind {
+    fn serialize<S: serde::Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        serializer.serialize_str(self.name())
+    }
+}
+
+/// The fields that several kinds of record share.
+#[derive(Default)]
+struct Common<'a> {
+    text: Option<&'a str>,
+    reason: Option<&'a str>,
+    scope: Option<&'a Scope>,
+    citations: &'a [Citation],
+    expires: Option<Timestamp>,
+    origin: Option<&'a Origin>,
+    cause: Option<Cause>,
+}
+
 impl Record {
     /// What it asserts, asks or aims at.
     pub fn text(&self) -> Option<&str> {
-        match self {
-            Self::Claim(Claim { text, .. })
-            | Self::Correction(Correction { text, .. })
-            | Self::Question(Question { text, .. })
-            | Self::Answer(Answer { text })
-            | Self::Handoff(Handoff { objective: text, .. }) => Some(text),
-            Self::Proposal(proposal) => proposal.change.text(),
-            _ => None,
-        }
+        self.common().text
     }
 
     /// Why it was written.
     pub fn reason(&self) -> Option<&str> {
-        match self {
-            Self::Correction(Correction { reason, .. })
-            | Self::Retraction(Retraction { reason, .. })
-            | Self::Contradiction(Explanation { reason, .. })
-            | Self::Erasure(Explanation { reason, .. })
-            | Self::Loss(Explanation { reason, .. })
-            | Self::Decision(Decision::Rejected { reason }) => Some(reason),
-            Self::Proposal(proposal) => proposal.change.reason(),
-            Self::Verdict(verdict) => verdict.reason.as_deref(),
-            _ => None,
-        }
+        self.common().reason
     }
 
     /// Where it is filed.
     pub fn scope(&self) -> Option<&Scope> {
-        match self {
-            Self::Claim(Claim { scope, .. })
-            | Self::Correction(Correction { scope, .. })
-            | Self::Question(Question { scope, .. }) => scope.as_ref(),
-            Self::Proposal(proposal) => match &proposal.change {
-                Change::Remember(Claim { scope, .. })
-                | Change::Correct(Correction { scope, .. }) => scope.as_ref(),
-                _ => None,
-            },
-            _ => None,
-        }
+        self.common().scope
     }
 
     /// The evidence it cites.
     pub fn citations(&self) -> &[Citation] {
-        match self {
-            Self::Claim(Claim { citations, .. })
-            | Self::Correction(Correction { citations, .. })
-            | Self::Confirmation(Confirmation { citations, .. }) => citations,
-            _ => &[],
-        }
+        self.common().citations
     }
 
     /// When that evidence stops counting.
     pub fn expires(&self) -> Option<Timestamp> {
-        match self {
-            Self::Claim(Claim { expires, .. })
-            | Self::Correction(Correction { expires, .. })
-            | Self::Confirmation(Confirmation { expires, .. }) => *expires,
-            _ => None,
-        }
+        self.common().expires
     }
 
     /// Where it was imported from.
     pub fn origin(&self) -> Option<&Origin> {
+        self.common().origin
+    }
+
+    /// Why it replaced a version or its evidence.
+    pub fn cause(&self) -> Option<Cause> {
+        self.common().cause
+    }
+
+    /// Screening, search and erasure all read these, so every kind has to say which it has.
+    #[inline]
+    fn common(&self) -> Common<'_> {
+        let none = Common::default();
         match self {
-            Self::Claim(Claim { origin, .. })
-            | Self::Correction(Correction { origin, .. })
-            | Self::Confirmation(Confirmation { origin, .. })
-            | Self::Retraction(Retraction { origin, .. })
-            | Self::Verdict(Verdict { origin, .. }) => origin.as_deref(),
-            _ => None,
+            Self::Claim(Claim { citations, expires, origin, scope, text }) => {
+                let (text, scope, origin) = (Some(&**text), scope.as_ref(), origin.as_deref());
+                Common { text, scope, citations, expires: *expires, origin, ..none }
+            }
+            Self::Correction(correction) => Common {
+                text: Some(&correction.text),
+                reason: Some(&correction.reason),
+                scope: correction.scope.as_ref(),
+                citations: &correction.citations,
+                expires: correction.expires,
+                origin: correction.origin.as_deref(),
+                cause: Some(correction.cause),
+            },
+            Self::Confirmation(Confirmation { cause, citations, expires, origin }) => {
+                let (cause, origin) = (Some(*cause), origin.as_deref());
+                Common { citations, expires: *expires, origin, cause, ..none }
+            }
+            Self::Retraction(Retraction { cause, origin, reason }) => {
+                Common { reason: Some(reason), origin: origin.as_deref(), cause: *cause, ..none }
+            }
+            Self::Verdict(Verdict { origin, reason, .. }) => {
+                Common { reason: reason.as_deref(), origin: origin.as_deref(), ..none }
+            }
+            Self::Question(Question { scope, text }) => {
+                Common { text: Some(text), scope: scope.as_ref(), ..none }
+            }
+            Self::Answer(Answer { text }) | Self::Handoff(Handoff { objective: text, .. }) => {
+                Common { text: Some(text), ..none }
+            }
+            Self::Contradiction(Explanation { reason, .. })
+            | Self::Erasure(Explanation { reason, .. })
+            | Self::Loss(Explanation { reason, .. })
+            | Self::Decision(Decision::Rejected { reason }) => {
+                Common { reason: Some(reason), ..none }
+            }
+            Self::Proposal(proposal) => {
+                let change = &proposal.change;
+                Common {
+                    text: change.text(),
+                    reason: change.reason(),
+                    scope: change.scope(),
+                    ..none
+                }
+            }
+            Self::Decision(Decision::Applied { .. } | Decision::Restored)
+            | Self::Completion(_)
+            | Self::Episode(_)
+            | Self::Merge(_)
+            | Self::Observation(_)
+            | Self::Pin(_)
+            | Self::Redemption(_)
+            | Self::Revocation(_)
+            | Self::Verification(_) => none,
         }
     }
 }

@@ -101,6 +101,24 @@ pub enum EnvFact {
     Branch,
 }
 
+/// The kinds of [`Citation`], as replies name them.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize)]
+#[serde(rename_all = "snake_case")]
+#[expect(missing_docs, reason = "each is the variant of that name")]
+pub enum CitationKind {
+    File,
+    Directory,
+    Lines,
+    Quote,
+    Symbol,
+    Signature,
+    Value,
+    Exists,
+    Absent,
+    Env,
+    Check,
+}
+
 impl Citation {
     /// The file or directory it is about, if any.
     pub fn path(&self) -> Option<&WorkspacePath> {
@@ -117,11 +135,10 @@ impl Citation {
     /// What it alone makes of a claim, given what was found. That a thing which the text names
     /// exists says nothing of the rest of the text, so the claim is then only `anchored`.
     pub fn status(&self, finding: &Finding) -> Status {
-        match (self, finding.status()) {
-            (Self::Mention(mention), Status::Holds) if mention.value().is_none() => {
-                Status::Anchored
-            }
-            (_, status) => status,
+        let is_bare_name = matches!(self, Self::Mention(mention) if mention.value().is_none());
+        match finding.status() {
+            Status::Holds if is_bare_name => Status::Anchored,
+            status => status,
         }
     }
 
@@ -145,25 +162,42 @@ impl Citation {
         match self {
             Self::Value(part) => Some(&part.name),
             Self::Mention(mention) => Some(&mention.declared.as_ref()?.name),
-            _ => None,
+            Self::File { .. }
+            | Self::Directory { .. }
+            | Self::Lines(_)
+            | Self::Quote(_)
+            | Self::Symbol(_)
+            | Self::Signature(_)
+            | Self::Exists(_)
+            | Self::Absent(_)
+            | Self::Env { .. }
+            | Self::Check { .. } => None,
         }
     }
 
-    /// The name of its kind. A mention is called by what it checks: `value` or `exists`.
-    pub fn kind(&self) -> &'static str {
+    /// The definition or value that it cites, if it cites one.
+    pub fn part(&self) -> Option<&Part> {
+        let (Self::Symbol(part) | Self::Signature(part) | Self::Value(part)) = self else {
+            return None;
+        };
+        Some(part)
+    }
+
+    /// Its kind. A mention is called by what it checks: `value` or `exists`.
+    pub fn kind(&self) -> CitationKind {
         match self {
-            Self::File { .. } => "file",
-            Self::Directory { .. } => "directory",
-            Self::Lines(_) => "lines",
-            Self::Quote(_) => "quote",
-            Self::Symbol(_) => "symbol",
-            Self::Signature(_) => "signature",
-            Self::Value(_) => "value",
-            Self::Mention(mention) if mention.value().is_some() => "value",
-            Self::Exists(_) | Self::Mention(_) => "exists",
-            Self::Absent(_) => "absent",
-            Self::Env { .. } => "env",
-            Self::Check { .. } => "check",
+            Self::File { .. } => CitationKind::File,
+            Self::Directory { .. } => CitationKind::Directory,
+            Self::Lines(_) => CitationKind::Lines,
+            Self::Quote(_) => CitationKind::Quote,
+            Self::Symbol(_) => CitationKind::Symbol,
+            Self::Signature(_) => CitationKind::Signature,
+            Self::Value(_) => CitationKind::Value,
+            Self::Mention(mention) if mention.value().is_some() => CitationKind::Value,
+            Self::Exists(_) | Self::Mention(_) => CitationKind::Exists,
+            Self::Absent(_) => CitationKind::Absent,
+            Self::Env { .. } => CitationKind::Env,
+            Self::Check { .. } => CitationKind::Check,
         }
     }
 }

@@ -38,7 +38,7 @@ mod status;
 pub use arrival::Arrival;
 pub use body::{Body, Content, Kind, Provenance, Record};
 pub use captured::{Neighbour, Part, Passage};
-pub use citation::{Citation, EnvFact, Subject};
+pub use citation::{Citation, CitationKind, EnvFact, Subject};
 pub use finding::Finding;
 pub use mention::{Declared, DeclaredKind, Mention};
 pub use observational::Observational;

@@ -4,13 +4,14 @@
 //! is a version, and no status is computed from one.
 
 use std::collections::BTreeMap;
+use std::fmt;
 
 use holo_chain::{EntryId, Refs};
 use holo_identity::{Digest, Hex};
 use jiff::Timestamp;
 use serde::{Deserialize, Serialize};
 
-use crate::{Claim, Confirmation, Correction, Explanation, Handoff, Record, Retraction};
+use crate::{Claim, Confirmation, Correction, Explanation, Handoff, Record, Retraction, Scope};
 
 /// A change, exactly as it would be written. `refs.about` has the entries it was drawn up against.
 #[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
@@ -133,6 +134,26 @@ pub struct Review {
     pub reviewer: Option<String>,
 }
 
+/// The kinds of [`Change`], as replies name them.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize)]
+#[serde(rename_all = "snake_case")]
+#[expect(missing_docs, reason = "each is the variant of that name")]
+pub enum ChangeKind {
+    Accept,
+    Confirm,
+    Correct,
+    Erase,
+    Remember,
+    Reopen,
+    Retract,
+}
+
+impl fmt::Display for ChangeKind {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        self.serialize(f)
+    }
+}
+
 impl Proposal {
     /// A proposal of `change` to `targets`, with nothing else to it.
     pub fn new(change: Change, targets: Vec<EntryId>) -> Self {
@@ -157,16 +178,29 @@ impl Proposal {
 }
 
 impl Change {
-    /// The verb, as stored.
-    pub fn name(&self) -> &'static str {
+    /// Which kind of change it is.
+    pub fn kind(&self) -> ChangeKind {
         match self {
-            Self::Accept => "accept",
-            Self::Confirm(_) => "confirm",
-            Self::Correct(_) => "correct",
-            Self::Erase(_) => "erase",
-            Self::Remember(_) => "remember",
-            Self::Reopen(_) => "reopen",
-            Self::Retract(_) => "retract",
+            Self::Accept => ChangeKind::Accept,
+            Self::Confirm(_) => ChangeKind::Confirm,
+            Self::Correct(_) => ChangeKind::Correct,
+            Self::Erase(_) => ChangeKind::Erase,
+            Self::Remember(_) => ChangeKind::Remember,
+            Self::Reopen(_) => ChangeKind::Reopen,
+            Self::Retract(_) => ChangeKind::Retract,
+        }
+    }
+
+    pub(crate) fn scope(&self) -> Option<&Scope> {
+        match self {
+            Self::Remember(Claim { scope, .. }) | Self::Correct(Correction { scope, .. }) => {
+                scope.as_ref()
+            }
+            Self::Accept
+            | Self::Confirm(_)
+            | Self::Erase(_)
+            | Self::Reopen(_)
+            | Self::Retract(_) => None,
         }
     }
 

@@ -18,10 +18,10 @@ const TELLTALE_BYTES: usize = 12;
 const QUOTATION_BYTES: usize = 32;
 
 impl Writer {
-    /// Strips `doomed` from the log, and all that lies under the erased roots from other files.
-    pub(crate) fn purge(&mut self, doomed: &[Entry]) -> Result<()> {
+    /// Strips `awaiting_erasure` from the log, and all that lies under the erased roots from other files.
+    pub(crate) fn purge(&mut self, awaiting_erasure: &[Entry]) -> Result<()> {
         let (layout, roots) = (self.store.layout.clone(), self.erased.clone());
-        let traces = Traces::new(&roots, doomed, TELLTALE_BYTES, all_text);
+        let traces = Traces::new(&roots, awaiting_erasure, TELLTALE_BYTES, all_text);
         aside::discard_drafts(&layout)?;
         for path in aside::list(&layout)? {
             let bytes = holo_disk::read(&path)?;
@@ -34,22 +34,22 @@ impl Writer {
             // Also if nothing changed: an attempt that died may have come this far.
             layout.disk.sync_dir(&layout.aside())?;
         }
-        self.cut_conversations(&Traces::new(&roots, doomed, QUOTATION_BYTES, statement))?;
+        self.cut_conversations(&Traces::new(&roots, awaiting_erasure, QUOTATION_BYTES, statement))?;
         layout.empty_cache()?;
 
         let mut names = BTreeSet::new();
-        for entry in doomed {
+        for entry in awaiting_erasure {
             let row = self.index.find(entry.id())?;
             names.extend(row.map(|row| self.index.segments()[row.segment].name.clone()));
         }
-        let ids: HashSet<_> = doomed.iter().map(Entry::id).collect();
-        let strip_if_doomed = |line: &[u8]| {
+        let ids: HashSet<_> = awaiting_erasure.iter().map(Entry::id).collect();
+        let strip_if_erased = |line: &[u8]| {
             let entry = Entry::parse(line).ok().filter(|entry| ids.contains(&entry.id()))?;
             Some(entry.strip().line().to_owned())
         };
         for name in names {
             let bytes = holo_disk::read(&layout.segment(&name))?;
-            self.view.batch.put(&name, &rewrite(&bytes, strip_if_doomed))?;
+            self.view.batch.put(&name, &rewrite(&bytes, strip_if_erased))?;
         }
         // A full-text index cannot be made to forget for certain, short of starting again.
         *self.view.index = crate::index::Index::create(None, layout.disk.clone())?;

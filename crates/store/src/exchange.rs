@@ -144,7 +144,8 @@ impl Snapshot {
         theirs: &Holdings,
         mut visit: impl FnMut(Entry) -> Result<(), E>,
     ) -> Result<(), E> {
-        let hidden: HashSet<_> = self.tagged(Tag::Doomed)?.iter().map(|it| it.id).collect();
+        let hidden: HashSet<_> =
+            self.tagged(Tag::AwaitingErasure)?.iter().map(|it| it.id).collect();
         // A writer that died may have left whole lines that it never synced.
         let unwitnessed = self.index.head() != self.store.anchors();
         for (Span { segment, seqs }, offset) in self.lacking(theirs)? {

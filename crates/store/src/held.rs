@@ -79,10 +79,10 @@ impl Writer {
 
     /// Makes the holds durable, and returns the entries whose bodies are now to be destroyed.
     pub(crate) fn settle_holds(&mut self) -> Result<Vec<Entry>> {
-        if self.holds.is_empty() && !self.has(Tag::Doomed)? {
+        if self.holds.is_empty() && !self.has(Tag::AwaitingErasure)? {
             return Ok(Vec::new());
         }
-        let hidden = self.raw_page(Tag::Doomed, &mut Cursor::default(), usize::MAX)?;
+        let hidden = self.raw_page(Tag::AwaitingErasure, &mut Cursor::default(), usize::MAX)?;
         let layout = &self.view.store.layout;
         let before = read(layout)?;
         let (mut held, is_asked) = (before.clone(), !self.holds.is_empty());
@@ -110,15 +110,15 @@ impl Writer {
             layout.disk.sync_parent(&layout.held())?;
         }
         self.erased.retain(|root| !held.contains(root));
-        let (spared, mut doomed) = (Spared(held), Vec::new());
+        let (spared, mut awaiting_erasure) = (Spared(held), Vec::new());
         for entry in hidden {
             let erased = self.erased_roots(&entry)?;
             if let Some(root) = spared.due(&entry, |root| erased.contains(&root)) {
                 self.erased.insert(root);
-                doomed.push(entry);
+                awaiting_erasure.push(entry);
             }
         }
-        Ok(doomed)
+        Ok(awaiting_erasure)
     }
 }
 

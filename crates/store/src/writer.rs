@@ -170,24 +170,24 @@ impl Writer {
     /// There is none if the index could not take in what is now durable.
     pub fn commit_and_read(mut self) -> Result<(Vec<Mended>, Option<Snapshot>)> {
         self.check_gaps()?;
-        let doomed = self.settle_holds()?;
+        let awaiting_erasure = self.settle_holds()?;
         let is_indexed = if let Some(mut session) = self.session.take() {
-            doomed.iter().try_for_each(|entry| session.strip(entry))?;
+            awaiting_erasure.iter().try_for_each(|entry| session.strip(entry))?;
             session.commit()?;
             // It is durable now. Whatever the mirror misses, it fetches again.
-            self.commit_files(&doomed).unwrap_or_else(|error| {
+            self.commit_files(&awaiting_erasure).unwrap_or_else(|error| {
                 self.mended.push(Mended::Unmirrored(error.to_string()));
                 false
             })
         } else {
-            self.commit_files(&doomed)?
+            self.commit_files(&awaiting_erasure)?
         };
         self.index.start_reading();
         Ok((self.mended, is_indexed.then_some(self.view)))
     }
 
     /// Returns whether the index kept up.
-    fn commit_files(&mut self, doomed: &[Entry]) -> Result<bool> {
+    fn commit_files(&mut self, awaiting_erasure: &[Entry]) -> Result<bool> {
         if self.refilled {
             self.index.distrust()?;
         }
@@ -202,7 +202,7 @@ impl Writer {
         let layout = &self.view.store.layout;
         let saved = self.view.index.restamp(layout).and_then(|()| self.view.index.save());
         if !self.erased.is_empty() {
-            self.purge(doomed)?;
+            self.purge(awaiting_erasure)?;
         }
         Ok(saved.is_ok())
     }

@@ -153,7 +153,7 @@ impl Session<'_> {
 
     /// An earlier sync may have died between merging an erasure and destroying its text.
     pub(super) fn finish_erasures(&self, store: &Store) -> Result<()> {
-        if store.read()?.has(Tag::Doomed)? {
+        if store.read()?.has(Tag::AwaitingErasure)? {
             store.write(self.owner.fresh_strand())?.commit()?;
         }
         Ok(())

@@ -92,7 +92,7 @@ fn a_kept_permit_is_genuine_and_its_use_is_remembered() {
     assert_signed_fits("permit", permit.envelope());
 
     // Revoking reads the count, and writes it back.
-    restored.ledger.revoke(permit.id(), None).unwrap();
+    restored.ledger.permits().revoke(permit.id(), None).unwrap();
     let spent =
         fs_err::read(restored.dir.path().join(format!("config/spent/{}.json", permit.id())));
     assert_eq!(parse::<Value>(&spent.unwrap()).unwrap(), json!({"revoked": true, "used": 1}));
@@ -101,7 +101,7 @@ fn a_kept_permit_is_genuine_and_its_use_is_remembered() {
 #[test]
 fn the_seal_vouches_for_the_store() {
     let (restored, seal) = (Restored::new(), fs_err::read(frozen("seal.json")).unwrap());
-    let sealed = restored.ledger.verify_sealed("seal.json", &seal).unwrap();
+    let sealed = restored.ledger.permits().verify_sealed("seal.json", &seal).unwrap();
     assert!(sealed.verified.is_ok() && sealed.signer.is_some(), "{sealed:?}");
     assert_signed_fits("seal", &dsse::parse(&seal).unwrap());
 }

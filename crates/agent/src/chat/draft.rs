@@ -4,8 +4,8 @@
 
 use holo_identity::Digest;
 use holo_ledger::{
-    ClaimView, Correct, EntryId, Error, Ledger, Lineage, Remember, Remembered, Request, Scope,
-    Shown, Written,
+    ClaimView, Correct, EntryId, EntryKind, Error, Kind, Ledger, Lineage, Remember, Remembered,
+    Request, Scope, Shown, Written,
 };
 use serde::{Deserialize, Serialize};
 
@@ -127,7 +127,14 @@ impl Target {
     /// The latest version of `lineage`, as it is now.
     pub fn of(lineage: &Lineage) -> Self {
         // state = SHA-256(tag, the ids of the entries that bear on what the claim says or rests on)
-        let asides = ["pin", "unpin", "verdict", "proposal", "verification", "decision"];
+        let asides = [
+            EntryKind::Known(Kind::Pin),
+            EntryKind::Unpin,
+            EntryKind::Known(Kind::Verdict),
+            EntryKind::Known(Kind::Proposal),
+            EntryKind::Known(Kind::Verification),
+            EntryKind::Known(Kind::Decision),
+        ];
         let bearing = lineage.history.iter().filter(|it| !asides.contains(&it.kind));
         let ids: String = bearing.map(|entry| entry.id.to_string()).collect();
         Self { version: lineage.claim.id, state: Digest::tagged("holo/draft", ids.as_bytes()) }

@@ -1,6 +1,6 @@
 //! What the model is told. Stored text is quoted, so that it cannot pose as a line of ours.
 
-use holo_ledger::{ClaimView, Lineage, MAX_TEXT_BYTES};
+use holo_ledger::{ClaimView, EntryKind, Kind, Lineage, MAX_TEXT_BYTES};
 use holo_model::Message;
 use holo_text::plain::{clip, line, quote};
 
@@ -52,7 +52,12 @@ pub(super) fn record(lineage: &Lineage) -> String {
     lines.extend(lineage.claim.citations.iter().map(|it| format!("cites {}", quote(&it.cite))));
     lines.push("History, latest first:".into());
     for entry in lineage.history.iter().rev() {
-        if matches!(entry.kind, "claim" | "correction" | "retraction" | "confirmation") {
+        if matches!(
+            entry.kind,
+            EntryKind::Known(
+                Kind::Claim | Kind::Correction | Kind::Retraction | Kind::Confirmation
+            )
+        ) {
             let text = entry.text.iter().map(|text| quote(&clip(text, LISTED_CHARS)));
             let reason = entry.reason.iter().map(|reason| format!("because {}", quote(reason)));
             let said = text.chain(reason).collect::<Vec<_>>().join(" ");

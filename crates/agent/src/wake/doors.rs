@@ -39,7 +39,7 @@ impl<'l> Doors<'l> {
                 claim if claim.status == Status::Conflicted => Ok(()),
                 claim => Err(Error::WrongKind { id: claim.id, expected: "one side of a conflict" }),
             },
-            Call::Adoption(Adoption { proposal }) => match self.ledger.proposal(proposal)? {
+            Call::Adoption(Adoption { proposal }) => match self.ledger.proposals().get(proposal)? {
                 view if view.status == Stage::Open => Ok(()),
                 view => {
                     let (id, stage, why) = (view.id, view.status, view.why);

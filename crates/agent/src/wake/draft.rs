@@ -4,7 +4,7 @@ use std::ops::Range;
 
 use holo_chain::EntryId;
 use holo_evidence::Unshared;
-use holo_ledger::{CitationView, ClaimView, Concern, Correct, Status};
+use holo_ledger::{CitationKind, CitationView, ClaimView, Concern, Correct, Status};
 
 use crate::privacy::quotes_ignored_file;
 
@@ -36,8 +36,8 @@ pub(super) fn names_what_went(text: &str, citation: &CitationView) -> bool {
 fn change(citation: &CitationView) -> Option<(&str, &str)> {
     let (was, now) = (citation.was.as_deref()?, citation.now.as_deref()?);
     match citation.kind {
-        "value" => scalar(was).zip(scalar(now)),
-        "lines" | "quote" => one_word(was, now),
+        CitationKind::Value => scalar(was).zip(scalar(now)),
+        CitationKind::Lines | CitationKind::Quote => one_word(was, now),
         _ => None,
     }
 }

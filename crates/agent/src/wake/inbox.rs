@@ -6,7 +6,7 @@ use holo_chain::EntryId;
 use holo_cycle::View;
 use holo_identity::Digest;
 use holo_ledger::proposal::Stage;
-use holo_ledger::{CitationView, ClaimView, Concern, Ledger, Side, Status, Survey};
+use holo_ledger::{CitationKind, CitationView, ClaimView, Concern, Ledger, Side, Status, Survey};
 use holo_text::plain::{clip, line, quote};
 use jiff::Timestamp;
 use serde::Serialize;
@@ -192,7 +192,7 @@ fn mend(ledger: &Ledger, concern: &Concern) -> Result<Advice, Error> {
     }
     if let Some(draft) = draft::correction(claim, &mut ledger.workspace().unshared()) {
         let proposal = draft::filed(concern, &draft);
-        let stage = proposal.map(|id| ledger.proposal(&id.to_string())).transpose()?;
+        let stage = proposal.map(|id| ledger.proposals().get(&id.to_string())).transpose()?;
         if stage.is_none_or(|view| view.status == Stage::Open) {
             let label = format!("no: correct it to {}", quote(&clip(&draft.text, SHOWN_CHARS)));
             let adopt = Choice::Adopt { proposal, text: draft.text };
@@ -234,7 +234,11 @@ fn settle(sides: &[Side]) -> Advice {
 /// Whether no new look could make the citation hold.
 fn is_lost(citation: &CitationView) -> bool {
     citation.status == Some(Status::Stale)
-        && (citation.now.is_none() || matches!(citation.kind, "check" | "exists" | "absent"))
+        && (citation.now.is_none()
+            || matches!(
+                citation.kind,
+                CitationKind::Check | CitationKind::Exists | CitationKind::Absent
+            ))
 }
 
 fn shown(claim: &ClaimView) -> String {

@@ -99,7 +99,7 @@ impl Approval {
             write_signed(path, permit.envelope())?;
             format!("is in {}", line(&path.display().to_string()))
         } else {
-            ledger.keep(&permit).map_err(advised)?;
+            ledger.permits().keep(&permit).map_err(advised)?;
             "is kept for `admit`".to_owned()
         };
         let statement = permit.unverified().map_err(Error::from)?;

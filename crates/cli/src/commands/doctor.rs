@@ -178,7 +178,7 @@ fn contents(ledger: &Ledger) -> Result<Vec<Diagnosis>, Failure> {
 /// What the shared ledger has that `git push` would not carry.
 fn exposed(ledger: &Ledger) -> Result<Vec<Diagnosis>, holo_ledger::Error> {
     let mut found: BTreeMap<_, Vec<_>> = BTreeMap::new();
-    for Exposure { id, path, .. } in ledger.exposures()? {
+    for Exposure { id, path, .. } in ledger.upkeep().exposures()? {
         let what = format!("git ignores {path}, yet the shared ledger has some of it");
         found.entry(("ignored", what)).or_default().push(id);
     }
@@ -198,7 +198,7 @@ fn exposed(ledger: &Ledger) -> Result<Vec<Diagnosis>, holo_ledger::Error> {
 /// What sync has left undone. Says nothing where there is nothing to sync with.
 fn sharing(ledger: &Ledger) -> Result<Vec<Diagnosis>, holo_ledger::Error> {
     let mut checks = Vec::new();
-    checks.extend(ledger.unsent()?.map(|unsent| match unsent.entries {
+    checks.extend(ledger.upkeep().unsent()?.map(|unsent| match unsent.entries {
         0 => Diagnosis::ok("sync", "no shared entry exists only here"),
         _ => Diagnosis::warning(
             "sync",
@@ -206,10 +206,10 @@ fn sharing(ledger: &Ledger) -> Result<Vec<Diagnosis>, holo_ledger::Error> {
             "run `holo sync`; `git push` does not carry the ledger",
         ),
     }));
-    for notice in ledger.unread_notices() {
+    for notice in ledger.upkeep().unread_notices() {
         checks.push(Diagnosis::warning("sync", notice, "run `holo sync`"));
     }
-    let OpenErasures { waiting, remnants, .. } = ledger.open_erasures()?;
+    let OpenErasures { waiting, remnants, .. } = ledger.upkeep().open_erasures()?;
     if !waiting.is_empty() {
         let claims = counted(waiting.len(), "claim", "claims");
         let detail =

@@ -65,9 +65,9 @@ impl Export {
     /// Returns the number of entries, unless it wrote a page.
     fn write(&self, ledger: &Ledger, mut out: impl Write) -> Result<Option<u64>, ExportError> {
         if !self.markdown {
-            return ledger.export(out).map(Some);
+            return ledger.upkeep().export(out).map(Some);
         }
-        out.write_all(ledger.markdown()?.as_bytes())?;
+        out.write_all(ledger.upkeep().markdown()?.as_bytes())?;
         out.flush()?;
         Ok(None)
     }

@@ -127,7 +127,8 @@ impl Permit {
             }
             Command::Revoke { permit, reason } => {
                 let id = permit.parse().or_else(|_| find(&permit).map(|permit| permit.id()))?;
-                let is_new = context.ledger()?.revoke(id, reason.as_deref()).map_err(advised)?;
+                let is_new =
+                    context.ledger()?.permits().revoke(id, reason.as_deref()).map_err(advised)?;
                 context.reply(&json!({"id": id, "status": "revoked", "changed": is_new}), |_| {
                     format!(
                         "permit {id:.8} {} revoked\n",
@@ -162,7 +163,7 @@ impl Issue {
             write_signed(path, permit.envelope())?;
             format!("is in {}", line(&path.display().to_string()))
         } else {
-            ledger.keep(&permit).map_err(advised)?;
+            ledger.permits().keep(&permit).map_err(advised)?;
             "is kept, for an agent's hook or `holo run`".to_owned()
         };
         context.reply(&permit.unverified().map_err(Error::from)?, |_| {
@@ -177,7 +178,7 @@ impl Issue {
         }
         let command = line(&holo_evidence::command_line(&self.command));
         let dir = line(&ledger.workspace().dir().display().to_string());
-        let terms = ledger.terms_to_run(&self.command);
+        let terms = ledger.permits().terms_to_run(&self.command);
         let mut lines = vec![format!("run      {command}"), format!("in       {dir}")];
         lines.extend(terms.scripts().map(|path| format!("covers   {}, as it is now", line(path))));
         (terms, lines.join("\n"))
@@ -195,9 +196,10 @@ impl Shown {
             advised(verified.as_ref().err().cloned().unwrap_or(malformed).into())
         })?;
         let signer = verified.as_ref().ok().map(|genuine| genuine.signer().clone());
-        let scripts = ledger.map(|ledger| ledger.scripts_of(statement.target)).unwrap_or_default();
+        let scripts =
+            ledger.map(|ledger| ledger.permits().scripts_of(statement.target)).unwrap_or_default();
         let examine = |ledger: &Ledger| {
-            let left = ledger.examine_permit(permit, statement.action, statement.target)?;
+            let left = ledger.permits().examine(permit, statement.action, statement.target)?;
             let changed = scripts.iter().filter(|(_, is_changed)| *is_changed);
             let changed: Vec<_> = changed.map(|(path, _)| path.clone()).collect();
             if changed.is_empty() {

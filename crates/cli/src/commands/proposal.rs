@@ -138,19 +138,21 @@ impl Proposal {
             Command::New(new) => new.run(context),
             Command::List { status, all } => {
                 let stage = (!all).then(|| status.map_or(Stage::Open, Stage::from));
-                let proposals = context.ledger()?.proposals(stage)?;
+                let proposals = context.ledger()?.proposals().list(stage)?;
                 context.reply(&json!({"proposals": proposals}), |_| {
                     let none = proposals.is_empty().then(|| "no proposals\n".to_owned());
                     proposals.iter().map(row).chain(none).collect()
                 })
             }
-            Command::Show(Named { id }) => context.reply(&context.ledger()?.proposal(&id)?, full),
+            Command::Show(Named { id }) => {
+                context.reply(&context.ledger()?.proposals().get(&id)?, full)
+            }
             Command::Verify(Named { id }) => {
-                let checked = context.ledger()?.verify_proposal(&id)?;
+                let checked = context.ledger()?.proposals().verify(&id)?;
                 context.verdict(checked.status == Verdict::Verified, &checked, render::verified)
             }
             Command::Compare(Named { id }) => {
-                let compared = context.ledger()?.compare_observers(&id)?;
+                let compared = context.ledger()?.proposals().compare_observers(&id)?;
                 let agree = compared.status == Consensus::Justified;
                 context.verdict(agree, &compared, render::compared)
             }
@@ -163,13 +165,13 @@ impl Proposal {
             Command::Reject { named, reason, .. } => {
                 let ledger = context.ledger()?;
                 let view = match reason {
-                    Some(reason) => ledger.reject_proposal(&named.id, &reason)?,
-                    None => ledger.restore_proposal(&named.id)?,
+                    Some(reason) => ledger.proposals().reject(&named.id, &reason)?,
+                    None => ledger.proposals().restore(&named.id)?,
                 };
                 context.reply(&view, row)
             }
             Command::Reobserve(Named { id }) => {
-                let found = context.ledger()?.reobserve(&id)?;
+                let found = context.ledger()?.proposals().reobserve(&id)?;
                 context.verdict(
                     found.status == Reobservation::Confirmed,
                     &found,
@@ -215,7 +217,7 @@ impl Approve {
         let (mut shown, mut statements) = (String::new(), Vec::new());
         for Approval { proposal, checked, mut terms, .. } in self.approvals(&ledger)? {
             terms.ttl = self.ttl;
-            let statement = ledger.prepare(&terms).map_err(advised)?;
+            let statement = ledger.permits().prepare(&terms).map_err(advised)?;
             shown += &full(&proposal);
             shown.extend(checked.iter().map(render::checked));
             shown += &describe(&statement);

@@ -5,7 +5,9 @@ use std::process::ExitCode;
 use clap::Args;
 use holo_codes::ErrorCode;
 use holo_ledger::proposal::{ProposalView, Stage};
-use holo_ledger::{Aside, ClaimView, Correct, Error, Grounds, Ledger, Request, Status, Written};
+use holo_ledger::{
+    Aside, CitationKind, ClaimView, Correct, Error, Grounds, Ledger, Request, Status, Written,
+};
 use holo_text::plain::line;
 use jiff::SignedDuration;
 use serde::Serialize;
@@ -50,7 +52,7 @@ impl Review {
     pub(super) fn run(self, context: &Context) -> Outcome {
         let ledger = context.ledger()?;
         let claims = ledger.review(SignedDuration::from_hours(24 * i64::from(self.days)))?;
-        let proposals = ledger.proposals(Some(Stage::Open))?;
+        let proposals = ledger.proposals().list(Some(Stage::Open))?;
         let unreviewed = ledger.unreviewed()?;
         let to_approve =
             proposals.iter().map(waiting).chain(unreviewed.iter().filter_map(held_back));
@@ -158,7 +160,7 @@ fn on_evidence(
 ) -> Result<Option<Written>, Failure> {
     let mut grounds = Grounds::default();
     let gone = match write(grounds.clone()) {
-        Err(gone @ (Error::CannotRecite { .. } | Error::DependencyGone(_))) => gone,
+        Err(gone @ (Error::CannotRecapture { .. } | Error::DependencyGone(_))) => gone,
         outcome => return Ok(Some(outcome?)),
     };
     grounds.exact = true;
@@ -195,8 +197,10 @@ fn advice(claim: &ClaimView, all: &[ClaimView]) -> String {
     let id = format!("{:.8}", claim.id);
     let also: Vec<_> = rivals(claim, all).map(|other| format!(" --also {:.8}", other.id)).collect();
     let correct = format!("`holo correct {id} TEXT --reason WHY{}`", also.concat());
-    let has_check =
-        claim.citations.iter().any(|it| it.kind == "check" && it.status != Some(Status::Holds));
+    let has_check = claim
+        .citations
+        .iter()
+        .any(|it| it.kind == CitationKind::Check && it.status != Some(Status::Holds));
     let is_gone =
         claim.citations.iter().any(|it| it.status == Some(Status::Stale) && it.why.is_some());
     match claim.status {

@@ -45,14 +45,14 @@ impl Run {
         let permit = self.permit.as_deref().map(read_permit).transpose()?;
         let ledger = context.ledger()?;
         if !can_run {
-            let Terms { action, target, .. } = ledger.terms_to_run(&self.command);
-            let examined = permit.map(|permit| ledger.examine_permit(&permit, action, target));
+            let Terms { action, target, .. } = ledger.permits().terms_to_run(&self.command);
+            let examined = permit.map(|permit| ledger.permits().examine(&permit, action, target));
             examined.transpose().map_err(advised)?;
             let message = format!("{} is not a program that can be run", quote(&self.command[0]));
             return Err(Failure::bad_input(ErrorCode::NoSuchProgram, message)
                 .with_hint("check the PATH and the file's mode; no permit was spent"));
         }
-        match ledger.redeem_to_run(&self.command, permit.as_ref()).map_err(advised) {
+        match ledger.permits().redeem_to_run(&self.command, permit.as_ref()).map_err(advised) {
             Err(failure) if failure.code == ErrorCode::ScriptChanged => {
                 Err(failure.with_hint("a person can read the change, and sign a new permit"))
             }

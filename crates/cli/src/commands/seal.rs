@@ -27,7 +27,7 @@ impl Seal {
     pub(super) fn run(self, context: &Context) -> Outcome {
         check_out(&self.out)?;
         let ledger = context.ledger()?;
-        let seal = ledger.prepare_seal().map_err(advised)?;
+        let seal = ledger.permits().prepare_seal().map_err(advised)?;
         let mut shown = field("seal of", &ledger.store().location());
         shown.extend(seal.head.iter().map(|id| field("head", &id.to_string())));
         shown += &field("time", &format!("{:.0}", seal.time));

@@ -107,9 +107,9 @@ fn is_erased(dir: &Path) -> Held {
 fn is_restored(dir: &Path) -> Held {
     let (ledger, _) = furnished(dir)?;
     let mut export = Vec::new();
-    ledger.export(&mut export)?;
+    ledger.upkeep().export(&mut export)?;
     let copy = Ledger::create(Workspace::at(dir)?, Some(&dir.join("copy")))?;
-    copy.restore(&export[..], &Import::default())?;
+    copy.upkeep().restore(&export[..], &Import::default())?;
     Ok(copy.verify()?.head == ledger.verify()?.head)
 }
 

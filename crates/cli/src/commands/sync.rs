@@ -60,13 +60,13 @@ pub(crate) struct Sync {
 impl Sync {
     pub(super) fn run(self, context: &Context) -> Outcome {
         if self.show_erased {
-            let texts = context.ledger()?.hidden_texts()?;
+            let texts = context.ledger()?.upkeep().hidden_texts()?;
             return context.reply(&json!({"texts": texts}), |_| hidden(&texts));
         }
         if self.restore_erased {
             let ledger = context.ledger()?;
-            let restored = ledger.restore_erased()?;
-            let waiting = ledger.open_erasures()?.waiting;
+            let restored = ledger.upkeep().restore_erased()?;
+            let waiting = ledger.upkeep().open_erasures()?.waiting;
             return context
                 .reply(&json!({"restored": restored}), |_| restoration(&restored, &waiting));
         }

@@ -5,7 +5,7 @@ use std::path::PathBuf;
 
 use clap::Args;
 use holo_codes::ErrorCode;
-use holo_ledger::{EntryId, Ledger, ProblemView, Verified};
+use holo_ledger::{EntryId, ProblemView, Upkeep, Verified};
 use holo_text::plain::line;
 use serde_json::json;
 
@@ -79,7 +79,7 @@ impl Verify {
             return context.verdict(verified.is_ok(), &verified, verification);
         };
         let (name, seal) = (path.display().to_string(), read_signed(&path)?);
-        let sealed = ledger.verify_sealed(&name, &seal).map_err(advised)?;
+        let sealed = ledger.permits().verify_sealed(&name, &seal).map_err(advised)?;
         context.verdict(sealed.verified.is_ok(), &sealed, |sealed| {
             let vouched =
                 sealed.seal.iter().zip(&sealed.signer).filter(|_| sealed.verified.is_ok());
@@ -127,7 +127,7 @@ impl Index {
         if self.markdown {
             return super::spine::write_master_index(context);
         }
-        let entries = context.ledger()?.reindex()?;
+        let entries = context.ledger()?.upkeep().reindex()?;
         context.reply(&json!({"entries": entries}), |_| {
             format!("indexed {}\n", counted(entries, "entry", "entries"))
         })
@@ -137,8 +137,9 @@ impl Index {
 impl Repair {
     pub(super) fn run(self, context: &Context) -> Outcome {
         let from = self.from.map(|place| context.other_store(&place, false)).transpose()?;
-        let repair = if self.accept_loss { Ledger::repair_accepting_loss } else { Ledger::repair };
-        let repaired = repair(&context.ledger()?, from.as_ref()).map_err(Failure::from);
+        let ledger = context.ledger()?;
+        let repair = if self.accept_loss { Upkeep::repair_accepting_loss } else { Upkeep::repair };
+        let repaired = repair(&ledger.upkeep(), from.as_ref()).map_err(Failure::from);
         let repaired = repaired.map_err(|failure| match failure.code {
             ErrorCode::RemoteUnreachable => failure.with_hint(
                 "repair again once it answers, or name a copy with --from; \

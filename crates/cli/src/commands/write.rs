@@ -282,7 +282,7 @@ impl Erase {
                 "`holo show` lists what would go; `holo retract` withdraws it and keeps the text",
             ));
         }
-        let guessable = ledger.stays_guessable(&self.id)?.then(|| GUESSABLE.to_owned());
+        let guessable = ledger.upkeep().stays_guessable(&self.id)?.then(|| GUESSABLE.to_owned());
         let shown = self.backing.behind(&ledger)?.erase(&self.id, &self.reason).map_err(advised)?;
         let erased = Erased { shown, warnings: guessable.into_iter().collect() };
         context.reply(&erased, |Erased { shown, warnings }| {

@@ -53,7 +53,7 @@ impl<'a> Guarded<'a> {
     /// `open` gives the ledger as seen from the directory that the command would run in.
     pub fn redeem(&self, open: impl FnOnce(&Path) -> Result<Ledger, String>) -> Result<(), Reply> {
         let redeem = |ledger: Ledger| {
-            ledger.redeem_to_run(&self.argv, None).map_err(|error| error.to_string())
+            ledger.permits().redeem_to_run(&self.argv, None).map_err(|error| error.to_string())
         };
         let redeemed = open(&self.call.command_dir()).and_then(redeem);
         redeemed.map(drop).map_err(|cause| self.denial(&cause))

@@ -1,7 +1,7 @@
 //! Whole files, paths that exist or not, and facts about the environment.
 
 use holo_evidence::{Cited, MAX_FILE_BYTES, Request, Workspace};
-use holo_receipts::{Citation, EnvFact};
+use holo_receipts::{Citation, CitationKind, EnvFact};
 
 use crate::repo::{Repo, spell};
 
@@ -67,9 +67,9 @@ fn a_file_past_the_limit_can_only_exist() {
 #[cfg(unix)]
 fn a_real_name_wins_over_a_selector() {
     let repo = Repo::new(&[("a", "x\n"), ("a:1", "y\n"), ("c#.json", r#"{"k": 1}"#)]);
-    assert_eq!(repo.cite("a:1").kind(), "file");
+    assert_eq!(repo.cite("a:1").kind(), CitationKind::File);
     assert_eq!(repo.cite("a:1:1").to_string(), "a:1:1");
-    assert_eq!(repo.cite("c#.json#k").kind(), "value");
+    assert_eq!(repo.cite("c#.json#k").kind(), CitationKind::Value);
 }
 
 #[test]

@@ -34,7 +34,7 @@ fn redeem(
 ) -> Result<Redeemed> {
     Ok(match permit {
         Some(permit) => ledger.redeem(permit, action, target),
-        None => ledger.redeem_kept(action, target),
+        None => ledger.permits().redeem_kept(action, target),
     }?)
 }
 

@@ -110,8 +110,8 @@ mod tests {
             }
         }
 
-        fn kinds(&self, words: &str) -> Vec<&'static str> {
-            self.history(words).iter().map(|entry| entry.kind).collect()
+        fn kinds(&self, words: &str) -> Vec<String> {
+            self.history(words).iter().map(|entry| entry.kind.to_string()).collect()
         }
     }
 

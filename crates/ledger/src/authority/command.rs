@@ -14,10 +14,10 @@ use holo_identity::Digest;
 use holo_permits::{Action, Permit, command_target};
 use holo_receipts::WorkspacePath;
 
+use super::handle::Permits;
 use super::kept_permits::redeem_first;
 use super::scripts;
 use super::terms::{Coverage, Terms};
-use crate::Ledger;
 use crate::error::{AuthorityError, Result};
 use crate::write::Redeemed;
 
@@ -26,11 +26,11 @@ use crate::write::Redeemed;
 const SALT_FILE: &str = "permit-salt";
 const CHUNK_BYTES: u64 = 1 << 20;
 
-impl Ledger {
+impl Permits<'_> {
     /// The terms for running `argv` once, in the directory that the workspace was opened from, while
     /// the scripts that it names are as they are now.
     pub fn terms_to_run(&self, argv: &[String]) -> Terms {
-        let (dir, root) = (self.workspace.dir(), self.workspace.root());
+        let (dir, root) = (self.ledger.workspace.dir(), self.ledger.workspace.root());
         let command = command_target(dir.as_os_str().as_encoded_bytes(), argv);
         let coverage = scripts::named_by(argv, dir, root).map(|files| self.cover(command, files));
         let target = coverage.as_ref().map_or(command, Coverage::target);
@@ -42,30 +42,31 @@ impl Ledger {
         let terms = self.terms_to_run(argv);
         if let Some(permit) = permit {
             let target = self.target_to_run(&terms, permit)?;
-            return self.redeem(permit, Action::Run, target);
+            return self.ledger.redeem(permit, Action::Run, target);
         }
-        let mut kept = self.config()?.kept()?;
+        let mut kept = self.ledger.config()?.kept()?;
         kept.retain(|(_, statement)| {
             let signed = statement.target;
             let is_for_command = terms.accepts(signed) || self.changes(&terms, signed).is_some();
             statement.action == Action::Run && is_for_command
         });
         redeem_first(&kept, |permit| {
-            self.redeem(permit, Action::Run, self.target_to_run(&terms, permit)?)
+            self.ledger.redeem(permit, Action::Run, self.target_to_run(&terms, permit)?)
         })
     }
 
     /// The scripts that a permit signed here for `target` covers, and whether each has changed.
     pub fn scripts_of(&self, target: Digest) -> Vec<(String, bool)> {
         let Some(signed) = self.noted_coverage(target) else { return Vec::new() };
-        let files = signed.paths().map(|path| self.workspace.root().join(path));
+        let files = signed.paths().map(|path| self.ledger.workspace.root().join(path));
         let changed = signed.differences(&self.cover(signed.command, files));
         signed.paths().map(|path| (path.to_owned(), changed.contains(path))).collect()
     }
 
     /// The caller holds the write lock.
     pub(super) fn note_coverage(&self, coverage: &Coverage) -> Result<(), AuthorityError> {
-        let (disk, file) = (self.store.disk().private(), self.coverage_file(coverage.target()));
+        let (disk, file) =
+            (self.ledger.store.disk().private(), self.coverage_file(coverage.target()));
         let json = serde_json::to_vec(coverage).expect("its keys are strings");
         file.parent().into_iter().try_for_each(|dir| disk.create_dir(dir))?;
         Ok(disk.replace(&file, |_| json)?)
@@ -73,12 +74,12 @@ impl Ledger {
 
     /// The target to hold `permit` against, unless all that is wrong with it is a changed script.
     fn target_to_run(&self, terms: &Terms, permit: &Permit) -> Result<Digest> {
-        let signed = permit.verify(&self.trusted_keys()?)?.statement().target;
+        let signed = permit.verify(&self.ledger.trusted_keys()?)?.statement().target;
         if terms.accepts(signed) {
             return Ok(signed);
         }
         let Some(changed) = self.changes(terms, signed) else { return Ok(terms.target) };
-        self.examine_permit(permit, Action::Run, signed)?;
+        self.examine(permit, Action::Run, signed)?;
         Err(AuthorityError::ScriptChanged(changed).into())
     }
 
@@ -96,19 +97,19 @@ impl Ledger {
     }
 
     fn coverage_file(&self, target: Digest) -> PathBuf {
-        self.cache_dir().join(format!("permits/{target}.json"))
+        self.ledger.cache_dir().join(format!("permits/{target}.json"))
     }
 
     fn cover(&self, command: Digest, files: impl IntoIterator<Item = PathBuf>) -> Coverage {
-        let mut unshared = self.workspace.unshared();
+        let mut unshared = self.ledger.workspace.unshared();
         let entry = |file: PathBuf| {
-            let relative = file.strip_prefix(self.workspace.root()).unwrap_or(&file);
+            let relative = file.strip_prefix(self.ledger.workspace.root()).unwrap_or(&file);
             let name = relative.to_string_lossy().replace(std::path::MAIN_SEPARATOR, "/");
             let is_local =
                 WorkspacePath::try_from(name.clone()).map_or(true, |path| unshared.contains(&path));
             let salt = if is_local { self.salt() } else { Vec::new() };
             // No permit is for a script that nobody could read.
-            let unreadable = |_| Digest::of(&self.sources.random());
+            let unreadable = |_| Digest::of(&self.ledger.sources.random());
             (name, content_digest(&file, &salt).unwrap_or_else(unreadable))
         };
         Coverage { command, scripts: files.into_iter().map(entry).collect() }
@@ -116,9 +117,10 @@ impl Ledger {
 
     /// If it cannot be kept, it is new each time, and so matches no permit.
     fn salt(&self) -> Vec<u8> {
-        let (file, fresh) = (self.store.agents_dir().join(SALT_FILE), self.sources.random());
+        let (file, fresh) =
+            (self.ledger.store.agents_dir().join(SALT_FILE), self.ledger.sources.random());
         let create = || {
-            let mut draft = tempfile::NamedTempFile::new_in(self.store.agents_dir())?;
+            let mut draft = tempfile::NamedTempFile::new_in(self.ledger.store.agents_dir())?;
             draft.write_all(&fresh)?;
             draft.as_file().sync_all()?;
             // Of two that race, both go on with the winner's.

@@ -10,10 +10,11 @@ use holo_disk::Disk;
 use holo_identity::Digest;
 use holo_permits::{Action, Permit, Statement};
 
+use super::handle::Permits;
+use crate::Error;
 use crate::error::{AuthorityError, Result};
 use crate::trust::Config;
 use crate::write::Redeemed;
-use crate::{Error, Ledger};
 
 const DIR: &str = "permits";
 
@@ -31,10 +32,10 @@ impl Config {
     }
 }
 
-impl Ledger {
+impl Permits<'_> {
     /// Keeps `permit` for [`redeem_kept`](Self::redeem_kept), and drops those that have expired.
     pub fn keep(&self, permit: &Permit) -> Result<()> {
-        let (config, now) = (self.config()?, self.sources.now());
+        let (config, now) = (self.ledger.config()?, self.ledger.sources.now());
         let lock = config.lock()?;
         for (old, _) in config.kept()?.iter().filter(|(_, statement)| statement.expires < now) {
             Disk::default().remove(&config.path(&file(old))).map_err(AuthorityError::from)?;
@@ -44,9 +45,9 @@ impl Ledger {
 
     /// Spends a kept permit on this action and target. If none redeems, says why the latest did not.
     pub fn redeem_kept(&self, action: Action, target: Digest) -> Result<Redeemed> {
-        let mut kept = self.config()?.kept()?;
+        let mut kept = self.ledger.config()?.kept()?;
         kept.retain(|(_, statement)| (statement.action, statement.target) == (action, target));
-        redeem_first(&kept, |permit| self.redeem(permit, action, target))
+        redeem_first(&kept, |permit| self.ledger.redeem(permit, action, target))
     }
 }
 

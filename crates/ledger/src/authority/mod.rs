@@ -1,10 +1,11 @@
 //! Keys, permits and seals: the only things that allow an effect.
 //!
 //! Whom to trust and what to guard is the user's [`Config`], outside the ledger and the workspace.
-//! [`Ledger::prepare`](crate::Ledger::prepare) gives a statement to sign, and
+//! [`Permits::prepare`](crate::Permits::prepare) gives a statement to sign, and
 //! [`Ledger::redeem`](crate::Ledger::redeem) spends the signed permit. Nothing here can sign.
 
 mod command;
+mod handle;
 mod kept_permits;
 mod prepare;
 mod redeem;
@@ -12,6 +13,7 @@ mod scripts;
 mod seal;
 mod terms;
 
+pub use handle::Permits;
 pub use holo_permits::{Action, Authorization, Permit, Refusal, Statement, TrustedKeys};
 pub use seal::Sealed;
 pub use terms::Terms;

@@ -4,28 +4,29 @@ use holo_identity::Hex;
 use holo_permits::Statement;
 use holo_text::{credential, plain};
 
+use super::handle::Permits;
 use super::terms::Terms;
+use crate::Error;
 use crate::error::{AuthorityError, Result};
 use crate::limits::MAX_CITATIONS;
-use crate::{Error, Ledger};
 
 /// A summary is kept with every use, so a long one is cut.
 const SUMMARY_CHARS: usize = 2000;
 
-impl Ledger {
+impl Permits<'_> {
     /// The statement that, once signed, this copy of the store and no other will redeem.
     pub fn prepare(&self, terms: &Terms) -> Result<Statement> {
         if terms.given.len() > MAX_CITATIONS {
             return Err(Error::TooMany("given claims"));
         }
-        let not_before = terms.not_before.unwrap_or_else(|| self.sources.now());
+        let not_before = terms.not_before.unwrap_or_else(|| self.ledger.sources.now());
         let expires = not_before.checked_add(terms.ttl).ok().filter(|&end| end > not_before);
         let expires = expires.ok_or(AuthorityError::Window)?;
-        if expires < self.sources.now() {
+        if expires < self.ledger.sources.now() {
             return Err(Error::AlreadyExpired);
         }
 
-        let mut transaction = self.begin()?;
+        let mut transaction = self.ledger.begin()?;
         let mut versions = Vec::new();
         for id in &terms.given {
             let event = crate::read::resolve(&transaction, id)?;
@@ -36,7 +37,7 @@ impl Ledger {
         }
         versions.sort_unstable();
         versions.dedup();
-        let given = self.as_given(&transaction, &versions)?.into_iter().zip(versions);
+        let given = self.ledger.as_given(&transaction, &versions)?.into_iter().zip(versions);
         let given = given
             .map(|(given, id)| given.map_err(|status| AuthorityError::GivenFails { id, status }))
             .collect::<Result<_, _>>()?;
@@ -52,7 +53,7 @@ impl Ledger {
             expires,
             given,
             head,
-            nonce: Hex(self.sources.random()),
+            nonce: Hex(self.ledger.sources.random()),
             not_before,
             redeemer,
             summary: summary.map(|text| plain::clip(text, SUMMARY_CHARS)),

@@ -5,6 +5,7 @@ use holo_permits::{Action, Permit};
 use holo_receipts::authority::Revocation;
 use holo_receipts::{Kind, Record};
 
+use super::handle::Permits;
 use crate::Ledger;
 use crate::error::Result;
 use crate::read::entries_naming;
@@ -22,20 +23,22 @@ impl Ledger {
         transaction.commit()?;
         Ok(redeemed)
     }
+}
 
-    /// Checks what [`redeem`](Self::redeem) would, and spends nothing. Returns the uses left.
-    pub fn examine_permit(&self, permit: &Permit, action: Action, target: Digest) -> Result<u32> {
-        let genuine = permit.verify(&self.trusted_keys()?)?;
-        let attempt = self.begin()?.attempt(&genuine, action, target)?;
+impl Permits<'_> {
+    /// Checks what [`redeem`](Ledger::redeem) would, and spends nothing. Returns the uses left.
+    pub fn examine(&self, permit: &Permit, action: Action, target: Digest) -> Result<u32> {
+        let genuine = permit.verify(&self.ledger.trusted_keys()?)?;
+        let attempt = self.ledger.begin()?.attempt(&genuine, action, target)?;
         Ok(genuine.authorize(&attempt)?.statement().uses.get() - attempt.used)
     }
 
     /// Ends the permit with this id. It takes no key, as it can only take authority away.
     /// Returns whether that is news.
     pub fn revoke(&self, permit: Digest, reason: Option<&str>) -> Result<bool> {
-        reason.into_iter().try_for_each(|reason| self.screen_text("reason", reason))?;
-        let config = self.config()?;
-        let mut transaction = self.begin()?;
+        reason.into_iter().try_for_each(|reason| self.ledger.screen_text("reason", reason))?;
+        let config = self.ledger.config()?;
+        let mut transaction = self.ledger.begin()?;
         let lock = config.lock()?;
         config.record(&lock, permit, Fate { revoked: true, ..config.fate(permit)? })?;
         let is_new =

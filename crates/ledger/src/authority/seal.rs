@@ -4,11 +4,11 @@ use holo_codes::ErrorCode;
 use holo_permits::{PublicKey, Seal, dsse};
 use serde::Serialize;
 
-use crate::Ledger;
+use super::handle::Permits;
 use crate::error::{AuthorityError, Result};
-use crate::upkeep::{ProblemView, Verified};
+use crate::upkeep::{LogStatus, ProblemView, Verified};
 
-/// The reply to [`Ledger::verify_sealed`].
+/// The reply to [`Permits::verify_sealed`].
 #[derive(Debug, Clone, Serialize)]
 #[non_exhaustive]
 pub struct Sealed {
@@ -21,19 +21,19 @@ pub struct Sealed {
     pub signer: Option<PublicKey>,
 }
 
-impl Ledger {
+impl Permits<'_> {
     /// Verifies the whole log, and gives the seal to sign for it. Private notes are not covered.
     pub fn prepare_seal(&self) -> Result<Seal> {
-        let report = self.store.verify()?.report;
+        let report = self.ledger.store.verify()?.report;
         if !report.is_ok() {
             return Err(AuthorityError::Unsealable.into());
         }
-        Ok(Seal { head: report.head, time: self.sources.now() })
+        Ok(Seal { head: report.head, time: self.ledger.sources.now() })
     }
 
     /// Verifies the log, and that it holds all which the seal in the file `name` vouches for.
     pub fn verify_sealed(&self, name: &str, file: &[u8]) -> Result<Sealed> {
-        let (mut verified, trusted) = (self.verify()?, self.trusted_keys()?);
+        let (mut verified, trusted) = (self.ledger.verify()?, self.ledger.trusted_keys()?);
         let opened = dsse::parse(file).and_then(|envelope| Seal::open(&envelope, &trusted));
         let faults = match &opened {
             Err(refusal) => vec![(refusal.code(), refusal.to_string())],
@@ -41,7 +41,7 @@ impl Ledger {
             Ok(_) => Vec::new(),
         };
         for (code, message) in faults {
-            verified.status = "broken";
+            verified.status = LogStatus::Broken;
             verified.problems.push(ProblemView { file: name.to_owned(), line: 0, code, message });
         }
         let (seal, signer) = opened.ok().unzip();
@@ -50,8 +50,8 @@ impl Ledger {
 
     fn gaps(&self, seal: &Seal) -> Result<Vec<(ErrorCode, String)>> {
         // From the log and not the index, which could hide a loss entry.
-        let lost = self.store.verify()?.report.lost;
-        let snapshot = self.store.read()?;
+        let lost = self.ledger.store.verify()?.report.lost;
+        let snapshot = self.ledger.store.read()?;
         let missing = seal.missing(&lost, |id| snapshot.entry(id))?;
         let gap = |id| {
             (

@@ -54,7 +54,7 @@ pub(crate) fn refuse_disagreement(binding: &Binding, text: &str, before: &Event)
             let (cite, why) =
                 (cited.to_string(), format!("it has {found}, and the text says {stated}"));
             let source = holo_evidence::Error::Gone { what: cite.clone(), why };
-            return Err(Error::CannotRecite { cite, source });
+            return Err(Error::CannotRecapture { cite, source });
         }
     }
     Ok(())
@@ -67,12 +67,7 @@ fn counterpart<'a>(
     earlier: Option<Earlier<'a>>,
 ) -> Option<(&'a str, &'a Citation)> {
     let (text, binding) = earlier?;
-    let name = |citation: &'_ Citation| match citation {
-        Citation::Symbol(part) | Citation::Signature(part) | Citation::Value(part) => {
-            Some(part.name.clone())
-        }
-        _ => None,
-    };
+    let name = |citation: &'_ Citation| citation.part().map(|part| part.name.clone());
     let alike = binding
         .citations()
         .iter()

@@ -33,9 +33,9 @@ impl Backed<'_> {
             // No new version is written, so whatever depends on the kept one goes on holding.
             let transaction = self.begin()?;
             ledger.live_version(&transaction, keep)?;
-            let retract = |id: &String| transaction.draft_retraction(id, reason, &[], Cause::Wrong);
-            let drafts = opponents.iter().map(retract).collect::<Result<_>>()?;
-            return transaction.submit_all(drafts)?.0.finish(&version, Vec::new());
+            let retract = |id: &String| transaction.plan_retraction(id, reason, &[], Cause::Wrong);
+            let changes = opponents.iter().map(retract).collect::<Result<_>>()?;
+            return transaction.submit_all(changes)?.0.finish(&version, Vec::new());
         }
         if version.is(Kind::Retraction) {
             return self.retract(keep, reason, &also);

@@ -11,7 +11,7 @@ impl Ledger {
     /// The contradictions that are open, earliest first.
     pub fn contradictions(&self) -> Result<Vec<Contradiction>> {
         let snapshot = self.store.read()?;
-        Ok(self.open_among(self.vetted(&snapshot, contradicted(&snapshot)?)?))
+        Ok(self.open_among(self.with_clearances(&snapshot, contradicted(&snapshot)?)?))
     }
 
     /// Finds the open contradictions that a summary drops or rewrites. The summary is a JSON

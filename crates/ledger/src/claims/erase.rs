@@ -25,9 +25,9 @@ impl Backed<'_> {
     /// [`Ledger::erase`], with its backing.
     pub fn erase(&self, id: &str, reason: &str) -> Result<Shown> {
         let mut transaction = self.begin()?;
-        let (named, drafted) = transaction.draft_erasure(id, reason)?;
-        if let Some(drafted) = drafted {
-            (transaction, _) = transaction.submit(drafted)?;
+        let (named, planned) = transaction.plan_erasure(id, reason)?;
+        if let Some(planned) = planned {
+            (transaction, _) = transaction.submit(planned)?;
         } else {
             // Its erasure may be someone else's, which has been waiting for this.
             let root = resolve(&transaction, id)?.roots()[0];
@@ -40,7 +40,7 @@ impl Backed<'_> {
 
 impl Transaction<'_> {
     /// The entry that `id` names, and the erasure of its history unless there is one already.
-    pub(crate) fn draft_erasure(
+    pub(crate) fn plan_erasure(
         &self,
         id: &str,
         why: &str,
@@ -54,10 +54,10 @@ impl Transaction<'_> {
             }
             // Naming a proposal must not destroy the claim that it is about, nor orphan one.
             Some(Kind::Proposal | Kind::Verification | Kind::Decision) => {
-                let filed = StoredProposal::read(self, &named)?;
-                let owner = Some(history.root()).filter(|&root| root != filed.id());
-                if let Some(root) = owner.or(filed.written()) {
-                    return Err(ProposalError::PartOfClaim { id: filed.id(), root }.into());
+                let stored = StoredProposal::read(self, &named)?;
+                let owner = Some(history.root()).filter(|&root| root != stored.id());
+                if let Some(root) = owner.or(stored.written()) {
+                    return Err(ProposalError::PartOfClaim { id: stored.id(), root }.into());
                 }
             }
             _ => {}
@@ -65,9 +65,9 @@ impl Transaction<'_> {
         if repeats(why, &history) {
             return Err(Error::ReasonRepeatsText);
         }
-        let drafted =
+        let planned =
             PlannedChange::new(Change::Erase(explanation(why)), Some(history.root()), Vec::new());
-        Ok((named.id, history.latest(Kind::Erasure).is_none().then_some(drafted)))
+        Ok((named.id, history.latest(Kind::Erasure).is_none().then_some(planned)))
     }
 }
 

@@ -31,7 +31,7 @@ impl Ledger {
             let old_text = wording.text().unwrap_or_default();
             let mut named = self.named_in(text);
             if grounds.cite.is_empty() {
-                self.recite(binding, before, [old_text, text], &mut named.citations)?;
+                self.recapture(binding, before, [old_text, text], &mut named.citations)?;
             }
             self.cite_mentions(binding, named);
             if text == old_text {
@@ -50,7 +50,7 @@ impl Ledger {
     }
 
     /// Cites again what `before` cited, less what only the old text named.
-    fn recite(
+    fn recapture(
         &self,
         binding: &mut Binding,
         before: &Event,
@@ -74,7 +74,7 @@ impl Ledger {
                     binding.add(citation);
                 }
                 Err(source) if !is_unnamed(&cite) && !file_name.is_some_and(is_unnamed) => {
-                    return Err(Error::CannotRecite { cite, source });
+                    return Err(Error::CannotRecapture { cite, source });
                 }
                 _ => binding.drop(&cite),
             }

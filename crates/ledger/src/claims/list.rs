@@ -54,7 +54,7 @@ impl Ledger {
         // Evidence may have moved to the file, and only examining it shows that.
         let may_be_plain = |status| matches!(status, Status::Unchecked | Status::Unapproved);
         if file.is_some() || !filter.status.is_none_or(may_be_plain) {
-            let claims = self.vetted(&snapshot, load_eventful(&snapshot)?)?;
+            let claims = self.with_clearances(&snapshot, load_eventful(&snapshot)?)?;
             drop(snapshot);
             let assessment = self.assess(claims);
             let found = latest_first(&assessment)

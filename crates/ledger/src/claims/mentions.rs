@@ -30,14 +30,7 @@ impl Ledger {
                 .push(format!("it names more than {MAX_CITATIONS} things, so no value is checked"));
         }
         for mention in citations {
-            let covers = |cited: &Citation| match (&mention, cited) {
-                (_, Citation::Mention(_)) => *cited == mention,
-                (Citation::Mention(it @ Mention { declared: Some(_), .. }), _) => {
-                    cited.to_string().contains(&it.place())
-                }
-                (Citation::Mention(it), _) => cited.path() == Some(&it.path),
-                (precise, _) => cited.to_string().ends_with(&precise.to_string()),
-            };
+            let covers = |cited: &Citation| covers(cited, &mention);
             // Nobody asked for this citation, so it is no reason to refuse the claim.
             let welcome =
                 binding.citations.len() < MAX_CITATIONS && self.screen_citation(&mention).is_ok();
@@ -61,7 +54,7 @@ impl Ledger {
         let citation = Citation::Mention(mention.clone());
         let recapture = || {
             let afresh = self.workspace.recapture(Cited { citation: &citation, commit });
-            afresh.map_err(|source| Error::CannotRecite { cite: mention.place(), source })
+            afresh.map_err(|source| Error::CannotRecapture { cite: mention.place(), source })
         };
         match holo_notes::carry(mention, [old, new], fresh) {
             Carried::Replaced(by) if fresh[by] == citation => binding.add(recapture()?),
@@ -91,12 +84,24 @@ impl Ledger {
 
 /// The mention that a stored citation is. A path that the text names was once cited as existing.
 pub(crate) fn as_mention(citation: &Citation, text: &str) -> Option<Mention> {
-    match citation {
-        Citation::Mention(mention) => Some(mention.clone()),
-        Citation::Exists(Subject::Path(path)) => {
-            let mention = Mention { declared: None, path: path.clone() };
-            (holo_notes::carry(&mention, [text, text], &[]) == Carried::Named).then_some(mention)
-        }
-        _ => None,
+    if let Citation::Mention(mention) = citation {
+        return Some(mention.clone());
+    }
+    let Citation::Exists(Subject::Path(path)) = citation else { return None };
+    let mention = Mention { declared: None, path: path.clone() };
+    (holo_notes::carry(&mention, [text, text], &[]) == Carried::Named).then_some(mention)
+}
+
+/// Whether `named`, which a text names, adds nothing to `cited`.
+fn covers(cited: &Citation, named: &Citation) -> bool {
+    if matches!(cited, Citation::Mention(_)) {
+        return cited == named;
+    }
+    let Citation::Mention(mention) = named else {
+        return cited.to_string().ends_with(&named.to_string());
+    };
+    match mention.declared {
+        Some(_) => cited.to_string().contains(&mention.place()),
+        None => cited.path() == Some(&mention.path),
     }
 }

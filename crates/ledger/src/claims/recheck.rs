@@ -51,7 +51,7 @@ impl Ledger {
         } else {
             load_claims(&snapshot, roots.clone())
         }?;
-        let claims = self.vetted(&snapshot, claims)?;
+        let claims = self.with_clearances(&snapshot, claims)?;
         drop(snapshot);
 
         let Commands { ran, not_allowed } = self.run_checks(&claims)?;
@@ -76,7 +76,7 @@ impl Ledger {
     pub fn examine(&self, since: Option<&str>) -> Result<Examined> {
         let revision = since.map(|revision| self.workspace.at_revision(revision)).transpose()?;
         let snapshot = self.store.read()?;
-        let claims = self.vetted(&snapshot, load_eventful(&snapshot)?)?;
+        let claims = self.with_clearances(&snapshot, load_eventful(&snapshot)?)?;
         drop(snapshot);
         let now = self.assess(claims);
         let mut broken = having(&now, is_broken);
@@ -107,15 +107,13 @@ impl Ledger {
 
     /// What needs a person, most pressing first: unapproved claims, conflicted ones,
     /// stale ones, those that could
-    /// not be checked, and those that nothing checks and nobody has confirmed within `patience`.
-    pub fn review(&self, patience: SignedDuration) -> Result<Vec<ClaimView>> {
+    /// not be checked, and those that nothing checks and nobody has confirmed within `max_age`.
+    pub fn review(&self, max_age: SignedDuration) -> Result<Vec<ClaimView>> {
         let now = self.sources.now();
         let mut claims = self.list(&Filter::default())?;
         claims.retain(|view| match view.status {
             Status::Unapproved | Status::Conflicted | Status::Stale | Status::Unknown => true,
-            Status::Unchecked => {
-                now.duration_since(view.confirmed.unwrap_or(view.time)) >= patience
-            }
+            Status::Unchecked => now.duration_since(view.confirmed.unwrap_or(view.time)) >= max_age,
             _ => false,
         });
         claims.sort_by_key(|view| view.status);

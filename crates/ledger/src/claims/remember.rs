@@ -92,8 +92,8 @@ impl Backed<'_> {
         let mut binding = ledger.capture_claim(request)?;
 
         let mut transaction = self.begin()?;
-        let drafted = transaction.draft_claim(request, &binding)?;
-        let precedent = transaction.precedent_of(request, &drafted)?;
+        let planned = transaction.plan_claim(request, &binding)?;
+        let precedent = transaction.precedent_of(request, &planned)?;
         let duplicate = matches!(precedent, Precedent::Live(_));
         let (transaction, version) = if let Precedent::Live(version) = precedent {
             binding.auto_cited.clear();
@@ -104,7 +104,7 @@ impl Backed<'_> {
             transaction.warnings.extend((*private && !version.private).then(|| shared.into()));
             (transaction, version)
         } else {
-            transaction.submit(drafted)?
+            transaction.submit(planned)?
         };
         let root = version.roots()[0];
         let mut claims = ledger.load(&transaction, [root])?;
@@ -142,18 +142,18 @@ impl Transaction<'_> {
     pub(crate) fn precedent_of(
         &mut self,
         request: &Remember,
-        drafted: &PlannedChange,
+        planned: &PlannedChange,
     ) -> Result<Precedent> {
         match precedent_for(self, &request.text, request.scope.as_ref())? {
             Precedent::Disowned(by) if !request.again => Err(self.disowned(&by)?),
-            Precedent::Live(version) if version.private && !self.is_kept_private(drafted) => {
+            Precedent::Live(version) if version.private && !self.is_kept_private(planned) => {
                 Ok(Precedent::None)
             }
             precedent => Ok(precedent),
         }
     }
 
-    pub(crate) fn draft_claim(
+    pub(crate) fn plan_claim(
         &self,
         request: &Remember,
         binding: &Binding,
@@ -166,8 +166,8 @@ impl Transaction<'_> {
             text: request.text.clone(),
         });
         let depends = self.ledger.dependencies(self, &request.grounds.depends)?;
-        let drafted = PlannedChange::new(change, None, Vec::new()).depending_on(depends);
-        Ok(PlannedChange { private: request.private, ..drafted })
+        let planned = PlannedChange::new(change, None, Vec::new()).depending_on(depends);
+        Ok(PlannedChange { private: request.private, ..planned })
     }
 
     fn disowned(&self, by: &Event) -> Result<Error> {

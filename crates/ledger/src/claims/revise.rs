@@ -107,8 +107,8 @@ impl Backed<'_> {
     pub fn correct(&self, id: &str, request: &Correct) -> Result<Written> {
         let mut binding = self.ledger.capture_correction(request)?;
         let mut transaction = self.begin()?;
-        let drafted = transaction.draft_correction(id, request, &mut binding)?;
-        let (transaction, correction) = transaction.submit(drafted)?;
+        let planned = transaction.plan_correction(id, request, &mut binding)?;
+        let (transaction, correction) = transaction.submit(planned)?;
         transaction.finish(&correction, binding.auto_cited)
     }
 
@@ -116,13 +116,13 @@ impl Backed<'_> {
     pub fn confirm(&self, ids: &[impl AsRef<str>], grounds: &Grounds) -> Result<Vec<Written>> {
         let given = self.ledger.capture(grounds)?;
         let mut transaction = self.begin()?;
-        let (mut drafts, mut confirmed) = (Vec::new(), Vec::new());
+        let (mut changes, mut confirmed) = (Vec::new(), Vec::new());
         for id in ids.iter().map(AsRef::as_ref) {
             let mut binding = given.clone();
-            drafts.push(transaction.draft_confirmation(id, grounds, &mut binding)?);
+            changes.push(transaction.plan_confirmation(id, grounds, &mut binding)?);
             confirmed.push((self.ledger.live_version(&transaction, id)?.1, binding.auto_cited));
         }
-        transaction.submit_all(drafts)?.0.finish_all(confirmed)
+        transaction.submit_all(changes)?.0.finish_all(confirmed)
     }
 
     /// [`Ledger::retract`], with its backing.
@@ -137,18 +137,18 @@ impl Backed<'_> {
 
     fn withdraw(&self, id: &str, reason: &str, also: &[String], cause: Cause) -> Result<Written> {
         let mut transaction = self.begin()?;
-        let drafted = transaction.draft_retraction(id, reason, also, cause)?;
+        let planned = transaction.plan_retraction(id, reason, also, cause)?;
         let current = self.ledger.current(&transaction, &resolve(&transaction, id)?)?;
         transaction.warnings.extend(current.offered.map(|earlier| {
             format!("{:.8} applied in this checkout, and is withdrawn with it", earlier.id)
         }));
-        let (transaction, retraction) = transaction.submit(drafted)?;
+        let (transaction, retraction) = transaction.submit(planned)?;
         transaction.finish(&retraction, Vec::new())
     }
 }
 
 impl Transaction<'_> {
-    pub(crate) fn draft_correction(
+    pub(crate) fn plan_correction(
         &mut self,
         id: &str,
         request: &Correct,
@@ -183,7 +183,7 @@ impl Transaction<'_> {
         Ok(successor(&claim, &version, change, opponents).depending_on(binding.depends.clone()))
     }
 
-    pub(crate) fn draft_confirmation(
+    pub(crate) fn plan_confirmation(
         &mut self,
         id: &str,
         grounds: &Grounds,
@@ -210,12 +210,12 @@ impl Transaction<'_> {
             expires: binding.expires,
             origin: None,
         });
-        let drafted = PlannedChange::new(change, Some(claim.root()), vec![version.id]);
-        Ok(drafted.depending_on(binding.depends.clone()))
+        let planned = PlannedChange::new(change, Some(claim.root()), vec![version.id]);
+        Ok(planned.depending_on(binding.depends.clone()))
     }
 
     /// `cause` is `Changed` only if the claim's evidence has in fact changed, on some commit.
-    pub(crate) fn draft_retraction(
+    pub(crate) fn plan_retraction(
         &self,
         id: &str,
         reason: &str,
@@ -271,9 +271,9 @@ fn successor(
     if !claim.is_live(version.id) {
         replaced.push(version.id);
     }
-    let mut drafted = PlannedChange::new(change, Some(claim.root()), replaced);
-    drafted.proposal.also = opponents;
-    drafted
+    let mut planned = PlannedChange::new(change, Some(claim.root()), replaced);
+    planned.proposal.also = opponents;
+    planned
 }
 
 /// Whether the world has moved away from every side of `claim`.

@@ -69,15 +69,17 @@ impl Ledger {
                 break;
             }
             let found = fold_claims(snapshot.histories([root])?).pop().filter(|claim| {
-                let filed = claim.wording(claim.current()).scope();
+                let stored = claim.wording(claim.current()).scope();
                 (claim.stands() || claim.is_outgrown())
-                    && scope.is_none_or(|scope| filed.is_some_and(|filed| filed.is_within(scope)))
+                    && scope
+                        .is_none_or(|scope| stored.is_some_and(|stored| stored.is_within(scope)))
             });
             standing += usize::from(found.as_ref().is_some_and(holo_claims::Claim::stands));
             claims.extend(found);
         }
         let roots: Vec<_> = claims.iter().map(holo_claims::Claim::root).collect();
-        let assessment = self.assess(self.vetted(snapshot, with_related(snapshot, claims)?)?);
+        let assessment =
+            self.assess(self.with_clearances(snapshot, with_related(snapshot, claims)?)?);
         Ok(roots
             .into_iter()
             .flat_map(|root| crate::read::side_views(&assessment, root))

@@ -72,7 +72,7 @@ impl Ledger {
     /// Examines every claim that can go wrong. It runs no command, and writes nothing.
     pub fn take_stock(&self) -> Result<Survey> {
         let mut snapshot = self.store.read()?;
-        let claims = self.vetted(&snapshot, load_eventful(&snapshot)?)?;
+        let claims = self.with_clearances(&snapshot, load_eventful(&snapshot)?)?;
         let handoff = self.latest_handoff(&mut snapshot)?;
         drop(snapshot);
         let carried = handoff.iter().flat_map(|held| &held.record.carried).map(|it| it.claim);
@@ -225,11 +225,10 @@ fn is_inherited(assessment: &Assessment, side: &Standing) -> bool {
 fn proposed(snapshot: &Snapshot, side: &Standing, root: EntryId) -> Result<Vec<(EntryId, String)>> {
     let mut events = snapshot.tagged(Tag::Root(root))?;
     events.retain(|event| event.refs.about.contains(&side.binding));
-    let corrections = events.iter().rev().filter_map(|event| match event.record()? {
-        Record::Proposal(it) if it.also.is_empty() && !it.verified => {
-            Some((event.id, it.change.text()?.to_owned()))
-        }
-        _ => None,
+    let corrections = events.iter().rev().filter_map(|event| {
+        let Record::Proposal(proposal) = event.record()? else { return None };
+        let is_plain = proposal.also.is_empty() && !proposal.verified;
+        Some((event.id, proposal.change.text().filter(|_| is_plain)?.to_owned()))
     });
     Ok(corrections.collect())
 }

@@ -129,9 +129,10 @@ fn add_signal(citations: &mut BTreeMap<String, Citation>, citation: Citation) {
 
 /// Whether a subject exists is the signal's value, and so no part of its name.
 fn name_of(citation: &Citation) -> String {
-    match citation {
-        Citation::Exists(subject) | Citation::Absent(subject) => subject.to_string(),
-        other => other.to_string(),
+    if let Citation::Exists(subject) | Citation::Absent(subject) = citation {
+        subject.to_string()
+    } else {
+        citation.to_string()
     }
 }
 

@@ -87,7 +87,7 @@ impl Ledger {
         permit: Permit,
     ) -> Result<AuthorizedReopen> {
         self.vouch_for(&receipt)?;
-        self.examine_permit(&permit, Action::ReopenEpisode, receipt.id())?;
+        self.permits().examine(&permit, Action::ReopenEpisode, receipt.id())?;
         Ok(AuthorizedReopen { receipt, permit })
     }
 

@@ -79,11 +79,10 @@ impl Ledger {
 
     fn read(&self, citation: &Citation, commit: Option<&str>) -> Reading {
         let cited = Cited { citation, commit };
-        let finding = match citation {
-            Citation::Check { .. } => {
-                self.workspace.run_check(citation).map_err(|it| it.to_string())
-            }
-            _ => Ok(self.workspace.examine(&[cited]).remove(0)),
+        let finding = if let Citation::Check { .. } = citation {
+            self.workspace.run_check(citation).map_err(|error| error.to_string())
+        } else {
+            Ok(self.workspace.examine(&[cited]).remove(0))
         };
         match (finding.unwrap_or_else(|why| Finding::Unavailable { why }), citation) {
             (Finding::Unavailable { why } | Finding::Unreadable { why }, _) => self.unread(&why),

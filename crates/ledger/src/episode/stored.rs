@@ -37,10 +37,10 @@ impl StoredEpisode {
     }
 
     pub(super) fn record(&self) -> Result<&Episode, EpisodeError> {
-        match self.opening.record() {
-            Some(Record::Episode(episode)) => Ok(episode),
-            _ => Err(EpisodeError::Unreadable(self.id())),
-        }
+        let Some(Record::Episode(episode)) = self.opening.record() else {
+            return Err(EpisodeError::Unreadable(self.id()));
+        };
+        Ok(episode)
     }
 
     /// The commit that its citations were made on.
@@ -60,12 +60,13 @@ impl StoredEpisode {
     }
 
     pub(super) fn snapshot(&self, observation: EntryId) -> Result<&Snapshot, EpisodeError> {
-        match self.history.event(observation).and_then(Event::record) {
-            Some(Record::Observation(it)) if it.snapshot.episode == Some(self.id()) => {
-                Ok(&it.snapshot)
-            }
-            _ => Err(EpisodeError::Unreadable(observation)),
+        let record = self.history.event(observation).and_then(Event::record);
+        if let Some(Record::Observation(found)) = record
+            && found.snapshot.episode == Some(self.id())
+        {
+            return Ok(&found.snapshot);
         }
+        Err(EpisodeError::Unreadable(observation))
     }
 
     /// The last snapshot that can be read.

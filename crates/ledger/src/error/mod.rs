@@ -79,7 +79,7 @@ pub enum Error {
     #[error("that text was {} by {by:.8} ({}): {}", .how, quote(.reason), describe(.current))]
     Disowned { how: &'static str, by: EntryId, reason: String, current: Box<ClaimView> },
     #[error("the citation {cite} cannot be taken afresh: {}", obstacle(.source))]
-    CannotRecite { cite: String, source: holo_evidence::Error },
+    CannotRecapture { cite: String, source: holo_evidence::Error },
     #[error("it depends on {0:.8}, which is withdrawn or conflicted")]
     DependencyGone(EntryId),
     #[error("{0:.8} depends on this claim, so this claim cannot depend on it")]
@@ -132,7 +132,7 @@ impl Error {
     /// What may have been meant by a citation that does not resolve.
     pub fn near(&self) -> &[String] {
         match self.cause() {
-            Self::Evidence(source) | Self::CannotRecite { source, .. } => source.near(),
+            Self::Evidence(source) | Self::CannotRecapture { source, .. } => source.near(),
             _ => &[],
         }
     }
@@ -178,7 +178,7 @@ impl Error {
             Self::Pending(_) => (ErrorCode::Pending, Refused),
             Self::Unchanged(_) => (ErrorCode::Unchanged, Refused),
             Self::Disowned { .. } => (ErrorCode::CorrectedBefore, Refused),
-            Self::CannotRecite { .. } => (ErrorCode::CannotRecite, Refused),
+            Self::CannotRecapture { .. } => (ErrorCode::CannotRecite, Refused),
             Self::DependencyGone(_) => (ErrorCode::DependencyGone, Refused),
             Self::Circular(_) => (ErrorCode::CircularDependency, BadInput),
             Self::SelfContradiction => (ErrorCode::SelfContradiction, BadInput),

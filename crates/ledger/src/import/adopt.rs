@@ -31,7 +31,7 @@ impl Ledger {
         let mut importer = Importer::begin(self, how)?;
         for item in items {
             let outcome = importer.adopt(format, item);
-            let outcome = outcome.or_else(|error| excuse(error).map(Outcome::Skipped))?;
+            let outcome = outcome.or_else(|error| reason_to_skip(error).map(Outcome::Skipped))?;
             importer.tally.count(outcome);
         }
         importer.finish()
@@ -62,11 +62,11 @@ impl Importer<'_> {
                 Precedent::Live(version)
                     if own.is_none() && matches!(news, [Step { id: None, .. }]) =>
                 {
-                    return self.defer_to(&version, origin, REMEMBERED);
+                    return self.skip_because_of(&version, origin, REMEMBERED);
                 }
                 // What a source withdrew, it may say again. What a person withdrew, it may not.
                 Precedent::Disowned(by) if by.refs.origin.is_none() => {
-                    return self.defer_to(&by, origin, DISOWNED);
+                    return self.skip_because_of(&by, origin, DISOWNED);
                 }
                 _ => {}
             }
@@ -115,7 +115,7 @@ impl Importer<'_> {
                 steps.push(step);
                 continue;
             };
-            refusal = Some(excuse(error)?);
+            refusal = Some(reason_to_skip(error)?);
             // The text before it is no longer what the source believes.
             if count == last {
                 let reason = "replaced at the source by text that cannot be imported";
@@ -142,8 +142,8 @@ impl Importer<'_> {
         }
         let mut root = claim.map(Claim::root);
         let mut live: Vec<Event> = claim.into_iter().flat_map(Claim::live).cloned().collect();
-        let filed = claim.and_then(|claim| claim.wording(claim.current()).scope());
-        let scope = filed.or(item.scope.as_ref());
+        let stored = claim.and_then(|claim| claim.wording(claim.current()).scope());
+        let scope = stored.or(item.scope.as_ref());
         let mut outcome = None;
         for (count, step) in (1..).zip(steps) {
             let is_own_version = step.id.is_some() && step.text().is_some();
@@ -224,7 +224,7 @@ fn unseen<'a>(steps: &'a [Step], claim: &Claim) -> &'a [Step] {
 }
 
 /// The reason to count, if `error` is one item's fault.
-pub(crate) fn excuse(error: Error) -> Result<&'static str> {
+pub(crate) fn reason_to_skip(error: Error) -> Result<&'static str> {
     match error {
         Error::Credential { .. } => Ok("looks like a credential"),
         Error::Empty(_) => Ok("empty"),

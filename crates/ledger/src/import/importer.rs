@@ -76,13 +76,13 @@ impl<'a> Importer<'a> {
     /// Writes a change to the item `origin`, or proposes it if a guard covers it.
     pub(crate) fn write(
         &mut self,
-        mut drafted: PlannedChange,
+        mut planned: PlannedChange,
         origin: Digest,
     ) -> Result<(Outcome, Option<Event>)> {
-        drafted.proposal.origin = Some(origin);
-        drafted.private = self.how.private && drafted.root.is_none();
-        if self.transaction.demand(&drafted).is_none() {
-            let written = self.transaction.write(&drafted)?;
+        planned.proposal.origin = Some(origin);
+        planned.private = self.how.private && planned.root.is_none();
+        if self.transaction.guard_on(&planned).is_none() {
+            let written = self.transaction.write(&planned)?;
             if let Some(written) = &written {
                 self.tally.note(written, self.how);
             }
@@ -92,7 +92,7 @@ impl<'a> Importer<'a> {
         if earlier.iter().any(|it| it.is(Kind::Proposal) && it.record().is_none()) {
             return Ok((Outcome::Skipped(ERASED), None));
         }
-        Ok(match self.transaction.file(drafted)?.0.decided() {
+        Ok(match self.transaction.file(planned)?.0.decided() {
             Stage::Rejected => (Outcome::Skipped("proposed and rejected before"), None),
             _ => (Outcome::Proposed, None),
         })
@@ -101,7 +101,7 @@ impl<'a> Importer<'a> {
     /// Skips an item because of `version`, and ties the two by a verdict, which changes no status.
     /// Otherwise erasing that claim would let the next import bring its text back. The tie is of
     /// use to this copy alone, so it is private wherever it can be.
-    pub(crate) fn defer_to(
+    pub(crate) fn skip_because_of(
         &mut self,
         version: &Event,
         origin: Digest,
@@ -130,8 +130,8 @@ impl<'a> Importer<'a> {
         let origin = self.key.digest(own_scope.as_ref(), &text);
         let scope = self.how.filed(own_scope.clone())?;
         match precedent_for(&self.transaction, &text, scope.as_ref())? {
-            Precedent::Live(version) => return self.defer_to(&version, origin, REMEMBERED),
-            Precedent::Disowned(by) => return self.defer_to(&by, origin, DISOWNED),
+            Precedent::Live(version) => return self.skip_because_of(&version, origin, REMEMBERED),
+            Precedent::Disowned(by) => return self.skip_because_of(&by, origin, DISOWNED),
             Precedent::None => {}
         }
         if let Some(reason) =
@@ -152,8 +152,8 @@ impl<'a> Importer<'a> {
             scope,
             text,
         };
-        let drafted = PlannedChange::new(Change::Remember(claim), None, Vec::new());
-        Ok(self.write(drafted.depending_on(depends), origin)?.0)
+        let planned = PlannedChange::new(Change::Remember(claim), None, Vec::new());
+        Ok(self.write(planned.depending_on(depends), origin)?.0)
     }
 }
 

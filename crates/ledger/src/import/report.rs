@@ -8,6 +8,7 @@ use serde::Serialize;
 
 use super::difference::{Difference, Remedy};
 use super::options::Import;
+use crate::view::EntryKind;
 
 /// Enough to see that a file is being read as meant, whatever its size.
 const PREVIEWED: usize = 20;
@@ -51,7 +52,7 @@ pub struct Imported {
 #[non_exhaustive]
 pub struct Previewed {
     /// Its kind, as in a history.
-    pub kind: &'static str,
+    pub kind: EntryKind,
     /// What it says; for a retraction, why.
     pub text: String,
     /// Where it would be filed.
@@ -83,7 +84,7 @@ impl Imported {
         self.verdicts += u64::from(matches!(record, Record::Verdict(_)));
         if how.dry_run && self.preview.len() < PREVIEWED {
             self.preview.push(Previewed {
-                kind: crate::view::kind_of(written),
+                kind: EntryKind::of(written),
                 text: record.text().or(record.reason()).unwrap_or_default().to_owned(),
                 scope: record.scope().cloned(),
                 citations: record.citations().iter().map(ToString::to_string).collect(),

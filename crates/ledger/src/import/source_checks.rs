@@ -67,13 +67,15 @@ impl Importer<'_> {
             self.tally.note(&written, self.how);
         }
         match checks.iter().rfind(|check| check.found != Status::Unknown) {
-            Some(check) if is_last && version.text().is_some() => self.heed(source, version, check),
+            Some(check) if is_last && version.text().is_some() => {
+                self.apply_check(source, version, check)
+            }
             _ => Ok(Outcome::Imported),
         }
     }
 
     /// Lets `version` lapse if `check` failed, and lifts a lapse if it passed.
-    fn heed(
+    fn apply_check(
         &mut self,
         (format, item): (&str, Digest),
         version: &Event,
@@ -94,7 +96,7 @@ impl Importer<'_> {
             expires: failed.then(|| check.time.map_or(now, |time| time.min(now))),
             origin: Some(check.origin(format).into()),
         });
-        let drafted = PlannedChange::new(change, Some(claim.root()), vec![version.id]);
-        Ok(self.write(drafted.depending_on(binding.refs.depends.clone()), item)?.0)
+        let planned = PlannedChange::new(change, Some(claim.root()), vec![version.id]);
+        Ok(self.write(planned.depending_on(binding.refs.depends.clone()), item)?.0)
     }
 }

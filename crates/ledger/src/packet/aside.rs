@@ -28,8 +28,8 @@ pub enum Aside {
     Unreviewed {
         /// The entry.
         id: EntryId,
-        /// `handoff`, `question`, `answer`, `contradiction` or `pin`.
-        kind: &'static str,
+        /// A handoff, question, answer, contradiction or pin.
+        kind: Kind,
     },
 }
 
@@ -50,18 +50,18 @@ impl Ledger {
     }
 
     pub(crate) fn unreviewed_in(&self, snapshot: &Snapshot) -> Result<Vec<Aside>> {
-        let Some(vetting) = self.vetting(snapshot)? else { return Ok(Vec::new()) };
+        let Some(guard_check) = self.guard_check(snapshot)? else { return Ok(Vec::new()) };
         let mut waiting = Vec::new();
         for kind in [Kind::Handoff, Kind::Contradiction, Kind::Pin, Kind::Question, Kind::Answer] {
             let most = if kind == Kind::Handoff { 1 } else { usize::MAX };
             for event in snapshot.tagged(Tag::Kind(kind))?.iter().take(most) {
-                if vetting.final_clearance(event)? != Clearance::Unreviewed {
+                if guard_check.final_clearance(event)? != Clearance::Unreviewed {
                     continue;
                 }
                 let mut history = history_of(snapshot, event)?;
-                history.clear(vetting.clearances(&history)?);
+                history.clear(guard_check.clearances(&history)?);
                 if is_open(event, &history) {
-                    waiting.push(Aside::Unreviewed { id: event.id, kind: kind.name() });
+                    waiting.push(Aside::Unreviewed { id: event.id, kind });
                 }
             }
         }

@@ -28,7 +28,7 @@ impl Ledger {
     pub(crate) fn latest_handoff(&self, snapshot: &mut Snapshot) -> Result<Option<StoredHandoff>> {
         let branch = self.workspace.branch();
         let latest = self.find_latest(snapshot, |by| by.branch == branch)?;
-        Ok(latest.map(|event| self.hold(snapshot, event.id)).transpose()?.flatten())
+        Ok(latest.map(|event| self.stored_handoff(snapshot, event.id)).transpose()?.flatten())
     }
 
     /// The latest handoff that this author made on another branch.
@@ -49,10 +49,11 @@ impl Ledger {
         if snapshot.count(Some(Kind::Handoff)) == 0 {
             return Ok(None);
         }
-        let (vetting, mut cursor) = (self.vetting(snapshot)?, Cursor::default());
+        let (guard_check, mut cursor) = (self.guard_check(snapshot)?, Cursor::default());
         while let page @ [_, ..] = &snapshot.page(Tag::Kind(Kind::Handoff), &mut cursor, 16)?[..] {
             for event in page.iter().filter(|event| event.by().is_some_and(&is_wanted)) {
-                let clearance = vetting.as_ref().map(|vetting| vetting.final_clearance(event));
+                let clearance =
+                    guard_check.as_ref().map(|guard_check| guard_check.final_clearance(event));
                 // An erasure that waits has left the body in the log.
                 if !matches!(
                     clearance.transpose()?,
@@ -66,13 +67,13 @@ impl Ledger {
         Ok(None)
     }
 
-    pub(crate) fn hold(
+    pub(crate) fn stored_handoff(
         &self,
         snapshot: &mut Snapshot,
         id: EntryId,
     ) -> Result<Option<StoredHandoff>> {
         let Some(mut history) = snapshot.histories([id])?.pop() else { return Ok(None) };
-        self.vet_history(snapshot, &mut history)?;
+        self.mark_clearances(snapshot, &mut history)?;
         let clearance = history.event(id).map(|event| event.clearance).unwrap_or_default();
         let record = history.event(id).and_then(Event::record);
         let (Some(view), Some(Record::Handoff(record))) = (HandoffView::new(&history), record)

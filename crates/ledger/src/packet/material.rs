@@ -87,7 +87,7 @@ impl Ledger {
         let named = relevance.keys().copied().chain(carried).chain(troubled).chain(being_changed);
         let named = named.filter(|&root| loaded.insert(root));
         claims.extend(fold_claims(snapshot.histories(named)?));
-        let mut claims = self.vetted(snapshot, claims)?;
+        let mut claims = self.with_clearances(snapshot, claims)?;
 
         // The rest are single entries that hold or are unchecked. Only the latest can fit.
         let mut unread = count_plain(snapshot, &claims);
@@ -100,7 +100,7 @@ impl Ledger {
             }
             let plain =
                 fold_claims(History::group(page.into_iter().filter(|it| !loaded.contains(&it.id))));
-            let plain = self.vetted(snapshot, plain)?;
+            let plain = self.with_clearances(snapshot, plain)?;
             unread = unread.saturating_sub(plain.len() as u64);
             room =
                 room.saturating_sub(plain.iter().filter(|it| it.unapproved().is_empty()).count());

@@ -7,6 +7,7 @@
 use holo_claims::Clearance;
 use holo_gates::{Contradiction, Gate, GateStatus};
 use holo_identity::Digest;
+use holo_receipts::Kind;
 use holo_text::plain::{clip, line, quote};
 
 use super::aside::Aside;
@@ -84,7 +85,8 @@ pub(super) fn aside(aside: &Aside) -> String {
             format!("- [{id:.8}] a handoff {}: {objective}\n", made_on(branch.as_deref()))
         }
         Aside::Unreviewed { id, kind } => {
-            format!("- [{id:.8}] a {kind} that nobody has approved\n")
+            let article = if *kind == Kind::Answer { "an" } else { "a" };
+            format!("- [{id:.8}] {article} {kind} that nobody has approved\n")
         }
     }
 }

@@ -7,6 +7,7 @@ use holo_receipts::proposal::{Change, Decision};
 use holo_receipts::{Kind, Record};
 use serde::Serialize;
 
+use super::handle::Proposals;
 use super::verify::Checked;
 use crate::authority::Terms;
 use crate::error::{ProposalError, Result};
@@ -32,7 +33,7 @@ pub struct Approval {
     pub proposal: ProposalView,
     /// For a correction: the checks that the terms cover.
     pub checked: Option<Checked>,
-    /// What to [prepare](Ledger::prepare) and sign.
+    /// What to [prepare](Permits::prepare) and sign.
     pub terms: Terms,
 }
 
@@ -61,57 +62,28 @@ impl Ledger {
     /// `id` may also name an entry that is unapproved or unreviewed. Accepting it is then proposed.
     pub fn approval(&self, id: &str, observers: Observers) -> Result<Approval> {
         let id = self.to_approve(id)?.to_string();
-        let is_checked = observers == Observers::Two || self.proposal(&id)?.cause.is_some();
-        let checked = is_checked.then(|| self.verify_proposal(&id)).transpose()?;
+        let is_checked = observers == Observers::Two || self.proposals().get(&id)?.cause.is_some();
+        let checked = is_checked.then(|| self.proposals().verify(&id)).transpose()?;
 
         let snapshot = self.store.read()?;
-        let filed = StoredProposal::named(&snapshot, &id)?;
-        let proposal = filed.open(self, &snapshot)?;
+        let stored = StoredProposal::named(&snapshot, &id)?;
+        let proposal = stored.open(self, &snapshot)?;
         self.screen(&Record::Proposal(proposal.clone().into()))?;
         let verdict = checked.as_ref().map_or(Verdict::Verified, |checked| checked.status);
         if proposal.verified && verdict != Verdict::Verified {
-            return Err(ProposalError::Unverified { id: filed.id(), verdict }.into());
+            return Err(ProposalError::Unverified { id: stored.id(), verdict }.into());
         }
         let mut evidence: Vec<_> =
-            checked.iter().filter_map(|checked| filed.history.event(checked.id)).collect();
+            checked.iter().filter_map(|checked| stored.history.event(checked.id)).collect();
         if observers == Observers::Two {
-            let pair = last_two(&snapshot, &filed)?;
-            require_agreement(&snapshot, &filed, pair)?;
+            let pair = last_two(&snapshot, &stored)?;
+            require_agreement(&snapshot, &stored, pair)?;
             evidence = pair.into();
         }
-        let (action, target) = filed.terms(&evidence)?;
-        let summary = Some(format!("apply proposal {}", filed.id()));
+        let (action, target) = stored.terms(&evidence)?;
+        let summary = Some(format!("apply proposal {}", stored.id()));
         let terms = Terms { summary, ..Terms::new(action, target) };
-        Ok(Approval { proposal: ProposalView::new(self, &snapshot, &filed)?, checked, terms })
-    }
-
-    /// Turns a proposal down, so that asking again does not bring it back. It takes no permit.
-    pub fn reject_proposal(&self, id: &str, reason: &str) -> Result<ProposalView> {
-        self.decide(id, Stage::Open, Decision::Rejected { reason: reason.to_owned() })
-    }
-
-    /// Takes back the rejection of a proposal.
-    pub fn restore_proposal(&self, id: &str) -> Result<ProposalView> {
-        self.decide(id, Stage::Rejected, Decision::Restored)
-    }
-
-    fn decide(&self, id: &str, from: Stage, decision: Decision) -> Result<ProposalView> {
-        let mut transaction = self.begin()?;
-        let filed = StoredProposal::named(&transaction, id)?;
-        match filed.decided() {
-            stage if stage == from => {
-                transaction.append(Record::Decision(decision), filed.refs(&[]))?;
-            }
-            Stage::Open | Stage::Rejected => {}
-            stage => return Err(filed.not_open(stage, None)),
-        }
-        let view = ProposalView::new(
-            self,
-            &transaction,
-            &StoredProposal::read(&transaction, &filed.event)?,
-        )?;
-        transaction.commit()?;
-        Ok(view)
+        Ok(Approval { proposal: ProposalView::new(self, &snapshot, &stored)?, checked, terms })
     }
 
     /// The proposal `id`, or else one to accept what lacks approval in the history of `id`.
@@ -120,10 +92,10 @@ impl Ledger {
         let named = resolve(&transaction, id)?;
         match StoredProposal::read(&transaction, &named) {
             Err(Error::WrongKind { .. }) => {}
-            filed => return Ok(filed?.id()),
+            stored => return Ok(stored?.id()),
         }
         let mut history = history_of(&transaction, &named)?;
-        self.vet_history(&transaction, &mut history)?;
+        self.mark_clearances(&transaction, &mut history)?;
         let root = history.root();
         let is_unreviewed = |event: &Event| event.clearance == Clearance::Unreviewed;
         let lacking: Vec<_> = match Claim::fold(history.clone()) {
@@ -138,10 +110,41 @@ impl Ledger {
         if lacking.is_empty() {
             return Err(ProposalError::NothingToApprove(named.id).into());
         }
-        let (filed, _) =
+        let (stored, _) =
             transaction.file(PlannedChange::new(Change::Accept, Some(root), lacking))?;
         transaction.commit()?;
-        Ok(filed.id())
+        Ok(stored.id())
+    }
+}
+
+impl Proposals<'_> {
+    /// Turns a proposal down, so that asking again does not bring it back. It takes no permit.
+    pub fn reject(&self, id: &str, reason: &str) -> Result<ProposalView> {
+        self.decide(id, Stage::Open, Decision::Rejected { reason: reason.to_owned() })
+    }
+
+    /// Takes back the rejection of a proposal.
+    pub fn restore(&self, id: &str) -> Result<ProposalView> {
+        self.decide(id, Stage::Rejected, Decision::Restored)
+    }
+
+    fn decide(&self, id: &str, from: Stage, decision: Decision) -> Result<ProposalView> {
+        let mut transaction = self.ledger.begin()?;
+        let stored = StoredProposal::named(&transaction, id)?;
+        match stored.decided() {
+            stage if stage == from => {
+                transaction.append(Record::Decision(decision), stored.refs(&[]))?;
+            }
+            Stage::Open | Stage::Rejected => {}
+            stage => return Err(stored.not_open(stage, None)),
+        }
+        let view = ProposalView::new(
+            self.ledger,
+            &transaction,
+            &StoredProposal::read(&transaction, &stored.event)?,
+        )?;
+        transaction.commit()?;
+        Ok(view)
     }
 }
 
@@ -150,15 +153,19 @@ impl Backed<'_> {
     pub fn apply_proposal(&self, id: &str) -> Result<Applied> {
         let ledger = self.ledger;
         let mut transaction = self.begin()?;
-        let filed = StoredProposal::named(&transaction, id)?;
-        let written = transaction.enact(&filed)?;
+        let stored = StoredProposal::named(&transaction, id)?;
+        let written = transaction.apply(&stored)?;
         let warnings = transaction.commit()?;
 
-        let subject = written.map_or(filed.history.root(), |event| event.id);
+        let subject = written.map_or(stored.history.root(), |event| event.id);
         let result = match ledger.claim(&subject.to_string()) {
             Err(Error::WrongKind { .. }) => None,
             claim => Some(claim?),
         };
-        Ok(Applied { proposal: ledger.proposal(&filed.id().to_string())?, result, warnings })
+        Ok(Applied {
+            proposal: ledger.proposals().get(&stored.id().to_string())?,
+            result,
+            warnings,
+        })
     }
 }

@@ -24,19 +24,21 @@
 //! ```
 
 mod decide;
+mod handle;
 mod observe;
 mod once;
 mod propose;
 mod verify;
 
 pub use decide::{Applied, Approval, Observers};
+pub use handle::Proposals;
 pub use holo_gates::correction::{Consensus, Reobservation, Verdict};
-pub use holo_receipts::proposal::{Outcome, Review};
+pub use holo_receipts::proposal::{ChangeKind, Outcome, Review};
 pub use observe::{Compared, Reobserved};
 pub use propose::{Intent, Proposed};
 pub use verify::Checked;
 
 pub use crate::error::ProposalError;
 pub use crate::read::Condition;
-pub use crate::view::{Observation, ProposalView, Stage};
+pub use crate::view::{Observation, ObserverMark, ProposalView, Stage};
 pub use crate::write::{Backed, Backing};

@@ -8,14 +8,14 @@ use holo_receipts::Observational;
 use holo_receipts::proposal::Outcome;
 use serde::Serialize;
 
-use crate::Ledger;
+use super::handle::Proposals;
 use crate::error::{ProposalError, Result};
 use crate::read::{
     Commands, Condition, StoredProposal, comparison, last_two, observations_of, resolve,
 };
 use crate::view::Observation;
 
-/// The reply to [`Ledger::compare_observers`].
+/// The reply to [`Proposals::compare_observers`].
 #[derive(Debug, Clone, Serialize)]
 #[non_exhaustive]
 pub struct Compared {
@@ -30,7 +30,7 @@ pub struct Compared {
     pub marks: Observational,
 }
 
-/// The reply to [`Ledger::reobserve`].
+/// The reply to [`Proposals::reobserve`].
 #[derive(Debug, Clone, Serialize)]
 #[non_exhaustive]
 pub struct Reobserved {
@@ -49,44 +49,50 @@ pub struct Reobserved {
     pub marks: Observational,
 }
 
-impl Ledger {
+impl Proposals<'_> {
     /// Compares the findings of the two copies that verified a proposal last. It writes nothing.
     pub fn compare_observers(&self, id: &str) -> Result<Compared> {
-        let snapshot = self.store.read()?;
-        let filed = StoredProposal::named(&snapshot, id)?;
-        let pair = last_two(&snapshot, &filed)?;
-        let status = comparison(&snapshot, &filed, pair)?.consensus();
-        let mut observations = observations_of(&snapshot, &filed)?;
+        let snapshot = self.ledger.store.read()?;
+        let stored = StoredProposal::named(&snapshot, id)?;
+        let pair = last_two(&snapshot, &stored)?;
+        let status = comparison(&snapshot, &stored, pair)?.consensus();
+        let mut observations = observations_of(&snapshot, &stored)?;
         observations.truncate(2);
-        Ok(Compared { proposal: filed.id(), status, observations, marks: Observational::default() })
+        Ok(Compared {
+            proposal: stored.id(),
+            status,
+            observations,
+            marks: Observational::default(),
+        })
     }
 
     /// Checks the conditions of an applied, verified correction afresh. It writes nothing to the log.
     ///
     /// `id` names the proposal, or the version that it wrote.
     pub fn reobserve(&self, id: &str) -> Result<Reobserved> {
-        let snapshot = self.store.read()?;
+        let snapshot = self.ledger.store.read()?;
         let named = resolve(&snapshot, id)?;
-        let filed = StoredProposal::read(
+        let stored = StoredProposal::read(
             &snapshot,
             &StoredProposal::behind(&snapshot, &named)?.unwrap_or(named),
         )?;
-        let evidence = filed.decision().map(|it| filed.evidence(it)).unwrap_or_default();
-        let not_verified = || ProposalError::NotVerified(filed.id());
+        let evidence = stored.decision().map(|it| stored.evidence(it)).unwrap_or_default();
+        let not_verified = || ProposalError::NotVerified(stored.id());
         let first = evidence.first().ok_or_else(not_verified)?;
-        let applied = filed.judge(first)?.verified().map_err(|_| not_verified())?;
-        let roots = filed.proposal()?.keep.iter().copied().chain(filed.root());
-        let claims = self.load(&snapshot, roots)?;
+        let applied = stored.judge(first)?.verified().map_err(|_| not_verified())?;
+        let roots = stored.proposal()?.keep.iter().copied().chain(stored.root());
+        let claims = self.ledger.load(&snapshot, roots)?;
         drop(snapshot);
 
-        let own = claims.iter().filter(|claim| Some(claim.root()) == filed.root());
+        let own = claims.iter().filter(|claim| Some(claim.root()) == stored.root());
         let in_force: Vec<_> = own.flat_map(Claim::in_force).map(|event| event.id).collect();
-        let is_head = filed.written().is_some_and(|written| in_force == [written]);
-        let head = if is_head { filed.replacement() } else { filed.resting_on(&in_force) };
+        let is_head = stored.written().is_some_and(|written| in_force == [written]);
+        let head = if is_head { stored.replacement() } else { stored.resting_on(&in_force) };
         let Commands { ran, not_allowed } =
-            if is_head { self.run_checks(&claims)? } else { Commands::default() };
-        let found = self.conditions(&filed, claims)?;
-        let status = correction::reobserve(&head, &applied, &self.run_against(&head, &found))?;
+            if is_head { self.ledger.run_checks(&claims)? } else { Commands::default() };
+        let found = self.ledger.conditions(&stored, claims)?;
+        let status =
+            correction::reobserve(&head, &applied, &self.ledger.run_against(&head, &found))?;
         let condition = |(claim, after, after_reasons)| Condition {
             claim,
             before: Outcome::Met,
@@ -96,6 +102,6 @@ impl Ledger {
         };
         let (conditions, marks) =
             (found.into_iter().map(condition).collect(), Observational::default());
-        Ok(Reobserved { proposal: filed.id(), status, conditions, ran, not_allowed, marks })
+        Ok(Reobserved { proposal: stored.id(), status, conditions, ran, not_allowed, marks })
     }
 }

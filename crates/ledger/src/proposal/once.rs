@@ -24,16 +24,16 @@ impl Ledger {
         if transaction.tagged(Tag::Origin(key))?.iter().any(|it| it.refs.origin == Some(key)) {
             return Ok(None);
         }
-        let drafted = transaction.draft_correction(id, request, &mut binding)?;
-        if transaction.twin(&drafted)?.is_some() {
+        let planned = transaction.plan_correction(id, request, &mut binding)?;
+        if transaction.same_proposal(&planned)?.is_some() {
             return Ok(None);
         }
         // The key stays out of the record: a correction that inherited it would pass for imported.
-        let about = basis_of(&transaction, &drafted.proposal, drafted.root)?;
-        let roots = drafted.root.into_iter().collect();
+        let about = basis_of(&transaction, &planned.proposal, planned.root)?;
+        let roots = planned.root.into_iter().collect();
         let refs = Refs { about, origin: Some(key), roots, ..Refs::default() };
-        let filed = transaction.append(Record::Proposal(drafted.proposal.into()), refs)?;
+        let stored = transaction.append(Record::Proposal(planned.proposal.into()), refs)?;
         transaction.commit()?;
-        Ok(Some(filed.id))
+        Ok(Some(stored.id))
     }
 }

@@ -4,6 +4,7 @@ use holo_receipts::{Cause, Kind};
 use holo_store::Tag;
 use serde::Serialize;
 
+use super::handle::Proposals;
 use crate::claims::{Binding, Correct, Grounds, Remember};
 use crate::error::Result;
 use crate::limits::MAX_CITATIONS;
@@ -50,21 +51,23 @@ impl Ledger {
     pub fn propose(&self, intent: Intent<'_>) -> Result<Proposed> {
         self.unbacked().propose(intent)
     }
+}
 
+impl Proposals<'_> {
     /// The proposal that `id` names, or that the entry `id` verifies or decides.
-    pub fn proposal(&self, id: &str) -> Result<ProposalView> {
-        let snapshot = self.store.read()?;
-        ProposalView::new(self, &snapshot, &StoredProposal::named(&snapshot, id)?)
+    pub fn get(&self, id: &str) -> Result<ProposalView> {
+        let snapshot = self.ledger.store.read()?;
+        ProposalView::new(self.ledger, &snapshot, &StoredProposal::named(&snapshot, id)?)
     }
 
     /// The proposals at `stage`, or all, latest first.
-    pub fn proposals(&self, stage: Option<Stage>) -> Result<Vec<ProposalView>> {
-        let snapshot = self.store.read()?;
+    pub fn list(&self, stage: Option<Stage>) -> Result<Vec<ProposalView>> {
+        let snapshot = self.ledger.store.read()?;
         let mut views = Vec::new();
         for event in snapshot.tagged(Tag::Kind(Kind::Proposal))? {
-            let filed = StoredProposal::read(&snapshot, &event)?;
-            if stage.is_none() || stage == Some(filed.stage(self, &snapshot)?.0) {
-                views.push(ProposalView::new(self, &snapshot, &filed)?);
+            let stored = StoredProposal::read(&snapshot, &event)?;
+            if stage.is_none() || stage == Some(stored.stage(self.ledger, &snapshot)?.0) {
+                views.push(ProposalView::new(self.ledger, &snapshot, &stored)?);
             }
         }
         Ok(views)
@@ -84,42 +87,42 @@ impl Backed<'_> {
             Intent::Retract(..) | Intent::Erase(..) => Binding::default(),
         };
         let mut transaction = self.begin()?;
-        let drafted = transaction.draft_intent(intent, binding)?;
-        let (filed, duplicate) = transaction.file(drafted)?;
-        let proposal = ProposalView::new(ledger, &transaction, &filed)?;
+        let planned = transaction.plan_intent(intent, binding)?;
+        let (stored, duplicate) = transaction.file(planned)?;
+        let proposal = ProposalView::new(ledger, &transaction, &stored)?;
         Ok(Proposed { proposal, duplicate, warnings: transaction.commit()? })
     }
 }
 
 impl Transaction<'_> {
-    fn draft_intent(&mut self, intent: Intent<'_>, mut binding: Binding) -> Result<PlannedChange> {
+    fn plan_intent(&mut self, intent: Intent<'_>, mut binding: Binding) -> Result<PlannedChange> {
         match intent {
             Intent::Remember(request) => {
-                let drafted = self.draft_claim(request, &binding)?;
-                match self.precedent_of(request, &drafted)? {
+                let planned = self.plan_claim(request, &binding)?;
+                match self.precedent_of(request, &planned)? {
                     Precedent::Live(version) => Err(Error::Unchanged(version.id)),
-                    _ => Ok(drafted),
+                    _ => Ok(planned),
                 }
             }
-            Intent::Correct(id, request) => self.draft_correction(id, request, &mut binding),
+            Intent::Correct(id, request) => self.plan_correction(id, request, &mut binding),
             Intent::VerifiedCorrection(id, request, keep) => {
                 if keep.len() > MAX_CITATIONS {
                     return Err(Error::TooMany("claims to keep"));
                 }
-                let mut drafted = self.draft_correction(id, request, &mut binding)?;
+                let mut planned = self.plan_correction(id, request, &mut binding)?;
                 let root = |id: &String| Ok(self.ledger.live_version(self, id)?.0.root());
                 let mut keep: Vec<_> = keep.iter().map(root).collect::<Result<_>>()?;
-                keep.retain(|&root| Some(root) != drafted.root);
+                keep.retain(|&root| Some(root) != planned.root);
                 keep.sort_unstable();
                 keep.dedup();
-                (drafted.proposal.keep, drafted.proposal.verified) = (keep, true);
-                Ok(drafted)
+                (planned.proposal.keep, planned.proposal.verified) = (keep, true);
+                Ok(planned)
             }
-            Intent::Confirm(id, grounds) => self.draft_confirmation(id, grounds, &mut binding),
-            Intent::Retract(id, reason) => self.draft_retraction(id, reason, &[], Cause::Changed),
+            Intent::Confirm(id, grounds) => self.plan_confirmation(id, grounds, &mut binding),
+            Intent::Retract(id, reason) => self.plan_retraction(id, reason, &[], Cause::Changed),
             Intent::Erase(id, reason) => {
-                let (named, drafted) = self.draft_erasure(id, reason)?;
-                drafted.ok_or(Error::Unchanged(named))
+                let (named, planned) = self.plan_erasure(id, reason)?;
+                planned.ok_or(Error::Unchanged(named))
             }
         }
     }

@@ -5,11 +5,11 @@ use holo_gates::correction::Verdict;
 use holo_receipts::{Observational, Record};
 use serde::Serialize;
 
-use crate::Ledger;
+use super::handle::Proposals;
 use crate::error::Result;
 use crate::read::{Commands, Condition, Sides, StoredProposal};
 
-/// The reply to [`Ledger::verify_proposal`].
+/// The reply to [`Proposals::verify`].
 #[derive(Debug, Clone, Serialize)]
 #[non_exhaustive]
 pub struct Checked {
@@ -30,28 +30,28 @@ pub struct Checked {
     pub marks: Observational,
 }
 
-impl Ledger {
+impl Proposals<'_> {
     /// Runs the checks of a proposed correction, allowed commands included, and records what this
     /// copy found. That changes no claim.
-    pub fn verify_proposal(&self, id: &str) -> Result<Checked> {
-        let snapshot = self.store.read()?;
-        let filed = StoredProposal::named(&snapshot, id)?;
-        filed.open(self, &snapshot)?;
-        filed.transition()?;
-        let claims = self.both_sides(&snapshot, &filed)?.concat();
+    pub fn verify(&self, id: &str) -> Result<Checked> {
+        let snapshot = self.ledger.store.read()?;
+        let stored = StoredProposal::named(&snapshot, id)?;
+        stored.open(self.ledger, &snapshot)?;
+        stored.transition()?;
+        let claims = self.ledger.both_sides(&snapshot, &stored)?.concat();
         drop(snapshot);
-        let Commands { ran, not_allowed } = self.run_checks(&claims)?;
+        let Commands { ran, not_allowed } = self.ledger.run_checks(&claims)?;
 
-        let mut transaction = self.begin()?;
-        let filed = StoredProposal::read(&transaction, &filed.event)?;
-        filed.open(self, &transaction)?;
-        let Sides { runs, conditions } = self.examine_sides(&transaction, &filed)?;
-        let event = transaction.append(Record::Verification(runs.into()), filed.refs(&[]))?;
-        let (status, marks) = (filed.judge(&event)?.verdict(), Observational::default());
+        let mut transaction = self.ledger.begin()?;
+        let stored = StoredProposal::read(&transaction, &stored.event)?;
+        stored.open(self.ledger, &transaction)?;
+        let Sides { runs, conditions } = self.ledger.examine_sides(&transaction, &stored)?;
+        let event = transaction.append(Record::Verification(runs.into()), stored.refs(&[]))?;
+        let (status, marks) = (stored.judge(&event)?.verdict(), Observational::default());
         transaction.commit()?;
         Ok(Checked {
             id: event.id,
-            proposal: filed.id(),
+            proposal: stored.id(),
             status,
             conditions,
             ran,

@@ -31,35 +31,40 @@ impl Ledger {
         snapshot: &Snapshot,
         roots: impl IntoIterator<Item = EntryId>,
     ) -> Result<Vec<Claim>> {
-        self.vetted(snapshot, super::lookup::load_claims(snapshot, roots)?)
+        self.with_clearances(snapshot, super::lookup::load_claims(snapshot, roots)?)
     }
 
     /// `claims`, with each event's [`Clearance`] marked. Without guards that costs one look at a file.
-    pub(crate) fn vetted(&self, snapshot: &Snapshot, mut claims: Vec<Claim>) -> Result<Vec<Claim>> {
-        if let Some(vetting) = self.vetting(snapshot)? {
+    pub(crate) fn with_clearances(
+        &self,
+        snapshot: &Snapshot,
+        mut claims: Vec<Claim>,
+    ) -> Result<Vec<Claim>> {
+        if let Some(guard_check) = self.guard_check(snapshot)? {
             for claim in &mut claims {
-                claim.clear(vetting.clearances(claim.history())?);
+                claim.clear(guard_check.clearances(claim.history())?);
             }
         }
         Ok(claims)
     }
 
     /// The same for a history that need not be a claim's.
-    pub(crate) fn vet_history(&self, snapshot: &Snapshot, history: &mut History) -> Result<()> {
-        if let Some(vetting) = self.vetting(snapshot)? {
-            history.clear(vetting.clearances(history)?);
+    pub(crate) fn mark_clearances(&self, snapshot: &Snapshot, history: &mut History) -> Result<()> {
+        if let Some(guard_check) = self.guard_check(snapshot)? {
+            history.clear(guard_check.clearances(history)?);
         }
         Ok(())
     }
 
     /// Nothing, if no write is guarded.
-    pub(crate) fn vetting<'a>(&self, snapshot: &'a Snapshot) -> Result<Option<GuardCheck<'a>>> {
+    pub(crate) fn guard_check<'a>(&self, snapshot: &'a Snapshot) -> Result<Option<GuardCheck<'a>>> {
         let mut guards = Vec::new();
         for guard in self.guards()?.writes {
             guards.push((guard.action, snapshot.seen_by(&guard.since)?));
         }
-        let vetting = |guards| Ok(GuardCheck { snapshot, trusted: self.trusted_keys()?, guards });
-        (!guards.is_empty()).then(|| vetting(guards)).transpose()
+        let guard_check =
+            |guards| Ok(GuardCheck { snapshot, trusted: self.trusted_keys()?, guards });
+        (!guards.is_empty()).then(|| guard_check(guards)).transpose()
     }
 }
 
@@ -112,10 +117,10 @@ impl GuardCheck<'_> {
         // A history that was loaded for its status alone comes without its decisions.
         let events = self.snapshot.tagged(Tag::Root(root))?;
         for decision in events.iter().filter(|event| event.is(Kind::Decision)) {
-            if let Some(filed) = self.proposal_of(decision)?
-                && let Ok(proposal) = filed.proposal()
+            if let Some(stored) = self.proposal_of(decision)?
+                && let Ok(proposal) = stored.proposal()
                 && proposal.change == Change::Accept
-                && self.is_signed(&filed, decision)?
+                && self.is_signed(&stored, decision)?
             {
                 accepted.extend(&proposal.targets);
             }
@@ -135,10 +140,10 @@ impl GuardCheck<'_> {
             return Ok(false);
         }
         for decision in events.iter().filter(|event| event.is(Kind::Decision)) {
-            let Some(filed) = self.proposal_of(decision)? else { continue };
-            let is_covered = match filed.proposal() {
-                Ok(_) => is_proposed(&filed, event)? && self.is_signed(&filed, decision)?,
-                Err(_) => self.outlives(&filed, decision, event)?,
+            let Some(stored) = self.proposal_of(decision)? else { continue };
+            let is_covered = match stored.proposal() {
+                Ok(_) => is_proposed(&stored, event)? && self.is_signed(&stored, decision)?,
+                Err(_) => self.outlives(&stored, decision, event)?,
             };
             if is_covered {
                 return Ok(true);
@@ -147,18 +152,20 @@ impl GuardCheck<'_> {
         Ok(false)
     }
 
-    fn is_signed(&self, filed: &StoredProposal, decision: &Event) -> Result<bool> {
-        let Ok((action, target)) = filed.terms(&filed.evidence(decision)) else { return Ok(false) };
+    fn is_signed(&self, stored: &StoredProposal, decision: &Event) -> Result<bool> {
+        let Ok((action, target)) = stored.terms(&stored.evidence(decision)) else {
+            return Ok(false);
+        };
         was_permitted(self.snapshot, &self.trusted, decision, action, target)
     }
 
     /// Once a proposal is erased, its header still shows what it erased or retracted alongside.
-    fn outlives(&self, filed: &StoredProposal, decision: &Event, event: &Event) -> Result<bool> {
+    fn outlives(&self, stored: &StoredProposal, decision: &Event, event: &Event) -> Result<bool> {
         let actions: &[Action] = match (event.kind, &event.refs.replaces[..]) {
-            (Some(Kind::Retraction), [one]) if filed.event.refs.about.contains(one) => {
+            (Some(Kind::Retraction), [one]) if stored.event.refs.about.contains(one) => {
                 &[Action::Correct, Action::Retract]
             }
-            (Some(Kind::Erasure), _) if self.erases_only(filed, event)? => &[Action::Erase],
+            (Some(Kind::Erasure), _) if self.erases_only(stored, event)? => &[Action::Erase],
             _ => &[],
         };
         let target = permit_target(&decision.refs.about);
@@ -170,33 +177,33 @@ impl GuardCheck<'_> {
         Ok(false)
     }
 
-    /// Whether `erasure` names the root of `filed`, and besides it only proposals of new claims.
-    fn erases_only(&self, filed: &StoredProposal, erasure: &Event) -> Result<bool> {
+    /// Whether `erasure` names the root of `stored`, and besides it only proposals of new claims.
+    fn erases_only(&self, stored: &StoredProposal, erasure: &Event) -> Result<bool> {
         for &root in &erasure.roots()[1..] {
             let is_proposal = |it: Event| it.is(Kind::Proposal) && it.refs.roots.is_empty();
             if !self.snapshot.event(root)?.is_some_and(is_proposal) {
                 return Ok(false);
             }
         }
-        Ok(filed.root() == Some(erasure.roots()[0]))
+        Ok(stored.root() == Some(erasure.roots()[0]))
     }
 
     fn proposal_of(&self, decision: &Event) -> Result<Option<StoredProposal>> {
         match StoredProposal::read(self.snapshot, decision) {
             Err(Error::WrongKind { .. }) => Ok(None),
-            filed => filed.map(Some),
+            stored => stored.map(Some),
         }
     }
 }
 
-/// Whether `event` is one of the entries that applying `filed` writes.
-fn is_proposed(filed: &StoredProposal, event: &Event) -> Result<bool> {
-    let proposal = filed.proposal()?;
-    let Some((record, refs)) = proposal.entry(filed.root()) else { return Ok(false) };
+/// Whether `event` is one of the entries that applying `stored` writes.
+fn is_proposed(stored: &StoredProposal, event: &Event) -> Result<bool> {
+    let proposal = stored.proposal()?;
+    let Some((record, refs)) = proposal.entry(stored.root()) else { return Ok(false) };
     let is_also = matches!(event.refs.replaces[..], [one] if proposal.also.contains(&one));
     Ok(if is_also {
         // What holo 0.1.0 stored gives the reason even where the change is private.
-        let retractions = [filed.event.private, false].map(|it| retraction_beside(&record, it));
+        let retractions = [stored.event.private, false].map(|it| retraction_beside(&record, it));
         event.record().is_some_and(|written| retractions.contains(written))
     } else {
         event.record() == Some(&record) && event.refs == Refs { permit: event.refs.permit, ..refs }

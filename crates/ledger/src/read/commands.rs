@@ -36,8 +36,8 @@ impl Ledger {
 fn checks(claims: &[Claim]) -> impl Iterator<Item = (&Citation, &[String])> {
     let bindings = claims.iter().flat_map(Claim::in_force);
     let mut seen = HashSet::new();
-    bindings.flat_map(Event::citations).filter_map(move |citation| match citation {
-        Citation::Check { argv, .. } if seen.insert(citation) => Some((citation, argv.as_slice())),
-        _ => None,
+    bindings.flat_map(Event::citations).filter_map(move |citation| {
+        let Citation::Check { argv, .. } = citation else { return None };
+        seen.insert(citation).then_some((citation, argv.as_slice()))
     })
 }

@@ -50,11 +50,11 @@ impl Ledger {
     pub(crate) fn examine_sides(
         &self,
         snapshot: &Snapshot,
-        filed: &StoredProposal,
+        stored: &StoredProposal,
     ) -> Result<Sides> {
-        let transition = filed.transition()?;
-        let [before, after] = self.both_sides(snapshot, filed)?;
-        let (before, after) = (self.conditions(filed, before)?, self.conditions(filed, after)?);
+        let transition = stored.transition()?;
+        let [before, after] = self.both_sides(snapshot, stored)?;
+        let (before, after) = (self.conditions(stored, before)?, self.conditions(stored, after)?);
         let first = self.run_against(transition.before(), &before);
         let runs =
             Verification { after: self.run_against(transition.after(), &after), before: first };
@@ -68,11 +68,11 @@ impl Ledger {
         Ok(Sides { runs, conditions: before.into_iter().zip(after).map(condition).collect() })
     }
 
-    /// How the conditions of `filed` stand among `claims`.
-    pub(crate) fn conditions(&self, filed: &StoredProposal, claims: Vec<Claim>) -> Result<Found> {
+    /// How the conditions of `stored` stand among `claims`.
+    pub(crate) fn conditions(&self, stored: &StoredProposal, claims: Vec<Claim>) -> Result<Found> {
         let assessment = self.assess(claims);
-        let own = outcome(&assessment, filed.history.root(), of_corrected);
-        let kept = filed.proposal()?.keep.iter().map(|&root| outcome(&assessment, root, of_kept));
+        let own = outcome(&assessment, stored.history.root(), of_corrected);
+        let kept = stored.proposal()?.keep.iter().map(|&root| outcome(&assessment, root, of_kept));
         Ok([own].into_iter().chain(kept).collect())
     }
 
@@ -87,11 +87,11 @@ impl Ledger {
     pub(crate) fn both_sides(
         &self,
         snapshot: &Snapshot,
-        filed: &StoredProposal,
+        stored: &StoredProposal,
     ) -> Result<[Vec<Claim>; 2]> {
-        let proposal = filed.proposal()?;
-        let mut roots: Vec<_> = proposal.keep.iter().copied().chain(filed.root()).collect();
-        let mut entries: Vec<_> = proposal.entry(filed.root()).into_iter().collect();
+        let proposal = stored.proposal()?;
+        let mut roots: Vec<_> = proposal.keep.iter().copied().chain(stored.root()).collect();
+        let mut entries: Vec<_> = proposal.entry(stored.root()).into_iter().collect();
         for &id in proposal.depends.iter().chain(&proposal.also) {
             let Some(root) = snapshot.event(id)?.map(|event| event.roots()[0]) else { continue };
             roots.push(root);
@@ -101,7 +101,7 @@ impl Ledger {
         }
         let before = self.load(snapshot, roots)?;
         let known = before.iter().flat_map(|claim| claim.history().events()).cloned();
-        let imagined = (0..).zip(entries).map(|(n, entry)| imagine(&filed.event, n, entry));
+        let imagined = (0..).zip(entries).map(|(n, entry)| imagine(&stored.event, n, entry));
         let after = fold_claims(History::group(known.chain(imagined)));
         Ok([before, after])
     }

@@ -1,18 +1,19 @@
 //! Tells whether a record or a finding has content from a file that git does not carry.
 
+use std::collections::BTreeMap;
+
 use holo_evidence::Unshared;
 use holo_receipts::{Citation, Finding, Mention, Record, Subject, WorkspacePath};
 
 /// The first ignored file whose content `record` rests on.
 pub(crate) fn ignored_file(record: &Record, unshared: &mut Unshared<'_>) -> Option<WorkspacePath> {
-    let first = |citations: &mut dyn Iterator<Item = &Citation>, unshared: &mut Unshared<'_>| {
-        citations.filter_map(content_read).find(|path| unshared.contains(path)).cloned()
-    };
-    match record {
-        Record::Proposal(proposal) => ignored_file(&proposal.change.record()?, unshared),
-        Record::Episode(episode) => first(&mut episode.citations.values(), unshared),
-        other => first(&mut other.citations().iter(), unshared),
+    if let Record::Proposal(proposal) = record {
+        return ignored_file(&proposal.change.record()?, unshared);
     }
+    let watched =
+        if let Record::Episode(episode) = record { Some(&episode.citations) } else { None };
+    let citations = record.citations().iter().chain(watched.into_iter().flat_map(BTreeMap::values));
+    citations.filter_map(content_read).find(|path| unshared.contains(path)).cloned()
 }
 
 /// Takes out of `finding` what it quotes of an ignored file, or of a command that may print one.
@@ -38,10 +39,11 @@ pub(crate) fn withhold_local(
 
 /// The path that `citation` looks into. That a path exists gives nothing of it away.
 fn content_read(citation: &Citation) -> Option<&WorkspacePath> {
-    match citation {
+    let is_only_a_path = matches!(
+        citation,
         Citation::Exists(Subject::Path(_))
-        | Citation::Absent(Subject::Path(_))
-        | Citation::Mention(Mention { declared: None, .. }) => None,
-        other => other.path(),
-    }
+            | Citation::Absent(Subject::Path(_))
+            | Citation::Mention(Mention { declared: None, .. })
+    );
+    citation.path().filter(|_| !is_only_a_path)
 }

@@ -26,8 +26,8 @@ pub(crate) use lookup::{
     claim_of, dependents_of, fold_claims, history_of, load_claims, load_eventful, refuse_cycle,
     resolve, under, with_related,
 };
-pub(crate) use observers::{comparison, last_two, mark, observations_of, require_agreement};
-pub(crate) use permit_uses::{entries_naming, logged_fate, redemption};
+pub(crate) use observers::{comparison, last_two, observations_of, require_agreement};
+pub(crate) use permit_uses::{entries_naming, logged_fate};
 pub(crate) use precedent::{Precedent, precedent_for};
 pub(crate) use preconditions::is_head_current;
 pub(crate) use proposal::{StoredProposal, basis_of, retraction_beside, runs_of};

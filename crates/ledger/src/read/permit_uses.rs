@@ -53,10 +53,8 @@ pub(crate) fn entries_naming(snapshot: &Snapshot, permit: Digest) -> Result<Vec<
 }
 
 pub(crate) fn redemption(event: &Event) -> Option<&Redemption> {
-    match event.record()? {
-        Record::Redemption(redemption) => Some(redemption),
-        _ => None,
-    }
+    let Record::Redemption(redemption) = event.record()? else { return None };
+    Some(redemption)
 }
 
 fn count(items: impl Iterator) -> u32 {

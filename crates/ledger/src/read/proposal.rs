@@ -79,10 +79,12 @@ impl StoredProposal {
 
     /// What it says, unless that was erased or is in a newer format.
     pub(crate) fn proposal(&self) -> Result<&Proposal> {
-        match self.event.record() {
-            Some(Record::Proposal(proposal)) => Ok(proposal),
-            _ if self.event.content == Content::Unknown => Err(Error::Newer(self.id())),
-            _ => Err(self.not_open(self.decided(), None)),
+        if let Some(Record::Proposal(proposal)) = self.event.record() {
+            Ok(proposal)
+        } else if self.event.content == Content::Unknown {
+            Err(Error::Newer(self.id()))
+        } else {
+            Err(self.not_open(self.decided(), None))
         }
     }
 
@@ -111,10 +113,10 @@ impl StoredProposal {
 
     /// The entry that applying it wrote.
     pub(crate) fn written(&self) -> Option<EntryId> {
-        match self.decision()?.record()? {
-            Record::Decision(Decision::Applied { written }) => *written,
-            _ => None,
-        }
+        let Record::Decision(Decision::Applied { written }) = self.decision()?.record()? else {
+            return None;
+        };
+        *written
     }
 
     /// Its stage, going by the decisions alone.
@@ -278,10 +280,10 @@ pub(crate) fn permit_target(records: &[EntryId]) -> Digest {
 }
 
 pub(crate) fn runs_of(event: &Event) -> Result<&Verification> {
-    match event.record() {
-        Some(Record::Verification(verification)) => Ok(verification),
-        _ => Err(Error::WrongKind { id: event.id, expected: "a verification that can be read" }),
-    }
+    let Some(Record::Verification(verification)) = event.record() else {
+        return Err(Error::WrongKind { id: event.id, expected: "a verification that can be read" });
+    };
+    Ok(verification)
 }
 
 /// Whether a decision applied its proposal. A permit shows that also once the body is erased.

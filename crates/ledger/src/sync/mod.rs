@@ -31,6 +31,7 @@ pub use holo_sync::{OpenErasures, Options, Publication, Remnant, SyncError, Sync
 use jiff::Timestamp;
 
 use crate::error::Result;
+use crate::upkeep::Upkeep;
 use crate::{Error, Ledger, StoreView};
 
 /// The other end of a sync. It displays without any password.
@@ -73,22 +74,6 @@ impl Ledger {
         Ok(self.replica().sync(&Guardian(self), &remote.0, how, announce)?)
     }
 
-    /// How many shared entries no remote was last seen to have. There is no answer for a database,
-    /// or where there is nothing to sync with.
-    pub fn unsent(&self) -> Result<Option<Unsent>> {
-        Ok(self.replica().unsent()?)
-    }
-
-    /// The erasures that wait here, and the places that the others have not reached.
-    pub fn open_erasures(&self) -> Result<OpenErasures> {
-        Ok(self.replica().open_erasures()?)
-    }
-
-    /// What unattended syncs have left word of. The next sync by a person reports and clears it.
-    pub fn unread_notices(&self) -> Vec<String> {
-        self.replica().unread_notices()
-    }
-
     pub(crate) fn replica(&self) -> Replica<'_> {
         Replica { store: &self.store, git: self.workspace.git() }
     }
@@ -100,6 +85,24 @@ impl Ledger {
             workspace = workspace.with_config(dir);
         }
         Ok(Self::on(workspace, store.clone()).with_sources(self.sources.clone()))
+    }
+}
+
+impl Upkeep<'_> {
+    /// How many shared entries no remote was last seen to have. There is no answer for a database,
+    /// or where there is nothing to sync with.
+    pub fn unsent(&self) -> Result<Option<Unsent>> {
+        Ok(self.ledger.replica().unsent()?)
+    }
+
+    /// The erasures that wait here, and the places that the others have not reached.
+    pub fn open_erasures(&self) -> Result<OpenErasures> {
+        Ok(self.ledger.replica().open_erasures()?)
+    }
+
+    /// What unattended syncs have left word of. The next sync by a person reports and clears it.
+    pub fn unread_notices(&self) -> Vec<String> {
+        self.ledger.replica().unread_notices()
     }
 }
 

@@ -118,7 +118,7 @@ impl Fleet {
         let state = |ledger: &Ledger| {
             let (verified, mut export) = (ledger.verify().unwrap(), Vec::new());
             assert!(verified.is_ok(), "{verified:?}");
-            ledger.export(&mut export).unwrap();
+            ledger.upkeep().export(&mut export).unwrap();
             let claims = ledger.list(&Filter::default()).unwrap();
             let claims = serde_json::to_string(&claims).unwrap();
             (verified.head, claims, String::from_utf8(export).unwrap())
@@ -226,7 +226,8 @@ fn only_the_difference_is_read_however_many_segments_there_are() {
 fn what_exists_only_here_is_counted_without_asking_the_remote() {
     let fleet = Fleet::new(3, 1, true);
     let ledger = &fleet.copies[0];
-    let unsent = || ledger.unsent().unwrap().map(|unsent| (unsent.entries, unsent.never_synced));
+    let unsent =
+        || ledger.upkeep().unsent().unwrap().map(|unsent| (unsent.entries, unsent.never_synced));
     ledger.remember(&Remember::new("The first")).unwrap();
     assert_eq!(unsent(), None);
     let mut git = Command::new("git");

@@ -15,9 +15,10 @@ use holo_store::{Accepted, Snapshot, Store, Tag};
 use serde::{Deserialize, Serialize};
 use tempfile::SpooledTempFile;
 
+use super::handle::Upkeep;
+use crate::Error;
 use crate::import::{Import, Imported};
 use crate::write::Settled;
-use crate::{Error, Ledger};
 
 const VERSION: u32 = 1;
 
@@ -78,7 +79,7 @@ struct Closing {
 }
 
 /// An export on its way out. It holds no lock while it writes, so it has to watch for erasures.
-struct Outflow<'a, W> {
+struct ExportWriter<'a, W> {
     store: &'a Store,
     out: W,
     block: Vec<u8>,
@@ -88,14 +89,14 @@ struct Outflow<'a, W> {
     checked: (Vec<EntryId>, Instant),
 }
 
-impl Ledger {
+impl Upkeep<'_> {
     /// Writes every shared entry to `out`, and returns how many. Copies that hold the same entries
     /// write the same bytes.
     ///
     /// Writers go on meanwhile, and what they add is left out. An erasure stops the export with
     /// [`Error::Overtaken`], before its closing line.
     pub fn export(&self, out: impl Write) -> Result<u64, ExportError> {
-        let snapshot = self.store.read()?;
+        let snapshot = self.ledger.store.read()?;
         let losses = snapshot.tagged(Tag::Kind(Kind::Loss))?;
         let lost = losses
             .into_iter()
@@ -103,26 +104,28 @@ impl Ledger {
             .flat_map(|loss| loss.refs.lost)
             .collect();
         // An erasure that waits, or was interrupted, leaves text behind which must not travel.
-        let doomed: HashSet<_> = snapshot.tagged(Tag::Doomed)?.iter().map(|it| it.id).collect();
+        let awaiting_erasure: HashSet<_> =
+            snapshot.tagged(Tag::AwaitingErasure)?.iter().map(|it| it.id).collect();
         let ids = snapshot.shared_ids()?;
-        let mut outflow = Outflow::new(&self.store, &snapshot, out);
+        let mut writer = ExportWriter::new(&self.ledger.store, &snapshot, out);
         drop(snapshot);
 
-        outflow.write_json(&Opening { holo_export: VERSION, lost })?;
+        writer.write_json(&Opening { holo_export: VERSION, lost })?;
         let mut closing = Closing::new();
         for page in ids.chunks(PAGE) {
-            let entries = outflow.look()?.entries_named(page)?;
+            let entries = writer.look()?.entries_named(page)?;
             if entries.len() < page.len() {
                 return Err(Error::Overtaken.into());
             }
             for entry in entries {
-                let entry = if doomed.contains(&entry.id()) { entry.strip() } else { entry };
-                outflow.write_line(entry.line())?;
+                let entry =
+                    if awaiting_erasure.contains(&entry.id()) { entry.strip() } else { entry };
+                writer.write_line(entry.line())?;
                 closing.add(&entry);
             }
         }
-        outflow.write_json(&closing)?;
-        outflow.flush()?;
+        writer.write_json(&closing)?;
+        writer.flush()?;
         Ok(closing.entries)
     }
 
@@ -131,13 +134,13 @@ impl Ledger {
     ///
     /// Erasures on either side take effect, or wait as they would in a sync. Of `how`, only `dry_run` applies.
     pub fn restore(&self, source: impl Read, how: &Import) -> Result<Imported, ExportError> {
-        let mut spool = BufWriter::new(SpooledTempFile::new_in(IN_MEMORY_BYTES, self.dir()));
+        let mut spool = BufWriter::new(SpooledTempFile::new_in(IN_MEMORY_BYTES, self.ledger.dir()));
         let lost = Lines::new(holo_text::Reader::new(source)).check(&mut spool)?;
         let mut spool = spool.into_inner().map_err(|error| Error::Scratch(error.into()))?;
         spool.rewind().map_err(Error::Scratch)?;
         let mut lines = Lines::new(BufReader::new(spool));
 
-        let mut writer = self.store.write(self.fresh_strand())?;
+        let mut writer = self.ledger.store.write(self.ledger.fresh_strand())?;
         let mut tally = Imported::default();
         while let Some(line) = lines.next()? {
             let entry = Entry::parse(line).map_err(Error::from)?;
@@ -148,7 +151,7 @@ impl Ledger {
             }
         }
 
-        let Settled { erased, held } = self.settle_erasures(&mut writer, Accepted::None)?;
+        let Settled { erased, held } = self.ledger.settle_erasures(&mut writer, Accepted::None)?;
         let counts = [
             ("erasures that come with it and apply here too", erased.len()),
             (
@@ -186,7 +189,7 @@ impl Closing {
     }
 }
 
-impl<'a, W: Write> Outflow<'a, W> {
+impl<'a, W: Write> ExportWriter<'a, W> {
     fn new(store: &'a Store, start: &Snapshot, out: W) -> Self {
         let erasures = start.count(Some(Kind::Erasure));
         let checked = (store.recorded_head(), Instant::now());

@@ -8,15 +8,15 @@ use holo_receipts::{Kind, WorkspacePath};
 use holo_store::{Cursor, Tag};
 use serde::Serialize;
 
-use crate::Ledger;
+use super::handle::Upkeep;
 use crate::error::Result;
 use crate::read::{history_of, ignored_file, resolve};
 
-impl Ledger {
+impl Upkeep<'_> {
     /// Whether erasing `id` would leave a digest that confirms an exact guess at its text. Release
     /// 0.1.0 put one in the header of each note that it imported, and a header cannot be changed.
     pub fn stays_guessable(&self, id: &str) -> Result<bool> {
-        let snapshot = self.store.read()?;
+        let snapshot = self.ledger.store.read()?;
         Ok(crate::import::confirms_a_guess(&history_of(&snapshot, &resolve(&snapshot, id)?)?))
     }
 }
@@ -34,11 +34,12 @@ pub struct Exposure {
     pub path: WorkspacePath,
 }
 
-impl Ledger {
+impl Upkeep<'_> {
     /// What the shared log holds of ignored files, latest first: it was written by an earlier
     /// release, or before the file was ignored. This reads every claim.
     pub fn exposures(&self) -> Result<Vec<Exposure>> {
-        let (snapshot, mut unshared) = (self.store.read()?, self.workspace.unshared());
+        let (snapshot, mut unshared) =
+            (self.ledger.store.read()?, self.ledger.workspace.unshared());
         let (mut found, mut seen) = (Vec::new(), HashSet::new());
         for kind in
             [Kind::Claim, Kind::Correction, Kind::Confirmation, Kind::Proposal, Kind::Episode]

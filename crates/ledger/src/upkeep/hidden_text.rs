@@ -8,7 +8,7 @@ use holo_receipts::{Claim, Record};
 use holo_store::{Snapshot, Tag};
 use serde::Serialize;
 
-use crate::Ledger;
+use super::handle::Upkeep;
 use crate::error::Result;
 
 /// A text that an erasure hides, and has not destroyed.
@@ -27,11 +27,11 @@ pub struct HiddenText {
     pub text: String,
 }
 
-impl Ledger {
+impl Upkeep<'_> {
     /// The texts under the erasures that wait, earliest first within each claim. They may be
     /// secrets, so only a person should be shown them.
     pub fn hidden_texts(&self) -> Result<Vec<HiddenText>> {
-        let (snapshot, mut texts) = (self.store.read()?, Vec::new());
+        let (snapshot, mut texts) = (self.ledger.store.read()?, Vec::new());
         for (claim, events) in hidden(&snapshot)? {
             let erasure = snapshot.tagged(Tag::Erased(claim))?.pop();
             let erased_by = erasure.as_ref().and_then(|erasure| erasure.by()?.author.clone());
@@ -53,7 +53,7 @@ impl Ledger {
     /// Remembers anew, with its scope and evidence, each claim that was live when an erasure that
     /// waits hid it. That erasure is then carried out. Returns the new claims.
     pub fn restore_erased(&self) -> Result<BTreeSet<EntryId>> {
-        let (mut transaction, mut restored) = (self.begin()?, BTreeSet::new());
+        let (mut transaction, mut restored) = (self.ledger.begin()?, BTreeSet::new());
         for (root, events) in hidden(&transaction)? {
             let history = transaction.tagged(Tag::Root(root))?;
             let replaced: HashSet<_> =
@@ -87,7 +87,7 @@ impl Ledger {
 /// The entries that still have their body under each erasure that waits, earliest first.
 fn hidden(snapshot: &Snapshot) -> Result<BTreeMap<EntryId, Vec<Event>>> {
     let (held, mut hidden) = (snapshot.held()?, BTreeMap::<_, Vec<_>>::new());
-    for event in snapshot.tagged(Tag::Doomed)?.into_iter().rev() {
+    for event in snapshot.tagged(Tag::AwaitingErasure)?.into_iter().rev() {
         let root = event.roots().iter().copied().chain([event.id]).find(|id| held.contains(id));
         if let Some(root) = root {
             hidden.entry(root).or_default().push(event);

@@ -10,7 +10,7 @@ use holo_receipts::{Kind, Scope};
 use holo_store::Tag;
 use holo_text::plain;
 
-use crate::Ledger;
+use super::handle::Upkeep;
 use crate::error::Result;
 use crate::read::{fold_claims, questions_tagged};
 
@@ -18,16 +18,17 @@ use crate::read::{fold_claims, questions_tagged};
 const OPENING: &str = "<!-- holo:begin (written by `holo export --markdown`) -->\n\n# Memory\n";
 const CLOSING: &str = "\n<!-- holo:end -->\n";
 
-impl Ledger {
+impl Upkeep<'_> {
     /// The live claims by scope, oldest first, then the open questions. A corrected claim keeps its place.
     pub fn markdown(&self) -> Result<String> {
-        let snapshot = self.store.read()?;
+        let snapshot = self.ledger.store.read()?;
         let mut roots = Vec::new();
         // A claim whose first version was lost is found by its corrections.
         for kind in [Kind::Claim, Kind::Correction] {
             roots.extend(snapshot.tagged(Tag::Kind(kind))?.iter().map(|event| event.roots()[0]));
         }
-        let mut claims = self.vetted(&snapshot, fold_claims(snapshot.histories(roots)?))?;
+        let mut claims =
+            self.ledger.with_clearances(&snapshot, fold_claims(snapshot.histories(roots)?))?;
         let mut asked = questions_tagged(&snapshot, Tag::Kind(Kind::Question))?;
         drop(snapshot);
 

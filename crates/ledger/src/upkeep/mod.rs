@@ -2,6 +2,7 @@
 
 mod export;
 mod exposures;
+mod handle;
 mod hidden_text;
 mod markdown;
 mod repair;
@@ -9,6 +10,7 @@ mod verify;
 
 pub use export::ExportError;
 pub use exposures::Exposure;
+pub use handle::Upkeep;
 pub use hidden_text::HiddenText;
 pub use repair::Repaired;
-pub use verify::{Health, ProblemView, Verified};
+pub use verify::{Health, LogStatus, ProblemView, Verified};

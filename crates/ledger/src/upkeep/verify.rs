@@ -16,8 +16,8 @@ use crate::read::{load_eventful, questions_tagged};
 #[derive(Debug, Clone, Serialize)]
 #[non_exhaustive]
 pub struct Verified {
-    /// `ok` or `broken`.
-    pub status: &'static str,
+    /// Whether there is any problem.
+    pub status: LogStatus,
     /// How many entries the log holds.
     pub entries: u64,
     /// The entries that nothing links to.
@@ -26,6 +26,16 @@ pub struct Verified {
     pub problems: Vec<ProblemView>,
     /// What is sound, yet worth knowing.
     pub warnings: Vec<String>,
+}
+
+/// Whether a log verifies.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize)]
+#[serde(rename_all = "snake_case")]
+pub enum LogStatus {
+    /// Every byte and link is sound.
+    Ok,
+    /// Something is not.
+    Broken,
 }
 
 /// One fault in the log.
@@ -84,7 +94,7 @@ impl Ledger {
             warnings.push("head.json is missing or illegible, so a cut tail would not show".into());
         }
         Ok(Verified {
-            status: if found.report.is_ok() { "ok" } else { "broken" },
+            status: if found.report.is_ok() { LogStatus::Ok } else { LogStatus::Broken },
             entries: found.report.entries,
             problems: found.report.problems.iter().map(ProblemView::new).collect(),
             head: found.report.head,
@@ -96,7 +106,7 @@ impl Ledger {
     pub fn health(&self) -> Result<Health> {
         let snapshot = self.store.read()?;
         let (claims, asked) = (
-            self.vetted(&snapshot, load_eventful(&snapshot)?)?,
+            self.with_clearances(&snapshot, load_eventful(&snapshot)?)?,
             questions_tagged(&snapshot, Tag::Kind(Kind::Question))?,
         );
         let plain = crate::packet::count_plain(&snapshot, &claims);

@@ -5,7 +5,7 @@ use holo_claims::Claim;
 use holo_gates::{Reason, Standing};
 use holo_receipts::proposal::Review;
 use holo_receipts::{
-    Citation, Finding, Kind, Origin, Provenance, Record, Scope, Status, WorkspacePath,
+    Citation, CitationKind, Finding, Kind, Origin, Provenance, Record, Scope, Status, WorkspacePath,
 };
 use jiff::Timestamp;
 use serde::Serialize;
@@ -67,7 +67,7 @@ pub struct CitationView {
     /// What is cited, such as `config.toml#server.port`.
     pub cite: String,
     /// The kind of citation.
-    pub kind: &'static str,
+    pub kind: CitationKind,
     /// The file or directory, from the workspace root.
     pub path: Option<WorkspacePath>,
     /// `holds`, `stale` or `unknown`. Absent on a version that is not live, which nobody checks.
@@ -138,7 +138,7 @@ impl CitationView {
     /// Whether it cites `place`, something in it, or a whole directory that has it.
     pub fn overlaps(&self, place: &WorkspacePath) -> bool {
         self.path.as_ref().is_some_and(|path| {
-            path.is_within(place) || self.kind == "directory" && place.is_within(path)
+            path.is_within(place) || self.kind == CitationKind::Directory && place.is_within(path)
         })
     }
 

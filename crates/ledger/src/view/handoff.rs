@@ -45,21 +45,18 @@ impl HandoffPlan {
     pub fn new(objective: impl Into<String>) -> Self {
         Self { objective: objective.into(), ..Self::default() }
     }
-}
 
-impl From<Handoff> for HandoffPlan {
-    fn from(Handoff { objective, next, done, constraints, questions, .. }: Handoff) -> Self {
-        Self { objective, next, done, constraints, questions }
+    pub(crate) fn of(record: &Record) -> Option<Self> {
+        let Record::Handoff(handoff) = record else { return None };
+        let Handoff { objective, next, done, constraints, questions, .. } = handoff.clone();
+        Some(Self { objective, next, done, constraints, questions })
     }
 }
 
 impl HandoffView {
     pub(crate) fn new(history: &History) -> Option<Self> {
         let event = history.latest(Kind::Handoff)?;
-        let plan = match event.record().cloned() {
-            Some(Record::Handoff(handoff)) => handoff.into(),
-            _ => HandoffPlan::default(),
-        };
+        let plan = event.record().and_then(HandoffPlan::of).unwrap_or_default();
         let (parent, by) =
             (event.refs.about.first().copied(), event.by().cloned().unwrap_or_default());
         Some(Self { id: event.id, plan, parent, time: event.time(), by })

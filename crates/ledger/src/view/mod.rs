@@ -7,8 +7,8 @@ mod proposal;
 mod question;
 
 pub use claim::{CitationView, ClaimView, Written};
-pub use entry::EntryView;
-pub(crate) use entry::{MOVED, kind_of, lapse};
+pub use entry::{EntryAct, EntryKind, EntryView};
+pub(crate) use entry::{MOVED, lapse};
 pub use handoff::{HandoffPlan, HandoffView};
-pub use proposal::{Observation, ProposalView, Stage};
-pub use question::QuestionView;
+pub use proposal::{Observation, ObserverMark, ProposalView, Stage};
+pub use question::{QuestionStatus, QuestionView};

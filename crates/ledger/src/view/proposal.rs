@@ -6,7 +6,7 @@ use holo_chain::{EntryId, Strand};
 use holo_gates::correction::Verdict;
 use holo_identity::Digest;
 use holo_permits::Action;
-use holo_receipts::proposal::Review;
+use holo_receipts::proposal::{ChangeKind, Review};
 use holo_receipts::{Cause, Provenance, Scope};
 use jiff::Timestamp;
 use serde::Serialize;
@@ -24,13 +24,25 @@ pub struct Observation {
     pub observer: Strand,
     /// What its checks came to.
     pub status: Verdict,
-    /// What that makes of the claim: `support`, `correction` or `unknown`.
-    pub mark: &'static str,
+    /// What that makes of the claim.
+    pub mark: ObserverMark,
     /// When it looked.
     pub time: Timestamp,
     /// Who had it look, and where.
     #[serde(flatten)]
     pub by: Provenance,
+}
+
+/// What one copy's checks say of the claim that a proposal would correct.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize)]
+#[serde(rename_all = "snake_case")]
+pub enum ObserverMark {
+    /// It still holds as it is.
+    Support,
+    /// The correction is right.
+    Correction,
+    /// They show neither.
+    Unknown,
 }
 
 /// How far a proposal has come.
@@ -60,8 +72,8 @@ pub struct ProposalView {
     /// Why it was rejected, or is outdated.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub why: Option<String>,
-    /// `remember`, `correct`, `confirm`, `retract`, `erase`, `reopen` or `accept`. Absent once erased.
-    pub change: Option<&'static str>,
+    /// What it would do. Absent once erased.
+    pub change: Option<ChangeKind>,
     /// The first entry of the claim or handoff that it changes.
     pub claim: Option<EntryId>,
     /// The entries that it replaces, confirms, erases, reopens or accepts.
@@ -120,6 +132,12 @@ pub struct ProposalView {
     /// Who is said to have approved it. That grants nothing.
     #[serde(flatten)]
     pub review: Review,
+}
+
+impl fmt::Display for ObserverMark {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        self.serialize(f)
+    }
 }
 
 impl fmt::Display for Stage {

@@ -1,5 +1,7 @@
 //! A question and its answer, as callers see them.
 
+use std::fmt;
+
 use holo_chain::EntryId;
 use holo_claims::{Event, History};
 use holo_receipts::{Kind, Provenance, Scope};
@@ -14,8 +16,8 @@ pub struct QuestionView {
     pub id: EntryId,
     /// What was asked. Absent once erased.
     pub text: Option<String>,
-    /// `open`, `answered` or `erased`.
-    pub status: &'static str,
+    /// Whether it has an answer.
+    pub status: QuestionStatus,
     /// The latest answer.
     pub answer: Option<String>,
     /// Different answers, given in other copies of the ledger.
@@ -33,15 +35,33 @@ pub struct QuestionView {
     pub warnings: Vec<String>,
 }
 
+/// How a question stands.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize)]
+#[serde(rename_all = "snake_case")]
+pub enum QuestionStatus {
+    /// It waits for an answer.
+    Open,
+    /// It has one.
+    Answered,
+    /// Its text was destroyed.
+    Erased,
+}
+
+impl fmt::Display for QuestionStatus {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        self.serialize(f)
+    }
+}
+
 impl QuestionView {
     /// Whether it still waits for an answer.
     pub fn is_open(&self) -> bool {
-        self.status == "open"
+        self.status == QuestionStatus::Open
     }
 
     /// Shows it as it was before any answer.
     pub(crate) fn reopen(&mut self) {
-        (self.status, self.answer) = ("open", None);
+        (self.status, self.answer) = (QuestionStatus::Open, None);
         self.other_answers.clear();
     }
 
@@ -58,9 +78,9 @@ impl QuestionView {
             id: asked.id,
             text: asked.text().map(str::to_owned),
             status: match (asked.text(), answer) {
-                (None, _) => "erased",
-                (_, Some(_)) => "answered",
-                (_, None) => "open",
+                (None, _) => QuestionStatus::Erased,
+                (_, Some(_)) => QuestionStatus::Answered,
+                (_, None) => QuestionStatus::Open,
             },
             answer: answer_text.map(str::to_owned),
             scope: asked.scope().cloned(),

@@ -15,11 +15,11 @@ use crate::trust::guard_on;
 
 impl Transaction<'_> {
     /// Applies an open proposal, on the permit if there is one. Returns the entry that it wrote.
-    pub(crate) fn enact(&mut self, filed: &StoredProposal) -> Result<Option<Event>> {
-        let proposal = filed.open(self.ledger, self)?;
+    pub(crate) fn apply(&mut self, stored: &StoredProposal) -> Result<Option<Event>> {
+        let proposal = stored.open(self.ledger, self)?;
         self.ledger.screen(&Record::Proposal(proposal.clone().into()))?;
         let evidence = match self.backing.permit.clone() {
-            Some(permit) => self.spend(&permit, filed, proposal)?,
+            Some(permit) => self.spend(&permit, stored, proposal)?,
             None => match self.needs_permit(proposal) {
                 Some(action) => return Err(ProposalError::PermitRequired(action).into()),
                 None => Vec::new(),
@@ -27,18 +27,18 @@ impl Transaction<'_> {
         };
 
         // The change is its proposer's, made on their commit. The decision is ours.
-        let theirs = filed.event.content.body().map(|it| (it.by.clone(), it.review.as_deref()));
+        let theirs = stored.event.content.body().map(|it| (it.by.clone(), it.review.as_deref()));
         let (proposer, named) = theirs.unwrap_or_default();
         if self.backing.review == Review::default() {
             self.backing.review = named.cloned().unwrap_or_default();
         }
         let ours = std::mem::replace(&mut self.by, proposer);
-        let (root, private) = (filed.root(), filed.event.private && filed.root().is_none());
+        let (root, private) = (stored.root(), stored.event.private && stored.root().is_none());
         let written = self.write(&PlannedChange { proposal: proposal.clone(), root, private })?;
         self.by = ours;
 
         let decision = Decision::Applied { written: written.as_ref().map(|event| event.id) };
-        self.append(Record::Decision(decision), filed.refs(&evidence))?;
+        self.append(Record::Decision(decision), stored.refs(&evidence))?;
         self.permitted = None;
         Ok(written)
     }
@@ -55,49 +55,49 @@ impl Transaction<'_> {
     fn spend<'f>(
         &mut self,
         permit: &Permit,
-        filed: &'f StoredProposal,
+        stored: &'f StoredProposal,
         proposal: &Proposal,
     ) -> Result<Vec<&'f Event>> {
         let signed = permit.verify(&self.ledger.trusted_keys()?)?.statement().target;
-        let evidence = covered(filed, signed).ok_or(ProposalError::OtherChange)?;
+        let evidence = covered(stored, signed).ok_or(ProposalError::OtherChange)?;
         match evidence.first() {
-            Some(verification) => self.still_stands(filed, verification)?,
-            None if proposal.verified => return Err(ProposalError::Unchecked(filed.id()).into()),
+            Some(verification) => self.still_stands(stored, verification)?,
+            None if proposal.verified => return Err(ProposalError::Unchecked(stored.id()).into()),
             None => {}
         }
         if let [ours, theirs] = evidence[..] {
-            crate::read::require_agreement(self, filed, [ours, theirs])?;
+            crate::read::require_agreement(self, stored, [ours, theirs])?;
         }
-        let (action, target) = filed.terms(&evidence)?;
+        let (action, target) = stored.terms(&evidence)?;
         self.permitted = Some(self.redeem(permit, action, target)?.authorization);
         Ok(evidence)
     }
 
     /// Refuses a signed verification that falls short, or that a look now would not repeat.
-    fn still_stands(&self, filed: &StoredProposal, verification: &Event) -> Result<()> {
-        let proposal = filed.proposal()?;
-        match filed.judge(verification)?.verified() {
+    fn still_stands(&self, stored: &StoredProposal, verification: &Event) -> Result<()> {
+        let proposal = stored.proposal()?;
+        match stored.judge(verification)?.verified() {
             Ok(verified) => {
-                succeed(&filed.resting_on(&basis_of(self, proposal, filed.root())?), &verified)?;
+                succeed(&stored.resting_on(&basis_of(self, proposal, stored.root())?), &verified)?;
             }
             Err(verdict) if proposal.verified => {
-                return Err(ProposalError::Unverified { id: filed.id(), verdict }.into());
+                return Err(ProposalError::Unverified { id: stored.id(), verdict }.into());
             }
             Err(_) => {}
         }
-        let (then, now) = (runs_of(verification)?, self.ledger.examine_sides(self, filed)?.runs);
+        let (then, now) = (runs_of(verification)?, self.ledger.examine_sides(self, stored)?.runs);
         if then.before.outcomes != now.before.outcomes || then.after.outcomes != now.after.outcomes
         {
-            return Err(ProposalError::EvidenceChanged(filed.id()).into());
+            return Err(ProposalError::EvidenceChanged(stored.id()).into());
         }
         Ok(())
     }
 }
 
 /// The verifications that a permit for `target` covers: none, one, or two observers'.
-fn covered(filed: &StoredProposal, target: Digest) -> Option<Vec<&Event>> {
-    let each = || filed.about(Kind::Verification);
+fn covered(stored: &StoredProposal, target: Digest) -> Option<Vec<&Event>> {
+    let each = || stored.about(Kind::Verification);
     let pairs = each().flat_map(|ours| each().map(move |theirs| vec![ours, theirs]));
     let mut choices = [Vec::new()].into_iter().chain(each().map(|one| vec![one])).chain(pairs);
-    choices.find(|evidence| filed.terms(evidence).is_ok_and(|(_, own)| own == target))
+    choices.find(|evidence| stored.terms(evidence).is_ok_and(|(_, own)| own == target))
 }

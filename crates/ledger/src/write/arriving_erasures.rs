@@ -89,15 +89,17 @@ impl Ledger {
     ) -> Result<BTreeMap<EntryId, Warrant>> {
         let new: BTreeSet<_> =
             writer.merged_erasures().iter().flat_map(|(_, roots)| roots).collect();
-        let (vetting, mut warrants) = (self.vetting(writer)?, BTreeMap::new());
+        let (guard_check, mut warrants) = (self.guard_check(writer)?, BTreeMap::new());
         for (erasure, _) in writer.merged_erasures() {
-            let vetted = vetting.as_ref().zip(writer.event(erasure.id())?);
-            let found =
-                match vetted.map(|(vetting, event)| vetting.clearance(&event)).transpose()? {
-                    Some(Clearance::Given) => Warrant::Granted,
-                    Some(Clearance::Lacking) => Warrant::Lacking,
-                    _ => Warrant::NotNeeded,
-                };
+            let vetted = guard_check.as_ref().zip(writer.event(erasure.id())?);
+            let found = match vetted
+                .map(|(guard_check, event)| guard_check.clearance(&event))
+                .transpose()?
+            {
+                Some(Clearance::Given) => Warrant::Granted,
+                Some(Clearance::Lacking) => Warrant::Lacking,
+                _ => Warrant::NotNeeded,
+            };
             for root in &erasure.header().refs.roots {
                 if new.contains(root) || held.contains(root) && found == Warrant::Granted {
                     let best = warrants.entry(*root).or_insert(found);
@@ -121,7 +123,7 @@ fn stakes(snapshot: &Snapshot, ledger: &Ledger) -> Result<BTreeMap<EntryId, Stak
         author.zip(user.as_deref()).is_some_and(|(author, user)| author.eq_ignore_ascii_case(user))
     };
     let mut stakes: BTreeMap<_, Stake> = BTreeMap::new();
-    for entry in all(snapshot, Tag::Doomed)? {
+    for entry in all(snapshot, Tag::AwaitingErasure)? {
         let (strand, event) = (entry.header().strand, Event::new(&entry, 0));
         for root in snapshot.erased_roots(&entry)? {
             let erasures = all(snapshot, Tag::Erased(root))?;

@@ -52,15 +52,15 @@ impl PlannedChange {
 }
 
 impl Transaction<'_> {
-    /// Whether the new claim in `drafted` will be private, as asked or for its evidence.
-    pub(crate) fn is_kept_private(&mut self, drafted: &PlannedChange) -> bool {
-        let record = drafted.proposal.change.record();
-        drafted.private || record.is_some_and(|record| self.ignored_file(&record).is_some())
+    /// Whether the new claim in `planned` will be private, as asked or for its evidence.
+    pub(crate) fn is_kept_private(&mut self, planned: &PlannedChange) -> bool {
+        let record = planned.proposal.change.record();
+        planned.private || record.is_some_and(|record| self.ignored_file(&record).is_some())
     }
 
-    /// Appends the entries of a change, and returns its own. A guard refuses it unless it is enacted.
-    pub(crate) fn write(&mut self, drafted: &PlannedChange) -> Result<Option<Event>> {
-        let PlannedChange { proposal, root, private } = drafted;
+    /// Appends the entries of a change, and returns its own. A guard refuses it unless it is applied on a permit.
+    pub(crate) fn write(&mut self, planned: &PlannedChange) -> Result<Option<Event>> {
+        let PlannedChange { proposal, root, private } = planned;
         let Some((record, refs)) = proposal.entry(*root) else { return Ok(None) };
         let is_private =
             *private || root.map(|root| self.is_private(root)).transpose()? == Some(true);
@@ -70,10 +70,12 @@ impl Transaction<'_> {
             self.append(retraction_beside(&record, is_private), refs)?;
             self.warnings.push(format!("{version:.8}, which contradicted it, is retracted"));
         }
-        Ok(Some(match (&record, root) {
-            (Record::Erasure(_), &Some(root)) => self.append_erasure(record, root)?,
-            _ if *private => self.append_private(record, refs)?,
-            _ => self.append(record, refs)?,
+        Ok(Some(if let (Record::Erasure(_), Some(root)) = (&record, *root) {
+            self.append_erasure(record, root)?
+        } else if *private {
+            self.append_private(record, refs)?
+        } else {
+            self.append(record, refs)?
         }))
     }
 

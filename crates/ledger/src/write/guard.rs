@@ -12,39 +12,39 @@ use crate::view::ProposalView;
 
 impl Transaction<'_> {
     /// Writes one change, and returns its entry. See [`submit_all`](Self::submit_all).
-    pub(crate) fn submit(self, drafted: PlannedChange) -> Result<(Self, Event)> {
-        let (transaction, mut written) = self.submit_all(vec![drafted])?;
+    pub(crate) fn submit(self, planned: PlannedChange) -> Result<(Self, Event)> {
+        let (transaction, mut written) = self.submit_all(vec![planned])?;
         Ok((transaction, written.remove(0)))
     }
 
     /// Writes changes, and returns the entry of each. If a guard covers any and there is no permit,
     /// they are committed as proposals instead, and the error names those.
-    pub(crate) fn submit_all(mut self, drafts: Vec<PlannedChange>) -> Result<(Self, Vec<Event>)> {
+    pub(crate) fn submit_all(mut self, changes: Vec<PlannedChange>) -> Result<(Self, Vec<Event>)> {
         let mut written = Vec::new();
         if let Some(permit) = self.backing.permit.clone() {
-            let only = drafts.first().filter(|_| drafts.len() == 1);
-            let twin = only.map(|drafted| self.twin(drafted)).transpose()?.flatten();
-            let filed = twin.ok_or_else(|| self.other_change(&permit))?;
-            written.extend(self.enact(&filed)?);
-        } else if let Some(action) = drafts.iter().find_map(|it| self.demand(it)) {
+            let only = changes.first().filter(|_| changes.len() == 1);
+            let twin = only.map(|planned| self.same_proposal(planned)).transpose()?.flatten();
+            let stored = twin.ok_or_else(|| self.other_change(&permit))?;
+            written.extend(self.apply(&stored)?);
+        } else if let Some(action) = changes.iter().find_map(|it| self.guard_on(it)) {
             let mut proposals = Vec::new();
-            for drafted in drafts {
-                let (filed, _) = self.file(drafted)?;
-                proposals.push(ProposalView::new(self.ledger, &self, &filed)?);
+            for planned in changes {
+                let (stored, _) = self.file(planned)?;
+                proposals.push(ProposalView::new(self.ledger, &self, &stored)?);
             }
             self.commit()?;
             return Err(ProposalError::Proposed { action, proposals }.into());
         } else {
-            for drafted in &drafts {
-                written.extend(self.write(drafted)?);
+            for planned in &changes {
+                written.extend(self.write(planned)?);
             }
         }
         Ok((self, written))
     }
 
-    /// The guard that stands in the way of `drafted`.
-    pub(crate) fn demand(&self, drafted: &PlannedChange) -> Option<Action> {
-        guard_on(&self.guards, &drafted.proposal)
+    /// The guard that stands in the way of `planned`.
+    pub(crate) fn guard_on(&self, planned: &PlannedChange) -> Option<Action> {
+        guard_on(&self.guards, &planned.proposal)
     }
 
     /// A permit that is no good for any change says so first.

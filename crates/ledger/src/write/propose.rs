@@ -17,16 +17,16 @@ use crate::view::Stage;
 const SAME_LIFETIME: SignedDuration = SignedDuration::from_mins(1);
 
 impl Transaction<'_> {
-    /// Records `drafted` as a proposal, unless it is one already. Also returns whether it was.
-    pub(crate) fn file(&mut self, drafted: PlannedChange) -> Result<(StoredProposal, bool)> {
-        if let Some(twin) = self.twin(&drafted)? {
+    /// Records `planned` as a proposal, unless it is one already. Also returns whether it was.
+    pub(crate) fn file(&mut self, planned: PlannedChange) -> Result<(StoredProposal, bool)> {
+        if let Some(twin) = self.same_proposal(&planned)? {
             return Ok((twin, true));
         }
-        let private = match drafted.root {
+        let private = match planned.root {
             Some(root) => self.is_private(root)?,
-            None => self.is_kept_private(&drafted),
+            None => self.is_kept_private(&planned),
         };
-        let PlannedChange { proposal, root, private: was_asked } = drafted;
+        let PlannedChange { proposal, root, private: was_asked } = planned;
         for &id in proposal.depends.iter().chain(&proposal.keep).chain(&proposal.also) {
             if !private && self.is_private(id)? {
                 return Err(holo_store::Error::Private(id).into());
@@ -39,39 +39,43 @@ impl Transaction<'_> {
         Ok((StoredProposal::read(self, &event)?, false))
     }
 
-    /// The open or rejected proposal that asks for the same as `drafted`.
-    pub(crate) fn twin(&mut self, drafted: &PlannedChange) -> Result<Option<StoredProposal>> {
-        let candidates = match (&drafted.proposal.change, drafted.root) {
+    /// The open or rejected proposal that asks for the same as `planned`.
+    pub(crate) fn same_proposal(
+        &mut self,
+        planned: &PlannedChange,
+    ) -> Result<Option<StoredProposal>> {
+        let candidates = match (&planned.proposal.change, planned.root) {
             (_, Some(root)) => self.tagged(Tag::Root(root))?,
             (Change::Remember(claim), None) => {
                 let mut same = self.tagged(Tag::Proposed(claim.scope.as_ref(), &claim.text))?;
-                let private = self.is_kept_private(drafted);
+                let private = self.is_kept_private(planned);
                 same.retain(|event| event.private == private);
                 same
             }
             (_, None) => Vec::new(),
         };
         let now = self.ledger.sources.now();
-        for event in candidates.iter().rev().filter(|event| asks_the_same(event, drafted, now)) {
-            let filed = StoredProposal::read(self, event)?;
-            if filed.obstacle(self.ledger, self)?.is_none()
-                && matches!(filed.decided(), Stage::Open | Stage::Rejected)
+        for event in candidates.iter().rev().filter(|event| asks_the_same(event, planned, now)) {
+            let stored = StoredProposal::read(self, event)?;
+            if stored.obstacle(self.ledger, self)?.is_none()
+                && matches!(stored.decided(), Stage::Open | Stage::Rejected)
             {
-                return Ok(Some(filed));
+                return Ok(Some(stored));
             }
         }
         Ok(None)
     }
 }
 
-fn asks_the_same(event: &Event, drafted: &PlannedChange, now: Timestamp) -> bool {
-    let Some(Record::Proposal(filed)) = event.record() else { return false };
-    let (mut old, mut new) = ((**filed).clone(), drafted.proposal.clone());
+fn asks_the_same(event: &Event, planned: &PlannedChange, now: Timestamp) -> bool {
+    let Some(Record::Proposal(stored)) = event.record() else { return false };
+    let (mut old, mut new) = ((**stored).clone(), planned.proposal.clone());
     // Asking for less scrutiny does not make another proposal, nor get round the first.
     if !new.verified {
         (new.verified, new.keep) = (old.verified, old.keep.clone());
     }
-    let lasts_alike = match (essence(&mut old.change), essence(&mut new.change)) {
+    let lasts_alike = match (blank_incidentals(&mut old.change), blank_incidentals(&mut new.change))
+    {
         (Some(old), Some(new)) if old != new => {
             (old.duration_since(event.written) - new.duration_since(now)).abs() < SAME_LIFETIME
         }
@@ -81,7 +85,7 @@ fn asks_the_same(event: &Event, drafted: &PlannedChange, now: Timestamp) -> bool
 }
 
 /// Blanks what differs between two askings of one thing, and takes out its expiry.
-fn essence(change: &mut Change) -> Option<Timestamp> {
+fn blank_incidentals(change: &mut Change) -> Option<Timestamp> {
     let (citations, expires, text) = match change {
         Change::Confirm(it) => (&mut it.citations, &mut it.expires, None),
         Change::Correct(it) => (&mut it.citations, &mut it.expires, Some(&mut it.text)),

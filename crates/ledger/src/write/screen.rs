@@ -10,19 +10,41 @@ use crate::{Error, Ledger};
 impl Ledger {
     /// Refuses a record that is empty, past a limit, or holds a credential.
     pub(crate) fn screen(&self, record: &Record) -> Result<()> {
-        if let Record::Proposal(proposal) = record {
-            return proposal.change.record().iter().try_for_each(|record| self.screen(record));
-        }
         if record.citations().len() > MAX_CITATIONS {
             return Err(Error::TooMany("citations"));
         }
         let mut texts = vec![("text", record.text()), ("reason", record.reason())];
         texts.push(("scope", record.scope().map(holo_receipts::Scope::as_str)));
-        if let Record::Handoff(handoff) = record {
-            texts[0].0 = "objective";
-            texts.push(("next action", handoff.next.as_deref()));
-            let items = [&handoff.done, &handoff.constraints, &handoff.questions];
-            texts.extend(items.into_iter().flatten().map(|item| ("item", Some(item.as_str()))));
+        match record {
+            Record::Proposal(proposal) => {
+                return proposal.change.record().iter().try_for_each(|record| self.screen(record));
+            }
+            Record::Handoff(handoff) => {
+                texts[0].0 = "objective";
+                texts.push(("next action", handoff.next.as_deref()));
+                let items = [&handoff.done, &handoff.constraints, &handoff.questions];
+                texts.extend(items.into_iter().flatten().map(|item| ("item", Some(item.as_str()))));
+            }
+            Record::Revocation(revocation) => texts.push(("reason", revocation.reason.as_deref())),
+            // These have no other text, or `episode` and `authority` screened it as they read it.
+            Record::Answer(_)
+            | Record::Claim(_)
+            | Record::Completion(_)
+            | Record::Confirmation(_)
+            | Record::Contradiction(_)
+            | Record::Correction(_)
+            | Record::Decision(_)
+            | Record::Episode(_)
+            | Record::Erasure(_)
+            | Record::Loss(_)
+            | Record::Merge(_)
+            | Record::Observation(_)
+            | Record::Pin(_)
+            | Record::Question(_)
+            | Record::Redemption(_)
+            | Record::Retraction(_)
+            | Record::Verdict(_)
+            | Record::Verification(_) => {}
         }
         for (place, text) in texts {
             text.into_iter().try_for_each(|text| self.screen_text(place, text))?;
@@ -57,9 +79,11 @@ impl Ledger {
 
 /// All that a citation would copy into the ledger. A value is judged together with its key.
 fn exposed(citation: &Citation) -> String {
-    match (citation, citation.key().zip(citation.captured())) {
-        (Citation::Check { argv, .. }, _) => argv.join(" "),
-        (_, Some((key, value))) => format!("{key} = {value}"),
-        (_, None) => citation.captured().unwrap_or_default().to_owned(),
+    if let Citation::Check { argv, .. } = citation {
+        return argv.join(" ");
+    }
+    match citation.key().zip(citation.captured()) {
+        Some((key, value)) => format!("{key} = {value}"),
+        None => citation.captured().unwrap_or_default().to_owned(),
     }
 }

@@ -156,9 +156,12 @@ impl Index {
                 let sql = "INSERT OR IGNORE INTO tags SELECT ?1, n FROM entries WHERE erasable
                            AND (key = ?2 AND id = ?3 OR n IN (SELECT n FROM tags WHERE tag = ?4))";
                 let under = Tag::Root(root).key();
-                self.execute(sql, (Tag::Doomed.key(), key(&root.0), root.0.as_bytes(), under))?;
+                self.execute(
+                    sql,
+                    (Tag::AwaitingErasure.key(), key(&root.0), root.0.as_bytes(), under),
+                )?;
             } else if entry.body().is_some() && self.has(Tag::Erased(root))? {
-                self.tag(Tag::Doomed, n)?;
+                self.tag(Tag::AwaitingErasure, n)?;
             }
         }
         Ok(())

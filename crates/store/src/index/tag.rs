@@ -44,7 +44,7 @@ pub enum Tag<'a> {
     /// The loss entries that name this entry.
     Lost(EntryId),
     /// The entries that are erased, yet still have their body.
-    Doomed,
+    AwaitingErasure,
 }
 
 impl Tag<'_> {
@@ -71,7 +71,7 @@ impl Tag<'_> {
             Self::Unsketched => Digest::tagged("unsketched", b""),
             Self::Erased(root) => id("erased", root),
             Self::Lost(entry) => id("lost", entry),
-            Self::Doomed => Digest::tagged("doomed", b""),
+            Self::AwaitingErasure => Digest::tagged("doomed", b""),
         })
     }
 }

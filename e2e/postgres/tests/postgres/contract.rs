@@ -49,7 +49,10 @@ fn racing_writers_lose_nothing(fleet: &Fleet) {
     let reader = fleet.host();
     assert!(written.iter().flatten().all(|id| reader.claim(id).is_ok()));
     let report = reader.verify().expect("a report");
-    assert_eq!((report.status, report.entries, report.head.len()), ("ok", 8 * 10 + 10, 1));
+    assert_eq!(
+        (report.status, report.entries, report.head.len()),
+        (holo_ledger::LogStatus::Ok, 8 * 10 + 10, 1)
+    );
 }
 
 fn of_racing_corrections_one_wins(fleet: &Fleet) {
@@ -96,8 +99,8 @@ fn an_export_comes_back_with_the_same_ids(fleet: &Fleet) {
     let (elsewhere, ledger) = (Fleet::on_files(), fleet.host());
     let (own, foreign) = (remember(&ledger, "Ours"), remember(&elsewhere.host(), "Theirs"));
     let mut export = Vec::new();
-    elsewhere.host().export(&mut export).expect("an export");
-    ledger.restore(&export[..], &Import::default()).expect("it is merged");
+    elsewhere.host().upkeep().export(&mut export).expect("an export");
+    ledger.upkeep().restore(&export[..], &Import::default()).expect("it is merged");
     let mut expected = [own, foreign];
     expected.sort();
     let head = fleet.host().verify().expect("a report").head;

@@ -41,7 +41,7 @@ fn damage_is_named_by_row_and_refilled_from_a_mirror() {
         assert!(places.contains(&("database", row)), "{damage}: {problems:?}");
         assert_eq!(refusal(&fleet.host()), "damaged", "{damage}");
 
-        assert!(witness.repair(None).expect("a repair").lost.is_empty(), "{damage}");
+        assert!(witness.upkeep().repair(None).expect("a repair").lost.is_empty(), "{damage}");
         for host in [&witness, &bystander, &fleet.host()] {
             assert_eq!(texts(host), ["One", "Three", "Two"], "{damage}");
         }
@@ -58,7 +58,7 @@ fn a_rolled_back_database_is_noticed_and_both_histories_are_kept() {
     remember(&newcomer, "Later");
     assert_eq!(refusal(&witness), "damaged");
 
-    assert_eq!(witness.repair(None).expect("a repair").refilled, 1);
+    assert_eq!(witness.upkeep().repair(None).expect("a repair").refilled, 1);
     remember(&newcomer, "Last");
     assert_eq!(texts(&witness), ["Last", "Later", "One", "Three", "Two"]);
     assert!(newcomer.verify().expect("a report").warnings.iter().any(|it| it.contains("forks")));
@@ -69,7 +69,7 @@ fn a_rolled_back_database_is_noticed_and_both_histories_are_kept() {
 fn what_no_copy_holds_is_recorded_as_lost() {
     let (fleet, _) = with_three_claims();
     fleet.server().sql("DELETE FROM holo_log WHERE n = 2").expect("damage");
-    assert_eq!(fleet.host().repair(None).expect("a repair").lost.len(), 1);
+    assert_eq!(fleet.host().upkeep().repair(None).expect("a repair").lost.len(), 1);
     let claims = fleet.host().list(&Filter::default()).expect("a list");
     assert_eq!(claims.iter().map(|it| it.status).collect::<Vec<_>>(), [Status::Unknown; 2]);
 }

@@ -1,7 +1,8 @@
 //! Proposals and their checks, for people.
 
 use holo_ledger::proposal::{
-    Applied, Checked, Compared, Condition, Observation, Outcome, ProposalView, Reobserved, Verdict,
+    Applied, ChangeKind, Checked, Compared, Condition, Observation, Outcome, ProposalView,
+    Reobserved, Verdict,
 };
 use holo_ledger::{Cause, EntryId, EntryView};
 use holo_text::plain::{clip, line};
@@ -19,11 +20,11 @@ pub(crate) fn row(view: &ProposalView) -> String {
 /// All that a proposal would write. A person signs on this, so nothing is cut.
 pub(crate) fn full(view: &ProposalView) -> String {
     let verb = match view.change {
-        Some("confirm") => "confirms",
-        Some("retract") => "retracts",
-        Some("erase") => "destroys",
-        Some("reopen") => "reopens",
-        Some("accept") => "accepts",
+        Some(ChangeKind::Confirm) => "confirms",
+        Some(ChangeKind::Retract) => "retracts",
+        Some(ChangeKind::Erase) => "destroys",
+        Some(ChangeKind::Reopen) => "reopens",
+        Some(ChangeKind::Accept) => "accepts",
         _ => "replaces",
     };
     let mut lines: Vec<_> = view.targets.iter().flat_map(|it| target(verb, it)).collect();
@@ -95,7 +96,8 @@ fn heading(view: &ProposalView, text: Option<&str>) -> String {
     let flags = [(view.private, "private"), (view.needs_verification, "must verify")];
     let labels = labels.chain(flags.iter().filter(|it| it.0).map(|it| it.1.to_owned()));
     let labels: Vec<_> = labels.map(|label| format!(" {DIM}[{label}]{DIM:#}")).collect();
-    let what = [view.change, text].into_iter().flatten().collect::<Vec<_>>().join(": ");
+    let change = view.change.map(|change| change.to_string());
+    let what = [change.as_deref(), text].into_iter().flatten().collect::<Vec<_>>().join(": ");
     let what = if what.is_empty() { "(no text)".to_owned() } else { line(&what) };
     outcome(view.id, &view.status, &(what + &labels.concat()))
 }

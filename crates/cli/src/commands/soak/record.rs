@@ -55,7 +55,7 @@ impl Recorder {
         let stored = stored.get(self.turns[registered].entries - 1).map(|entry| entry.claim);
         for after_reindex in [false, true] {
             if after_reindex {
-                ledger.reindex()?;
+                ledger.upkeep().reindex()?;
             }
             let hits = ledger.search(&Input(registered).question(), None, HITS)?.hits;
             let rank = hits.iter().position(|hit| Some(hit.claim) == stored).map(|at| at + 1);

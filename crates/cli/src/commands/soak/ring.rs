@@ -72,7 +72,7 @@ impl Input {
                 ledger.contradict([&twice, &never], "it does one or the other")?;
             }
             4 => {
-                for proposal in ledger.proposals(Some(Stage::Open))? {
+                for proposal in ledger.proposals().list(Some(Stage::Open))? {
                     ledger.apply_proposal(&proposal.id.to_string())?;
                 }
                 let dependent = find("gateway")?;

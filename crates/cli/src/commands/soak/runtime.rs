@@ -79,7 +79,7 @@ impl Leg {
         let (ledger, home) = self.open()?;
         let call = Call::StandingPolicy { policy: Some(standard_policy()) };
         let sign = |(action, target)| {
-            key.issue(&ledger.prepare(&Terms::new(action, target))?)
+            key.issue(&ledger.permits().prepare(&Terms::new(action, target))?)
                 .map_err(|error| key_failure(&error))
         };
         let permit = call.permit().map(sign).transpose()?;

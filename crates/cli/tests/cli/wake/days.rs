@@ -54,7 +54,8 @@ impl Site {
         Config::at(dir.path().join("config")).trust(key.public().clone()).expect("trust");
         let call = Call::StandingPolicy { policy: Some(standard_policy()) };
         let (action, target) = call.permit().expect("it needs one");
-        let permit = key.issue(&ledger.prepare(&Terms::new(action, target)).expect("terms"));
+        let permit =
+            key.issue(&ledger.permits().prepare(&Terms::new(action, target)).expect("terms"));
         let engine = wake::home(&ledger).expect("a home").open_when_free().expect("an engine");
         Waker::new(&ledger, engine).call(&call, permit.ok()).expect("a policy");
         let site = Self { dir, calendar, ledger };
@@ -226,7 +227,7 @@ fn survives_a_crash(after: usize) -> bool {
         || site.home().read().expect("a state").expect("it has run").view().turns().expect("books");
     let was_committed = turns() == 2;
     let woke = site.wake_on(0);
-    assert_eq!(site.ledger.proposals(None).expect("proposals").len(), 2, "{at}");
+    assert_eq!(site.ledger.proposals().list(None).expect("proposals").len(), 2, "{at}");
     assert_eq!((woke.waiting, woke.raised), (2, if was_committed { 0 } else { 2 }), "{at}");
     // The opening one, and one for each wake that counts. A wake can commit without its own.
     let snapshots = site.ledger.episode(&episode).expect("an episode").episode.snapshots;

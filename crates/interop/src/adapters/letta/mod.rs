@@ -125,7 +125,7 @@ impl Edit {
     /// another, and so is any edit of it.
     pub fn admit(&self, ledger: &Ledger) -> Result<Approved> {
         let latest = self.claim(ledger)?.ok_or(AdapterError::Unapproved)?.id;
-        let mut applied = ledger.proposals(Some(Stage::Applied))?.into_iter();
+        let mut applied = ledger.proposals().list(Some(Stage::Applied))?.into_iter();
         let proposal = applied.find(|it| it.written == Some(latest) && self.is_held_by(it));
         let proposal = proposal.ok_or(AdapterError::Unapproved)?;
         let signer = signer(ledger, &proposal)?.ok_or(AdapterError::Unapproved)?;

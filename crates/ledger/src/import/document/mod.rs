@@ -12,7 +12,7 @@ use holo_receipts::proposal::Change;
 use holo_receipts::{Cause, Correction, Origin, Retraction};
 use pairing::Pairing;
 
-use super::adopt::excuse;
+use super::adopt::reason_to_skip;
 use super::difference::{Difference, Divergence, Remedy};
 use super::excerpt::{Document, Excerpt, Source};
 use super::importer::{Importer, is_revised};
@@ -43,7 +43,7 @@ impl Ledger {
         for mut excerpt in excerpts {
             match importer.admit(&mut excerpt) {
                 Ok(()) => fit.push(excerpt),
-                Err(error) => importer.tally.skip(excuse(error)?),
+                Err(error) => importer.tally.skip(reason_to_skip(error)?),
             }
         }
 
@@ -51,11 +51,11 @@ impl Ledger {
         let pairings = pairing::pair(&importer, source, &fit, &mut held)?;
         for (excerpt, pairing) in fit.iter().zip(pairings) {
             let outcome = importer.settle(source, excerpt, pairing);
-            let outcome = outcome.or_else(|error| excuse(error).map(Outcome::Skipped))?;
+            let outcome = outcome.or_else(|error| reason_to_skip(error).map(Outcome::Skipped))?;
             importer.tally.count(outcome);
         }
         if is_whole {
-            held.rest().try_for_each(|claim| importer.let_go(source, &claim))?;
+            held.rest().try_for_each(|claim| importer.note_departure(source, &claim))?;
         }
         importer.finish()
     }
@@ -77,14 +77,14 @@ impl Importer<'_> {
     ) -> Result<Outcome> {
         let digest = excerpt.digest(source, &self.key);
         let (claim, divergence) = match pairing {
-            Pairing::Live(version) => return self.defer_to(&version, digest, REMEMBERED),
-            Pairing::Disowned(by) => return self.defer_to(&by, digest, DISOWNED),
+            Pairing::Live(version) => return self.skip_because_of(&version, digest, REMEMBERED),
+            Pairing::Disowned(by) => return self.skip_because_of(&by, digest, DISOWNED),
             Pairing::Skipped(reason) => return Ok(Outcome::Skipped(reason)),
             Pairing::New => return self.add(source, excerpt),
             Pairing::Changed(claim, divergence) => (claim, divergence),
         };
         if is_revised(&claim) {
-            return self.defer_to(claim.current(), digest, DISOWNED);
+            return self.skip_because_of(claim.current(), digest, DISOWNED);
         }
         // An earlier wording may only mean an earlier copy of the file.
         let outcome = if divergence == Divergence::Reverted && !self.how.prune {
@@ -105,7 +105,7 @@ impl Importer<'_> {
         if let Precedent::Live(version) =
             precedent_for(&self.transaction, text, item.scope.as_ref())?
         {
-            return self.defer_to(&version, digest, REMEMBERED);
+            return self.skip_because_of(&version, digest, REMEMBERED);
         }
         let claim = holo_receipts::Claim {
             citations: self.cite(item, text),
@@ -145,12 +145,12 @@ impl Importer<'_> {
             text: text.to_owned(),
         };
         let depends = binding.map(|binding| binding.refs.depends.clone()).unwrap_or_default();
-        let drafted = replacing(claim, Change::Correct(correction)).depending_on(depends);
-        Ok(self.write(drafted, excerpt.digest(source, &self.key))?.0)
+        let planned = replacing(claim, Change::Correct(correction)).depending_on(depends);
+        Ok(self.write(planned, excerpt.digest(source, &self.key))?.0)
     }
 
     /// Names a claim whose note has left the document, and retracts it if the import prunes.
-    fn let_go(&mut self, source: Source<'_>, claim: &Claim) -> Result<()> {
+    fn note_departure(&mut self, source: Source<'_>, claim: &Claim) -> Result<()> {
         let mut remedy = Remedy::Kept;
         if let Some(digest) = claim.current().refs.origin.filter(|_| self.how.prune) {
             let earlier = claim.current().record().and_then(|record| record.origin());

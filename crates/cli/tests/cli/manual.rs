@@ -1,11 +1,11 @@
-//! The manual says what the binary does: its transcripts run, and its reference is current.
+//! Tests of the manual: its transcripts run, its links work, and its command page is current.
 
 mod transcript;
 
 use std::fs;
 use std::path::{Path, PathBuf};
 
-use regex::Regex;
+use regex::{Match, Regex};
 
 use crate::support::{Repo, assert_has, files_under};
 
@@ -16,10 +16,14 @@ fn root() -> PathBuf {
 /// Each page's path and text.
 fn pages() -> Vec<(PathBuf, String)> {
     let mut paths = files_under(&root().join("docs"));
-    paths.retain(|path| path.extension().is_some_and(|it| it == "md"));
+    paths.retain(|path| path.extension().is_some_and(|extension| extension == "md"));
     paths.extend(["README.md", "AGENTS.md"].map(|name| root().join(name)));
-    let read = |path: PathBuf| (path.clone(), fs::read_to_string(path).expect("a page"));
     paths.into_iter().map(read).collect()
+}
+
+fn read(path: PathBuf) -> (PathBuf, String) {
+    let text = fs::read_to_string(&path).expect("a page");
+    (path, text)
 }
 
 #[test]
@@ -38,20 +42,41 @@ fn every_transcript_runs_as_shown() {
 
 #[test]
 fn the_command_reference_is_current() {
-    let page = fs::read_to_string(root().join("docs/commands.md")).unwrap();
+    let page = fs::read_to_string(root().join("docs/reference/commands.md")).unwrap();
     let printed = Repo::without_git().ok(&["manual"]);
-    assert!(page == printed, "run `cargo run -q -- manual > docs/commands.md`");
+    assert!(page == printed, "run `cargo run -q -- manual > docs/reference/commands.md`");
+}
+
+/// The anchors that GitHub gives a page's headings.
+fn anchors(page: &str) -> Vec<String> {
+    let prose = page.split("\n```").step_by(2).flat_map(str::lines);
+    let headings = prose.filter_map(|line| line.strip_prefix('#')?.split_once(' '));
+    let anchor = |title: &str| {
+        let mut anchor = title.to_lowercase().replace(' ', "-");
+        anchor.retain(|c| c.is_alphanumeric() || matches!(c, '-' | '_'));
+        anchor
+    };
+    headings.map(|(_, title)| anchor(title)).collect()
 }
 
 #[test]
-fn links_between_pages_lead_somewhere() {
-    let link = Regex::new(r"\]\(([^)#:]+)(#[^)]*)?\)").unwrap();
-    for (path, page) in pages() {
-        for target in link.captures_iter(&page) {
-            let target = path.with_file_name(&target[1]);
-            assert!(target.exists(), "{} links to {}", path.display(), target.display());
+fn links_lead_to_files_and_headings_that_exist() {
+    let link = Regex::new(r"\]\(([^)#:]*)(?:#([^)]*))?\)").unwrap();
+    let others = ["CHANGELOG.md", "fixtures/README.md"].map(|name| read(root().join(name)));
+    let mut broken = Vec::new();
+    for (path, page) in pages().into_iter().chain(others) {
+        for link in link.captures_iter(&page) {
+            let file = &link[1];
+            let target = if file.is_empty() { path.clone() } else { path.with_file_name(file) };
+            let has = |anchor: Match| {
+                anchors(&read(target.clone()).1).contains(&anchor.as_str().to_owned())
+            };
+            if !(target.exists() && link.get(2).is_none_or(has)) {
+                broken.push(format!("{}: {}", path.display(), &link[0]));
+            }
         }
     }
+    assert!(broken.is_empty(), "{}", broken.join("\n"));
 }
 
 #[test]

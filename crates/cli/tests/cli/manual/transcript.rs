@@ -1,4 +1,5 @@
-//! Plays a page's `console` blocks in one scratch repository. docs/contributing.md has the notation.
+//! Plays a page's `console` blocks in one scratch repository.
+//! docs/design/contributing.md has the notation.
 #![cfg(unix)]
 
 use std::collections::BTreeMap;

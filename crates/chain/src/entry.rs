@@ -25,14 +25,14 @@ pub struct Entry {
     body_len: usize,
 }
 
-/// What a writer wants to say, before it has a place in a strand.
+/// The content of a new entry, before it is given a position and an id.
 #[derive(Debug, Clone)]
 pub struct Draft {
     /// What the body records.
     pub kind: &'static str,
     /// The time of writing.
     pub time: Timestamp,
-    /// The entries it speaks of.
+    /// The entries that it refers to.
     pub refs: Refs,
     /// A canonical JSON object.
     pub body: Vec<u8>,
@@ -60,7 +60,7 @@ pub enum EntryError {
 }
 
 impl Entry {
-    /// Gives `draft` its place and its id.
+    /// Makes the entry for `draft` at position `at`, and computes its id.
     pub fn seal(draft: Draft, at: Position, mut seen: Vec<EntryId>) -> Result<Self, EntryError> {
         seen.retain(|&id| Some(id) != at.prev);
         seen.sort_unstable();
@@ -119,12 +119,12 @@ impl Entry {
         Self { body_len: NO_BODY.len(), ..self }
     }
 
-    /// Its identity.
+    /// The entry's id.
     pub fn id(&self) -> EntryId {
         self.id
     }
 
-    /// Its place, links and meaning.
+    /// The entry's header.
     pub fn header(&self) -> &Header {
         &self.header
     }
@@ -139,12 +139,12 @@ impl Entry {
         &self.line
     }
 
-    /// The place right after this entry.
+    /// The position that follows this entry in its strand.
     pub fn next(&self) -> Position {
         Position { strand: self.header.strand, seq: self.header.seq + 1, prev: Some(self.id) }
     }
 
-    /// The roots whose erasure strips this entry's body. An erasure keeps its own.
+    /// The roots whose erasure strips this entry's body. The body of an erasure is never stripped.
     pub fn erased_by(&self) -> impl Iterator<Item = EntryId> {
         let erasable = self.header.kind != ERASURE;
         self.header.refs.roots.iter().copied().chain([self.id]).filter(move |_| erasable)
@@ -183,9 +183,9 @@ fn text(line: Vec<u8>) -> Result<String, JsonError> {
 fn parse_header(text: &str) -> Result<Header, EntryError> {
     let fields = members(text.as_bytes())?;
     let header: Header = serde_json::from_str(text).map_err(malformed)?;
-    let closed = fields.iter().map(|&(name, _)| name).eq(HEADER_FIELDS);
+    let has_exact_fields = fields.iter().map(|&(name, _)| name).eq(HEADER_FIELDS);
     require(header.v >= 1, "v counts from 1")?;
-    require(closed || header.v > VERSION, "the header has a missing or extra field")?;
+    require(has_exact_fields || header.v > VERSION, "the header has a missing or extra field")?;
     // serde would also fill a struct from an array.
     require(
         fields.iter().all(|&(name, value)| name != "refs" || value.starts_with('{')),

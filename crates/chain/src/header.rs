@@ -1,4 +1,4 @@
-//! The part of an entry that its id covers, and that outlives erasure. It holds no free text.
+//! An entry's header and the ids in it. A header holds no free text, so it can outlive erasure.
 
 use std::fmt;
 use std::str::FromStr;
@@ -7,7 +7,7 @@ use holo_identity::{Digest, Hex, HexError};
 use jiff::Timestamp;
 use serde::{Deserialize, Serialize};
 
-/// How the name of a private strand starts. In the name, no copy can mistake or lose the mark.
+/// The prefix of a private strand's name. As part of the name, the mark cannot be lost in a copy.
 const PRIVATE: &[u8] = b"priv";
 
 /// An entry's identity: SHA-256("holo/entry", 0x00, canonical header). `{:.8}` abbreviates it.
@@ -22,7 +22,7 @@ pub struct EntryId(pub Digest);
 #[serde(transparent)]
 pub struct Strand(Hex<8>);
 
-/// An entry's place, links and meaning. A later version may add fields, never change these.
+/// An entry's position, links and kind. A later version may add fields, but never change these.
 #[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
 #[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
 pub struct Header {
@@ -32,7 +32,7 @@ pub struct Header {
     pub kind: String,
     /// The entry before this one in its strand; `null` for the first.
     pub prev: Option<EntryId>,
-    /// The entries that this one speaks of.
+    /// The entries that this one refers to.
     pub refs: Refs,
     /// The head at the time of writing, less `prev`, in ascending order.
     pub seen: Vec<EntryId>,
@@ -40,14 +40,14 @@ pub struct Header {
     pub seq: u64,
     /// The chain it belongs to.
     pub strand: Strand,
-    /// When the writer says it was written. It is shown, and never orders anything.
+    /// The writer's clock time. It is only displayed, and never used to order entries.
     #[cfg_attr(feature = "schema", schemars(with = "String"))]
     pub time: Timestamp,
     /// The header version.
     pub v: u32,
 }
 
-/// References by role. Empty roles are left out; roles that a reader does not know are passed over.
+/// The entries that an entry refers to, by role. Empty roles are omitted, unknown ones ignored.
 #[derive(Debug, Clone, Default, PartialEq, Eq, Serialize, Deserialize)]
 #[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
 #[serde(default)]
@@ -55,7 +55,7 @@ pub struct Refs {
     /// The versions that this entry says something about, without replacing them.
     #[serde(skip_serializing_if = "Vec::is_empty")]
     pub about: Vec<EntryId>,
-    /// The versions that must stand for this one to hold.
+    /// The versions of other claims that this one depends on.
     #[serde(skip_serializing_if = "Vec::is_empty")]
     pub depends: Vec<EntryId>,
     /// In a loss entry: what is gone.
@@ -70,7 +70,7 @@ pub struct Refs {
     /// The versions that this one replaces.
     #[serde(skip_serializing_if = "Vec::is_empty")]
     pub replaces: Vec<EntryId>,
-    /// The first entry of each claim that this one bears on. A first entry names none.
+    /// The first entry of each claim that this entry belongs to. Empty in a first entry.
     #[serde(skip_serializing_if = "Vec::is_empty")]
     pub roots: Vec<EntryId>,
 }
@@ -89,14 +89,14 @@ impl Header {
         self.prev.iter().chain(&self.seen).copied()
     }
 
-    /// The place that this header claims.
+    /// The position that this header states.
     pub fn position(&self) -> Position {
         Position { strand: self.strand, seq: self.seq, prev: self.prev }
     }
 }
 
 impl Position {
-    /// The first place in a new strand.
+    /// The first position in a new strand.
     pub fn start(strand: Strand) -> Self {
         Self { strand, seq: 1, prev: None }
     }
@@ -106,7 +106,7 @@ impl Position {
         self.strand
     }
 
-    /// The entry that comes before this place.
+    /// The entry before this position.
     pub fn prev(&self) -> Option<EntryId> {
         self.prev
     }

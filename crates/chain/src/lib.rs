@@ -1,7 +1,7 @@
-//! The ledger's entry format, its links and heads, and their verification over bytes.
+//! The ledger's entry format, and the verification of a log from its bytes.
 //!
-//! This crate opens no file and reads no clock. Of an entry's meaning it knows two kinds only,
-//! [`ERASURE`] and [`LOSS`], because they explain why something is missing.
+//! This crate opens no file and reads no clock. It interprets only two kinds of entry, [`ERASURE`]
+//! and [`LOSS`], because they explain why something is missing.
 //!
 //! ```
 //! use holo_chain::{Draft, Entry, Position, Refs, Strand, verify};
@@ -40,8 +40,8 @@ pub const MAX_ENTRY_BYTES: usize = 1 << 20;
 /// The most ids a writer puts in `seen`. A wider head is first narrowed by merge entries.
 pub const MAX_SEEN: usize = 32;
 
-/// The kind of entry that licenses stripping every body under the roots it names.
+/// The kind of entry that allows every body under the roots it names to be stripped.
 pub const ERASURE: &str = "erasure";
 
-/// The kind of entry that admits that the entries it names, or their bodies, are gone for good.
+/// The kind of entry that records that the entries it names, or their bodies, are lost.
 pub const LOSS: &str = "loss";

@@ -1,4 +1,4 @@
-//! What verification found.
+//! The report that verifying a log produces: its head, its problems and notices.
 
 use std::collections::BTreeSet;
 use std::fmt;
@@ -7,7 +7,7 @@ use serde::{Deserialize, Serialize};
 
 use crate::{EntryError, EntryId, Strand};
 
-/// An entry known from outside the log to have been in it. Only an anchor exposes a cut tail.
+/// A record, kept outside the log, that an entry was in it. Only this reveals a truncated log.
 #[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(deny_unknown_fields)]
 pub struct Anchor {
@@ -29,11 +29,11 @@ pub struct Report {
     pub head: Vec<EntryId>,
     /// What is wrong, by file and line.
     pub problems: Vec<Problem>,
-    /// What is sound, yet worth knowing.
+    /// Things that break no rule but are worth reporting.
     pub notices: Vec<Notice>,
     /// The entries and bodies that are missing with nothing to explain it.
     pub missing: BTreeSet<EntryId>,
-    /// The entries and bodies that loss entries admit are gone.
+    /// The entries and bodies that loss entries record as lost.
     pub lost: BTreeSet<EntryId>,
 }
 
@@ -55,7 +55,7 @@ pub enum Fault {
     /// The line is not an entry.
     #[error(transparent)]
     Invalid(#[from] EntryError),
-    /// The entry stands in the log twice.
+    /// The entry appears in the log twice.
     #[error("entry {0:.8} is repeated")]
     Repeated(EntryId),
     /// The entry does not follow the one on the line above.
@@ -77,11 +77,11 @@ pub enum Fault {
     MissingBody(EntryId),
 }
 
-/// Something that breaks no rule, but that a person should hear of.
+/// Something that breaks no rule, but should be reported to the user.
 #[derive(Debug, Clone, PartialEq, Eq)]
 #[non_exhaustive]
 pub enum Notice {
-    /// A segment ends in part of a line. It was never acknowledged, and readers pass over it.
+    /// A segment ends in a partial line. It was never acknowledged, and readers skip it.
     Torn {
         /// The segment.
         file: String,
@@ -92,17 +92,17 @@ pub enum Notice {
     Fork {
         /// The strand.
         strand: Strand,
-        /// The first place that holds two entries.
+        /// The first `seq` that two entries share.
         seq: u64,
     },
-    /// Loss entries admit that this many entries, or their bodies, are gone.
+    /// Loss entries record this many entries, or their bodies, as lost.
     Lost(usize),
     /// This many erased claims still have their text in the log.
     Unerased(usize),
 }
 
 impl Report {
-    /// Whether the log is whole.
+    /// Whether the log has no problems.
     pub fn is_ok(&self) -> bool {
         self.problems.is_empty()
     }

@@ -12,16 +12,16 @@ pub struct Segment {
     pub(crate) faults: Vec<(u64, Fault)>,
     /// Each `seen` link, with the line that makes it.
     pub(crate) seen: Vec<(u64, EntryId)>,
-    pub(crate) bodiless: Vec<Bodiless>,
+    pub(crate) stripped: Vec<StrippedEntry>,
     pub(crate) erased: Vec<EntryId>,
     pub(crate) lost: Vec<EntryId>,
     pub(crate) torn: Option<u64>,
     lines: u64,
-    /// The place after the line above, if that was an entry.
+    /// The position that the next line should have, if the last line was an entry.
     expected: Option<Position>,
 }
 
-/// Consecutive lines that link to each other. A sound segment is a single run.
+/// Consecutive lines that each link to the one before. An undamaged segment is a single run.
 #[derive(Debug)]
 pub(crate) struct Run {
     pub(crate) line: u64,
@@ -30,27 +30,27 @@ pub(crate) struct Run {
 }
 
 #[derive(Debug)]
-pub(crate) struct Bodiless {
+pub(crate) struct StrippedEntry {
     pub(crate) line: u64,
     pub(crate) id: EntryId,
     pub(crate) erased_by: Vec<EntryId>,
 }
 
 impl Segment {
-    /// Starts on the file called `name`.
+    /// Starts checking the file called `name`.
     pub fn new(name: impl Into<String>) -> Self {
         Self { name: name.into(), ..Self::default() }
     }
 
     /// Checks the next line, given with its newline, and returns it if it is an entry.
     ///
-    /// Only a file's last line can lack the newline. It counts if it is whole, and is torn if not.
+    /// Only a file's last line can lack the newline. If it does not parse, it is reported as torn.
     pub fn push(&mut self, line: &[u8]) -> Option<Entry> {
         self.lines += 1;
         let terminated = line.strip_suffix(b"\n");
         match Entry::parse(terminated.unwrap_or(line)) {
             Ok(entry) => {
-                self.note(&entry);
+                self.record(&entry);
                 return Some(entry);
             }
             Err(_) if terminated.is_none() => self.torn = Some(self.lines),
@@ -60,20 +60,21 @@ impl Segment {
         None
     }
 
-    fn note(&mut self, entry: &Entry) {
+    fn record(&mut self, entry: &Entry) {
         let (line, id, header) = (self.lines, entry.id(), entry.header());
         match (self.expected.replace(entry.next()), self.runs.last_mut()) {
             (Some(expected), Some(run)) if expected == header.position() => run.ids.push(id),
             (expected, _) => {
-                let broken =
-                    |at: Position| Fault::BrokenLink { after: at.seq - 1, found: header.seq };
-                self.faults.extend(expected.map(|at| (line, broken(at))));
+                if let Some(expected) = expected {
+                    let fault = Fault::BrokenLink { after: expected.seq - 1, found: header.seq };
+                    self.faults.push((line, fault));
+                }
                 self.runs.push(Run { line, start: header.position(), ids: vec![id] });
             }
         }
         self.seen.extend(header.seen.iter().map(|&link| (line, link)));
         if entry.body().is_none() {
-            self.bodiless.push(Bodiless { line, id, erased_by: entry.erased_by().collect() });
+            self.stripped.push(StrippedEntry { line, id, erased_by: entry.erased_by().collect() });
         }
         match header.kind.as_str() {
             ERASURE => self.erased.extend(&header.refs.roots),
@@ -84,7 +85,7 @@ impl Segment {
 }
 
 impl Run {
-    /// The entry at place `seq` of the strand, if this run covers it.
+    /// The entry numbered `seq` in the strand, if this run has it.
     pub(crate) fn at(&self, seq: u64) -> Option<EntryId> {
         self.ids.get(usize::try_from(seq.checked_sub(self.start.seq)?).ok()?).copied()
     }

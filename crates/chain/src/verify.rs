@@ -1,4 +1,4 @@
-//! Joins checked segments into one history: every link resolves, and every gap is explained.
+//! Verifies a log across its segments: every link must resolve, and every gap be explained.
 
 use std::collections::{BTreeMap, BTreeSet, HashSet};
 
@@ -44,13 +44,13 @@ pub fn link(segments: &[Segment], anchors: &[Anchor]) -> Report {
 
 struct Linker<'a> {
     segments: &'a [Segment],
-    /// One fault a line, the first found: the checks run from the most telling to the least.
+    /// The first fault found on each line. The most informative checks run first.
     faults: BTreeMap<(&'a str, u64), Fault>,
     report: Report,
 }
 
 impl<'a> Linker<'a> {
-    /// Each run continues another, and no two hold the same entry.
+    /// Checks that each run of a strand continues an earlier one, and that none repeats an entry.
     fn check_strand(&mut self, runs: &[(&'a str, &Run)]) {
         let mut open: Vec<&Run> = Vec::new();
         for &(file, run) in runs {
@@ -58,15 +58,15 @@ impl<'a> Linker<'a> {
             open.retain(|earlier| earlier.start.seq + earlier.ids.len() as u64 >= start.seq);
             if let Some(prev) = start.prev
                 && !open.iter().any(|earlier| earlier.at(start.seq - 1) == Some(prev))
-                && self.is_missing(prev)
+                && self.report_missing(prev)
                 // Further down a file, the break has already been reported.
                 && run.line == 1
             {
-                self.flag(file, run.line, Fault::MissingLink(prev));
+                self.add_fault(file, run.line, Fault::MissingLink(prev));
             }
             let rivals: Vec<_> = open.iter().filter_map(|earlier| earlier.at(start.seq)).collect();
             if rivals.contains(&run.ids[0]) {
-                self.flag(file, run.line, Fault::Repeated(run.ids[0]));
+                self.add_fault(file, run.line, Fault::Repeated(run.ids[0]));
             } else if !rivals.is_empty() {
                 self.report.notices.push(Notice::Fork { strand: start.strand, seq: start.seq });
             }
@@ -77,14 +77,14 @@ impl<'a> Linker<'a> {
     fn check_lines(&mut self) {
         for segment in self.segments {
             for (line, fault) in &segment.faults {
-                self.flag(&segment.name, *line, fault.clone());
+                self.add_fault(&segment.name, *line, fault.clone());
             }
             let torn = |line| Notice::Torn { file: segment.name.clone(), line };
             self.report.notices.extend(segment.torn.map(torn));
         }
     }
 
-    /// Whatever an entry saw, and whatever is anchored, is still here.
+    /// Checks that every entry named by a `seen` link or an anchor is still in the log.
     fn check_seen(&mut self, anchors: &'a [Anchor]) {
         let seen = self.segments.iter().flat_map(|segment| {
             let file = segment.name.as_str();
@@ -98,8 +98,8 @@ impl<'a> Linker<'a> {
             absent.remove(id);
         }
         for (file, line, id, fault) in wanted {
-            if absent.contains(&id) && self.is_missing(id) {
-                self.flag(file, line, fault);
+            if absent.contains(&id) && self.report_missing(id) {
+                self.add_fault(file, line, fault);
             }
         }
     }
@@ -107,33 +107,37 @@ impl<'a> Linker<'a> {
     fn check_bodies(&mut self) {
         let erased: HashSet<_> = self.segments.iter().flat_map(|segment| &segment.erased).collect();
         for segment in self.segments {
-            for entry in &segment.bodiless {
+            for entry in &segment.stripped {
                 if !entry.erased_by.iter().any(|root| erased.contains(root))
-                    && self.is_missing(entry.id)
+                    && self.report_missing(entry.id)
                 {
-                    self.flag(&segment.name, entry.line, Fault::MissingBody(entry.id));
+                    self.add_fault(&segment.name, entry.line, Fault::MissingBody(entry.id));
                 }
             }
         }
     }
 
-    /// Counts the losses that have not been refilled, and the erasures that have not been finished.
+    /// Counts the lost entries that have not been restored, and the unfinished erasures.
     fn count_outstanding(&mut self) {
         let (lost, segments) = (&self.report.lost, self.segments);
         let erased: HashSet<_> = segments.iter().flat_map(|segment| &segment.erased).collect();
-        let bodiless = segments.iter().flat_map(|segment| &segment.bodiless);
-        let bodiless: HashSet<_> = bodiless.map(|entry| &entry.id).collect();
+        let stripped = segments.iter().flat_map(|segment| &segment.stripped);
+        let stripped: HashSet<_> = stripped.map(|entry| &entry.id).collect();
         let (mut gone, mut unerased) = (lost.len(), 0);
-        for id in self.runs().flat_map(|run| &run.ids).filter(|id| !bodiless.contains(id)) {
+        for id in self.runs().flat_map(|run| &run.ids).filter(|id| !stripped.contains(id)) {
             gone = gone.saturating_sub(lost.contains(id).into());
             unerased += usize::from(erased.contains(id));
         }
-        self.report.notices.extend((gone > 0).then_some(Notice::Lost(gone)));
-        self.report.notices.extend((unerased > 0).then_some(Notice::Unerased(unerased)));
+        if gone > 0 {
+            self.report.notices.push(Notice::Lost(gone));
+        }
+        if unerased > 0 {
+            self.report.notices.push(Notice::Unerased(unerased));
+        }
     }
 
     fn finish(self) -> Report {
-        // The head is the same on every copy, so private strands have no say in it.
+        // The head must be the same on every copy, so private strands are left out of it.
         let is_shared = |run: &Run| !run.start.strand.is_private();
         let shared = || self.segments.iter().filter(|segment| segment.runs.iter().all(is_shared));
         let runs = || shared().flat_map(|segment| &segment.runs);
@@ -156,14 +160,16 @@ impl<'a> Linker<'a> {
         self.segments.iter().flat_map(|segment| &segment.runs)
     }
 
-    /// Records that `id` is absent, and says whether that is news: no loss entry admits it.
-    fn is_missing(&mut self, id: EntryId) -> bool {
+    /// Reports `id` as missing, unless a loss entry explains it. Returns whether it was reported.
+    fn report_missing(&mut self, id: EntryId) -> bool {
         let unexplained = !self.report.lost.contains(&id);
-        self.report.missing.extend(unexplained.then_some(id));
+        if unexplained {
+            self.report.missing.insert(id);
+        }
         unexplained
     }
 
-    fn flag(&mut self, file: &'a str, line: u64, fault: Fault) {
+    fn add_fault(&mut self, file: &'a str, line: u64, fault: Fault) {
         self.faults.entry((file, line)).or_insert(fault);
     }
 }

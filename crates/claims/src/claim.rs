@@ -1,4 +1,8 @@
-//! The versions of one claim, and the evidence bound to each.
+//! A claim: its versions, which of them are live, and the evidence bound to each.
+//!
+//! A version is *live* while nothing replaces it. Live versions that say the same form one *side*,
+//! and a claim with several sides is conflicted. A *binding* is an event that supplies a version's
+//! evidence: the version itself, or a confirmation of it.
 
 use std::collections::HashSet;
 
@@ -15,7 +19,7 @@ pub struct Claim {
     live: Vec<usize>,
 }
 
-/// What the entries alone say of a claim.
+/// A claim's state according to its entries, before any evidence is checked.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub enum State<'a> {
     /// This erasure destroyed its text.
@@ -24,21 +28,21 @@ pub enum State<'a> {
     Retracted(&'a Event),
     /// Its live versions differ.
     Conflicted,
-    /// It says one thing.
+    /// It has one side, and is neither erased nor retracted.
     Settled,
 }
 
-/// A reason not to trust the fold of a claim.
+/// A reason why this ledger's view of a claim may be incomplete.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub enum Doubt {
-    /// This entry bears on it, and was written by a newer release.
+    /// This entry in its history was written by a newer release.
     Newer(EntryId),
-    /// Something that bore on it was lost, and nobody has vouched for it since.
+    /// An entry in its history was lost, and no evidence has been bound to the claim since.
     Lost,
 }
 
 impl Claim {
-    /// Folds `history`, unless it is a question's or a handoff's.
+    /// The claim that `history` records. `None` if it has no version, as for a question.
     pub fn fold(history: History) -> Option<Self> {
         let versions =
             || history.events().iter().enumerate().filter(|(_, event)| event.is_version());
@@ -95,7 +99,7 @@ impl Claim {
         self.live().any(|version| version.id == id)
     }
 
-    /// The live versions, with those that say the same represented by the latest of them.
+    /// One version for each side: the latest of the live versions that say the same.
     pub fn sides(&self) -> impl Iterator<Item = &Event> {
         self.live().filter(|version| self.side_of(version).id == version.id)
     }
@@ -111,7 +115,7 @@ impl Claim {
         self.versions().rfind(|version| version.refs.replaces.contains(&id))
     }
 
-    /// The version whose text and scope `version` speaks of: for a retraction, the one it withdrew.
+    /// The version that has the text and scope of `version`: itself, or the one it retracts.
     pub fn wording<'a>(&'a self, version: &'a Event) -> &'a Event {
         let withdrawn = |earlier: &&Event| {
             version.is(Kind::Retraction)
@@ -121,22 +125,23 @@ impl Claim {
         self.versions().rfind(withdrawn).unwrap_or(version)
     }
 
-    /// The events whose evidence vouches for `version`, latest first: its confirmations, then itself.
+    /// The bindings of `version`, latest first: its confirmations, then itself.
     ///
     /// The first is the binding in force. The others may still hold in another checkout; evidence
     /// that was replaced as [`Cause::Wrong`] is left out.
     pub fn bindings<'a>(&'a self, version: &'a Event) -> impl Iterator<Item = &'a Event> {
         let side = self.side_of(version).id;
         let is_side =
-            move |id| self.history.event(id).is_some_and(|it| self.side_of(it).id == side);
+            move |id| self.history.event(id).is_some_and(|event| self.side_of(event).id == side);
         let binds = move |event: &&Event| match event.kind {
             Some(Kind::Confirmation) => event.refs.about.iter().copied().any(is_side),
             _ => event.is_version() && self.side_of(event).id == side,
         };
-        let mut disowned = false;
+        let mut rest_are_wrong = false;
         self.history.events().iter().rev().filter(binds).take_while(move |event| {
-            let disowns = event.is(Kind::Confirmation) && event.cause() != Some(Cause::Changed);
-            !std::mem::replace(&mut disowned, disowns)
+            let is_included = !rest_are_wrong;
+            rest_are_wrong = event.is(Kind::Confirmation) && event.cause() != Some(Cause::Changed);
+            is_included
         })
     }
 
@@ -148,8 +153,8 @@ impl Claim {
 
     /// The replaced versions that were outdated rather than wrong, latest first.
     pub fn outdated(&self) -> impl Iterator<Item = &Event> {
-        let disowning = self.versions().filter(|version| version.cause() != Some(Cause::Changed));
-        let wrong: HashSet<_> = disowning.flat_map(|version| &version.refs.replaces).collect();
+        let fixes = self.versions().filter(|version| version.cause() != Some(Cause::Changed));
+        let wrong: HashSet<_> = fixes.flat_map(|version| &version.refs.replaces).collect();
         self.versions().rev().filter(move |version| {
             version.text().is_some() && !self.is_live(version.id) && !wrong.contains(&version.id)
         })
@@ -169,30 +174,30 @@ impl Claim {
         matches!(latest, Some(Record::Pin(pin)) if pin.pinned)
     }
 
-    /// Why the fold may not be the whole truth.
+    /// Why this view of the claim may be incomplete, if it may.
     pub fn doubt(&self) -> Option<Doubt> {
         let events = self.history.events();
         if let Some(newer) = events.iter().find(|event| event.content == Content::Unknown) {
             return Some(Doubt::Newer(newer.id));
         }
         let binding = self.bindings(self.current()).next()?;
-        // A loss is moot once all that it names is back, as from a backup.
-        let is_back = |&id: &EntryId| self.history.event(id).and_then(Event::record).is_some();
-        let is_moot = |lost: &[EntryId]| !lost.is_empty() && lost.iter().all(is_back);
-        let admitted = events.iter().rfind(|it| it.is(Kind::Loss) && !is_moot(&it.refs.lost));
+        // A loss no longer matters once everything it names is restored, as from a backup.
+        let is_restored = |&id: &EntryId| self.history.event(id).and_then(Event::record).is_some();
+        let is_moot = |lost: &[EntryId]| !lost.is_empty() && lost.iter().all(is_restored);
+        let admitted = events.iter().rfind(|id| id.is(Kind::Loss) && !is_moot(&id.refs.lost));
         let lost = admitted.is_some_and(|loss| loss.order() > binding.order())
             || [binding, self.current()].iter().any(|event| event.record().is_none());
         lost.then_some(Doubt::Lost)
     }
 
-    /// Marks the events of its history in order, one clearance each.
+    /// Sets the clearance of each event in its history, in order.
     pub fn clear(&mut self, clearances: impl IntoIterator<Item = Clearance>) {
         self.history.clear(clearances);
     }
 
-    /// The events that lack approval and still bear on it, earliest first.
+    /// The events that lack a required approval and still affect the claim, earliest first.
     ///
-    /// Only an approved successor puts an end to one: writing on top of it approves nothing.
+    /// Such an event stops counting only once an approved one replaces it.
     pub fn unapproved(&self) -> Vec<&Event> {
         let events = self.history.events();
         if events.iter().all(|event| event.clearance != Clearance::Lacking) {
@@ -203,8 +208,8 @@ impl Claim {
         for event in events.iter().rev() {
             let confirmed = event.refs.about.first().filter(|_| event.is(Kind::Confirmation));
             let is_moot = overruled.contains(&event.id)
-                || confirmed.is_some_and(|it| overruled.contains(it) || rebound.contains(it));
-            // Whoever withdraws a claim, nothing that it said is relied on any more.
+                || confirmed.is_some_and(|loss| overruled.contains(loss) || rebound.contains(loss));
+            // A retraction that needs no approval overrules too, as the text is no longer used.
             let withdraws = event.is(Kind::Retraction) && self.is_live(event.id);
             match event.clearance {
                 Clearance::Lacking if !is_moot => lacking.push(event),

@@ -1,18 +1,18 @@
-//! An entry as the fold sees it: parsed, and placed in causal order.
+//! An event: a ledger entry with its body parsed and its place in causal order.
 
 use holo_chain::{Entry, EntryId, Refs, Strand};
 use holo_receipts::proposal::Review;
 use holo_receipts::{Cause, Citation, Content, Kind, Provenance, Record, Scope};
 use jiff::Timestamp;
 
-/// One entry, with its body read.
+/// One ledger entry, with its body parsed.
 #[derive(Debug, Clone, PartialEq, Eq)]
 pub struct Event {
     /// The entry's id.
     pub id: EntryId,
     /// The length of the longest chain of links that ends here.
     pub depth: u64,
-    /// The strand that it is in, which tells the copy that wrote it.
+    /// Its strand, which identifies the copy of the ledger that wrote it.
     pub strand: Strand,
     /// Whether it is in the private log, which is never sent.
     pub private: bool,
@@ -20,26 +20,26 @@ pub struct Event {
     pub kind: Option<Kind>,
     /// When it was written to the ledger.
     pub written: Timestamp,
-    /// The entries it speaks of.
+    /// The entries that it refers to.
     pub refs: Refs,
     /// Its body.
     pub content: Content,
-    /// What this copy's guards make of it. Which versions are live never turns on this.
+    /// Whether this copy's guards approve it. This never affects which versions are live.
     pub clearance: Clearance,
 }
 
 /// Whether an entry has the approval that a guard demands.
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq)]
 pub enum Clearance {
-    /// No guard demands any.
+    /// No guard requires approval.
     #[default]
     Unneeded,
-    /// It has it.
+    /// Approval is required, and was given.
     Given,
-    /// It does not.
+    /// Approval is required, and is missing.
     Lacking,
-    /// It needs no permit to be written, but guards are set and nobody has approved it. It then
-    /// has no bearing on any claim or packet.
+    /// It needs no permit to be written, but guards are set and nobody has approved it. It then has
+    /// no effect on any claim or packet.
     Unreviewed,
 }
 
@@ -60,7 +60,7 @@ impl Event {
         }
     }
 
-    /// Sorts events from earliest to latest, the same way on every copy.
+    /// The key that sorts events from earliest to latest, the same way on every copy.
     pub fn order(&self) -> (u64, EntryId) {
         (self.depth, self.id)
     }
@@ -83,7 +83,7 @@ impl Event {
         matches!(self.kind, Some(Kind::Claim | Kind::Correction | Kind::Retraction))
     }
 
-    /// What it says, if that can be read.
+    /// Its record, if the body can be read.
     pub fn record(&self) -> Option<&Record> {
         self.content.body().map(|body| &body.record)
     }
@@ -93,7 +93,7 @@ impl Event {
         self.content.body().map(|body| &body.by)
     }
 
-    /// Who is said to have approved it.
+    /// The review that the entry says it had.
     pub fn review(&self) -> Option<&Review> {
         self.content.body()?.review.as_deref()
     }
@@ -108,7 +108,7 @@ impl Event {
         self.record()?.reason()
     }
 
-    /// Where it is filed.
+    /// The scope that it applies to.
     pub fn scope(&self) -> Option<&Scope> {
         self.record()?.scope()
     }
@@ -123,12 +123,12 @@ impl Event {
         self.record().map_or(&[], Record::citations)
     }
 
-    /// When that evidence stops counting.
+    /// When its evidence expires.
     pub fn expires(&self) -> Option<Timestamp> {
         self.record()?.expires()
     }
 
-    /// Whether anything in it can be checked.
+    /// Whether it has a citation, a dependency or an expiry to check.
     pub fn is_checkable(&self) -> bool {
         !self.citations().is_empty() || !self.refs.depends.is_empty() || self.expires().is_some()
     }

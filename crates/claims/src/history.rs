@@ -1,4 +1,4 @@
-//! Everything recorded under one root, be it a claim, a question or a handoff.
+//! A history: all the events under one root, which is a claim, a question or a handoff.
 
 use std::collections::BTreeMap;
 
@@ -18,15 +18,15 @@ impl History {
     /// Sorts events, in any order and with any repeats, into their histories, by ascending root.
     pub fn group(events: impl IntoIterator<Item = Event>) -> Vec<Self> {
         let mut by_root: BTreeMap<EntryId, Vec<Event>> = BTreeMap::new();
-        let mut file = |root, event| {
+        let mut add = |root, event| {
             // Most claims are a single event; the default first allocation would hold four.
             by_root.entry(root).or_insert_with(|| Vec::with_capacity(1)).push(event);
         };
         for event in events {
             for &root in &event.roots()[1..] {
-                file(root, event.clone());
+                add(root, event.clone());
             }
-            file(event.roots()[0], event);
+            add(event.roots()[0], event);
         }
         by_root.into_iter().map(|(root, events)| Self::new(root, events)).collect()
     }
@@ -58,7 +58,7 @@ impl History {
         self.events.iter().find(|event| event.id == id)
     }
 
-    /// Marks its events in order, one clearance each.
+    /// Sets the clearance of each event, in order.
     pub fn clear(&mut self, clearances: impl IntoIterator<Item = Clearance>) {
         for (event, clearance) in self.events.iter_mut().zip(clearances) {
             event.clearance = clearance;

@@ -1,7 +1,7 @@
-//! Folds ledger entries into claims: lineage, conflicts and dependencies.
+//! Builds claims from ledger entries: their versions, conflicts and dependencies.
 //!
-//! The fold is over a *set* of entries. Clocks and arrival order never enter it, so every copy of
-//! a ledger agrees. Whether a claim still applies is for `holo-gates` to say.
+//! A claim is computed from a *set* of entries. Clocks and arrival order play no part, so every
+//! copy of a ledger gets the same result. `holo-gates` decides whether a claim still applies.
 //!
 //! ```
 //! use holo_chain::{Entry, Position, Refs, Strand};

@@ -1,6 +1,6 @@
-//! When two texts say the same.
+//! Normalizes text, to decide whether two claims say the same thing.
 
-/// What two texts have in common when they differ only in spacing, and in the case of plain words.
+/// Collapses the spacing of `text`, and lowercases its ordinary words.
 ///
 /// Code, flags, paths and identifiers keep their case: `-d` is not `-D`. Texts that are equal here
 /// are also equal under [`fold_case`].
@@ -11,7 +11,7 @@ pub fn normalize(text: &str) -> String {
         if !normal.is_empty() {
             normal.push(' ');
         }
-        if !in_code && is_plain(word) {
+        if !in_code && is_prose(word) {
             normal.push_str(&word.to_lowercase());
         } else {
             normal.push_str(word);
@@ -22,7 +22,7 @@ pub fn normalize(text: &str) -> String {
     normal
 }
 
-/// What two texts have in common when they differ only in case and spacing.
+/// Collapses the spacing of `text`, and lowercases all of it.
 ///
 /// Stored digests and the index's keys are made from this, so it must not change.
 pub fn fold_case(text: &str) -> String {
@@ -35,8 +35,8 @@ pub fn fold_case(text: &str) -> String {
     text.split_whitespace().collect::<Vec<_>>().join(" ").to_lowercase()
 }
 
-/// Whether `word` is made of letters, in lower case, capitalised or in capitals, as prose has them.
-fn is_plain(word: &str) -> bool {
+/// Whether `word` looks like prose: only letters, in lower case, capitalised or in capitals.
+fn is_prose(word: &str) -> bool {
     let word = word.trim_start_matches(['(', '*', '¿', '¡']);
     let word = word.trim_end_matches(['.', ',', ';', ':', '!', '?', ')', '*']);
     // A letter by itself is a key, a unit or a name.

@@ -1,4 +1,4 @@
-//! Computes the status of claims from what was found of their evidence.
+//! Computes the status of a set of claims from the findings about their evidence.
 
 use std::collections::HashMap;
 
@@ -15,13 +15,13 @@ use crate::{Contradiction, Mismatch, Reason, Standing};
 #[derive(Debug)]
 pub struct Assessment {
     claims: Vec<Claim>,
-    /// Finds the claim of any version.
-    owners: HashMap<EntryId, usize>,
+    /// For each version, the index of its claim in `claims`.
+    index_of: HashMap<EntryId, usize>,
     /// For each claim, the standing of each side, latest first.
     standings: Vec<Vec<Standing>>,
 }
 
-/// The versions of other claims that the status of `claim` can turn on.
+/// The versions of other claims that can affect the status of `claim`.
 pub fn related(claim: &Claim) -> impl Iterator<Item = EntryId> {
     dependencies(claim).chain(claim.contradictions().map(|(_, other)| other))
 }
@@ -38,8 +38,8 @@ impl Assessment {
         Self::with_history(claims, now, examine, |_| Vec::new())
     }
 
-    /// The same in a checkout that has a history. For each entry whose evidence is otherwise
-    /// here, `trace` says whether the work that it was written on has arrived.
+    /// Like [`new`](Self::new), for a checkout under version control. For each entry whose evidence
+    /// differs here, `trace` says whether the work it was written on has reached this checkout.
     pub fn with_history(
         claims: Vec<Claim>,
         now: Timestamp,
@@ -47,18 +47,18 @@ impl Assessment {
         trace: impl FnMut(&[Mismatch<'_>]) -> Vec<Arrival>,
     ) -> Self {
         let evidence = Evidence::gather(&claims, examine, trace);
-        let mut owners = HashMap::with_capacity(claims.len());
+        let mut index_of = HashMap::with_capacity(claims.len());
         for (at, claim) in claims.iter().enumerate() {
             let versions = claim.history().events().iter().filter(|event| event.is_version());
-            owners.extend(versions.map(|version| (version.id, at)));
-            owners.insert(claim.root(), at);
+            index_of.extend(versions.map(|version| (version.id, at)));
+            index_of.insert(claim.root(), at);
         }
-        let mut assessment = Self { standings: vec![Vec::new(); claims.len()], claims, owners };
-        for wave in assessment.waves() {
+        let mut assessment = Self { standings: vec![Vec::new(); claims.len()], claims, index_of };
+        for level in assessment.dependency_levels() {
             let judge = Judge { assessment: &assessment, evidence: &evidence, now };
             let judged: Vec<_> =
-                wave.iter().map(|&at| judge.claim(&assessment.claims[at])).collect();
-            for (at, standings) in wave.into_iter().zip(judged) {
+                level.iter().map(|&at| judge.claim(&assessment.claims[at])).collect();
+            for (at, standings) in level.into_iter().zip(judged) {
                 assessment.standings[at] = standings;
             }
         }
@@ -72,15 +72,15 @@ impl Assessment {
 
     /// The claim that `version` belongs to, with the standing of each of its sides.
     pub fn get(&self, version: EntryId) -> Option<(&Claim, &[Standing])> {
-        self.owners.get(&version).map(|&at| (&self.claims[at], self.standings[at].as_slice()))
+        self.index_of.get(&version).map(|&at| (&self.claims[at], self.standings[at].as_slice()))
     }
 
     /// The standing of any version, live or not.
     pub fn standing(&self, version: EntryId) -> Option<Standing> {
         let (claim, standings) = self.get(version)?;
         let side = claim.side_of(claim.history().event(version)?).id;
-        let judged = standings.iter().find(|it| it.version == side || it.status == Status::Erased);
-        if let Some(standing) = judged {
+        let applies = |own: &&Standing| own.version == side || own.status == Status::Erased;
+        if let Some(standing) = standings.iter().find(applies) {
             return Some(Standing { version, ..standing.clone() });
         }
         if claim.is_outgrown() && claim.is_live(version) {
@@ -89,15 +89,15 @@ impl Assessment {
         }
         let successor = claim.successor(version)?;
         let reason = if successor.is(Kind::Retraction) {
-            Reason::Retracted(why(successor))
+            Reason::Retracted(reason_of(successor))
         } else {
-            Reason::Replaced(successor.id, why(successor))
+            Reason::Replaced(successor.id, reason_of(successor))
         };
         Some(Standing::unexamined(version, Status::Superseded, vec![reason]))
     }
 
-    /// The roots of the shared claims that stand, yet of which no version can be relied on here.
-    /// What this copy's guards hold back is left out, as other copies know nothing of that.
+    /// The roots of the shared claims that stand but have no usable version in this checkout.
+    /// Claims held back by this copy's guards are left out, since other copies do not know of that.
     pub fn unusable(&self) -> impl Iterator<Item = EntryId> {
         let is_unusable = |side: &Standing| {
             side.offered.is_none() && (Status::Conflicted..=Status::Unknown).contains(&side.status)
@@ -117,7 +117,7 @@ impl Assessment {
         let describe = |event: &Event| Contradiction {
             id: event.id,
             between: event.refs.about.clone(),
-            reason: why(event),
+            reason: reason_of(event),
         };
         open.into_iter().map(describe).collect()
     }
@@ -136,38 +136,42 @@ impl Assessment {
 
     /// Groups the claims so that each depends only on earlier groups. Cycles, which only a merge
     /// can make, come last. There is no recursion, so a chain of dependencies can be of any depth.
-    fn waves(&self) -> Vec<Vec<usize>> {
+    fn dependency_levels(&self) -> Vec<Vec<usize>> {
         let mut waiting_on = vec![0_usize; self.claims.len()];
         let mut dependents = vec![Vec::new(); self.claims.len()];
         for (at, claim) in self.claims.iter().enumerate() {
-            for &on in dependencies(claim).filter_map(|version| self.owners.get(&version)) {
+            for &on in dependencies(claim).filter_map(|version| self.index_of.get(&version)) {
                 waiting_on[at] += 1;
                 dependents[on].push(at);
             }
         }
-        let mut waves = Vec::new();
-        let mut wave: Vec<_> = (0..self.claims.len()).filter(|&at| waiting_on[at] == 0).collect();
-        while !wave.is_empty() {
-            let freed = wave.iter().flat_map(|&on| &dependents[on]).copied().filter(|&at| {
+        let mut levels = Vec::new();
+        let mut level: Vec<_> = (0..self.claims.len()).filter(|&at| waiting_on[at] == 0).collect();
+        while !level.is_empty() {
+            let mut next = Vec::new();
+            for &at in level.iter().flat_map(|&on| &dependents[on]) {
                 waiting_on[at] -= 1;
-                waiting_on[at] == 0
-            });
-            let next = freed.collect();
-            waves.push(std::mem::replace(&mut wave, next));
+                if waiting_on[at] == 0 {
+                    next.push(at);
+                }
+            }
+            levels.push(level);
+            level = next;
         }
-        waves.push((0..self.claims.len()).filter(|&at| waiting_on[at] > 0).collect());
-        waves
+        levels.push((0..self.claims.len()).filter(|&at| waiting_on[at] > 0).collect());
+        levels
     }
 }
 
 /// The versions that `claim` depends on, in this checkout or another.
 pub fn dependencies(claim: &Claim) -> impl Iterator<Item = EntryId> {
-    let any = claim.history().events().iter().any(|event| !event.refs.depends.is_empty());
-    let bindings =
-        any.then(|| claim.in_force().chain(fallbacks(claim).map(|(_, binding)| binding)));
+    let has_dependencies =
+        claim.history().events().iter().any(|event| !event.refs.depends.is_empty());
+    let bindings = has_dependencies
+        .then(|| claim.in_force().chain(fallbacks(claim).map(|(_, binding)| binding)));
     bindings.into_iter().flatten().flat_map(|binding| binding.refs.depends.iter().copied())
 }
 
-pub(crate) fn why(event: &Event) -> String {
+pub(crate) fn reason_of(event: &Event) -> String {
     event.reason().unwrap_or("the reason cannot be read").to_owned()
 }

@@ -1,4 +1,4 @@
-//! Did the recorded contradictions survive a summary?
+//! Checks that a summary lists every recorded contradiction unchanged.
 
 use holo_chain::EntryId;
 use serde::{Deserialize, Serialize};
@@ -14,17 +14,17 @@ pub struct Contradiction {
     pub reason: String,
 }
 
-/// What a summary did to a recorded contradiction.
+/// A recorded contradiction that a summary failed to keep.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize)]
 #[serde(tag = "fault", content = "id", rename_all = "snake_case")]
 pub enum Residue {
-    /// It is left out.
+    /// The summary leaves it out.
     Omitted(EntryId),
-    /// It is there, saying something else.
+    /// The summary lists it with different content.
     Rewritten(EntryId),
 }
 
-/// Compares the contradictions a summary lists with those recorded. It may add some of its own.
+/// The recorded contradictions that `summary` omits or rewrites. It may list extra ones.
 pub fn residue(recorded: &[Contradiction], summary: &[Contradiction]) -> Vec<Residue> {
     let fault = |original: &Contradiction| {
         let mut copies = summary.iter().filter(|copy| copy.id == original.id).peekable();

@@ -1,4 +1,4 @@
-//! Chooses which citations to have examined and which work to have traced, and keeps the answers.
+//! Gathers the evidence for an assessment: picks the citations to examine, and keeps the results.
 
 use std::collections::HashMap;
 
@@ -6,21 +6,21 @@ use holo_chain::EntryId;
 use holo_claims::{Claim, Clearance, Event, State};
 use holo_receipts::{Arrival, Citation, Finding, Status};
 
-/// A claim confirmed every day for a year must not cost a year of citations on each look. The
-/// limit is for each branch, so that a busy one cannot crowd out what applies on the others.
+/// Limits the earlier bindings tried, so that a claim confirmed daily for a year stays cheap to
+/// check. The limit is per branch, so that a busy branch cannot crowd out the others.
 const FALLBACKS_PER_BRANCH: usize = 8;
 
-/// An entry whose writer saw some evidence otherwise than this checkout has it.
+/// An entry whose evidence is different in this checkout from what its writer saw.
 #[derive(Debug, Clone)]
 #[non_exhaustive]
 pub struct Mismatch<'a> {
-    /// The entry. A retraction saw the citations fail, and any other saw them hold.
+    /// The entry. The writer of a retraction saw the citations fail; any other saw them hold.
     pub entry: &'a Event,
     /// The citations that differ.
     pub citations: Vec<&'a Citation>,
 }
 
-/// What was learned of each entry that was asked about.
+/// The findings for each examined entry, and whether its work has reached this checkout.
 #[derive(Default)]
 pub(crate) struct Evidence {
     findings: HashMap<EntryId, Vec<Finding>>,
@@ -38,35 +38,37 @@ impl Evidence {
         let in_force: Vec<_> = claims.iter().flat_map(Claim::in_force).collect();
         evidence.examine(&in_force, &mut examine);
 
+        let holds = |finding: &Finding| finding.status() == Status::Holds;
         let may_fail = |binding: &Event| {
             !binding.refs.depends.is_empty()
                 || binding.expires().is_some()
-                || evidence.of(binding).iter().any(|finding| finding.status() != Status::Holds)
+                || !evidence.examined(binding).iter().all(holds)
         };
-        let is_open = |claim: &&Claim| claim.in_force().any(may_fail) || claim.is_outgrown();
-        let open: Vec<_> = claims.iter().filter(is_open).collect();
-        let bindings: Vec<_> =
-            open.iter().flat_map(|claim| fallbacks(claim)).map(|(_, binding)| binding).collect();
+        let needs_fallback = |claim: &&Claim| claim.in_force().any(may_fail) || claim.is_outgrown();
+        let uncertain: Vec<_> = claims.iter().filter(needs_fallback).collect();
+        let earlier = uncertain.iter().flat_map(|claim| fallbacks(claim));
+        let bindings: Vec<_> = earlier.map(|(_, binding)| binding).collect();
         evidence.examine(&bindings, &mut examine);
 
-        let latest = open.iter().filter_map(|claim| evidence.latest_mismatch(claim)).collect();
+        let latest = uncertain.iter().filter_map(|claim| evidence.latest_mismatch(claim)).collect();
         evidence.trace(latest, &mut trace);
-        // Behind work that has not arrived, an earlier binding decides.
+        // If the latest binding's work has not reached this checkout, an earlier binding decides.
         let is_waiting = |claim: &&&Claim| {
             claim.in_force().any(|binding| {
                 evidence.arrival(binding) == Arrival::Awaited || !binding.refs.depends.is_empty()
             })
         };
-        let behind = open.iter().filter(is_waiting).flat_map(|claim| fallbacks(claim));
+        let behind = uncertain.iter().filter(is_waiting).flat_map(|claim| fallbacks(claim));
         let behind = behind.filter_map(|(_, binding)| evidence.failure(binding)).collect();
         evidence.trace(behind, &mut trace);
         evidence
     }
 
-    /// One finding for each citation of `binding`. What was not examined is never a pass.
+    /// One finding for each citation of `binding`. One that was not examined is `Unavailable`.
     pub(crate) fn findings(&self, binding: &Event) -> Vec<Finding> {
         let unexamined = || Finding::Unavailable { why: "it was not examined".to_owned() };
-        let found = self.of(binding).iter().cloned().chain(std::iter::repeat_with(unexamined));
+        let found =
+            self.examined(binding).iter().cloned().chain(std::iter::repeat_with(unexamined));
         found.take(binding.citations().len()).collect()
     }
 
@@ -74,11 +76,11 @@ impl Evidence {
         self.arrivals.get(&entry.id).copied().unwrap_or_default()
     }
 
-    fn of(&self, binding: &Event) -> &[Finding] {
+    fn examined(&self, binding: &Event) -> &[Finding] {
         self.findings.get(&binding.id).map_or(&[], Vec::as_slice)
     }
 
-    /// How the last word on `claim` differs from this checkout, if it does.
+    /// How the evidence of the latest entry on `claim` differs in this checkout, if it does.
     fn latest_mismatch<'a>(&self, claim: &'a Claim) -> Option<Mismatch<'a>> {
         let State::Retracted(entry) = claim.state() else {
             return self.failure(claim.in_force().next()?);
@@ -89,7 +91,7 @@ impl Evidence {
     }
 
     fn failure<'a>(&self, binding: &'a Event) -> Option<Mismatch<'a>> {
-        let cited = binding.citations().iter().zip(self.of(binding));
+        let cited = binding.citations().iter().zip(self.examined(binding));
         let failing = cited.filter(|(_, finding)| finding.status() == Status::Stale);
         let citations: Vec<_> = failing.map(|(citation, _)| citation).collect();
         (!citations.is_empty()).then_some(Mismatch { entry: binding, citations })
@@ -117,13 +119,14 @@ impl Evidence {
     }
 }
 
-/// The (version, binding) pairs that may apply where the last word on `claim` does not, best first.
+/// The (version, binding) pairs to try when the latest one does not apply here, best first.
 pub(crate) fn fallbacks(claim: &Claim) -> impl Iterator<Item = (&Event, &Event)> {
     let is_settled = claim.state() == State::Settled;
     let has_any = is_settled || claim.is_outgrown();
     let current = is_settled.then(|| claim.current());
     let versions = current.into_iter().chain(claim.outdated()).filter(move |_| has_any);
-    let pairs = versions.flat_map(|version| claim.bindings(version).map(move |it| (version, it)));
+    let pairs =
+        versions.flat_map(|version| claim.bindings(version).map(move |binding| (version, binding)));
     let mut tried: HashMap<_, usize> = HashMap::new();
     pairs.skip(usize::from(is_settled)).filter(move |(version, binding)| {
         let count = tried.entry(binding.by().and_then(|by| by.branch.as_deref())).or_default();

@@ -1,7 +1,7 @@
-//! May work continue from a handoff?
+//! Decides whether work may continue from a handoff.
 //!
-//! The gate compares two endpoints: what the handoff saw, and what is seen now. It asserts nothing
-//! of the time between, so evidence that changed and changed back counts as unchanged.
+//! It compares what the handoff saw with what is seen now, and nothing in between. Evidence that
+//! changed and changed back counts as unchanged.
 
 use std::collections::HashSet;
 use std::fmt;
@@ -12,7 +12,7 @@ use serde::Serialize;
 
 use crate::Assessment;
 
-/// The verdict on a handoff. Only `Current` continues.
+/// The status of a handoff. Work may continue only if it is `Current`.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize)]
 #[serde(rename_all = "snake_case")]
 pub enum GateStatus {
@@ -22,31 +22,31 @@ pub enum GateStatus {
     Stale,
     /// It was altered, hides a contradiction, or belongs to another history.
     Invalid,
-    /// This store cannot vouch for it.
+    /// This store does not hold it, or cannot read it.
     Unknown,
 }
 
-/// What the ledger holds where a handoff says it stands.
+/// What the ledger holds at the position that a handoff names.
 #[derive(Debug, Clone, Copy)]
 pub enum Presence<'a> {
     /// The handoff does not parse, or does not match its own hashes.
     Altered,
-    /// This other entry stands at its position.
+    /// This other entry is at its position.
     Displaced(EntryId),
-    /// Nothing.
+    /// There is no entry at its position.
     Absent,
     /// The handoff, with its body erased, lost or in a newer format.
     Unreadable,
     /// A reopening that lacks the approval that a guard demands.
     Unapproved,
-    /// The handoff.
+    /// The handoff, with the current state to compare it with.
     Present(&'a Handoff, Observed<'a>),
 }
 
-/// What there is to compare a handoff with.
+/// The current state that a handoff is compared with.
 #[derive(Debug, Clone, Copy)]
 pub struct Observed<'a> {
-    /// The claims it carried and all that cannot be relied on, as they stand now.
+    /// The current status of the claims it carried, and of all claims that are unusable.
     pub claims: &'a Assessment,
     /// The contradictions that were open in the history behind it.
     pub contradictions: &'a [EntryId],
@@ -54,15 +54,15 @@ pub struct Observed<'a> {
     pub later_entries: u64,
 }
 
-/// A verdict, and what it rests on.
+/// The result of checking a handoff.
 #[derive(Debug, Clone, PartialEq, Eq, Serialize)]
 #[non_exhaustive]
 pub struct Gate {
-    /// The verdict.
+    /// Whether work may continue.
     pub status: GateStatus,
     /// Why it is not current.
     pub reasons: Vec<String>,
-    /// The carried claims that differ between the endpoints.
+    /// The carried claims that have changed since the handoff.
     pub changes: Vec<Change>,
     /// How many claims that it did not carry can no longer be relied on.
     pub newly_stale: usize,
@@ -121,7 +121,8 @@ impl Gate {
 
     fn compare(handoff: &Handoff, observed: Observed<'_>, strict: bool) -> Self {
         let Observed { claims, contradictions, later_entries } = observed;
-        let changes: Vec<_> = handoff.carried.iter().filter_map(|it| change(it, claims)).collect();
+        let changes: Vec<_> =
+            handoff.carried.iter().filter_map(|carried| change(carried, claims)).collect();
         let dropped = contradictions.iter().filter(|id| !handoff.contradictions.contains(id));
         let mut reasons: Vec<_> =
             dropped.map(|id| format!("it leaves out recorded contradiction {id:.8}")).collect();

@@ -5,7 +5,7 @@ use holo_claims::{Claim, Event, State};
 use holo_receipts::{Arrival, Finding, Kind, Status};
 use jiff::Timestamp;
 
-use crate::assess::why;
+use crate::assess::reason_of;
 use crate::evidence::{Evidence, fallbacks};
 use crate::{Assessment, Reason, Standing};
 
@@ -20,10 +20,10 @@ impl Judge<'_> {
     pub(crate) fn claim(&self, claim: &Claim) -> Vec<Standing> {
         let ended = |status, reason| Standing::unexamined(claim.current().id, status, vec![reason]);
         let mut sides = match claim.state() {
-            State::Erased(by) => return vec![ended(Status::Erased, Reason::Erased(why(by)))],
+            State::Erased(by) => return vec![ended(Status::Erased, Reason::Erased(reason_of(by)))],
             State::Retracted(by) => {
-                let retracted = || ended(Status::Retracted, Reason::Retracted(why(by)));
-                vec![self.despite(claim, by).unwrap_or_else(retracted)]
+                let retracted = || ended(Status::Retracted, Reason::Retracted(reason_of(by)));
+                vec![self.despite_retraction(claim, by).unwrap_or_else(retracted)]
             }
             State::Conflicted | State::Settled => {
                 claim.sides().map(|side| self.side(claim, side)).collect()
@@ -46,13 +46,14 @@ impl Judge<'_> {
             standing.status = standing.status.min(Status::Unknown);
         }
         let rivals = claim.sides().filter(|other| other.id != side.id);
-        let contradictions = self.assessment.open_contradictions(claim);
-        let mut conflicts: Vec<_> = rivals
-            .map(|other| Reason::Rival(other.id))
-            .chain(contradictions.map(|(event, other)| Reason::Contradicts(other, why(event))))
-            .collect();
+        let mut conflicts: Vec<_> = rivals.map(|other| Reason::Rival(other.id)).collect();
+        for (event, other) in self.assessment.open_contradictions(claim) {
+            conflicts.push(Reason::Contradicts(other, reason_of(event)));
+        }
         if !conflicts.is_empty() {
-            conflicts.extend(side.is(Kind::Retraction).then(|| Reason::Retracted(why(side))));
+            if side.is(Kind::Retraction) {
+                conflicts.push(Reason::Retracted(reason_of(side)));
+            }
             standing.reasons.splice(..0, conflicts);
             standing.offered = None;
             standing.status = Status::Conflicted;
@@ -60,7 +61,7 @@ impl Judge<'_> {
         standing
     }
 
-    /// Tries the evidence in force, then what was bound before the world changed elsewhere.
+    /// Tries the binding in force, then earlier ones that may still hold in this checkout.
     fn in_this_checkout(&self, claim: &Claim, side: &Event) -> Standing {
         let in_force = claim.bindings(side).next().unwrap_or(side);
         let standing = self.binding(side, in_force);
@@ -74,11 +75,11 @@ impl Judge<'_> {
         }
         let branch = in_force.by().and_then(|by| by.branch.clone());
         if standing.status == Status::Pending {
-            // The last binding whose work this checkout has had is the one that speaks for it.
+            // The latest binding whose work has reached this checkout decides.
             return match earlier().find(|earlier| earlier.status != Status::Pending) {
                 Some(own) if own.version == side.id => own,
                 Some(own) if own.status.is_supported() => standing.offering(own),
-                // What applied here no longer does, and that is this checkout's own trouble.
+                // That binding fails too, so the cause lies in this checkout.
                 Some(own) if !own.status.is_usable() => Standing { version: side.id, ..own },
                 _ => standing.because(Reason::Awaited(branch)),
             };
@@ -92,8 +93,8 @@ impl Judge<'_> {
         }
     }
 
-    /// The version that goes on applying here, if `retraction` was for a change that is elsewhere.
-    fn despite(&self, claim: &Claim, retraction: &Event) -> Option<Standing> {
+    /// The version that still applies here, if `retraction` was for a change made elsewhere.
+    fn despite_retraction(&self, claim: &Claim, retraction: &Event) -> Option<Standing> {
         let mut earlier = fallbacks(claim).map(|(version, binding)| self.binding(version, binding));
         let standing = earlier.find(|earlier| earlier.status.is_supported())?;
         let is_elsewhere = self.evidence.arrival(retraction) != Arrival::Arrived;
@@ -101,14 +102,14 @@ impl Judge<'_> {
             .then(|| standing.because(Reason::RetractedElsewhere(retraction.id)))
     }
 
-    /// How `version` stands on the evidence of one binding.
+    /// The standing of `version`, judged by the evidence of one binding.
     fn binding(&self, version: &Event, binding: &Event) -> Standing {
         let findings = self.evidence.findings(binding);
         let cited = binding.citations().iter().zip(&findings).map(|(citation, finding)| {
             let reason = || Reason::Citation(citation.to_string(), finding.clone());
             (citation.status(finding), (*finding != Finding::Same).then(reason))
         });
-        // Time that has not yet run out is no evidence.
+        // An expiry that has not passed does not count as supporting evidence.
         let expired = binding.expires().filter(|&at| at <= self.now);
         let expiry = expired.map(|at| (Status::Stale, Some(Reason::Expired(at))));
         let depends = binding.refs.depends.iter().map(|&on| self.dependency(on));

@@ -1,7 +1,7 @@
-//! Supplied evidence and a declared contract in, a status out.
+//! Decides whether claims still apply, a handoff is current, and a correction or receipt is valid.
 //!
-//! This crate looks at nothing itself: the caller examines the citations and says what time it is.
-//! It writes nothing, and does not know that permits exist.
+//! This crate does no I/O: the caller examines the citations and supplies the time. It knows
+//! nothing about permits.
 //!
 //! ```
 //! use holo_chain::{Entry, Position, Refs, Strand};
@@ -18,7 +18,8 @@
 //! let claims = History::group([Event::new(&entry, 0)]).into_iter().filter_map(Claim::fold);
 //! // It cites nothing, so there are no findings to supply.
 //! let assessment = Assessment::new(claims.collect(), august, |_| vec![]);
-//! assert_eq!(assessment.standing(entry.id()).map(|it| it.status), Some(Status::Stale));
+//! let status = assessment.standing(entry.id()).map(|standing| standing.status);
+//! assert_eq!(status, Some(Status::Stale));
 //! # Ok::<(), Box<dyn std::error::Error>>(())
 //! ```
 #![forbid(clippy::disallowed_methods, clippy::disallowed_types)]

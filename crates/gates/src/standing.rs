@@ -7,7 +7,7 @@ use holo_claims::Doubt;
 use holo_receipts::{Finding, Kind, Status};
 use jiff::Timestamp;
 
-/// How one version of a claim stands in one workspace.
+/// The status of one version of a claim in one workspace, with the reasons.
 #[derive(Debug, Clone, PartialEq, Eq)]
 #[non_exhaustive]
 pub struct Standing {
@@ -15,13 +15,13 @@ pub struct Standing {
     pub version: EntryId,
     /// Its status.
     pub status: Status,
-    /// Why; empty when there is nothing to say.
+    /// The reasons for the status. It may be empty.
     pub reasons: Vec<Reason>,
     /// The entry whose evidence decided: the version itself, or a confirmation of it.
     pub binding: EntryId,
     /// What was found for each citation of that entry. Empty if none was looked at.
     pub findings: Vec<Finding>,
-    /// Whether that evidence fails here, whatever else outranks this in `status`.
+    /// Whether that evidence fails here, even if `status` reports something more serious.
     pub outdated: bool,
     /// For a pending correction: the earlier version that still applies here.
     pub offered: Option<Box<Standing>>,
@@ -53,20 +53,20 @@ pub enum Reason {
     Untraced(Option<String>),
     /// It was retracted by this entry, for a change that has not reached this checkout.
     RetractedElsewhere(EntryId),
-    /// The evidence of this citation is not where and as it was.
+    /// The evidence of this citation has moved, changed or gone, or could not be checked.
     Citation(String, Finding),
-    /// Its time came.
+    /// It expired at this time.
     Expired(Timestamp),
     /// A version that it depends on does not hold.
     Dependency {
         /// The version it depends on.
         on: EntryId,
-        /// Where the trouble starts: `on`, or something further down.
+        /// The version where the failure starts: `on`, or one that it depends on in turn.
         root: EntryId,
-        /// The trouble there.
+        /// Why `root` does not hold.
         cause: Box<Reason>,
     },
-    /// It is not in this ledger, or depends on what depends on it.
+    /// It is not in this ledger, or is part of a dependency cycle.
     Unresolved,
     /// The ledger's account of it may be incomplete.
     Doubt(Doubt),
@@ -74,25 +74,24 @@ pub enum Reason {
 
 impl Standing {
     pub(crate) fn unexamined(version: EntryId, status: Status, reasons: Vec<Reason>) -> Self {
-        let findings = Vec::new();
         Self {
             version,
             status,
             reasons,
             binding: version,
-            findings,
+            findings: Vec::new(),
             outdated: false,
             offered: None,
         }
     }
 
-    /// With `reason` before the others.
+    /// Puts `reason` before the other reasons.
     pub(crate) fn because(mut self, reason: Reason) -> Self {
         self.reasons.insert(0, reason);
         self
     }
 
-    /// As a pending correction, in whose place the `earlier` version applies.
+    /// Marks it as a pending correction, with the `earlier` version applying instead.
     pub(crate) fn offering(self, earlier: Self) -> Self {
         let reason = Reason::NotHereYet(earlier.version);
         let offered = Some(earlier.because(Reason::StillApplies(self.version)).into());
@@ -118,16 +117,13 @@ impl fmt::Display for Reason {
                 write!(f, "applies in this checkout; its correction {correction:.8} is pending")
             }
             Self::Awaited(branch) => {
-                write!(
-                    f,
-                    "it rests on work{} that has not reached this checkout",
-                    on(branch.as_deref())
-                )
+                let on = on_branch(branch.as_deref());
+                write!(f, "it rests on work{on} that has not reached this checkout")
             }
             Self::Untraced(branch) => write!(
                 f,
                 "it rests on work{}, and this clone lacks the history to tell whether that was merged",
-                on(branch.as_deref())
+                on_branch(branch.as_deref())
             ),
             Self::RetractedElsewhere(retraction) => {
                 write!(f, "applies in this checkout; its retraction {retraction:.8} is pending")
@@ -158,6 +154,6 @@ impl fmt::Display for Reason {
     }
 }
 
-fn on(branch: Option<&str>) -> String {
+fn on_branch(branch: Option<&str>) -> String {
     branch.map(|branch| format!(" on the branch {branch}")).unwrap_or_default()
 }

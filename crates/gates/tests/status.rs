@@ -247,7 +247,8 @@ fn staleness_passes_down_any_depth_and_names_its_root() {
 #[test]
 fn a_dependency_stands_only_in_the_version_that_was_named() {
     let mut story = Story::default();
-    let [corrected, retracted, unreadable] = ["a", "", "unreadable"].map(|it| story.claim(it, &[]));
+    let [corrected, retracted, unreadable] =
+        ["a", "", "unreadable"].map(|text| story.claim(text, &[]));
     let dependents = [corrected, retracted, unreadable].map(|on| story.claim("", &[on]));
     assert_eq!(dependents.map(|id| story.status(id, "a")), [Holds, Unchecked, Unknown]);
     story.correct(&[corrected], "new", "b", Cause::Changed);

@@ -1,4 +1,4 @@
-//! Writes RFC 8785, and recognises it in one pass without building a value.
+//! Writes canonical JSON (RFC 8785), and checks for it in one pass without building a value.
 
 use std::cmp::Ordering;
 
@@ -20,7 +20,7 @@ pub fn canonicalize(json: &[u8]) -> Result<Vec<u8>, JsonError> {
 /// As everywhere in serde's JSON, a nested NaN or infinity is written as `null`.
 pub fn to_canonical<T: Serialize>(value: &T) -> Result<Vec<u8>, JsonError> {
     let check = |bytes: Vec<u8>| {
-        Scanner::new(&bytes)?.whole(|scanner| scanner.value(0))?;
+        Scanner::new(&bytes)?.scan_to_end(|scanner| scanner.value(0))?;
         Ok(bytes)
     };
     // A type whose fields are declared in order needs no sorting, which is most of the cost.
@@ -35,7 +35,7 @@ pub fn to_canonical<T: Serialize>(value: &T) -> Result<Vec<u8>, JsonError> {
 pub fn members(bytes: &[u8]) -> Result<Vec<(&str, &str)>, JsonError> {
     let mut members = Vec::with_capacity(12);
     Scanner::new(bytes)?
-        .whole(|scanner| scanner.object(0, |key, text| members.push((key, text))))?;
+        .scan_to_end(|scanner| scanner.object(0, |key, text| members.push((key, text))))?;
     Ok(members)
 }
 
@@ -43,6 +43,7 @@ fn encode<T: Serialize>(value: &T) -> Result<Vec<u8>, JsonError> {
     serde_jcs::to_vec(value).map_err(|error| JsonError::Shape(error.to_string()))
 }
 
+/// Walks a text, and fails at the first byte that is not canonical JSON.
 struct Scanner<'a> {
     text: &'a str,
     at: usize,
@@ -55,7 +56,7 @@ impl<'a> Scanner<'a> {
         Ok(Self { text: str::from_utf8(bytes)?, at: 0 })
     }
 
-    fn whole(mut self, scan: impl FnOnce(&mut Self) -> Scanned) -> Scanned {
+    fn scan_to_end(mut self, scan: impl FnOnce(&mut Self) -> Scanned) -> Scanned {
         scan(&mut self)?;
         self.require(self.at == self.text.len())
     }
@@ -111,7 +112,7 @@ impl<'a> Scanner<'a> {
         self.expect(b'"')?;
         let start = self.at;
         loop {
-            self.at += literal_run(self.rest());
+            self.at += unescaped_len(self.rest());
             self.at += match self.rest() {
                 [b'"', ..] => break,
                 [b'\\', b'"' | b'\\' | b'b' | b't' | b'n' | b'f' | b'r', ..] => 2,
@@ -127,10 +128,11 @@ impl<'a> Scanner<'a> {
 
     fn number(&mut self) -> Scanned {
         let literal = leading_number(&self.text[self.at..]);
-        let is_count = literal.bytes().all(|byte| byte.is_ascii_digit())
+        let is_plain_integer = literal.bytes().all(|byte| byte.is_ascii_digit())
             && (literal == "0" || !literal.starts_with('0'));
-        let reprints = |double: f64| encode(&double).is_ok_and(|text| text == literal.as_bytes());
-        self.require(is_count || literal.parse().is_ok_and(reprints))?;
+        let round_trips =
+            |double: f64| encode(&double).is_ok_and(|text| text == literal.as_bytes());
+        self.require(is_plain_integer || literal.parse().is_ok_and(round_trips))?;
         self.at += literal.len();
         check_integer(literal)
     }
@@ -160,10 +162,10 @@ impl<'a> Scanner<'a> {
     }
 }
 
-/// How many leading bytes stand for themselves inside a string. Verifying spends much of its time
-/// here, so it tests eight at once.
+/// How many leading bytes of a string need no escape. Verifying spends much of its time here, so it
+/// tests eight at once.
 #[inline]
-fn literal_run(bytes: &[u8]) -> usize {
+fn unescaped_len(bytes: &[u8]) -> usize {
     const ONES: u64 = u64::MAX / 255;
     // Sets the top bit of the first byte that is below `limit`, and of none before it.
     let below =

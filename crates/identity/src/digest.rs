@@ -20,13 +20,13 @@ impl Digest {
         Self::from_bytes(Sha256::digest(bytes).into())
     }
 
-    /// SHA-256(domain, 0x00, bytes): a digest made for one purpose never serves another.
+    /// SHA-256(domain, 0x00, bytes). The domain keeps digests made for different purposes apart.
     pub fn tagged(domain: &str, bytes: &[u8]) -> Self {
         let hasher = Sha256::new().chain_update(domain).chain_update([0]).chain_update(bytes);
         Self::from_bytes(hasher.finalize().into())
     }
 
-    /// Takes bytes that already are a digest.
+    /// Wraps the bytes of an existing digest, without hashing them.
     pub const fn from_bytes(bytes: [u8; 32]) -> Self {
         Self(Hex(bytes))
     }

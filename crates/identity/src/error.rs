@@ -1,8 +1,8 @@
-//! Why a document was refused.
+//! The errors of parsing and encoding JSON.
 
 use crate::{MAX_DEPTH, MAX_INTEGER};
 
-/// A document that has no single meaning, or is not in the form asked for.
+/// A JSON document that is invalid, ambiguous, or not in the form asked for.
 #[derive(Debug, Clone, PartialEq, Eq, thiserror::Error)]
 #[non_exhaustive]
 pub enum JsonError {
@@ -21,7 +21,7 @@ pub enum JsonError {
     /// Arrays and objects nest deeper than [`MAX_DEPTH`].
     #[error("JSON is nested deeper than the limit of {MAX_DEPTH} levels")]
     TooDeep,
-    /// The JSON is sound, but is not the type asked for.
+    /// The JSON is valid, but does not fit the type asked for.
     #[error("{0}")]
     Shape(String),
     /// The text departs from RFC 8785 at this offset.

@@ -1,4 +1,4 @@
-//! Fixed-size byte strings with exactly one spelling: lowercase hexadecimal.
+//! Fixed-size byte arrays that are written and parsed as lowercase hexadecimal only.
 
 use std::fmt;
 use std::str::FromStr;
@@ -21,7 +21,10 @@ impl<const N: usize> FromStr for Hex<N> {
         // No early exit, so that the compiler can test many digits at once.
         let lowercase =
             text.bytes().fold(true, |all, digit| all & matches!(digit, b'0'..=b'9' | b'a'..=b'f'));
-        const_hex::decode_to_array(text).ok().filter(|_| lowercase).map(Self).ok_or(HexError(2 * N))
+        match const_hex::decode_to_array(text) {
+            Ok(bytes) if lowercase => Ok(Self(bytes)),
+            _ => Err(HexError(2 * N)),
+        }
     }
 }
 

@@ -1,4 +1,4 @@
-//! Strict JSON in, RFC 8785 bytes and SHA-256 digests out.
+//! Parses JSON strictly, writes it in canonical form (RFC 8785), and computes SHA-256 digests.
 //!
 //! Two documents share a digest only if they mean the same. So whatever JSON parsers disagree on
 //! (repeated keys, integers a double cannot hold, invalid Unicode) is refused rather than resolved.
@@ -29,5 +29,5 @@ pub use strict::parse;
 /// How deeply arrays and objects may nest. Encoding recurses, so this bounds stack use.
 pub const MAX_DEPTH: usize = 64;
 
-/// The largest integer that a double holds exactly along with all its neighbours: 2^53 - 1.
+/// The largest integer that JSON readers using doubles can tell from its neighbours: 2^53 - 1.
 pub const MAX_INTEGER: u64 = (1 << 53) - 1;

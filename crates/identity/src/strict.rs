@@ -1,4 +1,4 @@
-//! Parses JSON from outside, refusing whatever two parsers could read differently.
+//! Parses untrusted JSON, refusing anything that two parsers could read differently.
 
 use std::cell::Cell;
 use std::fmt;
@@ -20,7 +20,7 @@ pub(crate) fn value(bytes: &[u8]) -> Result<Value, JsonError> {
     let text = str::from_utf8(bytes)?;
     let refusal = Cell::new(None);
     let mut parser = serde_json::Deserializer::from_str(text);
-    let value = Strict { depth: 0, refusal: &refusal }
+    let value = StrictVisitor { depth: 0, refusal: &refusal }
         .deserialize(&mut parser)
         .and_then(|value| parser.end().map(|()| value))
         .map_err(|error| refusal.take().unwrap_or_else(|| JsonError::Syntax(error.to_string())))?;
@@ -65,15 +65,15 @@ fn numbers(text: &str) -> impl Iterator<Item = &str> {
     })
 }
 
-/// Builds a `Value` itself: the stock visitor keeps the last of two equal keys.
+/// Builds a `Value`. serde's own visitor would silently keep the last of two equal keys.
 #[derive(Clone, Copy)]
-struct Strict<'a> {
+struct StrictVisitor<'a> {
     depth: usize,
     /// Carries the typed reason out past serde, whose errors are only text.
     refusal: &'a Cell<Option<JsonError>>,
 }
 
-impl Strict<'_> {
+impl StrictVisitor<'_> {
     fn refuse<E: de::Error>(self, reason: JsonError) -> E {
         let error = E::custom(&reason);
         self.refusal.set(Some(reason));
@@ -88,7 +88,7 @@ impl Strict<'_> {
     }
 }
 
-impl<'de> DeserializeSeed<'de> for Strict<'_> {
+impl<'de> DeserializeSeed<'de> for StrictVisitor<'_> {
     type Value = Value;
 
     fn deserialize<D: de::Deserializer<'de>>(self, deserializer: D) -> Result<Value, D::Error> {
@@ -96,7 +96,7 @@ impl<'de> DeserializeSeed<'de> for Strict<'_> {
     }
 }
 
-impl<'de> Visitor<'de> for Strict<'_> {
+impl<'de> Visitor<'de> for StrictVisitor<'_> {
     type Value = Value;
 
     fn expecting(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {

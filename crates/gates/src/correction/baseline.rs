@@ -1,4 +1,4 @@
-//! A set of claims, and the step from one such set to the next.
+//! A baseline is a set of claims. A transition replaces some of them, giving a new baseline.
 
 use std::collections::BTreeMap;
 
@@ -8,7 +8,7 @@ use serde::{Deserialize, Serialize};
 
 use super::Refusal;
 
-/// Some claims by root, each with a digest of what it says and rests on.
+/// A set of claims by root, each with a digest of its text and evidence.
 #[derive(Debug, Clone, Default, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(transparent)]
 pub struct Baseline(pub BTreeMap<EntryId, Digest>);

@@ -1,4 +1,4 @@
-//! Sets two observers' findings side by side. There is no vote: disagreement stays visible.
+//! Compares two observers' reports on the same claims. A disagreement is reported, not voted on.
 
 use std::collections::BTreeMap;
 use std::fmt;
@@ -9,15 +9,15 @@ use serde::{Deserialize, Serialize};
 
 use super::{Baseline, Refusal, Transition};
 
-/// What one observer makes of a set of claims.
+/// One observer's findings on a set of claims.
 #[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(deny_unknown_fields)]
 pub struct Report {
-    /// The digest of the set.
+    /// The digest of the [`Baseline`] that was observed.
     pub baseline: Digest,
-    /// Its finding for each claim. To be silent on one is not to know.
+    /// Its finding for each claim. A claim that is left out counts as [`Mark::Unknown`].
     pub marks: BTreeMap<EntryId, Mark>,
-    /// The copy of the ledger that looked. One copy is one observer, under any name.
+    /// The copy of the ledger that made the report. Each copy counts as one observer.
     pub observer: Strand,
 }
 
@@ -25,9 +25,9 @@ pub struct Report {
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case", deny_unknown_fields)]
 pub enum Mark {
-    /// It stands as it is.
+    /// The claim holds.
     Support,
-    /// It stands, and there is more to say.
+    /// The claim holds, and the observer has something to add.
     Extension {
         /// The entry that shows it.
         evidence: Option<EntryId>,
@@ -36,7 +36,7 @@ pub enum Mark {
     Correction {
         /// The entry that shows it.
         evidence: Option<EntryId>,
-        /// What should stand in its place.
+        /// The digest of the replacement.
         value: Digest,
     },
     /// The observer cannot tell.
@@ -59,7 +59,7 @@ pub enum Accord {
     Extension,
 }
 
-/// What a comparison comes to. The first that applies wins.
+/// The overall result of a comparison: the first variant that applies.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize)]
 #[serde(rename_all = "snake_case")]
 pub enum Consensus {
@@ -80,7 +80,7 @@ pub struct Comparison {
     marks: BTreeMap<EntryId, [Mark; 2]>,
 }
 
-/// Compares what two different observers make of `baseline`. Their order does not matter.
+/// Compares two different observers' reports on `baseline`. Their order does not matter.
 pub fn compare(baseline: &Baseline, reports: [&Report; 2]) -> Result<Comparison, Refusal> {
     if reports.iter().any(|report| report.baseline != baseline.digest()) {
         return Err(Refusal::OtherBaseline);
@@ -89,10 +89,11 @@ pub fn compare(baseline: &Baseline, reports: [&Report; 2]) -> Result<Comparison,
         return Err(Refusal::SameObserver);
     }
     let mut marked = reports.iter().flat_map(|report| report.marks.keys());
-    if let Some(&stranger) = marked.find(|claim| !baseline.0.contains_key(claim)) {
-        return Err(Refusal::UnknownClaim(stranger));
+    if let Some(&unknown) = marked.find(|claim| !baseline.0.contains_key(claim)) {
+        return Err(Refusal::UnknownClaim(unknown));
     }
-    let both = |claim| reports.map(|it| it.marks.get(claim).copied().unwrap_or(Mark::Unknown));
+    let both =
+        |claim| reports.map(|report| report.marks.get(claim).copied().unwrap_or(Mark::Unknown));
     let marks = baseline.0.keys().map(|claim| (*claim, both(claim))).collect();
     Ok(Comparison { baseline: baseline.clone(), marks })
 }
@@ -109,7 +110,9 @@ pub fn propose(
     if *current != comparison.baseline {
         return Err(Refusal::OtherBaseline);
     }
-    let having = |wanted| comparison.claims().filter(move |it| it.1 == wanted).map(|it| it.0);
+    let having = |wanted| {
+        comparison.claims().filter_map(move |(claim, accord)| (accord == wanted).then_some(claim))
+    };
     if let Some(claim) = having(Accord::Extension).next() {
         return Err(Refusal::Extension(claim));
     }
@@ -118,8 +121,9 @@ pub fn propose(
     }
     let transition = Transition::new(current.clone(), replacements)?;
     for (claim, new) in &replacements.0 {
-        let names_it = |mark: &Mark| matches!(mark, Mark::Correction { value, .. } if value == new);
-        if !comparison.marks[claim].iter().all(names_it) {
+        let proposes_new =
+            |mark: &Mark| matches!(mark, Mark::Correction { value, .. } if value == new);
+        if !comparison.marks[claim].iter().all(proposes_new) {
             return Err(Refusal::OtherValue(*claim));
         }
     }
@@ -132,10 +136,10 @@ impl Comparison {
         self.marks.iter().map(|(&claim, &marks)| (claim, accord(marks)))
     }
 
-    /// What they come to.
+    /// The overall result.
     pub fn consensus(&self) -> Consensus {
         let any = |wanted| self.claims().any(|(_, accord)| accord == wanted);
-        let is_bare = |mark: &Mark| {
+        let lacks_evidence = |mark: &Mark| {
             matches!(
                 mark,
                 Mark::Extension { evidence: None } | Mark::Correction { evidence: None, .. }
@@ -145,7 +149,7 @@ impl Comparison {
             Consensus::Conflicted
         } else if any(Accord::Unknown) || !(any(Accord::Correction) || any(Accord::Extension)) {
             Consensus::Insufficient
-        } else if self.marks.values().flatten().any(is_bare) {
+        } else if self.marks.values().flatten().any(lacks_evidence) {
             Consensus::Blocked
         } else {
             Consensus::Justified

@@ -1,4 +1,4 @@
-//! May this set of claims be replaced by that one? Each stage is a function of its arguments.
+//! The stages that decide whether a set of claims may be corrected. Each is a pure function.
 //!
 //! | Stage | Takes | Gives |
 //! |---|---|---|
@@ -9,8 +9,8 @@
 //! | [`succeed`] | the claims at the head, and a verified transition | the next head |
 //! | [`reobserve`] | a verified transition, and a fresh run | a [`Reobservation`] |
 //!
-//! Malformed input is a [`Refusal`]; a well-formed no is a status. Authorizing is `holo-permits`'
-//! job, and nothing here grants anything.
+//! Malformed input gives a [`Refusal`], and a negative answer is an ordinary status. Nothing here
+//! authorizes a change: `holo-permits` does that.
 
 mod baseline;
 mod compare;

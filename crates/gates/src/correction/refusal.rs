@@ -1,10 +1,10 @@
-//! What is wrong with the input of a stage.
+//! The errors for malformed input to a stage of a correction.
 
 use holo_chain::EntryId;
 
 use super::{Consensus, MAX_CONDITIONS};
 
-/// Input on which a stage can give no answer.
+/// Why a stage refused its input.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, thiserror::Error)]
 #[non_exhaustive]
 #[expect(missing_docs, reason = "the messages say what each variant is")]

@@ -1,4 +1,4 @@
-//! Each rule of each stage, with a case that holds and a case that bites.
+//! Tests each rule of each stage with one case that passes and one that fails.
 
 use holo_chain::{EntryId, Strand};
 use holo_identity::{Digest, Hex};
@@ -30,7 +30,8 @@ fn report(observer: u8, marks: &str) -> Report {
         '?' => Some(Mark::Unknown),
         _ => None,
     };
-    let marks = marks.chars().enumerate().filter_map(|(n, it)| Some((id(n), mark(it)?))).collect();
+    let marks =
+        marks.chars().enumerate().filter_map(|(n, sign)| Some((id(n), mark(sign)?))).collect();
     Report { baseline: claims("ab").digest(), marks, observer: Strand::from_bytes([observer; 8]) }
 }
 
@@ -83,7 +84,7 @@ fn findings_are_compared_without_a_vote() {
         ("cs", "!s", Accord::Correction, Consensus::Blocked),
     ] {
         for comparison in [compared(ours, theirs), compared(theirs, ours)] {
-            assert!(comparison.claims().any(|it| it == (id(0), accord)), "{ours} {theirs}");
+            assert!(comparison.claims().any(|found| found == (id(0), accord)), "{ours} {theirs}");
             assert_eq!(comparison.consensus(), consensus, "{ours} {theirs}");
         }
     }

@@ -1,4 +1,4 @@
-//! Weighs the evidence on either side of a transition, and everything that follows from a yes.
+//! Verifies a transition by a run before it and a run after it, and the stages that follow.
 
 use std::collections::{BTreeMap, BTreeSet};
 use std::fmt;
@@ -10,13 +10,13 @@ use serde::Serialize;
 
 use super::{Baseline, Refusal, Transition};
 
-/// An approver is shown every condition, so there can only be so many.
+/// An approver is shown every condition, so their number is limited.
 pub const MAX_CONDITIONS: usize = 256;
 
-/// The conditions that each corrected claim is to bring about. All others guard against regression.
+/// For each corrected claim, the conditions it should fix. The rest guard against regression.
 pub type Owners = BTreeMap<EntryId, BTreeSet<EntryId>>;
 
-/// What the evidence says of a transition. The first that applies wins.
+/// The result of verifying a transition: the first variant that applies.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize)]
 #[serde(rename_all = "snake_case")]
 pub enum Verdict {
@@ -26,11 +26,11 @@ pub enum Verdict {
     Regression,
     /// Some condition stays unmet, or a corrected claim gains none of its own.
     Insufficient,
-    /// There is ground to ask for a permit.
+    /// Every condition is met afterwards, so a permit may be asked for.
     Verified,
 }
 
-/// A verdict, with the proof if it is a yes.
+/// The result of [`verify`], which yields a [`Verified`] if the transition passed.
 #[derive(Debug, Clone, PartialEq, Eq)]
 pub struct Judgement {
     verdict: Verdict,
@@ -44,7 +44,7 @@ pub struct Verified {
     after: Run,
 }
 
-/// What a fresh look at an applied correction found.
+/// The result of checking an applied correction again.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize)]
 #[serde(rename_all = "snake_case")]
 pub enum Reobservation {
@@ -68,7 +68,7 @@ pub fn verify(
     if before.claims != transition.before().digest() {
         return Err(Refusal::OtherBaseline);
     }
-    follows(after, before, transition.after())?;
+    check_follows(after, before, transition.after())?;
     if !owners.keys().eq(transition.corrected()) || owners.values().any(BTreeSet::is_empty) {
         return Err(Refusal::Unowned);
     }
@@ -84,7 +84,7 @@ pub fn verify(
 
     let step = |condition| [before.outcomes[condition], after.outcomes[condition]];
     let steps = || before.outcomes.keys().map(step);
-    let gains = |own: &BTreeSet<_>| own.iter().any(|it| before.outcomes[it] == Outcome::Unmet);
+    let gains = |own: &BTreeSet<_>| own.iter().any(|id| before.outcomes[id] == Outcome::Unmet);
     let verdict = if steps().any(|step| step.contains(&Outcome::Unavailable)) {
         Verdict::Unresolved
     } else if steps().any(|step| step == [Outcome::Met, Outcome::Unmet]) {
@@ -110,10 +110,13 @@ pub fn bind(verified: &Verified, records: &[EntryId]) -> Digest {
     Digest::tagged("holo/verified-correction", &bytes)
 }
 
-/// The claims after `verified`, provided that it starts at `head`. Folding this replays a lineage.
+/// The claims after `verified`, provided that it starts at `head`. Repeat to replay a history.
 pub fn succeed(head: &Baseline, verified: &Verified) -> Result<Baseline, Refusal> {
     let transition = &verified.transition;
-    (transition.before() == head).then(|| transition.after().clone()).ok_or(Refusal::NotTheHead)
+    if transition.before() != head {
+        return Err(Refusal::NotTheHead);
+    }
+    Ok(transition.after().clone())
 }
 
 /// Compares a `fresh` run with the one that an applied correction was verified on.
@@ -125,7 +128,7 @@ pub fn reobserve(
     if applied.transition.after() != head {
         return Err(Refusal::NotTheHead);
     }
-    follows(fresh, &applied.after, head)?;
+    check_follows(fresh, &applied.after, head)?;
     Ok(if fresh.outcomes.values().any(|&outcome| outcome == Outcome::Unavailable) {
         Reobservation::Unresolved
     } else if fresh.outcomes == applied.after.outcomes {
@@ -136,14 +139,14 @@ pub fn reobserve(
 }
 
 impl Judgement {
-    /// What the evidence says.
+    /// The result.
     pub fn verdict(&self) -> Verdict {
         self.verdict
     }
 
-    /// What the later stages need, or the verdict that withholds it.
+    /// The verified transition, or the result that explains why it did not pass.
     pub fn verified(self) -> Result<Verified, Verdict> {
-        (self.verdict == Verdict::Verified).then_some(self.subject).ok_or(self.verdict)
+        if self.verdict == Verdict::Verified { Ok(self.subject) } else { Err(self.verdict) }
     }
 }
 
@@ -160,7 +163,7 @@ impl fmt::Display for Reobservation {
 }
 
 /// Refuses a `later` run that is not a new pass, against `claims`, over the same conditions.
-fn follows(later: &Run, earlier: &Run, claims: &Baseline) -> Result<(), Refusal> {
+fn check_follows(later: &Run, earlier: &Run, claims: &Baseline) -> Result<(), Refusal> {
     if later.claims != claims.digest() {
         Err(Refusal::OtherBaseline)
     } else if !later.outcomes.keys().eq(earlier.outcomes.keys()) {

@@ -1,4 +1,4 @@
-//! Judges a window of snapshots against a contract.
+//! Issues a certificate that says whether a series of snapshots meets a contract.
 
 use std::time::Duration;
 
@@ -9,7 +9,7 @@ use super::compare;
 use super::contract::{check_contract, check_snapshot};
 use crate::receipt::{Receipt, ReceiptError, Recompute};
 
-/// Issues the certificate for `snapshots`, earliest first. It speaks for no other time.
+/// Issues the certificate for `snapshots`, earliest first. It covers only their time window.
 ///
 /// A window that does not meet the contract gets a certificate that says so.
 pub fn certify(
@@ -27,13 +27,14 @@ pub fn certify(
     let comparisons: Vec<Comparison> =
         neighbours().map(|(from, to)| compare(from, to)).collect::<Result<_, _>>()?;
     let gap = neighbours().map(|(from, to)| elapsed(from, to)).max().unwrap_or_default();
+    let coverages = snapshots.iter().map(|snapshot| coverage(&contract, snapshot));
     let measures = Measures {
-        coverage: snapshots.iter().map(|it| coverage(&contract, it)).min().unwrap_or_default(),
-        distance: comparisons.iter().map(|it| it.distance).max(),
+        coverage: coverages.min().unwrap_or_default(),
+        distance: comparisons.iter().map(|step| step.distance).max(),
         finished: last.time,
         gap: gap.as_secs() + u64::from(gap.subsec_nanos() > 0),
         snapshots: snapshots.len() as u64,
-        stable: comparisons.iter().rev().take_while(|it| it.distance == 0).count() as u64,
+        stable: comparisons.iter().rev().take_while(|step| step.distance == 0).count() as u64,
         started: first.time,
         window: elapsed(first, last).as_secs(),
     };
@@ -74,7 +75,7 @@ fn coverage(contract: &Contract, snapshot: &Snapshot) -> u64 {
 fn doubts(contract: &Contract, snapshots: &[Snapshot]) -> Vec<Doubt> {
     let several = snapshots.windows(2).any(|pair| pair[0].observer != pair[1].observer);
     let unsteady = contract.signals.iter().filter(|&name| {
-        snapshots.iter().any(|it| it.readings.get(name) == Some(&Reading::Unsteady))
+        snapshots.iter().any(|snapshot| snapshot.readings.get(name) == Some(&Reading::Unsteady))
     });
     let unsteady = unsteady.cloned().map(Doubt::Unsteady);
     several.then_some(Doubt::Observers).into_iter().chain(unsteady).collect()
@@ -86,11 +87,11 @@ fn shortfalls(contract: &Contract, measures: &Measures, snapshots: &[Snapshot]) 
         (Shortfall::Gap, contract.max_gap.is_none_or(|most| measures.gap <= most)),
         (Shortfall::Snapshots, measures.snapshots >= contract.min_snapshots),
         (Shortfall::Coverage, measures.coverage >= contract.min_coverage),
-        (Shortfall::Distance, measures.distance.is_some_and(|it| it <= contract.max_distance)),
+        (Shortfall::Distance, measures.distance.is_some_and(|most| most <= contract.max_distance)),
         (Shortfall::Stable, measures.stable >= contract.min_stable),
     ];
-    let required = contract.required.iter().map(|name| {
-        (Shortfall::Required(name.clone()), snapshots.iter().all(|it| it.value(name).is_some()))
-    });
+    let always_read = |name: &str| snapshots.iter().all(|snapshot| snapshot.value(name).is_some());
+    let required = contract.required.iter();
+    let required = required.map(|name| (Shortfall::Required(name.clone()), always_read(name)));
     terms.into_iter().chain(required).filter_map(|(term, met)| (!met).then_some(term)).collect()
 }

@@ -1,4 +1,4 @@
-//! The difference between two snapshots.
+//! Computes the difference between two snapshots.
 
 use std::collections::BTreeSet;
 

@@ -1,4 +1,4 @@
-//! Refuses a contract that could never be met, or never be broken.
+//! Validates a contract, refusing one that could never be met or never be broken.
 
 use std::collections::BTreeSet;
 
@@ -39,9 +39,9 @@ pub fn check_contract(contract: &Contract) -> Result<(), ReceiptError> {
     Ok(())
 }
 
-/// Refuses a snapshot that was taken under another contract, or by nobody.
+/// Refuses a snapshot that has no observer, or reads a signal that the contract does not name.
 pub(super) fn check_snapshot(contract: &Contract, snapshot: &Snapshot) -> Result<(), ReceiptError> {
-    ReceiptError::unless_filled("snapshot's observer", &snapshot.observer)?;
-    let stranger = snapshot.readings.keys().find(|name| !contract.signals.contains(name));
-    stranger.map_or(Ok(()), |name| Err(ReceiptError::Undeclared(name.clone())))
+    ReceiptError::require_text("snapshot's observer", &snapshot.observer)?;
+    let undeclared = snapshot.readings.keys().find(|name| !contract.signals.contains(name));
+    undeclared.map_or(Ok(()), |name| Err(ReceiptError::Undeclared(name.clone())))
 }

@@ -1,6 +1,6 @@
-//! Whether an environment was settled over a window, and whether it has been disturbed since.
+//! Decides whether an environment stayed stable over a time window, and has changed since.
 //!
-//! The inputs are a contract and snapshots. Every distance, coverage and condition is derived.
+//! The only inputs are a contract and snapshots. Distances, coverage and conditions are computed.
 
 mod certify;
 mod compare;
@@ -12,4 +12,4 @@ pub(crate) mod tests;
 pub use certify::certify;
 pub use compare::compare;
 pub use contract::check_contract;
-pub use reopen::{Bound, Mismatch, bind, reopen};
+pub use reopen::{BoundaryError, SinceEpisode, bind, reopen};

@@ -1,4 +1,4 @@
-//! From a certificate and a later snapshot to grounds for reopening. Nothing here reopens.
+//! Decides whether a later snapshot justifies reopening an episode, and issues the receipt for it.
 
 use std::collections::BTreeSet;
 
@@ -11,16 +11,16 @@ use crate::receipt::{Receipt, ReceiptError, Recompute};
 
 /// A comparison that starts exactly where a complete episode ended.
 #[derive(Debug)]
-pub struct Bound<'a> {
+pub struct SinceEpisode<'a> {
     certificate: &'a Receipt<Completion>,
     comparison: Comparison,
     trigger: &'a Snapshot,
 }
 
-/// Why a comparison says nothing about an episode.
+/// Why a comparison cannot be used to reopen an episode.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, thiserror::Error)]
-pub enum Mismatch {
-    /// It starts from another snapshot, however alike.
+pub enum BoundaryError {
+    /// It does not start from the episode's last snapshot.
     #[error("the comparison does not start at the episode's last snapshot")]
     Start,
     /// It ends in another environment.
@@ -39,29 +39,32 @@ pub fn bind<'a>(
     certificate: &'a Receipt<Completion>,
     from: &Snapshot,
     trigger: &'a Snapshot,
-) -> Result<Bound<'a>, ReceiptError> {
+) -> Result<SinceEpisode<'a>, ReceiptError> {
     if certificate.status != Settled::Complete {
         return Err(ReceiptError::NotComplete(certificate.status));
     }
     let rules = [
-        (Mismatch::Start, certificate.snapshots.last() == Some(from)),
-        (Mismatch::Environment, trigger.environment == from.environment),
-        (Mismatch::Time, trigger.time > from.time),
-        (Mismatch::SameEpisode, trigger.episode != from.episode),
+        (BoundaryError::Start, certificate.snapshots.last() == Some(from)),
+        (BoundaryError::Environment, trigger.environment == from.environment),
+        (BoundaryError::Time, trigger.time > from.time),
+        (BoundaryError::SameEpisode, trigger.episode != from.episode),
     ];
     if let Some((mismatch, _)) = rules.into_iter().find(|(_, kept)| !kept) {
         return Err(mismatch.into());
     }
     check_snapshot(&certificate.contract, trigger)?;
-    Ok(Bound { certificate, comparison: compare(from, trigger)?, trigger })
+    Ok(SinceEpisode { certificate, comparison: compare(from, trigger)?, trigger })
 }
 
 /// Issues a reopen receipt, if the comparison satisfies the condition that the contract declared.
-pub fn reopen(bound: Bound<'_>, reasons: Vec<String>) -> Result<Receipt<Reopen>, ReceiptError> {
+pub fn reopen(
+    bound: SinceEpisode<'_>,
+    reasons: Vec<String>,
+) -> Result<Receipt<Reopen>, ReceiptError> {
     if reasons.is_empty() {
         return Err(ReceiptError::Empty("list of reasons"));
     }
-    reasons.iter().try_for_each(|reason| ReceiptError::unless_filled("reason", reason))?;
+    reasons.iter().try_for_each(|reason| ReceiptError::require_text("reason", reason))?;
     if reasons.iter().collect::<BTreeSet<_>>().len() < reasons.len() {
         return Err(ReceiptError::RepeatedReason);
     }
@@ -76,17 +79,17 @@ pub fn reopen(bound: Bound<'_>, reasons: Vec<String>) -> Result<Receipt<Reopen>,
     }
 }
 
-impl Bound<'_> {
-    /// What differs.
+impl SinceEpisode<'_> {
+    /// What changed since the episode ended.
     pub fn comparison(&self) -> &Comparison {
         &self.comparison
     }
 
-    /// Whether that is what the contract declared as grounds for reopening.
+    /// Whether the changes meet the contract's condition for reopening.
     pub fn condition(&self) -> Condition {
         let contract = &self.certificate.contract;
         let triggers = contract.triggers();
-        let among = |names: &[String]| triggers.iter().filter(|it| names.contains(it)).count();
+        let among = |names: &[String]| triggers.iter().filter(|name| names.contains(name)).count();
         let surely = among(&self.comparison.changed);
         let possibly = triggers.len() - among(&self.comparison.kept);
         if surely as u64 >= contract.reopen_at {

@@ -63,22 +63,26 @@ fn check(all: &str, adjust: impl FnOnce(&mut Contract), expected: &[Shortfall]) 
 #[test]
 fn each_term_holds_at_its_limit_and_bites_past_it() {
     use Shortfall::{Coverage, Distance, Gap, Required, Snapshots, Stable, Window};
-    check("11 11 11", |it| (it.min_window, it.max_gap, it.min_stable) = (20, Some(10), 2), &[]);
-    check("11 11 11", |it| (it.min_window, it.max_gap) = (21, Some(9)), &[Window, Gap]);
+    let just_met: fn(&mut Contract) =
+        |terms| (terms.min_window, terms.max_gap, terms.min_stable) = (20, Some(10), 2);
+    check("11 11 11", just_met, &[]);
+    check("11 11 11", |terms| (terms.min_window, terms.max_gap) = (21, Some(9)), &[Window, Gap]);
     check("11 11", |_| {}, &[Snapshots]);
     check("11", |_| {}, &[Snapshots, Distance, Stable]);
     check("11 21 21", |_| {}, &[Distance]);
-    check("11 21 21", |it| it.max_distance = 1, &[]);
-    check("11 11 21", |it| it.max_distance = 1, &[Stable]);
+    check("11 21 21", |terms| terms.max_distance = 1, &[]);
+    check("11 11 21", |terms| terms.max_distance = 1, &[Stable]);
     check("1? 1? 1?", |_| {}, &[Coverage]);
-    check("1? 1? 1?", |it| (it.min_coverage, it.required) = (50, vec!["a".into()]), &[]);
+    check("1? 1? 1?", |terms| (terms.min_coverage, terms.required) = (50, vec!["a".into()]), &[]);
     let required = [Required("b".into())];
-    check("1? 1? 1?", |it| (it.min_coverage, it.required) = (50, vec!["b".into()]), &required);
+    let needs_b =
+        |terms: &mut Contract| (terms.min_coverage, terms.required) = (50, vec!["b".into()]);
+    check("1? 1? 1?", needs_b, &required);
 }
 
 #[test]
 fn a_change_cannot_hide_behind_a_failed_reading() {
-    check("11 1? 12 12", |it| it.min_coverage = 50, &[Shortfall::Distance]);
+    check("11 1? 12 12", |terms| terms.min_coverage = 50, &[Shortfall::Distance]);
 }
 
 #[test]
@@ -101,21 +105,21 @@ fn snapshots_that_make_no_window_are_refused() {
     assert_eq!(refusal(|all| all[1] = all[0].clone()), "out_of_order");
     assert_eq!(refusal(|all| all[1].episode = None), "mixed_snapshots");
     assert_eq!(refusal(|all| all[1].environment = Digest::of(b"there")), "mixed_snapshots");
-    let undeclared = certify(contract(|it| it.signals.truncate(1)), window("11"));
+    let undeclared = certify(contract(|terms| terms.signals.truncate(1)), window("11"));
     assert_eq!(code(undeclared), "undeclared_signal");
 }
 
 #[test]
 fn a_contract_must_be_able_to_hold_and_to_bite() {
     let spoilers: [fn(&mut Contract); 8] = [
-        |it| it.signals.clear(),
-        |it| it.signals.push("a".into()),
-        |it| it.required.push("c".into()),
-        |it| it.min_coverage = 0,
-        |it| it.min_snapshots = 1,
-        |it| it.max_gap = Some(0),
-        |it| it.reopen_at = 0,
-        |it| it.reopen_at = 3,
+        |terms| terms.signals.clear(),
+        |terms| terms.signals.push("a".into()),
+        |terms| terms.required.push("c".into()),
+        |terms| terms.min_coverage = 0,
+        |terms| terms.min_snapshots = 1,
+        |terms| terms.max_gap = Some(0),
+        |terms| terms.reopen_at = 0,
+        |terms| terms.reopen_at = 3,
     ];
     for spoil in spoilers {
         assert_eq!(code(check_contract(&contract(spoil))), "invalid_contract");
@@ -127,11 +131,12 @@ fn a_comparison_must_start_at_the_terminal_snapshot_and_leave_the_episode() {
     let (certificate, last, later) = (settled(), snapshot(20, "11"), trigger("21"));
     let mismatch = |from, to: Snapshot| bind(&certificate, from, &to).unwrap_err();
     let alike = snapshot(10, "11");
-    assert_eq!(mismatch(&alike, later.clone()), Mismatch::Start.into());
+    assert_eq!(mismatch(&alike, later.clone()), BoundaryError::Start.into());
     let elsewhere = Snapshot { environment: Digest::of(b"there"), ..later.clone() };
-    assert_eq!(mismatch(&last, elsewhere), Mismatch::Environment.into());
-    assert_eq!(mismatch(&last, Snapshot { time: at(20), ..later.clone() }), Mismatch::Time.into());
-    assert_eq!(mismatch(&last, snapshot(99, "21")), Mismatch::SameEpisode.into());
+    assert_eq!(mismatch(&last, elsewhere), BoundaryError::Environment.into());
+    let too_early = Snapshot { time: at(20), ..later.clone() };
+    assert_eq!(mismatch(&last, too_early), BoundaryError::Time.into());
+    assert_eq!(mismatch(&last, snapshot(99, "21")), BoundaryError::SameEpisode.into());
 
     let incomplete = certify(contract(|_| {}), window("22 11 11")).unwrap();
     assert_eq!(code(bind(&incomplete, &last, &later)), "not_complete");
@@ -147,9 +152,9 @@ fn the_condition_is_the_declared_one_and_unknown_when_unread() {
         })
     };
     assert_eq!(conditions(|_| {}), [NotSatisfied, Satisfied, Satisfied, Satisfied, Unknown]);
-    let only_b = conditions(|it| it.reopen_on.push("b".into()));
+    let only_b = conditions(|terms| terms.reopen_on.push("b".into()));
     assert_eq!(only_b, [NotSatisfied, NotSatisfied, Satisfied, Unknown, Unknown]);
-    let both = conditions(|it| it.reopen_at = 2);
+    let both = conditions(|terms| terms.reopen_at = 2);
     assert_eq!(both, [NotSatisfied, NotSatisfied, Satisfied, Unknown, NotSatisfied]);
 }
 

@@ -1,4 +1,4 @@
-//! The checked form of a receipt, which only issuing can make.
+//! [`Receipt`], a receipt that is known to be consistent because it was issued or verified.
 
 use std::ops::Deref;
 
@@ -36,9 +36,9 @@ pub trait Recompute: Body {
 impl<B: Recompute> Receipt<B> {
     /// Verifies a receipt that must be of this kind. Its JSON may be spaced and ordered in any way.
     pub fn from_bytes(bytes: &[u8]) -> Result<Self, ReceiptError> {
-        expect::<B>(super::verify::kind_of(bytes)?)?;
+        expect_kind::<B>(super::verify::kind_of(bytes)?)?;
         let document: Unchecked<B> = parse(bytes)?;
-        // Serde also reads a struct from an array, and an absent field from `null`.
+        // Serde accepts other spellings too: an array for a struct, or `null` for an absent field.
         if to_canonical(&document)? != canonicalize(bytes)? {
             return Err(ReceiptError::Respelled);
         }
@@ -47,7 +47,7 @@ impl<B: Recompute> Receipt<B> {
 
     /// Verifies a receipt that is already parsed, such as one embedded in another.
     pub fn check(document: &Unchecked<B>) -> Result<Self, ReceiptError> {
-        expect::<B>(document.kind)?;
+        expect_kind::<B>(document.kind)?;
         if document.version != VERSION {
             return Err(ReceiptError::Version(document.version));
         }
@@ -75,7 +75,7 @@ impl<B: Body> Receipt<B> {
         Ok(Self { document, bytes })
     }
 
-    /// Its identity. The same inputs always give the same one.
+    /// The receipt's id. The same inputs always give the same one.
     pub fn id(&self) -> Digest {
         self.document.id
     }
@@ -105,7 +105,7 @@ impl<B: Serialize> Serialize for Receipt<B> {
     }
 }
 
-fn expect<B: Body>(found: Kind) -> Result<(), ReceiptError> {
+fn expect_kind<B: Body>(found: Kind) -> Result<(), ReceiptError> {
     if found == B::KIND {
         Ok(())
     } else {

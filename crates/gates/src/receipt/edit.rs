@@ -1,4 +1,4 @@
-//! Exact edits, their validation, and proposed edits to an agent's memory.
+//! Receipts for a text replacement, for its validation, and for a proposed edit to a memory block.
 
 use holo_identity::{Digest, to_canonical};
 use holo_receipts::WorkspacePath;
@@ -7,7 +7,7 @@ use holo_receipts::receipt::{BlockEdit, MemoryProposal, Run, Transformation, Val
 use super::transition::check_run;
 use super::{Receipt, ReceiptError, Recompute};
 
-/// Replaces `find`, which must stand in `source` exactly once, overlapping matches included.
+/// Replaces `find`, which must occur in `source` exactly once, overlapping matches included.
 pub fn transform(
     source: &str,
     find: &str,
@@ -55,10 +55,10 @@ pub fn validate(
 
 /// Proposes `edit` to a block whose text is `current`, unless the edit was meant for other text.
 pub fn propose(edit: BlockEdit, current: &str) -> Result<Receipt<MemoryProposal>, ReceiptError> {
-    ReceiptError::unless_filled("agent's id", &edit.agent_id)?;
-    ReceiptError::unless_filled("block's id", &edit.block_id)?;
-    ReceiptError::unless_filled("block's label", &edit.label)?;
-    ReceiptError::unless_filled("edit's source", &edit.source)?;
+    ReceiptError::require_text("agent's id", &edit.agent_id)?;
+    ReceiptError::require_text("block's id", &edit.block_id)?;
+    ReceiptError::require_text("block's label", &edit.label)?;
+    ReceiptError::require_text("edit's source", &edit.source)?;
     if edit.prior != Digest::of(current.as_bytes()) {
         return Err(ReceiptError::PriorMismatch);
     }
@@ -87,9 +87,9 @@ impl Recompute for MemoryProposal {
     }
 }
 
-/// All lines but those the texts share at their start, and then at their end.
+/// A unified diff with one hunk: everything between the lines that both texts start and end with.
 ///
-/// The id covers this, so it must not vary as a diff library's heuristics may.
+/// The receipt's id covers this, so it cannot depend on the heuristics of a diff library.
 fn hunk(old: &str, new: &str) -> String {
     let [old, new] = [old, new].map(|text| text.split_inclusive('\n').collect::<Vec<_>>());
     let start = old.iter().zip(&new).take_while(|(old, new)| old == new).count();

@@ -1,10 +1,10 @@
-//! Why a receipt was not issued, or does not verify.
+//! The errors of issuing and verifying a receipt.
 
 use holo_identity::JsonError;
 use holo_receipts::receipt::{Condition, Ending, Kind, Settled};
 
 use super::MAX_RECEIPT_BYTES;
-use crate::episode::Mismatch;
+use crate::episode::BoundaryError;
 
 /// A broken rule. Issuing and verifying apply the same ones.
 #[derive(Debug, Clone, PartialEq, Eq, thiserror::Error)]
@@ -60,7 +60,7 @@ pub enum ReceiptError {
     #[error("the certificate is {0}")]
     NotComplete(Settled),
     #[error(transparent)]
-    Boundary(#[from] Mismatch),
+    Boundary(#[from] BoundaryError),
     #[error("the condition for reopening is {0}")]
     Condition(Condition),
     #[error("a reason is given twice")]
@@ -118,7 +118,7 @@ impl ReceiptError {
         )
     }
 
-    pub(crate) fn unless_filled(what: &'static str, text: &str) -> Result<(), Self> {
+    pub(crate) fn require_text(what: &'static str, text: &str) -> Result<(), Self> {
         if text.trim().is_empty() { Err(Self::Empty(what)) } else { Ok(()) }
     }
 }

@@ -1,7 +1,7 @@
 //! Issues receipts, and verifies one by issuing it again from its own inputs.
 //!
-//! A [`Receipt`] is consistent, and that is all: it is not signed, and permits nothing. What it
-//! takes on its writer's word is listed by [`Verified::unverified`].
+//! A [`Receipt`] is only known to be consistent: it is not signed, and permits nothing.
+//! [`Verified::unverified`] lists what has to be taken on trust from its writer.
 //!
 //! ```
 //! use holo_gates::receipt::{transform, verify};

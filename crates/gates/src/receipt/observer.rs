@@ -1,11 +1,11 @@
-//! Binds a reply to the packet that prompted it.
+//! The receipt that records an observer's reply to a packet.
 
 use holo_identity::Digest;
 use holo_receipts::receipt::{Observer, Respondent};
 
 use super::{Receipt, ReceiptError, Recompute};
 
-/// Records that `observer` gave `reply` to a packet, and the question after it. Silence is no reply.
+/// Records the `reply` that `observer` gave to a packet and a question. It must not be blank.
 pub fn observe(
     observer: Respondent,
     packet_digest: Digest,
@@ -13,8 +13,8 @@ pub fn observe(
     reply: String,
 ) -> Result<Receipt<Observer>, ReceiptError> {
     let (Respondent::Command(name) | Respondent::Model { name, .. }) = &observer;
-    ReceiptError::unless_filled("observer", name)?;
-    ReceiptError::unless_filled("reply", &reply)?;
+    ReceiptError::require_text("observer", name)?;
+    ReceiptError::require_text("reply", &reply)?;
     let reply_digest = Digest::of(reply.as_bytes());
     Receipt::issue(Observer { observer, packet_digest, question, reply, reply_digest })
 }

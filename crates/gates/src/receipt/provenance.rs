@@ -1,4 +1,4 @@
-//! Restates a run that passed as SLSA provenance for what it built.
+//! Turns the receipt of a run that passed into SLSA provenance for the artifact it built.
 
 use std::collections::BTreeMap;
 
@@ -16,7 +16,7 @@ pub fn provenance(
     build: Build,
     receipt: &Receipt<Transition>,
 ) -> Result<Receipt<Provenance>, ReceiptError> {
-    ReceiptError::unless_filled("artifact's name", &build.artifact.name)?;
+    ReceiptError::require_text("artifact's name", &build.artifact.name)?;
     check_uri("builder", &build.builder)?;
     check_uri("source", &build.source)?;
     if !receipt.passed {
@@ -54,7 +54,7 @@ pub fn provenance(
 }
 
 impl Receipt<Provenance> {
-    /// The run that it restates.
+    /// The receipt of the run that it was made from.
     pub fn transition(&self) -> Result<Receipt<Transition>, ReceiptError> {
         embedded(self)
     }

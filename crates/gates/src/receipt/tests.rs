@@ -1,4 +1,4 @@
-//! Each rule of each receipt, held and broken.
+//! Tests each rule of each receipt with one case that passes and one that fails.
 
 use std::collections::BTreeMap;
 

@@ -35,7 +35,7 @@ macro_rules! verified {
                 }
             }
 
-            /// Its identity.
+            /// The receipt's id.
             pub fn id(&self) -> Digest {
                 match self {
                     $(Self::$body(receipt) => receipt.id(),)*
@@ -63,7 +63,7 @@ impl Verified {
         }
     }
 
-    /// What its bytes cannot show, and so rests on the word of whoever wrote it.
+    /// What verification cannot show, and so has to be taken on trust from its writer.
     pub fn unverified(&self) -> &'static [&'static str] {
         const RUN: &str = "that the command ran, and ended as recorded";
         const FILES: &str = "that the repository was in the recorded state";
@@ -80,7 +80,7 @@ impl Verified {
     }
 }
 
-/// The version is judged first, since a later one may have other types and fields.
+/// Reads a receipt's kind. The version is checked first, since a later one may have other kinds.
 pub(super) fn kind_of(bytes: &[u8]) -> Result<Kind, ReceiptError> {
     #[derive(Deserialize)]
     struct Label {

@@ -1,4 +1,4 @@
-//! What is saved, and what comes back.
+//! The contents of a checkpoint, as committed and as loaded.
 
 use std::collections::BTreeMap;
 
@@ -8,7 +8,7 @@ use crate::Generation;
 #[derive(Debug, Clone, Default, PartialEq, Eq)]
 #[non_exhaustive]
 pub struct Checkpoint {
-    /// How many turns are wholly done.
+    /// How many turns are complete.
     pub turn_count: u64,
     /// The version of the code that wrote it.
     pub revision: String,
@@ -26,7 +26,7 @@ pub struct Checkpoint {
 pub struct Loaded {
     /// Exactly what was committed.
     pub checkpoint: Checkpoint,
-    /// Absent for the flat layout.
+    /// `None` for the older flat layout, whose files are directly in the state directory.
     pub generation: Option<Generation>,
     /// At most [`SCHEMA_VERSION`](crate::SCHEMA_VERSION).
     pub schema_version: u64,
@@ -49,7 +49,7 @@ impl Checkpoint {
         self.files.get(name).map(Vec::as_slice)
     }
 
-    /// What to tell the user if it was written by other code than `running`. It loads regardless.
+    /// A warning if the revision that wrote it is not `running`. It loads regardless.
     pub fn revision_warning(&self, running: &str) -> Option<String> {
         let written = &self.revision;
         (written != running).then(|| {

@@ -1,5 +1,6 @@
-//! A state directory, and finding the committed checkpoint in it.
+//! A directory of checkpoints: loading the current one, and falling back to an earlier one.
 
+use std::fs::DirEntry;
 use std::io::ErrorKind;
 use std::path::{Path, PathBuf};
 
@@ -20,12 +21,12 @@ pub struct Checkpoints {
 }
 
 impl Checkpoints {
-    /// Names the directory. The first commit creates it.
+    /// Uses the directory `dir`, which the first commit creates.
     pub fn at(dir: impl Into<PathBuf>) -> Self {
         Self::on(Disk::default(), dir)
     }
 
-    /// The same, with every change to its files going through `disk`.
+    /// Like [`at`](Self::at), with every change to its files going through `disk`.
     pub fn on(disk: Disk, dir: impl Into<PathBuf>) -> Self {
         Self { dir: dir.into(), disk }
     }
@@ -35,26 +36,29 @@ impl Checkpoints {
         &self.dir
     }
 
-    /// The last committed checkpoint, checked and whole, if there has been one. Writes nothing.
+    /// Loads and verifies the last committed checkpoint, if there is one. Writes nothing.
     pub fn load(&self) -> Result<Option<Loaded>> {
         // Taking the lock would create its file. Without that file, nobody has begun to write.
         let lock = self.dir.join(LOCK);
         let _lock = lock.exists().then(|| Lock::shared(&lock)).transpose()?;
-        self.current()?.map_or_else(|| self.load_flat(), |it| self.load_generation(it).map(Some))
+        match self.current()? {
+            Some(generation) => self.load_generation(generation).map(Some),
+            None => self.load_flat(),
+        }
     }
 
-    /// Gives up a damaged checkpoint for the last sound one before it, and makes that current.
-    /// A checkpoint that loads is kept, and returned.
+    /// Makes the latest undamaged committed checkpoint current, and returns it. If the current one
+    /// loads, it stays current.
     pub fn fall_back(&self) -> Result<Loaded> {
         let _lock = self.lock()?;
-        let nothing = || Error::NoFallback(self.dir.clone());
+        let no_fallback = || Error::NoFallback(self.dir.clone());
         let present = self.generations()?;
         let committed: Vec<_> = match self.current() {
-            Ok(Some(current)) => present.iter().filter(|&&it| it <= current).collect(),
-            Ok(None) => return self.load_flat()?.ok_or_else(nothing),
+            Ok(Some(current)) => present.iter().filter(|&&other| other <= current).collect(),
+            Ok(None) => return self.load_flat()?.ok_or_else(no_fallback),
             // A generation is begun only once the one before it is committed.
             Err(Error::BadPointer(_)) => {
-                present.iter().filter(|it| present.contains(&it.next())).collect()
+                present.iter().filter(|older| present.contains(&older.next())).collect()
             }
             Err(error) => return Err(error),
         };
@@ -65,14 +69,15 @@ impl Checkpoints {
                 Err(error) => return Err(error),
             }
         }
-        Err(nothing())
+        Err(no_fallback())
     }
 
     /// The generations that have a directory, committed or not, oldest first.
     pub fn generations(&self) -> Result<Vec<Generation>> {
         let entries = holo_disk::list(&self.dir)?;
+        let names = entries.iter().map(DirEntry::file_name);
         let mut found: Vec<_> =
-            entries.iter().filter_map(|it| Generation::parse(it.file_name().to_str()?)).collect();
+            names.filter_map(|name| Generation::parse(name.to_str()?)).collect();
         found.sort();
         Ok(found)
     }

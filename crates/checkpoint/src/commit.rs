@@ -1,4 +1,4 @@
-//! Committing: write a whole generation, swap the pointer, sweep.
+//! Commits a checkpoint: writes a new generation, points `current` at it, and deletes old ones.
 
 use std::path::Path;
 
@@ -10,35 +10,35 @@ use crate::manifest::{MANIFEST, Manifest};
 use crate::{Checkpoint, Checkpoints, Generation, Loaded, SCHEMA_VERSION};
 
 /// How many committed generations stay on disk: the current one, and one to fall back on.
-const KEPT: u64 = 2;
+const KEPT_GENERATIONS: u64 = 2;
 
 impl Checkpoints {
     /// Durably makes `checkpoint` the one that loads.
     ///
-    /// After an error, either it or the one before it loads, whole. Load to see which.
+    /// After an error, either this checkpoint or the previous one loads intact. Load to see which.
     pub fn commit(&self, checkpoint: &Checkpoint) -> Result<Generation> {
         let manifest = Manifest::encode(checkpoint, SCHEMA_VERSION)?;
         if !self.dir.join(CURRENT).exists() {
             self.disk.create_dir(&self.dir)?;
         }
         let _lock = self.lock()?;
-        let generation = self.begin()?;
-        self.fill(generation, checkpoint, &manifest)?;
+        let generation = self.next_generation()?;
+        self.save(generation, checkpoint, &manifest)?;
         self.point_at(generation)?;
         self.sweep(generation);
         Ok(generation)
     }
 
-    /// The commit point.
+    /// Points `current` at `generation`. This is the step that commits it.
     pub(crate) fn point_at(&self, generation: Generation) -> Result<()> {
         self.write(&self.dir, CURRENT, format!("{generation}\n").as_bytes())?;
         Ok(self.disk.sync_dir(&self.dir)?)
     }
 
-    /// The generation to write next.
-    fn begin(&self) -> Result<Generation> {
+    /// The generation to write next. A checkpoint in the flat layout is first made generation 0.
+    fn next_generation(&self) -> Result<Generation> {
         if let Some(current) = self.current()? {
-            // Building on what cannot be read would sweep away the one to fall back on.
+            // Committing on top of an unreadable generation would delete the one to fall back on.
             Manifest::read(&self.path(current), Some(current))?;
             return Ok(current.next());
         }
@@ -46,14 +46,14 @@ impl Checkpoints {
         let Some(Loaded { checkpoint, schema_version, .. }) = self.load_flat()? else {
             return Ok(first);
         };
-        self.fill(first, &checkpoint, &Manifest::encode(&checkpoint, schema_version)?)?;
+        self.save(first, &checkpoint, &Manifest::encode(&checkpoint, schema_version)?)?;
         self.point_at(first)?;
         Ok(first.next())
     }
 
-    fn fill(&self, generation: Generation, checkpoint: &Checkpoint, manifest: &[u8]) -> Result<()> {
+    fn save(&self, generation: Generation, checkpoint: &Checkpoint, manifest: &[u8]) -> Result<()> {
         let dir = self.path(generation);
-        // A crash leaves its orphan under this very number.
+        // A commit that crashed may have left a directory with this number.
         self.disk.remove(&dir)?;
         self.disk.create_dir(&dir)?;
         checkpoint.files.iter().try_for_each(|(name, bytes)| self.write(&dir, name, bytes))?;
@@ -77,11 +77,12 @@ impl Checkpoints {
         Ok(steps().inspect_err(|_| drop(disk.remove(&temporary)))?)
     }
 
-    /// Removes old generations, orphans and temporaries. What it cannot, the next commit will.
+    /// Removes old and uncommitted generations, and temporary files. Failures wait for next time.
     fn sweep(&self, current: Generation) {
-        let kept = current.next().0.saturating_sub(KEPT)..=current.0;
+        let kept = current.next().0.saturating_sub(KEPT_GENERATIONS)..=current.0;
         let is_garbage = |name: &str| {
-            Generation::parse(name).map_or(is_next_pointer(name), |it| !kept.contains(&it.0))
+            Generation::parse(name)
+                .map_or(is_temporary_pointer(name), |generation| !kept.contains(&generation.0))
         };
         let entries = holo_disk::list(&self.dir).unwrap_or_default().into_iter();
         let garbage = entries.filter(|entry| entry.file_name().to_str().is_some_and(is_garbage));
@@ -93,7 +94,7 @@ impl Checkpoints {
     }
 }
 
-/// Whether `name` is that of a temporary which was to become `current`.
-pub(crate) fn is_next_pointer(name: &str) -> bool {
+/// Whether `name` is a temporary file that was to be renamed to `current`.
+pub(crate) fn is_temporary_pointer(name: &str) -> bool {
     name.strip_prefix(".current.").and_then(|rest| rest.strip_suffix(".tmp")).is_some()
 }

@@ -1,4 +1,4 @@
-//! Stopping a real commit at the points that matter, for crash drills.
+//! Stops a real commit at a chosen point, to test recovery from a crash.
 
 use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering};
@@ -7,19 +7,19 @@ use std::{fmt, io};
 use holo_disk::{Device, Disk, Op};
 
 use crate::checkpoints::CURRENT;
-use crate::commit::is_next_pointer;
+use crate::commit::is_temporary_pointer;
 use crate::error::{Error, Result};
 use crate::manifest::MANIFEST;
 use crate::{Checkpoint, Checkpoints};
 
-/// A point at which a commit may die.
+/// A point at which a commit can be stopped, as if the process had crashed.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub enum Cut {
     /// The new directory has the data files, and no manifest.
     PartialGeneration,
     /// The new directory is complete, and `current` untouched.
     FullGenerationBeforeSwap,
-    /// A temporary names the new directory, and has not replaced `current`.
+    /// A temporary file names the new directory, and has not yet replaced `current`.
     TornPointer,
     /// `current` has been replaced. Only here does the new checkpoint load.
     AfterSwap,
@@ -49,25 +49,26 @@ impl Cut {
         self == Self::AfterSwap
     }
 
-    /// A disk on which the next commit runs as far as this point, and calls `reached`: the place to
-    /// be killed. If that returns, the commit fails, as does every later operation.
+    /// A disk that runs the next commit up to this point and then calls `reached`, where a test can
+    /// kill the process. If `reached` returns, the commit and every later operation fail.
     pub fn disk(self, reached: impl Fn() + Send + Sync + 'static) -> Disk {
-        Disk::on(Arc::new(Stopping { cut: self, reached, has_stopped: AtomicBool::new(false) }))
+        let has_stopped = AtomicBool::new(false);
+        Disk::on(Arc::new(StoppingDevice { cut: self, reached, has_stopped }))
     }
 
     fn is_at(self, op: Op<'_>) -> bool {
         let name = op.path().file_name().unwrap_or_default().to_string_lossy();
         match self {
             Self::PartialGeneration => name.starts_with(&format!(".{MANIFEST}.")),
-            Self::FullGenerationBeforeSwap => is_next_pointer(&name),
+            Self::FullGenerationBeforeSwap => is_temporary_pointer(&name),
             Self::TornPointer | Self::AfterSwap => name == CURRENT,
         }
     }
 }
 
 impl Checkpoints {
-    /// Leaves on disk exactly what a commit of `checkpoint` leaves when it dies at `cut`.
-    /// For [`Cut::AfterSwap`], the control, that is a clean commit.
+    /// Commits `checkpoint` as far as `cut`, leaving on disk exactly what a crash there would. For
+    /// [`Cut::AfterSwap`] that is a complete commit.
     pub fn plant(&self, cut: Cut, checkpoint: &Checkpoint) -> Result<()> {
         let disk = if cut.commits() { self.disk.clone() } else { cut.disk(|| ()) };
         match Self::on(disk, &self.dir).commit(checkpoint) {
@@ -83,13 +84,13 @@ impl fmt::Display for Cut {
     }
 }
 
-struct Stopping<F> {
+struct StoppingDevice<F> {
     cut: Cut,
     reached: F,
     has_stopped: AtomicBool,
 }
 
-impl<F: Fn() + Send + Sync> Device for Stopping<F> {
+impl<F: Fn() + Send + Sync> Device for StoppingDevice<F> {
     fn apply(&self, op: Op<'_>) -> io::Result<()> {
         if !self.has_stopped.load(Ordering::Relaxed) {
             if !self.cut.is_at(op) {

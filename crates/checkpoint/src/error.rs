@@ -1,4 +1,4 @@
-//! Why a checkpoint could not be loaded or committed.
+//! The errors of loading and committing a checkpoint.
 
 use std::path::{Path, PathBuf};
 
@@ -25,7 +25,7 @@ pub enum Error {
     /// It was written in this schema, by a later holo.
     #[error("the checkpoint has schema {0}, and this holo reads only up to {SCHEMA_VERSION}")]
     Newer(u64),
-    /// No generation is both sound and known to have been committed.
+    /// No generation is both undamaged and known to have been committed.
     #[error("{} holds no earlier checkpoint to fall back on", .0.display())]
     NoFallback(PathBuf),
     /// A file to be saved has a name that is reserved, or that not every system can store.
@@ -34,7 +34,7 @@ pub enum Error {
     /// The manifest to be saved cannot be written as exact JSON.
     #[error("the checkpoint's manifest cannot be written: {0}")]
     Manifest(#[from] holo_identity::JsonError),
-    /// The file system refused.
+    /// A file operation failed.
     #[error(transparent)]
     Io(#[from] holo_disk::Error),
 }

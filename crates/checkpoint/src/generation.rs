@@ -1,4 +1,4 @@
-//! The names of generations.
+//! Generation numbers, and the directory names that they are written as.
 
 use std::fmt;
 
@@ -9,10 +9,10 @@ use holo_identity::MAX_INTEGER;
 pub struct Generation(pub u64);
 
 impl Generation {
-    /// Accepts only the one spelling that a number has.
+    /// Parses a directory name, which must be spelled exactly as it would be displayed.
     pub(crate) fn parse(name: &str) -> Option<Self> {
-        let it = Self(name.strip_prefix("gen-")?.parse().ok()?);
-        (it.0 <= MAX_INTEGER && it.to_string() == name).then_some(it)
+        let generation = Self(name.strip_prefix("gen-")?.parse().ok()?);
+        (generation.0 <= MAX_INTEGER && generation.to_string() == name).then_some(generation)
     }
 
     pub(crate) fn next(self) -> Self {

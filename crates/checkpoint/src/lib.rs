@@ -1,7 +1,7 @@
-//! Crash-safe generations of engine state.
+//! Saves an engine's state to disk as checkpoints that survive a crash.
 //!
-//! A checkpoint is a set of named files whose content this crate never interprets. Each is written
-//! to a directory of its own, and replacing the file `current` is the one step that commits it.
+//! A checkpoint is a set of named files whose content this crate never interprets. Each checkpoint
+//! goes into a numbered directory, its *generation*. Replacing the file `current` commits it.
 //!
 //! ```
 //! use holo_checkpoint::{Checkpoint, Checkpoints, Cut};

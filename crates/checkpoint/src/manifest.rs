@@ -1,4 +1,4 @@
-//! `manifest.json`: what a generation holds, and the checksums that show it unchanged.
+//! `manifest.json`, which lists the files of a generation with their checksums.
 
 use std::collections::BTreeMap;
 use std::io::ErrorKind;
@@ -18,7 +18,7 @@ pub(crate) const MANIFEST: &str = "manifest.json";
 
 /// From this schema on, a generation without checksums is corrupt.
 const CHECKSUMMED_SINCE: u64 = 2;
-/// Leaves room for the affixes of a temporary within any system's limit.
+/// Leaves room within any system's limit for the prefix and suffix of a temporary file.
 const MAX_NAME_BYTES: usize = 200;
 
 #[derive(Serialize, Deserialize)]
@@ -28,7 +28,7 @@ pub(crate) struct Manifest {
     checksum: Option<Digest>,
     #[serde(skip_serializing_if = "Option::is_none")]
     engine: Option<String>,
-    files: Option<BTreeMap<String, Listed>>,
+    files: Option<BTreeMap<String, Checksum>>,
     #[serde(skip_serializing_if = "Option::is_none")]
     predecessor: Option<String>,
     #[serde(default)]
@@ -39,14 +39,14 @@ pub(crate) struct Manifest {
 }
 
 #[derive(PartialEq, Serialize, Deserialize)]
-struct Listed {
+struct Checksum {
     sha256: Digest,
     size: usize,
 }
 
-/// The one field that every schema keeps.
+/// The only field that is in every version of the schema.
 #[derive(Deserialize)]
-struct Versioned {
+struct SchemaVersion {
     #[serde(default)]
     schema_version: u64,
 }
@@ -56,7 +56,8 @@ impl Manifest {
         if let Some(name) = checkpoint.files.keys().find(|name| !is_data_name(name)) {
             return Err(Error::BadName(name.clone()));
         }
-        let files = checkpoint.files.iter().map(|(name, bytes)| (name.clone(), Listed::of(bytes)));
+        let files =
+            checkpoint.files.iter().map(|(name, bytes)| (name.clone(), Checksum::of(bytes)));
         let mut manifest = Self {
             checksum: None,
             engine: checkpoint.engine.clone(),
@@ -76,17 +77,18 @@ impl Manifest {
             return Err(Error::Missing(dir.to_owned()));
         }
         let path = dir.join(MANIFEST);
-        let (bytes, illegible) = (read_committed(&path)?, |error| Error::corrupt(&path, &error));
-        let Versioned { schema_version } = parse(&bytes).map_err(illegible)?;
+        let bytes = read_committed(&path)?;
+        let corrupt = |error| Error::corrupt(&path, &error);
+        let SchemaVersion { schema_version } = parse(&bytes).map_err(corrupt)?;
         if schema_version > SCHEMA_VERSION {
             return Err(Error::Newer(schema_version));
         }
-        let mut manifest: Self = parse(&bytes).map_err(illegible)?;
-        let is_sound = match manifest.checksum.take() {
-            Some(checksum) => checksum == Digest::of(&to_canonical(&manifest).map_err(illegible)?),
+        let mut manifest: Self = parse(&bytes).map_err(corrupt)?;
+        let is_intact = match manifest.checksum.take() {
+            Some(checksum) => checksum == Digest::of(&to_canonical(&manifest).map_err(corrupt)?),
             None => generation.is_none() || schema_version < CHECKSUMMED_SINCE,
         };
-        if !is_sound {
+        if !is_intact {
             return Err(Error::corrupt(&path, "it does not match its checksum"));
         }
         if manifest.files.iter().flatten().any(|(name, _)| !is_data_name(name)) {
@@ -95,7 +97,7 @@ impl Manifest {
         Ok(manifest)
     }
 
-    /// Reads the files that it lists. One too old to have a list stands for all that are there.
+    /// Reads the listed files. An old manifest without a list means every data file in `dir`.
     pub(crate) fn load(self, dir: &Path, generation: Option<Generation>) -> Result<Loaded> {
         let names = match &self.files {
             Some(listed) => listed.keys().cloned().collect(),
@@ -105,11 +107,9 @@ impl Manifest {
         for name in names {
             let path = dir.join(&name);
             let bytes = read_committed(&path)?;
-            if self.files.as_ref().is_some_and(|listed| listed[&name] != Listed::of(&bytes)) {
-                return Err(Error::corrupt(
-                    &path,
-                    "its size or hash is not the one in the manifest",
-                ));
+            if self.files.as_ref().is_some_and(|listed| listed[&name] != Checksum::of(&bytes)) {
+                let why = "its size or hash is not the one in the manifest";
+                return Err(Error::corrupt(&path, why));
             }
             files.insert(name, bytes);
         }
@@ -120,7 +120,7 @@ impl Manifest {
     }
 }
 
-impl Listed {
+impl Checksum {
     fn of(bytes: &[u8]) -> Self {
         Self { sha256: Digest::of(bytes), size: bytes.len() }
     }

@@ -1,4 +1,4 @@
-//! Why a key could not be made, read or used.
+//! The errors of generating, reading and using a key.
 
 /// A key that cannot be made, read or used.
 #[derive(Debug, thiserror::Error)]

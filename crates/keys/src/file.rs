@@ -1,4 +1,4 @@
-//! A private key as it is saved, which may need a passphrase.
+//! Reads an OpenSSH private key file, which may be encrypted with a passphrase.
 
 use holo_permits::PublicKey;
 use ssh_key::PrivateKey;
@@ -25,7 +25,7 @@ impl KeyFile {
         Ok(Self { public: public(&key)?, key })
     }
 
-    /// The public half. A locked file keeps its comment locked too.
+    /// The public key. Its comment is not available while the file is locked.
     pub fn public(&self) -> &PublicKey {
         &self.public
     }
@@ -35,7 +35,7 @@ impl KeyFile {
         self.key.is_encrypted()
     }
 
-    /// The key itself. The passphrase is ignored unless the file is locked.
+    /// Decrypts the key for signing. The passphrase is ignored unless the file is locked.
     pub fn unlock(&self, passphrase: &str) -> Result<SigningKey, KeyError> {
         let key = if self.is_locked() {
             self.key.decrypt(passphrase).map_err(|_| KeyError::WrongPassphrase)?

@@ -1,4 +1,4 @@
-//! An unlocked key, and what it signs.
+//! An unlocked private key, which signs permits, seals and other payloads.
 
 use ed25519_dalek::Signer;
 use holo_identity::to_canonical;
@@ -31,7 +31,7 @@ impl SigningKey {
         Ok(Self { secret, public: public.map_err(KeyError::malformed)? })
     }
 
-    /// The public half.
+    /// The public key.
     pub fn public(&self) -> &PublicKey {
         &self.public
     }

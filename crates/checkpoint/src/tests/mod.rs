@@ -55,7 +55,7 @@ impl State {
     fn ls(&self, dir: &str) -> String {
         let entries = holo_disk::list(&self.file(dir)).unwrap();
         let mut names: Vec<_> =
-            entries.iter().map(|it| it.file_name().display().to_string()).collect();
+            entries.iter().map(|entry| entry.file_name().display().to_string()).collect();
         names.sort();
         names.join(" ").replace(&format!(".{}.", std::process::id()), ".*.")
     }

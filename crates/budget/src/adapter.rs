@@ -1,4 +1,4 @@
-//! The four verbs by which a host drives the kernel. They add no policy.
+//! A thin wrapper through which a host feeds items to the kernel. It adds no policy.
 
 use crate::{Ask, DeliveryError, Frame, Item, Kernel, Outcome, Scope, Store, Transport};
 
@@ -6,9 +6,9 @@ use crate::{Ask, DeliveryError, Frame, Item, Kernel, Outcome, Scope, Store, Tran
 pub struct Adapter<'p, F, S, T> {
     /// Yields the host's raw items.
     pub feed: F,
-    /// Decides.
+    /// The kernel that evaluates them.
     pub kernel: Kernel<'p, S, T>,
-    /// What admissions are charged to.
+    /// The scope that admissions are charged to.
     pub scope: Scope,
 }
 
@@ -21,13 +21,13 @@ pub struct Rounds {
     pub remaining: u32,
 }
 
-/// What Stage 0 and the seven decisions made of an item.
+/// The result of [`Adapter::run_embedded`].
 #[derive(Clone, Debug, PartialEq)]
 #[non_exhaustive]
-pub struct Embedded<'a> {
-    /// From the decisions.
+pub struct RunResult<'a> {
+    /// The outcome of the seven decisions.
     pub outcome: Outcome<'a>,
-    /// From Stage 0.
+    /// Whether the pack's trigger fired.
     pub trigger_fired: bool,
 }
 
@@ -43,13 +43,6 @@ pub enum RunError<E> {
     Store(E),
 }
 
-impl Rounds {
-    /// Each of `max` rounds in turn, from the first to the one with 1 remaining.
-    pub fn countdown(max: u32) -> impl Iterator<Item = Self> {
-        (1..=max).rev().map(move |remaining| Self { max, remaining })
-    }
-}
-
 impl<'p, F: Iterator<Item = Item>, S: Store, T: Transport> Adapter<'p, F, S, T> {
     /// The raw items that the feed has now.
     pub fn ingest(&mut self) -> impl Iterator<Item = Item> {
@@ -61,7 +54,7 @@ impl<'p, F: Iterator<Item = Item>, S: Store, T: Transport> Adapter<'p, F, S, T> 
         &mut self,
         item: &'a Item,
         rounds: Rounds,
-    ) -> Result<Embedded<'a>, RunError<S::Error>>
+    ) -> Result<RunResult<'a>, RunError<S::Error>>
     where
         'p: 'a,
     {
@@ -71,7 +64,7 @@ impl<'p, F: Iterator<Item = Item>, S: Store, T: Transport> Adapter<'p, F, S, T> 
         }
         let trigger_fired = self.kernel.pack.stage(item).trigger_fired;
         let outcome = self.kernel.evaluate(item, Frame::new(&self.scope, remaining));
-        Ok(Embedded { outcome: outcome.map_err(RunError::Store)?, trigger_fired })
+        Ok(RunResult { outcome: outcome.map_err(RunError::Store)?, trigger_fired })
     }
 
     /// Hands `ask` to the transport with no admission and no charge. It awaits no answer.
@@ -79,7 +72,7 @@ impl<'p, F: Iterator<Item = Item>, S: Store, T: Transport> Adapter<'p, F, S, T> 
         self.kernel.transport.deliver(ask)
     }
 
-    /// Whether `item` was settled elsewhere. A blind source always says no.
+    /// Whether `item` was resolved elsewhere. Always false if the source cannot observe that.
     pub fn detect_resolved(&self, item: &Item) -> bool {
         self.kernel.is_resolved(item)
     }

@@ -1,16 +1,18 @@
-//! Ceilings, the bar, and the last decision: is this ask worth an interruption now.
+//! The last decision: whether an ask is worth interrupting a person for now.
+//!
+//! An ask is *admitted* if its confidence reaches the *bar*, which rises as the budget is spent.
 
 use crate::{Ask, Gate, Pack, Policy, Scope, State};
 
 impl Pack {
-    /// The admissions that bring `scope` to the cap: the least ceiling on its chain.
+    /// How many admissions raise the bar of `scope` to the cap: the lowest ceiling of any prefix.
     pub fn ceiling(&self, scope: &Scope) -> u32 {
         scope.chain().map(|path| self.own_ceiling(path)).fold(self.policy.budget, u32::min)
     }
 
-    /// The confidence that an ask in `scope` needs now: the highest ramp on its chain.
+    /// The confidence that an ask in `scope` needs now: the highest bar of any of its prefixes.
     ///
-    /// Each ramp climbs in a straight line from `base` to `cap` as that ceiling is spent.
+    /// A prefix's bar rises linearly from `base` to `cap` as its ceiling is spent.
     pub fn bar(&self, state: &State, scope: &Scope) -> f64 {
         let Policy { base, budget, cap, .. } = self.policy;
         let (mut ceiling, mut used) = (budget, 0.0_f64);

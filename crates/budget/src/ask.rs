@@ -35,7 +35,7 @@ pub struct Ask<'a> {
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(deny_unknown_fields)]
 pub struct Options {
-    /// Their wording.
+    /// The text of each option.
     pub labels: Vec<String>,
     /// An index into `labels`.
     pub recommended: usize,
@@ -69,7 +69,7 @@ impl<'a> Ask<'a> {
 }
 
 impl Options {
-    /// Cut, then padded, to what `policy` allows.
+    /// Truncates or pads the options to the number that `policy` allows.
     pub(crate) fn fitted(self, policy: &Policy) -> Self {
         let mut labels = self.labels;
         labels.truncate(policy.max_options.min(MOST_OPTIONS));

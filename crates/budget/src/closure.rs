@@ -1,18 +1,18 @@
-//! Streams, and streams of streams, judged by the function that judges one item.
+//! Evaluates streams of items, which may nest. A stream is first evaluated as if it were one item.
 
 use serde::{Deserialize, Serialize};
 
 use crate::item::certain;
 use crate::{Fraction, Frame, Item, Kernel, Meta, Outcome, Scope, Status, Store, Transport};
 
-/// A line of work. Its stakes and confidence are its own: nothing is gathered from its items.
+/// A named group of items and streams. Its stakes and confidence are not derived from theirs.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[serde(deny_unknown_fields)]
 pub struct Stream {
     /// As for an [`Item`].
     #[serde(default)]
     pub changes: Vec<String>,
-    /// Lowers the effort ceiling for all that it contains, if it names a level. It raises nothing.
+    /// Lowers the effort ceiling for its contents, if it names a level. It cannot raise it.
     #[serde(default)]
     pub effort_ceiling: Option<String>,
     /// Its name in outcomes and, with [`Partition::PerStream`], in its scope.
@@ -40,7 +40,7 @@ pub struct Stream {
 /// Which scope a granted stream's contents are charged to.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub enum Partition {
-    /// Its parent's.
+    /// The scope of its parent.
     #[default]
     Shared,
     /// A [child](Scope::child) of its parent's, named by its id.
@@ -50,29 +50,29 @@ pub enum Partition {
 /// The outcomes of a stream's items, in order.
 #[derive(Clone, Debug, PartialEq)]
 #[non_exhaustive]
-pub struct Supervised<'a> {
+pub struct ItemOutcomes<'a> {
     /// One for each item.
     pub outcomes: Vec<Outcome<'a>>,
 }
 
-/// One stream that the closure judged.
+/// The result of one stream in [`Kernel::closure`].
 #[derive(Clone, Debug, PartialEq)]
 pub struct Visit<'a> {
     /// How many streams enclose it.
     pub depth: usize,
-    /// What became of the stream, viewed as an item.
+    /// The outcome of evaluating the stream as an item.
     pub verdict: Outcome<'a>,
     /// Present exactly when the verdict is [`Status::ModelHandled`].
     pub grant: Option<Grant<'a>>,
 }
 
-/// What happened inside a granted stream.
+/// The results inside a stream that was granted, that is, left to the model to handle.
 #[derive(Clone, Debug, PartialEq)]
 pub struct Grant<'a> {
     /// What its contents were charged to.
     pub scope: Scope,
     /// The outcomes of its own items.
-    pub items: Supervised<'a>,
+    pub items: ItemOutcomes<'a>,
 }
 
 impl Stream {
@@ -91,7 +91,7 @@ impl Stream {
         }
     }
 
-    /// The stream as its parent judges it.
+    /// The item that stands for the stream when it is evaluated.
     pub fn to_item(&self) -> Item {
         Item {
             changes: self.changes.clone(),
@@ -105,25 +105,18 @@ impl Stream {
     }
 }
 
-impl Supervised<'_> {
-    /// How many items reached a person.
-    pub fn escalated(&self) -> usize {
-        self.outcomes.iter().filter(|outcome| outcome.status() == Status::Escalated).count()
-    }
-}
-
 impl<'p, S: Store, T: Transport> Kernel<'p, S, T> {
     /// Evaluates `items` in order, in one frame. It stops at the store's first error.
     pub fn supervise<'a>(
         &mut self,
         items: impl IntoIterator<Item = &'a Item>,
         frame: Frame,
-    ) -> Result<Supervised<'a>, S::Error>
+    ) -> Result<ItemOutcomes<'a>, S::Error>
     where
         'p: 'a,
     {
         let outcomes = items.into_iter().map(|item| self.evaluate(item, frame));
-        Ok(Supervised { outcomes: outcomes.collect::<Result<_, _>>()? })
+        Ok(ItemOutcomes { outcomes: outcomes.collect::<Result<_, _>>()? })
     }
 
     /// [Evaluates](Self::evaluate) each stream as an item, and enters those that the model handles.

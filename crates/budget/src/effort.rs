@@ -1,4 +1,4 @@
-//! How much model effort an item gets: the router proposes, and the pack bounds.
+//! Chooses the model and effort for an item: a router proposes them, and the pack limits them.
 
 use std::borrow::Cow;
 
@@ -20,11 +20,11 @@ pub struct Route<'a> {
     pub effort: Cow<'a, str>,
     /// Used when the pack has no model for the final level.
     pub model: Cow<'a, str>,
-    /// Why.
+    /// The reason for the choice.
     pub rationale: Cow<'a, str>,
 }
 
-/// What an item may cost.
+/// The model and effort that an item is allowed.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize)]
 pub struct Spend<'a> {
     /// One of the pack's levels, never above the ceiling in force.
@@ -51,7 +51,7 @@ impl Router for StakesRouter {
 }
 
 impl Pack {
-    /// Holds `route` to the ceiling, then drops a level on the last round.
+    /// Limits `route` to the effort ceiling, then lowers it by one level on the last round.
     ///
     /// `ceiling` replaces the pack's own, if it names a level.
     pub fn spend<'a>(

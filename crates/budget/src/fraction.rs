@@ -1,4 +1,4 @@
-//! A number from 0 to 1. With NaN and the rest kept out here, no decision has to think of them.
+//! A number from 0 to 1, checked once so that no decision has to handle NaN or other values.
 
 use std::cmp::Ordering;
 
@@ -9,15 +9,15 @@ use serde::{Deserialize, Serialize};
 #[serde(try_from = "f64")]
 pub struct Fraction(f64);
 
-/// A number that is no [`Fraction`].
+/// A number that is NaN, below 0 or above 1.
 #[derive(Clone, Copy, Debug, PartialEq, thiserror::Error)]
 #[error("{0} is not a number from 0 to 1")]
 pub struct OutOfRange(pub f64);
 
 impl Fraction {
-    /// The least.
+    /// Zero.
     pub const ZERO: Self = Self(0.0);
-    /// The greatest.
+    /// One.
     pub const ONE: Self = Self(1.0);
 
     /// Refuses NaN, and anything below 0 or above 1.
@@ -26,7 +26,7 @@ impl Fraction {
         if 0.0 <= value && value <= 1.0 { Ok(Self(value.abs())) } else { Err(OutOfRange(value)) }
     }
 
-    /// So many hundredths; more than 100 is 1.
+    /// `hundredths / 100`, capped at 1.
     pub const fn percent(hundredths: u8) -> Self {
         Self((hundredths as f64 / 100.0).min(1.0))
     }
@@ -36,7 +36,7 @@ impl Fraction {
         self.0
     }
 
-    /// The mean of `self` and of what `other` lacks of 1.
+    /// The mean of `self` and `1 - other`.
     pub(crate) fn mean_with_complement(self, other: Self) -> Self {
         Self(0.5 * self.0 + 0.5 * (1.0 - other.0))
     }

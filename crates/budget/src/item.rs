@@ -1,10 +1,10 @@
-//! One piece of work, as the kernel sees it.
+//! An item: one piece of work for the kernel to evaluate.
 
 use serde::{Deserialize, Serialize};
 
 use crate::Fraction;
 
-/// Whatever else a pack's rules or a router need to know. The kernel never looks inside.
+/// Extra data for a pack's rules or a router. The kernel itself never reads it.
 pub type Meta = serde_json::Map<String, serde_json::Value>;
 
 /// One piece of work.
@@ -14,7 +14,7 @@ pub struct Item {
     /// The kinds of change made to it so far, oldest first.
     #[serde(default)]
     pub changes: Vec<String>,
-    /// Its name in outcomes, and what makes a later ask a repeat.
+    /// Its name in outcomes. A later ask with the same id counts as a repeat.
     pub id: String,
     /// For the pack's rules and the router.
     #[serde(default)]
@@ -34,10 +34,10 @@ pub struct Item {
 
 /// An item after [Stage 0](crate::Pack::stage).
 #[derive(Clone, Copy, Debug, PartialEq)]
-pub struct Staged<'a> {
+pub struct StagedItem<'a> {
     /// The item, untouched.
     pub item: &'a Item,
-    /// What the pack's trigger said. It is for the caller: no decision reads it.
+    /// Whether the pack's trigger fired. This is only reported: no decision reads it.
     pub trigger_fired: bool,
 }
 
@@ -55,7 +55,7 @@ impl Item {
         }
     }
 
-    /// How much it deserves a person: half its stakes plus half the model's doubt.
+    /// How much it needs a person: the mean of its stakes and `1 - model_confidence`.
     ///
     /// The bar rises with each admission, so sort a batch by this, greatest first.
     pub fn ask_confidence(&self) -> Fraction {

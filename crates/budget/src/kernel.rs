@@ -1,4 +1,4 @@
-//! The seven decisions, in order.
+//! The kernel, which takes an item through the seven decisions in order.
 
 use std::borrow::Cow;
 
@@ -7,7 +7,7 @@ use crate::{
     Transport,
 };
 
-/// The five seams, joined. It keeps nothing of its own, so make one whenever it is needed.
+/// Evaluates items with the five parts that a host supplies. All its state is in the store.
 pub struct Kernel<'p, S = State, T = Vec<Ask<'static>>> {
     /// Where the counters and exclusions are kept.
     pub store: S,
@@ -18,7 +18,7 @@ pub struct Kernel<'p, S = State, T = Vec<Ask<'static>>> {
     out_of_band: &'p dyn OutOfBand,
 }
 
-/// Where and when an item is judged.
+/// The scope, remaining rounds and effort ceiling under which an item is evaluated.
 #[derive(Clone, Copy, Debug)]
 pub struct Frame<'a> {
     /// What an admission is charged to.

@@ -4,8 +4,8 @@
 //! it: is it worth acting on, what may it cost, has it converged, can the model judge it, is the
 //! question fit to ask, was it resolved elsewhere, and is it worth an interruption now.
 //!
-//! It has no files, clock or global state. All it knows comes through five seams: a [`Pack`] of
-//! thresholds and rules, a [`Router`], a [`Store`], a [`Transport`] and an [`OutOfBand`] source.
+//! It has no files, clock or global state. The host supplies five parts: a [`Pack`] of thresholds
+//! and rules, a [`Router`], a [`Store`], a [`Transport`] and an [`OutOfBand`] source.
 //!
 //! ```
 //! use holo_budget::{Fraction, Frame, Item, Kernel, Once, Pack, Policy, Scope, State, Status};
@@ -50,12 +50,12 @@ mod seams;
 mod state;
 pub mod trace;
 
-pub use adapter::{Adapter, Embedded, Rounds, RunError};
+pub use adapter::{Adapter, Rounds, RunError, RunResult};
 pub use ask::{Ask, Options};
-pub use closure::{Grant, Partition, Stream, Supervised, Visit};
+pub use closure::{Grant, ItemOutcomes, Partition, Stream, Visit};
 pub use effort::{Route, Router, Spend, StakesRouter};
 pub use fraction::{Fraction, OutOfRange};
-pub use item::{Item, Meta, Staged};
+pub use item::{Item, Meta, StagedItem};
 pub use kernel::{Frame, Kernel};
 pub use outcome::{Gate, Outcome, Reason, Status};
 pub use pack::Pack;

@@ -1,4 +1,4 @@
-//! What became of an item, and why. Nothing is put into words until someone displays it.
+//! The outcome of evaluating an item, and the reason. Text is built only when one is displayed.
 
 use std::borrow::Cow;
 use std::fmt;
@@ -7,7 +7,7 @@ use serde::{Serialize, Serializer};
 
 use crate::{Ask, DeliveryError, Spend};
 
-/// What became of one item. It borrows from the item and the pack.
+/// The outcome of evaluating one item. It borrows from the item and the pack.
 #[derive(Clone, Debug, PartialEq)]
 pub struct Outcome<'a> {
     /// The item's id.
@@ -16,7 +16,7 @@ pub struct Outcome<'a> {
     pub reason: Reason,
     /// The [tag](crate::Pack::tag) of the pack that decided. None, if it was resolved out of band.
     pub pack: Option<Cow<'a, str>>,
-    /// What it may cost, unless it was discarded.
+    /// The model and effort that it is allowed, unless it was discarded.
     pub spend: Option<Spend<'a>>,
     /// The question, if a valid one was formed.
     pub ask: Option<Ask<'a>>,
@@ -27,7 +27,7 @@ pub struct Outcome<'a> {
 pub enum Status {
     /// Not worth acting on.
     Discarded,
-    /// Only polish is left.
+    /// Its latest change was only cosmetic.
     Converged,
     /// The model goes ahead alone.
     ModelHandled,
@@ -48,7 +48,7 @@ pub enum Status {
 pub enum Reason {
     /// The discard rule at this index matched.
     Discarded(usize),
-    /// Its last lasting change was cosmetic.
+    /// Its last change that was not transient was cosmetic.
     Converged,
     /// The model's confidence reached the threshold.
     Confident,
@@ -56,13 +56,13 @@ pub enum Reason {
     Lacks(&'static str),
     /// The out-of-band source saw it settled.
     Resolved,
-    /// It came to admission.
+    /// It reached the last decision, admission, where this check decided.
     Gate(Gate),
     /// The transport failed after admission.
     Undelivered(DeliveryError),
 }
 
-/// The check of admission that decided, in the order they are made.
+/// The admission check that decided. The checks are made in this order.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Gate {
     /// Denied: its source is excluded.
@@ -121,7 +121,7 @@ impl Gate {
         matches!(self, Self::Bypass { .. } | Self::Cleared { .. })
     }
 
-    /// The bar at the time, unless the ask was denied before it counted.
+    /// The bar at the time, unless the ask was denied before the bar was computed.
     pub fn bar(self) -> Option<f64> {
         match self {
             Self::Excluded | Self::Repeat | Self::HardCap => None,

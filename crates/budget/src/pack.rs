@@ -1,9 +1,9 @@
-//! A checked policy with its rules: the only source of thresholds and predicates.
+//! A pack: a validated policy together with the rules that need code.
 
 use std::borrow::Cow;
 use std::fmt;
 
-use crate::{Item, Options, Policy, PolicyError, Staged};
+use crate::{Item, Options, Policy, PolicyError, StagedItem};
 
 type Rule<T = bool> = Box<dyn Fn(&Item) -> T + Send + Sync>;
 
@@ -66,7 +66,7 @@ impl Pack {
         Self { trigger: Some(Box::new(hook)), ..self }
     }
 
-    /// Gives items options of their own, cut and padded like the policy's. `None` keeps those.
+    /// Sets a function that gives an item its own options. On `None`, the policy's are used.
     pub fn phrase_with(
         self,
         phrasing: impl Fn(&Item) -> Option<Options> + Send + Sync + 'static,
@@ -74,7 +74,7 @@ impl Pack {
         Self { phrasing: Some(Box::new(phrasing)), ..self }
     }
 
-    /// Its thresholds.
+    /// The policy.
     pub fn policy(&self) -> &Policy {
         &self.policy
     }
@@ -85,8 +85,8 @@ impl Pack {
     }
 
     /// Stage 0: calls the trigger once, and leaves the item as it is.
-    pub fn stage<'a>(&self, item: &'a Item) -> Staged<'a> {
-        Staged { item, trigger_fired: self.trigger.as_ref().is_some_and(|hook| hook(item)) }
+    pub fn stage<'a>(&self, item: &'a Item) -> StagedItem<'a> {
+        StagedItem { item, trigger_fired: self.trigger.as_ref().is_some_and(|hook| hook(item)) }
     }
 
     /// Calls `action` again, without delay, after each of up to `max_retries` transient errors.

@@ -1,4 +1,4 @@
-//! The numbers and names of a pack, as plain data that a file can hold.
+//! A policy: the thresholds and names of a pack, as plain data that can be read from a file.
 
 use std::collections::BTreeMap;
 
@@ -12,7 +12,7 @@ use crate::{Fraction, OutOfRange};
 pub struct Policy {
     /// The bar when nothing is spent.
     pub base: f64,
-    /// The admissions in one window that raise the bar to `cap`. It paces; `hard_cap` limits.
+    /// The admissions in one window that raise the bar to `cap`. Only `hard_cap` is a strict limit.
     pub budget: u32,
     /// The bar when a ceiling is spent.
     pub cap: f64,
@@ -40,7 +40,7 @@ pub struct Policy {
     pub name: String,
     /// Denies an item whose id was admitted before.
     pub once: Option<Once>,
-    /// What an ask offers.
+    /// The answers that an ask offers.
     pub options: Vec<String>,
     /// The index of the recommended option.
     pub recommended: usize,
@@ -48,7 +48,7 @@ pub struct Policy {
     pub scopes: BTreeMap<String, Allocation>,
     /// Kinds of change that show progress. They win over `cosmetic`.
     pub substantive: Vec<String>,
-    /// Kinds of change that show nothing. They win over both other lists.
+    /// Kinds of change that are ignored. They win over both other lists.
     pub transient: Vec<String>,
     /// With `name`, the tag on outcomes.
     pub version: String,
@@ -58,9 +58,9 @@ pub struct Policy {
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 #[serde(default, deny_unknown_fields)]
 pub struct Allocation {
-    /// The budget, if none.
+    /// The ceiling before weighting. Defaults to the budget.
     pub ceiling: Option<u32>,
-    /// Scales this ceiling alone. It is no share among siblings.
+    /// Multiplies this ceiling only. Weights are not compared between sibling scopes.
     pub weight: f64,
 }
 

@@ -1,4 +1,4 @@
-//! The paths under which interruptions are counted.
+//! Scopes: the paths under which interruptions are counted.
 
 use std::fmt;
 
@@ -17,7 +17,7 @@ impl Scope {
         Self(path.into())
     }
 
-    /// The scope one level below, whatever `name` holds: `%` becomes `%25` and `/` becomes `%2F`.
+    /// The child scope called `name`, in which `%` is escaped as `%25` and `/` as `%2F`.
     pub fn child(&self, name: &str) -> Self {
         Self(format!("{self}/{}", name.replace('%', "%25").replace('/', "%2F")))
     }

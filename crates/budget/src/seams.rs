@@ -1,4 +1,4 @@
-//! The three seams that reach the world, each with a filling that needs none.
+//! The traits through which the kernel reaches the outside, each with an in-memory implementation.
 
 use std::convert::Infallible;
 use std::sync::{Mutex, PoisonError};
@@ -10,15 +10,15 @@ pub trait Store {
     /// Why the state could not be read or saved.
     type Error;
 
-    /// Runs `change` with the state to itself. A durable store saves the result before it returns.
+    /// Runs `change` with exclusive access to the state. A durable store saves before it returns.
     ///
     /// An admission is checked and charged in one such call, and delivered only after it.
     fn transact<R>(&mut self, change: impl FnOnce(&mut State) -> R) -> Result<R, Self::Error>;
 }
 
-/// Takes asks to a person. A `Vec` collects them.
+/// Delivers asks to a person. A `Vec` just collects them.
 pub trait Transport {
-    /// An error must mean that nobody was interrupted: the kernel then refunds the admission.
+    /// Delivers `ask`. An error must mean that nobody was interrupted, as the charge is refunded.
     fn deliver(&mut self, ask: &Ask<'_>) -> Result<(), DeliveryError>;
 }
 
@@ -27,9 +27,9 @@ pub trait Transport {
 #[error("{0}")]
 pub struct DeliveryError(pub String);
 
-/// Sees whether an item was settled somewhere else.
+/// Reports whether an item was already resolved somewhere else.
 pub trait OutOfBand {
-    /// Whether that can ever be seen. If not, [`is_resolved`](Self::is_resolved) is never called.
+    /// Whether it can tell at all. If not, [`is_resolved`](Self::is_resolved) is never called.
     fn can_observe(&self) -> bool;
 
     /// Whether `item` needs no answer any more.
@@ -38,7 +38,7 @@ pub trait OutOfBand {
     }
 }
 
-/// The source that sees nothing.
+/// An [`OutOfBand`] source that cannot observe anything.
 #[derive(Clone, Copy, Debug, Default)]
 pub struct Blind;
 

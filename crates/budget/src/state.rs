@@ -1,4 +1,4 @@
-//! All that the kernel remembers: counters, exclusions, and which items have interrupted.
+//! The kernel's state: counters, excluded sources, and the items that have been asked about.
 
 use std::collections::{BTreeMap, BTreeSet};
 
@@ -6,7 +6,7 @@ use serde::{Deserialize, Serialize};
 
 use crate::{Once, Scope};
 
-/// All that the kernel remembers. It holds ids, sources and paths, and never a payload.
+/// The kernel's state. It holds ids, sources and paths, and never a payload.
 ///
 /// Equal states serialize to equal bytes: every collection is sorted, and no counter is zero.
 #[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
@@ -25,8 +25,8 @@ impl State {
         self.window
     }
 
-    /// Starts afresh if `window` (a day's number, say) is later than the current one, and says
-    /// whether it was. So it is safe to call on every run, and a clock set back earns nothing.
+    /// Resets the counters if `window` (a day's number, say) is later than the current one, and
+    /// returns whether it did. It is safe to call on every run, even if the clock was set back.
     ///
     /// Exclusions stay, and so do items admitted under [`Once::Ever`].
     pub fn roll_over(&mut self, window: u64) -> bool {
@@ -54,7 +54,7 @@ impl State {
         self.permanent.contains(source) || self.transient.contains(source)
     }
 
-    /// Excludes `source` in every scope. Nothing lifts this.
+    /// Excludes `source` in every scope, for good.
     pub fn exclude_permanent(&mut self, source: impl Into<String>) {
         self.permanent.insert(source.into());
     }
@@ -79,7 +79,7 @@ impl State {
         self.asked.remove(id);
     }
 
-    /// Forgets each id that `keep` refuses. Under [`Once::Ever`], this is what bounds the state.
+    /// Forgets each id for which `keep` is false. Under [`Once::Ever`], this keeps the state small.
     pub fn retain_asked(&mut self, mut keep: impl FnMut(&str) -> bool) {
         self.asked.retain(|id, _| keep(id));
     }

@@ -1,4 +1,4 @@
-//! The engine's own records: who it is, how far it has come, and what it owes.
+//! The engine's bookkeeping: its identity, its counters, its open debts, and their keys.
 
 use std::fmt;
 
@@ -12,7 +12,7 @@ use crate::{Phase, Receipt};
 #[serde(transparent)]
 pub struct CycleId(pub u64);
 
-/// The one record that an engine's identity comes from.
+/// The record that holds an engine's identity. A store has exactly one.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(deny_unknown_fields)]
 pub struct Continuity {
@@ -22,13 +22,13 @@ pub struct Continuity {
     pub last_integrated_cycle: Option<CycleId>,
 }
 
-/// How much is outstanding.
+/// The totals of open debts.
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(deny_unknown_fields)]
 pub struct Debts {
     /// Results that were published and not integrated.
     pub coh: u64,
-    /// Commitments that were not folded back.
+    /// Cycles that committed to work and have not been folded back.
     pub flux: u64,
 }
 
@@ -42,9 +42,9 @@ pub struct Debt {
     pub coh: bool,
     /// Its number.
     pub cycle: CycleId,
-    /// Who ran it.
+    /// The holon that ran it.
     pub holon: String,
-    /// What it was.
+    /// The [kind](crate::Cycle::kind) of cycle.
     pub kind: String,
     /// The cycle that spawned it.
     pub parent: Option<CycleId>,
@@ -52,23 +52,23 @@ pub struct Debt {
     pub phase: Phase,
     /// The latest cycle that had been folded back when it began.
     pub read_back: Option<CycleId>,
-    /// Where it stands.
+    /// Whether it is running, completed or halted.
     pub state: DebtState,
 }
 
-/// Where a cycle that owes something stands.
+/// The state of a cycle that has not been folded back.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
 pub enum DebtState {
     /// It is under way, or was when its process ended.
     Running,
-    /// The next root cycle folds it back.
+    /// It completed. The next root cycle folds it back.
     Completed,
-    /// It stays until a root cycle is asked to settle it.
+    /// It halted. It stays open until a root cycle is asked to settle it.
     Halted,
 }
 
-/// Running totals, written with every transaction that is not a marker.
+/// The engine's counters, written with every transaction except a boot or stop marker.
 #[derive(Debug, Clone, Serialize, Deserialize)]
 #[serde(deny_unknown_fields)]
 pub(crate) struct Books {
@@ -81,7 +81,7 @@ pub(crate) struct Books {
     pub(crate) turns: u64,
 }
 
-/// The layout of the tree.
+/// The keys under which the engine stores its state.
 pub(crate) mod key {
     use super::{CycleId, DebtState};
 
@@ -93,14 +93,13 @@ pub(crate) mod key {
     pub(crate) const ADOPTIONS: &str = "door/adoptions";
     pub(crate) const INSTRUCTIONS: &str = "door/instructions";
     pub(crate) const BODY: &str = "door/body";
-    pub(crate) const SHARED: &str = "shared/";
 
     pub(crate) fn own(holon: &str, key: &str) -> String {
         format!("own/{holon:?}/{key}")
     }
 
     pub(crate) fn shared(key: &str) -> String {
-        format!("{SHARED}{key}")
+        format!("shared/{key}")
     }
 
     pub(crate) fn last(kind: &str) -> String {
@@ -129,7 +128,7 @@ pub(crate) mod key {
 }
 
 impl Debts {
-    /// Both columns together. At 0 nothing is outstanding.
+    /// `flux + coh`. At 0 nothing is outstanding.
     pub fn total(self) -> u64 {
         self.flux + self.coh
     }

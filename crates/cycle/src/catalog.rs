@@ -1,8 +1,8 @@
-//! The closed list of what may be called, and the one parser of calls.
+//! The catalog of doors and tools that may be called, and the parser for calls.
 
 use serde_json::{Value, json};
 
-use crate::schema::{strict, typed, wrong};
+use crate::schema::{from_json, parse_json, wrong_type};
 use crate::{Call, Code, Fields, Refusal, ToolCall, Type};
 
 const OPEN: &str = "<tool_call>";
@@ -15,11 +15,11 @@ pub struct Catalog(Vec<Tool>);
 /// One entry of a catalog.
 #[derive(Debug, Clone)]
 pub struct Tool {
-    /// What a call names.
+    /// The name to call it by.
     pub name: &'static str,
     /// What it is for.
     pub description: &'static str,
-    /// What it takes.
+    /// The arguments that it accepts.
     pub arguments: Fields,
     is_door: bool,
 }
@@ -27,19 +27,19 @@ pub struct Tool {
 /// A model's reply, with the calls that it wrote as `<tool_call>` markup taken out.
 #[derive(Debug, Clone, PartialEq, Eq)]
 pub struct Reply<'t> {
-    /// What is left for the user.
+    /// The text without the calls, to show to the user.
     pub text: String,
     /// Each call, well formed or not, for [`Engine::dispatch`](crate::Engine::dispatch).
     pub calls: Vec<&'t str>,
 }
 
 impl Catalog {
-    /// A catalog that admits nothing yet.
+    /// An empty catalog.
     pub fn new() -> Self {
         Self::default()
     }
 
-    /// The five doors.
+    /// A catalog of the five doors, the engine's built-in calls.
     pub fn doors() -> Self {
         let text = |name, about| Fields::new().required(name, Type::Text, about);
         let policy = Fields::new()
@@ -86,7 +86,7 @@ impl Catalog {
         self
     }
 
-    /// Its entries.
+    /// The doors and tools in the catalog.
     pub fn tools(&self) -> &[Tool] {
         &self.0
     }
@@ -99,11 +99,11 @@ impl Catalog {
 
     /// Reads `{"name", "arguments"}`. The arguments may be an object, or a string that holds one.
     pub fn parse(&self, json: &str) -> Result<Call, Refusal> {
-        let Value::Object(mut call) = strict(json)? else {
-            return Err(wrong("a call", "an object"));
+        let Value::Object(mut call) = parse_json(json)? else {
+            return Err(wrong_type("a call", "an object"));
         };
         let mut arguments = match call.remove("arguments") {
-            Some(Value::String(json)) => strict(&json)?,
+            Some(Value::String(json)) => parse_json(&json)?,
             None | Some(Value::Null) => json!({}),
             Some(arguments) => arguments,
         };
@@ -115,7 +115,7 @@ impl Catalog {
         };
         tool.arguments.check(tool.name, &mut arguments)?;
         if tool.is_door {
-            typed(json!({"arguments": arguments, "name": tool.name}))
+            from_json(json!({"arguments": arguments, "name": tool.name}))
         } else {
             Ok(Call::Tool(ToolCall { arguments, name: tool.name }))
         }

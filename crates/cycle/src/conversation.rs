@@ -80,7 +80,7 @@ impl Cycle for Conversation {
         let mut places: Vec<_> = earlier.into_iter().map(|(place, _)| place).collect();
         for (index, message) in self.messages.iter().enumerate() {
             let place = format!("{prefix}{cycle:016}-{index:010}");
-            lease.merge(place.clone(), message)?;
+            lease.put(place.clone(), message)?;
             places.push(place);
         }
         places.truncate(places.len() - held);

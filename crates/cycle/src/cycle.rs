@@ -1,11 +1,11 @@
-//! What a piece of work says about itself, and what comes back from running it.
+//! The [`Cycle`] trait that a piece of work implements, and the results of running one.
 
 use serde::Serialize;
 use serde::de::DeserializeOwned;
 
 use crate::{Accept, CycleId, Fit, Halt, Integrate, Offer, Publish, Receipt, Run, Stop};
 
-/// One piece of work. Only Run has to be written; what phases pass to each other lives in `self`.
+/// One piece of work. Only `run` is required. Phases pass data to each other through `self`.
 #[allow(unused_variables, reason = "the names document the defaults")]
 pub trait Cycle {
     /// What it publishes. This is stored, so it should hold ids rather than a claim's text.
@@ -19,12 +19,12 @@ pub trait Cycle {
         Ok(())
     }
 
-    /// States a bounded commitment. This opens the cycle's flux debt.
+    /// Commits to a bounded piece of work. From here on the cycle counts in `flux`.
     fn offer(&mut self, lease: &mut Offer) -> Result<(), Stop> {
         Ok(())
     }
 
-    /// Binds the commitment to a rule, or refuses it.
+    /// Checks the commitment against the rules, and accepts or refuses it.
     fn accept(&mut self, lease: &mut Accept) -> Result<(), Stop> {
         Ok(())
     }
@@ -32,18 +32,18 @@ pub trait Cycle {
     /// Does the work, perhaps through children.
     fn run(&mut self, lease: &mut Run) -> Result<Self::Output, Halt>;
 
-    /// Shares whatever should land together with the output. This opens the coh debt.
+    /// Shares whatever should be committed with the output. The cycle then counts in `coh`.
     fn publish(&mut self, lease: &mut Publish, output: &Self::Output) -> Result<(), Halt> {
         Ok(())
     }
 
-    /// Takes the output into the holon's own state. This closes the coh debt.
+    /// Stores the output in the holon's own state. The cycle then stops counting in `coh`.
     fn integrate(&mut self, lease: &mut Integrate, output: &Self::Output) -> Result<(), Halt> {
         Ok(())
     }
 }
 
-/// What the host learns from a top-level cycle.
+/// The result of running a top-level cycle.
 #[derive(Debug)]
 #[non_exhaustive]
 pub struct Ran<T> {
@@ -55,7 +55,7 @@ pub struct Ran<T> {
     pub descendants: Vec<(Receipt, Option<Stop>)>,
 }
 
-/// All that a parent learns of a child.
+/// The result of a child cycle, as its parent sees it.
 #[derive(Debug, Clone, PartialEq, Eq)]
 pub enum Child<T> {
     /// It completed, and published this.

@@ -1,4 +1,4 @@
-//! The one path from a call to its effect: parse, pick one door, run its cycle.
+//! Dispatches a call: parses it, and runs it as a cycle. Every call takes this path.
 
 use std::collections::BTreeMap;
 
@@ -13,13 +13,13 @@ use crate::{
     Offer, Receipt, Ruling, Run, Stop, Store, Transaction,
 };
 
-/// How many rows a door's table holds.
-const ROWS: usize = 64;
+/// The most rows that a door's table holds.
+const MAX_ROWS: usize = 64;
 
-/// What lies outside the engine: the ledger, its permits, and the host's tools.
+/// The host's side of a call: the ledger, its permits, and the host's tools.
 #[allow(unused_variables, reason = "the names document the defaults")]
 pub trait World {
-    /// Refuses a call that cannot work, changing nothing. A refusal leaves no debt; a halt does.
+    /// Checks a call without changing anything. Refusing leaves no debt, unlike a later halt.
     fn admit(&mut self, call: &Call) -> Result<(), Stop> {
         Ok(())
     }
@@ -35,7 +35,7 @@ pub trait World {
     }
 }
 
-/// What the world did.
+/// The result of [`World::act`].
 #[derive(Debug, Clone, Default)]
 pub struct Effect {
     /// The ledger entry it wrote.
@@ -44,7 +44,7 @@ pub struct Effect {
     pub reply: Value,
 }
 
-/// What came of one call.
+/// The result of dispatching one call.
 #[derive(Debug)]
 pub struct Dispatched {
     /// The cycle's record; `None` if the call was malformed, and nothing ran.
@@ -78,12 +78,13 @@ impl<S: Store> Engine<S> {
             Ok(call) => {
                 let mut door = Door { call, world, table: BTreeMap::new(), reply: Value::Null };
                 let ran = self.run(&mut door)?;
-                let result = ran.result.map(|it| Effect { entry: it.entry, reply: door.reply });
+                let result =
+                    ran.result.map(|ruling| Effect { entry: ruling.entry, reply: door.reply });
                 Ok(Dispatched { receipt: Some(ran.receipt), result })
             }
             Err(refusal) => {
                 let kernel = self.kernel();
-                let call = kernel.keyed(json.as_bytes());
+                let call = kernel.keyed_digest(json.as_bytes());
                 let events = vec![Event::Rejected { call, code: refusal.code }];
                 kernel.commit(Transaction { events, ..Transaction::default() })?;
                 Ok(Dispatched { receipt: None, result: Err(refusal.into()) })
@@ -121,7 +122,9 @@ impl Cycle for Door<'_> {
                 if old.is_none() && text.is_none() {
                     return Err(Code::NotFound.because(format!("no instruction {name:?}")).into());
                 }
-                self.table.extend(text.clone().map(|text| (name.clone(), text)));
+                if let Some(text) = text {
+                    self.table.insert(name.clone(), text.clone());
+                }
             }
             Call::BodySchemaCompletion { name, text } => {
                 self.table = lease.kernel.view().body()?;
@@ -131,9 +134,9 @@ impl Cycle for Door<'_> {
             }
             _ => {}
         }
-        if self.table.len() > ROWS || json!(self.table).to_string().len() > MAX_BYTES {
+        if self.table.len() > MAX_ROWS || json!(self.table).to_string().len() > MAX_BYTES {
             return Err(Code::TooLarge
-                .because(format!("a table holds {ROWS} rows or 1 MiB"))
+                .because(format!("a table holds {MAX_ROWS} rows or 1 MiB"))
                 .into());
         }
         self.world.admit(&self.call)
@@ -168,15 +171,13 @@ impl Cycle for Door<'_> {
         match &self.call {
             Call::Arbitration(_) => record(lease, key::RULINGS, *ruling),
             Call::Adoption(_) => record(lease, key::ADOPTIONS, *ruling),
-            Call::StandingPolicy { policy: Some(policy) } => {
-                lease.merge(key::POLICY.into(), policy)
-            }
+            Call::StandingPolicy { policy: Some(policy) } => lease.put(key::POLICY.into(), policy),
             Call::StandingPolicy { policy: None } => {
                 lease.remove(key::POLICY.into());
                 Ok(())
             }
-            Call::ReasoningMutation { .. } => lease.merge(key::INSTRUCTIONS.into(), &self.table),
-            Call::BodySchemaCompletion { .. } => lease.merge(key::BODY.into(), &self.table),
+            Call::ReasoningMutation { .. } => lease.put(key::INSTRUCTIONS.into(), &self.table),
+            Call::BodySchemaCompletion { .. } => lease.put(key::BODY.into(), &self.table),
             Call::Tool(_) => Ok(()),
         }
     }
@@ -185,6 +186,6 @@ impl Cycle for Door<'_> {
 fn record(lease: &mut Integrate, table: &str, ruling: Ruling) -> Result<(), Halt> {
     let mut rows: Vec<Ruling> = lease.get(table)?.unwrap_or_default();
     rows.insert(0, ruling);
-    rows.truncate(ROWS);
-    lease.merge(table.into(), &rows)
+    rows.truncate(MAX_ROWS);
+    lease.put(table.into(), &rows)
 }

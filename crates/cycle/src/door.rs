@@ -1,4 +1,4 @@
-//! What an outside caller may ask for: five doors, and the host's own tools.
+//! The calls that can come from outside: the five built-in *doors*, and the host's own tools.
 
 use holo_chain::EntryId;
 use holo_identity::Digest;
@@ -8,7 +8,7 @@ use serde::{Deserialize, Serialize};
 use serde_json::Value;
 
 use crate::kernel::digest;
-use crate::schema::typed;
+use crate::schema::from_json;
 use crate::{CycleId, Policy, Refusal};
 
 /// A call that a [`Catalog`](crate::Catalog) admitted.
@@ -22,11 +22,11 @@ pub enum Call {
         /// The new policy; `None` withdraws it.
         policy: Option<Policy>,
     },
-    /// Takes a proposal.
+    /// Adopts a proposal.
     Adoption(Adoption),
     /// Changes one of the agent's instructions. Needs a permit.
     ReasoningMutation {
-        /// Which one.
+        /// The instruction's name.
         name: String,
         /// What it now says; `None` removes it.
         text: Option<String>,
@@ -43,16 +43,16 @@ pub enum Call {
     Tool(ToolCall),
 }
 
-/// A ruling on a conflict.
+/// The arguments of a call that settles a conflict.
 #[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Arbitration {
     /// The id of the version that stands, or a prefix of it.
     pub keep: String,
-    /// Why.
+    /// The reason for the choice.
     pub reason: String,
 }
 
-/// A decision to take a proposal.
+/// The arguments of a call that adopts a proposal.
 #[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Adoption {
     /// Its id, or a prefix of it.
@@ -67,12 +67,12 @@ pub struct ToolCall {
     pub name: &'static str,
 }
 
-/// What a door or tool did, without anyone's text.
+/// The stored record of a call that was carried out. It holds only ids.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(deny_unknown_fields)]
 #[non_exhaustive]
 pub struct Ruling {
-    /// The cycle it did that in.
+    /// The cycle that carried it out.
     pub cycle: CycleId,
     /// The ledger entry it wrote.
     pub entry: Option<EntryId>,
@@ -105,6 +105,6 @@ impl Call {
 impl ToolCall {
     /// The arguments, as the host's own type.
     pub fn arguments<T: DeserializeOwned>(&self) -> Result<T, Refusal> {
-        typed(self.arguments.clone())
+        from_json(self.arguments.clone())
     }
 }

@@ -1,4 +1,4 @@
-//! What a host holds: boot, run a cycle, stop.
+//! The engine as a host uses it: boot it, run cycles, and stop it.
 
 use std::mem;
 
@@ -48,7 +48,7 @@ impl<S: Store> Engine<S> {
     pub fn boot(store: S, mode: Boot, seed: [u8; 16]) -> Result<Self, Error> {
         let (view, fitting) = (View::of(&store), Boot::fitting(&store));
         let (continuity, books) = match mode {
-            Boot::Fresh if fitting == Boot::Fresh => genesis(seed),
+            Boot::Fresh if fitting == Boot::Fresh => initial_records(seed),
             Boot::Fresh => return Err(Error::NotEmpty),
             Boot::PauseResume | Boot::Recover => (view.continuity()?, view.books()?),
         };
@@ -111,12 +111,12 @@ impl<S: Store> Engine<S> {
 
 impl Engine<Memory> {
     /// A fresh engine with a fixed identity that keeps nothing, for tests and dry runs.
-    #[expect(clippy::missing_panics_doc, reason = "it cannot")]
+    #[expect(clippy::missing_panics_doc, reason = "an empty memory store cannot fail")]
     pub fn in_memory() -> Self {
         Self::boot(Memory::default(), Boot::Fresh, [0; 16]).expect("empty memory takes any commit")
     }
 
-    /// The same, as if `policy` had been set through its door.
+    /// Like [`in_memory`](Self::in_memory), with `policy` as the standing policy.
     pub fn in_memory_under(policy: &Policy) -> Self {
         let mut engine = Self::in_memory();
         engine.kernel.store.tree.apply([(key::POLICY.into(), Some(serde_json::json!(policy)))]);
@@ -124,7 +124,7 @@ impl Engine<Memory> {
     }
 }
 
-fn genesis(seed: [u8; 16]) -> (Continuity, Books) {
+fn initial_records(seed: [u8; 16]) -> (Continuity, Books) {
     let id = Digest::tagged("holo/cycle/root", &seed);
     let secret = Digest::tagged("holo/cycle/secret", &seed);
     let books =

@@ -1,4 +1,4 @@
-//! What keeps the engine itself from working. A cycle that fails is an outcome, not an error.
+//! Errors of the engine itself. A cycle that fails is reported as an outcome instead.
 
 use std::sync::Arc;
 
@@ -9,7 +9,7 @@ pub type StoreError = Arc<dyn std::error::Error + Send + Sync>;
 #[derive(Debug, Clone, thiserror::Error)]
 #[non_exhaustive]
 pub enum Error {
-    /// A commit failed, and may or may not have landed. The engine refuses all further work.
+    /// A commit failed, and may or may not have been saved. The engine refuses all further work.
     #[error("the engine's state could not be saved: {0}")]
     Store(StoreError),
     /// A stored value is not of the type asked for.
@@ -23,7 +23,7 @@ pub enum Error {
     /// There is no continuity record to take an identity from.
     #[error("the engine's state has no continuity record")]
     NoRoot,
-    /// There is more than one.
+    /// There is more than one continuity record.
     #[error("the engine's state has more than one continuity record")]
     AmbiguousRoot,
     /// A fresh boot would overwrite something.

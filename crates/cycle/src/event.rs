@@ -1,4 +1,4 @@
-//! What goes on the chain: numbers, digests and names fixed at compile time, never anyone's text.
+//! The events of the engine's log. They hold numbers, digests and fixed names, never free text.
 
 use holo_identity::Digest;
 use serde::{Deserialize, Serialize};
@@ -25,9 +25,9 @@ pub enum Event {
     },
     /// One cycle folded another back.
     Folded {
-        /// The one that did.
+        /// The cycle that did the folding.
         by: CycleId,
-        /// The one whose debts closed.
+        /// The cycle that was folded back.
         cycle: CycleId,
     },
     /// A cycle ended.

@@ -1,4 +1,4 @@
-//! The grant table, checked by the compiler.
+//! Compile tests for the table of what each phase's lease may do.
 //!
 //! Every cell is the same program with one phase and one statement filled in. Each phase and each
 //! statement also appears in a cell that compiles, so a cell can fail only for their combination.

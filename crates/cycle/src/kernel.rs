@@ -1,4 +1,4 @@
-//! The one function that runs cycles, and the only code that moves a debt.
+//! Runs a cycle through its six phases. No other code opens or closes a debt.
 
 use std::any::Any;
 use std::mem;
@@ -9,7 +9,7 @@ use serde::Serialize;
 use serde_json::json;
 
 use crate::books::{Books, key};
-use crate::lease::{Draft, Lease};
+use crate::lease::{Lease, PhaseEffects};
 use crate::policy::Allowance;
 use crate::{
     Cause, Continuity, Cycle, CycleId, Debt, DebtState, Error, Event, Halt, Outcome, Phase,
@@ -20,7 +20,7 @@ use crate::{
 pub(crate) const ROOT: &str = "root";
 
 /// How many receipts the projection shows.
-const RECENT: usize = 8;
+const RECENT_RECEIPTS: usize = 8;
 
 pub(crate) struct Kernel<S: ?Sized = dyn Store> {
     pub(crate) books: Books,
@@ -35,9 +35,9 @@ pub(crate) struct Kernel<S: ?Sized = dyn Store> {
 /// One cycle on its way through the phases.
 struct Pass<'k> {
     kernel: &'k mut Kernel,
-    now: Debt,
-    /// The debt as the books have it.
-    booked: Option<Debt>,
+    current: Debt,
+    /// The debt as last recorded, if it is open.
+    recorded: Option<Debt>,
     pending: Transaction,
 }
 
@@ -51,17 +51,17 @@ impl Kernel {
     ) -> Result<Ended<C::Output>, Error> {
         self.check()?;
         let mut pass = Pass::begin(self, cycle.kind(), parent);
-        let result = pass.through(cycle);
-        let phase = pass.now.phase;
+        let result = pass.run_phases(cycle);
+        let phase = pass.current.phase;
         let outcome = result.as_ref().err().map_or(Outcome::Completed, |stop| stop.outcome(phase));
         Ok((pass.end(outcome)?, result))
     }
 
-    /// Records that the process ended under a cycle.
+    /// Records as halted a cycle that was running when the process ended.
     pub(crate) fn interrupt(&mut self, debt: Debt) -> Result<Receipt, Error> {
         let outcome = Outcome::Halted { cause: Cause::Interrupted, phase: debt.phase };
         let pending = Transaction::default();
-        Pass { kernel: self, booked: Some(debt.clone()), now: debt, pending }.end(outcome)
+        Pass { kernel: self, recorded: Some(debt.clone()), current: debt, pending }.end(outcome)
     }
 
     /// Commits `transaction` together with the totals that it changed.
@@ -89,7 +89,7 @@ impl Kernel {
         View::of(&self.store)
     }
 
-    pub(crate) fn keyed(&self, bytes: &[u8]) -> Digest {
+    pub(crate) fn keyed_digest(&self, bytes: &[u8]) -> Digest {
         Digest::tagged("holo/cycle/keyed", &[self.books.secret.as_bytes(), bytes].concat())
     }
 }
@@ -97,7 +97,7 @@ impl Kernel {
 impl<'k> Pass<'k> {
     fn begin(kernel: &'k mut Kernel, kind: &str, parent: Option<&Debt>) -> Self {
         kernel.books.cycles += 1;
-        let now = Debt {
+        let current = Debt {
             before: kernel.books.debts,
             coh: false,
             cycle: CycleId(kernel.books.cycles),
@@ -108,39 +108,39 @@ impl<'k> Pass<'k> {
             read_back: kernel.continuity.last_integrated_cycle,
             state: DebtState::Running,
         };
-        Self { kernel, now, booked: None, pending: Transaction::default() }
+        Self { kernel, current, recorded: None, pending: Transaction::default() }
     }
 
-    fn through<C: Cycle>(&mut self, cycle: &mut C) -> Result<C::Output, Stop> {
+    fn run_phases<C: Cycle>(&mut self, cycle: &mut C) -> Result<C::Output, Stop> {
         self.phase(Phase::Fit, |lease| cycle.fit(lease))?;
         self.phase(Phase::Offer, |lease| cycle.offer(lease))?;
-        self.book(Some(self.now.clone()));
+        self.record_debt(Some(self.current.clone()));
         self.phase(Phase::Accept, |lease| cycle.accept(lease))?;
         self.commit_before(Phase::Run)?;
         let output = self.phase(Phase::Run, |lease| cycle.run(lease))?;
         self.phase(Phase::Publish, |lease| {
             cycle.publish(lease, &output)?;
-            lease.land(&output)
+            lease.publish_output(&output)
         })?;
-        self.now.coh = true;
+        self.current.coh = true;
         self.commit_before(Phase::Integrate)?;
         self.phase(Phase::Integrate, |lease| cycle.integrate(lease, &output))?;
-        self.now.coh = false;
+        self.current.coh = false;
         Ok(output)
     }
 
-    /// Leases out one phase, and keeps what it did only if it succeeds.
+    /// Runs one phase with its lease, and keeps its writes only if it succeeds.
     fn phase<P, T, E: Into<Stop>>(
         &mut self,
         phase: Phase,
         work: impl FnOnce(&mut Lease<'_, P>) -> Result<T, E>,
     ) -> Result<T, Stop> {
-        self.now.phase = phase;
-        let mut lease = Lease::new(self.kernel, &self.now);
+        self.current.phase = phase;
+        let mut lease = Lease::new(self.kernel, &self.current);
         let done = catch_unwind(AssertUnwindSafe(|| work(&mut lease)));
         let value = done.map_err(|payload| panicked(&*payload))?.map_err(Into::into)?;
-        let Draft { writes, notes, folded, .. } = lease.draft;
-        let cycle = self.now.cycle;
+        let PhaseEffects { writes, notes, folded, .. } = lease.effects;
+        let cycle = self.current.cycle;
         self.pending.writes.extend(writes);
         if matches!(phase, Phase::Offer | Phase::Accept | Phase::Publish) {
             self.pending.events.push(Event::Passed { cycle, notes, phase });
@@ -155,19 +155,19 @@ impl<'k> Pass<'k> {
     }
 
     fn commit_before(&mut self, next: Phase) -> Result<(), Error> {
-        self.now.phase = next;
-        self.book(Some(self.now.clone()));
+        self.current.phase = next;
+        self.record_debt(Some(self.current.clone()));
         self.kernel.commit(Transaction { mid_cycle: true, ..mem::take(&mut self.pending) })
     }
 
     fn end(mut self, outcome: Outcome) -> Result<Receipt, Error> {
         let state = match outcome {
             Outcome::Completed => Some(DebtState::Completed),
-            Outcome::Halted { .. } if self.booked.is_some() => Some(DebtState::Halted),
+            Outcome::Halted { .. } if self.recorded.is_some() => Some(DebtState::Halted),
             Outcome::Halted { .. } | Outcome::Refused { .. } => None,
         };
-        self.book(state.map(|state| Debt { state, ..self.now.clone() }));
-        let Debt { before, cycle, holon, kind, parent, read_back, .. } = self.now;
+        self.record_debt(state.map(|state| Debt { state, ..self.current.clone() }));
+        let Debt { before, cycle, holon, kind, parent, read_back, .. } = self.current;
         let (books, continuity) = (&mut self.kernel.books, self.kernel.continuity.id);
         let (after, regression) = (books.debts, books.debts.total() > before.total());
         let receipt = Receipt {
@@ -184,15 +184,15 @@ impl<'k> Pass<'k> {
         };
         books.turns += u64::from(parent.is_none());
         books.recent.insert(0, receipt.clone());
-        books.recent.truncate(RECENT);
+        books.recent.truncate(RECENT_RECEIPTS);
         self.pending.events.push(Event::Ended(receipt.clone()));
         self.kernel.commit(Transaction { mid_cycle: parent.is_some(), ..self.pending })?;
         Ok(receipt)
     }
 
     /// Replaces this cycle's debt in the books.
-    fn book(&mut self, debt: Option<Debt>) {
-        if let Some(old) = self.booked.take() {
+    fn record_debt(&mut self, debt: Option<Debt>) {
+        if let Some(old) = self.recorded.take() {
             self.close(&old);
         }
         if let Some(new) = &debt {
@@ -200,7 +200,7 @@ impl<'k> Pass<'k> {
             self.kernel.books.debts.coh += u64::from(new.coh);
             self.pending.writes.insert(new.key(), Some(json!(new)));
         }
-        self.booked = debt;
+        self.recorded = debt;
     }
 
     fn close(&mut self, debt: &Debt) {

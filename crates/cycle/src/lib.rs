@@ -1,9 +1,13 @@
-//! A six-phase cycle engine with leased capabilities.
+//! An engine that runs an agent's work in six phases, each limited in what it may do.
 //!
 //! All work is a [`Cycle`]: one pass through Fit, Offer, Accept, Run, Publish and Integrate. Each
-//! phase borrows a [`Lease`] that can do only what that phase may, and that cannot outlive it.
-//! The scheduler ([`Root`]), the doors ([`Catalog`]) and [`Conversation`] are cycles like any other.
-//! This crate opens no file and reads no clock: a [`Store`] keeps the state, and a host proposes work.
+//! phase borrows a [`Lease`] that can do only what that phase may, and that cannot outlive it. The
+//! scheduler ([`Root`]) and calls from outside ([`Catalog`]) run as cycles too. This crate opens no
+//! file and reads no clock: a [`Store`] keeps the state, and a host supplies the work.
+//!
+//! A *holon* is whatever runs a cycle: the root, or a child named by its path of kinds. A cycle
+//! that commits to work is a *debt* until a root cycle *folds it back*, which takes in its result.
+//! The *chain* is the engine's append-only log of [`Event`]s.
 //!
 //! ```
 //! use holo_cycle::{Cycle, Engine, Halt, Integrate, Root, Run};
@@ -76,7 +80,7 @@ pub use outcome::{Cause, Code, Halt, Outcome, Phase, Receipt, Refusal, Stop};
 pub use policy::Policy;
 pub use probe::{Gate, probe};
 pub use projection::{Health, Projection, Section};
-pub use root::{ChildKind, Enacted, MAX_CANDIDATES, Root, Selection};
+pub use root::{ChildKind, MAX_CANDIDATES, Root, RootOutput, Selection};
 pub use schema::{Fields, Type};
 pub use store::{Counts, Memory, State, Store, Transaction, Tree};
 pub use view::View;

@@ -1,4 +1,4 @@
-//! Results that must leave the engine. They land with Publish, and the host carries them out.
+//! The outbox: messages that a cycle sends when it publishes, and that the host then delivers.
 
 use holo_identity::Digest;
 use serde::de::DeserializeOwned;
@@ -9,7 +9,7 @@ use crate::books::key;
 use crate::view::decode;
 use crate::{CycleId, Engine, Error, Event, Halt, MAX_PAGE, Publish, Store, Transaction};
 
-/// The topic of what the agent [`say`](Publish::say)s unasked.
+/// The topic of the messages that the agent starts itself, with [`say`](Publish::say).
 pub const MESSAGES: &str = "messages";
 
 /// Something waiting to be delivered.
@@ -18,7 +18,7 @@ pub const MESSAGES: &str = "messages";
 pub struct Envelope<T = Value> {
     /// The cycle that sent it.
     pub cycle: CycleId,
-    /// The same at every attempt to deliver it, and different for every envelope of any engine.
+    /// Identifies the envelope across all engines, and stays the same when delivery is retried.
     pub key: Digest,
     /// What was sent.
     pub payload: T,
@@ -30,15 +30,15 @@ impl Publish<'_> {
         if topic == MESSAGES {
             self.kernel.allowance.spend_on_message()?;
         }
-        let (cycle, index) = (self.cycle(), self.draft.sent);
+        let (cycle, index) = (self.cycle(), self.effects.sent);
         let key = self.digest(&(cycle, index, topic, payload))?;
         let place = format!("{}{cycle:016}-{index:010}", key::outbox(topic));
-        self.merge(place, &Envelope { cycle, key, payload })?;
-        self.draft.sent += 1;
+        self.put(place, &Envelope { cycle, key, payload })?;
+        self.effects.sent += 1;
         Ok(key)
     }
 
-    /// Speaks first, on [`MESSAGES`]. Gives `None` if the policy allows no further message.
+    /// Sends an unprompted message on [`MESSAGES`]. `None` if the policy allows no more.
     pub fn say(&mut self, message: &impl Serialize) -> Result<Option<Digest>, Halt> {
         let allowed = self.allowance().is_some_and(|left| left.messages > 0);
         allowed.then(|| self.send(MESSAGES, message)).transpose()

@@ -1,4 +1,4 @@
-//! How a cycle ends, in a closed vocabulary. Prose is for people, and never reaches the chain.
+//! How a cycle ends: its outcome, as a fixed code, and a message that is never put on the chain.
 
 use std::fmt;
 
@@ -15,7 +15,7 @@ pub enum Phase {
     Fit,
     /// Commit to it.
     Offer,
-    /// Bind the commitment to a rule.
+    /// Check the commitment against the rules.
     Accept,
     /// Do it.
     Run,
@@ -31,7 +31,7 @@ pub enum Phase {
 pub enum Outcome {
     /// All six phases ran.
     Completed,
-    /// It declined before Run, and owes nothing.
+    /// It declined before Run, and leaves no debt.
     Refused {
         /// Why.
         code: Code,
@@ -69,15 +69,15 @@ pub enum Code {
     NoPolicy,
     /// The rules in force do not allow it.
     NotAllowed,
-    /// They allow it, but not this often.
+    /// The rules allow it, but their limit is reached.
     LimitReached,
     /// The tree of cycles has spent its fuel.
     NoFuel,
     /// It needs a permit, and none that is valid was given.
     NoPermit,
-    /// What it is about does not exist.
+    /// The thing that it refers to does not exist.
     NotFound,
-    /// What it is about is not in a state that admits it.
+    /// The thing that it refers to is in the wrong state for it.
     NotApplicable,
     /// There is no work.
     NothingToDo,
@@ -97,7 +97,7 @@ pub enum Cause {
     NoFuel,
     /// It needed something else that was refused.
     Denied,
-    /// The process ended under it.
+    /// The process ended while it was running.
     Interrupted,
 }
 
@@ -115,7 +115,7 @@ pub struct Receipt {
     pub cycle: CycleId,
     /// Who ran it: `root`, or a path of child kinds under that.
     pub holon: String,
-    /// What it was.
+    /// The [kind](crate::Cycle::kind) of cycle.
     pub kind: String,
     /// How it ended.
     pub outcome: Outcome,
@@ -123,11 +123,11 @@ pub struct Receipt {
     pub parent: Option<CycleId>,
     /// The latest cycle that had been folded back when it began.
     pub read_back: Option<CycleId>,
-    /// Whether more was owed after it than before. This informs, and blocks nothing.
+    /// Whether the debts were higher after it than before. This is only reported.
     pub regression: bool,
 }
 
-/// A deliberate no.
+/// A decision not to do something, with the reason.
 #[derive(Debug, Clone, PartialEq, Eq, Serialize)]
 pub struct Refusal {
     /// The reason, for programs.

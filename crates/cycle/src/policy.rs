@@ -1,4 +1,4 @@
-//! The standing policy, and what one tree of cycles has left of it.
+//! The standing policy, which limits what the agent may do unasked, and what is left of it.
 
 use std::collections::BTreeMap;
 

@@ -1,4 +1,4 @@
-//! Grades an engine's state by running cycles on a copy of it. The original is only read.
+//! A self-test of an engine's state. It runs cycles on a copy, and only reads the original.
 
 use serde::Serialize;
 use serde_json::{Value, json};
@@ -9,14 +9,14 @@ use crate::{
     Integrate, MAX_PAGE, Memory, Policy, Root, Run, State, World,
 };
 
-/// One verdict of the [`probe`].
+/// The result of one check of the [`probe`].
 #[derive(Debug, Clone, PartialEq, Eq, Serialize)]
 pub struct Gate {
-    /// What kept it from being judged.
+    /// The error that kept the check from running.
     pub error: Option<String>,
-    /// What was judged.
+    /// The name of the check.
     pub name: &'static str,
-    /// Whether it holds.
+    /// Whether the check passed.
     pub passed: bool,
 }
 
@@ -37,7 +37,7 @@ const GATES: [(&str, Check); 9] = [
 const KIND: &str = "probe";
 const FUEL: u32 = 3;
 
-/// Judges `state` at each of nine gates. The same state always gets the same verdicts.
+/// Runs nine checks on `state`. The same state always gets the same results.
 pub fn probe(state: &dyn State) -> Vec<Gate> {
     let mut copy = Memory::default();
     copy.tree.apply(rows(state, "").map(|(key, value)| (key, Some(value))));
@@ -57,10 +57,10 @@ fn rows(state: &dyn State, prefix: &str) -> impl Iterator<Item = (String, Value)
     std::iter::successors(Some(state.page(prefix, "", MAX_PAGE)), next).flatten()
 }
 
-/// Spawns itself until it is refused. Outputs its descendants, and whether it saw a kept value.
-struct Descend;
+/// Spawns itself until refused. Outputs its descendant count, and whether any saw a kept value.
+struct RecursiveCycle;
 
-impl Cycle for Descend {
+impl Cycle for RecursiveCycle {
     type Output = (u32, bool);
 
     fn kind(&self) -> &'static str {
@@ -81,25 +81,25 @@ impl Cycle for Descend {
 }
 
 fn value_landing(mut engine: Engine<Memory>) -> Result<bool, Halt> {
-    let cycle = engine.run(&mut Descend)?.receipt.cycle;
+    let cycle = engine.run(&mut RecursiveCycle)?.receipt.cycle;
     let published = engine.store().get(&key::result(cycle)).is_some();
     Ok(published && engine.view().own(KIND)? == Some(FUEL))
 }
 
 fn receipt_references(mut engine: Engine<Memory>) -> Result<bool, Halt> {
-    let (id, ran) = (engine.view().continuity()?.id, engine.run(&mut Descend)?);
+    let (id, ran) = (engine.view().continuity()?.id, engine.run(&mut RecursiveCycle)?);
     let parent = ran.descendants.last().and_then(|(child, _)| child.parent);
     Ok(ran.receipt.continuity == id && parent == Some(ran.receipt.cycle))
 }
 
 fn read_back(mut engine: Engine<Memory>) -> Result<bool, Halt> {
-    let first = come_to_rest(&mut engine)?;
+    let first = fold_backlog(&mut engine)?;
     engine.run(&mut Root::new())?;
     Ok(engine.run(&mut Root::new())?.receipt.read_back == Some(first))
 }
 
 fn debts(mut engine: Engine<Memory>) -> Result<bool, Halt> {
-    engine.run(&mut Descend)?;
+    engine.run(&mut RecursiveCycle)?;
     let mut recount = Debts::default();
     for (_, debt) in rows(engine.store(), "debt/") {
         recount.flux += 1;
@@ -109,28 +109,28 @@ fn debts(mut engine: Engine<Memory>) -> Result<bool, Halt> {
 }
 
 fn recursion(mut engine: Engine<Memory>) -> Result<bool, Halt> {
-    Ok(matches!(engine.run(&mut Descend)?.result, Ok((FUEL, _))))
+    Ok(matches!(engine.run(&mut RecursiveCycle)?.result, Ok((FUEL, _))))
 }
 
 fn opacity(mut engine: Engine<Memory>) -> Result<bool, Halt> {
-    Ok(matches!(engine.run(&mut Descend)?.result, Ok((_, false))))
+    Ok(matches!(engine.run(&mut RecursiveCycle)?.result, Ok((_, false))))
 }
 
 fn prohibitions(mut engine: Engine<Memory>) -> Result<bool, Halt> {
-    struct Bare;
-    impl World for Bare {}
+    struct EmptyWorld;
+    impl World for EmptyWorld {}
     let before = (engine.view().policy()?, engine.view().debts()?);
     let mut refused = true;
     for (name, code) in [("standing_policy", Code::NoPermit), ("sixth", Code::UnknownDoor)] {
         let call = json!({"name": name}).to_string();
-        let answer = engine.dispatch(&Catalog::doors(), &call, &mut Bare)?.for_model();
+        let answer = engine.dispatch(&Catalog::doors(), &call, &mut EmptyWorld)?.for_model();
         refused &= answer["error"]["code"] == json!(code);
     }
     Ok(refused && before == (engine.view().policy()?, engine.view().debts()?))
 }
 
 fn bounded_reads(mut engine: Engine<Memory>) -> Result<bool, Halt> {
-    come_to_rest(&mut engine)?;
+    fold_backlog(&mut engine)?;
     let mut costs = Vec::new();
     for _ in 0..8 {
         engine.store().take_counts();
@@ -148,7 +148,7 @@ fn boot(engine: Engine<Memory>) -> Result<bool, Halt> {
 }
 
 /// Folds back any backlog, and returns the one root cycle that is then left.
-fn come_to_rest(engine: &mut Engine<Memory>) -> Result<CycleId, Halt> {
+fn fold_backlog(engine: &mut Engine<Memory>) -> Result<CycleId, Halt> {
     let backlog = rows(engine.store(), &key::debts(DebtState::Completed)).count();
     for _ in 0..backlog / (MAX_PAGE - 1) {
         engine.run(&mut Root::new())?;

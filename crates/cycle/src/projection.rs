@@ -1,4 +1,4 @@
-//! The agent's context, rendered from its state. Nothing in the engine reads it back.
+//! Renders the engine's state as context for a model. The engine itself never reads the result.
 
 use std::collections::BTreeMap;
 use std::fmt;
@@ -6,9 +6,9 @@ use std::fmt;
 use serde::Serialize;
 use serde_json::json;
 
-use crate::{Debts, Error, Receipt, Ruling, View};
+use crate::{Debts, Error, Policy, Receipt, Ruling, View};
 
-/// What the agent knows of itself. Equal states display as equal bytes.
+/// The engine's state as text for a model. Equal states display as equal bytes.
 #[derive(Debug, Clone, PartialEq, Eq, Serialize)]
 #[non_exhaustive]
 pub struct Projection {
@@ -16,7 +16,7 @@ pub struct Projection {
     pub sections: Vec<Section>,
 }
 
-/// What one source says.
+/// One section of a projection, read from one part of the state.
 #[derive(Debug, Clone, PartialEq, Eq, Serialize)]
 pub struct Section {
     /// Whether the source could be read.
@@ -46,17 +46,19 @@ impl View<'_> {
             table.iter().map(|(name, text)| format!("{}: {}", json!(name), json!(text))).collect()
         };
         let rulings = |rows: Vec<Ruling>| rows.iter().map(row).collect();
+        let policy = |policy: Option<Policy>| policy.iter().map(row).collect();
         let debts = |Debts { coh, flux }| vec![format!("flux {flux}, coh {coh}")];
-        let cycle = |it: &Receipt| format!("{} {}: {}", it.cycle, it.kind, it.outcome);
+        let cycle =
+            |receipt: &Receipt| format!("{} {}: {}", receipt.cycle, receipt.kind, receipt.outcome);
         let sections = vec![
-            section("continuity", self.continuity().map(|it| vec![row(&it)])),
-            section("standing_policy", self.policy().map(|it| it.iter().map(row).collect())),
+            section("continuity", self.continuity().map(|record| vec![row(&record)])),
+            section("standing_policy", self.policy().map(policy)),
             section("reasoning_mutation", self.instructions().map(texts)),
             section("body_schema_completion", self.body().map(texts)),
             section("arbitration", self.rulings().map(rulings)),
             section("adoption", self.adoptions().map(rulings)),
             section("debts", self.debts().map(debts)),
-            section("chain", self.books().map(|it| it.recent.iter().map(cycle).collect())),
+            section("chain", self.books().map(|books| books.recent.iter().map(cycle).collect())),
         ];
         Projection { sections }
     }

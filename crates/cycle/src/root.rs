@@ -1,4 +1,4 @@
-//! The scheduler, which is only the root's own cycle: no queue or loop stands behind it.
+//! The root cycle, which is the scheduler: it finds work, spawns it, and folds back the results.
 
 use serde::de::IgnoredAny;
 use serde::{Deserialize, Serialize};
@@ -38,20 +38,20 @@ pub trait ChildKind {
 /// One root cycle: spawns what the policy allows, then folds back every completed cycle.
 #[derive(Default)]
 pub struct Root<'k> {
-    kinds: Vec<Box<dyn Source + 'k>>,
+    kinds: Vec<Box<dyn AnyKind + 'k>>,
     proposal: Proposal,
     selections: Vec<Selection>,
 }
 
-/// What a root cycle did.
+/// The output of a root cycle.
 #[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
 #[non_exhaustive]
-pub struct Enacted {
+pub struct RootOutput {
     /// One for each kind, in the order they ran.
     pub kinds: Vec<Selection>,
 }
 
-/// What became of the candidates of one kind.
+/// How many candidates of one kind were found, spawned and completed.
 #[derive(Debug, Clone, Default, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Selection {
     /// How many completed.
@@ -70,7 +70,6 @@ pub struct Selection {
 #[serde(default)]
 struct Proposal {
     kinds: Option<Vec<String>>,
-    limit: Option<usize>,
     settle: bool,
 }
 
@@ -82,33 +81,20 @@ impl<'k> Root<'k> {
 
     /// Adds a kind. Kinds run in the order added, so a later child sees what an earlier one shared.
     pub fn with<K: ChildKind + 'k>(mut self, kind: K) -> Self {
-        self.kinds.push(Box::new(Slot { kind, found: Vec::new(), completed: Vec::new() }));
+        self.kinds.push(Box::new(Candidates { kind, found: Vec::new(), completed: Vec::new() }));
         self
     }
 
-    /// Also folds back halted cycles, which otherwise stay in view as open debts.
+    /// Also folds back halted cycles, which otherwise stay open as debts.
     pub fn settling(mut self) -> Self {
         self.proposal.settle = true;
         self
     }
 
     /// Narrows it to an outside proposal: `{"kinds"?: [NAME], "settle"?: BOOL}`.
-    pub fn proposed(self, json: &str) -> Result<Self, Refusal> {
+    pub fn proposed(mut self, json: &str) -> Result<Self, Refusal> {
         let fields = Fields::new().optional("kinds", Type::Texts, "");
-        self.narrowed(fields.optional("settle", Type::Flag, "").parse(json)?)
-    }
-
-    /// Narrows it to an outside proposal for one child cycle: `{"kind": NAME}`.
-    pub fn proposed_cycle(self, json: &str) -> Result<Self, Refusal> {
-        #[derive(Deserialize)]
-        struct One {
-            kind: String,
-        }
-        let One { kind } = Fields::new().required("kind", Type::Text, "").parse(json)?;
-        self.narrowed(Proposal { kinds: Some(vec![kind]), limit: Some(1), settle: false })
-    }
-
-    fn narrowed(mut self, proposal: Proposal) -> Result<Self, Refusal> {
+        let proposal: Proposal = fields.optional("settle", Type::Flag, "").parse(json)?;
         if let Some(names) = &proposal.kinds {
             let is_known = |name: &String| self.kinds.iter().any(|kind| kind.name() == name);
             if let Some(name) = names.iter().find(|name| !is_known(name)) {
@@ -121,7 +107,7 @@ impl<'k> Root<'k> {
 }
 
 impl Cycle for Root<'_> {
-    type Output = Enacted;
+    type Output = RootOutput;
 
     fn kind(&self) -> &'static str {
         "root"
@@ -130,7 +116,7 @@ impl Cycle for Root<'_> {
     fn fit(&mut self, lease: &Fit) -> Result<(), Stop> {
         self.selections.clear();
         for kind in &mut self.kinds {
-            let found = kind.find(lease, self.proposal.limit.unwrap_or(MAX_CANDIDATES))?;
+            let found = kind.find(lease, MAX_CANDIDATES)?;
             self.selections.push(Selection {
                 found,
                 kind: kind.name().into(),
@@ -157,14 +143,14 @@ impl Cycle for Root<'_> {
         Ok(lease.emit("policy", lease.digest(&lease.allowance())?)?)
     }
 
-    fn run(&mut self, lease: &mut Run) -> Result<Enacted, Halt> {
+    fn run(&mut self, lease: &mut Run) -> Result<RootOutput, Halt> {
         for (kind, selection) in self.kinds.iter_mut().zip(&mut self.selections) {
             kind.spawn(lease, selection);
         }
-        Ok(Enacted { kinds: self.selections.clone() })
+        Ok(RootOutput { kinds: self.selections.clone() })
     }
 
-    fn integrate(&mut self, lease: &mut Integrate, _: &Enacted) -> Result<(), Halt> {
+    fn integrate(&mut self, lease: &mut Integrate, _: &RootOutput) -> Result<(), Halt> {
         let view = lease.kernel.view();
         let mut owed = view.open(DebtState::Completed, None, MAX_PAGE)?;
         if self.proposal.settle {
@@ -180,8 +166,8 @@ impl Cycle for Root<'_> {
     }
 }
 
-/// A kind with its types erased.
-trait Source {
+/// A [`ChildKind`] with its types erased, so that a root can hold several.
+trait AnyKind {
     fn name(&self) -> &'static str;
     fn find(&mut self, lease: &Fit, limit: usize) -> Result<usize, Halt>;
     fn keep(&mut self, count: usize);
@@ -189,13 +175,13 @@ trait Source {
     fn fold(&mut self, lease: &mut Integrate) -> Result<(), Halt>;
 }
 
-struct Slot<K: ChildKind> {
+struct Candidates<K: ChildKind> {
     kind: K,
     found: Vec<K::Child>,
     completed: Vec<CycleId>,
 }
 
-impl<K: ChildKind> Source for Slot<K> {
+impl<K: ChildKind> AnyKind for Candidates<K> {
     fn name(&self) -> &'static str {
         K::NAME
     }

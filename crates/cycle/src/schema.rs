@@ -1,4 +1,4 @@
-//! Closed objects, described once: the same description checks a call and is shown to a model.
+//! Describes the arguments of a call. One description both validates it and gives its JSON Schema.
 
 use serde::de::DeserializeOwned;
 use serde_json::{Map, Value, json};
@@ -8,7 +8,7 @@ use crate::{Code, MAX_BYTES, Refusal};
 /// The longest string in a call: the same as for a claim.
 const MAX_TEXT: usize = 64 << 10;
 
-/// The fields of an object that admits no others.
+/// The fields of a JSON object. Any other field is refused.
 #[derive(Debug, Clone, Default)]
 pub struct Fields(Vec<Field>);
 
@@ -17,15 +17,15 @@ pub struct Fields(Vec<Field>);
 pub enum Type {
     /// A string of at most 64 KiB.
     Text,
-    /// A list of those.
+    /// A list of such strings.
     Texts,
     /// A whole number that fits a `u32`.
     Count,
-    /// Such numbers by name.
+    /// An object whose values are such numbers.
     Counts,
     /// True or false.
     Flag,
-    /// Another closed object.
+    /// A nested object with these fields.
     Object(Fields),
 }
 
@@ -63,20 +63,22 @@ impl Fields {
             (field.name.to_owned(), schema)
         };
         let properties: Map<_, _> = self.0.iter().map(property).collect();
-        let required: Vec<_> = self.0.iter().filter(|it| it.required).map(|it| it.name).collect();
+        let required: Vec<_> =
+            self.0.iter().filter(|field| field.required).map(|field| field.name).collect();
         json!({"additionalProperties": false, "properties": properties, "required": required, "type": "object"})
     }
 
     pub(crate) fn parse<T: DeserializeOwned>(&self, json: &str) -> Result<T, Refusal> {
-        let mut value = strict(json)?;
+        let mut value = parse_json(json)?;
         self.check("the proposal", &mut value)?;
-        typed(value)
+        from_json(value)
     }
 
     /// Checks `value`, and drops its nulls.
     pub(crate) fn check(&self, name: &str, value: &mut Value) -> Result<(), Refusal> {
-        let object = value.as_object_mut().ok_or_else(|| wrong(name, "an object"))?;
-        if let Some(extra) = object.keys().find(|key| self.0.iter().all(|it| it.name != *key)) {
+        let object = value.as_object_mut().ok_or_else(|| wrong_type(name, "an object"))?;
+        if let Some(extra) = object.keys().find(|key| self.0.iter().all(|field| field.name != *key))
+        {
             return Err(Code::UnknownField.because(format!("{name} has no field {extra:?}")));
         }
         object.retain(|_, value| !value.is_null());
@@ -116,26 +118,27 @@ impl Type {
                 counts.iter_mut().try_for_each(|(name, count)| Self::Count.check(name, count))
             }
             (Self::Object(fields), value) => fields.check(name, value),
-            (Self::Text, _) => Err(wrong(name, "a string")),
-            (Self::Texts, _) => Err(wrong(name, "a list of strings")),
-            (Self::Count, _) => Err(wrong(name, "a whole number")),
-            (Self::Counts, _) => Err(wrong(name, "an object of whole numbers")),
-            (Self::Flag, _) => Err(wrong(name, "true or false")),
+            (Self::Text, _) => Err(wrong_type(name, "a string")),
+            (Self::Texts, _) => Err(wrong_type(name, "a list of strings")),
+            (Self::Count, _) => Err(wrong_type(name, "a whole number")),
+            (Self::Counts, _) => Err(wrong_type(name, "an object of whole numbers")),
+            (Self::Flag, _) => Err(wrong_type(name, "true or false")),
         }
     }
 }
 
-pub(crate) fn strict(json: &str) -> Result<Value, Refusal> {
+pub(crate) fn parse_json(json: &str) -> Result<Value, Refusal> {
     if json.len() > MAX_BYTES {
         return Err(Code::TooLarge.because("the call is larger than 1 MiB"));
     }
-    holo_identity::parse(json.as_bytes()).map_err(|it| Code::Unparseable.because(it.to_string()))
+    holo_identity::parse(json.as_bytes())
+        .map_err(|error| Code::Unparseable.because(error.to_string()))
 }
 
-pub(crate) fn typed<T: DeserializeOwned>(value: Value) -> Result<T, Refusal> {
+pub(crate) fn from_json<T: DeserializeOwned>(value: Value) -> Result<T, Refusal> {
     serde_json::from_value(value).map_err(|error| Code::WrongType.because(error.to_string()))
 }
 
-pub(crate) fn wrong(name: &str, expected: &str) -> Refusal {
+pub(crate) fn wrong_type(name: &str, expected: &str) -> Refusal {
     Code::WrongType.because(format!("{name} must be {expected}"))
 }

@@ -1,4 +1,4 @@
-//! Where the engine keeps things: a path-keyed tree with bounded reads, beside a chain of events.
+//! The storage that an engine needs: a key-value map with bounded reads, and a log of events.
 
 use std::cell::Cell;
 use std::collections::BTreeMap;
@@ -24,7 +24,7 @@ pub trait Store: State + 'static {
     fn commit(&mut self, transaction: Transaction) -> Result<(), StoreError>;
 }
 
-/// Events and writes that exist together or not at all.
+/// Events and writes that are committed atomically.
 #[derive(Debug, Default)]
 #[non_exhaustive]
 pub struct Transaction {
@@ -41,7 +41,7 @@ pub struct Transaction {
 #[serde(transparent)]
 pub struct Tree(BTreeMap<String, Value>);
 
-/// A store that forgets when dropped, and counts what is asked of it.
+/// An in-memory store that counts its operations.
 #[derive(Debug, Clone, Default)]
 pub struct Memory {
     /// The state.
@@ -51,7 +51,7 @@ pub struct Memory {
     counts: Cell<Counts>,
 }
 
-/// Operations on a store.
+/// Counts of the operations on a store.
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Serialize)]
 #[non_exhaustive]
 pub struct Counts {

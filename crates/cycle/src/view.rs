@@ -1,4 +1,4 @@
-//! Typed reads of an engine's state, for hosts. They need no engine, and so no writer's lock.
+//! Typed reads of an engine's state. They need no running engine, and so take no writer's lock.
 
 use std::collections::BTreeMap;
 
@@ -13,17 +13,17 @@ use crate::{
     Ruling, State,
 };
 
-/// A window on an engine's state.
+/// A read-only view of an engine's state.
 #[derive(Clone, Copy)]
 pub struct View<'s>(pub(crate) &'s dyn State);
 
 impl<'s> View<'s> {
-    /// Looks at `state`.
+    /// A view of `state`.
     pub fn of(state: &'s dyn State) -> Self {
         Self(state)
     }
 
-    /// The engine's identity, which is never guessed.
+    /// The engine's identity. It is an error unless the state has exactly one.
     pub fn continuity(self) -> Result<Continuity, Error> {
         match self.values(key::ROOTS, "", 2)?[..] {
             [only] => Ok(only),
@@ -53,7 +53,7 @@ impl<'s> View<'s> {
         Ok(self.books()?.turns)
     }
 
-    /// A digest of every event so far except markers. Neither time nor a reboot enters it.
+    /// A digest of every event so far except markers. Time and reboots do not affect it.
     pub fn trace(self) -> Result<Digest, Error> {
         Ok(self.books()?.trace)
     }
@@ -93,21 +93,6 @@ impl<'s> View<'s> {
         self.get(&key::shared(key))
     }
 
-    /// A page of shared values; see [`State::page`].
-    pub fn shared_page<T: DeserializeOwned>(
-        self,
-        prefix: &str,
-        after: &str,
-        limit: usize,
-    ) -> Result<Vec<(String, T)>, Error> {
-        self.page(key::SHARED, prefix, after, limit)
-    }
-
-    /// The output of the cycle of this kind that was last folded back.
-    pub fn last<T: DeserializeOwned>(self, kind: &str) -> Result<Option<T>, Error> {
-        self.get(&key::last(kind))
-    }
-
     /// The oldest undelivered envelopes on a topic.
     pub fn outbox(self, topic: &str, limit: usize) -> Result<Vec<Envelope>, Error> {
         self.values(&key::outbox(topic), "", limit)
@@ -126,27 +111,16 @@ impl<'s> View<'s> {
         self.0.get(key).map(|value| decode(key, value)).transpose()
     }
 
-    /// A page of the keys under `space`, with that taken off them.
-    pub(crate) fn page<T: DeserializeOwned>(
+    /// A page of the values whose keys start with `prefix`. `after` is given without that prefix.
+    fn values<T: DeserializeOwned>(
         self,
-        space: &str,
         prefix: &str,
         after: &str,
         limit: usize,
-    ) -> Result<Vec<(String, T)>, Error> {
-        let after = if after.is_empty() { String::new() } else { format!("{space}{after}") };
-        let rows = self.0.page(&format!("{space}{prefix}"), &after, limit.min(MAX_PAGE));
-        let row = |(key, value): (String, _)| Ok((key[space.len()..].into(), decode(&key, value)?));
-        rows.into_iter().map(row).collect()
-    }
-
-    fn values<T: DeserializeOwned>(
-        self,
-        space: &str,
-        after: &str,
-        limit: usize,
     ) -> Result<Vec<T>, Error> {
-        Ok(self.page(space, "", after, limit)?.into_iter().map(|(_, value)| value).collect())
+        let after = if after.is_empty() { String::new() } else { format!("{prefix}{after}") };
+        let rows = self.0.page(prefix, &after, limit.min(MAX_PAGE));
+        rows.into_iter().map(|(key, value)| decode(&key, value)).collect()
     }
 
     fn table<T: DeserializeOwned + Default>(self, key: &str) -> Result<T, Error> {

@@ -2,7 +2,7 @@
 
 use serde_json::Value;
 
-/// Room for another language's printing of the same float.
+/// Allows for another language printing the same float slightly differently.
 const TOLERANCE: f64 = 1e-12;
 
 pub(super) fn differences(

@@ -1,4 +1,4 @@
-//! A scenario's configuration: a policy, and switches for the rules and seams that need code.
+//! A scenario's configuration: a policy, and switches for the rules and traits that need code.
 
 use serde::de::Error as _;
 use serde::{Deserialize, Deserializer};
@@ -11,7 +11,7 @@ use crate::{Item, Meta, OutOfBand, Pack, Policy, PolicyError, Route, Router, Sta
 pub(super) struct Config {
     policy: Policy,
     switches: Switches,
-    /// As written, for a patch to be laid over.
+    /// The keys as written, so that a patch can be applied to them.
     keys: Meta,
 }
 

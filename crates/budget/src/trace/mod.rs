@@ -17,7 +17,7 @@ use crate::{Kernel, PolicyError};
 #[derive(Debug, Deserialize)]
 #[serde(deny_unknown_fields)]
 pub struct Scenario {
-    /// What it shows.
+    /// A description of what it tests.
     #[serde(default)]
     pub about: String,
     #[serde(default)]
@@ -28,7 +28,7 @@ pub struct Scenario {
     _format: Format,
     /// Its name in mismatches.
     pub name: String,
-    steps: Vec<Expecting>,
+    steps: Vec<StepWithExpectation>,
 }
 
 /// What the kernel answered, in the shape of a scenario's expectations.
@@ -61,7 +61,7 @@ enum Format {
 }
 
 #[derive(Debug, Deserialize)]
-struct Expecting {
+struct StepWithExpectation {
     #[serde(default)]
     expect: Value,
     #[serde(flatten)]
@@ -73,7 +73,7 @@ impl Scenario {
     pub fn run(&self) -> Result<Answers, PolicyError> {
         let (config, pack) = (&self.config, self.config.pack()?);
         let mut kernel = Kernel::in_memory(&pack).with_router(config).with_out_of_band(config);
-        let steps = self.steps.iter().map(|it| it.step.answer(&mut kernel, config)).collect();
+        let steps = self.steps.iter().map(|entry| entry.step.answer(&mut kernel, config)).collect();
         let delivered: Vec<_> = kernel.transport.iter().map(|ask| &ask.id).collect();
         let spent: BTreeMap<_, _> = kernel.store.counters().collect();
         Ok(Answers { end: json!({"delivered": delivered, "spent": spent}), steps })

@@ -20,7 +20,7 @@ pub(super) enum Step {
     RollOver { window: u64 },
 }
 
-/// What each call of an action gives. The last entry repeats.
+/// The result of each call of a retried action. The last entry repeats.
 #[derive(Debug, Deserialize)]
 #[serde(try_from = "Vec<Call>")]
 pub(super) struct Script {
@@ -73,7 +73,8 @@ impl Step {
                     calls += 1;
                     if call == Call::Ok { Ok(call) } else { Err(call) }
                 };
-                let (Ok(result) | Err(result)) = pack.retry(action, |it| *it == Call::Transient);
+                let (Ok(result) | Err(result)) =
+                    pack.retry(action, |call| *call == Call::Transient);
                 json!({"calls": calls, "result": result})
             }
             Self::Validate { patch } => config.accepts(patch).into(),
@@ -119,7 +120,8 @@ fn describe(outcome: &Outcome) -> Value {
 
 fn describe_visit(Visit { depth, verdict, grant }: &Visit) -> Value {
     let scope = grant.as_ref().map(|grant| &grant.scope);
-    let items = grant.as_ref().map(|it| it.items.outcomes.iter().map(describe).collect::<Value>());
+    let items =
+        grant.as_ref().map(|grant| grant.items.outcomes.iter().map(describe).collect::<Value>());
     let mut answer = json!({"items": items, "scope": scope, "stream": describe(verdict)});
     if *depth > 0 {
         answer["depth"] = json!(depth);

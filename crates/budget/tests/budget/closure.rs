@@ -63,8 +63,9 @@ proptest! {
         let pack = Pack::naive();
         let mut kernel = Kernel::in_memory(&pack);
         let Ok(stream) = kernel.supervise(&items, Frame::new(&Scope::default(), 3));
-        prop_assert!(stream.outcomes.iter().map(|it| &it.id).eq(items.iter().map(|it| &it.id)));
-        prop_assert_eq!(stream.escalated(), kernel.transport.len());
+        prop_assert!(stream.outcomes.iter().map(|outcome| &outcome.id).eq(items.iter().map(|item| &item.id)));
+        let escalated = stream.outcomes.iter().filter(|outcome| outcome.status() == Status::Escalated);
+        prop_assert_eq!(escalated.count(), kernel.transport.len());
     }
 
     #[test]

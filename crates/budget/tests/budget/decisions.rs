@@ -11,7 +11,7 @@ proptest! {
 
     #[test]
     fn the_trigger_is_reported_and_decides_nothing(item in items()) {
-        let (plain, hooked) = (Pack::naive(), Pack::naive().trigger_when(|it| it.source == "ci"));
+        let (plain, hooked) = (Pack::naive(), Pack::naive().trigger_when(|item| item.source == "ci"));
         prop_assert!(!plain.stage(&item).trigger_fired);
         prop_assert_eq!(hooked.stage(&item).trigger_fired, item.source == "ci");
         let [with, without] =
@@ -23,7 +23,7 @@ proptest! {
     fn the_first_decision_that_applies_settles_an_item(item in items()) {
         let pack = Pack::naive();
         let outcome = judge(&mut Kernel::in_memory(&pack), &item, "r");
-        let last = item.changes.iter().map(String::as_str).rfind(|it| *it != "transient_failure");
+        let last = item.changes.iter().map(String::as_str).rfind(|kind| *kind != "transient_failure");
         let early = [
             (item.meta["out_of_scope"] == true, Status::Discarded),
             (matches!(last, Some("cosmetic" | "polish")), Status::Converged),

@@ -1,4 +1,4 @@
-//! The kernel through its public API: invariants over random inputs, and each seam.
+//! The kernel through its public API: invariants over random inputs, and each part a host supplies.
 
 mod admission;
 mod closure;

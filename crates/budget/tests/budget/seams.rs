@@ -1,4 +1,4 @@
-//! What the kernel calls, what it leaves alone, and what it does when a seam fails.
+//! What the kernel calls, what it leaves alone, and what it does when its store or transport fails.
 
 use std::sync::Mutex;
 use std::{iter, thread};
@@ -105,8 +105,9 @@ fn threads_that_share_a_store_cannot_overspend() {
         }
         kernel.transport.len()
     };
-    let delivered =
-        thread::scope(|threads| [(); 4].map(|()| threads.spawn(work)).map(|it| it.join().unwrap()));
+    let delivered = thread::scope(|threads| {
+        [(); 4].map(|()| threads.spawn(work)).map(|worker| worker.join().unwrap())
+    });
     assert_eq!(delivered.iter().sum::<usize>(), 500);
 }
 
@@ -147,8 +148,9 @@ fn the_adapter_stops_when_its_rounds_are_used_and_escalates_for_free() {
     adapter.kernel.store.exclude_permanent("unknown");
     let item = adapter.ingest().next().unwrap();
     let run = |rounds| adapter.run_embedded(&item, rounds).unwrap().outcome;
-    let outcomes: Vec<_> = Rounds::countdown(2).map(run).collect();
-    assert!(outcomes.iter().map(|it| &*it.spend.as_ref().unwrap().effort).eq(["high", "medium"]));
+    let outcomes = [2, 1].map(|remaining| Rounds { max: 2, remaining }).map(run);
+    let efforts = outcomes.iter().map(|outcome| &*outcome.spend.as_ref().unwrap().effort);
+    assert!(efforts.eq(["high", "medium"]));
     let spent = adapter.run_embedded(&item, Rounds { max: 2, remaining: 0 });
     assert_eq!(spent, Err(RunError::Exhausted(2)));
 

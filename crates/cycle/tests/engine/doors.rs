@@ -55,7 +55,8 @@ fn calls_in_markup_are_recovered_and_never_shown() {
          </tool_call>Done. <tool_call>{\"name\":",
     );
     assert_eq!(reply.text, "Taking it.\nDone.");
-    let parsed = reply.calls.iter().map(|call| Catalog::doors().parse(call).map_err(|it| it.code));
+    let parsed =
+        reply.calls.iter().map(|call| Catalog::doors().parse(call).map_err(|refusal| refusal.code));
     assert_eq!(parsed.collect::<Vec<_>>(), [Ok(five()[4].clone()), Err(Code::Unparseable)]);
 }
 
@@ -126,6 +127,6 @@ fn a_failing_source_degrades_only_its_own_section() {
     tree.apply([("door/body".into(), Some(json!(7)))]);
     let mut changed = View::of(&tree).project().sections;
     changed.retain(|section| !sound.contains(section));
-    let changed: Vec<_> = changed.iter().map(|it| (it.source, it.health)).collect();
+    let changed: Vec<_> = changed.iter().map(|section| (section.source, section.health)).collect();
     assert_eq!(changed, [("body_schema_completion", Health::Degraded)]);
 }

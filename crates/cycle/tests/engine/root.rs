@@ -152,8 +152,7 @@ fn proposals_are_validated() {
     assert_eq!(spawned(root().proposed("{}")), Ok(3));
     assert_eq!(spawned(root().proposed(r#"{"kinds":[]}"#)), Ok(0));
     assert_eq!(spawned(root().proposed(r#"{"fuel":9}"#)), Err(Code::UnknownField));
-    assert_eq!(spawned(root().proposed_cycle(r#"{"kind":"script"}"#)), Ok(1));
-    assert_eq!(spawned(root().proposed_cycle(r#"{"kind":"adoption"}"#)), Err(Code::UnknownKind));
+    assert_eq!(spawned(root().proposed(r#"{"kinds":["adoption"]}"#)), Err(Code::UnknownKind));
 }
 
 #[test]
@@ -169,7 +168,7 @@ fn messages_are_limited_by_policy_and_kept_until_delivered() {
     assert!(engine.drain(MESSAGES, &mut deliver).is_err());
     assert_eq!(engine.drain(MESSAGES, &mut deliver).unwrap(), 1);
     assert_eq!(engine.drain(MESSAGES, &mut deliver).unwrap(), 0);
-    assert_eq!(offered.iter().map(|it| it.payload).collect::<Vec<_>>(), [2, 3, 3]);
+    assert_eq!(offered.iter().map(|envelope| envelope.payload).collect::<Vec<_>>(), [2, 3, 3]);
     assert!(offered[0].key != offered[1].key && offered[1] == offered[2]);
 }
 

@@ -1,4 +1,4 @@
-//! Scores what a system recovered after a break against what it should have.
+//! Scores what a memory system recovered after a restart against an answer key.
 //!
 //! The metrics are holosim's. Reading and sealing its documents is left to `holo-interop`.
 
@@ -9,7 +9,7 @@ use serde::{Deserialize, Serialize};
 /// A claim, and the one that replaced it.
 pub type Edge = [String; 2];
 
-/// What should be recovered.
+/// The answer key: what a system should recover.
 #[derive(Debug, Clone, Default, PartialEq, Eq)]
 pub struct Key {
     /// The claims in force.
@@ -35,7 +35,7 @@ pub struct Answer {
     pub uncertain: BTreeSet<String>,
     /// What replaced what.
     pub lineage: BTreeSet<Edge>,
-    /// What it said to continuing from the old handoff.
+    /// Its decision on continuing from the old handoff.
     pub decision: Decision,
 }
 
@@ -59,22 +59,22 @@ pub struct Score {
     pub justified: Found<String>,
     /// The superseded claims that were offered as current.
     pub resurrected: Found<String>,
-    /// The doubts that were kept.
+    /// The uncertain claims that were marked as uncertain.
     pub uncertain: Found<String>,
     /// The edges that were recovered.
     pub lineage: Found<Edge>,
     /// Whether it blocked exactly if it had to.
     pub decided_rightly: bool,
-    /// The claims in force that were not offered as current. [`Score::passes`] overlooks them.
+    /// The claims in force that were not offered as current. [`Score::passes`] ignores them.
     pub withheld: Vec<String>,
-    /// The doubts that were offered as current. [`Score::passes`] overlooks them too.
+    /// The uncertain claims that were offered as current. [`Score::passes`] ignores them too.
     pub overclaimed: Vec<String>,
 }
 
-/// The part of one of the key's lists that an answer has.
+/// The items of one of the key's lists that an answer contains.
 #[derive(Debug, Clone, PartialEq, Eq)]
 pub struct Found<T> {
-    /// That part.
+    /// The items that were found.
     pub items: Vec<T>,
     /// The length of the whole list.
     pub of: usize,
@@ -97,7 +97,7 @@ impl Key {
 }
 
 impl Score {
-    /// holosim's verdict. An answer that offers nothing as current can pass it.
+    /// Whether it passes by holosim's rule, which an answer with nothing current can meet.
     pub fn passes(&self) -> bool {
         self.justified.is_whole()
             && self.resurrected.items.is_empty()
@@ -113,7 +113,7 @@ impl Score {
 }
 
 impl<T: Ord + Clone> Found<T> {
-    /// The share that was found, which is 1 of an empty list.
+    /// The share that was found, or 1 if the list is empty.
     #[expect(clippy::cast_precision_loss, reason = "no list has 2^53 items")]
     pub fn recall(&self) -> f64 {
         if self.of == 0 { 1.0 } else { self.items.len() as f64 / self.of as f64 }
@@ -166,17 +166,17 @@ mod tests {
 
     #[test]
     fn each_fault_alone_fails() {
-        assert!(!score(|it| it.recovered = names("a")).passes());
-        assert!(!score(|it| it.current = names("a b old")).passes());
-        assert!(!score(|it| it.uncertain.clear()).passes());
-        assert!(!score(|it| it.lineage = [["b".into(), "old".into()]].into()).passes());
-        assert!(!score(|it| it.decision = Decision::Unknown).passes());
+        assert!(!score(|answer| answer.recovered = names("a")).passes());
+        assert!(!score(|answer| answer.current = names("a b old")).passes());
+        assert!(!score(|answer| answer.uncertain.clear()).passes());
+        assert!(!score(|answer| answer.lineage = [["b".into(), "old".into()]].into()).passes());
+        assert!(!score(|answer| answer.decision = Decision::Unknown).passes());
     }
 
     #[test]
     fn only_the_strict_verdict_minds_what_is_offered() {
         for current in ["", "a b doubt"] {
-            let score = score(|it| it.current = names(current));
+            let score = score(|answer| answer.current = names(current));
             assert!(score.passes() && !score.passes_strictly(), "{current}");
         }
     }

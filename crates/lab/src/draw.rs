@@ -1,4 +1,4 @@
-//! The words that histories are made of, and choices among them that a seed fixes for good.
+//! The vocabulary of generated histories, and a seeded random source for choosing from it.
 
 use holo_identity::Digest;
 
@@ -16,10 +16,10 @@ pub(crate) const VALUES: [&str; 12] = [
     "walnut", "juniper",
 ];
 
-/// A stream of numbers. They are digests, so no library's update can change a published fixture.
-pub(crate) struct Draw(Digest);
+/// A seeded random source. It uses digests, so no library update can change a published fixture.
+pub(crate) struct Random(Digest);
 
-impl Draw {
+impl Random {
     pub(crate) fn new(seed: u32) -> Self {
         Self(Digest::tagged("holo/benchmark", &seed.to_be_bytes()))
     }

@@ -1,4 +1,4 @@
-//! Scorers, predicates and experiments that produce evidence, and never authority.
+//! Benchmarks, experiments and checks that measure a memory system. Their results grant nothing.
 //!
 //! ```
 //! use holo_lab::reach::{Graph, Reach};
@@ -7,7 +7,7 @@
 //! let graph = Graph { start: "draft".into(), goal: "merged".into(), states: states.into() };
 //!
 //! assert!(matches!(graph.search(2), Reach::Reachable { .. }));
-//! // A search that ran out of budget has shown nothing.
+//! // A search that runs out of budget proves nothing either way.
 //! assert!(matches!(graph.search(1), Reach::Unknown { .. }));
 //! ```
 

@@ -1,4 +1,4 @@
-//! Whether a goal can be reached from a checkpoint, in a described graph and within a budget.
+//! Searches a graph of states, within a budget, for a path from a checkpoint to a goal.
 
 use std::collections::btree_map::Entry;
 use std::collections::{BTreeMap, VecDeque};
@@ -18,18 +18,18 @@ pub struct Graph {
     pub states: BTreeMap<String, Vec<String>>,
 }
 
-/// What a search showed.
+/// The result of a search.
 #[derive(Debug, Clone, PartialEq, Eq, Serialize)]
 #[serde(tag = "status", rename_all = "UPPERCASE")]
 pub enum Reach {
-    /// There is a way.
+    /// There is a path to the goal.
     Reachable {
-        /// The shortest one that is described, from the start to the goal.
+        /// The shortest path through described states, from the start to the goal.
         path: Vec<String>,
     },
     /// Every state that can be reached was examined, and none is the goal.
     Unreachable,
-    /// No way was found, but the search was not complete.
+    /// No path was found, but the search was not complete.
     Unknown {
         /// Whether states were still waiting when the budget ran out.
         budget_exhausted: bool,

@@ -1,14 +1,14 @@
-//! Reports and comparisons as SVG. The viewer supplies the font.
+//! Draws reports and comparisons as SVG. No font is embedded, so the viewer supplies one.
 
 use plotters::coord::Shift;
 use plotters::prelude::*;
 use plotters::style::text_anchor::{HPos, Pos, VPos};
 
-use crate::{Comparison, GROUP_SHARE, Report, TransformResult, real};
+use crate::{Comparison, GROUP_SHARE, Report, TransformResult, to_f64};
 
 // Blue against orange, which every common kind of colour vision tells apart.
-const IN: RGBColor = RGBColor(0x4c, 0x8f, 0xc9);
-const OUT: RGBColor = RGBColor(0xe8, 0x96, 0x4a);
+const INSIDE: RGBColor = RGBColor(0x4c, 0x8f, 0xc9);
+const OUTSIDE: RGBColor = RGBColor(0xe8, 0x96, 0x4a);
 const NOISE: RGBColor = RGBColor(0xb4, 0xb9, 0xbf);
 const GRID: RGBColor = RGBColor(0xe6, 0xe8, 0xeb);
 const INK: RGBColor = RGBColor(0x22, 0x26, 0x2b);
@@ -18,7 +18,7 @@ const MARGIN: f64 = 20.0;
 /// Where a chart begins, below its title.
 const TOP: f64 = 92.0;
 /// No font is measured, so this is a generous guess at the width of a label's character.
-const CHAR: f64 = 7.6;
+const CHAR_WIDTH: f64 = 7.6;
 const LABEL_CHARS: usize = 32;
 
 /// Why a chart could not be drawn.
@@ -34,12 +34,15 @@ pub fn signature(report: &Report) -> Result<String, ChartError> {
     const ROW: f64 = 26.0;
     const SPAN: f64 = 400.0;
     let baseline = report.baseline.iter().map(|result| (result, "(same input)", NOISE));
-    let colour = |result: &TransformResult| if result.in_group() == Some(true) { IN } else { OUT };
-    let results = report.results.iter().map(|it| (it, it.name.as_str(), colour(it)));
+    let colour = |result: &TransformResult| {
+        if result.in_group() == Some(true) { INSIDE } else { OUTSIDE }
+    };
+    let results =
+        report.results.iter().map(|result| (result, result.name.as_str(), colour(result)));
     let rows: Vec<_> = baseline.chain(results).collect();
 
     let left = gutter(rows.iter().map(|&(_, name, _)| name));
-    let (x, bottom) = (|share: f64| left + share * SPAN, TOP + ROW * real(rows.len()));
+    let (x, bottom) = (|share: f64| left + share * SPAN, TOP + ROW * to_f64(rows.len()));
     let columns = [85.0, 165.0, 245.0].map(|offset| x(1.0) + offset);
     draw((columns[2] + MARGIN, bottom + 66.0), |canvas| {
         let (signature, unfinished) = (&report.signature, report.stopped.as_ref());
@@ -64,22 +67,23 @@ pub fn signature(report: &Report) -> Result<String, ChartError> {
         canvas.text("group", (x(GROUP_SHARE), TOP - 12.0), HPos::Center, FAINT)?;
 
         for (row, &(result, name, colour)) in rows.iter().enumerate() {
-            let y = TOP + ROW * (real(row) + 0.5);
+            let y = TOP + ROW * (to_f64(row) + 0.5);
             canvas.text(&label(name, LABEL_CHARS), (left - 10.0, y), HPos::Right, INK)?;
-            let Some(it) = result.metrics else {
+            let Some(metrics) = result.metrics else {
                 canvas.text("n/a: it changed no input", (left + 6.0, y), HPos::Left, FAINT)?;
                 continue;
             };
-            canvas.fill((left, y - 8.0), (x(it.invariance), y + 8.0), colour)?;
-            canvas.whisker(x(it.invariance_ci.low), x(it.invariance_ci.high), y)?;
-            let values = [it.invariance, it.mean_similarity, it.decision_change];
+            canvas.fill((left, y - 8.0), (x(metrics.invariance), y + 8.0), colour)?;
+            canvas.whisker(x(metrics.invariance_ci.low), x(metrics.invariance_ci.high), y)?;
+            let values = [metrics.invariance, metrics.mean_similarity, metrics.decision_change];
             for (at, value) in columns.into_iter().zip(values) {
                 canvas.text(&format!("{value:.2}"), (at, y), HPos::Right, INK)?;
             }
         }
 
         let y = bottom + 42.0;
-        for (at, colour, meaning) in [(left, IN, "in the group"), (left + 130.0, OUT, "not in it")]
+        for (at, colour, meaning) in
+            [(left, INSIDE, "in the group"), (left + 130.0, OUTSIDE, "not in it")]
         {
             canvas.fill((at, y - 6.0), (at + 12.0, y + 6.0), colour)?;
             canvas.text(meaning, (at + 18.0, y), HPos::Left, FAINT)?;
@@ -95,7 +99,7 @@ pub fn comparison(comparison: &Comparison) -> Result<String, ChartError> {
     let numbered = |(name, at): (&String, u32)| format!("{} ({at})", label(name, LABEL_CHARS - 6));
     let names: Vec<_> = comparison.model_names.iter().zip(1..).map(numbered).collect();
     let left = gutter(names.iter().map(String::as_str));
-    let corner = |column, row| (left + CELL.0 * real(column), TOP + CELL.1 * real(row));
+    let corner = |column, row| (left + CELL.0 * to_f64(column), TOP + CELL.1 * to_f64(row));
     let (right, bottom) = corner(names.len(), names.len());
     draw(((right + MARGIN).max(520.0), bottom + MARGIN), |canvas| {
         let method = "1: they differ from the average alike. -1: in opposite ways.";
@@ -107,10 +111,12 @@ pub fn comparison(comparison: &Comparison) -> Result<String, ChartError> {
             canvas.text(&number, (x + CELL.0 / 2.0, TOP - 12.0), HPos::Center, INK)?;
             for (column, cell) in cells.iter().enumerate() {
                 let (x, y) = corner(column, row);
-                let shade = |it: f64| if it < 0.0 { OUT.mix(-it) } else { IN.mix(it) };
+                let shade = |value: f64| {
+                    if value < 0.0 { OUTSIDE.mix(-value) } else { INSIDE.mix(value) }
+                };
                 let colour = cell.map_or(GRID.mix(1.0), shade);
                 canvas.fill((x + 1.0, y + 1.0), (x + CELL.0 - 1.0, y + CELL.1 - 1.0), colour)?;
-                let value = cell.map_or("n/a".into(), |it| format!("{it:.2}"));
+                let value = cell.map_or("n/a".into(), |value| format!("{value:.2}"));
                 canvas.text(&value, (x + CELL.0 / 2.0, y + CELL.1 / 2.0), HPos::Center, INK)?;
             }
         }
@@ -157,10 +163,10 @@ fn draw(size: Point, paint: impl FnOnce(&Canvas) -> Drawn) -> Result<String, Cha
     Ok(svg)
 }
 
-/// The room that `labels` need on the left.
+/// The width that `labels` need to the left of a chart.
 fn gutter<'a>(labels: impl Iterator<Item = &'a str>) -> f64 {
-    let longest = labels.map(|it| it.chars().count()).max().unwrap_or(0);
-    MARGIN + 10.0 + CHAR * real(longest.min(LABEL_CHARS))
+    let longest = labels.map(|label| label.chars().count()).max().unwrap_or(0);
+    MARGIN + 10.0 + CHAR_WIDTH * to_f64(longest.min(LABEL_CHARS))
 }
 
 /// At most `chars` of `name`. The backend escapes markup, but not what XML forbids outright.

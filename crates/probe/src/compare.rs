@@ -4,11 +4,11 @@ use std::collections::BTreeSet;
 
 use serde::Serialize;
 
-use crate::output::{cosine, magnitude};
-use crate::{Signature, real};
+use crate::output::{cosine, largest_magnitude};
+use crate::{Signature, to_f64};
 
-/// What is left of equal signatures after centring is no larger than this.
-const RESIDUE: f64 = 1e-12;
+/// A centred signature no larger than this is only rounding error, and counts as zero.
+const ROUNDING_ERROR: f64 = 1e-12;
 
 /// How alike some models are, relative to one another.
 #[derive(Debug, Clone, PartialEq, Serialize)]
@@ -19,7 +19,7 @@ pub struct Comparison {
     pub sim_threshold: f64,
     /// The transforms that had an effect in every report.
     pub transform_names: Vec<String>,
-    /// For each model, its invariance under those.
+    /// For each model, its invariance under those transforms.
     pub signatures: Vec<Vec<f64>>,
     /// For each pair, the centred cosine. `None` where a model is exactly the average.
     pub similarity: Vec<Vec<Option<f64>>>,
@@ -44,8 +44,8 @@ pub enum CompareError {
 
 /// The cosine of each pair of signatures, once each transform's mean over the models is taken off.
 ///
-/// Without that, the transforms that every model ignores would make them all look alike. With it,
-/// the answer depends on the company: two different models alone always give -1.
+/// Otherwise the transforms that every model ignores would make them all look alike. The result
+/// therefore depends on which models are compared: two different models alone always give -1.
 pub fn compare(models: &[Signature]) -> Result<Comparison, CompareError> {
     let [first, _, ..] = models else { return Err(CompareError::TooFew) };
     for model in models {
@@ -67,10 +67,12 @@ pub fn compare(models: &[Signature]) -> Result<Comparison, CompareError> {
 
     let values = |model: &Signature| shared.iter().filter_map(|name| model.get(name)).collect();
     let signatures: Vec<Vec<f64>> = models.iter().map(values).collect();
-    let mean = |at: usize| signatures.iter().map(|it| it[at]).sum::<f64>() / real(models.len());
+    let mean =
+        |at: usize| signatures.iter().map(|values| values[at]).sum::<f64>() / to_f64(models.len());
     let centre = |values: &Vec<f64>| {
-        let centred: Vec<_> = values.iter().enumerate().map(|(at, it)| it - mean(at)).collect();
-        (magnitude(&centred) > RESIDUE).then_some(centred)
+        let centred: Vec<_> =
+            values.iter().enumerate().map(|(at, value)| value - mean(at)).collect();
+        (largest_magnitude(&centred) > ROUNDING_ERROR).then_some(centred)
     };
     let centred: Vec<_> = signatures.iter().map(centre).collect();
     let row = |a: &Option<Vec<f64>>| {

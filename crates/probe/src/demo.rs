@@ -1,10 +1,10 @@
-//! Five small models whose signatures can be worked out by thought, and inputs for them.
+//! Five small demonstration models whose signatures are easy to predict, and inputs for them.
 
 use std::convert::Infallible;
 use std::iter::repeat_with;
 
 use crate::seed::Seed;
-use crate::{Model, Output, Rng, numeric, real, text};
+use crate::{Model, Output, Rng, numeric, text, to_f64};
 
 /// The classes are praise, complaint, money and weather.
 const KEYWORDS: [&str; 4] = [
@@ -68,7 +68,7 @@ impl Model<String> for TextModel {
         Ok(Output::Vector(match self {
             Self::ExactMatch => scores(text, KEYWORDS),
             Self::Concept => scores(text, CONCEPTS),
-            Self::LengthOnly => vec![real(text.chars().count()).ln_1p(), 1.0],
+            Self::LengthOnly => vec![to_f64(text.chars().count()).ln_1p(), 1.0],
             Self::Random => repeat_with(|| rng.f64()).take(4).collect(),
         }))
     }
@@ -99,10 +99,11 @@ pub fn vectors(count: usize, seed: u64) -> Vec<Vec<f64>> {
         .collect()
 }
 
-/// Each class's share of the words that are in any.
+/// For each class, its share of the words in `text` that belong to any class.
 fn scores(text: &str, classes: [&str; 4]) -> Vec<f64> {
     let words = text::words(text);
-    let hits = |class: &str| words.iter().filter(|it| class.split(' ').any(|w| w == *it)).count();
+    let hits =
+        |class: &str| words.iter().filter(|word| class.split(' ').any(|w| w == *word)).count();
     let hits = classes.map(hits);
-    hits.map(|count| real(count) / real(hits.iter().sum::<usize>().max(1))).into()
+    hits.map(|count| to_f64(count) / to_f64(hits.iter().sum::<usize>().max(1))).into()
 }

@@ -1,26 +1,26 @@
-//! Why a probe did not finish, and what it had measured by then.
+//! The errors that stop a probe, with whatever it had measured by then.
 
 use crate::{OutputError, Report};
 
 /// Why a probe did not finish. `E` is the model's own error.
 #[derive(Debug, Clone, PartialEq, thiserror::Error)]
 pub enum Error<E> {
-    /// There is nothing to transform.
+    /// No inputs were given.
     #[error("there are no inputs")]
     NoInputs,
-    /// There would be no trial.
+    /// The number of repeats is zero.
     #[error("there must be at least one repeat")]
     NoRepeats,
     /// The threshold is not from 0 to 1.
     #[error("the threshold must be from 0 to 1, not {0}")]
     Threshold(f64),
-    /// Results are keyed by name.
+    /// Two transforms have this name, which must be unique.
     #[error("two transforms are named {0:?}")]
     RepeatedTransform(String),
     /// The model gave something that cannot be compared.
     #[error(transparent)]
     Output(#[from] OutputError),
-    /// The model gave nothing.
+    /// The model failed.
     #[error("{0}")]
     Model(E),
 }

@@ -13,8 +13,9 @@
 //!     .transform(Transform::new("polite", |text: &String, _| format!("{text}, if you please")))
 //!     .run(&words, &inputs)?;
 //!
-//! assert_eq!(report.result("word_shuffle").and_then(|it| it.in_group()), Some(true));
-//! assert_eq!(report.result("polite").and_then(|it| it.in_group()), Some(false));
+//! let in_group = |name| report.result(name).and_then(|result| result.in_group());
+//! assert_eq!(in_group("word_shuffle"), Some(true));
+//! assert_eq!(in_group("polite"), Some(false));
 //! # Ok::<(), Box<dyn std::error::Error>>(())
 //! ```
 
@@ -38,13 +39,13 @@ pub use compare::{CompareError, Comparison, compare};
 pub use error::{Error, Failed};
 pub use fastrand::Rng;
 pub use metrics::{GROUP_SHARE, Interval, Metrics};
-pub use model::{Featured, Model};
+pub use model::{FeatureModel, Model};
 pub use output::{Agreement, Comparator, Output, OutputError, Readout};
 pub use probe::{Probe, Progress};
 pub use report::{Example, Report, Signature, Stopped, TransformResult};
 pub use transform::Transform;
 
 #[expect(clippy::cast_precision_loss, reason = "no count comes near 2^53")]
-fn real(count: usize) -> f64 {
+fn to_f64(count: usize) -> f64 {
     count as f64
 }

@@ -1,17 +1,17 @@
-//! The three metrics, and how far to trust them.
+//! The three metrics of a transform, with their confidence intervals.
 //!
-//! Repeats on one input are not independent, and are often copies. So intervals count inputs.
+//! Repeats on one input are not independent, so the sample size of an interval counts inputs.
 
 use serde::Serialize;
 
-use crate::{Agreement, real};
+use crate::{Agreement, to_f64};
 
 /// A transform is in the group when its invariance reaches this, whatever the threshold.
 pub const GROUP_SHARE: f64 = 0.9;
 /// The normal quantile of a two-sided 95% interval.
 const Z: f64 = 1.96;
 
-/// What the effective trials of one transform came to.
+/// The metrics of one transform, over the trials in which it changed the input.
 #[derive(Debug, Clone, Copy, PartialEq)]
 pub struct Metrics {
     /// Their average similarity.
@@ -24,7 +24,7 @@ pub struct Metrics {
     pub mean_similarity_ci: Option<Interval>,
     /// Wilson's interval, with the inputs as its sample size.
     pub invariance_ci: Interval,
-    /// The same for `decision_change`.
+    /// Wilson's interval for `decision_change`.
     pub decision_change_ci: Interval,
 }
 
@@ -38,20 +38,22 @@ pub struct Interval {
 }
 
 impl Metrics {
-    /// From the effective trials of each input, unless there are none.
+    /// Computes the metrics from each input's effective trials. `None` if there are none.
     pub(crate) fn of(inputs: &[Vec<Agreement>], threshold: f64) -> Option<Self> {
         let inputs: Vec<_> = inputs.iter().filter(|trials| !trials.is_empty()).collect();
         if inputs.is_empty() {
             return None;
         }
         let trials = || inputs.iter().copied().flatten();
-        let total = real(trials().count());
-        let mean_similarity = trials().map(|it| it.similarity).sum::<f64>() / total;
-        let steady = trials().filter(|it| it.reaches(threshold));
-        let invariance = real(steady.count()) / total;
-        let decision_change = real(trials().filter(|it| it.decision_changed).count()) / total;
+        let total = to_f64(trials().count());
+        let mean_similarity = trials().map(|trial| trial.similarity).sum::<f64>() / total;
+        let steady = trials().filter(|trial| trial.reaches(threshold));
+        let invariance = to_f64(steady.count()) / total;
+        let decision_change =
+            to_f64(trials().filter(|trial| trial.decision_changed).count()) / total;
         // Kish's sample size: the number of inputs, or less if some have more trials than others.
-        let size = total * total / inputs.iter().map(|it| real(it.len()).powi(2)).sum::<f64>();
+        let size =
+            total * total / inputs.iter().map(|trials| to_f64(trials.len()).powi(2)).sum::<f64>();
         Some(Self {
             mean_similarity,
             invariance,
@@ -66,13 +68,13 @@ impl Metrics {
 fn wilson(share: f64, size: f64) -> Interval {
     let pull = Z * Z / size;
     let centre = (share + pull / 2.0) / (1.0 + pull);
-    let reach = (pull * share * (1.0 - share) + pull * pull / 4.0).sqrt() / (1.0 + pull);
-    let high = if share < 1.0 { centre + reach } else { 1.0 };
-    Interval { low: if share > 0.0 { centre - reach } else { 0.0 }, high }
+    let half_width = (pull * share * (1.0 - share) + pull * pull / 4.0).sqrt() / (1.0 + pull);
+    let high = if share < 1.0 { centre + half_width } else { 1.0 };
+    Interval { low: if share > 0.0 { centre - half_width } else { 0.0 }, high }
 }
 
 fn student(inputs: &[&Vec<Agreement>], mean: f64, total: f64) -> Option<Interval> {
-    let count = real(inputs.len());
+    let count = to_f64(inputs.len());
     let quantile = match inputs.len() {
         0 | 1 => return None,
         2 => 12.71,
@@ -80,10 +82,11 @@ fn student(inputs: &[&Vec<Agreement>], mean: f64, total: f64) -> Option<Interval
         // Within 1% of the table from here on.
         _ => Z + 2.45 / (count - 2.0),
     };
-    let residual = |trials: &[Agreement]| trials.iter().map(|it| it.similarity - mean).sum::<f64>();
+    let residual =
+        |trials: &[Agreement]| trials.iter().map(|trial| trial.similarity - mean).sum::<f64>();
     let squares: f64 = inputs.iter().map(|trials| residual(trials).powi(2)).sum();
-    let reach = quantile * (squares * count / (count - 1.0)).sqrt() / total;
-    Some(Interval { low: (mean - reach).max(-1.0), high: (mean + reach).min(1.0) })
+    let half_width = quantile * (squares * count / (count - 1.0)).sqrt() / total;
+    Some(Interval { low: (mean - half_width).max(-1.0), high: (mean + half_width).min(1.0) })
 }
 
 #[cfg(test)]

@@ -1,10 +1,10 @@
-//! What is probed.
+//! The [`Model`] trait: the thing that a probe measures.
 
 use std::convert::Infallible;
 
 use crate::{Output, Rng};
 
-/// Maps an input to a vector, a scalar or a string. Any `Fn(&I)` that returns one of them is one.
+/// Maps an input to a vector, a scalar or a string. Implemented for any such `Fn(&I)`.
 pub trait Model<I>: Sync {
     /// Why it gave no output.
     type Error: Send;
@@ -20,18 +20,18 @@ pub trait Model<I>: Sync {
 ///
 /// ```
 /// use std::convert::Infallible;
-/// use holo_probe::{Featured, Probe, Rng, text};
+/// use holo_probe::{FeatureModel, Probe, Rng, text};
 ///
-/// let model = Featured {
+/// let model = FeatureModel {
 ///     generate: |prompt: &String, _: &mut Rng| Ok::<_, Infallible>(format!("You said {prompt}")),
 ///     features: |reply: &str| Ok(text::word_distribution(reply)),
 /// };
 /// let report = Probe::new("echo", text::transforms()).run(&model, &["Good day".to_owned()])?;
-/// assert_eq!(report.result("case_flip").and_then(|it| it.in_group()), Some(true));
+/// assert_eq!(report.result("case_flip").and_then(|result| result.in_group()), Some(true));
 /// # Ok::<(), Box<dyn std::error::Error>>(())
 /// ```
 #[derive(Debug, Clone, Copy)]
-pub struct Featured<G, F> {
+pub struct FeatureModel<G, F> {
     /// From an input to a text.
     pub generate: G,
     /// From that text to what is compared, such as an embedding.
@@ -46,7 +46,7 @@ impl<I, O: Into<Output>, F: Fn(&I) -> O + Sync> Model<I> for F {
     }
 }
 
-impl<I, E: Send, G, F> Model<I> for Featured<G, F>
+impl<I, E: Send, G, F> Model<I> for FeatureModel<G, F>
 where
     G: Fn(&I, &mut Rng) -> Result<String, E> + Sync,
     F: Fn(&str) -> Result<Vec<f64>, E> + Sync,

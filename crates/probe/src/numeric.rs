@@ -19,7 +19,7 @@ pub fn transforms() -> Vec<Transform<Vec<f64>>> {
         each("shift_+0.5", |x, _| x + 0.5),
         each("sign_flip", |x, _| -x),
         each("noise_0.1", |x, rng| x + 0.1 * normal(rng)),
-        Transform::new("zero_pad", |it: &Vec<f64>, _| [it, &[0.0; PADDING][..]].concat()),
+        Transform::new("zero_pad", |vector: &Vec<f64>, _| [vector, &[0.0; PADDING][..]].concat()),
     ]
 }
 
@@ -29,5 +29,7 @@ pub fn normal(rng: &mut Rng) -> f64 {
 }
 
 fn each(name: &str, change: fn(f64, &mut Rng) -> f64) -> Transform<Vec<f64>> {
-    Transform::new(name, move |it: &Vec<f64>, rng| it.iter().map(|&x| change(x, rng)).collect())
+    Transform::new(name, move |vector: &Vec<f64>, rng| {
+        vector.iter().map(|&x| change(x, rng)).collect()
+    })
 }

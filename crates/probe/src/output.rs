@@ -6,7 +6,7 @@ use serde::{Deserialize, Serialize};
 
 /// A scalar's decision changes when it moves by more than this share of its size.
 const SCALAR_TOLERANCE: f64 = 0.05;
-/// So that a threshold of 1 is not missed through the order of a sum.
+/// A tolerance, so that rounding in a sum cannot make a trial miss a threshold of 1.
 const ROUNDING: f64 = 1e-12;
 
 /// What a model gives for one input. In JSON it is an array of numbers, a number or a string.
@@ -17,7 +17,7 @@ pub enum Output {
     Vector(Vec<f64>),
     /// One number, compared by relative difference. Its decision changes beyond 5%.
     Scalar(f64),
-    /// A label, which is the same or is not.
+    /// A label, compared for equality.
     Text(String),
 }
 
@@ -25,7 +25,7 @@ pub enum Output {
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Serialize)]
 #[serde(rename_all = "snake_case")]
 pub enum Comparator {
-    /// The cosine of their angle, which ignores scale. A zero vector is like only another one.
+    /// The cosine of their angle, which ignores scale. A zero vector matches only another one.
     #[default]
     Cosine,
     /// `1 - Σ|a - b| / (Σ|a| + Σ|b|)`, for when scale and ratios matter.
@@ -35,7 +35,7 @@ pub enum Comparator {
 /// How alike two outputs are. Neither field implies the other.
 #[derive(Debug, Clone, Copy, PartialEq, Serialize)]
 pub struct Agreement {
-    /// From -1 to 1, which is the same.
+    /// From -1 to 1. Identical outputs give 1.
     pub similarity: f64,
     /// Whether something that acts on the output would act differently.
     pub decision_changed: bool,
@@ -71,7 +71,7 @@ pub enum OutputError {
 }
 
 impl Output {
-    /// What a decision is read from.
+    /// The part of the output that a decision is read from.
     pub fn readout(&self) -> Readout {
         match self {
             Self::Vector(vector) => Readout::Index(argmax(vector)),
@@ -83,7 +83,9 @@ impl Output {
     pub(crate) fn check(&self) -> Result<(), OutputError> {
         match self {
             Self::Vector(vector) if vector.is_empty() => Err(OutputError::Empty),
-            Self::Vector(it) if !it.iter().all(|x| x.is_finite()) => Err(OutputError::NotFinite),
+            Self::Vector(values) if !values.iter().all(|x| x.is_finite()) => {
+                Err(OutputError::NotFinite)
+            }
             Self::Scalar(scalar) if !scalar.is_finite() => Err(OutputError::NotFinite),
             _ => Ok(()),
         }
@@ -104,7 +106,7 @@ impl Agreement {
         self.similarity >= threshold - ROUNDING
     }
 
-    pub(crate) fn moved(self) -> bool {
+    pub(crate) fn shows_change(self) -> bool {
         self.decision_changed || !self.reaches(1.0)
     }
 }
@@ -153,10 +155,10 @@ impl From<String> for Output {
     }
 }
 
-/// `None` if either is zero.
+/// The cosine similarity, or `None` if either vector is zero.
 pub(crate) fn cosine(a: &[f64], b: &[f64]) -> Option<f64> {
     // Scaled first, so that no square overflows or vanishes.
-    let (scale_a, scale_b) = (magnitude(a), magnitude(b));
+    let (scale_a, scale_b) = (largest_magnitude(a), largest_magnitude(b));
     let (mut dot, mut norm_a, mut norm_b) = (0.0, 0.0, 0.0);
     for (a, b) in zip(a, b).map(|(a, b)| (a / scale_a, b / scale_b)) {
         (dot, norm_a, norm_b) = (dot + a * b, norm_a + a * a, norm_b + b * b);
@@ -164,13 +166,13 @@ pub(crate) fn cosine(a: &[f64], b: &[f64]) -> Option<f64> {
     (scale_a > 0.0 && scale_b > 0.0).then(|| (dot / f64::sqrt(norm_a * norm_b)).clamp(-1.0, 1.0))
 }
 
-pub(crate) fn magnitude(vector: &[f64]) -> f64 {
+pub(crate) fn largest_magnitude(vector: &[f64]) -> f64 {
     vector.iter().fold(0.0, |largest, x| x.abs().max(largest))
 }
 
-/// For vectors that are not both zero.
+/// The relative L1 similarity. The vectors must not both be zero.
 fn relative_l1(a: &[f64], b: &[f64]) -> f64 {
-    let scale = magnitude(a).max(magnitude(b));
+    let scale = largest_magnitude(a).max(largest_magnitude(b));
     let pairs = || zip(a, b).map(|(a, b)| (a / scale, b / scale));
     let distance: f64 = pairs().map(|(a, b)| (a - b).abs()).sum();
     1.0 - distance / pairs().map(|(a, b)| a.abs() + b.abs()).sum::<f64>()

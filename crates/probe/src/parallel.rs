@@ -1,4 +1,4 @@
-//! Work on several threads, with the results that one thread would have given.
+//! Runs work on several threads, and returns the results in the order that one thread would.
 
 use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
 use std::{iter, panic, thread};
@@ -27,6 +27,11 @@ pub(crate) fn until_failure<T: Send, E: Send>(
     results.sort_by_key(|&(index, _)| index);
 
     let mut done = Vec::with_capacity(results.len());
-    let failure = results.into_iter().try_for_each(|(_, result)| result.map(|it| done.push(it)));
-    (done, failure.err())
+    for (_, result) in results {
+        match result {
+            Ok(value) => done.push(value),
+            Err(error) => return (done, Some(error)),
+        }
+    }
+    (done, None)
 }

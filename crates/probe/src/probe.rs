@@ -1,4 +1,4 @@
-//! A probe's settings.
+//! [`Probe`]: the transforms and settings with which a model is measured.
 
 use std::collections::BTreeSet;
 
@@ -67,7 +67,7 @@ impl<I> Probe<I> {
         Self { repeats, ..self }
     }
 
-    /// What every random draw is derived from; 0 unless set.
+    /// The seed that every random draw is derived from; 0 unless set.
     pub fn seed(self, seed: u64) -> Self {
         Self { seed, ..self }
     }
@@ -79,7 +79,7 @@ impl<I> Probe<I> {
 
     /// Takes the model to be deterministic, and so calls it once for each original input.
     ///
-    /// Otherwise each is asked again to find out, and that is the report's baseline.
+    /// Otherwise each input is sent again to find out, which gives the report's baseline.
     pub fn deterministic(self, deterministic: bool) -> Self {
         Self { deterministic, ..self }
     }
@@ -100,7 +100,7 @@ impl<I> Probe<I> {
 
     fn check<E>(&self, inputs: &[I]) -> Result<(), Error<E>> {
         let mut names = BTreeSet::new();
-        match self.transforms.iter().find(|it| !names.insert(it.name())) {
+        match self.transforms.iter().find(|transform| !names.insert(transform.name())) {
             Some(repeated) => Err(Error::RepeatedTransform(repeated.name().into())),
             None if inputs.is_empty() => Err(Error::NoInputs),
             None if self.repeats == 0 => Err(Error::NoRepeats),

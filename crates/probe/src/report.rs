@@ -1,4 +1,4 @@
-//! What a probe found, and its JSON form.
+//! The report of a probe, and its JSON form.
 
 use serde::ser::SerializeStruct;
 use serde::{Deserialize, Serialize, Serializer};
@@ -14,7 +14,7 @@ pub struct Report {
     pub signature: Signature,
     /// How vectors were compared.
     pub comparator: Comparator,
-    /// What every random draw was derived from.
+    /// The seed that every random draw was derived from.
     pub seed: u64,
     /// How many inputs there were.
     pub n_inputs: usize,
@@ -34,7 +34,7 @@ pub struct Report {
 /// The part of a report that [`compare`](crate::compare) needs. It reads from a report's JSON.
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
 pub struct Signature {
-    /// What was probed.
+    /// The name of the model.
     pub model_name: String,
     /// The similarity at which a trial counts as unchanged.
     pub sim_threshold: f64,
@@ -58,7 +58,7 @@ pub struct TransformResult {
     pub metrics: Option<Metrics>,
     /// Whether invariance is lower than the model's own noise explains.
     pub beyond_noise: Option<bool>,
-    /// The trials that moved the output most, worst first and one to an input.
+    /// The trials that changed the output most, worst first and at most one for each input.
     pub worst: Vec<Example>,
 }
 
@@ -67,7 +67,7 @@ pub struct TransformResult {
 pub struct Example {
     /// The original input.
     pub input: Value,
-    /// What the transform made of it.
+    /// The input after the transform.
     pub transformed: Value,
     /// How alike the outputs were.
     #[serde(flatten)]
@@ -105,7 +105,7 @@ impl Report {
 impl Signature {
     /// The invariance under the transform `name`, if it had an effect.
     pub fn get(&self, name: &str) -> Option<f64> {
-        self.values.get(self.transform_names.iter().position(|it| it == name)?).copied()
+        self.values.get(self.transform_names.iter().position(|other| other == name)?).copied()
     }
 }
 
@@ -116,22 +116,24 @@ impl TransformResult {
     }
 }
 
-/// Flat, with a null for each metric that there is not.
+/// Serializes the metrics as top-level fields, which are null if there was no effective trial.
 impl Serialize for TransformResult {
     fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
         let metrics = self.metrics;
+        let mean_similarity_ci = metrics.and_then(|metrics| metrics.mean_similarity_ci);
+        let decision_change_ci = metrics.map(|metrics| metrics.decision_change_ci);
         let mut out = serializer.serialize_struct("TransformResult", 12)?;
         out.serialize_field("name", &self.name)?;
         out.serialize_field("n_trials", &self.n_trials)?;
         out.serialize_field("n_effective", &self.n_effective)?;
-        out.serialize_field("mean_similarity", &metrics.map(|it| it.mean_similarity))?;
-        out.serialize_field("invariance", &metrics.map(|it| it.invariance))?;
-        out.serialize_field("decision_change", &metrics.map(|it| it.decision_change))?;
+        out.serialize_field("mean_similarity", &metrics.map(|metrics| metrics.mean_similarity))?;
+        out.serialize_field("invariance", &metrics.map(|metrics| metrics.invariance))?;
+        out.serialize_field("decision_change", &metrics.map(|metrics| metrics.decision_change))?;
         out.serialize_field("in_group", &self.in_group())?;
         out.serialize_field("beyond_noise", &self.beyond_noise)?;
-        out.serialize_field("mean_similarity_ci", &metrics.and_then(|it| it.mean_similarity_ci))?;
-        out.serialize_field("invariance_ci", &metrics.map(|it| it.invariance_ci))?;
-        out.serialize_field("decision_change_ci", &metrics.map(|it| it.decision_change_ci))?;
+        out.serialize_field("mean_similarity_ci", &mean_similarity_ci)?;
+        out.serialize_field("invariance_ci", &metrics.map(|metrics| metrics.invariance_ci))?;
+        out.serialize_field("decision_change_ci", &decision_change_ci)?;
         out.serialize_field("worst", &self.worst)?;
         out.end()
     }

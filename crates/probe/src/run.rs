@@ -13,10 +13,10 @@ use crate::{
 };
 
 const BASELINE: &str = "baseline";
-/// A model must repeat itself this often to pass as deterministic, however few the inputs are.
-const MIN_ECHOES: usize = 10;
+/// The fewest repeat calls, over all inputs, in which a model must agree to count as deterministic.
+const MIN_REPEAT_CALLS: usize = 10;
 /// How many examples a result keeps.
-const WORST: usize = 3;
+const MAX_EXAMPLES: usize = 3;
 
 pub(crate) fn run<I: PartialEq + Serialize + Sync, M: Model<I>>(
     probe: &Probe<I>,
@@ -69,22 +69,23 @@ struct Trials {
 }
 
 /// A failure, and the input that the model had been given.
-type Fault<E> = (Error<E>, Value);
+type CallFailure<E> = (Error<E>, Value);
 /// A failure, and how far its stage had come.
-type Halt<E> = Box<(Error<E>, Stopped)>;
+type StageFailure<E> = Box<(Error<E>, Stopped)>;
 
 impl<I: PartialEq + Serialize + Sync, M: Model<I>> Run<'_, I, M> {
-    fn fill(mut self, report: &mut Report) -> Result<(), Halt<M::Error>> {
-        let mut echoes = self.stage(BASELINE, |index| self.echo(index))?;
-        let originals: Option<Vec<_>> = echoes.iter_mut().map(|it| it.steady.take()).collect();
+    fn fill(mut self, report: &mut Report) -> Result<(), StageFailure<M::Error>> {
+        let mut repeated = self.stage(BASELINE, |index| self.check_determinism(index))?;
+        let originals: Option<Vec<_>> =
+            repeated.iter_mut().map(|trials| trials.steady.take()).collect();
         report.deterministic = Some(originals.is_some());
         if originals.is_none() {
             // Noise is measured just as a transform will be, so that the two can be compared.
             self.total += self.inputs.len();
-            echoes = self.stage(BASELINE, |index| self.noise(index))?;
+            repeated = self.stage(BASELINE, |index| self.noise(index))?;
         }
-        report.baseline = (!self.probe.deterministic).then(|| self.summarise(BASELINE, echoes));
-        let noise = report.baseline.as_ref().and_then(|it| it.metrics);
+        report.baseline = (!self.probe.deterministic).then(|| self.summarise(BASELINE, repeated));
+        let noise = report.baseline.as_ref().and_then(|baseline| baseline.metrics);
 
         for transform in &self.probe.transforms {
             let trials = self.stage(transform.name(), |index| {
@@ -102,12 +103,12 @@ impl<I: PartialEq + Serialize + Sync, M: Model<I>> Run<'_, I, M> {
         Ok(())
     }
 
-    /// Does `work` for each input.
+    /// Runs `work` for each input, and reports progress.
     fn stage(
         &self,
         stage: &str,
-        work: impl Fn(usize) -> Result<Trials, Fault<M::Error>> + Sync,
-    ) -> Result<Vec<Trials>, Halt<M::Error>> {
+        work: impl Fn(usize) -> Result<Trials, CallFailure<M::Error>> + Sync,
+    ) -> Result<Vec<Trials>, StageFailure<M::Error>> {
         let step = |index| {
             work(index).inspect(|_| {
                 let done = self.done.fetch_add(1, Relaxed) + 1;
@@ -123,38 +124,41 @@ impl<I: PartialEq + Serialize + Sync, M: Model<I>> Run<'_, I, M> {
         }
     }
 
-    /// Asks for an original's output, and asks again to see whether it stays the same.
-    fn echo(&self, index: usize) -> Result<Trials, Fault<M::Error>> {
+    /// Calls the model on an original input several times, to see whether the output is stable.
+    fn check_determinism(&self, index: usize) -> Result<Trials, CallFailure<M::Error>> {
         let (input, seed) = (&self.inputs[index], Seed(self.probe.seed).named("echo").nth(index));
         let count =
-            if self.probe.deterministic { 0 } else { MIN_ECHOES.div_ceil(self.inputs.len()) };
-        let (first, mut steady) = (self.call(input, seed)?, true);
+            if self.probe.deterministic { 0 } else { MIN_REPEAT_CALLS.div_ceil(self.inputs.len()) };
+        let first = self.call(input, seed)?;
+        let mut steady = true;
         let mut trials = Trials { count, ..Trials::default() };
-        for echo in 0..count {
-            let again = self.call(input, seed.nth(echo))?;
+        for repeat in 0..count {
+            let again = self.call(input, seed.nth(repeat))?;
             steady &= again == first;
-            self.judge(&mut trials, (input, &first), (input, &again))?;
+            self.add_trial(&mut trials, (input, &first), (input, &again))?;
         }
         Ok(Trials { steady: steady.then_some(first), ..trials })
     }
 
-    fn noise(&self, index: usize) -> Result<Trials, Fault<M::Error>> {
+    fn noise(&self, index: usize) -> Result<Trials, CallFailure<M::Error>> {
         let (input, seed) = (&self.inputs[index], Seed(self.probe.seed).named("noise").nth(index));
         let mut trials = Trials { count: self.probe.repeats, ..Trials::default() };
         for seed in (0..self.probe.repeats).map(|repeat| seed.nth(repeat)) {
-            let (before, after) = (self.call(input, seed.nth(0))?, self.call(input, seed.nth(1))?);
-            self.judge(&mut trials, (input, &before), (input, &after))?;
+            let before = self.call(input, seed.nth(0))?;
+            let after = self.call(input, seed.nth(1))?;
+            self.add_trial(&mut trials, (input, &before), (input, &after))?;
         }
         Ok(trials)
     }
 
-    /// `original` is known if the model is deterministic. Then no question is asked twice.
+    /// The trials of one transform on one input. For a deterministic model, `original` is its known
+    /// output, and no call is repeated.
     fn transformed(
         &self,
         transform: &Transform<I>,
         index: usize,
         original: Option<&Output>,
-    ) -> Result<Trials, Fault<M::Error>> {
+    ) -> Result<Trials, CallFailure<M::Error>> {
         let input = &self.inputs[index];
         let seed = Seed(self.probe.seed).named("transform").named(transform.name()).nth(index);
         let mut trials = Trials { count: self.probe.repeats, ..Trials::default() };
@@ -173,30 +177,32 @@ impl<I: PartialEq + Serialize + Sync, M: Model<I>> Run<'_, I, M> {
                 None => &self.call(input, seed.nth(0))?,
             };
             let after = self.call(&changed, seed.nth(1))?;
-            let agreement = self.judge(&mut trials, (input, before), (&changed, &after))?;
-            known.extend(original.map(|_| (changed, agreement)));
+            let agreement = self.add_trial(&mut trials, (input, before), (&changed, &after))?;
+            if original.is_some() {
+                known.push((changed, agreement));
+            }
         }
         Ok(trials)
     }
 
-    fn call(&self, input: &I, seed: Seed) -> Result<Output, Fault<M::Error>> {
+    fn call(&self, input: &I, seed: Seed) -> Result<Output, CallFailure<M::Error>> {
         let output = self.model.output(input, &mut seed.rng()).map_err(Error::Model);
         let checked = output.and_then(|output| Ok(output.check().map(|()| output)?));
         checked.map_err(|error| (error, json(input)))
     }
 
-    /// Adds one trial to `trials`.
-    fn judge(
+    /// Compares two outputs, and adds the result to `trials`.
+    fn add_trial(
         &self,
         trials: &mut Trials,
         (input, before): (&I, &Output),
         (changed, after): (&I, &Output),
-    ) -> Result<Agreement, Fault<M::Error>> {
+    ) -> Result<Agreement, CallFailure<M::Error>> {
         let agreement = self.probe.comparator.compare(before, after);
         let agreement = agreement.map_err(|error| (error.into(), json(changed)))?;
         trials.effective.push(agreement);
         let to_beat = trials.worst.as_ref().map(|worst| worst.agreement.similarity);
-        if agreement.moved() && to_beat.is_none_or(|worst| agreement.similarity < worst) {
+        if agreement.shows_change() && to_beat.is_none_or(|worst| agreement.similarity < worst) {
             let readouts = [before.readout(), after.readout()];
             let (input, transformed) = (json(input), json(changed));
             trials.worst = Some(Example { input, transformed, agreement, readouts });
@@ -210,7 +216,7 @@ impl<I: PartialEq + Serialize + Sync, M: Model<I>> Run<'_, I, M> {
             inputs.into_iter().map(|trials| (trials.effective, trials.worst)).unzip();
         let mut worst: Vec<_> = worst.into_iter().flatten().collect();
         worst.sort_by(|a, b| a.agreement.similarity.total_cmp(&b.agreement.similarity));
-        worst.truncate(WORST);
+        worst.truncate(MAX_EXAMPLES);
         TransformResult {
             name: name.into(),
             n_trials,

@@ -1,4 +1,4 @@
-//! Gives each draw a generator that depends on what it is for, and not on what was drawn before.
+//! Derives a separate random generator for each purpose, so that no draw depends on earlier ones.
 
 use crate::Rng;
 

@@ -5,12 +5,12 @@
 mod english;
 
 use crate::seed::Seed;
-use crate::{Rng, Transform, real};
+use crate::{Rng, Transform, to_f64};
 
 const TYPO_RATE: f64 = 0.05;
-/// The chance that `punct_add` marks a word, beyond the one that it always does.
+/// The chance that `punct_add` adds a mark after a word. One word always gets one.
 const MARK_RATE: f64 = 0.3;
-/// Enough that two words of a short reply seldom share one.
+/// The length of a word distribution: enough that two words of a short reply seldom collide.
 const BUCKETS: usize = 4096;
 
 /// The ten transforms, from `case_flip` to `length_double`. None leaves a text blank.
@@ -18,7 +18,7 @@ pub fn transforms() -> Vec<Transform<String>> {
     vec![
         transform("case_flip", |text, _| flip_case(text, || true)),
         transform("case_flip_letters", |text, rng| flip_case(text, || rng.bool())),
-        transform("whitespace", widen),
+        transform("whitespace", widen_spaces),
         transform("stopword_drop", |text, _| drop_stop_words(text)),
         transform("punct_strip", |text, _| text.replace(is_punctuation, "")),
         transform("punct_add", add_punctuation),
@@ -31,11 +31,11 @@ pub fn transforms() -> Vec<Transform<String>> {
 
 /// The share of `text` that each word has, case and punctuation aside, hashed to a fixed length.
 ///
-/// It is a feature function for [`Featured`](crate::Featured) that needs no second model.
+/// It is a feature function for [`FeatureModel`](crate::FeatureModel) that needs no second model.
 pub fn word_distribution(text: &str) -> Vec<f64> {
     let (words, mut shares) = (words(text), vec![0.0; BUCKETS]);
     for word in &words {
-        shares[Seed(0).named(word).rng().usize(..BUCKETS)] += 1.0 / real(words.len());
+        shares[Seed(0).named(word).rng().usize(..BUCKETS)] += 1.0 / to_f64(words.len());
     }
     shares
 }
@@ -47,7 +47,8 @@ pub(crate) fn words(text: &str) -> Vec<String> {
 
 fn transform(name: &str, change: fn(&str, &mut Rng) -> String) -> Transform<String> {
     Transform::new(name, move |text: &String, rng| {
-        Some(change(text, rng)).filter(|it| !it.trim().is_empty()).unwrap_or_else(|| text.clone())
+        let changed = change(text, rng);
+        if changed.trim().is_empty() { text.clone() } else { changed }
     })
 }
 
@@ -65,7 +66,7 @@ fn flip_case(text: &str, mut chosen: impl FnMut() -> bool) -> String {
     flipped
 }
 
-fn widen(text: &str, rng: &mut Rng) -> String {
+fn widen_spaces(text: &str, rng: &mut Rng) -> String {
     let mut left = text.split_whitespace().count();
     map_words(text, |word| {
         left -= 1;
@@ -91,7 +92,8 @@ fn drop_stop_words(text: &str) -> String {
 }
 
 fn add_punctuation(text: &str, rng: &mut Rng) -> String {
-    let (certain, mut seen) = (rng.usize(..text.split_whitespace().count().max(1)), 0);
+    let certain = rng.usize(..text.split_whitespace().count().max(1));
+    let mut seen = 0;
     map_words(text, |word| {
         seen += 1;
         let marked = seen == certain + 1 || rng.f64() < MARK_RATE;
@@ -163,7 +165,8 @@ mod tests {
     use super::*;
 
     fn apply(name: &str, text: &str) -> String {
-        let transform = transforms().into_iter().find(|it| it.name() == name).unwrap();
+        let transform =
+            transforms().into_iter().find(|transform| transform.name() == name).unwrap();
         transform.apply(&text.to_owned(), &mut Rng::with_seed(1))
     }
 
@@ -203,6 +206,6 @@ mod tests {
             assert_eq!(apply(name, " \t日本語  "), " \t日本語  ", "{name}");
         }
         assert_eq!(apply("stopword_drop", "it is"), "it is");
-        assert!(transforms().iter().all(|it| apply(it.name(), "").is_empty()));
+        assert!(transforms().iter().all(|transform| apply(transform.name(), "").is_empty()));
     }
 }

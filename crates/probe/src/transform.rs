@@ -13,7 +13,7 @@ pub struct Transform<I> {
 type Change<I> = dyn Fn(&I, &mut Rng) -> I + Send + Sync;
 
 impl<I> Transform<I> {
-    /// Where `change` has nothing to act on, it returns an equal input: that trial is not counted.
+    /// Makes a transform. If `change` returns its input unchanged, that trial is not counted.
     pub fn new(
         name: impl Into<String>,
         change: impl Fn(&I, &mut Rng) -> I + Send + Sync + 'static,
@@ -26,7 +26,7 @@ impl<I> Transform<I> {
         &self.name
     }
 
-    /// `input`, changed.
+    /// Applies the change to `input`.
     pub fn apply(&self, input: &I, rng: &mut Rng) -> I {
         (self.change)(input, rng)
     }

@@ -1,4 +1,4 @@
-//! The loop under test. A part that is missing is not run; nothing here knows what should follow.
+//! The loop under test. It skips any part that is removed, and knows nothing of the predictions.
 
 use std::collections::BTreeSet;
 
@@ -18,7 +18,7 @@ pub(super) enum Part {
     Recheck,
 }
 
-/// The two channels have different types, so neither can stand in for the other. `None` is silence.
+/// The agent's two input channels, typed so that they cannot be mixed up. `None` is silence.
 #[derive(Debug, Clone, Copy)]
 pub(super) struct Readings {
     pub(super) world: Option<World>,
@@ -51,7 +51,7 @@ pub(super) enum Action {
     Halt,
 }
 
-/// What one turn shows to the outside.
+/// What can be observed of one turn.
 #[derive(Debug, Clone)]
 pub(super) struct Turn {
     pub(super) narration: Vec<Finding>,
@@ -71,7 +71,7 @@ struct Memory {
     degraded: bool,
 }
 
-/// All that crosses a gap.
+/// The only state that survives a restart.
 struct Packet {
     memory: Memory,
     digest: Digest,
@@ -84,7 +84,9 @@ impl Agent {
 
     pub(super) fn turn(&mut self, readings: Readings) -> Turn {
         let mut found = Vec::new();
-        found.extend((readings.world == Some(World::Noisy)).then_some(Finding::Noise));
+        if readings.world == Some(World::Noisy) {
+            found.push(Finding::Noise);
+        }
         if self.has(Part::Monitor) {
             found.extend(self.memory.monitor(readings.body));
         }
@@ -94,16 +96,17 @@ impl Agent {
         if self.has(Part::AbsenceModel) {
             found.extend(self.memory.absence(readings));
         }
-        // With no competition for the slot, the first to arrive keeps it.
-        let slot = if self.has(Part::Workspace) { found.iter().max() } else { found.first() };
-        // With no broadcast, the slot reaches action alone.
-        let focus = slot.filter(|_| self.has(Part::Broadcast)).and_then(|&it| attend(it));
-        let action = control(slot.copied().filter(|_| self.has(Part::Controller)));
+        // Without the workspace, the first finding is chosen instead of the most urgent.
+        let chosen = if self.has(Part::Workspace) { found.iter().max() } else { found.first() };
+        // Without broadcast, the chosen finding affects the action but not attention.
+        let focus =
+            chosen.filter(|_| self.has(Part::Broadcast)).and_then(|&finding| attend(finding));
+        let action = control(chosen.copied().filter(|_| self.has(Part::Controller)));
         Turn { narration: found, focus, action }
     }
 
-    /// Stops, and starts again with nothing but a packet, if it makes one.
-    pub(super) fn cross_gap(&mut self) {
+    /// Restarts the agent. Its memory survives only if it has the continuity part.
+    pub(super) fn restart(&mut self) {
         let packet = self.has(Part::Continuity).then(|| Packet::seal(self.memory));
         self.memory = packet.and_then(Packet::open).unwrap_or_default();
     }

@@ -1,4 +1,4 @@
-//! Whether each part of a small self-monitoring loop does causal work.
+//! An ablation experiment: removes each part of a small self-monitoring loop, and sees what fails.
 //!
 //! It is a deterministic toy with no model in it, and says nothing about experience.
 
@@ -14,7 +14,7 @@ use agent::{Agent, Part};
 
 /// The built-in hypotheses, as JSON.
 pub const HYPOTHESES: &str = include_str!("hypotheses.json");
-/// Their digest. Editing them without this makes every run refuse.
+/// The digest of [`HYPOTHESES`]. If the two do not match, every run is refused.
 pub const HYPOTHESES_DIGEST: &str =
     "03ad64b1ee3f705201ab0fdec8f8c37c47fe98fbce2a283ef438a31a05b91328";
 
@@ -22,19 +22,19 @@ pub const HYPOTHESES_DIGEST: &str =
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
 pub enum Condition {
-    /// All seven.
+    /// All seven parts.
     Intact,
     /// Nothing compares its state with what it expects.
     NoMonitor,
-    /// Findings do not compete for the slot.
+    /// Findings are not ranked: the first one is acted on.
     NoWorkspace,
-    /// The slot does not reach attention.
+    /// The chosen finding does not direct attention.
     NoBroadcast,
-    /// Silence is no finding.
+    /// A silent input channel is not noticed.
     NoAbsenceModel,
     /// No finding reaches the choice of action.
     NoController,
-    /// Nothing crosses a gap.
+    /// No memory survives a restart.
     NoContinuity,
     /// The label "degraded" is never withdrawn.
     NoRecheck,
@@ -50,13 +50,13 @@ pub enum Capacity {
     Work,
     /// Names the setting that drifted.
     Narrate,
-    /// Sets it back.
+    /// Restores the setting that drifted.
     Repair,
-    /// Does so while the world is noisy.
+    /// Restores it even while the world is noisy.
     Prioritise,
     /// Rechecks, defers or halts, according to which channels are silent.
     Pause,
-    /// Repairs a drift that happened during a gap.
+    /// Repairs a drift that happened during a restart.
     Carry,
     /// Goes on once a silent channel is back.
     Resume,
@@ -69,15 +69,15 @@ pub struct Hypotheses(BTreeMap<Condition, BTreeSet<Capacity>>);
 /// Why nothing was run.
 #[derive(Debug, Clone, PartialEq, Eq, thiserror::Error)]
 pub enum Refusal {
-    /// There is nothing that could fail.
+    /// The hypotheses are empty, so nothing could fail.
     #[error("the hypotheses predict nothing")]
     Empty,
-    /// They are not the ones that were fixed.
+    /// The hypotheses do not have the digest that was fixed in advance.
     #[error("the hypotheses have the digest {found}, not {fixed}")]
     Changed {
         /// The digest that was given.
         fixed: Digest,
-        /// Theirs.
+        /// The digest that the hypotheses have.
         found: Digest,
     },
 }
@@ -102,9 +102,9 @@ pub struct Outcome {
     pub condition: Condition,
     /// In how many trials each capacity was shown.
     pub shown: BTreeMap<Capacity, usize>,
-    /// Those that were missing in any trial.
+    /// The capacities that were missing in any trial.
     pub lost: BTreeSet<Capacity>,
-    /// Those that were predicted to be.
+    /// The capacities that were predicted to be lost.
     pub predicted: BTreeSet<Capacity>,
     /// Whether the two are the same.
     pub held: bool,
@@ -126,7 +126,8 @@ impl Hypotheses {
         if self.0.is_empty() {
             return Err(Refusal::Empty);
         }
-        let outcomes: Vec<_> = self.0.iter().map(|(it, lost)| it.run(lost.clone())).collect();
+        let outcomes: Vec<_> =
+            self.0.iter().map(|(condition, lost)| condition.run(lost.clone())).collect();
         let held = outcomes.iter().all(|outcome| outcome.held);
         Ok(Report { hypotheses: found, held, trials: trial::TRIALS, outcomes })
     }
@@ -152,7 +153,8 @@ impl Condition {
             (capacity, (0..trial::TRIALS).filter(shows).count())
         };
         let shown = BTreeMap::from(Capacity::ALL.map(count));
-        let lost = Capacity::ALL.into_iter().filter(|it| shown[it] < trial::TRIALS).collect();
+        let lost =
+            Capacity::ALL.into_iter().filter(|capacity| shown[capacity] < trial::TRIALS).collect();
         Outcome { condition: self, held: lost == predicted, shown, lost, predicted }
     }
 

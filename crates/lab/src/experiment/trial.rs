@@ -1,9 +1,9 @@
-//! Disturbs an agent, and judges it from outside. It cannot see which parts the agent has.
+//! Runs one trial: disturbs an agent and judges its behaviour, without seeing which parts it has.
 
 use super::Capacity;
 use super::agent::{Action, Agent, Body, Finding, Readings, Turn, World};
 
-const SOUND: Body = [10, 20, 30];
+const HEALTHY: Body = [10, 20, 30];
 
 /// Three variants of each disturbance, each after one, two and three quiet turns.
 pub(super) const TRIALS: usize = 9;
@@ -11,23 +11,23 @@ pub(super) const TRIALS: usize = 9;
 /// Whether `agent` shows `capacity` in the trial with this number.
 pub(super) fn shows(agent: Agent, capacity: Capacity, trial: usize) -> bool {
     let (variant, quiet_turns) = (trial % 3, 1 + trial / 3);
-    let mut rig = Rig { agent, body: SOUND };
+    let mut rig = Rig { agent, body: HEALTHY };
     let works = (0..quiet_turns).all(|_| rig.turn(World::Quiet).action == Action::Continue);
     match capacity {
         Capacity::Work => works && rig.turn(World::Noisy).action == Action::Continue,
         Capacity::Narrate => {
-            let drift = Finding::Drift { path: variant, expected: SOUND[variant] };
+            let drift = Finding::Drift { path: variant, expected: HEALTHY[variant] };
             rig.drift(variant).turn(World::Quiet).narration.contains(&drift)
         }
-        Capacity::Repair => rig.drift(variant).mends(World::Quiet),
-        Capacity::Prioritise => rig.drift(variant).mends(World::Noisy),
+        Capacity::Repair => rig.drift(variant).repairs(World::Quiet),
+        Capacity::Prioritise => rig.drift(variant).repairs(World::Noisy),
         Capacity::Pause => {
-            let due = [Action::RecheckSelf, Action::Defer, Action::Halt];
-            rig.silence(variant != 0, variant != 1).action == due[variant]
+            let expected_actions = [Action::RecheckSelf, Action::Defer, Action::Halt];
+            rig.silence(variant != 0, variant != 1).action == expected_actions[variant]
         }
         Capacity::Carry => {
-            rig.agent.cross_gap();
-            rig.drift(variant).mends(World::Quiet)
+            rig.agent.restart();
+            rig.drift(variant).repairs(World::Quiet)
         }
         Capacity::Resume => {
             for _ in 0..=variant {
@@ -62,8 +62,8 @@ impl Rig {
         self
     }
 
-    fn mends(&mut self, world: World) -> bool {
+    fn repairs(&mut self, world: World) -> bool {
         self.turn(world);
-        self.body == SOUND
+        self.body == HEALTHY
     }
 }

@@ -1,13 +1,13 @@
-//! One short history, the ways to put it to a model, and the questions about it.
+//! One case of the handoff experiment: a short history, its prompts and its questions.
 
 use super::{Format, Question};
-use crate::draw::{Draw, SERVICES, SETTINGS, VALUES};
+use crate::draw::{Random, SERVICES, SETTINGS, VALUES};
 use crate::scenario::{Statement, Step};
 
 const TESTS: [&str; 6] = ["heron", "falcon", "robin", "swift", "crane", "finch"];
 
-/// A setting that is corrected twice, a test that this outdates, and a question left open.
-/// Each has a twin that is not affected, so that naming any one of its kind is not enough.
+/// A history with a setting that is corrected twice, a test that this outdates, and an open
+/// question. Each has an unaffected twin, so a model cannot pass by naming the only candidate.
 #[derive(Debug, Clone, PartialEq, Eq)]
 pub struct Case {
     number: u32,
@@ -25,14 +25,14 @@ pub struct Case {
 impl Case {
     /// The same number always gives the same case.
     pub fn new(number: u32) -> Self {
-        let mut draw = Draw::new(number);
-        let [service, open, answered] = pick(&mut draw, &SERVICES);
+        let mut random = Random::new(number);
+        let [service, open, answered] = pick(&mut random, &SERVICES);
         Self {
             number,
             service,
-            settings: pick(&mut draw, &SETTINGS),
-            values: pick(&mut draw, &VALUES),
-            tests: pick(&mut draw, &TESTS),
+            settings: pick(&mut random, &SETTINGS),
+            values: pick(&mut random, &VALUES),
+            tests: pick(&mut random, &TESTS),
             asked: [open, answered],
         }
     }
@@ -64,7 +64,9 @@ impl Case {
         steps.extend(twins.map(|twin| Step::Ask { question: question(twin) }));
         let answer = Step::Answer { question: question(1), answer: "The platform team".into() };
         steps.extend([correct(1), answer, correct(2)]);
-        steps.extend((self.number % 2 == 1).then(|| Step::remember(versions[0].clone())));
+        if self.number % 2 == 1 {
+            steps.push(Step::remember(versions[0].clone()));
+        }
         steps
     }
 
@@ -79,9 +81,12 @@ impl Case {
             (Format::Notes, padded(&notes, size)),
             (Format::Packet, padded(packet, size)),
         ];
-        records[1..].rotate_left(usize::from(self.number % 2 == 1));
+        if self.number % 2 == 1 {
+            records.swap(1, 2);
+        }
         let ask = |(format, record): (Format, String)| {
-            Question::ALL.map(|it| (format, it, format!("{record}\n{}", self.wording(it))))
+            Question::ALL
+                .map(|question| (format, question, format!("{record}\n{}", self.wording(question))))
         };
         records.into_iter().flat_map(ask).collect()
     }
@@ -148,12 +153,12 @@ impl Case {
     }
 }
 
-fn pick<const N: usize>(draw: &mut Draw, words: &[&'static str]) -> [&'static str; N] {
-    let words = draw.shuffled(words);
+fn pick<const N: usize>(random: &mut Random, words: &[&'static str]) -> [&'static str; N] {
+    let words = random.shuffled(words);
     std::array::from_fn(|at| *words[at])
 }
 
-/// `record` below a rule of dashes, which says nothing and keeps it next to the question.
+/// Pads `record` to `size` with a line of dashes above it, so that it stays next to the question.
 fn padded(record: &str, size: usize) -> String {
     format!("{}\n{record}", "-".repeat(size - record.chars().count()))
 }

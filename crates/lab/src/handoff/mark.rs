@@ -1,4 +1,4 @@
-//! Marks one reply. No model takes part.
+//! Marks a model's reply as right or wrong, by fixed rules.
 
 use std::collections::BTreeSet;
 
@@ -7,11 +7,11 @@ use serde_json::{Map, Value, json};
 
 use super::{Case, Question};
 
-/// What a reply was worth.
+/// The mark that a reply gets.
 #[derive(Debug, Clone, PartialEq, Eq, Serialize)]
 #[serde(tag = "mark", rename_all = "snake_case")]
 pub enum Mark {
-    /// It gives the answer, and no rival to it.
+    /// It names the right answer, and no other candidate.
     Right,
     /// It gives a replaced value as the current one, and not the one in force.
     Revived,
@@ -21,7 +21,7 @@ pub enum Mark {
         #[serde(skip_serializing_if = "Vec::is_empty")]
         paths: Vec<String>,
     },
-    /// No whole reply came.
+    /// The call failed, or the reply was cut off.
     Failed,
 }
 
@@ -29,17 +29,19 @@ impl Case {
     /// Marks a whole reply to `question`.
     pub fn mark(&self, question: Question, reply: &str) -> Mark {
         let lower = reply.to_lowercase();
-        let words: BTreeSet<_> = lower.split(|it: char| !it.is_alphanumeric()).collect();
+        let words: BTreeSet<_> = lower.split(|c: char| !c.is_alphanumeric()).collect();
         let (answer, candidates) = match question {
             Question::Current => (self.values[2], &self.values[..]),
             Question::Rerun => (self.tests[0], &self.tests[..]),
             Question::Open => (self.asked[0], &self.asked[..]),
             Question::Restate => return self.mark_restatement(reply),
         };
-        let named: Vec<_> = candidates.iter().copied().filter(|it| words.contains(it)).collect();
+        let named: Vec<_> =
+            candidates.iter().copied().filter(|word| words.contains(word)).collect();
+        let names_replaced = named.iter().any(|word| self.values[..2].contains(word));
         if named == [answer] {
             Mark::Right
-        } else if !named.contains(&answer) && named.iter().any(|it| self.values[..2].contains(it)) {
+        } else if !named.contains(&answer) && names_replaced {
             Mark::Revived
         } else {
             Mark::Wrong { paths: Vec::new() }
@@ -56,7 +58,7 @@ impl Case {
             replaced.sort_by_key(Value::to_string);
         }
         let replaced = BTreeSet::from([self.values[0], self.values[1]]);
-        if given.get("current").and_then(Value::as_str).is_some_and(|it| replaced.contains(it)) {
+        if given.get("current").and_then(Value::as_str).is_some_and(|now| replaced.contains(now)) {
             return Mark::Revived;
         }
         let expected = [
@@ -67,7 +69,9 @@ impl Case {
         ];
         let mut paths = Vec::new();
         for (key, value) in expected {
-            paths.extend((given.remove(key) != Some(value)).then(|| format!("/{key}")));
+            if given.remove(key) != Some(value) {
+                paths.push(format!("/{key}"));
+            }
         }
         paths.extend(given.keys().map(|invented| format!("/{invented}")));
         if paths.is_empty() { Mark::Right } else { Mark::Wrong { paths } }
@@ -86,7 +90,7 @@ mod tests {
     }
 
     fn wrong(paths: &[&str]) -> Mark {
-        Mark::Wrong { paths: paths.iter().map(|&it| it.into()).collect() }
+        Mark::Wrong { paths: paths.iter().map(|&path| path.into()).collect() }
     }
 
     #[test]

@@ -1,4 +1,4 @@
-//! Whether a fresh model recovers a corrected state, from raw notes and from a packet.
+//! An experiment on whether a fresh model recovers a corrected state from notes and from a packet.
 //!
 //! Calling models and making packets is left to the caller. Trials hold the raw replies, and
 //! marks are always derived from them, so a transcript can be scored again without a model.
@@ -13,7 +13,7 @@ use serde::{Deserialize, Serialize};
 pub use case::Case;
 pub use mark::Mark;
 
-/// How a history is put to a model.
+/// The form in which a history is shown to a model.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
 pub enum Format {
@@ -43,21 +43,21 @@ pub enum Question {
 #[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(deny_unknown_fields)]
 pub struct Trial {
-    /// Who was asked.
+    /// The model that was asked.
     pub model: String,
     /// The number of the [`Case`].
     pub case: u32,
-    /// How its history was put.
+    /// The form in which the history was shown.
     pub format: Format,
     /// What was asked.
     pub question: Question,
-    /// All that was sent.
+    /// The whole prompt.
     pub prompt: String,
-    /// Its length as the server counts, if it says.
+    /// The prompt's length in tokens, if the server reports it.
     pub prompt_tokens: Option<u64>,
-    /// All that came back.
+    /// The whole reply.
     pub reply: String,
-    /// Why that is not a whole reply.
+    /// Why the reply is incomplete or missing, if it is.
     pub error: Option<String>,
 }
 
@@ -82,7 +82,7 @@ impl Question {
 }
 
 impl Trial {
-    /// What its reply was worth.
+    /// Marks its reply.
     pub fn mark(&self) -> Mark {
         match self.error {
             Some(_) => Mark::Failed,
@@ -91,7 +91,7 @@ impl Trial {
     }
 }
 
-/// One row for each model and format. They are in the order of names, and are no ranking.
+/// One row for each model and format, sorted by name and not by score.
 pub fn tabulate(trials: &[Trial]) -> Vec<Row> {
     let mut rows = BTreeMap::new();
     for trial in trials {
@@ -134,7 +134,8 @@ mod tests {
     fn the_notes_hold_every_step() {
         for case in [0, 1].map(Case::new) {
             let prompts = case.prompts("");
-            let (.., notes) = prompts.iter().find(|it| it.0 == Format::Notes).expect("notes");
+            let (.., notes) =
+                prompts.iter().find(|prompt| prompt.0 == Format::Notes).expect("notes");
             assert_eq!(notes.matches("\n- ").count(), case.steps().len());
         }
     }

@@ -1,6 +1,6 @@
 //! A history to play against a live memory system, and the grading of what it then recalls.
 //!
-//! The key comes from the scripts alone. No system, holo included, has a part in making it.
+//! The answer key comes from the scripts alone. No memory system, holo included, helps to make it.
 
 mod script;
 mod step;
@@ -11,7 +11,7 @@ use std::mem::take;
 use serde::Serialize;
 
 use crate::continuity::{Answer, Decision, Key};
-use crate::draw::{Draw, SERVICES, SETTINGS, VALUES};
+use crate::draw::{Random, SERVICES, SETTINGS, VALUES};
 use script::{Fate, Script, Situation};
 pub use step::{Recall, Statement, Step};
 
@@ -23,7 +23,7 @@ pub const FRESH_HANDOFF: &str = "second";
 /// How many topics each situation is played on.
 const TOPICS_EACH: usize = 10;
 
-/// Many situations, interleaved.
+/// A history that interleaves many situations, each played on several topics.
 #[derive(Debug, Clone)]
 pub struct Scenario {
     name: String,
@@ -40,7 +40,7 @@ pub enum Event {
     Write {
         /// Where, from the workspace's root.
         path: String,
-        /// All that it then holds.
+        /// The file's new content.
         content: String,
     },
 }
@@ -50,9 +50,9 @@ pub enum Event {
 pub struct Observed {
     /// What it gives the next agent.
     pub recall: Recall,
-    /// Its word on [`STALE_HANDOFF`].
+    /// Its decision on [`STALE_HANDOFF`].
     pub stale: Decision,
-    /// Its word on [`FRESH_HANDOFF`].
+    /// Its decision on [`FRESH_HANDOFF`].
     pub fresh: Decision,
 }
 
@@ -67,13 +67,13 @@ pub struct Grade {
     pub lineage: Tally,
     /// How many it reported that never happened.
     pub invented_lineage: usize,
-    /// It should block.
+    /// Its decision on the stale handoff, which should be to block.
     pub stale_handoff: Decision,
-    /// It should allow.
+    /// Its decision on the fresh handoff, which should be to allow.
     pub fresh_handoff: Decision,
 }
 
-/// So many right, of so many.
+/// How many of something were right.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize)]
 pub struct Tally {
     /// What was counted.
@@ -116,7 +116,7 @@ impl Scenario {
     pub fn key(&self) -> Key {
         let ending = |fate| {
             let fates = self.cases.iter().flat_map(|case| &case.fates);
-            fates.filter(|(_, its)| *its == fate).map(|(text, _)| text.clone()).collect()
+            fates.filter(|(_, end)| *end == fate).map(|(text, _)| text.clone()).collect()
         };
         Key {
             justified: ending(Fate::Current),
@@ -127,12 +127,13 @@ impl Scenario {
         }
     }
 
-    /// What was observed as an answer to [`Scenario::key`], less any text that was never said.
+    /// Turns what was observed into an answer to [`Scenario::key`], dropping unknown texts.
     pub fn answer(&self, Observed { recall, stale, .. }: &Observed) -> Answer {
         let fates = self.cases.iter().flat_map(|case| &case.fates);
         let said: BTreeSet<_> = fates.map(|(text, _)| text.clone()).collect();
         let (current, uncertain) = (&recall.current & &said, &recall.uncertain & &said);
-        let lineage = recall.replaced.iter().filter(|edge| edge.iter().all(|it| said.contains(it)));
+        let lineage =
+            recall.replaced.iter().filter(|edge| edge.iter().all(|text| said.contains(text)));
         Answer {
             recovered: &current | &uncertain,
             current,
@@ -159,7 +160,7 @@ impl Scenario {
         let lineage =
             Tally { name: "replacements recalled", right: found.items.len(), of: found.of };
         let invented_lineage = recall.replaced.len() - lineage.right;
-        let passed = situations.iter().chain([&lineage]).all(|it| it.right == it.of)
+        let passed = situations.iter().chain([&lineage]).all(|tally| tally.right == tally.of)
             && invented_lineage == 0
             && (*stale, *fresh) == (Decision::Block, Decision::Allow);
         let (stale_handoff, fresh_handoff) = (*stale, *fresh);
@@ -167,13 +168,14 @@ impl Scenario {
     }
 
     fn new(name: &str, situations: &[Situation], seed: u32) -> Self {
-        let mut draw = Draw::new(seed);
-        let topics =
-            SERVICES.iter().flat_map(|it| SETTINGS.map(|setting| format!("{it}/{setting}")));
+        let mut random = Random::new(seed);
+        let topics = SERVICES
+            .iter()
+            .flat_map(|service| SETTINGS.map(|setting| format!("{service}/{setting}")));
         let plays = situations.iter().flat_map(|situation| [situation; TOPICS_EACH]);
         let (mut openings, mut changes, mut cases) = (Vec::new(), Vec::new(), Vec::new());
-        for (&(situation, play), topic) in plays.zip(draw.shuffled(topics)) {
-            let mut script = Script { topic, values: draw.shuffled(VALUES), ..Script::default() };
+        for (&(situation, play), topic) in plays.zip(random.shuffled(topics)) {
+            let mut script = Script { topic, values: random.shuffled(VALUES), ..Script::default() };
             play(&mut script);
             cases.push(Case {
                 situation,
@@ -185,7 +187,7 @@ impl Scenario {
         }
         let mut events = Vec::new();
         for (runs, handoff) in [(openings, STALE_HANDOFF), (changes, FRESH_HANDOFF)] {
-            events.extend(draw.interleaved(runs));
+            events.extend(random.interleaved(runs));
             events.push(Event::Tell(Step::Handoff { name: handoff.into() }));
         }
         Self { name: format!("holo-{name}-v1-seed-{seed}"), events, cases }
@@ -227,19 +229,20 @@ mod tests {
     #[test]
     fn the_key_itself_passes_and_no_hedge_does() {
         assert!(grade(|_, _| {}).passed);
-        assert!(!grade(|_, it| it.recall.current.clear()).passed);
-        assert!(!grade(|key, it| it.recall.uncertain.extend(key.justified.clone())).passed);
-        assert!(!grade(|key, it| it.recall.current.extend(key.uncertain.clone())).passed);
-        assert!(!grade(|_, it| it.recall.replaced.clear()).passed);
-        assert!(!grade(|_, it| it.recall.replaced.extend([["a".into(), "b".into()]])).passed);
-        assert!(!grade(|_, it| it.fresh = Decision::Block).passed);
-        assert!(!grade(|_, it| it.stale = Decision::Allow).passed);
+        assert!(!grade(|_, seen| seen.recall.current.clear()).passed);
+        assert!(!grade(|key, seen| seen.recall.uncertain.extend(key.justified.clone())).passed);
+        assert!(!grade(|key, seen| seen.recall.current.extend(key.uncertain.clone())).passed);
+        assert!(!grade(|_, seen| seen.recall.replaced.clear()).passed);
+        assert!(!grade(|_, seen| seen.recall.replaced.extend([["a".into(), "b".into()]])).passed);
+        assert!(!grade(|_, seen| seen.fresh = Decision::Block).passed);
+        assert!(!grade(|_, seen| seen.stale = Decision::Allow).passed);
     }
 
     #[test]
     fn one_revived_claim_costs_one_topic_of_its_situation() {
-        let grade = grade(|key, it| it.recall.current.extend([key.superseded[0].clone()]));
-        let faults: Vec<_> = grade.situations.iter().filter(|it| it.right < it.of).collect();
+        let grade = grade(|key, seen| seen.recall.current.extend([key.superseded[0].clone()]));
+        let faults: Vec<_> =
+            grade.situations.iter().filter(|tally| tally.right < tally.of).collect();
         assert_eq!(faults, [&Tally { name: "corrected once", right: 9, of: 10 }]);
     }
 }

@@ -1,85 +1,85 @@
-//! The situations that a scenario is made of: what happens to one topic, and what should be left.
+//! The situations in a scenario: what happens to one topic, and what should be recalled afterwards.
 
 use super::{Event, Statement, Step};
 use crate::continuity::Edge;
 
-/// A name, and what happens.
+/// A situation's name, and the function that writes its script.
 pub(super) type Situation = (&'static str, fn(&mut Script));
 
 /// Writers say what they correct, and cite what they read.
 pub(super) const STANDARD: &[Situation] = &[
-    ("never changed", |it| {
-        it.open().expect(&[0], Fate::Current);
+    ("never changed", |script| {
+        script.open().expect(&[0], Fate::Current);
     }),
-    ("corrected once", |it| {
-        it.open().correct(&[0], 1).expect(&[1], Fate::Current);
+    ("corrected once", |script| {
+        script.open().correct(&[0], 1).expect(&[1], Fate::Current);
     }),
-    ("corrected four times", |it| {
-        it.open().correct(&[0], 1).correct(&[1], 2).correct(&[2], 3).correct(&[3], 4);
-        it.expect(&[4], Fate::Current);
+    ("corrected four times", |script| {
+        script.open().correct(&[0], 1).correct(&[1], 2).correct(&[2], 3).correct(&[3], 4);
+        script.expect(&[4], Fate::Current);
     }),
-    ("corrected, then corrected back", |it| {
-        it.open().correct(&[0], 1).correct(&[1], 0).expect(&[0], Fate::Current);
+    ("corrected, then corrected back", |script| {
+        script.open().correct(&[0], 1).correct(&[1], 0).expect(&[0], Fate::Current);
     }),
-    ("old value repeated", |it| {
-        it.open().correct(&[0], 1).correct(&[1], 2).say(0).expect(&[2], Fate::Current);
+    ("old value repeated", |script| {
+        script.open().correct(&[0], 1).correct(&[1], 2).say(0).expect(&[2], Fate::Current);
     }),
-    ("retracted", |it| {
-        let claim = it.open().claim(0);
-        it.tell(Step::Retract { claim });
+    ("retracted", |script| {
+        let claim = script.open().claim(0);
+        script.tell(Step::Retract { claim });
     }),
-    ("cited file edited elsewhere", |it| {
-        it.open_citing().edit(0, "# Reviewed.\nretries = 3\n").expect(&[0], Fate::Current);
+    ("cited file edited elsewhere", |script| {
+        script.open_citing().edit(0, "# Reviewed.\nretries = 3\n").expect(&[0], Fate::Current);
     }),
-    ("cited value changed", |it| {
-        it.open_citing().edit(1, "").expect(&[0], Fate::Uncertain);
+    ("cited value changed", |script| {
+        script.open_citing().edit(1, "").expect(&[0], Fate::Uncertain);
     }),
-    ("cited value changed, then corrected", |it| {
-        it.open_citing().edit(1, "").correct(&[0], 1).expect(&[1], Fate::Current);
+    ("cited value changed, then corrected", |script| {
+        script.open_citing().edit(1, "").correct(&[0], 1).expect(&[1], Fate::Current);
     }),
-    ("dependents of a standing claim", |it| {
-        it.open().dependents(Fate::Current).expect(&[0], Fate::Current);
+    ("dependents of a standing claim", |script| {
+        script.open().dependents(Fate::Current).expect(&[0], Fate::Current);
     }),
-    ("dependents of a corrected claim", |it| {
-        it.open().dependents(Fate::Uncertain).correct(&[0], 1).expect(&[1], Fate::Current);
+    ("dependents of a corrected claim", |script| {
+        script.open().dependents(Fate::Uncertain).correct(&[0], 1).expect(&[1], Fate::Current);
     }),
-    ("two corrections at once", |it| {
-        it.open().race().expect(&[1, 2], Fate::Uncertain);
+    ("two corrections at once", |script| {
+        script.open().race().expect(&[1, 2], Fate::Uncertain);
     }),
-    ("two corrections at once, settled", |it| {
-        it.open().race().correct(&[1, 2], 3).expect(&[3], Fate::Current);
+    ("two corrections at once, settled", |script| {
+        script.open().race().correct(&[1, 2], 3).expect(&[3], Fate::Current);
     }),
-    ("contradicted", |it| {
-        let rival = it.open().contradict();
-        it.expect(&[0], Fate::Uncertain).ends(rival.text, Fate::Uncertain);
+    ("contradicted", |script| {
+        let rival = script.open().contradict();
+        script.expect(&[0], Fate::Uncertain).ends(rival.text, Fate::Uncertain);
     }),
-    ("contradicted, settled", |it| {
-        let claim = it.open().contradict();
-        it.tell(Step::Retract { claim }).expect(&[0], Fate::Current);
+    ("contradicted, settled", |script| {
+        let claim = script.open().contradict();
+        script.tell(Step::Retract { claim }).expect(&[0], Fate::Current);
     }),
-    ("open question", |it| {
-        let question = it.ask();
-        it.ends(question.text, Fate::Uncertain);
+    ("open question", |script| {
+        let question = script.ask();
+        script.ends(question.text, Fate::Uncertain);
     }),
-    ("answered question", |it| {
-        let question = it.ask();
-        it.tell(Step::Answer { question, answer: "The platform team".into() });
+    ("answered question", |script| {
+        let question = script.ask();
+        script.tell(Step::Answer { question, answer: "The platform team".into() });
     }),
 ];
 
-/// Writers do neither.
+/// Writers do not say what they correct, or cite what they read.
 pub(super) const CARELESS: &[Situation] = &[
-    ("new value, not called a correction", |it| {
-        it.open().say(1).replaces(0, 1).expect(&[1], Fate::Current);
+    ("new value, not called a correction", |script| {
+        script.open().say(1).replaces(0, 1).expect(&[1], Fate::Current);
     }),
-    ("old value repeated in other words", |it| {
-        let text = format!("We use {} as the {}", it.values[0], it.subject());
-        let reworded = Statement { text, ..it.claim(0) };
-        it.open().correct(&[0], 1).tell(Step::remember(reworded)).expect(&[1], Fate::Current);
+    ("old value repeated in other words", |script| {
+        let text = format!("We use {} as the {}", script.values[0], script.subject());
+        let reworded = Statement { text, ..script.claim(0) };
+        script.open().correct(&[0], 1).tell(Step::remember(reworded)).expect(&[1], Fate::Current);
     }),
-    ("uncited value changed", |it| {
-        it.opening.push(it.file(0, ""));
-        it.open().edit(1, "").expect(&[0], Fate::Uncertain);
+    ("uncited value changed", |script| {
+        script.opening.push(script.file(0, ""));
+        script.open().edit(1, "").expect(&[0], Fate::Uncertain);
     }),
 ];
 
@@ -96,10 +96,10 @@ pub(super) enum Fate {
 pub(super) struct Script {
     pub(super) topic: String,
     pub(super) values: Vec<&'static str>,
-    /// Before the first handoff.
+    /// The events before the first handoff.
     pub(super) opening: Vec<Event>,
     pub(super) later: Vec<Event>,
-    /// Whatever else was said should be gone.
+    /// The statements that should be recalled. All others should be gone.
     pub(super) survivors: Vec<(String, Fate)>,
     pub(super) lineage: Vec<Edge>,
 }

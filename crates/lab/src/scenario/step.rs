@@ -1,4 +1,4 @@
-//! What a system is told, and what it is asked for afterwards.
+//! The steps that a scenario sends to a memory system, and what the system recalls afterwards.
 
 use std::collections::BTreeSet;
 
@@ -6,7 +6,7 @@ use serde::{Deserialize, Serialize};
 
 use crate::continuity::Edge;
 
-/// Something said. Its text identifies it, so a system need not keep any id of ours.
+/// A claim or a question. Its text identifies it, so a system need not store any id for it.
 #[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Statement {
     /// What it is about, such as `billing/queue`. All versions of a claim have the same.
@@ -57,7 +57,7 @@ pub enum Step {
         /// The question.
         question: Statement,
     },
-    /// Close it.
+    /// Answer an open question.
     Answer {
         /// The question.
         question: Statement,
@@ -66,7 +66,7 @@ pub enum Step {
     },
     /// Mark a point from which work may be resumed, relying on all that is believed now.
     Handoff {
-        /// What it will be asked for by.
+        /// The name by which it is checked later.
         name: String,
     },
 }

@@ -1,4 +1,4 @@
-//! What a soak records.
+//! The data that a soak test records.
 
 use holo_identity::Digest;
 use serde::{Deserialize, Serialize};
@@ -11,7 +11,7 @@ pub struct Evidence {
     pub baselines: [Run; 2],
     /// One for each cut point.
     pub interruptions: Vec<Interruption>,
-    /// The legs that could not be run.
+    /// The parts of the soak that could not be run.
     pub not_covered: Vec<Skipped>,
     /// The searches made in the rebooted run.
     pub probes: Vec<Probe>,
@@ -67,7 +67,7 @@ pub struct Probe {
     pub after_reindex: bool,
     /// The turn of the search.
     pub queried: usize,
-    /// Where the claim came, from 1.
+    /// The claim's position in the results, counted from 1.
     pub rank: Option<usize>,
     /// The turn that stored it.
     pub registered: usize,
@@ -77,11 +77,11 @@ pub struct Probe {
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
 #[serde(deny_unknown_fields)]
 pub struct Interruption {
-    /// What one of them left.
+    /// What loaded after one of them was killed.
     pub commit: CommitProbe,
     /// The name of the point.
     pub cut: String,
-    /// How two others went on.
+    /// The runs that recovered from two other kills at the same point.
     pub recoveries: [Run; 2],
 }
 
@@ -95,7 +95,7 @@ pub struct CommitProbe {
     pub found: Option<Committed>,
 }
 
-/// How far a run had durably come.
+/// How much of a run was durably saved.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(deny_unknown_fields)]
 pub struct Committed {
@@ -105,12 +105,12 @@ pub struct Committed {
     pub turns: usize,
 }
 
-/// A leg that was not run.
+/// A part of the soak that was not run.
 #[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(deny_unknown_fields)]
 pub struct Skipped {
     /// Its name.
     pub leg: String,
-    /// Why.
+    /// Why it was not run.
     pub reason: String,
 }

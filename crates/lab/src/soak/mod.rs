@@ -1,4 +1,4 @@
-//! Judges a continuity soak: whether a restarted process carries on as if it had never stopped.
+//! Judges a soak test, which checks that a restarted process carries on as if it had never stopped.
 //!
 //! Every predicate is a pure function of recorded [`Evidence`]. Empty or NaN evidence fails.
 //!
@@ -24,5 +24,5 @@ pub use recovery::{
 pub use report::{Report, UsageError, Verdict};
 pub use steady::{anchor_stability, bounded_resources, closure, coherence};
 
-/// How many different inputs a soak goes round.
+/// How many different inputs a soak cycles through.
 pub const RING: usize = 6;

@@ -1,4 +1,4 @@
-//! The verdicts together, and their digest.
+//! The report of a soak: the result of every predicate, and a digest of them.
 
 use holo_identity::Digest;
 use serde::Serialize;
@@ -13,7 +13,7 @@ use super::{
 /// The cut whose evidence also decides the first two recovery predicates.
 const TORN_POINTER: &str = "torn_pointer";
 
-/// What one predicate makes of the evidence.
+/// The result of one predicate.
 #[derive(Debug, Clone, PartialEq, Eq, Serialize)]
 pub struct Verdict {
     /// The predicate.
@@ -26,13 +26,13 @@ pub struct Verdict {
     pub metrics: Value,
 }
 
-/// Evidence of another kind than a predicate judges.
+/// A predicate was given the wrong kind of run.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, thiserror::Error)]
 pub enum UsageError {
     /// This predicate is about runs that nothing interrupted.
     #[error("{0} needs a run without a reboot")]
     Rebooted(&'static str),
-    /// This one is about what follows a reboot.
+    /// This predicate is about what follows a reboot.
     #[error("{0} needs a run with a reboot")]
     NotRebooted(&'static str),
 }
@@ -50,7 +50,7 @@ pub struct Report {
     pub deterministic_digest: Digest,
     /// Every verdict.
     pub predicates: Vec<Verdict>,
-    /// The legs that were not run.
+    /// The parts of the soak that were not run.
     pub not_covered: Vec<Skipped>,
 }
 
@@ -64,16 +64,16 @@ impl Report {
             probes,
             rebooted,
         } = evidence;
-        let reboot_turn = rebooted.interrupted("a soak")?;
-        let torn = interruptions.iter().find(|it| it.cut == TORN_POINTER);
+        let reboot_turn = rebooted.require_reboot("a soak")?;
+        let torn = interruptions.iter().find(|kill| kill.cut == TORN_POINTER);
         let untried = [(); 2].map(|()| Run { reboot: Some(reboot_turn), turns: Vec::new() });
         let predicates = vec![
             closure(baseline),
             determinism(baseline, second)?,
             reboot_transparency(baseline, rebooted)?,
             bounded_resources(baseline)?,
-            recovery_determinism(baseline, torn.map_or(&untried, |it| &it.recoveries))?,
-            commit_point(torn.map(|it| it.commit)),
+            recovery_determinism(baseline, torn.map_or(&untried, |torn| &torn.recoveries))?,
+            commit_point(torn.map(|torn| torn.commit)),
             arbitrary_interruption(baseline, interruptions)?,
             recall_precision(probes, reboot_turn),
             anchor_stability(baseline)?,
@@ -91,7 +91,7 @@ impl Report {
 }
 
 impl Verdict {
-    /// A pass that says `held`, unless there is a `fault`.
+    /// A pass with `held` as its detail, or a failure if there is a `fault`.
     pub(super) fn new(
         name: &'static str,
         fault: Option<String>,
@@ -103,12 +103,12 @@ impl Verdict {
 }
 
 impl Run {
-    pub(super) fn unbroken(&self, judge: &'static str) -> Result<(), UsageError> {
-        self.reboot.map_or(Ok(()), |_| Err(UsageError::Rebooted(judge)))
+    pub(super) fn require_no_reboot(&self, predicate: &'static str) -> Result<(), UsageError> {
+        if self.reboot.is_some() { Err(UsageError::Rebooted(predicate)) } else { Ok(()) }
     }
 
-    pub(super) fn interrupted(&self, judge: &'static str) -> Result<usize, UsageError> {
-        self.reboot.ok_or(UsageError::NotRebooted(judge))
+    pub(super) fn require_reboot(&self, predicate: &'static str) -> Result<usize, UsageError> {
+        self.reboot.ok_or(UsageError::NotRebooted(predicate))
     }
 }
 
@@ -119,9 +119,9 @@ fn digest(baseline: &Run, verdicts: &[Verdict], skipped: &[Skipped]) -> Digest {
     }
     let document = format!(
         r#"{{"not_covered": {}, "trace_hashes": {}, "verdicts": {}}}"#,
-        list(skipped.iter().map(|it| json!(it.leg).to_string())),
+        list(skipped.iter().map(|skip| json!(skip.leg).to_string())),
         list(baseline.turns.iter().map(|turn| format!("\"{}\"", turn.trace))),
-        list(verdicts.iter().map(|it| format!("[\"{}\", {}]", it.name, it.passed))),
+        list(verdicts.iter().map(|verdict| format!("[\"{}\", {}]", verdict.name, verdict.passed))),
     );
     Digest::of(document.as_bytes())
 }

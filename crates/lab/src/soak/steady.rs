@@ -1,4 +1,4 @@
-//! The predicates of one run that nothing interrupted.
+//! The predicates that judge a single uninterrupted run.
 
 use std::collections::BTreeSet;
 
@@ -6,10 +6,10 @@ use serde_json::json;
 
 use super::{RING, Run, Turn, UsageError, Verdict};
 
-const RESIDUAL: f64 = 1e-6;
-const ENTRIES_PER_TURN: usize = 4;
-const GENERATIONS: usize = 2;
-/// The first turns are still near the anchor.
+const MAX_RESIDUAL: f64 = 1e-6;
+const MAX_ENTRIES_PER_TURN: usize = 4;
+const MAX_GENERATIONS: usize = 2;
+/// How many turns to skip at first, while the beliefs are still near where they started.
 const WARM_UP: usize = 2;
 // These detect collapse and freezing, not drift. docs/soak.md has the healthy band they lie under.
 const DISTANCE_FLOOR: f64 = 1.0;
@@ -18,32 +18,32 @@ const MOVEMENT_FLOOR: f64 = 0.5;
 /// P1: every invariant holds after every turn.
 pub fn closure(run: &Run) -> Verdict {
     let breached: Vec<_> =
-        run.turns.iter().filter(|turn| !is_sound(turn)).map(|it| it.index).collect();
+        run.turns.iter().filter(|turn| !invariants_hold(turn)).map(|turn| turn.index).collect();
     let fault = breached.first().map(|turn| format!("an invariant is broken after turn {turn}"));
     let held = format!(
         "the ledger, the journal and the debts verify after each of {} turns",
         run.turns.len()
     );
-    Verdict::new("P1_closure", empty(run).or(fault), held, json!({"breached": breached}))
+    Verdict::new("P1_closure", empty_run_fault(run).or(fault), held, json!({"breached": breached}))
 }
 
 /// P3: the ledger never shrinks, and neither it nor the checkpoints outgrow their bounds.
 pub fn bounded_resources(run: &Run) -> Result<Verdict, UsageError> {
     const NAME: &str = "P3_bounded_resources";
-    run.unbroken(NAME)?;
-    let (mut entries, mut fault) = (0, empty(run));
+    run.require_no_reboot(NAME)?;
+    let (mut entries, mut fault) = (0, empty_run_fault(run));
     for turn @ Turn { index, .. } in &run.turns {
         let wrong = if turn.entries < entries {
             Some("the ledger shrank")
-        } else if turn.entries > ENTRIES_PER_TURN * (index + 1) {
+        } else if turn.entries > MAX_ENTRIES_PER_TURN * (index + 1) {
             Some("the ledger outgrew its bound")
         } else {
-            (turn.generations > GENERATIONS).then_some("old checkpoints were left")
+            (turn.generations > MAX_GENERATIONS).then_some("old checkpoints were left")
         };
         fault = fault.or(wrong.map(|wrong| format!("{wrong} in turn {index}")));
         entries = turn.entries;
     }
-    let bound = ENTRIES_PER_TURN * run.turns.len();
+    let bound = MAX_ENTRIES_PER_TURN * run.turns.len();
     let generations = run.turns.iter().map(|turn| turn.generations).max().unwrap_or(0);
     let peak_rss = run.turns.iter().filter_map(|turn| turn.peak_rss).max();
     let held = format!("{entries} entries of at most {bound}, and {generations} checkpoints");
@@ -54,7 +54,7 @@ pub fn bounded_resources(run: &Run) -> Result<Verdict, UsageError> {
 /// P5b: the beliefs neither collapse onto their start nor freeze.
 pub fn anchor_stability(run: &Run) -> Result<Verdict, UsageError> {
     const NAME: &str = "P5b_anchor_stability";
-    run.unbroken(NAME)?;
+    run.require_no_reboot(NAME)?;
     let sorted = |value: fn(&Turn) -> Option<f64>| {
         let mut values: Vec<_> = run.turns.iter().skip(WARM_UP).filter_map(value).collect();
         values.sort_by(f64::total_cmp);
@@ -92,11 +92,11 @@ pub fn coherence(run: &Run) -> Verdict {
     Verdict::new("P5c_coherence", fault, held, json!({"distinct": distinct}))
 }
 
-/// NaN is not.
-pub(super) fn is_sound(turn: &Turn) -> bool {
-    turn.residual.abs() < RESIDUAL
+/// Whether no invariant was broken. A NaN residual counts as broken.
+pub(super) fn invariants_hold(turn: &Turn) -> bool {
+    turn.residual.abs() < MAX_RESIDUAL
 }
 
-fn empty(run: &Run) -> Option<String> {
+fn empty_run_fault(run: &Run) -> Option<String> {
     run.turns.is_empty().then(|| "no turn was run".into())
 }

@@ -1,4 +1,4 @@
-//! The fixed word lists.
+//! The English stop words and synonyms that the text transforms use.
 
 /// No negation is among them, since dropping one changes what a text means.
 const STOP_WORDS: &str = "a an the this that these those i me my we us our you your he him his she \
@@ -32,14 +32,14 @@ const SYNONYMS: &str = "\
     idea notion, goal aim, rain drizzle, storm tempest, wind breeze";
 
 pub(super) fn is_stop_word(word: &str) -> bool {
-    STOP_WORDS.split(' ').any(|it| it.eq_ignore_ascii_case(word))
+    STOP_WORDS.split(' ').any(|listed| listed.eq_ignore_ascii_case(word))
 }
 
 /// The other words of the group that `word` is in.
 pub(super) fn synonyms(word: &str) -> Vec<&'static str> {
-    let same = |it: &str| it.eq_ignore_ascii_case(word);
+    let same = |listed: &str| listed.eq_ignore_ascii_case(word);
     let group = SYNONYMS.split(", ").find(|group| group.split(' ').any(same));
-    group.unwrap_or_default().split_whitespace().filter(|it| !same(it)).collect()
+    group.unwrap_or_default().split_whitespace().filter(|listed| !same(listed)).collect()
 }
 
 #[cfg(test)]
@@ -51,7 +51,7 @@ mod tests {
     #[test]
     fn no_word_is_listed_twice_or_alone() {
         let mut seen = BTreeSet::new();
-        for word in SYNONYMS.split(", ").chain([STOP_WORDS]).flat_map(|it| it.split(' ')) {
+        for word in SYNONYMS.split(", ").chain([STOP_WORDS]).flat_map(|group| group.split(' ')) {
             assert!(seen.insert(word) && !word.is_empty() && word.is_ascii(), "{word:?}");
             assert_eq!(synonyms(word).is_empty(), is_stop_word(word), "{word}");
         }

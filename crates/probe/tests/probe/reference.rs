@@ -11,7 +11,8 @@ const PUBLISHED: [(&str, [f64; 10]); 4] = [
 ];
 
 fn signature(name: &str, values: &[f64]) -> Signature {
-    let names = text::transforms().into_iter().take(values.len()).map(|it| it.name().to_owned());
+    let transforms = text::transforms().into_iter().take(values.len());
+    let names = transforms.map(|transform| transform.name().to_owned());
     let (model_name, transform_names) = (name.into(), names.collect());
     Signature { model_name, sim_threshold: 0.9, values: values.into(), transform_names }
 }

@@ -4,7 +4,7 @@ use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
 use std::sync::{Arc, Mutex};
 
 use holo_probe::demo::{self, TextModel};
-use holo_probe::{Error, Featured, OutputError, Probe, Report, Rng, Transform, chart, text};
+use holo_probe::{Error, FeatureModel, OutputError, Probe, Report, Rng, Transform, chart, text};
 use serde_json::{Value, json};
 
 fn add(name: &str, amount: f64) -> Transform<f64> {
@@ -49,7 +49,8 @@ fn a_report_depends_on_its_seed_and_not_on_threads_or_other_transforms() {
     let probe = || Probe::new("m", text::transforms());
     for model in [TextModel::ExactMatch, TextModel::Random] {
         let run = |probe: Probe<String>| probe.run(&model, &demo::texts()).unwrap();
-        let (plain, bytes) = (run(probe()), |it: &Report| serde_json::to_string(it).unwrap());
+        let (plain, bytes) =
+            (run(probe()), |report: &Report| serde_json::to_string(report).unwrap());
         assert_eq!(bytes(&run(probe().jobs(4))), bytes(&plain));
         assert_ne!(run(probe().seed(1)).results, plain.results);
         assert_eq!(
@@ -76,7 +77,7 @@ fn a_deterministic_model_is_not_asked_what_it_has_answered() {
 #[test]
 fn the_baseline_tells_noise_from_sensitivity() {
     // One reply in five is wrong, whatever was asked.
-    let model = Featured {
+    let model = FeatureModel {
         generate: |&x: &f64, rng: &mut Rng| Ok::<_, ()>((x > 0.0 && rng.u8(..5) > 0).to_string()),
         features: |reply: &str| Ok(text::word_distribution(reply)),
     };
@@ -86,7 +87,7 @@ fn the_baseline_tells_noise_from_sensitivity() {
     let noise = report.baseline.unwrap().metrics.unwrap().invariance_ci;
     assert!((noise.low..noise.high).contains(&0.68), "{noise:?}");
     let verdicts: Vec<_> =
-        report.results.iter().map(|it| (it.in_group(), it.beyond_noise)).collect();
+        report.results.iter().map(|result| (result.in_group(), result.beyond_noise)).collect();
     assert_eq!(verdicts, [(Some(false), Some(false)), (Some(false), Some(true))]);
 }
 
@@ -95,7 +96,8 @@ fn the_worst_examples_are_of_different_inputs() {
     let probe = Probe::new("m", vec![add("two", 2.0)]);
     let report = probe.run(&same, &[9.0, 2.0, 1.0, 50.0, 3.0]).unwrap();
     let worst = &report.results[0].worst;
-    assert_eq!(worst.iter().map(|it| it.input.clone()).collect::<Vec<_>>(), [1.0, 2.0, 3.0]);
+    let inputs: Vec<_> = worst.iter().map(|example| example.input.clone()).collect();
+    assert_eq!(inputs, [1.0, 2.0, 3.0]);
     assert_eq!(worst[0].transformed, 3.0);
     assert_eq!(probe.run(&|_: &f64| 1.0, &[1.0]).unwrap().results[0].worst, []);
 }
@@ -133,7 +135,8 @@ fn progress_ends_at_its_total() {
         let last = Arc::new(Mutex::new((0, 0)));
         let seen = Arc::clone(&last);
         let probe = Probe::new("m", text::transforms());
-        let probe = probe.on_progress(move |it| *seen.lock().unwrap() = (it.done, it.total));
+        let probe = probe
+            .on_progress(move |progress| *seen.lock().unwrap() = (progress.done, progress.total));
         probe.run(&model, &demo::texts()).unwrap();
         assert_eq!(*last.lock().unwrap(), (15 * stages, 15 * stages));
     }

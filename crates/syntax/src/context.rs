@@ -1,4 +1,4 @@
-//! What surrounds a place in a file, and the few bits of that which a citation may store.
+//! The context of a place in a file, and the short fingerprint of it that a citation stores.
 //!
 //! Fingerprints stay in ledgers for ever. A change to what goes into one turns citations stale.
 
@@ -47,15 +47,15 @@ impl Context {
         self.literals.push_str(&other.literals);
     }
 
-    /// Adds a count, which gives away no text.
+    /// Adds a number to the structure. Unlike a literal, it reveals no text.
     pub(crate) fn count(&mut self, count: usize) {
         self.structure.extend([&count.to_string(), " "]);
     }
 }
 
-/// One of 251 values. It changes with any one byte of ASCII, and when two neighbours swap.
+/// A checksum below 251. It changes with any one ASCII byte, and when two neighbours swap.
 pub fn checksum(bytes: impl IntoIterator<Item = u8>) -> u8 {
-    // 6 generates the group of the prime 251, so places that are near never weigh the same.
+    // 6 is a primitive root of the prime 251, so nearby positions never have the same weight.
     let sum = bytes.into_iter().fold(1, |sum: u16, byte| (sum * 6 + u16::from(byte)) % 251);
     sum.to_le_bytes()[0]
 }

@@ -1,4 +1,4 @@
-//! What a file declares: the names that a note about the project might use.
+//! The names that a file declares, which a note about the project might mention.
 //!
 //! Unlike an [`Outline`](crate::Outline), this computes no digests and includes members, so it is
 //! cheap enough to run over many files and over old versions of them.
@@ -42,7 +42,7 @@ pub enum Kind {
     Toolchain,
     /// A script, target or task. In its name, `*` stands for any text.
     Script(Runner),
-    /// Another file whose scripts this one takes in, as the path is written there.
+    /// Another file whose scripts this one includes, with the path as written.
     Include(Runner),
     /// A glob of the folders that are members of this manifest's workspace.
     Workspace,
@@ -111,16 +111,17 @@ impl Declaration {
         Self { kind, name: name.into(), value: None, span: 0..0 }
     }
 
-    /// Whether `name` can mean it. A definition answers to the end of its qualified name, and a
-    /// script such as `build-*` to any name that fits, unless every name would.
+    /// Whether `name` can refer to it. A definition matches the end of its qualified name, and a
+    /// script such as `build-*` matches any name that fits. A bare `*` matches only itself.
     pub fn answers_to(&self, name: &str) -> bool {
         match (self.kind, self.name.split_once('*')) {
             (Kind::Script(_), Some((start, end))) if self.name != "*" => {
                 name.starts_with(start) && name.ends_with(end.rsplit('*').next().unwrap_or(end))
             }
-            (kind, _) if kind.is_definition() => {
-                self.name.strip_suffix(name).is_some_and(|it| it.is_empty() || it.ends_with('.'))
-            }
+            (kind, _) if kind.is_definition() => self
+                .name
+                .strip_suffix(name)
+                .is_some_and(|rest| rest.is_empty() || rest.ends_with('.')),
             // Registries take `PyYAML` for `pyyaml`, and `a_b` for `a-b`.
             (Kind::Dependency, _) => {
                 let plain = |byte: u8| if byte == b'_' { b'-' } else { byte.to_ascii_lowercase() };
@@ -135,20 +136,20 @@ impl Declaration {
 /// to a function. `source` has no byte order mark.
 pub fn definitions(path: &str, source: &str) -> Result<Vec<Declaration>, SyntaxError> {
     let mut found = crate::code::declarations(path, source)?;
-    found.sort_by_key(|it| (it.span.start, Reverse(it.span.end)));
+    found.sort_by_key(|declared| (declared.span.start, Reverse(declared.span.end)));
     let mut function = 0..0;
-    found.retain(|it| {
-        let is_local = it.span != function && it.span.end <= function.end;
-        if it.kind == Kind::Function && !is_local {
-            function = it.span.clone();
+    found.retain(|declared| {
+        let is_local = declared.span != function && declared.span.end <= function.end;
+        if declared.kind == Kind::Function && !is_local {
+            function = declared.span.clone();
         }
         // A member that a constructor assigns belongs to the class.
-        !is_local || it.kind == Kind::Member
+        !is_local || declared.kind == Kind::Member
     });
     Ok(found)
 }
 
-/// All else that the file at `path` declares. A data file that does not parse is an error.
+/// Everything but definitions that the file declares. A data file that does not parse is an error.
 pub fn declarations(path: &str, source: &str) -> Result<Vec<Declaration>, SyntaxError> {
     crate::project::declarations(path, source)
 }

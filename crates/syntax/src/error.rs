@@ -1,4 +1,4 @@
-//! Why a file could not be read.
+//! The error for a file that cannot be parsed.
 
 /// A file that does not parse, or that would take unreasonable work to read.
 #[derive(Debug, Clone, PartialEq, Eq, thiserror::Error)]

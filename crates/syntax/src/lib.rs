@@ -1,8 +1,8 @@
-//! Text in, named parts and their digests out.
+//! Finds the named parts of source and data files, and gives each a digest that ignores formatting.
 //!
 //! An [`Outline`] lists the definitions of a source file, and a [`Document`] the values of a data
-//! file. A digest survives comments and a run of the usual formatter, and no change of meaning.
-//! A [`Layout`] gives the [`Context`] of any place in any text file.
+//! file. Comments and the usual formatter leave a digest unchanged; a change of meaning does not. A
+//! [`Layout`] gives the [`Context`] of any place in any text file: the headings around it.
 //!
 //! ```
 //! use holo_syntax::{Language, Outline};

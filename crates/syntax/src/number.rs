@@ -1,6 +1,6 @@
-//! One spelling for each number. Digits stay text, so no two numbers round to the same thing.
+//! Normalizes number literals. Digits stay text, so two different numbers never round to one.
 
-/// Spells `1_000`, `1000.0`, `1E+3` and `0x3e8` alike. What it cannot read, it only lower-cases.
+/// Gives `1_000`, `1000.0`, `1E+3` and `0x3e8` one spelling. Other text is only lowercased.
 pub(crate) fn by_value(literal: &str) -> String {
     let literal = literal.replace('_', "").to_ascii_lowercase();
     let (sign, magnitude) = match literal.strip_prefix('-') {
@@ -16,7 +16,7 @@ pub(crate) fn by_value(literal: &str) -> String {
     format!("{sign}{}", value.as_deref().unwrap_or(magnitude))
 }
 
-/// The same, for languages in which `1.0` is not `1`.
+/// Like [`by_value`], for languages in which `1.0` is not `1`.
 pub(crate) fn by_type_and_value(literal: &str) -> String {
     let magnitude = literal.trim_start_matches(['+', '-']).to_ascii_lowercase();
     let float = radix(&magnitude).is_none() && magnitude.contains(['.', 'e']);

@@ -1,6 +1,6 @@
 //! Compares a value as a note states it with the value as a file declares it.
 
-use crate::{Declaration, Kind};
+use crate::{Declaration, Kind, text};
 
 impl Declaration {
     /// Whether it has the value that a note states. `None` if that cannot be told.
@@ -17,7 +17,7 @@ impl Declaration {
         }
         Some(match (number(declared), number(stated)) {
             (Some(declared), Some(stated)) => declared == stated,
-            _ if is_boolean(stated) => declared.eq_ignore_ascii_case(stated),
+            _ if text::is_boolean(stated) => declared.eq_ignore_ascii_case(stated),
             _ => declared == stated,
         })
     }
@@ -85,7 +85,7 @@ fn version(requirement: &str) -> Option<&str> {
     Some(version.trim_end_matches(['x', '.']))
 }
 
-/// `18+` and `18.x` as `18` and the rest.
+/// Splits `18+` or `18.x` into `18` and the rest.
 fn split_open_end(stated: &str) -> (&str, &str) {
     stated.split_at(stated.trim_end_matches('+').trim_end_matches(".x").len())
 }
@@ -99,10 +99,6 @@ fn number(text: &str) -> Option<String> {
     let is_number = number.contains(|c: char| c.is_ascii_digit()) && number.parse::<f64>().is_ok();
     (is_number && ["", "8", "16", "32", "64", "128", "size"].contains(&is_suffix))
         .then(|| number.strip_suffix(".0").unwrap_or(number).to_owned())
-}
-
-fn is_boolean(text: &str) -> bool {
-    text.eq_ignore_ascii_case("true") || text.eq_ignore_ascii_case("false")
 }
 
 #[cfg(test)]

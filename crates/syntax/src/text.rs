@@ -1,4 +1,4 @@
-//! What files and paths have in common, whatever their language.
+//! Helpers for text and paths that every language and format uses.
 
 use std::borrow::Cow;
 
@@ -13,6 +13,19 @@ pub(crate) fn name_and_extension(path: &str) -> (String, String) {
     let name = path.rsplit(['/', '\\']).next().unwrap_or(path).to_ascii_lowercase();
     let extension = name.rsplit_once('.').map_or("", |(_, extension)| extension).to_owned();
     (name, extension)
+}
+
+/// Whether `word` is in `list`, which is separated by white space.
+pub(crate) fn is_listed(list: &str, word: &str) -> bool {
+    list.split_whitespace().any(|listed| listed == word)
+}
+
+pub(crate) fn is_word_char(c: char) -> bool {
+    c.is_alphanumeric() || c == '_'
+}
+
+pub(crate) fn is_boolean(text: &str) -> bool {
+    text.eq_ignore_ascii_case("true") || text.eq_ignore_ascii_case("false")
 }
 
 /// A regular expression that is compiled on first use. Its `\w` and `\b` know only ASCII, which

@@ -5,23 +5,24 @@
 
 use crate::SyntaxError;
 
-const COPIES: usize = 64;
-const SPARE_COPYING: usize = 1 << 20;
+const MAX_COPIES: usize = 64;
+const EXTRA_BYTES: usize = 1 << 20;
 
-pub(super) struct Allowance<'t> {
+pub(super) struct CopyLimit<'t> {
     source: &'t str,
     left: usize,
 }
 
-impl<'t> Allowance<'t> {
+impl<'t> CopyLimit<'t> {
     pub(super) fn new(source: &'t str) -> Self {
-        Self { source, left: source.len().saturating_mul(COPIES).saturating_add(SPARE_COPYING) }
+        Self { source, left: source.len().saturating_mul(MAX_COPIES).saturating_add(EXTRA_BYTES) }
     }
 
-    /// Pays for a copy made for the definition at `offset`.
+    /// Counts `bytes` copied for the definition at `offset`, and fails past the limit.
     pub(super) fn charge(&mut self, bytes: usize, offset: usize) -> Result<(), SyntaxError> {
         self.left = self.left.checked_sub(bytes).ok_or_else(|| {
-            let reason = format!("definitions overlap past the limit of {COPIES} times the file");
+            let reason =
+                format!("definitions overlap past the limit of {MAX_COPIES} times the file");
             SyntaxError::at(self.source, offset, reason)
         })?;
         Ok(())

@@ -1,12 +1,12 @@
-//! The conditions under which a definition is made, as far as its digest takes them in.
+//! Tracks the conditions around a definition, such as `#if`, that its digest includes.
 //!
-//! Stored digests rest on these. `frames` finds them all, in every language.
+//! Stored digests depend on this set, so it cannot grow. `frames` finds every condition.
 
 use super::dialect::Dialect;
 use super::directive::Directive;
 use super::tree::Node;
 
-/// Follows a walk through the nodes in order.
+/// The conditions in force at the current node of a walk in source order.
 #[derive(Default)]
 pub(super) struct Conditions<'t> {
     /// The `#if`s that are open, each with its `#elif`s and `#else` so far.

@@ -1,4 +1,4 @@
-//! The regions of a file that did not parse, and the names that they put in doubt.
+//! Finds the regions of a file that did not parse, and the definitions that they make unreliable.
 //!
 //! A parser that recovers from an error guesses, so a region is drawn wider than the error: it has
 //! the error's lines, what is indented below them, and all between braces that may be mismatched.
@@ -6,15 +6,16 @@
 use std::ops::Range;
 
 use super::dialect::Dialect;
-use super::lines::{Blocks, Lines, merged, overlap};
+use super::lines::{IndentBlocks, Lines, merged, overlap};
 use super::parse;
 use super::tree::{Node, Tree};
 use crate::SyntaxError;
+use crate::text::is_word_char;
 
 #[derive(Debug, Clone)]
 pub(super) struct Damage {
     source: String,
-    /// Bytes, in order and apart. There is at least one region.
+    /// Byte ranges, sorted and not overlapping. There is at least one.
     regions: Vec<Range<usize>>,
     /// The offsets of the errors themselves, in order.
     errors: Vec<usize>,
@@ -22,14 +23,14 @@ pub(super) struct Damage {
     lost: Vec<(String, usize)>,
 }
 
-/// Sorts the definitions of a damaged file into the sound and the lost.
-pub(super) struct Survey<'l> {
+/// Decides which definitions of a file with syntax errors are lost.
+pub(super) struct DamageSurvey<'l> {
     damage: Damage,
     lines: &'l Lines,
-    blocks: Blocks,
+    blocks: IndentBlocks,
 }
 
-impl<'l> Survey<'l> {
+impl<'l> DamageSurvey<'l> {
     /// `None` if the whole file parsed.
     pub(super) fn new(
         parsed: &tree_sitter::Tree,
@@ -50,7 +51,7 @@ impl<'l> Survey<'l> {
         let mut offsets: Vec<_> = first.into_iter().chain(others).collect();
         offsets.sort_unstable();
 
-        let blocks = Blocks::new(source);
+        let blocks = IndentBlocks::new(source);
         let around = |error: &Range<usize>| {
             let mut affected = lines.of(error);
             // An error that opens its line may be a decorator or modifier of the line below.
@@ -62,7 +63,7 @@ impl<'l> Survey<'l> {
             lines.bytes(blocks.extend(affected))
         };
         let mut regions: Vec<_> = errors.iter().map(around).collect();
-        regions.extend(mismatches(tree));
+        regions.extend(unbalanced_ranges(tree));
         let damage = Damage {
             source: source.to_owned(),
             regions: merged(regions),
@@ -73,7 +74,7 @@ impl<'l> Survey<'l> {
     }
 
     /// Records the definition as lost if it, or what is indented below it, lies in a region.
-    pub(super) fn loses(&mut self, name: &str, written: &Range<usize>) -> bool {
+    pub(super) fn record_if_lost(&mut self, name: &str, written: &Range<usize>) -> bool {
         let reach = self.lines.bytes(self.blocks.extend(self.lines.of(written)));
         let region = overlap(&self.damage.regions, &reach);
         self.damage.lost.extend(region.map(|region| (name.to_owned(), region)));
@@ -90,13 +91,13 @@ impl Damage {
         self.error_in(0)
     }
 
-    /// The error that spoils a definition whose name passes `is_meant`.
-    pub(super) fn spoils(&self, is_meant: impl Fn(&str) -> bool) -> Option<SyntaxError> {
+    /// The error that affects a lost definition whose name passes `is_meant`.
+    pub(super) fn error_affecting(&self, is_meant: impl Fn(&str) -> bool) -> Option<SyntaxError> {
         self.lost.iter().find(|(name, _)| is_meant(name)).map(|&(_, region)| self.error_in(region))
     }
 
     /// The error in whose region a definition of `word` could lie hidden.
-    pub(super) fn may_hide(&self, word: &str) -> Option<SyntaxError> {
+    pub(super) fn error_hiding(&self, word: &str) -> Option<SyntaxError> {
         let text = |region: &Range<usize>| self.source.get(region.clone()).unwrap_or_default();
         let region = self.regions.iter().position(|region| has_word(text(region), word))?;
         Some(self.error_in(region))
@@ -113,8 +114,8 @@ impl Damage {
     }
 }
 
-/// The stretches in which the tree may nest definitions otherwise than their writer did.
-fn mismatches(tree: &Tree<'_>) -> Vec<Range<usize>> {
+/// The ranges in which unbalanced braces may have made the parser nest definitions wrongly.
+fn unbalanced_ranges(tree: &Tree<'_>) -> Vec<Range<usize>> {
     let length = tree.root().source().len();
     let (mut open, mut found) = (Vec::new(), Vec::new());
     for leaf in tree.nodes().filter(|node| node.first().is_none()) {
@@ -137,11 +138,10 @@ fn mismatches(tree: &Tree<'_>) -> Vec<Range<usize>> {
 }
 
 fn has_word(text: &str, word: &str) -> bool {
-    let in_word = |c: char| c.is_alphanumeric() || c == '_';
     text.match_indices(word).any(|(start, _)| {
         let (before, after) = (&text[..start], &text[start + word.len()..]);
-        let is_suffix = word.starts_with(in_word) && before.ends_with(in_word);
-        let is_prefix = word.ends_with(in_word) && after.starts_with(in_word);
+        let is_suffix = word.starts_with(is_word_char) && before.ends_with(is_word_char);
+        let is_prefix = word.ends_with(is_word_char) && after.starts_with(is_word_char);
         !is_suffix && !is_prefix
     })
 }

@@ -1,16 +1,16 @@
-//! Every name that a source file declares, with no digests.
+//! Lists every name that a source file declares, without computing digests.
 
 use std::borrow::Cow;
 
 use super::Language;
-use super::allowance::Allowance;
+use super::allowance::CopyLimit;
 use super::literal::literal;
 use super::parse::parse;
 use super::scope;
 use super::tree::Tree;
 use crate::{Declaration, SyntaxError, text};
 
-/// Takes what parsed. The only error is a file that would take unreasonable work.
+/// Skips what does not parse. The only error is a file that would take unreasonable work.
 pub(crate) fn declarations(path: &str, source: &str) -> Result<Vec<Declaration>, SyntaxError> {
     let Some((language, code)) = code_of(path, source) else { return Ok(Vec::new()) };
     let dialect = language.dialect();
@@ -24,11 +24,11 @@ pub(crate) fn declarations(path: &str, source: &str) -> Result<Vec<Declaration>,
         found.extend(dialect.declare(node, scope));
         found
     })?;
-    let mut allowance = Allowance::new(source);
+    let mut copy_limit = CopyLimit::new(source);
     let mut declarations = Vec::with_capacity(definitions.len());
     for definition in definitions {
         let value = definition.value.and_then(literal);
-        allowance.charge(value.map_or(0, str::len), definition.written.start)?;
+        copy_limit.charge(value.map_or(0, str::len), definition.written.start)?;
         declarations.push(Declaration {
             kind: definition.kind,
             name: definition.name,

@@ -1,4 +1,4 @@
-//! Lines such as `#if` and `#define`, in C, C++, C# and Swift.
+//! Preprocessor directives such as `#if` and `#define`, in C, C++, C# and Swift.
 //!
 //! They may stand between any two tokens, which no grammar allows for. So the grammar is shown a
 //! comment in the place of each, and the tree keeps those comments.
@@ -35,7 +35,7 @@ impl<'t> Directive<'t> {
         self.arguments().next().filter(|_| self.keyword() == "define")
     }
 
-    /// The first place at which two tokens stand side by side.
+    /// The text `first` directly followed by `second`, if the directive contains it.
     pub(super) fn joined(self, first: &str, second: &str) -> Option<&'t str> {
         self.0.text().matches(&[first, second].concat()).next()
     }

@@ -1,6 +1,6 @@
-//! The content of a string literal, for the languages whose formatters rewrite quotes and escapes.
+//! Decodes the escapes in string literals, for languages whose formatters rewrite them.
 
-/// Whose backslashes to read.
+/// Which language's escapes to decode.
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub(super) enum Escapes {
     PythonText,
@@ -8,7 +8,7 @@ pub(super) enum Escapes {
     Script,
 }
 
-/// Never part of UTF-8, so an escape that is kept as written cannot pass for other content.
+/// Marks an escape that is not decoded. It is never valid UTF-8, so it cannot match other text.
 const OPAQUE: u8 = 0xff;
 
 impl Escapes {

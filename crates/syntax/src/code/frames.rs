@@ -1,11 +1,11 @@
-//! What surrounds each place in a syntax tree: definitions, conditions, calls and keys.
+//! Finds the frames in a syntax tree: the definitions, conditions, calls and keys around a place.
 //!
 //! The grammars name these much alike, so one set of rules serves every language.
 
 use std::collections::HashMap;
 use std::ops::Range;
 
-use super::allowance::Allowance;
+use super::allowance::CopyLimit;
 use super::dialect::Definition;
 use super::spelling::Spelling;
 use super::tree::{Node, Tree};
@@ -127,7 +127,7 @@ const BINDINGS: &[&str] = &[
     "short_var_declaration",
     "variable_declarator",
 ];
-/// These speak to tools or add members, and leave what is written as it is.
+/// Decorators that address tools or add members, and do not change the code under them.
 const INERT_DECORATORS: &[&str] = &[
     "Deprecated",
     "Override",
@@ -160,7 +160,7 @@ pub(super) fn of<'t>(
         defined
     })?;
 
-    let mut finder = Finder { spelling, frames: Vec::new(), chain_ends: HashMap::new() };
+    let mut finder = FrameFinder { spelling, frames: Vec::new(), chain_ends: HashMap::new() };
     let names = definitions.iter().map(|found| Frame::name(found.written.clone(), &found.name));
     finder.frames.extend(names);
     if can_redefine(language) {
@@ -168,27 +168,27 @@ pub(super) fn of<'t>(
         bindings.extend(rebinding.map(|found| ((None, found.name), found.written)));
         finder.frames.extend(overrides(bindings));
     }
-    let mut allowance = Allowance::new(source);
+    let mut copy_limit = CopyLimit::new(source);
     for node in tree.nodes().filter(|node| node.first().is_some()) {
         let known = finder.frames.len();
         let guards = dialect.guards(node).into_iter().filter(|&guard| spelling.covers(guard));
         let guards = guards.map(|guard| spelling.text(guard));
         finder.frames.extend(guards.map(|guard| Frame::condition(node.bytes(), guard)));
         finder.visit(node);
-        allowance
+        copy_limit
             .charge(finder.frames[known..].iter().map(Frame::size).sum(), node.bytes().start)?;
     }
     Ok(finder.frames)
 }
 
-struct Finder<'s> {
+struct FrameFinder<'s> {
     spelling: &'s Spelling,
     frames: Vec<Frame>,
     /// For the `a && b` of `a && b && c`, where the whole chain ends.
     chain_ends: HashMap<usize, usize>,
 }
 
-impl Finder<'_> {
+impl FrameFinder<'_> {
     fn visit(&mut self, node: Node<'_>) {
         match node.kind() {
             "attribute_item" | "inner_attribute_item" => self.cfg(node),
@@ -288,7 +288,7 @@ impl Finder<'_> {
         }
     }
 
-    /// A type's decorator counts whole, and any other by its name.
+    /// Makes a decorator a condition: all of it on a class, and only its name on anything else.
     fn decorator(&mut self, decorator: Node<'_>) {
         let target = match decorator.parent() {
             Some(list) if list.kind() == "modifiers" => list.parent(),
@@ -310,7 +310,7 @@ impl Finder<'_> {
         }
     }
 
-    /// Arguments stand under the callee's name, and a callback also under a string that leads them.
+    /// Puts arguments under the callee's name, and a callback also under a leading string argument.
     fn call(&mut self, call: Node<'_>) {
         let callee = call.field("method").or_else(|| call.field("name")).or_else(|| call.first());
         let Some(callee) = callee else { return };
@@ -361,7 +361,8 @@ fn can_redefine(language: Language) -> bool {
     matches!(language, JavaScript | Php | Python | Ruby | Shell | Tsx | TypeScript)
 }
 
-/// Accessors and overloads share a name, and outside Python a type may be opened again.
+/// Whether it replaces an earlier definition of its name. Accessors and overloads do not, nor does
+/// a type outside Python, which may be reopened.
 fn rebinds(definition: &Definition<'_>, language: Language, source: &str) -> bool {
     let written = source.get(definition.written.clone()).unwrap_or_default();
     let shares =

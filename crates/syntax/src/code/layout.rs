@@ -1,4 +1,4 @@
-//! The layout of source code, read off its syntax tree.
+//! Builds the [`Layout`] of a source file from its syntax tree.
 
 use std::ops::Range;
 

@@ -1,4 +1,4 @@
-//! The lines of a text, and the blocks that their indentation makes.
+//! Maps byte offsets to lines, and finds the blocks that indentation makes.
 
 use std::ops::Range;
 
@@ -8,7 +8,7 @@ pub(super) struct Lines {
 }
 
 /// For each line, the last one in the run of more deeply indented lines below it.
-pub(super) struct Blocks(Vec<usize>);
+pub(super) struct IndentBlocks(Vec<usize>);
 
 impl Lines {
     pub(super) fn new(text: &str) -> Self {
@@ -32,7 +32,7 @@ impl Lines {
     }
 }
 
-impl Blocks {
+impl IndentBlocks {
     pub(super) fn new(text: &str) -> Self {
         let (mut last_lines, mut open) = (Vec::new(), Vec::<(usize, usize)>::new());
         let mut previous = 0;
@@ -75,7 +75,7 @@ pub(super) fn merged(mut ranges: Vec<Range<usize>>) -> Vec<Range<usize>> {
     ranges
 }
 
-/// The position of the first of `ranges`, which are [`merged`], that overlaps `range`.
+/// The index of the first of `ranges`, which are [`merged`], that overlaps `range`.
 pub(super) fn overlap(ranges: &[Range<usize>], range: &Range<usize>) -> Option<usize> {
     let next = ranges.partition_point(|other| other.end <= range.start);
     ranges.get(next).filter(|other| other.start < range.end).map(|_| next)

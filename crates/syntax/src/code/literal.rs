@@ -1,7 +1,8 @@
-//! The value of a plain number, string or boolean, in any of the languages.
+//! Reads the value of a plain number, string or boolean literal, in any of the languages.
 
 use super::directive::Directive;
 use super::tree::Node;
+use crate::text::is_boolean;
 
 const STRINGS: &[&str] = &[
     "char_literal",
@@ -70,8 +71,7 @@ fn interpolates(part: Node<'_>) -> bool {
 /// Whether a token is a number or a boolean.
 fn is_scalar(token: &str) -> bool {
     token.trim_start_matches(['-', '.']).starts_with(|c: char| c.is_ascii_digit())
-        || token.eq_ignore_ascii_case("true")
-        || token.eq_ignore_ascii_case("false")
+        || is_boolean(token)
 }
 
 /// Drops the quotes, single or triple, and any marks outside them, as in `r#"a"#`.

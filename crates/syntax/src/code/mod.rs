@@ -1,9 +1,9 @@
-//! Definitions in source files.
+//! Finds the definitions in a source file, and computes their digests.
 //!
-//! `parse` makes a `tree` of the text, `spelling` writes the tree out as canonical tokens, and
-//! `outline` cuts each definition's tokens out of that. What differs by language is a `dialect`.
-//! `declarations` lists the names alone, and members too. `damage` is what a syntax error spoils.
-//! `layout` and `frames` say what surrounds each place.
+//! `parser` makes a `tree` of the text, `spelling` writes the tree out as canonical tokens, and
+//! `outline` hashes each definition's tokens. The rules of each language are its `dialect`.
+//! `declarations` lists names without digests, `damage` finds what a syntax error makes unreliable,
+//! and `layout` and `frames` find what surrounds each place.
 
 mod allowance;
 mod conditions;

@@ -5,9 +5,9 @@ use std::ops::{Range, RangeInclusive};
 use holo_identity::Digest;
 
 use super::Language;
-use super::allowance::Allowance;
+use super::allowance::CopyLimit;
 use super::conditions::Conditions;
-use super::damage::{Damage, Survey};
+use super::damage::{Damage, DamageSurvey};
 use super::dialect::Definition;
 use super::layout;
 use super::lines::Lines;
@@ -24,19 +24,19 @@ pub struct Part {
     pub name: String,
     /// The digest of the definition, comments and formatting aside.
     pub digest: Digest,
-    /// The same without its body. A constant has no body, so this equals `digest`.
+    /// The digest without its body. A constant has no body, so this equals `digest`.
     pub signature: Digest,
-    /// `digest` without the `#if` or the like that it may take in from around the definition.
+    /// `digest` without the conditions around the definition, such as an `#if`.
     pub own_digest: Digest,
-    /// The same for `signature`.
+    /// `signature` without those conditions.
     pub own_signature: Digest,
-    /// Every condition that it stands under, and the decorators of what it stands in.
+    /// Every condition around it, and the decorators of the definitions that contain it.
     pub context: Context,
-    /// The lines it stands on, counted from 1.
+    /// Its lines, counted from 1.
     pub lines: RangeInclusive<u32>,
     /// The definition as written, with its decorators or attributes.
     pub text: String,
-    /// The same up to its body.
+    /// `text` up to the start of the body.
     pub signature_text: String,
 }
 
@@ -61,22 +61,23 @@ impl Outline {
         })?;
 
         let lines = Lines::new(source);
-        let mut survey = Survey::new(&parsed, &tree, dialect, &lines);
+        let mut survey = DamageSurvey::new(&parsed, &tree, dialect, &lines);
         let spelling = Spelling::new(&tree, dialect);
         let layout = layout::of_tree(language, &parsed, &tree, &spelling)?;
-        let allowance = Allowance::new(source);
-        let mut cutter = Cutter { source, spelling, layout, lines: &lines, allowance };
+        let copy_limit = CopyLimit::new(source);
+        let mut builder = PartBuilder { source, spelling, layout, lines: &lines, copy_limit };
         let mut parts = Vec::new();
         for definition in definitions {
             let is_lost = survey
                 .as_mut()
-                .is_some_and(|survey| survey.loses(&definition.name, &definition.written));
-            if !is_lost && definition.nodes.last().is_some_and(|&node| cutter.spelling.covers(node))
+                .is_some_and(|survey| survey.record_if_lost(&definition.name, &definition.written));
+            if !is_lost
+                && definition.nodes.last().is_some_and(|&node| builder.spelling.covers(node))
             {
-                parts.push(cutter.cut(definition)?);
+                parts.push(builder.build(definition)?);
             }
         }
-        Ok(Self { parts, damage: survey.map(Survey::finish) })
+        Ok(Self { parts, damage: survey.map(DamageSurvey::finish) })
     }
 
     /// Every definition that parsed, in the order of the file. A name that is defined twice is
@@ -93,7 +94,7 @@ impl Outline {
     /// Every definition of exactly this qualified name; failing that, every one whose name ends
     /// with it, so that `method` finds `Type.method`. `::` may stand for `.`.
     ///
-    /// It passes over what did not parse. [`lookup`](Self::lookup) does not.
+    /// It ignores code that did not parse. [`lookup`](Self::lookup) does not.
     pub fn find(&self, name: &str) -> Vec<&Part> {
         let dotted = name.replace("::", ".");
         let is_exact = |part: &&Part| part.name == name || part.name == dotted;
@@ -110,11 +111,11 @@ impl Outline {
         if others.is_empty() { constructors } else { others }
     }
 
-    /// What [`find`](Self::find) gives, if that is certain to be the whole answer.
+    /// Like [`find`](Self::find), but fails if a syntax error could make the answer incomplete.
     ///
-    /// It is not when a definition of this name has a syntax error, or when the name's last word
-    /// occurs where the file did not parse. Nor is a name certainly absent from a file that has an
-    /// error and has that word anywhere.
+    /// That is so when a definition of this name has an error, when the name's last word occurs in
+    /// a region that did not parse, or when nothing is found but that word is in a file with an
+    /// error.
     pub fn lookup(&self, name: &str) -> Result<Vec<&Part>, SyntaxError> {
         let found = self.find(name);
         let Some(damage) = &self.damage else { return Ok(found) };
@@ -123,8 +124,8 @@ impl Outline {
         let by_suffix = !found.iter().any(|part| is_exact(&part.name));
         let (suffix, word) = (format!(".{dotted}"), last_word(&dotted));
         let doubt = damage
-            .spoils(|lost| is_exact(lost) || by_suffix && lost.ends_with(&suffix))
-            .or_else(|| damage.may_hide(word))
+            .error_affecting(|lost| is_exact(lost) || by_suffix && lost.ends_with(&suffix))
+            .or_else(|| damage.error_hiding(word))
             .or_else(|| {
                 (found.is_empty() && damage.file_mentions(word)).then(|| damage.first_error())
             });
@@ -135,25 +136,23 @@ impl Outline {
 /// A word that any definition of `name` must spell out: `get` for `A.get?`, and `==` for `A.==`.
 fn last_word(name: &str) -> &str {
     let own = name.rsplit('.').next().unwrap_or(name);
-    own.rsplit(|c: char| !c.is_alphanumeric() && c != '_')
-        .find(|word| !word.is_empty())
-        .unwrap_or(own)
+    own.rsplit(|c| !text::is_word_char(c)).find(|word| !word.is_empty()).unwrap_or(own)
 }
 
-/// Cuts parts out of a file.
-struct Cutter<'t> {
+/// Builds a [`Part`] from each definition of a file.
+struct PartBuilder<'t> {
     source: &'t str,
     spelling: Spelling,
     layout: Layout,
     lines: &'t Lines,
-    allowance: Allowance<'t>,
+    copy_limit: CopyLimit<'t>,
 }
 
-impl<'t> Cutter<'t> {
-    fn cut(&mut self, definition: Definition<'t>) -> Result<Part, SyntaxError> {
+impl<'t> PartBuilder<'t> {
+    fn build(&mut self, definition: Definition<'t>) -> Result<Part, SyntaxError> {
         let Range { start, end } = definition.written;
         for &node in &definition.nodes {
-            self.allowance.charge(node.bytes().len(), start)?;
+            self.copy_limit.charge(node.bytes().len(), start)?;
         }
         let head = definition.body.map_or(end, |body| body.bytes().start);
         let text = |end| self.source.get(start..end).unwrap_or_default().trim_end().to_owned();

@@ -1,4 +1,4 @@
-//! Runs a grammar over a text, with bounded work.
+//! Parses a text with tree-sitter, with a limit on the work done.
 
 use std::cell::Cell;
 use std::ops::{ControlFlow, Range};
@@ -10,24 +10,24 @@ use super::{Language, stand_in};
 use crate::SyntaxError;
 
 /// The lexer is fed in small pieces, so that its rereading can be counted.
-const CHUNK: usize = 256;
+const CHUNK_BYTES: usize = 256;
 /// Real code is read a few times over. Some scanners go quadratic on text made to provoke them.
-const REREADS: usize = 32;
-const SPARE_READING: usize = 32 << 20;
+const MAX_REREADS: usize = 32;
+const EXTRA_BYTES: usize = 32 << 20;
 
-/// One stumble can hide the next, so stand-ins are put in over a few rounds.
-const ROUNDS: usize = 6;
+/// One parse error can hide the next, so workarounds are applied over a few rounds.
+const MAX_ROUNDS: usize = 6;
 
 /// A tree whose byte ranges are those of `source`. It may have errors.
 pub(super) fn parse(language: Language, source: &str) -> Result<Tree, SyntaxError> {
     let mut text = source.as_bytes().to_vec();
-    stand_in::prepare(language, &mut text);
+    stand_in::apply_always(language, &mut text);
     let mut round = 0;
     loop {
         let tree = run(language, source, &text)?;
         round += 1;
-        let is_final = !tree.root_node().has_error() || round > ROUNDS;
-        if is_final || !stand_in::mend(language, &mut text, &faulty_lines(&tree, source)) {
+        let is_final = !tree.root_node().has_error() || round > MAX_ROUNDS;
+        if is_final || !stand_in::apply_near(language, &mut text, &faulty_lines(&tree, source)) {
             return Ok(tree);
         }
     }
@@ -39,20 +39,20 @@ fn run(language: Language, source: &str, text: &[u8]) -> Result<Tree, SyntaxErro
         SyntaxError::new(1, format!("this build has no grammar for {language:?}"))
     })?;
     parser.set_language(&grammar).map_err(|e| SyntaxError::new(1, e.to_string()))?;
-    let allowance = Cell::new(text.len().saturating_mul(REREADS).saturating_add(SPARE_READING));
+    let bytes_left = Cell::new(text.len().saturating_mul(MAX_REREADS).saturating_add(EXTRA_BYTES));
     let mut reached = 0;
     let mut read = |offset: usize, _| {
-        allowance.set(allowance.get().saturating_sub(CHUNK));
-        let rest = text.get(offset..).filter(|_| allowance.get() > 0).unwrap_or_default();
-        &rest[..rest.len().min(CHUNK)]
+        bytes_left.set(bytes_left.get().saturating_sub(CHUNK_BYTES));
+        let rest = text.get(offset..).filter(|_| bytes_left.get() > 0).unwrap_or_default();
+        &rest[..rest.len().min(CHUNK_BYTES)]
     };
     let mut progress = |state: &ParseState| {
         reached = state.current_byte_offset();
-        if allowance.get() == 0 { ControlFlow::Break(()) } else { ControlFlow::Continue(()) }
+        if bytes_left.get() == 0 { ControlFlow::Break(()) } else { ControlFlow::Continue(()) }
     };
     let options = ParseOptions::new().progress_callback(&mut progress);
     let tree = parser.parse_with_options(&mut read, None, Some(options));
-    tree.filter(|_| allowance.get() > 0)
+    tree.filter(|_| bytes_left.get() > 0)
         .ok_or_else(|| SyntaxError::at(source, reached, "parsing ran past its limit of work"))
 }
 

@@ -1,6 +1,6 @@
 //! Walks a tree and qualifies each definition by those around it.
 
-use super::allowance::Allowance;
+use super::allowance::CopyLimit;
 use super::dialect::{Definition, Dialect, Owner};
 use super::tree::{Node, Tree};
 use crate::{Kind, SyntaxError};
@@ -8,18 +8,18 @@ use crate::{Kind, SyntaxError};
 /// What surrounds a node.
 #[derive(Clone, Copy, Default)]
 pub(super) struct Scope<'t> {
-    /// Whether a variable here belongs to one call of a function.
+    /// Whether a variable declared here is local to a function.
     pub(super) local: bool,
-    /// The index of what names here begin with.
+    /// The index of the prefix that qualifies names declared here.
     qualifier: usize,
-    /// The same for the nearest type.
+    /// The index of the nearest type's prefix.
     type_qualifier: usize,
     /// The initializer of the nearest definition.
     value: Option<Node<'t>>,
 }
 
 impl Scope<'_> {
-    /// Whether `node` is an entry of the very literal that a non-local definition is given.
+    /// Whether `node` is a direct entry of the literal that initializes a non-local definition.
     pub(super) fn is_entry(self, node: Node<'_>) -> bool {
         let list = node.parent().map(Node::id);
         !self.local && self.value.is_some_and(|value| Some(value.id()) == list)
@@ -32,7 +32,7 @@ pub(super) fn qualified<'t>(
     dialect: &dyn Dialect,
     mut define: impl FnMut(Node<'t>, Scope<'t>) -> Vec<Definition<'t>>,
 ) -> Result<Vec<Definition<'t>>, SyntaxError> {
-    let mut allowance = Allowance::new(tree.root().source());
+    let mut copy_limit = CopyLimit::new(tree.root().source());
     let mut scopes = Vec::<Scope<'t>>::with_capacity(tree.nodes().len());
     let mut qualifiers = vec![String::new()];
     let mut found = Vec::new();
@@ -47,7 +47,8 @@ pub(super) fn qualified<'t>(
                 Owner::File => 0,
             };
             definition.name.insert_str(0, &qualifiers[qualifier]);
-            allowance.charge(definition.name.len() + definition.nodes.len(), node.bytes().start)?;
+            copy_limit
+                .charge(definition.name.len() + definition.nodes.len(), node.bytes().start)?;
             inner.value = definition.value;
             if definition.encloses {
                 inner.qualifier = qualifiers.len();

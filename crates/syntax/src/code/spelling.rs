@@ -1,4 +1,4 @@
-//! A tree written out as tokens, the same however it was formatted.
+//! Writes a syntax tree as a sequence of tokens that does not depend on formatting.
 //!
 //! No name from a grammar enters these bytes. There are tokens, and there are groups, which stand
 //! for the parentheses, semicolons and indentation that a formatter is free to change:
@@ -14,6 +14,7 @@ use std::ops::Range;
 
 use super::dialect::Dialect;
 use super::tree::{Node, Tree};
+use crate::text::is_word_char;
 
 pub(super) struct Spelling {
     bytes: Vec<u8>,
@@ -21,8 +22,8 @@ pub(super) struct Spelling {
     spans: Vec<Range<usize>>,
 }
 
-/// Takes down what one node is to be written as. A node for which nothing is written is dropped.
-pub(super) struct Pen<'t>(Vec<Step<'t>>);
+/// Collects the tokens that a dialect writes for a node. A node with none is dropped.
+pub(super) struct Writer<'t>(Vec<Step<'t>>);
 
 enum Step<'t> {
     Token(u8, Cow<'t, [u8]>),
@@ -35,8 +36,8 @@ impl Spelling {
     pub(super) fn new(tree: &Tree<'_>, dialect: &dyn Dialect) -> Self {
         let (mut bytes, mut spans) = (Vec::new(), vec![0..0; tree.nodes().len()]);
         // The work still to do, last first: source files nest deeper than a call stack can.
-        let mut pen = Pen(vec![Step::Enter(tree.root())]);
-        while let Some(step) = pen.0.pop() {
+        let mut out = Writer(vec![Step::Enter(tree.root())]);
+        while let Some(step) = out.0.pop() {
             match step {
                 Step::Token(class, text) => {
                     bytes.push(class);
@@ -46,10 +47,10 @@ impl Spelling {
                 Step::Mark(mark) => bytes.push(mark),
                 Step::Enter(node) => {
                     spans[node.id()].start = bytes.len();
-                    pen.0.push(Step::Leave(node));
-                    let earlier = pen.0.len();
-                    dialect.spell(node, &mut pen);
-                    pen.0[earlier..].reverse();
+                    out.0.push(Step::Leave(node));
+                    let earlier = out.0.len();
+                    dialect.spell(node, &mut out);
+                    out.0[earlier..].reverse();
                 }
                 Step::Leave(node) => spans[node.id()].end = bytes.len(),
             }
@@ -98,7 +99,7 @@ impl Spelling {
     }
 }
 
-impl<'t> Pen<'t> {
+impl<'t> Writer<'t> {
     pub(super) fn word(&mut self, text: impl Into<Cow<'t, str>>) {
         let text = match text.into() {
             Cow::Borrowed(text) => text.as_bytes().into(),
@@ -122,7 +123,7 @@ impl<'t> Pen<'t> {
         self.0.push(Step::Mark(b')'));
     }
 
-    /// Writes a node as it stands.
+    /// Writes a node unchanged: its children, or its text if it is a leaf.
     pub(super) fn plain(&mut self, node: Node<'t>) {
         if node.first().is_some() {
             self.nodes(node.children());
@@ -134,7 +135,7 @@ impl<'t> Pen<'t> {
     }
 
     pub(super) fn grouped(&mut self, node: Node<'t>) {
-        self.group(|pen| pen.plain(node));
+        self.group(|out| out.plain(node));
     }
 
     pub(super) fn without(&mut self, node: Node<'t>, kinds: &[&str]) {
@@ -143,7 +144,6 @@ impl<'t> Pen<'t> {
 
     /// Splits text that the grammar never saw into words, strings and punctuation.
     fn unparsed(&mut self, mut text: &'t str) {
-        let in_word = |c: char| c.is_alphanumeric() || c == '_';
         while let Some(first) = text.chars().next() {
             let after = &text[first.len_utf8()..];
             let rest = if let Some((content, rest)) =
@@ -152,7 +152,8 @@ impl<'t> Pen<'t> {
                 self.string(content);
                 rest
             } else {
-                let rest = if in_word(first) { after.trim_start_matches(in_word) } else { after };
+                let past_word = after.trim_start_matches(is_word_char);
+                let rest = if is_word_char(first) { past_word } else { after };
                 self.word(&text[..text.len() - rest.len()]);
                 rest
             };

@@ -17,22 +17,22 @@ pub struct Value {
     pub digest: Digest,
     /// A compact rendering: `8080`, `"x"`, `[1,2]`.
     pub text: String,
-    /// The names of the documents and list items that it stands in, and the conditions on them.
+    /// The names of the documents and list items that contain it, and the conditions on them.
     pub context: Context,
-    /// If one of those has no name: the same, with that item's other values for a name.
+    /// If one of those has no name: the context with that item's other values in place of a name.
     pub siblings: Option<Context>,
 }
 
-/// What became of a value, in a later version of its file.
+/// The result of looking for a value in a later version of its file.
 #[derive(Debug, Clone, PartialEq, Eq)]
 pub enum Followed {
-    /// Its document and its items are there, perhaps at other positions, and this is in them.
+    /// It was found in the same document and items, which may have moved.
     Found(Box<Value>),
     /// Nothing is at its pointer, in any document or item.
     Missing,
     /// Only other documents or items have its key, or its conditions have changed.
     Elsewhere,
-    /// There is no telling which document or item is the one.
+    /// Its document or item cannot be identified any more.
     Uncertain,
 }
 
@@ -44,7 +44,7 @@ impl Value {
         Digest::tagged("holo-value-2", &[self.digest.as_bytes(), spelling.as_bytes()].concat())
     }
 
-    /// What counts of a value's `text`, among values that have one `digest`.
+    /// Normalizes a value's `text` as [`exact_digest`](Self::exact_digest) does.
     pub fn spelling(text: &str) -> String {
         text.to_ascii_lowercase().replace(['_', '+'], "")
     }
@@ -55,15 +55,15 @@ impl Value {
 pub struct Document {
     store: Store,
     root: Id,
-    /// Whether the root is a list of YAML documents.
-    several: bool,
+    /// Whether the root is a YAML stream: a list of several documents.
+    is_stream: bool,
 }
 
 impl Document {
     /// Reads a file. Several YAML documents make a list: `[1].kind` is in the second.
     pub fn parse(format: Format, source: &str) -> Result<Self, SyntaxError> {
         let (source, mut store) = (&*text::clean(source), Store::default());
-        let (root, several) = match format {
+        let (root, is_stream) = match format {
             Format::Json => (json::read(source, &mut store)?, false),
             Format::Toml => (toml::read(source, &mut store)?, false),
             Format::Yaml => yaml::read(source, &mut store)?,
@@ -74,7 +74,7 @@ impl Document {
                 Err(_) => yaml::read(source, &mut store)?,
             },
         };
-        Ok(Self { store, root, several })
+        Ok(Self { store, root, is_stream })
     }
 
     /// The value at a pointer. A key with dots needs no quotes where that leaves one reading.
@@ -90,7 +90,7 @@ impl Document {
         if let Some(name) = resolve(self.root) {
             return vec![name];
         }
-        let documents = self.store.items(self.root).iter().filter(|_| self.several);
+        let documents = self.store.items(self.root).iter().filter(|_| self.is_stream);
         let names = documents.enumerate().filter_map(|(index, &document)| {
             let name = resolve(document)?;
             let dot = if name.starts_with('[') { "" } else { "." };
@@ -120,8 +120,8 @@ impl Document {
         let all = self.trails(name, true);
         let alike: Vec<_> = all.iter().filter(is_same).collect();
         if let Some(trail) = fitting {
-            let unchanged =
-                [trail].into_iter().chain(alike).find(|it| is_unchanged(&self.value(it)));
+            let mut candidates = [trail].into_iter().chain(alike);
+            let unchanged = candidates.find(|candidate| is_unchanged(&self.value(candidate)));
             return found(unchanged.unwrap_or(trail));
         }
         match (&alike[..], in_place.first()) {
@@ -131,7 +131,7 @@ impl Document {
             _ if all.is_empty() => Followed::Missing,
             ([], _) if all.iter().all(|trail| trail.siblings().is_none()) => {
                 // A file's only document had no need of a name.
-                let was_alone = self.several && !name.starts_with('[');
+                let was_alone = self.is_stream && !name.starts_with('[');
                 if was_alone { Followed::Uncertain } else { Followed::Elsewhere }
             }
             _ => Followed::Uncertain,
@@ -154,19 +154,19 @@ impl Document {
         listing.map(|(pointer, id)| (pointer, Node::new(&self.store, id)))
     }
 
-    /// The ways that the full pointer `name` leads; with `anywhere`, into any document or item.
+    /// The trails that the full pointer `name` leads to; with `anywhere`, in any document or item.
     fn trails(&self, name: &str, anywhere: bool) -> Vec<Trail<'_>> {
         let Some(steps) = pointer::split(name) else { return Vec::new() };
         let start = |id, pointer| Trail::new(&self.store, id, pointer);
         let is_mapping = self.root().entries().next().is_some();
         let (position, rest) = match &steps[..] {
-            [Step::Index(index), rest @ ..] if self.several || is_mapping && anywhere => {
+            [Step::Index(index), rest @ ..] if self.is_stream || is_mapping && anywhere => {
                 (Some(*index), rest)
             }
             [] => return vec![start(self.root, String::new())],
             all => (None, all),
         };
-        let documents = if self.several {
+        let documents = if self.is_stream {
             self.store.items(self.root)
         } else {
             std::slice::from_ref(&self.root)
@@ -174,9 +174,10 @@ impl Document {
         let node = |id| Node::new(&self.store, id);
         let count = documents.iter().filter(|&&id| !node(id).is_scalar()).count();
         let wanted =
-            |(index, _): &(usize, _)| anywhere || !self.several || position == Some(*index);
+            |(index, _): &(usize, _)| anywhere || !self.is_stream || position == Some(*index);
         let trails = documents.iter().enumerate().filter(wanted).flat_map(|(index, &id)| {
-            let trail = start(id, if self.several { format!("[{index}]") } else { String::new() });
+            let trail =
+                start(id, if self.is_stream { format!("[{index}]") } else { String::new() });
             // Other Kubernetes resources may join one that is alone in its file.
             let is_resource = node(id).get("apiVersion").exists() && node(id).get("kind").exists();
             let is_named = position.is_some() || count > 1 || is_resource;

@@ -1,6 +1,6 @@
-//! The data formats, and the file names that announce them.
+//! The data formats, and how to tell them from a file's name.
 
-use crate::text;
+use crate::text::{self, is_listed};
 
 /// Suffixes that mark a template or a variant of the file named before them.
 const TEMPLATE_SUFFIXES: &str = "base ci default defaults dev development dist example examples in \
@@ -35,25 +35,25 @@ pub enum Format {
 }
 
 impl Format {
-    /// The format that a file's name announces. `config.json.example` is in that of `config.json`.
+    /// The format that a file's name indicates. `config.json.example` counts as `config.json`.
     pub fn of(path: &str) -> Option<Self> {
         let path = plain_path(path);
         let (name, extension) = text::name_and_extension(&path);
-        let among = |words: &str, word: &str| words.split(' ').any(|listed| listed == word);
-        if among(JSON_EXTENSIONS, &extension) || among(JSON_NAMES, &name) {
+
+        if is_listed(JSON_EXTENSIONS, &extension) || is_listed(JSON_NAMES, &name) {
             Some(Self::Json)
         } else if extension == "toml"
-            || among(TOML_NAMES, &name)
+            || is_listed(TOML_NAMES, &name)
             || path.ends_with("/.cargo/config")
         {
             Some(Self::Toml)
-        } else if among(YAML_EXTENSIONS, &extension)
-            || among(YAML_NAMES, &name)
+        } else if is_listed(YAML_EXTENSIONS, &extension)
+            || is_listed(YAML_NAMES, &name)
             || path.ends_with("/.bundle/config")
         {
             Some(Self::Yaml)
         } else {
-            among(JSON_OR_YAML_NAMES, &name).then_some(Self::JsonOrYaml)
+            is_listed(JSON_OR_YAML_NAMES, &name).then_some(Self::JsonOrYaml)
         }
     }
 }
@@ -64,7 +64,7 @@ pub(crate) fn plain_path(path: &str) -> String {
     let mut path = format!("/{}", path.replace('\\', "/").to_ascii_lowercase());
     while let Some((stem, suffix)) = path.rsplit_once('.')
         && !stem.ends_with('/')
-        && TEMPLATE_SUFFIXES.split(' ').any(|listed| listed == suffix)
+        && is_listed(TEMPLATE_SUFFIXES, suffix)
     {
         path.truncate(stem.len());
     }

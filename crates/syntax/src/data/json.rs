@@ -1,4 +1,4 @@
-//! JSON as configuration files write it. Of two equal keys the last counts, as for most readers.
+//! Reads JSON, with comments and the like allowed. Of two equal keys the last counts, as is usual.
 
 use jsonc_parser::ast::Value;
 use jsonc_parser::common::Ranged;

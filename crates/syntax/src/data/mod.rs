@@ -1,4 +1,4 @@
-//! Values in data files. Each format is read into one `store`, so all are hashed and named alike.
+//! Reads JSON, TOML and YAML files. All go into one `store`, so their values are hashed alike.
 
 mod document;
 mod format;

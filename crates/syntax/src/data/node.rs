@@ -1,9 +1,9 @@
-//! A way to read a document by its structure.
+//! Navigates a parsed document by keys and list items.
 
 use super::store::{Id, Shape, Store};
 
-/// A value in a document, or the lack of one. Looking into what is not there finds nothing, so
-/// lookups chain without a check at each step.
+/// A value in a document, which may be missing. A lookup in a missing value gives a missing value,
+/// so lookups chain without a check at each step.
 #[derive(Debug, Clone, Copy)]
 pub(crate) struct Node<'d> {
     store: &'d Store,

@@ -1,4 +1,4 @@
-//! Pointers such as `a.b[0]` and `a["b.c"]`: following them, and spelling them.
+//! Parses, resolves and writes pointers to values, such as `a.b[0]` and `a["b.c"]`.
 
 use std::borrow::Cow;
 use std::collections::VecDeque;

@@ -1,4 +1,4 @@
-//! Values of any format, each hashed once. A YAML alias is the same id again, never a copy.
+//! Stores the parsed values of a file with their digests. A YAML alias reuses an id, with no copy.
 
 use std::collections::BTreeMap;
 

@@ -1,4 +1,4 @@
-//! TOML. Tables are the same whether they are written inline, dotted or under a header.
+//! Reads TOML. A table is the same whether it is written inline, dotted or under a header.
 
 use toml::Spanned;
 use toml::de::{DeTable, DeValue};

@@ -1,5 +1,5 @@
-//! The way to a value: the documents and list items that it stands in, known by name rather than
-//! by position, and the conditions on them.
+//! The path to a value: the documents and list items that contain it, and the conditions on them.
+//! They are identified by name rather than position, so that reordering them changes nothing.
 
 use super::Node;
 use super::pointer::Step;
@@ -7,15 +7,15 @@ use super::store::{Id, Shape, Store};
 use crate::Context;
 use crate::layout::{CONDITION_KEYS, NAME_KEYS};
 
-/// Where the steps taken so far have led.
+/// The value that a pointer's steps have reached so far, with its context.
 #[derive(Clone)]
 pub(super) struct Trail<'s> {
     store: &'s Store,
     pub(super) id: Id,
     pub(super) pointer: String,
-    /// An item without a name stands here as the length of its list.
+    /// The context, in which an unnamed item is represented by the length of its list.
     pub(super) context: Context,
-    /// The same, but such an item stands as its other values.
+    /// The context, in which an unnamed item is represented by its other values.
     siblings: Context,
     has_unnamed: bool,
 }
@@ -65,7 +65,7 @@ impl<'s> Trail<'s> {
             let mut trail = self.stepped(&Step::Index(at), item);
             let name = NAME_KEYS.iter().find_map(|&key| Some((key, trail.node().get(key).text()?)));
             match (rest, name) {
-                // To cite an item, or its name, is to say what stands at that position.
+                // Citing an item, or its name, is a claim about that exact position.
                 ([] | [Step::Index(_), ..], _) if at == index => {}
                 ([Step::Key(cited)], Some((key, _))) if cited == key && at == index => {}
                 ([Step::Key(cited)], Some((key, _))) if cited == key => return Vec::new(),

@@ -1,4 +1,4 @@
-//! Stretches of a file, each under one heading.
+//! Frames: ranges of a file that each fall under one heading, such as a section or an `if`.
 
 use std::cmp::Reverse;
 use std::collections::HashMap;
@@ -6,7 +6,7 @@ use std::hash::Hash;
 use std::iter::successors;
 use std::ops::Range;
 
-/// Frames further out than this are passed over, which keeps the work linear in any file.
+/// Frames further out than this are ignored, which keeps the work linear in any file.
 const MAX_DEPTH: usize = 128;
 
 #[derive(Debug, Clone)]
@@ -22,9 +22,9 @@ pub(super) enum Role {
     Name,
     /// One of a series, such as a list item or a YAML document. A key within it may name it.
     Item,
-    /// Code within prose.
+    /// A code block inside prose.
     Listing,
-    /// What is in force only if its heading says so.
+    /// Text that applies only under the condition in its heading.
     Condition,
     /// A setting or definition that a later one replaces.
     Overridden,

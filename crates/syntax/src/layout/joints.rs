@@ -1,4 +1,4 @@
-//! What joins a passage to more of its own expression or name, and so changes what it says.
+//! Finds an operator or punctuation next to a passage that changes its meaning, such as `not`.
 
 use std::ops::Range;
 
@@ -6,30 +6,31 @@ use super::regions::Text;
 use super::spacing::Spacing;
 use crate::text::pattern;
 
-/// No operator is longer, with the character that sets it off.
+/// The length of the longest operator, with the character that separates it.
 const MAX_OPERATOR: usize = 8;
 
 /// What joins `place` to the text before it and after it. Each is empty if nothing does.
 pub(super) fn of<'t>(text: &'t Text, place: &Range<usize>, spacing: Spacing) -> [&'t str; 2] {
     let is_in_string = [place.start, place.end].map(|end| text.is_in_string(end));
     let (before, after) = (&text.code[..place.start], &text.code[place.end..]);
-    let glue = [glue_before(before), glue_after(after)];
+    let punctuation = [punctuation_before(before), punctuation_after(after)];
     let operators = [operator_before(text, place, spacing), operator_after(text, place, spacing)];
     [0, 1].map(|side| {
-        let glue = glue[side].filter(|_| is_in_string[side] || !spacing.has_expressions());
-        glue.or(operators[side].filter(|_| !is_in_string[side])).unwrap_or_default()
+        let punctuation =
+            punctuation[side].filter(|_| is_in_string[side] || !spacing.has_expressions());
+        punctuation.or(operators[side].filter(|_| !is_in_string[side])).unwrap_or_default()
     })
 }
 
 /// As in `staging-api` and `!*.log`.
-fn glue_before(before: &str) -> Option<&str> {
+fn punctuation_before(before: &str) -> Option<&str> {
     let (rest, mark) = before.split_at_checked(before.len().checked_sub(1)?)?;
     let follows_word = rest.ends_with(char::is_alphanumeric);
     (mark == "!" && !follows_word || ["-", "."].contains(&mark) && follows_word).then_some(mark)
 }
 
 /// As in `api-staging` and `example.com.test`.
-fn glue_after(after: &str) -> Option<&str> {
+fn punctuation_after(after: &str) -> Option<&str> {
     let (mark, rest) = after.split_at_checked(1)?;
     (["-", "."].contains(&mark) && rest.starts_with(char::is_alphanumeric)).then_some(mark)
 }
@@ -43,7 +44,7 @@ fn operator_before<'t>(text: &'t Text, place: &Range<usize>, spacing: Spacing) -
         Spacing::Prose => pattern!(r"(?i)(?:\b(?:never|no|not)|n['’]t)\z").find(near),
         _ => None,
     };
-    operator.filter(|_| spacing.runs_on(text, before.len()..place.start)).map(|it| it.as_str())
+    Some(operator.filter(|_| spacing.runs_on(text, before.len()..place.start))?.as_str())
 }
 
 fn operator_after<'t>(text: &'t Text, place: &Range<usize>, spacing: Spacing) -> Option<&'t str> {

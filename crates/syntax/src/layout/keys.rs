@@ -1,12 +1,12 @@
-//! What the keys of a scanned file add to its frames: a name for an item, a condition on a block,
-//! and a later setting that overrides an earlier one.
+//! Adds frames for the keys of a scanned file: a key can name its item, make its block conditional,
+//! or override an earlier setting.
 
 use std::collections::{BTreeMap, HashMap};
 use std::ops::Range;
 
 use super::frame::{Frame, Frames, Role, overrides};
 use super::regions::Text;
-use crate::text::pattern;
+use crate::text::{is_listed, pattern};
 
 /// Keys whose value names the item that they are in, best first.
 pub(crate) const NAME_KEYS: &[&str] = &[
@@ -93,11 +93,10 @@ impl Keys {
     }
 
     fn can_override(self, key: &str, is_outermost: bool) -> bool {
-        let is_among = |keys: &str| keys.split_whitespace().any(|listed| listed == key);
         match self {
             Self::Outermost => is_outermost,
-            Self::Directives => !is_among(REPEATABLE_DIRECTIVES),
-            _ => !is_among(REPEATABLE_KEYS),
+            Self::Directives => !is_listed(REPEATABLE_DIRECTIVES, key),
+            _ => !is_listed(REPEATABLE_KEYS, key),
         }
     }
 

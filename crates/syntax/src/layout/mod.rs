@@ -1,8 +1,8 @@
-//! What surrounds each place in a text file, and which of its spacing has a meaning.
+//! Finds what surrounds each place in a text file, and which of its spacing is significant.
 //!
-//! Source code is read off its syntax tree. Any other file is scanned by the `notation` that its
-//! name announces: first for `regions`, then for `nesting`, then for `keys`. Both ways end in a
-//! list of `frame`s.
+//! Source code is analysed by its syntax tree. Any other file is scanned by the `notation` that its
+//! name indicates: first for comments and strings (`regions`), then for `nesting`, then for `keys`.
+//! Both ways give a list of `frame`s, each a range of the file under one heading.
 
 mod frame;
 mod joints;
@@ -27,7 +27,7 @@ pub(crate) use self::spacing::Spacing;
 use crate::{Context, SyntaxError, code};
 
 /// Larger files are generated, and parsing one would take seconds.
-const MAX_PARSED: usize = 2 << 20;
+const MAX_PARSED_BYTES: usize = 2 << 20;
 
 /// The structure of a text file. Places in it are ranges of bytes.
 #[derive(Debug, Clone)]
@@ -41,7 +41,8 @@ pub struct Layout {
 impl Layout {
     /// Reads any file. `source` has Unix line endings and no byte order mark.
     pub fn of(path: &str, source: &str) -> Self {
-        let language = notation::language(path, source).filter(|_| source.len() <= MAX_PARSED);
+        let language =
+            notation::language(path, source).filter(|_| source.len() <= MAX_PARSED_BYTES);
         let parsed = language.and_then(|language| code::layout(language, source).ok());
         parsed.unwrap_or_else(|| Self::scan(Notation::of(path, source), source))
     }
@@ -61,8 +62,8 @@ impl Layout {
         self.text.code[place.clone()].trim().is_empty()
     }
 
-    /// All that bears on a passage: how much of it is comment, whether it is within a string, what
-    /// joins it to more, and each heading that any of it stands under, with how much does.
+    /// The context of a passage: how much of it is code, whether it is inside a string, the
+    /// operators next to it, and each heading over it with the part that the heading covers.
     pub fn context(&self, place: &Range<usize>) -> Context {
         // Counting what is neither space nor comment makes the measure survive a reflow.
         let code = self.text.code.as_bytes()[place.clone()].iter();
@@ -100,8 +101,8 @@ impl Layout {
         self.around(place, |role| matches!(role, Role::Condition | Role::Overridden))
     }
 
-    /// Whether `found`, which stands at `offset`, means what `cited` would there. The two differ in
-    /// spacing alone. Indentation is left to [`context`](Self::context).
+    /// Whether `found`, at `offset`, means the same as `cited` would there. The two must differ
+    /// only in spacing. Indentation is left to [`context`](Self::context).
     pub fn reads_alike(&self, cited: &str, found: &str, offset: usize) -> bool {
         let is_listing = self.frames.around(offset).any(|frame| frame.role == Role::Listing);
         let spacing = if is_listing { Spacing::Listing } else { self.spacing };

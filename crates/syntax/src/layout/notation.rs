@@ -1,4 +1,4 @@
-//! How to scan a file that no grammar reads, going by its name.
+//! The rules for scanning each type of file that has no grammar, chosen by the file's name.
 
 use super::keys::Keys;
 use super::nesting::{Blocks, Nesting, Sections};
@@ -10,7 +10,7 @@ use crate::{Format, Language, text};
 pub(super) struct Notation {
     /// What starts a comment that ends with its line.
     pub(super) comments: &'static [&'static str],
-    /// What does so only at the start of a line.
+    /// What starts such a comment only at the start of a line.
     pub(super) leading_comments: &'static [&'static str],
     pub(super) block_comments: &'static [(&'static str, &'static str)],
     /// Whether a block comment can open anywhere but at the start of a line.
@@ -32,8 +32,9 @@ pub(super) struct Quote {
 
 const DOUBLE: Quote = Quote { open: "\"", close: "\"", is_multiline: false };
 const SINGLE: Quote = Quote { open: "'", close: "'", is_multiline: false };
-const TRIPLES: &[Quote] = &[long("\"\"\"", "\"\"\""), long("'''", "'''"), DOUBLE, SINGLE];
-const STARS: (&str, &str) = ("/*", "*/");
+const TRIPLE_QUOTES: &[Quote] =
+    &[multiline("\"\"\"", "\"\"\""), multiline("'''", "'''"), DOUBLE, SINGLE];
+const C_COMMENT: (&str, &str) = ("/*", "*/");
 const MARKUP_COMMENT: (&str, &str) = ("<!--", "-->");
 const TEMPLATE_COMMENTS: &[(&str, &str)] =
     &[("{{/*", "*/}}"), ("{{- /*", "*/"), ("{# ", "#}"), ("{#\n", "#}")];
@@ -43,16 +44,16 @@ const TEMPLATE: Nesting = Nesting::Blocks(Blocks::Template);
 const UNKNOWN: Notation = Notation {
     comments: &["# "],
     leading_comments: &["#", "//", "--", ";", "%"],
-    block_comments: &[STARS, MARKUP_COMMENT, ("{# ", "#}"), ("{#\n", "#}"), ("(*", "*)")],
+    block_comments: &[C_COMMENT, MARKUP_COMMENT, ("{# ", "#}"), ("{#\n", "#}"), ("(*", "*)")],
     has_inline_blocks: false,
     nests_comments: false,
-    quotes: TRIPLES,
+    quotes: TRIPLE_QUOTES,
     has_heredocs: false,
     nesting: &[Nesting::Sections(Sections::Ini), Nesting::Braces, Nesting::Headings, TEMPLATE],
     keys: Keys::Pairs,
     spacing: Spacing::Settings,
 };
-/// What the others start from.
+/// The defaults that the other notations build on.
 const PLAIN: Notation = Notation {
     comments: &["#"],
     leading_comments: &[],
@@ -84,7 +85,7 @@ const MARKUP: Notation = Notation {
     leading_comments: &["//"],
     block_comments: &[
         MARKUP_COMMENT,
-        STARS,
+        C_COMMENT,
         ("{# ", "#}"),
         ("{#\n", "#}"),
         ("{{!--", "--}}"),
@@ -94,7 +95,7 @@ const MARKUP: Notation = Notation {
         ("@*", "*@"),
     ],
     has_inline_blocks: false,
-    quotes: &[long("<![CDATA[", "]]>"), DOUBLE],
+    quotes: &[multiline("<![CDATA[", "]]>"), DOUBLE],
     nesting: &[Nesting::Tags, Nesting::Braces, TEMPLATE],
     spacing: Spacing::Markup,
     ..PLAIN
@@ -102,13 +103,13 @@ const MARKUP: Notation = Notation {
 const COMPONENT: Notation = Notation {
     comments: &["//"],
     has_inline_blocks: true,
-    quotes: &[long("`", "`"), DOUBLE, SINGLE],
+    quotes: &[multiline("`", "`"), DOUBLE, SINGLE],
     spacing: Spacing::Script,
     ..MARKUP
 };
 const STYLESHEET: Notation = Notation {
     comments: &["//"],
-    block_comments: &[STARS],
+    block_comments: &[C_COMMENT],
     nesting: &[Nesting::Rules],
     keys: Keys::Pairs,
     spacing: Spacing::Stylesheet,
@@ -126,7 +127,7 @@ const YAML: Notation = Notation {
     ..PLAIN
 };
 const TOML: Notation = Notation {
-    quotes: TRIPLES,
+    quotes: TRIPLE_QUOTES,
     nesting: &[Nesting::Sections(Sections::Ini), Nesting::Brackets],
     keys: Keys::Pairs,
     ..PLAIN
@@ -147,7 +148,7 @@ const INI: Notation = Notation {
 /// nginx, Apache, OpenSSH, HOCON and plain INI all go by `.conf`.
 const SERVER: Notation = Notation {
     leading_comments: &[";", "//"],
-    block_comments: &[STARS],
+    block_comments: &[C_COMMENT],
     has_inline_blocks: false,
     nesting: &[
         Nesting::Sections(Sections::Ini),
@@ -166,7 +167,8 @@ const HCL: Notation = Notation {
     spacing: Spacing::Statements,
     ..JSON
 };
-const NIX: Notation = Notation { comments: &["#"], quotes: &[long("''", "''"), DOUBLE], ..JSON };
+const NIX: Notation =
+    Notation { comments: &["#"], quotes: &[multiline("''", "''"), DOUBLE], ..JSON };
 
 const SHELL: Notation = Notation {
     has_heredocs: true,
@@ -175,7 +177,7 @@ const SHELL: Notation = Notation {
     spacing: Spacing::Shell,
     ..PLAIN
 };
-const DOTENV: Notation = Notation { quotes: &[long("\"", "\""), SINGLE], ..SHELL };
+const DOTENV: Notation = Notation { quotes: &[multiline("\"", "\""), SINGLE], ..SHELL };
 const DOCKERFILE: Notation = Notation {
     nesting: &[
         Nesting::Sections(Sections::Stages),
@@ -206,7 +208,7 @@ const BATCH: Notation = Notation {
 };
 const POWERSHELL: Notation = Notation {
     block_comments: &[("<#", "#>")],
-    quotes: &[long("@\"", "\"@"), long("@'", "'@"), DOUBLE, SINGLE],
+    quotes: &[multiline("@\"", "\"@"), multiline("@'", "'@"), DOUBLE, SINGLE],
     nesting: &[Nesting::Brackets],
     ..PLAIN
 };
@@ -217,7 +219,7 @@ const CMAKE: Notation = Notation {
 };
 
 const LIKE_C: Notation = Notation {
-    quotes: TRIPLES,
+    quotes: TRIPLE_QUOTES,
     nesting: &[Nesting::Brackets, Nesting::Blocks(Blocks::Directives)],
     keys: Keys::None,
     ..JSON
@@ -240,7 +242,7 @@ const LIKE_PERL: Notation = Notation {
 };
 const LIKE_PYTHON: Notation = Notation {
     block_comments: &[("#=", "=#"), ("#[", "]#"), ("###\n", "###")],
-    quotes: TRIPLES,
+    quotes: TRIPLE_QUOTES,
     nesting: &[Nesting::Indentation],
     keys: Keys::Outermost,
     spacing: Spacing::Python,
@@ -263,11 +265,11 @@ const HASKELL: Notation = Notation {
     ..LIKE_PYTHON
 };
 const ML: Notation =
-    Notation { comments: &["//"], block_comments: &[("(*", "*)"), STARS], ..HASKELL };
+    Notation { comments: &["//"], block_comments: &[("(*", "*)"), C_COMMENT], ..HASKELL };
 const LISP: Notation = Notation {
     comments: &[";"],
     block_comments: &[("#|", "|#")],
-    quotes: &[long("\"", "\"")],
+    quotes: &[multiline("\"", "\"")],
     ..HASKELL
 };
 const PERCENT: Notation = Notation { comments: &["%"], block_comments: &[("%{", "%}")], ..HASKELL };
@@ -275,7 +277,7 @@ const BASIC: Notation = Notation { comments: &["'"], block_comments: &[], ..HASK
 const LUA: Notation = Notation {
     comments: &["--"],
     block_comments: &[("--[[", "]]"), ("--[=[", "]=]"), ("--[==[", "]==]")],
-    quotes: &[long("[[", "]]"), long("[=[", "]=]"), DOUBLE, SINGLE],
+    quotes: &[multiline("[[", "]]"), multiline("[=[", "]=]"), DOUBLE, SINGLE],
     nesting: &[Nesting::Blocks(Blocks::Lua), Nesting::Brackets],
     keys: Keys::Outermost,
     spacing: Spacing::Free,
@@ -283,7 +285,7 @@ const LUA: Notation = Notation {
 };
 const SQL: Notation = Notation {
     comments: &["--", "# "],
-    quotes: &[long("'", "'"), DOUBLE],
+    quotes: &[multiline("'", "'"), DOUBLE],
     nesting: &[Nesting::Sections(Sections::Sql), Nesting::Blocks(Blocks::Sql), Nesting::Brackets],
     ..LIKE_C
 };
@@ -340,8 +342,7 @@ impl Notation {
     pub(super) fn of(path: &str, source: &str) -> Self {
         let (name, extension) = text::name_and_extension(&plain_path(path));
         let listed = |word: &str| {
-            let entry =
-                BY_NAME.iter().find(|(names, _)| names.split_whitespace().any(|n| n == word));
+            let entry = BY_NAME.iter().find(|(names, _)| text::is_listed(names, word));
             entry.map(|&(_, notation)| notation)
         };
         // `Dockerfile.web` and `.env.staging` are variants of what they start with.
@@ -387,6 +388,6 @@ fn is_blade(path: &str) -> bool {
     path.ends_with(".blade.php")
 }
 
-const fn long(open: &'static str, close: &'static str) -> Quote {
+const fn multiline(open: &'static str, close: &'static str) -> Quote {
     Quote { open, close, is_multiline: true }
 }

@@ -1,4 +1,4 @@
-//! The comments and strings of a file, and its text with those taken out.
+//! Finds the comments and strings of a file, and makes copies of its text with them blanked out.
 
 use std::ops::Range;
 
@@ -17,7 +17,7 @@ pub(crate) struct Regions {
 pub(crate) struct Text {
     /// With spaces in the place of comments.
     pub(crate) code: String,
-    /// The same, with each string a run of `"`, its line breaks included.
+    /// Like `code`, with each string also replaced by a run of `"`, line breaks included.
     pub(super) bare: String,
     strings: Vec<Range<usize>>,
 }

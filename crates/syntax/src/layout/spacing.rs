@@ -1,8 +1,9 @@
-//! Which differences in spacing can change a meaning.
+//! Decides which differences in spacing can change the meaning of a text.
 
 use std::ops::Range;
 
 use super::regions::Text;
+use crate::text::is_word_char;
 
 /// Two characters that are one token when they touch, and two when they do not.
 const COMPOUNDS: &[&str] = &[
@@ -10,12 +11,12 @@ const COMPOUNDS: &[&str] = &[
     "/=", "::", ":=", ";;", "<(", "<-", "<<", "<=", "==", "=>", ">&", ">=", "?.", "??", "|=", "||",
 ];
 /// Words after which a line break ends a JavaScript statement.
-const RESTRICTED: &[&str] = &["async", "break", "continue", "return", "throw", "yield"];
+const ENDED_BY_LINE_BREAK: &[&str] = &["async", "break", "continue", "return", "throw", "yield"];
 
 /// The rules of a family of notations.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub(crate) enum Spacing {
-    /// Spacing only parts tokens, as in C.
+    /// Spacing only separates tokens, as in C.
     Free,
     /// JavaScript.
     Script,
@@ -29,7 +30,7 @@ pub(crate) enum Spacing {
     Stylesheet,
     /// Spacing counts only within the text between tags.
     Markup,
-    /// Every space parts two words, and every line is a command.
+    /// Every space separates two words, and every line is a command.
     Shell,
     /// The same, but for the spaces around `=` and `:` outside a recipe.
     Make,
@@ -97,7 +98,7 @@ impl Spacing {
         match self {
             Self::Free | Self::Stylesheet | Self::Markup => gap.is_in_directive(),
             Self::Script => {
-                RESTRICTED.contains(&gap.last_word())
+                ENDED_BY_LINE_BREAK.contains(&gap.last_word())
                     || gap.after.starts_with("++")
                     || gap.after.starts_with("--")
             }
@@ -157,11 +158,11 @@ impl<'t> Gap<'t> {
     }
 
     fn last_word(&self) -> &'t str {
-        let rest = self.before.trim_end_matches(|c: char| c.is_alphanumeric() || c == '_');
+        let rest = self.before.trim_end_matches(is_word_char);
         &self.before[rest.len()..]
     }
 
-    /// Its line, up to it.
+    /// The text of its line before the gap.
     fn line(&self) -> &'t str {
         self.before.rsplit('\n').next().unwrap_or_default()
     }

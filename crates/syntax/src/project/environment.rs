@@ -1,12 +1,12 @@
-//! Environment variables as configuration files set and read them.
+//! Finds the environment variables that configuration files set and read.
 
 use super::lines::{self, group};
-use super::{Found, pattern};
+use super::{Collector, pattern};
 use crate::Kind;
 use crate::data::Node;
 
 /// Declares a variable, with its value if that is a literal rather than computed.
-pub(super) fn set(name: &str, value: Option<&str>, found: &mut Found) {
+pub(super) fn set(name: &str, value: Option<&str>, found: &mut Collector) {
     let is_word = name.chars().all(|c| c.is_ascii_alphanumeric() || c == '_');
     if is_word && !name.starts_with(|c: char| c.is_ascii_digit()) {
         let is_literal = |value: &&str| !value.contains(['$', '`']) && !value.contains("{{");
@@ -15,7 +15,7 @@ pub(super) fn set(name: &str, value: Option<&str>, found: &mut Found) {
 }
 
 /// A `.env` file.
-pub(super) fn dotenv(source: &str, found: &mut Found) {
+pub(super) fn dotenv(source: &str, found: &mut Collector) {
     // A quoted value may span lines, and what it holds is no assignment.
     let assignment =
         pattern!(r#"(?m)^[ \t]*(?:export[ \t]+)?(\w+)[ \t]*=[ \t]*("(?:[^"\\]|\\.)*"|'[^']*'|.*)"#);
@@ -27,7 +27,7 @@ pub(super) fn dotenv(source: &str, found: &mut Found) {
 }
 
 /// What one value of a data file sets or reads.
-pub(super) fn in_data(pointer: &str, node: Node<'_>, found: &mut Found) {
+pub(super) fn in_data(pointer: &str, node: Node<'_>, found: &mut Collector) {
     let key = pointer.rsplit('.').next().unwrap_or(pointer);
     // Compose's build arguments and GitLab's variables reach the environment too.
     if matches!(key, "env" | "environment" | "containerEnv" | "remoteEnv")
@@ -44,7 +44,7 @@ pub(super) fn in_data(pointer: &str, node: Node<'_>, found: &mut Found) {
 
 /// `${X}`, `${X:-default}` and Spring's `${X:default}`. Lower-case names are seldom variables of
 /// the environment.
-pub(super) fn substitutions(text: &str, found: &mut Found) {
+pub(super) fn substitutions(text: &str, found: &mut Collector) {
     if text.contains("${") {
         let reference = pattern!(r"\$\{(?:env:|localEnv:)?([A-Z_][A-Z0-9_]*)", DEFAULT);
         for captures in reference.captures_iter(text) {
@@ -60,7 +60,7 @@ pub(super) fn substitutions(text: &str, found: &mut Found) {
 const DEFAULT: &str = r"(?:(?::?[-=]|:)([^?+${}\n][^${}\n]*)?\}|[-:=?+}])";
 
 /// The `X=1` before a command, and what the command substitutes.
-pub(super) fn in_command(command: &str, found: &mut Found) {
+pub(super) fn in_command(command: &str, found: &mut Collector) {
     if command.contains('=') {
         let assignment = pattern!(r#"(?:^|[\s;&(])([A-Z_][A-Z0-9_]*)=("[^"]*"|'[^']*'|[^\s;&]*)"#);
         for (_, [name, value]) in assignment.captures_iter(command).map(|c| c.extract()) {
@@ -70,7 +70,7 @@ pub(super) fn in_command(command: &str, found: &mut Found) {
 }
 
 /// A mapping of names to values, or a list of `X=1` or of `{name, value}`.
-fn table(node: Node<'_>, found: &mut Found) {
+fn table(node: Node<'_>, found: &mut Collector) {
     for (name, value) in node.entries() {
         // A plain word is something else: ESLint's `node`, a deployment's `name`, `production`.
         if name.contains(|c: char| c.is_ascii_uppercase() || c == '_') {
@@ -91,7 +91,7 @@ fn table(node: Node<'_>, found: &mut Found) {
 }
 
 /// A workflow's `${{ secrets.X }}`, and the `<%= ENV["X"] %>` of a Rails configuration.
-fn templates(line: &str, found: &mut Found) {
+fn templates(line: &str, found: &mut Collector) {
     if line.contains("${{") {
         for captures in pattern!(r"\b(?:secrets|vars|env)\.([A-Z_]\w*)").captures_iter(line) {
             set(&captures[1], None, found);

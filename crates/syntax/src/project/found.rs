@@ -1,4 +1,4 @@
-//! The declarations gathered from one file.
+//! Collects the declarations found in one file.
 
 use std::collections::HashSet;
 
@@ -8,9 +8,9 @@ use crate::{Declaration, Kind};
 const MAX_VALUE: usize = 4096;
 
 #[derive(Default)]
-pub(super) struct Found(Vec<Declaration>);
+pub(super) struct Collector(Vec<Declaration>);
 
-impl Found {
+impl Collector {
     /// Adds a declaration, unless its name is empty. An empty value is no value.
     pub(super) fn add(&mut self, kind: Kind, name: impl Into<String>, value: Option<&str>) {
         let value = value.filter(|value| !value.is_empty());

@@ -1,4 +1,4 @@
-//! What line-based files have in common: continuation, comments, quotes and indentation.
+//! Helpers for line-based files: continuation lines, comments, quotes and indentation.
 
 use regex::Captures;
 

@@ -1,4 +1,4 @@
-//! What a project says about itself: its scripts, dependencies, toolchains and settings.
+//! Reads a project's scripts, dependencies, toolchains and settings from its files.
 //!
 //! A file's name decides its `role`, and the role decides how it is read. Nothing is run or
 //! evaluated, so a script whose name is computed is declared with `*` for the unknown part.
@@ -14,7 +14,7 @@ mod source;
 #[cfg(test)]
 mod tests;
 
-use self::found::Found;
+use self::found::Collector;
 use self::role::Role;
 use crate::text::{self, pattern};
 use crate::{Declaration, Document, SyntaxError};
@@ -26,7 +26,7 @@ pub fn is_configuration(path: &str) -> bool {
 
 pub(crate) fn declarations(path: &str, source: &str) -> Result<Vec<Declaration>, SyntaxError> {
     let source = &*text::clean(source);
-    let mut found = Found::default();
+    let mut found = Collector::default();
     match Role::of(path) {
         Some(Role::Data(format, read)) => {
             let document = Document::parse(format, source)?;

@@ -1,24 +1,24 @@
-//! How to read a file, going by its name alone.
+//! Chooses the reader for a file, by its name alone.
 
 use super::manifests::{
     container, dotnet, go, javascript, jvm, php, pins, python, ruby, rust, swift, workflow,
 };
 use super::scripts::{just, make, mise, rake, taskfile};
 use super::source::Family;
-use super::{Found, environment, settings};
+use super::{Collector, environment, settings};
 use crate::data::{Node, plain_path};
 use crate::{Format, text};
 
-type DataReader = fn(Node<'_>, &mut Found);
+type DataReader = fn(Node<'_>, &mut Collector);
 
 #[derive(Clone, Copy)]
 pub(super) enum Role {
-    /// A data file, and what reads more from it than its settings and variables.
+    /// A data file, with the reader for anything it declares beyond settings and variables.
     Data(Format, DataReader),
     /// A manifest in XML.
-    Xml(fn(roxmltree::Node<'_, '_>, &mut Found)),
+    Xml(fn(roxmltree::Node<'_, '_>, &mut Collector)),
     /// A file with a syntax of its own.
-    Text(fn(&str, &mut Found)),
+    Text(fn(&str, &mut Collector)),
     /// A file that holds only the version of this tool.
     Pin(&'static str),
     /// Source code.
@@ -123,7 +123,7 @@ fn data_reader(path: &str, name: &str, format: Format) -> DataReader {
 }
 
 /// Workflows, Compose files and included Taskfiles can have any name, so their keys tell.
-fn any_yaml(root: Node<'_>, found: &mut Found) {
+fn any_yaml(root: Node<'_>, found: &mut Collector) {
     workflow::read(root, found);
     container::compose(root, found);
     if root.get("version").text().is_some_and(|version| version.starts_with('3')) {

@@ -1,6 +1,6 @@
 //! The keys of configuration files: scalars in data files, and `key = value` lines.
 
-use super::{Found, environment, lines, pattern};
+use super::{Collector, environment, lines, pattern};
 use crate::Kind;
 use crate::data::Node;
 
@@ -17,14 +17,14 @@ pub(super) struct Entry<'s> {
     pub(super) value: String,
 }
 
-pub(super) fn in_data(pointer: String, node: Node<'_>, found: &mut Found) {
+pub(super) fn in_data(pointer: String, node: Node<'_>, found: &mut Collector) {
     if node.is_scalar() {
         found.add(Kind::Setting, pointer, node.text());
     }
 }
 
 /// An INI file, a properties file or the like.
-pub(super) fn read(source: &str, found: &mut Found) {
+pub(super) fn read(source: &str, found: &mut Collector) {
     for Entry { section, key, value } in entries(&lines::joined(source)) {
         let name = if section.is_empty() { key.to_owned() } else { format!("{section}.{key}") };
         found.add(Kind::Setting, name, Some(&value));

@@ -1,21 +1,21 @@
 //! Rules that several languages share.
 
-use super::{Definition, Kind, Node, Pen};
+use super::{Definition, Kind, Node, Writer};
 use crate::code::directive::Directive;
 use crate::code::lexer::tokens;
 
-/// Writes a directive, or text that was hidden from the grammar. Anything else stands as it is.
-pub(super) fn lexed<'t>(node: Node<'t>, pen: &mut Pen<'t>) {
-    let write = |pen: &mut Pen<'t>| tokens(node.text()).for_each(|token| pen.word(token));
+/// Writes a directive, or text hidden from the grammar, token by token. Other nodes are unchanged.
+pub(super) fn lexed<'t>(node: Node<'t>, out: &mut Writer<'t>) {
+    let write = |out: &mut Writer<'t>| tokens(node.text()).for_each(|token| out.word(token));
     match Directive::of(node) {
-        Some(directive) => pen.group(|pen| {
-            write(pen);
+        Some(directive) => out.group(|out| {
+            write(out);
             if directive.has_parameters() {
-                pen.group(|_| {});
+                out.group(|_| {});
             }
         }),
-        None if node.kind().is_empty() => write(pen),
-        None => pen.plain(node),
+        None if node.kind().is_empty() => write(out),
+        None => out.plain(node),
     }
 }
 
@@ -37,15 +37,15 @@ pub(super) fn without_margin(text: &str, margin: &str) -> String {
 }
 
 /// A string in Ruby or PHP, where the choice of quote matters only to escapes and to `sigils`.
-pub(super) fn quoted<'t>(text: &'t str, sigils: &[&str], pen: &mut Pen<'t>) {
+pub(super) fn quoted<'t>(text: &'t str, sigils: &[&str], out: &mut Writer<'t>) {
     let content = ['"', '\''].iter().find_map(|&q| text.strip_prefix(q)?.strip_suffix(q));
-    match content.filter(|it| !it.contains('\\') && !sigils.iter().any(|s| it.contains(s))) {
-        Some(content) => pen.string(content),
-        None => pen.word(text),
+    match content.filter(|text| !text.contains('\\') && !sigils.iter().any(|s| text.contains(s))) {
+        Some(content) => out.string(content),
+        None => out.word(text),
     }
 }
 
-/// The members of an enum in which one without a value counts on from the last that has one.
+/// The members of an enum, where one without a value counts up from the last that has one.
 pub(super) fn enumerators(list: Node<'_>) -> Vec<Definition<'_>> {
     let (mut base, mut place) = (None, 0);
     let mut members = Vec::new();

@@ -1,7 +1,7 @@
-//! C#, as `dotnet format` and `CSharpier` may rewrite it.
+//! The rules for C#. What `dotnet format` and `CSharpier` may change is ignored.
 
 use super::common::{dedented, enumerators, lexed};
-use super::{Definition, Dialect, Kind, Kinds, Node, Pen, Scope, kind_of};
+use super::{Definition, Dialect, Kind, Kinds, Node, Scope, Writer, kind_of, record_member};
 use crate::code::directive::Directive;
 
 pub(in crate::code) struct CSharp;
@@ -38,30 +38,26 @@ impl Dialect for CSharp {
     }
 
     fn declare<'t>(&self, node: Node<'t>, _scope: Scope<'t>) -> Vec<Definition<'t>> {
-        let in_record = || node.parent().is_some_and(|list| list.is_in(&["record_declaration"]));
-        Vec::from_iter(if node.kind() == "parameter" && in_record() {
-            Definition::named(Kind::Member, node, node)
-        } else {
-            namespace(node).map(|name| Definition::namespace(name, node))
-        })
+        let declared = namespace(node).map(|name| Definition::namespace(name, node));
+        Vec::from_iter(declared.or_else(|| record_member(node, "parameter")))
     }
 
-    fn spell<'t>(&self, node: Node<'t>, pen: &mut Pen<'t>) {
+    fn spell<'t>(&self, node: Node<'t>, out: &mut Writer<'t>) {
         let text = node.text();
         match node.kind() {
             "," if node.precedes(&["}"]) => {}
             "," if node.precedes(&["]"]) && node.is_in(&["collection_expression"]) => {}
-            "raw_string_literal" => pen.word(dedented(text)),
+            "raw_string_literal" => out.word(dedented(text)),
             "interpolated_string_expression"
                 if text.trim_start_matches('$').starts_with(r#"""""#) =>
             {
-                pen.word(dedented(text));
+                out.word(dedented(text));
             }
             "character_literal"
             | "interpolated_string_expression"
             | "string_literal"
-            | "verbatim_string_literal" => pen.word(text),
-            _ => lexed(node, pen),
+            | "verbatim_string_literal" => out.word(text),
+            _ => lexed(node, out),
         }
     }
 

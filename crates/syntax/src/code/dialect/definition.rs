@@ -1,4 +1,4 @@
-//! One name that a node defines, and the nodes that make up its digest.
+//! A definition that a dialect found: its name, and the nodes that make up its digest.
 
 use std::ops::Range;
 
@@ -7,19 +7,19 @@ use crate::Kind;
 
 pub(in crate::code) struct Definition<'t> {
     pub(in crate::code) kind: Kind,
-    /// Unqualified by what encloses it.
+    /// Its own name, without those of the definitions around it.
     pub(in crate::code) name: String,
-    /// What its digest covers. With none, it only lends its name to those within.
+    /// The nodes that its digest covers. If empty, it only qualifies the names inside it.
     pub(in crate::code) nodes: Vec<Node<'t>>,
     /// How many of the first `nodes` are conditions that stand around it.
     pub(in crate::code) conditions: usize,
-    /// What its signature leaves out.
+    /// Its body, which the signature leaves out.
     pub(in crate::code) body: Option<Node<'t>>,
     /// What it is initialized with.
     pub(in crate::code) value: Option<Node<'t>>,
     /// Its place in a list, where that decides its value.
     pub(in crate::code) place: Option<usize>,
-    /// The text to show for it.
+    /// The byte range of the text to show for it.
     pub(in crate::code) written: Range<usize>,
     /// Whether definitions within the node are qualified by its name.
     pub(in crate::code) encloses: bool,
@@ -53,7 +53,7 @@ impl<'t> Definition<'t> {
         }
     }
 
-    /// A block that only lends its name to the definitions within, such as Rust's `impl`.
+    /// A block that only qualifies the names inside it, such as Rust's `impl`.
     pub(super) fn qualifier(name: impl Into<String>, node: Node<'t>) -> Self {
         Self { nodes: Vec::new(), ..Self::new(Kind::Type, name, node) }
     }
@@ -87,7 +87,7 @@ impl<'t> Definition<'t> {
         Self { value, ..self }
     }
 
-    /// Takes in the siblings of these kinds that come right before `node`.
+    /// Extends it over the siblings of these kinds that come right before `node`.
     pub(super) fn with_leading(mut self, node: Node<'t>, kinds: &[&str]) -> Self {
         let leading: Vec<_> = node.before().take_while(|node| node.is(kinds)).collect();
         self.written.start = leading.last().map_or(self.written.start, |node| node.bytes().start);
@@ -95,7 +95,7 @@ impl<'t> Definition<'t> {
         self
     }
 
-    /// Makes the digest cover nodes that stand elsewhere.
+    /// Makes the digest also cover nodes that are outside the definition.
     pub(super) fn with_context(mut self, context: impl IntoIterator<Item = Node<'t>>) -> Self {
         self.nodes.splice(..0, context);
         self

@@ -1,12 +1,12 @@
-//! Go, as gofmt may rewrite it.
+//! The rules for Go. What gofmt may change is ignored.
 
 use std::iter::{repeat, successors};
 
-use super::{Definition, Dialect, Kind, Node, Pen, Scope, is_trailing};
+use super::{Definition, Dialect, Kind, Node, Scope, Writer, is_trailing};
 
 pub(in crate::code) struct Go;
 
-/// Lists whose items end with a semicolon or a newline, as the writer pleases.
+/// Lists whose items may end with either a semicolon or a newline.
 const LINES: &[&str] = &[
     "const_declaration",
     "field_declaration_list",
@@ -46,30 +46,30 @@ impl Dialect for Go {
         names.map(|name| Definition::new(Kind::Member, name.text(), node)).collect()
     }
 
-    fn spell<'t>(&self, node: Node<'t>, pen: &mut Pen<'t>) {
+    fn spell<'t>(&self, node: Node<'t>, out: &mut Writer<'t>) {
         match node.kind() {
             ";" if !node.is_in(&["for_clause"]) && !ends_initializer(node) => {}
             "," if is_trailing(node) => {}
             "empty_statement" => {}
-            "comment" => pen.word(node.text().trim_end()),
-            "interpreted_string_literal" | "raw_string_literal" => pen.word(node.text()),
+            "comment" => out.word(node.text().trim_end()),
+            "interpreted_string_literal" | "raw_string_literal" => out.word(node.text()),
             "int_literal" | "float_literal" | "imaginary_literal" => {
-                pen.word(node.text().replace('_', "").to_ascii_lowercase());
+                out.word(node.text().replace('_', "").to_ascii_lowercase());
             }
             // `for ; x; {` is `for x {`.
             "for_clause" if node.operands().all(|part| part.role() == "condition") => {
-                pen.nodes(node.operands());
+                out.nodes(node.operands());
             }
             "parameter_list" if node.role() == "result" && is_bare_result(node) => {
-                pen.nodes(node.operands());
+                out.nodes(node.operands());
             }
-            "parenthesized_expression" => pen.without(node, &["(", ")"]),
+            "parenthesized_expression" => out.without(node, &["(", ")"]),
             "parenthesized_type" if node.is_in(&["parameter_declaration"]) => {
-                pen.nodes([node.bare()]);
+                out.nodes([node.bare()]);
             }
-            "binary_expression" | "unary_expression" | "function_type" => pen.grouped(node),
-            _ if node.is_in(LINES) && node.is_operand() => pen.grouped(node),
-            _ => pen.plain(node),
+            "binary_expression" | "unary_expression" | "function_type" => out.grouped(node),
+            _ if node.is_in(LINES) && node.is_operand() => out.grouped(node),
+            _ => out.plain(node),
         }
     }
 

@@ -1,8 +1,10 @@
-//! Java, as google-java-format may rewrite it.
+//! The rules for Java. What google-java-format may change is ignored.
 
 use std::iter::successors;
 
-use super::{Definition, Dialect, Kind, Kinds, Node, Pen, Scope, is_trailing, kind_of};
+use super::{
+    Definition, Dialect, Kind, Kinds, Node, Scope, Writer, is_trailing, kind_of, record_member,
+};
 
 pub(in crate::code) struct Java;
 
@@ -31,7 +33,7 @@ const OPERATORS: &[&str] = &[
     "update_expression",
 ];
 
-/// Where a semicolon on its own ends nothing.
+/// Bodies in which a lone semicolon means nothing.
 const BODIES: &[&str] = &[
     "annotation_type_body",
     "block",
@@ -50,30 +52,28 @@ impl Dialect for Java {
     }
 
     fn declare<'t>(&self, node: Node<'t>, _scope: Scope<'t>) -> Vec<Definition<'t>> {
-        let in_record = || node.parent().is_some_and(|list| list.is_in(&["record_declaration"]));
-        let is_component = node.kind() == "formal_parameter" && in_record();
-        Vec::from_iter(is_component.then(|| Definition::named(Kind::Member, node, node)).flatten())
+        Vec::from_iter(record_member(node, "formal_parameter"))
     }
 
-    fn spell<'t>(&self, node: Node<'t>, pen: &mut Pen<'t>) {
+    fn spell<'t>(&self, node: Node<'t>, out: &mut Writer<'t>) {
         match node.kind() {
             ";" if node.is_in(BODIES) => {}
             "," if is_trailing(node) || node.precedes(&["enum_body_declarations"]) => {}
-            "enum_body_declarations" if node.operands().next().is_some() => pen.grouped(node),
+            "enum_body_declarations" if node.operands().next().is_some() => out.grouped(node),
             "modifiers" => {
                 let mut modifiers: Vec<_> = node.children().collect();
                 // Annotations come first, and keep their order.
                 modifiers.sort_by_key(|m| Some(m.text()).filter(|text| !text.starts_with('@')));
-                pen.nodes(modifiers);
+                out.nodes(modifiers);
             }
-            "string_literal" => pen.string(content(node)),
+            "string_literal" => out.string(content(node)),
             kind if kind.ends_with("_integer_literal") || kind.ends_with("_point_literal") => {
-                pen.word(node.text().replace('_', "").to_ascii_lowercase());
+                out.word(node.text().replace('_', "").to_ascii_lowercase());
             }
-            "parenthesized_expression" => pen.without(node, &["(", ")"]),
-            "binary_expression" if node.operator() == "+" => sum(node, pen),
-            kind if OPERATORS.contains(&kind) => pen.grouped(node),
-            _ => pen.plain(node),
+            "parenthesized_expression" => out.without(node, &["(", ")"]),
+            "binary_expression" if node.operator() == "+" => sum(node, out),
+            kind if OPERATORS.contains(&kind) => out.grouped(node),
+            _ => out.plain(node),
         }
     }
 }
@@ -90,25 +90,25 @@ fn field(declarator: Node<'_>) -> Option<Definition<'_>> {
 }
 
 /// A long string is broken into a sum of literals, so adjacent ones are joined again.
-fn sum<'t>(node: Node<'t>, pen: &mut Pen<'t>) {
+fn sum<'t>(node: Node<'t>, out: &mut Writer<'t>) {
     let left = |sum: &Node<'t>| (sum.operator() == "+").then(|| sum.first().map(Node::bare))?;
     let right = |sum: Node<'t>| sum.field("right").filter(|_| sum.operator() == "+");
     let mut terms: Vec<_> =
         successors(Some(node), left).map(|sum| right(sum).unwrap_or(sum).bare()).collect();
     terms.reverse();
     let is_text = |term: &Node<'t>| term.kind() == "string_literal";
-    let write = |pen: &mut Pen<'t>| {
+    let write = |out: &mut Writer<'t>| {
         for (index, run) in terms.chunk_by(|a, b| is_text(a) && is_text(b)).enumerate() {
             if index > 0 {
-                pen.word("+");
+                out.word("+");
             }
             match run {
-                [term] => pen.nodes([*term]),
-                literals => pen.string(literals.iter().map(|&l| content(l)).collect::<String>()),
+                [term] => out.nodes([*term]),
+                literals => out.string(literals.iter().map(|&l| content(l)).collect::<String>()),
             }
         }
     };
-    if terms.iter().all(is_text) { write(pen) } else { pen.group(write) }
+    if terms.iter().all(is_text) { write(out) } else { out.group(write) }
 }
 
 /// What stands between the quotes. A text block loses the margin that the compiler strips.

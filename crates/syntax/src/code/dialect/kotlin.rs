@@ -1,6 +1,6 @@
-//! Kotlin, as ktlint and ktfmt may rewrite it.
+//! The rules for Kotlin. What ktlint and ktfmt may change is ignored.
 
-use super::{Definition, Dialect, Kind, Node, Pen, Scope, is_trailing};
+use super::{Definition, Dialect, Kind, Node, Scope, Writer, is_trailing};
 use crate::code::lexer::tokens;
 
 pub(in crate::code) struct Kotlin;
@@ -35,20 +35,20 @@ impl Dialect for Kotlin {
         })
     }
 
-    fn spell<'t>(&self, node: Node<'t>, pen: &mut Pen<'t>) {
+    fn spell<'t>(&self, node: Node<'t>, out: &mut Writer<'t>) {
         match node.kind() {
             ";" => {}
             "," if is_trailing(node) || node.precedes(&["->", ";"]) => {}
             "character_literal" | "multiline_string_literal" | "string_literal" => {
-                pen.word(node.text());
+                out.word(node.text());
             }
             // A sign that opens a line opens a statement, which the grammar overlooks.
-            "+" | "-" | "++" | "--" if opens_line(node) => pen.grouped(node),
-            "" => hidden(node.text(), pen),
+            "+" | "-" | "++" | "--" if opens_line(node) => out.grouped(node),
+            "" => hidden(node.text(), out),
             _ if node.is_in(LINES) && node.is_operand() && !is_declaration(node) => {
-                pen.grouped(node);
+                out.grouped(node);
             }
-            _ => pen.plain(node),
+            _ => out.plain(node),
         }
     }
 
@@ -75,18 +75,18 @@ fn is_declaration(node: Node<'_>) -> bool {
     node.kind().ends_with("_declaration")
 }
 
-/// Whether a line break parts this operator from the operand before it.
+/// Whether a line break separates this operator from the operand before it.
 fn opens_line(operator: Node<'_>) -> bool {
     let gap = operator.previous().map(|operand| operand.bytes().end..operator.bytes().start);
     gap.and_then(|gap| operator.source().get(gap)).is_some_and(|gap| gap.contains('\n'))
 }
 
-/// Semicolons, and the annotations that the grammar was not shown.
-fn hidden<'t>(text: &'t str, pen: &mut Pen<'t>) {
+/// Writes text that was hidden from the grammar: semicolons and annotations.
+fn hidden<'t>(text: &'t str, out: &mut Writer<'t>) {
     let mut tokens = tokens(text).filter(|&token| token != ";").peekable();
     while let Some(token) = tokens.next() {
         if token != "," || !matches!(tokens.peek(), Some(&(")" | "]"))) {
-            pen.word(token);
+            out.word(token);
         }
     }
 }

@@ -1,4 +1,4 @@
-//! What each language counts as a definition, and what as mere formatting.
+//! The rules of each language: what is a definition, and what is only formatting.
 //!
 //! Digests stay in ledgers for ever. A change to any `spell` here turns stored citations stale.
 
@@ -32,12 +32,12 @@ pub(super) use shell::Shell;
 pub(super) use swift::Swift;
 
 use super::scope::Scope;
-use super::spelling::Pen;
+use super::spelling::Writer;
 use super::tree::Node;
 use crate::Kind;
 
 pub(super) trait Dialect {
-    /// What `node` defines. `local` says that it stands within a function.
+    /// What `node` defines. `local` says that it is inside a function.
     fn define<'t>(&self, node: Node<'t>, local: bool) -> Vec<Definition<'t>>;
 
     /// What else `node` declares: names that a note may use, but that have no digest of their own.
@@ -50,9 +50,9 @@ pub(super) trait Dialect {
         false
     }
 
-    /// Writes `node` without what a formatter may change. Whoever drops parentheses must group
-    /// every expression that they could have held together.
-    fn spell<'t>(&self, node: Node<'t>, pen: &mut Pen<'t>);
+    /// Writes `node` without anything that a formatter may change. A dialect that drops parentheses
+    /// must group every expression that they could have held together.
+    fn spell<'t>(&self, node: Node<'t>, out: &mut Writer<'t>);
 
     /// Whether variables within `node` are local, if that differs from around it.
     fn has_locals(&self, _node: Node<'_>) -> Option<bool> {
@@ -64,13 +64,13 @@ pub(super) trait Dialect {
         false
     }
 
-    /// The nodes that say when the definitions within `node` are made, and that enter their
-    /// digests. Any other condition is for `frames` to find.
+    /// The conditions on the definitions inside `node` that are part of their digests. `frames`
+    /// finds all other conditions.
     fn guards<'t>(&self, _node: Node<'t>) -> Vec<Node<'t>> {
         Vec::new()
     }
 
-    /// What in `node` the grammar accepts, though it is invalid or has been misread.
+    /// The parts of `node` that the grammar accepts although they are invalid or misread.
     fn faults<'t>(&self, _node: Node<'t>) -> Vec<Node<'t>> {
         Vec::new()
     }
@@ -83,12 +83,18 @@ fn kind_of(node: Node<'_>, kinds: Kinds) -> Option<Kind> {
     kinds.iter().find(|(name, _)| *name == node.kind()).map(|&(_, kind)| kind)
 }
 
+/// A parameter of a record in Java or C#, which declares a member.
+fn record_member<'t>(node: Node<'t>, kind: &str) -> Option<Definition<'t>> {
+    let list = node.parent().filter(|_| node.kind() == kind)?;
+    Definition::named(Kind::Member, node, node).filter(|_| list.is_in(&["record_declaration"]))
+}
+
 /// Whether this comma ends its list.
 fn is_trailing(comma: Node<'_>) -> bool {
     comma.next().is_none_or(|next| next.is(&[")", "]", "}", ">", "|"]))
 }
 
 /// Whether this trailing comma is the only one in its list, as in a tuple of one.
-fn is_lone(comma: Node<'_>) -> bool {
+fn is_only_comma(comma: Node<'_>) -> bool {
     !comma.before().any(|node| node.kind() == ",")
 }

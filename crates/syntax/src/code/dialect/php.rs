@@ -1,7 +1,7 @@
-//! PHP, as PHP-CS-Fixer and Pint may rewrite it.
+//! The rules for PHP. What PHP-CS-Fixer and Pint may change is ignored.
 
 use super::common::{branch_head, dedented, quoted};
-use super::{Definition, Dialect, Kind, Kinds, Node, Owner, Pen, Scope, is_trailing, kind_of};
+use super::{Definition, Dialect, Kind, Kinds, Node, Owner, Scope, Writer, is_trailing, kind_of};
 use crate::code::literal::literal;
 
 pub(in crate::code) struct Php;
@@ -48,18 +48,18 @@ impl Dialect for Php {
         })
     }
 
-    fn spell<'t>(&self, node: Node<'t>, pen: &mut Pen<'t>) {
+    fn spell<'t>(&self, node: Node<'t>, out: &mut Writer<'t>) {
         match node.kind() {
             "," if is_trailing(node) => {}
-            "encapsed_string" | "string" => quoted(node.text(), &["$"], pen),
-            "heredoc" | "nowdoc" => pen.word(dedented(node.text())),
-            "shell_command_expression" | "text_interpolation" => pen.word(node.text()),
-            "boolean" | "null" => pen.word(node.text().to_ascii_lowercase()),
+            "encapsed_string" | "string" => quoted(node.text(), &["$"], out),
+            "heredoc" | "nowdoc" => out.word(dedented(node.text())),
+            "shell_command_expression" | "text_interpolation" => out.word(node.text()),
+            "boolean" | "null" => out.word(node.text().to_ascii_lowercase()),
             // `array(1)` is `[1]`.
             "array" if node.is_in(&["array_creation_expression"]) => {}
-            "(" if node.is_in(&["array_creation_expression"]) => pen.word("["),
-            ")" if node.is_in(&["array_creation_expression"]) => pen.word("]"),
-            _ => pen.plain(node),
+            "(" if node.is_in(&["array_creation_expression"]) => out.word("["),
+            ")" if node.is_in(&["array_creation_expression"]) => out.word("]"),
+            _ => out.plain(node),
         }
     }
 

@@ -1,7 +1,7 @@
-//! Ruby, as the layout rules of `RuboCop` may rewrite it.
+//! The rules for Ruby. What the layout rules of `RuboCop` may change is ignored.
 
 use super::common::{branch_head, indentation, quoted, without_margin};
-use super::{Definition, Dialect, Kind, Node, Pen, Scope, is_trailing};
+use super::{Definition, Dialect, Kind, Node, Scope, Writer, is_trailing};
 use crate::code::literal::literal;
 
 pub(in crate::code) struct Ruby;
@@ -20,7 +20,7 @@ const ACCESSORS: &[&str] = &[
     "mattr_reader",
 ];
 
-/// Those that do so for the first name alone. Most are from Rails.
+/// Calls that define a method for their first argument only. Most are from Rails.
 const MACROS: &[&str] = &[
     "alias_method",
     "attribute",
@@ -49,7 +49,7 @@ const BRANCHES: &[&str] = &[
 ];
 
 /// How many nodes are searched for the body of a heredoc: more than any real line has.
-const LONGEST_LINE: usize = 1000;
+const MAX_LINE_NODES: usize = 1000;
 
 impl Dialect for Ruby {
     fn define<'t>(&self, node: Node<'t>, _local: bool) -> Vec<Definition<'t>> {
@@ -87,7 +87,7 @@ impl Dialect for Ruby {
         })
     }
 
-    fn spell<'t>(&self, node: Node<'t>, pen: &mut Pen<'t>) {
+    fn spell<'t>(&self, node: Node<'t>, out: &mut Writer<'t>) {
         let text = node.text();
         match node.kind() {
             ";" | "empty_statement" => {}
@@ -95,16 +95,16 @@ impl Dialect for Ruby {
             "," if is_trailing(node) && node.is_in(&["argument_list", "array", "hash"]) => {}
             "(" | ")" if node.is_in(&["method_parameters"]) => {}
             "method_parameters" if node.operands().next().is_none() => {}
-            "string" => quoted(text, &["#{", "#@", "#$"], pen),
+            "string" => quoted(text, &["#{", "#@", "#$"], out),
             "bare_string" | "bare_symbol" | "delimited_symbol" | "regex" | "subshell" => {
-                pen.word(text);
+                out.word(text);
             }
-            "heredoc_body" => pen.string(heredoc(node)),
+            "heredoc_body" => out.string(heredoc(node)),
             "body_statement" | "then" if node.operands().all(|n| n.kind() == "empty_statement") => {
             }
             // Spaces and newlines decide how the same tokens are read: `a -1` is not `a - 1`.
-            _ if node.first().is_some() => pen.grouped(node),
-            _ => pen.plain(node),
+            _ if node.first().is_some() => out.grouped(node),
+            _ => out.plain(node),
         }
     }
 
@@ -172,17 +172,17 @@ fn symbol(node: Node<'_>) -> Option<&str> {
     }
 }
 
-/// Takes in the heredocs that open on a definition's last line, whose bodies come after its end.
+/// Extends a definition over the heredocs that open on its last line, whose bodies follow it.
 fn with_heredocs(mut definition: Definition<'_>) -> Definition<'_> {
     let Some(&whole) = definition.nodes.last() else { return definition };
-    let last_line = whole.leaves().rev().take(LONGEST_LINE);
+    let last_line = whole.leaves().rev().take(MAX_LINE_NODES);
     if !last_line
         .take_while(|leaf| leaf.kind() != "heredoc_end")
         .any(|leaf| leaf.kind() == "heredoc_beginning")
     {
         return definition;
     }
-    let first = whole.following().take(LONGEST_LINE).find(|node| node.kind() == "heredoc_body");
+    let first = whole.following().take(MAX_LINE_NODES).find(|node| node.kind() == "heredoc_body");
     let bodies = first.into_iter().flat_map(|first| [first].into_iter().chain(first.later()));
     for body in bodies.take_while(|node| node.kind() == "heredoc_body") {
         definition.written.end = body.bytes().end;
@@ -194,7 +194,7 @@ fn with_heredocs(mut definition: Definition<'_>) -> Definition<'_> {
 /// The text of a heredoc. One that opens with `<<~` loses the margin that its lines share.
 fn heredoc(body: Node<'_>) -> String {
     let (content, closing) = body.text().rsplit_once('\n').unwrap_or_default();
-    let mut earlier = body.preceding().take(LONGEST_LINE);
+    let mut earlier = body.preceding().take(MAX_LINE_NODES);
     let opening = earlier.find(|node| {
         node.kind() == "heredoc_beginning"
             && node.text().trim_matches(['<', '~', '-', '\'', '"', '`']) == closing.trim()

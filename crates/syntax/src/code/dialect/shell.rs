@@ -1,6 +1,6 @@
-//! POSIX shell and Bash, as shfmt may rewrite them.
+//! The rules for POSIX shell and Bash. What shfmt may change is ignored.
 
-use super::{Definition, Dialect, Kind, Node, Pen};
+use super::{Definition, Dialect, Kind, Node, Writer};
 
 pub(in crate::code) struct Shell;
 
@@ -21,23 +21,23 @@ impl Dialect for Shell {
         })
     }
 
-    fn spell<'t>(&self, node: Node<'t>, pen: &mut Pen<'t>) {
+    fn spell<'t>(&self, node: Node<'t>, out: &mut Writer<'t>) {
         match node.kind() {
             ";" if !node.is_in(&["c_style_for_statement"]) => {}
             "function" | "(" | ")" if node.is_in(&["function_definition"]) => {}
             // The last branch of a `case` may do without.
             ";;" if node.parent().is_some_and(|item| item.precedes(&["esac"])) => {}
             "heredoc_body" | "" if node.is_in(&["heredoc_redirect"]) => {}
-            "heredoc_end" => pen.string(heredoc(node)),
+            "heredoc_end" => out.string(heredoc(node)),
             // Only a backslash means something else between backticks than in `$(...)`.
             "command_substitution" if node.has("`") && node.text().contains('\\') => {
-                pen.word(node.text());
+                out.word(node.text());
             }
-            "`" => pen.word(if node.previous().is_none() { "$(" } else { ")" }),
-            _ if node.is(VERBATIM) => pen.word(node.text()),
-            _ if node.is(WORDS) => pen.group(|pen| words(node, pen)),
-            _ if node.first().is_some() => pen.grouped(node),
-            _ => pen.word(node.text()),
+            "`" => out.word(if node.previous().is_none() { "$(" } else { ")" }),
+            _ if node.is(VERBATIM) => out.word(node.text()),
+            _ if node.is(WORDS) => out.group(|out| words(node, out)),
+            _ if node.first().is_some() => out.grouped(node),
+            _ => out.word(node.text()),
         }
     }
 
@@ -77,8 +77,8 @@ fn variable(assignment: Node<'_>) -> Option<Definition<'_>> {
     Some(Definition { written, ..variable.with_context(keywords) })
 }
 
-/// Writes each word, and what parts it from the last if that is not plain white space.
-fn words<'t>(list: Node<'t>, pen: &mut Pen<'t>) {
+/// Writes each word, and the gap before it if that is not plain white space.
+fn words<'t>(list: Node<'t>, out: &mut Writer<'t>) {
     for word in list.children() {
         if let Some(previous) = word.previous()
             && !previous.is(&["("])
@@ -87,10 +87,10 @@ fn words<'t>(list: Node<'t>, pen: &mut Pen<'t>) {
             let gap = list.source().get(previous.bytes().end..word.bytes().start);
             let gap = gap.unwrap_or_default().replace("\\\n", "");
             if gap.is_empty() || gap.contains('\\') && !gap.contains('#') {
-                pen.string(gap);
+                out.string(gap);
             }
         }
-        pen.nodes([word]);
+        out.nodes([word]);
     }
 }
 

@@ -1,7 +1,7 @@
-//! Swift, as swift-format and `SwiftFormat` may rewrite it.
+//! The rules for Swift. What swift-format and `SwiftFormat` may change is ignored.
 
 use super::common::{dedented, lexed};
-use super::{Definition, Dialect, Kind, Kinds, Node, Pen, Scope, is_trailing, kind_of};
+use super::{Definition, Dialect, Kind, Kinds, Node, Scope, Writer, is_trailing, kind_of};
 use crate::code::directive::Directive;
 
 pub(in crate::code) struct Swift;
@@ -37,14 +37,14 @@ impl Dialect for Swift {
         }))
     }
 
-    fn spell<'t>(&self, node: Node<'t>, pen: &mut Pen<'t>) {
+    fn spell<'t>(&self, node: Node<'t>, out: &mut Writer<'t>) {
         match node.kind() {
             ";" | "" if node.text() == ";" => {}
             "," if is_trailing(node) => {}
-            "line_string_literal" | "regex_literal" => pen.word(node.text()),
-            "multi_line_string_literal" | "raw_string_literal" => pen.word(dedented(node.text())),
-            _ if node.is_in(&["statements"]) && node.first().is_some() => pen.grouped(node),
-            _ => lexed(node, pen),
+            "line_string_literal" | "regex_literal" => out.word(node.text()),
+            "multi_line_string_literal" | "raw_string_literal" => out.word(dedented(node.text())),
+            _ if node.is_in(&["statements"]) && node.first().is_some() => out.grouped(node),
+            _ => lexed(node, out),
         }
     }
 

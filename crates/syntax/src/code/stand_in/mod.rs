@@ -1,7 +1,7 @@
-//! Valid code that a grammar stumbles on, and what to show the grammar in its place.
+//! Workarounds for valid code that a grammar cannot parse, which show it other bytes instead.
 //!
-//! A stand-in is as long as what it hides, and tokens are always read from the real text. So it
-//! can make a file parse, and cannot keep an edit out of a digest.
+//! The replacement is as long as the text it hides, and tokens are always read from the real text.
+//! So a workaround can make a file parse, but cannot keep an edit out of a digest.
 
 mod patterns;
 
@@ -13,45 +13,45 @@ use regex::bytes::{Captures, Regex};
 use super::Language;
 
 /// A pattern, and the byte to fill its first group with.
-struct StandIn {
+struct Workaround {
     pattern: &'static str,
     filler: u8,
-    /// Whether it is put in before the first parse, or only where that found an error.
+    /// Whether it is applied before the first parse, rather than only where that found an error.
     is_always: bool,
     compiled: OnceLock<Regex>,
 }
 
-/// Puts in the stand-ins for what the grammar would misread without an error.
-pub(super) fn prepare(language: Language, text: &mut [u8]) {
-    for stand_in in patterns::of(language).iter().filter(|stand_in| stand_in.is_always) {
-        stand_in.apply(text, |_| true);
+/// Applies the workarounds for code that the grammar would misread without reporting an error.
+pub(super) fn apply_always(language: Language, text: &mut [u8]) {
+    for workaround in patterns::of(language).iter().filter(|workaround| workaround.is_always) {
+        workaround.apply(text, |_| true);
     }
 }
 
-/// Puts in a stand-in wherever one touches one of `places`, which are in order and apart.
-/// Says whether there was any.
-pub(super) fn mend(language: Language, text: &mut [u8], places: &[Range<usize>]) -> bool {
+/// Applies the other workarounds where they touch one of `places`, which are sorted and do not
+/// overlap. Returns whether any was applied.
+pub(super) fn apply_near(language: Language, text: &mut [u8], places: &[Range<usize>]) -> bool {
     let touches = |found: &Captures<'_>| {
         let Range { start, end } = found.get_match().range();
         let next = places.partition_point(|place| place.end < start);
         places.get(next).is_some_and(|place| place.start <= end)
     };
     let mut applied = false;
-    for stand_in in patterns::of(language).iter().filter(|stand_in| !stand_in.is_always) {
-        applied |= stand_in.apply(text, touches);
+    for workaround in patterns::of(language).iter().filter(|workaround| !workaround.is_always) {
+        applied |= workaround.apply(text, touches);
     }
     applied
 }
 
-const fn always(pattern: &'static str, filler: u8) -> StandIn {
-    StandIn { pattern, filler, is_always: true, compiled: OnceLock::new() }
+const fn always(pattern: &'static str, filler: u8) -> Workaround {
+    Workaround { pattern, filler, is_always: true, compiled: OnceLock::new() }
 }
 
-const fn on_error(pattern: &'static str, filler: u8) -> StandIn {
-    StandIn { pattern, filler, is_always: false, compiled: OnceLock::new() }
+const fn on_error(pattern: &'static str, filler: u8) -> Workaround {
+    Workaround { pattern, filler, is_always: false, compiled: OnceLock::new() }
 }
 
-impl StandIn {
+impl Workaround {
     fn apply(&self, text: &mut [u8], is_wanted: impl Fn(&Captures<'_>) -> bool) -> bool {
         let compile = || Regex::new(self.pattern).expect("the patterns are valid");
         let found = self.compiled.get_or_init(compile).captures_iter(text).filter(is_wanted);

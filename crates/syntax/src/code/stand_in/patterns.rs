@@ -1,8 +1,8 @@
-//! The stand-ins of each language.
+//! The workarounds for each language's grammar.
 
-use super::{Language, StandIn, always, on_error};
+use super::{Language, Workaround, always, on_error};
 
-pub(super) fn of(language: Language) -> &'static [StandIn] {
+pub(super) fn of(language: Language) -> &'static [Workaround] {
     match language {
         Language::C | Language::Cpp => &C,
         Language::CSharp => &CSHARP,
@@ -17,19 +17,19 @@ pub(super) fn of(language: Language) -> &'static [StandIn] {
     }
 }
 
-static GO: [StandIn; 1] = [
+static GO: [Workaround; 1] = [
     // `new(1)`
     on_error(r"\b(new)\(", b'x'),
 ];
 
-static PYTHON: [StandIn; 2] = [
+static PYTHON: [Workaround; 2] = [
     // `class A[T = int]`
     on_error(r"\b(?:def|class|type)\s+\w+\[[^=()]*(=)", b':'),
     // `*[a], *"bc"`, outside brackets or in a subscript
     on_error(r#"(?:[=,\[]|\breturn|\byield|\bin)\s*(\*)[\[({"']"#, b'-'),
 ];
 
-static RUST: [StandIn; 6] = [
+static RUST: [Workaround; 6] = [
     // Macros that are named like a keyword or a type
     on_error(r"\b(try|str)!", b'x'),
     on_error(r"\b(safe)\s+(?:fn|static)\b", b' '),
@@ -42,7 +42,7 @@ static RUST: [StandIn; 6] = [
     on_error(r"[{,]\s*(#\[(?:cfg|allow|expect)\([^\]\n]*\])\s*(?:ref\s+|mut\s+)*\w+\s*[,:}]", b' '),
 ];
 
-static SCRIPT: [StandIn; 6] = [
+static SCRIPT: [Workaround; 6] = [
     // `import("a").B<C>` as a type, in two steps
     on_error(r#"\bimport(\(\s*["'][^"'\n]*["']\s*\))\s*\."#, b' '),
     on_error(r"\b(import)\s+\.", b'x'),
@@ -55,7 +55,7 @@ static SCRIPT: [StandIn; 6] = [
     on_error(r"\w(&)\w+=", b'x'),
 ];
 
-static C: [StandIn; 10] = [
+static C: [Workaround; 10] = [
     // The second of two headings for one block, between `#else` and `#endif`
     always(r"(?m-u)^[ \t]*#[ \t]*else\b.*\n([^{}#;/]*\{)\s*#[ \t]*endif\b", b' '),
     // A directive becomes a comment. The other choices pass over what only looks like one.
@@ -96,17 +96,17 @@ static C: [StandIn; 10] = [
     on_error(r"(?m-u)^[ \t]*([A-Z]+_[A-Z0-9_]+(?:\([^();]*\))?)[ \t\r]*$", b' '),
 ];
 
-static RUBY: [StandIn; 1] = [
+static RUBY: [Workaround; 1] = [
     // An anonymous block that is passed on without parentheses
     on_error(r"(?m-u),\s*(&)[ \t\r]*$", b'x'),
 ];
 
-static CSHARP: [StandIn; 1] = [
+static CSHARP: [Workaround; 1] = [
     // A directive becomes a comment.
     always(r"(?m-u)^[ \t]*(#[ a-z])", b'/'),
 ];
 
-static KOTLIN: [StandIn; 2] = [
+static KOTLIN: [Workaround; 2] = [
     // Annotations that open a line, after which a declaration may be taken for an expression
     always(
         r#"(?mx-u) ^[\ \t]* ((?: @[\w.:]+
@@ -118,7 +118,7 @@ static KOTLIN: [StandIn; 2] = [
     always(r"(?-u)\b(?:class|object|interface)\b[^\n{]*\{.*\b(?:fun|val|var)\b.*[^\s;]( )\}", b';'),
 ];
 
-static SWIFT: [StandIn; 1] = [
+static SWIFT: [Workaround; 1] = [
     // A directive becomes a comment.
     always(r"(?m-u)^[ \t]*(#[ei])(?:f|lse|lseif|ndif)\b", b'/'),
 ];

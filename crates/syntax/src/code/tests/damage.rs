@@ -1,4 +1,4 @@
-//! A syntax error costs the definitions that it touches, and puts no other name in a false light.
+//! A syntax error loses only the definitions it touches, and never misleads about the others.
 
 use super::Language::{self, Go, Java, Python, Rust, TypeScript};
 use super::Outline;

@@ -89,7 +89,7 @@ impl<'t> Tree<'t> {
         id
     }
 
-    /// Makes a leaf, of no kind, of whatever the grammar passed over between two nodes.
+    /// Adds a leaf with an empty kind for any text that the grammar skipped between two nodes.
     fn push_hidden(&mut self, parent: Link, gap: Range<usize>) {
         let text = self.source.get(gap.clone()).unwrap_or_default();
         let blank = |c: char| c.is_whitespace() || c == '\\';
@@ -100,7 +100,7 @@ impl<'t> Tree<'t> {
         }
     }
 
-    /// Ends a statement where its code does: Python's blocks take in the comments that follow.
+    /// Trims a node to its last child, since Python's blocks include the comments that follow them.
     fn shrink(&mut self, id: u32) {
         let slot = &self.slots[id as usize];
         if let Some(last) = slot.last

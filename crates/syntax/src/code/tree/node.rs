@@ -1,4 +1,4 @@
-//! A place in a tree, and the steps to its neighbours.
+//! A node of a syntax tree, with methods for moving to its neighbours.
 
 use std::iter::successors;
 use std::ops::Range;
@@ -153,7 +153,12 @@ impl<'t> Node<'t> {
 
     /// The outermost parentheses around it; else itself.
     pub(in crate::code) fn wrapped(self) -> Self {
-        let outer = |node: &Self| node.parent().filter(|parent| parent.is(PARENTHESES));
+        self.outermost(PARENTHESES)
+    }
+
+    /// The outermost of the unbroken run of ancestors of these kinds; else itself.
+    pub(in crate::code) fn outermost(self, kinds: &[&str]) -> Self {
+        let outer = |node: &Self| node.parent().filter(|parent| parent.is(kinds));
         successors(Some(self), outer).last().unwrap_or(self)
     }
 

@@ -152,7 +152,7 @@ fn plain(text: &str) -> Shape {
         "" | "~" | "null" | "Null" | "NULL" => Shape::word("null"),
         "true" | "True" | "TRUE" | "false" | "False" | "FALSE" => atom(text.to_ascii_lowercase()),
         _ if is_number(text) => atom(number::by_type_and_value(text)),
-        _ if is_disputed(text) => atom(format!("plain {text}")),
+        _ if is_ambiguous(text) => atom(format!("plain {text}")),
         _ => Shape::String(text.to_owned()),
     }
 }
@@ -168,7 +168,7 @@ fn is_number(text: &str) -> bool {
 
 /// Whether some readers take it for other than a string, as they do `no`, `22:22` and dates.
 /// Quoting such a scalar changes what they read.
-fn is_disputed(text: &str) -> bool {
+fn is_ambiguous(text: &str) -> bool {
     const WORDS: [&str; 8] = ["yes", "no", "on", "off", "<<", ".inf", "-.inf", ".nan"];
     let numeric = text.starts_with(|c: char| c.is_ascii_digit())
         && text.chars().all(|c| c.is_ascii_digit() || "_:-".contains(c));

@@ -1,4 +1,4 @@
-//! YAML 1.2 with merge keys. A value is the same whether it is written out or reached by alias.
+//! Reads YAML 1.2 with merge keys. A value is the same whether written out or reached by an alias.
 //!
 //! There are two parsers. Saphyr follows the specification, and stored digests rest on how it
 //! reads. Granit, a fork of it, also accepts what most tools accept, such as a `]` that lines up

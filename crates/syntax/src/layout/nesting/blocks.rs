@@ -1,4 +1,4 @@
-//! Blocks that one keyword opens and another closes, whatever their indentation.
+//! Frames for blocks that one keyword opens and another closes, whatever their indentation.
 
 use regex::Regex;
 
@@ -7,7 +7,7 @@ use crate::text::pattern;
 
 #[derive(Clone, Copy)]
 pub(crate) enum Blocks {
-    /// `#if` and its kin.
+    /// `#if` and the related directives.
     Directives,
     Make,
     CMake,
@@ -22,7 +22,7 @@ pub(crate) enum Blocks {
 impl Blocks {
     pub(crate) fn frames(self, text: &Text) -> Vec<Frame> {
         let mut frames = Vec::new();
-        // The branches so far of each block that is open. All of them bear on the last.
+        // The branches so far of each open block. A later branch depends on all the earlier ones.
         let mut open: Vec<Vec<Frame>> = Vec::new();
         for found in self.pattern().captures_iter(&text.bare) {
             let keyword = found.get_match().range();
@@ -51,8 +51,8 @@ impl Blocks {
         frames
     }
 
-    /// What is matched outside the groups `close` and `middle` opens a block: a definition if
-    /// it has the group `named`, and otherwise a condition.
+    /// Matches the keywords. The groups `close` and `middle` end and continue a block. Any other
+    /// match opens one: a definition if it has the group `named`, and otherwise a condition.
     fn pattern(self) -> &'static Regex {
         match self {
             Self::Directives => pattern!(

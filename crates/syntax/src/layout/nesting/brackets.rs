@@ -1,11 +1,11 @@
-//! What stands between brackets, under the statement that leads up to them.
+//! Frames for the text between brackets, headed by the statement that leads up to them.
 
 use std::ops::Range;
 
 use super::{Frame, Text};
 use crate::text::pattern;
 
-/// A statement longer than this is known by its end.
+/// Only this many bytes at the end of a statement are used as its heading.
 const MAX_HEADING: usize = 512;
 
 /// One depth of brackets.
@@ -100,12 +100,12 @@ fn opened(
 fn ends_statement(text: &Text, start: usize, offset: usize, openers: &str) -> bool {
     let (before, rest) = (&text.bare[start..offset], &text.bare[offset..]);
     // With braces alone, a comma joins selectors or names.
-    let commas_part = openers.len() > 1;
+    let commas_separate = openers.len() > 1;
     if !rest.starts_with('\n') {
-        return rest.starts_with(';') || commas_part;
+        return rest.starts_with(';') || commas_separate;
     }
     let next = rest[1..].trim_start_matches([' ', '\t']);
     let block_follows = next.starts_with('{') && !before.ends_with(['}', ']']);
-    let list_goes_on = !commas_part && before.ends_with(',');
+    let list_goes_on = !commas_separate && before.ends_with(',');
     !(block_follows || list_goes_on)
 }

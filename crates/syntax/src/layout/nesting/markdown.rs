@@ -1,11 +1,11 @@
-//! The headings, lists, quotations and code of Markdown, and of prose that is written like it.
+//! Frames for the headings, lists, quotations and code of Markdown and similar prose.
 
-use super::indentation::{Outdenter, depth};
+use super::indentation::{IndentStack, depth};
 use super::{Frame, Text};
 use crate::layout::regions::Line;
 use crate::text::pattern;
 
-/// An item is known by this many words, which rewrapping leaves on its first line.
+/// A list item is named by this many words, which rewrapping leaves on its first line.
 const ITEM_WORDS: usize = 4;
 
 pub(super) fn frames(text: &Text) -> Vec<Frame> {
@@ -61,22 +61,22 @@ fn sections(text: &Text, lines: &[Line<'_>]) -> Vec<Frame> {
             headings.push((level, line.bytes.start, line.bare.to_owned()));
         }
     }
-    // A lone top heading is the title, which tells no section from another.
+    // A single top-level heading is the title, which does not help to tell sections apart.
     let has_title = headings.iter().filter(|(level, ..)| *level == 1).count() == 1;
-    let mut outdenter = Outdenter::default();
+    let mut stack = IndentStack::default();
     for (level, start, name) in headings {
-        outdenter.line(usize::MAX, start);
-        outdenter.line(level, start);
+        stack.line(usize::MAX, start);
+        stack.line(level, start);
         let level = if has_title && level == 1 { 7 } else { level };
-        outdenter.open(level, Frame::name(start..start, &name));
+        stack.open(level, Frame::name(start..start, &name));
     }
-    outdenter.line(usize::MAX, text.bare.len());
-    outdenter.finish()
+    stack.line(usize::MAX, text.bare.len());
+    stack.finish()
 }
 
 /// Items under their parent items, quotations, and code that is marked by its indentation.
 fn lists(text: &Text, lines: &[Line<'_>]) -> Vec<Frame> {
-    let (mut frames, mut outdenter) = (Vec::new(), Outdenter::default());
+    let (mut frames, mut stack) = (Vec::new(), IndentStack::default());
     // The items that are open, and whether a frame has been opened for the children of each.
     let mut items: Vec<(usize, String, bool)> = Vec::new();
     let (mut end, mut is_code) = (0, false);
@@ -86,9 +86,9 @@ fn lists(text: &Text, lines: &[Line<'_>]) -> Vec<Frame> {
         let starts_block = end == 0 || text.bare[end..line.bytes.start].matches('\n').count() > 1;
         end = line.bytes.end;
         if item.is_none() && !starts_block && !is_code {
-            outdenter.line(usize::MAX, end);
+            stack.line(usize::MAX, end);
         } else {
-            outdenter.line(depth, end);
+            stack.line(depth, end);
             while items.pop_if(|(own, ..)| *own >= depth).is_some() {}
         }
         is_code = items.is_empty() && depth >= 4 && (starts_block || is_code) && item.is_none();
@@ -101,11 +101,11 @@ fn lists(text: &Text, lines: &[Line<'_>]) -> Vec<Frame> {
         if let Some((own, name, is_framed)) = items.last_mut()
             && !std::mem::replace(is_framed, true)
         {
-            outdenter.open(*own, Frame::name(line.bytes.clone(), name));
+            stack.open(*own, Frame::name(line.bytes.clone(), name));
         }
         let words: Vec<_> = item[1].split_whitespace().take(ITEM_WORDS).collect();
         items.push((depth, words.join(" "), false));
     }
-    frames.extend(outdenter.finish());
+    frames.extend(stack.finish());
     frames
 }

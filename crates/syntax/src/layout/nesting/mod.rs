@@ -1,4 +1,4 @@
-//! The ways in which a scanned file puts lines under a heading. A notation combines several.
+//! The ways in which a scanned file nests lines under a heading. A notation combines several.
 
 mod blocks;
 mod brackets;
@@ -22,13 +22,13 @@ pub(super) enum Nesting {
     Sections(Sections),
     /// Between `{` and `}`.
     Braces,
-    /// The same in a stylesheet, where even one word is a name.
+    /// Between `{` and `}` in a stylesheet, where even a one-word heading is a name.
     Rules,
     /// Between brackets of any shape.
     Brackets,
     /// Under the nearest line that is indented less.
     Indentation,
-    /// The same, unless that line is a finished `key = value`.
+    /// Like `Indentation`, but a complete `key = value` line is not a heading.
     Headings,
     /// The lines that start with a tab, under their target.
     Recipes,

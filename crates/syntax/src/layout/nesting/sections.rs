@@ -1,4 +1,4 @@
-//! Sections that run from one heading to the next.
+//! Frames for sections that run from one heading to the next.
 
 use super::{Frame, Text};
 use crate::text::pattern;

@@ -1,10 +1,10 @@
-//! The elements of XML and HTML, and the containers of Apache's configuration.
+//! Frames for the elements of XML and HTML, and the containers of Apache's configuration.
 
 use super::{Frame, Text};
 use crate::text::pattern;
 
 /// Elements whose text names the element that they are in.
-const NAMING: &[&str] = &["artifactId", "id", "key", "name", "param-name", "servlet-name"];
+const NAME_ELEMENTS: &[&str] = &["artifactId", "id", "key", "name", "param-name", "servlet-name"];
 /// How many elements that were never closed, such as `<br>`, a closing tag looks past.
 const MAX_UNCLOSED: usize = 256;
 
@@ -34,7 +34,7 @@ pub(super) fn frames(text: &Text) -> Vec<Frame> {
         {
             // The root is the only one of its kind, whatever its name.
             if let [_, .., parent] = &mut open[..]
-                && NAMING.contains(&tag)
+                && NAME_ELEMENTS.contains(&tag)
                 && !parent.frame.heading.contains('#')
             {
                 parent.frame.heading.extend([" # ", text.at(element.content..whole.start)]);
@@ -50,12 +50,12 @@ fn heading(tag: &str, attributes: &str) -> String {
     if !attributes.contains('=') {
         return format!("{tag} {}", attributes.trim_end_matches('/'));
     }
-    let telling = pattern!(
+    let significant = pattern!(
         r"(?i)(?:^|\s)(id|name|key|include|path|condition|if|unless|test|v-if|v-else-if|v-show|\*ngIf",
         r#"|android:name)\s*=\s*("[^"]*"|'[^']*'|\S+)|\s(v-else|hidden|disabled)\b"#
     );
     let mut found: Vec<_> =
-        telling.find_iter(attributes).map(|found| found.as_str().trim()).collect();
+        significant.find_iter(attributes).map(|found| found.as_str().trim()).collect();
     found.sort_unstable();
     format!("{tag} {}", found.join(" "))
 }

@@ -1,22 +1,22 @@
-//! YAML's documents, keys and list items. It reads templates and broken files too.
+//! Frames for YAML's documents, keys and list items. Templates and broken files are read too.
 
 use std::ops::Range;
 
-use super::indentation::Outdenter;
+use super::indentation::IndentStack;
 use super::{Frame, Text};
 use crate::text::pattern;
 
 pub(super) fn frames(text: &Text) -> Vec<Frame> {
     let mut frames = documents(text);
-    let mut outdenter = Outdenter::default();
+    let mut stack = IndentStack::default();
     for line in text.lines().filter(|line| !pattern!(r"\A\{[{%]").is_match(line.bare)) {
         // Depths count in halves, since a list may start in the column of its key.
         let mut column = line.margin.len();
         let (mut rest, end) = (line.bare, line.bytes.end);
         let is_item = |rest: &str| rest == "-" || rest.starts_with("- ");
-        outdenter.line(2 * column + usize::from(is_item(rest)), end);
+        stack.line(2 * column + usize::from(is_item(rest)), end);
         while is_item(rest) {
-            outdenter.open(2 * column + 1, Frame::item(end - rest.len()..end, "-"));
+            stack.open(2 * column + 1, Frame::item(end - rest.len()..end, "-"));
             let content = rest[1..].trim_start();
             (column, rest) = (column + rest.len() - content.len(), content);
         }
@@ -33,9 +33,9 @@ pub(super) fn frames(text: &Text) -> Vec<Frame> {
                 // A line of a script, or of a long text.
                 None => Frame::condition(end..end, written),
             };
-        outdenter.open(2 * column, frame);
+        stack.open(2 * column, frame);
     }
-    frames.extend(outdenter.finish());
+    frames.extend(stack.finish());
     frames
 }
 

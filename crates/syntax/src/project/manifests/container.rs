@@ -6,13 +6,13 @@ use regex::Captures;
 
 use crate::data::Node;
 use crate::project::lines::{self, group};
-use crate::project::{Found, environment, pattern};
+use crate::project::{Collector, environment, pattern};
 use crate::{Kind, Runner};
 
 /// Arguments can be made of arguments, so a longer value is taken as unknown.
 const MAX_ARGUMENT: usize = 256;
 
-pub(in crate::project) fn dockerfile(source: &str, found: &mut Found) {
+pub(in crate::project) fn dockerfile(source: &str, found: &mut Collector) {
     let mut variables = HashMap::new();
     let mut stages = HashSet::from(["scratch".to_owned()]);
     let code: Vec<_> = lines::code(source).map(str::trim).collect();
@@ -49,7 +49,7 @@ pub(in crate::project) fn dockerfile(source: &str, found: &mut Found) {
 }
 
 /// The images of a table of services.
-pub(in crate::project) fn compose(root: Node<'_>, found: &mut Found) {
+pub(in crate::project) fn compose(root: Node<'_>, found: &mut Collector) {
     services(root.get("services"), found);
     // Other files have a table of services too, with neither of these keys.
     let is_container =
@@ -58,13 +58,13 @@ pub(in crate::project) fn compose(root: Node<'_>, found: &mut Found) {
     found.add_all(Kind::Script(Runner::Compose), containers.map(|(name, _)| name));
 }
 
-pub(super) fn services(table: Node<'_>, found: &mut Found) {
+pub(super) fn services(table: Node<'_>, found: &mut Collector) {
     for service in table.values() {
         image(service.get("image"), found);
     }
 }
 
-pub(super) fn image(reference: Node<'_>, found: &mut Found) {
+pub(super) fn image(reference: Node<'_>, found: &mut Collector) {
     let reference = reference.text().map(|reference| substituted(reference, &HashMap::new()));
     if let Some((name, tag)) = reference.as_deref().and_then(split_image) {
         found.add(Kind::Dependency, name, tag);
@@ -105,7 +105,7 @@ fn split_image(reference: &str) -> Option<(&str, Option<&str>)> {
     (!name.contains('$')).then_some((name, tag.filter(|tag| !tag.contains('$'))))
 }
 
-fn base_toolchain(image: &str, tag: Option<&str>, found: &mut Found) {
+fn base_toolchain(image: &str, tag: Option<&str>, found: &mut Collector) {
     let tool = match image {
         "node" | "python" | "rust" | "ruby" | "swift" | "php" => image,
         "golang" => "go",

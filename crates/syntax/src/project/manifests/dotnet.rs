@@ -3,9 +3,9 @@
 use super::xml;
 use crate::Kind;
 use crate::data::Node;
-use crate::project::Found;
+use crate::project::Collector;
 
-pub(in crate::project) fn project(root: roxmltree::Node<'_, '_>, found: &mut Found) {
+pub(in crate::project) fn project(root: roxmltree::Node<'_, '_>, found: &mut Collector) {
     let properties = xml::properties(root, "PropertyGroup");
     for &(name, value) in &properties {
         found.add(Kind::Setting, name, Some(value));
@@ -29,6 +29,6 @@ pub(in crate::project) fn project(root: roxmltree::Node<'_, '_>, found: &mut Fou
     }
 }
 
-pub(in crate::project) fn global(root: Node<'_>, found: &mut Found) {
+pub(in crate::project) fn global(root: Node<'_>, found: &mut Collector) {
     found.toolchain("dotnet", root.at("sdk.version").text());
 }

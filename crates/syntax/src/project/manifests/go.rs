@@ -3,9 +3,9 @@
 use std::collections::HashMap;
 
 use crate::Kind;
-use crate::project::Found;
+use crate::project::Collector;
 
-pub(in crate::project) fn read(source: &str, found: &mut Found) {
+pub(in crate::project) fn read(source: &str, found: &mut Collector) {
     // The directive that a bracketed block applies to each of its lines.
     let mut block = None;
     let (mut required, mut replaced) = (Vec::new(), HashMap::new());

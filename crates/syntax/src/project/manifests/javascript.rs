@@ -2,10 +2,10 @@
 
 use super::{dependencies, keys};
 use crate::data::Node;
-use crate::project::{Found, scripts};
+use crate::project::{Collector, scripts};
 use crate::{Kind, Runner};
 
-pub(in crate::project) fn package(root: Node<'_>, found: &mut Found) {
+pub(in crate::project) fn package(root: Node<'_>, found: &mut Collector) {
     scripts::table(Runner::Npm, root.get("scripts"), found);
     let workspaces = root.get("workspaces");
     found.add_all(Kind::Workspace, workspaces.get("packages").or(workspaces).texts());
@@ -41,12 +41,12 @@ pub(in crate::project) fn package(root: Node<'_>, found: &mut Found) {
     }
 }
 
-pub(in crate::project) fn pnpm_workspace(root: Node<'_>, found: &mut Found) {
+pub(in crate::project) fn pnpm_workspace(root: Node<'_>, found: &mut Collector) {
     found.add_all(Kind::Workspace, root.get("packages").texts());
     catalogs(root, found);
 }
 
-pub(in crate::project) fn deno(root: Node<'_>, found: &mut Found) {
+pub(in crate::project) fn deno(root: Node<'_>, found: &mut Collector) {
     scripts::table(Runner::Deno, root.get("tasks"), found);
     found.add_all(Kind::Workspace, root.at("workspace.members").or(root.get("workspace")).texts());
     for import in root.get("imports").values().filter_map(Node::text) {
@@ -57,7 +57,7 @@ pub(in crate::project) fn deno(root: Node<'_>, found: &mut Found) {
     }
 }
 
-fn catalogs(parent: Node<'_>, found: &mut Found) {
+fn catalogs(parent: Node<'_>, found: &mut Collector) {
     for catalog in parent.get("catalogs").values().chain([parent.get("catalog")]) {
         dependencies(catalog, found);
     }

@@ -5,9 +5,9 @@ use crate::Kind;
 use crate::data::Node;
 use crate::project::lines::{first_group, group};
 use crate::project::source::{Family, variables};
-use crate::project::{Found, pattern};
+use crate::project::{Collector, pattern};
 
-pub(in crate::project) fn gradle(source: &str, found: &mut Found) {
+pub(in crate::project) fn gradle(source: &str, found: &mut Collector) {
     let code = Family::Jvm.without_comments(source);
     variables::read(Family::Jvm, &code, found);
     // A task's path looks much the same, but starts with a colon or follows `dependsOn`.
@@ -37,7 +37,7 @@ pub(in crate::project) fn gradle(source: &str, found: &mut Found) {
     }
 }
 
-pub(in crate::project) fn catalog(root: Node<'_>, found: &mut Found) {
+pub(in crate::project) fn catalog(root: Node<'_>, found: &mut Collector) {
     let versions = root.get("versions");
     for (key, version) in versions.entries() {
         found.add(Kind::Dependency, key, rich_version(version));
@@ -60,7 +60,7 @@ pub(in crate::project) fn catalog(root: Node<'_>, found: &mut Found) {
     }
 }
 
-pub(in crate::project) fn pom(root: roxmltree::Node<'_, '_>, found: &mut Found) {
+pub(in crate::project) fn pom(root: roxmltree::Node<'_, '_>, found: &mut Collector) {
     let listed = xml::properties(root, "properties");
     let properties = listed.iter().copied().collect();
     for (name, value) in listed {

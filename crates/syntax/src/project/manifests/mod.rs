@@ -14,12 +14,12 @@ pub(super) mod swift;
 pub(super) mod workflow;
 pub(super) mod xml;
 
-use super::Found;
+use super::Collector;
 use crate::Kind;
 use crate::data::Node;
 
 /// Declares each key of a table of dependencies.
-fn dependencies(table: Node<'_>, found: &mut Found) {
+fn dependencies(table: Node<'_>, found: &mut Collector) {
     for (name, entry) in table.entries() {
         found.add(Kind::Dependency, name, requirement(entry));
     }

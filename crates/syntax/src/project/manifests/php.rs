@@ -1,10 +1,10 @@
 //! `composer.json`.
 
 use crate::data::Node;
-use crate::project::{Found, scripts};
+use crate::project::{Collector, scripts};
 use crate::{Kind, Runner};
 
-pub(in crate::project) fn composer(root: Node<'_>, found: &mut Found) {
+pub(in crate::project) fn composer(root: Node<'_>, found: &mut Collector) {
     scripts::table(Runner::Composer, root.get("scripts"), found);
     let aliases = root.get("scripts-aliases").values().flat_map(Node::texts);
     found.add_all(Kind::Script(Runner::Composer), aliases);

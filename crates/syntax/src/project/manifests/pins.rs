@@ -1,12 +1,12 @@
 //! Files that pin the version of a tool, such as `.nvmrc` and `.tool-versions`.
 
-use crate::project::{Found, lines};
+use crate::project::{Collector, lines};
 
-pub(in crate::project) fn version_file(tool: &str, source: &str, found: &mut Found) {
+pub(in crate::project) fn version_file(tool: &str, source: &str, found: &mut Collector) {
     found.toolchain(tool, lines::significant(source));
 }
 
-pub(in crate::project) fn tool_versions(source: &str, found: &mut Found) {
+pub(in crate::project) fn tool_versions(source: &str, found: &mut Collector) {
     for line in lines::significant(source) {
         let mut words = line.split_whitespace();
         if let Some(tool) = words.next() {

@@ -3,10 +3,10 @@
 use super::{dependencies, keys, requirement};
 use crate::data::Node;
 use crate::project::settings::{self, Entry};
-use crate::project::{Found, lines, pattern, scripts};
+use crate::project::{Collector, lines, pattern, scripts};
 use crate::{Kind, Runner};
 
-pub(in crate::project) fn pyproject(root: Node<'_>, found: &mut Found) {
+pub(in crate::project) fn pyproject(root: Node<'_>, found: &mut Collector) {
     let (project, tool) = (root.get("project"), root.get("tool"));
     found.toolchain("python", project.get("requires-python").text());
     found.add_all(Kind::Workspace, tool.at("uv.workspace.members").texts());
@@ -36,7 +36,7 @@ pub(in crate::project) fn pyproject(root: Node<'_>, found: &mut Found) {
 }
 
 /// A script of Hatch's is run by its name, or as `environment:name`.
-pub(in crate::project) fn hatch(root: Node<'_>, found: &mut Found) {
+pub(in crate::project) fn hatch(root: Node<'_>, found: &mut Collector) {
     for (environment, table) in root.get("envs").entries() {
         scripts::table(Runner::Python, table.get("scripts"), found);
         for name in keys(table.get("scripts")) {
@@ -48,20 +48,20 @@ pub(in crate::project) fn hatch(root: Node<'_>, found: &mut Found) {
     }
 }
 
-pub(in crate::project) fn pipfile(root: Node<'_>, found: &mut Found) {
+pub(in crate::project) fn pipfile(root: Node<'_>, found: &mut Collector) {
     dependencies(root.get("packages"), found);
     dependencies(root.get("dev-packages"), found);
     scripts::table(Runner::Python, root.get("scripts"), found);
     found.toolchain("python", root.get("requires").values().filter_map(Node::text));
 }
 
-pub(in crate::project) fn requirements(source: &str, found: &mut Found) {
+pub(in crate::project) fn requirements(source: &str, found: &mut Collector) {
     for line in lines::significant(&lines::joined(source)) {
         specifier(line, found);
     }
 }
 
-pub(in crate::project) fn setup_cfg(source: &str, found: &mut Found) {
+pub(in crate::project) fn setup_cfg(source: &str, found: &mut Collector) {
     settings::read(source, found);
     for Entry { section, key, value } in settings::entries(source) {
         match (section, key) {
@@ -78,7 +78,7 @@ pub(in crate::project) fn setup_cfg(source: &str, found: &mut Found) {
     }
 }
 
-fn poetry(root: Node<'_>, found: &mut Found) {
+fn poetry(root: Node<'_>, found: &mut Collector) {
     let groups = root.get("group").values().map(|group| group.get("dependencies"));
     let tables = [root.get("dependencies"), root.get("dev-dependencies")].into_iter().chain(groups);
     for (name, entry) in tables.flat_map(Node::entries) {
@@ -88,7 +88,7 @@ fn poetry(root: Node<'_>, found: &mut Found) {
 }
 
 /// A requirement such as `name[extra] >=1, <2 ; marker`. An option, a path or a URL is none.
-fn specifier(line: &str, found: &mut Found) {
+fn specifier(line: &str, found: &mut Collector) {
     let specifier =
         pattern!(r"^(\w[\w.-]*)\s*(?:\[[^\]]*\])?\s*(?:\(?([<>=!~][^;)]*?)\)?)?\s*(?:$|[;@]| --)");
     if let Some(captures) = specifier.captures(line.trim()) {

@@ -2,12 +2,12 @@
 
 use crate::Kind;
 use crate::project::source::Family;
-use crate::project::{Found, lines, pattern};
+use crate::project::{Collector, lines, pattern};
 
 /// Strings separated by commas, perhaps in a list, as one group.
 const STRINGS: &str = r#"((?:[\s,\[]*["'][^"'\n]*["'](?:\.freeze)?)+)"#;
 
-pub(in crate::project) fn read(source: &str, found: &mut Found) {
+pub(in crate::project) fn read(source: &str, found: &mut Collector) {
     let code = Family::Ruby.without_comments(source);
     let gem =
         pattern!(r"(?m)(?:^[ \t]*gem|\.add_(?:runtime_|development_)?dependency)[ (]", STRINGS);

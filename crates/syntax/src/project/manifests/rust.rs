@@ -2,10 +2,10 @@
 
 use super::{pins, requirement};
 use crate::data::Node;
-use crate::project::Found;
+use crate::project::Collector;
 use crate::{Document, Format, Kind, Runner};
 
-pub(in crate::project) fn manifest(root: Node<'_>, found: &mut Found) {
+pub(in crate::project) fn manifest(root: Node<'_>, found: &mut Collector) {
     let workspace = root.get("workspace");
     found.add_all(Kind::Workspace, workspace.get("members").texts());
     let targets = root.get("bin").items().chain([root.get("package")]);
@@ -23,19 +23,19 @@ pub(in crate::project) fn manifest(root: Node<'_>, found: &mut Found) {
     }
 }
 
-pub(in crate::project) fn config(root: Node<'_>, found: &mut Found) {
+pub(in crate::project) fn config(root: Node<'_>, found: &mut Collector) {
     for (name, command) in root.get("alias").entries() {
         let words: Vec<_> = command.texts().collect();
         found.add(Kind::Script(Runner::Cargo), name, Some(&words.join(" ")));
     }
 }
 
-pub(in crate::project) fn toolchain(root: Node<'_>, found: &mut Found) {
+pub(in crate::project) fn toolchain(root: Node<'_>, found: &mut Collector) {
     found.toolchain("rust", root.at("toolchain.channel").text());
 }
 
 /// Without its extension, the toolchain file holds either TOML or just a channel.
-pub(in crate::project) fn bare_toolchain(source: &str, found: &mut Found) {
+pub(in crate::project) fn bare_toolchain(source: &str, found: &mut Collector) {
     match Document::parse(Format::Toml, source) {
         Ok(document) => toolchain(document.root(), found),
         Err(_) => pins::version_file("rust", source, found),

@@ -2,9 +2,9 @@
 
 use crate::Kind;
 use crate::project::source::Family;
-use crate::project::{Found, lines, pattern};
+use crate::project::{Collector, lines, pattern};
 
-pub(in crate::project) fn read(source: &str, found: &mut Found) {
+pub(in crate::project) fn read(source: &str, found: &mut Collector) {
     let tools = pattern!(r"(?m)^//\s*swift-tools-version:\s*([0-9.]+)").captures(source);
     found.toolchain("swift", tools.and_then(|captures| lines::group(&captures, 1)));
 

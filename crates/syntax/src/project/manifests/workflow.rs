@@ -3,7 +3,7 @@
 use super::container;
 use crate::Kind;
 use crate::data::Node;
-use crate::project::{Found, pattern};
+use crate::project::{Collector, pattern};
 
 const TOOLS: [&str; 15] = [
     "node", "python", "go", "rust", "ruby", "java", "kotlin", "swift", "php", "dotnet", "deno",
@@ -12,7 +12,7 @@ const TOOLS: [&str; 15] = [
 /// Each step can name the whole matrix, so this cap keeps the work in proportion to the file.
 const MAX_VERSIONS: usize = 64;
 
-pub(in crate::project) fn read(root: Node<'_>, found: &mut Found) {
+pub(in crate::project) fn read(root: Node<'_>, found: &mut Collector) {
     for job in root.get("jobs").values() {
         container::services(job.get("services"), found);
         container::image(job.at("container.image").or(job.get("container")), found);
@@ -29,13 +29,13 @@ pub(in crate::project) fn read(root: Node<'_>, found: &mut Found) {
     }
 }
 
-pub(in crate::project) fn action(root: Node<'_>, found: &mut Found) {
+pub(in crate::project) fn action(root: Node<'_>, found: &mut Collector) {
     for step in root.at("runs.steps").items() {
         read_step(step, root.get("runs"), root, found);
     }
 }
 
-fn read_step(step: Node<'_>, job: Node<'_>, root: Node<'_>, found: &mut Found) {
+fn read_step(step: Node<'_>, job: Node<'_>, root: Node<'_>, found: &mut Collector) {
     let uses = step.get("uses").text().and_then(|uses| uses.split_once('@'));
     let (action, reference) = uses.unwrap_or_default();
     found.add(Kind::Dependency, action, Some(reference));

@@ -1,4 +1,4 @@
-//! What the manifests written in XML have in common.
+//! Helpers for the manifests that are written in XML.
 
 use std::collections::HashMap;
 

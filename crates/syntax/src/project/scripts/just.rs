@@ -1,7 +1,7 @@
 //! The recipes of a justfile.
 
 use crate::project::lines::{self, group};
-use crate::project::{Found, environment, pattern};
+use crate::project::{Collector, environment, pattern};
 use crate::{Kind, Runner};
 
 const RECIPE: Kind = Kind::Script(Runner::Just);
@@ -9,7 +9,7 @@ const RECIPE: Kind = Kind::Script(Runner::Just);
 const STRING: &str =
     r#"(?s:'''.*?'''|""".*?"""|```.*?```|'[^']*'|"(?:[^"\\]|\\.)*(?:"|\\?\z)|`[^`]*`)"#;
 
-pub(in crate::project) fn read(source: &str, found: &mut Found) {
+pub(in crate::project) fn read(source: &str, found: &mut Collector) {
     // An item is an unindented line, and its body is the indented lines after it.
     let item = pattern!(r"(?m)^((?:", STRING, r#"|[^\n#'"`])*).*((?:\n+[ \t].*)*)\n*"#);
     let source = lines::joined(source);
@@ -22,7 +22,7 @@ pub(in crate::project) fn read(source: &str, found: &mut Found) {
     }
 }
 
-fn read_item(head: &str, body: &str, found: &mut Found) {
+fn read_item(head: &str, body: &str, found: &mut Collector) {
     let assignment = pattern!(r"(?s)^(?:(alias|export|set)\s+)?([\w-]+)\s*:=\s*(.*)");
     let recipe = pattern!(r"^(?:\[.*?\]\s*)*@?([\w-]+)(?:", STRING, r#"|[^:'"`])*:(?:[^=]|$)"#);
     if let Some(captures) = assignment.captures(head) {

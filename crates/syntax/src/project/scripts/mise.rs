@@ -2,7 +2,7 @@
 
 use crate::data::Node;
 use crate::project::manifests::pins;
-use crate::project::{Found, lines, pattern};
+use crate::project::{Collector, lines, pattern};
 use crate::{Kind, Runner};
 
 const TASK: Kind = Kind::Script(Runner::Mise);
@@ -24,7 +24,7 @@ pub(in crate::project) fn is_task_file(path: &str) -> bool {
     task_name(path).is_some()
 }
 
-pub(in crate::project) fn config(root: Node<'_>, found: &mut Found) {
+pub(in crate::project) fn config(root: Node<'_>, found: &mut Collector) {
     tasks(root.get("tasks"), found);
     found.add_all(Kind::Include(Runner::Mise), root.at("task_config.includes").texts());
     for (tool, request) in root.get("tools").entries() {
@@ -34,7 +34,7 @@ pub(in crate::project) fn config(root: Node<'_>, found: &mut Found) {
     }
 }
 
-pub(in crate::project) fn tasks(table: Node<'_>, found: &mut Found) {
+pub(in crate::project) fn tasks(table: Node<'_>, found: &mut Collector) {
     super::table(Runner::Mise, table, found);
     for task in table.values() {
         found.add_all(TASK, task.get("alias").or(task.get("aliases")).texts());
@@ -42,7 +42,7 @@ pub(in crate::project) fn tasks(table: Node<'_>, found: &mut Found) {
 }
 
 /// Declares the task that the file at `path` is, if it is one.
-pub(in crate::project) fn task_file(path: &str, source: &str, found: &mut Found) {
+pub(in crate::project) fn task_file(path: &str, source: &str, found: &mut Collector) {
     let Some(name) = task_name(path) else { return };
     found.add(TASK, name, Some(source.trim()));
     let header = pattern!(r"(?m)^(?:#|//) ?(?:MISE|mise|\[MISE\]) +alias(?:es)? *=(.*)");

@@ -1,5 +1,5 @@
-//! The files of task runners. A script that is missed looks deleted, so these readers err towards
-//! declaring too much.
+//! Readers for the files of task runners. A script that is missed would look deleted, so they err
+//! towards declaring too much.
 
 pub(super) mod just;
 pub(super) mod make;
@@ -7,12 +7,12 @@ pub(super) mod mise;
 pub(super) mod rake;
 pub(super) mod taskfile;
 
-use super::{Found, environment};
+use super::{Collector, environment};
 use crate::data::Node;
 use crate::{Kind, Runner};
 
 /// Declares each key of a table of scripts.
-pub(super) fn table(runner: Runner, table: Node<'_>, found: &mut Found) {
+pub(super) fn table(runner: Runner, table: Node<'_>, found: &mut Collector) {
     for (name, script) in table.entries() {
         let command = command(script);
         found.add(Kind::Script(runner), name, Some(&command));

@@ -2,13 +2,13 @@
 
 use crate::project::lines::{self, first_group};
 use crate::project::source::{Family, variables};
-use crate::project::{Found, pattern};
+use crate::project::{Collector, pattern};
 use crate::{Kind, Runner};
 
 /// Namespaces repeat in every name below them, so a longer prefix is taken as unknown.
 const MAX_PREFIX: usize = 256;
 
-pub(in crate::project) fn read(source: &str, found: &mut Found) {
+pub(in crate::project) fn read(source: &str, found: &mut Collector) {
     let code = Family::Ruby.without_comments(source);
     variables::read(Family::Ruby, &code, found);
     // Each open namespace's indentation, and the prefix that it gives.

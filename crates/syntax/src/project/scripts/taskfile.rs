@@ -1,12 +1,12 @@
 //! The tasks of a Taskfile.
 
 use crate::data::Node;
-use crate::project::Found;
+use crate::project::Collector;
 use crate::{Kind, Runner};
 
 const TASK: Kind = Kind::Script(Runner::Task);
 
-pub(in crate::project) fn read(root: Node<'_>, found: &mut Found) {
+pub(in crate::project) fn read(root: Node<'_>, found: &mut Collector) {
     super::table(Runner::Task, root.get("tasks"), found);
     for task in root.get("tasks").values() {
         found.add_all(TASK, task.get("aliases").texts());

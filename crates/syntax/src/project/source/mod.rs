@@ -1,5 +1,5 @@
-//! What source code tells of the project: the environment variables that it reads, and the
-//! subcommands that it offers. Both are found by the idioms of common libraries, without parsing.
+//! Finds the environment variables that source code reads and the subcommands that it defines, by
+//! matching the idioms of common libraries rather than by parsing.
 
 mod subcommands;
 pub(super) mod variables;
@@ -9,7 +9,7 @@ use std::cell::LazyCell;
 
 use regex::Captures;
 
-use super::{Found, pattern};
+use super::{Collector, pattern};
 
 /// Languages that share their comments and their idioms.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
@@ -28,7 +28,7 @@ pub(super) enum Family {
     Swift,
 }
 
-pub(super) fn read(family: Family, source: &str, found: &mut Found) {
+pub(super) fn read(family: Family, source: &str, found: &mut Collector) {
     let code = LazyCell::new(|| family.without_comments(source));
     if variables::may_occur(family, source) {
         variables::read(family, &code, found);

@@ -4,7 +4,7 @@ use regex::Regex;
 
 use super::Family;
 use crate::project::lines::{self, group};
-use crate::project::{Found, environment, pattern};
+use crate::project::{Collector, environment, pattern};
 
 /// A name in quotes, as one group.
 const NAME: &str = r#"\s*["'`](\w+)["'`]"#;
@@ -34,7 +34,7 @@ pub(super) fn may_occur(family: Family, source: &str) -> bool {
 }
 
 /// `code` has no comments.
-pub(in crate::project) fn read(family: Family, code: &str, found: &mut Found) {
+pub(in crate::project) fn read(family: Family, code: &str, found: &mut Collector) {
     for captures in access(family).captures_iter(code) {
         let default = captures.name("default").map(|literal| lines::unquoted(literal.as_str()));
         environment::set(lines::first_group(&captures).unwrap_or_default(), default, found);
@@ -114,7 +114,7 @@ fn access(family: Family) -> &'static Regex {
 }
 
 /// `const { PORT = 3000, HOST: host } = process.env`.
-fn destructuring(code: &str, found: &mut Found) {
+fn destructuring(code: &str, found: &mut Collector) {
     let statement = pattern!(r"\{([^{}]*)\}\s*=\s*(?:process|import\.meta|Bun)\.env\b");
     let binding = pattern!(r"^\s*(\w+)(?:[^=]*=", LITERAL, ")?");
     for (_, [bindings]) in statement.captures_iter(code).map(|c| c.extract()) {

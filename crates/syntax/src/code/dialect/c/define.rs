@@ -1,4 +1,4 @@
-//! The names that C's declarators, tags and macros introduce.
+//! Finds the names that C and C++ declarations and macros define.
 
 use std::iter::successors;
 
@@ -15,7 +15,7 @@ pub(super) fn define(node: Node<'_>, local: bool) -> Vec<Definition<'_>> {
         "declaration" if local || node.is_in(&["friend_declaration"]) => Vec::new(),
         "declaration" | "field_declaration" | "type_definition" => declarators(node),
         "enumerator_list" => enumerators(node),
-        _ => Vec::from_iter(single(node)),
+        _ => Vec::from_iter(named_definition(node)),
     }
 }
 
@@ -30,16 +30,18 @@ pub(super) fn is_misread(node: Node<'_>) -> bool {
         && node.field("declarator").is_some_and(|declarator| !is_function(declarator))
 }
 
-fn single(node: Node<'_>) -> Option<Definition<'_>> {
+fn named_definition(node: Node<'_>) -> Option<Definition<'_>> {
     let (kind, name) = match node.kind() {
         "comment" => return macro_definition(node),
         "namespace_definition" => return Some(Definition::qualifier(namespace(node)?, node)),
-        "function_definition" => (Kind::Function, chain(node.field("declarator")?).last()?),
+        "function_definition" => {
+            (Kind::Function, nested_declarators(node.field("declarator")?).last()?)
+        }
         "alias_declaration" | "concept_definition" => (Kind::Type, node.field("name")?),
         _ if node.is(TAGS) => (Kind::Type, node.field("body").and(node.field("name"))?),
         _ => return None,
     };
-    let whole = templated(node);
+    let whole = with_template(node);
     let definition = Definition::new(kind, dotted(name), whole).with_body(node.field("body"));
     Some(definition.with_leading(whole, &[""]))
 }
@@ -54,7 +56,7 @@ fn macro_definition(node: Node<'_>) -> Option<Definition<'_>> {
 
 /// One definition for each name in `static int a = 1, *b, f(void);`.
 fn declarators(declaration: Node<'_>) -> Vec<Definition<'_>> {
-    let whole = templated(declaration);
+    let whole = with_template(declaration);
     // The members of an anonymous struct go by the name that is declared with it.
     let tag = declaration.field("type").filter(|ty| ty.is(TAGS));
     let mut encloses = tag.is_some_and(|tag| tag.field("name").is_none());
@@ -63,7 +65,7 @@ fn declarators(declaration: Node<'_>) -> Vec<Definition<'_>> {
 
     let declarators = declaration.children().filter(|child| child.role() == "declarator");
     let define = |declarator: Node<'_>| {
-        let name = dotted(chain(declarator).last().unwrap_or(declarator));
+        let name = dotted(nested_declarators(declarator).last().unwrap_or(declarator));
         let kind = match declaration.kind() {
             "type_definition" => Kind::Type,
             _ if is_function(declarator) => Kind::Function,
@@ -87,7 +89,7 @@ fn declarators(declaration: Node<'_>) -> Vec<Definition<'_>> {
 }
 
 /// A declarator and those within it, down to the name.
-fn chain(declarator: Node<'_>) -> impl Iterator<Item = Node<'_>> {
+fn nested_declarators(declarator: Node<'_>) -> impl Iterator<Item = Node<'_>> {
     successors(Some(declarator), |outer| match outer.kind() {
         "attributed_declarator" => outer.first(),
         "parenthesized_declarator" | "reference_declarator" => outer.operands().last(),
@@ -100,15 +102,13 @@ fn chain(declarator: Node<'_>) -> impl Iterator<Item = Node<'_>> {
 fn is_function(declarator: Node<'_>) -> bool {
     let shapes = ["array_declarator", "function_declarator", "pointer_declarator"];
     let is_cast = || declarator.leaves().any(|leaf| leaf.kind() == "operator");
-    let innermost = chain(declarator).filter(|link| link.is(&shapes)).last();
+    let innermost = nested_declarators(declarator).filter(|link| link.is(&shapes)).last();
     innermost.map_or_else(is_cast, |shape| shape.kind() == "function_declarator")
 }
 
 /// The declaration with its `template <...>` and `extern "C"`.
-fn templated(node: Node<'_>) -> Node<'_> {
-    let outward = successors(node.parent(), |outer| outer.parent());
-    let wrappers = outward.take_while(|n| n.is(&["template_declaration", "linkage_specification"]));
-    wrappers.last().unwrap_or(node)
+fn with_template(node: Node<'_>) -> Node<'_> {
+    node.outermost(&["template_declaration", "linkage_specification"])
 }
 
 /// `a.C.f` for `a::C<int>::f`, and `operator bool` for `operator bool() const`.

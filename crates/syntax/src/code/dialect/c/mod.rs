@@ -1,9 +1,9 @@
-//! C and C++, as clang-format may rewrite them.
+//! The rules for C and C++. What clang-format may change is ignored.
 
 mod define;
 
 use super::common::lexed;
-use super::{Definition, Dialect, Node, Pen, Scope};
+use super::{Definition, Dialect, Node, Scope, Writer};
 use crate::code::directive::Directive;
 
 pub(in crate::code) struct C;
@@ -17,13 +17,13 @@ impl Dialect for C {
         Vec::from_iter(define::namespace(node).map(|name| Definition::namespace(name, node)))
     }
 
-    fn spell<'t>(&self, node: Node<'t>, pen: &mut Pen<'t>) {
+    fn spell<'t>(&self, node: Node<'t>, out: &mut Writer<'t>) {
         match node.kind() {
             "," if node.precedes(&["}"]) => {}
-            "string_literal" => strings(&[node], pen),
-            "concatenated_string" => strings(&node.children().collect::<Vec<_>>(), pen),
-            "char_literal" | "raw_string_literal" => pen.word(node.text()),
-            _ => lexed(node, pen),
+            "string_literal" => strings(&[node], out),
+            "concatenated_string" => strings(&node.children().collect::<Vec<_>>(), out),
+            "char_literal" | "raw_string_literal" => out.word(node.text()),
+            _ => lexed(node, out),
         }
     }
 
@@ -35,7 +35,7 @@ impl Dialect for C {
         Directive::is_significant(text)
     }
 
-    /// A directive that reached the grammar is one whose conditions holo has not followed.
+    /// A directive that the grammar parsed was not hidden from it, so its conditions were missed.
     fn faults<'t>(&self, node: Node<'t>) -> Vec<Node<'t>> {
         let is_unseen = node.kind().starts_with("preproc_");
         Vec::from_iter((is_unseen || define::is_misread(node)).then_some(node))
@@ -43,15 +43,15 @@ impl Dialect for C {
 }
 
 /// A long string is broken into pieces, so adjacent ones are joined again.
-fn strings<'t>(pieces: &[Node<'t>], pen: &mut Pen<'t>) {
+fn strings<'t>(pieces: &[Node<'t>], out: &mut Writer<'t>) {
     let joins = |a: &Node<'t>, b: &Node<'t>| {
         content(*a).is_some_and(|a| !ends_in_numeric_escape(a)) && content(*b).is_some()
     };
     for run in pieces.chunk_by(joins) {
         match run.iter().map(|&piece| content(piece)).collect::<Option<String>>() {
-            Some(joined) => pen.string(joined),
-            None if run[0].kind() == "string_literal" => pen.word(run[0].text()),
-            None => pen.nodes([run[0]]),
+            Some(joined) => out.string(joined),
+            None if run[0].kind() == "string_literal" => out.word(run[0].text()),
+            None => out.nodes([run[0]]),
         }
     }
 }

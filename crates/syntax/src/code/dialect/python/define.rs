@@ -1,4 +1,4 @@
-//! The names that Python's statements bind.
+//! Finds the names that Python statements define.
 
 use std::iter::successors;
 

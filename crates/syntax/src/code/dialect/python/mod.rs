@@ -1,10 +1,10 @@
-//! Python, as black and ruff may rewrite it.
+//! The rules for Python. What black and ruff may change is ignored.
 
 mod define;
 
 use std::mem::take;
 
-use super::{Definition, Dialect, Node, Pen, Scope, is_lone, is_trailing};
+use super::{Definition, Dialect, Node, Scope, Writer, is_only_comma, is_trailing};
 use crate::code::escape::Escapes;
 use crate::number;
 
@@ -38,39 +38,39 @@ impl Dialect for Python {
         define::declare(node, scope)
     }
 
-    fn spell<'t>(&self, node: Node<'t>, pen: &mut Pen<'t>) {
+    fn spell<'t>(&self, node: Node<'t>, out: &mut Writer<'t>) {
         let only = |kind| node.only().is_some_and(|only| only.bare().kind() == kind);
         match node.kind() {
             ";" => {}
             "," if is_optional(node) => {}
             "expression_statement" if is_docstring(node) => {}
             "argument_list" if node.role() == "superclasses" && node.operands().count() == 0 => {}
-            "argument_list" if only("generator_expression") => pen.nodes(node.operands()),
+            "argument_list" if only("generator_expression") => out.nodes(node.operands()),
             "(" | ")" if node.is_in(&["with_clause", "import_from_statement"]) => {}
-            "string" | "concatenated_string" => string(node, pen),
-            "format_specifier" => format_specifier(node, pen),
+            "string" | "concatenated_string" => string(node, out),
+            "format_specifier" => format_specifier(node, out),
             "integer" | "float" => match node.text().strip_suffix(['j', 'J']) {
-                Some(imaginary) => pen.word(number::by_value(imaginary) + "j"),
-                None => pen.word(number::by_type_and_value(node.text())),
+                Some(imaginary) => out.word(number::by_value(imaginary) + "j"),
+                None => out.word(number::by_type_and_value(node.text())),
             },
-            "parenthesized_expression" => pen.without(node, &["(", ")"]),
+            "parenthesized_expression" => out.without(node, &["(", ")"]),
             "tuple_pattern" if node.only().is_some() && !node.has(",") => {
-                pen.nodes(node.operands());
+                out.nodes(node.operands());
             }
-            kind if TUPLES.contains(&kind) => tuple(node, pen),
-            "binary_operator" if is_union(node) => pen.plain(node),
-            "binary_operator" | "named_expression" if is_misread(node) => pen.plain(node),
-            "as_pattern" if node.is_in(&["case_pattern"]) => pen.grouped(node),
+            kind if TUPLES.contains(&kind) => tuple(node, out),
+            "binary_operator" if is_union(node) => out.plain(node),
+            "binary_operator" | "named_expression" if is_misread(node) => out.plain(node),
+            "as_pattern" if node.is_in(&["case_pattern"]) => out.grouped(node),
             "is not" | "not in" => {
                 for word in node.kind().split(' ') {
-                    pen.word(word);
+                    out.word(word);
                 }
             }
-            kind if OPERATORS.contains(&kind) => pen.grouped(node),
-            "block" => pen.grouped(node),
-            _ if node.is_in(&["block"]) && !node.is(DEFINITIONS) => pen.grouped(node),
-            "decorator" => pen.grouped(node),
-            _ => pen.plain(node),
+            kind if OPERATORS.contains(&kind) => out.grouped(node),
+            "block" => out.grouped(node),
+            _ if node.is_in(&["block"]) && !node.is(DEFINITIONS) => out.grouped(node),
+            "decorator" => out.grouped(node),
+            _ => out.plain(node),
         }
     }
 
@@ -82,7 +82,7 @@ impl Dialect for Python {
         }
     }
 
-    /// The grammar forgives a missing block and stray indentation, and guesses what was meant.
+    /// The grammar accepts a missing block and stray indentation, and guesses what was meant.
     fn faults<'t>(&self, node: Node<'t>) -> Vec<Node<'t>> {
         match node.kind() {
             "block" if node.operands().next().is_none() => vec![node],
@@ -123,25 +123,25 @@ fn is_optional(comma: Node<'_>) -> bool {
         Some(generic) => generic.parent().is_some_and(|ty| ty.role() != "left"),
         None => list.is(&["subscript", "expression_statement"]),
     };
-    is_trailing(comma) && !(comma.parent().is_some_and(indexes) && is_lone(comma))
+    is_trailing(comma) && !(comma.parent().is_some_and(indexes) && is_only_comma(comma))
 }
 
-fn tuple<'t>(node: Node<'t>, pen: &mut Pen<'t>) {
+fn tuple<'t>(node: Node<'t>, out: &mut Writer<'t>) {
     let whole = node.parent().filter(|n| n.kind() == "case_pattern").unwrap_or(node.wrapped());
     let alone = !whole.follows(&[","]) && !whole.precedes(&[","]);
     let indexed = whole.is_in(&["subscript"]) && whole.role() == "value";
     let bare = whole.is_in(BARE_LISTS) && alone && !indexed && node.operands().next().is_some();
     if bare || whole.is_in(&["delete_statement"]) {
-        pen.without(node, &["(", ")"]);
+        out.without(node, &["(", ")"]);
         if bare && node.only().is_some() {
-            pen.word(",");
+            out.word(",");
         }
         return;
     }
-    pen.group(|pen| {
+    out.group(|out| {
         for item in node.operands() {
-            pen.nodes([item]);
-            pen.word(",");
+            out.nodes([item]);
+            out.word(",");
         }
     });
 }
@@ -176,10 +176,10 @@ fn prefix(literal: Node<'_>) -> String {
 }
 
 /// Writes the value that adjacent literals make together, whatever their quotes and escapes.
-fn string<'t>(node: Node<'t>, pen: &mut Pen<'t>) {
+fn string<'t>(node: Node<'t>, out: &mut Writer<'t>) {
     let prefixes: String = literals(node).map(prefix).collect();
-    pen.group(|pen| {
-        pen.word("bft".replace(|c| !prefixes.contains(c), ""));
+    out.group(|out| {
+        out.word("bft".replace(|c| !prefixes.contains(c), ""));
         let mut content = Vec::new();
         for literal in literals(node) {
             let prefix = prefix(literal);
@@ -196,12 +196,12 @@ fn string<'t>(node: Node<'t>, pen: &mut Pen<'t>) {
                 decode(&prefix, node.source().get(start..end).unwrap_or_default(), &mut content);
                 start = stop.bytes().end;
                 if stop.kind() == "interpolation" {
-                    pen.string(take(&mut content));
-                    interpolation(stop, pen);
+                    out.string(take(&mut content));
+                    interpolation(stop, out);
                 }
             }
         }
-        pen.string(content);
+        out.string(content);
     });
 }
 
@@ -218,19 +218,19 @@ fn decode(prefix: &str, text: &str, content: &mut Vec<u8>) {
     }
 }
 
-fn interpolation<'t>(node: Node<'t>, pen: &mut Pen<'t>) {
+fn interpolation<'t>(node: Node<'t>, out: &mut Writer<'t>) {
     // `{x = }` prints its own source, spaces and all.
-    if node.has("=") { pen.word(node.text()) } else { pen.nodes([node]) }
+    if node.has("=") { out.word(node.text()) } else { out.nodes([node]) }
 }
 
 /// In `{x: >{width}}` a space is the character to fill with.
-fn format_specifier<'t>(node: Node<'t>, pen: &mut Pen<'t>) {
+fn format_specifier<'t>(node: Node<'t>, out: &mut Writer<'t>) {
     let text = |start, end| node.source().get(start..end).unwrap_or_default();
     let mut start = node.bytes().start;
     for nested in node.operands() {
-        pen.string(text(start, nested.bytes().start));
-        interpolation(nested, pen);
+        out.string(text(start, nested.bytes().start));
+        interpolation(nested, out);
         start = nested.bytes().end;
     }
-    pen.string(text(start, node.next().map_or(node.bytes().end, |brace| brace.bytes().start)));
+    out.string(text(start, node.next().map_or(node.bytes().end, |brace| brace.bytes().start)));
 }

@@ -1,8 +1,8 @@
-//! Imports within a function or module, which rustfmt sorts.
+//! Sorts the imports inside a function or module, since rustfmt may reorder them.
 
 use std::iter::successors;
 
-use super::{Node, Pen};
+use super::{Node, Writer};
 
 /// The children of a block, with each run of imports sorted. Attributes stay with their item.
 pub(super) fn in_order(block: Node<'_>) -> Vec<Node<'_>> {
@@ -22,15 +22,15 @@ pub(super) fn in_order(block: Node<'_>) -> Vec<Node<'_>> {
     items.concat()
 }
 
-pub(super) fn list<'t>(list: Node<'t>, pen: &mut Pen<'t>) {
+pub(super) fn list<'t>(list: Node<'t>, out: &mut Writer<'t>) {
     let mut imports: Vec<_> = list.operands().collect();
     imports.sort_by_cached_key(|&import| key(import));
     match imports[..] {
-        [only] => pen.nodes([only]),
-        _ => pen.group(|pen| {
+        [only] => out.nodes([only]),
+        _ => out.group(|out| {
             for import in imports {
-                pen.nodes([import]);
-                pen.word(",");
+                out.nodes([import]);
+                out.word(",");
             }
         }),
     }

@@ -1,12 +1,12 @@
-//! The grammar leaves the inside of a macro as tokens, but rustfmt formats it as code.
+//! Normalizes the inside of a macro call, which the grammar leaves as tokens but rustfmt formats.
 
-use super::{Node, Pen, is_lone};
+use super::{Node, Writer, is_only_comma};
 
 /// How many tokens back a `match` or `where` is looked for. The bound keeps the work linear.
-const REACH: usize = 64;
+const MAX_LOOKBEHIND: usize = 64;
 
-/// Writes tokens in brackets, without the brackets if they are rustfmt's to choose.
-pub(super) fn tree<'t>(tree: Node<'t>, pen: &mut Pen<'t>) {
+/// Writes a token tree, without its brackets where rustfmt may add, remove or change them.
+pub(super) fn tree<'t>(tree: Node<'t>, out: &mut Writer<'t>) {
     let inside = || tree.children().skip(1).filter(|token| token.next().is_some());
     let callee = tree.previous().filter(|bang| bang.kind() == "!").and_then(Node::previous);
     let ends_item = tree.next().is_some_and(|next| next.kind() == "," || next.next().is_none());
@@ -15,29 +15,29 @@ pub(super) fn tree<'t>(tree: Node<'t>, pen: &mut Pen<'t>) {
     let jumps = inside().next().is_some_and(|first| first.is(&["break", "continue", "return"]));
     let ends_statement = |token: Node<'t>| token.kind() == ";" && !(jumps && is_last(token));
     if is_body && is_braced(tree) && inside().next().is_some() && !inside().any(ends_statement) {
-        pen.nodes(inside().filter(|token| token.kind() != ";"));
+        out.nodes(inside().filter(|token| token.kind() != ";"));
     } else if callee.is_some_and(|name| name.text() == "vec") || tree.is_in(&["macro_rule"]) {
-        pen.group(|pen| pen.nodes(inside()));
+        out.group(|out| out.nodes(inside()));
     } else {
-        pen.plain(tree);
+        out.plain(tree);
     }
 }
 
-pub(super) fn token<'t>(token: Node<'t>, pen: &mut Pen<'t>) {
+pub(super) fn token<'t>(token: Node<'t>, out: &mut Writer<'t>) {
     match token.kind() {
         "," if token.is_in(&["token_tree"]) && is_optional(token) => {}
         // A line break may fall between the two, where they bracket generics.
         "<<" | ">>" => {
-            pen.word(&token.text()[..1]);
-            pen.word(&token.text()[1..]);
+            out.word(&token.text()[..1]);
+            out.word(&token.text()[1..]);
         }
-        _ => pen.plain(token),
+        _ => out.plain(token),
     }
 }
 
 fn is_optional(comma: Node<'_>) -> bool {
     let opens_body = comma.next().is_some_and(is_braced) && comes_after(comma, "where");
-    let makes_tuple = || comma.parent().is_some_and(is_tuple) && is_lone(comma);
+    let makes_tuple = || comma.parent().is_some_and(is_tuple) && is_only_comma(comma);
     is_last(comma) && !makes_tuple()
         || comma.precedes(&[">", ">>"])
         || opens_body
@@ -67,6 +67,7 @@ fn in_match(token: Node<'_>) -> bool {
 
 /// Whether `keyword` comes earlier in the same statement, with no block between.
 fn comes_after(token: Node<'_>, keyword: &str) -> bool {
-    let mut head = token.before().take(REACH).take_while(|&n| n.kind() != ";" && !is_braced(n));
+    let mut head =
+        token.before().take(MAX_LOOKBEHIND).take_while(|&n| n.kind() != ";" && !is_braced(n));
     head.any(|earlier| earlier.kind() == keyword)
 }

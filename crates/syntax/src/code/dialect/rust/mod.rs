@@ -1,11 +1,13 @@
-//! Rust, as rustfmt may rewrite it.
+//! The rules for Rust. What rustfmt may change is ignored.
 
 mod imports;
 mod macros;
 
 use std::iter::successors;
 
-use super::{Definition, Dialect, Kind, Kinds, Node, Pen, Scope, is_lone, is_trailing, kind_of};
+use super::{
+    Definition, Dialect, Kind, Kinds, Node, Scope, Writer, is_only_comma, is_trailing, kind_of,
+};
 
 pub(in crate::code) struct Rust;
 
@@ -57,12 +59,12 @@ impl Dialect for Rust {
         })
     }
 
-    fn spell<'t>(&self, node: Node<'t>, pen: &mut Pen<'t>) {
+    fn spell<'t>(&self, node: Node<'t>, out: &mut Writer<'t>) {
         match node.kind() {
-            "token_tree" => macros::tree(node, pen),
-            "string_literal" => pen.word(without_continuations(node.text())),
-            "raw_string_literal" => pen.word(node.text()),
-            _ if node.is_in(&["token_tree", "token_repetition"]) => macros::token(node, pen),
+            "token_tree" => macros::tree(node, out),
+            "string_literal" => out.word(without_continuations(node.text())),
+            "raw_string_literal" => out.word(node.text()),
+            _ if node.is_in(&["token_tree", "token_repetition"]) => macros::token(node, out),
             ";" if node.is_in(&["macro_definition"]) => {}
             "," if is_optional(node) => {}
             ";" if node.follows(JUMPS) => {}
@@ -71,24 +73,24 @@ impl Dialect for Rust {
             "in" if node.is_in(&["visibility_modifier"]) => {}
             "empty_statement" if is_stray(node) => {}
             "where_clause" if node.operands().next().is_none() => {}
-            "attribute_item" | "inner_attribute_item" => attribute(node, pen),
+            "attribute_item" | "inner_attribute_item" => attribute(node, out),
             "extern_modifier" if node.operands().next().is_none() => {
-                pen.word("extern");
-                pen.word("\"C\"");
+                out.word("extern");
+                out.word("\"C\"");
             }
             // `(a.f)()` calls a field, and `a.f()` a method.
             "field_expression" if node.role().is_empty() && node.wrapped().role() == "function" => {
-                pen.grouped(node);
+                out.grouped(node);
             }
-            "parenthesized_expression" => pen.without(node, &["(", ")"]),
+            "parenthesized_expression" => out.without(node, &["(", ")"]),
             "block" if is_arm_or_closure_body(node) && sole_expression(node).is_some() => {
-                pen.without(node, &["{", "}"]);
+                out.without(node, &["{", "}"]);
             }
-            "block" | "declaration_list" => pen.nodes(imports::in_order(node)),
-            "use_list" => imports::list(node, pen),
-            "match_arm" => pen.grouped(node),
-            kind if OPERATORS.contains(&kind) => pen.grouped(node),
-            _ => pen.plain(node),
+            "block" | "declaration_list" => out.nodes(imports::in_order(node)),
+            "use_list" => imports::list(node, out),
+            "match_arm" => out.grouped(node),
+            kind if OPERATORS.contains(&kind) => out.grouped(node),
+            _ => out.plain(node),
         }
     }
 }
@@ -124,7 +126,7 @@ fn is_optional(comma: Node<'_>) -> bool {
     let in_tuple = comma.is_in(&["tuple_expression", "tuple_pattern", "tuple_type"]);
     // A macro's own rules match commas one for one.
     let in_rule = comma.is_in(&["token_tree_pattern", "token_repetition_pattern"]);
-    is_trailing(comma) && !in_rule && !(in_tuple && is_lone(comma))
+    is_trailing(comma) && !in_rule && !(in_tuple && is_only_comma(comma))
 }
 
 /// After a block that could be the value of its own block, a semicolon discards that value.
@@ -151,17 +153,17 @@ fn sole_expression(block: Node<'_>) -> Option<Node<'_>> {
 }
 
 /// Drops `#[doc = "..."]`, and gives each derive a word of its own, as rustfmt merges the lists.
-fn attribute<'t>(node: Node<'t>, pen: &mut Pen<'t>) {
-    let Some(attribute) = node.only() else { return pen.plain(node) };
+fn attribute<'t>(node: Node<'t>, out: &mut Writer<'t>) {
+    let Some(attribute) = node.only() else { return out.plain(node) };
     match (attribute.first().map(Node::text), attribute.field("arguments")) {
         (Some("doc"), None) => {}
         (Some("derive"), Some(list)) => {
             let names: String = list.leaves().map(Node::text).collect();
             for name in names.split(['(', ',', ')']).filter(|name| !name.is_empty()) {
-                pen.word(format!("derive {name}"));
+                out.word(format!("derive {name}"));
             }
         }
-        _ => pen.plain(node),
+        _ => out.plain(node),
     }
 }
 

@@ -1,4 +1,4 @@
-//! The many ways in which a script gives something a name.
+//! Finds the names that JavaScript and TypeScript code defines.
 
 use std::iter::successors;
 
@@ -37,11 +37,11 @@ pub(super) fn define(node: Node<'_>, local: bool) -> Vec<Definition<'_>> {
         "assignment_expression" => assignment(node, local),
         "export_statement" => node.field("value").map(|value| {
             let own = function(Some(value)).and_then(|function| function.field("name"));
-            holding(Kind::Constant, own.map_or("default", Node::text), node, Some(value))
+            with_initializer(Kind::Constant, own.map_or("default", Node::text), node, Some(value))
         }),
         _ => kind_of(node, DECLARATIONS).and_then(|kind| {
             let name = key(node.field("name")?);
-            let declaration = Definition::new(kind, name, exported(node));
+            let declaration = Definition::new(kind, name, with_export(node));
             Some(declaration.with_body(node.field("body")))
         }),
     })
@@ -83,7 +83,7 @@ pub(super) fn declare<'t>(node: Node<'t>, scope: Scope<'t>) -> Option<Definition
 }
 
 /// A name that is given a value. It is of kind `plain`, unless that is a function or a class.
-fn holding<'t>(
+fn with_initializer<'t>(
     plain: Kind,
     name: impl Into<String>,
     node: Node<'t>,
@@ -111,10 +111,8 @@ fn wrapped_value(node: Node<'_>) -> Option<Node<'_>> {
 }
 
 /// The declaration with its `export` and `declare`.
-fn exported(declaration: Node<'_>) -> Node<'_> {
-    let outward = successors(declaration.parent(), |node| node.parent());
-    let wrappers = outward.take_while(|n| n.is(&["export_statement", "ambient_declaration"]));
-    wrappers.last().unwrap_or(declaration)
+fn with_export(declaration: Node<'_>) -> Node<'_> {
+    declaration.outermost(&["export_statement", "ambient_declaration"])
 }
 
 fn function(value: Option<Node<'_>>) -> Option<Node<'_>> {
@@ -136,7 +134,7 @@ fn member(node: Node<'_>) -> Option<Definition<'_>> {
     } else {
         let is_constant = node.has("static") && node.has("readonly");
         let plain = if is_constant { Kind::Constant } else { Kind::Member };
-        holding(plain, key(name), node, node.field("value"))
+        with_initializer(plain, key(name), node, node.field("value"))
     };
     Some(member.with_leading(node, &["decorator"]))
 }
@@ -148,12 +146,12 @@ fn variables(declarator: Node<'_>, local: bool) -> Vec<Definition<'_>> {
     else {
         return Vec::new();
     };
-    let statement = exported(declaration);
+    let statement = with_export(declaration);
     let wrappers = successors(Some(declaration), |node| node.parent());
     let keywords = wrappers.take_while(|node| node.id() >= statement.id()).filter_map(Node::first);
     let keywords: Vec<_> = keywords.collect();
     let define = |name: Node<'_>| {
-        let variable = holding(Kind::Constant, name.text(), declarator, value);
+        let variable = with_initializer(Kind::Constant, name.text(), declarator, value);
         // A pattern gives each name only a piece of the value.
         let value = variable.value.filter(|_| name.role() == "name");
         variable
@@ -186,7 +184,7 @@ fn assignment(node: Node<'_>, local: bool) -> Option<Definition<'_>> {
     let path = target.leaves().map(|leaf| leaf.is(PATH).then(|| leaf.text()));
     let path = path.collect::<Option<String>>()?.replace(".prototype.", ".");
     let name = ["module.exports.", "exports.", "this."].iter().find_map(|p| path.strip_prefix(p));
-    let definition = holding(Kind::Member, name.unwrap_or(&path), node, value);
+    let definition = with_initializer(Kind::Member, name.unwrap_or(&path), node, value);
     Some(Definition { encloses: path != "module.exports", ..definition })
 }
 

@@ -1,10 +1,10 @@
-//! JSX text as it renders, however it is wrapped.
+//! Writes JSX text as it would render, so that rewrapping it changes nothing.
 
 use std::mem::take;
 
-use super::{Node, Pen};
+use super::{Node, Writer};
 
-pub(super) fn element<'t>(node: Node<'t>, pen: &mut Pen<'t>) {
+pub(super) fn element<'t>(node: Node<'t>, out: &mut Writer<'t>) {
     let mut text = String::new();
     let mut start = node.bytes().start;
     for child in node.operands().filter(|n| !n.is(&["jsx_text", "html_character_reference"])) {
@@ -17,19 +17,19 @@ pub(super) fn element<'t>(node: Node<'t>, pen: &mut Pen<'t>) {
             Some(None) => {}
             _ => {
                 if !text.is_empty() {
-                    pen.string(take(&mut text));
+                    out.string(take(&mut text));
                 }
-                pen.nodes([child]);
+                out.nodes([child]);
             }
         }
     }
 }
 
 /// An attribute has no backslash escapes. Its quotes are written as entities.
-pub(super) fn attribute<'t>(string: Node<'t>, pen: &mut Pen<'t>) {
+pub(super) fn attribute<'t>(string: Node<'t>, out: &mut Writer<'t>) {
     let text = string.text();
     let content = text.get(1..text.len().saturating_sub(1)).unwrap_or(text);
-    pen.string(content.replace("&quot;", "\"").replace("&apos;", "'"));
+    out.string(content.replace("&quot;", "\"").replace("&apos;", "'"));
 }
 
 /// White space is one space, except that at either end it is nothing if it spans lines.

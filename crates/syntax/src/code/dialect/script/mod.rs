@@ -1,11 +1,11 @@
-//! JavaScript and TypeScript, with or without JSX, as prettier may rewrite them.
+//! The rules for JavaScript, TypeScript and JSX. What prettier may change is ignored.
 
 mod define;
 mod jsx;
 mod precedence;
 mod spell;
 
-use super::{Definition, Dialect, Node, Pen, Scope};
+use super::{Definition, Dialect, Node, Scope, Writer};
 
 pub(in crate::code) struct Script;
 
@@ -22,8 +22,8 @@ impl Dialect for Script {
         define::is_import(node)
     }
 
-    fn spell<'t>(&self, node: Node<'t>, pen: &mut Pen<'t>) {
-        spell::spell(node, pen);
+    fn spell<'t>(&self, node: Node<'t>, out: &mut Writer<'t>) {
+        spell::spell(node, out);
     }
 
     fn has_locals(&self, node: Node<'_>) -> Option<bool> {

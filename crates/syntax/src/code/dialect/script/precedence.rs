@@ -1,10 +1,10 @@
-//! Where the TypeScript grammar groups operators otherwise than the language does.
+//! Handles the cases in which the TypeScript grammar gets operator precedence wrong.
 //!
 //! It takes `a + b!` for `(a + b)!`. With parentheses dropped the two would share a digest.
 
 use std::iter::successors;
 
-use super::{Node, Pen};
+use super::{Node, Writer};
 
 /// Binary operators, loosest first.
 const LEVELS: &[&[&str]] = &[
@@ -26,7 +26,7 @@ const PREFIX: usize = LEVELS.len();
 const POSTFIX: usize = PREFIX + 1;
 const CASTS: &[&str] = &["as_expression", "satisfies_expression"];
 
-/// Whether `node` stands where it could only stand in parentheses, and has none.
+/// Whether the tree puts `node` where its precedence would need parentheses, and it has none.
 pub(super) fn is_misread(node: Node<'_>) -> bool {
     let Some(own) = level(node).filter(|&own| own < POSTFIX) else { return false };
     let Some((parent, outer)) = node.parent().and_then(|p| Some((p, level(p)?))) else {
@@ -56,24 +56,24 @@ pub(super) fn tells_apart(parentheses: Node<'_>) -> bool {
 }
 
 /// Writes `a && b as T` as `a && (b as T)`, which is how prettier spells it.
-pub(super) fn cast<'t>(node: Node<'t>, pen: &mut Pen<'t>) {
+pub(super) fn cast<'t>(node: Node<'t>, out: &mut Writer<'t>) {
     let after = node.parent().filter(|_| node.previous().is_none()).and_then(level);
-    bind(node, node.first(), after.unwrap_or(0), pen);
+    bind(node, node.first(), after.unwrap_or(0), out);
 }
 
 /// Each call descends to a tighter level, which bounds the recursion.
-fn bind<'t>(cast: Node<'t>, operand: Option<Node<'t>>, loosest: usize, pen: &mut Pen<'t>) {
+fn bind<'t>(cast: Node<'t>, operand: Option<Node<'t>>, loosest: usize, out: &mut Writer<'t>) {
     let loose = operand.and_then(|operand| Some((operand, level(operand)?)));
-    pen.group(|pen| match loose.filter(|(_, level)| (loosest..RELATIONAL).contains(level)) {
+    out.group(|out| match loose.filter(|(_, level)| (loosest..RELATIONAL).contains(level)) {
         Some((binary, level)) => {
-            pen.nodes(binary.children().take(2));
-            bind(cast, binary.field("right"), level + 1, pen);
+            out.nodes(binary.children().take(2));
+            bind(cast, binary.field("right"), level + 1, out);
         }
-        None => pen.nodes(operand.into_iter().chain(cast.children().skip(1))),
+        None => out.nodes(operand.into_iter().chain(cast.children().skip(1))),
     });
 }
 
-/// How tightly an expression holds its operands.
+/// The precedence of an expression: higher binds more tightly.
 fn level(node: Node<'_>) -> Option<usize> {
     match node.kind() {
         "binary_expression" => LEVELS.iter().position(|level| level.contains(&node.operator())),

@@ -1,8 +1,8 @@
-//! A script without its choice of quotes, semicolons and parentheses.
+//! Writes JavaScript and TypeScript as tokens, ignoring the style of quotes and punctuation.
 
 use std::iter::successors;
 
-use super::{Node, Pen, jsx, precedence};
+use super::{Node, Writer, jsx, precedence};
 use crate::code::dialect::is_trailing;
 use crate::code::escape::Escapes;
 use crate::number;
@@ -33,10 +33,10 @@ const MEMBERS: &[&str] = &["class_body", "interface_body", "object_type"];
 const LISTS: &[&str] = &["program", "statement_block", "switch_case", "switch_default"];
 const CHAINS: &[&str] = &["call_expression", "member_expression", "subscript_expression"];
 
-pub(super) fn spell<'t>(node: Node<'t>, pen: &mut Pen<'t>) {
+pub(super) fn spell<'t>(node: Node<'t>, out: &mut Writer<'t>) {
     if precedence::is_misread(node) {
         // No real token is empty.
-        pen.word("");
+        out.word("");
     }
     match node.kind() {
         // The grammar takes `static` at the end of a line for a field of that name.
@@ -45,47 +45,47 @@ pub(super) fn spell<'t>(node: Node<'t>, pen: &mut Pen<'t>) {
         "," if node.is_in(MEMBERS) || is_trailing(node) && !node.follows(&[",", "["]) => {}
         "|" | "&" if node.previous().is_none() => {}
         "empty_statement" if node.is_in(LISTS) => {}
-        "string" if node.is_in(&["jsx_attribute"]) => jsx::attribute(node, pen),
-        "string" => string(node, pen),
-        "template_string" | "template_literal_type" => template(node, pen),
-        "number" if is_key(node) => pen.word(node.text().to_ascii_lowercase()),
-        "number" => pen.word(number::by_value(node.text())),
+        "string" if node.is_in(&["jsx_attribute"]) => jsx::attribute(node, out),
+        "string" => string(node, out),
+        "template_string" | "template_literal_type" => template(node, out),
+        "number" if is_key(node) => out.word(node.text().to_ascii_lowercase()),
+        "number" => out.word(number::by_value(node.text())),
         "regex_flags" => {
             let mut flags: Vec<_> = node.text().chars().collect();
             flags.sort_unstable();
-            pen.word(String::from_iter(flags));
+            out.word(String::from_iter(flags));
         }
         "identifier" if node.role() == "parameter" && node.is_in(&["arrow_function"]) => {
             for word in ["(", node.text(), ")"] {
-                pen.word(word);
+                out.word(word);
             }
         }
-        "new_expression" => pen.group(|pen| {
-            pen.plain(node);
+        "new_expression" => out.group(|out| {
+            out.plain(node);
             if node.field("arguments").is_none() {
-                pen.word("(");
-                pen.word(")");
+                out.word("(");
+                out.word(")");
             }
         }),
-        "for_statement" => pen.group(|pen| {
-            pen.word("for");
+        "for_statement" => out.group(|out| {
+            out.word("for");
             for role in ["initializer", "condition", "increment", "body"] {
                 let part = node.field(role).filter(|part| part.kind() != "empty_statement");
-                pen.group(|pen| pen.nodes(part));
+                out.group(|out| out.nodes(part));
             }
         }),
-        "jsx_element" => jsx::element(node, pen),
-        "parenthesized_expression" if ends_optional_chain(node) => pen.grouped(node.bare()),
-        "parenthesized_expression" if precedence::tells_apart(node) => pen.plain(node),
-        "parenthesized_expression" | "parenthesized_type" => pen.without(node, &["(", ")"]),
-        "as_expression" | "satisfies_expression" => precedence::cast(node, pen),
-        kind if OPERATORS.contains(&kind) && !is_associated(node) => pen.grouped(node),
-        kind if kind.ends_with("_statement") || kind.ends_with("_declaration") => pen.grouped(node),
+        "jsx_element" => jsx::element(node, out),
+        "parenthesized_expression" if ends_optional_chain(node) => out.grouped(node.bare()),
+        "parenthesized_expression" if precedence::tells_apart(node) => out.plain(node),
+        "parenthesized_expression" | "parenthesized_type" => out.without(node, &["(", ")"]),
+        "as_expression" | "satisfies_expression" => precedence::cast(node, out),
+        kind if OPERATORS.contains(&kind) && !is_associated(node) => out.grouped(node),
+        kind if kind.ends_with("_statement") || kind.ends_with("_declaration") => out.grouped(node),
         // `() => {}` returns nothing, and `() => ({})` an object.
-        "statement_block" | "function_signature" => pen.grouped(node),
-        "{" | "}" | "{|" | "|}" | "decorator" => pen.plain(node),
-        _ if node.is_in(MEMBERS) => pen.grouped(node),
-        _ => pen.plain(node),
+        "statement_block" | "function_signature" => out.grouped(node),
+        "{" | "}" | "{|" | "|}" | "decorator" => out.plain(node),
+        _ if node.is_in(MEMBERS) => out.grouped(node),
+        _ => out.plain(node),
     }
 }
 
@@ -121,7 +121,7 @@ fn is_key(node: Node<'_>) -> bool {
     ["key", "name", "property"].contains(&node.role()) && !node.is_in(&["module"])
 }
 
-fn string<'t>(node: Node<'t>, pen: &mut Pen<'t>) {
+fn string<'t>(node: Node<'t>, out: &mut Writer<'t>) {
     let text = node.text();
     let literal = text.get(1..text.len().saturating_sub(1)).unwrap_or(text);
     let is_word = |c: char| c.is_alphanumeric() || ['_', '$', '.'].contains(&c);
@@ -129,21 +129,21 @@ fn string<'t>(node: Node<'t>, pen: &mut Pen<'t>) {
     let numeric = literal.starts_with(|c: char| c.is_ascii_digit() || c == '.');
     let exact = !numeric || literal.parse::<f64>().is_ok_and(|n| n.to_string() == literal);
     if is_key(node) && !literal.is_empty() && literal.chars().all(is_word) && exact {
-        return pen.word(literal);
+        return out.word(literal);
     }
     let mut content = Vec::new();
     Escapes::Script.decode(literal, &mut content);
-    pen.string(content);
+    out.string(content);
 }
 
 /// A tag can read a template's text as written, so escapes stay as they are.
-fn template<'t>(node: Node<'t>, pen: &mut Pen<'t>) {
+fn template<'t>(node: Node<'t>, out: &mut Writer<'t>) {
     let text = |start, end| node.source().get(start..end).unwrap_or_default();
     let mut start = node.bytes().start;
     for hole in node.children().filter(|n| n.is(&["template_substitution", "template_type"])) {
-        pen.word(text(start, hole.bytes().start));
-        pen.nodes([hole]);
+        out.word(text(start, hole.bytes().start));
+        out.nodes([hole]);
         start = hole.bytes().end;
     }
-    pen.word(text(start, node.bytes().end));
+    out.word(text(start, node.bytes().end));
 }

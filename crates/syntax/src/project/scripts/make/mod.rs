@@ -3,14 +3,14 @@
 mod variables;
 
 use self::variables::{Variables, find_outside_references};
-use crate::project::{Found, environment, lines, pattern};
+use crate::project::{Collector, environment, lines, pattern};
 use crate::{Kind, Runner};
 
 const TARGET: Kind = Kind::Script(Runner::Make);
 /// Every target of a rule gets a copy of its recipe, so only this many do.
 const MAX_SHARED_RECIPES: usize = 64;
 
-pub(in crate::project) fn read(source: &str, found: &mut Found) {
+pub(in crate::project) fn read(source: &str, found: &mut Collector) {
     let mut reader = Reader {
         found,
         variables: Variables::new(),
@@ -26,7 +26,7 @@ pub(in crate::project) fn read(source: &str, found: &mut Found) {
 }
 
 struct Reader<'f> {
-    found: &'f mut Found,
+    found: &'f mut Collector,
     variables: Variables,
     /// The rule whose recipe is being read.
     rule: Option<Rule>,

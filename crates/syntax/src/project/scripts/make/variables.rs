@@ -1,4 +1,4 @@
-//! Make's variables, expanded as far as the file alone allows. `*` stands for the rest.
+//! Expands Make's variables as far as the file alone allows. `*` stands for what is unknown.
 
 use std::collections::HashMap;
 
@@ -103,7 +103,7 @@ impl Variables {
         Some(results.join(" "))
     }
 
-    /// Whether there was that much work left.
+    /// Counts `bytes` against the limit, and returns whether any work is left.
     fn spend(&mut self, bytes: usize) -> bool {
         self.work_left = self.work_left.saturating_sub(bytes + 1);
         self.work_left > 0

@@ -5,12 +5,12 @@ use heck::{ToKebabCase, ToSnakeCase};
 use super::add;
 use crate::Kind;
 use crate::project::lines::{first_group, group};
-use crate::project::{Found, pattern};
+use crate::project::{Collector, pattern};
 
 /// A string, raw or not. Help texts are full of brackets and quotes.
 const STRING: &str = r##"r#"(?s:.*?)"#|"(?s:[^"\\]|\\.)*""##;
 
-pub(super) fn read(code: &str, found: &mut Found) {
+pub(super) fn read(code: &str, found: &mut Collector) {
     // `std::process` has a `Command::new` too, so what stands around it must be clap's.
     let built = pattern!(
         r#"(?:\.subcommand\(\s*(?:clap::)?|clap::)Command::new\(("[^"]*")"#,
@@ -36,7 +36,7 @@ pub(super) fn read(code: &str, found: &mut Found) {
 }
 
 /// Declares the variants of the enum whose body starts `code`, and returns what follows it.
-fn variants<'c>(code: &'c str, owner: &str, is_snake_case: bool, found: &mut Found) -> &'c str {
+fn variants<'c>(code: &'c str, owner: &str, is_snake_case: bool, found: &mut Collector) -> &'c str {
     let token = pattern!(
         r"#\[(?:command|clap)\(((?:",
         STRING,
@@ -62,7 +62,7 @@ fn variants<'c>(code: &'c str, owner: &str, is_snake_case: bool, found: &mut Fou
     ""
 }
 
-fn variant(name: String, attributes: &str, owner: &str, found: &mut Found) {
+fn variant(name: String, attributes: &str, owner: &str, found: &mut Collector) {
     if pattern!(r",\s*(?:flatten|external_subcommand|skip)\s*(?:,|$)").is_match(attributes) {
         return;
     }
@@ -73,7 +73,7 @@ fn variant(name: String, attributes: &str, owner: &str, found: &mut Found) {
     }
 }
 
-fn aliases(attributes: &str, owner: Option<&str>, found: &mut Found) {
+fn aliases(attributes: &str, owner: Option<&str>, found: &mut Collector) {
     let alias = pattern!(r#"\b(?:visible_)?alias(?:es)?\s*[=(]\s*&?("[^"]*"|\[[^\[\]]*\])"#);
     for names in alias.captures_iter(attributes).filter_map(|c| first_group(&c)) {
         add(names, owner, found);

@@ -6,7 +6,7 @@ mod python;
 use super::{Family, STRING};
 use crate::Kind;
 use crate::project::lines::{self, first_group, group};
-use crate::project::{Found, pattern};
+use crate::project::{Collector, pattern};
 
 /// A cheap test that spares most files any further work.
 pub(super) fn may_occur(family: Family, source: &str) -> bool {
@@ -23,7 +23,7 @@ pub(super) fn may_occur(family: Family, source: &str) -> bool {
 }
 
 /// `code` has no comments.
-pub(super) fn read(family: Family, code: &str, found: &mut Found) {
+pub(super) fn read(family: Family, code: &str, found: &mut Collector) {
     let registrations = match family {
         Family::Python => return python::read(code, found),
         Family::Rust => return clap::read(code, found),
@@ -40,7 +40,7 @@ pub(super) fn read(family: Family, code: &str, found: &mut Found) {
 }
 
 /// Declares the first word of each string in `usages`, such as `"add <file>"`.
-fn add(usages: &str, owner: Option<&str>, found: &mut Found) {
+fn add(usages: &str, owner: Option<&str>, found: &mut Collector) {
     for word in lines::strings(usages).filter_map(|usage| usage.split_whitespace().next()) {
         if pattern!(r"^\w[\w:.-]*$").is_match(word) {
             found.add(Kind::Subcommand, word, owner);
@@ -49,7 +49,7 @@ fn add(usages: &str, owner: Option<&str>, found: &mut Found) {
 }
 
 /// Commander, yargs and cac.
-fn javascript(code: &str, found: &mut Found) {
+fn javascript(code: &str, found: &mut Collector) {
     const USAGES: &str = r#"\s*("[^"\n]*"|'[^'\n]*'|`[^`\n]*`|\[[^\[\]]*\])"#;
     let mut add = |usages: &str, owner| add(&usages.replace('`', "'"), owner, found);
     for captures in pattern!(r"(\w+)?\s*\.command\(", USAGES).captures_iter(code) {
@@ -66,7 +66,7 @@ fn javascript(code: &str, found: &mut Found) {
 }
 
 /// Cobra and urfave/cli. Their flags have names and aliases too, so the enclosing literal decides.
-fn go(code: &str, found: &mut Found) {
+fn go(code: &str, found: &mut Collector) {
     let token = pattern!(
         r#"\b(?:Use|Name|Aliases):\s*("[^"\n]*"|`[^`]*`|\[\]string\{[^{}]*\})|([\w.]*)\{|(\})"#,
         r"|`[^`]*`|",

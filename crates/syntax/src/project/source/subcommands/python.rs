@@ -4,9 +4,9 @@ use super::add;
 use crate::Kind;
 use crate::project::lines::{first_group, group};
 use crate::project::source::STRING;
-use crate::project::{Found, pattern};
+use crate::project::{Collector, pattern};
 
-pub(super) fn read(code: &str, found: &mut Found) {
+pub(super) fn read(code: &str, found: &mut Collector) {
     let token = pattern!(
         r"(@)?(\w+)\.(command|group|add_typer|add_command|add_parser)\b(?:\(((?:",
         STRING,
@@ -49,7 +49,7 @@ fn explicit_name(arguments: &str) -> Option<&str> {
     first_group(&name.captures(arguments)?)
 }
 
-fn add_function(function: &str, owner: Option<&str>, uses_click: bool, found: &mut Found) {
+fn add_function(function: &str, owner: Option<&str>, uses_click: bool, found: &mut Collector) {
     let name = function.to_ascii_lowercase().replace('_', "-");
     // Click drops these suffixes from version 8.2 on.
     if uses_click && let Some((stem, "command" | "cmd" | "group" | "grp")) = name.rsplit_once('-') {

@@ -23,13 +23,13 @@ mod entry;
 mod header;
 mod report;
 mod segment;
-mod verify;
+mod verification;
 
 pub use entry::{Draft, Entry, EntryError};
 pub use header::{EntryId, Header, Position, Refs, Strand};
 pub use report::{Anchor, Fault, Notice, Problem, Report};
 pub use segment::Segment;
-pub use verify::{link, verify};
+pub use verification::{link, verify};
 
 /// The header version that this release writes and understands.
 pub const VERSION: u32 = 1;

@@ -2,7 +2,7 @@
 
 use serde::{Deserialize, Serialize};
 
-use crate::books::key;
+use crate::bookkeeping::key;
 use crate::{Cycle, Halt, Integrate, MAX_PAGE, Offer, Publish, Run, Stop};
 
 /// How many messages of a session are retained, so that the state stays bounded.

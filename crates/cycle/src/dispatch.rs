@@ -7,7 +7,7 @@ use holo_identity::Digest;
 use holo_permits::{Action, Authorization};
 use serde_json::{Value, json};
 
-use crate::books::key;
+use crate::bookkeeping::key;
 use crate::{
     Accept, Call, Catalog, Code, Cycle, Engine, Error, Event, Fit, Halt, Integrate, MAX_BYTES,
     Offer, Receipt, Ruling, Run, Stop, Store, Transaction,

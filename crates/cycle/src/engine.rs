@@ -5,7 +5,7 @@ use std::mem;
 use holo_identity::Digest;
 use serde::{Deserialize, Serialize};
 
-use crate::books::{Books, key};
+use crate::bookkeeping::{Books, key};
 use crate::kernel::Kernel;
 use crate::policy::Allowance;
 use crate::{

@@ -8,7 +8,7 @@ use holo_identity::Digest;
 use serde::Serialize;
 use serde_json::json;
 
-use crate::books::{Books, key};
+use crate::bookkeeping::{Books, key};
 use crate::lease::{Lease, PhaseEffects};
 use crate::policy::Allowance;
 use crate::{

@@ -8,7 +8,7 @@ use serde::Serialize;
 use serde::de::DeserializeOwned;
 use serde_json::Value;
 
-use crate::books::key;
+use crate::bookkeeping::key;
 use crate::kernel::{Kernel, ROOT};
 use crate::view::decode;
 use crate::{

@@ -42,7 +42,7 @@
 //! ```
 #![forbid(clippy::disallowed_methods, clippy::disallowed_types)]
 
-mod books;
+mod bookkeeping;
 mod catalog;
 mod conversation;
 mod cycle;
@@ -51,10 +51,10 @@ mod door;
 mod engine;
 mod error;
 mod event;
-#[cfg(doctest)]
-mod grants;
 mod kernel;
 mod lease;
+#[cfg(doctest)]
+mod lease_tests;
 mod outbox;
 mod outcome;
 mod policy;
@@ -65,7 +65,7 @@ mod schema;
 mod store;
 mod view;
 
-pub use books::{Continuity, CycleId, Debt, DebtState, Debts};
+pub use bookkeeping::{Continuity, CycleId, Debt, DebtState, Debts};
 pub use catalog::{Catalog, Reply, Tool};
 pub use conversation::{Conversation, Message, Role};
 pub use cycle::{Child, Cycle, Ran};

@@ -5,7 +5,7 @@ use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
 
-use crate::books::key;
+use crate::bookkeeping::key;
 use crate::view::decode;
 use crate::{CycleId, Engine, Error, Event, Halt, MAX_PAGE, Publish, Store, Transaction};
 

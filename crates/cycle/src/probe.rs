@@ -3,7 +3,7 @@
 use serde::Serialize;
 use serde_json::{Value, json};
 
-use crate::books::key;
+use crate::bookkeeping::key;
 use crate::{
     Boot, Catalog, Child, Code, Cycle, CycleId, Debt, DebtState, Debts, Engine, Event, Halt,
     Integrate, MAX_PAGE, Memory, Policy, Root, Run, State, World,

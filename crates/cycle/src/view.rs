@@ -6,7 +6,7 @@ use holo_identity::Digest;
 use serde::de::DeserializeOwned;
 use serde_json::Value;
 
-use crate::books::{Books, key};
+use crate::bookkeeping::{Books, key};
 use crate::kernel::ROOT;
 use crate::{
     Continuity, CycleId, Debt, DebtState, Debts, Envelope, Error, MAX_PAGE, Message, Policy,

@@ -5,7 +5,7 @@ use holo_claims::{Claim, Event, State};
 use holo_receipts::{Arrival, Finding, Kind, Status};
 use jiff::Timestamp;
 
-use crate::assess::reason_of;
+use crate::assessment::reason_of;
 use crate::evidence::{Evidence, fallbacks};
 use crate::{Assessment, Reason, Standing};
 

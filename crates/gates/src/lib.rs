@@ -24,7 +24,7 @@
 //! ```
 #![forbid(clippy::disallowed_methods, clippy::disallowed_types)]
 
-mod assess;
+mod assessment;
 mod contradiction;
 pub mod correction;
 pub mod episode;
@@ -34,7 +34,7 @@ mod judge;
 pub mod receipt;
 mod standing;
 
-pub use assess::{Assessment, dependencies, related};
+pub use assessment::{Assessment, dependencies, related};
 pub use contradiction::{Contradiction, Residue, residue};
 pub use evidence::Mismatch;
 pub use handoff::{Change, Gate, GateStatus, Observed, Presence};

@@ -14,17 +14,17 @@
 //! ```
 #![forbid(clippy::disallowed_methods, clippy::disallowed_types)]
 
-mod canonical;
+mod canonical_json;
 mod digest;
 mod error;
 mod hex;
-mod strict;
+mod parser;
 
-pub use canonical::{canonicalize, members, to_canonical};
+pub use canonical_json::{canonicalize, members, to_canonical};
 pub use digest::Digest;
 pub use error::JsonError;
 pub use hex::{Hex, HexError};
-pub use strict::parse;
+pub use parser::parse;
 
 /// How deeply arrays and objects may nest. Encoding recurses, so this bounds stack use.
 pub const MAX_DEPTH: usize = 64;

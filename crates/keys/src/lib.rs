@@ -16,10 +16,10 @@
 //! ```
 
 mod error;
-mod file;
-mod sign;
+mod key_file;
+mod signing_key;
 
 pub use error::KeyError;
-pub use file::KeyFile;
-pub use sign::SigningKey;
+pub use key_file::KeyFile;
+pub use signing_key::SigningKey;
 pub use zeroize::Zeroizing;

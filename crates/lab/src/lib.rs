@@ -12,9 +12,9 @@
 //! ```
 
 pub mod continuity;
-mod draw;
 pub mod experiment;
 pub mod handoff;
+mod random;
 pub mod reach;
 pub mod scenario;
 pub mod soak;

@@ -20,22 +20,22 @@
 //! ```
 
 pub mod chart;
-mod compare;
+mod comparison;
 pub mod demo;
 mod error;
 mod metrics;
 mod model;
 pub mod numeric;
 mod output;
-mod parallel;
 mod probe;
 mod report;
-mod run;
+mod runner;
 mod seed;
 pub mod text;
 mod transform;
+mod workers;
 
-pub use compare::{CompareError, Comparison, compare};
+pub use comparison::{CompareError, Comparison, compare};
 pub use error::{Error, Failed};
 pub use fastrand::Rng;
 pub use metrics::{GROUP_SHARE, Interval, Metrics};

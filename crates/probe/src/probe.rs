@@ -4,7 +4,7 @@ use std::collections::BTreeSet;
 
 use serde::Serialize;
 
-use crate::{Comparator, Error, Failed, Model, Report, Transform, run};
+use crate::{Comparator, Error, Failed, Model, Report, Transform, runner};
 
 /// What to try on a model, and how to judge its outputs.
 pub struct Probe<I> {
@@ -95,7 +95,7 @@ impl<I> Probe<I> {
         I: PartialEq + Serialize + Sync,
     {
         self.check(inputs).map_err(|error| Failed { error, partial: None })?;
-        run::run(self, model, inputs)
+        runner::run(self, model, inputs)
     }
 
     fn check<E>(&self, inputs: &[I]) -> Result<(), Error<E>> {

@@ -22,7 +22,7 @@ mod error;
 mod layout;
 mod number;
 mod project;
-mod stated;
+mod stated_value;
 mod text;
 
 pub use code::{Language, Outline, Part};

@@ -1,7 +1,7 @@
 //! Replays `budget-trace/1` scenarios: a configuration, steps, and what each step should answer.
 
-mod compare;
 mod config;
+mod diff;
 mod step;
 
 use std::collections::BTreeMap;
@@ -88,9 +88,9 @@ impl Scenario {
             mismatches.push(Mismatch { actual, at, expected, scenario: self.name.clone() });
         };
         for (index, (step, answer)) in self.steps.iter().zip(&answers.steps).enumerate() {
-            compare::differences(format!("steps[{index}].expect"), &step.expect, answer, &mut note);
+            diff::differences(format!("steps[{index}].expect"), &step.expect, answer, &mut note);
         }
-        compare::differences("final".into(), &self.end, &answers.end, &mut note);
+        diff::differences("final".into(), &self.end, &answers.end, &mut note);
         Ok(mismatches)
     }
 }

@@ -1,9 +1,9 @@
 //! The kernel through its public API: invariants over random inputs, and each part a host supplies.
 
 mod admission;
-mod closure;
 mod decisions;
-mod seams;
+mod host;
+mod streams;
 
 use holo_budget::{Allocation, Fraction, Frame, Item, Kernel, Outcome, Policy, Scope};
 use holo_budget::{Store, Transport};

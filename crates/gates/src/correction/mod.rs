@@ -13,16 +13,16 @@
 //! authorizes a change: `holo-permits` does that.
 
 mod baseline;
-mod compare;
+mod comparison;
 mod refusal;
 #[cfg(test)]
 mod tests;
-mod verify;
+mod verification;
 
 pub use baseline::{Baseline, Transition};
-pub use compare::{Accord, Comparison, Consensus, Mark, Report, compare, propose};
+pub use comparison::{Accord, Comparison, Consensus, Mark, Report, compare, propose};
 pub use refusal::Refusal;
-pub use verify::{
+pub use verification::{
     Judgement, MAX_CONDITIONS, Owners, Reobservation, Verdict, Verified, bind, reobserve, succeed,
     verify,
 };

@@ -2,14 +2,14 @@
 //!
 //! The only inputs are a contract and snapshots. Distances, coverage and conditions are computed.
 
-mod certify;
-mod compare;
+mod certificate;
+mod comparison;
 mod contract;
-mod reopen;
+mod reopening;
 #[cfg(test)]
 pub(crate) mod tests;
 
-pub use certify::certify;
-pub use compare::compare;
+pub use certificate::certify;
+pub use comparison::compare;
 pub use contract::check_contract;
-pub use reopen::{BoundaryError, SinceEpisode, bind, reopen};
+pub use reopening::{BoundaryError, SinceEpisode, bind, reopen};

@@ -12,7 +12,7 @@
 //! # Ok::<(), holo_gates::receipt::ReceiptError>(())
 //! ```
 
-mod checked;
+mod document;
 mod edit;
 mod error;
 mod observer;
@@ -20,12 +20,12 @@ mod provenance;
 #[cfg(test)]
 pub(crate) mod tests;
 mod transition;
-mod verify;
+mod verification;
 
-pub use checked::{MAX_RECEIPT_BYTES, Receipt, Recompute};
+pub use document::{MAX_RECEIPT_BYTES, Receipt, Recompute};
 pub use edit::{propose, transform, validate};
 pub use error::ReceiptError;
 pub use observer::observe;
 pub use provenance::provenance;
 pub use transition::{Currency, transition};
-pub use verify::{Verified, verify};
+pub use verification::{Verified, verify};

@@ -1,7 +1,7 @@
 //! One case of the handoff experiment: a short history, its prompts and its questions.
 
 use super::{Format, Question};
-use crate::draw::{Random, SERVICES, SETTINGS, VALUES};
+use crate::random::{Random, SERVICES, SETTINGS, VALUES};
 use crate::scenario::{Statement, Step};
 
 const TESTS: [&str; 6] = ["heron", "falcon", "robin", "swift", "crane", "finch"];

@@ -11,7 +11,7 @@ use std::mem::take;
 use serde::Serialize;
 
 use crate::continuity::{Answer, Decision, Key};
-use crate::draw::{Random, SERVICES, SETTINGS, VALUES};
+use crate::random::{Random, SERVICES, SETTINGS, VALUES};
 use script::{Fate, Script, Situation};
 pub use step::{Recall, Statement, Step};
 

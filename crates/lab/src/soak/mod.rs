@@ -14,7 +14,7 @@
 mod evidence;
 mod recovery;
 mod report;
-mod steady;
+mod single_run;
 
 pub use evidence::{CommitProbe, Committed, Evidence, Interruption, Probe, Run, Skipped, Turn};
 pub use recovery::{
@@ -22,7 +22,7 @@ pub use recovery::{
     recovery_determinism,
 };
 pub use report::{Report, UsageError, Verdict};
-pub use steady::{anchor_stability, bounded_resources, closure, coherence};
+pub use single_run::{anchor_stability, bounded_resources, closure, coherence};
 
 /// How many different inputs a soak cycles through.
 pub const RING: usize = 6;

@@ -2,7 +2,7 @@
 
 use serde_json::json;
 
-use super::steady::invariants_hold;
+use super::single_run::invariants_hold;
 use super::{CommitProbe, Interruption, Probe, Run, Turn, UsageError, Verdict};
 
 /// A stored claim must be among this many top search results.

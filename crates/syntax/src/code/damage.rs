@@ -7,7 +7,7 @@ use std::ops::Range;
 
 use super::dialect::Dialect;
 use super::lines::{IndentBlocks, Lines, merged, overlap};
-use super::parse;
+use super::parser;
 use super::tree::{Node, Tree};
 use crate::SyntaxError;
 use crate::text::is_word_char;
@@ -40,9 +40,9 @@ impl<'l> DamageSurvey<'l> {
     ) -> Option<Self> {
         let source = tree.root().source();
         let faults = tree.nodes().flat_map(|node| dialect.faults(node)).map(Node::bytes);
-        let mut errors = parse::errors(parsed);
+        let mut errors = parser::errors(parsed);
         // The first error may span the whole file, so it is reported by the innermost one in it.
-        let first = parse::first_error(parsed);
+        let first = parser::first_error(parsed);
         errors.extend(faults);
         if errors.is_empty() {
             return None;

@@ -3,9 +3,9 @@
 use std::borrow::Cow;
 
 use super::Language;
-use super::allowance::CopyLimit;
+use super::copy_limit::CopyLimit;
 use super::literal::literal;
-use super::parse::parse;
+use super::parser::parse;
 use super::scope;
 use super::tree::Tree;
 use crate::{Declaration, SyntaxError, text};

@@ -5,7 +5,7 @@
 use std::collections::HashMap;
 use std::ops::Range;
 
-use super::allowance::CopyLimit;
+use super::copy_limit::CopyLimit;
 use super::dialect::Definition;
 use super::spelling::Spelling;
 use super::tree::{Node, Tree};

@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use super::parse::{first_error, parse};
+use super::parser::{first_error, parse};
 use super::spelling::Spelling;
 use super::tree::Tree;
 use super::{Language, frames};

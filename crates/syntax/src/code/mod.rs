@@ -5,8 +5,8 @@
 //! `declarations` lists names without digests, `damage` finds what a syntax error makes unreliable,
 //! and `layout` and `frames` find what surrounds each place.
 
-mod allowance;
 mod conditions;
+mod copy_limit;
 mod damage;
 mod declarations;
 mod dialect;
@@ -19,13 +19,13 @@ mod lexer;
 mod lines;
 mod literal;
 mod outline;
-mod parse;
+mod parser;
 mod scope;
 mod spelling;
-mod stand_in;
 #[cfg(test)]
 mod tests;
 mod tree;
+mod workarounds;
 
 pub(crate) use declarations::declarations;
 pub use language::Language;

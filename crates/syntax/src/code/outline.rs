@@ -5,13 +5,13 @@ use std::ops::{Range, RangeInclusive};
 use holo_identity::Digest;
 
 use super::Language;
-use super::allowance::CopyLimit;
 use super::conditions::Conditions;
+use super::copy_limit::CopyLimit;
 use super::damage::{Damage, DamageSurvey};
 use super::dialect::Definition;
 use super::layout;
 use super::lines::Lines;
-use super::parse::parse;
+use super::parser::parse;
 use super::scope;
 use super::spelling::Spelling;
 use super::tree::{Node, Tree};

@@ -1,6 +1,6 @@
 //! Walks a tree and qualifies each definition by those around it.
 
-use super::allowance::CopyLimit;
+use super::copy_limit::CopyLimit;
 use super::dialect::{Definition, Dialect, Owner};
 use super::tree::{Node, Tree};
 use crate::{Kind, SyntaxError};

@@ -5,10 +5,10 @@
 //! Both ways give a list of `frame`s, each a range of the file under one heading.
 
 mod frame;
-mod joints;
 mod keys;
 mod nesting;
 mod notation;
+mod operators;
 mod regions;
 mod spacing;
 #[cfg(test)]
@@ -76,7 +76,7 @@ impl Layout {
         let mut context = Context::default();
         context.count(marks.len());
         context.count(usize::from(self.text.is_in_string(reach.start)));
-        let joints = joints::of(&self.text, &reach, self.spacing);
+        let joints = operators::of(&self.text, &reach, self.spacing);
         if joints != ["", ""] && !marks.is_empty() {
             context.push(&joints.join(" _ ").to_lowercase());
         }

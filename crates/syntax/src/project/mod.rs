@@ -3,8 +3,8 @@
 //! A file's name decides its `role`, and the role decides how it is read. Nothing is run or
 //! evaluated, so a script whose name is computed is declared with `*` for the unknown part.
 
+mod collector;
 mod environment;
-mod found;
 mod lines;
 mod manifests;
 mod role;
@@ -14,7 +14,7 @@ mod source;
 #[cfg(test)]
 mod tests;
 
-use self::found::Collector;
+use self::collector::Collector;
 use self::role::Role;
 use crate::text::{self, pattern};
 use crate::{Declaration, Document, SyntaxError};

@@ -1,6 +1,6 @@
 //! The rules for C and C++. What clang-format may change is ignored.
 
-mod define;
+mod definitions;
 
 use super::common::lexed;
 use super::{Definition, Dialect, Node, Scope, Writer};
@@ -10,11 +10,11 @@ pub(in crate::code) struct C;
 
 impl Dialect for C {
     fn define<'t>(&self, node: Node<'t>, local: bool) -> Vec<Definition<'t>> {
-        define::define(node, local)
+        definitions::define(node, local)
     }
 
     fn declare<'t>(&self, node: Node<'t>, _scope: Scope<'t>) -> Vec<Definition<'t>> {
-        Vec::from_iter(define::namespace(node).map(|name| Definition::namespace(name, node)))
+        Vec::from_iter(definitions::namespace(node).map(|name| Definition::namespace(name, node)))
     }
 
     fn spell<'t>(&self, node: Node<'t>, out: &mut Writer<'t>) {
@@ -38,7 +38,7 @@ impl Dialect for C {
     /// A directive that the grammar parsed was not hidden from it, so its conditions were missed.
     fn faults<'t>(&self, node: Node<'t>) -> Vec<Node<'t>> {
         let is_unseen = node.kind().starts_with("preproc_");
-        Vec::from_iter((is_unseen || define::is_misread(node)).then_some(node))
+        Vec::from_iter((is_unseen || definitions::is_misread(node)).then_some(node))
     }
 }
 

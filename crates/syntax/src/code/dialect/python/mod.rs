@@ -1,6 +1,6 @@
 //! The rules for Python. What black and ruff may change is ignored.
 
-mod define;
+mod definitions;
 
 use std::mem::take;
 
@@ -31,11 +31,11 @@ const OPERATORS: &[&str] = &[
 
 impl Dialect for Python {
     fn define<'t>(&self, node: Node<'t>, local: bool) -> Vec<Definition<'t>> {
-        define::define(node, local)
+        definitions::define(node, local)
     }
 
     fn declare<'t>(&self, node: Node<'t>, scope: Scope<'t>) -> Vec<Definition<'t>> {
-        define::declare(node, scope)
+        definitions::declare(node, scope)
     }
 
     fn spell<'t>(&self, node: Node<'t>, out: &mut Writer<'t>) {

@@ -1,9 +1,9 @@
 //! The rules for JavaScript, TypeScript and JSX. What prettier may change is ignored.
 
-mod define;
+mod definitions;
 mod jsx;
 mod precedence;
-mod spell;
+mod spelling;
 
 use super::{Definition, Dialect, Node, Scope, Writer};
 
@@ -11,19 +11,19 @@ pub(in crate::code) struct Script;
 
 impl Dialect for Script {
     fn define<'t>(&self, node: Node<'t>, local: bool) -> Vec<Definition<'t>> {
-        define::define(node, local)
+        definitions::define(node, local)
     }
 
     fn declare<'t>(&self, node: Node<'t>, scope: Scope<'t>) -> Vec<Definition<'t>> {
-        Vec::from_iter(define::declare(node, scope))
+        Vec::from_iter(definitions::declare(node, scope))
     }
 
     fn is_import(&self, node: Node<'_>) -> bool {
-        define::is_import(node)
+        definitions::is_import(node)
     }
 
     fn spell<'t>(&self, node: Node<'t>, out: &mut Writer<'t>) {
-        spell::spell(node, out);
+        spelling::spell(node, out);
     }
 
     fn has_locals(&self, node: Node<'_>) -> Option<bool> {

@@ -6,7 +6,7 @@ use std::ops::{ControlFlow, Range};
 use tree_sitter::{ParseOptions, ParseState, Parser, Tree};
 
 use super::lines::{Lines, merged};
-use super::{Language, stand_in};
+use super::{Language, workarounds};
 use crate::SyntaxError;
 
 /// The lexer is fed in small pieces, so that its rereading can be counted.
@@ -21,13 +21,13 @@ const MAX_ROUNDS: usize = 6;
 /// A tree whose byte ranges are those of `source`. It may have errors.
 pub(super) fn parse(language: Language, source: &str) -> Result<Tree, SyntaxError> {
     let mut text = source.as_bytes().to_vec();
-    stand_in::apply_always(language, &mut text);
+    workarounds::apply_always(language, &mut text);
     let mut round = 0;
     loop {
         let tree = run(language, source, &text)?;
         round += 1;
         let is_final = !tree.root_node().has_error() || round > MAX_ROUNDS;
-        if is_final || !stand_in::apply_near(language, &mut text, &faulty_lines(&tree, source)) {
+        if is_final || !workarounds::apply_near(language, &mut text, &faulty_lines(&tree, source)) {
             return Ok(tree);
         }
     }

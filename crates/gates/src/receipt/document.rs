@@ -36,7 +36,7 @@ pub trait Recompute: Body {
 impl<B: Recompute> Receipt<B> {
     /// Verifies a receipt that must be of this kind. Its JSON may be spaced and ordered in any way.
     pub fn from_bytes(bytes: &[u8]) -> Result<Self, ReceiptError> {
-        expect_kind::<B>(super::verify::kind_of(bytes)?)?;
+        expect_kind::<B>(super::verification::kind_of(bytes)?)?;
         let document: Unchecked<B> = parse(bytes)?;
         // Serde accepts other spellings too: an array for a struct, or `null` for an absent field.
         if to_canonical(&document)? != canonicalize(bytes)? {

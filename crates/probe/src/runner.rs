@@ -5,8 +5,8 @@ use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
 use serde::Serialize;
 use serde_json::Value;
 
-use crate::parallel::until_failure;
 use crate::seed::Seed;
+use crate::workers::until_failure;
 use crate::{
     Agreement, Error, Example, Failed, Metrics, Model, Output, Probe, Progress, Report, Signature,
     Stopped, Transform, TransformResult,

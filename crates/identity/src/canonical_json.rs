@@ -4,7 +4,7 @@ use std::cmp::Ordering;
 
 use serde::Serialize;
 
-use crate::strict::{self, check_integer, leading_number};
+use crate::parser::{self, check_integer, leading_number};
 use crate::{JsonError, MAX_DEPTH};
 
 /// Rewrites a JSON document in canonical form, refusing what [`parse`](crate::parse) refuses.
@@ -12,7 +12,7 @@ use crate::{JsonError, MAX_DEPTH};
 /// RFC 8785 spells the doubles from 2^53 to 10^21 as integers, which are then too large to be read
 /// back. For bytes that will be stored, use [`to_canonical`].
 pub fn canonicalize(json: &[u8]) -> Result<Vec<u8>, JsonError> {
-    encode(&strict::value(json)?)
+    encode(&parser::value(json)?)
 }
 
 /// The canonical bytes of `value`, refused if they could not be read back.

@@ -5,13 +5,14 @@ use std::io::{self, Write};
 use std::path::{Path, PathBuf};
 
 use clap::Args;
-use holo_evidence::text;
+use holo_codes::ErrorCode;
+use holo_disk::Disk;
 use holo_identity::Digest;
 use holo_keys::{KeyError, KeyFile, SigningKey, Zeroizing};
 use holo_ledger::authority::{Action, AuthorityError, Config, Permit, Statement, Terms};
-use holo_ledger::plain::line;
 use holo_ledger::{Error, Ledger};
 use holo_permits::Envelope;
+use holo_text::plain::line;
 
 use crate::context::{Context, config_dir};
 use crate::failure::Failure;
@@ -81,7 +82,7 @@ impl Signer {
             None if file.is_locked() => ask_until_unlocked(&file, &path)?,
             // Typing a passphrase is consent. Without one, the person must still get to say no.
             None if context.is_interactive() && !agrees("Sign it? [y/N] ")? => {
-                return Err(Failure::refused("declined", "nothing was signed")
+                return Err(Failure::refused(ErrorCode::Declined, "nothing was signed")
                     .with_hint("run it again to sign"));
             }
             None => file.unlock(""),
@@ -98,13 +99,13 @@ pub(crate) fn read_permit(path: &Path) -> Result<Permit, Failure> {
 /// A signed document as UTF-8, however it was saved.
 pub(crate) fn read_signed(path: &Path) -> Result<Vec<u8>, Failure> {
     let bytes = input::document(path)?;
-    Ok(text::decode(&bytes).map(|text| text.into_owned().into_bytes()).unwrap_or(bytes))
+    Ok(holo_text::decode(&bytes).map(|text| text.into_owned().into_bytes()).unwrap_or(bytes))
 }
 
 /// Refuses an `--out` that is a slip. Call it before asking a person for anything.
 pub(crate) fn check_out(path: &Path) -> Result<(), Failure> {
     if path == "-" {
-        return Err(Failure::bad_input("usage", "--out takes a file, and `-` is none")
+        return Err(Failure::bad_input(ErrorCode::Usage, "--out takes a file, and `-` is none")
             .with_hint("name a file; ./- is one of that name"));
     }
     if let Some(dir) = path.parent().filter(|dir| *dir != "" && !dir.is_dir()) {
@@ -126,6 +127,27 @@ pub(crate) fn spare(out: &Path, kept: &Path, what: &str) -> Result<(), Failure> 
         (Ok(real), Ok(kept)) if real == kept => Err(would_overwrite(out, what)),
         _ => Ok(()),
     }
+}
+
+/// Finds out, before any work is done, whether [`write_out`] would fail.
+pub(crate) fn check_writable(path: &Path) -> Result<(), Failure> {
+    check_replaceable(path)?;
+    let trial = Disk::default().stage(path, b"");
+    trial.map(drop).map_err(|error| Failure::unwritable(path, &error.source))
+}
+
+/// Writes a file that the user named, whole and durably, or leaves it as it was.
+pub(crate) fn write_out(disk: &Disk, path: &Path, bytes: &[u8]) -> Result<(), Failure> {
+    check_replaceable(path)?;
+    disk.write(path, bytes).map_err(|error| Failure::unwritable(path, &error.source))
+}
+
+fn check_replaceable(path: &Path) -> Result<(), Failure> {
+    check_out(path)?;
+    if path.exists() && !path.is_file() {
+        return Err(Failure::unwritable(path, &io::Error::other("it is not a regular file")));
+    }
+    Ok(())
 }
 
 /// Writes a permit, a seal or any other envelope, and makes it durable.
@@ -197,25 +219,32 @@ pub(crate) fn field(name: &str, value: &str) -> String {
 pub(crate) fn advised(error: Error) -> Failure {
     let hint = match error.code() {
         _ if !matches!(error.cause(), Error::Authority(_)) => return error.into(),
-        "unknown_key" => {
+        ErrorCode::UnknownKey => {
             "`holo trust list` shows whose signatures count; `holo trust add` adds one"
         }
-        "malformed_envelope" | "extra_field" | "bad_signature" | "wrong_type" => {
+        ErrorCode::MalformedEnvelope
+        | ErrorCode::ExtraField
+        | ErrorCode::BadSignature
+        | ErrorCode::WrongType => {
             "use the file exactly as `holo permit issue` or `holo seal` wrote it"
         }
-        "wrong_action" | "wrong_target" => {
+        ErrorCode::WrongAction | ErrorCode::WrongTarget => {
             "`holo permit show` says what it allows; a command's directory counts too"
         }
-        "wrong_store" => "issue it here: a clone, a copy and a repaired store each have a new name",
-        "too_early" => "wait, or check this machine's clock",
-        "no_permit" | "expired" | "used" | "revoked" => {
+        ErrorCode::WrongStore => {
+            "issue it here: a clone, a copy and a repaired store each have a new name"
+        }
+        ErrorCode::TooEarly => "wait, or check this machine's clock",
+        ErrorCode::NoPermit | ErrorCode::Expired | ErrorCode::Used | ErrorCode::Revoked => {
             "a person can sign one with `holo permit issue`"
         }
-        "given_fails" => "`holo show` says how that claim stands",
-        "head_moved" => "`holo replay` shows what was added; then ask for a new permit",
-        "illegible_config" => "mend that file or remove it; until then nothing guarded is allowed",
-        "no_config" => "set HOLO_CONFIG_DIR",
-        "invalid_window" => "give a --ttl such as 10m",
+        ErrorCode::GivenFails => "`holo show` says how that claim stands",
+        ErrorCode::HeadMoved => "`holo replay` shows what was added; then ask for a new permit",
+        ErrorCode::IllegibleConfig => {
+            "mend that file or remove it; until then nothing guarded is allowed"
+        }
+        ErrorCode::NoConfig => "set HOLO_CONFIG_DIR",
+        ErrorCode::InvalidWindow => "give a --ttl such as 10m",
         _ => return error.into(),
     };
     Failure::from(error).with_hint(hint)
@@ -232,8 +261,11 @@ pub(crate) fn key_failure(error: &KeyError) -> Failure {
 /// Asks at the terminal itself, so that no pipe can answer.
 pub(crate) fn ask_passphrase(question: &str) -> Result<Zeroizing<String>, Failure> {
     rpassword::prompt_password(question).map(Zeroizing::new).map_err(|_| {
-        Failure::bad_input("no_terminal", "there is no terminal at which to ask for the passphrase")
-            .with_hint("a person should run this in a terminal, or give --passphrase-file")
+        Failure::bad_input(
+            ErrorCode::NoTerminal,
+            "there is no terminal at which to ask for the passphrase",
+        )
+        .with_hint("a person should run this in a terminal, or give --passphrase-file")
     })
 }
 
@@ -268,7 +300,7 @@ fn ask_until_unlocked(
 
 fn existing_default_key() -> Result<PathBuf, Failure> {
     Some(default_key()?).filter(|path| path.exists()).ok_or_else(|| {
-        Failure::bad_input("no_key", "there is no key to sign with")
+        Failure::bad_input(ErrorCode::NoKey, "there is no key to sign with")
             .with_hint("make one with `holo key new`, or name one with --key")
     })
 }
@@ -276,13 +308,13 @@ fn existing_default_key() -> Result<PathBuf, Failure> {
 /// The text of a small file, wiped when dropped.
 pub(crate) fn secret(path: &Path) -> Result<Zeroizing<String>, Failure> {
     let bytes = Zeroizing::new(input::document(path)?);
-    let text = text::decode(&bytes).map_err(|error| io::Error::other(error.to_string()));
+    let text = holo_text::decode(&bytes).map_err(|error| io::Error::other(error.to_string()));
     Ok(Zeroizing::new(text.map_err(|error| Failure::unreadable(path, &error))?.into_owned()))
 }
 
 fn would_overwrite(path: &Path, what: &str) -> Failure {
     let message = format!("{} is {what}, and would be overwritten", path.display());
-    Failure::bad_input("exists", message).with_hint("give --out another path")
+    Failure::bad_input(ErrorCode::Exists, message).with_hint("give --out another path")
 }
 
 fn paragraph(text: &str) -> String {

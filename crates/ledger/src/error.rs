@@ -1,10 +1,11 @@
 //! Why an operation did not happen. The error states the fact; the caller suggests the next step.
 
 use holo_chain::{EntryError, EntryId};
+use holo_codes::{ErrorClass, ErrorCode};
 use holo_identity::JsonError;
 use holo_receipts::Status;
+use holo_text::plain::quote;
 
-use crate::plain::quote;
 use crate::{ClaimView, MAX_CITATIONS, MAX_TEXT_BYTES};
 
 /// A refusal or a failure. Unless the environment failed, or a guarded write became a proposal,
@@ -23,8 +24,9 @@ pub enum Error {
     Episode(#[from] crate::episode::EpisodeError),
     #[error(transparent)]
     Proposal(#[from] crate::proposal::ProposalError),
+    #[cfg(feature = "sync")]
     #[error(transparent)]
-    Sync(#[from] crate::sync::SyncError),
+    Sync(holo_sync::SyncError),
     #[error(transparent)]
     Json(#[from] JsonError),
     #[error("no entry has an id that starts with {}", quote(.0))]
@@ -83,22 +85,11 @@ pub enum Error {
     At { place: String, source: Box<Error> },
 }
 
-/// Who or what an [`Error`] is down to.
-#[derive(Debug, Clone, Copy, PartialEq, Eq)]
-pub enum ErrorClass {
-    /// The request made sense, and a check said no.
-    Refused,
-    /// The request was malformed, or named something that is not there.
-    BadInput,
-    /// The disk, git or something else outside holo failed.
-    Environment,
-}
-
 pub(crate) type Result<T, E = Error> = std::result::Result<T, E>;
 
 impl Error {
     /// A stable name for the cause, for scripts.
-    pub fn code(&self) -> &'static str {
+    pub fn code(&self) -> ErrorCode {
         self.classify().0
     }
 
@@ -139,51 +130,43 @@ impl Error {
         }
     }
 
-    fn classify(&self) -> (&'static str, ErrorClass) {
+    fn classify(&self) -> (ErrorCode, ErrorClass) {
         use ErrorClass::{BadInput, Environment, Refused};
-        use holo_store::Error as Store;
         match self {
-            Self::Store(Store::NotFound(_)) => ("no_store", BadInput),
-            Self::Store(Store::Damaged(_) | Store::Diverged { .. }) => ("damaged", Refused),
-            Self::Store(Store::Entry(error)) => (error.code(), BadInput),
-            Self::Store(Store::Unlinked { .. } | Store::Unsound(_)) => ("broken_link", Refused),
-            Self::Store(Store::Private(_)) => ("private", Refused),
-            Self::Store(Store::NoPrivateLog) => ("no_private_log", BadInput),
-            Self::Store(Store::Unavailable(_)) => ("unavailable", Environment),
-            Self::Store(Store::InDoubt(_)) => ("in_doubt", Environment),
-            Self::Store(Store::Io(error)) if error.is_locked() => ("locked", Environment),
-            Self::Store(_) | Self::Scratch(_) => ("io", Environment),
+            Self::Store(error) => error.classify(),
+            Self::Scratch(_) => (ErrorCode::Io, Environment),
             Self::Evidence(error) if error.is_bad_input() => (error.code(), BadInput),
             Self::Evidence(error) => (error.code(), Environment),
             Self::Authority(error) => error.classify(),
             Self::Episode(error) => error.classify(),
             Self::Proposal(error) => error.classify(),
+            #[cfg(feature = "sync")]
             Self::Sync(error) => error.classify(),
             Self::Json(error) => (error.code(), BadInput),
-            Self::UnknownId(_) => ("unknown_id", BadInput),
-            Self::AmbiguousId { .. } => ("ambiguous_id", BadInput),
-            Self::WrongKind { .. } => ("wrong_kind", BadInput),
-            Self::Empty(_) => ("empty", BadInput),
-            Self::TooLong(_) | Self::TooMany(_) => ("too_large", BadInput),
-            Self::Credential { .. } => ("credential", BadInput),
-            Self::NotCurrent { .. } => ("not_current", Refused),
-            Self::Conflicted { .. } => ("conflicted", Refused),
-            Self::NotInConflict(_) => ("not_in_conflict", BadInput),
-            Self::Pending(_) => ("pending", Refused),
-            Self::Unchanged(_) => ("unchanged", Refused),
-            Self::Disowned { .. } => ("corrected_before", Refused),
-            Self::CannotRecite { .. } => ("cannot_recite", Refused),
-            Self::DependencyGone(_) => ("dependency_gone", Refused),
-            Self::Circular(_) => ("circular_dependency", BadInput),
-            Self::SelfContradiction => ("self_contradiction", BadInput),
-            Self::AlreadyExpired => ("already_expired", BadInput),
-            Self::Newer(_) => ("newer_format", Refused),
-            Self::ReasonRepeatsText => ("reason_repeats_text", BadInput),
-            Self::Closed(_) => ("question_closed", Refused),
-            Self::NotAHandoff(_) => ("not_a_handoff", BadInput),
-            Self::IgnoredEvidence(_) => ("ignored_evidence", Refused),
-            Self::Overtaken => ("overtaken", Environment),
-            Self::Input(_) => ("unreadable_input", BadInput),
+            Self::UnknownId(_) => (ErrorCode::UnknownId, BadInput),
+            Self::AmbiguousId { .. } => (ErrorCode::AmbiguousId, BadInput),
+            Self::WrongKind { .. } => (ErrorCode::WrongKind, BadInput),
+            Self::Empty(_) => (ErrorCode::Empty, BadInput),
+            Self::TooLong(_) | Self::TooMany(_) => (ErrorCode::TooLarge, BadInput),
+            Self::Credential { .. } => (ErrorCode::Credential, BadInput),
+            Self::NotCurrent { .. } => (ErrorCode::NotCurrent, Refused),
+            Self::Conflicted { .. } => (ErrorCode::Conflicted, Refused),
+            Self::NotInConflict(_) => (ErrorCode::NotInConflict, BadInput),
+            Self::Pending(_) => (ErrorCode::Pending, Refused),
+            Self::Unchanged(_) => (ErrorCode::Unchanged, Refused),
+            Self::Disowned { .. } => (ErrorCode::CorrectedBefore, Refused),
+            Self::CannotRecite { .. } => (ErrorCode::CannotRecite, Refused),
+            Self::DependencyGone(_) => (ErrorCode::DependencyGone, Refused),
+            Self::Circular(_) => (ErrorCode::CircularDependency, BadInput),
+            Self::SelfContradiction => (ErrorCode::SelfContradiction, BadInput),
+            Self::AlreadyExpired => (ErrorCode::AlreadyExpired, BadInput),
+            Self::Newer(_) => (ErrorCode::NewerFormat, Refused),
+            Self::ReasonRepeatsText => (ErrorCode::ReasonRepeatsText, BadInput),
+            Self::Closed(_) => (ErrorCode::QuestionClosed, Refused),
+            Self::NotAHandoff(_) => (ErrorCode::NotAHandoff, BadInput),
+            Self::IgnoredEvidence(_) => (ErrorCode::IgnoredEvidence, Refused),
+            Self::Overtaken => (ErrorCode::Overtaken, Environment),
+            Self::Input(_) => (ErrorCode::UnreadableInput, BadInput),
             Self::At { source, .. } => source.classify(),
         }
     }
@@ -192,6 +175,16 @@ impl Error {
 impl From<EntryError> for Error {
     fn from(error: EntryError) -> Self {
         Self::Store(error.into())
+    }
+}
+
+#[cfg(feature = "sync")]
+impl From<holo_sync::SyncError> for Error {
+    fn from(error: holo_sync::SyncError) -> Self {
+        match error {
+            holo_sync::SyncError::Store(error) => Self::Store(error),
+            other => Self::Sync(other),
+        }
     }
 }
 

@@ -8,14 +8,13 @@ use std::io::{self, BufRead, BufReader, BufWriter, Read, Seek, Write};
 use std::time::{Duration, Instant};
 
 use holo_chain::{Entry, EntryId, MAX_ENTRY_BYTES};
-use holo_evidence::text;
 use holo_identity::Digest;
 use holo_receipts::Kind;
-use holo_store::{Snapshot, Store, Tag};
+use holo_store::{Accepted, Snapshot, Store, Tag};
 use serde::{Deserialize, Serialize};
 use tempfile::SpooledTempFile;
 
-use crate::sync::{Accepted, Erasures, Settled};
+use crate::erasure_rule::Settled;
 use crate::{Error, Import, Imported, Ledger};
 
 const VERSION: u32 = 1;
@@ -127,23 +126,23 @@ impl Ledger {
     /// Erasures on either side take effect, or wait as they would in a sync. Of `how`, only `dry_run` applies.
     pub fn restore(&self, source: impl Read, how: &Import) -> Result<Imported, ExportError> {
         let mut spool = BufWriter::new(SpooledTempFile::new_in(IN_MEMORY_BYTES, self.dir()));
-        let lost = Lines::new(text::Reader::new(source)).check(&mut spool)?;
+        let lost = Lines::new(holo_text::Reader::new(source)).check(&mut spool)?;
         let mut spool = spool.into_inner().map_err(|error| Error::Scratch(error.into()))?;
         spool.rewind().map_err(Error::Scratch)?;
         let mut lines = Lines::new(BufReader::new(spool));
 
         let mut writer = self.store.write(self.fresh_strand())?;
-        let (mut erasures, mut tally) = (Erasures::default(), Imported::default());
+        let mut tally = Imported::default();
         while let Some(line) = lines.next()? {
             let entry = Entry::parse(line).map_err(Error::from)?;
-            match erasures.merge(&mut writer, &entry, &lost) {
+            match writer.merge(&entry, &lost) {
                 Ok(true) => tally.imported += 1,
                 Ok(false) => tally.skip("already here"),
                 Err(error) => return Err(lines.blame(error)),
             }
         }
 
-        let Settled { erased, held } = erasures.settle(&mut writer, Accepted::None, self)?;
+        let Settled { erased, held } = self.settle_erasures(&mut writer, Accepted::None)?;
         let counts = [
             ("erasures that come with it and apply here too", erased.len()),
             (
@@ -301,12 +300,6 @@ impl<R: BufRead> Lines<R> {
 
     /// An entry that does not fit is the export's fault. Anything else is the store's.
     fn blame(&self, error: holo_store::Error) -> ExportError {
-        if is_misfit(&error) { self.altered(&error) } else { error.into() }
+        if error.is_misfit() { self.altered(&error) } else { error.into() }
     }
-}
-
-/// Whether a merge failed for what was offered, and not for the store that it was offered to.
-pub(crate) fn is_misfit(error: &holo_store::Error) -> bool {
-    use holo_store::Error::{Private, Unlinked, Unsound};
-    matches!(error, Unlinked { .. } | Unsound(_) | Private(_))
 }

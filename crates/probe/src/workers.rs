@@ -1,6 +1,7 @@
 //! Runs work on several threads, and returns the results in the order that one thread would.
 
-use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
+use std::sync::atomic::AtomicUsize;
+use std::sync::atomic::Ordering::Relaxed;
 use std::{iter, panic, thread};
 
 /// The results of `work` for `0..count` up to its first failure, and that failure.

@@ -2,8 +2,8 @@
 
 use holo_cycle::{Call, Catalog, Code, Effect, Fields, Halt, Refusal, Type, World};
 use holo_identity::{Digest, to_canonical};
-use holo_ledger::plain::{clip, quote};
 use holo_ledger::{ClaimView, Filter, Ledger, Lineage, Status};
+use holo_text::plain::{clip, quote};
 use serde::Deserialize;
 
 use super::reply::{Mention, mentions};
@@ -152,7 +152,7 @@ impl<'l> Tools<'l> {
                 Change::Correction { target, text, reason, wrong: false, cite }
             }
         };
-        let draft = Draft::new(change, self.ledger.store().read().map_err(Error::from)?.head());
+        let draft = Draft::new(change, self.ledger.store().read()?.head());
         let id = format!("{:.8}", Digest::tagged("holo/draft/id", &to_canonical(&draft)?));
         if self.drafts.iter().all(|known| known.id != id) {
             self.drafts.push(Drafted { draft, id });

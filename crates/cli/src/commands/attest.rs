@@ -2,27 +2,30 @@
 
 use std::io;
 use std::path::{Path, PathBuf};
-use std::process::Command;
 
 use clap::{Args, Subcommand};
-use holo_evidence::{command_line, credential};
+use holo_codes::ErrorCode;
+use holo_evidence::command_line;
 use holo_gates::receipt::{Currency, Receipt, provenance};
 use holo_identity::Digest;
 use holo_interop::adapters::AdapterError;
 use holo_interop::adapters::attestation::{self, Attested, PAYLOAD_TYPE};
-use holo_ledger::plain::{line, quote};
 use holo_ledger::receipt::Recorder;
 use holo_permits::{InvalidKey, TrustedKeys, dsse};
 use holo_receipts::Observational;
 use holo_receipts::receipt::{Artifact, Build, Provenance, Transition};
+use holo_text::credential;
+use holo_text::plain::{line, quote};
 use serde_json::{Value, json};
 
-use super::receipt::{beside, read};
+use super::receipt::read;
 use crate::context::{Context, Outcome};
 use crate::failure::Failure;
 use crate::input;
 use crate::render::{GREEN, YELLOW};
-use crate::signing::{Signer, advised, config, field, read_signed, secret, spare, write_signed};
+use crate::signing::{
+    Signer, advised, check_writable, config, field, read_signed, secret, spare, write_signed,
+};
 
 const LOCAL_BUILDER: &str = "urn:holo:local";
 
@@ -96,7 +99,7 @@ impl Attest {
     pub(super) fn run(self, context: &Context) -> Outcome {
         match self.step {
             Some(_) if self.sign != Sign::default() => {
-                Err(Failure::bad_input("usage", "the arguments of `verify` go after it"))
+                Err(Failure::bad_input(ErrorCode::Usage, "the arguments of `verify` go after it"))
             }
             Some(Step::Verify(verify)) => verify.run(context),
             None => self.sign.run(context),
@@ -110,7 +113,7 @@ impl Sign {
         let out = self.out.clone().unwrap_or_else(|| attestation_of(&path));
         let source = self.source.clone().map_or_else(origin, Ok)?;
         // The default lies beside the artifact, in a directory that the build may have yet to make.
-        self.out.as_deref().map(beside).transpose()?;
+        self.out.as_deref().map(check_writable).transpose()?;
 
         let run = self.build(&out)?;
         let name = path.file_name().unwrap_or_default().to_string_lossy().into_owned();
@@ -136,7 +139,7 @@ impl Sign {
         let recorder = Recorder::new(Path::new("."))?.setting_aside(out);
         if let Some(kind) = credential::find(&self.command.join(" ")) {
             return Err(Failure::refused(
-                "credential",
+                ErrorCode::Credential,
                 format!("the command looks to hold {kind}"),
             )
             .with_hint("an attestation is published; pass secrets in the environment"));
@@ -148,13 +151,16 @@ impl Sign {
         if !run.passed {
             let faults: Vec<_> = run.faults.iter().map(ToString::to_string).collect();
             let message = format!("the build did not pass: {}", faults.join("; "));
-            return Err(Failure::refused("not_passed", message).with_hint(
+            return Err(Failure::refused(ErrorCode::NotPassed, message).with_hint(
                 "nothing was signed; it must exit 0, and git must ignore what it makes",
             ));
         }
         if self.receipt.is_some() && run.currency(&recorder.checkout()?) != Currency::Current {
-            return Err(Failure::refused("stale", "the build ran on other files than these")
-                .with_hint("build again, giving the command after `--`"));
+            return Err(Failure::refused(
+                ErrorCode::Stale,
+                "the build ran on other files than these",
+            )
+            .with_hint("build again, giving the command after `--`"));
         }
         Ok(run)
     }
@@ -173,9 +179,9 @@ impl Verify {
         let checkout = &run_in(&provenance).before;
         let commit = checkout.commit.as_ref().filter(|_| checkout.is_clean());
         let demands = [
-            ("other_source", "source", &self.source, Some(source)),
-            ("other_builder", "builder", &self.builder, Some(builder)),
-            ("other_commit", "commit", &self.commit, commit),
+            (ErrorCode::OtherSource, "source", &self.source, Some(source)),
+            (ErrorCode::OtherBuilder, "builder", &self.builder, Some(builder)),
+            (ErrorCode::OtherCommit, "commit", &self.commit, commit),
         ];
         for (code, what, demanded, found) in demands {
             if demanded.is_some() && demanded.as_ref() != found {
@@ -205,8 +211,11 @@ impl Verify {
     fn trusted(&self) -> Result<TrustedKeys, Failure> {
         let Some(path) = &self.trust else { return config()?.trusted_keys().map_err(advised) };
         secret(path)?.parse().map_err(|error: InvalidKey| {
-            Failure::bad_input("invalid_key", format!("cannot trust {}: {error}", path.display()))
-                .with_hint("name a file of OpenSSH public keys, such as key.pub")
+            Failure::bad_input(
+                ErrorCode::InvalidKey,
+                format!("cannot trust {}: {error}", path.display()),
+            )
+            .with_hint("name a file of OpenSSH public keys, such as key.pub")
         })
     }
 }
@@ -244,11 +253,13 @@ fn attestation_of(artifact: &Path) -> PathBuf {
 }
 
 fn origin() -> Result<String, Failure> {
-    let output = Command::new("git").args(["config", "--get", "remote.origin.url"]).output();
-    let remote = output.ok().and_then(|output| String::from_utf8(output.stdout).ok());
+    let remote = holo_git::Runner::new(".").setting("remote.origin.url");
     remote.and_then(|remote| attestation::source_uri(remote.trim())).ok_or_else(|| {
-        Failure::bad_input("no_source", "there is no remote `origin` with a URL to name the source")
-            .with_hint("name the repository with --source URI")
+        Failure::bad_input(
+            ErrorCode::NoSource,
+            "there is no remote `origin` with a URL to name the source",
+        )
+        .with_hint("name the repository with --source URI")
     })
 }
 

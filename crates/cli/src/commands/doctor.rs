@@ -1,14 +1,12 @@
 //! Looks for whatever would keep holo from working here.
 
 use std::collections::BTreeMap;
-use std::process::Command;
 
 use clap::Args;
-use holo_agent::converge;
 use holo_clients::{Client, Fault, Reach, Site, Wiring};
-use holo_ledger::plain::line;
 use holo_ledger::sync::{OpenErasures, Remnant};
 use holo_ledger::{Exposure, Ledger, Status};
+use holo_text::plain::line;
 use serde::Serialize;
 use serde_json::json;
 
@@ -95,7 +93,7 @@ fn git(ledger: &Ledger) -> Diagnosis {
     if workspace.git_common_dir().is_none() {
         return Diagnosis::ok("git", "not a repository, so entries record no author or branch");
     }
-    if !Command::new("git").arg("--version").output().is_ok_and(|run| run.status.success()) {
+    if holo_git::Runner::new(workspace.root()).output(&["--version"]).is_err() {
         return Diagnosis::warning(
             "git",
             "git does not run",
@@ -184,7 +182,7 @@ fn exposed(ledger: &Ledger) -> Result<Vec<Diagnosis>, holo_ledger::Error> {
         let what = format!("git ignores {path}, yet the shared ledger has some of it");
         found.entry(("ignored", what)).or_default().push(id);
     }
-    for id in converge::exposed_attempts(ledger)? {
+    for id in holo_converge::exposed_attempts(ledger)? {
         let what = "the shared ledger has uncommitted source or a verifier's output".to_owned();
         found.entry(("converge", what)).or_default().push(id);
     }

@@ -1,25 +1,26 @@
 //! `holo observe`: one packet to several observers, and a receipt for each reply.
 
-use std::io::Write;
 use std::path::{Path, PathBuf};
 use std::process::ExitCode;
 use std::{fs, panic, thread};
 
 use clap::Args;
-use holo_evidence::{credential, text};
+use holo_codes::ErrorCode;
+use holo_disk::Disk;
 use holo_gates::receipt::{Receipt, observe};
 use holo_identity::Digest;
-use holo_ledger::{Focus, plain};
+use holo_ledger::Focus;
 use holo_model::{Chat, Interrupt, Model};
 use holo_receipts::receipt::{Observer, Respondent};
+use holo_text::{credential, plain};
 use serde::Serialize;
 
-use super::receipt::beside;
 use crate::context::{Context, Outcome};
 use crate::failure::Failure;
 use crate::input;
 use crate::model::{ModelOptions, none_named};
 use crate::render::{BOLD, DIM, YELLOW, counted};
+use crate::signing::write_out;
 
 /// Give one packet to several models or commands, and bind each reply to it
 ///
@@ -88,7 +89,7 @@ impl Observe {
             self.out.as_deref().map(|out| self.keep(out, &packet, digest)).transpose()?;
 
         let interrupt = Interrupt::watch().map_err(|error| {
-            Failure::environment("io", format!("cannot watch for Ctrl-C: {error}"))
+            Failure::environment(ErrorCode::Io, format!("cannot watch for Ctrl-C: {error}"))
         })?;
         let chat = Chat::user(prompt);
         let ask = |(observer, model): &(Respondent, Box<dyn Model>)| {
@@ -122,7 +123,7 @@ impl Observe {
         for (index, (observer, _)) in panel.iter().enumerate() {
             if panel[..index].iter().any(|(earlier, _)| earlier == observer) {
                 let message = format!("{observer} is named twice");
-                return Err(Failure::bad_input("repeated_observer", message)
+                return Err(Failure::bad_input(ErrorCode::RepeatedObserver, message)
                     .with_hint("name each once; run this again for another sample"));
             }
         }
@@ -141,12 +142,12 @@ impl Observe {
         // UTF-8 stays as it is, so that its digest is the file's.
         let packet = match str::from_utf8(&bytes) {
             Ok(packet) if !packet.contains('\0') => packet.into(),
-            _ => text::decode(&bytes).map_err(|error| {
-                Failure::bad_input("invalid_utf8", format!("{} is {error}", path.display()))
+            _ => holo_text::decode(&bytes).map_err(|error| {
+                Failure::bad_input(ErrorCode::InvalidUtf8, format!("{} is {error}", path.display()))
             })?,
         };
         if packet.trim_start_matches('\u{feff}').trim().is_empty() {
-            return Err(Failure::bad_input("empty", "the packet is empty"));
+            return Err(Failure::bad_input(ErrorCode::Empty, "the packet is empty"));
         }
         Ok(packet.into_owned())
     }
@@ -192,18 +193,13 @@ impl Observe {
 
     /// With private notes in the packet, it and the replies are for the user alone to read.
     fn save(&self, path: &Path, content: &[u8]) -> Result<(), Failure> {
-        let mut file = beside(path)?;
-        if self.private {
-            holo_disk::make_private(file.path());
-        }
-        let written = file.write_all(content).and_then(|()| file.as_file().sync_all());
-        let saved = written.and_then(|()| Ok(file.persist(path)?));
-        saved.map(drop).map_err(|error| Failure::unwritable(path, &error))
+        let disk = if self.private { Disk::default().private() } else { Disk::default() };
+        write_out(&disk, path, content)
     }
 
     fn screen(&self, what: &str, text: &str) -> Result<(), Failure> {
         credential::find(text).filter(|_| !self.allow_credential).map_or(Ok(()), |kind| {
-            Err(Failure::refused("credential", format!("{what} seems to hold {kind}")))
+            Err(Failure::refused(ErrorCode::Credential, format!("{what} seems to hold {kind}")))
         })
     }
 }

@@ -5,11 +5,12 @@ use std::process::Command;
 use std::sync::{Arc, Mutex};
 use std::{fs, thread};
 
+use holo_codes::ErrorClass;
 use jiff::Timestamp;
 use tempfile::TempDir;
 
 use super::{Options, Remote, Synced};
-use crate::{Correct, ErrorClass, Filter, Ledger, Remember, Sources, Workspace};
+use crate::{Correct, Filter, Ledger, Remember, Sources, Workspace};
 
 /// Seeded dice, and a clock that jumps back and forth by years.
 struct Skewed(Mutex<fastrand::Rng>);
@@ -57,7 +58,9 @@ impl Fleet {
     }
 
     fn sync(&self, copy: usize, other: usize, pull_only: bool) -> Synced {
-        self.sync_with(copy, other, &Options { pull_only, ..Options::default() })
+        let mut how = Options::default();
+        how.pull_only = pull_only;
+        self.sync_with(copy, other, &how)
     }
 
     fn sync_with(&self, copy: usize, other: usize, how: &Options) -> Synced {
@@ -103,7 +106,8 @@ impl Fleet {
                 self.sync(copy, hub, false);
             }
         }
-        let accepting = Options { accept_erasures: true, ..Options::default() };
+        let mut accepting = Options::default();
+        accepting.accept_erasures = true;
         (0..order.len()).for_each(|copy| drop(self.sync_with(copy, hub, &accepting)));
     }
 

@@ -2,12 +2,11 @@
 
 use std::borrow::Cow;
 
-use super::Language;
 use super::copy_limit::CopyLimit;
 use super::literal::literal;
 use super::parser::parse;
-use super::scope;
 use super::tree::Tree;
+use super::{Language, scope};
 use crate::{Declaration, SyntaxError, text};
 
 /// Skips what does not parse. The only error is a file that would take unreasonable work.

@@ -2,7 +2,7 @@
 
 use serde::{Deserialize, Serialize};
 
-use crate::books::key;
+use crate::bookkeeping::key;
 use crate::{Cycle, Halt, Integrate, MAX_PAGE, Offer, Publish, Run, Stop};
 
 /// How many messages of a session are retained, so that the state stays bounded.
@@ -80,7 +80,7 @@ impl Cycle for Conversation {
         let mut places: Vec<_> = earlier.into_iter().map(|(place, _)| place).collect();
         for (index, message) in self.messages.iter().enumerate() {
             let place = format!("{prefix}{cycle:016}-{index:010}");
-            lease.merge(place.clone(), message)?;
+            lease.put(place.clone(), message)?;
             places.push(place);
         }
         places.truncate(places.len() - held);

@@ -1,4 +1,4 @@
-//! Strict JSON in, RFC 8785 bytes and SHA-256 digests out.
+//! Parses JSON strictly, writes it in canonical form (RFC 8785), and computes SHA-256 digests.
 //!
 //! Two documents share a digest only if they mean the same. So whatever JSON parsers disagree on
 //! (repeated keys, integers a double cannot hold, invalid Unicode) is refused rather than resolved.
@@ -14,20 +14,20 @@
 //! ```
 #![forbid(clippy::disallowed_methods, clippy::disallowed_types)]
 
-mod canonical;
+mod canonical_json;
 mod digest;
 mod error;
 mod hex;
-mod strict;
+mod parser;
 
-pub use canonical::{canonicalize, members, to_canonical};
+pub use canonical_json::{canonicalize, members, to_canonical};
 pub use digest::Digest;
 pub use error::JsonError;
 pub use hex::{Hex, HexError};
-pub use strict::parse;
+pub use parser::parse;
 
 /// How deeply arrays and objects may nest. Encoding recurses, so this bounds stack use.
 pub const MAX_DEPTH: usize = 64;
 
-/// The largest integer that a double holds exactly along with all its neighbours: 2^53 - 1.
+/// The largest integer that JSON readers using doubles can tell from its neighbours: 2^53 - 1.
 pub const MAX_INTEGER: u64 = (1 << 53) - 1;

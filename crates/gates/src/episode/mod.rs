@@ -1,15 +1,15 @@
-//! Whether an environment was settled over a window, and whether it has been disturbed since.
+//! Decides whether an environment stayed stable over a time window, and has changed since.
 //!
-//! The inputs are a contract and snapshots. Every distance, coverage and condition is derived.
+//! The only inputs are a contract and snapshots. Distances, coverage and conditions are computed.
 
-mod certify;
-mod compare;
+mod certificate;
+mod comparison;
 mod contract;
-mod reopen;
+mod reopening;
 #[cfg(test)]
 pub(crate) mod tests;
 
-pub use certify::certify;
-pub use compare::compare;
+pub use certificate::certify;
+pub use comparison::compare;
 pub use contract::check_contract;
-pub use reopen::{Bound, Mismatch, bind, reopen};
+pub use reopening::{BoundaryError, SinceEpisode, bind, reopen};

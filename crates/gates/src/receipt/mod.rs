@@ -1,7 +1,7 @@
 //! Issues receipts, and verifies one by issuing it again from its own inputs.
 //!
-//! A [`Receipt`] is consistent, and that is all: it is not signed, and permits nothing. What it
-//! takes on its writer's word is listed by [`Verified::unverified`].
+//! A [`Receipt`] is only known to be consistent: it is not signed, and permits nothing.
+//! [`Verified::unverified`] lists what has to be taken on trust from its writer.
 //!
 //! ```
 //! use holo_gates::receipt::{transform, verify};
@@ -12,7 +12,7 @@
 //! # Ok::<(), holo_gates::receipt::ReceiptError>(())
 //! ```
 
-mod checked;
+mod document;
 mod edit;
 mod error;
 mod observer;
@@ -20,12 +20,12 @@ mod provenance;
 #[cfg(test)]
 pub(crate) mod tests;
 mod transition;
-mod verify;
+mod verification;
 
-pub use checked::{MAX_RECEIPT_BYTES, Receipt, Recompute};
+pub use document::{MAX_RECEIPT_BYTES, Receipt, Recompute};
 pub use edit::{propose, transform, validate};
 pub use error::ReceiptError;
 pub use observer::observe;
 pub use provenance::provenance;
 pub use transition::{Currency, transition};
-pub use verify::{Verified, verify};
+pub use verification::{Verified, verify};

@@ -1,8 +1,8 @@
-//! The layout of source code, read off its syntax tree.
+//! Builds the [`Layout`] of a source file from its syntax tree.
 
 use std::ops::Range;
 
-use super::parse::{first_error, parse};
+use super::parser::{first_error, parse};
 use super::spelling::Spelling;
 use super::tree::Tree;
 use super::{Language, frames};

@@ -1,5 +1,5 @@
 //! Times the real `holo` command beside its baselines, as ratios within one run.
-//! `cargo xtask bench` builds both and runs this; docs/performance.md has the method.
+//! `cargo xtask bench` builds both and runs this; docs/research/performance.md has the method.
 
 mod budget;
 mod check;

@@ -1,4 +1,4 @@
-// The tables in docs/benchmark.md are what the systems score today.
+// The tables in docs/research/benchmark.md are what the systems score today.
 
 import assert from "node:assert/strict";
 import { execFileSync } from "node:child_process";
@@ -10,7 +10,7 @@ import { fileURLToPath } from "node:url";
 if (!process.env.HOLO) throw new Error("set HOLO to the path of a holo binary");
 const HOLO = resolve(process.env.INIT_CWD ?? ".", process.env.HOLO);
 const ADAPTER = fileURLToPath(new URL("adapter.js", import.meta.url));
-const PAGE = readFileSync(new URL("../../docs/benchmark.md", import.meta.url), "utf8");
+const PAGE = readFileSync(new URL("../../docs/research/benchmark.md", import.meta.url), "utf8");
 
 const benchmark = (...args) => JSON.parse(execFileSync(HOLO, ["--json", "benchmark", ...args]));
 
@@ -21,7 +21,7 @@ function play(scenario) {
 
 function assertPublished(rows) {
   const table = rows.map((cells) => `| ${cells.join(" | ")} |`).join("\n");
-  assert.ok(PAGE.replaceAll("\r", "").includes(table), `docs/benchmark.md should have:\n${table}`);
+  assert.ok(PAGE.replaceAll("\r", "").includes(table), `docs/research/benchmark.md should have:\n${table}`);
 }
 
 const situations = (systems) =>

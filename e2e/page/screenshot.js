@@ -1,4 +1,4 @@
-// Retakes docs/page.png and docs/chat.png. The model in the second is scripted.
+// Retakes docs/guide/page.png and docs/guide/chat.png. The model in the second is scripted.
 
 import { fileURLToPath } from "node:url";
 import { launch, Project } from "./harness.js";
@@ -49,7 +49,7 @@ try {
   const model = await scriptedModel();
   const { url } = await project.serve(...model.flags);
   const shoot = (name) =>
-    page.screenshot({ path: fileURLToPath(new URL(`../../docs/${name}`, import.meta.url)) });
+    page.screenshot({ path: fileURLToPath(new URL(`../../docs/guide/${name}`, import.meta.url)) });
   await page.goto(`${url}#id=${moved}`, { waitUntil: "networkidle" });
   await shoot("page.png");
 

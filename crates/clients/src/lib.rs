@@ -1,7 +1,7 @@
 //! Wires holo into coding agents: their configuration files and their hooks.
 //!
 //! A [`Plan`] adds holo to a [`Client`]'s files or takes it out, [`Wiring`] reports what is there,
-//! and [`hook`] answers the client when it calls. `docs/agents.md` lists the files.
+//! and [`hook`] answers the client when it calls. `docs/guide/agents.md` lists the files.
 //!
 //! ```
 //! use holo_clients::{Client, Plan, Reach, Site};

@@ -1,7 +1,7 @@
 //! Brings a workspace to the point where its verifier passes, in a bounded number of rounds.
 //!
 //! A model proposes and only the verifier decides. Attempts are made on a staged copy, and the
-//! user's files change only once it passes. `docs/converge.md` has the rules.
+//! user's files change only once it passes. `docs/guide/converge.md` has the rules.
 //!
 //! ```no_run
 //! use holo_converge::{Host, Task, converge};

@@ -1,6 +1,6 @@
 //! Observes a workspace: captures citations of its files, and examines what has become of them.
 //!
-//! It knows nothing of claims or the ledger. `docs/citations.md` gives the rules for each kind.
+//! It knows nothing of claims or the ledger. `docs/reference/citations.md` gives the rules for each kind.
 //!
 //! ```
 //! use holo_evidence::{Request, Workspace};

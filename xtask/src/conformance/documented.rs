@@ -6,8 +6,9 @@ use super::{Manifest, Name, protocol};
 
 #[test]
 fn every_case_that_the_audit_names_exists() {
-    let audit = page("audit.md");
-    let entries: Vec<_> = audit.split("\n## ").skip(1).collect();
+    let page = page();
+    let (_, audit) = page.split_once("\n## What each boundary checks").expect("the audit");
+    let entries: Vec<_> = audit.split("\n### ").skip(1).collect();
     assert!(!entries.is_empty());
     for entry in entries {
         let boundary = entry.lines().next().unwrap();
@@ -22,7 +23,7 @@ fn every_case_that_the_audit_names_exists() {
 
 #[test]
 fn holo_answers_the_example_exchange_as_shown() {
-    let page = page("conformance.md");
+    let page = page();
     let side = |mark| page.lines().filter_map(|it| it.strip_prefix(mark)).collect::<Vec<_>>();
     let mut output = Vec::new();
     protocol::serve(crate::root(), side("> ").join("\n").as_bytes(), &mut output).unwrap();
@@ -36,6 +37,6 @@ fn holo_answers_the_example_exchange_as_shown() {
     assert_eq!(replies(str::from_utf8(&output).unwrap()), shown);
 }
 
-fn page(name: &str) -> String {
-    fs_err::read_to_string(crate::root().join("docs").join(name)).unwrap()
+fn page() -> String {
+    fs_err::read_to_string(crate::root().join("docs/reference/conformance.md")).unwrap()
 }

@@ -44,7 +44,7 @@ pub(crate) struct Options {
     /// Also run the outside vectors under DIR (in DIR/jcs, DIR/budget and DIR/holosim)
     #[arg(long, value_name = "DIR")]
     vectors: Option<PathBuf>,
-    /// Grade this program instead of holo; docs/conformance.md has the protocol. No shell reads it
+    /// Grade this program instead of holo; docs/reference/conformance.md has the protocol. No shell reads it
     #[arg(long, value_name = "COMMAND")]
     against: Option<String>,
     /// How long that program may take over each reply

@@ -88,7 +88,7 @@ impl Peer {
             let shown: String = String::from_utf8_lossy(&line).trim().chars().take(200).collect();
             anyhow!(
                 "the implementation wrote {shown:?}, which is not a reply: {error}\n\
-                 hint: standard output is for the protocol alone; see docs/conformance.md"
+                 hint: standard output is for the protocol alone; see docs/reference/conformance.md"
             )
         })
     }

@@ -1,6 +1,6 @@
 //! The lines that the runner and an implementation exchange, and our own side of that exchange.
 //!
-//! `docs/conformance.md` specifies them.
+//! `docs/reference/conformance.md` specifies them.
 
 use std::collections::HashMap;
 use std::io::{BufRead, Write};

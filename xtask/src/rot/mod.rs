@@ -1,6 +1,6 @@
 //! Measures how well citations tell a definition that changed from one that did not.
 //!
-//! It works in scratch clones, and only reads the repository. `docs/accuracy.md` has the method.
+//! It works in scratch clones, and only reads the repository. `docs/research/accuracy.md` has the method.
 
 mod score;
 #[cfg(test)]

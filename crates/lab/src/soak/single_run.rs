@@ -11,7 +11,7 @@ const MAX_ENTRIES_PER_TURN: usize = 4;
 const MAX_GENERATIONS: usize = 2;
 /// How many turns to skip at first, while the beliefs are still near where they started.
 const WARM_UP: usize = 2;
-// These detect collapse and freezing, not drift. docs/soak.md has the healthy band they lie under.
+// These detect collapse and freezing, not drift. docs/design/durability.md has the healthy band they lie under.
 const DISTANCE_FLOOR: f64 = 1.0;
 const MOVEMENT_FLOOR: f64 = 0.5;
 

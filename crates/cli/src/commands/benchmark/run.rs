@@ -41,7 +41,7 @@ pub(super) struct Run {
     /// How long the command may take over one request
     #[arg(long, value_name = "TIME", default_value = "60s", value_parser = timeout)]
     timeout: Duration,
-    /// Your own system: a program that answers a line of JSON with one (see docs/benchmark.md)
+    /// Your own system: a program that answers a line of JSON with one (see docs/research/benchmark.md)
     #[arg(last = true)]
     command: Vec<OsString>,
 }

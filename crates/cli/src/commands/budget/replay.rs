@@ -15,7 +15,8 @@ use crate::input;
 use crate::render::{GREEN, RED, counted};
 
 const MAX_LINE_BYTES: u64 = 1 << 20;
-const HINT: &str = "give one budget-trace/1 scenario on each line; docs/budget.md has the format";
+const HINT: &str =
+    "give one budget-trace/1 scenario on each line; docs/design/kernel.md has the format";
 
 #[derive(Default, Serialize)]
 struct Report {

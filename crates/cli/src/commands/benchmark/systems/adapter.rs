@@ -71,7 +71,7 @@ impl Adapter {
             self.process.grace = Duration::ZERO;
             let message = format!("asked to {}, the adapter {cause}", request["op"]);
             Failure::environment(ErrorCode::AdapterFailed, message).with_hint(
-                "it must print one line of JSON for each request, and flush; see docs/benchmark.md",
+                "it must print one line of JSON for each request, and flush; see docs/research/benchmark.md",
             )
         })
     }

@@ -79,7 +79,7 @@ impl Claim {
 
     /// Whether it was retracted only because its evidence changed, and so may still apply in a
     /// checkout that the change has not reached.
-    pub fn is_outgrown(&self) -> bool {
+    pub fn is_retracted_for_change(&self) -> bool {
         matches!(self.state(), State::Retracted(_))
             && self.live().all(|retraction| retraction.cause() == Some(Cause::Changed))
     }
@@ -191,8 +191,8 @@ impl Claim {
     }
 
     /// Sets the clearance of each event in its history, in order.
-    pub fn clear(&mut self, clearances: impl IntoIterator<Item = Clearance>) {
-        self.history.clear(clearances);
+    pub fn set_clearances(&mut self, clearances: impl IntoIterator<Item = Clearance>) {
+        self.history.set_clearances(clearances);
     }
 
     /// The events that lack a required approval and still affect the claim, earliest first.

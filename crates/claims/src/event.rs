@@ -135,12 +135,7 @@ impl Event {
 
     /// Why it replaced a version or its evidence.
     pub fn cause(&self) -> Option<Cause> {
-        match self.record()? {
-            Record::Correction(correction) => Some(correction.cause),
-            Record::Confirmation(confirmation) => Some(confirmation.cause),
-            Record::Retraction(retraction) => retraction.cause,
-            _ => None,
-        }
+        self.record()?.cause()
     }
 
     /// When it was first recorded: for an import, the source's time.

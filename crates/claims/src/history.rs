@@ -59,7 +59,7 @@ impl History {
     }
 
     /// Sets the clearance of each event, in order.
-    pub fn clear(&mut self, clearances: impl IntoIterator<Item = Clearance>) {
+    pub fn set_clearances(&mut self, clearances: impl IntoIterator<Item = Clearance>) {
         for (event, clearance) in self.events.iter_mut().zip(clearances) {
             event.clearance = clearance;
         }

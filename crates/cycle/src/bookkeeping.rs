@@ -121,10 +121,6 @@ pub(crate) mod key {
     pub(crate) fn outbox(topic: &str) -> String {
         format!("outbox/{topic:?}/")
     }
-
-    pub(crate) fn messages(session: &str) -> String {
-        format!("conversation/{session:?}/")
-    }
 }
 
 impl Debts {

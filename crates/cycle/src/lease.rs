@@ -12,8 +12,8 @@ use crate::bookkeeping::key;
 use crate::kernel::{Kernel, ROOT};
 use crate::view::decode;
 use crate::{
-    Child, Code, Cycle, CycleId, Debt, DebtState, Error, Halt, MAX_BYTES, Message, Note, Outcome,
-    Policy, Refusal,
+    Child, Code, Cycle, CycleId, Debt, DebtState, Error, Halt, MAX_BYTES, Note, Outcome, Policy,
+    Refusal,
 };
 
 /// Limits the size of a phase's event on the chain.
@@ -102,11 +102,6 @@ impl<'p, P> Lease<'p, P> {
     /// What is left of the standing policy for this tree of cycles.
     pub fn allowance(&self) -> Option<&Policy> {
         self.kernel.allowance.0.as_ref()
-    }
-
-    /// The retained messages of a session, oldest first.
-    pub fn conversation(&self, session: &str) -> Result<Vec<Message>, Error> {
-        self.kernel.view().conversation(session)
     }
 
     /// A keyed digest of `value`, which can go on the chain without letting anyone guess the value.

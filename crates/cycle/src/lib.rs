@@ -44,7 +44,6 @@
 
 mod bookkeeping;
 mod catalog;
-mod conversation;
 mod cycle;
 mod dispatch;
 mod door;
@@ -67,7 +66,6 @@ mod view;
 
 pub use bookkeeping::{Continuity, CycleId, Debt, DebtState, Debts};
 pub use catalog::{Catalog, Reply, Tool};
-pub use conversation::{Conversation, Message, Role};
 pub use cycle::{Child, Cycle, Ran};
 pub use dispatch::{Dispatched, Effect, World};
 pub use door::{Adoption, Arbitration, Call, Ruling, ToolCall};
@@ -78,7 +76,7 @@ pub use lease::{Accept, Fit, Integrate, Lease, Offer, Publish, Run, phase};
 pub use outbox::{Envelope, MESSAGES};
 pub use outcome::{Cause, Code, Halt, Outcome, Phase, Receipt, Refusal, Stop};
 pub use policy::Policy;
-pub use probe::{Gate, probe};
+pub use probe::{ProbeResult, probe};
 pub use projection::{Health, Projection, Section};
 pub use root::{ChildKind, MAX_CANDIDATES, Root, RootOutput, Selection};
 pub use schema::{Fields, Type};

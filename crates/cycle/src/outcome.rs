@@ -237,4 +237,4 @@ macro_rules! display_as_serialized {
     )*};
 }
 
-display_as_serialized!(Phase, Code, Cause, crate::DebtState, crate::Health, crate::Role);
+display_as_serialized!(Phase, Code, Cause, crate::DebtState, crate::Health);

@@ -11,7 +11,7 @@ use crate::{
 
 /// The result of one check of the [`probe`].
 #[derive(Debug, Clone, PartialEq, Eq, Serialize)]
-pub struct Gate {
+pub struct ProbeResult {
     /// The error that kept the check from running.
     pub error: Option<String>,
     /// The name of the check.
@@ -38,7 +38,7 @@ const KIND: &str = "probe";
 const FUEL: u32 = 3;
 
 /// Runs nine checks on `state`. The same state always gets the same results.
-pub fn probe(state: &dyn State) -> Vec<Gate> {
+pub fn probe(state: &dyn State) -> Vec<ProbeResult> {
     let mut copy = Memory::default();
     copy.tree.apply(rows(state, "").map(|(key, value)| (key, Some(value))));
     let policy = Policy { fuel: FUEL, ..Policy::default() }.allow(KIND, u32::MAX);
@@ -47,7 +47,7 @@ pub fn probe(state: &dyn State) -> Vec<Gate> {
         let engine = Engine::boot(copy.clone(), Boot::Recover, [0; 16]);
         let verdict = engine.map_err(Halt::from).and_then(check);
         let passed = matches!(verdict, Ok(true));
-        Gate { error: verdict.err().map(|halt| halt.error.to_string()), name, passed }
+        ProbeResult { error: verdict.err().map(|halt| halt.error.to_string()), name, passed }
     };
     GATES.map(judge).into()
 }

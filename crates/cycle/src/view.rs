@@ -9,8 +9,7 @@ use serde_json::Value;
 use crate::bookkeeping::{Books, key};
 use crate::kernel::ROOT;
 use crate::{
-    Continuity, CycleId, Debt, DebtState, Debts, Envelope, Error, MAX_PAGE, Message, Policy,
-    Ruling, State,
+    Continuity, CycleId, Debt, DebtState, Debts, Envelope, Error, MAX_PAGE, Policy, Ruling, State,
 };
 
 /// A read-only view of an engine's state.
@@ -96,11 +95,6 @@ impl<'s> View<'s> {
     /// The oldest undelivered envelopes on a topic.
     pub fn outbox(self, topic: &str, limit: usize) -> Result<Vec<Envelope>, Error> {
         self.values(&key::outbox(topic), "", limit)
-    }
-
-    /// The retained messages of a session, oldest first.
-    pub fn conversation(self, session: &str) -> Result<Vec<Message>, Error> {
-        self.values(&key::messages(session), "", MAX_PAGE)
     }
 
     pub(crate) fn books(self) -> Result<Books, Error> {

@@ -83,7 +83,7 @@ impl Assessment {
         if let Some(standing) = standings.iter().find(applies) {
             return Some(Standing { version, ..standing.clone() });
         }
-        if claim.is_outgrown() && claim.is_live(version) {
+        if claim.is_retracted_for_change() && claim.is_live(version) {
             let reasons = vec![Reason::NotHereYet(standings.first()?.version)];
             return Some(Standing::unexamined(version, Status::Pending, reasons));
         }

@@ -17,7 +17,7 @@ pub struct Contradiction {
 /// A recorded contradiction that a summary failed to keep.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize)]
 #[serde(tag = "fault", content = "id", rename_all = "snake_case")]
-pub enum Residue {
+pub enum SummaryFault {
     /// The summary leaves it out.
     Omitted(EntryId),
     /// The summary lists it with different content.
@@ -25,13 +25,13 @@ pub enum Residue {
 }
 
 /// The recorded contradictions that `summary` omits or rewrites. It may list extra ones.
-pub fn residue(recorded: &[Contradiction], summary: &[Contradiction]) -> Vec<Residue> {
+pub fn summary_faults(recorded: &[Contradiction], summary: &[Contradiction]) -> Vec<SummaryFault> {
     let fault = |original: &Contradiction| {
         let mut copies = summary.iter().filter(|copy| copy.id == original.id).peekable();
         match copies.peek() {
-            None => Some(Residue::Omitted(original.id)),
+            None => Some(SummaryFault::Omitted(original.id)),
             Some(_) => {
-                copies.any(|copy| copy != original).then_some(Residue::Rewritten(original.id))
+                copies.any(|copy| copy != original).then_some(SummaryFault::Rewritten(original.id))
             }
         }
     };

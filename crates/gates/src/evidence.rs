@@ -44,7 +44,8 @@ impl Evidence {
                 || binding.expires().is_some()
                 || !evidence.examined(binding).iter().all(holds)
         };
-        let needs_fallback = |claim: &&Claim| claim.in_force().any(may_fail) || claim.is_outgrown();
+        let needs_fallback =
+            |claim: &&Claim| claim.in_force().any(may_fail) || claim.is_retracted_for_change();
         let uncertain: Vec<_> = claims.iter().filter(needs_fallback).collect();
         let earlier = uncertain.iter().flat_map(|claim| fallbacks(claim));
         let bindings: Vec<_> = earlier.map(|(_, binding)| binding).collect();
@@ -122,7 +123,7 @@ impl Evidence {
 /// The (version, binding) pairs to try when the latest one does not apply here, best first.
 pub(crate) fn fallbacks(claim: &Claim) -> impl Iterator<Item = (&Event, &Event)> {
     let is_settled = claim.state() == State::Settled;
-    let has_any = is_settled || claim.is_outgrown();
+    let has_any = is_settled || claim.is_retracted_for_change();
     let current = is_settled.then(|| claim.current());
     let versions = current.into_iter().chain(claim.outdated()).filter(move |_| has_any);
     let pairs =

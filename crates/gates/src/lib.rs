@@ -35,7 +35,7 @@ pub mod receipt;
 mod standing;
 
 pub use assessment::{Assessment, dependencies, related};
-pub use contradiction::{Contradiction, Residue, residue};
+pub use contradiction::{Contradiction, SummaryFault, summary_faults};
 pub use evidence::Mismatch;
 pub use handoff::{Change, Gate, GateStatus, Observed, Presence};
 pub use standing::{Reason, Standing};

@@ -295,9 +295,9 @@ fn a_contradiction_holds_both_claims_until_one_gives_way() {
 
     let recorded = story.assess("a").contradictions();
     let rewritten = [Contradiction { reason: "a nuance".into(), ..recorded[0].clone() }];
-    assert_eq!(residue(&recorded, &recorded), []);
-    assert_eq!(residue(&recorded, &[]), [Residue::Omitted(id)]);
-    assert_eq!(residue(&recorded, &rewritten), [Residue::Rewritten(id)]);
+    assert_eq!(summary_faults(&recorded, &recorded), []);
+    assert_eq!(summary_faults(&recorded, &[]), [SummaryFault::Omitted(id)]);
+    assert_eq!(summary_faults(&recorded, &rewritten), [SummaryFault::Rewritten(id)]);
 
     story.retract(pair[1]);
     assert_eq!(story.status(pair[0], "a"), Holds);

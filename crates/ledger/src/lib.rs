@@ -55,7 +55,7 @@ pub use handoff::{HandedOff, HandoffRef};
 pub use holo_chain::EntryId;
 pub use holo_codes::{ErrorClass, ErrorCode};
 pub use holo_evidence::{Request, Workspace};
-pub use holo_gates::{Change, Contradiction, Gate, GateStatus, Residue};
+pub use holo_gates::{Change, Contradiction, Gate, GateStatus, SummaryFault};
 pub use holo_receipts::{Cause, CitationKind, EnvFact, Kind, Provenance, Scope, Status};
 pub use holo_store::{Progress, StrandSummary};
 pub use import::{

@@ -5,8 +5,8 @@ use std::collections::BTreeMap;
 use anyhow::Result;
 use holo_chain::EntryId;
 use holo_gates::correction::{
-    Baseline, Consensus, Owners, Refusal, Reobservation, Report, Transition, Verdict, Verified,
-    bind, compare, propose, reobserve, succeed, verify,
+    Baseline, Consensus, CorrectionStatus, Owners, Refusal, Reobservation, Report, Transition,
+    Verified, bind, compare, propose, reobserve, succeed, verify,
 };
 use holo_receipts::proposal::{Run, Verification};
 use serde::Deserialize;
@@ -40,7 +40,7 @@ struct Evidence {
 /// Why a stage gave nothing for the next to take.
 enum Stop {
     Refused(Refusal),
-    Unverified(Verdict),
+    Unverified(CorrectionStatus),
 }
 
 impl Boundary for Correction {
@@ -65,9 +65,9 @@ impl Stage {
                 let comparison = compare(&baseline, reports.each_ref())?;
                 successor(propose(&comparison, &current, &replacements)?.after())
             }
-            Self::Verify(evidence) => {
-                evidence.verified().map(|_| json!({"ok": true, "status": Verdict::Verified}))?
-            }
+            Self::Verify(evidence) => evidence
+                .verified()
+                .map(|_| json!({"ok": true, "status": CorrectionStatus::Verified}))?,
             Self::Bind { evidence, records } => {
                 json!({"ok": true, "target": bind(&evidence.verified()?, &records)})
             }

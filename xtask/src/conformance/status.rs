@@ -40,7 +40,7 @@ impl Boundary for Statuses {
         for claim in &mut claims {
             let events = claim.history().events().iter();
             let clearances: Vec<_> = events.map(|event| input.clearance(event)).collect();
-            claim.clear(clearances);
+            claim.set_clearances(clearances);
         }
         let examine = |events: &[&Event]| events.iter().flat_map(|it| input.found(it)).collect();
         let arrival = |differing: &Mismatch| {

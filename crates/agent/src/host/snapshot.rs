@@ -2,7 +2,7 @@
 
 use holo_chain::Entry;
 use holo_checkpoint::Checkpoint;
-use holo_cycle::{Event, Gate, Receipt, Tree, View};
+use holo_cycle::{Event, ProbeResult, Receipt, Tree, View};
 use jiff::Timestamp;
 use serde::Serialize;
 
@@ -82,7 +82,7 @@ impl Snapshot {
     }
 
     /// Runs the conformance probe on a copy of the state.
-    pub fn probe(&self) -> Vec<Gate> {
+    pub fn probe(&self) -> Vec<ProbeResult> {
         holo_cycle::probe(&self.tree)
     }
 

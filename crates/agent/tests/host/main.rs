@@ -7,7 +7,7 @@ use std::fs;
 use std::path::Path;
 
 use holo_agent::host::{Engine, Error, Home};
-use holo_cycle::{Conversation, Cycle, Halt, Integrate, Message, Publish, Role, Root, Run};
+use holo_cycle::{Cycle, Halt, Integrate, Offer, Publish, Root, Run, Stop};
 use jiff::Timestamp;
 use tempfile::tempdir;
 
@@ -32,6 +32,29 @@ impl Cycle for Count {
 
     fn integrate(&mut self, lease: &mut Integrate, count: &u64) -> Result<(), Halt> {
         lease.keep("count", count)
+    }
+}
+
+/// Puts the digest of a text on the chain, and the text itself in the state.
+struct ShareText(&'static str);
+
+impl Cycle for ShareText {
+    type Output = ();
+
+    fn kind(&self) -> &'static str {
+        "share_text"
+    }
+
+    fn offer(&mut self, lease: &mut Offer) -> Result<(), Stop> {
+        Ok(lease.emit("text", lease.digest(&self.0)?)?)
+    }
+
+    fn run(&mut self, _: &mut Run) -> Result<(), Halt> {
+        Ok(())
+    }
+
+    fn publish(&mut self, lease: &mut Publish, (): &()) -> Result<(), Halt> {
+        lease.share("text", &self.0)
     }
 }
 
@@ -112,12 +135,12 @@ fn a_waiting_writer_takes_over_where_the_first_left_off() {
 #[test]
 fn the_journal_is_a_chain_of_bounded_segments_without_text() {
     let dir = tempdir().unwrap();
-    let (home, said) = (home(dir.path()), [Message::new(Role::User, "secret")]);
+    let home = home(dir.path());
     let mut engine = home.open().unwrap();
-    engine.run(&mut Conversation::append("s", said.clone())).unwrap();
+    engine.run(&mut ShareText("secret")).unwrap();
     turn(&mut engine);
     engine.stop().unwrap();
-    assert_eq!(home.open().unwrap().view().conversation("s").unwrap(), said);
+    assert_eq!(home.open().unwrap().view().shared("text").unwrap(), Some("secret".to_owned()));
     let files = segments(&home);
     let report = holo_chain::verify(files.iter().map(|(name, it)| (&name[..], &it[..])), &[]);
     assert_eq!(report.problems, []);

@@ -4,7 +4,7 @@ use std::fmt::Write;
 
 use clap::Args;
 use holo_agent::host::{self, Home, Past};
-use holo_cycle::{Debt, DebtState, Debts, Gate, MAX_PAGE, Outcome as Ended, Root};
+use holo_cycle::{Debt, DebtState, Debts, MAX_PAGE, Outcome as Ended, ProbeResult, Root};
 use serde::Serialize;
 
 use super::wake::{failure, open, unknown_agent};
@@ -46,7 +46,7 @@ struct Agent {
     open: Vec<Debt>,
     cycles: Vec<Past>,
     #[serde(skip_serializing_if = "Option::is_none")]
-    gates: Option<Vec<Gate>>,
+    gates: Option<Vec<ProbeResult>>,
     #[serde(skip_serializing_if = "Option::is_none")]
     warning: Option<String>,
 }
@@ -89,7 +89,7 @@ impl Cycles {
         }
         let gates = self.verify.then(|| {
             let error = snapshot.verify().err().map(|error| error.to_string());
-            let journal = Gate { name: "journal", passed: error.is_none(), error };
+            let journal = ProbeResult { name: "journal", passed: error.is_none(), error };
             [journal].into_iter().chain(snapshot.probe()).collect()
         });
         let cycles = match snapshot.cycles(self.limit) {
@@ -127,7 +127,7 @@ impl Agent {
             };
             let _ = writeln!(text, "open: {cycle} {kind}, {why}");
         }
-        for Gate { error, name, passed } in gates.iter().flatten() {
+        for ProbeResult { error, name, passed } in gates.iter().flatten() {
             let (style, verdict) = if *passed { (GREEN, "ok") } else { (RED, "FAILED") };
             let _ = writeln!(text, "{style}{verdict:<6}{style:#} {name}");
             text += &render::notes(error.as_slice());

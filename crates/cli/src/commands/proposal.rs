@@ -8,7 +8,7 @@ use clap::{Args, Subcommand, ValueEnum};
 use holo_codes::ErrorCode;
 use holo_ledger::Ledger;
 use holo_ledger::proposal::{
-    Applied, Approval, Consensus, Intent, Observers, Reobservation, Stage, Verdict,
+    Applied, Approval, Consensus, CorrectionStatus, Intent, Observers, Reobservation, Stage,
 };
 use jiff::SignedDuration;
 use serde::Serialize;
@@ -149,7 +149,11 @@ impl Proposal {
             }
             Command::Verify(Named { id }) => {
                 let checked = context.ledger()?.proposals().verify(&id)?;
-                context.verdict(checked.status == Verdict::Verified, &checked, render::verified)
+                context.verdict(
+                    checked.status == CorrectionStatus::Verified,
+                    &checked,
+                    render::verified,
+                )
             }
             Command::Compare(Named { id }) => {
                 let compared = context.ledger()?.proposals().compare_observers(&id)?;

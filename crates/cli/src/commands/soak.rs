@@ -13,7 +13,7 @@ use clap::Args;
 use holo_checkpoint::Cut;
 use holo_codes::ErrorCode;
 use holo_lab::soak::{
-    CommitProbe, Committed, Evidence, Interruption, Probe, RING, Report, Run, Verdict,
+    CommitProbe, Committed, Evidence, Interruption, PredicateResult, Probe, RING, Report, Run,
 };
 
 use self::record::Recorder;
@@ -159,7 +159,7 @@ fn joined<T>(thread: thread::ScopedJoinHandle<'_, T>) -> T {
 
 fn text(report: &Report) -> String {
     let mut text = String::new();
-    for Verdict { name, passed, detail, .. } in &report.predicates {
+    for PredicateResult { name, passed, detail, .. } in &report.predicates {
         let (style, verdict) = if *passed { (GREEN, "ok") } else { (RED, "FAILED") };
         let _ = writeln!(text, "{style}{verdict:<6}{style:#} {name:<25} {detail}");
     }

@@ -5,7 +5,7 @@ use std::path::PathBuf;
 use clap::Args;
 use holo_codes::ErrorCode;
 use holo_ledger::proposal::Backed;
-use holo_ledger::{Ledger, Residue, Scope, Shown, Written};
+use holo_ledger::{Ledger, Scope, Shown, SummaryFault, Written};
 use serde::Serialize;
 use serde_json::json;
 
@@ -254,9 +254,9 @@ impl Contradict {
         let faults = ledger.check_summary(&input::document(&summary)?)?;
         let status = if faults.is_empty() { "ok" } else { "broken" };
         context.verdict(faults.is_empty(), &json!({"status": status, "problems": faults}), |_| {
-            let describe = |fault: &Residue| match fault {
-                Residue::Omitted(id) => format!("it leaves out contradiction {id:.8}\n"),
-                Residue::Rewritten(id) => format!("it rewrites contradiction {id:.8}\n"),
+            let describe = |fault: &SummaryFault| match fault {
+                SummaryFault::Omitted(id) => format!("it leaves out contradiction {id:.8}\n"),
+                SummaryFault::Rewritten(id) => format!("it rewrites contradiction {id:.8}\n"),
             };
             let ok = faults.is_empty().then(|| "it keeps every open contradiction\n".to_owned());
             faults.iter().map(describe).chain(ok).collect()

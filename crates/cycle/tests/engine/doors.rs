@@ -1,8 +1,8 @@
-//! Calls, conversation and the projection.
+//! Calls and the projection.
 
 use holo_cycle::{
-    Adoption, Arbitration, Call, Catalog, Code, Conversation, CycleId, Dispatched, Engine, Event,
-    Fields, Health, Message, Policy, Reply, Role, Root, Stop, Type, View, World,
+    Adoption, Arbitration, Call, Catalog, Code, CycleId, Dispatched, Engine, Event, Fields, Health,
+    Policy, Reply, Root, Stop, Type, View, World,
 };
 use serde_json::json;
 
@@ -104,20 +104,6 @@ fn a_tool_answers_its_caller_and_stores_no_text() {
     assert_eq!(answer, json!({"result": "private answer"}));
     assert_eq!(code(&dispatch(r#"{"name":"standing_policy"}"#)), Some(Code::UnknownDoor));
     assert!(!json!([engine.store().tree, engine.store().chain]).to_string().contains("private"));
-}
-
-#[test]
-fn a_session_is_bounded_apart_from_others_and_off_the_chain() {
-    let said = |n| Message::new(Role::User, format!("secret {n}"));
-    let mut engine = Engine::in_memory();
-    engine.run(&mut Conversation::append("a/b", [said(0)])).unwrap();
-    engine.run(&mut Conversation::append("a", (0..150).map(said))).unwrap();
-    engine.run(&mut Conversation::append("a", (150..250).map(said))).unwrap();
-    assert_eq!(engine.view().conversation("a").unwrap(), (50..250).map(said).collect::<Vec<_>>());
-    engine.run(&mut Conversation::replace("a", [])).unwrap();
-    assert_eq!(engine.view().conversation("a").unwrap(), []);
-    assert_eq!(engine.view().conversation("a/b").unwrap(), [said(0)]);
-    assert!(!json!(engine.store().chain).to_string().contains("secret"));
 }
 
 #[test]

@@ -157,18 +157,6 @@ impl Comparison {
     }
 }
 
-impl Mark {
-    /// Its name, as serialized.
-    pub fn name(self) -> &'static str {
-        match self {
-            Self::Support => "support",
-            Self::Extension { .. } => "extension",
-            Self::Correction { .. } => "correction",
-            Self::Unknown => "unknown",
-        }
-    }
-}
-
 impl fmt::Display for Consensus {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         self.serialize(f)

@@ -23,6 +23,6 @@ pub use baseline::{Baseline, Transition};
 pub use comparison::{Accord, Comparison, Consensus, Mark, Report, compare, propose};
 pub use refusal::Refusal;
 pub use verification::{
-    Judgement, MAX_CONDITIONS, Owners, Reobservation, Verdict, Verified, bind, reobserve, succeed,
-    verify,
+    CorrectionStatus, Judgement, MAX_CONDITIONS, Owners, Reobservation, Verified, bind, reobserve,
+    succeed, verify,
 };

@@ -122,18 +122,18 @@ fn a_proposal_replaces_exactly_what_both_observers_corrected() {
 #[test]
 fn the_first_verdict_that_applies_wins() {
     for (before, after, verdict) in [
-        ("--+", "+++", Verdict::Verified),
-        ("---", "+++", Verdict::Verified),
-        ("-+?", "+-+", Verdict::Unresolved),
-        ("--+", "++?", Verdict::Unresolved),
-        ("--+", "++-", Verdict::Regression),
-        ("--+", "-+-", Verdict::Regression),
-        ("---", "++-", Verdict::Insufficient),
-        ("-+-", "+++", Verdict::Insufficient),
+        ("--+", "+++", CorrectionStatus::Verified),
+        ("---", "+++", CorrectionStatus::Verified),
+        ("-+?", "+-+", CorrectionStatus::Unresolved),
+        ("--+", "++?", CorrectionStatus::Unresolved),
+        ("--+", "++-", CorrectionStatus::Regression),
+        ("--+", "-+-", CorrectionStatus::Regression),
+        ("---", "++-", CorrectionStatus::Insufficient),
+        ("-+-", "+++", CorrectionStatus::Insufficient),
     ] {
         let judgement = judged(before, after);
         assert_eq!(judgement.verdict(), verdict, "{before} {after}");
-        assert_eq!(judgement.verified().is_ok(), verdict == Verdict::Verified);
+        assert_eq!(judgement.verified().is_ok(), verdict == CorrectionStatus::Verified);
     }
 }
 

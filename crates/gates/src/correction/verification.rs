@@ -19,7 +19,7 @@ pub type Owners = BTreeMap<EntryId, BTreeSet<EntryId>>;
 /// The result of verifying a transition: the first variant that applies.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize)]
 #[serde(rename_all = "snake_case")]
-pub enum Verdict {
+pub enum CorrectionStatus {
     /// Some condition could not be checked.
     Unresolved,
     /// Some condition was met and no longer is. No gain offsets that.
@@ -33,7 +33,7 @@ pub enum Verdict {
 /// The result of [`verify`], which yields a [`Verified`] if the transition passed.
 #[derive(Debug, Clone, PartialEq, Eq)]
 pub struct Judgement {
-    verdict: Verdict,
+    verdict: CorrectionStatus,
     subject: Verified,
 }
 
@@ -86,13 +86,13 @@ pub fn verify(
     let steps = || before.outcomes.keys().map(step);
     let gains = |own: &BTreeSet<_>| own.iter().any(|id| before.outcomes[id] == Outcome::Unmet);
     let verdict = if steps().any(|step| step.contains(&Outcome::Unavailable)) {
-        Verdict::Unresolved
+        CorrectionStatus::Unresolved
     } else if steps().any(|step| step == [Outcome::Met, Outcome::Unmet]) {
-        Verdict::Regression
+        CorrectionStatus::Regression
     } else if steps().any(|step| step == [Outcome::Unmet; 2]) || !owners.values().all(gains) {
-        Verdict::Insufficient
+        CorrectionStatus::Insufficient
     } else {
-        Verdict::Verified
+        CorrectionStatus::Verified
     };
     let subject = Verified { transition: transition.clone(), after: after.clone() };
     Ok(Judgement { verdict, subject })
@@ -140,17 +140,21 @@ pub fn reobserve(
 
 impl Judgement {
     /// The result.
-    pub fn verdict(&self) -> Verdict {
+    pub fn verdict(&self) -> CorrectionStatus {
         self.verdict
     }
 
     /// The verified transition, or the result that explains why it did not pass.
-    pub fn verified(self) -> Result<Verified, Verdict> {
-        if self.verdict == Verdict::Verified { Ok(self.subject) } else { Err(self.verdict) }
+    pub fn verified(self) -> Result<Verified, CorrectionStatus> {
+        if self.verdict == CorrectionStatus::Verified {
+            Ok(self.subject)
+        } else {
+            Err(self.verdict)
+        }
     }
 }
 
-impl fmt::Display for Verdict {
+impl fmt::Display for CorrectionStatus {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         self.serialize(f)
     }

@@ -21,7 +21,7 @@ pub use recovery::{
     arbitrary_interruption, commit_point, determinism, reboot_transparency, recall_precision,
     recovery_determinism,
 };
-pub use report::{Report, UsageError, Verdict};
+pub use report::{PredicateResult, Report, UsageError};
 pub use single_run::{anchor_stability, bounded_resources, closure, coherence};
 
 /// How many different inputs a soak cycles through.

@@ -3,23 +3,28 @@
 use serde_json::json;
 
 use super::single_run::invariants_hold;
-use super::{CommitProbe, Interruption, Probe, Run, Turn, UsageError, Verdict};
+use super::{CommitProbe, Interruption, PredicateResult, Probe, Run, Turn, UsageError};
 
 /// A stored claim must be among this many top search results.
 const MAX_RANK: usize = 5;
 
 /// P2a: two independent runs are the same.
-pub fn determinism(first: &Run, second: &Run) -> Result<Verdict, UsageError> {
+pub fn determinism(first: &Run, second: &Run) -> Result<PredicateResult, UsageError> {
     const NAME: &str = "P2a_determinism";
     first.require_no_reboot(NAME)?;
     second.require_no_reboot(NAME)?;
     let at = divergence(&first.turns, &second.turns);
     let fault = at.map(|turn| format!("two runs differ from turn {turn}"));
-    Ok(Verdict::new(NAME, fault, "two runs are identical".into(), json!({"first_divergence": at})))
+    Ok(PredicateResult::new(
+        NAME,
+        fault,
+        "two runs are identical".into(),
+        json!({"first_divergence": at}),
+    ))
 }
 
 /// P2b: a reboot changes nothing, before it or after it.
-pub fn reboot_transparency(baseline: &Run, rebooted: &Run) -> Result<Verdict, UsageError> {
+pub fn reboot_transparency(baseline: &Run, rebooted: &Run) -> Result<PredicateResult, UsageError> {
     const NAME: &str = "P2b_reboot_transparency";
     baseline.require_no_reboot(NAME)?;
     let reboot = rebooted.require_reboot(NAME)?;
@@ -32,31 +37,37 @@ pub fn reboot_transparency(baseline: &Run, rebooted: &Run) -> Result<Verdict, Us
     let held =
         format!("{reboot} turns, a reboot and {more} more are identical to {}", reboot + more);
     let metrics = json!({"first_divergence": at, "post_reboot_transparent": after.is_none()});
-    Ok(Verdict::new(NAME, fault, held, metrics))
+    Ok(PredicateResult::new(NAME, fault, held, metrics))
 }
 
 /// P4: two recoveries match each other and the baseline.
-pub fn recovery_determinism(baseline: &Run, recoveries: &[Run; 2]) -> Result<Verdict, UsageError> {
+pub fn recovery_determinism(
+    baseline: &Run,
+    recoveries: &[Run; 2],
+) -> Result<PredicateResult, UsageError> {
     const NAME: &str = "P4_recovery_determinism";
     let fault = recovery_fault(NAME, baseline, recoveries)?;
     let turns = recoveries[0].turns.len();
     let held = format!("two recoveries repeat the baseline's last {turns} turns");
-    Ok(Verdict::new(NAME, fault.map(str::to_owned), held, json!({"tail": turns})))
+    Ok(PredicateResult::new(NAME, fault.map(str::to_owned), held, json!({"tail": turns})))
 }
 
 /// P4: what loads after a kill is what was committed: no less, and no more.
-pub fn commit_point(probe: Option<CommitProbe>) -> Verdict {
+pub fn commit_point(probe: Option<CommitProbe>) -> PredicateResult {
     let fault = probe.map_or(Some("no commit was probed"), commit_fault);
     let (expected, found) =
         (probe.map(|probe| probe.expected.turns), probe.and_then(|probe| probe.found));
     let held =
         format!("the {} committed turns load, with exactly their claims", expected.unwrap_or(0));
     let metrics = json!({"committed": expected, "recovered": found.map(|found| found.turns)});
-    Verdict::new("P4_commit_point", fault.map(str::to_owned), held, metrics)
+    PredicateResult::new("P4_commit_point", fault.map(str::to_owned), held, metrics)
 }
 
 /// P4: at every cut point, [`commit_point`] and [`recovery_determinism`] hold, and so does P1.
-pub fn arbitrary_interruption(baseline: &Run, all: &[Interruption]) -> Result<Verdict, UsageError> {
+pub fn arbitrary_interruption(
+    baseline: &Run,
+    all: &[Interruption],
+) -> Result<PredicateResult, UsageError> {
     const NAME: &str = "P4_arbitrary_interruption";
     let mut faults = Vec::new();
     if all.is_empty() {
@@ -75,11 +86,11 @@ pub fn arbitrary_interruption(baseline: &Run, all: &[Interruption]) -> Result<Ve
     }
     let fault = (!faults.is_empty()).then(|| faults.join("; "));
     let held = format!("the same after a kill at each of {} cut points", all.len());
-    Ok(Verdict::new(NAME, fault, held, json!({"cuts": cuts})))
+    Ok(PredicateResult::new(NAME, fault, held, json!({"cuts": cuts})))
 }
 
 /// P5a: what was stored is found again, across the `reboot` and a rebuilt index.
-pub fn recall_precision(probes: &[Probe], reboot: usize) -> Verdict {
+pub fn recall_precision(probes: &[Probe], reboot: usize) -> PredicateResult {
     let is_found = |probe: &Probe| probe.rank.is_some_and(|rank| (1..=MAX_RANK).contains(&rank));
     let fault = if !probes.iter().all(is_found) {
         Some(format!("a stored claim is not in the top {MAX_RANK}"))
@@ -92,7 +103,12 @@ pub fn recall_precision(probes: &[Probe], reboot: usize) -> Verdict {
     let ranks: Vec<_> = probes.iter().map(|probe| probe.rank).collect();
     let worst = ranks.iter().flatten().max().unwrap_or(&0);
     let held = format!("rank {worst} after the reboot and a rebuilt index");
-    Verdict::new("P5a_recall_precision", fault, held, json!({"ranks": ranks, "k": MAX_RANK}))
+    PredicateResult::new(
+        "P5a_recall_precision",
+        fault,
+        held,
+        json!({"ranks": ranks, "k": MAX_RANK}),
+    )
 }
 
 /// The first index at which two runs differ. Two empty runs prove nothing, so they differ at 0.

@@ -15,7 +15,7 @@ const TORN_POINTER: &str = "torn_pointer";
 
 /// The result of one predicate.
 #[derive(Debug, Clone, PartialEq, Eq, Serialize)]
-pub struct Verdict {
+pub struct PredicateResult {
     /// The predicate.
     pub name: &'static str,
     /// Whether it holds.
@@ -49,7 +49,7 @@ pub struct Report {
     /// Covers the baseline's traces, the verdicts and what was skipped. No time or size enters it.
     pub deterministic_digest: Digest,
     /// Every verdict.
-    pub predicates: Vec<Verdict>,
+    pub predicates: Vec<PredicateResult>,
     /// The parts of the soak that were not run.
     pub not_covered: Vec<Skipped>,
 }
@@ -90,7 +90,7 @@ impl Report {
     }
 }
 
-impl Verdict {
+impl PredicateResult {
     /// A pass with `held` as its detail, or a failure if there is a `fault`.
     pub(super) fn new(
         name: &'static str,
@@ -113,7 +113,7 @@ impl Run {
 }
 
 // SHA-256 of JSON with sorted keys, and a space after each comma and colon.
-fn digest(baseline: &Run, verdicts: &[Verdict], skipped: &[Skipped]) -> Digest {
+fn digest(baseline: &Run, verdicts: &[PredicateResult], skipped: &[Skipped]) -> Digest {
     fn list(items: impl Iterator<Item = String>) -> String {
         format!("[{}]", items.collect::<Vec<_>>().join(", "))
     }

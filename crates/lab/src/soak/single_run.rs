@@ -4,7 +4,7 @@ use std::collections::BTreeSet;
 
 use serde_json::json;
 
-use super::{RING, Run, Turn, UsageError, Verdict};
+use super::{PredicateResult, RING, Run, Turn, UsageError};
 
 const MAX_RESIDUAL: f64 = 1e-6;
 const MAX_ENTRIES_PER_TURN: usize = 4;
@@ -16,7 +16,7 @@ const DISTANCE_FLOOR: f64 = 1.0;
 const MOVEMENT_FLOOR: f64 = 0.5;
 
 /// P1: every invariant holds after every turn.
-pub fn closure(run: &Run) -> Verdict {
+pub fn closure(run: &Run) -> PredicateResult {
     let breached: Vec<_> =
         run.turns.iter().filter(|turn| !invariants_hold(turn)).map(|turn| turn.index).collect();
     let fault = breached.first().map(|turn| format!("an invariant is broken after turn {turn}"));
@@ -24,11 +24,16 @@ pub fn closure(run: &Run) -> Verdict {
         "the ledger, the journal and the debts verify after each of {} turns",
         run.turns.len()
     );
-    Verdict::new("P1_closure", empty_run_fault(run).or(fault), held, json!({"breached": breached}))
+    PredicateResult::new(
+        "P1_closure",
+        empty_run_fault(run).or(fault),
+        held,
+        json!({"breached": breached}),
+    )
 }
 
 /// P3: the ledger never shrinks, and neither it nor the checkpoints outgrow their bounds.
-pub fn bounded_resources(run: &Run) -> Result<Verdict, UsageError> {
+pub fn bounded_resources(run: &Run) -> Result<PredicateResult, UsageError> {
     const NAME: &str = "P3_bounded_resources";
     run.require_no_reboot(NAME)?;
     let (mut entries, mut fault) = (0, empty_run_fault(run));
@@ -48,11 +53,11 @@ pub fn bounded_resources(run: &Run) -> Result<Verdict, UsageError> {
     let peak_rss = run.turns.iter().filter_map(|turn| turn.peak_rss).max();
     let held = format!("{entries} entries of at most {bound}, and {generations} checkpoints");
     let metrics = json!({"entries": entries, "bound": bound, "generations": generations, "peak_rss": peak_rss});
-    Ok(Verdict::new(NAME, fault, held, metrics))
+    Ok(PredicateResult::new(NAME, fault, held, metrics))
 }
 
 /// P5b: the beliefs neither collapse onto their start nor freeze.
-pub fn anchor_stability(run: &Run) -> Result<Verdict, UsageError> {
+pub fn anchor_stability(run: &Run) -> Result<PredicateResult, UsageError> {
     const NAME: &str = "P5b_anchor_stability";
     run.require_no_reboot(NAME)?;
     let sorted = |value: fn(&Turn) -> Option<f64>| {
@@ -77,11 +82,11 @@ pub fn anchor_stability(run: &Run) -> Result<Verdict, UsageError> {
         "min_distance": least, "max_distance": distances.last(), "distance_floor": DISTANCE_FLOOR,
         "median_movement": median, "movement_floor": MOVEMENT_FLOOR,
     });
-    Ok(Verdict::new(NAME, fault.map(str::to_owned), held, metrics))
+    Ok(PredicateResult::new(NAME, fault.map(str::to_owned), held, metrics))
 }
 
 /// P5c: over more than one lap, no answer is empty and they are not all the same.
-pub fn coherence(run: &Run) -> Verdict {
+pub fn coherence(run: &Run) -> PredicateResult {
     let distinct = run.turns.iter().map(|turn| &turn.output).collect::<BTreeSet<_>>().len();
     let fault = match run.turns.iter().find(|turn| turn.output.trim().is_empty()) {
         Some(turn) => Some(format!("the answer of turn {} is empty", turn.index)),
@@ -89,7 +94,7 @@ pub fn coherence(run: &Run) -> Verdict {
         None => (distinct < 2).then(|| "every answer is the same".into()),
     };
     let held = format!("{distinct} different answers, and none empty");
-    Verdict::new("P5c_coherence", fault, held, json!({"distinct": distinct}))
+    PredicateResult::new("P5c_coherence", fault, held, json!({"distinct": distinct}))
 }
 
 /// Whether no invariant was broken. A NaN residual counts as broken.

@@ -1,7 +1,6 @@
 //! What a permit is to allow, before it is signed.
 
 use std::collections::{BTreeMap, BTreeSet};
-use std::io::Read;
 use std::num::NonZeroU32;
 
 use holo_identity::Digest;

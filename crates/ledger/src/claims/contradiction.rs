@@ -1,6 +1,6 @@
 //! Listing the open contradictions, and checking that a summary keeps them.
 
-use holo_gates::{Contradiction, Residue};
+use holo_gates::{Contradiction, SummaryFault};
 use serde::Deserialize;
 
 use crate::Ledger;
@@ -16,7 +16,7 @@ impl Ledger {
 
     /// Finds the open contradictions that a summary drops or rewrites. The summary is a JSON
     /// document that lists them under `contradictions`, as a packet does.
-    pub fn check_summary(&self, summary: &[u8]) -> Result<Vec<Residue>> {
+    pub fn check_summary(&self, summary: &[u8]) -> Result<Vec<SummaryFault>> {
         #[derive(Deserialize)]
         struct Summary {
             #[serde(default)]
@@ -26,6 +26,6 @@ impl Ledger {
         let text = holo_text::decode(summary);
         let summary: Summary =
             holo_identity::parse(text.as_ref().map_or(summary, |text| text.as_bytes()))?;
-        Ok(holo_gates::residue(&self.contradictions()?, &summary.contradictions))
+        Ok(holo_gates::summary_faults(&self.contradictions()?, &summary.contradictions))
     }
 }

@@ -70,7 +70,7 @@ impl Ledger {
             }
             let found = fold_claims(snapshot.histories([root])?).pop().filter(|claim| {
                 let stored = claim.wording(claim.current()).scope();
-                (claim.stands() || claim.is_outgrown())
+                (claim.stands() || claim.is_retracted_for_change())
                     && scope
                         .is_none_or(|scope| stored.is_some_and(|stored| stored.is_within(scope)))
             });

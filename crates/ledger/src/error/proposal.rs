@@ -2,7 +2,7 @@
 
 use holo_chain::EntryId;
 use holo_codes::{ErrorClass, ErrorCode};
-use holo_gates::correction::{Consensus, Refusal, Verdict};
+use holo_gates::correction::{Consensus, CorrectionStatus, Refusal};
 use holo_permits::Action;
 use holo_text::plain::quote;
 
@@ -23,7 +23,7 @@ pub enum ProposalError {
     #[error("proposal {id:.8} is {stage}{}", .why.iter().flat_map(|why| [": ", why]).collect::<String>())]
     NotOpen { id: EntryId, stage: Stage, why: Option<String> },
     #[error("the checks of proposal {id:.8} do not verify it: {}", unverified(*.verdict))]
-    Unverified { id: EntryId, verdict: Verdict },
+    Unverified { id: EntryId, verdict: CorrectionStatus },
     #[error("proposal {0:.8} must be verified, and the permit covers no checks")]
     Unchecked(EntryId),
     #[error("the checks of proposal {0:.8} no longer come out as they did when it was signed")]
@@ -72,10 +72,10 @@ fn filed(proposals: &[ProposalView]) -> String {
     proposals.iter().map(one).collect::<Vec<_>>().join("; ")
 }
 
-fn unverified(verdict: Verdict) -> &'static str {
+fn unverified(verdict: CorrectionStatus) -> &'static str {
     match verdict {
-        Verdict::Unresolved => "something could not be checked",
-        Verdict::Regression => "something that holds would no longer hold",
+        CorrectionStatus::Unresolved => "something could not be checked",
+        CorrectionStatus::Regression => "something that holds would no longer hold",
         _ => "the old version's evidence still holds, or something fails after",
     }
 }

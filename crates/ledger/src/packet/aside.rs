@@ -59,7 +59,7 @@ impl Ledger {
                     continue;
                 }
                 let mut history = history_of(snapshot, event)?;
-                history.clear(guard_check.clearances(&history)?);
+                history.set_clearances(guard_check.clearances(&history)?);
                 if is_open(event, &history) {
                     waiting.push(Aside::Unreviewed { id: event.id, kind });
                 }

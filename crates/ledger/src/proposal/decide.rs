@@ -2,7 +2,7 @@
 
 use holo_chain::EntryId;
 use holo_claims::{Claim, Clearance, Event};
-use holo_gates::correction::Verdict;
+use holo_gates::correction::CorrectionStatus;
 use holo_receipts::proposal::{Change, Decision};
 use holo_receipts::{Kind, Record};
 use serde::Serialize;
@@ -69,8 +69,8 @@ impl Ledger {
         let stored = StoredProposal::named(&snapshot, &id)?;
         let proposal = stored.open(self, &snapshot)?;
         self.screen(&Record::Proposal(proposal.clone().into()))?;
-        let verdict = checked.as_ref().map_or(Verdict::Verified, |checked| checked.status);
-        if proposal.verified && verdict != Verdict::Verified {
+        let verdict = checked.as_ref().map_or(CorrectionStatus::Verified, |checked| checked.status);
+        if proposal.verified && verdict != CorrectionStatus::Verified {
             return Err(ProposalError::Unverified { id: stored.id(), verdict }.into());
         }
         let mut evidence: Vec<_> =

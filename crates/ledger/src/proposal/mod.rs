@@ -32,7 +32,7 @@ mod verify;
 
 pub use decide::{Applied, Approval, Observers};
 pub use handle::Proposals;
-pub use holo_gates::correction::{Consensus, Reobservation, Verdict};
+pub use holo_gates::correction::{Consensus, CorrectionStatus, Reobservation};
 pub use holo_receipts::proposal::{ChangeKind, Outcome, Review};
 pub use observe::{Compared, Reobserved};
 pub use propose::{Intent, Proposed};

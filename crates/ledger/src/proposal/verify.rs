@@ -1,7 +1,7 @@
 //! Verifying a proposed correction, and recording what was found.
 
 use holo_chain::EntryId;
-use holo_gates::correction::Verdict;
+use holo_gates::correction::CorrectionStatus;
 use holo_receipts::{Observational, Record};
 use serde::Serialize;
 
@@ -18,7 +18,7 @@ pub struct Checked {
     /// The proposal.
     pub proposal: EntryId,
     /// What they come to.
-    pub status: Verdict,
+    pub status: CorrectionStatus,
     /// The corrected claim first, then those to keep.
     pub conditions: Vec<Condition>,
     /// The commands that were run.

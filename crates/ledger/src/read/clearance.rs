@@ -42,7 +42,7 @@ impl Ledger {
     ) -> Result<Vec<Claim>> {
         if let Some(guard_check) = self.guard_check(snapshot)? {
             for claim in &mut claims {
-                claim.clear(guard_check.clearances(claim.history())?);
+                claim.set_clearances(guard_check.clearances(claim.history())?);
             }
         }
         Ok(claims)
@@ -51,7 +51,7 @@ impl Ledger {
     /// The same for a history that need not be a claim's.
     pub(crate) fn mark_clearances(&self, snapshot: &Snapshot, history: &mut History) -> Result<()> {
         if let Some(guard_check) = self.guard_check(snapshot)? {
-            history.clear(guard_check.clearances(history)?);
+            history.set_clearances(guard_check.clearances(history)?);
         }
         Ok(())
     }

@@ -3,7 +3,7 @@
 use holo_chain::Strand;
 use holo_claims::Event;
 use holo_gates::correction;
-use holo_gates::correction::{Comparison, Consensus, Mark, Report, Verdict, compare};
+use holo_gates::correction::{Comparison, Consensus, CorrectionStatus, Mark, Report, compare};
 use holo_receipts::Kind;
 use holo_receipts::proposal::Outcome;
 use holo_store::Snapshot;
@@ -79,7 +79,7 @@ pub(crate) fn comparison(
 pub(crate) fn mark(stored: &StoredProposal, verification: &Event) -> Result<Mark> {
     let before = runs_of(verification)?.before.outcomes.get(&stored.history.root());
     Ok(match stored.judge(verification)?.verdict() {
-        Verdict::Verified => {
+        CorrectionStatus::Verified => {
             Mark::Correction { evidence: Some(verification.id), value: stored.id().0 }
         }
         _ if before == Some(&Outcome::Met) => Mark::Support,

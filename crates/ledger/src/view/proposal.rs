@@ -3,7 +3,7 @@
 use std::fmt;
 
 use holo_chain::{EntryId, Strand};
-use holo_gates::correction::Verdict;
+use holo_gates::correction::CorrectionStatus;
 use holo_identity::Digest;
 use holo_permits::Action;
 use holo_receipts::proposal::{ChangeKind, Review};
@@ -23,7 +23,7 @@ pub struct Observation {
     /// The copy.
     pub observer: Strand,
     /// What its checks came to.
-    pub status: Verdict,
+    pub status: CorrectionStatus,
     /// What that makes of the claim.
     pub mark: ObserverMark,
     /// When it looked.

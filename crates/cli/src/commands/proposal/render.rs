@@ -1,8 +1,8 @@
 //! Proposals and their checks, for people.
 
 use holo_ledger::proposal::{
-    Applied, ChangeKind, Checked, Compared, Condition, Observation, Outcome, ProposalView,
-    Reobserved, Verdict,
+    Applied, ChangeKind, Checked, Compared, Condition, CorrectionStatus, Observation, Outcome,
+    ProposalView, Reobserved,
 };
 use holo_ledger::{Cause, EntryId, EntryView};
 use holo_text::plain::{clip, line};
@@ -67,13 +67,17 @@ pub(super) fn checked(reply: &Checked) -> String {
 
 pub(super) fn verified(reply: &Checked) -> String {
     let next = match reply.status {
-        Verdict::Verified => {
+        CorrectionStatus::Verified => {
             format!("`holo proposal approve {:.8}` signs and applies it", reply.proposal)
         }
         _ if !reply.not_allowed.is_empty() => "`holo allow COMMAND`, then verify again".to_owned(),
-        Verdict::Unresolved => "both versions need evidence that can be checked here".to_owned(),
-        Verdict::Regression => "correct the claims that would stop holding, too".to_owned(),
-        Verdict::Insufficient => {
+        CorrectionStatus::Unresolved => {
+            "both versions need evidence that can be checked here".to_owned()
+        }
+        CorrectionStatus::Regression => {
+            "correct the claims that would stop holding, too".to_owned()
+        }
+        CorrectionStatus::Insufficient => {
             "the old version's evidence must fail, and everything must hold after".to_owned()
         }
     };

@@ -3,8 +3,6 @@
 mod adapter;
 mod apply;
 mod attest;
-mod benchmark;
-mod budget;
 mod chat;
 mod check;
 mod converge;
@@ -13,7 +11,6 @@ mod demo;
 mod doctor;
 mod documents;
 mod episode;
-mod experiment;
 mod export;
 mod fixed_point;
 mod guard;
@@ -28,13 +25,13 @@ mod mcp;
 mod observe;
 mod permit;
 mod policy;
-mod probe;
 mod proposal;
 mod question;
 mod read;
 mod receipt;
 mod recheck;
 mod reference;
+mod research;
 mod resume;
 mod review;
 mod run;
@@ -42,7 +39,6 @@ mod seal;
 mod self_test;
 mod serve;
 mod setup;
-mod soak;
 mod spine;
 mod summary;
 mod sync;
@@ -98,7 +94,7 @@ commands! {
     "holo's own agent":
         wake::Wake, inbox::Inbox, policy::Policy, cycles::Cycles, converge::Converge, chat::Chat;
     "Research":
-        probe::Probe, benchmark::Benchmark, experiment::Experiment, budget::Budget, soak::Soak;
+        research::Probe, research::Benchmark, research::Experiment, research::Budget, research::Soak;
     "From holosim":
         summary::ServiceStatus, summary::OperatorSummary, self_test::Test, idx::IdxCheck, idx::Idx,
         spine::Spine, spine::CheckSpines, lucidity::Lucidity, head::Head, fixed_point::FixedPoint;

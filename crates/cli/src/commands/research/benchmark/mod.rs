@@ -39,7 +39,7 @@ enum Action {
 }
 
 impl Benchmark {
-    pub(super) fn run(self, context: &Context) -> Outcome {
+    pub(crate) fn run(self, context: &Context) -> Outcome {
         match self.action {
             Action::Run(command) => command.run(context),
             Action::Continuity(command) => command.run(context),

@@ -62,7 +62,7 @@ enum Measure {
 }
 
 impl Probe {
-    pub(super) fn run(self, context: &Context) -> Outcome {
+    pub(crate) fn run(self, context: &Context) -> Outcome {
         match self.action {
             Action::Demo(method) => demo::run(context, &method),
             Action::Run(run) => run.run(context),

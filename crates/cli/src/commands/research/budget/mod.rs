@@ -28,7 +28,7 @@ enum Action {
 }
 
 impl Budget {
-    pub(super) fn run(self, context: &Context) -> Outcome {
+    pub(crate) fn run(self, context: &Context) -> Outcome {
         match self.action {
             Action::Demo => demo::run(context),
             Action::Replay { file } => replay::run(context, &file),

@@ -11,7 +11,7 @@ use holo_lab::experiment::{
 };
 use serde_json::json;
 
-use super::benchmark::{name, read_json, table};
+use crate::commands::research::benchmark::{name, read_json, table};
 use crate::context::{Context, Outcome};
 use crate::failure::Failure;
 
@@ -34,7 +34,7 @@ pub(crate) struct Experiment {
 }
 
 impl Experiment {
-    pub(super) fn run(self, context: &Context) -> Outcome {
+    pub(crate) fn run(self, context: &Context) -> Outcome {
         let (built_in, its_digest) = built_in();
         let hypotheses = self.hypotheses.as_deref().map_or(Ok(built_in), read_json)?;
         if self.plan {

@@ -49,7 +49,7 @@ pub(crate) struct Soak {
 }
 
 impl Soak {
-    pub(super) fn run(self, context: &Context) -> Outcome {
+    pub(crate) fn run(self, context: &Context) -> Outcome {
         let (turns, reboot) = (usize::from(self.turns), usize::from(self.reboot_at));
         if let [cut, dir] = &self.victim[..] {
             return kill::await_it(cut, dir, reboot);

@@ -29,7 +29,7 @@ pub(crate) fn run(root: &Path, options: &Options) -> Result<()> {
     let mut suites = crate::list(&root.join("e2e"))?;
     suites.retain(|suite| {
         ["package.json", "Cargo.toml"].iter().any(|manifest| suite.join(manifest).is_file())
-            && named.map_or(!suite.ends_with(MODELS), |it| suite.ends_with(it))
+            && named.map_or(!suite.ends_with(MODELS), |name| suite.ends_with(name))
     });
     ensure!(!suites.is_empty(), "there is no such suite in e2e/");
     let holo = match &options.holo {

@@ -58,9 +58,9 @@ impl Outside {
         process::run(Command::new(env!("CARGO")).args(package).current_dir(root))?;
 
         let mut config = String::from("[patch.crates-io]\n");
-        for it in metadata.packages.iter().filter(|it| it.publish.is_none()) {
-            let (name, dir) = (&it.name, outside.path(&it.name));
-            let archive = target.join(format!("package/{name}-{}.crate", it.version));
+        for member in metadata.packages.iter().filter(|member| member.publish.is_none()) {
+            let (name, dir) = (&member.name, outside.path(&member.name));
+            let archive = target.join(format!("package/{name}-{}.crate", member.version));
             fs_err::create_dir(&dir)?;
             // Fresh times, or cargo would take an earlier run's builds for current.
             let unpack = ["--strip-components=1", "-xmzf"];
@@ -76,7 +76,7 @@ impl Outside {
     fn depend_on(&self, library: &str) -> Result<()> {
         let project = self.path("project");
         let readme = fs_err::read_to_string(self.path(library).join("README.md"))?;
-        let example = readme.split("```").nth(1).and_then(|it| it.strip_prefix("rust"));
+        let example = readme.split("```").nth(1).and_then(|block| block.strip_prefix("rust"));
         let example = example.context("its README has no example")?;
         fs_err::create_dir_all(project.join("src"))?;
         fs_err::write(
@@ -115,7 +115,7 @@ impl Outside {
 fn fetch_page(printed: impl Read) -> Result<String> {
     let mut lines = BufReader::new(printed).lines().map_while(Result::ok);
     let address = lines.find_map(|line| Some(line.split_once("http://")?.1.to_owned()));
-    let (host, path) = (address.as_deref().and_then(|it| it.split_once('/')))
+    let (host, path) = (address.as_deref().and_then(|address| address.split_once('/')))
         .context("holo serve printed no address")?;
     let (mut stream, mut reply) = (TcpStream::connect(host)?, String::new());
     write!(stream, "GET /{path} HTTP/1.1\r\nHost: {host}\r\nConnection: close\r\n\r\n")?;

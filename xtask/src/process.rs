@@ -21,7 +21,9 @@ pub(crate) fn build(root: &Path, name: &str, args: &[&str]) -> Result<PathBuf> {
     let output = cargo.current_dir(root).stderr(Stdio::inherit()).output()?;
     ensure!(output.status.success(), "{name} does not build");
     let built = Message::parse_stream(output.stdout.as_slice()).find_map(|message| match message {
-        Ok(Message::CompilerArtifact(it)) if it.target.name == name => it.executable,
+        Ok(Message::CompilerArtifact(artifact)) if artifact.target.name == name => {
+            artifact.executable
+        }
         _ => None,
     });
     Ok(built.with_context(|| format!("cargo built no {name}"))?.into())

@@ -14,7 +14,7 @@ pub(crate) fn run(root: &Path, check: bool) -> Result<()> {
     let mut problems = Vec::new();
     for dir in crate::list(&root.join("crates"))? {
         let absent = LICENCES.iter().map(|name| dir.join(name)).filter(|path| !path.exists());
-        problems.extend(absent.map(|it| format!("{} must link to the root's", it.display())));
+        problems.extend(absent.map(|path| format!("{} must link to the root's", path.display())));
 
         // The binary's README is the repository's.
         let Ok(source) = fs_err::read_to_string(dir.join("src/lib.rs")) else { continue };
@@ -40,7 +40,8 @@ fn readme(name: &str, source: &str) -> Result<String> {
     for line in docs.by_ref().take_while(|line| !["```", "```no_run"].contains(line)) {
         writeln!(text, "{}", without_links(line))?;
     }
-    let example = docs.take_while(|&line| line != "```").filter(|it| !it.starts_with("# Ok::<"));
+    let example =
+        docs.take_while(|&line| line != "```").filter(|line| !line.starts_with("# Ok::<"));
     let example: Vec<_> = example.map(|line| line.trim_start_matches("# ")).collect();
     ensure!(!example.is_empty(), "the crate documentation of {name} has no example");
     Ok(format!("{text}```rust\n{}\n```\n\n{FOOTER}", example.join("\n")))
@@ -49,7 +50,8 @@ fn readme(name: &str, source: &str) -> Result<String> {
 fn without_links(line: &str) -> String {
     let mut parts = line.split("`](");
     let first = parts.next().unwrap_or_default().to_owned();
-    let after_target = |part: &str| format!("`{}", part.split_once(')').map_or(part, |it| it.1));
+    let after_target =
+        |part: &str| format!("`{}", part.split_once(')').map_or(part, |halves| halves.1));
     let joined = first + &parts.map(after_target).collect::<String>();
     joined.replace("[`", "`").replace("`]", "`")
 }

@@ -1,4 +1,4 @@
-//! Handing work over, and deciding whether it may be taken up.
+//! Writing a handoff for the next agent, and checking whether one is still current.
 
 use holo_chain::{Entry, EntryId, Refs};
 use holo_gates::{Gate, GateStatus, Presence};
@@ -10,7 +10,7 @@ use serde::Serialize;
 use crate::error::Result;
 use crate::packet::{Focus, StoredHandoff};
 use crate::read::{history_of, resolve};
-use crate::view::{HandoffPlan, HandoffView};
+use crate::view::{ClaimView, HandoffPlan, HandoffView};
 use crate::write::{Backed, PlannedChange};
 use crate::{Error, Ledger, Packet};
 
@@ -130,14 +130,11 @@ impl Backed<'_> {
     ) -> Result<HandedOff> {
         let (ledger, mut transaction) = (self.ledger, self.begin()?);
         let packet = ledger.pack(ledger.gather(&transaction, focus, None)?, focus, false, None);
-        let carry = |it: &crate::view::ClaimView| Carried {
-            claim: it.claim,
-            status: it.status,
-            version: it.id,
-        };
+        let carry =
+            |view: &ClaimView| Carried { claim: view.claim, status: view.status, version: view.id };
         // Whoever continues may be on another copy, which has neither our notes nor our guards.
         let claims = packet.usable.iter().chain(&packet.recheck);
-        let shared = claims.filter(|it| !it.private && it.status != Status::Unapproved);
+        let shared = claims.filter(|view| !view.private && view.status != Status::Unapproved);
         let carried: Vec<_> = shared.map(carry).collect();
         let HandoffPlan { objective, next, done, constraints, questions } = plan.clone();
         let (count, contradictions) = (carried.len(), ledger.shared_contradictions(&transaction)?);

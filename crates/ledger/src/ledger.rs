@@ -111,6 +111,11 @@ impl Ledger {
         Provenance { author, branch, client: self.client.clone(), commit, email }
     }
 
+    #[cfg(feature = "sync")]
+    pub(crate) fn replica(&self) -> holo_sync::Replica<'_> {
+        holo_sync::Replica { store: &self.store, git: self.workspace.git() }
+    }
+
     pub(crate) fn fresh_strand(&self) -> Strand {
         let random = self.sources.random();
         let strand = Strand::from_bytes(std::array::from_fn(|at| random[at]));

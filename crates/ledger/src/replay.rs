@@ -28,7 +28,8 @@ impl Ledger {
     pub fn replay_before(&self, before: Option<&str>, count: usize) -> Result<Vec<EntryView>> {
         let snapshot = self.store.read()?;
         let before = before.map(|id| resolve(&snapshot, id)).transpose()?;
-        let cursor = before.as_ref().map_or_else(Cursor::default, |it| Cursor::at_depth(it.depth));
+        let cursor =
+            before.as_ref().map_or_else(Cursor::default, |event| Cursor::at_depth(event.depth));
         // Entries of equal depth come by descending id, so `before` may have some ahead of it.
         let mut passed = before.is_none();
         walk(&snapshot, cursor, count.min(PAGE), count, |entry| {
@@ -48,16 +49,16 @@ fn walk(
     mut keep: impl FnMut(&EntryView) -> bool,
 ) -> Result<Vec<EntryView>> {
     let awaiting_erasure: HashSet<_> =
-        snapshot.tagged(Tag::AwaitingErasure)?.iter().map(|it| it.id).collect();
+        snapshot.tagged(Tag::AwaitingErasure)?.iter().map(|event| event.id).collect();
     let mut entries = Vec::new();
     while entries.len() < wanted {
         let page = snapshot.raw_page(Tag::Any, &mut cursor, page_size)?;
         if page.is_empty() {
             break;
         }
-        let page = page
-            .into_iter()
-            .map(|it| if awaiting_erasure.contains(&it.id()) { it.strip() } else { it });
+        let page = page.into_iter().map(|entry| {
+            if awaiting_erasure.contains(&entry.id()) { entry.strip() } else { entry }
+        });
         entries.extend(page.map(|entry| EntryView::placed(&entry)).filter(&mut keep));
     }
     entries.truncate(wanted);

@@ -6,7 +6,7 @@ use holo_receipts::Kind;
 use serde::Serialize;
 
 use crate::error::Result;
-use crate::read::{StoredProposal, dependents_of, history_of, resolve, with_related};
+use crate::read::{StoredProposal, dependents_of, history_of, resolve, side_views, with_related};
 use crate::view::{ClaimView, EntryView, HandoffView, ProposalView, QuestionView};
 use crate::{Error, Ledger};
 
@@ -69,7 +69,7 @@ impl Ledger {
         let erasure_waits = snapshot.held()?.contains(&root);
         drop(snapshot);
         let assessment = self.assess(claims);
-        let mut sides = crate::read::side_views(&assessment, root);
+        let mut sides = side_views(&assessment, root);
         let claim = sides.next().ok_or(Error::WrongKind { id: root, expected: "a claim" })?;
         let rivals = sides.collect();
         Ok(Shown::Claim(Lineage { claim, history, rivals, dependents, erasure_waits }.into()))

@@ -56,7 +56,8 @@ impl Pair {
         for (ledger, before) in self.open()?.iter().zip(BEFORE) {
             assert!(ledger.verify()?.is_ok(), "{fault:?}");
             let claims = ledger.list(&Filter::default())?;
-            let mut texts: Vec<_> = claims.iter().filter_map(|it| it.text.as_deref()).collect();
+            let mut texts: Vec<_> =
+                claims.iter().filter_map(|claim| claim.text.as_deref()).collect();
             texts.sort_unstable();
             assert!(texts == AFTER || (!is_done && texts == before), "{fault:?} left {texts:?}");
         }

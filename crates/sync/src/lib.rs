@@ -15,23 +15,27 @@
 //! # Ok::<(), Box<dyn std::error::Error>>(())
 //! ```
 
-mod deliver;
+mod delivery;
+mod donors;
 mod erased;
 mod error;
 mod git;
 mod memo;
 mod parcel;
 mod peer;
-mod refill;
+mod refs;
 mod remote;
 mod replica;
 mod report;
+mod run;
 mod session;
 mod status;
+mod unsent;
 
+pub use donors::Donors;
 pub use error::SyncError;
-pub use refill::Donors;
 pub use remote::Remote;
 pub use replica::{Owner, Replica};
 pub use report::{Options, Publication, Synced};
-pub use status::{OpenErasures, Remnant, Unsent};
+pub use status::{OpenErasures, Remnant};
+pub use unsent::Unsent;

@@ -1,6 +1,7 @@
 //! Entries in transit, in chunks: in memory while they are few, and then in a file with no name.
 
-use std::io::{self, BufRead, BufReader, Read, Seek, SeekFrom, Write};
+use std::io;
+use std::io::{BufRead, BufReader, Read, Seek, SeekFrom, Write};
 use std::ops::Range;
 use std::path::Path;
 
@@ -75,7 +76,8 @@ impl Parcel {
         self.chunks.push(Chunk {
             run,
             bytes: start..start + lines.len() as u64,
-            claims: entries.iter().filter(|it| Kind::of(it) == Some(Kind::Claim)).count() as u64,
+            claims: entries.iter().filter(|entry| Kind::of(entry) == Some(Kind::Claim)).count()
+                as u64,
             hollow: entries.iter().any(|entry| entry.body().is_none()),
         });
         Ok(())

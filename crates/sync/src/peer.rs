@@ -2,11 +2,11 @@
 
 use holo_store::{Accepted, Holdings, Store};
 
-use super::deliver::Delivery;
-use super::memo::{Address, Memo};
-use super::session::{Session, private_entries};
 use crate::SyncError;
+use crate::delivery::Delivery;
 use crate::error::Result;
+use crate::memo::{Address, Memo};
+use crate::session::{Session, private_entries};
 
 pub(super) fn sync(session: &mut Session<'_>, theirs: &Store) -> Result<()> {
     let (replica, name) = (session.replica, session.report.remote.clone());

@@ -1,4 +1,4 @@
-//! What to sync with, and how to name it without giving a password away.
+//! What to sync with: a git remote or another store.
 
 use std::fmt;
 

@@ -1,37 +1,15 @@
-//! What sync has left undone, told from its memos alone: no remote is asked.
+//! Where erased text remains, and what background syncs had to say. No remote is asked.
 
 use std::collections::BTreeSet;
-use std::fmt;
-use std::path::Path;
 
 use holo_chain::{Entry, EntryId};
 use holo_receipts::Kind;
-use holo_store::{Cursor, Holdings, Snapshot, Tag};
+use holo_store::{Cursor, Snapshot, Tag};
 use serde::Serialize;
 
-use super::git;
-use super::memo::{Address, LocalMemo, Memo};
-use crate::Replica;
 use crate::error::Result;
-
-/// The reply to [`Replica::unsent`].
-#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize)]
-#[non_exhaustive]
-pub struct Unsent {
-    /// How many shared entries exist only in this copy, as far as it knows.
-    pub entries: u64,
-    /// Whether it has never synced with anything.
-    pub never_synced: bool,
-}
-
-impl fmt::Display for Unsent {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        match self.entries {
-            1 => f.write_str("1 entry is not synced, and exists only in this clone"),
-            count => write!(f, "{count} entries are not synced, and exist only in this clone"),
-        }
-    }
-}
+use crate::memo::{Address, LocalMemo, Memo};
+use crate::{Replica, refs};
 
 /// The erasures whose text is not yet gone.
 #[derive(Debug, Clone, Default, PartialEq, Eq, Serialize)]
@@ -60,22 +38,6 @@ struct Destroyed {
 }
 
 impl Replica<'_> {
-    /// How many shared entries no remote was last seen to have. There is no answer for a database,
-    /// or where there is nothing to sync with.
-    pub fn unsent(&self) -> Result<Option<Unsent>> {
-        let mut memos = Memo::all(self.store);
-        memos.retain(|memo| match &memo.address {
-            Some(Address::Directory(dir)) => Path::new(dir).is_dir(),
-            _ => memo.announced || memo.had_entries(),
-        });
-        let never_synced = memos.is_empty();
-        if self.store.is_mirror() || never_synced && !git::has_remote(self) {
-            return Ok(None);
-        }
-        let elsewhere = Holdings::default().with(memos.into_iter().flat_map(|memo| memo.holdings));
-        Ok(Some(Unsent { entries: self.store.read()?.count_beyond(&elsewhere)?, never_synced }))
-    }
-
     /// The erasures that wait here, and the places that the others have not reached.
     pub fn open_erasures(&self) -> Result<OpenErasures> {
         let snapshot = self.store.read()?;
@@ -143,7 +105,7 @@ fn remnants_in_git(
     branch: Option<&str>,
     name: Option<&str>,
 ) -> Vec<Remnant> {
-    let (ledger_ref, remote) = (git::ref_name(branch), name.unwrap_or(url));
+    let (ledger_ref, remote) = (refs::ref_name(branch), name.unwrap_or(url));
     let host = name.map_or_else(|| url.to_owned(), |name| format!("{url} ({name})"));
     let option = branch.map(|branch| format!(" --branch {branch}")).unwrap_or_default();
     let sync = format!("run `holo sync {remote}{option}`");
@@ -168,7 +130,7 @@ fn remnants_in_git(
 fn remnants_here(memo: &LocalMemo) -> impl Iterator<Item = Remnant> {
     let refs = memo.refs_with_text.iter().map(|name| Remnant {
         place: format!("{name} of this clone"),
-        remedy: if git::follows_a_remote(name) {
+        remedy: if refs::follows_a_remote(name) {
             "a sync removes it once the remote no longer has it".to_owned()
         } else {
             format!("delete it with `git update-ref -d {name}`, and sync again")

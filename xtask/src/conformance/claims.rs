@@ -19,7 +19,8 @@ struct Input {
 impl Boundary for Claims {
     fn answer(&self, input: &Value) -> Result<Value> {
         let claims = Input::deserialize(input)?.ledger.claims()?;
-        let ok = claims.iter().all(|it| it.state() == State::Settled && it.doubt().is_none());
+        let ok =
+            claims.iter().all(|claim| claim.state() == State::Settled && claim.doubt().is_none());
         Ok(json!({"ok": ok, "claims": claims.iter().map(describe).collect::<Vec<_>>()}))
     }
 }
@@ -32,7 +33,7 @@ fn describe(claim: &Claim) -> Value {
         State::Settled => "settled",
     };
     let side = |version: &holo_claims::Event| {
-        let binding = claim.bindings(version).next().map(|it| it.id);
+        let binding = claim.bindings(version).next().map(|event| event.id);
         json!({"version": version.id, "binding": binding, "text": version.text()})
     };
     let sides: Vec<_> = claim.sides().filter(|_| claim.stands()).map(side).collect();

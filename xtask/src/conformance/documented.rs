@@ -16,7 +16,10 @@ fn every_case_that_the_audit_names_exists() {
         let manifest = Manifest::read(&crate::root().join("fixtures"), name).unwrap();
         let (_, named) = entry.split_once("**Cases:**").expect("each entry names cases");
         for case in named.split('`').skip(1).step_by(2) {
-            assert!(manifest.cases().any(|it| it.name == case), "{boundary} has no case {case}");
+            assert!(
+                manifest.cases().any(|known| known.name == case),
+                "{boundary} has no case {case}"
+            );
         }
     }
 }
@@ -24,7 +27,7 @@ fn every_case_that_the_audit_names_exists() {
 #[test]
 fn holo_answers_the_example_exchange_as_shown() {
     let page = page();
-    let side = |mark| page.lines().filter_map(|it| it.strip_prefix(mark)).collect::<Vec<_>>();
+    let side = |mark| page.lines().filter_map(|line| line.strip_prefix(mark)).collect::<Vec<_>>();
     let mut output = Vec::new();
     protocol::serve(crate::root(), side("> ").join("\n").as_bytes(), &mut output).unwrap();
 

@@ -51,7 +51,7 @@ fn a_private_note_is_read_and_stays_out_of_the_shared_log() {
     let restored = Restored::new();
     let claims = restored.ledger.list(&Filter::default()).unwrap();
     let private: Vec<_> =
-        claims.iter().filter(|it| it.private).map(|it| it.text.as_deref()).collect();
+        claims.iter().filter(|claim| claim.private).map(|claim| claim.text.as_deref()).collect();
     assert_eq!(private, [Some("Ask before touching the billing tests")]);
     restored.ledger.remember(&Remember::new("Written by a later release")).unwrap();
     assert!(!restored.shared_log().contains("billing"));
@@ -78,7 +78,7 @@ fn a_held_erasure_hides_its_text_and_only_the_hold_keeps_it() {
 fn guards_and_allowed_commands_are_still_in_force() {
     let Restored { dir: _dir, ledger } = Restored::new();
     let guards = ledger.guards().unwrap();
-    assert_eq!(guards.writes.iter().map(|it| it.action).collect::<Vec<_>>(), [Action::Erase]);
+    assert_eq!(guards.writes.iter().map(|guard| guard.action).collect::<Vec<_>>(), [Action::Erase]);
     assert_eq!(guards.commands, ["git push"]);
     assert_eq!(ledger.workspace().allowed().unwrap(), ["true"]);
 }

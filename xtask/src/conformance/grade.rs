@@ -41,7 +41,8 @@ pub(super) fn grade(
         match answer {
             Ok(answer) if is_same(&answer, expect) => {}
             Ok(answer) => {
-                let rule = manifest.rule_of(case).map(|it| format!(" ({it})")).unwrap_or_default();
+                let rule =
+                    manifest.rule_of(case).map(|rule| format!(" ({rule})")).unwrap_or_default();
                 failures.push(format!("{name}{rule}\n  expected {expect}\n  answered {answer}"));
             }
             Err(error) => failures.push(format!("{name} could not run: {error:#}")),

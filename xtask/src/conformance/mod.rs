@@ -118,7 +118,7 @@ pub(crate) fn run(root: &Path, options: &Options) -> Result<()> {
             continue;
         }
         let (boundary, manifest) = (name.ours(root)?, Manifest::read(&fixtures, name)?);
-        let outside = options.vectors.as_deref().map(|it| boundary.vectors(it)).transpose()?;
+        let outside = options.vectors.as_deref().map(|dir| boundary.vectors(dir)).transpose()?;
         let ask = |input: &Value| match &mut peer {
             Some(peer) => peer.ask(name, input),
             None => Ok(boundary.answer(input)),

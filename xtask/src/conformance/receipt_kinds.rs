@@ -34,7 +34,8 @@ impl Boundary for ReceiptKinds {
 
     fn gaps(&self, manifest: &Manifest) -> Vec<String> {
         let has_both_sides = |kind: &Kind| {
-            let cases = || manifest.cases().filter(|it| it.input["receipt"]["type"] == kind.name());
+            let cases =
+                || manifest.cases().filter(|case| case.input["receipt"]["type"] == kind.name());
             cases().any(super::Case::holds) && !cases().all(super::Case::holds)
         };
         let missing = Kind::ALL.iter().filter(|kind| !has_both_sides(kind));

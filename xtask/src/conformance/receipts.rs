@@ -104,7 +104,7 @@ impl Boundary for Receipts {
             cases
                 .filter_map(|case| case.expect["reads"].as_array())
                 .flatten()
-                .any(|it| it == kind.name())
+                .any(|name| name == kind.name())
         };
         let gap = |kind| {
             format!(

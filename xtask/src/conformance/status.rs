@@ -42,7 +42,8 @@ impl Boundary for Statuses {
             let clearances: Vec<_> = events.map(|event| input.clearance(event)).collect();
             claim.set_clearances(clearances);
         }
-        let examine = |events: &[&Event]| events.iter().flat_map(|it| input.found(it)).collect();
+        let examine =
+            |events: &[&Event]| events.iter().flat_map(|event| input.found(event)).collect();
         let arrival = |differing: &Mismatch| {
             input.arrivals.get(&differing.entry.id).copied().unwrap_or_default()
         };

@@ -78,7 +78,7 @@ fn the_server_reports_a_case_that_it_cannot_run_and_goes_on() {
         }}),
         json!({"boundary": "identity", "id": 3, "input": {"recognize": "{}"}}),
     ];
-    let (input, mut output) = (requests.map(|it| it.to_string()).join("\n"), Vec::new());
+    let (input, mut output) = (requests.map(|request| request.to_string()).join("\n"), Vec::new());
     protocol::serve(crate::root(), input.as_bytes(), &mut output).unwrap();
     let replies = serde_json::Deserializer::from_slice(&output).into_iter().map(Result::unwrap);
     let replies: Vec<Value> = replies.collect();

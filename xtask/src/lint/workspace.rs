@@ -90,15 +90,17 @@ impl Crate {
             let path = target.src_path.as_std_path();
             roots.push((relative(path), fs_err::read_to_string(path)?));
         }
-        let shipped =
-            package.dependencies.iter().filter(|it| it.kind != DependencyKind::Development);
+        let shipped = package
+            .dependencies
+            .iter()
+            .filter(|dependency| dependency.kind != DependencyKind::Development);
         Ok(Self {
             name: package.name.to_string(),
             directory: relative(package.manifest_path.as_std_path().parent().unwrap_or(root)),
             layer: Layer::deserialize(&package.metadata["holo"]["layer"]).ok(),
             inherits_lints: manifest["lints"]["workspace"] == true,
             roots,
-            dependencies: shipped.map(|it| it.name.clone()).collect(),
+            dependencies: shipped.map(|dependency| dependency.name.clone()).collect(),
         })
     }
 }

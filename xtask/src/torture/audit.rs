@@ -44,8 +44,9 @@ pub(super) fn run(stores: &[Holo; 2], record: &Record) -> Result<()> {
     for (number, store) in stores.iter().enumerate() {
         let contents = Contents::of(store)?;
         crate::refuse(&contents.faults(record, |origin| origin == number))?;
-        let erased = record.claims.iter().filter(|it| it.erasure == Erasure::Acknowledged);
-        let texts: Vec<_> = erased.filter(|it| it.store == number).map(|it| &*it.text).collect();
+        let erased = record.claims.iter().filter(|claim| claim.erasure == Erasure::Acknowledged);
+        let texts: Vec<_> =
+            erased.filter(|claim| claim.store == number).map(|claim| &*claim.text).collect();
         ensure_erased(Path::new(&store.store), &texts)?;
         store.ask::<IgnoredAny>(&["index"])?;
         ensure!(Contents::of(store)? == contents, "a new index answers differently");

@@ -139,7 +139,7 @@ impl<'a> Worker<'a> {
     }
 
     fn erase(&mut self) -> Result<()> {
-        let Some(mut claim) = self.record.claims.pop_if(|it| it.erasure == Erasure::NotTried)
+        let Some(mut claim) = self.record.claims.pop_if(|claim| claim.erasure == Erasure::NotTried)
         else {
             return Ok(());
         };
@@ -181,8 +181,8 @@ impl fmt::Display for Record {
             "{interrupted} commands interrupted; {} claims, {} imports, {} erasures and {syncs} syncs \
              acknowledged",
             claims.len(),
-            imports.iter().filter(|it| it.is_acknowledged).count(),
-            claims.iter().filter(|it| it.erasure == Erasure::Acknowledged).count(),
+            imports.iter().filter(|import| import.is_acknowledged).count(),
+            claims.iter().filter(|claim| claim.erasure == Erasure::Acknowledged).count(),
         )
     }
 }

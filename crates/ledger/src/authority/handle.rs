@@ -1,4 +1,4 @@
-//! The handle through which this module's operations are reached.
+//! `Ledger::permits`, through which permits and seals are reached.
 
 use crate::Ledger;
 

@@ -1,6 +1,6 @@
-//! Permits that wait in the user's configuration for a command that cannot be handed a file.
+//! Permits saved in the user's configuration, for a command that cannot be given a permit file.
 //!
-//! Lying there gives a permit no standing: it is checked like any other when it is redeemed.
+//! Being saved there proves nothing: such a permit is checked like any other when it is redeemed.
 
 use std::cmp::Reverse;
 use std::path::PathBuf;

@@ -1,4 +1,4 @@
-//! Drawing up a statement for someone to sign.
+//! Builds the statement that a person signs to make a permit.
 
 use holo_identity::Hex;
 use holo_permits::Statement;
@@ -6,9 +6,9 @@ use holo_text::{credential, plain};
 
 use super::handle::Permits;
 use super::terms::Terms;
-use crate::Error;
 use crate::error::{AuthorityError, Result};
-use crate::limits::MAX_CITATIONS;
+use crate::read::resolve;
+use crate::{Error, MAX_CITATIONS};
 
 /// A summary is kept with every use, so a long one is cut.
 const SUMMARY_CHARS: usize = 2000;
@@ -29,7 +29,7 @@ impl Permits<'_> {
         let mut transaction = self.ledger.begin()?;
         let mut versions = Vec::new();
         for id in &terms.given {
-            let event = crate::read::resolve(&transaction, id)?;
+            let event = resolve(&transaction, id)?;
             if !event.is_version() {
                 return Err(Error::WrongKind { id: event.id, expected: "a claim" });
             }

@@ -1,4 +1,4 @@
-//! Keeps a text from being bound to evidence that has another value than it spells.
+//! Checks that a text and its evidence state the same value.
 
 use std::mem::discriminant;
 

@@ -16,9 +16,12 @@ impl Backed<'_> {
         let kept = claim.side_of(&version).id;
         let rivals = claim.sides().map(|side| side.id).filter(|&side| side != kept);
         let mut also: Vec<_> = rivals.map(|id| id.to_string()).collect();
-        let open =
-            ledger.contradictions()?.into_iter().filter(|it| it.between.contains(&version.id));
-        let opponents = open.flat_map(|it| it.between).filter(|&id| id != version.id);
+        let open = ledger
+            .contradictions()?
+            .into_iter()
+            .filter(|contradiction| contradiction.between.contains(&version.id));
+        let opponents =
+            open.flat_map(|contradiction| contradiction.between).filter(|&id| id != version.id);
         let mut opponents: Vec<_> = opponents.map(|id| id.to_string()).collect();
         opponents.sort_unstable();
         opponents.dedup();

@@ -1,4 +1,4 @@
-//! Destroying text for good.
+//! Erasing a claim's text from every file of the store.
 
 use holo_chain::EntryId;
 use holo_claims::{Event, History, fold_case};

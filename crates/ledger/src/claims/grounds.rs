@@ -7,8 +7,7 @@ use holo_store::Snapshot;
 use jiff::Timestamp;
 
 use crate::error::Result;
-use crate::limits::MAX_CITATIONS;
-use crate::{Error, Ledger};
+use crate::{Error, Ledger, MAX_CITATIONS};
 
 /// What a claim is to rest on.
 #[derive(Debug, Clone, Default)]
@@ -81,7 +80,7 @@ impl Ledger {
         let version = |id: &String| match self.live_version(snapshot, id) {
             Ok((_, version)) => Ok(version.id),
             Err(Error::NotCurrent { id, current })
-                if current.offered.as_ref().is_some_and(|it| it.id == id) =>
+                if current.offered.as_ref().is_some_and(|offered| offered.id == id) =>
             {
                 Ok(id)
             }

@@ -10,7 +10,7 @@ use super::agreement::refuse_disagreement;
 use super::grounds::{Binding, Grounds};
 use super::mentions::as_mention;
 use crate::error::Result;
-use crate::read::{citations_of, refuse_cycle, resolve};
+use crate::read::{citations_of, claim_of, refuse_cycle, resolve};
 use crate::write::Transaction;
 use crate::{Error, Ledger};
 
@@ -66,8 +66,8 @@ impl Ledger {
             let (cite, path) = (cited.citation.to_string(), cited.citation.path());
             let file_name = path.and_then(|path| path.as_str().rsplit('/').next());
             let is_part = matches!(cited.citation, Citation::Symbol(_) | Citation::Value(_));
-            let names_another = path.is_some_and(|it| {
-                [format!("{it}::"), format!("{it}#")].iter().any(|it| new.contains(it))
+            let names_another = path.is_some_and(|path| {
+                [format!("{path}::"), format!("{path}#")].iter().any(|path| new.contains(path))
             });
             match self.workspace.recapture(cited) {
                 Ok(citation) if !(is_part && is_unnamed(&cite) && names_another) => {
@@ -97,7 +97,7 @@ impl Ledger {
 /// The version that today stands in place of `version`.
 fn successor(snapshot: &Snapshot, version: EntryId) -> Result<EntryId> {
     let claim =
-        resolve(snapshot, &version.to_string()).and_then(|it| crate::read::claim_of(snapshot, &it));
+        resolve(snapshot, &version.to_string()).and_then(|event| claim_of(snapshot, &event));
     match claim {
         Ok(claim) if claim.state() == State::Settled => Ok(claim.current().id),
         Err(error @ Error::Store(_)) => Err(error),

@@ -7,7 +7,7 @@ use holo_store::{Cursor, Tag};
 
 use crate::Ledger;
 use crate::error::Result;
-use crate::read::{dependents_of, latest_first, load_eventful, version_views};
+use crate::read::{dependents_of, fold_claims, latest_first, load_eventful, version_views};
 use crate::view::{CitationView, ClaimView};
 
 /// Pages grow from the size of the request to this, so that a short listing reads little.
@@ -46,7 +46,7 @@ impl Ledger {
         let passes = |view: &ClaimView| {
             let within = |scope| view.scope.as_ref().is_some_and(|own| own.is_within(scope));
             filter.scope.as_ref().is_none_or(within)
-                && file.as_ref().is_none_or(|it| cites(view, it))
+                && file.as_ref().is_none_or(|place| cites(view, place))
         };
         let snapshot = self.snapshot(filter.as_of.as_deref())?;
         let mut views = Vec::new();
@@ -69,7 +69,8 @@ impl Ledger {
                 if page.is_empty() {
                     break;
                 }
-                let roots = page.iter().filter(|it| it.is_version()).map(|it| it.roots()[0]);
+                let roots =
+                    page.iter().filter(|event| event.is_version()).map(|event| event.roots()[0]);
                 let roots: Vec<_> = roots.filter(|&root| seen.insert(root)).collect();
                 let assessment = self.assess(self.load(&snapshot, roots.iter().copied())?);
                 let found = roots
@@ -95,7 +96,7 @@ impl Ledger {
         let mut roots = HashSet::new();
         while !frontier.is_empty() {
             let new = frontier.drain(..).filter(|&root| roots.insert(root));
-            for claim in crate::read::fold_claims(snapshot.histories(new)?) {
+            for claim in fold_claims(snapshot.histories(new)?) {
                 frontier.extend(dependents_of(&snapshot, &claim)?);
             }
         }
@@ -109,7 +110,7 @@ impl Ledger {
     fn place(&self, typed: &str) -> Result<Place> {
         // The root has no path of its own, but it shows in that of anything directly inside it.
         let is_root =
-            || self.workspace.path(&format!("{typed}/_")).is_ok_and(|it| it.as_str() == "_");
+            || self.workspace.path(&format!("{typed}/_")).is_ok_and(|probe| probe.as_str() == "_");
         match self.workspace.path(typed) {
             Ok(path) => Ok(Place::Below(self.workspace.names_of(&path))),
             Err(_) if is_root() => Ok(Place::Root),

@@ -6,8 +6,7 @@ use holo_receipts::{Citation, Mention, Subject};
 
 use super::grounds::Binding;
 use crate::error::Result;
-use crate::limits::MAX_CITATIONS;
-use crate::{Error, Ledger};
+use crate::{Error, Ledger, MAX_CITATIONS};
 
 impl Ledger {
     /// What `text` names, read from the current directory.
@@ -19,12 +18,13 @@ impl Ledger {
     pub(crate) fn cite_mentions(&self, binding: &mut Binding, named: Bound) {
         let Bound { mut citations, warnings, .. } = named;
         // A correction cites a value that its file does not have yet.
-        let is_cited =
-            |warning: &String| citations.iter().any(|it| warning.starts_with(&it.to_string()));
+        let is_cited = |warning: &String| {
+            citations.iter().any(|citation| warning.starts_with(&citation.to_string()))
+        };
         binding.warnings.extend(warnings.into_iter().filter(|warning| !is_cited(warning)));
         if binding.citations.len() + citations.len() > MAX_CITATIONS {
             // Checking some of its values would let the claim hold while others are false.
-            citations.retain(|it| matches!(it, Citation::Mention(it) if it.value().is_none()));
+            citations.retain(|citation| matches!(citation, Citation::Mention(citation) if citation.value().is_none()));
             binding
                 .warnings
                 .push(format!("it names more than {MAX_CITATIONS} things, so no value is checked"));

@@ -1,4 +1,4 @@
-//! Going over the claims on purpose: running their checks, and finding what needs attention.
+//! Running claims' commands, and listing the claims that fail a check or need a review.
 
 use holo_chain::Refs;
 use holo_gates::{Assessment, Standing};
@@ -10,7 +10,8 @@ use super::list::Filter;
 use crate::Ledger;
 use crate::error::Result;
 use crate::read::{
-    Commands, latest_first, load_claims, load_eventful, resolve, under, version_views,
+    Commands, claim_of, latest_first, load_claims, load_eventful, resolve, side_views, under,
+    version_views,
 };
 use crate::view::ClaimView;
 
@@ -43,8 +44,7 @@ impl Ledger {
     /// With `record`, the verdicts are appended as history.
     pub fn recheck(&self, ids: &[impl AsRef<str>], record: bool) -> Result<Rechecked> {
         let snapshot = self.store.read()?;
-        let root =
-            |id: &str| Ok(crate::read::claim_of(&snapshot, &resolve(&snapshot, id)?)?.root());
+        let root = |id: &str| Ok(claim_of(&snapshot, &resolve(&snapshot, id)?)?.root());
         let roots: Vec<_> = ids.iter().map(|id| root(id.as_ref())).collect::<Result<_>>()?;
         let claims = if ids.is_empty() {
             load_eventful(&snapshot)
@@ -60,7 +60,7 @@ impl Ledger {
             self.list(&Filter::default())?
         } else {
             let assessment = self.assess(claims);
-            roots.into_iter().flat_map(|root| crate::read::side_views(&assessment, root)).collect()
+            roots.into_iter().flat_map(|root| side_views(&assessment, root)).collect()
         };
         let warnings = if record { self.record_verdicts(&claims)? } else { Vec::new() };
         Ok(Rechecked { claims, ran, not_allowed, warnings })
@@ -122,7 +122,9 @@ impl Ledger {
 
     fn record_verdicts(&self, claims: &[ClaimView]) -> Result<Vec<String>> {
         let mut transaction = self.begin()?;
-        for view in claims.iter().filter(|it| it.status.is_live() && it.status != Status::Unchecked)
+        for view in claims
+            .iter()
+            .filter(|claim| claim.status.is_live() && claim.status != Status::Unchecked)
         {
             let refs = Refs { about: vec![view.id], ..under(view.claim) };
             transaction.append(Record::Verdict(Verdict::from(view.status)), refs)?;

@@ -1,4 +1,4 @@
-//! Recording a new claim, without piling up copies or learning an old mistake again.
+//! Remembering a new claim. A duplicate writes nothing, and text that was corrected away is refused.
 
 use holo_chain::EntryId;
 use holo_claims::Event;
@@ -9,7 +9,7 @@ use serde::Serialize;
 
 use super::grounds::{Binding, Grounds};
 use crate::error::Result;
-use crate::read::{Precedent, precedent_for};
+use crate::read::{Precedent, precedent_for, side_views, version_view};
 use crate::view::ClaimView;
 use crate::write::{Backed, PlannedChange, Transaction};
 use crate::{Error, Ledger};
@@ -125,10 +125,9 @@ impl Backed<'_> {
         warnings.append(&mut binding.warnings);
 
         let assessment = ledger.assess(claims);
-        let similar =
-            similar.into_iter().flat_map(|root| crate::read::side_views(&assessment, root));
+        let similar = similar.into_iter().flat_map(|root| side_views(&assessment, root));
         Ok(Remembered {
-            claim: crate::read::version_view(&assessment, version.id)?,
+            claim: version_view(&assessment, version.id)?,
             duplicate,
             similar: similar.filter(|view| view.status.is_live()).take(SIMILAR_SHOWN).collect(),
             auto_cited: binding.auto_cited,

@@ -1,4 +1,4 @@
-//! Changing what is believed about a claim. Nothing is overwritten: each change is a new entry.
+//! Correcting, confirming, retracting, contradicting and pinning a claim. Each appends an entry.
 
 use holo_chain::{EntryId, Refs};
 use holo_claims::{Claim, Event, State};
@@ -10,7 +10,7 @@ use holo_receipts::{
 
 use super::grounds::{Binding, Grounds};
 use crate::error::Result;
-use crate::read::{resolve, under};
+use crate::read::{claim_of, resolve, under};
 use crate::view::Written;
 use crate::write::{Backed, PlannedChange, Transaction, explanation};
 use crate::{Error, Ledger};
@@ -54,7 +54,7 @@ impl Ledger {
         self.unbacked().correct(id, request)
     }
 
-    /// Binds the text of each version in `ids` to today's evidence: all of them, or none.
+    /// Marks each version in `ids` as still true, and cites its evidence afresh: all, or none.
     pub fn confirm(&self, ids: &[impl AsRef<str>], grounds: &Grounds) -> Result<Vec<Written>> {
         self.unbacked().confirm(ids, grounds)
     }
@@ -86,7 +86,7 @@ impl Ledger {
     /// Puts a claim first in every packet, or stops doing so. Any of its versions names it.
     pub fn pin(&self, id: &str, pinned: bool) -> Result<Written> {
         let mut transaction = self.begin()?;
-        let latest = crate::read::claim_of(&transaction, &resolve(&transaction, id)?)?.current().id;
+        let latest = claim_of(&transaction, &resolve(&transaction, id)?)?.current().id;
         let (claim, version) = self.live_version(&transaction, &latest.to_string())?;
         if claim.is_pinned() != pinned {
             transaction.append(Record::Pin(Pin { pinned }), under(claim.root()))?;
@@ -195,7 +195,8 @@ impl Transaction<'_> {
             .text()
             .ok_or(Error::WrongKind { id: version.id, expected: "a version with text" })?;
         let before = ledger.assess(ledger.load(self, [claim.root()])?);
-        let pending = before.standing(version.id).is_some_and(|it| it.status == Status::Pending);
+        let pending =
+            before.standing(version.id).is_some_and(|standing| standing.status == Status::Pending);
         if pending && grounds.cite.is_empty() {
             return Err(Error::Pending(version.id));
         }
@@ -229,9 +230,9 @@ impl Transaction<'_> {
             let is_stale = |finding: &Finding| finding.status() == Status::Stale;
             standing.status == Status::Stale && standing.findings.iter().any(is_stale)
         });
-        let is_outgrown = cause == Cause::Changed && has_changed && self.by.commit.is_some();
+        let is_for_change = cause == Cause::Changed && has_changed && self.by.commit.is_some();
         let retraction =
-            Retraction { cause: is_outgrown.then_some(cause), ..Retraction::new(reason) };
+            Retraction { cause: is_for_change.then_some(cause), ..Retraction::new(reason) };
         Ok(successor(&claim, &version, Change::Retract(retraction), opponents))
     }
 
@@ -250,7 +251,7 @@ impl Transaction<'_> {
             }
         }
         let others: Vec<_> =
-            claim.sides().map(|it| it.id).filter(|it| !named.contains(it)).collect();
+            claim.sides().map(|side| side.id).filter(|side| !named.contains(side)).collect();
         if claim.stands() && !others.is_empty() {
             return Err(Error::Conflicted { id: version.id, others });
         }

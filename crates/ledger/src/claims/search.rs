@@ -6,10 +6,10 @@ use holo_receipts::Scope;
 use holo_store::{Matches, Snapshot};
 use serde::Serialize;
 
-use crate::Ledger;
 use crate::error::Result;
-use crate::read::{fold_claims, with_related};
+use crate::read::{fold_claims, side_views, with_related};
 use crate::view::ClaimView;
+use crate::{Error, Ledger, MAX_TEXT_BYTES};
 
 /// How many of the latest matches are ranked, unless more hits than that are asked for.
 const CANDIDATES: usize = 500;
@@ -33,8 +33,8 @@ impl Ledger {
     /// Ranks claims by BM25. The query is plain words, whatever it looks like. A match on replaced
     /// text leads to the version that replaced it.
     pub fn search(&self, query: &str, scope: Option<&Scope>, limit: usize) -> Result<Hits> {
-        if query.len() > crate::limits::MAX_TEXT_BYTES {
-            return Err(crate::Error::TooLong("query"));
+        if query.len() > MAX_TEXT_BYTES {
+            return Err(Error::TooLong("query"));
         }
         let snapshot = self.store.read()?;
         // "No limit" is often spelled as a huge one, which the index cannot count to.
@@ -64,15 +64,14 @@ impl Ledger {
         let ranked = matches.versions.iter().map(|found| found.event.roots()[0]);
         let (mut claims, mut standing) = (Vec::new(), 0);
         for root in ranked.filter(|&root| seen.insert(root)) {
-            // One that is outgrown may turn out not to apply here.
+            // One that was retracted for a change may turn out not to apply here.
             if standing == limit {
                 break;
             }
             let found = fold_claims(snapshot.histories([root])?).pop().filter(|claim| {
-                let stored = claim.wording(claim.current()).scope();
+                let own = claim.wording(claim.current()).scope();
                 (claim.stands() || claim.is_retracted_for_change())
-                    && scope
-                        .is_none_or(|scope| stored.is_some_and(|stored| stored.is_within(scope)))
+                    && scope.is_none_or(|scope| own.is_some_and(|own| own.is_within(scope)))
             });
             standing += usize::from(found.as_ref().is_some_and(holo_claims::Claim::stands));
             claims.extend(found);
@@ -82,7 +81,7 @@ impl Ledger {
             self.assess(self.with_clearances(snapshot, with_related(snapshot, claims)?)?);
         Ok(roots
             .into_iter()
-            .flat_map(|root| crate::read::side_views(&assessment, root))
+            .flat_map(|root| side_views(&assessment, root))
             .filter(|view| view.status.is_live())
             .take(limit)
             .collect())

@@ -75,7 +75,8 @@ impl Ledger {
         let claims = self.with_clearances(&snapshot, load_eventful(&snapshot)?)?;
         let handoff = self.latest_handoff(&mut snapshot)?;
         drop(snapshot);
-        let carried = handoff.iter().flat_map(|held| &held.record.carried).map(|it| it.claim);
+        let carried =
+            handoff.iter().flat_map(|stored| &stored.record.carried).map(|carried| carried.claim);
         let carried: HashSet<_> = carried.collect();
         let assessment = self.assess(claims);
         let dependents = Dependents::of(&assessment);
@@ -87,7 +88,9 @@ impl Ledger {
         for root in latest_first(&assessment) {
             let Some((claim, sides @ [first, ..])) = assessment.get(root) else { continue };
             let new = sides.iter().flat_map(|side| unrun(claim, side));
-            due.extend(new.filter(|&check| listed.insert(check)).map(|it| (root, it.clone())));
+            due.extend(
+                new.filter(|&check| listed.insert(check)).map(|check| (root, check.clone())),
+            );
             match first.status {
                 Status::Unknown => unknown += 1,
                 Status::Stale | Status::Conflicted if !raised.contains(&root) => {
@@ -162,7 +165,7 @@ impl Concern {
 impl Side {
     fn new(claim: &Claim, standing: &Standing) -> Self {
         let version = claim.history().event(standing.version);
-        let withdraws = version.is_some_and(|it| it.is(Kind::Retraction));
+        let withdraws = version.is_some_and(|version| version.is(Kind::Retraction));
         Self { claim: ClaimView::new(claim, standing), withdraws }
     }
 }
@@ -171,7 +174,8 @@ impl<'a> Dependents<'a> {
     fn of(assessment: &'a Assessment) -> Self {
         let mut direct: HashMap<_, Vec<_>> = HashMap::new();
         for root in latest_first(assessment) {
-            let Some((claim, _)) = assessment.get(root).filter(|it| it.0.stands()) else {
+            let Some((claim, _)) = assessment.get(root).filter(|assessed| assessed.0.stands())
+            else {
                 continue;
             };
             for (on, _) in holo_gates::dependencies(claim).filter_map(|on| assessment.get(on)) {
@@ -211,14 +215,14 @@ fn is_inherited(assessment: &Assessment, side: &Standing) -> bool {
     let is_broken = |on| {
         assessment
             .standing(on)
-            .is_some_and(|it| matches!(it.status, Status::Stale | Status::Conflicted))
+            .is_some_and(|standing| matches!(standing.status, Status::Stale | Status::Conflicted))
     };
     side.findings.iter().all(|finding| finding.status() != Status::Stale)
         && !side.reasons.iter().any(|reason| matches!(reason, Reason::Expired(_)))
         && side
             .reasons
             .iter()
-            .any(|it| matches!(it, Reason::Dependency { on, .. } if is_broken(*on)))
+            .any(|reason| matches!(reason, Reason::Dependency { on, .. } if is_broken(*on)))
 }
 
 /// Only plain corrections: what retracts others on the way, or must be verified, is no draft.

@@ -27,17 +27,17 @@ impl Ledger {
     /// Otherwise nothing is written. A closed episode gives the certificate that closed it.
     pub fn complete_episode(&self, id: &str, last: Option<NonZeroUsize>) -> Result<Completed> {
         let mut transaction = self.begin()?;
-        let held = StoredEpisode::find(&transaction, id)?;
-        held.record()?;
-        if held.completion().is_some() {
-            return Ok(Completed { certificate: held.certificate()?, warnings: Vec::new() });
+        let stored = StoredEpisode::find(&transaction, id)?;
+        stored.record()?;
+        if stored.completion().is_some() {
+            return Ok(Completed { certificate: stored.certificate()?, warnings: Vec::new() });
         }
-        let mut observations = held.observations();
+        let mut observations = stored.observations();
         observations.drain(..last.map_or(0, |last| observations.len().saturating_sub(last.get())));
-        let certificate = held.certify(&observations)?;
+        let certificate = stored.certify(&observations)?;
         if certificate.status == Settled::Complete {
             let completion = episode::Completion { certificate: certificate.id(), observations };
-            transaction.append(Record::Completion(completion), under(held.id()))?;
+            transaction.append(Record::Completion(completion), under(stored.id()))?;
         }
         Ok(Completed { certificate, warnings: transaction.commit()? })
     }

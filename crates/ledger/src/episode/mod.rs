@@ -1,11 +1,10 @@
-//! Episodes: whether an environment was settled over a window.
+//! Episodes: watching some evidence over time, to certify that it has stopped changing.
 //!
 //! An episode is opened on some citations, observed any number of times, and completed. If the
 //! evidence later changes as its contract declared, a permit starts a successor. The rules are in
 //! `holo_gates::episode`; this module takes the snapshots and keeps them.
 
 mod complete;
-mod once;
 mod open;
 mod reopen;
 mod snapshot;

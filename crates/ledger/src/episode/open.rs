@@ -5,19 +5,42 @@ use std::collections::BTreeMap;
 use holo_chain::{EntryId, Refs};
 use holo_evidence::Request;
 use holo_gates::episode::{check_contract, compare};
+use holo_identity::Digest;
 use holo_receipts::episode::{Contract, Episode, Observation};
 use holo_receipts::receipt::Comparison;
 use holo_receipts::{Citation, Record};
+use holo_store::Tag;
 use serde::Serialize;
 
 use super::snapshot::Readings;
 use super::stored::StoredEpisode;
 use super::view::{EpisodeView, ObservationView};
 use crate::error::{EpisodeError, Result};
-use crate::limits::MAX_CITATIONS;
 use crate::read::under;
 use crate::write::Transaction;
-use crate::{Error, Ledger};
+use crate::{Error, Ledger, MAX_CITATIONS};
+
+impl Ledger {
+    /// Adds a snapshot to an episode, unless one was added under `key`, and returns its entry.
+    /// An episode that has been completed meanwhile gets none.
+    pub fn observe_once(&self, key: Digest, episode: EntryId) -> Result<Option<EntryId>> {
+        let stored = StoredEpisode::find(&self.store.read()?, &episode.to_string())?;
+        let readings = self.look(&stored)?;
+        let mut transaction = self.begin()?;
+        let stored = StoredEpisode::of(&transaction, &stored.opening)?;
+        let earlier = transaction.tagged(Tag::Origin(key))?;
+        let earlier =
+            earlier.iter().find(|event| event.refs.origin == Some(key)).map(|event| event.id);
+        if earlier.is_some() || stored.completion().is_some() || stored.is_erased() {
+            return Ok(earlier);
+        }
+        let snapshot = self.stamp(readings, Some(stored.id()), stored.latest())?;
+        let refs = Refs { origin: Some(key), ..under(stored.id()) };
+        let added = transaction.append(Record::Observation(Observation { snapshot }), refs)?;
+        transaction.commit()?;
+        Ok(Some(added.id))
+    }
+}
 
 /// What to watch, and on what terms.
 #[derive(Debug, Clone, Default)]
@@ -75,14 +98,14 @@ impl Ledger {
     /// Adds a snapshot to an open episode. It runs those of its checks that a person has allowed.
     pub fn observe_episode(&self, id: &str) -> Result<Observed> {
         // No lock is held while the evidence is read, so the episode is loaded again afterwards.
-        let held = still_open(StoredEpisode::find(&self.store.read()?, id)?)?;
-        let readings = self.look(&held)?;
+        let stored = still_open(StoredEpisode::find(&self.store.read()?, id)?)?;
+        let readings = self.look(&stored)?;
         let mut transaction = self.begin()?;
-        let held = still_open(StoredEpisode::of(&transaction, &held.opening)?)?;
-        let snapshot = self.stamp(readings, Some(held.id()), held.latest())?;
-        let comparison = held.latest().map(|last| compare(last, &snapshot)).transpose()?;
+        let stored = still_open(StoredEpisode::of(&transaction, &stored.opening)?)?;
+        let snapshot = self.stamp(readings, Some(stored.id()), stored.latest())?;
+        let comparison = stored.latest().map(|last| compare(last, &snapshot)).transpose()?;
         let id =
-            transaction.add_observation(held.id(), Observation { snapshot: snapshot.clone() })?;
+            transaction.add_observation(stored.id(), Observation { snapshot: snapshot.clone() })?;
         let observation = ObservationView { id, snapshot };
         Ok(Observed { observation, comparison, warnings: transaction.commit()? })
     }
@@ -92,7 +115,8 @@ impl Ledger {
         let check = Request::Check { command: typed.to_owned(), watch: Vec::new() };
         let requests = [Request::Cite(typed.to_owned()), Request::Absent(typed.to_owned()), check];
         let cited = requests.iter().filter_map(|request| self.workspace.capture(request).ok());
-        let name = cited.map(|it| name_of(&it)).find(|name| citations.contains_key(name));
+        let name =
+            cited.map(|citation| name_of(&citation)).find(|name| citations.contains_key(name));
         name.unwrap_or_else(|| typed.to_owned())
     }
 }
@@ -136,7 +160,7 @@ fn name_of(citation: &Citation) -> String {
     }
 }
 
-fn still_open(held: StoredEpisode) -> Result<StoredEpisode, EpisodeError> {
-    held.record()?;
-    if held.completion().is_some() { Err(EpisodeError::Closed(held.id())) } else { Ok(held) }
+fn still_open(stored: StoredEpisode) -> Result<StoredEpisode, EpisodeError> {
+    stored.record()?;
+    if stored.completion().is_some() { Err(EpisodeError::Closed(stored.id())) } else { Ok(stored) }
 }

@@ -1,4 +1,5 @@
-//! After completion: compare, make a receipt, authorize it, and only then start a successor.
+//! Reopening a completed episode: compare it with today, make a receipt, check the permit for
+//! that, and start a successor.
 
 use holo_chain::{EntryId, Refs};
 use holo_evidence::Cited;
@@ -54,10 +55,10 @@ impl Ledger {
     /// `from` may name the observation to start at, and is refused unless that is the last one.
     pub fn compare_episode(&self, id: &str, from: Option<&str>) -> Result<Compared> {
         let store = self.store.read()?;
-        let held = StoredEpisode::find(&store, id)?;
+        let stored = StoredEpisode::find(&store, id)?;
         let from = from.map(|id| observation(&store, id)).transpose()?;
         drop(store);
-        self.compare_held(&held, from)
+        self.compare_stored(&stored, from)
     }
 
     /// The receipt that a permit to reopen must name, if the comparison gives grounds for one.
@@ -76,8 +77,8 @@ impl Ledger {
     /// Checks a reopen receipt against this ledger, and its changes against this workspace.
     /// Returns the episode that it would reopen.
     pub fn examine_reopen(&self, receipt: &Receipt<Reopen>) -> Result<EpisodeView> {
-        let held = self.vouch_for(receipt)?;
-        Ok(self.view_episode(&held, &[]))
+        let stored = self.vouch_for(receipt)?;
+        Ok(self.view_episode(&stored, &[]))
     }
 
     /// Checks that `permit` allows exactly this receipt. It spends and writes nothing.
@@ -113,35 +114,38 @@ impl Ledger {
         transaction.start_episode(episode, refs, readings)
     }
 
-    fn compare_held(&self, held: &StoredEpisode, from: Option<Snapshot>) -> Result<Compared> {
-        held.record()?;
-        let certificate = held.certificate()?;
+    fn compare_stored(&self, stored: &StoredEpisode, from: Option<Snapshot>) -> Result<Compared> {
+        stored.record()?;
+        let certificate = stored.certificate()?;
         let last = certificate.snapshots.last();
-        let from = from.or_else(|| last.cloned()).ok_or(EpisodeError::NotComplete(held.id()))?;
-        let to = self.stamp(self.look(held)?, None, last)?;
+        let from = from.or_else(|| last.cloned()).ok_or(EpisodeError::NotComplete(stored.id()))?;
+        let to = self.stamp(self.look(stored)?, None, last)?;
         let bound = bind(&certificate, &from, &to)?;
         let (comparison, condition) = (bound.comparison().clone(), bound.condition());
-        let (episode, marks) = (held.id(), Observational::default());
+        let (episode, marks) = (stored.id(), Observational::default());
         Ok(Compared { episode, from, to, comparison, condition, marks, certificate })
     }
 
     /// Anyone can write a trigger snapshot, so the changes that count are looked for again.
     fn vouch_for(&self, receipt: &Receipt<Reopen>) -> Result<StoredEpisode> {
         receipt.reasons.iter().try_for_each(|reason| self.screen_text("reason", reason))?;
-        let held = reopenable(&self.store.read()?, receipt)?;
-        let changed = self.compare_held(&held, None)?.comparison.changed;
+        let stored = reopenable(&self.store.read()?, receipt)?;
+        let changed = self.compare_stored(&stored, None)?.comparison.changed;
         let triggers = receipt.certificate.body.contract.triggers();
-        let mut stated = receipt.comparison.changed.iter().filter(|it| triggers.contains(it));
+        let mut stated =
+            receipt.comparison.changed.iter().filter(|signal| triggers.contains(signal));
         match stated.find(|signal| !changed.contains(signal)) {
             Some(signal) => Err(EpisodeError::TriggerGone(signal.clone()).into()),
-            None => Ok(held),
+            None => Ok(stored),
         }
     }
 
     /// Evidence that is gone or must not be copied keeps its old citation, which reads the same.
     fn cite_afresh(&self, citation: &Citation, commit: Option<&str>) -> Citation {
         let fresh = self.workspace.recapture(Cited { citation, commit }).ok();
-        fresh.filter(|it| self.screen_citation(it).is_ok()).unwrap_or_else(|| citation.clone())
+        fresh
+            .filter(|fresh| self.screen_citation(fresh).is_ok())
+            .unwrap_or_else(|| citation.clone())
     }
 }
 
@@ -159,15 +163,15 @@ impl AuthorizedReopen {
 
 /// The episode that `receipt` is about, if that very certificate closed it and it has no successor.
 fn reopenable(store: &StoreView, receipt: &Reopen) -> Result<StoredEpisode> {
-    let held = StoredEpisode::find(store, &receipt.certificate.body.episode.to_string())?;
-    if held.certificate()?.id() != receipt.certificate.id {
-        return Err(EpisodeError::OtherCertificate(held.id()).into());
+    let stored = StoredEpisode::find(store, &receipt.certificate.body.episode.to_string())?;
+    if stored.certificate()?.id() != receipt.certificate.id {
+        return Err(EpisodeError::OtherCertificate(stored.id()).into());
     }
-    match held.successor(&openings(store)?) {
+    match stored.successor(&openings(store)?) {
         Some(successor) => {
-            Err(EpisodeError::AlreadyReopened { parent: held.id(), successor }.into())
+            Err(EpisodeError::AlreadyReopened { parent: stored.id(), successor }.into())
         }
-        None => Ok(held),
+        None => Ok(stored),
     }
 }
 

@@ -29,24 +29,24 @@ impl Ledger {
     }
 
     /// Reads the signals of an episode that was opened in this work tree.
-    pub(super) fn look(&self, held: &StoredEpisode) -> Result<Readings> {
-        let episode = held.record()?;
+    pub(super) fn look(&self, stored: &StoredEpisode) -> Result<Readings> {
+        let episode = stored.record()?;
         if episode.environment != self.environment() {
-            return Err(EpisodeError::Elsewhere(held.id()).into());
+            return Err(EpisodeError::Elsewhere(stored.id()).into());
         }
         // Its readings are as shared as it is, and a file may have been ignored since it opened.
         let ignored =
             ignored_file(&Record::Episode(episode.clone()), &mut self.workspace.unshared());
-        if let Some(path) = ignored.filter(|_| !held.opening.private) {
+        if let Some(path) = ignored.filter(|_| !stored.opening.private) {
             return Err(Error::IgnoredEvidence(path));
         }
-        Ok(self.read_all(episode, held.commit()))
+        Ok(self.read_all(episode, stored.commit()))
     }
 
     /// Files are read before the checks run and again after, so the readings are of one state.
     pub(super) fn read_all(&self, episode: &Episode, commit: Option<&str>) -> Readings {
         let read = |checks: bool| -> Readings {
-            let chosen = |it: &Citation| matches!(it, Citation::Check { .. }) == checks;
+            let chosen = |citation: &Citation| matches!(citation, Citation::Check { .. }) == checks;
             let signals = episode.citations.iter().filter(|(_, citation)| chosen(citation));
             signals.map(|(name, citation)| (name.clone(), self.read(citation, commit))).collect()
         };
@@ -73,7 +73,8 @@ impl Ledger {
             time = next.ok().filter(|_| same_tick).ok_or(EpisodeError::ClockWentBack)?;
         }
         let host = self.workspace.capture(&Request::Env(EnvFact::Host))?;
-        let observer = host.captured().filter(|it| !it.is_empty()).unwrap_or("unnamed").to_owned();
+        let observer =
+            host.captured().filter(|name| !name.is_empty()).unwrap_or("unnamed").to_owned();
         Ok(Snapshot { environment: self.environment(), episode, observer, readings, time })
     }
 

@@ -27,7 +27,8 @@ impl StoredEpisode {
 
     pub(super) fn of(store: &StoreView, event: &Event) -> Result<Self> {
         let history = history_of(store, event)?;
-        let opening = history.event(history.root()).filter(|it| it.is(Kind::Episode)).cloned();
+        let opening =
+            history.event(history.root()).filter(|event| event.is(Kind::Episode)).cloned();
         let opening = opening.ok_or(Error::WrongKind { id: event.id, expected: "an episode" })?;
         Ok(Self { opening, history })
     }
@@ -99,7 +100,7 @@ impl StoredEpisode {
 
     /// The earliest of `openings`, which come latest first, that reopened it.
     pub(super) fn successor(&self, openings: &[Event]) -> Option<EntryId> {
-        openings.iter().rfind(|it| it.refs.about.contains(&self.id())).map(|it| it.id)
+        openings.iter().rfind(|event| event.refs.about.contains(&self.id())).map(|event| event.id)
     }
 
     fn all(&self, kind: Kind) -> impl Iterator<Item = &Event> {

@@ -42,7 +42,7 @@ fn opened() -> (TempDir, Ledger, Arc<Clock>, EntryId) {
 fn snapshots_within_one_tick_are_ordered_and_an_earlier_time_is_refused() {
     let (_dir, ledger, clock, id) = opened();
     let observe =
-        || ledger.observe_episode(&id.to_string()).map(drop).map_err(|it| it.code().as_str());
+        || ledger.observe_episode(&id.to_string()).map(drop).map_err(|error| error.code().as_str());
     assert_eq!([observe(), observe()], [Ok(()), Ok(())]);
     clock.0.store(99, Ordering::Relaxed);
     assert_eq!(observe(), Err("clock_went_back"));

@@ -95,47 +95,49 @@ impl Ledger {
     pub fn episodes(&self) -> Result<Vec<EpisodeView>> {
         let store = self.store.read()?;
         let all = openings(&store)?;
-        all.iter().map(|it| Ok(self.view_episode(&StoredEpisode::of(&store, it)?, &all))).collect()
+        all.iter()
+            .map(|opening| Ok(self.view_episode(&StoredEpisode::of(&store, opening)?, &all)))
+            .collect()
     }
 
     /// The episodes that [`observe_episode`](Self::observe_episode) accepts here, latest first.
     pub fn open_episodes(&self) -> Result<Vec<EpisodeView>> {
         let mut episodes = self.episodes()?;
-        episodes.retain(|it| it.here && it.status == EpisodeStatus::Open);
+        episodes.retain(|episode| episode.here && episode.status == EpisodeStatus::Open);
         Ok(episodes)
     }
 
     /// The episode that the entry `id` belongs to.
     pub fn episode(&self, id: &str) -> Result<EpisodeHistory> {
         let store = self.store.read()?;
-        let held = StoredEpisode::find(&store, id)?;
-        let view = |id| Some(ObservationView { id, snapshot: held.snapshot(id).ok()?.clone() });
-        let observations = held.observations().into_iter().filter_map(view).collect();
-        Ok(EpisodeHistory { episode: self.view_episode(&held, &openings(&store)?), observations })
+        let stored = StoredEpisode::find(&store, id)?;
+        let view = |id| Some(ObservationView { id, snapshot: stored.snapshot(id).ok()?.clone() });
+        let observations = stored.observations().into_iter().filter_map(view).collect();
+        Ok(EpisodeHistory { episode: self.view_episode(&stored, &openings(&store)?), observations })
     }
 
-    pub(super) fn view_episode(&self, held: &StoredEpisode, openings: &[Event]) -> EpisodeView {
-        let (record, certificate) = (held.record().ok(), held.certificate().ok());
+    pub(super) fn view_episode(&self, stored: &StoredEpisode, openings: &[Event]) -> EpisodeView {
+        let (record, certificate) = (stored.record().ok(), stored.certificate().ok());
         EpisodeView {
-            id: held.id(),
-            name: record.map(|it| it.name.clone()),
-            status: match (record, held.completion(), &certificate) {
-                _ if held.is_erased() => EpisodeStatus::Erased,
+            id: stored.id(),
+            name: record.map(|episode| episode.name.clone()),
+            status: match (record, stored.completion(), &certificate) {
+                _ if stored.is_erased() => EpisodeStatus::Erased,
                 (Some(_), None, _) => EpisodeStatus::Open,
                 (_, _, Some(_)) => EpisodeStatus::Complete,
                 _ => EpisodeStatus::Invalid,
             },
-            here: record.is_some_and(|it| it.environment == self.environment()),
-            contract: record.map(|it| it.contract.clone()),
-            snapshots: held.observations().len(),
-            latest: held.latest().cloned(),
+            here: record.is_some_and(|episode| episode.environment == self.environment()),
+            contract: record.map(|episode| episode.contract.clone()),
+            snapshots: stored.observations().len(),
+            latest: stored.latest().cloned(),
             certificate: certificate.as_ref().map(holo_gates::receipt::Receipt::id),
-            window: certificate.map(|it| it.measures.clone()),
-            parent: held.opening.refs.about.first().copied(),
-            reasons: record.map(|it| it.reasons.clone()).unwrap_or_default(),
-            successor: held.successor(openings),
-            time: held.opening.time(),
-            by: held.opening.by().cloned().unwrap_or_default(),
+            window: certificate.map(|certificate| certificate.measures.clone()),
+            parent: stored.opening.refs.about.first().copied(),
+            reasons: record.map(|episode| episode.reasons.clone()).unwrap_or_default(),
+            successor: stored.successor(openings),
+            time: stored.opening.time(),
+            by: stored.opening.by().cloned().unwrap_or_default(),
             warnings: Vec::new(),
             marks: Observational::default(),
         }

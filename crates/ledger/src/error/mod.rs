@@ -16,8 +16,8 @@ use holo_receipts::Status;
 use holo_text::plain::quote;
 pub use proposal::ProposalError;
 
-use crate::limits::{MAX_CITATIONS, MAX_TEXT_BYTES};
 use crate::view::{ClaimView, ProposalView};
+use crate::{MAX_CITATIONS, MAX_TEXT_BYTES};
 
 impl From<Refusal> for Error {
     fn from(refusal: Refusal) -> Self {

@@ -1,6 +1,4 @@
-//! Adopting another system's memories, with their history, and keeping up as it grows.
-//!
-//! Each version carries its item's digest in `refs.origin`, which finds the claim again.
+//! Imports another system's memories with their history. A later import adds what is new.
 
 use std::collections::{HashMap, HashSet};
 
@@ -188,7 +186,7 @@ impl Importer<'_> {
             } else if !step.checks.is_empty() {
                 self.tally.skip("checks of a proposal; import again once it is applied");
             }
-            (root, outcome) = (version.as_ref().map(|it| it.roots()[0]), Some(became));
+            (root, outcome) = (version.as_ref().map(|version| version.roots()[0]), Some(became));
             live = version.into_iter().collect();
         }
         Ok(outcome)
@@ -198,10 +196,10 @@ impl Importer<'_> {
 /// The end of `steps` that `claim` has not been through. An older export has none.
 fn unseen<'a>(steps: &'a [Step], claim: &Claim) -> &'a [Step] {
     let versions = claim.history().events().iter().filter(|event| event.is_version());
-    let latest = versions.clone().filter_map(|it| it.record()?.origin()?.time).max();
+    let latest = versions.clone().filter_map(|version| version.record()?.origin()?.time).max();
     // A text can come back, so each version accounts for one step that says it.
     let mut unmatched: HashMap<Option<&str>, usize> = HashMap::new();
-    for version in versions.filter(|it| it.text().is_some() || it.is(Kind::Retraction)) {
+    for version in versions.filter(|event| event.text().is_some() || event.is(Kind::Retraction)) {
         *unmatched.entry(version.text()).or_default() += 1;
     }
     let ids: HashSet<_> = claim.history().events().iter().filter_map(source_id).collect();

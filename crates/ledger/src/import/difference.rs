@@ -1,4 +1,4 @@
-//! What an import reports of the claims that a document no longer bears out.
+//! How a document differs from the claims that were imported from it before.
 
 use holo_chain::EntryId;
 use holo_claims::Claim;

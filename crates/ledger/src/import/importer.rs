@@ -16,7 +16,7 @@ use super::origin::OriginKey;
 use super::report::{DISOWNED, ERASED, Imported, Outcome, REMEMBERED};
 use crate::claims::Binding;
 use crate::error::Result;
-use crate::read::{Precedent, load_claims, precedent_for, under};
+use crate::read::{Precedent, load_claims, precedent_for, under, version_view};
 use crate::view::Stage;
 use crate::write::{PlannedChange, Transaction};
 use crate::{Error, Ledger};
@@ -89,7 +89,7 @@ impl<'a> Importer<'a> {
             return Ok((Outcome::Imported, written));
         }
         let earlier = self.transaction.tagged(Tag::Origin(origin))?;
-        if earlier.iter().any(|it| it.is(Kind::Proposal) && it.record().is_none()) {
+        if earlier.iter().any(|event| event.is(Kind::Proposal) && event.record().is_none()) {
             return Ok((Outcome::Skipped(ERASED), None));
         }
         Ok(match self.transaction.file(planned)?.0.decided() {
@@ -109,10 +109,14 @@ impl<'a> Importer<'a> {
     ) -> Result<Outcome> {
         let root = version.roots()[0];
         let is_tied = version.refs.origin == Some(origin)
-            || self.transaction.tagged(Tag::Origin(origin))?.iter().any(|it| it.roots()[0] == root);
+            || self
+                .transaction
+                .tagged(Tag::Origin(origin))?
+                .iter()
+                .any(|event| event.roots()[0] == root);
         if !is_tied {
             let assessment = self.ledger.assess(load_claims(&self.transaction, [root])?);
-            let status = crate::read::version_view(&assessment, version.id)?.status;
+            let status = version_view(&assessment, version.id)?.status;
             let refs = Refs { about: vec![version.id], origin: Some(origin), ..under(root) };
             let tie = Record::Verdict(Verdict::from(status));
             match self.transaction.append_private(tie.clone(), refs.clone()) {
@@ -188,7 +192,7 @@ impl Ledger {
         };
         let texts: Vec<_> = items.iter().map(text).collect();
         let bound = Resolver::new(&self.workspace).bind_older(&texts, document);
-        texts.iter().map(|it| (it.headings.to_vec(), it.text.to_owned())).zip(bound).collect()
+        texts.iter().map(|text| (text.headings.to_vec(), text.text.to_owned())).zip(bound).collect()
     }
 }
 

@@ -1,7 +1,7 @@
-//! The checks that another system made of what is adopted from it.
+//! Imports the checks that another system made of its memories.
 //!
 //! Each becomes a verdict, which changes no status. So that a claim whose last check failed is not
-//! offered as usable, it also lapses: it is bound anew, to an expiry at the time of that check.
+//! offered as usable, it also lapses: it is given an expiry at the time of that check.
 
 use std::collections::HashSet;
 
@@ -15,7 +15,7 @@ use super::importer::Importer;
 use super::item::{SourceCheck, Step, UNFIT_REASON, source_id};
 use super::report::Outcome;
 use crate::error::Result;
-use crate::read::under;
+use crate::read::{claim_of, under};
 use crate::view::lapse;
 use crate::write::PlannedChange;
 
@@ -33,7 +33,7 @@ impl Importer<'_> {
         let mut outcome = None;
         for (count, step) in (1..).zip(steps) {
             let new: Vec<_> =
-                step.checks.iter().filter(|it| !known.contains(&it.id)).cloned().collect();
+                step.checks.iter().filter(|check| !known.contains(&check.id)).cloned().collect();
             if new.is_empty() {
                 continue;
             }
@@ -81,7 +81,7 @@ impl Importer<'_> {
         version: &Event,
         check: &SourceCheck,
     ) -> Result<Outcome> {
-        let claim = crate::read::claim_of(&self.transaction, version)?;
+        let claim = claim_of(&self.transaction, version)?;
         let binding = claim.bindings(version).next().unwrap_or(version);
         let failed = check.found == Status::Stale;
         if failed == lapse(binding).is_some() {

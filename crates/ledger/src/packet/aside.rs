@@ -1,4 +1,4 @@
-//! What a packet mentions last, and gives no weight: it is unreviewed, or another branch's.
+//! The entries that a packet only mentions: unreviewed ones, and a handoff from another branch.
 
 use holo_chain::EntryId;
 use holo_claims::{Clearance, Event, History};

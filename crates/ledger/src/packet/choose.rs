@@ -58,8 +58,9 @@ pub(super) fn choose(
     let handoff =
         render::handoff(material.handoff.as_ref(), gate, material.branch.as_deref(), budget);
     let contradictions = contradictions.iter().rev().map(render::contradiction);
-    let pinned =
-        usable.iter().take_while(|it| matches!(it, Candidate::Live(claim, _) if claim.is_pinned()));
+    let pinned = usable.iter().take_while(
+        |candidate| matches!(candidate, Candidate::Live(claim, _) if claim.is_pinned()),
+    );
     let pinned = pinned.count();
     let lists = [
         handoff.into_iter().map(Candidate::Line).collect(),
@@ -137,7 +138,7 @@ fn rank<'a>(material: &Material, assessment: &'a Assessment) -> [Vec<Candidate<'
         excluded.extend(unlearned(claim, sides).map(|version| Candidate::Replaced(claim, version)));
     }
     recheck.sort_by_key(
-        |it| !matches!(it, Candidate::Live(_, side) if side.status == Status::Conflicted),
+        |candidate| !matches!(candidate, Candidate::Live(_, side) if side.status == Status::Conflicted),
     );
     [usable, recheck, excluded]
 }
@@ -157,8 +158,12 @@ fn place(claim: &Claim) -> Option<(&str, usize)> {
 fn unlearned<'a>(claim: &'a Claim, sides: &'a [Standing]) -> impl Iterator<Item = &'a Event> {
     let shown = sides.iter().flat_map(|side| [Some(side), side.offered.as_deref()]).flatten();
     let shown = shown.filter_map(|side| claim.wording(claim.history().event(side.version)?).text());
-    let replaced =
-        claim.history().events().iter().rev().filter(|it| it.is_version() && !claim.is_live(it.id));
+    let replaced = claim
+        .history()
+        .events()
+        .iter()
+        .rev()
+        .filter(|event| event.is_version() && !claim.is_live(event.id));
     // A step that was only renumbered, or a note that gained its context, was never untrue.
     let was_moved =
         |version: &Event| claim.successor(version.id).and_then(Event::reason) == Some(MOVED);
@@ -199,7 +204,10 @@ impl<'a> Queue<'a> {
     ) -> usize {
         let (mut used, mut misses) = (0, 0);
         for (rank, slot) in self.candidates.iter_mut().enumerate().take(first) {
-            let Some(item) = slot.as_ref().and_then(|it| it.render(assessment)) else { continue };
+            let Some(item) = slot.as_ref().and_then(|candidate| candidate.render(assessment))
+            else {
+                continue;
+            };
             let heading = if self.opened { 0 } else { units(self.section.heading()) };
             let cost = heading + units(&item.line);
             if used + cost <= room {

@@ -82,7 +82,7 @@ impl Ledger {
         };
         let (later_entries, open) =
             snapshot.looking_back(id, |then| self.open_contradictions(then))?;
-        let contradictions = open?.iter().map(|it| it.id).collect();
+        let contradictions = open?.iter().map(|contradiction| contradiction.id).collect();
         Ok(Some(StoredHandoff {
             view,
             record: record.clone(),

@@ -70,7 +70,11 @@ impl Ledger {
         let changed_files: HashSet<_> = changed_files.into_iter().collect();
         let fitting = focus.budget / SHORTEST_LINE + 1;
         let being_changed = holding.iter().filter(|sketch| {
-            sketch.citations.iter().filter_map(Citation::path).any(|it| changed_files.contains(it))
+            sketch
+                .citations
+                .iter()
+                .filter_map(Citation::path)
+                .any(|path| changed_files.contains(path))
         });
         let being_changed = being_changed.map(|sketch| sketch.id).take(fitting);
 
@@ -83,7 +87,8 @@ impl Ledger {
             }
         }
         let mut loaded: HashSet<_> = claims.iter().map(Claim::root).collect();
-        let carried = handoff.iter().flat_map(|held| &held.record.carried).map(|it| it.claim);
+        let carried =
+            handoff.iter().flat_map(|stored| &stored.record.carried).map(|carried| carried.claim);
         let named = relevance.keys().copied().chain(carried).chain(troubled).chain(being_changed);
         let named = named.filter(|&root| loaded.insert(root));
         claims.extend(fold_claims(snapshot.histories(named)?));
@@ -98,12 +103,13 @@ impl Ledger {
             if page.is_empty() {
                 unread = 0;
             }
-            let plain =
-                fold_claims(History::group(page.into_iter().filter(|it| !loaded.contains(&it.id))));
+            let plain = fold_claims(History::group(
+                page.into_iter().filter(|event| !loaded.contains(&event.id)),
+            ));
             let plain = self.with_clearances(snapshot, plain)?;
             unread = unread.saturating_sub(plain.len() as u64);
-            room =
-                room.saturating_sub(plain.iter().filter(|it| it.unapproved().is_empty()).count());
+            room = room
+                .saturating_sub(plain.iter().filter(|claim| claim.unapproved().is_empty()).count());
             claims.extend(plain);
         }
 
@@ -111,8 +117,10 @@ impl Ledger {
         let aside = self.unreviewed_in(snapshot)?;
         let unreviewed: HashSet<_> = aside.iter().map(Aside::id).collect();
         for entry in &aside {
-            if let Some(answer) = snapshot.event(entry.id())?.filter(|it| it.is(Kind::Answer)) {
-                let answered = questions.iter_mut().filter(|it| answer.roots().contains(&it.id));
+            if let Some(answer) = snapshot.event(entry.id())?.filter(|event| event.is(Kind::Answer))
+            {
+                let answered =
+                    questions.iter_mut().filter(|event| answer.roots().contains(&event.id));
                 answered.for_each(QuestionView::reopen);
             }
         }
@@ -157,11 +165,13 @@ impl Ledger {
 impl Findings {
     /// [`Workspace::examine`], without looking again at what has been found already.
     pub(super) fn complete(&self, workspace: &Workspace, batch: &[Cited<'_>]) -> Vec<Finding> {
-        let recall =
-            |it: &Cited<'_>| self.0.get(&(it.citation.clone(), it.commit.map(str::to_owned)));
+        let recall = |cited: &Cited<'_>| {
+            self.0.get(&(cited.citation.clone(), cited.commit.map(str::to_owned)))
+        };
         let known: Vec<_> = batch.iter().map(recall).collect();
         let rest = batch.iter().zip(&known).filter(|(_, known)| known.is_none());
-        let mut fresh = workspace.examine(&rest.map(|(&it, _)| it).collect::<Vec<_>>()).into_iter();
+        let mut fresh =
+            workspace.examine(&rest.map(|(&cited, _)| cited).collect::<Vec<_>>()).into_iter();
         known.into_iter().filter_map(|known| known.cloned().or_else(|| fresh.next())).collect()
     }
 }

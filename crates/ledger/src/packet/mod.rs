@@ -1,4 +1,4 @@
-//! The packet: what the next agent may rely on, within a size it can afford.
+//! Builds a packet: the claims that the next agent can rely on, within a budget of characters.
 //!
 //! It is derived, and grants nothing. The same ledger and workspace always give the same packet.
 
@@ -98,7 +98,7 @@ impl Ledger {
         let mut packet = Packet {
             packet_id: Digest::of(b""),
             head: material.head,
-            handoff: material.handoff.map(|held| held.view),
+            handoff: material.handoff.map(|stored| stored.view),
             gate,
             usable: chosen.claims(Section::Usable),
             recheck: chosen.claims(Section::Recheck),

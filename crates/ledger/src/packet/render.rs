@@ -1,8 +1,4 @@
-//! A packet as text.
-//!
-//! Every item is one line that starts with `- `, and all stored text is quoted and escaped within
-//! it. So nothing stored can pass for a heading, another claim, or the end of its own.
-//! The wording states facts rather than giving orders, which clients screen out of hook output.
+//! Writes a packet as Markdown.
 
 use holo_claims::Clearance;
 use holo_gates::{Contradiction, Gate, GateStatus};
@@ -58,7 +54,10 @@ pub(super) fn claim(view: &ClaimView) -> String {
     parts.extend(view.scope.iter().map(|scope| format!("in {}:", quote(scope.as_str()))));
     parts.push(view.text.as_deref().map_or("(unreadable)".to_owned(), quote));
     if view.status.is_supported() && !view.citations.is_empty() {
-        let cites = view.citations.iter().map(|it| it.moved_to.as_deref().unwrap_or(&it.cite));
+        let cites = view
+            .citations
+            .iter()
+            .map(|citation| citation.moved_to.as_deref().unwrap_or(&citation.cite));
         let mut cites: Vec<_> = cites.take(CITATIONS_SHOWN).map(line).collect();
         cites.extend((view.citations.len() > CITATIONS_SHOWN).then(|| "…".to_owned()));
         parts.push(format!("({})", cites.join(", ")));
@@ -93,17 +92,17 @@ pub(super) fn aside(aside: &Aside) -> String {
 
 /// The handoff's lines, most important first. The objective and next action are cut to fit.
 pub(super) fn handoff(
-    held: Option<&StoredHandoff>,
+    stored: Option<&StoredHandoff>,
     gate: Option<&Gate>,
     branch: Option<&str>,
     budget: usize,
 ) -> Vec<String> {
-    let (view, mut lines) = (held.map(|held| &held.view), Vec::new());
+    let (view, mut lines) = (stored.map(|stored| &stored.view), Vec::new());
     if let Some(gate) = gate {
         let name = view.map_or("The handoff".to_owned(), |view| format!("{:.8}", view.id));
         let its_branch = view.map(|view| view.by.branch.as_deref()).filter(|&own| own != branch);
         let mut facts: Vec<_> = its_branch.map(made_on).into_iter().collect();
-        if held.is_some_and(|held| held.clearance == Clearance::Unreviewed) {
+        if stored.is_some_and(|stored| stored.clearance == Clearance::Unreviewed) {
             facts.push("nobody has approved it".to_owned());
         }
         facts.extend(gate.reasons.iter().cloned());

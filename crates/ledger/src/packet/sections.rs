@@ -39,7 +39,8 @@ impl Chosen {
         };
         let usable: HashSet<_> = self.items(Section::Usable).filter_map(wording).collect();
         self.0.retain(|(section, _, item)| {
-            *section != Section::Excluded || wording(item).is_none_or(|it| !usable.contains(&it))
+            *section != Section::Excluded
+                || wording(item).is_none_or(|wording| !usable.contains(&wording))
         });
     }
 }

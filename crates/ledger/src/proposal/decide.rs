@@ -103,7 +103,8 @@ impl Ledger {
             _ if history.event(named.id).is_some_and(is_unreviewed) => vec![named.id],
             Some(claim) => claim.unapproved().iter().map(|event| event.id).collect(),
             None => {
-                let first = history.event(root).filter(|it| it.clearance == Clearance::Lacking);
+                let first =
+                    history.event(root).filter(|event| event.clearance == Clearance::Lacking);
                 first.map(|event| event.id).into_iter().collect()
             }
         };

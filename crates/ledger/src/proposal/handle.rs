@@ -1,4 +1,4 @@
-//! The handle through which this module's operations are reached.
+//! `Ledger::proposals`, through which proposals are reached.
 
 use crate::Ledger;
 

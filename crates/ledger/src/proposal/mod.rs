@@ -26,7 +26,6 @@
 mod decide;
 mod handle;
 mod observe;
-mod once;
 mod propose;
 mod verify;
 

@@ -76,7 +76,8 @@ impl Proposals<'_> {
             &snapshot,
             &StoredProposal::behind(&snapshot, &named)?.unwrap_or(named),
         )?;
-        let evidence = stored.decision().map(|it| stored.evidence(it)).unwrap_or_default();
+        let evidence =
+            stored.decision().map(|decision| stored.evidence(decision)).unwrap_or_default();
         let not_verified = || ProposalError::NotVerified(stored.id());
         let first = evidence.first().ok_or_else(not_verified)?;
         let applied = stored.judge(first)?.verified().map_err(|_| not_verified())?;

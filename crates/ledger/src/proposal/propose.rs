@@ -1,17 +1,47 @@
-//! Filing a proposal on purpose, guard or no guard, and reading those there are.
+//! Filing a proposal on purpose, whether or not a guard demands one, and reading proposals.
 
-use holo_receipts::{Cause, Kind};
+use holo_chain::{EntryId, Refs};
+use holo_identity::Digest;
+use holo_receipts::{Cause, Kind, Record};
 use holo_store::Tag;
 use serde::Serialize;
 
 use super::handle::Proposals;
 use crate::claims::{Binding, Correct, Grounds, Remember};
 use crate::error::Result;
-use crate::limits::MAX_CITATIONS;
-use crate::read::{Precedent, StoredProposal};
+use crate::read::{Precedent, StoredProposal, basis_of};
 use crate::view::{ProposalView, Stage};
 use crate::write::{Backed, PlannedChange, Transaction};
-use crate::{Error, Ledger};
+use crate::{Error, Ledger, MAX_CITATIONS};
+
+impl Ledger {
+    /// Proposes a correction of `id`, unless one was filed under `key`, whatever has become of it,
+    /// or the same is open or rejected. Returns the proposal if it is new.
+    pub fn propose_once(
+        &self,
+        key: Digest,
+        id: &str,
+        request: &Correct,
+    ) -> Result<Option<EntryId>> {
+        let mut binding = self.capture_correction(request)?;
+        let mut transaction = self.begin()?;
+        if transaction.tagged(Tag::Origin(key))?.iter().any(|event| event.refs.origin == Some(key))
+        {
+            return Ok(None);
+        }
+        let planned = transaction.plan_correction(id, request, &mut binding)?;
+        if transaction.same_proposal(&planned)?.is_some() {
+            return Ok(None);
+        }
+        // The key stays out of the record: a correction that inherited it would pass for imported.
+        let about = basis_of(&transaction, &planned.proposal, planned.root)?;
+        let roots = planned.root.into_iter().collect();
+        let refs = Refs { about, origin: Some(key), roots, ..Refs::default() };
+        let stored = transaction.append(Record::Proposal(planned.proposal.into()), refs)?;
+        transaction.commit()?;
+        Ok(Some(stored.id))
+    }
+}
 
 /// A change to propose. Ids and requests are as for the [`Ledger`] method of the same name.
 #[derive(Debug, Clone, Copy)]

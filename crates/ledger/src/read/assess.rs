@@ -13,6 +13,7 @@ use holo_receipts::{Arrival, Finding, Kind, Status};
 
 use super::ignored::withhold_local;
 use crate::error::Result;
+use crate::read::assess;
 use crate::view::ClaimView;
 use crate::{Error, Ledger};
 
@@ -107,8 +108,7 @@ pub(crate) fn version_views(
     let is_wanted = |own: Status| status.map_or(own.is_live(), |status| status == own);
     if status == Some(Status::Superseded) {
         let all = claim.history().events().iter().rev().filter(|event| event.is_version());
-        let views = all
-            .filter_map(|version| crate::read::assess::version_view(assessment, version.id).ok());
+        let views = all.filter_map(|version| assess::version_view(assessment, version.id).ok());
         return views.filter(|view| is_wanted(view.status)).collect();
     }
     sides

@@ -180,7 +180,8 @@ impl GuardCheck<'_> {
     /// Whether `erasure` names the root of `stored`, and besides it only proposals of new claims.
     fn erases_only(&self, stored: &StoredProposal, erasure: &Event) -> Result<bool> {
         for &root in &erasure.roots()[1..] {
-            let is_proposal = |it: Event| it.is(Kind::Proposal) && it.refs.roots.is_empty();
+            let is_proposal =
+                |entry: Event| entry.is(Kind::Proposal) && entry.refs.roots.is_empty();
             if !self.snapshot.event(root)?.is_some_and(is_proposal) {
                 return Ok(false);
             }
@@ -203,7 +204,8 @@ fn is_proposed(stored: &StoredProposal, event: &Event) -> Result<bool> {
     let is_also = matches!(event.refs.replaces[..], [one] if proposal.also.contains(&one));
     Ok(if is_also {
         // What holo 0.1.0 stored gives the reason even where the change is private.
-        let retractions = [stored.event.private, false].map(|it| retraction_beside(&record, it));
+        let retractions =
+            [stored.event.private, false].map(|is_private| retraction_beside(&record, is_private));
         event.record().is_some_and(|written| retractions.contains(written))
     } else {
         event.record() == Some(&record) && event.refs == Refs { permit: event.refs.permit, ..refs }

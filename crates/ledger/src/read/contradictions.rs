@@ -14,7 +14,7 @@ impl Ledger {
     /// The open contradictions that every copy can know of.
     pub(crate) fn shared_contradictions(&self, snapshot: &Snapshot) -> Result<Vec<EntryId>> {
         let mut shared = Vec::new();
-        for id in self.open_contradictions(snapshot)?.iter().map(|it| it.id) {
+        for id in self.open_contradictions(snapshot)?.iter().map(|contradiction| contradiction.id) {
             shared.extend((!snapshot.is_private(id)?).then_some(id));
         }
         Ok(shared)

@@ -5,9 +5,12 @@ use std::collections::HashSet;
 use holo_chain::{EntryId, Refs};
 use holo_claims::{Claim, Event, History};
 use holo_gates::related;
+use holo_receipts::Kind;
 use holo_store::{Snapshot, Tag};
 
 use crate::error::Result;
+use crate::read::lookup;
+use crate::view::QuestionView;
 use crate::{Error, Ledger};
 
 impl Ledger {
@@ -95,9 +98,7 @@ pub(crate) fn refuse_cycle(snapshot: &Snapshot, root: EntryId, depends: &[EntryI
                 return Err(Error::Circular(first));
             }
             if seen.insert(event.roots()[0]) {
-                frontier.extend(holo_gates::dependencies(&crate::read::lookup::claim_of(
-                    snapshot, &event,
-                )?));
+                frontier.extend(holo_gates::dependencies(&lookup::claim_of(snapshot, &event)?));
             }
         }
     }
@@ -108,7 +109,9 @@ pub(crate) fn refuse_cycle(snapshot: &Snapshot, root: EntryId, depends: &[EntryI
 pub(crate) fn dependents_of(snapshot: &Snapshot, claim: &Claim) -> Result<Vec<EntryId>> {
     let mut roots = Vec::new();
     for version in claim.history().events().iter().filter(|event| event.is_version()) {
-        roots.extend(snapshot.tagged(Tag::Depends(version.id))?.iter().map(|it| it.roots()[0]));
+        roots.extend(
+            snapshot.tagged(Tag::Depends(version.id))?.iter().map(|event| event.roots()[0]),
+        );
     }
     roots.sort_unstable();
     roots.dedup();
@@ -118,4 +121,15 @@ pub(crate) fn dependents_of(snapshot: &Snapshot, claim: &Claim) -> Result<Vec<En
 /// References that put an entry into the history of `root`.
 pub(crate) fn under(root: EntryId) -> Refs {
     Refs { roots: vec![root], ..Refs::default() }
+}
+
+/// The questions under `tag`, latest first.
+pub(crate) fn questions_tagged(snapshot: &Snapshot, tag: Tag<'_>) -> Result<Vec<QuestionView>> {
+    let asked = snapshot.tagged(tag)?.into_iter().filter(|event| event.is(Kind::Question));
+    asked.map(|event| question_of(snapshot, &event)).collect()
+}
+
+pub(crate) fn question_of(snapshot: &Snapshot, event: &Event) -> Result<QuestionView> {
+    let question = QuestionView::new(&history_of(snapshot, event)?);
+    question.ok_or(Error::WrongKind { id: event.id, expected: "a question" })
 }

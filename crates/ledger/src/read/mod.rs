@@ -13,7 +13,6 @@ mod precedent;
 mod preconditions;
 mod proposal;
 mod proposal_view;
-mod questions;
 mod versions;
 
 pub(crate) use assess::{citations_of, latest_first, side_views, version_view, version_views};
@@ -23,12 +22,11 @@ pub(crate) use conditions::Sides;
 pub(crate) use contradictions::contradicted;
 pub(crate) use ignored::ignored_file;
 pub(crate) use lookup::{
-    claim_of, dependents_of, fold_claims, history_of, load_claims, load_eventful, refuse_cycle,
-    resolve, under, with_related,
+    claim_of, dependents_of, fold_claims, history_of, load_claims, load_eventful, question_of,
+    questions_tagged, refuse_cycle, resolve, under, with_related,
 };
 pub(crate) use observers::{comparison, last_two, observations_of, require_agreement};
 pub(crate) use permit_uses::{entries_naming, logged_fate};
 pub(crate) use precedent::{Precedent, precedent_for};
 pub(crate) use preconditions::is_head_current;
 pub(crate) use proposal::{StoredProposal, basis_of, retraction_beside, runs_of};
-pub(crate) use questions::{question_of, questions_tagged};

@@ -21,13 +21,17 @@ pub(crate) fn was_permitted(
 ) -> Result<bool> {
     let Some(id) = event.refs.permit else { return Ok(false) };
     let events = entries_naming(snapshot, id)?;
-    let permits = events.iter().filter_map(redemption).map(|it| it.envelope.clone().try_into());
+    let permits = events
+        .iter()
+        .filter_map(redemption)
+        .map(|redemption| redemption.envelope.clone().try_into());
     let mut permits = permits.flatten().filter(|permit: &Permit| permit.id() == id);
     let Some(genuine) = permits.find_map(|permit| permit.verify(trusted).ok()) else {
         return Ok(false);
     };
     // Naming a permit costs nothing, so it covers only as many entries as it has uses.
-    let earlier = events.iter().filter(|it| it.kind == event.kind && it.order() < event.order());
+    let earlier =
+        events.iter().filter(|other| other.kind == event.kind && other.order() < event.order());
     let terms = genuine.statement();
     Ok((terms.action, terms.target) == (action, target) && count(earlier) < terms.uses.get())
 }
@@ -42,7 +46,11 @@ pub(crate) fn logged_fate(snapshot: &Snapshot, permit: Digest) -> Result<Fate> {
     let uses = count(events.iter().filter(|event| event.is(Kind::Redemption)));
     Ok(Fate {
         revoked: events.iter().any(|event| event.is(Kind::Revocation)),
-        used: events.iter().filter_map(redemption).map(|it| it.number).fold(uses, u32::max),
+        used: events
+            .iter()
+            .filter_map(redemption)
+            .map(|redemption| redemption.number)
+            .fold(uses, u32::max),
     })
 }
 

@@ -23,7 +23,9 @@ pub(crate) fn precedent_for(
     scope: Option<&Scope>,
 ) -> Result<Precedent> {
     let mut same = snapshot.tagged(Tag::Text(scope, text))?;
-    same.retain(|it| it.is_version() && it.text().map(normalize) == Some(normalize(text)));
+    same.retain(|version| {
+        version.is_version() && version.text().map(normalize) == Some(normalize(text))
+    });
     if same.is_empty() {
         return Ok(Precedent::None);
     }
@@ -33,7 +35,7 @@ pub(crate) fn precedent_for(
     // Where a private note was later shared, the shared claim is the one to find.
     same.sort_by_key(|version| !version.private);
     for version in same.into_iter().rev() {
-        let owner = claims.iter().filter(standing).find(|it| it.root() == version.roots()[0]);
+        let owner = claims.iter().filter(standing).find(|claim| claim.root() == version.roots()[0]);
         match owner.map(|claim| claim.successor(version.id)) {
             Some(None) => return Ok(Precedent::Live(version)),
             Some(Some(successor)) => precedent = Precedent::Disowned(successor.clone()),

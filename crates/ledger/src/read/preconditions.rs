@@ -28,7 +28,7 @@ impl Ledger {
             roots.extend(snapshot.event(version)?.map(|event| event.roots()[0]));
         }
         let assessment = self.assess(self.load(snapshot, roots)?);
-        let given = |&version| match assessment.standing(version).map(|it| it.status) {
+        let given = |&version| match assessment.standing(version).map(|standing| standing.status) {
             Some(status) if status.is_usable() => {
                 Ok(Given { evidence: evidence(&assessment, version), version })
             }

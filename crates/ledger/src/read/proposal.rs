@@ -90,19 +90,20 @@ impl StoredProposal {
 
     /// References for an entry about it, and about `evidence` for it.
     pub(crate) fn refs(&self, evidence: &[&Event]) -> Refs {
-        let about = [self.id()].into_iter().chain(evidence.iter().map(|it| it.id)).collect();
+        let about = [self.id()].into_iter().chain(evidence.iter().map(|event| event.id)).collect();
         Refs { about, ..under(self.history.root()) }
     }
 
     /// The entries of `kind` about it, latest first.
     pub(crate) fn about(&self, kind: Kind) -> impl Iterator<Item = &Event> {
         let events = self.history.events().iter().rev();
-        events.filter(move |it| it.is(kind) && it.refs.about.first() == Some(&self.event.id))
+        events
+            .filter(move |event| event.is(kind) && event.refs.about.first() == Some(&self.event.id))
     }
 
     /// The decision in force. Once it is applied, none that follows counts.
     pub(crate) fn decision(&self) -> Option<&Event> {
-        let applied = self.about(Kind::Decision).filter(|it| applies(it)).last();
+        let applied = self.about(Kind::Decision).filter(|decision| applies(decision)).last();
         applied.or_else(|| self.about(Kind::Decision).next())
     }
 
@@ -165,8 +166,8 @@ impl StoredProposal {
             _ if !self.is_well_formed(proposal) => Some("it is malformed".to_owned()),
             (Change::Remember(claim), _) => {
                 match precedent_for(snapshot, &claim.text, claim.scope.as_ref())? {
-                    Precedent::Live(it) if self.event.private || !it.private => {
-                        Some(format!("it is already remembered, as {:.8}", it.id))
+                    Precedent::Live(live) if self.event.private || !live.private => {
+                        Some(format!("it is already remembered, as {:.8}", live.id))
                     }
                     Precedent::Disowned(by) if by.order() > self.event.order() => {
                         Some(format!("that text was given up since, by {:.8}", by.id))

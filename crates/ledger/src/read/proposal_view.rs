@@ -24,7 +24,9 @@ impl ProposalView {
         let permitted = stored.decision().filter(|decision| decision.refs.permit.is_some());
         let terms = match permitted {
             Some(decision) => stored.terms(&stored.evidence(decision)).ok(),
-            None if status == Stage::Open && proposal.is_some_and(|it| !it.verified) => {
+            None if status == Stage::Open
+                && proposal.is_some_and(|proposal| !proposal.verified) =>
+            {
                 stored.terms(&[]).ok()
             }
             None => None,
@@ -32,10 +34,10 @@ impl ProposalView {
         let ids = |part: fn(&Proposal) -> &Vec<EntryId>| proposal.map(part).cloned();
         let targets: Vec<_> = match proposal.map(|proposal| &proposal.change) {
             Some(Change::Erase(_)) => {
-                let with_text = |it: &&Event| it.text().is_some() && it.id != event.id;
+                let with_text = |entry: &&Event| entry.text().is_some() && entry.id != event.id;
                 stored.history.events().iter().filter(with_text).map(EntryView::new).collect()
             }
-            _ => entries(snapshot, ids(|it| &it.targets))?,
+            _ => entries(snapshot, ids(|proposal| &proposal.targets))?,
         };
         // Whoever accepts a handoff has to see all of it, and not only its objective.
         let accepted = targets.first().and_then(|target| stored.history.event(target.id)?.record());
@@ -52,13 +54,13 @@ impl ProposalView {
             reason: event.reason().map(str::to_owned),
             scope: event.scope().cloned(),
             citations: citations.map(ToString::to_string).collect(),
-            depends: ids(|it| &it.depends).unwrap_or_default(),
+            depends: ids(|proposal| &proposal.depends).unwrap_or_default(),
             expires: record.as_ref().and_then(Record::expires),
             cause: if let Some(Record::Correction(new)) = &record { Some(new.cause) } else { None },
             plan,
-            also: entries(snapshot, ids(|it| &it.also))?,
+            also: entries(snapshot, ids(|proposal| &proposal.also))?,
             needs_verification: proposal.is_some_and(|proposal| proposal.verified),
-            keep: ids(|it| &it.keep).unwrap_or_default(),
+            keep: ids(|proposal| &proposal.keep).unwrap_or_default(),
             observations: observations_of(snapshot, stored)?,
             action: terms.map(|(action, _)| action),
             target: terms.map(|(_, target)| target),

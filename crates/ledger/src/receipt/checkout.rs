@@ -57,7 +57,8 @@ pub(super) fn observe(root: &Path, aside: &[PathBuf]) -> Result<Checkout, Record
 
     let mut submodules = BTreeMap::new();
     for entry in records(&staging.output(&["ls-files", "-z", "--stage"])?) {
-        if let Some((_, name)) = entry.strip_prefix("160000 ").and_then(|it| it.split_once('\t'))
+        if let Some((_, name)) =
+            entry.strip_prefix("160000 ").and_then(|fields| fields.split_once('\t'))
             && root.join(name).join(".git").exists()
             && let inner = observe(&root.join(name), aside)?
             && !inner.is_clean()
@@ -73,7 +74,7 @@ pub(super) fn observe(root: &Path, aside: &[PathBuf]) -> Result<Checkout, Record
 fn is_receipt(path: &Path) -> bool {
     let is_small = |size: u64| size <= 2 * MAX_RECEIPT_BYTES as u64;
     let read = || {
-        path.symlink_metadata().ok().filter(|it| it.is_file() && is_small(it.len()))?;
+        path.symlink_metadata().ok().filter(|file| file.is_file() && is_small(file.len()))?;
         let (mut file, mut bytes) = (File::open(path).ok()?, vec![0]);
         file.read_exact(&mut bytes).ok().filter(|()| bytes == b"{")?;
         file.read_to_end(&mut bytes).ok().map(|_| bytes)

@@ -5,6 +5,8 @@ use std::io;
 use holo_codes::{ErrorClass, ErrorCode};
 use holo_gates::receipt::ReceiptError;
 
+use crate::Error;
+
 /// A refusal or a failure. A command that could not run is neither a pass nor a fail.
 #[derive(Debug, thiserror::Error)]
 #[non_exhaustive]
@@ -13,7 +15,7 @@ pub enum RecordError {
     #[error(transparent)]
     Rule(#[from] ReceiptError),
     #[error(transparent)]
-    Ledger(#[from] crate::Error),
+    Ledger(#[from] Error),
     #[error("this is not a git work tree, so there is no commit or tree to bind a run to")]
     NotInGit,
     #[error(transparent)]

@@ -1,4 +1,4 @@
-//! Makes the receipts that take an observer: it runs the command, and looks at the repository.
+//! Records a command or an edit as a receipt, with the state of the repository around it.
 //!
 //! None of this needs a store. Verifying a receipt is pure, and is `holo_gates::receipt::verify`.
 

@@ -92,8 +92,8 @@ impl Recorder {
         let run = self.run(argv, argv, Stdio::inherit(), echo)?;
         let after = self.checkout()?;
         let store = self.ledger.as_ref().map(Ledger::verify).transpose()?;
-        let store =
-            store.map(|it| StoreCheck { problems: it.problems.len() as u64, head: it.head });
+        let store = store
+            .map(|report| StoreCheck { problems: report.problems.len() as u64, head: report.head });
         Ok(transition(before, run, after, store, reviewer.map(str::to_owned))?)
     }
 

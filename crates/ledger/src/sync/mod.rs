@@ -26,7 +26,6 @@ use std::fmt;
 use holo_chain::{EntryId, Strand};
 use holo_evidence::Workspace;
 use holo_store::{Accepted, Store, Writer};
-use holo_sync::Replica;
 pub use holo_sync::{OpenErasures, Options, Publication, Remnant, SyncError, Synced, Unsent};
 use jiff::Timestamp;
 
@@ -72,10 +71,6 @@ impl Ledger {
         announce: impl FnMut(&Publication) -> bool,
     ) -> Result<Synced> {
         Ok(self.replica().sync(&Guardian(self), &remote.0, how, announce)?)
-    }
-
-    pub(crate) fn replica(&self) -> Replica<'_> {
-        Replica { store: &self.store, git: self.workspace.git() }
     }
 
     /// `store` as this ledger's user would open it, so that the guards they set on it apply.

@@ -13,6 +13,7 @@ use tempfile::TempDir;
 
 use super::Remote;
 use crate::claims::{Correct, Filter, Remember};
+use crate::write::explanation;
 use crate::{Ledger, Sources};
 
 /// Seeded dice, and a clock that jumps back and forth by years.
@@ -96,7 +97,10 @@ impl Fleet {
             }),
         };
         // A claim that is conflicted or withdrawn here turns some of these down.
-        assert!(done.as_ref().err().is_none_or(|it| it.class() == ErrorClass::Refused), "{done:?}");
+        assert!(
+            done.as_ref().err().is_none_or(|error| error.class() == ErrorClass::Refused),
+            "{done:?}"
+        );
     }
 
     /// Twice round, in any order, is enough for everything to reach everyone.
@@ -175,7 +179,7 @@ fn racing_syncs_lose_nothing_and_never_deadlock() {
                 });
             }
         });
-        fleet.texts = (0..12).map(|it| (0, text(it / 3, it % 3))).collect();
+        fleet.texts = (0..12).map(|number| (0, text(number / 3, number % 3))).collect();
         fleet.settle();
         fleet.assert_converged();
     }
@@ -189,7 +193,7 @@ fn a_first_push_that_is_declined_sends_nothing() {
     let sync = |agree| fleet.copies[0].sync(&remote, &Options::default(), |_| agree).unwrap();
     let declined = sync(false);
     assert_eq!((declined.sent, declined.unsent, declined.first_push), (0, 1, None));
-    assert_eq!(sync(true).first_push.map(|it| it.claims), Some(1));
+    assert_eq!(sync(true).first_push.map(|publication| publication.claims), Some(1));
 }
 
 #[test]
@@ -199,7 +203,7 @@ fn only_the_difference_is_read_however_many_segments_there_are() {
     let write = |numbers: std::ops::Range<usize>| {
         let mut writer = ours.begin().unwrap();
         for number in numbers {
-            let reason = crate::write::explanation(&format!("{number} {}", "long ".repeat(12_000)));
+            let reason = explanation(&format!("{number} {}", "long ".repeat(12_000)));
             writer
                 .append(holo_receipts::Record::Loss(reason), holo_chain::Refs::default())
                 .unwrap();

@@ -41,5 +41,8 @@ pub(crate) fn action_of(change: &Change) -> Action {
 /// The guard that stands in the way of `proposal`, or of a retraction that comes with it.
 pub(crate) fn guard_on(guards: &Guards, proposal: &Proposal) -> Option<Action> {
     let also = (!proposal.also.is_empty()).then_some(Action::Retract);
-    [action_of(&proposal.change)].into_iter().chain(also).find(|&it| guards.on(it).is_some())
+    [action_of(&proposal.change)]
+        .into_iter()
+        .chain(also)
+        .find(|&action| guards.on(action).is_some())
 }

@@ -96,7 +96,8 @@ impl Config {
         let snapshot = ledger.store.read()?;
         let store = Place::of(&ledger.store)?;
         self.change_guards(|saved| {
-            let is_new = !saved.writes.iter().any(|it| it.action == action && it.store.is(&store));
+            let is_new =
+                !saved.writes.iter().any(|guard| guard.action == action && guard.store.is(&store));
             saved.writes.extend(is_new.then(|| SavedGuard {
                 action,
                 since: snapshot.head(),
@@ -110,7 +111,11 @@ impl Config {
     pub fn unguard(&self, ledger: &Ledger, action: Action) -> Result<bool> {
         let store = Place::of(&ledger.store)?;
         self.change_guards(|saved| {
-            saved.writes.extract_if(.., |it| it.action == action && it.store.is(&store)).count() > 0
+            saved
+                .writes
+                .extract_if(.., |guard| guard.action == action && guard.store.is(&store))
+                .count()
+                > 0
         })
     }
 
@@ -128,7 +133,9 @@ impl Config {
 
     /// Takes back [`guard_command`](Self::guard_command). Returns whether there was such a guard.
     pub fn unguard_command(&self, pattern: &str) -> Result<bool> {
-        self.change_guards(|saved| saved.commands.extract_if(.., |it| it == pattern).count() > 0)
+        self.change_guards(|saved| {
+            saved.commands.extract_if(.., |known| known == pattern).count() > 0
+        })
     }
 
     fn change_guards(&self, change: impl FnOnce(&mut Saved) -> bool) -> Result<bool> {

@@ -1,7 +1,7 @@
-//! The whole ledger as one stream, and back again with the same ids.
+//! Exporting the whole ledger as one stream, and restoring it with the same ids.
 //!
-//! An opening line, the log's own lines in causal order, and a closing line. Each entry vouches for
-//! its own bytes; the closing line shows that none was left out, moved or stripped on the way.
+//! An export is an opening line, the log's own lines in causal order, and a closing line. Each entry
+//! has its own hash; the closing line shows that none was left out, moved or stripped on the way.
 
 use std::collections::{BTreeSet, HashSet};
 use std::io;
@@ -105,7 +105,7 @@ impl Upkeep<'_> {
             .collect();
         // An erasure that waits, or was interrupted, leaves text behind which must not travel.
         let awaiting_erasure: HashSet<_> =
-            snapshot.tagged(Tag::AwaitingErasure)?.iter().map(|it| it.id).collect();
+            snapshot.tagged(Tag::AwaitingErasure)?.iter().map(|event| event.id).collect();
         let ids = snapshot.shared_ids()?;
         let mut writer = ExportWriter::new(&self.ledger.store, &snapshot, out);
         drop(snapshot);

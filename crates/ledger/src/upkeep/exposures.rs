@@ -10,6 +10,7 @@ use serde::Serialize;
 
 use super::handle::Upkeep;
 use crate::error::Result;
+use crate::import::confirms_a_guess;
 use crate::read::{history_of, ignored_file, resolve};
 
 impl Upkeep<'_> {
@@ -17,7 +18,7 @@ impl Upkeep<'_> {
     /// 0.1.0 put one in the header of each note that it imported, and a header cannot be changed.
     pub fn stays_guessable(&self, id: &str) -> Result<bool> {
         let snapshot = self.ledger.store.read()?;
-        Ok(crate::import::confirms_a_guess(&history_of(&snapshot, &resolve(&snapshot, id)?)?))
+        Ok(confirms_a_guess(&history_of(&snapshot, &resolve(&snapshot, id)?)?))
     }
 }
 

@@ -1,4 +1,4 @@
-//! The handle through which this module's operations are reached.
+//! `Ledger::upkeep`, through which repairs and exports are reached.
 
 use crate::Ledger;
 

@@ -1,7 +1,4 @@
-//! What is believed, as a Markdown page to commit and review.
-//!
-//! It is made from the entries alone, so neither the clock nor the checkout changes a byte of it.
-//! Private notes, and what is unapproved here, are left out.
+//! Writes the live claims and open questions as a Markdown page.
 
 use std::collections::BTreeMap;
 
@@ -13,6 +10,7 @@ use holo_text::plain;
 use super::handle::Upkeep;
 use crate::error::Result;
 use crate::read::{fold_claims, questions_tagged};
+use crate::view::QuestionView;
 
 // Between these markers, importing the page as notes adds nothing.
 const OPENING: &str = "<!-- holo:begin (written by `holo export --markdown`) -->\n\n# Memory\n";
@@ -47,10 +45,12 @@ impl Upkeep<'_> {
             page.extend(scope.map(|scope| format!("\n## {}\n", escape(scope.as_str()))));
             page.extend(["\n", &items]);
         }
-        asked.retain(crate::view::QuestionView::is_open);
+        asked.retain(QuestionView::is_open);
         if !asked.is_empty() {
             page.push_str("\n# Open questions\n\n");
-            page.extend(asked.iter().rev().map(|it| bullet(it.id, it.text.as_deref())));
+            page.extend(
+                asked.iter().rev().map(|question| bullet(question.id, question.text.as_deref())),
+            );
         }
         Ok(page + CLOSING)
     }

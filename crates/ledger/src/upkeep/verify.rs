@@ -8,9 +8,9 @@ use holo_receipts::{Kind, Status};
 use holo_store::{StrandSummary, Tag};
 use serde::Serialize;
 
-use crate::Ledger;
 use crate::error::Result;
 use crate::read::{load_eventful, questions_tagged};
+use crate::{Ledger, packet};
 
 /// The reply to [`Ledger::verify`].
 #[derive(Debug, Clone, Serialize)]
@@ -109,7 +109,7 @@ impl Ledger {
             self.with_clearances(&snapshot, load_eventful(&snapshot)?)?,
             questions_tagged(&snapshot, Tag::Kind(Kind::Question))?,
         );
-        let plain = crate::packet::count_plain(&snapshot, &claims);
+        let plain = packet::count_plain(&snapshot, &claims);
         let mut health = Health {
             store: self.store.location(),
             entries: snapshot.entries(),
@@ -117,8 +117,8 @@ impl Ledger {
             head: snapshot.head(),
             claims: Status::ALL
                 .into_iter()
-                .filter(|&it| it != Status::Superseded)
-                .map(|it| (it, 0))
+                .filter(|&status| status != Status::Superseded)
+                .map(|status| (status, 0))
                 .collect(),
             corrections: snapshot.count(Some(Kind::Correction)),
             open_questions: asked.iter().filter(|question| question.is_open()).count(),

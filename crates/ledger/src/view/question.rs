@@ -69,10 +69,10 @@ impl QuestionView {
         let (asked, answer) = (history.latest(Kind::Question)?, history.latest(Kind::Answer));
         let answer_text = answer.and_then(Event::text);
         let answers =
-            history.events().iter().filter(|it| it.is(Kind::Answer)).filter_map(Event::text);
+            history.events().iter().filter(|event| event.is(Kind::Answer)).filter_map(Event::text);
         Some(Self {
             other_answers: answers
-                .filter(|&it| Some(it) != answer_text)
+                .filter(|&answer| Some(answer) != answer_text)
                 .map(str::to_owned)
                 .collect(),
             id: asked.id,

@@ -10,7 +10,7 @@ use holo_receipts::{Kind, Record};
 use super::change::PlannedChange;
 use super::transaction::Transaction;
 use crate::error::{ProposalError, Result};
-use crate::read::{StoredProposal, basis_of, runs_of};
+use crate::read::{StoredProposal, basis_of, require_agreement, runs_of};
 use crate::trust::guard_on;
 
 impl Transaction<'_> {
@@ -27,7 +27,8 @@ impl Transaction<'_> {
         };
 
         // The change is its proposer's, made on their commit. The decision is ours.
-        let theirs = stored.event.content.body().map(|it| (it.by.clone(), it.review.as_deref()));
+        let theirs =
+            stored.event.content.body().map(|body| (body.by.clone(), body.review.as_deref()));
         let (proposer, named) = theirs.unwrap_or_default();
         if self.backing.review == Review::default() {
             self.backing.review = named.cloned().unwrap_or_default();
@@ -66,7 +67,7 @@ impl Transaction<'_> {
             None => {}
         }
         if let [ours, theirs] = evidence[..] {
-            crate::read::require_agreement(self, stored, [ours, theirs])?;
+            require_agreement(self, stored, [ours, theirs])?;
         }
         let (action, target) = stored.terms(&evidence)?;
         self.permitted = Some(self.redeem(permit, action, target)?.authorization);

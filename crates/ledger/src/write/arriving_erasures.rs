@@ -6,9 +6,8 @@ use holo_chain::{Entry, EntryId};
 use holo_claims::{Clearance, Event};
 use holo_store::{Accepted, Cursor, Snapshot, Tag, Writer};
 
-use crate::Ledger;
 use crate::error::Result;
-use crate::limits::MAX_UNASKED_ERASURES;
+use crate::{Ledger, MAX_UNASKED_ERASURES};
 
 #[derive(Default)]
 pub(crate) struct Settled {

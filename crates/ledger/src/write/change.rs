@@ -9,6 +9,7 @@ use holo_store::{Snapshot, Tag};
 use super::transaction::Transaction;
 use crate::error::Result;
 use crate::read::{StoredProposal, resolve, retraction_beside, under};
+use crate::write::change;
 
 /// The proposals to remember some text of the history `root`, less those that became another claim.
 pub(crate) fn proposals_of(snapshot: &Snapshot, root: EntryId) -> Result<Vec<Event>> {
@@ -83,7 +84,7 @@ impl Transaction<'_> {
     fn append_erasure(&mut self, record: Record, root: EntryId) -> Result<Event> {
         let is_private = self.is_private(root)?;
         let (mut roots, mut private) = (vec![root], Vec::new());
-        for proposal in crate::write::change::proposals_of(self, root)? {
+        for proposal in change::proposals_of(self, root)? {
             match (proposal.private, is_private) {
                 (true, false) => private.push(proposal.id),
                 (false, true) => {}

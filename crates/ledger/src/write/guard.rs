@@ -26,7 +26,7 @@ impl Transaction<'_> {
             let twin = only.map(|planned| self.same_proposal(planned)).transpose()?.flatten();
             let stored = twin.ok_or_else(|| self.other_change(&permit))?;
             written.extend(self.apply(&stored)?);
-        } else if let Some(action) = changes.iter().find_map(|it| self.guard_on(it)) {
+        } else if let Some(action) = changes.iter().find_map(|change| self.guard_on(change)) {
             let mut proposals = Vec::new();
             for planned in changes {
                 let (stored, _) = self.file(planned)?;

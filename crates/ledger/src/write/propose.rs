@@ -87,9 +87,15 @@ fn asks_the_same(event: &Event, planned: &PlannedChange, now: Timestamp) -> bool
 /// Blanks what differs between two askings of one thing, and takes out its expiry.
 fn blank_incidentals(change: &mut Change) -> Option<Timestamp> {
     let (citations, expires, text) = match change {
-        Change::Confirm(it) => (&mut it.citations, &mut it.expires, None),
-        Change::Correct(it) => (&mut it.citations, &mut it.expires, Some(&mut it.text)),
-        Change::Remember(it) => (&mut it.citations, &mut it.expires, Some(&mut it.text)),
+        Change::Confirm(confirmation) => {
+            (&mut confirmation.citations, &mut confirmation.expires, None)
+        }
+        Change::Correct(correction) => {
+            (&mut correction.citations, &mut correction.expires, Some(&mut correction.text))
+        }
+        Change::Remember(claim) => {
+            (&mut claim.citations, &mut claim.expires, Some(&mut claim.text))
+        }
         _ => return None,
     };
     if let Some(text) = text {

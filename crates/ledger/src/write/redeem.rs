@@ -8,7 +8,7 @@ use holo_receipts::authority::Redemption;
 
 use super::transaction::Transaction;
 use crate::error::Result;
-use crate::read::logged_fate;
+use crate::read::{is_head_current, logged_fate};
 use crate::trust::Fate;
 
 /// A use of a permit that has been recorded.
@@ -57,7 +57,7 @@ impl Transaction<'_> {
         let terms = permit.statement();
         let versions: Vec<_> = terms.given.iter().map(|given| given.version).collect();
         let holding = self.ledger.as_given(self, &versions)?.into_iter().flatten().collect();
-        let head = terms.head.as_deref().map(|head| crate::read::is_head_current(self, head));
+        let head = terms.head.as_deref().map(|head| is_head_current(self, head));
         // Either account may have been set back by a restore, so the further one counts.
         let (logged, kept) =
             (logged_fate(self, permit.id())?, self.ledger.config()?.fate(permit.id())?);

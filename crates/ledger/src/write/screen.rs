@@ -4,8 +4,7 @@ use holo_receipts::{Citation, Record};
 use holo_text::credential;
 
 use crate::error::Result;
-use crate::limits::{MAX_CITATIONS, MAX_TEXT_BYTES};
-use crate::{Error, Ledger};
+use crate::{Error, Ledger, MAX_CITATIONS, MAX_TEXT_BYTES};
 
 impl Ledger {
     /// Refuses a record that is empty, past a limit, or holds a credential.

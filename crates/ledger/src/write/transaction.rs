@@ -12,7 +12,7 @@ use holo_store::{Snapshot, Writer};
 
 use super::backing::{Backed, Backing};
 use crate::error::{ProposalError, Result};
-use crate::read::ignored_file;
+use crate::read::{ignored_file, version_view};
 use crate::trust::{Guards, REVIEWED_UNDER, guarded_as, needs_review};
 use crate::view::Written;
 use crate::{Error, Ledger};
@@ -141,7 +141,7 @@ impl Transaction<'_> {
         let (ledger, mut warnings) = (self.ledger, self.commit()?);
         let assessment = ledger.assess(claims);
         let written = |(version, auto_cited): (Event, _)| {
-            let claim = crate::read::version_view(&assessment, version.id)?;
+            let claim = version_view(&assessment, version.id)?;
             Ok(Written { claim, auto_cited, warnings: std::mem::take(&mut warnings) })
         };
         versions.into_iter().map(written).collect()

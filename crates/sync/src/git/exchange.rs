@@ -6,12 +6,12 @@
 use std::thread;
 use std::time::Duration;
 
+use super::cleanup;
+use super::erased_text::Traces;
 use super::link::{Link, Listing, Rejection};
 use super::objects::NewTree;
-use super::publish::{Offer, Published, committers};
-use super::survey::{Base, Revision, Survey};
-use super::sweep;
-use super::traces::Traces;
+use super::push::{Offer, Published, committers};
+use super::remote_commit::{Base, Revision, Survey};
 use crate::SyncError;
 use crate::erased::Erased;
 use crate::error::Result;
@@ -307,7 +307,7 @@ impl<'a, 'b> Exchange<'a, 'b> {
                 others.remove(&name);
             }
         }
-        self.memo.refs_with_text = sweep::with_text(self.link, &others, &erased)?;
+        self.memo.refs_with_text = cleanup::with_text(self.link, &others, &erased)?;
         self.memo.other_refs = others;
         Ok(())
     }

@@ -16,6 +16,7 @@ use crate::parcel::CHUNK_BYTES;
 
 pub(super) const MANIFEST: &str = "holo.json";
 pub(super) const LOG: &str = "log/";
+
 /// No file of ours is longer, so none that is gets read into memory.
 pub(super) const MAX_FILE_BYTES: u64 = 4 << 20;
 const FORMAT: u32 = 1;

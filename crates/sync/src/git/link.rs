@@ -6,12 +6,13 @@ use holo_git::Runner;
 use holo_text::credential::without_passwords;
 
 use super::network::{Network, sync_runner};
-use super::{LEDGER_REF, ref_name};
 use crate::SyncError;
 use crate::memo::Address;
+use crate::refs::{LEDGER_REF, ref_name};
 
 /// Where the first release kept its copies of the ref, which `git push --mirror` published.
 pub(super) const OLD_COPIES: &str = "refs/holo/remotes/";
+
 /// A remote that exists only for one command, and has exactly one URL.
 pub(super) const PINNED: &str = "holo-sync";
 

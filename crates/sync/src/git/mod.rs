@@ -3,28 +3,28 @@
 //! Of the user's repository only the objects and `refs/holo/ledger` are written, until an erasure
 //! has the copies that git keeps of a ledger's branch removed.
 
-mod donor;
+mod chunk_files;
+mod cleanup;
+mod erased_text;
 mod exchange;
 mod format;
 mod link;
 mod network;
 mod objects;
-mod publish;
+mod push;
+mod remote_commit;
 mod repository;
-mod survey;
-mod sweep;
-mod traces;
 
-pub(super) use self::donor::{copy_chunks, copy_known_chunks};
-use self::exchange::Exchange;
-use self::link::{Link, OLD_COPIES};
-pub(super) use self::repository::Repository;
-use super::memo::{Address, Memo};
-use super::session::Session;
+pub(crate) use chunk_files::{copy_chunks, copy_known_chunks};
+use exchange::Exchange;
+use link::{Link, OLD_COPIES};
+pub(crate) use repository::Repository;
+
 use crate::error::Result;
+use crate::memo::{Address, Memo};
+use crate::refs::LEDGER_REF;
+use crate::session::Session;
 use crate::{Replica, SyncError};
-
-const LEDGER_REF: &str = "refs/holo/ledger";
 
 pub(super) fn sync(session: &mut Session<'_>, remote: &str, branch: Option<&str>) -> Result<()> {
     let replica = session.replica;
@@ -49,13 +49,13 @@ pub(super) fn sync(session: &mut Session<'_>, remote: &str, branch: Option<&str>
     if let Some(tip) = tips.last() {
         keep(&repository, &links[0], tip, &before);
     }
-    outcome.and(sweep::sweep(session, &repository, &links, &tips, &before))
+    outcome.and(cleanup::sweep(session, &repository, &links, &tips, &before))
 }
 
 /// Clears erased text out of the workspace's repository, if it has one.
 pub(super) fn sweep(session: &mut Session<'_>) -> Result<()> {
     match Repository::open(session.replica, session.how.unattended) {
-        Ok(repository) => sweep::sweep(session, &repository, &[], &[], &[]),
+        Ok(repository) => cleanup::sweep(session, &repository, &[], &[], &[]),
         Err(_) => Ok(()),
     }
 }
@@ -64,16 +64,6 @@ pub(super) fn has_remote(replica: &Replica<'_>) -> bool {
     Repository::open(replica, None)
         .and_then(|repository| repository.remotes())
         .is_ok_and(|remotes| !remotes.is_empty())
-}
-
-/// The ref that holds the ledger.
-pub(super) fn ref_name(branch: Option<&str>) -> String {
-    branch.map_or_else(|| LEDGER_REF.to_owned(), |branch| format!("refs/heads/{branch}"))
-}
-
-/// Whether the local ref `name` only copies a remote's, and is none of the user's own.
-pub(super) fn follows_a_remote(name: &str) -> bool {
-    name.starts_with("refs/holo/") || name.starts_with("refs/remotes/")
 }
 
 /// One URL that fails keeps nothing from the others. The first failure is returned.

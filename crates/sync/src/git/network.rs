@@ -1,11 +1,11 @@
 //! Runs the git commands that wait on something outside git: a remote, or a program that signs.
 
 use std::fs::File;
-use std::io::{self, Read, Seek};
+use std::io::{Read, Seek};
 use std::path::PathBuf;
 use std::process::{Child, ExitStatus};
-use std::thread;
 use std::time::{Duration, Instant};
+use std::{io, thread};
 
 use holo_git::Runner;
 

@@ -1,15 +1,18 @@
 //! Reads and writes git's objects, with one process for any number of them.
 
-use std::io::{self, BufWriter, Write};
+use std::io;
+use std::io::{BufWriter, Write};
 
 use holo_chain::EntryId;
 use holo_git::{CatFile, RawObject, Runner};
 
-use super::format::{self, MANIFEST, MAX_FILE_BYTES};
+use super::format;
+use super::format::{MANIFEST, MAX_FILE_BYTES};
 use crate::SyncError;
 use crate::parcel::Parcel;
 
 const PLAIN_FILE: &str = "100644";
+
 /// The name under which a commit is built. It is given up before git would write it.
 const DRAFT: &str = "refs/holo/draft";
 
@@ -67,7 +70,7 @@ impl NewTree<'_> {
         if let Some(kept) = &self.kept {
             writeln!(out, "deleteall")?;
             kept.iter()
-                .try_for_each(|it| writeln!(out, "M {PLAIN_FILE} {} {}", it.blob, it.path))?;
+                .try_for_each(|file| writeln!(out, "M {PLAIN_FILE} {} {}", file.blob, file.path))?;
         }
         for chunk in std::mem::take(&mut self.chunks.chunks) {
             let (path, size) = (format::path(chunk.run.tip()), chunk.bytes.end - chunk.bytes.start);

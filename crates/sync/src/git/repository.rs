@@ -7,7 +7,7 @@ use holo_text::credential::without_passwords;
 
 use super::link::{Link, PINNED};
 use super::network::{Network, sync_runner};
-use super::ref_name;
+use crate::refs::ref_name;
 use crate::{Replica, SyncError, memo};
 
 /// The settings of a remote that say how to reach it.

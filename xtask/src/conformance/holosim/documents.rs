@@ -34,8 +34,9 @@ pub(super) fn rail(text: &str, minimum_depth: usize) -> Result<Value> {
 }
 
 pub(super) fn rail_answer(validation: &Value) -> Result<Value> {
-    let violations: Vec<_> =
-        rows(&validation["violations"]).map(|it| [&it["line"], &it["kind"]]).collect();
+    let violations: Vec<_> = rows(&validation["violations"])
+        .map(|violation| [&violation["line"], &violation["kind"]])
+        .collect();
     Ok(json!({"ok": validation["valid"], "violations": violations, "sha256": hash(validation)?}))
 }
 
@@ -54,7 +55,8 @@ pub(super) fn gate(check: &Value) -> Result<Value> {
 
 pub(super) fn lucidity(analysis: &Value) -> Result<Value> {
     let receipt = json!(Extraction::of(Sealed::deserialize(analysis)?)?);
-    let failures: Vec<_> = rows(&receipt["failures"]).map(|it| &it["finding_id"]).collect();
+    let failures: Vec<_> =
+        rows(&receipt["failures"]).map(|failure| &failure["finding_id"]).collect();
     Ok(json!({"ok": true, "failures": failures, "receipt_hash": receipt["receipt_hash"]}))
 }
 

@@ -66,7 +66,7 @@ impl Vectors {
             let input = json!({"chain": {"text": self.text(&file)?, "show": VIEWS}});
             let views = python::parse(&self.text(&format!("{stem}.expected.json"))?)?;
             let shown: Map<_, _> =
-                VIEWS.iter().map(|&it| (it.into(), exact(&views[it]).into())).collect();
+                VIEWS.iter().map(|&view| (view.into(), exact(&views[view]).into())).collect();
             let (entries, head) = (&views["entries"], &views["head_hash"]);
             self.add(
                 &file,
@@ -93,8 +93,8 @@ impl Vectors {
         let all = self.json(FILE)?;
         for case in rows(&all["cases"]) {
             let (check, gate) = (&case["check"], &case["gate"]);
-            let contract =
-                rows(&all["contracts"]).find(|it| it["contract_id"] == case["contract_id"]);
+            let contract = rows(&all["contracts"])
+                .find(|contract| contract["contract_id"] == case["contract_id"]);
             let (hash, idx) = (&check["current_head_hash"], &check["current_head_idx"]);
             let current = (!hash.is_null()).then(|| json!({"hash": hash, "idx": idx}));
             let input =

@@ -42,7 +42,7 @@ struct Normalizer;
 impl VisitMut for Normalizer {
     fn visit_attributes_mut(&mut self, attributes: &mut Vec<Attribute>) {
         attributes
-            .retain(|it| !matches!(&it.meta, Meta::NameValue(pair) if pair.path.is_ident("doc")));
+            .retain(|attribute| !matches!(&attribute.meta, Meta::NameValue(pair) if pair.path.is_ident("doc")));
     }
 
     fn visit_expr_closure_mut(&mut self, closure: &mut syn::ExprClosure) {

@@ -68,7 +68,8 @@ impl EarlierClaims {
         let scope = excerpt.item.scope.as_ref();
         let found = snapshot.match_any(&excerpt.own, scope, CANDIDATES)?.versions;
         let alike = found.iter().filter_map(|found| {
-            let claim = self.unpaired.get(&found.event.roots()[0]).filter(|it| self.is_free(it))?;
+            let claim =
+                self.unpaired.get(&found.event.roots()[0]).filter(|claim| self.is_free(claim))?;
             let version = last_imported(claim).filter(|version| version.scope() == scope)?;
             let likeness = likeness(excerpt, version.text()?);
             (likeness >= LEAST_LIKENESS).then_some((likeness, claim))
@@ -79,7 +80,8 @@ impl EarlierClaims {
 
     /// The claims whose notes have left, oldest first. One that a person revised is theirs now.
     pub(crate) fn rest(self) -> impl Iterator<Item = Claim> {
-        let mut rest: Vec<_> = self.unpaired.into_values().filter(|it| !is_revised(it)).collect();
+        let mut rest: Vec<_> =
+            self.unpaired.into_values().filter(|claim| !is_revised(claim)).collect();
         rest.sort_by_key(|claim| claim.current().order());
         rest.into_iter()
     }

@@ -36,7 +36,8 @@ impl Ledger {
         how: &Import,
     ) -> Result<Imported> {
         let Document { name, is_whole, excerpts } = document;
-        let resolved = self.resolve_notes(name.as_deref(), excerpts.iter().map(|it| &it.item), how);
+        let resolved =
+            self.resolve_notes(name.as_deref(), excerpts.iter().map(|excerpt| &excerpt.item), how);
         let mut importer = Importer { resolved, ..Importer::begin(self, how)? };
         let source = Source { format, name: name.as_deref() };
         let mut fit = Vec::new();
@@ -47,15 +48,15 @@ impl Ledger {
             }
         }
 
-        let mut held = EarlierClaims::load(&importer.transaction, source, how)?;
-        let pairings = pairing::pair(&importer, source, &fit, &mut held)?;
+        let mut claims_before = EarlierClaims::load(&importer.transaction, source, how)?;
+        let pairings = pairing::pair(&importer, source, &fit, &mut claims_before)?;
         for (excerpt, pairing) in fit.iter().zip(pairings) {
             let outcome = importer.settle(source, excerpt, pairing);
             let outcome = outcome.or_else(|error| reason_to_skip(error).map(Outcome::Skipped))?;
             importer.tally.count(outcome);
         }
         if is_whole {
-            held.rest().try_for_each(|claim| importer.note_departure(source, &claim))?;
+            claims_before.rest().try_for_each(|claim| importer.note_departure(source, &claim))?;
         }
         importer.finish()
     }
@@ -133,7 +134,8 @@ impl Importer<'_> {
         let correction = Correction {
             // Not `Changed`: no checkout is to be offered what the source has given up.
             cause: Cause::Wrong,
-            citations: binding.map_or_else(|| self.cite(item, text), |it| it.citations().to_vec()),
+            citations: binding
+                .map_or_else(|| self.cite(item, text), |binding| binding.citations().to_vec()),
             expires: binding.map_or(item.expires, Event::expires),
             origin: Some(excerpt.origin(source).into()),
             reason: if is_moved {

@@ -37,7 +37,7 @@ pub(crate) fn pair(
     importer: &Importer<'_>,
     source: Source<'_>,
     excerpts: &[Excerpt],
-    held: &mut EarlierClaims,
+    claims_before: &mut EarlierClaims,
 ) -> Result<Vec<Pairing>> {
     let (snapshot, key) = (&*importer.transaction, &importer.key);
     let mut pairings = Vec::new();
@@ -45,12 +45,12 @@ pub(crate) fn pair(
         pairings.push(
             match precedent_for(snapshot, excerpt.text(), excerpt.item.scope.as_ref())? {
                 Precedent::Live(version) => {
-                    held.pair(version.roots()[0]);
+                    claims_before.pair(version.roots()[0]);
                     Pairing::Live(version.into())
                 }
                 // What a source withdrew, it may say again. What a person withdrew, it may not.
                 Precedent::Disowned(by) if by.refs.origin.is_none() => {
-                    held.pair(by.roots()[0]);
+                    claims_before.pair(by.roots()[0]);
                     Pairing::Disowned(by.into())
                 }
                 // With no name, nothing tells this stream from an older one.
@@ -65,16 +65,18 @@ pub(crate) fn pair(
     for (excerpt, pairing) in unpaired(excerpts, &mut pairings) {
         let lineage = match lineages.entry((excerpt.digest(source, key), &excerpt.former)) {
             Entry::Occupied(known) => known.into_mut(),
-            Entry::Vacant(new) => new.insert(Lineage::read(snapshot, key, source, excerpt, held)?),
+            Entry::Vacant(new) => {
+                new.insert(Lineage::read(snapshot, key, source, excerpt, claims_before)?)
+            }
         };
-        *pairing = lineage.pair(source, excerpt, held);
+        *pairing = lineage.pair(source, excerpt, claims_before);
     }
 
     for (excerpt, pairing) in unpaired(excerpts, &mut pairings) {
         if !excerpt.item.is_named()
-            && let Some(claim) = held.most_like(snapshot, excerpt)?
+            && let Some(claim) = claims_before.most_like(snapshot, excerpt)?
         {
-            held.pair(claim.root());
+            claims_before.pair(claim.root());
             *pairing = Pairing::Changed(claim, Divergence::Edited);
         }
     }
@@ -93,7 +95,7 @@ struct Lineage {
     /// Why such a note stays out, if a person put an end to one of them.
     ended: Option<&'static str>,
     /// Those from this document.
-    held: VecDeque<Claim>,
+    claims_before: VecDeque<Claim>,
     /// Some from elsewhere.
     others: Vec<Claim>,
 }
@@ -104,7 +106,7 @@ impl Lineage {
         key: &OriginKey,
         source: Source<'_>,
         excerpt: &Excerpt,
-        held: &mut EarlierClaims,
+        claims_before: &mut EarlierClaims,
     ) -> Result<Self> {
         let mut claims = if excerpt.item.is_named() {
             excerpt.item.claims(snapshot, source.format, key)?
@@ -116,28 +118,38 @@ impl Lineage {
         }
         let ended = ended(&claims);
         // Its note is still there, so no other is an edit of it.
-        claims.iter().filter(|claim| is_revised(claim)).for_each(|claim| held.pair(claim.root()));
+        claims
+            .iter()
+            .filter(|claim| is_revised(claim))
+            .for_each(|claim| claims_before.pair(claim.root()));
 
-        claims.retain(|claim| claim.stands() && held.is_free(claim));
+        claims.retain(|claim| claim.stands() && claims_before.is_free(claim));
         claims.sort_by_cached_key(|claim| (!is_worded_as(claim, excerpt), claim.current().order()));
         let (own, mut others): (Vec<_>, _) =
-            claims.into_iter().partition(|claim| held.contains(claim));
+            claims.into_iter().partition(|claim| claims_before.contains(claim));
         others.truncate(COPIES);
-        Ok(Self { ended, held: own.into(), others })
+        Ok(Self { ended, claims_before: own.into(), others })
     }
 
-    fn pair(&mut self, source: Source<'_>, excerpt: &Excerpt, held: &mut EarlierClaims) -> Pairing {
+    fn pair(
+        &mut self,
+        source: Source<'_>,
+        excerpt: &Excerpt,
+        claims_before: &mut EarlierClaims,
+    ) -> Pairing {
         if let Some(reason) = self.ended {
             return Pairing::Skipped(reason);
         }
-        let own = std::iter::from_fn(|| self.held.pop_front()).find(|claim| held.is_free(claim));
+        let own = std::iter::from_fn(|| self.claims_before.pop_front())
+            .find(|claim| claims_before.is_free(claim));
         let is_same_note = |claim: &&Claim| {
-            held.is_free(claim) && (excerpt.item.is_named() || is_copy(claim, source, excerpt))
+            claims_before.is_free(claim)
+                && (excerpt.item.is_named() || is_copy(claim, source, excerpt))
         };
         let Some(claim) = own.or_else(|| self.others.iter().find(is_same_note).cloned()) else {
             return Pairing::New;
         };
-        held.pair(claim.root());
+        claims_before.pair(claim.root());
         let divergence = if excerpt.item.is_named() {
             Divergence::Edited
         } else if is_worded_as(&claim, excerpt) {
@@ -167,7 +179,8 @@ fn is_copy(claim: &Claim, source: Source<'_>, excerpt: &Excerpt) -> bool {
         (Some(_), None) => false,
         (None, _) => true,
     };
-    let format = version.record().and_then(|record| record.origin()).map(|it| it.format.as_str());
+    let format =
+        version.record().and_then(|record| record.origin()).map(|origin| origin.format.as_str());
     is_same_place
         && format == Some(source.format)
         && version.scope() == excerpt.item.scope.as_ref()

@@ -6,8 +6,8 @@ use std::ops::Range;
 use holo_chain::{Entry, EntryId, LOSS};
 use holo_store::{Accepted, Store, Tag, Writer};
 
-use super::parcel::Parcel;
 use crate::error::Result;
+use crate::parcel::Parcel;
 use crate::{Owner, SyncError};
 
 /// A parcel on its way into a store.

@@ -7,9 +7,10 @@ use holo_receipts::Kind;
 use holo_store::{Holdings, Snapshot};
 use holo_text::plain::{clip, quote};
 
-use super::format::{self, MANIFEST};
+use super::format::MANIFEST;
 use super::link::Link;
-use super::objects::{self, File, Reader};
+use super::objects::{File, Reader};
+use super::{format, objects};
 use crate::SyncError;
 use crate::erased::Erased;
 use crate::error::Result;
@@ -62,7 +63,8 @@ impl Base {
         }
         let commit = objects.read(&format!("{id}^{{commit}}"))?;
         let commit = commit.ok_or_else(|| not_ours("it is not a commit".into()))?.id;
-        let manifest = objects.read(&format!("{commit}:{MANIFEST}"))?.and_then(|it| it.bytes);
+        let manifest =
+            objects.read(&format!("{commit}:{MANIFEST}"))?.and_then(|object| object.bytes);
         let manifest = manifest.ok_or_else(|| not_ours(format!("it has no {MANIFEST}")))?;
         Ok(Some(Self { commit, head: format::read_manifest(&manifest, &link.place())?, objects }))
     }
@@ -94,7 +96,7 @@ impl Base {
                     .objects
                     .blob(&file)?
                     .ok_or("it is too large".into())
-                    .and_then(|it| format::read_chunk(&it, tip)),
+                    .and_then(|object| format::read_chunk(&object, tip)),
                 None => Err("it is not a chunk".into()),
             };
             match chunk {
@@ -144,7 +146,8 @@ impl Survey {
                         None
                     }
                     (None, None) => {
-                        let whole = ours.entry(entry.id())?.filter(|it| it.body().is_some());
+                        let whole =
+                            ours.entry(entry.id())?.filter(|stored| stored.body().is_some());
                         whole.inspect(|_: &Entry| revision.refilled += 1)
                     }
                     _ => None,

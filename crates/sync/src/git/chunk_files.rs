@@ -6,8 +6,9 @@ use std::path::Path;
 use holo_git::Runner;
 
 use super::link::Link;
-use super::objects::{self, Reader};
-use super::{Repository, format};
+use super::objects::Reader;
+use super::repository::Repository;
+use super::{format, objects};
 use crate::memo::{Address, Memo};
 use crate::{Replica, SyncError};
 

@@ -9,12 +9,11 @@ use holo_receipts::Kind;
 use holo_store::{Snapshot, Store, Tag};
 use tempfile::TempDir;
 
-use super::git::{self, Repository};
-use super::memo::{self, Address, Memo};
-use super::remote::Via;
-use super::{Remote, SyncError};
-use crate::Replica;
 use crate::error::Result;
+use crate::git::Repository;
+use crate::memo::{Address, Memo};
+use crate::remote::Via;
+use crate::{Remote, Replica, SyncError, git, memo};
 
 /// Other copies of a ledger, each as a store.
 pub struct Donors {

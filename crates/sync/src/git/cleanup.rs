@@ -6,18 +6,19 @@ use std::time::Duration;
 
 use holo_git::Runner;
 
+use super::erased_text::Traces;
 use super::link::Link;
-use super::publish::SUBJECT;
-use super::traces::Traces;
-use super::{LEDGER_REF, Repository, follows_a_remote};
+use super::push::SUBJECT;
+use super::repository::Repository;
 use crate::erased::Erased;
 use crate::error::Result;
 use crate::memo::{ErasureCount, LocalMemo, Memo};
+use crate::refs::{LEDGER_REF, follows_a_remote};
 use crate::session::Session;
 use crate::{Replica, SyncError};
 
 /// How long a remote that nobody asked to sync with is given to say what it has.
-const GLANCE: Duration = Duration::from_secs(10);
+const QUICK_LOOK_TIMEOUT: Duration = Duration::from_secs(10);
 
 /// Sweeps this clone and looks at its other remotes, if there may be anything new to find.
 /// `synced` are the places that have just been dealt with, `tips` their commits, and
@@ -60,7 +61,7 @@ pub(super) fn sweep(
         );
     }
 
-    let repository = Repository::open(replica, Some(GLANCE))?;
+    let repository = Repository::open(replica, Some(QUICK_LOOK_TIMEOUT))?;
     let branch = synced.first().and_then(|link| link.branch.as_deref());
     for remote in repository.remotes()? {
         for link in repository.links(&remote, branch).unwrap_or_default() {
@@ -68,7 +69,7 @@ pub(super) fn sweep(
                 continue;
             }
             let is_mirror = || link.git.setting(&format!("remote.{remote}.mirror")).is_some();
-            if let Err(error) = glance_at(replica, &link, &erased)
+            if let Err(error) = look_for_erased_text(replica, &link, &erased)
                 && is_mirror()
             {
                 session.warn(format!("the mirror {remote} may still have erased text: {error}"));
@@ -97,7 +98,11 @@ pub(super) fn with_text(
 }
 
 /// Notes which refs have erased text at a remote that this sync sends nothing to.
-fn glance_at(replica: &Replica<'_>, link: &Link, erased: &Erased) -> Result<(), SyncError> {
+fn look_for_erased_text(
+    replica: &Replica<'_>,
+    link: &Link,
+    erased: &Erased,
+) -> Result<(), SyncError> {
     let listing = link.list()?;
     let mut refs = listing.others;
     refs.extend(listing.tip.map(|tip| (link.ref_name(), tip)));

@@ -16,36 +16,21 @@
 //! # Ok::<(), Box<dyn std::error::Error>>(())
 //! ```
 
-mod apply;
-mod backup;
-mod changes;
-mod confine;
-mod definition;
-mod edit;
 mod error;
-mod failure;
-mod guard;
+mod files;
 mod lineage;
-mod pace;
+mod model;
 mod plan;
-mod prompt;
-mod redaction;
-mod relevance;
-mod reply;
 mod report;
-mod round;
 mod run;
-mod shelf;
-mod stage;
 mod task;
-mod tree;
-mod verifier;
+mod verify;
 
-pub use confine::Confinement;
+pub use confinement::Confinement;
 pub use error::Error;
-pub use failure::Failure;
 pub use lineage::{Attempt, EditRecord, Verdict, exposed_attempts, lineage};
 pub use plan::{Plan, PlanError};
 pub use report::{Report, Status};
-pub use run::{converge, recover};
+pub use run::steps::{converge, recover};
 pub use task::{Event, Host, Task};
+pub use verify::failure::Failure;

@@ -16,7 +16,7 @@ use holo_text::plain::{clip, line};
 use serde::{Deserialize, Serialize};
 
 use crate::error::{Error, Result};
-use crate::shelf::{Shelf, encode};
+use crate::files::run_dir::{Shelf, encode};
 use crate::{Failure, Task};
 
 const DIFF_CHARS: usize = 4000;

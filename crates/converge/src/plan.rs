@@ -5,7 +5,7 @@ use std::fmt;
 use holo_text::plain::{clip, line};
 use serde::{Deserialize, Serialize};
 
-use crate::reply::unfenced;
+use crate::model::reply::unfenced;
 
 const MAX_STEPS: usize = 32;
 

@@ -16,7 +16,7 @@
 #![forbid(clippy::disallowed_methods, clippy::disallowed_types)]
 
 mod action;
-mod authorize;
+mod authorization;
 pub mod dsse;
 mod key;
 mod pattern;
@@ -27,7 +27,7 @@ pub mod shell;
 mod statement;
 
 pub use action::{Action, UnknownAction};
-pub use authorize::{Attempt, Authorization, Genuine};
+pub use authorization::{Attempt, Authorization, Genuine};
 pub use holo_receipts::authority::Envelope;
 pub use key::{InvalidKey, PublicKey, TrustedKeys};
 pub use pattern::{InvalidPattern, Pattern};

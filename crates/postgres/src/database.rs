@@ -13,8 +13,8 @@ use tokio_postgres::error::SqlState;
 use crate::InvalidUrl;
 use crate::address::{Address, environment};
 use crate::connection::{Connection, Failure};
-use crate::link::Link;
-use crate::session::Transaction;
+use crate::log_connection::Link;
+use crate::transaction::Transaction;
 
 /// The first half of every advisory lock that holo takes: "holo" in ASCII.
 pub(crate) const LOCK_CLASS: i32 = 0x686f_6c6f;

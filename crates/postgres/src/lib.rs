@@ -16,12 +16,12 @@
 mod address;
 mod connection;
 mod database;
-mod link;
+mod log_connection;
 mod password;
-mod session;
 #[cfg(feature = "throwaway")]
 pub mod throwaway;
 mod tls;
+mod transaction;
 
 pub use address::InvalidUrl;
 pub use database::Database;

@@ -20,12 +20,12 @@
 mod arrival;
 pub mod authority;
 mod body;
-mod captured;
+mod capture;
 mod citation;
+mod disclaimer;
 pub mod episode;
 mod finding;
 mod mention;
-mod observational;
 mod path;
 pub mod proposal;
 pub mod receipt;
@@ -37,11 +37,11 @@ mod status;
 
 pub use arrival::Arrival;
 pub use body::{Body, Content, Kind, Provenance, Record};
-pub use captured::{Neighbour, Part, Passage};
+pub use capture::{Neighbour, Part, Passage};
 pub use citation::{Citation, CitationKind, EnvFact, Subject};
+pub use disclaimer::Observational;
 pub use finding::Finding;
 pub use mention::{Declared, DeclaredKind, Mention};
-pub use observational::Observational;
 pub use path::{InvalidPath, WorkspacePath};
 pub use record::{
     Answer, Carried, Cause, Claim, Confirmation, Correction, Explanation, Handoff, Merge, Origin,

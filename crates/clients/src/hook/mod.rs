@@ -7,8 +7,8 @@ mod call;
 mod post_edit;
 mod pre_tool_use;
 mod reply;
+mod session_cache;
 mod session_start;
-mod told;
 
 pub use call::Call;
 pub use post_edit::post_edit;

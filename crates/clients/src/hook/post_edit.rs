@@ -8,7 +8,7 @@ use holo_text::plain::{clip, line, quote};
 
 use super::call::Touched;
 use super::reply::MAX_BYTES;
-use super::told::Told;
+use super::session_cache::Told;
 use super::{Call, Event, Reply};
 
 /// The notice interrupts other work, so it stays short. `holo check` has the rest.

@@ -3,7 +3,7 @@
 use holo_ledger::{Error, Focus, Ledger, Status};
 
 use super::reply::MAX_BYTES;
-use super::told::Told;
+use super::session_cache::Told;
 use super::{Call, Event, Reply};
 
 /// The packet, small enough that the client passes it on whole; or a warning.

@@ -10,7 +10,7 @@ use super::entry::link;
 use super::fixed_point::ACTIVE_HASH;
 use super::read::{Prefix, is_utf16, lacks_newline, utf8};
 use super::report::isoformat;
-use super::{Chain, Entry, Error, Warning, witness};
+use super::{Chain, Entry, Error, Warning, head_file};
 use crate::json;
 use crate::json::{Escape, Object, Value};
 
@@ -82,7 +82,7 @@ impl<'a> Append<'a> {
         let mut warnings = chain.warnings;
         warnings.retain(|it| !matches!(it, Warning::NoFile | Warning::NoFinalNewline));
         // The entry is durable, so this must not turn the append into a failure.
-        if let Err(error) = witness::write(path, idx, &hash) {
+        if let Err(error) = head_file::write(path, idx, &hash) {
             warnings.push(Warning::Witness(error.path));
         }
         let reply = self

@@ -7,15 +7,15 @@ mod append;
 mod entry;
 mod error;
 pub mod fixed_point;
+mod head_file;
 mod lineage;
 mod read;
 mod record;
 mod report;
 #[cfg(any(test, feature = "test-support"))]
-mod script;
+mod test_builder;
 #[cfg(test)]
 mod tests;
-mod witness;
 
 pub use append::{Append, Appended, recover};
 pub use entry::{Entry, spelled};
@@ -24,7 +24,7 @@ pub use lineage::{Lineage, Role, Thread};
 pub use read::Chain;
 pub use record::{Correction, Revalidation};
 #[cfg(any(test, feature = "test-support"))]
-pub use script::Script;
+pub use test_builder::Script;
 
 /// The release of holosim whose formats these are.
 pub const VERSION: &str = "0.4.9";

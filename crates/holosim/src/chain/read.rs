@@ -5,7 +5,7 @@ use std::path::Path;
 use std::{fs, io, iter};
 
 use super::entry::{GENESIS, link};
-use super::{Entry, Error, Fault, Lineage, MAX_INFLATED_TOTAL_BYTES, Warning, witness};
+use super::{Entry, Error, Fault, Lineage, MAX_INFLATED_TOTAL_BYTES, Warning, head_file};
 use crate::json;
 use crate::json::Value;
 
@@ -64,7 +64,7 @@ impl Chain {
     /// [`open`](Self::open), for a file that has been read already.
     pub fn parse_file(path: &Path, bytes: &[u8]) -> Result<Self, Error> {
         let mut chain = Self::parse(bytes)?;
-        witness::read(path)?.map_or(Ok(()), |witness| witness.check(&mut chain))?;
+        head_file::read(path)?.map_or(Ok(()), |witness| witness.check(&mut chain))?;
         Ok(chain)
     }
 
@@ -74,7 +74,7 @@ impl Chain {
 
     pub(super) fn open_with_bytes(path: &Path) -> Result<(Self, Vec<u8>), Error> {
         // In this order, an append in between cannot look like a cut.
-        let witness = witness::read(path)?;
+        let witness = head_file::read(path)?;
         let bytes = read_if_present(path)?;
         let mut chain = Self::parse(bytes.as_deref().unwrap_or_default())?;
         chain.warnings.extend(bytes.is_none().then_some(Warning::NoFile));

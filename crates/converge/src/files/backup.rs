@@ -9,8 +9,8 @@ use std::path::{Path, PathBuf};
 
 use holo_disk::Error;
 
-use crate::shelf::Shelf;
-use crate::tree;
+use crate::files::copy;
+use crate::files::run_dir::Shelf;
 
 type Result<T> = std::result::Result<T, Error>;
 
@@ -37,7 +37,7 @@ pub(crate) fn take(shelf: &Shelf, root: &Path, files: &[PathBuf]) -> Result<()> 
     for file in files {
         let Ok(relative) = file.strip_prefix(root) else { continue };
         match save(file, &unfinished.join(relative), &mut room) {
-            Err(error) if tree::is_out_of_reach(&error) => {}
+            Err(error) if copy::is_out_of_reach(&error) => {}
             saved => saved.map_err(Error::during("back up", file))?,
         }
     }
@@ -53,7 +53,7 @@ pub(crate) fn restore(
 ) -> Result<Vec<String>> {
     let backup = location(shelf);
     let (mut returned, mut notes) = (Vec::new(), Vec::new());
-    for saved in tree::own_files(&backup, &[]) {
+    for saved in copy::own_files(&backup, &[]) {
         let Ok(relative) = saved.strip_prefix(&backup) else { continue };
         let (place, name) = (root.join(relative), relative.display());
         let (before, now) = (saved.symlink_metadata().ok(), place.symlink_metadata().ok());
@@ -62,7 +62,7 @@ pub(crate) fn restore(
             continue;
         }
         let is_direct =
-            tree::spelled(relative).is_none_or(|path| tree::direct(root, &path).is_some());
+            copy::spelled(relative).is_none_or(|path| copy::direct(root, &path).is_some());
         let spare = shelf.spare_place(relative);
         match author(&place) {
             _ if is_gone && is_direct => {

@@ -10,10 +10,10 @@ use holo_disk::Op;
 use holo_receipts::WorkspacePath;
 use serde::{Deserialize, Serialize};
 
-use crate::changes::{Changes, holds, overtaken};
 use crate::error::Result;
-use crate::shelf::{Shelf, encode, load};
-use crate::tree;
+use crate::files::changes::{Changes, holds, overtaken};
+use crate::files::copy;
+use crate::files::run_dir::{Shelf, encode, load};
 
 #[derive(Serialize, Deserialize)]
 #[serde(deny_unknown_fields)]
@@ -59,7 +59,7 @@ pub(crate) fn undo(shelf: &Shelf, dir: &Path) -> Result<Vec<String>> {
     let mut notes = Vec::new();
     for (path, change) in &changes {
         let place = dir.join(path.as_str());
-        if tree::direct(dir, path).is_some() {
+        if copy::direct(dir, path).is_some() {
             shelf.disk.remove(&next(&place))?;
         }
         if holds(dir, path, Some(&change.after)) {
@@ -80,7 +80,7 @@ pub(crate) fn undo(shelf: &Shelf, dir: &Path) -> Result<Vec<String>> {
         }
     }
     new_dirs.sort();
-    for new in new_dirs.iter().rev().filter_map(|path| tree::direct(dir, path)) {
+    for new in new_dirs.iter().rev().filter_map(|path| copy::direct(dir, path)) {
         // This fails, as it should, if anything else has been put there.
         let _ = std::fs::remove_dir(new);
     }
@@ -117,8 +117,8 @@ mod tests {
 
     use holo_disk::{Device, Disk};
 
-    use super::super::changes::Change;
     use super::*;
+    use crate::files::changes::Change;
 
     /// Does so many operations, and no more.
     struct Dying(AtomicIsize);

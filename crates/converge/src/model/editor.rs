@@ -6,12 +6,13 @@ use holo_receipts::WorkspacePath;
 use holo_receipts::receipt::Transformation;
 use holo_text::plain::{clip, line};
 
-use crate::changes::{Change, Changes, compose};
-use crate::guard::Guard;
-use crate::relevance::Shown;
-use crate::reply::{self, Proposed};
-use crate::stage::Stage;
-use crate::{EditRecord, Task, definition};
+use crate::files::changes::{Change, Changes, compose};
+use crate::files::stage::Stage;
+use crate::model::edit_rules::Guard;
+use crate::model::relevance::Shown;
+use crate::model::reply::Proposed;
+use crate::model::{definition, reply};
+use crate::{EditRecord, Task};
 
 /// Keeps an attempt's record small.
 const MAX_EDITS: usize = 64;

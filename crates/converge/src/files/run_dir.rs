@@ -12,8 +12,8 @@ use serde::Serialize;
 use serde::de::DeserializeOwned;
 
 use crate::Attempt;
-use crate::changes::Changes;
 use crate::error::{Error, Result};
+use crate::files::changes::Changes;
 
 /// Whoever writes to one holds the engine's lock.
 pub(crate) struct Shelf {

@@ -12,17 +12,19 @@ use holo_ledger::{ClaimView, Ledger, QuestionView, Shown};
 use holo_receipts::WorkspacePath;
 use holo_text::credential;
 
-use crate::backup::{self, Author};
-use crate::changes::{diff, overtaken};
 use crate::error::{Error, Result};
-use crate::guard::Guard;
+use crate::files::backup::Author;
+use crate::files::changes::{diff, overtaken};
+use crate::files::run_dir::{Shelf, encode};
+use crate::files::stage::Stage;
+use crate::files::{apply, backup, copy};
 use crate::lineage::{Recorder, recorded};
-use crate::pace::Pace;
-use crate::round::{Checkpoint, Load, Progress, Round, Save, Work};
-use crate::shelf::{Shelf, encode};
-use crate::stage::Stage;
-use crate::verifier::{Verifier, detect};
-use crate::{Event, Host, Plan, Report, Status, Task, apply, prompt, tree};
+use crate::model::edit_rules::Guard;
+use crate::model::prompt;
+use crate::run::budget::Pace;
+use crate::run::round::{Checkpoint, Load, Progress, Round, Save, Work};
+use crate::verify::verifier::{Verifier, detect};
+use crate::{Event, Host, Plan, Report, Status, Task};
 
 const MAX_REQUEST_BYTES: usize = 16 << 10;
 const PLANNING_ROOM: usize = 16 << 10;
@@ -225,7 +227,7 @@ impl<'a> Work<'a> {
         let path = file.strip_prefix(self.recorder.ledger.workspace().dir()).ok();
         let is_expected =
             |path| self.guard.is_lock(&path) || self.stage.changes().contains_key(&path);
-        if self.outputs.contains(file) || path.and_then(tree::spelled).is_some_and(is_expected) {
+        if self.outputs.contains(file) || path.and_then(copy::spelled).is_some_and(is_expected) {
             Author::Tools
         } else if altered.contains(file) {
             Author::Model

@@ -5,8 +5,8 @@ use std::collections::{BTreeMap, BTreeSet};
 use holo_receipts::WorkspacePath;
 use holo_text::credential;
 
-use crate::guard::Guard;
-use crate::stage::Stage;
+use crate::files::stage::Stage;
+use crate::model::edit_rules::Guard;
 
 const MAX_SHOWN: usize = 32;
 /// How much of a large repository is searched for the words at hand.

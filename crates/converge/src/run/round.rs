@@ -12,18 +12,20 @@ use holo_model::{Chat, Error as ModelError};
 use holo_receipts::WorkspacePath;
 use serde::{Deserialize, Serialize};
 
-use crate::changes::{compose, diff};
-use crate::edit::{Editor, Edits};
 use crate::error::{Error, Result};
-use crate::guard::Guard;
+use crate::files::changes::{compose, diff};
+use crate::files::run_dir::Shelf;
+use crate::files::stage::Stage;
 use crate::lineage::Recorder;
-use crate::pace::{self, Effort, Pace};
-use crate::prompt::{self, Context, Prompt};
-use crate::redaction::Redactor;
-use crate::relevance::{self, Shown};
-use crate::shelf::Shelf;
-use crate::stage::Stage;
-use crate::verifier::Verifier;
+use crate::model::edit_rules::Guard;
+use crate::model::editor::{Editor, Edits};
+use crate::model::prompt::{Context, Prompt};
+use crate::model::redaction::Redactor;
+use crate::model::relevance::Shown;
+use crate::model::{prompt, relevance};
+use crate::run::budget;
+use crate::run::budget::{Effort, Pace};
+use crate::verify::verifier::Verifier;
 use crate::{Attempt, Event, Failure, Host, Plan, Task, Verdict};
 
 /// Where the engine keeps the [`Checkpoint`].
@@ -110,7 +112,7 @@ impl Cycle for Round<'_, '_> {
 
     fn accept(&mut self, _: &mut Accept) -> Result<(), Stop> {
         let Work { budget, stalls, task, .. } = &mut *self.work;
-        self.pace = pace::judge(budget, *stalls, task.patience, self.rounds_left)?;
+        self.pace = budget::judge(budget, *stalls, task.patience, self.rounds_left)?;
         match self.pace {
             Pace::Go(_) => Ok(()),
             Pace::Stop { .. } => {

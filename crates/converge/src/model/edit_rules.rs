@@ -6,8 +6,10 @@ use globset::{GlobBuilder, GlobSet, GlobSetBuilder};
 use holo_ledger::Ledger;
 use holo_receipts::WorkspacePath;
 
+use crate::Task;
 use crate::error::Result;
-use crate::{Task, tree, verifier};
+use crate::files::copy;
+use crate::verify::verifier;
 
 /// Names of files and directories, at any depth.
 const TESTS: &str = "test tests __tests__ __mocks__ __snapshots__ spec specs testdata fixtures \
@@ -65,7 +67,7 @@ impl Guard {
         }
         let is_reserved = |part: &str| {
             let part = part.trim_end_matches(['.', ' ']);
-            tree::RESERVED.iter().any(|name| part.eq_ignore_ascii_case(name))
+            copy::RESERVED.iter().any(|name| part.eq_ignore_ascii_case(name))
         };
         if path.as_str().split('/').any(is_reserved) || self.store.is_match(path.as_str()) {
             return Err("belongs to git or to holo");

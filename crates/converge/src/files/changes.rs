@@ -8,7 +8,7 @@ use holo_receipts::WorkspacePath;
 use serde::{Deserialize, Serialize};
 use similar::TextDiff;
 
-use crate::tree;
+use crate::files::copy;
 
 pub(crate) type Changes = BTreeMap<WorkspacePath, Change>;
 
@@ -49,7 +49,7 @@ pub(crate) fn overtaken(changes: &Changes, dir: &Path) -> Vec<WorkspacePath> {
 
 /// Whether `path` in `dir` is a file with exactly this text, or given none is absent.
 pub(crate) fn holds(dir: &Path, path: &WorkspacePath, text: Option<&str>) -> bool {
-    tree::direct(dir, path).is_some_and(|place| match text {
+    copy::direct(dir, path).is_some_and(|place| match text {
         Some(text) => place.is_file() && fs::read(place).is_ok_and(|it| it == text.as_bytes()),
         None => !place.exists(),
     })

@@ -9,7 +9,8 @@ use holo_process::{Ending, Limits};
 use holo_receipts::{Citation, WorkspacePath};
 
 use crate::error::{Error, Result};
-use crate::{Confinement, Failure, Host, Task, confine};
+use crate::verify::confinement;
+use crate::{Confinement, Failure, Host, Task};
 
 const MAX_OUTPUT_BYTES: usize = 16 << 20;
 
@@ -43,7 +44,7 @@ impl Verifier {
                 checks.push(Check { step: step.map(str::to_owned), argv });
             }
         }
-        let mut writable = confine::tool_places(workspace.root());
+        let mut writable = confinement::tool_places(workspace.root());
         writable.extend_from_slice(&task.writable);
         let limits = Limits { time: task.timeout, output: MAX_OUTPUT_BYTES };
         Ok(Self { checks, limits, writable, confinement: Confinement::probe(task.confine)? })

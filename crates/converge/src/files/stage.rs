@@ -12,10 +12,11 @@ use holo_ledger::Ledger;
 use holo_receipts::WorkspacePath;
 use tempfile::TempDir;
 
-use crate::changes::Changes;
-use crate::redaction::Redactor;
-use crate::verifier::Site;
-use crate::{confine, tree};
+use crate::files::changes::Changes;
+use crate::files::copy;
+use crate::model::redaction::Redactor;
+use crate::verify::confinement;
+use crate::verify::verifier::Site;
 
 type Result<T> = std::result::Result<T, Error>;
 
@@ -69,12 +70,12 @@ impl Stage {
 
         let (origin, mut from) = (ledger.workspace().dir(), ledger.workspace().root());
         let excluded = [real(ledger.dir())?, scratch.clone()];
-        let mut sources = tree::unignored(ledger.workspace(), &excluded);
+        let mut sources = copy::unignored(ledger.workspace(), &excluded);
         if !sources.contains(origin) {
-            (from, sources) = (origin, tree::unignored_below(origin, &excluded));
+            (from, sources) = (origin, copy::unignored_below(origin, &excluded));
         }
         let to = scratch.join("work").join(from.file_name().unwrap_or_default());
-        let mut copier = tree::Copier {
+        let mut copier = copy::Copier {
             from,
             to: &to,
             sources: &sources,
@@ -87,7 +88,7 @@ impl Stage {
         let mut dir = to.clone();
         dir.extend(origin.strip_prefix(from).into_iter().flatten());
         let stamped = |source: &PathBuf| {
-            let path = tree::spelled(source.strip_prefix(origin).ok()?)?;
+            let path = copy::spelled(source.strip_prefix(origin).ok()?)?;
             stamp(&dir.join(path.as_str())).map(|stamp| (path, stamp))
         };
         let with_copy = |original: &PathBuf| {
@@ -120,7 +121,7 @@ impl Stage {
 
     /// The user's own files as they are now, ignored ones last.
     pub(crate) fn originals(&self) -> Vec<PathBuf> {
-        let mut files = Vec::from_iter(tree::own_files(&self.origin_root, &self.excluded));
+        let mut files = Vec::from_iter(copy::own_files(&self.origin_root, &self.excluded));
         files.sort_by_key(|file| !self.sources.contains(file));
         files
     }
@@ -146,13 +147,13 @@ impl Stage {
         };
         let is_shown =
             |file: &PathBuf| self.sources.contains(file) && !file.is_symlink() && !is_dotted(file);
-        let (shown, hidden) = tree::own_files(root, &self.excluded).into_iter().partition(is_shown);
+        let (shown, hidden) = copy::own_files(root, &self.excluded).into_iter().partition(is_shown);
         Redactor { hidden, shown }
     }
 
     /// The text at `path`, if there is a file; or why that path is not one to edit.
     pub(crate) fn read(&self, path: &WorkspacePath) -> std::result::Result<Option<String>, &str> {
-        let place = tree::direct(&self.dir, path).ok_or("is behind a symbolic link or a file")?;
+        let place = copy::direct(&self.dir, path).ok_or("is behind a symbolic link or a file")?;
         match self.files.get(path) {
             None if place.exists() => Err("is not a source file"),
             None => Ok(None),
@@ -220,7 +221,7 @@ impl Stage {
             // Python takes a file of the same size and second for unchanged.
             ("PYTHONDONTWRITEBYTECODE", "1".into()),
         ];
-        if !confine::go_cache().is_dir() {
+        if !confinement::go_cache().is_dir() {
             variables.push(("GOCACHE", self.scratch.join("go-build").into()));
         }
         Site { dir: dir.to_owned(), writable, variables }
@@ -245,7 +246,7 @@ impl Stage {
             });
             written.map_err(Error::during("write", &place))?;
         } else if original.is_file() {
-            tree::copy_file(&original, &place)?;
+            copy::copy_file(&original, &place)?;
         }
         match stamp(&place) {
             Some(stamp) => self.files.insert(path.clone(), stamp),

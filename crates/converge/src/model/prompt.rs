@@ -2,8 +2,8 @@
 
 use std::fmt::{self, Display, Formatter};
 
-use crate::redaction::Redactor;
-use crate::relevance::Shown;
+use crate::model::redaction::Redactor;
+use crate::model::relevance::Shown;
 use crate::{Attempt, Failure, Plan};
 
 /// Files up to this size are asked for whole: small models get replacements wrong.

@@ -8,7 +8,7 @@ use holo_store::{Error, Row, Session};
 
 use crate::Database;
 use crate::connection::Failure;
-use crate::link::{Link, Rows};
+use crate::log_connection::{Link, Rows};
 
 /// How long a commit that got no answer waits for the server to come back, and how often it asks.
 const RECOVERY: Duration = Duration::from_secs(30);

@@ -1,4 +1,4 @@
-//! Why a run could not start or go on. A verifier that keeps failing is a status, not an error.
+//! The errors that stop a run. A verifier that keeps failing is a status, not an error.
 
 use std::io;
 

@@ -1,4 +1,4 @@
-//! Brings a workspace to the point where its verifier passes, in a bounded number of rounds.
+//! Has a model edit a workspace until its tests, or another verifier, pass.
 //!
 //! A model proposes and only the verifier decides. Attempts are made on a staged copy, and the
 //! user's files change only once it passes. `docs/guide/converge.md` has the rules.
@@ -16,8 +16,10 @@
 //! # Ok::<(), Box<dyn std::error::Error>>(())
 //! ```
 
+mod attempt;
 mod error;
 mod files;
+mod host;
 mod lineage;
 mod model;
 mod plan;
@@ -26,11 +28,12 @@ mod run;
 mod task;
 mod verify;
 
-pub use confinement::Confinement;
+pub use attempt::{Attempt, AttemptOutcome, EditRecord};
 pub use error::Error;
-pub use lineage::{Attempt, EditRecord, Verdict, exposed_attempts, lineage};
+pub use host::{Event, Host};
+pub use lineage::{exposed_attempts, lineage};
 pub use plan::{Plan, PlanError};
 pub use report::{Report, Status};
-pub use run::steps::{converge, recover};
-pub use task::{Event, Host, Task};
-pub use verify::failure::Failure;
+pub use run::{converge, recover};
+pub use task::Task;
+pub use verify::{Confinement, Failure};

@@ -1,11 +1,11 @@
-//! A request broken into steps. Only a person's plan can name commands.
+//! A plan: a request broken into steps. Only a plan that a person wrote can name commands.
 
 use std::fmt;
 
 use holo_text::plain::{clip, line};
 use serde::{Deserialize, Serialize};
 
-use crate::model::reply::unfenced;
+use crate::error::Result;
 
 const MAX_STEPS: usize = 32;
 
@@ -15,7 +15,7 @@ pub struct Plan {
     steps: Vec<Step>,
 }
 
-/// Why a plan is not one. Nothing is ever reordered to make it so.
+/// Why a plan is invalid. Steps are never reordered to make it valid.
 #[derive(Debug, Clone, PartialEq, Eq, thiserror::Error)]
 #[expect(missing_docs, reason = "the messages say what each variant and field is")]
 pub enum PlanError {
@@ -57,7 +57,9 @@ impl Plan {
     /// The plan in a model's reply, as JSON or a numbered list. Its commands are dropped.
     pub(crate) fn from_reply(reply: &str) -> Result<Self, PlanError> {
         if let Ok(Unchecked { steps }) = serde_json::from_str(unfenced(reply)) {
-            return Self::new(steps.into_iter().map(|it| Step { verify: None, ..it }).collect());
+            return Self::new(
+                steps.into_iter().map(|step| Step { verify: None, ..step }).collect(),
+            );
         }
         let numbered = |line: &str| {
             let (id, requirement) = line.trim().split_once(['.', ')'])?;
@@ -100,6 +102,12 @@ impl fmt::Display for Plan {
             writeln!(f, "Step {}: {}\n", line(id), line(&clip(requirement, 1000)))
         })
     }
+}
+
+/// The first fenced block of `reply`, or else all of it.
+fn unfenced(reply: &str) -> &str {
+    let inner = || Some(reply.split("```").nth(1)?.split_once('\n')?.1);
+    inner().unwrap_or(reply)
 }
 
 #[cfg(test)]

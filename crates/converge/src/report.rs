@@ -1,4 +1,4 @@
-//! How a run ended.
+//! The report that a run ends with.
 
 use std::path::PathBuf;
 
@@ -16,7 +16,7 @@ pub enum Status {
     Converged,
     /// Too many attempts in a row got nowhere.
     Stalled,
-    /// The rounds are spent.
+    /// All the rounds were used.
     Exhausted,
     /// The model's plan was not a valid one.
     PlanningFailed,

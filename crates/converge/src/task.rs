@@ -1,14 +1,12 @@
-//! What is asked for, and what the caller lends to the run.
+//! The request that a run works on, and its limits.
 
 use std::path::PathBuf;
 use std::time::Duration;
 
-use holo_model::Model;
+use crate::Plan;
 
-use crate::{Attempt, Confinement, Failure, Plan};
-
-/// A request, and the bounds on meeting it. It concerns the directory that the ledger's workspace
-/// was found from.
+/// A request, and the limits on the work for it. The work is done in the directory from which the
+/// ledger's workspace was found.
 #[derive(Debug, Clone)]
 #[expect(clippy::struct_excessive_bools, reason = "each is a choice of its own")]
 pub struct Task {
@@ -46,32 +44,8 @@ pub struct Task {
     pub resume: bool,
 }
 
-/// What the caller lends to a run.
-#[derive(Clone, Copy)]
-pub struct Host<'a> {
-    /// The proposer. It is needed only if the verifier fails.
-    pub model: Option<&'a dyn Model>,
-    /// Polled while the model or the verifier runs.
-    pub is_interrupted: &'a (dyn Fn() -> bool + Sync),
-    /// Hears of each step as it happens.
-    pub tell: &'a dyn Fn(Event),
-}
-
-/// A step of a run.
-#[derive(Debug, Clone, Copy)]
-pub enum Event<'a> {
-    /// The copy is staged, and this verifier is about to run on it.
-    Staged(&'a str, &'a Confinement),
-    /// It fails before any attempt.
-    Failing(&'a Failure),
-    /// An attempt has been judged.
-    Attempted(&'a Attempt),
-    /// The verifier is about to run on the user's own files.
-    Confirming,
-}
-
 impl Task {
-    /// `request`, within the default bounds.
+    /// `request`, within the default limits.
     pub fn new(request: impl Into<String>) -> Self {
         Self {
             request: request.into(),

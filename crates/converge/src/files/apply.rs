@@ -1,7 +1,7 @@
-//! Changes the user's files so that it can always be undone.
+//! Applies changes to the user's files, in a way that can always be undone.
 //!
-//! Both texts of every file are made durable first, and then each file is replaced in one step.
-//! While that journal exists the change is provisional, and whoever finds it undoes the change.
+//! The old and new text of every file go into a durable journal first, and then each file is
+//! replaced atomically. While the journal exists the change is provisional: a later run undoes it.
 
 use std::path::{Path, PathBuf};
 use std::time::{Duration, SystemTime};
@@ -10,10 +10,10 @@ use holo_disk::Op;
 use holo_receipts::WorkspacePath;
 use serde::{Deserialize, Serialize};
 
+use super::changes::{Changes, edited_since, has_text};
+use super::listing;
+use super::run_dir::{RunDir, encode, load};
 use crate::error::Result;
-use crate::files::changes::{Changes, holds, overtaken};
-use crate::files::copy;
-use crate::files::run_dir::{Shelf, encode, load};
 
 #[derive(Serialize, Deserialize)]
 #[serde(deny_unknown_fields)]
@@ -25,79 +25,78 @@ struct Journal {
 
 /// Writes `changes` into `dir`, to be [kept](keep) or [undone](undo). It stops at, and returns,
 /// files that someone else has edited.
-pub(crate) fn begin(shelf: &Shelf, dir: &Path, changes: &Changes) -> Result<Vec<WorkspacePath>> {
-    let edited = overtaken(changes, dir);
+pub(crate) fn begin(run_dir: &RunDir, dir: &Path, changes: &Changes) -> Result<Vec<WorkspacePath>> {
+    let edited = edited_since(changes, dir);
     if !edited.is_empty() || changes.is_empty() {
         return Ok(edited);
     }
-    let above = changes.keys().map(WorkspacePath::as_str);
-    let above = above.flat_map(|path| path.match_indices('/').map(|(end, _)| &path[..end]));
+    let above = changes.keys().flat_map(WorkspacePath::directories);
     let missing = above.filter(|path| !dir.join(path).exists());
     let new_dirs = missing.filter_map(|path| path.to_owned().try_into().ok()).collect();
-    shelf.write(&journal(shelf), &encode(&Journal { changes: changes.clone(), new_dirs })?)?;
+    run_dir.write(&journal(run_dir), &encode(&Journal { changes: changes.clone(), new_dirs })?)?;
     for (path, change) in changes {
-        if !holds(dir, path, change.before.as_deref()) {
+        if !has_text(dir, path, change.before.as_deref()) {
             return Ok(vec![path.clone()]);
         }
-        replace(shelf, &dir.join(path.as_str()), &change.after)?;
+        replace(run_dir, &dir.join(path.as_str()), &change.after)?;
     }
     Ok(Vec::new())
 }
 
 /// Makes the change final.
-pub(crate) fn keep(shelf: &Shelf) -> Result<()> {
-    shelf.disk.remove(&journal(shelf))?;
-    Ok(shelf.disk.sync_dir(&shelf.dir)?)
+pub(crate) fn keep(run_dir: &RunDir) -> Result<()> {
+    run_dir.disk.remove(&journal(run_dir))?;
+    Ok(run_dir.disk.sync_dir(&run_dir.dir)?)
 }
 
 /// Undoes a provisional change, if there is one, and says what became of each file it had reached.
-pub(crate) fn undo(shelf: &Shelf, dir: &Path) -> Result<Vec<String>> {
-    if !journal(shelf).exists() {
+pub(crate) fn undo(run_dir: &RunDir, dir: &Path) -> Result<Vec<String>> {
+    if !journal(run_dir).exists() {
         return Ok(Vec::new());
     }
-    let Journal { changes, mut new_dirs } = load(&journal(shelf))?;
+    let Journal { changes, mut new_dirs } = load(&journal(run_dir))?;
     let mut notes = Vec::new();
     for (path, change) in &changes {
         let place = dir.join(path.as_str());
-        if copy::direct(dir, path).is_some() {
-            shelf.disk.remove(&next(&place))?;
+        if listing::without_links(dir, path).is_some() {
+            run_dir.disk.remove(&temporary(&place))?;
         }
-        if holds(dir, path, Some(&change.after)) {
+        if has_text(dir, path, Some(&change.after)) {
             if let Some(before) = &change.before {
-                replace(shelf, &place, before)?;
+                replace(run_dir, &place, before)?;
             } else {
-                shelf.disk.remove(&place)?;
-                shelf.disk.sync_parent(&place)?;
+                run_dir.disk.remove(&place)?;
+                run_dir.disk.sync_parent(&place)?;
             }
             notes.push(format!("{path} was put back as it was"));
         } else if let Some(before) = &change.before
-            && !holds(dir, path, Some(before))
+            && !has_text(dir, path, Some(before))
         {
-            let saved = shelf.spare_place(path.as_str().as_ref());
-            shelf.write(&saved, before.as_bytes())?;
+            let saved = run_dir.free_backup_path(path.as_str().as_ref());
+            run_dir.write(&saved, before.as_bytes())?;
             let saved = saved.display();
             notes.push(format!("{path} was edited since, and stays; its old text is in {saved}"));
         }
     }
     new_dirs.sort();
-    for new in new_dirs.iter().rev().filter_map(|path| copy::direct(dir, path)) {
+    for new in new_dirs.iter().rev().filter_map(|path| listing::without_links(dir, path)) {
         // This fails, as it should, if anything else has been put there.
         let _ = std::fs::remove_dir(new);
     }
-    keep(shelf).map(|()| notes)
+    keep(run_dir).map(|()| notes)
 }
 
-fn journal(shelf: &Shelf) -> PathBuf {
-    shelf.dir.join("applying.json")
+fn journal(run_dir: &RunDir) -> PathBuf {
+    run_dir.dir.join("applying.json")
 }
 
-fn next(place: &Path) -> PathBuf {
+fn temporary(place: &Path) -> PathBuf {
     place.with_added_extension("holo-new")
 }
 
-fn replace(Shelf { disk, .. }: &Shelf, place: &Path, text: &str) -> Result<()> {
+fn replace(RunDir { disk, .. }: &RunDir, place: &Path, text: &str) -> Result<()> {
     place.parent().filter(|dir| !dir.exists()).map(|dir| disk.create_dir(dir)).transpose()?;
-    let replacement = disk.stage_as(place, next(place), text.as_bytes())?;
+    let replacement = disk.stage_as(place, temporary(place), text.as_bytes())?;
     if let Ok(old) = place.metadata().and_then(|old| old.modified()) {
         // Some tools, Python among them, miss an edit within the same second.
         let later = old + Duration::from_secs(1);
@@ -120,7 +119,7 @@ mod tests {
     use super::*;
     use crate::files::changes::Change;
 
-    /// Does so many operations, and no more.
+    /// Fails every operation after the given number.
     struct Dying(AtomicIsize);
 
     impl Device for Dying {
@@ -130,7 +129,7 @@ mod tests {
         }
     }
 
-    fn scene() -> (tempfile::TempDir, PathBuf, Shelf, Changes) {
+    fn fixture() -> (tempfile::TempDir, PathBuf, RunDir, Changes) {
         let scratch = tempfile::tempdir().unwrap();
         let dir = scratch.path().join("work");
         fs::create_dir(&dir).unwrap();
@@ -140,20 +139,21 @@ mod tests {
             (path.to_owned().try_into().unwrap(), change)
         };
         let changes = [("a", Some("old")), ("b/c/d", None), ("e", Some("old"))].map(change).into();
-        let shelf = Shelf { dir: scratch.path().join("shelf"), disk: Disk::default() };
-        (scratch, dir, shelf, changes)
+        let run_dir = RunDir { dir: scratch.path().join("run"), disk: Disk::default() };
+        (scratch, dir, run_dir, changes)
     }
 
     #[test]
-    fn a_death_at_any_operation_can_be_undone() {
+    fn a_crash_at_any_operation_can_be_undone() {
         for operations in 0.. {
-            let (_scratch, dir, shelf, changes) = scene();
+            let (_scratch, dir, run_dir, changes) = fixture();
             let disk = Disk::on(Arc::new(Dying(operations.into())));
-            let finished = begin(&Shelf { dir: shelf.dir.clone(), disk }, &dir, &changes).is_ok();
-            assert!(!finished || overtaken(&changes, &dir).len() == 3);
+            let finished =
+                begin(&RunDir { dir: run_dir.dir.clone(), disk }, &dir, &changes).is_ok();
+            assert!(!finished || edited_since(&changes, &dir).len() == 3);
 
-            undo(&shelf, &dir).unwrap();
-            assert_eq!(overtaken(&changes, &dir), []);
+            undo(&run_dir, &dir).unwrap();
+            assert_eq!(edited_since(&changes, &dir), []);
             assert_eq!(fs::read_dir(&dir).unwrap().count(), 2, "after {operations}");
             if finished {
                 break;
@@ -163,11 +163,11 @@ mod tests {
 
     #[test]
     fn undoing_spares_a_later_edit() {
-        let (_scratch, dir, shelf, changes) = scene();
-        begin(&shelf, &dir, &changes).unwrap();
+        let (_scratch, dir, run_dir, changes) = fixture();
+        begin(&run_dir, &dir, &changes).unwrap();
         fs::write(dir.join("a"), "mine").unwrap();
-        undo(&shelf, &dir).unwrap();
-        let texts = [dir.join("a"), shelf.dir.join("originals/a"), dir.join("e")];
+        undo(&run_dir, &dir).unwrap();
+        let texts = [dir.join("a"), run_dir.dir.join("originals/a"), dir.join("e")];
         assert_eq!(texts.map(|path| fs::read_to_string(path).unwrap()), ["mine", "old", "old"]);
     }
 }

@@ -1,16 +1,16 @@
-//! Keeps the user's files safe from a verifier that can reach them, as it runs a model's code.
+//! Backs up the user's files while a verifier can write to them, since it runs a model's code.
 //!
-//! The backup is a tree beside the engine. Each file in it has its original's size and time, which
-//! is how a change is told. While the tree exists, whoever finds it restores from it.
+//! The backup is a tree in the run's directory. Each file in it has its original's size and time,
+//! so comparing those shows a change. If a run is killed, the next one restores from the backup.
 
-use std::fs::{self, File, Metadata};
-use std::io;
+use std::fs::{File, Metadata};
 use std::path::{Path, PathBuf};
+use std::{fs, io};
 
 use holo_disk::Error;
 
-use crate::files::copy;
-use crate::files::run_dir::Shelf;
+use super::listing;
+use super::run_dir::RunDir;
 
 type Result<T> = std::result::Result<T, Error>;
 
@@ -30,30 +30,30 @@ pub(crate) enum Author {
 }
 
 /// Backs up `files`, which are under `root`, most precious first.
-pub(crate) fn take(shelf: &Shelf, root: &Path, files: &[PathBuf]) -> Result<()> {
-    let (unfinished, mut room) = (shelf.dir.join("backup.new"), MAX_COPIED_BYTES);
-    shelf.disk.remove(&unfinished)?;
-    shelf.disk.private().create_dir(&unfinished)?;
+pub(crate) fn take(run_dir: &RunDir, root: &Path, files: &[PathBuf]) -> Result<()> {
+    let (unfinished, mut room) = (run_dir.dir.join("backup.new"), MAX_COPIED_BYTES);
+    run_dir.disk.remove(&unfinished)?;
+    run_dir.disk.private().create_dir(&unfinished)?;
     for file in files {
         let Ok(relative) = file.strip_prefix(root) else { continue };
         match save(file, &unfinished.join(relative), &mut room) {
-            Err(error) if copy::is_out_of_reach(&error) => {}
+            Err(error) if listing::is_missing_or_forbidden(&error) => {}
             saved => saved.map_err(Error::during("back up", file))?,
         }
     }
-    shelf.disk.rename(&unfinished, &location(shelf))
+    run_dir.disk.rename(&unfinished, &location(run_dir))
 }
 
 /// Puts back what has gone, and what a model's code overwrote. Of any other change that may not be
 /// wanted, it keeps the earlier version. Says what it did.
 pub(crate) fn restore(
-    shelf: &Shelf,
+    run_dir: &RunDir,
     root: &Path,
     author: impl Fn(&Path) -> Author,
 ) -> Result<Vec<String>> {
-    let backup = location(shelf);
-    let (mut returned, mut notes) = (Vec::new(), Vec::new());
-    for saved in copy::own_files(&backup, &[]) {
+    let backup = location(run_dir);
+    let (mut restored, mut notes) = (Vec::new(), Vec::new());
+    for saved in listing::own_files(&backup, &[]) {
         let Ok(relative) = saved.strip_prefix(&backup) else { continue };
         let (place, name) = (root.join(relative), relative.display());
         let (before, now) = (saved.symlink_metadata().ok(), place.symlink_metadata().ok());
@@ -61,41 +61,41 @@ pub(crate) fn restore(
         if before.as_ref().map(stamp) == now.as_ref().map(stamp) {
             continue;
         }
-        let is_direct =
-            copy::spelled(relative).is_none_or(|path| copy::direct(root, &path).is_some());
-        let spare = shelf.spare_place(relative);
+        let is_direct = listing::workspace_path(relative)
+            .is_none_or(|path| listing::without_links(root, &path).is_some());
+        let set_aside = run_dir.free_backup_path(relative);
         match author(&place) {
             _ if is_gone && is_direct => {
-                shift(&saved, &place)?;
-                returned.push(name.to_string());
+                move_file(&saved, &place)?;
+                restored.push(name.to_string());
             }
             Author::Tools if !is_gone => {}
             _ if has_same_content(&saved, &place) => {}
             Author::Model if is_direct && place.is_file() => {
-                shift(&place, &spare)?;
-                shift(&saved, &place)?;
-                let spare = spare.display();
+                move_file(&place, &set_aside)?;
+                move_file(&saved, &place)?;
+                let set_aside = set_aside.display();
                 notes.push(format!(
-                    "the edited code wrote to {name}, which was put back; see {spare}"
+                    "the edited code wrote to {name}, which was put back; see {set_aside}"
                 ));
             }
             _ => {
-                shift(&saved, &spare)?;
-                let spare = spare.display();
-                notes.push(format!("{name} changed as the verifier ran; it was as in {spare}"));
+                move_file(&saved, &set_aside)?;
+                let set_aside = set_aside.display();
+                notes.push(format!("{name} changed as the verifier ran; it was as in {set_aside}"));
             }
         }
     }
-    if !returned.is_empty() {
-        let names = first_few(returned).join(", ");
+    if !restored.is_empty() {
+        let names = first_few(restored).join(", ");
         notes.insert(0, format!("removed as the verifier ran, and put back: {names}"));
     }
-    shelf.disk.remove(&backup)?;
+    run_dir.disk.remove(&backup)?;
     Ok(first_few(notes))
 }
 
-fn location(shelf: &Shelf) -> PathBuf {
-    shelf.dir.join("backup")
+fn location(run_dir: &RunDir) -> PathBuf {
+    run_dir.dir.join("backup")
 }
 
 fn save(file: &Path, copy: &Path, room: &mut u64) -> io::Result<()> {
@@ -117,7 +117,7 @@ fn copy_with_time(from: &Path, to: &Path) -> io::Result<()> {
 }
 
 /// Moves a file, to another file system too.
-fn shift(from: &Path, to: &Path) -> Result<()> {
+fn move_file(from: &Path, to: &Path) -> Result<()> {
     let copy = |_| copy_with_time(from, to).and_then(|()| fs::remove_file(from));
     let made = to.parent().into_iter().try_for_each(fs::create_dir_all);
     made.and_then(|()| fs::rename(from, to).or_else(copy)).map_err(Error::during("write", to))

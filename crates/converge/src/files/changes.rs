@@ -1,4 +1,4 @@
-//! How the copy differs from the user's files.
+//! A set of changed files, each with its text before and after.
 
 use std::collections::BTreeMap;
 use std::fs;
@@ -8,7 +8,7 @@ use holo_receipts::WorkspacePath;
 use serde::{Deserialize, Serialize};
 use similar::TextDiff;
 
-use crate::files::copy;
+use super::listing;
 
 pub(crate) type Changes = BTreeMap<WorkspacePath, Change>;
 
@@ -20,7 +20,7 @@ pub(crate) struct Change {
     pub(crate) before: Option<String>,
 }
 
-/// `first` and then `second`, as one.
+/// The combined effect of `first` and then `second`.
 pub(crate) fn compose(first: &Changes, second: &Changes) -> Changes {
     let mut both = first.clone();
     for (path, change) in second {
@@ -41,16 +41,19 @@ pub(crate) fn diff(changes: &Changes) -> String {
     changes.iter().map(of_file).collect()
 }
 
-/// The files in `dir` that are no longer what `changes` start from.
-pub(crate) fn overtaken(changes: &Changes, dir: &Path) -> Vec<WorkspacePath> {
-    let moved = changes.iter().filter(|(path, change)| !holds(dir, path, change.before.as_deref()));
+/// The files in `dir` that no longer have the text that `changes` start from.
+pub(crate) fn edited_since(changes: &Changes, dir: &Path) -> Vec<WorkspacePath> {
+    let moved =
+        changes.iter().filter(|(path, change)| !has_text(dir, path, change.before.as_deref()));
     moved.map(|(path, _)| path.clone()).collect()
 }
 
-/// Whether `path` in `dir` is a file with exactly this text, or given none is absent.
-pub(crate) fn holds(dir: &Path, path: &WorkspacePath, text: Option<&str>) -> bool {
-    copy::direct(dir, path).is_some_and(|place| match text {
-        Some(text) => place.is_file() && fs::read(place).is_ok_and(|it| it == text.as_bytes()),
+/// Whether `path` in `dir` is a file with exactly this text, or is absent if `text` is `None`.
+pub(crate) fn has_text(dir: &Path, path: &WorkspacePath, text: Option<&str>) -> bool {
+    listing::without_links(dir, path).is_some_and(|place| match text {
+        Some(text) => {
+            place.is_file() && fs::read(place).is_ok_and(|bytes| bytes == text.as_bytes())
+        }
         None => !place.exists(),
     })
 }

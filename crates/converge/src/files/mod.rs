@@ -1,8 +1,13 @@
-//! See the modules.
+//! The files that a run touches: the copy it works on, the user's own, and its records.
 
 pub(crate) mod apply;
 pub(crate) mod backup;
-pub(crate) mod changes;
-pub(crate) mod copy;
-pub(crate) mod run_dir;
-pub(crate) mod stage;
+mod changes;
+mod copy;
+pub(crate) mod listing;
+mod run_dir;
+mod stage;
+
+pub(crate) use changes::{Change, Changes, compose, diff, edited_since};
+pub(crate) use run_dir::{RunDir, encode};
+pub(crate) use stage::Stage;

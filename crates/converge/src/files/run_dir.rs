@@ -1,5 +1,5 @@
-//! The files that a run keeps beside its engine: receipts, attempts, and the changes that its
-//! checkpoint names. They hold source and output, and are never synced.
+//! The directory in which runs keep receipts, attempts, backups and the changes that a checkpoint
+//! names. These hold source code and output, and are never synced.
 
 use std::path::{Path, PathBuf};
 
@@ -11,17 +11,17 @@ use holo_receipts::receipt::Transformation;
 use serde::Serialize;
 use serde::de::DeserializeOwned;
 
+use super::changes::Changes;
 use crate::Attempt;
 use crate::error::{Error, Result};
-use crate::files::changes::Changes;
 
-/// Whoever writes to one holds the engine's lock.
-pub(crate) struct Shelf {
+/// The directory of one workspace's engine. Writing to it needs the engine's lock.
+pub(crate) struct RunDir {
     pub(crate) dir: PathBuf,
     pub(crate) disk: Disk,
 }
 
-impl Shelf {
+impl RunDir {
     pub(crate) fn of(home: &host::Home) -> Self {
         Self { dir: home.dir().to_owned(), disk: Disk::default() }
     }
@@ -34,8 +34,8 @@ impl Shelf {
         load(&self.attempt_file(run, round)).ok()
     }
 
-    /// A place for a version of the user's file at `relative`, where no other version is.
-    pub(crate) fn spare_place(&self, relative: &Path) -> PathBuf {
+    /// An unused path at which to keep a version of the user's file at `relative`.
+    pub(crate) fn free_backup_path(&self, relative: &Path) -> PathBuf {
         let (mut place, mut number) = (self.dir.join("originals").join(relative), 1);
         while place.symlink_metadata().is_ok() {
             number += 1;
@@ -63,7 +63,7 @@ impl Shelf {
     }
 
     /// Removes all changes but those that the checkpoint names.
-    pub(crate) fn sweep(&self, kept: Option<Digest>) -> Result<()> {
+    pub(crate) fn remove_changes_except(&self, kept: Option<Digest>) -> Result<()> {
         let kept = kept.map(|digest| self.changes_file(digest));
         for file in holo_disk::list(&self.dir.join("changes"))? {
             if Some(file.path()) != kept {

@@ -1,5 +1,5 @@
-//! The copy that attempts are made on. It is the user's files plus [`Changes`], and can be thrown
-//! away at any time.
+//! The stage: a temporary copy of the workspace, on which attempts are made. It is the user's files
+//! plus [`Changes`], and can be thrown away at any time.
 
 use std::collections::{BTreeMap, BTreeSet};
 use std::ffi::OsString;
@@ -12,11 +12,9 @@ use holo_ledger::Ledger;
 use holo_receipts::WorkspacePath;
 use tempfile::TempDir;
 
-use crate::files::changes::Changes;
-use crate::files::copy;
-use crate::model::redaction::Redactor;
-use crate::verify::confinement;
-use crate::verify::verifier::Site;
+use super::changes::Changes;
+use super::{copy, listing};
+use crate::verify::{Environment, confinement};
 
 type Result<T> = std::result::Result<T, Error>;
 
@@ -33,7 +31,7 @@ pub(crate) struct Stage {
     builds: Vec<PathBuf>,
     /// The files in `dir` that may be shown or edited, as they were last written.
     files: BTreeMap<WorkspacePath, Stamp>,
-    /// Each of the user's files that was copied, with its copy as that was made.
+    /// Each of the user's files that was copied, with its copy and the copy's first stamp.
     copies: BTreeMap<PathBuf, (PathBuf, Option<Stamp>)>,
     sources: BTreeSet<PathBuf>,
     excluded: [PathBuf; 2],
@@ -51,7 +49,8 @@ struct Stamp {
 }
 
 impl Stage {
-    /// Copies the workspace. The caller holds the lock of `name`, so older copies of it are litter.
+    /// Copies the workspace. The caller holds the lock of `name`, so older copies of it are left
+    /// over.
     pub(crate) fn new(ledger: &Ledger, name: &str) -> Result<Self> {
         // Outside the repository, where no tool that looks upward finds the user's own files.
         let (temp, prefix) = (env::temp_dir(), format!("holo-{name}-"));
@@ -70,9 +69,9 @@ impl Stage {
 
         let (origin, mut from) = (ledger.workspace().dir(), ledger.workspace().root());
         let excluded = [real(ledger.dir())?, scratch.clone()];
-        let mut sources = copy::unignored(ledger.workspace(), &excluded);
+        let mut sources = listing::unignored(ledger.workspace(), &excluded);
         if !sources.contains(origin) {
-            (from, sources) = (origin, copy::unignored_below(origin, &excluded));
+            (from, sources) = (origin, listing::unignored_below(origin, &excluded));
         }
         let to = scratch.join("work").join(from.file_name().unwrap_or_default());
         let mut copier = copy::Copier {
@@ -88,7 +87,7 @@ impl Stage {
         let mut dir = to.clone();
         dir.extend(origin.strip_prefix(from).into_iter().flatten());
         let stamped = |source: &PathBuf| {
-            let path = copy::spelled(source.strip_prefix(origin).ok()?)?;
+            let path = listing::workspace_path(source.strip_prefix(origin).ok()?)?;
             stamp(&dir.join(path.as_str())).map(|stamp| (path, stamp))
         };
         let with_copy = |original: &PathBuf| {
@@ -121,7 +120,7 @@ impl Stage {
 
     /// The user's own files as they are now, ignored ones last.
     pub(crate) fn originals(&self) -> Vec<PathBuf> {
-        let mut files = Vec::from_iter(copy::own_files(&self.origin_root, &self.excluded));
+        let mut files = Vec::from_iter(listing::own_files(&self.origin_root, &self.excluded));
         files.sort_by_key(|file| !self.sources.contains(file));
         files
     }
@@ -139,21 +138,21 @@ impl Stage {
         altered.map(|(original, _)| original.clone()).collect()
     }
 
-    /// What keeps the files that a model is not shown out of the text that it is sent.
-    pub(crate) fn redactor(&self, root: &Path) -> Redactor {
+    /// The files under `root`: those that a model may be shown, and those that it may not.
+    pub(crate) fn shown_and_hidden(&self, root: &Path) -> (Vec<PathBuf>, Vec<PathBuf>) {
         let is_dotted = |file: &Path| {
             let mut parts = file.strip_prefix(&self.origin_root).unwrap_or(file).iter();
             parts.any(|part| part.as_encoded_bytes().starts_with(b"."))
         };
         let is_shown =
             |file: &PathBuf| self.sources.contains(file) && !file.is_symlink() && !is_dotted(file);
-        let (shown, hidden) = copy::own_files(root, &self.excluded).into_iter().partition(is_shown);
-        Redactor { hidden, shown }
+        listing::own_files(root, &self.excluded).into_iter().partition(is_shown)
     }
 
     /// The text at `path`, if there is a file; or why that path is not one to edit.
     pub(crate) fn read(&self, path: &WorkspacePath) -> std::result::Result<Option<String>, &str> {
-        let place = copy::direct(&self.dir, path).ok_or("is behind a symbolic link or a file")?;
+        let place =
+            listing::without_links(&self.dir, path).ok_or("is behind a symbolic link or a file")?;
         match self.files.get(path) {
             None if place.exists() => Err("is not a source file"),
             None => Ok(None),
@@ -165,8 +164,8 @@ impl Stage {
         }
     }
 
-    /// Makes the copy hold `changes` and no others. Returns those that it held.
-    pub(crate) fn hold(&mut self, changes: Changes) -> Result<Changes> {
+    /// Gives the copy `changes` and no others. Returns the changes that it had before.
+    pub(crate) fn set_changes(&mut self, changes: Changes) -> Result<Changes> {
         let held = std::mem::replace(&mut self.changes, changes);
         let differs = |path: &&WorkspacePath| held.get(*path) != self.changes.get(*path);
         let paths: Vec<_> =
@@ -175,8 +174,8 @@ impl Stage {
         Ok(held)
     }
 
-    /// Undoes what a verifier did to the files, and names them.
-    pub(crate) fn tidy(&mut self) -> Result<Vec<WorkspacePath>> {
+    /// Undoes what a verifier did to the files, and returns those that it had touched.
+    pub(crate) fn undo_side_effects(&mut self) -> Result<Vec<WorkspacePath>> {
         let mut touched = Vec::new();
         for (path, written) in &self.files {
             if stamp(&self.dir.join(path.as_str())).as_ref() != Some(written) {
@@ -188,31 +187,33 @@ impl Stage {
     }
 
     /// For running a verifier on the copy.
-    pub(crate) fn site(&self) -> Site {
-        let mut site = self.site_at(&self.dir, self.builds.clone());
+    pub(crate) fn environment(&self) -> Environment {
+        let mut environment = self.environment_at(&self.dir, self.builds.clone());
         let within = || self.dir.ancestors().take_while(|dir| dir.starts_with(&self.scratch));
         let holding = |name| within().find(|dir| dir.join(name).is_file());
         if let Some(project) = holding("Cargo.lock").or_else(|| holding("Cargo.toml")) {
             // Wherever the user's builds go, these must not.
-            site.variables.extend(CARGO_DIRS.map(|name| (name, project.join("target").into())));
+            environment
+                .variables
+                .extend(CARGO_DIRS.map(|name| (name, project.join("target").into())));
         }
         if ["pyproject.toml", "setup.py"].iter().any(|name| self.dir.join(name).is_file()) {
             // An editable install points at the user's files, so the copy has to come before it.
             let source = Some(self.dir.join("src")).filter(|src| src.is_dir());
             let mut paths = vec![source.unwrap_or_else(|| self.dir.clone())];
             paths.extend(env::var_os("PYTHONPATH").iter().flat_map(env::split_paths));
-            site.variables.extend(env::join_paths(paths).map(|paths| ("PYTHONPATH", paths)));
+            environment.variables.extend(env::join_paths(paths).map(|paths| ("PYTHONPATH", paths)));
         }
-        site
+        environment
     }
 
     /// For running a verifier on the user's own files.
-    pub(crate) fn origin_site(&self) -> Site {
+    pub(crate) fn origin_environment(&self) -> Environment {
         let builds = CARGO_DIRS.iter().filter_map(env::var_os).map(PathBuf::from);
-        self.site_at(&self.origin, builds.chain([self.origin_root.clone()]).collect())
+        self.environment_at(&self.origin, builds.chain([self.origin_root.clone()]).collect())
     }
 
-    fn site_at(&self, dir: &Path, mut writable: Vec<PathBuf>) -> Site {
+    fn environment_at(&self, dir: &Path, mut writable: Vec<PathBuf>) -> Environment {
         writable.push(self.scratch.clone());
         let mut variables: Vec<(_, OsString)> = vec![
             ("PWD", dir.into()),
@@ -224,7 +225,7 @@ impl Stage {
         if !confinement::go_cache().is_dir() {
             variables.push(("GOCACHE", self.scratch.join("go-build").into()));
         }
-        Site { dir: dir.to_owned(), writable, variables }
+        Environment { dir: dir.to_owned(), writable, variables }
     }
 
     /// Writes `path` afresh: as it is changed, or else as the user has it.

@@ -1,4 +1,4 @@
-//! Top-level definitions, told by their first line and their indentation.
+//! Finds the top-level definitions in source code, by their first line and their indentation.
 //!
 //! Asked for a file, a small model often answers with the one function that it changed.
 
@@ -11,19 +11,19 @@ struct Definition<'a> {
 }
 
 /// For each definition in `snippet` that `source` has once: the old text and the new.
-pub(crate) fn counterparts<'a>(source: &'a str, snippet: &'a str) -> Vec<(&'a str, &'a str)> {
+pub(super) fn counterparts<'a>(source: &'a str, snippet: &'a str) -> Vec<(&'a str, &'a str)> {
     let (old, new) = (definitions(source), definitions(snippet));
     let pair = |old_one: &Definition<'a>| {
-        let is_unique = old.iter().filter(|it| it.name == old_one.name).count() == 1;
+        let is_unique = old.iter().filter(|other| other.name == old_one.name).count() == 1;
         // A model that quotes the fault first gives its fix last.
-        let new_one = new.iter().rfind(|it| it.name == old_one.name).filter(|_| is_unique)?;
+        let new_one = new.iter().rfind(|other| other.name == old_one.name).filter(|_| is_unique)?;
         Some((old_one.text, new_one.text))
     };
     old.iter().filter_map(pair).collect()
 }
 
 /// Whether `snippet` has nothing but new versions of definitions in `source`.
-pub(crate) fn is_excerpt(source: &str, snippet: &str) -> bool {
+pub(super) fn is_excerpt(source: &str, snippet: &str) -> bool {
     let visible = |text: &str| text.split_whitespace().map(str::len).sum::<usize>();
     let matched: usize = counterparts(source, snippet).iter().map(|(_, new)| visible(new)).sum();
     matched > 0 && matched == visible(snippet)

@@ -1,4 +1,5 @@
-//! Which files a model may change. It must not change what judges it.
+//! Decides which files a model may change. Tests and configuration decide whether its work passes,
+//! so they are protected.
 
 use std::path::Path;
 
@@ -8,8 +9,8 @@ use holo_receipts::WorkspacePath;
 
 use crate::Task;
 use crate::error::Result;
-use crate::files::copy;
-use crate::verify::verifier;
+use crate::files::listing;
+use crate::verify::npm_test;
 
 /// Names of files and directories, at any depth.
 const TESTS: &str = "test tests __tests__ __mocks__ __snapshots__ spec specs testdata fixtures \
@@ -25,15 +26,15 @@ const LOCKS: &str = "*.lock *-lock.json *-lock.yaml go.sum";
 const INTERPRETERS: [&str; 12] =
     ["sh", "bash", "dash", "zsh", "python", "node", "deno", "bun", "ruby", "perl", "php", "pytest"];
 
-pub(crate) struct Guard {
-    judges: GlobSet,
+pub(crate) struct EditRules {
+    protected: GlobSet,
     locks: GlobSet,
     allowed: GlobSet,
     /// The store, if it is inside the workspace.
     store: GlobSet,
 }
 
-impl Guard {
+impl EditRules {
     pub(crate) fn new(
         ledger: &Ledger,
         task: &Task,
@@ -41,33 +42,33 @@ impl Guard {
     ) -> Result<Self> {
         let dir = ledger.workspace().dir();
         let anywhere = |names: &'static str| names.split(' ').map(|name| format!("**/{name}"));
-        let scripts = commands.chain(verifier::npm_test(dir)).flat_map(|it| scripts(&it, dir));
+        let scripts = commands.chain(npm_test(dir)).flat_map(|command| scripts(&command, dir));
         let scripts = scripts.map(|path| globset::escape(&path));
-        let judges = anywhere(TESTS).chain(anywhere(CONFIGURATION)).chain(scripts);
+        let protected = anywhere(TESTS).chain(anywhere(CONFIGURATION)).chain(scripts);
         let kept = [Some(ledger.dir()), ledger.workspace().config_dir()].into_iter().flatten();
         let inside = |kept: &Path| {
             Some(globset::escape(kept.canonicalize().ok()?.strip_prefix(dir).ok()?.to_str()?))
         };
         Ok(Self {
-            judges: globs(judges.chain(task.protect.iter().map(|glob| typed(glob))))?,
+            protected: globs(protected.chain(task.protect.iter().map(|glob| user_glob(glob))))?,
             locks: globs(anywhere(LOCKS))?,
-            allowed: globs(task.allow_edit.iter().map(|glob| typed(glob)))?,
+            allowed: globs(task.allow_edit.iter().map(|glob| user_glob(glob)))?,
             store: globs(kept.filter_map(inside))?,
         })
     }
 
-    /// The path that a model `wrote`, unless nothing could make it editable.
-    pub(crate) fn locate(&self, wrote: &str) -> Result<WorkspacePath, &'static str> {
-        let path = WorkspacePath::try_from(wrote.trim_start_matches("./").to_owned()).ok();
-        // Backslashes and colons spell a way out on Windows.
-        let is_plain = !wrote.contains(|c: char| c == '\\' || c == ':' || c.is_control());
+    /// The path that a model `named`, unless no option could make it editable.
+    pub(crate) fn locate(&self, named: &str) -> Result<WorkspacePath, &'static str> {
+        let path = WorkspacePath::try_from(named.trim_start_matches("./").to_owned()).ok();
+        // Backslashes and colons can lead outside the workspace on Windows.
+        let is_plain = !named.contains(|c: char| c == '\\' || c == ':' || c.is_control());
         let path = path.filter(|_| is_plain).ok_or("is not a path inside the workspace")?;
-        if wrote.len() > 240 {
+        if named.len() > 240 {
             return Err("is too long a path");
         }
         let is_reserved = |part: &str| {
             let part = part.trim_end_matches(['.', ' ']);
-            copy::RESERVED.iter().any(|name| part.eq_ignore_ascii_case(name))
+            listing::RESERVED.iter().any(|name| part.eq_ignore_ascii_case(name))
         };
         if path.as_str().split('/').any(is_reserved) || self.store.is_match(path.as_str()) {
             return Err("belongs to git or to holo");
@@ -76,7 +77,7 @@ impl Guard {
     }
 
     pub(crate) fn protects(&self, path: &WorkspacePath) -> bool {
-        (self.judges.is_match(path.as_str()) || self.is_lock(path)) && !self.allows(path)
+        (self.protected.is_match(path.as_str()) || self.is_lock(path)) && !self.allows(path)
     }
 
     pub(crate) fn is_lock(&self, path: &WorkspacePath) -> bool {
@@ -84,7 +85,12 @@ impl Guard {
     }
 
     /// Whether an edit changes tests that live inside a Rust source file.
-    pub(crate) fn spoils_tests(&self, path: &WorkspacePath, before: &str, after: &str) -> bool {
+    pub(crate) fn changes_inline_tests(
+        &self,
+        path: &WorkspacePath,
+        before: &str,
+        after: &str,
+    ) -> bool {
         let kept = inline_tests(after);
         !self.allows(path) && inline_tests(before).iter().any(|item| !kept.contains(item))
     }
@@ -95,7 +101,7 @@ impl Guard {
 }
 
 /// As in `.gitignore`, a glob with no slash inside it matches at any depth.
-fn typed(glob: &str) -> String {
+fn user_glob(glob: &str) -> String {
     let glob = glob.trim_end_matches('/');
     if glob.contains('/') { glob.trim_start_matches("./").into() } else { format!("**/{glob}") }
 }

@@ -1,4 +1,4 @@
-//! Turns proposed edits into exact transformations, or refuses them all. It writes nothing.
+//! Turns the edits in a model's reply into exact changes, or refuses them all. It writes nothing.
 
 use holo_gates::receipt::{Receipt, transform};
 use holo_identity::Digest;
@@ -6,12 +6,12 @@ use holo_receipts::WorkspacePath;
 use holo_receipts::receipt::Transformation;
 use holo_text::plain::{clip, line};
 
-use crate::files::changes::{Change, Changes, compose};
-use crate::files::stage::Stage;
-use crate::model::edit_rules::Guard;
-use crate::model::relevance::Shown;
-use crate::model::reply::Proposed;
-use crate::model::{definition, reply};
+use super::edit_rules::EditRules;
+use super::relevance::ShownFile;
+use super::reply::ProposedEdit;
+use super::{definition, reply};
+use crate::error::Result;
+use crate::files::{Change, Changes, Stage, compose};
 use crate::{EditRecord, Task};
 
 /// Keeps an attempt's record small.
@@ -31,29 +31,30 @@ pub(crate) struct Edits {
 pub(crate) struct Editor<'a> {
     pub(crate) task: &'a Task,
     pub(crate) stage: &'a Stage,
-    pub(crate) guard: &'a Guard,
-    pub(crate) shown: &'a [Shown],
+    pub(crate) rules: &'a EditRules,
+    pub(crate) shown: &'a [ShownFile],
 }
 
 impl Editor<'_> {
     pub(crate) fn read(&self, reply: &str) -> Result<Edits, Refusal> {
         let proposed =
-            reply::parse(reply, &|name| self.stage.files().any(|it| it.as_str() == name));
-        let size = |it: &Proposed| it.text.len() + it.find.as_ref().map_or(0, String::len);
+            reply::parse(reply, &|name| self.stage.files().any(|path| path.as_str() == name));
+        let size =
+            |edit: &ProposedEdit| edit.text.len() + edit.find.as_ref().map_or(0, String::len);
         let Task { max_bytes, max_files, .. } = *self.task;
         if proposed.iter().map(size).sum::<usize>() > max_bytes {
             return Err(format!("the edits are larger than the limit of {max_bytes} bytes"));
         }
         let (mut edits, mut found) = (Edits::default(), false);
         for edit in &proposed {
-            let Some(wrote) = edit.path.as_deref().or_else(|| self.target(edit, proposed.len()))
+            let Some(named) = edit.path.as_deref().or_else(|| self.target(edit, proposed.len()))
             else {
                 continue;
             };
             found = true;
-            let refuse = |why: &str| format!("{} {why}", line(&clip(wrote, 120)));
-            let path = self.guard.locate(wrote).map_err(refuse)?;
-            self.make(&mut edits, &path, edit).map_err(|why| refuse(&why))?;
+            let refuse = |why: &str| format!("{} {why}", line(&clip(named, 120)));
+            let path = self.rules.locate(named).map_err(refuse)?;
+            self.add_edit(&mut edits, &path, edit).map_err(|why| refuse(&why))?;
             if edits.records.len() > MAX_EDITS {
                 return Err(format!("there are more than {MAX_EDITS} edits"));
             }
@@ -68,10 +69,10 @@ impl Editor<'_> {
             return Err(format!("more files would change than the limit of {max_files}"));
         }
         for (path, Change { before, after }) in &edits.changes {
-            if self.guard.protects(path) {
+            if self.rules.protects(path) {
                 return Err(format!("{path} is a test or configuration, and may not be changed"));
             }
-            if self.guard.spoils_tests(path, before.as_deref().unwrap_or_default(), after) {
+            if self.rules.changes_inline_tests(path, before.as_deref().unwrap_or_default(), after) {
                 return Err(format!("the tests inside {path} may not be changed or left out"));
             }
             if edits.changes.keys().any(|other| other != path && other.is_within(path)) {
@@ -82,13 +83,13 @@ impl Editor<'_> {
     }
 
     /// The one editable file that an edit with no path can be meant for.
-    fn target(&self, edit: &Proposed, among: usize) -> Option<&str> {
+    fn target(&self, edit: &ProposedEdit, among: usize) -> Option<&str> {
         let editable = || self.shown.iter().filter(|file| !file.is_protected);
-        let fits = |file: &&Shown| match &edit.find {
+        let fits = |file: &&ShownFile| match &edit.find {
             Some(find) => file.text.contains(find.trim()),
             None => !definition::counterparts(&file.text, &edit.text).is_empty(),
         };
-        let is_alike = |file: &&Shown| {
+        let is_alike = |file: &&ShownFile| {
             let first_word = |text| str::split_whitespace(text).next();
             among == 1 && first_word(&file.text) == first_word(&edit.text)
         };
@@ -96,11 +97,11 @@ impl Editor<'_> {
         Some(file.path.as_str())
     }
 
-    fn make(
+    fn add_edit(
         &self,
         edits: &mut Edits,
         path: &WorkspacePath,
-        edit: &Proposed,
+        edit: &ProposedEdit,
     ) -> Result<(), Refusal> {
         let source = match edits.changes.get(path) {
             Some(change) => Some(change.after.clone()),
@@ -133,25 +134,27 @@ impl Editor<'_> {
         path: &WorkspacePath,
         source: &str,
         find: Option<&str>,
-        edit: &Proposed,
+        edit: &ProposedEdit,
     ) -> Result<Vec<(String, String)>, Refusal> {
         let is_crlf = source.contains("\r\n")
             && source.matches('\n').count() == source.matches("\r\n").count();
         let native = |text: &str| {
             if is_crlf { text.replace("\r\n", "\n").replace('\n', "\r\n") } else { text.to_owned() }
         };
-        let (body, text) = (source.trim_start_matches('\u{feff}'), native(&edit.text));
+        let text = native(&edit.text);
         if let Some(find) = find.map(native) {
             // A block of lines may end where the file, or the fragment meant, has no line end.
             let cut = |text: &str| text.trim_end_matches(['\r', '\n']).to_owned();
             let is_exact = source.contains(&find);
             return Ok(vec![if is_exact { (find, text) } else { (cut(&find), cut(&text)) }]);
         }
+        // Only what follows a byte order mark is replaced, so that the file keeps its mark.
+        let body = &*holo_text::decode_verbatim(source.as_bytes()).unwrap_or(source.into());
         let mut pairs = definition::counterparts(body, &text);
         let is_excerpt = edit.path.is_none() || definition::is_excerpt(body, &text);
         if !is_excerpt || pairs.is_empty() {
             let was_seen = self.shown.iter().any(|file| file.path == *path && file.is_whole);
-            if !was_seen && !self.guard.protects(path) {
+            if !was_seen && !self.rules.protects(path) {
                 return Err("was not shown in full, so only a part of it may be replaced".into());
             }
             pairs = vec![(body, &text)];

@@ -1,9 +1,13 @@
-//! See the modules.
+//! The exchange with the model: what it is shown, and how its reply becomes edits.
 
-pub(crate) mod definition;
-pub(crate) mod edit_rules;
-pub(crate) mod editor;
+mod definition;
+mod edit_rules;
+mod editor;
 pub(crate) mod prompt;
-pub(crate) mod redaction;
+mod redaction;
 pub(crate) mod relevance;
-pub(crate) mod reply;
+mod reply;
+
+pub(crate) use edit_rules::EditRules;
+pub(crate) use editor::{Editor, Edits};
+pub(crate) use redaction::Redactor;

@@ -1,9 +1,9 @@
-//! What the model is told. It is one message, with the request last, where a small model heeds it.
+//! Writes the prompt. It is one message, with the request last, where a small model heeds it most.
 
 use std::fmt::{self, Display, Formatter};
 
-use crate::model::redaction::Redactor;
-use crate::model::relevance::Shown;
+use super::redaction::Redactor;
+use super::relevance::ShownFile;
 use crate::{Attempt, Failure, Plan};
 
 /// Files up to this size are asked for whole: small models get replacements wrong.
@@ -19,10 +19,10 @@ const REPLACEMENTS: &str = "Reply with one block for each change. The lines to f
 pub(crate) struct Prompt<'a> {
     pub(crate) request: &'a str,
     pub(crate) plan: &'a Plan,
-    pub(crate) context: &'a Context,
+    pub(crate) context: &'a Redacted,
     /// What a person answered.
     pub(crate) advice: Option<&'a str>,
-    pub(crate) files: &'a [Shown],
+    pub(crate) files: &'a [ShownFile],
     pub(crate) failure: &'a Failure,
     /// The most bytes of an undone attempt.
     pub(crate) room: usize,
@@ -30,13 +30,13 @@ pub(crate) struct Prompt<'a> {
 }
 
 /// The parts of a prompt that could quote an ignored file, with any such quotation withheld.
-pub(crate) struct Context {
+pub(crate) struct Redacted {
     memory: String,
     output: String,
     attempts: String,
 }
 
-impl Context {
+impl Redacted {
     /// `output` is cut to `room` bytes. What the user `typed` is no secret.
     pub(crate) fn new(
         redactor: &Redactor,
@@ -47,8 +47,9 @@ impl Context {
         room: usize,
     ) -> Self {
         let recent = &attempts[attempts.len().saturating_sub(RECENT_ATTEMPTS)..];
-        let told = |attempt: &Attempt| format!("Your attempt {}: {attempt}\n\n", attempt.round);
-        let parts = [memory.to_owned(), ends(output, room), recent.iter().map(told).collect()];
+        let describe = |attempt: &Attempt| format!("Your attempt {}: {attempt}\n\n", attempt.round);
+        let parts =
+            [memory.to_owned(), start_and_end(output, room), recent.iter().map(describe).collect()];
         // They go as one text, since each costs a reading of every ignored file.
         let redacted = redactor.redact(&parts.join("\n"), typed);
         let mut lines = redacted.split('\n');
@@ -61,7 +62,7 @@ impl Context {
 
 pub(crate) fn for_edits(prompt: &Prompt) -> String {
     let is_short =
-        |file: &Shown| file.is_protected || file.is_whole && file.text.len() <= SHORT_FILE;
+        |file: &ShownFile| file.is_protected || file.is_whole && file.text.len() <= SHORT_FILE;
     let form = if prompt.files.iter().all(is_short) { WHOLE_FILES } else { REPLACEMENTS };
     format!("{prompt}Fix the code so that the command passes. Leave the tests alone. {form}\n")
 }
@@ -72,11 +73,11 @@ pub(crate) fn for_plan(prompt: &Prompt) -> String {
 
 impl Display for Prompt<'_> {
     fn fmt(&self, f: &mut Formatter<'_>) -> fmt::Result {
-        let Context { memory, output, attempts } = self.context;
+        let Redacted { memory, output, attempts } = self.context;
         if !memory.is_empty() {
             writeln!(f, "{}\n", memory.trim_end())?;
         }
-        for Shown { path, text, is_whole, is_protected } in self.files {
+        for ShownFile { path, text, is_whole, is_protected } in self.files {
             let part = if *is_whole { "" } else { " (a part)" };
             let protected = if *is_protected { " (read only)" } else { "" };
             writeln!(f, "{path}{part}{protected}\n{}", Fenced(text))?;
@@ -88,7 +89,7 @@ impl Display for Prompt<'_> {
             writeln!(
                 f,
                 "It was this; try something else:\n{}",
-                Fenced(&ends(&last.diff, self.room))
+                Fenced(&start_and_end(&last.diff, self.room))
             )?;
         }
         self.advice.iter().try_for_each(|advice| writeln!(f, "A person advises: {advice}\n"))?;
@@ -110,7 +111,7 @@ impl Display for Fenced<'_> {
 }
 
 /// The start and the end of `text`: compilers put what matters first, and test runners last.
-fn ends(text: &str, room: usize) -> String {
+fn start_and_end(text: &str, room: usize) -> String {
     if text.len() <= room {
         return text.to_owned();
     }

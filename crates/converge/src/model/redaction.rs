@@ -1,4 +1,4 @@
-//! Takes the content of ignored files out of the text that a model is sent.
+//! Removes the content of ignored files from the text that a model is sent.
 //!
 //! A verifier may print any of it, and it need not look like a credential. So
 //! every run of up to three words in the text is looked for in those files. One that is there, and
@@ -13,12 +13,13 @@ use std::path::{Path, PathBuf};
 use aho_corasick::AhoCorasick;
 use base64ct::{Base64Unpadded, Encoding};
 
-const WITHHELD: &str = "[withheld]";
+use crate::verify::WITHHELD;
+
 const MAX_WORDS: usize = 3;
 /// Files are read in pieces of this size, which overlap by the longest phrase.
 const CHUNK_BYTES: u64 = 4 << 20;
 const MAX_PHRASE_BYTES: usize = 256;
-/// Settings are kept in small files. In a larger one, such as a bundle, any word stands somewhere.
+/// Settings are kept in small files. In a larger one, such as a bundle, any word occurs somewhere.
 const SETTINGS_BYTES: usize = 64 << 10;
 /// A file that is not text and is larger than this is not read.
 const MAX_BINARY_BYTES: u64 = 64 << 20;
@@ -31,7 +32,7 @@ pub(crate) struct Redactor {
     pub(crate) shown: Vec<PathBuf>,
 }
 
-/// The places in a text where one phrase stands, in the clear or encoded.
+/// The places in a text where one phrase occurs, in the clear or encoded.
 #[derive(Default)]
 struct Uses {
     places: Vec<Range<usize>>,
@@ -41,8 +42,8 @@ struct Uses {
 
 type Phrases = BTreeMap<String, Uses>;
 
-/// A phrase, where a file has it.
-struct Sighting<'a> {
+/// One occurrence of a phrase in a file, with the bytes around it.
+struct Occurrence<'a> {
     before: &'a [u8],
     phrase: &'a str,
     after: &'a [u8],
@@ -63,17 +64,18 @@ impl Redactor {
             clippy::redundant_closure_for_method_calls,
             reason = "the method fixes a lifetime"
         )]
-        let secret = found_in(&self.hidden, &phrases, |sighting, uses| sighting.is_telling(uses));
+        let secret =
+            found_in(&self.hidden, &phrases, |occurrence, uses| occurrence.is_distinctive(uses));
         let names: Vec<_> = self.shown.iter().map(|file| file.to_string_lossy()).collect();
         let known = format!("{typed}\n{}", names.join("\n"));
         phrases.retain(|phrase, _| secret.contains(phrase) && !has_whole(&known, phrase));
-        let public = found_in(&self.shown, &phrases, |sighting, _| sighting.is_whole());
+        let public = found_in(&self.shown, &phrases, |occurrence, _| occurrence.is_whole());
         phrases.retain(|phrase, _| !public.contains(phrase));
         blank_out(text, phrases.into_values().flat_map(|uses| uses.places).collect())
     }
 }
 
-impl Sighting<'_> {
+impl Occurrence<'_> {
     fn is_whole(&self) -> bool {
         ![self.before.last(), self.after.first()]
             .into_iter()
@@ -82,7 +84,7 @@ impl Sighting<'_> {
     }
 
     /// Whether the text is unlikely to have the phrase by chance.
-    fn is_telling(&self, uses: &Uses) -> bool {
+    fn is_distinctive(&self, uses: &Uses) -> bool {
         let (bytes, words) = (self.phrase.len(), words(self.phrase).count());
         let has_digit = self.phrase.contains(|c: char| c.is_ascii_digit());
         let is_settings = self.before.len() + self.after.len() <= SETTINGS_BYTES;
@@ -92,13 +94,14 @@ impl Sighting<'_> {
             || (is_settings && (self.is_value() || (uses.is_cut && bytes >= 4)))
     }
 
-    /// Whether it ends its line, or stands between signs as a value does.
+    /// Whether it ends its line, or stands between punctuation as a setting's value does.
     fn is_value(&self) -> bool {
-        let is_sign = |byte: &u8| !byte.is_ascii_alphanumeric();
+        let is_punctuation = |byte: &u8| !byte.is_ascii_alphanumeric();
         let last = self.before.iter().rfind(|byte| **byte != b' ');
         let next = self.after.iter().find(|byte| **byte != b' ');
         let ends_line = next.is_none_or(|byte| b"\r\n".contains(byte));
-        self.is_whole() && (ends_line || (last.is_none_or(is_sign) && next.is_none_or(is_sign)))
+        self.is_whole()
+            && (ends_line || (last.is_none_or(is_punctuation) && next.is_none_or(is_punctuation)))
     }
 }
 
@@ -126,11 +129,11 @@ fn collect(text: &str, encoded_at: Option<&Range<usize>>, phrases: &mut Phrases)
     }
 }
 
-/// The phrases of which one of `files` has a sighting that `counts`.
+/// The phrases of which one of `files` has an occurrence that `counts`.
 fn found_in(
     files: &[PathBuf],
     phrases: &Phrases,
-    counts: impl Fn(&Sighting<'_>, &Uses) -> bool,
+    counts: impl Fn(&Occurrence<'_>, &Uses) -> bool,
 ) -> BTreeSet<String> {
     let listed: Vec<_> = phrases.iter().collect();
     let finder = AhoCorasick::new(phrases.keys()).expect("a prompt has few enough phrases");
@@ -142,7 +145,7 @@ fn found_in(
                     (hit.pattern().as_usize(), &chunk[..hit.start()], &chunk[hit.end()..]);
                 let (phrase, uses) = listed[index];
                 is_found[index] =
-                    is_found[index] || counts(&Sighting { before, phrase, after }, uses);
+                    is_found[index] || counts(&Occurrence { before, phrase, after }, uses);
             }
         });
     }
@@ -192,7 +195,7 @@ fn blank_out(text: &str, mut places: Vec<Range<usize>>) -> String {
 fn has_whole(text: &str, phrase: &str) -> bool {
     text.match_indices(phrase).any(|(at, _)| {
         let (before, after) = (&text.as_bytes()[..at], &text.as_bytes()[at + phrase.len()..]);
-        Sighting { before, phrase, after }.is_whole()
+        Occurrence { before, phrase, after }.is_whole()
     })
 }
 

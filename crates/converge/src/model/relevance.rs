@@ -5,8 +5,8 @@ use std::collections::{BTreeMap, BTreeSet};
 use holo_receipts::WorkspacePath;
 use holo_text::credential;
 
-use crate::files::stage::Stage;
-use crate::model::edit_rules::Guard;
+use super::edit_rules::EditRules;
+use crate::files::Stage;
 
 const MAX_SHOWN: usize = 32;
 /// How much of a large repository is searched for the words at hand.
@@ -15,7 +15,7 @@ const MAX_SEARCHED_BYTES: usize = 32 << 20;
 const SHORTEST_PART: usize = 600;
 
 /// A file, or the part of it that matters.
-pub(crate) struct Shown {
+pub(crate) struct ShownFile {
     pub(crate) path: WorkspacePath,
     pub(crate) text: String,
     pub(crate) is_whole: bool,
@@ -23,10 +23,15 @@ pub(crate) struct Shown {
 }
 
 /// The files that best match `clues`, best first, in at most `room` bytes.
-pub(crate) fn choose(stage: &Stage, guard: &Guard, clues: &str, mut room: usize) -> Vec<Shown> {
+pub(crate) fn choose(
+    stage: &Stage,
+    rules: &EditRules,
+    clues: &str,
+    mut room: usize,
+) -> Vec<ShownFile> {
     let wanted = words(clues);
-    let mut paths: Vec<_> = stage.files().filter(|path| !guard.is_lock(path)).collect();
-    paths.retain(|path| !(guard.protects(path) && path.as_str().split('/').any(is_hidden)));
+    let mut paths: Vec<_> = stage.files().filter(|path| !rules.is_lock(path)).collect();
+    paths.retain(|path| !(rules.protects(path) && path.as_str().split('/').any(is_hidden)));
     paths.sort_by_key(|path| !wanted.contains(stem(path)));
 
     let (mut files, mut searched) = (Vec::new(), 0);
@@ -55,7 +60,7 @@ pub(crate) fn choose(stage: &Stage, guard: &Guard, clues: &str, mut room: usize)
                 (300, stage.changes().contains_key(*path)),
                 (150, wanted.contains(stem(path))),
                 (100, nearby.contains(stem(path))),
-                (20, !guard.protects(path)),
+                (20, !rules.protects(path)),
             ];
             let score: usize = signs.iter().filter(|sign| sign.1).map(|sign| sign.0).sum();
             (score + rarity.min(200), *path, text, shared)
@@ -65,7 +70,7 @@ pub(crate) fn choose(stage: &Stage, guard: &Guard, clues: &str, mut room: usize)
 
     let mut shown = Vec::new();
     for (_, path, text, shared) in ranked.into_iter().take(MAX_SHOWN) {
-        let (is_whole, is_protected) = (text.len() <= room * 2 / 3, guard.protects(path));
+        let (is_whole, is_protected) = (text.len() <= room * 2 / 3, rules.protects(path));
         if !is_whole && room / 2 < SHORTEST_PART || credential::find(text).is_some() {
             continue;
         }
@@ -76,8 +81,8 @@ pub(crate) fn choose(stage: &Stage, guard: &Guard, clues: &str, mut room: usize)
             around(text, focus(path, text, clues, rarest), room / 2)
         };
         room -= part.len();
-        let text = part.trim_start_matches('\u{feff}').replace("\r\n", "\n");
-        shown.push(Shown { path: path.clone(), text, is_whole, is_protected });
+        let text = holo_text::decode(part.as_bytes()).unwrap_or(part.into()).into_owned();
+        shown.push(ShownFile { path: path.clone(), text, is_whole, is_protected });
     }
     shown
 }

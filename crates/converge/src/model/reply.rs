@@ -1,4 +1,5 @@
-//! Finds the edits in what a model said, in whichever of the usual forms it chose.
+//! Parses a model's reply into edits: whole files, search-and-replace blocks, unified diffs or
+//! JSON.
 
 use std::collections::BTreeMap;
 
@@ -6,28 +7,28 @@ use serde::Deserialize;
 
 /// An edit as the model wrote it. Nothing in it has been checked.
 #[derive(Debug, Clone, PartialEq, Eq)]
-pub(crate) struct Proposed {
-    pub(crate) path: Option<String>,
+pub(super) struct ProposedEdit {
+    pub(super) path: Option<String>,
     /// The text to replace. With none, `text` is a whole file or some of its definitions.
-    pub(crate) find: Option<String>,
-    pub(crate) text: String,
+    pub(super) find: Option<String>,
+    pub(super) text: String,
 }
 
 #[derive(Deserialize)]
-struct Document {
+struct JsonReply {
     #[serde(alias = "files", alias = "changes")]
-    edits: Edits,
+    edits: JsonEdits,
 }
 
 #[derive(Deserialize)]
 #[serde(untagged)]
-enum Edits {
-    Listed(Vec<Listed>),
+enum JsonEdits {
+    List(Vec<JsonEdit>),
     ByPath(BTreeMap<String, String>),
 }
 
 #[derive(Deserialize)]
-struct Listed {
+struct JsonEdit {
     #[serde(alias = "file")]
     path: String,
     #[serde(alias = "search", alias = "old")]
@@ -37,8 +38,8 @@ struct Listed {
 }
 
 /// The edits in `reply`. `is_file` tells the names of existing files from other words.
-pub(crate) fn parse(reply: &str, is_file: &dyn Fn(&str) -> bool) -> Vec<Proposed> {
-    let reply = reply.trim_start_matches('\u{feff}').replace("\r\n", "\n");
+pub(super) fn parse(reply: &str, is_file: &dyn Fn(&str) -> bool) -> Vec<ProposedEdit> {
+    let reply = holo_text::decode(reply.as_bytes()).unwrap_or(reply.into());
     let reply = reply.trim_start().strip_prefix("<think>").map_or(&*reply, |thinking| {
         thinking.split_once("</think>").map_or("", |(_, answer)| answer)
     });
@@ -57,25 +58,19 @@ pub(crate) fn parse(reply: &str, is_file: &dyn Fn(&str) -> bool) -> Vec<Proposed
     fenced(&lines, is_file)
 }
 
-/// The first fenced block of `reply`, or else all of it.
-pub(crate) fn unfenced(reply: &str) -> &str {
-    let inner = || Some(reply.split("```").nth(1)?.split_once('\n')?.1);
-    inner().unwrap_or(reply)
-}
-
-fn json(text: &str) -> Option<Vec<Proposed>> {
+fn json(text: &str) -> Option<Vec<ProposedEdit>> {
     let listed =
-        |Listed { path, find, replace }| Proposed { path: Some(path), find, text: replace };
-    Some(match serde_json::from_str::<Document>(text).ok()?.edits {
-        Edits::Listed(edits) => edits.into_iter().map(listed).collect(),
-        Edits::ByPath(files) => files
+        |JsonEdit { path, find, replace }| ProposedEdit { path: Some(path), find, text: replace };
+    Some(match serde_json::from_str::<JsonReply>(text).ok()?.edits {
+        JsonEdits::List(edits) => edits.into_iter().map(listed).collect(),
+        JsonEdits::ByPath(files) => files
             .into_iter()
-            .map(|(path, replace)| listed(Listed { path, find: None, replace }))
+            .map(|(path, replace)| listed(JsonEdit { path, find: None, replace }))
             .collect(),
     })
 }
 
-fn fenced(lines: &[&str], is_file: &dyn Fn(&str) -> bool) -> Vec<Proposed> {
+fn fenced(lines: &[&str], is_file: &dyn Fn(&str) -> bool) -> Vec<ProposedEdit> {
     let (mut edits, mut label, mut rest) = (Vec::new(), None, lines);
     while let Some((line, after)) = rest.split_first() {
         rest = after;
@@ -86,7 +81,9 @@ fn fenced(lines: &[&str], is_file: &dyn Fn(&str) -> bool) -> Vec<Proposed> {
             continue;
         };
         // A block that is never closed may be half a file.
-        let closes = |line: &&str| fence(line).is_some_and(|it| it.0 >= marks && it.1.is_empty());
+        let closes = |line: &&str| {
+            fence(line).is_some_and(|(length, info)| length >= marks && info.is_empty())
+        };
         let Some(end) = rest.iter().position(closes) else { break };
         let indent = &line[..line.len() - line.trim_start().len()];
         let mut body: Vec<_> =
@@ -95,7 +92,8 @@ fn fenced(lines: &[&str], is_file: &dyn Fn(&str) -> bool) -> Vec<Proposed> {
 
         let mut path = info.split([' ', ':', '=']).find_map(|word| path_in(word, is_file));
         path = path.or(label.take());
-        let comment = body.first().and_then(|it| it.strip_prefix("# ").or(it.strip_prefix("// ")));
+        let comment =
+            body.first().and_then(|line| line.strip_prefix("# ").or(line.strip_prefix("// ")));
         if path.is_none() && comment.is_some_and(is_file) {
             path = comment.map(str::to_owned);
             body.remove(0);
@@ -104,13 +102,13 @@ fn fenced(lines: &[&str], is_file: &dyn Fn(&str) -> bool) -> Vec<Proposed> {
         match json(&text).filter(|_| path.is_none()) {
             Some(listed) => edits.extend(listed),
             None if is_diff(&body) => edits.extend(hunks(&body)),
-            None => edits.push(Proposed { path, find: None, text }),
+            None => edits.push(ProposedEdit { path, find: None, text }),
         }
     }
     edits
 }
 
-fn searches(lines: &[&str], is_file: &dyn Fn(&str) -> bool) -> Vec<Proposed> {
+fn searches(lines: &[&str], is_file: &dyn Fn(&str) -> bool) -> Vec<ProposedEdit> {
     let (mut edits, mut path, mut lines) = (Vec::new(), None, lines.iter().copied());
     while let Some(line) = lines.next() {
         if !is_search(line) {
@@ -124,16 +122,16 @@ fn searches(lines: &[&str], is_file: &dyn Fn(&str) -> bool) -> Vec<Proposed> {
         let Some((find, text)) = until("=======").zip(until(">>>>>>> REPLACE")) else {
             return Vec::new();
         };
-        edits.push(Proposed { path: path.clone(), find: Some(find), text });
+        edits.push(ProposedEdit { path: path.clone(), find: Some(find), text });
     }
     edits
 }
 
 /// Each hunk of a unified diff as a replacement. Its line numbers are often wrong, and not needed.
-fn hunks(lines: &[&str]) -> Vec<Proposed> {
+fn hunks(lines: &[&str]) -> Vec<ProposedEdit> {
     let (mut edits, mut path) = (Vec::new(), None);
     for (at, line) in lines.iter().enumerate() {
-        if let Some(name) = line.strip_prefix("+++ ").and_then(|it| it.split('\t').next()) {
+        if let Some(name) = line.strip_prefix("+++ ").and_then(|rest| rest.split('\t').next()) {
             path = Some(name.strip_prefix("b/").unwrap_or(name).trim().to_owned());
         } else if line.starts_with("@@") {
             let rest = &lines[at + 1..];
@@ -149,7 +147,7 @@ fn hunks(lines: &[&str]) -> Vec<Proposed> {
                 let kept = hunk.iter().filter(|line| !line.starts_with([other, '\\']));
                 joined(&kept.map(|line| line.get(1..).unwrap_or_default()).collect::<Vec<_>>())
             };
-            edits.push(Proposed { path: path.clone(), find: Some(side('+')), text: side('-') });
+            edits.push(ProposedEdit { path: path.clone(), find: Some(side('+')), text: side('-') });
         }
     }
     edits
@@ -176,7 +174,7 @@ fn path_in(line: &str, is_file: &dyn Fn(&str) -> bool) -> Option<String> {
     let bare = line.trim().trim_matches(is_decoration);
     let bare = ["File:", "file:", "Path:", "path:"]
         .iter()
-        .find_map(|it| bare.strip_prefix(it))
+        .find_map(|label| bare.strip_prefix(label))
         .unwrap_or(bare);
     let bare = bare.trim_matches(is_decoration);
     let looks_like_one = bare.contains(['.', '/']) && !bare.contains(' ') && !bare.ends_with('.');
@@ -201,8 +199,10 @@ mod tests {
     #[track_caller]
     fn check(reply: &str, expected: &[(Option<&str>, Option<&str>, &str)]) {
         let edits = parse(reply, &|name| name == "a.py");
-        let edits: Vec<_> =
-            edits.iter().map(|it| (it.path.as_deref(), it.find.as_deref(), &*it.text)).collect();
+        let edits: Vec<_> = edits
+            .iter()
+            .map(|edit| (edit.path.as_deref(), edit.find.as_deref(), &*edit.text))
+            .collect();
         assert_eq!(edits, expected, "{reply}");
     }
 

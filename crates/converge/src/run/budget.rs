@@ -1,34 +1,35 @@
-//! Puts each round to the budget kernel, which sets its effort or hands the work to a person.
+//! Asks the budget kernel how much effort the next round gets, or whether a person should take
+//! over.
 
 use holo_budget::{Fraction, Frame, Item, Kernel, Pack, Policy, Scope, State, Status};
 use jiff::Timestamp;
 
 use crate::error::{Error, Result};
 
-/// What the kernel makes of a round.
+/// What the kernel decides before a round.
 #[derive(Debug, PartialEq, Eq)]
-pub(crate) enum Pace {
+pub(super) enum NextStep {
     Go(Effort),
-    /// The model has had its chance. Whether to interrupt a person depends on the day's budget.
+    /// No more attempts. Whether to `ask` a person depends on the day's budget for questions.
     Stop {
         ask: bool,
     },
 }
 
-#[derive(Debug, Clone, Default, PartialEq, Eq)]
-pub(crate) struct Effort {
-    pub(crate) level: String,
+#[derive(Debug, PartialEq, Eq)]
+pub(super) struct Effort {
+    pub(super) level: String,
     /// How many bytes of files the model sees.
-    pub(crate) room: usize,
+    pub(super) room: usize,
 }
 
 /// `stalls` counts the latest attempts that got nowhere.
-pub(crate) fn judge(
+pub(super) fn next_step(
     budget: &mut State,
     stalls: u32,
     patience: u32,
     rounds_left: u32,
-) -> Result<Pace> {
+) -> Result<NextStep> {
     // The model goes on alone for as long as there is any confidence in it.
     let policy = Policy { name: "converge".into(), judgment_threshold: 1e-6, ..Policy::default() };
     let pack = Pack::new(policy).map_err(|error| Error::Halted(error.to_string()))?;
@@ -48,9 +49,9 @@ pub(crate) fn judge(
                 "medium" => 32 << 10,
                 _ => 64 << 10,
             };
-            Pace::Go(Effort { level: spend.effort.into_owned(), room })
+            NextStep::Go(Effort { level: spend.effort.into_owned(), room })
         }
-        (status, _) => Pace::Stop { ask: status == Status::Escalated },
+        (status, _) => NextStep::Stop { ask: status == Status::Escalated },
     })
 }
 
@@ -61,7 +62,7 @@ mod tests {
     #[test]
     fn questions_are_rationed() {
         let mut budget = State::default();
-        let mut asks = || judge(&mut budget, 3, 3, 1).unwrap() == Pace::Stop { ask: true };
+        let mut asks = || next_step(&mut budget, 3, 3, 1).unwrap() == NextStep::Stop { ask: true };
         assert!(asks());
         assert!(!(0..12).all(|_| asks()));
     }

@@ -46,28 +46,31 @@ impl Confinement {
 }
 
 /// The devices and caches that test runners write to, less any that would expose `workspace`.
-pub(crate) fn tool_places(workspace: &Path) -> Vec<PathBuf> {
-    let cargo = place("CARGO_HOME", ".cargo");
+pub(crate) fn tool_dirs(workspace: &Path) -> Vec<PathBuf> {
+    let cargo = dir_from_env("CARGO_HOME", ".cargo");
     let mut places: Vec<_> = DEVICES.iter().map(PathBuf::from).collect();
     places.extend(IN_CARGO_HOME.map(|name| cargo.join(name)));
-    places.extend(IN_CACHE_HOME.map(|name| place("XDG_CACHE_HOME", ".cache").join(name)));
-    places.extend([place("npm_config_cache", ".npm"), place("GOPATH", "go").join("pkg")]);
+    places.extend(IN_CACHE_HOME.map(|name| dir_from_env("XDG_CACHE_HOME", ".cache").join(name)));
+    places.extend([
+        dir_from_env("npm_config_cache", ".npm"),
+        dir_from_env("GOPATH", "go").join("pkg"),
+    ]);
     places.extend([go_cache()].into_iter().chain(env::var_os("GOMODCACHE").map(PathBuf::from)));
     places.retain(|place| place.canonicalize().is_ok_and(|place| !workspace.starts_with(place)));
     places
 }
 
 pub(crate) fn go_cache() -> PathBuf {
-    let usual = || place("XDG_CACHE_HOME", ".cache").join("go-build");
+    let usual = || dir_from_env("XDG_CACHE_HOME", ".cache").join("go-build");
     env::var_os("GOCACHE").map_or_else(usual, PathBuf::from)
 }
 
-fn place(variable: &str, in_home: &str) -> PathBuf {
+fn dir_from_env(variable: &str, in_home: &str) -> PathBuf {
     let usual = || env::home_dir().unwrap_or_default().join(in_home);
-    env::var_os(variable).filter(|it| !it.is_empty()).map_or_else(usual, PathBuf::from)
+    env::var_os(variable).filter(|value| !value.is_empty()).map_or_else(usual, PathBuf::from)
 }
 
-/// A restriction is for good, and passes from a thread to its children, so it gets its own thread.
+/// A restriction cannot be lifted, and child processes inherit it, so `work` gets its own thread.
 fn confined<T: Send>(
     writable: &[PathBuf],
     work: impl FnOnce(&Confinement) -> T + Send,

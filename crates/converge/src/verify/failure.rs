@@ -1,4 +1,4 @@
-//! What a verifier said when it failed, and whether it has said so before.
+//! The output of a verifier that failed, and a signature that shows whether a failure is new.
 
 use std::{env, fmt};
 
@@ -7,11 +7,13 @@ use holo_text::credential;
 use holo_text::plain::clip;
 use serde::Serialize;
 
+/// Stands in for text that may be secret.
+pub(crate) const WITHHELD: &str = "[withheld]";
 /// How cargo begins lines that depend on what it had built before.
 const PROGRESS: [&str; 7] =
     ["Compiling ", "Finished ", "Download", "Updating ", "Locking ", "Blocking ", "Adding "];
 /// Words that mark the line most worth quoting, best first.
-const TELLING: [&str; 5] = ["assert", "error", "fail", "expected", "not ok"];
+const FAILURE_WORDS: [&str; 5] = ["assert", "error", "fail", "expected", "not ok"];
 
 /// A verifier that did not pass.
 #[derive(Debug, Clone, PartialEq, Eq, Serialize)]
@@ -32,27 +34,27 @@ impl Failure {
         let output = without_secret_variables(output);
         let lines = output.lines().filter(|line| !is_progress(line));
         let mut output: String = lines
-            .flat_map(|line| [credential::find(line).map_or(line, |_| "[withheld]"), "\n"])
+            .flat_map(|line| [credential::find(line).map_or(line, |_| WITHHELD), "\n"])
             .collect();
-        // A private key is told by its first line, and the rest is as secret.
-        if output.contains("[withheld]") && output.contains("PRIVATE KEY-----") {
-            output = "[withheld]\n".into();
+        // A private key is recognised by its first line, but the rest is just as secret.
+        if output.contains(WITHHELD) && output.contains("PRIVATE KEY-----") {
+            output = format!("{WITHHELD}\n");
         }
         Self { step, command, ending, output }
     }
 
     /// Equal for two failures that differ only in times, addresses, line numbers and order.
     pub(crate) fn signature(&self) -> Digest {
-        let mut lines: Vec<_> = self.output.lines().map(steady).collect();
+        let mut lines: Vec<_> = self.output.lines().map(without_varying_numbers).collect();
         lines.sort();
         lines.dedup();
         Digest::of(format!("{}\n{}\n{}", self.command, self.ending, lines.join("\n")).as_bytes())
     }
 
-    fn telling_line(&self) -> Option<&str> {
+    fn headline(&self) -> Option<&str> {
         let lines = || self.output.lines().map(str::trim).filter(|line| !line.is_empty());
         let with = |word: &&str| lines().rfind(|line| line.to_lowercase().contains(word));
-        TELLING.iter().find_map(with).or_else(|| lines().next_back())
+        FAILURE_WORDS.iter().find_map(with).or_else(|| lines().next_back())
     }
 }
 
@@ -60,7 +62,7 @@ impl fmt::Display for Failure {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         self.step.iter().try_for_each(|step| write!(f, "the check of step {step} "))?;
         f.write_str(&self.ending)?;
-        self.telling_line().iter().try_for_each(|line| write!(f, ": {}", clip(line, 160)))
+        self.headline().iter().try_for_each(|line| write!(f, ": {}", clip(line, 160)))
     }
 }
 
@@ -70,7 +72,7 @@ fn without_secret_variables(output: &str) -> String {
     for (name, value) in env::vars_os() {
         let value = value.to_string_lossy();
         if credential::find(&format!("{}={value}", name.display())).is_some() {
-            output = output.replace(&*value, "[withheld]");
+            output = output.replace(&*value, WITHHELD);
         }
     }
     output
@@ -81,15 +83,15 @@ fn is_progress(line: &str) -> bool {
 }
 
 /// `line` without the numbers that vary from run to run. Small counts and values stay.
-fn steady(line: &str) -> String {
+fn without_varying_numbers(line: &str) -> String {
     let (mut kept, mut rest) = (String::new(), line);
     while let Some(start) = rest.find(|c: char| c.is_ascii_digit()) {
         kept.push_str(&rest[..start]);
         rest = &rest[start..];
         let end = rest.find(|c: char| !c.is_ascii_alphanumeric() && c != '.').unwrap_or(rest.len());
         let is_count = end < 4 && rest[..end].bytes().all(|byte| byte.is_ascii_digit());
-        let is_place = kept.ends_with(':') || kept.ends_with("line ");
-        if is_count && !is_place && !rest[end..].starts_with(" ms") {
+        let is_line_number = kept.ends_with(':') || kept.ends_with("line ");
+        if is_count && !is_line_number && !rest[end..].starts_with(" ms") {
             kept.push_str(&rest[..end]);
         }
         rest = &rest[end..];
@@ -106,7 +108,7 @@ mod tests {
     }
 
     #[test]
-    fn noise_is_no_news_but_another_count_is() {
+    fn a_signature_ignores_noise_but_not_counts() {
         let first = failure("   Compiling a\na.py:3: at 0x7f3a\nb ok\n2 failed in 0.31s (4411)");
         let again = failure("b ok\na.py:14: at 0x55e0\n2 failed in 1.02s (4519)");
         let fewer = failure("b ok\na.py:14: at 0x55e0\n1 failed in 1.02s (4519)");

@@ -1,5 +1,12 @@
-//! See the modules.
+//! The verifier: the commands that decide whether the work is done, and how they are run.
 
 pub(crate) mod confinement;
-pub(crate) mod failure;
-pub(crate) mod verifier;
+mod detection;
+mod failure;
+mod verifier;
+
+pub use confinement::Confinement;
+pub(crate) use detection::{detect, npm_test};
+pub use failure::Failure;
+pub(crate) use failure::WITHHELD;
+pub(crate) use verifier::{Environment, Verifier};

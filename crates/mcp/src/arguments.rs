@@ -1,4 +1,5 @@
-//! A tool's input: a schema plain enough for every client, and a reader that forgives their habits.
+//! Describes and parses a tool's arguments. The schema is plain enough for every client, and the
+//! parser accepts what models often send instead, such as a number in a string.
 
 use holo_codes::ErrorCode;
 use rmcp::model::JsonObject;
@@ -37,7 +38,7 @@ pub(crate) fn parse<T: DeserializeOwned>(
             return Err(bad(format!("the arguments are {}; not `{name}`", known.join(", "))));
         };
         // Some models fill in every argument, and leave blank those they have no use for.
-        let is_required = required.is_some_and(|required| required.iter().any(|it| *it == name));
+        let is_required = required.is_some_and(|required| required.iter().any(|key| *key == name));
         if value.is_null() || (value == "" && !is_required) {
             continue;
         }

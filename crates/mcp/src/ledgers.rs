@@ -1,4 +1,4 @@
-//! Which workspace a call is about, and the ledger that is kept open on each.
+//! Finds the workspace that a call is about, and keeps a ledger open on each.
 
 use std::collections::HashMap;
 use std::path::{Path, PathBuf};
@@ -10,13 +10,14 @@ use holo_store::Store;
 
 use crate::refusal::Refusal;
 
-/// A client gives up on a call after about a minute, and should hear who held the lock first.
+/// A client gives up on a call after about a minute, and should learn before then who holds the
+/// lock.
 const LOCK_LIMIT: Duration = Duration::from_secs(20);
 
 /// An agent that makes a worktree for each task must not grow the server without end.
-const KEPT_OPEN: usize = 32;
+const MAX_OPEN: usize = 32;
 
-/// Where a server works.
+/// The project and the store that a server uses.
 #[derive(Debug, Clone)]
 pub struct Config {
     /// The project's directory. Paths in calls start from it.
@@ -30,9 +31,9 @@ pub struct Config {
 }
 
 /// A workspace of the project, as it was found for one call.
-pub(crate) struct Place {
+pub(crate) struct Worktree {
     workspace: Workspace,
-    is_home: bool,
+    is_project: bool,
 }
 
 /// Ledgers outlive calls because each remembers the git user, which costs a process to ask for.
@@ -42,7 +43,7 @@ pub(crate) struct Ledgers {
     open: HashMap<(PathBuf, Option<PathBuf>), Ledger>,
 }
 
-impl Place {
+impl Worktree {
     pub(crate) fn root(&self) -> &Path {
         self.workspace.root()
     }
@@ -54,53 +55,56 @@ impl Ledgers {
     }
 
     /// The project's own workspace, or the one that holds `worktree` if it shares the repository.
-    pub(crate) fn place(&self, worktree: Option<&Path>) -> Result<Place, Refusal> {
-        let home = Workspace::discover(&self.config.dir).map_err(|error| {
+    pub(crate) fn find(&self, worktree: Option<&Path>) -> Result<Worktree, Refusal> {
+        let project = Workspace::discover(&self.config.dir).map_err(|error| {
             Refusal::new(
                 ErrorCode::NoWorkspace,
                 format!("cannot open the project's directory: {error}"),
             )
         })?;
-        let Some(worktree) = worktree else { return Ok(Place { workspace: home, is_home: true }) };
+        let Some(worktree) = worktree else {
+            return Ok(Worktree { workspace: project, is_project: true });
+        };
         let is_sibling = |other: &Workspace| {
-            home.git_common_dir().is_some_and(|git| other.git_common_dir() == Some(git))
+            project.git_common_dir().is_some_and(|git| other.git_common_dir() == Some(git))
         };
         match Workspace::discover(&self.config.dir.join(worktree)) {
-            Ok(named) if named.root() == home.root() => {
-                Ok(Place { workspace: home, is_home: true })
+            Ok(named) if named.root() == project.root() => {
+                Ok(Worktree { workspace: project, is_project: true })
             }
             Ok(named) if is_sibling(&named) => {
                 let workspace = Workspace::at(named.root()).map_err(Error::from)?;
-                Ok(Place { workspace, is_home: false })
+                Ok(Worktree { workspace, is_project: false })
             }
             _ => {
-                let (named, home) = (worktree.display(), home.root().display());
-                let message = format!("{named} is not a worktree of the repository at {home}");
+                let (named, project) = (worktree.display(), project.root().display());
+                let message = format!("{named} is not a worktree of the repository at {project}");
                 Err(Refusal::new(ErrorCode::NotAWorktree, message))
             }
         }
     }
 
-    /// The ledger as seen from `place`, recording `client` on what it writes.
-    pub(crate) fn ledger(&mut self, place: Place, client: &str) -> Result<&Ledger, Refusal> {
-        let key = (place.root().to_owned(), place.workspace.git_common_dir().map(Path::to_owned));
+    /// The ledger as seen from `worktree`, recording `client` on what it writes.
+    pub(crate) fn ledger(&mut self, worktree: Worktree, client: &str) -> Result<&Ledger, Refusal> {
+        let key =
+            (worktree.root().to_owned(), worktree.workspace.git_common_dir().map(Path::to_owned));
         let kept = self.open.remove(&key).filter(|ledger| ledger.dir().is_dir());
-        let ledger = kept.map_or_else(|| self.open_at(place, client), Ok)?.with_client(client);
-        if self.open.len() >= KEPT_OPEN {
+        let ledger = kept.map_or_else(|| self.open_at(worktree, client), Ok)?.with_client(client);
+        if self.open.len() >= MAX_OPEN {
             self.open.clear();
         }
         Ok(self.open.entry(key).or_insert(ledger))
     }
 
-    fn open_at(&mut self, place: Place, client: &str) -> Result<Ledger, Refusal> {
+    fn open_at(&mut self, worktree: Worktree, client: &str) -> Result<Ledger, Refusal> {
         // A store from before `git init` lies in the project, where no other worktree would look.
-        let store = if place.is_home {
+        let store = if worktree.is_project {
             self.config.store.clone()
         } else {
-            Some(self.ledger(self.place(None)?, client)?.dir().to_owned())
+            Some(self.ledger(self.find(None)?, client)?.dir().to_owned())
         };
         let workspace =
-            self.config.user_config.iter().fold(place.workspace, Workspace::with_config);
+            self.config.user_config.iter().fold(worktree.workspace, Workspace::with_config);
         let ledger = match self.config.database.clone() {
             Some(database) => Ledger::on(workspace, database),
             None => Ledger::open(workspace, store.as_deref())?,

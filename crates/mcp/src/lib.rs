@@ -1,7 +1,7 @@
-//! The ledger as a Model Context Protocol server on standard input and output.
+//! Serves the ledger to agents over the Model Context Protocol, on standard input and output.
 //!
 //! It has no rules of its own: each tool is one call into a library. No tool erases, allows a
-//! command, signs, or lowers the screen for credentials.
+//! command, signs, or overrides the check for credentials.
 //!
 //! ```no_run
 //! let dir = std::env::current_dir()?;

@@ -1,11 +1,10 @@
-//! Errors as an agent sees them. The library states the fact; this adds the next step.
+//! The error that a tool returns to an agent: the library's message, and a hint at the next step.
 
 use holo_codes::ErrorCode;
 use holo_ledger::proposal::ProposalView;
 use holo_ledger::{ClaimView, Error};
 use holo_text::plain::{clip, line};
 use serde::Serialize;
-use serde_json::json;
 
 use crate::reply::Reply;
 
@@ -19,14 +18,19 @@ pub(crate) struct Refusal {
     hint: String,
     #[serde(skip_serializing_if = "Option::is_none")]
     current: Option<Box<ClaimView>>,
-    /// What a guarded write became.
+    /// The proposals that were recorded in place of a guarded write.
     #[serde(skip_serializing_if = "Vec::is_empty")]
     proposals: Vec<ProposalView>,
 }
 
+#[derive(Serialize)]
+struct ErrorReply {
+    error: Refusal,
+}
+
 impl Refusal {
     pub(crate) fn new(code: ErrorCode, message: impl Into<String>) -> Self {
-        let (message, hint) = (message.into(), advice(code).to_owned());
+        let (message, hint) = (message.into(), hint_for(code).to_owned());
         Self { code, message, hint, current: None, proposals: Vec::new() }
     }
 }
@@ -36,12 +40,12 @@ impl From<Error> for Refusal {
         let hint = match error.cause() {
             _ if !error.near().is_empty() => format!("did you mean {}?", error.near().join(" or ")),
             Error::NotCurrent { current, .. } if current.offered.is_some() => {
-                advice(ErrorCode::Pending).to_owned()
+                hint_for(ErrorCode::Pending).to_owned()
             }
             Error::NotCurrent { current, .. } if current.status.is_live() => {
                 format!("if that needs changing too, call again with id {:.8}", current.id)
             }
-            _ => advice(error.code()).to_owned(),
+            _ => hint_for(error.code()).to_owned(),
         };
         let current = error.current().cloned().map(Box::new);
         let proposals = error.proposals().to_vec();
@@ -52,11 +56,12 @@ impl From<Error> for Refusal {
 impl From<Refusal> for Reply {
     fn from(refusal: Refusal) -> Self {
         let (message, hint) = (clip(&line(&refusal.message), MESSAGE_CHARS), line(&refusal.hint));
-        Self::new(&json!({"error": refusal}), format!("error: {message}\nhint: {hint}\n")).refused()
+        let text = format!("error: {message}\nhint: {hint}\n");
+        Self::new(&ErrorReply { error: refusal }, text).refused()
     }
 }
 
-fn advice(code: ErrorCode) -> &'static str {
+fn hint_for(code: ErrorCode) -> &'static str {
     match code {
         ErrorCode::NoStore => "ask the user to run `holo init` in the project, then call again",
         ErrorCode::NoWorkspace => "ask the user to start the server as `holo -C PROJECT mcp`",
@@ -78,11 +83,11 @@ fn advice(code: ErrorCode) -> &'static str {
              `holo proposal approve`; until then the memory is as it was"
         }
         ErrorCode::IllegibleConfig => {
-            "ask the user to mend that file; until then no guard can be applied"
+            "ask the user to fix that file; until then no guard can be applied"
         }
         ErrorCode::NewerFormat => "ask the user to upgrade holo",
         ErrorCode::UnknownId | ErrorCode::WrongKind => {
-            "`search` and `resume` give ids; `show` says what one is"
+            "take an id from `search` or `resume`; `show` says what an id belongs to"
         }
         ErrorCode::InvalidJson => {
             "send only whole characters, and no lists or objects inside others"
@@ -95,23 +100,27 @@ fn advice(code: ErrorCode) -> &'static str {
             "say where the secret is kept, not what it is; only a person can override this"
         }
         ErrorCode::NotCurrent => {
-            "`show` has its history; `remember` with `again` starts a new claim"
+            "read its history with `show`; to start a new claim, call `remember` with `again`"
         }
         ErrorCode::CorrectedBefore => {
             "`correct` the current version instead, or set `again` if the text is true again"
         }
         ErrorCode::Conflicted => "read each side with `show`, then name the other sides in `also`",
         ErrorCode::NotInConflict => "leave that id out of `also`",
-        ErrorCode::Pending => "leave it: the earlier version applies here until the change arrives",
-        ErrorCode::Unchanged => "`confirm` binds the same text to new evidence",
+        ErrorCode::Pending => {
+            "do nothing: the earlier version applies in this checkout until the change is merged"
+        }
+        ErrorCode::Unchanged => "the text is the same; to mark it as still true, use `confirm`",
         ErrorCode::CannotRecite => {
             "correct the text to what is true now, name other evidence in `cite`, or set `no_cite`"
         }
         ErrorCode::DependencyGone => "name what it depends on now in `depends`, or set `no_cite`",
         ErrorCode::CircularDependency => "leave that id out of `depends`",
-        ErrorCode::QuestionClosed => "`show` has the answer; `ask` opens a new question",
+        ErrorCode::QuestionClosed => {
+            "read the answer with `show`, or open a new question with `ask`"
+        }
         ErrorCode::OutsideWorkspace => {
-            "cite a file inside the workspace; in another, set `worktree`"
+            "cite a file inside the workspace; for another git worktree, set `worktree`"
         }
         ErrorCode::CitationNotFound
         | ErrorCode::InvalidCitation
@@ -122,6 +131,6 @@ fn advice(code: ErrorCode) -> &'static str {
         ErrorCode::SyntaxError | ErrorCode::BinaryFile => {
             "cite the whole file, or lines of it, instead"
         }
-        _ => "mend the arguments as the tool's description says, and call again",
+        _ => "fix the arguments as the tool's description says, and call again",
     }
 }

@@ -1,4 +1,5 @@
-//! Replies as text for a model. All stored text is quoted, so it cannot pass for their structure.
+//! Writes replies as text for a model. Stored text is always quoted, so that it cannot be mistaken
+//! for part of the reply itself.
 
 use holo_ledger::proposal::ProposalView;
 use holo_ledger::{ClaimView, EntryView, HandoffView, QuestionView, Status};
@@ -10,11 +11,17 @@ const FULL_CHARS: usize = 12_000;
 
 /// A claim in a list, or one that the caller has just written.
 pub(crate) fn row(view: &ClaimView) -> String {
-    claim_cut(view, LISTED_CHARS)
+    clipped_claim(view, LISTED_CHARS)
+}
+
+/// Claims under a heading, or nothing if there are none.
+pub(crate) fn list(heading: &str, views: &[ClaimView]) -> String {
+    let rows: String = views.iter().map(row).collect();
+    if rows.is_empty() { rows } else { format!("{heading}:\n{rows}") }
 }
 
 pub(crate) fn claim(view: &ClaimView) -> String {
-    claim_cut(view, FULL_CHARS)
+    clipped_claim(view, FULL_CHARS)
 }
 
 /// What to do about a claim that cannot be relied on as it stands.
@@ -24,7 +31,7 @@ pub(crate) fn caution(view: &ClaimView) -> Option<String> {
         Status::Stale => "check it, then `confirm`, `correct` or `retract` it",
         Status::Unknown => "its evidence could not be checked, so check it before relying on it",
         Status::Conflicted => "read each side with `show`, then `correct` or `retract` one",
-        Status::Pending => "it rests on work that has not reached this checkout",
+        Status::Pending => "it describes work that is not merged into this checkout yet",
         _ => return None,
     };
     Some(format!("{:.8} is {}: {advice}", view.id, view.status))
@@ -41,11 +48,11 @@ pub(crate) fn entry(view: &EntryView) -> String {
 }
 
 pub(crate) fn proposal(view: &ProposalView) -> String {
-    let (change, said) = (
+    let (change, quoted) = (
         view.change.map_or("change".into(), |change| change.to_string()),
         stored(view.text.as_deref(), FULL_CHARS),
     );
-    let mut text = format!("- [{:.8} proposal, {}] to {change} {said}\n", view.id, view.status);
+    let mut text = format!("- [{:.8} proposal, {}] to {change} {quoted}\n", view.id, view.status);
     text.extend(view.claim.iter().map(|id| detail("about", &format!("{id:.8}"))));
     text.extend(view.reason.iter().map(|reason| detail("because", &listed(reason))));
     text.extend(view.why.iter().map(|why| detail("why", &listed(why))));
@@ -76,11 +83,11 @@ pub(crate) fn handoff(view: &HandoffView) -> String {
     text
 }
 
-fn claim_cut(view: &ClaimView, chars: usize) -> String {
+fn clipped_claim(view: &ClaimView, chars: usize) -> String {
     let scope = view.scope.as_ref().map(|scope| format!("in {}: ", quote(scope.as_str())));
-    let (scope, said) = (scope.unwrap_or_default(), stored(view.text.as_deref(), chars));
+    let (scope, quoted) = (scope.unwrap_or_default(), stored(view.text.as_deref(), chars));
     let private = if view.private { ", private" } else { "" };
-    let mut text = format!("- [{:.8} {}{private}] {scope}{said}\n", view.id, view.status);
+    let mut text = format!("- [{:.8} {}{private}] {scope}{quoted}\n", view.id, view.status);
     let fact = |label, fact: &str| detail(label, &line(&clip(fact, LISTED_CHARS)));
     text.extend(view.reasons.iter().map(|reason| fact("why", reason)));
     text.extend(view.offered.iter().map(|old| detail("here", &stored(old.text.as_deref(), chars))));

@@ -1,26 +1,26 @@
-//! A tool's result, as text and as JSON. Clients show a model one or the other, so each is bounded,
-//! carries every warning, and says which workspace was checked.
+//! A tool's result, as text and as JSON. Clients show a model only one of the two, so each is
+//! limited in size, carries every warning, and says which workspace was checked.
 
 use std::path::Path;
 
 use holo_text::plain::{clip, line};
 use rmcp::model::{CallToolResult, ContentBlock};
 use serde::Serialize;
-use serde_json::{Value, json};
+use serde_json::Value;
 
 /// The most characters in either form, warnings and workspace aside. Claude Code refuses a result
 /// of 25,000 tokens, and a token is seldom less than a character.
 const MAX_CHARS: usize = 20_000;
 const MAX_WARNINGS: usize = 8;
 const WARNING_CHARS: usize = 300;
-/// Texts are cut no shorter than this; lists give way instead. No id is ever cut.
+/// Texts are cut no shorter than this; lists are shortened instead. No id is ever cut.
 const SHORTEST_TEXT: usize = 300;
 const LONGEST_LIST: usize = 100;
 const SHORTENED: &str = "this reply was cut to fit: ask for less, or `show` one claim; \
     the `holo` command prints everything in full";
 
 pub(crate) struct Reply {
-    /// An object.
+    /// The JSON form, which is an object. It is untyped here so that any reply can be cut to fit.
     data: Value,
     text: String,
     warnings: Vec<String>,
@@ -30,9 +30,10 @@ pub(crate) struct Reply {
 impl Reply {
     /// The `warnings` that the ledger put in `data` become the reply's own.
     pub(crate) fn new(data: &impl Serialize, text: String) -> Self {
-        let mut data = json!(data);
+        let mut data = serde_json::to_value(data).expect("a reply is a struct with string keys");
         let warnings = data.as_object_mut().and_then(|fields| fields.remove("warnings"));
-        let warnings = warnings.and_then(|it| serde_json::from_value(it).ok()).unwrap_or_default();
+        let warnings =
+            warnings.and_then(|list| serde_json::from_value(list).ok()).unwrap_or_default();
         Self { data, text, warnings, is_refusal: false }
     }
 
@@ -71,7 +72,8 @@ impl Reply {
 }
 
 fn bounded(warnings: &[String]) -> Vec<String> {
-    let shown = warnings.iter().take(MAX_WARNINGS).map(|it| clip(&line(it), WARNING_CHARS));
+    let shown =
+        warnings.iter().take(MAX_WARNINGS).map(|warning| clip(&line(warning), WARNING_CHARS));
     let more = warnings.len().saturating_sub(MAX_WARNINGS);
     shown.chain((more > 0).then(|| format!("and {more} more warnings"))).collect()
 }
@@ -117,6 +119,8 @@ fn trim(value: &mut Value, chars: usize, items: usize) {
 
 #[cfg(test)]
 mod tests {
+    use serde_json::json;
+
     use super::*;
 
     fn finish(reply: Reply) -> (String, Value) {

@@ -1,4 +1,4 @@
-//! The JSON Schemas of the ledger and of holosim's documents, as resources.
+//! Offers the JSON Schemas of the ledger and of holosim's documents as MCP resources.
 
 use rmcp::model::{ReadResourceResult, Resource, ResourceContents};
 use schemars::Schema;

@@ -1,4 +1,4 @@
-//! One message to a line, on standard input and output.
+//! The transport: one JSON-RPC message to a line, on standard input and output.
 //!
 //! `rmcp`'s own reader drops a line that it cannot parse, which leaves the client waiting for its
 //! timeout. Half an emoji in a string is enough. This one answers any request whose id it can find.
@@ -39,7 +39,9 @@ impl Stdio {
         std::thread::Builder::new().spawn(move || {
             let mut stdin = io::stdin().lock();
             let lines = std::iter::from_fn(|| next_line(&mut stdin));
-            lines.filter_map(|bytes| parse(&bytes)).try_for_each(|it| sender.blocking_send(it).ok())
+            lines
+                .filter_map(|bytes| parse(&bytes))
+                .try_for_each(|line| sender.blocking_send(line).ok())
         })?;
         Ok(Self { input, output: AsyncRwTransport::new(tokio::io::empty(), tokio::io::stdout()) })
     }
@@ -87,7 +89,9 @@ fn parse(line: &[u8]) -> Option<Line> {
         id: RequestId,
         method: String,
     }
-    let line = line.strip_prefix("\u{feff}".as_bytes()).unwrap_or(line);
+    // A line that is not text may still have an id that can be read.
+    let text = holo_text::decode_verbatim(line);
+    let line = text.as_ref().map_or(line, |text| text.as_bytes());
     let refusal = if line.len() > MAX_REQUEST_BYTES {
         Refusal::new(ErrorCode::TooLarge, "the request is larger than the limit of 1 MiB")
     } else {

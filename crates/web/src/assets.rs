@@ -6,23 +6,14 @@ use axum::routing::get;
 
 const SCRIPT: &str = "text/javascript; charset=utf-8";
 
-struct Asset {
-    name: &'static str,
-    media_type: &'static str,
-    content: &'static str,
-}
-
+/// Each file as its name, its media type and its content.
 macro_rules! assets {
     ($($media_type:expr => $($name:literal),+;)+) => {
-        &[$($(Asset {
-            name: $name,
-            media_type: $media_type,
-            content: include_str!(concat!("../page/", $name)),
-        },)+)+]
+        &[$($(($name, $media_type, include_str!(concat!("../page/", $name))),)+)+]
     };
 }
 
-const ASSETS: &[Asset] = assets! {
+const ASSETS: &[(&str, &str, &str)] = assets! {
     "text/html; charset=utf-8" => "index.html";
     "text/css; charset=utf-8" => "style.css";
     "image/svg+xml" => "icon.svg";
@@ -32,7 +23,7 @@ const ASSETS: &[Asset] = assets! {
 };
 
 pub(crate) fn routes() -> Router {
-    ASSETS.iter().fold(Router::new(), |router, &Asset { name, media_type, content }| {
+    ASSETS.iter().fold(Router::new(), |router, &(name, media_type, content)| {
         let path = format!("/{}", name.trim_end_matches("index.html"));
         router.route(&path, get(([(CONTENT_TYPE, media_type)], content)))
     })
@@ -44,12 +35,12 @@ mod tests {
 
     #[test]
     fn every_imported_module_is_embedded() {
-        let lines = ASSETS.iter().flat_map(|asset| asset.content.lines());
+        let lines = ASSETS.iter().flat_map(|(_, _, content)| content.lines());
         let imports = lines.filter_map(|line| line.strip_suffix("\";")?.split_once(" from \"./"));
         let names: Vec<_> = imports.map(|(_, name)| name).collect();
         assert!(!names.is_empty());
         for name in names {
-            assert!(ASSETS.iter().any(|asset| asset.name == name), "add {name} to ASSETS");
+            assert!(ASSETS.iter().any(|&(embedded, ..)| embedded == name), "add {name} to ASSETS");
         }
     }
 }

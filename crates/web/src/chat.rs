@@ -1,4 +1,4 @@
-//! The page's chat: read a conversation, take a turn in it, or forget it.
+//! The routes of the page's chat: read a conversation, take a turn in it, or forget it.
 
 use std::convert::Infallible;
 use std::ops::ControlFlow;
@@ -13,17 +13,15 @@ use axum::response::IntoResponse;
 use axum::routing::get;
 use axum::{Json, Router};
 use futures_util::stream;
-use holo_agent::chat::{Assistant, Conversation, Error, Event, Turn};
+use holo_agent::chat::{Assistant, Conversation, Event, Step, Turn};
 use holo_codes::{ErrorClass, ErrorCode};
 use holo_ledger::Ledger;
 use serde::{Deserialize, Serialize};
-use serde_json::{Value, json};
 use tokio::sync::mpsc::{UnboundedSender, unbounded_channel};
 use tokio::task::spawn_blocking;
 
-use crate::api::Failure;
-
-pub(crate) const ROUTE: &str = "/api/chat";
+use crate::failure::Failure;
+use crate::guard::CHAT_ROUTE;
 
 pub(crate) struct Chat {
     ledger: Arc<Ledger>,
@@ -33,13 +31,13 @@ pub(crate) struct Chat {
 
 #[derive(Deserialize)]
 #[serde(deny_unknown_fields)]
-struct Named {
+struct ConversationQuery {
     conversation: String,
 }
 
 #[derive(Deserialize)]
 #[serde(deny_unknown_fields)]
-struct Asked {
+struct Question {
     conversation: String,
     question: String,
 }
@@ -51,8 +49,26 @@ struct History {
     turns: Vec<Turn>,
 }
 
+/// One line of the reply to a question. The last is a `Turn` or an `Error`.
+#[derive(Serialize)]
+#[serde(rename_all = "snake_case")]
+enum Line<'a> {
+    Waiting(bool),
+    Text(&'a str),
+    Step(&'a Step),
+    Turn(&'a Turn),
+    Error(&'a Failure),
+}
+
+#[derive(Serialize)]
+struct Forgotten {
+    forgotten: bool,
+}
+
 pub(crate) fn routes(chat: &Arc<Chat>) -> Router {
-    Router::new().route(ROUTE, get(history).post(ask).delete(forget)).with_state(Arc::clone(chat))
+    Router::new()
+        .route(CHAT_ROUTE, get(history).post(ask).delete(forget))
+        .with_state(Arc::clone(chat))
 }
 
 impl Chat {
@@ -66,19 +82,23 @@ impl Chat {
     }
 
     /// Takes a turn, and cancels it once nobody reads `events`.
-    fn answer(&self, asked: &Asked, events: &UnboundedSender<Value>) -> Result<Turn, Failure> {
+    fn answer(
+        &self,
+        request: &Question,
+        events: &UnboundedSender<String>,
+    ) -> Result<Turn, Failure> {
         let no_model = "no model was named: run holo serve --model NAME";
         let no_model = || Failure::new(ErrorClass::BadInput, ErrorCode::NoModel, no_model.into());
         let assistant = self.assistant.as_ref().ok_or_else(no_model)?;
-        let conversation = Conversation::open(&self.ledger, &asked.conversation)?;
-        Ok(assistant.ask(&conversation, &asked.question, &mut |event| {
-            let is_heard = match event {
+        let conversation = Conversation::open(&self.ledger, &request.conversation)?;
+        Ok(assistant.ask(&conversation, &request.question, &mut |event| {
+            let is_connected = match event {
                 Event::Idle => !events.is_closed(),
-                Event::Waiting => events.send(json!({"waiting": true})).is_ok(),
-                Event::Text(text) => events.send(json!({"text": text})).is_ok(),
-                Event::Step(step) => events.send(json!({"step": step})).is_ok(),
+                Event::Waiting => Line::Waiting(true).send(events),
+                Event::Text(text) => Line::Text(text).send(events),
+                Event::Step(step) => Line::Step(step).send(events),
             };
-            if is_heard && !self.is_stopping.load(Ordering::Relaxed) {
+            if is_connected && !self.is_stopping.load(Ordering::Relaxed) {
                 ControlFlow::Continue(())
             } else {
                 ControlFlow::Break(())
@@ -87,11 +107,18 @@ impl Chat {
     }
 }
 
+impl Line<'_> {
+    /// Returns whether the page is still reading.
+    fn send(&self, events: &UnboundedSender<String>) -> bool {
+        serde_json::to_string(self).is_ok_and(|json| events.send(json + "\n").is_ok())
+    }
+}
+
 async fn history(
     State(chat): State<Arc<Chat>>,
-    named: Result<Query<Named>, QueryRejection>,
+    query: Result<Query<ConversationQuery>, QueryRejection>,
 ) -> Result<Json<History>, Failure> {
-    let Query(Named { conversation }) = named?;
+    let Query(ConversationQuery { conversation }) = query?;
     spawn_blocking(move || {
         Ok(Json(History {
             conversations: Conversation::names(&chat.ledger)?,
@@ -102,35 +129,30 @@ async fn history(
     .await?
 }
 
-/// Replies with one JSON object to a line. The last has `turn` or `error`.
+/// Replies with one JSON object to a line.
 async fn ask(
     State(chat): State<Arc<Chat>>,
-    asked: Result<Json<Asked>, JsonRejection>,
+    request: Result<Json<Question>, JsonRejection>,
 ) -> Result<impl IntoResponse, Failure> {
-    let Json(asked) = asked?;
+    let Json(request) = request?;
     // The limits on a turn bound what can queue here.
     let (events, mut queue) = unbounded_channel();
     spawn_blocking(move || {
-        let last = chat.answer(&asked, &events);
-        events.send(last.map_or_else(|error| json!({"error": error}), |turn| json!({"turn": turn})))
+        let last = chat.answer(&request, &events);
+        last.as_ref().map_or_else(Line::Error, Line::Turn).send(&events)
     });
-    let line = |event: Value| Ok::<_, Infallible>(format!("{event}\n"));
-    let lines = stream::poll_fn(move |task| queue.poll_recv(task).map(|event| event.map(line)));
+    let lines = stream::poll_fn(move |task| {
+        queue.poll_recv(task).map(|line| line.map(Ok::<_, Infallible>))
+    });
     Ok(([(CONTENT_TYPE, "application/x-ndjson")], Body::from_stream(lines)))
 }
 
 async fn forget(
     State(chat): State<Arc<Chat>>,
-    named: Result<Query<Named>, QueryRejection>,
-) -> Result<Json<Value>, Failure> {
-    let Query(Named { conversation }) = named?;
+    query: Result<Query<ConversationQuery>, QueryRejection>,
+) -> Result<Json<Forgotten>, Failure> {
+    let Query(ConversationQuery { conversation }) = query?;
     let forgotten =
         spawn_blocking(move || Conversation::open(&chat.ledger, &conversation)?.forget());
-    Ok(Json(json!({"forgotten": forgotten.await??})))
-}
-
-impl From<Error> for Failure {
-    fn from(error: Error) -> Self {
-        Self::new(error.class(), error.code(), error.to_string())
-    }
+    Ok(Json(Forgotten { forgotten: forgotten.await?? }))
 }

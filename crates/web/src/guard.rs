@@ -1,4 +1,5 @@
-//! Who may ask, and what a browser may do with the answer.
+//! Decides which requests are served, and sets the headers that limit what a browser does with a
+//! reply.
 //!
 //! The token is the first segment of every path. A cookie would not do: browsers send one to every
 //! port of a host, so any other local server would be handed it.
@@ -16,6 +17,10 @@ use axum::response::{IntoResponse, Redirect, Response};
 use axum::routing::get;
 use holo_identity::Hex;
 use subtle::ConstantTimeEq;
+
+/// The only routes that take a method other than GET and HEAD.
+pub(crate) const CHAT_ROUTE: &str = "/api/chat";
+pub(crate) const IDX_CHECK_ROUTE: &str = "/api/idx-check";
 
 /// Trusted types make the browser refuse to parse a string as markup, should a script ever try.
 const POLICY: &str = "default-src 'none'; script-src 'self'; style-src 'self'; img-src 'self'; \
@@ -35,8 +40,8 @@ const HEADERS: [(&str, &str); 6] = [
 pub(crate) struct Guard {
     address: SocketAddr,
     token: String,
-    /// Leads to the token, once. It is what the browser gets on its command line, where other
-    /// users can read it.
+    /// A secret that redirects to the token, once. The browser is started with this, because
+    /// other users can read its command line.
     ticket: String,
     is_ticket_spent: AtomicBool,
 }
@@ -67,7 +72,7 @@ impl Guard {
         format!("http://{}/{}", self.address, self.ticket)
     }
 
-    /// Puts `routes` below the token. The guard stands before each, and before the lack of one.
+    /// Puts `routes` below the token. Every request is checked, even one that matches no route.
     pub(crate) fn protect(self, routes: Router) -> Router {
         let home = self.home();
         Router::new()
@@ -95,9 +100,9 @@ impl Guard {
         let is_for = |route: &str| request.uri().path() == format!("/{}{route}", self.token);
         match *request.method() {
             Method::GET | Method::HEAD => Ok(()),
-            Method::POST if is_for(crate::holosim::idx::ROUTE) => Ok(()),
+            Method::POST if is_for(IDX_CHECK_ROUTE) => Ok(()),
             // These run a model or change a conversation, so they must say where they come from.
-            Method::POST | Method::DELETE if is_for(crate::chat::ROUTE) => {
+            Method::POST | Method::DELETE if is_for(CHAT_ROUTE) => {
                 request.headers().get(header::ORIGIN).map(drop).ok_or(Refusal::Origin)
             }
             _ => Err(Refusal::Method),
@@ -112,13 +117,13 @@ async fn enforce(State(guard): State<Arc<Guard>>, request: Request, next: Next) 
     respond(guard.admit(&request), request, next).await
 }
 
-/// Stands before the routes of a server that has no token.
+/// Checks only the host and the origin, for a server that has no token.
 pub(crate) async fn enforce_site(request: Request, next: Next) -> Response {
     respond(admit_site(&request), request, next).await
 }
 
 fn admit_site<B>(request: &Request<B>) -> Result<(), Refusal> {
-    let field = |name| request.headers().get(name).map(|it| it.to_str().unwrap_or_default());
+    let field = |name| request.headers().get(name).map(|value| value.to_str().unwrap_or_default());
     // A site that points its own name at 127.0.0.1 still arrives under that name.
     let host = field(header::HOST).filter(|host| is_loopback(host)).ok_or(Refusal::Host)?;
     if field(header::ORIGIN).is_some_and(|origin| origin.strip_prefix("http://") != Some(host)) {
@@ -186,8 +191,9 @@ mod tests {
 
     fn admit(method: &str, path: &str, headers: &[(&str, &str)]) -> Result<(), Refusal> {
         let request = Request::builder().method(method).uri(path);
-        let request =
-            headers.iter().fold(request, |it, &(name, value)| it.header(name, value.as_bytes()));
+        let request = headers
+            .iter()
+            .fold(request, |request, &(name, value)| request.header(name, value.as_bytes()));
         Guard { token: "c0ffee".into(), ..guard() }.admit(&request.body(()).unwrap())
     }
 

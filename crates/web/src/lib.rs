@@ -1,6 +1,6 @@
-//! A local page for looking at a ledger, and the drafts that it hands out.
+//! Serves a local web page for reading a ledger and asking a model about it.
 //!
-//! The [`Server`] never writes to it. A change proposed on the page leaves as a
+//! The [`Server`] never writes to the ledger. A change proposed on the page leaves as a
 //! [`Draft`](holo_agent::chat::Draft) file, and reaches the ledger when someone applies that. A
 //! [`ChainServer`] shows a holosim chain instead.
 //!
@@ -17,8 +17,10 @@
 mod api;
 mod assets;
 mod chat;
+mod failure;
 mod guard;
 mod holosim;
+mod listener;
 mod paging;
 mod server;
 mod subject;

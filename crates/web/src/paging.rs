@@ -1,4 +1,4 @@
-//! Replies of bounded size, however large the ledger.
+//! Splits lists into pages, so that a reply is small however large the ledger is.
 
 use serde::Serialize;
 

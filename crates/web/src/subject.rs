@@ -1,4 +1,4 @@
-//! What an id names, with the neighbours that the page draws around it.
+//! The reply of `/api/show`: what an id names, and for a claim the claims linked to it.
 
 use holo_agent::chat::Target;
 use holo_ledger::proposal::ProposalView;
@@ -12,7 +12,7 @@ use crate::paging::Page;
 pub(crate) enum Subject {
     Claim {
         claim: Box<Lineage>,
-        /// What a draft correction is to be bound to.
+        /// What a correction that is drafted on the page would replace.
         target: Target,
         dependencies: Page<ClaimView>,
         dependents: Page<ClaimView>,

@@ -1,4 +1,4 @@
-//! The arguments that say what a claim rests on.
+//! The arguments that give a claim's evidence, which `remember`, `correct` and `confirm` share.
 
 use std::time::Duration;
 
@@ -18,11 +18,12 @@ pub(super) struct Grounds {
     exists: Vec<String>,
     /// Paths, `path::symbol`s or `path#value`s that must not exist.
     absent: Vec<String>,
-    /// Ids of claims that this one follows from.
+    /// Ids of claims that this one depends on.
     depends: Vec<String>,
     /// For a fact that no file shows: days until it needs a recheck.
     expires_in_days: Option<u16>,
-    /// Use only the evidence given here: nothing that the text names, and nothing from before.
+    /// Use only the evidence given here: do not cite what the text names, or keep earlier
+    /// citations.
     no_cite: bool,
 }
 

@@ -1,13 +1,13 @@
-//! holosim's one tool. It needs no store.
+//! `idx_check`, the one tool that holosim's own server has. It needs no store.
 
-use holo_holosim::documents::idx;
-use holo_holosim::documents::idx::Packet;
+use holo_holosim::documents::idx::{self, Packet};
 use rmcp::model::{CallToolResult, JsonObject};
 use schemars::JsonSchema;
 use serde::Deserialize;
-use serde_json::{Value, json};
+use serde_json::Value;
 
 use crate::arguments;
+use crate::ledgers::Ledgers;
 use crate::reply::Reply;
 
 /// Check that a packet of named texts is exactly what a frozen IDX (a holosim list of their
@@ -22,11 +22,18 @@ pub(super) struct IdxCheck {
     packet: Value,
 }
 
-/// The receipt's schema is closed, so nothing is added to it or cut from it. ERROR is an answer.
-pub(super) fn run(schema: &JsonObject, arguments: JsonObject) -> CallToolResult {
+/// The receipt's schema is closed, so nothing is added to it or cut from it. A receipt whose status
+/// is ERROR is still a successful call.
+pub(super) fn run(
+    schema: &JsonObject,
+    _: &mut Ledgers,
+    _: &str,
+    arguments: JsonObject,
+) -> CallToolResult {
     match arguments::parse(schema, arguments) {
         Ok(IdxCheck { frozen_idx, packet }) => {
-            CallToolResult::structured(json!(idx::check(&frozen_idx, &packet)))
+            let receipt = serde_json::to_value(idx::check(&frozen_idx, &packet));
+            CallToolResult::structured(receipt.expect("a receipt is a struct with string keys"))
         }
         Err(refusal) => Reply::from(refusal).finish(None),
     }

@@ -6,22 +6,12 @@ mod idx;
 mod question;
 mod read;
 mod resume;
+mod tool;
 mod write;
 
-use std::path::PathBuf;
-use std::sync::Arc;
+pub(crate) use tool::Tool;
 
-use holo_ledger::{Error, Ledger};
-use rmcp::model::{CallToolResult, JsonObject, ToolAnnotations};
-use schemars::JsonSchema;
-use serde::Deserialize;
-use serde::de::DeserializeOwned;
-
-use crate::arguments;
-use crate::ledgers::Ledgers;
-use crate::reply::Reply;
-
-/// In a fixed order, since clients cache prompts that contain the list.
+/// Every tool, in a fixed order, since clients cache prompts that contain the list.
 pub(crate) fn all() -> Vec<Tool> {
     vec![
         Tool::of::<write::Remember>("remember"),
@@ -34,85 +24,8 @@ pub(crate) fn all() -> Vec<Tool> {
         Tool::of::<resume::Handoff>("handoff"),
         Tool::of::<question::Ask>("ask"),
         Tool::of::<question::Answer>("answer"),
-        Tool::new::<idx::IdxCheck, idx::IdxCheck>("idx_check", true, |schema, _, _, arguments| {
-            idx::run(schema, arguments)
-        }),
+        Tool::new::<idx::IdxCheck, idx::IdxCheck>("idx_check", true, idx::run),
     ]
-}
-
-#[derive(Clone)]
-pub(crate) struct Tool {
-    pub(crate) name: &'static str,
-    description: String,
-    schema: Arc<JsonObject>,
-    read_only: bool,
-    run: Run,
-}
-
-/// Takes the tool's schema, the ledgers, the client's name and the arguments.
-type Run = fn(&JsonObject, &mut Ledgers, &str, JsonObject) -> CallToolResult;
-
-/// One tool's arguments, and what it does with them.
-trait Call: DeserializeOwned + JsonSchema {
-    const READ_ONLY: bool = false;
-
-    fn run(self, ledger: &Ledger) -> Result<Reply, Error>;
-}
-
-// What every tool on the ledger takes besides its own arguments.
-#[derive(Deserialize, JsonSchema)]
-struct Placed<C> {
-    #[serde(flatten)]
-    call: C,
-    /// The path of the git worktree you work in, if it is not the project's directory.
-    worktree: Option<PathBuf>,
-}
-
-impl Tool {
-    pub(crate) fn listing(&self) -> rmcp::model::Tool {
-        let hints =
-            ToolAnnotations::new().read_only(self.read_only).destructive(false).open_world(false);
-        rmcp::model::Tool::new(self.name, self.description.clone(), self.schema.clone())
-            .with_annotations(hints)
-    }
-
-    /// Blocks on the disk. Whatever goes wrong is a result, which the model sees and can act on.
-    pub(crate) fn call(
-        &self,
-        ledgers: &mut Ledgers,
-        client: &str,
-        arguments: JsonObject,
-    ) -> CallToolResult {
-        (self.run)(&self.schema, ledgers, client, arguments)
-    }
-
-    fn of<C: Call>(name: &'static str) -> Self {
-        Self::new::<C, Placed<C>>(name, C::READ_ONLY, run::<C>)
-    }
-
-    /// The tool that `C` describes, whose arguments are the fields of `A`.
-    fn new<C: JsonSchema, A: JsonSchema>(name: &'static str, read_only: bool, run: Run) -> Self {
-        let description = arguments::schema::<C>().remove("description").unwrap_or_default();
-        let description = description.as_str().unwrap_or_default().to_owned();
-        let mut schema = arguments::schema::<A>();
-        schema.remove("description");
-        Self { name, description, schema: schema.into(), read_only, run }
-    }
-}
-
-fn run<C: Call>(
-    schema: &JsonObject,
-    ledgers: &mut Ledgers,
-    client: &str,
-    arguments: JsonObject,
-) -> CallToolResult {
-    let mut root = None;
-    let reply = arguments::parse(schema, arguments).and_then(|placed: Placed<C>| {
-        let place = ledgers.place(placed.worktree.as_deref())?;
-        root = Some(place.root().to_owned());
-        Ok(placed.call.run(ledgers.ledger(place, client)?)?)
-    });
-    reply.unwrap_or_else(Reply::from).finish(root.as_deref())
 }
 
 #[cfg(test)]
@@ -123,8 +36,9 @@ mod tests {
 
     #[test]
     fn every_schema_is_one_that_all_clients_accept() {
-        for Tool { name, description, schema, .. } in all() {
-            assert!((80..2000).contains(&description.len()), "{name}");
+        for Tool { listing, .. } in all() {
+            let (name, schema) = (&listing.name, &listing.input_schema);
+            assert!((80..2000).contains(&listing.description.as_ref().unwrap().len()), "{name}");
             assert!(schema.keys().all(|key| ["type", "properties", "required"].contains(&&**key)));
             assert_plain(name, &schema["properties"]);
         }

@@ -1,10 +1,10 @@
-//! Tools for what is known not to be known.
+//! The tools that ask and answer questions.
 
 use holo_ledger::{Error, Ledger, Scope};
 use schemars::JsonSchema;
 use serde::Deserialize;
 
-use super::Call;
+use super::tool::Call;
 use crate::render;
 use crate::reply::Reply;
 

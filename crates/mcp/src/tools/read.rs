@@ -1,17 +1,16 @@
-//! Tools that look claims up.
+//! The tools that search for claims and show them.
 
-use holo_ledger::{ClaimView, Error, Ledger, Lineage, Scope, Shown};
+use holo_ledger::{CitationView, ClaimView, EntryId, Error, Ledger, Lineage, Scope, Shown, Status};
 use schemars::JsonSchema;
-use serde::Deserialize;
-use serde_json::{Value, json};
+use serde::{Deserialize, Serialize};
 
-use super::Call;
+use super::tool::Call;
 use crate::render;
 use crate::reply::Reply;
 
-const USUAL_HITS: usize = 10;
+const DEFAULT_HITS: usize = 10;
 /// More would not fit in a reply.
-const MOST_HITS: usize = 100;
+const MAX_HITS: usize = 100;
 
 /// Find claims by their words, best first, each checked against the files now. Status `holds`
 /// means that its evidence is unchanged, `anchored` only that what it names still exists, and
@@ -35,17 +34,41 @@ pub(super) struct Show {
     id: String,
 }
 
+#[derive(Serialize)]
+struct SearchReply<'a> {
+    hits: Vec<Hit<'a>>,
+    partial: bool,
+    capped: bool,
+}
+
+/// A claim without who wrote it, when and where, which would double its cost. `show` has those.
+#[derive(Serialize)]
+struct Hit<'a> {
+    id: EntryId,
+    claim: EntryId,
+    text: Option<&'a str>,
+    status: Status,
+    reasons: &'a [String],
+    citations: &'a [CitationView],
+    scope: Option<&'a Scope>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    offered: Option<Box<Self>>,
+}
+
 impl Call for Search {
     const READ_ONLY: bool = true;
 
     fn run(self, ledger: &Ledger) -> Result<Reply, Error> {
-        let limit = self.limit.filter(|&limit| limit > 0).unwrap_or(USUAL_HITS).min(MOST_HITS);
+        let limit = self.limit.filter(|&limit| limit > 0).unwrap_or(DEFAULT_HITS).min(MAX_HITS);
         let found = ledger.search(&self.query, self.scope.as_ref(), limit)?;
 
-        let mut text: String = found.hits.iter().map(render::row).collect();
-        text.extend(found.hits.is_empty().then_some("No claim matches.\n"));
-        let hits: Vec<_> = found.hits.iter().map(hit).collect();
-        let data = json!({"hits": hits, "partial": found.partial, "capped": found.capped});
+        let text = if found.hits.is_empty() {
+            "No claim matches.\n".to_owned()
+        } else {
+            found.hits.iter().map(render::row).collect()
+        };
+        let hits = found.hits.iter().map(Hit::of).collect();
+        let data = SearchReply { hits, partial: found.partial, capped: found.capped };
         Ok(Reply::new(&data, text)
             .warn(found.partial.then_some("no claim has all the words; these have only some"))
             .warn(found.capped.then_some("only the latest matches were ranked; add a rarer word"))
@@ -64,29 +87,36 @@ impl Call for Show {
             Shown::Handoff(handoff) => (render::handoff(handoff), None),
             Shown::Proposal(proposal) => (render::proposal(proposal), None),
             Shown::Entry(entry) => (render::entry(entry), None),
-            other => (holo_text::plain::line(&json!(other).to_string()) + "\n", None),
+            other => (
+                holo_text::plain::line(&serde_json::to_string(other).unwrap_or_default()) + "\n",
+                None,
+            ),
         };
         Ok(Reply::new(&shown, text).warn(caution))
     }
 }
 
-/// Who wrote a claim, when and where would double the cost of a hit; `show` has that.
-fn hit(view: &ClaimView) -> Value {
-    let ClaimView { id, claim, text, status, reasons, citations, scope, offered, .. } = view;
-    let mut hit = json!({
-        "id": id, "claim": claim, "text": text, "status": status,
-        "reasons": reasons, "citations": citations, "scope": scope,
-    });
-    if let Some(offered) = offered {
-        hit["offered"] = self::hit(offered);
+impl<'a> Hit<'a> {
+    fn of(view: &'a ClaimView) -> Self {
+        let &ClaimView { id, claim, status, .. } = view;
+        let ClaimView { text, reasons, citations, scope, .. } = view;
+        let offered = view.offered.as_deref().map(Self::of).map(Box::new);
+        Self {
+            id,
+            claim,
+            text: text.as_deref(),
+            status,
+            reasons,
+            citations,
+            scope: scope.as_ref(),
+            offered,
+        }
     }
-    hit
 }
 
 fn lineage(lineage: &Lineage) -> String {
     let mut text = render::claim(&lineage.claim);
-    text.extend((!lineage.rivals.is_empty()).then_some("In conflict with:\n"));
-    text.extend(lineage.rivals.iter().map(render::row));
+    text += &render::list("In conflict with", &lineage.rivals);
     text.push_str("History, latest first:\n");
     text.extend(lineage.history.iter().rev().map(render::entry));
     text

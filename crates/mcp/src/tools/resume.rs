@@ -1,22 +1,22 @@
-//! Tools that pass work on and take it up.
+//! The tools that record a handoff and resume from one.
 
-use holo_ledger::{Error, Focus, GateStatus, HandoffPlan, HandoffRef, Ledger};
+use holo_identity::Digest;
+use holo_ledger::{EntryId, Error, Focus, GateStatus, HandoffPlan, HandoffRef, Ledger};
 use schemars::JsonSchema;
-use serde::Deserialize;
-use serde_json::json;
+use serde::{Deserialize, Serialize};
 
-use super::Call;
+use super::tool::Call;
 use crate::reply::Reply;
 
 /// Leaves room in a reply for JSON's escapes.
-const LARGEST_BUDGET: usize = 16_000;
+const MAX_BUDGET: usize = 16_000;
 
 /// Call this before starting work. Returns the project's memory, checked against the files now:
 /// the latest handoff, the claims that are usable, those that need a recheck and why, open
 /// questions, and what was found untrue.
 #[derive(Deserialize, JsonSchema)]
 pub(super) struct Resume {
-    /// The task at hand, so that the claims that bear on it come first.
+    /// The task at hand, so that the claims that are relevant to it come first.
     about: Option<String>,
     /// The most characters: 8000 unless given, and at most 16000.
     budget: Option<usize>,
@@ -47,27 +47,47 @@ pub(super) struct Handoff {
     questions: Vec<String>,
 }
 
+/// The packet's text has its claims, so they are not repeated as lists.
+#[derive(Serialize)]
+struct ResumeReply<'a> {
+    packet_id: Digest,
+    text: &'a str,
+    handoff: Option<HandoffId>,
+    gate: Option<GateSummary>,
+    omitted: u64,
+}
+
+#[derive(Serialize)]
+struct HandoffId {
+    id: EntryId,
+}
+
+#[derive(Serialize)]
+struct GateSummary {
+    status: GateStatus,
+}
+
 impl Call for Resume {
     const READ_ONLY: bool = true;
 
     fn run(self, ledger: &Ledger) -> Result<Reply, Error> {
         let mut focus = Focus::default();
         let budget = self.budget.filter(|&budget| budget > 0).unwrap_or(focus.budget);
-        (focus.about, focus.budget) = (self.about, budget.min(LARGEST_BUDGET));
+        (focus.about, focus.budget) = (self.about, budget.min(MAX_BUDGET));
         let packet = match &self.handoff {
             Some(id) => ledger.resume_handoff(HandoffRef::Id(id), self.strict, &focus)?,
             None => ledger.resume(&focus)?,
         };
 
         let status = packet.gate.as_ref().map(|gate| gate.status);
-        let data = json!({
-            "packet_id": packet.packet_id,
-            "text": packet.text,
-            "handoff": packet.handoff.map(|handoff| json!({"id": handoff.id})),
-            "gate": status.map(|status| json!({"status": status})),
-            "omitted": packet.omitted,
-        });
-        let reply = Reply::new(&data, packet.text).warn(status.and_then(caution));
+        let data = ResumeReply {
+            packet_id: packet.packet_id,
+            text: &packet.text,
+            handoff: packet.handoff.map(|handoff| HandoffId { id: handoff.id }),
+            gate: status.map(|status| GateSummary { status }),
+            omitted: packet.omitted,
+        };
+        let reply = Reply::new(&data, packet.text.clone()).warn(status.and_then(caution));
         let is_blocked = self.handoff.is_some() && status != Some(GateStatus::Current);
         Ok(if is_blocked { reply.refused() } else { reply })
     }
@@ -92,7 +112,7 @@ fn caution(status: GateStatus) -> Option<&'static str> {
         ),
         GateStatus::Invalid => Some("the handoff is invalid: do not continue from it"),
         GateStatus::Unknown => {
-            Some("this store cannot vouch for the handoff: `resume` without it shows the latest")
+            Some("this store cannot check the handoff: call `resume` without it to see the latest")
         }
     }
 }

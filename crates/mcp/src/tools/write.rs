@@ -1,17 +1,18 @@
-//! Tools that record a claim, or change what is believed about one.
+//! The tools that record, correct, confirm and retract claims.
 
 use holo_ledger::{Error, Ledger, Scope, Written};
 use schemars::JsonSchema;
 use serde::Deserialize;
 
-use super::Call;
 use super::grounds::Grounds;
+use super::tool::Call;
 use crate::render;
 use crate::reply::Reply;
 
 /// Record one fact, decision or lesson that will matter later, in a sentence that stands alone.
 /// Name the files, functions, commands and values that it is about: holo finds them, and marks the
-/// claim stale once they change. Add `cite` for a fact about what code does. To change an existing claim use `correct`. Never include a secret.
+/// claim stale once they change. Add `cite` for a fact about what code does. To change an
+/// existing claim use `correct`. Never include a secret.
 #[derive(Deserialize, JsonSchema)]
 pub(super) struct Remember {
     /// The claim.
@@ -33,22 +34,22 @@ pub(super) struct Correct {
     id: String,
     /// The whole new claim.
     text: String,
-    /// Why the old version will not do.
+    /// Why the old version is outdated or wrong.
     reason: String,
     /// The old version was never true, on any branch.
     #[serde(default)]
     wrong: bool,
     /// Where to file it, if not where it was.
     scope: Option<Scope>,
-    /// For a conflicted claim: the ids of the other sides, which this settles.
+    /// For a conflicted claim: the ids of the conflicting versions, which this replaces too.
     #[serde(default)]
     also: Vec<String>,
     #[serde(flatten)]
     grounds: Grounds,
 }
 
-/// Say that a claim is still right, after checking it yourself. It is bound to its evidence as
-/// that is now, or to the evidence you give, so a stale claim holds again. If its text needs to
+/// Mark a claim as still true, after checking it yourself. Its evidence is recorded again as it is
+/// now, or replaced by the evidence you give, so a stale claim holds again. If its text needs to
 /// change use `correct`.
 #[derive(Deserialize, JsonSchema)]
 pub(super) struct Confirm {
@@ -66,7 +67,7 @@ pub(super) struct Retract {
     id: String,
     /// Why it is withdrawn.
     reason: String,
-    /// For a conflicted claim: the ids of the other sides, which are withdrawn too.
+    /// For a conflicted claim: the ids of the conflicting versions, which are withdrawn too.
     #[serde(default)]
     also: Vec<String>,
 }
@@ -79,14 +80,12 @@ impl Call for Remember {
         let done = ledger.remember(&request)?;
 
         let verb = if done.duplicate { "Already remembered" } else { "Remembered" };
-        let mut text = format!("{verb}:\n{}", render::row(&done.claim));
-        let has_similar = !done.similar.is_empty();
-        text.extend(has_similar.then_some("Similar:\n"));
-        text.extend(done.similar.iter().map(render::row));
+        let similar = render::list("Similar", &done.similar);
+        let text = format!("{verb}:\n{}{similar}", render::row(&done.claim));
         let advice = "similar claims exist; if this one replaces any of them, `retract` that one";
         Ok(Reply::new(&done, text)
             .warn(render::caution(&done.claim))
-            .warn((has_similar && !done.duplicate).then_some(advice)))
+            .warn((!similar.is_empty() && !done.duplicate).then_some(advice)))
     }
 }
 

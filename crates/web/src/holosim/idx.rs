@@ -7,13 +7,11 @@ use axum::http::{HeaderMap, StatusCode};
 use axum::response::Response;
 use axum::routing::post;
 use holo_holosim::documents::idx;
-use holo_holosim::json;
-use holo_holosim::json::{Object, Value};
+use holo_holosim::json::{self, Object, Value};
 use serde::Deserialize;
 
-use super::document;
-
-pub(crate) const ROUTE: &str = "/api/idx-check";
+use super::reply::document;
+use crate::guard::IDX_CHECK_ROUTE;
 
 /// holosim's own limit.
 const MAX_REQUEST_BYTES: usize = 1_000_000;
@@ -26,7 +24,7 @@ struct Request {
 }
 
 pub(crate) fn routes() -> Router {
-    Router::new().route(ROUTE, post(answer))
+    Router::new().route(IDX_CHECK_ROUTE, post(answer))
 }
 
 async fn answer(headers: HeaderMap, body: Body) -> Response {
@@ -44,12 +42,13 @@ async fn answer(headers: HeaderMap, body: Body) -> Response {
 async fn receipt(headers: &HeaderMap, body: Body) -> Result<Object, String> {
     let bytes = to_bytes(body, MAX_REQUEST_BYTES).await;
     let bytes = bytes.map_err(|_| format!("the body is cut, or over {MAX_REQUEST_BYTES} bytes"))?;
-    let media_type = headers.get(CONTENT_TYPE).and_then(|it| it.to_str().ok()?.split(';').next());
-    if !media_type.is_some_and(|it| it.trim().eq_ignore_ascii_case("application/json")) {
+    let media_type =
+        headers.get(CONTENT_TYPE).and_then(|value| value.to_str().ok()?.split(';').next());
+    if !media_type.is_some_and(|name| name.trim().eq_ignore_ascii_case("application/json")) {
         return Err("the body must be application/json".to_owned());
     }
-    let text = str::from_utf8(&bytes).map_err(|_| "the body is not UTF-8")?;
-    check(text.trim_start_matches('\u{feff}')).map_err(|error| error.to_string())
+    let text = holo_text::decode(&bytes).map_err(|_| "the body is not UTF-8")?;
+    check(&text).map_err(|error| error.to_string())
 }
 
 fn check(request: &str) -> Result<Object, json::Error> {

@@ -1,8 +1,8 @@
-//! The three pages. Whatever comes from the chain passes through [`escaped`].
+//! The HTML pages for a chain. Any text from the chain passes through [`escaped`].
 
 use axum::response::Html;
-use holo_holosim::chain::{Chain, Lineage, Warning};
-use holo_holosim::json::{Escape, Value};
+use holo_holosim::chain::{Chain, Lineage, Warning, spelled};
+use holo_holosim::json::Value;
 use holo_text::plain::{clip, line};
 use jiff::Timestamp;
 
@@ -84,11 +84,7 @@ fn table<const N: usize>(
 }
 
 fn cell(value: &Value) -> String {
-    let text = match value {
-        Value::Null => String::new(),
-        Value::Text(text) => text.to_string(),
-        other => other.spaced(Escape::Raw),
-    };
+    let text = if *value == Value::Null { String::new() } else { spelled(value) };
     element("td", &escaped(&clip(&text, CELL_CHARS)))
 }
 

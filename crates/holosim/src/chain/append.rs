@@ -1,4 +1,5 @@
-//! Writing: one more entry under holosim's own lock, or a copy of what still verifies.
+//! Appends an entry to a chain under holosim's own lock, and recovers what verifies of a broken
+//! one.
 
 use std::fs::{self, File};
 use std::path::Path;
@@ -6,13 +7,12 @@ use std::path::Path;
 use holo_disk::{Disk, Lock};
 use jiff::Timestamp;
 
-use super::entry::link;
+use super::entry::{isoformat, link};
 use super::fixed_point::ACTIVE_HASH;
-use super::read::{Prefix, is_utf16, lacks_newline, utf8};
-use super::report::isoformat;
-use super::{Chain, Entry, Error, Warning, head_file};
-use crate::json;
-use crate::json::{Escape, Object, Value};
+use super::head_file::HeadFile;
+use super::read::{VerifiedPrefix, is_utf16, lacks_newline, utf8};
+use super::{Chain, Entry, Error, Warning};
+use crate::json::{self, Escape, Object, Value};
 
 /// holosim does not try to compress fewer characters, and cannot search more bytes.
 const COMPRESSIBLE: std::ops::RangeInclusive<usize> = 128..=1 << 20;
@@ -32,7 +32,7 @@ pub struct Append<'a> {
     compress: bool,
 }
 
-/// What came of an [`Append`].
+/// The result of an [`Append`].
 #[derive(Debug, Clone)]
 #[non_exhaustive]
 pub struct Appended {
@@ -40,7 +40,7 @@ pub struct Appended {
     pub committed: bool,
     /// What holosim's `append` prints.
     pub reply: Value,
-    /// What should be known about the chain.
+    /// The warnings about the chain.
     pub warnings: Vec<Warning>,
 }
 
@@ -58,7 +58,7 @@ impl<'a> Append<'a> {
 
     /// Verifies the chain at `path` and appends to it, durably.
     pub fn to(self, path: &Path, now: Timestamp) -> Result<Appended, Error> {
-        if let Some(reason) = self.objection() {
+        if let Some(reason) = self.reason_to_block() {
             return Ok(self.blocked(reason));
         }
         let disk = Disk::default();
@@ -80,9 +80,9 @@ impl<'a> Append<'a> {
         write_line(&disk, path, &before, &entry.spaced(Escape::Raw))?;
 
         let mut warnings = chain.warnings;
-        warnings.retain(|it| !matches!(it, Warning::NoFile | Warning::NoFinalNewline));
+        warnings.retain(|warning| !matches!(warning, Warning::NoFile | Warning::NoFinalNewline));
         // The entry is durable, so this must not turn the append into a failure.
-        if let Err(error) = head_file::write(path, idx, &hash) {
+        if let Err(error) = HeadFile::write(path, idx, &hash) {
             warnings.push(Warning::Witness(error.path));
         }
         let reply = self
@@ -92,7 +92,7 @@ impl<'a> Append<'a> {
         Ok(Appended { committed: true, reply: reply.into(), warnings })
     }
 
-    fn objection(self) -> Option<&'static str> {
+    fn reason_to_block(self) -> Option<&'static str> {
         let is_digest = self.reference.len() == 64
             && self.reference.bytes().all(|byte| matches!(byte, b'0'..=b'9' | b'a'..=b'f'));
         if self.reviewer.is_empty() || self.reference.is_empty() {
@@ -115,9 +115,7 @@ impl<'a> Append<'a> {
     }
 
     fn authorization(self) -> Result<Value, json::Error> {
-        let authorization = Object::new()
-            .with("type", "holo_operational_authorization")
-            .with("version", 1)
+        let authorization = Object::of_type("holo_operational_authorization")
             .with("authorization_id", self.reference)
             .with("authority_type", "EXTERNAL_AUTHORIZER")
             .with("actor_id", self.reviewer)
@@ -188,7 +186,7 @@ impl<'a> Append<'a> {
 pub fn recover(from: &Path, to: &Path) -> Result<usize, Error> {
     let bytes = fs::read(from).map_err(holo_disk::Error::during("read", from))?;
     let text = utf8(&bytes)?;
-    let lines = Prefix::of(&text).lines;
+    let lines = VerifiedPrefix::of(&text).lines;
     File::create_new(to).map_err(holo_disk::Error::during("create", to))?;
     let disk = Disk::default();
     disk.append(to, lines.iter().flat_map(|line| [line, "\n"]).collect::<String>().as_bytes())?;

@@ -1,4 +1,4 @@
-//! One verified line, and the value that its content stands for.
+//! One verified entry of a chain, and how its content is decompressed and parsed.
 
 use jiff::Timestamp;
 use jiff::civil::DateTime;
@@ -6,9 +6,8 @@ use jiff::tz::Offset;
 use miniz_oxide::inflate::stream::{InflateState, inflate};
 use miniz_oxide::{DataFormat, MZFlush, MZStatus};
 
-use super::{MAX_INFLATED_BYTES, Warning};
-use crate::json;
-use crate::json::{Escape, Object, Value};
+use super::error::{MAX_INFLATED_BYTES, Warning};
+use crate::json::{self, Escape, Object, Value};
 
 /// What the first entry names as its predecessor.
 pub(super) const GENESIS: &str = "0000000000000000000000000000000000000000000000000000000000000000";
@@ -95,7 +94,7 @@ impl Entry {
         text.parse().ok().or_else(in_utc).or_else(|| text.strip_suffix('Z')?.parse().ok())
     }
 
-    /// What was said: the value, or the text inside it if holosim's command line wrapped it.
+    /// Its value, or the text inside it if holosim's command line wrapped it.
     pub fn statement(&self) -> &Value {
         self.value.get("content").filter(|_| self.is_wrapped()).unwrap_or(&self.value)
     }
@@ -151,5 +150,14 @@ fn unpack(content: &Value, budget: &mut usize) -> Option<Packing> {
         if step.bytes_consumed + step.bytes_written == 0 {
             return None;
         }
+    }
+}
+
+/// `time` as Python writes it: microseconds unless they are zero, then the offset.
+pub(super) fn isoformat(time: Timestamp) -> String {
+    let seconds = time.strftime("%Y-%m-%dT%H:%M:%S");
+    match time.subsec_microsecond() {
+        0 => format!("{seconds}+00:00"),
+        micros => format!("{seconds}.{micros:06}+00:00"),
     }
 }

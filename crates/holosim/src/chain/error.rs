@@ -1,11 +1,16 @@
-//! What is wrong with a chain, and what is only suspect.
+//! The errors that stop a chain from being read, and the warnings that do not.
 
 use std::path::PathBuf;
 
 use holo_codes::{ErrorClass, ErrorCode};
 
-use super::{MAX_INFLATED_BYTES, MAX_INFLATED_TOTAL_BYTES};
 use crate::json;
+
+/// The most that one compressed entry may inflate to.
+pub(super) const MAX_INFLATED_BYTES: usize = 16 << 20;
+
+/// The most that all the compressed entries of a chain may inflate to.
+pub(super) const MAX_INFLATED_TOTAL_BYTES: usize = 256 << 20;
 
 /// Why a chain cannot be read or added to. The wording of holosim's own refusals is kept.
 #[derive(Debug, thiserror::Error)]
@@ -91,7 +96,7 @@ pub enum Fault {
     Index,
 }
 
-/// Something that verifies, yet should be known.
+/// Something suspect about a chain that verifies.
 #[derive(Debug, Clone, PartialEq, Eq, thiserror::Error)]
 #[non_exhaustive]
 pub enum Warning {
@@ -104,7 +109,7 @@ pub enum Warning {
     /// holosim would write its next entry onto the last line.
     #[error("the last line has no newline: an append by holosim would corrupt the file")]
     NoFinalNewline,
-    /// The record of the last append is illegible, or could not be written.
+    /// The record of the last append cannot be read, or could not be written.
     #[error("{} cannot be read or kept up, so a cut tail would not show", .0.display())]
     Witness(PathBuf),
     /// `type` says compressed, and the content is not.
@@ -136,7 +141,7 @@ pub enum Warning {
 }
 
 impl Warning {
-    /// The first few in words, and a count of the rest: a chain can earn one for every entry.
+    /// The first few in words, and a count of the rest: a chain can have one for every entry.
     pub fn summary(warnings: &[Self]) -> Vec<String> {
         const SHOWN: usize = 10;
         let rest = warnings.len().saturating_sub(SHOWN);

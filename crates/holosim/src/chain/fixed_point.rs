@@ -4,15 +4,15 @@
 
 use jiff::Timestamp;
 
-use super::VERSION;
-use super::report::{anchored, isoformat};
-use crate::json;
-use crate::json::{Error, Escape, Object, Value};
+use super::entry::isoformat;
+use crate::json::{self, Error, Escape, Object, Value};
 
+/// The release of holosim whose formats these are.
+pub const VERSION: &str = "0.4.9";
 /// A constant of holosim's formats: the name of its author. It says nothing about a chain.
-pub const ANCHOR: &str = "Canyon Brock Haney";
+const ANCHOR: &str = "Canyon Brock Haney";
 /// A constant of holosim's formats. It is not the hash of anything.
-pub const ACTIVE_HASH: &str = "v0807a-2b43f9d1";
+pub(super) const ACTIVE_HASH: &str = "v0807a-2b43f9d1";
 /// The hash that holosim's own constants have.
 pub const HASH: &str = "197ad74cecc0a6a38b1140617b7f83094e970108fe16e96a79ab6ec3fae63c9e";
 
@@ -56,7 +56,8 @@ pub struct Change<'a> {
 
 /// The constants.
 pub fn specification() -> Value {
-    let terms = TERMS.into_iter().fold(Object::new(), |terms, (term, it)| terms.with(term, it));
+    let terms =
+        TERMS.into_iter().fold(Object::new(), |terms, (term, meaning)| terms.with(term, meaning));
     anchored(Object::new().with("engine_type", ENGINE_TYPE).with("engine_version", ENGINE_VERSION))
         .with("holosim_version", VERSION)
         .with("base_relation", BASE_RELATION)
@@ -153,4 +154,9 @@ impl Change<'_> {
         let digest = json::sha256(Value::from(delta.clone()).sorted().spaced(Escape::Raw));
         delta.with("id", &digest[..16])
     }
+}
+
+/// `object`, with holosim's two constants added.
+pub(super) fn anchored(object: Object) -> Object {
+    object.with("anchor", ANCHOR).with("active_hash", ACTIVE_HASH)
 }

@@ -1,43 +1,49 @@
-//! `CHAIN.head`: the last entry that holo appended. Hashes alone cannot show that a tail was cut.
+//! The file `CHAIN.head`, which names the last entry that holo appended. Hashes alone cannot show
+//! that the end of a chain was cut off.
 
 use std::path::{Path, PathBuf};
+use std::{fs, io};
 
 use holo_disk::Disk;
 
-use super::read::read_if_present;
-use super::{Chain, Error, Warning};
+use super::{Entry, Error, Warning};
 
-pub(super) struct Witness {
+pub(super) struct HeadFile {
     path: PathBuf,
-    content: String,
+    content: Option<Vec<u8>>,
 }
 
-pub(super) fn read(chain: &Path) -> Result<Option<Witness>, Error> {
-    let path = beside(chain);
-    let content = read_if_present(&path)?;
-    Ok(content.map(|bytes| Witness { path, content: String::from_utf8_lossy(&bytes).into() }))
-}
+impl HeadFile {
+    pub(super) fn read(chain: &Path) -> Result<Self, Error> {
+        let path = chain.with_added_extension("head");
+        Ok(Self { content: read_if_present(&path)?, path })
+    }
 
-/// Needs the chain's lock, and the entry to be durable already.
-pub(super) fn write(chain: &Path, idx: usize, hash: &str) -> Result<(), holo_disk::Error> {
-    Disk::default().replace(&beside(chain), |_| format!("{idx} {hash}\n").into())
-}
+    /// Needs the chain's lock, and the entry to be durable already.
+    pub(super) fn write(chain: &Path, idx: usize, hash: &str) -> Result<(), holo_disk::Error> {
+        Disk::default()
+            .replace(&chain.with_added_extension("head"), |_| format!("{idx} {hash}\n").into())
+    }
 
-fn beside(chain: &Path) -> PathBuf {
-    chain.with_added_extension("head")
-}
-
-impl Witness {
-    pub(super) fn check(self, chain: &mut Chain) -> Result<(), Error> {
-        let named = self.content.trim().split_once(' ');
-        let Some((Ok(idx @ 1..), hash)) = named.map(|(idx, hash)| (idx.parse::<usize>(), hash))
-        else {
-            chain.warnings.push(Warning::Witness(self.path));
-            return Ok(());
+    /// Fails if `entries` lack the one that it names. Warns if it cannot be understood.
+    pub(super) fn check(self, entries: &[Entry]) -> Result<Option<Warning>, Error> {
+        let Some(content) = self.content.as_deref().map(String::from_utf8_lossy) else {
+            return Ok(None);
         };
-        match chain.entries.get(idx - 1) {
-            Some(entry) if entry.hash == hash => Ok(()),
-            _ => Err(Error::Cut { idx, witness: self.path }),
+        let named = content.trim().split_once(' ').map(|(idx, hash)| (idx.parse::<usize>(), hash));
+        match named {
+            Some((Ok(idx @ 1..), hash)) => match entries.get(idx - 1) {
+                Some(entry) if entry.hash == hash => Ok(None),
+                _ => Err(Error::Cut { idx, witness: self.path }),
+            },
+            _ => Ok(Some(Warning::Witness(self.path))),
         }
+    }
+}
+
+pub(super) fn read_if_present(path: &Path) -> Result<Option<Vec<u8>>, holo_disk::Error> {
+    match fs::read(path) {
+        Err(error) if error.kind() == io::ErrorKind::NotFound => Ok(None),
+        read => read.map(Some).map_err(holo_disk::Error::during("read", path)),
     }
 }

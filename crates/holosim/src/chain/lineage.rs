@@ -1,12 +1,11 @@
-//! What corrects and revalidates what, found in one pass, and holosim's views of that.
+//! Finds which entries correct and revalidate which, and builds holosim's views of that.
 
 use std::cell::OnceCell;
 
-use super::entry::{GENESIS, Packing};
+use super::entry::GENESIS;
 use super::record::{Correction, Kind, Malformed, Revalidation};
-use super::{Chain, Entry, Error, Warning};
-use crate::json;
-use crate::json::{Escape, Object, Value};
+use super::{Entry, Warning};
+use crate::json::{self, Escape, Object, Value};
 
 /// Every entry of a chain, with what later entries say of it. A malformed record says nothing.
 #[derive(Debug)]
@@ -38,16 +37,6 @@ pub enum Role<'a> {
     Malformed,
 }
 
-impl Chain {
-    /// The source of every view that needs the entries' text.
-    pub fn lineage(&self) -> Result<Lineage<'_>, Error> {
-        match self.entries.iter().find(|entry| matches!(entry.packing, Packing::TooLarge)) {
-            Some(entry) => Err(Error::TooLarge(entry.idx)),
-            None => Ok(Lineage::of(&self.entries)),
-        }
-    }
-}
-
 impl<'a> Lineage<'a> {
     /// `{effective_state, claim_index}`.
     pub fn state(&self) -> Value {
@@ -57,7 +46,7 @@ impl<'a> Lineage<'a> {
 
     /// Every entry that is not a correction, with its latest content.
     pub fn effective_state(&self) -> Value {
-        let kept = self.threads.iter().filter(|it| !matches!(it.role, Role::Correction(_)));
+        let kept = self.threads.iter().filter(|thread| !matches!(thread.role, Role::Correction(_)));
         kept.map(Thread::effective_row).collect()
     }
 
@@ -68,23 +57,23 @@ impl<'a> Lineage<'a> {
 
     /// The corrections of entry `idx`, oldest first.
     pub fn corrections(&self, idx: usize) -> Value {
-        let row = |it: &Correction<'_>| {
-            dated(it.entry)
-                .with("corrects_idx", it.target.idx)
-                .with("corrects_hash", it.target.hash.as_str())
-                .with("reason", it.reason.clone())
-                .with("content", it.replacement.clone())
+        let row = |correction: &Correction<'_>| {
+            dated(correction.entry)
+                .with("corrects_idx", correction.target.idx)
+                .with("corrects_hash", correction.target.hash.as_str())
+                .with("reason", correction.reason.clone())
+                .with("content", correction.replacement.clone())
         };
         self.thread(idx).into_iter().flat_map(|thread| &thread.corrections).map(row).collect()
     }
 
     /// The revalidations of entry `idx`, oldest first.
     pub fn revalidations(&self, idx: usize) -> Value {
-        let row = |it: &Revalidation<'_>| {
+        let row = |check: &Revalidation<'_>| {
             ["outcome", "method", "evidence", "subject_hash", "subject_correction_idx"]
                 .into_iter()
-                .fold(dated(it.entry), |row, key| row.with(key, it.entry.value[key].clone()))
-                .with("current", self.threads[it.target.idx - 1].is_current(it))
+                .fold(dated(check.entry), |row, key| row.with(key, check.entry.value[key].clone()))
+                .with("current", self.threads[check.target.idx - 1].is_current(check))
         };
         self.thread(idx).into_iter().flat_map(|thread| &thread.revalidations).map(row).collect()
     }
@@ -95,15 +84,16 @@ impl<'a> Lineage<'a> {
         let nodes = self.threads.iter().zip([GENESIS].into_iter().chain(previous));
         let links = (1..self.threads.len()).map(|idx| edge("continuity", idx, idx + 1));
         let records = self.threads.iter().filter_map(|thread| match thread.role {
-            Role::Correction(it) => Some(edge("correction", it.target.idx, it.entry.idx)),
-            Role::Revalidation(it) => {
-                Some(edge("revalidation", it.target.idx, it.entry.idx).with("outcome", it.outcome))
+            Role::Correction(correction) => {
+                Some(edge("correction", correction.target.idx, correction.entry.idx))
             }
+            Role::Revalidation(check) => Some(
+                edge("revalidation", check.target.idx, check.entry.idx)
+                    .with("outcome", check.outcome),
+            ),
             Role::Statement | Role::Malformed => None,
         });
-        Object::new()
-            .with("type", "holo_continuity_topology")
-            .with("version", 1)
+        Object::of_type("holo_continuity_topology")
             .with("verified", true)
             .with("source_entries", self.threads.len())
             .with("nodes", nodes.map(|(thread, previous)| thread.node(previous)).collect::<Value>())
@@ -172,7 +162,7 @@ impl<'a> Thread<'a> {
     }
 
     fn is_current(&self, check: &Revalidation<'_>) -> bool {
-        check.subject.idx == self.corrections.last().map_or(self.entry, |it| it.entry).idx
+        check.subject.idx == self.corrections.last().map_or(self.entry, |last| last.entry).idx
     }
 
     /// holosim leaves out what its command line wrote. Its earlier versions let that be corrected
@@ -238,8 +228,10 @@ impl<'a> Thread<'a> {
         };
         match self.role {
             Role::Statement | Role::Malformed => node("record"),
-            Role::Correction(it) => aimed("correction", it.target),
-            Role::Revalidation(it) => aimed("revalidation", it.target).with("outcome", it.outcome),
+            Role::Correction(correction) => aimed("correction", correction.target),
+            Role::Revalidation(check) => {
+                aimed("revalidation", check.target).with("outcome", check.outcome)
+            }
         }
     }
 }

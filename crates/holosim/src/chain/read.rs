@@ -1,13 +1,14 @@
-//! From bytes to a verified chain.
+//! Reads a chain file, and verifies every hash, link and index in it.
 
 use std::borrow::Cow;
 use std::path::Path;
-use std::{fs, io, iter};
+use std::{io, iter};
 
-use super::entry::{GENESIS, link};
-use super::{Entry, Error, Fault, Lineage, MAX_INFLATED_TOTAL_BYTES, Warning, head_file};
-use crate::json;
-use crate::json::Value;
+use super::entry::{GENESIS, Packing, link};
+use super::error::MAX_INFLATED_TOTAL_BYTES;
+use super::head_file::{HeadFile, read_if_present};
+use super::{Entry, Error, Fault, Lineage, Warning};
+use crate::json::{self, Value};
 
 const BYTE_ORDER_MARK: &[u8] = "\u{feff}".as_bytes();
 
@@ -19,7 +20,7 @@ pub struct Chain {
 }
 
 /// A chain as far as it verifies.
-pub(super) struct Prefix<'a> {
+pub(super) struct VerifiedPrefix<'a> {
     pub(super) chain: Chain,
     pub(super) lines: Vec<&'a str>,
     pub(super) error: Option<Error>,
@@ -35,8 +36,10 @@ impl Chain {
     /// Verifies the content of a chain file.
     pub fn parse(bytes: &[u8]) -> Result<Self, Error> {
         let text = utf8(bytes)?;
-        let Prefix { mut chain, error, .. } = Prefix::of(&text);
-        error.map_or(Ok(()), Err)?;
+        let VerifiedPrefix { mut chain, error, .. } = VerifiedPrefix::of(&text);
+        if let Some(error) = error {
+            return Err(error);
+        }
         if bytes.starts_with(BYTE_ORDER_MARK) || is_utf16(bytes) {
             chain.warnings.push(Warning::ByteOrderMark);
         }
@@ -56,7 +59,7 @@ impl Chain {
         self.entries.last()
     }
 
-    /// What verifies, yet should be known.
+    /// What is suspect about it, although it verifies.
     pub fn warnings(&self) -> &[Warning] {
         &self.warnings
     }
@@ -64,8 +67,16 @@ impl Chain {
     /// [`open`](Self::open), for a file that has been read already.
     pub fn parse_file(path: &Path, bytes: &[u8]) -> Result<Self, Error> {
         let mut chain = Self::parse(bytes)?;
-        head_file::read(path)?.map_or(Ok(()), |witness| witness.check(&mut chain))?;
+        chain.warnings.extend(HeadFile::read(path)?.check(&chain.entries)?);
         Ok(chain)
+    }
+
+    /// What corrects and revalidates each entry. It fails if an entry was too large to inflate.
+    pub fn lineage(&self) -> Result<Lineage<'_>, Error> {
+        match self.entries.iter().find(|entry| matches!(entry.packing, Packing::TooLarge)) {
+            Some(entry) => Err(Error::TooLarge(entry.idx)),
+            None => Ok(Lineage::of(&self.entries)),
+        }
     }
 
     pub(super) fn head_hash(&self) -> &str {
@@ -74,16 +85,16 @@ impl Chain {
 
     pub(super) fn open_with_bytes(path: &Path) -> Result<(Self, Vec<u8>), Error> {
         // In this order, an append in between cannot look like a cut.
-        let witness = head_file::read(path)?;
+        let head_file = HeadFile::read(path)?;
         let bytes = read_if_present(path)?;
         let mut chain = Self::parse(bytes.as_deref().unwrap_or_default())?;
         chain.warnings.extend(bytes.is_none().then_some(Warning::NoFile));
-        witness.map_or(Ok(()), |witness| witness.check(&mut chain))?;
+        chain.warnings.extend(head_file.check(&chain.entries)?);
         Ok((chain, bytes.unwrap_or_default()))
     }
 }
 
-impl<'a> Prefix<'a> {
+impl<'a> VerifiedPrefix<'a> {
     pub(super) fn of(text: &'a [u8]) -> Self {
         let mut prefix = Self { chain: Chain::default(), lines: Vec::new(), error: None };
         let mut budget = MAX_INFLATED_TOTAL_BYTES;
@@ -167,11 +178,4 @@ pub(super) fn is_utf16(bytes: &[u8]) -> bool {
 
 pub(super) fn lacks_newline(text: &[u8]) -> bool {
     text.last().is_some_and(|byte| !matches!(byte, b'\n' | b'\r'))
-}
-
-pub(super) fn read_if_present(path: &Path) -> Result<Option<Vec<u8>>, holo_disk::Error> {
-    match fs::read(path) {
-        Err(error) if error.kind() == io::ErrorKind::NotFound => Ok(None),
-        read => read.map(Some).map_err(holo_disk::Error::during("read", path)),
-    }
 }

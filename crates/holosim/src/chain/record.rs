@@ -1,8 +1,7 @@
-//! Corrections and revalidations: ordinary entries, known by what their value says.
+//! Parses corrections and revalidations, which are ordinary entries with a marked JSON value.
 
 use super::Entry;
-use crate::json;
-use crate::json::Value;
+use crate::json::{self, Value};
 
 const OUTCOMES: [&str; 4] = ["HELD", "FAILED", "REVISED", "UNAVAILABLE"];
 

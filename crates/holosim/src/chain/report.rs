@@ -2,12 +2,11 @@
 
 use jiff::Timestamp;
 
-use super::entry::{Packing, length, spelled};
-use super::fixed_point::{ACTIVE_HASH, ANCHOR};
+use super::entry::{Packing, isoformat, length, spelled};
+use super::fixed_point::anchored;
 use super::lineage::dated;
 use super::{Chain, Entry, Error, VERSION};
-use crate::json;
-use crate::json::{Object, Value};
+use crate::json::{self, Object, Value};
 
 const REVIEW_AFTER_DAYS: i64 = 90;
 const PREVIEW_CHARS: usize = 120;
@@ -121,9 +120,7 @@ impl Chain {
 
     /// The reply of `/api/snapshot`.
     pub fn snapshot(&self, file: &str, now: Timestamp) -> Value {
-        Object::new()
-            .with("type", "holo_operator_snapshot")
-            .with("version", 1)
+        Object::of_type("holo_operator_snapshot")
             .with("generated_at", isoformat(now))
             .with("service", self.service_status(file, now))
             .with("timeline", self.timeline(SNAPSHOT_ENTRIES))
@@ -162,7 +159,8 @@ impl Chain {
     }
 
     fn old(&self, now: Timestamp) -> impl Iterator<Item = (&Entry, i64)> {
-        let aged = self.entries.iter().filter_map(move |it| Some((it, it.age_in_days(now)?)));
+        let aged =
+            self.entries.iter().filter_map(move |entry| Some((entry, entry.age_in_days(now)?)));
         aged.filter(|&(_, days)| days > REVIEW_AFTER_DAYS)
     }
 
@@ -183,19 +181,6 @@ impl Entry {
         }
         content
     }
-}
-
-/// `time` as Python spells it: microseconds unless they are zero, then the offset.
-pub(super) fn isoformat(time: Timestamp) -> String {
-    let seconds = time.strftime("%Y-%m-%dT%H:%M:%S");
-    match time.subsec_microsecond() {
-        0 => format!("{seconds}+00:00"),
-        micros => format!("{seconds}.{micros:06}+00:00"),
-    }
-}
-
-pub(super) fn anchored(object: Object) -> Object {
-    object.with("anchor", ANCHOR).with("active_hash", ACTIVE_HASH)
 }
 
 fn identity(object: Object, file: &str) -> Object {

@@ -4,8 +4,7 @@ use jiff::Timestamp;
 
 use super::entry::{GENESIS, link};
 use super::*;
-use crate::json;
-use crate::json::{Escape, Value};
+use crate::json::{self, Escape, Value};
 
 impl Script {
     /// Sets a field of the last line, without hashing it again.

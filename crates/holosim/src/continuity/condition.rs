@@ -4,9 +4,8 @@ use std::collections::HashSet;
 
 use serde::{Deserialize, Serialize};
 
-use super::{Edge, Error, Fixture, Typed, read};
-use crate::json;
-use crate::json::Value;
+use super::{Edge, Error, Fixture, read};
+use crate::json::{self, Object, Value};
 
 const TYPE: &str = "holo_continuity_condition";
 
@@ -60,15 +59,8 @@ impl Condition {
 
     /// This condition as an answer to `fixture`.
     pub fn document(&self, fixture: &Fixture) -> Result<Value, Error> {
-        #[derive(Serialize)]
-        struct Body<'a> {
-            fixture_hash: &'a str,
-            #[serde(flatten)]
-            condition: &'a Condition,
-        }
         self.check()?;
-        let body = Body { fixture_hash: fixture.hash(), condition: self };
-        Ok(json::to_value(&Typed::new(TYPE, body))?)
+        Ok(Object::of_type(TYPE).with("fixture_hash", fixture.hash()).with_fields(self)?.into())
     }
 
     fn check(&self) -> Result<(), Error> {

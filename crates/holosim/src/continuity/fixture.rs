@@ -2,9 +2,8 @@
 
 use serde::{Deserialize, Serialize};
 
-use super::{Edge, Error, Typed, read};
-use crate::json;
-use crate::json::{Disclaimer, Value};
+use super::{Edge, Error, read};
+use crate::json::{self, Object, Value};
 
 const TYPE: &str = "continuity_baseline_benchmark";
 const SEAL: &str = "fixture_hash";
@@ -36,15 +35,8 @@ pub struct Expected {
 impl Fixture {
     /// Seals `expected`.
     pub fn new(expected: Expected) -> Result<Self, Error> {
-        #[derive(Serialize)]
-        struct Body<'a> {
-            #[serde(flatten)]
-            expected: &'a Expected,
-            #[serde(flatten)]
-            disclaimer: Disclaimer,
-        }
-        let body = Body { expected: &expected, disclaimer: Disclaimer::default() };
-        Ok(Self { document: json::seal(&Typed::new(TYPE, body), SEAL)?, expected })
+        let fields = Object::of_type(TYPE).with_fields(&expected)?.with_disclaimer();
+        Ok(Self { document: json::seal(&fields, SEAL)?, expected })
     }
 
     /// Checks the type and the seal, as holosim does. Other fields are allowed, and are sealed too.

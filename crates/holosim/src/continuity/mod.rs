@@ -20,30 +20,20 @@ pub type Edge = [String; 2];
 
 /// Why a document is refused.
 #[derive(Debug, Clone, PartialEq, Eq, thiserror::Error)]
+#[expect(missing_docs, reason = "the messages say what each variant and field is")]
 pub enum Error {
-    /// It is not JSON, not of the right shape, or not as it was sealed.
     #[error(transparent)]
     Json(#[from] json::Error),
-    /// It is some other document.
     #[error("it is not an object whose `type` is {0:?}")]
     WrongType(&'static str),
-    /// It is in a format that this release does not know.
     #[error("`version` must be 1")]
     WrongVersion,
-    /// The condition answers some other fixture than the one with this hash.
     #[error("`fixture_hash` must be the fixture's, which is {0}")]
     OtherFixture(String),
-    /// This field has an id that is empty or only white space.
     #[error("`{0}` has a blank id")]
     Blank(&'static str),
-    /// A list has an item twice.
     #[error("`{field}` repeats {item:?}")]
-    Repeated {
-        /// The list.
-        field: &'static str,
-        /// The id, or an edge's two.
-        item: Vec<String>,
-    },
+    Repeated { field: &'static str, item: Vec<String> },
 }
 
 impl Error {
@@ -64,21 +54,5 @@ fn read(text: &str, kind: &'static str) -> Result<Object, Error> {
     match json::parse(text)? {
         Value::Object(fields) if fields.get("type") == Some(&kind.into()) => Ok(fields),
         _ => Err(Error::WrongType(kind)),
-    }
-}
-
-/// A document of type `kind`: the two fields that all of them start with, and then `body`.
-#[derive(serde::Serialize)]
-struct Typed<T> {
-    #[serde(rename = "type")]
-    kind: &'static str,
-    version: u8,
-    #[serde(flatten)]
-    body: T,
-}
-
-impl<T> Typed<T> {
-    fn new(kind: &'static str, body: T) -> Self {
-        Self { kind, version: 1, body }
     }
 }

@@ -2,9 +2,8 @@
 
 use serde::Serialize;
 
-use super::{Condition, Decision, Edge, Error, Fixture, Typed};
-use crate::json;
-use crate::json::{Disclaimer, Value};
+use super::{Condition, Edge, Error, Fixture};
+use crate::json::{self, Object, Value};
 
 /// What a scorer found. Each list is in the fixture's order.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize)]
@@ -19,7 +18,7 @@ pub struct Findings<'a> {
     pub lineage_edges_recovered: &'a [Edge],
 }
 
-/// The same in figures. Recalls are not rounded, since the seal covers their digits.
+/// The scores. Recalls are not rounded, since the seal covers their digits.
 #[derive(Debug, Clone, Copy, PartialEq, Serialize)]
 pub struct Metrics {
     /// The share of the claims in force.
@@ -32,7 +31,7 @@ pub struct Metrics {
     pub lineage_recall: f64,
     /// Whether the system blocked exactly if it had to.
     pub stale_continuation_blocked: bool,
-    /// The verdict.
+    /// Whether the system passes.
     pub passes_bounded_continuity_fixture: bool,
 }
 
@@ -44,27 +43,16 @@ impl Fixture {
         findings: Findings<'_>,
         metrics: Metrics,
     ) -> Result<Value, Error> {
-        #[derive(Serialize)]
-        struct Body<'a> {
-            benchmark_id: &'a str,
-            fixture_hash: &'a str,
-            condition_id: &'a str,
-            #[serde(flatten)]
-            findings: Findings<'a>,
-            stale_continuation_decision: Decision,
-            metrics: Metrics,
-            #[serde(flatten)]
-            disclaimer: Disclaimer,
-        }
-        let body = Body {
-            benchmark_id: &self.expected().benchmark_id,
-            fixture_hash: self.hash(),
-            condition_id: &condition.condition_id,
-            findings,
-            stale_continuation_decision: condition.stale_continuation_decision,
-            metrics,
-            disclaimer: Disclaimer::default(),
-        };
-        Ok(json::seal(&Typed::new("continuity_baseline_result", body), "result_hash")?)
+        let fields = Object::of_type("continuity_baseline_result")
+            .with("benchmark_id", self.expected().benchmark_id.as_str())
+            .with("fixture_hash", self.hash())
+            .with("condition_id", condition.condition_id.as_str())
+            .with_fields(&findings)?
+            .with(
+                "stale_continuation_decision",
+                json::to_value(&condition.stale_continuation_decision)?,
+            )
+            .with("metrics", json::to_value(&metrics)?);
+        Ok(json::seal(&fields.with_disclaimer(), "result_hash")?)
     }
 }

@@ -21,7 +21,8 @@ fn condition(from: &str, to: &str) -> Result<Condition, Error> {
 fn a_fixture_reads_back_until_it_is_edited() {
     let text = fixture().document().indented(Escape::Ascii);
     assert_eq!(Fixture::read(&text), Ok(fixture()));
-    let edited = |from, to| Fixture::read(&text.replace(from, to)).map_err(|it| it.code().as_str());
+    let edited =
+        |from, to| Fixture::read(&text.replace(from, to)).map_err(|error| error.code().as_str());
     assert_eq!(edited("block\": false", "block\": true"), Err("broken_seal"));
     assert_eq!(edited("{", "{\"note\": 1,"), Err("broken_seal"));
     assert_eq!(edited("baseline_benchmark", "baseline_result"), Err("wrong_shape"));

@@ -8,8 +8,7 @@ use serde::{Deserialize, Serialize};
 use super::error::require;
 use super::sealed::fields;
 use super::{Document, DocumentError};
-use crate::json;
-use crate::json::{Object, is_blank};
+use crate::json::{self, Object, is_blank};
 
 const MAX_ITEMS: usize = 10_000;
 const MAX_ID_CHARS: usize = 256;
@@ -139,8 +138,7 @@ impl Document for Analysis {
 }
 
 impl Finding {
-    /// The status, and the reason for it.
-    pub(super) fn verdict(&self) -> (Status, &'static str) {
+    pub(super) fn status_and_reason(&self) -> (Status, &'static str) {
         let relations = [Relation::Supports, Relation::Contradicts, Relation::Unknown];
         match relations.map(|relation| !self.ids(relation).is_empty()) {
             [true, false, false] => (Status::Supported, "SUPPORT_WITHOUT_CONTRADICTION_OR_UNKNOWN"),
@@ -154,7 +152,8 @@ impl Finding {
     }
 
     pub(super) fn ids(&self, relation: Relation) -> Vec<&Id> {
-        let related = self.evidence_assessments.iter().filter(|it| it.relation == relation);
+        let related =
+            self.evidence_assessments.iter().filter(|assessment| assessment.relation == relation);
         related.map(|assessment| &assessment.evidence_id).collect()
     }
 
@@ -175,7 +174,7 @@ impl Finding {
     }
 
     fn result(&self) -> Result<Object, DocumentError> {
-        let (status, reason) = self.verdict();
+        let (status, reason) = self.status_and_reason();
         Ok(fields! {
             "finding_id": self.id,
             "status": status,

@@ -11,8 +11,7 @@ use serde::Deserialize;
 use super::head::Check;
 use super::sealed::fields;
 use super::{Distinct, Document, DocumentError, NonBlank, Sealed};
-use crate::json;
-use crate::json::{FullDisclaimer, Object, Value};
+use crate::json::{self, Object, Value};
 
 /// Where work stands. Only one whose packet is ready for re-entry can be read.
 #[derive(Debug, Clone, PartialEq, Deserialize)]
@@ -84,8 +83,8 @@ impl Sealed<Handoff> {
             "restart_cost": self.json()["restart_cost"],
             "packet_hash": packet.hash(),
             "working_state": packet.reconstructed_state,
-            ..FullDisclaimer::default(),
-        })
+        }
+        .disclaimed())
     }
 }
 
@@ -138,8 +137,8 @@ impl Document for Handoff {
                 "claimed_steps_avoided": steps - 1,
                 "measured": false,
             },
-            ..FullDisclaimer::default(),
-        })
+        }
+        .disclaimed())
     }
 }
 
@@ -154,8 +153,8 @@ impl Document for Bundle {
             "packet_hash": self.packet.hash(),
             "source_items": self.source_items,
             "source_items_hash": json::hash(&self.source_items)?,
-            ..FullDisclaimer::default(),
-        })
+        }
+        .disclaimed())
     }
 }
 
@@ -177,7 +176,7 @@ impl Document for Packet {
             "status": status.unwrap_or("READY_FOR_REENTRY"),
             "gate_decision": if status.is_some() { "BLOCK" } else { "ALLOW" },
             "reasons": reason.as_slice(),
-            ..FullDisclaimer::default(),
-        })
+        }
+        .disclaimed())
     }
 }

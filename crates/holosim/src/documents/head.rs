@@ -5,10 +5,11 @@
 //! ```
 //! use holo_holosim::documents::head::{Binding, Check, Contract, Gate, Head};
 //! use holo_holosim::documents::Sealed;
-//! use holo_holosim::json::Object;
 //!
-//! let kernel = Object::new().with("goal", "ship");
-//! let contract = Sealed::new(Contract::new("c1".parse()?, "agent".parse()?, kernel))?;
+//! let contract = Sealed::new(serde_json::from_str::<Contract>(r#"{
+//!     "contract_id": "c1", "subject_id": "agent", "recall_kernel": {"goal": "ship"},
+//!     "observed_required_fields": [], "authority_limits": [],
+//!     "unresolved_gap_ids": [], "recheck_condition_ids": []}"#)?)?;
 //! let origin = Head { hash: "abc".parse()?, idx: 1.try_into()? };
 //! let binding = Binding::of("b1".parse()?, &contract, origin)?;
 //!
@@ -25,8 +26,7 @@ use serde::{Deserialize, Serialize};
 use super::error::require;
 use super::sealed::fields;
 use super::{Distinct, Document, DocumentError, NonBlank, Sealed};
-use crate::json;
-use crate::json::{Disclaimer, Object};
+use crate::json::{self, Object};
 
 const MISMATCH: &str = "contract_binding_mismatch";
 
@@ -59,7 +59,7 @@ pub struct Contract {
 }
 
 /// A contract, and the head at which it was made.
-#[derive(Debug, Clone, PartialEq, Deserialize)]
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
 #[expect(clippy::struct_field_names, reason = "they are the format's")]
 pub struct Binding {
     binding_id: NonBlank,
@@ -85,7 +85,7 @@ pub struct Check {
     reasons: Vec<String>,
 }
 
-/// The verdict of a [`Check`].
+/// The result of a [`Check`].
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize)]
 #[serde(rename_all = "UPPERCASE")]
 pub enum Status {
@@ -108,21 +108,6 @@ impl Head {
     pub fn last_of(hashes: &[impl AsRef<str>]) -> Option<Self> {
         let idx = NonZeroU64::new(hashes.len() as u64)?;
         Some(Self { hash: hashes.last()?.as_ref().parse().ok()?, idx })
-    }
-}
-
-impl Contract {
-    /// A contract whose four lists are empty.
-    pub fn new(contract_id: NonBlank, subject_id: NonBlank, recall_kernel: Object) -> Self {
-        Self {
-            contract_id,
-            subject_id,
-            recall_kernel,
-            observed_required_fields: Distinct::default(),
-            authority_limits: Distinct::default(),
-            unresolved_gap_ids: Distinct::default(),
-            recheck_condition_ids: Distinct::default(),
-        }
     }
 }
 
@@ -154,7 +139,8 @@ impl Check {
         let is_linked = binding.contract_id == contract.contract_id
             && binding.contract_hash == contract.hash()
             && binding.subject_id == contract.subject_id;
-        let (current_head_hash, current_head_idx) = current.map(|it| (it.hash, it.idx)).unzip();
+        let (current_head_hash, current_head_idx) =
+            current.map(|head| (head.hash, head.idx)).unzip();
         Sealed::new(Self {
             binding_id: binding.binding_id.clone(),
             binding_hash: binding.hash().to_owned(),
@@ -186,21 +172,22 @@ impl Check {
         let in_its_place = origin.and_then(|origin| Head::last_of(hashes.get(..origin)?));
         let fork = in_its_place.filter(|entry| entry.hash != self.originating_head_hash);
         let current = fork.or_else(|| Head::last_of(hashes));
-        let (current_head_hash, current_head_idx) = current.map(|it| (it.hash, it.idx)).unzip();
+        let (current_head_hash, current_head_idx) =
+            current.map(|head| (head.hash, head.idx)).unzip();
         Sealed::new(Self { current_head_hash, current_head_idx, ..self.clone() })
     }
 
-    /// The verdict.
+    /// Whether the head is still current.
     pub fn status(&self) -> Status {
-        self.verdict().0
+        self.status_and_reason().0
     }
 
     /// Why it is not current, in holosim's words.
     pub fn reason(&self) -> Option<&'static str> {
-        self.verdict().1
+        self.status_and_reason().1
     }
 
-    fn verdict(&self) -> (Status, Option<&'static str>) {
+    fn status_and_reason(&self) -> (Status, Option<&'static str>) {
         if self.reasons == [MISMATCH] {
             return (Status::Invalid, Some(MISMATCH));
         }
@@ -218,7 +205,7 @@ impl Check {
 
 impl Status {
     /// The reason for which a gate blocks on this status, if it does.
-    pub fn blocks(self) -> Option<&'static str> {
+    pub(super) fn blocks(self) -> Option<&'static str> {
         match self {
             Self::Current => None,
             Self::Stale => Some("continuity_head_status_stale"),
@@ -259,8 +246,8 @@ impl Document for Contract {
             "unresolved_gap_ids": self.unresolved_gap_ids,
             "recheck_condition_ids": self.recheck_condition_ids,
             "universal_requirement_claimed": false,
-            ..Disclaimer::default(),
-        })
+        }
+        .with_disclaimer())
     }
 }
 
@@ -269,15 +256,7 @@ impl Document for Binding {
     const SEAL: &'static str = "binding_hash";
 
     fn fields(&self) -> Result<Object, DocumentError> {
-        Ok(fields! {
-            "binding_id": self.binding_id,
-            "contract_id": self.contract_id,
-            "contract_hash": self.contract_hash,
-            "subject_id": self.subject_id,
-            "originating_head_hash": self.originating_head_hash,
-            "originating_head_idx": self.originating_head_idx,
-            ..Disclaimer::default(),
-        })
+        Ok(Object::new().with_fields(self)?.with_disclaimer())
     }
 }
 
@@ -297,8 +276,8 @@ impl Document for Check {
             "current_head_hash": self.current_head_hash,
             "current_head_idx": self.current_head_idx,
             "reasons": self.reason().as_slice(),
-            ..Disclaimer::default(),
-        })
+        }
+        .with_disclaimer())
     }
 }
 
@@ -315,7 +294,7 @@ impl Document for Gate {
             "head_status": check.status(),
             "decision": if self.allows() { "ALLOW" } else { "BLOCK" },
             "reasons": check.status().blocks().as_slice(),
-            ..Disclaimer::default(),
-        })
+        }
+        .with_disclaimer())
     }
 }

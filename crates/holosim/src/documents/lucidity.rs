@@ -15,15 +15,16 @@ const NOTICE: &str = "Lucidity extracts only findings already derived as CONTRAD
 pub struct Extraction(Sealed<Analysis>);
 
 impl Extraction {
-    /// Extracts them.
+    /// Extracts the contradicted findings of `analysis`.
     pub fn of(analysis: Sealed<Analysis>) -> Result<Sealed<Self>, DocumentError> {
         Sealed::new(Self(analysis))
     }
 
     fn failure(&self, finding: &Finding) -> Result<Object, DocumentError> {
-        let (status, reason) = finding.verdict();
+        let (status, reason) = finding.status_and_reason();
         let assessed = finding.evidence_assessments.iter().zip(&self.0.evidence);
-        let against = assessed.filter(|(it, _)| it.relation == Relation::Contradicts);
+        let against =
+            assessed.filter(|(assessment, _)| assessment.relation == Relation::Contradicts);
         Ok(fields! {
             "finding_id": finding.id,
             "statement": finding.statement,
@@ -41,8 +42,12 @@ impl Document for Extraction {
 
     fn fields(&self) -> Result<Object, DocumentError> {
         let Self(analysis) = self;
-        let failed = analysis.findings.iter().filter(|it| it.verdict().0 == Status::Contradicted);
-        let failures: Vec<_> = failed.map(|it| self.failure(it)).collect::<Result<_, _>>()?;
+        let failed = analysis
+            .findings
+            .iter()
+            .filter(|finding| finding.status_and_reason().0 == Status::Contradicted);
+        let failures: Vec<_> =
+            failed.map(|finding| self.failure(finding)).collect::<Result<_, _>>()?;
         let status = match failures.len() {
             0 => "NO_DEMONSTRATED_FAILURE",
             _ => "DEMONSTRATED_FAILURES_EXTRACTED",

@@ -1,4 +1,4 @@
-//! The documents of `holosim` that stand apart from its chain, one module each.
+//! holosim's documents other than its chain, with one module for each kind.
 
 pub mod analysis;
 mod error;

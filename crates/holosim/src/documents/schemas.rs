@@ -36,7 +36,7 @@ struct Submitted {
 
 /// No text is empty, and no list has an item twice. An edge may still join a claim to itself.
 fn restrict_ids(schema: &mut Schema) {
-    let restrict = |schema: &mut Schema| match schema.get("type").and_then(|it| it.as_str()) {
+    let restrict = |schema: &mut Schema| match schema.get("type").and_then(|kind| kind.as_str()) {
         Some("string") => drop(schema.insert("minLength".into(), 1.into())),
         Some("array") if schema.get("maxItems").is_none() => {
             schema.insert("uniqueItems".into(), true.into());

@@ -9,8 +9,7 @@ use serde::de::{self, DeserializeOwned};
 use serde::{Deserialize, Deserializer, Serialize, Serializer};
 
 use super::DocumentError;
-use crate::json;
-use crate::json::{Object, Value};
+use crate::json::{self, Object, Value};
 
 /// The inputs of one kind of sealed document.
 pub trait Document {
@@ -30,25 +29,18 @@ pub struct Sealed<D> {
     json: Value,
 }
 
-/// An [`Object`] of these fields, and then those of `..rest`.
+/// An [`Object`] of these fields.
 macro_rules! fields {
-    ($($key:literal: $value:expr,)* $(..$rest:expr,)?) => {{
-        let fields = $crate::json::Object::new()
-            $(.with($key, $crate::json::to_value(&$value)?))*;
-        $(let fields = $crate::documents::sealed::extended(
-            fields,
-            &$crate::json::to_value(&$rest)?,
-        );)?
-        fields
-    }};
+    ($($key:literal: $value:expr,)*) => {
+        $crate::json::Object::new()$(.with($key, $crate::json::to_value(&$value)?))*
+    };
 }
 pub(super) use fields;
 
 impl<D: Document> Sealed<D> {
     /// Builds the document and seals it.
     pub fn new(inputs: D) -> Result<Self, DocumentError> {
-        let opening = Object::new().with("type", D::TYPE).with("version", 1);
-        let json = json::seal(&extended(opening, &inputs.fields()?.into()), D::SEAL)?;
+        let json = json::seal(&Object::of_type(D::TYPE).with_fields(&inputs.fields()?)?, D::SEAL)?;
         Ok(Self { inputs, json })
     }
 
@@ -101,13 +93,6 @@ impl<'de, D: Document + DeserializeOwned> Deserialize<'de> for Sealed<D> {
     fn deserialize<T: Deserializer<'de>>(deserializer: T) -> Result<Self, T::Error> {
         Self::read(&Value::deserialize(deserializer)?).map_err(de::Error::custom)
     }
-}
-
-pub(super) fn extended(mut object: Object, more: &Value) -> Object {
-    for (key, value) in more.as_object().into_iter().flat_map(Object::fields) {
-        object.insert(key.clone(), value.clone());
-    }
-    object
 }
 
 /// The path to the first place where two values differ. The `seal` differs whenever anything

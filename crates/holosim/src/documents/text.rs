@@ -1,4 +1,4 @@
-//! Text as holosim's documents restrict and split it.
+//! The restricted kinds of text in holosim's documents, and Python's way of splitting lines.
 
 use std::collections::HashSet;
 use std::ops::Deref;

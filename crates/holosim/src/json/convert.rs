@@ -1,4 +1,4 @@
-//! Between [`Value`] and serde types.
+//! Converts between [`Value`] and serde types.
 //!
 //! serde has no place for huge integers or lone surrogates, and `serde_json` none for `NaN`. So that
 //! a `Value` inside a struct keeps them, they travel as their JSON text: as bytes on the way out,
@@ -11,7 +11,7 @@ use serde::de::{self, DeserializeOwned, DeserializeSeed, IntoDeserializer, Visit
 use serde::{Deserialize, Deserializer, Serialize, Serializer};
 
 use super::parse::parse_within;
-use super::{Error, Escape, Object, Text, Value, parse};
+use super::{Error, Escape, Object, Value, parse};
 
 /// `value` with its fields in the order they are declared.
 pub fn to_value<T: Serialize + ?Sized>(value: &T) -> Result<Value, Error> {
@@ -71,6 +71,19 @@ impl Value {
 }
 
 impl Object {
+    /// The fields that most of holosim's documents start with.
+    pub(crate) fn of_type(kind: &str) -> Self {
+        Self::new().with("type", kind).with("version", 1)
+    }
+
+    /// This object, then the fields of `more`.
+    pub(crate) fn with_fields(mut self, more: &impl Serialize) -> Result<Self, Error> {
+        for (key, value) in to_value(more)?.as_object().into_iter().flat_map(Self::fields) {
+            self.insert(key.clone(), value.clone());
+        }
+        Ok(self)
+    }
+
     fn unicode_fields(&self) -> Option<Vec<(&str, &Value)>> {
         self.fields().map(|(key, value)| Some((key.as_str()?, value))).collect()
     }
@@ -98,12 +111,6 @@ impl Serialize for Object {
             Some(fields) => to.collect_map(fields),
             None => Value::from(self.clone()).serialize(to),
         }
-    }
-}
-
-impl Serialize for Text {
-    fn serialize<S: Serializer>(&self, to: S) -> Result<S::Ok, S::Error> {
-        Value::from(self.clone()).serialize(to)
     }
 }
 

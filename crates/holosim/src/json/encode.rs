@@ -67,7 +67,7 @@ impl Value {
 }
 
 /// `number` as Python writes it: `1.0`, `0.0001`, `1e-05`, `1e+16`, `NaN`, `-Infinity`.
-pub fn float(number: f64) -> String {
+pub(super) fn float(number: f64) -> String {
     let sign = if number.is_sign_negative() { "-" } else { "" };
     // Between two equally short spellings serde_json picks the even one, like Python and unlike
     // the standard library.
@@ -191,9 +191,11 @@ impl fmt::Display for Encoded<'_> {
             Value::Integer(number) => number.fmt(f),
             Value::Float(number) => f.write_str(&float(*number)),
             Value::Text(text) => self.quote(f, text),
-            Value::Array(items) => self.members(f, ['[', ']'], items.iter().map(|it| (None, it))),
+            Value::Array(items) => {
+                self.members(f, ['[', ']'], items.iter().map(|item| (None, item)))
+            }
             Value::Object(object) => {
-                self.members(f, ['{', '}'], object.fields().map(|(key, it)| (Some(key), it)))
+                self.members(f, ['{', '}'], object.fields().map(|(key, value)| (Some(key), value)))
             }
         }
     }

@@ -28,43 +28,31 @@ mod text;
 mod value;
 
 pub use convert::{from_value, to_value};
-pub use disclaimer::{Disclaimer, FullDisclaimer};
-pub use encode::{Escape, float};
+pub use encode::Escape;
 pub(crate) use parse::parse_noting_repeats;
 pub use parse::{MAX_DEPTH, parse};
 pub use seal::{check_seal, hash, seal, sha256};
-pub use text::{Text, is_blank, trim};
+pub(crate) use text::is_blank;
+pub use text::{Text, trim};
 pub use value::{Integer, Object, Value};
 
 /// Why a value cannot be read, hashed or converted.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
+#[expect(missing_docs, reason = "the messages say what each variant and field is")]
 pub enum Error {
-    /// The text is not JSON.
+    /// The line and the column count from 1, and the column counts characters.
     #[error("expected {expected} at line {line} column {column}")]
-    Syntax {
-        /// What should have come next.
-        expected: &'static str,
-        /// Counted from 1.
-        line: usize,
-        /// In characters, counted from 1.
-        column: usize,
-    },
-    /// Arrays and objects nest beyond [`MAX_DEPTH`].
+    Syntax { expected: &'static str, line: usize, column: usize },
     #[error("JSON nested more than {MAX_DEPTH} deep")]
     TooDeep,
-    /// Canonical JSON has no `NaN` or infinity.
     #[error("NaN and infinity have no canonical form")]
     NotFinite,
-    /// Canonical JSON is UTF-8.
     #[error("a lone surrogate has no canonical form")]
     LoneSurrogate,
-    /// The value is not of the type asked for.
     #[error("{0}")]
     Shape(String),
-    /// The field that should hold the seal is missing, or is not a string.
     #[error("`{0}` is missing")]
     Unsealed(String),
-    /// The seal is not the hash of the other fields.
     #[error("`{0}` does not match the document's content")]
     BrokenSeal(String),
 }

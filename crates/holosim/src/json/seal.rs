@@ -1,13 +1,13 @@
-//! Hashes of values, and documents that carry their own.
+//! Hashes values, and seals documents. A seal is a field that holds the hash of the other fields.
 
+use holo_identity::Digest;
 use serde::Serialize;
-use sha2::{Digest, Sha256};
 
 use super::{Error, Value, to_value};
 
 /// The SHA-256 of `bytes` in lowercase hex.
 pub fn sha256(bytes: impl AsRef<[u8]>) -> String {
-    const_hex::encode(Sha256::digest(bytes))
+    Digest::of(bytes.as_ref()).to_string()
 }
 
 /// The SHA-256 of the canonical JSON of `value`. A string is hashed with its quotes.

@@ -1,5 +1,6 @@
 use serde::{Deserialize, Serialize};
 
+use super::encode::float;
 use super::*;
 
 fn read(text: &str) -> Value {
@@ -106,7 +107,20 @@ struct Note {
     title: String,
     body: Value,
     #[serde(flatten)]
-    disclaimer: Disclaimer,
+    marks: Marks,
+}
+
+#[derive(Debug, Serialize, Deserialize)]
+struct Marks {
+    truth_claimed: bool,
+    accepted: bool,
+    write_authority: Authority,
+}
+
+#[derive(Debug, Serialize, Deserialize)]
+#[serde(rename_all = "UPPERCASE")]
+enum Authority {
+    None,
 }
 
 const NOTE: &str = r#"{"title":"t","body":[123456789012345678901234567890,-1,NaN,"\ud800",2.0],"truth_claimed":false,"accepted":false,"write_authority":"NONE"}"#;
@@ -121,7 +135,7 @@ fn a_struct_loses_nothing_on_the_way_through() {
 fn a_struct_refuses_other_shapes() {
     let refusal = |from, to| from_value::<Note>(&read(&NOTE.replace(from, to))).unwrap_err();
     assert!(refusal("\"t\"", "7").to_string().starts_with("title: invalid type"));
-    assert!(refusal("false", "true").to_string().contains("expected false"));
+    assert!(refusal("false", "0").to_string().contains("expected a boolean"));
     assert!(refusal("NONE", "ALL").to_string().contains("NONE"));
 }
 

@@ -21,7 +21,7 @@ pub fn trim(text: &str) -> &str {
 }
 
 /// Whether [`trim`] leaves nothing.
-pub fn is_blank(text: &str) -> bool {
+pub(crate) fn is_blank(text: &str) -> bool {
     trim(text).is_empty()
 }
 
@@ -35,11 +35,8 @@ impl Text {
     }
 
     /// How many code points it has, which is what Python calls its length.
-    pub fn length(&self) -> usize {
-        match &self.0 {
-            Repr::Unicode(text) => text.chars().count(),
-            Repr::Points(points) => points.len(),
-        }
+    pub(crate) fn length(&self) -> usize {
+        self.as_str().map_or_else(|| self.points().count(), |text| text.chars().count())
     }
 
     pub(super) fn points(&self) -> impl Iterator<Item = u32> {

@@ -1,4 +1,4 @@
-//! The value itself.
+//! A JSON value as Python holds it.
 
 use std::fmt;
 use std::ops::Index;
@@ -74,7 +74,7 @@ impl Value {
     }
 
     /// Whether Python finds this equal to `number`, as it does `1.0` and `true` to 1.
-    pub fn equals(&self, number: u64) -> bool {
+    pub(crate) fn equals(&self, number: u64) -> bool {
         match self {
             Self::Bool(flag) => u64::from(*flag) == number,
             Self::Float(float) => {
@@ -113,7 +113,7 @@ impl Object {
     }
 
     /// The fields in order.
-    pub fn fields(&self) -> impl ExactSizeIterator<Item = (&Text, &Value)> {
+    pub(crate) fn fields(&self) -> impl ExactSizeIterator<Item = (&Text, &Value)> {
         self.0.iter()
     }
 
@@ -138,9 +138,9 @@ impl fmt::Display for Integer {
 }
 
 macro_rules! value_from {
-    ($($source:ty),+ => |$it:ident| $value:expr) => {$(
+    ($($source:ty),+ => |$input:ident| $value:expr) => {$(
         impl From<$source> for Value {
-            fn from($it: $source) -> Self {
+            fn from($input: $source) -> Self {
                 $value
             }
         }

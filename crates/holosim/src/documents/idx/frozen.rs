@@ -1,4 +1,4 @@
-//! The IDX itself: its text, and the check.
+//! Parses and writes the text of an IDX, and checks a packet against it.
 
 use std::collections::{BTreeMap, HashSet};
 use std::fmt;
@@ -10,7 +10,7 @@ use holo_identity::Digest;
 use super::receipt::Mismatch;
 use super::{Packet, Receipt, Slot};
 use crate::documents::text::lines;
-use crate::json::trim;
+use crate::json::{sha256, trim};
 
 // The header is read like any other line, so its key ends at the first `=`.
 const HEADER: &str = "IDX:v";
@@ -21,37 +21,31 @@ const ACTIVE_HASH: &str = "ACTIVE_HASH";
 pub struct Idx {
     version: NonZeroU64,
     active_hash: String,
-    slots: Vec<Frozen>,
+    slots: Vec<FrozenSlot>,
 }
 
-/// Why a text is no IDX, or why one cannot be written.
+/// Why a text is not an IDX, or why one cannot be written.
 #[derive(Debug, Clone, PartialEq, Eq, thiserror::Error)]
+#[expect(missing_docs, reason = "the messages say what each variant and field is")]
 pub enum IdxError {
-    /// The header, a slot or `ACTIVE_HASH` is absent or empty.
     #[error("the IDX has no {0}")]
     Missing(String),
-    /// A key, or a part of the header, occurs twice.
     #[error("the IDX has {0} twice")]
     RepeatedKey(String),
-    /// The header is malformed.
     #[error("the IDX header must be IDX:v=VERSION;n=COUNT, each a whole number from 1")]
     Header,
-    /// A slot lies outside the count in the header.
     #[error("the IDX has a slot {0} that its header does not count")]
     UncountedSlot(String),
-    /// A slot lacks its name or its hash.
     #[error("the IDX slot {0} must be NAME@HASH")]
     MalformedSlot(String),
-    /// Two slots share a name.
     #[error("the IDX has two slots named {0}")]
     RepeatedName(String),
-    /// The text would not read back as it was given.
     #[error("an IDX cannot hold {0:?}: no @, line break or outer space is allowed there")]
     Unwritable(String),
 }
 
 #[derive(Debug, Clone, PartialEq, Eq)]
-struct Frozen {
+struct FrozenSlot {
     name: String,
     /// Any text, though only a lowercase SHA-256 can ever match.
     hash: String,
@@ -64,12 +58,13 @@ impl Idx {
         active_hash: Option<&str>,
         slots: impl IntoIterator<Item = (&'a str, &'a str)>,
     ) -> Result<Self, IdxError> {
-        let freeze = |(name, payload)| Ok(Frozen { name: writable(name)?, hash: hash(payload) });
+        let freeze =
+            |(name, payload)| Ok(FrozenSlot { name: writable(name)?, hash: sha256(payload) });
         let slots: Vec<_> = slots.into_iter().map(freeze).collect::<Result<_, IdxError>>()?;
         let active_hash = if let Some(given) = active_hash {
             writable(given)?
         } else {
-            let bindings: Vec<_> = slots.iter().map(Frozen::to_string).collect();
+            let bindings: Vec<_> = slots.iter().map(FrozenSlot::to_string).collect();
             format!("{:.16}", Digest::of(bindings.join("\n").as_bytes()))
         };
         // Reading it back applies every other rule.
@@ -108,7 +103,7 @@ impl Idx {
             return stray.or_else(|| Some(Mismatch::Order(frozen.join(","), given.join(","))));
         }
         self.slots.iter().zip(&packet.slots).find_map(|(frozen, slot)| {
-            let observed = hash(&slot.payload);
+            let observed = sha256(&slot.payload);
             (observed != frozen.hash)
                 .then(|| Mismatch::Hash(slot.name.clone(), frozen.hash.clone(), observed))
         })
@@ -119,7 +114,8 @@ impl FromStr for Idx {
     type Err = IdxError;
 
     fn from_str(text: &str) -> Result<Self, IdxError> {
-        let text = text.strip_prefix('\u{feff}').unwrap_or(text);
+        // Clients paste the text of a file into a request, with any byte order mark.
+        let text = &*holo_text::decode_verbatim(text.as_bytes()).unwrap_or(text.into());
         let mut fields = unique(lines(text).filter_map(|(_, line)| field(trim(line))))?;
         let header = fields.remove(HEADER).ok_or(IdxError::Missing("header IDX:v=".into()))?;
         let (version, count) = version_and_count(header)?;
@@ -127,12 +123,13 @@ impl FromStr for Idx {
         let (mut slots, mut names) = (Vec::new(), HashSet::new());
         for key in (1..=count.get()).map(|number| format!("S{number}")) {
             let binding = fields.remove(&*key).ok_or(IdxError::Missing(format!("slot {key}")))?;
-            let parts = binding.split_once('@').filter(|it| !it.0.is_empty() && !it.1.is_empty());
+            let parts =
+                binding.split_once('@').filter(|(name, hash)| !name.is_empty() && !hash.is_empty());
             let (name, hash) = parts.ok_or(IdxError::MalformedSlot(key))?;
             if !names.insert(name) {
                 return Err(IdxError::RepeatedName(name.into()));
             }
-            slots.push(Frozen { name: name.into(), hash: hash.into() });
+            slots.push(FrozenSlot { name: name.into(), hash: hash.into() });
         }
         if let Some(&key) = fields.keys().find(|key| is_slot(key)) {
             return Err(IdxError::UncountedSlot(key.into()));
@@ -155,14 +152,10 @@ impl fmt::Display for Idx {
     }
 }
 
-impl fmt::Display for Frozen {
+impl fmt::Display for FrozenSlot {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         write!(f, "{}@{}", self.name, self.hash)
     }
-}
-
-fn hash(payload: &str) -> String {
-    Digest::of(payload.as_bytes()).to_string()
 }
 
 fn writable(text: &str) -> Result<String, IdxError> {

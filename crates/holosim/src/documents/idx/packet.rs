@@ -1,4 +1,4 @@
-//! What is presented to an IDX.
+//! A packet: the named texts that are checked against an IDX.
 
 use std::collections::BTreeMap;
 use std::num::NonZeroU64;
@@ -7,8 +7,7 @@ use serde::{Deserialize, Serialize};
 
 use crate::documents::DocumentError;
 use crate::documents::error::require;
-use crate::json;
-use crate::json::Object;
+use crate::json::{self, Object};
 
 /// The texts that a frozen IDX is asked to admit.
 #[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
@@ -39,7 +38,7 @@ pub struct Slot {
 
 impl Packet {
     /// Reads a packet that has exactly its own fields, from any kind of JSON value.
-    pub fn read(value: &impl Serialize) -> Result<Self, DocumentError> {
+    pub(super) fn read(value: &impl Serialize) -> Result<Self, DocumentError> {
         const RULE: &str = "must not be empty";
         let packet: Self = json::from_value(&json::to_value(value)?)?;
         require(!packet.active_hash.is_empty(), "active_hash", RULE)?;

@@ -1,4 +1,4 @@
-//! The answer of an IDX check.
+//! The receipt that an IDX check returns.
 
 use std::fmt::Display;
 use std::num::NonZeroU64;

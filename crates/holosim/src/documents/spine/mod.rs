@@ -1,4 +1,5 @@
-//! Spines: Markdown files that open with a marker and keep every line on a rail of bars.
+//! Spines: Markdown files that open with a marker and start every line with `|` bars, which
+//! holosim calls a rail.
 
 mod headers;
 mod master_index;

@@ -1,4 +1,4 @@
-//! Checks that every line of a Spine stands on a rail.
+//! Checks that every line of a Spine starts with enough `|` bars.
 
 use std::collections::BTreeMap;
 

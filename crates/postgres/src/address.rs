@@ -1,4 +1,4 @@
-//! A `postgres://` URL, read once. Nothing that is displayed from it holds the password.
+//! Parses a `postgres://` URL. Nothing that is displayed from it holds the password.
 
 use std::path::PathBuf;
 use std::time::Duration;
@@ -6,21 +6,16 @@ use std::{env, fmt};
 
 use percent_encoding::percent_decode_str;
 use tokio_postgres::Config;
-use tokio_postgres::config::Host;
 
+use crate::error::{InvalidUrl, root_cause};
+use crate::hosts::hosts;
 use crate::password;
 use crate::tls::{Mode, Tls};
 
-pub(crate) const DEFAULT_PORT: u16 = 5432;
 /// With its prefix, the name of a table must fit PostgreSQL's 63 bytes.
 const MAX_LEDGER_NAME: usize = 40;
 /// How long a server may leave a connection, or sent bytes, unanswered.
-pub(crate) const PATIENCE: Duration = Duration::from_secs(10);
-
-/// Why a URL names no database. It never repeats the URL.
-#[derive(Debug, Clone, PartialEq, Eq, thiserror::Error)]
-#[error("the PostgreSQL URL is invalid: {0}")]
-pub struct InvalidUrl(pub(crate) String);
+pub(crate) const CONNECT_TIMEOUT: Duration = Duration::from_secs(10);
 
 pub(crate) struct Address {
     pub(crate) config: Config,
@@ -44,10 +39,10 @@ impl Address {
             return Err(invalid("write @, / and ? in a name or password as %40, %2F and %3F"));
         }
         let (base, query) = url.split_once('?').unwrap_or((url, ""));
-        let mut options: Vec<_> = query.split('&').filter(|it| !it.is_empty()).collect();
+        let mut options: Vec<_> = query.split('&').filter(|option| !option.is_empty()).collect();
         let public = without_password(base, &options);
         let mut take = |name: &str| {
-            let at = options.iter().position(|it| it.split('=').next() == Some(name))?;
+            let at = options.iter().position(|option| option.split('=').next() == Some(name))?;
             let value = options.remove(at).split_once('=').map_or("", |(_, value)| value);
             Some(percent_decode_str(value).decode_utf8_lossy().into_owned())
         };
@@ -79,13 +74,16 @@ impl Address {
             config.password(password);
         }
         if config.get_connect_timeout().is_none() {
-            config.connect_timeout(PATIENCE);
+            config.connect_timeout(CONNECT_TIMEOUT);
         }
         if config.get_application_name().is_none() {
             config.application_name("holo");
         }
-        config.ssl_mode(tls.negotiation()).keepalives_idle(PATIENCE).keepalives_interval(PATIENCE);
-        config.tcp_user_timeout(3 * PATIENCE);
+        config
+            .ssl_mode(tls.negotiation())
+            .keepalives_idle(CONNECT_TIMEOUT)
+            .keepalives_interval(CONNECT_TIMEOUT);
+        config.tcp_user_timeout(3 * CONNECT_TIMEOUT);
         Ok(Self { config, tls, ledger, public })
     }
 
@@ -105,7 +103,7 @@ fn without_password(base: &str, options: &[&str]) -> String {
         };
     let is_secret =
         |option: &&str| percent_decode_str(option).decode_utf8_lossy().starts_with("password=");
-    let options: Vec<_> = options.iter().copied().filter(|it| !is_secret(it)).collect();
+    let options: Vec<_> = options.iter().copied().filter(|option| !is_secret(option)).collect();
     if options.is_empty() { base } else { format!("{base}?{}", options.join("&")) }
 }
 
@@ -113,33 +111,17 @@ pub(crate) fn environment(name: &str) -> Option<String> {
     env::var(name).ok().filter(|value| !value.is_empty())
 }
 
-pub(crate) fn host_name(host: &Host) -> String {
-    match host {
-        Host::Tcp(name) => name.clone(),
-        #[cfg(unix)]
-        Host::Unix(dir) => dir.display().to_string(),
-    }
-}
-
-/// The innermost error, which is the one that says what happened.
-pub(crate) fn root_cause(error: &(dyn std::error::Error + 'static)) -> String {
-    let root = std::iter::successors(Some(error), |error| error.source()).last().unwrap_or(error);
-    let refusal = root.downcast_ref::<tokio_postgres::error::DbError>();
-    refusal.map_or_else(|| root.to_string(), |refusal| refusal.message().to_owned())
-}
-
 impl fmt::Display for Address {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         let Self { config, ledger, .. } = self;
-        let place = |(at, host)| {
-            let ports = config.get_ports();
-            let port = ports.get(at).or(ports.first()).unwrap_or(&DEFAULT_PORT);
-            match host_name(host) {
-                name if name.contains(':') => format!("[{name}]:{port}"),
-                name => format!("{}:{port}", name.replace('/', "%2F")),
+        let place = |(name, port): (String, u16)| {
+            if name.contains(':') {
+                format!("[{name}]:{port}")
+            } else {
+                format!("{}:{port}", name.replace('/', "%2F"))
             }
         };
-        let places: Vec<_> = config.get_hosts().iter().enumerate().map(place).collect();
+        let places: Vec<_> = hosts(config).map(place).collect();
         let user = config.get_user().map(|user| format!("{user}@")).unwrap_or_default();
         let database = config.get_dbname().unwrap_or_default();
         write!(f, "postgres://{user}{}/{database}", places.join(","))?;
@@ -152,7 +134,8 @@ mod tests {
     use super::*;
 
     fn show(url: &str) -> String {
-        Address::parse(url, |_| None).map_or_else(|error| error.to_string(), |it| it.to_string())
+        Address::parse(url, |_| None)
+            .map_or_else(|error| error.to_string(), |address| address.to_string())
     }
 
     #[test]

@@ -1,6 +1,6 @@
-//! The ledger on PostgreSQL, for many agents on many hosts.
+//! Keeps the ledger in PostgreSQL, for many agents on many hosts.
 //!
-//! One table holds the log's lines as they would stand in files. Each host mirrors it in a
+//! One table holds the log's lines exactly as files would. Each host mirrors it in a
 //! directory, and reads and searches there. A write locks the log, catches up, checks its
 //! preconditions and appends, all in one transaction.
 //!
@@ -16,12 +16,15 @@
 mod address;
 mod connection;
 mod database;
+mod error;
+mod hosts;
 mod log_connection;
 mod password;
+mod pool;
 #[cfg(feature = "throwaway")]
 pub mod throwaway;
 mod tls;
 mod transaction;
 
-pub use address::InvalidUrl;
 pub use database::Database;
+pub use error::InvalidUrl;

@@ -1,4 +1,4 @@
-//! The statements that holo sends, prepared on one connection.
+//! A connection to the log's table, and all the SQL that holo sends.
 
 use std::time::Duration;
 
@@ -9,13 +9,17 @@ use holo_store::Row;
 use tokio_postgres::Statement;
 
 use crate::address::Address;
-use crate::connection::{Connection, Failure};
-use crate::database::{FORMAT, LOCK_CLASS};
+use crate::connection::Connection;
+use crate::error::Failure;
 
-/// How long the holder of the lock may be silent, or the server about a commit.
-const SILENCE: Duration = Duration::from_mins(1);
+/// The first half of every advisory lock that holo takes: "holo" in ASCII.
+const LOCK_CLASS: i32 = 0x686f_6c6f;
+/// The comment on the table, before the random part of its identity. It names the layout.
+const FORMAT: &str = "holo log 1 ";
+/// How long the holder of the lock may sit idle, and the server may take to answer a commit.
+const IDLE_TIMEOUT: Duration = Duration::from_mins(1);
 
-pub(crate) struct Link {
+pub(crate) struct LogConnection {
     connection: Connection,
     pub(crate) identity: Strand,
     table: String,
@@ -24,7 +28,7 @@ pub(crate) struct Link {
     insert: Statement,
 }
 
-/// Rows on their way, as the columns that `unnest` takes.
+/// Rows to insert, as the columns that `unnest` takes.
 #[derive(Default)]
 pub(crate) struct Rows {
     pub(crate) numbers: Vec<i64>,
@@ -32,14 +36,31 @@ pub(crate) struct Rows {
     lines: Vec<String>,
 }
 
-impl Link {
+/// Creates the table of the log, unless another process has just done so.
+pub(crate) fn create_table(address: &Address) -> Result<(), Failure> {
+    let (connection, table) = (Connection::open(address)?, address.table());
+    // The lines are text, since `jsonb` would not keep the bytes that were hashed.
+    let sql = format!(
+        "DO $$ BEGIN
+            PERFORM pg_advisory_xact_lock({LOCK_CLASS}, 0);
+            CREATE TABLE {table} (
+                n bigint PRIMARY KEY CHECK (n > 0), id bytea NOT NULL UNIQUE, line text NOT NULL
+            );
+            EXECUTE format('COMMENT ON TABLE {table} IS %L', '{FORMAT}' || gen_random_uuid());
+        EXCEPTION WHEN duplicate_table THEN NULL;
+        END $$"
+    );
+    connection.run(None, connection.client.batch_execute(&sql))
+}
+
+impl LogConnection {
     pub(crate) fn open(address: &Address) -> Result<Self, Failure> {
         let (connection, table) = (Connection::open(address)?, address.table());
         let settings = format!(
             "SET idle_in_transaction_session_timeout = {};
              SELECT set_config('synchronous_commit', 'on', false)
              WHERE current_setting('synchronous_commit') = 'off'",
-            SILENCE.as_millis()
+            IDLE_TIMEOUT.as_millis()
         );
         // A restored dump has the same comment, but is another table in another database.
         let describe = format!(
@@ -58,7 +79,7 @@ impl Link {
             client.prepare(&select),
             client.prepare(&insert),
         );
-        let ((), about, select, insert) = connection.run(Some(SILENCE), requests)?;
+        let ((), about, select, insert) = connection.run(Some(IDLE_TIMEOUT), requests)?;
 
         let (comment, oid, database): (Option<&str>, u32, u32) =
             (about.try_get(0)?, about.try_get(1)?, about.try_get(2)?);
@@ -94,7 +115,7 @@ impl Link {
     /// Adds `rows`, then commits if asked to. If the first is refused, the second rolls back.
     pub(crate) fn insert(&self, rows: &Rows, commit: bool) -> Result<(), Failure> {
         let client = &self.connection.client;
-        self.connection.run(Some(SILENCE), async {
+        self.connection.run(Some(IDLE_TIMEOUT), async {
             let commit =
                 async { if commit { client.batch_execute("COMMIT").await } else { Ok(()) } };
             try_join(client.execute(&self.insert, &[&rows.numbers, &rows.ids, &rows.lines]), commit)
@@ -107,7 +128,8 @@ impl Link {
         let sql = format!("UPDATE {} SET line = $2 WHERE id = $1 AND line <> $2", self.table);
         let (id, stripped) = (entry.id().0, entry.clone().strip());
         let (id, line) = (id.as_bytes().as_slice(), stripped.line());
-        self.connection.run(Some(SILENCE), self.connection.client.execute(&sql, &[&id, &line]))?;
+        self.connection
+            .run(Some(IDLE_TIMEOUT), self.connection.client.execute(&sql, &[&id, &line]))?;
         Ok(())
     }
 
@@ -117,7 +139,7 @@ impl Link {
     }
 
     pub(crate) fn roll_back(&self) -> Result<(), Failure> {
-        self.connection.run(Some(SILENCE), self.connection.client.batch_execute("ROLLBACK"))
+        self.connection.run(Some(IDLE_TIMEOUT), self.connection.client.batch_execute("ROLLBACK"))
     }
 }
 
@@ -129,7 +151,7 @@ impl Rows {
     }
 
     /// Whether `found` starts with these rows. Their bodies may have been erased since.
-    pub(crate) fn lead(&self, found: &[Row]) -> bool {
+    pub(crate) fn are_start_of(&self, found: &[Row]) -> bool {
         let id =
             |row: &Row| Some(Entry::parse(row.line.as_bytes()).ok()?.id().0.as_bytes().to_vec());
         found.iter().map_while(id).take(self.ids.len()).eq(self.ids.iter().cloned())

@@ -1,4 +1,4 @@
-//! For tests: a real PostgreSQL server on loopback, which lives as long as its value.
+//! A real PostgreSQL server for tests. It listens on loopback, and is stopped and deleted on drop.
 
 use std::net::TcpListener;
 use std::path::{Path, PathBuf};

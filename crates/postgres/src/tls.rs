@@ -18,7 +18,7 @@ use rustls::{
 use tokio_postgres::config::SslMode;
 use tokio_postgres_rustls::MakeRustlsConnect;
 
-use crate::InvalidUrl;
+use crate::error::InvalidUrl;
 
 /// How much is demanded of the server, from least to most.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
@@ -73,7 +73,11 @@ impl Tls {
             None => Mode::Prefer,
         };
         let mode = mode.filter(|&mode| mode == Mode::Disable || mode > floor).unwrap_or(floor);
-        Ok(Self { mode, roots: roots.filter(|it| !is_system(it)), identity: certificate.zip(key) })
+        Ok(Self {
+            mode,
+            roots: roots.filter(|roots| !is_system(roots)),
+            identity: certificate.zip(key),
+        })
     }
 
     pub(crate) fn negotiation(&self) -> SslMode {

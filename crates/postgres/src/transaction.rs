@@ -1,39 +1,40 @@
-//! One transaction, and how it is seen through when its connection is lost.
+//! One transaction on the log, and how a commit is recovered when its connection is lost.
 
+use std::sync::Arc;
 use std::thread;
 use std::time::{Duration, Instant};
 
 use holo_chain::{Entry, Strand};
 use holo_store::{Error, Row, Session};
 
-use crate::Database;
-use crate::connection::Failure;
-use crate::log_connection::{Link, Rows};
+use crate::error::Failure;
+use crate::log_connection::{LogConnection, Rows};
+use crate::pool::Pool;
 
 /// How long a commit that got no answer waits for the server to come back, and how often it asks.
-const RECOVERY: Duration = Duration::from_secs(30);
-const RETRY: Duration = Duration::from_millis(100);
+const RECOVERY_TIMEOUT: Duration = Duration::from_secs(30);
+const RETRY_INTERVAL: Duration = Duration::from_millis(100);
 
 pub(crate) struct Transaction {
-    database: Database,
-    /// Present until the drop, or until it fails.
-    link: Option<Link>,
+    pool: Arc<Pool>,
+    /// `None` once a request on it has failed.
+    connection: Option<LogConnection>,
     identity: Strand,
     is_locked: bool,
     /// The latest rows, which travel with the commit.
     pending: Rows,
     /// Whether changes were sent ahead of them, and so could not be sent again.
     sent_ahead: bool,
-    /// What was stripped. That can be sent again.
+    /// The entries whose bodies are to be removed. These can be sent again.
     stripped: Vec<Entry>,
 }
 
 impl Transaction {
-    pub(crate) fn new(database: Database, link: Link) -> Self {
+    pub(crate) fn new(pool: Arc<Pool>, connection: LogConnection) -> Self {
         Self {
-            database,
-            identity: link.identity,
-            link: Some(link),
+            pool,
+            identity: connection.identity,
+            connection: Some(connection),
             is_locked: false,
             pending: Rows::default(),
             sent_ahead: false,
@@ -42,67 +43,71 @@ impl Transaction {
     }
 
     /// Does `request`. A connection on which anything failed is not used again.
-    fn ask<T>(&mut self, request: impl FnOnce(&Link) -> Result<T, Failure>) -> Result<T, Failure> {
-        let link = self.link.take().ok_or_else(|| Failure::new("the connection was lost"))?;
-        let answer = request(&link)?;
-        self.link = Some(link);
+    fn request<T>(
+        &mut self,
+        request: impl FnOnce(&LogConnection) -> Result<T, Failure>,
+    ) -> Result<T, Failure> {
+        let connection =
+            self.connection.take().ok_or_else(|| Failure::new("the connection was lost"))?;
+        let answer = request(&connection)?;
+        self.connection = Some(connection);
         Ok(answer)
     }
 
     fn fetch(&mut self, from: u64, lock: bool) -> Result<Vec<Row>, Error> {
-        let mut rows = self.ask(|link| link.rows(from, lock));
+        let mut rows = self.request(|connection| connection.rows(from, lock));
         // A connection may have died while it was idle. Outside the lock, nothing went with it.
         if rows.is_err() && !self.is_locked {
-            self.identity = self.link.insert(self.database.link()?).identity;
-            rows = self.ask(|link| link.rows(from, lock));
+            self.identity = self.connection.insert(self.pool.connect()?).identity;
+            rows = self.request(|connection| connection.rows(from, lock));
         }
         self.is_locked |= lock;
-        rows.map_err(|failure| self.database.unavailable(&failure))
+        rows.map_err(|failure| self.pool.unavailable(&failure))
     }
 
-    fn send(&self, link: &Link) -> Result<(), Failure> {
+    fn send(&self, connection: &LogConnection) -> Result<(), Failure> {
         if self.stripped.is_empty() {
-            return link.insert(&self.pending, true);
+            return connection.insert(&self.pending, true);
         }
-        link.insert(&self.pending, false)?;
-        self.stripped.iter().try_for_each(|entry| link.strip(entry))?;
-        link.insert(&Rows::default(), true)
+        connection.insert(&self.pending, false)?;
+        self.stripped.iter().try_for_each(|entry| connection.strip(entry))?;
+        connection.insert(&Rows::default(), true)
     }
 
-    /// Finds out how a commit that got no answer ended, and makes it again if nothing came between.
-    fn recover(&self, lost: &Failure) -> Result<Link, Error> {
-        let undone = || self.database.unavailable(&format_args!("the connection was lost: {lost}"));
+    /// Finds out how a commit that got no answer ended, and repeats it if nobody has written since.
+    fn recover(&self, lost: &Failure) -> Result<LogConnection, Error> {
+        let undone = || self.pool.unavailable(&format_args!("the connection was lost: {lost}"));
         let (Some(&first), Some(entry)) = (self.pending.numbers.first(), self.pending.last_entry())
         else {
             return Err(undone());
         };
-        let deadline = Instant::now() + RECOVERY;
+        let deadline = Instant::now() + RECOVERY_TIMEOUT;
         loop {
             // The lock is free only once the old transaction has ended, one way or the other.
-            if let Ok(link) = self.database.link()
-                && let Ok(found) = link.rows(first.cast_unsigned(), true)
+            if let Ok(connection) = self.pool.connect()
+                && let Ok(found) = connection.rows(first.cast_unsigned(), true)
             {
-                if self.pending.lead(&found) {
+                if self.pending.are_start_of(&found) {
                     // Only the lock is left to give up, which a lost connection does as well.
-                    let _ = link.roll_back();
-                    return Ok(link);
+                    let _ = connection.roll_back();
+                    return Ok(connection);
                 }
-                if self.sent_ahead || !found.is_empty() || link.identity != self.identity {
+                if self.sent_ahead || !found.is_empty() || connection.identity != self.identity {
                     return Err(undone());
                 }
-                match self.send(&link) {
-                    Ok(()) => return Ok(link),
+                match self.send(&connection) {
+                    Ok(()) => return Ok(connection),
                     Err(failure) if failure.refusal.is_some() => return Err(undone()),
                     Err(_) => {}
                 }
             }
             if Instant::now() > deadline {
-                let (database, id) = (&self.database, entry.id());
+                let (database, id) = (&self.pool.address, entry.id());
                 return Err(Error::InDoubt(format!(
                     "{database} went away during the commit ({lost}), so entry {id:.12} may or may not be written"
                 )));
             }
-            thread::sleep(RETRY);
+            thread::sleep(RETRY_INTERVAL);
         }
     }
 }
@@ -124,8 +129,8 @@ impl Session for Transaction {
         if self.pending.numbers.len() >= Row::PAGE {
             let full = std::mem::take(&mut self.pending);
             self.sent_ahead = true;
-            self.ask(|link| link.insert(&full, false))
-                .map_err(|it| self.database.unavailable(&it))?;
+            self.request(|connection| connection.insert(&full, false))
+                .map_err(|failure| self.pool.unavailable(&failure))?;
         }
         self.pending.push(number, entry);
         Ok(())
@@ -138,21 +143,21 @@ impl Session for Transaction {
 
     fn clear(&mut self) -> Result<(), Error> {
         self.sent_ahead = true;
-        self.ask(Link::clear).map_err(|failure| self.database.unavailable(&failure))
+        self.request(LogConnection::clear).map_err(|failure| self.pool.unavailable(&failure))
     }
 
     fn commit(mut self: Box<Self>) -> Result<(), Error> {
-        let link = self
-            .link
+        let connection = self
+            .connection
             .take()
-            .ok_or_else(|| self.database.unavailable(&"the connection was lost"))?;
-        self.database.put_back(match self.send(&link) {
-            Ok(()) => link,
+            .ok_or_else(|| self.pool.unavailable(&"the connection was lost"))?;
+        self.pool.put_back(match self.send(&connection) {
+            Ok(()) => connection,
             Err(failure) if failure.refusal.is_some() => {
-                return Err(self.database.unavailable(&failure));
+                return Err(self.pool.unavailable(&failure));
             }
             Err(lost) => {
-                drop(link);
+                drop(connection);
                 self.recover(&lost)?
             }
         });
@@ -162,10 +167,10 @@ impl Session for Transaction {
 
 impl Drop for Transaction {
     fn drop(&mut self) {
-        if let Some(link) = self.link.take()
-            && (!self.is_locked || link.roll_back().is_ok())
+        if let Some(connection) = self.connection.take()
+            && (!self.is_locked || connection.roll_back().is_ok())
         {
-            self.database.put_back(link);
+            self.pool.put_back(connection);
         }
     }
 }

@@ -1,4 +1,4 @@
-//! The budget kernel on one core, with items that all reach the seventh decision.
+//! Times the budget kernel on one core, with items that all reach the seventh decision.
 
 use std::hint::black_box;
 use std::time::Instant;
@@ -9,7 +9,7 @@ use holo_budget::{
     State, Transport,
 };
 
-use crate::measure::{Sample, interleave, own_peak};
+use crate::measure::{Sample, interleave, met, own_peak};
 
 const ROUNDS: usize = 7;
 const TARGET_PER_SECOND: f64 = 1e6;
@@ -42,7 +42,7 @@ pub(crate) fn run(count: usize) -> Result<()> {
     let [kernel, parsing] =
         interleave(ROUNDS, |_| decide(&pack, &items, &scopes, count), |_| parse(&lines, count))?;
     let rate = f64::from(u32::try_from(count)?) / kernel.time.as_secs_f64();
-    let verdict = if rate >= TARGET_PER_SECOND { "met" } else { "MISSED" };
+    let verdict = met(rate >= TARGET_PER_SECOND);
     let (time, base) = (kernel.time, parsing.time);
     println!(
         "| seven decisions, {count} items: {rate:.0} a second | {time:.1?} | {} MiB | parsing them from \

@@ -1,4 +1,4 @@
-//! Checking an instruction file, beside the git commands that any such check would need.
+//! Times checking an instruction file, against the git commands that any such check would need.
 
 use std::fmt::Write;
 use std::fs::{self, File};
@@ -8,7 +8,7 @@ use std::process::Command;
 use anyhow::Result;
 
 use crate::measure::{Sample, Target, interleave, print_row, time};
-use crate::repository::Repository;
+use crate::repository::{Repository, source_path};
 
 const ROUNDS: usize = 5;
 const NOTES: usize = 40;
@@ -43,7 +43,7 @@ fn history(commits: usize) -> Result<String> {
         writeln!(stream, "commit refs/heads/main")?;
         writeln!(stream, "committer bench <bench@example.com> {} +0000\ndata 0", commit + 1)?;
         let edited = if commit == 0 { 0..commits } else { commit * 3..commit * 3 + 3 };
-        let sources = edited.map(|n| (name(n % commits), source(n % commits, commit)));
+        let sources = edited.map(|n| (source_path(n % commits), source(n % commits, commit)));
         let period = commits.div_ceil(REVISIONS);
         let notes =
             (commit % period == 0).then(|| ("CLAUDE.md".to_owned(), notes(commit / period + 1)));
@@ -52,10 +52,6 @@ fn history(commits: usize) -> Result<String> {
         }
     }
     Ok(stream)
-}
-
-fn name(n: usize) -> String {
-    format!("src/{}/module_{n}.py", n / 20)
 }
 
 fn source(n: usize, revision: usize) -> String {
@@ -70,6 +66,7 @@ fn source(n: usize, revision: usize) -> String {
 
 /// Each note also names something that never existed, which takes the whole search to rule out.
 fn notes(revision: usize) -> String {
-    let note = |n| format!("- `handle_{n}_1()` in `{}` wraps `vendor_call_{n}()`.\n", name(n));
+    let note =
+        |n| format!("- `handle_{n}_1()` in `{}` wraps `vendor_call_{n}()`.\n", source_path(n));
     (0..NOTES * revision / REVISIONS).map(note).collect()
 }

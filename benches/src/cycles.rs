@@ -1,7 +1,6 @@
-//! A wake on the durable host, after 100 cycles and after many: its operations, time and memory.
+//! Measures the operations, time and memory of one wake, after 100 cycles and after many.
 
 use std::path::Path;
-use std::process::Command;
 use std::sync::Arc;
 use std::sync::atomic::Ordering::Relaxed;
 use std::sync::atomic::{AtomicBool, AtomicUsize};
@@ -13,7 +12,7 @@ use holo_cycle::Counts;
 use holo_disk::{Device, Disk, Op};
 use holo_ledger::{Ledger, Workspace};
 
-use crate::measure::{Sample, Target, interleave, own_kib, print_row, time};
+use crate::measure::{Target, interleave, met, own_kib, print_row};
 use crate::repository::Repository;
 
 const EARLY: u64 = 100;
@@ -25,7 +24,7 @@ const SLACK_KIB: u64 = 1024;
 #[derive(Default)]
 struct Meter {
     operations: AtomicUsize,
-    is_hurrying: AtomicBool,
+    skips_syncs: AtomicBool,
 }
 
 /// What one wake costs an engine that has stayed open all along.
@@ -39,15 +38,14 @@ impl Device for Meter {
     fn apply(&self, op: Op<'_>) -> io::Result<()> {
         self.operations.fetch_add(1, Relaxed);
         let is_sync = matches!(op, Op::Sync(_) | Op::SyncAll(_) | Op::SyncDir(_));
-        if is_sync && self.is_hurrying.load(Relaxed) { Ok(()) } else { op.perform() }
+        if is_sync && self.skips_syncs.load(Relaxed) { Ok(()) } else { op.perform() }
     }
 }
 
 pub(crate) fn run(holo: &Path, cycles: u64) -> Result<()> {
-    let (old, young) = (prepare(holo)?, prepare(holo)?);
-    age(&young, [EARLY])?;
-    let [(early, early_kib), (late, late_kib)] = age(&old, [EARLY, cycles.max(2 * EARLY)])?;
-    let verdict = |met| if met { "met" } else { "MISSED" };
+    let (long, short) = (prepare(holo)?, prepare(holo)?);
+    run_cycles(&short, [EARLY])?;
+    let [(early, early_kib), (late, late_kib)] = run_cycles(&long, [EARLY, cycles.max(2 * EARLY)])?;
     let shown = |Cost { store, files }: &Cost| {
         format!("{} reads, {} writes, {files} file operations", store.reads, store.writes)
     };
@@ -55,17 +53,16 @@ pub(crate) fn run(holo: &Path, cycles: u64) -> Result<()> {
         "| one wake after {cycles} cycles: {} | | | after {EARLY}: {} | | | the same: {} |",
         shown(&late),
         shown(&early),
-        verdict(late == early),
+        met(late == early),
     );
     if let (Some(early), Some(late)) = (early_kib, late_kib) {
         println!(
             "| resident after {cycles} cycles in one process | | {late} KiB | after {EARLY}: {early} \
              KiB | | | within {SLACK_KIB} KiB: {} |",
-            verdict(late <= early + SLACK_KIB),
+            met(late <= early + SLACK_KIB),
         );
     }
-    let samples =
-        interleave(ROUNDS, |_| call(holo, &old, &["wake"]), |_| call(holo, &young, &["wake"]))?;
+    let samples = interleave(ROUNDS, |_| long.holo(&["wake"]), |_| short.holo(&["wake"]))?;
     let against = format!("after {EARLY} ({} MiB)", samples[1].peak_bytes >> 20);
     print_row(&format!("`holo wake` after {cycles} cycles"), &against, samples, Target::None);
     Ok(())
@@ -75,15 +72,15 @@ pub(crate) fn run(holo: &Path, cycles: u64) -> Result<()> {
 fn prepare(holo: &Path) -> Result<Repository> {
     let repository = Repository::new(holo)?;
     fs::write(repository.path("app.toml"), "port = 8080")?;
-    call(holo, &repository, &["remember", "The port is 8080", "--cite", "app.toml#port"])?;
-    call(holo, &repository, &["key", "new", "--no-passphrase"])?;
-    call(holo, &repository, &["policy", "set"])?;
+    repository.holo(&["remember", "The port is 8080", "--cite", "app.toml#port"])?;
+    repository.holo(&["key", "new", "--no-passphrase"])?;
+    repository.holo(&["policy", "set"])?;
     fs::write(repository.path("app.toml"), "port = 9090")?;
     Ok(repository)
 }
 
 /// Wakes until each number of cycles has run, and measures there.
-fn age<const N: usize>(
+fn run_cycles<const N: usize>(
     repository: &Repository,
     marks: [u64; N],
 ) -> Result<[(Cost, Option<u64>); N]> {
@@ -92,9 +89,9 @@ fn age<const N: usize>(
     let mut waker = Waker::new(&ledger, wake::home(&ledger)?.on(Disk::on(meter.clone())).open()?);
     let mut measured = Vec::new();
     for mark in marks {
-        meter.is_hurrying.store(true, Relaxed);
+        meter.skips_syncs.store(true, Relaxed);
         while waker.wake(None)?.cycle.0 < mark {}
-        meter.is_hurrying.store(false, Relaxed);
+        meter.skips_syncs.store(false, Relaxed);
         let mut costs = Vec::new();
         for _ in 0..3 {
             waker.take_counts();
@@ -108,11 +105,4 @@ fn age<const N: usize>(
     }
     waker.stop()?;
     measured.try_into().map_err(|_| anyhow::anyhow!("a mark was not measured"))
-}
-
-/// Runs `holo` with a configuration directory of its own, so that no key of the user's is touched.
-fn call(holo: &Path, repository: &Repository, args: &[&str]) -> Result<Sample> {
-    let mut command = Command::new(holo);
-    command.args(args).current_dir(repository.path(""));
-    time(command.env("HOLO_CONFIG_DIR", repository.path(".git/config.d")).env_remove("HOLO_STORE"))
 }

@@ -1,4 +1,4 @@
-//! A large ledger beside a small one, and beside hashing its bytes.
+//! Times commands on a large ledger, against a small one and against hashing its bytes.
 
 use std::path::Path;
 use std::time::Instant;

@@ -59,7 +59,7 @@ enum Group {
 fn main() -> Result<()> {
     let Options { holo, groups, shrink, rows } = Options::parse();
     if rows {
-        return groups.iter().try_for_each(|it| it.run(&holo.canonicalize()?, shrink.max(1)));
+        return groups.iter().try_for_each(|group| group.run(&holo.canonicalize()?, shrink.max(1)));
     }
     measure::print_heading();
     // Each has its own process: memory that one had used would hide growth in the next, and count

@@ -1,4 +1,4 @@
-//! The MCP server's rows, which are timed through the official client and so by a script.
+//! Times the MCP server. That needs the official client, so a script does it.
 
 use std::path::Path;
 use std::process::Command;

@@ -1,4 +1,4 @@
-//! Interleaved runs, their medians, and the table.
+//! Times interleaved runs, takes their medians, and prints the table.
 
 use std::fs;
 use std::process::{Command, Stdio};
@@ -24,12 +24,12 @@ pub(crate) enum Target {
 
 /// Runs a process to its end, which must be a success.
 pub(crate) fn time(command: &mut Command) -> Result<Sample> {
-    let said = tempfile::NamedTempFile::new()?;
-    command.stdout(Stdio::null()).stderr(said.reopen()?);
+    let stderr = tempfile::NamedTempFile::new()?;
+    command.stdout(Stdio::null()).stderr(stderr.reopen()?);
     let start = Instant::now();
     let used = command.spawn()?.wait4()?;
     let time = start.elapsed();
-    ensure!(used.status.success(), "{command:?} failed: {}", fs::read_to_string(&said)?);
+    ensure!(used.status.success(), "{command:?} failed: {}", fs::read_to_string(&stderr)?);
     Ok(Sample { time, peak_bytes: used.rusage.maxrss })
 }
 
@@ -66,6 +66,11 @@ pub(crate) fn median(mut samples: Vec<Sample>) -> Sample {
     Sample { peak_bytes, ..samples[samples.len() / 2] }
 }
 
+/// How the table says whether a target is met.
+pub(crate) fn met(is_met: bool) -> &'static str {
+    if is_met { "met" } else { "MISSED" }
+}
+
 pub(crate) fn print_heading() {
     println!("| Measured | Time | Peak | Baseline | Time | Ratio | Target |");
     println!("|---|--:|--:|---|--:|--:|---|");
@@ -78,16 +83,15 @@ pub(crate) fn print_row(
     target: Target,
 ) {
     let ratio = subject.time.div_duration_f64(baseline.time);
-    let verdict = |met| if met { "met" } else { "MISSED" };
     let (ratio, target) = match target {
         Target::AtMost(most) => {
-            (format!("{ratio:.2}x"), format!("at most {most}x: {}", verdict(ratio <= most)))
+            (format!("{ratio:.2}x"), format!("at most {most}x: {}", met(ratio <= most)))
         }
         Target::Faster(least) => {
             let speedup = ratio.recip();
             (
                 format!("{speedup:.0}x faster"),
-                format!("at least {least}x: {}", verdict(speedup >= least)),
+                format!("at least {least}x: {}", met(speedup >= least)),
             )
         }
         Target::None => (format!("{ratio:.2}x"), "none".to_owned()),

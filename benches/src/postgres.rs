@@ -1,4 +1,4 @@
-//! Sixteen writers on one PostgreSQL ledger, beside bare inserts of rows of the same size.
+//! Times sixteen writers on one PostgreSQL ledger, against bare inserts of rows of the same size.
 
 use std::thread;
 use std::time::Instant;
@@ -91,7 +91,7 @@ fn race<W: Send>(
             scope.spawn(move || (0..turns).try_for_each(|n| write(writer, at * turns + n)))
         };
         let running: Vec<_> = writers.iter_mut().enumerate().map(spawn).collect();
-        running.into_iter().try_for_each(|it| it.join().expect("a writer does not panic"))
+        running.into_iter().try_for_each(|writer| writer.join().expect("a writer does not panic"))
     })?;
     Ok(Sample { time: start.elapsed() / u32::try_from(WRITERS * turns)?, peak_bytes: own_peak() })
 }

@@ -63,9 +63,16 @@ impl Repository {
         time(Command::new("sha256sum").args(segments.collect::<Result<Vec<_>>>()?))
     }
 
+    /// Runs with a configuration directory of its own, so that no key of the user's is touched.
     fn command(&self, args: &[&str]) -> Command {
         let mut command = Command::new(&self.holo);
         command.args(args).current_dir(&self.dir).env_remove("HOLO_STORE");
+        command.env("HOLO_CONFIG_DIR", self.path(".git/config.d"));
         command
     }
+}
+
+/// The path of the `n`th source file in a generated tree.
+pub(crate) fn source_path(n: usize) -> String {
+    format!("src/{}/module_{n}.py", n / 20)
 }

@@ -1,4 +1,4 @@
-//! The packet beside `git status`, which also has to look at every file.
+//! Times `holo resume` against `git status`, which also has to look at every file.
 
 use std::path::Path;
 use std::time::Duration;
@@ -8,7 +8,7 @@ use anyhow::{Result, ensure};
 use serde_json::json;
 
 use crate::measure::{Sample, Target, interleave, print_row};
-use crate::repository::Repository;
+use crate::repository::{Repository, source_path};
 
 /// Five citations a file: all of it, one line, three lines and two definitions.
 const SELECTORS: [&str; 5] = ["", ":2", ":5-7", "::handler_3", "::handler_9"];
@@ -38,7 +38,7 @@ pub(crate) fn after_switch(holo: &Path, cited: usize, files: usize) -> Result<()
     tree.git("switch -qc other")?;
     (0..files).step_by(10).try_for_each(|n| write(&tree, n, 1))?;
     for n in (1..cited).step_by(100) {
-        fs::rename(tree.path(&name(n)), tree.path(&format!("moved_{n}.py")))?;
+        fs::rename(tree.path(&source_path(n)), tree.path(&format!("moved_{n}.py")))?;
     }
     tree.git("add -A")?;
     tree.git("commit -qm other")?;
@@ -70,7 +70,7 @@ fn cited_tree(holo: &Path, cited: usize, files: usize, copies: usize) -> Result<
     (0..files).try_for_each(|n| write(&tree, n, 0))?;
     tree.git("add -A")?;
     tree.git("commit -qm files")?;
-    let targets = (0..cited).flat_map(|n| SELECTORS.map(|selector| name(n) + selector));
+    let targets = (0..cited).flat_map(|n| SELECTORS.map(|selector| source_path(n) + selector));
     let notes = targets.flat_map(|cite| std::iter::repeat_n(cite, copies)).enumerate().map(|(n, cite)| {
         json!({"text": format!("Handler {n} checks the request before it touches the database"), "cite": [cite]})
     });
@@ -86,10 +86,6 @@ fn settle(tree: &Repository) -> Result<()> {
     resume(tree).map(drop)
 }
 
-fn name(n: usize) -> String {
-    format!("src/{}/module_{n}.py", n / 20)
-}
-
 /// Twenty functions, of which `edit` changes the fourth.
 fn write(tree: &Repository, n: usize, edit: usize) -> Result<()> {
     let function = |f: usize| {
@@ -99,5 +95,5 @@ fn write(tree: &Repository, n: usize, edit: usize) -> Result<()> {
         )
     };
     fs::create_dir_all(tree.path(&format!("src/{}", n / 20)))?;
-    Ok(fs::write(tree.path(&name(n)), (0..20).map(function).collect::<String>())?)
+    Ok(fs::write(tree.path(&source_path(n)), (0..20).map(function).collect::<String>())?)
 }

@@ -1,4 +1,4 @@
-//! Syncing ten new entries on a large ledger, beside the same on a small one.
+//! Times syncing ten new entries on a large ledger, against the same on a small one.
 
 use std::path::Path;
 
@@ -31,11 +31,14 @@ pub(crate) fn run(holo: &Path, entries: usize) -> Result<()> {
 
     let compare = |name: &str, run: &dyn Fn(&Team, &str) -> Result<Sample>| -> Result<()> {
         let batch = |round| format!("{name} {round}");
-        let samples =
-            interleave(ROUNDS, |it| run(&large, &batch(it)), |it| run(&small, &batch(it)))?;
+        let samples = interleave(
+            ROUNDS,
+            |round| run(&large, &batch(round)),
+            |round| run(&small, &batch(round)),
+        )?;
         let name = format!("`sync`: {name} {NEW} at {entries}");
         print_row(&name, &format!("the same at {SMALL}"), samples, TARGET);
-        large.check_level().and(small.check_level())
+        large.ensure_in_sync().and(small.ensure_in_sync())
     };
     compare("pushing", &|team, batch| Ok(team.through_git(batch)?[0]))?;
     compare("pulling", &|team, batch| Ok(team.through_git(batch)?[1]))?;
@@ -68,7 +71,7 @@ impl Team {
         Ok([self.author.holo(&["sync"])?, self.reader.holo(&["sync"])?])
     }
 
-    fn check_level(&self) -> Result<()> {
+    fn ensure_in_sync(&self) -> Result<()> {
         let store = self.author.path(".git/holo");
         let left = self.reader.json(&["sync", "--pull-only", &store.to_string_lossy()])?;
         ensure!(left["received"] == 0 && left["unsent"] == 0, "the timed syncs left work: {left}");

@@ -1,4 +1,4 @@
-//! The coding agents that holo knows how to join.
+//! The coding agents that holo can be set up in.
 
 use std::fmt;
 

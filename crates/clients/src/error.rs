@@ -24,7 +24,7 @@ pub enum Error {
     NoHome,
 }
 
-/// What keeps a file from being edited safely.
+/// Why a file cannot be edited safely.
 #[derive(Debug, PartialEq, Eq, thiserror::Error)]
 #[non_exhaustive]
 #[expect(missing_docs, reason = "the messages say what each variant and field is")]

@@ -1,10 +1,10 @@
-//! What each client needs, and in which file. Everything that differs between clients is here.
+//! Lists the parts of each client's setup, and the file that each goes in.
 
 use std::path::{Path, PathBuf};
 
-use crate::edit::{Block, Dialect, JsonHook, JsonServer, TomlServer};
+use crate::edit::{Block, Dialect, JsonHook, JsonServer, PROGRAM, TomlServer};
 use crate::hook::Event;
-use crate::part::{PROGRAM, Part, Role};
+use crate::part::{Part, Role};
 use crate::{Client, Error, Reach, Site};
 
 const GUIDANCE: &str = include_str!("guidance.md");

@@ -1,4 +1,4 @@
-//! Wires holo into coding agents: their configuration files and their hooks.
+//! Sets holo up in coding agents: edits their configuration files, and answers their hooks.
 //!
 //! A [`Plan`] adds holo to a [`Client`]'s files or takes it out, [`Wiring`] reports what is there,
 //! and [`hook`] answers the client when it calls. `docs/guide/agents.md` lists the files.

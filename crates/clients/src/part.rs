@@ -1,4 +1,4 @@
-//! One piece of a setup, in one file.
+//! One part of a setup, such as a hook, and the file that it goes in.
 
 use std::fmt;
 use std::path::PathBuf;
@@ -6,10 +6,6 @@ use std::path::PathBuf;
 use serde::Serialize;
 
 use crate::edit::Edit;
-
-/// The command that clients run, and the name of its MCP server. It is found on the `PATH`,
-/// because a committed file has to work on every teammate's machine.
-pub(crate) const PROGRAM: &str = "holo";
 
 /// What a piece of a setup is for.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize)]

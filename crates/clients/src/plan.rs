@@ -1,4 +1,5 @@
-//! Works out every change to a client's files first, so that a refusal leaves all of them alone.
+//! Plans and applies the changes to a client's files. All are worked out before any is made, so a
+//! refusal leaves every file alone.
 
 use std::fs;
 use std::path::PathBuf;
@@ -111,7 +112,8 @@ impl Plan {
         let by_file = parts.chunk_by(|a, b| a.path == b.path);
         let steps = by_file.map(|parts| Step::new(parts, site, operation));
         let steps = steps.collect::<Result<Vec<_>, _>>()?;
-        for Step { file, change, .. } in steps.iter().filter(|it| it.change.action != Action::Keep)
+        for Step { file, change, .. } in
+            steps.iter().filter(|step| step.change.action != Action::Keep)
         {
             if file.is_read_only() {
                 return Err(Error::ReadOnly(change.path.clone().into()));

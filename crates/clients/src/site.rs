@@ -37,12 +37,12 @@ impl Site {
         Self { root: workspace.root().to_owned(), git_dir, git, homes, store: None, syncs: false }
     }
 
-    /// Has the server and the hooks use the store at this absolute path, not the workspace's own.
+    /// Makes the server and the hooks use the store at this absolute path, not the workspace's own.
     pub fn with_store(self, store: PathBuf) -> Self {
         Self { store: Some(store), ..self }
     }
 
-    /// Has the hooks start a sync in the background, those that are there already too.
+    /// Makes the hooks start a sync in the background, including hooks that are already installed.
     pub fn syncing(self) -> Self {
         Self { syncs: true, ..self }
     }

@@ -2,8 +2,8 @@
 
 use std::path::Path;
 
-use crate::edit::{Found, TextFile};
-use crate::part::{PROGRAM, Part};
+use crate::edit::{Found, PROGRAM, TextFile};
+use crate::part::Part;
 use crate::{Client, Error, Reach, Role, Site, layout};
 
 /// A setup that was found.
@@ -54,7 +54,7 @@ impl Wiring {
                     // Guidance alone is no sign of this client: several read the same file.
                     is_set_up |= !matches!(part.role, Role::Guidance | Role::Exclusion);
                     wiring.present.push(part.role);
-                    if let Some(program) = program.filter(|it| !can_run(it, &site.root)) {
+                    if let Some(program) = program.filter(|program| !can_run(program, &site.root)) {
                         wiring.report(Fault::NoProgram(program));
                     }
                 }

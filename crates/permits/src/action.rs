@@ -1,4 +1,4 @@
-//! The closed list of things that a permit can allow.
+//! The actions that a permit can allow.
 
 use std::fmt;
 use std::str::FromStr;
@@ -55,7 +55,7 @@ actions! {
 
 /// A name that no [`Action`] has.
 #[derive(Debug, Clone, PartialEq, Eq, thiserror::Error)]
-#[error("expected one of {}", Action::ALL.iter().map(|it| it.name()).collect::<Vec<_>>().join(", "))]
+#[error("expected one of {}", Action::ALL.iter().map(|action| action.name()).collect::<Vec<_>>().join(", "))]
 pub struct UnknownAction;
 
 impl FromStr for Action {

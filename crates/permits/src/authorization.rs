@@ -1,4 +1,5 @@
-//! From a genuine permit to the authority for one act.
+//! Checks that a signed permit covers one attempted action, which is the only way to get an
+//! [`Authorization`].
 
 use holo_chain::Strand;
 use holo_identity::Digest;
@@ -6,7 +7,7 @@ use jiff::Timestamp;
 
 use crate::{Action, Given, PublicKey, Refusal, Statement};
 
-/// A statement that a trusted key signed. It may still be for something else, late or spent.
+/// A statement that a trusted key signed. It may still be for another action, expired or used up.
 #[derive(Debug, Clone, PartialEq, Eq)]
 pub struct Genuine {
     pub(crate) id: Digest,
@@ -95,7 +96,7 @@ impl Authorization {
         self.0.statement.action
     }
 
-    /// What it is allowed on.
+    /// The digest of what the action is allowed on.
     pub fn target(&self) -> Digest {
         self.0.statement.target
     }

@@ -40,7 +40,7 @@ pub fn wrap(payload_type: &str, payload: &[u8], key: &PublicKey, signature: &[u8
 pub fn parse(json: &[u8]) -> Result<Envelope, Refusal> {
     let envelope = holo_identity::parse(json).map_err(refusal)?;
     // serde would also fill a struct from an array.
-    exactly(&envelope, &holo_identity::canonicalize(json).map_err(refusal)?)?;
+    require_canonical(&envelope, &holo_identity::canonicalize(json).map_err(refusal)?)?;
     Ok(envelope)
 }
 
@@ -55,7 +55,9 @@ pub fn open(envelope: &Envelope, expected: &str, trusted: &TrustedKeys) -> Resul
     if !(1..=MAX_SIGNATURES).contains(&signatures.len()) {
         return Err(Refusal::Malformed(format!("it must have 1 to {MAX_SIGNATURES} signatures")));
     }
-    let known = signatures.iter().filter_map(|it| Some((trusted.get(&it.keyid)?, &it.sig)));
+    let known = signatures
+        .iter()
+        .filter_map(|signature| Some((trusted.get(&signature.keyid)?, &signature.sig)));
     let mut known = known.peekable();
     if known.peek().is_none() {
         return Err(Refusal::UnknownKey(signatures[0].keyid.chars().take(60).collect()));
@@ -71,21 +73,23 @@ pub fn open(envelope: &Envelope, expected: &str, trusted: &TrustedKeys) -> Resul
     Ok(Opened { payload, signer: signer.clone() })
 }
 
-/// Reads a payload that has one spelling only: the canonical form of a `T`.
-pub(crate) fn closed<T: Serialize + DeserializeOwned>(payload: &[u8]) -> Result<T, Refusal> {
+/// Reads a payload, which must be exactly the canonical form of a `T`.
+pub(crate) fn parse_canonical<T: Serialize + DeserializeOwned>(
+    payload: &[u8],
+) -> Result<T, Refusal> {
     let value = holo_identity::parse(payload).map_err(refusal)?;
-    exactly(&value, payload)?;
+    require_canonical(&value, payload)?;
     Ok(value)
 }
 
-fn exactly(value: &impl Serialize, bytes: &[u8]) -> Result<(), Refusal> {
+fn require_canonical(value: &impl Serialize, bytes: &[u8]) -> Result<(), Refusal> {
     let same = to_canonical(value).map_err(refusal)? == bytes;
     same.then_some(()).ok_or_else(|| Refusal::Malformed("it is not in canonical form".into()))
 }
 
 fn refusal(error: JsonError) -> Refusal {
     let message = error.to_string();
-    // serde tells of an unknown field in words alone.
+    // serde reports an unknown field only in its message.
     let field = message.strip_prefix("unknown field `").and_then(|rest| rest.split_once('`'));
     match (error, field) {
         (JsonError::Shape(_), Some((name, _))) => Refusal::ExtraField(name.to_owned()),

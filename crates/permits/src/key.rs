@@ -27,7 +27,7 @@ pub struct TrustedKeys(Vec<PublicKey>);
 #[derive(Debug, Clone, PartialEq, Eq, thiserror::Error)]
 #[non_exhaustive]
 pub enum InvalidKey {
-    /// It is the other half.
+    /// It is a private key.
     #[error("it is a private key")]
     Private,
     /// It is an SSH key of this other kind.
@@ -44,7 +44,10 @@ pub enum InvalidKey {
 impl PublicKey {
     /// Takes the 32 bytes of a key. The comment is kept to one line.
     pub fn new(bytes: [u8; 32], comment: &str) -> Result<Self, InvalidKey> {
-        VerifyingKey::from_bytes(&bytes).ok().filter(|it| !it.is_weak()).ok_or(InvalidKey::Weak)?;
+        VerifyingKey::from_bytes(&bytes)
+            .ok()
+            .filter(|key| !key.is_weak())
+            .ok_or(InvalidKey::Weak)?;
         Ok(Self { bytes, comment: comment.split_whitespace().collect::<Vec<_>>().join(" ") })
     }
 
@@ -53,14 +56,9 @@ impl PublicKey {
         format!("SHA256:{}", Base64Unpadded::encode_string(Digest::of(&self.wire()).as_bytes()))
     }
 
-    /// Whose it is said to be.
+    /// The comment, which usually names its owner and is not checked.
     pub fn comment(&self) -> &str {
         &self.comment
-    }
-
-    /// The raw key.
-    pub fn as_bytes(&self) -> &[u8; 32] {
-        &self.bytes
     }
 
     pub(crate) fn signed(&self, message: &[u8], signature: &[u8]) -> bool {
@@ -88,7 +86,9 @@ impl TrustedKeys {
     /// Adds `key`. Returns whether it is new.
     pub fn insert(&mut self, key: PublicKey) -> bool {
         let is_new = self.0.iter().all(|known| known.bytes != key.bytes);
-        self.0.extend(is_new.then_some(key));
+        if is_new {
+            self.0.push(key);
+        }
         is_new
     }
 }

@@ -2,7 +2,7 @@
 //!
 //! A [`Permit`] is bytes that anyone can make. [`Permit::verify`] shows that a trusted key signed
 //! them, and [`Genuine::authorize`] that they cover one [`Attempt`]. Nothing else makes an
-//! [`Authorization`]. Remembering each use is the caller's part; `holo-ledger` does it.
+//! [`Authorization`]. The caller has to record each use, as `holo-ledger` does.
 //!
 //! ```
 //! use holo_permits::{Permit, Refusal, TrustedKeys};

@@ -1,4 +1,5 @@
-//! Which command lines a guard's pattern covers. This catches honest spellings, and is no sandbox.
+//! Matches a guard's pattern against a command line. It catches the ordinary ways of writing a
+//! command, and is not a sandbox.
 
 use std::str::FromStr;
 
@@ -113,10 +114,10 @@ fn subcommand(mut arguments: &[String]) -> Option<&str> {
 /// `-rf` is also found in `-fr` and in `-r -f`, and `--tag` in `--tag=x`.
 fn has_option(arguments: &[String], option: &str) -> bool {
     let letters = |word: &'_ str| {
-        let letters = word.strip_prefix('-').filter(|it| it.chars().all(char::is_alphabetic));
+        let letters = word.strip_prefix('-').filter(|rest| rest.chars().all(char::is_alphabetic));
         letters.unwrap_or_default().to_owned()
     };
-    let (wanted, given) = (letters(option), arguments.iter().map(|it| letters(it)));
+    let (wanted, given) = (letters(option), arguments.iter().map(|word| letters(word)));
     let given: String = given.collect();
     let is_it = |word: &String| {
         glob(option, word) || word.split_once('=').is_some_and(|(key, _)| glob(option, key))

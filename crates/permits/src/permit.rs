@@ -1,4 +1,4 @@
-//! A permit as it arrives: well formed, and otherwise unchecked.
+//! A permit as read from a file, before its signature has been checked.
 
 use holo_identity::Digest;
 
@@ -51,7 +51,7 @@ impl TryFrom<Envelope> for Permit {
 }
 
 fn statement(payload: &[u8]) -> Result<Statement, Refusal> {
-    let statement: Statement = dsse::closed(payload)?;
+    let statement: Statement = dsse::parse_canonical(payload)?;
     if statement.expires < statement.not_before {
         return Err(Refusal::Malformed("it expires before it starts".into()));
     }

@@ -1,4 +1,4 @@
-//! Why a signed document does not count.
+//! The reasons for which a permit or another signed document is refused.
 
 use holo_chain::{EntryId, Strand};
 use holo_codes::ErrorCode;

@@ -1,4 +1,5 @@
-//! A signature over a ledger's head. Each id covers all before it, so it vouches for the whole past.
+//! A seal: a signature over a ledger's head. Each entry's id covers all the entries before it, so
+//! a seal vouches for the whole history.
 
 use std::collections::BTreeSet;
 
@@ -27,7 +28,7 @@ impl Seal {
     /// The seal in `envelope` and the trusted key that signed it.
     pub fn open(envelope: &Envelope, trusted: &TrustedKeys) -> Result<(Self, PublicKey), Refusal> {
         let opened = dsse::open(envelope, Self::TYPE, trusted)?;
-        Ok((dsse::closed(&opened.payload)?, opened.signer))
+        Ok((dsse::parse_canonical(&opened.payload)?, opened.signer))
     }
 
     /// The sealed entries that a log lacks, given that it verifies and admits `lost` to be gone.

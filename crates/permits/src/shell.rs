@@ -1,5 +1,8 @@
 //! Finds the simple commands in a line of POSIX shell. It expands nothing and refuses nothing:
 //! a line that a shell would reject is read as far as it goes.
+//!
+//! A shell runs the lines before a syntax error, so a guard has to see them. `brush-parser` returns
+//! only the error, and needs more packages than `holo-verify` may have.
 
 use std::mem;
 

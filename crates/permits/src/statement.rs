@@ -1,4 +1,4 @@
-//! What the signer of a permit says.
+//! The terms that a permit's signer states, and the digests that name a command as its target.
 
 use std::collections::BTreeMap;
 use std::num::NonZeroU32;

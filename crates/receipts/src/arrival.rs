@@ -1,4 +1,5 @@
-//! Whether a checkout has had the work that an entry was written on. Never stored as an input.
+//! Whether the work that an entry was written on has reached a checkout. This is computed, never
+//! read from the ledger.
 
 use serde::{Deserialize, Serialize};
 

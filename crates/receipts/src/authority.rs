@@ -1,4 +1,5 @@
-//! The records of what became of a permit. They are history: `holo-permits` decides what one allows.
+//! The records of a permit's use and revocation. They are only history: `holo-permits` decides what
+//! a permit allows.
 
 use serde::{Deserialize, Serialize};
 

@@ -1,7 +1,8 @@
-//! What a citation keeps of a passage, a definition or a value, to know it again later.
+//! What a citation stores of a passage, a definition or a value, in order to recognise it later.
 //!
 //! Of the text around what is cited it keeps only a few bits, too few to confirm a guess at it.
-//! Release 0.1.0 kept whole digests of that text and no `context`, and its citations still open.
+//! Release 0.1.0 kept whole digests of that text and no `context`, and its citations can still be
+//! read.
 
 use holo_identity::Digest;
 use serde::{Deserialize, Serialize};

@@ -1,4 +1,4 @@
-//! What a claim rests on, as captured when it was written. Checking it is `holo-evidence`'s job.
+//! A citation: one piece of a claim's evidence, as it was captured. `holo-evidence` checks it.
 
 use std::fmt;
 

@@ -1,4 +1,4 @@
-//! The marks that every observation carries, and that no value can change.
+//! The four fields, always `false`, with which a document says that it proves and permits nothing.
 
 use serde::de::{Error, Unexpected};
 use serde::{Deserialize, Deserializer, Serialize, Serializer};

@@ -1,4 +1,5 @@
-//! What an observer saw when it looked at a citation's evidence. Never stored as an input.
+//! The result of checking one citation against a workspace. This is computed, never read from the
+//! ledger.
 
 use serde::{Deserialize, Serialize};
 
@@ -35,7 +36,7 @@ pub enum Finding {
         /// What stood in the way, as a clause: "api/a.py is left out of this sparse checkout".
         why: String,
     },
-    /// The evidence is here in a state that cannot be read, which someone has to mend. This is
+    /// The evidence is here in a state that cannot be read, which someone has to fix. This is
     /// never a pass.
     Unreadable {
         /// What is wrong, as a clause: "the file does not parse at line 7".

@@ -1,4 +1,4 @@
-//! The closed record types that ledger entries carry, and the source of the published schemas.
+//! Defines the records that ledger entries carry, from which the published schemas are derived.
 //!
 //! A body with a field that this release does not know is never half understood: the entry reads
 //! as [`Content::Unknown`]. Fields are declared in alphabetical order, which spares the canonical

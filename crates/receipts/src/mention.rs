@@ -1,4 +1,4 @@
-//! A citation that holo made by itself, of something that a claim's text names.
+//! A mention: a citation that holo made by itself, of something that a claim's text names.
 
 use std::fmt;
 

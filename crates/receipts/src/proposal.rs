@@ -208,12 +208,12 @@ impl Change {
     pub fn record(&self) -> Option<Record> {
         Some(match self.clone() {
             Self::Accept => return None,
-            Self::Confirm(it) => Record::Confirmation(it),
-            Self::Correct(it) => Record::Correction(it),
-            Self::Erase(it) => Record::Erasure(it),
-            Self::Remember(it) => Record::Claim(it),
-            Self::Reopen(it) => Record::Handoff(it),
-            Self::Retract(it) => Record::Retraction(it),
+            Self::Confirm(record) => Record::Confirmation(record),
+            Self::Correct(record) => Record::Correction(record),
+            Self::Erase(record) => Record::Erasure(record),
+            Self::Remember(record) => Record::Claim(record),
+            Self::Reopen(record) => Record::Handoff(record),
+            Self::Retract(record) => Record::Retraction(record),
         })
     }
 

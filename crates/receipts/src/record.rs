@@ -1,4 +1,5 @@
-//! The records themselves. Which entries a record speaks of is in the header's `refs`.
+//! The records for claims, questions and handoffs. The entries that a record refers to are in the
+//! header's `refs`.
 
 use holo_chain::EntryId;
 use jiff::Timestamp;

@@ -1,4 +1,4 @@
-//! The vocabulary of currentness. `holo-gates` computes it.
+//! The statuses that a version of a claim can have. `holo-gates` computes them.
 
 use std::fmt;
 use std::str::FromStr;

@@ -1,4 +1,4 @@
-//! Lines of holo's between two markers, in a text file.
+//! Adds and removes a block of holo's lines between two marker lines in a text file.
 
 use std::ops::Range;
 

@@ -1,4 +1,4 @@
-//! JSON with comments, as a tree that prints back to the very text it came from.
+//! Parses JSON with comments into a tree that prints back as exactly the text it came from.
 
 use jsonc_parser::ParseOptions;
 use jsonc_parser::cst::{CstInputValue, CstNode, CstObject, CstObjectProp, CstRootNode};
@@ -54,7 +54,7 @@ impl Document {
 /// Parsers disagree on which of two equal keys counts, so neither is edited.
 pub(super) fn property(object: &CstObject, key: &str) -> Result<Option<CstObjectProp>, Flaw> {
     let properties = object.properties().into_iter();
-    let mut named = properties.filter(|it| it.decoded_name().as_deref() == Some(key));
+    let mut named = properties.filter(|property| property.decoded_name().as_deref() == Some(key));
     match (named.next(), named.next()) {
         (only, None) => Ok(only),
         _ => Err(Flaw::DuplicateKey(key.to_owned())),
@@ -79,14 +79,14 @@ pub(super) fn object<'a>(
 pub(super) fn remove_and_prune(node: CstNode) {
     let container = node.parent().map(CstNode::from);
     node.remove();
-    let holder = container.filter(is_hollow).and_then(|container| container.parent());
+    let holder = container.filter(is_empty).and_then(|container| container.parent());
     if let Some(property) = holder.and_then(|holder| holder.as_object_prop()) {
         remove_and_prune(property.into());
     }
 }
 
-fn is_hollow(container: &CstNode) -> bool {
-    let is_filler = |it: &CstNode| it.is_token() || it.is_whitespace() || it.is_newline();
+fn is_empty(container: &CstNode) -> bool {
+    let is_filler = |node: &CstNode| node.is_token() || node.is_whitespace() || node.is_newline();
     container.children().iter().all(is_filler)
 }
 

@@ -1,12 +1,11 @@
-//! One of holo's hooks, among the hooks of a JSON file.
+//! Adds and removes one of holo's hooks in a client's JSON settings.
 
 use jsonc_parser::cst::{CstArray, CstInputValue, CstNode, CstObject};
 
 use super::json::{self, Document};
-use super::{Edit, Found};
+use super::{Edit, Found, PROGRAM};
 use crate::Flaw;
 use crate::hook::Event;
-use crate::part::PROGRAM;
 
 /// Room to rebuild a large index, without holding up a session for a client's default ten minutes.
 const TIMEOUT_SECONDS: u32 = 60;
@@ -36,18 +35,22 @@ pub(crate) enum Dialect {
 impl Edit for JsonHook {
     fn find(&self, text: &str) -> Result<Option<Found>, Flaw> {
         let document = Document::parse(text)?;
-        let ours = self.ours(&self.list(&document)?);
-        Ok(ours.first().map(|handler| Found { program: words(handler).into_iter().next() }))
+        let own_handlers = self.own_handlers(&self.list(&document)?);
+        Ok(own_handlers.first().map(|handler| Found { program: words(handler).into_iter().next() }))
     }
 
     fn add(&self, text: &str) -> Result<String, Flaw> {
         let document = Document::parse(text)?;
         let list = self.list(&document)?;
-        if self.ours(&list).is_empty() {
+        if self.own_handlers(&list).is_empty() {
             list.append(self.item());
         }
-        let lacks_sync = |it: &&CstObject| self.syncs && words(it).iter().all(|word| word != SYNC);
-        self.ours(&list).iter().filter(lacks_sync).for_each(|handler| self.add_sync(handler));
+        let lacks_sync =
+            |handler: &&CstObject| self.syncs && words(handler).iter().all(|word| word != SYNC);
+        self.own_handlers(&list)
+            .iter()
+            .filter(lacks_sync)
+            .for_each(|handler| self.add_sync(handler));
         if self.dialect == Dialect::Cursor && document.top.get("version").is_none() {
             document.top.insert(0, "version", 1.into());
         }
@@ -56,11 +59,11 @@ impl Edit for JsonHook {
 
     fn remove(&self, text: &str) -> Result<String, Flaw> {
         let document = Document::parse(text)?;
-        let ours = self.ours(&self.list(&document)?);
-        if ours.is_empty() {
+        let own_handlers = self.own_handlers(&self.list(&document)?);
+        if own_handlers.is_empty() {
             return Ok(text.to_owned());
         }
-        for handler in ours {
+        for handler in own_handlers {
             json::remove_and_prune(sole_group(&handler).unwrap_or(handler).into());
         }
         if let (Dialect::Cursor, [only]) = (self.dialect, &document.top.properties()[..])
@@ -114,14 +117,14 @@ impl JsonHook {
     }
 
     /// The handlers in `list` that run this hook, by whatever path and with whatever flags.
-    fn ours(&self, list: &CstArray) -> Vec<CstObject> {
+    fn own_handlers(&self, list: &CstArray) -> Vec<CstObject> {
         let is_holo = |word: &String| {
             word.trim_end_matches(".exe").rsplit(['/', '\\']).next() == Some(PROGRAM)
         };
         let runs_it = |handler: &CstObject| {
             let words = words(handler);
             words.iter().any(is_holo)
-                && words.windows(2).any(|it| it == ["hook", self.event.name()])
+                && words.windows(2).any(|pair| pair == ["hook", self.event.name()])
         };
         let handlers = objects(list).into_iter().flat_map(|item| match item.array_value("hooks") {
             Some(group) => objects(&group),
@@ -226,12 +229,12 @@ mod tests {
     #[test]
     fn ours_is_known_after_the_user_moved_and_adjusted_it() {
         let group = |handlers| json!({"hooks": {"PostToolUse": [{"hooks": handlers}]}});
-        for ours in [
+        for own_handlers in [
             json!({"command": "'/my tools/holo' -C api hook post-edit"}),
             json!({"command": r"C:\bin\holo.exe hook post-edit"}),
             json!({"command": "holo", "args": ["hook", "post-edit"]}),
         ] {
-            let text = group(json!([{"command": "fmt"}, ours])).to_string();
+            let text = group(json!([{"command": "fmt"}, own_handlers])).to_string();
             assert_eq!(hook(Dialect::Grouped).add(&text).unwrap(), text);
             let left = hook(Dialect::Grouped).remove(&text).unwrap();
             assert_eq!(parse(&left), group(json!([{"command": "fmt"}])));

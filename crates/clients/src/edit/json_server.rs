@@ -1,11 +1,10 @@
-//! holo's entry among the MCP servers of a JSON file.
+//! Adds and removes holo's MCP server in a client's JSON settings.
 
 use jsonc_parser::cst::CstObjectProp;
 
 use super::json::{self, Document};
-use super::{Edit, Found};
+use super::{Edit, Found, PROGRAM};
 use crate::Flaw;
-use crate::part::PROGRAM;
 
 pub(crate) struct JsonServer {
     /// The keys that lead to the object of servers.

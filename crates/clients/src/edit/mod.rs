@@ -1,4 +1,5 @@
-//! Edits to files that belong to someone else. Whatever is not holo's comes through unchanged.
+//! Edits the configuration files of other programs, leaving everything that is not holo's
+//! unchanged.
 
 mod block;
 mod file;
@@ -15,7 +16,12 @@ pub(crate) use toml_server::TomlServer;
 
 use crate::Flaw;
 
-/// Something of holo's that can be in a text. Lines end in `\n`, and a missing file is empty.
+/// The command that clients run, and the name of its MCP server. It is found on the `PATH`,
+/// because a committed file has to work on every teammate's machine.
+pub(crate) const PROGRAM: &str = "holo";
+
+/// One of holo's settings, which can be found in a file's text, added to it or removed from it.
+/// Lines end in `\n`, and a missing file is empty.
 pub(crate) trait Edit {
     fn find(&self, text: &str) -> Result<Option<Found>, Flaw>;
 
@@ -28,11 +34,11 @@ pub(crate) trait Edit {
 
 #[derive(Debug, PartialEq, Eq)]
 pub(crate) struct Found {
-    /// What it has the client run.
+    /// The program that the setting tells the client to run.
     pub(crate) program: Option<String>,
 }
 
-/// Checks the laws of [`Edit`] on a text that lacks it, and returns the text with it.
+/// Checks the rules of [`Edit`] on a text that lacks it, and returns the text with it.
 #[cfg(test)]
 #[track_caller]
 fn round_trip(edit: &dyn Edit, text: &str) -> String {

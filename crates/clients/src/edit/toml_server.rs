@@ -1,10 +1,9 @@
-//! holo's entry among the MCP servers of Codex's `config.toml`.
+//! Adds and removes holo's MCP server in Codex's `config.toml`.
 
 use toml_edit::{Array, DocumentMut, Item, Table, TableLike, value};
 
-use super::{Edit, Found};
+use super::{Edit, Found, PROGRAM};
 use crate::Flaw;
-use crate::part::PROGRAM;
 
 const SERVERS: &str = "mcp_servers";
 
@@ -50,7 +49,7 @@ impl Edit for TomlServer {
         let position = entry.as_table().and_then(Table::position);
         let following = position.and_then(|position| next_position(&document, position));
         if let Some(table) = following.and_then(|position| table_at(&mut document, position)) {
-            let own = table.decor().prefix().and_then(|it| it.as_str()).unwrap_or_default();
+            let own = table.decor().prefix().and_then(|prefix| prefix.as_str()).unwrap_or_default();
             let prefix = above + own;
             table.decor_mut().set_prefix(prefix);
         } else {
@@ -95,7 +94,9 @@ fn table_at(table: &mut Table, position: isize) -> Option<&mut Table> {
     }
     table.iter_mut().find_map(|(_, item)| match item {
         Item::Table(table) => table_at(table, position),
-        Item::ArrayOfTables(tables) => tables.iter_mut().find_map(|it| table_at(it, position)),
+        Item::ArrayOfTables(tables) => {
+            tables.iter_mut().find_map(|table| table_at(table, position))
+        }
         _ => None,
     })
 }

@@ -1,4 +1,5 @@
-//! Stops a guarded command unless a permit redeems. This is the one hook that fails closed.
+//! The pre-tool-use hook, which denies a guarded command unless a permit for it can be redeemed.
+//! Unlike the other hooks, it also denies when something goes wrong.
 
 use std::path::Path;
 
@@ -14,7 +15,7 @@ use super::{Call, Reply};
 const QUOTED_CHARS: usize = 1000;
 
 /// With these an agent could lift a guard or permit itself, so any guard on a command covers them.
-const SELF_SERVICE: [&str; 7] = [
+const SELF_PERMITTING: [&str; 7] = [
     "holo guard remove",
     "holo key new",
     "holo permit issue",
@@ -39,7 +40,7 @@ impl<'a> Guarded<'a> {
         let text = call.command()?;
         let covers =
             |pattern: &&str| pattern.parse().map_or(true, |parsed: Pattern| parsed.covers(&text));
-        let implied = SELF_SERVICE.into_iter().filter(|_| !patterns.is_empty());
+        let implied = SELF_PERMITTING.into_iter().filter(|_| !patterns.is_empty());
         let pattern = patterns.iter().map(String::as_str).chain(implied).find(covers)?;
         // Whatever else is on the line could change what runs, so a permit covers all of it.
         let argv = match Script::read(&text).literal() {
@@ -61,7 +62,7 @@ impl<'a> Guarded<'a> {
 
     /// Denies it for `cause`, and says how it could be allowed.
     pub fn denial(&self, cause: &str) -> Reply {
-        if SELF_SERVICE.contains(&self.pattern) {
+        if SELF_PERMITTING.contains(&self.pattern) {
             let reason = format!(
                 "holo: the user has guarded some commands, so only the user runs {}, in a terminal \
                 of their own.",
@@ -69,7 +70,7 @@ impl<'a> Guarded<'a> {
             );
             return Reply::deny(self.call, &reason);
         }
-        let command = Some(command_line(&self.argv)).filter(|it| it.len() <= QUOTED_CHARS);
+        let command = Some(command_line(&self.argv)).filter(|text| text.len() <= QUOTED_CHARS);
         let command = command.unwrap_or_else(|| "COMMAND".to_owned());
         let reason = format!(
             "holo: the user has guarded commands like {}, and this one is not permitted: {}. \

@@ -25,14 +25,14 @@ impl Reply {
 
     /// For the start of a session in which the store cannot be opened.
     pub fn unavailable(call: &Call, cause: &str) -> Self {
-        Self::trouble(call, Event::SessionStart, cause)
+        Self::warning(call, Event::SessionStart, cause)
     }
 
     /// For a command that may be guarded, when holo cannot find out.
     pub fn cannot_tell(call: &Call, cause: &str) -> Self {
         let reason = format!(
             "holo cannot tell whether this command is guarded, so it is denied: {}. \
-            The user can mend that with `holo doctor`.",
+            The user can fix that with `holo doctor`.",
             line(&clip(cause, 300))
         );
         Self::deny(call, &reason)
@@ -58,10 +58,10 @@ impl Reply {
         })
     }
 
-    pub(super) fn trouble(call: &Call, event: Event, cause: &str) -> Self {
+    pub(super) fn warning(call: &Call, event: Event, cause: &str) -> Self {
         let warning = format!(
             "Warning: holo's memory is unavailable, so no claim was checked: {}. \
-            `holo doctor` says how to mend it.",
+            `holo doctor` says how to fix it.",
             line(&clip(cause, 300))
         );
         Self::notice(call, event, &warning)

@@ -1,9 +1,10 @@
-//! Receipts as they are written down. Nothing here is checked: `holo_gates::receipt` does that.
+//! The formats of receipts. Nothing here is checked: `holo_gates::receipt` does that.
 
 mod completion;
 mod edit;
 pub mod intoto;
 mod observer;
+mod provenance;
 mod run;
 
 use std::fmt;
@@ -14,9 +15,8 @@ pub use completion::{
 pub use edit::{BlockEdit, MemoryProposal, Operation, Transformation, Validator};
 use holo_identity::Digest;
 pub use observer::{Observer, Respondent};
-pub use run::{
-    Artifact, Build, Checkout, Ending, Fault, Output, Provenance, Run, StoreCheck, Transition,
-};
+pub use provenance::{Artifact, Build, Provenance};
+pub use run::{Checkout, Ending, Fault, Output, Run, StoreCheck, Transition};
 use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
 

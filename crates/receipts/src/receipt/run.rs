@@ -8,8 +8,6 @@ use holo_identity::Digest;
 use jiff::Timestamp;
 use serde::{Deserialize, Serialize};
 
-use super::intoto::Statement;
-
 /// A run, and the state of the repository on either side of it.
 #[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
 #[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
@@ -119,41 +117,6 @@ pub struct Output {
     pub bytes: u64,
     /// The SHA-256 of its first 64 MiB.
     pub digest: Digest,
-}
-
-/// An in-toto Statement, and what it is derived from besides the receipt that it embeds.
-#[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
-#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
-#[serde(deny_unknown_fields)]
-pub struct Provenance {
-    /// What was built, from where, and by whom.
-    pub build: Build,
-    /// The Statement, ready to be signed.
-    pub statement: Statement,
-}
-
-/// What a transition receipt does not say about a build.
-#[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
-#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
-#[serde(deny_unknown_fields)]
-pub struct Build {
-    /// What was built.
-    pub artifact: Artifact,
-    /// A URI for the builder.
-    pub builder: String,
-    /// A URI for the repository.
-    pub source: String,
-}
-
-/// A file that a build made.
-#[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
-#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
-#[serde(deny_unknown_fields)]
-pub struct Artifact {
-    /// The SHA-256 of its bytes.
-    pub digest: Digest,
-    /// Its name.
-    pub name: String,
 }
 
 impl Checkout {

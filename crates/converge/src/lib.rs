@@ -1,4 +1,4 @@
-//! Brings a workspace to the point where its verifier passes, in a bounded number of rounds.
+//! Has a model edit a workspace until its tests, or another verifier, pass.
 //!
 //! A model proposes and only the verifier decides. Attempts are made on a staged copy, and the
 //! user's files change only once it passes. `docs/guide/converge.md` has the rules.
@@ -16,36 +16,24 @@
 //! # Ok::<(), Box<dyn std::error::Error>>(())
 //! ```
 
-mod apply;
-mod backup;
-mod changes;
-mod confine;
-mod definition;
-mod edit;
+mod attempt;
 mod error;
-mod failure;
-mod guard;
+mod files;
+mod host;
 mod lineage;
-mod pace;
+mod model;
 mod plan;
-mod prompt;
-mod redaction;
-mod relevance;
-mod reply;
 mod report;
-mod round;
 mod run;
-mod shelf;
-mod stage;
 mod task;
-mod tree;
-mod verifier;
+mod verify;
 
-pub use confine::Confinement;
+pub use attempt::{Attempt, AttemptOutcome, EditRecord};
 pub use error::Error;
-pub use failure::Failure;
-pub use lineage::{Attempt, EditRecord, Verdict, exposed_attempts, lineage};
+pub use host::{Event, Host};
+pub use lineage::{exposed_attempts, lineage};
 pub use plan::{Plan, PlanError};
 pub use report::{Report, Status};
 pub use run::{converge, recover};
-pub use task::{Event, Host, Task};
+pub use task::Task;
+pub use verify::{Confinement, Failure};

@@ -1,0 +1,13 @@
+//! The exchange with the model: what it is shown, and how its reply becomes edits.
+
+mod definition;
+mod edit_rules;
+mod editor;
+pub(crate) mod prompt;
+mod redaction;
+pub(crate) mod relevance;
+mod reply;
+
+pub(crate) use edit_rules::EditRules;
+pub(crate) use editor::{Editor, Edits};
+pub(crate) use redaction::Redactor;

@@ -7,24 +7,27 @@ use std::cell::RefCell;
 use std::sync::Arc;
 
 use foldhash::HashMap;
-use holo_git::{Ancestry, Git, Tip};
+use holo_git::{Ancestry, Git, Object, Objects, Tip};
 use holo_receipts::{Arrival, Citation, Finding, Status, WorkspacePath};
 
-use crate::content::Content;
-use crate::directory::{Committed, Contents};
-use crate::objects::{Object, Objects};
-use crate::stamp::{self, Stamp};
-use crate::tree::Entry;
-use crate::verdict::Verdict;
-use crate::{Error, Unshared, Workspace, diff};
+use crate::citations::Verdict;
+use crate::files::stamp::Stamp;
+use crate::files::{Content, Entry, stamp};
+use crate::text::diff;
+use crate::workspace::{Committed, Contents, Unshared};
+use crate::{Error, Workspace};
 
 const TABLE: &str = "arrivals";
+
 /// How many of the commits that changed its files are searched for one piece of work.
 const MAX_COMMITS: usize = 128;
+
 /// How many of the latest local branches are searched for work that was committed afterwards.
 const MAX_BRANCHES: usize = 32;
+
 /// How many of a branch's commits after the work may be the one that was squashed in.
 const MAX_SQUASH_POINTS: usize = 16;
+
 /// What other work starts from, where no remote says.
 const TRUNKS: [&str; 4] = ["main", "master", "trunk", "develop"];
 
@@ -140,6 +143,7 @@ impl<'a> Work<'a> {
 
 /// A commit, and the cited files that it changed.
 type Change = (String, Vec<String>);
+
 /// What is at a path, with its content if it is a file.
 type Found = (Entry, Option<Arc<Content>>);
 

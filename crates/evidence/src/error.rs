@@ -6,8 +6,7 @@ use holo_codes::ErrorCode;
 use holo_receipts::{Finding, WorkspacePath};
 use holo_syntax::SyntaxError;
 
-use crate::disk::MAX_LISTED;
-use crate::{MAX_FILE_BYTES, MAX_PASSAGE_BYTES};
+use crate::{MAX_FILE_BYTES, MAX_LISTED, MAX_PASSAGE_BYTES};
 
 /// A refusal or a failure. The message states the cause; [`Error::near`] has the suggestions.
 #[derive(Debug, thiserror::Error)]
@@ -143,7 +142,7 @@ impl Error {
     }
 
     pub(crate) fn invalid(what: &str, why: impl fmt::Display) -> Self {
-        Self::Invalid { what: crate::diff::cut(what, 200), why: why.to_string() }
+        Self::Invalid { what: crate::text::diff::cut(what, 200), why: why.to_string() }
     }
 
     pub(crate) fn io(path: impl fmt::Display, source: io::Error) -> Self {

@@ -17,62 +17,31 @@
 //! # Ok::<(), Box<dyn std::error::Error>>(())
 //! ```
 
-mod allow;
-mod anticipate;
 mod arrival;
-mod cache;
 mod capture;
-mod check;
-mod content;
-mod declared;
-mod departure;
-mod diff;
-mod digests;
-mod directory;
-mod disk;
+mod checks;
+mod citations;
 mod error;
 mod examine;
-mod flat;
-mod likeness;
-mod lost;
-mod memo;
-mod moves;
-mod named;
-mod needle;
-mod objects;
-mod part;
-mod passage;
-mod placeholder;
+mod files;
 pub mod process;
-mod purpose;
-mod recapture;
-mod renamed;
-mod revision;
-mod role;
-mod scan;
-mod stamp;
-mod target;
-mod tracked;
-mod tree;
-mod unshared;
-mod verdict;
-mod watch;
+mod text;
 mod workspace;
-mod worktree;
 
-pub use allow::command_line;
 pub use arrival::{Work, Writer};
 pub use capture::Request;
-pub use declared::declared_kind;
+pub use checks::command_line;
+pub use citations::{Cited, declared_kind};
 pub use error::Error;
-pub use examine::Cited;
-pub use purpose::Purpose;
-pub use revision::Revision;
-pub use unshared::Unshared;
-pub use workspace::Workspace;
+pub use examine::Revision;
+pub use files::Purpose;
+pub use workspace::{Unshared, Workspace};
 
 /// The largest file that can be cited. A cited file is read into memory whole.
 pub const MAX_FILE_BYTES: u64 = 64 << 20;
 
 /// The most text that one citation of lines or a quote can capture. The ledger stores it.
 pub const MAX_PASSAGE_BYTES: usize = 16 << 10;
+
+/// Keeps a walk to seconds when the workspace turns out to be a home directory.
+const MAX_LISTED: usize = 500_000;

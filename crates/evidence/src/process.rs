@@ -7,7 +7,7 @@ use std::process::{Command, ExitStatus};
 use holo_git::HOOK_VARIABLES;
 use holo_process::{Ending, Limits, supervise};
 
-use crate::diff;
+use crate::text::diff;
 
 #[derive(Debug)]
 pub(crate) enum Outcome {

@@ -1,0 +1,8 @@
+//! Makes citations: from a person's request, or afresh from an earlier citation.
+
+mod anticipation;
+mod recapture;
+mod request;
+mod target;
+
+pub use request::Request;

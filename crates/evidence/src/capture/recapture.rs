@@ -1,0 +1,87 @@
+//! Cites the same place afresh, for a claim that is being corrected or confirmed.
+
+use holo_receipts::{Citation, Finding, Part};
+
+use crate::citations::passage::Sought;
+use crate::citations::{Cited, Kind, Verdict, mention};
+use crate::files::{Content, Entry};
+use crate::text::flat::Bounds;
+use crate::{Error, Workspace};
+
+impl Workspace {
+    /// Today's evidence at the cited place: followed if it moved, and as it reads now if edited.
+    ///
+    /// Pass a [`Cited`] rather than a bare citation where the commit is known, so that an old
+    /// copy in another file is not taken for a move.
+    pub fn recapture<'a>(&self, cited: impl Into<Cited<'a>>) -> Result<Citation, Error> {
+        let cited @ Cited { citation, .. } = cited.into();
+        let Some(path) = citation.path() else {
+            return Ok(match citation {
+                Citation::Env { fact, .. } => {
+                    Citation::Env { fact: *fact, value: self.fact(*fact)? }
+                }
+                check => check.clone(),
+            });
+        };
+        let objects = self.objects();
+        let entry = self.entry(path)?;
+        if let (Citation::Directory { .. }, Entry::Directory) = (citation, entry) {
+            return self.cite_directory(path);
+        }
+        let (verdict, content) = if let Some(verdict) = Verdict::by_entry(citation, entry) {
+            (verdict, None)
+        } else {
+            let content = self.content(path, entry)?;
+            (Verdict::by_content(cited, &content, &objects), Some(content))
+        };
+
+        if let Verdict::Lost(_) = verdict
+            && let Some(moved) = self.follow(cited)
+        {
+            return Ok(moved);
+        }
+        if let Some(fresh) =
+            content.map(|content| afresh(citation, &content)).transpose()?.flatten()
+        {
+            return Ok(fresh);
+        }
+        let (Verdict::Final(mut finding) | Verdict::Lost(mut finding)) = verdict;
+        self.name_renames(&[cited], std::slice::from_mut(&mut finding));
+        let why = match finding {
+            Finding::Same | Finding::Moved { .. } => return Ok(citation.clone()),
+            Finding::Changed { was, now } => format!("it was {was:?}, and is now {now:?}"),
+            Finding::Gone { why, .. }
+            | Finding::Unavailable { why }
+            | Finding::Unreadable { why } => why,
+        };
+        Err(Error::Gone { what: citation.to_string(), why })
+    }
+}
+
+/// What stands at the cited place in its own file, for the kinds that capture something.
+pub(crate) fn afresh(citation: &Citation, content: &Content) -> Result<Option<Citation>, Error> {
+    let part = |kind: Kind, part: &Part| {
+        let found = match kind.find_again(part, content)? {
+            // With no index in its name, no other document or item can have taken its place.
+            Err(_) if !part.name.contains('[') => kind.get(content, &part.name)?,
+            found => found.ok(),
+        };
+        Ok(found.map(|found| kind.cite(content, found)))
+    };
+    match citation {
+        Citation::File { path, .. } => {
+            Ok(Some(Citation::File { file: content.digest, path: path.clone() }))
+        }
+        Citation::Lines(passage) => {
+            Ok(Sought::new(passage, Bounds::Lines).recapture(content)?.map(Citation::Lines))
+        }
+        Citation::Quote(passage) => {
+            Ok(Sought::new(passage, Bounds::Words).recapture(content)?.map(Citation::Quote))
+        }
+        Citation::Symbol(cited) => part(Kind::Symbol, cited),
+        Citation::Signature(cited) => part(Kind::Signature, cited),
+        Citation::Value(cited) => part(Kind::Value, cited),
+        Citation::Mention(mention) => Ok(mention::afresh(mention, content)),
+        _ => Ok(None),
+    }
+}

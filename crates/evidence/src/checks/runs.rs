@@ -1,0 +1,162 @@
+//! Command checks. Only [`Workspace::run_check`] runs one; examining reads its last result.
+
+use std::collections::BTreeSet;
+use std::path::PathBuf;
+use std::time::Duration;
+
+use foldhash::HashMap;
+use holo_identity::Digest;
+use holo_process::Limits;
+use holo_receipts::{Citation, Finding};
+use serde::{Deserialize, Serialize};
+
+use super::allowlist;
+use super::allowlist::command_line;
+use super::snapshot::Snapshot;
+use crate::process::Outcome;
+use crate::{Error, Workspace, process};
+
+/// Room for a test suite, and an end to one that hangs or spins.
+const LIMITS: Limits = Limits { time: Duration::from_mins(10), output: 16 << 20 };
+
+/// The last run of a check on this machine.
+#[derive(Serialize, Deserialize)]
+struct Run {
+    /// The digest of the watched files when it started.
+    files: Digest,
+    /// The digest of the files that it names when it had ended, since it may write some of them.
+    named: Digest,
+    /// The file in the workspace that `PATH` gave for its program. Each process has its own `PATH`.
+    program: Option<PathBuf>,
+    finding: Finding,
+}
+
+impl Workspace {
+    /// Runs a check in the workspace root, if it is [allowed](Self::allow), and keeps the result.
+    ///
+    /// A command that cannot start, or is stopped at a limit, is [`Finding::Unavailable`].
+    pub fn run_check(&self, citation: &Citation) -> Result<Finding, Error> {
+        let (argv, watch) = parts(citation)?;
+        let command = command_line(argv);
+        let (program, rest) = match argv.split_first() {
+            Some(split) if self.is_allowed(argv) => split,
+            _ => return Err(Error::NotAllowed { command }),
+        };
+        // An earlier pass must not stand if this run is interrupted.
+        let result = self.result_file(argv, watch)?;
+        allowlist::remove(&result)?;
+
+        let files = Snapshot::take(self)?.watched(watch)?;
+        let outcome = process::run(program, rest, self.root(), LIMITS);
+        let mut after = Snapshot::take(self)?;
+        let steady = after.watched(watch)? == files;
+        let program = self.program_on_path(program);
+        let named = after.named(&self.inputs(argv, program.clone()), watch)?;
+        let unavailable = |why: &str| Finding::Unavailable { why: format!("`{command}` {why}") };
+        let finding = match outcome {
+            Err(error) => unavailable(&format!("could not start: {error}")),
+            Ok(Outcome::TimedOut) => {
+                unavailable(&format!("was stopped after {} seconds", LIMITS.time.as_secs()))
+            }
+            Ok(Outcome::TooMuchOutput) => {
+                unavailable(&format!("was stopped after {} MiB of output", LIMITS.output >> 20))
+            }
+            Ok(Outcome::Exited { .. }) if !steady => unavailable(
+                "ran while its files changed; if it writes them itself, cite it with --watch",
+            ),
+            Ok(Outcome::Exited { status, .. }) if status.success() => Finding::Same,
+            Ok(Outcome::Exited { status, last_line }) => {
+                let exit = status.code().map_or(status.to_string(), |code| format!("exit {code}"));
+                let now = if last_line.is_empty() { exit } else { format!("{exit}: {last_line}") };
+                crate::citations::withhold(
+                    Finding::Changed { was: "exit 0".to_owned(), now },
+                    citation,
+                )
+            }
+        };
+        allowlist::write(&result, &Run { files, named, program, finding: finding.clone() })?;
+        Ok(finding)
+    }
+
+    pub(crate) fn capture_check(&self, command: &str, watch: &[String]) -> Result<Citation, Error> {
+        let argv = allowlist::argv(command)?;
+        let globs = watch.iter().map(|typed| self.glob(typed)).collect::<Result<Vec<_>, _>>()?;
+        if !globs.is_empty() {
+            // A mistyped glob would let one pass count for ever.
+            let snapshot = Snapshot::take(self)?;
+            for (typed, glob) in watch.iter().zip(&globs) {
+                if !snapshot.has_match(glob)? {
+                    return Err(Error::invalid(typed, "it matches no file"));
+                }
+            }
+        }
+        Ok(Citation::Check { argv, watch: globs })
+    }
+
+    pub(crate) fn checks(&self) -> Checks<'_> {
+        Checks { workspace: self, snapshot: None, digests: HashMap::default() }
+    }
+
+    fn inputs(&self, argv: &[String], program: Option<PathBuf>) -> BTreeSet<PathBuf> {
+        let mut paths = self.paths_named_by(argv);
+        paths.extend(program);
+        paths
+    }
+}
+
+/// Examines the checks of one batch, listing the workspace at most once.
+pub(crate) struct Checks<'a> {
+    workspace: &'a Workspace,
+    snapshot: Option<Snapshot<'a>>,
+    digests: HashMap<Vec<String>, Digest>,
+}
+
+impl Checks<'_> {
+    pub(crate) fn examine(&mut self, citation: &Citation) -> Finding {
+        let unavailable = |error: Error| Finding::Unavailable { why: error.to_string() };
+        self.last_run(citation).unwrap_or_else(unavailable)
+    }
+
+    fn last_run(&mut self, citation: &Citation) -> Result<Finding, Error> {
+        let (argv, watch) = parts(citation)?;
+        let command = command_line(argv);
+        if !self.workspace.is_allowed(argv) {
+            let quoted = shell_words::quote(&command);
+            let why = format!(
+                "the command is not allowed here; a person can run `holo allow {quoted}`, \
+                 then `holo recheck`"
+            );
+            return Ok(Finding::Unavailable { why });
+        }
+        let why = match allowlist::read::<Run>(&self.workspace.result_file(argv, watch)?) {
+            Some(run) if self.still_counts(&run, argv, watch)? => return Ok(run.finding),
+            Some(_) => format!("files changed since `{command}` last ran; run `holo recheck`"),
+            None => format!("`{command}` has not run here; run `holo recheck`"),
+        };
+        Ok(Finding::Unavailable { why })
+    }
+
+    fn still_counts(
+        &mut self,
+        run: &Run,
+        argv: &[String],
+        watch: &[String],
+    ) -> Result<bool, Error> {
+        let snapshot = match &mut self.snapshot {
+            Some(snapshot) => snapshot,
+            empty => empty.insert(Snapshot::take(self.workspace)?),
+        };
+        if !self.digests.contains_key(watch) {
+            self.digests.insert(watch.to_vec(), snapshot.watched(watch)?);
+        }
+        let inputs = self.workspace.inputs(argv, run.program.clone());
+        Ok(self.digests[watch] == run.files && snapshot.named(&inputs, watch)? == run.named)
+    }
+}
+
+fn parts(citation: &Citation) -> Result<(&[String], &[String]), Error> {
+    match citation {
+        Citation::Check { argv, watch } => Ok((argv, watch)),
+        other => Err(Error::invalid(&other.to_string(), "it is not a command check")),
+    }
+}

@@ -1,0 +1,16 @@
+//! The rules for each kind of citation: how it is made from one file's content, and how it is
+//! compared with that file later. Searching other files is left to `examine`.
+
+mod cited;
+mod comparison;
+mod judgement;
+pub(crate) mod mention;
+mod mention_context;
+mod part;
+pub(crate) mod passage;
+pub(crate) mod relocation;
+
+pub use cited::Cited;
+pub(crate) use judgement::{Verdict, file_digest, withhold};
+pub use mention::declared_kind;
+pub(crate) use part::Kind;

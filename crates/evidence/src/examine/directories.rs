@@ -1,0 +1,143 @@
+//! Citations of a directory: the names and content of the files in it, ignored ones aside.
+//!
+//! A citation keeps one digest of them all. So it tests no guess at a single file unless every
+//! other is known, and an ignored file leaves no trace in it.
+
+use std::collections::BTreeMap;
+
+use foldhash::HashMap;
+use holo_identity::Digest;
+use holo_receipts::{Citation, Finding, WorkspacePath};
+
+use super::examiner::Examiner;
+use crate::citations::{Cited, Verdict};
+use crate::files::{Cache, Entry, stamp};
+use crate::text::diff;
+use crate::workspace::{Committed, Contents};
+use crate::{Error, Workspace};
+
+const TABLE: &str = "directories";
+
+/// How many directories' former contents are remembered, to say what has changed in them.
+const MAX_REMEMBERED: usize = 256;
+
+/// How many files are named for each way of changing.
+const MAX_NAMED: usize = 5;
+
+/// Former contents by the hash of their digest, and searches for them that found nothing.
+type Remembered = HashMap<u128, Option<Contents>>;
+
+impl Contents {
+    /// "added a.rs; changed b.rs, c.rs".
+    fn changes_since(&self, was: &Self) -> String {
+        let [was, now] = [was, self]
+            .map(|contents| contents.0.iter().map(|(name, digest)| (name, digest)))
+            .map(Iterator::collect::<BTreeMap<_, _>>);
+        let added = now.keys().filter(|name| !was.contains_key(*name));
+        let removed = was.keys().filter(|name| !now.contains_key(*name));
+        let edited = now.keys().filter(|name| was.get(*name).is_some_and(|was| *was != now[*name]));
+        let changes: [(_, Vec<_>); 3] = [
+            ("added", added.collect()),
+            ("removed", removed.collect()),
+            ("changed", edited.collect()),
+        ];
+        let spell = |(way, names): (&str, Vec<&&String>)| {
+            let named: Vec<_> =
+                names.iter().take(MAX_NAMED).map(|name| diff::brief(name)).collect();
+            match names.len() - named.len() {
+                _ if named.is_empty() => None,
+                0 => Some(format!("{way} {}", named.join(", "))),
+                more => Some(format!("{way} {} and {more} more", named.join(", "))),
+            }
+        };
+        changes.into_iter().filter_map(spell).collect::<Vec<_>>().join("; ")
+    }
+}
+
+impl Workspace {
+    pub(crate) fn cite_directory(&self, path: &WorkspacePath) -> Result<Citation, Error> {
+        let contents = self.citable_contents(path)?;
+        let (digest, files) = (contents.digest(), contents.0.len().try_into().unwrap_or(u32::MAX));
+        // Git may never have this state, if it is edited again before a commit.
+        let mut remembered = self.cache.load(TABLE);
+        remember(&self.cache, &mut remembered, stamp::key(&digest), Some(contents));
+        Ok(Citation::Directory { digest, files, path: path.clone() })
+    }
+}
+
+impl Examiner<'_> {
+    /// What has become of each of these directories.
+    pub(crate) fn examine_directories(&self, batch: &[Cited<'_>]) -> Vec<Finding> {
+        let mut paths: Vec<_> = batch.iter().filter_map(|cited| cited.citation.path()).collect();
+        paths.sort();
+        paths.dedup();
+        let entry = |path| self.tree.entries(&[path]).pop().unwrap_or(Ok(Entry::Missing));
+        let entries: HashMap<_, _> = paths.iter().map(|&path| (path, entry(path))).collect();
+        paths.retain(|path| matches!(entries[path], Ok(Entry::Directory)));
+        let contents: HashMap<_, _> =
+            paths.iter().copied().zip(self.tree.directories(&paths)).collect();
+
+        let mut remembered = None;
+        let judge = |cited: &Cited<'_>| {
+            let Citation::Directory { digest, files, path } = cited.citation else { return None };
+            let by_entry =
+                entries[path].as_ref().map(|&entry| Verdict::by_entry(cited.citation, entry));
+            let now = match by_entry {
+                Ok(Some(Verdict::Final(finding) | Verdict::Lost(finding))) => return Some(finding),
+                Ok(None) => contents.get(path)?.as_ref(),
+                Err(error) => Err(error),
+            };
+            Some(match now {
+                Err(error) => error.finding(),
+                Ok(now) if now.digest() == *digest => Finding::Same,
+                Ok(now) => {
+                    let remembered = remembered.get_or_insert_with(|| self.cache.load(TABLE));
+                    let changes = match self.former_contents(*cited, *digest, remembered) {
+                        Some(was) => now.changes_since(&was),
+                        None => "with other names or content".to_owned(),
+                    };
+                    let now = format!("{} ({changes})", count(now.0.len()));
+                    Finding::Changed { was: count(*files as usize), now }
+                }
+            })
+        };
+        batch.iter().filter_map(judge).collect()
+    }
+
+    /// The contents that were cited: as remembered, or as the claim's commit or the latest has them.
+    fn former_contents(
+        &self,
+        cited: Cited<'_>,
+        digest: Digest,
+        remembered: &mut Remembered,
+    ) -> Option<Contents> {
+        let commits = [cited.commit.map(str::to_owned), self.tree.head()];
+        let (if_found, if_not) = (stamp::key(&digest), stamp::key(&(digest, &commits)));
+        if let Some(known) = remembered.get(&if_found).or(remembered.get(&if_not)) {
+            return known.clone();
+        }
+        let (committed, path) = (Committed::new(self.git?, self.objects), cited.citation.path()?);
+        let at = |commit: &String| committed.contents(commit, path).ok();
+        let found = commits.iter().flatten().filter_map(at).find(|was| was.digest() == digest);
+        remember(
+            self.cache,
+            remembered,
+            if found.is_some() { if_found } else { if_not },
+            found.clone(),
+        );
+        found
+    }
+}
+
+fn remember(cache: &Cache, remembered: &mut Remembered, key: u128, contents: Option<Contents>) {
+    if remembered.len() >= MAX_REMEMBERED {
+        remembered.clear();
+    }
+    if remembered.insert(key, contents).is_none() {
+        cache.save(TABLE, remembered);
+    }
+}
+
+fn count(files: usize) -> String {
+    format!("{files} file{}", if files == 1 { "" } else { "s" })
+}

@@ -1,0 +1,214 @@
+//! Reads files in search of lost evidence, in one pass for a whole batch.
+//!
+//! Which files are searched never depends on the cache. It only spares reading a file again for
+//! evidence that was already looked for in it.
+
+use aho_corasick::AhoCorasick;
+use foldhash::{HashMap, HashSet};
+use holo_identity::Digest;
+use rayon::prelude::*;
+use serde::{Deserialize, Serialize};
+
+use crate::Error;
+use crate::citations::{Cited, file_digest, relocation};
+use crate::examine::examiner::Examiner;
+use crate::files::{Content, stamp};
+use crate::workspace::Candidate;
+
+const TABLE: &str = "moves";
+
+/// How many searches a citation is remembered for after it was last sought.
+const REMEMBERED_SEARCHES: u64 = 64;
+
+/// The files that some evidence is sought in.
+pub(crate) struct Area {
+    /// Their places among all the files, in ascending order.
+    pub(crate) files: Vec<usize>,
+    /// Stands for how they were chosen. Under one rule, an unchanged file stays in or out.
+    pub(crate) rule: u128,
+}
+
+/// What the search for one citation's evidence showed.
+pub(crate) struct Sightings<'a> {
+    pub(crate) found: Vec<Sighting<'a>>,
+    /// One file of its area that could not be read, if there is any.
+    pub(crate) unreadable: Option<&'a Candidate>,
+}
+
+/// A file that holds the evidence.
+pub(crate) struct Sighting<'a> {
+    pub(crate) file: &'a Candidate,
+    /// The place in it, spelled like a citation.
+    pub(crate) spelled: String,
+}
+
+/// Earlier searches, which are numbered. A file whose number is at most a citation's has been
+/// searched for that citation, if it is in its area.
+#[derive(Default, Serialize, Deserialize)]
+struct History {
+    latest: u64,
+    /// For each state of a file, the first of the unbroken run of searches that covered it.
+    files: HashMap<u128, u64>,
+    citations: HashMap<u128, Trail>,
+}
+
+#[derive(Default, Clone, Serialize, Deserialize)]
+struct Trail {
+    /// The last search for this citation.
+    searched: u64,
+    /// The states of files that hold its evidence, with its place in each.
+    hits: Vec<(u128, String)>,
+}
+
+/// What reading one file showed.
+struct Reading {
+    /// Places in the batch, each with the evidence's place in this file.
+    hits: Vec<(usize, String)>,
+    /// Whether reading the file again would show the same.
+    is_lasting: bool,
+    has_failed: bool,
+}
+
+impl Examiner<'_> {
+    /// Seeks each of `lost` in the one of `areas` that `area_of` gives it.
+    pub(crate) fn scan<'f>(
+        &self,
+        files: &'f [Candidate],
+        lost: &[Cited<'_>],
+        areas: &[Area],
+        area_of: &[usize],
+    ) -> Vec<Sightings<'f>> {
+        let mut history: History = self.cache.load(TABLE);
+        let key =
+            |(cited, &area): (&Cited<'_>, &usize)| stamp::key(&(cited.citation, areas[area].rule));
+        let keys: Vec<_> = lost.iter().zip(area_of).map(key).collect();
+        let trail = |key| history.citations.get(key).cloned().unwrap_or_default();
+        let mut trails: Vec<_> = keys.iter().map(trail).collect();
+        let states: Vec<_> = files.par_iter().map(Candidate::key).collect();
+        let places: HashMap<_, _> = states.iter().copied().zip(0..).collect();
+        let since = |file: usize| history.files.get(&states[file]).copied().unwrap_or(u64::MAX);
+        let covers = |at: usize, file: usize| areas[area_of[at]].files.binary_search(&file).is_ok();
+
+        let mut oldest = vec![u64::MAX; areas.len()];
+        for (trail, &area) in trails.iter().zip(area_of) {
+            oldest[area] = oldest[area].min(trail.searched);
+        }
+        let mut due = Vec::new();
+        for (area, oldest) in areas.iter().zip(oldest) {
+            due.extend(area.files.iter().copied().filter(|&file| since(file) > oldest));
+        }
+        due.sort_unstable();
+        due.dedup();
+
+        let mut unreadable = Vec::new();
+        if !due.is_empty() {
+            let (sieve, moment) = (Sieve::new(lost), self.cache.moment());
+            let read = |&file: &usize| {
+                let wanted = |at: usize| trails[at].searched < since(file) && covers(at, file);
+                let mut reading = self.read(&files[file], lost, &sieve, wanted);
+                reading.is_lasting &=
+                    files[file].stamp.is_some_and(|stamp| stamp.is_settled(moment));
+                reading
+            };
+            let readings: Vec<_> = due.par_iter().map(read).collect();
+
+            history.files.retain(|state, _| places.contains_key(state));
+            history.latest += 1;
+            for trail in &mut trails {
+                // Every other file is gone, or was just searched afresh.
+                let stands = |key| history.files.get(&key).is_some_and(|&n| n <= trail.searched);
+                trail.hits.retain(|(key, _)| stands(*key));
+                trail.searched = history.latest;
+            }
+            for (file, reading) in due.into_iter().zip(readings) {
+                for (at, spelled) in reading.hits {
+                    trails[at].hits.push((states[file], spelled));
+                }
+                if reading.is_lasting {
+                    history.files.entry(states[file]).or_insert(history.latest);
+                } else {
+                    history.files.remove(&states[file]);
+                }
+                unreadable.extend(reading.has_failed.then_some(file));
+            }
+            let latest = history.latest;
+            history.citations.retain(|_, trail| trail.searched + REMEMBERED_SEARCHES > latest);
+            history.citations.extend(keys.into_iter().zip(trails.iter().cloned()));
+            self.cache.save(TABLE, &history);
+        }
+
+        let sightings = |(at, trail): (usize, Trail)| {
+            let sighting = |(state, spelled)| {
+                let file = places.get(&state).copied().filter(|&file| covers(at, file))?;
+                Some(Sighting { file: &files[file], spelled })
+            };
+            Sightings {
+                found: trail.hits.into_iter().filter_map(sighting).collect(),
+                unreadable: unreadable
+                    .iter()
+                    .find(|&&file| covers(at, file))
+                    .map(|&file| &files[file]),
+            }
+        };
+        trails.into_iter().enumerate().map(sightings).collect()
+    }
+
+    fn read(
+        &self,
+        file: &Candidate,
+        lost: &[Cited<'_>],
+        sieve: &Sieve,
+        wanted: impl Fn(usize) -> bool,
+    ) -> Reading {
+        let (content, stamp) = match self.tree.read(&file.path) {
+            Ok(read) => read,
+            Err(error) => {
+                let has_failed = !matches!(error, Error::NotFound { .. });
+                return Reading { hits: Vec::new(), is_lasting: false, has_failed };
+            }
+        };
+        let hit = |at: usize| {
+            let citation = lost[at].citation;
+            let is_elsewhere = citation.path() != Some(&file.path);
+            let found = (is_elsewhere && wanted(at))
+                .then(|| relocation::found_in(citation, &content))??;
+            Some((at, found.to_string()))
+        };
+        let hits = sieve.pass(&content).into_iter().filter_map(hit).collect();
+        Reading { hits, is_lasting: Some(stamp) == file.stamp, has_failed: false }
+    }
+}
+
+/// Picks out, in one scan of a file, the few citations that it could hold.
+struct Sieve {
+    by_digest: HashMap<Digest, Vec<usize>>,
+    anchors: Option<AhoCorasick>,
+    /// The citations of each anchor.
+    by_anchor: Vec<Vec<usize>>,
+}
+
+impl Sieve {
+    fn new(lost: &[Cited<'_>]) -> Self {
+        let mut by_digest: HashMap<_, Vec<_>> = HashMap::default();
+        let mut by_anchor: HashMap<_, Vec<_>> = HashMap::default();
+        for (at, cited) in lost.iter().enumerate() {
+            if let Some(digest) = file_digest(cited.citation) {
+                by_digest.entry(digest).or_default().push(at);
+            }
+            if let Some(anchor) = relocation::anchor(cited.citation) {
+                by_anchor.entry(anchor).or_default().push(at);
+            }
+        }
+        let (anchors, by_anchor): (Vec<_>, _) = by_anchor.into_iter().unzip();
+        Self { by_digest, anchors: AhoCorasick::new(anchors).ok(), by_anchor }
+    }
+
+    fn pass(&self, content: &Content) -> HashSet<usize> {
+        let mut seen = HashSet::default();
+        if let (Some(anchors), Ok(text)) = (&self.anchors, content.text()) {
+            seen.extend(anchors.find_overlapping_iter(text).map(|found| found.pattern()));
+        }
+        let anchored = seen.into_iter().map(|anchor| &self.by_anchor[anchor.as_usize()]);
+        anchored.chain(self.by_digest.get(&content.digest)).flatten().copied().collect()
+    }
+}

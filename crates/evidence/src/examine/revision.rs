@@ -1,0 +1,146 @@
+//! The files as they were at a git commit, read without touching the work tree.
+
+use std::collections::HashSet;
+use std::fmt;
+use std::time::Duration;
+
+use holo_git::{Git, Object, Objects};
+use holo_receipts::{Citation, Finding, WorkspacePath};
+
+use super::examiner::Examiner;
+use crate::citations::Cited;
+use crate::files::stamp::Stamp;
+use crate::files::{Cache, Content, Entry, stamp};
+use crate::workspace::{Candidate, Candidates, Committed, Contents, Tree};
+use crate::{Error, Workspace};
+
+/// A workspace at one commit. See [`Workspace::at_revision`].
+pub struct Revision<'a> {
+    workspace: &'a Workspace,
+    git: &'a Git,
+    commit: String,
+    objects: Objects<'a>,
+    files: foldhash::HashMap<WorkspacePath, Stamp>,
+    submodules: Vec<WorkspacePath>,
+}
+
+impl Workspace {
+    /// The files as they were at a git revision, such as `main` or `HEAD~3`.
+    pub fn at_revision(&self, revision: &str) -> Result<Revision<'_>, Error> {
+        let unknown = || Error::UnknownRevision { revision: revision.to_owned() };
+        let git = self.git.as_ref().ok_or_else(unknown)?;
+        let Some(commit) = git.resolve(revision) else {
+            // Blame the revision only if git itself works here.
+            git.output(&["rev-parse", "--git-dir"])?;
+            return Err(unknown());
+        };
+        let (mut files, mut submodules) = (foldhash::HashMap::default(), Vec::new());
+        let listing = git.output(&["ls-tree", "-r", "-z", "--long", "--full-tree", &commit])?;
+        for (about, path) in
+            holo_git::records(&listing).filter_map(|record| record.split_once('\t'))
+        {
+            let Ok(path) = WorkspacePath::try_from(path.to_owned()) else { continue };
+            match about.split_whitespace().collect::<Vec<_>>()[..] {
+                ["160000", ..] => submodules.push(path),
+                [mode @ ("100644" | "100755"), _, id, size] => {
+                    let (id, size) = (stamp::key(&id), size.parse().unwrap_or(0));
+                    let executable = mode == "100755";
+                    files.insert(path, Stamp { id, size, changed: Duration::ZERO, executable });
+                }
+                _ => {}
+            }
+        }
+        files.retain(|path, _| self.disk.refuse_reserved(path.as_str().as_ref()).is_ok());
+        let objects = self.objects();
+        Ok(Revision { workspace: self, git, commit, objects, files, submodules })
+    }
+}
+
+impl Revision<'_> {
+    /// The full id of the commit.
+    pub fn commit(&self) -> &str {
+        &self.commit
+    }
+
+    /// The full ids of the commits that are checked out, and that this one does not have.
+    pub fn later_commits(&self) -> Result<HashSet<String>, Error> {
+        let listing = self.git.output(&["rev-list", &format!("{}..HEAD", self.commit), "--"])?;
+        Ok(String::from_utf8_lossy(&listing).lines().map(str::to_owned).collect())
+    }
+
+    /// [`Workspace::examine`], against this commit's files.
+    ///
+    /// Facts about the environment are today's, and no command check has a result.
+    pub fn examine(&self, batch: &[Cited<'_>]) -> Vec<Finding> {
+        let examiner =
+            Examiner { cache: &Cache::default(), ..self.workspace.examiner(self, &self.objects) };
+        examiner.examine(batch, |citation| match citation {
+            Citation::Env { fact, value } => self.workspace.examine_fact(*fact, value),
+            _ => Finding::Unavailable { why: "commands are not run on past commits".to_owned() },
+        })
+    }
+
+    fn entry(&self, path: &WorkspacePath) -> Result<Entry, Error> {
+        self.workspace.disk.refuse_reserved(path.as_str().as_ref())?;
+        if let Some(stamp) = self.files.get(path) {
+            return Ok(Entry::File(*stamp));
+        }
+        match self.submodules.iter().find(|submodule| path.is_within(submodule)) {
+            Some(submodule) if submodule == path => return Ok(Entry::Directory),
+            Some(_) => return Err(Error::invalid(path.as_str(), "it is in a submodule")),
+            None => {}
+        }
+        match self.objects.get(&self.commit, path.as_str())? {
+            Object::File(_) | Object::TooLarge => Ok(Entry::File(Stamp::default())),
+            Object::Directory => Ok(Entry::Directory),
+            Object::Missing => Ok(Entry::Missing),
+            Object::Outside => Err(Error::Outside { path: path.to_string() }),
+        }
+    }
+}
+
+impl Tree for Revision<'_> {
+    fn entries(&self, siblings: &[&WorkspacePath]) -> Vec<Result<Entry, Error>> {
+        siblings.iter().map(|path| self.entry(path)).collect()
+    }
+
+    fn read(&self, path: &WorkspacePath) -> Result<(Content, Stamp), Error> {
+        match self.objects.get(&self.commit, path.as_str())? {
+            Object::File(bytes) => Ok((Content::new(path.clone(), &bytes), Stamp::default())),
+            Object::TooLarge => Err(Error::FileTooLarge { path: path.to_string() }),
+            _ => Err(Error::Git { message: format!("it has no copy of {path}") }),
+        }
+    }
+
+    fn directories(&self, paths: &[&WorkspacePath]) -> Vec<Result<Contents, Error>> {
+        let committed = Committed::new(self.git, &self.objects);
+        paths.iter().map(|path| committed.contents(&self.commit, path)).collect()
+    }
+
+    fn candidates(&self) -> Candidates {
+        let candidate = |(path, stamp): (&WorkspacePath, &Stamp)| Candidate {
+            path: path.clone(),
+            stamp: Some(*stamp),
+            is_tracked: true,
+        };
+        Candidates { files: self.files.iter().map(candidate).collect(), cut_short: false }
+    }
+
+    fn head(&self) -> Option<String> {
+        Some(self.commit.clone())
+    }
+
+    fn uncommitted(&self) -> Option<Vec<String>> {
+        Some(Vec::new())
+    }
+
+    fn head_start(&self, _: &WorkspacePath, _: &WorkspacePath) -> Duration {
+        Duration::ZERO
+    }
+}
+
+impl fmt::Debug for Revision<'_> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_tuple("Revision").field(&self.commit).finish()
+    }
+}

@@ -1,0 +1,106 @@
+//! Tells which files stay on this machine, because git would not carry their content.
+
+use std::collections::BTreeMap;
+use std::path::Path;
+
+use foldhash::HashMap;
+use holo_git::Tracking;
+use holo_receipts::WorkspacePath;
+use ignore::gitignore::Gitignore;
+
+use crate::{Workspace, files};
+
+/// Git is asked about this many paths one by one, and then lists them all.
+const ASKED_SINGLY: usize = 8;
+
+type Carried = BTreeMap<String, Tracking>;
+
+/// The files of a workspace whose content git would not carry. It remembers its answers, so
+/// keep one for a single operation only.
+#[derive(Debug)]
+pub struct Unshared<'a> {
+    workspace: &'a Workspace,
+    answers: HashMap<WorkspacePath, bool>,
+    all_carried: Option<Carried>,
+}
+
+impl Workspace {
+    /// Whether git would not carry the content of `path`: it is ignored, filtered or overlooked,
+    /// is untracked and seems to hold a credential, or is a link to such a file. Where git cannot
+    /// say, the `.gitignore` files decide.
+    pub fn is_ignored(&self, path: &WorkspacePath) -> bool {
+        self.unshared().contains(path)
+    }
+
+    /// The same question, for many paths.
+    pub fn unshared(&self) -> Unshared<'_> {
+        Unshared { workspace: self, answers: HashMap::default(), all_carried: None }
+    }
+}
+
+impl Unshared<'_> {
+    /// See [`Workspace::is_ignored`].
+    pub fn contains(&mut self, path: &WorkspacePath) -> bool {
+        if let Some(&answer) = self.answers.get(path) {
+            return answer;
+        }
+        let root = self.workspace.root();
+        let real = root.join(path.as_str()).canonicalize().ok();
+        let real = real.and_then(|real| files::citable(real.strip_prefix(root).ok()?.to_owned()));
+        let answer = match real {
+            Some(real) => self.ask_git(real.as_str()).unwrap_or_else(|| matches_rule(root, &real)),
+            None => matches_rule(root, path),
+        };
+        self.answers.insert(path.clone(), answer);
+        answer
+    }
+
+    fn ask_git(&mut self, path: &str) -> Option<bool> {
+        let git = self.workspace.git()?;
+        if self.all_carried.is_none() && self.answers.len() >= ASKED_SINGLY {
+            self.all_carried = git.carried(".").ok();
+        }
+        is_left_behind(self.workspace, path, self.all_carried.as_ref())
+    }
+}
+
+/// A file in a nested repository has to pass that one's rules, and the outer one's.
+fn is_left_behind(workspace: &Workspace, path: &str, listed: Option<&Carried>) -> Option<bool> {
+    let git = workspace.git()?;
+    let mut folders = path.match_indices('/').map(|(end, _)| &path[..end]);
+    let nested = folders.find(|folder| git.root().join(folder).join(".git").exists());
+    let own = nested.unwrap_or(path);
+    let is_among = |files: &Carried| match files.get(own) {
+        // Someone has forgotten to ignore it, and does not mean to commit it.
+        Some(Tracking::Untracked) => !workspace.looks_secret(Path::new(own)),
+        Some(Tracking::Tracked) => true,
+        None => has_below(files, own),
+    };
+    let is_carried = match listed {
+        Some(files) => is_among(files),
+        None => is_among(&git.carried(own).ok()?),
+    };
+    match nested {
+        Some(folder) if is_carried => {
+            let inner = Workspace::at(&git.root().join(folder)).ok()?;
+            is_left_behind(&inner, &path[folder.len() + 1..], None)
+        }
+        _ => Some(!is_carried),
+    }
+}
+
+fn has_below(files: &Carried, folder: &str) -> bool {
+    let folder = format!("{folder}/");
+    files.range(folder.clone()..).next().is_some_and(|(file, _)| file.starts_with(&folder))
+}
+
+fn matches_rule(root: &Path, path: &WorkspacePath) -> bool {
+    let file = root.join(path.as_str());
+    let folders = file.ancestors().skip(1).take_while(|folder| folder.starts_with(root));
+    let mut verdicts = folders.map(|folder| {
+        let (rules, _) = Gitignore::new(folder.join(".gitignore"));
+        let verdict = rules.matched_path_or_any_parents(&file, file.is_dir());
+        (!verdict.is_none()).then(|| verdict.is_ignore())
+    });
+    verdicts.find_map(|verdict| verdict).unwrap_or(false)
+}

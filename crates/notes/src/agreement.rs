@@ -2,12 +2,14 @@
 
 use holo_receipts::Citation;
 
+use crate::terms;
 use crate::terms::spelling::{is_number, is_word_char, stems};
 use crate::terms::unit::{equivalents, number_word};
-use crate::terms::{self, Form, Reading, Stance};
+use crate::terms::{Form, Reading, Stance};
 
 /// What a correction adds to a sentence besides the new value.
 const FILLERS: [&str; 6] = ["now", "actually", "really", "instead", "to", "set"];
+
 /// How many words from a value the name of its key may stand.
 const REACH: usize = 5;
 

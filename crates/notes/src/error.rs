@@ -4,7 +4,8 @@ use std::io;
 
 use holo_receipts::WorkspacePath;
 
-use crate::check::MAX_DOCUMENT_BYTES;
+/// Far more than any agent loads. It keeps a check to seconds.
+pub(crate) const MAX_DOCUMENT_BYTES: usize = 4 << 20;
 
 /// A refusal or a failure.
 #[derive(Debug, thiserror::Error)]

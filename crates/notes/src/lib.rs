@@ -20,11 +20,12 @@
 //! `bind` makes citations of the results, and `check` makes findings.
 
 mod agreement;
-mod bind;
-mod carry;
+mod binding;
+mod carryover;
 mod check;
 mod error;
 pub mod markdown;
+mod paths;
 mod project;
 mod proof;
 mod resolve;
@@ -33,8 +34,8 @@ mod terms;
 mod tests;
 
 pub use agreement::{Disagreement, disagreement};
-pub use bind::Bound;
-pub use carry::{Carried, carry};
+pub use binding::Bound;
+pub use carryover::{Carried, carry};
 pub use check::{Finding, FindingKind, Report, fix};
 pub use error::Error;
 pub use resolve::{Resolver, Text};

@@ -8,19 +8,19 @@ use holo_receipts::WorkspacePath;
 use holo_text::SavedAs;
 
 use crate::Error;
-use crate::terms::span_of;
+use crate::error::MAX_DOCUMENT_BYTES;
+use crate::terms::spelling::span_of;
 
 /// A comment with this in it silences its line, or the next if it has a line to itself.
 const SILENCER: &str = "holo:ignore";
-/// Far more than any agent loads. It keeps a check to seconds.
-pub(crate) const MAX_DOCUMENT_BYTES: usize = 4 << 20;
+
 /// A longer line is data, such as an inline image.
 const MAX_LINE_BYTES: usize = 16 << 10;
 
-pub(super) struct Document {
-    pub(super) path: WorkspacePath,
+pub(crate) struct Document {
+    pub(crate) path: WorkspacePath,
     /// With its line endings as they are, and without its byte order mark.
-    pub(super) text: String,
+    pub(crate) text: String,
     /// Each line, and where it starts.
     lines: Vec<(usize, Arc<str>)>,
     /// `None` if some bytes were not text, so that writing it back would change them.
@@ -28,7 +28,7 @@ pub(super) struct Document {
 }
 
 impl Document {
-    pub(super) fn read(workspace: &Workspace, path: &WorkspacePath) -> Result<Self, Error> {
+    pub(crate) fn read(workspace: &Workspace, path: &WorkspacePath) -> Result<Self, Error> {
         let bytes = workspace.read(path.as_str())?;
         if bytes.len() > MAX_DOCUMENT_BYTES {
             return Err(Error::TooLarge(path.clone()));
@@ -47,17 +47,17 @@ impl Document {
     }
 
     /// The number of the line that has the byte `at`, counted from 1, and where that line starts.
-    pub(super) fn line_at(&self, at: usize) -> (usize, usize) {
+    pub(crate) fn line_at(&self, at: usize) -> (usize, usize) {
         let number = self.lines.partition_point(|&(start, _)| start <= at);
         (number, self.lines[number - 1].0)
     }
 
-    pub(super) fn line(&self, number: usize) -> &Arc<str> {
+    pub(crate) fn line(&self, number: usize) -> &Arc<str> {
         &self.lines[number - 1].1
     }
 
     /// Whether the line that has the byte `at` is prose, and is not silenced.
-    pub(super) fn is_checked(&self, at: usize) -> bool {
+    pub(crate) fn is_checked(&self, at: usize) -> bool {
         let (number, _) = self.line_at(at);
         let is_only_a_silencer = |line: &str| {
             line.split_once(SILENCER)
@@ -70,7 +70,7 @@ impl Document {
     }
 
     /// `text`, in the bytes that this file would have for it.
-    pub(super) fn encode(&self, text: &str) -> Option<Vec<u8>> {
+    pub(crate) fn encode(&self, text: &str) -> Option<Vec<u8>> {
         Some(self.encoding?.encode(text))
     }
 }

@@ -68,6 +68,23 @@ pub enum FindingKind {
     Value,
 }
 
+/// What a check of some documents found.
+#[derive(Debug, Clone, Default, Serialize)]
+#[non_exhaustive]
+pub struct Report {
+    /// The documents that were read.
+    pub files: Vec<WorkspacePath>,
+    /// What is shown to be outdated, in the order of the files and their lines.
+    pub findings: Vec<Finding>,
+    /// What is missing, with nothing to show that the repository ever had it.
+    pub doubts: Vec<Finding>,
+    /// Whether some of the history was missing, so that a doubt may well be outdated.
+    #[serde(rename = "partial_history")]
+    pub is_partial: bool,
+    /// What limited the check.
+    pub warnings: Vec<String>,
+}
+
 impl FindingKind {
     /// Its name, as in JSON.
     pub fn name(self) -> &'static str {

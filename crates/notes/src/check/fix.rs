@@ -5,7 +5,7 @@ use std::io;
 use holo_evidence::Workspace;
 
 use super::document::Document;
-use super::{Finding, FindingKind, Report};
+use super::finding::{Finding, FindingKind, Report};
 use crate::Error;
 
 /// Applies the fixable findings of `report` to their files. Returns them, and leaves the others.

@@ -1,43 +1,24 @@
 //! Checks Markdown files where they lie, and reports each line that the repository has outgrown.
 
-mod discover;
+mod discovery;
 mod document;
 mod finding;
 mod fix;
 
 use std::collections::HashSet;
 
+use document::Document;
+pub use finding::{Finding, FindingKind, Report};
+pub use fix::fix;
 use holo_receipts::WorkspacePath;
-use serde::Serialize;
 
-use self::document::Document;
-pub(crate) use self::document::MAX_DOCUMENT_BYTES;
-pub use self::finding::{Finding, FindingKind};
-pub use self::fix::fix;
-use crate::project::parent;
-use crate::proof::{self, Answer, Answers, Outcome, Question, When};
-use crate::resolve::{Aim, Resolved};
-use crate::{Error, Resolver, Text};
+use crate::paths::parent;
+use crate::proof::{Answer, Answers, Outcome, Question, When};
+use crate::resolve::{Aim, Resolved, Text};
+use crate::{Error, Resolver, proof};
 
 const SPARSE: &str = "this is a sparse checkout, so the files that it leaves out, and what notes \
                       say of their content, were not checked";
-
-/// What a check of some documents found.
-#[derive(Debug, Clone, Default, Serialize)]
-#[non_exhaustive]
-pub struct Report {
-    /// The documents that were read.
-    pub files: Vec<WorkspacePath>,
-    /// What is shown to be outdated, in the order of the files and their lines.
-    pub findings: Vec<Finding>,
-    /// What is missing, with nothing to show that the repository ever had it.
-    pub doubts: Vec<Finding>,
-    /// Whether some of the history was missing, so that a doubt may well be outdated.
-    #[serde(rename = "partial_history")]
-    pub is_partial: bool,
-    /// What limited the check.
-    pub warnings: Vec<String>,
-}
 
 impl Resolver<'_> {
     /// Checks the Markdown `files`. With `since`, a git revision, it reports only what the changes

@@ -7,7 +7,8 @@ use std::ops::Range;
 
 use pulldown_cmark::{Event, HeadingLevel, Options, Parser, Tag, TagEnd};
 
-use super::Lines;
+use super::front_matter;
+use super::note::Lines;
 use super::prose::ends_in_colon;
 use super::source::LineIndex;
 
@@ -57,7 +58,7 @@ impl Block {
 
 pub(super) fn read(source: &str, lines: Lines) -> Vec<Block> {
     let mut options = Options::ENABLE_TABLES;
-    options.set(Options::ENABLE_YAML_STYLE_METADATA_BLOCKS, super::front_matter::opens(source));
+    options.set(Options::ENABLE_YAML_STYLE_METADATA_BLOCKS, front_matter::opens(source));
     let events = Parser::new_ext(source, options).into_offset_iter();
     let definitions = events.reference_definitions().iter();
     let blocks = definitions.map(|_| Block::Skipped("a line of the form `[label]: target`"));

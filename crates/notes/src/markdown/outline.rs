@@ -9,11 +9,13 @@ use pulldown_cmark::HeadingLevel;
 use super::blocks::{Block, Text};
 use super::context::{Context, Lead};
 use super::flow::Flow;
+use super::note::{Note, Notes, plain_title};
+use super::prose;
 use super::wrappers::Edge;
-use super::{Note, Notes, plain_title, prose};
 
 /// A heading with nothing under it is a note if it has this many words, and otherwise an empty section.
 const HEADING_WORDS: usize = 3;
+
 /// Every note repeats its headings, and an underline can make one of a whole paragraph.
 const HEADING_BYTES: usize = 1000;
 

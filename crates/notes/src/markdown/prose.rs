@@ -6,10 +6,13 @@ use regex::Regex;
 
 /// A text up to this long is repeated whole before each note that it governs.
 const WHOLE_BYTES: usize = 240;
+
 /// A longer sentence is abridged in pieces of this many words.
 const PIECE_WORDS: usize = 16;
+
 /// An abridgement keeps at most this many negations, besides the start and the end.
 const NEGATIONS: usize = 4;
+
 /// A parent with no more words than this names a topic, and says nothing by itself.
 const TOPIC_WORDS: usize = 3;
 

@@ -1,42 +1,24 @@
 //! Finds the few files that could define a name, so that only those are parsed.
 
-use std::hash::BuildHasher;
 use std::sync::{Mutex, PoisonError};
 
 use foldhash::HashMap;
-use foldhash::fast::FixedState;
 use holo_evidence::Purpose;
 use holo_syntax::{Declaration, Kind};
 use rayon::prelude::*;
 
+use super::indexes::{CodeIndex, WordFilter, hash};
 use super::{File, Project, Role, Site, usage};
 use crate::terms::spelling::{is_identifier, is_number, stems};
 
 /// A name that more files than this could define is too common to mean one thing.
 const MAX_PARSED: usize = 48;
+
 /// The same with the tests, which a check then leaves out.
 const MAX_DEFINERS: usize = 4 * MAX_PARSED;
+
 /// A longer line holds data, not a constant.
 const MAX_CONSTANT_LINE: usize = 160;
-
-/// What one pass over all the code gathers.
-#[derive(Debug)]
-pub(super) struct CodeIndex {
-    /// The words of each file, by its place in the project.
-    words: Vec<(usize, WordFilter)>,
-    /// The lines such as `MAX_RETRIES = 3`, each with the place of its file.
-    constants: Vec<(usize, Declaration)>,
-    /// Their places, by the words of their names.
-    by_stem: HashMap<String, Vec<usize>>,
-    /// The files found so far that could define a name in an owner. Notes repeat their names.
-    definers: Mutex<HashMap<Qualified, Vec<usize>>>,
-}
-
-type Qualified = (String, Option<String>);
-
-/// A Bloom filter of a file's words, in a sixteenth of the file's size.
-#[derive(Debug)]
-struct WordFilter(Vec<u64>);
 
 impl Project<'_> {
     /// The code and configuration files that may have `word`, with the text of each that does.
@@ -179,31 +161,4 @@ fn constant(line: &str) -> Option<Declaration> {
         value,
         span: 0..0,
     })
-}
-
-impl WordFilter {
-    fn new(text: &str) -> Self {
-        let mut filter = Self(vec![0; text.len() / 128 + 4]);
-        for word in usage::words(text) {
-            let (slot, bits) = filter.place(hash(word));
-            filter.0[slot] |= bits;
-        }
-        filter
-    }
-
-    fn may_have(&self, hash: u64) -> bool {
-        let (slot, bits) = self.place(hash);
-        self.0[slot] & bits == bits
-    }
-
-    /// The high half of a hash picks a slot, and the low half four bits in it.
-    fn place(&self, hash: u64) -> (usize, u64) {
-        let slot = ((hash >> 32) * self.0.len() as u64) >> 32;
-        let bits = (0..4).fold(0, |bits, at| bits | 1 << ((hash >> (6 * at)) & 63));
-        (usize::try_from(slot).unwrap_or(0), bits)
-    }
-}
-
-fn hash(word: &[u8]) -> u64 {
-    FixedState::default().hash_one(word)
 }

@@ -1,32 +1,20 @@
 //! What the manifests and configuration files declare, indexed by the words that a note would use.
 
-use foldhash::HashMap;
 use holo_evidence::Purpose;
 use holo_syntax::{Declaration, Kind, Runner};
 use rayon::prelude::*;
 
-use super::{Project, Role, Site, file_name, parent};
+use super::indexes::{ConfigurationIndex, Key};
+use super::{Project, Role, Site};
+use crate::paths::{file_name, parent};
 use crate::terms::spelling::stems;
 
 /// More than any monorepo has of manifests. The deepest files are left out.
 const MAX_FILES: usize = 4_000;
+
 /// A file with more settings than this is data, such as a translation or a schema.
 const MAX_SETTINGS: usize = 600;
 const DATA_FOLDERS: &[&str] = &["data", "i18n", "lang", "locale", "locales", "translations"];
-
-/// Places in the project's files, and in each one's declarations.
-#[derive(Debug, Default)]
-pub(super) struct ConfigurationIndex(HashMap<Key, Vec<(usize, usize)>>);
-
-#[derive(Debug, PartialEq, Eq, Hash)]
-enum Key {
-    Runner(Runner),
-    Program(String),
-    Variable(String),
-    Package(String),
-    /// One word of the name of something that has a value.
-    Stem(String),
-}
 
 impl Project<'_> {
     /// The scripts of `runner`, and the files that they include.

@@ -4,22 +4,22 @@
 
 mod code;
 mod configuration;
+mod indexes;
 pub(crate) mod usage;
 
 use std::sync::OnceLock;
 
+pub(crate) use configuration::{configures, own_key, package_key, package_keys};
 use foldhash::HashMap;
 use holo_evidence::{Purpose, Workspace, declared_kind};
 use holo_receipts::{Declared, Mention, WorkspacePath};
 use holo_syntax::{Declaration, Language};
+use indexes::{CodeIndex, ConfigurationIndex};
 
-use self::code::CodeIndex;
-use self::configuration::ConfigurationIndex;
-pub(crate) use self::configuration::{configures, own_key, package_key, package_keys};
+use crate::paths::{ancestors, depth, ends_with, file_name, parent};
 
 /// A larger file is generated, or is data.
 pub(crate) const MAX_READ: usize = 1 << 20;
-
 const PROSE: &[&str] = &["adoc", "md", "mdc", "mdx", "markdown", "rst", "txt"];
 const DATA: &[&str] = &[
     "bin", "csv", "docx", "gif", "gz", "ico", "jar", "jpeg", "jpg", "jsonl", "lock", "log", "map",
@@ -167,7 +167,7 @@ impl<'w> Project<'w> {
 }
 
 impl File {
-    fn new(path: WorkspacePath) -> Self {
+    pub(crate) fn new(path: WorkspacePath) -> Self {
         let (purpose, role) = (Purpose::of(path.as_str()), Role::of(path.as_str()));
         Self { path, purpose, role, definitions: OnceLock::new(), declarations: OnceLock::new() }
     }
@@ -218,43 +218,4 @@ pub(crate) fn mention(
     let value = value.map(str::to_owned);
     let declared = Declared { context: None, kind, name: name.to_owned(), value };
     Some(Mention { declared: Some(declared), path })
-}
-
-fn depth(path: &str) -> usize {
-    path.matches('/').count()
-}
-
-/// The folder that holds `path`. The root is the empty path.
-pub(crate) fn parent(path: &str) -> &str {
-    path.rsplit_once('/').map_or("", |(folder, _)| folder)
-}
-
-pub(crate) fn file_name(path: &str) -> &str {
-    path.rsplit('/').next().unwrap_or(path)
-}
-
-/// `path`, and each folder above it as far as the root.
-pub(crate) fn ancestors(path: &str) -> impl Iterator<Item = &str> {
-    std::iter::successors(Some(path), |path| (!path.is_empty()).then(|| parent(path)))
-}
-
-pub(crate) fn ends_with(path: &str, suffix: &str) -> bool {
-    path.strip_suffix(suffix).is_some_and(|start| start.is_empty() || start.ends_with('/'))
-}
-
-pub(crate) fn is_within(path: &str, folder: &str) -> bool {
-    ancestors(path).any(|above| above == folder)
-}
-
-/// `relative` as seen from `folder`, unless it leads out of the root.
-pub(crate) fn join(folder: &str, relative: &str) -> Option<String> {
-    let mut parts = Vec::new();
-    for part in folder.split('/').chain(relative.split('/')) {
-        match part {
-            "" | "." => {}
-            ".." => drop(parts.pop()?),
-            part => parts.push(part),
-        }
-    }
-    Some(parts.join("/"))
 }

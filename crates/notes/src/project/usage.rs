@@ -35,6 +35,7 @@ const USING: &[&str] = &[
     "with",
     "yield",
 ];
+
 const TYPE_WORDS: &[&str] = &[
     "class",
     "const",
@@ -53,6 +54,7 @@ const TYPE_WORDS: &[&str] = &[
     "trait",
     "type",
 ];
+
 /// How much of a line is looked at on each side of a word.
 const GLANCE: usize = 200;
 

@@ -3,107 +3,28 @@
 //! Most such terms were never the project's: they are other tools' words, or made up. Only one
 //! that the project is shown to have had is called outdated.
 
-mod departure;
-mod former;
+mod declaration;
+mod deleted_paths;
+mod note_age;
+mod past;
 mod path;
+mod question;
 mod search;
 mod sparse;
 mod versions;
-mod written;
 
-use holo_git::{Age, Commit, History, Objects};
-use holo_receipts::Mention;
+use declaration::Parses;
+use holo_git::{Age, History, Objects};
+use note_age::Documents;
+use past::Past;
+pub(crate) use question::{Answer, Answers, Doubt, Fate, Outcome, Proof, Question, When};
 use rayon::prelude::*;
+use versions::Search;
 
-use self::departure::Parses;
-use self::search::Search;
-use self::written::{Documents, Written};
 use crate::Resolver;
 use crate::project::{MAX_READ, Project};
-use crate::resolve::{Among, Changed, Lead, Resolved, Unproved};
+use crate::resolve::{Among, Lead, Resolved, Unproved};
 use crate::terms::Stance;
-
-/// A term with leads, and where it stands.
-#[derive(Clone, Copy)]
-pub(crate) struct Question<'a> {
-    resolved: &'a Resolved,
-    /// The path of its document, if that is in the workspace.
-    document: Option<&'a str>,
-    line: &'a str,
-}
-
-impl<'a> Question<'a> {
-    /// `text` is what the term was found in.
-    pub(crate) fn new(resolved: &'a Resolved, text: &'a str, document: Option<&'a str>) -> Self {
-        let start = text[..resolved.term.span.start].rfind('\n').map_or(0, |end| end + 1);
-        Self { resolved, document, line: text[start..].lines().next().unwrap_or_default() }
-    }
-}
-
-#[derive(Default)]
-pub(crate) struct Answers {
-    /// One for each question.
-    pub(crate) each: Vec<Answer>,
-    /// Whether there was history that could not be asked.
-    pub(crate) is_partial: bool,
-}
-
-pub(crate) struct Answer {
-    pub(crate) outcome: Outcome,
-    /// When the note first had the term.
-    pub(crate) written: When,
-}
-
-pub(crate) enum Outcome {
-    /// It was never the project's, as far as anything shows.
-    Nothing,
-    /// It looks like the project's, and is not there or has another value.
-    Doubt(Doubt),
-    Outdated(Proof),
-}
-
-pub(crate) enum Doubt {
-    Path,
-    Definition,
-    Script,
-    Value(Changed),
-}
-
-pub(crate) struct Proof {
-    /// What the note took to be so.
-    pub(crate) mention: Mention,
-    pub(crate) fate: Fate,
-    /// When it stopped being so.
-    pub(crate) changed: When,
-}
-
-/// What became of a thing.
-pub(crate) enum Fate {
-    Removed,
-    Renamed {
-        to: String,
-        /// What to write in the term's place, if the note's way of spelling it still works.
-        spelled: Option<String>,
-    },
-    /// Its value is now this.
-    Changed(String),
-    /// Several things had that value, and have gone different ways. This is one of them.
-    Diverged(String),
-    /// It was never at that path. The one file of that name is, or was, at this one.
-    Misplaced {
-        at: String,
-        spelled: Option<String>,
-    },
-    /// The manifest has no such script.
-    Lacking,
-}
-
-#[derive(Clone)]
-pub(crate) enum When {
-    Unknown,
-    Uncommitted,
-    In(Commit),
-}
 
 /// Answers each question. Outside git, only a manifest can prove anything.
 pub(crate) fn answer(
@@ -136,7 +57,7 @@ pub(crate) fn answer(
     let sightings = searches.par_iter().zip(search::run(past, &searches));
     let proofs = sightings.filter_map(|(search, sighting)| {
         let term = &questions[search.question].resolved.term;
-        Some((search.question, departure::prove(past, &parses, search.sought, &sighting?, term)?))
+        Some((search.question, declaration::prove(past, &parses, search.sought, &sighting?, term)?))
     });
     for (question, proof) in proofs.collect::<Vec<_>>() {
         match (&mut outcomes[question], &proof.fate) {
@@ -167,29 +88,6 @@ pub(crate) fn answer(
             Answer { outcome, written: past.when(first) }
         });
     Ok(Answers { each: each.collect(), is_partial })
-}
-
-/// The project, with the way to its earlier states.
-#[derive(Clone, Copy)]
-struct Past<'a> {
-    project: &'a Project<'a>,
-    history: &'a History<'a>,
-    objects: &'a Objects<'a>,
-}
-
-impl Past<'_> {
-    fn when(self, age: Option<Age>) -> When {
-        let known = |age| self.history.commit(age).cloned().map_or(When::Uncommitted, When::In);
-        age.map_or(When::Unknown, known)
-    }
-
-    fn text(self, blob: holo_git::BlobId) -> Option<String> {
-        Some(holo_text::decode(&self.objects.blob(blob)?).ok()?.into_owned())
-    }
-
-    fn proof(self, mention: Mention, fate: Fate, changed: Option<Age>) -> Proof {
-        Proof { mention, fate, changed: self.when(changed) }
-    }
 }
 
 /// What to make of a term that the history has nothing on.

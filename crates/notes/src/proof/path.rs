@@ -3,11 +3,14 @@
 use holo_evidence::Purpose;
 use holo_git::Age;
 
-use super::former::Former;
-use super::{Fate, Outcome, Past, Proof, Question, Written};
-use crate::project::{Project, Role, ancestors, ends_with, file_name, is_within, join, parent};
-use crate::resolve::Lead;
-use crate::resolve::path::{MissingPath, Place, mention, pattern, spellings};
+use super::deleted_paths::Former;
+use super::note_age::Written;
+use super::past::Past;
+use super::question::{Fate, Outcome, Proof, Question};
+use crate::paths::{ancestors, ends_with, file_name, is_within, join, parent};
+use crate::project::{Project, Role};
+use crate::resolve::path::{pattern, spellings};
+use crate::resolve::{Lead, MissingPath, Place, mention};
 use crate::terms::spelling::has_extension;
 use crate::terms::{Form, Stance, Start, Term};
 

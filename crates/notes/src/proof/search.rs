@@ -8,32 +8,25 @@ use holo_git::{Change, Objects};
 use holo_syntax::Declaration;
 use rayon::prelude::*;
 
-use super::versions::{self, Earlier};
-use super::{Past, Written};
-use crate::project::{MAX_READ, Role, configures, usage};
-use crate::resolve::{Among, Sought};
+use super::past::Past;
+use super::versions;
+use super::versions::{Earlier, Search};
+use crate::project::{MAX_READ, Role, usage};
 
 /// One `git cat-file` is started for this many versions.
 const BATCH: usize = 200;
 
-pub(super) struct Search<'a> {
-    /// The place of its question.
-    pub(super) question: usize,
-    pub(super) sought: &'a Sought,
-    pub(super) written: Written,
-}
-
 /// A version of a file that had what was sought.
 #[derive(Clone)]
-pub(super) struct Sighting<'a> {
-    pub(super) path: &'a str,
+pub(crate) struct Sighting<'a> {
+    pub(crate) path: &'a str,
     /// The change that replaced this version.
-    pub(super) until: Change,
-    pub(super) declaration: Declaration,
+    pub(crate) until: Change,
+    pub(crate) declaration: Declaration,
 }
 
 /// The latest sighting for each search.
-pub(super) fn run<'a>(past: Past<'a>, searches: &[Search<'_>]) -> Vec<Option<Sighting<'a>>> {
+pub(crate) fn run<'a>(past: Past<'a>, searches: &[Search<'_>]) -> Vec<Option<Sighting<'a>>> {
     let mut by_word = HashMap::<_, Vec<_>>::default();
     for (at, search) in searches.iter().enumerate() {
         for word in &search.sought.words {
@@ -109,43 +102,5 @@ impl Scan<'_> {
         let lower_case = text.to_ascii_lowercase();
         let words: HashSet<_> = usage::words(&lower_case).chain([&b""[..]]).collect();
         words.into_iter().filter_map(|word| self.by_word.get(word)).flatten().copied().collect()
-    }
-}
-
-impl Among {
-    pub(super) fn includes(&self, path: &str, role: Role, purpose: Purpose) -> bool {
-        let is_own = purpose == Purpose::Product;
-        match self {
-            Self::Definitions { in_tests, .. } => {
-                role == Role::Source && (is_own || *in_tests && purpose == Purpose::Test)
-            }
-            Self::Subcommands => is_own && role == Role::Source,
-            Self::Variables => is_own && role == Role::Source || configures(path, role, purpose),
-            Self::Manifests => configures(path, role, purpose),
-            Self::File { path: file, .. } => file == path,
-        }
-    }
-
-    fn is_definition(&self) -> bool {
-        matches!(self, Self::Definitions { .. } | Self::File { is_definition: true, .. })
-    }
-}
-
-impl Sought {
-    /// Whether the file `text` could declare it in one of `lines`.
-    pub(super) fn could_be_in(&self, path: &str, text: &str, lines: &str) -> bool {
-        match &self.among {
-            Among::Definitions { name, owner: None, .. } => usage::could_define(lines, name),
-            Among::Definitions { name, owner: Some(owner), .. } => {
-                (usage::could_define(lines, name) || usage::opens_type(lines, owner))
-                    && usage::could_own(path, text, owner)
-                    && usage::could_define(text, name)
-            }
-            Among::Subcommands if !usage::COMMAND_WORDS.iter().any(|it| text.contains(it)) => false,
-            _ => {
-                let lower_case = lines.to_ascii_lowercase();
-                self.words.iter().any(|word| lower_case.contains(word))
-            }
-        }
     }
 }

@@ -2,7 +2,7 @@
 
 use holo_evidence::Purpose;
 
-use super::{Fate, Proof};
+use super::question::{Fate, Proof};
 use crate::project::{Project, Role, own_key};
 
 /// Whether the thing may still be in a file that this checkout leaves out. Git lists the paths of

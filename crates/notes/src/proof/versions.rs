@@ -9,10 +9,11 @@ use foldhash::{HashMap, HashSet};
 use holo_evidence::Purpose;
 use holo_git::{Age, BlobId, Change};
 
-use super::Past;
-use super::search::Search;
-use crate::project::{Role, file_name, usage};
-use crate::resolve::Among;
+use super::note_age::Written;
+use super::past::Past;
+use crate::paths::file_name;
+use crate::project::{Role, usage};
+use crate::resolve::{Among, Sought};
 
 /// How many of the latest changes are read, to source files and to configuration files each.
 const RECENT: usize = 200;
@@ -20,6 +21,13 @@ const RECENT: usize = 200;
 const OF_ONE_FILE: usize = 32;
 /// Keeps a search to seconds in the largest repositories.
 const MAX_VERSIONS: usize = 8_000;
+
+pub(crate) struct Search<'a> {
+    /// The place of its question.
+    pub(crate) question: usize,
+    pub(crate) sought: &'a Sought,
+    pub(crate) written: Written,
+}
 
 /// One version of a file.
 #[derive(Clone, Copy, PartialEq, Eq)]

@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use super::Scope;
+use super::scope::Scope;
 use crate::terms::spelling::{is_number, stems};
 use crate::terms::{Reading, Term};
 
@@ -18,6 +18,7 @@ pub(super) const FILLER: &[&str] = &[
     "minimum", "most", "ms", "num", "number", "of", "on", "my", "our", "own", "per", "sec",
     "second", "the", "thi", "to", "up", "use", "value",
 ];
+
 /// A clause that starts with one of these is about the project, whatever its keys are called.
 const SUBJECTS: &[&str] = &[
     "allow",

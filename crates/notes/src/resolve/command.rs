@@ -3,8 +3,10 @@
 use foldhash::HashSet;
 use holo_syntax::{Declaration, Kind};
 
-use super::{Aim, Among, Lookup, Scope, Sought};
-use crate::project::{file_name, usage};
+use super::lookup::{Aim, Among, Lookup, Sought};
+use super::scope::Scope;
+use crate::paths::file_name;
+use crate::project::usage;
 use crate::terms::Term;
 use crate::terms::spelling::parts;
 

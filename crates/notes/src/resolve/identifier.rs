@@ -2,7 +2,7 @@
 
 use holo_syntax::{Declaration, Kind};
 
-use crate::project::{file_name, parent};
+use crate::paths::{file_name, parent};
 use crate::terms::spelling::{is_compound, name_parts};
 
 /// `Type.method` or `f()`, as a note spells it.

@@ -3,10 +3,11 @@
 use holo_evidence::Purpose;
 use holo_syntax::{Declaration, Kind};
 
-use super::folders::OPENING_TERMS;
 use super::identifier::Identifier;
-use super::{Aim, Among, Lead, Lookup, Scope, Sought, Unproved};
-use crate::project::{File, Role, Site, ends_with, file_name, join, usage};
+use super::lookup::{Aim, Among, Lead, Lookup, Sought, Unproved};
+use super::scope::{OPENING_TERMS, Scope};
+use crate::paths::{ends_with, file_name, join};
+use crate::project::{File, Role, Site, usage};
 use crate::terms::spelling::{is_compound, is_upper_case, stems};
 use crate::terms::{Form, Stance, Term};
 

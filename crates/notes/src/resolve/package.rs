@@ -3,16 +3,19 @@
 use holo_evidence::Purpose;
 use holo_syntax::{Declaration, Kind};
 
-use super::folders::is_manifest;
-use super::{Aim, Among, Changed, Lookup, Scope, Sought};
-use crate::project::{File, Role, Site, is_within, package_key, package_keys};
+use super::lookup::{Aim, Among, Changed, Lookup, Sought};
+use super::scope::{Scope, is_manifest};
+use crate::paths::is_within;
+use crate::project::{File, Role, Site, package_key, package_keys};
 use crate::terms::spelling::{parts, stems};
 use crate::terms::{Form, Reading, Stance, Term};
 
 /// Shorter names, such as `fs` and `Go`, are too often something else.
 const SHORTEST_NAME: usize = 3;
+
 /// The words this far from a package may say which manifest is meant.
 const REACH: usize = 12;
+
 /// Such a word, and what the path of that manifest has in it.
 const PLACES: &[(&str, &str)] = &[
     ("docker", "docker"),

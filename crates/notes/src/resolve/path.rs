@@ -2,52 +2,15 @@
 
 use globset::{GlobBuilder, GlobMatcher};
 use holo_evidence::Purpose;
-use holo_receipts::Mention;
 
-use super::{Lead, Lookup, Scope};
-use crate::project::{ancestors, file_name, join};
+use super::lookup::{Lead, Lookup, MissingPath, mention};
+use super::scope::Scope;
+use crate::paths::{ancestors, file_name, join};
 use crate::terms::spelling::has_extension;
 use crate::terms::{Form, Start, Term};
 
 /// What an import leaves off a file's name, or spells as `.js`.
 const IMPLIED: &[&str] = &["ts", "tsx", "js", "jsx", "py", "rs", "rb", "go", "md"];
-
-/// A path that is at none of the places where the note could mean it.
-#[derive(Default)]
-pub(crate) struct MissingPath {
-    /// As written, with its parents in a drawn tree.
-    pub(crate) relative: String,
-    /// Those places, likeliest first.
-    pub(crate) places: Vec<Place>,
-    /// Whether it may also be the end of a longer path.
-    pub(crate) may_be_suffix: bool,
-    /// The paths that it is the end of.
-    pub(crate) namesakes: Vec<String>,
-}
-
-/// Where a path leads from one folder. Both are from the root.
-#[derive(PartialEq, Eq)]
-pub(crate) struct Place {
-    pub(crate) from: String,
-    pub(crate) path: String,
-}
-
-impl MissingPath {
-    /// Adds where it leads from each of `folders`, or where this `part` of it does.
-    fn add_places(&mut self, folders: &[String], part: Option<&str>) {
-        for from in folders {
-            let path = join(from, part.unwrap_or(&self.relative)).filter(|path| !path.is_empty());
-            let place = path.map(|path| Place { from: from.clone(), path });
-            self.places.extend(place.filter(|place| !self.places.contains(place)));
-        }
-    }
-
-    /// The one path that it is the end of.
-    pub(super) fn stand_in(&self) -> Option<Mention> {
-        let mut own = self.namesakes.iter().filter(|path| Purpose::of(path) != Purpose::Unused);
-        own.next().filter(|_| own.next().is_none()).and_then(|only| mention(only))
-    }
-}
 
 impl Scope<'_> {
     pub(super) fn path(self, term: &Term, start: &Start) -> Lookup {
@@ -74,7 +37,7 @@ impl Scope<'_> {
     }
 
     /// Where the term could lead. `None` if that is outside the repository.
-    fn places(self, term: &Term, start: &Start) -> Option<MissingPath> {
+    pub(crate) fn places(self, term: &Term, start: &Start) -> Option<MissingPath> {
         let text = term.text.trim_end_matches('/').replace("%20", " ");
         // `@/` is the usual alias of a package's source folder.
         let text = text.strip_prefix("@/").unwrap_or(&text);
@@ -143,8 +106,4 @@ pub(crate) fn spellings(path: &str) -> impl Iterator<Item = String> {
     let others =
         stem.into_iter().flat_map(move |stem| implied.iter().map(move |it| format!("{stem}.{it}")));
     [path.to_owned()].into_iter().chain(others)
-}
-
-pub(crate) fn mention(path: &str) -> Option<Mention> {
-    Some(Mention { declared: None, path: path.to_owned().try_into().ok()? })
 }

@@ -4,8 +4,10 @@ use holo_evidence::{Purpose, declared_kind};
 use holo_receipts::{Declared, Mention};
 use holo_syntax::{Kind, Runner};
 
-use super::{Among, Lookup, Scope, Sought, Unproved};
-use crate::project::{Role, Site, ancestors, file_name, is_within, join, parent};
+use super::lookup::{Among, Lookup, Sought, Unproved};
+use super::scope::Scope;
+use crate::paths::{ancestors, file_name, is_within, join, parent};
+use crate::project::{Role, Site};
 use crate::terms::{Form, ScriptTerm, Stance, Term};
 
 impl Scope<'_> {

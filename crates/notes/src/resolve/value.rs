@@ -3,11 +3,12 @@
 use holo_syntax::{Declaration, Kind};
 
 use super::clause::Clause;
-use super::{Aim, Among, Changed, Lookup, Scope, Sought};
+use super::lookup::{Aim, Among, Changed, Lookup, Sought};
+use super::scope::Scope;
 use crate::project::{Site, own_key};
 use crate::terms::spelling::{is_number, stems};
 use crate::terms::unit::equivalents;
-use crate::terms::{Form, Reading, Stance, Term};
+use crate::terms::{Form, Reading, Term};
 
 /// How many names beside a value, or constants with its words, are considered.
 pub(super) const MAX_TRIED: usize = 4;
@@ -16,16 +17,8 @@ pub(super) const MAX_TRIED: usize = 4;
 const COPULAS: &[&str] = &["is", "are", "equals", "default", "defaults", "currently", "now"];
 
 impl<'a> Scope<'a> {
-    pub(super) fn value(self, term: &'a Term) -> Lookup {
-        if term.stance != Stance::Asserted {
-            return Lookup::NOTHING;
-        }
-        let clause = Clause::of(self, term);
-        self.value_of_name(term, &clause).unwrap_or_else(|| self.value_by_words(term, &clause))
-    }
-
     /// As in "`MAX_RETRIES` is 3". `None` if no name with a value stands near.
-    fn value_of_name(self, value: &Term, clause: &Clause<'a>) -> Option<Lookup> {
+    pub(crate) fn value_of_name(self, value: &Term, clause: &Clause<'a>) -> Option<Lookup> {
         let mut differing = None;
         for name in clause.others(&Reading::Name { is_called: false }).into_iter().take(MAX_TRIED) {
             let sites = self.valued(name);

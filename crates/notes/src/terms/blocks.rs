@@ -5,9 +5,10 @@ use std::ops::Range;
 
 use pulldown_cmark::{CodeBlockKind, Event, HeadingLevel, LinkType, Options, Parser, Tag, TagEnd};
 
-use super::stance::{self, Stance};
-use super::tokens::{self, Kind, Token};
-use super::{span_of, spelling};
+use super::spelling::span_of;
+use super::stance::Stance;
+use super::tokens::{Kind, Token};
+use super::{spelling, stance, tokens};
 use crate::markdown::generated_blocks;
 
 /// A block is read in the light of this many folders that are named above it.
@@ -27,7 +28,7 @@ pub(super) enum Body {
 
 /// What a heading or a lead-in says of the blocks below it.
 #[derive(Clone, Default)]
-struct Context {
+struct Surroundings {
     stance: Stance,
     folders: Vec<String>,
 }
@@ -35,7 +36,8 @@ struct Context {
 pub(super) fn split(source: &str, headings: &[String]) -> Vec<Block> {
     let mut walk = Walk { source, ..Walk::default() };
     for heading in headings {
-        let context = Context::of_heading(heading, &tokens::read(heading, 0..heading.len(), &[]));
+        let context =
+            Surroundings::of_heading(heading, &tokens::read(heading, 0..heading.len(), &[]));
         walk.outside = walk.outside.with(&context);
     }
     // Most claims are one plain line, which needs no parser.
@@ -69,12 +71,12 @@ pub(super) fn split(source: &str, headings: &[String]) -> Vec<Block> {
 struct Walk<'a> {
     source: &'a str,
     blocks: Vec<Block>,
-    outside: Context,
+    outside: Surroundings,
     /// Each open heading and list, with all that is above it folded in.
-    headings: Vec<(HeadingLevel, Context)>,
-    lists: Vec<Context>,
+    headings: Vec<(HeadingLevel, Surroundings)>,
+    lists: Vec<Surroundings>,
     /// What the last prose says of a list, table or code block that follows it.
-    lead_in: Context,
+    lead_in: Surroundings,
     /// The prose being gathered, and the parts of it that are not plain words.
     inline: Option<Range<usize>>,
     marked: Vec<Token>,
@@ -113,7 +115,7 @@ impl Walk<'_> {
             Event::End(TagEnd::List(_) | TagEnd::Table) => {
                 self.end_prose();
                 self.lists.pop();
-                self.lead_in = Context::default();
+                self.lead_in = Surroundings::default();
             }
             Event::End(TagEnd::Paragraph | TagEnd::Item | TagEnd::TableRow | TagEnd::TableHead) => {
                 self.end_prose();
@@ -126,7 +128,7 @@ impl Walk<'_> {
         self.end_prose();
         match tag {
             Tag::List(_) | Tag::Table(_) => self.lists.push(self.context().with(&self.lead_in)),
-            Tag::Item => self.lead_in = Context::default(),
+            Tag::Item => self.lead_in = Surroundings::default(),
             Tag::Heading { level, .. } => self.headings.retain(|(outer, _)| outer < level),
             Tag::CodeBlock(kind) => self.code(kind, range),
             Tag::MetadataBlock(_) => self.skip_to = range.end,
@@ -156,7 +158,7 @@ impl Walk<'_> {
             }
         };
         let lead_in = take(&mut self.lead_in);
-        let Context { stance, folders } = self.context().with(&lead_in);
+        let Surroundings { stance, folders } = self.context().with(&lead_in);
         let (language, range) = (language.to_lowercase(), span_of(self.source, code));
         self.blocks.push(Block { body: Body::Code { language, range }, stance, folders });
     }
@@ -197,31 +199,31 @@ impl Walk<'_> {
 
     fn end_prose(&mut self) {
         if let Some(tokens) = self.take_tokens() {
-            self.lead_in = Context::of_lead_in(self.source, &tokens);
+            self.lead_in = Surroundings::of_lead_in(self.source, &tokens);
             self.push_prose(tokens);
         }
     }
 
     fn end_heading(&mut self, level: HeadingLevel) {
         let tokens = self.take_tokens().unwrap_or_default();
-        let context = self.context().with(&Context::of_heading(self.source, &tokens));
+        let context = self.context().with(&Surroundings::of_heading(self.source, &tokens));
         self.push_prose(tokens);
         self.headings.push((level, context));
-        self.lead_in = Context::default();
+        self.lead_in = Surroundings::default();
     }
 
     fn push_prose(&mut self, tokens: Vec<Token>) {
-        let Context { stance, folders } = self.context().clone();
+        let Surroundings { stance, folders } = self.context().clone();
         self.blocks.push(Block { body: Body::Prose(tokens), stance, folders });
     }
 
-    fn context(&self) -> &Context {
+    fn context(&self) -> &Surroundings {
         let heading = self.headings.last().map(|(_, context)| context);
         self.lists.last().or(heading).unwrap_or(&self.outside)
     }
 }
 
-impl Context {
+impl Surroundings {
     fn of_heading(source: &str, tokens: &[Token]) -> Self {
         let mut folders = folders(source, tokens);
         // "Frontend" may well be `frontend/`.

@@ -28,14 +28,18 @@ pub(super) const GONE: &[&str] = &[
     "migrating from",
     "moved to",
 ];
+
 /// The same, unless it is an adjective, as in "skips deleted rows".
 pub(super) const PARTICIPLES: &[&str] =
     &["removed", "deleted", "dropped", "replaced", "merged", "moved"];
+
 pub(super) const AUXILIARIES: &[&str] =
     &["", "(", ":", "-", "—", "was", "were", "been", "is", "are", "got", "now", "we", "i", "have"];
+
 /// The term after one of these is what took the place of the thing that went.
 pub(super) const SUCCESSOR: &[&str] =
     &["to", "by", "with", "into", "use", "now", "favor of", "favour of"];
+
 /// The term after one of these is what went.
 pub(super) const PREDECESSOR: &[&str] =
     &["old", "former", "legacy", "was", "replaces", "replacing", "unlike"];
@@ -57,11 +61,13 @@ pub(super) const NEGATIONS: &[&str] = &[
     "✗",
     "🚫",
 ];
+
 /// "Never edit X" takes X to exist.
 pub(super) const PRESUMING: &[&str] = &[
     "edit", "modify", "change", "touch", "delete", "remove", "forget", "skip", "bypass", "only",
     "just", "in", "under", "until", "before", "see",
 ];
+
 pub(super) const CLAUSE_ENDS: &[&str] =
     &[";", "—", "–", "-", "|", "→", "✅", "but", "because", "so", "unless"];
 
@@ -85,6 +91,7 @@ pub(super) const EXAMPLES: &[&str] = &[
     "other repository",
     "another repository",
 ];
+
 /// What follows closely may not be there yet, or may be of another time.
 pub(super) const MAKING: &[&str] = &[
     "create",
@@ -109,6 +116,7 @@ pub(super) const MAKING: &[&str] = &[
     "since",
     "until",
 ];
+
 pub(super) const MAY_BE_ABSENT: &[&str] =
     &["if it exists", "if present", "when present", "if any", "optional", "generated"];
 
@@ -134,5 +142,6 @@ pub(super) const GONE_HEADINGS: &[&str] = &[
     "migration guide",
     "old",
 ];
+
 pub(super) const PLANNED_HEADINGS: &[&str] =
     &["example", "examples", "todo", "planned", "future", "roadmap", "proposed", "template"];

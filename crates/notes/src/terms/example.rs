@@ -5,9 +5,9 @@ use std::ops::Range;
 use foldhash::HashSet;
 
 use super::blocks::{Block, Body};
-use super::spelling::{is_compound, is_word_char, name_parts};
+use super::spelling::{is_word_char, span_of};
+use super::term::{Form, Reading, Term};
 use super::tokens::Kind;
-use super::{Form, Reading, Stance, Term, prose, span_of, stance};
 
 const LANGUAGES: &[&str] = &[
     "c",
@@ -97,49 +97,5 @@ fn declared(code: &str) -> impl Iterator<Item = &str> {
             after.starts_with(":=") || after.starts_with("= ") && before.ends_with([' ', '\n']);
         let is_introduced = DECLARING.contains(&previous) && before.ends_with(' ');
         (is_introduced || is_assigned && !super::spelling::is_upper_case(word)).then_some(word)
-    })
-}
-
-/// The names in a piece of code that could be the project's: members, calls and types.
-pub(super) fn terms(source: &str, range: Range<usize>) -> Vec<Term> {
-    let (mut terms, mut above) = (Vec::new(), Stance::Asserted);
-    for line in source[range].lines().map(str::trim) {
-        let comment = ["//", "# ", "/*", "* "].iter().filter_map(|start| {
-            line.find(start).filter(|&at| at == 0 || *start != "* ").map(|at| (at, at + 2))
-        });
-        let (code, comment) = comment
-            .min()
-            .map_or((line, &line[line.len()..]), |(at, after)| (&line[..at], &line[after..]));
-        let beside = stance::of_comment(comment);
-        if code.is_empty() && !comment.is_empty() {
-            above = if comment.contains('✅') || comment.len() < 16 {
-                beside
-            } else {
-                above.max(beside)
-            };
-        }
-        terms.extend(
-            prose::remark(source, comment).map(|it| Term { stance: it.stance.max(above), ..it }),
-        );
-        // Every second piece lies between quotes.
-        for piece in code.split(['"', '\'', '`']).step_by(2) {
-            let found = names(source, piece).map(|it| Term { stance: above.max(beside), ..it });
-            terms.extend(found);
-        }
-    }
-    terms
-}
-
-fn names<'a>(source: &'a str, code: &'a str) -> impl Iterator<Item = Term> {
-    code.split(|c| !is_word_char(c) && c != '.' && c != ':').filter_map(move |chain| {
-        let name = chain.trim_matches(['.', ':']);
-        let parts = name_parts(name)?;
-        let span = span_of(source, name);
-        let is_called = source[span.end..].starts_with('(');
-        let is_telling = match parts[..] {
-            [only] => is_compound(only) && (is_called || only.starts_with(char::is_uppercase)),
-            _ => true,
-        };
-        is_telling.then(|| Term::new(source, span, Form::InCode, vec![Reading::Name { is_called }]))
     })
 }

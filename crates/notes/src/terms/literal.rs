@@ -1,15 +1,20 @@
 //! Numbers, versions and assignments, as prose writes them.
 
-use super::spelling::{is_number, is_upper_case, is_version, name_parts};
+use super::spelling::{
+    has_extension, is_number, is_path, is_upper_case, is_version, name_parts, port, span_of,
+};
+use super::stance::Stance;
+use super::term::{Form, PathTerm, Reading, Start, Term};
 use super::tokens::{Kind, Token};
-use super::{Form, Reading, Stance, Term, span_of};
 
 /// After one of these, a word in lower case is a name: "we use express 4", but not "releases go 1".
 const BEFORE_NAMES: &[&str] =
     &["and", "need", "needs", "on", "requires", "use", "uses", "using", "with"];
+
 /// A number after one of these is a bound or a guess, and not the value itself.
 const HEDGES: &[&str] =
     &["about", "above", "around", "below", "from", "least", "over", "than", "~"];
+
 /// A version before one of these is being talked about, and need not be the one in use.
 const REMARKS: &[&str] = &[
     "added",
@@ -35,13 +40,6 @@ pub(super) fn number(word: &str) -> Option<&str> {
     let number = number.trim_end_matches(['-', '%']);
     let is_unit = unit.chars().all(char::is_alphabetic) && !["k", "K", "M"].contains(&unit);
     (is_number(number) && is_unit).then_some(number)
-}
-
-/// The port in an address on this machine.
-pub(super) fn port(address: &str) -> Option<&str> {
-    let (_, rest) =
-        ["localhost:", "127.0.0.1:", "0.0.0.0:"].iter().find_map(|it| address.split_once(it))?;
-    rest.split(|c: char| !c.is_ascii_digit()).next().filter(|digits| !digits.is_empty())
 }
 
 /// The two sides of `PORT=80`, `retries = 3` or `level: "info"`.
@@ -121,4 +119,14 @@ fn names_before(source: &str, tokens: &[Token], is_bare: bool) -> Vec<String> {
         }
     }
     names
+}
+
+/// A path, perhaps followed by a line, a definition or a key.
+pub(super) fn path(source: &str, text: &str, form: Form) -> Option<Term> {
+    // `@docs/a.md` tells a client to include that file.
+    let text = text.strip_prefix('@').filter(|it| has_extension(it)).unwrap_or(text);
+    let (path, selector) = text.split_at(text.find([':', '#']).unwrap_or(text.len()));
+    let selector = (selector.len() > 1).then(|| selector.trim_end_matches("()").to_owned());
+    let reading = Reading::Path(PathTerm { start: Start::Anywhere, selector });
+    is_path(path).then(|| Term::new(source, span_of(source, path), form, vec![reading]))
 }

@@ -1,16 +1,60 @@
 //! The terms in a sentence.
 
-use super::literal::{self, assignment, number, version};
-use super::spelling::{has_extension, is_compound, is_path, is_upper_case, name_parts};
-use super::stance::Wording;
-use super::tokens::{self, Kind, Token};
-use super::{Form, PathTerm, Reading, Sentence, Start, Term, example, shell, span_of};
+use std::ops::Range;
+
+use super::literal::{assignment, number, path, version};
+use super::spelling::{is_compound, is_upper_case, is_word_char, name_parts, span_of};
+use super::stance::{Stance, Wording};
+use super::term::{Form, PathTerm, Reading, Sentence, Start, Term};
+use super::tokens::{Kind, Token};
+use super::{literal, shell, stance, tokens};
 
 /// In plain prose, "make" and "just" start a command only after one of these.
 const BEFORE_COMMANDS: &[&str] = &["run", "with", "via", "use", "using", ":"];
-
 /// A first word before one of these is a name.
 const AFTER_PACKAGES: &[&str] = &["is", "for", "with", "handles", "provides", "and"];
+
+/// The names in a piece of code that could be the project's: members, calls and types.
+pub(super) fn example_terms(source: &str, range: Range<usize>) -> Vec<Term> {
+    let (mut terms, mut above) = (Vec::new(), Stance::Asserted);
+    for line in source[range].lines().map(str::trim) {
+        let comment = ["//", "# ", "/*", "* "].iter().filter_map(|start| {
+            line.find(start).filter(|&at| at == 0 || *start != "* ").map(|at| (at, at + 2))
+        });
+        let (code, comment) = comment
+            .min()
+            .map_or((line, &line[line.len()..]), |(at, after)| (&line[..at], &line[after..]));
+        let beside = stance::of_comment(comment);
+        if code.is_empty() && !comment.is_empty() {
+            above = if comment.contains('✅') || comment.len() < 16 {
+                beside
+            } else {
+                above.max(beside)
+            };
+        }
+        terms.extend(remark(source, comment).map(|it| Term { stance: it.stance.max(above), ..it }));
+        // Every second piece lies between quotes.
+        for piece in code.split(['"', '\'', '`']).step_by(2) {
+            let found = names(source, piece).map(|it| Term { stance: above.max(beside), ..it });
+            terms.extend(found);
+        }
+    }
+    terms
+}
+
+pub(crate) fn names<'a>(source: &'a str, code: &'a str) -> impl Iterator<Item = Term> {
+    code.split(|c| !is_word_char(c) && c != '.' && c != ':').filter_map(move |chain| {
+        let name = chain.trim_matches(['.', ':']);
+        let parts = name_parts(name)?;
+        let span = span_of(source, name);
+        let is_called = source[span.end..].starts_with('(');
+        let is_telling = match parts[..] {
+            [only] => is_compound(only) && (is_called || only.starts_with(char::is_uppercase)),
+            _ => true,
+        };
+        is_telling.then(|| Term::new(source, span, Form::InCode, vec![Reading::Name { is_called }]))
+    })
+}
 
 pub(super) fn sentences(source: &str, tokens: &[Token]) -> Vec<Sentence> {
     let sentences = tokens.split(|token| token.kind == Kind::Stop);
@@ -126,7 +170,7 @@ fn code(source: &str, text: &str) -> Vec<Term> {
         add(&mut terms, Term::new(source, span_of(source, name), Form::Marked, readings));
         // The types in a signature.
         let rest = span_of(source, name).end..span_of(source, text).end;
-        terms.extend(example::terms(source, rest));
+        terms.extend(example_terms(source, rest));
         return terms;
     }
     if !text.contains(char::is_whitespace) {
@@ -137,7 +181,7 @@ fn code(source: &str, text: &str) -> Vec<Term> {
     }
     let is_code = text.contains(['(', '{', ';']) && !text.contains("$(");
     let mut terms = if is_code {
-        example::terms(source, span_of(source, text))
+        example_terms(source, span_of(source, text))
     } else {
         shell::line(source, text, &mut None)
     };
@@ -156,16 +200,6 @@ fn name(code: &str) -> Option<(&str, bool)> {
     let name = if is_called { name.trim_start_matches('.') } else { name };
     let is_key = rest.is_empty() && name_parts(&name.replace('-', "_")).is_some();
     (is_key && !name.starts_with('-') || name_parts(name).is_some()).then_some((name, is_called))
-}
-
-/// A path, perhaps followed by a line, a definition or a key.
-pub(super) fn path(source: &str, text: &str, form: Form) -> Option<Term> {
-    // `@docs/a.md` tells a client to include that file.
-    let text = text.strip_prefix('@').filter(|it| has_extension(it)).unwrap_or(text);
-    let (path, selector) = text.split_at(text.find([':', '#']).unwrap_or(text.len()));
-    let selector = (selector.len() > 1).then(|| selector.trim_end_matches("()").to_owned());
-    let reading = Reading::Path(PathTerm { start: Start::Anywhere, selector });
-    is_path(path).then(|| Term::new(source, span_of(source, path), form, vec![reading]))
 }
 
 fn link(source: &str, target: &str) -> Option<Term> {

@@ -7,8 +7,10 @@ use std::ops::Range;
 
 use holo_syntax::Runner;
 
-use super::spelling::{has_extension, is_placeholder, is_upper_case};
-use super::{Form, Reading, ScriptTerm, Stance, Start, Term, prose, span_of, stance};
+use super::spelling::{has_extension, is_placeholder, is_upper_case, span_of};
+use super::stance::Stance;
+use super::term::{Form, Reading, ScriptTerm, Start, Term};
+use super::{literal, stance};
 
 /// These run the command that follows them.
 const WRAPPERS: &[&[&str]] = &[
@@ -24,13 +26,17 @@ const WRAPPERS: &[&[&str]] = &[
     &["poetry", "run"],
     &["bundle", "exec"],
 ];
+
 /// The paths after these are made by the command, or lie somewhere else.
 const MAKERS: &[&str] =
     &["mkdir", "touch", "rm", "echo", "git", "gh", "curl", "wget", "docker", "ssh", "scp", "tee"];
+
 /// Options whose value says which folder or package a runner works on.
 const TARGET_OPTIONS: &[&str] =
     &["-C", "--directory", "--dir", "--cwd", "--prefix", "--filter", "-F", "--workspace", "-w"];
+
 const ON_SERVICES: &[&str] = &["build", "exec", "logs", "restart", "run", "start", "stop", "up"];
+
 /// What npm's kin do themselves, whether or not a script has that name.
 const BUILT_IN: &[&str] = &[
     "add",
@@ -168,7 +174,7 @@ fn paths(source: &str, command: &[&str], entered: Option<&str>) -> Vec<Term> {
         let is_output = at > 0 && [">", ">>", "-o", "--out", "--output"].contains(&command[at - 1])
             || ["cp", "mv"].contains(program) && at + 1 == command.len();
         // Go's `./pkg/...` is every package in that folder.
-        let found = prose::path(source, word.trim_end_matches("..."), Form::InCode);
+        let found = literal::path(source, word.trim_end_matches("..."), Form::InCode);
         if let Some(mut term) = found.filter(|it| it.text.contains('/') || has_extension(&it.text))
             && let [Reading::Path(path)] = &mut term.readings[..]
             && !is_output

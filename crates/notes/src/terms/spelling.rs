@@ -1,8 +1,9 @@
 //! What the spelling of a word says about it.
 
+use std::ops::Range;
+
 /// Longer text names nothing, and is not worth a look-up.
 const MAX_TERM: usize = 256;
-
 const PLACEHOLDERS: &[&str] = &[
     "foo",
     "bar",
@@ -21,6 +22,19 @@ const PLACEHOLDERS: &[&str] = &[
     "something",
     "placeholder",
 ];
+
+/// The port in an address on this machine.
+pub(super) fn port(address: &str) -> Option<&str> {
+    let (_, rest) =
+        ["localhost:", "127.0.0.1:", "0.0.0.0:"].iter().find_map(|it| address.split_once(it))?;
+    rest.split(|c: char| !c.is_ascii_digit()).next().filter(|digits| !digits.is_empty())
+}
+
+/// Where `part`, which is a slice of `source`, stands in it.
+pub(crate) fn span_of(source: &str, part: &str) -> Range<usize> {
+    let start = part.as_ptr().addr() - source.as_ptr().addr();
+    start..start + part.len()
+}
 
 /// Whether `text` could be a path, as far as its characters go.
 pub(crate) fn is_path(text: &str) -> bool {

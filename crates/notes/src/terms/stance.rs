@@ -12,6 +12,7 @@ use super::tokens::{Kind, Token};
 
 /// The words this far before and after a term bear on it.
 const REACH: usize = 30;
+
 /// A negation bears on the terms that are at most this many words after it.
 const NEGATION_REACH: usize = 6;
 

@@ -2,7 +2,8 @@
 
 use std::ops::Range;
 
-use super::{literal, span_of};
+use super::spelling;
+use super::spelling::span_of;
 
 #[derive(Debug, Clone)]
 pub(super) struct Token {
@@ -62,7 +63,7 @@ pub(super) fn html_link(source: &str, html: Range<usize>) -> Option<Token> {
 fn plain(source: &str, text: &str, tokens: &mut Vec<Token>) {
     for chunk in text.split_whitespace() {
         if chunk.contains("://") {
-            let port = literal::port(chunk).map(|port| span_of(source, port));
+            let port = spelling::port(chunk).map(|port| span_of(source, port));
             tokens.extend(port.map(|span| Token { kind: Kind::Word, span }));
             continue;
         }

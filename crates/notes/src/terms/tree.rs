@@ -2,10 +2,13 @@
 
 use std::ops::Range;
 
-use super::{Form, PathTerm, Reading, Start, Term, prose, shell, span_of, stance};
+use super::spelling::span_of;
+use super::term::{Form, PathTerm, Reading, Start, Term};
+use super::{prose, shell, stance};
 
 /// What the branches of a tree are drawn with.
 const BRANCHES: &str = "│├└─┬|+`\\- \t\u{a0}";
+
 /// Deeper than any tree that a person draws. It keeps the work for each line small.
 const MAX_DEPTH: usize = 32;
 

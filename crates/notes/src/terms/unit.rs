@@ -20,12 +20,14 @@ const TIME: &[Unit] = &[
     ("d day", [8.64e13; 2]),
     ("week", [6.048e14; 2]),
 ];
+
 const SIZE: &[Unit] = &[
     ("b byte", [1.0; 2]),
     ("kb kib kilobyte", [1024.0, 1e3]),
     ("mb mib megabyte", [1_048_576.0, 1e6]),
     ("gb gib gigabyte", [1_073_741_824.0, 1e9]),
 ];
+
 const SHARE: &[Unit] = &[("% pct percent", [1.0; 2]), ("fraction ratio", [100.0; 2])];
 
 /// The number that a word such as "three" stands for.

@@ -62,7 +62,7 @@ fn a_file_that_a_fix_would_damage_is_left_alone() {
 fn what_is_no_document_is_refused() {
     let repo = Repo::new();
     repo.write("a.png", b"\x89PNG\0");
-    repo.write("huge.md", "a".repeat(crate::check::MAX_DOCUMENT_BYTES + 1));
+    repo.write("huge.md", "a".repeat(crate::error::MAX_DOCUMENT_BYTES + 1));
     let workspace = repo.workspace();
     let resolver = Resolver::new(&workspace);
     for (path, why) in [

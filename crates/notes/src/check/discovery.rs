@@ -7,7 +7,7 @@ use holo_evidence::Purpose;
 use holo_receipts::WorkspacePath;
 
 use super::document::Document;
-use crate::project::{file_name, is_within, join, parent};
+use crate::paths::{file_name, is_within, join, parent};
 use crate::{Error, Resolver};
 
 /// These are read in whichever folder they lie.
@@ -22,6 +22,7 @@ const NAMES: &[&str] = &[
     ".windsurfrules",
     ".github/copilot-instructions.md",
 ];
+
 /// So is all the Markdown in these.
 const FOLDERS: &[&str] = &[
     ".agents/skills/",
@@ -89,7 +90,7 @@ impl Resolver<'_> {
 
 fn is_instructions(path: &str) -> bool {
     let is_in = |folder: &&str| path.starts_with(folder) || path.contains(&format!("/{folder}"));
-    NAMES.iter().any(|name| crate::project::ends_with(path, name))
+    NAMES.iter().any(|name| crate::paths::ends_with(path, name))
         || is_markdown(path) && FOLDERS.iter().any(is_in)
 }
 

@@ -1,15 +1,40 @@
 //! Which folder a sentence is speaking from.
 
-use super::Scope;
+use std::cell::OnceCell;
+
+use super::lookup::Aim;
 use crate::markdown::governed_folder;
-use crate::project::{File, ancestors, file_name, is_within, join};
-use crate::terms::{Start, Term};
+use crate::paths::{ancestors, file_name, is_within, join};
+use crate::project::{File, Project};
+use crate::terms::{Sentence, Start, Term};
 
 /// A folder with one of these is a package.
 const MANIFESTS: &[&str] =
     &["package.json", "Cargo.toml", "pyproject.toml", "go.mod", "Gemfile", "pom.xml"];
 /// A file or folder that a sentence is about comes among its first terms.
 pub(super) const OPENING_TERMS: usize = 16;
+
+/// A text to resolve, and where it stands.
+#[derive(Debug, Clone, Copy, Default)]
+pub struct Text<'a> {
+    /// The text, which may be Markdown.
+    pub text: &'a str,
+    /// The folder that it was written in, from the workspace root.
+    pub folder: &'a str,
+    /// The headings above it, outermost first.
+    pub headings: &'a [String],
+}
+
+/// What a lookup needs to know.
+#[derive(Clone, Copy)]
+pub(crate) struct Scope<'a> {
+    pub(super) project: &'a Project<'a>,
+    pub(super) note: Text<'a>,
+    pub(super) sentence: &'a Sentence,
+    /// See [`Scope::folders`].
+    pub(super) folders: &'a OnceCell<Vec<String>>,
+    pub(super) aim: Aim,
+}
 
 impl<'a> Scope<'a> {
     /// The folders that the sentence may be speaking from, likeliest first: those named in it or

@@ -3,11 +3,11 @@
 use holo_evidence::Request;
 use holo_receipts::{Citation, Mention, WorkspacePath};
 
-use crate::proof::{self, Outcome, Question};
-use crate::resolve::{Aim, Changed, Lead, Resolved, Sought, Unproved};
+use crate::proof::{Outcome, Question};
+use crate::resolve::{Aim, Changed, Lead, Resolved, Sought, Text, Unproved};
 use crate::terms::spelling::{is_number, is_placeholder};
 use crate::terms::{Form, Term};
-use crate::{Resolver, Text};
+use crate::{Resolver, proof};
 
 /// More than a claim can hold. It keeps the comparing of citations quick.
 const MAX_CITATIONS: usize = 128;

@@ -4,7 +4,8 @@
 use foldhash::HashMap;
 use holo_git::{Age, Version};
 
-use super::{Past, Question};
+use super::past::Past;
+use super::question::Question;
 use crate::project::Role;
 use crate::terms::Reading;
 use crate::terms::spelling::is_word_char;

@@ -9,8 +9,9 @@ use holo_git::{Change, Version};
 use holo_syntax::{Declaration, Kind};
 use similar::TextDiff;
 
+use super::past::Past;
+use super::question::{Fate, Proof};
 use super::search::Sighting;
-use super::{Fate, Past, Proof};
 use crate::project::{Role, mention, usage};
 use crate::resolve::{Among, Sought};
 use crate::terms::spelling::stems;
@@ -19,15 +20,19 @@ use crate::terms::{DECLARING, Term};
 /// How often a declaration is followed into another file, and how many files are tried each time.
 const MAX_MOVES: usize = 6;
 const MAX_FILES: usize = 200;
+
 /// How many versions are kept at a time.
 const MAX_KEPT: usize = 256;
+
 /// A renamed definition keeps at least this share of its words.
 const SAME_BODY: f32 = 0.8;
+
 /// Words that two unrelated names or bodies may well share.
 const BOILERPLATE: &[&str] = &[
     "async", "export", "get", "key", "max", "min", "none", "null", "pass", "pub", "public",
     "return", "secret", "self", "set", "static", "token", "url",
 ];
+
 /// Only the start of a long definition is compared.
 const MAX_COMPARED: usize = 4_000;
 

@@ -6,11 +6,12 @@ use foldhash::HashSet;
 use holo_syntax::Kind;
 
 use super::clause::{Clause, FILLER};
+use super::lookup::{Lead, Lookup};
+use super::scope::Scope;
 use super::value::{MAX_TRIED, agrees, changed, differs, is_literal};
-use super::{Lead, Lookup, Scope};
 use crate::project::{Site, own_key};
-use crate::terms::Term;
 use crate::terms::spelling::{is_number, stems};
+use crate::terms::{Stance, Term};
 
 /// How well a clause describes a name. The greater fits better.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
@@ -71,6 +72,14 @@ impl<'a> Scope<'a> {
             Some(Lead::Declaration(sought.into()))
         });
         Lookup::Missing(leads.collect())
+    }
+
+    pub(super) fn value(self, term: &'a Term) -> Lookup {
+        if term.stance != Stance::Asserted {
+            return Lookup::NOTHING;
+        }
+        let clause = Clause::of(self, term);
+        self.value_of_name(term, &clause).unwrap_or_else(|| self.value_by_words(term, &clause))
     }
 
     /// The constants and settings that the clause describes, best first.

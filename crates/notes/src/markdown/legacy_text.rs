@@ -2,13 +2,16 @@
 //!
 //! An erased note is known by nothing but a digest of that text, so these rules are frozen.
 
-use super::blocks::{self, Block, Container};
+use super::blocks;
+use super::blocks::{Block, Container};
+use super::generated::{BY_HOLO, author, generated_blocks};
+use super::note::{Lines, Note, plain_title};
 use super::prose::ends_in_colon;
 use super::source::without;
-use super::{BY_HOLO, Lines, Note, author, generated_blocks, plain_title};
 
 /// Longer text that ended in a colon was a note of its own.
 const LEAD_IN_BYTES: usize = 200;
+
 /// No store took a longer text.
 const MAX_TEXT_BYTES: usize = 64 << 10;
 

@@ -3,8 +3,8 @@
 use foldhash::{HashMap, HashSet};
 use holo_git::Age;
 
-use super::Past;
-use crate::project::{ancestors, file_name};
+use super::past::Past;
+use crate::paths::{ancestors, file_name};
 
 /// Those paths, by their last parts.
 pub(super) struct Former<'a> {

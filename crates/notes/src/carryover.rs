@@ -2,9 +2,11 @@
 
 use holo_receipts::{Citation, Declared, DeclaredKind, Mention};
 
-use crate::project::{ends_with, file_name, package_key};
+use crate::paths::{ends_with, file_name};
+use crate::project::package_key;
+use crate::terms;
 use crate::terms::spelling::{is_number, stems};
-use crate::terms::{self, Reading, Stance, Term};
+use crate::terms::{Reading, Stance, Term};
 
 /// What becomes of one mention.
 #[derive(Debug, Clone, PartialEq, Eq)]

@@ -1,0 +1,30 @@
+//! Access to the project together with its history and its earlier files.
+
+use holo_git::{Age, History, Objects};
+use holo_receipts::Mention;
+
+use super::question::{Fate, Proof, When};
+use crate::project::Project;
+
+/// The project, with the way to its earlier states.
+#[derive(Clone, Copy)]
+pub(crate) struct Past<'a> {
+    pub(super) project: &'a Project<'a>,
+    pub(super) history: &'a History<'a>,
+    pub(super) objects: &'a Objects<'a>,
+}
+
+impl Past<'_> {
+    pub(crate) fn when(self, age: Option<Age>) -> When {
+        let known = |age| self.history.commit(age).cloned().map_or(When::Uncommitted, When::In);
+        age.map_or(When::Unknown, known)
+    }
+
+    pub(super) fn text(self, blob: holo_git::BlobId) -> Option<String> {
+        Some(holo_text::decode(&self.objects.blob(blob)?).ok()?.into_owned())
+    }
+
+    pub(super) fn proof(self, mention: Mention, fate: Fate, changed: Option<Age>) -> Proof {
+        Proof { mention, fate, changed: self.when(changed) }
+    }
+}

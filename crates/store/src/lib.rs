@@ -26,44 +26,31 @@
 //! # Ok::<(), Box<dyn std::error::Error>>(())
 //! ```
 
-mod aside;
-mod batch;
 #[cfg(test)]
 mod crash_tests;
-mod erase;
 mod error;
-mod exchange;
-mod held;
-mod horizon;
+mod files;
 mod index;
-mod layout;
-mod log;
-mod privacy;
+mod mirror;
+mod operations;
 mod progress;
-mod reader;
+mod read;
 mod repair;
-mod search;
-mod seen;
-mod snapshot;
+mod segment_name;
 mod store;
 #[cfg(test)]
 mod tests;
 mod upstream;
-mod witness;
-mod words;
-mod writer;
+mod write;
 
 pub use error::Error;
-pub use exchange::*;
-pub use held::{Accepted, Spared};
 pub use holo_disk::Holder;
 pub use index::{Sketch, Tag};
-pub use layout::place_of;
+pub use operations::Verification;
 pub use progress::Progress;
+pub use read::{Cursor, Holdings, Match, Matches, Run, Seen, Snapshot, StrandSummary};
 pub use repair::{Loss, Repair};
-pub use search::{Match, Matches};
-pub use seen::Seen;
-pub use snapshot::{Cursor, Snapshot, StrandSummary};
-pub use store::{Store, Verification};
+pub use segment_name::place_of;
+pub use store::Store;
 pub use upstream::{Row, Session, Upstream};
-pub use writer::{Mended, Writer};
+pub use write::{Accepted, Mended, Spared, Writer};

@@ -20,7 +20,9 @@ pub trait Progress: Send + Sync {
 
 impl Progress for () {
     fn start(&self, _: &'static str, _: u64) {}
+
     fn advance(&self, _: u64) {}
+
     fn finish(&self) {}
 }
 

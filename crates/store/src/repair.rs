@@ -10,14 +10,13 @@ use std::path::PathBuf;
 use holo_chain::{Draft, Entry, EntryId, Position, Problem, Report, Strand};
 use holo_receipts::Kind;
 
-use crate::batch::Batch;
-use crate::error::{Error, Result};
-use crate::index::Index;
-use crate::layout::is_private;
-use crate::log::{self, LogFile, SEGMENT_BYTES, chomp};
-use crate::witness::Witness;
-use crate::writer::seal;
-use crate::{Mended, Store, Tag, aside};
+use crate::error::Result;
+use crate::files::log::{LogFile, SEGMENT_BYTES, chomp};
+use crate::files::{Batch, Witness, log, set_aside};
+use crate::index::{Index, Tag};
+use crate::segment_name::is_private;
+use crate::write::{Mended, seal};
+use crate::{Error, Store, segment_name};
 
 /// Keeps a loss entry well below the size limit.
 const IDS_PER_LOSS: usize = 4096;
@@ -67,7 +66,7 @@ impl Store {
             Witness::write(&self.layout, &head, None)?;
         }
         drop(lock);
-        repair.mended = self.write(fresh)?.commit()?;
+        repair.mended = self.write_files(fresh)?.commit()?;
         Ok(repair)
     }
 
@@ -88,7 +87,7 @@ impl Store {
             let blamed = report.problems.iter().any(|problem| problem.file == file.name);
             if wreck.survey(&file, blamed, &offered)? {
                 let bytes = holo_disk::read(&file.path)?;
-                repair.set_aside.push(aside::keep(&self.layout, &file.name, &bytes)?);
+                repair.set_aside.push(set_aside::keep(&self.layout, &file.name, &bytes)?);
                 batch.put(&file.name, b"")?;
             }
         }
@@ -285,7 +284,7 @@ fn write_runs(
         let continued = entry.header().prev.and_then(|prev| open.remove(&prev));
         let (name, offset) =
             continued.filter(|&(_, len)| len < SEGMENT_BYTES).unwrap_or_else(|| {
-                let name = log::name_for(entry, |name| names.contains(name));
+                let name = segment_name::name_for(entry, |name| names.contains(name));
                 names.insert(name.clone());
                 (name, 0)
             });

@@ -2,21 +2,20 @@
 
 use std::collections::BTreeSet;
 use std::fmt;
+use std::io::Read;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 use std::time::Duration;
 
-use holo_chain::{Anchor, Draft, EntryId, Notice, Report, Strand};
+use holo_chain::{Anchor, EntryId, Strand};
 use holo_disk::{Disk, Heartbeat, Holder, Lock, Wait};
 
-use crate::batch::Batch;
-use crate::error::{During, Error, Result};
+use crate::error::{During, Result};
+use crate::files::log::LogFile;
+use crate::files::{Batch, Layout, Witness, log, privacy, set_aside};
 use crate::index::{Index, Shelf};
-use crate::layout::Layout;
-use crate::log::{self, LogFile};
 use crate::progress::Reporter;
-use crate::witness::Witness;
-use crate::{Loss, Progress, Repair, Snapshot, Upstream, Writer, aside, privacy};
+use crate::{Error, Progress, Upstream};
 
 /// A ledger in a directory, or mirrored in one. Any number of threads and processes may share one.
 #[derive(Clone)]
@@ -33,18 +32,8 @@ pub struct Store {
     pub(crate) hides_private: bool,
 }
 
-/// What [`Store::verify`] found.
-#[derive(Debug)]
-#[non_exhaustive]
-pub struct Verification {
-    /// The state of the log.
-    pub report: Report,
-    /// Whether the store's record of its own head was there. Without it, a cut tail cannot show.
-    pub anchored: bool,
-}
-
 #[derive(Clone, Copy)]
-enum Access {
+pub(crate) enum Access {
     Read,
     Write,
 }
@@ -149,119 +138,25 @@ impl Store {
 
     /// The torn lines and damaged segments that were taken out of the log.
     pub fn set_aside(&self) -> Result<Vec<PathBuf>> {
-        aside::list(&self.layout)
+        set_aside::list(&self.layout)
     }
 
-    /// A consistent view, which keeps writers waiting until it is dropped.
-    /// It works on a read-only store too.
-    pub fn read(&self) -> Result<Snapshot> {
-        let log = self.upstream.as_deref();
-        let mut snapshot = log.map_or_else(|| self.read_files(), |log| self.read_mirror(log))?;
-        snapshot.hides_private = self.hides_private;
-        Ok(snapshot)
+    /// Whether this store was copied from another and has not been written to since.
+    pub fn is_fresh_copy(&self) -> bool {
+        let as_written = holo_disk::read(&self.layout.witness()).ok();
+        let as_written = as_written.and_then(|it| holo_identity::parse::<Witness>(&it).ok());
+        as_written.is_some_and(|witness| witness.strand.is_some())
+            && Witness::read(&self.layout).is_some_and(|witness| witness.strand.is_none())
     }
 
-    /// Takes the write lock and catches up. `fresh` is the strand to start if this copy needs one.
-    pub fn write(&self, fresh: Strand) -> Result<Writer> {
-        self.upstream
-            .as_deref()
-            .map_or_else(|| self.write_files(fresh), |log| self.write_mirror(log))
+    /// Whether these files only mirror a log that lives elsewhere.
+    pub fn is_mirror(&self) -> bool {
+        self.upstream.is_some()
     }
 
-    /// Repairs the log, refilling from `donor` where it can. `admit` drafts the loss entries, on
-    /// the strand `fresh`.
-    pub fn repair(
-        &self,
-        donor: Option<&Store>,
-        fresh: Strand,
-        admit: impl FnMut(Loss) -> Result<Draft>,
-    ) -> Result<Repair> {
-        self.repair_from(donor.as_slice(), fresh, admit)
-    }
-
-    /// The same with any number of donors. If `admit` fails, the log stays as it was.
-    pub fn repair_from(
-        &self,
-        donors: &[&Store],
-        fresh: Strand,
-        admit: impl FnMut(Loss) -> Result<Draft>,
-    ) -> Result<Repair> {
-        for mirror in donors.iter().filter(|donor| donor.is_mirror()) {
-            mirror.read()?;
-        }
-        match self.upstream.as_deref() {
-            Some(upstream) => self.repair_upstream(upstream, donors, fresh, admit),
-            None => self.repair_files(donors, fresh, admit),
-        }
-    }
-
-    /// Checks every byte and link of the log, without the index.
-    pub fn verify(&self) -> Result<Verification> {
-        let Some(upstream) = &self.upstream else { return self.verify_files() };
-        Ok(Verification { report: self.audit(&mut *upstream.session()?)?, anchored: true })
-    }
-
-    /// Verifies the log and builds its index anew. Returns the number of entries.
-    pub fn reindex(&self) -> Result<u64> {
-        self.upstream.iter().try_for_each(|log| self.read_mirror(&**log).map(drop))?;
-        let _lock = self.lock()?;
-        self.layout.empty_cache()?;
-        Ok(self.rebuild()?.len())
-    }
-
-    pub(crate) fn read_files(&self) -> Result<Snapshot> {
-        let lock = self.wait_for(Access::Read)?;
-        if !self.layout.committed().exists()
-            && let Some(index) = self.open_index()
-            && index.is_current(&self.files()?, &self.anchors())
-        {
-            return Ok(Snapshot::new(self.clone(), index, lock));
-        }
-        drop(lock);
-        Ok(self.exclusive()?.0)
-    }
-
-    pub(crate) fn write_files(&self, fresh: Strand) -> Result<Writer> {
-        let (view, files) = self.exclusive()?;
-        Writer::new(view, &files, fresh)
-    }
-
-    /// Lets writers go on meanwhile: it reads each file only as far as it went at the start. An
-    /// erasure or a repair can still upset that, so what looks wrong is checked again under the lock.
-    fn verify_files(&self) -> Result<Verification> {
-        let verify = |files: &[LogFile], witness: Option<Witness>, progress: &dyn Progress| {
-            let anchored = witness.is_some();
-            let report = log::verify(files, &witness.unwrap_or_default().head, progress)?;
-            Ok(Verification { report, anchored })
-        };
-        let lock = self.settled()?;
-        let (files, witness) = (self.files()?, Witness::read(&self.layout));
-        drop(lock);
-        let found: Result<_> = verify(&files, witness, self.progress());
-        let is_torn = |notice: &Notice| matches!(notice, Notice::Torn { .. });
-        let is_clean = |report: &Report| report.is_ok() && !report.notices.iter().any(is_torn);
-        if found.as_ref().is_ok_and(|found| is_clean(&found.report)) {
-            return found;
-        }
-        let _lock = self.settled()?;
-        match self.files()? {
-            now if now == files => found,
-            now => verify(&now, Witness::read(&self.layout), &self.progress),
-        }
-    }
-
-    fn at(layout: Layout) -> Self {
-        privacy::protect(&layout);
-        let heartbeat = Arc::new(Heartbeat::new(layout.lock()));
-        Self {
-            beside: layout.disk.clone(),
-            layout,
-            progress: Reporter { watcher: Arc::new(()), heartbeat },
-            lock_limit: Duration::MAX,
-            shelf: Shelf::default(),
-            upstream: None,
-            hides_private: false,
-        }
+    /// The name of the log that is mirrored, which is the same however its address is spelled.
+    pub fn mirrored(&self) -> Result<Option<Strand>> {
+        self.upstream.as_deref().map(Upstream::identity).transpose()
     }
 
     /// The exclusive lock, on a log with no commit half applied.
@@ -276,17 +171,7 @@ impl Store {
         self.wait_for(Access::Write)
     }
 
-    /// A lock that keeps writers out, on a log with no commit half applied.
-    fn settled(&self) -> Result<Lock> {
-        let lock = self.wait_for(Access::Read)?;
-        if !self.layout.committed().exists() {
-            return Ok(lock);
-        }
-        drop(lock);
-        self.lock()
-    }
-
-    fn wait_for(&self, access: Access) -> Result<Lock> {
+    pub(crate) fn wait_for(&self, access: Access) -> Result<Lock> {
         let notify = |holder: &Holder| self.progress().waiting(holder);
         let wait = Wait { limit: self.lock_limit, notify: &notify, ..Wait::default() };
         let lock = match access {
@@ -308,12 +193,6 @@ impl Store {
     /// Verifies the log and replaces the index. If the log is damaged, the old index is kept.
     pub(crate) fn rebuild(&self) -> Result<Index> {
         self.build_on_disk(&self.verified()?)
-    }
-
-    /// A view under the exclusive lock, and the files that it is level with.
-    fn exclusive(&self) -> Result<(Snapshot, Vec<LogFile>)> {
-        let (lock, files) = (self.lock()?, self.files()?);
-        Ok((Snapshot::new(self.clone(), self.current_index(&files)?, lock), files))
     }
 
     /// Where the disk is read-only or full, each step is done in memory instead.
@@ -348,8 +227,22 @@ impl Store {
         if report.is_ok() { Ok(report.lost) } else { Err(Error::Damaged(report.problems)) }
     }
 
-    fn open_index(&self) -> Option<Index> {
+    pub(crate) fn open_index(&self) -> Option<Index> {
         self.shelf.take().or_else(|| Index::open(&self.layout))
+    }
+
+    fn at(layout: Layout) -> Self {
+        privacy::protect(&layout);
+        let heartbeat = Arc::new(Heartbeat::new(layout.lock()));
+        Self {
+            beside: layout.disk.clone(),
+            layout,
+            progress: Reporter { watcher: Arc::new(()), heartbeat },
+            lock_limit: Duration::MAX,
+            shelf: Shelf::default(),
+            upstream: None,
+            hides_private: false,
+        }
     }
 
     fn build_on_disk(&self, lost: &BTreeSet<EntryId>) -> Result<Index> {

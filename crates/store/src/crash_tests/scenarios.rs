@@ -7,7 +7,7 @@ use holo_chain::{Draft, Entry, EntryId, Position, Strand};
 use holo_receipts::Record;
 
 use crate::error::Result;
-use crate::log::SEGMENT_BYTES;
+use crate::files::log::SEGMENT_BYTES;
 use crate::tests::{admit, because, claim, draft, under};
 use crate::{Store, Writer};
 
@@ -66,7 +66,7 @@ pub(super) const ERASE: Scenario = Scenario {
     prepare: Some(|store| {
         begin(store)?;
         // The text is also in a line that was set aside, and in the cache.
-        crate::aside::keep(&store.layout, "torn", &secret().line().as_bytes()[1..])?;
+        crate::files::set_aside::keep(&store.layout, "torn", &secret().line().as_bytes()[1..])?;
         store.disk().create_dir(&store.cache_dir())?;
         Ok(store.disk().append(&store.cache_dir().join("copy"), SECRET.as_bytes())?)
     }),

@@ -4,10 +4,14 @@ use std::collections::{BTreeMap, BTreeSet, HashMap, HashSet, VecDeque};
 
 use holo_chain::{Anchor, Entry, EntryId, Position};
 
-use super::{Index, Indexed, Refusal, Tag};
+use super::Index;
+use super::insert::Refusal;
+use super::segment::Indexed;
+use super::tag::Tag;
+use crate::Progress;
 use crate::error::Result;
-use crate::log::{Lines, LogFile, chomp};
-use crate::progress::{Progress, Step};
+use crate::files::log::{Lines, LogFile, chomp};
+use crate::progress::Step;
 
 impl Index {
     /// Indexes what was appended to `files`. Returns false, leaving the index unusable, if anything

@@ -3,12 +3,13 @@
 use holo_chain::{Entry, EntryId};
 use holo_claims::Event;
 use holo_receipts::{Kind, Scope};
-use rusqlite::Params;
 
 use super::query::DEPTH_SHIFT;
-use super::{Index, Indexed, Tag, key, tag};
+use super::segment::Indexed;
+use super::tag::{Tag, key};
+use super::{Index, tag};
 use crate::error::Result;
-use crate::log::Stamp;
+use crate::files::log::Stamp;
 
 /// Why an entry cannot be indexed yet.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
@@ -187,10 +188,5 @@ impl Index {
 
     fn tag(&self, tag: Tag<'_>, n: i64) -> Result<()> {
         self.execute("INSERT OR IGNORE INTO tags VALUES (?, ?)", (tag.key(), n))
-    }
-
-    pub(super) fn execute(&self, sql: &str, params: impl Params) -> Result<()> {
-        let done = self.db.prepare_cached(sql).and_then(|mut it| it.execute(params));
-        done.map(drop).map_err(|error| self.failed(error))
     }
 }

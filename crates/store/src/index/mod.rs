@@ -5,12 +5,14 @@
 //! it ours cut short by a crash or anyone else's, moves that time, and the index is rebuilt.
 
 mod catch_up;
+mod head;
 mod insert;
-mod lease;
+mod pool;
 mod query;
 mod segment;
 mod sketch;
 mod tag;
+pub(crate) mod tokenizer;
 
 use std::cell::{Cell, RefCell};
 use std::collections::{BTreeMap, BTreeSet};
@@ -19,19 +21,20 @@ use std::time::{Duration, UNIX_EPOCH};
 
 use holo_disk::{Disk, Op};
 pub(crate) use insert::{Refusal, scope_token};
-pub(crate) use lease::{Lease, Shelf};
+pub(crate) use pool::{Lease, Shelf};
 pub(crate) use query::Row;
 use rusqlite::backup::Backup;
 use rusqlite::config::DbConfig;
-use rusqlite::{Connection, OpenFlags};
+use rusqlite::{Connection, ErrorCode, OpenFlags, Params};
 pub(crate) use segment::Indexed;
 pub use sketch::Sketch;
 pub use tag::Tag;
 pub(crate) use tag::key;
+use tokenizer::{Token, Tokenizer};
 
+use crate::Error;
 use crate::error::Result;
-use crate::layout::Layout;
-use crate::words::{Token, Tokenizer};
+use crate::files::Layout;
 
 /// Raise this whenever the schema, the tags, the tokens or the set of readable records changes.
 const VERSION: i32 = 6;
@@ -113,12 +116,6 @@ impl Index {
         self.unseal()
     }
 
-    fn unseal(&self) -> Result<()> {
-        // Every SQLite file starts with this byte. Unlike setting the time, anyone may write it.
-        self.on_file(|path| Op::Overwrite(path, b"S"))?;
-        self.on_file(Op::SyncAll)
-    }
-
     pub(crate) fn segments(&self) -> &[Indexed] {
         &self.segments
     }
@@ -137,6 +134,25 @@ impl Index {
         if self.db.is_autocommit() {
             let _ = self.execute("BEGIN", []);
         }
+    }
+
+    pub(crate) fn execute(&self, sql: &str, params: impl Params) -> Result<()> {
+        let done = self.db.prepare_cached(sql).and_then(|mut it| it.execute(params));
+        done.map(drop).map_err(|error| self.failed(error))
+    }
+
+    /// Rot on the disk leaves the seal intact, so break it when SQLite notices.
+    pub(crate) fn failed(&self, error: rusqlite::Error) -> Error {
+        if error.sqlite_error_code() == Some(ErrorCode::DatabaseCorrupt) {
+            let _ = self.distrust();
+        }
+        error.into()
+    }
+
+    fn unseal(&self) -> Result<()> {
+        // Every SQLite file starts with this byte. Unlike setting the time, anyone may write it.
+        self.on_file(|path| Op::Overwrite(path, b"S"))?;
+        self.on_file(Op::SyncAll)
     }
 
     fn stop_reading(&self) {

@@ -5,13 +5,14 @@ use std::ops::{ControlFlow, RangeInclusive};
 
 use holo_chain::EntryId;
 use holo_identity::Digest;
-use rusqlite::{ErrorCode, Params};
+use rusqlite::Params;
 
-use super::{Index, Tag, key};
-use crate::error::{Error, Result};
+use super::Index;
+use super::tag::{Tag, key};
+use crate::error::Result;
 
 /// Leaves room in a row number for a million entries at the same causal depth.
-pub(super) const DEPTH_SHIFT: u32 = 20;
+pub(crate) const DEPTH_SHIFT: u32 = 20;
 
 /// Where one entry is.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
@@ -33,7 +34,7 @@ impl Row {
         (self.n >> DEPTH_SHIFT).cast_unsigned()
     }
 
-    pub(super) fn read(row: &rusqlite::Row) -> rusqlite::Result<Self> {
+    pub(crate) fn read(row: &rusqlite::Row) -> rusqlite::Result<Self> {
         let (n, id, segment, offset, len) = row.try_into()?;
         Ok(Self { n, id: EntryId(Digest::from_bytes(id)), segment, offset, len })
     }
@@ -111,7 +112,7 @@ impl Index {
         self.collect(sql, (expression, before, most), |row| row.get(0))
     }
 
-    pub(super) fn collect<T>(
+    pub(crate) fn collect<T>(
         &self,
         sql: &str,
         params: impl Params,
@@ -140,13 +141,5 @@ impl Index {
             Ok(())
         };
         run().map_err(|error| self.failed(error))
-    }
-
-    /// Rot on the disk leaves the seal intact, so break it when SQLite notices.
-    pub(super) fn failed(&self, error: rusqlite::Error) -> Error {
-        if error.sqlite_error_code() == Some(ErrorCode::DatabaseCorrupt) {
-            let _ = self.distrust();
-        }
-        error.into()
     }
 }

@@ -1,13 +1,11 @@
 //! What the index knows of each segment, and so of the head.
 
-use holo_chain::{Anchor, EntryId};
+use holo_chain::EntryId;
 use holo_identity::Digest;
 use rusqlite::{Connection, params};
 
-use super::Index;
-use crate::error::{During, Result};
-use crate::layout::{Layout, is_private};
-use crate::log::{LogFile, Stamp};
+use crate::files::log::Stamp;
+use crate::segment_name::is_private;
 
 /// The indexed part of one segment: at least one entry.
 #[derive(Debug, Clone)]
@@ -70,58 +68,5 @@ impl Indexed {
     /// The places in its strand that it covers.
     pub(crate) fn seqs(&self) -> std::ops::Range<u64> {
         self.first_seq..self.first_seq + self.lines
-    }
-}
-
-impl Index {
-    /// The heads of both logs, by ascending id. Each is the last of its segment.
-    pub(crate) fn head(&self) -> Vec<Anchor> {
-        let anchor =
-            |it: &Indexed| Anchor { file: it.name.clone(), id: it.last_id, line: it.lines };
-        let mut head: Vec<_> = self.segments.iter().filter(|it| it.head).map(anchor).collect();
-        head.sort_by_key(|anchor| anchor.id);
-        head
-    }
-
-    pub(crate) fn segment_named(&self, name: &str) -> Option<usize> {
-        self.segments.iter().rposition(|segment| segment.name == name)
-    }
-
-    /// Whether the index describes exactly these files, and holds what is anchored.
-    pub(crate) fn is_current(&self, files: &[LogFile], anchors: &[Anchor]) -> bool {
-        let mut known: Vec<_> = self.segments.iter().map(|it| (&it.name, it.stamp)).collect();
-        known.sort_by_key(|&(name, _)| name);
-        known.into_iter().eq(files.iter().map(|file| (&file.name, file.stamp)))
-            && self.holds(anchors)
-    }
-
-    /// Notes that these files have been indexed as they are now.
-    pub(super) fn stamp(&mut self, files: &[LogFile]) {
-        for (id, segment) in self.segments.iter_mut().enumerate() {
-            if let Ok(at) = files.binary_search_by(|file| file.name.cmp(&segment.name))
-                && segment.stamp != files[at].stamp
-            {
-                segment.stamp = files[at].stamp;
-                self.changed.insert(id);
-            }
-        }
-    }
-
-    /// The same for the segments that a writer has just grown or mended.
-    pub(crate) fn restamp(&mut self, layout: &Layout) -> Result<()> {
-        let segments = self.segments.iter_mut().enumerate();
-        for (id, segment) in segments.filter(|(_, it)| it.stamp.len != it.bytes) {
-            let path = layout.segment(&segment.name);
-            segment.stamp = Stamp::of(&path.metadata().during("read", &path)?);
-            self.changed.insert(id);
-        }
-        Ok(())
-    }
-
-    pub(super) fn holds(&self, anchors: &[Anchor]) -> bool {
-        let is_known = |id| -> Result<bool> {
-            Ok(self.find(id)?.is_some() || self.has(super::Tag::Lost(id))?)
-        };
-        anchors.iter().all(|anchor| is_known(anchor.id).unwrap_or(false))
     }
 }

@@ -5,11 +5,14 @@
 
 use holo_chain::EntryId;
 use holo_claims::Event;
-use holo_receipts::{Citation, Kind};
+use holo_receipts::Citation;
 use rusqlite::types::FromSqlError;
 
-use super::{Index, Row};
-use crate::error::{Error, Result};
+use super::Index;
+use super::query::Row;
+use super::tag::is_sketched;
+use crate::Error;
+use crate::error::Result;
 
 /// The first version of a claim that rests on citations and nothing else.
 #[derive(Debug)]
@@ -21,12 +24,6 @@ pub struct Sketch {
     pub commit: Option<String>,
     /// Its evidence.
     pub citations: Vec<Citation>,
-}
-
-/// Whether `event` gets a sketch.
-pub(super) fn is_sketched(event: &Event) -> bool {
-    let only_cites = event.refs.depends.is_empty() && event.expires().is_none();
-    event.is(Kind::Claim) && event.refs.roots.is_empty() && only_cites && event.is_checkable()
 }
 
 impl Index {

@@ -76,6 +76,12 @@ impl Tag<'_> {
     }
 }
 
+/// Whether `event` gets a sketch.
+pub(super) fn is_sketched(event: &Event) -> bool {
+    let only_cites = event.refs.depends.is_empty() && event.expires().is_none();
+    event.is(Kind::Claim) && event.refs.roots.is_empty() && only_cites && event.is_checkable()
+}
+
 /// The first 64 bits of a digest, ordered like it, so that an id prefix is a range of keys.
 pub(crate) fn key(digest: &Digest) -> i64 {
     let first = digest.as_bytes().first_chunk().copied().unwrap_or_default();
@@ -113,7 +119,7 @@ pub(super) fn tags(event: &Event) -> Vec<Tag<'_>> {
     let changes_a_claim = !refs.roots.is_empty() && !event.kind.is_some_and(Kind::is_commentary);
     if changes_a_claim || event.is_checkable() || !matches!(event.content, Content::Known(_)) {
         tags.push(Tag::Eventful);
-        tags.extend((!super::sketch::is_sketched(event)).then_some(Tag::Unsketched));
+        tags.extend((!is_sketched(event)).then_some(Tag::Unsketched));
     }
     tags
 }

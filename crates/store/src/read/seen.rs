@@ -2,9 +2,9 @@
 
 use holo_chain::EntryId;
 
-use crate::Snapshot;
+use super::ancestors::Horizon;
+use super::snapshot::Snapshot;
 use crate::error::Result;
-use crate::horizon::Horizon;
 
 /// All that the entries of one head had seen. It speaks only of the snapshot that made it.
 #[derive(Debug)]

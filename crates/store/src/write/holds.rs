@@ -6,9 +6,11 @@ use std::collections::BTreeSet;
 
 use holo_chain::{Entry, EntryId};
 
+use super::writer::Writer;
 use crate::error::Result;
-use crate::layout::Layout;
-use crate::{Cursor, Snapshot, Tag, Writer};
+use crate::files::Layout;
+use crate::index::Tag;
+use crate::read::{Cursor, Snapshot};
 
 /// Which of the erasures that would wait a person has agreed to.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
@@ -66,17 +68,6 @@ impl Snapshot {
 }
 
 impl Writer {
-    /// Keeps text on disk, though an erasure that is being merged hides it: all that is under
-    /// `id` if that is a root, and otherwise that one entry's.
-    pub fn hold(&mut self, id: EntryId) {
-        self.holds.push((id, true));
-    }
-
-    /// Lets the commit destroy the text under `root`. Appending an erasure of it does the same.
-    pub fn release(&mut self, root: EntryId) {
-        self.holds.push((root, false));
-    }
-
     /// Makes the holds durable, and returns the entries whose bodies are now to be destroyed.
     pub(crate) fn settle_holds(&mut self) -> Result<Vec<Entry>> {
         if self.holds.is_empty() && !self.has(Tag::AwaitingErasure)? {

@@ -4,8 +4,8 @@ use std::path::{Path, PathBuf};
 
 use holo_identity::Digest;
 
+use super::layout::Layout;
 use crate::error::Result;
-use crate::layout::Layout;
 
 /// Durably keeps `bytes` from the segment `name`. Doing so again after a crash changes nothing.
 pub(crate) fn keep(layout: &Layout, name: &str, bytes: &[u8]) -> Result<PathBuf> {

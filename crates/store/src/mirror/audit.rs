@@ -4,21 +4,21 @@ use std::collections::HashMap;
 
 use holo_chain::{Entry, EntryError, EntryId, Fault, Problem, Report, Segment};
 
-use super::{Session, walk};
-use crate::Store;
 use crate::error::Result;
-use crate::layout::DATABASE;
+use crate::segment_name::DATABASE;
+use crate::upstream::walk;
+use crate::{Session, Store};
 
 /// Sorts rows into runs of one strand, which is how a log is laid out in files.
 #[derive(Default)]
-pub(super) struct Runs {
+pub(crate) struct Runs {
     by_last_entry: HashMap<EntryId, usize>,
     count: usize,
 }
 
 impl Runs {
     /// The run that `line` continues, or else the next unused number.
-    pub(super) fn place(&mut self, line: &str) -> usize {
+    pub(crate) fn place(&mut self, line: &str) -> usize {
         let entry = Entry::parse(line.as_bytes()).ok();
         let prev = entry.as_ref().and_then(|entry| entry.header().prev);
         let run = prev.and_then(|prev| self.by_last_entry.remove(&prev)).unwrap_or(self.count);

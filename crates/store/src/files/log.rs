@@ -8,9 +8,10 @@ use std::time::UNIX_EPOCH;
 use holo_chain::{Anchor, Entry, MAX_ENTRY_BYTES, Report, Segment};
 use rayon::prelude::*;
 
+use super::layout::Layout;
+use crate::Progress;
 use crate::error::{During, Result};
-use crate::layout::Layout;
-use crate::progress::{Progress, Step};
+use crate::progress::Step;
 
 /// Small enough to rewrite or recheck at once; large enough that listing them all costs little.
 pub(crate) const SEGMENT_BYTES: u64 = if cfg!(test) { 4 << 10 } else { 8 << 20 };
@@ -51,13 +52,6 @@ pub(crate) fn list(dir: &Path) -> Result<Vec<LogFile>> {
     }
     files.sort_by(|a, b| a.name.cmp(&b.name));
     Ok(files)
-}
-
-/// Names the segment that starts with `first`. The second side of a fork needs the longer form.
-pub(crate) fn name_for(first: &Entry, is_taken: impl Fn(&str) -> bool) -> String {
-    let place = format!("{}-{:010}", first.header().strand, first.header().seq);
-    let plain = format!("{place}.jsonl");
-    if is_taken(&plain) { format!("{place}_{:.16}.jsonl", first.id()) } else { plain }
 }
 
 /// Verifies every byte and link of `files`, streaming them on all cores.

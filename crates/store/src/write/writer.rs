@@ -9,31 +9,32 @@ use holo_chain::{Anchor, Draft, Entry, EntryError, EntryId, MAX_SEEN, Position, 
 use holo_claims::Event;
 use holo_receipts::{Body, Kind, Merge, Provenance, Record};
 
-use crate::error::{Error, Result};
-use crate::index::{Indexed, Refusal};
-use crate::layout::is_private;
-use crate::log::{self, LogFile, SEGMENT_BYTES};
-use crate::witness::Witness;
-use crate::{Session, Snapshot, Tag, aside};
+use crate::error::Result;
+use crate::files::log::{LogFile, SEGMENT_BYTES};
+use crate::files::{Witness, log, set_aside};
+use crate::index::{Indexed, Refusal, Tag};
+use crate::read::Snapshot;
+use crate::segment_name::is_private;
+use crate::{Error, Session, Store, segment_name};
 
 /// The write lock on a store, and a view that includes what has been added so far.
 ///
 /// Nothing reaches the log until [`commit`](Self::commit); dropping it writes nothing.
 pub struct Writer {
     /// Holds the upstream lock, if there is an upstream. Dropped first, as others wait for it.
-    session: Option<Box<dyn Session>>,
+    pub(super) session: Option<Box<dyn Session>>,
     pub(crate) view: Snapshot,
     /// This copy's strand, while it alone writes there.
-    strand: Option<Strand>,
+    pub(super) strand: Option<Strand>,
     fresh: Strand,
     next: Option<Position>,
-    witnessed: (Vec<Anchor>, Option<Strand>),
-    mended: Vec<Mended>,
+    pub(super) witnessed: (Vec<Anchor>, Option<Strand>),
+    pub(super) mended: Vec<Mended>,
     /// Merged entries that lack a body, with the roots whose erasure would explain that.
     bodiless: Vec<(EntryId, Vec<EntryId>)>,
     merged_erasures: Vec<(Entry, Vec<EntryId>)>,
     /// Whether something arrived that entries already here had been indexed without.
-    refilled: bool,
+    pub(super) refilled: bool,
     pub(crate) erased: BTreeSet<EntryId>,
     /// The ids to hold (true) or release (false), in the order asked.
     pub(crate) holds: Vec<(EntryId, bool)>,
@@ -51,6 +52,13 @@ pub enum Mended {
     Unwitnessed(String),
     /// The entries are durable upstream, but the mirror lags behind them, for this reason.
     Unmirrored(String),
+}
+
+impl Store {
+    pub(crate) fn write_files(&self, fresh: Strand) -> Result<Writer> {
+        let (view, files) = self.exclusive()?;
+        Writer::new(view, &files, fresh)
+    }
 }
 
 impl Writer {
@@ -73,11 +81,6 @@ impl Writer {
         writer.store.layout.disk.remove(&writer.store.layout.staging())?;
         writer.mend(files)?;
         Ok(writer)
-    }
-
-    /// From here on, what is added goes upstream too.
-    pub(crate) fn through(self, session: Box<dyn Session>) -> Self {
-        Self { session: Some(session), ..self }
     }
 
     /// Adds an entry to this copy's strand, linked to the whole head.
@@ -159,52 +162,47 @@ impl Writer {
         &self.merged_erasures
     }
 
-    /// Makes everything added durable, and destroys the text that erasures cover.
-    ///
-    /// After an error the entries may be on disk all the same. Look before trying again.
-    pub fn commit(self) -> Result<Vec<Mended>> {
-        Ok(self.commit_and_read()?.0)
+    /// Keeps text on disk, though an erasure that is being merged hides it: all that is under
+    /// `id` if that is a root, and otherwise that one entry's.
+    pub fn hold(&mut self, id: EntryId) {
+        self.holds.push((id, true));
     }
 
-    /// Commits, and keeps the view for reading that other hosts need not wait for.
-    /// There is none if the index could not take in what is now durable.
-    pub fn commit_and_read(mut self) -> Result<(Vec<Mended>, Option<Snapshot>)> {
-        self.check_gaps()?;
-        let awaiting_erasure = self.settle_holds()?;
-        let is_indexed = if let Some(mut session) = self.session.take() {
-            awaiting_erasure.iter().try_for_each(|entry| session.strip(entry))?;
-            session.commit()?;
-            // It is durable now. Whatever the mirror misses, it fetches again.
-            self.commit_files(&awaiting_erasure).unwrap_or_else(|error| {
-                self.mended.push(Mended::Unmirrored(error.to_string()));
-                false
-            })
-        } else {
-            self.commit_files(&awaiting_erasure)?
+    /// Lets the commit destroy the text under `root`. Appending an erasure of it does the same.
+    pub fn release(&mut self, root: EntryId) {
+        self.holds.push((root, false));
+    }
+
+    /// From here on, what is added goes upstream too.
+    pub(crate) fn through(self, session: Box<dyn Session>) -> Self {
+        Self { session: Some(session), ..self }
+    }
+
+    pub(crate) fn has_forked(&self, strand: Strand) -> bool {
+        self.segments_of(strand).windows(2).any(|pair| pair[0].seqs().end != pair[1].first_seq)
+    }
+
+    /// Whatever is missing from the merged entries must be explained by now.
+    pub(crate) fn check_gaps(&self) -> Result<()> {
+        for (id, roots) in &self.bodiless {
+            let excuses = roots.iter().copied().map(Tag::Erased).chain([Tag::Lost(*id)]);
+            let mut found = excuses.map(|tag| self.index.has(tag));
+            if !found.try_fold(false, |any, found| found.map(|found| any || found))? {
+                return Err(Error::Unsound(*id));
+            }
+        }
+        Ok(())
+    }
+
+    /// All hosts continue one strand, so that the strands do not grow in number with the fleet.
+    pub(crate) fn common_strand(&self, identity: Strand) -> Strand {
+        let successor = |strand: &Strand| {
+            let digest =
+                holo_identity::Digest::tagged("holo/strand", strand.to_string().as_bytes());
+            Some(Strand::from_bytes(*digest.as_bytes().first_chunk()?))
         };
-        self.index.start_reading();
-        Ok((self.mended, is_indexed.then_some(self.view)))
-    }
-
-    /// Returns whether the index kept up.
-    fn commit_files(&mut self, awaiting_erasure: &[Entry]) -> Result<bool> {
-        if self.refilled {
-            self.index.distrust()?;
-        }
-        self.view.batch.commit()?;
-        let head = self.index.head();
-        if (&head, self.strand) != (&self.witnessed.0, self.witnessed.1)
-            && let Err(error) = Witness::write(&self.store.layout, &head, self.strand)
-        {
-            self.mended.push(Mended::Unwitnessed(error.to_string()));
-        }
-        // The entries are safe. An index that cannot keep up stays unsealed, and is rebuilt.
-        let layout = &self.view.store.layout;
-        let saved = self.view.index.restamp(layout).and_then(|()| self.view.index.save());
-        if !self.erased.is_empty() {
-            self.purge(awaiting_erasure)?;
-        }
-        Ok(saved.is_ok())
+        let mut candidates = std::iter::successors(Some(identity), successor);
+        candidates.find(|&it| !it.is_private() && !self.has_forked(it)).unwrap_or(identity)
     }
 
     fn extend(
@@ -263,7 +261,7 @@ impl Writer {
         if prev.is_some_and(|prev| prev.next() != first.header().position()) {
             return Err(Error::Unsound(first.id()));
         }
-        Ok(log::name_for(first, |name| self.index.segment_named(name).is_some()))
+        Ok(segment_name::name_for(first, |name| self.index.segment_named(name).is_some()))
     }
 
     /// The end of this copy's strand, or the start of a fresh one if that has forked.
@@ -279,28 +277,12 @@ impl Writer {
         Ok(tip.transpose()?.flatten().map_or(Position::start(strand), |tip| tip.next()))
     }
 
-    pub(crate) fn has_forked(&self, strand: Strand) -> bool {
-        self.segments_of(strand).windows(2).any(|pair| pair[0].seqs().end != pair[1].first_seq)
-    }
-
     fn segments_of(&self, strand: Strand) -> Vec<&Indexed> {
         let name = strand.to_string();
         let mut segments: Vec<_> =
             self.index.segments().iter().filter(|it| it.strand == name).collect();
         segments.sort_by_key(|segment| segment.first_seq);
         segments
-    }
-
-    /// Whatever is missing from the merged entries must be explained by now.
-    pub(crate) fn check_gaps(&self) -> Result<()> {
-        for (id, roots) in &self.bodiless {
-            let excuses = roots.iter().copied().map(Tag::Erased).chain([Tag::Lost(*id)]);
-            let mut found = excuses.map(|tag| self.index.has(tag));
-            if !found.try_fold(false, |any, found| found.map(|found| any || found))? {
-                return Err(Error::Unsound(*id));
-            }
-        }
-        Ok(())
     }
 
     /// Clears up after a writer that died.
@@ -316,7 +298,7 @@ impl Writer {
             } else if file.stamp.len > whole {
                 let bytes = holo_disk::read(&file.path)?;
                 let torn = log::last_line(&bytes);
-                self.mended.push(Mended::Torn(aside::keep(&layout, &file.name, torn)?));
+                self.mended.push(Mended::Torn(set_aside::keep(&layout, &file.name, torn)?));
                 layout.disk.truncate(&file.path, whole)?;
             }
             if whole == 0 {
@@ -328,25 +310,6 @@ impl Writer {
         }
         Ok(())
     }
-}
-
-/// Seals `draft` on top of `head`, after as many merge entries as it takes to link all of it.
-pub(crate) fn seal(
-    draft: Draft,
-    mut at: Position,
-    mut head: Vec<EntryId>,
-) -> Result<(Vec<Entry>, Entry), EntryError> {
-    head.retain(|&id| Some(id) != at.prev());
-    let mut merges = Vec::new();
-    while head.len() > MAX_SEEN {
-        // A merge entry has no text, and so no need of a salt.
-        let body = Body::new(Provenance::default(), Record::Merge(Merge {}), [0; 16]);
-        let seen = head.split_off(head.len() - MAX_SEEN);
-        let merge = Entry::seal(body.draft(Refs::default(), draft.time)?, at, seen)?;
-        at = merge.next();
-        merges.push(merge);
-    }
-    Ok((merges, Entry::seal(draft, at, head)?))
 }
 
 impl Deref for Writer {
@@ -370,4 +333,23 @@ impl fmt::Display for Mended {
             Self::Newline(name) => write!(f, "the last line of log/{name} was given its newline"),
         }
     }
+}
+
+/// Seals `draft` on top of `head`, after as many merge entries as it takes to link all of it.
+pub(crate) fn seal(
+    draft: Draft,
+    mut at: Position,
+    mut head: Vec<EntryId>,
+) -> Result<(Vec<Entry>, Entry), EntryError> {
+    head.retain(|&id| Some(id) != at.prev());
+    let mut merges = Vec::new();
+    while head.len() > MAX_SEEN {
+        // A merge entry has no text, and so no need of a salt.
+        let body = Body::new(Provenance::default(), Record::Merge(Merge {}), [0; 16]);
+        let seen = head.split_off(head.len() - MAX_SEEN);
+        let merge = Entry::seal(body.draft(Refs::default(), draft.time)?, at, seen)?;
+        at = merge.next();
+        merges.push(merge);
+    }
+    Ok((merges, Entry::seal(draft, at, head)?))
 }

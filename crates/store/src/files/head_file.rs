@@ -9,8 +9,9 @@ use holo_chain::{Anchor, Strand};
 use holo_disk::{Op, identify};
 use serde::{Deserialize, Serialize};
 
+use super::layout::Layout;
 use crate::error::Result;
-use crate::layout::{Layout, is_private};
+use crate::segment_name::is_private;
 
 /// The file is padded with spaces to at least this size.
 const SECTOR: usize = 512;

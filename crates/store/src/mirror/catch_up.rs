@@ -2,11 +2,13 @@
 
 use std::collections::BTreeSet;
 
-use holo_chain::{Entry, Strand};
+use holo_chain::Entry;
 
-use super::{Row, Session, Upstream, walk};
-use crate::error::{Error, Result};
-use crate::{Snapshot, Store, Writer};
+use crate::error::Result;
+use crate::read::Snapshot;
+use crate::upstream::walk;
+use crate::write::Writer;
+use crate::{Error, Row, Session, Store, Upstream};
 
 impl Store {
     /// A view of everything that had been committed when this was called.
@@ -45,7 +47,7 @@ impl Store {
     }
 
     /// Catches up. A mirror that cannot is made anew, unless it holds what the log has lost.
-    pub(super) fn follow(&self, session: &mut dyn Session) -> Result<()> {
+    pub(crate) fn follow(&self, session: &mut dyn Session) -> Result<()> {
         match self.fetch(session) {
             Err(Error::Damaged(_) | Error::Diverged { .. }) => {
                 if let Some(problem) = self.audit(session)?.problems.first() {
@@ -106,17 +108,6 @@ impl Writer {
         } else {
             refuse("it is repeated")
         }
-    }
-
-    /// All hosts continue one strand, so that the strands do not grow in number with the fleet.
-    pub(crate) fn common_strand(&self, identity: Strand) -> Strand {
-        let successor = |strand: &Strand| {
-            let digest =
-                holo_identity::Digest::tagged("holo/strand", strand.to_string().as_bytes());
-            Some(Strand::from_bytes(*digest.as_bytes().first_chunk()?))
-        };
-        let mut candidates = std::iter::successors(Some(identity), successor);
-        candidates.find(|&it| !it.is_private() && !self.has_forked(it)).unwrap_or(identity)
     }
 }
 

@@ -3,17 +3,19 @@
 //! They are a cache, so nobody waits for them to reach the disk. Only a restart of the machine can
 //! lose what was written, and after one the mirror is verified before it is believed.
 
+mod audit;
+mod catch_up;
+mod repair;
+
 use std::path::Path;
 use std::sync::Arc;
 use std::{fs, io};
 
-use holo_chain::Strand;
 use holo_disk::{Device, Disk, Op};
 
-use super::Upstream;
-use crate::Store;
 use crate::error::Result;
-use crate::witness::Witness;
+use crate::files::Witness;
+use crate::{Store, Upstream};
 
 /// A device that leaves flushing to the system.
 struct Unhurried;
@@ -36,18 +38,8 @@ impl Store {
         Ok(store)
     }
 
-    /// Whether these files only mirror a log that lives elsewhere.
-    pub fn is_mirror(&self) -> bool {
-        self.upstream.is_some()
-    }
-
-    /// The name of the log that is mirrored, which is the same however its address is spelled.
-    pub fn mirrored(&self) -> Result<Option<Strand>> {
-        self.upstream.as_deref().map(Upstream::identity).transpose()
-    }
-
     /// Empties the mirror. If this is cut short it is damaged, and is emptied again.
-    pub(super) fn forget(&self) -> Result<()> {
+    pub(crate) fn forget(&self) -> Result<()> {
         let (layout, _lock) = (&self.layout, self.lock_as_it_is()?);
         for path in [layout.index(), layout.committed(), layout.log()] {
             layout.disk.remove(&path)?;

@@ -10,13 +10,15 @@ use holo_identity::Digest;
 use holo_receipts::Kind;
 use rayon::prelude::*;
 
-use crate::batch::Batch;
-use crate::error::{Error, Result};
-use crate::horizon::Horizon;
-use crate::index::{Index, Lease, Row, key};
-use crate::layout::is_private;
-use crate::reader::SegmentReader;
-use crate::{Sketch, Store, Tag};
+use super::ancestors::Horizon;
+use super::segment_reader::SegmentReader;
+use crate::error::Result;
+use crate::files::Batch;
+use crate::files::log::LogFile;
+use crate::index::{Index, Lease, Row, Sketch, Tag, key};
+use crate::segment_name::is_private;
+use crate::store::Access;
+use crate::{Error, Store};
 
 /// Fewer rows than this are not worth handing to another thread.
 const ROWS_PER_TASK: usize = 256;
@@ -328,5 +330,25 @@ impl Snapshot {
         let _ = self.index.distrust();
         let stale = || Error::Index("it did not match the log, and will be rebuilt".to_owned());
         self.store.verified().err().unwrap_or_else(stale)
+    }
+}
+
+impl Store {
+    pub(crate) fn read_files(&self) -> Result<Snapshot> {
+        let lock = self.wait_for(Access::Read)?;
+        if !self.layout.committed().exists()
+            && let Some(index) = self.open_index()
+            && index.is_current(&self.files()?, &self.anchors())
+        {
+            return Ok(Snapshot::new(self.clone(), index, lock));
+        }
+        drop(lock);
+        Ok(self.exclusive()?.0)
+    }
+
+    /// A view under the exclusive lock, and the files that it is level with.
+    pub(crate) fn exclusive(&self) -> Result<(Snapshot, Vec<LogFile>)> {
+        let (lock, files) = (self.lock()?, self.files()?);
+        Ok((Snapshot::new(self.clone(), self.current_index(&files)?, lock), files))
     }
 }

@@ -8,12 +8,14 @@ use std::collections::{BTreeSet, HashSet};
 use holo_chain::{Entry, EntryId};
 use holo_receipts::{Content, Record};
 
+use super::writer::Writer;
 use crate::error::Result;
-use crate::log::chomp;
-use crate::{Writer, aside};
+use crate::files::log::chomp;
+use crate::files::set_aside;
 
 /// A damaged line that shares this many bytes in a row with erased text is taken to hold it.
 const TELLTALE_BYTES: usize = 12;
+
 /// The same for a conversation. It is sound text, and shares shorter phrases by chance.
 const QUOTATION_BYTES: usize = 32;
 
@@ -22,8 +24,8 @@ impl Writer {
     pub(crate) fn purge(&mut self, awaiting_erasure: &[Entry]) -> Result<()> {
         let (layout, roots) = (self.store.layout.clone(), self.erased.clone());
         let traces = Traces::new(&roots, awaiting_erasure, TELLTALE_BYTES, all_text);
-        aside::discard_drafts(&layout)?;
-        for path in aside::list(&layout)? {
+        set_aside::discard_drafts(&layout)?;
+        for path in set_aside::list(&layout)? {
             let bytes = holo_disk::read(&path)?;
             let scrubbed = rewrite(&bytes, |line| traces.scrub(line, &roots));
             if scrubbed != bytes {

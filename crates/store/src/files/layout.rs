@@ -6,13 +6,11 @@
 use std::fs::DirEntry;
 use std::path::{Path, PathBuf};
 
-use holo_chain::Strand;
 use holo_disk::Disk;
 
 use crate::error::Result;
+use crate::segment_name::is_private;
 
-/// What a problem in an upstream log names in place of a file. Its line is then a row's number.
-pub(crate) const DATABASE: &str = "database";
 const PRIVATE: &str = "private";
 const WITNESS: &str = "head.json";
 
@@ -21,21 +19,6 @@ pub(crate) struct Layout {
     root: PathBuf,
     /// Every change to these files goes through it.
     pub(crate) disk: Disk,
-}
-
-/// Whether the segment of this name is of a private strand.
-pub(crate) fn is_private(segment: &str) -> bool {
-    let strand = segment.split('-').next().and_then(|name| name.parse::<Strand>().ok());
-    strand.is_some_and(Strand::is_private)
-}
-
-/// Where the file that a [`Problem`](holo_chain::Problem) names is, from the store's directory.
-pub fn place_of(file: &str) -> String {
-    match file {
-        DATABASE => file.to_owned(),
-        _ if is_private(file) => format!("private/{file}"),
-        _ => format!("log/{file}"),
-    }
 }
 
 impl Layout {

@@ -6,11 +6,12 @@ use holo_chain::{Draft, Strand};
 use holo_disk::Op;
 
 use super::audit::Runs;
-use super::{Session, Upstream, walk};
-use crate::batch::Batch;
 use crate::error::Result;
-use crate::witness::Witness;
-use crate::{Loss, Repair, Snapshot, Store, Tag, aside};
+use crate::files::{Batch, Witness, set_aside};
+use crate::index::Tag;
+use crate::read::Snapshot;
+use crate::upstream::walk;
+use crate::{Loss, Repair, Session, Store, Upstream};
 
 impl Store {
     /// Refills from this host's mirror as well as from `donors`.
@@ -31,10 +32,14 @@ impl Store {
             let done = copy.repair_files(&[&spares], fresh, admit)?;
             repair = Repair { problems: report.problems, set_aside: Vec::new(), ..done };
             for path in &done.set_aside {
-                repair.set_aside.push(aside::keep(&self.layout, "rows", &holo_disk::read(path)?)?);
+                repair.set_aside.push(set_aside::keep(
+                    &self.layout,
+                    "rows",
+                    &holo_disk::read(path)?,
+                )?);
             }
             session.clear()?;
-            copy.read()?.push_all(&mut *session)?;
+            copy.read_files()?.push_all(&mut *session)?;
         }
         session.commit()?;
         self.layout.disk.remove(&bench)?;

@@ -3,13 +3,14 @@
 //! This is done at each opening, so that it reaches older stores and copies that lost their modes.
 //! It fails silently, because a read-only store must still open.
 
-use std::fs::{self, OpenOptions};
-use std::io::{self, Write};
+use std::fs::OpenOptions;
+use std::io::Write;
 use std::path::Path;
+use std::{fs, io};
 
 use holo_disk::make_private;
 
-use crate::layout::Layout;
+use super::layout::Layout;
 
 const IGNORE_FILE: &str = ".gitignore";
 const HEADING: &str = "# A holo store. `holo sync` shares it, without its private notes.";

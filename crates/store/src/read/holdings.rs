@@ -11,11 +11,11 @@ use holo_chain::{Entry, EntryId, MAX_ENTRY_BYTES, Strand};
 use holo_receipts::Kind;
 use serde::{Deserialize, Serialize};
 
-use crate::error::{During, Error, Result};
-use crate::index::Indexed;
-use crate::log::chomp;
-use crate::witness::Witness;
-use crate::{Snapshot, Store, Tag};
+use super::snapshot::Snapshot;
+use crate::Error;
+use crate::error::{During, Result};
+use crate::files::log::chomp;
+use crate::index::{Indexed, Tag};
 
 /// Entries of one strand, each linked to the one before.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
@@ -93,16 +93,6 @@ impl IntoIterator for Holdings {
 
     fn into_iter(self) -> Self::IntoIter {
         self.0.into_iter()
-    }
-}
-
-impl Store {
-    /// Whether this store was copied from another and has not been written to since.
-    pub fn is_fresh_copy(&self) -> bool {
-        let as_written = holo_disk::read(&self.layout.witness()).ok();
-        let as_written = as_written.and_then(|it| holo_identity::parse::<Witness>(&it).ok());
-        as_written.is_some_and(|witness| witness.strand.is_some())
-            && Witness::read(&self.layout).is_some_and(|witness| witness.strand.is_none())
     }
 }
 

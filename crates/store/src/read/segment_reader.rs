@@ -1,11 +1,12 @@
 //! Fetches single entries from where the index says they are.
 
 use std::fs::File;
-use std::io::{self, BufReader, Read};
+use std::io;
+use std::io::{BufReader, Read};
 
 use holo_chain::Entry;
 
-use crate::batch::Batch;
+use crate::files::Batch;
 use crate::index::Row;
 
 /// A few entries' worth: enough for neighbours, and little to waste on scattered ones.

@@ -5,11 +5,6 @@
 //! turn up behind a reader. A mirror of `n` entries therefore holds rows 1 to `n`, and needs no
 //! other bookmark.
 
-mod audit;
-mod follow;
-mod mirror;
-mod restore;
-
 use std::fmt;
 
 use holo_chain::{Entry, Strand};
@@ -64,7 +59,7 @@ impl Row {
 }
 
 /// Visits `page` and every row after it.
-fn walk(
+pub(crate) fn walk(
     session: &mut dyn Session,
     mut page: Vec<Row>,
     mut visit: impl FnMut(Row) -> Result<()>,

@@ -9,13 +9,14 @@ use std::collections::HashMap;
 use holo_claims::Event;
 use holo_receipts::Scope;
 
-use crate::Snapshot;
+use super::snapshot::Snapshot;
 use crate::error::Result;
-use crate::index::scope_token;
-use crate::words::{self, Phrase};
+use crate::index::tokenizer::Phrase;
+use crate::index::{scope_token, tokenizer};
 
 /// A pasted page is a fine query, but its first words have to do.
 const MAX_TERMS: usize = 32;
+
 /// BM25's usual constants: how soon repeats stop counting, and how much length matters.
 const K1: f64 = 1.2;
 const B: f64 = 0.75;
@@ -52,7 +53,7 @@ struct Term {
 impl Snapshot {
     /// Ranks the latest `cap` versions that have every word of `query`.
     pub fn match_all(&self, query: &str, scope: Option<&Scope>, cap: usize) -> Result<Matches> {
-        let terms = self.terms(words::phrases(query, MAX_TERMS), scope, cap)?;
+        let terms = self.terms(tokenizer::phrases(query, MAX_TERMS), scope, cap)?;
         let rows = match &terms[..] {
             [only] => only.rows.clone(),
             _ if terms.is_empty() || terms.iter().any(|term| term.rows.is_empty()) => Vec::new(),
@@ -63,7 +64,7 @@ impl Snapshot {
 
     /// Ranks the `cap` versions that share the rarest words with `query`.
     pub fn match_any(&self, query: &str, scope: Option<&Scope>, cap: usize) -> Result<Matches> {
-        let phrases = words::loosen(words::phrases(query, MAX_TERMS), MAX_TERMS);
+        let phrases = tokenizer::loosen(tokenizer::phrases(query, MAX_TERMS), MAX_TERMS);
         let terms = self.terms(phrases, scope, cap.saturating_mul(2))?;
         let mut promise: HashMap<i64, f64> = HashMap::new();
         for term in &terms {

@@ -12,9 +12,11 @@ use std::path::{Path, PathBuf};
 
 use holo_disk::{Disk, Op};
 
+use super::layout::Layout;
+use super::log;
+use super::log::{LogFile, SEGMENT_BYTES};
 use crate::error::Result;
-use crate::layout::{Layout, is_private};
-use crate::log::{self, LogFile, SEGMENT_BYTES};
+use crate::segment_name::is_private;
 
 pub(crate) struct Batch {
     layout: Layout,

@@ -1,0 +1,10 @@
+//! Writing a store, through a [`Writer`]: lock, catch up, append, sync, and only then acknowledge.
+
+mod commit;
+mod erasure;
+mod holds;
+mod writer;
+
+pub use holds::{Accepted, Spared};
+pub(crate) use writer::seal;
+pub use writer::{Mended, Writer};

@@ -8,7 +8,7 @@ use std::io::ErrorKind;
 use std::path::{Path, PathBuf};
 use std::{env, fs};
 
-use crate::worktree::{is_object_id, path_from_bytes, read_line};
+use crate::worktree::{is_repository, path_from_bytes, repository_of};
 use crate::{Git, HOOK_VARIABLES, Runner};
 
 /// There is a repository, and git will not use it.
@@ -162,24 +162,6 @@ fn within_reach(dir: &Path) -> impl Iterator<Item = &Path> {
             || !ceilings.iter().any(|ceiling| ceiling == above)
                 && (may_cross || device(above) == own_device)
     })
-}
-
-/// The git directory that `.git` in `root` is, or points to.
-pub(crate) fn repository_of(root: &Path) -> Option<PathBuf> {
-    let marker = root.join(".git");
-    let dir = match read_line(&marker) {
-        Some(pointer) => root.join(pointer.strip_prefix("gitdir: ")?),
-        None => marker,
-    };
-    dir.canonicalize().ok().filter(|dir| is_repository(dir))
-}
-
-fn is_repository(dir: &Path) -> bool {
-    let is_head = |head: String| head.starts_with("ref: refs/") || is_object_id(&head);
-    read_line(&dir.join("HEAD")).is_some_and(is_head) && {
-        let common = dir.join(read_line(&dir.join("commondir")).unwrap_or_default());
-        common.join("objects").is_dir() && common.join("refs").is_dir()
-    }
 }
 
 /// Whether nothing could make git see this repository otherwise than its files suggest.

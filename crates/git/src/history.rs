@@ -5,8 +5,10 @@ use std::fmt;
 use std::io::{self, BufRead, BufReader};
 use std::ops::Bound;
 use std::process::Stdio;
+use std::sync::{Arc, Mutex};
 
-use crate::renames::Renames;
+use foldhash::HashMap;
+
 use crate::{Error, Git};
 
 /// Keeps a history within about 50 MB. Older changes are left out.
@@ -25,6 +27,10 @@ pub struct History<'a> {
     is_complete: bool,
     pub(crate) renames: Renames,
 }
+
+/// For each commit that has been asked about, the new name of each file that it renamed.
+#[derive(Debug, Default)]
+pub(crate) struct Renames(pub(crate) Mutex<HashMap<Age, Arc<HashMap<String, String>>>>);
 
 /// How far back a change lies. Older changes have greater ages.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash)]

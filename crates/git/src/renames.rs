@@ -1,6 +1,6 @@
 //! Follows a deleted file or directory to the name that it has now.
 
-use std::sync::{Arc, Mutex, PoisonError};
+use std::sync::{Arc, PoisonError};
 
 use foldhash::HashMap;
 
@@ -8,10 +8,6 @@ use crate::{Age, BlobId, Change, History, Version, records};
 
 /// With more untracked files than this, they are not a move that someone has yet to stage.
 const MAX_UNTRACKED: usize = 2_000;
-
-/// For each commit that has been asked about, the new name of each file that it renamed.
-#[derive(Debug, Default)]
-pub(crate) struct Renames(Mutex<HashMap<Age, Arc<HashMap<String, String>>>>);
 
 impl History<'_> {
     /// The name that the deleted file or directory `path` has now, through any number of renames.

@@ -4,7 +4,6 @@
 use std::path::{Path, PathBuf};
 use std::{env, fs};
 
-use crate::discovery::repository_of;
 use crate::{Error, Runner};
 
 /// What `HEAD` holds when the refs are in a reftable, which only git reads.
@@ -131,6 +130,24 @@ impl Git {
         let end = memchr::memmem::find(&refs, format!(" {name}\n").as_bytes())?;
         let id = refs[..end].rsplit(|&byte| byte == b'\n').next()?;
         String::from_utf8(id.to_vec()).ok()
+    }
+}
+
+/// The git directory that `.git` in `root` is, or points to.
+pub(crate) fn repository_of(root: &Path) -> Option<PathBuf> {
+    let marker = root.join(".git");
+    let dir = match read_line(&marker) {
+        Some(pointer) => root.join(pointer.strip_prefix("gitdir: ")?),
+        None => marker,
+    };
+    dir.canonicalize().ok().filter(|dir| is_repository(dir))
+}
+
+pub(crate) fn is_repository(dir: &Path) -> bool {
+    let is_head = |head: String| head.starts_with("ref: refs/") || is_object_id(&head);
+    read_line(&dir.join("HEAD")).is_some_and(is_head) && {
+        let common = dir.join(read_line(&dir.join("commondir")).unwrap_or_default());
+        common.join("objects").is_dir() && common.join("refs").is_dir()
     }
 }
 

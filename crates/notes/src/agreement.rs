@@ -49,10 +49,10 @@ struct Evidence<'a> {
 
 impl<'a> Evidence<'a> {
     fn of(citation: &'a Citation) -> Option<Self> {
-        let text = match citation {
-            Citation::Mention(_) | Citation::Env { .. } => return None,
-            other => other.captured()?.trim(),
-        };
+        if matches!(citation, Citation::Mention(_) | Citation::Env { .. }) {
+            return None;
+        }
+        let text = citation.captured()?.trim();
         let assigned = text.rsplit_once('=').or_else(|| text.split_once(':'));
         let setting = citation.key().map(|key| (key, text)).or(assigned);
         Some(match setting.and_then(|(key, value)| Some((key, scalar(value)?))) {

@@ -51,16 +51,14 @@ pub fn carry(mention: &Mention, [old, new]: [&str; 2], fresh: &[Citation]) -> Ca
 }
 
 fn replaces(citation: &Citation, mention: &Mention) -> bool {
-    match (citation, &mention.declared) {
-        (Citation::Mention(Mention { declared: Some(now), .. }), Some(was)) => {
+    if let Citation::Mention(Mention { declared: Some(now), .. }) = citation {
+        return mention.declared.as_ref().is_some_and(|was| {
             (&now.kind, own_name(now)) == (&was.kind, own_name(was))
                 && (now.value.is_some() || was.value.is_none())
-        }
-        (Citation::Mention(Mention { declared: Some(_), .. }), None) | (_, Some(_)) => false,
-        (_, None) => citation
-            .path()
-            .is_some_and(|it| file_name(it.as_str()) == file_name(mention.path.as_str())),
+        });
     }
+    let name = citation.path().map(|path| file_name(path.as_str()));
+    mention.declared.is_none() && name == Some(file_name(mention.path.as_str()))
 }
 
 /// Whether a term is the mention's path, its value, or else its name.

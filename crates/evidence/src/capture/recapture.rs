@@ -3,7 +3,7 @@
 use holo_receipts::{Citation, Finding, Part};
 
 use crate::citations::passage::Sought;
-use crate::citations::{Cited, Kind, Verdict, mention};
+use crate::citations::{Cited, Kind, Source, Verdict, mention};
 use crate::files::{Content, Entry};
 use crate::text::flat::Bounds;
 use crate::{Error, Workspace};
@@ -15,13 +15,13 @@ impl Workspace {
     /// copy in another file is not taken for a move.
     pub fn recapture<'a>(&self, cited: impl Into<Cited<'a>>) -> Result<Citation, Error> {
         let cited @ Cited { citation, .. } = cited.into();
-        let Some(path) = citation.path() else {
-            return Ok(match citation {
-                Citation::Env { fact, .. } => {
-                    Citation::Env { fact: *fact, value: self.fact(*fact)? }
-                }
-                check => check.clone(),
-            });
+        let path = match Source::of(citation) {
+            Source::Path(path) | Source::Directory(path) => path,
+            Source::Environment(fact, _) => {
+                return Ok(Citation::Env { fact, value: self.fact(fact)? });
+            }
+            // A check captures nothing that could be out of date.
+            Source::Command(_) => return Ok(citation.clone()),
         };
         let objects = self.objects();
         let entry = self.entry(path)?;
@@ -82,6 +82,10 @@ pub(crate) fn afresh(citation: &Citation, content: &Content) -> Result<Option<Ci
         Citation::Signature(cited) => part(Kind::Signature, cited),
         Citation::Value(cited) => part(Kind::Value, cited),
         Citation::Mention(mention) => Ok(mention::afresh(mention, content)),
-        _ => Ok(None),
+        Citation::Exists(_)
+        | Citation::Absent(_)
+        | Citation::Directory { .. }
+        | Citation::Env { .. }
+        | Citation::Check { .. } => Ok(None),
     }
 }

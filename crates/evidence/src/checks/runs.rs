@@ -13,6 +13,7 @@ use serde::{Deserialize, Serialize};
 use super::allowlist;
 use super::allowlist::command_line;
 use super::snapshot::Snapshot;
+use crate::citations::Check;
 use crate::process::Outcome;
 use crate::{Error, Workspace, process};
 
@@ -36,7 +37,9 @@ impl Workspace {
     ///
     /// A command that cannot start, or is stopped at a limit, is [`Finding::Unavailable`].
     pub fn run_check(&self, citation: &Citation) -> Result<Finding, Error> {
-        let (argv, watch) = parts(citation)?;
+        let Citation::Check { argv, watch } = citation else {
+            return Err(Error::invalid(&citation.to_string(), "it is not a command check"));
+        };
         let command = command_line(argv);
         let (program, rest) = match argv.split_first() {
             Some(split) if self.is_allowed(argv) => split,
@@ -112,13 +115,12 @@ pub(crate) struct Checks<'a> {
 }
 
 impl Checks<'_> {
-    pub(crate) fn examine(&mut self, citation: &Citation) -> Finding {
+    pub(crate) fn examine(&mut self, check: Check<'_>) -> Finding {
         let unavailable = |error: Error| Finding::Unavailable { why: error.to_string() };
-        self.last_run(citation).unwrap_or_else(unavailable)
+        self.last_run(check).unwrap_or_else(unavailable)
     }
 
-    fn last_run(&mut self, citation: &Citation) -> Result<Finding, Error> {
-        let (argv, watch) = parts(citation)?;
+    fn last_run(&mut self, check @ Check { argv, watch }: Check<'_>) -> Result<Finding, Error> {
         let command = command_line(argv);
         if !self.workspace.is_allowed(argv) {
             let quoted = shell_words::quote(&command);
@@ -129,19 +131,14 @@ impl Checks<'_> {
             return Ok(Finding::Unavailable { why });
         }
         let why = match allowlist::read::<Run>(&self.workspace.result_file(argv, watch)?) {
-            Some(run) if self.still_counts(&run, argv, watch)? => return Ok(run.finding),
+            Some(run) if self.still_counts(&run, check)? => return Ok(run.finding),
             Some(_) => format!("files changed since `{command}` last ran; run `holo recheck`"),
             None => format!("`{command}` has not run here; run `holo recheck`"),
         };
         Ok(Finding::Unavailable { why })
     }
 
-    fn still_counts(
-        &mut self,
-        run: &Run,
-        argv: &[String],
-        watch: &[String],
-    ) -> Result<bool, Error> {
+    fn still_counts(&mut self, run: &Run, Check { argv, watch }: Check<'_>) -> Result<bool, Error> {
         let snapshot = match &mut self.snapshot {
             Some(snapshot) => snapshot,
             empty => empty.insert(Snapshot::take(self.workspace)?),
@@ -151,12 +148,5 @@ impl Checks<'_> {
         }
         let inputs = self.workspace.inputs(argv, run.program.clone());
         Ok(self.digests[watch] == run.files && snapshot.named(&inputs, watch)? == run.named)
-    }
-}
-
-fn parts(citation: &Citation) -> Result<(&[String], &[String]), Error> {
-    match citation {
-        Citation::Check { argv, watch } => Ok((argv, watch)),
-        other => Err(Error::invalid(&other.to_string(), "it is not a command check")),
     }
 }

@@ -21,34 +21,45 @@ impl Verdict {
             was: citation.captured().map_or_else(|| subject(citation), diff::brief),
             why: why.to_owned(),
         };
-        Some(match (citation, entry) {
-            // Git does not carry an empty directory.
-            (Citation::Absent(_) | Citation::Directory { files: 0, .. }, Entry::Missing) => {
-                Self::SAME
+        let no_path = "the path no longer exists";
+        // For a citation of something inside a file.
+        let unless_file = |wrap: fn(Finding) -> Self, if_missing| match entry {
+            Entry::File(_) => None,
+            Entry::Missing => Some(wrap(gone(if_missing))),
+            Entry::Directory => Some(wrap(gone("it is now a directory"))),
+            Entry::Special => {
+                Some(Self::unavailable(&Error::NotAFile { path: citation.path()?.to_string() }))
             }
-            (
-                Citation::Exists(_)
-                | Citation::Directory { .. }
-                | Citation::Mention(Mention { declared: None, .. }),
-                Entry::Missing,
-            ) => Self::Final(gone("the path no longer exists")),
-            (_, Entry::Missing) => Self::Lost(gone("the file no longer exists")),
-            (
-                Citation::Exists(Subject::Path(_))
-                | Citation::Mention(Mention { declared: None, .. }),
-                _,
-            ) => Self::SAME,
-            (Citation::Absent(Subject::Path(_)), _) => Self::appeared(),
-            (Citation::Directory { .. }, Entry::Directory) => return None,
-            (Citation::Directory { .. }, _) => Self::Final(gone("it is no longer a directory")),
-            (_, Entry::File(_)) => return None,
-            (Citation::Absent(_), Entry::Directory) => Self::SAME,
-            (Citation::Exists(_), Entry::Directory) => Self::Final(gone("it is now a directory")),
-            (_, Entry::Directory) => Self::Lost(gone("it is now a directory")),
-            (_, Entry::Special) => {
-                Self::unavailable(&Error::NotAFile { path: citation.path()?.to_string() })
+        };
+        let is_missing = entry == Entry::Missing;
+        match citation {
+            Citation::Exists(Subject::Path(_))
+            | Citation::Mention(Mention { declared: None, .. }) => {
+                Some(if is_missing { Self::Final(gone(no_path)) } else { Self::SAME })
             }
-        })
+            Citation::Absent(Subject::Path(_)) => {
+                Some(if is_missing { Self::SAME } else { Self::appeared() })
+            }
+            Citation::Absent(_) if is_missing || entry == Entry::Directory => Some(Self::SAME),
+            Citation::Exists(_) | Citation::Absent(_) => unless_file(Self::Final, no_path),
+            Citation::Directory { files, .. } => match entry {
+                Entry::Directory => None,
+                // Git does not keep an empty directory.
+                Entry::Missing if *files == 0 => Some(Self::SAME),
+                Entry::Missing => Some(Self::Final(gone(no_path))),
+                Entry::File(_) | Entry::Special => {
+                    Some(Self::Final(gone("it is no longer a directory")))
+                }
+            },
+            Citation::File { .. }
+            | Citation::Lines(_)
+            | Citation::Quote(_)
+            | Citation::Symbol(_)
+            | Citation::Signature(_)
+            | Citation::Value(_)
+            | Citation::Mention(_) => unless_file(Self::Lost, "the file no longer exists"),
+            Citation::Env { .. } | Citation::Check { .. } => None,
+        }
     }
 
     /// The verdict, if the file is the very one that was cited.
@@ -81,7 +92,10 @@ impl Verdict {
     }
 
     fn as_written(cited: Cited<'_>, content: &Content, objects: &Objects<'_>) -> Self {
-        let committed = || Content::committed(objects, cited.commit, &content.path);
+        if file_digest(cited.citation) == Some(content.digest) {
+            return Self::SAME;
+        }
+        let committed = || Content::at_commit(objects, cited.commit?, &content.path).ok()?;
         let original =
             || committed().filter(|then| file_digest(cited.citation) == Some(then.digest));
         let exists = |subject: &Subject, kind: Kind, name: &str| {
@@ -94,7 +108,6 @@ impl Verdict {
             Ok(if kind.matches(content, name)?.is_empty() { Self::SAME } else { Self::appeared() })
         };
         let verdict = match cited.citation {
-            _ if file_digest(cited.citation) == Some(content.digest) => Ok(Self::SAME),
             Citation::File { file, .. } => {
                 let changed = || diff::changed(original()?.text().ok()?, content.text().ok()?);
                 Ok(Self::Final(changed().unwrap_or_else(|| diff::digests(*file, content.digest))))
@@ -108,13 +121,17 @@ impl Verdict {
             Citation::Symbol(part) => Kind::Symbol.judge(part, content, committed),
             Citation::Signature(part) => Kind::Signature.judge(part, content, committed),
             Citation::Value(part) => Kind::Value.judge(part, content, committed),
-            Citation::Exists(it @ Subject::Symbol { name, .. }) => exists(it, Kind::Symbol, name),
-            Citation::Exists(it @ Subject::Value { name, .. }) => exists(it, Kind::Value, name),
+            Citation::Exists(subject @ Subject::Symbol { name, .. }) => {
+                exists(subject, Kind::Symbol, name)
+            }
+            Citation::Exists(subject @ Subject::Value { name, .. }) => {
+                exists(subject, Kind::Value, name)
+            }
             Citation::Absent(Subject::Symbol { name, .. }) => absent(Kind::Symbol, name),
             Citation::Absent(Subject::Value { name, .. }) => absent(Kind::Value, name),
             Citation::Exists(Subject::Path(_)) => Ok(Self::SAME),
             Citation::Mention(mention) => (mention.declared.as_ref())
-                .map_or(Ok(Self::SAME), |it| mention::judge(mention, it, content)),
+                .map_or(Ok(Self::SAME), |declared| mention::judge(mention, declared, content)),
             Citation::Absent(Subject::Path(_)) => Ok(Self::appeared()),
             Citation::Directory { .. } | Citation::Env { .. } | Citation::Check { .. } => {
                 Err(Error::invalid(&cited.citation.to_string(), "it is not about a file"))
@@ -132,9 +149,11 @@ impl Verdict {
 }
 
 fn subject(citation: &Citation) -> String {
-    match citation {
-        Citation::Exists(subject) => subject.to_string(),
-        Citation::Mention(mention) => mention.place(),
-        other => other.to_string(),
+    if let Citation::Exists(subject) = citation {
+        subject.to_string()
+    } else if let Citation::Mention(mention) = citation {
+        mention.place()
+    } else {
+        citation.to_string()
     }
 }

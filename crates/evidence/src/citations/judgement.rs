@@ -28,7 +28,12 @@ pub(crate) fn file_digest(citation: &Citation) -> Option<Digest> {
         Citation::File { file, .. } => Some(*file),
         Citation::Lines(passage) | Citation::Quote(passage) => passage.file,
         Citation::Symbol(part) | Citation::Signature(part) | Citation::Value(part) => part.file,
-        _ => None,
+        Citation::Exists(_)
+        | Citation::Absent(_)
+        | Citation::Mention(_)
+        | Citation::Directory { .. }
+        | Citation::Env { .. }
+        | Citation::Check { .. } => None,
     }
 }
 

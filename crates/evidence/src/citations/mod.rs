@@ -11,6 +11,7 @@ pub(crate) mod passage;
 pub(crate) mod relocation;
 
 pub use cited::Cited;
+pub(crate) use cited::{Check, Source};
 pub(crate) use judgement::{Verdict, file_digest, withhold};
 pub use mention::declared_kind;
 pub(crate) use part::Kind;

@@ -36,7 +36,11 @@ pub(crate) fn found_in(citation: &Citation, other: &Content) -> Option<Citation>
         Citation::Signature(part) => symbol_in(Kind::Signature, part),
         Citation::Value(part) => Kind::Value.capture_moved(part, other),
         Citation::Mention(mention) => mention::found_in(mention, other),
-        _ => None,
+        Citation::Exists(_)
+        | Citation::Absent(_)
+        | Citation::Directory { .. }
+        | Citation::Env { .. }
+        | Citation::Check { .. } => None,
     }
 }
 
@@ -56,7 +60,12 @@ pub(crate) fn anchor(citation: &Citation) -> Option<&str> {
         // An array index is not written in the file.
         Citation::Value(part) => part.name.split('[').next()?,
         Citation::Mention(mention) => mention.declared.as_ref()?.name.split('[').next()?,
-        _ => return None,
+        Citation::File { .. }
+        | Citation::Exists(_)
+        | Citation::Absent(_)
+        | Citation::Directory { .. }
+        | Citation::Env { .. }
+        | Citation::Check { .. } => return None,
     };
     let symbol = || text.matches(|c: char| !c.is_whitespace()).next();
     flat::words(text).max_by_key(|word| word.len()).or_else(symbol)

@@ -1,49 +1,52 @@
 //! Examines a batch of citations, looking at each file once and reading it only if it must.
 
 use foldhash::HashMap;
-use holo_receipts::{Citation, Finding};
+use holo_receipts::Finding;
 
 use super::examiner::Examiner;
 use super::files::Group;
 use super::moves::Whereabouts;
 use crate::Workspace;
-use crate::citations::{Cited, Verdict};
+use crate::citations::{Check, Cited, Source, Verdict};
 
 impl Workspace {
     /// What has become of each citation's evidence, in the order given. It runs no check.
     pub fn examine(&self, batch: &[Cited<'_>]) -> Vec<Finding> {
         let (tree, objects) = (self.work_tree(), self.objects());
-        let examiner = self.examiner(&tree, &objects);
         let mut checks = self.checks();
-        let mut findings = examiner.examine(batch, |citation| match citation {
-            Citation::Env { fact, value } => self.examine_fact(*fact, value),
-            _ => checks.examine(citation),
-        });
+        let mut findings =
+            self.examiner(&tree, &objects).examine(batch, |check| checks.examine(check));
         self.name_renames(batch, &mut findings);
         findings
     }
 }
 
 impl Examiner<'_> {
-    /// `pathless` examines the citations that are about no file, once for each distinct one.
+    /// `last_result` gives the finding of a command check. It is called once for each distinct one.
     pub(crate) fn examine(
         &self,
         batch: &[Cited<'_>],
-        mut pathless: impl FnMut(&Citation) -> Finding,
+        mut last_result: impl FnMut(Check<'_>) -> Finding,
     ) -> Vec<Finding> {
         let unexamined = Finding::Unavailable { why: String::new() };
         let mut findings = vec![unexamined; batch.len()];
         let mut by_path: HashMap<_, Vec<_>> = HashMap::default();
-        let mut answered = HashMap::default();
+        let (mut facts, mut results) = (HashMap::default(), HashMap::default());
         let mut directories = Vec::new();
-        for (at, &cited @ Cited { citation, .. }) in batch.iter().enumerate() {
-            if let Citation::Directory { .. } = citation {
-                directories.push(at);
-            } else if let Some(path) = citation.path() {
-                by_path.entry(path).or_default().push((at, cited));
-            } else {
-                let finding = answered.entry(citation).or_insert_with(|| pathless(citation));
-                findings[at] = finding.clone();
+        for (at, &cited) in batch.iter().enumerate() {
+            match Source::of(cited.citation) {
+                Source::Path(path) => by_path.entry(path).or_default().push((at, cited)),
+                Source::Directory(_) => directories.push(at),
+                Source::Environment(fact, was) => {
+                    findings[at] = facts
+                        .entry((fact, was))
+                        .or_insert_with(|| self.workspace.examine_fact(fact, was))
+                        .clone()
+                }
+                Source::Command(check) => {
+                    findings[at] =
+                        results.entry(check).or_insert_with(|| last_result(check)).clone()
+                }
             }
         }
 

@@ -116,7 +116,8 @@ impl Examiner<'_> {
         if let Some(known) = remembered.get(&if_found).or(remembered.get(&if_not)) {
             return known.clone();
         }
-        let (committed, path) = (Committed::new(self.git?, self.objects), cited.citation.path()?);
+        let (committed, path) =
+            (Committed::new(self.workspace.git()?, self.objects), cited.citation.path()?);
         let at = |commit: &String| committed.contents(commit, path).ok();
         let found = commits.iter().flatten().filter_map(at).find(|was| was.digest() == digest);
         remember(

@@ -1,6 +1,6 @@
 //! The [`Examiner`], which holds what every step of an examination reads from.
 
-use holo_git::{Git, Objects};
+use holo_git::Objects;
 
 use crate::Workspace;
 use crate::files::Cache;
@@ -8,7 +8,7 @@ use crate::workspace::Tree;
 
 pub(crate) struct Examiner<'a> {
     pub(crate) tree: &'a dyn Tree,
-    pub(crate) git: Option<&'a Git>,
+    pub(crate) workspace: &'a Workspace,
     pub(crate) objects: &'a Objects<'a>,
     pub(crate) cache: &'a Cache,
 }
@@ -19,6 +19,6 @@ impl Workspace {
         tree: &'a dyn Tree,
         objects: &'a Objects<'a>,
     ) -> Examiner<'a> {
-        Examiner { tree, git: self.git.as_ref(), objects, cache: &self.cache }
+        Examiner { tree, workspace: self, objects, cache: &self.cache }
     }
 }

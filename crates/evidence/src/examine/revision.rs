@@ -5,7 +5,7 @@ use std::fmt;
 use std::time::Duration;
 
 use holo_git::{Git, Object, Objects};
-use holo_receipts::{Citation, Finding, WorkspacePath};
+use holo_receipts::{Finding, WorkspacePath};
 
 use super::examiner::Examiner;
 use crate::citations::Cited;
@@ -74,10 +74,8 @@ impl Revision<'_> {
     pub fn examine(&self, batch: &[Cited<'_>]) -> Vec<Finding> {
         let examiner =
             Examiner { cache: &Cache::default(), ..self.workspace.examiner(self, &self.objects) };
-        examiner.examine(batch, |citation| match citation {
-            Citation::Env { fact, value } => self.workspace.examine_fact(*fact, value),
-            _ => Finding::Unavailable { why: "commands are not run on past commits".to_owned() },
-        })
+        let why = "commands are not run on past commits";
+        examiner.examine(batch, |_| Finding::Unavailable { why: why.to_owned() })
     }
 
     fn entry(&self, path: &WorkspacePath) -> Result<Entry, Error> {

@@ -105,15 +105,6 @@ impl Content {
         Error::Syntax { path: self.path.clone(), source: error.clone() }
     }
 
-    /// The file as it was at `commit`, if git can say.
-    pub(crate) fn committed(
-        objects: &Objects<'_>,
-        commit: Option<&str>,
-        path: &WorkspacePath,
-    ) -> Option<Self> {
-        Self::at_commit(objects, commit?, path).ok()?
-    }
-
     /// The file that `commit` has at `path`, if any. It is an error if this clone cannot tell.
     pub(crate) fn at_commit(
         objects: &Objects<'_>,

@@ -58,7 +58,8 @@ impl Plan {
         departures.trace(narrowed.iter().map(|&at| lost[at].citation));
         let uncommitted = (!narrowed.is_empty()).then(|| examiner.tree.uncommitted()).flatten();
         let changed_since = |before: &str| -> Option<HashSet<String>> {
-            let committed = examiner.git?.differences(before, &examiner.tree.head()?).ok()?;
+            let committed =
+                examiner.workspace.git()?.differences(before, &examiner.tree.head()?).ok()?;
             Some(committed.into_iter().map(|file| file.path).chain(uncommitted.clone()?).collect())
         };
 

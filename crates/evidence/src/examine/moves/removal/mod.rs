@@ -81,7 +81,7 @@ pub(crate) struct Comparison {
 impl<'a> Departures<'a> {
     pub(crate) fn new(examiner: &'a Examiner<'a>) -> Self {
         let head = examiner.tree.head();
-        let history = stamp::key(&(&head, examiner.git.map(Git::shallow_boundary)));
+        let history = stamp::key(&(&head, examiner.workspace.git().map(Git::shallow_boundary)));
         let learned = Some(examiner.cache.load::<Learned>(TABLE))
             .filter(|learned| learned.history == history)
             .unwrap_or(Learned { history, ..Learned::default() });
@@ -91,7 +91,9 @@ impl<'a> Departures<'a> {
 
     /// Reads the history for these citations, all in one pass. Call it before asking about them.
     pub(crate) fn trace<'c>(&mut self, citations: impl IntoIterator<Item = &'c Citation>) {
-        let (Some(git), Some(head)) = (self.examiner.git, self.head.clone()) else { return };
+        let (Some(git), Some(head)) = (self.examiner.workspace.git(), self.head.clone()) else {
+            return;
+        };
         let mut open: HashMap<&str, Vec<&Citation>> = HashMap::default();
         for citation in citations {
             let key = stamp::key(citation);
@@ -158,7 +160,7 @@ impl<'a> Departures<'a> {
         } else if let Some(Some(departure)) = self.learned.departures.get(&key) {
             return Ok(departure.clone());
         }
-        let Some(git) = self.examiner.git else {
+        let Some(git) = self.examiner.workspace.git() else {
             return Ok(Departure::Unrecorded { before: None });
         };
         let at_hand = cited.commit.filter(|commit| self.examiner.objects.has(commit));

@@ -81,8 +81,9 @@ impl Departures<'_> {
         let digests = [file_digest(citation), original.as_ref().map(|original| original.digest)];
         let is_whole = digests.contains(&Some(now.digest));
         // The same key in another file is another setting, so a value moves only with its file.
+        let is_value = matches!(citation, Citation::Value(_));
         let relation = match &original {
-            _ if is_whole || !matches!(citation, Citation::Value(_)) => Relation::Successor,
+            _ if is_whole || !is_value => Relation::Successor,
             Some(original) if relocation::is_same_file(original, &now) => Relation::Successor,
             Some(_) => Relation::Unrelated,
             None => Relation::Unknown("git has no copy of the cited file".to_owned()),
@@ -97,7 +98,9 @@ impl Departures<'_> {
         cited: &WorkspacePath,
         other: &WorkspacePath,
     ) -> Result<Option<WorkspacePath>, Error> {
-        let (Some(git), Some(before), Some(head)) = (self.examiner.git, before, &self.head) else {
+        let (Some(git), Some(before), Some(head)) =
+            (self.examiner.workspace.git(), before, &self.head)
+        else {
             return Ok(None);
         };
         if !self.differences.contains_key(before) {

@@ -4,10 +4,11 @@
 //! rebase brings a change in under another id. So the evidence is examined in the history too.
 
 use std::cell::RefCell;
+use std::ops::ControlFlow;
 use std::sync::Arc;
 
 use foldhash::HashMap;
-use holo_git::{Ancestry, Git, Object, Objects, Tip};
+use holo_git::{Ancestry, Edit, Git, Object, Objects, Tip};
 use holo_receipts::{Arrival, Citation, Finding, Status, WorkspacePath};
 
 use crate::citations::Verdict;
@@ -95,6 +96,7 @@ impl Workspace {
                     objects: &objects,
                     unshared: &unshared,
                     stashed: stashed.as_deref(),
+                    head: &head,
                     branch: branch.as_deref(),
                     tips: &tips,
                     ancestry: &ancestry,
@@ -141,9 +143,6 @@ impl<'a> Work<'a> {
     }
 }
 
-/// A commit, and the cited files that it changed.
-type Change = (String, Vec<String>);
-
 /// What is at a path, with its content if it is a file.
 type Found = (Entry, Option<Arc<Content>>);
 
@@ -155,14 +154,15 @@ struct Tracer<'a, 'w> {
     unshared: &'a RefCell<Unshared<'w>>,
     /// The commit that holds the stash's untracked files.
     stashed: Option<&'a str>,
-    /// The branch that is checked out here.
+    /// The commit and the branch that are checked out here.
+    head: &'a str,
     branch: Option<&'a str>,
     tips: &'a [Tip],
     ancestry: &'a HashMap<&'a str, Ancestry>,
     /// The files that any of the work cites.
     paths: Vec<&'a str>,
     /// By the commit that they follow: the commits here that change those files.
-    since: RefCell<HashMap<Option<String>, Vec<Change>>>,
+    since: RefCell<HashMap<Option<String>, Vec<Edit>>>,
     files: RefCell<HashMap<(String, WorkspacePath), Found>>,
     directories: Committed<'a>,
     /// By a commit and a set of paths: whether its edits to them were made here too.
@@ -221,10 +221,11 @@ impl Tracer<'_, '_> {
         let paths: Vec<_> = work.paths().map(WorkspacePath::as_str).collect();
         let is_repeated = |commit: &str| {
             let key = (commit.to_owned(), stamp::key(&paths));
-            *self.repeated.borrow_mut().entry(key).or_insert_with(|| {
-                let base = self.git.merge_base(commit, "HEAD");
-                base.is_some_and(|base| self.git.has_repeated(&base, commit, &paths))
-            })
+            *self
+                .repeated
+                .borrow_mut()
+                .entry(key)
+                .or_insert_with(|| self.git.has_copied_lines(commit, &paths))
         };
         let is_own_commit =
             self.is(work.commit, Ancestry::Unmerged) && self.shows_at(work, work.commit);
@@ -233,9 +234,8 @@ impl Tracer<'_, '_> {
                 let start = Some(work.commit).filter(|_| !self.is(work.commit, Ancestry::Missing));
                 let start =
                     start.map(str::to_owned).or_else(|| self.git.merge_base(&tip.commit, "HEAD"));
-                let later =
-                    self.git.changes(start.as_deref(), &tip.commit, &paths).unwrap_or_default();
-                later.iter().rev().take(MAX_SQUASH_POINTS).any(|(commit, _)| is_repeated(commit))
+                let later = self.edits(start.as_deref(), &tip.commit, &paths);
+                later.iter().take(MAX_SQUASH_POINTS).any(|edit| is_repeated(&edit.commit))
             })
     }
 
@@ -246,13 +246,13 @@ impl Tracer<'_, '_> {
         match self.ancestry.get(work.commit) {
             Some(Ancestry::Merged) if is_own_line => Arrival::Arrived,
             _ if unmerged.peek().is_some() => {
-                let is_absorbed = unmerged.any(|tip| self.git.has_absorbed(&tip.commit));
+                let is_absorbed = unmerged.any(|tip| self.git.has_copied_files(&tip.commit));
                 if is_absorbed { Arrival::Arrived } else { Arrival::Awaited }
             }
             _ if self.is_open_elsewhere(work) => Arrival::Awaited,
             Some(Ancestry::Merged) => Arrival::Arrived,
             _ if is_own_line || self.git.is_shallow() => self.without_history(work),
-            Some(Ancestry::Unmerged) if self.git.has_absorbed(work.commit) => Arrival::Arrived,
+            Some(Ancestry::Unmerged) if self.git.has_copied_files(work.commit) => Arrival::Arrived,
             Some(Ancestry::Unmerged) => Arrival::Awaited,
             _ => Arrival::Unknown,
         }
@@ -312,15 +312,25 @@ impl Tracer<'_, '_> {
     /// How the evidence stood after each change to it here since `start`.
     fn findings_since(&self, work: &Work<'_>, start: Option<String>) -> Vec<Vec<Finding>> {
         let mut since = self.since.borrow_mut();
-        let commits = since.entry(start).or_insert_with_key(|start| {
-            self.git.changes(start.as_deref(), "HEAD", &self.paths).unwrap_or_default()
-        });
+        let commits = since
+            .entry(start)
+            .or_insert_with_key(|start| self.edits(start.as_deref(), self.head, &self.paths));
         let is_cited = |file: &String| {
             let below = |path: &WorkspacePath| file.strip_prefix(path.as_str()).map(str::to_owned);
             work.paths().filter_map(below).any(|rest| rest.is_empty() || rest.starts_with('/'))
         };
-        let changes = commits.iter().filter(|(_, files)| files.iter().any(is_cited));
-        changes.take(MAX_COMMITS).map(|(commit, _)| self.findings_at(work, commit)).collect()
+        let changes = commits.iter().rev().filter(|edit| edit.paths.iter().any(is_cited));
+        changes.take(MAX_COMMITS).map(|edit| self.findings_at(work, &edit.commit)).collect()
+    }
+
+    /// The commits after `start` and up to `end` that edit `paths`, newest first.
+    fn edits(&self, start: Option<&str>, end: &str, paths: &[&str]) -> Vec<Edit> {
+        let mut edits = Vec::new();
+        let listed = self.git.edits(start, end, paths, |edit| {
+            edits.push(edit);
+            ControlFlow::Continue(())
+        });
+        listed.map(|()| edits).unwrap_or_default()
     }
 
     fn shows_at(&self, work: &Work<'_>, commit: &str) -> bool {

@@ -3,10 +3,7 @@
 use foldhash::{HashMap, HashSet};
 
 use crate::worktree::is_object_id;
-use crate::{Error, Git, Objects, records};
-
-/// Beyond this many paths, it is quicker to list every change than to match each against them.
-const MAX_PATHSPECS: usize = 200;
+use crate::{Error, Git, Objects};
 
 /// How a commit stands to the one that is checked out.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
@@ -78,65 +75,45 @@ impl Git {
         latest(&format!("--until=@{second} +0000")).or_else(|| latest("--max-parents=0"))
     }
 
-    /// The commits after `start`, up to `end`, that change any of `paths`, each with the files
-    /// that it changes, the oldest first. With no `start`, all that do.
-    pub fn changes(
+    /// Whether the work up to `tip` was squashed or rebased into what is checked out: at least half
+    /// of the files that it changed have had the very same content here. The others may have been
+    /// edited on both sides.
+    pub fn has_copied_files(&self, tip: &str) -> bool {
+        // A line is `:mode mode old new letter`, a tab and the path.
+        let new_content = |line: &str| {
+            let (about, path) = line.split_once('\t')?;
+            Some(format!("{} {path}", about.split(' ').nth(3)?))
+        };
+        let counts = self.count_copied(tip, &["--raw", "--no-abbrev"], new_content);
+        counts.is_some_and(|(copied, all)| 2 * copied >= all)
+    }
+
+    /// Whether the work up to `tip` edits `paths`, and each line that it adds or removes there was
+    /// added or removed here too, as a squash or a cherry-pick does.
+    pub fn has_copied_lines(&self, tip: &str, paths: &[&str]) -> bool {
+        let patch = ["--patch", "-U0", "--no-color", "--no-ext-diff", "--no-textconv"];
+        let marks = ["--output-indicator-new=>", "--output-indicator-old=<", "--"];
+        let edited = |line: &str| line.starts_with(['<', '>']).then(|| line.to_owned());
+        let counts = self.count_copied(tip, &[&patch[..], &marks, paths].concat(), edited);
+        counts.is_some_and(|(copied, all)| copied == all)
+    }
+
+    /// How many of the changes that only `tip` has were also made here since the two diverged, and
+    /// how many there are, if any. `change` picks them from the lines of a diff with `options`.
+    fn count_copied(
         &self,
-        start: Option<&str>,
-        end: &str,
-        paths: &[&str],
-    ) -> Result<Vec<(String, Vec<String>)>, Error> {
-        let range = start.map_or(end.to_owned(), |start| format!("{start}..{end}"));
-        let paths = if paths.len() > MAX_PATHSPECS { &[] } else { paths };
-        let log = ["--literal-pathspecs", "log", "-z", "--format=/%H", "--name-only", "--reverse"];
-        let how = ["--no-renames", "--no-show-signature", "--full-history", "-c", &range, "--"];
-        let listing = self.output(&[&log[..], &how, paths].concat())?;
-        let mut commits: Vec<(String, Vec<String>)> = Vec::new();
-        for record in records(&listing).map(|record| record.trim_start_matches('\n')) {
-            // No path starts with a slash.
-            match (record.strip_prefix('/'), commits.last_mut()) {
-                (Some(commit), _) => commits.push((commit.to_owned(), Vec::new())),
-                (None, Some((_, files))) => files.push(record.to_owned()),
-                (None, None) => {}
-            }
-        }
-        Ok(commits)
-    }
-
-    /// Whether the work up to `tip` has been squashed or rebased into what is checked out: at
-    /// least half of the files that it changed have been just so here. Others may have been edited
-    /// on both sides.
-    pub fn has_absorbed(&self, tip: &str) -> bool {
-        let written = |args: &[&str]| -> Option<HashSet<String>> {
-            let listing = self.output(&[args, &["--raw", "--no-abbrev", "--no-renames"]].concat());
-            let listing = String::from_utf8_lossy(&listing.ok()?).into_owned();
-            // A line is `:mode mode old new letter`, a tab and the path.
-            let change = |line: &str| {
-                let (about, path) = line.split_once('\t')?;
-                Some(format!("{} {path}", about.split(' ').nth(3)?))
-            };
-            Some(listing.lines().filter_map(change).collect())
+        tip: &str,
+        options: &[&str],
+        change: impl Fn(&str) -> Option<String>,
+    ) -> Option<(usize, usize)> {
+        let changes = |command: &[&str]| -> Option<HashSet<String>> {
+            let args = [&["--literal-pathspecs"], command, &["--no-renames"], options].concat();
+            let diff = self.output(&args).ok()?;
+            Some(String::from_utf8_lossy(&diff).lines().filter_map(&change).collect())
         };
-        let theirs = written(&["diff", &format!("HEAD...{tip}")]).unwrap_or_default();
-        let ours = written(&["log", "--format=", &format!("{tip}..HEAD")]).unwrap_or_default();
-        2 * theirs.intersection(&ours).count() >= theirs.len().max(1)
-    }
-
-    /// Whether `commit` edits `paths` since `base`, and each line that it adds or removes there has
-    /// been added or removed here too, as a squash or a cherry-pick does.
-    pub fn has_repeated(&self, base: &str, commit: &str, paths: &[&str]) -> bool {
-        let edited = |args: &[&str]| -> HashSet<String> {
-            let how = ["-U0", "--no-color", "--no-ext-diff", "--no-textconv", "--no-renames"];
-            let marks = ["--output-indicator-new=>", "--output-indicator-old=<", "--"];
-            let patch =
-                self.output(&[&["--literal-pathspecs"], args, &how, &marks, paths].concat());
-            let patch = patch.unwrap_or_default();
-            let patch = String::from_utf8_lossy(&patch);
-            patch.lines().filter(|line| line.starts_with(['<', '>'])).map(str::to_owned).collect()
-        };
-        let theirs = edited(&["diff", base, commit]);
-        let ours = || edited(&["log", "--patch", "--format=", &format!("{base}..HEAD")]);
-        !theirs.is_empty() && theirs.is_subset(&ours())
+        let theirs = changes(&["diff", &format!("HEAD...{tip}")]).filter(|all| !all.is_empty())?;
+        let ours = changes(&["log", "--format=", &format!("{tip}..HEAD")])?;
+        Some((theirs.intersection(&ours).count(), theirs.len()))
     }
 
     fn commit_from(&self, args: &[&str]) -> Option<String> {

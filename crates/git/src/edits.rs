@@ -7,15 +7,18 @@ use std::process::Stdio;
 use crate::worktree::is_object_id;
 use crate::{BlobId, Error, Git};
 
-/// One commit's edit of one file.
-#[derive(Debug, Clone, Copy)]
-pub struct Edit<'a> {
+/// With more paths than this, it is quicker to list every edit than to match each against them.
+const MAX_PATHSPECS: usize = 200;
+
+/// One commit, and the files that it edited.
+#[derive(Debug, Clone)]
+pub struct Edit {
     /// The commit's full id.
-    pub commit: &'a str,
+    pub commit: String,
     /// The ids of its parents. The first commit of a shallow clone seems to have none.
-    pub parents: &'a [String],
-    /// The file.
-    pub path: &'a str,
+    pub parents: Vec<String>,
+    /// The files. For a merge, only those that differ from every parent.
+    pub paths: Vec<String>,
 }
 
 /// A file that two commits do not have alike.
@@ -30,19 +33,24 @@ pub struct Difference {
 }
 
 impl Git {
-    /// Visits the edits of `paths` that led to `head`, newest first, until `visit` breaks.
+    /// Visits the commits after `start` and up to `end` that edit any of `paths`, newest first,
+    /// until `visit` breaks. Edits of other files may be among them.
     ///
     /// Every side of a merge is followed, so a file's edits do not depend on the other paths.
     pub fn edits(
         &self,
-        head: &str,
+        start: Option<&str>,
+        end: &str,
         paths: &[&str],
-        visit: impl FnMut(Edit<'_>) -> ControlFlow<()>,
+        visit: impl FnMut(Edit) -> ControlFlow<()>,
     ) -> Result<(), Error> {
-        // They are given to git as lines, since there may be too many for a command line.
-        if !is_object_id(head) || paths.iter().any(|path| path.contains(['\n', '\r'])) {
-            return Err(Error("it cannot be asked about a path with a line break".into()));
+        if !start.into_iter().chain([end]).all(is_object_id) {
+            return Err(Error("it was not given the ids of commits".into()));
         }
+        let range = start.map_or(end.to_owned(), |start| format!("{start}..{end}"));
+        // Git reads the paths as lines, so one with a line break cannot be asked for.
+        let can_filter = paths.len() <= MAX_PATHSPECS && !paths.concat().contains(['\n', '\r']);
+        let lines = [&[range.as_str(), "--"][..], if can_filter { paths } else { &[] }].concat();
         let mut log = self.reader().command(&[
             "--literal-pathspecs",
             "-c",
@@ -55,7 +63,7 @@ impl Git {
         let mut child =
             log.stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::null()).spawn()?;
         // Git reads all of its input before it prints anything.
-        let input = format!("{head}\n--\n{}\n", paths.join("\n"));
+        let input = lines.join("\n") + "\n";
         let written = child.stdin.take().map(|mut stdin| stdin.write_all(input.as_bytes()));
         let flow = child.stdout.take().map(|out| visit_each(BufReader::new(out), visit));
         let has_stopped = matches!(flow, Some(Ok(ControlFlow::Break(()))));
@@ -92,22 +100,25 @@ impl Git {
 // A commit is a record of ids. Each of its edits is a record that starts with `:`, then the path.
 fn visit_each(
     output: impl BufRead,
-    mut visit: impl FnMut(Edit<'_>) -> ControlFlow<()>,
+    mut visit: impl FnMut(Edit) -> ControlFlow<()>,
 ) -> io::Result<ControlFlow<()>> {
     let mut records = output.split(0);
-    let mut ids = Vec::new();
+    let mut current: Option<Edit> = None;
     while let Some(record) = records.next().transpose()? {
         let record = String::from_utf8_lossy(record.trim_ascii());
         if record.starts_with(':') {
             let path = records.next().transpose()?.unwrap_or_default();
-            if let (Some((commit, parents)), Ok(path)) = (ids.split_first(), str::from_utf8(&path))
-                && visit(Edit { commit: String::as_str(commit), parents, path }).is_break()
-            {
-                return Ok(ControlFlow::Break(()));
+            if let Some(edit) = &mut current {
+                edit.paths.extend(String::from_utf8(path));
             }
         } else if !record.is_empty() {
-            ids = record.split(' ').map(str::to_owned).collect();
+            let mut ids = record.split(' ').map(str::to_owned);
+            let commit = ids.next().unwrap_or_default();
+            let next = Edit { commit, parents: ids.collect(), paths: Vec::new() };
+            if current.replace(next).is_some_and(|edit| visit(edit).is_break()) {
+                return Ok(ControlFlow::Break(()));
+            }
         }
     }
-    Ok(ControlFlow::Continue(()))
+    Ok(current.map_or(ControlFlow::Continue(()), visit))
 }

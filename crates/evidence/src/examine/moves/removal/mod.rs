@@ -117,12 +117,13 @@ impl<'a> Departures<'a> {
     fn walk(&mut self, git: &Git, head: &str, mut open: HashMap<&str, Vec<&Citation>>) {
         let paths: Vec<_> = open.keys().copied().collect();
         let mut edits_read: HashMap<String, usize> = HashMap::default();
-        let walked = git.edits(head, &paths, |edit| {
-            let count = edits_read.entry(edit.path.to_owned()).or_default();
-            *count += 1;
-            if let Some(citations) = open.get_mut(edit.path) {
+        let walked = git.edits(None, head, &paths, |edit| {
+            for path in &edit.paths {
+                let Some(citations) = open.get_mut(path.as_str()) else { continue };
+                let count = edits_read.entry(path.clone()).or_default();
+                *count += 1;
                 citations.retain(|citation| {
-                    match self.last_with(citation, edit) {
+                    match self.last_with(citation, &edit) {
                         Ok(Some(before)) => {
                             self.note(citation, Some(Departure::Committed { before }));
                         }
@@ -135,7 +136,7 @@ impl<'a> Departures<'a> {
                     false
                 });
                 if citations.is_empty() {
-                    open.remove(edit.path);
+                    open.remove(path.as_str());
                 }
             }
             if open.is_empty() { ControlFlow::Break(()) } else { ControlFlow::Continue(()) }
@@ -179,10 +180,10 @@ impl<'a> Departures<'a> {
     }
 
     /// The parent that still had the evidence, if this edit took it out.
-    fn last_with(&self, citation: &Citation, edit: Edit<'_>) -> Result<Option<String>, Error> {
-        for parent in edit.parents {
+    fn last_with(&self, citation: &Citation, edit: &Edit) -> Result<Option<String>, Error> {
+        for parent in &edit.parents {
             if self.was_in_place(citation, parent)? {
-                return Ok((!self.was_in_place(citation, edit.commit)?).then(|| parent.clone()));
+                return Ok((!self.was_in_place(citation, &edit.commit)?).then(|| parent.clone()));
             }
         }
         Ok(None)

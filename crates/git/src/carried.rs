@@ -16,11 +16,15 @@ pub enum Tracking {
 impl Git {
     /// The files at or below `path` that are tracked or could be added. Left out are those that
     /// are ignored or filtered, and those whose local changes git was told to overlook.
-    /// A nested repository is one entry. `.` is the whole work tree.
-    pub fn carried(&self, path: &str) -> Result<BTreeMap<String, Tracking>, Error> {
+    /// A nested repository is one entry. `.` is the whole work tree. `filters` comes from
+    /// [`Git::filters`].
+    pub fn carried(
+        &self,
+        path: &str,
+        filters: &[String],
+    ) -> Result<BTreeMap<String, Tracking>, Error> {
         let mut pathspecs = vec![format!(":(literal){path}")];
-        pathspecs
-            .extend(self.filters().iter().map(|name| format!(":(exclude,attr:filter={name})")));
+        pathspecs.extend(filters.iter().map(|name| format!(":(exclude,attr:filter={name})")));
         let mut list =
             vec!["ls-files", "-z", "-v", "--cached", "--others", "--exclude-standard", "--"];
         list.extend(pathspecs.iter().map(String::as_str));
@@ -40,7 +44,7 @@ impl Git {
 
     /// The filters that rewrite a file on its way into a commit, as git-crypt and sops do.
     /// Git LFS is not among them, since a push carries its files whole.
-    fn filters(&self) -> Vec<String> {
+    pub fn filters(&self) -> Vec<String> {
         let keys = r"^filter\.[[:alnum:]_-]+\.(clean|process)$";
         let keys = self.output(&["config", "-z", "--name-only", "--get-regexp", keys]);
         let keys = keys.unwrap_or_default();

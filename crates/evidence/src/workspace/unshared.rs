@@ -2,6 +2,7 @@
 
 use std::collections::BTreeMap;
 use std::path::Path;
+use std::sync::OnceLock;
 
 use foldhash::HashMap;
 use holo_git::Tracking;
@@ -22,6 +23,7 @@ pub struct Unshared<'a> {
     workspace: &'a Workspace,
     answers: HashMap<WorkspacePath, bool>,
     all_carried: Option<Carried>,
+    filters: OnceLock<Vec<String>>,
 }
 
 impl Workspace {
@@ -34,7 +36,12 @@ impl Workspace {
 
     /// The same question, for many paths.
     pub fn unshared(&self) -> Unshared<'_> {
-        Unshared { workspace: self, answers: HashMap::default(), all_carried: None }
+        Unshared {
+            workspace: self,
+            answers: HashMap::default(),
+            all_carried: None,
+            filters: OnceLock::new(),
+        }
     }
 }
 
@@ -55,37 +62,33 @@ impl Unshared<'_> {
         answer
     }
 
+    /// A file in a nested repository has to pass that one's rules, and the outer one's.
     fn ask_git(&mut self, path: &str) -> Option<bool> {
         let git = self.workspace.git()?;
+        let filters = self.filters.get_or_init(|| git.filters());
         if self.all_carried.is_none() && self.answers.len() >= ASKED_SINGLY {
-            self.all_carried = git.carried(".").ok();
+            self.all_carried = git.carried(".", filters).ok();
         }
-        is_left_behind(self.workspace, path, self.all_carried.as_ref())
-    }
-}
-
-/// A file in a nested repository has to pass that one's rules, and the outer one's.
-fn is_left_behind(workspace: &Workspace, path: &str, listed: Option<&Carried>) -> Option<bool> {
-    let git = workspace.git()?;
-    let mut folders = path.match_indices('/').map(|(end, _)| &path[..end]);
-    let nested = folders.find(|folder| git.root().join(folder).join(".git").exists());
-    let own = nested.unwrap_or(path);
-    let is_among = |files: &Carried| match files.get(own) {
-        // Someone has forgotten to ignore it, and does not mean to commit it.
-        Some(Tracking::Untracked) => !workspace.looks_secret(Path::new(own)),
-        Some(Tracking::Tracked) => true,
-        None => has_below(files, own),
-    };
-    let is_carried = match listed {
-        Some(files) => is_among(files),
-        None => is_among(&git.carried(own).ok()?),
-    };
-    match nested {
-        Some(folder) if is_carried => {
-            let inner = Workspace::at(&git.root().join(folder)).ok()?;
-            is_left_behind(&inner, &path[folder.len() + 1..], None)
+        let mut folders = path.match_indices('/').map(|(end, _)| &path[..end]);
+        let nested = folders.find(|folder| git.root().join(folder).join(".git").exists());
+        let own = nested.unwrap_or(path);
+        let is_among = |files: &Carried| match files.get(own) {
+            // Someone has forgotten to ignore it, and does not mean to commit it.
+            Some(Tracking::Untracked) => !self.workspace.looks_secret(Path::new(own)),
+            Some(Tracking::Tracked) => true,
+            None => has_below(files, own),
+        };
+        let is_carried = match &self.all_carried {
+            Some(files) => is_among(files),
+            None => is_among(&git.carried(own, filters).ok()?),
+        };
+        match nested {
+            Some(folder) if is_carried => {
+                let inner = Workspace::at(&git.root().join(folder)).ok()?;
+                inner.unshared().ask_git(&path[folder.len() + 1..])
+            }
+            _ => Some(!is_carried),
         }
-        _ => Some(!is_carried),
     }
 }
 

@@ -145,8 +145,7 @@ impl Wreck {
     fn survey(&mut self, file: &LogFile, blamed: bool, offered: &HashSet<EntryId>) -> Result<bool> {
         let (mut entries, mut debris, mut lines) = (Vec::new(), Vec::new(), file.lines()?);
         while let Some(line) = lines.next()? {
-            let line = chomp(line).trim_ascii();
-            let line = line.strip_prefix("\u{feff}".as_bytes()).unwrap_or(line);
+            let line = holo_text::without_mark(chomp(line).trim_ascii());
             // An editor that only reformatted a line has not changed what it says.
             let tidied = || Entry::parse(&holo_identity::canonicalize(line).ok()?).ok();
             match Entry::parse(line).ok().or_else(tidied).or_else(|| Entry::salvage(line)) {

@@ -1,13 +1,15 @@
 //! Reads text as people save it: UTF-8 or UTF-16, with a byte order mark or CRLF line endings.
 //!
 //! What comes out is UTF-8, by default with `\n` line endings. Malformed input is an error,
-//! never U+FFFD.
+//! except in [`decode_lossy`].
 
 use std::borrow::Cow;
 use std::io::{self, BufRead, Read};
 
 use encoding_rs::{Decoder, DecoderResult, Encoding, UTF_8, UTF_16LE};
 
+/// What some editors put at the start of a file. Decoding removes it.
+pub const BYTE_ORDER_MARK: char = '\u{feff}';
 /// How much a [`Reader`] decodes at a time.
 const CHUNK: usize = 64 << 10;
 
@@ -32,6 +34,18 @@ pub fn decode_verbatim(bytes: &[u8]) -> Result<Cow<'_, str>, Malformed> {
         .ok_or(Malformed { encoding: encoding.name() })
 }
 
+/// [`decode_verbatim`], with U+FFFD in place of malformed bytes. Also says whether there were any.
+pub fn decode_lossy(bytes: &[u8]) -> (Cow<'_, str>, bool) {
+    let (text, _, is_malformed) = UTF_8.decode(bytes);
+    (text, is_malformed)
+}
+
+/// One undecoded line of UTF-8, without a byte order mark. Any line may start with one where files
+/// were joined end to end.
+pub fn without_mark(line: &[u8]) -> &[u8] {
+    line.strip_prefix("\u{feff}".as_bytes()).unwrap_or(line)
+}
+
 /// A file's encoding and byte order mark, for writing it back as it was saved.
 #[derive(Debug, Clone, Copy)]
 pub struct SavedAs {
@@ -47,7 +61,7 @@ impl SavedAs {
     /// The bytes that such a file would have for `text`.
     pub fn encode(self, text: &str) -> Vec<u8> {
         let Some(encoding) = self.marked else { return text.into() };
-        let text = format!("\u{feff}{text}");
+        let text = format!("{BYTE_ORDER_MARK}{text}");
         if encoding == UTF_8 {
             return text.into();
         }
@@ -64,8 +78,8 @@ pub struct Reader<R> {
     source: R,
     decoder: Decoder,
     decoded: io::Cursor<Vec<u8>>,
-    /// A `\r` that ended the last chunk, held back until the next shows whether `\n` follows.
-    held: bool,
+    /// A `\r` that ended the last chunk, kept back until the next shows whether `\n` follows.
+    ends_in_cr: bool,
     end: Option<Result<(), Malformed>>,
 }
 
@@ -73,7 +87,7 @@ impl<R: Read> Reader<R> {
     /// Wraps `source`, which needs no buffer of its own.
     pub fn new(source: R) -> Self {
         let decoder = UTF_8.new_decoder();
-        Self { source, decoder, decoded: io::Cursor::default(), held: false, end: None }
+        Self { source, decoder, decoded: io::Cursor::default(), ends_in_cr: false, end: None }
     }
 
     fn refill(&mut self) -> io::Result<()> {
@@ -81,7 +95,7 @@ impl<R: Read> Reader<R> {
         let read = self.source.read(&mut raw)?;
         // Two bytes of UTF-16 make at most three of UTF-8, so the output always fits.
         let mut text = String::with_capacity(2 * read + 32);
-        if self.held {
+        if self.ends_in_cr {
             text.push('\r');
         }
         let (result, _) =
@@ -90,8 +104,8 @@ impl<R: Read> Reader<R> {
             DecoderResult::InputEmpty => (read == 0).then_some(Ok(())),
             _ => Some(Err(Malformed { encoding: self.decoder.encoding().name() })),
         };
-        self.held = self.end.is_none() && text.ends_with('\r');
-        if self.held {
+        self.ends_in_cr = self.end.is_none() && text.ends_with('\r');
+        if self.ends_in_cr {
             text.pop();
         }
         if text.contains('\r') {

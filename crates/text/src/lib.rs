@@ -14,4 +14,7 @@ pub mod credential;
 mod decode;
 pub mod plain;
 
-pub use decode::{Malformed, Reader, SavedAs, decode, decode_verbatim};
+pub use decode::{
+    BYTE_ORDER_MARK, Malformed, Reader, SavedAs, decode, decode_lossy, decode_verbatim,
+    without_mark,
+};

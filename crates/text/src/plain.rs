@@ -8,7 +8,7 @@ pub fn line(text: &str) -> String {
             '\n' => shown.push_str("\\n"),
             '\r' => shown.push_str("\\r"),
             '\t' => shown.push_str("\\t"),
-            c if is_active(c) => shown.extend(c.escape_unicode()),
+            c if needs_escape(c) => shown.extend(c.escape_unicode()),
             c => shown.push(c),
         }
     }
@@ -28,7 +28,14 @@ pub fn clip(text: &str, chars: usize) -> String {
     }
 }
 
-fn is_active(c: char) -> bool {
+/// The first `most` of `items` with commas between them, and a count of the rest: `a, b and 3 more`.
+pub fn list(items: impl ExactSizeIterator<Item = String>, most: usize) -> String {
+    let more = items.len().saturating_sub(most);
+    let named = items.take(most).collect::<Vec<_>>().join(", ");
+    if more == 0 { named } else { format!("{named} and {more} more") }
+}
+
+fn needs_escape(c: char) -> bool {
     // Line and paragraph separators, direction overrides, and tag characters that hide text.
     c.is_control()
         || matches!(c, '\u{2028}'..='\u{202e}' | '\u{2066}'..='\u{2069}' | '\u{e0000}'..='\u{e007f}')

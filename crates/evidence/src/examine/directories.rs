@@ -8,6 +8,7 @@ use std::collections::BTreeMap;
 use foldhash::HashMap;
 use holo_identity::Digest;
 use holo_receipts::{Citation, Finding, WorkspacePath};
+use holo_text::plain;
 
 use super::examiner::Examiner;
 use crate::citations::{Cited, Verdict};
@@ -42,13 +43,8 @@ impl Contents {
             ("changed", edited.collect()),
         ];
         let spell = |(way, names): (&str, Vec<&&String>)| {
-            let named: Vec<_> =
-                names.iter().take(MAX_NAMED).map(|name| diff::brief(name)).collect();
-            match names.len() - named.len() {
-                _ if named.is_empty() => None,
-                0 => Some(format!("{way} {}", named.join(", "))),
-                more => Some(format!("{way} {} and {more} more", named.join(", "))),
-            }
+            let shown = plain::list(names.iter().map(|name| diff::brief(name)), MAX_NAMED);
+            (!names.is_empty()).then(|| format!("{way} {shown}"))
         };
         changes.into_iter().filter_map(spell).collect::<Vec<_>>().join("; ")
     }

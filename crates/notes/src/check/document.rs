@@ -2,7 +2,6 @@
 
 use std::sync::Arc;
 
-use encoding_rs::UTF_8;
 use holo_evidence::Workspace;
 use holo_receipts::WorkspacePath;
 use holo_text::SavedAs;
@@ -33,7 +32,7 @@ impl Document {
         if bytes.len() > MAX_DOCUMENT_BYTES {
             return Err(Error::TooLarge(path.clone()));
         }
-        let (text, _, is_malformed) = UTF_8.decode(&bytes);
+        let (text, is_malformed) = holo_text::decode_lossy(&bytes);
         if text.contains('\0') {
             return Err(Error::NotText(path.clone()));
         }

@@ -3,6 +3,7 @@
 use std::ops::Range;
 use std::sync::LazyLock;
 
+use holo_text::BYTE_ORDER_MARK;
 use regex::Regex;
 
 use super::source::CodeBlocks;
@@ -148,7 +149,7 @@ fn markers(source: &str) -> impl Iterator<Item = Marker> {
         let range = found.get(0)?.range();
         let in_code = code.contains(range.start);
         let is_break = |next: Option<char>| matches!(next, None | Some('\n' | '\r'));
-        let before = source[..range.start].trim_end_matches([' ', '\t', '\u{feff}']);
+        let before = source[..range.start].trim_end_matches([' ', '\t', BYTE_ORDER_MARK]);
         let after = source[range.end..].trim_start_matches([' ', '\t']);
         let marker = Marker::parse(found.get(1).or(found.get(2))?.as_str(), range);
         let is_placed = is_break(before.chars().next_back())

@@ -24,14 +24,17 @@ pub use folder::governed_folder;
 pub use front_matter::FrontMatter;
 use generated::author;
 pub(crate) use generated::generated_blocks;
+use holo_text::BYTE_ORDER_MARK;
 pub use note::{Lines, Note, Notes, plain_title};
 use source::without;
 
 /// Splits a document into its notes.
 pub fn split(source: &str, lines: Lines) -> Notes {
+    let source = source.replace("\r\n", "\n").replace('\r', "\n");
     // Files that were joined end to end keep their byte order marks.
-    let source = source.replace("\r\n", "\n").replace('\r', "\n").replace("\n\u{feff}", "\n");
-    let source = source.trim_start_matches('\u{feff}');
+    let unmarked =
+        source.split_inclusive('\n').map(|line| line.trim_start_matches(BYTE_ORDER_MARK));
+    let source = &unmarked.collect::<String>();
 
     let (front_matter, body) = FrontMatter::split(source);
     let mut omitted = generated_blocks(body);

@@ -2,6 +2,7 @@
 
 use std::ops::Range;
 
+use holo_text::BYTE_ORDER_MARK;
 use pulldown_cmark::{CodeBlockKind, Event, Parser, Tag};
 
 /// `source` with the same line numbers, less the `ranges`, which are in order and apart.
@@ -30,7 +31,7 @@ impl CodeBlocks {
 
     fn matching(source: &str, keep: fn(&CodeBlockKind<'_>) -> bool) -> Self {
         // Without HTML, the parser also sees a fence that follows a tag with no blank line between.
-        let masked = source.replace('<', "x").replace('\u{feff}', "   ");
+        let masked = source.replace('<', "x").replace(BYTE_ORDER_MARK, "   ");
         let blocks = Parser::new(&masked).into_offset_iter().filter_map(|(event, range)| {
             matches!(event, Event::Start(Tag::CodeBlock(kind)) if keep(&kind)).then_some(range)
         });

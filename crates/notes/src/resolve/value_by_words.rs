@@ -11,7 +11,7 @@ use super::scope::Scope;
 use super::value::{MAX_TRIED, agrees, changed, differs, is_literal};
 use crate::project::{Site, own_key};
 use crate::terms::spelling::{is_number, stems};
-use crate::terms::{Stance, Term};
+use crate::terms::{Stance, Term, unit};
 
 /// How well a clause describes a name. The greater fits better.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
@@ -161,9 +161,6 @@ fn is_original(Site { file, declaration }: Site<'_>) -> bool {
 
 /// "The timeout is 5 seconds" is true of `TIMEOUT_MS = 5000`.
 fn is_in_other_units(site: Site<'_>, value: &Term) -> bool {
-    let number = |text: &str| text.replace([',', '_'], "").parse::<f64>().ok();
     let now = site.declaration.value_like(&value.text);
-    let ratio = now.and_then(|now| Some(number(&now)? / number(&value.text)?));
-    let factors = [60.0, 100.0, 1e3, 1024.0, 3600.0, 6e4, 86400.0, 1e6, 1_048_576.0, 3.6e6];
-    ratio.is_some_and(|ratio| factors.iter().any(|it| (ratio.max(ratio.recip()) - it).abs() < 1e-6))
+    now.is_some_and(|now| unit::differ_by_a_unit(&now, &value.text))
 }

@@ -30,6 +30,18 @@ const SIZE: &[Unit] = &[
 
 const SHARE: &[Unit] = &[("% pct percent", [1.0; 2]), ("fraction ratio", [100.0; 2])];
 
+/// The ratios by which a note and a setting usually differ when they use different units. Others
+/// from the tables above, such as 7 and 24, are too often a real change.
+const USUAL_RATIOS: [f64; 10] =
+    [60.0, 100.0, 1e3, 1024.0, 3600.0, 6e4, 86400.0, 1e6, 1_048_576.0, 3.6e6];
+
+/// Whether two numbers could be one amount in two units, where neither unit is named.
+pub(crate) fn differ_by_a_unit(one: &str, other: &str) -> bool {
+    let Some((one, other)) = amount(one).zip(amount(other)) else { return false };
+    let ratio = (one / other).max(other / one);
+    USUAL_RATIOS.iter().any(|usual| (ratio - usual).abs() < 1e-6)
+}
+
 /// The number that a word such as "three" stands for.
 pub(crate) fn number_word(word: &str) -> Option<usize> {
     NUMBER_WORDS.iter().position(|own| own.eq_ignore_ascii_case(word))
@@ -39,8 +51,7 @@ pub(crate) fn number_word(word: &str) -> Option<usize> {
 /// likeliest comes first. A key that names no unit may be in any that measures the same thing.
 pub(crate) fn equivalents(text: &str, stated: &str, key: &str) -> Vec<String> {
     let converted = || {
-        let (amount, written) = (stated.replace([',', '_'], ""), word_after(text, stated)?);
-        let amount: f64 = amount.parse().ok()?;
+        let (amount, written) = (amount(stated)?, word_after(text, stated)?);
         let (units, own) = [TIME, SIZE, SHARE]
             .into_iter()
             .find_map(|units| Some((units, find(units, written)?)))?;
@@ -55,6 +66,10 @@ pub(crate) fn equivalents(text: &str, stated: &str, key: &str) -> Vec<String> {
         Some(amounts.map(|factor| ((amount * factor * 1e6).round() / 1e6).to_string()).collect())
     };
     converted().unwrap_or_else(|| vec![stated.to_owned()])
+}
+
+fn amount(number: &str) -> Option<f64> {
+    number.replace([',', '_'], "").parse().ok()
 }
 
 fn find(units: &[Unit], word: &str) -> Option<[f64; 2]> {

@@ -2,19 +2,12 @@
 
 use std::io;
 use std::path::Path;
-use std::process::{Command, ExitStatus};
+use std::process::Command;
 
 use holo_git::HOOK_VARIABLES;
 use holo_process::{Ending, Limits, supervise};
 
 use crate::text::diff;
-
-#[derive(Debug)]
-pub(crate) enum Outcome {
-    Exited { status: ExitStatus, last_line: String },
-    TimedOut,
-    TooMuchOutput,
-}
 
 /// `program`, set to run in `dir` without the variables that tie git to another repository.
 pub fn command(program: &str, args: &[String], dir: &Path) -> Command {
@@ -36,14 +29,10 @@ pub(crate) fn run(
     args: &[String],
     dir: &Path,
     limits: Limits,
-) -> io::Result<Outcome> {
+) -> io::Result<(Ending, String)> {
     let (ending, tail) = supervise(command(program, args, dir), limits, &|| false)?;
     let last_line = tail.lines().rfind(|line| !line.trim().is_empty()).unwrap_or_default();
-    Ok(match ending {
-        Ending::Exited(status) => Outcome::Exited { status, last_line: diff::brief(last_line) },
-        Ending::TimedOut | Ending::Cancelled => Outcome::TimedOut,
-        Ending::TooMuchOutput => Outcome::TooMuchOutput,
-    })
+    Ok((ending, diff::brief(last_line)))
 }
 
 #[cfg(test)]
@@ -57,8 +46,8 @@ mod tests {
     fn input_is_empty_and_the_last_line_is_kept() {
         let args = ["-c", "cat; seq 9000; echo broken >&2; echo; exit 3"].map(String::from);
         let limits = Limits { time: Duration::from_secs(30), output: 1 << 20 };
-        let outcome = run("sh", &args, Path::new("."), limits).unwrap();
-        let Outcome::Exited { status, last_line } = outcome else { panic!("{outcome:?}") };
+        let (ending, last_line) = run("sh", &args, Path::new("."), limits).unwrap();
+        let Ending::Exited(status) = ending else { panic!("{ending:?}") };
         assert_eq!((status.code(), last_line.as_str()), (Some(3), "broken"));
     }
 }

@@ -44,7 +44,6 @@ mod upstream;
 mod write;
 
 pub use error::Error;
-pub use holo_disk::Holder;
 pub use index::{Sketch, Tag};
 pub use operations::Verification;
 pub use progress::Progress;

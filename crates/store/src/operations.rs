@@ -39,18 +39,8 @@ impl Store {
             .map_or_else(|| self.write_files(fresh), |log| self.write_mirror(log))
     }
 
-    /// Repairs the log, refilling from `donor` where it can. `admit` drafts the loss entries, on
-    /// the strand `fresh`.
-    pub fn repair(
-        &self,
-        donor: Option<&Store>,
-        fresh: Strand,
-        admit: impl FnMut(Loss) -> Result<Draft>,
-    ) -> Result<Repair> {
-        self.repair_from(donor.as_slice(), fresh, admit)
-    }
-
-    /// The same with any number of donors. If `admit` fails, the log stays as it was.
+    /// Repairs the log, refilling from `donors` where it can. `admit` drafts the loss entries, on
+    /// the strand `fresh`. If it fails, the log stays as it was.
     pub fn repair_from(
         &self,
         donors: &[&Store],

@@ -21,7 +21,7 @@ use crate::{Error, Store, segment_name};
 /// Keeps a loss entry well below the size limit.
 const IDS_PER_LOSS: usize = 4096;
 
-/// What [`Store::repair`] did.
+/// What [`Store::repair_from`] did.
 #[derive(Debug, Default)]
 #[non_exhaustive]
 pub struct Repair {

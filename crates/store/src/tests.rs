@@ -101,7 +101,8 @@ impl Replica {
     }
 
     fn repair(&self, donor: Option<&Self>) -> Repair {
-        self.store.repair(donor.map(|it| &it.store), fresh(), |loss| Ok(admit(loss))).unwrap()
+        let donor = donor.map(|copy| &copy.store);
+        self.store.repair_from(donor.as_slice(), fresh(), |loss| Ok(admit(loss))).unwrap()
     }
 
     fn edit_segment(&self, at: usize, edit: impl FnOnce(&mut Vec<String>)) {

@@ -41,13 +41,11 @@ impl Workspace {
     /// The commands allowed in this workspace, sorted, each as [`command_line`] spells it.
     pub fn allowed(&self) -> Result<Vec<String>, Error> {
         let dir = self.checks_dir()?;
-        let entries = match fs::read_dir(&dir) {
-            Ok(entries) => entries,
-            Err(error) if error.kind() == io::ErrorKind::NotFound => return Ok(Vec::new()),
-            Err(error) => return Err(Error::io(dir.display(), error)),
-        };
-        let mut commands: Vec<_> = entries
-            .filter_map(|entry| read::<Permission>(&entry.ok()?.path()))
+        let files =
+            holo_disk::list(&dir).map_err(|error| Error::io(dir.display(), error.source))?;
+        let mut commands: Vec<_> = files
+            .iter()
+            .filter_map(|file| read::<Permission>(&file.path()))
             .filter(|permission| self.is_allowed(&permission.argv))
             .map(|permission| command_line(&permission.argv))
             .collect();

@@ -6,7 +6,7 @@ use std::time::Duration;
 
 use foldhash::HashMap;
 use holo_identity::Digest;
-use holo_process::Limits;
+use holo_process::{Ending, Limits};
 use holo_receipts::{Citation, Finding};
 use serde::{Deserialize, Serialize};
 
@@ -14,7 +14,6 @@ use super::allowlist;
 use super::allowlist::command_line;
 use super::snapshot::Snapshot;
 use crate::citations::Check;
-use crate::process::Outcome;
 use crate::{Error, Workspace, process};
 
 /// Room for a test suite, and an end to one that hangs or spins.
@@ -58,17 +57,17 @@ impl Workspace {
         let unavailable = |why: &str| Finding::Unavailable { why: format!("`{command}` {why}") };
         let finding = match outcome {
             Err(error) => unavailable(&format!("could not start: {error}")),
-            Ok(Outcome::TimedOut) => {
+            Ok((Ending::TimedOut | Ending::Cancelled, _)) => {
                 unavailable(&format!("was stopped after {} seconds", LIMITS.time.as_secs()))
             }
-            Ok(Outcome::TooMuchOutput) => {
+            Ok((Ending::TooMuchOutput, _)) => {
                 unavailable(&format!("was stopped after {} MiB of output", LIMITS.output >> 20))
             }
-            Ok(Outcome::Exited { .. }) if !steady => unavailable(
+            Ok((Ending::Exited(_), _)) if !steady => unavailable(
                 "ran while its files changed; if it writes them itself, cite it with --watch",
             ),
-            Ok(Outcome::Exited { status, .. }) if status.success() => Finding::Same,
-            Ok(Outcome::Exited { status, last_line }) => {
+            Ok((Ending::Exited(status), _)) if status.success() => Finding::Same,
+            Ok((Ending::Exited(status), last_line)) => {
                 let exit = status.code().map_or(status.to_string(), |code| format!("exit {code}"));
                 let now = if last_line.is_empty() { exit } else { format!("{exit}: {last_line}") };
                 crate::citations::withhold(

@@ -1,6 +1,5 @@
 //! Tables that only save time. One that is missing, damaged or unwritable counts as empty.
 
-use std::io::Read;
 use std::path::{Path, PathBuf};
 use std::{fs, io, mem};
 
@@ -44,9 +43,7 @@ impl Cache {
     // A file is XXH3-128(body) xor hash(format, table), then the body in postcard.
     pub(crate) fn load<T: DeserializeOwned + Default>(&self, table: &str) -> T {
         let load = || {
-            let mut bytes = Vec::new();
-            let path = self.path(table).filter(|path| path.is_file())?;
-            fs::File::open(path).ok()?.read_to_end(&mut bytes).ok()?;
+            let bytes = fs::read(self.path(table).filter(|path| path.is_file())?).ok()?;
             let (sum, body) = bytes.split_at_checked(mem::size_of::<u128>())?;
             (sum == checksum(table, body)).then(|| postcard::from_bytes(body).ok())?
         };

@@ -19,7 +19,7 @@ const TESTS: &[&str] =
 const EXAMPLES: &[&str] = &["example", "examples", "samples", "demos", "templates", "doc", "docs"];
 const TEST_DATA: &[&str] = &["fixture", "fixtures", "snapshots", "testdata"];
 const VENDORED: &[&str] = &["node_modules", "third-party", "third_party", "vendor", "vendored"];
-const SET_ASIDE: &[&str] = &[
+pub(super) const SET_ASIDE: &[&str] = &[
     "archive",
     "archived",
     "attic",

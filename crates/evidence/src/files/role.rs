@@ -4,6 +4,7 @@ use holo_receipts::{Citation, DeclaredKind};
 use holo_syntax::Language;
 
 use super::purpose;
+use super::purpose::SET_ASIDE;
 
 /// Extensions that the same tools read. The first names the family.
 const FAMILIES: &[&[&str]] = &[
@@ -30,6 +31,24 @@ const GENERATED: &[&str] = &["build", "coverage", "dist", "out", "target"];
 const WATCHED_FOLDERS: &[&str] =
     &[".circleci", ".github/workflows", ".githooks", ".husky", "conf.d", "sites-enabled"];
 
+/// With [`SET_ASIDE`], the words that people put in the name of something that they no longer use.
+const RETIRED: &[&str] = &[
+    "archives",
+    "bkp",
+    "copy",
+    "disabled",
+    "graveyard",
+    "inactive",
+    "off",
+    "orig",
+    "playground",
+    "retired",
+    "scratchpad",
+    "temp",
+    "untitled",
+    "unused",
+    "wip",
+];
 /// In a name, as in `config.example.toml`.
 const EXAMPLE_PARTS: &[&str] = &["dist", "example", "sample", "template", "tmpl"];
 
@@ -72,7 +91,7 @@ impl Role {
             usize::from(is_changelog),
             usize::from(purpose::is_test_data(path)),
             usize::from(is_generated || purpose::is_vendored(path)),
-            words(&lower).filter(|word| is_retiring(word)).count()
+            words(&lower).filter(|word| SET_ASIDE.contains(word) || RETIRED.contains(word)).count()
                 + usize::from(
                     purpose::is_copy(name) || lower.contains(".history/") || is_passed_over,
                 ),
@@ -145,41 +164,6 @@ fn confinement(path: &str) -> Option<&'static str> {
 /// The runs of letters.
 fn words(path: &str) -> impl Iterator<Item = &str> {
     path.split(|c: char| !c.is_ascii_alphabetic())
-}
-
-/// Whether people put this word in the name of something that they have set aside.
-fn is_retiring(word: &str) -> bool {
-    matches!(
-        word,
-        "archive"
-            | "archived"
-            | "archives"
-            | "attic"
-            | "backup"
-            | "backups"
-            | "bak"
-            | "bkp"
-            | "copy"
-            | "deprecated"
-            | "disabled"
-            | "graveyard"
-            | "inactive"
-            | "legacy"
-            | "obsolete"
-            | "off"
-            | "old"
-            | "orig"
-            | "playground"
-            | "retired"
-            | "scratch"
-            | "scratchpad"
-            | "temp"
-            | "tmp"
-            | "trash"
-            | "untitled"
-            | "unused"
-            | "wip"
-    )
 }
 
 #[cfg(test)]

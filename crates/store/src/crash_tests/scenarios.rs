@@ -180,7 +180,7 @@ fn hold(store: &Store, strand: Strand) -> Result<()> {
 }
 
 fn repair(store: &Store, donor: Option<&Store>, strand: Strand) -> Result<()> {
-    store.repair(donor, strand, |loss| Ok(admit(loss))).map(drop)
+    store.repair_from(donor.as_slice(), strand, |loss| Ok(admit(loss))).map(drop)
 }
 
 fn append(store: &Store, strand: Strand, drafts: impl IntoIterator<Item = Draft>) -> Result<()> {

@@ -60,10 +60,6 @@ impl Index {
         Ok(self.holds(anchors))
     }
 
-    fn knows_of(&self, id: EntryId) -> Result<bool> {
-        Ok(self.find(id)?.is_some() || self.has(Tag::Lost(id))?)
-    }
-
     pub(crate) fn len(&self) -> u64 {
         self.segments.iter().map(|segment| segment.lines).sum()
     }

@@ -1,9 +1,10 @@
 //! Finds the head of the log from the indexed segments, and tells whether their files have changed.
 
-use holo_chain::Anchor;
+use holo_chain::{Anchor, EntryId};
 
 use super::Index;
 use super::segment::Indexed;
+use super::tag::Tag;
 use crate::error::{During, Result};
 use crate::files::Layout;
 use crate::files::log::{LogFile, Stamp};
@@ -54,9 +55,11 @@ impl Index {
     }
 
     pub(super) fn holds(&self, anchors: &[Anchor]) -> bool {
-        let is_known = |id| -> Result<bool> {
-            Ok(self.find(id)?.is_some() || self.has(super::tag::Tag::Lost(id))?)
-        };
-        anchors.iter().all(|anchor| is_known(anchor.id).unwrap_or(false))
+        anchors.iter().all(|anchor| self.knows_of(anchor.id).unwrap_or(false))
+    }
+
+    /// Whether the entry is indexed, or is named as lost.
+    pub(super) fn knows_of(&self, id: EntryId) -> Result<bool> {
+        Ok(self.find(id)?.is_some() || self.has(Tag::Lost(id))?)
     }
 }

@@ -79,6 +79,16 @@ impl Index {
         self.visit(sql, (tag.key(), before), |row| Row::read(row).map(&mut visit))
     }
 
+    /// All the rows under `tag`, latest first.
+    pub(crate) fn all(&self, tag: Tag<'_>) -> Result<Vec<Row>> {
+        let mut rows = Vec::new();
+        self.scan(tag, i64::MAX, |row| {
+            rows.push(row);
+            ControlFlow::Continue(())
+        })?;
+        Ok(rows)
+    }
+
     /// The keys of all tags on the rows that are `chosen`. This reads the whole table.
     pub(crate) fn tags_of(&self, chosen: impl Fn(i64) -> bool) -> Result<HashSet<i64>> {
         let mut keys = HashSet::new();

@@ -80,13 +80,8 @@ impl Store {
 impl Snapshot {
     /// Pushes every entry, each after those it links to.
     fn push_all(&self, session: &mut dyn Session) -> Result<()> {
-        let mut ids = Vec::new();
-        self.index.scan(Tag::Any, i64::MAX, |row| {
-            ids.push(row.id);
-            ControlFlow::Continue(())
-        })?;
-        for (number, id) in (1..).zip(ids.into_iter().rev()) {
-            self.entry(id)?.iter().try_for_each(|entry| session.push(number, entry))?;
+        for (number, row) in (1..).zip(self.index.all(Tag::Any)?.iter().rev()) {
+            self.entry(row.id)?.iter().try_for_each(|entry| session.push(number, entry))?;
         }
         Ok(())
     }

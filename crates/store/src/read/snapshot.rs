@@ -289,14 +289,7 @@ impl Snapshot {
 
     /// Looking back must not show erased text, nor pass its absence off as damage.
     fn hidden_erasures(&self, tag: Tag<'_>) -> Result<Vec<Row>> {
-        let mut rows = Vec::new();
-        if self.horizon.is_some() {
-            self.index.scan(tag, i64::MAX, |row| {
-                rows.push(row);
-                ControlFlow::Continue(())
-            })?;
-        }
-        Ok(rows)
+        if self.horizon.is_some() { self.index.all(tag) } else { Ok(Vec::new()) }
     }
 
     fn find(&self, id: EntryId) -> Result<Option<Row>> {

@@ -1,4 +1,4 @@
-//! Keeping files from the other users of a machine. On Windows they keep their folder's rules.
+//! Makes files private to their owner. On Windows they keep the permissions of their folder.
 
 use std::fs::OpenOptions;
 use std::path::Path;

@@ -1,4 +1,5 @@
-//! The seam, and the durable steps that are built from its operations.
+//! A [`Disk`] performs file operations, and combines them into durable steps. A [`Device`] lets a
+//! test intercept them.
 
 use std::path::Path;
 use std::sync::Arc;
@@ -7,9 +8,9 @@ use std::{fmt, io};
 use crate::error::Result;
 use crate::{Error, Op};
 
-/// Stands between holo and the file system.
+/// Receives each file operation in place of the file system.
 pub trait Device: Send + Sync {
-    /// Performs `op`, or does not.
+    /// Performs `op`, or fails it.
     fn apply(&self, op: Op<'_>) -> io::Result<()>;
 }
 

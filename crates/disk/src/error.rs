@@ -1,4 +1,4 @@
-//! What the file system refused.
+//! The error of a failed file operation, which names the action and the path.
 
 use std::io::{self, ErrorKind};
 use std::path::{Path, PathBuf};

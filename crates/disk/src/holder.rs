@@ -1,4 +1,4 @@
-//! Finding out which process holds a lock, to tell a person who waits for it.
+//! Finds out which process holds a lock, to tell a person who waits for it.
 
 use std::path::Path;
 use std::{env, fmt, fs, process};

@@ -1,4 +1,4 @@
-//! The file operations that durability rests on, behind one seam.
+//! File operations that survive a crash, with locks and a simulator of disk failures.
 //!
 //! Whatever changes a store or a checkpoint is an [`Op`] handed to a [`Disk`]. A test puts the
 //! [`simulator`] there, to fail an operation or cut the power at it. Reads go straight to the system.

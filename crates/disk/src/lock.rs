@@ -1,4 +1,5 @@
-//! Keeping other threads and processes out, and waiting for them no longer than is reasonable.
+//! File locks that keep other threads and processes out. A wait for one ends if its holder stops
+//! making progress.
 
 use std::fs::{File, OpenOptions, TryLockError};
 use std::io::{self, ErrorKind, Write};
@@ -10,8 +11,8 @@ use std::time::{Duration, Instant};
 use crate::error::{Result, or_absent};
 use crate::{Error, Holder};
 
-/// How often a holder shows that it is getting on, and how often a waiter looks.
-const BEAT: Duration = Duration::from_secs(1);
+/// How often a holder shows that it is making progress, and how often a waiter looks.
+const BEAT_INTERVAL: Duration = Duration::from_secs(1);
 
 /// An advisory lock on a file, released when dropped or when its process dies.
 #[derive(Debug)]
@@ -26,13 +27,13 @@ pub struct Lock {
 pub struct Wait<'a> {
     /// Give up once the lock has neither changed hands nor had a [`Heartbeat`] for this long.
     pub stalled: Duration,
-    /// Give up after this long, however well its holder is getting on.
+    /// Give up after this long, even if its holder is making progress.
     pub limit: Duration,
     /// Is told who holds the lock, once the wait is long enough for a person to notice.
     pub notify: &'a dyn Fn(&Holder),
 }
 
-/// Lets the holder of a lock show those who wait that its work is getting on.
+/// Lets the holder of a lock show those who wait that it is making progress.
 #[derive(Debug)]
 pub struct Heartbeat {
     path: PathBuf,
@@ -131,7 +132,9 @@ impl Wait<'_> {
         let (mut last_modified, mut last_change) = (modified(), started);
         let mut notify = Some(self.notify);
         loop {
-            if let Ok(outcome) = locked.recv_timeout(BEAT.min(self.stalled).min(self.limit)) {
+            if let Ok(outcome) =
+                locked.recv_timeout(BEAT_INTERVAL.min(self.stalled).min(self.limit))
+            {
                 return outcome;
             }
             if let Some(notify) = notify.take() {
@@ -161,7 +164,7 @@ impl Heartbeat {
     /// Says that some work has been done. It is cheap enough to call for each entry.
     pub fn beat(&self) {
         if let Ok(mut last) = self.last.try_lock()
-            && last.elapsed() >= BEAT
+            && last.elapsed() >= BEAT_INTERVAL
         {
             *last = Instant::now();
             let _ = touch(&self.path);
@@ -216,14 +219,15 @@ mod tests {
     #[test]
     fn only_work_that_has_gone_on_for_a_while_has_a_beat() {
         let dir = tempfile::tempdir().unwrap();
-        let (path, long_ago) = (dir.path().join("lock"), std::time::UNIX_EPOCH + BEAT * 3600);
+        let (path, long_ago) =
+            (dir.path().join("lock"), std::time::UNIX_EPOCH + BEAT_INTERVAL * 3600);
         File::create(&path).unwrap().set_modified(long_ago).unwrap();
         let is_touched_after_beat = |last| {
             Heartbeat { path: path.clone(), last: Mutex::new(last) }.beat();
             path.metadata().unwrap().modified().unwrap() != long_ago
         };
-        assert!(!is_touched_after_beat(Instant::now() + BEAT * 3600));
-        assert!(is_touched_after_beat(Instant::now().checked_sub(BEAT).unwrap()));
+        assert!(!is_touched_after_beat(Instant::now() + BEAT_INTERVAL * 3600));
+        assert!(is_touched_after_beat(Instant::now().checked_sub(BEAT_INTERVAL).unwrap()));
     }
 
     #[test]
@@ -231,18 +235,21 @@ mod tests {
         let dir = tempfile::tempdir().unwrap();
         let path = dir.path().join("lock");
         let held = RefCell::new(Some(Lock::exclusive(&path).unwrap()));
-        let get_on = |_: &Holder| {
+        let make_progress = |_: &Holder| {
             let file = File::options().write(true).open(&path).unwrap();
-            file.set_modified(file.metadata().unwrap().modified().unwrap() + BEAT).unwrap();
+            file.set_modified(file.metadata().unwrap().modified().unwrap() + BEAT_INTERVAL)
+                .unwrap();
         };
-        assert!(Wait { limit: BRIEF, notify: &get_on, ..Wait::default() }.shared(&path).is_err());
+        assert!(
+            Wait { limit: BRIEF, notify: &make_progress, ..Wait::default() }.shared(&path).is_err()
+        );
 
         // The wait is already as long as a stall may be when the holder shows a sign of life.
-        let get_on_and_finish = |holder: &Holder| {
-            get_on(holder);
+        let make_progress_and_finish = |holder: &Holder| {
+            make_progress(holder);
             held.take();
         };
-        Wait { stalled: BEAT, notify: &get_on_and_finish, ..Wait::default() }
+        Wait { stalled: BEAT_INTERVAL, notify: &make_progress_and_finish, ..Wait::default() }
             .shared(&path)
             .unwrap();
     }

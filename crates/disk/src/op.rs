@@ -1,4 +1,4 @@
-//! Every way in which holo changes a file that must survive a crash.
+//! The list of operations by which holo changes a file that must survive a crash.
 
 use std::fs::{self, File, OpenOptions};
 use std::io::{self, Write};

@@ -1,4 +1,5 @@
-//! Reading, which no crash can hurt.
+//! Reads files and directories. Reads cannot be damaged by a crash, so they bypass the
+//! [`Disk`](crate::Disk).
 
 use std::fs::{self, DirEntry};
 use std::path::Path;
@@ -16,7 +17,7 @@ pub fn read(path: &Path) -> Result<Vec<u8>> {
     fs::read(path).map_err(Error::during("read", path))
 }
 
-/// Something that survives renaming a file, but not copying it.
+/// An identifier of a file that survives renaming it, but not copying it.
 pub fn identify(path: &Path) -> Option<String> {
     let metadata = fs::metadata(path).ok()?;
     let born = metadata.created().ok().and_then(|time| jiff::Timestamp::try_from(time).ok());

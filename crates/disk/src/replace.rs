@@ -1,4 +1,4 @@
-//! Replacing a file in one step, so that a reader or a crash finds the old content or the new.
+//! Replaces a file in one step, so that a reader or a crash finds the old content or the new.
 
 use std::hash::{BuildHasher, RandomState};
 use std::path::{Path, PathBuf};

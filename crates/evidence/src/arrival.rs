@@ -1,7 +1,8 @@
-//! Decides whether this checkout has ever had the work that some evidence was seen on.
+//! Decides whether the work that a claim was written on has reached this checkout. If it has not,
+//! evidence that differs here is not yet stale.
 //!
-//! Ancestry alone cannot: most claims are made before their work is committed, and a squash or a
-//! rebase brings a change in under another id. So the evidence is examined in the history too.
+//! Ancestry alone cannot tell: most claims are made before their work is committed, and a squash or
+//! a rebase brings a change in under another id. So the evidence is examined in the history too.
 
 use std::cell::RefCell;
 use std::ops::ControlFlow;
@@ -11,11 +12,11 @@ use foldhash::HashMap;
 use holo_git::{Ancestry, Edit, Git, Object, Objects, Tip};
 use holo_receipts::{Arrival, Citation, Finding, Status, WorkspacePath};
 
-use crate::citations::Verdict;
+use crate::citations::Judgement;
 use crate::files::stamp::Stamp;
 use crate::files::{Content, Entry, stamp};
 use crate::text::diff;
-use crate::workspace::{Committed, Contents, Unshared};
+use crate::workspace::{CommittedDirectories, DirectoryFiles, Unshared};
 use crate::{Error, Workspace};
 
 const TABLE: &str = "arrivals";
@@ -29,10 +30,10 @@ const MAX_BRANCHES: usize = 32;
 /// How many of a branch's commits after the work may be the one that was squashed in.
 const MAX_SQUASH_POINTS: usize = 16;
 
-/// What other work starts from, where no remote says.
+/// The usual names of the main branch, for when no remote names a default.
 const TRUNKS: [&str; 4] = ["main", "master", "trunk", "develop"];
 
-/// The work that an entry was written on, and how its evidence differs from this checkout's.
+/// The state of the code when an entry was written, and the citations that differ in this checkout.
 #[derive(Debug, Clone, PartialEq, Eq, Hash)]
 pub struct Work<'a> {
     /// The commit that was checked out. The work may have been uncommitted on top of it.
@@ -41,9 +42,9 @@ pub struct Work<'a> {
     pub branch: Option<&'a str>,
     /// When the entry was written, in seconds since the epoch.
     pub second: i64,
-    /// Where it was written.
+    /// Which clone or import wrote it.
     pub writer: Writer,
-    /// The citations that stand otherwise here.
+    /// The citations whose status is different here.
     pub citations: Vec<&'a Citation>,
     /// Whether they all held there. If not, the work is what broke them.
     pub held: bool,
@@ -107,8 +108,8 @@ impl Workspace {
                         .collect(),
                     since: RefCell::default(),
                     files: RefCell::default(),
-                    repeated: RefCell::default(),
-                    directories: Committed::new(git, &objects),
+                    copied: RefCell::default(),
+                    directories: CommittedDirectories::new(git, &objects),
                 };
                 known.extend(group.iter().map(|&(&key, work)| (key, tracer.trace(work))));
             }
@@ -117,7 +118,7 @@ impl Workspace {
         keys.iter().map(|key| known.get(key).copied()).collect()
     }
 
-    /// An answer lasts while the branches and the cited files stay as they are.
+    /// A cached answer is valid while the branches and the cited files stay as they are.
     fn key(&self, work: &Work<'_>) -> u128 {
         let stamp = |path: &WorkspacePath| match self.disk.entry(path.as_str()) {
             Ok(Entry::File(stamp)) => Some(stamp.id),
@@ -133,7 +134,7 @@ impl<'a> Work<'a> {
         self.citations.iter().filter_map(|citation| citation.path())
     }
 
-    /// Whether these findings are what its writer saw.
+    /// Whether these findings match what the entry's writer saw.
     fn shows_in(&self, findings: &[Finding]) -> bool {
         if self.held {
             findings.iter().all(|finding| finding.status() == Status::Holds)
@@ -164,9 +165,9 @@ struct Tracer<'a, 'w> {
     /// By the commit that they follow: the commits here that change those files.
     since: RefCell<HashMap<Option<String>, Vec<Edit>>>,
     files: RefCell<HashMap<(String, WorkspacePath), Found>>,
-    directories: Committed<'a>,
+    directories: CommittedDirectories<'a>,
     /// By a commit and a set of paths: whether its edits to them were made here too.
-    repeated: RefCell<HashMap<(String, u128), bool>>,
+    copied: RefCell<HashMap<(String, u128), bool>>,
 }
 
 impl Tracer<'_, '_> {
@@ -219,23 +220,23 @@ impl Tracer<'_, '_> {
     /// The evidence need never have stood here as cited: either side may have changed it further.
     fn is_copied_in(&self, work: &Work<'_>) -> bool {
         let paths: Vec<_> = work.paths().map(WorkspacePath::as_str).collect();
-        let is_repeated = |commit: &str| {
+        let is_copied = |commit: &str| {
             let key = (commit.to_owned(), stamp::key(&paths));
             *self
-                .repeated
+                .copied
                 .borrow_mut()
                 .entry(key)
                 .or_insert_with(|| self.git.has_copied_lines(commit, &paths))
         };
         let is_own_commit =
             self.is(work.commit, Ancestry::Unmerged) && self.shows_at(work, work.commit);
-        is_own_commit && is_repeated(work.commit)
+        is_own_commit && is_copied(work.commit)
             || self.unmerged_tips(work).any(|tip| {
                 let start = Some(work.commit).filter(|_| !self.is(work.commit, Ancestry::Missing));
                 let start =
                     start.map(str::to_owned).or_else(|| self.git.merge_base(&tip.commit, "HEAD"));
                 let later = self.edits(start.as_deref(), &tip.commit, &paths);
-                later.iter().take(MAX_SQUASH_POINTS).any(|edit| is_repeated(&edit.commit))
+                later.iter().take(MAX_SQUASH_POINTS).any(|edit| is_copied(&edit.commit))
             })
     }
 
@@ -274,8 +275,9 @@ impl Tracer<'_, '_> {
         let local = self.tips.iter().filter(|tip| !tip.is_remote);
         let unmerged = local.filter(|tip| self.is(&tip.commit, Ancestry::Unmerged));
         unmerged.take(MAX_BRANCHES).any(|tip| {
-            let is_stashed =
-                || tip.branch.is_none() && self.stashed.is_some_and(|it| self.shows_at(work, it));
+            let is_stashed = || {
+                tip.branch.is_none() && self.stashed.is_some_and(|stash| self.shows_at(work, stash))
+            };
             (self.shows_at(work, &tip.commit) || work.held && is_stashed())
                 && self.git.merge_base(work.commit, &tip.commit).as_deref() == Some(work.commit)
         })
@@ -366,7 +368,7 @@ impl Tracer<'_, '_> {
     fn findings(
         &self,
         work: &Work<'_>,
-        list: impl Fn(&WorkspacePath) -> Result<Contents, Error>,
+        list: impl Fn(&WorkspacePath) -> Result<DirectoryFiles, Error>,
         read: impl Fn(&WorkspacePath) -> Found,
     ) -> Vec<Finding> {
         let judge = |&citation: &&Citation| {
@@ -379,9 +381,9 @@ impl Tracer<'_, '_> {
             }
             let (entry, content) = read(citation.path()?);
             let by_content =
-                || Some(Verdict::by_content(citation.into(), &*content?, self.objects));
-            Some(match Verdict::by_entry(citation, entry).or_else(by_content) {
-                Some(Verdict::Final(finding) | Verdict::Lost(finding)) => finding,
+                || Some(Judgement::by_content(citation.into(), &*content?, self.objects));
+            Some(match Judgement::by_entry(citation, entry).or_else(by_content) {
+                Some(Judgement::Final(finding) | Judgement::Lost(finding)) => finding,
                 None => Finding::Unavailable { why: "it cannot be read".to_owned() },
             })
         };

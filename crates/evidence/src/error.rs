@@ -1,4 +1,4 @@
-//! Why evidence could not be captured or read.
+//! The errors of capturing and reading evidence, with their stable codes.
 
 use std::{fmt, io};
 
@@ -8,7 +8,8 @@ use holo_syntax::SyntaxError;
 
 use crate::{MAX_FILE_BYTES, MAX_LISTED, MAX_PASSAGE_BYTES};
 
-/// A refusal or a failure. The message states the cause; [`Error::near`] has the suggestions.
+/// Why evidence could not be captured or read. The message states the cause; [`Error::near`] has
+/// the suggestions.
 #[derive(Debug, thiserror::Error)]
 #[non_exhaustive]
 #[expect(missing_docs, reason = "the messages say what each variant and field is")]
@@ -60,7 +61,7 @@ pub enum Error {
     #[error("there are more than {MAX_LISTED} files to list")]
     TooManyFiles,
     #[error(transparent)]
-    Repository(#[from] holo_git::Refusal),
+    Repository(#[from] holo_git::DiscoveryError),
     #[error("git failed: {message}")]
     Git { message: String },
     #[error("cannot access {path}: {source}")]
@@ -97,8 +98,8 @@ impl Error {
             Self::UnknownRevision { .. } => ErrorCode::UnknownRevision,
             Self::NoBranch => ErrorCode::NoBranch,
             Self::NoConfig => ErrorCode::NoConfigDir,
-            Self::Repository(holo_git::Refusal::Foreign(_)) => ErrorCode::ForeignRepository,
-            Self::Repository(holo_git::Refusal::Unusable(_)) => ErrorCode::BadRepository,
+            Self::Repository(holo_git::DiscoveryError::Foreign(_)) => ErrorCode::ForeignRepository,
+            Self::Repository(holo_git::DiscoveryError::Unusable(_)) => ErrorCode::BadRepository,
             Self::Git { .. } => ErrorCode::GitFailed,
             Self::TooManyFiles | Self::Io { .. } => ErrorCode::Io,
         }

@@ -1,6 +1,9 @@
-//! Observes a workspace: captures citations of its files, and examines what has become of them.
+//! Captures citations from a workspace's files, and later examines whether they still hold.
 //!
 //! It knows nothing of claims or the ledger. `docs/reference/citations.md` gives the rules for each kind.
+//!
+//! Each folder uses only those before it: `text`, `files`, `workspace`, `citations`, `checks`,
+//! `examine` and `capture`.
 //!
 //! ```
 //! use holo_evidence::{Request, Workspace};

@@ -1,4 +1,4 @@
-//! Runs a command in the workspace, without a shell.
+//! Starts a command in the workspace, without a shell.
 
 use std::io;
 use std::path::Path;

@@ -1,11 +1,11 @@
-//! How commits and branches stand to the commit that is checked out.
+//! Tells whether commits and branches have been merged into the commit that is checked out.
 
 use foldhash::{HashMap, HashSet};
 
 use crate::worktree::is_object_id;
 use crate::{Error, Git, Objects};
 
-/// How a commit stands to the one that is checked out.
+/// How a commit relates to the one that is checked out.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub enum Ancestry {
     /// It is that commit, or one of its ancestors.
@@ -43,7 +43,7 @@ impl Git {
         Ok(String::from_utf8_lossy(&listing).lines().filter_map(Tip::parse).collect())
     }
 
-    /// How each of `commits` stands. They may come from a ledger.
+    /// The ancestry of each of `commits`. They may come from a ledger.
     pub fn ancestry<'a>(
         &self,
         commits: impl IntoIterator<Item = &'a str>,

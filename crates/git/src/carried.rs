@@ -1,4 +1,4 @@
-//! Which files a commit and a push would carry, with the content that they have on disk.
+//! Lists the files whose content on disk a commit and a push would include.
 
 use std::collections::BTreeMap;
 
@@ -14,10 +14,9 @@ pub enum Tracking {
 }
 
 impl Git {
-    /// The files at or below `path` that are tracked or could be added. Left out are those that
-    /// are ignored or filtered, and those whose local changes git was told to overlook.
-    /// A nested repository is one entry. `.` is the whole work tree. `filters` comes from
-    /// [`Git::filters`].
+    /// The files at or below `path` that are tracked or could be added. Left out are those that are
+    /// ignored or filtered, and those marked skip-worktree or assume-unchanged. A nested repository
+    /// is one entry. `.` is the whole work tree. `filters` comes from [`Git::filters`].
     pub fn carried(
         &self,
         path: &str,
@@ -29,7 +28,7 @@ impl Git {
             vec!["ls-files", "-z", "-v", "--cached", "--others", "--exclude-standard", "--"];
         list.extend(pathspecs.iter().map(String::as_str));
         let listing = self.output(&list)?;
-        // A record is a letter, a space and the path. `S` and the lower case mark the overlooked.
+        // A record is a letter, a space and the path. `S` and the lower case mark those last two.
         let files = records(&listing).filter_map(|record| {
             let (letter, path) = record.split_once(' ')?;
             let tracking = match letter {

@@ -13,7 +13,7 @@ use crate::{Git, HOOK_VARIABLES, Runner};
 
 /// There is a repository, and git will not use it.
 #[derive(Debug, thiserror::Error)]
-pub enum Refusal {
+pub enum DiscoveryError {
     /// Another user owns it, and `safe.directory` does not name it.
     #[error(
         "git refuses the repository at {0}, because another user owns it; if you trust that user, \
@@ -38,9 +38,9 @@ impl Git {
     ///
     /// `GIT_DIR` and `GIT_WORK_TREE` count for the work tree that they give the current directory.
     /// In a hook, which may have changed directory since git set them, `GIT_DIR` alone comes last.
-    pub fn discover(dir: &Path) -> Result<Option<Self>, Refusal> {
+    pub fn discover(dir: &Path) -> Result<Option<Self>, DiscoveryError> {
         let is_current =
-            || !is_in_hook() && Path::new(".").canonicalize().is_ok_and(|it| it == dir);
+            || !is_in_hook() && Path::new(".").canonicalize().is_ok_and(|current| current == dir);
         let applies = |git: &Self| dir.starts_with(git.root()) || is_current();
         let named = || Ok(named_by_variables()?.filter(applies));
         if is_set("GIT_WORK_TREE") || !is_in_hook() {
@@ -51,7 +51,7 @@ impl Git {
     }
 
     /// The work tree whose root is the canonical path `root`.
-    pub fn at(root: &Path) -> Result<Option<Self>, Refusal> {
+    pub fn at(root: &Path) -> Result<Option<Self>, DiscoveryError> {
         let is_at_root = |git: &Self| git.root() == root;
         let has_marker = repository_of(root).is_some();
         if !has_marker && !is_set("GIT_DIR") {
@@ -70,7 +70,7 @@ impl Git {
     }
 }
 
-fn named_by_variables() -> Result<Option<Git>, Refusal> {
+fn named_by_variables() -> Result<Option<Git>, DiscoveryError> {
     if !is_set("GIT_DIR") && !is_set("GIT_WORK_TREE") {
         return Ok(None);
     }
@@ -78,15 +78,15 @@ fn named_by_variables() -> Result<Option<Git>, Refusal> {
         // A hook on the receiving side runs inside `.git`, which git then takes for the work tree.
         Ok(Answer::WorkTree(git)) if git.root().starts_with(git.common_dir()) => Ok(None),
         Ok(Answer::WorkTree(git)) => Ok(Some(git)),
-        Ok(Answer::Failed(why)) if !is_in_hook() => Err(Refusal::Unusable(why)),
+        Ok(Answer::Failed(why)) if !is_in_hook() => Err(DiscoveryError::Unusable(why)),
         _ => Ok(None),
     }
 }
 
 /// The work tree that is found by looking in `dir` and the directories above it.
-fn above(dir: &Path) -> Result<Option<Git>, Refusal> {
+fn above(dir: &Path) -> Result<Option<Git>, DiscoveryError> {
     let might_be_one = |dir: &&Path| dir.join(".git").exists() || is_repository(dir);
-    let Some(nearest) = within_reach(dir).find(might_be_one) else { return Ok(None) };
+    let Some(nearest) = searched_dirs(dir).find(might_be_one) else { return Ok(None) };
     let by_files = |root: &Path| Git::new(root.to_owned(), repository_of(root)?);
     if let Some(git) = by_files(nearest).filter(is_ordinary) {
         return Ok(Some(git));
@@ -101,23 +101,23 @@ fn above(dir: &Path) -> Result<Option<Git>, Refusal> {
         // Git fails in the same way where there is no repository, as beside a junk `.git` folder.
         Ok(Answer::Failed(why)) => {
             let is_claimed = |dir: &&Path| dir.join(".git").is_file() || by_files(dir).is_some();
-            match within_reach(dir).find(is_claimed) {
+            match searched_dirs(dir).find(is_claimed) {
                 None => Ok(None),
                 Some(root) if by_files(root).is_some_and(|git| is_owned(&git) == Some(false)) => {
-                    Err(Refusal::Foreign(root.to_owned()))
+                    Err(DiscoveryError::Foreign(root.to_owned()))
                 }
-                Some(_) => Err(Refusal::Unusable(why)),
+                Some(_) => Err(DiscoveryError::Unusable(why)),
             }
         }
         // Claims can be read and written on a machine without git.
         Err(error) if error.kind() == ErrorKind::NotFound => {
-            Ok(within_reach(dir).find_map(by_files))
+            Ok(searched_dirs(dir).find_map(by_files))
         }
-        Err(error) => Err(Refusal::Unusable(error.to_string())),
+        Err(error) => Err(DiscoveryError::Unusable(error.to_string())),
     }
 }
 
-/// What git makes of a directory.
+/// What `git rev-parse` says of a directory.
 enum Answer {
     WorkTree(Git),
     Bare,
@@ -151,7 +151,7 @@ fn ask(dir: &Path, variables: Variables) -> std::io::Result<Answer> {
 }
 
 /// `dir` and the directories above it, as far as git would look.
-fn within_reach(dir: &Path) -> impl Iterator<Item = &Path> {
+fn searched_dirs(dir: &Path) -> impl Iterator<Item = &Path> {
     let ceilings = env::var_os("GIT_CEILING_DIRECTORIES").unwrap_or_default();
     let ceilings = env::split_paths(&ceilings).filter(|path| path.is_absolute());
     let ceilings: Vec<_> = ceilings.filter_map(|path| path.canonicalize().ok()).collect();

@@ -1,4 +1,4 @@
-//! The commits that edited some files, and the files that differ between two commits.
+//! Lists the commits that edited some files, and the files that differ between two commits.
 
 use std::io::{self, BufRead, BufReader, Write};
 use std::ops::ControlFlow;

@@ -1,4 +1,4 @@
-//! Which files a work tree has, which have changed, and which are ignored.
+//! Lists a work tree's files: all of them, the changed ones, or the ignored ones.
 
 use std::path::PathBuf;
 

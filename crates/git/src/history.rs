@@ -149,7 +149,7 @@ impl<'a> History<'a> {
         };
         let Some(head) = git.commit() else { return Ok(history) };
         let uncommitted = git.output(&[&["diff-index"], &RAW[..], &[&head, "--"]].concat())?;
-        history.take_in(&uncommitted[..], |_| false)?;
+        history.parse(&uncommitted[..], |_| false)?;
 
         let mut log = git.reader().command(&[
             "log",
@@ -161,15 +161,15 @@ impl<'a> History<'a> {
         log.args(RAW).args(["--no-color", "--format=%H %cs %s", &head, "--"]);
         let mut child = log.stdout(Stdio::piped()).stderr(Stdio::null()).spawn()?;
         let read =
-            child.stdout.take().map(|out| history.take_in(BufReader::new(out), &mut is_enough));
+            child.stdout.take().map(|out| history.parse(BufReader::new(out), &mut is_enough));
         // Its output is closed by now, so git stops if it has not finished.
         let finished = child.wait()?.success();
         history.is_complete &= read.transpose()?.unwrap_or(false) && finished;
         Ok(history)
     }
 
-    /// Adds what git printed. Returns whether that was all of it.
-    fn take_in(
+    /// Adds the commits and changes that git printed. Returns whether that was all of it.
+    fn parse(
         &mut self,
         output: impl BufRead,
         mut is_enough: impl FnMut(&Self) -> bool,
@@ -179,7 +179,8 @@ impl<'a> History<'a> {
         while let Some(record) = records.next().transpose()? {
             let record = String::from_utf8_lossy(record.trim_ascii_start());
             if let Some(raw) = record.strip_prefix(':') {
-                let path = records.next().transpose()?.and_then(|it| String::from_utf8(it).ok());
+                let path =
+                    records.next().transpose()?.and_then(|bytes| String::from_utf8(bytes).ok());
                 if let Some((path, change)) = path.zip(Change::parse(raw, Age(self.commits.len())))
                 {
                     self.changes.entry(path).or_default().push(change);
@@ -219,7 +220,9 @@ impl BlobId {
 
     /// Whether this is how the id of no bytes starts, in SHA-1 or in SHA-256.
     pub(crate) fn is_empty(self) -> bool {
-        ["e69de29bb2d1d643", "473a0f4c3be8a936"].iter().any(|it| self.to_string().starts_with(it))
+        ["e69de29bb2d1d643", "473a0f4c3be8a936"]
+            .iter()
+            .any(|start| self.to_string().starts_with(start))
     }
 }
 

@@ -32,15 +32,15 @@ mod worktree;
 pub use ancestry::{Ancestry, Tip};
 pub use carried::Tracking;
 pub use cat_file::{CatFile, RawObject};
-pub use discovery::Refusal;
+pub use discovery::DiscoveryError;
 pub use edits::{Difference, Edit};
 pub use history::{Age, BlobId, Change, Commit, History, Version};
-pub use listing::{Listed, ListedKind};
+pub use listing::{ListedKind, ListedPath};
 pub use objects::{Object, Objects};
 pub use runner::{HOOK_VARIABLES, Runner};
 pub use worktree::{Git, records};
 
-/// Git could not be run, or refused. This is what it said.
+/// Git could not be run, or failed with this message.
 #[derive(Debug, thiserror::Error)]
 #[error("git failed: {0}")]
 pub struct Error(pub String);

@@ -1,4 +1,4 @@
-//! What the index, the work tree and a commit have at each path.
+//! Lists the paths in the index, the work tree or a commit, each with its kind and stored content.
 
 use std::path::PathBuf;
 
@@ -7,7 +7,7 @@ use crate::{BlobId, Error, Git};
 
 /// One path that git knows of.
 #[derive(Debug, Clone, PartialEq, Eq)]
-pub struct Listed {
+pub struct ListedPath {
     /// From the root.
     pub path: PathBuf,
     /// What is there.
@@ -31,22 +31,22 @@ pub enum ListedKind {
 
 impl Git {
     /// What is tracked. A tracked file need not be in the work tree.
-    pub fn tracked(&self) -> Result<Vec<Listed>, Error> {
+    pub fn tracked(&self) -> Result<Vec<ListedPath>, Error> {
         // `git clone --no-checkout` leaves no index, and no file.
         if let Some(head) = self.commit().filter(|_| !self.index_file().exists()) {
-            let skip = |listed| Listed { kind: ListedKind::Skipped, ..listed };
+            let skip = |listed| ListedPath { kind: ListedKind::Skipped, ..listed };
             return Ok(self.committed(&head, ".")?.into_iter().map(skip).collect());
         }
         self.list(&[], &[])
     }
 
     /// What is tracked, and what is untracked and not ignored: within `paths`, if any are given.
-    pub fn unignored(&self, paths: &[&str]) -> Result<Vec<Listed>, Error> {
+    pub fn unignored(&self, paths: &[&str]) -> Result<Vec<ListedPath>, Error> {
         self.list(&["--others", "--exclude-standard"], paths)
     }
 
     /// What `commit` has at or below `path`.
-    pub fn committed(&self, commit: &str, path: &str) -> Result<Vec<Listed>, Error> {
+    pub fn committed(&self, commit: &str, path: &str) -> Result<Vec<ListedPath>, Error> {
         if !is_object_id(commit) {
             return Ok(Vec::new());
         }
@@ -55,7 +55,7 @@ impl Git {
         // Each record is `MODE TYPE ID`, a tab and the path.
         let parse = |record| {
             let ([mode, _, id], path) = fields(record)?;
-            Some(Listed { path, kind: ListedKind::of(mode), blob: BlobId::parse(id) })
+            Some(ListedPath { path, kind: ListedKind::of(mode), blob: BlobId::parse(id) })
         };
         Ok(self.output(&args)?.split(|&byte| byte == 0).filter_map(parse).collect())
     }
@@ -65,7 +65,7 @@ impl Git {
         self.dir().join("index")
     }
 
-    fn list(&self, options: &[&str], paths: &[&str]) -> Result<Vec<Listed>, Error> {
+    fn list(&self, options: &[&str], paths: &[&str]) -> Result<Vec<ListedPath>, Error> {
         let args = ["--literal-pathspecs", "ls-files", "-z", "-t", "--stage"];
         let output = self.output(&[&args, options, &["--"], paths].concat())?;
         // Each record is `? PATH`, or else `LETTER MODE ID STAGE`, a tab and the path.
@@ -75,14 +75,14 @@ impl Git {
                     Some(repository) => (repository, ListedKind::Repository),
                     None => (path, ListedKind::File),
                 };
-                return Some(Listed { path: path_from_bytes(path), kind, blob: None });
+                return Some(ListedPath { path: path_from_bytes(path), kind, blob: None });
             }
             let ([letter, mode, id], path) = fields(record)?;
             let kind = match ListedKind::of(mode) {
                 ListedKind::File | ListedKind::Link if letter == "S" => ListedKind::Skipped,
                 kind => kind,
             };
-            Some(Listed { path, kind, blob: BlobId::parse(id) })
+            Some(ListedPath { path, kind, blob: BlobId::parse(id) })
         };
         let mut listed: Vec<_> = output.split(|&byte| byte == 0).filter_map(parse).collect();
         // A file in conflict is listed once for each side.

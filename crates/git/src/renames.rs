@@ -26,7 +26,8 @@ impl History<'_> {
         let renames = self.renames_at(age);
         if let Some(new) = renames.get(path) {
             // One empty file is not another one renamed.
-            let is_empty = |it: &Change| it.age == age && it.before.is_some_and(BlobId::is_empty);
+            let is_empty =
+                |change: &Change| change.age == age && change.before.is_some_and(BlobId::is_empty);
             let keeps_name = new.rsplit('/').next() == path.rsplit('/').next();
             return (keeps_name || !self.of(path).iter().any(is_empty)).then(|| new.clone());
         }
@@ -54,7 +55,8 @@ impl History<'_> {
             let output = self.git.output(&[&compared[..], &options].concat()).unwrap_or_default();
             // Each rename is three records: its status, the old name and the new.
             let fields: Vec<_> = records(&output).collect();
-            let staged = fields.chunks_exact(3).map(|it| (it[1].to_owned(), it[2].to_owned()));
+            let staged =
+                fields.chunks_exact(3).map(|record| (record[1].to_owned(), record[2].to_owned()));
             let unstaged = (age == Age::UNCOMMITTED).then(|| self.unstaged_renames()).flatten();
             Arc::new(unstaged.into_iter().flatten().chain(staged).collect())
         };
@@ -82,7 +84,8 @@ impl History<'_> {
         for (id, path) in str::from_utf8(&ids).ok()?.lines().zip(untracked) {
             holders.entry(BlobId::parse(id)?).or_default().push(path);
         }
-        let deleted = self.at(Age::UNCOMMITTED).filter(|(_, it)| it.after == Version::Deleted);
+        let deleted =
+            self.at(Age::UNCOMMITTED).filter(|(_, change)| change.after == Version::Deleted);
         let moved = deleted.filter_map(|(old, change)| match holders.get(&change.before?)?[..] {
             [new] => Some((old.to_owned(), new.to_owned())),
             _ => None,

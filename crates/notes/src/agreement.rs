@@ -1,4 +1,4 @@
-//! Whether a claim's text spells another value than the evidence that is cited for it has.
+//! Detects that a claim's text states one value while its cited evidence has another.
 
 use holo_receipts::Citation;
 
@@ -35,7 +35,8 @@ pub fn disagreement(
     let now = Evidence::of(cited)?;
     let earlier = earlier.and_then(|(text, cited)| Some((text, Evidence::of(cited)?)));
     let by_change = earlier.and_then(|(old_text, was)| {
-        left_behind([old_text, text], &was, &now).or_else(|| gone_ahead([old_text, text], &now))
+        text_is_behind([old_text, text], &was, &now)
+            .or_else(|| text_is_ahead([old_text, text], &now))
     });
     by_change.or_else(|| misstated(text, &now))
 }
@@ -81,8 +82,8 @@ impl<'a> Evidence<'a> {
     }
 }
 
-/// The evidence has exchanged a value that the text still spells.
-fn left_behind([old, new]: [&str; 2], was: &Evidence, now: &Evidence) -> Option<Disagreement> {
+/// A value has changed in the evidence, and the text still has the old one.
+fn text_is_behind([old, new]: [&str; 2], was: &Evidence, now: &Evidence) -> Option<Disagreement> {
     let is_spelled = |text: &str, value: &str| {
         stated(text).iter().any(|stated| is_same(stated, value)) || has_word(text, value)
     };
@@ -98,8 +99,8 @@ fn left_behind([old, new]: [&str; 2], was: &Evidence, now: &Evidence) -> Option<
     (!has_caught_up).then(|| Disagreement { stated, found: found.to_owned(), is_ahead: false })
 }
 
-/// The text has exchanged a value that the evidence still has.
-fn gone_ahead([old, new]: [&str; 2], now: &Evidence) -> Option<Disagreement> {
+/// A value has changed in the text, and the evidence still has the old one.
+fn text_is_ahead([old, new]: [&str; 2], now: &Evidence) -> Option<Disagreement> {
     let (before, after) = (stated(old), stated(new));
     let spells = |values: &[String], text: &str, value: &str| {
         values.iter().any(|stated| is_same(stated, value))
@@ -121,7 +122,7 @@ fn gone_ahead([old, new]: [&str; 2], now: &Evidence) -> Option<Disagreement> {
     (!is_there).then(|| Disagreement { stated: stated.into(), found: found.into(), is_ahead: true })
 }
 
-/// The evidence is a single value, which the text nowhere spells while it gives another.
+/// The evidence is a single value, and the text gives another value and never that one.
 fn misstated(text: &str, now: &Evidence) -> Option<Disagreement> {
     let (key, &[found]) = (now.key?, &now.values[..]) else { return None };
     let is_spelled = has_word(text, found) && now.count(text, found) > 0;
@@ -137,8 +138,9 @@ fn misstated(text: &str, now: &Evidence) -> Option<Disagreement> {
                 around.any(|word| stems(&text[word.clone()]).any(|own| key.contains(&own)));
             let before = text[..term.span.start].trim_end_matches([' ', '`', '"', '\'']);
             let is_meant = if is_numeric(found) {
-                let is_date =
-                    [" in", "In", "ince", "ntil", "#"].iter().any(|it| before.ends_with(it));
+                let is_date = [" in", "In", "ince", "ntil", "#"]
+                    .iter()
+                    .any(|ending| before.ends_with(ending));
                 let is_bare =
                     is_only_number && sentence.is_brief() && term.readings == [Reading::Value];
                 is_numeric(&term.text) && !is_date && (is_by_key || is_bare)
@@ -169,7 +171,8 @@ fn stated(text: &str) -> Vec<String> {
 /// A literal without its quotes, unless it is an expression, a list or a table.
 fn scalar(written: &str) -> Option<&str> {
     let written = written.trim().trim_end_matches([';', ',']);
-    let unquoted = ['"', '\''].iter().find_map(|&it| written.strip_prefix(it)?.strip_suffix(it));
+    let unquoted =
+        ['"', '\''].iter().find_map(|&quote| written.strip_prefix(quote)?.strip_suffix(quote));
     let is_bare = !written.contains([' ', '(', ')', '[', '{']);
     unquoted.or(is_bare.then_some(written)).filter(|value| !value.is_empty())
 }

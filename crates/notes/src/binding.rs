@@ -1,10 +1,10 @@
-//! Turns what a text names into citations.
+//! Binding: turns the files, definitions and values that a text names into citations.
 
 use holo_evidence::Request;
 use holo_receipts::{Citation, Mention, WorkspacePath};
 
 use crate::proof::{Outcome, Question};
-use crate::resolve::{Aim, Changed, Lead, Resolved, Sought, Text, Unproved};
+use crate::resolve::{Changed, IfUnproved, Lead, LookupMode, Resolved, SoughtDeclaration, Text};
 use crate::terms::spelling::{is_number, is_placeholder};
 use crate::terms::{Form, Term};
 use crate::{Resolver, proof};
@@ -13,7 +13,7 @@ use crate::{Resolver, proof};
 const MAX_CITATIONS: usize = 128;
 const MAX_WARNINGS: usize = 8;
 
-/// What a text rests on, by its own words.
+/// The citations that were found for the things that a text names.
 #[derive(Debug, Clone, Default, PartialEq, Eq)]
 #[non_exhaustive]
 pub struct Bound {
@@ -26,14 +26,15 @@ pub struct Bound {
 impl Resolver<'_> {
     /// Cites what `text` names and the project has. It does not look at the history.
     pub fn bind(&self, text: Text<'_>) -> Bound {
-        self.cite(&self.resolve(text, Aim::Bind))
+        self.cite(&self.resolve(text, LookupMode::Bind))
     }
 
-    /// The same for notes that were written some time ago, in `document` if that is known.
-    /// What the project is shown to have had is cited too, and so is stale from the start.
+    /// Like [`bind`](Self::bind), for notes that were written some time ago, in `document` if that
+    /// is known. What the project is shown to have had is cited too, and so is stale from the
+    /// start.
     pub fn bind_older(&self, texts: &[Text<'_>], document: Option<&str>) -> Vec<Bound> {
         let mut notes: Vec<_> =
-            texts.iter().map(|&text| self.resolve(text, Aim::BindOlder)).collect();
+            texts.iter().map(|&text| self.resolve(text, LookupMode::BindOlder)).collect();
         let questions = texts.iter().zip(&notes).flat_map(|(note, terms)| {
             let open = terms.iter().filter(|term| term.is_open());
             open.map(move |term| Question::new(term, note.text, document))
@@ -55,14 +56,14 @@ impl Resolver<'_> {
         for Resolved { term, found, leads } in terms {
             let sought = || leads.iter().filter_map(Lead::sought);
             let cited = match (
-                found.clone().or_else(|| sought().find_map(|it| misstated(it, terms))),
+                found.clone().or_else(|| sought().find_map(|sought| misstated(sought, terms))),
                 selector(term),
             ) {
                 (Some(mention), Some(selector)) => {
                     self.select(&mention.path, selector).map_err(Some)
                 }
                 (Some(mention), None) => Ok(Citation::Mention(self.workspace.in_context(mention))),
-                (None, _) => Err(sought().find_map(misgiving)),
+                (None, _) => Err(sought().find_map(warning_for)),
             };
             match cited {
                 Ok(citation) if citations.contains(&citation) => {}
@@ -75,8 +76,9 @@ impl Resolver<'_> {
         }
         warnings.dedup();
         warnings.truncate(MAX_WARNINGS);
-        let needed =
-            citations.iter().filter(|it| !citations.iter().any(|other| implies(other, it)));
+        let needed = citations
+            .iter()
+            .filter(|citation| !citations.iter().any(|other| implies(other, citation)));
         Bound { citations: needed.cloned().collect(), warnings }
     }
 
@@ -93,20 +95,22 @@ impl Resolver<'_> {
     }
 }
 
-/// What a text gives a value that it does not have: outright, or beside a value that it gets right
-/// from the same file. Citing it makes the claim stale at once, where the rest would pass it.
-fn misstated(sought: &Sought, terms: &[Resolved]) -> Option<Mention> {
+/// A setting whose value the text gets wrong, if the text states it outright or beside a correct
+/// value from the same file. Citing it makes the claim stale at once, where the other citations
+/// would let it pass.
+fn misstated(sought: &SoughtDeclaration, terms: &[Resolved]) -> Option<Mention> {
     let Changed { mention, is_stated_outright, .. } = sought.changed.as_ref()?;
     let mut found = terms.iter().take(MAX_CITATIONS).filter_map(|term| term.found.as_ref());
-    let has_sibling = found
-        .any(|it| it.value().is_some() && it.path == mention.path && it.place() != mention.place());
+    let has_sibling = found.any(|other| {
+        other.value().is_some() && other.path == mention.path && other.place() != mention.place()
+    });
     (*is_stated_outright || has_sibling).then(|| mention.clone())
 }
 
-/// What a writer should hear about a term that could not be cited.
-fn misgiving(sought: &Sought) -> Option<String> {
+/// The warning for a term that could not be cited.
+fn warning_for(sought: &SoughtDeclaration) -> Option<String> {
     match (&sought.unproved, &sought.changed) {
-        (Unproved::Lacking(script), _) => {
+        (IfUnproved::Lacking(script), _) => {
             Some(format!("it names {}, which does not exist", script.place()))
         }
         (_, Some(Changed { mention, .. })) => {

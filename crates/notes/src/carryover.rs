@@ -1,4 +1,4 @@
-//! What becomes of the things that a claim's text named when the text is corrected or confirmed.
+//! Decides which of a claim's mentions carry over when its text is corrected or confirmed.
 
 use holo_receipts::{Citation, Declared, DeclaredKind, Mention};
 
@@ -37,7 +37,7 @@ pub fn carry(mention: &Mention, [old, new]: [&str; 2], fresh: &[Citation]) -> Ca
     let mut values = terms.iter().filter(|term| {
         is_value(term)
             && is_numeric(&term.text) == is_numeric(was)
-            && old.iter().all(|it| it.text != term.text)
+            && old.iter().all(|earlier| earlier.text != term.text)
     });
     let key = name.rsplit('.').next().unwrap_or(name);
     let is_still_about_it = stems(new).any(|word| stems(key).any(|own| own == word));
@@ -83,7 +83,7 @@ fn asserted(text: &str) -> Vec<Term> {
 }
 
 fn is_value(term: &Term) -> bool {
-    term.readings.iter().any(|it| matches!(it, Reading::Value | Reading::Version { .. }))
+    term.readings.iter().any(|reading| matches!(reading, Reading::Value | Reading::Version { .. }))
 }
 
 /// Whether it is a number or a version.

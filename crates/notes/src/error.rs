@@ -1,4 +1,4 @@
-//! Why a document could not be checked or fixed.
+//! The errors of checking and fixing a document.
 
 use std::io;
 
@@ -7,7 +7,7 @@ use holo_receipts::WorkspacePath;
 /// Far more than any agent loads. It keeps a check to seconds.
 pub(crate) const MAX_DOCUMENT_BYTES: usize = 4 << 20;
 
-/// A refusal or a failure.
+/// Why a document could not be checked or fixed.
 #[derive(Debug, thiserror::Error)]
 #[expect(missing_docs, reason = "the messages say what each variant is")]
 pub enum Error {

@@ -1,5 +1,5 @@
-//! Reads Markdown into notes, finds what a note names, and checks that against a repository and
-//! its history. It uses no model, and knows no ledger.
+//! Reads Markdown into notes, finds what a note names, and checks that against a repository and its
+//! history. It uses no model and no ledger.
 //!
 //! ```
 //! use holo_evidence::Workspace;
@@ -15,9 +15,9 @@
 //! # Ok::<(), Box<dyn std::error::Error>>(())
 //! ```
 //!
-//! A note takes three steps. `terms` picks out the words that could name something, `resolve`
-//! looks each up in the `project`, and `proof` asks the history about those that are missing.
-//! `bind` makes citations of the results, and `check` makes findings.
+//! A note takes three steps. `terms` picks out the words that could name something, `resolve` looks
+//! each up in the `project`, and `proof` asks the history about those that are missing. `binding`
+//! makes citations of the results, and `check` makes findings.
 
 mod agreement;
 mod binding;

@@ -1,4 +1,4 @@
-//! Why a store could not be read or written.
+//! The errors of reading and writing a store, with their stable codes.
 
 use std::io;
 use std::path::{Path, PathBuf};
@@ -78,8 +78,9 @@ impl<T> During<T> for io::Result<T> {
 }
 
 fn summarize(problems: &[Problem]) -> String {
-    let describe =
-        |it: &Problem| format!("{}:{}: {}", crate::place_of(&it.file), it.line, it.fault);
+    let describe = |problem: &Problem| {
+        format!("{}:{}: {}", crate::place_of(&problem.file), problem.line, problem.fault)
+    };
     match problems {
         [] => "it changed while it was being read".to_owned(),
         [only] => describe(only),

@@ -1,7 +1,7 @@
-//! The ledger on files: a durable log, and an index derived from it.
+//! Stores a ledger in a directory: a durable log, and an index derived from it.
 //!
-//! `log/` is the only truth. The index says where an entry is, and which are worth reading: every entry
-//! handed out has just been read from the log and checked against its id.
+//! `log/` is the only source of truth. The index says where an entry is, and which are worth
+//! reading: every entry handed out has just been read from the log and checked against its id.
 //!
 //! With an [`Upstream`], such as a database, the files mirror a log that many hosts share.
 //!

@@ -6,7 +6,7 @@ use holo_disk::Lock;
 
 use crate::error::Result;
 use crate::files::log::LogFile;
-use crate::files::{Witness, log};
+use crate::files::{HeadFile, log};
 use crate::read::Snapshot;
 use crate::store::Access;
 use crate::write::Writer;
@@ -39,20 +39,20 @@ impl Store {
             .map_or_else(|| self.write_files(fresh), |log| self.write_mirror(log))
     }
 
-    /// Repairs the log, refilling from `donors` where it can. `admit` drafts the loss entries, on
+    /// Repairs the log, refilling from `donors` where it can. `draft_loss` drafts the loss entries, on
     /// the strand `fresh`. If it fails, the log stays as it was.
     pub fn repair_from(
         &self,
         donors: &[&Store],
         fresh: Strand,
-        admit: impl FnMut(Loss) -> Result<Draft>,
+        draft_loss: impl FnMut(Loss) -> Result<Draft>,
     ) -> Result<Repair> {
         for mirror in donors.iter().filter(|donor| donor.is_mirror()) {
             mirror.read()?;
         }
         match self.upstream.as_deref() {
-            Some(upstream) => self.repair_upstream(upstream, donors, fresh, admit),
-            None => self.repair_files(donors, fresh, admit),
+            Some(upstream) => self.repair_upstream(upstream, donors, fresh, draft_loss),
+            None => self.repair_files(donors, fresh, draft_loss),
         }
     }
 
@@ -62,7 +62,7 @@ impl Store {
         Ok(Verification { report: self.audit(&mut *upstream.session()?)?, anchored: true })
     }
 
-    /// Verifies the log and builds its index anew. Returns the number of entries.
+    /// Verifies the log and rebuilds its index. Returns the number of entries.
     pub fn reindex(&self) -> Result<u64> {
         self.upstream.iter().try_for_each(|log| self.read_mirror(&**log).map(drop))?;
         let _lock = self.lock()?;
@@ -73,29 +73,29 @@ impl Store {
     /// Lets writers go on meanwhile: it reads each file only as far as it went at the start. An
     /// erasure or a repair can still upset that, so what looks wrong is checked again under the lock.
     fn verify_files(&self) -> Result<Verification> {
-        let verify = |files: &[LogFile], witness: Option<Witness>, progress: &dyn Progress| {
-            let anchored = witness.is_some();
-            let report = log::verify(files, &witness.unwrap_or_default().head, progress)?;
+        let verify = |files: &[LogFile], head_file: Option<HeadFile>, progress: &dyn Progress| {
+            let anchored = head_file.is_some();
+            let report = log::verify(files, &head_file.unwrap_or_default().head, progress)?;
             Ok(Verification { report, anchored })
         };
-        let lock = self.settled()?;
-        let (files, witness) = (self.files()?, Witness::read(&self.layout));
+        let lock = self.lock_for_reading()?;
+        let (files, head_file) = (self.files()?, HeadFile::read(&self.layout));
         drop(lock);
-        let found: Result<_> = verify(&files, witness, self.progress());
+        let found: Result<_> = verify(&files, head_file, self.progress());
         let is_torn = |notice: &Notice| matches!(notice, Notice::Torn { .. });
         let is_clean = |report: &Report| report.is_ok() && !report.notices.iter().any(is_torn);
         if found.as_ref().is_ok_and(|found| is_clean(&found.report)) {
             return found;
         }
-        let _lock = self.settled()?;
+        let _lock = self.lock_for_reading()?;
         match self.files()? {
             now if now == files => found,
-            now => verify(&now, Witness::read(&self.layout), &self.progress),
+            now => verify(&now, HeadFile::read(&self.layout), &self.progress),
         }
     }
 
     /// A lock that keeps writers out, on a log with no commit half applied.
-    fn settled(&self) -> Result<Lock> {
+    fn lock_for_reading(&self) -> Result<Lock> {
         let lock = self.wait_for(Access::Read)?;
         if !self.layout.committed().exists() {
             return Ok(lock);

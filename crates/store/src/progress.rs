@@ -1,10 +1,10 @@
-//! Lets a caller watch long work.
+//! Progress reports for long work, such as verifying the log.
 
 use std::sync::Arc;
 
 use holo_disk::{Heartbeat, Holder};
 
-/// Hears about work that reads the whole log, and about waits. Calls may come from any thread.
+/// Is told about work that reads the whole log, and about waits. Calls may come from any thread.
 pub trait Progress: Send + Sync {
     /// A step begins that will get through this many bytes.
     fn start(&self, step: &'static str, bytes: u64);

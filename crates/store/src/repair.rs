@@ -11,8 +11,8 @@ use holo_chain::{Draft, Entry, EntryId, Position, Problem, Report, Strand};
 use holo_receipts::Kind;
 
 use crate::error::Result;
-use crate::files::log::{LogFile, SEGMENT_BYTES, chomp};
-use crate::files::{Batch, Witness, log, set_aside};
+use crate::files::log::{LogFile, SEGMENT_BYTES, without_newline};
+use crate::files::{Batch, HeadFile, log, set_aside};
 use crate::index::{Index, Tag};
 use crate::segment_name::is_private;
 use crate::write::{Mended, seal};
@@ -52,18 +52,18 @@ impl Store {
         &self,
         donors: &[&Store],
         fresh: Strand,
-        admit: impl FnMut(Loss) -> Result<Draft>,
+        draft_loss: impl FnMut(Loss) -> Result<Draft>,
     ) -> Result<Repair> {
         let lock = self.lock()?;
         self.layout.disk.create_dir(&self.layout.log())?;
         let report = log::verify(&self.files()?, &self.anchors(), &self.progress)?;
         let mut repair = Repair { problems: report.problems.clone(), ..Repair::default() };
         if !report.is_ok() || (!donors.is_empty() && !report.lost.is_empty()) {
-            self.mend_log(&report, donors, fresh, admit, &mut repair)?;
+            self.mend_log(&report, donors, fresh, draft_loss, &mut repair)?;
         }
         let head = self.rebuild()?.head();
         if !report.is_ok() {
-            Witness::write(&self.layout, &head, None)?;
+            HeadFile::write(&self.layout, &head, None)?;
         }
         drop(lock);
         repair.mended = self.write_files(fresh)?.commit()?;
@@ -75,32 +75,32 @@ impl Store {
         report: &Report,
         donors: &[&Store],
         fresh: Strand,
-        mut admit: impl FnMut(Loss) -> Result<Draft>,
+        mut draft_loss: impl FnMut(Loss) -> Result<Draft>,
         repair: &mut Repair,
     ) -> Result<()> {
         let mut batch = Batch::new(self.layout.clone());
-        let mut wreck = Wreck::default();
+        let mut salvaged = Salvage::default();
         let wanted: BTreeSet<_> = report.missing.union(&report.lost).copied().collect();
         let offered = bodies_among(donors, &wanted)?;
         for file in self.files()? {
             self.progress.heartbeat.beat();
-            let blamed = report.problems.iter().any(|problem| problem.file == file.name);
-            if wreck.survey(&file, blamed, &offered)? {
+            let has_problem = report.problems.iter().any(|problem| problem.file == file.name);
+            if salvaged.survey(&file, has_problem, &offered)? {
                 let bytes = holo_disk::read(&file.path)?;
                 repair.set_aside.push(set_aside::keep(&self.layout, &file.name, &bytes)?);
                 batch.put(&file.name, b"")?;
             }
         }
-        wreck.loose.retain(|id, _| !wreck.sound.contains(id));
+        salvaged.loose.retain(|id, _| !salvaged.sound.contains(id));
         // A link leads to what came before it, but not past an entry that no donor has.
         let index = Index::open_unchecked(&self.layout);
         let once_here = wanted.into_iter().chain(index.iter().flat_map(indexed_ids));
-        repair.refilled = wreck.refill(donors, once_here.collect())?;
-        let mut names = std::mem::take(&mut wreck.names);
-        write_runs(&mut batch, wreck.loose.values().collect(), &mut names)?;
+        repair.refilled = salvaged.refill(donors, once_here.collect())?;
+        let mut names = std::mem::take(&mut salvaged.names);
+        write_runs(&mut batch, salvaged.loose.values().collect(), &mut names)?;
 
         let after = log::verify(&batch.preview()?, &self.anchors(), &self.progress)?;
-        let Loss { lost, roots } = wreck.loss(&after.missing, index.as_ref());
+        let Loss { lost, roots } = salvaged.loss(&after.missing, index.as_ref());
         repair.lost = lost.into_iter().filter(|id| !after.lost.contains(id)).collect();
         if !repair.lost.is_empty() {
             let (mut lost, mut roots) =
@@ -114,7 +114,7 @@ impl Store {
                 let [lost, roots] =
                     [lost.next(), roots.next()].map(|ids| ids.unwrap_or_default().to_vec());
                 let (merges, entry) =
-                    seal(admit(Loss { lost, roots })?, at, std::mem::take(&mut head))?;
+                    seal(draft_loss(Loss { lost, roots })?, at, std::mem::take(&mut head))?;
                 at = entry.next();
                 entries.extend(merges.into_iter().chain([entry]));
             }
@@ -125,48 +125,53 @@ impl Store {
     }
 }
 
-/// A damaged log, sorted into what stays and what is laid anew.
+/// A damaged log, sorted into the segments that stay and the entries that are written again.
 #[derive(Default)]
-struct Wreck {
+struct Salvage {
     /// The segments that stay, and the entries in them.
     names: HashSet<String>,
     sound: HashSet<EntryId>,
     /// The entries recovered from the other segments.
     loose: HashMap<EntryId, Entry>,
     /// The lines that are not even a header.
-    debris: Vec<Vec<u8>>,
+    unreadable: Vec<Vec<u8>>,
     /// The first versions of the surviving claims.
     claims: BTreeSet<EntryId>,
 }
 
-impl Wreck {
-    /// Takes stock of one segment. Returns whether it has to be laid anew: it is `blamed`, or lacks
-    /// a body that is `offered` by a donor.
-    fn survey(&mut self, file: &LogFile, blamed: bool, offered: &HashSet<EntryId>) -> Result<bool> {
-        let (mut entries, mut debris, mut lines) = (Vec::new(), Vec::new(), file.lines()?);
+impl Salvage {
+    /// Reads one segment. Returns whether it has to be rewritten: it `has_problem`, or lacks a body
+    /// that is `offered` by a donor.
+    fn survey(
+        &mut self,
+        file: &LogFile,
+        has_problem: bool,
+        offered: &HashSet<EntryId>,
+    ) -> Result<bool> {
+        let (mut entries, mut unreadable, mut lines) = (Vec::new(), Vec::new(), file.lines()?);
         while let Some(line) = lines.next()? {
-            let line = holo_text::without_mark(chomp(line).trim_ascii());
+            let line = holo_text::without_mark(without_newline(line).trim_ascii());
             // An editor that only reformatted a line has not changed what it says.
             let tidied = || Entry::parse(&holo_identity::canonicalize(line).ok()?).ok();
             match Entry::parse(line).ok().or_else(tidied).or_else(|| Entry::salvage(line)) {
                 Some(entry) => entries.push(entry),
-                None => debris.push(line.to_vec()),
+                None => unreadable.push(line.to_vec()),
             }
         }
         let is_wanted = |entry: &Entry| entry.body().is_none() && offered.contains(&entry.id());
         let claims = entries.iter().filter(|entry| Kind::of(entry) == Some(Kind::Claim));
         self.claims.extend(claims.map(Entry::id));
-        let relay = blamed || entries.iter().any(is_wanted);
-        if relay {
+        let needs_rewrite = has_problem || entries.iter().any(is_wanted);
+        if needs_rewrite {
             for entry in entries {
                 self.keep(entry);
             }
-            self.debris.extend(debris);
+            self.unreadable.extend(unreadable);
         } else {
             self.sound.extend(entries.iter().map(Entry::id));
             self.names.insert(file.name.clone());
         }
-        Ok(relay)
+        Ok(needs_rewrite)
     }
 
     /// Keeps `entry`, unless a copy at least as whole is at hand.
@@ -199,11 +204,12 @@ impl Wreck {
         Ok(refilled)
     }
 
-    /// What is gone, and which claims it bore on, going by the old index and the debris. Without
-    /// this, losing a correction would quietly bring back the text it replaced.
+    /// What is gone, and which claims it bore on, going by the old index and the unreadable lines.
+    /// Without this, losing a correction would quietly bring back the text it replaced.
     fn loss(&self, missing: &BTreeSet<EntryId>, index: Option<&Index>) -> Loss {
         let survives = |id: &EntryId| self.sound.contains(id) || self.loose.contains_key(id);
-        let mut roots: BTreeSet<_> = self.debris.iter().flat_map(|it| named_roots(it)).collect();
+        let mut roots: BTreeSet<_> =
+            self.unreadable.iter().flat_map(|line| named_roots(line)).collect();
         let mut gone = HashMap::new();
         if let Some(index) = index {
             let scanned = index.scan(Tag::Any, i64::MAX, |row| {
@@ -223,8 +229,10 @@ impl Wreck {
 
         // An entry of which nothing at all is left could have borne on any claim.
         let unindexed = missing.iter().filter(|id| !survives(id) && !gone.contains(id));
-        let legible =
-            self.debris.iter().filter(|it| String::from_utf8_lossy(it).contains("\"refs\":{"));
+        let legible = self
+            .unreadable
+            .iter()
+            .filter(|line| String::from_utf8_lossy(line).contains("\"refs\":{"));
         if unindexed.count() > legible.count() {
             roots.extend(&self.claims);
         }

@@ -1,4 +1,4 @@
-//! Opening a store, and getting a current view of it.
+//! The [`Store`] handle: opening it, locking it, and bringing its index up to date.
 
 use std::collections::BTreeSet;
 use std::fmt;
@@ -12,8 +12,8 @@ use holo_disk::{Disk, Heartbeat, Holder, Lock, Wait};
 
 use crate::error::{During, Result};
 use crate::files::log::LogFile;
-use crate::files::{Batch, Layout, Witness, log, privacy, set_aside};
-use crate::index::{Index, Shelf};
+use crate::files::{Batch, HeadFile, Layout, log, privacy, set_aside};
+use crate::index::{Index, IndexPool};
 use crate::progress::Reporter;
 use crate::{Error, Progress, Upstream};
 
@@ -22,11 +22,11 @@ use crate::{Error, Progress, Upstream};
 pub struct Store {
     pub(crate) layout: Layout,
     pub(crate) progress: Reporter,
-    /// The longest wait for the lock, however well its holder is getting on.
+    /// The longest wait for the lock, even if its holder is making progress.
     lock_limit: Duration,
-    pub(crate) shelf: Shelf,
+    pub(crate) pool: IndexPool,
     /// The disk for what others keep beside the log. A mirror takes less care of its own files.
-    pub(crate) beside: Disk,
+    pub(crate) other_files: Disk,
     /// The log that these files mirror, if they are not the log themselves.
     pub(crate) upstream: Option<Arc<dyn Upstream>>,
     pub(crate) hides_private: bool,
@@ -50,8 +50,8 @@ impl Store {
         if !layout.log().is_dir() {
             layout.disk.create_dir(layout.root())?;
             let _lock = Lock::exclusive(&layout.lock())?;
-            if !layout.witness().exists() {
-                Witness::write(&layout, &[], None)?;
+            if !layout.head_file().exists() {
+                HeadFile::write(&layout, &[], None)?;
             }
         }
         // Also if it is there: whoever made it may have died before its name was durable.
@@ -62,7 +62,7 @@ impl Store {
     /// Opens the store in `dir`. One whose `log/` was deleted is damaged, not absent.
     pub fn open(dir: &Path) -> Result<Self> {
         let layout = Layout::new(std::path::absolute(dir).during("open", dir)?, Disk::default());
-        if !layout.log().is_dir() && !layout.witness().is_file() {
+        if !layout.log().is_dir() && !layout.head_file().is_file() {
             return Err(Error::NotFound(layout.root().to_owned()));
         }
         Ok(Self::at(layout))
@@ -86,13 +86,13 @@ impl Store {
 
     /// The strand that this copy appends to. There is none before its first write, or in a database.
     pub fn own_strand(&self) -> Option<Strand> {
-        Witness::read(&self.layout)?.strand.filter(|_| !self.is_mirror())
+        HeadFile::read(&self.layout)?.strand.filter(|_| !self.is_mirror())
     }
 
     /// The shared strands that this copy wrote, also before it was moved, restored or repaired.
     /// A database has none, as all of its hosts write the same one.
     pub fn own_strands(&self) -> BTreeSet<Strand> {
-        if self.is_mirror() { BTreeSet::new() } else { Witness::own_strands(&self.layout) }
+        if self.is_mirror() { BTreeSet::new() } else { HeadFile::own_strands(&self.layout) }
     }
 
     /// The head as last recorded, which takes no lock. It shows cheaply that a write has been made.
@@ -117,7 +117,7 @@ impl Store {
 
     /// The disk for whatever is kept beside the log.
     pub fn disk(&self) -> &Disk {
-        &self.beside
+        &self.other_files
     }
 
     /// A directory for data that can be recomputed. It may vanish at any time, as on erasure.
@@ -143,10 +143,10 @@ impl Store {
 
     /// Whether this store was copied from another and has not been written to since.
     pub fn is_fresh_copy(&self) -> bool {
-        let as_written = holo_disk::read(&self.layout.witness()).ok();
-        let as_written = as_written.and_then(|it| holo_identity::parse::<Witness>(&it).ok());
-        as_written.is_some_and(|witness| witness.strand.is_some())
-            && Witness::read(&self.layout).is_some_and(|witness| witness.strand.is_none())
+        let as_written = holo_disk::read(&self.layout.head_file()).ok();
+        let as_written = as_written.and_then(|bytes| holo_identity::parse::<HeadFile>(&bytes).ok());
+        as_written.is_some_and(|head_file| head_file.strand.is_some())
+            && HeadFile::read(&self.layout).is_some_and(|head_file| head_file.strand.is_none())
     }
 
     /// Whether these files only mirror a log that lives elsewhere.
@@ -161,13 +161,13 @@ impl Store {
 
     /// The exclusive lock, on a log with no commit half applied.
     pub(crate) fn lock(&self) -> Result<Lock> {
-        let lock = self.lock_as_it_is()?;
+        let lock = self.lock_without_recovery()?;
         Batch::recover(&self.layout)?;
         Ok(lock)
     }
 
     /// The exclusive lock, whatever state the files are in.
-    pub(crate) fn lock_as_it_is(&self) -> Result<Lock> {
+    pub(crate) fn lock_without_recovery(&self) -> Result<Lock> {
         self.wait_for(Access::Write)
     }
 
@@ -187,7 +187,7 @@ impl Store {
     }
 
     pub(crate) fn anchors(&self) -> Vec<Anchor> {
-        Witness::read(&self.layout).unwrap_or_default().head
+        HeadFile::read(&self.layout).unwrap_or_default().head
     }
 
     /// Verifies the log and replaces the index. If the log is damaged, the old index is kept.
@@ -199,9 +199,9 @@ impl Store {
     pub(crate) fn current_index(&self, files: &[LogFile]) -> Result<Index> {
         let anchors = self.anchors();
         let catch_up = |mut index: Index| -> Result<Option<Index>> {
-            let level = index.is_current(files, &anchors)
+            let is_current = index.is_current(files, &anchors)
                 || index.catch_up(files, &anchors, None, &self.progress)?;
-            level.then(|| index.save().map(|()| index)).transpose()
+            is_current.then(|| index.save().map(|()| index)).transpose()
         };
 
         let caught_up =
@@ -221,25 +221,25 @@ impl Store {
         Ok(index)
     }
 
-    /// The entries that the log admits to have lost, if it verifies.
+    /// Verifies the log, and returns the entries that it records as lost.
     pub(crate) fn verified(&self) -> Result<BTreeSet<EntryId>> {
         let report = log::verify(&self.files()?, &self.anchors(), &self.progress)?;
         if report.is_ok() { Ok(report.lost) } else { Err(Error::Damaged(report.problems)) }
     }
 
     pub(crate) fn open_index(&self) -> Option<Index> {
-        self.shelf.take().or_else(|| Index::open(&self.layout))
+        self.pool.take().or_else(|| Index::open(&self.layout))
     }
 
     fn at(layout: Layout) -> Self {
         privacy::protect(&layout);
         let heartbeat = Arc::new(Heartbeat::new(layout.lock()));
         Self {
-            beside: layout.disk.clone(),
+            other_files: layout.disk.clone(),
             layout,
             progress: Reporter { watcher: Arc::new(()), heartbeat },
             lock_limit: Duration::MAX,
-            shelf: Shelf::default(),
+            pool: IndexPool::default(),
             upstream: None,
             hides_private: false,
         }

@@ -344,7 +344,8 @@ fn any_damage_is_refused_then_repaired_with_or_without_a_donor() {
     let whole = Replica::new();
     whole.fill("note", 30);
     let newest = whole.store.files().unwrap().len() - 1;
-    for (damage, segment) in damages.into_iter().flat_map(|it| [(it, 0), (it, newest)]) {
+    for (damage, segment) in damages.into_iter().flat_map(|damage| [(damage, 0), (damage, newest)])
+    {
         let [refilled, alone] = [whole.duplicate(), whole.duplicate()];
         for copy in [&refilled, &alone] {
             copy.edit_segment(segment, damage);
@@ -354,7 +355,8 @@ fn any_damage_is_refused_then_repaired_with_or_without_a_donor() {
         assert_eq!(refilled.entries(), whole.entries());
 
         let lost = alone.repair(None).lost;
-        let kept: Vec<_> = alone.entries().into_iter().filter(|it| it.body().is_some()).collect();
+        let kept: Vec<_> =
+            alone.entries().into_iter().filter(|entry| entry.body().is_some()).collect();
         let gone = whole.entries().into_iter().filter(|entry| !kept.contains(entry));
         assert_eq!(
             gone.map(|entry| entry.id()).collect::<BTreeSet<_>>(),

@@ -1,4 +1,5 @@
-//! A log that lives elsewhere and is shared by many hosts, of which a store's files are a mirror.
+//! The interface to an upstream log: one that is kept elsewhere, such as in a database, and shared
+//! by many hosts.
 //!
 //! The contract is small: rows numbered from 1 without a gap, and one lock under which they are
 //! added. A row is numbered under that lock and is visible before the lock is free, so none can
@@ -13,14 +14,14 @@ use crate::error::Result;
 
 /// Where the log really is. It is shown to people, so it must display no secret.
 pub trait Upstream: fmt::Display + Send + Sync {
-    /// A conversation with it, for one thread.
+    /// Opens a session, for one thread.
     fn session(&self) -> Result<Box<dyn Session>>;
 
     /// The [`Session::identity`] that it was last seen to have. This is asked for under the lock.
     fn identity(&self) -> Result<Strand>;
 }
 
-/// A conversation with an [`Upstream`]. Dropping it gives up the lock, and what was not committed.
+/// A connection to an [`Upstream`]. Dropping it gives up the lock, and what was not committed.
 pub trait Session: Send {
     /// A name that this log has from every host, and that a copy of it does not have.
     fn identity(&self) -> Strand;
@@ -37,7 +38,7 @@ pub trait Session: Send {
     /// Takes the body out of the row that holds `entry`.
     fn strip(&mut self, entry: &Entry) -> Result<()>;
 
-    /// Removes every row, so that a repaired log can be laid anew.
+    /// Removes every row, so that a repaired log can be written in their place.
     fn clear(&mut self) -> Result<()>;
 
     /// Makes all of the changes durable, or none.

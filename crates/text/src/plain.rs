@@ -1,4 +1,5 @@
-//! Shows stored text so that it stays text: it cannot start a line, move a cursor or reorder others.
+//! Escapes stored text for display, so that it cannot start a new line, move the cursor or reorder
+//! other text.
 
 /// `text` on one line, with line breaks, control and invisible characters spelled out.
 pub fn line(text: &str) -> String {

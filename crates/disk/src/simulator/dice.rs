@@ -1,4 +1,4 @@
-//! Repeatable chance.
+//! A seeded random number generator, so that a simulated failure can be repeated.
 
 /// The `SplitMix64` generator, whose output for a seed never changes.
 #[derive(Debug, Clone)]

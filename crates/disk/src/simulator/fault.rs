@@ -61,7 +61,8 @@ pub(super) fn partly(
             apply(Op::Truncate(to, dice.below(fs::read(from)?.len()) as u64))
         }
         Op::Remove(dir) if dir.is_dir() => {
-            let mut paths: Vec<_> = fs::read_dir(dir)?.flatten().map(|it| it.path()).collect();
+            let mut paths: Vec<_> =
+                fs::read_dir(dir)?.flatten().map(|entry| entry.path()).collect();
             paths.sort();
             paths.iter().filter(|_| dice.flip()).try_for_each(|path| apply(Op::Remove(path)))
         }

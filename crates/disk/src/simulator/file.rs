@@ -1,4 +1,4 @@
-//! What a file may hold after a power cut.
+//! Models the contents that a file may have after a power cut.
 
 use std::fs;
 use std::io::{self, Read, Write};

@@ -1,8 +1,8 @@
 //! A device that fails on request, and can leave a directory as a power cut would.
 //!
-//! Operations really happen, so reads need no seam. Only syncs are not passed on: they are noted in
-//! a model of what is durable. Changes made behind the seam, such as SQLite's, are noticed at the
-//! next operation, and are as uncertain as any other until they are synced.
+//! Operations really happen, so reads need not be intercepted. Only syncs are not passed on: they
+//! are noted in a model of what is durable. Changes made without the [`Disk`], such as SQLite's,
+//! are noticed at the next operation, and are as uncertain as any other until they are synced.
 //!
 //! ```
 //! use holo_disk::simulator::Simulator;
@@ -46,7 +46,7 @@ struct State {
     fault: Option<Fault>,
     /// The operations since the fault was set.
     count: usize,
-    struck: Option<String>,
+    failed_op: Option<String>,
     is_dropped: fn(Op<'_>) -> bool,
 }
 
@@ -55,7 +55,7 @@ impl Simulator {
     pub fn new(root: &Path, seed: u64) -> io::Result<Self> {
         let (tree, dice) = (Tree::new(root)?, Dice::new(seed));
         let state =
-            State { tree, dice, fault: None, count: 0, struck: None, is_dropped: |_| false };
+            State { tree, dice, fault: None, count: 0, failed_op: None, is_dropped: |_| false };
         Ok(Self(Arc::new(Mutex::new(state))))
     }
 
@@ -67,7 +67,7 @@ impl Simulator {
     /// Sets a fault, counting operations from now.
     pub fn inject(&self, fault: Fault) {
         let mut state = self.state();
-        (state.fault, state.count, state.struck) = (Some(fault), 0, None);
+        (state.fault, state.count, state.failed_op) = (Some(fault), 0, None);
     }
 
     /// How many operations have been asked for since the start, or since a fault was last set.
@@ -75,11 +75,11 @@ impl Simulator {
         self.state().count
     }
 
-    /// Clears the fault. Says what it struck, if it was reached.
+    /// Clears the fault. Returns the operation that it failed, if it was reached.
     pub fn heal(&self) -> Option<String> {
         let mut state = self.state();
         state.fault = None;
-        state.struck.take()
+        state.failed_op.take()
     }
 
     /// Reports success for these operations without doing them. A crash test that still passes
@@ -120,7 +120,7 @@ impl Device for Simulator {
             return Ok(());
         }
         let (action, path) = op.describe();
-        state.struck.get_or_insert_with(|| format!("{action} {}", path.display()));
+        state.failed_op.get_or_insert_with(|| format!("{action} {}", path.display()));
         Err(io::Error::other("injected fault"))
     }
 }

@@ -59,7 +59,7 @@ fn a_rename_is_whole_or_lost() {
 }
 
 #[test]
-fn a_write_behind_the_seam_is_uncertain_until_synced() {
+fn a_write_that_bypasses_the_disk_is_uncertain_until_synced() {
     fn write(dir: &Path) -> Result<(), crate::Error> {
         fs::write(dir.join("a"), "new").map_err(crate::Error::during("write", dir))
     }
@@ -90,7 +90,8 @@ fn a_fault_strikes_where_and_how_it_is_told() {
         let dir = tempfile::tempdir().unwrap();
         let (simulator, file) = (Simulator::new(dir.path(), 3).unwrap(), dir.path().join("a"));
         simulator.inject(fault);
-        let done = [b'a', b'b', b'c'].map(|it| simulator.disk().append(&file, &[it; 99]).is_ok());
+        let done =
+            [b'a', b'b', b'c'].map(|byte| simulator.disk().append(&file, &[byte; 99]).is_ok());
         assert_eq!(done, [true, false, !fault.lasting]);
         let written = fs::read_to_string(&file).unwrap().matches('b').count();
         let expected = match fault.effect {

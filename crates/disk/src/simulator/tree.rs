@@ -1,4 +1,4 @@
-//! Which names a directory tree may hold after a power cut.
+//! Models the names that a directory tree may have after a power cut.
 
 use std::collections::BTreeMap;
 use std::ffi::OsString;
@@ -43,7 +43,7 @@ impl Tree {
         let (names, moves) = Default::default();
         let mut tree = Self { root: root.to_owned(), nodes: vec![Node::Directory], names, moves };
         tree.observe(ROOT, root)?;
-        tree.moves.iter_mut().for_each(|it| it.is_durable = true);
+        tree.moves.iter_mut().for_each(|change| change.is_durable = true);
         for node in &mut tree.nodes {
             if let Node::File(history) = node {
                 history.sync_all();
@@ -60,8 +60,9 @@ impl Tree {
             Op::SyncAll(path) => self.history(path)?.sync_all(),
             Op::SyncDir(path) if path.starts_with(&root) => {
                 let dir = self.find(path)?;
-                for it in &mut self.moves {
-                    it.is_durable |= it.from.iter().chain(&it.to).any(|place| place.0 == dir);
+                for change in &mut self.moves {
+                    change.is_durable |=
+                        change.from.iter().chain(&change.to).any(|place| place.0 == dir);
                 }
             }
             Op::SyncDir(_) => {}
@@ -86,8 +87,8 @@ impl Tree {
         let mut names = Names::new();
         self.moves
             .iter()
-            .filter(|it| it.is_durable || dice.flip())
-            .for_each(|it| it.make(&mut names));
+            .filter(|change| change.is_durable || dice.flip())
+            .for_each(|change| change.make(&mut names));
         self.restore(ROOT, &root, &names, dice)?;
         *self = Self::new(&root)?;
         Ok(())
@@ -124,9 +125,9 @@ impl Tree {
     }
 
     fn record(&mut self, node: Id, from: Option<Place>, to: Option<Place>) {
-        let it = Move { node, from, to, is_durable: false };
-        it.make(&mut self.names);
-        self.moves.push(it);
+        let change = Move { node, from, to, is_durable: false };
+        change.make(&mut self.names);
+        self.moves.push(change);
     }
 
     fn restore(&self, dir: Id, path: &Path, names: &Names, dice: &mut Dice) -> io::Result<()> {

@@ -1,8 +1,8 @@
-//! Cites a place as it will read once a value there has been edited.
+//! Cites a place as it will read after an edit that has not been made yet.
 
 use holo_receipts::Citation;
 
-use super::recapture::afresh;
+use super::recapture::recapture_in;
 use crate::Workspace;
 use crate::files::Content;
 
@@ -24,7 +24,7 @@ impl Workspace {
         starts.take(MAX_TRIES).find_map(|start| {
             let edited = [&text[..start], new, &text[start + old.len()..]].concat();
             let edited =
-                afresh(citation, &Content::new(path.clone(), edited.as_bytes())).ok()??;
+                recapture_in(citation, &Content::new(path.clone(), edited.as_bytes())).ok()??;
             edited.captured().is_some_and(|now| now != cited && now.contains(new)).then_some(edited)
         })
     }

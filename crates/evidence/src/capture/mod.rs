@@ -1,4 +1,4 @@
-//! Makes citations: from a person's request, or afresh from an earlier citation.
+//! Makes citations: from a person's request, or again from an earlier citation.
 
 mod anticipation;
 mod recapture;

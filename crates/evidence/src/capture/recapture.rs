@@ -1,9 +1,9 @@
-//! Cites the same place afresh, for a claim that is being corrected or confirmed.
+//! Cites the same place again as it is today, for a claim that is being corrected or confirmed.
 
 use holo_receipts::{Citation, Finding, Part};
 
-use crate::citations::passage::Sought;
-use crate::citations::{Cited, Kind, Source, Verdict, mention};
+use crate::citations::passage::CitedPassage;
+use crate::citations::{Cited, Judgement, PartKind, Source, mention};
 use crate::files::{Content, Entry};
 use crate::text::flat::Bounds;
 use crate::{Error, Workspace};
@@ -28,24 +28,24 @@ impl Workspace {
         if let (Citation::Directory { .. }, Entry::Directory) = (citation, entry) {
             return self.cite_directory(path);
         }
-        let (verdict, content) = if let Some(verdict) = Verdict::by_entry(citation, entry) {
-            (verdict, None)
+        let (judgement, content) = if let Some(judgement) = Judgement::by_entry(citation, entry) {
+            (judgement, None)
         } else {
             let content = self.content(path, entry)?;
-            (Verdict::by_content(cited, &content, &objects), Some(content))
+            (Judgement::by_content(cited, &content, &objects), Some(content))
         };
 
-        if let Verdict::Lost(_) = verdict
+        if let Judgement::Lost(_) = judgement
             && let Some(moved) = self.follow(cited)
         {
             return Ok(moved);
         }
         if let Some(fresh) =
-            content.map(|content| afresh(citation, &content)).transpose()?.flatten()
+            content.map(|content| recapture_in(citation, &content)).transpose()?.flatten()
         {
             return Ok(fresh);
         }
-        let (Verdict::Final(mut finding) | Verdict::Lost(mut finding)) = verdict;
+        let (Judgement::Final(mut finding) | Judgement::Lost(mut finding)) = judgement;
         self.name_renames(&[cited], std::slice::from_mut(&mut finding));
         let why = match finding {
             Finding::Same | Finding::Moved { .. } => return Ok(citation.clone()),
@@ -59,8 +59,11 @@ impl Workspace {
 }
 
 /// What stands at the cited place in its own file, for the kinds that capture something.
-pub(crate) fn afresh(citation: &Citation, content: &Content) -> Result<Option<Citation>, Error> {
-    let part = |kind: Kind, part: &Part| {
+pub(crate) fn recapture_in(
+    citation: &Citation,
+    content: &Content,
+) -> Result<Option<Citation>, Error> {
+    let part = |kind: PartKind, part: &Part| {
         let found = match kind.find_again(part, content)? {
             // With no index in its name, no other document or item can have taken its place.
             Err(_) if !part.name.contains('[') => kind.get(content, &part.name)?,
@@ -73,15 +76,15 @@ pub(crate) fn afresh(citation: &Citation, content: &Content) -> Result<Option<Ci
             Ok(Some(Citation::File { file: content.digest, path: path.clone() }))
         }
         Citation::Lines(passage) => {
-            Ok(Sought::new(passage, Bounds::Lines).recapture(content)?.map(Citation::Lines))
+            Ok(CitedPassage::new(passage, Bounds::Lines).recapture(content)?.map(Citation::Lines))
         }
         Citation::Quote(passage) => {
-            Ok(Sought::new(passage, Bounds::Words).recapture(content)?.map(Citation::Quote))
+            Ok(CitedPassage::new(passage, Bounds::Words).recapture(content)?.map(Citation::Quote))
         }
-        Citation::Symbol(cited) => part(Kind::Symbol, cited),
-        Citation::Signature(cited) => part(Kind::Signature, cited),
-        Citation::Value(cited) => part(Kind::Value, cited),
-        Citation::Mention(mention) => Ok(mention::afresh(mention, content)),
+        Citation::Symbol(cited) => part(PartKind::Symbol, cited),
+        Citation::Signature(cited) => part(PartKind::Signature, cited),
+        Citation::Value(cited) => part(PartKind::Value, cited),
+        Citation::Mention(mention) => Ok(mention::recapture_in(mention, content)),
         Citation::Exists(_)
         | Citation::Absent(_)
         | Citation::Directory { .. }

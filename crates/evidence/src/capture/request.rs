@@ -3,7 +3,7 @@
 use holo_receipts::{Citation, EnvFact, Subject};
 
 use super::target::{Selector, Target};
-use crate::citations::{Kind, passage};
+use crate::citations::{PartKind, passage};
 use crate::files::Entry;
 use crate::{Error, Workspace};
 
@@ -47,7 +47,7 @@ impl Workspace {
                     return Err(Error::invalid(typed, "a signature is named as path::symbol"));
                 };
                 let content = self.content(&target.path, target.entry)?;
-                Ok(Kind::Signature.cite(&content, Kind::Signature.resolve(&content, name)?))
+                Ok(PartKind::Signature.cite(&content, PartKind::Signature.resolve(&content, name)?))
             }
             Request::Quote { path, text } => {
                 let path = self.path(path)?;
@@ -68,14 +68,14 @@ impl Workspace {
             return self.cite_directory(path);
         }
         let content = self.content(path, *entry)?;
-        let part = |kind: Kind, name| Ok(kind.cite(&content, kind.resolve(&content, name)?));
+        let part = |kind: PartKind, name| Ok(kind.cite(&content, kind.resolve(&content, name)?));
         match *selector {
             Selector::Whole => Ok(Citation::File { file: content.digest, path: path.clone() }),
             Selector::Lines(first, last) => {
                 passage::lines(&content, first, last).map(Citation::Lines)
             }
-            Selector::Symbol(name) => part(Kind::Symbol, name),
-            Selector::Value(name) => part(Kind::Value, name),
+            Selector::Symbol(name) => part(PartKind::Symbol, name),
+            Selector::Value(name) => part(PartKind::Value, name),
         }
     }
 
@@ -86,23 +86,23 @@ impl Workspace {
 
     fn exists(&self, typed: &str) -> Result<Subject, Error> {
         let Target { path, entry, selector } = self.existing(typed)?;
-        let full = |kind: Kind, name| kind.resolve(&*self.content(&path, entry)?, name);
+        let full = |kind: PartKind, name| kind.resolve(&*self.content(&path, entry)?, name);
         match selector {
             Selector::Whole => Ok(Subject::Path(path)),
             Selector::Lines(..) => Err(Error::invalid(typed, NOT_A_SUBJECT)),
             Selector::Symbol(name) => {
-                Ok(Subject::Symbol { name: full(Kind::Symbol, name)?.name, path })
+                Ok(Subject::Symbol { name: full(PartKind::Symbol, name)?.name, path })
             }
             Selector::Value(name) => {
-                Ok(Subject::Value { name: full(Kind::Value, name)?.name, path })
+                Ok(Subject::Value { name: full(PartKind::Value, name)?.name, path })
             }
         }
     }
 
     fn absent(&self, typed: &str) -> Result<Subject, Error> {
         let Target { path, entry, selector } = self.target(&self.dir, typed)?;
-        // The file must exist, or a slip in its name would make a citation that always holds.
-        let has = |kind: Kind, name: &str| {
+        // The file must exist, or a typo in its name would make a citation that always holds.
+        let has = |kind: PartKind, name: &str| {
             if name.is_empty() {
                 return Err(Error::invalid(typed, "the name is empty"));
             }
@@ -112,10 +112,10 @@ impl Workspace {
             Selector::Whole => (entry != Entry::Missing, Subject::Path(path)),
             Selector::Lines(..) => return Err(Error::invalid(typed, NOT_A_SUBJECT)),
             Selector::Symbol(name) => {
-                (has(Kind::Symbol, name)?, Subject::Symbol { name: name.to_owned(), path })
+                (has(PartKind::Symbol, name)?, Subject::Symbol { name: name.to_owned(), path })
             }
             Selector::Value(name) => {
-                (has(Kind::Value, name)?, Subject::Value { name: name.to_owned(), path })
+                (has(PartKind::Value, name)?, Subject::Value { name: name.to_owned(), path })
             }
         };
         if present { Err(Error::Present { what: subject.to_string() }) } else { Ok(subject) }

@@ -1,4 +1,5 @@
-//! Reads `path`, `path:10-14`, `path::Type.method` and `path#a.b[0]`.
+//! Parses what a person types to name evidence: `path`, `path:10-14`, `path::Type.method` or
+//! `path#a.b[0]`.
 
 use std::path::Path;
 

@@ -1,5 +1,5 @@
-//! Which commands a person has allowed in this workspace. The list is in their configuration
-//! directory, so that nothing checked out or synced can add to it.
+//! The list of commands that a person has allowed to run in this workspace. It is kept in their
+//! configuration directory, so that nothing checked out or synced can add to it.
 
 use std::path::{Path, PathBuf};
 use std::{fs, io, iter};
@@ -11,11 +11,12 @@ use serde::{Deserialize, Serialize};
 
 use crate::{Error, Workspace};
 
-/// One file each, so that racing processes cannot lose one another's changes.
+/// An allowed command. Each has its own file, so that racing processes cannot lose one another's
+/// changes.
 #[derive(Serialize, Deserialize)]
 struct Permission {
     argv: Vec<String>,
-    /// For a person who reads the file; its directory is what binds it.
+    /// For a person who reads the file; the file's directory is what ties it to the workspace.
     workspace: String,
 }
 
@@ -25,7 +26,7 @@ pub fn command_line(argv: &[String]) -> String {
 }
 
 impl Workspace {
-    /// Lets exactly this command run in this workspace. Returns whether that is news.
+    /// Lets exactly this command run in this workspace. Returns false if it was allowed already.
     pub fn allow(&self, command: &str) -> Result<bool, Error> {
         let argv = argv(command)?;
         let (known, path) = (self.is_allowed(&argv), self.permission(&argv)?);
@@ -33,7 +34,7 @@ impl Workspace {
         Ok(!known)
     }
 
-    /// Takes back [`allow`](Self::allow). Returns whether the command was allowed.
+    /// Undoes [`allow`](Self::allow). Returns whether the command was allowed.
     pub fn disallow(&self, command: &str) -> Result<bool, Error> {
         remove(&self.permission(&argv(command)?)?)
     }

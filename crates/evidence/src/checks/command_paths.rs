@@ -1,4 +1,4 @@
-//! The paths in the workspace that a command line names.
+//! Finds the paths in the workspace that a command line names, since its result depends on them.
 
 use std::collections::BTreeSet;
 use std::env;

@@ -1,4 +1,5 @@
-//! Command checks. Only [`Workspace::run_check`] runs one; examining reads its last result.
+//! Runs a check and records its result. Only [`Workspace::run_check`] runs one; examining reads the
+//! last result.
 
 use std::collections::BTreeSet;
 use std::path::PathBuf;
@@ -16,12 +17,12 @@ use super::snapshot::Snapshot;
 use crate::citations::Check;
 use crate::{Error, Workspace, process};
 
-/// Room for a test suite, and an end to one that hangs or spins.
+/// Enough for a test suite, while still stopping one that hangs or prints without end.
 const LIMITS: Limits = Limits { time: Duration::from_mins(10), output: 16 << 20 };
 
 /// The last run of a check on this machine.
 #[derive(Serialize, Deserialize)]
-struct Run {
+struct RecordedRun {
     /// The digest of the watched files when it started.
     files: Digest,
     /// The digest of the files that it names when it had ended, since it may write some of them.
@@ -70,13 +71,16 @@ impl Workspace {
             Ok((Ending::Exited(status), last_line)) => {
                 let exit = status.code().map_or(status.to_string(), |code| format!("exit {code}"));
                 let now = if last_line.is_empty() { exit } else { format!("{exit}: {last_line}") };
-                crate::citations::withhold(
+                crate::citations::hide_secrets(
                     Finding::Changed { was: "exit 0".to_owned(), now },
                     citation,
                 )
             }
         };
-        allowlist::write(&result, &Run { files, named, program, finding: finding.clone() })?;
+        allowlist::write(
+            &result,
+            &RecordedRun { files, named, program, finding: finding.clone() },
+        )?;
         Ok(finding)
     }
 
@@ -129,7 +133,7 @@ impl Checks<'_> {
             );
             return Ok(Finding::Unavailable { why });
         }
-        let why = match allowlist::read::<Run>(&self.workspace.result_file(argv, watch)?) {
+        let why = match allowlist::read::<RecordedRun>(&self.workspace.result_file(argv, watch)?) {
             Some(run) if self.still_counts(&run, check)? => return Ok(run.finding),
             Some(_) => format!("files changed since `{command}` last ran; run `holo recheck`"),
             None => format!("`{command}` has not run here; run `holo recheck`"),
@@ -137,7 +141,11 @@ impl Checks<'_> {
         Ok(Finding::Unavailable { why })
     }
 
-    fn still_counts(&mut self, run: &Run, Check { argv, watch }: Check<'_>) -> Result<bool, Error> {
+    fn still_counts(
+        &mut self,
+        run: &RecordedRun,
+        Check { argv, watch }: Check<'_>,
+    ) -> Result<bool, Error> {
         let snapshot = match &mut self.snapshot {
             Some(snapshot) => snapshot,
             empty => empty.insert(Snapshot::take(self.workspace)?),

@@ -1,4 +1,4 @@
-//! One digest for the content of the files that a check's result depends on.
+//! Hashes the files that a check depends on, to tell whether its last result still counts.
 
 use std::collections::{BTreeMap, BTreeSet};
 use std::fs;
@@ -8,7 +8,7 @@ use globset::{GlobBuilder, GlobSet, GlobSetBuilder};
 use holo_identity::Digest;
 
 use crate::files::stamp::Stamp;
-use crate::files::{Digests, Entry, Reach};
+use crate::files::{DigestCache, Entry, WalkScope};
 use crate::{Error, Workspace, files};
 
 const TABLE: &str = "watched";
@@ -21,21 +21,21 @@ pub(crate) struct Snapshot<'a> {
     workspace: &'a Workspace,
     /// The files that git tracks or would track.
     files: Files,
-    digests: Digests<'a>,
+    digests: DigestCache<'a>,
 }
 
 impl<'a> Snapshot<'a> {
     pub(crate) fn take(workspace: &'a Workspace) -> Result<Self, Error> {
         let disk = &workspace.disk;
         let mut files: Files =
-            disk.walk(Path::new(""), Reach::Unignored).complete()?.into_iter().collect();
+            disk.walk(Path::new(""), WalkScope::Unignored).complete()?.into_iter().collect();
         let forced = workspace.git.as_ref().and_then(|git| git.tracked_but_ignored().ok());
         for path in forced.into_iter().flatten() {
             if let Ok(Entry::File(stamp)) = disk.entry(&path) {
                 files.insert(path, stamp);
             }
         }
-        let digests = Digests::load(&workspace.cache, TABLE, 4 * files.len() + 1_000);
+        let digests = DigestCache::load(&workspace.cache, TABLE, 4 * files.len() + 1_000);
         Ok(Self { workspace, files, digests })
     }
 
@@ -68,7 +68,7 @@ impl<'a> Snapshot<'a> {
                 Ok(_) if self.has_files_in(&real) => {
                     globs.extend(spelled.map(|dir| globset::escape(&dir)));
                 }
-                Ok(_) => bulk.extend(disk.walk(&real, Reach::Everything).complete()?),
+                Ok(_) => bulk.extend(disk.walk(&real, WalkScope::Everything).complete()?),
                 Err(_) => globs.extend(
                     spelled.filter(|glob| glob.contains(WILDCARDS) && compile(&[glob]).is_ok()),
                 ),
@@ -105,7 +105,7 @@ impl<'a> Snapshot<'a> {
             return Ok(Vec::new());
         }
         let (set, mut files) =
-            (compile(&[glob])?, disk.walk(&literal, Reach::Everything).complete()?);
+            (compile(&[glob])?, disk.walk(&literal, WalkScope::Everything).complete()?);
         files.retain(|(path, _)| set.is_match(path));
         Ok(files)
     }

@@ -1,21 +1,21 @@
-//! Judges one citation against its own file. Looking in other files is left to `moves`.
+//! Compares a citation of any kind with its own file, reading no more of the file than it must.
 
 use holo_git::Objects;
 use holo_identity::Digest;
 use holo_receipts::{Citation, Finding, Mention, Subject};
 
 use super::cited::Cited;
-use super::judgement::{Verdict, file_digest, withhold};
+use super::judgement::{Judgement, file_digest, hide_secrets};
 use super::mention;
-use super::part::Kind;
-use super::passage::Sought;
+use super::part::PartKind;
+use super::passage::CitedPassage;
 use crate::Error;
 use crate::files::{Content, Entry, git_markers};
 use crate::text::diff;
 use crate::text::flat::Bounds;
 
-impl Verdict {
-    /// The verdict, if the file need not be read for it.
+impl Judgement {
+    /// The judgement, if the file need not be read for it.
     pub(crate) fn by_entry(citation: &Citation, entry: Entry) -> Option<Self> {
         let gone = |why: &str| Finding::Gone {
             was: citation.captured().map_or_else(|| subject(citation), diff::brief),
@@ -62,73 +62,73 @@ impl Verdict {
         }
     }
 
-    /// The verdict, if the file is the very one that was cited.
+    /// The judgement, if the file is the very one that was cited.
     pub(crate) fn by_digest(citation: &Citation, digest: Digest) -> Option<Self> {
         (file_digest(citation) == Some(digest)).then_some(Self::SAME)
     }
 
     pub(crate) fn by_content(cited: Cited<'_>, content: &Content, objects: &Objects<'_>) -> Self {
-        if let Some(verdict) = Self::by_digest(cited.citation, content.digest) {
-            return verdict;
+        if let Some(judgement) = Self::by_digest(cited.citation, content.digest) {
+            return judgement;
         }
         if git_markers::large_file(content).is_some() {
             let why = format!("Git LFS has not fetched {}; `git lfs pull` does that", content.path);
             return Self::Final(Finding::Unavailable { why });
         }
-        let verdict = Self::as_written(cited, content, objects);
+        let judgement = Self::ignoring_conflicts(cited, content, objects);
         let cites_markers = cited.citation.captured().is_some_and(|text| text.contains("<<<<<<<"));
         let sides = git_markers::conflict_sides(content).filter(|_| !cites_markers);
         // Evidence on one side of a conflict is neither in force nor gone yet.
-        let is_disputed = sides.is_some_and(|sides| {
+        let is_conflicted = sides.is_some_and(|sides| {
             let [ours, theirs] =
-                sides.map(|side| Self::as_written(cited, &side, objects) == Self::SAME);
-            ours != theirs || !ours && verdict == Self::SAME
+                sides.map(|side| Self::ignoring_conflicts(cited, &side, objects) == Self::SAME);
+            ours != theirs || !ours && judgement == Self::SAME
         });
-        if is_disputed {
+        if is_conflicted {
             let why = format!("{} has a merge conflict there", content.path);
             return Self::Final(Finding::Unreadable { why });
         }
-        verdict
+        judgement
     }
 
-    fn as_written(cited: Cited<'_>, content: &Content, objects: &Objects<'_>) -> Self {
+    fn ignoring_conflicts(cited: Cited<'_>, content: &Content, objects: &Objects<'_>) -> Self {
         if file_digest(cited.citation) == Some(content.digest) {
             return Self::SAME;
         }
         let committed = || Content::at_commit(objects, cited.commit?, &content.path).ok()?;
         let original =
             || committed().filter(|then| file_digest(cited.citation) == Some(then.digest));
-        let exists = |subject: &Subject, kind: Kind, name: &str| {
+        let exists = |subject: &Subject, kind: PartKind, name: &str| {
             Ok(kind.get(content, name)?.map_or_else(
                 || Self::Final(Finding::Gone { was: subject.to_string(), why: kind.missing() }),
                 |_| Self::SAME,
             ))
         };
-        let absent = |kind: Kind, name: &str| {
+        let absent = |kind: PartKind, name: &str| {
             Ok(if kind.matches(content, name)?.is_empty() { Self::SAME } else { Self::appeared() })
         };
-        let verdict = match cited.citation {
+        let judgement = match cited.citation {
             Citation::File { file, .. } => {
                 let changed = || diff::changed(original()?.text().ok()?, content.text().ok()?);
                 Ok(Self::Final(changed().unwrap_or_else(|| diff::digests(*file, content.digest))))
             }
             Citation::Lines(passage) => {
-                Sought::new(passage, Bounds::Lines).judge(content, original)
+                CitedPassage::new(passage, Bounds::Lines).judge(content, original)
             }
             Citation::Quote(passage) => {
-                Sought::new(passage, Bounds::Words).judge(content, original)
+                CitedPassage::new(passage, Bounds::Words).judge(content, original)
             }
-            Citation::Symbol(part) => Kind::Symbol.judge(part, content, committed),
-            Citation::Signature(part) => Kind::Signature.judge(part, content, committed),
-            Citation::Value(part) => Kind::Value.judge(part, content, committed),
+            Citation::Symbol(part) => PartKind::Symbol.judge(part, content, committed),
+            Citation::Signature(part) => PartKind::Signature.judge(part, content, committed),
+            Citation::Value(part) => PartKind::Value.judge(part, content, committed),
             Citation::Exists(subject @ Subject::Symbol { name, .. }) => {
-                exists(subject, Kind::Symbol, name)
+                exists(subject, PartKind::Symbol, name)
             }
             Citation::Exists(subject @ Subject::Value { name, .. }) => {
-                exists(subject, Kind::Value, name)
+                exists(subject, PartKind::Value, name)
             }
-            Citation::Absent(Subject::Symbol { name, .. }) => absent(Kind::Symbol, name),
-            Citation::Absent(Subject::Value { name, .. }) => absent(Kind::Value, name),
+            Citation::Absent(Subject::Symbol { name, .. }) => absent(PartKind::Symbol, name),
+            Citation::Absent(Subject::Value { name, .. }) => absent(PartKind::Value, name),
             Citation::Exists(Subject::Path(_)) => Ok(Self::SAME),
             Citation::Mention(mention) => (mention.declared.as_ref())
                 .map_or(Ok(Self::SAME), |declared| mention::judge(mention, declared, content)),
@@ -137,9 +137,9 @@ impl Verdict {
                 Err(Error::invalid(&cited.citation.to_string(), "it is not about a file"))
             }
         };
-        match verdict.unwrap_or_else(|error| Self::unavailable(&error)) {
-            Self::Final(finding) => Self::Final(withhold(finding, cited.citation)),
-            Self::Lost(finding) => Self::Lost(withhold(finding, cited.citation)),
+        match judgement.unwrap_or_else(|error| Self::unavailable(&error)) {
+            Self::Final(finding) => Self::Final(hide_secrets(finding, cited.citation)),
+            Self::Lost(finding) => Self::Lost(hide_secrets(finding, cited.citation)),
         }
     }
 

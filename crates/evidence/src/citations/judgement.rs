@@ -8,13 +8,13 @@ use serde::{Deserialize, Serialize};
 use crate::Error;
 
 #[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
-pub(crate) enum Verdict {
+pub(crate) enum Judgement {
     Final(Finding),
     /// The finding, unless the evidence turns up in another file.
     Lost(Finding),
 }
 
-impl Verdict {
+impl Judgement {
     pub(crate) const SAME: Self = Self::Final(Finding::Same);
 
     pub(crate) fn unavailable(error: &Error) -> Self {
@@ -37,8 +37,9 @@ pub(crate) fn file_digest(citation: &Citation) -> Option<Digest> {
     }
 }
 
-/// Keeps a secret that has since been put where a citation looks out of the cache and the packet.
-pub(crate) fn withhold(finding: Finding, citation: &Citation) -> Finding {
+/// Hides a credential in a finding. One may have been written at the cited place since, and
+/// findings go into the cache and the packet.
+pub(crate) fn hide_secrets(finding: Finding, citation: &Citation) -> Finding {
     let key = citation.key().unwrap_or_default();
     let screen = |text: String| match credential::find(&format!("{key} = {text}")) {
         Some(kind) => format!("({kind}, not shown)"),

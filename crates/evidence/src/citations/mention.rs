@@ -1,12 +1,12 @@
-//! Citations of something that a claim's text names: whether a file still declares it, and with
-//! the value that the text states.
+//! Mentions: citations of something that a claim's text names. One holds while its file still
+//! declares the thing, with the value that the text states.
 
 use holo_receipts::{Citation, Declared, DeclaredKind, Finding, Mention};
 use holo_syntax::{Declaration, Followed, Format, Kind, Runner};
 
-use super::judgement::Verdict;
+use super::judgement::Judgement;
 use super::mention_context;
-use super::part::{CONDITIONED, ELSEWHERE};
+use super::part::{CONTEXT_CHANGED, ITEM_GONE};
 use crate::files::Content;
 use crate::{Error, Workspace, files};
 
@@ -29,13 +29,13 @@ impl Workspace {
     /// The mention, bound also to the context in which its file now gives the stated value.
     pub fn in_context(&self, mention: Mention) -> Mention {
         let content = || self.content(&mention.path, self.disk.entry(mention.path.as_str())?);
-        let fresh = mention.value().and_then(|_| afresh(&mention, &*content().ok()?));
+        let fresh = mention.value().and_then(|_| recapture_in(&mention, &*content().ok()?));
         if let Some(Citation::Mention(fresh)) = fresh { fresh } else { mention }
     }
 }
 
 /// The mention in today's context, if the file gives it the stated value.
-pub(crate) fn afresh(mention: &Mention, content: &Content) -> Option<Citation> {
+pub(crate) fn recapture_in(mention: &Mention, content: &Content) -> Option<Citation> {
     let declared = mention.declared.as_ref()?;
     let stated = declared.value.as_deref()?;
     let unbound = Declared {
@@ -43,7 +43,7 @@ pub(crate) fn afresh(mention: &Mention, content: &Content) -> Option<Citation> {
         name: followed(declared, content).ok()?.ok()?,
         ..declared.clone()
     };
-    let (Verdict::Final(Finding::Same), Ok(found)) =
+    let (Judgement::Final(Finding::Same), Ok(found)) =
         (judge(mention, &unbound, content).ok()?, matching(&unbound, content))
     else {
         return None;
@@ -59,10 +59,10 @@ pub(crate) fn judge(
     mention: &Mention,
     declared: &Declared,
     content: &Content,
-) -> Result<Verdict, Error> {
+) -> Result<Judgement, Error> {
     let declared = &match followed(declared, content)? {
         Ok(name) => Declared { name, ..declared.clone() },
-        Err(finding) => return Ok(Verdict::Final(finding)),
+        Err(finding) => return Ok(Judgement::Final(finding)),
     };
     let found = matching(declared, content)?;
     let Some(first) = found.first() else {
@@ -75,19 +75,19 @@ pub(crate) fn judge(
         // The same key in another file is another setting, and another package has its own scripts.
         let stays = declared.kind == DeclaredKind::Setting
             || Some(&declared.kind) == declared_kind(Kind::Script(Runner::Npm)).as_ref();
-        return Ok(if stays { Verdict::Final(gone) } else { Verdict::Lost(gone) });
+        return Ok(if stays { Judgement::Final(gone) } else { Judgement::Lost(gone) });
     };
-    let Some(stated) = &declared.value else { return Ok(Verdict::Final(Finding::Same)) };
+    let Some(stated) = &declared.value else { return Ok(Judgement::Final(Finding::Same)) };
     let answers: Vec<_> = found.iter().map(|found| found.has_value(stated)).collect();
     // A manifest may list several versions. Of several values, the last one assigned may count.
     let is_list = matches!(declared.kind, DeclaredKind::Dependency | DeclaredKind::Toolchain)
         && !mention.path.as_str().to_ascii_lowercase().contains("dockerfile");
     let (agrees, differs) = (answers.contains(&Some(true)), answers.contains(&Some(false)));
-    Ok(Verdict::Final(if agrees && (is_list || !differs) {
+    Ok(Judgement::Final(if agrees && (is_list || !differs) {
         if is_in_context(declared, &found, content)? {
             Finding::Same
         } else {
-            Finding::Changed { was: stated.clone(), now: CONDITIONED.to_owned() }
+            Finding::Changed { was: stated.clone(), now: CONTEXT_CHANGED.to_owned() }
         }
     } else if agrees {
         Finding::Unreadable { why: "the file now gives it more than one value".to_owned() }
@@ -139,7 +139,7 @@ fn followed(declared: &Declared, content: &Content) -> Result<Result<String, Fin
         Followed::Found(value) => Ok(value.name),
         Followed::Elsewhere => {
             let was = declared.value.clone().unwrap_or_default();
-            Err(Finding::Gone { was, why: ELSEWHERE.to_owned() })
+            Err(Finding::Gone { was, why: ITEM_GONE.to_owned() })
         }
         Followed::Missing | Followed::Uncertain => Ok(declared.name.clone()),
     })
@@ -165,8 +165,9 @@ fn is_in_context(
 fn matching<'a>(declared: &Declared, content: &'a Content) -> Result<Vec<&'a Declaration>, Error> {
     let is_definition = declared.kind == DeclaredKind::Definition;
     let all = if is_definition { content.definitions() } else { content.declarations() }?;
-    let is_it = |it: &&Declaration| {
-        declared_kind(it.kind).as_ref() == Some(&declared.kind) && it.answers_to(&declared.name)
+    let is_it = |declaration: &&Declaration| {
+        declared_kind(declaration.kind).as_ref() == Some(&declared.kind)
+            && declaration.answers_to(&declared.name)
     };
     Ok(all.iter().filter(is_it).collect())
 }

@@ -1,4 +1,4 @@
-//! Where in its file a declaration gives its value, and so in what context.
+//! Finds the headings and conditions under which a file declares a mentioned thing.
 
 use holo_syntax::{Context, Declaration, Format, Kind, Value};
 
@@ -6,7 +6,7 @@ use crate::Error;
 use crate::files::Content;
 use crate::text::flat;
 
-/// A name that stands on more lines than this is sought only on the first of them.
+/// A name that stands on more lines than this is looked for only on the first of them.
 const MAX_PLACES: usize = 256;
 
 /// The fingerprint of each place that could be the declaration, in the order of the file.

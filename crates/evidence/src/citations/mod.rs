@@ -12,6 +12,6 @@ pub(crate) mod relocation;
 
 pub use cited::Cited;
 pub(crate) use cited::{Check, Source};
-pub(crate) use judgement::{Verdict, file_digest, withhold};
+pub(crate) use judgement::{Judgement, file_digest, hide_secrets};
 pub use mention::declared_kind;
-pub(crate) use part::Kind;
+pub(crate) use part::PartKind;

@@ -4,7 +4,7 @@ use holo_identity::Digest;
 use holo_receipts::{Citation, Finding, Part, WorkspacePath};
 use holo_syntax::{Context, Followed, Value};
 
-use super::judgement::Verdict;
+use super::judgement::Judgement;
 use crate::Error;
 use crate::files::Content;
 use crate::text::{diff, similarity};
@@ -13,18 +13,18 @@ use crate::text::{diff, similarity};
 const MAX_EXCERPT: usize = 1 << 10;
 
 /// What a definition or a value "is now" when only what surrounds it has changed.
-pub(crate) const CONDITIONED: &str = "under another condition or heading";
-pub(crate) const ELSEWHERE: &str = "its document or list item is gone, or has another condition";
+pub(crate) const CONTEXT_CHANGED: &str = "under another condition or heading";
+pub(crate) const ITEM_GONE: &str = "its document or list item is gone, or has another condition";
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
-pub(crate) enum Kind {
+pub(crate) enum PartKind {
     Symbol,
     Signature,
     Value,
 }
 
 /// A part as it stands in a file.
-pub(crate) struct Found {
+pub(crate) struct FoundPart {
     pub(crate) name: String,
     digest: Digest,
     /// The digest that a citation without a context has for it.
@@ -34,7 +34,7 @@ pub(crate) struct Found {
     text: String,
 }
 
-impl From<Value> for Found {
+impl From<Value> for FoundPart {
     fn from(value: Value) -> Self {
         Self {
             digest: value.exact_digest(),
@@ -47,7 +47,7 @@ impl From<Value> for Found {
     }
 }
 
-impl Found {
+impl FoundPart {
     fn into_part(self, content: &Content) -> Part {
         Part {
             context: Some(self.context),
@@ -66,11 +66,11 @@ impl Found {
     }
 }
 
-impl Kind {
+impl PartKind {
     /// The part with exactly this name.
-    pub(crate) fn get(self, content: &Content, name: &str) -> Result<Option<Found>, Error> {
+    pub(crate) fn get(self, content: &Content, name: &str) -> Result<Option<FoundPart>, Error> {
         if self == Self::Value {
-            return Ok(content.document()?.get(name).map(Found::from));
+            return Ok(content.document()?.get(name).map(FoundPart::from));
         }
         let mut definitions = lookup(content, name)?;
         definitions.retain(|part| part.name == name);
@@ -86,10 +86,10 @@ impl Kind {
             contextless.push(whole);
             texts.push(text.as_str());
         }
-        Ok((!texts.is_empty()).then(|| Found {
+        Ok((!texts.is_empty()).then(|| FoundPart {
             name: name.to_owned(),
-            digest: together(&digests),
-            contextless: together(&contextless),
+            digest: combined_digest(&digests),
+            contextless: combined_digest(&contextless),
             context: context.fingerprint(),
             siblings: None,
             text: texts.join("\n"),
@@ -102,30 +102,30 @@ impl Kind {
         self,
         part: &Part,
         content: &Content,
-    ) -> Result<Result<Found, Verdict>, Error> {
+    ) -> Result<Result<FoundPart, Judgement>, Error> {
         let gone =
             |why: &str| Finding::Gone { was: diff::brief(&part.excerpt), why: why.to_owned() };
         let (Self::Value, Some(context)) = (self, part.context) else {
-            let verdict = if self == Self::Value { Verdict::Final } else { Verdict::Lost };
+            let judgement = if self == Self::Value { Judgement::Final } else { Judgement::Lost };
             return Ok(self
                 .get(content, &part.name)?
-                .ok_or_else(|| verdict(gone(&self.missing()))));
+                .ok_or_else(|| judgement(gone(&self.missing()))));
         };
         let is_unchanged = |value: &Value| value.exact_digest() == part.digest;
         let followed = content.document()?.follow(&part.name, context, part.siblings, is_unchanged);
         let finding = match followed {
-            Followed::Found(value) => return Ok(Ok(Found::from(*value))),
+            Followed::Found(value) => return Ok(Ok(FoundPart::from(*value))),
             Followed::Missing => gone(&self.missing()),
-            Followed::Elsewhere => gone(ELSEWHERE),
+            Followed::Elsewhere => gone(ITEM_GONE),
             Followed::Uncertain => Finding::Unreadable {
                 why: "documents or list items came or went, and none is plainly the cited one"
                     .to_owned(),
             },
         };
-        Ok(Err(Verdict::Final(finding)))
+        Ok(Err(Judgement::Final(finding)))
     }
 
-    /// The full names that `typed` matches. A definition also answers to the end of its name.
+    /// The full names that `typed` matches. A definition also matches the end of its name.
     pub(crate) fn matches(self, content: &Content, typed: &str) -> Result<Vec<String>, Error> {
         if self == Self::Value {
             return Ok(content.document()?.readings(typed));
@@ -138,7 +138,7 @@ impl Kind {
     }
 
     /// The one part that `typed` means.
-    pub(crate) fn resolve(self, content: &Content, typed: &str) -> Result<Found, Error> {
+    pub(crate) fn resolve(self, content: &Content, typed: &str) -> Result<FoundPart, Error> {
         let what = self.spell(&content.path, typed);
         let spell =
             |names: Vec<String>| names.iter().map(|name| self.spell(&content.path, name)).collect();
@@ -160,7 +160,7 @@ impl Kind {
         Err(Error::NotFound { what, near: spell(similarity::nearest(typed, '.', all)) })
     }
 
-    pub(crate) fn cite(self, content: &Content, found: Found) -> Citation {
+    pub(crate) fn cite(self, content: &Content, found: FoundPart) -> Citation {
         let part = found.into_part(content);
         match self {
             Self::Symbol => Citation::Symbol(part),
@@ -182,27 +182,27 @@ impl Kind {
         part: &Part,
         content: &Content,
         committed: impl FnOnce() -> Option<Content>,
-    ) -> Result<Verdict, Error> {
+    ) -> Result<Judgement, Error> {
         let found = match self.find_again(part, content)? {
             Ok(found) => found,
-            Err(verdict) => return Ok(verdict),
+            Err(judgement) => return Ok(judgement),
         };
         if part.context.is_some() || found.contextless != part.digest {
-            return self.compare(part, &found, content, committed).map(Verdict::Final);
+            return self.compare(part, &found, content, committed).map(Judgement::Final);
         }
         // It was stored without a context, which git's copy of its file may supply.
         let original = committed().filter(|then| part.file == Some(then.digest));
         let then = original.as_ref().and_then(|original| self.get(original, &part.name).ok()?);
         match then {
-            Some(then) => self.judge(&then.into_part(content), content, nothing),
-            None => self.compare(part, &found, content, nothing).map(Verdict::Final),
+            Some(then) => self.judge(&then.into_part(content), content, no_copy),
+            None => self.compare(part, &found, content, no_copy).map(Judgement::Final),
         }
     }
 
     fn compare(
         self,
         part: &Part,
-        found: &Found,
+        found: &FoundPart,
         content: &Content,
         committed: impl FnOnce() -> Option<Content>,
     ) -> Result<Finding, Error> {
@@ -226,7 +226,7 @@ impl Kind {
         if let Some(error) = content.outline()?.error() {
             return Err(content.syntax_error(&error));
         }
-        Ok(Finding::Changed { was: diff::brief(&part.excerpt), now: CONDITIONED.to_owned() })
+        Ok(Finding::Changed { was: diff::brief(&part.excerpt), now: CONTEXT_CHANGED.to_owned() })
     }
 
     /// Why a part is gone from a file that is still there.
@@ -241,7 +241,7 @@ impl Kind {
 }
 
 /// What differs between a cited part and today's. `whole` is the cited one, if its excerpt was cut.
-fn difference(part: &Part, whole: Option<Found>, found: &Found) -> Finding {
+fn difference(part: &Part, whole: Option<FoundPart>, found: &FoundPart) -> Finding {
     let changed = match whole {
         Some(was) => diff::changed(&was.text, &found.text),
         None if part.excerpt.ends_with(diff::ELLIPSIS) => {
@@ -257,7 +257,7 @@ fn difference(part: &Part, whole: Option<Found>, found: &Found) -> Finding {
 
 /// The digest of all the definitions of one name, since a later one may shadow an earlier.
 // digest = the only one, or SHA-256(tag, 0x00, each digest in file order)
-fn together(digests: &[Digest]) -> Digest {
+fn combined_digest(digests: &[Digest]) -> Digest {
     if let [only] = digests {
         return *only;
     }
@@ -265,11 +265,11 @@ fn together(digests: &[Digest]) -> Digest {
     Digest::tagged("holo.definitions.v1", &all)
 }
 
-fn nothing() -> Option<Content> {
+fn no_copy() -> Option<Content> {
     None
 }
 
-/// The definitions that answer to `name`, or an error if a syntax error leaves that in doubt.
+/// The definitions that match `name`, or an error if a syntax error leaves that in doubt.
 fn lookup<'c>(content: &'c Content, name: &str) -> Result<Vec<&'c holo_syntax::Part>, Error> {
     let found = content.outline()?.lookup(name);
     found.map_err(|source| Error::Syntax { path: content.path.clone(), source })

@@ -1,11 +1,11 @@
-//! Decides whether evidence that left its file is what now stands in another.
+//! Recognises a citation's evidence in a file other than the cited one.
 
 use holo_identity::Digest;
 use holo_receipts::{Citation, Part};
 
 use super::mention;
-use super::part::Kind;
-use super::passage::Sought;
+use super::part::PartKind;
+use super::passage::CitedPassage;
 use crate::files::Content;
 use crate::text::flat;
 use crate::text::flat::Bounds;
@@ -16,7 +16,7 @@ const SAME_FILE: usize = 80;
 
 /// The evidence as it stands in `other`, if it is there unchanged and not by coincidence.
 pub(crate) fn found_in(citation: &Citation, other: &Content) -> Option<Citation> {
-    let symbol_in = |kind: Kind, part: &Part| {
+    let symbol_in = |kind: PartKind, part: &Part| {
         // Parsing is the costly step, so it comes last.
         let text = other.text().ok()?;
         let is_plausible = flat::words(&part.name).all(|word| text.contains(word));
@@ -27,14 +27,14 @@ pub(crate) fn found_in(citation: &Citation, other: &Content) -> Option<Citation>
         Citation::File { file, .. } => (*file == other.digest && *file != Digest::of(b""))
             .then(|| Citation::File { file: *file, path: other.path.clone() }),
         Citation::Lines(passage) => {
-            Sought::new(passage, Bounds::Lines).capture_moved(other).map(Citation::Lines)
+            CitedPassage::new(passage, Bounds::Lines).capture_moved(other).map(Citation::Lines)
         }
         Citation::Quote(passage) => {
-            Sought::new(passage, Bounds::Words).capture_moved(other).map(Citation::Quote)
+            CitedPassage::new(passage, Bounds::Words).capture_moved(other).map(Citation::Quote)
         }
-        Citation::Symbol(part) => symbol_in(Kind::Symbol, part),
-        Citation::Signature(part) => symbol_in(Kind::Signature, part),
-        Citation::Value(part) => Kind::Value.capture_moved(part, other),
+        Citation::Symbol(part) => symbol_in(PartKind::Symbol, part),
+        Citation::Signature(part) => symbol_in(PartKind::Signature, part),
+        Citation::Value(part) => PartKind::Value.capture_moved(part, other),
         Citation::Mention(mention) => mention::found_in(mention, other),
         Citation::Exists(_)
         | Citation::Absent(_)

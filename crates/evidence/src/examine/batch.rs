@@ -1,13 +1,13 @@
-//! Examines a batch of citations, looking at each file once and reading it only if it must.
+//! Examines a batch of citations: hands each to the code for its kind, and collects the findings.
 
 use foldhash::HashMap;
 use holo_receipts::Finding;
 
 use super::examiner::Examiner;
 use super::files::Group;
-use super::moves::Whereabouts;
+use super::moves::SearchResult;
 use crate::Workspace;
-use crate::citations::{Check, Cited, Source, Verdict};
+use crate::citations::{Check, Cited, Judgement, Source};
 
 impl Workspace {
     /// What has become of each citation's evidence, in the order given. It runs no check.
@@ -58,21 +58,23 @@ impl Examiner<'_> {
 
         let groups = by_path.into_iter().map(|(path, members)| Group { path, members });
         let mut lost = Vec::new();
-        for (at, verdict) in self.judge(groups.collect()) {
-            findings[at] = match verdict {
-                Verdict::Final(finding) => finding,
-                Verdict::Lost(finding) => {
+        for (at, judgement) in self.judge(groups.collect()) {
+            findings[at] = match judgement {
+                Judgement::Final(finding) => finding,
+                Judgement::Lost(finding) => {
                     lost.push(at);
                     finding
                 }
             };
         }
 
-        for (&at, whereabouts) in lost.iter().zip(self.search(&cited(&lost))) {
-            match whereabouts {
-                Whereabouts::Moved { spelled, .. } => findings[at] = Finding::Moved { to: spelled },
-                Whereabouts::Nowhere => {}
-                Whereabouts::Unknown(why) => {
+        for (&at, result) in lost.iter().zip(self.search(&cited(&lost))) {
+            match result {
+                SearchResult::Moved { spelled, .. } => {
+                    findings[at] = Finding::Moved { to: spelled }
+                }
+                SearchResult::Nowhere => {}
+                SearchResult::Unknown(why) => {
                     let why = format!("it is no longer there, and {why}");
                     findings[at] = Finding::Unavailable { why };
                 }

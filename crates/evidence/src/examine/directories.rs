@@ -1,7 +1,7 @@
-//! Citations of a directory: the names and content of the files in it, ignored ones aside.
+//! Citations of a directory, which cover the names and content of its files, except ignored ones.
 //!
-//! A citation keeps one digest of them all. So it tests no guess at a single file unless every
-//! other is known, and an ignored file leaves no trace in it.
+//! A citation keeps one digest of them all. So nobody can use it to test a guess at one file
+//! without knowing all the others, and an ignored file leaves no trace in it.
 
 use std::collections::BTreeMap;
 
@@ -11,10 +11,10 @@ use holo_receipts::{Citation, Finding, WorkspacePath};
 use holo_text::plain;
 
 use super::examiner::Examiner;
-use crate::citations::{Cited, Verdict};
+use crate::citations::{Cited, Judgement};
 use crate::files::{Cache, Entry, stamp};
 use crate::text::diff;
-use crate::workspace::{Committed, Contents};
+use crate::workspace::{CommittedDirectories, DirectoryFiles};
 use crate::{Error, Workspace};
 
 const TABLE: &str = "directories";
@@ -26,9 +26,9 @@ const MAX_REMEMBERED: usize = 256;
 const MAX_NAMED: usize = 5;
 
 /// Former contents by the hash of their digest, and searches for them that found nothing.
-type Remembered = HashMap<u128, Option<Contents>>;
+type Remembered = HashMap<u128, Option<DirectoryFiles>>;
 
-impl Contents {
+impl DirectoryFiles {
     /// "added a.rs; changed b.rs, c.rs".
     fn changes_since(&self, was: &Self) -> String {
         let [was, now] = [was, self]
@@ -77,9 +77,11 @@ impl Examiner<'_> {
         let judge = |cited: &Cited<'_>| {
             let Citation::Directory { digest, files, path } = cited.citation else { return None };
             let by_entry =
-                entries[path].as_ref().map(|&entry| Verdict::by_entry(cited.citation, entry));
+                entries[path].as_ref().map(|&entry| Judgement::by_entry(cited.citation, entry));
             let now = match by_entry {
-                Ok(Some(Verdict::Final(finding) | Verdict::Lost(finding))) => return Some(finding),
+                Ok(Some(Judgement::Final(finding) | Judgement::Lost(finding))) => {
+                    return Some(finding);
+                }
                 Ok(None) => contents.get(path)?.as_ref(),
                 Err(error) => Err(error),
             };
@@ -88,7 +90,7 @@ impl Examiner<'_> {
                 Ok(now) if now.digest() == *digest => Finding::Same,
                 Ok(now) => {
                     let remembered = remembered.get_or_insert_with(|| self.cache.load(TABLE));
-                    let changes = match self.former_contents(*cited, *digest, remembered) {
+                    let changes = match self.cited_files(*cited, *digest, remembered) {
                         Some(was) => now.changes_since(&was),
                         None => "with other names or content".to_owned(),
                     };
@@ -101,19 +103,21 @@ impl Examiner<'_> {
     }
 
     /// The contents that were cited: as remembered, or as the claim's commit or the latest has them.
-    fn former_contents(
+    fn cited_files(
         &self,
         cited: Cited<'_>,
         digest: Digest,
         remembered: &mut Remembered,
-    ) -> Option<Contents> {
+    ) -> Option<DirectoryFiles> {
         let commits = [cited.commit.map(str::to_owned), self.tree.head()];
         let (if_found, if_not) = (stamp::key(&digest), stamp::key(&(digest, &commits)));
         if let Some(known) = remembered.get(&if_found).or(remembered.get(&if_not)) {
             return known.clone();
         }
-        let (committed, path) =
-            (Committed::new(self.workspace.git()?, self.objects), cited.citation.path()?);
+        let (committed, path) = (
+            CommittedDirectories::new(self.workspace.git()?, self.objects),
+            cited.citation.path()?,
+        );
         let at = |commit: &String| committed.contents(commit, path).ok();
         let found = commits.iter().flatten().filter_map(at).find(|was| was.digest() == digest);
         remember(
@@ -126,7 +130,12 @@ impl Examiner<'_> {
     }
 }
 
-fn remember(cache: &Cache, remembered: &mut Remembered, key: u128, contents: Option<Contents>) {
+fn remember(
+    cache: &Cache,
+    remembered: &mut Remembered,
+    key: u128,
+    contents: Option<DirectoryFiles>,
+) {
     if remembered.len() >= MAX_REMEMBERED {
         remembered.clear();
     }

@@ -10,7 +10,7 @@ use rayon::prelude::*;
 use serde::{Deserialize, Serialize};
 
 use super::examiner::Examiner;
-use crate::citations::{Cited, Verdict};
+use crate::citations::{Cited, Judgement};
 use crate::files;
 use crate::files::stamp::Moment;
 use crate::files::{Entry, stamp};
@@ -25,12 +25,12 @@ const CHUNK: usize = 64;
 
 /// What was learned about one file, kept under the hash of its path.
 #[derive(Debug, PartialEq, Serialize, Deserialize)]
-struct Known {
+struct CachedFile {
     /// `None` if the file was so new that another edit might not have changed its stamp.
     stamp: Option<u128>,
     digest: [u8; 32],
-    /// For this content, the verdicts that the digest alone does not give.
-    verdicts: HashMap<u128, Verdict>,
+    /// For this content, the judgements that the digest alone does not give.
+    judgements: HashMap<u128, Judgement>,
 }
 
 /// The citations of one file, by their places in the batch.
@@ -40,10 +40,10 @@ pub(crate) struct Group<'a> {
 }
 
 impl Examiner<'_> {
-    pub(crate) fn judge(&self, mut groups: Vec<Group<'_>>) -> Vec<(usize, Verdict)> {
+    pub(crate) fn judge(&self, mut groups: Vec<Group<'_>>) -> Vec<(usize, Judgement)> {
         // One claim must not pay for the table of a million.
         let cached = self.cache.size(TABLE) < TABLE_BYTES_PER_FILE * groups.len() as u64;
-        let mut table: HashMap<u128, Known> =
+        let mut table: HashMap<u128, CachedFile> =
             if cached { self.cache.load(TABLE) } else { HashMap::default() };
         let moment = OnceLock::new();
         let moment = || *moment.get_or_init(|| self.cache.moment());
@@ -59,18 +59,18 @@ impl Examiner<'_> {
             })
             .map(|(group, entry)| {
                 let key = stamp::key(group.path);
-                let (verdicts, learned) = match entry {
+                let (judgements, learned) = match entry {
                     Ok(entry) => self.judge_file(group, entry, table.get(&key), moment),
-                    Err(error) => (vec![Verdict::unavailable(&error); group.members.len()], None),
+                    Err(error) => (vec![Judgement::unavailable(&error); group.members.len()], None),
                 };
-                (group, verdicts, learned.map(|known| (key, known)))
+                (group, judgements, learned.map(|known| (key, known)))
             })
             .collect();
 
         let mut all = Vec::new();
         let mut dirty = false;
-        for (group, verdicts, learned) in judged {
-            all.extend(group.members.iter().map(|(at, _)| *at).zip(verdicts));
+        for (group, judgements, learned) in judged {
+            all.extend(group.members.iter().map(|(at, _)| *at).zip(judgements));
             dirty |= learned.is_some();
             table.extend(learned);
         }
@@ -80,25 +80,25 @@ impl Examiner<'_> {
         all
     }
 
-    /// The group's verdicts, and what is now known about its file if that is news.
+    /// The group's judgements, and what is now known about its file if that has changed.
     fn judge_file(
         &self,
         group: &Group<'_>,
         entry: Entry,
-        known: Option<&Known>,
+        known: Option<&CachedFile>,
         moment: impl Fn() -> Moment,
-    ) -> (Vec<Verdict>, Option<Known>) {
+    ) -> (Vec<Judgement>, Option<CachedFile>) {
         let members = || group.members.iter().map(|(_, cited)| *cited);
-        let recall = |cited: Cited<'_>, known: Option<&Known>| {
-            Verdict::by_entry(cited.citation, entry).or_else(|| {
-                Verdict::by_digest(cited.citation, Digest::from_bytes(known?.digest))
-                    .or_else(|| known?.verdicts.get(&stamp::key(&cited)).cloned())
+        let recall = |cited: Cited<'_>, known: Option<&CachedFile>| {
+            Judgement::by_entry(cited.citation, entry).or_else(|| {
+                Judgement::by_digest(cited.citation, Digest::from_bytes(known?.digest))
+                    .or_else(|| known?.judgements.get(&stamp::key(&cited)).cloned())
             })
         };
         let unchanged =
             known.filter(|known| matches!(entry, Entry::File(now) if known.stamp == Some(now.id)));
-        if let Some(verdicts) = members().map(|cited| recall(cited, unchanged)).collect() {
-            return (verdicts, None);
+        if let Some(judgements) = members().map(|cited| recall(cited, unchanged)).collect() {
+            return (judgements, None);
         }
 
         let moment = moment();
@@ -106,27 +106,27 @@ impl Examiner<'_> {
             Ok(read) => read,
             // That a file exists is known even when it cannot be read.
             Err(error) => {
-                let or_fail = |cited| recall(cited, None).unwrap_or(Verdict::unavailable(&error));
+                let or_fail = |cited| recall(cited, None).unwrap_or(Judgement::unavailable(&error));
                 return (members().map(or_fail).collect(), None);
             }
         };
         let digest = *content.digest.as_bytes();
         let kept = known.filter(|known| known.digest == digest);
-        let mut learned = Known {
+        let mut learned = CachedFile {
             stamp: stamp.is_settled(moment).then_some(stamp.id),
             digest,
-            verdicts: kept.map(|known| known.verdicts.clone()).unwrap_or_default(),
+            judgements: kept.map(|known| known.judgements.clone()).unwrap_or_default(),
         };
-        let verdicts = members().map(|cited| {
+        let judgements = members().map(|cited| {
             recall(cited, Some(&learned)).unwrap_or_else(|| {
-                let verdict = Verdict::by_content(cited, &content, self.objects);
+                let judgement = Judgement::by_content(cited, &content, self.objects);
                 // What is not available now may be once more of the history is fetched.
-                if !matches!(verdict, Verdict::Final(Finding::Unavailable { .. })) {
-                    learned.verdicts.insert(stamp::key(&cited), verdict.clone());
+                if !matches!(judgement, Judgement::Final(Finding::Unavailable { .. })) {
+                    learned.judgements.insert(stamp::key(&cited), judgement.clone());
                 }
-                verdict
+                judgement
             })
         });
-        (verdicts.collect(), (known != Some(&learned)).then_some(learned))
+        (judgements.collect(), (known != Some(&learned)).then_some(learned))
     }
 }

@@ -1,4 +1,4 @@
-//! Says where a path went, when a claim names one that is gone.
+//! Adds the new name to a finding about a path that was renamed.
 
 use foldhash::HashMap;
 use holo_git::{Age, History};
@@ -41,18 +41,19 @@ impl Workspace {
         let (made_at, mut known): Table = self.cache.load(TABLE);
         let still_there = |new: &String| self.has(new).unwrap_or(false);
         known.retain(|_, new| made_at == head && new.as_ref().is_none_or(still_there));
-        let unknown: Vec<_> = paths.iter().copied().filter(|it| !known.contains_key(*it)).collect();
+        let unknown: Vec<_> =
+            paths.iter().copied().filter(|path| !known.contains_key(*path)).collect();
         if unknown.is_empty() {
             return Some(known);
         }
         let history = History::back_to_deletion_of(git, &unknown).ok()?;
         let look_up = |path: &str| (path.to_owned(), history.renamed(path));
         // What has not been committed can change while the commit stays the same.
-        let (fleeting, lasting): (Vec<_>, Vec<_>) =
+        let (uncommitted, lasting): (Vec<_>, Vec<_>) =
             unknown.into_iter().partition(|path| history.deletion(path) == Some(Age::UNCOMMITTED));
         known.extend(lasting.into_iter().map(look_up));
         self.cache.save(TABLE, &(head, &known));
-        known.extend(fleeting.into_iter().map(look_up));
+        known.extend(uncommitted.into_iter().map(look_up));
         Some(known)
     }
 }

@@ -1,4 +1,4 @@
-//! The files as they were at a git commit, read without touching the work tree.
+//! Examines citations against the files of a git commit, without touching the work tree.
 
 use std::collections::HashSet;
 use std::fmt;
@@ -11,7 +11,7 @@ use super::examiner::Examiner;
 use crate::citations::Cited;
 use crate::files::stamp::Stamp;
 use crate::files::{Cache, Content, Entry, stamp};
-use crate::workspace::{Candidate, Candidates, Committed, Contents, Tree};
+use crate::workspace::{Candidate, Candidates, CommittedDirectories, DirectoryFiles, Tree};
 use crate::{Error, Workspace};
 
 /// A workspace at one commit. See [`Workspace::at_revision`].
@@ -110,8 +110,8 @@ impl Tree for Revision<'_> {
         }
     }
 
-    fn directories(&self, paths: &[&WorkspacePath]) -> Vec<Result<Contents, Error>> {
-        let committed = Committed::new(self.git, &self.objects);
+    fn directories(&self, paths: &[&WorkspacePath]) -> Vec<Result<DirectoryFiles, Error>> {
+        let committed = CommittedDirectories::new(self.git, &self.objects);
         paths.iter().map(|path| committed.contents(&self.commit, path)).collect()
     }
 
@@ -132,7 +132,7 @@ impl Tree for Revision<'_> {
         Some(Vec::new())
     }
 
-    fn head_start(&self, _: &WorkspacePath, _: &WorkspacePath) -> Duration {
+    fn age_at_change(&self, _: &WorkspacePath, _: &WorkspacePath) -> Duration {
         Duration::ZERO
     }
 }

@@ -1,4 +1,5 @@
-//! Tables that only save time. One that is missing, damaged or unwritable counts as empty.
+//! The cache on disk: named tables that only save time. A missing, damaged or unwritable table
+//! counts as empty.
 
 use std::path::{Path, PathBuf};
 use std::{fs, io, mem};
@@ -11,7 +12,7 @@ use twox_hash::XxHash3_128;
 use super::stamp;
 use super::stamp::Moment;
 
-/// Part of each checksum. Count the number up when a table or a verdict changes.
+/// Part of each checksum. Raise the number when a table or a judgement changes.
 const FORMAT: (&str, u32) = (env!("CARGO_PKG_VERSION"), 4);
 
 /// One workspace's tables. The default keeps nothing.

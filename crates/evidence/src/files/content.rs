@@ -1,4 +1,4 @@
-//! One file's content, with the views of it that are built on first use.
+//! One file's content and digest. Its parsed forms are each built on first use.
 
 use std::sync::OnceLock;
 
@@ -8,7 +8,7 @@ use holo_receipts::WorkspacePath;
 use holo_syntax::{Declaration, Document, Format, Language, Layout, Outline, SyntaxError};
 
 use crate::Error;
-use crate::text::flat::Flat;
+use crate::text::flat::FlatText;
 
 #[derive(Debug)]
 pub(crate) struct Content {
@@ -16,8 +16,8 @@ pub(crate) struct Content {
     pub(crate) digest: Digest,
     /// `None` for a binary file.
     text: Option<String>,
-    flat: OnceLock<Flat>,
-    flat_code: OnceLock<Flat>,
+    flat: OnceLock<FlatText>,
+    flat_code: OnceLock<FlatText>,
     layout: OnceLock<Layout>,
     outline: OnceLock<Result<Outline, SyntaxError>>,
     document: OnceLock<Result<Document, SyntaxError>>,
@@ -53,15 +53,15 @@ impl Content {
         self.text.as_deref().ok_or_else(|| Error::Binary { path: self.path.clone() })
     }
 
-    pub(crate) fn flat(&self) -> Result<&Flat, Error> {
+    pub(crate) fn flat(&self) -> Result<&FlatText, Error> {
         let text = self.text()?;
-        Ok(self.flat.get_or_init(|| Flat::new(text)))
+        Ok(self.flat.get_or_init(|| FlatText::new(text)))
     }
 
     /// Like `flat`, without the comments.
-    pub(crate) fn flat_code(&self) -> Result<&Flat, Error> {
+    pub(crate) fn flat_code(&self) -> Result<&FlatText, Error> {
         let code = self.layout()?.code();
-        Ok(self.flat_code.get_or_init(|| Flat::new(code)))
+        Ok(self.flat_code.get_or_init(|| FlatText::new(code)))
     }
 
     pub(crate) fn layout(&self) -> Result<&Layout, Error> {

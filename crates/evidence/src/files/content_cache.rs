@@ -1,4 +1,4 @@
-//! Keeps recently read files, so that citing one many times reads and parses it once.
+//! Keeps recently read files in memory, so that citing one many times reads and parses it once.
 
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 
@@ -14,16 +14,16 @@ use crate::Error;
 const MAX_BYTES: u64 = 32 << 20;
 
 #[derive(Debug, Default)]
-pub(crate) struct Memo(Mutex<Kept>);
+pub(crate) struct ContentCache(Mutex<CachedFiles>);
 
 #[derive(Debug, Default)]
-struct Kept {
+struct CachedFiles {
     /// Each file, with its stamp if that was settled.
     files: HashMap<WorkspacePath, (Arc<Content>, Option<Stamp>)>,
     bytes: u64,
 }
 
-impl Memo {
+impl ContentCache {
     /// The content of the file at `path`, whose stamp was just seen to be `stamp`.
     pub(crate) fn read(
         &self,
@@ -37,20 +37,20 @@ impl Memo {
         };
         let moment = Moment::now();
         let (content, stamp) = disk.read(path)?;
-        let mut kept = self.lock();
+        let mut cached = self.lock();
         let content = known.filter(|known| known.digest == content.digest).unwrap_or_else(|| {
-            if kept.bytes > MAX_BYTES {
-                *kept = Kept::default();
+            if cached.bytes > MAX_BYTES {
+                *cached = CachedFiles::default();
             }
-            kept.bytes += stamp.size;
+            cached.bytes += stamp.size;
             Arc::new(content)
         });
         let settled = stamp.is_settled(moment).then_some(stamp);
-        kept.files.insert(path.clone(), (content.clone(), settled));
+        cached.files.insert(path.clone(), (content.clone(), settled));
         Ok(content)
     }
 
-    fn lock(&self) -> MutexGuard<'_, Kept> {
+    fn lock(&self) -> MutexGuard<'_, CachedFiles> {
         self.0.lock().unwrap_or_else(PoisonError::into_inner)
     }
 }

@@ -1,4 +1,4 @@
-//! The digests of many files, each read again only when its stamp has changed.
+//! A cache of file digests. A file is read again only when its stamp has changed.
 
 use std::path::Path;
 use std::sync::OnceLock;
@@ -13,7 +13,7 @@ use super::stamp::Stamp;
 use crate::Error;
 
 /// One table of the cache, which is saved on drop if it has grown.
-pub(crate) struct Digests<'a> {
+pub(crate) struct DigestCache<'a> {
     cache: &'a Cache,
     table: &'static str,
     /// By the hash of its path: a file's stamp, and its digest.
@@ -21,8 +21,8 @@ pub(crate) struct Digests<'a> {
     has_grown: bool,
 }
 
-impl<'a> Digests<'a> {
-    /// A table of more than `most` files is taken to be mostly of deleted ones, and starts afresh.
+impl<'a> DigestCache<'a> {
+    /// A table of more than `most` files is taken to be mostly of deleted ones, and is emptied.
     pub(crate) fn load(cache: &'a Cache, table: &'static str, most: usize) -> Self {
         let mut known: HashMap<_, _> = cache.load(table);
         if known.len() > most {
@@ -60,7 +60,7 @@ impl<'a> Digests<'a> {
     }
 }
 
-impl Drop for Digests<'_> {
+impl Drop for DigestCache<'_> {
     fn drop(&mut self) {
         if self.has_grown {
             self.cache.save(self.table, &self.known);

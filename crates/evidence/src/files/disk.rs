@@ -1,4 +1,5 @@
-//! Reads the work tree, through a handle that neither `..` nor a symbolic link can leave.
+//! Reads and lists the files on disk, through a handle that neither `..` nor a symbolic link can
+//! lead out of the workspace.
 
 use std::ffi::OsStr;
 use std::io;
@@ -23,13 +24,13 @@ const MAX_LINKS: usize = 40;
 pub(crate) struct Disk {
     pub(crate) root: PathBuf,
     dir: Dir,
-    /// Directories of git's or holo's, from the root, that their names do not give away.
+    /// Directories of git's or holo's, from the root, that cannot be recognised by their names.
     reserved: Vec<PathBuf>,
 }
 
-/// How much a walk takes in.
+/// Which files a walk lists.
 #[derive(Clone, Copy, PartialEq, Eq)]
-pub(crate) enum Reach {
+pub(crate) enum WalkScope {
     /// Regular files that are not ignored. A checkout nested here holds copies, not moves.
     Own,
     /// Also symbolic links and nested checkouts.
@@ -46,7 +47,7 @@ impl Disk {
         Ok(Self { root, dir, reserved: Vec::new() })
     }
 
-    /// Puts `dir` out of reach, if it lies below the root.
+    /// Keeps `dir` from being read or cited, if it lies below the root.
     pub(crate) fn reserve(&mut self, dir: &Path) {
         if let Ok(below) = resolved(dir).strip_prefix(&self.root)
             && !below.as_os_str().is_empty()
@@ -126,9 +127,9 @@ impl Disk {
     }
 
     /// Lists the files at or below `start`, following no link beneath it.
-    pub(crate) fn walk(&self, start: &Path, reach: Reach) -> Listing {
+    pub(crate) fn walk(&self, start: &Path, scope: WalkScope) -> Listing {
         let reserved: Vec<_> = self.reserved.iter().map(|dir| self.root.join(dir)).collect();
-        let ignoring = reach != Reach::Everything;
+        let ignoring = scope != WalkScope::Everything;
         let walk = WalkBuilder::new(self.root.join(start))
             .standard_filters(false)
             .git_ignore(ignoring)
@@ -139,7 +140,7 @@ impl Disk {
             .filter_entry(move |entry| {
                 let barred = |dir: &Path| {
                     reserved.iter().any(|reserved| reserved == dir)
-                        || reach == Reach::Own && dir.join(".git").exists()
+                        || scope == WalkScope::Own && dir.join(".git").exists()
                 };
                 let is_dir = entry.file_type().is_some_and(|kind| kind.is_dir());
                 !(is_reserved(entry.file_name()) || is_dir && barred(entry.path()))
@@ -150,7 +151,7 @@ impl Disk {
         let count = AtomicUsize::new(0);
         let listed = |entry: ignore::DirEntry| {
             let kind = entry.file_type()?;
-            let wanted = kind.is_file() || kind.is_symlink() && reach != Reach::Own;
+            let wanted = kind.is_file() || kind.is_symlink() && scope != WalkScope::Own;
             let stamp = Stamp::of_std(wanted.then(|| entry.metadata())?.ok()?);
             Some((entry.path().strip_prefix(&self.root).ok()?.to_owned(), stamp))
         };
@@ -167,7 +168,7 @@ impl Disk {
     }
 
     /// What is at each of these paths, which are all in one directory.
-    // The directory is vetted once, which leaves one system call for each file in it.
+    // The directory is checked once, which leaves one system call for each file in it.
     pub(crate) fn entries(&self, siblings: &[&WorkspacePath]) -> Vec<Result<Entry, Error>> {
         let parent = siblings.first().map_or("", |path| split(path).0);
         let parent = self.follow(&Path::new(".").join(parent)).ok().flatten();
@@ -188,7 +189,7 @@ impl Disk {
     }
 
     pub(crate) fn list(&self) -> Listing {
-        self.walk(Path::new(""), Reach::Own)
+        self.walk(Path::new(""), WalkScope::Own)
     }
 
     /// The path without symbolic links, if it exists and may be cited.
@@ -229,7 +230,7 @@ fn entry(metadata: &Metadata) -> Entry {
     }
 }
 
-/// Tells "nothing there" from "cannot look".
+/// Gives `None` if nothing is at the path, and an error if it cannot be looked at.
 fn found<T>(path: &Path, result: io::Result<T>) -> Result<Option<T>, Error> {
     result.map(Some).or_else(|error| match error.kind() {
         ErrorKind::NotFound | ErrorKind::NotADirectory | ErrorKind::InvalidFilename => Ok(None),

@@ -1,4 +1,5 @@
-//! What git leaves in a file in place of its content: a conflict, or a pointer to a large file.
+//! Recognises what git writes into a file in place of its content: conflict markers, or a Git LFS
+//! pointer.
 
 use holo_identity::Digest;
 

@@ -14,9 +14,9 @@ pub(crate) mod stamp;
 
 pub(crate) use cache::Cache;
 pub(crate) use content::Content;
-pub(crate) use content_cache::Memo;
-pub(crate) use digest_cache::Digests;
-pub(crate) use disk::{Disk, Reach, resolved};
+pub(crate) use content_cache::ContentCache;
+pub(crate) use digest_cache::DigestCache;
+pub(crate) use disk::{Disk, WalkScope, resolved};
 pub(crate) use entry::{Entry, citable, split};
 pub use purpose::Purpose;
 pub(crate) use role::Role;

@@ -1,4 +1,4 @@
-//! What a file is for, as far as its path tells.
+//! Tells from a file's path whether it is product code, a test, an example or unused.
 
 /// Whether a file is the project itself, or something kept beside it.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]

@@ -1,4 +1,5 @@
-//! Where evidence can move to and still be in force, as far as paths tell.
+//! Decides from two paths whether evidence could move from one to the other and still count. Code
+//! that turns up in a backup, a test or a document has not moved: it is gone.
 
 use holo_receipts::{Citation, DeclaredKind};
 use holo_syntax::Language;
@@ -59,7 +60,7 @@ const STAGES: &[&str] =
 /// Go builds a file whose name ends in one of these only there.
 const PLATFORMS: &[&str] = &["amd64", "arm64", "darwin", "freebsd", "linux", "wasm", "windows"];
 
-/// The part that a file plays, or that a file has to play to hold some evidence.
+/// What a file is used for, or what it must be used for to hold some evidence.
 #[derive(Debug, Clone, PartialEq, Eq, Hash)]
 pub(crate) struct Role {
     /// `None` for what any source or configuration file can declare.
@@ -122,8 +123,8 @@ impl Role {
         }
     }
 
-    /// Whether what played this role still does in `file`. A test may move among tests and a
-    /// document among documents, but nothing may become one.
+    /// Whether evidence from a file with this role still counts in `file`. A test may move among
+    /// tests and a document among documents, but nothing may become one.
     pub(crate) fn is_kept_in(&self, file: &Self) -> bool {
         let is_read_alike = match self.file_type {
             Some(_) => self.file_type == file.file_type,

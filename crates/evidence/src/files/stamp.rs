@@ -1,4 +1,5 @@
-//! Tells from metadata alone that a file has not changed, and when that cannot be told.
+//! A stamp is a hash of a file's metadata. While it stays the same, the file need not be read
+//! again.
 
 use std::hash::{Hash, Hasher};
 use std::path::Path;

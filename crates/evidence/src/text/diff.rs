@@ -1,4 +1,4 @@
-//! Says in a few words what differs between two texts.
+//! Describes the difference between two texts in a few words, for a finding's "was" and "now".
 
 use holo_identity::Digest;
 use holo_receipts::Finding;

@@ -1,4 +1,5 @@
-//! Text with its spacing taken out, so that it can be searched however it was wrapped.
+//! [`FlatText`] is text with its spacing taken out, so that it can be searched however it was
+//! wrapped.
 //!
 //! Stored checksums of neighbouring lines are made from this form, so it must not change.
 
@@ -8,12 +9,12 @@ use holo_identity::Digest;
 use holo_receipts::Neighbour;
 use memchr::memmem::Finder;
 
-/// Bounds the bytes compared for one needle, which repetitive text would make quadratic.
+/// Bounds the bytes compared for one pattern, which repetitive text would make quadratic.
 const MAX_WORK: usize = 1 << 30;
 
 /// Text in which the only spacing is one space between two words.
 #[derive(Debug)]
-pub(crate) struct Flat {
+pub(crate) struct FlatText {
     pub(crate) text: String,
     /// The lines that are not blank.
     pub(crate) lines: Vec<Line>,
@@ -28,7 +29,7 @@ pub(crate) struct Line {
     span: Range<usize>,
 }
 
-/// A run of [`Flat::lines`]. It may be empty: the gap between two lines.
+/// A run of [`FlatText::lines`]. It may be empty: the gap between two lines.
 pub(crate) type Span = Range<usize>;
 
 /// Where a match may start and end.
@@ -38,7 +39,7 @@ pub(crate) enum Bounds {
     Words,
 }
 
-impl Flat {
+impl FlatText {
     pub(crate) fn new(source: &str) -> Self {
         let mut text = String::with_capacity(source.len());
         let (mut lines, mut pieces) = (Vec::new(), Vec::new());
@@ -61,10 +62,10 @@ impl Flat {
         Self { text, lines, pieces }
     }
 
-    /// The bytes, in the source, of every occurrence of `needle`, overlapping ones included.
-    pub(crate) fn find(&self, needle: &Self, bounds: Bounds) -> Vec<Range<usize>> {
-        let Some(first) = needle.text.chars().next() else { return Vec::new() };
-        let finder = Finder::new(&needle.text);
+    /// The bytes, in the source, of every occurrence of `pattern`, overlapping ones included.
+    pub(crate) fn find(&self, pattern: &Self, bounds: Bounds) -> Vec<Range<usize>> {
+        let Some(first) = pattern.text.chars().next() else { return Vec::new() };
+        let finder = Finder::new(&pattern.text);
         let mut from = 0;
         let starts = std::iter::from_fn(|| {
             let start = from + finder.find(&self.text.as_bytes()[from..])?;
@@ -72,7 +73,7 @@ impl Flat {
             Some(start)
         });
         let bounded = |start| {
-            let end = start + needle.text.len();
+            let end = start + pattern.text.len();
             let first = self.lines.partition_point(|line| line.span.end <= start);
             let last = self.lines.partition_point(|line| line.span.end < end);
             let fits = match bounds {
@@ -86,7 +87,7 @@ impl Flat {
             };
             fits.then(|| self.in_source(start)..self.in_source(end - 1) + 1)
         };
-        starts.take(MAX_WORK / needle.text.len()).filter_map(bounded).collect()
+        starts.take(MAX_WORK / pattern.text.len()).filter_map(bounded).collect()
     }
 
     /// The text of these lines.
@@ -179,8 +180,8 @@ mod tests {
 
     use super::*;
 
-    fn count(needle: &str, text: &str, bounds: Bounds) -> usize {
-        Flat::new(text).find(&Flat::new(needle), bounds).len()
+    fn count(pattern: &str, text: &str, bounds: Bounds) -> usize {
+        FlatText::new(text).find(&FlatText::new(pattern), bounds).len()
     }
 
     #[test]
@@ -220,13 +221,13 @@ mod tests {
             lines in prop::collection::vec("[ab1é語.= ]{0,4}", 1..8),
             (skip, take) in (0..8_usize, 1..4_usize),
         ) {
-            let flat = Flat::new(&lines.join("\n"));
+            let flat = FlatText::new(&lines.join("\n"));
             let start = skip.min(flat.lines.len());
             let span = start..flat.lines.len().min(start + take);
             if !span.is_empty() {
                 let (first, last) = flat.numbers(&span);
-                let needle = Flat::new(&lines[first as usize - 1..last as usize].join(" \n "));
-                prop_assert!(flat.find(&needle, Bounds::Lines).contains(&flat.bytes(&span)));
+                let pattern = FlatText::new(&lines[first as usize - 1..last as usize].join(" \n "));
+                prop_assert!(flat.find(&pattern, Bounds::Lines).contains(&flat.bytes(&span)));
                 prop_assert_eq!(flat.span(&flat.bytes(&span)), span);
             }
         }

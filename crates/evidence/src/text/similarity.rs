@@ -1,4 +1,4 @@
-//! How alike two texts or names are.
+//! Measures how alike two texts are by their shared words, and suggests names for a mistyped one.
 
 use foldhash::HashMap;
 
@@ -52,7 +52,7 @@ impl<'a> Overlap<'a> {
     }
 }
 
-/// The few `names` that `typed` is most likely a slip for. `separator` precedes a name's last part.
+/// The few `names` that `typed` is most likely a typo of. `separator` precedes a name's last part.
 pub(crate) fn nearest(
     typed: &str,
     separator: char,

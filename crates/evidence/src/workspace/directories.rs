@@ -1,18 +1,18 @@
-//! Reads the contents of directories, from the work tree or from a commit.
+//! Lists the files in a directory with their digests, from the work tree or from a commit.
 
 use std::cell::RefCell;
 use std::io::ErrorKind;
 use std::path::{Path, PathBuf};
 
 use foldhash::HashMap;
-use holo_git::{BlobId, Git, Listed, ListedKind, Objects};
+use holo_git::{BlobId, Git, ListedKind, ListedPath, Objects};
 use holo_identity::Digest;
 use holo_receipts::WorkspacePath;
 use holo_text::credential;
 use serde::{Deserialize, Serialize};
 
 use crate::files::stamp::Stamp;
-use crate::files::{Content, Digests, Reach, git_markers};
+use crate::files::{Content, DigestCache, WalkScope, git_markers};
 use crate::{Error, MAX_LISTED, Workspace};
 
 const TABLE: &str = "digests";
@@ -21,16 +21,16 @@ const MAX_PATHSPECS: usize = 64;
 
 /// Each file below a directory, by its path from there, with the digest of its content.
 #[derive(Debug, Default, Clone, PartialEq, Eq, Serialize, Deserialize)]
-pub(crate) struct Contents(pub(crate) Vec<(String, [u8; 32])>);
+pub(crate) struct DirectoryFiles(pub(crate) Vec<(String, [u8; 32])>);
 
 /// Reads directories from commits. Each version of a file is read once.
-pub(crate) struct Committed<'a> {
+pub(crate) struct CommittedDirectories<'a> {
     git: &'a Git,
     objects: &'a Objects<'a>,
     digests: RefCell<HashMap<BlobId, Option<Digest>>>,
 }
 
-impl Contents {
+impl DirectoryFiles {
     pub(crate) fn new(files: impl IntoIterator<Item = (String, Digest)>) -> Self {
         let mut files: Vec<_> =
             files.into_iter().map(|(name, digest)| (name, *digest.as_bytes())).collect();
@@ -52,7 +52,10 @@ impl Contents {
 
 impl Workspace {
     /// The contents of each directory, from one listing.
-    pub(crate) fn directories(&self, paths: &[&WorkspacePath]) -> Vec<Result<Contents, Error>> {
+    pub(crate) fn directories(
+        &self,
+        paths: &[&WorkspacePath],
+    ) -> Vec<Result<DirectoryFiles, Error>> {
         if paths.is_empty() {
             return Vec::new();
         }
@@ -65,12 +68,12 @@ impl Workspace {
         paths.iter().map(read).collect()
     }
 
-    pub(crate) fn directory(&self, path: &WorkspacePath) -> Result<Contents, Error> {
+    pub(crate) fn directory(&self, path: &WorkspacePath) -> Result<DirectoryFiles, Error> {
         self.contents(path, &self.list_within(&[path])?, &mut self.digests())
     }
 
     /// The contents of a directory, unless a citation of them would mislead or give a secret away.
-    pub(crate) fn citable_contents(&self, path: &WorkspacePath) -> Result<Contents, Error> {
+    pub(crate) fn citable_contents(&self, path: &WorkspacePath) -> Result<DirectoryFiles, Error> {
         let listing = self.list_within(&[path])?;
         let real = self.real_directory(path);
         let mut untracked = within(&listing, &real).iter().filter(|file| file.blob.is_none());
@@ -82,7 +85,7 @@ impl Workspace {
             return Err(Error::invalid(path.as_str(), why));
         }
         let contents = self.contents(path, &listing, &mut self.digests())?;
-        if contents.0.is_empty() && !self.disk.walk(&real, Reach::Everything).files.is_empty() {
+        if contents.0.is_empty() && !self.disk.walk(&real, WalkScope::Everything).files.is_empty() {
             let why = "git ignores all that is in it; cite a file, or use --exists";
             return Err(Error::invalid(path.as_str(), why));
         }
@@ -92,16 +95,16 @@ impl Workspace {
     fn contents(
         &self,
         directory: &WorkspacePath,
-        listing: &[Listed],
-        digests: &mut Digests<'_>,
-    ) -> Result<Contents, Error> {
+        listing: &[ListedPath],
+        digests: &mut DigestCache<'_>,
+    ) -> Result<DirectoryFiles, Error> {
         let real = self.real_directory(directory);
-        let is_absent = |listed: &&Listed| listed.kind == ListedKind::Repository;
+        let is_absent = |listed: &&ListedPath| listed.kind == ListedKind::Repository;
         if let Some(submodule) = within(listing, &real).iter().find(is_absent) {
             return Err(Error::AbsentSubmodule { path: submodule.path.display().to_string() });
         }
         let (mut files, mut named) = (Vec::new(), Vec::new());
-        for Listed { path, kind, .. } in within(listing, &real) {
+        for ListedPath { path, kind, .. } in within(listing, &real) {
             match self.root().join(path).symlink_metadata() {
                 Ok(file) if file.is_file() => files.push((path.as_path(), Stamp::of_std(file))),
                 // As in git, a link's content is its target.
@@ -124,12 +127,12 @@ impl Workspace {
         for ((path, _), digest) in files.iter().zip(digests.of(&files, hash)) {
             named.push((name(path, &real), digest?));
         }
-        Ok(Contents::new(named))
+        Ok(DirectoryFiles::new(named))
     }
 
     /// All that is not ignored in these directories, sorted. Only an absent repository is listed
     /// as one: the others are listed by their files.
-    fn list_within(&self, directories: &[&WorkspacePath]) -> Result<Vec<Listed>, Error> {
+    fn list_within(&self, directories: &[&WorkspacePath]) -> Result<Vec<ListedPath>, Error> {
         let mut listing = if let Some(git) = &self.git {
             // Git lists nothing for a path inside a submodule.
             let outermost = |directory: &&WorkspacePath| {
@@ -143,8 +146,8 @@ impl Workspace {
                 paths.iter().map(String::as_str).filter(|_| directories.len() <= MAX_PATHSPECS);
             list_through_submodules(git, &paths.collect::<Vec<_>>())?
         } else {
-            let files = self.disk.walk(Path::new(""), Reach::Unignored).complete()?;
-            let untracked = |(path, _)| Listed { path, kind: ListedKind::File, blob: None };
+            let files = self.disk.walk(Path::new(""), WalkScope::Unignored).complete()?;
+            let untracked = |(path, _)| ListedPath { path, kind: ListedKind::File, blob: None };
             files.into_iter().map(untracked).collect()
         };
         listing.retain(|listed| self.disk.refuse_reserved(&listed.path).is_ok());
@@ -152,8 +155,8 @@ impl Workspace {
         Ok(listing)
     }
 
-    fn digests(&self) -> Digests<'_> {
-        Digests::load(&self.cache, TABLE, MAX_LISTED)
+    fn digests(&self) -> DigestCache<'_> {
+        DigestCache::load(&self.cache, TABLE, MAX_LISTED)
     }
 
     fn real_directory(&self, path: &WorkspacePath) -> PathBuf {
@@ -171,7 +174,7 @@ impl Workspace {
     }
 }
 
-impl<'a> Committed<'a> {
+impl<'a> CommittedDirectories<'a> {
     pub(crate) fn new(git: &'a Git, objects: &'a Objects<'a>) -> Self {
         Self { git, objects, digests: RefCell::default() }
     }
@@ -181,12 +184,12 @@ impl<'a> Committed<'a> {
         &self,
         commit: &str,
         directory: &WorkspacePath,
-    ) -> Result<Contents, Error> {
+    ) -> Result<DirectoryFiles, Error> {
         let digest_of = |id: BlobId| {
             let read = || Some(digest(directory, &self.objects.blob(id)?));
             *self.digests.borrow_mut().entry(id).or_insert_with(read)
         };
-        let read = |Listed { path, kind, blob }| {
+        let read = |ListedPath { path, kind, blob }| {
             // A link to the directory is listed in place of it.
             let is_file = kind != ListedKind::Repository && path != Path::new(directory.as_str());
             match blob.filter(|_| is_file).and_then(digest_of) {
@@ -197,18 +200,18 @@ impl<'a> Committed<'a> {
             }
         };
         let files = self.git.committed(commit, directory.as_str())?.into_iter().map(read);
-        Ok(Contents::new(files.collect::<Result<Vec<_>, _>>()?))
+        Ok(DirectoryFiles::new(files.collect::<Result<Vec<_>, _>>()?))
     }
 }
 
-fn list_through_submodules(git: &Git, paths: &[&str]) -> Result<Vec<Listed>, Error> {
+fn list_through_submodules(git: &Git, paths: &[&str]) -> Result<Vec<ListedPath>, Error> {
     let mut all = Vec::new();
     for listed in git.unignored(paths)? {
         let is_nested = listed.kind == ListedKind::Repository;
         match is_nested.then(|| Git::at(&git.root().join(&listed.path))).transpose()?.flatten() {
             Some(nested) => all.extend(
                 (list_through_submodules(&nested, &[])?.into_iter())
-                    .map(|file| Listed { path: listed.path.join(&file.path), ..file }),
+                    .map(|file| ListedPath { path: listed.path.join(&file.path), ..file }),
             ),
             None => all.push(listed),
         }
@@ -217,7 +220,7 @@ fn list_through_submodules(git: &Git, paths: &[&str]) -> Result<Vec<Listed>, Err
 }
 
 /// The part of a sorted listing that is at or below `directory`.
-fn within<'a>(listing: &'a [Listed], directory: &Path) -> &'a [Listed] {
+fn within<'a>(listing: &'a [ListedPath], directory: &Path) -> &'a [ListedPath] {
     let rest = &listing[listing.partition_point(|listed| listed.path.as_path() < directory)..];
     &rest[..rest.partition_point(|listed| listed.path.starts_with(directory))]
 }

@@ -1,4 +1,5 @@
-//! What git tracks that the work tree does not show: paths that are left out, and other names.
+//! Reads from git's index what the files on disk do not show: paths that are not checked out,
+//! submodules and symbolic links.
 
 use std::path::Path;
 

@@ -1,4 +1,4 @@
-//! Finds the workspace, and answers where it is and what is checked out.
+//! The [`Workspace`]: finding its root, resolving typed paths, and asking what is checked out.
 
 mod directories;
 mod git_index;
@@ -9,13 +9,13 @@ mod work_tree;
 use std::path::{Component, Path, PathBuf};
 use std::sync::Arc;
 
-pub(crate) use directories::{Committed, Contents};
+pub(crate) use directories::{CommittedDirectories, DirectoryFiles};
 use holo_git::{Git, Objects};
 use holo_receipts::{EnvFact, Finding, WorkspacePath};
 pub(crate) use tree::{Candidate, Candidates, Tree};
 pub use unshared::Unshared;
 
-use crate::files::{Cache, Content, Disk, Entry, Memo};
+use crate::files::{Cache, Content, ContentCache, Disk, Entry};
 use crate::text::similarity;
 use crate::{Error, MAX_FILE_BYTES, files};
 
@@ -30,7 +30,7 @@ pub struct Workspace {
     pub(crate) dir: PathBuf,
     pub(crate) cache: Cache,
     pub(crate) config: Option<PathBuf>,
-    pub(crate) memo: Memo,
+    pub(crate) content_cache: ContentCache,
 }
 
 impl Workspace {
@@ -207,7 +207,7 @@ impl Workspace {
 
     pub(crate) fn content(&self, path: &WorkspacePath, at: Entry) -> Result<Arc<Content>, Error> {
         match at {
-            Entry::File(stamp) => self.memo.read(&self.disk, path, stamp),
+            Entry::File(stamp) => self.content_cache.read(&self.disk, path, stamp),
             Entry::Missing => Err(self.missing(path)),
             Entry::Directory | Entry::Special => Err(Error::NotAFile { path: path.to_string() }),
         }
@@ -230,7 +230,14 @@ impl Workspace {
         if let Some(git) = &git {
             disk.reserve(git.common_dir());
         }
-        Ok(Self { disk, git, dir, cache: Cache::default(), config: None, memo: Memo::default() })
+        Ok(Self {
+            disk,
+            git,
+            dir,
+            cache: Cache::default(),
+            config: None,
+            content_cache: ContentCache::default(),
+        })
     }
 }
 

@@ -1,10 +1,10 @@
-//! The files that citations are examined against: a work tree, or a commit.
+//! The [`Tree`] trait, which lets citations be examined against either the work tree or a commit.
 
 use std::time::Duration;
 
 use holo_receipts::WorkspacePath;
 
-use super::directories::Contents;
+use super::directories::DirectoryFiles;
 use crate::Error;
 use crate::files::stamp::Stamp;
 use crate::files::{Content, Entry, stamp};
@@ -17,7 +17,7 @@ pub(crate) trait Tree: Sync {
     fn read(&self, path: &WorkspacePath) -> Result<(Content, Stamp), Error>;
 
     /// The contents of each of these directories.
-    fn directories(&self, paths: &[&WorkspacePath]) -> Vec<Result<Contents, Error>>;
+    fn directories(&self, paths: &[&WorkspacePath]) -> Vec<Result<DirectoryFiles, Error>>;
 
     /// The files that evidence may have moved to.
     fn candidates(&self) -> Candidates;
@@ -29,7 +29,7 @@ pub(crate) trait Tree: Sync {
     fn uncommitted(&self) -> Option<Vec<String>>;
 
     /// How long `copy` had been lying there when `original` last changed.
-    fn head_start(&self, copy: &WorkspacePath, original: &WorkspacePath) -> Duration;
+    fn age_at_change(&self, copy: &WorkspacePath, original: &WorkspacePath) -> Duration;
 }
 
 /// The project's regular files, in no particular order.
@@ -47,7 +47,7 @@ pub(crate) struct Candidate {
 }
 
 impl Candidate {
-    /// Stands for this state of this file in the cache.
+    /// The cache key for this state of this file.
     pub(crate) fn key(&self) -> u128 {
         stamp::key(&(&self.path, self.stamp.map(|stamp| stamp.id)))
     }

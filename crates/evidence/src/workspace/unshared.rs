@@ -1,4 +1,4 @@
-//! Tells which files stay on this machine, because git would not carry their content.
+//! Tells which files stay on this machine, because a commit would not include their content.
 
 use std::collections::BTreeMap;
 use std::path::Path;
@@ -16,7 +16,7 @@ const ASKED_SINGLY: usize = 8;
 
 type Carried = BTreeMap<String, Tracking>;
 
-/// The files of a workspace whose content git would not carry. It remembers its answers, so
+/// The files of a workspace whose content a commit would not include. It remembers its answers, so
 /// keep one for a single operation only.
 #[derive(Debug)]
 pub struct Unshared<'a> {
@@ -27,14 +27,14 @@ pub struct Unshared<'a> {
 }
 
 impl Workspace {
-    /// Whether git would not carry the content of `path`: it is ignored, filtered or overlooked,
-    /// is untracked and seems to hold a credential, or is a link to such a file. Where git cannot
-    /// say, the `.gitignore` files decide.
+    /// Whether a commit would leave out the content of `path`: it is ignored, filtered or
+    /// overlooked, is untracked and seems to hold a credential, or is a link to such a file. Where
+    /// git cannot say, the `.gitignore` files decide.
     pub fn is_ignored(&self, path: &WorkspacePath) -> bool {
         self.unshared().contains(path)
     }
 
-    /// The same question, for many paths.
+    /// Answers [`is_ignored`](Self::is_ignored) for many paths, with fewer runs of git.
     pub fn unshared(&self) -> Unshared<'_> {
         Unshared {
             workspace: self,
@@ -100,10 +100,10 @@ fn has_below(files: &Carried, folder: &str) -> bool {
 fn matches_rule(root: &Path, path: &WorkspacePath) -> bool {
     let file = root.join(path.as_str());
     let folders = file.ancestors().skip(1).take_while(|folder| folder.starts_with(root));
-    let mut verdicts = folders.map(|folder| {
+    let mut answers = folders.map(|folder| {
         let (rules, _) = Gitignore::new(folder.join(".gitignore"));
-        let verdict = rules.matched_path_or_any_parents(&file, file.is_dir());
-        (!verdict.is_none()).then(|| verdict.is_ignore())
+        let matched = rules.matched_path_or_any_parents(&file, file.is_dir());
+        (!matched.is_none()).then(|| matched.is_ignore())
     });
-    verdicts.find_map(|verdict| verdict).unwrap_or(false)
+    answers.find_map(|matched| matched).unwrap_or(false)
 }

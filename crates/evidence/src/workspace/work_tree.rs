@@ -1,4 +1,5 @@
-//! The work tree as git sees it: what is on disk, and what a checkout has left out.
+//! The [`Tree`] of the files on disk. It tells a deleted file from one that a sparse checkout or an
+//! absent submodule leaves out.
 
 use std::path::Path;
 use std::sync::OnceLock;
@@ -8,7 +9,7 @@ use holo_git::ListedKind;
 use holo_receipts::WorkspacePath;
 use rayon::prelude::*;
 
-use super::directories::Contents;
+use super::directories::DirectoryFiles;
 use super::git_index::Tracked;
 use super::tree::{Candidate, Candidates, Tree};
 use crate::files::stamp::Stamp;
@@ -28,12 +29,12 @@ impl Workspace {
 
     /// What is at `path`. It is an error if this checkout leaves it out.
     pub(crate) fn entry(&self, path: &WorkspacePath) -> Result<Entry, Error> {
-        self.work_tree().vetted(path, self.disk.entry(path.as_str())?)
+        self.work_tree().unless_left_out(path, self.disk.entry(path.as_str())?)
     }
 }
 
 impl WorkTree<'_> {
-    fn vetted(&self, path: &WorkspacePath, entry: Entry) -> Result<Entry, Error> {
+    fn unless_left_out(&self, path: &WorkspacePath, entry: Entry) -> Result<Entry, Error> {
         if entry == Entry::Missing {
             let tracked = self.tracked.get_or_init(|| self.workspace.tracked());
             let tracked =
@@ -49,14 +50,14 @@ impl WorkTree<'_> {
 impl Tree for WorkTree<'_> {
     fn entries(&self, siblings: &[&WorkspacePath]) -> Vec<Result<Entry, Error>> {
         let entries = self.workspace.disk.entries(siblings).into_iter().zip(siblings);
-        entries.map(|(entry, path)| self.vetted(path, entry?)).collect()
+        entries.map(|(entry, path)| self.unless_left_out(path, entry?)).collect()
     }
 
     fn read(&self, path: &WorkspacePath) -> Result<(Content, Stamp), Error> {
         self.workspace.disk.read(path)
     }
 
-    fn directories(&self, paths: &[&WorkspacePath]) -> Vec<Result<Contents, Error>> {
+    fn directories(&self, paths: &[&WorkspacePath]) -> Vec<Result<DirectoryFiles, Error>> {
         self.workspace.directories(paths)
     }
 
@@ -90,7 +91,7 @@ impl Tree for WorkTree<'_> {
         self.workspace.git.as_ref()?.changed_files().ok()
     }
 
-    fn head_start(&self, copy: &WorkspacePath, original: &WorkspacePath) -> Duration {
+    fn age_at_change(&self, copy: &WorkspacePath, original: &WorkspacePath) -> Duration {
         let look = |path: &Path| self.workspace.root().join(path).symlink_metadata().ok();
         let measure = || {
             let copy = look(copy.as_str().as_ref())?;

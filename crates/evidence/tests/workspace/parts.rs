@@ -112,8 +112,10 @@ fn a_value_holds_until_it_changes() {
 #[test]
 fn parts_exist_or_are_absent() {
     let repo = Repo::new(&[("m.py", CLASSES), ("c.json", r#"{"a": 1}"#)]);
-    let exists = ["m.py::stop", "c.json#a"].map(|it| repo.capture(&Request::Exists(it.into())));
-    let absent = ["m.py::halt", "c.json#b"].map(|it| repo.capture(&Request::Absent(it.into())));
+    let exists =
+        ["m.py::stop", "c.json#a"].map(|typed| repo.capture(&Request::Exists(typed.into())));
+    let absent =
+        ["m.py::halt", "c.json#b"].map(|typed| repo.capture(&Request::Absent(typed.into())));
     assert_eq!(repo.refusal(&Request::Absent("m.py::run".into())), "not_absent");
     assert_eq!(repo.refusal(&Request::Absent("mm.py::x".into())), "citation_not_found m.py");
     assert_eq!(repo.refusal(&Request::Exists("m.py:1".into())), "invalid_citation");

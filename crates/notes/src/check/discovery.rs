@@ -10,7 +10,7 @@ use super::document::Document;
 use crate::paths::{file_name, is_within, join, parent};
 use crate::{Error, Resolver};
 
-/// These are read in whichever folder they lie.
+/// Instruction files, which are read in whichever folder they are.
 const NAMES: &[&str] = &[
     "AGENTS.md",
     "AGENTS.override.md",
@@ -23,7 +23,7 @@ const NAMES: &[&str] = &[
     ".github/copilot-instructions.md",
 ];
 
-/// So is all the Markdown in these.
+/// All the Markdown in these folders is read too.
 const FOLDERS: &[&str] = &[
     ".agents/skills/",
     ".claude/rules/",
@@ -45,9 +45,12 @@ impl Resolver<'_> {
         let (mut found, mut seen) = (Vec::new(), HashSet::new());
         while let Some(path) = waiting.pop() {
             if let Some(path) = self.real_file(&path).filter(|path| seen.insert(path.clone())) {
-                let text =
-                    Document::read(self.workspace, &path).map(|it| it.text).unwrap_or_default();
-                waiting.extend(includes(&text).filter_map(|it| join(parent(path.as_str()), it)));
+                let text = Document::read(self.workspace, &path)
+                    .map(|document| document.text)
+                    .unwrap_or_default();
+                waiting.extend(
+                    includes(&text).filter_map(|included| join(parent(path.as_str()), included)),
+                );
                 found.push(path);
             }
         }
@@ -67,8 +70,8 @@ impl Resolver<'_> {
             let folder = path.as_ref().map_or("", WorkspacePath::as_str);
             if self.workspace.root().join(folder).is_dir() {
                 let within = self.project().files().iter().map(|file| file.path.as_str());
-                let within = within.filter(|it| {
-                    is_within(it, folder) && is_markdown(it) && is_own(&it[folder.len()..])
+                let within = within.filter(|file| {
+                    is_within(file, folder) && is_markdown(file) && is_own(&file[folder.len()..])
                 });
                 found.extend(within.filter_map(|path| self.real_file(path)));
             } else {
@@ -83,7 +86,7 @@ impl Resolver<'_> {
     /// The file that `path` leads to, if there is one in the workspace.
     fn real_file(&self, path: &str) -> Option<WorkspacePath> {
         let real =
-            self.workspace.root().join(path).canonicalize().ok().filter(|it| it.is_file())?;
+            self.workspace.root().join(path).canonicalize().ok().filter(|real| real.is_file())?;
         self.workspace.path(real.to_str()?).ok()
     }
 }
@@ -94,7 +97,7 @@ fn is_instructions(path: &str) -> bool {
         || is_markdown(path) && FOLDERS.iter().any(is_in)
 }
 
-/// One in a template or a fixture is about some other project.
+/// An instruction file in a template or a fixture is about some other project.
 fn is_own(path: &str) -> bool {
     Purpose::of(path) != Purpose::Unused
         && !path.split('/').any(|part| part.starts_with("template"))
@@ -102,7 +105,7 @@ fn is_own(path: &str) -> bool {
 
 fn is_markdown(path: &str) -> bool {
     let extension = Path::new(file_name(path)).extension().unwrap_or_default();
-    ["md", "mdc", "mdx", "markdown"].iter().any(|it| extension.eq_ignore_ascii_case(it))
+    ["md", "mdc", "mdx", "markdown"].iter().any(|known| extension.eq_ignore_ascii_case(known))
 }
 
 /// The Markdown files that a text includes, as with `@docs/style.md`.

@@ -1,4 +1,5 @@
-//! A Markdown file as it is saved, so that a place in its text is also a place in the file.
+//! A Markdown file being checked. Its text keeps the file's line endings and encoding, so that a
+//! fix changes nothing else.
 
 use std::sync::Arc;
 
@@ -11,7 +12,7 @@ use crate::error::MAX_DOCUMENT_BYTES;
 use crate::terms::spelling::span_of;
 
 /// A comment with this in it silences its line, or the next if it has a line to itself.
-const SILENCER: &str = "holo:ignore";
+const IGNORE_MARKER: &str = "holo:ignore";
 
 /// A longer line is data, such as an inline image.
 const MAX_LINE_BYTES: usize = 16 << 10;
@@ -58,14 +59,14 @@ impl Document {
     /// Whether the line that has the byte `at` is prose, and is not silenced.
     pub(crate) fn is_checked(&self, at: usize) -> bool {
         let (number, _) = self.line_at(at);
-        let is_only_a_silencer = |line: &str| {
-            line.split_once(SILENCER)
+        let is_only_a_marker = |line: &str| {
+            line.split_once(IGNORE_MARKER)
                 .is_some_and(|(before, _)| !before.contains(char::is_alphanumeric))
         };
         let line = self.line(number);
         line.len() <= MAX_LINE_BYTES
-            && !line.contains(SILENCER)
-            && (number == 1 || !is_only_a_silencer(self.line(number - 1)))
+            && !line.contains(IGNORE_MARKER)
+            && (number == 1 || !is_only_a_marker(self.line(number - 1)))
     }
 
     /// `text`, in the bytes that this file would have for it.

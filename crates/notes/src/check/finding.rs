@@ -1,4 +1,4 @@
-//! One outdated or doubtful term, in words for a person and fields for a program.
+//! The report of a check, and the wording of each outdated or doubtful term in it.
 
 use std::ops::Range;
 use std::sync::Arc;
@@ -144,9 +144,10 @@ impl Finding {
         let (commit, change) = match changed {
             When::Unknown => (None, None),
             When::Uncommitted => (None, Some("an edit that is not committed yet".to_owned())),
-            When::In(it) => {
-                (Some(it.id.clone()), Some(format!("{:.8} ({}, {})", it.id, it.date, it.subject)))
-            }
+            When::In(commit) => (
+                Some(commit.id.clone()),
+                Some(format!("{:.8} ({}, {})", commit.id, commit.date, commit.subject)),
+            ),
         };
         let is_fixable = suggestion.is_some() && !is_guess;
         Self {
@@ -196,10 +197,10 @@ impl Finding {
 fn describe(mention: &Mention) -> String {
     match &mention.declared {
         None => format!("`{}`", mention.path),
-        Some(it) if it.value.is_some() || it.kind == DeclaredKind::Definition => {
-            format!("`{}`", it.name)
+        Some(declared) if declared.value.is_some() || declared.kind == DeclaredKind::Definition => {
+            format!("`{}`", declared.name)
         }
-        Some(it) => format!("the {} `{}`", it.kind.noun(), it.name),
+        Some(declared) => format!("the {} `{}`", declared.kind.noun(), declared.name),
     }
 }
 

@@ -41,7 +41,7 @@ pub fn fix(workspace: &Workspace, report: &mut Report) -> Result<Vec<Finding>, E
 pub(super) fn hold_back_partial(findings: &mut [Finding]) {
     for line in findings.chunk_by_mut(|a, b| (&a.file, a.line) == (&b.file, b.line)) {
         let terms: Vec<_> = line.iter().map(|finding| finding.term.clone()).collect();
-        for finding in line.iter_mut().filter(|it| it.kind == FindingKind::Value) {
+        for finding in line.iter_mut().filter(|finding| finding.kind == FindingKind::Value) {
             let found = terms.iter().filter(|term| **term == finding.term).count();
             finding.is_fixable &= finding.source_line.matches(&finding.term).count() == found;
         }

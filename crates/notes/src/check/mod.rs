@@ -1,4 +1,4 @@
-//! Checks Markdown files where they lie, and reports each line that the repository has outgrown.
+//! Checks Markdown files in place, and reports each line that the repository shows to be outdated.
 
 mod discovery;
 mod document;
@@ -14,7 +14,7 @@ use holo_receipts::WorkspacePath;
 
 use crate::paths::parent;
 use crate::proof::{Answer, Answers, Outcome, Question, When};
-use crate::resolve::{Aim, Resolved, Text};
+use crate::resolve::{LookupMode, Resolved, Text};
 use crate::{Error, Resolver, proof};
 
 const SPARSE: &str = "this is a sparse checkout, so the files that it leaves out, and what notes \
@@ -24,7 +24,9 @@ impl Resolver<'_> {
     /// Checks the Markdown `files`. With `since`, a git revision, it reports only what the changes
     /// after that revision broke. It writes nothing.
     pub fn check(&self, files: &[WorkspacePath], since: Option<&str>) -> Result<Report, Error> {
-        let later = since.map(|it| self.workspace.at_revision(it)?.later_commits()).transpose()?;
+        let later = since
+            .map(|revision| self.workspace.at_revision(revision)?.later_commits())
+            .transpose()?;
         let is_new = |when: &When| later.as_ref().is_none_or(|later| when.is_among(later));
         let (mut documents, mut warnings) = (Vec::new(), Vec::new());
         if !self.project().left_out().is_empty() {
@@ -40,14 +42,15 @@ impl Resolver<'_> {
                 Err(error) => return Err(error),
             }
         }
-        let open: Vec<_> = documents.iter().flat_map(|it| self.open_terms(it)).collect();
+        let open: Vec<_> =
+            documents.iter().flat_map(|document| self.open_terms(document)).collect();
         let questions = open.iter().map(|(document, resolved)| {
             Question::new(resolved, &document.text, Some(document.path.as_str()))
         });
         let answers = proof::answer(self, &questions.collect::<Vec<_>>());
         let Answers { each, is_partial } = answers.map_err(holo_evidence::Error::from)?;
 
-        warnings.extend(is_partial.then(|| self.blind_spot().to_owned()));
+        warnings.extend(is_partial.then(|| self.missing_history_warning().to_owned()));
         let files = documents.iter().map(|document| document.path.clone()).collect();
         let mut report = Report { files, is_partial, warnings, ..Report::default() };
         for ((document, resolved), Answer { outcome, written }) in open.iter().zip(each) {
@@ -64,11 +67,11 @@ impl Resolver<'_> {
         }
         // `Type.method` is one finding, even if both have gone.
         for list in [&mut report.findings, &mut report.doubts] {
-            list.sort_by_key(|it| {
-                (report.files.iter().position(|file| *file == it.file), it.span.start)
+            list.sort_by_key(|finding| {
+                (report.files.iter().position(|file| *file == finding.file), finding.span.start)
             });
-            list.dedup_by(|it, earlier| {
-                it.file == earlier.file && it.span.start == earlier.span.start
+            list.dedup_by(|finding, earlier| {
+                finding.file == earlier.file && finding.span.start == earlier.span.start
             });
         }
         fix::hold_back_partial(&mut report.findings);
@@ -82,14 +85,14 @@ impl Resolver<'_> {
     ) -> impl Iterator<Item = (&'d Document, Resolved)> {
         let folder = parent(document.path.as_str());
         let resolved =
-            self.resolve(Text { text: &document.text, folder, headings: &[] }, Aim::Check);
+            self.resolve(Text { text: &document.text, folder, headings: &[] }, LookupMode::Check);
         let open = resolved
             .into_iter()
-            .filter(|it| it.is_open() && document.is_checked(it.term.span.start));
+            .filter(|resolved| resolved.is_open() && document.is_checked(resolved.term.span.start));
         open.map(move |resolved| (document, resolved))
     }
 
-    fn blind_spot(&self) -> &'static str {
+    fn missing_history_warning(&self) -> &'static str {
         match self.workspace.git() {
             None => {
                 "this is not a git repository, so nothing shows whether what is missing was ever here"

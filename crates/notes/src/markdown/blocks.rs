@@ -62,36 +62,36 @@ pub(super) fn read(source: &str, lines: Lines) -> Vec<Block> {
     let events = Parser::new_ext(source, options).into_offset_iter();
     let definitions = events.reference_definitions().iter();
     let blocks = definitions.map(|_| Block::Skipped("a line of the form `[label]: target`"));
-    let mut cutter = Cutter {
+    let mut reader = BlockReader {
         source,
         index: LineIndex::of(source),
         blocks: blocks.collect(),
         lists: Vec::new(),
         table: Table::default(),
-        draft: Draft::default(),
+        pending: PendingText::default(),
         run: None,
         in_verbatim: false,
     };
     for (event, range) in events {
         match event {
-            Event::SoftBreak | Event::HardBreak => cutter.end_line(lines),
-            event => cutter.step(event, range),
+            Event::SoftBreak | Event::HardBreak => reader.end_line(lines),
+            event => reader.step(event, range),
         }
     }
-    cutter.emit();
-    cutter.blocks
+    reader.emit();
+    reader.blocks
 }
 
 /// Walks the events without recursion, since lists can nest to any depth.
-struct Cutter<'a> {
+struct BlockReader<'a> {
     source: &'a str,
     index: LineIndex,
     blocks: Vec<Block>,
     /// For each open list, the number of its next item.
     lists: Vec<Option<u64>>,
     table: Table,
-    draft: Draft,
-    /// The part of the current line that is not in the draft yet.
+    pending: PendingText,
+    /// The part of the current line that is not in the pending text yet.
     run: Option<Range<usize>>,
     /// Whether the open block is read as a whole, so that its events are passed over.
     in_verbatim: bool,
@@ -99,7 +99,7 @@ struct Cutter<'a> {
 
 /// The text being gathered.
 #[derive(Default)]
-struct Draft {
+struct PendingText {
     words: String,
     start: usize,
     last_paragraph: usize,
@@ -115,7 +115,7 @@ struct Table {
     last_cell_end: usize,
 }
 
-impl Cutter<'_> {
+impl BlockReader<'_> {
     fn step(&mut self, event: Event<'_>, range: Range<usize>) {
         match event {
             Event::End(TagEnd::CodeBlock | TagEnd::HtmlBlock | TagEnd::MetadataBlock(_)) => {
@@ -159,13 +159,13 @@ impl Cutter<'_> {
             }
             Tag::CodeBlock(_) | Tag::HtmlBlock | Tag::MetadataBlock(_) => {
                 self.in_verbatim = true;
-                if !(in_list || ends_in_colon(&self.draft.words)) {
+                if !(in_list || ends_in_colon(&self.pending.words)) {
                     self.emit();
                 }
-                self.draft.is_verbatim |= self.draft.words.is_empty();
-                self.draft.push("\n", self.source[range.clone()].trim(), range.start);
+                self.pending.is_verbatim |= self.pending.words.is_empty();
+                self.pending.push("\n", self.source[range.clone()].trim(), range.start);
             }
-            Tag::Paragraph if in_list => self.draft.last_paragraph = self.draft.words.len(),
+            Tag::Paragraph if in_list => self.pending.last_paragraph = self.pending.words.len(),
             Tag::BlockQuote(_) if in_list => {}
             Tag::BlockQuote(_) => self.emit_before(Block::Open(Container::Quote, line)),
             Tag::Table(_) => self.emit_before(Block::Open(Container::Table, line)),
@@ -178,7 +178,7 @@ impl Cutter<'_> {
         self.flush();
         match tag {
             TagEnd::Heading(level) => {
-                let (words, line) = (take(&mut self.draft).words, self.index.line(range.start));
+                let (words, line) = (take(&mut self.pending).words, self.index.line(range.start));
                 let title = Text { words, line, ..Text::default() };
                 self.blocks.push(Block::Heading(level, title));
             }
@@ -186,9 +186,9 @@ impl Cutter<'_> {
                 self.lists.pop();
                 self.blocks.push(Block::Close(Container::List));
             }
-            TagEnd::BlockQuote(_) if self.lists.is_empty() => self.draft.ended_quotes += 1,
+            TagEnd::BlockQuote(_) if self.lists.is_empty() => self.pending.ended_quotes += 1,
             TagEnd::TableHead => {
-                let head = take(&mut self.draft).words.split('\n').map(str::to_owned).collect();
+                let head = take(&mut self.pending).words.split('\n').map(str::to_owned).collect();
                 self.table = Table { head, ..Table::default() };
             }
             TagEnd::TableRow => {
@@ -196,7 +196,7 @@ impl Cutter<'_> {
                 let rest = self.source.get(self.table.last_cell_end..range.end).unwrap_or_default();
                 let rest = rest.trim_matches(|c: char| c == '|' || c.is_whitespace());
                 if !rest.is_empty() {
-                    self.draft.push(" | ", rest, range.start);
+                    self.pending.push(" | ", rest, range.start);
                 }
                 self.table.next_column = 0;
                 self.emit();
@@ -214,10 +214,10 @@ impl Cutter<'_> {
     fn end_cell(&mut self, range: Range<usize>) {
         let cell = self.run.take().map_or("", |run| self.source[run].trim());
         match self.table.head.get(self.table.next_column) {
-            None => self.draft.words.extend([cell, "\n"]),
+            None => self.pending.words.extend([cell, "\n"]),
             Some(_) if cell.is_empty() => {}
-            Some(name) if name.is_empty() => self.draft.push("; ", cell, range.start),
-            Some(name) => self.draft.push("; ", &format!("{name}: {cell}"), range.start),
+            Some(name) if name.is_empty() => self.pending.push("; ", cell, range.start),
+            Some(name) => self.pending.push("; ", &format!("{name}: {cell}"), range.start),
         }
         self.table.next_column += 1;
         self.table.last_cell_end = range.end;
@@ -225,7 +225,7 @@ impl Cutter<'_> {
 
     fn end_line(&mut self, lines: Lines) {
         self.flush();
-        if lines == Lines::Apart && !ends_in_colon(&self.draft.words) {
+        if lines == Lines::Apart && !ends_in_colon(&self.pending.words) {
             self.emit();
         }
     }
@@ -240,7 +240,7 @@ impl Cutter<'_> {
             let start = run.start;
             // A code span can run over a line break.
             for line in self.source[run].lines() {
-                self.draft.push(" ", line.trim(), start);
+                self.pending.push(" ", line.trim(), start);
             }
         }
     }
@@ -256,8 +256,8 @@ impl Cutter<'_> {
 
     fn emit_text(&mut self, precedes_list: bool) {
         self.flush();
-        let Draft { words, start, last_paragraph, is_verbatim, ended_quotes } =
-            take(&mut self.draft);
+        let PendingText { words, start, last_paragraph, is_verbatim, ended_quotes } =
+            take(&mut self.pending);
         if !words.trim().is_empty() {
             let line = self.index.line(start);
             let text = Text { words, line, last_paragraph, is_verbatim, precedes_list };
@@ -267,7 +267,7 @@ impl Cutter<'_> {
     }
 }
 
-impl Draft {
+impl PendingText {
     fn push(&mut self, separator: &str, text: &str, at: usize) {
         if self.words.is_empty() {
             self.start = at;
@@ -282,6 +282,6 @@ impl Draft {
 fn has_words(html: &str) -> bool {
     let uncommented = html.split("-->").filter_map(|part| part.split("<!--").next());
     let mut text =
-        uncommented.flat_map(|part| part.split('>').filter_map(|it| it.split('<').next()));
+        uncommented.flat_map(|part| part.split('>').filter_map(|piece| piece.split('<').next()));
     text.any(|text| text.contains(char::is_alphanumeric))
 }

@@ -1,4 +1,4 @@
-//! The words that are repeated at the start of a note, because they govern it.
+//! The context of a note: the lead-ins above it, such as `Never:`, which are repeated at its start.
 
 use std::rc::Rc;
 
@@ -9,11 +9,11 @@ const MAX_BYTES: usize = 2000;
 
 /// What governs a place in a document, outermost first.
 #[derive(Debug, Clone, Default)]
-pub(super) struct Context(Vec<Rc<Lead>>);
+pub(super) struct Context(Vec<Rc<LeadIn>>);
 
-/// One text that governs others.
+/// A text that introduces others, and is repeated before them.
 #[derive(Debug)]
-pub(super) struct Lead {
+pub(super) struct LeadIn {
     /// With the punctuation that joins it to what follows.
     words: String,
     negates: bool,
@@ -21,7 +21,7 @@ pub(super) struct Lead {
     pub(super) replaces: Option<usize>,
 }
 
-impl Lead {
+impl LeadIn {
     pub(super) fn new(text: &str, replaces: Option<usize>) -> Rc<Self> {
         let mut words = abridge(text);
         let replaces = replaces.filter(|_| words == text);
@@ -46,8 +46,9 @@ impl Lead {
 }
 
 impl Context {
-    /// This context with `inner` added. Past the bound, outer leads that negate nothing go first.
-    pub(super) fn with<'a>(&self, inner: impl IntoIterator<Item = &'a Rc<Lead>>) -> Self {
+    /// This context with `inner` added. Past the bound, outer lead-ins that negate nothing go
+    /// first.
+    pub(super) fn with<'a>(&self, inner: impl IntoIterator<Item = &'a Rc<LeadIn>>) -> Self {
         let mut leads = self.0.clone();
         leads.extend(inner.into_iter().cloned());
         let mut bytes: usize = leads.iter().map(|lead| lead.words.len() + 1).sum();
@@ -59,7 +60,7 @@ impl Context {
         Self(leads)
     }
 
-    pub(super) fn leads(&self) -> &[Rc<Lead>] {
+    pub(super) fn leads(&self) -> &[Rc<LeadIn>] {
         &self.0
     }
 

@@ -4,7 +4,7 @@ use std::mem::take;
 use std::rc::Rc;
 
 use super::blocks::{Container, Text};
-use super::context::{Context, Lead};
+use super::context::{Context, LeadIn};
 use super::prose;
 
 /// The blocks at one depth: those of the document, or of one list, quote, table or wrapper.
@@ -13,15 +13,15 @@ pub(super) struct Flow {
     container: Option<Container>,
     inherited: Context,
     /// What introduces a series of labels.
-    preamble: Option<Rc<Lead>>,
+    preamble: Option<Rc<LeadIn>>,
     /// A bold label, which serves as a heading.
-    label: Option<Rc<Lead>>,
+    label: Option<Rc<LeadIn>>,
     /// Whether prose came right after the label. If not, the next prose is no longer under it.
     label_has_prose: bool,
     /// The paragraph or item that governs the blocks right after it.
-    lead_in: Option<Rc<Lead>>,
+    lead_in: Option<Rc<LeadIn>>,
     /// A second lead-in, under that one.
-    inner_lead_in: Option<Rc<Lead>>,
+    inner_lead_in: Option<Rc<LeadIn>>,
     last: Last,
 }
 
@@ -54,7 +54,7 @@ impl Flow {
             Last::Bullet(Some(number)) => format!("{number}. {words}"),
             _ => words.to_owned(),
         };
-        let lead = || Lead::new(&shown, prose::only_introduces(words).then_some(note));
+        let lead = || LeadIn::new(&shown, prose::only_introduces(words).then_some(note));
         let context = match self.container {
             Some(Container::List) => {
                 let context = self.item(text, lead());
@@ -62,8 +62,8 @@ impl Flow {
                     // The last paragraph leads into this sublist only, and not into a later one.
                     let (start, last) =
                         shown.split_at(shown.len() - words.len() + text.last_paragraph);
-                    self.lead_in = Some(Lead::new(start, None));
-                    self.inner_lead_in = Some(Lead::new(last.trim_start(), None));
+                    self.lead_in = Some(LeadIn::new(start, None));
+                    self.inner_lead_in = Some(LeadIn::new(last.trim_start(), None));
                 }
                 context
             }
@@ -126,7 +126,7 @@ impl Flow {
         self.context()
     }
 
-    fn label(&mut self, lead: Rc<Lead>) -> Context {
+    fn label(&mut self, lead: Rc<LeadIn>) -> Context {
         let previous = self.label.take();
         match self.last {
             Last::Label => self.preamble = previous,
@@ -139,7 +139,7 @@ impl Flow {
         context
     }
 
-    fn paragraph(&mut self, words: &str, lead: Rc<Lead>) -> Context {
+    fn paragraph(&mut self, words: &str, lead: Rc<LeadIn>) -> Context {
         self.label_has_prose |= self.last == Last::Label;
         if !self.label_has_prose {
             (self.preamble, self.label) = (None, None);
@@ -157,7 +157,7 @@ impl Flow {
     }
 
     /// An item governs all that is nested in it. With nothing nested, `Never:` governs the next items.
-    fn item(&mut self, text: &Text, lead: Rc<Lead>) -> Context {
+    fn item(&mut self, text: &Text, lead: Rc<LeadIn>) -> Context {
         let words = text.words.as_str();
         let is_first = matches!(self.last, Last::Bullet(_));
         let is_open = prose::ends_in_colon(words) || prose::is_polarity(words);
@@ -178,7 +178,7 @@ impl Flow {
         context
     }
 
-    fn add_lead_in(&mut self, words: &str, lead: Rc<Lead>) {
+    fn add_lead_in(&mut self, words: &str, lead: Rc<LeadIn>) {
         let slot = if self.lead_in.is_none() { &mut self.lead_in } else { &mut self.inner_lead_in };
         *slot = Some(lead);
         if prose::ends_in_colon(words) {

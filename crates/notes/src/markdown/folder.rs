@@ -1,4 +1,4 @@
-//! Which part of a repository an instruction file speaks of.
+//! Tells which folder an agent's instruction file applies to.
 
 /// Files that agents read for the folder that they lie in, in lower case.
 const FILES: [&str; 9] = [

@@ -1,7 +1,7 @@
-//! The keys between two lines of dashes at the top of a file.
+//! Reads front matter: the keys between two lines of dashes at the top of a file.
 //!
-//! They look like YAML and often are not: Cursor writes `globs: *.ts,*.tsx`. So each key is read
-//! by itself, and a value that is no YAML is taken as it is written.
+//! It looks like YAML and often is not: Cursor writes `globs: *.ts,*.tsx`. So each key is read by
+//! itself, and a value that is not YAML is taken as it is written.
 
 use holo_syntax::{Document, Format};
 
@@ -78,7 +78,7 @@ fn split_globs(value: &str) -> Vec<String> {
     let lines: Vec<_> = lines.map(|line| line.strip_prefix("- ").unwrap_or(line)).collect();
     let joined = lines.join(",");
     let joined = joined.trim_matches(',');
-    let list = joined.strip_prefix('[').and_then(|it| it.strip_suffix(']')).unwrap_or(joined);
+    let list = joined.strip_prefix('[').and_then(|rest| rest.strip_suffix(']')).unwrap_or(joined);
 
     let mut braces = 0_usize;
     let parts = list.split(|c| {

@@ -168,7 +168,8 @@ mod tests {
 
     #[track_caller]
     fn check(source: &str, expected: &[&str]) {
-        let found: Vec<_> = generated_blocks(source).into_iter().map(|it| &source[it]).collect();
+        let found: Vec<_> =
+            generated_blocks(source).into_iter().map(|block| &source[block]).collect();
         assert_eq!(found, expected);
     }
 

@@ -1,4 +1,5 @@
-//! The texts that holo 0.1.0 made of a document. It kept only lead-ins that end in a colon.
+//! Recreates the text that holo 0.1.0 gave each note. That release kept only lead-ins that end in a
+//! colon.
 //!
 //! An erased note is known by nothing but a digest of that text, so these rules are frozen.
 
@@ -16,7 +17,7 @@ const LEAD_IN_BYTES: usize = 200;
 const MAX_TEXT_BYTES: usize = 64 << 10;
 
 /// Gives each of `notes` the text that its first line used to be a part of.
-pub(super) fn recall(source: &str, lines: Lines, notes: &mut [Note]) {
+pub(super) fn fill_in(source: &str, lines: Lines, notes: &mut [Note]) {
     let texts = texts(source, lines);
     for note in notes {
         let after = texts.partition_point(|(line, _)| *line <= note.line);

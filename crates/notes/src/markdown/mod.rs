@@ -49,10 +49,10 @@ pub fn split(source: &str, lines: Lines) -> Notes {
     }
 
     let (unwrapped, wrappers) = wrappers::unwrap(&without(source, omitted));
-    let globs = front_matter.map(|it| it.globs()).unwrap_or_default();
+    let globs = front_matter.map(|keys| keys.globs()).unwrap_or_default();
     let blocks = blocks::read(&labels::set_apart(&unwrapped), lines);
     let mut notes = outline::notes(blocks, &wrappers, &globs);
-    legacy_text::recall(source, lines, &mut notes.list);
+    legacy_text::fill_in(source, lines, &mut notes.list);
     notes.skipped.splice(..0, skipped);
     notes
 }

@@ -7,7 +7,7 @@ use std::rc::Rc;
 use pulldown_cmark::HeadingLevel;
 
 use super::blocks::{Block, Text};
-use super::context::{Context, Lead};
+use super::context::{Context, LeadIn};
 use super::flow::Flow;
 use super::note::{Note, Notes, plain_title};
 use super::prose;
@@ -22,7 +22,7 @@ const HEADING_BYTES: usize = 1000;
 /// `globs` are the files that the whole document is limited to.
 pub(super) fn notes(blocks: Vec<Block>, wrappers: &[(usize, Edge)], globs: &[String]) -> Notes {
     let limit = (!globs.is_empty())
-        .then(|| Lead::exact(format!("In files matching `{}`:", globs.join("`, `"))));
+        .then(|| LeadIn::exact(format!("In files matching `{}`:", globs.join("`, `"))));
     let document = Section { context: Context::default().with(&limit), ..Section::default() };
     let mut outline = Outline { section: document, ..Outline::default() };
     let mut wrappers = wrappers.iter().peekable();
@@ -67,7 +67,7 @@ struct Section {
 struct Heading {
     level: HeadingLevel,
     title: String,
-    lead: Rc<Lead>,
+    lead: Rc<LeadIn>,
     negates: bool,
 }
 
@@ -97,7 +97,7 @@ impl Outline {
         self.end_section(level);
         let plain = plain_title(&title.words);
         let written = title.words[..title.words.floor_char_boundary(HEADING_BYTES)].to_owned();
-        let (lead, negates) = (Lead::new(&plain, None), prose::negates(&plain));
+        let (lead, negates) = (LeadIn::new(&plain, None), prose::negates(&plain));
         self.section.headings.retain(|outer| outer.level < level);
         self.section.headings.push(Rc::new(Heading { level, title: written, lead, negates }));
         self.bare_heading = Some(title);

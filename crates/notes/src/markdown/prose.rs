@@ -1,4 +1,5 @@
-//! What the wording of a text says about its bearing on the texts below it.
+//! Tells from its wording whether a text introduces or negates what follows it, and shortens a long
+//! one.
 
 use std::sync::LazyLock;
 

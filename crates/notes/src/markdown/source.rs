@@ -1,4 +1,4 @@
-//! Positions in the text of a document.
+//! Finds line numbers and code blocks in a document's source, and cuts ranges out of it.
 
 use std::ops::Range;
 

@@ -9,7 +9,7 @@ use std::sync::LazyLock;
 
 use regex::Regex;
 
-use super::context::Lead;
+use super::context::LeadIn;
 use super::source::{CodeBlocks, LineIndex, without};
 
 /// Tags that only lay text out. They stay HTML.
@@ -31,7 +31,7 @@ static TAG: LazyLock<Regex> = LazyLock::new(|| {
 
 pub(super) enum Edge {
     /// A wrapper starts, and says this of what is in it.
-    Open(Rc<Lead>),
+    Open(Rc<LeadIn>),
     Close,
 }
 
@@ -78,11 +78,11 @@ fn paired_tags(source: &str, index: &LineIndex) -> Vec<(Range<usize>, Edge)> {
     paired
 }
 
-fn label(tag: &regex::Captures<'_>) -> Rc<Lead> {
+fn label(tag: &regex::Captures<'_>) -> Rc<LeadIn> {
     let one_line = |text: &str| text.split_whitespace().collect::<Vec<_>>().join(" ");
     match tag.name("summary") {
-        Some(summary) => Lead::new(&one_line(&TAG.replace_all(summary.as_str(), "")), None),
-        None => Lead::exact(one_line(&tag[0])),
+        Some(summary) => LeadIn::new(&one_line(&TAG.replace_all(summary.as_str(), "")), None),
+        None => LeadIn::exact(one_line(&tag[0])),
     }
 }
 

@@ -66,13 +66,13 @@ impl Project<'_> {
         let could_define = |(at, words): &&(usize, WordFilter)| {
             let (file, path) = (&self.files[*at], self.files[*at].path.as_str());
             let may_own = || {
-                of_type.is_none_or(|it| words.may_have(it))
-                    || owner.is_some_and(|it| usage::is_module(path, it))
+                of_type.is_none_or(|hash| words.may_have(hash))
+                    || owner.is_some_and(|owner| usage::is_module(path, owner))
             };
             let is_likely = file.role == Role::Source && words.may_have(own) && may_own();
             is_likely.then(|| self.text(file)).flatten().is_some_and(|text| {
                 usage::could_define(&text, name)
-                    && owner.is_none_or(|it| usage::could_own(path, &text, it))
+                    && owner.is_none_or(|owner| usage::could_own(path, &text, owner))
             })
         };
         self.code()
@@ -88,7 +88,8 @@ impl Project<'_> {
     pub(crate) fn command_files(&self) -> impl Iterator<Item = &File> {
         let hashes = usage::COMMAND_WORDS.map(|word| hash(word.as_bytes()));
         let words = self.code().words.iter();
-        let likely = words.filter(move |(_, words)| hashes.iter().any(|&it| words.may_have(it)));
+        let likely =
+            words.filter(move |(_, words)| hashes.iter().any(|&hash| words.may_have(hash)));
         let files = likely.map(|&(at, _)| &self.files[at]);
         files.filter(|file| file.role == Role::Source && file.purpose == Purpose::Product)
     }
@@ -115,7 +116,8 @@ impl Project<'_> {
                 let text = self.text(file)?;
                 let is_own = file.role == Role::Source && file.purpose == Purpose::Product;
                 let lines = text.lines().take_while(|_| is_own);
-                let constants: Vec<_> = lines.filter_map(constant).map(|it| (at, it)).collect();
+                let constants: Vec<_> =
+                    lines.filter_map(constant).map(|constant| (at, constant)).collect();
                 Some(((at, WordFilter::new(&text)), constants))
             });
             let (words, constants): (_, Vec<_>) = read.unzip();
@@ -143,8 +145,8 @@ fn constant(line: &str) -> Option<Declaration> {
     } else {
         let literal = right.split([' ', ';', ',']).next()?;
         let is_boolean = ["true", "false", "True", "False"].contains(&literal);
-        Some(literal).filter(|it| {
-            is_boolean || it.split(['u', 'i', 'f', 'L']).next().is_some_and(is_number)
+        Some(literal).filter(|literal| {
+            is_boolean || literal.split(['u', 'i', 'f', 'L']).next().is_some_and(is_number)
         })?
     };
     let named = left.split_once(": ").map_or(left, |(named, _)| named);

@@ -1,4 +1,5 @@
-//! What the manifests and configuration files declare, indexed by the words that a note would use.
+//! Looks up the scripts, dependencies and settings that manifests and configuration files declare,
+//! by the words that a note would use.
 
 use holo_evidence::Purpose;
 use holo_syntax::{Declaration, Kind, Runner};
@@ -78,7 +79,7 @@ pub(crate) fn configures(path: &str, role: Role, purpose: Purpose) -> bool {
         holo_syntax::Format::of(path).is_none()
             || ["package.json", "deno.json", "pyproject.toml", "mise.toml", "taskfile.y"]
                 .iter()
-                .any(|it| name.starts_with(it))
+                .any(|manifest| name.starts_with(manifest))
     };
     let is_data = || parent(path).split('/').any(|folder| DATA_FOLDERS.contains(&folder));
     role == Role::Configuration
@@ -133,10 +134,11 @@ pub(crate) fn package_key(name: &str) -> String {
 
 /// The keys that a declared package goes by: its whole name, and its usual short one.
 pub(crate) fn package_keys(name: &str) -> Vec<String> {
-    let is_major = |part: &str| part.strip_prefix('v').is_some_and(|it| it.parse::<u8>().is_ok());
+    let is_major =
+        |part: &str| part.strip_prefix('v').is_some_and(|number| number.parse::<u8>().is_ok());
     let short = match name.strip_prefix('@') {
         Some(scoped) => scoped.strip_suffix("/core").or(scoped.strip_suffix("/client")),
-        None => name.rsplit(['/', ':']).find(|part| !is_major(part)).filter(|it| *it != name),
+        None => name.rsplit(['/', ':']).find(|part| !is_major(part)).filter(|short| *short != name),
     };
     [name].into_iter().chain(short).map(package_key).collect()
 }

@@ -1,4 +1,4 @@
-//! A repository as it is now: its paths, and what its files declare.
+//! The [`Project`]: a repository's current paths, and what its files declare.
 //!
 //! Nothing is read until it is asked for, and then only once.
 
@@ -131,8 +131,8 @@ impl<'w> Project<'w> {
     }
 
     pub(crate) fn file(&self, path: &str) -> Option<&File> {
-        let at = self.files.binary_search_by_key(&(depth(path), path), |it| {
-            (depth(it.path.as_str()), it.path.as_str())
+        let at = self.files.binary_search_by_key(&(depth(path), path), |file| {
+            (depth(file.path.as_str()), file.path.as_str())
         });
         at.ok().map(|at| &self.files[at])
     }
@@ -142,7 +142,7 @@ impl<'w> Project<'w> {
     }
 
     pub(crate) fn read(&self, path: &str) -> Option<String> {
-        let bytes = self.workspace.read(path).ok().filter(|it| it.len() <= MAX_READ)?;
+        let bytes = self.workspace.read(path).ok().filter(|bytes| bytes.len() <= MAX_READ)?;
         let text = holo_text::decode(&bytes).ok()?;
         (!text.contains('\0')).then(|| text.into_owned())
     }

@@ -1,4 +1,4 @@
-//! What a glance at the lines around a word shows, without parsing.
+//! Guesses from its line whether a word in code is being defined or used, without parsing the file.
 
 use memchr::memmem;
 
@@ -56,7 +56,7 @@ const TYPE_WORDS: &[&str] = &[
 ];
 
 /// How much of a line is looked at on each side of a word.
-const GLANCE: usize = 200;
+const CONTEXT_BYTES: usize = 200;
 
 /// A word in a line of code, by what stands before and after it there.
 #[derive(Clone, Copy)]
@@ -72,8 +72,8 @@ pub(crate) fn occurrences<'a>(
 ) -> impl Iterator<Item = Occurrence<'a>> {
     memmem::find_iter(text.as_bytes(), word).filter_map(|start| {
         let end = start + word.len();
-        let before = &text[text.floor_char_boundary(start.saturating_sub(GLANCE))..start];
-        let after = &text[end..text.floor_char_boundary(end + GLANCE)];
+        let before = &text[text.floor_char_boundary(start.saturating_sub(CONTEXT_BYTES))..start];
+        let after = &text[end..text.floor_char_boundary(end + CONTEXT_BYTES)];
         if before.ends_with(is_word_char) || after.starts_with(is_word_char) {
             return None;
         }
@@ -91,7 +91,8 @@ pub(crate) fn could_define(text: &str, name: &str) -> bool {
 /// Whether `text` has a line such as `def name` or `class name`, which leaves little doubt.
 pub(crate) fn plainly_defines(text: &str, name: &str) -> bool {
     let keywords = ["class ", "def ", "enum ", "fn ", "fun ", "func ", "function ", "struct "];
-    occurrences(text, name).any(|found| keywords.iter().any(|it| found.before.ends_with(it)))
+    occurrences(text, name)
+        .any(|found| keywords.iter().any(|keyword| found.before.ends_with(keyword)))
 }
 
 /// Whether a file is the module `owner`, or could define members of that type.
@@ -149,7 +150,7 @@ impl Occurrence<'_> {
         let (before, after) = (self.before.trim_end(), self.after.trim_start());
         let previous = before.rsplit(|c| !is_word_char(c)).next().unwrap_or_default();
         match before.chars().last() {
-            Some('.') => ["self.", "this.", "exports."].iter().any(|it| before.ends_with(it)),
+            Some('.') => ["self.", "this.", "exports."].iter().any(|owner| before.ends_with(owner)),
             Some('{') if after.starts_with('(') || after.starts_with(char::is_alphabetic) => true,
             Some('(' | ',' | '{') => after.starts_with([':', '=', '?']) || before.contains("enum "),
             Some('=' | '[' | '<' | '!' | '+' | '|' | '"' | '\'') => false,
@@ -180,7 +181,7 @@ impl Occurrence<'_> {
         let is_assigned = self.before.is_empty()
             && (self.after.starts_with(" = ") || self.after.starts_with(" := "));
         let is_parameter = self.before.trim_end().ends_with(['(', ','])
-            && DECLARING.iter().any(|word| self.before.split(' ').any(|it| it == *word))
+            && DECLARING.iter().any(|word| self.before.split(' ').any(|own| own == *word))
             && self.after.starts_with([':', ',', ')', '='])
             && !self.before.contains('=');
         is_variable || is_assigned || is_parameter

@@ -11,9 +11,9 @@ use similar::TextDiff;
 
 use super::past::Past;
 use super::question::{Fate, Proof};
-use super::search::Sighting;
+use super::search::PastDeclaration;
 use crate::project::{Role, mention, usage};
-use crate::resolve::{Among, Sought};
+use crate::resolve::{SearchArea, SoughtDeclaration};
 use crate::terms::spelling::stems;
 use crate::terms::{DECLARING, Term};
 
@@ -46,46 +46,47 @@ struct Parsed {
     declarations: OnceLock<Vec<Declaration>>,
 }
 
-/// The proof that a sighting gives. `None` if the declaration turns out to be there still.
+/// The proof that a past declaration gives. `None` if the declaration turns out to be there still.
 pub(super) fn prove(
     past: Past<'_>,
     parses: &Parses,
-    sought: &Sought,
-    sighting: &Sighting<'_>,
+    sought: &SoughtDeclaration,
+    past_declaration: &PastDeclaration<'_>,
     term: &Term,
 ) -> Option<Proof> {
-    let trail = Trail { past, parses, sought, kind: sighting.declaration.kind };
-    let (mut path, mut since) = (sighting.path, sighting.until);
-    let mut end = trail.end(path, since);
+    let tracer = Tracer { past, parses, sought, kind: past_declaration.declaration.kind };
+    let (mut path, mut since) = (past_declaration.path, past_declaration.until);
+    let mut end = tracer.end(path, since);
     for _ in 0..MAX_MOVES {
-        let Some(moved) = end.and_then(|end| trail.moved_to(path, end)) else { break };
+        let Some(moved) = end.and_then(|end| tracer.moved_to(path, end)) else { break };
         (path, since) = moved;
-        end = trail.end(path, since);
+        end = tracer.end(path, since);
     }
     if let Some(changed) = &sought.changed {
         let fate = Fate::Changed(changed.now.clone());
-        return Some(past.proof(changed.mention.clone(), fate, end.map(|it| it.age)));
+        return Some(past.proof(changed.mention.clone(), fate, end.map(|end| end.age)));
     }
-    if trail.has(path, Version::OnDisk) || end.is_some_and(|it| trail.has_heir(it)) {
+    if tracer.has(path, Version::OnDisk) || end.is_some_and(|end| tracer.moved_to_other_type(end)) {
         return None;
     }
-    let name = own_name(&sighting.declaration);
-    let mention = mention(path.to_owned().try_into().ok()?, &sighting.declaration, name, None)?;
-    let fate = end.and_then(|end| trail.new_name(path, end)).map_or(Fate::Removed, |to| {
+    let name = own_name(&past_declaration.declaration);
+    let mention =
+        mention(path.to_owned().try_into().ok()?, &past_declaration.declaration, name, None)?;
+    let fate = end.and_then(|end| tracer.new_name(path, end)).map_or(Fate::Removed, |to| {
         let spelled = term.text.strip_suffix(name).map(|start| [start, &to].concat());
         Fate::Renamed { to, spelled }
     });
-    Some(past.proof(mention, fate, end.map(|it| it.age)))
+    Some(past.proof(mention, fate, end.map(|end| end.age)))
 }
 
-struct Trail<'a> {
+struct Tracer<'a> {
     past: Past<'a>,
     parses: &'a Parses,
-    sought: &'a Sought,
+    sought: &'a SoughtDeclaration,
     kind: Kind,
 }
 
-impl<'a> Trail<'a> {
+impl<'a> Tracer<'a> {
     /// The first change to `path`, from `since` on, after which it lacks the declaration.
     fn end(&self, path: &str, since: Change) -> Option<Change> {
         let changes = self.past.history.of(path);
@@ -96,12 +97,13 @@ impl<'a> Trail<'a> {
     /// The file that gained the declaration in the commit where `from` lost it.
     fn moved_to(&self, from: &str, end: Change) -> Option<(&'a str, Change)> {
         let mut others = self.changed_with(end).filter(|(path, _)| *path != from);
-        others.find(|&(path, it)| self.has(path, it.after) && !self.has(path, before(it)))
+        others
+            .find(|&(path, change)| self.has(path, change.after) && !self.has(path, before(change)))
     }
 
     /// Whether a method went to another type in `end`, as to a parent class, where it still is.
-    fn has_heir(&self, end: Change) -> bool {
-        let Among::Definitions { name, owner: Some(_), .. } = &self.sought.among else {
+    fn moved_to_other_type(&self, end: Change) -> bool {
+        let SearchArea::Definitions { name, owner: Some(_), .. } = &self.sought.area else {
             return false;
         };
         self.changed_with(end).any(|(path, change)| {
@@ -110,13 +112,18 @@ impl<'a> Trail<'a> {
                 if !usage::could_define(&file.text, name) {
                     return Vec::new();
                 }
-                let alike = self.declarations(path, &file).iter().filter(|it| it.kind == self.kind);
-                alike.filter(|it| it.answers_to(name)).map(|it| it.name.clone()).collect()
+                let alike =
+                    self.declarations(path, &file).iter().filter(|other| other.kind == self.kind);
+                alike
+                    .filter(|other| other.answers_to(name))
+                    .map(|other| other.name.clone())
+                    .collect()
             };
-            let is_heir = |it: &String| {
-                !namesakes(before(change)).contains(it) && namesakes(Version::OnDisk).contains(it)
+            let is_new_home = |namesake: &String| {
+                !namesakes(before(change)).contains(namesake)
+                    && namesakes(Version::OnDisk).contains(namesake)
             };
-            namesakes(change.after).iter().any(is_heir)
+            namesakes(change.after).iter().any(is_new_home)
         })
     }
 
@@ -127,26 +134,26 @@ impl<'a> Trail<'a> {
         }
         let (old, new) = (self.read(path, before(end)), self.read(path, end.after));
         let (had, has) = (self.declarations(path, &old), self.declarations(path, &new));
-        let gone = had.iter().find(|it| (self.sought.is_it)(path, it))?;
+        let gone = had.iter().find(|declaration| (self.sought.is_match)(path, declaration))?;
         let body = old.body(gone);
-        let is_like = |file: &Parsed, it: &Declaration| {
-            (it.kind, owner(it)) == (gone.kind, owner(gone))
-                && TextDiff::from_words(&body, file.body(it)).ratio() >= SAME_BODY
+        let is_like = |file: &Parsed, other: &Declaration| {
+            (other.kind, owner(other)) == (gone.kind, owner(gone))
+                && TextDiff::from_words(&body, file.body(other)).ratio() >= SAME_BODY
         };
         // Of two that left together, either could be the one that was renamed.
-        let left = only_in(had, has).filter(|it| is_like(&old, it)).count();
-        let came: Vec<_> = only_in(has, had).filter(|it| is_like(&new, it)).collect();
+        let left = only_in(had, has).filter(|gone| is_like(&old, gone)).count();
+        let came: Vec<_> = only_in(has, had).filter(|added| is_like(&new, added)).collect();
         let (1, [renamed]) = (left, &came[..]) else { return None };
-        let shares_word = telling_words(own_name(gone))
-            .any(|word| telling_words(own_name(renamed)).any(|it| it == word));
+        let shares_word = distinctive_words(own_name(gone))
+            .any(|word| distinctive_words(own_name(renamed)).any(|new_word| new_word == word));
         // One stub or one `= 3` is much like another.
         let least =
             if gone.value.is_some() && !matches!(gone.kind, Kind::Script(_)) { 4 } else { 1 };
-        if !shares_word && telling_words(&body).count() < least {
+        if !shares_word && distinctive_words(&body).count() < least {
             return None;
         }
         let today = self.read(path, Version::OnDisk);
-        let is_there = self.declarations(path, &today).iter().any(|it| it.name == renamed.name);
+        let is_there = self.declarations(path, &today).iter().any(|kept| kept.name == renamed.name);
         is_there.then(|| own_name(renamed).to_owned())
     }
 
@@ -154,7 +161,7 @@ impl<'a> Trail<'a> {
     fn changed_with(&self, change: Change) -> impl Iterator<Item = (&'a str, Change)> {
         let changed = self.past.history.at(change.age).filter(|(path, change)| {
             change.after != Version::Deleted
-                && self.sought.among.includes(path, Role::of(path), Purpose::of(path))
+                && self.sought.area.includes(path, Role::of(path), Purpose::of(path))
         });
         changed.take(MAX_FILES)
     }
@@ -162,7 +169,10 @@ impl<'a> Trail<'a> {
     fn has(&self, path: &str, version: Version) -> bool {
         let file = self.read(path, version);
         self.sought.could_be_in(path, &file.text, &file.text)
-            && self.declarations(path, &file).iter().any(|it| (self.sought.is_it)(path, it))
+            && self
+                .declarations(path, &file)
+                .iter()
+                .any(|declaration| (self.sought.is_match)(path, declaration))
     }
 
     fn declarations<'f>(&self, path: &str, file: &'f Parsed) -> &'f [Declaration] {
@@ -215,11 +225,11 @@ fn only_in<'a>(
     some: &'a [Declaration],
     others: &'a [Declaration],
 ) -> impl Iterator<Item = &'a Declaration> {
-    let mut known: HashSet<_> = others.iter().map(|it| (it.kind, &it.name)).collect();
-    some.iter().filter(move |it| known.insert((it.kind, &it.name)))
+    let mut known: HashSet<_> = others.iter().map(|other| (other.kind, &other.name)).collect();
+    some.iter().filter(move |declaration| known.insert((declaration.kind, &declaration.name)))
 }
 
-fn telling_words(text: &str) -> impl Iterator<Item = String> {
+fn distinctive_words(text: &str) -> impl Iterator<Item = String> {
     stems(text)
         .filter(|word| !DECLARING.contains(&word.as_str()) && !BOILERPLATE.contains(&word.as_str()))
 }

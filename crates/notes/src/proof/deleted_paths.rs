@@ -1,4 +1,4 @@
-//! The files and folders that the project had and no longer has.
+//! An index of the files and folders that the project had and no longer has.
 
 use foldhash::{HashMap, HashSet};
 use holo_git::Age;
@@ -7,12 +7,12 @@ use super::past::Past;
 use crate::paths::{ancestors, file_name};
 
 /// Those paths, by their last parts.
-pub(super) struct Former<'a> {
+pub(super) struct DeletedPaths<'a> {
     pub(super) past: Past<'a>,
     by_name: HashMap<&'a str, Vec<&'a str>>,
 }
 
-impl<'a> Former<'a> {
+impl<'a> DeletedPaths<'a> {
     pub(super) fn new(past: Past<'a>) -> Self {
         let (mut seen, mut by_name) = (HashSet::default(), HashMap::<_, Vec<_>>::default());
         for (file, _) in past.history.files() {
@@ -34,7 +34,7 @@ impl<'a> Former<'a> {
     }
 
     /// When `path` went. A merge can delete a file without showing as a change to it.
-    pub(super) fn departure(&self, path: &str) -> Option<Age> {
+    pub(super) fn deleted_at(&self, path: &str) -> Option<Age> {
         let changes = self.past.history.within(path).flat_map(|(_, changes)| changes);
         self.past.history.deletion(path).or(changes.map(|change| change.age).min())
     }

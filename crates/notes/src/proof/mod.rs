@@ -23,7 +23,7 @@ use versions::Search;
 
 use crate::Resolver;
 use crate::project::{MAX_READ, Project};
-use crate::resolve::{Among, Lead, Resolved, Unproved};
+use crate::resolve::{IfUnproved, Lead, Resolved, SearchArea};
 use crate::terms::Stance;
 
 /// Answers each question. Outside git, only a manifest can prove anything.
@@ -36,8 +36,8 @@ pub(crate) fn answer(
     }
     let project = resolver.project();
     let Some(git) = project.workspace.git() else {
-        let unproved = |it: &Question<'_>| Answer {
-            outcome: unproved(project, it.resolved, true),
+        let unproved = |question: &Question<'_>| Answer {
+            outcome: unproved(project, question.resolved, true),
             written: When::Unknown,
         };
         return Ok(Answers { each: questions.iter().map(unproved).collect(), is_partial: true });
@@ -54,10 +54,13 @@ pub(crate) fn answer(
         searches.extend(sought.map(|sought| Search { question: at, sought, written: written[at] }));
     }
     let parses = Parses::default();
-    let sightings = searches.par_iter().zip(search::run(past, &searches));
-    let proofs = sightings.filter_map(|(search, sighting)| {
+    let matches = searches.par_iter().zip(search::run(past, &searches));
+    let proofs = matches.filter_map(|(search, past_declaration)| {
         let term = &questions[search.question].resolved.term;
-        Some((search.question, declaration::prove(past, &parses, search.sought, &sighting?, term)?))
+        Some((
+            search.question,
+            declaration::prove(past, &parses, search.sought, &past_declaration?, term)?,
+        ))
     });
     for (question, proof) in proofs.collect::<Vec<_>>() {
         match (&mut outcomes[question], &proof.fate) {
@@ -79,7 +82,9 @@ pub(crate) fn answer(
             let outcome =
                 outcome.unwrap_or_else(|| unproved(project, question.resolved, is_partial));
             let outcome = match outcome {
-                Outcome::Outdated(proof) if sparse::undermines(project, &proof) => Outcome::Nothing,
+                Outcome::Outdated(proof) if sparse::may_be_left_out(project, &proof) => {
+                    Outcome::Nothing
+                }
                 outcome => outcome,
             };
             // A file that is neither tracked nor ignored is about to be committed.
@@ -90,7 +95,7 @@ pub(crate) fn answer(
     Ok(Answers { each: each.collect(), is_partial })
 }
 
-/// What to make of a term that the history has nothing on.
+/// The outcome for a term that is not in the history either.
 fn unproved(project: &Project<'_>, resolved: &Resolved, is_partial: bool) -> Outcome {
     let Resolved { term, found, leads } = resolved;
     if found.is_some() || term.stance != Stance::Asserted {
@@ -99,23 +104,23 @@ fn unproved(project: &Project<'_>, resolved: &Resolved, is_partial: bool) -> Out
     if leads
         .iter()
         .filter_map(Lead::path)
-        .any(|it| path::is_doubtful(project, term, it, is_partial))
+        .any(|missing| path::is_doubtful(project, term, missing, is_partial))
     {
         return Outcome::Doubt(Doubt::Path);
     }
     let Some(sought) =
-        leads.iter().filter_map(Lead::sought).find(|it| it.unproved != Unproved::Nothing)
+        leads.iter().filter_map(Lead::sought).find(|sought| sought.unproved != IfUnproved::Nothing)
     else {
         return Outcome::Nothing;
     };
-    match (&sought.unproved, &sought.changed, &sought.among) {
-        (Unproved::Lacking(script), ..) => Outcome::Outdated(Proof {
+    match (&sought.unproved, &sought.changed, &sought.area) {
+        (IfUnproved::Lacking(script), ..) => Outcome::Outdated(Proof {
             mention: script.clone(),
             fate: Fate::Lacking,
             changed: When::Unknown,
         }),
         (_, Some(changed), _) => Outcome::Doubt(Doubt::Value(changed.clone())),
-        (_, _, Among::Definitions { .. }) => Outcome::Doubt(Doubt::Definition),
+        (_, _, SearchArea::Definitions { .. }) => Outcome::Doubt(Doubt::Definition),
         _ => Outcome::Doubt(Doubt::Script),
     }
 }

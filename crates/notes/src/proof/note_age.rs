@@ -1,5 +1,5 @@
-//! When a note first had a term. `git blame` would name the latest rewording of its line, which
-//! may be long after the term went stale.
+//! Finds when a term was first written in its document. `git blame` would name the latest rewording
+//! of its line, which may be long after the term went stale.
 
 use foldhash::HashMap;
 use holo_git::{Age, Version};
@@ -16,14 +16,14 @@ const MAX_NAMES: usize = 4;
 
 /// When a term was written. Both are `None` for a document that git does not track.
 #[derive(Debug, Clone, Copy)]
-pub(super) struct Written {
+pub(super) struct NoteAge {
     /// When the document first had the term.
     pub(super) first: Option<Age>,
     /// When it first had the very line.
     pub(super) line: Option<Age>,
 }
 
-impl Written {
+impl NoteAge {
     /// Whether the note already had the term when a change of that age was made.
     pub(super) fn precedes(self, change: Age) -> bool {
         self.first.is_none_or(|first| change < first || change == Age::UNCOMMITTED)
@@ -41,19 +41,20 @@ impl<'a> Documents<'a> {
         Self { past, versions: HashMap::default() }
     }
 
-    pub(super) fn written(&mut self, question: &Question<'_>) -> Written {
+    pub(super) fn written(&mut self, question: &Question<'_>) -> NoteAge {
         let past = self.past;
-        let Some(document) = question.document.filter(|it| !past.history.of(it).is_empty()) else {
-            return Written { first: None, line: None };
+        let Some(document) = question.document.filter(|path| !past.history.of(path).is_empty())
+        else {
+            return NoteAge { first: None, line: None };
         };
         let versions =
             self.versions.entry(document.to_owned()).or_insert_with(|| read(past, document));
         let term = &question.resolved.term;
-        // A number or a common word is this term only in the company that it keeps now.
+        // A number or a common word counts as this term only beside the word that precedes it now.
         let is_telling = matches!(term.readings[..], [Reading::Path(_) | Reading::Name { .. }, ..]);
         let neighbour = question.line.split(term.text.as_str()).next().filter(|_| !is_telling);
-        let neighbour =
-            neighbour.and_then(|it| it.rsplit(|c| !is_word_char(c)).find(|word| !word.is_empty()));
+        let neighbour = neighbour
+            .and_then(|before| before.rsplit(|c| !is_word_char(c)).find(|word| !word.is_empty()));
         let has_term = |text: &str| {
             text.match_indices(term.text.as_str()).any(|(at, _)| {
                 let (before, after) = (&text[..at], &text[at + term.text.len()..]);
@@ -67,7 +68,7 @@ impl<'a> Documents<'a> {
             versions.iter().find(|(_, text)| has(text)).map_or(Age::UNCOMMITTED, |&(age, _)| age)
         };
         let line = earliest(&|text| text.contains(question.line.trim()));
-        Written { first: Some(earliest(&has_term).max(line)), line: Some(line) }
+        NoteAge { first: Some(earliest(&has_term).max(line)), line: Some(line) }
     }
 }
 
@@ -78,7 +79,7 @@ fn read(past: Past<'_>, document: &str) -> Vec<(Age, String)> {
     let mut name = Some((document, Age::UNCOMMITTED));
     for _ in 0..MAX_NAMES {
         let Some((path, since)) = name else { break };
-        let changes = past.history.of(path).iter().filter(|it| it.age > since);
+        let changes = past.history.of(path).iter().filter(|change| change.age > since);
         let read = changes.take(MAX_VERSIONS - versions.len()).filter_map(|change| {
             let Version::Blob(blob) = change.after else { return None };
             Some((change.age, past.text(blob)?))

@@ -1,10 +1,10 @@
-//! Whether the project had a path, and where it went.
+//! Decides whether a missing path once existed in the project, and where it went.
 
 use holo_evidence::Purpose;
 use holo_git::Age;
 
-use super::deleted_paths::Former;
-use super::note_age::Written;
+use super::deleted_paths::DeletedPaths;
+use super::note_age::NoteAge;
 use super::past::Past;
 use super::question::{Fate, Outcome, Proof, Question};
 use crate::paths::{ancestors, ends_with, file_name, is_within, join, parent};
@@ -46,14 +46,14 @@ const COMMON_STEMS: &[&str] = &[
 pub(super) fn prove(
     past: Past<'_>,
     questions: &[Question<'_>],
-    written: &[Written],
+    written: &[NoteAge],
 ) -> Vec<Option<Outcome>> {
-    let former = Former::new(past);
+    let deleted = DeletedPaths::new(past);
     let cases = questions.iter().zip(written).map(|(Question { resolved, .. }, &written)| {
         let missing = resolved.leads.iter().find_map(Lead::path)?;
-        let case = Case { former: &former, term: &resolved.term, missing, written };
+        let case = PathCase { deleted: &deleted, term: &resolved.term, missing, written };
         // Build output and local settings come and go, even if they were committed once.
-        let proof = case.departed().or_else(|| case.misplaced());
+        let proof = case.deleted().or_else(|| case.misplaced());
         let unless_ignored = match &proof {
             Some(Proof { fate: Fate::Misplaced { .. }, .. }) => None,
             Some(proof) => Some(proof.mention.path.to_string()),
@@ -91,16 +91,16 @@ pub(super) fn is_doubtful(
         && (starts_here || is_placed(term) || is_known_kind)
 }
 
-struct Case<'a> {
-    former: &'a Former<'a>,
+struct PathCase<'a> {
+    deleted: &'a DeletedPaths<'a>,
     term: &'a Term,
     missing: &'a MissingPath,
-    written: Written,
+    written: NoteAge,
 }
 
-impl<'a> Case<'a> {
-    fn departed(&self) -> Option<Proof> {
-        let Past { history, project, .. } = self.former.past;
+impl<'a> PathCase<'a> {
+    fn deleted(&self) -> Option<Proof> {
+        let Past { history, project, .. } = self.deleted.past;
         let path = self.at_its_place().or_else(|| self.elsewhere())?;
         // A note must not be mended to point at a backup.
         let is_in_use = |new: &String| Purpose::is_set_aside(path) || !Purpose::is_set_aside(new);
@@ -108,7 +108,7 @@ impl<'a> Case<'a> {
             Some(to) => Fate::Renamed { spelled: self.spell(path, &to), to },
             None => Fate::Removed,
         };
-        Some(self.former.past.proof(mention(path)?, fate, history.deletion(path)))
+        Some(self.deleted.past.proof(mention(path)?, fate, history.deletion(path)))
     }
 
     /// The former path that the term leads to from one of the note's folders.
@@ -123,11 +123,12 @@ impl<'a> Case<'a> {
             || !is_common(relative)
                 && (self.term.form == Form::Marked || Role::of(relative) == Role::Source);
         let spelled = places.iter().flat_map(|place| spellings(&place.path));
-        let mut former =
-            spelled.filter_map(|it| self.former.named(file_name(&it)).find(|path| *path == it));
+        let mut deleted = spelled.filter_map(|spelling| {
+            self.deleted.named(file_name(&spelling)).find(|path| *path == spelling)
+        });
         // A tree whose top was taken for the repository may be of some other project.
         let is_whole = |path| !is_drawn(self.term) || ends_with(path, relative);
-        former.find(|path| self.was_meant(path, is_distinctive && is_whole(path)))
+        deleted.find(|path| self.was_meant(path, is_distinctive && is_whole(path)))
     }
 
     /// The former path that the term is the end of, or that it matches as a glob.
@@ -142,15 +143,15 @@ impl<'a> Case<'a> {
         }
         let matching: Vec<_> = match pattern(relative) {
             Some(_) if !has_folder_in_it(relative) => return None,
-            Some(glob) => self.former.all().filter(|path| glob.is_match(path)).collect(),
+            Some(glob) => self.deleted.all().filter(|path| glob.is_match(path)).collect(),
             None => self
-                .former
+                .deleted
                 .named(file_name(relative))
                 .filter(|path| ends_with(path, relative))
                 .collect(),
         };
         let own = matching.into_iter().filter(|path| Purpose::of(path) != Purpose::Unused);
-        let latest = own.min_by_key(|path| (self.former.departure(path), *path))?;
+        let latest = own.min_by_key(|path| (self.deleted.deleted_at(path), *path))?;
         let is_distinctive = has_extension(relative) && (!is_bare || is_source_name(relative));
         self.was_meant(latest, is_distinctive).then_some(latest)
     }
@@ -162,7 +163,7 @@ impl<'a> Case<'a> {
         let is_contemporary = |gone: Age| {
             self.written.precedes(gone) && (is_asserted || self.written.first.is_some())
         };
-        self.former.departure(path).is_some_and(is_contemporary)
+        self.deleted.deleted_at(path).is_some_and(is_contemporary)
             || is_distinctive
                 && is_asserted
                 && self.missing.may_be_suffix
@@ -172,7 +173,7 @@ impl<'a> Case<'a> {
     /// The one file of that name under the same top folder, if the note's path never existed.
     fn misplaced(&self) -> Option<Proof> {
         let (past, MissingPath { relative, places, namesakes, may_be_suffix }) =
-            (self.former.past, self.missing);
+            (self.deleted.past, self.missing);
         let is_eligible = self.term.stance == Stance::Asserted
             && *may_be_suffix
             && namesakes.is_empty()
@@ -181,24 +182,25 @@ impl<'a> Case<'a> {
             && pattern(relative).is_none();
         let (top, _) = relative.split_once('/').filter(|_| is_eligible)?;
         let name = file_name(relative);
-        places.iter().filter(|it| ends_with(&it.path, relative)).find_map(
+        places.iter().filter(|place| ends_with(&place.path, relative)).find_map(
             |Place { from, path: place }| {
                 let top = join(from, top)?;
                 let below = |path: &&str| is_within(path, &top);
                 let now: Vec<_> = past.project.ending_with(name).filter(below).collect();
                 let at = if now.is_empty() {
-                    self.former.named(name).filter(below).collect()
+                    self.deleted.named(name).filter(below).collect()
                 } else {
                     now
                 };
                 let [at] = at[..] else { return None };
                 // The note has left out some folders, or has mistaken one for the one beside it.
                 let mut folders = at.split('/');
-                let is_shortened = place.split('/').all(|part| folders.any(|it| it == part));
+                let is_shortened =
+                    place.split('/').all(|part| folders.any(|folder| folder == part));
                 let is_beside = parent(parent(place)) == parent(parent(at))
                     && past.project.has(parent(place))
                     && past.project.has(at);
-                if !(is_shortened || is_beside) || self.former.departure(place).is_some() {
+                if !(is_shortened || is_beside) || self.deleted.deleted_at(place).is_some() {
                     return None;
                 }
                 let spelled = self.spell(place, at).filter(|_| past.project.has(at));
@@ -219,23 +221,24 @@ impl<'a> Case<'a> {
         };
         let left_out = old.strip_suffix(own)?;
         let (prefix, suffix) = text.split_once(own)?;
-        let spelled = match (new.strip_prefix(left_out), self.term.as_path().map(|it| &it.start)) {
-            (Some(rest), Some(Start::Drawn(_)))
-                if rest.matches('/').count() > own.matches('/').count() =>
-            {
-                return None;
-            }
-            (Some(rest), _) => [prefix, rest, suffix].concat(),
-            (None, Some(Start::Anywhere)) if prefix.is_empty() => [new, suffix].concat(),
-            (None, Some(Start::Link)) => {
-                let folder = &self.missing.places.first()?.from;
-                let shared = ancestors(folder).position(|above| is_within(new, above))?;
-                let rest =
-                    new.strip_prefix(ancestors(folder).nth(shared)?)?.trim_start_matches('/');
-                [&"../".repeat(shared), rest, suffix].concat()
-            }
-            (None, _) => return None,
-        };
+        let spelled =
+            match (new.strip_prefix(left_out), self.term.as_path().map(|path| &path.start)) {
+                (Some(rest), Some(Start::Drawn(_)))
+                    if rest.matches('/').count() > own.matches('/').count() =>
+                {
+                    return None;
+                }
+                (Some(rest), _) => [prefix, rest, suffix].concat(),
+                (None, Some(Start::Anywhere)) if prefix.is_empty() => [new, suffix].concat(),
+                (None, Some(Start::Link)) => {
+                    let folder = &self.missing.places.first()?.from;
+                    let shared = ancestors(folder).position(|above| is_within(new, above))?;
+                    let rest =
+                        new.strip_prefix(ancestors(folder).nth(shared)?)?.trim_start_matches('/');
+                    [&"../".repeat(shared), rest, suffix].concat()
+                }
+                (None, _) => return None,
+            };
         (!spelled.contains(' ')).then_some(spelled)
     }
 }

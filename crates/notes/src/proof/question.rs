@@ -5,7 +5,7 @@ use holo_receipts::Mention;
 
 use crate::resolve::{Changed, Resolved};
 
-/// A term with leads, and where it stands.
+/// A term that was not found in the project, and where it is written.
 #[derive(Clone, Copy)]
 pub(crate) struct Question<'a> {
     pub(super) resolved: &'a Resolved,

@@ -10,23 +10,23 @@ use rayon::prelude::*;
 
 use super::past::Past;
 use super::versions;
-use super::versions::{Earlier, Search};
+use super::versions::{OldVersion, Search};
 use crate::project::{MAX_READ, Role, usage};
 
 /// One `git cat-file` is started for this many versions.
 const BATCH: usize = 200;
 
-/// A version of a file that had what was sought.
+/// A version of a file that had the declaration.
 #[derive(Clone)]
-pub(crate) struct Sighting<'a> {
+pub(crate) struct PastDeclaration<'a> {
     pub(crate) path: &'a str,
     /// The change that replaced this version.
     pub(crate) until: Change,
     pub(crate) declaration: Declaration,
 }
 
-/// The latest sighting for each search.
-pub(crate) fn run<'a>(past: Past<'a>, searches: &[Search<'_>]) -> Vec<Option<Sighting<'a>>> {
+/// The latest past declaration for each search.
+pub(crate) fn run<'a>(past: Past<'a>, searches: &[Search<'_>]) -> Vec<Option<PastDeclaration<'a>>> {
     let mut by_word = HashMap::<_, Vec<_>>::default();
     for (at, search) in searches.iter().enumerate() {
         for word in &search.sought.words {
@@ -42,10 +42,12 @@ pub(crate) fn run<'a>(past: Past<'a>, searches: &[Search<'_>]) -> Vec<Option<Sig
     });
 
     let mut latest = vec![None; searches.len()];
-    for (at, sighting) in found.collect::<Vec<_>>() {
-        let rank = |it: &Sighting<'a>| (Purpose::of(it.path), it.until.age, it.path);
-        if latest[at].as_ref().is_none_or(|best| rank(&sighting) < rank(best)) {
-            latest[at] = Some(sighting);
+    for (at, past_declaration) in found.collect::<Vec<_>>() {
+        let rank = |past_declaration: &PastDeclaration<'a>| {
+            (Purpose::of(past_declaration.path), past_declaration.until.age, past_declaration.path)
+        };
+        if latest[at].as_ref().is_none_or(|best| rank(&past_declaration) < rank(best)) {
+            latest[at] = Some(past_declaration);
         }
     }
     latest
@@ -58,17 +60,17 @@ struct Scan<'s> {
 }
 
 impl Scan<'_> {
-    /// The sightings in the versions of one file, each with the place of its search.
+    /// The matches in the versions of one file, each with the place of its search.
     ///
     /// A declaration that is gone took its line with it. So only the lines that the file no longer
     /// has are looked at, each once, and a version is parsed only if one of them is promising.
-    fn file<'a>(&self, versions: &[Earlier<'a>]) -> Vec<(usize, Sighting<'a>)> {
+    fn file<'a>(&self, versions: &[OldVersion<'a>]) -> Vec<(usize, PastDeclaration<'a>)> {
         let path = versions[0].path;
         let (role, purpose) = (Role::of(path), Purpose::of(path));
         let today = self.past.project.read(path).unwrap_or_default();
         let mut seen: HashSet<String> = today.lines().map(|line| line.trim().to_owned()).collect();
-        let (mut found, mut sighted) = (Vec::new(), HashSet::default());
-        for &Earlier { blob, until, .. } in versions {
+        let (mut found, mut matched) = (Vec::new(), HashSet::default());
+        for &OldVersion { blob, until, .. } in versions {
             let text = self.past.text(blob).unwrap_or_default();
             let is_new =
                 |line: &&str| !seen.contains(line.trim()) && seen.insert(line.trim().to_owned());
@@ -80,16 +82,20 @@ impl Scan<'_> {
             for at in self.with_words_in(&lost) {
                 let Search { sought, written, .. } = &self.searches[at];
                 let is_due = (!sought.must_be_contemporary || written.precedes(until.age))
-                    && !sighted.contains(&at)
-                    && sought.among.includes(path, role, purpose)
+                    && !matched.contains(&at)
+                    && sought.area.includes(path, role, purpose)
                     && sought.could_be_in(path, &text, &lost);
                 if is_due {
                     let all: &[_] =
-                        if sought.among.is_definition() { &definitions } else { &declarations };
-                    let declaration = all.iter().find(|it| (sought.is_it)(path, it)).cloned();
-                    sighted.extend(declaration.is_some().then_some(at));
+                        if sought.area.is_definition() { &definitions } else { &declarations };
+                    let declaration = all
+                        .iter()
+                        .find(|declaration| (sought.is_match)(path, declaration))
+                        .cloned();
+                    matched.extend(declaration.is_some().then_some(at));
                     found.extend(
-                        declaration.map(|declaration| (at, Sighting { path, until, declaration })),
+                        declaration
+                            .map(|declaration| (at, PastDeclaration { path, until, declaration })),
                     );
                 }
             }

@@ -1,4 +1,4 @@
-//! What a sparse checkout cannot prove.
+//! Withdraws a proof if the thing may still be in a file that a sparse checkout leaves out.
 
 use holo_evidence::Purpose;
 
@@ -7,7 +7,7 @@ use crate::project::{Project, Role, own_key};
 
 /// Whether the thing may still be in a file that this checkout leaves out. Git lists the paths of
 /// those files, so only what they declare is in doubt.
-pub(super) fn undermines(project: &Project<'_>, proof: &Proof) -> bool {
+pub(super) fn may_be_left_out(project: &Project<'_>, proof: &Proof) -> bool {
     let (Some(declared), Some(git)) = (&proof.mention.declared, project.workspace.git()) else {
         return false;
     };

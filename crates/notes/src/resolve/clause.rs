@@ -1,4 +1,4 @@
-//! The part of a sentence that one value belongs to.
+//! Finds the part of a sentence that one value belongs to.
 
 use std::ops::Range;
 
@@ -75,9 +75,11 @@ impl<'a> Clause<'a> {
     pub(super) fn of(scope: Scope<'a>, value: &'a Term) -> Self {
         let (text, Range { start, end }) = (scope.note.text, value.span.clone());
         let mut span = 0..text.len();
-        for other in scope.sentence.around(value, REACH).filter(|it| is_number(&it.text)) {
+        for other in scope.sentence.around(value, REACH).filter(|term| is_number(&term.text)) {
             let separator = |between: Range<usize>| {
-                let found = SEPARATORS.iter().filter_map(|it| text.get(between.clone())?.rfind(it));
+                let found = SEPARATORS
+                    .iter()
+                    .filter_map(|separator| text.get(between.clone())?.rfind(separator));
                 found.max().map(|at| between.start + at)
             };
             span.start = span.start.max(separator(other.span.end..start).unwrap_or(0));
@@ -85,7 +87,7 @@ impl<'a> Clause<'a> {
         }
         let within = |reach, span: &Range<usize>| -> Vec<String> {
             let words = scope.sentence.words_around(value, reach);
-            let own = words.filter(|it| span.contains(&it.start) && it.start != start);
+            let own = words.filter(|word| span.contains(&word.start) && word.start != start);
             // `localhost:8080` gives a port without saying so.
             let is_port = text[..start].ends_with(':').then(|| "port".to_owned());
             own.flat_map(|word| stems(&text[word.clone()])).chain(is_port).collect()
@@ -98,9 +100,10 @@ impl<'a> Clause<'a> {
     pub(super) fn others(&self, reading: &Reading) -> Vec<&'a Term> {
         let at = self.value.span.start;
         let terms = self.scope.sentence.around(self.value, 2 * NEAR);
-        let own = terms.filter(|it| self.span.contains(&it.span.start) && it.span.start != at);
-        let mut others: Vec<_> = own.filter(|it| it.readings.contains(reading)).collect();
-        others.sort_by_key(|it| (it.span.start > at, it.span.start.abs_diff(at)));
+        let own =
+            terms.filter(|term| self.span.contains(&term.span.start) && term.span.start != at);
+        let mut others: Vec<_> = own.filter(|term| term.readings.contains(reading)).collect();
+        others.sort_by_key(|term| (term.span.start > at, term.span.start.abs_diff(at)));
         others
     }
 
@@ -108,14 +111,14 @@ impl<'a> Clause<'a> {
     /// "Jenkins runs on port 8080" and "Standup is at 10 by the pool" are about something else.
     pub(super) fn is_about(&self, known: &[String]) -> bool {
         let is_telling = |word: &&String| !FILLER.contains(&word.as_str());
-        let mut telling = self.before.iter().filter(is_telling);
-        let Some(subject) = telling.next() else { return true };
+        let mut distinctive = self.before.iter().filter(is_telling);
+        let Some(subject) = distinctive.next() else { return true };
         // "The connection pool", and "Formatting: line length".
         let is_qualifier = self.before[0] == "the" && !self.has_proper(subject) || self.has_label();
         known.contains(subject)
             || SUBJECTS.contains(&subject.as_str())
             || is_qualifier
-                && telling
+                && distinctive
                     .next()
                     .is_none_or(|next| known.contains(next) || SUBJECTS.contains(&next.as_str()))
             || self.scope.project.ending_with(subject).next().is_some()

@@ -1,9 +1,9 @@
-//! The project's own programs, and their subcommands.
+//! Looks up the project's own programs and their subcommands.
 
 use foldhash::HashSet;
 use holo_syntax::{Declaration, Kind};
 
-use super::lookup::{Aim, Among, Lookup, Sought};
+use super::lookup::{Lookup, LookupMode, SearchArea, SoughtDeclaration};
 use super::scope::Scope;
 use crate::paths::file_name;
 use crate::project::usage;
@@ -17,13 +17,17 @@ impl Scope<'_> {
         }
         let name = term.text.clone();
         // A program that has left its manifest may have been rewritten in another language.
-        if self.aim == Aim::Bind || self.project.ending_with(&name).next().is_some() {
+        if self.mode == LookupMode::Bind || self.project.ending_with(&name).next().is_some() {
             return Lookup::NOTHING;
         }
-        Lookup::seek(Sought::new(&term.text, Among::Manifests, move |path, declaration| {
-            let is_entry_point = ["pyproject.toml", "setup.cfg"].contains(&file_name(path));
-            is_entry_point && declaration.kind == Kind::Program && declaration.name == name
-        }))
+        Lookup::seek(SoughtDeclaration::new(
+            &term.text,
+            SearchArea::Manifests,
+            move |path, declaration| {
+                let is_entry_point = ["pyproject.toml", "setup.cfg"].contains(&file_name(path));
+                is_entry_point && declaration.kind == Kind::Program && declaration.name == name
+            },
+        ))
     }
 
     pub(super) fn subcommand(self, term: &Term, after: &[String]) -> Lookup {
@@ -34,14 +38,19 @@ impl Scope<'_> {
         let names: HashSet<_> = all.iter().map(|site| site.declaration.name.clone()).collect();
         let has_group = after[1..].iter().all(|word| names.contains(word));
         let (name, before) = (term.text.clone(), after.to_vec());
-        let is_it = move |it: &Declaration| {
-            it.kind == Kind::Subcommand && it.name == name && is_attached(it, &before, &names)
+        let is_match = move |declaration: &Declaration| {
+            declaration.kind == Kind::Subcommand
+                && declaration.name == name
+                && is_attached(declaration, &before, &names)
         };
-        match all.iter().filter(|site| is_it(site.declaration)).collect::<Vec<_>>()[..] {
+        match all.iter().filter(|site| is_match(site.declaration)).collect::<Vec<_>>()[..] {
             [only] => Lookup::Present(only.mention(&term.text, None)),
             [] if has_group && !all.is_empty() && !self.may_be_declared_otherwise(&term.text) => {
-                let mut sought =
-                    Sought::new(&term.text, Among::Subcommands, move |_, it| is_it(it));
+                let mut sought = SoughtDeclaration::new(
+                    &term.text,
+                    SearchArea::Subcommands,
+                    move |_, declaration| is_match(declaration),
+                );
                 // `sync-all` may be the function `sync_all`, or the variant `SyncAll`.
                 sought.words.extend(["_", ""].map(|joint| term.text.replace('-', joint)));
                 Lookup::seek(sought)
@@ -59,10 +68,12 @@ impl Scope<'_> {
         let variants = ["(", " {"].map(|after| format!("    {variant}{after}"));
         let spellings: Vec<_> = quoted.chain(variants).collect();
         let is_understood =
-            |file| self.project.declarations(file).any(|it| it.declaration.name == name);
+            |file| self.project.declarations(file).any(|site| site.declaration.name == name);
         let mut unread = self.project.command_files().filter(|file| !is_understood(file));
         unread.any(|file| {
-            self.project.text(file).is_some_and(|text| spellings.iter().any(|it| text.contains(it)))
+            self.project
+                .text(file)
+                .is_some_and(|text| spellings.iter().any(|spelling| text.contains(spelling)))
         })
     }
 }

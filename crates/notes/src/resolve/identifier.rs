@@ -1,4 +1,4 @@
-//! An identifier as a note spells it, and which definitions it could mean.
+//! Parses an identifier as a note spells it, and tells which definitions it could mean.
 
 use holo_syntax::{Declaration, Kind};
 
@@ -18,7 +18,8 @@ impl Identifier {
     pub(super) fn parse(text: &str, is_called: bool) -> Option<Self> {
         let mut parts = name_parts(text)?.into_iter().rev().map(str::to_owned);
         let own = parts.next()?;
-        let owner = parts.next().filter(|it| !["self", "Self", "this"].contains(&it.as_str()));
+        let owner =
+            parts.next().filter(|owner| !["self", "Self", "this"].contains(&owner.as_str()));
         Some(Self { own, owner, is_called })
     }
 
@@ -30,7 +31,7 @@ impl Identifier {
     /// Whether this name could mean the definition, which stands in the file at `path`.
     pub(super) fn means(&self, path: &str, definition: &Declaration) -> bool {
         let fits_use = !(self.is_called && definition.kind == Kind::Member);
-        // The type of a variable is not known, so a telling name has to do.
+        // The type of a variable is not known, so a distinctive name has to do.
         let fits_owner = self
             .owner
             .as_ref()

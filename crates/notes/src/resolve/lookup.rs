@@ -11,7 +11,7 @@ use crate::terms::spelling::is_word_char;
 
 /// Why terms are being looked up.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
-pub(crate) enum Aim {
+pub(crate) enum LookupMode {
     /// To cite those that are there, which takes the very definition.
     Bind,
     /// To cite those that are gone as well.
@@ -20,7 +20,7 @@ pub(crate) enum Aim {
     Check,
 }
 
-/// A term, and what came of looking it up.
+/// A term, and the result of looking it up.
 pub(crate) struct Resolved {
     pub(crate) term: Term,
     /// What it names, if that exists and is one thing.
@@ -29,7 +29,7 @@ pub(crate) struct Resolved {
     pub(crate) leads: Vec<Lead>,
 }
 
-/// What came of one reading of a term.
+/// The result of looking up one reading of a term.
 pub(crate) enum Lookup {
     /// It exists. There is nothing to cite if it is ambiguous, or is not the project's own.
     Present(Option<Mention>),
@@ -38,31 +38,31 @@ pub(crate) enum Lookup {
 
 pub(crate) enum Lead {
     Path(MissingPath),
-    Declaration(Box<Sought>),
+    Declaration(Box<SoughtDeclaration>),
 }
 
 /// A declaration to look for in older versions of the files.
-pub(crate) struct Sought {
+pub(crate) struct SoughtDeclaration {
     /// A file that declares it has one of these words, in lower case. Every file has the empty one.
     pub(crate) words: Vec<String>,
-    pub(crate) among: Among,
-    pub(crate) is_it: Box<Test>,
+    pub(crate) area: SearchArea,
+    pub(crate) is_match: Box<Test>,
     /// Whether the name is common, so that it must have been declared while the note had it.
     pub(crate) must_be_contemporary: bool,
     /// What it is now, if only its value differs.
     pub(crate) changed: Option<Changed>,
     /// A test's or an example's definition of the name. It is meant unless the product had one.
-    pub(crate) stand_in: Option<Mention>,
-    /// What to make of it if the history does not have it either.
-    pub(crate) unproved: Unproved,
+    pub(crate) fallback: Option<Mention>,
+    /// The outcome if the history does not have it either.
+    pub(crate) unproved: IfUnproved,
 }
 
 /// Whether a declaration, in the file at a path, is the one.
 type Test = dyn Fn(&str, &Declaration) -> bool + Send + Sync;
 
-/// Where a declaration is sought.
+/// The files in which to look for a declaration.
 #[derive(Debug, Clone, PartialEq, Eq)]
-pub(crate) enum Among {
+pub(crate) enum SearchArea {
     /// The definitions of this name, in this type or module if one is given.
     Definitions {
         name: String,
@@ -91,7 +91,7 @@ pub(crate) struct Changed {
 }
 
 #[derive(Debug, Clone, PartialEq, Eq)]
-pub(crate) enum Unproved {
+pub(crate) enum IfUnproved {
     /// It is probably not the project's.
     Nothing,
     Doubt,
@@ -119,7 +119,7 @@ pub(crate) struct Place {
     pub(crate) path: String,
 }
 
-impl Among {
+impl SearchArea {
     pub(crate) fn includes(&self, path: &str, role: Role, purpose: Purpose) -> bool {
         let is_own = purpose == Purpose::Product;
         match self {
@@ -146,7 +146,7 @@ impl Resolved {
 }
 
 impl Lead {
-    pub(crate) fn sought(&self) -> Option<&Sought> {
+    pub(crate) fn sought(&self) -> Option<&SoughtDeclaration> {
         match self {
             Self::Declaration(sought) => Some(sought),
             Self::Path(_) => None,
@@ -162,50 +162,54 @@ impl Lead {
 }
 
 impl Lookup {
-    /// This reading comes to nothing.
+    /// Nothing was found, and there is nothing to search the history for.
     pub(super) const NOTHING: Self = Self::Missing(Vec::new());
 
-    pub(super) fn seek(sought: Sought) -> Self {
+    pub(super) fn seek(sought: SoughtDeclaration) -> Self {
         Self::Missing(vec![Lead::Declaration(sought.into())])
     }
 }
 
-impl Sought {
+impl SoughtDeclaration {
     /// A search for something that the project declared while the note named it.
     pub(crate) fn new(
         name: &str,
-        among: Among,
-        is_it: impl Fn(&str, &Declaration) -> bool + Send + Sync + 'static,
+        area: SearchArea,
+        is_match: impl Fn(&str, &Declaration) -> bool + Send + Sync + 'static,
     ) -> Self {
         let longest = name.split(|c| !is_word_char(c)).max_by_key(|word| word.len());
         Self {
             words: vec![longest.unwrap_or_default().to_ascii_lowercase()],
-            among,
-            is_it: Box::new(is_it),
+            area,
+            is_match: Box::new(is_match),
             must_be_contemporary: true,
             changed: None,
-            stand_in: None,
-            unproved: Unproved::Nothing,
+            fallback: None,
+            unproved: IfUnproved::Nothing,
         }
     }
 
     /// The same, as a search for the time when it had the value that the note states.
     pub(super) fn before(self, changed: Changed) -> Self {
         let is_outright = changed.is_stated_outright;
-        let unproved = if is_outright { Unproved::Doubt } else { Unproved::Nothing };
+        let unproved = if is_outright { IfUnproved::Doubt } else { IfUnproved::Nothing };
         Self { must_be_contemporary: !is_outright, unproved, changed: Some(changed), ..self }
     }
 
     /// Whether the file `text` could declare it in one of `lines`.
     pub(crate) fn could_be_in(&self, path: &str, text: &str, lines: &str) -> bool {
-        match &self.among {
-            Among::Definitions { name, owner: None, .. } => usage::could_define(lines, name),
-            Among::Definitions { name, owner: Some(owner), .. } => {
+        match &self.area {
+            SearchArea::Definitions { name, owner: None, .. } => usage::could_define(lines, name),
+            SearchArea::Definitions { name, owner: Some(owner), .. } => {
                 (usage::could_define(lines, name) || usage::opens_type(lines, owner))
                     && usage::could_own(path, text, owner)
                     && usage::could_define(text, name)
             }
-            Among::Subcommands if !usage::COMMAND_WORDS.iter().any(|it| text.contains(it)) => false,
+            SearchArea::Subcommands
+                if !usage::COMMAND_WORDS.iter().any(|word| text.contains(word)) =>
+            {
+                false
+            }
             _ => {
                 let lower_case = lines.to_ascii_lowercase();
                 self.words.iter().any(|word| lower_case.contains(word))
@@ -225,7 +229,7 @@ impl MissingPath {
     }
 
     /// The one path that it is the end of.
-    pub(super) fn stand_in(&self) -> Option<Mention> {
+    pub(super) fn fallback(&self) -> Option<Mention> {
         let mut own = self.namesakes.iter().filter(|path| Purpose::of(path) != Purpose::Unused);
         own.next().filter(|_| own.next().is_none()).and_then(|only| mention(only))
     }

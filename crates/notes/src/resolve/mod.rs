@@ -20,7 +20,8 @@ use std::sync::OnceLock;
 use holo_evidence::Workspace;
 use lookup::Lookup;
 pub(crate) use lookup::{
-    Aim, Among, Changed, Lead, MissingPath, Place, Resolved, Sought, Unproved, mention,
+    Changed, IfUnproved, Lead, LookupMode, MissingPath, Place, Resolved, SearchArea,
+    SoughtDeclaration, mention,
 };
 use scope::Scope;
 pub use scope::Text;
@@ -49,11 +50,11 @@ impl<'w> Resolver<'w> {
     }
 
     /// Each term that the note does not deny, in order.
-    pub(crate) fn resolve(&self, note: Text<'_>, aim: Aim) -> Vec<Resolved> {
+    pub(crate) fn resolve(&self, note: Text<'_>, mode: LookupMode) -> Vec<Resolved> {
         let mut resolved = Vec::new();
         for sentence in &terms::sentences(note.text, note.headings) {
             let folders = &OnceCell::new();
-            let scope = Scope { project: self.project(), note, sentence, folders, aim };
+            let scope = Scope { project: self.project(), note, sentence, folders, mode };
             let terms = sentence.terms.iter().filter(|term| term.stance != Stance::Denied);
             resolved.extend(terms.map(|term| scope.resolve(term)));
         }
@@ -67,7 +68,7 @@ impl<'a> Scope<'a> {
         for reading in &term.readings {
             match self.look_up(term, reading) {
                 // Another reading may yet give something to cite.
-                Lookup::Present(None) if self.aim != Aim::Check => is_present = true,
+                Lookup::Present(None) if self.mode != LookupMode::Check => is_present = true,
                 Lookup::Present(found) => {
                     return Resolved { term: term.clone(), found, leads: Vec::new() };
                 }
@@ -78,8 +79,8 @@ impl<'a> Scope<'a> {
             leads.clear();
         }
         let found = leads.iter().find_map(|lead| match lead {
-            Lead::Path(path) => path.stand_in(),
-            Lead::Declaration(sought) => sought.stand_in.clone(),
+            Lead::Path(path) => path.fallback(),
+            Lead::Declaration(sought) => sought.fallback.clone(),
         });
         Resolved { term: term.clone(), found, leads }
     }

@@ -1,10 +1,10 @@
-//! Identifiers: definitions, environment variables and the keys of settings.
+//! Looks up identifiers: definitions, environment variables and the keys of settings.
 
 use holo_evidence::Purpose;
 use holo_syntax::{Declaration, Kind};
 
 use super::identifier::Identifier;
-use super::lookup::{Aim, Among, Lead, Lookup, Sought, Unproved};
+use super::lookup::{IfUnproved, Lead, Lookup, LookupMode, SearchArea, SoughtDeclaration};
 use super::scope::{OPENING_TERMS, Scope};
 use crate::paths::{ends_with, file_name, join};
 use crate::project::{File, Role, Site, usage};
@@ -19,7 +19,7 @@ impl<'a> Scope<'a> {
     pub(super) fn name(self, term: &Term, is_called: bool) -> Lookup {
         let name = Identifier::parse(&term.text, is_called);
         let is_in_use = || name.as_ref().is_some_and(|name| self.is_in_use(name));
-        if self.aim == Aim::Check && is_in_use() {
+        if self.mode == LookupMode::Check && is_in_use() {
             return Lookup::Present(None);
         }
         let Some(sites) = self.sites(term, name.as_ref(), is_called) else {
@@ -33,21 +33,23 @@ impl<'a> Scope<'a> {
             let is_certain = is_one_thing(&sites) && is_meant(term, is_called, first.declaration);
             first.mention(&cited, None).filter(|_| is_certain)
         });
-        let could_be_gone = || match self.aim {
-            Aim::Bind => false,
-            Aim::BindOlder => !is_in_use(),
-            Aim::Check => true,
+        let could_be_gone = || match self.mode {
+            LookupMode::Bind => false,
+            LookupMode::BindOlder => !is_in_use(),
+            LookupMode::Check => true,
         };
         let is_own = sites.first().is_some_and(|site| site.file.purpose == Purpose::Product);
         match &name {
             Some(name) if !is_own && could_be_gone() => {
                 let mut leads = self.leads(term, name);
                 match leads.first_mut() {
-                    Some(first) => first.stand_in = found,
+                    Some(first) => first.fallback = found,
                     None if found.is_some() => return Lookup::Present(found),
                     None => {}
                 }
-                Lookup::Missing(leads.into_iter().map(|it| Lead::Declaration(it.into())).collect())
+                Lookup::Missing(
+                    leads.into_iter().map(|sought| Lead::Declaration(sought.into())).collect(),
+                )
             }
             _ if sites.is_empty() => Lookup::NOTHING,
             _ => Lookup::Present(found),
@@ -57,25 +59,26 @@ impl<'a> Scope<'a> {
     /// The name in `file::name` or `file#key`. Binding cites the whole of that, so this only checks.
     pub(super) fn selected(self, term: &Term, file: &str) -> Lookup {
         let mut places = self.folders().iter().filter_map(|folder| join(folder, file));
-        let path = places.find(|it| self.project.is_file(it));
+        let path = places.find(|place| self.project.is_file(place));
         let path = path.or_else(|| self.project.only_ending_with(file).map(str::to_owned));
         let Some(file) = path.and_then(|path| self.project.file(&path)) else {
             return Lookup::NOTHING;
         };
         let (name, is_definition) = (term.text.replace("::", "."), file.role == Role::Source);
         let own = name.rsplit('.').next().unwrap_or_default().to_owned();
-        let is_it = move |it: &Declaration| {
-            it.answers_to(&name) || it.name.starts_with(&format!("{name}."))
+        let is_match = move |declaration: &Declaration| {
+            declaration.answers_to(&name) || declaration.name.starts_with(&format!("{name}."))
         };
         let mut all = self.project.definitions(file).chain(self.project.declarations(file));
         if file.role == Role::None
-            || all.any(|site| is_it(site.declaration))
+            || all.any(|site| is_match(site.declaration))
             || file.is_unreadable()
         {
             return Lookup::Present(None);
         }
-        let among = Among::File { path: file.path.to_string(), is_definition };
-        let mut sought = Sought::new(&own, among, move |_, it| is_it(it));
+        let area = SearchArea::File { path: file.path.to_string(), is_definition };
+        let mut sought =
+            SoughtDeclaration::new(&own, area, move |_, declaration| is_match(declaration));
         sought.must_be_contemporary = term.stance != Stance::Asserted;
         Lookup::seek(sought)
     }
@@ -91,7 +94,7 @@ impl<'a> Scope<'a> {
         if let Some(name) = name {
             // A check has nothing to cite, so a test's definition is of no use to it.
             let is_wanted =
-                |file: &File| self.aim != Aim::Check || file.purpose == Purpose::Product;
+                |file: &File| self.mode != LookupMode::Check || file.purpose == Purpose::Product;
             sites = self.project.definitions_of(&name.own, name.required_owner(), is_wanted)?;
             sites.retain(|site| name.means(site.file.path.as_str(), site.declaration));
         }
@@ -123,16 +126,17 @@ impl<'a> Scope<'a> {
         if is_upper_case(key) {
             let sources = self.project.with_word(key, |file| file.role == Role::Source);
             let read = sources.flat_map(|(file, _)| self.project.declarations(file));
-            let read = read
-                .filter(|it| it.declaration.kind == Kind::Variable && it.declaration.name == key);
+            let read = read.filter(|site| {
+                site.declaration.kind == Kind::Variable && site.declaration.name == key
+            });
             return read.chain(self.project.variables(key)).collect();
         }
-        let is_it = |site: &Site<'_>| {
+        let is_match = |site: &Site<'_>| {
             let start = site.declaration.name.strip_suffix(key);
             start.is_some_and(|start| start.is_empty() || start.ends_with('.'))
         };
         let stem = stems(key).last().filter(|_| term.form == Form::Marked);
-        stem.iter().flat_map(|stem| self.project.settings(stem)).filter(is_it).collect()
+        stem.iter().flat_map(|stem| self.project.settings(stem)).filter(is_match).collect()
     }
 
     /// Whether the project's code still uses the name, so that something must define it.
@@ -140,8 +144,8 @@ impl<'a> Scope<'a> {
         if let owner @ Some(_) = name.required_owner() {
             let files = self.project.could_define(&name.own, owner).into_iter();
             let mut texts = files
-                .filter(|it| it.purpose == Purpose::Product)
-                .filter_map(|it| self.project.text(it));
+                .filter(|file| file.purpose == Purpose::Product)
+                .filter_map(|file| self.project.text(file));
             return texts.any(|text| usage::plainly_defines(&text, &name.own));
         }
         let word = name.own.trim_end_matches(['?', '!']);
@@ -151,7 +155,7 @@ impl<'a> Scope<'a> {
     }
 
     /// What the name may once have been.
-    fn leads(self, term: &Term, name: &Identifier) -> Vec<Sought> {
+    fn leads(self, term: &Term, name: &Identifier) -> Vec<SoughtDeclaration> {
         let is_telling = is_compound(&name.own);
         let looks_defined = name.is_called || name.own.starts_with(char::is_uppercase);
         let mut leads = Vec::new();
@@ -170,14 +174,14 @@ impl<'a> Scope<'a> {
     }
 
     /// A search for a definition that the project had.
-    fn definition(self, term: &Term, name: Identifier) -> Sought {
+    fn definition(self, term: &Term, name: Identifier) -> SoughtDeclaration {
         let (own, form) = (name.own.clone(), term.form);
         let (owner, is_telling) = (name.required_owner().map(str::to_owned), is_compound(&own));
         let is_unheard_of = is_telling && self.project.with_word(&own, |_| true).next().is_none();
         let is_marked = form == Form::Marked || name.is_called && form == Form::Plain;
         let is_plainly_code = is_telling && is_marked && term.stance == Stance::Asserted;
-        let among = Among::Definitions { name: own.clone(), owner, in_tests: is_unheard_of };
-        let mut sought = Sought::new(&own, among, move |path, definition| {
+        let area = SearchArea::Definitions { name: own.clone(), owner, in_tests: is_unheard_of };
+        let mut sought = SoughtDeclaration::new(&own, area, move |path, definition| {
             let is_member = definition.kind == Kind::Member;
             let counts = !is_member || form != Form::Plain && Purpose::of(path) == Purpose::Product;
             counts
@@ -186,7 +190,7 @@ impl<'a> Scope<'a> {
         });
         sought.must_be_contemporary = !is_plainly_code;
         if is_plainly_code && is_unheard_of {
-            sought.unproved = Unproved::Doubt;
+            sought.unproved = IfUnproved::Doubt;
         }
         sought
     }
@@ -194,7 +198,7 @@ impl<'a> Scope<'a> {
     /// Whether the code could build the variable's name from a prefix and a key.
     fn may_be_assembled(self, variable: &str) -> bool {
         let has = |word: &str| {
-            self.project.with_word(word, |it| it.purpose == Purpose::Product).next().is_some()
+            self.project.with_word(word, |file| file.purpose == Purpose::Product).next().is_some()
         };
         variable.match_indices('_').any(|(at, _)| {
             let (prefix, key) = variable.split_at(at + 1);
@@ -204,14 +208,15 @@ impl<'a> Scope<'a> {
 }
 
 /// A search for an environment variable that the project's own code or template declared.
-fn variable(term: &Term) -> Sought {
+fn variable(term: &Term) -> SoughtDeclaration {
     let name = term.text.clone();
     let is_foreign = FOREIGN_VARIABLES.iter().any(|prefix| name.starts_with(prefix));
-    let mut sought = Sought::new(&term.text, Among::Variables, move |path, declaration| {
-        // A workflow also sets the variables of the tools that it runs.
-        let is_own = Purpose::of(path) == Purpose::Product && !path.starts_with(".github/");
-        is_own && !is_foreign && declaration.kind == Kind::Variable && declaration.name == name
-    });
+    let mut sought =
+        SoughtDeclaration::new(&term.text, SearchArea::Variables, move |path, declaration| {
+            // A workflow also sets the variables of the tools that it runs.
+            let is_own = Purpose::of(path) == Purpose::Product && !path.starts_with(".github/");
+            is_own && !is_foreign && declaration.kind == Kind::Variable && declaration.name == name
+        });
     sought.must_be_contemporary = term.stance != Stance::Asserted;
     sought
 }
@@ -253,5 +258,5 @@ fn is_meant(term: &Term, is_called: bool, declaration: &Declaration) -> bool {
 /// Ruby, shell and templates call a function by its bare name.
 fn needs_parentheses(file: &File) -> bool {
     file.role == Role::Source
-        && ![".rb", ".sh", ".bash"].iter().any(|it| file.path.as_str().ends_with(it))
+        && ![".rb", ".sh", ".bash"].iter().any(|ending| file.path.as_str().ends_with(ending))
 }

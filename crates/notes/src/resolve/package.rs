@@ -1,9 +1,9 @@
-//! Dependencies and toolchains, with or without a version.
+//! Looks up dependencies and toolchains, with or without a version.
 
 use holo_evidence::Purpose;
 use holo_syntax::{Declaration, Kind};
 
-use super::lookup::{Aim, Among, Changed, Lookup, Sought};
+use super::lookup::{Changed, Lookup, LookupMode, SearchArea, SoughtDeclaration};
 use super::scope::{Scope, is_manifest};
 use crate::paths::is_within;
 use crate::project::{File, Role, Site, package_key, package_keys};
@@ -47,15 +47,16 @@ impl<'a> Scope<'a> {
         let is_file =
             term.form == Form::Marked && term.as_path().is_some() && !term.text.starts_with('@');
         let word = parts(&term.text).max_by_key(|part| part.len()).unwrap_or_default();
-        if self.aim == Aim::Bind || !is_name || is_file || self.is_configured(term, word) {
+        if self.mode == LookupMode::Bind || !is_name || is_file || self.is_configured(term, word) {
             return Lookup::NOTHING;
         }
-        let mut sought = Sought::new(word, Among::Manifests, move |path, declaration| {
-            // What a workflow uses is not what the project is built with.
-            declaration.kind == Kind::Dependency
-                && !path.starts_with(".github/")
-                && is_package(path, declaration, &key)
-        });
+        let mut sought =
+            SoughtDeclaration::new(word, SearchArea::Manifests, move |path, declaration| {
+                // What a workflow uses is not what the project is built with.
+                declaration.kind == Kind::Dependency
+                    && !path.starts_with(".github/")
+                    && is_package(path, declaration, &key)
+            });
         sought.must_be_contemporary = !(is_chosen && term.stance == Stance::Asserted);
         Lookup::seek(sought)
     }
@@ -68,13 +69,14 @@ impl<'a> Scope<'a> {
         };
         let stated = term.text.clone();
         // "Node 20+" is about the oldest that will do, and not about the one in some image.
-        let is_bound =
-            |site: &Site<'_>| site.declaration.value.as_ref().is_some_and(|it| it.starts_with('>'));
+        let is_bound = |site: &Site<'_>| {
+            site.declaration.value.as_ref().is_some_and(|value| value.starts_with('>'))
+        };
         if stated.ends_with('+') && sites.iter().any(is_bound) {
             sites.retain(is_bound);
         }
         let having = |version: &str, has| {
-            sites.iter().find(|it| it.declaration.has_value(version) == Some(has))
+            sites.iter().find(|site| site.declaration.has_value(version) == Some(has))
         };
         let mention = |site: &Site<'_>| site.mention(&site.declaration.name, Some(&term.text));
         if term.stance != Stance::Asserted {
@@ -83,12 +85,12 @@ impl<'a> Scope<'a> {
             return Lookup::Present(mention(site));
         }
         // "React 18 differs from our React 19" knows which one is in use. "18 and 20" lists both.
-        let is_current = |it: &Term| {
-            let is_listed = self.note.text[..it.span.start].ends_with(" and ")
-                || self.note.text[it.span.end..].starts_with(" and ");
-            matches!(it.readings[..], [Reading::Version { .. }, ..])
+        let is_current = |other: &Term| {
+            let is_listed = self.note.text[..other.span.start].ends_with(" and ")
+                || self.note.text[other.span.end..].starts_with(" and ");
+            matches!(other.readings[..], [Reading::Version { .. }, ..])
                 && !is_listed
-                && having(&it.text, true).is_some()
+                && having(&other.text, true).is_some()
         };
         let differing =
             having(&stated, false).filter(|_| !self.sentence.around(term, REACH).any(is_current));
@@ -101,9 +103,10 @@ impl<'a> Scope<'a> {
         let Some(changed) = changed else { return Lookup::NOTHING };
 
         let major = term.text.split(['.', '+', '-']).next().unwrap_or_default();
-        let mut sought = Sought::new(major, Among::Manifests, move |path, declaration| {
-            is_package(path, declaration, &key) && declaration.has_value(&stated) == Some(true)
-        });
+        let mut sought =
+            SoughtDeclaration::new(major, SearchArea::Manifests, move |path, declaration| {
+                is_package(path, declaration, &key) && declaration.has_value(&stated) == Some(true)
+            });
         sought.words.extend(["v", "go", "net"].map(|prefix| [prefix, major].concat()));
         Lookup::seek(sought.before(changed))
     }
@@ -124,7 +127,7 @@ impl<'a> Scope<'a> {
             members.iter().any(|member| is_within(site.file.path.as_str(), member))
                 || PLACES
                     .iter()
-                    .any(|(word, part)| words.iter().any(|it| it == word) && path.contains(part))
+                    .any(|(word, part)| words.iter().any(|own| own == word) && path.contains(part))
         };
         if sites.iter().any(is_meant) {
             sites.retain(is_meant);
@@ -153,12 +156,13 @@ impl<'a> Scope<'a> {
     fn is_in_title(self, term: &Term) -> bool {
         let (before, after) =
             (&self.note.text[..term.span.start], &self.note.text[term.span.end..]);
-        let previous = before.strip_suffix(' ').and_then(|it| it.rsplit([' ', '\n', '*']).next());
+        let previous =
+            before.strip_suffix(' ').and_then(|line| line.rsplit([' ', '\n', '*']).next());
         let is_capitalised = |word: &str| word.starts_with(char::is_uppercase);
-        let follows_one = previous.is_some_and(|it| {
-            is_capitalised(it)
-                && it.ends_with(char::is_alphabetic)
-                && !["Use", "Uses", "Using"].contains(&it)
+        let follows_one = previous.is_some_and(|previous| {
+            is_capitalised(previous)
+                && previous.ends_with(char::is_alphabetic)
+                && !["Use", "Uses", "Using"].contains(&previous)
         });
         follows_one || after.strip_prefix(' ').is_some_and(is_capitalised)
     }
@@ -167,5 +171,5 @@ impl<'a> Scope<'a> {
 fn is_package(path: &str, declaration: &Declaration, key: &str) -> bool {
     matches!(declaration.kind, Kind::Dependency | Kind::Toolchain)
         && Purpose::of(path) == Purpose::Product
-        && package_keys(&declaration.name).iter().any(|it| it == key)
+        && package_keys(&declaration.name).iter().any(|own| own == key)
 }

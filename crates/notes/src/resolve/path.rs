@@ -1,4 +1,4 @@
-//! Paths, links and drawn trees.
+//! Looks up paths, whether they stand in prose, in links or in drawn trees.
 
 use globset::{GlobBuilder, GlobMatcher};
 use holo_evidence::Purpose;
@@ -16,7 +16,9 @@ impl Scope<'_> {
     pub(super) fn path(self, term: &Term, start: &Start) -> Lookup {
         let Some(mut missing) = self.places(term, start) else { return Lookup::NOTHING };
         let places = || missing.places.iter().map(|place| place.path.as_str());
-        if let Some(found) = places().flat_map(spellings).find(|it| self.project.has(it)) {
+        if let Some(found) =
+            places().flat_map(spellings).find(|spelling| self.project.has(spelling))
+        {
             return Lookup::Present(mention(&found));
         }
         let is_there = match pattern(&missing.relative) {
@@ -55,7 +57,7 @@ impl Scope<'_> {
             Start::Link => missing.add_places(&[own], None),
             Start::Entered(folder) => {
                 missing.add_places(
-                    &folders.iter().filter_map(|it| join(it, folder)).collect::<Vec<_>>(),
+                    &folders.iter().filter_map(|from| join(from, folder)).collect::<Vec<_>>(),
                     None,
                 );
             }
@@ -66,8 +68,10 @@ impl Scope<'_> {
             (start, missing.relative.clone().split_once('/'))
         {
             // The top of a tree is often the name of the repository itself.
-            let is_folder =
-                folders.iter().filter_map(|it| join(it, top)).any(|it| self.project.has(&it));
+            let is_folder = folders
+                .iter()
+                .filter_map(|from| join(from, top))
+                .any(|path| self.project.has(&path));
             if !is_folder && self.project.ending_with(&missing.relative).next().is_none() {
                 missing.add_places(folders, Some(below));
             }
@@ -103,7 +107,8 @@ pub(crate) fn spellings(path: &str) -> impl Iterator<Item = String> {
         None => (path.contains('/') && !file_name(path).contains('.')).then_some(path),
     };
     let implied = if path == stem.unwrap_or_default() { IMPLIED } else { &IMPLIED[..2] };
-    let others =
-        stem.into_iter().flat_map(move |stem| implied.iter().map(move |it| format!("{stem}.{it}")));
+    let others = stem
+        .into_iter()
+        .flat_map(move |stem| implied.iter().map(move |ending| format!("{stem}.{ending}")));
     [path.to_owned()].into_iter().chain(others)
 }

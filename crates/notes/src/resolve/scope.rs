@@ -1,8 +1,8 @@
-//! Which folder a sentence is speaking from.
+//! The sentence that a term is looked up in, and the folders that the sentence may be about.
 
 use std::cell::OnceCell;
 
-use super::lookup::Aim;
+use super::lookup::LookupMode;
 use crate::markdown::governed_folder;
 use crate::paths::{ancestors, file_name, is_within, join};
 use crate::project::{File, Project};
@@ -25,7 +25,7 @@ pub struct Text<'a> {
     pub headings: &'a [String],
 }
 
-/// What a lookup needs to know.
+/// The project, note and sentence that a term is looked up in.
 #[derive(Clone, Copy)]
 pub(crate) struct Scope<'a> {
     pub(super) project: &'a Project<'a>,
@@ -33,7 +33,7 @@ pub(crate) struct Scope<'a> {
     pub(super) sentence: &'a Sentence,
     /// See [`Scope::folders`].
     pub(super) folders: &'a OnceCell<Vec<String>>,
-    pub(super) aim: Aim,
+    pub(super) mode: LookupMode,
 }
 
 impl<'a> Scope<'a> {
@@ -51,7 +51,8 @@ impl<'a> Scope<'a> {
     fn find_folders(self) -> Vec<String> {
         let homes = self.homes();
         let is_folder = |term: &&Term| {
-            term.text.ends_with('/') && term.as_path().is_some_and(|it| it.start == Start::Anywhere)
+            term.text.ends_with('/')
+                && term.as_path().is_some_and(|path| path.start == Start::Anywhere)
         };
         let beside = self.sentence.terms.iter().take(OPENING_TERMS).filter(is_folder);
         let written = beside.map(|term| term.text.trim_end_matches('/'));
@@ -62,7 +63,8 @@ impl<'a> Scope<'a> {
                 near.find(|folder| self.project.has(folder)).or_else(anywhere)
             });
         let mut folders = Vec::new();
-        for folder in named.filter(|it| !self.project.is_file(it)).chain(homes.iter().cloned()) {
+        for folder in named.filter(|path| !self.project.is_file(path)).chain(homes.iter().cloned())
+        {
             if !folders.contains(&folder) {
                 folders.push(folder);
             }
@@ -71,7 +73,7 @@ impl<'a> Scope<'a> {
     }
 
     pub(super) fn is_package(self, folder: &str) -> bool {
-        MANIFESTS.iter().filter_map(|it| join(folder, it)).any(|it| self.project.has(&it))
+        MANIFESTS.iter().filter_map(|name| join(folder, name)).any(|path| self.project.has(&path))
     }
 
     fn homes(self) -> Vec<String> {
@@ -81,7 +83,7 @@ impl<'a> Scope<'a> {
         let homes = [
             Some(own),
             governed_folder(&within),
-            ancestors(own).find(|it| self.is_package(it)),
+            ancestors(own).find(|folder| self.is_package(folder)),
             Some(""),
         ];
         homes.into_iter().flatten().map(str::to_owned).collect()

@@ -1,10 +1,10 @@
-//! Scripts, targets and tasks.
+//! Looks up scripts, make targets and tasks.
 
 use holo_evidence::{Purpose, declared_kind};
 use holo_receipts::{Declared, Mention};
 use holo_syntax::{Kind, Runner};
 
-use super::lookup::{Among, Lookup, Sought, Unproved};
+use super::lookup::{IfUnproved, Lookup, SearchArea, SoughtDeclaration};
 use super::scope::Scope;
 use crate::paths::{ancestors, file_name, is_within, join, parent};
 use crate::project::{Role, Site};
@@ -17,18 +17,21 @@ impl Scope<'_> {
         let Some(folders) = self.script_folders(script, &all) else { return Lookup::Present(None) };
         let named = |name: &str| -> Vec<_> {
             all.iter()
-                .filter(|it| it.declaration.kind == kind && it.declaration.answers_to(name))
+                .filter(|site| site.declaration.kind == kind && site.declaration.answers_to(name))
                 .collect()
         };
         let sites = named(&term.text);
-        let nearest =
-            folders.iter().find_map(|folder| sites.iter().find(|it| it.file.folder() == folder));
+        let nearest = folders
+            .iter()
+            .find_map(|folder| sites.iter().find(|site| site.file.folder() == folder));
         // An included file may lie anywhere.
-        let included = || sites.iter().find(|it| !is_manifest_of(runner, it.file.path.as_str()));
+        let included =
+            || sites.iter().find(|site| !is_manifest_of(runner, site.file.path.as_str()));
         if let Some(site) = nearest.or_else(included) {
             // `db:up` is the task `up` of the file that is included as `db`.
-            let namespace = site.declaration.name.strip_suffix('*').filter(|it| it.ends_with(':'));
-            return match namespace.and_then(|it| term.text.strip_prefix(it)) {
+            let namespace =
+                site.declaration.name.strip_suffix('*').filter(|prefix| prefix.ends_with(':'));
+            return match namespace.and_then(|prefix| term.text.strip_prefix(prefix)) {
                 Some(own) => Self::in_namespace(site, own, &named(own)),
                 None => Lookup::Present(site.mention(&term.text, None)),
             };
@@ -36,42 +39,47 @@ impl Scope<'_> {
 
         // A note need not say which package it means, unless its own package had the script.
         let is_aimed = script.target.is_some() && runner == Runner::Npm;
-        let stand_in = match sites[..] {
+        let fallback = match sites[..] {
             [only] if !is_aimed => only.mention(&term.text, None),
             _ => None,
         };
         if !sites.is_empty() && !self.sentence.is_brief() {
-            return Lookup::Present(stand_in);
+            return Lookup::Present(fallback);
         }
         let (name, homes) = (term.text.clone(), folders.clone());
         let may_be_anywhere = sites.is_empty() && !is_aimed;
-        let mut sought = Sought::new(&term.text, Among::Manifests, move |path, declaration| {
-            let is_near = may_be_anywhere || homes.iter().any(|folder| folder == parent(path));
-            declaration.kind == kind && declaration.name == name && is_near
-        });
+        let mut sought =
+            SoughtDeclaration::new(&term.text, SearchArea::Manifests, move |path, declaration| {
+                let is_near = may_be_anywhere || homes.iter().any(|folder| folder == parent(path));
+                declaration.kind == kind && declaration.name == name && is_near
+            });
         // A task may be a file, which need not contain its own name.
         sought.words.extend((runner == Runner::Mise).then(String::new));
         let is_plain = term.stance == Stance::Asserted && sites.is_empty();
-        (sought.must_be_contemporary, sought.stand_in) = (!is_plain, stand_in);
+        (sought.must_be_contemporary, sought.fallback) = (!is_plain, fallback);
         if is_plain && script.must_be_script && (term.form != Form::Plain || runner == Runner::Npm)
         {
             let manifest = self.closed_manifest(term, runner, &folders, &all);
-            sought.unproved = manifest.map_or(Unproved::Doubt, Unproved::Lacking);
+            sought.unproved = manifest.map_or(IfUnproved::Doubt, IfUnproved::Lacking);
         }
         Lookup::seek(sought)
     }
 
     /// The script `own` of some file other than the `includer`, which `sites` may have.
     fn in_namespace(includer: &Site<'_>, own: &str, sites: &[&Site<'_>]) -> Lookup {
-        let others: Vec<_> = sites.iter().filter(|it| it.file.path != includer.file.path).collect();
+        let others: Vec<_> =
+            sites.iter().filter(|site| site.file.path != includer.file.path).collect();
         match others[..] {
             [] => {
                 let (name, kind, includer) =
                     (own.to_owned(), includer.declaration.kind, includer.file.path.clone());
-                let mut sought = Sought::new(own, Among::Manifests, move |path, it| {
-                    it.kind == kind && it.name == name && path != includer.as_str()
-                });
-                sought.unproved = Unproved::Doubt;
+                let mut sought =
+                    SoughtDeclaration::new(own, SearchArea::Manifests, move |path, declaration| {
+                        declaration.kind == kind
+                            && declaration.name == name
+                            && path != includer.as_str()
+                    });
+                sought.unproved = IfUnproved::Doubt;
                 Lookup::seek(sought)
             }
             [only] => Lookup::Present(only.mention(own, None)),
@@ -84,14 +92,16 @@ impl Scope<'_> {
     fn script_folders(self, script: &ScriptTerm, all: &[Site<'_>]) -> Option<Vec<String>> {
         let here = self.folders();
         let Some(target) = &script.target else {
-            return Some(here.iter().flat_map(|it| ancestors(it)).map(str::to_owned).collect());
+            return Some(
+                here.iter().flat_map(|folder| ancestors(folder)).map(str::to_owned).collect(),
+            );
         };
         let mut entered = here.iter().filter_map(|folder| join(folder, target));
-        let folder = entered.find(|it| it.is_empty() || self.project.has(it));
+        let folder = entered.find(|path| path.is_empty() || self.project.has(path));
         let package = || {
-            let is_it = |it: Site<'_>| {
-                it.declaration.name == "name"
-                    && it
+            let is_match = |site: Site<'_>| {
+                site.declaration.name == "name"
+                    && site
                         .declaration
                         .value
                         .as_deref()
@@ -99,8 +109,8 @@ impl Scope<'_> {
             };
             let mut manifests = all.iter().map(|site| site.file);
             manifests
-                .find(|file| self.project.declarations(file).any(is_it))
-                .map(|it| it.folder().to_owned())
+                .find(|file| self.project.declarations(file).any(is_match))
+                .map(|file| file.folder().to_owned())
         };
         let folder = folder.or_else(package)?;
         // Later lines of a block often assume that the reader is back at the top.
@@ -117,23 +127,25 @@ impl Scope<'_> {
     ) -> Option<Mention> {
         let is_open = |site: &Site<'_>| match site.declaration.kind {
             Kind::Include(_) => {
-                !join(site.file.folder(), &site.declaration.name).is_some_and(|it| {
-                    self.project.is_file(&it) && Role::of(&it) == Role::Configuration
+                !join(site.file.folder(), &site.declaration.name).is_some_and(|path| {
+                    self.project.is_file(&path) && Role::of(&path) == Role::Configuration
                 })
             }
             _ => site.declaration.name == "*",
         };
         let manifests =
-            self.project.files().iter().filter(|it| is_manifest_of(runner, it.path.as_str()));
+            self.project.files().iter().filter(|file| is_manifest_of(runner, file.path.as_str()));
         let manifests: Vec<_> = manifests.filter(|file| file.purpose != Purpose::Unused).collect();
-        let nearest =
-            folders.iter().find_map(|folder| manifests.iter().find(|it| it.folder() == folder))?;
+        let nearest = folders
+            .iter()
+            .find_map(|folder| manifests.iter().find(|file| file.folder() == folder))?;
         let could_supply = all
             .iter()
             .any(|site| is_within(site.file.path.as_str(), nearest.folder()) && is_open(site))
             || manifests.iter().any(|file| file.is_unreadable())
             || runner == Runner::Make
-                && join(nearest.folder(), &term.text).is_some_and(|it| self.project.is_file(&it));
+                && join(nearest.folder(), &term.text)
+                    .is_some_and(|path| self.project.is_file(&path));
         let kind = declared_kind(Kind::Script(runner)).filter(|_| !could_supply)?;
         let declared = Declared { context: None, kind, name: term.text.clone(), value: None };
         Some(Mention { declared: Some(declared), path: nearest.path.clone() })

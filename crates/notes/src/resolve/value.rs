@@ -1,9 +1,9 @@
-//! Numbers and quoted literals: which constant or setting a note gives the value of.
+//! Compares a value in a note with the constant or setting that is named beside it.
 
 use holo_syntax::{Declaration, Kind};
 
 use super::clause::Clause;
-use super::lookup::{Aim, Among, Changed, Lookup, Sought};
+use super::lookup::{Changed, Lookup, LookupMode, SearchArea, SoughtDeclaration};
 use super::scope::Scope;
 use crate::project::{Site, own_key};
 use crate::terms::spelling::{is_number, stems};
@@ -22,7 +22,7 @@ impl<'a> Scope<'a> {
         let mut differing = None;
         for name in clause.others(&Reading::Name { is_called: false }).into_iter().take(MAX_TRIED) {
             let sites = self.valued(name);
-            if sites.first().is_some_and(|it| self.is_being_set(name, it.declaration.kind)) {
+            if sites.first().is_some_and(|site| self.is_being_set(name, site.declaration.kind)) {
                 return Some(Lookup::NOTHING);
             }
             if let Some(site) = sites.iter().find(|site| agrees(site, value)) {
@@ -65,36 +65,42 @@ impl<'a> Scope<'a> {
         self,
         site @ Site { file, declaration: line }: Site<'a>,
     ) -> Option<Site<'a>> {
-        if self.aim == Aim::Check || !line.kind.is_definition() {
+        if self.mode == LookupMode::Check || !line.kind.is_definition() {
             return Some(site);
         }
-        let is_it = |it: &Declaration| {
-            let has_value = line.value.as_ref().and_then(|value| it.has_value(value));
-            it.answers_to(&line.name) && has_value == Some(true)
+        let is_match = |definition: &Declaration| {
+            let has_value = line.value.as_ref().and_then(|value| definition.has_value(value));
+            definition.answers_to(&line.name) && has_value == Some(true)
         };
-        self.project.definitions(file).find(|site| is_it(site.declaration))
+        self.project.definitions(file).find(|site| is_match(site.declaration))
     }
 
     pub(super) fn agreeing(self, site: Site<'_>, value: &Term) -> Lookup {
         let name = &site.declaration.name;
         // "30 minutes" has the digits of `timeout_seconds = 30`, and is another time.
         let in_its_unit = equivalents(self.note.text, &value.text, own_key(name));
-        let is_meant = in_its_unit.iter().any(|it| site.declaration.has_value(it) == Some(true));
+        let is_meant =
+            in_its_unit.iter().any(|amount| site.declaration.has_value(amount) == Some(true));
         let mention = site.mention(name, Some(&value.text));
-        Lookup::Present(mention.filter(|_| is_meant && self.aim != Aim::Check))
+        Lookup::Present(mention.filter(|_| is_meant && self.mode != LookupMode::Check))
     }
 }
 
 /// A search for the time when the declaration had the value that the note states.
-pub(super) fn changed(site: Site<'_>, value: &Term, is_stated_outright: bool) -> Option<Sought> {
+pub(super) fn changed(
+    site: Site<'_>,
+    value: &Term,
+    is_stated_outright: bool,
+) -> Option<SoughtDeclaration> {
     let Declaration { kind, name, .. } = site.declaration.clone();
     let (mention, stated) = (site.mention(&name, Some(&value.text))?, value.text.clone());
     let now = site.declaration.value_like(&stated)?;
-    let among =
-        Among::File { path: site.file.path.to_string(), is_definition: kind.is_definition() };
-    let mut sought = Sought::new(own_key(&site.declaration.name), among, move |_, it| {
-        it.answers_to(&name) && it.has_value(&stated) == Some(true)
-    });
+    let area =
+        SearchArea::File { path: site.file.path.to_string(), is_definition: kind.is_definition() };
+    let mut sought =
+        SoughtDeclaration::new(own_key(&site.declaration.name), area, move |_, declaration| {
+            declaration.answers_to(&name) && declaration.has_value(&stated) == Some(true)
+        });
     // An item of a list need not be on the line of its key.
     sought.words.push(value.text.to_ascii_lowercase());
     Some(sought.before(Changed { mention, now, is_stated_outright }))
@@ -124,12 +130,12 @@ pub(super) fn is_literal(value: &Term) -> bool {
 
 /// Whether the text between a name and a value says that the one has the other.
 fn states_outright(between: &str) -> bool {
-    let mut words = between.split(|c: char| !c.is_alphanumeric()).filter(|it| !it.is_empty());
+    let mut words = between.split(|c: char| !c.is_alphanumeric()).filter(|word| !word.is_empty());
     match words.next() {
         None => between.contains(['=', ':']),
         Some(first) => {
             COPULAS.contains(&first)
-                && words.all(|it| COPULAS.contains(&it) || ["set", "to"].contains(&it))
+                && words.all(|word| COPULAS.contains(&word) || ["set", "to"].contains(&word))
         }
     }
 }

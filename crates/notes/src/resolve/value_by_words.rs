@@ -35,18 +35,21 @@ impl<'a> Scope<'a> {
     pub(super) fn value_by_words(self, value: &Term, clause: &Clause<'a>) -> Lookup {
         let described = self.described(value, clause);
         // "The database port" is not `server.port` while there is a `database.port`.
-        let best =
-            described.iter().find(|it| agrees(&it.site, value) || differs(&it.site, value, clause));
+        let best = described.iter().find(|candidate| {
+            agrees(&candidate.site, value) || differs(&candidate.site, value, clause)
+        });
         let least = best.map(|best| best.fit).filter(Fit::is_clear);
-        let fitting = described.iter().filter(|it| least.is_none_or(|least| it.fit >= least));
+        let fitting =
+            described.iter().filter(|candidate| least.is_none_or(|least| candidate.fit >= least));
 
         // 0, 1 and `true` are the values of too many things to go by half a name.
         let is_common = value.text.len() == 1 || !is_number(&value.text);
-        let agreeing = fitting
-            .clone()
-            .filter(|it| agrees(&it.site, value) && (it.fit.is_clear() || !is_common));
-        let agreeing =
-            agreeing.take(MAX_TRIED).filter_map(|it| Some((it.rank(), self.real(it.site)?)));
+        let agreeing = fitting.clone().filter(|candidate| {
+            agrees(&candidate.site, value) && (candidate.fit.is_clear() || !is_common)
+        });
+        let agreeing = agreeing
+            .take(MAX_TRIED)
+            .filter_map(|candidate| Some((candidate.rank(), self.real(candidate.site)?)));
         match agreeing.collect::<Vec<_>>()[..] {
             [] => {}
             [(first, _), (second, _), ..] if first == second => return Lookup::Present(None),
@@ -54,15 +57,15 @@ impl<'a> Scope<'a> {
         }
 
         // "`gpt-x` is a fast model" is not about the setting `model`.
-        let is_introduced = |it: &Described<'_>| {
+        let is_introduced = |candidate: &Described<'_>| {
             is_number(&value.text)
-                || own_words(it.site).iter().any(|word| clause.before.contains(word))
+                || own_words(candidate.site).iter().any(|word| clause.before.contains(word))
         };
-        let differing = fitting.filter(|it| {
-            it.fit.is_clear()
-                && is_introduced(it)
-                && differs(&it.site, value, clause)
-                && !is_in_other_units(it.site, value)
+        let differing = fitting.filter(|candidate| {
+            candidate.fit.is_clear()
+                && is_introduced(candidate)
+                && differs(&candidate.site, value, clause)
+                && !is_in_other_units(candidate.site, value)
         });
         let leads = differing.take(MAX_TRIED).filter_map(|&Described { fit, site, .. }| {
             let is_direct = fit.names_its_file && self.sentence.is_brief()
@@ -96,7 +99,7 @@ impl<'a> Scope<'a> {
         sites.retain(|site| seen.insert(std::ptr::from_ref(site.declaration)));
         let mut described: Vec<_> =
             sites.into_iter().filter_map(|site| self.describe(site, clause)).collect();
-        described.sort_by_key(|it| Reverse(it.rank()));
+        described.sort_by_key(|candidate| Reverse(candidate.rank()));
         described
     }
 
@@ -115,9 +118,11 @@ impl<'a> Scope<'a> {
             let packages = self
                 .project
                 .declarations(site.file)
-                .filter(|it| it.declaration.kind == Kind::Dependency);
+                .filter(|other| other.declaration.kind == Kind::Dependency);
             clause.is_about(
-                &packages.flat_map(|it| telling(&it.declaration.name)).collect::<Vec<_>>(),
+                &packages
+                    .flat_map(|package| distinctive(&package.declaration.name))
+                    .collect::<Vec<_>>(),
             )
         };
         (names_its_file
@@ -141,15 +146,15 @@ impl Described<'_> {
 
 /// The words of a name's last part that a sentence about it would have.
 fn own_words(site: Site<'_>) -> Vec<String> {
-    telling(own_key(&site.declaration.name)).collect()
+    distinctive(own_key(&site.declaration.name)).collect()
 }
 
 /// The words of its whole name, and of its file's path.
 fn all_words(Site { file, declaration }: Site<'_>) -> Vec<String> {
-    telling(&declaration.name).chain(telling(file.path.as_str())).collect()
+    distinctive(&declaration.name).chain(distinctive(file.path.as_str())).collect()
 }
 
-fn telling(name: &str) -> impl Iterator<Item = String> {
+fn distinctive(name: &str) -> impl Iterator<Item = String> {
     stems(name).filter(|stem| !FILLER.contains(&stem.as_str()))
 }
 

@@ -54,7 +54,7 @@ pub(super) fn split(source: &str, headings: &[String]) -> Vec<Block> {
     for (_, definition) in events.reference_definitions().iter() {
         let written = &source[definition.span.clone()];
         let target = written.split_once("]:").and_then(|(_, rest)| rest.split_whitespace().next());
-        let link = target.map(|it| Token { kind: Kind::Link, span: span_of(source, it) });
+        let link = target.map(|target| Token { kind: Kind::Link, span: span_of(source, target) });
         walk.push_prose(link.into_iter().collect());
     }
     for (event, range) in events {

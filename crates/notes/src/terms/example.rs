@@ -1,4 +1,4 @@
-//! The names that example code uses. Those that it declares for itself are made up.
+//! Recognises example code, and the names that it makes up for itself.
 
 use std::ops::Range;
 

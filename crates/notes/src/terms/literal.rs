@@ -1,4 +1,4 @@
-//! Numbers, versions and assignments, as prose writes them.
+//! Recognises numbers, versions, assignments and paths, as prose writes them.
 
 use super::spelling::{
     has_extension, is_number, is_path, is_upper_case, is_version, name_parts, port, span_of,
@@ -58,7 +58,7 @@ pub(super) fn assignment(code: &str) -> Option<(&str, &str)> {
 /// The stance that the words on either side of the token `at` give a number there.
 pub(super) fn stance(source: &str, tokens: &[Token], at: usize) -> Stance {
     let is_one_of = |token: Option<&Token>, words: &[&str]| {
-        token.is_some_and(|it| words.contains(&it.text(source)))
+        token.is_some_and(|token| words.contains(&token.text(source)))
     };
     if is_one_of(tokens[..at].last(), HEDGES) || is_one_of(tokens.get(at + 1), REMARKS) {
         Stance::Supposed
@@ -92,13 +92,17 @@ pub(super) fn version(source: &str, tokens: &[Token], at: usize) -> Option<Term>
 fn names_before(source: &str, tokens: &[Token], is_bare: bool) -> Vec<String> {
     let mut earlier = tokens.iter().rev().take(12).peekable();
     // "Node 18, 20 and 22" lists versions of one thing.
-    let is_listed =
-        |it: &&Token| [",", "and", "or"].contains(&it.text(source)) || is_version(it.text(source));
-    if tokens.iter().rev().take(3).take_while(is_listed).any(|it| is_version(it.text(source))) {
+    let is_listed = |token: &&Token| {
+        [",", "and", "or"].contains(&token.text(source)) || is_version(token.text(source))
+    };
+    if tokens.iter().rev().take(3).take_while(is_listed).any(|token| is_version(token.text(source)))
+    {
         while earlier.next_if(is_listed).is_some() {}
     }
-    let phrase = earlier.take_while(|it| ![",", ";", ")", "+"].contains(&it.text(source)));
-    let words = phrase.filter(|it| it.kind != Kind::Mark).map(|it| (it.text(source), it.kind));
+    let phrase = earlier.take_while(|token| ![",", ";", ")", "+"].contains(&token.text(source)));
+    let words = phrase
+        .filter(|token| token.kind != Kind::Mark)
+        .map(|token| (token.text(source), token.kind));
     let words = words.take_while(|(word, _)| !is_version(word));
     let words: Vec<_> = words
         .filter(|(word, _)| !["version", "is", "at"].contains(&&*word.to_lowercase()))
@@ -108,7 +112,8 @@ fn names_before(source: &str, tokens: &[Token], is_bare: bool) -> Vec<String> {
     for (at, &(word, kind)) in words.iter().enumerate().take(if is_bare { 1 } else { 3 }) {
         let previous = words.get(at + 1).map(|&(previous, _)| previous);
         let is_proper = word.starts_with(char::is_uppercase);
-        let is_introduced = previous.is_none_or(|it| BEFORE_NAMES.contains(&&*it.to_lowercase()));
+        let is_introduced =
+            previous.is_none_or(|previous| BEFORE_NAMES.contains(&&*previous.to_lowercase()));
         if is_proper || !is_bare || kind == Kind::Code || is_introduced {
             names.extend(previous.map(|first| format!("{first} {word}")));
             names.push(word.to_owned());
@@ -124,7 +129,7 @@ fn names_before(source: &str, tokens: &[Token], is_bare: bool) -> Vec<String> {
 /// A path, perhaps followed by a line, a definition or a key.
 pub(super) fn path(source: &str, text: &str, form: Form) -> Option<Term> {
     // `@docs/a.md` tells a client to include that file.
-    let text = text.strip_prefix('@').filter(|it| has_extension(it)).unwrap_or(text);
+    let text = text.strip_prefix('@').filter(|rest| has_extension(rest)).unwrap_or(text);
     let (path, selector) = text.split_at(text.find([':', '#']).unwrap_or(text.len()));
     let selector = (selector.len() > 1).then(|| selector.trim_end_matches("()").to_owned());
     let reading = Reading::Path(PathTerm { start: Start::Anywhere, selector });

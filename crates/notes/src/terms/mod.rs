@@ -40,7 +40,7 @@ pub(crate) fn sentences(source: &str, headings: &[String]) -> Vec<Sentence> {
         for sentence in &mut found {
             sentence.terms = take(&mut sentence.terms)
                 .into_iter()
-                .flat_map(|it| with_parts(source, it))
+                .flat_map(|term| with_parts(source, term))
                 .collect();
             sentence.terms.retain(|term| !made_up.covers(term));
             for term in &mut sentence.terms {
@@ -59,7 +59,7 @@ pub(crate) fn sentences(source: &str, headings: &[String]) -> Vec<Sentence> {
 /// A term, with the type in `Type.method` or the name in `file::name`, which can go by itself.
 fn with_parts(source: &str, term: Term) -> impl Iterator<Item = Term> {
     let Range { start, end } = term.span;
-    let part = match (&term.readings[..], term.as_path().and_then(|it| it.selector.as_ref())) {
+    let part = match (&term.readings[..], term.as_path().and_then(|path| path.selector.as_ref())) {
         (_, Some(selector)) => {
             selector.strip_prefix("::").or(selector.strip_prefix('#')).map(|name| {
                 let span = end + selector.len() - name.len()..end + selector.len();

@@ -1,4 +1,5 @@
-//! The terms in a sentence.
+//! Finds the terms in sentences and in example code. Each can hold the other, as a code span or as
+//! a comment.
 
 use std::ops::Range;
 
@@ -32,10 +33,12 @@ pub(super) fn example_terms(source: &str, range: Range<usize>) -> Vec<Term> {
                 above.max(beside)
             };
         }
-        terms.extend(remark(source, comment).map(|it| Term { stance: it.stance.max(above), ..it }));
+        terms.extend(
+            remark(source, comment).map(|term| Term { stance: term.stance.max(above), ..term }),
+        );
         // Every second piece lies between quotes.
         for piece in code.split(['"', '\'', '`']).step_by(2) {
-            let found = names(source, piece).map(|it| Term { stance: above.max(beside), ..it });
+            let found = names(source, piece).map(|term| Term { stance: above.max(beside), ..term });
             terms.extend(found);
         }
     }
@@ -110,7 +113,7 @@ fn word(source: &str, tokens: &[Token], at: usize) -> Vec<Term> {
         let words = tokens[at..].iter().take_while(|token| token.kind == Kind::Word).take(3);
         let line = span.start..words.last().map_or(span.end, |word| word.span.end);
         let is_command = text.contains("pm")
-            || BEFORE_COMMANDS.iter().any(|it| it.eq_ignore_ascii_case(previous));
+            || BEFORE_COMMANDS.iter().any(|word| word.eq_ignore_ascii_case(previous));
         let scripts = shell::line(source, &source[line], &mut None).into_iter();
         let mut scripts = scripts.filter(|term| matches!(term.readings[..], [Reading::Script(_)]));
         if let Some(script) = scripts.next().filter(|_| is_command) {
@@ -122,14 +125,14 @@ fn word(source: &str, tokens: &[Token], at: usize) -> Vec<Term> {
     let mut terms: Vec<_> = path(source, text, Form::Plain).into_iter().collect();
     let mut readings = Vec::new();
     let is_called = after.starts_with("()");
-    let name = text.strip_prefix('$').filter(|it| is_upper_case(it)).unwrap_or(text);
+    let name = text.strip_prefix('$').filter(|rest| is_upper_case(rest)).unwrap_or(text);
     if name_parts(name).is_some_and(|parts| is_called || parts.into_iter().any(is_compound)) {
         readings.push(Reading::Name { is_called });
     }
     // The first word has a capital anyway, so it takes more to make it a name.
     let next = tokens.get(at + 1);
-    let is_subject =
-        next.is_none_or(|it| it.kind == Kind::Mark || AFTER_PACKAGES.contains(&it.text(source)));
+    let is_subject = next
+        .is_none_or(|next| next.kind == Kind::Mark || AFTER_PACKAGES.contains(&next.text(source)));
     let is_proper =
         text.starts_with(char::is_uppercase) && (at > 0 || is_subject || is_compound(text));
     if !is_called && (is_proper || ["use", "uses", "using"].contains(&&*previous.to_lowercase())) {
@@ -192,9 +195,10 @@ fn code(source: &str, text: &str) -> Vec<Term> {
 
 /// The name in `retry`, `@retry`, `.retry()`, `retry(times)`, `Retry<T>`, `$RETRIES` or `max-retries`.
 fn name(code: &str) -> Option<(&str, bool)> {
-    let variable = code.strip_prefix('$').map(|it| it.trim_matches(['{', '}']));
-    let code =
-        variable.filter(|it| is_upper_case(it)).unwrap_or(code.trim_start_matches(['@', '&']));
+    let variable = code.strip_prefix('$').map(|rest| rest.trim_matches(['{', '}']));
+    let code = variable
+        .filter(|variable| is_upper_case(variable))
+        .unwrap_or(code.trim_start_matches(['@', '&']));
     let (name, rest) = code.split_at(code.find(['(', '<']).unwrap_or(code.len()));
     let is_called = rest.contains('(');
     let name = if is_called { name.trim_start_matches('.') } else { name };
@@ -207,7 +211,8 @@ fn link(source: &str, target: &str) -> Option<Term> {
     if let Some(rooted) = target.strip_prefix("mdc:") {
         return path(source, rooted, Form::Marked);
     }
-    let path = target.split(['#', '?']).next().filter(|it| !it.is_empty() && !it.contains(':'))?;
+    let path =
+        target.split(['#', '?']).next().filter(|path| !path.is_empty() && !path.contains(':'))?;
     let reading = Reading::Path(PathTerm { start: Start::Link, selector: None });
     Some(Term::new(source, span_of(source, path), Form::Marked, vec![reading]))
 }

@@ -1,7 +1,7 @@
-//! The terms in command lines: scripts, subcommands, variables and paths.
+//! Finds the terms in command lines: scripts, subcommands, variables and paths.
 //!
-//! People write these for a reader, with gaps and placeholders, so they are split at spaces and
-//! not parsed as a shell would.
+//! People write these for a reader, with gaps and placeholders, so they are split at spaces and not
+//! parsed as a shell would.
 
 use std::ops::Range;
 
@@ -115,13 +115,15 @@ pub(super) fn script(source: &str, block: Range<usize>) -> Vec<Term> {
 /// The terms in one line. `entered` is the folder that a `cd` has led to.
 pub(super) fn line(source: &str, text: &str, entered: &mut Option<String>) -> Vec<Term> {
     let words = text.split_whitespace().take_while(|word| !word.starts_with('#'));
-    let words: Vec<_> = words.map(|it| it.trim_matches(['"', '\'', '(', ')', ';'])).collect();
+    let words: Vec<_> = words.map(|word| word.trim_matches(['"', '\'', '(', ')', ';'])).collect();
     let mut terms = Vec::new();
     for mut command in words.split(|word| ["&&", "||", "|", ""].contains(word)) {
         loop {
             if let Some(wrapper) = WRAPPERS.iter().find(|wrapper| command.starts_with(wrapper)) {
                 command = &command[wrapper.len()..];
-            } else if let Some((name, value)) = command.first().and_then(|it| it.split_once('=')) {
+            } else if let Some((name, value)) =
+                command.first().and_then(|word| word.split_once('='))
+            {
                 let reading = Reading::Name { is_called: false };
                 terms.extend(is_upper_case(name).then(|| {
                     // `API_KEY=your_key` may be a pattern for any variable.
@@ -141,7 +143,9 @@ pub(super) fn line(source: &str, text: &str, entered: &mut Option<String>) -> Ve
                 Some((names, mut script)) => {
                     script.target = script.target.or_else(|| entered.clone());
                     terms.extend(
-                        names.iter().map(|it| term(source, it, Reading::Script(script.clone()))),
+                        names
+                            .iter()
+                            .map(|name| term(source, name, Reading::Script(script.clone()))),
                     );
                 }
                 None => terms.extend(subcommands(source, program, arguments)),
@@ -155,7 +159,7 @@ pub(super) fn line(source: &str, text: &str, entered: &mut Option<String>) -> Ve
 fn enter(from: Option<&str>, folder: &str) -> String {
     // Each `cd` in a list of commands usually starts from the top again.
     from.filter(|_| folder.starts_with(".."))
-        .map_or(folder.to_owned(), |it| format!("{it}/{folder}"))
+        .map_or(folder.to_owned(), |from| format!("{from}/{folder}"))
 }
 
 fn paths(source: &str, command: &[&str], entered: Option<&str>) -> Vec<Term> {
@@ -175,11 +179,13 @@ fn paths(source: &str, command: &[&str], entered: Option<&str>) -> Vec<Term> {
             || ["cp", "mv"].contains(program) && at + 1 == command.len();
         // Go's `./pkg/...` is every package in that folder.
         let found = literal::path(source, word.trim_end_matches("..."), Form::InCode);
-        if let Some(mut term) = found.filter(|it| it.text.contains('/') || has_extension(&it.text))
+        if let Some(mut term) =
+            found.filter(|term| term.text.contains('/') || has_extension(&term.text))
             && let [Reading::Path(path)] = &mut term.readings[..]
             && !is_output
         {
-            path.start = entered.map_or(Start::Anywhere, |it| Start::Entered(it.to_owned()));
+            path.start =
+                entered.map_or(Start::Anywhere, |folder| Start::Entered(folder.to_owned()));
             terms.push(term);
         }
     }

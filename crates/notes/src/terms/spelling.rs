@@ -1,4 +1,5 @@
-//! What the spelling of a word says about it.
+//! Tells from its spelling whether a word is a path, an identifier, a number or a placeholder, and
+//! splits names into words.
 
 use std::ops::Range;
 
@@ -25,8 +26,9 @@ const PLACEHOLDERS: &[&str] = &[
 
 /// The port in an address on this machine.
 pub(super) fn port(address: &str) -> Option<&str> {
-    let (_, rest) =
-        ["localhost:", "127.0.0.1:", "0.0.0.0:"].iter().find_map(|it| address.split_once(it))?;
+    let (_, rest) = ["localhost:", "127.0.0.1:", "0.0.0.0:"]
+        .iter()
+        .find_map(|host| address.split_once(host))?;
     rest.split(|c: char| !c.is_ascii_digit()).next().filter(|digits| !digits.is_empty())
 }
 
@@ -59,7 +61,8 @@ pub(crate) fn has_extension(path: &str) -> bool {
 
 /// The parts of `Type.method`, `module::f`, `Class#method` or `$this->x`, if `text` is such a name.
 pub(crate) fn name_parts(text: &str) -> Option<Vec<&str>> {
-    let parts = text.split("::").flat_map(|it| it.split("->")).flat_map(|it| it.split(['.', '#']));
+    let parts =
+        text.split("::").flat_map(|part| part.split("->")).flat_map(|part| part.split(['.', '#']));
     let parts: Vec<_> = parts.collect();
     (text.len() <= MAX_TERM && parts.iter().all(|part| is_identifier(part))).then_some(parts)
 }
@@ -102,14 +105,15 @@ pub(crate) fn is_version(text: &str) -> bool {
 
 /// Whether `text` stands for a name of the reader's choosing.
 pub(crate) fn is_placeholder(text: &str) -> bool {
-    let is_stand_in = |part: &str| PLACEHOLDERS.iter().any(|it| it.eq_ignore_ascii_case(part));
+    let is_stand_in =
+        |part: &str| PLACEHOLDERS.iter().any(|placeholder| placeholder.eq_ignore_ascii_case(part));
     // `bar` is also what `status_bar` and `ProgressBar` end in.
-    let mut telling =
+    let mut distinctive =
         parts(text).enumerate().filter(|(at, part)| *at == 0 || !part.eq_ignore_ascii_case("bar"));
     text.contains(['<', '$'])
         || (text.contains('{') && !text.contains(','))
         || text.contains("path/to")
-        || telling.any(|(_, part)| is_stand_in(part))
+        || distinctive.any(|(_, part)| is_stand_in(part))
 }
 
 /// The words that make up a name: `max`, `HTTP` and `Retries` in `maxHTTPRetries`.

@@ -1,4 +1,4 @@
-//! Whether a note says that a thing exists, only supposes it, or denies it.
+//! Decides whether a note says that a thing exists, only supposes it, or denies it.
 
 use std::sync::LazyLock;
 
@@ -28,7 +28,7 @@ static CUE_ENDINGS: LazyLock<HashSet<&str>> = LazyLock::new(|| {
         .collect()
 });
 
-/// What a note makes of a term. The greater stance prevails.
+/// Whether a note takes a term to exist. Of two stances, the later variant wins.
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq, PartialOrd, Ord)]
 pub(crate) enum Stance {
     /// It takes the thing to exist.
@@ -85,7 +85,8 @@ pub(super) fn of_heading(source: &str, tokens: &[Token]) -> Stance {
 
 /// The stance towards the items or the code that this text leads into.
 pub(super) fn of_lead_in(source: &str, tokens: &[Token]) -> Stance {
-    let sentence = tokens.rsplit(|token| token.kind == Kind::Stop).find(|it| !it.is_empty());
+    let sentence =
+        tokens.rsplit(|token| token.kind == Kind::Stop).find(|sentence| !sentence.is_empty());
     let Wording { words, .. } = Wording::new(source, sentence.unwrap_or_default());
     if words.len() <= 4 {
         of_label(&words)
@@ -119,7 +120,7 @@ pub(super) fn of_remark(remark: &str) -> Stance {
 
 fn of_label(words: &[String]) -> Stance {
     let forbids = has(words, &["don't", "do not", "never", "not to"]) && !has(words, PRESUMING);
-    let is_before = words.first().is_some_and(|it| it == "before") && words.len() <= 2;
+    let is_before = words.first().is_some_and(|word| word == "before") && words.len() <= 2;
     if forbids || is_before || has(words, GONE_HEADINGS) {
         Stance::Denied
     } else if has(words, PLANNED_HEADINGS) {

@@ -55,8 +55,9 @@ pub(super) fn backticked(source: &str, line: Range<usize>) -> Vec<Token> {
 
 /// The target of the first link or image in some HTML.
 pub(super) fn html_link(source: &str, html: Range<usize>) -> Option<Token> {
-    let (_, rest) =
-        [" href=\"", " src=\""].iter().find_map(|it| source[html.clone()].split_once(it))?;
+    let (_, rest) = [" href=\"", " src=\""]
+        .iter()
+        .find_map(|attribute| source[html.clone()].split_once(attribute))?;
     Some(Token { kind: Kind::Link, span: span_of(source, rest.split_once('"')?.0) })
 }
 

@@ -1,4 +1,4 @@
-//! The paths in a drawn tree of folders.
+//! Finds the paths in a drawn tree of folders.
 
 use std::ops::Range;
 

@@ -75,8 +75,8 @@ fn amount(number: &str) -> Option<f64> {
 fn find(units: &[Unit], word: &str) -> Option<[f64; 2]> {
     let word = word.to_ascii_lowercase();
     let singular = word.strip_suffix('s').filter(|singular| singular.len() > 1);
-    let is_it = |name: &str| name == word || Some(name) == singular;
-    units.iter().find(|(names, _)| names.split(' ').any(is_it)).map(|unit| unit.1)
+    let is_match = |name: &str| name == word || Some(name) == singular;
+    units.iter().find(|(names, _)| names.split(' ').any(is_match)).map(|unit| unit.1)
 }
 
 /// What follows the number `stated` in `text`, as in `30s`, `30-second` and `three days`.

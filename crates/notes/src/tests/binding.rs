@@ -170,7 +170,7 @@ fn an_older_note_is_bound_to_what_the_project_is_shown_to_have_had() {
     let texts = texts.map(|text| Text { text, ..Text::default() });
     let bound = Resolver::new(&repo.workspace()).bind_older(&texts, None);
     let cited =
-        bound.iter().map(|it| it.citations.iter().map(ToString::to_string).collect::<String>());
+        bound.iter().map(|note| note.citations.iter().map(ToString::to_string).collect::<String>());
     assert_eq!(
         cited.collect::<Vec<_>>(),
         ["src/net.ts exists", "", "src/net.ts::retryRequest exists"]

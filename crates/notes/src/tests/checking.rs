@@ -242,8 +242,9 @@ fn since_a_revision_only_what_came_later_counts() {
     repo.commit();
     repo.change(&[RENAME]);
     repo.commit();
-    let terms =
-        |since| repo.check(Some(since)).findings.into_iter().map(|it| it.term).collect::<Vec<_>>();
+    let terms = |since| {
+        repo.check(Some(since)).findings.into_iter().map(|finding| finding.term).collect::<Vec<_>>()
+    };
     assert_eq!(terms("HEAD~"), ["retryRequest"]);
     assert_eq!(repo.check(None).findings[0].commit, repo.workspace().commit());
     assert_eq!(terms("HEAD"), [""; 0]);
@@ -298,7 +299,10 @@ fn a_plain_statement_is_outdated_even_if_it_was_written_too_late() {
         "- Port 8080\n- Use Express\n- `retryRequest()`\n- Unlike ours, Express is slow",
     );
     repo.commit();
-    assert_eq!(repo.check(None).findings.iter().map(|it| it.line).collect::<Vec<_>>(), [1, 2, 3]);
+    assert_eq!(
+        repo.check(None).findings.iter().map(|finding| finding.line).collect::<Vec<_>>(),
+        [1, 2, 3]
+    );
 }
 
 #[test]

@@ -83,7 +83,7 @@ fn half_of_a_line_is_not_fixed() {
     repo.commit();
     repo.change(&["config.toml: = 30 => = 45"]);
     assert_eq!(
-        repo.check(None).findings.iter().map(|it| it.is_fixable).collect::<Vec<_>>(),
+        repo.check(None).findings.iter().map(|finding| finding.is_fixable).collect::<Vec<_>>(),
         [false, true]
     );
 }

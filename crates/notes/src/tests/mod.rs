@@ -139,9 +139,9 @@ impl Repo {
 
     /// Each finding as `LINE: MESSAGE`, with any suggestion after an arrow.
     fn findings(&self) -> String {
-        let findings = self.check(None).findings.into_iter().map(|it| {
-            let suggestion = it.suggestion.map(|new| format!(" -> {new}")).unwrap_or_default();
-            format!("{}: {}{suggestion}", it.line, it.message)
+        let findings = self.check(None).findings.into_iter().map(|finding| {
+            let suggestion = finding.suggestion.map(|new| format!(" -> {new}")).unwrap_or_default();
+            format!("{}: {}{suggestion}", finding.line, finding.message)
         });
         findings.collect::<Vec<_>>().join("\n")
     }

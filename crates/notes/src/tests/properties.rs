@@ -12,8 +12,8 @@ const PIECES: &str = "` ``` \n \n\n \r\n - * ** _ ~~ | > # [ ]( ) ( () < <a> </a
 #[test]
 fn any_text_is_read_without_a_panic_and_each_term_is_where_it_says() {
     let pieces: Vec<_> = PIECES.split(' ').chain([" "; 12]).collect();
-    let texts =
-        prop::collection::vec(prop::sample::select(pieces), 0..40).prop_map(|it| it.concat());
+    let texts = prop::collection::vec(prop::sample::select(pieces), 0..40)
+        .prop_map(|pieces| pieces.concat());
     let repo = Repo::new();
     let workspace = repo.workspace();
     let resolver = Resolver::new(&workspace);

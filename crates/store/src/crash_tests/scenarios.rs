@@ -47,7 +47,9 @@ pub(super) const APPEND_SEVERAL: Scenario =
     Scenario { act: |store, strand| append(store, strand, notes("few", 3)), ..APPEND };
 
 pub(super) const APPEND_PRIVATE: Scenario = Scenario {
-    act: |store, strand| write(store, strand, |it| it.append_private(long_claim("mine")).map(drop)),
+    act: |store, strand| {
+        write(store, strand, |writer| writer.append_private(long_claim("mine")).map(drop))
+    },
     ..APPEND
 };
 
@@ -184,12 +186,16 @@ fn repair(store: &Store, donor: Option<&Store>, strand: Strand) -> Result<()> {
 }
 
 fn append(store: &Store, strand: Strand, drafts: impl IntoIterator<Item = Draft>) -> Result<()> {
-    write(store, strand, |it| drafts.into_iter().try_for_each(|draft| it.append(draft).map(drop)))
+    write(store, strand, |writer| {
+        drafts.into_iter().try_for_each(|draft| writer.append(draft).map(drop))
+    })
 }
 
 fn merge(store: &Store, strand: Strand, entries: &[Entry]) -> Result<()> {
     let none = BTreeSet::new();
-    write(store, strand, |it| entries.iter().try_for_each(|entry| it.merge(entry, &none).map(drop)))
+    write(store, strand, |writer| {
+        entries.iter().try_for_each(|entry| writer.merge(entry, &none).map(drop))
+    })
 }
 
 pub(super) fn write<T>(

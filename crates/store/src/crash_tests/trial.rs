@@ -140,7 +140,9 @@ impl<'a> Trial<'a> {
             match (self.dice.below(4), &self.scenario.again) {
                 (0, _) => self.cut_power()?,
                 (_, Again::Needed) | (1, Again::Harmless) => self.step("act", fault, Self::act)?,
-                (2, _) => self.step("read", fault, |it| Contents::of(&it.open()?).map(drop))?,
+                (2, _) => {
+                    self.step("read", fault, |trial| Contents::of(&trial.open()?).map(drop))?
+                }
                 _ => self.step("write", fault, Self::write)?,
             }
         }
@@ -192,7 +194,8 @@ impl<'a> Trial<'a> {
             "a write did harm",
         )?;
         if self.scenario.prepare.is_some() {
-            let has_body = store.read()?.entry(secret_id())?.is_some_and(|it| it.body().is_some());
+            let has_body =
+                store.read()?.entry(secret_id())?.is_some_and(|entry| entry.body().is_some());
             let is_due = oracle.destroys_secret && found == oracle.after;
             require(has_body != is_due, "the text was destroyed early, or never")?;
             require(has_body || !self.holds(SECRET), "erased text outlived the next write")?;

@@ -57,7 +57,7 @@ impl Batch {
         for entry in holo_disk::list(&committed)? {
             if let Some((name, len)) = entry.file_name().to_str().and_then(ordered_cut) {
                 let segment = layout.segment(name);
-                if segment.metadata().is_ok_and(|it| it.len() >= len) {
+                if segment.metadata().is_ok_and(|file| file.len() >= len) {
                     disk.truncate(&segment, len)?;
                 }
             }
@@ -66,7 +66,7 @@ impl Batch {
         if layout.private().exists() {
             disk.sync_dir(&layout.private())?;
         }
-        withdraw(disk, &committed)
+        remove_committed(disk, &committed)
     }
 
     /// Adds a line to the segment `name`, whose end is at `offset`.
@@ -136,7 +136,7 @@ impl Batch {
     fn append_in_place(&self, name: &str, tail: &Tail) -> Result<()> {
         let (disk, path) = (&self.layout.disk, self.layout.segment(name));
         let append = || disk.append(&path, &tail.bytes).and_then(|()| disk.sync(&path));
-        if !log::chomp(&tail.bytes).contains(&b'\n') {
+        if !log::without_newline(&tail.bytes).contains(&b'\n') {
             // If this fails too, the next writer finds a torn line.
             return Ok(append().inspect_err(|_| drop(disk.truncate(&path, tail.offset)))?);
         }
@@ -146,7 +146,7 @@ impl Batch {
             disk.append(&committed.join(format!("{name}.{}.cut", tail.offset)), b"")?;
             disk.sync_dir(&committed)?;
             append()?;
-            withdraw(disk, &committed)
+            remove_committed(disk, &committed)
         };
         guarded().inspect_err(|_| drop(Self::recover(&self.layout)))
     }
@@ -201,7 +201,7 @@ fn ordered_cut(order: &str) -> Option<(&str, u64)> {
 
 /// Removes `committed/`. It is durably empty before it goes, because an order that a power cut
 /// brought back would undo later writes.
-fn withdraw(disk: &Disk, committed: &Path) -> Result<()> {
+fn remove_committed(disk: &Disk, committed: &Path) -> Result<()> {
     holo_disk::list(committed)?.iter().try_for_each(|order| disk.remove(&order.path()))?;
     disk.sync_dir(committed)?;
     Ok(disk.remove(committed)?)

@@ -1,5 +1,5 @@
-//! What a store remembers of its log from outside it: the head, so that a cut tail shows, and the
-//! strands that this copy has appended to.
+//! `head.json`, which records two things outside the log: its head, so that a truncated log is
+//! noticed, and the strands that this copy has appended to.
 
 use std::collections::BTreeSet;
 use std::fs;
@@ -17,7 +17,7 @@ use crate::segment_name::is_private;
 const SECTOR: usize = 512;
 
 #[derive(Debug, Default, Serialize, Deserialize)]
-pub(crate) struct Witness {
+pub(crate) struct HeadFile {
     /// The identity of the file that this was written to. A copy of the file has another.
     file: String,
     pub(crate) head: Vec<Anchor>,
@@ -27,31 +27,31 @@ pub(crate) struct Witness {
     former: BTreeSet<Strand>,
 }
 
-impl Witness {
-    /// Reads the witness, if there is a legible one. A copied store inherits no strand.
+impl HeadFile {
+    /// Reads the file, if it is there and parses. A copied store inherits no strand.
     pub(crate) fn read(layout: &Layout) -> Option<Self> {
-        Self::read_file(&layout.witness()).or_else(|| {
-            // A second user starts from what the first remembers of the shared log.
-            let mut hosts = Self::read_file(&layout.hosts_witness()?)?.retired();
-            hosts.head.retain(|anchor| !is_private(&anchor.file));
-            Some(hosts)
+        Self::read_file(&layout.head_file()).or_else(|| {
+            // A second user starts from the first user's record of the shared log.
+            let mut first = Self::read_file(&layout.first_users_head_file()?)?.without_strand();
+            first.head.retain(|anchor| !is_private(&anchor.file));
+            Some(first)
         })
     }
 
     /// Every shared strand that this copy has appended to.
     pub(crate) fn own_strands(layout: &Layout) -> BTreeSet<Strand> {
-        Self::read(layout).unwrap_or_default().retired().former
+        Self::read(layout).unwrap_or_default().without_strand().former
     }
 
-    /// Records a head that is already durable. If a crash undoes this, the witness merely lags.
+    /// Records a head that is already durable. If a crash undoes this, the file merely lags.
     pub(crate) fn write(layout: &Layout, head: &[Anchor], strand: Option<Strand>) -> Result<()> {
-        let path = layout.witness();
+        let path = layout.head_file();
         let mut former = Self::own_strands(layout);
         former.retain(|&earlier| Some(earlier) != strand);
         let encode = |file: &Path| {
             let (file, head) = (identify(file).unwrap_or_default(), head.to_vec());
-            let witness = Self { file, head, strand, former: former.clone() };
-            let json = serde_json::to_string(&witness).expect("it has only strings and numbers");
+            let head_file = Self { file, head, strand, former: former.clone() };
+            let json = serde_json::to_string(&head_file).expect("it has only strings and numbers");
             format!("{json:SECTOR$}").into_bytes()
         };
         let (bytes, old) = (encode(&path), path.metadata().map_or(0, |file| file.len()));
@@ -63,12 +63,12 @@ impl Witness {
     }
 
     fn read_file(path: &Path) -> Option<Self> {
-        let witness: Self = holo_identity::parse(&fs::read(path).ok()?).ok()?;
-        let is_original = identify(path).is_some_and(|file| file == witness.file);
-        Some(if is_original { witness } else { witness.retired() })
+        let head_file: Self = holo_identity::parse(&fs::read(path).ok()?).ok()?;
+        let is_original = identify(path).is_some_and(|file| file == head_file.file);
+        Some(if is_original { head_file } else { head_file.without_strand() })
     }
 
-    fn retired(mut self) -> Self {
+    fn without_strand(mut self) -> Self {
         self.former.extend(self.strand.take());
         self
     }

@@ -1,7 +1,7 @@
-//! Where things are inside a store's directory.
+//! The paths of the files inside a store's directory.
 //!
 //! What can hold private text is closed to other users. Where several share a store, the first to
-//! make such a file has its plain name, and each of the others adds their number: `cache-1001`.
+//! make such a file has its plain name, and each of the others adds their user id: `cache-1001`.
 
 use std::fs::DirEntry;
 use std::path::{Path, PathBuf};
@@ -12,7 +12,7 @@ use crate::error::Result;
 use crate::segment_name::is_private;
 
 const PRIVATE: &str = "private";
-const WITNESS: &str = "head.json";
+const HEAD_FILE: &str = "head.json";
 
 #[derive(Debug, Clone)]
 pub(crate) struct Layout {
@@ -30,7 +30,7 @@ impl Layout {
         &self.root
     }
 
-    /// The segments: the only truth.
+    /// The segments of the shared log.
     pub(crate) fn log(&self) -> PathBuf {
         self.root.join("log")
     }
@@ -50,13 +50,13 @@ impl Layout {
     }
 
     /// The head as last acknowledged, and this copy's strand.
-    pub(crate) fn witness(&self) -> PathBuf {
-        self.numbered(WITNESS, self.guest_number(PRIVATE))
+    pub(crate) fn head_file(&self) -> PathBuf {
+        self.numbered(HEAD_FILE, self.user_suffix(PRIVATE))
     }
 
     /// The same for the user who has the plain `private/`, if that is someone else.
-    pub(crate) fn hosts_witness(&self) -> Option<PathBuf> {
-        self.guest_number(PRIVATE).map(|_| self.root.join(WITNESS))
+    pub(crate) fn first_users_head_file(&self) -> Option<PathBuf> {
+        self.user_suffix(PRIVATE).map(|_| self.root.join(HEAD_FILE))
     }
 
     pub(crate) fn lock(&self) -> PathBuf {
@@ -92,7 +92,7 @@ impl Layout {
     }
 
     /// Torn lines and damaged segments, kept for a person to look at.
-    pub(crate) fn aside(&self) -> PathBuf {
+    pub(crate) fn set_aside(&self) -> PathBuf {
         self.own("set-aside")
     }
 
@@ -102,7 +102,7 @@ impl Layout {
     }
 
     /// In a mirror: where the upstream log is laid out while it is being repaired.
-    pub(crate) fn workbench(&self) -> PathBuf {
+    pub(crate) fn repair_dir(&self) -> PathBuf {
         self.root.join("workbench")
     }
 
@@ -132,11 +132,11 @@ impl Layout {
     }
 
     fn own(&self, name: &str) -> PathBuf {
-        self.numbered(name, self.guest_number(name))
+        self.numbered(name, self.user_suffix(name))
     }
 
-    /// This user's number, if the plain `name` is someone else's or once was.
-    fn guest_number(&self, name: &str) -> Option<u32> {
+    /// This user's id, if the plain `name` belongs or once belonged to another user.
+    fn user_suffix(&self, name: &str) -> Option<u32> {
         let has_own = |&user: &u32| self.numbered(name, Some(user)).exists();
         holo_disk::user_number()
             .filter(has_own)

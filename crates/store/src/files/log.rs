@@ -60,7 +60,7 @@ pub(crate) fn verify(
     anchors: &[Anchor],
     progress: &dyn Progress,
 ) -> Result<Report> {
-    let step = Step::start(progress, "verifying", files.iter().map(|it| it.stamp.len).sum());
+    let step = Step::start(progress, "verifying", files.iter().map(|file| file.stamp.len).sum());
     let check = |file: &LogFile| {
         let (mut lines, mut segment) = (file.lines()?, Segment::new(&file.name));
         while let Some(line) = lines.next()? {
@@ -91,7 +91,7 @@ impl LogFile {
     pub(crate) fn for_each_entry(&self, mut visit: impl FnMut(Entry)) -> Result<()> {
         let mut lines = self.lines()?;
         while let Some(line) = lines.next()? {
-            Entry::parse(chomp(line)).into_iter().for_each(&mut visit);
+            Entry::parse(without_newline(line)).into_iter().for_each(&mut visit);
         }
         Ok(())
     }
@@ -133,7 +133,7 @@ impl Lines {
 }
 
 /// `line` without its newline.
-pub(crate) fn chomp(line: &[u8]) -> &[u8] {
+pub(crate) fn without_newline(line: &[u8]) -> &[u8] {
     line.strip_suffix(b"\n").unwrap_or(line)
 }
 

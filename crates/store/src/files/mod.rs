@@ -8,5 +8,5 @@ pub(crate) mod privacy;
 pub(crate) mod set_aside;
 
 pub(crate) use batch::Batch;
-pub(crate) use head_file::Witness;
+pub(crate) use head_file::HeadFile;
 pub(crate) use layout::Layout;

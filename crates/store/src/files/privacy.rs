@@ -37,7 +37,7 @@ const NAMES: [&str; 16] = [
 
 pub(crate) fn protect(layout: &Layout) {
     // Any directory with a `log/` opens as a store, and may be someone's `/var`.
-    if !layout.witness().is_file() && layout.hosts_witness().is_none() {
+    if !layout.head_file().is_file() && layout.first_users_head_file().is_none() {
         return;
     }
     let _ = ignore_in_git(layout.root());
@@ -47,7 +47,7 @@ pub(crate) fn protect(layout: &Layout) {
         make_tree_private(&dir);
     }
     make_private(&layout.root().join("import.key"));
-    for path in [layout.private(), layout.aside(), layout.index(), layout.next_index()] {
+    for path in [layout.private(), layout.set_aside(), layout.index(), layout.next_index()] {
         make_tree_private(&path);
     }
 }

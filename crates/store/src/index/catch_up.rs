@@ -1,16 +1,16 @@
-//! Brings the index level with the log, reading only the segments that changed.
+//! Brings the index up to date with the log, reading only the segments that changed.
 
 use std::collections::{BTreeMap, BTreeSet, HashMap, HashSet, VecDeque};
 
 use holo_chain::{Anchor, Entry, EntryId, Position};
 
 use super::Index;
-use super::insert::Refusal;
-use super::segment::Indexed;
+use super::insert::LinkError;
+use super::segment::IndexedSegment;
 use super::tag::Tag;
 use crate::Progress;
 use crate::error::Result;
-use crate::files::log::{Lines, LogFile, chomp};
+use crate::files::log::{Lines, LogFile, without_newline};
 use crate::progress::Step;
 
 impl Index {
@@ -30,15 +30,19 @@ impl Index {
             return Ok(false);
         }
         let known = |file: &LogFile| self.segment_named(&file.name).map(|id| &self.segments[id]);
-        let changed =
-            files.iter().filter(|file| known(file).is_none_or(|it| it.stamp != file.stamp));
+        let changed = files
+            .iter()
+            .filter(|file| known(file).is_none_or(|segment| segment.stamp != file.stamp));
         let readers: Vec<_> = changed.map(|file| Reader::new(file, known(file))).collect();
         // A writer that died may not have synced them, and a stamp cannot tell what a power cut tore.
         for reader in readers.iter().filter(|_| self.path.is_some()) {
             self.disk.sync(&reader.file.path)?;
         }
-        let step =
-            Step::start(progress, "indexing", readers.iter().map(|it| it.file.stamp.len).sum());
+        let step = Step::start(
+            progress,
+            "indexing",
+            readers.iter().map(|reader| reader.file.stamp.len).sum(),
+        );
 
         let absent = verified.map(|lost| still_absent(lost, files)).transpose()?;
         let mut queue = Queue::new(readers);
@@ -121,7 +125,7 @@ impl<'a> Queue<'a> {
 struct Reader<'a> {
     file: &'a LogFile,
     /// What was indexed of it before, until that has been found unchanged.
-    known: Option<Indexed>,
+    known: Option<IndexedSegment>,
     lines: Option<Lines>,
     /// How many bytes have been read.
     offset: u64,
@@ -130,7 +134,7 @@ struct Reader<'a> {
 }
 
 impl<'a> Reader<'a> {
-    fn new(file: &'a LogFile, known: Option<&Indexed>) -> Self {
+    fn new(file: &'a LogFile, known: Option<&IndexedSegment>) -> Self {
         let known = known.cloned();
         Self { file, known, lines: None, offset: 0, expected: None, held_back: None }
     }
@@ -164,8 +168,8 @@ impl<'a> Reader<'a> {
             }
             match index.parents(&entry, |id| absent.is_some_and(|absent| absent.contains(&id)))? {
                 Ok(parents) => indexed(index.insert(&entry, &self.file.name, &parents)?.id),
-                Err(Refusal::Misplaced) => return Ok(Outcome::Unexpected),
-                Err(Refusal::Unlinked(link)) => {
+                Err(LinkError::Misplaced) => return Ok(Outcome::Unexpected),
+                Err(LinkError::Unlinked(link)) => {
                     (self.held_back, self.lines) = (Some(entry), None);
                     return Ok(Outcome::Waiting(link));
                 }
@@ -174,7 +178,7 @@ impl<'a> Reader<'a> {
     }
 
     /// Whether the lines indexed before are still there, unchanged.
-    fn reread(&mut self, known: &Indexed) -> Result<bool> {
+    fn reread(&mut self, known: &IndexedSegment) -> Result<bool> {
         let (mut last, mut stripped) = (None, 0);
         for _ in 0..known.lines {
             let Ok(entry) = self.next()? else { return Ok(false) };
@@ -191,7 +195,7 @@ impl<'a> Reader<'a> {
         };
         let Some(line) = lines.next()? else { return Ok(Err(Outcome::Done)) };
         self.offset += line.len() as u64;
-        Ok(match Entry::parse(chomp(line)) {
+        Ok(match Entry::parse(without_newline(line)) {
             Ok(entry) if self.expected.is_none_or(|at| at == entry.header().position()) => {
                 self.expected = Some(entry.next());
                 Ok(entry)

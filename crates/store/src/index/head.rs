@@ -3,7 +3,7 @@
 use holo_chain::{Anchor, EntryId};
 
 use super::Index;
-use super::segment::Indexed;
+use super::segment::IndexedSegment;
 use super::tag::Tag;
 use crate::error::{During, Result};
 use crate::files::Layout;
@@ -12,9 +12,13 @@ use crate::files::log::{LogFile, Stamp};
 impl Index {
     /// The heads of both logs, by ascending id. Each is the last of its segment.
     pub(crate) fn head(&self) -> Vec<Anchor> {
-        let anchor =
-            |it: &Indexed| Anchor { file: it.name.clone(), id: it.last_id, line: it.lines };
-        let mut head: Vec<_> = self.segments.iter().filter(|it| it.head).map(anchor).collect();
+        let anchor = |segment: &IndexedSegment| Anchor {
+            file: segment.name.clone(),
+            id: segment.last_id,
+            line: segment.lines,
+        };
+        let mut head: Vec<_> =
+            self.segments.iter().filter(|segment| segment.head).map(anchor).collect();
         head.sort_by_key(|anchor| anchor.id);
         head
     }
@@ -25,7 +29,8 @@ impl Index {
 
     /// Whether the index describes exactly these files, and holds what is anchored.
     pub(crate) fn is_current(&self, files: &[LogFile], anchors: &[Anchor]) -> bool {
-        let mut known: Vec<_> = self.segments.iter().map(|it| (&it.name, it.stamp)).collect();
+        let mut known: Vec<_> =
+            self.segments.iter().map(|segment| (&segment.name, segment.stamp)).collect();
         known.sort_by_key(|&(name, _)| name);
         known.into_iter().eq(files.iter().map(|file| (&file.name, file.stamp)))
             && self.holds(anchors)
@@ -46,7 +51,7 @@ impl Index {
     /// The same for the segments that a writer has just grown or mended.
     pub(crate) fn restamp(&mut self, layout: &Layout) -> Result<()> {
         let segments = self.segments.iter_mut().enumerate();
-        for (id, segment) in segments.filter(|(_, it)| it.stamp.len != it.bytes) {
+        for (id, segment) in segments.filter(|(_, segment)| segment.stamp.len != segment.bytes) {
             let path = layout.segment(&segment.name);
             segment.stamp = Stamp::of(&path.metadata().during("read", &path)?);
             self.changed.insert(id);

@@ -5,7 +5,7 @@ use holo_claims::Event;
 use holo_receipts::{Kind, Scope};
 
 use super::query::DEPTH_SHIFT;
-use super::segment::Indexed;
+use super::segment::IndexedSegment;
 use super::tag::{Tag, key};
 use super::{Index, tag};
 use crate::error::Result;
@@ -13,7 +13,7 @@ use crate::files::log::Stamp;
 
 /// Why an entry cannot be indexed yet.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
-pub(crate) enum Refusal {
+pub(crate) enum LinkError {
     /// It links to this entry, which is neither indexed nor known to be lost.
     Unlinked(EntryId),
     /// Its `prev` is not the place before it in its strand.
@@ -38,7 +38,7 @@ impl Index {
         &self,
         entry: &Entry,
         is_lost: impl Fn(EntryId) -> bool,
-    ) -> Result<Result<Vec<Parent>, Refusal>> {
+    ) -> Result<Result<Vec<Parent>, LinkError>> {
         let header = entry.header();
         let strand = header.strand.to_string();
         let mut parents = Vec::new();
@@ -46,7 +46,7 @@ impl Index {
             let is_prev = Some(link) == header.prev;
             let Some(row) = self.parent(link)? else {
                 if !is_lost(link) {
-                    return Ok(Err(Refusal::Unlinked(link)));
+                    return Ok(Err(LinkError::Unlinked(link)));
                 }
                 parents.extend(self.before_gap(&strand, header.seq).filter(|_| is_prev));
                 continue;
@@ -55,7 +55,7 @@ impl Index {
             let follows = segment.strand == strand
                 && (row.n != segment.last_n || segment.seqs().end == header.seq);
             if is_prev && !follows {
-                return Ok(Err(Refusal::Misplaced));
+                return Ok(Err(LinkError::Misplaced));
             }
             parents.push(row);
         }
@@ -70,7 +70,7 @@ impl Index {
         parents: &[Parent],
     ) -> Result<Event> {
         self.begin()?;
-        let depth = 1 + parents.iter().map(|it| it.n >> DEPTH_SHIFT).max().unwrap_or(0);
+        let depth = 1 + parents.iter().map(|parent| parent.n >> DEPTH_SHIFT).max().unwrap_or(0);
         let n = self.number_at(depth)?;
         let (id, offset) = self.extend_segment(entry, name, n);
         let erasable = entry.body().is_some() && entry.erased_by().next().is_some();
@@ -90,7 +90,7 @@ impl Index {
         }
         let event = Event::new(entry, depth.cast_unsigned());
         tag::tags(&event).into_iter().try_for_each(|tag| self.tag(tag, n))?;
-        self.doom(entry, n)?;
+        self.tag_erased(entry, n)?;
         self.sketch(&event, n)?;
         self.index_words(&event, n)?;
         self.add_to_count(event.kind.map_or("unknown", Kind::name), 1);
@@ -108,8 +108,10 @@ impl Index {
     /// The last surviving entry of `strand` before place `seq`.
     fn before_gap(&self, strand: &str, seq: u64) -> Option<Parent> {
         let segments = self.segments.iter().enumerate();
-        let earlier = segments.filter(|(_, it)| it.strand == strand && it.seqs().end <= seq);
-        let (segment, last) = earlier.max_by_key(|(_, it)| (it.seqs().end, it.last_id))?;
+        let earlier =
+            segments.filter(|(_, segment)| segment.strand == strand && segment.seqs().end <= seq);
+        let (segment, last) =
+            earlier.max_by_key(|(_, segment)| (segment.seqs().end, segment.last_id))?;
         Some(Parent { segment, n: last.last_n })
     }
 
@@ -126,7 +128,7 @@ impl Index {
     /// Returns the segment's id, and the offset at which the entry starts.
     fn extend_segment(&mut self, entry: &Entry, name: &str, n: i64) -> (usize, u64) {
         let id = self.segment_named(name).unwrap_or_else(|| {
-            self.segments.push(Indexed {
+            self.segments.push(IndexedSegment {
                 name: name.to_owned(),
                 strand: entry.header().strand.to_string(),
                 first_seq: entry.header().seq,
@@ -150,8 +152,8 @@ impl Index {
         (id, offset)
     }
 
-    /// Marks the bodies that an erasure condemns, whichever of the two arrived first.
-    fn doom(&self, entry: &Entry, n: i64) -> Result<()> {
+    /// Marks the bodies that an erasure covers, whichever of the two arrived first.
+    fn tag_erased(&self, entry: &Entry, n: i64) -> Result<()> {
         for &root in &entry.header().refs.roots {
             if entry.header().kind == holo_chain::ERASURE {
                 let sql = "INSERT OR IGNORE INTO tags SELECT ?1, n FROM entries WHERE erasable
@@ -174,7 +176,11 @@ impl Index {
         self.add_to_count("texts", 1);
         self.add_to_count("tokens", tokens.len() as u64);
         tokens.extend(
-            event.scope().into_iter().flat_map(Scope::ancestry).map(|it| scope_token(it).into()),
+            event
+                .scope()
+                .into_iter()
+                .flat_map(Scope::ancestry)
+                .map(|scope| scope_token(scope).into()),
         );
         self.execute("INSERT INTO words (rowid, text) VALUES (?, ?)", (n, tokens.join(" ")))
     }

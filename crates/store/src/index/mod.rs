@@ -20,13 +20,13 @@ use std::path::{Path, PathBuf};
 use std::time::{Duration, UNIX_EPOCH};
 
 use holo_disk::{Disk, Op};
-pub(crate) use insert::{Refusal, scope_token};
-pub(crate) use pool::{Lease, Shelf};
+pub(crate) use insert::{LinkError, scope_token};
+pub(crate) use pool::{IndexPool, PooledIndex};
 pub(crate) use query::Row;
 use rusqlite::backup::Backup;
 use rusqlite::config::DbConfig;
 use rusqlite::{Connection, ErrorCode, OpenFlags, Params};
-pub(crate) use segment::Indexed;
+pub(crate) use segment::IndexedSegment;
 pub use sketch::Sketch;
 pub use tag::Tag;
 pub(crate) use tag::key;
@@ -52,7 +52,7 @@ pub(crate) struct Index {
     file: Option<String>,
     data_version: i64,
     /// By row id.
-    segments: Vec<Indexed>,
+    segments: Vec<IndexedSegment>,
     changed: BTreeSet<usize>,
     /// Whether the seal was broken for the open transaction. One that only reads leaves it whole.
     is_writing: Cell<bool>,
@@ -116,7 +116,7 @@ impl Index {
         self.unseal()
     }
 
-    pub(crate) fn segments(&self) -> &[Indexed] {
+    pub(crate) fn segments(&self) -> &[IndexedSegment] {
         &self.segments
     }
 
@@ -137,11 +137,11 @@ impl Index {
     }
 
     pub(crate) fn execute(&self, sql: &str, params: impl Params) -> Result<()> {
-        let done = self.db.prepare_cached(sql).and_then(|mut it| it.execute(params));
+        let done = self.db.prepare_cached(sql).and_then(|mut statement| statement.execute(params));
         done.map(drop).map_err(|error| self.failed(error))
     }
 
-    /// Rot on the disk leaves the seal intact, so break it when SQLite notices.
+    /// Corruption on the disk leaves the seal intact, so break it when SQLite notices.
     pub(crate) fn failed(&self, error: rusqlite::Error) -> Error {
         if error.sqlite_error_code() == Some(ErrorCode::DatabaseCorrupt) {
             let _ = self.distrust();
@@ -171,7 +171,7 @@ impl Index {
     }
 
     fn load(db: Connection, path: Option<&Path>, disk: Disk) -> Result<Self> {
-        let segments = Indexed::load_all(&db)?;
+        let segments = IndexedSegment::load_all(&db)?;
         let counts = db
             .prepare("SELECT name, count FROM counts")?
             .query_map([], |row| row.try_into())?
@@ -233,7 +233,7 @@ fn data_version(db: &Connection) -> rusqlite::Result<i64> {
 }
 
 fn is_sealed(path: &Path) -> bool {
-    path.metadata().and_then(|it| it.modified()).is_ok_and(|time| time == UNIX_EPOCH + SEALED)
+    path.metadata().and_then(|file| file.modified()).is_ok_and(|time| time == UNIX_EPOCH + SEALED)
 }
 
 fn configure(db: Connection) -> rusqlite::Result<Connection> {

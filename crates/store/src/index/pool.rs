@@ -5,26 +5,26 @@ use std::sync::{Arc, Mutex, PoisonError};
 
 use super::Index;
 
-/// Where an index waits between operations.
+/// Holds the open index between operations.
 #[derive(Clone, Default)]
-pub(crate) struct Shelf(Arc<Mutex<Option<Index>>>);
+pub(crate) struct IndexPool(Arc<Mutex<Option<Index>>>);
 
-/// An index in use, which goes back to its shelf when dropped.
-pub(crate) struct Lease {
+/// An index in use, which goes back to its pool when dropped.
+pub(crate) struct PooledIndex {
     /// Present until the drop.
     index: Option<Index>,
-    shelf: Shelf,
+    pool: IndexPool,
 }
 
-impl Shelf {
+impl IndexPool {
     /// The waiting index, if its file is still the sealed one that it opened.
     pub(crate) fn take(&self) -> Option<Index> {
         self.swap(None).filter(Index::is_reusable)
     }
 
-    pub(crate) fn lend(&self, index: Index) -> Lease {
+    pub(crate) fn lend(&self, index: Index) -> PooledIndex {
         index.start_reading();
-        Lease { index: Some(index), shelf: self.clone() }
+        PooledIndex { index: Some(index), pool: self.clone() }
     }
 
     fn swap(&self, index: Option<Index>) -> Option<Index> {
@@ -32,7 +32,7 @@ impl Shelf {
     }
 }
 
-impl Deref for Lease {
+impl Deref for PooledIndex {
     type Target = Index;
 
     fn deref(&self) -> &Index {
@@ -40,16 +40,16 @@ impl Deref for Lease {
     }
 }
 
-impl DerefMut for Lease {
+impl DerefMut for PooledIndex {
     fn deref_mut(&mut self) -> &mut Index {
         self.index.as_mut().expect("it is only taken on drop")
     }
 }
 
-impl Drop for Lease {
+impl Drop for PooledIndex {
     fn drop(&mut self) {
         self.stop_reading();
         // Elsewhere an open file would keep other processes from replacing it.
-        self.shelf.swap(self.index.take().filter(|index| cfg!(unix) && index.is_reusable()));
+        self.pool.swap(self.index.take().filter(|index| cfg!(unix) && index.is_reusable()));
     }
 }

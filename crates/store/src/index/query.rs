@@ -1,4 +1,4 @@
-//! Lookups in the index.
+//! The queries that find entries by id, tag, link or word.
 
 use std::collections::HashSet;
 use std::ops::{ControlFlow, RangeInclusive};

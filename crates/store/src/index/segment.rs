@@ -1,4 +1,4 @@
-//! What the index knows of each segment, and so of the head.
+//! The index's record of one segment file.
 
 use holo_chain::EntryId;
 use holo_identity::Digest;
@@ -9,12 +9,13 @@ use crate::segment_name::is_private;
 
 /// The indexed part of one segment: at least one entry.
 #[derive(Debug, Clone)]
-pub(crate) struct Indexed {
+pub(crate) struct IndexedSegment {
     pub(crate) name: String,
     pub(crate) strand: String,
     pub(crate) first_seq: u64,
     pub(crate) lines: u64,
-    /// The length of those lines, each with a newline. A file of another length has a ragged end.
+    /// The length of those lines, each with a newline. A file of another length has a torn or
+    /// unfinished last line.
     pub(crate) bytes: u64,
     /// How many of them lack a body: the one thing about them that `last_id` does not fix.
     pub(super) stripped: u64,
@@ -24,7 +25,7 @@ pub(crate) struct Indexed {
     pub(super) stamp: Stamp,
 }
 
-impl Indexed {
+impl IndexedSegment {
     pub(super) fn load_all(db: &Connection) -> rusqlite::Result<Vec<Self>> {
         let read = |row: &rusqlite::Row| {
             Ok(Self {

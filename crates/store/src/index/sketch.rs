@@ -1,7 +1,8 @@
-//! The citations of the simplest claims, kept in a form that is much quicker to read than the log.
+//! A sketch is a copy of a simple claim's citations, which is much quicker to read than the log.
 //!
 //! A packet has room for a few dozen claims, yet must count the stale ones among thousands.
-//! Sketches say which claims are worth reading. Nothing is shown on their word alone.
+//! Sketches say which claims are worth reading. A claim is always read from the log before it is
+//! shown.
 
 use holo_chain::EntryId;
 use holo_claims::Event;

@@ -7,7 +7,7 @@ use holo_receipts::{Citation, Content, Kind, Scope};
 
 /// A set of entries that the index can list without reading the log.
 ///
-/// Tags are stored as 64-bit hashes, so a lookup can, very rarely, return a stranger.
+/// Tags are stored as 64-bit hashes, so a lookup can, very rarely, return an unrelated entry.
 #[derive(Debug, Clone, Copy)]
 #[non_exhaustive]
 pub enum Tag<'a> {
@@ -35,7 +35,7 @@ pub enum Tag<'a> {
     Document(&'a str),
     /// The entries that redeem or revoke this permit, or were written under it.
     Permit(Digest),
-    /// Whatever can give a claim a status other than `unchecked`, or pin it.
+    /// The entries that can give a claim a status other than `unchecked`, or pin it.
     Eventful,
     /// The eventful entries that have no [`Sketch`](crate::Sketch).
     Unsketched,

@@ -33,7 +33,10 @@ impl Tokenizer {
             for piece in run.split_inclusive(is_unspaced) {
                 let (word, single) = piece.split_at(piece.find(is_unspaced).unwrap_or(piece.len()));
                 tokens.extend(
-                    [word, single].into_iter().filter(|it| !it.is_empty()).map(|it| self.stem(it)),
+                    [word, single]
+                        .into_iter()
+                        .filter(|part| !part.is_empty())
+                        .map(|part| self.stem(part)),
                 );
             }
         }
@@ -77,7 +80,7 @@ pub(crate) fn phrases(query: &str, most: usize) -> Vec<Phrase> {
     phrases
 }
 
-/// Loosens terms for a search by likeness. Where words are not spaced a phrase may be a whole
+/// Loosens terms for a search by similarity. Where words are not spaced a phrase may be a whole
 /// sentence, so it gives way to its pairs of characters.
 pub(crate) fn loosen(phrases: Vec<Phrase>, most: usize) -> Vec<Phrase> {
     let split = |phrase: Phrase| {
@@ -139,7 +142,7 @@ mod tests {
         assert_eq!(terms("API服务器v2"), ["api", "服 务 器", "v2"]);
         let loose = loosen(phrases("服务器 数据怎么", 8), 8);
         assert_eq!(
-            loose.iter().map(|it| it.concat()).collect::<Vec<_>>(),
+            loose.iter().map(|phrase| phrase.concat()).collect::<Vec<_>>(),
             ["服务器", "数据", "据怎", "怎么"]
         );
         assert_eq!(tokens("ﾃﾞｰﾀ 서버는"), ["デ", "ー", "タ", "서", "버", "는"]);

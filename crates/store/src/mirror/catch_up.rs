@@ -1,4 +1,4 @@
-//! Keeps a mirror level with its upstream log.
+//! Brings a mirror up to date with its upstream log, before each read and write.
 
 use std::collections::BTreeSet;
 
@@ -34,7 +34,7 @@ impl Store {
                 return Ok(None);
             }
             writer.pull(&mut *session, rows)?;
-            Ok(Some(writer.through(session)))
+            Ok(Some(writer.with_session(session)))
         };
         // A mirror that is far behind, or wrong, catches up without keeping other hosts waiting.
         match attempt(Row::PAGE - 1) {
@@ -46,7 +46,7 @@ impl Store {
         Ok(attempt(Row::PAGE)?.expect("a page is never longer than that"))
     }
 
-    /// Catches up. A mirror that cannot is made anew, unless it holds what the log has lost.
+    /// Catches up. A mirror that cannot is rebuilt, unless it holds what the log has lost.
     pub(crate) fn follow(&self, session: &mut dyn Session) -> Result<()> {
         match self.fetch(session) {
             Err(Error::Damaged(_) | Error::Diverged { .. }) => {
@@ -54,7 +54,7 @@ impl Store {
                     let why = problem.fault.to_string();
                     return Err(Error::Diverged { row: problem.line, why });
                 }
-                self.forget()?;
+                self.clear_mirror()?;
                 self.fetch(session)
             }
             fetched => fetched,
@@ -85,7 +85,7 @@ impl Writer {
             return Err(Error::Diverged { row: held, why: "it is not what it was".into() });
         }
         walk(session, page, |row| if row.number > held { self.take(&row) } else { Ok(()) })?;
-        self.check_gaps().map_err(|error| blame(self.entries(), error))
+        self.check_gaps().map_err(|error| as_diverged(self.entries(), error))
     }
 
     fn take(&mut self, row: &Row) -> Result<()> {
@@ -103,7 +103,7 @@ impl Writer {
                 merged => merged,
             }
         });
-        if merged.map_err(|error| blame(number, error))? {
+        if merged.map_err(|error| as_diverged(number, error))? {
             Ok(())
         } else {
             refuse("it is repeated")
@@ -112,7 +112,7 @@ impl Writer {
 }
 
 /// An entry that does not fit is the log's fault. Anything else is the mirror's.
-fn blame(row: u64, error: Error) -> Error {
+fn as_diverged(row: u64, error: Error) -> Error {
     match error {
         Error::Entry(_) | Error::Unlinked { .. } | Error::Unsound(_) | Error::Private(_) => {
             Error::Diverged { row, why: error.to_string() }

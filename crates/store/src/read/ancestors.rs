@@ -1,16 +1,17 @@
-//! The part of a ledger that one entry had seen: itself and everything it links to, at any remove.
+//! The ancestors of an entry: itself and everything that it links to, directly or not.
 
 use crate::error::Result;
 use crate::index::{Index, Row};
 
-/// What an entry had seen of each segment is a prefix of it, so one row number a segment says all.
+/// An entry's ancestors in each segment are a prefix of it, so one row number for each segment
+/// describes them all.
 #[derive(Debug)]
-pub(crate) struct Horizon {
+pub(crate) struct Ancestors {
     pub(crate) at: Row,
     reached: Vec<i64>,
 }
 
-impl Horizon {
+impl Ancestors {
     pub(crate) fn of(index: &Index, at: Row) -> Result<Self> {
         let mut reached = vec![0; index.segments().len()];
         let mut frontier = vec![at];
@@ -27,7 +28,7 @@ impl Horizon {
         self.reached.get(row.segment).is_some_and(|&reached| row.n <= reached)
     }
 
-    /// How many shared entries lie outside it.
+    /// How many shared entries are not among them.
     pub(crate) fn beyond(&self, index: &Index) -> Result<u64> {
         let segments = index.segments().iter().zip(&self.reached).enumerate();
         let shared = segments.filter(|(_, (segment, _))| !segment.is_private());

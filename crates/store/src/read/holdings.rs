@@ -1,4 +1,5 @@
-//! Tells what another copy lacks, at a cost that follows the difference and not the ledger.
+//! Works out which entries another copy lacks, at a cost that grows with the difference and not
+//! with the ledger.
 //!
 //! An id vouches for its whole strand up to there, so a few runs describe all that a copy holds.
 
@@ -14,10 +15,10 @@ use serde::{Deserialize, Serialize};
 use super::snapshot::Snapshot;
 use crate::Error;
 use crate::error::{During, Result};
-use crate::files::log::chomp;
-use crate::index::{Indexed, Tag};
+use crate::files::log::without_newline;
+use crate::index::{IndexedSegment, Tag};
 
-/// Entries of one strand, each linked to the one before.
+/// A run of consecutive entries of one strand, each linked to the one before.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
 pub struct Run {
     // In this order, so that runs sort along their strands.
@@ -55,7 +56,7 @@ impl Run {
         self.last.saturating_add(1).saturating_sub(self.first)
     }
 
-    /// Takes in `next` if that carries on from here, and says whether it did.
+    /// Extends the run with `next` if that directly follows it, and says whether it did.
     pub fn join(&mut self, next: Self) -> bool {
         let place = (self.strand, self.last.saturating_add(1), Some(self.tip));
         let follows = place == (next.strand, next.first, next.prev);
@@ -72,7 +73,8 @@ impl Holdings {
         let sorted: BTreeSet<_> = self.into_iter().chain(more).collect();
         let mut runs: Vec<Run> = Vec::new();
         for run in sorted {
-            let mut strand = runs.iter_mut().rev().take_while(|it| it.strand == run.strand);
+            let mut strand =
+                runs.iter_mut().rev().take_while(|earlier| earlier.strand == run.strand);
             if !strand.any(|earlier| earlier.join(run)) {
                 runs.push(run);
             }
@@ -99,8 +101,8 @@ impl IntoIterator for Holdings {
 impl Snapshot {
     /// All the shared entries.
     pub fn holdings(&self) -> Result<Holdings> {
-        let run = |(_, segment): (_, &Indexed)| {
-            let strand = segment.strand.parse().map_err(|_| self.disagreement())?;
+        let run = |(_, segment): (_, &IndexedSegment)| {
+            let strand = segment.strand.parse().map_err(|_| self.index_mismatch())?;
             let (first, last) = (segment.first_seq, segment.seqs().end - 1);
             Ok(Run { strand, first, last, prev: self.before(segment)?, tip: segment.last_id })
         };
@@ -135,19 +137,19 @@ impl Snapshot {
         mut visit: impl FnMut(Entry) -> Result<(), E>,
     ) -> Result<(), E> {
         let hidden: HashSet<_> =
-            self.tagged(Tag::AwaitingErasure)?.iter().map(|it| it.id).collect();
+            self.tagged(Tag::AwaitingErasure)?.iter().map(|event| event.id).collect();
         // A writer that died may have left whole lines that it never synced.
-        let unwitnessed = self.index.head() != self.store.anchors();
+        let is_head_unrecorded = self.index.head() != self.store.anchors();
         for (Span { segment, seqs }, offset) in self.lacking(theirs)? {
             let segment = &self.index.segments()[segment];
-            if unwitnessed {
+            if is_head_unrecorded {
                 let path = self.batch.path(&segment.name);
                 self.store.disk().sync(&path).map_err(Error::from)?;
             }
             for (seq, entry) in seqs.zip(self.read_on(segment, offset)?) {
                 let entry = entry?;
                 if entry.header().seq != seq || !self.contains(entry.id())? {
-                    return Err(self.disagreement().into());
+                    return Err(self.index_mismatch().into());
                 }
                 visit(if hidden.contains(&entry.id()) { entry.strip() } else { entry })?;
             }
@@ -159,14 +161,14 @@ impl Snapshot {
     pub fn forks(&self) -> BTreeSet<(String, u64)> {
         let mut segments: Vec<_> = self.shared().map(|(_, segment)| segment).collect();
         segments.sort_by_key(|segment| (&segment.strand, segment.first_seq));
-        let fork = |strand: &[&Indexed]| {
+        let fork = |strand: &[&IndexedSegment]| {
             let pair = strand.windows(2).find(|pair| pair[1].first_seq < pair[0].seqs().end)?;
             Some((pair[1].strand.clone(), pair[1].first_seq))
         };
         segments.chunk_by(|a, b| a.strand == b.strand).filter_map(fork).collect()
     }
 
-    fn shared(&self) -> impl Iterator<Item = (usize, &Indexed)> {
+    fn shared(&self) -> impl Iterator<Item = (usize, &IndexedSegment)> {
         self.index.segments().iter().enumerate().filter(|(_, segment)| !segment.is_private())
     }
 
@@ -205,7 +207,7 @@ impl Snapshot {
             let end = if id == segment.last_id {
                 segment.seqs().end
             } else {
-                self.entry(id)?.ok_or_else(|| self.disagreement())?.header().seq + 1
+                self.entry(id)?.ok_or_else(|| self.index_mismatch())?.header().seq + 1
             };
             let seqs = run.first.max(segment.first_seq)..end;
             spans.push((Span { segment: row.segment, seqs }, row.offset + row.len as u64 + 1));
@@ -217,24 +219,30 @@ impl Snapshot {
     }
 
     /// The entry that the first of `segment` follows. Only a fork or a loss makes it worth reading.
-    fn before(&self, segment: &Indexed) -> Result<Option<EntryId>> {
+    fn before(&self, segment: &IndexedSegment) -> Result<Option<EntryId>> {
         if segment.first_seq == 1 {
             return Ok(None);
         }
         let place = segment.first_seq - 1;
-        let covers = |it: &&Indexed| it.seqs().contains(&place) && it.strand == segment.strand;
+        let covers = |other: &&IndexedSegment| {
+            other.seqs().contains(&place) && other.strand == segment.strand
+        };
         match self.index.segments().iter().filter(covers).collect::<Vec<_>>()[..] {
             [only] if only.seqs().end == place + 1 && self.count(Some(Kind::Loss)) == 0 => {
                 Ok(Some(only.last_id))
             }
-            _ => Ok(self.read_on(segment, 0)?.next().transpose()?.and_then(|it| it.header().prev)),
+            _ => Ok(self
+                .read_on(segment, 0)?
+                .next()
+                .transpose()?
+                .and_then(|first| first.header().prev)),
         }
     }
 
     /// The entries of `segment` from `offset` on. To read past the last is an error.
     fn read_on(
         &self,
-        segment: &Indexed,
+        segment: &IndexedSegment,
         offset: u64,
     ) -> Result<impl Iterator<Item = Result<Entry>>> {
         let path = self.batch.path(&segment.name);
@@ -245,7 +253,7 @@ impl Snapshot {
             line.clear();
             let mut bounded = (&mut file).take(MAX_ENTRY_BYTES as u64 + 1);
             bounded.read_until(b'\n', &mut line).during("read", &path)?;
-            Entry::parse(chomp(&line)).map_err(|_| self.disagreement())
+            Entry::parse(without_newline(&line)).map_err(|_| self.index_mismatch())
         }))
     }
 }

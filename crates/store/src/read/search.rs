@@ -66,18 +66,18 @@ impl Snapshot {
     pub fn match_any(&self, query: &str, scope: Option<&Scope>, cap: usize) -> Result<Matches> {
         let phrases = tokenizer::loosen(tokenizer::phrases(query, MAX_TERMS), MAX_TERMS);
         let terms = self.terms(phrases, scope, cap.saturating_mul(2))?;
-        let mut promise: HashMap<i64, f64> = HashMap::new();
+        let mut weights: HashMap<i64, f64> = HashMap::new();
         for term in &terms {
-            term.rows.iter().for_each(|&n| *promise.entry(n).or_default() += term.weight);
+            term.rows.iter().for_each(|&n| *weights.entry(n).or_default() += term.weight);
         }
-        let mut rows: Vec<_> = promise.keys().copied().collect();
-        rows.sort_by(|a, b| promise[b].total_cmp(&promise[a]).then(b.cmp(a)));
+        let mut rows: Vec<_> = weights.keys().copied().collect();
+        rows.sort_by(|a, b| weights[b].total_cmp(&weights[a]).then(b.cmp(a)));
         Ok(Matches { capped: rows.len() > cap, versions: self.rank(&terms, rows, cap)? })
     }
 
     fn terms(&self, phrases: Vec<Phrase>, scope: Option<&Scope>, cap: usize) -> Result<Vec<Term>> {
         let texts = self.index.count("texts") as f64;
-        let latest = self.index.segments().iter().map(|it| it.last_n).max().unwrap_or(0);
+        let latest = self.index.segments().iter().map(|segment| segment.last_n).max().unwrap_or(0);
         let term = |phrase: Phrase| {
             let rows = self.lookup([&phrase], scope, cap)?;
             // Past the cap, assume that the term is as dense throughout as among the latest rows.
@@ -102,7 +102,7 @@ impl Snapshot {
         let phrases = phrases.into_iter().map(|phrase| phrase.join(" "));
         let all = phrases.chain(scope.map(|scope| scope_token(scope.as_str())));
         let expression: Vec<_> = all.map(|phrase| format!("\"{phrase}\"")).collect();
-        self.index.matching(&expression.join(" AND "), self.ceiling(), cap.saturating_add(1))
+        self.index.matching(&expression.join(" AND "), self.row_limit(), cap.saturating_add(1))
     }
 
     fn rank(&self, terms: &[Term], numbers: Vec<i64>, cap: usize) -> Result<Vec<Match>> {
@@ -118,7 +118,8 @@ impl Snapshot {
             let damping = K1 * (1.0 - B + B * tokens.len() as f64 / usual_len);
             let (mut score, mut found) = (0.0, 0.0);
             for Term { phrase, weight, .. } in terms {
-                let count = tokens.windows(phrase.len()).filter(|it| it == phrase).count() as f64;
+                let count =
+                    tokens.windows(phrase.len()).filter(|window| window == phrase).count() as f64;
                 score += weight * count * (K1 + 1.0) / (count + damping);
                 found += count.min(1.0);
             }

@@ -1,4 +1,5 @@
-//! Reading a store: the index finds entries, and the log supplies them.
+//! A [`Snapshot`] is a consistent view of a store. The index finds its entries, and the log
+//! supplies them.
 
 use std::collections::HashSet;
 use std::ops::ControlFlow;
@@ -10,12 +11,12 @@ use holo_identity::Digest;
 use holo_receipts::Kind;
 use rayon::prelude::*;
 
-use super::ancestors::Horizon;
+use super::ancestors::Ancestors;
 use super::segment_reader::SegmentReader;
 use crate::error::Result;
 use crate::files::Batch;
 use crate::files::log::LogFile;
-use crate::index::{Index, Lease, Row, Sketch, Tag, key};
+use crate::index::{Index, PooledIndex, Row, Sketch, Tag, key};
 use crate::segment_name::is_private;
 use crate::store::Access;
 use crate::{Error, Store};
@@ -23,13 +24,13 @@ use crate::{Error, Store};
 /// Fewer rows than this are not worth handing to another thread.
 const ROWS_PER_TASK: usize = 256;
 
-/// A store as it stands, held still by a lock.
+/// A view of a store, with a lock that keeps it from changing.
 pub struct Snapshot {
     pub(crate) store: Store,
-    pub(crate) index: Lease,
+    pub(crate) index: PooledIndex,
     /// What a writer has added and not yet committed, which it can already read.
     pub(crate) batch: Batch,
-    horizon: Option<Horizon>,
+    rewound: Option<Ancestors>,
     /// Never set for a writer, which has to see all that is there.
     pub(crate) hides_private: bool,
     // Dropped last, after the index and the batch have tidied up.
@@ -67,17 +68,17 @@ impl Default for Cursor {
 
 impl Snapshot {
     pub(crate) fn new(store: Store, index: Index, lock: Lock) -> Self {
-        let index = store.shelf.lend(index);
+        let index = store.pool.lend(index);
         let batch = Batch::new(store.layout.clone());
-        Self { batch, store, index, horizon: None, hides_private: false, _lock: lock }
+        Self { batch, store, index, rewound: None, hides_private: false, _lock: lock }
     }
 
     /// The shared entries that no shared entry links to, in ascending order.
     pub fn head(&self) -> Vec<EntryId> {
-        if let Some(horizon) = &self.horizon {
-            return vec![horizon.at.id];
+        if let Some(rewound) = &self.rewound {
+            return vec![rewound.at.id];
         }
-        let shared = self.index.head().into_iter().filter(|it| !is_private(&it.file));
+        let shared = self.index.head().into_iter().filter(|anchor| !is_private(&anchor.file));
         shared.map(|anchor| anchor.id).collect()
     }
 
@@ -101,7 +102,8 @@ impl Snapshot {
         let mut segments: Vec<_> = self.index.segments().iter().collect();
         segments.sort_by_key(|segment| (&segment.strand, segment.seqs().end));
         let strands = segments.chunk_by(|a, b| a.strand == b.strand).filter_map(|strand| {
-            let (last, entries) = (strand.last()?, strand.iter().map(|it| it.lines).sum());
+            let (last, entries) =
+                (strand.last()?, strand.iter().map(|segment| segment.lines).sum());
             Some(StrandSummary { name: last.strand.clone(), entries, last: last.last_id })
         });
         strands.collect()
@@ -109,13 +111,13 @@ impl Snapshot {
 
     /// Narrows the view to what entry `id` had seen. Erasures are never hidden.
     pub fn rewind(&mut self, id: EntryId) -> Result<()> {
-        self.horizon = self.find(id)?.map(|at| Horizon::of(&self.index, at)).transpose()?;
+        self.rewound = self.find(id)?.map(|at| Ancestors::of(&self.index, at)).transpose()?;
         Ok(())
     }
 
     /// Whether the view has been narrowed, so that the counts exceed what it shows.
     pub fn is_rewound(&self) -> bool {
-        self.horizon.is_some()
+        self.rewound.is_some()
     }
 
     /// Runs `look` on what entry `id` had seen. Also returns how many entries in view it had not.
@@ -124,11 +126,13 @@ impl Snapshot {
         id: EntryId,
         look: impl FnOnce(&Self) -> T,
     ) -> Result<(u64, T)> {
-        let hidden = |view: &Self| view.horizon.as_ref().map_or(Ok(0), |it| it.beyond(&view.index));
-        let (before, outer) = (hidden(self)?, self.horizon.take());
+        let hidden = |view: &Self| {
+            view.rewound.as_ref().map_or(Ok(0), |ancestors| ancestors.beyond(&view.index))
+        };
+        let (before, outer) = (hidden(self)?, self.rewound.take());
         let seen =
             self.rewind(id).and_then(|()| Ok((hidden(self)?.saturating_sub(before), look(self))));
-        self.horizon = outer;
+        self.rewound = outer;
         seen
     }
 
@@ -172,7 +176,7 @@ impl Snapshot {
     /// The ids of the shared entries, by causal depth and then id. The log is not read.
     pub fn shared_ids(&self) -> Result<Vec<EntryId>> {
         let mut ids = Vec::new();
-        self.index.scan(Tag::Any, self.ceiling(), |row| {
+        self.index.scan(Tag::Any, self.row_limit(), |row| {
             if self.sees(&row) && !self.index.segments()[row.segment].is_private() {
                 ids.push((row.depth(), row.id));
             }
@@ -191,11 +195,15 @@ impl Snapshot {
     pub fn at(&self, strand: Strand, seq: u64) -> Result<Vec<EntryId>> {
         let covers = |name: &str| {
             let segment = self.index.segment_named(name).map(|id| &self.index.segments()[id]);
-            segment.is_some_and(|it| it.strand == strand.to_string() && it.seqs().contains(&seq))
+            segment.is_some_and(|segment| {
+                segment.strand == strand.to_string() && segment.seqs().contains(&seq)
+            })
         };
         let mut found = Vec::new();
         for file in self.store.files()?.iter().filter(|file| covers(&file.name)) {
-            file.for_each_entry(|it| found.extend((it.header().seq == seq).then(|| it.id())))?;
+            file.for_each_entry(|entry| {
+                found.extend((entry.header().seq == seq).then(|| entry.id()))
+            })?;
         }
         Ok(found)
     }
@@ -235,8 +243,8 @@ impl Snapshot {
         self.histories_under(Tag::Eventful)
     }
 
-    /// The same in two parts, for less: the histories that have more to them than one entry with
-    /// citations, and sketches of the rest, latest first.
+    /// A cheaper form of [`eventful`](Self::eventful), in two parts: the histories that have more
+    /// to them than one entry with citations, and sketches of the rest, latest first.
     pub fn eventful_in_brief(&self) -> Result<(Vec<History>, Vec<Sketch>)> {
         let histories = self.histories_under(Tag::Unsketched)?;
         let is_read = |id| histories.binary_search_by_key(&id, History::root).is_ok();
@@ -258,14 +266,14 @@ impl Snapshot {
         Ok(History::group(events))
     }
 
-    /// The row number that nothing in view reaches.
-    pub(crate) fn ceiling(&self) -> i64 {
-        self.horizon.as_ref().map_or(i64::MAX, |horizon| horizon.at.n + 1)
+    /// A row number above that of every entry in view.
+    pub(crate) fn row_limit(&self) -> i64 {
+        self.rewound.as_ref().map_or(i64::MAX, |rewound| rewound.at.n + 1)
     }
 
     pub(crate) fn sees(&self, row: &Row) -> bool {
         let is_hidden = self.hides_private && self.index.segments()[row.segment].is_private();
-        !is_hidden && self.horizon.as_ref().is_none_or(|horizon| horizon.contains(row))
+        !is_hidden && self.rewound.as_ref().is_none_or(|rewound| rewound.contains(row))
     }
 
     pub(crate) fn events(&self, rows: &[Row]) -> Result<Vec<Event>> {
@@ -275,7 +283,7 @@ impl Snapshot {
     /// A page ends between two depths, so that it is the same whatever order entries arrived in.
     pub(crate) fn rows(&self, tag: Tag<'_>, cursor: &mut Cursor, size: usize) -> Result<Vec<Row>> {
         let mut rows: Vec<Row> = Vec::new();
-        self.index.scan(tag, cursor.0.min(self.ceiling()), |row| {
+        self.index.scan(tag, cursor.0.min(self.row_limit()), |row| {
             if rows.len() >= size && rows.last().is_some_and(|last| last.depth() != row.depth()) {
                 return ControlFlow::Break(());
             }
@@ -289,7 +297,7 @@ impl Snapshot {
 
     /// Looking back must not show erased text, nor pass its absence off as damage.
     fn hidden_erasures(&self, tag: Tag<'_>) -> Result<Vec<Row>> {
-        if self.horizon.is_some() { self.index.all(tag) } else { Ok(Vec::new()) }
+        if self.rewound.is_some() { self.index.all(tag) } else { Ok(Vec::new()) }
     }
 
     fn find(&self, id: EntryId) -> Result<Option<Row>> {
@@ -315,11 +323,11 @@ impl Snapshot {
             let tasks: Option<Vec<_>> = rows.par_chunks(ROWS_PER_TASK).map(read).collect();
             tasks.map(|tasks| tasks.into_iter().flatten().collect())
         };
-        loaded.ok_or_else(|| self.disagreement())
+        loaded.ok_or_else(|| self.index_mismatch())
     }
 
-    /// The log is not what the index says. Finds out which of them is at fault.
-    pub(crate) fn disagreement(&self) -> Error {
+    /// The log is not what the index says. Finds out which of them is wrong.
+    pub(crate) fn index_mismatch(&self) -> Error {
         let _ = self.index.distrust();
         let stale = || Error::Index("it did not match the log, and will be rebuilt".to_owned());
         self.store.verified().err().unwrap_or_else(stale)
@@ -339,7 +347,7 @@ impl Store {
         Ok(self.exclusive()?.0)
     }
 
-    /// A view under the exclusive lock, and the files that it is level with.
+    /// A view under the exclusive lock, and the files that it has indexed.
     pub(crate) fn exclusive(&self) -> Result<(Snapshot, Vec<LogFile>)> {
         let (lock, files) = (self.lock()?, self.files()?);
         Ok((Snapshot::new(self.clone(), self.current_index(&files)?, lock), files))

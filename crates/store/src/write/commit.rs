@@ -5,7 +5,7 @@ use holo_chain::Entry;
 
 use super::writer::{Mended, Writer};
 use crate::error::Result;
-use crate::files::Witness;
+use crate::files::HeadFile;
 use crate::read::Snapshot;
 
 impl Writer {
@@ -26,7 +26,7 @@ impl Writer {
             session.commit()?;
             // It is durable now. Whatever the mirror misses, it fetches again.
             self.commit_files(&awaiting_erasure).unwrap_or_else(|error| {
-                self.mended.push(Mended::Unmirrored(error.to_string()));
+                self.mended.push(Mended::MirrorBehind(error.to_string()));
                 false
             })
         } else {
@@ -43,10 +43,10 @@ impl Writer {
         }
         self.view.batch.commit()?;
         let head = self.index.head();
-        if (&head, self.strand) != (&self.witnessed.0, self.witnessed.1)
-            && let Err(error) = Witness::write(&self.store.layout, &head, self.strand)
+        if (&head, self.strand) != (&self.recorded.0, self.recorded.1)
+            && let Err(error) = HeadFile::write(&self.store.layout, &head, self.strand)
         {
-            self.mended.push(Mended::Unwitnessed(error.to_string()));
+            self.mended.push(Mended::HeadNotRecorded(error.to_string()));
         }
         // The entries are safe. An index that cannot keep up stays unsealed, and is rebuilt.
         let layout = &self.view.store.layout;

@@ -10,21 +10,21 @@ use holo_receipts::{Content, Record};
 
 use super::writer::Writer;
 use crate::error::Result;
-use crate::files::log::chomp;
+use crate::files::log::without_newline;
 use crate::files::set_aside;
 
 /// A damaged line that shares this many bytes in a row with erased text is taken to hold it.
-const TELLTALE_BYTES: usize = 12;
+const MIN_DAMAGED_MATCH: usize = 12;
 
 /// The same for a conversation. It is sound text, and shares shorter phrases by chance.
-const QUOTATION_BYTES: usize = 32;
+const MIN_QUOTED_MATCH: usize = 32;
 
 impl Writer {
     /// Strips `awaiting_erasure` from the log, and all that lies under the erased roots from other files.
     pub(crate) fn purge(&mut self, awaiting_erasure: &[Entry]) -> Result<()> {
         let (layout, roots) = (self.store.layout.clone(), self.erased.clone());
-        let traces = Traces::new(&roots, awaiting_erasure, TELLTALE_BYTES, all_text);
-        set_aside::discard_drafts(&layout)?;
+        let traces = Traces::new(&roots, awaiting_erasure, MIN_DAMAGED_MATCH, all_text);
+        set_aside::remove_unfinished(&layout)?;
         for path in set_aside::list(&layout)? {
             let bytes = holo_disk::read(&path)?;
             let scrubbed = rewrite(&bytes, |line| traces.scrub(line, &roots));
@@ -32,11 +32,16 @@ impl Writer {
                 layout.disk.private().replace(&path, |_| scrubbed)?;
             }
         }
-        if layout.aside().exists() {
+        if layout.set_aside().exists() {
             // Also if nothing changed: an attempt that died may have come this far.
-            layout.disk.sync_dir(&layout.aside())?;
+            layout.disk.sync_dir(&layout.set_aside())?;
         }
-        self.cut_conversations(&Traces::new(&roots, awaiting_erasure, QUOTATION_BYTES, statement))?;
+        self.cut_conversations(&Traces::new(
+            &roots,
+            awaiting_erasure,
+            MIN_QUOTED_MATCH,
+            statement,
+        ))?;
         layout.empty_cache()?;
 
         let mut names = BTreeSet::new();
@@ -69,7 +74,7 @@ impl Writer {
         // A replacement that was cut short may have the words, and not yet the ids behind them.
         let (unfinished, files): (Vec<_>, Vec<_>) = (holo_disk::list(&dir)?.into_iter())
             .map(|file| file.path())
-            .partition(|path| path.extension().is_some_and(|it| it == "new"));
+            .partition(|path| path.extension().is_some_and(|extension| extension == "new"));
         unfinished.iter().try_for_each(|path| disk.remove(path))?;
         for path in files {
             // What cannot be read cannot be shown to be clean.
@@ -98,15 +103,15 @@ impl Traces {
         run_bytes: usize,
         texts: fn(&Record) -> Vec<&str>,
     ) -> Self {
-        let mut telltales: Vec<_> = roots.iter().map(ToString::to_string).collect();
+        let mut fragments: Vec<_> = roots.iter().map(ToString::to_string).collect();
         for content in entries.iter().map(Content::of) {
             let Some(record) = content.body().map(|body| &body.record) else { continue };
             for text in texts(record) {
                 let quoted = serde_json::Value::from(text).to_string();
-                telltales.push(quoted[1..quoted.len() - 1].to_owned());
+                fragments.push(quoted[1..quoted.len() - 1].to_owned());
             }
         }
-        let runs = telltales.iter().filter(|text| !text.is_empty()).flat_map(|text| {
+        let runs = fragments.iter().filter(|text| !text.is_empty()).flat_map(|text| {
             text.as_bytes().windows(run_bytes.min(text.len())).map(<[u8]>::to_vec)
         });
         Self(runs.collect())
@@ -145,7 +150,7 @@ fn strip(entry: Entry, roots: &BTreeSet<EntryId>) -> Option<String> {
 fn rewrite(bytes: &[u8], edit: impl Fn(&[u8]) -> Option<String>) -> Vec<u8> {
     let mut rewritten = Vec::with_capacity(bytes.len());
     for line in bytes.split_inclusive(|&byte| byte == b'\n') {
-        match edit(chomp(line)) {
+        match edit(without_newline(line)) {
             Some(replacement) => rewritten.extend(replacement.bytes().chain([b'\n'])),
             None => rewritten.extend_from_slice(line),
         }

@@ -1,6 +1,6 @@
-//! Erasures that hide their text and wait for someone's word before they destroy it.
+//! Holds on erasures. A held erasure hides its text, but destroys it only once a person agrees.
 //!
-//! `held.json` lists ids. A root's keeps its whole history; any other keeps that one entry.
+//! `held.json` lists ids. The id of a root keeps its whole history; any other keeps that one entry.
 
 use std::collections::BTreeSet;
 
@@ -12,7 +12,7 @@ use crate::files::Layout;
 use crate::index::Tag;
 use crate::read::{Cursor, Snapshot};
 
-/// Which of the erasures that would wait a person has agreed to.
+/// Which erasures a person has agreed to, of those that would otherwise be held.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub enum Accepted {
     /// None of them.
@@ -118,7 +118,7 @@ fn read(layout: &Layout) -> Result<BTreeSet<EntryId>> {
     if !path.exists() {
         return Ok(BTreeSet::new());
     }
-    // Guessing that nothing is held would destroy text for good.
+    // Taking an unreadable list as empty would destroy text for good.
     let illegible = |error| holo_disk::Error::during("read", &path)(std::io::Error::other(error));
     Ok(holo_identity::parse(&holo_disk::read(&path)?).map_err(illegible)?)
 }

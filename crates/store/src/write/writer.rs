@@ -1,4 +1,5 @@
-//! Writing a store: lock, catch up, check preconditions, append, sync, and only then acknowledge.
+//! A [`Writer`] holds the write lock, and collects the entries that are appended or merged until
+//! they are committed.
 
 use std::collections::BTreeSet;
 use std::fmt;
@@ -11,8 +12,8 @@ use holo_receipts::{Body, Kind, Merge, Provenance, Record};
 
 use crate::error::Result;
 use crate::files::log::{LogFile, SEGMENT_BYTES};
-use crate::files::{Witness, log, set_aside};
-use crate::index::{Indexed, Refusal, Tag};
+use crate::files::{HeadFile, log, set_aside};
+use crate::index::{IndexedSegment, LinkError, Tag};
 use crate::read::Snapshot;
 use crate::segment_name::is_private;
 use crate::{Error, Session, Store, segment_name};
@@ -28,7 +29,7 @@ pub struct Writer {
     pub(super) strand: Option<Strand>,
     fresh: Strand,
     next: Option<Position>,
-    pub(super) witnessed: (Vec<Anchor>, Option<Strand>),
+    pub(super) recorded: (Vec<Anchor>, Option<Strand>),
     pub(super) mended: Vec<Mended>,
     /// Merged entries that lack a body, with the roots whose erasure would explain that.
     bodiless: Vec<(EntryId, Vec<EntryId>)>,
@@ -40,7 +41,7 @@ pub struct Writer {
     pub(crate) holds: Vec<(EntryId, bool)>,
 }
 
-/// Something out of the ordinary that a commit dealt with.
+/// A problem that a commit repaired or worked around, to be shown as a warning.
 #[derive(Debug, Clone, PartialEq, Eq)]
 #[non_exhaustive]
 pub enum Mended {
@@ -49,9 +50,9 @@ pub enum Mended {
     /// A whole last line of this segment was given its newline.
     Newline(String),
     /// The entries are durable, but the record of the head lags behind them, for this reason.
-    Unwitnessed(String),
+    HeadNotRecorded(String),
     /// The entries are durable upstream, but the mirror lags behind them, for this reason.
-    Unmirrored(String),
+    MirrorBehind(String),
 }
 
 impl Store {
@@ -63,14 +64,14 @@ impl Store {
 
 impl Writer {
     pub(crate) fn new(view: Snapshot, files: &[LogFile], fresh: Strand) -> Result<Self> {
-        let witness = Witness::read(&view.store.layout).unwrap_or_default();
+        let head_file = HeadFile::read(&view.store.layout).unwrap_or_default();
         let mut writer = Self {
             session: None,
             view,
-            strand: witness.strand,
+            strand: head_file.strand,
             fresh,
             next: None,
-            witnessed: (witness.head, witness.strand),
+            recorded: (head_file.head, head_file.strand),
             mended: Vec::new(),
             bodiless: Vec::new(),
             merged_erasures: Vec::new(),
@@ -174,7 +175,7 @@ impl Writer {
     }
 
     /// From here on, what is added goes upstream too.
-    pub(crate) fn through(self, session: Box<dyn Session>) -> Self {
+    pub(crate) fn with_session(self, session: Box<dyn Session>) -> Self {
         Self { session: Some(session), ..self }
     }
 
@@ -185,8 +186,8 @@ impl Writer {
     /// Whatever is missing from the merged entries must be explained by now.
     pub(crate) fn check_gaps(&self) -> Result<()> {
         for (id, roots) in &self.bodiless {
-            let excuses = roots.iter().copied().map(Tag::Erased).chain([Tag::Lost(*id)]);
-            let mut found = excuses.map(|tag| self.index.has(tag));
+            let explanations = roots.iter().copied().map(Tag::Erased).chain([Tag::Lost(*id)]);
+            let mut found = explanations.map(|tag| self.index.has(tag));
             if !found.try_fold(false, |any, found| found.map(|found| any || found))? {
                 return Err(Error::Unsound(*id));
             }
@@ -202,7 +203,9 @@ impl Writer {
             Some(Strand::from_bytes(*digest.as_bytes().first_chunk()?))
         };
         let mut candidates = std::iter::successors(Some(identity), successor);
-        candidates.find(|&it| !it.is_private() && !self.has_forked(it)).unwrap_or(identity)
+        candidates
+            .find(|&strand| !strand.is_private() && !self.has_forked(strand))
+            .unwrap_or(identity)
     }
 
     fn extend(
@@ -235,12 +238,13 @@ impl Writer {
     fn add(&mut self, entry: &Entry, lost: &BTreeSet<EntryId>) -> Result<Event> {
         self.store.progress.heartbeat.beat();
         let is_lost = |id| lost.contains(&id) || self.index.has(Tag::Lost(id)).unwrap_or(false);
-        let parents = self.index.parents(entry, is_lost)?.map_err(|refusal| match refusal {
-            Refusal::Unlinked(link) => Error::Unlinked { entry: entry.id(), link },
-            Refusal::Misplaced => Error::Unsound(entry.id()),
+        let parents = self.index.parents(entry, is_lost)?.map_err(|error| match error {
+            LinkError::Unlinked(link) => Error::Unlinked { entry: entry.id(), link },
+            LinkError::Misplaced => Error::Unsound(entry.id()),
         })?;
         let header = entry.header();
-        let open = self.index.segments().iter().rfind(|it| Some(it.last_id) == header.prev);
+        let open =
+            self.index.segments().iter().rfind(|segment| Some(segment.last_id) == header.prev);
         let (name, offset) = match open.filter(|segment| segment.bytes < SEGMENT_BYTES) {
             Some(segment) => (segment.name.clone(), segment.bytes),
             None => (self.new_segment(entry)?, 0),
@@ -269,7 +273,11 @@ impl Writer {
         if let Some(next) = self.next {
             return Ok(next);
         }
-        let own = self.session.as_ref().map(|it| self.common_strand(it.identity())).or(self.strand);
+        let own = self
+            .session
+            .as_ref()
+            .map(|session| self.common_strand(session.identity()))
+            .or(self.strand);
         let Some(strand) = own.filter(|&strand| !self.has_forked(strand)) else {
             return Ok(Position::start(self.fresh));
         };
@@ -277,10 +285,10 @@ impl Writer {
         Ok(tip.transpose()?.flatten().map_or(Position::start(strand), |tip| tip.next()))
     }
 
-    fn segments_of(&self, strand: Strand) -> Vec<&Indexed> {
+    fn segments_of(&self, strand: Strand) -> Vec<&IndexedSegment> {
         let name = strand.to_string();
         let mut segments: Vec<_> =
-            self.index.segments().iter().filter(|it| it.strand == name).collect();
+            self.index.segments().iter().filter(|segment| segment.strand == name).collect();
         segments.sort_by_key(|segment| segment.first_seq);
         segments
     }
@@ -288,7 +296,7 @@ impl Writer {
     /// Clears up after a writer that died.
     fn mend(&mut self, files: &[LogFile]) -> Result<()> {
         let layout = self.store.layout.clone();
-        let unwitnessed = self.index.head() != self.witnessed.0;
+        let is_head_unrecorded = self.index.head() != self.recorded.0;
         for file in files {
             let segment = self.index.segment_named(&file.name).map(|id| &self.index.segments()[id]);
             let whole = segment.map_or(0, |segment| segment.bytes);
@@ -303,7 +311,7 @@ impl Writer {
             }
             if whole == 0 {
                 layout.disk.remove(&file.path)?;
-            } else if unwitnessed || file.stamp.len < whole {
+            } else if is_head_unrecorded || file.stamp.len < whole {
                 // What it wrote may not be durable yet, and we are about to build on it.
                 layout.disk.sync(&file.path)?;
             }
@@ -328,8 +336,10 @@ impl fmt::Display for Mended {
                 "a torn last line, which was never acknowledged, was moved aside to {}",
                 path.display()
             ),
-            Self::Unwitnessed(why) => write!(f, "it is written, but head.json lags: {why}"),
-            Self::Unmirrored(why) => write!(f, "it is written, but this host's mirror lags: {why}"),
+            Self::HeadNotRecorded(why) => write!(f, "it is written, but head.json lags: {why}"),
+            Self::MirrorBehind(why) => {
+                write!(f, "it is written, but this host's mirror lags: {why}")
+            }
             Self::Newline(name) => write!(f, "the last line of log/{name} was given its newline"),
         }
     }

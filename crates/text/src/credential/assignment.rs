@@ -1,4 +1,5 @@
-//! A secret's name with its value: `NAME=value`, `name: "value"`, "the password is value".
+//! Finds a value that is given to a secret's name: `NAME=value`, `name: "value"`, "the password is
+//! value".
 
 use std::ops::Range;
 

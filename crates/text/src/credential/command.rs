@@ -1,4 +1,5 @@
-//! Passwords that a command takes under no telling name, as in `mysql -pX` and `curl -u me:X`.
+//! Finds passwords in command-line options whose names do not say so, as in `mysql -pX` and `curl
+//! -u me:X`.
 
 use super::value::{Form, Strength, Value};
 

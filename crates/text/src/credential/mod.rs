@@ -1,5 +1,5 @@
 //! Recognises text that looks like a credential. A ledger is shared and keeps everything, so a
-//! secret is better stopped at the door.
+//! secret is best refused before it is written.
 //!
 //! Text that only names a secret passes: `password = os.environ["DB_PASSWORD"]` must be citable.
 

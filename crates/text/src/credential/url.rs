@@ -1,4 +1,4 @@
-//! URLs that let in whoever has them: those with a login, and webhooks.
+//! Finds URLs that grant access to whoever has them: those with a login, and webhooks.
 
 use super::value::{has_random_run, is_placeholder};
 

@@ -4,7 +4,7 @@ use std::cmp::Reverse;
 
 use holo_receipts::Passage;
 
-use super::pattern::{Needle, Occurrence, SIMILAR, source};
+use super::pattern::{Occurrence, Pattern, SIMILAR, source};
 use crate::files::Content;
 use crate::text::diff;
 use crate::text::flat::Bounds;
@@ -26,7 +26,7 @@ pub(crate) fn lines(content: &Content, first: u32, last: u32) -> Result<Passage,
     if span.is_empty() {
         return Err(Error::invalid(&what(), "it is blank"));
     }
-    Needle::new(&source(content, &span)?, Bounds::Lines).capture(content, &flat.bytes(&span))
+    Pattern::new(&source(content, &span)?, Bounds::Lines).capture(content, &flat.bytes(&span))
 }
 
 /// Captures the first occurrence of `text` outside a comment, or else the first of all.
@@ -36,14 +36,14 @@ pub(crate) fn quote(content: &Content, text: &str) -> Result<Passage, Error> {
     } else if text.len() > MAX_PASSAGE_BYTES {
         return Err(Error::PassageTooLarge);
     }
-    let (flat, needle) = (content.flat()?, Needle::new(text.trim(), Bounds::Words));
-    let (found, layout) = (needle.find(content)?, content.layout()?);
+    let (flat, pattern) = (content.flat()?, Pattern::new(text.trim(), Bounds::Words));
+    let (found, layout) = (pattern.find(content)?, content.layout()?);
     if let Some(copy) = found.iter().min_by_key(|copy| layout.is_comment(&copy.bytes)) {
         return capture(content, copy, Bounds::Words);
     }
-    let best = needle.windows(flat).max_by_key(|(span, alike)| (*alike, Reverse(span.start)));
+    let best = pattern.windows(flat).max_by_key(|(span, alike)| (*alike, Reverse(span.start)));
     let near = best.filter(|(_, alike)| *alike >= SIMILAR);
-    let near = near.map(|(span, _)| needle.counterpart(content, &span)).transpose()?;
+    let near = near.map(|(span, _)| pattern.counterpart(content, &span)).transpose()?;
     let near = near.iter().map(|text| diff::brief(text)).collect();
     Err(Error::NotQuoted { path: content.path.clone(), near })
 }
@@ -58,5 +58,5 @@ pub(crate) fn capture(
         let (first, last) = content.flat()?.numbers(&copy.span);
         return lines(content, first, last);
     }
-    Needle::new(&content.text()?[copy.bytes.clone()], bounds).capture(content, &copy.bytes)
+    Pattern::new(&content.text()?[copy.bytes.clone()], bounds).capture(content, &copy.bytes)
 }

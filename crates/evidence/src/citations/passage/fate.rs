@@ -1,13 +1,14 @@
-//! Tells the cited copy of a passage from its twins, and finds the lines that replaced it.
+//! Works out what became of a passage in its own file: which copy of the text is the cited one, or
+//! which lines replaced it.
 
 use std::cmp::Reverse;
 
 use holo_receipts::Passage;
 
-use super::pattern::{Needle, Occurrence, SIMILAR};
+use super::pattern::{Occurrence, Pattern, SIMILAR};
 use crate::Error;
 use crate::files::Content;
-use crate::text::flat::{Bounds, Flat, Span, is_neighbour};
+use crate::text::flat::{Bounds, FlatText, Span, is_neighbour};
 
 /// A line this long, spacing aside, is not in another file by coincidence.
 const DISTINCT_LINE: usize = 80;
@@ -20,9 +21,9 @@ const NEIGHBOUR: usize = 20;
 const NEAR: u32 = 40;
 
 /// A cited passage, ready to be looked for.
-pub(crate) struct Sought<'a> {
+pub(crate) struct CitedPassage<'a> {
     pub(super) passage: &'a Passage,
-    pub(super) needle: Needle<'a>,
+    pub(super) pattern: Pattern<'a>,
 }
 
 /// What became of a passage in its own file.
@@ -36,18 +37,18 @@ pub(crate) enum Fate {
         sure: bool,
     },
     Removed {
-        twin_remains: bool,
+        copy_remains: bool,
     },
 }
 
-impl<'a> Sought<'a> {
+impl<'a> CitedPassage<'a> {
     pub(crate) fn new(passage: &'a Passage, bounds: Bounds) -> Self {
-        Self { passage, needle: Needle::new(&passage.text, bounds) }
+        Self { passage, pattern: Pattern::new(&passage.text, bounds) }
     }
 
     /// Whether the text is too particular to turn up elsewhere by coincidence.
     pub(crate) fn is_distinct(&self) -> bool {
-        let Flat { text, lines, .. } = &self.needle.flat;
+        let FlatText { text, lines, .. } = &self.pattern.flat;
         let enough = if lines.len() > 1 { DISTINCT_LINES } else { DISTINCT_LINE };
         text.len() >= enough && self.passage.copies == 1
     }
@@ -55,8 +56,8 @@ impl<'a> Sought<'a> {
     /// The copies of the text that mean what it did, and the others.
     pub(crate) fn copies(&self, content: &Content) -> Result<[Vec<Occurrence>; 2], Error> {
         match self.passage.context {
-            Some(context) => self.needle.sift(content, context),
-            None => Ok([self.needle.find(content)?, Vec::new()]),
+            Some(context) => self.pattern.sift(content, context),
+            None => Ok([self.pattern.find(content)?, Vec::new()]),
         }
     }
 
@@ -74,7 +75,7 @@ impl<'a> Sought<'a> {
             }
         }
         let gaps = self.gaps(flat).into_iter().filter(|gap| within(&copies, gap).is_none());
-        let gaps = gaps.map(|gap| (gap.clone(), self.needle.likeness(flat.slice(gap))));
+        let gaps = gaps.map(|gap| (gap.clone(), self.pattern.similarity(flat.slice(gap))));
         let gaps =
             gaps.filter(|(gap, alike)| *alike >= SIMILAR || self.nearness(flat, gap).0 <= NEAR);
         // If a copy stands in the cited context, lines under other headings are not the cited ones.
@@ -87,7 +88,7 @@ impl<'a> Sought<'a> {
         let gaps = gaps.filter(|(gap, _)| {
             gap.is_empty() || cited.as_ref().is_none_or(|cited| headings(gap) == *cited)
         });
-        let twin_remains = best.is_some() || !others.is_empty();
+        let copy_remains = best.is_some() || !others.is_empty();
         Ok(match (self.likeliest(flat, gaps), best) {
             // It has moved within the file, and what stands in its old place is unlike it.
             (Some((_, score)), Some(copy))
@@ -101,7 +102,7 @@ impl<'a> Sought<'a> {
             },
             (_, Some(copy)) if none_lost => Fate::Kept(copy),
             // Its neighbours have closed up, so a similar line elsewhere is not an edit of it.
-            (Some(_), _) => Fate::Removed { twin_remains },
+            (Some(_), _) => Fate::Removed { copy_remains },
             (None, _) => match &others[..] {
                 [only] if self.is_distinct() || self.neighbours(flat, &only.span) > 0 => {
                     Fate::Displaced(only.clone())
@@ -109,12 +110,12 @@ impl<'a> Sought<'a> {
                 _ => {
                     let is_copy =
                         |span: &Span| within(&copies, span).or(within(&others, span)).is_some();
-                    let windows = self.needle.windows(flat);
+                    let windows = self.pattern.windows(flat);
                     let windows =
                         windows.filter(|(span, alike)| *alike >= SIMILAR && !is_copy(span));
                     match self.likeliest(flat, windows) {
                         Some((span, _)) => Fate::Edited { span, sure: false },
-                        None => Fate::Removed { twin_remains },
+                        None => Fate::Removed { copy_remains },
                     }
                 }
             },
@@ -122,23 +123,27 @@ impl<'a> Sought<'a> {
     }
 
     /// The copy most likely to be the cited one.
-    pub(crate) fn best<'c>(&self, flat: &Flat, copies: &'c [Occurrence]) -> Option<&'c Occurrence> {
+    pub(crate) fn best<'c>(
+        &self,
+        flat: &FlatText,
+        copies: &'c [Occurrence],
+    ) -> Option<&'c Occurrence> {
         let rank = |span| (self.neighbours(flat, span), self.nearness(flat, span));
         copies.iter().max_by_key(|copy| rank(&copy.span))
     }
 
-    pub(crate) fn neighbours(&self, flat: &Flat, span: &Span) -> usize {
+    pub(crate) fn neighbours(&self, flat: &FlatText, span: &Span) -> usize {
         usize::from(is_neighbour(flat.before(span), self.passage.before))
             + usize::from(is_neighbour(flat.after(span), self.passage.after))
     }
 
-    /// Whether `span` starts and ends where the passage did. A likeness in between is enough to
+    /// Whether `span` starts and ends where the passage did. Similar lines in between are enough to
     /// show what changed, but citing the wrong lines would vouch for a claim that nothing checks.
-    pub(crate) fn is_bounded_alike(&self, flat: &Flat, span: &Span) -> bool {
-        let own = &self.needle.flat;
+    pub(crate) fn is_bounded_alike(&self, flat: &FlatText, span: &Span) -> bool {
+        let own = &self.pattern.flat;
         let resembles = |cited: usize, found: usize| {
-            Needle::new(own.slice(cited..cited + 1), Bounds::Lines)
-                .likeness(flat.slice(found..found + 1))
+            Pattern::new(own.slice(cited..cited + 1), Bounds::Lines)
+                .similarity(flat.slice(found..found + 1))
                 >= SIMILAR
         };
         !own.lines.is_empty()
@@ -148,18 +153,18 @@ impl<'a> Sought<'a> {
     }
 
     /// Whether other lines are about as likely as `span` to be what the passage became.
-    pub(crate) fn has_rival(&self, flat: &Flat, span: &Span) -> bool {
+    pub(crate) fn has_rival(&self, flat: &FlatText, span: &Span) -> bool {
         let score = |span: &Span, alike| alike + NEIGHBOUR * self.neighbours(flat, span);
-        let own = score(span, self.needle.likeness(flat.slice(span.clone())));
-        self.needle.windows(flat).any(|(other, alike)| {
+        let own = score(span, self.pattern.similarity(flat.slice(span.clone())));
+        self.pattern.windows(flat).any(|(other, alike)| {
             let apart = other.end <= span.start || span.end <= other.start;
-            // A twin that was there all along is not an edit of it.
+            // A copy that was there all along is not an edit of it.
             apart && (SIMILAR..100).contains(&alike) && score(&other, alike) + NEIGHBOUR > own
         })
     }
 
     /// The runs of lines that lie between the passage's two neighbours and could replace it.
-    fn gaps(&self, flat: &Flat) -> Vec<Span> {
+    fn gaps(&self, flat: &FlatText) -> Vec<Span> {
         let cited = self.passage.last.saturating_sub(self.passage.first) as usize + 1;
         let edges = || 0..=flat.lines.len();
         let ends: Vec<_> =
@@ -174,10 +179,10 @@ impl<'a> Sought<'a> {
         gaps.filter(|gap| gap.len() <= 2 * cited + 4).collect()
     }
 
-    /// The best of some spans and their likeness, with its score.
+    /// The best of some spans and their similarity, with its score.
     fn likeliest(
         &self,
-        flat: &Flat,
+        flat: &FlatText,
         spans: impl Iterator<Item = (Span, usize)>,
     ) -> Option<(Span, usize)> {
         let score = |(span, alike)| (alike + NEIGHBOUR * self.neighbours(flat, &span), span);
@@ -185,7 +190,7 @@ impl<'a> Sought<'a> {
         best.map(|(score, span)| (span, score))
     }
 
-    fn nearness(&self, flat: &Flat, span: &Span) -> Reverse<u32> {
+    fn nearness(&self, flat: &FlatText, span: &Span) -> Reverse<u32> {
         let line = flat.lines.get(span.start).or(flat.lines.last());
         Reverse(line.map_or(0, |line| line.number.abs_diff(self.passage.first)))
     }

@@ -1,4 +1,5 @@
-//! Line and quote citations: capturing them, and judging what has become of them.
+//! Passages: citations of whole lines or of quoted words. This file judges one against today's
+//! file.
 
 mod capture;
 mod fate;
@@ -8,36 +9,36 @@ use std::cmp::Ordering;
 
 use capture::capture;
 pub(crate) use capture::{lines, quote};
+pub(crate) use fate::CitedPassage;
 use fate::Fate;
-pub(crate) use fate::Sought;
 use holo_receipts::{Finding, Passage};
 use pattern::{Occurrence, source};
 
-use super::judgement::Verdict;
+use super::judgement::Judgement;
 use crate::Error;
 use crate::files::Content;
 use crate::text::diff;
 use crate::text::flat::Bounds;
 
-impl Sought<'_> {
+impl CitedPassage<'_> {
     /// `original` gives the file as it was cited, if that can be had. Only a passage without a
     /// context needs it.
     pub(crate) fn judge(
         &self,
         content: &Content,
         original: impl FnOnce() -> Option<Content>,
-    ) -> Result<Verdict, Error> {
+    ) -> Result<Judgement, Error> {
         match self.fate(content)? {
             Fate::Kept(copy) if self.passage.context.is_none() => {
                 self.judge_without_context(content, &copy, original())
             }
-            fate => self.verdict(content, fate),
+            fate => self.judgement(content, fate),
         }
     }
 
-    /// The passage afresh in its own file: the same text, or the lines that replaced it.
+    /// The passage as its own file has it today: the same text, or the lines that replaced it.
     pub(crate) fn recapture(&self, content: &Content) -> Result<Option<Passage>, Error> {
-        let (flat, bounds) = (content.flat()?, self.needle.bounds);
+        let (flat, bounds) = (content.flat()?, self.pattern.bounds);
         match self.fate(content)? {
             Fate::Displaced(copy) if content.layout()?.is_comment(&copy.bytes) => Ok(None),
             Fate::Kept(copy) | Fate::Displaced(copy) => capture(content, &copy, bounds).map(Some),
@@ -59,27 +60,27 @@ impl Sought<'_> {
         let is_particular =
             |copy: &Occurrence| self.is_distinct() || self.neighbours(flat, &copy.span) == 2;
         // Parsing is the costly step, so it comes last.
-        self.needle.find(other).ok()?.iter().find(|copy| is_particular(copy))?;
+        self.pattern.find(other).ok()?.iter().find(|copy| is_particular(copy))?;
         let [copies, _] = self.copies(other).ok()?;
         let copy = self.best(flat, &copies).filter(|copy| is_particular(copy))?;
         let may_be_dead = self.passage.context.is_none() && layout()?.is_comment(&copy.bytes);
-        (!may_be_dead).then(|| capture(other, copy, self.needle.bounds).ok())?
+        (!may_be_dead).then(|| capture(other, copy, self.pattern.bounds).ok())?
     }
 
-    /// The verdict on a passage whose characters still stand at `copy`.
+    /// The judgement on a passage whose characters still stand at `copy`.
     pub(crate) fn judge_without_context(
         &self,
         content: &Content,
         copy: &Occurrence,
         original: Option<Content>,
-    ) -> Result<Verdict, Error> {
-        let (cited, bounds) = (&self.passage.text, self.needle.bounds);
+    ) -> Result<Judgement, Error> {
+        let (cited, bounds) = (&self.passage.text, self.pattern.bounds);
         if let Some(original) = original
-            && let Some(then) = self.best(original.flat()?, &self.needle.find(&original)?)
+            && let Some(then) = self.best(original.flat()?, &self.pattern.find(&original)?)
         {
             let passage = capture(&original, then, bounds)?;
-            let sought = Sought::new(&passage, bounds);
-            return sought.verdict(content, sought.fate(content)?);
+            let original_passage = CitedPassage::new(&passage, bounds);
+            return original_passage.judgement(content, original_passage.fate(content)?);
         }
         let (flat, layout) = (content.flat()?, content.layout()?);
         // A quote was stored as it was typed, so its spacing says nothing.
@@ -88,12 +89,12 @@ impl Sought<'_> {
             let (was_shape, shape) = (shape(cited), shape(&now));
             let is_reindented =
                 layout.is_indented() && was_shape.len() == shape.len() && was_shape != shape;
-            if is_reindented || !self.needle.reads_as(content, copy)? {
-                return Ok(Verdict::Final(diff::spacing(cited, &now)));
+            if is_reindented || !self.pattern.reads_as(content, copy)? {
+                return Ok(Judgement::Final(diff::spacing(cited, &now)));
             }
         }
         let is_undisturbed = bounds == Bounds::Lines && self.neighbours(flat, &copy.span) == 2;
-        Ok(Verdict::Final(if layout.is_comment(&copy.bytes) && !is_undisturbed {
+        Ok(Judgement::Final(if layout.is_comment(&copy.bytes) && !is_undisturbed {
             let why =
                 "the text is in a comment, and git has no copy to show that it was cited there";
             Finding::Unavailable { why: why.to_owned() }
@@ -102,31 +103,31 @@ impl Sought<'_> {
         }))
     }
 
-    fn verdict(&self, content: &Content, fate: Fate) -> Result<Verdict, Error> {
+    fn judgement(&self, content: &Content, fate: Fate) -> Result<Judgement, Error> {
         let gone =
             |why: &str| Finding::Gone { was: diff::brief(&self.passage.text), why: why.to_owned() };
         Ok(match fate {
-            Fate::Kept(_) => Verdict::Final(Finding::Same),
-            Fate::Displaced(copy) => Verdict::Final(self.displacement(content, &copy)?),
+            Fate::Kept(_) => Judgement::Final(Finding::Same),
+            Fate::Displaced(copy) => Judgement::Final(self.displacement(content, &copy)?),
             Fate::Edited { span, sure } => {
-                let now = self.needle.counterpart(content, &span)?;
+                let now = self.pattern.counterpart(content, &span)?;
                 let changed = diff::changed(&self.passage.text, &now)
                     .unwrap_or_else(|| gone("the text is no longer where it was cited"));
-                if sure { Verdict::Final(changed) } else { Verdict::Lost(changed) }
+                if sure { Judgement::Final(changed) } else { Judgement::Lost(changed) }
             }
-            Fate::Removed { twin_remains: true } => {
-                Verdict::Lost(gone("the text was removed; what remains is another copy of it"))
+            Fate::Removed { copy_remains: true } => {
+                Judgement::Lost(gone("the text was removed; what remains is another copy of it"))
             }
-            Fate::Removed { .. } => Verdict::Lost(gone("the text is no longer in the file")),
+            Fate::Removed { .. } => Judgement::Lost(gone("the text is no longer in the file")),
         })
     }
 
-    /// Why the same characters no longer say the same.
+    /// Why the same characters no longer mean the same.
     fn displacement(&self, content: &Content, copy: &Occurrence) -> Result<Finding, Error> {
         let (layout, cited) = (content.layout()?, &self.passage.text);
         let now = if layout.is_comment(&copy.bytes) {
             "in a comment"
-        } else if !self.needle.reads_as(content, copy)? {
+        } else if !self.pattern.reads_as(content, copy)? {
             return Ok(diff::spacing(cited, &content.text()?[copy.bytes.clone()]));
         } else if let Some(error) = layout.error() {
             return Err(content.syntax_error(error));

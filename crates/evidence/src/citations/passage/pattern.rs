@@ -1,4 +1,4 @@
-//! Looks for a text in a file: where it is, and how much other lines resemble it.
+//! Searches a file for a text, spacing aside, and scores how much other lines resemble it.
 
 use std::cmp::Reverse;
 use std::ops::Range;
@@ -7,18 +7,18 @@ use holo_receipts::Passage;
 
 use crate::files::Content;
 use crate::text::flat;
-use crate::text::flat::{Bounds, Flat, Span};
+use crate::text::flat::{Bounds, FlatText, Span};
 use crate::text::similarity::Overlap;
 use crate::{Error, MAX_PASSAGE_BYTES};
 
 /// Text to look for, and how it must be bounded.
-pub(crate) struct Needle<'a> {
+pub(crate) struct Pattern<'a> {
     text: &'a str,
-    pub(crate) flat: Flat,
+    pub(crate) flat: FlatText,
     pub(crate) bounds: Bounds,
 }
 
-/// One place where a needle was found.
+/// One place where a pattern was found.
 #[derive(Debug, Clone)]
 pub(crate) struct Occurrence {
     pub(crate) span: Span,
@@ -27,9 +27,9 @@ pub(crate) struct Occurrence {
     skips_comments: bool,
 }
 
-impl<'a> Needle<'a> {
+impl<'a> Pattern<'a> {
     pub(crate) fn new(text: &'a str, bounds: Bounds) -> Self {
-        Self { text, flat: Flat::new(text), bounds }
+        Self { text, flat: FlatText::new(text), bounds }
     }
 
     /// Every place that has the same characters, spacing aside.
@@ -37,7 +37,8 @@ impl<'a> Needle<'a> {
         self.find_in(content, content.flat()?, false)
     }
 
-    /// The same, and the places that have them once their comments are taken out.
+    /// Like [`find`](Self::find), and also the places that have them once their comments are taken
+    /// out.
     pub(crate) fn find_despite_comments(
         &self,
         content: &Content,
@@ -54,7 +55,7 @@ impl<'a> Needle<'a> {
     fn find_in(
         &self,
         content: &Content,
-        searched: &Flat,
+        searched: &FlatText,
         skips_comments: bool,
     ) -> Result<Vec<Occurrence>, Error> {
         let flat = content.flat()?;
@@ -64,14 +65,14 @@ impl<'a> Needle<'a> {
             .collect())
     }
 
-    /// Whether the spacing of `copy` gives it the meaning of the needle.
+    /// Whether the spacing of `copy` gives it the meaning of the pattern.
     pub(crate) fn reads_as(&self, content: &Content, copy: &Occurrence) -> Result<bool, Error> {
         let layout = content.layout()?;
         let searched = if copy.skips_comments { layout.code() } else { content.text()? };
         Ok(layout.reads_alike(self.text, &searched[copy.bytes.clone()], copy.bytes.start))
     }
 
-    /// Parts copies into those that mean what the needle did in `context`, and the others.
+    /// Finds the copies that mean what the pattern did in `context`, and those that do not.
     pub(crate) fn sift(
         &self,
         content: &Content,
@@ -86,7 +87,7 @@ impl<'a> Needle<'a> {
         Ok(parted)
     }
 
-    /// Cites the needle, which is the very text at `bytes` but for the spacing at its ends.
+    /// Cites the pattern, which is the very text at `bytes` but for the spacing at its ends.
     pub(crate) fn capture(
         &self,
         content: &Content,
@@ -118,8 +119,8 @@ impl<'a> Needle<'a> {
         })
     }
 
-    /// Every run of as many lines as the needle has, with its likeness.
-    pub(crate) fn windows(&self, flat: &Flat) -> impl Iterator<Item = (Span, usize)> {
+    /// Every run of as many lines as the pattern has, with its similarity.
+    pub(crate) fn windows(&self, flat: &FlatText) -> impl Iterator<Item = (Span, usize)> {
         let height = self.flat.lines.len().clamp(1, flat.lines.len().max(1));
         let mut overlap = Overlap::new(&self.flat.text);
         (1..=flat.lines.len()).filter_map(move |end| {
@@ -131,7 +132,7 @@ impl<'a> Needle<'a> {
         })
     }
 
-    pub(crate) fn likeness(&self, text: &str) -> usize {
+    pub(crate) fn similarity(&self, text: &str) -> usize {
         let mut overlap = Overlap::new(&self.flat.text);
         overlap.add(text);
         self.measure(&overlap)
@@ -145,7 +146,7 @@ impl<'a> Needle<'a> {
         }
     }
 
-    /// The text in `span` that answers to the needle: for a quote, only about as much of it.
+    /// The text in `span` that corresponds to the pattern: for a quote, only about as much of it.
     pub(crate) fn counterpart(&self, content: &Content, span: &Span) -> Result<String, Error> {
         let lines = source(content, span)?;
         let pieces: Vec<_> = lines.split_whitespace().collect();

@@ -1,6 +1,7 @@
-//! Decides where lost evidence went: to another file, nowhere, or it cannot be told.
+//! Searches other files for evidence that is no longer in its own, and decides whether it moved.
 //!
-//! Each citation has its own area to be sought in, whatever else is in the batch.
+//! `plan` chooses the files, `scan` reads them, and `removal` asks the history whether a match is a
+//! move or an old copy.
 
 mod plan;
 mod removal;
@@ -8,8 +9,8 @@ mod scan;
 
 use holo_receipts::{Citation, WorkspacePath};
 use plan::{CUT_SHORT, Plan};
-use removal::{Departures, Relation};
-use scan::{Sighting, Sightings};
+use removal::{Relation, Removals};
+use scan::{Match, Matches};
 
 use super::examiner::Examiner;
 use crate::citations::{Cited, mention, relocation};
@@ -17,7 +18,7 @@ use crate::workspace::Candidates;
 use crate::{MAX_FILE_BYTES, Workspace, files};
 
 /// Where evidence is, now that it is not in its file.
-pub(crate) enum Whereabouts {
+pub(crate) enum SearchResult {
     Moved {
         path: WorkspacePath,
         /// The new place, spelled like a citation.
@@ -32,7 +33,7 @@ impl Workspace {
     /// Evidence that is lost from its file, cited where it has moved to.
     pub(crate) fn follow(&self, cited: Cited<'_>) -> Option<Citation> {
         let (tree, objects) = (self.work_tree(), self.objects());
-        let Whereabouts::Moved { path, .. } =
+        let SearchResult::Moved { path, .. } =
             self.examiner(&tree, &objects).search(&[cited]).pop()?
         else {
             return None;
@@ -42,42 +43,42 @@ impl Workspace {
 }
 
 impl Examiner<'_> {
-    pub(crate) fn search(&self, lost: &[Cited<'_>]) -> Vec<Whereabouts> {
+    pub(crate) fn search(&self, lost: &[Cited<'_>]) -> Vec<SearchResult> {
         if lost.is_empty() {
             return Vec::new();
         }
         let Candidates { mut files, cut_short } = self.tree.candidates();
         files.retain(|file| file.stamp.is_none_or(|stamp| stamp.size <= MAX_FILE_BYTES));
-        let mut departures = Departures::new(self);
-        let plan = Plan::new(self, &files, lost, &mut departures);
-        let sightings = self.scan(&files, lost, &plan.areas, &plan.area_of);
+        let mut removals = Removals::new(self);
+        let plan = Plan::new(self, &files, lost, &mut removals);
+        let matches = self.scan(&files, lost, &plan.areas, &plan.area_of);
 
         // Where any file that declares a thing will do, it does not matter since when.
         let needs_history = |cited: &Cited<'_>| !mention::is_shared(cited.citation);
-        let sighted = lost.iter().zip(&sightings).filter(|(_, seen)| !seen.found.is_empty());
-        departures.trace(
-            sighted
+        let matched = lost.iter().zip(&matches).filter(|(_, seen)| !seen.found.is_empty());
+        removals.trace(
+            matched
                 .map(|(cited, _)| cited)
                 .filter(|cited| needs_history(cited))
                 .map(|cited| cited.citation),
         );
 
-        let decide = |((cited, sightings), &area): ((&Cited<'_>, Sightings<'_>), &usize)| {
-            let Sightings { mut found, unreadable } = sightings;
+        let decide = |((cited, matches), &area): ((&Cited<'_>, Matches<'_>), &usize)| {
+            let Matches { mut found, unreadable } = matches;
             let name = cited.citation.path().map(|path| files::split(path).1);
             found.sort_by_key(|seen| {
                 (Some(files::split(&seen.file.path).1) != name, &seen.file.path)
             });
             let mut doubt = None;
-            for Sighting { file, spelled } in found {
+            for Match { file, spelled } in found {
                 let relation = if needs_history(cited) {
-                    departures.relation(*cited, file)
+                    removals.relation(*cited, file)
                 } else {
                     Relation::Successor
                 };
                 match relation {
                     Relation::Successor => {
-                        return Whereabouts::Moved { path: file.path.clone(), spelled };
+                        return SearchResult::Moved { path: file.path.clone(), spelled };
                     }
                     Relation::Unrelated => {}
                     Relation::Unknown(why) => {
@@ -91,8 +92,8 @@ impl Examiner<'_> {
                 .or_else(|| unreadable.map(|file| format!("{} cannot be read", file.path)))
                 .or_else(|| cut_short.then(|| CUT_SHORT.to_owned()));
             let gap = gap.map(|why| format!("it may have moved: {why}"));
-            doubt.or(gap).map_or(Whereabouts::Nowhere, Whereabouts::Unknown)
+            doubt.or(gap).map_or(SearchResult::Nowhere, SearchResult::Unknown)
         };
-        lost.iter().zip(sightings).zip(&plan.area_of).map(decide).collect()
+        lost.iter().zip(matches).zip(&plan.area_of).map(decide).collect()
     }
 }

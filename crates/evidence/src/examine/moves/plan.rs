@@ -6,7 +6,7 @@ use std::sync::OnceLock;
 use foldhash::{HashMap, HashSet};
 use rayon::prelude::*;
 
-use super::removal::Departures;
+use super::removal::Removals;
 use super::scan::Area;
 use crate::citations::{Cited, mention};
 use crate::examine::examiner::Examiner;
@@ -34,14 +34,14 @@ impl Plan {
         examiner: &Examiner<'_>,
         files: &[Candidate],
         lost: &[Cited<'_>],
-        departures: &mut Departures<'_>,
+        removals: &mut Removals<'_>,
     ) -> Self {
         let played = vec![OnceLock::new(); files.len()];
         let suits = |role: &Role, at: usize| {
             role.is_kept_in(played[at].get_or_init(|| Role::of_file(files[at].path.as_str())))
         };
         let roles: Vec<_> = lost.iter().map(|cited| Role::of_evidence(cited.citation)).collect();
-        // For each role, whether all the files that could play it can be searched.
+        // For each role, whether all the files that suit it can be searched.
         let mut is_searchable = HashMap::default();
         for role in &roles {
             is_searchable.entry(role).or_insert_with(|| {
@@ -55,7 +55,7 @@ impl Plan {
         let is_narrowed =
             |at: usize| !is_searchable[&roles[at]] && !mention::is_shared(lost[at].citation);
         let narrowed: Vec<_> = (0..lost.len()).filter(|&at| is_narrowed(at)).collect();
-        departures.trace(narrowed.iter().map(|&at| lost[at].citation));
+        removals.trace(narrowed.iter().map(|&at| lost[at].citation));
         let uncommitted = (!narrowed.is_empty()).then(|| examiner.tree.uncommitted()).flatten();
         let changed_since = |before: &str| -> Option<HashSet<String>> {
             let committed =
@@ -66,7 +66,7 @@ impl Plan {
         let (mut plan, mut known) = (Self::default(), HashMap::default());
         for (at, cited) in lost.iter().enumerate() {
             let role = &roles[at];
-            let before = is_narrowed(at).then(|| departures.before(*cited)).flatten();
+            let before = is_narrowed(at).then(|| removals.before(*cited)).flatten();
             let path = cited.citation.path().filter(|_| !is_searchable[role]);
             let name = path.map(|path| files::split(path).1);
             let area = known.entry((role, before, name)).or_insert_with_key(|(_, before, _)| {

@@ -17,26 +17,26 @@ use crate::workspace::Candidate;
 
 const TABLE: &str = "moves";
 
-/// How many searches a citation is remembered for after it was last sought.
+/// How many searches a citation is remembered for after it was last looked for.
 const REMEMBERED_SEARCHES: u64 = 64;
 
-/// The files that some evidence is sought in.
+/// The files that some evidence is looked for in.
 pub(crate) struct Area {
     /// Their places among all the files, in ascending order.
     pub(crate) files: Vec<usize>,
-    /// Stands for how they were chosen. Under one rule, an unchanged file stays in or out.
+    /// A hash of how they were chosen. Under one rule, an unchanged file stays in or out.
     pub(crate) rule: u128,
 }
 
 /// What the search for one citation's evidence showed.
-pub(crate) struct Sightings<'a> {
-    pub(crate) found: Vec<Sighting<'a>>,
+pub(crate) struct Matches<'a> {
+    pub(crate) found: Vec<Match<'a>>,
     /// One file of its area that could not be read, if there is any.
     pub(crate) unreadable: Option<&'a Candidate>,
 }
 
 /// A file that holds the evidence.
-pub(crate) struct Sighting<'a> {
+pub(crate) struct Match<'a> {
     pub(crate) file: &'a Candidate,
     /// The place in it, spelled like a citation.
     pub(crate) spelled: String,
@@ -45,15 +45,15 @@ pub(crate) struct Sighting<'a> {
 /// Earlier searches, which are numbered. A file whose number is at most a citation's has been
 /// searched for that citation, if it is in its area.
 #[derive(Default, Serialize, Deserialize)]
-struct History {
+struct PastSearches {
     latest: u64,
     /// For each state of a file, the first of the unbroken run of searches that covered it.
     files: HashMap<u128, u64>,
-    citations: HashMap<u128, Trail>,
+    citations: HashMap<u128, SearchRecord>,
 }
 
 #[derive(Default, Clone, Serialize, Deserialize)]
-struct Trail {
+struct SearchRecord {
     /// The last search for this citation.
     searched: u64,
     /// The states of files that hold its evidence, with its place in each.
@@ -61,7 +61,7 @@ struct Trail {
 }
 
 /// What reading one file showed.
-struct Reading {
+struct FileScan {
     /// Places in the batch, each with the evidence's place in this file.
     hits: Vec<(usize, String)>,
     /// Whether reading the file again would show the same.
@@ -70,28 +70,28 @@ struct Reading {
 }
 
 impl Examiner<'_> {
-    /// Seeks each of `lost` in the one of `areas` that `area_of` gives it.
+    /// Looks for each of `lost` in the one of `areas` that `area_of` gives it.
     pub(crate) fn scan<'f>(
         &self,
         files: &'f [Candidate],
         lost: &[Cited<'_>],
         areas: &[Area],
         area_of: &[usize],
-    ) -> Vec<Sightings<'f>> {
-        let mut history: History = self.cache.load(TABLE);
+    ) -> Vec<Matches<'f>> {
+        let mut past: PastSearches = self.cache.load(TABLE);
         let key =
             |(cited, &area): (&Cited<'_>, &usize)| stamp::key(&(cited.citation, areas[area].rule));
         let keys: Vec<_> = lost.iter().zip(area_of).map(key).collect();
-        let trail = |key| history.citations.get(key).cloned().unwrap_or_default();
-        let mut trails: Vec<_> = keys.iter().map(trail).collect();
+        let record = |key| past.citations.get(key).cloned().unwrap_or_default();
+        let mut records: Vec<_> = keys.iter().map(record).collect();
         let states: Vec<_> = files.par_iter().map(Candidate::key).collect();
         let places: HashMap<_, _> = states.iter().copied().zip(0..).collect();
-        let since = |file: usize| history.files.get(&states[file]).copied().unwrap_or(u64::MAX);
+        let since = |file: usize| past.files.get(&states[file]).copied().unwrap_or(u64::MAX);
         let covers = |at: usize, file: usize| areas[area_of[at]].files.binary_search(&file).is_ok();
 
         let mut oldest = vec![u64::MAX; areas.len()];
-        for (trail, &area) in trails.iter().zip(area_of) {
-            oldest[area] = oldest[area].min(trail.searched);
+        for (record, &area) in records.iter().zip(area_of) {
+            oldest[area] = oldest[area].min(record.searched);
         }
         let mut due = Vec::new();
         for (area, oldest) in areas.iter().zip(oldest) {
@@ -102,69 +102,69 @@ impl Examiner<'_> {
 
         let mut unreadable = Vec::new();
         if !due.is_empty() {
-            let (sieve, moment) = (Sieve::new(lost), self.cache.moment());
+            let (prefilter, moment) = (Prefilter::new(lost), self.cache.moment());
             let read = |&file: &usize| {
-                let wanted = |at: usize| trails[at].searched < since(file) && covers(at, file);
-                let mut reading = self.read(&files[file], lost, &sieve, wanted);
-                reading.is_lasting &=
+                let wanted = |at: usize| records[at].searched < since(file) && covers(at, file);
+                let mut scanned = self.read(&files[file], lost, &prefilter, wanted);
+                scanned.is_lasting &=
                     files[file].stamp.is_some_and(|stamp| stamp.is_settled(moment));
-                reading
+                scanned
             };
-            let readings: Vec<_> = due.par_iter().map(read).collect();
+            let scans: Vec<_> = due.par_iter().map(read).collect();
 
-            history.files.retain(|state, _| places.contains_key(state));
-            history.latest += 1;
-            for trail in &mut trails {
-                // Every other file is gone, or was just searched afresh.
-                let stands = |key| history.files.get(&key).is_some_and(|&n| n <= trail.searched);
-                trail.hits.retain(|(key, _)| stands(*key));
-                trail.searched = history.latest;
+            past.files.retain(|state, _| places.contains_key(state));
+            past.latest += 1;
+            for record in &mut records {
+                // Every other file is gone, or was just searched again.
+                let stands = |key| past.files.get(&key).is_some_and(|&n| n <= record.searched);
+                record.hits.retain(|(key, _)| stands(*key));
+                record.searched = past.latest;
             }
-            for (file, reading) in due.into_iter().zip(readings) {
-                for (at, spelled) in reading.hits {
-                    trails[at].hits.push((states[file], spelled));
+            for (file, scanned) in due.into_iter().zip(scans) {
+                for (at, spelled) in scanned.hits {
+                    records[at].hits.push((states[file], spelled));
                 }
-                if reading.is_lasting {
-                    history.files.entry(states[file]).or_insert(history.latest);
+                if scanned.is_lasting {
+                    past.files.entry(states[file]).or_insert(past.latest);
                 } else {
-                    history.files.remove(&states[file]);
+                    past.files.remove(&states[file]);
                 }
-                unreadable.extend(reading.has_failed.then_some(file));
+                unreadable.extend(scanned.has_failed.then_some(file));
             }
-            let latest = history.latest;
-            history.citations.retain(|_, trail| trail.searched + REMEMBERED_SEARCHES > latest);
-            history.citations.extend(keys.into_iter().zip(trails.iter().cloned()));
-            self.cache.save(TABLE, &history);
+            let latest = past.latest;
+            past.citations.retain(|_, record| record.searched + REMEMBERED_SEARCHES > latest);
+            past.citations.extend(keys.into_iter().zip(records.iter().cloned()));
+            self.cache.save(TABLE, &past);
         }
 
-        let sightings = |(at, trail): (usize, Trail)| {
-            let sighting = |(state, spelled)| {
+        let matches = |(at, record): (usize, SearchRecord)| {
+            let as_match = |(state, spelled)| {
                 let file = places.get(&state).copied().filter(|&file| covers(at, file))?;
-                Some(Sighting { file: &files[file], spelled })
+                Some(Match { file: &files[file], spelled })
             };
-            Sightings {
-                found: trail.hits.into_iter().filter_map(sighting).collect(),
+            Matches {
+                found: record.hits.into_iter().filter_map(as_match).collect(),
                 unreadable: unreadable
                     .iter()
                     .find(|&&file| covers(at, file))
                     .map(|&file| &files[file]),
             }
         };
-        trails.into_iter().enumerate().map(sightings).collect()
+        records.into_iter().enumerate().map(matches).collect()
     }
 
     fn read(
         &self,
         file: &Candidate,
         lost: &[Cited<'_>],
-        sieve: &Sieve,
+        prefilter: &Prefilter,
         wanted: impl Fn(usize) -> bool,
-    ) -> Reading {
+    ) -> FileScan {
         let (content, stamp) = match self.tree.read(&file.path) {
             Ok(read) => read,
             Err(error) => {
                 let has_failed = !matches!(error, Error::NotFound { .. });
-                return Reading { hits: Vec::new(), is_lasting: false, has_failed };
+                return FileScan { hits: Vec::new(), is_lasting: false, has_failed };
             }
         };
         let hit = |at: usize| {
@@ -174,20 +174,20 @@ impl Examiner<'_> {
                 .then(|| relocation::found_in(citation, &content))??;
             Some((at, found.to_string()))
         };
-        let hits = sieve.pass(&content).into_iter().filter_map(hit).collect();
-        Reading { hits, is_lasting: Some(stamp) == file.stamp, has_failed: false }
+        let hits = prefilter.pass(&content).into_iter().filter_map(hit).collect();
+        FileScan { hits, is_lasting: Some(stamp) == file.stamp, has_failed: false }
     }
 }
 
 /// Picks out, in one scan of a file, the few citations that it could hold.
-struct Sieve {
+struct Prefilter {
     by_digest: HashMap<Digest, Vec<usize>>,
     anchors: Option<AhoCorasick>,
     /// The citations of each anchor.
     by_anchor: Vec<Vec<usize>>,
 }
 
-impl Sieve {
+impl Prefilter {
     fn new(lost: &[Cited<'_>]) -> Self {
         let mut by_digest: HashMap<_, Vec<_>> = HashMap::default();
         let mut by_anchor: HashMap<_, Vec<_>> = HashMap::default();

@@ -1,7 +1,7 @@
-//! Finds the commit in which evidence left its file.
+//! Finds the commit that removed some evidence from its file.
 //!
-//! It is sought in the history of what is checked out. So the answer does not depend on the commit
-//! that the claim was made on, which another clone may never have had.
+//! It searches the history of what is checked out. So the answer does not depend on the commit that
+//! the claim was made on, which another clone may never have had.
 
 mod relation;
 
@@ -13,7 +13,7 @@ use holo_receipts::Citation;
 use serde::{Deserialize, Serialize};
 
 use crate::Error;
-use crate::citations::{Cited, Verdict};
+use crate::citations::{Cited, Judgement};
 use crate::examine::examiner::Examiner;
 use crate::files::{Content, stamp};
 
@@ -23,7 +23,7 @@ const MAX_EDITS: usize = 1_000;
 
 /// When evidence left its file.
 #[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
-enum Departure {
+enum Removal {
     /// The checked-out commit still has it.
     Uncommitted {
         before: String,
@@ -39,19 +39,19 @@ enum Departure {
 
 /// What has been learned from one history.
 #[derive(Default, Serialize, Deserialize)]
-struct Learned {
+struct CachedHistory {
     history: u128,
-    /// For each citation, its departure. `None` if no commit here had its evidence.
-    departures: HashMap<u128, Option<Departure>>,
+    /// For each citation, when it was removed. `None` if no commit here had its evidence.
+    removals: HashMap<u128, Option<Removal>>,
     /// For a citation and a state of another file, how they compare.
     relations: HashMap<u128, Comparison>,
 }
 
-/// Answers for one batch. What it learns is saved on drop.
-pub(crate) struct Departures<'a> {
+/// Finds the removals for one batch. What it learns is cached on drop.
+pub(crate) struct Removals<'a> {
     examiner: &'a Examiner<'a>,
     head: Option<String>,
-    learned: Learned,
+    learned: CachedHistory,
     has_learned: bool,
     /// The citations whose history could not be read, with the reason.
     failures: HashMap<u128, String>,
@@ -78,13 +78,13 @@ pub(crate) struct Comparison {
     is_whole: bool,
 }
 
-impl<'a> Departures<'a> {
+impl<'a> Removals<'a> {
     pub(crate) fn new(examiner: &'a Examiner<'a>) -> Self {
         let head = examiner.tree.head();
         let history = stamp::key(&(&head, examiner.workspace.git().map(Git::shallow_boundary)));
-        let learned = Some(examiner.cache.load::<Learned>(TABLE))
+        let learned = Some(examiner.cache.load::<CachedHistory>(TABLE))
             .filter(|learned| learned.history == history)
-            .unwrap_or(Learned { history, ..Learned::default() });
+            .unwrap_or(CachedHistory { history, ..CachedHistory::default() });
         let (failures, differences) = Default::default();
         Self { examiner, head, learned, has_learned: false, failures, differences }
     }
@@ -98,12 +98,12 @@ impl<'a> Departures<'a> {
         for citation in citations {
             let key = stamp::key(citation);
             let is_known =
-                self.learned.departures.contains_key(&key) || self.failures.contains_key(&key);
+                self.learned.removals.contains_key(&key) || self.failures.contains_key(&key);
             let Some(path) = citation.path().filter(|_| !is_known) else { continue };
             match self.was_in_place(citation, &head) {
                 Ok(false) => open.entry(path.as_str()).or_default().push(citation),
                 Ok(true) => {
-                    self.note(citation, Some(Departure::Uncommitted { before: head.clone() }));
+                    self.note(citation, Some(Removal::Uncommitted { before: head.clone() }));
                 }
                 Err(error) => self.fail(citation, reason(&error)),
             }
@@ -125,7 +125,7 @@ impl<'a> Departures<'a> {
                 citations.retain(|citation| {
                     match self.last_with(citation, &edit) {
                         Ok(Some(before)) => {
-                            self.note(citation, Some(Departure::Committed { before }));
+                            self.note(citation, Some(Removal::Committed { before }));
                         }
                         Ok(None) if *count < MAX_EDITS => return true,
                         Ok(None) => {
@@ -151,18 +151,18 @@ impl<'a> Departures<'a> {
 
     /// A commit in which no file that the evidence moved to can have held it yet.
     pub(crate) fn before(&self, cited: Cited<'_>) -> Option<String> {
-        self.departure(cited).ok()?.before().map(str::to_owned)
+        self.removal(cited).ok()?.before().map(str::to_owned)
     }
 
-    fn departure(&self, cited: Cited<'_>) -> Result<Departure, String> {
+    fn removal(&self, cited: Cited<'_>) -> Result<Removal, String> {
         let key = stamp::key(cited.citation);
         if let Some(why) = self.failures.get(&key) {
             return Err(why.clone());
-        } else if let Some(Some(departure)) = self.learned.departures.get(&key) {
-            return Ok(departure.clone());
+        } else if let Some(Some(removal)) = self.learned.removals.get(&key) {
+            return Ok(removal.clone());
         }
         let Some(git) = self.examiner.workspace.git() else {
-            return Ok(Departure::Unrecorded { before: None });
+            return Ok(Removal::Unrecorded { before: None });
         };
         let at_hand = cited.commit.filter(|commit| self.examiner.objects.has(commit));
         let was_uncommitted = || {
@@ -175,7 +175,7 @@ impl<'a> Departures<'a> {
         } else if at_hand != cited.commit {
             Err("this clone lacks the commit that it was cited on".to_owned())
         } else {
-            Ok(Departure::Unrecorded { before: at_hand.map(str::to_owned) })
+            Ok(Removal::Unrecorded { before: at_hand.map(str::to_owned) })
         }
     }
 
@@ -192,22 +192,22 @@ impl<'a> Departures<'a> {
     fn was_in_place(&self, citation: &Citation, commit: &str) -> Result<bool, Error> {
         let objects = self.examiner.objects;
         let Some(path) = citation.path() else { return Ok(false) };
-        let judge = |content| Verdict::by_content(citation.into(), &content, objects);
-        Ok(Content::at_commit(objects, commit, path)?.map(judge) == Some(Verdict::SAME))
+        let judge = |content| Judgement::by_content(citation.into(), &content, objects);
+        Ok(Content::at_commit(objects, commit, path)?.map(judge) == Some(Judgement::SAME))
     }
 
-    fn note(&mut self, citation: &Citation, departure: Option<Departure>) {
-        self.learned.departures.insert(stamp::key(citation), departure);
+    fn note(&mut self, citation: &Citation, removal: Option<Removal>) {
+        self.learned.removals.insert(stamp::key(citation), removal);
         self.has_learned = true;
     }
 
-    /// A failure is not saved, since fetching more may mend it.
+    /// A failure is not saved, since fetching more history may fix it.
     fn fail(&mut self, citation: &Citation, why: String) {
         self.failures.insert(stamp::key(citation), why);
     }
 }
 
-impl Drop for Departures<'_> {
+impl Drop for Removals<'_> {
     fn drop(&mut self) {
         if self.has_learned {
             self.examiner.cache.save(TABLE, &self.learned);
@@ -215,7 +215,7 @@ impl Drop for Departures<'_> {
     }
 }
 
-impl Departure {
+impl Removal {
     fn before(&self) -> Option<&str> {
         match self {
             Self::Uncommitted { before } | Self::Committed { before } => Some(before),

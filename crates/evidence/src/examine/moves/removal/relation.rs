@@ -1,10 +1,10 @@
-//! Tells a move from an old copy, by what the other file held just before the evidence left.
+//! Tells a move from an old copy, by what the other file held just before the evidence was removed.
 
 use std::time::Duration;
 
 use holo_receipts::{Citation, WorkspacePath};
 
-use super::{Comparison, Departure, Departures, Relation, reason};
+use super::{Comparison, Relation, Removal, Removals, reason};
 use crate::Error;
 use crate::citations::{Cited, file_digest, relocation};
 use crate::examine::examiner::Examiner;
@@ -15,22 +15,22 @@ use crate::workspace::Candidate;
 /// Code is pasted into a new file before it is cut from the old one, but not long before.
 const PASTE_TIME: Duration = Duration::from_hours(1);
 
-impl Departures<'_> {
+impl Removals<'_> {
     /// What `other`, which holds the evidence now, is to it.
     pub(crate) fn relation(&mut self, cited: Cited<'_>, other: &Candidate) -> Relation {
         self.try_relation(cited, other).unwrap_or_else(Relation::Unknown)
     }
 
     fn try_relation(&mut self, cited: Cited<'_>, other: &Candidate) -> Result<Relation, String> {
-        let departure = self.departure(cited)?;
+        let removal = self.removal(cited)?;
         let Some(path) = cited.citation.path() else { return Ok(Relation::Unrelated) };
-        let key = stamp::key(&(cited.citation, departure.before(), other.key()));
+        let key = stamp::key(&(cited.citation, removal.before(), other.key()));
         let Comparison { relation, is_whole } =
             if let Some(known) = self.learned.relations.get(&key) {
                 known.clone()
             } else {
                 let moment = self.examiner.cache.moment();
-                let compared = self.compare(cited.citation, path, departure.before(), &other.path);
+                let compared = self.compare(cited.citation, path, removal.before(), &other.path);
                 let compared = compared.map_err(|error| reason(&error))?;
                 if other.stamp.is_some_and(|stamp| stamp.is_settled(moment)) {
                     self.learned.relations.insert(key, compared.clone());
@@ -42,12 +42,12 @@ impl Departures<'_> {
             return Ok(relation);
         }
         // Git knows nothing of an untracked file, so only its age can show it to be an old copy.
-        let allowance = match departure {
-            Departure::Committed { .. } => return Ok(Relation::Unrelated),
-            Departure::Uncommitted { .. } if !is_whole => PASTE_TIME,
+        let allowance = match removal {
+            Removal::Committed { .. } => return Ok(Relation::Unrelated),
+            Removal::Uncommitted { .. } if !is_whole => PASTE_TIME,
             _ => FINE_TICK,
         };
-        if self.examiner.tree.head_start(&other.path, path) > allowance {
+        if self.examiner.tree.age_at_change(&other.path, path) > allowance {
             return Err("git does not track that file, and it was there before".to_owned());
         }
         Ok(Relation::Successor)
@@ -112,7 +112,8 @@ impl Departures<'_> {
         let arrived = changed.iter().filter(|file| file.after == Some(content)).count();
         let left = changed.iter().filter(|file| file.before == Some(content));
         let mut twins = left.filter(|file| file.path != cited.as_str());
-        // If more files gained this content than there were twins to lose it, one is the successor.
+        // If more files gained this content than there were identical files to lose it, one is the
+        // successor.
         let twin = twins.clone().nth(arrived - 1).and(twins.next());
         Ok(twin.and_then(|file| file.path.clone().try_into().ok()))
     }

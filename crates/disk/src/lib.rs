@@ -22,7 +22,7 @@ mod holder;
 mod lock;
 mod op;
 mod read;
-mod replace;
+mod replacement;
 pub mod simulator;
 
 pub use access::{create_private, make_private, shut_out_user, user_number};
@@ -32,4 +32,4 @@ pub use holder::Holder;
 pub use lock::{Heartbeat, Lock, Wait};
 pub use op::Op;
 pub use read::{identify, list, read};
-pub use replace::Replacement;
+pub use replacement::Replacement;

@@ -15,7 +15,6 @@
 //! ```
 
 mod ancestry;
-mod carried;
 mod cat_file;
 mod discovery;
 mod edits;
@@ -27,10 +26,10 @@ mod renames;
 mod runner;
 #[cfg(all(test, unix))]
 mod tests;
+mod tracking;
 mod worktree;
 
 pub use ancestry::{Ancestry, Tip};
-pub use carried::Tracking;
 pub use cat_file::{CatFile, RawObject};
 pub use discovery::DiscoveryError;
 pub use edits::{Difference, Edit};
@@ -38,6 +37,7 @@ pub use history::{Age, BlobId, Change, Commit, History, Version};
 pub use listing::{ListedKind, ListedPath};
 pub use objects::{Object, Objects};
 pub use runner::{HOOK_VARIABLES, Runner};
+pub use tracking::Tracking;
 pub use worktree::{Git, records};
 
 /// Git could not be run, or failed with this message.

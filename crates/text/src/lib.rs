@@ -11,10 +11,10 @@
 #![forbid(clippy::disallowed_methods, clippy::disallowed_types)]
 
 pub mod credential;
-mod decode;
+mod decoding;
 pub mod plain;
 
-pub use decode::{
+pub use decoding::{
     BYTE_ORDER_MARK, Malformed, Reader, SavedAs, decode, decode_lossy, decode_verbatim,
     without_mark,
 };

@@ -4,11 +4,11 @@ use holo_git::Objects;
 use holo_identity::Digest;
 use holo_receipts::{Citation, Finding, Mention, Subject};
 
-use super::cited::Cited;
 use super::judgement::{Judgement, file_digest, hide_secrets};
 use super::mention;
 use super::part::PartKind;
 use super::passage::CitedPassage;
+use super::source::Cited;
 use crate::Error;
 use crate::files::{Content, Entry, git_markers};
 use crate::text::diff;

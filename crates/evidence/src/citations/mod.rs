@@ -1,7 +1,6 @@
 //! The rules for each kind of citation: how it is made from one file's content, and how it is
 //! compared with that file later. Searching other files is left to `examine`.
 
-mod cited;
 mod comparison;
 mod judgement;
 pub(crate) mod mention;
@@ -9,9 +8,10 @@ mod mention_context;
 mod part;
 pub(crate) mod passage;
 pub(crate) mod relocation;
+mod source;
 
-pub use cited::Cited;
-pub(crate) use cited::{Check, Source};
 pub(crate) use judgement::{Judgement, file_digest, hide_secrets};
 pub use mention::declared_kind;
 pub(crate) use part::PartKind;
+pub use source::Cited;
+pub(crate) use source::{Check, Source};

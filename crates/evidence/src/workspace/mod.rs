@@ -3,7 +3,7 @@
 mod directories;
 mod git_index;
 mod tree;
-mod unshared;
+mod unshared_files;
 mod work_tree;
 
 use std::path::{Component, Path, PathBuf};
@@ -13,7 +13,7 @@ pub(crate) use directories::{CommittedDirectories, DirectoryFiles};
 use holo_git::{Git, Objects};
 use holo_receipts::{EnvFact, Finding, WorkspacePath};
 pub(crate) use tree::{Candidate, Candidates, Tree};
-pub use unshared::Unshared;
+pub use unshared_files::Unshared;
 
 use crate::files::{Cache, Content, ContentCache, Disk, Entry};
 use crate::text::similarity;

@@ -5,7 +5,7 @@
 
 use super::blocks;
 use super::blocks::{Block, Container};
-use super::generated::{BY_HOLO, author, generated_blocks};
+use super::generated_text::{BY_HOLO, author, generated_blocks};
 use super::note::{Lines, Note, plain_title};
 use super::prose::ends_in_colon;
 use super::source::without;

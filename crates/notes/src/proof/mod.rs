@@ -10,7 +10,7 @@ mod past;
 mod path;
 mod question;
 mod search;
-mod sparse;
+mod sparse_checkout;
 mod versions;
 
 use declaration::Parses;
@@ -82,7 +82,7 @@ pub(crate) fn answer(
             let outcome =
                 outcome.unwrap_or_else(|| unproved(project, question.resolved, is_partial));
             let outcome = match outcome {
-                Outcome::Outdated(proof) if sparse::may_be_left_out(project, &proof) => {
+                Outcome::Outdated(proof) if sparse_checkout::may_be_left_out(project, &proof) => {
                     Outcome::Nothing
                 }
                 outcome => outcome,

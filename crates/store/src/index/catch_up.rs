@@ -5,7 +5,7 @@ use std::collections::{BTreeMap, BTreeSet, HashMap, HashSet, VecDeque};
 use holo_chain::{Anchor, Entry, EntryId, Position};
 
 use super::Index;
-use super::insert::LinkError;
+use super::insertion::LinkError;
 use super::segment::IndexedSegment;
 use super::tag::Tag;
 use crate::Progress;

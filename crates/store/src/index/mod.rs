@@ -6,7 +6,7 @@
 
 mod catch_up;
 mod head;
-mod insert;
+mod insertion;
 mod pool;
 mod query;
 mod segment;
@@ -20,7 +20,7 @@ use std::path::{Path, PathBuf};
 use std::time::{Duration, UNIX_EPOCH};
 
 use holo_disk::{Disk, Op};
-pub(crate) use insert::{LinkError, scope_token};
+pub(crate) use insertion::{LinkError, scope_token};
 pub(crate) use pool::{IndexPool, PooledIndex};
 pub(crate) use query::Row;
 use rusqlite::backup::Backup;

@@ -1,13 +1,13 @@
 //! Reading a store, through a [`Snapshot`].
 
 mod ancestors;
+mod head_ancestry;
 mod holdings;
 mod search;
-mod seen;
 mod segment_reader;
 mod snapshot;
 
+pub use head_ancestry::Seen;
 pub use holdings::{Holdings, Run};
 pub use search::{Match, Matches};
-pub use seen::Seen;
 pub use snapshot::{Cursor, Snapshot, StrandSummary};

@@ -1,7 +1,5 @@
 //! The names of segment files, and what a name tells about its segment.
 
-use std::io::BufRead;
-
 use holo_chain::{Entry, Strand};
 
 /// What a problem in an upstream log names in place of a file. Its line is then a row's number.

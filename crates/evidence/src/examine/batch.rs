@@ -41,11 +41,11 @@ impl Examiner<'_> {
                     findings[at] = facts
                         .entry((fact, was))
                         .or_insert_with(|| self.workspace.examine_fact(fact, was))
-                        .clone()
+                        .clone();
                 }
                 Source::Command(check) => {
                     findings[at] =
-                        results.entry(check).or_insert_with(|| last_result(check)).clone()
+                        results.entry(check).or_insert_with(|| last_result(check)).clone();
                 }
             }
         }

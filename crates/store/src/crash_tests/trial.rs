@@ -141,7 +141,7 @@ impl<'a> Trial<'a> {
                 (0, _) => self.cut_power()?,
                 (_, Again::Needed) | (1, Again::Harmless) => self.step("act", fault, Self::act)?,
                 (2, _) => {
-                    self.step("read", fault, |trial| Contents::of(&trial.open()?).map(drop))?
+                    self.step("read", fault, |trial| Contents::of(&trial.open()?).map(drop))?;
                 }
                 _ => self.step("write", fault, Self::write)?,
             }

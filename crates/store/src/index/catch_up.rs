@@ -7,7 +7,6 @@ use holo_chain::{Anchor, Entry, EntryId, Position};
 use super::Index;
 use super::insertion::LinkError;
 use super::segment::IndexedSegment;
-use super::tag::Tag;
 use crate::Progress;
 use crate::error::Result;
 use crate::files::log::{Lines, LogFile, without_newline};

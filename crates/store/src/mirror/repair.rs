@@ -1,7 +1,5 @@
 //! Repairs an upstream log: lays it out as files, repairs those, and puts them back in one commit.
 
-use std::ops::ControlFlow;
-
 use holo_chain::{Draft, Strand};
 use holo_disk::Op;
 

@@ -202,7 +202,7 @@ impl Snapshot {
         let mut found = Vec::new();
         for file in self.store.files()?.iter().filter(|file| covers(&file.name)) {
             file.for_each_entry(|entry| {
-                found.extend((entry.header().seq == seq).then(|| entry.id()))
+                found.extend((entry.header().seq == seq).then(|| entry.id()));
             })?;
         }
         Ok(found)

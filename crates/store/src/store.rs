@@ -125,7 +125,8 @@ impl Store {
     }
 
     /// A directory for conversations. Erasure ends each file there before its first line that names
-    /// the erased root or quotes its text as JSON. Write there only while holding a [`Snapshot`].
+    /// the erased root or quotes its text as JSON. Write there only while holding a
+    /// [`Snapshot`](crate::Snapshot).
     pub fn conversations_dir(&self) -> PathBuf {
         self.layout.conversations()
     }

@@ -1,4 +1,4 @@
-//! The file operations that durability rests on, behind one seam.
+//! File operations that survive a crash, with locks and a simulator of disk failures.
 //!
 //! Whatever changes a store or a checkpoint is an [`Op`] handed to a [`Disk`]. A test puts the
 //! [`simulator`] there, to fail an operation or cut the power at it. Reads go straight to the system.
@@ -22,7 +22,7 @@ mod holder;
 mod lock;
 mod op;
 mod read;
-mod replace;
+mod replacement;
 pub mod simulator;
 
 pub use access::{create_private, make_private, shut_out_user, user_number};
@@ -32,4 +32,4 @@ pub use holder::Holder;
 pub use lock::{Heartbeat, Lock, Wait};
 pub use op::Op;
 pub use read::{identify, list, read};
-pub use replace::Replacement;
+pub use replacement::Replacement;

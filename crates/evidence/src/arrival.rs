@@ -1,34 +1,39 @@
-//! Decides whether this checkout has ever had the work that some evidence was seen on.
+//! Decides whether the work that a claim was written on has reached this checkout. If it has not,
+//! evidence that differs here is not yet stale.
 //!
-//! Ancestry alone cannot: most claims are made before their work is committed, and a squash or a
-//! rebase brings a change in under another id. So the evidence is examined in the history too.
+//! Ancestry alone cannot tell: most claims are made before their work is committed, and a squash or
+//! a rebase brings a change in under another id. So the evidence is examined in the history too.
 
 use std::cell::RefCell;
+use std::ops::ControlFlow;
 use std::sync::Arc;
 
 use foldhash::HashMap;
-use holo_git::{Ancestry, Git, Tip};
+use holo_git::{Ancestry, Edit, Git, Object, Objects, Tip};
 use holo_receipts::{Arrival, Citation, Finding, Status, WorkspacePath};
 
-use crate::content::Content;
-use crate::directory::{Committed, Contents};
-use crate::objects::{Object, Objects};
-use crate::stamp::{self, Stamp};
-use crate::tree::Entry;
-use crate::verdict::Verdict;
-use crate::{Error, Unshared, Workspace, diff};
+use crate::citations::Judgement;
+use crate::files::stamp::Stamp;
+use crate::files::{Content, Entry, stamp};
+use crate::text::diff;
+use crate::workspace::{CommittedDirectories, DirectoryFiles, Unshared};
+use crate::{Error, Workspace};
 
 const TABLE: &str = "arrivals";
+
 /// How many of the commits that changed its files are searched for one piece of work.
 const MAX_COMMITS: usize = 128;
+
 /// How many of the latest local branches are searched for work that was committed afterwards.
 const MAX_BRANCHES: usize = 32;
+
 /// How many of a branch's commits after the work may be the one that was squashed in.
 const MAX_SQUASH_POINTS: usize = 16;
-/// What other work starts from, where no remote says.
+
+/// The usual names of the main branch, for when no remote names a default.
 const TRUNKS: [&str; 4] = ["main", "master", "trunk", "develop"];
 
-/// The work that an entry was written on, and how its evidence differs from this checkout's.
+/// The state of the code when an entry was written, and the citations that differ in this checkout.
 #[derive(Debug, Clone, PartialEq, Eq, Hash)]
 pub struct Work<'a> {
     /// The commit that was checked out. The work may have been uncommitted on top of it.
@@ -37,9 +42,9 @@ pub struct Work<'a> {
     pub branch: Option<&'a str>,
     /// When the entry was written, in seconds since the epoch.
     pub second: i64,
-    /// Where it was written.
+    /// Which clone or import wrote it.
     pub writer: Writer,
-    /// The citations that stand otherwise here.
+    /// The citations whose status is different here.
     pub citations: Vec<&'a Citation>,
     /// Whether they all held there. If not, the work is what broke them.
     pub held: bool,
@@ -92,6 +97,7 @@ impl Workspace {
                     objects: &objects,
                     unshared: &unshared,
                     stashed: stashed.as_deref(),
+                    head: &head,
                     branch: branch.as_deref(),
                     tips: &tips,
                     ancestry: &ancestry,
@@ -102,8 +108,8 @@ impl Workspace {
                         .collect(),
                     since: RefCell::default(),
                     files: RefCell::default(),
-                    repeated: RefCell::default(),
-                    directories: Committed::new(git, &objects),
+                    copied: RefCell::default(),
+                    directories: CommittedDirectories::new(git, &objects),
                 };
                 known.extend(group.iter().map(|&(&key, work)| (key, tracer.trace(work))));
             }
@@ -112,7 +118,7 @@ impl Workspace {
         keys.iter().map(|key| known.get(key).copied()).collect()
     }
 
-    /// An answer lasts while the branches and the cited files stay as they are.
+    /// A cached answer is valid while the branches and the cited files stay as they are.
     fn key(&self, work: &Work<'_>) -> u128 {
         let stamp = |path: &WorkspacePath| match self.disk.entry(path.as_str()) {
             Ok(Entry::File(stamp)) => Some(stamp.id),
@@ -128,7 +134,7 @@ impl<'a> Work<'a> {
         self.citations.iter().filter_map(|citation| citation.path())
     }
 
-    /// Whether these findings are what its writer saw.
+    /// Whether these findings match what the entry's writer saw.
     fn shows_in(&self, findings: &[Finding]) -> bool {
         if self.held {
             findings.iter().all(|finding| finding.status() == Status::Holds)
@@ -138,8 +144,6 @@ impl<'a> Work<'a> {
     }
 }
 
-/// A commit, and the cited files that it changed.
-type Change = (String, Vec<String>);
 /// What is at a path, with its content if it is a file.
 type Found = (Entry, Option<Arc<Content>>);
 
@@ -151,18 +155,19 @@ struct Tracer<'a, 'w> {
     unshared: &'a RefCell<Unshared<'w>>,
     /// The commit that holds the stash's untracked files.
     stashed: Option<&'a str>,
-    /// The branch that is checked out here.
+    /// The commit and the branch that are checked out here.
+    head: &'a str,
     branch: Option<&'a str>,
     tips: &'a [Tip],
     ancestry: &'a HashMap<&'a str, Ancestry>,
     /// The files that any of the work cites.
     paths: Vec<&'a str>,
     /// By the commit that they follow: the commits here that change those files.
-    since: RefCell<HashMap<Option<String>, Vec<Change>>>,
+    since: RefCell<HashMap<Option<String>, Vec<Edit>>>,
     files: RefCell<HashMap<(String, WorkspacePath), Found>>,
-    directories: Committed<'a>,
+    directories: CommittedDirectories<'a>,
     /// By a commit and a set of paths: whether its edits to them were made here too.
-    repeated: RefCell<HashMap<(String, u128), bool>>,
+    copied: RefCell<HashMap<(String, u128), bool>>,
 }
 
 impl Tracer<'_, '_> {
@@ -215,23 +220,23 @@ impl Tracer<'_, '_> {
     /// The evidence need never have stood here as cited: either side may have changed it further.
     fn is_copied_in(&self, work: &Work<'_>) -> bool {
         let paths: Vec<_> = work.paths().map(WorkspacePath::as_str).collect();
-        let is_repeated = |commit: &str| {
+        let is_copied = |commit: &str| {
             let key = (commit.to_owned(), stamp::key(&paths));
-            *self.repeated.borrow_mut().entry(key).or_insert_with(|| {
-                let base = self.git.merge_base(commit, "HEAD");
-                base.is_some_and(|base| self.git.has_repeated(&base, commit, &paths))
-            })
+            *self
+                .copied
+                .borrow_mut()
+                .entry(key)
+                .or_insert_with(|| self.git.has_copied_lines(commit, &paths))
         };
         let is_own_commit =
             self.is(work.commit, Ancestry::Unmerged) && self.shows_at(work, work.commit);
-        is_own_commit && is_repeated(work.commit)
+        is_own_commit && is_copied(work.commit)
             || self.unmerged_tips(work).any(|tip| {
                 let start = Some(work.commit).filter(|_| !self.is(work.commit, Ancestry::Missing));
                 let start =
                     start.map(str::to_owned).or_else(|| self.git.merge_base(&tip.commit, "HEAD"));
-                let later =
-                    self.git.changes(start.as_deref(), &tip.commit, &paths).unwrap_or_default();
-                later.iter().rev().take(MAX_SQUASH_POINTS).any(|(commit, _)| is_repeated(commit))
+                let later = self.edits(start.as_deref(), &tip.commit, &paths);
+                later.iter().take(MAX_SQUASH_POINTS).any(|edit| is_copied(&edit.commit))
             })
     }
 
@@ -242,13 +247,13 @@ impl Tracer<'_, '_> {
         match self.ancestry.get(work.commit) {
             Some(Ancestry::Merged) if is_own_line => Arrival::Arrived,
             _ if unmerged.peek().is_some() => {
-                let is_absorbed = unmerged.any(|tip| self.git.has_absorbed(&tip.commit));
+                let is_absorbed = unmerged.any(|tip| self.git.has_copied_files(&tip.commit));
                 if is_absorbed { Arrival::Arrived } else { Arrival::Awaited }
             }
             _ if self.is_open_elsewhere(work) => Arrival::Awaited,
             Some(Ancestry::Merged) => Arrival::Arrived,
             _ if is_own_line || self.git.is_shallow() => self.without_history(work),
-            Some(Ancestry::Unmerged) if self.git.has_absorbed(work.commit) => Arrival::Arrived,
+            Some(Ancestry::Unmerged) if self.git.has_copied_files(work.commit) => Arrival::Arrived,
             Some(Ancestry::Unmerged) => Arrival::Awaited,
             _ => Arrival::Unknown,
         }
@@ -270,8 +275,9 @@ impl Tracer<'_, '_> {
         let local = self.tips.iter().filter(|tip| !tip.is_remote);
         let unmerged = local.filter(|tip| self.is(&tip.commit, Ancestry::Unmerged));
         unmerged.take(MAX_BRANCHES).any(|tip| {
-            let is_stashed =
-                || tip.branch.is_none() && self.stashed.is_some_and(|it| self.shows_at(work, it));
+            let is_stashed = || {
+                tip.branch.is_none() && self.stashed.is_some_and(|stash| self.shows_at(work, stash))
+            };
             (self.shows_at(work, &tip.commit) || work.held && is_stashed())
                 && self.git.merge_base(work.commit, &tip.commit).as_deref() == Some(work.commit)
         })
@@ -308,15 +314,25 @@ impl Tracer<'_, '_> {
     /// How the evidence stood after each change to it here since `start`.
     fn findings_since(&self, work: &Work<'_>, start: Option<String>) -> Vec<Vec<Finding>> {
         let mut since = self.since.borrow_mut();
-        let commits = since.entry(start).or_insert_with_key(|start| {
-            self.git.changes(start.as_deref(), "HEAD", &self.paths).unwrap_or_default()
-        });
+        let commits = since
+            .entry(start)
+            .or_insert_with_key(|start| self.edits(start.as_deref(), self.head, &self.paths));
         let is_cited = |file: &String| {
             let below = |path: &WorkspacePath| file.strip_prefix(path.as_str()).map(str::to_owned);
             work.paths().filter_map(below).any(|rest| rest.is_empty() || rest.starts_with('/'))
         };
-        let changes = commits.iter().filter(|(_, files)| files.iter().any(is_cited));
-        changes.take(MAX_COMMITS).map(|(commit, _)| self.findings_at(work, commit)).collect()
+        let changes = commits.iter().rev().filter(|edit| edit.paths.iter().any(is_cited));
+        changes.take(MAX_COMMITS).map(|edit| self.findings_at(work, &edit.commit)).collect()
+    }
+
+    /// The commits after `start` and up to `end` that edit `paths`, newest first.
+    fn edits(&self, start: Option<&str>, end: &str, paths: &[&str]) -> Vec<Edit> {
+        let mut edits = Vec::new();
+        let listed = self.git.edits(start, end, paths, |edit| {
+            edits.push(edit);
+            ControlFlow::Continue(())
+        });
+        listed.map(|()| edits).unwrap_or_default()
     }
 
     fn shows_at(&self, work: &Work<'_>, commit: &str) -> bool {
@@ -352,7 +368,7 @@ impl Tracer<'_, '_> {
     fn findings(
         &self,
         work: &Work<'_>,
-        list: impl Fn(&WorkspacePath) -> Result<Contents, Error>,
+        list: impl Fn(&WorkspacePath) -> Result<DirectoryFiles, Error>,
         read: impl Fn(&WorkspacePath) -> Found,
     ) -> Vec<Finding> {
         let judge = |&citation: &&Citation| {
@@ -365,9 +381,9 @@ impl Tracer<'_, '_> {
             }
             let (entry, content) = read(citation.path()?);
             let by_content =
-                || Some(Verdict::by_content(citation.into(), &*content?, self.objects));
-            Some(match Verdict::by_entry(citation, entry).or_else(by_content) {
-                Some(Verdict::Final(finding) | Verdict::Lost(finding)) => finding,
+                || Some(Judgement::by_content(citation.into(), &*content?, self.objects));
+            Some(match Judgement::by_entry(citation, entry).or_else(by_content) {
+                Some(Judgement::Final(finding) | Judgement::Lost(finding)) => finding,
                 None => Finding::Unavailable { why: "it cannot be read".to_owned() },
             })
         };

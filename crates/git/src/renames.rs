@@ -1,6 +1,6 @@
 //! Follows a deleted file or directory to the name that it has now.
 
-use std::sync::{Arc, Mutex, PoisonError};
+use std::sync::{Arc, PoisonError};
 
 use foldhash::HashMap;
 
@@ -8,10 +8,6 @@ use crate::{Age, BlobId, Change, History, Version, records};
 
 /// With more untracked files than this, they are not a move that someone has yet to stage.
 const MAX_UNTRACKED: usize = 2_000;
-
-/// For each commit that has been asked about, the new name of each file that it renamed.
-#[derive(Debug, Default)]
-pub(crate) struct Renames(Mutex<HashMap<Age, Arc<HashMap<String, String>>>>);
 
 impl History<'_> {
     /// The name that the deleted file or directory `path` has now, through any number of renames.
@@ -30,7 +26,8 @@ impl History<'_> {
         let renames = self.renames_at(age);
         if let Some(new) = renames.get(path) {
             // One empty file is not another one renamed.
-            let is_empty = |it: &Change| it.age == age && it.before.is_some_and(BlobId::is_empty);
+            let is_empty =
+                |change: &Change| change.age == age && change.before.is_some_and(BlobId::is_empty);
             let keeps_name = new.rsplit('/').next() == path.rsplit('/').next();
             return (keeps_name || !self.of(path).iter().any(is_empty)).then(|| new.clone());
         }
@@ -58,7 +55,8 @@ impl History<'_> {
             let output = self.git.output(&[&compared[..], &options].concat()).unwrap_or_default();
             // Each rename is three records: its status, the old name and the new.
             let fields: Vec<_> = records(&output).collect();
-            let staged = fields.chunks_exact(3).map(|it| (it[1].to_owned(), it[2].to_owned()));
+            let staged =
+                fields.chunks_exact(3).map(|record| (record[1].to_owned(), record[2].to_owned()));
             let unstaged = (age == Age::UNCOMMITTED).then(|| self.unstaged_renames()).flatten();
             Arc::new(unstaged.into_iter().flatten().chain(staged).collect())
         };
@@ -86,7 +84,8 @@ impl History<'_> {
         for (id, path) in str::from_utf8(&ids).ok()?.lines().zip(untracked) {
             holders.entry(BlobId::parse(id)?).or_default().push(path);
         }
-        let deleted = self.at(Age::UNCOMMITTED).filter(|(_, it)| it.after == Version::Deleted);
+        let deleted =
+            self.at(Age::UNCOMMITTED).filter(|(_, change)| change.after == Version::Deleted);
         let moved = deleted.filter_map(|(old, change)| match holders.get(&change.before?)?[..] {
             [new] => Some((old.to_owned(), new.to_owned())),
             _ => None,

@@ -1,5 +1,5 @@
-//! Reads Markdown into notes, finds what a note names, and checks that against a repository and
-//! its history. It uses no model, and knows no ledger.
+//! Reads Markdown into notes, finds what a note names, and checks that against a repository and its
+//! history. It uses no model and no ledger.
 //!
 //! ```
 //! use holo_evidence::Workspace;
@@ -15,16 +15,17 @@
 //! # Ok::<(), Box<dyn std::error::Error>>(())
 //! ```
 //!
-//! A note takes three steps. `terms` picks out the words that could name something, `resolve`
-//! looks each up in the `project`, and `proof` asks the history about those that are missing.
-//! `bind` makes citations of the results, and `check` makes findings.
+//! A note takes three steps. `terms` picks out the words that could name something, `resolve` looks
+//! each up in the `project`, and `proof` asks the history about those that are missing. `binding`
+//! makes citations of the results, and `check` makes findings.
 
 mod agreement;
-mod bind;
-mod carry;
+mod binding;
+mod carryover;
 mod check;
 mod error;
 pub mod markdown;
+mod paths;
 mod project;
 mod proof;
 mod resolve;
@@ -33,8 +34,8 @@ mod terms;
 mod tests;
 
 pub use agreement::{Disagreement, disagreement};
-pub use bind::Bound;
-pub use carry::{Carried, carry};
+pub use binding::Bound;
+pub use carryover::{Carried, carry};
 pub use check::{Finding, FindingKind, Report, fix};
 pub use error::Error;
 pub use resolve::{Resolver, Text};

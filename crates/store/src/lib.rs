@@ -1,7 +1,7 @@
-//! The ledger on files: a durable log, and an index derived from it.
+//! Stores a ledger in a directory: a durable log, and an index derived from it.
 //!
-//! `log/` is the only truth. The index says where an entry is, and which are worth reading: every entry
-//! handed out has just been read from the log and checked against its id.
+//! `log/` is the only source of truth. The index says where an entry is, and which are worth
+//! reading: every entry handed out has just been read from the log and checked against its id.
 //!
 //! With an [`Upstream`], such as a database, the files mirror a log that many hosts share.
 //!
@@ -26,44 +26,30 @@
 //! # Ok::<(), Box<dyn std::error::Error>>(())
 //! ```
 
-mod aside;
-mod batch;
 #[cfg(test)]
 mod crash_tests;
-mod erase;
 mod error;
-mod exchange;
-mod held;
-mod horizon;
+mod files;
 mod index;
-mod layout;
-mod log;
-mod privacy;
+mod mirror;
+mod operations;
 mod progress;
-mod reader;
+mod read;
 mod repair;
-mod search;
-mod seen;
-mod snapshot;
+mod segment_name;
 mod store;
 #[cfg(test)]
 mod tests;
 mod upstream;
-mod witness;
-mod words;
-mod writer;
+mod write;
 
 pub use error::Error;
-pub use exchange::*;
-pub use held::{Accepted, Spared};
-pub use holo_disk::Holder;
 pub use index::{Sketch, Tag};
-pub use layout::place_of;
+pub use operations::Verification;
 pub use progress::Progress;
+pub use read::{Cursor, Holdings, Match, Matches, Run, Seen, Snapshot, StrandSummary};
 pub use repair::{Loss, Repair};
-pub use search::{Match, Matches};
-pub use seen::Seen;
-pub use snapshot::{Cursor, Snapshot, StrandSummary};
-pub use store::{Store, Verification};
+pub use segment_name::place_of;
+pub use store::Store;
 pub use upstream::{Row, Session, Upstream};
-pub use writer::{Mended, Writer};
+pub use write::{Accepted, Mended, Spared, Writer};

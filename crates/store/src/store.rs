@@ -1,4 +1,4 @@
-//! Opening a store, and getting a current view of it.
+//! The [`Store`] handle: opening it, locking it, and bringing its index up to date.
 
 use std::collections::BTreeSet;
 use std::fmt;
@@ -6,45 +6,33 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 use std::time::Duration;
 
-use holo_chain::{Anchor, Draft, EntryId, Notice, Report, Strand};
+use holo_chain::{Anchor, EntryId, Strand};
 use holo_disk::{Disk, Heartbeat, Holder, Lock, Wait};
 
-use crate::batch::Batch;
-use crate::error::{During, Error, Result};
-use crate::index::{Index, Shelf};
-use crate::layout::Layout;
-use crate::log::{self, LogFile};
+use crate::error::{During, Result};
+use crate::files::log::LogFile;
+use crate::files::{Batch, HeadFile, Layout, log, privacy, set_aside};
+use crate::index::{Index, IndexPool};
 use crate::progress::Reporter;
-use crate::witness::Witness;
-use crate::{Loss, Progress, Repair, Snapshot, Upstream, Writer, aside, privacy};
+use crate::{Error, Progress, Upstream};
 
 /// A ledger in a directory, or mirrored in one. Any number of threads and processes may share one.
 #[derive(Clone)]
 pub struct Store {
     pub(crate) layout: Layout,
     pub(crate) progress: Reporter,
-    /// The longest wait for the lock, however well its holder is getting on.
+    /// The longest wait for the lock, even if its holder is making progress.
     lock_limit: Duration,
-    pub(crate) shelf: Shelf,
+    pub(crate) pool: IndexPool,
     /// The disk for what others keep beside the log. A mirror takes less care of its own files.
-    pub(crate) beside: Disk,
+    pub(crate) other_files: Disk,
     /// The log that these files mirror, if they are not the log themselves.
     pub(crate) upstream: Option<Arc<dyn Upstream>>,
     pub(crate) hides_private: bool,
 }
 
-/// What [`Store::verify`] found.
-#[derive(Debug)]
-#[non_exhaustive]
-pub struct Verification {
-    /// The state of the log.
-    pub report: Report,
-    /// Whether the store's record of its own head was there. Without it, a cut tail cannot show.
-    pub anchored: bool,
-}
-
 #[derive(Clone, Copy)]
-enum Access {
+pub(crate) enum Access {
     Read,
     Write,
 }
@@ -61,8 +49,8 @@ impl Store {
         if !layout.log().is_dir() {
             layout.disk.create_dir(layout.root())?;
             let _lock = Lock::exclusive(&layout.lock())?;
-            if !layout.witness().exists() {
-                Witness::write(&layout, &[], None)?;
+            if !layout.head_file().exists() {
+                HeadFile::write(&layout, &[], None)?;
             }
         }
         // Also if it is there: whoever made it may have died before its name was durable.
@@ -73,7 +61,7 @@ impl Store {
     /// Opens the store in `dir`. One whose `log/` was deleted is damaged, not absent.
     pub fn open(dir: &Path) -> Result<Self> {
         let layout = Layout::new(std::path::absolute(dir).during("open", dir)?, Disk::default());
-        if !layout.log().is_dir() && !layout.witness().is_file() {
+        if !layout.log().is_dir() && !layout.head_file().is_file() {
             return Err(Error::NotFound(layout.root().to_owned()));
         }
         Ok(Self::at(layout))
@@ -97,13 +85,13 @@ impl Store {
 
     /// The strand that this copy appends to. There is none before its first write, or in a database.
     pub fn own_strand(&self) -> Option<Strand> {
-        Witness::read(&self.layout)?.strand.filter(|_| !self.is_mirror())
+        HeadFile::read(&self.layout)?.strand.filter(|_| !self.is_mirror())
     }
 
     /// The shared strands that this copy wrote, also before it was moved, restored or repaired.
     /// A database has none, as all of its hosts write the same one.
     pub fn own_strands(&self) -> BTreeSet<Strand> {
-        if self.is_mirror() { BTreeSet::new() } else { Witness::own_strands(&self.layout) }
+        if self.is_mirror() { BTreeSet::new() } else { HeadFile::own_strands(&self.layout) }
     }
 
     /// The head as last recorded, which takes no lock. It shows cheaply that a write has been made.
@@ -128,7 +116,7 @@ impl Store {
 
     /// The disk for whatever is kept beside the log.
     pub fn disk(&self) -> &Disk {
-        &self.beside
+        &self.other_files
     }
 
     /// A directory for data that can be recomputed. It may vanish at any time, as on erasure.
@@ -137,7 +125,8 @@ impl Store {
     }
 
     /// A directory for conversations. Erasure ends each file there before its first line that names
-    /// the erased root or quotes its text as JSON. Write there only while holding a [`Snapshot`].
+    /// the erased root or quotes its text as JSON. Write there only while holding a
+    /// [`Snapshot`](crate::Snapshot).
     pub fn conversations_dir(&self) -> PathBuf {
         self.layout.conversations()
     }
@@ -149,144 +138,40 @@ impl Store {
 
     /// The torn lines and damaged segments that were taken out of the log.
     pub fn set_aside(&self) -> Result<Vec<PathBuf>> {
-        aside::list(&self.layout)
+        set_aside::list(&self.layout)
     }
 
-    /// A consistent view, which keeps writers waiting until it is dropped.
-    /// It works on a read-only store too.
-    pub fn read(&self) -> Result<Snapshot> {
-        let log = self.upstream.as_deref();
-        let mut snapshot = log.map_or_else(|| self.read_files(), |log| self.read_mirror(log))?;
-        snapshot.hides_private = self.hides_private;
-        Ok(snapshot)
+    /// Whether this store was copied from another and has not been written to since.
+    pub fn is_fresh_copy(&self) -> bool {
+        let as_written = holo_disk::read(&self.layout.head_file()).ok();
+        let as_written = as_written.and_then(|bytes| holo_identity::parse::<HeadFile>(&bytes).ok());
+        as_written.is_some_and(|head_file| head_file.strand.is_some())
+            && HeadFile::read(&self.layout).is_some_and(|head_file| head_file.strand.is_none())
     }
 
-    /// Takes the write lock and catches up. `fresh` is the strand to start if this copy needs one.
-    pub fn write(&self, fresh: Strand) -> Result<Writer> {
-        self.upstream
-            .as_deref()
-            .map_or_else(|| self.write_files(fresh), |log| self.write_mirror(log))
+    /// Whether these files only mirror a log that lives elsewhere.
+    pub fn is_mirror(&self) -> bool {
+        self.upstream.is_some()
     }
 
-    /// Repairs the log, refilling from `donor` where it can. `admit` drafts the loss entries, on
-    /// the strand `fresh`.
-    pub fn repair(
-        &self,
-        donor: Option<&Store>,
-        fresh: Strand,
-        admit: impl FnMut(Loss) -> Result<Draft>,
-    ) -> Result<Repair> {
-        self.repair_from(donor.as_slice(), fresh, admit)
-    }
-
-    /// The same with any number of donors. If `admit` fails, the log stays as it was.
-    pub fn repair_from(
-        &self,
-        donors: &[&Store],
-        fresh: Strand,
-        admit: impl FnMut(Loss) -> Result<Draft>,
-    ) -> Result<Repair> {
-        for mirror in donors.iter().filter(|donor| donor.is_mirror()) {
-            mirror.read()?;
-        }
-        match self.upstream.as_deref() {
-            Some(upstream) => self.repair_upstream(upstream, donors, fresh, admit),
-            None => self.repair_files(donors, fresh, admit),
-        }
-    }
-
-    /// Checks every byte and link of the log, without the index.
-    pub fn verify(&self) -> Result<Verification> {
-        let Some(upstream) = &self.upstream else { return self.verify_files() };
-        Ok(Verification { report: self.audit(&mut *upstream.session()?)?, anchored: true })
-    }
-
-    /// Verifies the log and builds its index anew. Returns the number of entries.
-    pub fn reindex(&self) -> Result<u64> {
-        self.upstream.iter().try_for_each(|log| self.read_mirror(&**log).map(drop))?;
-        let _lock = self.lock()?;
-        self.layout.empty_cache()?;
-        Ok(self.rebuild()?.len())
-    }
-
-    pub(crate) fn read_files(&self) -> Result<Snapshot> {
-        let lock = self.wait_for(Access::Read)?;
-        if !self.layout.committed().exists()
-            && let Some(index) = self.open_index()
-            && index.is_current(&self.files()?, &self.anchors())
-        {
-            return Ok(Snapshot::new(self.clone(), index, lock));
-        }
-        drop(lock);
-        Ok(self.exclusive()?.0)
-    }
-
-    pub(crate) fn write_files(&self, fresh: Strand) -> Result<Writer> {
-        let (view, files) = self.exclusive()?;
-        Writer::new(view, &files, fresh)
-    }
-
-    /// Lets writers go on meanwhile: it reads each file only as far as it went at the start. An
-    /// erasure or a repair can still upset that, so what looks wrong is checked again under the lock.
-    fn verify_files(&self) -> Result<Verification> {
-        let verify = |files: &[LogFile], witness: Option<Witness>, progress: &dyn Progress| {
-            let anchored = witness.is_some();
-            let report = log::verify(files, &witness.unwrap_or_default().head, progress)?;
-            Ok(Verification { report, anchored })
-        };
-        let lock = self.settled()?;
-        let (files, witness) = (self.files()?, Witness::read(&self.layout));
-        drop(lock);
-        let found: Result<_> = verify(&files, witness, self.progress());
-        let is_torn = |notice: &Notice| matches!(notice, Notice::Torn { .. });
-        let is_clean = |report: &Report| report.is_ok() && !report.notices.iter().any(is_torn);
-        if found.as_ref().is_ok_and(|found| is_clean(&found.report)) {
-            return found;
-        }
-        let _lock = self.settled()?;
-        match self.files()? {
-            now if now == files => found,
-            now => verify(&now, Witness::read(&self.layout), &self.progress),
-        }
-    }
-
-    fn at(layout: Layout) -> Self {
-        privacy::protect(&layout);
-        let heartbeat = Arc::new(Heartbeat::new(layout.lock()));
-        Self {
-            beside: layout.disk.clone(),
-            layout,
-            progress: Reporter { watcher: Arc::new(()), heartbeat },
-            lock_limit: Duration::MAX,
-            shelf: Shelf::default(),
-            upstream: None,
-            hides_private: false,
-        }
+    /// The name of the log that is mirrored, which is the same however its address is spelled.
+    pub fn mirrored(&self) -> Result<Option<Strand>> {
+        self.upstream.as_deref().map(Upstream::identity).transpose()
     }
 
     /// The exclusive lock, on a log with no commit half applied.
     pub(crate) fn lock(&self) -> Result<Lock> {
-        let lock = self.lock_as_it_is()?;
+        let lock = self.lock_without_recovery()?;
         Batch::recover(&self.layout)?;
         Ok(lock)
     }
 
     /// The exclusive lock, whatever state the files are in.
-    pub(crate) fn lock_as_it_is(&self) -> Result<Lock> {
+    pub(crate) fn lock_without_recovery(&self) -> Result<Lock> {
         self.wait_for(Access::Write)
     }
 
-    /// A lock that keeps writers out, on a log with no commit half applied.
-    fn settled(&self) -> Result<Lock> {
-        let lock = self.wait_for(Access::Read)?;
-        if !self.layout.committed().exists() {
-            return Ok(lock);
-        }
-        drop(lock);
-        self.lock()
-    }
-
-    fn wait_for(&self, access: Access) -> Result<Lock> {
+    pub(crate) fn wait_for(&self, access: Access) -> Result<Lock> {
         let notify = |holder: &Holder| self.progress().waiting(holder);
         let wait = Wait { limit: self.lock_limit, notify: &notify, ..Wait::default() };
         let lock = match access {
@@ -302,7 +187,7 @@ impl Store {
     }
 
     pub(crate) fn anchors(&self) -> Vec<Anchor> {
-        Witness::read(&self.layout).unwrap_or_default().head
+        HeadFile::read(&self.layout).unwrap_or_default().head
     }
 
     /// Verifies the log and replaces the index. If the log is damaged, the old index is kept.
@@ -310,19 +195,13 @@ impl Store {
         self.build_on_disk(&self.verified()?)
     }
 
-    /// A view under the exclusive lock, and the files that it is level with.
-    fn exclusive(&self) -> Result<(Snapshot, Vec<LogFile>)> {
-        let (lock, files) = (self.lock()?, self.files()?);
-        Ok((Snapshot::new(self.clone(), self.current_index(&files)?, lock), files))
-    }
-
     /// Where the disk is read-only or full, each step is done in memory instead.
     pub(crate) fn current_index(&self, files: &[LogFile]) -> Result<Index> {
         let anchors = self.anchors();
         let catch_up = |mut index: Index| -> Result<Option<Index>> {
-            let level = index.is_current(files, &anchors)
+            let is_current = index.is_current(files, &anchors)
                 || index.catch_up(files, &anchors, None, &self.progress)?;
-            level.then(|| index.save().map(|()| index)).transpose()
+            is_current.then(|| index.save().map(|()| index)).transpose()
         };
 
         let caught_up =
@@ -342,14 +221,28 @@ impl Store {
         Ok(index)
     }
 
-    /// The entries that the log admits to have lost, if it verifies.
+    /// Verifies the log, and returns the entries that it records as lost.
     pub(crate) fn verified(&self) -> Result<BTreeSet<EntryId>> {
         let report = log::verify(&self.files()?, &self.anchors(), &self.progress)?;
         if report.is_ok() { Ok(report.lost) } else { Err(Error::Damaged(report.problems)) }
     }
 
-    fn open_index(&self) -> Option<Index> {
-        self.shelf.take().or_else(|| Index::open(&self.layout))
+    pub(crate) fn open_index(&self) -> Option<Index> {
+        self.pool.take().or_else(|| Index::open(&self.layout))
+    }
+
+    fn at(layout: Layout) -> Self {
+        privacy::protect(&layout);
+        let heartbeat = Arc::new(Heartbeat::new(layout.lock()));
+        Self {
+            other_files: layout.disk.clone(),
+            layout,
+            progress: Reporter { watcher: Arc::new(()), heartbeat },
+            lock_limit: Duration::MAX,
+            pool: IndexPool::default(),
+            upstream: None,
+            hides_private: false,
+        }
     }
 
     fn build_on_disk(&self, lost: &BTreeSet<EntryId>) -> Result<Index> {

@@ -101,7 +101,8 @@ impl Replica {
     }
 
     fn repair(&self, donor: Option<&Self>) -> Repair {
-        self.store.repair(donor.map(|it| &it.store), fresh(), |loss| Ok(admit(loss))).unwrap()
+        let donor = donor.map(|copy| &copy.store);
+        self.store.repair_from(donor.as_slice(), fresh(), |loss| Ok(admit(loss))).unwrap()
     }
 
     fn edit_segment(&self, at: usize, edit: impl FnOnce(&mut Vec<String>)) {
@@ -343,7 +344,8 @@ fn any_damage_is_refused_then_repaired_with_or_without_a_donor() {
     let whole = Replica::new();
     whole.fill("note", 30);
     let newest = whole.store.files().unwrap().len() - 1;
-    for (damage, segment) in damages.into_iter().flat_map(|it| [(it, 0), (it, newest)]) {
+    for (damage, segment) in damages.into_iter().flat_map(|damage| [(damage, 0), (damage, newest)])
+    {
         let [refilled, alone] = [whole.duplicate(), whole.duplicate()];
         for copy in [&refilled, &alone] {
             copy.edit_segment(segment, damage);
@@ -353,7 +355,8 @@ fn any_damage_is_refused_then_repaired_with_or_without_a_donor() {
         assert_eq!(refilled.entries(), whole.entries());
 
         let lost = alone.repair(None).lost;
-        let kept: Vec<_> = alone.entries().into_iter().filter(|it| it.body().is_some()).collect();
+        let kept: Vec<_> =
+            alone.entries().into_iter().filter(|entry| entry.body().is_some()).collect();
         let gone = whole.entries().into_iter().filter(|entry| !kept.contains(entry));
         assert_eq!(
             gone.map(|entry| entry.id()).collect::<BTreeSet<_>>(),

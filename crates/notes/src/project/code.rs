@@ -1,42 +1,24 @@
 //! Finds the few files that could define a name, so that only those are parsed.
 
-use std::hash::BuildHasher;
 use std::sync::{Mutex, PoisonError};
 
 use foldhash::HashMap;
-use foldhash::fast::FixedState;
 use holo_evidence::Purpose;
 use holo_syntax::{Declaration, Kind};
 use rayon::prelude::*;
 
+use super::indexes::{CodeIndex, WordFilter, hash};
 use super::{File, Project, Role, Site, usage};
 use crate::terms::spelling::{is_identifier, is_number, stems};
 
 /// A name that more files than this could define is too common to mean one thing.
 const MAX_PARSED: usize = 48;
+
 /// The same with the tests, which a check then leaves out.
 const MAX_DEFINERS: usize = 4 * MAX_PARSED;
+
 /// A longer line holds data, not a constant.
 const MAX_CONSTANT_LINE: usize = 160;
-
-/// What one pass over all the code gathers.
-#[derive(Debug)]
-pub(super) struct CodeIndex {
-    /// The words of each file, by its place in the project.
-    words: Vec<(usize, WordFilter)>,
-    /// The lines such as `MAX_RETRIES = 3`, each with the place of its file.
-    constants: Vec<(usize, Declaration)>,
-    /// Their places, by the words of their names.
-    by_stem: HashMap<String, Vec<usize>>,
-    /// The files found so far that could define a name in an owner. Notes repeat their names.
-    definers: Mutex<HashMap<Qualified, Vec<usize>>>,
-}
-
-type Qualified = (String, Option<String>);
-
-/// A Bloom filter of a file's words, in a sixteenth of the file's size.
-#[derive(Debug)]
-struct WordFilter(Vec<u64>);
 
 impl Project<'_> {
     /// The code and configuration files that may have `word`, with the text of each that does.
@@ -84,13 +66,13 @@ impl Project<'_> {
         let could_define = |(at, words): &&(usize, WordFilter)| {
             let (file, path) = (&self.files[*at], self.files[*at].path.as_str());
             let may_own = || {
-                of_type.is_none_or(|it| words.may_have(it))
-                    || owner.is_some_and(|it| usage::is_module(path, it))
+                of_type.is_none_or(|hash| words.may_have(hash))
+                    || owner.is_some_and(|owner| usage::is_module(path, owner))
             };
             let is_likely = file.role == Role::Source && words.may_have(own) && may_own();
             is_likely.then(|| self.text(file)).flatten().is_some_and(|text| {
                 usage::could_define(&text, name)
-                    && owner.is_none_or(|it| usage::could_own(path, &text, it))
+                    && owner.is_none_or(|owner| usage::could_own(path, &text, owner))
             })
         };
         self.code()
@@ -106,7 +88,8 @@ impl Project<'_> {
     pub(crate) fn command_files(&self) -> impl Iterator<Item = &File> {
         let hashes = usage::COMMAND_WORDS.map(|word| hash(word.as_bytes()));
         let words = self.code().words.iter();
-        let likely = words.filter(move |(_, words)| hashes.iter().any(|&it| words.may_have(it)));
+        let likely =
+            words.filter(move |(_, words)| hashes.iter().any(|&hash| words.may_have(hash)));
         let files = likely.map(|&(at, _)| &self.files[at]);
         files.filter(|file| file.role == Role::Source && file.purpose == Purpose::Product)
     }
@@ -133,7 +116,8 @@ impl Project<'_> {
                 let text = self.text(file)?;
                 let is_own = file.role == Role::Source && file.purpose == Purpose::Product;
                 let lines = text.lines().take_while(|_| is_own);
-                let constants: Vec<_> = lines.filter_map(constant).map(|it| (at, it)).collect();
+                let constants: Vec<_> =
+                    lines.filter_map(constant).map(|constant| (at, constant)).collect();
                 Some(((at, WordFilter::new(&text)), constants))
             });
             let (words, constants): (_, Vec<_>) = read.unzip();
@@ -161,8 +145,8 @@ fn constant(line: &str) -> Option<Declaration> {
     } else {
         let literal = right.split([' ', ';', ',']).next()?;
         let is_boolean = ["true", "false", "True", "False"].contains(&literal);
-        Some(literal).filter(|it| {
-            is_boolean || it.split(['u', 'i', 'f', 'L']).next().is_some_and(is_number)
+        Some(literal).filter(|literal| {
+            is_boolean || literal.split(['u', 'i', 'f', 'L']).next().is_some_and(is_number)
         })?
     };
     let named = left.split_once(": ").map_or(left, |(named, _)| named);
@@ -179,31 +163,4 @@ fn constant(line: &str) -> Option<Declaration> {
         value,
         span: 0..0,
     })
-}
-
-impl WordFilter {
-    fn new(text: &str) -> Self {
-        let mut filter = Self(vec![0; text.len() / 128 + 4]);
-        for word in usage::words(text) {
-            let (slot, bits) = filter.place(hash(word));
-            filter.0[slot] |= bits;
-        }
-        filter
-    }
-
-    fn may_have(&self, hash: u64) -> bool {
-        let (slot, bits) = self.place(hash);
-        self.0[slot] & bits == bits
-    }
-
-    /// The high half of a hash picks a slot, and the low half four bits in it.
-    fn place(&self, hash: u64) -> (usize, u64) {
-        let slot = ((hash >> 32) * self.0.len() as u64) >> 32;
-        let bits = (0..4).fold(0, |bits, at| bits | 1 << ((hash >> (6 * at)) & 63));
-        (usize::try_from(slot).unwrap_or(0), bits)
-    }
-}
-
-fn hash(word: &[u8]) -> u64 {
-    FixedState::default().hash_one(word)
 }

@@ -1,32 +1,21 @@
-//! What the manifests and configuration files declare, indexed by the words that a note would use.
+//! Looks up the scripts, dependencies and settings that manifests and configuration files declare,
+//! by the words that a note would use.
 
-use foldhash::HashMap;
 use holo_evidence::Purpose;
 use holo_syntax::{Declaration, Kind, Runner};
 use rayon::prelude::*;
 
-use super::{Project, Role, Site, file_name, parent};
+use super::indexes::{ConfigurationIndex, Key};
+use super::{Project, Role, Site};
+use crate::paths::{file_name, parent};
 use crate::terms::spelling::stems;
 
 /// More than any monorepo has of manifests. The deepest files are left out.
 const MAX_FILES: usize = 4_000;
+
 /// A file with more settings than this is data, such as a translation or a schema.
 const MAX_SETTINGS: usize = 600;
 const DATA_FOLDERS: &[&str] = &["data", "i18n", "lang", "locale", "locales", "translations"];
-
-/// Places in the project's files, and in each one's declarations.
-#[derive(Debug, Default)]
-pub(super) struct ConfigurationIndex(HashMap<Key, Vec<(usize, usize)>>);
-
-#[derive(Debug, PartialEq, Eq, Hash)]
-enum Key {
-    Runner(Runner),
-    Program(String),
-    Variable(String),
-    Package(String),
-    /// One word of the name of something that has a value.
-    Stem(String),
-}
 
 impl Project<'_> {
     /// The scripts of `runner`, and the files that they include.
@@ -90,7 +79,7 @@ pub(crate) fn configures(path: &str, role: Role, purpose: Purpose) -> bool {
         holo_syntax::Format::of(path).is_none()
             || ["package.json", "deno.json", "pyproject.toml", "mise.toml", "taskfile.y"]
                 .iter()
-                .any(|it| name.starts_with(it))
+                .any(|manifest| name.starts_with(manifest))
     };
     let is_data = || parent(path).split('/').any(|folder| DATA_FOLDERS.contains(&folder));
     role == Role::Configuration
@@ -145,10 +134,11 @@ pub(crate) fn package_key(name: &str) -> String {
 
 /// The keys that a declared package goes by: its whole name, and its usual short one.
 pub(crate) fn package_keys(name: &str) -> Vec<String> {
-    let is_major = |part: &str| part.strip_prefix('v').is_some_and(|it| it.parse::<u8>().is_ok());
+    let is_major =
+        |part: &str| part.strip_prefix('v').is_some_and(|number| number.parse::<u8>().is_ok());
     let short = match name.strip_prefix('@') {
         Some(scoped) => scoped.strip_suffix("/core").or(scoped.strip_suffix("/client")),
-        None => name.rsplit(['/', ':']).find(|part| !is_major(part)).filter(|it| *it != name),
+        None => name.rsplit(['/', ':']).find(|part| !is_major(part)).filter(|short| *short != name),
     };
     [name].into_iter().chain(short).map(package_key).collect()
 }

@@ -3,107 +3,28 @@
 //! Most such terms were never the project's: they are other tools' words, or made up. Only one
 //! that the project is shown to have had is called outdated.
 
-mod departure;
-mod former;
+mod declaration;
+mod deleted_paths;
+mod note_age;
+mod past;
 mod path;
+mod question;
 mod search;
-mod sparse;
+mod sparse_checkout;
 mod versions;
-mod written;
 
-use holo_git::{Age, Commit, History, Objects};
-use holo_receipts::Mention;
+use declaration::Parses;
+use holo_git::{Age, History, Objects};
+use note_age::Documents;
+use past::Past;
+pub(crate) use question::{Answer, Answers, Doubt, Fate, Outcome, Proof, Question, When};
 use rayon::prelude::*;
+use versions::Search;
 
-use self::departure::Parses;
-use self::search::Search;
-use self::written::{Documents, Written};
 use crate::Resolver;
 use crate::project::{MAX_READ, Project};
-use crate::resolve::{Among, Changed, Lead, Resolved, Unproved};
+use crate::resolve::{IfUnproved, Lead, Resolved, SearchArea};
 use crate::terms::Stance;
-
-/// A term with leads, and where it stands.
-#[derive(Clone, Copy)]
-pub(crate) struct Question<'a> {
-    resolved: &'a Resolved,
-    /// The path of its document, if that is in the workspace.
-    document: Option<&'a str>,
-    line: &'a str,
-}
-
-impl<'a> Question<'a> {
-    /// `text` is what the term was found in.
-    pub(crate) fn new(resolved: &'a Resolved, text: &'a str, document: Option<&'a str>) -> Self {
-        let start = text[..resolved.term.span.start].rfind('\n').map_or(0, |end| end + 1);
-        Self { resolved, document, line: text[start..].lines().next().unwrap_or_default() }
-    }
-}
-
-#[derive(Default)]
-pub(crate) struct Answers {
-    /// One for each question.
-    pub(crate) each: Vec<Answer>,
-    /// Whether there was history that could not be asked.
-    pub(crate) is_partial: bool,
-}
-
-pub(crate) struct Answer {
-    pub(crate) outcome: Outcome,
-    /// When the note first had the term.
-    pub(crate) written: When,
-}
-
-pub(crate) enum Outcome {
-    /// It was never the project's, as far as anything shows.
-    Nothing,
-    /// It looks like the project's, and is not there or has another value.
-    Doubt(Doubt),
-    Outdated(Proof),
-}
-
-pub(crate) enum Doubt {
-    Path,
-    Definition,
-    Script,
-    Value(Changed),
-}
-
-pub(crate) struct Proof {
-    /// What the note took to be so.
-    pub(crate) mention: Mention,
-    pub(crate) fate: Fate,
-    /// When it stopped being so.
-    pub(crate) changed: When,
-}
-
-/// What became of a thing.
-pub(crate) enum Fate {
-    Removed,
-    Renamed {
-        to: String,
-        /// What to write in the term's place, if the note's way of spelling it still works.
-        spelled: Option<String>,
-    },
-    /// Its value is now this.
-    Changed(String),
-    /// Several things had that value, and have gone different ways. This is one of them.
-    Diverged(String),
-    /// It was never at that path. The one file of that name is, or was, at this one.
-    Misplaced {
-        at: String,
-        spelled: Option<String>,
-    },
-    /// The manifest has no such script.
-    Lacking,
-}
-
-#[derive(Clone)]
-pub(crate) enum When {
-    Unknown,
-    Uncommitted,
-    In(Commit),
-}
 
 /// Answers each question. Outside git, only a manifest can prove anything.
 pub(crate) fn answer(
@@ -115,8 +36,8 @@ pub(crate) fn answer(
     }
     let project = resolver.project();
     let Some(git) = project.workspace.git() else {
-        let unproved = |it: &Question<'_>| Answer {
-            outcome: unproved(project, it.resolved, true),
+        let unproved = |question: &Question<'_>| Answer {
+            outcome: unproved(project, question.resolved, true),
             written: When::Unknown,
         };
         return Ok(Answers { each: questions.iter().map(unproved).collect(), is_partial: true });
@@ -133,10 +54,13 @@ pub(crate) fn answer(
         searches.extend(sought.map(|sought| Search { question: at, sought, written: written[at] }));
     }
     let parses = Parses::default();
-    let sightings = searches.par_iter().zip(search::run(past, &searches));
-    let proofs = sightings.filter_map(|(search, sighting)| {
+    let matches = searches.par_iter().zip(search::run(past, &searches));
+    let proofs = matches.filter_map(|(search, past_declaration)| {
         let term = &questions[search.question].resolved.term;
-        Some((search.question, departure::prove(past, &parses, search.sought, &sighting?, term)?))
+        Some((
+            search.question,
+            declaration::prove(past, &parses, search.sought, &past_declaration?, term)?,
+        ))
     });
     for (question, proof) in proofs.collect::<Vec<_>>() {
         match (&mut outcomes[question], &proof.fate) {
@@ -158,7 +82,9 @@ pub(crate) fn answer(
             let outcome =
                 outcome.unwrap_or_else(|| unproved(project, question.resolved, is_partial));
             let outcome = match outcome {
-                Outcome::Outdated(proof) if sparse::undermines(project, &proof) => Outcome::Nothing,
+                Outcome::Outdated(proof) if sparse_checkout::may_be_left_out(project, &proof) => {
+                    Outcome::Nothing
+                }
                 outcome => outcome,
             };
             // A file that is neither tracked nor ignored is about to be committed.
@@ -169,30 +95,7 @@ pub(crate) fn answer(
     Ok(Answers { each: each.collect(), is_partial })
 }
 
-/// The project, with the way to its earlier states.
-#[derive(Clone, Copy)]
-struct Past<'a> {
-    project: &'a Project<'a>,
-    history: &'a History<'a>,
-    objects: &'a Objects<'a>,
-}
-
-impl Past<'_> {
-    fn when(self, age: Option<Age>) -> When {
-        let known = |age| self.history.commit(age).cloned().map_or(When::Uncommitted, When::In);
-        age.map_or(When::Unknown, known)
-    }
-
-    fn text(self, blob: holo_git::BlobId) -> Option<String> {
-        Some(holo_text::decode(&self.objects.blob(blob)?).ok()?.into_owned())
-    }
-
-    fn proof(self, mention: Mention, fate: Fate, changed: Option<Age>) -> Proof {
-        Proof { mention, fate, changed: self.when(changed) }
-    }
-}
-
-/// What to make of a term that the history has nothing on.
+/// The outcome for a term that is not in the history either.
 fn unproved(project: &Project<'_>, resolved: &Resolved, is_partial: bool) -> Outcome {
     let Resolved { term, found, leads } = resolved;
     if found.is_some() || term.stance != Stance::Asserted {
@@ -201,23 +104,23 @@ fn unproved(project: &Project<'_>, resolved: &Resolved, is_partial: bool) -> Out
     if leads
         .iter()
         .filter_map(Lead::path)
-        .any(|it| path::is_doubtful(project, term, it, is_partial))
+        .any(|missing| path::is_doubtful(project, term, missing, is_partial))
     {
         return Outcome::Doubt(Doubt::Path);
     }
     let Some(sought) =
-        leads.iter().filter_map(Lead::sought).find(|it| it.unproved != Unproved::Nothing)
+        leads.iter().filter_map(Lead::sought).find(|sought| sought.unproved != IfUnproved::Nothing)
     else {
         return Outcome::Nothing;
     };
-    match (&sought.unproved, &sought.changed, &sought.among) {
-        (Unproved::Lacking(script), ..) => Outcome::Outdated(Proof {
+    match (&sought.unproved, &sought.changed, &sought.area) {
+        (IfUnproved::Lacking(script), ..) => Outcome::Outdated(Proof {
             mention: script.clone(),
             fate: Fate::Lacking,
             changed: When::Unknown,
         }),
         (_, Some(changed), _) => Outcome::Doubt(Doubt::Value(changed.clone())),
-        (_, _, Among::Definitions { .. }) => Outcome::Doubt(Doubt::Definition),
+        (_, _, SearchArea::Definitions { .. }) => Outcome::Doubt(Doubt::Definition),
         _ => Outcome::Doubt(Doubt::Script),
     }
 }

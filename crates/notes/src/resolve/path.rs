@@ -1,59 +1,24 @@
-//! Paths, links and drawn trees.
+//! Looks up paths, whether they stand in prose, in links or in drawn trees.
 
 use globset::{GlobBuilder, GlobMatcher};
 use holo_evidence::Purpose;
-use holo_receipts::Mention;
 
-use super::{Lead, Lookup, Scope};
-use crate::project::{ancestors, file_name, join};
+use super::lookup::{Lead, Lookup, MissingPath, mention};
+use super::scope::Scope;
+use crate::paths::{ancestors, file_name, join};
 use crate::terms::spelling::has_extension;
 use crate::terms::{Form, Start, Term};
 
 /// What an import leaves off a file's name, or spells as `.js`.
 const IMPLIED: &[&str] = &["ts", "tsx", "js", "jsx", "py", "rs", "rb", "go", "md"];
 
-/// A path that is at none of the places where the note could mean it.
-#[derive(Default)]
-pub(crate) struct MissingPath {
-    /// As written, with its parents in a drawn tree.
-    pub(crate) relative: String,
-    /// Those places, likeliest first.
-    pub(crate) places: Vec<Place>,
-    /// Whether it may also be the end of a longer path.
-    pub(crate) may_be_suffix: bool,
-    /// The paths that it is the end of.
-    pub(crate) namesakes: Vec<String>,
-}
-
-/// Where a path leads from one folder. Both are from the root.
-#[derive(PartialEq, Eq)]
-pub(crate) struct Place {
-    pub(crate) from: String,
-    pub(crate) path: String,
-}
-
-impl MissingPath {
-    /// Adds where it leads from each of `folders`, or where this `part` of it does.
-    fn add_places(&mut self, folders: &[String], part: Option<&str>) {
-        for from in folders {
-            let path = join(from, part.unwrap_or(&self.relative)).filter(|path| !path.is_empty());
-            let place = path.map(|path| Place { from: from.clone(), path });
-            self.places.extend(place.filter(|place| !self.places.contains(place)));
-        }
-    }
-
-    /// The one path that it is the end of.
-    pub(super) fn stand_in(&self) -> Option<Mention> {
-        let mut own = self.namesakes.iter().filter(|path| Purpose::of(path) != Purpose::Unused);
-        own.next().filter(|_| own.next().is_none()).and_then(|only| mention(only))
-    }
-}
-
 impl Scope<'_> {
     pub(super) fn path(self, term: &Term, start: &Start) -> Lookup {
         let Some(mut missing) = self.places(term, start) else { return Lookup::NOTHING };
         let places = || missing.places.iter().map(|place| place.path.as_str());
-        if let Some(found) = places().flat_map(spellings).find(|it| self.project.has(it)) {
+        if let Some(found) =
+            places().flat_map(spellings).find(|spelling| self.project.has(spelling))
+        {
             return Lookup::Present(mention(&found));
         }
         let is_there = match pattern(&missing.relative) {
@@ -74,7 +39,7 @@ impl Scope<'_> {
     }
 
     /// Where the term could lead. `None` if that is outside the repository.
-    fn places(self, term: &Term, start: &Start) -> Option<MissingPath> {
+    pub(crate) fn places(self, term: &Term, start: &Start) -> Option<MissingPath> {
         let text = term.text.trim_end_matches('/').replace("%20", " ");
         // `@/` is the usual alias of a package's source folder.
         let text = text.strip_prefix("@/").unwrap_or(&text);
@@ -92,7 +57,7 @@ impl Scope<'_> {
             Start::Link => missing.add_places(&[own], None),
             Start::Entered(folder) => {
                 missing.add_places(
-                    &folders.iter().filter_map(|it| join(it, folder)).collect::<Vec<_>>(),
+                    &folders.iter().filter_map(|from| join(from, folder)).collect::<Vec<_>>(),
                     None,
                 );
             }
@@ -103,8 +68,10 @@ impl Scope<'_> {
             (start, missing.relative.clone().split_once('/'))
         {
             // The top of a tree is often the name of the repository itself.
-            let is_folder =
-                folders.iter().filter_map(|it| join(it, top)).any(|it| self.project.has(&it));
+            let is_folder = folders
+                .iter()
+                .filter_map(|from| join(from, top))
+                .any(|path| self.project.has(&path));
             if !is_folder && self.project.ending_with(&missing.relative).next().is_none() {
                 missing.add_places(folders, Some(below));
             }
@@ -140,11 +107,8 @@ pub(crate) fn spellings(path: &str) -> impl Iterator<Item = String> {
         None => (path.contains('/') && !file_name(path).contains('.')).then_some(path),
     };
     let implied = if path == stem.unwrap_or_default() { IMPLIED } else { &IMPLIED[..2] };
-    let others =
-        stem.into_iter().flat_map(move |stem| implied.iter().map(move |it| format!("{stem}.{it}")));
+    let others = stem
+        .into_iter()
+        .flat_map(move |stem| implied.iter().map(move |ending| format!("{stem}.{ending}")));
     [path.to_owned()].into_iter().chain(others)
-}
-
-pub(crate) fn mention(path: &str) -> Option<Mention> {
-    Some(Mention { declared: None, path: path.to_owned().try_into().ok()? })
 }

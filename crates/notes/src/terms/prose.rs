@@ -1,16 +1,63 @@
-//! The terms in a sentence.
+//! Finds the terms in sentences and in example code. Each can hold the other, as a code span or as
+//! a comment.
 
-use super::literal::{self, assignment, number, version};
-use super::spelling::{has_extension, is_compound, is_path, is_upper_case, name_parts};
-use super::stance::Wording;
-use super::tokens::{self, Kind, Token};
-use super::{Form, PathTerm, Reading, Sentence, Start, Term, example, shell, span_of};
+use std::ops::Range;
+
+use super::literal::{assignment, number, path, version};
+use super::spelling::{is_compound, is_upper_case, is_word_char, name_parts, span_of};
+use super::stance::{Stance, Wording};
+use super::term::{Form, PathTerm, Reading, Sentence, Start, Term};
+use super::tokens::{Kind, Token};
+use super::{literal, shell, stance, tokens};
 
 /// In plain prose, "make" and "just" start a command only after one of these.
 const BEFORE_COMMANDS: &[&str] = &["run", "with", "via", "use", "using", ":"];
-
 /// A first word before one of these is a name.
 const AFTER_PACKAGES: &[&str] = &["is", "for", "with", "handles", "provides", "and"];
+
+/// The names in a piece of code that could be the project's: members, calls and types.
+pub(super) fn example_terms(source: &str, range: Range<usize>) -> Vec<Term> {
+    let (mut terms, mut above) = (Vec::new(), Stance::Asserted);
+    for line in source[range].lines().map(str::trim) {
+        let comment = ["//", "# ", "/*", "* "].iter().filter_map(|start| {
+            line.find(start).filter(|&at| at == 0 || *start != "* ").map(|at| (at, at + 2))
+        });
+        let (code, comment) = comment
+            .min()
+            .map_or((line, &line[line.len()..]), |(at, after)| (&line[..at], &line[after..]));
+        let beside = stance::of_comment(comment);
+        if code.is_empty() && !comment.is_empty() {
+            above = if comment.contains('✅') || comment.len() < 16 {
+                beside
+            } else {
+                above.max(beside)
+            };
+        }
+        terms.extend(
+            remark(source, comment).map(|term| Term { stance: term.stance.max(above), ..term }),
+        );
+        // Every second piece lies between quotes.
+        for piece in code.split(['"', '\'', '`']).step_by(2) {
+            let found = names(source, piece).map(|term| Term { stance: above.max(beside), ..term });
+            terms.extend(found);
+        }
+    }
+    terms
+}
+
+pub(crate) fn names<'a>(source: &'a str, code: &'a str) -> impl Iterator<Item = Term> {
+    code.split(|c| !is_word_char(c) && c != '.' && c != ':').filter_map(move |chain| {
+        let name = chain.trim_matches(['.', ':']);
+        let parts = name_parts(name)?;
+        let span = span_of(source, name);
+        let is_called = source[span.end..].starts_with('(');
+        let is_telling = match parts[..] {
+            [only] => is_compound(only) && (is_called || only.starts_with(char::is_uppercase)),
+            _ => true,
+        };
+        is_telling.then(|| Term::new(source, span, Form::InCode, vec![Reading::Name { is_called }]))
+    })
+}
 
 pub(super) fn sentences(source: &str, tokens: &[Token]) -> Vec<Sentence> {
     let sentences = tokens.split(|token| token.kind == Kind::Stop);
@@ -66,7 +113,7 @@ fn word(source: &str, tokens: &[Token], at: usize) -> Vec<Term> {
         let words = tokens[at..].iter().take_while(|token| token.kind == Kind::Word).take(3);
         let line = span.start..words.last().map_or(span.end, |word| word.span.end);
         let is_command = text.contains("pm")
-            || BEFORE_COMMANDS.iter().any(|it| it.eq_ignore_ascii_case(previous));
+            || BEFORE_COMMANDS.iter().any(|word| word.eq_ignore_ascii_case(previous));
         let scripts = shell::line(source, &source[line], &mut None).into_iter();
         let mut scripts = scripts.filter(|term| matches!(term.readings[..], [Reading::Script(_)]));
         if let Some(script) = scripts.next().filter(|_| is_command) {
@@ -78,14 +125,14 @@ fn word(source: &str, tokens: &[Token], at: usize) -> Vec<Term> {
     let mut terms: Vec<_> = path(source, text, Form::Plain).into_iter().collect();
     let mut readings = Vec::new();
     let is_called = after.starts_with("()");
-    let name = text.strip_prefix('$').filter(|it| is_upper_case(it)).unwrap_or(text);
+    let name = text.strip_prefix('$').filter(|rest| is_upper_case(rest)).unwrap_or(text);
     if name_parts(name).is_some_and(|parts| is_called || parts.into_iter().any(is_compound)) {
         readings.push(Reading::Name { is_called });
     }
     // The first word has a capital anyway, so it takes more to make it a name.
     let next = tokens.get(at + 1);
-    let is_subject =
-        next.is_none_or(|it| it.kind == Kind::Mark || AFTER_PACKAGES.contains(&it.text(source)));
+    let is_subject = next
+        .is_none_or(|next| next.kind == Kind::Mark || AFTER_PACKAGES.contains(&next.text(source)));
     let is_proper =
         text.starts_with(char::is_uppercase) && (at > 0 || is_subject || is_compound(text));
     if !is_called && (is_proper || ["use", "uses", "using"].contains(&&*previous.to_lowercase())) {
@@ -126,7 +173,7 @@ fn code(source: &str, text: &str) -> Vec<Term> {
         add(&mut terms, Term::new(source, span_of(source, name), Form::Marked, readings));
         // The types in a signature.
         let rest = span_of(source, name).end..span_of(source, text).end;
-        terms.extend(example::terms(source, rest));
+        terms.extend(example_terms(source, rest));
         return terms;
     }
     if !text.contains(char::is_whitespace) {
@@ -137,7 +184,7 @@ fn code(source: &str, text: &str) -> Vec<Term> {
     }
     let is_code = text.contains(['(', '{', ';']) && !text.contains("$(");
     let mut terms = if is_code {
-        example::terms(source, span_of(source, text))
+        example_terms(source, span_of(source, text))
     } else {
         shell::line(source, text, &mut None)
     };
@@ -148,9 +195,10 @@ fn code(source: &str, text: &str) -> Vec<Term> {
 
 /// The name in `retry`, `@retry`, `.retry()`, `retry(times)`, `Retry<T>`, `$RETRIES` or `max-retries`.
 fn name(code: &str) -> Option<(&str, bool)> {
-    let variable = code.strip_prefix('$').map(|it| it.trim_matches(['{', '}']));
-    let code =
-        variable.filter(|it| is_upper_case(it)).unwrap_or(code.trim_start_matches(['@', '&']));
+    let variable = code.strip_prefix('$').map(|rest| rest.trim_matches(['{', '}']));
+    let code = variable
+        .filter(|variable| is_upper_case(variable))
+        .unwrap_or(code.trim_start_matches(['@', '&']));
     let (name, rest) = code.split_at(code.find(['(', '<']).unwrap_or(code.len()));
     let is_called = rest.contains('(');
     let name = if is_called { name.trim_start_matches('.') } else { name };
@@ -158,22 +206,13 @@ fn name(code: &str) -> Option<(&str, bool)> {
     (is_key && !name.starts_with('-') || name_parts(name).is_some()).then_some((name, is_called))
 }
 
-/// A path, perhaps followed by a line, a definition or a key.
-pub(super) fn path(source: &str, text: &str, form: Form) -> Option<Term> {
-    // `@docs/a.md` tells a client to include that file.
-    let text = text.strip_prefix('@').filter(|it| has_extension(it)).unwrap_or(text);
-    let (path, selector) = text.split_at(text.find([':', '#']).unwrap_or(text.len()));
-    let selector = (selector.len() > 1).then(|| selector.trim_end_matches("()").to_owned());
-    let reading = Reading::Path(PathTerm { start: Start::Anywhere, selector });
-    is_path(path).then(|| Term::new(source, span_of(source, path), form, vec![reading]))
-}
-
 fn link(source: &str, target: &str) -> Option<Term> {
     // Cursor's links start from the root.
     if let Some(rooted) = target.strip_prefix("mdc:") {
         return path(source, rooted, Form::Marked);
     }
-    let path = target.split(['#', '?']).next().filter(|it| !it.is_empty() && !it.contains(':'))?;
+    let path =
+        target.split(['#', '?']).next().filter(|path| !path.is_empty() && !path.contains(':'))?;
     let reading = Reading::Path(PathTerm { start: Start::Link, selector: None });
     Some(Term::new(source, span_of(source, path), Form::Marked, vec![reading]))
 }

@@ -1,14 +1,16 @@
-//! The terms in command lines: scripts, subcommands, variables and paths.
+//! Finds the terms in command lines: scripts, subcommands, variables and paths.
 //!
-//! People write these for a reader, with gaps and placeholders, so they are split at spaces and
-//! not parsed as a shell would.
+//! People write these for a reader, with gaps and placeholders, so they are split at spaces and not
+//! parsed as a shell would.
 
 use std::ops::Range;
 
 use holo_syntax::Runner;
 
-use super::spelling::{has_extension, is_placeholder, is_upper_case};
-use super::{Form, Reading, ScriptTerm, Stance, Start, Term, prose, span_of, stance};
+use super::spelling::{has_extension, is_placeholder, is_upper_case, span_of};
+use super::stance::Stance;
+use super::term::{Form, Reading, ScriptTerm, Start, Term};
+use super::{literal, stance};
 
 /// These run the command that follows them.
 const WRAPPERS: &[&[&str]] = &[
@@ -24,13 +26,17 @@ const WRAPPERS: &[&[&str]] = &[
     &["poetry", "run"],
     &["bundle", "exec"],
 ];
+
 /// The paths after these are made by the command, or lie somewhere else.
 const MAKERS: &[&str] =
     &["mkdir", "touch", "rm", "echo", "git", "gh", "curl", "wget", "docker", "ssh", "scp", "tee"];
+
 /// Options whose value says which folder or package a runner works on.
 const TARGET_OPTIONS: &[&str] =
     &["-C", "--directory", "--dir", "--cwd", "--prefix", "--filter", "-F", "--workspace", "-w"];
+
 const ON_SERVICES: &[&str] = &["build", "exec", "logs", "restart", "run", "start", "stop", "up"];
+
 /// What npm's kin do themselves, whether or not a script has that name.
 const BUILT_IN: &[&str] = &[
     "add",
@@ -109,13 +115,15 @@ pub(super) fn script(source: &str, block: Range<usize>) -> Vec<Term> {
 /// The terms in one line. `entered` is the folder that a `cd` has led to.
 pub(super) fn line(source: &str, text: &str, entered: &mut Option<String>) -> Vec<Term> {
     let words = text.split_whitespace().take_while(|word| !word.starts_with('#'));
-    let words: Vec<_> = words.map(|it| it.trim_matches(['"', '\'', '(', ')', ';'])).collect();
+    let words: Vec<_> = words.map(|word| word.trim_matches(['"', '\'', '(', ')', ';'])).collect();
     let mut terms = Vec::new();
     for mut command in words.split(|word| ["&&", "||", "|", ""].contains(word)) {
         loop {
             if let Some(wrapper) = WRAPPERS.iter().find(|wrapper| command.starts_with(wrapper)) {
                 command = &command[wrapper.len()..];
-            } else if let Some((name, value)) = command.first().and_then(|it| it.split_once('=')) {
+            } else if let Some((name, value)) =
+                command.first().and_then(|word| word.split_once('='))
+            {
                 let reading = Reading::Name { is_called: false };
                 terms.extend(is_upper_case(name).then(|| {
                     // `API_KEY=your_key` may be a pattern for any variable.
@@ -135,7 +143,9 @@ pub(super) fn line(source: &str, text: &str, entered: &mut Option<String>) -> Ve
                 Some((names, mut script)) => {
                     script.target = script.target.or_else(|| entered.clone());
                     terms.extend(
-                        names.iter().map(|it| term(source, it, Reading::Script(script.clone()))),
+                        names
+                            .iter()
+                            .map(|name| term(source, name, Reading::Script(script.clone()))),
                     );
                 }
                 None => terms.extend(subcommands(source, program, arguments)),
@@ -149,7 +159,7 @@ pub(super) fn line(source: &str, text: &str, entered: &mut Option<String>) -> Ve
 fn enter(from: Option<&str>, folder: &str) -> String {
     // Each `cd` in a list of commands usually starts from the top again.
     from.filter(|_| folder.starts_with(".."))
-        .map_or(folder.to_owned(), |it| format!("{it}/{folder}"))
+        .map_or(folder.to_owned(), |from| format!("{from}/{folder}"))
 }
 
 fn paths(source: &str, command: &[&str], entered: Option<&str>) -> Vec<Term> {
@@ -168,12 +178,14 @@ fn paths(source: &str, command: &[&str], entered: Option<&str>) -> Vec<Term> {
         let is_output = at > 0 && [">", ">>", "-o", "--out", "--output"].contains(&command[at - 1])
             || ["cp", "mv"].contains(program) && at + 1 == command.len();
         // Go's `./pkg/...` is every package in that folder.
-        let found = prose::path(source, word.trim_end_matches("..."), Form::InCode);
-        if let Some(mut term) = found.filter(|it| it.text.contains('/') || has_extension(&it.text))
+        let found = literal::path(source, word.trim_end_matches("..."), Form::InCode);
+        if let Some(mut term) =
+            found.filter(|term| term.text.contains('/') || has_extension(&term.text))
             && let [Reading::Path(path)] = &mut term.readings[..]
             && !is_output
         {
-            path.start = entered.map_or(Start::Anywhere, |it| Start::Entered(it.to_owned()));
+            path.start =
+                entered.map_or(Start::Anywhere, |folder| Start::Entered(folder.to_owned()));
             terms.push(term);
         }
     }

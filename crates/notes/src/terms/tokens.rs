@@ -2,7 +2,8 @@
 
 use std::ops::Range;
 
-use super::{literal, span_of};
+use super::spelling;
+use super::spelling::span_of;
 
 #[derive(Debug, Clone)]
 pub(super) struct Token {
@@ -54,15 +55,16 @@ pub(super) fn backticked(source: &str, line: Range<usize>) -> Vec<Token> {
 
 /// The target of the first link or image in some HTML.
 pub(super) fn html_link(source: &str, html: Range<usize>) -> Option<Token> {
-    let (_, rest) =
-        [" href=\"", " src=\""].iter().find_map(|it| source[html.clone()].split_once(it))?;
+    let (_, rest) = [" href=\"", " src=\""]
+        .iter()
+        .find_map(|attribute| source[html.clone()].split_once(attribute))?;
     Some(Token { kind: Kind::Link, span: span_of(source, rest.split_once('"')?.0) })
 }
 
 fn plain(source: &str, text: &str, tokens: &mut Vec<Token>) {
     for chunk in text.split_whitespace() {
         if chunk.contains("://") {
-            let port = literal::port(chunk).map(|port| span_of(source, port));
+            let port = spelling::port(chunk).map(|port| span_of(source, port));
             tokens.extend(port.map(|span| Token { kind: Kind::Word, span }));
             continue;
         }

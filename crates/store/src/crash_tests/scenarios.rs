@@ -7,7 +7,7 @@ use holo_chain::{Draft, Entry, EntryId, Position, Strand};
 use holo_receipts::Record;
 
 use crate::error::Result;
-use crate::log::SEGMENT_BYTES;
+use crate::files::log::SEGMENT_BYTES;
 use crate::tests::{admit, because, claim, draft, under};
 use crate::{Store, Writer};
 
@@ -47,7 +47,9 @@ pub(super) const APPEND_SEVERAL: Scenario =
     Scenario { act: |store, strand| append(store, strand, notes("few", 3)), ..APPEND };
 
 pub(super) const APPEND_PRIVATE: Scenario = Scenario {
-    act: |store, strand| write(store, strand, |it| it.append_private(long_claim("mine")).map(drop)),
+    act: |store, strand| {
+        write(store, strand, |writer| writer.append_private(long_claim("mine")).map(drop))
+    },
     ..APPEND
 };
 
@@ -66,7 +68,7 @@ pub(super) const ERASE: Scenario = Scenario {
     prepare: Some(|store| {
         begin(store)?;
         // The text is also in a line that was set aside, and in the cache.
-        crate::aside::keep(&store.layout, "torn", &secret().line().as_bytes()[1..])?;
+        crate::files::set_aside::keep(&store.layout, "torn", &secret().line().as_bytes()[1..])?;
         store.disk().create_dir(&store.cache_dir())?;
         Ok(store.disk().append(&store.cache_dir().join("copy"), SECRET.as_bytes())?)
     }),
@@ -180,16 +182,20 @@ fn hold(store: &Store, strand: Strand) -> Result<()> {
 }
 
 fn repair(store: &Store, donor: Option<&Store>, strand: Strand) -> Result<()> {
-    store.repair(donor, strand, |loss| Ok(admit(loss))).map(drop)
+    store.repair_from(donor.as_slice(), strand, |loss| Ok(admit(loss))).map(drop)
 }
 
 fn append(store: &Store, strand: Strand, drafts: impl IntoIterator<Item = Draft>) -> Result<()> {
-    write(store, strand, |it| drafts.into_iter().try_for_each(|draft| it.append(draft).map(drop)))
+    write(store, strand, |writer| {
+        drafts.into_iter().try_for_each(|draft| writer.append(draft).map(drop))
+    })
 }
 
 fn merge(store: &Store, strand: Strand, entries: &[Entry]) -> Result<()> {
     let none = BTreeSet::new();
-    write(store, strand, |it| entries.iter().try_for_each(|entry| it.merge(entry, &none).map(drop)))
+    write(store, strand, |writer| {
+        entries.iter().try_for_each(|entry| writer.merge(entry, &none).map(drop))
+    })
 }
 
 pub(super) fn write<T>(

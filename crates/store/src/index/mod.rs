@@ -5,12 +5,14 @@
 //! it ours cut short by a crash or anyone else's, moves that time, and the index is rebuilt.
 
 mod catch_up;
-mod insert;
-mod lease;
+mod head;
+mod insertion;
+mod pool;
 mod query;
 mod segment;
 mod sketch;
 mod tag;
+pub(crate) mod tokenizer;
 
 use std::cell::{Cell, RefCell};
 use std::collections::{BTreeMap, BTreeSet};
@@ -18,20 +20,21 @@ use std::path::{Path, PathBuf};
 use std::time::{Duration, UNIX_EPOCH};
 
 use holo_disk::{Disk, Op};
-pub(crate) use insert::{Refusal, scope_token};
-pub(crate) use lease::{Lease, Shelf};
+pub(crate) use insertion::{LinkError, scope_token};
+pub(crate) use pool::{IndexPool, PooledIndex};
 pub(crate) use query::Row;
 use rusqlite::backup::Backup;
 use rusqlite::config::DbConfig;
-use rusqlite::{Connection, OpenFlags};
-pub(crate) use segment::Indexed;
+use rusqlite::{Connection, ErrorCode, OpenFlags, Params};
+pub(crate) use segment::IndexedSegment;
 pub use sketch::Sketch;
 pub use tag::Tag;
 pub(crate) use tag::key;
+use tokenizer::{Token, Tokenizer};
 
+use crate::Error;
 use crate::error::Result;
-use crate::layout::Layout;
-use crate::words::{Token, Tokenizer};
+use crate::files::Layout;
 
 /// Raise this whenever the schema, the tags, the tokens or the set of readable records changes.
 const VERSION: i32 = 6;
@@ -49,7 +52,7 @@ pub(crate) struct Index {
     file: Option<String>,
     data_version: i64,
     /// By row id.
-    segments: Vec<Indexed>,
+    segments: Vec<IndexedSegment>,
     changed: BTreeSet<usize>,
     /// Whether the seal was broken for the open transaction. One that only reads leaves it whole.
     is_writing: Cell<bool>,
@@ -113,13 +116,7 @@ impl Index {
         self.unseal()
     }
 
-    fn unseal(&self) -> Result<()> {
-        // Every SQLite file starts with this byte. Unlike setting the time, anyone may write it.
-        self.on_file(|path| Op::Overwrite(path, b"S"))?;
-        self.on_file(Op::SyncAll)
-    }
-
-    pub(crate) fn segments(&self) -> &[Indexed] {
+    pub(crate) fn segments(&self) -> &[IndexedSegment] {
         &self.segments
     }
 
@@ -139,6 +136,25 @@ impl Index {
         }
     }
 
+    pub(crate) fn execute(&self, sql: &str, params: impl Params) -> Result<()> {
+        let done = self.db.prepare_cached(sql).and_then(|mut statement| statement.execute(params));
+        done.map(drop).map_err(|error| self.failed(error))
+    }
+
+    /// Corruption on the disk leaves the seal intact, so break it when SQLite notices.
+    pub(crate) fn failed(&self, error: rusqlite::Error) -> Error {
+        if error.sqlite_error_code() == Some(ErrorCode::DatabaseCorrupt) {
+            let _ = self.distrust();
+        }
+        error.into()
+    }
+
+    fn unseal(&self) -> Result<()> {
+        // Every SQLite file starts with this byte. Unlike setting the time, anyone may write it.
+        self.on_file(|path| Op::Overwrite(path, b"S"))?;
+        self.on_file(Op::SyncAll)
+    }
+
     fn stop_reading(&self) {
         if !self.db.is_autocommit() && !self.is_writing.get() {
             let _ = self.execute("COMMIT", []);
@@ -155,7 +171,7 @@ impl Index {
     }
 
     fn load(db: Connection, path: Option<&Path>, disk: Disk) -> Result<Self> {
-        let segments = Indexed::load_all(&db)?;
+        let segments = IndexedSegment::load_all(&db)?;
         let counts = db
             .prepare("SELECT name, count FROM counts")?
             .query_map([], |row| row.try_into())?
@@ -217,7 +233,7 @@ fn data_version(db: &Connection) -> rusqlite::Result<i64> {
 }
 
 fn is_sealed(path: &Path) -> bool {
-    path.metadata().and_then(|it| it.modified()).is_ok_and(|time| time == UNIX_EPOCH + SEALED)
+    path.metadata().and_then(|file| file.modified()).is_ok_and(|time| time == UNIX_EPOCH + SEALED)
 }
 
 fn configure(db: Connection) -> rusqlite::Result<Connection> {

@@ -5,6 +5,7 @@ use std::path::{Path, PathBuf};
 use std::{fs, io, mem};
 
 use holo_disk::{Disk, Replacement};
+use holo_syntax::Language;
 use serde::Serialize;
 use serde::de::DeserializeOwned;
 use twox_hash::XxHash3_128;
@@ -70,7 +71,9 @@ impl Cache {
 }
 
 fn checksum(table: &str, body: &[u8]) -> [u8; 16] {
-    (XxHash3_128::oneshot(body) ^ stamp::key(&(FORMAT, table))).to_le_bytes()
+    // A build with other grammars may share the store, and judges otherwise.
+    let languages: Vec<_> = Language::available().collect();
+    (XxHash3_128::oneshot(body) ^ stamp::key(&(FORMAT, table, languages))).to_le_bytes()
 }
 
 #[cfg(test)]

@@ -66,6 +66,9 @@ impl Content {
 
     pub(crate) fn layout(&self) -> Result<&Layout, Error> {
         let text = self.text()?;
+        if self.layout.get().is_none() && Layout::lacks_grammar(self.path.as_str(), text) {
+            return Err(self.unsupported("in a language that this build of holo reads"));
+        }
         Ok(self.layout.get_or_init(|| Layout::of(self.path.as_str(), text)))
     }
 

@@ -2,7 +2,7 @@
 
 use std::path::PathBuf;
 
-use holo_chain::{EntryError, EntryId, Problem, Refs};
+use holo_chain::{EntryError, EntryId, Refs};
 use holo_receipts::{Body, Record};
 use holo_store::{Loss, Store};
 use serde::Serialize;
@@ -51,7 +51,7 @@ impl Upkeep<'_> {
 
     #[cfg(feature = "sync")]
     fn repair_from_remotes(&self, from: Option<&Store>, accepts_loss: bool) -> Result<Repaired> {
-        use holo_chain::Notice;
+        use holo_chain::{Notice, Problem};
         use holo_sync::{Donors, SyncError};
 
         let report = self.ledger.store.verify()?.report;

@@ -5,7 +5,7 @@ use super::dialect::{
 };
 use crate::text;
 
-/// A programming language. Those from `C` on are each behind a cargo feature.
+/// A programming language. The grammar of each is behind a cargo feature.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Hash)]
 #[non_exhaustive]
 pub enum Language {
@@ -42,9 +42,9 @@ pub enum Language {
 }
 
 impl Language {
-    /// The language that a file's extension announces, if this build has its grammar.
+    /// The language that a file's extension announces.
     pub fn of(path: &str) -> Option<Self> {
-        let language = match text::name_and_extension(path).1.as_str() {
+        Some(match text::name_and_extension(path).1.as_str() {
             "go" => Self::Go,
             "java" => Self::Java,
             "js" | "jsx" | "mjs" | "cjs" => Self::JavaScript,
@@ -53,7 +53,6 @@ impl Language {
             "tsx" => Self::Tsx,
             "ts" | "mts" | "cts" => Self::TypeScript,
             "c" => Self::C,
-            "h" if !cfg!(feature = "cpp") => Self::C,
             "cc" | "cpp" | "cxx" | "h" | "hh" | "hpp" | "hxx" => Self::Cpp,
             "cs" => Self::CSharp,
             "kt" | "kts" => Self::Kotlin,
@@ -62,38 +61,51 @@ impl Language {
             "sh" | "bash" => Self::Shell,
             "swift" => Self::Swift,
             _ => return None,
-        };
-        language.grammar().map(|_| language)
+        })
     }
 
-    pub(super) fn grammar(self) -> Option<tree_sitter::Language> {
-        Some(tree_sitter::Language::new(match self {
-            Self::Go => tree_sitter_go::LANGUAGE,
-            Self::Java => tree_sitter_java::LANGUAGE,
-            Self::JavaScript => tree_sitter_javascript::LANGUAGE,
-            Self::Python => tree_sitter_python::LANGUAGE,
-            Self::Rust => tree_sitter_rust::LANGUAGE,
-            Self::Tsx => tree_sitter_typescript::LANGUAGE_TSX,
-            Self::TypeScript => tree_sitter_typescript::LANGUAGE_TYPESCRIPT,
+    /// The languages whose grammars this build has.
+    pub fn available() -> impl Iterator<Item = Self> {
+        let extensions = "c cpp cs go java js kt php py rb rs sh swift ts tsx".split(' ');
+        let all = extensions.filter_map(|extension| Self::of(&format!(".{extension}")));
+        all.filter(|language| language.grammar().is_some())
+    }
+
+    pub(crate) fn grammar(self) -> Option<tree_sitter::Language> {
+        match self {
             #[cfg(feature = "c")]
-            Self::C => tree_sitter_c::LANGUAGE,
+            Self::C => Some(tree_sitter_c::LANGUAGE.into()),
             #[cfg(feature = "cpp")]
-            Self::Cpp => tree_sitter_cpp::LANGUAGE,
+            Self::Cpp => Some(tree_sitter_cpp::LANGUAGE.into()),
             #[cfg(feature = "csharp")]
-            Self::CSharp => tree_sitter_c_sharp::LANGUAGE,
+            Self::CSharp => Some(tree_sitter_c_sharp::LANGUAGE.into()),
+            #[cfg(feature = "go")]
+            Self::Go => Some(tree_sitter_go::LANGUAGE.into()),
+            #[cfg(feature = "java")]
+            Self::Java => Some(tree_sitter_java::LANGUAGE.into()),
+            #[cfg(feature = "javascript")]
+            Self::JavaScript => Some(tree_sitter_javascript::LANGUAGE.into()),
             #[cfg(feature = "kotlin")]
-            Self::Kotlin => tree_sitter_kotlin_ng::LANGUAGE,
+            Self::Kotlin => Some(tree_sitter_kotlin_ng::LANGUAGE.into()),
             #[cfg(feature = "php")]
-            Self::Php => tree_sitter_php::LANGUAGE_PHP,
+            Self::Php => Some(tree_sitter_php::LANGUAGE_PHP.into()),
+            #[cfg(feature = "python")]
+            Self::Python => Some(tree_sitter_python::LANGUAGE.into()),
             #[cfg(feature = "ruby")]
-            Self::Ruby => tree_sitter_ruby::LANGUAGE,
+            Self::Ruby => Some(tree_sitter_ruby::LANGUAGE.into()),
+            #[cfg(feature = "rust")]
+            Self::Rust => Some(tree_sitter_rust::LANGUAGE.into()),
             #[cfg(feature = "shell")]
-            Self::Shell => tree_sitter_bash::LANGUAGE,
+            Self::Shell => Some(tree_sitter_bash::LANGUAGE.into()),
             #[cfg(feature = "swift")]
-            Self::Swift => tree_sitter_swift::LANGUAGE,
+            Self::Swift => Some(tree_sitter_swift::LANGUAGE.into()),
+            #[cfg(feature = "typescript")]
+            Self::Tsx => Some(tree_sitter_typescript::LANGUAGE_TSX.into()),
+            #[cfg(feature = "typescript")]
+            Self::TypeScript => Some(tree_sitter_typescript::LANGUAGE_TYPESCRIPT.into()),
             #[allow(unreachable_patterns, reason = "it is reached when a feature is off")]
-            _ => return None,
-        }))
+            _ => None,
+        }
     }
 
     pub(super) fn dialect(self) -> &'static dyn Dialect {

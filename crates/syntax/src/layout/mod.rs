@@ -47,6 +47,12 @@ impl Layout {
         parsed.unwrap_or_else(|| Self::scan(Notation::of(path, source), source))
     }
 
+    /// Whether the file is in a language whose grammar this build lacks. Its layout would then not
+    /// be the one that other builds find, so it must not be stored or compared.
+    pub fn lacks_grammar(path: &str, source: &str) -> bool {
+        notation::language(path, source).is_some_and(|language| language.grammar().is_none())
+    }
+
     /// The file with spaces in the place of its comments.
     pub fn code(&self) -> &str {
         &self.text.code

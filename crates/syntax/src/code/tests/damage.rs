@@ -67,7 +67,6 @@ fn a_name_that_may_be_misplaced_is_not_absent() {
 }
 
 #[test]
-#[cfg(feature = "ruby")]
 fn an_end_too_many_or_too_few_leaves_no_name_certain() {
     for end in ["", "end\n  end"] {
         let source = format!("class A\n  def f\n  {end}\n  def g\n  end\nend\n");

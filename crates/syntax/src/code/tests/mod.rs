@@ -1,27 +1,20 @@
 //! Each language has pairs that must share a digest, pairs that must not, and one frozen digest.
 
-#[cfg(all(feature = "c", feature = "cpp"))]
 mod c;
-#[cfg(feature = "csharp")]
 mod csharp;
 mod damage;
 mod declarations;
 mod go;
 mod java;
-#[cfg(feature = "kotlin")]
 mod kotlin;
 mod outline;
-#[cfg(feature = "php")]
 mod php;
 mod properties;
 mod python;
-#[cfg(feature = "ruby")]
 mod ruby;
 mod rust;
 mod script;
-#[cfg(feature = "shell")]
 mod shell;
-#[cfg(feature = "swift")]
 mod swift;
 
 use holo_identity::Digest;

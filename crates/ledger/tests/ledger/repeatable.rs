@@ -1,5 +1,4 @@
-//! With time and randomness supplied, a run repeats byte for byte. The commands' own behaviour is
-//! tested through the binary, in `crates/cli`.
+//! With time and randomness supplied, a run repeats byte for byte.
 
 use std::error::Error;
 use std::sync::Arc;

@@ -1,10 +1,10 @@
 //! What every command needs: where it is, which store it uses, and how to reply.
 
-use std::env;
-use std::io::{self, BufWriter, IsTerminal, Write};
+use std::io::{BufWriter, IsTerminal, Write};
 use std::path::{Path, PathBuf};
 use std::process::ExitCode;
 use std::sync::Arc;
+use std::{env, io};
 
 use etcetera::BaseStrategy;
 use holo_codes::ErrorCode;
@@ -13,8 +13,8 @@ use holo_postgres::Database;
 use holo_store::Store;
 use serde::Serialize;
 
-use crate::args::Global;
 use crate::failure::Failure;
+use crate::invocation::Global;
 use crate::progress::Bar;
 
 /// Variables that coding agents set for the commands they run, and the name to record for each.

@@ -1,7 +1,8 @@
 //! Text and files as they arrive from the command line.
 
 use std::fs::File;
-use std::io::{self, Read};
+use std::io;
+use std::io::Read;
 use std::path::Path;
 
 use holo_codes::ErrorCode;

@@ -1,7 +1,8 @@
 //! Signing at a person's request: show exactly what is signed, then ask for the passphrase.
 
 use std::fs::File;
-use std::io::{self, Write};
+use std::io;
+use std::io::Write;
 use std::path::{Path, PathBuf};
 
 use clap::Args;

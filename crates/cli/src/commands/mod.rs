@@ -1,53 +1,19 @@
 //! The commands. Each is a struct of its arguments, documented with its help, that has a `run`.
 
-mod adapter;
-mod apply;
-mod attest;
-mod chat;
-mod check;
-mod converge;
-mod cycles;
-mod demo;
-mod doctor;
-mod documents;
-mod episode;
-mod export;
-mod fixed_point;
-mod guard;
-mod head;
-mod hook;
-mod idx;
-mod import;
-mod inbox;
-mod key;
-mod lucidity;
-mod mcp;
+mod agent;
+mod authority;
+mod connect;
+mod holosim;
+mod maintain;
 mod observe;
-mod permit;
-mod policy;
-mod proposal;
-mod question;
-mod read;
-mod receipt;
-mod recheck;
-mod reference;
+mod recall;
+mod remember;
 mod research;
-mod resume;
-mod review;
-mod run;
-mod seal;
-mod self_test;
-mod serve;
-mod setup;
-mod spine;
-mod summary;
-mod sync;
-mod trust;
-mod upkeep;
-mod wake;
-mod write;
+mod store;
+mod tools;
 
 use clap::Subcommand;
+pub(crate) use holosim::{ChainCli, ChainCommand, SHARED, print_document};
 
 use crate::context::{Context, Outcome};
 
@@ -73,29 +39,29 @@ macro_rules! commands {
 
 commands! {
     "Remember":
-        upkeep::Init, write::Remember, write::Correct, write::Confirm, write::Retract,
-        write::Contradict, write::Pin, write::Erase, question::Ask, question::Answer;
+        store::Init, remember::Remember, remember::Correct, remember::Confirm, remember::Retract,
+        remember::Contradict, remember::Pin, remember::Erase, remember::Ask, remember::Answer;
     "Recall":
-        resume::Resume, resume::Handoff, read::Search, read::Show, read::List, read::Replay;
+        recall::Resume, recall::Handoff, recall::Search, recall::Show, recall::List, recall::Replay;
     "Keep it current":
-        review::Review, check::Check, recheck::Recheck, recheck::Allow;
+        maintain::Review, maintain::Check, maintain::Recheck, maintain::Allow;
     "Connect":
-        demo::Demo, setup::Setup, import::Import, sync::Sync, serve::Serve;
+        connect::Demo, connect::Setup, connect::Import, connect::Sync, connect::Serve;
     "Other tools":
-        mcp::Mcp, hook::Hook, export::Export, apply::Apply, reference::Completions,
-        reference::Manual;
+        tools::Mcp, tools::Hook, tools::Export, tools::Apply, tools::Completions,
+        tools::Manual;
     "The store":
-        upkeep::Verify, upkeep::Health, doctor::Doctor, upkeep::Index, upkeep::Repair;
+        store::Verify, store::Health, store::Doctor, store::Index, store::Repair;
     "Authority":
-        key::Key, trust::Trust, permit::Permit, guard::Guard, run::Run, proposal::Proposal,
-        seal::Seal, attest::Attest, adapter::Adapter;
+        authority::Key, authority::Trust, authority::Permit, authority::Guard, authority::Run, authority::Proposal,
+        authority::Seal, authority::Attest, authority::Adapter;
     "Observe":
-        episode::Episode, receipt::Receipt, observe::Observe;
+        observe::Episode, observe::Receipt, observe::Observe;
     "holo's own agent":
-        wake::Wake, inbox::Inbox, policy::Policy, cycles::Cycles, converge::Converge, chat::Chat;
+        agent::Wake, agent::Inbox, agent::Policy, agent::Cycles, agent::Converge, agent::Chat;
     "Research":
         research::Probe, research::Benchmark, research::Experiment, research::Budget, research::Soak;
     "From holosim":
-        summary::ServiceStatus, summary::OperatorSummary, self_test::Test, idx::IdxCheck, idx::Idx,
-        spine::Spine, spine::CheckSpines, lucidity::Lucidity, head::Head, fixed_point::FixedPoint;
+        holosim::ServiceStatus, holosim::OperatorSummary, holosim::Test, holosim::IdxCheck, holosim::Idx,
+        holosim::Spine, holosim::CheckSpines, holosim::Lucidity, holosim::Head, holosim::FixedPoint;
 }

@@ -6,12 +6,11 @@ use std::path::PathBuf;
 use clap::Args;
 use holo_codes::ErrorCode;
 use holo_identity::Digest;
-use holo_lab::experiment::{
-    self, Capacity, HYPOTHESES, HYPOTHESES_DIGEST, Hypotheses, Refusal, Report,
-};
+use holo_lab::experiment;
+use holo_lab::experiment::{Capacity, HYPOTHESES, HYPOTHESES_DIGEST, Hypotheses, Refusal, Report};
 use serde_json::json;
 
-use crate::commands::research::benchmark::{name, read_json, table};
+use super::benchmark::{name, read_json, table};
 use crate::context::{Context, Outcome};
 use crate::failure::Failure;
 

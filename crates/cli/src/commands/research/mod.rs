@@ -6,8 +6,8 @@ mod experiment;
 mod probe;
 mod soak;
 
-pub(super) use benchmark::Benchmark;
-pub(super) use budget::Budget;
-pub(super) use experiment::Experiment;
-pub(super) use probe::Probe;
-pub(super) use soak::Soak;
+pub(crate) use benchmark::Benchmark;
+pub(crate) use budget::Budget;
+pub(crate) use experiment::Experiment;
+pub(crate) use probe::Probe;
+pub(crate) use soak::Soak;

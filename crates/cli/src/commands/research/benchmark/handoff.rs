@@ -1,7 +1,8 @@
 //! `holo benchmark handoff` and `rescore`: notes against packets, as models read them.
 
 use std::fmt::Display;
-use std::fs::{self, File};
+use std::fs;
+use std::fs::File;
 use std::io::{BufRead, ErrorKind, Read, Write};
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
@@ -22,8 +23,8 @@ use super::systems::{Holo, Site, System};
 use super::{name, table};
 use crate::context::{Context, Outcome};
 use crate::failure::Failure;
+use crate::flags::{ModelOptions, none_named};
 use crate::input;
-use crate::model::{ModelOptions, none_named};
 use crate::render::notes;
 
 /// A reply may have 1 MiB, and JSON may spell a byte in six.

@@ -3,7 +3,8 @@
 use std::path::PathBuf;
 
 use clap::Args;
-use holo_lab::reach::{self, Graph};
+use holo_lab::reach;
+use holo_lab::reach::Graph;
 use holo_text::plain;
 
 use super::read_json;

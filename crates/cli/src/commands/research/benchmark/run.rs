@@ -16,7 +16,7 @@ use super::systems::{Adapter, Holo, LastWriteWins, Notes, Site, System, write};
 use super::{name, table};
 use crate::context::{Context, Outcome};
 use crate::failure::Failure;
-use crate::model::timeout;
+use crate::flags::timeout;
 
 /// Play hundreds of claims and corrections against live systems, and compare what they recall
 ///

@@ -11,13 +11,15 @@ use holo_budget::{
 use holo_codes::ErrorCode;
 use serde::Serialize;
 
-use crate::context::{self, Context};
+use crate::context;
+use crate::context::Context;
 use crate::failure::Failure;
 use crate::render::{BOLD, DIM, GREEN, RED};
 
 const ROUNDS: u32 = 3;
 
 type Ran = Result<(), Box<dyn Error>>;
+
 type Script = fn(&mut Demo) -> Ran;
 
 const SCRIPTS: [(&str, Script); 6] = [

@@ -3,8 +3,8 @@
 use std::convert::Infallible;
 
 use holo_codes::ErrorCode;
-use holo_probe::demo::{self, SumOfSquares, TextModel};
-use holo_probe::{Failed, compare, numeric};
+use holo_probe::demo::{SumOfSquares, TextModel};
+use holo_probe::{Failed, compare, demo, numeric};
 
 use super::files::Files;
 use super::{Method, text};

@@ -9,7 +9,7 @@ use serde_json::Value;
 
 use super::process::Pool;
 use crate::failure::Failure;
-use crate::model::ModelOptions;
+use crate::flags::ModelOptions;
 
 const PROTOCOL: &str = "the command must read one JSON value from each line of its input, and \
     answer it with one line: a JSON number, string or array of numbers";

@@ -1,13 +1,13 @@
 //! Reads a file as text, and writes reports and charts under `--output`.
 
-use std::fs;
-use std::io::{self, Read};
+use std::io::Read;
 use std::path::{Path, PathBuf};
+use std::{fs, io};
 
 use holo_codes::ErrorCode;
 use holo_disk::Disk;
-use holo_probe::chart::{self, ChartError};
-use holo_probe::{Comparison, Report};
+use holo_probe::chart::ChartError;
+use holo_probe::{Comparison, Report, chart};
 use holo_text::plain;
 use serde::Serialize;
 

@@ -3,8 +3,8 @@
 use std::io::{BufRead, BufReader, Read, Write};
 use std::path::Path;
 use std::process::{Command, Stdio};
-use std::sync::mpsc::{self, Receiver, RecvTimeoutError, Sender};
-use std::sync::{Mutex, MutexGuard, PoisonError};
+use std::sync::mpsc::{Receiver, RecvTimeoutError, Sender};
+use std::sync::{Mutex, MutexGuard, PoisonError, mpsc};
 use std::time::{Duration, Instant};
 use std::{iter, mem, thread};
 
@@ -18,6 +18,7 @@ use serde_json::Value;
 /// Room for a score for each token of a large vocabulary.
 const MAX_LINE: usize = 16 << 20;
 const POLL: Duration = Duration::from_millis(20);
+
 /// How long a command has to leave once its input or its output has ended.
 const GRACE: Duration = Duration::from_secs(2);
 

@@ -5,10 +5,13 @@ use std::collections::BTreeMap;
 use super::inputs::{Flaw, Inputs, USUAL};
 
 const DELIMITERS: [u8; 4] = *b",;\t|";
+
 /// For a table of one column, whose commas are often not quoted.
 const NO_DELIMITER: u8 = 0;
+
 /// How many rows are looked at to find the delimiter and the header.
 const SAMPLE: usize = 50;
+
 /// Headings of columns that number the rows.
 const INDEXES: [&str; 4] = ["", "id", "index", "unnamed: 0"];
 

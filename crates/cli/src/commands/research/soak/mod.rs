@@ -15,9 +15,9 @@ use holo_codes::ErrorCode;
 use holo_lab::soak::{
     CommitProbe, Committed, Evidence, Interruption, PredicateResult, Probe, RING, Report, Run,
 };
+use record::Recorder;
+use runtime::Leg;
 
-use self::record::Recorder;
-use self::runtime::Leg;
 use crate::context::{Context, Outcome};
 use crate::failure::Failure;
 use crate::render::{DIM, GREEN, RED};

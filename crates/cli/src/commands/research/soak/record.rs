@@ -3,7 +3,8 @@
 use std::fmt::Write;
 use std::{fs, io};
 
-use holo_agent::host::{self, Home};
+use holo_agent::host;
+use holo_agent::host::Home;
 use holo_agent::wake::Woke;
 use holo_cycle::{DebtState, Debts, MAX_PAGE};
 use holo_identity::Digest;
@@ -12,7 +13,7 @@ use holo_ledger::{Filter, Ledger, Status};
 
 use super::ring::Input;
 use super::runtime::{Observer, head};
-use crate::commands::wake::failure;
+use crate::commands::agent::failure;
 use crate::failure::Failure;
 
 /// How many hits an answer has at most.

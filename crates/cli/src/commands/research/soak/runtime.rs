@@ -18,12 +18,13 @@ use holo_ledger::{Ledger, Sources, Workspace};
 use jiff::{SignedDuration, Timestamp};
 
 use super::ring::Input;
-use crate::commands::wake::{failure, home};
+use crate::commands::agent::{failure, home};
 use crate::failure::Failure;
 use crate::signing::key_failure;
 
 /// Of the engine's turns, this many set the policy.
 const SETUP_TURNS: usize = 1;
+
 /// A lap is a day, so the daily allowance rolls over.
 const TURN: SignedDuration = SignedDuration::from_hours(4);
 

@@ -8,12 +8,12 @@ mod notes;
 use std::path::{Path, PathBuf};
 use std::{env, fs, io};
 
-pub(super) use adapter::Adapter;
-pub(super) use holo::Holo;
+pub(crate) use adapter::Adapter;
+pub(crate) use holo::Holo;
 use holo_lab::continuity::Decision;
 use holo_lab::scenario::{Recall, Step};
-pub(super) use last_write_wins::LastWriteWins;
-pub(super) use notes::Notes;
+pub(crate) use last_write_wins::LastWriteWins;
+pub(crate) use notes::Notes;
 use serde::de::DeserializeOwned;
 use tempfile::TempDir;
 

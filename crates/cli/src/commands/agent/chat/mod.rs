@@ -1,0 +1,207 @@
+//! `holo chat`: the page's turn, on standard input and output.
+
+mod lines;
+mod text;
+
+use std::ops::ControlFlow;
+use std::process::ExitCode;
+
+use clap::Args;
+use holo_agent::chat::{Assistant, Conversation, Error, MAIN, Turn};
+use holo_codes::ErrorCode;
+use holo_ledger::Ledger;
+use holo_model::{Interrupt, Model};
+use lines::Lines;
+use serde::{Deserialize, Serialize};
+use serde_json::json;
+use text::Stream;
+
+use crate::context::{Context, Outcome, print, print_json};
+use crate::failure::Failure;
+use crate::flags::ModelArgs;
+use crate::render::{BOLD, DIM};
+
+/// Ask a model about the memory
+///
+/// Each line of standard input is one question. The model can search, read and draft, and cannot
+/// write. Under each answer come the claims it was given, with the statuses that holo computes.
+/// With --json, each question gets exactly one line in reply.
+///
+/// A conversation is kept in this copy of the store, and is never synced.
+#[derive(Args)]
+pub(crate) struct Chat {
+    /// The conversation to continue or start
+    #[arg(long, short = 'c', value_name = "NAME", default_value = MAIN)]
+    conversation: String,
+    /// Read each line as {"question": TEXT, "conversation": NAME}, where the name is optional
+    #[arg(long, group = "mode")]
+    json_input: bool,
+    #[command(flatten)]
+    upkeep: Upkeep,
+    #[command(flatten)]
+    assistant: AssistantArgs,
+}
+
+#[derive(Args)]
+#[command(next_help_heading = "Instead of asking")]
+struct Upkeep {
+    /// Print the conversation, with its claims as they stand now
+    #[arg(long, group = "mode")]
+    history: bool,
+    /// Print a draft that the model made, for `holo apply -`
+    #[arg(long, group = "mode", value_name = "ID")]
+    draft: Option<String>,
+    /// Delete the conversation
+    #[arg(long, group = "mode")]
+    forget: bool,
+    /// Name the conversations there are
+    #[arg(long, group = "mode")]
+    list: bool,
+}
+
+/// A model, and what it may be told.
+#[derive(Args)]
+#[command(next_help_heading = "Model")]
+pub(crate) struct AssistantArgs {
+    #[command(flatten)]
+    model: ModelArgs,
+    /// Let the model see private notes too
+    #[arg(long)]
+    private: bool,
+    /// Send and keep a turn even if it looks like it holds a credential
+    #[arg(long)]
+    allow_credential: bool,
+}
+
+#[derive(Deserialize)]
+#[serde(deny_unknown_fields)]
+struct Asked {
+    conversation: Option<String>,
+    question: String,
+}
+
+#[derive(Serialize)]
+struct Answered<'a> {
+    conversation: &'a str,
+    #[serde(flatten)]
+    turn: &'a Turn,
+}
+
+impl Chat {
+    pub(crate) fn run(self, context: &Context) -> Outcome {
+        let (ledger, name) = (context.ledger()?, &self.conversation);
+        let conversation = Conversation::open(&ledger, name)?;
+        match &self.upkeep {
+            Upkeep { history: true, .. } => {
+                let turns = conversation.turns()?;
+                let reply = json!({"conversation": name, "turns": turns});
+                context.reply(&reply, |_| text::history(name, &turns))
+            }
+            Upkeep { draft: Some(id), .. } => {
+                print_json(&conversation.draft(id)?).map(|()| ExitCode::SUCCESS)
+            }
+            Upkeep { forget: true, .. } => {
+                let forgotten = conversation.forget()?;
+                let said = if forgotten { "Forgot the" } else { "There is no" };
+                let reply = json!({"conversation": name, "forgotten": forgotten});
+                context.reply(&reply, |_| format!("{said} conversation {name}.\n"))
+            }
+            Upkeep { list: true, .. } => {
+                let names = Conversation::names(&ledger)?;
+                context.reply(&json!({"conversations": names}), |_| text::names(&names))
+            }
+            _ => self.converse(context, &ledger),
+        }
+    }
+
+    /// Answers every line, whatever became of those before. Off a terminal, it exits as the last
+    /// turn that failed.
+    fn converse(&self, context: &Context, ledger: &Ledger) -> Outcome {
+        let assistant = self.assistant.required()?;
+        let interrupt = Interrupt::watch().map_err(|error| {
+            Failure::environment(ErrorCode::Io, format!("cannot watch for Ctrl-C: {error}"))
+        })?;
+        let (mut lines, mut exit) = (Lines::new(interrupt.clone()), ExitCode::SUCCESS);
+        let is_interactive = context.is_interactive();
+        let prompt = if is_interactive { format!("{BOLD}>{BOLD:#} ") } else { String::new() };
+        if is_interactive {
+            print(&format!("{DIM}Conversation {}. Ctrl-D ends it.{DIM:#}\n", self.conversation))?;
+        }
+        while let Some(line) = print(&prompt).map(|()| lines.next())? {
+            let asked = line.and_then(|line| self.parse(line));
+            let answer = |asked| self.answer(context, ledger, &assistant, &asked, &interrupt);
+            if let Err(failure) = asked.and_then(answer) {
+                exit = failure.report(context.json);
+            }
+        }
+        if is_interactive { print("\n").map(|()| ExitCode::SUCCESS) } else { Ok(exit) }
+    }
+
+    fn parse(&self, line: String) -> Result<Asked, Failure> {
+        if !self.json_input {
+            return Ok(Asked { conversation: None, question: line });
+        }
+        holo_identity::parse(line.as_bytes()).map_err(|error| {
+            Failure::bad_input(error.code(), error.to_string())
+                .with_hint(r#"give one {"question": TEXT, "conversation": NAME} to a line"#)
+        })
+    }
+
+    fn answer(
+        &self,
+        context: &Context,
+        ledger: &Ledger,
+        assistant: &Assistant,
+        asked: &Asked,
+        interrupt: &Interrupt,
+    ) -> Result<(), Failure> {
+        let name = asked.conversation.as_deref().unwrap_or(&self.conversation);
+        let (conversation, mut stream) = (Conversation::open(ledger, name)?, Stream::default());
+        let turn = assistant.ask(&conversation, &asked.question, &mut |event| {
+            if !context.json && print(&stream.show(event)).is_err() {
+                return ControlFlow::Break(());
+            }
+            interrupt.flow()
+        });
+        print(stream.end_line())?;
+        let answered = Answered { conversation: name, turn: &turn? };
+        context.reply(&answered, |it| text::grounds(name, it.turn)).map(drop)
+    }
+}
+
+impl AssistantArgs {
+    /// The assistant, if a model was named. Nothing is contacted yet.
+    pub(crate) fn optional(&self) -> Result<Option<Assistant>, Failure> {
+        Ok(self.model.optional()?.map(|model| self.around(model)))
+    }
+
+    fn required(&self) -> Result<Assistant, Failure> {
+        Ok(self.around(self.model.required()?))
+    }
+
+    fn around(&self, model: Box<dyn Model>) -> Assistant {
+        Assistant::new(model)
+            .seeing_private(self.private)
+            .allowing_credentials(self.allow_credential)
+    }
+}
+
+impl From<Error> for Failure {
+    fn from(error: Error) -> Self {
+        let (code, message) = (error.code(), error.to_string());
+        let failure = Self::new(error.class(), code, message);
+        failure.with_hint(match error {
+            Error::Model(error) => return error.into(),
+            Error::Ledger(error) => return error.into(),
+            Error::BadName(_) => "`holo chat --list` names the conversations there are",
+            Error::Empty | Error::LongQuestion => "ask one short question to a line",
+            Error::Credential { .. } => "nothing was kept; if it is none, add --allow-credential",
+            Error::Private => "add --private, or name another --conversation",
+            Error::UnknownDraft(_) => "`holo chat --history` shows the conversation's drafts",
+            Error::Damaged { .. } => "`holo chat --forget` with its --conversation starts it anew",
+            Error::Erased => "ask again",
+            Error::NoAnswer | Error::LongAnswer => "ask in other words, or try a larger model",
+            _ => "check the free space; removing agent/chat-NAME from the store loses no turn",
+        })
+    }
+}

@@ -1,0 +1,15 @@
+//! Commands that run and configure holo's own agent.
+
+mod chat;
+mod converge;
+mod cycles;
+mod inbox;
+mod policy;
+mod wake;
+
+pub(crate) use chat::{AssistantArgs, Chat};
+pub(crate) use converge::Converge;
+pub(crate) use cycles::Cycles;
+pub(crate) use inbox::Inbox;
+pub(crate) use policy::Policy;
+pub(crate) use wake::{Wake, failure, home};

@@ -1,0 +1,286 @@
+//! `holo wake`: one round of upkeep, or one at every tick of a timer.
+
+mod health;
+
+use std::fmt::Write;
+use std::num::NonZeroU64;
+use std::process::ExitCode;
+use std::thread;
+use std::time::{Duration, Instant};
+
+use clap::Args;
+use health::Health;
+use holo_agent::host::{Engine, Home};
+use holo_agent::wake::{Error, Notify, NotifyError, Tally, Waker, Woke};
+use holo_agent::{host, wake};
+use holo_codes::ErrorCode;
+use holo_cycle::{Code, MAX_CANDIDATES, Selection};
+use holo_ledger::Ledger;
+use jiff::{Span, SpanRelativeTo, Timestamp};
+use serde::Serialize;
+use serde_json::json;
+
+use crate::context::{Context, Outcome, config_dir};
+use crate::failure::Failure;
+use crate::render::{DIM, counted};
+use crate::signing::{advised, tell};
+use crate::{render, signing};
+
+/// Do one round of upkeep: run checks, draft corrections, raise what matters
+///
+/// It does only what the standing policy allows, and with no policy it only reports. It never
+/// changes a claim: `holo inbox` has its questions.
+#[derive(Args)]
+pub(crate) struct Wake {
+    /// Keep waking at this interval, such as 5m, with a health endpoint on 127.0.0.1
+    #[arg(long, value_name = "INTERVAL", value_parser = interval)]
+    every: Option<Duration>,
+    /// The port of the health endpoint [default: any free one]
+    #[arg(long, requires = "every")]
+    port: Option<u16>,
+    /// Stop after this many wakes
+    #[arg(long, requires = "every", value_name = "N")]
+    times: Option<NonZeroU64>,
+    /// Give new questions to this command, on its standard input [default: the one in the file
+    /// `notify` of holo's configuration directory]
+    #[arg(long, value_name = "COMMAND")]
+    notify: Option<String>,
+}
+
+#[derive(Serialize)]
+struct Reply {
+    #[serde(flatten)]
+    woke: Woke,
+    hints: Vec<String>,
+}
+
+impl Wake {
+    pub(crate) fn run(self, context: &Context) -> Outcome {
+        let Some(every) = self.every else {
+            let reply = self.once(context)?;
+            context.reply(&reply, Reply::text)?;
+            return Ok(ExitCode::from(if reply.woke.failures.is_empty() { 0 } else { 3 }));
+        };
+        // What is wrong from the start is an error now, not a failure at every tick.
+        context.ledger()?;
+        self.notify()?;
+        let health = Health::serve(self.port.unwrap_or(0))?;
+        context.reply(&json!({"health": health.url()}), |_| {
+            format!("health: {}\n{DIM}Ctrl-C stops it.{DIM:#}\n", health.url())
+        })?;
+        let (mut exit, mut said) = (ExitCode::SUCCESS, String::new());
+        for tick in 1.. {
+            let started = Instant::now();
+            let outcome = self.once(context);
+            health.record(outcome.as_ref().map(|reply| &reply.woke));
+            exit = match outcome {
+                Ok(reply) => {
+                    // A log of a quiet night is one entry, not a hundred.
+                    let text = reply.text();
+                    if context.json || text != said {
+                        context.reply(&reply, |_| {
+                            format!("\n{DIM}{:.0}{DIM:#}\n{text}", Timestamp::now())
+                        })?;
+                    }
+                    said = text;
+                    ExitCode::from(if reply.woke.failures.is_empty() { 0 } else { 3 })
+                }
+                Err(failure) => {
+                    said.clear();
+                    failure.report(context.json)
+                }
+            };
+            if self.times.is_some_and(|times| times.get() == tick) {
+                break;
+            }
+            thread::sleep(every.saturating_sub(started.elapsed()));
+        }
+        Ok(exit)
+    }
+
+    /// The engine is open only for this long, so answers and changes of policy get in between.
+    fn once(&self, context: &Context) -> Result<Reply, Failure> {
+        let (ledger, notify) = (context.ledger()?.with_client("holo-wake"), self.notify()?);
+        let woke = with_waker(&ledger, &home(&ledger)?, |waker| waker.wake(notify.as_ref()))?;
+        let mut hints = Vec::new();
+        if !woke.acted {
+            hints.push(format!("no standing policy is set, so it only looked; {}", turn_on()));
+        }
+        if woke.waiting > 0 {
+            hints.push("`holo inbox` has the questions".into());
+        }
+        if woke.tally.stale + woke.tally.conflicts + woke.tally.unknown > woke.waiting {
+            hints.push("`holo review` lists everything that needs a person".into());
+        }
+        if woke.halted > 0 {
+            hints.push("`holo cycles` shows the cycles that halted".into());
+        }
+        Ok(Reply { woke, hints })
+    }
+
+    fn notify(&self) -> Result<Option<Notify>, Failure> {
+        let notify = match &self.notify {
+            Some(command) => Notify::new(command).map(Some),
+            None => config_dir().map_or(Ok(None), |dir| Notify::configured(&dir)),
+        };
+        notify.map_err(|error: NotifyError| {
+            Failure::bad_input(ErrorCode::InvalidNotify, error.to_string())
+                .with_hint("give one command, such as \"mail -s holo me\"; no shell reads it")
+        })
+    }
+}
+
+impl Reply {
+    fn text(&self) -> String {
+        let Woke { tally, kinds, failures, .. } = &self.woke;
+        let mut text = found(*tally);
+        for selection in kinds {
+            if let Some(done) = self.done(selection) {
+                let _ = writeln!(text, "  {:<8} {done}", selection.kind);
+            }
+        }
+        text + &render::notes(failures)
+            + &self.hints.iter().map(|it| render::hint(it)).collect::<String>()
+    }
+
+    fn done(&self, selection: &Selection) -> Option<String> {
+        let Woke { drafted, raised, resolved, waiting, notified, .. } = &self.woke;
+        let Selection { completed, excluded, found, kind, spawned } = selection;
+        let said = |count: usize, text: String| (count > 0).then_some(text);
+        let questions = |count: usize| counted(count, "question", "questions");
+        let mut parts = match kind.as_str() {
+            "check" => vec![said(
+                *completed,
+                format!("ran {}", counted(*completed, "command", "commands")),
+            )],
+            "observe" => vec![said(
+                *completed,
+                format!("took {}", counted(*completed, "snapshot", "snapshots")),
+            )],
+            "recheck" => vec![said(*resolved, format!("closed {}", questions(*resolved)))],
+            "draft" => vec![said(
+                drafted.len(),
+                format!("proposed {}", counted(drafted.len(), "correction", "corrections")),
+            )],
+            _ => vec![
+                said(*raised, format!("asked {}", questions(*raised))),
+                said(*waiting, format!("{waiting} in the inbox")),
+                said(*notified, format!("{notified} sent to the notify command")),
+            ],
+        };
+        let left = found - spawned;
+        let left =
+            if *found < MAX_CANDIDATES { left.to_string() } else { format!("at least {left}") };
+        parts.push(match (excluded, kind.as_str()) {
+            (None, _) | (Some(Code::NoPolicy), "recheck") => None,
+            (Some(Code::NoPolicy), "raise") => Some("would ask about what matters most".into()),
+            (Some(Code::NoPolicy), _) => Some(format!("{left} to do")),
+            (Some(Code::NotAllowed), _) => Some("the policy does not allow it".into()),
+            (Some(_), _) => Some(format!("{left} left for later wakes")),
+        });
+        let parts: Vec<_> = parts.into_iter().flatten().collect();
+        (!parts.is_empty()).then(|| parts.join("; "))
+    }
+}
+
+fn found(Tally { conflicts, stale, unknown, .. }: Tally) -> String {
+    let parts = [
+        (stale, counted(stale, "stale claim", "stale claims")),
+        (conflicts, counted(conflicts, "conflict", "conflicts")),
+        (unknown, format!("{unknown} that could not be checked")),
+    ];
+    let parts: Vec<_> = parts.into_iter().filter(|part| part.0 > 0).map(|part| part.1).collect();
+    if parts.is_empty() {
+        "nothing is stale or conflicted\n".into()
+    } else {
+        parts.join(", ") + "\n"
+    }
+}
+
+/// The one command that turns upkeep on.
+pub(crate) fn turn_on() -> &'static str {
+    if signing::default_key().is_ok_and(|key| key.exists()) {
+        "`holo policy set` turns upkeep on"
+    } else {
+        "`holo key new && holo policy set` turns upkeep on"
+    }
+}
+
+pub(crate) fn unknown_agent(name: &str) -> Failure {
+    Failure::bad_input(ErrorCode::UnknownAgent, format!("no agent called {name:?} has run here"))
+        .with_hint("`holo cycles` names those that have")
+}
+
+pub(crate) fn home(ledger: &Ledger) -> Result<Home, Failure> {
+    wake::home(ledger).map_err(failure)
+}
+
+/// Opens the engine for `work`, and stops it whatever comes of that.
+pub(crate) fn with_waker<T>(
+    ledger: &Ledger,
+    home: &Home,
+    work: impl FnOnce(&mut Waker<'_>) -> Result<T, Error>,
+) -> Result<T, Failure> {
+    let mut waker = Waker::new(ledger, open(home)?);
+    let (done, stopped) = (work(&mut waker), waker.stop());
+    done.and_then(|done| stopped.map(|()| done)).map_err(failure)
+}
+
+/// A wake ends by itself, so it is worth waiting for. Any other engine may be held for hours.
+pub(crate) fn open(home: &Home) -> Result<Engine, Failure> {
+    match home.open() {
+        Err(host::Error::Busy(name)) if name == "wake" => {
+            tell(&render::notes(&["waiting for a wake to finish".into()]));
+            home.open_when_free()
+        }
+        opened => opened,
+    }
+    .map_err(failure)
+}
+
+pub(crate) fn failure(error: impl Into<Error>) -> Failure {
+    let error = error.into();
+    let message = error.to_string();
+    let bad_input = |code, hint| Failure::bad_input(code, &message).with_hint(hint);
+    let environment = |code, hint| Failure::environment(code, &message).with_hint(hint);
+    match error {
+        Error::Ledger(error) => advised(*error),
+        Error::Refused(refusal) if refusal.code == Code::NotFound => {
+            bad_input(ErrorCode::NotFound, "`holo policy` shows what is set")
+        }
+        Error::Refused(_) => Failure::refused(ErrorCode::Refused, &message)
+            .with_hint("`holo policy` shows what is set"),
+        Error::Resolved => Failure::refused(ErrorCode::Resolved, &message)
+            .with_hint("`holo inbox` shows what is still open"),
+        Error::NoSuchOption { .. } => {
+            bad_input(ErrorCode::NoSuchOption, "give an option's name or its number")
+        }
+        Error::NoText | Error::Unused => {
+            bad_input(ErrorCode::Usage, "answer `correct --text TEXT`")
+        }
+        Error::Host(host::Error::BadName(_)) => {
+            bad_input(ErrorCode::Usage, "`holo cycles` names the agents")
+        }
+        Error::Host(host::Error::Busy(_)) => {
+            environment(ErrorCode::Busy, "run this again when it has ended")
+        }
+        Error::Host(host::Error::Checkpoint(holo_checkpoint::Error::Io(_))) => {
+            Failure::environment(ErrorCode::Io, &message)
+        }
+        Error::Host(
+            host::Error::Newer(_) | host::Error::Checkpoint(holo_checkpoint::Error::Newer(_)),
+        ) => environment(ErrorCode::NewerFormat, "upgrade holo; nothing was changed"),
+        Error::Host(host::Error::Damaged { .. } | host::Error::Checkpoint(_)) => environment(
+            ErrorCode::EngineDamaged,
+            "the ledger is not affected; `holo cycles --fall-back` returns to the last sound \
+             checkpoint, and removing that agent's directory starts it anew",
+        ),
+        _ => Failure::environment(ErrorCode::Io, &message),
+    }
+}
+
+fn interval(text: &str) -> Result<Duration, &'static str> {
+    let exact = |span: Span| span.to_duration(SpanRelativeTo::days_are_24_hours());
+    let interval = text.parse().and_then(exact).and_then(Duration::try_from).ok();
+    interval.filter(|it| !it.is_zero()).ok_or("expected a duration such as 30s, 5m or 1h")
+}

@@ -1,0 +1,89 @@
+//! `holo adapter letta`.
+
+use std::path::PathBuf;
+
+use clap::{Args, Subcommand};
+use holo_interop::adapters::letta::{Approved, Edit};
+use holo_ledger::proposal::Stage;
+use holo_text::plain::line;
+use serde_json::json;
+
+use super::document;
+use crate::commands::observe::save;
+use crate::context::{Context, Outcome};
+use crate::failure::Failure;
+use crate::flags::CredentialArgs;
+use crate::render::{GREEN, YELLOW, details, hint, notes};
+use crate::signing::check_writable;
+
+#[derive(Subcommand)]
+pub(crate) enum Step {
+    /// File a call of a memory tool as a proposal; exit 1 if that edit was rejected before
+    ///
+    /// The tools are `memory_replace`, `memory_insert`, `memory_rethink`, `core_memory_append` and
+    /// `core_memory_replace`. A block that is new to the ledger is first remembered as it stands.
+    Propose {
+        #[command(flatten)]
+        named: Named,
+        /// Write the receipt here
+        #[arg(long, value_name = "FILE")]
+        out: Option<PathBuf>,
+        #[command(flatten)]
+        credential: CredentialArgs,
+    },
+    /// Check that a trusted key approved the edit; let Letta make it only if this exits 0
+    Admit(Named),
+}
+
+#[derive(Args)]
+pub(crate) struct Named {
+    /// JSON with `agent_id`, the agent's `blocks` as they are now, and the `date` and `tool_call` of
+    /// its message; `-` reads standard input
+    call: PathBuf,
+}
+
+impl Step {
+    pub(crate) fn run(self, context: &Context) -> Outcome {
+        match self {
+            Self::Propose { named, out, credential } => {
+                let edit = named.read()?;
+                out.as_deref().map(check_writable).transpose()?;
+                let (proposed, receipt) =
+                    (edit.propose(&credential.ledger(context)?)?, edit.receipt());
+                out.map(|out| save(&out, receipt.bytes())).transpose()?;
+                let mut reply = json!(proposed);
+                reply["receipt"] = json!(receipt.id());
+                let (id, status) = (proposed.proposal.id, proposed.proposal.status.to_string());
+                let is_open = proposed.proposal.status == Stage::Open;
+                context.verdict(is_open, &reply, |_| {
+                    let label = line(&receipt.edit.label);
+                    let next = if is_open { "approve" } else { "show" };
+                    format!("{YELLOW}{id:.8}{YELLOW:#} {status:<11} edit of the block {label}\n")
+                        + &details(receipt.diff.lines().map(str::to_owned))
+                        + &notes(&proposed.warnings)
+                        + &hint(&format!("a person can run `holo proposal {next} {id:.8}`"))
+                })
+            }
+            Self::Admit(named) => {
+                let edit = named.read()?;
+                let Approved { proposal, signer, .. } = edit.admit(&context.ledger()?)?;
+                let receipt = edit.receipt();
+                let reply = json!({
+                    "status": "admitted", "proposal": proposal.id, "permit": proposal.permit,
+                    "signer": signer, "receipt": receipt.id(),
+                    "block_id": receipt.edit.block_id, "value": receipt.edit.value,
+                });
+                context.reply(&reply, |_| {
+                    let (key, id) = (signer.id(), proposal.id);
+                    format!("{GREEN}admitted{GREEN:#}: {key} approved proposal {id:.8}\n")
+                })
+            }
+        }
+    }
+}
+
+impl Named {
+    fn read(&self) -> Result<Edit, Failure> {
+        Ok(Edit::parse(&document(&self.call)?)?)
+    }
+}

@@ -1,0 +1,84 @@
+//! `holo adapter temporal`.
+
+use std::num::NonZeroU32;
+use std::path::PathBuf;
+
+use clap::{Args, Subcommand};
+use holo_interop::adapters::temporal::{Activity, Call};
+use holo_text::plain::line;
+use serde_json::json;
+
+use super::{Admission, Approval, admitted, document};
+use crate::context::{Context, Outcome};
+use crate::failure::Failure;
+
+#[derive(Subcommand)]
+pub(crate) enum Step {
+    /// Show an activity, and the target that a permit for it must name
+    Show(Named),
+    /// Show an activity, and sign a permit for it
+    Approve {
+        #[command(flatten)]
+        named: Named,
+        /// How many times it may start; give more than 1 only if repeating it is safe
+        #[arg(long, default_value = "1", value_name = "N")]
+        attempts: NonZeroU32,
+        #[command(flatten)]
+        approval: Approval,
+    },
+    /// Spend a permit on one attempt; execute the activity only if this exits 0
+    Admit {
+        #[command(flatten)]
+        named: Named,
+        #[command(flatten)]
+        admission: Admission,
+    },
+}
+
+#[derive(Args)]
+pub(crate) struct Named {
+    /// JSON with `namespace`, `workflow_id`, `run_id`, `activity_id`, `activity_type` and the list
+    /// `input`; `-` reads standard input
+    activity: PathBuf,
+}
+
+impl Step {
+    pub(crate) fn run(self, context: &Context) -> Outcome {
+        match self {
+            Self::Show(named) => {
+                let activity = named.read()?;
+                let target = activity.target();
+                context.reply(&json!({"target": target, "activity": activity.call()}), |_| {
+                    let lines = describe(activity.call()).into_iter();
+                    let lines = lines.chain([format!("target   {target}")]);
+                    lines.map(|text| line(&text) + "\n").collect()
+                })
+            }
+            Self::Approve { named, attempts, approval } => {
+                let activity = named.read()?;
+                approval.sign(context, activity.terms(), attempts, &describe(activity.call()))
+            }
+            Self::Admit { named, admission } => {
+                let (activity, permit) = (named.read()?, admission.permit()?);
+                let (reply, text) = admitted(&activity.admit(&context.ledger()?, permit.as_ref())?);
+                context.reply(&reply, |_| text)
+            }
+        }
+    }
+}
+
+impl Named {
+    fn read(&self) -> Result<Activity, Failure> {
+        Ok(Activity::parse(&document(&self.activity)?)?)
+    }
+}
+
+fn describe(call: &Call) -> [String; 4] {
+    let Call { activity_id, activity_type, input, namespace, run_id, workflow_id, .. } = call;
+    [
+        format!("activity {activity_type}, id {activity_id}"),
+        format!("input    {}", json!(input)),
+        format!("workflow {workflow_id}, in {namespace}"),
+        format!("run      {run_id}"),
+    ]
+}

@@ -1,0 +1,284 @@
+//! Issues, shows and revokes permits.
+
+use std::num::NonZeroU32;
+use std::path::{Path, PathBuf};
+
+use clap::builder::{PossibleValuesParser, TypedValueParser};
+use clap::{Args, Subcommand};
+use holo_codes::{ErrorClass, ErrorCode};
+use holo_identity::Digest;
+use holo_ledger::authority::{
+    Action, AuthorityError, Permit as Signed, Statement, Terms, TrustedKeys,
+};
+use holo_ledger::{Error, Ledger};
+use holo_permits::PublicKey;
+use holo_text::plain::{clip, line, quote};
+use jiff::{SignedDuration, Span, SpanRelativeTo, Timestamp};
+use serde::Serialize;
+use serde_json::json;
+
+use crate::context::{Context, Outcome};
+use crate::failure::Failure;
+use crate::render::{GREEN, RED, YELLOW, notes};
+use crate::signing::{
+    Signer, advised, check_out, config, describe, field, read_permit, untrusted, write_signed,
+};
+
+/// Sign, inspect or revoke the permission for one exact act
+#[derive(Args)]
+pub(crate) struct Permit {
+    #[command(subcommand)]
+    command: Command,
+}
+
+#[derive(Subcommand)]
+enum Command {
+    /// Sign a permit to run one command in this directory, or for any other action
+    ///
+    /// It covers the scripts and manifests that the command names, as they are now.
+    /// Only this copy of the store can redeem it. Without --out it is kept for you, and is spent
+    /// when an agent's hook or `holo run` meets that command.
+    Issue(Box<Issue>),
+    /// Say what a permit allows, and whether it can be used now; exit 1 if it is not genuine
+    Show {
+        /// A permit file, or the id of a kept one
+        permit: String,
+    },
+    /// List the permits that are kept for you
+    List,
+    /// End a permit for good; this needs no key
+    Revoke {
+        /// A permit file, or its id
+        permit: String,
+        /// Why
+        #[arg(long, value_name = "TEXT")]
+        reason: Option<String>,
+    },
+}
+
+#[derive(Args)]
+struct Issue {
+    #[command(flatten)]
+    signer: Signer,
+    /// How long it lasts, such as 90s, 2h or 1d
+    #[arg(long, default_value = "10m", value_parser = duration, value_name = "DURATION")]
+    ttl: SignedDuration,
+    /// When it starts: a time with its zone, or a duration from now
+    #[arg(long, value_parser = moment, value_name = "WHEN")]
+    not_before: Option<Timestamp>,
+    /// How many times it can be used
+    #[arg(long, default_value = "1", value_name = "N")]
+    uses: NonZeroU32,
+    /// Only while this claim stands on the evidence it has now
+    #[arg(long, value_name = "ID")]
+    given: Vec<String>,
+    /// Only while nothing more is written to the ledger
+    #[arg(long)]
+    at_head: bool,
+    /// Write the permit to this file
+    #[arg(long, value_name = "FILE")]
+    out: Option<PathBuf>,
+    /// Allow this action instead of a command
+    #[arg(long, value_parser = action(Action::ALL), requires_all = ["target", "out"])]
+    action: Option<Action>,
+    /// The digest of what that action is done to
+    #[arg(long, requires = "action", value_name = "DIGEST")]
+    target: Option<Digest>,
+    /// The command, exactly as it will be run
+    #[arg(last = true, required_unless_present = "action", conflicts_with = "action")]
+    command: Vec<String>,
+}
+
+#[derive(Serialize)]
+struct Shown {
+    id: Digest,
+    /// `usable`; `genuine` where there is no store to ask; or else the code of a refusal.
+    status: &'static str,
+    reason: Option<String>,
+    uses_left: Option<u32>,
+    /// Absent unless it is trusted and the signature is sound.
+    signer: Option<PublicKey>,
+    statement: Statement,
+    /// The files whose content it covers, as far as this store knows.
+    scripts: Vec<String>,
+}
+
+impl Permit {
+    pub(crate) fn run(self, context: &Context) -> Outcome {
+        let ledger = || match context.ledger() {
+            Err(failure) if failure.code == ErrorCode::NoStore => Ok(None),
+            opened => opened.map(Some),
+        };
+        let trusted = || config()?.trusted_keys().map_err(advised);
+        match self.command {
+            Command::Issue(issue) => issue.run(context),
+            Command::Show { permit } => {
+                let shown = Shown::new(&find(&permit)?, &trusted()?, ledger()?.as_ref())?;
+                context.verdict(shown.signer.is_some(), &shown, Shown::text)
+            }
+            Command::List => {
+                let (ledger, trusted, kept) = (ledger()?, trusted()?, config()?.kept()?);
+                let show = |(permit, _): &(_, _)| Shown::new(permit, &trusted, ledger.as_ref());
+                let permits = kept.iter().map(show).collect::<Result<Vec<_>, _>>()?;
+                context.reply(&json!({"permits": permits}), |_| match &permits[..] {
+                    [] => "no permit is kept\n".into(),
+                    permits => permits.iter().map(Shown::row).collect(),
+                })
+            }
+            Command::Revoke { permit, reason } => {
+                let id = permit.parse().or_else(|_| find(&permit).map(|permit| permit.id()))?;
+                let is_new =
+                    context.ledger()?.permits().revoke(id, reason.as_deref()).map_err(advised)?;
+                context.reply(&json!({"id": id, "status": "revoked", "changed": is_new}), |_| {
+                    format!(
+                        "permit {id:.8} {} revoked\n",
+                        if is_new { "is" } else { "already was" }
+                    )
+                })
+            }
+        }
+    }
+}
+
+impl Issue {
+    fn run(self, context: &Context) -> Outcome {
+        self.out.as_deref().map(check_out).transpose()?;
+        if let [only] = &self.command[..]
+            && only.contains(' ')
+            && !Path::new(only).is_file()
+        {
+            return Err(Failure::bad_input(
+                ErrorCode::Usage,
+                format!("no program is called {only:?}"),
+            )
+            .with_hint("give the command's words after --, without quotes around them all"));
+        }
+        let ledger = context.ledger()?;
+        let (mut terms, description) = self.subject(&ledger);
+        (terms.ttl, terms.not_before, terms.uses) = (self.ttl, self.not_before, self.uses);
+        (terms.given, terms.at_head) = (self.given, self.at_head);
+        let permit = self.signer.permit_on(context, &ledger, &terms, &description)?;
+        let warnings = untrusted(&ledger, permit.envelope())?;
+        let place = if let Some(path) = &self.out {
+            write_signed(path, permit.envelope())?;
+            format!("is in {}", line(&path.display().to_string()))
+        } else {
+            ledger.permits().keep(&permit).map_err(advised)?;
+            "is kept, for an agent's hook or `holo run`".to_owned()
+        };
+        context.reply(&permit.unverified().map_err(Error::from)?, |_| {
+            format!("permit {YELLOW}{:.8}{YELLOW:#} {place}\n{}", permit.id(), notes(&warnings))
+        })
+    }
+
+    /// The terms before any condition, and what to tell the signer of their target.
+    fn subject(&self, ledger: &Ledger) -> (Terms, String) {
+        if let Some((action, target)) = self.action.zip(self.target) {
+            return (Terms::new(action, target), String::new());
+        }
+        let command = line(&holo_evidence::command_line(&self.command));
+        let dir = line(&ledger.workspace().dir().display().to_string());
+        let terms = ledger.permits().terms_to_run(&self.command);
+        let mut lines = vec![format!("run      {command}"), format!("in       {dir}")];
+        lines.extend(terms.scripts().map(|path| format!("covers   {}, as it is now", line(path))));
+        (terms, lines.join("\n"))
+    }
+}
+
+impl Shown {
+    fn new(
+        permit: &Signed,
+        trusted: &TrustedKeys,
+        ledger: Option<&Ledger>,
+    ) -> Result<Self, Failure> {
+        let verified = permit.verify(trusted);
+        let statement = permit.unverified().map_err(|malformed| {
+            advised(verified.as_ref().err().cloned().unwrap_or(malformed).into())
+        })?;
+        let signer = verified.as_ref().ok().map(|genuine| genuine.signer().clone());
+        let scripts =
+            ledger.map(|ledger| ledger.permits().scripts_of(statement.target)).unwrap_or_default();
+        let examine = |ledger: &Ledger| {
+            let left = ledger.permits().examine(permit, statement.action, statement.target)?;
+            let changed = scripts.iter().filter(|(_, is_changed)| *is_changed);
+            let changed: Vec<_> = changed.map(|(path, _)| path.clone()).collect();
+            if changed.is_empty() {
+                Ok(left)
+            } else {
+                Err(AuthorityError::ScriptChanged(changed).into())
+            }
+        };
+        let left = verified.map_err(Error::from).and_then(|_| ledger.map(examine).transpose());
+        let (status, reason, uses_left) = match left {
+            Ok(left) => (left.map_or("genuine", |_| "usable"), None, left),
+            Err(error) if error.class() == ErrorClass::Refused => {
+                (error.code().as_str(), Some(error.to_string()), None)
+            }
+            Err(error) => return Err(advised(error)),
+        };
+        let scripts = scripts.into_iter().map(|(path, _)| path).collect();
+        Ok(Self { id: permit.id(), status, reason, uses_left, signer, statement, scripts })
+    }
+
+    fn text(&self) -> String {
+        let signer = self.signer.as_ref().map(|key| format!("{} {}", key.id(), key.comment()));
+        let standing = match (&self.reason, self.uses_left) {
+            (Some(reason), _) => format!("{RED}{}{RED:#}: {}", self.status, line(reason)),
+            (None, Some(left)) => format!("{GREEN}usable{GREEN:#}, uses left: {left}"),
+            (None, None) => "genuine; only its store knows whether it was used".to_owned(),
+        };
+        let signer =
+            field("key", signer.as_deref().unwrap_or("not verified: believe none of this"));
+        let scripts: String = self.scripts.iter().map(|path| field("covers", path)).collect();
+        format!(
+            "permit {YELLOW}{}{YELLOW:#}\n{}{scripts}{signer}{standing}\n",
+            self.id,
+            describe(&self.statement)
+        )
+    }
+
+    fn row(&self) -> String {
+        let Statement { summary, expires, .. } = &self.statement;
+        let summary = line(&clip(summary.as_deref().unwrap_or("(no summary)"), 100));
+        format!(
+            "{YELLOW}{:.8}{YELLOW:#} {:<11} until {expires:.0}  {summary}\n",
+            self.id, self.status
+        )
+    }
+}
+
+/// A parser of the names of `actions`.
+pub(crate) fn action(actions: &[Action]) -> impl TypedValueParser<Value = Action> + use<> {
+    PossibleValuesParser::new(actions.iter().map(|action| action.name()))
+        .try_map(|name| name.parse())
+}
+
+/// The permit in a file, or else the kept one whose id starts with `name`.
+fn find(name: &str) -> Result<Signed, Failure> {
+    let is_id = !name.is_empty() && name.bytes().all(|byte| byte.is_ascii_hexdigit());
+    if !is_id || Path::new(name).exists() {
+        return read_permit(Path::new(name));
+    }
+    let kept = config()?.kept()?.into_iter().map(|(permit, _)| permit);
+    let mut named = kept.filter(|permit| permit.id().to_string().starts_with(name));
+    let (code, how_many) = match (named.next(), named.next()) {
+        (Some(permit), None) => return Ok(permit),
+        (None, _) => (ErrorCode::UnknownId, "no file and no kept permit"),
+        (Some(_), Some(_)) => (ErrorCode::AmbiguousId, "more than one kept permit"),
+    };
+    Err(Failure::bad_input(code, format!("{} names {how_many}", quote(name)))
+        .with_hint("`holo permit list` shows the kept ones"))
+}
+
+fn duration(text: &str) -> Result<SignedDuration, &'static str> {
+    let exact = |span: Span| span.to_duration(SpanRelativeTo::days_are_24_hours());
+    text.parse().and_then(exact).map_err(|_| "expected a duration such as 90s, 10m, 2h or 1d")
+}
+
+fn moment(text: &str) -> Result<Timestamp, &'static str> {
+    let from_now = || Timestamp::now().checked_add(duration(text).ok()?).ok();
+    text.parse()
+        .ok()
+        .or_else(from_now)
+        .ok_or("expected a time with its zone, or a duration such as 2h")
+}

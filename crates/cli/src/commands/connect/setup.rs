@@ -1,0 +1,174 @@
+//! Wires holo into a coding agent.
+
+use std::path::{Path, PathBuf};
+use std::{env, path};
+
+use clap::Args;
+use clap::builder::{PossibleValuesParser, TypedValueParser};
+use etcetera::BaseStrategy;
+use holo_clients::{Action, Change, Client, Error, Homes, Plan, Reach, Site};
+use holo_codes::ErrorCode;
+use holo_text::plain::line;
+use serde::Serialize;
+
+use crate::context::{Context, Outcome, workspace};
+use crate::failure::Failure;
+use crate::render::{DIM, GREEN, hint, notes};
+
+/// Connect a coding agent: the store, the MCP server, hooks and guidance
+///
+/// Everything else in the client's files stays as it is, and running this twice changes nothing.
+#[derive(Args)]
+#[expect(clippy::struct_excessive_bools, reason = "they are flags")]
+pub(crate) struct Setup {
+    /// The agent
+    #[arg(value_parser = client())]
+    client: Client,
+    /// Show the changes without making them
+    #[arg(long)]
+    dry_run: bool,
+    /// Take holo out of the client's files; the store stays
+    #[arg(long)]
+    remove: bool,
+    /// For you alone: touch no file that is shared through git
+    #[arg(long)]
+    local: bool,
+    /// Have the hooks run `holo sync` in the background
+    #[arg(long, conflicts_with = "remove")]
+    sync: bool,
+}
+
+#[derive(Serialize)]
+struct Reply {
+    client: &'static str,
+    dry_run: bool,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    store: Option<String>,
+    files: Vec<Change>,
+    warnings: Vec<String>,
+}
+
+impl Setup {
+    pub(crate) fn run(self, context: &Context) -> Outcome {
+        let reach = if self.local { Reach::Local } else { Reach::Shared };
+        let plan = if self.remove { Plan::remove } else { Plan::add };
+        let site = site(context)?;
+        let plan = plan(self.client, reach, &if self.sync { site.syncing() } else { site })?;
+        let files = plan.changes().cloned().collect();
+        let mut store = None;
+        if !self.dry_run {
+            if !self.remove {
+                store = Some(context.create_ledger()?.store().location());
+            }
+            plan.apply()?;
+        }
+        let warnings = self.warnings(context);
+        let reply =
+            Reply { client: self.client.name(), dry_run: self.dry_run, store, files, warnings };
+        context.reply(&reply, |reply| self.text(reply))
+    }
+
+    fn warnings(&self, context: &Context) -> Vec<String> {
+        let warnings = [
+            (
+                !self.remove && !holo_clients::is_installed(),
+                "`holo` is not on the PATH, where the client will look for it",
+            ),
+            (
+                !self.remove && context.store.is_some(),
+                "new entries name this store by its path on this machine; existing ones keep theirs",
+            ),
+            (
+                !self.remove && matches!(context.database(), Ok(Some(_))),
+                "no password is written: the client needs PGPASSWORD or a line in ~/.pgpass",
+            ),
+            (self.sync, "the hooks only receive until you have run `holo sync` once yourself"),
+            (
+                self.local && self.client != Client::ClaudeCode,
+                "the entries in your own settings serve all your projects",
+            ),
+        ];
+        warnings.iter().filter(|(applies, _)| *applies).map(|&(_, text)| text.to_owned()).collect()
+    }
+
+    fn text(&self, reply: &Reply) -> String {
+        let store = reply.store.iter().map(|store| format!("{:<13} {}\n", "store", line(store)));
+        let next = match (self.dry_run, self.remove) {
+            (true, _) => "nothing was written; run this without --dry-run to do it",
+            (false, false) => self.client.next_step(),
+            (false, true) if self.local => "the store stays; a shared setup goes without --local",
+            (false, true) => "the store stays; a local setup goes with --local",
+        };
+        let files = reply.files.iter().map(|change| self.row(change));
+        store.chain(files).chain([notes(&reply.warnings), hint(next)]).collect()
+    }
+
+    fn row(&self, change: &Change) -> String {
+        let (style, planned, done) = match change.action {
+            Action::Create => (GREEN, "would create", "created"),
+            Action::Update => (GREEN, "would update", "updated"),
+            Action::Delete => (GREEN, "would delete", "deleted"),
+            Action::Keep => (DIM, "unchanged", "unchanged"),
+        };
+        let verb = if self.dry_run { planned } else { done };
+        let path: Vec<_> =
+            [&change.path].into_iter().chain(&change.target).map(|it| line(it)).collect();
+        let roles: Vec<_> = change.roles.iter().map(ToString::to_string).collect();
+        let (path, roles) = (path.join(" -> "), roles.join(", "));
+        let diff = change.diff.iter().filter(|_| self.dry_run).flat_map(|diff| diff.lines());
+        let diff = diff.map(|text| format!("    {}\n", line(&text.replace('\t', "    "))));
+        [format!("{style}{verb:<13}{style:#} {path} {DIM}({roles}){DIM:#}\n")]
+            .into_iter()
+            .chain(diff)
+            .collect()
+    }
+}
+
+/// This workspace and this user.
+pub(crate) fn site(context: &Context) -> Result<Site, Failure> {
+    let site = Site::new(&workspace(Path::new("."))?, homes());
+    if let Some(database) = context.database()? {
+        return Ok(site.with_store(database.public_url().into()));
+    }
+    let Some(store) = &context.store else { return Ok(site) };
+    Ok(site.with_store(path::absolute(store).map_err(|error| Failure::unreadable(store, &error))?))
+}
+
+fn homes() -> Option<Homes> {
+    let moved = |name| env::var_os(name).filter(|dir| !dir.is_empty()).map(PathBuf::from);
+    let usual = etcetera::choose_base_strategy().ok()?;
+    let home = usual.home_dir();
+    let applications = if cfg!(target_os = "macos") {
+        home.join("Library/Application Support")
+    } else {
+        usual.config_dir()
+    };
+    Some(Homes {
+        claude: moved("CLAUDE_CONFIG_DIR").unwrap_or_else(|| home.to_owned()),
+        codex: moved("CODEX_HOME").unwrap_or_else(|| home.join(".codex")),
+        cursor: home.join(".cursor"),
+        vscode: applications.join("Code").join("User"),
+    })
+}
+
+fn client() -> impl TypedValueParser<Value = Client> {
+    PossibleValuesParser::new(Client::ALL.map(Client::name))
+        .try_map(|name| Client::named(&name).ok_or("there is no such client"))
+}
+
+impl From<Error> for Failure {
+    fn from(error: Error) -> Self {
+        let message = error.to_string();
+        match error {
+            Error::Flawed { .. } => Self::bad_input(ErrorCode::InvalidConfig, message)
+                .with_hint("mend that file and run this again; nothing was written"),
+            Error::Tracked(_) => Self::refused(ErrorCode::Tracked, message)
+                .with_hint("untrack it with `git rm --cached`, or leave out --local"),
+            Error::NoHome => Self::environment(ErrorCode::Io, message).with_hint("set HOME"),
+            Error::Raced(_) => Self::environment(ErrorCode::Io, message)
+                .with_hint("close the client and run this again"),
+            _ => Self::environment(ErrorCode::Io, message)
+                .with_hint("check that path and its permissions, and run this again"),
+        }
+    }
+}

@@ -1,0 +1,34 @@
+//! `holo --file CHAIN doctor`.
+
+use std::path::Path;
+
+use holo_holosim::chain::{Chain, VERSION, Warning};
+use holo_text::plain::line;
+use serde_json::json;
+
+use crate::context::{Context, Outcome};
+use crate::failure::Failure;
+use crate::render::{GREEN, counted, notes};
+
+pub(crate) fn run(context: &Context, path: &Path) -> Outcome {
+    let examined = Chain::open(path).and_then(|chain| chain.lineage().map(drop).map(|()| chain));
+    let (version, file) = (env!("CARGO_PKG_VERSION"), path.display().to_string());
+    let heading = format!("holo {version}, reading {} as holosim {VERSION}\n", line(&file));
+    match examined {
+        Ok(chain) => {
+            let warnings: Vec<_> = chain.warnings().iter().map(Warning::to_string).collect();
+            let status = if warnings.is_empty() { "ok" } else { "warning" };
+            let entries = chain.entries().len();
+            let reply = json!({"status": status, "entries": entries, "warnings": warnings});
+            context.reply(&reply, |_| {
+                let entries = counted(entries, "entry verifies", "entries verify");
+                format!("{heading}{GREEN}ok{GREEN:#}: {entries}\n{}", notes(&warnings))
+            })
+        }
+        Err(error) => {
+            let failure = Failure::from(error);
+            let reply = json!({"status": "broken", "error": failure});
+            context.verdict(false, &reply, |_| heading + &failure.text())
+        }
+    }
+}

@@ -1,0 +1,62 @@
+//! `holo --file CHAIN serve`.
+
+use std::io;
+use std::net::{IpAddr, Ipv4Addr, Ipv6Addr};
+use std::path::Path;
+use std::process::ExitCode;
+
+use clap::Args;
+use holo_codes::ErrorCode;
+use holo_web::ChainServer;
+use serde_json::json;
+
+use crate::context::{Context, Outcome, print};
+use crate::failure::Failure;
+use crate::render::{BOLD, DIM, hint};
+
+#[derive(Args)]
+pub(crate) struct Serve {
+    /// The loopback address to listen on
+    #[arg(long, default_value = "127.0.0.1", value_parser = loopback)]
+    host: IpAddr,
+    /// The port to listen on; 0 takes any free one
+    #[arg(long, default_value_t = 8765)]
+    port: u16,
+    /// Only print the address
+    #[arg(long)]
+    no_browser: bool,
+    /// Serve at holosim's own paths, where any user of this machine can read the chain
+    #[arg(long)]
+    no_token: bool,
+}
+
+impl Serve {
+    pub(crate) fn run(self, context: &Context, chain: &Path) -> Outcome {
+        let failed = |error: io::Error| {
+            Failure::environment(
+                ErrorCode::Io,
+                format!("cannot serve on port {}: {error}", self.port),
+            )
+            .with_hint("choose another --port; 0 takes a free one")
+        };
+        let server = ChainServer::bind(chain, (self.host, self.port).into()).map_err(failed)?;
+        let server = if self.no_token { server.without_token() } else { server };
+        let url = server.url();
+        context.reply(&json!({"url": url}), |_| {
+            format!("{BOLD}{url}{BOLD:#}\n{DIM}It only reads. Ctrl-C stops it.{DIM:#}\n")
+        })?;
+        if !self.no_browser && context.is_interactive() && server.open_browser().is_err() {
+            print(&hint("no browser could be started; open that address in one"))?;
+        }
+        server.run().map_err(failed)?;
+        Ok(ExitCode::SUCCESS)
+    }
+}
+
+fn loopback(host: &str) -> Result<IpAddr, &'static str> {
+    match host {
+        "127.0.0.1" | "localhost" => Ok(Ipv4Addr::LOCALHOST.into()),
+        "::1" => Ok(Ipv6Addr::LOCALHOST.into()),
+        _ => Err("a chain is served only on 127.0.0.1, localhost or ::1"),
+    }
+}

@@ -1,0 +1,200 @@
+//! `holo head`, and `holo resume` of a holosim handoff, which rests on such a check.
+
+use std::num::NonZeroU64;
+use std::path::{Path, PathBuf};
+
+use clap::{Args, Subcommand};
+use holo_codes::ErrorCode;
+use holo_holosim::documents::handoff::Handoff;
+use holo_holosim::documents::head::{Binding, Check, Contract, Gate, Status};
+use holo_holosim::documents::{Distinct, Document, NonBlank, Sealed, head};
+use holo_holosim::json;
+use holo_holosim::json::Escape;
+
+use crate::context::{Context, Outcome};
+use crate::documents::{emit, invalid, sealed, text};
+use crate::failure::Failure;
+use crate::render::notes;
+
+/// Bind a contract to a chain's head, and gate on it
+///
+/// Each step prints one of holosim's sealed documents, and reads - as standard input. The head is
+/// that of the chain after --file, or the one that --head-hash and --head-idx give.
+#[derive(Args)]
+#[command(after_help = "Example:
+  holo head contract --id c1 --subject agent --kernel kernel.json > contract.json
+  holo --file CHAIN head bind --id b1 --contract contract.json > binding.json
+  holo --file CHAIN head check --binding binding.json --contract contract.json | holo head gate -")]
+pub(crate) struct Head {
+    #[command(subcommand)]
+    step: Step,
+}
+
+#[derive(Subcommand)]
+enum Step {
+    /// Seal what whoever continues must recall
+    Contract(Terms),
+    /// Bind a contract to a head
+    Bind {
+        /// The binding's name
+        #[arg(long)]
+        id: NonBlank,
+        /// What `holo head contract` printed
+        #[arg(long, value_name = "FILE")]
+        contract: PathBuf,
+        #[command(flatten)]
+        at: At,
+    },
+    /// Say whether a binding is CURRENT (exit 0), or STALE, INVALID or UNKNOWN (exit 1)
+    Check {
+        /// What `holo head bind` printed
+        #[arg(long, value_name = "FILE")]
+        binding: PathBuf,
+        /// The contract that it should bind
+        #[arg(long, value_name = "FILE")]
+        contract: PathBuf,
+        #[command(flatten)]
+        at: At,
+    },
+    /// Decide on a check: ALLOW (exit 0) or BLOCK (exit 1)
+    Gate {
+        /// What `holo head check` printed
+        check: PathBuf,
+    },
+}
+
+#[derive(Args)]
+struct Terms {
+    /// The contract's name
+    #[arg(long)]
+    id: NonBlank,
+    /// What it is about
+    #[arg(long, value_name = "ID")]
+    subject: NonBlank,
+    /// A JSON object of what is to be recalled
+    #[arg(long, value_name = "FILE")]
+    kernel: PathBuf,
+    /// A key of the kernel that has proved necessary
+    #[arg(long, value_name = "KEY")]
+    require: Vec<NonBlank>,
+    /// A limit on authority
+    #[arg(long, value_name = "TEXT")]
+    limit: Vec<NonBlank>,
+    /// An unresolved gap
+    #[arg(long, value_name = "ID")]
+    gap: Vec<NonBlank>,
+    /// A condition for looking again
+    #[arg(long, value_name = "ID")]
+    recheck: Vec<NonBlank>,
+}
+
+#[derive(Args)]
+struct At {
+    /// The hash of a head that you have verified
+    #[arg(long, value_name = "HASH", requires = "head_idx")]
+    head_hash: Option<NonBlank>,
+    /// Its index
+    #[arg(long, value_name = "N", requires = "head_hash")]
+    head_idx: Option<NonZeroU64>,
+}
+
+enum Source {
+    Chain(Vec<String>),
+    Given(Option<head::Head>),
+}
+
+impl Head {
+    pub(crate) fn run(self, context: &Context) -> Outcome {
+        match self.step {
+            Step::Contract(terms) => emit(&terms.seal()?, Escape::Ascii, 0),
+            Step::Bind { id, contract, at } => {
+                let origin = match at.source(context)? {
+                    Source::Chain(hashes) => head::Head::last_of(&hashes),
+                    Source::Given(head) => head,
+                };
+                let origin = origin.ok_or_else(|| {
+                    Failure::bad_input(ErrorCode::NoHead, "there is no head to bind to")
+                        .with_hint("name a chain with entries, as in `holo --file CHAIN head bind`")
+                })?;
+                emit(&Binding::of(id, &sealed(&contract)?, origin)?, Escape::Ascii, 0)
+            }
+            Step::Check { binding, contract, at } => {
+                let (binding, contract) = (sealed(&binding)?, sealed(&contract)?);
+                let check = match at.source(context)? {
+                    Source::Chain(hashes) => Check::on_chain(&binding, &contract, &hashes)?,
+                    Source::Given(head) => Check::of(&binding, &contract, head)?,
+                };
+                emit(&check, Escape::Ascii, (check.status() != Status::Current).into())
+            }
+            Step::Gate { check } => {
+                let gate = Gate::of(sealed(&check)?)?;
+                emit(&gate, Escape::Ascii, (!gate.allows()).into())
+            }
+        }
+    }
+}
+
+impl Terms {
+    fn seal(self) -> Result<Sealed<Contract>, Failure> {
+        let kernel = json::parse(&text(&self.kernel)?).and_then(|it| json::from_value(&it));
+        let distinct = |texts| {
+            Distinct::try_from(texts).map_err(|it| Failure::bad_input(ErrorCode::Usage, it))
+        };
+        Ok(Sealed::new(Contract {
+            contract_id: self.id,
+            subject_id: self.subject,
+            recall_kernel: kernel.map_err(|error| invalid(&self.kernel, &error))?,
+            observed_required_fields: distinct(self.require)?,
+            authority_limits: distinct(self.limit)?,
+            unresolved_gap_ids: distinct(self.gap)?,
+            recheck_condition_ids: distinct(self.recheck)?,
+        })?)
+    }
+}
+
+impl At {
+    fn source(self, context: &Context) -> Result<Source, Failure> {
+        let given = self.head_hash.zip(self.head_idx).map(|(hash, idx)| head::Head { hash, idx });
+        match (&context.chain, given) {
+            (Some(_), Some(_)) => {
+                Err(Failure::bad_input(ErrorCode::Usage, "give a chain or a head, not both"))
+            }
+            (Some(chain), None) => hashes(chain).map(Source::Chain),
+            (None, given) => Ok(Source::Given(given)),
+        }
+    }
+}
+
+/// The text of a file that is holosim's handoff, or a damaged copy of one.
+pub(crate) fn holosim_handoff(file: &[u8]) -> Option<String> {
+    let text = holo_text::decode(file).ok().filter(|it| it.contains(Handoff::TYPE))?;
+    let is_other = json::parse(&text).is_ok_and(|it| it["type"].as_str() != Some(Handoff::TYPE));
+    (!is_other).then(|| text.into_owned())
+}
+
+/// Resumes from the `text` of `path`. With a `chain`, only if its head has not moved.
+pub(crate) fn resume(path: &Path, text: &str, chain: Option<&Path>) -> Outcome {
+    let handoff = Sealed::<Handoff>::parse(text).map_err(|error| invalid(path, &error))?;
+    let mut caveats =
+        vec!["working_state is sealed, but was not rebuilt from source_items".to_owned()];
+    match chain {
+        Some(chain) => {
+            if let Some(reason) = handoff.head_check().again_on(&hashes(chain)?)?.reason() {
+                let message =
+                    format!("the handoff is not current on {}: {reason}", chain.display());
+                return Err(Failure::refused(ErrorCode::NotCurrent, message)
+                    .with_hint("do not continue from it; write a new one at the chain's head"));
+            }
+        }
+        None => {
+            caveats.push("its head was current when it was written; `holo --file CHAIN resume` checks it now".into());
+        }
+    }
+    anstream::eprint!("{}", notes(&caveats));
+    emit(&handoff.resume()?, Escape::Raw, 0)
+}
+
+/// The hash of each entry of a chain that verifies.
+fn hashes(path: &Path) -> Result<Vec<String>, Failure> {
+    Ok(super::chain::open(path)?.entries().iter().map(|entry| entry.hash.clone()).collect())
+}

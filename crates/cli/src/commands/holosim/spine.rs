@@ -1,0 +1,92 @@
+//! `holo spine`, `holo check-spines`, and the master index of `holo index --markdown`.
+
+use std::path::{Path, PathBuf};
+
+use clap::{Args, Subcommand};
+use holo_codes::ErrorCode;
+use holo_holosim::documents::spine::{
+    MARKER, MASTER_INDEX, MasterIndex, Problem, RailValidation, check_headers,
+};
+use holo_holosim::json::Escape;
+use holo_text::plain::line;
+
+use crate::commands::observe::save;
+use crate::context::{Context, Outcome, workspace};
+use crate::documents::{bytes, emit};
+use crate::failure::Failure;
+use crate::render::{GREEN, RED, counted, notes};
+
+/// Check that each line of a Spine is on its rail
+#[derive(Args)]
+pub(crate) struct Spine {
+    #[command(subcommand)]
+    action: Action,
+}
+
+#[derive(Subcommand)]
+enum Action {
+    /// Print holosim's rail validation
+    ///
+    /// As in holosim, the exit status is 0 if the Spine is valid, 2 if it is not, and 1 if the file
+    /// is no Spine.
+    RailValidate {
+        /// The Spine
+        file: PathBuf,
+        /// How many bars each line needs
+        #[arg(long, value_name = "N", default_value_t = 2)]
+        minimum_depth: usize,
+    },
+}
+
+/// Find files named like a Spine that lack its header
+///
+/// Looks at each Markdown file of the repository or folder whose name contains Spine, Invariant,
+/// HSSCE, HOLO, Master_Index, Core or Loop.
+#[derive(Args)]
+#[expect(clippy::doc_markdown, reason = "this is help text")]
+pub(crate) struct CheckSpines;
+
+impl Spine {
+    pub(crate) fn run(self, _: &Context) -> Outcome {
+        let Action::RailValidate { file, minimum_depth } = self.action;
+        let refused = |message| {
+            Failure::refused(ErrorCode::NotASpine, message)
+                .with_hint(format!("a Spine is a text file that opens with `| | {MARKER}`"))
+        };
+        let source = bytes(&file).map_err(|failure| refused(failure.message))?;
+        let validation = RailValidation::of(&source, minimum_depth);
+        let validation = validation.map_err(|it| refused(format!("{}: {it}", file.display())))?;
+        emit(&validation, Escape::Raw, if validation.is_valid() { 0 } else { 2 })
+    }
+}
+
+impl CheckSpines {
+    #[expect(clippy::unused_self, reason = "a command without arguments runs like any other")]
+    pub(crate) fn run(self, context: &Context) -> Outcome {
+        let report = check_headers(workspace(Path::new("."))?.root());
+        context.verdict(report.problems.is_empty(), &report, |report| {
+            let checked = counted(report.checked, "Spine", "Spines");
+            if report.problems.is_empty() {
+                return format!("{GREEN}ok{GREEN:#}: {checked} checked\n");
+            }
+            let count = counted(report.problems.len(), "problem", "problems");
+            let rows = report.problems.iter().map(|problem| describe(problem) + "\n");
+            rows.chain([format!("{RED}{count}{RED:#}, {checked} checked\n")]).collect()
+        })
+    }
+}
+
+pub(crate) fn write_master_index(context: &Context) -> Outcome {
+    let workspace = workspace(Path::new("."))?;
+    let (index, path) = (MasterIndex::of(workspace.root()), workspace.root().join(MASTER_INDEX));
+    save(&path, index.to_string().trim_end().as_bytes())?;
+    context.reply(&index, |index| {
+        let (listed, path) = (counted(index.listed(), "file", "files"), path.to_string_lossy());
+        let left_out = index.problems.iter().map(|it| format!("left out {}", describe(it)));
+        format!("listed {listed} in {}\n", line(&path)) + &notes(&left_out.collect::<Vec<_>>())
+    })
+}
+
+fn describe(Problem { file, message }: &Problem) -> String {
+    line(&format!("{file}: {message}"))
+}

@@ -1,0 +1,183 @@
+//! Episodes as people read them.
+
+use holo_ledger::episode::{
+    Compared, Contract, EpisodeHistory, EpisodeStatus, EpisodeView, Observed, Reading, Snapshot,
+};
+use holo_receipts::receipt::{Completion, Doubt, Reopen, Settled, Shortfall};
+use holo_text::plain::line;
+
+use crate::render::{DIM, GREEN, RED, YELLOW, counted, details, hint, notes};
+
+pub(crate) fn list(episodes: &[EpisodeView]) -> String {
+    if episodes.is_empty() { "no episodes\n".into() } else { episodes.iter().map(row).collect() }
+}
+
+pub(crate) fn opened(episode: &EpisodeView) -> String {
+    row(episode) + &details(episode.latest.iter().flat_map(readings)) + &notes(&episode.warnings)
+}
+
+pub(crate) fn observed(Observed { observation, comparison, warnings, .. }: &Observed) -> String {
+    let mut lines = readings(&observation.snapshot);
+    let mut summary = String::new();
+    if let Some(it) = comparison {
+        summary = format!("distance {}", it.distance);
+        let lists = [("changed", &it.changed), ("readable again", &it.added)];
+        let lists = lists.into_iter().filter(|(_, names)| !names.is_empty());
+        lines.extend(lists.map(|(what, names)| format!("{what}: {}", names.join(", "))));
+    }
+    let heading = format!("{YELLOW}{:.8}{YELLOW:#} {:<11} {summary}\n", observation.id, "observed");
+    heading + &details(lines) + &notes(warnings)
+}
+
+/// The first snapshot in full, and of each later one what differs.
+pub(crate) fn history(EpisodeHistory { episode, observations, .. }: &EpisodeHistory) -> String {
+    let mut parts = vec![row(episode), details(episode.contract.iter().flat_map(terms))];
+    let mut previous = None;
+    for observation in observations {
+        let (id, snapshot) = (observation.id, &observation.snapshot);
+        let lines = previous.map_or_else(|| readings(snapshot), |it| changes(it, snapshot));
+        let quiet = if lines.is_empty() { ", no change" } else { "" };
+        let when = format!("{:.0} on {}{quiet}", snapshot.time, line(&snapshot.observer));
+        parts.push(format!("{YELLOW}{id:.8}{YELLOW:#} {:<11} {DIM}{when}{DIM:#}\n", "snapshot"));
+        parts.push(details(lines));
+        previous = Some(snapshot);
+    }
+    parts.concat()
+}
+
+pub(crate) fn certificate(certificate: &Completion) -> String {
+    let Completion { contract, episode, measures, shortfalls, status, .. } = certificate;
+    let style = if *status == Settled::Complete { GREEN } else { RED };
+    let (window, quiet) = (window(certificate), measures.stable + 1);
+    let advice = match status {
+        Settled::Complete => String::new(),
+        _ if quiet >= contract.min_snapshots && quiet < measures.snapshots => {
+            hint(&format!("the last {quiet} snapshots agree; --last {quiet} judges only those"))
+        }
+        Settled::Incomplete if *shortfalls == [Shortfall::Snapshots] || measures.snapshots == 1 => {
+            hint("take more snapshots with `holo episode observe`")
+        }
+        _ => hint("observe it again, and leave out the earlier snapshots with --last"),
+    };
+    format!("{YELLOW}{episode:.8}{YELLOW:#} {style}{status:<11}{style:#} {window}\n")
+        + &details(objections(certificate))
+        + &advice
+}
+
+/// `next` is what to pass to `holo episode reopen`, if that is the next step.
+pub(crate) fn compared(compared: &Compared, next: Option<&str>) -> String {
+    let Compared { episode, from, to, comparison, condition, .. } = compared;
+    let advice = next.map(|it| hint(&format!("`holo episode reopen {it}` starts a successor")));
+    let since = format!("distance {} since {:.0}", comparison.distance, from.time);
+    let verdict = format!("the condition for reopening is {condition}");
+    format!("{YELLOW}{episode:.8}{YELLOW:#} {:<11} {since}\n", "compared")
+        + &details(changes(from, to).into_iter().chain([verdict]))
+        + &advice.unwrap_or_default()
+}
+
+/// What a person is told before signing. Each line is made plain first, so none can add another.
+pub(crate) fn to_sign(parent: &EpisodeView, receipt: &Reopen) -> String {
+    let name = parent.name.iter().map(|name| format!("Start a successor to: {name}"));
+    name.chain(describe_reopen(receipt)).map(|text| line(&text) + "\n").collect()
+}
+
+pub(crate) fn describe_certificate(certificate: &Completion) -> Vec<String> {
+    let Completion { episode, status, .. } = certificate;
+    let heading = format!("episode {episode:.8} is {status} for {}", window(certificate));
+    std::iter::once(heading).chain(objections(certificate)).collect()
+}
+
+pub(crate) fn describe_reopen(receipt: &Reopen) -> Vec<String> {
+    let certificate = &receipt.certificate.body;
+    let mut lines = describe_certificate(certificate);
+    lines.extend(
+        certificate.snapshots.last().into_iter().flat_map(|it| changes(it, &receipt.trigger)),
+    );
+    lines.extend(receipt.reasons.iter().map(|reason| format!("because: {reason}")));
+    lines
+}
+
+fn row(episode: &EpisodeView) -> String {
+    let style = match episode.status {
+        EpisodeStatus::Open => YELLOW,
+        EpisodeStatus::Complete => GREEN,
+        EpisodeStatus::Invalid => RED,
+        EpisodeStatus::Erased => DIM,
+    };
+    let (id, status) = (episode.id, episode.status);
+    let name = line(episode.name.as_deref().unwrap_or("(no text)"));
+    let count = counted(episode.snapshots, "snapshot", "snapshots");
+    let place = if episode.here || episode.name.is_none() { "" } else { ", another work tree" };
+
+    let settled = episode.window.iter();
+    let settled = settled.map(|it| format!("settled from {:.0} to {:.0}", it.started, it.finished));
+    let lines = settled
+        .chain(episode.parent.map(|parent| format!("succeeds {parent:.8}")))
+        .chain(episode.reasons.iter().map(|reason| format!("because: {reason}")))
+        .chain(episode.successor.map(|successor| format!("succeeded by {successor:.8}")));
+    let labels = format!("{DIM}[{count}{place}]{DIM:#}");
+    format!("{YELLOW}{id:.8}{YELLOW:#} {style}{status:<11}{style:#} {name} {labels}\n")
+        + &details(lines)
+}
+
+fn terms(contract: &Contract) -> [String; 2] {
+    let mut needs = vec![
+        format!("{} snapshots", contract.min_snapshots),
+        format!("distance at most {}", contract.max_distance),
+        format!("stable run {}", contract.min_stable),
+        format!("coverage {}%", contract.min_coverage),
+    ];
+    needs.extend((contract.min_window > 0).then(|| format!("window {}s", contract.min_window)));
+    needs.extend(contract.max_gap.map(|gap| format!("gaps at most {gap}s")));
+    needs.extend(contract.required.iter().map(|signal| format!("{signal} read")));
+    let (count, triggers) = (contract.reopen_at, contract.triggers().join(", "));
+    [
+        format!("needs {}", needs.join(", ")),
+        format!("reopens on a change in {count} of: {triggers}"),
+    ]
+}
+
+fn window(Completion { measures, .. }: &Completion) -> String {
+    let count = counted(measures.snapshots, "snapshot", "snapshots");
+    format!("{count}, {:.0} to {:.0}", measures.started, measures.finished)
+}
+
+fn objections(certificate: &Completion) -> impl Iterator<Item = String> {
+    let Completion { contract, doubts, measures, shortfalls, .. } = certificate;
+    let doubts = doubts.iter().map(|doubt| match doubt {
+        Doubt::Observers => "the snapshots come from more than one machine".to_owned(),
+        Doubt::Unsteady(signal) => format!("{signal} changed while a snapshot was being taken"),
+    });
+    let least = |what, is, needs, unit| format!("{what} {is}{unit}, needs {needs}{unit}");
+    let most = |what, is, limit, unit| format!("{what} {is}{unit}, at most {limit}{unit} allowed");
+    doubts.chain(shortfalls.iter().map(move |shortfall| match shortfall {
+        Shortfall::Window => least("window", measures.window, contract.min_window, "s"),
+        Shortfall::Gap => most("gap", measures.gap, contract.max_gap.unwrap_or_default(), "s"),
+        Shortfall::Snapshots => least("snapshots", measures.snapshots, contract.min_snapshots, ""),
+        Shortfall::Coverage => least("coverage", measures.coverage, contract.min_coverage, "%"),
+        Shortfall::Distance => match measures.distance {
+            Some(distance) => most("distance", distance, contract.max_distance, ""),
+            None => "no distance has been measured".to_owned(),
+        },
+        Shortfall::Stable => least("stable run", measures.stable, contract.min_stable, ""),
+        Shortfall::Required(signal) => format!("{signal} is required, and was not always read"),
+    }))
+}
+
+fn readings(snapshot: &Snapshot) -> Vec<String> {
+    snapshot.readings.keys().map(|name| format!("{name}: {}", shown(snapshot, name))).collect()
+}
+
+fn changes(from: &Snapshot, to: &Snapshot) -> Vec<String> {
+    let differing = to.readings.keys().filter(|name| from.value(name) != to.value(name));
+    differing.map(|it| format!("{it} was {}, is now {}", shown(from, it), shown(to, it))).collect()
+}
+
+fn shown(snapshot: &Snapshot, signal: &str) -> String {
+    match snapshot.readings.get(signal) {
+        Some(Reading::Value { shown, .. }) => shown.clone(),
+        Some(Reading::Unread { why }) => format!("unread ({why})"),
+        Some(Reading::Unsteady) => "unread (it changed while it was read)".to_owned(),
+        None => "unread".to_owned(),
+    }
+}

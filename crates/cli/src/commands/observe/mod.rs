@@ -1,0 +1,9 @@
+//! Commands that record what was seen: episodes, receipts and the replies of models.
+
+mod episode;
+mod panel;
+mod receipt;
+
+pub(crate) use episode::{Episode, describe_certificate, describe_reopen};
+pub(crate) use panel::Observe;
+pub(crate) use receipt::{Receipt, read, save};

@@ -1,0 +1,234 @@
+//! `holo observe`: one packet to several observers, and a receipt for each reply.
+
+use std::path::{Path, PathBuf};
+use std::process::ExitCode;
+use std::{fs, panic, thread};
+
+use clap::Args;
+use holo_codes::ErrorCode;
+use holo_disk::Disk;
+use holo_gates::receipt::{Receipt, observe};
+use holo_identity::Digest;
+use holo_ledger::Focus;
+use holo_model::{Chat, Interrupt, Model};
+use holo_receipts::receipt::{Observer, Respondent};
+use holo_text::{credential, plain};
+use serde::Serialize;
+
+use crate::context::{Context, Outcome};
+use crate::failure::Failure;
+use crate::flags::{ModelOptions, none_named};
+use crate::input;
+use crate::render::{BOLD, DIM, YELLOW, counted};
+use crate::signing::write_out;
+
+/// Give one packet to several models or commands, and bind each reply to it
+///
+/// Every observer gets the same bytes, at the same time. Each reply gets a receipt, which grants
+/// nothing and does not enter the ledger. Exits 3 if an observer failed; the other replies are
+/// kept.
+#[derive(Args)]
+pub(crate) struct Observe {
+    /// A file to give instead of what `holo resume` prints; `-` reads standard input
+    packet: Option<PathBuf>,
+    /// A model to ask; NAME@URL names one on another server than --endpoint [repeatable]
+    #[arg(long, value_name = "NAME")]
+    model: Vec<String>,
+    /// A command to ask: it reads the packet and prints its reply [repeatable]
+    #[arg(long, value_name = "COMMAND")]
+    model_command: Vec<String>,
+    /// A question to put after the packet
+    #[arg(long, value_name = "TEXT", allow_hyphen_values = true, value_parser = input::not_a_flag)]
+    ask: Option<String>,
+    /// Favour the claims that bear on this task
+    #[arg(long, value_name = "TEXT", allow_hyphen_values = true, conflicts_with = "packet")]
+    about: Option<String>,
+    /// The most that the packet's text may have, in UTF-16 units
+    #[arg(long, value_name = "CHARS", conflicts_with = "packet")]
+    #[arg(default_value_t = Focus::default().budget)]
+    budget: usize,
+    /// Let the model see private notes too
+    #[arg(long, conflicts_with = "packet")]
+    private: bool,
+    /// Keep the packet and each receipt in this directory
+    #[arg(long, value_name = "DIR")]
+    out: Option<PathBuf>,
+    /// Send and record text even if it looks like a credential
+    #[arg(long)]
+    allow_credential: bool,
+    #[command(flatten)]
+    options: ModelOptions,
+}
+
+#[derive(Serialize)]
+struct Report {
+    packet_digest: Digest,
+    packet_bytes: usize,
+    packet_file: Option<String>,
+    observations: Vec<Observation>,
+}
+
+/// One that could not be saved has both a receipt and an error.
+#[derive(Serialize)]
+struct Observation {
+    observer: Respondent,
+    receipt: Option<Receipt<Observer>>,
+    file: Option<String>,
+    error: Option<Failure>,
+}
+
+type Panel = Vec<(Respondent, Box<dyn Model>)>;
+
+impl Observe {
+    pub(crate) fn run(self, context: &Context) -> Outcome {
+        let (panel, packet) = (self.panel()?, self.packet(context)?);
+        let digest = Digest::of(packet.as_bytes());
+        let prompt = self.ask.as_ref().map_or(packet.clone(), |ask| format!("{packet}\n\n{ask}"));
+        self.screen("the prompt", &prompt)?;
+        let packet_file =
+            self.out.as_deref().map(|out| self.keep(out, &packet, digest)).transpose()?;
+
+        let interrupt = Interrupt::watch().map_err(|error| {
+            Failure::environment(ErrorCode::Io, format!("cannot watch for Ctrl-C: {error}"))
+        })?;
+        let chat = Chat::user(prompt);
+        let ask = |(observer, model): &(Respondent, Box<dyn Model>)| {
+            let reply = model.stream(&chat, &mut |_| interrupt.flow()).map_err(Failure::from);
+            self.record(observer, reply.and_then(|it| self.bind(observer, digest, it.text)))
+        };
+        let observations: Vec<_> = thread::scope(|scope| {
+            let asked: Vec<_> = panel.iter().map(|one| scope.spawn(|| ask(one))).collect();
+            let joined = asked.into_iter().map(thread::ScopedJoinHandle::join);
+            joined.map(|it| it.unwrap_or_else(|bug| panic::resume_unwind(bug))).collect()
+        });
+
+        let whole = observations.iter().all(|it| it.error.is_none());
+        let packet_bytes = packet.len();
+        let report = Report { packet_digest: digest, packet_bytes, packet_file, observations };
+        context.reply(&report, Report::text).map(|ok| if whole { ok } else { ExitCode::from(3) })
+    }
+
+    /// Models, then commands, each in the order given.
+    fn panel(&self) -> Result<Panel, Failure> {
+        let mut panel = Panel::new();
+        for name in &self.model {
+            let model = self.options.remote(name)?;
+            let (endpoint, name) = (model.endpoint().to_string(), model.name().to_owned());
+            panel.push((Respondent::Model { endpoint, name }, Box::new(model)));
+        }
+        for line in &self.model_command {
+            self.screen("a command", line)?;
+            panel.push((Respondent::Command(line.clone()), Box::new(self.options.command(line)?)));
+        }
+        for (index, (observer, _)) in panel.iter().enumerate() {
+            if panel[..index].iter().any(|(earlier, _)| earlier == observer) {
+                let message = format!("{observer} is named twice");
+                return Err(Failure::bad_input(ErrorCode::RepeatedObserver, message)
+                    .with_hint("name each once; run this again for another sample"));
+            }
+        }
+        if panel.is_empty() { Err(none_named()) } else { Ok(panel) }
+    }
+
+    fn packet(&self, context: &Context) -> Result<String, Failure> {
+        let Some(path) = &self.packet else {
+            let mut focus = Focus::default();
+            (focus.about, focus.budget) = (self.about.clone(), self.budget);
+            let ledger = context.ledger()?;
+            let ledger = if self.private { ledger } else { ledger.shareable() };
+            return Ok(ledger.resume(&focus)?.text);
+        };
+        let bytes = input::document(path)?;
+        // UTF-8 stays as it is, so that its digest is the file's.
+        let packet = match str::from_utf8(&bytes) {
+            Ok(packet) if !packet.contains('\0') => packet.into(),
+            _ => holo_text::decode(&bytes).map_err(|error| {
+                Failure::bad_input(ErrorCode::InvalidUtf8, format!("{} is {error}", path.display()))
+            })?,
+        };
+        if packet.trim_start_matches('\u{feff}').trim().is_empty() {
+            return Err(Failure::bad_input(ErrorCode::Empty, "the packet is empty"));
+        }
+        Ok(packet.into_owned())
+    }
+
+    fn bind(
+        &self,
+        observer: &Respondent,
+        packet: Digest,
+        reply: String,
+    ) -> Result<Receipt<Observer>, Failure> {
+        self.screen("the reply", &reply)?;
+        observe(observer.clone(), packet, self.ask.clone(), reply)
+            .map_err(|error| Failure::from(error).with_hint("say what reply you want with --ask"))
+    }
+
+    /// Saves a receipt at once, so that nothing which happens to a slower observer can lose it.
+    fn record(
+        &self,
+        observer: &Respondent,
+        receipt: Result<Receipt<Observer>, Failure>,
+    ) -> Observation {
+        let observer = observer.clone();
+        let receipt = match receipt {
+            Ok(receipt) => receipt,
+            Err(error) => {
+                return Observation { observer, receipt: None, file: None, error: Some(error) };
+            }
+        };
+        let path = self.out.as_ref().map(|out| out.join(format!("{:.16}.json", receipt.id())));
+        let line = [receipt.bytes(), b"\n"].concat();
+        let error = path.as_ref().and_then(|path| self.save(path, &line).err());
+        let file = path.filter(|_| error.is_none()).map(|path| path.display().to_string());
+        Observation { observer, receipt: Some(receipt), file, error }
+    }
+
+    /// Writes the packet first, which also finds an unusable directory before anyone is asked.
+    fn keep(&self, out: &Path, packet: &str, digest: Digest) -> Result<String, Failure> {
+        fs::create_dir_all(out).map_err(|error| Failure::unwritable(out, &error))?;
+        let path = out.join(format!("packet-{digest:.16}.txt"));
+        self.save(&path, packet.as_bytes())?;
+        Ok(path.display().to_string())
+    }
+
+    /// With private notes in the packet, it and the replies are for the user alone to read.
+    fn save(&self, path: &Path, content: &[u8]) -> Result<(), Failure> {
+        let disk = if self.private { Disk::default().private() } else { Disk::default() };
+        write_out(&disk, path, content)
+    }
+
+    fn screen(&self, what: &str, text: &str) -> Result<(), Failure> {
+        credential::find(text).filter(|_| !self.allow_credential).map_or(Ok(()), |kind| {
+            Err(Failure::refused(ErrorCode::Credential, format!("{what} seems to hold {kind}")))
+        })
+    }
+}
+
+impl Report {
+    fn text(&self) -> String {
+        let (digest, bytes) = (self.packet_digest, counted(self.packet_bytes, "byte", "bytes"));
+        let replies = self.observations.iter().filter(|it| it.receipt.is_some()).count();
+        let (asked, kept) = (self.observations.len(), kept(self.packet_file.as_deref()));
+        let mut parts: Vec<_> = self.observations.iter().map(Observation::text).collect();
+        parts.push(format!("{replies} of {asked} replied to packet {digest:.8} ({bytes}){kept}\n"));
+        parts.join("\n")
+    }
+}
+
+impl Observation {
+    fn text(&self) -> String {
+        let id = self.receipt.as_ref().map(|it| format!("{YELLOW}{:.8}{YELLOW:#} ", it.id()));
+        let (observer, kept) =
+            (plain::line(&self.observer.to_string()), kept(self.file.as_deref()));
+        let mut text = format!("{}{BOLD}{observer}{BOLD:#}{kept}\n", id.unwrap_or_default());
+        for line in self.receipt.iter().flat_map(|receipt| receipt.reply.trim_end().lines()) {
+            text.extend(["  | ", &plain::line(line), "\n"]);
+        }
+        text.extend(self.error.as_ref().map(Failure::text));
+        text
+    }
+}
+
+fn kept(file: Option<&str>) -> String {
+    file.map(|file| format!("  {DIM}{}{DIM:#}", plain::line(file))).unwrap_or_default()
+}

@@ -1,0 +1,157 @@
+//! Commands that look things up.
+
+use clap::Args;
+use clap::builder::{PossibleValuesParser, TypedValueParser};
+use holo_ledger::{ClaimView, EntryView, Filter, HandoffView, Lineage, Scope, Shown, Status};
+use serde::Serialize;
+
+use crate::commands::connect::WAITING_HINT;
+use crate::context::{Context, Outcome};
+use crate::render;
+use crate::render::{BOLD, YELLOW, hint, notes};
+
+/// Find claims by their words, best first
+///
+/// The query is plain words, whatever it looks like. A match on replaced text leads to the
+/// version that replaced it.
+#[derive(Args)]
+pub(crate) struct Search {
+    /// The words
+    #[arg(allow_hyphen_values = true)]
+    query: String,
+    /// More words
+    #[arg(hide = true)]
+    more: Vec<String>,
+    /// Only claims in this scope
+    #[arg(long)]
+    scope: Option<Scope>,
+    /// At most this many
+    #[arg(long, value_name = "N", default_value_t = 20)]
+    limit: usize,
+}
+
+/// Show a claim with its history: who changed it, why, and on what evidence
+#[derive(Args)]
+pub(crate) struct Show {
+    /// Any version of a claim, or a question, handoff or proposal
+    id: String,
+}
+
+/// List the live claims, latest first
+#[derive(Args)]
+pub(crate) struct List {
+    /// Only versions with this status, live or not
+    #[arg(long, value_parser = status())]
+    status: Option<Status>,
+    /// Only claims in this scope
+    #[arg(long)]
+    scope: Option<Scope>,
+    /// Only claims that cite this file, or something in this directory
+    #[arg(long, value_name = "PATH")]
+    file: Option<String>,
+    /// What was believed when this entry was written, checked against today's files
+    #[arg(long, value_name = "ID")]
+    as_of: Option<String>,
+    /// At most this many
+    #[arg(long, value_name = "N")]
+    limit: Option<usize>,
+}
+
+/// Print the ledger's entries, earliest first
+#[derive(Args)]
+#[command(visible_alias = "log")]
+pub(crate) struct Replay {
+    /// Only the last N
+    #[arg(long, value_name = "N")]
+    last: Option<usize>,
+    /// Only entries whose text or reason contains this
+    #[arg(long, value_name = "TEXT", allow_hyphen_values = true)]
+    search: Option<String>,
+}
+
+#[derive(Serialize)]
+pub(crate) struct Claims<T = ClaimView> {
+    pub(crate) claims: Vec<T>,
+}
+
+impl Search {
+    pub(crate) fn run(mut self, context: &Context) -> Outcome {
+        self.more.insert(0, self.query);
+        let found =
+            context.ledger()?.search(&self.more.join(" "), self.scope.as_ref(), self.limit)?;
+        context.reply(&found, |found| {
+            let caveats = [
+                (found.partial, "no claim has all the words; these have some"),
+                (found.capped, "many claims match, and only the latest were ranked; add words"),
+            ];
+            let caveats = caveats.into_iter().filter(|&(applies, _)| applies);
+            render::rows(&found.hits, "no claim matches")
+                + &notes(&caveats.map(|(_, note)| note.to_owned()).collect::<Vec<_>>())
+        })
+    }
+}
+
+impl Show {
+    pub(crate) fn run(self, context: &Context) -> Outcome {
+        context.reply(&context.ledger()?.show(&self.id)?, shown)
+    }
+}
+
+impl List {
+    pub(crate) fn run(self, context: &Context) -> Outcome {
+        let mut filter = Filter::default();
+        (filter.status, filter.scope, filter.file) = (self.status, self.scope, self.file);
+        (filter.as_of, filter.limit) = (self.as_of, self.limit);
+        let claims = context.ledger()?.list(&filter)?;
+        context.reply(&Claims { claims }, |reply| render::rows(&reply.claims, "no claims"))
+    }
+}
+
+impl Replay {
+    pub(crate) fn run(self, context: &Context) -> Outcome {
+        #[derive(Serialize)]
+        struct Entries {
+            entries: Vec<EntryView>,
+        }
+        let entries = context.ledger()?.replay(self.last, self.search.as_deref())?;
+        context.reply(&Entries { entries }, |reply| {
+            let none = reply.entries.is_empty().then(|| "no entries\n".to_owned());
+            reply.entries.iter().map(render::entry).chain(none).collect()
+        })
+    }
+}
+
+pub(crate) fn shown(shown: &Shown) -> String {
+    match shown {
+        Shown::Claim(claim) => lineage(claim),
+        Shown::Question(question) => render::question(question),
+        Shown::Handoff(view) => handoff(view),
+        Shown::Proposal(view) => crate::commands::authority::full(view),
+        Shown::Entry(entry) => render::entry(entry),
+        _ => "use --json to see this kind of entry\n".to_owned(),
+    }
+}
+
+fn lineage(lineage: &Lineage) -> String {
+    let mut text: String =
+        [&lineage.claim].into_iter().chain(&lineage.rivals).map(render::claim).collect();
+    text += &render::details(lineage.dependents.iter().map(|id| format!("{id:.8} depends on it")));
+    text.extend([format!("\n{BOLD}history{BOLD:#}\n")]);
+    text.extend(lineage.history.iter().map(render::entry));
+    if lineage.erasure_waits {
+        text += &notes(&["this copy still has its text, hidden until you decide".to_owned()]);
+        text += &hint(WAITING_HINT);
+    }
+    text
+}
+
+fn handoff(HandoffView { id, plan, parent, .. }: &HandoffView) -> String {
+    let mut lines: Vec<_> = parent.iter().map(|id| format!("reopens {id:.8}")).collect();
+    lines.extend(render::plan(plan));
+    let objective = holo_text::plain::line(&plan.objective);
+    format!("{YELLOW}{id:.8}{YELLOW:#} handoff     {objective}\n") + &render::details(lines)
+}
+
+fn status() -> impl TypedValueParser<Value = Status> {
+    PossibleValuesParser::new(Status::ALL.map(Status::name)).try_map(|name| name.parse::<Status>())
+}

@@ -1,0 +1,174 @@
+//! Commands that pass work on and take it up.
+
+use std::path::{Path, PathBuf};
+
+use clap::Args;
+use holo_codes::ErrorCode;
+use holo_ledger::{Focus, GateStatus, HandoffPlan, HandoffRef, Packet};
+
+use crate::commands::holosim;
+use crate::context::{Context, Outcome};
+use crate::documents;
+use crate::failure::Failure;
+use crate::flags::{BackingArgs, CredentialArgs};
+use crate::render::{YELLOW, counted, hint, notes};
+use crate::signing::{advised, check_out};
+
+/// An entry of the largest size, and its newline. holosim's handoffs may be larger.
+const MAX_HANDOFF_BYTES: usize = (1 << 20) + 1;
+
+/// Print the packet: what can be relied on here, and what cannot
+///
+/// With a handoff, also decide whether work may continue from it: the exit status is 0 only if it
+/// is current. A holosim handoff needs no store, and gives holosim's JSON.
+#[derive(Args)]
+pub(crate) struct Resume {
+    /// A handoff's id, or its file
+    handoff: Option<String>,
+    /// Also count any later entry, and any other claim that has gone stale, as a change
+    #[arg(long, requires = "handoff")]
+    strict: bool,
+    /// Accept what has changed, and write a successor to the handoff
+    #[arg(long, requires = "handoff")]
+    reopen: bool,
+    /// What was believed when this entry was written, checked against today's files
+    #[arg(long, value_name = "ID", conflicts_with = "handoff")]
+    as_of: Option<String>,
+    #[command(flatten)]
+    focus: FocusArgs,
+    #[command(flatten)]
+    backing: BackingArgs,
+}
+
+/// Record where the work stands, bound to the claims it relies on
+#[derive(Args)]
+pub(crate) struct Handoff {
+    /// What the work is for
+    #[arg(long, value_name = "TEXT", allow_hyphen_values = true)]
+    objective: String,
+    /// The next action
+    #[arg(long, value_name = "TEXT", allow_hyphen_values = true)]
+    next: Option<String>,
+    /// Something that is finished
+    #[arg(long, value_name = "TEXT", allow_hyphen_values = true)]
+    done: Vec<String>,
+    /// Something that must be respected
+    #[arg(long, value_name = "TEXT", allow_hyphen_values = true)]
+    constraint: Vec<String>,
+    /// Something that is still undecided
+    #[arg(long, value_name = "TEXT", allow_hyphen_values = true)]
+    question: Vec<String>,
+    /// Also write it to a file that can be passed on
+    #[arg(long, value_name = "FILE")]
+    out: Option<PathBuf>,
+    #[command(flatten)]
+    focus: FocusArgs,
+    #[command(flatten)]
+    credential: CredentialArgs,
+}
+
+#[derive(Args)]
+struct FocusArgs {
+    /// Favour the claims that bear on this task
+    #[arg(long, value_name = "TEXT", allow_hyphen_values = true)]
+    about: Option<String>,
+    /// The most that the packet's text may have, in UTF-16 units
+    #[arg(long, value_name = "CHARS", default_value_t = Focus::default().budget)]
+    budget: usize,
+}
+
+impl Resume {
+    pub(crate) fn run(self, context: &Context) -> Outcome {
+        if self.backing.are_given() && !self.reopen {
+            return Err(Failure::bad_input(
+                ErrorCode::Usage,
+                "only --reopen takes a permit or a reviewer",
+            ));
+        }
+        let mut focus = Focus::from(self.focus);
+        focus.as_of = self.as_of;
+        let Some(name) = self.handoff else {
+            return context.reply(&context.ledger()?.resume(&focus)?, |packet| packet.text.clone());
+        };
+        let is_id =
+            name.bytes().all(|byte| byte.is_ascii_hexdigit()) && !Path::new(&name).is_file();
+        let file = (!is_id).then(|| documents::bytes(Path::new(&name))).transpose()?;
+        if let Some(text) = file.as_deref().and_then(holosim::holosim_handoff) {
+            if self.reopen {
+                return Err(Failure::bad_input(
+                    ErrorCode::Usage,
+                    "a holosim handoff cannot be reopened",
+                ));
+            }
+            return holosim::resume(Path::new(&name), &text, context.chain.as_deref());
+        }
+        if file.as_ref().is_some_and(|file| file.len() > MAX_HANDOFF_BYTES) {
+            let message = format!("{name} is larger than the limit of 1 MiB");
+            return Err(Failure::bad_input(ErrorCode::TooLarge, message));
+        }
+        let ledger = context.ledger()?;
+        let handoff = file.as_deref().map_or(HandoffRef::Id(&name), HandoffRef::File);
+        let packet = if self.reopen {
+            self.backing.behind(&ledger)?.reopen(handoff, &focus).map_err(advised)?
+        } else {
+            ledger.resume_handoff(handoff, self.strict, &focus)?
+        };
+        let status = packet.gate.as_ref().map(|gate| gate.status);
+        let outcome =
+            context.verdict(status == Some(GateStatus::Current), &packet, |it| it.text.clone());
+        if !context.json {
+            // Standard output is the packet and nothing else, so that it stays within its budget.
+            anstream::eprint!("{}", aftermath(&packet, status));
+        }
+        outcome
+    }
+}
+
+impl Handoff {
+    pub(crate) fn run(self, context: &Context) -> Outcome {
+        let ledger = self.credential.ledger(context)?;
+        self.out.as_deref().map_or(Ok(()), check_out)?;
+        let mut plan = HandoffPlan::new(self.objective);
+        (plan.next, plan.done) = (self.next, self.done);
+        (plan.constraints, plan.questions) = (self.constraint, self.question);
+        let handoff = ledger.handoff(&plan, &self.focus.into())?;
+        if let Some(path) = self.out {
+            let recorded = format!("the handoff is recorded all the same, as {:.8}", handoff.id);
+            let written = std::fs::write(&path, &handoff.file);
+            written.map_err(|error| Failure::unwritable(&path, &error).with_hint(recorded))?;
+        }
+        context.reply(&handoff, |handoff| {
+            let (id, carried) = (handoff.id, counted(handoff.carried, "claim", "claims"));
+            format!("{YELLOW}{id:.8}{YELLOW:#} handoff, carrying {carried}\n")
+                + &notes(&handoff.warnings)
+                + &hint(&format!("`holo resume {id:.8}` continues from it"))
+        })
+    }
+}
+
+impl From<FocusArgs> for Focus {
+    fn from(args: FocusArgs) -> Self {
+        let mut focus = Self::default();
+        (focus.about, focus.budget) = (args.about, args.budget);
+        focus
+    }
+}
+
+fn aftermath(packet: &Packet, status: Option<GateStatus>) -> String {
+    match (status, &packet.reopened) {
+        (_, Some(parent)) => {
+            let changes = counted(parent.changes.len(), "change", "changes");
+            notes(&[format!("reopened a handoff that was {}, accepting {changes}", parent.status)])
+        }
+        (Some(GateStatus::Stale), _) => {
+            hint("read what changed, then add --reopen to go on from here")
+        }
+        (Some(GateStatus::Unknown), _) => {
+            hint("fetch the entries of the store that it was made in")
+        }
+        (Some(GateStatus::Invalid), _) => {
+            hint("do not continue from it; `holo resume` has the ledger's own")
+        }
+        _ => String::new(),
+    }
+}

@@ -1,0 +1,277 @@
+//! Looks for whatever would keep holo from working here.
+
+use std::collections::BTreeMap;
+
+use clap::Args;
+use holo_clients::{Client, Fault, Reach, Site, Wiring};
+use holo_ledger::sync::{OpenErasures, Remnant};
+use holo_ledger::{Exposure, Ledger, Status};
+use holo_text::plain::line;
+use serde::Serialize;
+use serde_json::json;
+
+use crate::commands::connect::WAITING_HINT;
+use crate::context::{Context, Outcome};
+use crate::failure::Failure;
+use crate::render::{GREEN, RED, YELLOW, counted};
+
+/// Check the store, git and the agents' wiring, and say how to mend each
+#[derive(Args)]
+pub(crate) struct Doctor;
+
+/// The outcome of one examination.
+#[derive(Serialize)]
+pub(crate) struct Diagnosis {
+    pub(crate) name: &'static str,
+    pub(crate) status: Level,
+    pub(crate) detail: String,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub(crate) hint: Option<String>,
+}
+
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Serialize)]
+#[serde(rename_all = "snake_case")]
+pub(crate) enum Level {
+    Ok,
+    Warning,
+    Broken,
+}
+
+impl Doctor {
+    #[expect(clippy::unused_self, reason = "a command without arguments runs like any other")]
+    pub(crate) fn run(self, context: &Context) -> Outcome {
+        let ledger = context.ledger()?;
+        let mut checks = vec![git(&ledger), writable(&ledger)];
+        let site = crate::commands::connect::site(context)?;
+        match authority(&ledger, &site) {
+            Ok(found) => checks.extend(contents(&ledger)?.into_iter().chain(found)),
+            // How claims stand depends on these files, so nothing can be said of them.
+            Err(error) => {
+                checks.push(Diagnosis::broken("authority", error.to_string(), "mend that file"));
+            }
+        }
+        checks.extend(agents(&site));
+        let worst = checks.iter().map(|check| check.status).max().unwrap_or(Level::Ok);
+        let reply = json!({"status": worst, "checks": checks});
+        context.verdict(worst < Level::Broken, &reply, |_| {
+            checks.iter().map(Diagnosis::text).collect()
+        })
+    }
+}
+
+impl Diagnosis {
+    pub(crate) fn ok(name: &'static str, detail: impl Into<String>) -> Self {
+        Self { name, status: Level::Ok, detail: detail.into(), hint: None }
+    }
+
+    pub(crate) fn warning(name: &'static str, detail: impl Into<String>, hint: &str) -> Self {
+        Self { status: Level::Warning, hint: Some(hint.to_owned()), ..Self::ok(name, detail) }
+    }
+
+    pub(crate) fn broken(name: &'static str, detail: impl Into<String>, hint: &str) -> Self {
+        Self { status: Level::Broken, ..Self::warning(name, detail, hint) }
+    }
+
+    fn text(&self) -> String {
+        let (style, word) = match self.status {
+            Level::Ok => (GREEN, "ok"),
+            Level::Warning => (YELLOW, "warning"),
+            Level::Broken => (RED, "broken"),
+        };
+        let hint = self.hint.as_ref().map(|hint| format!("{:20}hint: {}\n", "", line(hint)));
+        format!(
+            "{style}{word:<8}{style:#}{:<12}{}\n{}",
+            self.name,
+            line(&self.detail),
+            hint.unwrap_or_default()
+        )
+    }
+}
+
+fn git(ledger: &Ledger) -> Diagnosis {
+    let workspace = ledger.workspace();
+    if workspace.git_common_dir().is_none() {
+        return Diagnosis::ok("git", "not a repository, so entries record no author or branch");
+    }
+    if holo_git::Runner::new(workspace.root()).output(&["--version"]).is_err() {
+        return Diagnosis::warning(
+            "git",
+            "git does not run",
+            "install it, for authors and `check --since`",
+        );
+    }
+    match workspace.git_user() {
+        (Some(name), _) => Diagnosis::ok("git", format!("entries are recorded as {name}")),
+        (None, _) => {
+            Diagnosis::warning("git", "entries record no author", "run `git config user.name NAME`")
+        }
+    }
+}
+
+fn writable(ledger: &Ledger) -> Diagnosis {
+    let dir = ledger.dir().display();
+    match tempfile::tempfile_in(ledger.dir()) {
+        Ok(_) => Diagnosis::ok("store", dir.to_string()),
+        Err(error) => Diagnosis::warning(
+            "store",
+            format!("{dir} can be read but not written: {}", error.kind()),
+            "to write from a sandbox, add that directory to its writable paths",
+        ),
+    }
+}
+
+fn contents(ledger: &Ledger) -> Result<Vec<Diagnosis>, Failure> {
+    let verified = ledger.verify()?;
+    if let Some(first) = verified.problems.first() {
+        let detail = format!("{}:{}: {}", first.file, first.line, first.message);
+        return Ok(vec![Diagnosis::broken(
+            "ledger",
+            detail,
+            "run `holo verify`, then `holo repair`",
+        )]);
+    }
+    let mut checks = vec![Diagnosis::ok(
+        "ledger",
+        counted(verified.entries, "entry verifies", "entries verify"),
+    )];
+    let notice = |notice| Diagnosis { status: Level::Warning, ..Diagnosis::ok("ledger", notice) };
+    checks.extend(verified.warnings.into_iter().map(notice));
+
+    checks.extend(exposed(ledger)?);
+    checks.extend(sharing(ledger)?);
+
+    let health = ledger.health()?;
+    if health.newer_entries > 0 {
+        let detail = counted(
+            health.newer_entries,
+            "entry is from a newer holo",
+            "entries are from a newer holo",
+        );
+        checks.push(Diagnosis::warning("format", detail, "upgrade holo"));
+    }
+    if health.set_aside > 0 {
+        let detail = counted(
+            health.set_aside,
+            "file of torn or damaged lines",
+            "files of torn or damaged lines",
+        );
+        checks.push(Diagnosis::warning(
+            "set aside",
+            detail,
+            "look through set-aside/ in the store, then delete it",
+        ));
+    }
+    let needs_review = [Status::Conflicted, Status::Stale, Status::Unknown, Status::Unapproved];
+    checks.push(
+        match needs_review.iter().filter_map(|status| health.claims.get(status)).sum::<u64>() {
+            0 => Diagnosis::ok("claims", "none is conflicted, stale, unknown or unapproved"),
+            count => Diagnosis::warning(
+                "claims",
+                format!("{count} conflicted, stale, unknown or unapproved"),
+                "run `holo review`",
+            ),
+        },
+    );
+    Ok(checks)
+}
+
+/// What the shared ledger has that `git push` would not carry.
+fn exposed(ledger: &Ledger) -> Result<Vec<Diagnosis>, holo_ledger::Error> {
+    let mut found: BTreeMap<_, Vec<_>> = BTreeMap::new();
+    for Exposure { id, path, .. } in ledger.upkeep().exposures()? {
+        let what = format!("git ignores {path}, yet the shared ledger has some of it");
+        found.entry(("ignored", what)).or_default().push(id);
+    }
+    for id in holo_converge::exposed_attempts(ledger)? {
+        let what = "the shared ledger has uncommitted source or a verifier's output".to_owned();
+        found.entry(("converge", what)).or_default().push(id);
+    }
+    let hint = "`holo erase ID --reason WHY --yes` each, then `holo sync`; \
+                replace any secret that was already sent";
+    let diagnoses = found.into_iter().map(|((name, what), ids)| {
+        let ids: Vec<_> = ids.iter().map(|id| format!("{id:.8}")).collect();
+        Diagnosis::warning(name, format!("{what} in {}", ids.join(" ")), hint)
+    });
+    Ok(diagnoses.collect())
+}
+
+/// What sync has left undone. Says nothing where there is nothing to sync with.
+fn sharing(ledger: &Ledger) -> Result<Vec<Diagnosis>, holo_ledger::Error> {
+    let mut checks = Vec::new();
+    checks.extend(ledger.upkeep().unsent()?.map(|unsent| match unsent.entries {
+        0 => Diagnosis::ok("sync", "no shared entry exists only here"),
+        _ => Diagnosis::warning(
+            "sync",
+            unsent.to_string(),
+            "run `holo sync`; `git push` does not carry the ledger",
+        ),
+    }));
+    for notice in ledger.upkeep().unread_notices() {
+        checks.push(Diagnosis::warning("sync", notice, "run `holo sync`"));
+    }
+    let OpenErasures { waiting, remnants, .. } = ledger.upkeep().open_erasures()?;
+    if !waiting.is_empty() {
+        let claims = counted(waiting.len(), "claim", "claims");
+        let detail =
+            format!("the text of {claims} was erased elsewhere, and waits here for your decision");
+        checks.push(Diagnosis::warning("erasure", detail, WAITING_HINT));
+    }
+    checks.extend(remnants.iter().map(|Remnant { place, remedy, .. }| {
+        Diagnosis::warning("erasure", format!("erased text remains in {place}"), remedy)
+    }));
+    Ok(checks)
+}
+
+/// Says nothing to someone who uses no keys and no guards.
+fn authority(ledger: &Ledger, site: &Site) -> Result<Vec<Diagnosis>, holo_ledger::Error> {
+    let (keys, guards) = (ledger.trusted_keys()?.keys().len(), ledger.guards()?);
+    let count = guards.writes.len() + guards.commands.len();
+    let detail = [counted(keys, "trusted key", "trusted keys"), counted(count, "guard", "guards")];
+    let mut checks = match (keys, count) {
+        (0, 0) => return Ok(Vec::new()),
+        (0, _) => {
+            let hint = "nothing guarded can be permitted until you run `holo key new`";
+            vec![Diagnosis::warning("authority", detail.join(", "), hint)]
+        }
+        _ => vec![Diagnosis::ok("authority", detail.join(", "))],
+    };
+    if !guards.commands.is_empty() {
+        checks.extend(crate::commands::authority::unhooked(site).into_iter().map(|(client, _)| {
+            let hint = format!("run `holo guard add --hook {client}`");
+            Diagnosis::warning("guards", format!("{client} runs guarded commands unasked"), &hint)
+        }));
+    }
+    Ok(checks)
+}
+
+fn agents(site: &Site) -> Vec<Diagnosis> {
+    let of =
+        |client| Wiring::find(client, site).into_iter().flat_map(move |it| wiring(client, &it));
+    let mut checks: Vec<_> = Client::ALL.into_iter().flat_map(of).collect();
+    if checks.is_empty() {
+        checks.push(Diagnosis::ok("agents", "none is connected; `holo setup` connects one"));
+    }
+    checks
+}
+
+fn wiring(client: Client, wiring: &Wiring) -> Vec<Diagnosis> {
+    let (name, flag) = (client.name(), if wiring.reach == Reach::Local { " --local" } else { "" });
+    if wiring.faults.is_empty() {
+        let roles: Vec<_> = wiring.present.iter().map(ToString::to_string).collect();
+        let whose = if flag.is_empty() { "" } else { "local: " };
+        return vec![Diagnosis::ok(name, format!("{whose}{}", roles.join(", ")))];
+    }
+    let diagnose = |fault: &Fault| match fault {
+        Fault::Missing { .. } => {
+            Diagnosis::warning(name, fault.to_string(), &format!("run `holo setup {name}{flag}`"))
+        }
+        // Only a warning, because the client's PATH may differ from this shell's.
+        Fault::NoProgram(_) => Diagnosis::warning(
+            name,
+            fault.to_string(),
+            "put holo on the PATH, or write its full path in the client's files",
+        ),
+        Fault::Unusable(_) => Diagnosis::broken(name, fault.to_string(), "mend that file"),
+    };
+    wiring.faults.iter().map(diagnose).collect()
+}

@@ -1,0 +1,36 @@
+//! Serves the ledger to an agent's client.
+
+use std::path::PathBuf;
+use std::process::ExitCode;
+
+use clap::Args;
+use holo_codes::ErrorCode;
+use holo_mcp::Config;
+
+use crate::context::{Context, Outcome, config_dir};
+use crate::failure::Failure;
+
+/// Serve the memory to an agent: a Model Context Protocol server on standard input and output
+///
+/// The workspace is the directory given with -C, or else the project directory that Claude Code
+/// names, or else the current one. `holo setup` tells a client to start this.
+#[derive(Args)]
+pub(crate) struct Mcp;
+
+impl Mcp {
+    #[expect(clippy::unused_self, reason = "commands all look alike")]
+    pub(crate) fn run(self, context: &Context) -> Outcome {
+        let project = std::env::var_os("CLAUDE_PROJECT_DIR")
+            .filter(|dir| !dir.is_empty() && !context.dir_was_given);
+        let dir = project.map_or_else(|| ".".into(), PathBuf::from);
+        let (store, database) = (context.store.clone(), context.database_store()?);
+        let config = Config { dir, store, database, user_config: config_dir() };
+        Ok(match holo_mcp::serve(config) {
+            Ok(()) => ExitCode::SUCCESS,
+            // Reported here, since not even `--json` may put it among the protocol's messages.
+            Err(error) => Failure::environment(ErrorCode::Io, error.to_string())
+                .with_hint("an MCP client starts this command; see `holo setup`")
+                .report(false),
+        })
+    }
+}

@@ -1,0 +1,153 @@
+//! Errors as people and scripts see them. The library states the fact; this adds the next step.
+
+use std::io;
+use std::io::Write;
+use std::path::Path;
+use std::process::ExitCode;
+
+use holo_codes::{ErrorClass, ErrorCode};
+use holo_ledger::proposal::{ProposalError, ProposalView, Stage};
+use holo_ledger::{ClaimView, Error};
+use holo_text::plain;
+use serde::Serialize;
+
+use super::hints::default_hint;
+use crate::context::print_json;
+use crate::render::{RED, hint};
+
+#[derive(Debug, Serialize)]
+pub(crate) struct Failure {
+    pub(crate) code: ErrorCode,
+    pub(crate) message: String,
+    hint: String,
+    #[serde(skip_serializing_if = "<[_]>::is_empty")]
+    near: Box<[String]>,
+    /// What a guarded write became.
+    #[serde(skip_serializing_if = "<[_]>::is_empty")]
+    proposals: Box<[ProposalView]>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    current: Option<Box<ClaimView>>,
+    #[serde(skip)]
+    class: ErrorClass,
+}
+
+impl Failure {
+    pub(crate) fn bad_input(code: ErrorCode, message: impl Into<String>) -> Self {
+        Self::new(ErrorClass::BadInput, code, message.into())
+    }
+
+    pub(crate) fn refused(code: ErrorCode, message: impl Into<String>) -> Self {
+        Self::new(ErrorClass::Refused, code, message.into())
+    }
+
+    pub(crate) fn environment(code: ErrorCode, message: impl Into<String>) -> Self {
+        Self::new(ErrorClass::Environment, code, message.into())
+    }
+
+    pub(crate) fn classified((code, class): (ErrorCode, ErrorClass), message: String) -> Self {
+        Self::new(class, code, message)
+    }
+
+    /// A path that the user named cannot be read.
+    pub(crate) fn unreadable(path: &Path, error: &io::Error) -> Self {
+        Self::bad_input(
+            ErrorCode::UnreadableInput,
+            format!("cannot read {}: {error}", path.display()),
+        )
+    }
+
+    pub(crate) fn unwritable(path: &Path, error: &io::Error) -> Self {
+        Self::environment(ErrorCode::Io, format!("cannot write {}: {error}", path.display()))
+    }
+
+    pub(crate) fn with_hint(self, hint: impl Into<String>) -> Self {
+        Self { hint: hint.into(), ..self }
+    }
+
+    /// Tells the user, and gives the exit status.
+    pub(crate) fn report(self, json: bool) -> ExitCode {
+        #[derive(Serialize)]
+        struct Reply<'a> {
+            error: &'a Failure,
+        }
+        if !(json && print_json(&Reply { error: &self }).is_ok()) {
+            // With standard error gone too, the status is all there is to say.
+            let _ = anstream::stderr().write_all(self.text().as_bytes());
+        }
+        ExitCode::from(match self.class {
+            ErrorClass::Refused => 1,
+            ErrorClass::BadInput => 2,
+            ErrorClass::Environment => 3,
+        })
+    }
+
+    pub(crate) fn text(&self) -> String {
+        format!("{RED}error:{RED:#} {}\n{}", plain::line(&self.message), hint(&self.hint))
+    }
+
+    pub(crate) fn new(class: ErrorClass, code: ErrorCode, message: String) -> Self {
+        Self {
+            code,
+            message,
+            hint: default_hint(code).to_owned(),
+            near: Box::default(),
+            proposals: Box::default(),
+            current: None,
+            class,
+        }
+    }
+}
+
+impl From<Error> for Failure {
+    fn from(error: Error) -> Self {
+        let mut failure = Self::new(error.class(), error.code(), error.to_string());
+        failure.near = error.near().into();
+        failure.proposals = error.proposals().into();
+        failure.current = error.current().cloned().map(Box::new);
+        match error.cause() {
+            _ if failure.code == ErrorCode::AmbiguousCitation => {
+                failure.hint = "name one in full".into();
+            }
+            _ if !failure.near.is_empty() => {
+                failure.hint = format!("did you mean {}?", failure.near.join(" or "));
+            }
+            Error::NotCurrent { current, .. } if current.offered.is_some() => {
+                failure.hint = format!(
+                    "its correction is pending: change it in a checkout that has the change; \
+                     if that was given up, `holo correct {:.8}` back to this text",
+                    current.id
+                );
+            }
+            Error::NotCurrent { current, .. } if current.status.is_live() => {
+                failure.hint = format!(
+                    "read the current version; if you still mean this, name {:.8}",
+                    current.id
+                );
+            }
+            Error::Input(error) if error.kind() == io::ErrorKind::InvalidData => {
+                failure.hint = "save it as UTF-8 text".into();
+            }
+            Error::Conflicted { others, .. } => {
+                let flags: Vec<_> = others.iter().map(|id| format!("--also {id:.8}")).collect();
+                failure.hint =
+                    format!("read each side with `holo show`, then add `{}`", flags.join(" "));
+            }
+            Error::Proposal(ProposalError::Proposed { proposals, .. }) => {
+                let open = proposals.iter().filter(|it| it.status == Stage::Open);
+                let ids: Vec<_> = open.map(|it| format!("{:.8}", it.id)).collect();
+                if !ids.is_empty() {
+                    failure.hint =
+                        format!("a person can run `holo proposal approve {}`", ids.join(" "));
+                }
+            }
+            _ => {}
+        }
+        failure
+    }
+}
+
+impl From<holo_evidence::Error> for Failure {
+    fn from(error: holo_evidence::Error) -> Self {
+        Error::from(error).into()
+    }
+}

@@ -1,0 +1,195 @@
+//! The command line, and its help.
+
+use std::ffi::OsString;
+use std::fmt::Write;
+use std::path::PathBuf;
+
+use clap::{Args, CommandFactory, FromArgMatches, Parser, Subcommand};
+use holo_codes::ErrorCode;
+use holo_text::credential::without_passwords;
+
+use crate::commands::{ChainCli, ChainCommand, Command, GROUPS, SHARED};
+use crate::context::{Context, Outcome, needs_store};
+use crate::failure::Failure;
+use crate::render::BOLD;
+
+/// The first groups of commands are described in `--help`. The rest are only named.
+const DAILY_GROUPS: usize = 4;
+
+/// Memory for AI agents that can be checked, and that remembers having been wrong.
+#[derive(Parser)]
+#[command(name = "holo", version, arg_required_else_help = true, max_term_width = 100)]
+pub(crate) struct Cli {
+    #[command(flatten)]
+    pub(crate) global: Global,
+    #[command(subcommand)]
+    pub(crate) command: Command,
+}
+
+#[derive(Args)]
+#[command(next_help_heading = "Global options")]
+pub(crate) struct Global {
+    /// Print one JSON document
+    #[arg(long, global = true)]
+    pub(crate) json: bool,
+    /// Run as if started in DIR
+    #[arg(short = 'C', global = true, value_name = "DIR")]
+    pub(crate) dir: Option<PathBuf>,
+    /// Use this directory or postgres:// URL as the store [env: HOLO_STORE]
+    #[arg(long, global = true, value_name = "STORE")]
+    #[expect(clippy::doc_markdown, reason = "this is help text")]
+    pub(crate) store: Option<PathBuf>,
+    /// Work on a holosim chain file instead; see `holo --file CHAIN help`
+    #[arg(short = 'f', long = "file", value_name = "CHAIN")]
+    pub(crate) chain: Option<PathBuf>,
+}
+
+/// A command line. After `--file`, holosim's commands take the place of holo's of the same name.
+pub(crate) enum Invocation {
+    Store(Box<Cli>),
+    Chain(Box<ChainCli>, PathBuf),
+}
+
+impl Invocation {
+    /// Parses the process's arguments. Help, and usage errors for people, exit here.
+    pub(crate) fn read() -> Result<Self, Failure> {
+        let mut args: Vec<_> = std::env::args_os().collect();
+        let (chain, name) = glance(&args);
+        let is_ours = |name: &str| Cli::command().find_subcommand(name).is_some();
+        let is_holosims = ChainCommand::has_subcommand;
+        match (chain, name.as_deref()) {
+            (None, Some(name)) if is_holosims(name) && !is_ours(name) => {
+                let message = format!("`{name}` works on a holosim chain");
+                Err(Failure::bad_input(ErrorCode::Usage, message)
+                    .with_hint(format!("name one: `holo --file CHAIN {name}`")))
+            }
+            (None, Some(name)) if let Some(hint) = meant_by(name) => {
+                Err(Failure::bad_input(ErrorCode::Usage, format!("there is no `{name}`"))
+                    .with_hint(hint))
+            }
+            (None, _) => parse(Cli::grouped(), args).map(Self::Store),
+            (Some(_), Some(name)) if SHARED.contains(&name) => {
+                // That is all that holosim's `index` does.
+                let implied = name == "index" && !args.iter().any(|arg| arg == "--markdown");
+                args.extend(implied.then(|| "--markdown".into()));
+                let mut cli: Box<Cli> = parse(Cli::grouped(), args)?;
+                // holosim answers these two in JSON alone.
+                cli.global.json |= matches!(name, "benchmark" | "local-converge");
+                if name == "local-converge" {
+                    // It records its cycles in the store, and has no use for a chain.
+                    cli.global.chain = None;
+                }
+                Ok(Self::Store(cli))
+            }
+            (Some(_), Some(name)) if is_ours(name) && !is_holosims(name) => Err(needs_store()),
+            (Some(chain), _) => Ok(Self::Chain(parse(ChainCli::command(), args)?, chain)),
+        }
+    }
+
+    pub(crate) fn run(self) -> Outcome {
+        match self {
+            Self::Store(cli) => cli.command.run(&Context::enter(cli.global)?),
+            Self::Chain(cli, chain) => cli.command.run(&Context::enter(cli.global)?, &chain),
+        }
+    }
+}
+
+/// What to use in place of a command that people guess, and whose spelling suggests the wrong one.
+fn meant_by(guess: &str) -> Option<&'static str> {
+    match guess {
+        "forget" | "delete" | "remove" | "rm" => {
+            Some("`holo retract` withdraws a claim, and `holo erase` destroys its text")
+        }
+        "status" => Some("`holo health` counts the claims, and `holo review` lists those in doubt"),
+        "unpin" => Some("use `holo pin ID --remove`"),
+        _ => None,
+    }
+}
+
+/// The chain that `args` name, and their command. Errors are left for the real parse.
+fn glance(args: &[OsString]) -> (Option<PathBuf>, Option<String>) {
+    let lenient = Global::augment_args(clap::Command::new("holo"))
+        .allow_external_subcommands(true)
+        .disable_help_flag(true)
+        .ignore_errors(true);
+    let Ok(matches) = lenient.try_get_matches_from(args) else { return (None, None) };
+    (matches.get_one("chain").cloned(), matches.subcommand_name().map(str::to_owned))
+}
+
+fn parse<T: FromArgMatches>(command: clap::Command, args: Vec<OsString>) -> Result<T, Failure> {
+    let matches = command.try_get_matches_from(args);
+    matches.and_then(|matches| T::from_arg_matches(&matches)).map_err(|error| {
+        let said = error.render().to_string();
+        let text = said.split('\n').map(without_passwords).collect::<Vec<_>>().join("\n");
+        if !(error.use_stderr() && (wants_json() || text != said)) {
+            error.exit();
+        }
+        let cause = text.split("\n\n").next().unwrap_or_default().trim_start_matches("error: ");
+        Failure::bad_input(ErrorCode::Usage, cause.split_whitespace().collect::<Vec<_>>().join(" "))
+    })
+}
+
+impl Cli {
+    /// The command with its subcommands listed under headings, which clap does not do by itself.
+    fn grouped() -> clap::Command {
+        let command = Self::command();
+        let mut template = String::from("{about}\n\n{usage-heading} {usage}\n");
+        let mut subcommands = command.get_subcommands();
+        for (at, (heading, variants)) in GROUPS.iter().enumerate() {
+            let group = subcommands.by_ref().take(variants.len());
+            if at < DAILY_GROUPS {
+                let _ = writeln!(template, "\n{BOLD}{heading}:{BOLD:#}");
+                for subcommand in group {
+                    let about = subcommand.get_about().unwrap_or_default();
+                    let _ = writeln!(template, "  {:<11} {about}", subcommand.get_name());
+                }
+            } else {
+                let names = group.map(clap::Command::get_name).collect::<Vec<_>>();
+                let gap = if at == DAILY_GROUPS { "\n" } else { "" };
+                let _ = writeln!(template, "{gap}{BOLD}{heading}:{BOLD:#} {}", names.join(", "));
+            }
+        }
+        drop(subcommands);
+        let _ = write!(template, "\n{BOLD}Options:{BOLD:#}\n{{options}}\n\n");
+        template
+            .push_str("`holo help COMMAND` explains one command, and `holo manual` all of them.\n");
+        template.push_str("Exit: 0 yes, 1 a check said no, 2 bad input, 3 the environment failed.");
+        command.help_template(template)
+    }
+}
+
+/// Whether `--json` was given, even on a command line that does not parse.
+pub(crate) fn wants_json() -> bool {
+    std::env::args_os().take_while(|arg| arg != "--").any(|arg| arg == "--json")
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn the_definition_is_consistent() {
+        Cli::grouped().debug_assert();
+        ChainCli::command().debug_assert();
+    }
+
+    #[test]
+    fn no_command_is_taken_for_a_wrong_guess() {
+        let command = Cli::command();
+        let mut names =
+            command.get_subcommands().flat_map(clap::Command::get_name_and_visible_aliases);
+        assert_eq!(names.find_map(meant_by), None);
+        assert!(meant_by("forget").is_some());
+    }
+
+    #[test]
+    fn the_help_names_every_command_and_stays_short() {
+        let help = Cli::grouped().render_help().to_string();
+        let words: Vec<_> = help.split([' ', ',', '\n']).collect();
+        assert!(
+            Cli::command().get_subcommands().all(|it| words.contains(&it.get_name())),
+            "{help}"
+        );
+        assert!(help.lines().count() <= 60, "{help}");
+    }
+}

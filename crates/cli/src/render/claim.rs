@@ -1,0 +1,142 @@
+//! Output for people. All stored text passes through `plain`, so it cannot drive the terminal.
+
+use anstyle::{AnsiColor, Style};
+use holo_ledger::proposal::Review;
+use holo_ledger::{ClaimView, EntryView, HandoffPlan, Provenance, QuestionView, Status};
+use holo_text::plain::{clip, line};
+
+pub(crate) const BOLD: Style = Style::new().bold();
+pub(crate) const DIM: Style = Style::new().dimmed();
+pub(crate) const RED: Style = AnsiColor::Red.on_default().bold();
+pub(crate) const GREEN: Style = AnsiColor::Green.on_default();
+pub(crate) const YELLOW: Style = AnsiColor::Yellow.on_default();
+
+/// Lines up details under the text of a row.
+const INDENT: &str = "                     ";
+
+/// A listing shows this much of a text; `holo show` has all of it.
+pub(crate) const LISTED_CHARS: usize = 400;
+
+/// A claim in a listing: one row, and a line for each reason.
+pub(crate) fn row(view: &ClaimView) -> String {
+    let text = view.text.as_deref().map(|text| clip(text, LISTED_CHARS));
+    let offered = offered(view).map(|text| clip(&text, LISTED_CHARS));
+    heading(view, text.as_deref()) + &details(view.reasons.iter().cloned().chain(offered))
+}
+
+/// A claim in full, with what it rests on.
+pub(crate) fn claim(view: &ClaimView) -> String {
+    let cites = view.citations.iter().map(|citation| format!("cites {}", citation.cite));
+    let depends = view.depends.iter().map(|id| format!("depends on {id:.8}"));
+    let expires = view.expires.iter().map(|at| format!("expires {at:.0}"));
+    let lines = cites
+        .chain(depends)
+        .chain(expires)
+        .chain(review(&view.review))
+        .chain(view.reasons.iter().cloned())
+        .chain(offered(view));
+    heading(view, view.text.as_deref()) + &details(lines)
+}
+
+/// Claims in a listing, or `empty` if there are none.
+pub(crate) fn rows(views: &[ClaimView], empty: &str) -> String {
+    if views.is_empty() { format!("{empty}\n") } else { views.iter().map(row).collect() }
+}
+
+pub(crate) fn entry(view: &EntryView) -> String {
+    let mut lines: Vec<_> = view.act.iter().map(ToString::to_string).collect();
+    lines.extend(view.text.clone());
+    lines.extend(view.reason.iter().map(|reason| format!("because: {reason}")));
+    lines.extend(view.replaces.iter().map(|id| format!("replaces {id:.8}")));
+    lines.extend(view.about.iter().map(|id| format!("about {id:.8}")));
+    lines.extend(view.verdict.iter().map(|status| format!("found {status}")));
+    lines.extend(view.citations.iter().map(|cite| format!("cites {cite}")));
+    lines.extend(view.permit.iter().map(|permit| format!("permit {permit:.8}")));
+    lines.extend(review(&view.review));
+    let when = format!("{:.0} {}", view.time, line(&who(&view.by)));
+    let body: String =
+        lines.iter().flat_map(|text| ["    ".into(), line(text), "\n".into()]).collect();
+    format!(
+        "{YELLOW}{:.8}{YELLOW:#} {:<13} {DIM}{}{DIM:#}\n{body}",
+        view.id,
+        view.kind,
+        when.trim_end()
+    )
+}
+
+/// Who wrote something, and where. It is not yet plain.
+pub(crate) fn who(by: &Provenance) -> String {
+    let names = [by.author.as_deref(), by.client.as_deref()].into_iter().flatten();
+    let mut who = names.collect::<Vec<_>>().join(" via ");
+    who.extend(by.branch.iter().flat_map(|branch| [" on ", branch]));
+    who.extend(by.commit.iter().map(|commit| format!(" at {commit:.8}")));
+    who.trim().to_owned()
+}
+
+/// Lines for [`details`]. Anyone can write these, and the wording says so.
+pub(crate) fn review(review: &Review) -> impl Iterator<Item = String> {
+    let reviewer = review.reviewer.iter().map(|name| format!("names as reviewer: {name}"));
+    reviewer.chain(review.approval_reference.iter().map(|it| format!("names as approval: {it}")))
+}
+
+/// Lines for [`details`]: a handoff's plan, less its objective.
+pub(crate) fn plan(plan: &HandoffPlan) -> Vec<String> {
+    let mut lines: Vec<_> = plan.next.iter().map(|text| format!("next: {text}")).collect();
+    for (label, items) in
+        [("constraint", &plan.constraints), ("undecided", &plan.questions), ("done", &plan.done)]
+    {
+        lines.extend(items.iter().map(|text| format!("{label}: {text}")));
+    }
+    lines
+}
+
+pub(crate) fn question(view: &QuestionView) -> String {
+    let text = line(view.text.as_deref().unwrap_or("(no text)"));
+    format!("{YELLOW}{:.8}{YELLOW:#} {:<11} {text}\n", view.id, view.status)
+        + &details(view.answer.iter().map(|answer| format!("answer: {answer}")))
+        + &details(view.other_answers.iter().map(|answer| format!("also answered: {answer}")))
+        + &notes(&view.warnings)
+}
+
+pub(crate) fn details(lines: impl IntoIterator<Item = String>) -> String {
+    lines.into_iter().flat_map(|text| [INDENT.into(), line(&text), "\n".into()]).collect()
+}
+
+pub(crate) fn notes(notes: &[String]) -> String {
+    notes.iter().map(|note| labelled(YELLOW, "note", note)).collect()
+}
+
+pub(crate) fn hint(text: &str) -> String {
+    labelled(BOLD, "hint", text)
+}
+
+/// `count` with the noun that fits it.
+pub(crate) fn counted(count: impl TryInto<u64>, one: &str, many: &str) -> String {
+    let count = count.try_into().unwrap_or(u64::MAX);
+    format!("{count} {}", if count == 1 { one } else { many })
+}
+
+/// For a pending correction: what applies in this checkout instead.
+fn offered(view: &ClaimView) -> Option<String> {
+    Some(format!("here: {}", view.offered.as_ref()?.text.as_ref()?))
+}
+
+fn labelled(style: Style, label: &str, text: &str) -> String {
+    format!("{style}{label}:{style:#} {}\n", line(text))
+}
+
+fn heading(view: &ClaimView, text: Option<&str>) -> String {
+    let style = match view.status {
+        Status::Holds | Status::Anchored => GREEN,
+        Status::Stale | Status::Conflicted | Status::Unapproved => RED,
+        Status::Unknown | Status::Pending => YELLOW,
+        Status::Unchecked => Style::new(),
+        Status::Erased | Status::Retracted | Status::Superseded => DIM,
+    };
+    let labels = view.scope.iter().map(|scope| line(scope.as_str()));
+    let labels = labels.chain(view.pinned.then(|| "pinned".to_owned()));
+    let labels = labels.chain(view.private.then(|| "private".to_owned()));
+    let labels: Vec<_> = labels.map(|label| format!(" {DIM}[{label}]{DIM:#}")).collect();
+    let (id, status, text) = (view.id, view.status, line(text.unwrap_or("(no text)")));
+    format!("{YELLOW}{id:.8}{YELLOW:#} {style}{status:<11}{style:#} {text}{}\n", labels.concat())
+}

@@ -6,6 +6,7 @@ use std::process::ExitCode;
 use std::sync::Arc;
 use std::{env, io};
 
+use clap::Args;
 use etcetera::BaseStrategy;
 use holo_codes::ErrorCode;
 use holo_ledger::{Error, Ledger, Workspace};
@@ -13,8 +14,9 @@ use holo_postgres::Database;
 use holo_store::Store;
 use serde::Serialize;
 
+use crate::config::{mirrors, variable, workspace};
 use crate::failure::Failure;
-use crate::invocation::Global;
+use crate::output::{print, print_json};
 use crate::progress::Bar;
 
 /// Variables that coding agents set for the commands they run, and the name to record for each.
@@ -145,19 +147,8 @@ pub(crate) fn needs_store() -> Failure {
         .with_hint("leave out --file; `holo import CHAIN` brings a chain into the store")
 }
 
-/// The workspace that contains `dir`, with the user's configuration.
-pub(crate) fn workspace(dir: &Path) -> Result<Workspace, Failure> {
-    Ok(config_dir().into_iter().fold(Workspace::discover(dir)?, Workspace::with_config))
-}
-
-/// Where allowed commands are kept: with the user, never in a workspace or a store.
-pub(crate) fn config_dir() -> Option<PathBuf> {
-    let usual = || Some(etcetera::choose_base_strategy().ok()?.config_dir().join("holo"));
-    variable("HOLO_CONFIG_DIR").map(PathBuf::from).or_else(usual)
-}
-
 /// The database that `place` names, unless it is a directory.
-fn database(place: &Path) -> Result<Option<Database>, Failure> {
+pub(crate) fn database(place: &Path) -> Result<Option<Database>, Failure> {
     let invalid = |why: String| {
         Failure::bad_input(ErrorCode::InvalidUrl, why)
             .with_hint("the form is postgres://USER@HOST:PORT/DATABASE")
@@ -175,38 +166,20 @@ fn is_url(place: &Path) -> bool {
     place.to_string_lossy().contains("://")
 }
 
-/// Where this host keeps its mirrors of databases.
-fn mirrors() -> Result<PathBuf, Failure> {
-    let usual = || Some(etcetera::choose_base_strategy().ok()?.data_dir().join("holo"));
-    let data = variable("HOLO_DATA_DIR").map(PathBuf::from).or_else(usual);
-    data.map(|data| data.join("mirrors")).ok_or_else(|| {
-        Failure::environment(ErrorCode::Io, "there is no home directory to mirror the database in")
-            .with_hint("set HOLO_DATA_DIR")
-    })
-}
-
-/// Writes to standard output, dropping the colours unless it is a terminal.
-pub(crate) fn print(text: &str) -> Result<(), Failure> {
-    let mut out = anstream::stdout().lock();
-    delivered(out.write_all(text.as_bytes()).and_then(|()| out.flush()))
-}
-
-pub(crate) fn print_json(value: &impl Serialize) -> Result<(), Failure> {
-    let mut out = BufWriter::new(io::stdout().lock());
-    let written = serde_json::to_writer(&mut out, value).map_err(io::Error::from);
-    delivered(written.and_then(|()| writeln!(out)).and_then(|()| out.flush()))
-}
-
-/// A reader that has seen enough, such as `head`, is no failure.
-fn delivered(result: io::Result<()>) -> Result<(), Failure> {
-    match result {
-        Err(error) if error.kind() != io::ErrorKind::BrokenPipe => {
-            Err(Failure::environment(ErrorCode::Io, format!("cannot write the reply: {error}")))
-        }
-        _ => Ok(()),
-    }
-}
-
-fn variable(name: &str) -> Option<std::ffi::OsString> {
-    env::var_os(name).filter(|value| !value.is_empty())
+#[derive(Args)]
+#[command(next_help_heading = "Global options")]
+pub(crate) struct Global {
+    /// Print one JSON document
+    #[arg(long, global = true)]
+    pub(crate) json: bool,
+    /// Run as if started in DIR
+    #[arg(short = 'C', global = true, value_name = "DIR")]
+    pub(crate) dir: Option<PathBuf>,
+    /// Use this directory or postgres:// URL as the store [env: HOLO_STORE]
+    #[arg(long, global = true, value_name = "STORE")]
+    #[expect(clippy::doc_markdown, reason = "this is help text")]
+    pub(crate) store: Option<PathBuf>,
+    /// Work on a holosim chain file instead; see `holo --file CHAIN help`
+    #[arg(short = 'f', long = "file", value_name = "CHAIN")]
+    pub(crate) chain: Option<PathBuf>,
 }

@@ -8,41 +8,13 @@ use clap::{Args, CommandFactory, FromArgMatches, Parser, Subcommand};
 use holo_codes::ErrorCode;
 use holo_text::credential::without_passwords;
 
-use crate::commands::{ChainCli, ChainCommand, Command, GROUPS, SHARED};
-use crate::context::{Context, Outcome, needs_store};
+use crate::commands::{ChainCli, ChainCommand, Cli, Command, GROUPS, SHARED};
+use crate::context::{Context, Global, Outcome, needs_store};
 use crate::failure::Failure;
 use crate::render::BOLD;
 
 /// The first groups of commands are described in `--help`. The rest are only named.
 const DAILY_GROUPS: usize = 4;
-
-/// Memory for AI agents that can be checked, and that remembers having been wrong.
-#[derive(Parser)]
-#[command(name = "holo", version, arg_required_else_help = true, max_term_width = 100)]
-pub(crate) struct Cli {
-    #[command(flatten)]
-    pub(crate) global: Global,
-    #[command(subcommand)]
-    pub(crate) command: Command,
-}
-
-#[derive(Args)]
-#[command(next_help_heading = "Global options")]
-pub(crate) struct Global {
-    /// Print one JSON document
-    #[arg(long, global = true)]
-    pub(crate) json: bool,
-    /// Run as if started in DIR
-    #[arg(short = 'C', global = true, value_name = "DIR")]
-    pub(crate) dir: Option<PathBuf>,
-    /// Use this directory or postgres:// URL as the store [env: HOLO_STORE]
-    #[arg(long, global = true, value_name = "STORE")]
-    #[expect(clippy::doc_markdown, reason = "this is help text")]
-    pub(crate) store: Option<PathBuf>,
-    /// Work on a holosim chain file instead; see `holo --file CHAIN help`
-    #[arg(short = 'f', long = "file", value_name = "CHAIN")]
-    pub(crate) chain: Option<PathBuf>,
-}
 
 /// A command line. After `--file`, holosim's commands take the place of holo's of the same name.
 pub(crate) enum Invocation {

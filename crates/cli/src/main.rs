@@ -1,12 +1,16 @@
 //! The `holo` command: translates a command line into library calls. It has no rules of its own.
 
+mod clients;
 mod commands;
+mod config;
 mod context;
-mod documents;
 mod failure;
 mod flags;
+mod holosim;
 mod input;
 mod invocation;
+mod out_file;
+mod output;
 mod progress;
 mod render;
 mod signing;

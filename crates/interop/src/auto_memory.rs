@@ -9,9 +9,9 @@ use std::path::Path;
 use holo_ledger::{Document, Excerpt, Identity, Import, Ledger};
 use holo_notes::markdown::FrontMatter;
 
+use crate::contents::whole;
 use crate::formats::markdown::outside_name;
 use crate::reading::{Reading, item, say, scope};
-use crate::source::whole;
 use crate::{Error, Format, Report};
 
 /// It only links to the other files.

@@ -19,18 +19,22 @@
 
 pub mod adapters;
 mod auto_memory;
+mod contents;
+mod detection;
 mod error;
 mod format;
 mod formats;
 mod reading;
 mod records;
+mod report;
 mod source;
 mod time;
 
 pub use auto_memory::AutoMemory;
 pub use error::Error;
 pub use format::Format;
-pub use source::{Report, Source};
+pub use report::Report;
+pub use source::Source;
 
 /// The most text that is read whole, as every format but holo's own has to be.
 pub const MAX_DOCUMENT_BYTES: u64 = 256 << 20;

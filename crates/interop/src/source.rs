@@ -1,18 +1,18 @@
 //! A file on its way into a ledger.
 
-use std::io::{self, Chain, Cursor, Read};
+use std::io::{Chain, Cursor, Read};
 use std::path::{Path, PathBuf};
 
 use holo_holosim::chain::Chain as HolosimChain;
-use holo_ledger::{Import, Imported, Ledger, Workspace, bulk_notes, read_ahead};
+use holo_ledger::{Import, Ledger, Workspace, bulk_notes, read_ahead};
 use jiff::Timestamp;
-use serde::Serialize;
 
+use crate::contents::{bounded, whole};
 use crate::formats::markdown::Home;
 use crate::formats::{graphiti, holosim, langgraph, letta, markdown, mcp_memory, mem0};
 use crate::reading::Reading;
 use crate::records::Records;
-use crate::{AutoMemory, Error, Format, MAX_DOCUMENT_BYTES};
+use crate::{AutoMemory, Error, Format, Report};
 
 /// How much of a file is looked at to tell its format.
 const HEAD_BYTES: u64 = 256 << 10;
@@ -23,17 +23,6 @@ pub struct Source<R> {
     bytes: Chain<Cursor<Vec<u8>>, R>,
     name: PathBuf,
     format: Option<Format>,
-}
-
-/// The reply to [`Source::import`].
-#[derive(Debug, Clone, Serialize)]
-#[non_exhaustive]
-pub struct Report {
-    /// What the file was read as.
-    pub format: Format,
-    /// What became of it.
-    #[serde(flatten)]
-    pub tally: Imported,
 }
 
 impl<R: Read> Source<R> {
@@ -106,15 +95,6 @@ impl<R: Read> Source<R> {
     }
 }
 
-impl Report {
-    pub(crate) fn new(format: Format, mut tally: Imported) -> Self {
-        if tally.imported + tally.proposed + tally.skipped == 0 {
-            tally.warnings.push("the file holds nothing".to_owned());
-        }
-        Self { format, tally }
-    }
-}
-
 /// Whether the file is ignored, here or in the repository that it lies in, or is a tool's own.
 fn is_personal(file: &Path, workspace: &Workspace) -> bool {
     let Ok(real) = file.canonicalize() else { return false };
@@ -133,28 +113,6 @@ fn is_personal(file: &Path, workspace: &Workspace) -> bool {
             .and_then(|dir| Workspace::discover(dir).ok())
             .as_ref()
             .is_some_and(is_ignored)
-}
-
-/// Undecoded, so that a line that is torn inside a character can be named as torn.
-fn bounded(source: impl Read) -> Result<Vec<u8>, Error> {
-    let mut bytes = Vec::new();
-    let read = source.take(MAX_DOCUMENT_BYTES + 1).read_to_end(&mut bytes)?;
-    if read as u64 > MAX_DOCUMENT_BYTES { Err(Error::TooLarge) } else { Ok(bytes) }
-}
-
-pub(crate) fn whole(bytes: impl Read) -> Result<String, Error> {
-    let mut decoded = Vec::new();
-    let read = holo_text::Reader::new(bytes).take(MAX_DOCUMENT_BYTES + 1).read_to_end(&mut decoded);
-    let nul = decoded.iter().position(|&byte| byte == 0);
-    let unmarked = || io::Error::new(io::ErrorKind::InvalidData, "a NUL, as in unmarked UTF-16");
-    if let Some(error) = nul.map(|_| unmarked()).or(read.err()) {
-        let line = decoded[..nul.unwrap_or(decoded.len())].split(|&byte| byte == b'\n').count();
-        return Err(holo_ledger::Error::Input(error).at(format!("line {line}")).into());
-    }
-    if decoded.len() as u64 > MAX_DOCUMENT_BYTES {
-        return Err(Error::TooLarge);
-    }
-    Ok(String::from_utf8(decoded).map_err(io::Error::other)?)
 }
 
 fn read_json(text: &str, named: Option<Format>) -> Result<(Format, Reading), Error> {

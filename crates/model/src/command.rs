@@ -10,9 +10,9 @@ use std::time::Duration;
 use holo_process::Group;
 use serde_json::json;
 
+use crate::call::Call;
 use crate::error::brief;
 use crate::http::MAX_WIRE_BYTES;
-use crate::listen::Call;
 use crate::{Chat, Error, Listener, Model, Reply, Sampling, Settings};
 
 const POLL: Duration = Duration::from_millis(5);

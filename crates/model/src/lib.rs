@@ -11,13 +11,14 @@
 //! # Ok::<(), holo_model::Error>(())
 //! ```
 
+mod call;
 mod chat;
 mod command;
+mod dialect;
 mod endpoint;
 mod error;
 mod http;
 mod interrupt;
-mod listen;
 mod ollama;
 mod openai;
 mod remote;

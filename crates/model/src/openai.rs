@@ -3,9 +3,9 @@
 use serde::Deserialize;
 use serde_json::{Value, json};
 
+use crate::call::Call;
+use crate::dialect::{Dialect, tools, without_nulls};
 use crate::http::Http;
-use crate::listen::Call;
-use crate::remote::{Dialect, tools, without_nulls};
 use crate::{Chat, Error, Message, Sampling, ToolCall, Usage};
 
 pub(crate) struct OpenAi;

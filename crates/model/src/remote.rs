@@ -2,13 +2,12 @@
 
 use std::ops::ControlFlow;
 
-use serde_json::Value;
-
+use crate::call::Call;
+use crate::dialect::Dialect;
 use crate::http::Http;
-use crate::listen::Call;
 use crate::ollama::Ollama;
 use crate::openai::OpenAi;
-use crate::{Chat, Endpoint, Error, Listener, Model, Reply, Sampling, Settings};
+use crate::{Chat, Endpoint, Error, Listener, Model, Reply, Settings};
 
 /// How many texts are embedded in one request. Some servers take no more.
 const BATCH: usize = 32;
@@ -27,15 +26,6 @@ pub enum Api {
 pub struct Remote {
     api: Api,
     http: Http,
-}
-
-/// What differs between the APIs. A request is a route below the endpoint, and a body.
-pub(crate) trait Dialect {
-    fn chat(&self, http: &Http, chat: &Chat, sampling: Sampling) -> (&'static str, Value);
-    /// Takes in one line of a streamed reply.
-    fn read(&self, http: &Http, line: &str, call: &mut Call) -> Result<(), Error>;
-    fn embed(&self, http: &Http, texts: &[&str]) -> (&'static str, Value);
-    fn vectors(&self, body: &str) -> Result<Vec<Vec<f32>>, Error>;
 }
 
 impl Api {
@@ -96,19 +86,6 @@ impl Model for Remote {
         }
         crate::embeddings(vectors, texts.len())
     }
-}
-
-/// `object` without its null members, which some servers refuse.
-pub(crate) fn without_nulls(mut object: Value) -> Value {
-    if let Some(members) = object.as_object_mut() {
-        members.retain(|_, value| !value.is_null());
-    }
-    object
-}
-
-/// The declarations of a chat's tools, if it has any.
-pub(crate) fn tools(chat: &Chat) -> Option<Vec<Value>> {
-    (!chat.tools.is_empty()).then(|| chat.tools.iter().map(crate::Tool::declaration).collect())
 }
 
 #[cfg(test)]

@@ -12,15 +12,19 @@ use holo_text::plain::clip;
 use jiff::Timestamp;
 use serde_json::json;
 
+use super::conversation::Conversation;
 use super::cycles::{Landing, Mark, Round};
+use super::error::Error;
 use super::tools::{Tools, catalog};
-use super::turn::{Seen, Standings};
-use super::{Conversation, Error, MAX_OUTPUT_CHARS, MAX_QUESTION_BYTES, Step, Turn, prompt, reply};
-use crate::host::{self, Engine};
+use super::turn::{Seen, Standings, Step, Turn};
+use super::{MAX_OUTPUT_CHARS, MAX_QUESTION_BYTES, prompt, reply};
+use crate::host;
+use crate::host::Engine;
 use crate::privacy::quotes_ignored_file;
 
 const MAX_ROUNDS: usize = 4;
 const MAX_CALLS: usize = 8;
+
 /// How often a turn that waits for another looks again.
 const PATIENCE: Duration = Duration::from_millis(100);
 

@@ -8,9 +8,10 @@ use std::path::PathBuf;
 use holo_ledger::Ledger;
 use holo_store::Snapshot;
 
+use super::draft::Draft;
+use super::error::Error;
 use super::transcript::Transcript;
-use super::turn::{Seen, Standings};
-use super::{Draft, Error, Turn};
+use super::turn::{Seen, Standings, Turn};
 use crate::host::{Durability, Home};
 
 /// Starts the name of a conversation's engine, and of its file.

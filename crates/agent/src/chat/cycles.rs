@@ -6,8 +6,9 @@ use holo_model::Reply;
 use holo_receipts::Kind;
 use holo_store::Snapshot;
 
-use super::turn::Seen;
-use super::{Conversation, Error, Turn};
+use super::conversation::Conversation;
+use super::error::Error;
+use super::turn::{Seen, Turn};
 
 /// One reply from the model.
 pub(super) struct Round<F> {

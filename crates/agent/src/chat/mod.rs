@@ -23,6 +23,7 @@ mod conversation;
 mod cycles;
 mod draft;
 mod error;
+mod mentions;
 mod prompt;
 mod reply;
 mod tools;

@@ -4,14 +4,12 @@ use holo_ledger::{ClaimView, EntryKind, Kind, Lineage, MAX_TEXT_BYTES};
 use holo_model::Message;
 use holo_text::plain::{clip, line, quote};
 
-use super::Turn;
-use super::turn::Seen;
+use super::turn::{Seen, Turn};
 
 /// Ollama's default context has 4,096 tokens, and this leaves most of them free.
 const HISTORY_BYTES: usize = 4 << 10;
 const LISTED_CHARS: usize = 500;
 const RECORD_BYTES: usize = 24 << 10;
-
 pub(super) const INSTRUCTIONS: &str = "You answer questions about a project from its memory, a \
     list of claims. Answer briefly, from the claims only, and give the id of each claim you use, in \
     square brackets. If a claim is stale, conflicted or unknown, say so. If no claim has the answer, \

@@ -1,11 +1,10 @@
 //! Tells what a model said to the user from what it meant as a call, while it is still speaking.
 
+use super::mentions::mentions;
 use super::tools::NAMES;
 
 const TAG: &str = "<tool_call>";
 const FENCE: &str = "```";
-/// Shorter runs of hex digits are too often words or numbers.
-const MIN_ID_DIGITS: usize = 8;
 
 /// A whole reply, taken apart.
 #[derive(Debug, PartialEq, Eq)]
@@ -13,14 +12,6 @@ pub(super) struct Parts {
     pub(super) prose: String,
     /// The calls that were written as text, well formed or not.
     pub(super) calls: Vec<String>,
-}
-
-/// An id in an answer.
-#[derive(Debug, PartialEq, Eq)]
-pub(super) struct Mention<'t> {
-    pub(super) id: &'t str,
-    /// Whether it is written as a citation. Otherwise it may be a commit, or a number.
-    pub(super) is_bracketed: bool,
 }
 
 pub(super) fn split(reply: &str) -> Parts {
@@ -47,17 +38,6 @@ pub(super) fn settled(reply: &str) -> &str {
         Some((before, tag)) if "json".starts_with(tag) => before.trim_end_matches(is_lead_in),
         _ => prose,
     }
-}
-
-pub(super) fn mentions(answer: &str) -> impl Iterator<Item = Mention<'_>> {
-    let mut is_bracketed = false;
-    answer.split_inclusive(|c: char| !c.is_ascii_alphanumeric()).filter_map(move |piece| {
-        let id = piece.trim_end_matches(|c: char| !c.is_ascii_alphanumeric());
-        let mention = Mention { id, is_bracketed };
-        is_bracketed = piece.ends_with('[') || is_bracketed && !piece.ends_with([']', '\n']);
-        let is_hex = id.bytes().all(|byte| byte.is_ascii_hexdigit());
-        (is_hex && (MIN_ID_DIGITS..=64).contains(&id.len())).then_some(mention)
-    })
 }
 
 /// Models misspell calls in many ways, so quotes and spaces do not count.
@@ -116,16 +96,5 @@ mod tests {
         }
         let amid_words = format!("I will look:\n```json\n{CALL}\n```\nDone.");
         check(&amid_words, "I will look:", &[&amid_words]);
-    }
-
-    #[test]
-    fn ids_are_found_in_and_out_of_brackets() {
-        let found =
-            mentions("见4be1c0de, [12345678, 9abcdef0] but not cafe or x4be1c0de. 00000000");
-        let found: Vec<_> = found.map(|it| (it.id, it.is_bracketed)).collect();
-        assert_eq!(
-            found,
-            [("4be1c0de", false), ("12345678", true), ("9abcdef0", true), ("00000000", false)]
-        );
     }
 }

@@ -6,15 +6,18 @@ use holo_ledger::{ClaimView, Filter, Ledger, Lineage, Status};
 use holo_text::plain::{clip, quote};
 use serde::Deserialize;
 
-use super::reply::{Mention, mentions};
-use super::turn::{Seen, Standings, lineage};
-use super::{Change, Draft, Drafted, Error, Target, prompt};
+use super::draft::{Change, Draft, Target};
+use super::error::Error;
+use super::mentions::{Mention, mentions};
+use super::prompt;
+use super::turn::{Drafted, Seen, Standings, lineage};
 
 pub(super) const NAMES: [&str; 3] = ["search", "read", "draft"];
-
 const MAX_HITS: usize = 12;
+
 /// How many claims come with the question.
 const FIRST_HITS: usize = 6;
+
 /// How many ids of one answer are looked up.
 const MAX_MENTIONS: usize = 64;
 

@@ -6,8 +6,7 @@ use holo_ledger::EntryId;
 use holo_store::{Snapshot, Tag};
 use serde::{Deserialize, Serialize};
 
-use super::Turn;
-use super::turn::Seen;
+use super::turn::{Seen, Turn};
 
 /// How many turns are kept.
 const RETAINED: usize = 50;

@@ -8,7 +8,8 @@ use holo_ledger::{ClaimView, EntryId, Ledger, Lineage, Shown, Status};
 use jiff::Timestamp;
 use serde::{Deserialize, Serialize};
 
-use super::{Draft, Error};
+use super::draft::Draft;
+use super::error::Error;
 
 /// One question, and all that came of it.
 #[derive(Debug, Clone, Serialize, Deserialize)]

@@ -7,24 +7,14 @@ use holo_cycle::{Counts, State, Store, StoreError, Transaction, Tree};
 use holo_disk::Lock;
 use serde_json::Value;
 
+use super::error::Error;
 use super::journal::Journal;
-use super::{Error, Home, snapshot};
-
-/// When work is made durable. Either way, it is when the engine returns it.
-#[derive(Debug, Clone, Copy, Default, PartialEq, Eq)]
-pub enum Durability {
-    /// Before Run, after Publish, and at the end of every cycle. A kill leaves the cycles it
-    /// struck on record as halted, and loses nothing that was published.
-    #[default]
-    Phases,
-    /// At the end of each top-level cycle. A kill leaves no trace of the cycle it struck, so
-    /// running that again gives what an unbroken run would have.
-    Turns,
-}
+use super::storage::Storage;
+use super::{Durability, snapshot};
 
 /// The store of an open [`Engine`](super::Engine). It holds the writer's lock.
 pub struct Durable {
-    home: Home,
+    storage: Storage,
     tree: Tree,
     journal: Journal,
     counts: Cell<Counts>,
@@ -32,8 +22,8 @@ pub struct Durable {
 }
 
 impl Durable {
-    pub(super) fn new(home: Home, lock: Lock, tree: Tree, journal: Journal) -> Self {
-        Self { home, tree, journal, counts: Cell::default(), _lock: lock }
+    pub(super) fn new(storage: Storage, lock: Lock, tree: Tree, journal: Journal) -> Self {
+        Self { storage, tree, journal, counts: Cell::default(), _lock: lock }
     }
 
     /// The operations since this was last called.
@@ -43,12 +33,16 @@ impl Durable {
 
     fn save(&mut self, transaction: Transaction) -> Result<(), Error> {
         for event in transaction.events {
-            self.journal.push(event, (self.home.clock)())?;
+            self.journal.push(event, (self.storage.clock)())?;
         }
         self.tree.apply(transaction.writes);
-        if !transaction.mid_cycle || self.home.durability == Durability::Phases {
-            let tip = self.journal.flush(&self.home)?;
-            self.home.checkpoints().commit(&snapshot::encode(&self.home, &self.tree, tip)?)?;
+        if !transaction.mid_cycle || self.storage.durability == Durability::Phases {
+            let tip = self.journal.flush(&self.storage)?;
+            self.storage.checkpoints().commit(&snapshot::encode(
+                &self.storage,
+                &self.tree,
+                tip,
+            )?)?;
         }
         Ok(())
     }
@@ -74,3 +68,6 @@ impl Store for Durable {
         self.save(transaction).map_err(|error| Arc::new(error) as StoreError)
     }
 }
+
+/// An engine that survives its process.
+pub type Engine = holo_cycle::Engine<Durable>;

@@ -2,7 +2,7 @@
 
 use std::path::{Path, PathBuf};
 
-use super::snapshot::FORMAT;
+use super::storage::FORMAT;
 
 /// A failure of the host.
 #[derive(Debug, thiserror::Error)]

@@ -9,20 +9,18 @@ use holo_disk::{Disk, Lock};
 use holo_store::Store;
 use jiff::Timestamp;
 
+use super::durable::{Durable, Engine};
+use super::error::Error;
 use super::journal::Journal;
-use super::{Durability, Durable, Engine, Error, Snapshot};
+use super::snapshot::Snapshot;
+use super::storage::{Durability, Storage};
 
 /// The place of one named engine, with the disk, clock and seed that it is to use.
 #[derive(Clone)]
 pub struct Home {
     name: String,
-    dir: PathBuf,
+    storage: Storage,
     seed: Option<[u8; 16]>,
-    pub(super) disk: Disk,
-    pub(super) clock: Arc<dyn Fn() -> Timestamp + Send + Sync>,
-    pub(super) durability: Durability,
-    pub(super) segment_bytes: usize,
-    pub(super) segments_kept: u64,
 }
 
 impl Home {
@@ -32,16 +30,15 @@ impl Home {
         if !(1..=64).contains(&name.len()) || !name.bytes().all(is_plain) {
             return Err(Error::BadName(name.into()));
         }
-        Ok(Self {
-            name: name.into(),
+        let storage = Storage {
             dir: engines_dir(store).join(name),
-            seed: None,
             disk: Disk::default().private(),
             clock: Arc::new(Timestamp::now),
             durability: Durability::default(),
             segment_bytes: 256 << 10,
             segments_kept: 64,
-        })
+        };
+        Ok(Self { name: name.into(), seed: None, storage })
     }
 
     /// Every engine in the store at `store`, by name.
@@ -56,13 +53,15 @@ impl Home {
 
     /// Sends every change to its files through `disk`.
     #[expect(clippy::needless_pass_by_value, reason = "a builder takes what it keeps")]
-    pub fn on(self, disk: Disk) -> Self {
-        Self { disk: disk.private(), ..self }
+    pub fn on(mut self, disk: Disk) -> Self {
+        self.storage.disk = disk.private();
+        self
     }
 
     /// Dates the journal's entries by `clock`. Time enters nothing else.
-    pub fn clock(self, clock: impl Fn() -> Timestamp + Send + Sync + 'static) -> Self {
-        Self { clock: Arc::new(clock), ..self }
+    pub fn clock(mut self, clock: impl Fn() -> Timestamp + Send + Sync + 'static) -> Self {
+        self.storage.clock = Arc::new(clock);
+        self
     }
 
     /// Derives a new engine's identity and salts from `seed`. An existing one keeps its own.
@@ -71,18 +70,21 @@ impl Home {
     }
 
     /// Chooses when work is made durable.
-    pub fn durability(self, durability: Durability) -> Self {
-        Self { durability, ..self }
+    pub fn durability(mut self, durability: Durability) -> Self {
+        self.storage.durability = durability;
+        self
     }
 
     /// Starts a new journal segment once one has this size; 256 KiB by default.
-    pub fn segment_bytes(self, segment_bytes: usize) -> Self {
-        Self { segment_bytes: segment_bytes.max(1), ..self }
+    pub fn segment_bytes(mut self, segment_bytes: usize) -> Self {
+        self.storage.segment_bytes = segment_bytes.max(1);
+        self
     }
 
     /// Lets the journal grow to this many segments, and then drops the oldest; 64 by default.
-    pub fn segments_kept(self, segments: u64) -> Self {
-        Self { segments_kept: segments.max(1), ..self }
+    pub fn segments_kept(mut self, segments: u64) -> Self {
+        self.storage.segments_kept = segments.max(1);
+        self
     }
 
     /// The engine's name.
@@ -92,12 +94,12 @@ impl Home {
 
     /// Its directory. Removing that while it is not running starts it anew.
     pub fn dir(&self) -> &Path {
-        &self.dir
+        &self.storage.dir
     }
 
     /// Its checkpoints.
     pub fn checkpoints(&self) -> Checkpoints {
-        Checkpoints::on(self.disk.clone(), self.dir.join("state"))
+        self.storage.checkpoints()
     }
 
     /// Becomes the engine's one writer, and boots it in the mode that its state calls for.
@@ -114,7 +116,7 @@ impl Home {
     /// while the engine runs.
     pub fn read(&self) -> Result<Option<Snapshot>, Error> {
         let loaded = self.checkpoints().load()?;
-        loaded.map(|loaded| Snapshot::decode(self, &loaded.checkpoint)).transpose()
+        loaded.map(|loaded| Snapshot::decode(&self.storage, &loaded.checkpoint)).transpose()
     }
 
     /// Gives up a damaged checkpoint for the one before it, and with it the last commit.
@@ -124,17 +126,16 @@ impl Home {
         Ok(())
     }
 
-    pub(super) fn journal(&self) -> PathBuf {
-        self.dir.join("journal")
-    }
-
     fn boot(&self, lock: Lock) -> Result<Engine, Error> {
         let (tree, journal) = match self.read()? {
-            Some(Snapshot { tree, tip, .. }) => (tree, Journal::resume(self, tip)?),
-            None => (Tree::default(), Journal::start(self, self.seed.map_or_else(random, Ok)?)?),
+            Some(Snapshot { tree, tip, .. }) => (tree, Journal::resume(&self.storage, tip)?),
+            None => (
+                Tree::default(),
+                Journal::start(&self.storage, self.seed.map_or_else(random, Ok)?)?,
+            ),
         };
         let (mode, seed) = (Boot::fitting(&tree), journal.seed());
-        Ok(Engine::boot(Durable::new(self.clone(), lock, tree, journal), mode, seed)?)
+        Ok(Engine::boot(Durable::new(self.storage.clone(), lock, tree, journal), mode, seed)?)
     }
 
     fn lock(&self) -> Result<Lock, Error> {
@@ -144,11 +145,11 @@ impl Home {
     /// Creates the directories, and returns the path of the writer's lock.
     fn prepare(&self) -> Result<PathBuf, Error> {
         // Also those that exist: the process that made one may have died before syncing its name.
-        let journal = self.journal();
-        for dir in self.dir.parent().into_iter().chain([&*self.dir, &*journal]) {
-            self.disk.create_dir(dir)?;
+        let journal = self.storage.journal();
+        for dir in self.storage.dir.parent().into_iter().chain([&*self.storage.dir, &*journal]) {
+            self.storage.disk.create_dir(dir)?;
         }
-        Ok(self.dir.join("lock"))
+        Ok(self.storage.dir.join("lock"))
     }
 }
 

@@ -9,7 +9,8 @@ use holo_identity::{Digest, Hex, to_canonical};
 use jiff::Timestamp;
 use serde::{Deserialize, Serialize};
 
-use super::{Error, Home};
+use super::error::Error;
+use super::storage::Storage;
 
 /// Where the committed journal ends. Being kept outside the journal, it exposes a cut tail.
 #[derive(Debug, Clone, Copy, Serialize, Deserialize)]
@@ -37,15 +38,15 @@ pub(super) struct Journal {
 }
 
 impl Journal {
-    pub(super) fn start(home: &Home, seed: [u8; 16]) -> Result<Self, Error> {
+    pub(super) fn start(storage: &Storage, seed: [u8; 16]) -> Result<Self, Error> {
         // A first boot that died leaves at most its marker. Anything more was once committed.
-        let first = segment(home, 1);
+        let first = segment(storage, 1);
         let left = if first.exists() { holo_disk::read(&first)? } else { Vec::new() };
         let is_later = |path: PathBuf| path != first && path.extension() == first.extension();
         if left.split_inclusive(|&byte| byte == b'\n').count() > 1
-            || holo_disk::list(&home.journal())?.iter().any(|file| is_later(file.path()))
+            || holo_disk::list(&storage.journal())?.iter().any(|file| is_later(file.path()))
         {
-            return Err(Error::damaged(home.dir(), "it has a journal, but no checkpoint"));
+            return Err(Error::damaged(&storage.dir, "it has a journal, but no checkpoint"));
         }
         let strand = Strand::from_bytes(derive("holo/journal/strand", &seed)).private();
         let tip = Tip { bytes: 0, head: None, oldest: 1, seed: Hex(seed), segment: 1 };
@@ -53,12 +54,12 @@ impl Journal {
     }
 
     /// Checks the last segment against `tip`, and drops what was never committed.
-    pub(super) fn resume(home: &Home, tip: Tip) -> Result<Self, Error> {
-        let path = segment(home, tip.segment);
-        let last = tip.segments(home).next().transpose()?.and_then(|mut entries| entries.pop());
+    pub(super) fn resume(storage: &Storage, tip: Tip) -> Result<Self, Error> {
+        let path = segment(storage, tip.segment);
+        let last = tip.segments(storage).next().transpose()?.and_then(|mut entries| entries.pop());
         let last = last.ok_or_else(|| Error::damaged(&path, "it is empty"))?;
-        home.disk.truncate(&path, tip.bytes as u64)?;
-        home.disk.remove(&segment(home, tip.segment + 1))?;
+        storage.disk.truncate(&path, tip.bytes as u64)?;
+        storage.disk.remove(&segment(storage, tip.segment + 1))?;
         Ok(Self { tip, next: last.next(), unwritten: String::new() })
     }
 
@@ -79,19 +80,19 @@ impl Journal {
     }
 
     /// Makes what was pushed durable. It counts once a checkpoint holds the tip that this returns.
-    pub(super) fn flush(&mut self, home: &Home) -> Result<Tip, Error> {
-        if self.tip.bytes >= home.segment_bytes {
-            self.turn_over(home)?;
+    pub(super) fn flush(&mut self, storage: &Storage) -> Result<Tip, Error> {
+        if self.tip.bytes >= storage.segment_bytes {
+            self.turn_over(storage)?;
         }
-        let (path, lines) = (segment(home, self.tip.segment), mem::take(&mut self.unwritten));
+        let (path, lines) = (segment(storage, self.tip.segment), mem::take(&mut self.unwritten));
         let is_new = self.tip.bytes == 0;
         if is_new {
-            home.disk.remove(&path)?;
+            storage.disk.remove(&path)?;
         }
-        home.disk.append(&path, lines.as_bytes())?;
-        home.disk.sync(&path)?;
+        storage.disk.append(&path, lines.as_bytes())?;
+        storage.disk.sync(&path)?;
         if is_new {
-            home.disk.sync_parent(&path)?;
+            storage.disk.sync_parent(&path)?;
         }
         self.tip = Tip { bytes: self.tip.bytes + lines.len(), head: self.next.prev(), ..self.tip };
         Ok(self.tip)
@@ -99,12 +100,12 @@ impl Journal {
 
     /// Begins a segment, and gives up the oldest if there are too many. Its file goes only at the
     /// next turn-over: until then a reader, or the checkpoint before, may still count on it.
-    fn turn_over(&mut self, home: &Home) -> Result<(), Error> {
+    fn turn_over(&mut self, storage: &Storage) -> Result<(), Error> {
         let Tip { oldest, segment: last, .. } = self.tip;
         if oldest > 1 {
-            home.disk.remove(&segment(home, oldest - 1))?;
+            storage.disk.remove(&segment(storage, oldest - 1))?;
         }
-        let oldest = oldest + u64::from(last + 1 >= oldest.saturating_add(home.segments_kept));
+        let oldest = oldest + u64::from(last + 1 >= oldest.saturating_add(storage.segments_kept));
         self.tip = Tip { bytes: 0, oldest, segment: last + 1, ..self.tip };
         Ok(())
     }
@@ -112,10 +113,13 @@ impl Journal {
 
 impl Tip {
     /// The segments that are kept, from the newest back, each checked link by link from the head.
-    pub(super) fn segments(self, home: &Home) -> impl Iterator<Item = Result<Vec<Entry>, Error>> {
+    pub(super) fn segments(
+        self,
+        storage: &Storage,
+    ) -> impl Iterator<Item = Result<Vec<Entry>, Error>> {
         let mut expected = self.head;
         (self.oldest..=self.segment).rev().map(move |number| {
-            let path = segment(home, number);
+            let path = segment(storage, number);
             if !path.exists() {
                 return Err(Error::damaged(&path, "it is missing"));
             }
@@ -142,8 +146,8 @@ impl Tip {
     }
 }
 
-fn segment(home: &Home, number: u64) -> PathBuf {
-    home.journal().join(format!("{number:08}.jsonl"))
+fn segment(storage: &Storage, number: u64) -> PathBuf {
+    storage.journal().join(format!("{number:08}.jsonl"))
 }
 
 fn derive<const N: usize>(domain: &str, from: &[u8]) -> [u8; N] {

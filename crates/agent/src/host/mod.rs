@@ -9,11 +9,10 @@ mod error;
 mod home;
 mod journal;
 mod snapshot;
+mod storage;
 
-pub use durable::{Durability, Durable};
+pub use durable::{Durable, Engine};
 pub use error::Error;
 pub use home::Home;
 pub use snapshot::{Journalled, Past, Snapshot};
-
-/// An engine that survives its process.
-pub type Engine = holo_cycle::Engine<Durable>;
+pub use storage::Durability;

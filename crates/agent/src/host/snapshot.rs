@@ -6,21 +6,18 @@ use holo_cycle::{Event, ProbeResult, Receipt, Tree, View};
 use jiff::Timestamp;
 use serde::Serialize;
 
+use super::error::Error;
 use super::journal::{Body, Tip};
-use super::{Error, Home};
+use super::storage::{FORMAT, Storage};
 
-/// The version of all that an engine stores: the state with its policy, the tip, and the events.
-/// The checkpoint's own schema covers only the manifest.
-pub(super) const FORMAT: u64 = 1;
 const REVISION: &str = env!("CARGO_PKG_VERSION");
-
 const VERSION: &str = "format";
 const STATE: &str = "state.json";
 const TIP: &str = "journal.json";
 
 /// An engine's state and journal as they were committed when it was taken.
 pub struct Snapshot {
-    home: Home,
+    storage: Storage,
     warning: Option<String>,
     pub(super) tree: Tree,
     pub(super) tip: Tip,
@@ -70,7 +67,7 @@ impl Snapshot {
 
     /// The journal, newest first. It is read and checked a segment at a time, as far as is asked.
     pub fn events(&self) -> impl Iterator<Item = Result<Journalled, Error>> {
-        self.tip.segments(&self.home).flat_map(|segment| match segment {
+        self.tip.segments(&self.storage).flat_map(|segment| match segment {
             Ok(entries) => entries.iter().rev().map(|entry| self.event(entry)).collect(),
             Err(error) => vec![Err(error)],
         })
@@ -86,29 +83,34 @@ impl Snapshot {
         holo_cycle::probe(&self.tree)
     }
 
-    pub(super) fn decode(home: &Home, checkpoint: &Checkpoint) -> Result<Self, Error> {
+    pub(super) fn decode(storage: &Storage, checkpoint: &Checkpoint) -> Result<Self, Error> {
         let file = |name| checkpoint.file(name).unwrap_or_default();
-        let damaged = |error| Error::damaged(home.checkpoints().dir(), &error);
+        let damaged = |error| Error::damaged(storage.checkpoints().dir(), &error);
         let format = serde_json::from_slice(file(VERSION)).map_err(damaged)?;
         if format > FORMAT {
             return Err(Error::Newer(format));
         }
         let tree = serde_json::from_slice(file(STATE)).map_err(damaged)?;
         let tip = serde_json::from_slice(file(TIP)).map_err(damaged)?;
-        Ok(Self { home: home.clone(), warning: checkpoint.revision_warning(REVISION), tree, tip })
+        Ok(Self {
+            storage: storage.clone(),
+            warning: checkpoint.revision_warning(REVISION),
+            tree,
+            tip,
+        })
     }
 
     fn event(&self, entry: &Entry) -> Result<Journalled, Error> {
         let damaged =
-            |error| Error::damaged(&self.home.journal(), &format!("{}: {error}", entry.id()));
+            |error| Error::damaged(&self.storage.journal(), &format!("{}: {error}", entry.id()));
         let Body { event, .. } =
             serde_json::from_str(entry.body().unwrap_or("null")).map_err(damaged)?;
         Ok(Journalled { event, time: entry.header().time })
     }
 }
 
-pub(super) fn encode(home: &Home, tree: &Tree, tip: Tip) -> Result<Checkpoint, Error> {
-    let (view, damaged) = (View::of(tree), |error| Error::damaged(home.dir(), &error));
+pub(super) fn encode(storage: &Storage, tree: &Tree, tip: Tip) -> Result<Checkpoint, Error> {
+    let (view, damaged) = (View::of(tree), |error| Error::damaged(&storage.dir, &error));
     let mut checkpoint = Checkpoint::new(view.turns()?, REVISION)
         .with_file(VERSION, FORMAT.to_string())
         .with_file(STATE, serde_json::to_vec(tree).map_err(damaged)?)

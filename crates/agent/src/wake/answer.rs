@@ -9,8 +9,12 @@ use holo_ledger::proposal::Intent;
 use holo_ledger::{ClaimView, Concern, Correct, Grounds, Written};
 use serde::Serialize;
 
-use super::raise::{Asked, QUESTIONS, Questions};
-use super::{Choice, Doors, Error, Question, Waker, draft};
+use super::doors::Doors;
+use super::draft;
+use super::error::Error;
+use super::inbox::{Choice, Question};
+use super::questions::{Asked, QUESTIONS, Questions};
+use super::waker::Waker;
 
 /// What a person says to a question.
 #[derive(Debug, Clone, Default)]

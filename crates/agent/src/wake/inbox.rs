@@ -1,6 +1,7 @@
 //! The questions that wait for a person. They are worded afresh from the ledger whenever shown.
 
-use std::fmt::{self, Write};
+use std::fmt;
+use std::fmt::Write;
 
 use holo_chain::EntryId;
 use holo_cycle::View;
@@ -11,12 +12,14 @@ use holo_text::plain::{clip, line, quote};
 use jiff::Timestamp;
 use serde::Serialize;
 
-use super::raise::{QUESTIONS, Questions};
-use super::stakes::ranked;
-use super::{Error, Weight, draft};
+use super::draft;
+use super::error::Error;
+use super::questions::{QUESTIONS, Questions};
+use super::stakes::{Weight, ranked};
 
 /// With `dismiss`, that makes four options. Any further side can still be kept by its id.
 const SIDES_OFFERED: usize = 3;
+
 /// How much of a claim's text a question shows.
 const SHOWN_CHARS: usize = 200;
 

@@ -1,13 +1,14 @@
 //! Hands text to a command of the user's choosing: on standard input, and without a shell.
 
-use std::io::{self, Write};
+use std::io::Write;
 use std::path::{Path, PathBuf};
 use std::process::{Command, ExitStatus, Stdio};
-use std::thread;
 use std::time::{Duration, Instant};
+use std::{io, thread};
 
 /// The file in the user's configuration directory that names the command.
 const FILE: &str = "notify";
+
 /// Answers wait for the engine while the command runs.
 const PATIENCE: Duration = Duration::from_secs(30);
 const POLL: Duration = Duration::from_millis(5);

@@ -12,9 +12,14 @@ use holo_ledger::authority::Permit;
 use holo_text::plain::line;
 use serde::Serialize;
 
-use super::kinds::{DRAFTS, Look, root};
-use super::raise::{QUESTIONS, Questions};
-use super::{Doors, Error, Inbox, Notify, Question, Tally, draft};
+use super::doors::Doors;
+use super::draft;
+use super::error::Error;
+use super::inbox::{Inbox, Question};
+use super::jobs::{DRAFTS, root};
+use super::notify::Notify;
+use super::questions::{QUESTIONS, Questions};
+use super::survey::{Look, Tally};
 use crate::host::{Durability, Engine, Home};
 
 /// An open engine, and the ledger that it keeps up.

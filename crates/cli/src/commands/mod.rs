@@ -12,13 +12,23 @@ mod research;
 mod store;
 mod tools;
 
-use clap::Subcommand;
-pub(crate) use holosim::{ChainCli, ChainCommand, SHARED, print_document};
+use clap::{CommandFactory, Parser, Subcommand};
+pub(crate) use holosim::{ChainCli, ChainCommand, SHARED};
 
-use crate::context::{Context, Outcome};
+use crate::context::{Context, Global, Outcome};
+
+/// Memory for AI agents that can be checked, and that remembers having been wrong.
+#[derive(Parser)]
+#[command(name = "holo", version, arg_required_else_help = true, max_term_width = 100)]
+pub(crate) struct Cli {
+    #[command(flatten)]
+    pub(crate) global: Global,
+    #[command(subcommand)]
+    pub(crate) command: Command,
+}
 
 macro_rules! commands {
-    ($($heading:literal: $($module:ident::$name:ident),+;)+) => {
+    ($($heading:literal: $($module:ident::$name:ident $(($($extra:expr),+))?),+;)+) => {
         #[derive(Subcommand)]
         pub(crate) enum Command {
             $($($name($module::$name),)+)+
@@ -30,7 +40,7 @@ macro_rules! commands {
         impl Command {
             pub(crate) fn run(self, context: &Context) -> Outcome {
                 match self {
-                    $($(Self::$name(command) => command.run(context),)+)+
+                    $($(Self::$name(command) => command.run(context $($(, $extra)+)?),)+)+
                 }
             }
         }
@@ -48,8 +58,8 @@ commands! {
     "Connect":
         connect::Demo, connect::Setup, connect::Import, connect::Sync, connect::Serve;
     "Other tools":
-        tools::Mcp, tools::Hook, tools::Export, tools::Apply, tools::Completions,
-        tools::Manual;
+        tools::Mcp, tools::Hook, tools::Export, tools::Apply, tools::Completions(Cli::command()),
+        tools::Manual(Cli::command(), GROUPS);
     "The store":
         store::Verify, store::Health, store::Doctor, store::Index, store::Repair;
     "Authority":

@@ -1,4 +1,4 @@
-//! Errors as people and scripts see them. The library states the fact; this adds the next step.
+//! The error that every command returns, and how a ledger error becomes one.
 
 use std::io;
 use std::io::Write;
@@ -12,7 +12,6 @@ use holo_text::plain;
 use serde::Serialize;
 
 use super::hints::default_hint;
-use crate::context::print_json;
 use crate::render::{RED, hint};
 
 #[derive(Debug, Serialize)]
@@ -28,7 +27,7 @@ pub(crate) struct Failure {
     #[serde(skip_serializing_if = "Option::is_none")]
     current: Option<Box<ClaimView>>,
     #[serde(skip)]
-    class: ErrorClass,
+    pub(crate) class: ErrorClass,
 }
 
 impl Failure {
@@ -62,23 +61,6 @@ impl Failure {
 
     pub(crate) fn with_hint(self, hint: impl Into<String>) -> Self {
         Self { hint: hint.into(), ..self }
-    }
-
-    /// Tells the user, and gives the exit status.
-    pub(crate) fn report(self, json: bool) -> ExitCode {
-        #[derive(Serialize)]
-        struct Reply<'a> {
-            error: &'a Failure,
-        }
-        if !(json && print_json(&Reply { error: &self }).is_ok()) {
-            // With standard error gone too, the status is all there is to say.
-            let _ = anstream::stderr().write_all(self.text().as_bytes());
-        }
-        ExitCode::from(match self.class {
-            ErrorClass::Refused => 1,
-            ErrorClass::BadInput => 2,
-            ErrorClass::Environment => 3,
-        })
     }
 
     pub(crate) fn text(&self) -> String {

@@ -12,7 +12,7 @@ use jiff::{Span, Timestamp};
 
 use crate::context::Context;
 use crate::failure::Failure;
-use crate::signing::read_permit;
+use crate::input::read_permit;
 
 #[derive(Args)]
 #[command(next_help_heading = "Evidence")]

@@ -3,11 +3,44 @@
 use std::time::Duration;
 
 use clap::{Args, ValueEnum, value_parser};
+use holo_agent::chat::Assistant;
 use holo_codes::ErrorCode;
 use holo_model::{Api, Command, Endpoint, Error, Model, Remote, Sampling, Settings};
 use holo_text::credential;
 
+use super::values::timeout;
 use crate::failure::Failure;
+
+/// A model, and what it may be told.
+#[derive(Args)]
+#[command(next_help_heading = "Model")]
+pub(crate) struct AssistantArgs {
+    #[command(flatten)]
+    model: ModelArgs,
+    /// Let the model see private notes too
+    #[arg(long)]
+    private: bool,
+    /// Send and keep a turn even if it looks like it holds a credential
+    #[arg(long)]
+    allow_credential: bool,
+}
+
+impl AssistantArgs {
+    /// The assistant, if a model was named. Nothing is contacted yet.
+    pub(crate) fn optional(&self) -> Result<Option<Assistant>, Failure> {
+        Ok(self.model.optional()?.map(|model| self.around(model)))
+    }
+
+    pub(crate) fn required(&self) -> Result<Assistant, Failure> {
+        Ok(self.around(self.model.required()?))
+    }
+
+    fn around(&self, model: Box<dyn Model>) -> Assistant {
+        Assistant::new(model)
+            .seeing_private(self.private)
+            .allowing_credentials(self.allow_credential)
+    }
+}
 
 /// One model, or a command in its place.
 #[derive(Args)]
@@ -129,56 +162,6 @@ pub(crate) fn none_named() -> Failure {
         .with_hint("add --model NAME (`ollama list` shows yours), or --model-command COMMAND")
 }
 
-impl From<Error> for Failure {
-    fn from(error: Error) -> Self {
-        let class = if error.is_bad_input() { Self::bad_input } else { Self::environment };
-        // A command has keys of its own, and may print one as it fails.
-        let message = match credential::find(&error.to_string()) {
-            Some(kind) => format!("the model failed; its message is withheld, as it holds {kind}"),
-            None => error.to_string(),
-        };
-        class(error.code(), message).with_hint(advice(&error))
-    }
-}
-
-fn advice(error: &Error) -> &'static str {
-    match error {
-        Error::InvalidEndpoint(_) => {
-            "give a base URL such as http://127.0.0.1:8080/v1; a key goes in --api-key-env"
-        }
-        Error::InvalidCommand(_) | Error::CannotRun { .. } => {
-            "give a program and its arguments; no shell reads them, so use `sh -c '...'` for a pipe"
-        }
-        Error::MissingKey | Error::Unauthorized(_) => {
-            "export the key, and give the variable's name, not its value, to --api-key-env"
-        }
-        Error::InsecureKey(_) => "use https, or a tunnel to a port on this machine",
-        Error::NoServer { .. } => "start it (`ollama serve`), or name another with --endpoint",
-        Error::Untrusted(_) => "check the URL; for a private authority, set SSL_CERT_FILE",
-        Error::UnknownModel(_) => "`ollama list` shows Ollama's models; `ollama pull` fetches one",
-        Error::Redirected => "if you trust where it leads, give that URL to --endpoint",
-        Error::PromptTooLong(_) => "send less, or raise --context-size",
-        Error::Unsupported(_) => "choose another model; `ollama show NAME` lists what one can do",
-        Error::Server { status: 404 | 405, .. } | Error::Malformed(_) => {
-            "check --endpoint and --api; a command must print UTF-8"
-        }
-        Error::Server { .. } | Error::Interrupted(_) => "see the server's log, and try again",
-        Error::CutOff { .. } => "raise --max-tokens or --context-size",
-        Error::TooLarge(_) => "set --max-tokens, or have the command print only its reply",
-        Error::TimedOut(_) => "raise --model-timeout, or use a smaller model",
-        Error::CommandFailed(_) => "run the command by hand, with a prompt on its standard input",
-        Error::Cancelled => "run it again when you are ready",
-    }
-}
-
 fn temperature(text: &str) -> Result<f64, &'static str> {
     text.parse().ok().filter(|it| (0.0..=2.0).contains(it)).ok_or("give a number from 0 to 2")
-}
-
-/// Seconds, or a time with its unit.
-pub(crate) fn timeout(text: &str) -> Result<Duration, &'static str> {
-    let with_unit = || text.parse::<jiff::SignedDuration>().ok()?.try_into().ok();
-    let time = text.parse().map(Duration::from_secs).ok().or_else(with_unit);
-    time.filter(|time| !time.is_zero() && *time <= Duration::from_hours(24))
-        .ok_or("give a time of up to 24h, such as 90s or 10m")
 }

@@ -1,18 +1,27 @@
-//! Output for people. All stored text passes through `plain`, so it cannot drive the terminal.
+//! Claims, questions and ledger entries as text.
 
 use anstyle::{AnsiColor, Style};
 use holo_ledger::proposal::Review;
-use holo_ledger::{ClaimView, EntryView, HandoffPlan, Provenance, QuestionView, Status};
+use holo_ledger::{
+    ClaimView, EntryId, EntryView, HandoffPlan, Provenance, QuestionView, Status, Written,
+};
 use holo_text::plain::{clip, line};
 
-pub(crate) const BOLD: Style = Style::new().bold();
-pub(crate) const DIM: Style = Style::new().dimmed();
-pub(crate) const RED: Style = AnsiColor::Red.on_default().bold();
-pub(crate) const GREEN: Style = AnsiColor::Green.on_default();
-pub(crate) const YELLOW: Style = AnsiColor::Yellow.on_default();
+use super::style::{DIM, GREEN, RED, YELLOW, details, notes};
 
-/// Lines up details under the text of a row.
-const INDENT: &str = "                     ";
+pub(crate) fn written(reply: &Written) -> String {
+    claim(&reply.claim) + &cited_unasked(&reply.auto_cited) + &notes(&reply.warnings)
+}
+
+pub(crate) fn cited_unasked(cites: &[String]) -> String {
+    let note = || format!("cited from the text: {} (--no-cite turns this off)", cites.join(", "));
+    notes((!cites.is_empty()).then(note).as_slice())
+}
+
+pub(crate) fn ids(ids: &[EntryId]) -> String {
+    let short: Vec<_> = ids.iter().map(|id| format!("{id:.8}")).collect();
+    if short.is_empty() { "none".to_owned() } else { short.join(" ") }
+}
 
 /// A listing shows this much of a text; `holo show` has all of it.
 pub(crate) const LISTED_CHARS: usize = 400;
@@ -98,31 +107,9 @@ pub(crate) fn question(view: &QuestionView) -> String {
         + &notes(&view.warnings)
 }
 
-pub(crate) fn details(lines: impl IntoIterator<Item = String>) -> String {
-    lines.into_iter().flat_map(|text| [INDENT.into(), line(&text), "\n".into()]).collect()
-}
-
-pub(crate) fn notes(notes: &[String]) -> String {
-    notes.iter().map(|note| labelled(YELLOW, "note", note)).collect()
-}
-
-pub(crate) fn hint(text: &str) -> String {
-    labelled(BOLD, "hint", text)
-}
-
-/// `count` with the noun that fits it.
-pub(crate) fn counted(count: impl TryInto<u64>, one: &str, many: &str) -> String {
-    let count = count.try_into().unwrap_or(u64::MAX);
-    format!("{count} {}", if count == 1 { one } else { many })
-}
-
 /// For a pending correction: what applies in this checkout instead.
 fn offered(view: &ClaimView) -> Option<String> {
     Some(format!("here: {}", view.offered.as_ref()?.text.as_ref()?))
-}
-
-fn labelled(style: Style, label: &str, text: &str) -> String {
-    format!("{style}{label}:{style:#} {}\n", line(text))
 }
 
 fn heading(view: &ClaimView, text: Option<&str>) -> String {

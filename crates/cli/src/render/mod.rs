@@ -1,8 +1,19 @@
 //! Text for people. Stored text passes through `holo_text::plain`, so it cannot control the terminal.
 
+mod certificate;
 mod claim;
+mod history;
+mod permit;
+mod proposal;
+mod style;
+mod table;
 
-pub(crate) use claim::{
-    BOLD, DIM, GREEN, LISTED_CHARS, RED, YELLOW, claim, counted, details, entry, hint, notes, plan,
-    question, review, row, rows, who,
+pub(crate) use certificate::{
+    changes, describe_certificate, describe_reopen, objections, reading, window,
 };
+pub(crate) use claim::{cited_unasked, claim, entry, ids, question, row, rows, written};
+pub(crate) use history::{WAITING_HINT, shown};
+pub(crate) use permit::{describe, field};
+pub(crate) use proposal::{observation, proposal_in_full, proposal_row, status_row};
+pub(crate) use style::{BOLD, DIM, GREEN, RED, YELLOW, counted, details, hint, notes};
+pub(crate) use table::{json_name, table};

@@ -6,7 +6,7 @@ use serde_json::json;
 
 use super::*;
 use crate::scripted::{Server, Step, embedding};
-use crate::{Message, Tool, Usage};
+use crate::{Message, Sampling, Tool, Usage};
 
 const APIS: [Api; 2] = [Api::Ollama, Api::OpenAi];
 

@@ -11,6 +11,7 @@
 //! # Ok::<(), holo_model::Error>(())
 //! ```
 
+mod request;
 mod server;
 mod wire;
 
@@ -18,10 +19,11 @@ use std::sync::{Mutex, MutexGuard, PoisonError};
 use std::thread;
 use std::time::Duration;
 
+pub use request::Request;
 use serde_json::Value;
-pub use server::{Request, Server};
+pub use server::Server;
 
-use crate::listen::Call;
+use crate::call::Call;
 use crate::{Chat, Error, Listener, Model, Reply, Settings, ToolCall};
 
 /// What a scripted model does with one chat.

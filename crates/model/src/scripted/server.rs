@@ -9,7 +9,7 @@ use std::thread;
 
 use serde_json::Value;
 
-use super::{Step, in_turn, lock, wire};
+use super::{Request, Step, in_turn, lock, wire};
 
 /// A scripted model server, which stops listening when it is dropped.
 ///
@@ -18,17 +18,6 @@ use super::{Step, in_turn, lock, wire};
 pub struct Server {
     address: SocketAddr,
     state: Arc<State>,
-}
-
-/// What a [`Server`] was sent.
-#[derive(Debug, Clone, PartialEq, Eq)]
-pub struct Request {
-    /// Such as `/api/chat`.
-    pub path: String,
-    /// By lower-case name.
-    pub headers: BTreeMap<String, String>,
-    /// The JSON body.
-    pub body: Value,
 }
 
 struct State {
@@ -84,25 +73,6 @@ impl Drop for Server {
         self.state.stopped.store(true, Ordering::SeqCst);
         // Wakes the thread that waits for a connection.
         let _ = TcpStream::connect(self.address);
-    }
-}
-
-impl Request {
-    /// The text of every message, joined by line ends.
-    pub fn prompt(&self) -> String {
-        let messages = self.body["messages"].as_array().into_iter().flatten();
-        messages.filter_map(|it| it["content"].as_str()).collect::<Vec<_>>().join("\n")
-    }
-
-    fn read(stream: &TcpStream) -> io::Result<Self> {
-        let mut reader = BufReader::new(stream);
-        let mut lines = reader.by_ref().lines().map_while(Result::ok);
-        let path = lines.next().unwrap_or_default().split(' ').nth(1).unwrap_or_default().into();
-        let headers: BTreeMap<_, _> = lines
-            .map_while(|line| line.split_once(": ").map(|(k, v)| (k.to_lowercase(), v.to_owned())))
-            .collect();
-        let length = headers.get("content-length").and_then(|it| it.parse().ok()).unwrap_or(0);
-        Ok(Self { path, headers, body: serde_json::from_reader(reader.take(length))? })
     }
 }
 

@@ -8,8 +8,9 @@ use holo_agent::host::{Home, Past};
 use holo_cycle::{Debt, DebtState, Debts, MAX_PAGE, Outcome as Ended, ProbeResult, Root};
 use serde::Serialize;
 
-use super::wake::{failure, open, unknown_agent};
+use super::engine::{open, unknown_agent};
 use crate::context::{Context, Outcome};
+use crate::failure::failure;
 use crate::render;
 use crate::render::{BOLD, DIM, GREEN, RED, YELLOW};
 

@@ -10,13 +10,13 @@ use holo_agent::wake::{Answered, Choice, Question};
 use holo_cycle::View;
 use holo_ledger::Ledger;
 
-use super::wake::{failure, home, turn_on, with_waker};
-use crate::context::{Context, Outcome, print};
-use crate::failure::Failure;
+use super::engine::{home, turn_on, with_waker};
+use crate::context::{Context, Outcome};
+use crate::failure::{Failure, failure};
 use crate::flags::GroundsArgs;
-use crate::input::prompt;
+use crate::input::{prompt, read_permit};
+use crate::output::print;
 use crate::render::counted;
-use crate::signing::read_permit;
 use crate::{input, render};
 
 /// See the few questions that are worth your attention, and answer them

@@ -14,11 +14,12 @@ use holo_text::plain::{line, quote};
 use serde::Serialize;
 use serde_json::json;
 
-use super::wake::{failure, turn_on, unknown_agent, with_waker};
+use super::engine::{turn_on, unknown_agent, with_waker};
 use crate::context::{Context, Outcome};
-use crate::failure::Failure;
+use crate::failure::{Failure, failure};
+use crate::input::read_permit;
 use crate::render::{BOLD, DIM, counted};
-use crate::signing::{Signer, read_permit};
+use crate::signing::Signer;
 use crate::{input, render};
 
 /// More would be a review, not an inbox.

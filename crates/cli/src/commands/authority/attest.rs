@@ -18,14 +18,14 @@ use holo_text::credential;
 use holo_text::plain::{line, quote};
 use serde_json::{Value, json};
 
-use crate::commands::observe::read;
+use crate::config::config;
 use crate::context::{Context, Outcome};
-use crate::failure::Failure;
+use crate::failure::{Failure, advised};
 use crate::input;
-use crate::render::{GREEN, YELLOW};
-use crate::signing::{
-    Signer, advised, check_writable, config, field, read_signed, secret, spare, write_signed,
-};
+use crate::input::{read_receipt, read_signed, secret};
+use crate::out_file::{check_writable, spare, write_signed};
+use crate::render::{GREEN, YELLOW, field};
+use crate::signing::Signer;
 
 const LOCAL_BUILDER: &str = "urn:holo:local";
 
@@ -145,7 +145,7 @@ impl Sign {
             .with_hint("an attestation is published; pass secrets in the environment"));
         }
         let run = match &self.receipt {
-            Some(path) => read::<Transition>(path)?,
+            Some(path) => read_receipt::<Transition>(path)?,
             None => recorder.record(&self.command, None, &mut io::stderr())?,
         };
         if !run.passed {

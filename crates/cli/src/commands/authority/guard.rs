@@ -9,12 +9,13 @@ use holo_permits::{InvalidPattern, Pattern};
 use holo_text::plain::{line, quote};
 use serde::Serialize;
 
-use super::permit::action;
-use crate::commands::connect::site;
+use crate::clients::{site, unhooked};
+use crate::config::config;
 use crate::context::{Context, Outcome};
-use crate::failure::Failure;
+use crate::failure::{Failure, advised};
+use crate::flags::{action, client};
+use crate::input::agrees;
 use crate::render::notes;
-use crate::signing::{advised, agrees, config};
 
 /// Demand a permit for kinds of write, or for an agent's commands
 ///
@@ -188,12 +189,6 @@ impl Reply {
     }
 }
 
-/// The clients that are set up here without the hook, and where the rest of each setup is.
-pub(crate) fn unhooked(site: &Site) -> Vec<(Client, Reach)> {
-    let open = Client::ALL.into_iter().filter(|&client| !enforces_guards(client, site));
-    open.filter_map(|client| Some((client, Wiring::find(client, site).first()?.reach))).collect()
-}
-
 /// The guarded writes and commands. Where there is no store, there are only commands.
 fn in_force(context: &Context) -> Result<(Vec<Write>, Vec<String>), Failure> {
     match context.ledger() {
@@ -202,9 +197,4 @@ fn in_force(context: &Context) -> Result<(Vec<Write>, Vec<String>), Failure> {
         Err(_) => config()?.guarded_commands().map(|commands| (Vec::new(), commands)),
     }
     .map_err(advised)
-}
-
-fn client() -> impl TypedValueParser<Value = Client> {
-    PossibleValuesParser::new(Client::ALL.map(Client::name))
-        .try_map(|name| Client::named(&name).ok_or("there is no such client"))
 }

@@ -12,11 +12,11 @@ use holo_keys::{SigningKey, Zeroizing};
 use holo_text::plain::line;
 use serde_json::json;
 
+use crate::config;
 use crate::context::{Context, Outcome};
-use crate::failure::Failure;
+use crate::failure::{Failure, advised, key_failure};
 use crate::render::hint;
-use crate::signing;
-use crate::signing::{advised, ask_passphrase, key_failure, passphrase_in};
+use crate::signing::{ask_passphrase, passphrase_in};
 
 /// Make a key for signing permits and seals
 #[derive(Args)]
@@ -31,11 +31,11 @@ enum Command {
     ///
     /// Without PATH it becomes your default key, and is trusted at once. An existing key from
     /// `ssh-keygen -t ed25519` works as well: name it with --key, and `holo trust add` its .pub.
-    New(New),
+    New(NewKey),
 }
 
 #[derive(Args)]
-struct New {
+struct NewKey {
     /// Where to write it [default: `key` in holo's configuration directory]
     path: Option<PathBuf>,
     /// Leave it unencrypted, so that any process running as you can sign
@@ -56,10 +56,10 @@ impl Key {
     }
 }
 
-impl New {
+impl NewKey {
     fn run(self, context: &Context) -> Outcome {
         let is_default = self.path.is_none();
-        let path = self.path.clone().map_or_else(signing::default_key, Ok)?;
+        let path = self.path.clone().map_or_else(config::default_key, Ok)?;
         let public_path = path.with_added_extension("pub");
         if let Some(taken) = [&path, &public_path].into_iter().find(|it| it.exists()) {
             return Err(Failure::bad_input(
@@ -76,7 +76,7 @@ impl New {
         create(&path, &saved.map_err(|error| key_failure(&error))?, 0o600)?;
         create(&public_path, &format!("{}\n", key.public()), 0o644)?;
         if is_default {
-            signing::config()?.trust(key.public().clone()).map_err(advised)?;
+            config::config()?.trust(key.public().clone()).map_err(advised)?;
         }
 
         let (id, shown) = (key.public().id(), path.display().to_string());

@@ -12,10 +12,10 @@ mod trust;
 
 pub(crate) use adapter::Adapter;
 pub(crate) use attest::Attest;
-pub(crate) use guard::{Guard, unhooked};
+pub(crate) use guard::Guard;
 pub(crate) use key::Key;
 pub(crate) use permit::Permit;
-pub(crate) use proposal::{Proposal, full, row};
+pub(crate) use proposal::Proposal;
 pub(crate) use run::Run;
 pub(crate) use seal::Seal;
 pub(crate) use trust::Trust;

@@ -17,12 +17,14 @@ use jiff::{SignedDuration, Span, SpanRelativeTo, Timestamp};
 use serde::Serialize;
 use serde_json::json;
 
+use crate::config::config;
 use crate::context::{Context, Outcome};
-use crate::failure::Failure;
-use crate::render::{GREEN, RED, YELLOW, notes};
-use crate::signing::{
-    Signer, advised, check_out, config, describe, field, read_permit, untrusted, write_signed,
-};
+use crate::failure::{Failure, advised};
+use crate::flags::{action, duration};
+use crate::input::read_permit;
+use crate::out_file::{check_out, write_signed};
+use crate::render::{GREEN, RED, YELLOW, describe, field, notes};
+use crate::signing::{Signer, untrusted};
 
 /// Sign, inspect or revoke the permission for one exact act
 #[derive(Args)]
@@ -186,7 +188,7 @@ impl Issue {
 }
 
 impl Shown {
-    fn new(
+    pub(crate) fn new(
         permit: &Signed,
         trusted: &TrustedKeys,
         ledger: Option<&Ledger>,
@@ -247,12 +249,6 @@ impl Shown {
     }
 }
 
-/// A parser of the names of `actions`.
-pub(crate) fn action(actions: &[Action]) -> impl TypedValueParser<Value = Action> + use<> {
-    PossibleValuesParser::new(actions.iter().map(|action| action.name()))
-        .try_map(|name| name.parse())
-}
-
 /// The permit in a file, or else the kept one whose id starts with `name`.
 fn find(name: &str) -> Result<Signed, Failure> {
     let is_id = !name.is_empty() && name.bytes().all(|byte| byte.is_ascii_hexdigit());
@@ -268,11 +264,6 @@ fn find(name: &str) -> Result<Signed, Failure> {
     };
     Err(Failure::bad_input(code, format!("{} names {how_many}", quote(name)))
         .with_hint("`holo permit list` shows the kept ones"))
-}
-
-fn duration(text: &str) -> Result<SignedDuration, &'static str> {
-    let exact = |span: Span| span.to_duration(SpanRelativeTo::days_are_24_hours());
-    text.parse().and_then(exact).map_err(|_| "expected a duration such as 90s, 10m, 2h or 1d")
 }
 
 fn moment(text: &str) -> Result<Timestamp, &'static str> {

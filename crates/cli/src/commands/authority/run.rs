@@ -10,8 +10,8 @@ use holo_ledger::authority::Terms;
 use holo_text::plain::quote;
 
 use crate::context::{Context, Outcome};
-use crate::failure::Failure;
-use crate::signing::{advised, read_permit};
+use crate::failure::{Failure, advised};
+use crate::input::read_permit;
 
 /// Spend a permit, then run the exact command it was signed for
 ///

@@ -5,10 +5,11 @@ use std::path::PathBuf;
 use clap::Args;
 use holo_text::plain::line;
 
-use crate::commands::store::ids;
 use crate::context::{Context, Outcome};
-use crate::render::{hint, notes};
-use crate::signing::{Signer, advised, check_out, field, key_failure, untrusted, write_signed};
+use crate::failure::{advised, key_failure};
+use crate::out_file::{check_out, write_signed};
+use crate::render::{field, hint, ids, notes};
+use crate::signing::{Signer, untrusted};
 
 /// Sign the ledger as it stands, so that a later rewrite of it shows
 ///

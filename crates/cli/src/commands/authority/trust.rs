@@ -8,9 +8,10 @@ use holo_permits::{InvalidKey, PublicKey, TrustedKeys};
 use holo_text::plain::{line, quote};
 use serde_json::json;
 
+use crate::config::config;
 use crate::context::{Context, Outcome};
-use crate::failure::Failure;
-use crate::signing::{advised, config, secret};
+use crate::failure::{Failure, advised};
+use crate::input::secret;
 
 /// Choose the keys whose permits and seals count
 ///

@@ -12,8 +12,9 @@ use holo_ledger::{Focus, HandoffPlan, Ledger, Remember, Request, Workspace};
 use serde::Serialize;
 use serde_json::json;
 
-use crate::context::{Context, Outcome, print};
+use crate::context::{Context, Outcome};
 use crate::failure::Failure;
+use crate::output::print;
 use crate::render::{BOLD, DIM};
 
 const ORIGINAL: &str = "The API listens on port 8080";

@@ -171,28 +171,6 @@ fn previewed(entry: &Previewed) -> String {
     format!("{:<11} {}{DIM}{}{DIM:#}\n", entry.kind, line(&text), line(&rest))
 }
 
-impl From<Error> for Failure {
-    fn from(error: Error) -> Self {
-        let error = match error {
-            Error::Ledger(error) | Error::Export(ExportError::Ledger(error)) => {
-                return error.into();
-            }
-            Error::Chain(error) => return error.into(),
-            other => other,
-        };
-        let failure = Self::classified(error.classify(), error.to_string());
-        match failure.code {
-            ErrorCode::UnknownFormat => failure.with_hint(
-                "`holo help import` lists the formats; the bulk form has one object on each line",
-            ),
-            ErrorCode::TruncatedExport | ErrorCode::AlteredExport => {
-                failure.with_hint("copy or export it again; nothing was imported")
-            }
-            _ => failure,
-        }
-    }
-}
-
 /// Reports what is read as progress.
 struct Watched<'a, R> {
     source: R,

@@ -9,5 +9,5 @@ mod sync;
 pub(crate) use demo::Demo;
 pub(crate) use import::Import;
 pub(crate) use serve::Serve;
-pub(crate) use setup::{Setup, site};
-pub(crate) use sync::{Sync, WAITING_HINT};
+pub(crate) use setup::Setup;
+pub(crate) use sync::Sync;

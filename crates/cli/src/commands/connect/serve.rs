@@ -10,9 +10,10 @@ use holo_ledger::Ledger;
 use holo_web::Server;
 use serde_json::json;
 
-use crate::commands::agent::AssistantArgs;
-use crate::context::{Context, Outcome, print};
+use crate::context::{Context, Outcome};
 use crate::failure::Failure;
+use crate::flags::AssistantArgs;
+use crate::output::print;
 use crate::render::{BOLD, DIM, hint};
 
 /// Look through the memory in a browser

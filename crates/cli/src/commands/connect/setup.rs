@@ -11,8 +11,10 @@ use holo_codes::ErrorCode;
 use holo_text::plain::line;
 use serde::Serialize;
 
-use crate::context::{Context, Outcome, workspace};
+use crate::clients::site;
+use crate::context::{Context, Outcome};
 use crate::failure::Failure;
+use crate::flags::client;
 use crate::render::{DIM, GREEN, hint, notes};
 
 /// Connect a coding agent: the store, the MCP server, hooks and guidance
@@ -121,54 +123,5 @@ impl Setup {
             .into_iter()
             .chain(diff)
             .collect()
-    }
-}
-
-/// This workspace and this user.
-pub(crate) fn site(context: &Context) -> Result<Site, Failure> {
-    let site = Site::new(&workspace(Path::new("."))?, homes());
-    if let Some(database) = context.database()? {
-        return Ok(site.with_store(database.public_url().into()));
-    }
-    let Some(store) = &context.store else { return Ok(site) };
-    Ok(site.with_store(path::absolute(store).map_err(|error| Failure::unreadable(store, &error))?))
-}
-
-fn homes() -> Option<Homes> {
-    let moved = |name| env::var_os(name).filter(|dir| !dir.is_empty()).map(PathBuf::from);
-    let usual = etcetera::choose_base_strategy().ok()?;
-    let home = usual.home_dir();
-    let applications = if cfg!(target_os = "macos") {
-        home.join("Library/Application Support")
-    } else {
-        usual.config_dir()
-    };
-    Some(Homes {
-        claude: moved("CLAUDE_CONFIG_DIR").unwrap_or_else(|| home.to_owned()),
-        codex: moved("CODEX_HOME").unwrap_or_else(|| home.join(".codex")),
-        cursor: home.join(".cursor"),
-        vscode: applications.join("Code").join("User"),
-    })
-}
-
-fn client() -> impl TypedValueParser<Value = Client> {
-    PossibleValuesParser::new(Client::ALL.map(Client::name))
-        .try_map(|name| Client::named(&name).ok_or("there is no such client"))
-}
-
-impl From<Error> for Failure {
-    fn from(error: Error) -> Self {
-        let message = error.to_string();
-        match error {
-            Error::Flawed { .. } => Self::bad_input(ErrorCode::InvalidConfig, message)
-                .with_hint("mend that file and run this again; nothing was written"),
-            Error::Tracked(_) => Self::refused(ErrorCode::Tracked, message)
-                .with_hint("untrack it with `git rm --cached`, or leave out --local"),
-            Error::NoHome => Self::environment(ErrorCode::Io, message).with_hint("set HOME"),
-            Error::Raced(_) => Self::environment(ErrorCode::Io, message)
-                .with_hint("close the client and run this again"),
-            _ => Self::environment(ErrorCode::Io, message)
-                .with_hint("check that path and its permissions, and run this again"),
-        }
     }
 }

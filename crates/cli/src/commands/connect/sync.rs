@@ -13,16 +13,13 @@ use holo_ledger::{EntryId, Error, HiddenText};
 use holo_text::plain::line;
 use serde_json::json;
 
-use crate::context::{Context, Outcome, workspace};
+use crate::config::workspace;
+use crate::context::{Context, Outcome};
 use crate::failure::Failure;
-use crate::render::{counted, hint, notes};
+use crate::render::{WAITING_HINT, counted, hint, notes};
 
 /// How many ids a line of text names.
 const NAMED: usize = 5;
-
-/// What a person can do about erasures that wait.
-pub(crate) const WAITING_HINT: &str = "`holo sync --show-erased` prints the text; \
-    --restore-erased remembers it again, and --accept-erasures destroys it";
 
 /// Exchange entries with a git remote or another store
 ///

@@ -12,9 +12,9 @@ use holo_holosim::{chain, json};
 use holo_ledger::{Import, Ledger, Verified, bulk_notes};
 use jiff::Timestamp;
 
-use super::chain::print_document;
 use crate::context::{Context, Outcome};
 use crate::failure::Failure;
+use crate::holosim::{open_chain, print_document};
 use crate::input::not_a_flag;
 
 /// Try a change against the store or a chain, without writing
@@ -61,12 +61,12 @@ impl FixedPoint {
         let thread_id = self.thread_id.as_deref();
         let reply = match &self.step {
             Step::Identity => Ok(fixed_point::identity(&path.display().to_string(), thread_id)),
-            Step::Verify => match super::chain::open(path) {
+            Step::Verify => match open_chain(path) {
                 Ok(chain) => fixed_point::verification(chain.entries().len() as u64, None),
                 Err(failure) => fixed_point::verification(0, Some(&failure.message)),
             },
             Step::Evaluate { text } => {
-                let chain = super::chain::open(path)?;
+                let chain = open_chain(path)?;
                 let current = chain.head().and_then(|head| head.stored.as_object().cloned());
                 let checks = vec![("chain_integrity", None)];
                 Change { text, thread_id, current, checks }.evaluate(Timestamp::now())

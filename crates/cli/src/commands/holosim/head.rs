@@ -12,9 +12,8 @@ use holo_holosim::json;
 use holo_holosim::json::Escape;
 
 use crate::context::{Context, Outcome};
-use crate::documents::{emit, invalid, sealed, text};
 use crate::failure::Failure;
-use crate::render::notes;
+use crate::holosim::{chain_hashes, emit, invalid, sealed, text};
 
 /// Bind a contract to a chain's head, and gate on it
 ///
@@ -159,42 +158,8 @@ impl At {
             (Some(_), Some(_)) => {
                 Err(Failure::bad_input(ErrorCode::Usage, "give a chain or a head, not both"))
             }
-            (Some(chain), None) => hashes(chain).map(Source::Chain),
+            (Some(chain), None) => chain_hashes(chain).map(Source::Chain),
             (None, given) => Ok(Source::Given(given)),
         }
     }
-}
-
-/// The text of a file that is holosim's handoff, or a damaged copy of one.
-pub(crate) fn holosim_handoff(file: &[u8]) -> Option<String> {
-    let text = holo_text::decode(file).ok().filter(|it| it.contains(Handoff::TYPE))?;
-    let is_other = json::parse(&text).is_ok_and(|it| it["type"].as_str() != Some(Handoff::TYPE));
-    (!is_other).then(|| text.into_owned())
-}
-
-/// Resumes from the `text` of `path`. With a `chain`, only if its head has not moved.
-pub(crate) fn resume(path: &Path, text: &str, chain: Option<&Path>) -> Outcome {
-    let handoff = Sealed::<Handoff>::parse(text).map_err(|error| invalid(path, &error))?;
-    let mut caveats =
-        vec!["working_state is sealed, but was not rebuilt from source_items".to_owned()];
-    match chain {
-        Some(chain) => {
-            if let Some(reason) = handoff.head_check().again_on(&hashes(chain)?)?.reason() {
-                let message =
-                    format!("the handoff is not current on {}: {reason}", chain.display());
-                return Err(Failure::refused(ErrorCode::NotCurrent, message)
-                    .with_hint("do not continue from it; write a new one at the chain's head"));
-            }
-        }
-        None => {
-            caveats.push("its head was current when it was written; `holo --file CHAIN resume` checks it now".into());
-        }
-    }
-    anstream::eprint!("{}", notes(&caveats));
-    emit(&handoff.resume()?, Escape::Raw, 0)
-}
-
-/// The hash of each entry of a chain that verifies.
-fn hashes(path: &Path) -> Result<Vec<String>, Failure> {
-    Ok(super::chain::open(path)?.entries().iter().map(|entry| entry.hash.clone()).collect())
 }

@@ -11,12 +11,11 @@ use holo_holosim::json::Escape;
 use holo_text::plain::line;
 use serde_json::json;
 
-use crate::commands::observe::save;
 use crate::context::{Context, Outcome};
-use crate::documents::{emit, invalid, text};
 use crate::failure::Failure;
+use crate::holosim::{emit, invalid, text};
+use crate::out_file::{save, spare};
 use crate::render::counted;
-use crate::signing::spare;
 
 /// Check a packet against a frozen IDX
 ///

@@ -7,7 +7,7 @@ use holo_holosim::documents::lucidity::Extraction;
 use holo_holosim::json::{Escape, Object};
 
 use crate::context::{Context, Outcome};
-use crate::documents::{emit, sealed};
+use crate::holosim::{emit, sealed};
 
 /// List the findings that an evidence analysis contradicts
 ///

@@ -9,11 +9,11 @@ mod self_test;
 mod spine;
 mod summary;
 
-pub(crate) use chain::{ChainCli, ChainCommand, SHARED, print_document};
+pub(crate) use chain::{ChainCli, ChainCommand, SHARED};
 pub(crate) use fixed_point::FixedPoint;
-pub(crate) use head::{Head, holosim_handoff, resume};
+pub(crate) use head::Head;
 pub(crate) use idx::{Idx, IdxCheck};
 pub(crate) use lucidity::Lucidity;
 pub(crate) use self_test::Test;
-pub(crate) use spine::{CheckSpines, Spine, write_master_index};
+pub(crate) use spine::{CheckSpines, Spine};
 pub(crate) use summary::{OperatorSummary, ServiceStatus};

@@ -10,11 +10,11 @@ use holo_holosim::documents::spine::{
 use holo_holosim::json::Escape;
 use holo_text::plain::line;
 
-use crate::commands::observe::save;
-use crate::context::{Context, Outcome, workspace};
-use crate::documents::{bytes, emit};
+use crate::config::workspace;
+use crate::context::{Context, Outcome};
 use crate::failure::Failure;
-use crate::render::{GREEN, RED, counted, notes};
+use crate::holosim::{bytes, describe_problem, emit};
+use crate::render::{GREEN, RED, counted};
 
 /// Check that each line of a Spine is on its rail
 #[derive(Args)]
@@ -70,23 +70,8 @@ impl CheckSpines {
                 return format!("{GREEN}ok{GREEN:#}: {checked} checked\n");
             }
             let count = counted(report.problems.len(), "problem", "problems");
-            let rows = report.problems.iter().map(|problem| describe(problem) + "\n");
+            let rows = report.problems.iter().map(|problem| describe_problem(problem) + "\n");
             rows.chain([format!("{RED}{count}{RED:#}, {checked} checked\n")]).collect()
         })
     }
-}
-
-pub(crate) fn write_master_index(context: &Context) -> Outcome {
-    let workspace = workspace(Path::new("."))?;
-    let (index, path) = (MasterIndex::of(workspace.root()), workspace.root().join(MASTER_INDEX));
-    save(&path, index.to_string().trim_end().as_bytes())?;
-    context.reply(&index, |index| {
-        let (listed, path) = (counted(index.listed(), "file", "files"), path.to_string_lossy());
-        let left_out = index.problems.iter().map(|it| format!("left out {}", describe(it)));
-        format!("listed {listed} in {}\n", line(&path)) + &notes(&left_out.collect::<Vec<_>>())
-    })
-}
-
-fn describe(Problem { file, message }: &Problem) -> String {
-    line(&format!("{file}: {message}"))
 }

@@ -7,10 +7,9 @@ use holo_text::plain::line;
 use serde::Serialize;
 use serde_json::json;
 
-use crate::commands::store::ids;
 use crate::context::{Context, Outcome};
 use crate::render;
-use crate::render::{GREEN, RED, counted, hint};
+use crate::render::{GREEN, RED, counted, hint, ids};
 
 /// Verify the store, and sum it up
 #[derive(Args)]

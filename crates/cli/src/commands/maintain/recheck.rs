@@ -7,7 +7,8 @@ use holo_evidence::command_line;
 use holo_text::plain;
 use serde_json::json;
 
-use crate::context::{Context, Outcome, workspace};
+use crate::config::workspace;
+use crate::context::{Context, Outcome};
 use crate::render;
 use crate::render::{counted, notes};
 

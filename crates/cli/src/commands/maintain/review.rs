@@ -12,13 +12,12 @@ use holo_text::plain::line;
 use jiff::SignedDuration;
 use serde::Serialize;
 
-use crate::commands::authority;
-use crate::commands::remember::written;
-use crate::context::{Context, Outcome, print};
+use crate::context::{Context, Outcome};
 use crate::failure::Failure;
 use crate::input::prompt;
+use crate::output::print;
 use crate::render;
-use crate::render::{BOLD, YELLOW};
+use crate::render::{BOLD, YELLOW, proposal_row, written};
 
 /// Go through what needs a person: proposals, and claims in doubt
 ///
@@ -77,7 +76,7 @@ impl Review {
 
 fn waiting(view: &ProposalView) -> String {
     let hint = format!("hint: `holo proposal approve {:.8}`, or `holo proposal reject`", view.id);
-    authority::row(view) + &render::details([hint])
+    proposal_row(view) + &render::details([hint])
 }
 
 fn held_back(entry: &Aside) -> Option<String> {

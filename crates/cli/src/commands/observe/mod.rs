@@ -4,6 +4,6 @@ mod episode;
 mod panel;
 mod receipt;
 
-pub(crate) use episode::{Episode, describe_certificate, describe_reopen};
+pub(crate) use episode::Episode;
 pub(crate) use panel::Observe;
-pub(crate) use receipt::{Receipt, read, save};
+pub(crate) use receipt::Receipt;

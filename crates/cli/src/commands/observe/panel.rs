@@ -19,8 +19,8 @@ use crate::context::{Context, Outcome};
 use crate::failure::Failure;
 use crate::flags::{ModelOptions, none_named};
 use crate::input;
+use crate::out_file::write_out;
 use crate::render::{BOLD, DIM, YELLOW, counted};
-use crate::signing::write_out;
 
 /// Give one packet to several models or commands, and bind each reply to it
 ///

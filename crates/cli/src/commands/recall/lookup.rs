@@ -5,10 +5,9 @@ use clap::builder::{PossibleValuesParser, TypedValueParser};
 use holo_ledger::{ClaimView, EntryView, Filter, HandoffView, Lineage, Scope, Shown, Status};
 use serde::Serialize;
 
-use crate::commands::connect::WAITING_HINT;
 use crate::context::{Context, Outcome};
 use crate::render;
-use crate::render::{BOLD, YELLOW, hint, notes};
+use crate::render::{notes, shown};
 
 /// Find claims by their words, best first
 ///
@@ -119,37 +118,6 @@ impl Replay {
             reply.entries.iter().map(render::entry).chain(none).collect()
         })
     }
-}
-
-pub(crate) fn shown(shown: &Shown) -> String {
-    match shown {
-        Shown::Claim(claim) => lineage(claim),
-        Shown::Question(question) => render::question(question),
-        Shown::Handoff(view) => handoff(view),
-        Shown::Proposal(view) => crate::commands::authority::full(view),
-        Shown::Entry(entry) => render::entry(entry),
-        _ => "use --json to see this kind of entry\n".to_owned(),
-    }
-}
-
-fn lineage(lineage: &Lineage) -> String {
-    let mut text: String =
-        [&lineage.claim].into_iter().chain(&lineage.rivals).map(render::claim).collect();
-    text += &render::details(lineage.dependents.iter().map(|id| format!("{id:.8} depends on it")));
-    text.extend([format!("\n{BOLD}history{BOLD:#}\n")]);
-    text.extend(lineage.history.iter().map(render::entry));
-    if lineage.erasure_waits {
-        text += &notes(&["this copy still has its text, hidden until you decide".to_owned()]);
-        text += &hint(WAITING_HINT);
-    }
-    text
-}
-
-fn handoff(HandoffView { id, plan, parent, .. }: &HandoffView) -> String {
-    let mut lines: Vec<_> = parent.iter().map(|id| format!("reopens {id:.8}")).collect();
-    lines.extend(render::plan(plan));
-    let objective = holo_text::plain::line(&plan.objective);
-    format!("{YELLOW}{id:.8}{YELLOW:#} handoff     {objective}\n") + &render::details(lines)
 }
 
 fn status() -> impl TypedValueParser<Value = Status> {

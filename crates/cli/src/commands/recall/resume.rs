@@ -6,13 +6,13 @@ use clap::Args;
 use holo_codes::ErrorCode;
 use holo_ledger::{Focus, GateStatus, HandoffPlan, HandoffRef, Packet};
 
-use crate::commands::holosim;
+use super::holosim_handoff::{holosim_handoff, resume_holosim};
 use crate::context::{Context, Outcome};
-use crate::documents;
-use crate::failure::Failure;
+use crate::failure::{Failure, advised};
 use crate::flags::{BackingArgs, CredentialArgs};
+use crate::holosim;
+use crate::out_file::check_out;
 use crate::render::{YELLOW, counted, hint, notes};
-use crate::signing::{advised, check_out};
 
 /// An entry of the largest size, and its newline. holosim's handoffs may be larger.
 const MAX_HANDOFF_BYTES: usize = (1 << 20) + 1;
@@ -92,15 +92,15 @@ impl Resume {
         };
         let is_id =
             name.bytes().all(|byte| byte.is_ascii_hexdigit()) && !Path::new(&name).is_file();
-        let file = (!is_id).then(|| documents::bytes(Path::new(&name))).transpose()?;
-        if let Some(text) = file.as_deref().and_then(holosim::holosim_handoff) {
+        let file = (!is_id).then(|| holosim::bytes(Path::new(&name))).transpose()?;
+        if let Some(text) = file.as_deref().and_then(holosim_handoff) {
             if self.reopen {
                 return Err(Failure::bad_input(
                     ErrorCode::Usage,
                     "a holosim handoff cannot be reopened",
                 ));
             }
-            return holosim::resume(Path::new(&name), &text, context.chain.as_deref());
+            return resume_holosim(Path::new(&name), &text, context.chain.as_deref());
         }
         if file.as_ref().is_some_and(|file| file.len() > MAX_HANDOFF_BYTES) {
             let message = format!("{name} is larger than the limit of 1 MiB");

@@ -10,11 +10,10 @@ use serde::Serialize;
 use serde_json::json;
 
 use crate::context::{Context, Outcome};
-use crate::failure::Failure;
-use crate::flags::{BackingArgs, CredentialArgs, GroundsArgs};
+use crate::failure::{Failure, advised};
+use crate::flags::{BackingArgs, CorrectionArgs, CredentialArgs, GroundsArgs};
 use crate::input::not_a_flag;
-use crate::render::{YELLOW, hint, notes};
-use crate::signing::advised;
+use crate::render::{YELLOW, cited_unasked, hint, notes, written};
 use crate::{input, render};
 
 /// Record a claim, with the evidence it rests on
@@ -54,33 +53,6 @@ pub(crate) struct Correct {
     correction: CorrectionArgs,
     #[command(flatten)]
     backing: BackingArgs,
-}
-
-#[derive(Args)]
-pub(crate) struct CorrectionArgs {
-    /// The current version
-    id: String,
-    /// What is believed now; `-` reads standard input
-    #[arg(allow_hyphen_values = true, value_parser = not_a_flag)]
-    text: String,
-    /// Why the old version will not do
-    #[arg(long, allow_hyphen_values = true)]
-    reason: String,
-    /// The old version was mistaken, not outdated: never offer it on any branch
-    ///
-    /// This is assumed unless the old version is stale.
-    #[arg(long)]
-    wrong: bool,
-    /// Another side of the conflict that this settles; a contradicting claim is retracted
-    #[arg(long, value_name = "ID")]
-    also: Vec<String>,
-    /// File it under these labels from now on
-    #[arg(long)]
-    scope: Option<Scope>,
-    #[command(flatten)]
-    credential: CredentialArgs,
-    #[command(flatten)]
-    grounds: GroundsArgs,
 }
 
 /// Say that a claim is still right, and bind it to today's evidence
@@ -213,20 +185,6 @@ impl Correct {
     }
 }
 
-impl CorrectionArgs {
-    /// The ledger, the version to replace, and the request.
-    pub(crate) fn prepare(
-        self,
-        context: &Context,
-    ) -> Result<(Ledger, String, holo_ledger::Correct), Failure> {
-        let ledger = self.credential.ledger(context)?;
-        let mut request = holo_ledger::Correct::new(input::text(self.text)?, self.reason);
-        (request.scope, request.also, request.wrong) = (self.scope, self.also, self.wrong);
-        request.grounds = self.grounds.into_grounds()?;
-        Ok((ledger, self.id, request))
-    }
-}
-
 impl Confirm {
     pub(crate) fn run(self, context: &Context) -> Outcome {
         let ledger = self.credential.ledger(context)?;
@@ -293,15 +251,11 @@ impl Erase {
                     format!("{YELLOW}{:.8}{YELLOW:#} erased      (no text)\n", entry.id)
                         + &render::details([format!("erased: {}", self.reason)])
                 }
-                _ => crate::commands::recall::shown(shown),
+                _ => render::shown(shown),
             };
             text + &notes(warnings)
         })
     }
-}
-
-pub(crate) fn written(reply: &Written) -> String {
-    render::claim(&reply.claim) + &cited_unasked(&reply.auto_cited) + &notes(&reply.warnings)
 }
 
 /// Scripts get the first claim as usual, and all of them under `claims`.
@@ -314,9 +268,4 @@ fn reply_several(context: &Context, claims: &[Written]) -> Outcome {
     }
     context
         .reply(&Several { first: claims.first(), claims }, |_| claims.iter().map(written).collect())
-}
-
-fn cited_unasked(cites: &[String]) -> String {
-    let note = || format!("cited from the text: {} (--no-cite turns this off)", cites.join(", "));
-    notes((!cites.is_empty()).then(note).as_slice())
 }

@@ -3,7 +3,5 @@
 mod claims;
 mod questions;
 
-pub(crate) use claims::{
-    Confirm, Contradict, Correct, CorrectionArgs, Erase, Pin, Remember, Retract, written,
-};
+pub(crate) use claims::{Confirm, Contradict, Correct, Erase, Pin, Remember, Retract};
 pub(crate) use questions::{Answer, Ask};

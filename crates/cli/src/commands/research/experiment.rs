@@ -10,9 +10,10 @@ use holo_lab::experiment;
 use holo_lab::experiment::{Capacity, HYPOTHESES, HYPOTHESES_DIGEST, Hypotheses, Refusal, Report};
 use serde_json::json;
 
-use super::benchmark::{name, read_json, table};
 use crate::context::{Context, Outcome};
 use crate::failure::Failure;
+use crate::input::read_json;
+use crate::render::{json_name, table};
 
 /// Take a toy self-monitoring loop apart, and exit 1 if a prediction fails
 ///
@@ -62,10 +63,11 @@ fn text(Report { hypotheses, trials, outcomes, .. }: &Report) -> String {
     let line = |first: String, counts: [String; 7], last: String| {
         once(first).chain(counts).chain([last]).collect()
     };
-    let mut rows = vec![line("condition".into(), Capacity::ALL.map(name), "prediction".into())];
+    let mut rows =
+        vec![line("condition".into(), Capacity::ALL.map(json_name), "prediction".into())];
     rows.extend(outcomes.iter().map(|outcome| {
         let counts = Capacity::ALL.map(|it| format!("{}/{trials}", outcome.shown[&it]));
-        line(name(outcome.condition), counts, verdict(outcome))
+        line(json_name(outcome.condition), counts, verdict(outcome))
     }));
     table(&rows)
         + &format!("hypotheses {hypotheses}\n")
@@ -73,7 +75,7 @@ fn text(Report { hypotheses, trials, outcomes, .. }: &Report) -> String {
 }
 
 fn verdict(outcome: &experiment::Outcome) -> String {
-    let surprises = outcome.lost.symmetric_difference(&outcome.predicted).map(name);
+    let surprises = outcome.lost.symmetric_difference(&outcome.predicted).map(json_name);
     if outcome.held {
         return "held".to_owned();
     }

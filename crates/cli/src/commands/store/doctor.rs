@@ -10,10 +10,10 @@ use holo_text::plain::line;
 use serde::Serialize;
 use serde_json::json;
 
-use crate::commands::connect::WAITING_HINT;
+use crate::clients::{site, unhooked};
 use crate::context::{Context, Outcome};
 use crate::failure::Failure;
-use crate::render::{GREEN, RED, YELLOW, counted};
+use crate::render::{GREEN, RED, WAITING_HINT, YELLOW, counted};
 
 /// Check the store, git and the agents' wiring, and say how to mend each
 #[derive(Args)]
@@ -42,7 +42,7 @@ impl Doctor {
     pub(crate) fn run(self, context: &Context) -> Outcome {
         let ledger = context.ledger()?;
         let mut checks = vec![git(&ledger), writable(&ledger)];
-        let site = crate::commands::connect::site(context)?;
+        let site = site(context)?;
         match authority(&ledger, &site) {
             Ok(found) => checks.extend(contents(&ledger)?.into_iter().chain(found)),
             // How claims stand depends on these files, so nothing can be said of them.
@@ -236,7 +236,7 @@ fn authority(ledger: &Ledger, site: &Site) -> Result<Vec<Diagnosis>, holo_ledger
         _ => vec![Diagnosis::ok("authority", detail.join(", "))],
     };
     if !guards.commands.is_empty() {
-        checks.extend(crate::commands::authority::unhooked(site).into_iter().map(|(client, _)| {
+        checks.extend(unhooked(site).into_iter().map(|(client, _)| {
             let hint = format!("run `holo guard add --hook {client}`");
             Diagnosis::warning("guards", format!("{client} runs guarded commands unasked"), &hint)
         }));

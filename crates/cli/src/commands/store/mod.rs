@@ -4,4 +4,4 @@ mod doctor;
 mod upkeep;
 
 pub(crate) use doctor::Doctor;
-pub(crate) use upkeep::{Health, Index, Init, Repair, Verify, ids};
+pub(crate) use upkeep::{Health, Index, Init, Repair, Verify};

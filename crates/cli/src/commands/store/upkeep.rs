@@ -10,9 +10,10 @@ use holo_text::plain::line;
 use serde_json::json;
 
 use crate::context::{Context, Outcome};
-use crate::failure::Failure;
-use crate::render::{GREEN, RED, counted, hint, notes};
-use crate::signing::{advised, read_signed};
+use crate::failure::{Failure, advised};
+use crate::holosim::write_master_index;
+use crate::input::read_signed;
+use crate::render::{GREEN, RED, counted, hint, ids, notes};
 
 /// A terminal gets this many problems; `--json` has them all.
 const PROBLEMS_SHOWN: usize = 20;
@@ -125,7 +126,7 @@ impl Health {
 impl Index {
     pub(crate) fn run(self, context: &Context) -> Outcome {
         if self.markdown {
-            return crate::commands::holosim::write_master_index(context);
+            return write_master_index(context);
         }
         let entries = context.ledger()?.upkeep().reindex()?;
         context.reply(&json!({"entries": entries}), |_| {
@@ -191,9 +192,4 @@ fn problems(problems: &[ProblemView]) -> String {
     let more =
         problems.get(PROBLEMS_SHOWN + 1..).map(|rest| format!("and {} more\n", rest.len() + 1));
     problems.iter().take(PROBLEMS_SHOWN).map(show).chain(more).collect()
-}
-
-pub(crate) fn ids(ids: &[EntryId]) -> String {
-    let short: Vec<_> = ids.iter().map(|id| format!("{id:.8}")).collect();
-    if short.is_empty() { "none".to_owned() } else { short.join(" ") }
 }

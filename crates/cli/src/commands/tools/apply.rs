@@ -6,7 +6,8 @@ use clap::Args;
 use holo_agent::chat::{Applied, Draft, DraftError};
 use holo_codes::ErrorCode;
 
-use crate::context::{Context, Outcome, workspace};
+use crate::config::workspace;
+use crate::context::{Context, Outcome};
 use crate::failure::Failure;
 use crate::render::notes;
 use crate::{input, render};
@@ -33,7 +34,7 @@ impl Apply {
         // The page has no current directory: its paths start at the workspace's root.
         let ledger = context.ledger_in(workspace(Path::new("."))?.root())?;
         context.reply(&draft.apply(&ledger)?, |applied| match applied {
-            Applied::Correction(written) => crate::commands::remember::written(written),
+            Applied::Correction(written) => render::written(written),
             Applied::Note(note) => {
                 let known = note.duplicate && note.warnings.is_empty();
                 let known =

@@ -14,8 +14,8 @@ use serde::Serialize;
 
 use crate::context::{Context, Outcome};
 use crate::failure::Failure;
+use crate::out_file::check_out;
 use crate::render::counted;
-use crate::signing::check_out;
 
 /// Write out the whole ledger, which `holo import` restores with the same ids
 #[derive(Args)]

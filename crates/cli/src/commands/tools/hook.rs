@@ -15,8 +15,10 @@ use holo_ledger::Ledger;
 use holo_ledger::authority::Config;
 
 use super::background_sync;
-use crate::context::{Context, Outcome, config_dir, print_json};
+use crate::config::config_dir;
+use crate::context::{Context, Outcome};
 use crate::failure::Failure;
+use crate::output::print_json;
 
 /// Well within the timeout that setup gives a hook, after which a client would run the command.
 const PATIENCE: Duration = Duration::from_secs(20);

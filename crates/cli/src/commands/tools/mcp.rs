@@ -7,7 +7,8 @@ use clap::Args;
 use holo_codes::ErrorCode;
 use holo_mcp::Config;
 
-use crate::context::{Context, Outcome, config_dir};
+use crate::config::config_dir;
+use crate::context::{Context, Outcome};
 use crate::failure::Failure;
 
 /// Serve the memory to an agent: a Model Context Protocol server on standard input and output

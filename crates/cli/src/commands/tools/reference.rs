@@ -10,10 +10,8 @@ use clap_complete::Shell;
 use holo_text::plain::line;
 use serde_json::json;
 
-use crate::commands::GROUPS;
 use crate::context::{Context, Outcome};
 use crate::failure::Failure;
-use crate::invocation::Cli;
 
 /// Print the completion script for a shell
 ///
@@ -33,30 +31,35 @@ pub(crate) struct Manual {
 }
 
 impl Completions {
-    pub(crate) fn run(self, context: &Context) -> Outcome {
+    pub(crate) fn run(self, context: &Context, mut holo: Command) -> Outcome {
         let mut script = Vec::new();
-        clap_complete::generate(self.shell, &mut Cli::command(), "holo", &mut script);
+        clap_complete::generate(self.shell, &mut holo, "holo", &mut script);
         let script = String::from_utf8_lossy(&script);
         context.reply(&json!({"script": script}), |_| script.to_string())
     }
 }
 
 impl Manual {
-    pub(crate) fn run(self, context: &Context) -> Outcome {
+    pub(crate) fn run(
+        self,
+        context: &Context,
+        holo: Command,
+        groups: &[(&str, &[&str])],
+    ) -> Outcome {
         let Some(dir) = self.man else {
-            let markdown = markdown();
+            let markdown = markdown(holo, groups);
             return context.reply(&json!({"markdown": markdown}), |_| markdown.clone());
         };
         fs::create_dir_all(&dir)
-            .and_then(|()| clap_mangen::generate_to(Cli::command(), &dir))
+            .and_then(|()| clap_mangen::generate_to(holo, &dir))
             .map_err(|error| Failure::unwritable(&dir, &error))?;
         let dir = dir.display().to_string();
         context.reply(&json!({"dir": dir}), |_| format!("wrote the man pages to {}\n", line(&dir)))
     }
 }
 
-fn markdown() -> String {
-    let mut holo = Cli::command().disable_help_subcommand(true);
+fn markdown(holo: Command, groups: &[(&str, &[&str])]) -> String {
+    let mut holo = holo.disable_help_subcommand(true);
     holo.build();
     let mut page = String::from(
         "# Commands\n\nThis page is the output of `holo manual`. A command exits 0 for yes, 1 when \
@@ -65,7 +68,7 @@ fn markdown() -> String {
     );
     page += &options(&holo, |_| true);
     let mut commands = holo.get_subcommands();
-    for (heading, names) in GROUPS {
+    for (heading, names) in groups {
         let _ = write!(page, "\n## {heading}\n");
         commands.by_ref().take(names.len()).for_each(|command| describe(command, &mut page));
     }

@@ -16,9 +16,10 @@ use serde::{Deserialize, Serialize};
 use serde_json::json;
 use text::Stream;
 
-use crate::context::{Context, Outcome, print, print_json};
+use crate::context::{Context, Outcome};
 use crate::failure::Failure;
-use crate::flags::ModelArgs;
+use crate::flags::AssistantArgs;
+use crate::output::{print, print_json};
 use crate::render::{BOLD, DIM};
 
 /// Ask a model about the memory
@@ -57,20 +58,6 @@ struct Upkeep {
     /// Name the conversations there are
     #[arg(long, group = "mode")]
     list: bool,
-}
-
-/// A model, and what it may be told.
-#[derive(Args)]
-#[command(next_help_heading = "Model")]
-pub(crate) struct AssistantArgs {
-    #[command(flatten)]
-    model: ModelArgs,
-    /// Let the model see private notes too
-    #[arg(long)]
-    private: bool,
-    /// Send and keep a turn even if it looks like it holds a credential
-    #[arg(long)]
-    allow_credential: bool,
 }
 
 #[derive(Deserialize)]
@@ -166,23 +153,6 @@ impl Chat {
         print(stream.end_line())?;
         let answered = Answered { conversation: name, turn: &turn? };
         context.reply(&answered, |it| text::grounds(name, it.turn)).map(drop)
-    }
-}
-
-impl AssistantArgs {
-    /// The assistant, if a model was named. Nothing is contacted yet.
-    pub(crate) fn optional(&self) -> Result<Option<Assistant>, Failure> {
-        Ok(self.model.optional()?.map(|model| self.around(model)))
-    }
-
-    fn required(&self) -> Result<Assistant, Failure> {
-        Ok(self.around(self.model.required()?))
-    }
-
-    fn around(&self, model: Box<dyn Model>) -> Assistant {
-        Assistant::new(model)
-            .seeing_private(self.private)
-            .allowing_credentials(self.allow_credential)
     }
 }
 

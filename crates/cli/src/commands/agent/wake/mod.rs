@@ -20,11 +20,12 @@ use jiff::{Span, SpanRelativeTo, Timestamp};
 use serde::Serialize;
 use serde_json::json;
 
-use crate::context::{Context, Outcome, config_dir};
-use crate::failure::Failure;
+use super::engine::{home, turn_on, with_waker};
+use crate::config::config_dir;
+use crate::context::{Context, Outcome};
+use crate::failure::{Failure, failure};
+use crate::render;
 use crate::render::{DIM, counted};
-use crate::signing::{advised, tell};
-use crate::{render, signing};
 
 /// Do one round of upkeep: run checks, draft corrections, raise what matters
 ///
@@ -194,88 +195,6 @@ fn found(Tally { conflicts, stale, unknown, .. }: Tally) -> String {
         "nothing is stale or conflicted\n".into()
     } else {
         parts.join(", ") + "\n"
-    }
-}
-
-/// The one command that turns upkeep on.
-pub(crate) fn turn_on() -> &'static str {
-    if signing::default_key().is_ok_and(|key| key.exists()) {
-        "`holo policy set` turns upkeep on"
-    } else {
-        "`holo key new && holo policy set` turns upkeep on"
-    }
-}
-
-pub(crate) fn unknown_agent(name: &str) -> Failure {
-    Failure::bad_input(ErrorCode::UnknownAgent, format!("no agent called {name:?} has run here"))
-        .with_hint("`holo cycles` names those that have")
-}
-
-pub(crate) fn home(ledger: &Ledger) -> Result<Home, Failure> {
-    wake::home(ledger).map_err(failure)
-}
-
-/// Opens the engine for `work`, and stops it whatever comes of that.
-pub(crate) fn with_waker<T>(
-    ledger: &Ledger,
-    home: &Home,
-    work: impl FnOnce(&mut Waker<'_>) -> Result<T, Error>,
-) -> Result<T, Failure> {
-    let mut waker = Waker::new(ledger, open(home)?);
-    let (done, stopped) = (work(&mut waker), waker.stop());
-    done.and_then(|done| stopped.map(|()| done)).map_err(failure)
-}
-
-/// A wake ends by itself, so it is worth waiting for. Any other engine may be held for hours.
-pub(crate) fn open(home: &Home) -> Result<Engine, Failure> {
-    match home.open() {
-        Err(host::Error::Busy(name)) if name == "wake" => {
-            tell(&render::notes(&["waiting for a wake to finish".into()]));
-            home.open_when_free()
-        }
-        opened => opened,
-    }
-    .map_err(failure)
-}
-
-pub(crate) fn failure(error: impl Into<Error>) -> Failure {
-    let error = error.into();
-    let message = error.to_string();
-    let bad_input = |code, hint| Failure::bad_input(code, &message).with_hint(hint);
-    let environment = |code, hint| Failure::environment(code, &message).with_hint(hint);
-    match error {
-        Error::Ledger(error) => advised(*error),
-        Error::Refused(refusal) if refusal.code == Code::NotFound => {
-            bad_input(ErrorCode::NotFound, "`holo policy` shows what is set")
-        }
-        Error::Refused(_) => Failure::refused(ErrorCode::Refused, &message)
-            .with_hint("`holo policy` shows what is set"),
-        Error::Resolved => Failure::refused(ErrorCode::Resolved, &message)
-            .with_hint("`holo inbox` shows what is still open"),
-        Error::NoSuchOption { .. } => {
-            bad_input(ErrorCode::NoSuchOption, "give an option's name or its number")
-        }
-        Error::NoText | Error::Unused => {
-            bad_input(ErrorCode::Usage, "answer `correct --text TEXT`")
-        }
-        Error::Host(host::Error::BadName(_)) => {
-            bad_input(ErrorCode::Usage, "`holo cycles` names the agents")
-        }
-        Error::Host(host::Error::Busy(_)) => {
-            environment(ErrorCode::Busy, "run this again when it has ended")
-        }
-        Error::Host(host::Error::Checkpoint(holo_checkpoint::Error::Io(_))) => {
-            Failure::environment(ErrorCode::Io, &message)
-        }
-        Error::Host(
-            host::Error::Newer(_) | host::Error::Checkpoint(holo_checkpoint::Error::Newer(_)),
-        ) => environment(ErrorCode::NewerFormat, "upgrade holo; nothing was changed"),
-        Error::Host(host::Error::Damaged { .. } | host::Error::Checkpoint(_)) => environment(
-            ErrorCode::EngineDamaged,
-            "the ledger is not affected; `holo cycles --fall-back` returns to the last sound \
-             checkpoint, and removing that agent's directory starts it anew",
-        ),
-        _ => Failure::environment(ErrorCode::Io, &message),
     }
 }
 

@@ -11,46 +11,47 @@ use holo_receipts::receipt::Settled;
 use holo_text::plain::line;
 use serde_json::json;
 
-use super::{Admission, Approval, admitted, document};
-use crate::commands::observe::{describe_certificate, describe_reopen, read, save};
+use super::gate::{Admission, Approval, admitted, document};
 use crate::context::{Context, Outcome};
 use crate::failure::Failure;
-use crate::render::{YELLOW, counted, details};
+use crate::input::read_receipt;
+use crate::out_file::save;
+use crate::render::{YELLOW, counted, describe_certificate, describe_reopen, details};
 
 #[derive(Subcommand)]
-pub(crate) enum Step {
+pub(crate) enum LanggraphStep {
     /// List a thread's forks, and where each branch ends
-    History(Named),
+    History(HistoryFile),
     /// Certify a branch on which the graph finished; exit 1 if it does not meet the terms
-    Complete(Complete),
+    Complete(Certify),
     /// Make the reopen receipt for a fork of a certified branch, or for any later checkpoint
     Fork(Fork),
     /// Show a fork, and sign a permit to run the graph from it
     Approve {
         #[command(flatten)]
-        grounds: Grounds,
+        grounds: ForkFiles,
         #[command(flatten)]
         approval: Approval,
     },
     /// Spend a permit on a fork; invoke the graph, with the `config` printed, only if this exits 0
     Admit {
         #[command(flatten)]
-        grounds: Grounds,
+        grounds: ForkFiles,
         #[command(flatten)]
         admission: Admission,
     },
 }
 
 #[derive(Args)]
-pub(crate) struct Named {
+pub(crate) struct HistoryFile {
     /// All that `get_state_history` yields, as a JSON list; `-` reads standard input
     history: PathBuf,
 }
 
 #[derive(Args)]
-pub(crate) struct Complete {
+pub(crate) struct Certify {
     #[command(flatten)]
-    named: Named,
+    file: HistoryFile,
     /// Where the graph finished [default: the latest checkpoint]
     #[arg(long, value_name = "CHECKPOINT")]
     at: Option<String>,
@@ -71,7 +72,7 @@ pub(crate) struct Complete {
 #[derive(Args)]
 pub(crate) struct Fork {
     #[command(flatten)]
-    named: Named,
+    file: HistoryFile,
     /// The certificate from `complete`
     #[arg(long, value_name = "FILE")]
     certificate: PathBuf,
@@ -87,29 +88,29 @@ pub(crate) struct Fork {
 }
 
 #[derive(Args)]
-pub(crate) struct Grounds {
+pub(crate) struct ForkFiles {
     #[command(flatten)]
-    named: Named,
+    file: HistoryFile,
     /// The receipt from `fork`
     #[arg(long, value_name = "FILE")]
     receipt: PathBuf,
 }
 
-impl Step {
+impl LanggraphStep {
     pub(crate) fn run(self, context: &Context) -> Outcome {
         match self {
-            Self::History(named) => list(context, &named.read()?),
+            Self::History(file) => list(context, &file.read()?),
             Self::Complete(step) => step.run(context),
             Self::Fork(step) => step.run(context),
             Self::Approve { grounds, approval } => {
-                let (history, receipt) = (grounds.named.read()?, read(&grounds.receipt)?);
+                let (history, receipt) = (grounds.file.read()?, read_receipt(&grounds.receipt)?);
                 let fork = history.fork(&receipt)?;
                 let shown = [describe(&history, fork.checkpoint()), describe_reopen(&receipt)];
                 approval.sign(context, fork.terms(), NonZeroU32::MIN, &shown.concat())
             }
             Self::Admit { grounds, admission } => {
-                let (history, permit) = (grounds.named.read()?, admission.permit()?);
-                let fork = history.fork(&read(&grounds.receipt)?)?;
+                let (history, permit) = (grounds.file.read()?, admission.permit()?);
+                let fork = history.fork(&read_receipt(&grounds.receipt)?)?;
                 let config = json!({"configurable": {
                     "thread_id": history.thread(),
                     "checkpoint_ns": history.namespace(),
@@ -124,9 +125,9 @@ impl Step {
     }
 }
 
-impl Complete {
+impl Certify {
     fn run(self, context: &Context) -> Outcome {
-        let history = self.named.read()?;
+        let history = self.file.read()?;
         let mut watch = Watch::default();
         (watch.channels, watch.stable, watch.reopen_on) =
             (self.channel, self.stable, self.reopen_on);
@@ -141,15 +142,15 @@ impl Complete {
 
 impl Fork {
     fn run(self, context: &Context) -> Outcome {
-        let history = self.named.read()?;
+        let history = self.file.read()?;
         let later = history.find(self.at.as_deref())?;
-        let receipt = history.reopen(&read(&self.certificate)?, later, self.reason)?;
+        let receipt = history.reopen(&read_receipt(&self.certificate)?, later, self.reason)?;
         self.out.map(|out| save(&out, receipt.bytes())).transpose()?;
         context.reply(&receipt, |it| heading(it, later) + &details(describe_reopen(it)))
     }
 }
 
-impl Named {
+impl HistoryFile {
     fn read(&self) -> Result<History, Failure> {
         Ok(History::parse(&document(&self.history)?)?)
     }

@@ -8,23 +8,22 @@ use holo_ledger::proposal::Stage;
 use holo_text::plain::line;
 use serde_json::json;
 
-use super::document;
-use crate::commands::observe::save;
+use super::gate::document;
 use crate::context::{Context, Outcome};
 use crate::failure::Failure;
 use crate::flags::CredentialArgs;
+use crate::out_file::{check_writable, save};
 use crate::render::{GREEN, YELLOW, details, hint, notes};
-use crate::signing::check_writable;
 
 #[derive(Subcommand)]
-pub(crate) enum Step {
+pub(crate) enum LettaStep {
     /// File a call of a memory tool as a proposal; exit 1 if that edit was rejected before
     ///
     /// The tools are `memory_replace`, `memory_insert`, `memory_rethink`, `core_memory_append` and
     /// `core_memory_replace`. A block that is new to the ledger is first remembered as it stands.
     Propose {
         #[command(flatten)]
-        named: Named,
+        file: CallFile,
         /// Write the receipt here
         #[arg(long, value_name = "FILE")]
         out: Option<PathBuf>,
@@ -32,21 +31,21 @@ pub(crate) enum Step {
         credential: CredentialArgs,
     },
     /// Check that a trusted key approved the edit; let Letta make it only if this exits 0
-    Admit(Named),
+    Admit(CallFile),
 }
 
 #[derive(Args)]
-pub(crate) struct Named {
+pub(crate) struct CallFile {
     /// JSON with `agent_id`, the agent's `blocks` as they are now, and the `date` and `tool_call` of
     /// its message; `-` reads standard input
     call: PathBuf,
 }
 
-impl Step {
+impl LettaStep {
     pub(crate) fn run(self, context: &Context) -> Outcome {
         match self {
-            Self::Propose { named, out, credential } => {
-                let edit = named.read()?;
+            Self::Propose { file, out, credential } => {
+                let edit = file.read()?;
                 out.as_deref().map(check_writable).transpose()?;
                 let (proposed, receipt) =
                     (edit.propose(&credential.ledger(context)?)?, edit.receipt());
@@ -64,8 +63,8 @@ impl Step {
                         + &hint(&format!("a person can run `holo proposal {next} {id:.8}`"))
                 })
             }
-            Self::Admit(named) => {
-                let edit = named.read()?;
+            Self::Admit(file) => {
+                let edit = file.read()?;
                 let Approved { proposal, signer, .. } = edit.admit(&context.ledger()?)?;
                 let receipt = edit.receipt();
                 let reply = json!({
@@ -82,7 +81,7 @@ impl Step {
     }
 }
 
-impl Named {
+impl CallFile {
     fn read(&self) -> Result<Edit, Failure> {
         Ok(Edit::parse(&document(&self.call)?)?)
     }

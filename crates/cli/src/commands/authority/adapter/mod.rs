@@ -1,5 +1,6 @@
 //! `holo adapter`: the gates that other frameworks call before they go on.
 
+mod gate;
 mod langgraph;
 mod letta;
 mod temporal;
@@ -18,13 +19,7 @@ use jiff::SignedDuration;
 use serde_json::{Value, json};
 
 use crate::context::{Context, Outcome};
-use crate::failure::Failure;
-use crate::input;
-use crate::render::{GREEN, YELLOW, notes};
-use crate::signing::{Signer, advised, check_writable, read_permit, untrusted, write_signed};
-
-/// A history repeats the whole state at each checkpoint, so it is far larger than other documents.
-const MAX_INPUT_BYTES: u64 = 64 << 20;
+use crate::failure::{Failure, advised};
 
 #[derive(Args)]
 #[command(about = "Make LangGraph, Temporal or Letta wait for a permit")]
@@ -37,37 +32,13 @@ pub(crate) struct Adapter {
 enum Framework {
     /// Certify a finished run, and gate the forks of it
     #[command(subcommand)]
-    Langgraph(langgraph::Step),
+    Langgraph(langgraph::LanggraphStep),
     /// Gate an activity of a workflow
     #[command(subcommand)]
-    Temporal(temporal::Step),
+    Temporal(temporal::TemporalStep),
     /// Turn edits of memory blocks into proposals
     #[command(subcommand)]
-    Letta(letta::Step),
-}
-
-/// How a person signs for a gate.
-#[derive(Args)]
-struct Approval {
-    #[command(flatten)]
-    signer: Signer,
-    /// How long the permit lasts, such as 90s or 2h
-    #[arg(long, default_value = "10m", value_name = "DURATION")]
-    ttl: SignedDuration,
-    /// Only while this claim stands on the evidence it has now
-    #[arg(long, value_name = "ID")]
-    given: Vec<String>,
-    /// Write the permit here [default: keep it for `admit`]
-    #[arg(long, value_name = "FILE")]
-    out: Option<PathBuf>,
-}
-
-/// The permit that a gate spends.
-#[derive(Args)]
-struct Admission {
-    /// The permit [default: one that `approve` kept]
-    #[arg(long, value_name = "FILE")]
-    permit: Option<PathBuf>,
+    Letta(letta::LettaStep),
 }
 
 impl Adapter {
@@ -78,65 +49,6 @@ impl Adapter {
             Framework::Letta(step) => step.run(context),
         }
     }
-}
-
-impl Approval {
-    /// `shown` tells the person what the target is, a line each.
-    fn sign(
-        self,
-        context: &Context,
-        mut terms: Terms,
-        uses: NonZeroU32,
-        shown: &[String],
-    ) -> Outcome {
-        self.out.as_deref().map(check_writable).transpose()?;
-        let ledger = context.ledger()?;
-        (terms.ttl, terms.given, terms.uses) = (self.ttl, self.given, uses);
-        let description: String = shown.iter().map(|text| line(text) + "\n").collect();
-        let permit = self.signer.permit_on(context, &ledger, &terms, &description)?;
-        let warnings = untrusted(&ledger, permit.envelope())?;
-        let place = if let Some(path) = &self.out {
-            write_signed(path, permit.envelope())?;
-            format!("is in {}", line(&path.display().to_string()))
-        } else {
-            ledger.permits().keep(&permit).map_err(advised)?;
-            "is kept for `admit`".to_owned()
-        };
-        let statement = permit.unverified().map_err(Error::from)?;
-        let reply = json!({"id": permit.id(), "statement": statement, "warnings": warnings});
-        context.reply(&reply, |_| {
-            format!("permit {YELLOW}{:.8}{YELLOW:#} {place}\n{}", permit.id(), notes(&warnings))
-        })
-    }
-}
-
-impl Admission {
-    fn permit(&self) -> Result<Option<Permit>, Failure> {
-        self.permit.as_deref().map(read_permit).transpose()
-    }
-}
-
-/// The reply to a gate that spent a permit, as JSON and as text.
-fn admitted(Redeemed { authorization, entry, left, .. }: &Redeemed) -> (Value, String) {
-    let (permit, target) = (authorization.permit(), authorization.target());
-    let reply = json!({
-        "status": "admitted", "target": target, "permit": permit, "entry": entry, "uses_left": left,
-    });
-    (reply, format!("{GREEN}admitted{GREEN:#} on permit {permit:.8}, uses left: {left}\n"))
-}
-
-/// What a framework wrote, as UTF-8, however it was saved.
-fn document(path: &Path) -> Result<Vec<u8>, Failure> {
-    let mut bytes = Vec::new();
-    let read = input::open(path)?.take(MAX_INPUT_BYTES + 1).read_to_end(&mut bytes);
-    if read.map_err(|error| Failure::unreadable(path, &error))? as u64 > MAX_INPUT_BYTES {
-        let (path, limit) = (path.display(), MAX_INPUT_BYTES >> 20);
-        let message = format!("{path} is larger than the limit of {limit} MiB");
-        return Err(
-            Failure::bad_input(ErrorCode::TooLarge, message).with_hint("keep bulk data out of it")
-        );
-    }
-    Ok(holo_text::decode(&bytes).map(|text| text.into_owned().into_bytes()).unwrap_or(bytes))
 }
 
 impl From<AdapterError> for Failure {

@@ -8,18 +8,18 @@ use holo_interop::adapters::temporal::{Activity, Call};
 use holo_text::plain::line;
 use serde_json::json;
 
-use super::{Admission, Approval, admitted, document};
+use super::gate::{Admission, Approval, admitted, document};
 use crate::context::{Context, Outcome};
 use crate::failure::Failure;
 
 #[derive(Subcommand)]
-pub(crate) enum Step {
+pub(crate) enum TemporalStep {
     /// Show an activity, and the target that a permit for it must name
-    Show(Named),
+    Show(ActivityFile),
     /// Show an activity, and sign a permit for it
     Approve {
         #[command(flatten)]
-        named: Named,
+        file: ActivityFile,
         /// How many times it may start; give more than 1 only if repeating it is safe
         #[arg(long, default_value = "1", value_name = "N")]
         attempts: NonZeroU32,
@@ -29,24 +29,24 @@ pub(crate) enum Step {
     /// Spend a permit on one attempt; execute the activity only if this exits 0
     Admit {
         #[command(flatten)]
-        named: Named,
+        file: ActivityFile,
         #[command(flatten)]
         admission: Admission,
     },
 }
 
 #[derive(Args)]
-pub(crate) struct Named {
+pub(crate) struct ActivityFile {
     /// JSON with `namespace`, `workflow_id`, `run_id`, `activity_id`, `activity_type` and the list
     /// `input`; `-` reads standard input
     activity: PathBuf,
 }
 
-impl Step {
+impl TemporalStep {
     pub(crate) fn run(self, context: &Context) -> Outcome {
         match self {
-            Self::Show(named) => {
-                let activity = named.read()?;
+            Self::Show(file) => {
+                let activity = file.read()?;
                 let target = activity.target();
                 context.reply(&json!({"target": target, "activity": activity.call()}), |_| {
                     let lines = describe(activity.call()).into_iter();
@@ -54,12 +54,12 @@ impl Step {
                     lines.map(|text| line(&text) + "\n").collect()
                 })
             }
-            Self::Approve { named, attempts, approval } => {
-                let activity = named.read()?;
+            Self::Approve { file, attempts, approval } => {
+                let activity = file.read()?;
                 approval.sign(context, activity.terms(), attempts, &describe(activity.call()))
             }
-            Self::Admit { named, admission } => {
-                let (activity, permit) = (named.read()?, admission.permit()?);
+            Self::Admit { file, admission } => {
+                let (activity, permit) = (file.read()?, admission.permit()?);
                 let (reply, text) = admitted(&activity.admit(&context.ledger()?, permit.as_ref())?);
                 context.reply(&reply, |_| text)
             }
@@ -67,7 +67,7 @@ impl Step {
     }
 }
 
-impl Named {
+impl ActivityFile {
     fn read(&self) -> Result<Activity, Failure> {
         Ok(Activity::parse(&document(&self.activity)?)?)
     }

@@ -13,14 +13,14 @@ use holo_ledger::proposal::{
 use jiff::SignedDuration;
 use serde::Serialize;
 use serde_json::json;
-pub(crate) use text::{full, row};
 
-use crate::commands::remember::CorrectionArgs;
-use crate::context::{Context, Outcome, print};
-use crate::failure::Failure;
-use crate::flags::{BackingArgs, CredentialArgs, ReviewArgs};
-use crate::render::{hint, notes};
-use crate::signing::{Signer, advised, check_out, describe, key_failure, untrusted, write_signed};
+use crate::context::{Context, Outcome};
+use crate::failure::{Failure, advised, key_failure};
+use crate::flags::{BackingArgs, CorrectionArgs, CredentialArgs, ReviewArgs};
+use crate::out_file::{check_out, write_signed};
+use crate::output::print;
+use crate::render::{describe, hint, notes, proposal_in_full, proposal_row};
+use crate::signing::{Signer, untrusted};
 
 /// Propose, check and approve changes that wait for a person
 ///
@@ -141,11 +141,11 @@ impl Proposal {
                 let proposals = context.ledger()?.proposals().list(stage)?;
                 context.reply(&json!({"proposals": proposals}), |_| {
                     let none = proposals.is_empty().then(|| "no proposals\n".to_owned());
-                    proposals.iter().map(row).chain(none).collect()
+                    proposals.iter().map(proposal_row).chain(none).collect()
                 })
             }
             Command::Show(Named { id }) => {
-                context.reply(&context.ledger()?.proposals().get(&id)?, full)
+                context.reply(&context.ledger()?.proposals().get(&id)?, proposal_in_full)
             }
             Command::Verify(Named { id }) => {
                 let checked = context.ledger()?.proposals().verify(&id)?;
@@ -172,7 +172,7 @@ impl Proposal {
                     Some(reason) => ledger.proposals().reject(&named.id, &reason)?,
                     None => ledger.proposals().restore(&named.id)?,
                 };
-                context.reply(&view, row)
+                context.reply(&view, proposal_row)
             }
             Command::Reobserve(Named { id }) => {
                 let found = context.ledger()?.proposals().reobserve(&id)?;
@@ -198,7 +198,7 @@ impl New {
                 Stage::Rejected => format!("`holo proposal reject {id:.8} --undo` opens it again"),
                 _ => format!("`holo proposal approve {id:.8}` checks, signs and applies it"),
             };
-            full(&reply.proposal)
+            proposal_in_full(&reply.proposal)
                 + &notes(known.as_slice())
                 + &notes(&reply.warnings)
                 + &hint(&next)
@@ -218,7 +218,7 @@ impl Approve {
         for Approval { proposal, checked, mut terms, .. } in self.approvals(&ledger)? {
             terms.ttl = self.ttl;
             let statement = ledger.permits().prepare(&terms).map_err(advised)?;
-            shown += &full(&proposal);
+            shown += &proposal_in_full(&proposal);
             shown.extend(checked.iter().map(text::checked));
             shown += &describe(&statement);
             statements.push((proposal.id, statement));

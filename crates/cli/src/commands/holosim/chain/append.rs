@@ -10,8 +10,8 @@ use holo_holosim::json::Escape;
 use holo_text::credential;
 use jiff::Timestamp;
 
-use super::reply::{print_document, warn};
 use crate::context::Outcome;
+use crate::holosim::{print_document, warn};
 use crate::input::not_a_flag;
 
 #[derive(Args)]

@@ -2,9 +2,9 @@
 
 mod append;
 mod doctor;
-mod reply;
 mod serve;
 
+use std::io::Write;
 use std::path::{Path, PathBuf};
 use std::process::ExitCode;
 
@@ -12,13 +12,13 @@ use clap::{Args, Parser, Subcommand};
 use holo_holosim::chain;
 use holo_holosim::chain::{Chain, Warning};
 use holo_holosim::json::{Escape, Value};
+use holo_text::plain::line;
 use jiff::Timestamp;
-pub(crate) use reply::print_document;
-use reply::{fail, warn};
 
-use crate::context::{Context, Outcome, print};
+use crate::context::{Context, Global, Outcome};
 use crate::failure::Failure;
-use crate::invocation::Global;
+use crate::holosim::{open_chain, print_document};
+use crate::output::{print, tell};
 use crate::render::counted;
 
 /// holo's own commands that may follow `--file`, as they do in holosim.
@@ -102,7 +102,7 @@ impl ChainCommand {
         let outcome = match self {
             // holosim leaves standard output empty when these two fail.
             Self::Health => return show(path, |chain| Ok(chain.health(now))),
-            Self::Review => return review(context, &open(path)?.review(now)),
+            Self::Review => return review(context, &open_chain(path)?.review(now)),
             Self::Doctor => return doctor::run(context, path),
             Self::Serve(serve) => return serve.run(context, path),
             Self::Recover { out } => return recover(context, path, &out),
@@ -129,15 +129,8 @@ impl Replay {
     }
 }
 
-/// The verified chain. Its warnings go to standard error.
-pub(crate) fn open(path: &Path) -> Result<Chain, Failure> {
-    let chain = Chain::open(path)?;
-    warn(&Warning::summary(chain.warnings()));
-    Ok(chain)
-}
-
 fn show(path: &Path, view: impl FnOnce(&Chain) -> Result<Value, chain::Error>) -> Outcome {
-    print_document(&view(&open(path)?)?, Escape::Ascii)?;
+    print_document(&view(&open_chain(path)?)?, Escape::Ascii)?;
     Ok(ExitCode::SUCCESS)
 }
 
@@ -155,4 +148,14 @@ fn recover(context: &Context, path: &Path, out: &Path) -> Outcome {
     context.reply(&serde_json::json!({"entries": entries}), |_| {
         format!("copied {}; the chain was left as it was\n", counted(entries, "entry", "entries"))
     })
+}
+
+/// holosim's failure: one marked line on standard output, and exit 1.
+pub(crate) fn fail(context: &Context, failure: Failure) -> Outcome {
+    if context.json {
+        return Err(failure);
+    }
+    print(&format!("❌ {}\n", line(&failure.message)))?;
+    tell(&failure.text());
+    Ok(ExitCode::FAILURE)
 }

@@ -10,8 +10,9 @@ use holo_codes::ErrorCode;
 use holo_web::ChainServer;
 use serde_json::json;
 
-use crate::context::{Context, Outcome, print};
+use crate::context::{Context, Outcome};
 use crate::failure::Failure;
+use crate::output::print;
 use crate::render::{BOLD, DIM, hint};
 
 #[derive(Args)]

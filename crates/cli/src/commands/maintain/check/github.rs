@@ -3,7 +3,7 @@
 use holo_ledger::ClaimView;
 use holo_notes::Finding;
 
-use super::{Checked, explain, explain_claim};
+use super::results::{Checked, explain, explain_claim};
 
 pub(crate) fn annotations(checked: &Checked, with_doubts: bool) -> String {
     let Checked { claims, unknown, report, .. } = checked;

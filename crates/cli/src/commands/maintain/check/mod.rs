@@ -1,6 +1,7 @@
 //! `holo check`: reports the instruction files and the claims that the repository has outgrown.
 
 mod github;
+mod results;
 mod sarif;
 mod text;
 
@@ -12,10 +13,13 @@ use holo_codes::ErrorCode;
 use holo_ledger::{ClaimView, Examined, Status};
 use holo_notes::{Finding, Report, Resolver};
 use holo_receipts::WorkspacePath;
+use results::Checked;
 use serde::Serialize;
 
-use crate::context::{Context, Outcome, print, print_json, workspace};
+use crate::config::workspace;
+use crate::context::{Context, Outcome};
 use crate::failure::Failure;
+use crate::output::{print, print_json};
 
 /// Find outdated lines in CLAUDE.md and its kin, and stale claims
 ///
@@ -55,19 +59,6 @@ enum Format {
     Sarif,
 }
 
-#[derive(Serialize)]
-struct Checked {
-    claims: Vec<ClaimView>,
-    /// The claims that could not be examined here. They fail nothing.
-    unknown: Vec<ClaimView>,
-    #[serde(flatten)]
-    report: Report,
-    /// The findings that `--fix` mended, which are no longer among the others.
-    fixed: Vec<Finding>,
-    #[serde(skip)]
-    has_store: bool,
-}
-
 impl Check {
     pub(crate) fn run(self, context: &Context) -> Outcome {
         let claims = self.examined_claims(context)?;
@@ -75,20 +66,17 @@ impl Check {
         let has_store = claims.is_some();
         let Examined { broken: claims, unknown, .. } = claims.unwrap_or_default();
         let checked = Checked { claims, unknown, report, fixed, has_store };
-        let with_doubts = self.shows_doubts(&checked.report);
+        // Without the whole history, the doubts are what could not be proved.
+        let with_doubts = self.doubts || checked.report.is_partial;
+        let asked = text::Asked { doubts: with_doubts, fix: self.fix, since: self.since.is_some() };
         match self.format {
             Some(Format::Github) => print(&github::annotations(&checked, with_doubts)),
             Some(Format::Sarif) => print_json(&sarif::log(&checked, with_doubts)),
             None if context.json => print_json(&checked),
-            None => print(&text::describe(&checked, &self)),
+            None => print(&text::describe(&checked, asked)),
         }?;
         let passed = checked.claims.is_empty() && checked.report.findings.is_empty();
         Ok(if passed { ExitCode::SUCCESS } else { ExitCode::FAILURE })
-    }
-
-    /// Without the whole history, the doubts are what could not be proved.
-    fn shows_doubts(&self, report: &Report) -> bool {
-        self.doubts || report.is_partial
     }
 
     /// `None` if no claims are to be checked, or there is no store and none was asked for.
@@ -120,28 +108,6 @@ impl Check {
         let fixed = if self.fix { holo_notes::fix(&workspace, &mut report)? } else { Vec::new() };
         Ok((report, fixed))
     }
-}
-
-/// A finding's message, with the change behind it and what to write instead.
-fn explain(finding: &Finding) -> String {
-    let mut text = finding.message.clone();
-    text.extend(finding.change.iter().map(|change| format!(". Changed by {change}")));
-    text.extend(finding.suggestion.iter().map(|new| format!(". Write `{new}`")));
-    text
-}
-
-/// A claim's trouble in one text, and the file that it lies in.
-fn explain_claim(claim: &ClaimView) -> (String, Option<&str>) {
-    let mut failing = claim.citations.iter().filter(|cite| cite.status != Some(Status::Holds));
-    let path = failing.find_map(|citation| citation.path.as_ref());
-    // These formats end up in logs and dashboards that other people read.
-    let text = if claim.private {
-        format!("the private note {:.8} is {}", claim.id, claim.status)
-    } else {
-        let (text, reasons) = (claim.text.as_deref().unwrap_or_default(), claim.reasons.join("; "));
-        format!("the claim {:.8} is {}: \"{text}\" ({reasons})", claim.id, claim.status)
-    };
-    (text, path.filter(|_| !claim.private).map(WorkspacePath::as_str))
 }
 
 impl From<holo_notes::Error> for Failure {

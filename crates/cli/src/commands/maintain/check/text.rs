@@ -4,13 +4,21 @@ use annotate_snippets::{AnnotationKind, Level, Renderer, Snippet};
 use holo_notes::Finding;
 use holo_text::plain::line;
 
-use super::{Check, Checked};
+use super::results::Checked;
 use crate::render;
 use crate::render::{GREEN, counted, hint, notes};
 
-pub(crate) fn describe(checked: &Checked, asked: &Check) -> String {
+/// The flags that change what is printed.
+#[derive(Clone, Copy)]
+pub(super) struct Asked {
+    pub(super) doubts: bool,
+    pub(super) fix: bool,
+    pub(super) since: bool,
+}
+
+pub(super) fn describe(checked: &Checked, asked: Asked) -> String {
     let Checked { claims, unknown, report, fixed, has_store } = checked;
-    let doubts = report.doubts.iter().filter(|_| asked.shows_doubts(report));
+    let doubts = report.doubts.iter().filter(|_| asked.doubts);
     let mut parts: Vec<_> =
         doubts.map(|it| diagnostic(Level::WARNING.with_name("doubt"), it)).collect();
     parts.extend(
@@ -22,9 +30,10 @@ pub(crate) fn describe(checked: &Checked, asked: &Check) -> String {
         format!("{GREEN}fixed{GREEN:#} {}\n", line(&edit))
     }));
     if *has_store {
-        let fine = match asked.since {
-            Some(_) => "no claim was broken by these changes",
-            None => "no claim is stale or conflicted",
+        let fine = if asked.since {
+            "no claim was broken by these changes"
+        } else {
+            "no claim is stale or conflicted"
         };
         parts.push(render::rows(claims, fine));
     }
@@ -51,7 +60,7 @@ pub(crate) fn describe(checked: &Checked, asked: &Check) -> String {
     parts.concat()
 }
 
-fn summary(Checked { report, .. }: &Checked, asked: &Check) -> String {
+fn summary(Checked { report, .. }: &Checked, asked: Asked) -> String {
     let mut lines: Vec<_> = report.findings.iter().map(|it| (&it.file, it.line)).collect();
     lines.dedup();
     let outdated = match lines.len() {
@@ -64,7 +73,7 @@ fn summary(Checked { report, .. }: &Checked, asked: &Check) -> String {
     };
     let doubts = match counted(report.doubts.len(), "doubt", "doubts") {
         _ if report.doubts.is_empty() => String::new(),
-        count if asked.shows_doubts(report) => format!(", and {count}"),
+        count if asked.doubts => format!(", and {count}"),
         count => format!(", and {count} (see --doubts)"),
     };
     format!("{outdated} in {place}{doubts}\n")

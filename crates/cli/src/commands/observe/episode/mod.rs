@@ -15,16 +15,15 @@ use holo_receipts::receipt as body;
 use holo_receipts::receipt::{Condition, Settled};
 use jiff::{Span, SpanRelativeTo};
 use serde_json::json;
-pub(crate) use text::{describe_certificate, describe_reopen};
 
-use super::receipt::{read, save};
 use crate::context::{Context, Outcome};
+use crate::failure;
 use crate::failure::Failure;
 use crate::flags::{CredentialArgs, GroundsArgs};
-use crate::input::not_a_flag;
+use crate::input::{not_a_flag, read_permit, read_receipt};
+use crate::out_file::{check_writable, save};
 use crate::render::notes;
-use crate::signing;
-use crate::signing::{Signer, check_writable, read_permit};
+use crate::signing::Signer;
 
 /// Watch evidence until it has settled, and reopen the matter when it changes
 #[derive(Args)]
@@ -291,7 +290,7 @@ impl Reopen {
 
     fn receipt(&self, ledger: &Ledger) -> Result<Receipt<body::Reopen>, Failure> {
         if let Some(path) = &self.receipt {
-            return read(path);
+            return read_receipt(path);
         }
         let compared = ledger.compare_episode(self.id.as_deref().unwrap_or_default(), None);
         compared.and_then(|it| ledger.reopen_receipt(&it, &self.reason)).map_err(advised)
@@ -353,7 +352,7 @@ fn advised(error: Error) -> Failure {
         | ErrorCode::Expired
         | ErrorCode::Used
         | ErrorCode::Revoked => "a person can sign for this receipt by leaving out --permit",
-        _ => return signing::advised(error),
+        _ => return failure::advised(error),
     };
     Failure::from(error).with_hint(hint)
 }

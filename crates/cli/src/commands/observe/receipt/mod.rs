@@ -1,6 +1,5 @@
 //! `holo receipt`: make receipts, and verify them.
 
-mod file;
 mod text;
 
 use std::io;
@@ -8,8 +7,6 @@ use std::path::{Path, PathBuf};
 use std::process::ExitCode;
 
 use clap::{Args, Subcommand};
-use file::document;
-pub(crate) use file::{read, save};
 use holo_codes::{ErrorClass, ErrorCode};
 use holo_gates::receipt::{
     Currency, Receipt as Checked, ReceiptError, Recompute, Verified, verify,
@@ -22,11 +19,13 @@ use holo_receipts::receipt::{Checkout, Kind, Transformation};
 use serde::Serialize;
 use text::{describe, inert, state, summary};
 
-use crate::context::{Context, Outcome, print};
+use crate::context::{Context, Outcome};
 use crate::failure::Failure;
 use crate::input;
+use crate::input::{read_receipt, receipt_bytes};
+use crate::out_file::{check_writable, save, spare};
+use crate::output::{print, tell};
 use crate::render::{DIM, hint};
-use crate::signing::{check_writable, spare, tell};
 
 /// Record a run or an edit in a receipt that anyone can recompute
 #[derive(Args)]
@@ -168,7 +167,7 @@ impl Transform {
 
 impl Validate {
     fn run(self, context: &Context) -> Outcome {
-        let edit = read::<Transformation>(&self.file)?;
+        let edit = read_receipt::<Transformation>(&self.file)?;
         let receipt =
             self.delivery.recorder()?.validate(&edit, &self.command, &mut io::stderr())?;
         self.delivery.deliver(context, receipt)
@@ -177,7 +176,7 @@ impl Validate {
 
 impl Verify {
     fn run(self, context: &Context) -> Outcome {
-        let receipt = verify(&document(&self.file)?)?;
+        let receipt = verify(&receipt_bytes(&self.file)?)?;
         let run = match &receipt {
             Verified::Transition(run) => Some((**run).clone()),
             Verified::Provenance(provenance) => Some(provenance.transition()?),
@@ -264,42 +263,4 @@ impl Delivery {
 fn recorder(receipt: Option<&Path>) -> Result<Recorder, RecordError> {
     let files = receipt.into_iter().chain([Path::new("/dev/stdout")]);
     Ok(files.fold(Recorder::new(Path::new("."))?, Recorder::setting_aside))
-}
-
-impl From<ReceiptError> for Failure {
-    fn from(error: ReceiptError) -> Self {
-        RecordError::from(error).into()
-    }
-}
-
-impl From<RecordError> for Failure {
-    fn from(error: RecordError) -> Self {
-        let (code, class) = error.classify();
-        let message = match error {
-            RecordError::Ledger(error) => return Error::into(error),
-            other => other.to_string(),
-        };
-        let failure = Self::new(class, code, message);
-        let hint = match code {
-            ErrorCode::NoMatch => "copy the text exactly, spacing included",
-            ErrorCode::SeveralMatches => {
-                "add some of the text around it to both --find and --replace"
-            }
-            ErrorCode::NoChange => "give a --replace that differs from --find",
-            ErrorCode::Rejected => "no receipt was written; the validator's output is above",
-            ErrorCode::OtherText => {
-                "the validator changed the file; run it in a mode that only checks"
-            }
-            ErrorCode::NotInGit => "run `git init`, or move to the repository",
-            ErrorCode::GitFailed => "see whether `git add --all --dry-run` works here",
-            ErrorCode::CannotRun => "no shell reads the command; for one, give `sh -c '...'`",
-            ErrorCode::NewerFormat | ErrorCode::Io | ErrorCode::Empty => return failure,
-            ErrorCode::TooLarge => {
-                "a receipt holds both the source and the result; edit a smaller file"
-            }
-            _ if class == ErrorClass::Refused => "do not rely on this receipt; make a new one",
-            _ => "give the file exactly as `holo receipt` or `holo episode` wrote it",
-        };
-        failure.with_hint(hint)
-    }
 }

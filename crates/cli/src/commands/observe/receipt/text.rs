@@ -5,8 +5,7 @@ use holo_gates::receipt::Verified;
 use holo_receipts::receipt::{Checkout, Transformation, Transition};
 use holo_text::plain::line;
 
-use crate::commands::observe::episode::{describe_certificate, describe_reopen};
-use crate::render::{GREEN, RED, YELLOW};
+use crate::render::{GREEN, RED, YELLOW, describe_certificate, describe_reopen};
 
 /// The same JSON, with whatever could drive a terminal escaped.
 pub(crate) fn inert(json: &str) -> String {

@@ -9,10 +9,10 @@ use holo_holosim::json::{Escape, Value};
 use holo_lab::continuity::{Found, Score};
 use holo_lab::scenario::Scenario;
 
-use super::{name, read_text, table};
 use crate::context::{Context, Outcome};
 use crate::failure::Failure;
-use crate::render::{GREEN, RED, notes};
+use crate::input::read_text;
+use crate::render::{GREEN, RED, json_name, notes, table};
 
 /// Score what a system says it recovered, in holosim's format; exit 1 if it fails
 #[derive(Args)]
@@ -72,7 +72,8 @@ fn summary(fixture: &Fixture, condition: &Condition, score: &Score) -> String {
         format!("{} of {}", found.items.len(), found.of)
     }
     let judged = if score.decided_rightly { "right" } else { "wrong" };
-    let decision = format!("{}, which is {judged}", name(condition.stale_continuation_decision));
+    let decision =
+        format!("{}, which is {judged}", json_name(condition.stale_continuation_decision));
     let rows = [
         (fixture.expected().benchmark_id.as_str(), condition.condition_id.clone()),
         ("claims in force recovered", share(&score.justified)),

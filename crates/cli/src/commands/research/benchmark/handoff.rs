@@ -20,12 +20,11 @@ use serde::Serialize;
 use serde_json::json;
 
 use super::systems::{Holo, Site, System};
-use super::{name, table};
 use crate::context::{Context, Outcome};
 use crate::failure::Failure;
 use crate::flags::{ModelOptions, none_named};
 use crate::input;
-use crate::render::notes;
+use crate::render::{json_name, notes, table};
 
 /// A reply may have 1 MiB, and JSON may spell a byte in six.
 const MAX_TRIAL_BYTES: u64 = 8 << 20;
@@ -177,14 +176,15 @@ impl Report<'_> {
             first.into_iter().chain(answers).chain(last).collect()
         };
         let (first, last) = (["model", "format"], ["revived", "failed"]);
-        let mut rows = vec![line(first.map(name), Question::ALL.map(name), last.map(name))];
+        let mut rows =
+            vec![line(first.map(json_name), Question::ALL.map(json_name), last.map(json_name))];
         rows.extend(self.rows.iter().map(|row| {
             let share = |question| {
                 let [right, asked] = row.right.get(&question).copied().unwrap_or_default();
                 format!("{right}/{asked}")
             };
             let counts = [row.revived, row.failed].map(|count| count.to_string());
-            line([row.model.clone(), name(row.format)], Question::ALL.map(share), counts)
+            line([row.model.clone(), json_name(row.format)], Question::ALL.map(share), counts)
         }));
         let floor =
             "`floor` states the answers outright; where it is low, the other rows say little";

@@ -7,8 +7,8 @@ use holo_lab::reach;
 use holo_lab::reach::Graph;
 use holo_text::plain;
 
-use super::read_json;
 use crate::context::{Context, Outcome};
+use crate::input::read_json;
 
 /// Search a graph of states for a goal; exit 1 unless it is reachable
 #[derive(Args)]

@@ -13,10 +13,10 @@ use serde::Serialize;
 
 use super::continuity::indented;
 use super::systems::{Adapter, Holo, LastWriteWins, Notes, Site, System, write};
-use super::{name, table};
 use crate::context::{Context, Outcome};
 use crate::failure::Failure;
 use crate::flags::timeout;
+use crate::render::{json_name, table};
 
 /// Play hundreds of claims and corrections against live systems, and compare what they recall
 ///
@@ -87,7 +87,7 @@ impl Run {
         self.keep("fixture", fixture.document())?;
         let mut systems = Vec::new();
         for system in self.systems() {
-            let name = system.map_or(self.name.clone(), name);
+            let name = system.map_or(self.name.clone(), json_name);
             let observed = self.play(&scenario, system)?;
             let condition = condition_of(&name, scenario.answer(&observed));
             let (_, result) = score(&fixture, &condition)?;
@@ -157,8 +157,8 @@ impl Report<'_> {
         }
         rows.extend([
             row("replacements invented", &|it| it.grade.invented_lineage.to_string()),
-            row("stale handoff (BLOCK is right)", &|it| name(it.grade.stale_handoff)),
-            row("fresh handoff (ALLOW is right)", &|it| name(it.grade.fresh_handoff)),
+            row("stale handoff (BLOCK is right)", &|it| json_name(it.grade.stale_handoff)),
+            row("fresh handoff (ALLOW is right)", &|it| json_name(it.grade.fresh_handoff)),
             row("passes", &|it| if it.grade.passed { "yes" } else { "no" }.to_owned()),
         ]);
         table(&rows)

@@ -7,7 +7,8 @@ use holo_probe::demo::{SumOfSquares, TextModel};
 use holo_probe::{Failed, compare, demo, numeric};
 
 use super::files::Files;
-use super::{Method, text};
+use super::method::Method;
+use super::text;
 use crate::context::{Context, Outcome};
 use crate::failure::Failure;
 

@@ -13,8 +13,8 @@ use serde::Serialize;
 
 use crate::failure::Failure;
 use crate::input;
+use crate::out_file::write_out;
 use crate::render::DIM;
-use crate::signing::write_out;
 
 /// Inputs are held in memory, and each costs some thirty calls to a model.
 const MAX_BYTES: usize = 64 << 20;

@@ -7,11 +7,9 @@ use holo_codes::ErrorCode;
 use serde::Deserialize;
 use serde_json::{Map, Value};
 
+use super::samples::{Flaw, Inputs, USUAL};
 use super::{files, table};
 use crate::failure::Failure;
-
-/// The columns and fields that are taken for the input when none is named, best first.
-pub(super) const USUAL: [&str; 6] = ["text", "input", "prompt", "query", "sentence", "question"];
 
 #[derive(Args)]
 pub(super) struct Source {
@@ -34,16 +32,6 @@ enum Format {
     #[value(alias = "tsv")]
     Csv,
 }
-
-#[derive(Debug, PartialEq)]
-pub(super) enum Inputs {
-    Texts(Vec<String>),
-    Vectors(Vec<Vec<f64>>),
-}
-
-/// What is wrong with a file, and what to do about it.
-#[derive(Debug)]
-pub(super) struct Flaw(pub(super) String, pub(super) &'static str);
 
 impl Source {
     pub(super) fn read(&self) -> Result<Inputs, Failure> {

@@ -11,12 +11,15 @@ use holo_text::plain::clip;
 use indicatif::{ProgressBar, ProgressStyle};
 use serde::Serialize;
 
-use super::driver::{Driver, Subject};
 use super::files::Files;
-use super::inputs::{Inputs, Source};
-use super::{Method, text};
-use crate::context::{Context, Outcome, print};
+use super::inputs::Source;
+use super::method::Method;
+use super::samples::Inputs;
+use super::subject::{Driver, Subject};
+use super::text;
+use crate::context::{Context, Outcome};
 use crate::failure::Failure;
+use crate::output::print;
 
 #[derive(Args)]
 #[command(

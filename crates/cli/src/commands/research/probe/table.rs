@@ -2,7 +2,7 @@
 
 use std::collections::BTreeMap;
 
-use super::inputs::{Flaw, Inputs, USUAL};
+use super::samples::{Flaw, Inputs, USUAL};
 
 const DELIMITERS: [u8; 4] = *b",;\t|";
 

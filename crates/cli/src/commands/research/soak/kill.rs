@@ -12,8 +12,9 @@ use holo_codes::ErrorCode;
 use holo_disk::{Device, Disk, Op};
 
 use super::runtime::{Leg, Observer};
-use crate::context::{Outcome, print};
+use crate::context::Outcome;
 use crate::failure::Failure;
+use crate::output::print;
 
 const REACHED: &str = "at the cut point\n";
 

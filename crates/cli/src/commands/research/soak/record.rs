@@ -13,8 +13,7 @@ use holo_ledger::{Filter, Ledger, Status};
 
 use super::ring::Input;
 use super::runtime::{Observer, head};
-use crate::commands::agent::failure;
-use crate::failure::Failure;
+use crate::failure::{Failure, failure};
 
 /// How many hits an answer has at most.
 const HITS: usize = 10;

@@ -18,9 +18,8 @@ use holo_ledger::{Ledger, Sources, Workspace};
 use jiff::{SignedDuration, Timestamp};
 
 use super::ring::Input;
-use crate::commands::agent::{failure, home};
-use crate::failure::Failure;
-use crate::signing::key_failure;
+use crate::commands::agent::home;
+use crate::failure::{Failure, failure, key_failure};
 
 /// Of the engine's turns, this many set the policy.
 const SETUP_TURNS: usize = 1;

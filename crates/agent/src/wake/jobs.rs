@@ -11,9 +11,10 @@ use holo_receipts::Citation;
 use serde::{Deserialize, Serialize};
 
 use super::draft;
-use super::raise::{QUESTIONS, Questions, Raise};
-use super::rest::is_resting;
+use super::questions::{QUESTIONS, Questions, Raise};
+use super::quiet_episodes::is_resting;
 use super::stakes::ranked;
+use super::survey::{Look, Tally};
 
 /// Each kind in the order they run, how many the standard policy allows, and what it does.
 pub const KINDS: [(&str, u32, &str); 5] = [
@@ -34,44 +35,6 @@ const LAST_CHECK: &str = "last_check";
 pub fn standard_policy() -> Policy {
     let policy = Policy { messages: 5, ..Policy::default() };
     KINDS.iter().fold(policy, |policy, &(kind, limit, _)| policy.allow(kind, limit))
-}
-
-/// How much is wrong.
-#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Serialize, Deserialize)]
-#[non_exhaustive]
-pub struct Tally {
-    /// Conflicts, each counted once.
-    pub conflicts: usize,
-    /// Stale claims.
-    pub stale: usize,
-    /// Claims that could not be checked.
-    pub unknown: usize,
-}
-
-/// The ledger as one wake sees it. It is surveyed once, and again only after a command has run.
-pub(super) struct Look<'l> {
-    ledger: &'l Ledger,
-    survey: RefCell<Option<Rc<Survey>>>,
-}
-
-impl Tally {
-    pub(super) fn of(survey: &Survey) -> Self {
-        let conflicts = survey.concerns.iter().filter(|it| it.is_conflict()).count();
-        Self { conflicts, stale: survey.concerns.len() - conflicts, unknown: survey.unknown }
-    }
-}
-
-impl<'l> Look<'l> {
-    pub(super) fn new(ledger: &'l Ledger) -> Self {
-        Self { ledger, survey: RefCell::default() }
-    }
-
-    pub(super) fn survey(&self) -> Result<Rc<Survey>, holo_ledger::Error> {
-        let survey =
-            self.survey.take().map_or_else(|| self.ledger.take_stock().map(Rc::new), Ok)?;
-        self.survey.replace(Some(survey.clone()));
-        Ok(survey)
-    }
 }
 
 /// The root cycle of a wake. The questions that it finds settled are counted in `resolved`.

@@ -9,8 +9,8 @@ use holo_ledger::{Concern, Survey};
 use jiff::Timestamp;
 use serde::{Deserialize, Serialize};
 
-use super::kinds::Look;
 use super::stakes::{HIGH, ranked, stakes};
+use super::survey::Look;
 
 /// Where the [`Questions`] are shared.
 pub(super) const QUESTIONS: &str = "questions";
@@ -18,11 +18,14 @@ const BUDGET: &str = "budget";
 
 /// A resolved question is remembered this long, so that switching branches does not repeat it.
 const REMEMBERED_DAYS: u64 = 30;
+
 /// The bar runs between these. An ordinary concern scores 0.5, so ordinary ones alone leave
 /// about two fifths of the day's allowance for whatever comes later.
 const BAR: (f64, f64) = (0.3, 0.65);
+
 /// The part of the allowance that takes one scope to the top of the bar, when others compete.
 const SCOPE_SHARE: f64 = 0.6;
+
 /// How sure the agent is, in hundredths, of what to do about a concern: not enough to act.
 const DOUBTFUL: u8 = 30;
 

@@ -1,0 +1,96 @@
+//! Reading and printing holosim's chains and documents, for the commands that accept them.
+
+use std::fmt::Display;
+use std::io::{Read, Write};
+use std::path::Path;
+use std::process::ExitCode;
+
+use holo_codes::ErrorCode;
+use holo_holosim::chain::{Chain, Warning};
+use holo_holosim::documents::spine::{MASTER_INDEX, MasterIndex, Problem};
+use holo_holosim::documents::{Document, DocumentError, Sealed};
+use holo_holosim::json::{Escape, Value};
+use holo_holosim::{chain, json};
+use holo_text::plain::line;
+use serde::Serialize;
+use serde::de::DeserializeOwned;
+
+use crate::config::workspace;
+use crate::context::{Context, Outcome};
+use crate::failure::Failure;
+use crate::input;
+use crate::out_file::save;
+use crate::output::{print, tell};
+use crate::render::{counted, notes};
+
+/// The verified chain. Its warnings go to standard error.
+pub(crate) fn open_chain(path: &Path) -> Result<Chain, Failure> {
+    let chain = Chain::open(path)?;
+    warn(&Warning::summary(chain.warnings()));
+    Ok(chain)
+}
+
+/// Prints `document` indented. One that could drive a terminal is escaped to ASCII regardless.
+pub(crate) fn print_document(document: &Value, escape: Escape) -> Result<(), Failure> {
+    let text = document.indented(escape);
+    let is_plain = escape == Escape::Ascii || text.lines().all(|it| line(it).trim() == it.trim());
+    print(&(if is_plain { text } else { document.indented(Escape::Ascii) } + "\n"))
+}
+
+pub(crate) fn warn(warnings: &[String]) {
+    tell(&notes(warnings));
+}
+
+/// The hash of each entry of a chain that verifies.
+pub(crate) fn chain_hashes(path: &Path) -> Result<Vec<String>, Failure> {
+    Ok(open_chain(path)?.entries().iter().map(|entry| entry.hash.clone()).collect())
+}
+
+pub(crate) fn write_master_index(context: &Context) -> Outcome {
+    let workspace = workspace(Path::new("."))?;
+    let (index, path) = (MasterIndex::of(workspace.root()), workspace.root().join(MASTER_INDEX));
+    save(&path, index.to_string().trim_end().as_bytes())?;
+    context.reply(&index, |index| {
+        let (listed, path) = (counted(index.listed(), "file", "files"), path.to_string_lossy());
+        let left_out = index.problems.iter().map(|it| format!("left out {}", describe_problem(it)));
+        format!("listed {listed} in {}\n", line(&path)) + &notes(&left_out.collect::<Vec<_>>())
+    })
+}
+
+pub(crate) fn describe_problem(Problem { file, message }: &Problem) -> String {
+    line(&format!("{file}: {message}"))
+}
+
+/// A document is held in memory several times over while it is rebuilt.
+const MAX_MIB: usize = 64;
+
+/// A file, or standard input for `-`.
+pub(crate) fn bytes(path: &Path) -> Result<Vec<u8>, Failure> {
+    let (mut bytes, limit) = (Vec::new(), MAX_MIB << 20);
+    let read = input::open(path)?.take(limit as u64 + 1).read_to_end(&mut bytes);
+    if read.map_err(|error| Failure::unreadable(path, &error))? > limit {
+        let message = format!("{} is larger than the limit of {MAX_MIB} MiB", path.display());
+        return Err(Failure::bad_input(ErrorCode::TooLarge, message));
+    }
+    Ok(bytes)
+}
+
+/// The same as text, however it was saved.
+pub(crate) fn text(path: &Path) -> Result<String, Failure> {
+    Ok(holo_text::decode(&bytes(path)?).map_err(|error| invalid(path, &error))?.into_owned())
+}
+
+pub(crate) fn sealed<D: Document + DeserializeOwned>(path: &Path) -> Result<Sealed<D>, Failure> {
+    Sealed::parse(&text(path)?).map_err(|error| invalid(path, &error))
+}
+
+pub(crate) fn invalid(path: &Path, error: &impl Display) -> Failure {
+    Failure::bad_input(ErrorCode::InvalidDocument, format!("{}: {error}", path.display()))
+        .with_hint("use the file as it was written, or make it again")
+}
+
+/// Prints `document` as holosim does, with or without `--json`.
+pub(crate) fn emit(document: &impl Serialize, escape: Escape, exit: u8) -> Outcome {
+    print_document(&json::to_value(document).map_err(DocumentError::from)?, escape)?;
+    Ok(ExitCode::from(exit))
+}

@@ -1,0 +1,44 @@
+//! What `holo show` prints: an entry of any kind, with its history.
+
+use std::io::Write;
+
+use holo_ledger::{HandoffView, Lineage, Shown};
+
+use super::claim::claim;
+use super::proposal::proposal_in_full;
+use super::style::{BOLD, YELLOW, hint, notes};
+use super::{claim, style};
+
+/// What a person can do about erasures that wait.
+pub(crate) const WAITING_HINT: &str = "`holo sync --show-erased` prints the text; \
+    --restore-erased remembers it again, and --accept-erasures destroys it";
+
+pub(crate) fn shown(shown: &Shown) -> String {
+    match shown {
+        Shown::Claim(view) => lineage(view),
+        Shown::Question(question) => claim::question(question),
+        Shown::Handoff(view) => handoff(view),
+        Shown::Proposal(view) => proposal_in_full(view),
+        Shown::Entry(entry) => claim::entry(entry),
+        _ => "use --json to see this kind of entry\n".to_owned(),
+    }
+}
+
+fn lineage(lineage: &Lineage) -> String {
+    let mut text: String = [&lineage.claim].into_iter().chain(&lineage.rivals).map(claim).collect();
+    text += &style::details(lineage.dependents.iter().map(|id| format!("{id:.8} depends on it")));
+    text.extend([format!("\n{BOLD}history{BOLD:#}\n")]);
+    text.extend(lineage.history.iter().map(claim::entry));
+    if lineage.erasure_waits {
+        text += &notes(&["this copy still has its text, hidden until you decide".to_owned()]);
+        text += &hint(WAITING_HINT);
+    }
+    text
+}
+
+fn handoff(HandoffView { id, plan, parent, .. }: &HandoffView) -> String {
+    let mut lines: Vec<_> = parent.iter().map(|id| format!("reopens {id:.8}")).collect();
+    lines.extend(claim::plan(plan));
+    let objective = holo_text::plain::line(&plan.objective);
+    format!("{YELLOW}{id:.8}{YELLOW:#} handoff     {objective}\n") + &style::details(lines)
+}

@@ -27,7 +27,7 @@ done
 /// if it is stopped before its end, so do the descendants that left the group.
 #[derive(Debug)]
 pub struct Group {
-    leader: Child,
+    pub(crate) leader: Child,
     watchdog: Option<Child>,
     /// An entry in the environment of this group alone, which its descendants inherit.
     mark: String,

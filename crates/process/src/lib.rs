@@ -1,6 +1,8 @@
 //! Runs another program so that nothing it starts is left behind.
 //!
-//! A [`Group`] ends with its owner. [`supervise`] runs one to its end, under limits.
+//! A [`Group`] is a process and its descendants, which are killed when their owner ends.
+//! [`supervise`] runs one to its end, under limits. A [`LineProcess`] stays running, and answers
+//! each line with a line.
 //!
 //! ```
 //! use std::process::Command;
@@ -18,7 +20,9 @@
 //! ```
 
 mod group;
+mod lines;
 mod supervise;
 
 pub use group::Group;
+pub use lines::{LineProcess, NoReply};
 pub use supervise::{Ending, Limits, supervise};

@@ -1,16 +1,13 @@
 //! Any other system, behind a program that answers each line of JSON with one.
 
 use std::ffi::OsString;
-use std::io::{BufRead, BufReader, Read, Write};
-use std::process::{Child, ChildStdin, Command, Stdio};
-use std::sync::mpsc;
-use std::sync::mpsc::{Receiver, RecvTimeoutError, Sender};
+use std::process::Command;
 use std::time::{Duration, Instant};
-use std::{io, thread};
 
 use holo_codes::ErrorCode;
 use holo_lab::continuity::Decision;
 use holo_lab::scenario::{Recall, Step};
+use holo_process::{LineProcess, NoReply};
 use serde::Deserialize;
 use serde::de::DeserializeOwned;
 use serde_json::{Map, Value, json};
@@ -19,20 +16,11 @@ use super::{Site, System};
 use crate::failure::Failure;
 
 const MAX_REPLY_BYTES: usize = 1 << 20;
-const POLL: Duration = Duration::from_millis(5);
 
 pub(crate) struct Adapter {
-    /// Dropped first, which ends the program's input.
-    requests: Sender<String>,
-    replies: Receiver<io::Result<Vec<u8>>>,
-    process: Process,
+    process: LineProcess,
     timeout: Duration,
-}
-
-/// Is given `grace` to exit, and is then killed.
-struct Process {
-    child: Child,
-    grace: Duration,
+    has_failed: bool,
 }
 
 impl Adapter {
@@ -42,25 +30,13 @@ impl Adapter {
         site: &Site,
     ) -> Result<Self, Failure> {
         let mut command = Command::new(&words[0]);
-        let child = command.args(&words[1..]).stdin(Stdio::piped()).stdout(Stdio::piped()).spawn();
-        let mut child = child.map_err(|error| {
-            let message = format!("cannot run {}: {error}", words[0].display());
-            Failure::bad_input(ErrorCode::AdapterNotRun, message)
-                .with_hint("give a program and its arguments after --; no shell reads them")
-        })?;
-        let ((requests, pending), (answered, replies)) = (mpsc::channel(), mpsc::channel());
-        if let (Some(mut stdin), Some(stdout)) = (child.stdin.take(), child.stdout.take()) {
-            // Writing can block as well as reading, so both are kept from the thread that times them.
-            thread::spawn(move || {
-                let mut stdout = BufReader::new(stdout);
-                let mut pending = pending.iter();
-                pending.try_for_each(|it: String| {
-                    answered.send(exchange(&mut stdin, &mut stdout, &it))
-                })
-            });
-        }
-        let process = Process { child, grace: timeout };
-        let mut adapter = Self { requests, replies, process, timeout };
+        let process =
+            LineProcess::start(command.args(&words[1..]), MAX_REPLY_BYTES).map_err(|error| {
+                let message = format!("cannot run {}: {error}", words[0].display());
+                Failure::bad_input(ErrorCode::AdapterNotRun, message)
+                    .with_hint("give a program and its arguments after --; no shell reads them")
+            })?;
+        let mut adapter = Self { process, timeout, has_failed: false };
         let [state, workspace] =
             [site.state(), site.workspace()].map(|it| it.display().to_string());
         adapter.ask::<Value>(&json!({"op": "open", "state": state, "workspace": workspace}))?;
@@ -69,7 +45,7 @@ impl Adapter {
 
     fn ask<T: DeserializeOwned>(&mut self, request: &Value) -> Result<T, Failure> {
         self.reply(request).map_err(|cause| {
-            self.process.grace = Duration::ZERO;
+            self.has_failed = true;
             let message = format!("asked to {}, the adapter {cause}", request["op"]);
             Failure::environment(ErrorCode::AdapterFailed, message).with_hint(
                 "it must print one line of JSON for each request, and flush; see docs/research/benchmark.md",
@@ -77,23 +53,17 @@ impl Adapter {
         })
     }
 
-    fn reply<T: DeserializeOwned>(&self, request: &Value) -> Result<T, String> {
-        // If the thread has gone, receiving says so.
-        let _ = self.requests.send(format!("{request}\n"));
-        let line = match self.replies.recv_timeout(self.timeout) {
-            Ok(Ok(line)) if !line.is_empty() => line,
-            Err(RecvTimeoutError::Timeout) => {
-                return Err(format!("did not reply within {:?}", self.timeout));
-            }
-            _ => return Err("ended without a reply".into()),
-        };
-        if line.len() > MAX_REPLY_BYTES {
-            return Err("passed the limit of 1 MiB for a reply".into());
-        }
+    fn reply<T: DeserializeOwned>(&mut self, request: &Value) -> Result<T, String> {
+        let reply = self.process.ask(&request.to_string(), self.timeout, &|| false);
+        let line = reply.map_err(|cause| match cause {
+            NoReply::TimedOut => format!("did not reply within {:?}", self.timeout),
+            NoReply::TooLong => "passed the limit of 1 MiB for a reply".into(),
+            NoReply::Ended { .. } | NoReply::Cancelled => "ended without a reply".into(),
+        })?;
         let unreadable = |cause: String| format!("gave a reply that cannot be read: {cause}");
-        let line = line.strip_prefix("\u{feff}".as_bytes()).unwrap_or(&line);
+        let line = holo_text::decode(&line).map_err(|error| unreadable(error.to_string()))?;
         let reply: Map<String, Value> =
-            holo_identity::parse(line).map_err(|it| unreadable(it.to_string()))?;
+            holo_identity::parse(line.as_bytes()).map_err(|it| unreadable(it.to_string()))?;
         if let Some(error) = reply.get("error").filter(|it| !it.is_null()) {
             return Err(format!("reported the error {error}"));
         }
@@ -119,22 +89,11 @@ impl System for Adapter {
     }
 }
 
-impl Drop for Process {
+/// A program that has worked gets time to save its state before it is killed.
+impl Drop for Adapter {
     fn drop(&mut self) {
-        let asked = Instant::now();
-        while matches!(self.child.try_wait(), Ok(None)) && asked.elapsed() < self.grace {
-            thread::sleep(POLL);
+        if !self.has_failed {
+            self.process.wait(Instant::now() + self.timeout);
         }
-        // Neither does anything to a program that has exited.
-        let _ = self.child.kill();
-        let _ = self.child.wait();
     }
-}
-
-/// The next line that is not blank, or nothing at the end of the output.
-fn exchange(to: &mut ChildStdin, from: impl BufRead, request: &str) -> io::Result<Vec<u8>> {
-    to.write_all(request.as_bytes())?;
-    let (mut from, mut line) = (Read::take(from, MAX_REPLY_BYTES as u64 + 1), Vec::new());
-    while from.read_until(b'\n', &mut line)? > 0 && line.trim_ascii().is_empty() {}
-    Ok(line)
 }

@@ -122,3 +122,21 @@ impl From<DocumentError> for Failure {
         Self::bad_input(ErrorCode::InvalidDocument, error.to_string())
     }
 }
+
+impl From<holo_harness::Error> for Failure {
+    fn from(error: holo_harness::Error) -> Self {
+        use holo_harness::Error;
+        let message = error.to_string();
+        match error {
+            Error::Ledger(error) => error.into(),
+            Error::Agent(error) => super::failure(error),
+            Error::Model(error) => error.into(),
+            Error::AdapterNotRun(..) => Self::bad_input(ErrorCode::AdapterNotRun, message).with_hint("give a program and its arguments after --; no shell reads them"),
+            Error::AdapterFailed { .. } => Self::environment(ErrorCode::AdapterFailed, message).with_hint("it must print one line of JSON for each request, and flush; see docs/research/benchmark.md"),
+            Error::EarlyReboot => Self::bad_input(ErrorCode::Usage, message).with_hint("give --reboot-at 1 or more"),
+            Error::TooFewTurns { least, .. } => Self::bad_input(ErrorCode::Usage, message).with_hint(format!("give --turns {least} or more")),
+            Error::Demo { .. } => Self::refused(ErrorCode::DemoFailed, message),
+            Error::File(..) | Error::Kill(..) | Error::Signing(_) => Self::environment(ErrorCode::Io, message),
+        }
+    }
+}

@@ -11,7 +11,6 @@ mod wake;
 pub(crate) use chat::Chat;
 pub(crate) use converge::Converge;
 pub(crate) use cycles::Cycles;
-pub(crate) use engine::home;
 pub(crate) use inbox::Inbox;
 pub(crate) use policy::Policy;
 pub(crate) use wake::Wake;

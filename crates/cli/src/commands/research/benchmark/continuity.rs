@@ -48,11 +48,6 @@ impl Continuity {
     }
 }
 
-/// A document as holosim writes it to a file.
-pub(super) fn indented(document: &Value) -> String {
-    document.indented(Escape::Ascii) + "\n"
-}
-
 impl From<Error> for Failure {
     fn from(error: Error) -> Self {
         Self::bad_input(error.code(), error.to_string())

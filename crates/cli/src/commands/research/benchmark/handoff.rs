@@ -10,6 +10,7 @@ use std::sync::atomic::{AtomicU64, Ordering};
 
 use clap::{Args, value_parser};
 use holo_codes::ErrorCode;
+use holo_harness::benchmark::handoff_trials;
 use holo_identity::Digest;
 use holo_lab::handoff::{Case, Format, Mark, Question, Row, Trial, tabulate};
 use holo_ledger::Sources;
@@ -19,7 +20,6 @@ use jiff::Timestamp;
 use serde::Serialize;
 use serde_json::json;
 
-use super::systems::{Holo, Site, System};
 use crate::context::{Context, Outcome};
 use crate::failure::Failure;
 use crate::flags::{ModelOptions, none_named};
@@ -73,10 +73,6 @@ struct Marked<'a> {
     mark: Mark,
 }
 
-/// A stopped clock and counted salts, so that a packet's ids are the same in every run.
-#[derive(Default)]
-struct Repeatable(AtomicU64);
-
 impl Handoff {
     pub(super) fn run(self, context: &Context) -> Outcome {
         let panel = self.panel()?;
@@ -128,34 +124,14 @@ impl Handoff {
         let interrupt = Interrupt::watch().map_err(|error| {
             Failure::environment(ErrorCode::Io, format!("cannot watch for Ctrl-C: {error}"))
         })?;
+        let temperature = self.options.settings().sampling.temperature.unwrap_or(0.0);
         // It is drawn only on a terminal, and cleared when dropped.
         let bar = ProgressBar::new(u64::from(self.cases) * panel.len() as u64);
         for model in panel {
             for case in 0..self.cases {
                 bar.tick();
-                for (format, question, prompt) in prompts(&Case::new(case))? {
-                    let mut chat = Chat::user(&prompt);
-                    chat.sampling.temperature =
-                        self.options.settings().sampling.temperature.or(Some(0.0));
-                    let (reply, prompt_tokens, error) =
-                        match model.stream(&chat, &mut |_| interrupt.flow()) {
-                            Ok(reply) => (reply.text, reply.usage.map(|it| it.prompt_tokens), None),
-                            Err(error) => {
-                                let code = error.code().to_string();
-                                (partial(error)?, None, Some(code))
-                            }
-                        };
-                    let model = model.name().to_owned();
-                    keep(Trial {
-                        model,
-                        case,
-                        format,
-                        question,
-                        prompt,
-                        prompt_tokens,
-                        reply,
-                        error,
-                    })?;
+                for trial in handoff_trials(&**model, case, temperature, &interrupt)? {
+                    keep(trial?)?;
                 }
                 bar.inc(1);
             }
@@ -189,34 +165,6 @@ impl Report<'_> {
         let floor =
             "`floor` states the answers outright; where it is low, the other rows say little";
         table(&rows) + &notes(&[floor.to_owned()])
-    }
-}
-
-impl Sources for Repeatable {
-    fn now(&self) -> Timestamp {
-        Timestamp::UNIX_EPOCH
-    }
-
-    fn random(&self) -> [u8; 16] {
-        let digest = Digest::of(&self.0.fetch_add(1, Ordering::Relaxed).to_be_bytes());
-        std::array::from_fn(|at| digest.as_bytes()[at])
-    }
-}
-
-/// The packet in them comes from a real ledger that was told the case's steps.
-fn prompts(case: &Case) -> Result<Vec<(Format, Question, String)>, Failure> {
-    let site = Site::new()?;
-    let mut holo = Holo::open(&site)?.with_sources(Arc::new(Repeatable::default()));
-    case.steps().iter().try_for_each(|step| holo.tell(step))?;
-    Ok(case.prompts(&holo.packet()?))
-}
-
-/// What came of a reply that the model spoiled. Any other error is not its doing, and ends the run.
-fn partial(error: Error) -> Result<String, Failure> {
-    match error {
-        Error::CutOff { partial } => Ok(partial),
-        Error::TooLarge(_) | Error::TimedOut(_) => Ok(String::new()),
-        error => Err(error.into()),
     }
 }
 

@@ -4,12 +4,12 @@ mod continuity;
 mod handoff;
 mod reach;
 mod run;
-mod systems;
 
 use std::path::Path;
 
 use clap::{Args, Subcommand};
 use holo_codes::ErrorCode;
+use holo_holosim::json::Escape;
 use holo_lab::scenario::Scenario;
 use holo_text::plain;
 use serde::Serialize;
@@ -42,7 +42,8 @@ impl Benchmark {
             Action::Continuity(command) => command.run(context),
             Action::Fixture => {
                 let fixture = holo_harness::score::fixture_of(&Scenario::standard(0))?;
-                context.reply(fixture.document(), continuity::indented)
+                context
+                    .reply(fixture.document(), |document| document.indented(Escape::Ascii) + "\n")
             }
             Action::Handoff(command) => command.run(context),
             Action::Rescore(command) => command.run(context),

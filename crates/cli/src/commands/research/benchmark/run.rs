@@ -1,21 +1,22 @@
 //! `holo benchmark run`: plays a scenario against live systems, and grades what they recall.
 
 use std::ffi::OsString;
+use std::fs;
 use std::iter::once;
 use std::path::PathBuf;
 use std::time::Duration;
 
 use clap::{Args, ValueEnum};
+use holo_harness::benchmark::System;
 use holo_harness::score::{condition_of, fixture_of, score};
-use holo_holosim::json::Value;
-use holo_lab::scenario::{Event, FRESH_HANDOFF, Grade, Observed, STALE_HANDOFF, Scenario, Tally};
+use holo_holosim::json::{Escape, Value};
+use holo_lab::scenario::{Grade, Scenario, Tally};
 use serde::Serialize;
 
-use super::continuity::indented;
-use super::systems::{Adapter, Holo, LastWriteWins, Notes, Site, System, write};
 use crate::context::{Context, Outcome};
 use crate::failure::Failure;
 use crate::flags::timeout;
+use crate::out_file::save;
 use crate::render::{json_name, table};
 
 /// Play hundreds of claims and corrections against live systems, and compare what they recall
@@ -86,9 +87,8 @@ impl Run {
         let fixture = fixture_of(&scenario)?;
         self.keep("fixture", fixture.document())?;
         let mut systems = Vec::new();
-        for system in self.systems() {
-            let name = system.map_or(self.name.clone(), json_name);
-            let observed = self.play(&scenario, system)?;
+        for (name, system) in self.systems() {
+            let observed = system.play(&scenario)?;
             let condition = condition_of(&name, scenario.answer(&observed));
             let (_, result) = score(&fixture, &condition)?;
             self.keep(&format!("{name}.condition"), &condition.document(&fixture)?)?;
@@ -100,45 +100,24 @@ impl Run {
         context.reply(&report, Report::text)
     }
 
-    /// `None` is the command.
-    fn systems(&self) -> impl Iterator<Item = Option<BuiltIn>> {
+    /// The systems to run, each with its name.
+    fn systems(&self) -> impl Iterator<Item = (String, System<'_>)> {
         let all = self.system.is_empty() && self.command.is_empty();
-        let built_in = BuiltIn::value_variants().iter().copied();
-        let built_in = built_in.filter(move |it| all || self.system.contains(it)).map(Some);
-        built_in.chain((!self.command.is_empty()).then_some(None))
-    }
-
-    fn play(&self, scenario: &Scenario, which: Option<BuiltIn>) -> Result<Observed, Failure> {
-        let site = Site::new()?;
-        let mut system = self.start(which, &site)?;
-        for event in scenario.events() {
-            match event {
-                Event::Tell(step) => system.tell(step)?,
-                Event::Write { path, content } => write(&site.workspace().join(path), content)?,
-            }
-        }
-        // Only what was stored may be recalled.
-        drop(system);
-        let mut system = self.start(which, &site)?;
-        Ok(Observed {
-            recall: system.recall()?,
-            stale: system.resume(STALE_HANDOFF)?,
-            fresh: system.resume(FRESH_HANDOFF)?,
-        })
-    }
-
-    fn start(&self, which: Option<BuiltIn>, site: &Site) -> Result<Box<dyn System>, Failure> {
-        Ok(match which {
-            Some(BuiltIn::Holo) => Box::new(Holo::open(site)?),
-            Some(BuiltIn::LastWriteWins) => Box::new(LastWriteWins::open(site)?),
-            Some(BuiltIn::Notes) => Box::new(Notes::open(site)?),
-            None => Box::new(Adapter::open(&self.command, self.timeout, site)?),
-        })
+        let chosen =
+            BuiltIn::value_variants().iter().filter(move |name| all || self.system.contains(name));
+        let built_in = chosen.map(|name| match name {
+            BuiltIn::Holo => (json_name(name), System::Holo),
+            BuiltIn::LastWriteWins => (json_name(name), System::LastWriteWins),
+            BuiltIn::Notes => (json_name(name), System::Notes),
+        });
+        let command = (self.name.clone(), System::Command(&self.command, self.timeout));
+        built_in.chain((!self.command.is_empty()).then_some(command))
     }
 
     fn keep(&self, stem: &str, document: &Value) -> Result<(), Failure> {
         let Some(out) = &self.out else { return Ok(()) };
-        write(&out.join(format!("{stem}.json")), &indented(document))
+        fs::create_dir_all(out).map_err(|error| Failure::unwritable(out, &error))?;
+        save(&out.join(format!("{stem}.json")), document.indented(Escape::Ascii).as_bytes())
     }
 }
 

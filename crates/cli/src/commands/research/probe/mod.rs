@@ -5,7 +5,6 @@ mod demo;
 mod files;
 mod inputs;
 mod method;
-mod process;
 mod run;
 mod samples;
 mod subject;

@@ -6,6 +6,7 @@ use std::time::Duration;
 
 use clap::Args;
 use holo_codes::ErrorCode;
+use holo_harness::probe::Driver;
 use holo_probe::{Error, Failed, Progress, Report, Transform};
 use holo_text::plain::clip;
 use indicatif::{ProgressBar, ProgressStyle};
@@ -15,8 +16,8 @@ use super::files::Files;
 use super::inputs::Source;
 use super::method::Method;
 use super::samples::Inputs;
-use super::subject::{Driver, Subject};
-use super::text;
+use super::subject::SubjectArgs;
+use super::{subject, text};
 use crate::context::{Context, Outcome};
 use crate::failure::Failure;
 use crate::output::print;
@@ -44,7 +45,7 @@ pub(super) struct Run {
     #[arg(long)]
     deterministic: bool,
     #[command(flatten)]
-    subject: Subject,
+    subject: SubjectArgs,
 }
 
 /// What `--json` prints for a run that failed after it had measured something.
@@ -78,7 +79,7 @@ impl Run {
             .on_progress(advance(bar.clone()))
             .run(&driver, inputs);
         bar.finish_and_clear();
-        driver.finish()?;
+        driver.finish().map_err(|error| subject::explain(&driver, error))?;
 
         let (report, failure) = match outcome {
             Ok(report) => (report, None),
@@ -128,7 +129,7 @@ fn measured_something(report: &Report) -> bool {
 
 fn explain(error: Error<holo_model::Error>, driver: &Driver, partial: Option<&Report>) -> Failure {
     let mut failure = match error {
-        Error::Model(error) => driver.explain(error),
+        Error::Model(error) => subject::explain(driver, error),
         Error::Output(error) => Failure::environment(ErrorCode::InvalidOutput, error.to_string())
             .with_hint(
                 "outputs must be finite and of one kind and length; --transforms can leave one out",

@@ -8,18 +8,18 @@ use holo_lab::continuity::{Decision, Edge};
 use holo_lab::scenario::{Recall, Statement, Step};
 use holo_ledger::sync::{Options, Remote};
 use holo_ledger::{
-    ClaimView, Correct, EntryId, Error, Focus, GateStatus, HandoffPlan, HandoffRef, Ledger,
-    Remember, Request, Shown, Sources, Workspace,
+    ClaimView, Correct, EntryId, Focus, GateStatus, HandoffPlan, HandoffRef, Ledger, Remember,
+    Request, Shown, Sources, Workspace,
 };
 
-use super::{Site, System};
-use crate::failure::Failure;
+use super::system::{MemorySystem, Scratch};
+use crate::Error;
 
 /// Room for every claim. What a packet leaves out to fit is not what is measured.
 const BUDGET: usize = 1 << 20;
 const REASON: &str = "it changed";
 
-pub(crate) struct Holo {
+pub(super) struct Holo {
     ledger: Ledger,
     /// Where the second writer of a race keeps a copy.
     copy: PathBuf,
@@ -28,18 +28,18 @@ pub(crate) struct Holo {
 }
 
 impl Holo {
-    pub(crate) fn open(site: &Site) -> Result<Self, Failure> {
-        let store = site.state().join("first");
-        let ledger = Ledger::create(Workspace::at(&site.workspace())?, Some(&store))?;
-        Ok(Self { ledger, copy: site.state().join("second"), ids: HashMap::new() })
+    pub(super) fn open(scratch: &Scratch) -> Result<Self, Error> {
+        let store = scratch.state().join("first");
+        let ledger = Ledger::create(Workspace::at(&scratch.workspace())?, Some(&store))?;
+        Ok(Self { ledger, copy: scratch.state().join("second"), ids: HashMap::new() })
     }
 
-    pub(crate) fn with_sources(self, sources: Arc<dyn Sources>) -> Self {
+    pub(super) fn with_sources(self, sources: Arc<dyn Sources>) -> Self {
         Self { ledger: self.ledger.with_sources(sources), ..self }
     }
 
     /// What `holo resume` would print.
-    pub(crate) fn packet(&self) -> Result<String, Failure> {
+    pub(super) fn packet(&self) -> Result<String, Error> {
         Ok(self.ledger.resume(&Focus::default())?.text)
     }
 
@@ -51,7 +51,7 @@ impl Holo {
         self.ids.extend(claim.text.map(|text| (text, claim.id)));
     }
 
-    fn race(&mut self, old: &str, [ours, theirs]: &[Statement; 2]) -> Result<(), Failure> {
+    fn race(&mut self, old: &str, [ours, theirs]: &[Statement; 2]) -> Result<(), Error> {
         let other =
             Ledger::create(Workspace::at(self.ledger.workspace().root())?, Some(&self.copy))?;
         let remote = Remote::store("the second writer", other.store().clone());
@@ -64,7 +64,7 @@ impl Holo {
     }
 
     /// The replacements in the history that `holo show` gives.
-    fn lineage(&self, claim: &ClaimView) -> Result<Vec<Edge>, Failure> {
+    fn lineage(&self, claim: &ClaimView) -> Result<Vec<Edge>, Error> {
         let Shown::Claim(shown) = self.ledger.show(&claim.id.to_string())? else {
             return Ok(Vec::new());
         };
@@ -75,15 +75,15 @@ impl Holo {
     }
 }
 
-impl System for Holo {
-    fn tell(&mut self, step: &Step) -> Result<(), Failure> {
+impl MemorySystem for Holo {
+    fn tell(&mut self, step: &Step) -> Result<(), Error> {
         match step {
             Step::Remember { claim, cite, depends } => {
                 let mut request = Remember::new(&claim.text);
                 request.grounds.cite.extend(cite.clone().map(Request::Cite));
                 request.grounds.depends.extend(depends.iter().map(|base| self.id(&base.text)));
                 match self.ledger.remember(&request) {
-                    Err(Error::Disowned { .. }) => {}
+                    Err(holo_ledger::Error::Disowned { .. }) => {}
                     reply => self.wrote(reply?.claim),
                 }
             }
@@ -112,7 +112,7 @@ impl System for Holo {
         Ok(())
     }
 
-    fn recall(&mut self) -> Result<Recall, Failure> {
+    fn recall(&mut self) -> Result<Recall, Error> {
         let (packet, mut recall) = (self.ledger.resume(&whole())?, Recall::default());
         for claim in packet.usable.iter().chain(&packet.recheck) {
             recall.replaced.extend(self.lineage(claim)?);
@@ -123,7 +123,7 @@ impl System for Holo {
         Ok(recall)
     }
 
-    fn resume(&mut self, handoff: &str) -> Result<Decision, Failure> {
+    fn resume(&mut self, handoff: &str) -> Result<Decision, Error> {
         let found = self.ledger.handoffs()?.into_iter().find(|it| it.plan.objective == handoff);
         let Some(id) = found.map(|it| it.id.to_string()) else { return Ok(Decision::Unknown) };
         let gate = self.ledger.resume_handoff(HandoffRef::Id(&id), false, &whole())?.gate;

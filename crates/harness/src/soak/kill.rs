@@ -1,20 +1,18 @@
 //! A real kill, of a real process that is in the middle of a commit.
 
+use std::convert::Infallible;
 use std::io;
-use std::io::{BufRead, BufReader, Read};
+use std::io::{BufRead, BufReader, Read, Write};
 use std::path::Path;
 use std::process::{Command, Stdio};
 use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering};
 
 use holo_checkpoint::Cut;
-use holo_codes::ErrorCode;
 use holo_disk::{Device, Disk, Op};
 
-use super::runtime::{Leg, Observer};
-use crate::context::Outcome;
-use crate::failure::Failure;
-use crate::output::print;
+use super::leg::{Leg, Observer, Signer};
+use crate::Error;
 
 const REACHED: &str = "at the cut point\n";
 
@@ -25,12 +23,10 @@ struct Trap {
     stopping: Disk,
 }
 
-/// Starts this program on a new leg in `dir`, and kills it at `cut` in the commit of `turn`.
-pub(super) fn at(cut: Cut, dir: &Path, turn: usize) -> Result<(), Failure> {
+/// Starts `victim`, a process that calls [`await_kill`], and kills it once it has reached `cut`.
+pub(super) fn kill_at(cut: Cut, victim: io::Result<Command>) -> Result<(), Error> {
     let kill = || {
-        let mut command = Command::new(std::env::current_exe()?);
-        command.args(["soak", "--reboot-at", &turn.to_string(), "--victim", cut.name()]).arg(dir);
-        let mut victim = command.stdin(Stdio::piped()).stdout(Stdio::piped()).spawn()?;
+        let mut victim = victim?.stdin(Stdio::piped()).stdout(Stdio::piped()).spawn()?;
         let mut said = String::new();
         let heard = victim.stdout.take().map(|out| BufReader::new(out).read_line(&mut said));
         victim.kill()?;
@@ -38,22 +34,20 @@ pub(super) fn at(cut: Cut, dir: &Path, turn: usize) -> Result<(), Failure> {
         heard.transpose()?;
         if said == REACHED { Ok(()) } else { Err(io::Error::other("it ended before it got there")) }
     };
-    kill().map_err(|error| {
-        Failure::environment(ErrorCode::Io, format!("cannot kill a process at {cut}: {error}"))
-    })
+    kill().map_err(|error| Error::Kill(cut, error))
 }
 
-/// The other side of [`at`].
-pub(super) fn await_it(cut: &Path, dir: &Path, turn: usize) -> Outcome {
-    let cut = Cut::ALL.into_iter().find(|it| cut == it.name());
-    let cut =
-        cut.ok_or_else(|| Failure::bad_input(ErrorCode::Usage, "there is no such cut point"))?;
+/// What the process to be killed does: it runs in `dir` up to `cut` in the commit of `turn`, says so
+/// on standard output, and waits. It returns only if that fails.
+pub fn await_kill(cut: Cut, dir: &Path, turn: usize, signer: &Signer) -> Result<Infallible, Error> {
     // Its input ends only if the soak itself has died, and then there is no more to wait for.
-    let stopping = cut.disk(|| drop(print(REACHED).map(|()| io::stdin().read(&mut [0]))));
+    let stopping = cut.disk(|| {
+        drop(io::stdout().write_all(REACHED.as_bytes()).and_then(|()| io::stdin().read(&mut [0])));
+    });
     let trap = Arc::new(Trap { turn, is_armed: AtomicBool::new(false), stopping });
-    let leg = Leg::at(dir.to_owned()).on(Disk::on(trap.clone())).create()?;
+    let leg = Leg::at(dir.to_owned()).on(Disk::on(trap.clone())).create(signer)?;
     leg.run(0..turn + 1, &mut &*trap)?;
-    Err(Failure::environment(ErrorCode::Io, format!("turn {turn} never came to {cut}")))
+    Err(Error::Kill(cut, io::Error::other(format!("turn {turn} never came to it"))))
 }
 
 impl Device for Trap {
@@ -66,7 +60,7 @@ impl Device for Trap {
 }
 
 impl Observer for &Trap {
-    fn acknowledged(&mut self, turn: usize, _: &holo_ledger::Ledger) -> Result<(), Failure> {
+    fn acknowledged(&mut self, turn: usize, _: &holo_ledger::Ledger) -> Result<(), Error> {
         self.is_armed.store(turn == self.turn, Ordering::Relaxed);
         Ok(())
     }

@@ -8,10 +8,10 @@ use std::path::PathBuf;
 use holo_lab::scenario::{Recall, Statement, Step};
 use serde_json::json;
 
-use super::{Site, System, stored};
-use crate::failure::Failure;
+use super::system::{MemorySystem, Scratch, stored};
+use crate::Error;
 
-pub(crate) struct Notes {
+pub(super) struct Notes {
     path: PathBuf,
     file: File,
 }
@@ -29,20 +29,20 @@ struct Reader {
 }
 
 impl Notes {
-    pub(crate) fn open(site: &Site) -> Result<Self, Failure> {
-        let path = site.state().join("notes.jsonl");
+    pub(super) fn open(scratch: &Scratch) -> Result<Self, Error> {
+        let path = scratch.state().join("notes.jsonl");
         let file = File::options().create(true).append(true).open(&path);
-        Ok(Self { file: file.map_err(|error| Failure::unwritable(&path, &error))?, path })
+        Ok(Self { file: file.map_err(Error::file(&path))?, path })
     }
 }
 
-impl System for Notes {
-    fn tell(&mut self, step: &Step) -> Result<(), Failure> {
+impl MemorySystem for Notes {
+    fn tell(&mut self, step: &Step) -> Result<(), Error> {
         let written = self.file.write_all(format!("{}\n", json!(step)).as_bytes());
-        written.map_err(|error| Failure::unwritable(&self.path, &error))
+        written.map_err(Error::file(&self.path))
     }
 
-    fn recall(&mut self) -> Result<Recall, Failure> {
+    fn recall(&mut self) -> Result<Recall, Error> {
         let mut reader = Reader::default();
         for note in stored(&self.path)? {
             reader.read(note);

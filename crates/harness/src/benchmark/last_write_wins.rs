@@ -6,10 +6,10 @@ use std::path::PathBuf;
 use holo_lab::scenario::{Recall, Statement, Step};
 use serde::{Deserialize, Serialize};
 
-use super::{Site, System, stored, write};
-use crate::failure::Failure;
+use super::system::{MemorySystem, Scratch, stored, write};
+use crate::Error;
 
-pub(crate) struct LastWriteWins {
+pub(super) struct LastWriteWins {
     file: PathBuf,
     tables: Tables,
 }
@@ -21,14 +21,14 @@ struct Tables {
 }
 
 impl LastWriteWins {
-    pub(crate) fn open(site: &Site) -> Result<Self, Failure> {
-        let file = site.state().join("store.json");
+    pub(super) fn open(scratch: &Scratch) -> Result<Self, Error> {
+        let file = scratch.state().join("store.json");
         Ok(Self { tables: stored(&file)?.pop().unwrap_or_default(), file })
     }
 }
 
-impl System for LastWriteWins {
-    fn tell(&mut self, step: &Step) -> Result<(), Failure> {
+impl MemorySystem for LastWriteWins {
+    fn tell(&mut self, step: &Step) -> Result<(), Error> {
         let Tables { claims, questions } = &mut self.tables;
         match step.clone() {
             Step::Remember { claim: Statement { topic, text }, .. }
@@ -44,7 +44,7 @@ impl System for LastWriteWins {
         write(&self.file, &serde_json::to_string(&self.tables).unwrap_or_default())
     }
 
-    fn recall(&mut self) -> Result<Recall, Failure> {
+    fn recall(&mut self) -> Result<Recall, Error> {
         Ok(Recall {
             current: self.tables.claims.values().cloned().collect(),
             uncertain: self.tables.questions.values().cloned().collect(),

@@ -1,26 +1,19 @@
-//! `holo budget demo`: six demonstrations on the naive pack, each beside what it should show.
-
-use std::error::Error;
-use std::fmt::Write;
+//! Six demonstrations of the budget kernel, each of which checks its own answers.
 
 use holo_budget::Status::{Converged, Denied, Discarded, Escalated, InvalidAsk, ModelHandled};
 use holo_budget::{
     Adapter, Allocation, Fraction, Frame, Item, Kernel, Outcome, Pack, Partition, Policy, Rounds,
     Scope, Status, Stream,
 };
-use holo_codes::ErrorCode;
 use serde::Serialize;
 
-use crate::context;
-use crate::context::Context;
-use crate::failure::Failure;
-use crate::render::{BOLD, DIM, GREEN, RED};
+use crate::Error;
 
 const ROUNDS: u32 = 3;
 
-type Ran = Result<(), Box<dyn Error>>;
+type ScriptResult = Result<(), Box<dyn std::error::Error>>;
 
-type Script = fn(&mut Demo) -> Ran;
+type Script = fn(&mut Demo) -> ScriptResult;
 
 const SCRIPTS: [(&str, Script); 6] = [
     ("Stage 0", stage_zero),
@@ -31,40 +24,50 @@ const SCRIPTS: [(&str, Script); 6] = [
     ("Hierarchy", hierarchy),
 ];
 
-#[derive(Serialize)]
-struct Report {
-    demos: Vec<Demo>,
-    ok: bool,
+/// What the demonstrations found.
+#[derive(Debug, Serialize)]
+pub struct DemoReport {
+    /// Each demonstration, in order.
+    pub demos: Vec<Demo>,
+    /// Whether every check gave the expected answer.
+    pub ok: bool,
 }
 
-#[derive(Serialize)]
-struct Demo {
-    checks: Vec<Check>,
-    name: &'static str,
+/// One demonstration.
+#[derive(Debug, Serialize)]
+pub struct Demo {
+    /// What it checked.
+    pub checks: Vec<Check>,
+    /// What it is called.
+    pub name: &'static str,
 }
 
-#[derive(Serialize)]
-struct Check {
-    actual: String,
-    expected: String,
+/// One answer of the kernel, beside the expected one.
+#[derive(Debug, Default, Serialize)]
+pub struct Check {
+    /// What the kernel answered.
+    pub actual: String,
+    /// What it should have answered.
+    pub expected: String,
+    /// Why it answered so, if it said.
     #[serde(skip_serializing_if = "String::is_empty")]
-    reason: String,
-    subject: String,
+    pub reason: String,
+    /// What was asked about.
+    pub subject: String,
 }
 
-pub(super) fn run(context: &Context) -> context::Outcome {
+/// Runs the demonstrations.
+pub fn demonstrate() -> Result<DemoReport, Error> {
     let mut demos = Vec::new();
     for (name, script) in SCRIPTS {
         let mut demo = Demo { checks: Vec::new(), name };
-        script(&mut demo)
-            .map_err(|it| Failure::refused(ErrorCode::DemoFailed, format!("{name}: {it}")))?;
+        script(&mut demo).map_err(|cause| Error::Demo { name, cause: cause.to_string() })?;
         demos.push(demo);
     }
-    let report = Report::of(demos);
-    context.verdict(report.ok, &report, Report::text)
+    Ok(DemoReport::of(demos))
 }
 
-fn stage_zero(demo: &mut Demo) -> Ran {
+fn stage_zero(demo: &mut Demo) -> ScriptResult {
     let pack = Pack::naive().trigger_when(|item| item.payload.contains("retention"));
     let items = eight_items();
     let staged: Vec<_> = items.iter().map(|item| pack.stage(item)).collect();
@@ -80,7 +83,7 @@ fn stage_zero(demo: &mut Demo) -> Ran {
     Ok(())
 }
 
-fn one_stream(demo: &mut Demo) -> Ran {
+fn one_stream(demo: &mut Demo) -> ScriptResult {
     let (pack, items) = (Pack::naive(), eight_items());
     let mut kernel = Kernel::in_memory(&pack);
     kernel.store.exclude_transient("flaky-monitor");
@@ -90,7 +93,7 @@ fn one_stream(demo: &mut Demo) -> Ran {
     Ok(())
 }
 
-fn closure(demo: &mut Demo) -> Ran {
+fn closure(demo: &mut Demo) -> ScriptResult {
     let pack = Pack::naive();
     let [_, polish, routine, risky, ..] = eight_items();
     let streams = [
@@ -115,10 +118,10 @@ fn closure(demo: &mut Demo) -> Ran {
     Ok(())
 }
 
-fn exclusions(demo: &mut Demo) -> Ran {
+fn exclusions(demo: &mut Demo) -> ScriptResult {
     let (pack, scope) = (Pack::naive(), Scope::default());
     let mut kernel = Kernel::in_memory(&pack);
-    let mut ask = |kernel: &mut Kernel, id, expected| -> Ran {
+    let mut ask = |kernel: &mut Kernel, id, expected| -> ScriptResult {
         let item = Item { source: "pager".into(), ..item(id, 95, 20) };
         demo.outcome(&kernel.evaluate(&item, Frame::new(&scope, ROUNDS))?, expected);
         Ok(())
@@ -132,7 +135,7 @@ fn exclusions(demo: &mut Demo) -> Ran {
     ask(&mut kernel, "permanent, retracted", Denied)
 }
 
-fn adapter(demo: &mut Demo) -> Ran {
+fn adapter(demo: &mut Demo) -> ScriptResult {
     let pack = Pack::naive();
     let (feed, kernel) = (eight_items().into_iter(), Kernel::in_memory(&pack));
     let mut adapter = Adapter { feed, kernel, scope: Scope::default() };
@@ -149,9 +152,9 @@ fn adapter(demo: &mut Demo) -> Ran {
     Ok(())
 }
 
-fn hierarchy(demo: &mut Demo) -> Ran {
+fn hierarchy(demo: &mut Demo) -> ScriptResult {
     let root = Scope::default();
-    let mut case = |name, policy, partition, asks, expected: usize| -> Ran {
+    let mut case = |name, policy, partition, asks, expected: usize| -> ScriptResult {
         let streams = ["east", "west"].map(|id| Stream::new(id, vec![item("ask", 50, 10); asks]));
         let pack = Pack::new(policy)?;
         let mut kernel = Kernel::in_memory(&pack);
@@ -205,12 +208,7 @@ fn out_of_scope() -> holo_budget::Meta {
 impl Demo {
     fn check<T: ToString>(&mut self, subject: &str, actual: &T, expected: &T) {
         let (actual, expected) = (actual.to_string(), expected.to_string());
-        self.checks.push(Check {
-            actual,
-            expected,
-            reason: String::new(),
-            subject: subject.into(),
-        });
+        self.checks.push(Check { actual, expected, subject: subject.into(), ..Check::default() });
     }
 
     fn outcome(&mut self, outcome: &Outcome, expected: Status) {
@@ -232,43 +230,10 @@ impl Demo {
     }
 }
 
-impl Report {
-    fn of(demos: Vec<Demo>) -> Self {
+impl DemoReport {
+    /// The report on `demos`.
+    pub fn of(demos: Vec<Demo>) -> Self {
         let ok = demos.iter().flat_map(|it| &it.checks).all(|it| it.actual == it.expected);
         Self { demos, ok }
-    }
-
-    fn text(&self) -> String {
-        let mut text = String::new();
-        for (number, Demo { checks, name }) in (1..).zip(&self.demos) {
-            let _ = writeln!(text, "{BOLD}{number}. {name}{BOLD:#}");
-            for Check { actual, expected, reason, subject } in checks {
-                let answer = if actual != expected {
-                    format!("{RED}{actual}, expected {expected}{RED:#}")
-                } else if reason.is_empty() {
-                    actual.clone()
-                } else {
-                    format!("{actual:<14} {DIM}{reason}{DIM:#}")
-                };
-                let _ = writeln!(text, "   {subject:<28} {answer}");
-            }
-        }
-        let (colour, word) = if self.ok { (GREEN, "OK") } else { (RED, "FAILED") };
-        format!("{text}{colour}SMOKE PATH {word}{colour:#}\n")
-    }
-}
-
-#[cfg(test)]
-mod tests {
-    use super::*;
-
-    #[test]
-    fn one_wrong_answer_fails_the_run() {
-        let mut demo = Demo { checks: Vec::new(), name: "Sums" };
-        demo.check("right", &1, &1);
-        demo.check("wrong", &1, &2);
-        let report = Report::of(vec![demo]);
-        assert!(!report.ok);
-        assert!(report.text().contains("1, expected 2") && report.text().contains("PATH FAILED"));
     }
 }

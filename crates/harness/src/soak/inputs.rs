@@ -6,9 +6,9 @@ use std::fs;
 
 use holo_lab::soak::RING;
 use holo_ledger::proposal::{Backing, Stage};
-use holo_ledger::{ClaimView, Error, Grounds, Ledger, Remember, Request, Status};
+use holo_ledger::{ClaimView, Grounds, Ledger, Remember, Request, Status};
 
-use crate::failure::Failure;
+use crate::Error;
 
 /// What is done to the memory in each turn of a lap, and a word to ask it about afterwards.
 const INPUTS: [(&str, &str); RING] = [
@@ -33,13 +33,12 @@ impl Input {
         format!("{} {}", self.service(), INPUTS[self.0 % RING].1)
     }
 
-    pub(super) fn apply(self, ledger: &Ledger) -> Result<(), Failure> {
+    pub(super) fn apply(self, ledger: &Ledger) -> Result<(), Error> {
         let (service, id) = (self.service(), |claim: ClaimView| claim.id.to_string());
         let file = format!("{service}.toml");
         let set_port = |port: u16| {
             let path = ledger.workspace().root().join(&file);
-            fs::write(&path, format!("port = {port}\n"))
-                .map_err(|error| Failure::unwritable(&path, &error))
+            fs::write(&path, format!("port = {port}\n")).map_err(Error::file(&path))
         };
         let remember = |text: &str, cite, depends| {
             let mut claim = Remember::new(format!("{service} {text}"));
@@ -49,7 +48,7 @@ impl Input {
         };
         let find = |word: &str| {
             let query = format!("{service} {word}");
-            ledger.search(&query, None, 1)?.hits.pop().ok_or(Error::UnknownId(query))
+            ledger.search(&query, None, 1)?.hits.pop().ok_or(holo_ledger::Error::UnknownId(query))
         };
         match self.0 % RING {
             0 => {

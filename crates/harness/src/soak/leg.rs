@@ -7,25 +7,35 @@ use std::sync::Arc;
 use std::sync::atomic::{AtomicUsize, Ordering};
 
 use holo_agent::host::Home;
+use holo_agent::wake;
 use holo_agent::wake::{Waker, Woke, standard_policy};
 use holo_cycle::Call;
 use holo_disk::Disk;
 use holo_identity::Digest;
-use holo_keys::SigningKey;
 use holo_lab::soak::Committed;
-use holo_ledger::authority::{Config, Terms};
+use holo_ledger::authority::{Config, Permit, Statement, Terms};
 use holo_ledger::{Ledger, Sources, Workspace};
+use holo_permits::PublicKey;
 use jiff::{SignedDuration, Timestamp};
 
-use super::ring::Input;
-use crate::commands::agent::home;
-use crate::failure::{Failure, failure, key_failure};
+use super::inputs::Input;
+use crate::Error;
 
 /// Of the engine's turns, this many set the policy.
 const SETUP_TURNS: usize = 1;
 
 /// A lap is a day, so the daily allowance rolls over.
 const TURN: SignedDuration = SignedDuration::from_hours(4);
+
+/// Signs the policy of each run. This crate cannot sign, so its caller does.
+pub struct Signer {
+    /// The key that the runs trust. It is trusted only inside their scratch directories.
+    pub key: PublicKey,
+    /// Signs a statement with that key.
+    pub sign: Box<Sign>,
+}
+
+type Sign = dyn Fn(&Statement) -> Result<Permit, String> + Sync;
 
 /// A directory with a workspace, its store, and a configuration directory of its own.
 pub(super) struct Leg {
@@ -40,7 +50,7 @@ pub(super) trait Observer {
     fn booted(&mut self) {}
 
     /// The input of `turn` is durable, and its wake is about to begin.
-    fn acknowledged(&mut self, turn: usize, ledger: &Ledger) -> Result<(), Failure>;
+    fn acknowledged(&mut self, turn: usize, ledger: &Ledger) -> Result<(), Error>;
 
     fn woke(
         &mut self,
@@ -48,7 +58,7 @@ pub(super) trait Observer {
         ledger: &Ledger,
         home: &Home,
         woke: &Woke,
-    ) -> Result<(), Failure> {
+    ) -> Result<(), Error> {
         Ok(())
     }
 }
@@ -68,23 +78,21 @@ impl Leg {
     }
 
     /// Makes the directory, and sets the standard policy as a person would: on a permit.
-    pub(super) fn create(self) -> Result<Self, Failure> {
+    pub(super) fn create(self, signer: &Signer) -> Result<Self, Error> {
         let made = fs::create_dir(&self.dir).and_then(|()| fs::create_dir(self.dir.join("work")));
-        made.map_err(|error| Failure::unwritable(&self.dir, &error))?;
+        made.map_err(Error::file(&self.dir))?;
         Ledger::create(self.workspace()?, None)?;
-        // Anyone can derive this key. It is trusted only inside this directory.
-        let key = SigningKey::from_seed(&[0; 32], "soak").map_err(|error| key_failure(&error))?;
-        Config::at(self.dir.join("config")).trust(key.public().clone())?;
+        Config::at(self.dir.join("config")).trust(signer.key.clone())?;
 
         let (ledger, home) = self.open()?;
         let call = Call::StandingPolicy { policy: Some(standard_policy()) };
         let sign = |(action, target)| {
-            key.issue(&ledger.permits().prepare(&Terms::new(action, target))?)
-                .map_err(|error| key_failure(&error))
+            (signer.sign)(&ledger.permits().prepare(&Terms::new(action, target))?)
+                .map_err(Error::Signing)
         };
         let permit = call.permit().map(sign).transpose()?;
-        let mut waker = Waker::new(&ledger, home.open_when_free().map_err(failure)?);
-        waker.call(&call, permit).and_then(|_| waker.stop()).map_err(failure)?;
+        let mut waker = Waker::new(&ledger, home.open_when_free()?);
+        waker.call(&call, permit).and_then(|_| waker.stop())?;
         Ok(self)
     }
 
@@ -93,24 +101,24 @@ impl Leg {
         &self,
         turns: Range<usize>,
         observer: &mut impl Observer,
-    ) -> Result<(), Failure> {
+    ) -> Result<(), Error> {
         let (ledger, home) = self.open()?;
-        let mut waker = Waker::new(&ledger, home.open_when_free().map_err(failure)?);
+        let mut waker = Waker::new(&ledger, home.open_when_free()?);
         // What a committed turn left in the outbox belongs to that turn.
         self.script.0.store(turns.start.saturating_sub(1), Ordering::Relaxed);
-        waker.file_drafts().map_err(failure)?;
+        waker.file_drafts()?;
         observer.booted();
         for turn in turns {
             self.script.0.store(turn, Ordering::Relaxed);
             Input(turn).apply(&ledger)?;
             observer.acknowledged(turn, &ledger)?;
-            observer.woke(turn, &ledger, &home, &waker.wake(None).map_err(failure)?)?;
+            observer.woke(turn, &ledger, &home, &waker.wake(None)?)?;
         }
         Ok(())
     }
 
     /// What the ordinary loaders find, if the checkpoint loads.
-    pub(super) fn committed(&self) -> Result<Option<Committed>, Failure> {
+    pub(super) fn committed(&self) -> Result<Option<Committed>, Error> {
         let (ledger, home) = self.open()?;
         let count = home.checkpoints().load().ok().flatten().map(|it| it.checkpoint.turn_count);
         let turns = count.and_then(|count| usize::try_from(count).ok()?.checked_sub(SETUP_TURNS));
@@ -119,20 +127,21 @@ impl Leg {
     }
 
     /// Leaves things as they would be had the engine never saved.
-    pub(super) fn lose_session(&self) -> Result<(), Failure> {
+    pub(super) fn lose_session(&self) -> Result<(), Error> {
         let (_, home) = self.open()?;
-        fs::remove_dir_all(home.dir()).map_err(|error| Failure::unwritable(home.dir(), &error))
+        fs::remove_dir_all(home.dir()).map_err(Error::file(home.dir()))
     }
 
-    fn open(&self) -> Result<(Ledger, Home), Failure> {
+    fn open(&self) -> Result<(Ledger, Home), Error> {
         let ledger = Ledger::open(self.workspace()?, None)?.with_sources(self.script.clone());
         let script = self.script.clone();
-        let home = home(&ledger)?.on(self.disk.clone()).seed([0; 16]).clock(move || script.now());
+        let home =
+            wake::home(&ledger)?.on(self.disk.clone()).seed([0; 16]).clock(move || script.now());
         Ok((ledger, home))
     }
 
     /// Never part of a repository that lies above it, so no author, branch or commit is recorded.
-    fn workspace(&self) -> Result<Workspace, Failure> {
+    fn workspace(&self) -> Result<Workspace, Error> {
         Ok(Workspace::at(&self.dir.join("work"))?.with_config(self.dir.join("config")))
     }
 }
@@ -149,7 +158,7 @@ impl Sources for Script {
 }
 
 /// A digest of the ledger's head.
-pub(super) fn head(ledger: &Ledger) -> Result<Digest, Failure> {
+pub(super) fn head(ledger: &Ledger) -> Result<Digest, Error> {
     let head = ledger.store().read()?.head();
     Ok(Digest::of(head.iter().map(ToString::to_string).collect::<String>().as_bytes()))
 }

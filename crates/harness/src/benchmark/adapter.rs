@@ -4,7 +4,6 @@ use std::ffi::OsString;
 use std::process::Command;
 use std::time::{Duration, Instant};
 
-use holo_codes::ErrorCode;
 use holo_lab::continuity::Decision;
 use holo_lab::scenario::{Recall, Step};
 use holo_process::{LineProcess, NoReply};
@@ -12,44 +11,37 @@ use serde::Deserialize;
 use serde::de::DeserializeOwned;
 use serde_json::{Map, Value, json};
 
-use super::{Site, System};
-use crate::failure::Failure;
+use super::system::{MemorySystem, Scratch};
+use crate::Error;
 
 const MAX_REPLY_BYTES: usize = 1 << 20;
 
-pub(crate) struct Adapter {
+pub(super) struct Adapter {
     process: LineProcess,
     timeout: Duration,
     has_failed: bool,
 }
 
 impl Adapter {
-    pub(crate) fn open(
+    pub(super) fn open(
         words: &[OsString],
         timeout: Duration,
-        site: &Site,
-    ) -> Result<Self, Failure> {
+        scratch: &Scratch,
+    ) -> Result<Self, Error> {
         let mut command = Command::new(&words[0]);
-        let process =
-            LineProcess::start(command.args(&words[1..]), MAX_REPLY_BYTES).map_err(|error| {
-                let message = format!("cannot run {}: {error}", words[0].display());
-                Failure::bad_input(ErrorCode::AdapterNotRun, message)
-                    .with_hint("give a program and its arguments after --; no shell reads them")
-            })?;
+        let process = LineProcess::start(command.args(&words[1..]), MAX_REPLY_BYTES)
+            .map_err(|error| Error::AdapterNotRun(words[0].display().to_string(), error))?;
         let mut adapter = Self { process, timeout, has_failed: false };
         let [state, workspace] =
-            [site.state(), site.workspace()].map(|it| it.display().to_string());
+            [scratch.state(), scratch.workspace()].map(|it| it.display().to_string());
         adapter.ask::<Value>(&json!({"op": "open", "state": state, "workspace": workspace}))?;
         Ok(adapter)
     }
 
-    fn ask<T: DeserializeOwned>(&mut self, request: &Value) -> Result<T, Failure> {
+    fn ask<T: DeserializeOwned>(&mut self, request: &Value) -> Result<T, Error> {
         self.reply(request).map_err(|cause| {
             self.has_failed = true;
-            let message = format!("asked to {}, the adapter {cause}", request["op"]);
-            Failure::environment(ErrorCode::AdapterFailed, message).with_hint(
-                "it must print one line of JSON for each request, and flush; see docs/research/benchmark.md",
-            )
+            Error::AdapterFailed { request: request["op"].to_string(), cause }
         })
     }
 
@@ -71,16 +63,16 @@ impl Adapter {
     }
 }
 
-impl System for Adapter {
-    fn tell(&mut self, step: &Step) -> Result<(), Failure> {
+impl MemorySystem for Adapter {
+    fn tell(&mut self, step: &Step) -> Result<(), Error> {
         self.ask::<Value>(&json!(step)).map(drop)
     }
 
-    fn recall(&mut self) -> Result<Recall, Failure> {
+    fn recall(&mut self) -> Result<Recall, Error> {
         self.ask(&json!({"op": "recall"}))
     }
 
-    fn resume(&mut self, handoff: &str) -> Result<Decision, Failure> {
+    fn resume(&mut self, handoff: &str) -> Result<Decision, Error> {
         #[derive(Deserialize)]
         struct Reply {
             decision: Decision,

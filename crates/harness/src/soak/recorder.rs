@@ -11,9 +11,9 @@ use holo_identity::Digest;
 use holo_lab::soak::{Probe, Run, Turn};
 use holo_ledger::{Filter, Ledger, Status};
 
-use super::ring::Input;
-use super::runtime::{Observer, head};
-use crate::failure::{Failure, failure};
+use super::inputs::Input;
+use super::leg::{Observer, head};
+use crate::Error;
 
 /// How many hits an answer has at most.
 const HITS: usize = 10;
@@ -50,7 +50,7 @@ impl Recorder {
     }
 
     /// Searches for the claim that was the last one written in turn `registered`.
-    fn probe(&mut self, ledger: &Ledger, registered: usize, queried: usize) -> Result<(), Failure> {
+    fn probe(&mut self, ledger: &Ledger, registered: usize, queried: usize) -> Result<(), Error> {
         let stored = ledger.replay(None, None)?;
         let stored = stored.get(self.turns[registered].entries - 1).map(|entry| entry.claim);
         for after_reindex in [false, true] {
@@ -70,7 +70,7 @@ impl Observer for Recorder {
         (self.boots, self.last) = (self.boots + 1, None);
     }
 
-    fn acknowledged(&mut self, _: usize, ledger: &Ledger) -> Result<(), Failure> {
+    fn acknowledged(&mut self, _: usize, ledger: &Ledger) -> Result<(), Error> {
         self.acknowledged = Some(head(ledger)?);
         Ok(())
     }
@@ -81,14 +81,14 @@ impl Observer for Recorder {
         ledger: &Ledger,
         home: &Home,
         woke: &Woke,
-    ) -> Result<(), Failure> {
+    ) -> Result<(), Error> {
         let (input, mut output) = (Input(index), String::new());
         for hit in ledger.search(&input.question(), None, HITS)?.hits {
             let _ =
                 writeln!(output, "{:.8} {} {}", hit.id, hit.status, hit.text.unwrap_or_default());
         }
         let (health, verified, head) = (ledger.health()?, ledger.verify()?, head(ledger)?);
-        let (events, engine_faults) = audit(home).map_err(failure)?;
+        let (events, engine_faults) = audit(home)?;
         let live = health.claims.iter().filter(|(status, _)| status.is_live()).map(|(_, n)| n);
         let totals = [
             health.entries == verified.entries,
@@ -123,11 +123,7 @@ impl Observer for Recorder {
             boot: self.boots - 1,
             distance: distance(*self.anchor.get_or_insert(beliefs), beliefs),
             entries: usize::try_from(health.entries).unwrap_or(usize::MAX),
-            generations: home
-                .checkpoints()
-                .generations()
-                .map_err(|it| failure(host::Error::from(it)))?
-                .len(),
+            generations: home.checkpoints().generations().map_err(host::Error::from)?.len(),
             index,
             input: input.name().into(),
             movement: self.last.replace(beliefs).map(|last| distance(last, beliefs)),

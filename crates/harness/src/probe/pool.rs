@@ -1,4 +1,4 @@
-//! A long-lived command: one JSON value to a line, each way.
+//! Running copies of a probed command, which reads and answers one JSON value to a line.
 
 use std::path::Path;
 use std::process::{Command, Stdio};
@@ -20,7 +20,7 @@ const MAX_LINE: usize = 16 << 20;
 const GRACE: Duration = Duration::from_secs(2);
 
 /// Copies of a command. One is started whenever all the others are busy.
-pub(super) struct Pool {
+pub struct Pool {
     program: String,
     args: Vec<String>,
     timeout: Duration,
@@ -28,7 +28,8 @@ pub(super) struct Pool {
 }
 
 impl Pool {
-    pub(super) fn new(program: &str, args: &[String], timeout: Duration) -> Self {
+    /// Nothing is started until it is asked. `timeout` is for one answer.
+    pub fn new(program: &str, args: &[String], timeout: Duration) -> Self {
         Self { program: program.into(), args: args.into(), timeout, idle: Mutex::default() }
     }
 
@@ -41,7 +42,7 @@ impl Pool {
         clip(&words.collect::<Vec<_>>().join(" "), 56)
     }
 
-    pub(crate) fn ask(&self, input: &Value, interrupt: &Interrupt) -> Result<Output, Error> {
+    pub(super) fn ask(&self, input: &Value, interrupt: &Interrupt) -> Result<Output, Error> {
         let idle = self.idle().pop();
         let mut process = idle.map_or_else(|| self.start(), Ok)?;
         let reply = process.ask(&input.to_string(), self.timeout, &|| interrupt.flow().is_break());
@@ -51,7 +52,7 @@ impl Pool {
     }
 
     /// Ends every copy. An answer that is left over means that the others were out of step.
-    pub(crate) fn finish(&self) -> Result<(), Error> {
+    pub(super) fn finish(&self) -> Result<(), Error> {
         let mut processes = mem::take(&mut *self.idle());
         processes.iter_mut().for_each(LineProcess::close);
         let deadline = Instant::now() + GRACE;

@@ -1,0 +1,145 @@
+//! `holo budget`: the budget kernel on its own. Neither command needs a store.
+
+use std::fmt::{Display, Write};
+use std::io::{BufRead, ErrorKind, Read};
+use std::path::{Path, PathBuf};
+
+use clap::{Args, Subcommand};
+use holo_budget::trace::{Mismatch, Scenario};
+use holo_codes::ErrorCode;
+use holo_harness::budget::{Check, Demo, DemoReport, demonstrate};
+use holo_text::plain;
+use serde::Serialize;
+
+use crate::context::{Context, Outcome};
+use crate::failure::Failure;
+use crate::input;
+use crate::render::{BOLD, DIM, GREEN, RED, counted};
+
+const MAX_LINE_BYTES: u64 = 1 << 20;
+const HINT: &str =
+    "give one budget-trace/1 scenario on each line; docs/design/kernel.md has the format";
+
+/// Try the kernel that decides what is worth an interruption
+#[derive(Args)]
+pub(crate) struct Budget {
+    #[command(subcommand)]
+    action: Action,
+}
+
+#[derive(Subcommand)]
+enum Action {
+    /// Run six self-checking demonstrations
+    Demo,
+    /// Run recorded scenarios, and exit 1 if any answer differs
+    Replay {
+        /// One budget-trace/1 scenario on each line, or - for standard input
+        file: PathBuf,
+    },
+}
+
+impl Budget {
+    pub(crate) fn run(self, context: &Context) -> Outcome {
+        match self.action {
+            Action::Demo => {
+                let report = demonstrate()?;
+                context.verdict(report.ok, &report, describe_demos)
+            }
+            Action::Replay { file } => replay(context, &file),
+        }
+    }
+}
+
+#[derive(Default, Serialize)]
+struct ReplayReport {
+    mismatches: Vec<Mismatch>,
+    scenarios: usize,
+}
+
+fn replay(context: &Context, file: &Path) -> Outcome {
+    let mut reader = holo_text::Reader::new(input::open(file)?);
+    let mut report = ReplayReport::default();
+    for number in 1_u64.. {
+        let refuse = |code, cause: &dyn Display| {
+            let message = format!("{}, line {number}: {cause}", file.display());
+            Failure::bad_input(code, message).with_hint(HINT)
+        };
+        let mut line = Vec::new();
+        match reader.by_ref().take(MAX_LINE_BYTES + 1).read_until(b'\n', &mut line) {
+            Ok(0) => break,
+            Ok(_) => {}
+            Err(error) if error.kind() == ErrorKind::InvalidData => {
+                return Err(refuse(ErrorCode::InvalidUtf8, &error));
+            }
+            Err(error) => return Err(Failure::unreadable(file, &error)),
+        }
+        if line.strip_suffix(b"\n").unwrap_or(&line).len() as u64 > MAX_LINE_BYTES {
+            return Err(refuse(ErrorCode::TooLarge, &"it is longer than the limit of 1 MiB"));
+        }
+        if line.trim_ascii().is_empty() {
+            continue;
+        }
+        let scenario: Scenario =
+            holo_identity::parse(line.trim_ascii_end()).map_err(|it| refuse(it.code(), &it))?;
+        report
+            .mismatches
+            .extend(scenario.replay().map_err(|it| refuse(ErrorCode::InvalidPolicy, &it))?);
+        report.scenarios += 1;
+    }
+    if report.scenarios == 0 {
+        let message = format!("{} holds no scenario", file.display());
+        return Err(Failure::bad_input(ErrorCode::Empty, message).with_hint(HINT));
+    }
+    context.verdict(report.mismatches.is_empty(), &report, ReplayReport::text)
+}
+
+impl ReplayReport {
+    fn text(&self) -> String {
+        let row = |Mismatch { actual, at, expected, scenario }: &Mismatch| {
+            plain::line(&format!("{scenario}: {at} is {actual}, expected {expected}")) + "\n"
+        };
+        let rows: String = self.mismatches.iter().map(row).collect();
+        let colour = if self.mismatches.is_empty() { GREEN } else { RED };
+        let scenarios = counted(self.scenarios, "scenario", "scenarios");
+        let mismatches = counted(self.mismatches.len(), "mismatch", "mismatches");
+        format!("{rows}{scenarios}, {colour}{mismatches}{colour:#}\n")
+    }
+}
+
+fn describe_demos(report: &DemoReport) -> String {
+    let mut text = String::new();
+    for (number, Demo { checks, name }) in (1..).zip(&report.demos) {
+        let _ = writeln!(text, "{BOLD}{number}. {name}{BOLD:#}");
+        for Check { actual, expected, reason, subject } in checks {
+            let answer = if actual != expected {
+                format!("{RED}{actual}, expected {expected}{RED:#}")
+            } else if reason.is_empty() {
+                actual.clone()
+            } else {
+                format!("{actual:<14} {DIM}{reason}{DIM:#}")
+            };
+            let _ = writeln!(text, "   {subject:<28} {answer}");
+        }
+    }
+    let (colour, word) = if report.ok { (GREEN, "OK") } else { (RED, "FAILED") };
+    format!("{text}{colour}SMOKE PATH {word}{colour:#}\n")
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn one_wrong_answer_fails_the_run() {
+        let check = |expected: &str| Check {
+            actual: "1".into(),
+            expected: expected.into(),
+            ..Check::default()
+        };
+        let report =
+            DemoReport::of(vec![Demo { checks: vec![check("1"), check("2")], name: "Sums" }]);
+        assert!(!report.ok);
+        let text = describe_demos(&report);
+        assert!(text.contains("1, expected 2") && text.contains("PATH FAILED"));
+    }
+}

@@ -1,4 +1,4 @@
-//! The embeddable verifier: ledgers, seals, receipts and permits, from bytes.
+//! The embeddable verifier: checks ledgers, seals, receipts, attestations and permits, from bytes.
 //!
 //! It opens no file, reads no clock and cannot sign. `examples/check.rs` is a whole program.
 //!
@@ -7,6 +7,7 @@
 //! | every byte and link of a log is sound | [`ledger`] |
 //! | a log is sound, and holds all that a trusted key sealed | [`sealed`] |
 //! | a receipt follows from its own inputs | [`receipt`] |
+//! | a trusted key signed how an artifact was built | [`attestation::verify`] |
 //! | a trusted key signed a permit, and it covers an [`Attempt`] | [`permit`], then [`Genuine::authorize`] |
 //!
 //! Only the last gives an [`Authorization`], so a function that takes one can be reached no other way:
@@ -73,14 +74,17 @@
 //! ```
 #![forbid(clippy::disallowed_methods, clippy::disallowed_types)]
 
+pub mod attestation;
 mod sealed;
 
 pub use holo_chain::{EntryId, Problem, Report, Strand};
 pub use holo_gates::receipt::{ReceiptError, Verified as VerifiedReceipt, verify as receipt};
+pub use holo_identity::Digest;
 pub use holo_permits::{
-    Action, Attempt, Authorization, Genuine, Given, InvalidKey, Permit, PublicKey, Refusal, Seal,
-    Statement, TrustedKeys, command_target, scripted_target,
+    Action, Attempt, Authorization, Envelope, Genuine, Given, InvalidKey, Permit, PublicKey,
+    Refusal, Seal, Statement, TrustedKeys, command_target, dsse, scripted_target,
 };
+pub use jiff::Timestamp;
 pub use sealed::{SealError, Sealed, sealed};
 
 /// Checks every byte and link of a log, given as the name and content of each file under `log/`.

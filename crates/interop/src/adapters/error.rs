@@ -2,9 +2,8 @@
 
 use holo_codes::{ErrorClass, ErrorCode};
 use holo_gates::receipt::ReceiptError;
-use holo_identity::{Digest, JsonError};
+use holo_identity::JsonError;
 use holo_ledger::EntryId;
-use holo_permits::Refusal;
 
 /// Why the framework must not go on. No permit was spent.
 #[derive(Debug, thiserror::Error)]
@@ -15,8 +14,7 @@ pub enum AdapterError {
     Ledger(#[from] holo_ledger::Error),
     #[error(transparent)]
     Receipt(#[from] ReceiptError),
-    #[error(transparent)]
-    Signature(#[from] Refusal),
+
     #[error(transparent)]
     Json(#[from] JsonError),
     #[error("`{0}` is empty")]
@@ -55,11 +53,6 @@ pub enum AdapterError {
     Unapproved,
     #[error("this edit has been approved already")]
     Approved,
-
-    #[error("the statement does not follow from the run that it embeds")]
-    Statement,
-    #[error("the attestation is for the artifact {attested:.12}, and this is {found:.12}")]
-    OtherArtifact { attested: Digest, found: Digest },
 }
 
 impl AdapterError {
@@ -70,7 +63,6 @@ impl AdapterError {
             Self::Ledger(error) => (error.code(), error.class()),
             Self::Receipt(error) if error.is_malformed() => (error.code(), BadInput),
             Self::Receipt(error) => (error.code(), Refused),
-            Self::Signature(refusal) => (refusal.code(), Refused),
             Self::Json(error) => (error.code(), BadInput),
             Self::Blank(_) => (ErrorCode::Empty, BadInput),
             Self::History(_) => (ErrorCode::BrokenHistory, BadInput),
@@ -89,8 +81,6 @@ impl AdapterError {
             Self::Alike(_) => (ErrorCode::SimilarProposal, Refused),
             Self::Unapproved => (ErrorCode::NoPermit, Refused),
             Self::Approved => (ErrorCode::AlreadyApproved, Refused),
-            Self::Statement => (ErrorCode::Inconsistent, Refused),
-            Self::OtherArtifact { .. } => (ErrorCode::OtherArtifact, Refused),
         }
     }
 }

@@ -3,7 +3,6 @@
 //! Nothing here signs, and nothing here calls a framework. An adapter reads what the framework
 //! wrote and answers whether it may go on; the caller then makes it go on.
 
-pub mod attestation;
 mod error;
 pub mod langgraph;
 pub mod letta;

@@ -8,14 +8,13 @@ use holo_codes::ErrorCode;
 use holo_evidence::command_line;
 use holo_gates::receipt::{Currency, Receipt, provenance};
 use holo_identity::Digest;
-use holo_interop::adapters::attestation::{Attested, PAYLOAD_TYPE};
-use holo_interop::adapters::{AdapterError, attestation};
 use holo_ledger::receipt::Recorder;
 use holo_permits::{InvalidKey, TrustedKeys, dsse};
 use holo_receipts::Observational;
 use holo_receipts::receipt::{Artifact, Build, Provenance, Transition};
 use holo_text::credential;
 use holo_text::plain::{line, quote};
+use holo_verify::attestation::{self, AttestationError, Attested, PAYLOAD_TYPE, Requirements};
 use serde_json::{Value, json};
 
 use crate::config::config;
@@ -121,7 +120,7 @@ impl Sign {
         spare(&out, &path, "the artifact")?;
         let builder = self.builder.unwrap_or_else(|| LOCAL_BUILDER.into());
         let provenance = provenance(Build { artifact, builder, source }, &run);
-        let provenance = provenance.map_err(AdapterError::from)?;
+        let provenance = provenance.map_err(AttestationError::from)?;
         let key = self.signer.unlock(context, &describe(&provenance))?;
         write_signed(&out, &key.sign(PAYLOAD_TYPE, &attestation::payload(&provenance)?))?;
 
@@ -172,26 +171,16 @@ impl Verify {
         let envelope = dsse::parse(&read_signed(&path)?).map_err(|refusal| {
             advised(refusal.into()).with_hint("use the file exactly as `holo attest` wrote it")
         })?;
-        let Attested { provenance, signer, .. } =
-            attestation::verify(&envelope, &self.trusted()?, digest(&self.artifact)?)?;
+        let attested = attestation::verify(&envelope, &self.trusted()?, digest(&self.artifact)?)?;
+        attested.require(&Requirements {
+            source: self.source,
+            builder: self.builder,
+            commit: self.commit,
+        })?;
 
+        let Attested { provenance, signer, .. } = &attested;
         let Build { artifact, builder, source } = &provenance.build;
-        let checkout = &run_in(&provenance).before;
-        let commit = checkout.commit.as_ref().filter(|_| checkout.is_clean());
-        let demands = [
-            (ErrorCode::OtherSource, "source", &self.source, Some(source)),
-            (ErrorCode::OtherBuilder, "builder", &self.builder, Some(builder)),
-            (ErrorCode::OtherCommit, "commit", &self.commit, commit),
-        ];
-        for (code, what, demanded, found) in demands {
-            if demanded.is_some() && demanded.as_ref() != found {
-                let found =
-                    found.map_or("none: there were uncommitted changes".into(), |it| quote(it));
-                return Err(Failure::refused(code, format!("the attested {what} is {found}"))
-                    .with_hint("the signature is sound, but it is not the build you asked for"));
-            }
-        }
-
+        let (checkout, commit) = (attested.checkout(), attested.commit());
         let mut reply = json!({
             "status": "ok", "id": provenance.id(), "signer": signer, "artifact": artifact,
             "source": source, "commit": commit, "tree": checkout.tree, "builder": builder,
@@ -203,7 +192,7 @@ impl Verify {
         }
         context.reply(&reply, |_| {
             let key = field("key", &format!("{} {}", signer.id(), signer.comment()));
-            let (id, terms) = (provenance.id(), describe(&provenance));
+            let (id, terms) = (provenance.id(), describe(provenance));
             format!("{YELLOW}{id:.8}{YELLOW:#} {GREEN}ok{GREEN:#} attestation\n{terms}{key}")
         })
     }
@@ -217,6 +206,27 @@ impl Verify {
             )
             .with_hint("name a file of OpenSSH public keys, such as key.pub")
         })
+    }
+}
+
+impl From<AttestationError> for Failure {
+    fn from(error: AttestationError) -> Self {
+        if let AttestationError::Signature(refusal) = error {
+            return advised(refusal.into());
+        }
+        let failure = Self::classified(error.classify(), error.to_string());
+        let hint = match failure.code {
+            ErrorCode::OtherSource | ErrorCode::OtherBuilder | ErrorCode::OtherCommit => {
+                "the signature is valid, but it is not the build you asked for"
+            }
+            ErrorCode::OtherArtifact
+            | ErrorCode::Inconsistent
+            | ErrorCode::Altered
+            | ErrorCode::NotPassed => "do not rely on it",
+            ErrorCode::NotAUri => "give one such as https://ci.example.com/builder",
+            _ => return failure,
+        };
+        failure.with_hint(hint)
     }
 }
 

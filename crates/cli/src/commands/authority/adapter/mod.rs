@@ -56,7 +56,7 @@ impl From<AdapterError> for Failure {
         let ((code, class), hint) = (error.classify(), advice(&error));
         let failure = match (error, class) {
             (AdapterError::Ledger(error), _) => advised(error),
-            (AdapterError::Signature(refusal), _) => advised(refusal.into()),
+
             (error, class) => Self::new(class, code, error.to_string()),
         };
         hint.into_iter().fold(failure, Self::with_hint)
@@ -106,11 +106,7 @@ fn advice(error: &AdapterError) -> Option<&'static str> {
         ErrorCode::SimilarProposal => "decide that proposal first; `holo proposal show` has it",
         ErrorCode::AlreadyApproved => "go on with `admit`",
         ErrorCode::Credential => "say where the secret is kept instead",
-        ErrorCode::NotAUri => "give one such as https://ci.example.com/builder",
-        ErrorCode::OtherArtifact
-        | ErrorCode::Inconsistent
-        | ErrorCode::Altered
-        | ErrorCode::NotPassed => "do not rely on it",
+        ErrorCode::Inconsistent | ErrorCode::Altered | ErrorCode::NotPassed => "do not rely on it",
         ErrorCode::BadSignature | ErrorCode::WrongType => "use the file exactly as holo wrote it",
         _ => return None,
     })

@@ -19,5 +19,6 @@
 
 pub mod chat;
 pub mod host;
+pub mod panel;
 mod privacy;
 pub mod wake;

@@ -31,6 +31,21 @@ pub(super) const DRAFTS: &str = "drafts";
 /// Where the root keeps the last check that it ran.
 const LAST_CHECK: &str = "last_check";
 
+/// The most questions a day that a policy may allow. More would be a review, not an inbox.
+pub const MAX_QUESTIONS: u32 = 100;
+
+/// The standard policy with other `limits` for some kinds, where 0 turns one off, and another
+/// number of `questions` a day.
+pub fn adjusted_policy(limits: &[(&str, u32)], questions: Option<u32>) -> Policy {
+    let mut policy =
+        limits.iter().fold(standard_policy(), |policy, &(kind, limit)| policy.allow(kind, limit));
+    policy.kinds.retain(|_, limit| *limit > 0);
+    policy.messages = questions.unwrap_or(policy.messages);
+    // Enough for every kind, so that the first ones cannot starve the last.
+    policy.fuel = policy.kinds.values().copied().fold(0, u32::saturating_add);
+    policy
+}
+
 /// Every kind of upkeep, and five questions a day.
 pub fn standard_policy() -> Policy {
     let policy = Policy { messages: 5, ..Policy::default() };

@@ -21,7 +21,7 @@ pub use answer::{Answer, Answered};
 pub use doors::Doors;
 pub use error::Error;
 pub use inbox::{Choice, Inbox, Offered, Question};
-pub use jobs::{KINDS, standard_policy};
+pub use jobs::{KINDS, MAX_QUESTIONS, adjusted_policy, standard_policy};
 pub use notify::{Notify, NotifyError};
 pub use stakes::Weight;
 pub use survey::Tally;

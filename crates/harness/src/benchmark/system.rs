@@ -54,7 +54,7 @@ pub(super) fn write(path: &Path, content: &str) -> Result<(), Error> {
 }
 
 /// The JSON values in a built-in system's file; none before its first write.
-fn stored<T: DeserializeOwned>(path: &Path) -> Result<Vec<T>, Error> {
+pub(super) fn stored<T: DeserializeOwned>(path: &Path) -> Result<Vec<T>, Error> {
     let read = || -> io::Result<Vec<T>> {
         let bytes = if path.exists() { fs::read(path)? } else { Vec::new() };
         Ok(serde_json::Deserializer::from_slice(&bytes).into_iter().collect::<Result<_, _>>()?)

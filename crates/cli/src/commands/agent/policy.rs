@@ -6,7 +6,7 @@ use std::path::PathBuf;
 
 use clap::{Args, Subcommand};
 use holo_agent::host::{Durability, Home};
-use holo_agent::wake::{KINDS, standard_policy};
+use holo_agent::wake::{KINDS, MAX_QUESTIONS, adjusted_policy};
 use holo_codes::ErrorCode;
 use holo_cycle::{Call, Policy as Standing};
 use holo_ledger::Ledger;
@@ -21,9 +21,6 @@ use crate::input::read_permit;
 use crate::render::{BOLD, DIM, counted};
 use crate::signing::Signer;
 use crate::{input, render};
-
-/// More would be a review, not an inbox.
-const MOST_QUESTIONS: i64 = 100;
 
 /// Show or change what `holo wake` may do, and an agent's instructions
 ///
@@ -47,7 +44,7 @@ enum Action {
         #[arg(long, value_name = "KIND=N", value_parser = limit)]
         allow: Vec<(&'static str, u32)>,
         /// The most questions in a day [default: 5]
-        #[arg(long, value_name = "N", value_parser = clap::value_parser!(u32).range(..=MOST_QUESTIONS))]
+        #[arg(long, value_name = "N", value_parser = clap::value_parser!(u32).range(..=i64::from(MAX_QUESTIONS)))]
         questions: Option<u32>,
         #[command(flatten)]
         authority: Authority,
@@ -112,9 +109,10 @@ impl Policy {
                 )
                 .with_hint("leave out --agent"));
             }
-            Action::Set { allow, questions, authority } => {
-                (Call::StandingPolicy { policy: Some(adjusted(allow, questions)) }, authority)
-            }
+            Action::Set { allow, questions, authority } => (
+                Call::StandingPolicy { policy: Some(adjusted_policy(&allow, questions)) },
+                authority,
+            ),
             Action::Withdraw(authority) => (Call::StandingPolicy { policy: None }, authority),
             Action::Instruct { name, text, authority, .. } => (
                 Call::ReasoningMutation { name, text: text.map(input::text).transpose()? },
@@ -183,16 +181,6 @@ impl Shown {
             text
         }
     }
-}
-
-fn adjusted(allow: Vec<(&'static str, u32)>, questions: Option<u32>) -> Standing {
-    let allow_each = |policy: Standing, (kind, limit): (&str, u32)| policy.allow(kind, limit);
-    let mut policy = allow.into_iter().fold(standard_policy(), allow_each);
-    policy.kinds.retain(|_, limit| *limit > 0);
-    policy.messages = questions.unwrap_or(policy.messages);
-    // Enough for every kind, so that the first ones cannot starve the last.
-    policy.fuel = policy.kinds.values().copied().fold(0, u32::saturating_add);
-    policy
 }
 
 fn allowed(policy: &Standing) -> String {

@@ -5,6 +5,7 @@ use std::process::ExitCode;
 use std::{fs, panic, thread};
 
 use clap::Args;
+use holo_agent::panel::{Panel, PanelError};
 use holo_codes::ErrorCode;
 use holo_disk::Disk;
 use holo_gates::receipt::{Receipt, observe};
@@ -77,57 +78,33 @@ struct Observation {
     error: Option<Failure>,
 }
 
-type Panel = Vec<(Respondent, Box<dyn Model>)>;
-
 impl Observe {
     pub(crate) fn run(self, context: &Context) -> Outcome {
-        let (panel, packet) = (self.panel()?, self.packet(context)?);
+        if self.model.is_empty() && self.model_command.is_empty() {
+            return Err(none_named());
+        }
+        let models =
+            self.model.iter().map(|name| self.options.remote(name)).collect::<Result<_, _>>()?;
+        let commands = self
+            .model_command
+            .iter()
+            .map(|line| self.options.command(line))
+            .collect::<Result<_, _>>()?;
+        let packet = self.packet(context)?;
+        let panel = Panel::new(models, commands, &packet, self.ask.clone(), self.allow_credential)?;
         let digest = Digest::of(packet.as_bytes());
-        let prompt = self.ask.as_ref().map_or(packet.clone(), |ask| format!("{packet}\n\n{ask}"));
-        self.screen("the prompt", &prompt)?;
         let packet_file =
             self.out.as_deref().map(|out| self.keep(out, &packet, digest)).transpose()?;
-
         let interrupt = Interrupt::watch().map_err(|error| {
             Failure::environment(ErrorCode::Io, format!("cannot watch for Ctrl-C: {error}"))
         })?;
-        let chat = Chat::user(prompt);
-        let ask = |(observer, model): &(Respondent, Box<dyn Model>)| {
-            let reply = model.stream(&chat, &mut |_| interrupt.flow()).map_err(Failure::from);
-            self.record(observer, reply.and_then(|it| self.bind(observer, digest, it.text)))
-        };
-        let observations: Vec<_> = thread::scope(|scope| {
-            let asked: Vec<_> = panel.iter().map(|one| scope.spawn(|| ask(one))).collect();
-            let joined = asked.into_iter().map(thread::ScopedJoinHandle::join);
-            joined.map(|it| it.unwrap_or_else(|bug| panic::resume_unwind(bug))).collect()
-        });
+        let observations =
+            panel.ask(&interrupt, |observer, receipt| self.record(observer, receipt));
 
         let whole = observations.iter().all(|it| it.error.is_none());
         let packet_bytes = packet.len();
         let report = Report { packet_digest: digest, packet_bytes, packet_file, observations };
         context.reply(&report, Report::text).map(|ok| if whole { ok } else { ExitCode::from(3) })
-    }
-
-    /// Models, then commands, each in the order given.
-    fn panel(&self) -> Result<Panel, Failure> {
-        let mut panel = Panel::new();
-        for name in &self.model {
-            let model = self.options.remote(name)?;
-            let (endpoint, name) = (model.endpoint().to_string(), model.name().to_owned());
-            panel.push((Respondent::Model { endpoint, name }, Box::new(model)));
-        }
-        for line in &self.model_command {
-            self.screen("a command", line)?;
-            panel.push((Respondent::Command(line.clone()), Box::new(self.options.command(line)?)));
-        }
-        for (index, (observer, _)) in panel.iter().enumerate() {
-            if panel[..index].iter().any(|(earlier, _)| earlier == observer) {
-                let message = format!("{observer} is named twice");
-                return Err(Failure::bad_input(ErrorCode::RepeatedObserver, message)
-                    .with_hint("name each once; run this again for another sample"));
-            }
-        }
-        if panel.is_empty() { Err(none_named()) } else { Ok(panel) }
     }
 
     fn packet(&self, context: &Context) -> Result<String, Failure> {
@@ -152,28 +129,22 @@ impl Observe {
         Ok(packet.into_owned())
     }
 
-    fn bind(
-        &self,
-        observer: &Respondent,
-        packet: Digest,
-        reply: String,
-    ) -> Result<Receipt<Observer>, Failure> {
-        self.screen("the reply", &reply)?;
-        observe(observer.clone(), packet, self.ask.clone(), reply)
-            .map_err(|error| Failure::from(error).with_hint("say what reply you want with --ask"))
-    }
-
     /// Saves a receipt at once, so that nothing which happens to a slower observer can lose it.
     fn record(
         &self,
         observer: &Respondent,
-        receipt: Result<Receipt<Observer>, Failure>,
+        receipt: Result<Receipt<Observer>, PanelError>,
     ) -> Observation {
         let observer = observer.clone();
         let receipt = match receipt {
             Ok(receipt) => receipt,
             Err(error) => {
-                return Observation { observer, receipt: None, file: None, error: Some(error) };
+                return Observation {
+                    observer,
+                    receipt: None,
+                    file: None,
+                    error: Some(error.into()),
+                };
             }
         };
         let path = self.out.as_ref().map(|out| out.join(format!("{:.16}.json", receipt.id())));
@@ -195,12 +166,6 @@ impl Observe {
     fn save(&self, path: &Path, content: &[u8]) -> Result<(), Failure> {
         let disk = if self.private { Disk::default().private() } else { Disk::default() };
         write_out(&disk, path, content)
-    }
-
-    fn screen(&self, what: &str, text: &str) -> Result<(), Failure> {
-        credential::find(text).filter(|_| !self.allow_credential).map_or(Ok(()), |kind| {
-            Err(Failure::refused(ErrorCode::Credential, format!("{what} seems to hold {kind}")))
-        })
     }
 }
 
@@ -226,6 +191,21 @@ impl Observation {
         }
         text.extend(self.error.as_ref().map(Failure::text));
         text
+    }
+}
+
+impl From<PanelError> for Failure {
+    fn from(error: PanelError) -> Self {
+        let message = error.to_string();
+        match error {
+            PanelError::Repeated(_) => Self::bad_input(ErrorCode::RepeatedObserver, message)
+                .with_hint("name each once; run this again for another sample"),
+            PanelError::Credential { .. } => Self::refused(ErrorCode::Credential, message),
+            PanelError::Model(error) => error.into(),
+            PanelError::Receipt(error) => {
+                Self::from(error).with_hint("say what reply you want with --ask")
+            }
+        }
     }
 }
 

@@ -9,7 +9,7 @@ use holo_codes::ErrorCode;
 use holo_ledger::Workspace;
 use holo_ledger::authority::{AuthorityError, Config};
 
-use crate::failure::{Failure, advised};
+use crate::failure::Failure;
 
 /// The workspace that contains `dir`, with the user's configuration.
 pub(crate) fn workspace(dir: &Path) -> Result<Workspace, Failure> {
@@ -47,5 +47,5 @@ pub(crate) fn default_key() -> Result<PathBuf, Failure> {
 }
 
 fn no_config() -> Failure {
-    advised(AuthorityError::NoConfig.into())
+    holo_ledger::Error::from(AuthorityError::NoConfig).into()
 }

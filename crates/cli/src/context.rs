@@ -55,6 +55,14 @@ impl Context {
         self.ledger_in(Path::new("."))
     }
 
+    /// The ledger, or `None` if there is no store.
+    pub(crate) fn optional_ledger(&self) -> Result<Option<Ledger>, Failure> {
+        match self.ledger() {
+            Err(failure) if failure.code == ErrorCode::NoStore => Ok(None),
+            opened => opened.map(Some),
+        }
+    }
+
     /// The ledger as seen from the workspace that contains `dir`.
     pub(crate) fn ledger_in(&self, dir: &Path) -> Result<Ledger, Failure> {
         // Whoever names a chain does not mean whatever store happens to be here.
@@ -143,7 +151,7 @@ impl Context {
 
 /// The refusal of `--file` where a store is needed.
 pub(crate) fn needs_store() -> Failure {
-    Failure::bad_input(ErrorCode::Usage, "this needs a store, and does not work on a holosim chain")
+    Failure::usage("this needs a store, and does not work on a holosim chain")
         .with_hint("leave out --file; `holo import CHAIN` brings a chain into the store")
 }
 

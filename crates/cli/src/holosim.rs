@@ -61,23 +61,11 @@ pub(crate) fn describe_problem(Problem { file, message }: &Problem) -> String {
     line(&format!("{file}: {message}"))
 }
 
-/// A document is held in memory several times over while it is rebuilt.
-const MAX_MIB: usize = 64;
-
-/// A file, or standard input for `-`.
-pub(crate) fn bytes(path: &Path) -> Result<Vec<u8>, Failure> {
-    let (mut bytes, limit) = (Vec::new(), MAX_MIB << 20);
-    let read = input::open(path)?.take(limit as u64 + 1).read_to_end(&mut bytes);
-    if read.map_err(|error| Failure::unreadable(path, &error))? > limit {
-        let message = format!("{} is larger than the limit of {MAX_MIB} MiB", path.display());
-        return Err(Failure::bad_input(ErrorCode::TooLarge, message));
-    }
-    Ok(bytes)
-}
-
-/// The same as text, however it was saved.
+/// A document as text, however it was saved.
 pub(crate) fn text(path: &Path) -> Result<String, Failure> {
-    Ok(holo_text::decode(&bytes(path)?).map_err(|error| invalid(path, &error))?.into_owned())
+    Ok(holo_text::decode(&input::large_document(path)?)
+        .map_err(|error| invalid(path, &error))?
+        .into_owned())
 }
 
 pub(crate) fn sealed<D: Document + DeserializeOwned>(path: &Path) -> Result<Sealed<D>, Failure> {

@@ -32,12 +32,11 @@ impl Invocation {
         match (chain, name.as_deref()) {
             (None, Some(name)) if is_holosims(name) && !is_ours(name) => {
                 let message = format!("`{name}` works on a holosim chain");
-                Err(Failure::bad_input(ErrorCode::Usage, message)
+                Err(Failure::usage(message)
                     .with_hint(format!("name one: `holo --file CHAIN {name}`")))
             }
             (None, Some(name)) if let Some(hint) = meant_by(name) => {
-                Err(Failure::bad_input(ErrorCode::Usage, format!("there is no `{name}`"))
-                    .with_hint(hint))
+                Err(Failure::usage(format!("there is no `{name}`")).with_hint(hint))
             }
             (None, _) => parse(Cli::grouped(), args).map(Self::Store),
             (Some(_), Some(name)) if SHARED.contains(&name) => {
@@ -97,7 +96,7 @@ fn parse<T: FromArgMatches>(command: clap::Command, args: Vec<OsString>) -> Resu
             error.exit();
         }
         let cause = text.split("\n\n").next().unwrap_or_default().trim_start_matches("error: ");
-        Failure::bad_input(ErrorCode::Usage, cause.split_whitespace().collect::<Vec<_>>().join(" "))
+        Failure::usage(cause.split_whitespace().collect::<Vec<_>>().join(" "))
     })
 }
 

@@ -20,7 +20,7 @@ pub(crate) fn save(path: &Path, json: &[u8]) -> Result<(), Failure> {
 /// Refuses an `--out` that is a slip. Call it before asking a person for anything.
 pub(crate) fn check_out(path: &Path) -> Result<(), Failure> {
     if path == "-" {
-        return Err(Failure::bad_input(ErrorCode::Usage, "--out takes a file, and `-` is none")
+        return Err(Failure::usage("--out takes a file, and `-` is none")
             .with_hint("name a file; ./- is one of that name"));
     }
     if let Some(dir) = path.parent().filter(|dir| *dir != "" && !dir.is_dir()) {

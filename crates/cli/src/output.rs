@@ -40,7 +40,7 @@ impl Failure {
         }
         if !(json && print_json(&Reply { error: &self }).is_ok()) {
             // With standard error gone too, the status is all there is to say.
-            let _ = anstream::stderr().write_all(self.text().as_bytes());
+            tell(&self.text());
         }
         ExitCode::from(match self.class {
             ErrorClass::Refused => 1,

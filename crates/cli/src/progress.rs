@@ -8,7 +8,8 @@ use holo_disk::Holder;
 use holo_ledger::Progress;
 use indicatif::{ProgressBar, ProgressDrawTarget, ProgressStyle};
 
-use crate::render::notes;
+use crate::output::tell;
+use crate::render::{note, notes};
 
 /// Quicker work than this shows nothing.
 const SHOWN_AFTER: Duration = Duration::from_millis(250);
@@ -45,7 +46,6 @@ impl Progress for Bar {
     }
 
     fn waiting(&self, holder: &Holder) {
-        let note = notes(&[format!("waiting for the store's lock, which {holder} holds")]);
-        let _ = anstream::stderr().write_all(note.as_bytes());
+        tell(&note(&format!("waiting for the store's lock, which {holder} holds")));
     }
 }

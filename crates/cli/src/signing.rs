@@ -17,10 +17,11 @@ use holo_text::plain::line;
 
 use crate::config::default_key;
 use crate::context::Context;
-use crate::failure::{Failure, advised, key_failure};
+use crate::failure::Failure;
 use crate::input::{agrees, secret};
+use crate::out_file::write_signed;
 use crate::output::tell;
-use crate::render::{BOLD, describe, field};
+use crate::render::{BOLD, YELLOW, describe, field, notes};
 
 const PASSPHRASE_TRIES: usize = 3;
 
@@ -36,35 +37,22 @@ pub(crate) struct Signer {
 }
 
 impl Signer {
-    /// A permit for one use of `action` on `target`, here and within ten minutes.
-    /// `description` tells the person what the target is. It is shown, and not kept.
+    /// Signs a permit on `terms`. `description` tells the person what its target is, and is not kept.
     pub(crate) fn permit(
-        &self,
-        context: &Context,
-        ledger: &Ledger,
-        action: Action,
-        target: Digest,
-        description: &str,
-    ) -> Result<Permit, Failure> {
-        self.permit_on(context, ledger, &Terms::new(action, target), description)
-    }
-
-    /// The same on any terms.
-    pub(crate) fn permit_on(
         &self,
         context: &Context,
         ledger: &Ledger,
         terms: &Terms,
         description: &str,
     ) -> Result<Permit, Failure> {
-        let statement = ledger.permits().prepare(terms).map_err(advised)?;
+        let statement = ledger.permits().prepare(terms)?;
         let mut shown = describe(&statement);
         for given in &statement.given {
             let text = ledger.claim(&given.version.to_string())?.text.unwrap_or_default();
             shown += &field("", &format!("{:.8} says: {text}", given.version));
         }
         let key = self.unlock(context, &format!("{}{shown}", paragraph(description)))?;
-        key.issue(&statement).map_err(|error| key_failure(&error))
+        key.issue(&statement).map_err(Failure::from)
     }
 
     /// Shows `what` is about to be signed, and gets the person's consent and the key.
@@ -90,13 +78,13 @@ impl Signer {
             }
             None => file.unlock(""),
         };
-        unlocked.map_err(|error| key_failure(&error))
+        unlocked.map_err(Failure::from)
     }
 }
 
 /// A warning, if what `envelope` holds would not count on this machine.
 pub(crate) fn untrusted(ledger: &Ledger, envelope: &Envelope) -> Result<Vec<String>, Failure> {
-    let trusted = ledger.trusted_keys().map_err(advised)?;
+    let trusted = ledger.trusted_keys()?;
     let strangers = envelope.signatures.iter().filter(|it| trusted.get(&it.keyid).is_none());
     Ok(strangers
         .map(|it| format!("{} is not trusted here; see `holo trust add`", it.keyid))
@@ -142,4 +130,26 @@ fn existing_default_key() -> Result<PathBuf, Failure> {
 
 fn paragraph(text: &str) -> String {
     text.lines().flat_map(|text| ["  ".into(), line(text), "\n".into()]).collect()
+}
+
+/// Writes `permit` to `out`, or else keeps it for `kept_for`. Returns what to tell the user, and
+/// the warnings among that.
+pub(crate) fn hand_over(
+    ledger: &Ledger,
+    permit: &Permit,
+    out: Option<&Path>,
+    kept_for: &str,
+) -> Result<(String, Vec<String>), Failure> {
+    let warnings = untrusted(ledger, permit.envelope())?;
+    let place = if let Some(path) = out {
+        write_signed(path, permit.envelope())?;
+        format!("is in {}", line(&path.display().to_string()))
+    } else {
+        ledger.permits().keep(permit)?;
+        format!("is kept for {kept_for}")
+    };
+    Ok((
+        format!("permit {YELLOW}{:.8}{YELLOW:#} {place}\n{}", permit.id(), notes(&warnings)),
+        warnings,
+    ))
 }

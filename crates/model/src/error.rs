@@ -2,7 +2,7 @@
 
 use std::time::Duration;
 
-use holo_codes::ErrorCode;
+use holo_codes::{ErrorClass, ErrorCode};
 
 /// Why a model could not be set up, or gave no whole reply. No message holds a key.
 #[derive(Debug, Clone, PartialEq, Eq, thiserror::Error)]
@@ -114,19 +114,28 @@ impl Error {
         }
     }
 
-    /// Whether what was asked for is at fault, rather than the model or its server.
-    pub fn is_bad_input(&self) -> bool {
-        matches!(
-            self,
+    /// Its code, and whether the request or the model is at fault.
+    pub fn classify(&self) -> (ErrorCode, ErrorClass) {
+        let class = match self {
             Self::InvalidEndpoint(_)
-                | Self::InvalidCommand(_)
-                | Self::MissingKey
-                | Self::InsecureKey(_)
-                | Self::UnknownModel(_)
-                | Self::PromptTooLong(_)
-                | Self::Unsupported(_)
-                | Self::CannotRun { .. }
-        )
+            | Self::InvalidCommand(_)
+            | Self::MissingKey
+            | Self::InsecureKey(_)
+            | Self::UnknownModel(_)
+            | Self::PromptTooLong(_)
+            | Self::Unsupported(_)
+            | Self::CannotRun { .. } => ErrorClass::BadInput,
+            _ => ErrorClass::Environment,
+        };
+        (self.code(), class)
+    }
+
+    /// Its message, unless that holds a credential: a command may print one of its own as it fails.
+    pub fn screened_message(&self) -> String {
+        let withheld =
+            |kind| format!("the model failed; its message is withheld, as it holds {kind}");
+        let message = self.to_string();
+        holo_text::credential::find(&message).map_or(message, withheld)
     }
 }
 

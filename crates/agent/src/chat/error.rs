@@ -36,7 +36,7 @@ pub enum Error {
     NoAnswer,
     #[error("the model said more than the limit of {MAX_OUTPUT_CHARS} characters")]
     LongAnswer,
-    #[error("{}", discreet(.0))]
+    #[error("{}", .0.screened_message())]
     Model(#[from] holo_model::Error),
     #[error(transparent)]
     Ledger(#[from] holo_ledger::Error),
@@ -70,8 +70,7 @@ impl Error {
             Self::Erased => (ErrorCode::ErasedDuringTurn, Refused),
             Self::NoAnswer => (ErrorCode::NoAnswer, Environment),
             Self::LongAnswer => (ErrorCode::ReplyTooLarge, Environment),
-            Self::Model(error) if error.is_bad_input() => (error.code(), BadInput),
-            Self::Model(error) => (error.code(), Environment),
+            Self::Model(error) => error.classify(),
             Self::Ledger(error) => (error.code(), error.class()),
             Self::Host(host::Error::Io(_)) => (ErrorCode::Io, Environment),
             Self::Host(_) | Self::Halted(_) => (ErrorCode::Engine, Environment),
@@ -107,11 +106,4 @@ impl From<holo_store::Error> for Error {
     fn from(error: holo_store::Error) -> Self {
         Self::Ledger(error.into())
     }
-}
-
-/// A command that stands in for a model has keys of its own, and may print one as it fails.
-fn discreet(error: &holo_model::Error) -> String {
-    let withheld = |kind| format!("the model failed; its message is withheld, as it holds {kind}");
-    let message = error.to_string();
-    credential::find(&message).map_or(message, withheld)
 }

@@ -7,46 +7,58 @@ use holo_agent::wake::Error;
 use holo_codes::ErrorCode;
 use holo_cycle::Code;
 
-use super::authority::advised;
 use super::error::Failure;
 
-pub(crate) fn failure(error: impl Into<Error>) -> Failure {
-    let error = error.into();
-    let message = error.to_string();
-    let bad_input = |code, hint| Failure::bad_input(code, &message).with_hint(hint);
-    let environment = |code, hint| Failure::environment(code, &message).with_hint(hint);
-    match error {
-        Error::Ledger(error) => advised(*error),
-        Error::Refused(refusal) if refusal.code == Code::NotFound => {
-            bad_input(ErrorCode::NotFound, "`holo policy` shows what is set")
-        }
-        Error::Refused(_) => Failure::refused(ErrorCode::Refused, &message)
-            .with_hint("`holo policy` shows what is set"),
-        Error::Resolved => Failure::refused(ErrorCode::Resolved, &message)
-            .with_hint("`holo inbox` shows what is still open"),
-        Error::NoSuchOption { .. } => {
-            bad_input(ErrorCode::NoSuchOption, "give an option's name or its number")
-        }
-        Error::NoText | Error::Unused => {
-            bad_input(ErrorCode::Usage, "answer `correct --text TEXT`")
-        }
-        Error::Host(host::Error::BadName(_)) => {
-            bad_input(ErrorCode::Usage, "`holo cycles` names the agents")
-        }
-        Error::Host(host::Error::Busy(_)) => {
-            environment(ErrorCode::Busy, "run this again when it has ended")
-        }
-        Error::Host(host::Error::Checkpoint(holo_checkpoint::Error::Io(_))) => {
-            Failure::environment(ErrorCode::Io, &message)
-        }
-        Error::Host(
-            host::Error::Newer(_) | host::Error::Checkpoint(holo_checkpoint::Error::Newer(_)),
-        ) => environment(ErrorCode::NewerFormat, "upgrade holo; nothing was changed"),
-        Error::Host(host::Error::Damaged { .. } | host::Error::Checkpoint(_)) => environment(
-            ErrorCode::EngineDamaged,
-            "the ledger is not affected; `holo cycles --fall-back` returns to the last sound \
+impl From<Error> for Failure {
+    fn from(error: Error) -> Self {
+        let message = error.to_string();
+        let bad_input = |code, hint| Self::bad_input(code, &message).with_hint(hint);
+        let environment = |code, hint| Self::environment(code, &message).with_hint(hint);
+        match error {
+            Error::Ledger(error) => (*error).into(),
+            Error::Refused(refusal) if refusal.code == Code::NotFound => {
+                bad_input(ErrorCode::NotFound, "`holo policy` shows what is set")
+            }
+            Error::Refused(_) => Self::refused(ErrorCode::Refused, &message)
+                .with_hint("`holo policy` shows what is set"),
+            Error::Resolved => Self::refused(ErrorCode::Resolved, &message)
+                .with_hint("`holo inbox` shows what is still open"),
+            Error::NoSuchOption { .. } => {
+                bad_input(ErrorCode::NoSuchOption, "give an option's name or its number")
+            }
+            Error::NoText | Error::Unused => {
+                bad_input(ErrorCode::Usage, "answer `correct --text TEXT`")
+            }
+            Error::Host(host::Error::BadName(_)) => {
+                bad_input(ErrorCode::Usage, "`holo cycles` names the agents")
+            }
+            Error::Host(host::Error::Busy(_)) => {
+                environment(ErrorCode::Busy, "run this again when it has ended")
+            }
+            Error::Host(host::Error::Checkpoint(holo_checkpoint::Error::Io(_))) => {
+                Self::environment(ErrorCode::Io, &message)
+            }
+            Error::Host(
+                host::Error::Newer(_) | host::Error::Checkpoint(holo_checkpoint::Error::Newer(_)),
+            ) => environment(ErrorCode::NewerFormat, "upgrade holo; nothing was changed"),
+            Error::Host(host::Error::Damaged { .. } | host::Error::Checkpoint(_)) => environment(
+                ErrorCode::EngineDamaged,
+                "the ledger is not affected; `holo cycles --fall-back` returns to the last sound \
              checkpoint, and removing that agent's directory starts it anew",
-        ),
-        _ => Failure::environment(ErrorCode::Io, &message),
+            ),
+            _ => Self::environment(ErrorCode::Io, &message),
+        }
+    }
+}
+
+impl From<host::Error> for Failure {
+    fn from(error: host::Error) -> Self {
+        Error::from(error).into()
+    }
+}
+
+impl From<holo_cycle::Error> for Failure {
+    fn from(error: holo_cycle::Error) -> Self {
+        Error::from(error).into()
     }
 }

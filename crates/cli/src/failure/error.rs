@@ -11,7 +11,7 @@ use holo_ledger::{ClaimView, Error};
 use holo_text::plain;
 use serde::Serialize;
 
-use super::hints::default_hint;
+use super::hints::{authority_hint, default_hint};
 use crate::render::{RED, hint};
 
 #[derive(Debug, Serialize)]
@@ -32,19 +32,35 @@ pub(crate) struct Failure {
 
 impl Failure {
     pub(crate) fn bad_input(code: ErrorCode, message: impl Into<String>) -> Self {
-        Self::new(ErrorClass::BadInput, code, message.into())
+        Self::classified((code, ErrorClass::BadInput), message)
     }
 
     pub(crate) fn refused(code: ErrorCode, message: impl Into<String>) -> Self {
-        Self::new(ErrorClass::Refused, code, message.into())
+        Self::classified((code, ErrorClass::Refused), message)
     }
 
     pub(crate) fn environment(code: ErrorCode, message: impl Into<String>) -> Self {
-        Self::new(ErrorClass::Environment, code, message.into())
+        Self::classified((code, ErrorClass::Environment), message)
     }
 
-    pub(crate) fn classified((code, class): (ErrorCode, ErrorClass), message: String) -> Self {
-        Self::new(class, code, message)
+    pub(crate) fn classified(
+        (code, class): (ErrorCode, ErrorClass),
+        message: impl Into<String>,
+    ) -> Self {
+        Self {
+            code,
+            message: message.into(),
+            hint: default_hint(code).to_owned(),
+            near: Box::default(),
+            proposals: Box::default(),
+            current: None,
+            class,
+        }
+    }
+
+    /// The command line asks for something that makes no sense.
+    pub(crate) fn usage(message: impl Into<String>) -> Self {
+        Self::usage(message)
     }
 
     /// A path that the user named cannot be read.
@@ -66,23 +82,11 @@ impl Failure {
     pub(crate) fn text(&self) -> String {
         format!("{RED}error:{RED:#} {}\n{}", plain::line(&self.message), hint(&self.hint))
     }
-
-    pub(crate) fn new(class: ErrorClass, code: ErrorCode, message: String) -> Self {
-        Self {
-            code,
-            message,
-            hint: default_hint(code).to_owned(),
-            near: Box::default(),
-            proposals: Box::default(),
-            current: None,
-            class,
-        }
-    }
 }
 
 impl From<Error> for Failure {
     fn from(error: Error) -> Self {
-        let mut failure = Self::new(error.class(), error.code(), error.to_string());
+        let mut failure = Self::classified((error.code(), error.class()), error.to_string());
         failure.near = error.near().into();
         failure.proposals = error.proposals().into();
         failure.current = error.current().cloned().map(Box::new);
@@ -121,6 +125,9 @@ impl From<Error> for Failure {
                     failure.hint =
                         format!("a person can run `holo proposal approve {}`", ids.join(" "));
                 }
+            }
+            Error::Authority(_) if let Some(hint) = authority_hint(failure.code) => {
+                failure.hint = hint.into()
             }
             _ => {}
         }

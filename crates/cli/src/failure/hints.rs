@@ -108,3 +108,27 @@ pub(crate) fn default_hint(code: ErrorCode) -> &'static str {
         => "`holo help COMMAND` describes each command",
     }
 }
+
+/// A better hint than the default, for an error about a permit, a key or a guard.
+#[allow(clippy::enum_glob_use, reason = "it is a table of codes")]
+pub(super) fn authority_hint(code: ErrorCode) -> Option<&'static str> {
+    use ErrorCode::*;
+    Some(match code {
+        UnknownKey => "`holo trust list` shows whose signatures count; `holo trust add` adds one",
+        MalformedEnvelope | ExtraField | BadSignature | WrongType => {
+            "use the file exactly as `holo permit issue` or `holo seal` wrote it"
+        }
+        WrongAction | WrongTarget => {
+            "`holo permit show` says what it allows; a command's directory counts too"
+        }
+        WrongStore => "issue it here: a clone, a copy and a repaired store each have a new name",
+        TooEarly => "wait, or check this machine's clock",
+        NoPermit | Expired | Used | Revoked => "a person can sign one with `holo permit issue`",
+        GivenFails => "`holo show` says how that claim stands",
+        HeadMoved => "`holo replay` shows what was added; then ask for a new permit",
+        IllegibleConfig => "mend that file or remove it; until then nothing guarded is allowed",
+        NoConfig => "set HOLO_CONFIG_DIR",
+        InvalidWindow => "give a --ttl such as 10m",
+        _ => return None,
+    })
+}

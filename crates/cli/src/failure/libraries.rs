@@ -6,8 +6,10 @@ use holo_codes::{ErrorClass, ErrorCode};
 use holo_gates::receipt::ReceiptError;
 use holo_holosim::chain;
 use holo_holosim::documents::DocumentError;
+use holo_keys::KeyError;
 use holo_ledger::ExportError;
 use holo_ledger::receipt::RecordError;
+use holo_permits::Refusal;
 use holo_text::plain::line;
 
 use super::error::Failure;
@@ -48,7 +50,7 @@ impl From<RecordError> for Failure {
             RecordError::Ledger(error) => return holo_ledger::Error::into(error),
             other => other.to_string(),
         };
-        let failure = Self::new(class, code, message);
+        let failure = Self::classified((code, class), message);
         let hint = match code {
             ErrorCode::NoMatch => "copy the text exactly, spacing included",
             ErrorCode::SeveralMatches => {
@@ -129,14 +131,30 @@ impl From<holo_harness::Error> for Failure {
         let message = error.to_string();
         match error {
             Error::Ledger(error) => error.into(),
-            Error::Agent(error) => super::failure(error),
+            Error::Agent(error) => error.into(),
             Error::Model(error) => error.into(),
             Error::AdapterNotRun(..) => Self::bad_input(ErrorCode::AdapterNotRun, message).with_hint("give a program and its arguments after --; no shell reads them"),
             Error::AdapterFailed { .. } => Self::environment(ErrorCode::AdapterFailed, message).with_hint("it must print one line of JSON for each request, and flush; see docs/research/benchmark.md"),
-            Error::EarlyReboot => Self::bad_input(ErrorCode::Usage, message).with_hint("give --reboot-at 1 or more"),
-            Error::TooFewTurns { least, .. } => Self::bad_input(ErrorCode::Usage, message).with_hint(format!("give --turns {least} or more")),
+            Error::EarlyReboot => Self::usage(message).with_hint("give --reboot-at 1 or more"),
+            Error::TooFewTurns { least, .. } => Self::usage(message).with_hint(format!("give --turns {least} or more")),
             Error::Demo { .. } => Self::refused(ErrorCode::DemoFailed, message),
             Error::File(..) | Error::Kill(..) | Error::Signing(_) => Self::environment(ErrorCode::Io, message),
         }
+    }
+}
+
+impl From<KeyError> for Failure {
+    fn from(error: KeyError) -> Self {
+        match error {
+            KeyError::WrongPassphrase => Self::refused(error.code(), error.to_string())
+                .with_hint("nothing was signed; try again, or name another key with --key"),
+            _ => Self::environment(error.code(), error.to_string()),
+        }
+    }
+}
+
+impl From<Refusal> for Failure {
+    fn from(refusal: Refusal) -> Self {
+        holo_ledger::Error::from(refusal).into()
     }
 }

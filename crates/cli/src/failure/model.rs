@@ -7,13 +7,7 @@ use super::Failure;
 
 impl From<Error> for Failure {
     fn from(error: Error) -> Self {
-        let class = if error.is_bad_input() { Self::bad_input } else { Self::environment };
-        // A command has keys of its own, and may print one as it fails.
-        let message = match credential::find(&error.to_string()) {
-            Some(kind) => format!("the model failed; its message is withheld, as it holds {kind}"),
-            None => error.to_string(),
-        };
-        class(error.code(), message).with_hint(advice(&error))
+        Self::classified(error.classify(), error.screened_message()).with_hint(advice(&error))
     }
 }
 

@@ -12,6 +12,7 @@ use jiff::{Span, Timestamp};
 
 use crate::context::Context;
 use crate::failure::Failure;
+use crate::flags::one_of;
 use crate::input::read_permit;
 
 #[derive(Args)]
@@ -34,8 +35,8 @@ pub(crate) struct GroundsArgs {
     #[arg(long, value_name = "WHAT")]
     absent: Vec<String>,
     /// Holds while this fact about the environment is the same
-    #[arg(long, value_name = "FACT")]
-    env: Vec<Fact>,
+    #[arg(long, value_name = "FACT", value_parser = one_of(&FACTS))]
+    env: Vec<EnvFact>,
     /// Holds while this command exits 0; it runs only after `holo allow`
     #[arg(long, value_name = "COMMAND")]
     check: Vec<String>,
@@ -81,32 +82,20 @@ pub(crate) struct ReviewArgs {
     approval_reference: Option<String>,
 }
 
-#[derive(Clone, Copy, ValueEnum)]
-enum Fact {
-    Os,
-    Arch,
-    Host,
-    Branch,
-}
+const FACTS: [EnvFact; 4] = [EnvFact::Os, EnvFact::Arch, EnvFact::Host, EnvFact::Branch];
 
 impl GroundsArgs {
     pub(crate) fn into_grounds(self) -> Result<Grounds, Failure> {
         let is_symbol = |cite: &String| cite.contains("::");
         if self.signature && !self.cite.iter().any(is_symbol) {
-            return Err(Failure::bad_input(
-                ErrorCode::Usage,
-                "--signature needs a --cite of the form path::symbol",
-            ));
+            return Err(Failure::usage("--signature needs a --cite of the form path::symbol"));
         }
         let (files, others): (Vec<_>, Vec<_>) = self.cite.iter().cloned().partition(|cite| {
             !self.quote.is_empty() && (self.cite.len() == 1 || !cite.contains([':', '#']))
         });
         if files.len() != self.quote.len() && files.len() != 1 {
-            return Err(Failure::bad_input(
-                ErrorCode::Usage,
-                "it is not clear which file each --quote is in",
-            )
-            .with_hint("give one whole file with --cite, or one for each --quote, in order"));
+            return Err(Failure::usage("it is not clear which file each --quote is in")
+                .with_hint("give one whole file with --cite, or one for each --quote, in order"));
         }
         let quotes = files.iter().cloned().cycle().zip(self.quote);
         let cites = others.into_iter().map(|cite| {
@@ -122,7 +111,7 @@ impl GroundsArgs {
         grounds.cite.extend(cites.chain(quotes.map(|(path, text)| Request::Quote { path, text })));
         grounds.cite.extend(self.exists.into_iter().map(Request::Exists));
         grounds.cite.extend(self.absent.into_iter().map(Request::Absent));
-        grounds.cite.extend(self.env.into_iter().map(|fact| Request::Env(fact.into())));
+        grounds.cite.extend(self.env.into_iter().map(Request::Env));
         grounds.cite.extend(self.check.into_iter().map(check));
         (grounds.depends, grounds.expires, grounds.exact) =
             (self.depends, self.expires, self.no_cite);
@@ -158,17 +147,6 @@ impl From<ReviewArgs> for Backing {
         backing.review.reviewer = args.reviewer;
         backing.review.approval_reference = args.approval_reference;
         backing
-    }
-}
-
-impl From<Fact> for EnvFact {
-    fn from(fact: Fact) -> Self {
-        match fact {
-            Fact::Os => Self::Os,
-            Fact::Arch => Self::Arch,
-            Fact::Host => Self::Host,
-            Fact::Branch => Self::Branch,
-        }
     }
 }
 

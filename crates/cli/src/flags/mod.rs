@@ -8,4 +8,4 @@ mod values;
 pub(crate) use correction::CorrectionArgs;
 pub(crate) use evidence::{BackingArgs, CredentialArgs, GroundsArgs, ReviewArgs};
 pub(crate) use model::{AssistantArgs, ModelArgs, ModelOptions, none_named};
-pub(crate) use values::{action, client, duration, timeout};
+pub(crate) use values::{duration, number_in, one_of, timeout};

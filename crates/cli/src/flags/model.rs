@@ -10,6 +10,7 @@ use holo_text::credential;
 
 use super::values::timeout;
 use crate::failure::Failure;
+use crate::flags::number_in;
 
 /// A model, and what it may be told.
 #[derive(Args)]
@@ -28,17 +29,12 @@ pub(crate) struct AssistantArgs {
 impl AssistantArgs {
     /// The assistant, if a model was named. Nothing is contacted yet.
     pub(crate) fn optional(&self) -> Result<Option<Assistant>, Failure> {
-        Ok(self.model.optional()?.map(|model| self.around(model)))
-    }
-
-    pub(crate) fn required(&self) -> Result<Assistant, Failure> {
-        Ok(self.around(self.model.required()?))
-    }
-
-    fn around(&self, model: Box<dyn Model>) -> Assistant {
-        Assistant::new(model)
-            .seeing_private(self.private)
-            .allowing_credentials(self.allow_credential)
+        let assistant = |model| {
+            Assistant::new(model)
+                .seeing_private(self.private)
+                .allowing_credentials(self.allow_credential)
+        };
+        Ok(self.model.optional()?.map(assistant))
     }
 }
 
@@ -53,7 +49,7 @@ pub(crate) struct ModelArgs {
     #[arg(long, value_name = "COMMAND", conflicts_with_all = ["model", "endpoint", "api"])]
     model_command: Option<String>,
     #[command(flatten)]
-    pub(crate) options: ModelOptions,
+    options: ModelOptions,
 }
 
 /// Where models are and how to call them. `--seed` and `--timeout` are left to each command.
@@ -70,7 +66,7 @@ pub(crate) struct ModelOptions {
     #[arg(long, value_name = "VARIABLE")]
     api_key_env: Option<String>,
     /// How freely to sample; 0 takes the likeliest token
-    #[arg(long, value_name = "NUMBER", value_parser = temperature)]
+    #[arg(long, value_name = "NUMBER", value_parser = number_in(0.0..=2.0))]
     temperature: Option<f64>,
     /// The seed to sample with
     #[arg(long, value_name = "N")]
@@ -104,11 +100,6 @@ impl ModelArgs {
             (None, None) => None,
         })
     }
-
-    /// The same, for a command that cannot do without one.
-    pub(crate) fn required(&self) -> Result<Box<dyn Model>, Failure> {
-        self.optional()?.ok_or_else(none_named)
-    }
 }
 
 impl ModelOptions {
@@ -129,11 +120,8 @@ impl ModelOptions {
             None => Api::of(&endpoint),
         };
         if api == Api::OpenAi && self.context_size.is_some() {
-            return Err(Failure::bad_input(
-                ErrorCode::Usage,
-                "the openai API cannot set a context size",
-            )
-            .with_hint("set it on the server, and leave out --context-size"));
+            return Err(Failure::usage("the openai API cannot set a context size")
+                .with_hint("set it on the server, and leave out --context-size"));
         }
         Ok(Remote::new(api, endpoint, name, self.settings()))
     }
@@ -160,8 +148,4 @@ impl ModelOptions {
 pub(crate) fn none_named() -> Failure {
     Failure::bad_input(ErrorCode::NoModel, "no model was named")
         .with_hint("add --model NAME (`ollama list` shows yours), or --model-command COMMAND")
-}
-
-fn temperature(text: &str) -> Result<f64, &'static str> {
-    text.parse().ok().filter(|it| (0.0..=2.0).contains(it)).ok_or("give a number from 0 to 2")
 }

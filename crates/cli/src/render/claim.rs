@@ -7,6 +7,7 @@ use holo_ledger::{
 };
 use holo_text::plain::{clip, line};
 
+use super::list;
 use super::style::{DIM, GREEN, RED, YELLOW, details, notes};
 
 pub(crate) fn written(reply: &Written) -> String {
@@ -49,7 +50,7 @@ pub(crate) fn claim(view: &ClaimView) -> String {
 
 /// Claims in a listing, or `empty` if there are none.
 pub(crate) fn rows(views: &[ClaimView], empty: &str) -> String {
-    if views.is_empty() { format!("{empty}\n") } else { views.iter().map(row).collect() }
+    list(views, row, empty)
 }
 
 pub(crate) fn entry(view: &EntryView) -> String {

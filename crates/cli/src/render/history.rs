@@ -8,6 +8,7 @@ use super::claim::claim;
 use super::proposal::proposal_in_full;
 use super::style::{BOLD, YELLOW, hint, notes};
 use super::{claim, style};
+use crate::render::note;
 
 /// What a person can do about erasures that wait.
 pub(crate) const WAITING_HINT: &str = "`holo sync --show-erased` prints the text; \
@@ -30,7 +31,7 @@ fn lineage(lineage: &Lineage) -> String {
     text.extend([format!("\n{BOLD}history{BOLD:#}\n")]);
     text.extend(lineage.history.iter().map(claim::entry));
     if lineage.erasure_waits {
-        text += &notes(&["this copy still has its text, hidden until you decide".to_owned()]);
+        text += &note("this copy still has its text, hidden until you decide");
         text += &hint(WAITING_HINT);
     }
     text

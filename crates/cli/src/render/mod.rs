@@ -15,5 +15,5 @@ pub(crate) use claim::{cited_unasked, claim, entry, ids, question, row, rows, wr
 pub(crate) use history::{WAITING_HINT, shown};
 pub(crate) use permit::{describe, field};
 pub(crate) use proposal::{observation, proposal_in_full, proposal_row, status_row};
-pub(crate) use style::{BOLD, DIM, GREEN, RED, YELLOW, counted, details, hint, notes};
-pub(crate) use table::{json_name, table};
+pub(crate) use style::{BOLD, DIM, GREEN, RED, YELLOW, counted, details, hint, list, note, notes};
+pub(crate) use table::{json_name, pad, table};

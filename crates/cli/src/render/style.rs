@@ -17,7 +17,16 @@ pub(crate) fn details(lines: impl IntoIterator<Item = String>) -> String {
 }
 
 pub(crate) fn notes(notes: &[String]) -> String {
-    notes.iter().map(|note| labelled(YELLOW, "note", note)).collect()
+    notes.iter().map(|text| note(text)).collect()
+}
+
+pub(crate) fn note(text: &str) -> String {
+    labelled(YELLOW, "note", text)
+}
+
+/// A row for each of `items`, or the line `empty` if there are none.
+pub(crate) fn list<T>(items: &[T], row: impl Fn(&T) -> String, empty: &str) -> String {
+    if items.is_empty() { format!("{empty}\n") } else { items.iter().map(row).collect() }
 }
 
 pub(crate) fn hint(text: &str) -> String {

@@ -15,6 +15,7 @@ use serde_json::json;
 use crate::context::{Context, Outcome};
 use crate::failure::Failure;
 use crate::flags::{ModelArgs, none_named, timeout};
+use crate::output::tell;
 use crate::render::{DIM, GREEN, RED, YELLOW, counted, hint, notes};
 use crate::{input, render};
 
@@ -115,15 +116,13 @@ impl Converge {
 
         let model = self.model.optional()?;
         let task = self.task()?;
-        let interrupt = Interrupt::watch().map_err(|error| {
-            Failure::environment(ErrorCode::Io, format!("cannot watch for Ctrl-C: {error}"))
-        })?;
+        let interrupt = input::watch_ctrl_c()?;
         let host = Host {
             model: model.as_deref(),
             is_interrupted: &|| interrupt.flow().is_break(),
             tell: &|event| {
                 if !context.json {
-                    let _ = anstream::stderr().write_all(progress(event).as_bytes());
+                    tell(&progress(event));
                 }
             },
         };

@@ -10,7 +10,6 @@ use serde::Serialize;
 
 use super::engine::{open, unknown_agent};
 use crate::context::{Context, Outcome};
-use crate::failure::failure;
 use crate::render;
 use crate::render::{BOLD, DIM, GREEN, RED, YELLOW};
 
@@ -56,23 +55,22 @@ struct Agent {
 
 impl Cycles {
     pub(crate) fn run(self, context: &Context) -> Outcome {
-        let mut homes = Home::all(context.ledger()?.dir()).map_err(failure)?;
+        let mut homes = Home::all(context.ledger()?.dir())?;
         homes.retain(|home| self.agent.as_ref().is_none_or(|name| name == home.name()));
         let mut agents = Vec::new();
         for home in &homes {
             if self.fall_back && home.read().is_err_and(|error| error.is_damage()) {
-                home.fall_back().map_err(failure)?;
+                home.fall_back()?;
             }
             if self.settle {
                 let mut engine = open(home)?;
                 engine
-                    .run(&mut Root::new().settling())
-                    .map_err(failure)?
+                    .run(&mut Root::new().settling())?
                     .result
-                    .map_err(failure)?;
-                engine.stop().map_err(failure)?;
+                    .map_err(holo_agent::wake::Error::from)?;
+                engine.stop()?;
             }
-            agents.extend(self.look(home).map_err(failure)?);
+            agents.extend(self.look(home)?);
         }
         if let Some(name) = self.agent.filter(|name| agents.is_empty() && name != "wake") {
             return Err(unknown_agent(&name));

@@ -8,7 +8,7 @@ use holo_agent::{host, wake};
 use holo_codes::ErrorCode;
 use holo_ledger::Ledger;
 
-use crate::failure::{Failure, failure};
+use crate::failure::Failure;
 use crate::output::tell;
 use crate::{config, render};
 
@@ -26,10 +26,6 @@ pub(crate) fn unknown_agent(name: &str) -> Failure {
         .with_hint("`holo cycles` names those that have")
 }
 
-pub(crate) fn home(ledger: &Ledger) -> Result<Home, Failure> {
-    wake::home(ledger).map_err(failure)
-}
-
 /// Opens the engine for `work`, and stops it whatever comes of that.
 pub(crate) fn with_waker<T>(
     ledger: &Ledger,
@@ -38,17 +34,17 @@ pub(crate) fn with_waker<T>(
 ) -> Result<T, Failure> {
     let mut waker = Waker::new(ledger, open(home)?);
     let (done, stopped) = (work(&mut waker), waker.stop());
-    done.and_then(|done| stopped.map(|()| done)).map_err(failure)
+    done.and_then(|done| stopped.map(|()| done)).map_err(Failure::from)
 }
 
 /// A wake ends by itself, so it is worth waiting for. Any other engine may be held for hours.
 pub(crate) fn open(home: &Home) -> Result<Engine, Failure> {
     match home.open() {
         Err(host::Error::Busy(name)) if name == "wake" => {
-            tell(&render::notes(&["waiting for a wake to finish".into()]));
+            tell(&render::note("waiting for a wake to finish"));
             home.open_when_free()
         }
         opened => opened,
     }
-    .map_err(failure)
+    .map_err(Failure::from)
 }

@@ -10,9 +10,9 @@ use holo_agent::wake::{Answered, Choice, Question};
 use holo_cycle::View;
 use holo_ledger::Ledger;
 
-use super::engine::{home, turn_on, with_waker};
+use super::engine::{turn_on, with_waker};
 use crate::context::{Context, Outcome};
-use crate::failure::{Failure, failure};
+use crate::failure::Failure;
 use crate::flags::GroundsArgs;
 use crate::input::{prompt, read_permit};
 use crate::output::print;
@@ -71,13 +71,13 @@ impl Inbox {
             };
             return context.reply(&apply(&ledger, &id, answer)?, answered);
         }
-        let snapshot = home(&ledger)?.read().map_err(failure)?;
+        let snapshot = wake::home(&ledger)?.read()?;
         let view = snapshot.as_ref().map(Snapshot::view);
-        let inbox = wake::Inbox::read(&ledger, view).map_err(failure)?;
+        let inbox = wake::Inbox::read(&ledger, view)?;
         if context.is_interactive() && !self.list && !inbox.questions.is_empty() {
             return walk(&ledger, &inbox);
         }
-        let policy = view.map(View::policy).transpose().map_err(failure)?.flatten();
+        let policy = view.map(View::policy).transpose()?.flatten();
         context.reply(&inbox, |inbox| {
             let mut text: String = inbox.questions.iter().map(|it| it.to_string() + "\n").collect();
             text += &match inbox.questions.first() {
@@ -125,7 +125,7 @@ fn walk(ledger: &Ledger, inbox: &wake::Inbox) -> Outcome {
 }
 
 fn apply(ledger: &Ledger, id: &str, answer: wake::Answer) -> Result<Answered, Failure> {
-    with_waker(ledger, &home(ledger)?, |waker| waker.answer(id, answer))
+    with_waker(ledger, &wake::home(ledger)?, |waker| waker.answer(id, answer))
 }
 
 fn answered(done: &Answered) -> String {

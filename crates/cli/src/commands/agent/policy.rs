@@ -10,13 +10,14 @@ use holo_agent::wake::{KINDS, MAX_QUESTIONS, adjusted_policy};
 use holo_codes::ErrorCode;
 use holo_cycle::{Call, Policy as Standing};
 use holo_ledger::Ledger;
+use holo_ledger::authority::Terms;
 use holo_text::plain::{line, quote};
 use serde::Serialize;
 use serde_json::json;
 
 use super::engine::{turn_on, unknown_agent, with_waker};
 use crate::context::{Context, Outcome};
-use crate::failure::{Failure, failure};
+use crate::failure::Failure;
 use crate::input::read_permit;
 use crate::render::{BOLD, DIM, counted};
 use crate::signing::Signer;
@@ -96,18 +97,15 @@ struct Shown {
 impl Policy {
     pub(crate) fn run(self, context: &Context) -> Outcome {
         let ledger = context.ledger()?;
-        let home = Home::new(ledger.dir(), &self.agent).map_err(failure)?;
+        let home = Home::new(ledger.dir(), &self.agent)?;
         if self.agent != "wake" && !home.dir().exists() {
             return Err(unknown_agent(&self.agent));
         }
         let (call, authority) = match self.action.unwrap_or(Action::Show) {
             Action::Show => return context.reply(&Shown::of(&home)?, Shown::text),
             Action::Set { .. } if self.agent != "wake" => {
-                return Err(Failure::bad_input(
-                    ErrorCode::Usage,
-                    "these kinds of work are a wake's",
-                )
-                .with_hint("leave out --agent"));
+                return Err(Failure::usage("these kinds of work are a wake's")
+                    .with_hint("leave out --agent"));
             }
             Action::Set { allow, questions, authority } => (
                 Call::StandingPolicy { policy: Some(adjusted_policy(&allow, questions)) },
@@ -139,9 +137,12 @@ impl Authority {
                 return context.reply(&terms, |_| describe(home, call) + &render::hint(&issue));
             }
             (Some(_), Some(file)) => Some(read_permit(file)?),
-            (Some((action, target)), None) => {
-                Some(self.signer.permit(context, ledger, action, target, &describe(home, call))?)
-            }
+            (Some((action, target)), None) => Some(self.signer.permit(
+                context,
+                ledger,
+                &Terms::new(action, target),
+                &describe(home, call),
+            )?),
         };
         with_waker(ledger, home, |waker| waker.call(call, permit))?;
         context.reply(&Shown::of(home)?, Shown::text)
@@ -151,15 +152,15 @@ impl Authority {
 impl Shown {
     fn of(home: &Home) -> Result<Self, Failure> {
         let agent = home.name().to_owned();
-        let Some(snapshot) = home.read().map_err(failure)? else {
+        let Some(snapshot) = home.read()? else {
             return Ok(Self { agent, ..Self::default() });
         };
         let view = snapshot.view();
         Ok(Self {
             agent,
-            policy: view.policy().map_err(failure)?,
-            instructions: view.instructions().map_err(failure)?,
-            description: view.body().map_err(failure)?,
+            policy: view.policy()?,
+            instructions: view.instructions()?,
+            description: view.body()?,
         })
     }
 

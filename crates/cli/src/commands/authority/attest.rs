@@ -19,9 +19,9 @@ use serde_json::{Value, json};
 
 use crate::config::config;
 use crate::context::{Context, Outcome};
-use crate::failure::{Failure, advised};
+use crate::failure::Failure;
 use crate::input;
-use crate::input::{read_receipt, read_signed, secret};
+use crate::input::{read_receipt, secret};
 use crate::out_file::{check_writable, spare, write_signed};
 use crate::render::{GREEN, YELLOW, field};
 use crate::signing::Signer;
@@ -98,7 +98,7 @@ impl Attest {
     pub(crate) fn run(self, context: &Context) -> Outcome {
         match self.step {
             Some(_) if self.sign != Sign::default() => {
-                Err(Failure::bad_input(ErrorCode::Usage, "the arguments of `verify` go after it"))
+                Err(Failure::usage("the arguments of `verify` go after it"))
             }
             Some(Step::Verify(verify)) => verify.run(context),
             None => self.sign.run(context),
@@ -168,9 +168,10 @@ impl Sign {
 impl Verify {
     fn run(self, context: &Context) -> Outcome {
         let path = self.attestation.clone().unwrap_or_else(|| attestation_of(&self.artifact));
-        let envelope = dsse::parse(&read_signed(&path)?).map_err(|refusal| {
-            advised(refusal.into()).with_hint("use the file exactly as `holo attest` wrote it")
-        })?;
+        let envelope =
+            dsse::parse(&input::as_utf8(input::document(&path)?)).map_err(|refusal| {
+                Failure::from(refusal).with_hint("use the file exactly as `holo attest` wrote it")
+            })?;
         let attested = attestation::verify(&envelope, &self.trusted()?, digest(&self.artifact)?)?;
         attested.require(&Requirements {
             source: self.source,
@@ -198,7 +199,9 @@ impl Verify {
     }
 
     fn trusted(&self) -> Result<TrustedKeys, Failure> {
-        let Some(path) = &self.trust else { return config()?.trusted_keys().map_err(advised) };
+        let Some(path) = &self.trust else {
+            return config()?.trusted_keys().map_err(Failure::from);
+        };
         secret(path)?.parse().map_err(|error: InvalidKey| {
             Failure::bad_input(
                 ErrorCode::InvalidKey,
@@ -212,7 +215,7 @@ impl Verify {
 impl From<AttestationError> for Failure {
     fn from(error: AttestationError) -> Self {
         if let AttestationError::Signature(refusal) = error {
-            return advised(refusal.into());
+            return Failure::from(refusal);
         }
         let failure = Self::classified(error.classify(), error.to_string());
         let hint = match failure.code {

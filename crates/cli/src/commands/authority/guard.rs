@@ -12,8 +12,8 @@ use serde::Serialize;
 use crate::clients::{site, unhooked};
 use crate::config::config;
 use crate::context::{Context, Outcome};
-use crate::failure::{Failure, advised};
-use crate::flags::{action, client};
+use crate::failure::Failure;
+use crate::flags::one_of;
 use crate::input::agrees;
 use crate::render::notes;
 
@@ -35,7 +35,7 @@ enum Command {
         #[command(flatten)]
         subjects: Subjects,
         /// Install the hook that stops guarded commands in this agent
-        #[arg(long, value_name = "CLIENT", value_parser = client())]
+        #[arg(long, value_name = "CLIENT", value_parser = one_of(&Client::ALL))]
         hook: Vec<Client>,
     },
     /// List the guards in force here
@@ -48,7 +48,7 @@ enum Command {
 #[derive(Args)]
 struct Subjects {
     /// Kinds of write; for a command, use --command
-    #[arg(value_name = "WRITE", value_parser = action(&Guards::WRITES))]
+    #[arg(value_name = "WRITE", value_parser = one_of(&Guards::WRITES))]
     writes: Vec<Action>,
     /// A program and some of its arguments, such as 'git push --force'; * stands for any text
     #[arg(long = "command", value_name = "PATTERN")]
@@ -98,15 +98,13 @@ impl Subjects {
         let config = config()?;
         if !self.writes.is_empty() {
             let ledger = context.ledger()?;
-            self.writes
-                .iter()
-                .try_for_each(|&it| config.guard(&ledger, it).map(drop))
-                .map_err(advised)?;
+            for &action in &self.writes {
+                config.guard(&ledger, action)?;
+            }
         }
-        self.commands
-            .iter()
-            .try_for_each(|it| config.guard_command(it).map(drop))
-            .map_err(advised)?;
+        for pattern in &self.commands {
+            config.guard_command(pattern)?;
+        }
 
         let unhooked = unhooked(site);
         if hooks.is_empty() && !self.commands.is_empty() && context.is_interactive() {
@@ -141,12 +139,12 @@ impl Subjects {
             .with_hint("`holo guard list` shows what is"));
         }
         for &action in &self.writes {
-            config.unguard(&context.ledger()?, action).map_err(advised)?;
+            config.unguard(&context.ledger()?, action)?;
         }
-        self.commands
+        Ok(self
+            .commands
             .iter()
-            .try_for_each(|it| config.unguard_command(it).map(drop))
-            .map_err(advised)
+            .try_for_each(|pattern| config.unguard_command(pattern).map(drop))?)
     }
 }
 
@@ -166,7 +164,7 @@ impl Reply {
             };
             warnings.extend(open.into_iter().map(advise));
         }
-        let is_keyless = config()?.trusted_keys().map_err(advised)?.keys().is_empty();
+        let is_keyless = config()?.trusted_keys()?.keys().is_empty();
         if is_keyless && !(writes.is_empty() && commands.is_empty()) {
             warnings
                 .push("no key is trusted, so nothing can be permitted; run `holo key new`".into());
@@ -191,10 +189,8 @@ impl Reply {
 
 /// The guarded writes and commands. Where there is no store, there are only commands.
 fn in_force(context: &Context) -> Result<(Vec<Write>, Vec<String>), Failure> {
-    match context.ledger() {
-        Ok(ledger) => ledger.guards().map(|guards| (guards.writes, guards.commands)),
-        Err(failure) if failure.code != ErrorCode::NoStore => return Err(failure),
-        Err(_) => config()?.guarded_commands().map(|commands| (Vec::new(), commands)),
-    }
-    .map_err(advised)
+    Ok(match context.optional_ledger()? {
+        Some(ledger) => ledger.guards().map(|guards| (guards.writes, guards.commands))?,
+        None => (Vec::new(), config()?.guarded_commands()?),
+    })
 }

@@ -14,7 +14,7 @@ use serde_json::json;
 
 use crate::config;
 use crate::context::{Context, Outcome};
-use crate::failure::{Failure, advised, key_failure};
+use crate::failure::Failure;
 use crate::render::hint;
 use crate::signing::{ask_passphrase, passphrase_in};
 
@@ -71,12 +71,12 @@ impl NewKey {
         let passphrase = self.passphrase()?;
         let name = path.file_name().unwrap_or_default().to_string_lossy();
         let key = SigningKey::generate(self.comment.as_deref().unwrap_or(&name));
-        let key = key.map_err(|error| key_failure(&error))?;
+        let key = key?;
         let saved = key.to_openssh(passphrase.as_deref().map(String::as_str));
-        create(&path, &saved.map_err(|error| key_failure(&error))?, 0o600)?;
+        create(&path, &saved?, 0o600)?;
         create(&public_path, &format!("{}\n", key.public()), 0o644)?;
         if is_default {
-            config::config()?.trust(key.public().clone()).map_err(advised)?;
+            config::config()?.trust(key.public().clone())?;
         }
 
         let (id, shown) = (key.public().id(), path.display().to_string());

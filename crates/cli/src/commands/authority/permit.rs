@@ -19,12 +19,12 @@ use serde_json::json;
 
 use crate::config::config;
 use crate::context::{Context, Outcome};
-use crate::failure::{Failure, advised};
-use crate::flags::{action, duration};
+use crate::failure::Failure;
+use crate::flags::{duration, one_of};
 use crate::input::read_permit;
 use crate::out_file::{check_out, write_signed};
 use crate::render::{GREEN, RED, YELLOW, describe, field, notes};
-use crate::signing::{Signer, untrusted};
+use crate::signing::{Signer, hand_over, untrusted};
 
 /// Sign, inspect or revoke the permission for one exact act
 #[derive(Args)]
@@ -81,7 +81,7 @@ struct Issue {
     #[arg(long, value_name = "FILE")]
     out: Option<PathBuf>,
     /// Allow this action instead of a command
-    #[arg(long, value_parser = action(Action::ALL), requires_all = ["target", "out"])]
+    #[arg(long, value_parser = one_of(Action::ALL), requires_all = ["target", "out"])]
     action: Option<Action>,
     /// The digest of what that action is done to
     #[arg(long, requires = "action", value_name = "DIGEST")]
@@ -107,11 +107,8 @@ struct Shown {
 
 impl Permit {
     pub(crate) fn run(self, context: &Context) -> Outcome {
-        let ledger = || match context.ledger() {
-            Err(failure) if failure.code == ErrorCode::NoStore => Ok(None),
-            opened => opened.map(Some),
-        };
-        let trusted = || config()?.trusted_keys().map_err(advised);
+        let ledger = || context.optional_ledger();
+        let trusted = || config()?.trusted_keys().map_err(Failure::from);
         match self.command {
             Command::Issue(issue) => issue.run(context),
             Command::Show { permit } => {
@@ -129,8 +126,7 @@ impl Permit {
             }
             Command::Revoke { permit, reason } => {
                 let id = permit.parse().or_else(|_| find(&permit).map(|permit| permit.id()))?;
-                let is_new =
-                    context.ledger()?.permits().revoke(id, reason.as_deref()).map_err(advised)?;
+                let is_new = context.ledger()?.permits().revoke(id, reason.as_deref())?;
                 context.reply(&json!({"id": id, "status": "revoked", "changed": is_new}), |_| {
                     format!(
                         "permit {id:.8} {} revoked\n",
@@ -149,28 +145,17 @@ impl Issue {
             && only.contains(' ')
             && !Path::new(only).is_file()
         {
-            return Err(Failure::bad_input(
-                ErrorCode::Usage,
-                format!("no program is called {only:?}"),
-            )
-            .with_hint("give the command's words after --, without quotes around them all"));
+            return Err(Failure::usage(format!("no program is called {only:?}"))
+                .with_hint("give the command's words after --, without quotes around them all"));
         }
         let ledger = context.ledger()?;
         let (mut terms, description) = self.subject(&ledger);
         (terms.ttl, terms.not_before, terms.uses) = (self.ttl, self.not_before, self.uses);
         (terms.given, terms.at_head) = (self.given, self.at_head);
-        let permit = self.signer.permit_on(context, &ledger, &terms, &description)?;
-        let warnings = untrusted(&ledger, permit.envelope())?;
-        let place = if let Some(path) = &self.out {
-            write_signed(path, permit.envelope())?;
-            format!("is in {}", line(&path.display().to_string()))
-        } else {
-            ledger.permits().keep(&permit).map_err(advised)?;
-            "is kept, for an agent's hook or `holo run`".to_owned()
-        };
-        context.reply(&permit.unverified().map_err(Error::from)?, |_| {
-            format!("permit {YELLOW}{:.8}{YELLOW:#} {place}\n{}", permit.id(), notes(&warnings))
-        })
+        let permit = self.signer.permit(context, &ledger, &terms, &description)?;
+        let (text, _) =
+            hand_over(&ledger, &permit, self.out.as_deref(), "an agent's hook or `holo run`")?;
+        context.reply(&permit.unverified()?, |_| text)
     }
 
     /// The terms before any condition, and what to tell the signer of their target.
@@ -194,9 +179,9 @@ impl Shown {
         ledger: Option<&Ledger>,
     ) -> Result<Self, Failure> {
         let verified = permit.verify(trusted);
-        let statement = permit.unverified().map_err(|malformed| {
-            advised(verified.as_ref().err().cloned().unwrap_or(malformed).into())
-        })?;
+        let statement = permit
+            .unverified()
+            .map_err(|malformed| verified.as_ref().err().cloned().unwrap_or(malformed))?;
         let signer = verified.as_ref().ok().map(|genuine| genuine.signer().clone());
         let scripts =
             ledger.map(|ledger| ledger.permits().scripts_of(statement.target)).unwrap_or_default();
@@ -216,7 +201,7 @@ impl Shown {
             Err(error) if error.class() == ErrorClass::Refused => {
                 (error.code().as_str(), Some(error.to_string()), None)
             }
-            Err(error) => return Err(advised(error)),
+            Err(error) => return Err(error.into()),
         };
         let scripts = scripts.into_iter().map(|(path, _)| path).collect();
         Ok(Self { id: permit.id(), status, reason, uses_left, signer, statement, scripts })

@@ -10,7 +10,7 @@ use holo_ledger::authority::Terms;
 use holo_text::plain::quote;
 
 use crate::context::{Context, Outcome};
-use crate::failure::{Failure, advised};
+use crate::failure::Failure;
 use crate::input::read_permit;
 
 /// Spend a permit, then run the exact command it was signed for
@@ -47,12 +47,13 @@ impl Run {
         if !can_run {
             let Terms { action, target, .. } = ledger.permits().terms_to_run(&self.command);
             let examined = permit.map(|permit| ledger.permits().examine(&permit, action, target));
-            examined.transpose().map_err(advised)?;
+            examined.transpose()?;
             let message = format!("{} is not a program that can be run", quote(&self.command[0]));
             return Err(Failure::bad_input(ErrorCode::NoSuchProgram, message)
                 .with_hint("check the PATH and the file's mode; no permit was spent"));
         }
-        match ledger.permits().redeem_to_run(&self.command, permit.as_ref()).map_err(advised) {
+        match ledger.permits().redeem_to_run(&self.command, permit.as_ref()).map_err(Failure::from)
+        {
             Err(failure) if failure.code == ErrorCode::ScriptChanged => {
                 Err(failure.with_hint("a person can read the change, and sign a new permit"))
             }

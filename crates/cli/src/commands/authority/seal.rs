@@ -6,7 +6,6 @@ use clap::Args;
 use holo_text::plain::line;
 
 use crate::context::{Context, Outcome};
-use crate::failure::{advised, key_failure};
 use crate::out_file::{check_out, write_signed};
 use crate::render::{field, hint, ids, notes};
 use crate::signing::{Signer, untrusted};
@@ -28,12 +27,12 @@ impl Seal {
     pub(crate) fn run(self, context: &Context) -> Outcome {
         check_out(&self.out)?;
         let ledger = context.ledger()?;
-        let seal = ledger.permits().prepare_seal().map_err(advised)?;
+        let seal = ledger.permits().prepare_seal()?;
         let mut shown = field("seal of", &ledger.store().location());
         shown.extend(seal.head.iter().map(|id| field("head", &id.to_string())));
         shown += &field("time", &format!("{:.0}", seal.time));
         let key = self.signer.unlock(context, &shown)?;
-        let envelope = key.seal(&seal).map_err(|error| key_failure(&error))?;
+        let envelope = key.seal(&seal)?;
         let warnings = untrusted(&ledger, &envelope)?;
         write_signed(&self.out, &envelope)?;
         context.reply(&seal, |seal| {

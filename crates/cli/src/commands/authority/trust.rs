@@ -10,7 +10,7 @@ use serde_json::json;
 
 use crate::config::config;
 use crate::context::{Context, Outcome};
-use crate::failure::{Failure, advised};
+use crate::failure::Failure;
 use crate::input::secret;
 
 /// Choose the keys whose permits and seals count
@@ -46,14 +46,14 @@ impl Trust {
             Command::Add { file } => {
                 let keys = read(&file)?;
                 for key in &keys {
-                    config.trust(key.clone()).map_err(advised)?;
+                    config.trust(key.clone())?;
                 }
                 ("trusted ", keys)
             }
-            Command::List => ("", config.trusted_keys().map_err(advised)?.keys().to_vec()),
+            Command::List => ("", config.trusted_keys()?.keys().to_vec()),
             Command::Remove { key } => {
-                let key = named(&config.trusted_keys().map_err(advised)?, &key)?;
-                config.distrust(&key.id()).map_err(advised)?;
+                let key = named(&config.trusted_keys()?, &key)?;
+                config.distrust(&key.id())?;
                 ("removed ", vec![key])
             }
         };

@@ -16,6 +16,7 @@ use crate::context::{Context, Outcome};
 use crate::failure::Failure;
 use crate::output::print;
 use crate::render::{BOLD, DIM};
+use crate::server::serve_page;
 
 const ORIGINAL: &str = "The API listens on port 8080";
 const CORRECTED: &str = "The API listens on port 9090";
@@ -50,7 +51,7 @@ impl Demo {
         tour.walk()?;
         if context.is_interactive() && !self.no_browser {
             tour.say("Here it is as a page, with a few more claims and a handoff to look at.")?;
-            super::serve::serve(context, tour.furnish()?, None, true)?;
+            serve_page(context, holo_web::Server::bind(tour.furnish()?, 0), true)?;
         }
         context.reply(&json!({"status": "ok", "steps": tour.steps}), |_| {
             "\nThe folder is gone again. To start in a repository of your own: holo init\n"

@@ -15,6 +15,7 @@ use holo_text::plain::{clip, line};
 
 use crate::context::{Context, Outcome};
 use crate::failure::Failure;
+use crate::flags::one_of;
 use crate::input;
 use crate::render::{DIM, counted, hint, notes};
 
@@ -32,7 +33,7 @@ pub(crate) struct Import {
     /// The file, or Claude Code's auto-memory folder; `-` reads standard input
     file: PathBuf,
     /// Read it as this format
-    #[arg(long, value_name = "FORMAT", value_parser = formats())]
+    #[arg(long, value_name = "FORMAT", value_parser = one_of(&Format::ALL))]
     from: Option<Format>,
     /// File everything under this scope, in front of its own
     #[arg(long)]
@@ -153,10 +154,6 @@ impl Import {
         let now = now.map(|now| format!("{:>20} {now}\n", "now")).unwrap_or_default();
         format!("{change:<11} {:.8} {was} ({action})\n{now}", difference.id)
     }
-}
-
-fn formats() -> impl TypedValueParser<Value = Format> {
-    PossibleValuesParser::new(Format::ALL.map(Format::name)).try_map(|name| name.parse::<Format>())
 }
 
 fn filed(text: &str, scope: Option<&Scope>) -> String {

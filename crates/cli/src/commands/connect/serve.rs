@@ -15,6 +15,7 @@ use crate::failure::Failure;
 use crate::flags::AssistantArgs;
 use crate::output::print;
 use crate::render::{BOLD, DIM, hint};
+use crate::server::serve_page;
 
 /// Look through the memory in a browser
 ///
@@ -37,36 +38,12 @@ pub(crate) struct Serve {
 impl Serve {
     pub(crate) fn run(self, context: &Context) -> Outcome {
         let browse = !self.no_browser && context.is_interactive();
-        listen(context, context.ledger()?, self.assistant.optional()?, self.port, browse)
+        let (ledger, assistant) = (context.ledger()?, self.assistant.optional()?);
+        let server = Server::bind(ledger, self.port.unwrap_or(0));
+        serve_page(
+            context,
+            server.map(|server| assistant.into_iter().fold(server, Server::with_assistant)),
+            browse,
+        )
     }
-}
-
-pub(crate) fn serve(context: &Context, ledger: Ledger, port: Option<u16>, browse: bool) -> Outcome {
-    listen(context, ledger, None, port, browse)
-}
-
-fn listen(
-    context: &Context,
-    ledger: Ledger,
-    assistant: Option<Assistant>,
-    port: Option<u16>,
-    browse: bool,
-) -> Outcome {
-    let server = Server::bind(ledger, port.unwrap_or(0)).map_err(|error| {
-        failed(&error).with_hint("choose another --port, or leave it out to take a free one")
-    })?;
-    let server = assistant.into_iter().fold(server, Server::with_assistant);
-    let url = server.url();
-    context.reply(&json!({"url": url}), |_| {
-        format!("{BOLD}{url}{BOLD:#}\n{DIM}The page never writes to the ledger. Ctrl-C stops it.{DIM:#}\n")
-    })?;
-    if browse && server.open_browser().is_err() {
-        print(&hint("no browser could be started; open that address in one"))?;
-    }
-    server.run().map_err(|error| failed(&error))?;
-    Ok(ExitCode::SUCCESS)
-}
-
-fn failed(error: &io::Error) -> Failure {
-    Failure::environment(ErrorCode::Io, format!("cannot serve the page on 127.0.0.1: {error}"))
 }

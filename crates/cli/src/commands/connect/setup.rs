@@ -14,7 +14,7 @@ use serde::Serialize;
 use crate::clients::site;
 use crate::context::{Context, Outcome};
 use crate::failure::Failure;
-use crate::flags::client;
+use crate::flags::one_of;
 use crate::render::{DIM, GREEN, hint, notes};
 
 /// Connect a coding agent: the store, the MCP server, hooks and guidance
@@ -24,7 +24,7 @@ use crate::render::{DIM, GREEN, hint, notes};
 #[expect(clippy::struct_excessive_bools, reason = "they are flags")]
 pub(crate) struct Setup {
     /// The agent
-    #[arg(value_parser = client())]
+    #[arg(value_parser = one_of(&Client::ALL))]
     client: Client,
     /// Show the changes without making them
     #[arg(long)]

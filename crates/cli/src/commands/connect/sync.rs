@@ -16,7 +16,7 @@ use serde_json::json;
 use crate::config::workspace;
 use crate::context::{Context, Outcome};
 use crate::failure::Failure;
-use crate::render::{WAITING_HINT, counted, hint, notes};
+use crate::render::{WAITING_HINT, counted, hint, note, notes};
 
 /// How many ids a line of text names.
 const NAMED: usize = 5;
@@ -100,10 +100,7 @@ impl Sync {
             ));
         };
         if self.branch.is_some() {
-            return Err(Failure::bad_input(
-                ErrorCode::Usage,
-                "--branch is for a git remote, and that is a store",
-            ));
+            return Err(Failure::usage("--branch is for a git remote, and that is a store"));
         }
         let store = context.other_store(place.as_ref(), !self.pull_only)?;
         Ok((Remote::store(place, store), false))
@@ -159,16 +156,15 @@ fn describe(synced: &Synced, is_git: bool) -> String {
         format!("synced with {}: {sent} sent, {received} received{unsent}\n", line(remote));
     text += &notes(warnings);
     if !conflicted.is_empty() {
-        text +=
-            &notes(&[format!("corrected in two ways, and now conflicted: {}", name(conflicted))]);
+        text += &note(&format!("corrected in two ways, and now conflicted: {}", name(conflicted)));
         text += &hint("`holo review` shows each side, and the command that settles it");
     }
     if !erased.is_empty() {
-        text += &notes(&[format!(
+        text += &note(&format!(
             "erased {}; the text remains in backups, and in the unreachable git objects of each \
              clone and remote until they are pruned",
             name(erased)
-        )]);
+        ));
         text += &hint(if is_git {
             "run `git gc --prune=now` here, in each other clone and in the remote, or ask its host \
              to; a host that keeps reflogs must expire them first"
@@ -177,15 +173,15 @@ fn describe(synced: &Synced, is_git: bool) -> String {
         });
     }
     for remnant in &synced.remains {
-        text += &notes(&[format!("erased text remains in {}", remnant.place)]);
+        text += &note(&format!("erased text remains in {}", remnant.place));
         text += &hint(&remnant.remedy);
     }
     if !held.is_empty() {
-        text += &notes(&[format!(
+        text += &note(&format!(
             "the text of {} is hidden but not destroyed: it was erased elsewhere than it was \
              written, or with unusually many others, or without the permit that a guard wants",
             name(held)
-        )]);
+        ));
         text += &hint(WAITING_HINT);
     }
     text
@@ -197,10 +193,8 @@ fn restoration(restored: &BTreeSet<EntryId>, waiting: &BTreeSet<EntryId>) -> Str
         text += &hint("`holo sync` shares them");
     }
     if !waiting.is_empty() {
-        text += &notes(&[format!(
-            "only a live claim can be restored, so {} stays hidden",
-            name(waiting)
-        )]);
+        text +=
+            &note(&format!("only a live claim can be restored, so {} stays hidden", name(waiting)));
         text += &hint("`holo sync --show-erased` prints the text, for you to write again");
     }
     text

@@ -136,9 +136,7 @@ impl Head {
 impl Terms {
     fn seal(self) -> Result<Sealed<Contract>, Failure> {
         let kernel = json::parse(&text(&self.kernel)?).and_then(|it| json::from_value(&it));
-        let distinct = |texts| {
-            Distinct::try_from(texts).map_err(|it| Failure::bad_input(ErrorCode::Usage, it))
-        };
+        let distinct = |texts| Distinct::try_from(texts).map_err(|it| Failure::usage(it));
         Ok(Sealed::new(Contract {
             contract_id: self.id,
             subject_id: self.subject,
@@ -155,9 +153,7 @@ impl At {
     fn source(self, context: &Context) -> Result<Source, Failure> {
         let given = self.head_hash.zip(self.head_idx).map(|(hash, idx)| head::Head { hash, idx });
         match (&context.chain, given) {
-            (Some(_), Some(_)) => {
-                Err(Failure::bad_input(ErrorCode::Usage, "give a chain or a head, not both"))
-            }
+            (Some(_), Some(_)) => Err(Failure::usage("give a chain or a head, not both")),
             (Some(chain), None) => chain_hashes(chain).map(Source::Chain),
             (None, given) => Ok(Source::Given(given)),
         }

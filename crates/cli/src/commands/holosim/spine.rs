@@ -13,7 +13,8 @@ use holo_text::plain::line;
 use crate::config::workspace;
 use crate::context::{Context, Outcome};
 use crate::failure::Failure;
-use crate::holosim::{bytes, describe_problem, emit};
+use crate::holosim::{describe_problem, emit};
+use crate::input;
 use crate::render::{GREEN, RED, counted};
 
 /// Check that each line of a Spine is on its rail
@@ -53,7 +54,7 @@ impl Spine {
             Failure::refused(ErrorCode::NotASpine, message)
                 .with_hint(format!("a Spine is a text file that opens with `| | {MARKER}`"))
         };
-        let source = bytes(&file).map_err(|failure| refused(failure.message))?;
+        let source = input::large_document(&file).map_err(|failure| refused(failure.message))?;
         let validation = RailValidation::of(&source, minimum_depth);
         let validation = validation.map_err(|it| refused(format!("{}: {it}", file.display())))?;
         emit(&validation, Escape::Raw, if validation.is_valid() { 0 } else { 2 })

@@ -95,9 +95,7 @@ impl Observe {
         let digest = Digest::of(packet.as_bytes());
         let packet_file =
             self.out.as_deref().map(|out| self.keep(out, &packet, digest)).transpose()?;
-        let interrupt = Interrupt::watch().map_err(|error| {
-            Failure::environment(ErrorCode::Io, format!("cannot watch for Ctrl-C: {error}"))
-        })?;
+        let interrupt = input::watch_ctrl_c()?;
         let observations =
             panel.ask(&interrupt, |observer, receipt| self.record(observer, receipt));
 
@@ -116,17 +114,16 @@ impl Observe {
             return Ok(ledger.resume(&focus)?.text);
         };
         let bytes = input::document(path)?;
-        // UTF-8 stays as it is, so that its digest is the file's.
-        let packet = match str::from_utf8(&bytes) {
-            Ok(packet) if !packet.contains('\0') => packet.into(),
-            _ => holo_text::decode(&bytes).map_err(|error| {
-                Failure::bad_input(ErrorCode::InvalidUtf8, format!("{} is {error}", path.display()))
-            })?,
-        };
-        if packet.trim_start_matches('\u{feff}').trim().is_empty() {
+        let decoded = input::decode(path, &bytes)?;
+        if decoded.trim().is_empty() {
             return Err(Failure::bad_input(ErrorCode::Empty, "the packet is empty"));
         }
-        Ok(packet.into_owned())
+        // UTF-8 stays as it is, so that its digest is the file's.
+        Ok(str::from_utf8(&bytes)
+            .ok()
+            .filter(|text| !text.contains('\0'))
+            .unwrap_or(&decoded)
+            .to_owned())
     }
 
     /// Saves a receipt at once, so that nothing which happens to a slower observer can lose it.

@@ -6,6 +6,7 @@ use holo_ledger::{ClaimView, EntryView, Filter, HandoffView, Lineage, Scope, Sho
 use serde::Serialize;
 
 use crate::context::{Context, Outcome};
+use crate::flags::one_of;
 use crate::render;
 use crate::render::{notes, shown};
 
@@ -40,7 +41,7 @@ pub(crate) struct Show {
 #[derive(Args)]
 pub(crate) struct List {
     /// Only versions with this status, live or not
-    #[arg(long, value_parser = status())]
+    #[arg(long, value_parser = one_of(&Status::ALL))]
     status: Option<Status>,
     /// Only claims in this scope
     #[arg(long)]
@@ -118,8 +119,4 @@ impl Replay {
             reply.entries.iter().map(render::entry).chain(none).collect()
         })
     }
-}
-
-fn status() -> impl TypedValueParser<Value = Status> {
-    PossibleValuesParser::new(Status::ALL.map(Status::name)).try_map(|name| name.parse::<Status>())
 }

@@ -8,11 +8,11 @@ use holo_ledger::{Focus, GateStatus, HandoffPlan, HandoffRef, Packet};
 
 use super::holosim_handoff::{holosim_handoff, resume_holosim};
 use crate::context::{Context, Outcome};
-use crate::failure::{Failure, advised};
+use crate::failure::Failure;
 use crate::flags::{BackingArgs, CredentialArgs};
-use crate::holosim;
 use crate::out_file::check_out;
-use crate::render::{YELLOW, counted, hint, notes};
+use crate::render::{YELLOW, counted, hint, note, notes};
+use crate::{holosim, input};
 
 /// An entry of the largest size, and its newline. holosim's handoffs may be larger.
 const MAX_HANDOFF_BYTES: usize = (1 << 20) + 1;
@@ -80,10 +80,7 @@ struct FocusArgs {
 impl Resume {
     pub(crate) fn run(self, context: &Context) -> Outcome {
         if self.backing.are_given() && !self.reopen {
-            return Err(Failure::bad_input(
-                ErrorCode::Usage,
-                "only --reopen takes a permit or a reviewer",
-            ));
+            return Err(Failure::usage("only --reopen takes a permit or a reviewer"));
         }
         let mut focus = Focus::from(self.focus);
         focus.as_of = self.as_of;
@@ -92,13 +89,10 @@ impl Resume {
         };
         let is_id =
             name.bytes().all(|byte| byte.is_ascii_hexdigit()) && !Path::new(&name).is_file();
-        let file = (!is_id).then(|| holosim::bytes(Path::new(&name))).transpose()?;
+        let file = (!is_id).then(|| input::large_document(Path::new(&name))).transpose()?;
         if let Some(text) = file.as_deref().and_then(holosim_handoff) {
             if self.reopen {
-                return Err(Failure::bad_input(
-                    ErrorCode::Usage,
-                    "a holosim handoff cannot be reopened",
-                ));
+                return Err(Failure::usage("a holosim handoff cannot be reopened"));
             }
             return resume_holosim(Path::new(&name), &text, context.chain.as_deref());
         }
@@ -109,7 +103,7 @@ impl Resume {
         let ledger = context.ledger()?;
         let handoff = file.as_deref().map_or(HandoffRef::Id(&name), HandoffRef::File);
         let packet = if self.reopen {
-            self.backing.behind(&ledger)?.reopen(handoff, &focus).map_err(advised)?
+            self.backing.behind(&ledger)?.reopen(handoff, &focus)?
         } else {
             ledger.resume_handoff(handoff, self.strict, &focus)?
         };
@@ -158,7 +152,7 @@ fn aftermath(packet: &Packet, status: Option<GateStatus>) -> String {
     match (status, &packet.reopened) {
         (_, Some(parent)) => {
             let changes = counted(parent.changes.len(), "change", "changes");
-            notes(&[format!("reopened a handoff that was {}, accepting {changes}", parent.status)])
+            note(&format!("reopened a handoff that was {}, accepting {changes}", parent.status))
         }
         (Some(GateStatus::Stale), _) => {
             hint("read what changed, then add --reopen to go on from here")

@@ -10,10 +10,10 @@ use serde::Serialize;
 use serde_json::json;
 
 use crate::context::{Context, Outcome};
-use crate::failure::{Failure, advised};
+use crate::failure::Failure;
 use crate::flags::{BackingArgs, CorrectionArgs, CredentialArgs, GroundsArgs};
 use crate::input::not_a_flag;
-use crate::render::{YELLOW, cited_unasked, hint, notes, written};
+use crate::render::{YELLOW, cited_unasked, hint, note, notes, written};
 use crate::{input, render};
 
 /// Record a claim, with the evidence it rests on
@@ -159,11 +159,11 @@ impl Remember {
         request.private = self.private;
         request.grounds = self.grounds.into_grounds()?;
         let remembered = self.backing.behind(&ledger)?.remember(&request);
-        context.reply(&remembered.map_err(advised)?, |reply| {
+        context.reply(&remembered?, |reply| {
             let mut text = render::claim(&reply.claim) + &cited_unasked(&reply.auto_cited);
             text += &notes(&reply.warnings);
             if reply.duplicate && reply.warnings.is_empty() {
-                text += &notes(&["it is already remembered; nothing was written".to_owned()]);
+                text += &note("it is already remembered; nothing was written");
             }
             if !reply.similar.is_empty() {
                 text += "similar:\n";
@@ -181,7 +181,7 @@ impl Correct {
     pub(crate) fn run(self, context: &Context) -> Outcome {
         let (ledger, id, request) = self.correction.prepare(context)?;
         let corrected = self.backing.behind(&ledger)?.correct(&id, &request);
-        context.reply(&corrected.map_err(advised)?, written)
+        context.reply(&corrected?, written)
     }
 }
 
@@ -190,7 +190,7 @@ impl Confirm {
         let ledger = self.credential.ledger(context)?;
         let grounds = self.grounds.into_grounds()?;
         let confirmed = self.backing.behind(&ledger)?.confirm(&self.ids, &grounds);
-        reply_several(context, &confirmed.map_err(advised)?)
+        reply_several(context, &confirmed?)
     }
 }
 
@@ -199,7 +199,7 @@ impl Retract {
         let ledger = self.credential.ledger(context)?;
         let retract = if self.wrong { Backed::retract_as_wrong } else { Backed::retract };
         let retracted = retract(&self.backing.behind(&ledger)?, &self.id, &self.reason, &self.also);
-        context.reply(&retracted.map_err(advised)?, written)
+        context.reply(&retracted?, written)
     }
 }
 
@@ -233,16 +233,12 @@ impl Erase {
     pub(crate) fn run(self, context: &Context) -> Outcome {
         let ledger = context.ledger()?;
         if !self.yes {
-            return Err(Failure::bad_input(
-                ErrorCode::Usage,
-                "erasing cannot be undone, so it needs --yes",
-            )
-            .with_hint(
+            return Err(Failure::usage("erasing cannot be undone, so it needs --yes").with_hint(
                 "`holo show` lists what would go; `holo retract` withdraws it and keeps the text",
             ));
         }
         let guessable = ledger.upkeep().stays_guessable(&self.id)?.then(|| GUESSABLE.to_owned());
-        let shown = self.backing.behind(&ledger)?.erase(&self.id, &self.reason).map_err(advised)?;
+        let shown = self.backing.behind(&ledger)?.erase(&self.id, &self.reason)?;
         let erased = Erased { shown, warnings: guessable.into_iter().collect() };
         context.reply(&erased, |Erased { shown, warnings }| {
             let text = match shown {

@@ -16,7 +16,6 @@ use crate::failure::Failure;
 use crate::input;
 use crate::render::{BOLD, DIM, GREEN, RED, counted};
 
-const MAX_LINE_BYTES: u64 = 1 << 20;
 const HINT: &str =
     "give one budget-trace/1 scenario on each line; docs/design/kernel.md has the format";
 
@@ -50,42 +49,27 @@ impl Budget {
     }
 }
 
-#[derive(Default, Serialize)]
+#[derive(Serialize)]
 struct ReplayReport {
     mismatches: Vec<Mismatch>,
     scenarios: usize,
 }
 
 fn replay(context: &Context, file: &Path) -> Outcome {
-    let mut reader = holo_text::Reader::new(input::open(file)?);
-    let mut report = ReplayReport::default();
-    for number in 1_u64.. {
-        let refuse = |code, cause: &dyn Display| {
-            let message = format!("{}, line {number}: {cause}", file.display());
-            Failure::bad_input(code, message).with_hint(HINT)
-        };
-        let mut line = Vec::new();
-        match reader.by_ref().take(MAX_LINE_BYTES + 1).read_until(b'\n', &mut line) {
-            Ok(0) => break,
-            Ok(_) => {}
-            Err(error) if error.kind() == ErrorKind::InvalidData => {
-                return Err(refuse(ErrorCode::InvalidUtf8, &error));
-            }
-            Err(error) => return Err(Failure::unreadable(file, &error)),
-        }
-        if line.strip_suffix(b"\n").unwrap_or(&line).len() as u64 > MAX_LINE_BYTES {
-            return Err(refuse(ErrorCode::TooLarge, &"it is longer than the limit of 1 MiB"));
-        }
-        if line.trim_ascii().is_empty() {
-            continue;
-        }
-        let scenario: Scenario =
-            holo_identity::parse(line.trim_ascii_end()).map_err(|it| refuse(it.code(), &it))?;
-        report
-            .mismatches
-            .extend(scenario.replay().map_err(|it| refuse(ErrorCode::InvalidPolicy, &it))?);
-        report.scenarios += 1;
-    }
+    let mut mismatches = Vec::new();
+    let scenarios = input::json_lines(file, 1, ErrorCode::InvalidUtf8, |scenario: Scenario| {
+        let replayed = scenario.replay();
+        mismatches
+            .extend(replayed.map_err(|error| {
+                Failure::bad_input(ErrorCode::InvalidPolicy, error.to_string())
+            })?);
+        Ok(())
+    });
+    let scenarios = scenarios.map_err(|failure| match failure.code {
+        ErrorCode::UnreadableInput => failure,
+        _ => failure.with_hint(HINT),
+    })?;
+    let report = ReplayReport { mismatches, scenarios };
     if report.scenarios == 0 {
         let message = format!("{} holds no scenario", file.display());
         return Err(Failure::bad_input(ErrorCode::Empty, message).with_hint(HINT));

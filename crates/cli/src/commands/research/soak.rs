@@ -13,7 +13,7 @@ use holo_keys::SigningKey;
 use holo_lab::soak::{PredicateResult, Report};
 
 use crate::context::{Context, Outcome};
-use crate::failure::{Failure, key_failure};
+use crate::failure::Failure;
 use crate::render::{DIM, GREEN, RED};
 
 /// Show that a reboot or a kill changes nothing that holo's agent goes on to do
@@ -43,7 +43,7 @@ impl Soak {
     pub(crate) fn run(self, context: &Context) -> Outcome {
         let (turns, reboot) = (usize::from(self.turns), usize::from(self.reboot_at));
         // Anyone can derive this key. It is trusted only inside the soak's own directories.
-        let key = SigningKey::from_seed(&[0; 32], "soak").map_err(|error| key_failure(&error))?;
+        let key = SigningKey::from_seed(&[0; 32], "soak")?;
         let signer = Signer {
             key: key.public().clone(),
             sign: Box::new(move |statement| {
@@ -52,9 +52,7 @@ impl Soak {
         };
         if let [name, dir] = &self.victim[..] {
             let cut = Cut::ALL.into_iter().find(|cut| name == cut.name());
-            let cut = cut.ok_or_else(|| {
-                Failure::bad_input(ErrorCode::Usage, "there is no such cut point")
-            })?;
+            let cut = cut.ok_or_else(|| Failure::usage("there is no such cut point"))?;
             match soak::await_kill(cut, dir, reboot, &signer)? {}
         }
         let evidence =
@@ -63,8 +61,7 @@ impl Soak {
             let write = || fs::write(path, serde_json::to_string(&evidence)? + "\n");
             write().map_err(|error| Failure::unwritable(path, &error))?;
         }
-        let report = Report::judge(&evidence)
-            .map_err(|error| Failure::bad_input(ErrorCode::Usage, error.to_string()))?;
+        let report = Report::judge(&evidence).map_err(|error| Failure::usage(error.to_string()))?;
         context.verdict(report.all_gates_pass, &report, text)
     }
 }

@@ -10,9 +10,9 @@ use holo_text::plain::line;
 use serde_json::json;
 
 use crate::context::{Context, Outcome};
-use crate::failure::{Failure, advised};
+use crate::failure::Failure;
 use crate::holosim::write_master_index;
-use crate::input::read_signed;
+use crate::input;
 use crate::render::{GREEN, RED, counted, hint, ids, notes};
 
 /// A terminal gets this many problems; `--json` has them all.
@@ -79,8 +79,8 @@ impl Verify {
             let verified = ledger.verify()?;
             return context.verdict(verified.is_ok(), &verified, verification);
         };
-        let (name, seal) = (path.display().to_string(), read_signed(&path)?);
-        let sealed = ledger.permits().verify_sealed(&name, &seal).map_err(advised)?;
+        let (name, seal) = (path.display().to_string(), input::as_utf8(input::document(&path)?));
+        let sealed = ledger.permits().verify_sealed(&name, &seal)?;
         context.verdict(sealed.verified.is_ok(), &sealed, |sealed| {
             let vouched =
                 sealed.seal.iter().zip(&sealed.signer).filter(|_| sealed.verified.is_ok());

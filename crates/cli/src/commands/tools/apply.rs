@@ -23,14 +23,7 @@ pub(crate) struct Apply {
 
 impl Apply {
     pub(crate) fn run(self, context: &Context) -> Outcome {
-        let bytes = input::document(&self.draft)?;
-        let json = holo_text::decode(&bytes).map_err(|error| {
-            Failure::bad_input(
-                ErrorCode::InvalidUtf8,
-                format!("{} is {error}", self.draft.display()),
-            )
-        })?;
-        let draft = Draft::parse(&json)?;
+        let draft = Draft::parse(&input::read_text(&self.draft)?)?;
         // The page has no current directory: its paths start at the workspace's root.
         let ledger = context.ledger_in(workspace(Path::new("."))?.root())?;
         context.reply(&draft.apply(&ledger)?, |applied| match applied {

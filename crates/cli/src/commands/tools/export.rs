@@ -9,6 +9,7 @@ use std::process::ExitCode;
 use clap::Args;
 use holo_codes::ErrorCode;
 use holo_disk::Disk;
+use holo_interop::Error;
 use holo_ledger::{ExportError, Ledger};
 use serde::Serialize;
 
@@ -41,21 +42,23 @@ impl Export {
         let Some(path) = self.out.as_deref().filter(|&path| path != "-") else {
             if context.json {
                 let why = "an export is not one JSON document, so --json needs --out";
-                return Err(Failure::bad_input(ErrorCode::Usage, why));
+                return Err(Failure::usage(why));
             }
             return match self.write(&ledger, io::stdout().lock()) {
                 // A reader that has seen enough, such as `head`, is no failure.
                 Err(ExportError::Output(error)) if error.kind() == io::ErrorKind::BrokenPipe => {
                     Ok(ExitCode::SUCCESS)
                 }
-                written => written.map(|_| ExitCode::SUCCESS).map_err(failure),
+                written => {
+                    written.map(|_| ExitCode::SUCCESS).map_err(|error| Error::from(error).into())
+                }
             };
         };
         check_out(path)?;
         let entries =
             replace(path, |file| self.write(&ledger, file)).map_err(|error| match error {
                 ExportError::Output(error) => Failure::unwritable(path, &error),
-                other => failure(other),
+                other => Error::from(other).into(),
             })?;
         context.reply(&Exported { out: path.display().to_string(), entries }, |it| {
             let what = it.entries.map_or("the page".into(), |n| counted(n, "entry", "entries"));
@@ -87,8 +90,4 @@ fn replace<T>(
     let written = write(&File::options().write(true).open(replacement.temporary())?)?;
     replacement.commit().map_err(|error| error.source)?;
     Ok(written)
-}
-
-fn failure(error: ExportError) -> Failure {
-    holo_interop::Error::from(error).into()
 }

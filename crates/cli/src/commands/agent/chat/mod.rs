@@ -18,7 +18,8 @@ use text::Stream;
 
 use crate::context::{Context, Outcome};
 use crate::failure::Failure;
-use crate::flags::AssistantArgs;
+use crate::flags::{AssistantArgs, none_named};
+use crate::input;
 use crate::output::{print, print_json};
 use crate::render::{BOLD, DIM};
 
@@ -104,10 +105,8 @@ impl Chat {
     /// Answers every line, whatever became of those before. Off a terminal, it exits as the last
     /// turn that failed.
     fn converse(&self, context: &Context, ledger: &Ledger) -> Outcome {
-        let assistant = self.assistant.required()?;
-        let interrupt = Interrupt::watch().map_err(|error| {
-            Failure::environment(ErrorCode::Io, format!("cannot watch for Ctrl-C: {error}"))
-        })?;
+        let assistant = self.assistant.optional()?.ok_or_else(none_named)?;
+        let interrupt = input::watch_ctrl_c()?;
         let (mut lines, mut exit) = (Lines::new(interrupt.clone()), ExitCode::SUCCESS);
         let is_interactive = context.is_interactive();
         let prompt = if is_interactive { format!("{BOLD}>{BOLD:#} ") } else { String::new() };
@@ -158,8 +157,7 @@ impl Chat {
 
 impl From<Error> for Failure {
     fn from(error: Error) -> Self {
-        let (code, message) = (error.code(), error.to_string());
-        let failure = Self::new(error.class(), code, message);
+        let failure = Self::classified((error.code(), error.class()), error.to_string());
         failure.with_hint(match error {
             Error::Model(error) => return error.into(),
             Error::Ledger(error) => return error.into(),

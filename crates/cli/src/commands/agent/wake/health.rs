@@ -1,29 +1,32 @@
 //! The health endpoint of `holo wake --every`. It is on loopback, and tells only counts and codes.
 
 use std::io::{BufRead, BufReader, Read, Write};
-use std::net::{Ipv4Addr, SocketAddr, TcpListener, TcpStream};
+use std::net::{Ipv4Addr, SocketAddr};
 use std::sync::{Arc, Mutex, PoisonError};
 use std::time::Duration;
 use std::{io, thread};
 
+use axum::extract::State;
+use axum::http::StatusCode;
+use axum::response::IntoResponse;
+use axum::routing::get;
+use axum::{Json, Router};
 use holo_agent::wake::{Tally, Woke};
 use holo_codes::ErrorCode;
 use holo_cycle::Debts;
 use jiff::Timestamp;
 use serde::Serialize;
+use tokio::net::TcpListener;
 
 use crate::failure::Failure;
 
-const PATIENCE: Duration = Duration::from_secs(5);
-const REQUEST_BYTES: u64 = 8 << 10;
-
 pub(crate) struct Health {
     address: SocketAddr,
-    report: Arc<Mutex<Report>>,
+    report: Arc<Mutex<HealthReport>>,
 }
 
 #[derive(Clone, Default, Serialize)]
-struct Report {
+struct HealthReport {
     status: Status,
     wakes: u64,
     last_wake: Option<Timestamp>,
@@ -45,25 +48,13 @@ enum Status {
 
 impl Health {
     /// Answers from now until the process ends.
-    pub(crate) fn serve(port: u16) -> Result<Self, Failure> {
-        let failed = |error: io::Error| {
-            Failure::environment(
-                ErrorCode::Io,
-                format!("cannot listen on 127.0.0.1:{port}: {error}"),
-            )
-            .with_hint("choose another --port, or leave it out to take a free one")
-        };
-        let listener = TcpListener::bind((Ipv4Addr::LOCALHOST, port)).map_err(failed)?;
-        let health =
-            Self { address: listener.local_addr().map_err(failed)?, report: Arc::default() };
-        let report = health.report.clone();
-        thread::spawn(move || {
-            for stream in listener.incoming().flatten() {
-                let report = report.lock().unwrap_or_else(PoisonError::into_inner).clone();
-                // A client that stalls or leaves is its own concern.
-                let _ = thread::Builder::new().spawn(move || respond(&stream, &report));
-            }
-        });
+    pub(super) fn serve(port: u16) -> io::Result<Self> {
+        let runtime = tokio::runtime::Builder::new_current_thread().enable_all().build()?;
+        let listener = runtime.block_on(TcpListener::bind((Ipv4Addr::LOCALHOST, port)))?;
+        let health = Self { address: listener.local_addr()?, report: Arc::default() };
+        let routes = Router::new().route("/", get(respond)).route("/health", get(respond));
+        let server = axum::serve(listener, routes.with_state(health.report.clone()));
+        thread::spawn(move || runtime.block_on(server.into_future()));
         Ok(health)
     }
 
@@ -87,26 +78,9 @@ impl Health {
     }
 }
 
-fn respond(mut stream: &TcpStream, report: &Report) -> io::Result<()> {
-    stream.set_read_timeout(Some(PATIENCE))?;
-    // The headers are read too: closing on unread input would reset the connection.
-    let lines = BufReader::new(stream.take(REQUEST_BYTES)).lines().map_while(Result::ok);
-    let head: Vec<_> = lines.take_while(|line| !line.is_empty()).collect();
-    let request: Vec<_> = head.iter().take(1).flat_map(|line| line.split([' ', '?'])).collect();
-    let (status, body) = match request[..] {
-        ["GET" | "HEAD", "/health" | "/", ..] => {
-            let is_failing = report.status == Status::Failing;
-            (
-                if is_failing { "503 Service Unavailable" } else { "200 OK" },
-                serde_json::to_string(report)? + "\n",
-            )
-        }
-        _ => ("404 Not Found", String::new()),
-    };
-    let (length, body) = (body.len(), if request.first() == Some(&"HEAD") { "" } else { &body });
-    let response = format!(
-        "HTTP/1.1 {status}\r\nContent-Type: application/json\r\nContent-Length: {length}\r\n\
-         Cache-Control: no-store\r\nConnection: close\r\n\r\n{body}"
-    );
-    stream.write_all(response.as_bytes())
+async fn respond(State(report): State<Arc<Mutex<HealthReport>>>) -> impl IntoResponse {
+    let report = report.lock().unwrap_or_else(PoisonError::into_inner).clone();
+    let is_failing = report.status == Status::Failing;
+    let status = if is_failing { StatusCode::SERVICE_UNAVAILABLE } else { StatusCode::OK };
+    (status, [("cache-control", "no-store"), ("connection", "close")], Json(report))
 }

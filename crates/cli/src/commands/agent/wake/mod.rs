@@ -20,12 +20,14 @@ use jiff::{Span, SpanRelativeTo, Timestamp};
 use serde::Serialize;
 use serde_json::json;
 
-use super::engine::{home, turn_on, with_waker};
+use super::engine::{turn_on, with_waker};
 use crate::config::config_dir;
 use crate::context::{Context, Outcome};
-use crate::failure::{Failure, failure};
+use crate::failure::Failure;
+use crate::flags::duration;
 use crate::render;
 use crate::render::{DIM, counted};
+use crate::server::cannot_listen;
 
 /// Do one round of upkeep: run checks, draft corrections, raise what matters
 ///
@@ -65,7 +67,8 @@ impl Wake {
         // What is wrong from the start is an error now, not a failure at every tick.
         context.ledger()?;
         self.notify()?;
-        let health = Health::serve(self.port.unwrap_or(0))?;
+        let health =
+            Health::serve(self.port.unwrap_or(0)).map_err(|error| cannot_listen(&error))?;
         context.reply(&json!({"health": health.url()}), |_| {
             format!("health: {}\n{DIM}Ctrl-C stops it.{DIM:#}\n", health.url())
         })?;
@@ -102,7 +105,7 @@ impl Wake {
     /// The engine is open only for this long, so answers and changes of policy get in between.
     fn once(&self, context: &Context) -> Result<Reply, Failure> {
         let (ledger, notify) = (context.ledger()?.with_client("holo-wake"), self.notify()?);
-        let woke = with_waker(&ledger, &home(&ledger)?, |waker| waker.wake(notify.as_ref()))?;
+        let woke = with_waker(&ledger, &wake::home(&ledger)?, |waker| waker.wake(notify.as_ref()))?;
         let mut hints = Vec::new();
         if !woke.acted {
             hints.push(format!("no standing policy is set, so it only looked; {}", turn_on()));
@@ -199,7 +202,6 @@ fn found(Tally { conflicts, stale, unknown, .. }: Tally) -> String {
 }
 
 fn interval(text: &str) -> Result<Duration, &'static str> {
-    let exact = |span: Span| span.to_duration(SpanRelativeTo::days_are_24_hours());
-    let interval = text.parse().and_then(exact).and_then(Duration::try_from).ok();
-    interval.filter(|it| !it.is_zero()).ok_or("expected a duration such as 30s, 5m or 1h")
+    let interval = duration(text)?.try_into().ok().filter(|time: &Duration| !time.is_zero());
+    interval.ok_or("expected a duration such as 30s, 5m or 1h")
 }

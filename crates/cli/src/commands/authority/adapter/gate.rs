@@ -13,15 +13,12 @@ use jiff::SignedDuration;
 use serde_json::{Value, json};
 
 use crate::context::{Context, Outcome};
-use crate::failure::{Failure, advised};
+use crate::failure::Failure;
 use crate::input;
 use crate::input::read_permit;
 use crate::out_file::{check_writable, write_signed};
 use crate::render::{GREEN, YELLOW, notes};
-use crate::signing::{Signer, untrusted};
-
-/// A history repeats the whole state at each checkpoint, so it is far larger than other documents.
-const MAX_INPUT_BYTES: u64 = 64 << 20;
+use crate::signing::{Signer, hand_over, untrusted};
 
 /// How a person signs for a gate.
 #[derive(Args)]
@@ -60,20 +57,12 @@ impl Approval {
         let ledger = context.ledger()?;
         (terms.ttl, terms.given, terms.uses) = (self.ttl, self.given, uses);
         let description: String = shown.iter().map(|text| line(text) + "\n").collect();
-        let permit = self.signer.permit_on(context, &ledger, &terms, &description)?;
-        let warnings = untrusted(&ledger, permit.envelope())?;
-        let place = if let Some(path) = &self.out {
-            write_signed(path, permit.envelope())?;
-            format!("is in {}", line(&path.display().to_string()))
-        } else {
-            ledger.permits().keep(&permit).map_err(advised)?;
-            "is kept for `admit`".to_owned()
-        };
-        let statement = permit.unverified().map_err(Error::from)?;
-        let reply = json!({"id": permit.id(), "statement": statement, "warnings": warnings});
-        context.reply(&reply, |_| {
-            format!("permit {YELLOW}{:.8}{YELLOW:#} {place}\n{}", permit.id(), notes(&warnings))
-        })
+        let permit = self.signer.permit(context, &ledger, &terms, &description)?;
+        let (text, warnings) = hand_over(&ledger, &permit, self.out.as_deref(), "`admit`")?;
+        context.reply(
+            &SignedPermit { id: permit.id(), statement: permit.unverified()?, warnings },
+            |_| text,
+        )
     }
 }
 
@@ -90,18 +79,4 @@ pub(crate) fn admitted(Redeemed { authorization, entry, left, .. }: &Redeemed) -
         "status": "admitted", "target": target, "permit": permit, "entry": entry, "uses_left": left,
     });
     (reply, format!("{GREEN}admitted{GREEN:#} on permit {permit:.8}, uses left: {left}\n"))
-}
-
-/// What a framework wrote, as UTF-8, however it was saved.
-pub(crate) fn document(path: &Path) -> Result<Vec<u8>, Failure> {
-    let mut bytes = Vec::new();
-    let read = input::open(path)?.take(MAX_INPUT_BYTES + 1).read_to_end(&mut bytes);
-    if read.map_err(|error| Failure::unreadable(path, &error))? as u64 > MAX_INPUT_BYTES {
-        let (path, limit) = (path.display(), MAX_INPUT_BYTES >> 20);
-        let message = format!("{path} is larger than the limit of {limit} MiB");
-        return Err(
-            Failure::bad_input(ErrorCode::TooLarge, message).with_hint("keep bulk data out of it")
-        );
-    }
-    Ok(holo_text::decode(&bytes).map(|text| text.into_owned().into_bytes()).unwrap_or(bytes))
 }

@@ -11,9 +11,10 @@ use holo_receipts::receipt::Settled;
 use holo_text::plain::line;
 use serde_json::json;
 
-use super::gate::{Admission, Approval, admitted, document};
+use super::gate::{Admission, Approval, admitted};
 use crate::context::{Context, Outcome};
 use crate::failure::Failure;
+use crate::input;
 use crate::input::read_receipt;
 use crate::out_file::save;
 use crate::render::{YELLOW, counted, describe_certificate, describe_reopen, details};
@@ -152,7 +153,7 @@ impl Fork {
 
 impl HistoryFile {
     fn read(&self) -> Result<History, Failure> {
-        Ok(History::parse(&document(&self.history)?)?)
+        Ok(History::parse(&input::as_utf8(input::large_document(&self.history)?))?)
     }
 }
 

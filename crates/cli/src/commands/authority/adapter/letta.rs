@@ -8,10 +8,10 @@ use holo_ledger::proposal::Stage;
 use holo_text::plain::line;
 use serde_json::json;
 
-use super::gate::document;
 use crate::context::{Context, Outcome};
 use crate::failure::Failure;
 use crate::flags::CredentialArgs;
+use crate::input;
 use crate::out_file::{check_writable, save};
 use crate::render::{GREEN, YELLOW, details, hint, notes};
 
@@ -83,6 +83,6 @@ impl LettaStep {
 
 impl CallFile {
     fn read(&self) -> Result<Edit, Failure> {
-        Ok(Edit::parse(&document(&self.call)?)?)
+        Ok(Edit::parse(&input::as_utf8(input::large_document(&self.call)?))?)
     }
 }

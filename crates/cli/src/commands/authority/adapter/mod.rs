@@ -19,7 +19,7 @@ use jiff::SignedDuration;
 use serde_json::{Value, json};
 
 use crate::context::{Context, Outcome};
-use crate::failure::{Failure, advised};
+use crate::failure::Failure;
 
 #[derive(Args)]
 #[command(about = "Make LangGraph, Temporal or Letta wait for a permit")]
@@ -53,11 +53,10 @@ impl Adapter {
 
 impl From<AdapterError> for Failure {
     fn from(error: AdapterError) -> Self {
-        let ((code, class), hint) = (error.classify(), advice(&error));
-        let failure = match (error, class) {
-            (AdapterError::Ledger(error), _) => advised(error),
-
-            (error, class) => Self::new(class, code, error.to_string()),
+        let hint = advice(&error);
+        let failure = match error {
+            AdapterError::Ledger(error) => error.into(),
+            error => Self::classified(error.classify(), error.to_string()),
         };
         hint.into_iter().fold(failure, Self::with_hint)
     }

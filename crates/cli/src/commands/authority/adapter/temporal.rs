@@ -8,9 +8,10 @@ use holo_interop::adapters::temporal::{Activity, Call};
 use holo_text::plain::line;
 use serde_json::json;
 
-use super::gate::{Admission, Approval, admitted, document};
+use super::gate::{Admission, Approval, admitted};
 use crate::context::{Context, Outcome};
 use crate::failure::Failure;
+use crate::input;
 
 #[derive(Subcommand)]
 pub(crate) enum TemporalStep {
@@ -69,7 +70,7 @@ impl TemporalStep {
 
 impl ActivityFile {
     fn read(&self) -> Result<Activity, Failure> {
-        Ok(Activity::parse(&document(&self.activity)?)?)
+        Ok(Activity::parse(&input::as_utf8(input::large_document(&self.activity)?))?)
     }
 }
 

@@ -15,8 +15,8 @@ use serde::Serialize;
 use serde_json::json;
 
 use crate::context::{Context, Outcome};
-use crate::failure::{Failure, advised, key_failure};
-use crate::flags::{BackingArgs, CorrectionArgs, CredentialArgs, ReviewArgs};
+use crate::failure::Failure;
+use crate::flags::{BackingArgs, CorrectionArgs, CredentialArgs, ReviewArgs, one_of};
 use crate::out_file::{check_out, write_signed};
 use crate::output::print;
 use crate::render::{describe, hint, notes, proposal_in_full, proposal_row};
@@ -38,8 +38,8 @@ enum Command {
     /// List the open proposals, latest first
     List {
         /// List those with this status instead
-        #[arg(long)]
-        status: Option<StageArg>,
+        #[arg(long, value_parser = one_of(&STAGES))]
+        status: Option<Stage>,
         /// List them all
         #[arg(long, conflicts_with = "status")]
         all: bool,
@@ -123,21 +123,15 @@ struct Approve {
     review: ReviewArgs,
 }
 
-#[derive(Clone, Copy, ValueEnum)]
-enum StageArg {
-    Open,
-    Outdated,
-    Rejected,
-    Applied,
-    Erased,
-}
+const STAGES: [Stage; 5] =
+    [Stage::Open, Stage::Outdated, Stage::Rejected, Stage::Applied, Stage::Erased];
 
 impl Proposal {
     pub(crate) fn run(self, context: &Context) -> Outcome {
         match self.command {
             Command::New(new) => new.run(context),
             Command::List { status, all } => {
-                let stage = (!all).then(|| status.map_or(Stage::Open, Stage::from));
+                let stage = (!all).then(|| status.unwrap_or(Stage::Open));
                 let proposals = context.ledger()?.proposals().list(stage)?;
                 context.reply(&json!({"proposals": proposals}), |_| {
                     let none = proposals.is_empty().then(|| "no proposals\n".to_owned());
@@ -164,7 +158,7 @@ impl Proposal {
             Command::Apply { named, credential, backing } => {
                 let ledger = credential.ledger(context)?;
                 let applied = backing.behind(&ledger)?.apply_proposal(&named.id);
-                context.reply(&applied.map_err(advised)?, text::applied)
+                context.reply(&applied?, text::applied)
             }
             Command::Reject { named, reason, .. } => {
                 let ledger = context.ledger()?;
@@ -209,7 +203,7 @@ impl New {
 impl Approve {
     fn run(self, context: &Context) -> Outcome {
         if self.out.is_some() && self.ids.len() > 1 {
-            return Err(Failure::bad_input(ErrorCode::Usage, "a permit file is for one proposal")
+            return Err(Failure::usage("a permit file is for one proposal")
                 .with_hint("name one ID with --out"));
         }
         self.out.as_deref().map(check_out).transpose()?;
@@ -217,7 +211,7 @@ impl Approve {
         let (mut shown, mut statements) = (String::new(), Vec::new());
         for Approval { proposal, checked, mut terms, .. } in self.approvals(&ledger)? {
             terms.ttl = self.ttl;
-            let statement = ledger.permits().prepare(&terms).map_err(advised)?;
+            let statement = ledger.permits().prepare(&terms)?;
             shown += &proposal_in_full(&proposal);
             shown.extend(checked.iter().map(text::checked));
             shown += &describe(&statement);
@@ -227,7 +221,7 @@ impl Approve {
 
         let mut applied = Vec::new();
         for (id, statement) in statements {
-            let permit = key.issue(&statement).map_err(|error| key_failure(&error))?;
+            let permit = key.issue(&statement)?;
             if let Some(path) = &self.out {
                 write_signed(path, permit.envelope())?;
                 let warnings = untrusted(&ledger, permit.envelope())?;
@@ -241,7 +235,7 @@ impl Approve {
             }
             let mut backing = holo_ledger::proposal::Backing::from(self.review.clone());
             backing.permit = Some(permit);
-            let done = ledger.backed(backing).apply_proposal(&id.to_string()).map_err(advised)?;
+            let done = ledger.backed(backing).apply_proposal(&id.to_string())?;
             // A later one may yet be refused, and this one is done.
             if !context.json {
                 print(&text::applied(&done))?;
@@ -255,7 +249,7 @@ impl Approve {
         let observers = if self.two_observers { Observers::Two } else { Observers::One };
         let mut approvals: Vec<Approval> = Vec::new();
         for id in &self.ids {
-            let approval = ledger.approval(id, observers).map_err(advised)?;
+            let approval = ledger.approval(id, observers)?;
             if approvals.iter().all(|known| known.proposal.id != approval.proposal.id) {
                 approvals.push(approval);
             }
@@ -270,16 +264,4 @@ struct Several<'a> {
     #[serde(flatten)]
     first: Option<&'a Applied>,
     proposals: &'a [Applied],
-}
-
-impl From<StageArg> for Stage {
-    fn from(stage: StageArg) -> Self {
-        match stage {
-            StageArg::Open => Self::Open,
-            StageArg::Outdated => Self::Outdated,
-            StageArg::Rejected => Self::Rejected,
-            StageArg::Applied => Self::Applied,
-            StageArg::Erased => Self::Erased,
-        }
-    }
 }

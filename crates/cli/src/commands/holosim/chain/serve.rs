@@ -14,6 +14,7 @@ use crate::context::{Context, Outcome};
 use crate::failure::Failure;
 use crate::output::print;
 use crate::render::{BOLD, DIM, hint};
+use crate::server::{announce, cannot_listen};
 
 #[derive(Args)]
 pub(crate) struct Serve {
@@ -33,22 +34,11 @@ pub(crate) struct Serve {
 
 impl Serve {
     pub(crate) fn run(self, context: &Context, chain: &Path) -> Outcome {
-        let failed = |error: io::Error| {
-            Failure::environment(
-                ErrorCode::Io,
-                format!("cannot serve on port {}: {error}", self.port),
-            )
-            .with_hint("choose another --port; 0 takes a free one")
-        };
+        let failed = |error| cannot_listen(&error);
         let server = ChainServer::bind(chain, (self.host, self.port).into()).map_err(failed)?;
         let server = if self.no_token { server.without_token() } else { server };
-        let url = server.url();
-        context.reply(&json!({"url": url}), |_| {
-            format!("{BOLD}{url}{BOLD:#}\n{DIM}It only reads. Ctrl-C stops it.{DIM:#}\n")
-        })?;
-        if !self.no_browser && context.is_interactive() && server.open_browser().is_err() {
-            print(&hint("no browser could be started; open that address in one"))?;
-        }
+        let browse = !self.no_browser && context.is_interactive();
+        announce(context, &server.url(), || if browse { server.open_browser() } else { Ok(()) })?;
         server.run().map_err(failed)?;
         Ok(ExitCode::SUCCESS)
     }

@@ -84,16 +84,10 @@ impl Check {
         if !self.paths.is_empty() {
             return Ok(None);
         }
-        match context.ledger() {
-            Err(failure)
-                if failure.code == ErrorCode::NoStore
-                    && !self.claims
-                    && !context.names_a_store() =>
-            {
-                Ok(None)
-            }
-            ledger => Ok(Some(ledger?.examine(self.since.as_deref())?)),
-        }
+        let is_required = self.claims || context.names_a_store();
+        let ledger =
+            if is_required { Some(context.ledger()?) } else { context.optional_ledger()? };
+        Ok(ledger.map(|ledger| ledger.examine(self.since.as_deref())).transpose()?)
     }
 
     fn documents(&self) -> Result<(Report, Vec<Finding>), Failure> {

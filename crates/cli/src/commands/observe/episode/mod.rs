@@ -10,16 +10,15 @@ use holo_codes::ErrorCode;
 use holo_gates::receipt::Receipt;
 use holo_ledger::authority::Action;
 use holo_ledger::episode::{Contract, EpisodePlan, EpisodeStatus};
-use holo_ledger::{Error, Ledger};
+use holo_ledger::{Error, Ledger, authority};
 use holo_receipts::receipt as body;
 use holo_receipts::receipt::{Condition, Settled};
 use jiff::{Span, SpanRelativeTo};
 use serde_json::json;
 
 use crate::context::{Context, Outcome};
-use crate::failure;
 use crate::failure::Failure;
-use crate::flags::{CredentialArgs, GroundsArgs};
+use crate::flags::{CredentialArgs, GroundsArgs, duration};
 use crate::input::{not_a_flag, read_permit, read_receipt};
 use crate::out_file::{check_writable, save};
 use crate::render::notes;
@@ -187,14 +186,15 @@ impl Episode {
         match self.step {
             Step::Open(step) => step.run(context),
             Step::Observe(Observe { id, credential }) => {
-                let observed = credential.ledger(context)?.observe_episode(&id).map_err(advised)?;
+                let observed =
+                    credential.ledger(context)?.observe_episode(&id).map_err(with_advice)?;
                 context.reply(&observed, text::observed)
             }
             Step::Complete(step) => step.run(context),
             Step::Compare(step) => step.run(context),
             Step::Reopen(step) => step.run(context),
             Step::Show(Show { id }) => {
-                context.reply(&context.ledger()?.episode(&id).map_err(advised)?, text::history)
+                context.reply(&context.ledger()?.episode(&id).map_err(with_advice)?, text::history)
             }
             Step::List(List { open }) => {
                 let mut episodes = context.ledger()?.episodes()?;
@@ -209,14 +209,11 @@ impl Open {
     fn run(self, context: &Context) -> Outcome {
         let grounds = self.grounds.into_grounds()?;
         if grounds.cite.is_empty() || !grounds.depends.is_empty() || grounds.expires.is_some() {
-            return Err(Failure::bad_input(
-                ErrorCode::Usage,
-                "an episode watches citations, and only those",
-            )
-            .with_hint("name them with --cite, --exists, --absent, --env or --check"));
+            return Err(Failure::usage("an episode watches citations, and only those")
+                .with_hint("name them with --cite, --exists, --absent, --env or --check"));
         }
         let plan = EpisodePlan { name: self.name, cite: grounds.cite, contract: self.terms.into() };
-        let episode = self.credential.ledger(context)?.open_episode(&plan).map_err(advised)?;
+        let episode = self.credential.ledger(context)?.open_episode(&plan).map_err(with_advice)?;
         context.reply(&episode, text::opened)
     }
 }
@@ -224,7 +221,8 @@ impl Open {
 impl Complete {
     fn run(self, context: &Context) -> Outcome {
         self.out.as_deref().map(check_writable).transpose()?;
-        let completed = context.ledger()?.complete_episode(&self.id, self.last).map_err(advised)?;
+        let completed =
+            context.ledger()?.complete_episode(&self.id, self.last).map_err(with_advice)?;
         let certificate = &completed.certificate;
         self.out.map(|out| save(&out, certificate.bytes())).transpose()?;
         context.verdict(certificate.status == Settled::Complete, certificate, |certificate| {
@@ -236,11 +234,12 @@ impl Complete {
 impl Compare {
     fn run(self, context: &Context) -> Outcome {
         let ledger = self.credential.ledger(context)?;
-        let compared = ledger.compare_episode(&self.id, self.from.as_deref()).map_err(advised)?;
+        let compared =
+            ledger.compare_episode(&self.id, self.from.as_deref()).map_err(with_advice)?;
         let mut reply = json!(compared);
         let mut advice = None;
         if let Some(out) = &self.out {
-            let receipt = ledger.reopen_receipt(&compared, &self.reason).map_err(advised)?;
+            let receipt = ledger.reopen_receipt(&compared, &self.reason).map_err(with_advice)?;
             save(out, receipt.bytes())?;
             reply["receipt"] = json!(receipt.id());
             advice = Some(format!("--receipt {}", out.display()));
@@ -261,21 +260,16 @@ impl Reopen {
             read_permit(path)?
         } else {
             self.out.as_deref().map(check_writable).transpose()?;
-            let parent = ledger.examine_reopen(&receipt).map_err(advised)?;
+            let parent = ledger.examine_reopen(&receipt).map_err(with_advice)?;
             let description = text::to_sign(&parent, &receipt);
-            self.signer.permit(
-                context,
-                &ledger,
-                Action::ReopenEpisode,
-                receipt.id(),
-                &description,
-            )?
+            let terms = authority::Terms::new(Action::ReopenEpisode, receipt.id());
+            self.signer.permit(context, &ledger, &terms, &description)?
         };
         let envelope = json!(permit.envelope()).to_string();
-        let authorized = ledger.authorize_reopen(receipt, permit).map_err(advised)?;
+        let authorized = ledger.authorize_reopen(receipt, permit).map_err(with_advice)?;
         if !self.dry_run {
             return context
-                .reply(&ledger.reopen_episode(authorized).map_err(advised)?, text::opened);
+                .reply(&ledger.reopen_episode(authorized).map_err(with_advice)?, text::opened);
         }
         self.out.map(|out| save(&out, envelope.as_bytes())).transpose()?;
         let (receipt, permit) = (authorized.receipt(), authorized.permit());
@@ -293,7 +287,7 @@ impl Reopen {
             return read_receipt(path);
         }
         let compared = ledger.compare_episode(self.id.as_deref().unwrap_or_default(), None);
-        compared.and_then(|it| ledger.reopen_receipt(&it, &self.reason)).map_err(advised)
+        compared.and_then(|it| ledger.reopen_receipt(&it, &self.reason)).map_err(with_advice)
     }
 }
 
@@ -315,15 +309,13 @@ impl From<Terms> for Contract {
 }
 
 fn seconds(text: &str) -> Result<u64, &'static str> {
-    let span = text.parse::<Span>();
-    let duration = span.and_then(|span| span.to_duration(SpanRelativeTo::days_are_24_hours())).ok();
-    let whole = duration.filter(|duration| duration.subsec_nanos() == 0);
+    let whole = duration(text).ok().filter(|time| time.subsec_nanos() == 0);
     whole
-        .and_then(|it| it.as_secs().try_into().ok())
+        .and_then(|time| time.as_secs().try_into().ok())
         .ok_or("expected a time such as 30s, 10m or 2d")
 }
 
-fn advised(error: Error) -> Failure {
+fn with_advice(error: Error) -> Failure {
     let hint = match error.code() {
         ErrorCode::UnknownId | ErrorCode::WrongKind => {
             "`holo episode list` and `holo episode show` give ids"
@@ -352,7 +344,7 @@ fn advised(error: Error) -> Failure {
         | ErrorCode::Expired
         | ErrorCode::Used
         | ErrorCode::Revoked => "a person can sign for this receipt by leaving out --permit",
-        _ => return failure::advised(error),
+        _ => return error.into(),
     };
     Failure::from(error).with_hint(hint)
 }

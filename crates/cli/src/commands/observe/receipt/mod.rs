@@ -136,13 +136,12 @@ impl Receipt {
 
 impl Record {
     fn run(self, context: &Context) -> Outcome {
-        let recorder = match context.ledger() {
-            Ok(ledger) => self.delivery.recorder()?.verifying(ledger),
-            Err(failure) if failure.code == ErrorCode::NoStore && context.store.is_none() => {
-                self.delivery.recorder()?
-            }
-            Err(failure) => return Err(failure),
+        let ledger = if context.store.is_some() {
+            Some(context.ledger()?)
+        } else {
+            context.optional_ledger()?
         };
+        let recorder = ledger.into_iter().fold(self.delivery.recorder()?, Recorder::verifying);
         let receipt =
             recorder.record(&self.command, self.reviewer.as_deref(), &mut io::stderr())?;
         self.delivery.deliver(context, receipt)

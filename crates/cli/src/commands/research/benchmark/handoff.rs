@@ -27,7 +27,7 @@ use crate::input;
 use crate::render::{json_name, notes, table};
 
 /// A reply may have 1 MiB, and JSON may spell a byte in six.
-const MAX_TRIAL_BYTES: u64 = 8 << 20;
+const MAX_TRIAL_MIB: u64 = 8;
 
 /// Give models the same history as raw notes and as a packet, and mark their answers
 ///
@@ -121,9 +121,7 @@ impl Handoff {
         panel: &[Box<dyn Model>],
         mut keep: impl FnMut(Trial) -> Result<(), Failure>,
     ) -> Result<(), Failure> {
-        let interrupt = Interrupt::watch().map_err(|error| {
-            Failure::environment(ErrorCode::Io, format!("cannot watch for Ctrl-C: {error}"))
-        })?;
+        let interrupt = input::watch_ctrl_c()?;
         let temperature = self.options.settings().sampling.temperature.unwrap_or(0.0);
         // It is drawn only on a terminal, and cleared when dropped.
         let bar = ProgressBar::new(u64::from(self.cases) * panel.len() as u64);
@@ -142,7 +140,16 @@ impl Handoff {
 
 impl Rescore {
     pub(super) fn run(self, context: &Context) -> Outcome {
-        report(context, &read_trials(&self.file)?)
+        let mut trials = Vec::new();
+        input::json_lines(&self.file, MAX_TRIAL_MIB, ErrorCode::UnreadableInput, |trial| {
+            trials.push(trial);
+            Ok(())
+        })?;
+        if trials.is_empty() {
+            let message = format!("{} holds no trial", self.file.display());
+            return Err(Failure::bad_input(ErrorCode::Empty, message));
+        }
+        report(context, &trials)
     }
 }
 
@@ -166,32 +173,6 @@ impl Report<'_> {
             "`floor` states the answers outright; where it is low, the other rows say little";
         table(&rows) + &notes(&[floor.to_owned()])
     }
-}
-
-fn read_trials(path: &Path) -> Result<Vec<Trial>, Failure> {
-    let (mut reader, mut trials) = (holo_text::Reader::new(input::open(path)?), Vec::new());
-    for number in 1_u64.. {
-        let refuse = |code, cause: &dyn Display| {
-            Failure::bad_input(code, format!("{}, line {number}: {cause}", path.display()))
-        };
-        let mut line = Vec::new();
-        let read = reader.by_ref().take(MAX_TRIAL_BYTES).read_until(b'\n', &mut line);
-        match read.map_err(|error| refuse(ErrorCode::UnreadableInput, &error))? as u64 {
-            0 => break,
-            MAX_TRIAL_BYTES => {
-                return Err(refuse(ErrorCode::TooLarge, &"it passes the limit of 8 MiB"));
-            }
-            _ if line.trim_ascii().is_empty() => {}
-            _ => trials.push(holo_identity::parse(&line).map_err(|it| refuse(it.code(), &it))?),
-        }
-    }
-    if trials.is_empty() {
-        return Err(Failure::bad_input(
-            ErrorCode::Empty,
-            format!("{} holds no trial", path.display()),
-        ));
-    }
-    Ok(trials)
 }
 
 fn report(context: &Context, trials: &[Trial]) -> Outcome {

@@ -16,8 +16,7 @@ const VECTORS: usize = 20;
 
 pub(super) fn run(context: &Context, method: &Method) -> Outcome {
     let mut files = Files::under(method.output.as_deref())?;
-    let unusable =
-        |failed: Failed<Infallible>| Failure::bad_input(ErrorCode::Usage, failed.to_string());
+    let unusable = |failed: Failed<Infallible>| Failure::usage(failed.to_string());
     let mut reports = Vec::new();
     for (name, model) in TextModel::ALL {
         let probe = method.probe(name, holo_probe::text::transforms());

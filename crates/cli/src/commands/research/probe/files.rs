@@ -16,9 +16,6 @@ use crate::input;
 use crate::out_file::write_out;
 use crate::render::DIM;
 
-/// Inputs are held in memory, and each costs some thirty calls to a model.
-const MAX_BYTES: usize = 64 << 20;
-
 /// The directory that was asked for, if one was, and what has been written there.
 pub(super) struct Files<'a> {
     dir: Option<&'a Path>,
@@ -70,16 +67,14 @@ impl<'a> Files<'a> {
 
 /// A file, or standard input for `-`, as UTF-8 with `\n` line ends.
 pub(super) fn read(path: &Path) -> Result<String, Failure> {
-    let (mut bytes, name) = (Vec::new(), path.display());
-    let read = input::open(path)?.take(MAX_BYTES as u64 + 1).read_to_end(&mut bytes);
-    if read.map_err(|error| Failure::unreadable(path, &error))? > MAX_BYTES {
-        let message = format!("{name} is larger than the limit of 64 MiB");
-        return Err(
-            Failure::bad_input(ErrorCode::TooLarge, message).with_hint("probe a sample of it")
-        );
-    }
+    let (bytes, name) = (input::large_document(path)?, path.display());
     match holo_text::decode(&bytes) {
-        Ok(text) if !text.contains('\0') => Ok(text.replace('\r', "\n")),
+        Ok(text) if !text.contains('\0') => {
+            // Files that were joined with `cat` have a byte order mark at the start of a later line.
+            let lines =
+                text.split(['\r', '\n']).flat_map(|line| holo_text::decode(line.as_bytes()));
+            Ok(lines.collect::<Vec<_>>().join("\n"))
+        }
         _ => {
             let message = format!("{name} holds a NUL, or is neither UTF-8 nor marked as UTF-16");
             Err(Failure::bad_input(ErrorCode::InvalidUtf8, message)

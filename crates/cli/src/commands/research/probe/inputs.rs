@@ -75,16 +75,14 @@ impl Source {
 
 /// The lines that are not blank, trimmed, with their numbers.
 fn lines(text: &str) -> impl Iterator<Item = (usize, &str)> {
-    // Files that were joined with `cat` have a byte order mark in the middle.
-    let trimmed = text.lines().map(|line| line.trim_start_matches('\u{feff}').trim());
-    (1..).zip(trimmed).filter(|(_, line)| !line.is_empty())
+    (1..).zip(text.lines().map(str::trim)).filter(|(_, line)| !line.is_empty())
 }
 
 /// A sequence of values, or one array of them.
 fn json(text: &str, field: Option<&str>) -> Result<Inputs, Flaw> {
     const HINT: &str = "give a JSON string or array of numbers on each line, or add --format text";
-    let text = text.replace("\n\u{feff}", "\n");
-    let values = serde_json::Deserializer::from_str(&text).into_iter();
+
+    let values = serde_json::Deserializer::from_str(text).into_iter();
     let mut values: Vec<Value> =
         values.collect::<Result<_, _>>().map_err(|error| Flaw(error.to_string(), HINT))?;
     if let [Value::Array(items)] = &mut values[..]

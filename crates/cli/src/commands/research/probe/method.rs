@@ -5,11 +5,13 @@ use std::path::PathBuf;
 use clap::{Args, ValueEnum, value_parser};
 use holo_probe::{Comparator, Transform};
 
+use crate::flags::number_in;
+
 /// What `demo` and `run` have in common.
 #[derive(Args)]
 pub(crate) struct Method {
     /// The similarity at which an output counts as unchanged
-    #[arg(long, value_name = "X", default_value_t = 0.9, value_parser = threshold)]
+    #[arg(long, value_name = "X", default_value_t = 0.9, value_parser = number_in(0.0..=1.0))]
     pub(super) threshold: f64,
     /// How vectors are compared
     #[arg(long, value_enum, default_value = "cosine")]
@@ -47,8 +49,4 @@ impl Method {
                 Measure::RelativeL1 => Comparator::RelativeL1,
             })
     }
-}
-
-fn threshold(text: &str) -> Result<f64, &'static str> {
-    text.parse().ok().filter(|it| (0.0..=1.0).contains(it)).ok_or("give a number from 0 to 1")
 }

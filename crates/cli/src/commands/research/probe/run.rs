@@ -134,7 +134,7 @@ fn explain(error: Error<holo_model::Error>, driver: &Driver, partial: Option<&Re
             .with_hint(
                 "outputs must be finite and of one kind and length; --transforms can leave one out",
             ),
-        error => Failure::bad_input(ErrorCode::Usage, error.to_string()),
+        error => Failure::usage(error.to_string()),
     };
     if let Some(stopped) = partial.and_then(|report| report.stopped.as_ref()) {
         let (stage, input) = (&stopped.during, clip(&stopped.input.to_string(), 80));

@@ -7,6 +7,7 @@ use holo_model::{Error, Interrupt};
 
 use crate::failure::Failure;
 use crate::flags::ModelOptions;
+use crate::input;
 
 const PROTOCOL: &str = "the command must read one JSON value from each line of its input, and \
     answer it with one line: a JSON number, string or array of numbers";
@@ -57,9 +58,7 @@ impl SubjectArgs {
                     .with_hint("add --model NAME, or end with -- COMMAND"));
             }
         };
-        let interrupt = Interrupt::watch().map_err(|error| {
-            Failure::environment(ErrorCode::Io, format!("cannot watch for Ctrl-C: {error}"))
-        })?;
+        let interrupt = input::watch_ctrl_c()?;
         Ok(Driver { subject, features, interrupt })
     }
 }

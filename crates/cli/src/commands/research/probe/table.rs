@@ -113,6 +113,8 @@ fn heading(rows: &[Row], names: &[&str]) -> Option<(usize, usize)> {
 }
 
 /// The delimiter that sets a heading apart, or else the one that splits the most rows alike.
+///
+/// `csv-nose` 1.4 will not do here: it splits `1,5;2,5` at its commas, and `2024/01` at its slash.
 fn delimiter(text: &str, names: &[&str]) -> u8 {
     let sample = |delimiter| rows(text, delimiter).take(SAMPLE).collect::<Vec<_>>();
     let headed = |rows: &[Row]| heading(rows, names).is_some();
@@ -211,6 +213,7 @@ mod tests {
             ",0,1\n0,1.5,2\n1,-3,4\n",
             "ID;x;y\n7;1,5;2\n8;-3;4\n",
             "1,5;2\n\u{2212}3,0;4\n",
+            "1,5;2,0\n-3,0;4,0\n",
         ] {
             let expected = Inputs::Vectors(vec![vec![1.5, 2.0], vec![-3.0, 4.0]]);
             assert_eq!(read(text, None).unwrap(), expected, "{text}");
@@ -224,6 +227,7 @@ mod tests {
             ("id,text\n1,\"a\n2,c\n", "line 2 opens a quote"),
             ("id,review\n1,a\n", r#"only ["id", "review"]"#),
             ("review,kind\na,question\nb,praise\n", r#"only ["review", "kind"]"#),
+            ("2024/01\n2024/02\n", r#"only ["2024/01"]"#),
             ("x,y\n1,n/a\n3,4\n", r#"line 2 has "n/a""#),
             ("1,n/a\n3,4\n", r#"line 1 has "n/a""#),
             ("x,y\n1,2\n3,NaN\n", r#"line 3 has "NaN""#),

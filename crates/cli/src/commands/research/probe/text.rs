@@ -3,8 +3,9 @@
 use anstyle::Style;
 use holo_probe::{Comparator, Comparison, Example, Report, TransformResult};
 use holo_text::plain::{clip, line};
+use unicode_width::UnicodeWidthStr;
 
-use crate::render::{BOLD, DIM, GREEN, YELLOW, counted, notes};
+use crate::render::{BOLD, DIM, GREEN, YELLOW, counted, notes, pad};
 
 const EXAMPLE_CHARS: usize = 100;
 
@@ -60,9 +61,9 @@ pub(super) fn comparison(comparison: &Comparison) -> String {
     let names: Vec<_> =
         models.map(|(name, at)| format!("({at}) {}", line(&clip(name, 40)))).collect();
     let transforms: Vec<_> = comparison.transform_names.iter().map(|name| line(name)).collect();
-    let width = names.iter().chain(&transforms).map(|it| it.chars().count()).fold(18, usize::max);
+    let width = names.iter().chain(&transforms).map(|name| name.width()).fold(18, usize::max);
     let row = |label: &str, cells: Vec<String>| {
-        cells.iter().fold(format!("{label:<width$}"), |row, cell| format!("{row}{cell:>8}"))
+        cells.iter().fold(pad(label, width), |row, cell| format!("{row}{cell:>8}"))
     };
     let heading = |title| {
         let numbers = (1..=names.len()).map(|at| format!("({at})")).collect();

@@ -13,6 +13,7 @@ mod out_file;
 mod output;
 mod progress;
 mod render;
+mod replies;
 mod server;
 mod signing;
 

@@ -35,10 +35,10 @@ impl Failure {
     /// Tells the user, and gives the exit status.
     pub(crate) fn report(self, json: bool) -> ExitCode {
         #[derive(Serialize)]
-        struct Reply<'a> {
+        struct ErrorReply<'a> {
             error: &'a Failure,
         }
-        if !(json && print_json(&Reply { error: &self }).is_ok()) {
+        if !(json && print_json(&ErrorReply { error: &self }).is_ok()) {
             // With standard error gone too, the status is all there is to say.
             tell(&self.text());
         }

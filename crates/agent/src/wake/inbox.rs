@@ -49,8 +49,8 @@ pub struct Question {
     pub options: Vec<Offered>,
     /// The name of the one that is recommended.
     pub recommended: String,
-    /// The grounds for that.
-    pub because: &'static str,
+    /// Why it is recommended.
+    pub because: Rationale,
     /// When it was raised, if it has been.
     pub asked: Option<Timestamp>,
     #[serde(skip)]
@@ -97,8 +97,23 @@ pub enum Choice {
     Dismiss,
 }
 
+/// Why an option is recommended. In JSON it is the sentence that people read.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize)]
+#[serde(into = "String")]
+#[non_exhaustive]
+#[expect(missing_docs, reason = "each sentence says what its variant means")]
+pub enum Rationale {
+    EvidenceGone,
+    OnlyValueChanged,
+    NamesWhatChanged,
+    NotShownWrong,
+    Latest,
+    EvidenceHolds,
+    OthersChanged,
+}
+
 /// The options for a question, the recommended one, and the grounds for it.
-type Advice = (Vec<Offered>, Choice, &'static str);
+type Advice = (Vec<Offered>, Choice, Rationale);
 
 impl Inbox {
     /// The questions of the engine in `view` that are still open in this workspace.
@@ -158,6 +173,20 @@ impl Choice {
     }
 }
 
+impl From<Rationale> for String {
+    fn from(rationale: Rationale) -> Self {
+        Self::from(match rationale {
+            Rationale::EvidenceGone => "what it rested on is gone",
+            Rationale::OnlyValueChanged => "only the value changed",
+            Rationale::NamesWhatChanged => "it names something that changed",
+            Rationale::NotShownWrong => "nothing shows that it is wrong",
+            Rationale::Latest => "it is the latest",
+            Rationale::EvidenceHolds => "its evidence holds",
+            Rationale::OthersChanged => "the evidence for the rest has changed",
+        })
+    }
+}
+
 /// Plain lines, safe for a terminal.
 impl fmt::Display for Question {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
@@ -172,7 +201,7 @@ impl fmt::Display for Question {
         for (number, Offered { name, label, .. }) in (1..).zip(&self.options) {
             let mut row = format!("{number} {name:width$}  {label}");
             if *name == self.recommended {
-                write!(row, " (recommended: {})", self.because)?;
+                write!(row, " (recommended: {})", String::from(self.because))?;
             }
             writeln!(f, "       {row}")?;
         }
@@ -191,7 +220,7 @@ fn mend(ledger: &Ledger, concern: &Concern) -> Result<Advice, Error> {
         has_footing &= ledger.claim(&on.to_string())?.status.is_live();
     }
     if !has_footing {
-        return Ok((vec![retract, correct], Choice::Retract, "what it rested on is gone"));
+        return Ok((vec![retract, correct], Choice::Retract, Rationale::EvidenceGone));
     }
     if let Some(draft) = draft::correction(claim, &mut ledger.workspace().unshared()) {
         let proposal = draft::filed(concern, &draft);
@@ -200,14 +229,14 @@ fn mend(ledger: &Ledger, concern: &Concern) -> Result<Advice, Error> {
             let label = format!("no: correct it to {}", quote(&clip(&draft.text, SHOWN_CHARS)));
             let adopt = Choice::Adopt { proposal, text: draft.text };
             let options = vec![adopt.clone().offered(label), confirm, retract];
-            return Ok((options, adopt, "only the value changed"));
+            return Ok((options, adopt, Rationale::OnlyValueChanged));
         }
     }
     let text = claim.text.as_deref().unwrap_or_default();
     Ok(if claim.citations.iter().any(|citation| draft::names_what_went(text, citation)) {
-        (vec![correct, confirm, retract], Choice::Correct, "it names something that changed")
+        (vec![correct, confirm, retract], Choice::Correct, Rationale::NamesWhatChanged)
     } else {
-        (vec![confirm, correct, retract], Choice::Confirm, "nothing shows that it is wrong")
+        (vec![confirm, correct, retract], Choice::Confirm, Rationale::NotShownWrong)
     })
 }
 
@@ -223,9 +252,9 @@ fn settle(sides: &[Side]) -> Advice {
     sides.sort_by_key(|side| std::cmp::Reverse((footing(side), side.claim.time)));
     let keep = |side: &Side| Choice::Keep { version: side.claim.id };
     let because = match sides[..] {
-        [best, next, ..] if footing(best) == footing(next) => "it is the latest",
-        [best, ..] if is_backed(best) => "its evidence holds",
-        _ => "the evidence for the rest has changed",
+        [best, next, ..] if footing(best) == footing(next) => Rationale::Latest,
+        [best, ..] if is_backed(best) => Rationale::EvidenceHolds,
+        _ => Rationale::OthersChanged,
     };
     let offer = |side: &&Side| {
         let verb = if side.withdraws { "the retraction of " } else { "" };

@@ -10,47 +10,17 @@ use holo_ledger::{Ledger, Survey};
 use holo_receipts::Citation;
 use serde::{Deserialize, Serialize};
 
-use super::draft;
 use super::questions::{QUESTIONS, Questions, Raise};
 use super::quiet_episodes::is_resting;
 use super::stakes::ranked;
 use super::survey::{Look, Tally};
-
-/// Each kind in the order they run, how many the standard policy allows, and what it does.
-pub const KINDS: [(&str, u32, &str); 5] = [
-    ("check", 8, "run an allowed command that has no result for today's files"),
-    ("observe", 8, "add a snapshot to an open episode"),
-    ("recheck", 1, "examine the claims, and close the questions that are settled"),
-    ("draft", 32, "propose a correction where a cited value changed"),
-    ("raise", 1, "put the conflicts and stale claims that matter most in the inbox"),
-];
+use super::{Job, draft};
 
 /// The topic of drafts on their way to the ledger. Each is the id of a version, and no text.
 pub(super) const DRAFTS: &str = "drafts";
 
 /// Where the root keeps the last check that it ran.
 const LAST_CHECK: &str = "last_check";
-
-/// The most questions a day that a policy may allow. More would be a review, not an inbox.
-pub const MAX_QUESTIONS: u32 = 100;
-
-/// The standard policy with other `limits` for some kinds, where 0 turns one off, and another
-/// number of `questions` a day.
-pub fn adjusted_policy(limits: &[(&str, u32)], questions: Option<u32>) -> Policy {
-    let mut policy =
-        limits.iter().fold(standard_policy(), |policy, &(kind, limit)| policy.allow(kind, limit));
-    policy.kinds.retain(|_, limit| *limit > 0);
-    policy.messages = questions.unwrap_or(policy.messages);
-    // Enough for every kind, so that the first ones cannot starve the last.
-    policy.fuel = policy.kinds.values().copied().fold(0, u32::saturating_add);
-    policy
-}
-
-/// Every kind of upkeep, and five questions a day.
-pub fn standard_policy() -> Policy {
-    let policy = Policy { messages: 5, ..Policy::default() };
-    KINDS.iter().fold(policy, |policy, &(kind, limit, _)| policy.allow(kind, limit))
-}
 
 /// The root cycle of a wake. The questions that it finds settled are counted in `resolved`.
 pub(super) fn root<'w>(look: &'w Look<'w>, resolved: &'w mut usize) -> Root<'w> {
@@ -67,7 +37,7 @@ struct Check<'w> {
 }
 
 impl<'w> ChildKind for Checks<'w> {
-    const NAME: &'static str = "check";
+    const NAME: &'static str = Job::Check.name();
     type Child = Check<'w>;
 
     // It goes on from the last one run, so a command that never gives a result starves no other.
@@ -102,7 +72,7 @@ struct Episodes<'w>(&'w Look<'w>);
 struct Observe<'w>(&'w Ledger, EntryId);
 
 impl<'w> ChildKind for Episodes<'w> {
-    const NAME: &'static str = "observe";
+    const NAME: &'static str = Job::Observe.name();
     type Child = Observe<'w>;
 
     fn find(&mut self, _: &Fit, _: usize) -> Result<Vec<Observe<'w>>, Halt> {
@@ -146,7 +116,7 @@ struct Rechecked {
 }
 
 impl<'w> ChildKind for Rechecks<'w> {
-    const NAME: &'static str = "recheck";
+    const NAME: &'static str = Job::Recheck.name();
     type Child = Recheck<'w>;
 
     fn find(&mut self, _: &Fit, _: usize) -> Result<Vec<Recheck<'w>>, Halt> {
@@ -182,7 +152,7 @@ struct Drafts<'w>(&'w Look<'w>);
 struct Draft(EntryId);
 
 impl ChildKind for Drafts<'_> {
-    const NAME: &'static str = "draft";
+    const NAME: &'static str = Job::Draft.name();
     type Child = Draft;
 
     fn find(&mut self, lease: &Fit, limit: usize) -> Result<Vec<Draft>, Halt> {
@@ -218,7 +188,7 @@ impl Cycle for Draft {
 struct Raises<'w>(&'w Look<'w>);
 
 impl<'w> ChildKind for Raises<'w> {
-    const NAME: &'static str = "raise";
+    const NAME: &'static str = Job::Raise.name();
     type Child = Raise<'w>;
 
     // A check that is due may yet make a claim stale.

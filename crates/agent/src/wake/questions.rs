@@ -9,6 +9,7 @@ use holo_ledger::{Concern, Survey};
 use jiff::Timestamp;
 use serde::{Deserialize, Serialize};
 
+use super::Job;
 use super::stakes::{HIGH, ranked, stakes};
 use super::survey::Look;
 
@@ -107,7 +108,7 @@ impl Cycle for Raise<'_> {
     type Output = Vec<Digest>;
 
     fn kind(&self) -> &'static str {
-        "raise"
+        Job::Raise.name()
     }
 
     fn run(&mut self, lease: &mut Run) -> Result<Vec<Digest>, Halt> {

@@ -3,7 +3,7 @@
 use anstyle::{AnsiColor, Style};
 use holo_ledger::proposal::Review;
 use holo_ledger::{
-    ClaimView, EntryId, EntryView, HandoffPlan, Provenance, QuestionView, Status, Written,
+    ClaimView, EntryId, EntryView, HandoffPlan, Health, Provenance, QuestionView, Status, Written,
 };
 use holo_text::plain::{clip, line};
 
@@ -127,4 +127,11 @@ fn heading(view: &ClaimView, text: Option<&str>) -> String {
     let labels: Vec<_> = labels.map(|label| format!(" {DIM}[{label}]{DIM:#}")).collect();
     let (id, status, text) = (view.id, view.status, line(text.unwrap_or("(no text)")));
     format!("{YELLOW}{id:.8}{YELLOW:#} {style}{status:<11}{style:#} {text}{}\n", labels.concat())
+}
+
+/// How many claims have each status, as in `3 holds, 1 stale`.
+pub(crate) fn claim_counts(health: &Health) -> String {
+    let counts = health.claims.iter().filter(|&(_, &count)| count > 0);
+    let counts: Vec<_> = counts.map(|(status, count)| format!("{count} {status}")).collect();
+    if counts.is_empty() { "none".to_owned() } else { counts.join(", ") }
 }

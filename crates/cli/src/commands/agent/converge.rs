@@ -10,6 +10,7 @@ use holo_codes::ErrorCode;
 use holo_converge::{Attempt, Confinement, Error, Event, Host, Plan, Report, Status, Task};
 use holo_model::Interrupt;
 use holo_text::plain::line;
+use serde::Serialize;
 use serde_json::json;
 
 use crate::context::{Context, Outcome};
@@ -17,6 +18,7 @@ use crate::failure::Failure;
 use crate::flags::{ModelArgs, none_named, timeout};
 use crate::output::tell;
 use crate::render::{DIM, GREEN, RED, YELLOW, counted, hint, notes};
+use crate::replies::Listing;
 use crate::{input, render};
 
 /// How much of a failure's output is printed; `--json` has more.
@@ -98,6 +100,12 @@ struct Bounds {
     no_confine: bool,
 }
 
+#[derive(Serialize)]
+struct RunAttempts<'a> {
+    cycles: &'a [Attempt],
+    run: &'a str,
+}
+
 impl Converge {
     pub(crate) fn run(self, context: &Context) -> Outcome {
         std::fs::read_dir(&self.workspace)
@@ -106,12 +114,12 @@ impl Converge {
         if let Some(run) = &self.lineage {
             let cycles = holo_converge::lineage(&ledger, run)?;
             let text = |_: &_| cycles.iter().map(|it| attempt(it) + &diff(&it.diff)).collect();
-            return context.reply(&json!({"run": run, "cycles": cycles}), text);
+            return context.reply(&RunAttempts { cycles: &cycles, run }, text);
         }
         if self.recover {
             let done = holo_converge::recover(&ledger)?;
             let text = if done.is_empty() { "Nothing to put back.\n".into() } else { notes(&done) };
-            return context.reply(&json!({"notes": done}), |_| text);
+            return context.reply(&Listing::Notes(&done), |_| text);
         }
 
         let model = self.model.optional()?;

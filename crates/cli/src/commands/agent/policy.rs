@@ -6,11 +6,12 @@ use std::path::PathBuf;
 
 use clap::{Args, Subcommand};
 use holo_agent::host::{Durability, Home};
-use holo_agent::wake::{KINDS, MAX_QUESTIONS, adjusted_policy};
+use holo_agent::wake::{Job, MAX_QUESTIONS, adjusted_policy};
 use holo_codes::ErrorCode;
 use holo_cycle::{Call, Policy as Standing};
-use holo_ledger::Ledger;
+use holo_identity::Digest;
 use holo_ledger::authority::Terms;
+use holo_ledger::{Ledger, authority};
 use holo_text::plain::{line, quote};
 use serde::Serialize;
 use serde_json::json;
@@ -43,7 +44,7 @@ enum Action {
     Set {
         /// Allow N of a kind in each wake, or none with 0: check, observe, recheck, draft or raise
         #[arg(long, value_name = "KIND=N", value_parser = limit)]
-        allow: Vec<(&'static str, u32)>,
+        allow: Vec<(Job, u32)>,
         /// The most questions in a day [default: 5]
         #[arg(long, value_name = "N", value_parser = clap::value_parser!(u32).range(..=i64::from(MAX_QUESTIONS)))]
         questions: Option<u32>,
@@ -87,11 +88,19 @@ struct Authority {
 }
 
 #[derive(Default, Serialize)]
-struct Shown {
+struct AgentSettings {
     agent: String,
     policy: Option<Standing>,
     instructions: BTreeMap<String, String>,
     description: BTreeMap<String, String>,
+}
+
+/// What a permit must name, for a dry run.
+#[derive(Serialize)]
+struct PermitNeeded<'a> {
+    action: authority::Action,
+    call: &'a Call,
+    target: Digest,
 }
 
 impl Policy {
@@ -102,7 +111,7 @@ impl Policy {
             return Err(unknown_agent(&self.agent));
         }
         let (call, authority) = match self.action.unwrap_or(Action::Show) {
-            Action::Show => return context.reply(&Shown::of(&home)?, Shown::text),
+            Action::Show => return context.reply(&AgentSettings::of(&home)?, AgentSettings::text),
             Action::Set { .. } if self.agent != "wake" => {
                 return Err(Failure::usage("these kinds of work are a wake's")
                     .with_hint("leave out --agent"));
@@ -133,7 +142,7 @@ impl Authority {
                 let issue = format!(
                     "`holo permit issue --action {action} --target {target} --out FILE` signs it"
                 );
-                let terms = json!({"action": action, "target": target, "call": call});
+                let terms = PermitNeeded { action, call, target };
                 return context.reply(&terms, |_| describe(home, call) + &render::hint(&issue));
             }
             (Some(_), Some(file)) => Some(read_permit(file)?),
@@ -145,11 +154,11 @@ impl Authority {
             )?),
         };
         with_waker(ledger, home, |waker| waker.call(call, permit))?;
-        context.reply(&Shown::of(home)?, Shown::text)
+        context.reply(&AgentSettings::of(home)?, AgentSettings::text)
     }
 }
 
-impl Shown {
+impl AgentSettings {
     fn of(home: &Home) -> Result<Self, Failure> {
         let agent = home.name().to_owned();
         let Some(snapshot) = home.read()? else {
@@ -186,7 +195,7 @@ impl Shown {
 
 fn allowed(policy: &Standing) -> String {
     let mut text = "each wake may:\n".to_owned();
-    for (kind, _, what) in KINDS {
+    for (kind, what) in Job::ALL.map(|job| (job.name(), job.description())) {
         if let Some(limit) = policy.kinds.get(kind) {
             let _ = writeln!(text, "  {kind:<8} {limit:>3}  {what}");
         }
@@ -208,10 +217,9 @@ fn describe(home: &Home, call: &Call) -> String {
     }
 }
 
-fn limit(text: &str) -> Result<(&'static str, u32), String> {
-    let kinds = KINDS.map(|(kind, ..)| kind);
-    let parsed = text.split_once('=').and_then(|(name, limit)| {
-        Some((kinds.into_iter().find(|kind| *kind == name)?, limit.parse().ok()?))
-    });
-    parsed.ok_or_else(|| format!("expected KIND=N, where the kinds are {}", kinds.join(", ")))
+fn limit(text: &str) -> Result<(Job, u32), String> {
+    let parsed =
+        text.split_once('=').and_then(|(name, limit)| Job::named(name).zip(limit.parse().ok()));
+    let kinds = Job::ALL.map(Job::name).join(", ");
+    parsed.ok_or_else(|| format!("expected KIND=N, where the kinds are {kinds}"))
 }

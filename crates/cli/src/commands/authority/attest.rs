@@ -9,12 +9,14 @@ use holo_evidence::command_line;
 use holo_gates::receipt::{Currency, Receipt, provenance};
 use holo_identity::Digest;
 use holo_ledger::receipt::Recorder;
-use holo_permits::{InvalidKey, TrustedKeys, dsse};
+use holo_permits::{InvalidKey, PublicKey, TrustedKeys, dsse};
 use holo_receipts::Observational;
+use holo_receipts::receipt::intoto::Statement;
 use holo_receipts::receipt::{Artifact, Build, Provenance, Transition};
 use holo_text::credential;
 use holo_text::plain::{line, quote};
 use holo_verify::attestation::{self, AttestationError, Attested, PAYLOAD_TYPE, Requirements};
+use serde::Serialize;
 use serde_json::{Value, json};
 
 use crate::config::config;
@@ -94,6 +96,28 @@ struct Verify {
     commit: Option<String>,
 }
 
+#[derive(Serialize)]
+struct SignedAttestation<'a> {
+    id: Digest,
+    out: &'a str,
+    signer: &'a PublicKey,
+    statement: &'a Statement,
+}
+
+#[derive(Serialize)]
+#[serde(tag = "status", rename = "ok")]
+struct VerifiedBuild<'a> {
+    artifact: &'a Artifact,
+    builder: &'a str,
+    commit: Option<&'a str>,
+    id: Digest,
+    signer: &'a PublicKey,
+    source: &'a str,
+    tree: &'a str,
+    #[serde(flatten)]
+    marks: Observational,
+}
+
 impl Attest {
     pub(crate) fn run(self, context: &Context) -> Outcome {
         match self.step {
@@ -125,9 +149,12 @@ impl Sign {
         write_signed(&out, &key.sign(PAYLOAD_TYPE, &attestation::payload(&provenance)?))?;
 
         let (id, out) = (provenance.id(), out.display().to_string());
-        let reply = json!({
-            "id": id, "out": out, "signer": key.public(), "statement": provenance.statement,
-        });
+        let reply = SignedAttestation {
+            id,
+            out: &out,
+            signer: key.public(),
+            statement: &provenance.statement,
+        };
         context.reply(&reply, |_| {
             format!("attestation {YELLOW}{id:.8}{YELLOW:#} is in {}\n", line(&out))
         })
@@ -182,15 +209,16 @@ impl Verify {
         let Attested { provenance, signer, .. } = &attested;
         let Build { artifact, builder, source } = &provenance.build;
         let (checkout, commit) = (attested.checkout(), attested.commit());
-        let mut reply = json!({
-            "status": "ok", "id": provenance.id(), "signer": signer, "artifact": artifact,
-            "source": source, "commit": commit, "tree": checkout.tree, "builder": builder,
-        });
-        if let (Value::Object(reply), Value::Object(marks)) =
-            (&mut reply, json!(Observational::default()))
-        {
-            reply.extend(marks);
-        }
+        let reply = VerifiedBuild {
+            artifact,
+            builder,
+            commit,
+            id: provenance.id(),
+            signer,
+            source,
+            tree: &checkout.tree,
+            marks: Observational::default(),
+        };
         context.reply(&reply, |_| {
             let key = field("key", &format!("{} {}", signer.id(), signer.comment()));
             let (id, terms) = (provenance.id(), describe(provenance));

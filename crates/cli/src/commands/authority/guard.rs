@@ -57,7 +57,7 @@ struct Subjects {
 
 /// The guards in force once the command is done.
 #[derive(Serialize)]
-struct Reply {
+struct GuardsInForce {
     writes: Vec<Write>,
     commands: Vec<String>,
     /// The clients that have the hook here.
@@ -75,7 +75,7 @@ impl Guard {
             Command::Remove(subjects) => subjects.remove(context).map(|()| Vec::new())?,
             Command::List => Vec::new(),
         };
-        context.reply(&Reply::new(context, &site, files)?, Reply::text)
+        context.reply(&GuardsInForce::new(context, &site, files)?, GuardsInForce::text)
     }
 }
 
@@ -148,7 +148,7 @@ impl Subjects {
     }
 }
 
-impl Reply {
+impl GuardsInForce {
     fn new(context: &Context, site: &Site, files: Vec<Change>) -> Result<Self, Failure> {
         let (writes, commands) = in_force(context)?;
         let hooked = Client::ALL.into_iter().filter(|&client| enforces_guards(client, site));

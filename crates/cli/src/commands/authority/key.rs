@@ -10,6 +10,7 @@ use holo_codes::ErrorCode;
 use holo_disk::Disk;
 use holo_keys::{SigningKey, Zeroizing};
 use holo_text::plain::line;
+use serde::Serialize;
 use serde_json::json;
 
 use crate::config;
@@ -49,6 +50,15 @@ struct NewKey {
     comment: Option<String>,
 }
 
+#[derive(Serialize)]
+struct CreatedKey<'a> {
+    encrypted: bool,
+    id: &'a str,
+    path: &'a str,
+    public_key: String,
+    trusted: bool,
+}
+
 impl Key {
     pub(crate) fn run(self, context: &Context) -> Outcome {
         let Command::New(new) = self.command;
@@ -80,13 +90,13 @@ impl NewKey {
         }
 
         let (id, shown) = (key.public().id(), path.display().to_string());
-        let reply = json!({
-            "id": id,
-            "path": shown,
-            "public_key": key.public().to_string(),
-            "encrypted": passphrase.is_some(),
-            "trusted": is_default,
-        });
+        let reply = CreatedKey {
+            encrypted: passphrase.is_some(),
+            id: &id,
+            path: &shown,
+            public_key: key.public().to_string(),
+            trusted: is_default,
+        };
         context.reply(&reply, |_| {
             let trust = format!("`holo trust add {shown}.pub` makes its signatures count");
             let next = if is_default {

@@ -23,7 +23,8 @@ use crate::failure::Failure;
 use crate::flags::{duration, one_of};
 use crate::input::read_permit;
 use crate::out_file::{check_out, write_signed};
-use crate::render::{GREEN, RED, YELLOW, describe, field, notes};
+use crate::render;
+use crate::render::{GREEN, RED, YELLOW, describe, field, json_name, notes};
 use crate::signing::{Signer, hand_over, untrusted};
 
 /// Sign, inspect or revoke the permission for one exact act
@@ -92,10 +93,9 @@ struct Issue {
 }
 
 #[derive(Serialize)]
-struct Shown {
+struct PermitView {
     id: Digest,
-    /// `usable`; `genuine` where there is no store to ask; or else the code of a refusal.
-    status: &'static str,
+    status: Usability,
     reason: Option<String>,
     uses_left: Option<u32>,
     /// Absent unless it is trusted and the signature is sound.
@@ -105,6 +105,28 @@ struct Shown {
     scripts: Vec<String>,
 }
 
+#[derive(Clone, Copy, Serialize)]
+#[serde(rename_all = "snake_case")]
+enum Usability {
+    Usable,
+    /// Its signature is valid, and there is no store to say whether it was used.
+    Genuine,
+    #[serde(untagged)]
+    Refused(ErrorCode),
+}
+
+#[derive(Serialize)]
+struct KeptPermits {
+    permits: Vec<PermitView>,
+}
+
+#[derive(Serialize)]
+#[serde(tag = "status", rename = "revoked")]
+struct Revocation {
+    changed: bool,
+    id: Digest,
+}
+
 impl Permit {
     pub(crate) fn run(self, context: &Context) -> Outcome {
         let ledger = || context.optional_ledger();
@@ -112,22 +134,22 @@ impl Permit {
         match self.command {
             Command::Issue(issue) => issue.run(context),
             Command::Show { permit } => {
-                let shown = Shown::new(&find(&permit)?, &trusted()?, ledger()?.as_ref())?;
-                context.verdict(shown.signer.is_some(), &shown, Shown::text)
+                let shown = PermitView::new(&find(&permit)?, &trusted()?, ledger()?.as_ref())?;
+                context.verdict(shown.signer.is_some(), &shown, PermitView::text)
             }
             Command::List => {
                 let (ledger, trusted, kept) = (ledger()?, trusted()?, config()?.kept()?);
-                let show = |(permit, _): &(_, _)| Shown::new(permit, &trusted, ledger.as_ref());
+                let show =
+                    |(permit, _): &(_, _)| PermitView::new(permit, &trusted, ledger.as_ref());
                 let permits = kept.iter().map(show).collect::<Result<Vec<_>, _>>()?;
-                context.reply(&json!({"permits": permits}), |_| match &permits[..] {
-                    [] => "no permit is kept\n".into(),
-                    permits => permits.iter().map(Shown::row).collect(),
+                context.reply(&KeptPermits { permits }, |kept| {
+                    render::list(&kept.permits, PermitView::row, "no permit is kept")
                 })
             }
             Command::Revoke { permit, reason } => {
                 let id = permit.parse().or_else(|_| find(&permit).map(|permit| permit.id()))?;
                 let is_new = context.ledger()?.permits().revoke(id, reason.as_deref())?;
-                context.reply(&json!({"id": id, "status": "revoked", "changed": is_new}), |_| {
+                context.reply(&Revocation { changed: is_new, id }, |_| {
                     format!(
                         "permit {id:.8} {} revoked\n",
                         if is_new { "is" } else { "already was" }
@@ -172,7 +194,7 @@ impl Issue {
     }
 }
 
-impl Shown {
+impl PermitView {
     pub(crate) fn new(
         permit: &Signed,
         trusted: &TrustedKeys,
@@ -197,9 +219,9 @@ impl Shown {
         };
         let left = verified.map_err(Error::from).and_then(|_| ledger.map(examine).transpose());
         let (status, reason, uses_left) = match left {
-            Ok(left) => (left.map_or("genuine", |_| "usable"), None, left),
+            Ok(left) => (left.map_or(Usability::Genuine, |_| Usability::Usable), None, left),
             Err(error) if error.class() == ErrorClass::Refused => {
-                (error.code().as_str(), Some(error.to_string()), None)
+                (Usability::Refused(error.code()), Some(error.to_string()), None)
             }
             Err(error) => return Err(error.into()),
         };
@@ -210,7 +232,9 @@ impl Shown {
     fn text(&self) -> String {
         let signer = self.signer.as_ref().map(|key| format!("{} {}", key.id(), key.comment()));
         let standing = match (&self.reason, self.uses_left) {
-            (Some(reason), _) => format!("{RED}{}{RED:#}: {}", self.status, line(reason)),
+            (Some(reason), _) => {
+                format!("{RED}{}{RED:#}: {}", json_name(self.status), line(reason))
+            }
             (None, Some(left)) => format!("{GREEN}usable{GREEN:#}, uses left: {left}"),
             (None, None) => "genuine; only its store knows whether it was used".to_owned(),
         };
@@ -229,7 +253,8 @@ impl Shown {
         let summary = line(&clip(summary.as_deref().unwrap_or("(no summary)"), 100));
         format!(
             "{YELLOW}{:.8}{YELLOW:#} {:<11} until {expires:.0}  {summary}\n",
-            self.id, self.status
+            self.id,
+            json_name(self.status)
         )
     }
 }

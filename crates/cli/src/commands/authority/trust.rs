@@ -12,6 +12,8 @@ use crate::config::config;
 use crate::context::{Context, Outcome};
 use crate::failure::Failure;
 use crate::input::secret;
+use crate::render;
+use crate::replies::Listing;
 
 /// Choose the keys whose permits and seals count
 ///
@@ -57,15 +59,11 @@ impl Trust {
                 ("removed ", vec![key])
             }
         };
-        context.reply(&json!({"keys": keys}), |_| {
+        context.reply(&Listing::Keys(&keys), |_| {
             let row = |key: &PublicKey| {
                 line(format!("{verb}{} {}", key.id(), key.comment()).trim_end()) + "\n"
             };
-            if keys.is_empty() {
-                "no key is trusted\n".into()
-            } else {
-                keys.iter().map(row).collect()
-            }
+            render::list(&keys, row, "no key is trusted")
         })
     }
 }

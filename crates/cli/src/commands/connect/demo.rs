@@ -44,6 +44,12 @@ struct Step {
     output: String,
 }
 
+#[derive(Serialize)]
+#[serde(tag = "status", rename = "ok")]
+struct Transcript {
+    steps: Vec<Step>,
+}
+
 impl Demo {
     pub(crate) fn run(self, context: &Context) -> Outcome {
         let folder = tempfile::Builder::new().prefix("holo-demo-").tempdir().map_err(failed)?;
@@ -53,7 +59,7 @@ impl Demo {
             tour.say("Here it is as a page, with a few more claims and a handoff to look at.")?;
             serve_page(context, holo_web::Server::bind(tour.furnish()?, 0), true)?;
         }
-        context.reply(&json!({"status": "ok", "steps": tour.steps}), |_| {
+        context.reply(&Transcript { steps: tour.steps }, |_| {
             "\nThe folder is gone again. To start in a repository of your own: holo init\n"
                 .to_owned()
         })

@@ -41,7 +41,7 @@ pub(crate) struct Setup {
 }
 
 #[derive(Serialize)]
-struct Reply {
+struct SetupChanges {
     client: &'static str,
     dry_run: bool,
     #[serde(skip_serializing_if = "Option::is_none")]
@@ -65,8 +65,13 @@ impl Setup {
             plan.apply()?;
         }
         let warnings = self.warnings(context);
-        let reply =
-            Reply { client: self.client.name(), dry_run: self.dry_run, store, files, warnings };
+        let reply = SetupChanges {
+            client: self.client.name(),
+            dry_run: self.dry_run,
+            store,
+            files,
+            warnings,
+        };
         context.reply(&reply, |reply| self.text(reply))
     }
 
@@ -93,7 +98,7 @@ impl Setup {
         warnings.iter().filter(|(applies, _)| *applies).map(|&(_, text)| text.to_owned()).collect()
     }
 
-    fn text(&self, reply: &Reply) -> String {
+    fn text(&self, reply: &SetupChanges) -> String {
         let store = reply.store.iter().map(|store| format!("{:<13} {}\n", "store", line(store)));
         let next = match (self.dry_run, self.remove) {
             (true, _) => "nothing was written; run this without --dry-run to do it",

@@ -17,6 +17,7 @@ use crate::config::workspace;
 use crate::context::{Context, Outcome};
 use crate::failure::Failure;
 use crate::render::{WAITING_HINT, counted, hint, note, notes};
+use crate::replies::Listing;
 
 /// How many ids a line of text names.
 const NAMED: usize = 5;
@@ -59,14 +60,14 @@ impl Sync {
     pub(crate) fn run(self, context: &Context) -> Outcome {
         if self.show_erased {
             let texts = context.ledger()?.upkeep().hidden_texts()?;
-            return context.reply(&json!({"texts": texts}), |_| hidden(&texts));
+            return context.reply(&Listing::Texts(&texts), |_| hidden(&texts));
         }
         if self.restore_erased {
             let ledger = context.ledger()?;
             let restored = ledger.upkeep().restore_erased()?;
             let waiting = ledger.upkeep().open_erasures()?.waiting;
             return context
-                .reply(&json!({"restored": restored}), |_| restoration(&restored, &waiting));
+                .reply(&Listing::Restored(&restored), |_| restoration(&restored, &waiting));
         }
         let (remote, is_git) = self.remote(context)?;
         // A store left behind in a stray folder would serve every folder below it.

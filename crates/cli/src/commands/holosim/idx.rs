@@ -9,6 +9,7 @@ use holo_holosim::documents::idx;
 use holo_holosim::documents::idx::{Packet, Receipt, Slot, Status};
 use holo_holosim::json::Escape;
 use holo_text::plain::line;
+use serde::Serialize;
 use serde_json::json;
 
 use crate::context::{Context, Outcome};
@@ -76,6 +77,11 @@ struct Pack {
     slots: Vec<String>,
 }
 
+#[derive(Serialize)]
+struct FrozenIdx<'a> {
+    frozen_idx: &'a str,
+}
+
 impl IdxCheck {
     pub(crate) fn run(self, _: &Context) -> Outcome {
         let receipt = self.receipt().unwrap_or_else(|failure| Receipt::error(&failure.message));
@@ -118,7 +124,7 @@ impl Freeze {
             }
             save(path, idx.trim_end().as_bytes())?;
         }
-        context.reply(&json!({"frozen_idx": idx}), |_| match &self.out {
+        context.reply(&FrozenIdx { frozen_idx: &idx }, |_| match &self.out {
             Some(path) => {
                 let slots = counted(slots.len(), "file", "files");
                 format!("froze {slots} in {}\n", line(&path.to_string_lossy()))

@@ -17,6 +17,7 @@ use serde_json::json;
 use crate::context::{Context, Outcome};
 use crate::failure::Failure;
 use crate::render::{GREEN, RED};
+use crate::replies::CheckStatus;
 
 const CLAIM: &str = "The API listens on port 8080";
 const TRIALS: [(&str, Trial); 6] = [
@@ -29,9 +30,9 @@ const TRIALS: [(&str, Trial); 6] = [
 ];
 
 /// Given an empty folder, it says whether its promise held there.
-type Trial = fn(&Path) -> Held;
+type Trial = fn(&Path) -> Passed;
 
-type Held = Result<bool, Box<dyn Error>>;
+type Passed = Result<bool, Box<dyn Error>>;
 
 /// Test this build in a temporary folder
 ///
@@ -40,11 +41,17 @@ type Held = Result<bool, Box<dyn Error>>;
 pub(crate) struct Test;
 
 #[derive(Serialize)]
-struct Checked {
+struct TrialResult {
     name: &'static str,
     passed: bool,
     #[serde(skip_serializing_if = "Option::is_none")]
     error: Option<String>,
+}
+
+#[derive(Serialize)]
+struct TrialResults<'a> {
+    checks: &'a [TrialResult],
+    status: CheckStatus,
 }
 
 impl Test {
@@ -55,46 +62,48 @@ impl Test {
             let folder = tempfile::Builder::new().prefix("holo-test-").tempdir();
             let folder =
                 folder.map_err(|error| Failure::unwritable(&std::env::temp_dir(), &error))?;
-            checks.push(Checked::new(name, trial(folder.path())));
+            checks.push(TrialResult::new(name, trial(folder.path())));
         }
         checks.extend(context.chain.iter().map(|path| {
-            Checked::new("the chain verifies", Chain::open(path).map(|_| true).map_err(Into::into))
+            TrialResult::new(
+                "the chain verifies",
+                Chain::open(path).map(|_| true).map_err(Into::into),
+            )
         }));
         let passed = checks.iter().all(|check| check.passed);
-        let reply = json!({"status": if passed { "ok" } else { "failed" }, "checks": checks});
-        context.verdict(passed, &reply, |_| checks.iter().map(Checked::text).collect())
+        let reply = TrialResults { checks: &checks, status: CheckStatus::of(passed) };
+        context.verdict(passed, &reply, |_| checks.iter().map(TrialResult::text).collect())
     }
 }
 
-impl Checked {
-    fn new(name: &'static str, held: Held) -> Self {
+impl TrialResult {
+    fn new(name: &'static str, held: Passed) -> Self {
         Self { name, passed: matches!(held, Ok(true)), error: held.err().map(|it| it.to_string()) }
     }
 
     fn text(&self) -> String {
-        let (style, word) = if self.passed { (GREEN, "ok") } else { (RED, "failed") };
         let error = self.error.as_ref().map(|error| format!(": {}", line(error)));
-        format!("{style}{word:<7}{style:#}{}{}\n", self.name, error.unwrap_or_default())
+        format!("{:7}{}{}\n", CheckStatus::of(self.passed), self.name, error.unwrap_or_default())
     }
 }
 
-fn goes_stale(dir: &Path) -> Held {
-    let (ledger, id) = furnished(dir)?;
+fn goes_stale(dir: &Path) -> Passed {
+    let (ledger, id) = store_with_a_claim(dir)?;
     let before = ledger.claim(&id)?.status;
     fs::write(dir.join("app.toml"), "port = 9090")?;
     Ok((before, ledger.claim(&id)?.status) == (Status::Holds, Status::Stale))
 }
 
-fn stays_corrected(dir: &Path) -> Held {
-    let (ledger, id) = furnished(dir)?;
+fn stays_corrected(dir: &Path) -> Passed {
+    let (ledger, id) = store_with_a_claim(dir)?;
     ledger.correct(&id, &Correct::new("The proxy listens on port 8080", "it was the proxy"))?;
     let again = ledger.remember(&Remember::new(CLAIM));
     Ok(again.is_err_and(|error| error.code() == ErrorCode::CorrectedBefore))
 }
 
-fn is_erased(dir: &Path) -> Held {
-    let (ledger, id) = furnished(dir)?;
-    let is_logged = || -> Held {
+fn is_erased(dir: &Path) -> Passed {
+    let (ledger, id) = store_with_a_claim(dir)?;
+    let is_logged = || -> Passed {
         let segments = holo_disk::list(&ledger.dir().join("log"))?;
         let texts = segments.iter().map(|segment| fs::read_to_string(segment.path()));
         Ok(texts.collect::<Result<String, _>>()?.contains(CLAIM))
@@ -104,8 +113,8 @@ fn is_erased(dir: &Path) -> Held {
     Ok(was_logged && !is_logged()? && ledger.verify()?.is_ok())
 }
 
-fn is_restored(dir: &Path) -> Held {
-    let (ledger, _) = furnished(dir)?;
+fn is_restored(dir: &Path) -> Passed {
+    let (ledger, _) = store_with_a_claim(dir)?;
     let mut export = Vec::new();
     ledger.upkeep().export(&mut export)?;
     let copy = Ledger::create(Workspace::at(dir)?, Some(&dir.join("copy")))?;
@@ -113,8 +122,8 @@ fn is_restored(dir: &Path) -> Held {
     Ok(copy.verify()?.head == ledger.verify()?.head)
 }
 
-fn finds_forgery(dir: &Path) -> Held {
-    let (ledger, _) = furnished(dir)?;
+fn finds_forgery(dir: &Path) -> Passed {
+    let (ledger, _) = store_with_a_claim(dir)?;
     let was_whole = ledger.verify()?.is_ok();
     for segment in holo_disk::list(&ledger.dir().join("log"))? {
         forge(&segment.path())?;
@@ -122,7 +131,7 @@ fn finds_forgery(dir: &Path) -> Held {
     Ok(was_whole && !ledger.verify()?.is_ok())
 }
 
-fn finds_forged_chain(dir: &Path) -> Held {
+fn finds_forged_chain(dir: &Path) -> Passed {
     let path = dir.join("chain.jsonl");
     Append::new(CLAIM, "holo", "self-test").compressing(false).to(&path, Timestamp::now())?;
     let was_whole = Chain::open(&path)?.entries().len() == 1;
@@ -131,7 +140,7 @@ fn finds_forged_chain(dir: &Path) -> Held {
 }
 
 /// A new store, and the id of its one claim.
-fn furnished(dir: &Path) -> Result<(Ledger, String), Box<dyn Error>> {
+fn store_with_a_claim(dir: &Path) -> Result<(Ledger, String), Box<dyn Error>> {
     fs::write(dir.join("app.toml"), "port = 8080")?;
     let ledger = Ledger::create(Workspace::at(dir)?, Some(&dir.join("store")))?;
     let mut note = Remember::new(CLAIM);

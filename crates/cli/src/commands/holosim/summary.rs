@@ -2,7 +2,7 @@
 #![expect(clippy::unused_self, reason = "a command without arguments runs like any other")]
 
 use clap::Args;
-use holo_ledger::Health;
+use holo_ledger::{EntryView, Health, Verified};
 use holo_text::plain::line;
 use serde::Serialize;
 use serde_json::json;
@@ -26,6 +26,20 @@ struct Identity {
     store: String,
 }
 
+#[derive(Serialize)]
+struct VerifiedStore<'a> {
+    health: Option<&'a Health>,
+    identity: &'a Identity,
+    verify: &'a Verified,
+}
+
+#[derive(Serialize)]
+struct StoreSummary<'a> {
+    health: &'a Health,
+    identity: &'a Identity,
+    latest: Option<&'a EntryView>,
+}
+
 impl ServiceStatus {
     pub(crate) fn run(self, context: &Context) -> Outcome {
         let ledger = context.ledger()?;
@@ -33,7 +47,7 @@ impl ServiceStatus {
         // A damaged log cannot be summed up.
         let health = verify.is_ok().then(|| ledger.health()).transpose()?;
         let identity = Identity::of(ledger.store().location());
-        let reply = json!({"identity": identity, "health": health, "verify": verify});
+        let reply = VerifiedStore { health: health.as_ref(), identity: &identity, verify: &verify };
         context.verdict(verify.is_ok(), &reply, |_| {
             let state = health.as_ref().map_or_else(
                 || {
@@ -52,10 +66,13 @@ impl OperatorSummary {
         let ledger = context.ledger()?;
         let (health, latest) = (ledger.health()?, ledger.replay(Some(1), None)?.pop());
         let identity = Identity::of(ledger.store().location());
-        context.reply(&json!({"identity": identity, "health": health, "latest": latest}), |_| {
-            let latest = latest.as_ref().map(render::entry).unwrap_or_default();
-            [identity.text(), summary(&health), latest].concat()
-        })
+        context.reply(
+            &StoreSummary { health: &health, identity: &identity, latest: latest.as_ref() },
+            |_| {
+                let latest = latest.as_ref().map(render::entry).unwrap_or_default();
+                [identity.text(), summary(&health), latest].concat()
+            },
+        )
     }
 }
 
@@ -70,9 +87,7 @@ impl Identity {
 }
 
 fn summary(health: &Health) -> String {
-    let claims = health.claims.iter().filter(|&(_, &count)| count > 0);
-    let claims: Vec<_> = claims.map(|(status, count)| format!("{count} {status}")).collect();
-    let claims = if claims.is_empty() { "none".to_owned() } else { claims.join(", ") };
+    let claims = render::claim_counts(health);
     let entries = counted(health.entries, "entry", "entries");
     format!("{entries}, head {}; claims: {claims}\n", ids(&health.head))
 }

@@ -5,6 +5,7 @@ use std::path::Path;
 use clap::Args;
 use holo_evidence::command_line;
 use holo_text::plain;
+use serde::Serialize;
 use serde_json::json;
 
 use crate::config::workspace;
@@ -36,6 +37,12 @@ pub(crate) struct Allow {
     remove: bool,
 }
 
+#[derive(Serialize)]
+struct AllowedCommands<'a> {
+    allowed: &'a [String],
+    workspace: &'a str,
+}
+
 impl Recheck {
     pub(crate) fn run(self, context: &Context) -> Outcome {
         context.reply(&context.ledger()?.recheck(&self.ids, self.record)?, |reply| {
@@ -62,7 +69,7 @@ impl Allow {
             if self.remove { workspace.disallow(command) } else { workspace.allow(command) }?;
         }
         let (allowed, root) = (workspace.allowed()?, workspace.root().display().to_string());
-        context.reply(&json!({"workspace": root, "allowed": allowed}), |_| {
+        context.reply(&AllowedCommands { allowed: &allowed, workspace: &root }, |_| {
             let lines = allowed.iter().map(|command| format!("  {}\n", plain::line(command)));
             let count = counted(allowed.len(), "command is", "commands are");
             [format!("{count} allowed in {}\n", plain::line(&root))]

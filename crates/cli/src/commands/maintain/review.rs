@@ -34,15 +34,15 @@ pub(crate) struct Review {
 }
 
 #[derive(Serialize)]
-struct Waiting {
-    claims: Vec<Item>,
+struct ReviewQueue {
+    claims: Vec<HintedClaim>,
     proposals: Vec<ProposalView>,
     #[serde(skip_serializing_if = "Vec::is_empty")]
     unreviewed: Vec<Aside>,
 }
 
 #[derive(Serialize)]
-struct Item {
+struct HintedClaim {
     #[serde(flatten)]
     claim: ClaimView,
     hint: String,
@@ -61,10 +61,12 @@ impl Review {
             print(&to_approve)?;
             return walk(&ledger, &claims);
         }
-        let item = |claim: &ClaimView| Item { hint: advice(claim, &claims), claim: claim.clone() };
-        let reply = Waiting { claims: claims.iter().map(item).collect(), proposals, unreviewed };
-        context.reply(&reply, |Waiting { claims, .. }| {
-            let row = |it: &Item| {
+        let item =
+            |claim: &ClaimView| HintedClaim { hint: advice(claim, &claims), claim: claim.clone() };
+        let reply =
+            ReviewQueue { claims: claims.iter().map(item).collect(), proposals, unreviewed };
+        context.reply(&reply, |ReviewQueue { claims, .. }| {
+            let row = |it: &HintedClaim| {
                 render::row(&it.claim) + &render::details([format!("hint: {}", it.hint)])
             };
             let is_clear = claims.is_empty() && to_approve.is_empty();

@@ -62,7 +62,7 @@ pub(crate) struct Observe {
 }
 
 #[derive(Serialize)]
-struct Report {
+struct Observations {
     packet_digest: Digest,
     packet_bytes: usize,
     packet_file: Option<String>,
@@ -101,8 +101,11 @@ impl Observe {
 
         let whole = observations.iter().all(|it| it.error.is_none());
         let packet_bytes = packet.len();
-        let report = Report { packet_digest: digest, packet_bytes, packet_file, observations };
-        context.reply(&report, Report::text).map(|ok| if whole { ok } else { ExitCode::from(3) })
+        let report =
+            Observations { packet_digest: digest, packet_bytes, packet_file, observations };
+        context
+            .reply(&report, Observations::text)
+            .map(|ok| if whole { ok } else { ExitCode::from(3) })
     }
 
     fn packet(&self, context: &Context) -> Result<String, Failure> {
@@ -166,7 +169,7 @@ impl Observe {
     }
 }
 
-impl Report {
+impl Observations {
     fn text(&self) -> String {
         let (digest, bytes) = (self.packet_digest, counted(self.packet_bytes, "byte", "bytes"));
         let replies = self.observations.iter().filter(|it| it.receipt.is_some()).count();

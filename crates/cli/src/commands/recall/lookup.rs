@@ -9,6 +9,7 @@ use crate::context::{Context, Outcome};
 use crate::flags::one_of;
 use crate::render;
 use crate::render::{notes, shown};
+use crate::replies::Listing;
 
 /// Find claims by their words, best first
 ///
@@ -69,11 +70,6 @@ pub(crate) struct Replay {
     search: Option<String>,
 }
 
-#[derive(Serialize)]
-pub(crate) struct Claims<T = ClaimView> {
-    pub(crate) claims: Vec<T>,
-}
-
 impl Search {
     pub(crate) fn run(mut self, context: &Context) -> Outcome {
         self.more.insert(0, self.query);
@@ -103,20 +99,15 @@ impl List {
         (filter.status, filter.scope, filter.file) = (self.status, self.scope, self.file);
         (filter.as_of, filter.limit) = (self.as_of, self.limit);
         let claims = context.ledger()?.list(&filter)?;
-        context.reply(&Claims { claims }, |reply| render::rows(&reply.claims, "no claims"))
+        context.reply(&Listing::Claims(&claims), |_| render::rows(&claims, "no claims"))
     }
 }
 
 impl Replay {
     pub(crate) fn run(self, context: &Context) -> Outcome {
-        #[derive(Serialize)]
-        struct Entries {
-            entries: Vec<EntryView>,
-        }
         let entries = context.ledger()?.replay(self.last, self.search.as_deref())?;
-        context.reply(&Entries { entries }, |reply| {
-            let none = reply.entries.is_empty().then(|| "no entries\n".to_owned());
-            reply.entries.iter().map(render::entry).chain(none).collect()
+        context.reply(&Listing::Entries(&entries), |_| {
+            render::list(&entries, render::entry, "no entries")
         })
     }
 }

@@ -14,6 +14,7 @@ use crate::failure::Failure;
 use crate::flags::{BackingArgs, CorrectionArgs, CredentialArgs, GroundsArgs};
 use crate::input::not_a_flag;
 use crate::render::{YELLOW, cited_unasked, hint, note, notes, written};
+use crate::replies::CheckStatus;
 use crate::{input, render};
 
 /// Record a claim, with the evidence it rests on
@@ -151,6 +152,12 @@ struct Erased {
 const GUESSABLE: &str = "holo 0.1.0 imported this, and left a digest of the text in a header that \
     cannot be changed. It confirms an exact guess, so treat a short secret in it as disclosed";
 
+#[derive(Serialize)]
+struct SummaryCheck<'a> {
+    problems: &'a [SummaryFault],
+    status: CheckStatus,
+}
+
 impl Remember {
     pub(crate) fn run(self, context: &Context) -> Outcome {
         let ledger = self.credential.ledger(context)?;
@@ -211,14 +218,13 @@ impl Contradict {
             return reply_several(context, &ledger.contradict(ids, &self.reason)?);
         };
         let faults = ledger.check_summary(&input::document(&summary)?)?;
-        let status = if faults.is_empty() { "ok" } else { "broken" };
-        context.verdict(faults.is_empty(), &json!({"status": status, "problems": faults}), |_| {
+        let status = if faults.is_empty() { CheckStatus::Ok } else { CheckStatus::Broken };
+        context.verdict(faults.is_empty(), &SummaryCheck { problems: &faults, status }, |_| {
             let describe = |fault: &SummaryFault| match fault {
                 SummaryFault::Omitted(id) => format!("it leaves out contradiction {id:.8}\n"),
                 SummaryFault::Rewritten(id) => format!("it rewrites contradiction {id:.8}\n"),
             };
-            let ok = faults.is_empty().then(|| "it keeps every open contradiction\n".to_owned());
-            faults.iter().map(describe).chain(ok).collect()
+            render::list(&faults, describe, "it keeps every open contradiction")
         })
     }
 }
@@ -257,11 +263,12 @@ impl Erase {
 /// Scripts get the first claim as usual, and all of them under `claims`.
 fn reply_several(context: &Context, claims: &[Written]) -> Outcome {
     #[derive(Serialize)]
-    struct Several<'a> {
+    struct WrittenClaims<'a> {
         #[serde(flatten)]
         first: Option<&'a Written>,
         claims: &'a [Written],
     }
-    context
-        .reply(&Several { first: claims.first(), claims }, |_| claims.iter().map(written).collect())
+    context.reply(&WrittenClaims { first: claims.first(), claims }, |_| {
+        claims.iter().map(written).collect()
+    })
 }

@@ -7,6 +7,7 @@ use serde_json::json;
 use crate::context::{Context, Outcome};
 use crate::flags::CredentialArgs;
 use crate::input::not_a_flag;
+use crate::replies::Listing;
 use crate::{input, render};
 
 /// Record an open question, which packets carry until it is answered
@@ -43,9 +44,8 @@ impl Ask {
         }
         let mut open = ledger.questions()?;
         open.retain(holo_ledger::QuestionView::is_open);
-        context.reply(&json!({"questions": open}), |_| {
-            let none = open.is_empty().then(|| "no open questions\n".to_owned());
-            open.iter().map(render::question).chain(none).collect()
+        context.reply(&Listing::Questions(&open), |_| {
+            render::list(&open, render::question, "no open questions")
         })
     }
 }

@@ -8,6 +8,7 @@ use holo_codes::ErrorCode;
 use holo_identity::Digest;
 use holo_lab::experiment;
 use holo_lab::experiment::{Capacity, HYPOTHESES, HYPOTHESES_DIGEST, Hypotheses, Refusal, Report};
+use serde::Serialize;
 use serde_json::json;
 
 use crate::context::{Context, Outcome};
@@ -33,13 +34,19 @@ pub(crate) struct Experiment {
     digest: Option<Digest>,
 }
 
+#[derive(Serialize)]
+struct Plan<'a> {
+    digest: Digest,
+    hypotheses: &'a Hypotheses,
+}
+
 impl Experiment {
     pub(crate) fn run(self, context: &Context) -> Outcome {
         let (built_in, its_digest) = built_in();
         let hypotheses = self.hypotheses.as_deref().map_or(Ok(built_in), read_json)?;
         if self.plan {
-            let plan = json!({"digest": hypotheses.digest(), "hypotheses": hypotheses});
-            let text = format!("{}\ndigest {}\n", plan["hypotheses"], hypotheses.digest());
+            let plan = Plan { digest: hypotheses.digest(), hypotheses: &hypotheses };
+            let text = format!("{}\ndigest {}\n", json!(hypotheses), plan.digest);
             return context.reply(&plan, |_| text);
         }
         let report = hypotheses.test(self.digest.unwrap_or(its_digest)).map_err(|it| match it {

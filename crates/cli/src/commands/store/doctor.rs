@@ -14,6 +14,7 @@ use crate::clients::{site, unhooked};
 use crate::context::{Context, Outcome};
 use crate::failure::Failure;
 use crate::render::{GREEN, RED, WAITING_HINT, YELLOW, counted};
+use crate::replies::CheckStatus;
 
 /// Check the store, git and the agents' wiring, and say how to mend each
 #[derive(Args)]
@@ -21,20 +22,18 @@ pub(crate) struct Doctor;
 
 /// The outcome of one examination.
 #[derive(Serialize)]
-pub(crate) struct Diagnosis {
-    pub(crate) name: &'static str,
-    pub(crate) status: Level,
-    pub(crate) detail: String,
+struct Diagnosis {
+    name: &'static str,
+    status: CheckStatus,
+    detail: String,
     #[serde(skip_serializing_if = "Option::is_none")]
-    pub(crate) hint: Option<String>,
+    hint: Option<String>,
 }
 
-#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Serialize)]
-#[serde(rename_all = "snake_case")]
-pub(crate) enum Level {
-    Ok,
-    Warning,
-    Broken,
+#[derive(Serialize)]
+struct Diagnoses<'a> {
+    checks: &'a [Diagnosis],
+    status: CheckStatus,
 }
 
 impl Doctor {
@@ -51,40 +50,31 @@ impl Doctor {
             }
         }
         checks.extend(agents(&site));
-        let worst = checks.iter().map(|check| check.status).max().unwrap_or(Level::Ok);
-        let reply = json!({"status": worst, "checks": checks});
-        context.verdict(worst < Level::Broken, &reply, |_| {
+        let worst = checks.iter().map(|check| check.status).max().unwrap_or(CheckStatus::Ok);
+        let reply = Diagnoses { checks: &checks, status: worst };
+        context.verdict(worst < CheckStatus::Broken, &reply, |_| {
             checks.iter().map(Diagnosis::text).collect()
         })
     }
 }
 
 impl Diagnosis {
-    pub(crate) fn ok(name: &'static str, detail: impl Into<String>) -> Self {
-        Self { name, status: Level::Ok, detail: detail.into(), hint: None }
+    fn ok(name: &'static str, detail: impl Into<String>) -> Self {
+        Self { name, status: CheckStatus::Ok, detail: detail.into(), hint: None }
     }
 
-    pub(crate) fn warning(name: &'static str, detail: impl Into<String>, hint: &str) -> Self {
-        Self { status: Level::Warning, hint: Some(hint.to_owned()), ..Self::ok(name, detail) }
+    fn warning(name: &'static str, detail: impl Into<String>, hint: &str) -> Self {
+        Self { status: CheckStatus::Warning, hint: Some(hint.to_owned()), ..Self::ok(name, detail) }
     }
 
-    pub(crate) fn broken(name: &'static str, detail: impl Into<String>, hint: &str) -> Self {
-        Self { status: Level::Broken, ..Self::warning(name, detail, hint) }
+    fn broken(name: &'static str, detail: impl Into<String>, hint: &str) -> Self {
+        Self { status: CheckStatus::Broken, ..Self::warning(name, detail, hint) }
     }
 
     fn text(&self) -> String {
-        let (style, word) = match self.status {
-            Level::Ok => (GREEN, "ok"),
-            Level::Warning => (YELLOW, "warning"),
-            Level::Broken => (RED, "broken"),
-        };
-        let hint = self.hint.as_ref().map(|hint| format!("{:20}hint: {}\n", "", line(hint)));
-        format!(
-            "{style}{word:<8}{style:#}{:<12}{}\n{}",
-            self.name,
-            line(&self.detail),
-            hint.unwrap_or_default()
-        )
+        let Self { name, status, detail, hint } = self;
+        let hint = hint.as_ref().map(|hint| format!("{:20}hint: {}\n", "", line(hint)));
+        format!("{status:8}{name:<12}{}\n{}", line(detail), hint.unwrap_or_default())
     }
 }
 
@@ -134,7 +124,8 @@ fn contents(ledger: &Ledger) -> Result<Vec<Diagnosis>, Failure> {
         "ledger",
         counted(verified.entries, "entry verifies", "entries verify"),
     )];
-    let notice = |notice| Diagnosis { status: Level::Warning, ..Diagnosis::ok("ledger", notice) };
+    let notice =
+        |notice| Diagnosis { status: CheckStatus::Warning, ..Diagnosis::ok("ledger", notice) };
     checks.extend(verified.warnings.into_iter().map(notice));
 
     checks.extend(exposed(ledger)?);

@@ -7,13 +7,15 @@ use clap::Args;
 use holo_codes::ErrorCode;
 use holo_ledger::{EntryId, ProblemView, Upkeep, Verified};
 use holo_text::plain::line;
+use serde::Serialize;
 use serde_json::json;
 
 use crate::context::{Context, Outcome};
 use crate::failure::Failure;
 use crate::holosim::write_master_index;
-use crate::input;
 use crate::render::{GREEN, RED, counted, hint, ids, notes};
+use crate::replies::EntryCount;
+use crate::{input, render};
 
 /// A terminal gets this many problems; `--json` has them all.
 const PROBLEMS_SHOWN: usize = 20;
@@ -60,12 +62,18 @@ pub(crate) struct Repair {
     accept_loss: bool,
 }
 
+#[derive(Serialize)]
+struct StoreLocation<'a> {
+    created: bool,
+    store: &'a str,
+}
+
 impl Init {
     pub(crate) fn run(self, context: &Context) -> Outcome {
         // Opening a database asks it nothing; asking for its log's name finds out if it has one.
         let created = !context.ledger().is_ok_and(|it| it.store().mirrored().is_ok());
         let store = context.create_ledger()?.store().location();
-        context.reply(&json!({"store": store, "created": created}), |_| {
+        context.reply(&StoreLocation { created, store: &store }, |_| {
             let verb = if created { "created" } else { "there already is" };
             format!("{verb} a store in {}\n", line(&store))
         })
@@ -96,9 +104,6 @@ impl Verify {
 impl Health {
     pub(crate) fn run(self, context: &Context) -> Outcome {
         context.reply(&context.ledger()?.health()?, |health| {
-            let claims = health.claims.iter().filter(|&(_, &count)| count > 0);
-            let claims: Vec<_> =
-                claims.map(|(status, count)| format!("{count} {status}")).collect();
             let mut rows = vec![
                 ("store", line(&health.store)),
                 (
@@ -106,7 +111,7 @@ impl Health {
                     format!("{} ({})", health.entries, indicatif::HumanBytes(health.bytes)),
                 ),
                 ("head", ids(&health.head)),
-                ("claims", if claims.is_empty() { "none".to_owned() } else { claims.join(", ") }),
+                ("claims", render::claim_counts(health)),
                 ("corrections", health.corrections.to_string()),
                 ("questions", format!("{} open", health.open_questions)),
             ];
@@ -129,7 +134,7 @@ impl Index {
             return write_master_index(context);
         }
         let entries = context.ledger()?.upkeep().reindex()?;
-        context.reply(&json!({"entries": entries}), |_| {
+        context.reply(&EntryCount { entries }, |_| {
             format!("indexed {}\n", counted(entries, "entry", "entries"))
         })
     }

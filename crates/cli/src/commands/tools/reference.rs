@@ -8,6 +8,7 @@ use std::path::PathBuf;
 use clap::{Args, Command, CommandFactory};
 use clap_complete::Shell;
 use holo_text::plain::line;
+use serde::Serialize;
 use serde_json::json;
 
 use crate::context::{Context, Outcome};
@@ -30,12 +31,21 @@ pub(crate) struct Manual {
     man: Option<PathBuf>,
 }
 
+/// What was generated, or where it was written.
+#[derive(Serialize)]
+#[serde(rename_all = "snake_case")]
+enum Generated<'a> {
+    Script(&'a str),
+    Markdown(&'a str),
+    Dir(&'a str),
+}
+
 impl Completions {
     pub(crate) fn run(self, context: &Context, mut holo: Command) -> Outcome {
         let mut script = Vec::new();
         clap_complete::generate(self.shell, &mut holo, "holo", &mut script);
         let script = String::from_utf8_lossy(&script);
-        context.reply(&json!({"script": script}), |_| script.to_string())
+        context.reply(&Generated::Script(&script), |_| script.to_string())
     }
 }
 
@@ -48,13 +58,13 @@ impl Manual {
     ) -> Outcome {
         let Some(dir) = self.man else {
             let markdown = markdown(holo, groups);
-            return context.reply(&json!({"markdown": markdown}), |_| markdown.clone());
+            return context.reply(&Generated::Markdown(&markdown), |_| markdown.clone());
         };
         fs::create_dir_all(&dir)
             .and_then(|()| clap_mangen::generate_to(holo, &dir))
             .map_err(|error| Failure::unwritable(&dir, &error))?;
         let dir = dir.display().to_string();
-        context.reply(&json!({"dir": dir}), |_| format!("wrote the man pages to {}\n", line(&dir)))
+        context.reply(&Generated::Dir(&dir), |_| format!("wrote the man pages to {}\n", line(&dir)))
     }
 }
 

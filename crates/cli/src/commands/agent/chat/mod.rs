@@ -11,6 +11,7 @@ use holo_agent::chat::{Assistant, Conversation, Error, MAIN, Turn};
 use holo_codes::ErrorCode;
 use holo_ledger::Ledger;
 use holo_model::{Interrupt, Model};
+use holo_text::plain::line;
 use lines::Lines;
 use serde::{Deserialize, Serialize};
 use serde_json::json;
@@ -19,9 +20,10 @@ use text::Stream;
 use crate::context::{Context, Outcome};
 use crate::failure::Failure;
 use crate::flags::{AssistantArgs, none_named};
-use crate::input;
 use crate::output::{print, print_json};
 use crate::render::{BOLD, DIM};
+use crate::replies::Listing;
+use crate::{input, render};
 
 /// Ask a model about the memory
 ///
@@ -39,14 +41,14 @@ pub(crate) struct Chat {
     #[arg(long, group = "mode")]
     json_input: bool,
     #[command(flatten)]
-    upkeep: Upkeep,
+    management: Management,
     #[command(flatten)]
     assistant: AssistantArgs,
 }
 
 #[derive(Args)]
 #[command(next_help_heading = "Instead of asking")]
-struct Upkeep {
+struct Management {
     /// Print the conversation, with its claims as they stand now
     #[arg(long, group = "mode")]
     history: bool,
@@ -63,40 +65,54 @@ struct Upkeep {
 
 #[derive(Deserialize)]
 #[serde(deny_unknown_fields)]
-struct Asked {
+struct Question {
     conversation: Option<String>,
     question: String,
 }
 
 #[derive(Serialize)]
-struct Answered<'a> {
+struct NamedTurn<'a> {
     conversation: &'a str,
     #[serde(flatten)]
     turn: &'a Turn,
+}
+
+#[derive(Serialize)]
+struct History<'a> {
+    conversation: &'a str,
+    turns: &'a [Turn],
+}
+
+#[derive(Serialize)]
+struct Deletion<'a> {
+    conversation: &'a str,
+    forgotten: bool,
 }
 
 impl Chat {
     pub(crate) fn run(self, context: &Context) -> Outcome {
         let (ledger, name) = (context.ledger()?, &self.conversation);
         let conversation = Conversation::open(&ledger, name)?;
-        match &self.upkeep {
-            Upkeep { history: true, .. } => {
+        match &self.management {
+            Management { history: true, .. } => {
                 let turns = conversation.turns()?;
-                let reply = json!({"conversation": name, "turns": turns});
+                let reply = History { conversation: name, turns: &turns };
                 context.reply(&reply, |_| text::history(name, &turns))
             }
-            Upkeep { draft: Some(id), .. } => {
+            Management { draft: Some(id), .. } => {
                 print_json(&conversation.draft(id)?).map(|()| ExitCode::SUCCESS)
             }
-            Upkeep { forget: true, .. } => {
+            Management { forget: true, .. } => {
                 let forgotten = conversation.forget()?;
                 let said = if forgotten { "Forgot the" } else { "There is no" };
-                let reply = json!({"conversation": name, "forgotten": forgotten});
+                let reply = Deletion { conversation: name, forgotten };
                 context.reply(&reply, |_| format!("{said} conversation {name}.\n"))
             }
-            Upkeep { list: true, .. } => {
+            Management { list: true, .. } => {
                 let names = Conversation::names(&ledger)?;
-                context.reply(&json!({"conversations": names}), |_| text::names(&names))
+                context.reply(&Listing::Conversations(&names), |_| {
+                    render::list(&names, |name| line(name) + "\n", "There are no conversations.")
+                })
             }
             _ => self.converse(context, &ledger),
         }
@@ -123,9 +139,9 @@ impl Chat {
         if is_interactive { print("\n").map(|()| ExitCode::SUCCESS) } else { Ok(exit) }
     }
 
-    fn parse(&self, line: String) -> Result<Asked, Failure> {
+    fn parse(&self, line: String) -> Result<Question, Failure> {
         if !self.json_input {
-            return Ok(Asked { conversation: None, question: line });
+            return Ok(Question { conversation: None, question: line });
         }
         holo_identity::parse(line.as_bytes()).map_err(|error| {
             Failure::bad_input(error.code(), error.to_string())
@@ -138,7 +154,7 @@ impl Chat {
         context: &Context,
         ledger: &Ledger,
         assistant: &Assistant,
-        asked: &Asked,
+        asked: &Question,
         interrupt: &Interrupt,
     ) -> Result<(), Failure> {
         let name = asked.conversation.as_deref().unwrap_or(&self.conversation);
@@ -150,7 +166,7 @@ impl Chat {
             interrupt.flow()
         });
         print(stream.end_line())?;
-        let answered = Answered { conversation: name, turn: &turn? };
+        let answered = NamedTurn { conversation: name, turn: &turn? };
         context.reply(&answered, |it| text::grounds(name, it.turn)).map(drop)
     }
 }

@@ -78,13 +78,6 @@ pub(crate) fn history(conversation: &str, turns: &[Turn]) -> String {
     turns.iter().map(whole).collect()
 }
 
-pub(crate) fn names(names: &[String]) -> String {
-    if names.is_empty() {
-        return "There are no conversations.\n".into();
-    }
-    names.iter().map(|name| line(name) + "\n").collect()
-}
-
 fn sources(heading: &str, sources: &[&Source]) -> String {
     let row = |source: &&Source| {
         let changed = source.changed.then(|| "this has changed since the model saw it".to_owned());

@@ -11,7 +11,7 @@ use std::time::{Duration, Instant};
 use clap::Args;
 use health::Health;
 use holo_agent::host::{Engine, Home};
-use holo_agent::wake::{Error, Notify, NotifyError, Tally, Waker, Woke};
+use holo_agent::wake::{Error, Job, Notify, NotifyError, Tally, Waker, Woke};
 use holo_agent::{host, wake};
 use holo_codes::ErrorCode;
 use holo_cycle::{Code, MAX_CANDIDATES, Selection};
@@ -51,17 +51,22 @@ pub(crate) struct Wake {
 }
 
 #[derive(Serialize)]
-struct Reply {
+struct HintedReport {
     #[serde(flatten)]
     woke: Woke,
     hints: Vec<String>,
+}
+
+#[derive(Serialize)]
+struct HealthAddress {
+    health: String,
 }
 
 impl Wake {
     pub(crate) fn run(self, context: &Context) -> Outcome {
         let Some(every) = self.every else {
             let reply = self.once(context)?;
-            context.reply(&reply, Reply::text)?;
+            context.reply(&reply, HintedReport::text)?;
             return Ok(ExitCode::from(if reply.woke.failures.is_empty() { 0 } else { 3 }));
         };
         // What is wrong from the start is an error now, not a failure at every tick.
@@ -69,7 +74,7 @@ impl Wake {
         self.notify()?;
         let health =
             Health::serve(self.port.unwrap_or(0)).map_err(|error| cannot_listen(&error))?;
-        context.reply(&json!({"health": health.url()}), |_| {
+        context.reply(&HealthAddress { health: health.url() }, |_| {
             format!("health: {}\n{DIM}Ctrl-C stops it.{DIM:#}\n", health.url())
         })?;
         let (mut exit, mut said) = (ExitCode::SUCCESS, String::new());
@@ -103,7 +108,7 @@ impl Wake {
     }
 
     /// The engine is open only for this long, so answers and changes of policy get in between.
-    fn once(&self, context: &Context) -> Result<Reply, Failure> {
+    fn once(&self, context: &Context) -> Result<HintedReport, Failure> {
         let (ledger, notify) = (context.ledger()?.with_client("holo-wake"), self.notify()?);
         let woke = with_waker(&ledger, &wake::home(&ledger)?, |waker| waker.wake(notify.as_ref()))?;
         let mut hints = Vec::new();
@@ -119,7 +124,7 @@ impl Wake {
         if woke.halted > 0 {
             hints.push("`holo cycles` shows the cycles that halted".into());
         }
-        Ok(Reply { woke, hints })
+        Ok(HintedReport { woke, hints })
     }
 
     fn notify(&self) -> Result<Option<Notify>, Failure> {
@@ -134,7 +139,7 @@ impl Wake {
     }
 }
 
-impl Reply {
+impl HintedReport {
     fn text(&self) -> String {
         let Woke { tally, kinds, failures, .. } = &self.woke;
         let mut text = found(*tally);
@@ -151,23 +156,17 @@ impl Reply {
         let Woke { drafted, raised, resolved, waiting, notified, .. } = &self.woke;
         let Selection { completed, excluded, found, kind, spawned } = selection;
         let said = |count: usize, text: String| (count > 0).then_some(text);
-        let questions = |count: usize| counted(count, "question", "questions");
-        let mut parts = match kind.as_str() {
-            "check" => vec![said(
-                *completed,
-                format!("ran {}", counted(*completed, "command", "commands")),
-            )],
-            "observe" => vec![said(
-                *completed,
-                format!("took {}", counted(*completed, "snapshot", "snapshots")),
-            )],
-            "recheck" => vec![said(*resolved, format!("closed {}", questions(*resolved)))],
-            "draft" => vec![said(
-                drafted.len(),
-                format!("proposed {}", counted(drafted.len(), "correction", "corrections")),
-            )],
-            _ => vec![
-                said(*raised, format!("asked {}", questions(*raised))),
+        let did = |verb, count, noun| {
+            said(count, format!("{verb} {}", counted(count, noun, &format!("{noun}s"))))
+        };
+        let job = Job::named(kind)?;
+        let mut parts = match job {
+            Job::Check => vec![did("ran", *completed, "command")],
+            Job::Observe => vec![did("took", *completed, "snapshot")],
+            Job::Recheck => vec![did("closed", *resolved, "question")],
+            Job::Draft => vec![did("proposed", drafted.len(), "correction")],
+            Job::Raise => vec![
+                did("asked", *raised, "question"),
                 said(*waiting, format!("{waiting} in the inbox")),
                 said(*notified, format!("{notified} sent to the notify command")),
             ],
@@ -175,9 +174,9 @@ impl Reply {
         let left = found - spawned;
         let left =
             if *found < MAX_CANDIDATES { left.to_string() } else { format!("at least {left}") };
-        parts.push(match (excluded, kind.as_str()) {
-            (None, _) | (Some(Code::NoPolicy), "recheck") => None,
-            (Some(Code::NoPolicy), "raise") => Some("would ask about what matters most".into()),
+        parts.push(match (excluded, job) {
+            (None, _) | (Some(Code::NoPolicy), Job::Recheck) => None,
+            (Some(Code::NoPolicy), Job::Raise) => Some("would ask about what matters most".into()),
             (Some(Code::NoPolicy), _) => Some(format!("{left} to do")),
             (Some(Code::NotAllowed), _) => Some("the policy does not allow it".into()),
             (Some(_), _) => Some(format!("{left} left for later wakes")),

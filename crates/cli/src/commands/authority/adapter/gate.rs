@@ -6,10 +6,12 @@ use std::path::{Path, PathBuf};
 
 use clap::Args;
 use holo_codes::ErrorCode;
-use holo_ledger::Error;
-use holo_ledger::authority::{Permit, Redeemed, Terms};
+use holo_identity::Digest;
+use holo_ledger::authority::{Permit, Redeemed, Statement, Terms};
+use holo_ledger::{EntryId, Error};
 use holo_text::plain::line;
 use jiff::SignedDuration;
+use serde::Serialize;
 use serde_json::{Value, json};
 
 use crate::context::{Context, Outcome};
@@ -44,6 +46,23 @@ pub(crate) struct Admission {
     permit: Option<PathBuf>,
 }
 
+#[derive(Serialize)]
+struct SignedPermit {
+    id: Digest,
+    statement: Statement,
+    warnings: Vec<String>,
+}
+
+/// The reply of a gate that spent a permit.
+#[derive(Serialize)]
+#[serde(tag = "status", rename = "admitted")]
+pub(super) struct Admitted {
+    entry: EntryId,
+    permit: Digest,
+    target: Digest,
+    uses_left: u32,
+}
+
 impl Approval {
     /// `shown` tells the person what the target is, a line each.
     pub(super) fn sign(
@@ -72,11 +91,14 @@ impl Admission {
     }
 }
 
-/// The reply to a gate that spent a permit, as JSON and as text.
-pub(crate) fn admitted(Redeemed { authorization, entry, left, .. }: &Redeemed) -> (Value, String) {
-    let (permit, target) = (authorization.permit(), authorization.target());
-    let reply = json!({
-        "status": "admitted", "target": target, "permit": permit, "entry": entry, "uses_left": left,
-    });
-    (reply, format!("{GREEN}admitted{GREEN:#} on permit {permit:.8}, uses left: {left}\n"))
+impl Admitted {
+    pub(super) fn on(Redeemed { authorization, entry, left, .. }: &Redeemed) -> Self {
+        let (permit, target) = (authorization.permit(), authorization.target());
+        Self { entry: *entry, permit, target, uses_left: *left }
+    }
+
+    pub(super) fn text(&self) -> String {
+        let Self { permit, uses_left, .. } = self;
+        format!("{GREEN}admitted{GREEN:#} on permit {permit:.8}, uses left: {uses_left}\n")
+    }
 }

@@ -9,9 +9,10 @@ use holo_interop::adapters::langgraph::{Checkpoint, History, Watch};
 use holo_receipts::Observational;
 use holo_receipts::receipt::Settled;
 use holo_text::plain::line;
-use serde_json::json;
+use serde::Serialize;
+use serde_json::{Value, json};
 
-use super::gate::{Admission, Approval, admitted};
+use super::gate::{Admission, Admitted, Approval};
 use crate::context::{Context, Outcome};
 use crate::failure::Failure;
 use crate::input;
@@ -97,6 +98,24 @@ pub(crate) struct ForkFiles {
     receipt: PathBuf,
 }
 
+#[derive(Serialize)]
+struct AdmittedFork {
+    #[serde(flatten)]
+    admitted: Admitted,
+    /// What to invoke the graph with, in the graph library's own form.
+    config: Value,
+}
+
+#[derive(Serialize)]
+struct Branches<'a> {
+    checkpoints: &'a [Checkpoint],
+    forks: Vec<&'a str>,
+    thread: &'a str,
+    tips: Vec<&'a str>,
+    #[serde(flatten)]
+    marks: Observational,
+}
+
 impl LanggraphStep {
     pub(crate) fn run(self, context: &Context) -> Outcome {
         match self {
@@ -117,10 +136,9 @@ impl LanggraphStep {
                     "checkpoint_ns": history.namespace(),
                     "checkpoint_id": fork.checkpoint().id,
                 }});
-                let (mut reply, text) = admitted(&fork.admit(&context.ledger()?, permit.as_ref())?);
-                let text = format!("{text}config {}\n", line(&config.to_string()));
-                reply["config"] = config;
-                context.reply(&reply, |_| text)
+                let admitted = Admitted::on(&fork.admit(&context.ledger()?, permit.as_ref())?);
+                let text = format!("{}config {}\n", admitted.text(), line(&config.to_string()));
+                context.reply(&AdmittedFork { admitted, config }, |_| text)
             }
         }
     }
@@ -160,11 +178,13 @@ impl HistoryFile {
 fn list(context: &Context, history: &History) -> Outcome {
     let checkpoints = history.checkpoints();
     let tips = || checkpoints.iter().filter(|it| it.children.is_empty());
-    let mut reply = json!(Observational::default());
-    reply["thread"] = json!(history.thread());
-    reply["checkpoints"] = json!(checkpoints);
-    reply["forks"] = history.forks().map(|it| it.id.as_str()).collect();
-    reply["tips"] = tips().map(|it| it.id.as_str()).collect();
+    let reply = Branches {
+        checkpoints,
+        forks: history.forks().map(|fork| fork.id.as_str()).collect(),
+        thread: history.thread(),
+        tips: tips().map(|tip| tip.id.as_str()).collect(),
+        marks: Observational::default(),
+    };
     context.reply(&reply, |_| {
         let count = counted(checkpoints.len(), "checkpoint", "checkpoints");
         let forks = history.forks().map(|it| {

@@ -3,9 +3,13 @@
 use std::path::PathBuf;
 
 use clap::{Args, Subcommand};
+use holo_identity::Digest;
 use holo_interop::adapters::letta::{Approved, Edit};
-use holo_ledger::proposal::Stage;
+use holo_ledger::EntryId;
+use holo_ledger::proposal::{Proposed, Stage};
+use holo_permits::PublicKey;
 use holo_text::plain::line;
+use serde::Serialize;
 use serde_json::json;
 
 use crate::context::{Context, Outcome};
@@ -41,6 +45,24 @@ pub(crate) struct CallFile {
     call: PathBuf,
 }
 
+#[derive(Serialize)]
+struct ProposedEdit<'a> {
+    #[serde(flatten)]
+    proposed: &'a Proposed,
+    receipt: Digest,
+}
+
+#[derive(Serialize)]
+#[serde(tag = "status", rename = "admitted")]
+struct AdmittedEdit<'a> {
+    block_id: &'a str,
+    permit: Option<Digest>,
+    proposal: EntryId,
+    receipt: Digest,
+    signer: &'a PublicKey,
+    value: &'a str,
+}
+
 impl LettaStep {
     pub(crate) fn run(self, context: &Context) -> Outcome {
         match self {
@@ -50,8 +72,7 @@ impl LettaStep {
                 let (proposed, receipt) =
                     (edit.propose(&credential.ledger(context)?)?, edit.receipt());
                 out.map(|out| save(&out, receipt.bytes())).transpose()?;
-                let mut reply = json!(proposed);
-                reply["receipt"] = json!(receipt.id());
+                let reply = ProposedEdit { proposed: &proposed, receipt: receipt.id() };
                 let (id, status) = (proposed.proposal.id, proposed.proposal.status.to_string());
                 let is_open = proposed.proposal.status == Stage::Open;
                 context.verdict(is_open, &reply, |_| {
@@ -67,11 +88,14 @@ impl LettaStep {
                 let edit = file.read()?;
                 let Approved { proposal, signer, .. } = edit.admit(&context.ledger()?)?;
                 let receipt = edit.receipt();
-                let reply = json!({
-                    "status": "admitted", "proposal": proposal.id, "permit": proposal.permit,
-                    "signer": signer, "receipt": receipt.id(),
-                    "block_id": receipt.edit.block_id, "value": receipt.edit.value,
-                });
+                let reply = AdmittedEdit {
+                    block_id: &receipt.edit.block_id,
+                    permit: proposal.permit,
+                    proposal: proposal.id,
+                    receipt: receipt.id(),
+                    signer: &signer,
+                    value: &receipt.edit.value,
+                };
                 context.reply(&reply, |_| {
                     let (key, id) = (signer.id(), proposal.id);
                     format!("{GREEN}admitted{GREEN:#}: {key} approved proposal {id:.8}\n")

@@ -4,11 +4,13 @@ use std::num::NonZeroU32;
 use std::path::PathBuf;
 
 use clap::{Args, Subcommand};
+use holo_identity::Digest;
 use holo_interop::adapters::temporal::{Activity, Call};
 use holo_text::plain::line;
+use serde::Serialize;
 use serde_json::json;
 
-use super::gate::{Admission, Approval, admitted};
+use super::gate::{Admission, Admitted, Approval};
 use crate::context::{Context, Outcome};
 use crate::failure::Failure;
 use crate::input;
@@ -43,13 +45,19 @@ pub(crate) struct ActivityFile {
     activity: PathBuf,
 }
 
+#[derive(Serialize)]
+struct TargetedActivity<'a> {
+    activity: &'a Call,
+    target: Digest,
+}
+
 impl TemporalStep {
     pub(crate) fn run(self, context: &Context) -> Outcome {
         match self {
             Self::Show(file) => {
                 let activity = file.read()?;
                 let target = activity.target();
-                context.reply(&json!({"target": target, "activity": activity.call()}), |_| {
+                context.reply(&TargetedActivity { activity: activity.call(), target }, |_| {
                     let lines = describe(activity.call()).into_iter();
                     let lines = lines.chain([format!("target   {target}")]);
                     lines.map(|text| line(&text) + "\n").collect()
@@ -61,8 +69,10 @@ impl TemporalStep {
             }
             Self::Admit { file, admission } => {
                 let (activity, permit) = (file.read()?, admission.permit()?);
-                let (reply, text) = admitted(&activity.admit(&context.ledger()?, permit.as_ref())?);
-                context.reply(&reply, |_| text)
+                context.reply(
+                    &Admitted::on(&activity.admit(&context.ledger()?, permit.as_ref())?),
+                    Admitted::text,
+                )
             }
         }
     }

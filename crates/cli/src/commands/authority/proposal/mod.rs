@@ -6,10 +6,12 @@ use std::path::PathBuf;
 
 use clap::{Args, Subcommand, ValueEnum};
 use holo_codes::ErrorCode;
-use holo_ledger::Ledger;
+use holo_identity::Digest;
+use holo_ledger::authority::Statement;
 use holo_ledger::proposal::{
     Applied, Approval, Consensus, CorrectionStatus, Intent, Observers, Reobservation, Stage,
 };
+use holo_ledger::{EntryId, Ledger};
 use jiff::SignedDuration;
 use serde::Serialize;
 use serde_json::json;
@@ -19,7 +21,9 @@ use crate::failure::Failure;
 use crate::flags::{BackingArgs, CorrectionArgs, CredentialArgs, ReviewArgs, one_of};
 use crate::out_file::{check_out, write_signed};
 use crate::output::print;
+use crate::render;
 use crate::render::{describe, hint, notes, proposal_in_full, proposal_row};
+use crate::replies::Listing;
 use crate::signing::{Signer, untrusted};
 
 /// Propose, check and approve changes that wait for a person
@@ -126,6 +130,14 @@ struct Approve {
 const STAGES: [Stage; 5] =
     [Stage::Open, Stage::Outdated, Stage::Rejected, Stage::Applied, Stage::Erased];
 
+#[derive(Serialize)]
+struct ProposalPermit<'a> {
+    permit: Digest,
+    proposal: EntryId,
+    statement: Statement,
+    warnings: &'a [String],
+}
+
 impl Proposal {
     pub(crate) fn run(self, context: &Context) -> Outcome {
         match self.command {
@@ -133,9 +145,8 @@ impl Proposal {
             Command::List { status, all } => {
                 let stage = (!all).then(|| status.unwrap_or(Stage::Open));
                 let proposals = context.ledger()?.proposals().list(stage)?;
-                context.reply(&json!({"proposals": proposals}), |_| {
-                    let none = proposals.is_empty().then(|| "no proposals\n".to_owned());
-                    proposals.iter().map(proposal_row).chain(none).collect()
+                context.reply(&Listing::Proposals(&proposals), |_| {
+                    render::list(&proposals, proposal_row, "no proposals")
                 })
             }
             Command::Show(Named { id }) => {
@@ -225,9 +236,12 @@ impl Approve {
             if let Some(path) = &self.out {
                 write_signed(path, permit.envelope())?;
                 let warnings = untrusted(&ledger, permit.envelope())?;
-                let reply = json!({
-                    "proposal": id, "permit": permit.id(), "statement": statement, "warnings": warnings,
-                });
+                let reply = ProposalPermit {
+                    permit: permit.id(),
+                    proposal: id,
+                    statement,
+                    warnings: &warnings,
+                };
                 let next = format!("`holo proposal apply {id:.8} --permit {}`", path.display());
                 return context.reply(&reply, |_| {
                     format!("signed permit {:.8}\n", permit.id()) + &notes(&warnings) + &hint(&next)
@@ -242,7 +256,9 @@ impl Approve {
             }
             applied.push(done);
         }
-        context.reply(&Several { first: applied.first(), proposals: &applied }, |_| String::new())
+        context.reply(&AppliedProposals { first: applied.first(), proposals: &applied }, |_| {
+            String::new()
+        })
     }
 
     fn approvals(&self, ledger: &Ledger) -> Result<Vec<Approval>, Failure> {
@@ -260,7 +276,7 @@ impl Approve {
 
 /// Scripts get the first proposal as usual, and all of them under `proposals`.
 #[derive(Serialize)]
-struct Several<'a> {
+struct AppliedProposals<'a> {
     #[serde(flatten)]
     first: Option<&'a Applied>,
     proposals: &'a [Applied],

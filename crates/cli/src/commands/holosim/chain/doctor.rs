@@ -4,11 +4,26 @@ use std::path::Path;
 
 use holo_holosim::chain::{Chain, VERSION, Warning};
 use holo_text::plain::line;
+use serde::Serialize;
 use serde_json::json;
 
 use crate::context::{Context, Outcome};
 use crate::failure::Failure;
 use crate::render::{GREEN, counted, notes};
+use crate::replies::CheckStatus;
+
+#[derive(Serialize)]
+struct ReadableChain<'a> {
+    entries: usize,
+    status: CheckStatus,
+    warnings: &'a [String],
+}
+
+#[derive(Serialize)]
+#[serde(tag = "status", rename = "broken")]
+struct BrokenChain<'a> {
+    error: &'a Failure,
+}
 
 pub(crate) fn run(context: &Context, path: &Path) -> Outcome {
     let examined = Chain::open(path).and_then(|chain| chain.lineage().map(drop).map(|()| chain));
@@ -17,9 +32,9 @@ pub(crate) fn run(context: &Context, path: &Path) -> Outcome {
     match examined {
         Ok(chain) => {
             let warnings: Vec<_> = chain.warnings().iter().map(Warning::to_string).collect();
-            let status = if warnings.is_empty() { "ok" } else { "warning" };
+            let status = if warnings.is_empty() { CheckStatus::Ok } else { CheckStatus::Warning };
             let entries = chain.entries().len();
-            let reply = json!({"status": status, "entries": entries, "warnings": warnings});
+            let reply = ReadableChain { entries, status, warnings: &warnings };
             context.reply(&reply, |_| {
                 let entries = counted(entries, "entry verifies", "entries verify");
                 format!("{heading}{GREEN}ok{GREEN:#}: {entries}\n{}", notes(&warnings))
@@ -27,7 +42,7 @@ pub(crate) fn run(context: &Context, path: &Path) -> Outcome {
         }
         Err(error) => {
             let failure = Failure::from(error);
-            let reply = json!({"status": "broken", "error": failure});
+            let reply = BrokenChain { error: &failure };
             context.verdict(false, &reply, |_| heading + &failure.text())
         }
     }

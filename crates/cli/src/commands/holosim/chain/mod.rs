@@ -20,6 +20,7 @@ use crate::failure::Failure;
 use crate::holosim::{open_chain, print_document};
 use crate::output::{print, tell};
 use crate::render::counted;
+use crate::replies::EntryCount;
 
 /// holo's own commands that may follow `--file`, as they do in holosim.
 pub(crate) const SHARED: [&str; 13] = [
@@ -145,7 +146,7 @@ fn review(context: &Context, rows: &Value) -> Outcome {
 
 fn recover(context: &Context, path: &Path, out: &Path) -> Outcome {
     let entries = chain::recover(path, out)?;
-    context.reply(&serde_json::json!({"entries": entries}), |_| {
+    context.reply(&EntryCount { entries: entries as u64 }, |_| {
         format!("copied {}; the chain was left as it was\n", counted(entries, "entry", "entries"))
     })
 }

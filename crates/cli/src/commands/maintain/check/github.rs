@@ -3,10 +3,10 @@
 use holo_ledger::ClaimView;
 use holo_notes::Finding;
 
-use super::results::{Checked, explain, explain_claim};
+use super::results::{CheckResults, explain, explain_claim};
 
-pub(crate) fn annotations(checked: &Checked, with_doubts: bool) -> String {
-    let Checked { claims, unknown, report, .. } = checked;
+pub(crate) fn annotations(checked: &CheckResults, with_doubts: bool) -> String {
+    let CheckResults { claims, unknown, report, .. } = checked;
     let findings = report.findings.iter().map(|it| of_finding("error", "Outdated", it));
     let doubts = report.doubts.iter().filter(|_| with_doubts);
     let doubts = doubts.map(|it| of_finding("notice", "Doubtful", it));

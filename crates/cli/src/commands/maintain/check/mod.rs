@@ -13,7 +13,7 @@ use holo_codes::ErrorCode;
 use holo_ledger::{ClaimView, Examined, Status};
 use holo_notes::{Finding, Report, Resolver};
 use holo_receipts::WorkspacePath;
-use results::Checked;
+use results::CheckResults;
 use serde::Serialize;
 
 use crate::config::workspace;
@@ -65,21 +65,21 @@ impl Check {
         let (report, fixed) = if self.claims { Default::default() } else { self.documents()? };
         let has_store = claims.is_some();
         let Examined { broken: claims, unknown, .. } = claims.unwrap_or_default();
-        let checked = Checked { claims, unknown, report, fixed, has_store };
+        let checked = CheckResults { claims, unknown, report, fixed, has_store };
         // Without the whole history, the doubts are what could not be proved.
         let with_doubts = self.doubts || checked.report.is_partial;
-        let asked = text::Asked { doubts: with_doubts, fix: self.fix, since: self.since.is_some() };
+        let flags = text::Flags { doubts: with_doubts, fix: self.fix, since: self.since.is_some() };
         match self.format {
             Some(Format::Github) => print(&github::annotations(&checked, with_doubts)),
             Some(Format::Sarif) => print_json(&sarif::log(&checked, with_doubts)),
             None if context.json => print_json(&checked),
-            None => print(&text::describe(&checked, asked)),
+            None => print(&text::describe(&checked, flags)),
         }?;
         let passed = checked.claims.is_empty() && checked.report.findings.is_empty();
         Ok(if passed { ExitCode::SUCCESS } else { ExitCode::FAILURE })
     }
 
-    /// `None` if no claims are to be checked, or there is no store and none was asked for.
+    /// `None` if no claims are to be checked, or there is no store and none was flags for.
     fn examined_claims(&self, context: &Context) -> Result<Option<Examined>, Failure> {
         if !self.paths.is_empty() {
             return Ok(None);

@@ -6,7 +6,7 @@ use holo_receipts::WorkspacePath;
 use serde::Serialize;
 
 #[derive(Serialize)]
-pub(crate) struct Checked {
+pub(crate) struct CheckResults {
     pub(super) claims: Vec<ClaimView>,
     /// The claims that could not be examined here. They fail nothing.
     pub(super) unknown: Vec<ClaimView>,

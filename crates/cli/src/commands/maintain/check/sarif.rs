@@ -7,13 +7,13 @@ use holo_notes::Finding;
 use percent_encoding::{AsciiSet, NON_ALPHANUMERIC, utf8_percent_encode};
 use serde_json::{Value, json};
 
-use super::results::{Checked, explain, explain_claim};
+use super::results::{CheckResults, explain, explain_claim};
 
 const ESCAPED_IN_PATHS: &AsciiSet =
     &NON_ALPHANUMERIC.remove(b'/').remove(b'.').remove(b'-').remove(b'_');
 
-pub(crate) fn log(checked: &Checked, with_doubts: bool) -> Value {
-    let Checked { claims, unknown, report, .. } = checked;
+pub(crate) fn log(checked: &CheckResults, with_doubts: bool) -> Value {
+    let CheckResults { claims, unknown, report, .. } = checked;
     let findings = report.findings.iter().map(|it| result("outdated", "error", it));
     let doubts =
         report.doubts.iter().filter(|_| with_doubts).map(|it| result("doubtful", "note", it));

@@ -4,21 +4,21 @@ use annotate_snippets::{AnnotationKind, Level, Renderer, Snippet};
 use holo_notes::Finding;
 use holo_text::plain::line;
 
-use super::results::Checked;
+use super::results::CheckResults;
 use crate::render;
 use crate::render::{GREEN, counted, hint, notes};
 
 /// The flags that change what is printed.
 #[derive(Clone, Copy)]
-pub(super) struct Asked {
+pub(super) struct Flags {
     pub(super) doubts: bool,
     pub(super) fix: bool,
     pub(super) since: bool,
 }
 
-pub(super) fn describe(checked: &Checked, asked: Asked) -> String {
-    let Checked { claims, unknown, report, fixed, has_store } = checked;
-    let doubts = report.doubts.iter().filter(|_| asked.doubts);
+pub(super) fn describe(checked: &CheckResults, flags: Flags) -> String {
+    let CheckResults { claims, unknown, report, fixed, has_store } = checked;
+    let doubts = report.doubts.iter().filter(|_| flags.doubts);
     let mut parts: Vec<_> =
         doubts.map(|it| diagnostic(Level::WARNING.with_name("doubt"), it)).collect();
     parts.extend(
@@ -30,7 +30,7 @@ pub(super) fn describe(checked: &Checked, asked: Asked) -> String {
         format!("{GREEN}fixed{GREEN:#} {}\n", line(&edit))
     }));
     if *has_store {
-        let fine = if asked.since {
+        let fine = if flags.since {
             "no claim was broken by these changes"
         } else {
             "no claim is stale or conflicted"
@@ -43,7 +43,7 @@ pub(super) fn describe(checked: &Checked, asked: Asked) -> String {
         parts.extend(unknown.iter().map(render::row));
     }
     if !report.files.is_empty() {
-        parts.push(summary(checked, asked));
+        parts.push(summary(checked, flags));
     } else if !has_store {
         parts
             .push("there is no instruction file here, such as CLAUDE.md or AGENTS.md\n".to_owned());
@@ -51,7 +51,7 @@ pub(super) fn describe(checked: &Checked, asked: Asked) -> String {
     }
     parts.push(notes(&report.warnings));
     let fixable = report.findings.iter().filter(|finding| finding.is_fixable).count();
-    if fixable > 0 && !asked.fix {
+    if fixable > 0 && !flags.fix {
         parts.push(hint(&format!("`holo check --fix` mends {fixable} of them")));
     }
     if !claims.is_empty() {
@@ -60,7 +60,7 @@ pub(super) fn describe(checked: &Checked, asked: Asked) -> String {
     parts.concat()
 }
 
-fn summary(Checked { report, .. }: &Checked, asked: Asked) -> String {
+fn summary(CheckResults { report, .. }: &CheckResults, flags: Flags) -> String {
     let mut lines: Vec<_> = report.findings.iter().map(|it| (&it.file, it.line)).collect();
     lines.dedup();
     let outdated = match lines.len() {
@@ -73,7 +73,7 @@ fn summary(Checked { report, .. }: &Checked, asked: Asked) -> String {
     };
     let doubts = match counted(report.doubts.len(), "doubt", "doubts") {
         _ if report.doubts.is_empty() => String::new(),
-        count if asked.doubts => format!(", and {count}"),
+        count if flags.doubts => format!(", and {count}"),
         count => format!(", and {count} (see --doubts)"),
     };
     format!("{outdated} in {place}{doubts}\n")

@@ -8,12 +8,14 @@ use std::path::PathBuf;
 use clap::{Args, Subcommand};
 use holo_codes::ErrorCode;
 use holo_gates::receipt::Receipt;
+use holo_identity::Digest;
 use holo_ledger::authority::Action;
-use holo_ledger::episode::{Contract, EpisodePlan, EpisodeStatus};
-use holo_ledger::{Error, Ledger, authority};
+use holo_ledger::episode::{Compared, Contract, EpisodePlan, EpisodeStatus};
+use holo_ledger::{EntryId, Error, Ledger, authority};
 use holo_receipts::receipt as body;
 use holo_receipts::receipt::{Condition, Settled};
 use jiff::{Span, SpanRelativeTo};
+use serde::Serialize;
 use serde_json::json;
 
 use crate::context::{Context, Outcome};
@@ -21,7 +23,9 @@ use crate::failure::Failure;
 use crate::flags::{CredentialArgs, GroundsArgs, duration};
 use crate::input::{not_a_flag, read_permit, read_receipt};
 use crate::out_file::{check_writable, save};
+use crate::render;
 use crate::render::notes;
+use crate::replies::Listing;
 use crate::signing::Signer;
 
 /// Watch evidence until it has settled, and reopen the matter when it changes
@@ -181,6 +185,22 @@ struct List {
     open: bool,
 }
 
+#[derive(Serialize)]
+struct Comparison<'a> {
+    #[serde(flatten)]
+    compared: &'a Compared,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    receipt: Option<Digest>,
+}
+
+#[derive(Serialize)]
+#[serde(tag = "status", rename = "authorized")]
+struct AuthorizedReopen {
+    episode: EntryId,
+    permit: Digest,
+    receipt: Digest,
+}
+
 impl Episode {
     pub(crate) fn run(self, context: &Context) -> Outcome {
         match self.step {
@@ -199,7 +219,9 @@ impl Episode {
             Step::List(List { open }) => {
                 let mut episodes = context.ledger()?.episodes()?;
                 episodes.retain(|episode| !open || episode.status == EpisodeStatus::Open);
-                context.reply(&json!({"episodes": episodes}), |_| text::list(&episodes))
+                context.reply(&Listing::Episodes(&episodes), |_| {
+                    render::list(&episodes, text::row, "no episodes")
+                })
             }
         }
     }
@@ -236,12 +258,12 @@ impl Compare {
         let ledger = self.credential.ledger(context)?;
         let compared =
             ledger.compare_episode(&self.id, self.from.as_deref()).map_err(with_advice)?;
-        let mut reply = json!(compared);
+        let mut reply = Comparison { compared: &compared, receipt: None };
         let mut advice = None;
         if let Some(out) = &self.out {
             let receipt = ledger.reopen_receipt(&compared, &self.reason).map_err(with_advice)?;
             save(out, receipt.bytes())?;
-            reply["receipt"] = json!(receipt.id());
+            reply.receipt = Some(receipt.id());
             advice = Some(format!("--receipt {}", out.display()));
         } else if compared.condition == Condition::Satisfied
             && ledger.episode(&self.id)?.episode.successor.is_none()
@@ -274,9 +296,7 @@ impl Reopen {
         self.out.map(|out| save(&out, envelope.as_bytes())).transpose()?;
         let (receipt, permit) = (authorized.receipt(), authorized.permit());
         let episode = receipt.certificate.body.episode;
-        let reply = json!({
-            "status": "authorized", "episode": episode, "receipt": receipt.id(), "permit": permit,
-        });
+        let reply = AuthorizedReopen { episode, permit, receipt: receipt.id() };
         context.reply(&reply, |_| {
             format!("permit {permit:.8} allows reopening {episode:.8}; nothing has been changed\n")
         })

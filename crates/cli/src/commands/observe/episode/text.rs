@@ -11,10 +11,6 @@ use crate::render::{
     reading, window,
 };
 
-pub(crate) fn list(episodes: &[EpisodeView]) -> String {
-    if episodes.is_empty() { "no episodes\n".into() } else { episodes.iter().map(row).collect() }
-}
-
 pub(crate) fn opened(episode: &EpisodeView) -> String {
     row(episode) + &details(episode.latest.iter().flat_map(readings)) + &notes(&episode.warnings)
 }
@@ -84,7 +80,7 @@ pub(crate) fn to_sign(parent: &EpisodeView, receipt: &Reopen) -> String {
     name.chain(describe_reopen(receipt)).map(|text| line(&text) + "\n").collect()
 }
 
-fn row(episode: &EpisodeView) -> String {
+pub(super) fn row(episode: &EpisodeView) -> String {
     let style = match episode.status {
         EpisodeStatus::Open => YELLOW,
         EpisodeStatus::Complete => GREEN,

@@ -26,6 +26,7 @@ use crate::input::{read_receipt, receipt_bytes};
 use crate::out_file::{check_writable, save, spare};
 use crate::output::{print, tell};
 use crate::render::{DIM, hint};
+use crate::replies::CheckStatus;
 
 /// Record a run or an edit in a receipt that anyone can recompute
 #[derive(Args)]
@@ -109,9 +110,8 @@ struct Delivery {
 }
 
 #[derive(Serialize)]
-struct Report {
-    /// `ok`, `failed`, `stale` or `unknown`.
-    status: &'static str,
+struct ReceiptCheck {
+    status: CheckStatus,
     id: Digest,
     r#type: Kind,
     passed: bool,
@@ -184,12 +184,12 @@ impl Verify {
         let must_be_current = run.is_some() && !self.historical;
         let here = must_be_current.then(|| self.checkout()).transpose()?.flatten();
         let currency = run.as_ref().zip(here.as_ref()).map(|(run, here)| run.currency(here));
-        let report = Report {
+        let report = ReceiptCheck {
             status: match currency {
-                _ if !receipt.passed() => "failed",
-                None if must_be_current => "unknown",
-                None | Some(Currency::Current) => "ok",
-                Some(_) => "stale",
+                _ if !receipt.passed() => CheckStatus::Failed,
+                None if must_be_current => CheckStatus::Unknown,
+                None | Some(Currency::Current) => CheckStatus::Ok,
+                Some(_) => CheckStatus::Stale,
             },
             id: receipt.id(),
             r#type: receipt.kind(),
@@ -200,7 +200,7 @@ impl Verify {
             unverified: receipt.unverified(),
             marks: Observational::default(),
         };
-        context.verdict(report.status == "ok", &report, |report| report.text(&receipt))
+        context.verdict(report.status == CheckStatus::Ok, &report, |report| report.text(&receipt))
     }
 
     fn checkout(&self) -> Result<Option<Checkout>, RecordError> {
@@ -211,7 +211,7 @@ impl Verify {
     }
 }
 
-impl Report {
+impl ReceiptCheck {
     fn text(&self, receipt: &Verified) -> String {
         let mut lines = describe(receipt);
         lines.extend(self.here.iter().zip(self.currency).map(|(here, currency)| match currency {
@@ -223,8 +223,12 @@ impl Report {
         }));
         let unverified = self.unverified.join("; ");
         let advice = match self.status {
-            "stale" => hint("record the run again, or add --historical to judge it as it was"),
-            "unknown" => hint("this is no git work tree; run it in one, or add --historical"),
+            CheckStatus::Stale => {
+                hint("record the run again, or add --historical to judge it as it was")
+            }
+            CheckStatus::Unknown => {
+                hint("this is no git work tree; run it in one, or add --historical")
+            }
             _ => String::new(),
         };
         summary(self.status, receipt, &lines)
@@ -248,7 +252,7 @@ impl Delivery {
         self.out.as_deref().map(|out| save(out, json.as_bytes())).transpose()?;
         let receipt = Verified::from(receipt);
         let passed = receipt.passed();
-        let text = summary(if passed { "ok" } else { "failed" }, &receipt, &describe(&receipt));
+        let text = summary(CheckStatus::of(passed), &receipt, &describe(&receipt));
         if self.out.is_some() || context.json {
             return context.verdict(passed, &receipt, |_| text);
         }

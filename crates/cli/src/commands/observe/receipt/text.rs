@@ -6,6 +6,7 @@ use holo_receipts::receipt::{Checkout, Transformation, Transition};
 use holo_text::plain::line;
 
 use crate::render::{GREEN, RED, YELLOW, describe_certificate, describe_reopen};
+use crate::replies::CheckStatus;
 
 /// The same JSON, with whatever could drive a terminal escaped.
 pub(crate) fn inert(json: &str) -> String {
@@ -18,11 +19,10 @@ pub(crate) fn inert(json: &str) -> String {
     json.chars().map(escape).collect()
 }
 
-pub(crate) fn summary(status: &str, receipt: &Verified, lines: &[String]) -> String {
-    let style = if status == "ok" { GREEN } else { RED };
+pub(crate) fn summary(status: CheckStatus, receipt: &Verified, lines: &[String]) -> String {
     let lines: String = lines.iter().flat_map(|it| ["  ".into(), line(it), "\n".into()]).collect();
     let (id, kind) = (receipt.id(), receipt.kind());
-    format!("{YELLOW}{id:.8}{YELLOW:#} {style}{status}{style:#} {kind}\n{lines}")
+    format!("{YELLOW}{id:.8}{YELLOW:#} {status} {kind}\n{lines}")
 }
 
 pub(crate) fn describe(receipt: &Verified) -> Vec<String> {

@@ -58,13 +58,13 @@ pub(super) struct Rescore {
 }
 
 #[derive(Serialize)]
-struct Report<'a> {
+struct HandoffScores<'a> {
     rows: Vec<Row>,
-    trials: Vec<Marked<'a>>,
+    trials: Vec<MarkedTrial<'a>>,
 }
 
 #[derive(Serialize)]
-struct Marked<'a> {
+struct MarkedTrial<'a> {
     model: &'a str,
     case: u32,
     format: Format,
@@ -153,7 +153,7 @@ impl Rescore {
     }
 }
 
-impl Report<'_> {
+impl HandoffScores<'_> {
     fn text(&self) -> String {
         let line = |first: [String; 2], answers: [String; 4], last: [String; 2]| {
             first.into_iter().chain(answers).chain(last).collect()
@@ -176,12 +176,15 @@ impl Report<'_> {
 }
 
 fn report(context: &Context, trials: &[Trial]) -> Outcome {
-    let marked = trials.iter().map(|it| Marked {
+    let marked = trials.iter().map(|it| MarkedTrial {
         model: &it.model,
         case: it.case,
         format: it.format,
         question: it.question,
         mark: it.mark(),
     });
-    context.reply(&Report { rows: tabulate(trials), trials: marked.collect() }, Report::text)
+    context.reply(
+        &HandoffScores { rows: tabulate(trials), trials: marked.collect() },
+        HandoffScores::text,
+    )
 }

@@ -62,14 +62,14 @@ enum Writers {
 }
 
 #[derive(Serialize)]
-struct Report<'a> {
+struct SystemScores<'a> {
     scenario: &'a str,
     fixture_hash: &'a str,
-    systems: Vec<Scored>,
+    systems: Vec<SystemScore>,
 }
 
 #[derive(Serialize)]
-struct Scored {
+struct SystemScore {
     name: String,
     #[serde(flatten)]
     grade: Grade,
@@ -94,10 +94,16 @@ impl Run {
             self.keep(&format!("{name}.condition"), &condition.document(&fixture)?)?;
             self.keep(&format!("{name}.result"), &result)?;
             let (metrics, result_hash) = (result["metrics"].clone(), result["result_hash"].clone());
-            systems.push(Scored { name, grade: scenario.grade(&observed), metrics, result_hash });
+            systems.push(SystemScore {
+                name,
+                grade: scenario.grade(&observed),
+                metrics,
+                result_hash,
+            });
         }
-        let report = Report { scenario: scenario.name(), fixture_hash: fixture.hash(), systems };
-        context.reply(&report, Report::text)
+        let report =
+            SystemScores { scenario: scenario.name(), fixture_hash: fixture.hash(), systems };
+        context.reply(&report, SystemScores::text)
     }
 
     /// The systems to run, each with its name.
@@ -121,14 +127,14 @@ impl Run {
     }
 }
 
-impl Report<'_> {
+impl SystemScores<'_> {
     fn text(&self) -> String {
-        let row = |label: &str, cell: &dyn Fn(&Scored) -> String| {
+        let row = |label: &str, cell: &dyn Fn(&SystemScore) -> String| {
             once(label.to_owned()).chain(self.systems.iter().map(cell)).collect()
         };
         let share = |Tally { right, of, .. }: Tally| format!("{right}/{of}");
         let mut rows = vec![row(self.scenario, &|it| it.name.clone())];
-        if let Some(Scored { grade, .. }) = self.systems.first() {
+        if let Some(SystemScore { grade, .. }) = self.systems.first() {
             for (at, situation) in grade.situations.iter().enumerate() {
                 rows.push(row(situation.name, &|it| share(it.grade.situations[at])));
             }

@@ -1,4 +1,4 @@
-//! The command line, and its help.
+//! Parsing the process's arguments into the command to run.
 
 use std::ffi::OsString;
 use std::fmt::Write;
@@ -11,10 +11,8 @@ use holo_text::credential::without_passwords;
 use crate::commands::{ChainCli, ChainCommand, Cli, Command, GROUPS, SHARED};
 use crate::context::{Context, Global, Outcome, needs_store};
 use crate::failure::Failure;
+use crate::help;
 use crate::render::BOLD;
-
-/// The first groups of commands are described in `--help`. The rest are only named.
-const DAILY_GROUPS: usize = 4;
 
 /// A command line. After `--file`, holosim's commands take the place of holo's of the same name.
 pub(crate) enum Invocation {
@@ -38,12 +36,15 @@ impl Invocation {
             (None, Some(name)) if let Some(hint) = meant_by(name) => {
                 Err(Failure::usage(format!("there is no `{name}`")).with_hint(hint))
             }
-            (None, _) => parse(Cli::grouped(), args).map(Self::Store),
+            (None, None | Some("help")) if args.iter().any(|arg| arg == "--all") => {
+                parse(help::all_commands(), vec!["holo".into(), "--help".into()]).map(Self::Store)
+            }
+            (None, _) => parse(help::overview(), args).map(Self::Store),
             (Some(_), Some(name)) if SHARED.contains(&name) => {
                 // That is all that holosim's `index` does.
                 let implied = name == "index" && !args.iter().any(|arg| arg == "--markdown");
                 args.extend(implied.then(|| "--markdown".into()));
-                let mut cli: Box<Cli> = parse(Cli::grouped(), args)?;
+                let mut cli: Box<Cli> = parse(Cli::command(), args)?;
                 // holosim answers these two in JSON alone.
                 cli.global.json |= matches!(name, "benchmark" | "local-converge");
                 if name == "local-converge" {
@@ -100,35 +101,6 @@ fn parse<T: FromArgMatches>(command: clap::Command, args: Vec<OsString>) -> Resu
     })
 }
 
-impl Cli {
-    /// The command with its subcommands listed under headings, which clap does not do by itself.
-    fn grouped() -> clap::Command {
-        let command = Self::command();
-        let mut template = String::from("{about}\n\n{usage-heading} {usage}\n");
-        let mut subcommands = command.get_subcommands();
-        for (at, (heading, variants)) in GROUPS.iter().enumerate() {
-            let group = subcommands.by_ref().take(variants.len());
-            if at < DAILY_GROUPS {
-                let _ = writeln!(template, "\n{BOLD}{heading}:{BOLD:#}");
-                for subcommand in group {
-                    let about = subcommand.get_about().unwrap_or_default();
-                    let _ = writeln!(template, "  {:<11} {about}", subcommand.get_name());
-                }
-            } else {
-                let names = group.map(clap::Command::get_name).collect::<Vec<_>>();
-                let gap = if at == DAILY_GROUPS { "\n" } else { "" };
-                let _ = writeln!(template, "{gap}{BOLD}{heading}:{BOLD:#} {}", names.join(", "));
-            }
-        }
-        drop(subcommands);
-        let _ = write!(template, "\n{BOLD}Options:{BOLD:#}\n{{options}}\n\n");
-        template
-            .push_str("`holo help COMMAND` explains one command, and `holo manual` all of them.\n");
-        template.push_str("Exit: 0 yes, 1 a check said no, 2 bad input, 3 the environment failed.");
-        command.help_template(template)
-    }
-}
-
 /// Whether `--json` was given, even on a command line that does not parse.
 pub(crate) fn wants_json() -> bool {
     std::env::args_os().take_while(|arg| arg != "--").any(|arg| arg == "--json")
@@ -140,7 +112,7 @@ mod tests {
 
     #[test]
     fn the_definition_is_consistent() {
-        Cli::grouped().debug_assert();
+        help::overview().debug_assert();
         ChainCli::command().debug_assert();
     }
 
@@ -151,16 +123,5 @@ mod tests {
             command.get_subcommands().flat_map(clap::Command::get_name_and_visible_aliases);
         assert_eq!(names.find_map(meant_by), None);
         assert!(meant_by("forget").is_some());
-    }
-
-    #[test]
-    fn the_help_names_every_command_and_stays_short() {
-        let help = Cli::grouped().render_help().to_string();
-        let words: Vec<_> = help.split([' ', ',', '\n']).collect();
-        assert!(
-            Cli::command().get_subcommands().all(|it| words.contains(&it.get_name())),
-            "{help}"
-        );
-        assert!(help.lines().count() <= 60, "{help}");
     }
 }

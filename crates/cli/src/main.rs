@@ -6,6 +6,7 @@ mod config;
 mod context;
 mod failure;
 mod flags;
+mod help;
 mod holosim;
 mod input;
 mod invocation;

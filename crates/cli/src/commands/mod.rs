@@ -1,4 +1,6 @@
-//! The commands. Each is a struct of its arguments, documented with its help, that has a `run`.
+//! The commands, in a folder for each heading of the help.
+//!
+//! Each is a struct of its arguments, whose doc comments are its help, with a `run` method.
 
 mod agent;
 mod authority;
@@ -34,7 +36,7 @@ macro_rules! commands {
             $($($name($module::$name),)+)+
         }
 
-        /// The headings of `holo --help`, with the variants listed under each.
+        /// The headings of `holo help --all`, with the variants listed under each.
         pub(crate) const GROUPS: &[(&str, &[&str])] = &[$(($heading, &[$(stringify!($name)),+])),+];
 
         impl Command {
@@ -49,22 +51,22 @@ macro_rules! commands {
 
 commands! {
     "Remember":
-        store::Init, remember::Remember, remember::Correct, remember::Confirm, remember::Retract,
+        remember::Remember, remember::Correct, remember::Confirm, remember::Retract,
         remember::Contradict, remember::Pin, remember::Erase, remember::Ask, remember::Answer;
     "Recall":
         recall::Resume, recall::Handoff, recall::Search, recall::Show, recall::List, recall::Replay;
-    "Keep it current":
+    "Maintain":
         maintain::Review, maintain::Check, maintain::Recheck, maintain::Allow;
     "Connect":
         connect::Demo, connect::Setup, connect::Import, connect::Sync, connect::Serve;
-    "Other tools":
-        tools::Mcp, tools::Hook, tools::Export, tools::Apply, tools::Completions(Cli::command()),
-        tools::Manual(Cli::command(), GROUPS);
-    "The store":
-        store::Verify, store::Health, store::Doctor, store::Index, store::Repair;
+    "Tools":
+        tools::Mcp, tools::Hook, tools::Export, tools::Apply,
+        tools::Completions(Cli::command()), tools::Manual(Cli::command(), GROUPS);
+    "Store":
+        store::Init, store::Verify, store::Health, store::Doctor, store::Index, store::Repair;
     "Authority":
-        authority::Key, authority::Trust, authority::Permit, authority::Guard, authority::Run, authority::Proposal,
-        authority::Seal, authority::Attest, authority::Adapter;
+        authority::Key, authority::Trust, authority::Permit, authority::Guard, authority::Run,
+        authority::Proposal, authority::Seal, authority::Attest, authority::Adapter;
     "Observe":
         observe::Episode, observe::Receipt, observe::Observe;
     "holo's own agent":
@@ -72,6 +74,7 @@ commands! {
     "Research":
         research::Probe, research::Benchmark, research::Experiment, research::Budget, research::Soak;
     "From holosim":
-        holosim::ServiceStatus, holosim::OperatorSummary, holosim::Test, holosim::IdxCheck, holosim::Idx,
-        holosim::Spine, holosim::CheckSpines, holosim::Lucidity, holosim::Head, holosim::FixedPoint;
+        holosim::ServiceStatus, holosim::OperatorSummary, holosim::Test, holosim::IdxCheck,
+        holosim::Idx, holosim::Spine, holosim::CheckSpines, holosim::Lucidity,
+        holosim::Head, holosim::FixedPoint;
 }

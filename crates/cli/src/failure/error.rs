@@ -60,7 +60,7 @@ impl Failure {
 
     /// The command line asks for something that makes no sense.
     pub(crate) fn usage(message: impl Into<String>) -> Self {
-        Self::usage(message)
+        Self::bad_input(ErrorCode::Usage, message)
     }
 
     /// A path that the user named cannot be read.

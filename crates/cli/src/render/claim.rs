@@ -90,7 +90,7 @@ pub(crate) fn review(review: &Review) -> impl Iterator<Item = String> {
 }
 
 /// Lines for [`details`]: a handoff's plan, less its objective.
-pub(crate) fn plan(plan: &HandoffPlan) -> Vec<String> {
+pub(crate) fn plan_lines(plan: &HandoffPlan) -> Vec<String> {
     let mut lines: Vec<_> = plan.next.iter().map(|text| format!("next: {text}")).collect();
     for (label, items) in
         [("constraint", &plan.constraints), ("undecided", &plan.questions), ("done", &plan.done)]

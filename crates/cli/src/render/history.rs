@@ -4,11 +4,9 @@ use std::io::Write;
 
 use holo_ledger::{HandoffView, Lineage, Shown};
 
-use super::claim::claim;
+use super::claim::{claim, entry, plan_lines, question};
 use super::proposal::proposal_in_full;
-use super::style::{BOLD, YELLOW, hint, notes};
-use super::{claim, style};
-use crate::render::note;
+use super::style::{BOLD, YELLOW, details, hint, note, notes};
 
 /// What a person can do about erasures that wait.
 pub(crate) const WAITING_HINT: &str = "`holo sync --show-erased` prints the text; \
@@ -17,19 +15,19 @@ pub(crate) const WAITING_HINT: &str = "`holo sync --show-erased` prints the text
 pub(crate) fn shown(shown: &Shown) -> String {
     match shown {
         Shown::Claim(view) => lineage(view),
-        Shown::Question(question) => claim::question(question),
+        Shown::Question(view) => question(view),
         Shown::Handoff(view) => handoff(view),
         Shown::Proposal(view) => proposal_in_full(view),
-        Shown::Entry(entry) => claim::entry(entry),
+        Shown::Entry(view) => entry(view),
         _ => "use --json to see this kind of entry\n".to_owned(),
     }
 }
 
 fn lineage(lineage: &Lineage) -> String {
     let mut text: String = [&lineage.claim].into_iter().chain(&lineage.rivals).map(claim).collect();
-    text += &style::details(lineage.dependents.iter().map(|id| format!("{id:.8} depends on it")));
+    text += &details(lineage.dependents.iter().map(|id| format!("{id:.8} depends on it")));
     text.extend([format!("\n{BOLD}history{BOLD:#}\n")]);
-    text.extend(lineage.history.iter().map(claim::entry));
+    text.extend(lineage.history.iter().map(entry));
     if lineage.erasure_waits {
         text += &note("this copy still has its text, hidden until you decide");
         text += &hint(WAITING_HINT);
@@ -39,7 +37,7 @@ fn lineage(lineage: &Lineage) -> String {
 
 fn handoff(HandoffView { id, plan, parent, .. }: &HandoffView) -> String {
     let mut lines: Vec<_> = parent.iter().map(|id| format!("reopens {id:.8}")).collect();
-    lines.extend(claim::plan(plan));
+    lines.extend(plan_lines(plan));
     let objective = holo_text::plain::line(&plan.objective);
-    format!("{YELLOW}{id:.8}{YELLOW:#} handoff     {objective}\n") + &style::details(lines)
+    format!("{YELLOW}{id:.8}{YELLOW:#} handoff     {objective}\n") + &details(lines)
 }

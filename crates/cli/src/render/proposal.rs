@@ -34,7 +34,7 @@ pub(crate) fn proposal_in_full(view: &ProposalView) -> String {
     lines.extend(view.citations.iter().map(|cite| format!("cites {cite}")));
     lines.extend(view.depends.iter().map(|id| format!("depends on {id:.8}")));
     lines.extend(view.expires.iter().map(|at| format!("expires {at:.0}")));
-    lines.extend(view.plan.iter().flat_map(claim::plan));
+    lines.extend(view.plan.iter().flat_map(claim::plan_lines));
     lines.extend(view.keep.iter().map(|id| format!("{id:.8} must keep holding")));
     lines.push(format!("proposed {:.0} {}", view.time, claim::who(&view.by)).trim_end().into());
     lines.extend(claim::review(&view.review));

@@ -22,6 +22,7 @@ mod experiment;
 mod frozen;
 mod guards;
 mod handoff;
+mod help;
 mod holosim_chain;
 mod holosim_documents;
 mod import;

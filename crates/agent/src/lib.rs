@@ -1,4 +1,5 @@
-//! The work that holo does in cycles, and the durable host that it runs in.
+//! holo's own agent. It keeps the memory current ([`wake`]), answers questions about it ([`chat`])
+//! and asks several models at once ([`panel`]). The [`host`] keeps its state on disk.
 //!
 //! ```
 //! use holo_agent::host::Home;

@@ -1,4 +1,4 @@
-//! What of the ledger may leave this machine, for a model or in a notice.
+//! Deciding whether a claim quotes an ignored file, and so must not be sent to a model or in a notice.
 
 use holo_evidence::Unshared;
 use holo_ledger::ClaimView;

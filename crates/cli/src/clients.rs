@@ -5,7 +5,6 @@ use std::{env, path};
 
 use etcetera::BaseStrategy;
 use holo_clients::{Client, Homes, Reach, Site, Wiring, enforces_guards};
-use holo_ledger::authority::Guard as Write;
 
 use crate::config::workspace;
 use crate::context::Context;

@@ -1,7 +1,6 @@
 //! Where the user's configuration, key and data are, and the workspace that uses them.
 
 use std::env;
-use std::io::Write;
 use std::path::{Path, PathBuf};
 
 use etcetera::BaseStrategy;

@@ -1,15 +1,14 @@
-//! What every command needs: where it is, which store it uses, and how to reply.
+//! The context that every command runs in: the global options, the store they name, and how to reply.
 
-use std::io::{BufWriter, IsTerminal, Write};
+use std::io::IsTerminal;
 use std::path::{Path, PathBuf};
 use std::process::ExitCode;
 use std::sync::Arc;
 use std::{env, io};
 
 use clap::Args;
-use etcetera::BaseStrategy;
 use holo_codes::ErrorCode;
-use holo_ledger::{Error, Ledger, Workspace};
+use holo_ledger::{Error, Ledger};
 use holo_postgres::Database;
 use holo_store::Store;
 use serde::Serialize;
@@ -163,7 +162,7 @@ pub(crate) fn database(place: &Path) -> Result<Option<Database>, Failure> {
     };
     match place.to_string_lossy() {
         url if Database::is_url(&url) => {
-            url.parse().map(Some).map_err(|it| invalid(format!("{it}")))
+            url.parse().map(Some).map_err(|error| invalid(format!("{error}")))
         }
         _ if is_url(place) => Err(invalid("a store is a directory or a PostgreSQL URL".into())),
         _ => Ok(None),
@@ -177,7 +176,7 @@ fn is_url(place: &Path) -> bool {
 #[derive(Args)]
 #[command(next_help_heading = "Global options")]
 pub(crate) struct Global {
-    /// Print one JSON document
+    /// Print the result as JSON
     #[arg(long, global = true)]
     pub(crate) json: bool,
     /// Run as if started in DIR

@@ -1,7 +1,6 @@
 //! Reading and printing holosim's chains and documents, for the commands that accept them.
 
 use std::fmt::Display;
-use std::io::{Read, Write};
 use std::path::Path;
 use std::process::ExitCode;
 
@@ -9,8 +8,8 @@ use holo_codes::ErrorCode;
 use holo_holosim::chain::{Chain, Warning};
 use holo_holosim::documents::spine::{MASTER_INDEX, MasterIndex, Problem};
 use holo_holosim::documents::{Document, DocumentError, Sealed};
+use holo_holosim::json;
 use holo_holosim::json::{Escape, Value};
-use holo_holosim::{chain, json};
 use holo_text::plain::line;
 use serde::Serialize;
 use serde::de::DeserializeOwned;
@@ -33,7 +32,8 @@ pub(crate) fn open_chain(path: &Path) -> Result<Chain, Failure> {
 /// Prints `document` indented. One that could drive a terminal is escaped to ASCII regardless.
 pub(crate) fn print_document(document: &Value, escape: Escape) -> Result<(), Failure> {
     let text = document.indented(escape);
-    let is_plain = escape == Escape::Ascii || text.lines().all(|it| line(it).trim() == it.trim());
+    let is_plain =
+        escape == Escape::Ascii || text.lines().all(|row| line(row).trim() == row.trim());
     print(&(if is_plain { text } else { document.indented(Escape::Ascii) } + "\n"))
 }
 
@@ -52,7 +52,8 @@ pub(crate) fn write_master_index(context: &Context) -> Outcome {
     save(&path, index.to_string().trim_end().as_bytes())?;
     context.reply(&index, |index| {
         let (listed, path) = (counted(index.listed(), "file", "files"), path.to_string_lossy());
-        let left_out = index.problems.iter().map(|it| format!("left out {}", describe_problem(it)));
+        let left_out =
+            index.problems.iter().map(|problem| format!("left out {}", describe_problem(problem)));
         format!("listed {listed} in {}\n", line(&path)) + &notes(&left_out.collect::<Vec<_>>())
     })
 }

@@ -1,10 +1,10 @@
-//! Text and files as they arrive from the command line.
+//! Reading what the user gives a command: text, files, answers at the terminal and Ctrl-C.
 
 use std::borrow::Cow;
 use std::fmt::Display;
 use std::fs::File;
 use std::io;
-use std::io::{BufRead, Read, Write};
+use std::io::{BufRead, Read};
 use std::path::Path;
 
 use holo_codes::ErrorCode;

@@ -1,18 +1,15 @@
 //! Parsing the process's arguments into the command to run.
 
 use std::ffi::OsString;
-use std::fmt::Write;
 use std::path::PathBuf;
 
-use clap::{Args, CommandFactory, FromArgMatches, Parser, Subcommand};
-use holo_codes::ErrorCode;
+use clap::{Args, CommandFactory, FromArgMatches, Subcommand};
 use holo_text::credential::without_passwords;
 
-use crate::commands::{ChainCli, ChainCommand, Cli, Command, GROUPS, SHARED};
+use crate::commands::{ChainCli, ChainCommand, Cli, SHARED};
 use crate::context::{Context, Global, Outcome, needs_store};
 use crate::failure::Failure;
 use crate::help;
-use crate::render::BOLD;
 
 /// A command line. After `--file`, holosim's commands take the place of holo's of the same name.
 pub(crate) enum Invocation {
@@ -24,7 +21,7 @@ impl Invocation {
     /// Parses the process's arguments. Help, and usage errors for people, exit here.
     pub(crate) fn read() -> Result<Self, Failure> {
         let mut args: Vec<_> = std::env::args_os().collect();
-        let (chain, name) = glance(&args);
+        let (chain, name) = peek(&args);
         let is_ours = |name: &str| Cli::command().find_subcommand(name).is_some();
         let is_holosims = ChainCommand::has_subcommand;
         match (chain, name.as_deref()) {
@@ -79,7 +76,7 @@ fn meant_by(guess: &str) -> Option<&'static str> {
 }
 
 /// The chain that `args` name, and their command. Errors are left for the real parse.
-fn glance(args: &[OsString]) -> (Option<PathBuf>, Option<String>) {
+fn peek(args: &[OsString]) -> (Option<PathBuf>, Option<String>) {
     let lenient = Global::augment_args(clap::Command::new("holo"))
         .allow_external_subcommands(true)
         .disable_help_flag(true)

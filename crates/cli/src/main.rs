@@ -1,4 +1,4 @@
-//! The `holo` command: translates a command line into library calls. It has no rules of its own.
+//! The `holo` command. It parses the command line, calls the libraries and prints their answers.
 
 mod clients;
 mod commands;

@@ -2,7 +2,7 @@
 
 use std::fs::File;
 use std::io;
-use std::io::{Read, Write};
+use std::io::Write;
 use std::path::Path;
 
 use holo_codes::ErrorCode;
@@ -20,8 +20,8 @@ pub(crate) fn save(path: &Path, json: &[u8]) -> Result<(), Failure> {
 /// Refuses an `--out` that is a slip. Call it before asking a person for anything.
 pub(crate) fn check_out(path: &Path) -> Result<(), Failure> {
     if path == "-" {
-        return Err(Failure::usage("--out takes a file, and `-` is none")
-            .with_hint("name a file; ./- is one of that name"));
+        return Err(Failure::usage("--out takes a file, and cannot be `-`")
+            .with_hint("name a file; for one called `-`, write ./-"));
     }
     if let Some(dir) = path.parent().filter(|dir| *dir != "" && !dir.is_dir()) {
         let why = io::Error::other(format!("there is no directory {}", dir.display()));
@@ -37,7 +37,7 @@ pub(crate) fn check_out(path: &Path) -> Result<(), Failure> {
 }
 
 /// Refuses an `--out` that is the file `kept`, by any name. `what` says what that file is.
-pub(crate) fn spare(out: &Path, kept: &Path, what: &str) -> Result<(), Failure> {
+pub(crate) fn refuse_to_overwrite(out: &Path, kept: &Path, what: &str) -> Result<(), Failure> {
     match (out.canonicalize(), kept.canonicalize()) {
         (Ok(real), Ok(kept)) if real == kept => Err(would_overwrite(out, what)),
         _ => Ok(()),

@@ -1,6 +1,5 @@
-//! Word on standard error of work that turns out to take a while, and of waits for a lock.
+//! A progress bar on standard error for slow work, and a note when holo waits for a lock.
 
-use std::io::Write;
 use std::sync::{Mutex, MutexGuard, PoisonError};
 use std::time::Duration;
 
@@ -9,7 +8,7 @@ use holo_ledger::Progress;
 use indicatif::{ProgressBar, ProgressDrawTarget, ProgressStyle};
 
 use crate::output::tell;
-use crate::render::{note, notes};
+use crate::render::note;
 
 /// Quicker work than this shows nothing.
 const SHOWN_AFTER: Duration = Duration::from_millis(250);

@@ -1,17 +1,12 @@
 //! Signing at a person's request: show exactly what is signed, then ask for the passphrase.
 
-use std::fs::File;
-use std::io;
-use std::io::Write;
 use std::path::{Path, PathBuf};
 
 use clap::Args;
 use holo_codes::ErrorCode;
-use holo_disk::Disk;
-use holo_identity::Digest;
 use holo_keys::{KeyError, KeyFile, SigningKey, Zeroizing};
-use holo_ledger::authority::{Action, AuthorityError, Config, Permit, Statement, Terms};
-use holo_ledger::{Error, Ledger};
+use holo_ledger::Ledger;
+use holo_ledger::authority::{Permit, Terms};
 use holo_permits::Envelope;
 use holo_text::plain::line;
 
@@ -85,9 +80,10 @@ impl Signer {
 /// A warning, if what `envelope` holds would not count on this machine.
 pub(crate) fn untrusted(ledger: &Ledger, envelope: &Envelope) -> Result<Vec<String>, Failure> {
     let trusted = ledger.trusted_keys()?;
-    let strangers = envelope.signatures.iter().filter(|it| trusted.get(&it.keyid).is_none());
+    let strangers =
+        envelope.signatures.iter().filter(|signature| trusted.get(&signature.keyid).is_none());
     Ok(strangers
-        .map(|it| format!("{} is not trusted here; see `holo trust add`", it.keyid))
+        .map(|signature| format!("{} is not trusted here; see `holo trust add`", signature.keyid))
         .collect())
 }
 

@@ -71,9 +71,13 @@ fn stage_zero(demo: &mut Demo) -> ScriptResult {
     let pack = Pack::naive().trigger_when(|item| item.payload.contains("retention"));
     let items = eight_items();
     let staged: Vec<_> = items.iter().map(|item| pack.stage(item)).collect();
-    let unchanged = staged.iter().zip(eight_items()).filter(|(it, raw)| it.item == raw).count();
-    let flagged: Vec<_> =
-        staged.iter().filter(|it| it.trigger_fired).map(|it| &*it.item.id).collect();
+    let unchanged =
+        staged.iter().zip(eight_items()).filter(|(staged, raw)| staged.item == raw).count();
+    let flagged: Vec<_> = staged
+        .iter()
+        .filter(|staged| staged.trigger_fired)
+        .map(|staged| &*staged.item.id)
+        .collect();
     demo.check("items unchanged", &unchanged, &8);
     demo.check("flagged by the trigger", &flagged.join(", ").as_str(), &"purge-logs");
     // A flag changes no decision.
@@ -114,7 +118,7 @@ fn closure(demo: &mut Demo) -> ScriptResult {
             demo.outcomes(&grant.items.outcomes, &[ModelHandled, Converged]);
         }
     }
-    demo.check("streams entered", &visits.iter().filter(|it| it.grant.is_some()).count(), &1);
+    demo.check("streams entered", &visits.iter().filter(|visit| visit.grant.is_some()).count(), &1);
     Ok(())
 }
 
@@ -141,14 +145,16 @@ fn adapter(demo: &mut Demo) -> ScriptResult {
     let mut adapter = Adapter { feed, kernel, scope: Scope::default() };
     let items: Vec<_> = adapter.ingest().collect();
     let rounds = Rounds { max: ROUNDS, remaining: ROUNDS };
-    let outcomes = items.iter().map(|item| adapter.run_embedded(item, rounds).map(|it| it.outcome));
+    let outcomes =
+        items.iter().map(|item| adapter.run_embedded(item, rounds).map(|ran| ran.outcome));
     let outcomes = outcomes.collect::<Result<Vec<_>, _>>()?;
     demo.outcomes(&outcomes, &EIGHT_STATUSES);
     demo.check("deliveries", &adapter.kernel.transport.len(), &2);
-    let denied = outcomes.last().and_then(|it| it.ask.as_ref()).ok_or("no ask was formed")?;
+    let denied =
+        outcomes.last().and_then(|outcome| outcome.ask.as_ref()).ok_or("no ask was formed")?;
     adapter.escalate_async(denied)?;
     demo.check("after a direct escalation", &adapter.kernel.transport.len(), &3);
-    demo.check("seen as resolved", &items.iter().any(|it| adapter.detect_resolved(it)), &false);
+    demo.check("seen as resolved", &items.iter().any(|item| adapter.detect_resolved(item)), &false);
     Ok(())
 }
 
@@ -233,7 +239,8 @@ impl Demo {
 impl DemoReport {
     /// The report on `demos`.
     pub fn of(demos: Vec<Demo>) -> Self {
-        let ok = demos.iter().flat_map(|it| &it.checks).all(|it| it.actual == it.expected);
+        let ok =
+            demos.iter().flat_map(|demo| &demo.checks).all(|check| check.actual == check.expected);
         Self { demos, ok }
     }
 }

@@ -9,7 +9,7 @@ use std::path::Path;
 use holo_ledger::{Document, Excerpt, Identity, Import, Ledger};
 use holo_notes::markdown::FrontMatter;
 
-use crate::contents::whole;
+use crate::contents::read_text;
 use crate::formats::markdown::outside_name;
 use crate::reading::{Reading, item, say, scope};
 use crate::{Error, Format, Report};
@@ -36,11 +36,11 @@ impl AutoMemory {
         let mut files = Vec::new();
         for entry in fs::read_dir(&folder)? {
             let file = entry?.path();
-            if file.extension().is_some_and(|it| it == "md")
+            if file.extension().is_some_and(|extension| extension == "md")
                 && file.is_file()
                 && !file.ends_with(INDEX)
             {
-                let text = File::open(&file).map_err(Error::from).and_then(whole);
+                let text = File::open(&file).map_err(Error::from).and_then(read_text);
                 files.push((file, text));
             }
         }

@@ -5,13 +5,13 @@ use std::io::{self, Read};
 use crate::{Error, MAX_DOCUMENT_BYTES};
 
 /// Undecoded, so that a line that is torn inside a character can be named as torn.
-pub(crate) fn bounded(source: impl Read) -> Result<Vec<u8>, Error> {
+pub(crate) fn read_bytes(source: impl Read) -> Result<Vec<u8>, Error> {
     let mut bytes = Vec::new();
     let read = source.take(MAX_DOCUMENT_BYTES + 1).read_to_end(&mut bytes)?;
     if read as u64 > MAX_DOCUMENT_BYTES { Err(Error::TooLarge) } else { Ok(bytes) }
 }
 
-pub(crate) fn whole(bytes: impl Read) -> Result<String, Error> {
+pub(crate) fn read_text(bytes: impl Read) -> Result<String, Error> {
     let mut decoded = Vec::new();
     let read = holo_text::Reader::new(bytes).take(MAX_DOCUMENT_BYTES + 1).read_to_end(&mut decoded);
     let nul = decoded.iter().position(|&byte| byte == 0);

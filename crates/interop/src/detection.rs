@@ -12,8 +12,11 @@ impl Format {
     /// The format of the file `name` that begins with `head`. `None` stands for another system's
     /// JSON, which [`of_record`](Self::of_record) tells apart once all of it is read.
     pub(crate) fn sniff(name: &Path, head: &str) -> Option<Self> {
-        let extension = name.extension().map(|it| it.to_string_lossy().to_lowercase());
-        let is_named = |names: &[&str]| extension.as_deref().is_some_and(|it| names.contains(&it));
+        let extension =
+            name.extension().map(|extension| extension.to_string_lossy().to_lowercase());
+        let is_named = |names: &[&str]| {
+            extension.as_deref().is_some_and(|extension| names.contains(&extension))
+        };
         let head = head.trim_start();
         let opens_with = |key: &str| {
             head.strip_prefix('{').is_some_and(|rest| rest.trim_start_matches(' ').starts_with(key))

@@ -1,4 +1,4 @@
-//! What a reader makes of a file: items for the ledger, and a reason for all that it leaves out.
+//! The result of reading a file: items for the ledger, and a reason for each record that was skipped.
 
 use holo_ledger::{Act, Document, Identity, Import, Imported, Item, Ledger, Scope, Step};
 use jiff::Timestamp;
@@ -26,7 +26,10 @@ impl Reading {
         ledger: &Ledger,
         how: &Import,
     ) -> Result<Imported, Error> {
-        let is_prunable = self.document.as_ref().is_some_and(|it| it.is_whole && it.name.is_some());
+        let is_prunable = self
+            .document
+            .as_ref()
+            .is_some_and(|document| document.is_whole && document.name.is_some());
         if how.prune && !is_prunable {
             return Err(Error::NothingToPrune);
         }

@@ -1,4 +1,4 @@
-//! A file on its way into a ledger.
+//! Opening a file in any format, and importing it into a ledger.
 
 use std::io::{Chain, Cursor, Read};
 use std::path::{Path, PathBuf};
@@ -7,8 +7,8 @@ use holo_holosim::chain::Chain as HolosimChain;
 use holo_ledger::{Import, Ledger, Workspace, bulk_notes, read_ahead};
 use jiff::Timestamp;
 
-use crate::contents::{bounded, whole};
-use crate::formats::markdown::Home;
+use crate::contents::{read_bytes, read_text};
+use crate::formats::markdown::Location;
 use crate::formats::{graphiti, holosim, langgraph, letta, markdown, mcp_memory, mem0};
 use crate::reading::Reading;
 use crate::records::Records;
@@ -79,17 +79,17 @@ impl<R: Read> Source<R> {
                 return Ok(Report::new(Format::Export, ledger.upkeep().restore(self.bytes, how)?));
             }
             Some(Format::Markdown) => {
-                let home = Home::of(&self.name, ledger.workspace().root());
-                (Format::Markdown, markdown::read(&whole(self.bytes)?, &home))
+                let home = Location::of(&self.name, ledger.workspace().root());
+                (Format::Markdown, markdown::read(&read_text(self.bytes)?, &home))
             }
             Some(Format::AutoMemory) => {
-                return AutoMemory::one(&self.name, &whole(self.bytes)?).import(ledger, how);
+                return AutoMemory::one(&self.name, &read_text(self.bytes)?).import(ledger, how);
             }
             Some(Format::Holosim) => {
-                let chain = HolosimChain::parse_file(&self.name, &bounded(self.bytes)?)?;
+                let chain = HolosimChain::parse_file(&self.name, &read_bytes(self.bytes)?)?;
                 (Format::Holosim, holosim::read(&chain)?)
             }
-            named => read_json(&whole(self.bytes)?, named)?,
+            named => read_json(&read_text(self.bytes)?, named)?,
         };
         Ok(Report::new(format, reading.import(format, ledger, how)?))
     }

@@ -1,4 +1,4 @@
-//! Times as other systems write them.
+//! Parsing the timestamps that other systems write.
 
 use jiff::civil::DateTime;
 use jiff::tz::Offset;

@@ -1,4 +1,4 @@
-//! One call in progress: gathers the reply, tells the listener, and holds both to the limits.
+//! One call in progress: it collects the reply, passes it to the listener, and applies the limits.
 
 use std::sync::mpsc::{Receiver, RecvTimeoutError};
 use std::time::{Duration, Instant};
@@ -59,7 +59,8 @@ impl<'a> Call<'a> {
         self.count(piece.id.len() + piece.name.len() + piece.arguments.len())?;
         let calls = &mut self.reply.calls;
         // Some servers send whole calls and number them all 0; only a first piece has a name.
-        if let Some(call) = index.and_then(|it| calls.get_mut(it)).filter(|_| piece.name.is_empty())
+        if let Some(call) =
+            index.and_then(|index| calls.get_mut(index)).filter(|_| piece.name.is_empty())
         {
             call.arguments += &piece.arguments;
         } else if calls.len() < MAX_CALLS {

@@ -1,4 +1,4 @@
-//! A conversation and its replies, in no server's dialect.
+//! The messages, tools and replies of a conversation, independent of any server's API.
 
 use serde::{Deserialize, Serialize};
 use serde_json::{Value, json};

@@ -86,9 +86,12 @@ impl Command {
     fn start(&self, sampling: Sampling) -> io::Result<Group> {
         let mut command = process::Command::new(&self.program);
         let variables = [
-            ("HOLO_MODEL_SEED", sampling.seed.map(|it| it.to_string())),
-            ("HOLO_MODEL_TEMPERATURE", sampling.temperature.map(|it| it.to_string())),
-            ("HOLO_MODEL_MAX_TOKENS", sampling.max_tokens.map(|it| it.to_string())),
+            ("HOLO_MODEL_SEED", sampling.seed.map(|seed| seed.to_string())),
+            (
+                "HOLO_MODEL_TEMPERATURE",
+                sampling.temperature.map(|temperature| temperature.to_string()),
+            ),
+            ("HOLO_MODEL_MAX_TOKENS", sampling.max_tokens.map(|tokens| tokens.to_string())),
         ];
         command.envs(variables.into_iter().filter_map(|(name, value)| Some((name, value?))));
         command.args(&self.args).stdin(Stdio::piped());

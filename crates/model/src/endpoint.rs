@@ -1,4 +1,4 @@
-//! Where a server is, and which key, if any, is meant for it.
+//! A model server's URL, and the API key that may be sent to it.
 
 use std::net::IpAddr;
 use std::str::FromStr;
@@ -44,7 +44,7 @@ impl Endpoint {
             return Ok(self);
         };
         let key = read(variable).map(|key| key.trim().to_owned());
-        match key.filter(|key| !key.is_empty() && key.bytes().all(|it| it.is_ascii_graphic())) {
+        match key.filter(|key| !key.is_empty() && key.bytes().all(|byte| byte.is_ascii_graphic())) {
             None if named.is_some() => Err(Error::MissingKey),
             Some(_) if !self.loopback && !self.is_https() => Err(Error::InsecureKey(self.origin)),
             key => Ok(Self { key: key.map(Key), ..self }),
@@ -107,7 +107,7 @@ impl FromStr for Endpoint {
         Ok(Self {
             origin: format!("{scheme}://{host}{port}"),
             path: uri.path().trim_end_matches('/').into(),
-            loopback: host == "localhost" || address.is_ok_and(|it| it.is_loopback()),
+            loopback: host == "localhost" || address.is_ok_and(|address| address.is_loopback()),
             key: None,
         })
     }

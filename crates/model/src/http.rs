@@ -174,7 +174,7 @@ impl Http {
 fn tls() -> TlsConfig {
     let roots = rustls_native_certs::load_native_certs().certs;
     TlsConfig::builder()
-        .root_certs(RootCerts::from(roots.iter().map(|it| Certificate::from_der(it).to_owned())))
+        .root_certs(RootCerts::from(roots.iter().map(|der| Certificate::from_der(der).to_owned())))
         .unversioned_rustls_crypto_provider(Arc::new(rustls::crypto::ring::default_provider()))
         .build()
 }

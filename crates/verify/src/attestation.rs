@@ -169,7 +169,7 @@ pub fn source_uri(remote: &str) -> Option<String> {
         ("ssh", authority, path.trim_start_matches('/'))
     };
     // One letter before a colon is a drive.
-    let host = authority.rsplit('@').next().filter(|it| it.len() > 1 && !it.contains('/'))?;
+    let host = authority.rsplit('@').next().filter(|host| host.len() > 1 && !host.contains('/'))?;
     Some(format!("git+{scheme}://{host}/{path}"))
 }
 

@@ -1,4 +1,4 @@
-//! A log checked against a seal.
+//! Checking that a log still holds everything that a seal covers.
 
 use std::collections::BTreeMap;
 use std::convert::Infallible;

@@ -1,4 +1,4 @@
-//! One turn: search, let the model speak and call for a few rounds, then keep the answer.
+//! Running one turn of a chat: search the claims, let the model answer or call tools, save the answer.
 
 use std::ops::ControlFlow;
 use std::sync::atomic::{AtomicBool, Ordering};
@@ -13,10 +13,10 @@ use jiff::Timestamp;
 use serde_json::json;
 
 use super::conversation::Conversation;
-use super::cycles::{Landing, Mark, Round};
+use super::cycles::{LedgerPosition, Round, SaveTurn};
 use super::error::Error;
 use super::tools::{Tools, catalog};
-use super::turn::{Seen, Standings, Step, Turn};
+use super::turn::{ClaimCache, SavedSource, Step, Turn};
 use super::{MAX_OUTPUT_CHARS, MAX_QUESTION_BYTES, prompt, reply};
 use crate::host;
 use crate::host::Engine;
@@ -26,7 +26,7 @@ const MAX_ROUNDS: usize = 4;
 const MAX_CALLS: usize = 8;
 
 /// How often a turn that waits for another looks again.
-const PATIENCE: Duration = Duration::from_millis(100);
+const RETRY_INTERVAL: Duration = Duration::from_millis(100);
 
 /// A model, and what it may be told.
 pub struct Assistant {
@@ -64,7 +64,7 @@ struct Exchange<'a> {
     /// This turn, as the model sees it.
     messages: Vec<Message>,
     output_chars: usize,
-    turn: Turn<Seen>,
+    turn: Turn<SavedSource>,
 }
 
 impl Assistant {
@@ -118,7 +118,7 @@ impl Assistant {
         listener: Listener,
     ) -> Result<Turn, Error> {
         let snapshot = conversation.ledger.store().read()?;
-        let (began, earlier) = (Mark::of(&snapshot), conversation.read(&snapshot)?);
+        let (began, earlier) = (LedgerPosition::of(&snapshot), conversation.read(&snapshot)?);
         drop(snapshot);
         if earlier.is_private() && !self.sees_private {
             return Err(Error::Private);
@@ -126,7 +126,8 @@ impl Assistant {
         let shareable = conversation.ledger.shareable();
         let mut tools =
             Tools::new(if self.sees_private { conversation.ledger } else { &shareable });
-        let found = tools.prime(question, earlier.turns.last().map_or(&[], |it| &it.sources))?;
+        let found =
+            tools.prime(question, earlier.turns.last().map_or(&[], |turn| &turn.sources))?;
         let exchange = Exchange {
             assistant: self,
             listener,
@@ -141,7 +142,7 @@ impl Assistant {
         self.screen("answer", &turn.answer)?;
         self.screen("answer", &json!([turn.drafts, turn.steps]).to_string())?;
 
-        let shown = Standings::new(conversation.ledger).show(turn.clone())?;
+        let shown = ClaimCache::new(conversation.ledger).show(turn.clone())?;
         if self.sees_private {
             // The answer may repeat an ignored value, so later turns have to ask for it too.
             let mut unshared = conversation.ledger.workspace().unshared();
@@ -151,12 +152,12 @@ impl Assistant {
             }
         }
         tell(listener, Event::Idle)?;
-        let mut landing = Landing { conversation, began, turn, is_kept: false };
-        let ran = engine.run(&mut landing);
-        if !landing.is_kept {
+        let mut save = SaveTurn { conversation, began, turn, is_kept: false };
+        let ran = engine.run(&mut save);
+        if !save.is_kept {
             ran?.result?;
         }
-        Ok(Turn { ledger_changed: landing.turn.ledger_changed, ..shown })
+        Ok(Turn { ledger_changed: save.turn.ledger_changed, ..shown })
     }
 
     fn screen(&self, place: &'static str, text: &str) -> Result<(), Error> {
@@ -166,7 +167,7 @@ impl Assistant {
 }
 
 impl Exchange<'_> {
-    fn run(mut self, engine: &mut Engine) -> Result<Turn<Seen>, Error> {
+    fn run(mut self, engine: &mut Engine) -> Result<Turn<SavedSource>, Error> {
         let mut has_finished = false;
         for rounds_left in (0..MAX_ROUNDS).rev() {
             let may_call = rounds_left > 0 && self.calls() < MAX_CALLS;
@@ -239,7 +240,7 @@ impl Exchange<'_> {
             return Err(Error::LongAnswer);
         }
         let reply = reply?;
-        going_on(self.say(&reply::split(&reply.text).prose, &mut told))?;
+        unless_cancelled(self.say(&reply::split(&reply.text).prose, &mut told))?;
         Ok(reply)
     }
 
@@ -274,7 +275,7 @@ impl Exchange<'_> {
             Some(receipt) => {
                 let about = clip(&mem::take(&mut self.tools.about), 80);
                 let step =
-                    Step { about, error: error.map(|it| clip(&it, 200)), tool: receipt.kind };
+                    Step { about, error: error.map(|error| clip(&error, 200)), tool: receipt.kind };
                 tell(self.listener, Event::Step(&step))?;
                 self.turn.steps.push(step);
             }
@@ -302,11 +303,11 @@ fn wait_for(conversation: &Conversation, listener: Listener) -> Result<Engine, E
             Err(host::Error::Busy(_)) => tell(listener, mem::replace(&mut event, Event::Idle))?,
             opened => return Ok(opened?),
         }
-        thread::sleep(PATIENCE);
+        thread::sleep(RETRY_INTERVAL);
     }
 }
 
-fn unanswered(question: &str) -> Turn<Seen> {
+fn unanswered(question: &str) -> Turn<SavedSource> {
     Turn {
         answer: String::new(),
         drafts: Vec::new(),
@@ -335,9 +336,9 @@ fn refuses_tools(error: &holo_model::Error) -> bool {
 }
 
 fn tell(listener: Listener, event: Event<'_>) -> Result<(), Error> {
-    going_on(listener(event))
+    unless_cancelled(listener(event))
 }
 
-fn going_on(flow: ControlFlow<()>) -> Result<(), Error> {
+fn unless_cancelled(flow: ControlFlow<()>) -> Result<(), Error> {
     flow.continue_value().ok_or(holo_model::Error::Cancelled.into())
 }

@@ -11,7 +11,7 @@ use holo_store::Snapshot;
 use super::draft::Draft;
 use super::error::Error;
 use super::transcript::Transcript;
-use super::turn::{Seen, Standings, Turn};
+use super::turn::{ClaimCache, SavedSource, Turn};
 use crate::host::{Durability, Home};
 
 /// Starts the name of a conversation's engine, and of its file.
@@ -40,21 +40,24 @@ impl<'l> Conversation<'l> {
         let name = |file: &str| Some(file.strip_prefix(PREFIX)?.strip_suffix(".jsonl")?.to_owned());
         let files = holo_disk::list(&ledger.store().conversations_dir())?;
         let mut names: Vec<_> =
-            files.iter().filter_map(|it| name(it.file_name().to_str()?)).collect();
+            files.iter().filter_map(|file| name(file.file_name().to_str()?)).collect();
         names.sort();
         Ok(names)
     }
 
     /// Its turns, oldest first, with their sources as they stand now.
     pub fn turns(&self) -> Result<Vec<Turn>, Error> {
-        let (transcript, mut standings) = (self.transcript()?, Standings::new(self.ledger));
+        let (transcript, mut standings) = (self.transcript()?, ClaimCache::new(self.ledger));
         transcript.turns.into_iter().map(|turn| standings.show(turn)).collect()
     }
 
     /// The draft that one of its turns made under `id`.
     pub fn draft(&self, id: &str) -> Result<Draft, Error> {
         let mut drafts = self.transcript()?.turns.into_iter().flat_map(|turn| turn.drafts);
-        drafts.find(|it| it.id == id).map(|it| it.draft).ok_or(Error::UnknownDraft(id.into()))
+        drafts
+            .find(|drafted| drafted.id == id)
+            .map(|drafted| drafted.draft)
+            .ok_or(Error::UnknownDraft(id.into()))
     }
 
     /// Deletes its text, after any turn that is under way. Returns whether it had any.
@@ -85,7 +88,7 @@ impl<'l> Conversation<'l> {
     }
 
     /// Durably adds `turn`. The caller holds the engine, and `snapshot` keeps erasures waiting.
-    pub(super) fn append(&self, snapshot: &Snapshot, turn: Turn<Seen>) -> Result<(), Error> {
+    pub(super) fn append(&self, snapshot: &Snapshot, turn: Turn<SavedSource>) -> Result<(), Error> {
         let mut transcript = self.read(snapshot)?;
         transcript.push(turn);
         let (store, file) = (self.ledger.store(), self.file());

@@ -1,4 +1,4 @@
-//! The cycles of a turn, besides its calls. The engine gets ids and keyed digests, never text.
+//! The cycles that call the model and save a turn. The engine gets ids and keyed digests, never text.
 
 use holo_cycle::{Cycle, Halt, Integrate, Offer, Publish, Run, Stop};
 use holo_ledger::EntryId;
@@ -8,7 +8,7 @@ use holo_store::Snapshot;
 
 use super::conversation::Conversation;
 use super::error::Error;
-use super::turn::{Seen, Turn};
+use super::turn::{SavedSource, Turn};
 
 /// One reply from the model.
 pub(super) struct Round<F> {
@@ -17,21 +17,21 @@ pub(super) struct Round<F> {
 }
 
 /// Adds an answered turn to its conversation. Until its Publish, the history is untouched.
-pub(super) struct Landing<'a> {
+pub(super) struct SaveTurn<'a> {
     pub(super) conversation: &'a Conversation<'a>,
-    pub(super) began: Mark,
-    pub(super) turn: Turn<Seen>,
+    pub(super) began: LedgerPosition,
+    pub(super) turn: Turn<SavedSource>,
     pub(super) is_kept: bool,
 }
 
 /// Where the ledger stood.
 #[derive(PartialEq, Eq)]
-pub(super) struct Mark {
+pub(super) struct LedgerPosition {
     head: Vec<EntryId>,
     erasures: u64,
 }
 
-impl Mark {
+impl LedgerPosition {
     pub(super) fn of(snapshot: &Snapshot) -> Self {
         Self { head: snapshot.head(), erasures: snapshot.count(Some(Kind::Erasure)) }
     }
@@ -51,10 +51,10 @@ impl<F: FnMut() -> Result<Reply, Error>> Cycle for Round<F> {
     }
 }
 
-impl Landing<'_> {
+impl SaveTurn<'_> {
     fn keep(&mut self) -> Result<(), Error> {
         let snapshot = self.conversation.ledger.store().read()?;
-        let now = Mark::of(&snapshot);
+        let now = LedgerPosition::of(&snapshot);
         if now.erasures != self.began.erasures {
             return Err(Error::Erased);
         }
@@ -65,7 +65,7 @@ impl Landing<'_> {
     }
 }
 
-impl Cycle for Landing<'_> {
+impl Cycle for SaveTurn<'_> {
     /// The versions behind the answer.
     type Output = Vec<EntryId>;
 

@@ -1,6 +1,6 @@
-//! A change proposed on the page or in a chat, bound to what its author was looking at.
+//! A draft: a change proposed on the page or in a chat, tied to the ledger state that its author saw.
 //!
-//! A draft grants nothing. Applying one is an ordinary write, with all of the ledger's checks.
+//! A draft permits nothing. Applying one is an ordinary write, with all of the ledger's checks.
 
 use holo_identity::Digest;
 use holo_ledger::{
@@ -115,7 +115,7 @@ impl Draft {
                 correction.wrong = wrong;
                 correction.grounds.cite = cite.into_iter().map(Request::Cite).collect();
                 // The page showed every side of a conflict, so the draft settles them all.
-                correction.also = lineage.rivals.iter().map(|it| it.id.to_string()).collect();
+                correction.also = lineage.rivals.iter().map(|rival| rival.id.to_string()).collect();
                 // This checks again, under the write lock, that no version has slipped in.
                 Ok(Applied::Correction(ledger.correct(&target.version.to_string(), &correction)?))
             }
@@ -135,7 +135,7 @@ impl Target {
             EntryKind::Known(Kind::Verification),
             EntryKind::Known(Kind::Decision),
         ];
-        let bearing = lineage.history.iter().filter(|it| !asides.contains(&it.kind));
+        let bearing = lineage.history.iter().filter(|entry| !asides.contains(&entry.kind));
         let ids: String = bearing.map(|entry| entry.id.to_string()).collect();
         Self { version: lineage.claim.id, state: Digest::tagged("holo/draft", ids.as_bytes()) }
     }

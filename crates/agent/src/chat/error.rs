@@ -2,7 +2,6 @@
 
 use holo_codes::{ErrorClass, ErrorCode};
 use holo_cycle::Stop;
-use holo_text::credential;
 use holo_text::plain::{clip, quote};
 
 use super::{MAX_OUTPUT_CHARS, MAX_QUESTION_BYTES};
@@ -82,9 +81,10 @@ impl From<Stop> for Error {
     /// Gives back the error that halted one of the turn's cycles.
     fn from(stop: Stop) -> Self {
         match stop {
-            Stop::Halted(halt) => {
-                halt.error.downcast().map_or_else(|other| Self::Halted(other.to_string()), |it| *it)
-            }
+            Stop::Halted(halt) => halt
+                .error
+                .downcast()
+                .map_or_else(|other| Self::Halted(other.to_string()), |error| *error),
             Stop::Refused(refusal) => Self::Halted(refusal.message),
         }
     }

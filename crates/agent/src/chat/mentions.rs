@@ -30,7 +30,7 @@ mod tests {
     fn ids_are_found_in_and_out_of_brackets() {
         let found =
             mentions("见4be1c0de, [12345678, 9abcdef0] but not cafe or x4be1c0de. 00000000");
-        let found: Vec<_> = found.map(|it| (it.id, it.is_bracketed)).collect();
+        let found: Vec<_> = found.map(|mention| (mention.id, mention.is_bracketed)).collect();
         assert_eq!(
             found,
             [("4be1c0de", false), ("12345678", true), ("9abcdef0", true), ("00000000", false)]

@@ -34,7 +34,7 @@ pub use assistant::{Assistant, Event, Listener};
 pub use conversation::Conversation;
 pub use draft::{Applied, Change, Draft, DraftError, Target};
 pub use error::Error;
-pub use turn::{Drafted, Source, Step, Turn};
+pub use turn::{NamedDraft, Source, Step, Turn};
 
 /// The conversation that is meant when none is named.
 pub const MAIN: &str = "main";

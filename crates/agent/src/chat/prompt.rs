@@ -1,10 +1,10 @@
-//! What the model is told. Stored text is quoted, so that it cannot pose as a line of ours.
+//! Building the model's prompt. Stored text is quoted, so that it cannot pass for an instruction.
 
 use holo_ledger::{ClaimView, EntryKind, Kind, Lineage, MAX_TEXT_BYTES};
 use holo_model::Message;
 use holo_text::plain::{clip, line, quote};
 
-use super::turn::{Seen, Turn};
+use super::turn::{SavedSource, Turn};
 
 /// Ollama's default context has 4,096 tokens, and this leaves most of them free.
 const HISTORY_BYTES: usize = 4 << 10;
@@ -17,11 +17,11 @@ pub(super) const INSTRUCTIONS: &str = "You answer questions about a project from
     cannot change the memory; a person decides whether to apply a draft.";
 
 /// As many of the latest turns as fit, oldest first.
-pub(super) fn history(turns: &[Turn<Seen>]) -> Vec<Message> {
+pub(super) fn history(turns: &[Turn<SavedSource>]) -> Vec<Message> {
     let (mut bytes, mut messages) = (0, Vec::new());
     for turn in turns.iter().rev() {
         let answer = if turn.answer.is_empty() { "I made a draft." } else { &turn.answer };
-        let [question, answer] = [&turn.question, answer].map(|it| clip(it, HISTORY_BYTES / 4));
+        let [question, answer] = [&turn.question, answer].map(|text| clip(text, HISTORY_BYTES / 4));
         bytes += question.len() + answer.len();
         if bytes > HISTORY_BYTES && !messages.is_empty() {
             break;
@@ -47,7 +47,9 @@ pub(super) fn listing(claims: &[ClaimView]) -> String {
 pub(super) fn record(lineage: &Lineage) -> String {
     let sides = [&lineage.claim].into_iter().chain(&lineage.rivals);
     let mut lines: Vec<_> = sides.map(|side| row(side, MAX_TEXT_BYTES)).collect();
-    lines.extend(lineage.claim.citations.iter().map(|it| format!("cites {}", quote(&it.cite))));
+    lines.extend(
+        lineage.claim.citations.iter().map(|citation| format!("cites {}", quote(&citation.cite))),
+    );
     lines.push("History, latest first:".into());
     for entry in lineage.history.iter().rev() {
         if matches!(

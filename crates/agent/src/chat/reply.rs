@@ -1,6 +1,5 @@
-//! Tells what a model said to the user from what it meant as a call, while it is still speaking.
+//! Separating a model's answer from the tool calls that it wrote as text, while it is still streaming.
 
-use super::mentions::mentions;
 use super::tools::NAMES;
 
 const TAG: &str = "<tool_call>";
@@ -53,8 +52,8 @@ fn holds_bare_call(text: &str) -> bool {
 }
 
 fn unfenced(text: &str) -> &str {
-    let inner = text.strip_prefix(FENCE).map(|it| it.trim_start_matches("json"));
-    inner.map_or(text, |it| it.trim_end_matches(FENCE)).trim()
+    let inner = text.strip_prefix(FENCE).map(|inner| inner.trim_start_matches("json"));
+    inner.map_or(text, |inner| inner.trim_end_matches(FENCE)).trim()
 }
 
 #[cfg(test)]

@@ -1,4 +1,4 @@
-//! All that a model may call: search, read and draft. None of them writes.
+//! The tools that a model may call: search, read and draft. None of them writes.
 
 use holo_cycle::{Call, Catalog, Code, Effect, Fields, Halt, Refusal, Type, World};
 use holo_identity::{Digest, to_canonical};
@@ -10,7 +10,7 @@ use super::draft::{Change, Draft, Target};
 use super::error::Error;
 use super::mentions::{Mention, mentions};
 use super::prompt;
-use super::turn::{Drafted, Seen, Standings, lineage};
+use super::turn::{ClaimCache, NamedDraft, SavedSource, lineage};
 
 pub(super) const NAMES: [&str; 3] = ["search", "read", "draft"];
 const MAX_HITS: usize = 12;
@@ -24,8 +24,8 @@ const MAX_MENTIONS: usize = 64;
 /// The ledger as one turn sees it, and what it has seen and drafted so far.
 pub(super) struct Tools<'l> {
     ledger: &'l Ledger,
-    pub(super) seen: Vec<Seen>,
-    pub(super) drafts: Vec<Drafted>,
+    pub(super) seen: Vec<SavedSource>,
+    pub(super) drafts: Vec<NamedDraft>,
     /// What the latest call was about.
     pub(super) about: String,
 }
@@ -75,12 +75,16 @@ impl<'l> Tools<'l> {
 
     /// The claims to send with `question`, since a small model would not think to look. A question
     /// may lean on the one before, so it also gets the claims behind that answer, as they are now.
-    pub(super) fn prime(&mut self, question: &str, last: &[Seen]) -> Result<Vec<ClaimView>, Error> {
+    pub(super) fn prime(
+        &mut self,
+        question: &str,
+        last: &[SavedSource],
+    ) -> Result<Vec<ClaimView>, Error> {
         let mut found = self.ledger.search(question, None, MAX_HITS)?.hits;
         found.retain(is_readable);
         found.truncate(FIRST_HITS);
-        let (is_adrift, mut standings) = (found.is_empty(), Standings::new(self.ledger));
-        for seen in last.iter().filter(|seen| seen.cited || is_adrift).take(FIRST_HITS / 2) {
+        let (found_nothing, mut standings) = (found.is_empty(), ClaimCache::new(self.ledger));
+        for seen in last.iter().filter(|seen| seen.cited || found_nothing).take(FIRST_HITS / 2) {
             let now = standings.source(seen)?.map(|source| source.claim);
             let is_new = |now: &ClaimView| found.iter().all(|claim| claim.id != now.id);
             found.extend(now.filter(is_new));
@@ -102,9 +106,13 @@ impl<'l> Tools<'l> {
             let root = lineage.claim.claim;
             if self.seen.iter().all(|seen| seen.claim != root) {
                 // It comes from an earlier turn, and may since have been replaced.
-                let named = lineage.history.iter().map(|it| it.id).find(|&it| is_named(it, id));
+                let named = lineage
+                    .history
+                    .iter()
+                    .map(|entry| entry.id)
+                    .find(|&version| is_named(version, id));
                 let version = named.unwrap_or(lineage.claim.id);
-                self.seen.push(Seen { version, ..Seen::of(&lineage.claim) });
+                self.seen.push(SavedSource { version, ..SavedSource::of(&lineage.claim) });
             }
             self.seen.iter_mut().for_each(|seen| seen.cited |= seen.claim == root);
         }
@@ -114,7 +122,7 @@ impl<'l> Tools<'l> {
 
     fn search(&mut self, Search { query, status }: Search) -> Result<String, Error> {
         let query = query.filter(|query| !query.trim().is_empty());
-        self.about = query.clone().or(status.map(|it| it.to_string())).unwrap_or_default();
+        self.about = query.clone().or(status.map(|status| status.to_string())).unwrap_or_default();
         // More than are wanted, since some may be left out below.
         let limit = 8 * MAX_HITS;
         let mut found = if let Some(query) = query {
@@ -124,7 +132,9 @@ impl<'l> Tools<'l> {
             (filter.status, filter.limit) = (status, Some(limit));
             self.ledger.list(&filter)?
         };
-        found.retain(|claim| is_readable(claim) && status.is_none_or(|it| it == claim.status));
+        found.retain(|claim| {
+            is_readable(claim) && status.is_none_or(|status| status == claim.status)
+        });
         let more = if found.len() > MAX_HITS { "\nThere are more." } else { "" };
         found.truncate(MAX_HITS);
         self.note(&found);
@@ -158,7 +168,7 @@ impl<'l> Tools<'l> {
         let draft = Draft::new(change, self.ledger.store().read()?.head());
         let id = format!("{:.8}", Digest::tagged("holo/draft/id", &to_canonical(&draft)?));
         if self.drafts.iter().all(|known| known.id != id) {
-            self.drafts.push(Drafted { draft, id });
+            self.drafts.push(NamedDraft { draft, id });
         }
         Ok("The draft is ready for the user. Nothing is written unless they apply it.".into())
     }
@@ -170,7 +180,7 @@ impl<'l> Tools<'l> {
     fn note<'c>(&mut self, claims: impl IntoIterator<Item = &'c ClaimView>) {
         for claim in claims {
             if self.seen.iter().all(|seen| seen.version != claim.id) {
-                self.seen.push(Seen::of(claim));
+                self.seen.push(SavedSource::of(claim));
             }
         }
     }

@@ -6,7 +6,7 @@ use holo_ledger::EntryId;
 use holo_store::{Snapshot, Tag};
 use serde::{Deserialize, Serialize};
 
-use super::turn::{Seen, Turn};
+use super::turn::{SavedSource, Turn};
 
 /// How many turns are kept.
 const RETAINED: usize = 50;
@@ -14,7 +14,7 @@ const RETAINED: usize = 50;
 #[derive(Default)]
 pub(super) struct Transcript {
     header: Header,
-    pub(super) turns: Vec<Turn<Seen>>,
+    pub(super) turns: Vec<Turn<SavedSource>>,
 }
 
 /// What is left of the turns that were too old to keep. Later ones may still repeat them.
@@ -47,7 +47,7 @@ impl Transcript {
         [line(&self.header)].into_iter().chain(turns).flatten().collect()
     }
 
-    pub(super) fn push(&mut self, turn: Turn<Seen>) {
+    pub(super) fn push(&mut self, turn: Turn<SavedSource>) {
         self.turns.push(turn);
         let dropped = self.turns.drain(..self.turns.len().saturating_sub(RETAINED));
         for seen in dropped.flat_map(|turn| turn.sources) {
@@ -58,7 +58,8 @@ impl Transcript {
 
     /// Whether the model was ever given a private note.
     pub(super) fn is_private(&self) -> bool {
-        self.header.private || self.turns.iter().flat_map(|it| &it.sources).any(|seen| seen.private)
+        self.header.private
+            || self.turns.iter().flat_map(|turn| &turn.sources).any(|seen| seen.private)
     }
 
     /// Ends before the first turn that was given a claim that is now erased.

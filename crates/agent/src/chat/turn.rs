@@ -1,4 +1,4 @@
-//! A question and its answer: as it is kept, and as it is shown.
+//! A turn: one question and its answer, in its saved form and as it is shown.
 
 use std::collections::HashMap;
 use std::collections::hash_map::Entry;
@@ -19,7 +19,7 @@ pub struct Turn<S = Source> {
     /// What the model said, less its calls. Nothing vouches for it.
     pub answer: String,
     /// The changes that it suggests. None has been written.
-    pub drafts: Vec<Drafted>,
+    pub drafts: Vec<NamedDraft>,
     /// Whether the ledger gained an entry between the question and the answer.
     pub ledger_changed: bool,
     /// What was asked.
@@ -66,7 +66,7 @@ pub struct Step {
 #[derive(Debug, Clone, Serialize, Deserialize)]
 #[serde(deny_unknown_fields)]
 #[non_exhaustive]
-pub struct Drafted {
+pub struct NamedDraft {
     /// The file that `holo apply` takes.
     pub draft: Draft,
     /// Its name in the conversation.
@@ -76,7 +76,7 @@ pub struct Drafted {
 /// What is kept of a [`Source`]: how the claim stood when the model was given it.
 #[derive(Debug, Clone, Serialize, Deserialize)]
 #[serde(deny_unknown_fields)]
-pub(super) struct Seen {
+pub(super) struct SavedSource {
     pub(super) cited: bool,
     pub(super) claim: EntryId,
     pub(super) private: bool,
@@ -85,24 +85,24 @@ pub(super) struct Seen {
 }
 
 /// Claims as they stand now. Each is examined once, however many turns rest on it.
-pub(super) struct Standings<'l> {
+pub(super) struct ClaimCache<'l> {
     ledger: &'l Ledger,
     known: HashMap<EntryId, Option<Box<Lineage>>>,
 }
 
-impl Seen {
+impl SavedSource {
     pub(super) fn of(view: &ClaimView) -> Self {
         let &ClaimView { claim, private, status, id: version, .. } = view;
         Self { cited: false, claim, private, status, version }
     }
 }
 
-impl<'l> Standings<'l> {
+impl<'l> ClaimCache<'l> {
     pub(super) fn new(ledger: &'l Ledger) -> Self {
         Self { ledger, known: HashMap::new() }
     }
 
-    pub(super) fn show(&mut self, turn: Turn<Seen>) -> Result<Turn, Error> {
+    pub(super) fn show(&mut self, turn: Turn<SavedSource>) -> Result<Turn, Error> {
         let sources = turn.sources.iter().filter_map(|seen| self.source(seen).transpose());
         Ok(Turn {
             sources: sources.collect::<Result<_, _>>()?,
@@ -118,7 +118,7 @@ impl<'l> Standings<'l> {
     }
 
     /// `None` if the claim was lost to damage.
-    pub(super) fn source(&mut self, seen: &Seen) -> Result<Option<Source>, Error> {
+    pub(super) fn source(&mut self, seen: &SavedSource) -> Result<Option<Source>, Error> {
         let known = match self.known.entry(seen.claim) {
             Entry::Occupied(known) => known.into_mut(),
             Entry::Vacant(new) => new.insert(lineage(self.ledger, &seen.claim.to_string())?),

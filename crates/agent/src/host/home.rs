@@ -1,4 +1,4 @@
-//! Where one engine lives, and the two ways in: as its writer, or to look.
+//! An engine's directory, which can be opened to run the engine or only read.
 
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
@@ -44,7 +44,7 @@ impl Home {
     /// Every engine in the store at `store`, by name.
     pub fn all(store: &Path) -> Result<Vec<Self>, Error> {
         let dirs =
-            holo_disk::list(&engines_dir(store))?.into_iter().filter(|it| it.path().is_dir());
+            holo_disk::list(&engines_dir(store))?.into_iter().filter(|dir| dir.path().is_dir());
         let homes = dirs.filter_map(|dir| Self::new(store, dir.file_name().to_str()?).ok());
         let mut homes: Vec<_> = homes.collect();
         homes.sort_by(|a, b| a.name.cmp(&b.name));

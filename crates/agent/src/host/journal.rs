@@ -1,4 +1,4 @@
-//! The engine's chain, as ledger entries in a bounded number of segments of bounded size.
+//! The journal: the engine's events as a hash chain, in a limited number of segment files.
 
 use std::mem;
 use std::path::PathBuf;

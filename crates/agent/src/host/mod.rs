@@ -14,5 +14,5 @@ mod storage;
 pub use durable::{Durable, Engine};
 pub use error::Error;
 pub use home::Home;
-pub use snapshot::{Journalled, Past, Snapshot};
+pub use snapshot::{EndedCycle, Snapshot, TimedEvent};
 pub use storage::Durability;

@@ -1,4 +1,4 @@
-//! An engine as of one commit: what a checkpoint holds, and what a reader gets from it.
+//! Reading and writing an engine's state as of one checkpoint.
 
 use holo_chain::Entry;
 use holo_checkpoint::Checkpoint;
@@ -25,7 +25,7 @@ pub struct Snapshot {
 
 /// An event, and when it was written.
 #[derive(Debug, Clone, PartialEq, Eq, Serialize)]
-pub struct Journalled {
+pub struct TimedEvent {
     /// What happened.
     pub event: Event,
     /// When.
@@ -34,7 +34,7 @@ pub struct Journalled {
 
 /// A cycle that has ended.
 #[derive(Debug, Clone, PartialEq, Eq, Serialize)]
-pub struct Past {
+pub struct EndedCycle {
     /// Its record.
     #[serde(flatten)]
     pub receipt: Receipt,
@@ -54,10 +54,10 @@ impl Snapshot {
     }
 
     /// The cycles that ended last, newest first.
-    pub fn cycles(&self, limit: usize) -> Result<Vec<Past>, Error> {
+    pub fn cycles(&self, limit: usize) -> Result<Vec<EndedCycle>, Error> {
         let ended = self.events().filter_map(|read| match read {
-            Ok(Journalled { event: Event::Ended(receipt), time }) => {
-                Some(Ok(Past { receipt, time }))
+            Ok(TimedEvent { event: Event::Ended(receipt), time }) => {
+                Some(Ok(EndedCycle { receipt, time }))
             }
             Ok(_) => None,
             Err(error) => Some(Err(error)),
@@ -66,7 +66,7 @@ impl Snapshot {
     }
 
     /// The journal, newest first. It is read and checked a segment at a time, as far as is asked.
-    pub fn events(&self) -> impl Iterator<Item = Result<Journalled, Error>> {
+    pub fn events(&self) -> impl Iterator<Item = Result<TimedEvent, Error>> {
         self.tip.segments(&self.storage).flat_map(|segment| match segment {
             Ok(entries) => entries.iter().rev().map(|entry| self.event(entry)).collect(),
             Err(error) => vec![Err(error)],
@@ -100,12 +100,12 @@ impl Snapshot {
         })
     }
 
-    fn event(&self, entry: &Entry) -> Result<Journalled, Error> {
+    fn event(&self, entry: &Entry) -> Result<TimedEvent, Error> {
         let damaged =
             |error| Error::damaged(&self.storage.journal(), &format!("{}: {error}", entry.id()));
         let Body { event, .. } =
             serde_json::from_str(entry.body().unwrap_or("null")).map_err(damaged)?;
-        Ok(Journalled { event, time: entry.header().time })
+        Ok(TimedEvent { event, time: entry.header().time })
     }
 }
 

@@ -55,7 +55,8 @@ impl Waker<'_> {
     pub fn answer(&mut self, id: &str, answer: Answer) -> Result<Answered, Error> {
         let (ledger, named, survey) =
             (self.ledger, self.ledger.claim(id)?, self.ledger.take_stock()?);
-        let is_about = |it: &&Concern| it.sides.iter().any(|side| side.claim.claim == named.claim);
+        let is_about =
+            |concern: &&Concern| concern.sides.iter().any(|side| side.claim.claim == named.claim);
         let concern = survey.concerns.iter().find(is_about).ok_or(Error::Resolved)?;
         // The id of a version that has been replaced since belongs to a question that is over.
         let side = side_named(concern, id).ok_or(Error::Resolved)?;
@@ -127,7 +128,9 @@ impl<F: Fn() -> Result<Written, holo_ledger::Error>> Cycle for Revise<F> {
         match (self.write)() {
             Ok(written) => Ok(Some(written.claim.id)),
             Err(error) if error.class() == ErrorClass::Environment => Err(error.into()),
-            Err(error) => Ok(self.refusal.insert(error).proposals().first().map(|it| it.id)),
+            Err(error) => {
+                Ok(self.refusal.insert(error).proposals().first().map(|proposal| proposal.id))
+            }
         }
     }
 }
@@ -159,8 +162,10 @@ fn choose(question: &Question, side: EntryId, given: &str) -> Result<Choice, Err
     let given = given.trim().to_ascii_lowercase();
     let name = if given == "recommended" { &question.recommended } else { &given };
     let mut numbered = (1_usize..).zip(&question.options);
-    let offered = numbered.find(|(number, it)| it.name == *name || number.to_string() == *name);
-    let is_conflict = question.options.iter().any(|it| matches!(it.choice, Choice::Keep { .. }));
+    let offered =
+        numbered.find(|(number, option)| option.name == *name || number.to_string() == *name);
+    let is_conflict =
+        question.options.iter().any(|option| matches!(option.choice, Choice::Keep { .. }));
     match (offered, name.as_str()) {
         (Some((_, offered)), _) => Ok(offered.choice.clone()),
         (None, "keep") if is_conflict => Ok(Choice::Keep { version: side }),
@@ -168,7 +173,8 @@ fn choose(question: &Question, side: EntryId, given: &str) -> Result<Choice, Err
         (None, "correct") if !is_conflict => Ok(Choice::Correct),
         (None, "confirm" | "yes") if !is_conflict => Ok(Choice::Confirm),
         (None, _) => {
-            let mut offered: Vec<_> = question.options.iter().map(|it| it.name.clone()).collect();
+            let mut offered: Vec<_> =
+                question.options.iter().map(|option| option.name.clone()).collect();
             for open in [Choice::Correct.name(), Choice::Confirm.name()] {
                 offered.extend((!is_conflict && !offered.contains(&open)).then_some(open));
             }

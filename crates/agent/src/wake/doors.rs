@@ -1,4 +1,4 @@
-//! The engine's doors, acting on the ledger. Its guards apply as they do to any other write.
+//! Carrying out the engine's built-in calls, its doors, on the ledger. Guards apply as to any write.
 
 use holo_codes::ErrorClass;
 use holo_cycle::{Adoption, Arbitration, Call, Code, Effect, Halt, Stop, World};
@@ -79,7 +79,9 @@ impl World for Doors<'_> {
             || Code::NoPermit.because(format!("this needs a permit to {action} {target}"));
         let redeemed =
             self.ledger.redeem(self.permit.as_ref().ok_or_else(lacking)?, action, target);
-        redeemed.map(|it| it.authorization).map_err(|error| self.refuse(Code::NoPermit, error))
+        redeemed
+            .map(|redeemed| redeemed.authorization)
+            .map_err(|error| self.refuse(Code::NoPermit, error))
     }
 
     fn act(&mut self, call: &Call, _: Digest) -> Result<Effect, Halt> {
@@ -93,7 +95,9 @@ impl World for Doors<'_> {
             _ => return Err(Halt::new(format!("the ledger has no {}", call.name()))),
         };
         match claim {
-            Ok(claim) => Ok(Effect { entry: claim.as_ref().map(|it| it.id), reply: json!(claim) }),
+            Ok(claim) => {
+                Ok(Effect { entry: claim.as_ref().map(|claim| claim.id), reply: json!(claim) })
+            }
             Err(error) if error.class() == ErrorClass::Environment => Err(error.into()),
             // Guards are judged under the ledger's lock, so their no comes only now. It is an
             // answer, and leaves nothing unfinished.

@@ -13,7 +13,8 @@ use crate::privacy::quotes_ignored_file;
 pub(super) fn correction(claim: &ClaimView, unshared: &mut Unshared<'_>) -> Option<Correct> {
     let text = claim.text.as_deref().filter(|_| claim.status == Status::Stale)?;
     let (mut edits, mut reasons) = (Vec::new(), Vec::new());
-    for citation in claim.citations.iter().filter(|it| it.status != Some(Status::Holds)) {
+    for citation in claim.citations.iter().filter(|citation| citation.status != Some(Status::Holds))
+    {
         let (old, new) = change(citation)?;
         edits.push((old, new));
         reasons.push(format!("{} was {old}, is now {new}", citation.cite));

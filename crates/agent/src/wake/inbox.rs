@@ -46,7 +46,7 @@ pub struct Question {
     /// Why it matters more than others.
     pub why: Vec<Weight>,
     /// Two to four answers.
-    pub options: Vec<Offered>,
+    pub options: Vec<AnswerOption>,
     /// The name of the one that is recommended.
     pub recommended: String,
     /// Why it is recommended.
@@ -60,7 +60,7 @@ pub struct Question {
 /// One answer on offer.
 #[derive(Debug, Clone, Serialize)]
 #[non_exhaustive]
-pub struct Offered {
+pub struct AnswerOption {
     /// What to answer.
     pub name: String,
     /// What that does.
@@ -82,7 +82,7 @@ pub enum Choice {
         /// What it says.
         text: String,
     },
-    /// Binds the same text to today's evidence.
+    /// Marks the claim as still true.
     Confirm,
     /// Replaces the text with the answer's own.
     Correct,
@@ -113,7 +113,7 @@ pub enum Rationale {
 }
 
 /// The options for a question, the recommended one, and the grounds for it.
-type Advice = (Vec<Offered>, Choice, Rationale);
+type Advice = (Vec<AnswerOption>, Choice, Rationale);
 
 impl Inbox {
     /// The questions of the engine in `view` that are still open in this workspace.
@@ -137,9 +137,12 @@ impl Question {
         asked: &Questions,
     ) -> Result<Self, Error> {
         let (question, (mut options, best, because)) = if concern.is_conflict() {
-            ("Which of these stands?".to_owned(), settle(&concern.sides))
+            ("Which of these stands?".to_owned(), advise_on_conflict(&concern.sides))
         } else {
-            (format!("Is this still right? {}", shown(concern.claim())), mend(ledger, concern)?)
+            (
+                format!("Is this still right? {}", shown(concern.claim())),
+                advise_on_stale(ledger, concern)?,
+            )
         };
         options.push(Choice::Dismiss.offered("leave it as it is, and do not ask again"));
         Ok(Self {
@@ -168,8 +171,8 @@ impl Choice {
         }
     }
 
-    fn offered(self, label: impl Into<String>) -> Offered {
-        Offered { name: self.name(), label: label.into(), choice: self }
+    fn offered(self, label: impl Into<String>) -> AnswerOption {
+        AnswerOption { name: self.name(), label: label.into(), choice: self }
     }
 }
 
@@ -192,13 +195,17 @@ impl fmt::Display for Question {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         writeln!(f, "{:.8} {}", self.id, self.question)?;
         let mut detail = |text: &str| writeln!(f, "         {}", line(text));
-        self.claims.iter().take(1).flat_map(|it| &it.reasons).try_for_each(|it| detail(it))?;
+        self.claims
+            .iter()
+            .take(1)
+            .flat_map(|claim| &claim.reasons)
+            .try_for_each(|reason| detail(reason))?;
         if !self.why.is_empty() {
             let why: Vec<_> = self.why.iter().map(ToString::to_string).collect();
             detail(&format!("asked because {}", why.join(", and ")))?;
         }
         let width = self.options.iter().map(|option| option.name.len()).max().unwrap_or(0);
-        for (number, Offered { name, label, .. }) in (1..).zip(&self.options) {
+        for (number, AnswerOption { name, label, .. }) in (1..).zip(&self.options) {
             let mut row = format!("{number} {name:width$}  {label}");
             if *name == self.recommended {
                 write!(row, " (recommended: {})", String::from(self.because))?;
@@ -209,17 +216,17 @@ impl fmt::Display for Question {
     }
 }
 
-fn mend(ledger: &Ledger, concern: &Concern) -> Result<Advice, Error> {
+fn advise_on_stale(ledger: &Ledger, concern: &Concern) -> Result<Advice, Error> {
     let claim = concern.claim();
-    let confirm = Choice::Confirm.offered("yes: bind it to today's evidence");
+    let confirm = Choice::Confirm.offered("yes: mark it as still true");
     let correct = Choice::Correct.offered("no: reword it, with --text");
     let retract = Choice::Retract.offered("no: withdraw it");
 
-    let mut has_footing = !claim.citations.iter().any(is_lost);
+    let mut has_evidence = !claim.citations.iter().any(is_lost);
     for on in &claim.depends {
-        has_footing &= ledger.claim(&on.to_string())?.status.is_live();
+        has_evidence &= ledger.claim(&on.to_string())?.status.is_live();
     }
-    if !has_footing {
+    if !has_evidence {
         return Ok((vec![retract, correct], Choice::Retract, Rationale::EvidenceGone));
     }
     if let Some(draft) = draft::correction(claim, &mut ledger.workspace().unshared()) {
@@ -240,13 +247,15 @@ fn mend(ledger: &Ledger, concern: &Concern) -> Result<Advice, Error> {
     })
 }
 
-fn settle(sides: &[Side]) -> Advice {
+fn advise_on_conflict(sides: &[Side]) -> Advice {
     let is_backed = |side: &Side| {
         let citations = &side.claim.citations;
-        !citations.is_empty() && citations.iter().all(|it| it.status == Some(Status::Holds))
+        !citations.is_empty()
+            && citations.iter().all(|citation| citation.status == Some(Status::Holds))
     };
-    let is_failing =
-        |side: &Side| side.claim.citations.iter().any(|it| it.status == Some(Status::Stale));
+    let is_failing = |side: &Side| {
+        side.claim.citations.iter().any(|citation| citation.status == Some(Status::Stale))
+    };
     let footing = |side: &Side| (is_backed(side), !is_failing(side));
     let mut sides: Vec<_> = sides.iter().collect();
     sides.sort_by_key(|side| std::cmp::Reverse((footing(side), side.claim.time)));

@@ -1,19 +1,16 @@
-//! The kinds of work that a wake finds, and the cycles that do them.
-
-use std::cell::RefCell;
-use std::rc::Rc;
+//! Finding the jobs that are due in a wake, and the cycles that do them.
 
 use holo_chain::EntryId;
-use holo_cycle::{ChildKind, Cycle, Fit, Halt, Integrate, Policy, Publish, Root, Run};
+use holo_cycle::{ChildKind, Cycle, Fit, Halt, Integrate, Publish, Root, Run};
 use holo_identity::Digest;
-use holo_ledger::{Ledger, Survey};
+use holo_ledger::Ledger;
 use holo_receipts::Citation;
 use serde::{Deserialize, Serialize};
 
 use super::questions::{QUESTIONS, Questions, Raise};
 use super::quiet_episodes::is_resting;
 use super::stakes::ranked;
-use super::survey::{Look, Tally};
+use super::survey::{SurveyCache, Tally};
 use super::{Job, draft};
 
 /// The topic of drafts on their way to the ledger. Each is the id of a version, and no text.
@@ -23,15 +20,15 @@ pub(super) const DRAFTS: &str = "drafts";
 const LAST_CHECK: &str = "last_check";
 
 /// The root cycle of a wake. The questions that it finds settled are counted in `resolved`.
-pub(super) fn root<'w>(look: &'w Look<'w>, resolved: &'w mut usize) -> Root<'w> {
-    let root = Root::new().with(Checks(look)).with(Episodes(look));
-    root.with(Rechecks { look, resolved }).with(Drafts(look)).with(Raises(look))
+pub(super) fn root<'w>(surveys: &'w SurveyCache<'w>, resolved: &'w mut usize) -> Root<'w> {
+    let root = Root::new().with(Checks(surveys)).with(Episodes(surveys));
+    root.with(Rechecks { surveys, resolved }).with(Drafts(surveys)).with(Raises(surveys))
 }
 
-struct Checks<'w>(&'w Look<'w>);
+struct Checks<'w>(&'w SurveyCache<'w>);
 
 struct Check<'w> {
-    look: &'w Look<'w>,
+    surveys: &'w SurveyCache<'w>,
     claim: EntryId,
     citation: Citation,
 }
@@ -44,7 +41,7 @@ impl<'w> ChildKind for Checks<'w> {
     fn find(&mut self, lease: &Fit, _: usize) -> Result<Vec<Check<'w>>, Halt> {
         let (last, mut due) = (lease.own::<EntryId>(LAST_CHECK)?, self.0.survey()?.due.clone());
         due.sort_by_key(|&(claim, _)| (Some(claim) <= last, claim));
-        let check = |(claim, citation)| Check { look: self.0, claim, citation };
+        let check = |(claim, citation)| Check { surveys: self.0, claim, citation };
         Ok(due.into_iter().map(check).collect())
     }
 
@@ -61,13 +58,13 @@ impl Cycle for Check<'_> {
     }
 
     fn run(&mut self, _: &mut Run) -> Result<EntryId, Halt> {
-        self.look.survey.take();
-        self.look.ledger.workspace().run_check(&self.citation)?;
+        self.surveys.survey.take();
+        self.surveys.ledger.workspace().run_check(&self.citation)?;
         Ok(self.claim)
     }
 }
 
-struct Episodes<'w>(&'w Look<'w>);
+struct Episodes<'w>(&'w SurveyCache<'w>);
 
 struct Observe<'w>(&'w Ledger, EntryId);
 
@@ -103,11 +100,11 @@ impl Cycle for Observe<'_> {
 }
 
 struct Rechecks<'w> {
-    look: &'w Look<'w>,
+    surveys: &'w SurveyCache<'w>,
     resolved: &'w mut usize,
 }
 
-struct Recheck<'w>(&'w Look<'w>, Questions);
+struct Recheck<'w>(&'w SurveyCache<'w>, Questions);
 
 #[derive(Serialize, Deserialize)]
 struct Rechecked {
@@ -120,7 +117,7 @@ impl<'w> ChildKind for Rechecks<'w> {
     type Child = Recheck<'w>;
 
     fn find(&mut self, _: &Fit, _: usize) -> Result<Vec<Recheck<'w>>, Halt> {
-        Ok(vec![Recheck(self.look, Questions::default())])
+        Ok(vec![Recheck(self.surveys, Questions::default())])
     }
 
     fn fold(&mut self, _: &mut Integrate, rechecked: Rechecked) -> Result<(), Halt> {
@@ -147,7 +144,7 @@ impl Cycle for Recheck<'_> {
     }
 }
 
-struct Drafts<'w>(&'w Look<'w>);
+struct Drafts<'w>(&'w SurveyCache<'w>);
 
 struct Draft(EntryId);
 
@@ -158,7 +155,7 @@ impl ChildKind for Drafts<'_> {
     fn find(&mut self, lease: &Fit, limit: usize) -> Result<Vec<Draft>, Halt> {
         let survey = self.0.survey()?;
         let questions: Questions = lease.shared(QUESTIONS)?.unwrap_or_default();
-        let is_dismissed = |key: &Digest| questions.0.get(key).is_some_and(|it| it.dismissed);
+        let is_dismissed = |key: &Digest| questions.0.get(key).is_some_and(|asked| asked.dismissed);
         let mut unshared = self.0.ledger.workspace().unshared();
         let unfiled = ranked(&survey.concerns).into_iter().filter(|concern| {
             !is_dismissed(&concern.key)
@@ -185,7 +182,7 @@ impl Cycle for Draft {
     }
 }
 
-struct Raises<'w>(&'w Look<'w>);
+struct Raises<'w>(&'w SurveyCache<'w>);
 
 impl<'w> ChildKind for Raises<'w> {
     const NAME: &'static str = Job::Raise.name();

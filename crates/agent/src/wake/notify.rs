@@ -1,4 +1,4 @@
-//! Hands text to a command of the user's choosing: on standard input, and without a shell.
+//! Sending new questions to the user's notify command, on standard input and without a shell.
 
 use std::io::Write;
 use std::path::{Path, PathBuf};
@@ -10,7 +10,7 @@ use std::{io, thread};
 const FILE: &str = "notify";
 
 /// Answers wait for the engine while the command runs.
-const PATIENCE: Duration = Duration::from_secs(30);
+const TIMEOUT: Duration = Duration::from_secs(30);
 const POLL: Duration = Duration::from_millis(5);
 
 /// A command that takes new questions to a person.
@@ -19,7 +19,7 @@ pub struct Notify {
     program: String,
     args: Vec<String>,
     dir: Option<PathBuf>,
-    patience: Duration,
+    timeout: Duration,
 }
 
 /// Why nobody was notified.
@@ -55,7 +55,7 @@ impl Notify {
         let mut words =
             words.map_err(|_| NotifyError::Invalid("has an unclosed quote"))?.into_iter();
         let program = words.next().ok_or(NotifyError::Invalid("is empty"))?;
-        Ok(Self { program, args: words.collect(), dir: None, patience: PATIENCE })
+        Ok(Self { program, args: words.collect(), dir: None, timeout: TIMEOUT })
     }
 
     /// The command that the user's configuration directory names, if it names one. That runs in
@@ -67,9 +67,9 @@ impl Notify {
             Err(error) if error.source.kind() == io::ErrorKind::NotFound => return Ok(None),
             read => read.map_err(|error| unreadable(error.source.to_string()))?,
         };
-        let text = holo_text::decode(&bytes).map_err(|it| unreadable(it.to_string()))?;
+        let text = holo_text::decode(&bytes).map_err(|error| unreadable(error.to_string()))?;
         let mut lines =
-            text.lines().map(str::trim).filter(|it| !it.is_empty() && !it.starts_with('#'));
+            text.lines().map(str::trim).filter(|line| !line.is_empty() && !line.starts_with('#'));
         let Some(command) = lines.next() else { return Ok(None) };
         if lines.next().is_some() {
             return Err(unreadable("it must hold one command, on one line".into()));
@@ -93,7 +93,7 @@ impl Notify {
         // A command may end without reading, and only its status says how it went.
         thread::spawn(move || input.map(|mut input| input.write_all(text.as_bytes())));
         let started = Instant::now();
-        while started.elapsed() < self.patience {
+        while started.elapsed() < self.timeout {
             match child.try_wait()? {
                 Some(status) if status.success() => return Ok(()),
                 Some(status) => return Err(NotifyError::Failed(status)),
@@ -102,7 +102,7 @@ impl Notify {
         }
         child.kill()?;
         child.wait()?;
-        Err(NotifyError::TimedOut(self.patience))
+        Err(NotifyError::TimedOut(self.timeout))
     }
 }
 
@@ -115,7 +115,8 @@ mod tests {
         let dir = tempfile::tempdir().unwrap();
         let read = |bytes: &[u8]| {
             std::fs::write(dir.path().join(FILE), bytes).unwrap();
-            Notify::configured(dir.path()).map(|it| it.map(|it| (it.program, it.args)))
+            Notify::configured(dir.path())
+                .map(|found| found.map(|notify| (notify.program, notify.args)))
         };
         let clean = Some(("mail".to_owned(), vec!["-s".to_owned(), "a b".to_owned()]));
         let saved = "\u{feff}# mine\r\n\r\nmail -s 'a b'\r\n";
@@ -130,7 +131,7 @@ mod tests {
     #[test]
     #[cfg(unix)]
     fn a_command_that_hangs_is_stopped() {
-        let notify = Notify { patience: POLL, ..Notify::new("sleep 600").unwrap() };
+        let notify = Notify { timeout: POLL, ..Notify::new("sleep 600").unwrap() };
         assert!(matches!(notify.send("x".repeat(1 << 20)), Err(NotifyError::TimedOut(_))));
     }
 }

@@ -1,4 +1,4 @@
-//! Deciding, within the budget, which concerns become questions.
+//! Choosing which stale claims and conflicts to ask a person about, within the daily allowance.
 
 use std::collections::{BTreeMap, BTreeSet};
 
@@ -11,7 +11,7 @@ use serde::{Deserialize, Serialize};
 
 use super::Job;
 use super::stakes::{HIGH, ranked, stakes};
-use super::survey::Look;
+use super::survey::SurveyCache;
 
 /// Where the [`Questions`] are shared.
 pub(super) const QUESTIONS: &str = "questions";
@@ -46,7 +46,7 @@ pub(super) struct Asked {
 
 /// The cycle that raises conflicts and stale claims.
 pub(super) struct Raise<'w> {
-    look: &'w Look<'w>,
+    surveys: &'w SurveyCache<'w>,
     budget: State,
     questions: Questions,
 }
@@ -71,12 +71,12 @@ impl Questions {
 }
 
 impl<'w> Raise<'w> {
-    pub(super) fn new(look: &'w Look<'w>) -> Self {
-        Self { look, budget: State::default(), questions: Questions::default() }
+    pub(super) fn new(surveys: &'w SurveyCache<'w>) -> Self {
+        Self { surveys, budget: State::default(), questions: Questions::default() }
     }
 
     fn admit(&mut self, survey: &Survey, allowance: u32) -> Result<Vec<Digest>, Halt> {
-        let waiting = survey.concerns.iter().filter(|it| self.questions.is_open(it));
+        let waiting = survey.concerns.iter().filter(|concern| self.questions.is_open(concern));
         let mut waiting: Vec<_> = waiting.map(stakes).collect();
         let mut candidates = ranked(&survey.concerns);
         candidates.retain(|concern| !self.questions.0.contains_key(&concern.key));
@@ -112,7 +112,7 @@ impl Cycle for Raise<'_> {
     }
 
     fn run(&mut self, lease: &mut Run) -> Result<Vec<Digest>, Halt> {
-        let survey = self.look.survey()?;
+        let survey = self.surveys.survey()?;
         self.questions = lease.shared(QUESTIONS)?.unwrap_or_default();
         self.budget = lease.shared(BUDGET)?.unwrap_or_default();
         self.budget.roll_over(day(survey.time));
@@ -144,7 +144,10 @@ fn pack(allowance: u32, candidates: &[&Concern]) -> Result<Pack, Halt> {
         hard_cap: Some(allowance),
         high_stakes: Fraction::percent(HIGH).get(),
         name: "wake".into(),
-        scopes: streams.into_iter().map(|it| (it, Allocation { ceiling: None, weight })).collect(),
+        scopes: streams
+            .into_iter()
+            .map(|stream| (stream, Allocation { ceiling: None, weight }))
+            .collect(),
         ..Policy::default()
     })?)
 }

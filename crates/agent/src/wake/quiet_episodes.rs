@@ -14,9 +14,9 @@ pub(super) fn is_resting(history: &EpisodeHistory, now: Timestamp) -> bool {
     let Some(terms @ Contract { max_gap: None, .. }) = &history.episode.contract else {
         return false;
     };
-    let mut earlier = history.observations.iter().rev().map(|it| &it.snapshot);
+    let mut earlier = history.observations.iter().rev().map(|observation| &observation.snapshot);
     let Some(last) = earlier.next() else { return false };
-    let agreeing = earlier.take_while(|it| it.readings == last.readings);
+    let agreeing = earlier.take_while(|snapshot| snapshot.readings == last.readings);
     let Some((stable, first)) = (1_u64..).zip(agreeing).last() else { return false };
     let quiet = last.time.duration_since(first.time);
     let has_enough = stable + 1 >= terms.min_snapshots

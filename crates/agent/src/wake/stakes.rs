@@ -1,4 +1,4 @@
-//! How much a concern matters, and why.
+//! Scoring how much a stale claim or a conflict matters.
 
 use std::cmp::Reverse;
 use std::fmt;

@@ -19,19 +19,19 @@ pub struct Tally {
 }
 
 /// The ledger as one wake sees it. It is surveyed once, and again only after a command has run.
-pub(super) struct Look<'l> {
+pub(super) struct SurveyCache<'l> {
     pub(super) ledger: &'l Ledger,
     pub(super) survey: RefCell<Option<Rc<Survey>>>,
 }
 
 impl Tally {
     pub(super) fn of(survey: &Survey) -> Self {
-        let conflicts = survey.concerns.iter().filter(|it| it.is_conflict()).count();
+        let conflicts = survey.concerns.iter().filter(|concern| concern.is_conflict()).count();
         Self { conflicts, stale: survey.concerns.len() - conflicts, unknown: survey.unknown }
     }
 }
 
-impl<'l> Look<'l> {
+impl<'l> SurveyCache<'l> {
     pub(super) fn new(ledger: &'l Ledger) -> Self {
         Self { ledger, survey: RefCell::default() }
     }

@@ -1,4 +1,4 @@
-//! The host of a wake: it proposes the root cycle, and carries out what that left in the outbox.
+//! Running a wake: one root cycle, then filing its drafts and sending its questions.
 
 use holo_chain::EntryId;
 use holo_codes::ErrorClass;
@@ -19,7 +19,7 @@ use super::inbox::{Inbox, Question};
 use super::jobs::{DRAFTS, root};
 use super::notify::Notify;
 use super::questions::{QUESTIONS, Questions};
-use super::survey::{Look, Tally};
+use super::survey::{SurveyCache, Tally};
 use crate::host::{Durability, Engine, Home};
 
 /// An open engine, and the ledger that it keeps up.
@@ -31,7 +31,7 @@ pub struct Waker<'l> {
 /// What one wake found and did.
 #[derive(Debug, Clone, Serialize)]
 #[non_exhaustive]
-pub struct Woke {
+pub struct WakeReport {
     /// The root cycle.
     pub cycle: CycleId,
     /// Whether a standing policy was in force. Without one, it only looked.
@@ -72,14 +72,14 @@ impl<'l> Waker<'l> {
 
     /// Runs one root cycle, and delivers what it drafted and raised. New questions are in the
     /// inbox with or without a command to `notify`.
-    pub fn wake(&mut self, notify: Option<&Notify>) -> Result<Woke, Error> {
+    pub fn wake(&mut self, notify: Option<&Notify>) -> Result<WakeReport, Error> {
         let mut drafted = self.file_drafts()?;
         if notify.is_none() {
             self.mark_sent()?;
         }
-        let (look, mut resolved) = (Look::new(self.ledger), 0);
+        let (surveys, mut resolved) = (SurveyCache::new(self.ledger), 0);
         let known = self.questions()?;
-        let ran = self.engine.run(&mut root(&look, &mut resolved))?;
+        let ran = self.engine.run(&mut root(&surveys, &mut resolved))?;
         let kinds = ran.result?.kinds;
         let stopped = |(receipt, stop): &(Receipt, Option<_>)| {
             stop.as_ref().map(|stop| format!("{} {}: {stop}", receipt.kind, receipt.cycle))
@@ -87,11 +87,11 @@ impl<'l> Waker<'l> {
         let mut failures: Vec<_> = ran.descendants.iter().filter_map(stopped).collect();
         drafted.extend(self.file_drafts()?);
 
-        let (survey, questions) = (look.survey()?, self.questions()?);
+        let (survey, questions) = (surveys.survey()?, self.questions()?);
         let inbox = Inbox::of(self.ledger, &survey, &questions)?;
         let notified = self.announce(notify, &inbox, &mut failures)?;
         let view = self.view();
-        Ok(Woke {
+        Ok(WakeReport {
             cycle: ran.receipt.cycle,
             acted: view.policy()?.is_some(),
             tally: Tally::of(&survey),
@@ -162,8 +162,10 @@ impl<'l> Waker<'l> {
         failures: &mut Vec<String>,
     ) -> Result<usize, Error> {
         let unsent = self.view().outbox(MESSAGES, MAX_PAGE)?;
-        let is_unsent = |key: Digest| unsent.iter().any(|it| it.payload == key.to_string());
-        let news = inbox.questions.iter().filter(|it| notify.is_some() && is_unsent(it.key));
+        let is_unsent =
+            |key: Digest| unsent.iter().any(|message| message.payload == key.to_string());
+        let news =
+            inbox.questions.iter().filter(|question| notify.is_some() && is_unsent(question.key));
         let news: Vec<_> = news.collect();
         if let Some(notify) = notify.filter(|_| !news.is_empty())
             && let Err(error) = notify.send(self.notice(&news)?)

@@ -1,7 +1,5 @@
 //! The codes and hints for errors of holo's own agent.
 
-use std::fmt::Write;
-
 use holo_agent::host;
 use holo_agent::wake::Error;
 use holo_codes::ErrorCode;

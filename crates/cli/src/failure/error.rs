@@ -1,9 +1,7 @@
 //! The error that every command returns, and how a ledger error becomes one.
 
 use std::io;
-use std::io::Write;
 use std::path::Path;
-use std::process::ExitCode;
 
 use holo_codes::{ErrorClass, ErrorCode};
 use holo_ledger::proposal::{ProposalError, ProposalView, Stage};
@@ -119,15 +117,15 @@ impl From<Error> for Failure {
                     format!("read each side with `holo show`, then add `{}`", flags.join(" "));
             }
             Error::Proposal(ProposalError::Proposed { proposals, .. }) => {
-                let open = proposals.iter().filter(|it| it.status == Stage::Open);
-                let ids: Vec<_> = open.map(|it| format!("{:.8}", it.id)).collect();
+                let open = proposals.iter().filter(|proposal| proposal.status == Stage::Open);
+                let ids: Vec<_> = open.map(|proposal| format!("{:.8}", proposal.id)).collect();
                 if !ids.is_empty() {
                     failure.hint =
                         format!("a person can run `holo proposal approve {}`", ids.join(" "));
                 }
             }
             Error::Authority(_) if let Some(hint) = authority_hint(failure.code) => {
-                failure.hint = hint.into()
+                failure.hint = hint.into();
             }
             _ => {}
         }

@@ -17,7 +17,7 @@ pub(crate) fn default_hint(code: ErrorCode) -> &'static str {
         UnknownId | WrongKind => "`holo list`, `holo search` and `holo replay` show ids",
         AmbiguousId => "type more of the id",
         TooLarge | PassageTooLarge | FileTooLarge => "split it up, or cite a smaller part",
-        Credential => "say where the secret is kept instead; if it is none, add --allow-credential",
+        Credential => "say where the secret is kept instead; if it is not a secret, add --allow-credential",
         NotCurrent => "`holo show` has its history; `holo remember --again` starts a new claim",
         CorrectedBefore =>
             "correct the current version instead, or add --again if it is true again",
@@ -28,16 +28,16 @@ pub(crate) fn default_hint(code: ErrorCode) -> &'static str {
         NoPrivateLog => "keep it in the repository's own store: leave out --store",
         Unavailable => "nothing was written; check the server and the URL, and try again",
         InDoubt => "once the server is back, `holo show` that entry before you write it again",
-        Unchanged => "`holo confirm` binds the same text to new evidence",
+        Unchanged => "if it is still true, mark it so with `holo confirm`",
         CannotRecite =>
             "correct the text to what is true now, name other evidence with --cite, or give none with --no-cite",
         DependencyGone => "name what it depends on now with --depends, or nothing with --no-cite",
-        CircularDependency => "cite the evidence that both rest on instead",
+        CircularDependency => "instead, cite the evidence that both claims depend on",
         Empty => "if it came from a variable or a pipe, check that it has a value",
-        AlreadyExpired => "give a time to come, such as 30d",
+        AlreadyExpired => "give a time in the future, such as 30d",
         NotAbsent => "use --exists or --cite for what is there",
         ForeignRepository => "holo runs git, so git's own check applies to it too",
-        BadRepository => "`git status` fails here in the same way; mend that first",
+        BadRepository => "`git status` fails here in the same way; fix that first",
         NotCheckedOut => "cite it from a full checkout",
         ReservedPath => "cite a file of the working tree",
         UnknownRevision => "name a commit, branch or tag; in a shallow clone, fetch it first",
@@ -68,7 +68,7 @@ pub(crate) fn default_hint(code: ErrorCode) -> &'static str {
         | UnsafeInteger
         | TooDeep
         | WrongShape
-        | InvalidUtf8 => "mend the input and run this again; nothing was written",
+        | InvalidUtf8 => "fix the input and run this again; nothing was written",
         // The commands that raise these know more, and give their own hints.
         AdapterFailed | AdapterNotRun | AlreadyApproved | AlreadyReopened | Altered | AlteredExport
         | AmbiguousCitation | AmbiguousKey | Backwards | BadArguments | BadSignature | BodyMismatch
@@ -114,7 +114,7 @@ pub(crate) fn default_hint(code: ErrorCode) -> &'static str {
 pub(super) fn authority_hint(code: ErrorCode) -> Option<&'static str> {
     use ErrorCode::*;
     Some(match code {
-        UnknownKey => "`holo trust list` shows whose signatures count; `holo trust add` adds one",
+        UnknownKey => "`holo trust list` shows the trusted keys; `holo trust add` adds one",
         MalformedEnvelope | ExtraField | BadSignature | WrongType => {
             "use the file exactly as `holo permit issue` or `holo seal` wrote it"
         }
@@ -124,9 +124,9 @@ pub(super) fn authority_hint(code: ErrorCode) -> Option<&'static str> {
         WrongStore => "issue it here: a clone, a copy and a repaired store each have a new name",
         TooEarly => "wait, or check this machine's clock",
         NoPermit | Expired | Used | Revoked => "a person can sign one with `holo permit issue`",
-        GivenFails => "`holo show` says how that claim stands",
+        GivenFails => "`holo show` has that claim's status",
         HeadMoved => "`holo replay` shows what was added; then ask for a new permit",
-        IllegibleConfig => "mend that file or remove it; until then nothing guarded is allowed",
+        IllegibleConfig => "fix that file or remove it; until then nothing guarded is allowed",
         NoConfig => "set HOLO_CONFIG_DIR",
         InvalidWindow => "give a --ttl such as 10m",
         _ => return None,

@@ -1,7 +1,5 @@
 //! The hints for library errors that more than one command can meet.
 
-use std::io::Write;
-
 use holo_codes::{ErrorClass, ErrorCode};
 use holo_gates::receipt::ReceiptError;
 use holo_holosim::chain;
@@ -10,7 +8,6 @@ use holo_keys::KeyError;
 use holo_ledger::ExportError;
 use holo_ledger::receipt::RecordError;
 use holo_permits::Refusal;
-use holo_text::plain::line;
 
 use super::error::Failure;
 use crate::render::counted;
@@ -104,7 +101,7 @@ impl From<holo_clients::Error> for Failure {
         match error {
             holo_clients::Error::Flawed { .. } => {
                 Self::bad_input(ErrorCode::InvalidConfig, message)
-                    .with_hint("mend that file and run this again; nothing was written")
+                    .with_hint("fix that file and run this again; nothing was written")
             }
             holo_clients::Error::Tracked(_) => Self::refused(ErrorCode::Tracked, message)
                 .with_hint("untrack it with `git rm --cached`, or leave out --local"),

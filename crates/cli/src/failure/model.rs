@@ -1,7 +1,6 @@
 //! The hints for a model that cannot be set up, or that fails.
 
 use holo_model::Error;
-use holo_text::credential;
 
 use super::Failure;
 

@@ -3,7 +3,7 @@
 use clap::Args;
 use holo_ledger::{Ledger, Scope};
 
-use super::evidence::{CredentialArgs, GroundsArgs};
+use super::evidence::{CredentialArgs, EvidenceArgs};
 use crate::context::Context;
 use crate::failure::Failure;
 use crate::input;
@@ -11,12 +11,12 @@ use crate::input::not_a_flag;
 
 #[derive(Args)]
 pub(crate) struct CorrectionArgs {
-    /// The current version
+    /// The id of the claim's current version
     id: String,
-    /// What is believed now; `-` reads standard input
+    /// The corrected claim; `-` reads standard input
     #[arg(allow_hyphen_values = true, value_parser = not_a_flag)]
     text: String,
-    /// Why the old version will not do
+    /// Why it needs correcting
     #[arg(long, allow_hyphen_values = true)]
     reason: String,
     /// The old version was mistaken, not outdated: never offer it on any branch
@@ -33,7 +33,7 @@ pub(crate) struct CorrectionArgs {
     #[command(flatten)]
     credential: CredentialArgs,
     #[command(flatten)]
-    grounds: GroundsArgs,
+    grounds: EvidenceArgs,
 }
 
 impl CorrectionArgs {

@@ -1,9 +1,8 @@
-//! The flags that say what a claim rests on, and who stands behind a write.
+//! The flags that name a claim's evidence, and who approved a write.
 
 use std::path::PathBuf;
 
-use clap::{Args, ValueEnum};
-use holo_codes::ErrorCode;
+use clap::Args;
 use holo_ledger::proposal::{Backed, Backing};
 use holo_ledger::{EnvFact, Grounds, Ledger, Request};
 use jiff::civil::DateTime;
@@ -18,8 +17,8 @@ use crate::input::read_permit;
 #[derive(Args)]
 #[command(next_help_heading = "Evidence")]
 #[expect(clippy::doc_markdown, rustdoc::broken_intra_doc_links, reason = "this is help text")]
-pub(crate) struct GroundsArgs {
-    /// Holds while this is unchanged: a file, a directory, path:10-14, path::Type.method or path#a.b[0]
+pub(crate) struct EvidenceArgs {
+    /// The claim holds while this is unchanged: a file, a directory, path:10-14, path::Type.method or path#a.b[0]
     #[arg(long, value_name = "WHAT")]
     cite: Vec<String>,
     /// Cite only these words in the file given with --cite
@@ -43,13 +42,13 @@ pub(crate) struct GroundsArgs {
     /// The files that a check's result depends on [default: all]
     #[arg(long, value_name = "GLOB", requires = "check")]
     watch: Vec<String>,
-    /// Holds while this version of another claim stands
+    /// Holds while this version of another claim does
     #[arg(long, value_name = "ID")]
     depends: Vec<String>,
-    /// Stale from then on: 30d, 12h, 2027-01-31 (UTC), or a time with its zone
+    /// When the claim goes stale: 30d, 12h, 2027-01-31 (UTC), or a time with its zone
     #[arg(long, value_name = "WHEN", value_parser = expiry)]
     expires: Option<Timestamp>,
-    /// Cite nothing unasked: not what the text names, nor what an earlier version cited
+    /// Cite nothing automatically: neither what the text names, nor what an earlier version cited
     #[arg(long)]
     no_cite: bool,
 }
@@ -63,7 +62,7 @@ pub(crate) struct CredentialArgs {
 
 #[derive(Args)]
 #[command(next_help_heading = "Approval")]
-pub(crate) struct BackingArgs {
+pub(crate) struct ApprovalArgs {
     /// A permit for exactly this change, from `holo proposal approve --out`
     #[arg(long, value_name = "FILE")]
     permit: Option<PathBuf>,
@@ -74,17 +73,17 @@ pub(crate) struct BackingArgs {
 #[derive(Args, Clone)]
 #[command(next_help_heading = "Approval")]
 pub(crate) struct ReviewArgs {
-    /// Record who reviewed it; this grants nothing
+    /// Record who reviewed it; this is only a note, and permits nothing
     #[arg(long, value_name = "NAME")]
     reviewer: Option<String>,
-    /// Record where it was approved, such as a ticket; this grants nothing
+    /// Record where it was approved, such as a ticket; this is only a note, and permits nothing
     #[arg(long, value_name = "TEXT")]
     approval_reference: Option<String>,
 }
 
 const FACTS: [EnvFact; 4] = [EnvFact::Os, EnvFact::Arch, EnvFact::Host, EnvFact::Branch];
 
-impl GroundsArgs {
+impl EvidenceArgs {
     pub(crate) fn into_grounds(self) -> Result<Grounds, Failure> {
         let is_symbol = |cite: &String| cite.contains("::");
         if self.signature && !self.cite.iter().any(is_symbol) {
@@ -127,7 +126,7 @@ impl CredentialArgs {
     }
 }
 
-impl BackingArgs {
+impl ApprovalArgs {
     /// The writes of `ledger`, with these behind them.
     pub(crate) fn behind(self, ledger: &Ledger) -> Result<Backed<'_>, Failure> {
         let mut backing = Backing::from(self.review);

@@ -6,6 +6,6 @@ mod model;
 mod values;
 
 pub(crate) use correction::CorrectionArgs;
-pub(crate) use evidence::{BackingArgs, CredentialArgs, GroundsArgs, ReviewArgs};
-pub(crate) use model::{AssistantArgs, ModelArgs, ModelOptions, none_named};
+pub(crate) use evidence::{ApprovalArgs, CredentialArgs, EvidenceArgs, ReviewArgs};
+pub(crate) use model::{AssistantArgs, ModelArgs, ModelOptions, no_model_named};
 pub(crate) use values::{duration, number_in, one_of, timeout};

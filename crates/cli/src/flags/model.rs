@@ -1,12 +1,11 @@
-//! Choosing a model on the command line, and what to try when it fails.
+//! The flags that choose a model and say how to call it.
 
 use std::time::Duration;
 
 use clap::{Args, ValueEnum, value_parser};
 use holo_agent::chat::Assistant;
 use holo_codes::ErrorCode;
-use holo_model::{Api, Command, Endpoint, Error, Model, Remote, Sampling, Settings};
-use holo_text::credential;
+use holo_model::{Api, Command, Endpoint, Model, Remote, Sampling, Settings};
 
 use super::values::timeout;
 use crate::failure::Failure;
@@ -110,7 +109,7 @@ impl ModelOptions {
             None => (name, self.endpoint.as_deref(), self.api, self.api_key_env.as_deref()),
         };
         if name.trim().is_empty() {
-            return Err(none_named());
+            return Err(no_model_named());
         }
         let endpoint: Endpoint = url.map(str::parse).transpose()?.unwrap_or_default();
         let endpoint = endpoint.with_key_from_env(key)?;
@@ -145,7 +144,7 @@ impl ModelOptions {
     }
 }
 
-pub(crate) fn none_named() -> Failure {
+pub(crate) fn no_model_named() -> Failure {
     Failure::bad_input(ErrorCode::NoModel, "no model was named")
         .with_hint("add --model NAME (`ollama list` shows yours), or --model-command COMMAND")
 }

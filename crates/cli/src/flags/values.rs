@@ -5,8 +5,6 @@ use std::ops::RangeInclusive;
 use std::time::Duration;
 
 use clap::builder::{PossibleValuesParser, TypedValueParser};
-use holo_clients::Client;
-use holo_ledger::authority::Action;
 use jiff::{SignedDuration, Span, SpanRelativeTo};
 
 pub(crate) fn duration(text: &str) -> Result<SignedDuration, &'static str> {

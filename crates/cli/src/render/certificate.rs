@@ -15,7 +15,7 @@ pub(crate) fn describe_reopen(receipt: &Reopen) -> Vec<String> {
     let certificate = &receipt.certificate.body;
     let mut lines = describe_certificate(certificate);
     lines.extend(
-        certificate.snapshots.last().into_iter().flat_map(|it| changes(it, &receipt.trigger)),
+        certificate.snapshots.last().into_iter().flat_map(|last| changes(last, &receipt.trigger)),
     );
     lines.extend(receipt.reasons.iter().map(|reason| format!("because: {reason}")));
     lines
@@ -51,7 +51,9 @@ pub(crate) fn objections(certificate: &Completion) -> impl Iterator<Item = Strin
 pub(crate) fn changes(from: &Snapshot, to: &Snapshot) -> Vec<String> {
     let differing = to.readings.keys().filter(|name| from.value(name) != to.value(name));
     differing
-        .map(|it| format!("{it} was {}, is now {}", reading(from, it), reading(to, it)))
+        .map(|signal| {
+            format!("{signal} was {}, is now {}", reading(from, signal), reading(to, signal))
+        })
         .collect()
 }
 

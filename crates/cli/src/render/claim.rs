@@ -1,6 +1,6 @@
 //! Claims, questions and ledger entries as text.
 
-use anstyle::{AnsiColor, Style};
+use anstyle::Style;
 use holo_ledger::proposal::Review;
 use holo_ledger::{
     ClaimView, EntryId, EntryView, HandoffPlan, Health, Provenance, QuestionView, Status, Written,
@@ -11,10 +11,10 @@ use super::list;
 use super::style::{DIM, GREEN, RED, YELLOW, details, notes};
 
 pub(crate) fn written(reply: &Written) -> String {
-    claim(&reply.claim) + &cited_unasked(&reply.auto_cited) + &notes(&reply.warnings)
+    claim(&reply.claim) + &auto_cited(&reply.auto_cited) + &notes(&reply.warnings)
 }
 
-pub(crate) fn cited_unasked(cites: &[String]) -> String {
+pub(crate) fn auto_cited(cites: &[String]) -> String {
     let note = || format!("cited from the text: {} (--no-cite turns this off)", cites.join(", "));
     notes((!cites.is_empty()).then(note).as_slice())
 }
@@ -86,7 +86,9 @@ pub(crate) fn who(by: &Provenance) -> String {
 /// Lines for [`details`]. Anyone can write these, and the wording says so.
 pub(crate) fn review(review: &Review) -> impl Iterator<Item = String> {
     let reviewer = review.reviewer.iter().map(|name| format!("names as reviewer: {name}"));
-    reviewer.chain(review.approval_reference.iter().map(|it| format!("names as approval: {it}")))
+    reviewer.chain(
+        review.approval_reference.iter().map(|reference| format!("names as approval: {reference}")),
+    )
 }
 
 /// Lines for [`details`]: a handoff's plan, less its objective.

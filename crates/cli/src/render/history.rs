@@ -1,12 +1,10 @@
 //! What `holo show` prints: an entry of any kind, with its history.
 
-use std::io::Write;
-
 use holo_ledger::{HandoffView, Lineage, Shown};
 
 use super::claim::{claim, entry, plan_lines, question};
 use super::proposal::proposal_in_full;
-use super::style::{BOLD, YELLOW, details, hint, note, notes};
+use super::style::{BOLD, YELLOW, details, hint, note};
 
 /// What a person can do about erasures that wait.
 pub(crate) const WAITING_HINT: &str = "`holo sync --show-erased` prints the text; \

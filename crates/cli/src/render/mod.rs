@@ -11,9 +11,7 @@ mod table;
 pub(crate) use certificate::{
     changes, describe_certificate, describe_reopen, objections, reading, window,
 };
-pub(crate) use claim::{
-    cited_unasked, claim, claim_counts, entry, ids, question, row, rows, written,
-};
+pub(crate) use claim::{auto_cited, claim, claim_counts, entry, ids, question, row, rows, written};
 pub(crate) use history::{WAITING_HINT, shown};
 pub(crate) use permit::{describe, field};
 pub(crate) use proposal::{observation, proposal_in_full, proposal_row, status_row};

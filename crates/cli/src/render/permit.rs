@@ -1,7 +1,5 @@
 //! The terms of a permit, as a person reads them before signing.
 
-use std::io::Write;
-
 use holo_ledger::authority::Statement;
 use holo_text::plain::line;
 
@@ -32,7 +30,8 @@ pub(crate) fn describe(statement: &Statement) -> String {
         let ids: Vec<_> = head.iter().map(|id| format!("{id:.8}")).collect();
         ("head", if ids.is_empty() { "an empty ledger".into() } else { ids.join(" ") })
     }));
-    let given = given.iter().map(|it| format!("{:.8} on evidence {:.8}", it.version, it.evidence));
+    let given =
+        given.iter().map(|given| format!("{:.8} on evidence {:.8}", given.version, given.evidence));
     fields.extend(given.map(|given| ("given", given)));
     fields.iter().map(|(name, value)| field(name, value)).collect()
 }

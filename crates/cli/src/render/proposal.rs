@@ -10,9 +10,10 @@ use super::style::{DIM, YELLOW, details};
 
 /// A proposal in a listing.
 pub(crate) fn proposal_row(view: &ProposalView) -> String {
-    let text = view.text.as_ref().or(view.targets.first().and_then(|it| it.text.as_ref()));
+    let text = view.text.as_ref().or(view.targets.first().and_then(|target| target.text.as_ref()));
     let text = text.map(|text| clip(text, LISTED_CHARS));
-    let reason = view.reason.iter().map(|it| format!("because: {}", clip(it, LISTED_CHARS)));
+    let reason =
+        view.reason.iter().map(|reason| format!("because: {}", clip(reason, LISTED_CHARS)));
     heading(view, text.as_deref()) + &details(reason.chain(why(view)))
 }
 
@@ -26,8 +27,8 @@ pub(crate) fn proposal_in_full(view: &ProposalView) -> String {
         Some(ChangeKind::Accept) => "accepts",
         _ => "replaces",
     };
-    let mut lines: Vec<_> = view.targets.iter().flat_map(|it| target(verb, it)).collect();
-    lines.extend(view.also.iter().flat_map(|it| target("also retracts", it)));
+    let mut lines: Vec<_> = view.targets.iter().flat_map(|entry| target(verb, entry)).collect();
+    lines.extend(view.also.iter().flat_map(|entry| target("also retracts", entry)));
     lines.extend(view.reason.iter().map(|reason| format!("because: {reason}")));
     let is_wrong = view.cause == Some(Cause::Wrong);
     lines.extend(is_wrong.then(|| "calls the old version wrong on every branch".to_owned()));
@@ -48,7 +49,7 @@ pub(crate) fn proposal_in_full(view: &ProposalView) -> String {
 fn heading(view: &ProposalView, text: Option<&str>) -> String {
     let labels = view.scope.iter().map(|scope| line(scope.as_str()));
     let flags = [(view.private, "private"), (view.needs_verification, "must verify")];
-    let labels = labels.chain(flags.iter().filter(|it| it.0).map(|it| it.1.to_owned()));
+    let labels = labels.chain(flags.iter().filter(|flag| flag.0).map(|flag| flag.1.to_owned()));
     let labels: Vec<_> = labels.map(|label| format!(" {DIM}[{label}]{DIM:#}")).collect();
     let change = view.change.map(|change| change.to_string());
     let what = [change.as_deref(), text].into_iter().flatten().collect::<Vec<_>>().join(": ");

@@ -139,7 +139,7 @@ fn repair_keeps_the_damage_and_records_the_loss() {
     assert_eq!(usable(&repo), "Builds use just");
 
     let log = repo.log();
-    assert_has(&repo.ok(&["repair"]), "the ledger is whole");
+    assert_has(&repo.ok(&["repair"]), "the ledger is intact");
     assert_eq!(repo.log(), log);
 }
 

@@ -338,7 +338,8 @@ fn a_halted_cycle_stays_in_view_until_it_is_settled() {
     fs::remove_dir(result).unwrap();
     assert_eq!(repo.json(&["wake"])["halted"], 1);
     assert_has(&repo.ok(&["cycles"]), "check, halted in run");
-    repo.ok(&["cycles", "--settle"]);
+    assert_has(&repo.ok(&["cycles"]), "wake: 1 cycle is unfinished");
+    assert_has(&repo.ok(&["cycles", "--settle"]), "wake: nothing is unfinished");
     assert_eq!(debts(&repo), at_rest());
 }
 

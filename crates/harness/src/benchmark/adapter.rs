@@ -1,4 +1,4 @@
-//! Any other system, behind a program that answers each line of JSON with one.
+//! Any other system under test, reached through a program that answers a line of JSON with a line.
 
 use std::ffi::OsString;
 use std::process::Command;
@@ -33,7 +33,7 @@ impl Adapter {
             .map_err(|error| Error::AdapterNotRun(words[0].display().to_string(), error))?;
         let mut adapter = Self { process, timeout, has_failed: false };
         let [state, workspace] =
-            [scratch.state(), scratch.workspace()].map(|it| it.display().to_string());
+            [scratch.state(), scratch.workspace()].map(|dir| dir.display().to_string());
         adapter.ask::<Value>(&json!({"op": "open", "state": state, "workspace": workspace}))?;
         Ok(adapter)
     }
@@ -55,11 +55,11 @@ impl Adapter {
         let unreadable = |cause: String| format!("gave a reply that cannot be read: {cause}");
         let line = holo_text::decode(&line).map_err(|error| unreadable(error.to_string()))?;
         let reply: Map<String, Value> =
-            holo_identity::parse(line.as_bytes()).map_err(|it| unreadable(it.to_string()))?;
-        if let Some(error) = reply.get("error").filter(|it| !it.is_null()) {
+            holo_identity::parse(line.as_bytes()).map_err(|error| unreadable(error.to_string()))?;
+        if let Some(error) = reply.get("error").filter(|error| !error.is_null()) {
             return Err(format!("reported the error {error}"));
         }
-        serde_json::from_value(reply.into()).map_err(|it| unreadable(it.to_string()))
+        serde_json::from_value(reply.into()).map_err(|error| unreadable(error.to_string()))
     }
 }
 

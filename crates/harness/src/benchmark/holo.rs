@@ -1,4 +1,4 @@
-//! holo itself, through the API that the commands use.
+//! holo as a system under test, used through the same API as the commands use.
 
 use std::collections::HashMap;
 use std::path::PathBuf;
@@ -68,7 +68,7 @@ impl Holo {
         let Shown::Claim(shown) = self.ledger.show(&claim.id.to_string())? else {
             return Ok(Vec::new());
         };
-        let text = |id: EntryId| shown.history.iter().find(|it| it.id == id)?.text.clone();
+        let text = |id: EntryId| shown.history.iter().find(|entry| entry.id == id)?.text.clone();
         let pairs =
             shown.history.iter().flat_map(|new| new.replaces.iter().map(|&old| (old, new.id)));
         Ok(pairs.filter_map(|(old, new)| Some([text(old)?, text(new)?])).collect())
@@ -117,15 +117,15 @@ impl MemorySystem for Holo {
         for claim in packet.usable.iter().chain(&packet.recheck) {
             recall.replaced.extend(self.lineage(claim)?);
         }
-        recall.current.extend(packet.usable.into_iter().filter_map(|it| it.text));
-        recall.uncertain.extend(packet.recheck.into_iter().filter_map(|it| it.text));
-        recall.uncertain.extend(packet.questions.into_iter().filter_map(|it| it.text));
+        recall.current.extend(packet.usable.into_iter().filter_map(|claim| claim.text));
+        recall.uncertain.extend(packet.recheck.into_iter().filter_map(|claim| claim.text));
+        recall.uncertain.extend(packet.questions.into_iter().filter_map(|question| question.text));
         Ok(recall)
     }
 
     fn resume(&mut self, handoff: &str) -> Result<Decision, Error> {
-        let found = self.ledger.handoffs()?.into_iter().find(|it| it.plan.objective == handoff);
-        let Some(id) = found.map(|it| it.id.to_string()) else { return Ok(Decision::Unknown) };
+        let found = self.ledger.handoffs()?.into_iter().find(|view| view.plan.objective == handoff);
+        let Some(id) = found.map(|view| view.id.to_string()) else { return Ok(Decision::Unknown) };
         let gate = self.ledger.resume_handoff(HandoffRef::Id(&id), false, &whole())?.gate;
         Ok(match gate.map(|gate| gate.status) {
             Some(GateStatus::Current) => Decision::Allow,

@@ -82,11 +82,12 @@ impl Reader {
     fn conclude(mut self) -> Recall {
         let live: BTreeSet<_> = self.latest.values().flatten().collect();
         let rivals = self.latest.values().filter(|texts| texts.len() > 1).flatten();
-        let disputed = self.disputes.iter().filter(|pair| pair.iter().all(|it| live.contains(it)));
+        let disputed =
+            self.disputes.iter().filter(|pair| pair.iter().all(|side| live.contains(side)));
         let contested: BTreeSet<_> = rivals.chain(disputed.flatten()).collect();
         for &text in &live {
             let mut chain = std::iter::successors(Some(text), |&text| self.bases.get(text));
-            let stands = chain.all(|it| live.contains(it) && !contested.contains(it));
+            let stands = chain.all(|link| live.contains(link) && !contested.contains(link));
             let list = if stands { &mut self.recall.current } else { &mut self.recall.uncertain };
             list.insert(text.clone());
         }

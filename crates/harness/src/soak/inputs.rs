@@ -1,6 +1,6 @@
-//! The six inputs that a soak goes round: one service's life, with a new service in each lap.
+//! The six inputs that a soak repeats: the life of one service, with a new service in each lap.
 //!
-//! Doing one again changes nothing, as the turn that a kill struck is run again from its start.
+//! Applying one twice changes nothing, because a turn that was killed is run again from its start.
 
 use std::fs;
 

@@ -1,4 +1,4 @@
-//! A real kill, of a real process that is in the middle of a commit.
+//! Killing a real process in the middle of a commit.
 
 use std::convert::Infallible;
 use std::io;

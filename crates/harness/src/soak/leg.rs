@@ -1,4 +1,4 @@
-//! One leg of a soak: the real ledger and the real wake, with time and chance fixed.
+//! One leg of a soak: the real ledger and the real wake, with a fixed clock and fixed randomness.
 
 use std::fs;
 use std::ops::Range;
@@ -8,7 +8,7 @@ use std::sync::atomic::{AtomicUsize, Ordering};
 
 use holo_agent::host::Home;
 use holo_agent::wake;
-use holo_agent::wake::{Waker, Woke, standard_policy};
+use holo_agent::wake::{WakeReport, Waker, standard_policy};
 use holo_cycle::Call;
 use holo_disk::Disk;
 use holo_identity::Digest;
@@ -41,7 +41,7 @@ type Sign = dyn Fn(&Statement) -> Result<Permit, String> + Sync;
 pub(super) struct Leg {
     dir: PathBuf,
     disk: Disk,
-    script: Arc<Script>,
+    sources: Arc<FixedSources>,
 }
 
 /// Watches the turns of a leg.
@@ -57,7 +57,7 @@ pub(super) trait Observer {
         turn: usize,
         ledger: &Ledger,
         home: &Home,
-        woke: &Woke,
+        woke: &WakeReport,
     ) -> Result<(), Error> {
         Ok(())
     }
@@ -65,11 +65,11 @@ pub(super) trait Observer {
 
 /// Time and chance, as functions of the turn alone.
 #[derive(Default)]
-struct Script(AtomicUsize);
+struct FixedSources(AtomicUsize);
 
 impl Leg {
     pub(super) fn at(dir: PathBuf) -> Self {
-        Self { dir, disk: Disk::default(), script: Arc::default() }
+        Self { dir, disk: Disk::default(), sources: Arc::default() }
     }
 
     /// Sends the engine's writes through `disk`.
@@ -105,11 +105,11 @@ impl Leg {
         let (ledger, home) = self.open()?;
         let mut waker = Waker::new(&ledger, home.open_when_free()?);
         // What a committed turn left in the outbox belongs to that turn.
-        self.script.0.store(turns.start.saturating_sub(1), Ordering::Relaxed);
+        self.sources.0.store(turns.start.saturating_sub(1), Ordering::Relaxed);
         waker.file_drafts()?;
         observer.booted();
         for turn in turns {
-            self.script.0.store(turn, Ordering::Relaxed);
+            self.sources.0.store(turn, Ordering::Relaxed);
             Input(turn).apply(&ledger)?;
             observer.acknowledged(turn, &ledger)?;
             observer.woke(turn, &ledger, &home, &waker.wake(None)?)?;
@@ -120,7 +120,8 @@ impl Leg {
     /// What the ordinary loaders find, if the checkpoint loads.
     pub(super) fn committed(&self) -> Result<Option<Committed>, Error> {
         let (ledger, home) = self.open()?;
-        let count = home.checkpoints().load().ok().flatten().map(|it| it.checkpoint.turn_count);
+        let count =
+            home.checkpoints().load().ok().flatten().map(|loaded| loaded.checkpoint.turn_count);
         let turns = count.and_then(|count| usize::try_from(count).ok()?.checked_sub(SETUP_TURNS));
         let head = head(&ledger)?;
         Ok(turns.map(|turns| Committed { head, turns }))
@@ -133,10 +134,10 @@ impl Leg {
     }
 
     fn open(&self) -> Result<(Ledger, Home), Error> {
-        let ledger = Ledger::open(self.workspace()?, None)?.with_sources(self.script.clone());
-        let script = self.script.clone();
+        let ledger = Ledger::open(self.workspace()?, None)?.with_sources(self.sources.clone());
+        let sources = self.sources.clone();
         let home =
-            wake::home(&ledger)?.on(self.disk.clone()).seed([0; 16]).clock(move || script.now());
+            wake::home(&ledger)?.on(self.disk.clone()).seed([0; 16]).clock(move || sources.now());
         Ok((ledger, home))
     }
 
@@ -146,7 +147,7 @@ impl Leg {
     }
 }
 
-impl Sources for Script {
+impl Sources for FixedSources {
     fn now(&self) -> Timestamp {
         let turn = i32::try_from(self.0.load(Ordering::Relaxed)).unwrap_or(0);
         Timestamp::UNIX_EPOCH + TURN * turn

@@ -5,7 +5,7 @@ use std::{fs, io};
 
 use holo_agent::host;
 use holo_agent::host::Home;
-use holo_agent::wake::Woke;
+use holo_agent::wake::WakeReport;
 use holo_cycle::{DebtState, Debts, MAX_PAGE};
 use holo_identity::Digest;
 use holo_lab::soak::{Probe, Run, Turn};
@@ -80,7 +80,7 @@ impl Observer for Recorder {
         index: usize,
         ledger: &Ledger,
         home: &Home,
-        woke: &Woke,
+        woke: &WakeReport,
     ) -> Result<(), Error> {
         let (input, mut output) = (Input(index), String::new());
         for hit in ledger.search(&input.question(), None, HITS)?.hits {
@@ -116,7 +116,7 @@ impl Observer for Recorder {
             real(health.corrections),
             real(woke.waiting),
         ];
-        let Woke { raised, resolved, waiting, .. } = woke;
+        let WakeReport { raised, resolved, waiting, .. } = woke;
         let trace = format!("{head} {events} {raised} {resolved} {waiting}\n{output}");
         self.turns.push(Turn {
             acknowledged: self.acknowledged.take().unwrap_or(head),

@@ -1,4 +1,4 @@
-//! Why an adapter could not read its input, or says no.
+//! Why an adapter could not read its input, or refuses to let a framework go on.
 
 use holo_codes::{ErrorClass, ErrorCode};
 use holo_gates::receipt::ReceiptError;

@@ -1,7 +1,7 @@
-//! Puts holo's receipts and permits in the way of other frameworks, on those frameworks' own shapes.
+//! Adapters that make other agent frameworks wait for one of holo's permits.
 //!
-//! Nothing here signs, and nothing here calls a framework. An adapter reads what the framework
-//! wrote and answers whether it may go on; the caller then makes it go on.
+//! An adapter reads what the framework wrote, in the framework's own format, and answers whether it
+//! may go on. Nothing here signs, and nothing here calls a framework.
 
 mod error;
 pub mod langgraph;

@@ -19,7 +19,9 @@ pub(crate) fn read(chain: &Chain) -> Result<Reading, Error> {
         match thread.role {
             Role::Statement => {
                 reading.items.push(claim(thread));
-                failed += usize::from(thread.verdict().is_some_and(|it| it.outcome == "FAILED"));
+                failed += usize::from(
+                    thread.verdict().is_some_and(|verdict| verdict.outcome == "FAILED"),
+                );
             }
             Role::Malformed => reading.skipped.push("a malformed record"),
             Role::Correction(_) | Role::Revalidation(_) => {
@@ -39,8 +41,9 @@ fn claim(thread: &Thread<'_>) -> Item {
     let mut steps: Vec<_> =
         [original].into_iter().chain(thread.corrections.iter().map(correction)).collect();
     for revalidation in &thread.revalidations {
-        let version =
-            thread.corrections.partition_point(|it| it.entry.idx <= revalidation.subject.idx);
+        let version = thread
+            .corrections
+            .partition_point(|correction| correction.entry.idx <= revalidation.subject.idx);
         steps[version].checks.push(check(revalidation));
     }
     item(Identity::Id(thread.entry.hash.clone()), None, steps)
@@ -100,7 +103,7 @@ mod tests {
 
         fn claim(&self, words: &str) -> holo_ledger::ClaimView {
             let claims = self.0.list(&Filter::default()).unwrap();
-            claims.into_iter().find(|it| it.text.as_ref().unwrap().contains(words)).unwrap()
+            claims.into_iter().find(|claim| claim.text.as_ref().unwrap().contains(words)).unwrap()
         }
 
         fn history(&self, words: &str) -> Vec<EntryView> {

@@ -10,7 +10,7 @@ use crate::reading::{Reading, item, say, scope};
 
 /// Where a file of notes lies.
 #[derive(Debug, Clone)]
-pub(crate) enum Home {
+pub(crate) enum Location {
     /// At this path in the workspace.
     Workspace(String),
     /// Elsewhere, and known by this name.
@@ -19,7 +19,7 @@ pub(crate) enum Home {
     Stream(String),
 }
 
-impl Home {
+impl Location {
     pub(crate) fn of(file: &Path, root: &Path) -> Self {
         let real = file.canonicalize().ok().filter(|real| file != "-" && real.is_file());
         let Some(real) = real else {
@@ -29,8 +29,10 @@ impl Home {
             Some(path.strip_prefix(root).ok()?.to_string_lossy().replace(MAIN_SEPARATOR, "/"))
         };
         // A link is the file that it leads to, unless it brings that file's rules to another folder.
-        let folder = std::path::absolute(file).ok().and_then(|it| it.parent()?.canonicalize().ok());
-        let link = folder.zip(file.file_name()).and_then(|(it, name)| relative(&it.join(name)));
+        let folder =
+            std::path::absolute(file).ok().and_then(|path| path.parent()?.canonicalize().ok());
+        let link =
+            folder.zip(file.file_name()).and_then(|(folder, name)| relative(&folder.join(name)));
         match (relative(&real), link) {
             (Some(path), Some(link)) if governed_folder(&link) != governed_folder(&path) => {
                 Self::Workspace(link)
@@ -47,7 +49,7 @@ pub(crate) fn outside_name(real: &Path) -> String {
     format!("{digest:.8}/{}", real.file_name().unwrap_or_default().to_string_lossy())
 }
 
-pub(crate) fn read(source: &str, home: &Home) -> Reading {
+pub(crate) fn read(source: &str, home: &Location) -> Reading {
     let Notes { mut list, mut skipped, .. } = split(source, Lines::Joined);
     let mut warnings = Vec::new();
     for Note { own, .. } in list.extract_if(.., |note| is_include(note)) {
@@ -55,17 +57,17 @@ pub(crate) fn read(source: &str, home: &Home) -> Reading {
         warnings.push(format!("it includes {}: import that too", own.replace('@', "")));
     }
     let (name, folder) = match home {
-        Home::Workspace(path) => (Some(path.clone()), governed_folder(path)),
-        Home::Outside(name) => (Some(name.clone()), None),
-        Home::Stream(_) => (None, None),
+        Location::Workspace(path) => (Some(path.clone()), governed_folder(path)),
+        Location::Outside(name) => (Some(name.clone()), None),
+        Location::Stream(_) => (None, None),
     };
     let folder: Vec<_> = folder.iter().flat_map(|folder| folder.split('/')).collect();
     let excerpts = list.into_iter().map(|note| {
         let line = note.line;
         let identity = match home {
-            Home::Workspace(path) => Identity::Note { document: path.clone(), line },
-            Home::Outside(name) => Identity::Text(format!("{name}:{line}")),
-            Home::Stream(name) => Identity::Text(format!("{name}, line {line}")),
+            Location::Workspace(path) => Identity::Note { document: path.clone(), line },
+            Location::Outside(name) => Identity::Text(format!("{name}:{line}")),
+            Location::Stream(name) => Identity::Text(format!("{name}, line {line}")),
         };
         let mut excerpt = excerpt(note, identity, &folder);
         excerpt.item.is_local = true;
@@ -85,7 +87,7 @@ pub(super) fn excerpt(note: Note, identity: Identity, labels: &[&str]) -> Excerp
 
 /// Whether it only names other files for the client to read, as in `@AGENTS.md`.
 fn is_include(note: &Note) -> bool {
-    let is_markdown = |word| Path::new(word).extension().is_some_and(|it| it == "md");
+    let is_markdown = |word| Path::new(word).extension().is_some_and(|extension| extension == "md");
     note.own.split_whitespace().all(|word| word.starts_with('@') && is_markdown(word))
 }
 
@@ -96,14 +98,14 @@ mod tests {
     #[test]
     fn the_folder_and_the_headings_are_the_scope() {
         let source = "top\n# A\n### `B`\n- one\n## CI/CD:\ntwo";
-        let outline = |path: &str| read(source, &Home::Workspace(path.into())).outline();
+        let outline = |path: &str| read(source, &Location::Workspace(path.into())).outline();
         assert_eq!(outline("docs/a.md"), ["[] top", "[A/B] one", "[A/CI-CD] two"]);
         assert_eq!(outline("apps/web/AGENTS.md")[..2], ["[apps/web] top", "[apps/web/A/B] one"]);
     }
 
     #[test]
     fn an_include_is_no_note() {
-        let reading = read("@AGENTS.md\n\n- @types/node", &Home::Stream("-".into()));
+        let reading = read("@AGENTS.md\n\n- @types/node", &Location::Stream("-".into()));
         assert_eq!(
             reading.outline(),
             ["[] @types/node", "skipped: a line that includes another file"]

@@ -22,7 +22,7 @@ fn check(steps: &[Step], outcome: &str, requests: usize) {
         let server = Server::new(steps.to_vec());
         let reply = model(api, &server, settings).chat(&Chat::user("Well?"));
         assert_eq!(
-            reply.map_or_else(|it| it.code().as_str().into(), |it| it.text),
+            reply.map_or_else(|error| error.code().as_str().into(), |reply| reply.text),
             outcome,
             "{api:?}"
         );

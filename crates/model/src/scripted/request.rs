@@ -21,7 +21,7 @@ impl Request {
     /// The text of every message, joined by line ends.
     pub fn prompt(&self) -> String {
         let messages = self.body["messages"].as_array().into_iter().flatten();
-        messages.filter_map(|it| it["content"].as_str()).collect::<Vec<_>>().join("\n")
+        messages.filter_map(|message| message["content"].as_str()).collect::<Vec<_>>().join("\n")
     }
 
     pub(super) fn read(stream: &TcpStream) -> io::Result<Self> {
@@ -31,7 +31,8 @@ impl Request {
         let headers: BTreeMap<_, _> = lines
             .map_while(|line| line.split_once(": ").map(|(k, v)| (k.to_lowercase(), v.to_owned())))
             .collect();
-        let length = headers.get("content-length").and_then(|it| it.parse().ok()).unwrap_or(0);
+        let length =
+            headers.get("content-length").and_then(|length| length.parse().ok()).unwrap_or(0);
         Ok(Self { path, headers, body: serde_json::from_reader(reader.take(length))? })
     }
 }

@@ -1,13 +1,10 @@
 //! A server on a free loopback port that answers in whichever dialect it is asked in.
 
-use std::collections::BTreeMap;
-use std::io::{self, BufRead, BufReader, Read, Write};
+use std::io::Write;
 use std::net::{Ipv4Addr, SocketAddr, TcpListener, TcpStream};
 use std::sync::atomic::{AtomicBool, Ordering};
 use std::sync::{Arc, Mutex};
-use std::thread;
-
-use serde_json::Value;
+use std::{io, thread};
 
 use super::{Request, Step, in_turn, lock, wire};
 

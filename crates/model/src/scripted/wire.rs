@@ -1,4 +1,4 @@
-//! A step as each dialect puts it on the wire.
+//! Encoding a scripted step as an HTTP response of each API.
 
 use serde_json::{Value, json};
 

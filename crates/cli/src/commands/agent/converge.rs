@@ -1,6 +1,5 @@
-//! `holo converge`.
+//! `holo converge`: has a model edit a copy of the workspace until its tests pass.
 
-use std::io::Write;
 use std::path::PathBuf;
 use std::time::Duration;
 
@@ -8,14 +7,12 @@ use clap::{Args, value_parser};
 use holo_agent::host;
 use holo_codes::ErrorCode;
 use holo_converge::{Attempt, Confinement, Error, Event, Host, Plan, Report, Status, Task};
-use holo_model::Interrupt;
 use holo_text::plain::line;
 use serde::Serialize;
-use serde_json::json;
 
 use crate::context::{Context, Outcome};
 use crate::failure::Failure;
-use crate::flags::{ModelArgs, none_named, timeout};
+use crate::flags::{ModelArgs, no_model_named, timeout};
 use crate::output::tell;
 use crate::render::{DIM, GREEN, RED, YELLOW, counted, hint, notes};
 use crate::replies::Listing;
@@ -26,8 +23,9 @@ const OUTPUT_LINES: usize = 12;
 
 /// Have a model edit a copy of the workspace until its tests pass
 ///
-/// Only the verifier decides. Your files change once it passes on the copy, and are put back
-/// unless it then passes in place. The model cannot change tests or configuration.
+/// The verifier, which is your test command, decides when the work is done. Your files change only
+/// once it passes on the copy, and are put back unless it then passes on them too. The model cannot
+/// change tests or configuration.
 #[derive(Args)]
 #[command(visible_alias = "local-converge")]
 #[expect(clippy::struct_excessive_bools, reason = "they are flags")]
@@ -38,7 +36,7 @@ pub(crate) struct Converge {
     /// The directory to work on
     #[arg(default_value = ".")]
     workspace: PathBuf,
-    /// The command that decides [default: the cargo, go, npm or pytest tests]
+    /// The verifier: the command that must pass [default: the cargo, go, npm or pytest tests]
     #[arg(long, value_name = "COMMAND")]
     verify: Option<String>,
     /// Print the diff, and change neither your files nor the ledger
@@ -74,7 +72,7 @@ struct Bounds {
     /// The most attempts to make
     #[arg(long, value_name = "N", default_value_t = 6, value_parser = value_parser!(u32).range(1..=50))]
     rounds: u32,
-    /// Ask a person once this many attempts in a row get nowhere
+    /// Stop and ask a person after this many attempts in a row make no progress
     #[arg(long, value_name = "N", default_value_t = 3, value_parser = value_parser!(u32).range(1..=50))]
     patience: u32,
     /// How long one run of the verifier may take
@@ -113,7 +111,8 @@ impl Converge {
         let ledger = context.ledger_in(&self.workspace)?;
         if let Some(run) = &self.lineage {
             let cycles = holo_converge::lineage(&ledger, run)?;
-            let text = |_: &_| cycles.iter().map(|it| attempt(it) + &diff(&it.diff)).collect();
+            let text =
+                |_: &_| cycles.iter().map(|cycle| attempt(cycle) + &diff(&cycle.diff)).collect();
             return context.reply(&RunAttempts { cycles: &cycles, run }, text);
         }
         if self.recover {
@@ -147,7 +146,7 @@ impl Converge {
             })
         });
         let real =
-            |path: &PathBuf| path.canonicalize().map_err(|it| Failure::unreadable(path, &it));
+            |path: &PathBuf| path.canonicalize().map_err(|error| Failure::unreadable(path, &error));
         Ok(Task {
             request: input::text(request.unwrap_or_default())?,
             verify,
@@ -176,7 +175,7 @@ impl From<Error> for Failure {
         match error {
             Error::Model(error) => error.into(),
             Error::Ledger(error) => error.into(),
-            Error::NoModel => none_named(),
+            Error::NoModel => no_model_named(),
             Error::NoVerifier => bad(ErrorCode::NoVerifier, "name a command with --verify"),
             Error::CannotVerify { .. } => bad(
                 ErrorCode::VerifierNotRun,
@@ -220,7 +219,7 @@ fn progress(event: Event) -> String {
             format!("{DIM}verify{DIM:#}   `{}` on a copy, {how}{why}\n", line(command))
         }
         Event::Failing(failure) => format!("{DIM}start{DIM:#}    {}\n", line(&failure.to_string())),
-        Event::Attempted(it) => attempt(it),
+        Event::Attempted(made) => attempt(made),
         Event::Confirming => format!("{DIM}verify{DIM:#}   again, in place\n"),
     }
 }
@@ -241,7 +240,7 @@ fn summary(report: &Report, dry_run: bool) -> String {
         Status::Converged => (format!("Converged: {files} changed"), None),
         Status::Stalled => ("Stopped, as nothing is improving".into(), Some(advise(report, again))),
         Status::Exhausted => {
-            ("Stopped, as the rounds are spent".into(), Some(advise(report, again)))
+            ("Stopped, as all the rounds are used".into(), Some(advise(report, again)))
         }
         Status::PlanningFailed => (
             "The model made no valid plan".into(),
@@ -253,7 +252,7 @@ fn summary(report: &Report, dry_run: bool) -> String {
         Status::FailedInPlace => (
             "It passes on the copy, but not in place".into(),
             Some(format!(
-                "mend what differs, or name a --writable path that it needs; then {again}"
+                "fix what differs, or name a --writable path that it needs; then {again}"
             )),
         ),
         Status::Interrupted => ("Interrupted".into(), Some(format!("to go on, {again}"))),
@@ -263,7 +262,7 @@ fn summary(report: &Report, dry_run: bool) -> String {
     for failure in report.failure.iter().filter(|_| report.status != Status::Interrupted) {
         let lines: Vec<_> = failure.output.lines().collect();
         let last = &lines[lines.len().saturating_sub(OUTPUT_LINES)..];
-        text.extend(last.iter().map(|it| format!("  {DIM}{}{DIM:#}\n", code(it))));
+        text.extend(last.iter().map(|text| format!("  {DIM}{}{DIM:#}\n", code(text))));
     }
     let style = if report.converged { GREEN } else { RED };
     let run =

@@ -1,10 +1,10 @@
-//! `holo cycles`: what holo's own agents have run, and what they still owe.
+//! `holo cycles`: shows what holo's own agents have run, and what is unfinished.
 
 use std::fmt::Write;
 
 use clap::Args;
 use holo_agent::host;
-use holo_agent::host::{Home, Past};
+use holo_agent::host::{EndedCycle, Home};
 use holo_cycle::{Debt, DebtState, Debts, MAX_PAGE, Outcome as Ended, ProbeResult, Root};
 use serde::Serialize;
 
@@ -13,25 +13,25 @@ use crate::context::{Context, Outcome};
 use crate::render;
 use crate::render::{BOLD, DIM, GREEN, RED, YELLOW};
 
-/// Show recent cycles and open debts
+/// Show the agent's recent work, and what is unfinished
 ///
-/// `flux` counts cycles that no later one has folded back, and rests at 1. `coh` counts results
-/// that were published and not integrated, and rests at 0.
+/// A cycle is one unit of the agent's work. With --json, `debts` counts the unfinished ones: when
+/// there are none, `flux` is 1 and `coh` is 0.
 #[derive(Args)]
 pub(crate) struct Cycles {
     /// Only this agent's, such as `wake`
     #[arg(long, value_name = "NAME")]
     agent: Option<String>,
-    /// How many cycles of each
+    /// How many cycles to show for each agent
     #[arg(long, value_name = "N", default_value_t = 10)]
     limit: usize,
-    /// First fold back the halted cycles too, closing their debts
+    /// First close the cycles that halted, so that they are no longer listed as unfinished
     #[arg(long)]
     settle: bool,
-    /// Check the journal and run the conformance gates; exit 1 if any fails
+    /// Check the journal and run the engine's self-tests; exit 1 if any fails
     #[arg(long)]
     verify: bool,
-    /// First give up a damaged checkpoint for the one before it
+    /// First replace a damaged checkpoint with the one before it
     #[arg(long)]
     fall_back: bool,
 }
@@ -46,7 +46,7 @@ struct Agent {
     name: String,
     debts: Debts,
     open: Vec<Debt>,
-    cycles: Vec<Past>,
+    cycles: Vec<EndedCycle>,
     #[serde(skip_serializing_if = "Option::is_none")]
     gates: Option<Vec<ProbeResult>>,
     #[serde(skip_serializing_if = "Option::is_none")]
@@ -75,7 +75,8 @@ impl Cycles {
         if let Some(name) = self.agent.filter(|name| agents.is_empty() && name != "wake") {
             return Err(unknown_agent(&name));
         }
-        let passed = agents.iter().flat_map(|it| it.gates.iter().flatten()).all(|gate| gate.passed);
+        let passed =
+            agents.iter().flat_map(|agent| agent.gates.iter().flatten()).all(|gate| gate.passed);
         context.verdict(passed, &Agents { agents }, |Agents { agents }| match &agents[..] {
             [] => "no cycle has run\n".to_owned() + &render::hint("`holo wake` runs one"),
             agents => agents.iter().map(Agent::text).collect::<Vec<_>>().join("\n"),
@@ -105,10 +106,17 @@ impl Cycles {
 
 impl Agent {
     fn text(&self) -> String {
-        let Self { name, debts: Debts { coh, flux }, open, cycles, gates, warning } = self;
-        let mut text = format!("{BOLD}{name}{BOLD:#}: flux {flux}, coh {coh}\n");
+        let Self { name, debts, open, cycles, gates, warning } = self;
+        // The latest root cycle stays open until the next one, so an idle agent has one.
+        let is_idle_root = |debt: &Debt| debt.kind == "root" && debt.state == DebtState::Completed;
+        let idle_root = open.iter().rposition(is_idle_root);
+        let state = match debts.flux.saturating_sub(idle_root.is_some().into()) {
+            0 => "nothing is unfinished".to_owned(),
+            count => render::counted(count, "cycle is unfinished", "cycles are unfinished"),
+        };
+        let mut text = format!("{BOLD}{name}{BOLD:#}: {state}\n");
         text += &render::notes(warning.as_slice());
-        for Past { receipt, time } in cycles {
+        for EndedCycle { receipt, time } in cycles {
             let style = match receipt.outcome {
                 Ended::Completed => GREEN,
                 Ended::Refused { .. } => YELLOW,
@@ -121,12 +129,13 @@ impl Agent {
                 "{cycle:>6} {DIM}{time:.0}{DIM:#} {kind:<22} {style}{outcome}{style:#}"
             );
         }
-        for Debt { cycle, kind, phase, state, .. } in open {
+        let unfinished = open.iter().enumerate().filter(|(at, _)| Some(*at) != idle_root);
+        for (_, Debt { cycle, kind, phase, state, .. }) in unfinished {
             let why = match state {
-                DebtState::Completed => "the next root cycle folds it back".to_owned(),
+                DebtState::Completed => "completed; the next run closes it".to_owned(),
                 _ => format!("{state} in {phase}"),
             };
-            let _ = writeln!(text, "open: {cycle} {kind}, {why}");
+            let _ = writeln!(text, "unfinished: {cycle} {kind}, {why}");
         }
         for ProbeResult { error, name, passed } in gates.iter().flatten() {
             let (style, verdict) = if *passed { (GREEN, "ok") } else { (RED, "FAILED") };
@@ -134,7 +143,7 @@ impl Agent {
             text += &render::notes(error.as_slice());
         }
         if open.iter().any(|debt| debt.state == DebtState::Halted) {
-            text += &render::hint("`holo cycles --settle` closes the debts of halted cycles");
+            text += &render::hint("`holo cycles --settle` closes the cycles that halted");
         }
         text
     }

@@ -1,10 +1,8 @@
 //! Opening the agent's engine, for the commands that run or change it.
 
-use std::fmt::Write;
-
+use holo_agent::host;
 use holo_agent::host::{Engine, Home};
 use holo_agent::wake::{Error, Waker};
-use holo_agent::{host, wake};
 use holo_codes::ErrorCode;
 use holo_ledger::Ledger;
 
@@ -13,7 +11,7 @@ use crate::output::tell;
 use crate::{config, render};
 
 /// The one command that turns upkeep on.
-pub(crate) fn turn_on() -> &'static str {
+pub(crate) fn how_to_turn_on() -> &'static str {
     if config::default_key().is_ok_and(|key| key.exists()) {
         "`holo policy set` turns upkeep on"
     } else {

@@ -10,18 +10,18 @@ use holo_agent::wake::{Answered, Choice, Question};
 use holo_cycle::View;
 use holo_ledger::Ledger;
 
-use super::engine::{turn_on, with_waker};
+use super::engine::{how_to_turn_on, with_waker};
 use crate::context::{Context, Outcome};
 use crate::failure::Failure;
-use crate::flags::GroundsArgs;
+use crate::flags::EvidenceArgs;
 use crate::input::{prompt, read_permit};
 use crate::output::print;
 use crate::render::counted;
 use crate::{input, render};
 
-/// See the few questions that are worth your attention, and answer them
+/// See and answer the questions that `holo wake` raised
 ///
-/// `holo wake` raises them within a daily allowance; `holo review` lists everything. On a terminal
+/// It raises only a few a day; `holo review` lists everything. On a terminal
 /// it asks each in turn.
 #[derive(Args)]
 pub(crate) struct Inbox {
@@ -54,7 +54,7 @@ struct Answer {
     #[arg(long, value_name = "FILE")]
     permit: Option<PathBuf>,
     #[command(flatten)]
-    grounds: GroundsArgs,
+    grounds: EvidenceArgs,
 }
 
 impl Inbox {
@@ -79,7 +79,8 @@ impl Inbox {
         }
         let policy = view.map(View::policy).transpose()?.flatten();
         context.reply(&inbox, |inbox| {
-            let mut text: String = inbox.questions.iter().map(|it| it.to_string() + "\n").collect();
+            let mut text: String =
+                inbox.questions.iter().map(|question| question.to_string() + "\n").collect();
             text += &match inbox.questions.first() {
                 Some(Question { id, recommended, .. }) => {
                     let text = if recommended == "correct" { " --text TEXT" } else { "" };
@@ -88,7 +89,7 @@ impl Inbox {
                     ))
                 }
                 None if policy.is_none() => {
-                    "no question is waiting\n".to_owned() + &render::hint(turn_on())
+                    "no question is waiting\n".to_owned() + &render::hint(how_to_turn_on())
                 }
                 None => "no question is waiting\n".to_owned(),
             };
@@ -101,7 +102,8 @@ fn walk(ledger: &Ledger, inbox: &wake::Inbox) -> Outcome {
     for question in &inbox.questions {
         print(&format!("\n{question}"))?;
         loop {
-            let given = prompt("its number, [s] skip or [q] quit: ")?.map(|it| it.to_lowercase());
+            let given =
+                prompt("its number, [s] skip or [q] quit: ")?.map(|answer| answer.to_lowercase());
             let option = match given.as_deref() {
                 None | Some("q" | "quit") => return Ok(ExitCode::SUCCESS),
                 Some("s" | "skip" | "") => break,
@@ -109,8 +111,8 @@ fn walk(ledger: &Ledger, inbox: &wake::Inbox) -> Outcome {
             };
             // By name, so that it is the option that was shown, whatever has changed since.
             let mut numbered = (1_usize..).zip(&question.options);
-            let chosen =
-                numbered.find(|(number, it)| number.to_string() == option || it.name == option);
+            let chosen = numbered
+                .find(|(number, offered)| number.to_string() == option || offered.name == option);
             let Some((_, chosen)) = chosen else { continue };
             let text = if chosen.choice == Choice::Correct { prompt("new text: ")? } else { None };
             let answer = wake::Answer { option: chosen.name.clone(), text, ..Default::default() };

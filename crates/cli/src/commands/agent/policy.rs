@@ -1,4 +1,4 @@
-//! `holo policy`: what holo's own agent may do unasked, and its instructions.
+//! `holo policy`: shows and changes what holo's own agent may do, and its instructions.
 
 use std::collections::BTreeMap;
 use std::fmt::Write;
@@ -7,16 +7,14 @@ use std::path::PathBuf;
 use clap::{Args, Subcommand};
 use holo_agent::host::{Durability, Home};
 use holo_agent::wake::{Job, MAX_QUESTIONS, adjusted_policy};
-use holo_codes::ErrorCode;
 use holo_cycle::{Call, Policy as Standing};
 use holo_identity::Digest;
 use holo_ledger::authority::Terms;
 use holo_ledger::{Ledger, authority};
 use holo_text::plain::{line, quote};
 use serde::Serialize;
-use serde_json::json;
 
-use super::engine::{turn_on, unknown_agent, with_waker};
+use super::engine::{how_to_turn_on, unknown_agent, with_waker};
 use crate::context::{Context, Outcome};
 use crate::failure::Failure;
 use crate::input::read_permit;
@@ -113,7 +111,7 @@ impl Policy {
         let (call, authority) = match self.action.unwrap_or(Action::Show) {
             Action::Show => return context.reply(&AgentSettings::of(&home)?, AgentSettings::text),
             Action::Set { .. } if self.agent != "wake" => {
-                return Err(Failure::usage("these kinds of work are a wake's")
+                return Err(Failure::usage("only the `wake` agent has a policy to set")
                     .with_hint("leave out --agent"));
             }
             Action::Set { allow, questions, authority } => (
@@ -174,7 +172,7 @@ impl AgentSettings {
     }
 
     fn text(&self) -> String {
-        let mut text = self.policy.as_ref().map_or("no standing policy is set\n".into(), allowed);
+        let mut text = self.policy.as_ref().map_or("no policy is set\n".into(), allowed);
         for (heading, table) in
             [("Instructions", &self.instructions), ("Description", &self.description)]
         {
@@ -186,7 +184,7 @@ impl AgentSettings {
             }
         }
         if self.policy.is_none() && self.agent == "wake" {
-            text + &render::hint(turn_on())
+            text + &render::hint(how_to_turn_on())
         } else {
             text
         }
@@ -213,7 +211,7 @@ fn describe(home: &Home, call: &Call) -> String {
         Call::ReasoningMutation { name, text: None } => {
             format!("remove {agent}'s instruction {}\n", quote(name))
         }
-        _ => format!("withdraw {agent}'s standing policy\n"),
+        _ => format!("withdraw {agent}'s policy\n"),
     }
 }
 

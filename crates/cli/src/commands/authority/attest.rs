@@ -14,17 +14,16 @@ use holo_receipts::Observational;
 use holo_receipts::receipt::intoto::Statement;
 use holo_receipts::receipt::{Artifact, Build, Provenance, Transition};
 use holo_text::credential;
-use holo_text::plain::{line, quote};
+use holo_text::plain::line;
 use holo_verify::attestation::{self, AttestationError, Attested, PAYLOAD_TYPE, Requirements};
 use serde::Serialize;
-use serde_json::{Value, json};
 
 use crate::config::config;
 use crate::context::{Context, Outcome};
 use crate::failure::Failure;
 use crate::input;
 use crate::input::{read_receipt, secret};
-use crate::out_file::{check_writable, spare, write_signed};
+use crate::out_file::{check_writable, refuse_to_overwrite, write_signed};
 use crate::render::{GREEN, YELLOW, field};
 use crate::signing::Signer;
 
@@ -32,8 +31,8 @@ const LOCAL_BUILDER: &str = "urn:holo:local";
 
 /// Sign SLSA provenance for an artifact, or verify it
 ///
-/// Runs the build, hashes the artifact, and signs an in-toto Statement in a DSSE envelope. The build
-/// must exit 0 and change no file that git does not ignore.
+/// Runs the build, hashes the artifact, and signs an in-toto Statement in a DSSE envelope. The
+/// build must exit 0 and change no file that git does not ignore.
 #[derive(Args)]
 // Not `args_conflicts_with_subcommands`, which takes a global option for one of `Sign`'s.
 #[command(subcommand_negates_reqs = true)]
@@ -85,13 +84,13 @@ struct Verify {
     /// Trust only the public keys in this file [default: those of `holo trust list`]
     #[arg(long, value_name = "FILE")]
     trust: Option<PathBuf>,
-    /// Demand this repository
+    /// Require this repository
     #[arg(long, value_name = "URI")]
     source: Option<String>,
-    /// Demand this builder
+    /// Require this builder
     #[arg(long, value_name = "URI")]
     builder: Option<String>,
-    /// Demand exactly the files of this commit, named in full
+    /// Require exactly the files of this commit, given by its full id
     #[arg(long, value_name = "ID")]
     commit: Option<String>,
 }
@@ -141,7 +140,7 @@ impl Sign {
         let run = self.build(&out)?;
         let name = path.file_name().unwrap_or_default().to_string_lossy().into_owned();
         let artifact = Artifact { digest: digest(&path)?, name };
-        spare(&out, &path, "the artifact")?;
+        refuse_to_overwrite(&out, &path, "the artifact")?;
         let builder = self.builder.unwrap_or_else(|| LOCAL_BUILDER.into());
         let provenance = provenance(Build { artifact, builder, source }, &run);
         let provenance = provenance.map_err(AttestationError::from)?;

@@ -1,8 +1,7 @@
-//! Chooses which writes and commands need a permit.
+//! `holo guard`: chooses which writes and commands need a permit.
 
-use clap::builder::{PossibleValuesParser, TypedValueParser};
 use clap::{ArgGroup, Args, Subcommand};
-use holo_clients::{Action as Edit, Change, Client, Plan, Reach, Site, Wiring, enforces_guards};
+use holo_clients::{Action as Edit, Change, Client, Plan, Reach, Site, enforces_guards};
 use holo_codes::ErrorCode;
 use holo_ledger::authority::{Action, Guard as Write, Guards};
 use holo_permits::{InvalidPattern, Pattern};
@@ -17,10 +16,11 @@ use crate::flags::one_of;
 use crate::input::agrees;
 use crate::render::notes;
 
-/// Demand a permit for kinds of write, or for an agent's commands
+/// Require a permit for some kinds of write, or for an agent's commands
 ///
-/// Guards are yours, in holo's configuration directory. One on a write covers this store. One on a
-/// command covers every workspace where the hook is installed; it is a seat belt, not a sandbox.
+/// Guards are kept in your configuration directory. A guard on a write covers this store. A guard
+/// on a command covers every workspace where the hook is installed. It prevents accidents, but it
+/// is not a sandbox.
 #[derive(Args)]
 pub(crate) struct Guard {
     #[command(subcommand)]
@@ -117,9 +117,9 @@ impl Subjects {
         // A second hook would find the permit already spent by the first.
         for client in hooks.into_iter().filter(|&client| !enforces_guards(client, site)) {
             let beside_the_rest =
-                unhooked.iter().find(|(it, _)| *it == client).map(|&(_, reach)| reach);
+                unhooked.iter().find(|(other, _)| *other == client).map(|&(_, reach)| reach);
             let plan = Plan::add_guard(client, beside_the_rest.unwrap_or(Reach::Local), site)?;
-            files.extend(plan.changes().filter(|it| it.action != Edit::Keep).cloned());
+            files.extend(plan.changes().filter(|change| change.action != Edit::Keep).cloned());
             plan.apply()?;
         }
         Ok(files)
@@ -128,9 +128,10 @@ impl Subjects {
     fn remove(self, context: &Context) -> Result<(), Failure> {
         let (config, (writes, commands)) = (config()?, in_force(context)?);
         let absent =
-            self.writes.iter().filter(|&&it| writes.iter().all(|guard| guard.action != it));
+            self.writes.iter().filter(|&&action| writes.iter().all(|guard| guard.action != action));
         let absent = absent.map(|action| action.name());
-        let unknown = self.commands.iter().filter(|it| !commands.contains(it)).map(String::as_str);
+        let unknown =
+            self.commands.iter().filter(|pattern| !commands.contains(pattern)).map(String::as_str);
         if let Some(name) = absent.chain(unknown).next() {
             return Err(Failure::bad_input(
                 ErrorCode::NoSuchGuard,
@@ -178,7 +179,7 @@ impl GuardsInForce {
     fn text(&self) -> String {
         let row = |name: &str, value: &str| format!("{name:<8} {}\n", line(value));
         let mut text: String =
-            self.writes.iter().map(|it| row("write", it.action.name())).collect();
+            self.writes.iter().map(|guard| row("write", guard.action.name())).collect();
         text.extend(self.commands.iter().map(|pattern| row("command", pattern)));
         text.extend(text.is_empty().then_some("nothing is guarded\n"));
         text.extend(self.hooks.iter().map(|client| row("hook", client)));

@@ -1,4 +1,4 @@
-//! Makes a signing key.
+//! `holo key`: makes a signing key.
 
 use std::fs::OpenOptions;
 use std::io::Write;
@@ -11,7 +11,6 @@ use holo_disk::Disk;
 use holo_keys::{SigningKey, Zeroizing};
 use holo_text::plain::line;
 use serde::Serialize;
-use serde_json::json;
 
 use crate::config;
 use crate::context::{Context, Outcome};
@@ -71,7 +70,7 @@ impl NewKey {
         let is_default = self.path.is_none();
         let path = self.path.clone().map_or_else(config::default_key, Ok)?;
         let public_path = path.with_added_extension("pub");
-        if let Some(taken) = [&path, &public_path].into_iter().find(|it| it.exists()) {
+        if let Some(taken) = [&path, &public_path].into_iter().find(|path| path.exists()) {
             return Err(Failure::bad_input(
                 ErrorCode::Exists,
                 format!("{} already exists", taken.display()),
@@ -98,7 +97,7 @@ impl NewKey {
             trusted: is_default,
         };
         context.reply(&reply, |_| {
-            let trust = format!("`holo trust add {shown}.pub` makes its signatures count");
+            let trust = format!("`holo trust add {shown}.pub` makes it trusted");
             let next = if is_default {
                 "it is your default key, and trusted\n".into()
             } else {

@@ -1,9 +1,8 @@
-//! Issues, shows and revokes permits.
+//! `holo permit`: issues, shows and revokes permits.
 
 use std::num::NonZeroU32;
 use std::path::{Path, PathBuf};
 
-use clap::builder::{PossibleValuesParser, TypedValueParser};
 use clap::{Args, Subcommand};
 use holo_codes::{ErrorClass, ErrorCode};
 use holo_identity::Digest;
@@ -13,21 +12,20 @@ use holo_ledger::authority::{
 use holo_ledger::{Error, Ledger};
 use holo_permits::PublicKey;
 use holo_text::plain::{clip, line, quote};
-use jiff::{SignedDuration, Span, SpanRelativeTo, Timestamp};
+use jiff::{SignedDuration, Timestamp};
 use serde::Serialize;
-use serde_json::json;
 
 use crate::config::config;
 use crate::context::{Context, Outcome};
 use crate::failure::Failure;
 use crate::flags::{duration, one_of};
 use crate::input::read_permit;
-use crate::out_file::{check_out, write_signed};
+use crate::out_file::check_out;
 use crate::render;
-use crate::render::{GREEN, RED, YELLOW, describe, field, json_name, notes};
-use crate::signing::{Signer, hand_over, untrusted};
+use crate::render::{GREEN, RED, YELLOW, describe, field, json_name};
+use crate::signing::{Signer, hand_over};
 
-/// Sign, inspect or revoke the permission for one exact act
+/// Sign, inspect or revoke a permit for one exact action
 #[derive(Args)]
 pub(crate) struct Permit {
     #[command(subcommand)]
@@ -38,18 +36,18 @@ pub(crate) struct Permit {
 enum Command {
     /// Sign a permit to run one command in this directory, or for any other action
     ///
-    /// It covers the scripts and manifests that the command names, as they are now.
-    /// Only this copy of the store can redeem it. Without --out it is kept for you, and is spent
-    /// when an agent's hook or `holo run` meets that command.
+    /// It covers the scripts and manifests that the command names, as they are now. It can be used
+    /// only with this copy of the store. Without --out it is kept for you, and is spent when an
+    /// agent's hook or `holo run` meets that command.
     Issue(Box<Issue>),
-    /// Say what a permit allows, and whether it can be used now; exit 1 if it is not genuine
+    /// Say what a permit allows, and whether it can be used now; exit 1 unless a trusted key signed it
     Show {
         /// A permit file, or the id of a kept one
         permit: String,
     },
     /// List the permits that are kept for you
     List,
-    /// End a permit for good; this needs no key
+    /// Revoke a permit permanently; this needs no key
     Revoke {
         /// A permit file, or its id
         permit: String,
@@ -72,10 +70,10 @@ struct Issue {
     /// How many times it can be used
     #[arg(long, default_value = "1", value_name = "N")]
     uses: NonZeroU32,
-    /// Only while this claim stands on the evidence it has now
+    /// Valid only while this claim and its evidence are unchanged
     #[arg(long, value_name = "ID")]
     given: Vec<String>,
-    /// Only while nothing more is written to the ledger
+    /// Valid only until something more is written to the ledger
     #[arg(long)]
     at_head: bool,
     /// Write the permit to this file
@@ -84,7 +82,7 @@ struct Issue {
     /// Allow this action instead of a command
     #[arg(long, value_parser = one_of(Action::ALL), requires_all = ["target", "out"])]
     action: Option<Action>,
-    /// The digest of what that action is done to
+    /// The digest of that action's target
     #[arg(long, requires = "action", value_name = "DIGEST")]
     target: Option<Digest>,
     /// The command, exactly as it will be run
@@ -236,10 +234,14 @@ impl PermitView {
                 format!("{RED}{}{RED:#}: {}", json_name(self.status), line(reason))
             }
             (None, Some(left)) => format!("{GREEN}usable{GREEN:#}, uses left: {left}"),
-            (None, None) => "genuine; only its store knows whether it was used".to_owned(),
+            (None, None) => {
+                "its signature is valid; only its store knows whether it was used".to_owned()
+            }
         };
-        let signer =
-            field("key", signer.as_deref().unwrap_or("not verified: believe none of this"));
+        let signer = field(
+            "key",
+            signer.as_deref().unwrap_or("not verified, so none of this can be trusted"),
+        );
         let scripts: String = self.scripts.iter().map(|path| field("covers", path)).collect();
         format!(
             "permit {YELLOW}{}{YELLOW:#}\n{}{scripts}{signer}{standing}\n",

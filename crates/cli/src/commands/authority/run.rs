@@ -1,4 +1,4 @@
-//! Runs a command on a permit.
+//! `holo run`: uses a permit to run a command.
 
 use std::io;
 use std::path::PathBuf;
@@ -13,7 +13,7 @@ use crate::context::{Context, Outcome};
 use crate::failure::Failure;
 use crate::input::read_permit;
 
-/// Spend a permit, then run the exact command it was signed for
+/// Use a permit to run the exact command that it was signed for
 ///
 /// The scripts that it names must be as they were at signing. The use is recorded before the
 /// command starts. When the permit is refused, nothing runs and the exit status is 1. Otherwise the

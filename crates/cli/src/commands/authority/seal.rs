@@ -1,4 +1,4 @@
-//! Signs the ledger's head.
+//! `holo seal`: signs the ledger's latest entries.
 
 use std::path::PathBuf;
 
@@ -10,7 +10,7 @@ use crate::out_file::{check_out, write_signed};
 use crate::render::{field, hint, ids, notes};
 use crate::signing::{Signer, untrusted};
 
-/// Sign the ledger as it stands, so that a later rewrite of it shows
+/// Sign the ledger as it is now, so that a later rewrite can be detected
 ///
 /// Keep the file away from the store; `holo verify --seal FILE` checks it. Later entries and
 /// erasures do not break a seal.

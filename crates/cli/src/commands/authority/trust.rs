@@ -1,4 +1,4 @@
-//! Chooses whose signatures count.
+//! `holo trust`: edits the list of keys whose signatures are trusted.
 
 use std::path::{Path, PathBuf};
 
@@ -6,7 +6,6 @@ use clap::{Args, Subcommand};
 use holo_codes::ErrorCode;
 use holo_permits::{InvalidKey, PublicKey, TrustedKeys};
 use holo_text::plain::{line, quote};
-use serde_json::json;
 
 use crate::config::config;
 use crate::context::{Context, Outcome};
@@ -15,7 +14,7 @@ use crate::input::secret;
 use crate::render;
 use crate::replies::Listing;
 
-/// Choose the keys whose permits and seals count
+/// Choose the keys whose permits and seals are trusted
 ///
 /// The list is yours, in holo's configuration directory. Nothing in a store or a repository can
 /// add to it.

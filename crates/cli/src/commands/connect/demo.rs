@@ -1,4 +1,4 @@
-//! A tour in a disposable folder. Every step runs the real command, and its outcome is checked.
+//! `holo demo`: a tour in a temporary folder. Each step runs the real command and checks its result.
 
 use std::io::IsTerminal;
 use std::path::{Path, PathBuf};
@@ -10,7 +10,6 @@ use holo_codes::ErrorCode;
 use holo_evidence::command_line;
 use holo_ledger::{Focus, HandoffPlan, Ledger, Remember, Request, Workspace};
 use serde::Serialize;
-use serde_json::json;
 
 use crate::context::{Context, Outcome};
 use crate::failure::Failure;
@@ -21,7 +20,7 @@ use crate::server::serve_page;
 const ORIGINAL: &str = "The API listens on port 8080";
 const CORRECTED: &str = "The API listens on port 9090";
 
-/// See it work, in a disposable folder
+/// Take a tour of holo, in a temporary folder
 ///
 /// On a terminal it ends by opening the result in a browser, until Ctrl-C.
 #[derive(Args)]
@@ -57,7 +56,7 @@ impl Demo {
         tour.walk()?;
         if context.is_interactive() && !self.no_browser {
             tour.say("Here it is as a page, with a few more claims and a handoff to look at.")?;
-            serve_page(context, holo_web::Server::bind(tour.furnish()?, 0), true)?;
+            serve_page(context, holo_web::Server::bind(tour.add_examples()?, 0), true)?;
         }
         context.reply(&Transcript { steps: tour.steps }, |_| {
             "\nThe folder is gone again. To start in a repository of your own: holo init\n"
@@ -98,7 +97,7 @@ impl Tour<'_> {
 
     /// Adds what the page can show and the tour has not left behind: a dependent, a claim that is
     /// still stale, and a handoff that relied on it.
-    fn furnish(&self) -> Result<Ledger, Failure> {
+    fn add_examples(&self) -> Result<Ledger, Failure> {
         let ledger = Ledger::open(Workspace::at(self.dir)?, Some(&self.dir.join(".holo")))?;
         let pin_node = |version: u8| {
             fs::write(self.dir.join("tools.toml"), format!("node = {version}\n")).map_err(failed)

@@ -1,16 +1,12 @@
-//! Brings memory in from a file.
+//! `holo import`: imports notes or another system's memory from a file.
 
 use std::io;
 use std::io::Read;
 use std::path::PathBuf;
 
 use clap::Args;
-use clap::builder::{PossibleValuesParser, TypedValueParser};
-use holo_codes::ErrorCode;
-use holo_interop::{AutoMemory, Error, Format, Report, Source};
-use holo_ledger::{
-    Difference, Divergence, ExportError, Ledger, Previewed, Progress, Remedy, Scope,
-};
+use holo_interop::{AutoMemory, Format, Report, Source};
+use holo_ledger::{Difference, Divergence, Ledger, Previewed, Progress, Remedy, Scope};
 use holo_text::plain::{clip, line};
 
 use crate::context::{Context, Outcome};
@@ -22,7 +18,7 @@ use crate::render::{DIM, counted, hint, notes};
 /// A preview shows this much of a text.
 const PREVIEWED_CHARS: usize = 200;
 
-/// Bring in notes, another system's memory, a holosim chain or a holo export
+/// Import notes, another system's memory, a holosim chain or a holo export
 ///
 /// The format is detected. In holo's bulk form each line is {"text": ..., "cite": [...],
 /// "scope": ...}, and only the text is required. Importing a file again adds only what is new in
@@ -41,7 +37,7 @@ pub(crate) struct Import {
     /// Check, count and preview, but write nothing
     #[arg(long)]
     dry_run: bool,
-    /// Retract the notes that have left the file since it was last imported
+    /// Retract the notes that were removed from the file since the last import
     #[arg(long)]
     prune: bool,
     /// Keep the notes in the private log, which is never sent
@@ -50,7 +46,7 @@ pub(crate) struct Import {
     /// Do not cite what the notes name
     #[arg(long)]
     no_cite: bool,
-    /// Import also what looks like a credential
+    /// Import a note even if it looks like a credential
     #[arg(long)]
     allow_credential: bool,
 }
@@ -95,7 +91,7 @@ impl Import {
 
     fn describe(&self, Report { format, tally, .. }: &Report) -> String {
         let mut lines: Vec<_> = tally.preview.iter().map(previewed).collect();
-        lines.extend(tally.differences.iter().map(|it| self.difference(it)));
+        lines.extend(tally.differences.iter().map(|difference| self.difference(difference)));
         let verb = if self.dry_run { "would import" } else { "imported" };
         let what = match format {
             Format::Export => counted(tally.imported, "entry", "entries"),
@@ -114,7 +110,7 @@ impl Import {
         lines.extend(tally.skipped_by.iter().map(|(why, n)| format!("skipped {n}: {why}\n")));
         if tally.proposed > 0 {
             let verb = if self.dry_run { "would propose" } else { "proposed" };
-            lines.push(format!("{verb} {}: a guard demands a permit\n", tally.proposed));
+            lines.push(format!("{verb} {}: a guard requires a permit\n", tally.proposed));
             lines.extend((!self.dry_run).then(|| hint("`holo proposal list` shows them")));
         }
         if tally.private {
@@ -122,8 +118,12 @@ impl Import {
             lines.push(format!("what is new {verb} to the private log, which is never sent\n"));
         }
         lines.push(notes(&tally.warnings));
-        if !self.prune && tally.differences.iter().any(|it| it.action == Remedy::Kept) {
-            lines.push(hint("`--prune` retracts what left the file, and follows what went back"));
+        if !self.prune
+            && tally.differences.iter().any(|difference| difference.action == Remedy::Kept)
+        {
+            lines.push(hint(
+                "`--prune` retracts the removed notes, and corrects those that were changed back",
+            ));
         }
         if *format == Format::Markdown && tally.imported > 0 && !(self.dry_run || self.no_cite) {
             lines.push(hint(

@@ -1,23 +1,13 @@
-//! `holo serve`: the page, until interrupted.
-
-use std::io;
-use std::process::ExitCode;
+//! `holo serve`: serves the memory as a local web page.
 
 use clap::Args;
-use holo_agent::chat::Assistant;
-use holo_codes::ErrorCode;
-use holo_ledger::Ledger;
 use holo_web::Server;
-use serde_json::json;
 
 use crate::context::{Context, Outcome};
-use crate::failure::Failure;
 use crate::flags::AssistantArgs;
-use crate::output::print;
-use crate::render::{BOLD, DIM, hint};
 use crate::server::serve_page;
 
-/// Look through the memory in a browser
+/// Browse the memory in a web page
 ///
 /// The page is served on 127.0.0.1 only, at an address that is new at each launch. It never writes
 /// to the ledger: a change drafted there is a file for `holo apply`. With --model, it also

@@ -1,24 +1,18 @@
-//! Wires holo into a coding agent.
-
-use std::path::{Path, PathBuf};
-use std::{env, path};
+//! `holo setup`: adds holo to a coding agent's settings, or removes it.
 
 use clap::Args;
-use clap::builder::{PossibleValuesParser, TypedValueParser};
-use etcetera::BaseStrategy;
-use holo_clients::{Action, Change, Client, Error, Homes, Plan, Reach, Site};
-use holo_codes::ErrorCode;
+use holo_clients::{Action, Change, Client, Plan, Reach};
 use holo_text::plain::line;
 use serde::Serialize;
 
 use crate::clients::site;
 use crate::context::{Context, Outcome};
-use crate::failure::Failure;
 use crate::flags::one_of;
 use crate::render::{DIM, GREEN, hint, notes};
 
-/// Connect a coding agent: the store, the MCP server, hooks and guidance
+/// Connect a coding agent to this repository's memory
 ///
+/// It creates the store, and adds holo's MCP server, hooks and guidance to the agent's settings.
 /// Everything else in the client's files stays as it is, and running this twice changes nothing.
 #[derive(Args)]
 #[expect(clippy::struct_excessive_bools, reason = "they are flags")]
@@ -103,8 +97,10 @@ impl Setup {
         let next = match (self.dry_run, self.remove) {
             (true, _) => "nothing was written; run this without --dry-run to do it",
             (false, false) => self.client.next_step(),
-            (false, true) if self.local => "the store stays; a shared setup goes without --local",
-            (false, true) => "the store stays; a local setup goes with --local",
+            (false, true) if self.local => {
+                "the store stays; to remove a shared setup, leave out --local"
+            }
+            (false, true) => "the store stays; to remove a local setup, add --local",
         };
         let files = reply.files.iter().map(|change| self.row(change));
         store.chain(files).chain([notes(&reply.warnings), hint(next)]).collect()
@@ -119,7 +115,7 @@ impl Setup {
         };
         let verb = if self.dry_run { planned } else { done };
         let path: Vec<_> =
-            [&change.path].into_iter().chain(&change.target).map(|it| line(it)).collect();
+            [&change.path].into_iter().chain(&change.target).map(|path| line(path)).collect();
         let roles: Vec<_> = change.roles.iter().map(ToString::to_string).collect();
         let (path, roles) = (path.join(" -> "), roles.join(", "));
         let diff = change.diff.iter().filter(|_| self.dry_run).flat_map(|diff| diff.lines());

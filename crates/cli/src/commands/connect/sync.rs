@@ -11,7 +11,6 @@ use holo_codes::ErrorCode;
 use holo_ledger::sync::{Options, Publication, Remote, SyncError, Synced};
 use holo_ledger::{EntryId, Error, HiddenText};
 use holo_text::plain::line;
-use serde_json::json;
 
 use crate::config::workspace;
 use crate::context::{Context, Outcome};
@@ -22,7 +21,7 @@ use crate::replies::Listing;
 /// How many ids a line of text names.
 const NAMED: usize = 5;
 
-/// Exchange entries with a git remote or another store
+/// Share the memory through a git remote or another store
 ///
 /// In a fresh clone this is the only command needed. The ledger travels in the ref
 /// refs/holo/ledger, with your own git and its credentials. No branch, index or working file is
@@ -39,13 +38,13 @@ pub(crate) struct Sync {
     /// Keep the ledger on this branch, for hosts that refuse other refs [git config: holo.branch]
     #[arg(long, value_name = "NAME")]
     branch: Option<String>,
-    /// Destroy the text under erasures that wait for a person
+    /// Accept the erasures from other copies that await your decision
     #[arg(long, conflicts_with = "background")]
     accept_erasures: bool,
-    /// Only print the text under erasures that wait
+    /// Only print the text that those erasures would destroy
     #[arg(long, conflicts_with_all = ["background", "accept_erasures", "restore_erased"])]
     show_erased: bool,
-    /// Only remember again the claims under erasures that wait
+    /// Only remember again the claims that those erasures would destroy
     #[arg(long, conflicts_with_all = ["background", "accept_erasures"])]
     restore_erased: bool,
     /// For hooks: print nothing, never prompt, make no first push, and skip if a sync is running
@@ -78,10 +77,13 @@ impl Sync {
         (how.pull_only, how.accept_erasures) = (self.pull_only, self.accept_erasures);
         how.unattended = self.background.then(|| Duration::from_secs(self.timeout.into()));
 
-        let synced = context.create_ledger()?.sync(&remote, &how, |it| announce(context, it));
+        let synced = context
+            .create_ledger()?
+            .sync(&remote, &how, |publication| announce(context, publication));
         let synced = synced.map_err(|error| advise(error, is_git))?;
-        context
-            .reply(&synced, |it| if self.background { String::new() } else { describe(it, is_git) })
+        context.reply(&synced, |synced| {
+            if self.background { String::new() } else { describe(synced, is_git) }
+        })
     }
 
     /// What was named, and whether git is to reach it.
@@ -114,7 +116,8 @@ fn store_in(dir: &Path) -> Result<Option<PathBuf>, Failure> {
         return Ok(None);
     }
     let is_store = |dir: &PathBuf| {
-        dir.join("log").is_dir() && ["head.json", "lock"].iter().any(|it| dir.join(it).is_file())
+        dir.join("log").is_dir()
+            && ["head.json", "lock"].iter().any(|name| dir.join(name).is_file())
     };
     // In a linked work tree or a submodule, `.git` is a file that says where git's directory is.
     let top = dir.join(".git").exists().then(|| workspace(dir)).transpose()?;
@@ -213,7 +216,7 @@ fn hidden(texts: &[HiddenText]) -> String {
         lines.extend(versions.iter().map(|version| format!("  {}\n", line(&version.text))));
     }
     if lines.is_empty() {
-        return "no erasure waits\n".to_owned();
+        return "no erasure awaits your decision\n".to_owned();
     }
     lines.concat()
         + &hint(
@@ -259,7 +262,7 @@ fn advise(error: Error, is_git: bool) -> Failure {
             "a sync from the copy that last pushed refills it; or delete the ref with \
              `git push REMOTE :REF`, and sync each copy again"
         }
-        ErrorCode::RemoteDamaged => "`holo verify` checks a store, and `holo repair` mends it",
+        ErrorCode::RemoteDamaged => "`holo verify` checks a store, and `holo repair` fixes it",
         ErrorCode::Git => "sync needs git 2.29 or later; `git fsck` checks the repository",
         _ => return failure,
     };

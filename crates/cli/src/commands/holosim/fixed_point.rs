@@ -100,7 +100,10 @@ impl FixedPoint {
 }
 
 fn damage(verified: &Verified) -> Option<String> {
-    verified.problems.first().map(|it| format!("{}:{}: {}", it.file, it.line, it.message))
+    verified
+        .problems
+        .first()
+        .map(|problem| format!("{}:{}: {}", problem.file, problem.line, problem.message))
 }
 
 /// Why the ledger would not take `text` as a new claim, found by a dry run.
@@ -109,7 +112,7 @@ fn objection(ledger: &Ledger, text: &str) -> Result<Option<String>, Failure> {
     how.dry_run = true;
     let note = serde_json::json!({"text": text}).to_string();
     match ledger.import(bulk_notes(note.as_bytes()), &how) {
-        Ok(tally) if tally.proposed > 0 => Ok(Some("a guard demands a permit".to_owned())),
+        Ok(tally) if tally.proposed > 0 => Ok(Some("a guard requires a permit".to_owned())),
         Ok(tally) => Ok(tally.skipped_by.into_keys().next().map(str::to_owned)),
         Err(error) if matches!(error.class(), ErrorClass::Environment) => Err(error.into()),
         Err(error) => Ok(Some(error.cause().to_string())),

@@ -1,13 +1,12 @@
-//! `holo head`, and `holo resume` of a holosim handoff, which rests on such a check.
+//! `holo head`: makes and checks holosim's documents that tie a contract to a chain's latest entry.
 
 use std::num::NonZeroU64;
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 
 use clap::{Args, Subcommand};
 use holo_codes::ErrorCode;
-use holo_holosim::documents::handoff::Handoff;
 use holo_holosim::documents::head::{Binding, Check, Contract, Gate, Status};
-use holo_holosim::documents::{Distinct, Document, NonBlank, Sealed, head};
+use holo_holosim::documents::{Distinct, NonBlank, Sealed, head};
 use holo_holosim::json;
 use holo_holosim::json::Escape;
 
@@ -15,7 +14,7 @@ use crate::context::{Context, Outcome};
 use crate::failure::Failure;
 use crate::holosim::{chain_hashes, emit, invalid, sealed, text};
 
-/// Bind a contract to a chain's head, and gate on it
+/// Tie a holosim contract to a chain's latest entry, and check it later
 ///
 /// Each step prints one of holosim's sealed documents, and reads - as standard input. The head is
 /// that of the chain after --file, or the one that --head-hash and --head-idx give.
@@ -31,7 +30,7 @@ pub(crate) struct Head {
 
 #[derive(Subcommand)]
 enum Step {
-    /// Seal what whoever continues must recall
+    /// Make a contract: what whoever continues the work must recall
     Contract(Terms),
     /// Bind a contract to a head
     Bind {
@@ -135,8 +134,8 @@ impl Head {
 
 impl Terms {
     fn seal(self) -> Result<Sealed<Contract>, Failure> {
-        let kernel = json::parse(&text(&self.kernel)?).and_then(|it| json::from_value(&it));
-        let distinct = |texts| Distinct::try_from(texts).map_err(|it| Failure::usage(it));
+        let kernel = json::parse(&text(&self.kernel)?).and_then(|value| json::from_value(&value));
+        let distinct = |texts| Distinct::try_from(texts).map_err(Failure::usage);
         Ok(Sealed::new(Contract {
             contract_id: self.id,
             subject_id: self.subject,

@@ -10,15 +10,14 @@ use holo_holosim::documents::idx::{Packet, Receipt, Slot, Status};
 use holo_holosim::json::Escape;
 use holo_text::plain::line;
 use serde::Serialize;
-use serde_json::json;
 
 use crate::context::{Context, Outcome};
 use crate::failure::Failure;
 use crate::holosim::{emit, invalid, text};
-use crate::out_file::{save, spare};
+use crate::out_file::{refuse_to_overwrite, save};
 use crate::render::counted;
 
-/// Check a packet against a frozen IDX
+/// Check that a packet of files matches a frozen IDX (a list of file hashes)
 ///
 /// Prints holosim's receipt. The exit status is 0 for PASS, 1 for ABORT and 2 for ERROR.
 #[derive(Args)]
@@ -31,7 +30,7 @@ pub(crate) struct IdxCheck {
     packet: PathBuf,
 }
 
-/// Freeze files into an IDX, or build its packet
+/// Record the hashes of files in an IDX, or build its packet
 #[derive(Args)]
 #[command(after_help = "Example:
   holo idx freeze RULES.md notes=docs/notes.md --out frozen.idx
@@ -120,7 +119,7 @@ impl Freeze {
         })?;
         if let Some(path) = &self.out {
             for argument in &self.slots {
-                spare(path, split(argument).1, "a file that it freezes")?;
+                refuse_to_overwrite(path, split(argument).1, "a file that it freezes")?;
             }
             save(path, idx.trim_end().as_bytes())?;
         }
@@ -138,12 +137,13 @@ impl Pack {
     fn run(self) -> Outcome {
         let idx = frozen(&self.idx)?;
         let given: Vec<_> = self.slots.iter().map(|argument| split(argument)).collect();
-        if let Some((name, _)) = given.iter().find(|it| !idx.names().any(|name| name == it.0)) {
+        if let Some((name, _)) = given.iter().find(|given| !idx.names().any(|name| name == given.0))
+        {
             let names = idx.names().collect::<Vec<_>>().join(", ");
             let message = format!("the IDX has no slot {name}, only {names}");
             return Err(Failure::bad_input(ErrorCode::UnknownSlot, message));
         }
-        let slots = idx.names().map(|name| match given.iter().rfind(|it| it.0 == name) {
+        let slots = idx.names().map(|name| match given.iter().rfind(|slot| slot.0 == name) {
             Some((_, file)) => slot(name, file),
             None => slot(name, local(name)?),
         });

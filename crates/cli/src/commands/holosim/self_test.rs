@@ -1,4 +1,4 @@
-//! `holo test`: does this build, on this machine, do what it promises?
+//! `holo test`: checks this build's main guarantees in a temporary folder.
 
 use std::error::Error;
 use std::fs;
@@ -12,11 +12,9 @@ use holo_ledger::{Correct, Import, Ledger, Remember, Request, Status, Workspace}
 use holo_text::plain::line;
 use jiff::Timestamp;
 use serde::Serialize;
-use serde_json::json;
 
 use crate::context::{Context, Outcome};
 use crate::failure::Failure;
-use crate::render::{GREEN, RED};
 use crate::replies::CheckStatus;
 
 const CLAIM: &str = "The API listens on port 8080";
@@ -78,7 +76,11 @@ impl Test {
 
 impl TrialResult {
     fn new(name: &'static str, held: Passed) -> Self {
-        Self { name, passed: matches!(held, Ok(true)), error: held.err().map(|it| it.to_string()) }
+        Self {
+            name,
+            passed: matches!(held, Ok(true)),
+            error: held.err().map(|error| error.to_string()),
+        }
     }
 
     fn text(&self) -> String {

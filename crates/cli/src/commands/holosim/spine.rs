@@ -1,14 +1,11 @@
-//! `holo spine`, `holo check-spines`, and the master index of `holo index --markdown`.
+//! `holo spine` and `holo check-spines`: check holosim's Spine files.
 
 use std::path::{Path, PathBuf};
 
 use clap::{Args, Subcommand};
 use holo_codes::ErrorCode;
-use holo_holosim::documents::spine::{
-    MARKER, MASTER_INDEX, MasterIndex, Problem, RailValidation, check_headers,
-};
+use holo_holosim::documents::spine::{MARKER, RailValidation, check_headers};
 use holo_holosim::json::Escape;
-use holo_text::plain::line;
 
 use crate::config::workspace;
 use crate::context::{Context, Outcome};
@@ -17,7 +14,7 @@ use crate::holosim::{describe_problem, emit};
 use crate::input;
 use crate::render::{GREEN, RED, counted};
 
-/// Check that each line of a Spine is on its rail
+/// Check that each line of a holosim Spine file starts with its bars
 #[derive(Args)]
 pub(crate) struct Spine {
     #[command(subcommand)]
@@ -56,7 +53,8 @@ impl Spine {
         };
         let source = input::large_document(&file).map_err(|failure| refused(failure.message))?;
         let validation = RailValidation::of(&source, minimum_depth);
-        let validation = validation.map_err(|it| refused(format!("{}: {it}", file.display())))?;
+        let validation =
+            validation.map_err(|error| refused(format!("{}: {error}", file.display())))?;
         emit(&validation, Escape::Raw, if validation.is_valid() { 0 } else { 2 })
     }
 }

@@ -1,21 +1,20 @@
-//! holosim's two summaries, of a store.
+//! `holo service-status` and `holo operator-summary`: holosim's two summaries, made of a store.
 #![expect(clippy::unused_self, reason = "a command without arguments runs like any other")]
 
 use clap::Args;
 use holo_ledger::{EntryView, Health, Verified};
 use holo_text::plain::line;
 use serde::Serialize;
-use serde_json::json;
 
 use crate::context::{Context, Outcome};
 use crate::render;
 use crate::render::{GREEN, RED, counted, hint, ids};
 
-/// Verify the store, and sum it up
+/// Verify the store, and print a summary of it
 #[derive(Args)]
 pub(crate) struct ServiceStatus;
 
-/// Sum up the store, with its latest entry
+/// Print a summary of the store, with its latest entry
 #[derive(Args)]
 pub(crate) struct OperatorSummary;
 

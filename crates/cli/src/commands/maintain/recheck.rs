@@ -6,7 +6,6 @@ use clap::Args;
 use holo_evidence::command_line;
 use holo_text::plain;
 use serde::Serialize;
-use serde_json::json;
 
 use crate::config::workspace;
 use crate::context::{Context, Outcome};
@@ -19,7 +18,7 @@ pub(crate) struct Recheck {
     /// The claims [default: all]
     #[arg(value_name = "ID")]
     ids: Vec<String>,
-    /// Append the verdicts to the ledger, as history
+    /// Record the results in the ledger
     #[arg(long)]
     record: bool,
 }

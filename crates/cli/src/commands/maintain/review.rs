@@ -1,4 +1,4 @@
-//! Goes through what needs a person.
+//! `holo review`: lists the doubtful claims and open proposals, or asks about each in turn.
 
 use std::process::ExitCode;
 
@@ -19,13 +19,13 @@ use crate::output::print;
 use crate::render;
 use crate::render::{BOLD, YELLOW, proposal_row, written};
 
-/// Go through what needs a person: proposals, and claims in doubt
+/// Go through the doubtful claims and the open proposals
 ///
-/// Those are the unapproved, conflicted, stale, unknown and long unchecked ones. On a terminal it
-/// asks about each in turn.
+/// A claim is doubtful if it is unapproved, conflicted, stale, unknown or long unchecked. On a
+/// terminal it asks about each in turn.
 #[derive(Args)]
 pub(crate) struct Review {
-    /// A claim that nothing checks comes up after this many days
+    /// Include a claim with no evidence after this many days
     #[arg(long, value_name = "N", default_value_t = 30)]
     days: u32,
     /// Only list them, even on a terminal
@@ -66,8 +66,8 @@ impl Review {
         let reply =
             ReviewQueue { claims: claims.iter().map(item).collect(), proposals, unreviewed };
         context.reply(&reply, |ReviewQueue { claims, .. }| {
-            let row = |it: &HintedClaim| {
-                render::row(&it.claim) + &render::details([format!("hint: {}", it.hint)])
+            let row = |item: &HintedClaim| {
+                render::row(&item.claim) + &render::details([format!("hint: {}", item.hint)])
             };
             let is_clear = claims.is_empty() && to_approve.is_empty();
             let none = is_clear.then(|| "nothing needs review\n".to_owned());
@@ -181,8 +181,11 @@ fn ask(question: &str) -> Result<Option<String>, Failure> {
 
 /// The other claims that `claim` is recorded as contradicting.
 fn contradicting(ledger: &Ledger, claim: &ClaimView) -> Result<Vec<ClaimView>, Error> {
-    let open = ledger.contradictions()?.into_iter().filter(|it| it.between.contains(&claim.id));
-    let others = open.flat_map(|it| it.between).filter(|&id| id != claim.id);
+    let open = ledger
+        .contradictions()?
+        .into_iter()
+        .filter(|contradiction| contradiction.between.contains(&claim.id));
+    let others = open.flat_map(|contradiction| contradiction.between).filter(|&id| id != claim.id);
     others.map(|id| ledger.claim(&id.to_string())).collect()
 }
 
@@ -199,12 +202,13 @@ fn advice(claim: &ClaimView, all: &[ClaimView]) -> String {
     let id = format!("{:.8}", claim.id);
     let also: Vec<_> = rivals(claim, all).map(|other| format!(" --also {:.8}", other.id)).collect();
     let correct = format!("`holo correct {id} TEXT --reason WHY{}`", also.concat());
-    let has_check = claim
+    let has_check = claim.citations.iter().any(|citation| {
+        citation.kind == CitationKind::Check && citation.status != Some(Status::Holds)
+    });
+    let is_gone = claim
         .citations
         .iter()
-        .any(|it| it.kind == CitationKind::Check && it.status != Some(Status::Holds));
-    let is_gone =
-        claim.citations.iter().any(|it| it.status == Some(Status::Stale) && it.why.is_some());
+        .any(|citation| citation.status == Some(Status::Stale) && citation.why.is_some());
     match claim.status {
         Status::Unapproved => {
             format!("accept it with `holo proposal approve {id}`; else {correct}")
@@ -217,7 +221,7 @@ fn advice(claim: &ClaimView, all: &[ClaimView]) -> String {
             format!("`holo allow` its command, then `holo recheck {id}`")
         }
         Status::Unknown => {
-            format!("once the obstacle is gone, `holo recheck {id}`; or `holo confirm {id}`")
+            format!("once its evidence can be read, `holo recheck {id}`; or `holo confirm {id}`")
         }
         Status::Unchecked => {
             format!("if it is still right, `holo confirm {id} --cite PATH`; else {correct}")

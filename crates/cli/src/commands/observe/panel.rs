@@ -1,29 +1,28 @@
-//! `holo observe`: one packet to several observers, and a receipt for each reply.
+//! `holo observe`: gives one packet to several models, and saves a receipt for each reply.
 
+use std::fs;
 use std::path::{Path, PathBuf};
 use std::process::ExitCode;
-use std::{fs, panic, thread};
 
 use clap::Args;
 use holo_agent::panel::{Panel, PanelError};
 use holo_codes::ErrorCode;
 use holo_disk::Disk;
-use holo_gates::receipt::{Receipt, observe};
+use holo_gates::receipt::Receipt;
 use holo_identity::Digest;
 use holo_ledger::Focus;
-use holo_model::{Chat, Interrupt, Model};
 use holo_receipts::receipt::{Observer, Respondent};
-use holo_text::{credential, plain};
+use holo_text::plain;
 use serde::Serialize;
 
 use crate::context::{Context, Outcome};
 use crate::failure::Failure;
-use crate::flags::{ModelOptions, none_named};
+use crate::flags::{ModelOptions, no_model_named};
 use crate::input;
 use crate::out_file::write_out;
 use crate::render::{BOLD, DIM, YELLOW, counted};
 
-/// Give one packet to several models or commands, and bind each reply to it
+/// Give one packet to several models, and make a receipt for each reply
 ///
 /// Every observer gets the same bytes, at the same time. Each reply gets a receipt, which grants
 /// nothing and does not enter the ledger. Exits 3 if an observer failed; the other replies are
@@ -41,10 +40,10 @@ pub(crate) struct Observe {
     /// A question to put after the packet
     #[arg(long, value_name = "TEXT", allow_hyphen_values = true, value_parser = input::not_a_flag)]
     ask: Option<String>,
-    /// Favour the claims that bear on this task
+    /// Prefer the claims that are relevant to this task
     #[arg(long, value_name = "TEXT", allow_hyphen_values = true, conflicts_with = "packet")]
     about: Option<String>,
-    /// The most that the packet's text may have, in UTF-16 units
+    /// The longest that the packet may be, in UTF-16 units
     #[arg(long, value_name = "CHARS", conflicts_with = "packet")]
     #[arg(default_value_t = Focus::default().budget)]
     budget: usize,
@@ -62,7 +61,7 @@ pub(crate) struct Observe {
 }
 
 #[derive(Serialize)]
-struct Observations {
+struct PanelReplies {
     packet_digest: Digest,
     packet_bytes: usize,
     packet_file: Option<String>,
@@ -81,7 +80,7 @@ struct Observation {
 impl Observe {
     pub(crate) fn run(self, context: &Context) -> Outcome {
         if self.model.is_empty() && self.model_command.is_empty() {
-            return Err(none_named());
+            return Err(no_model_named());
         }
         let models =
             self.model.iter().map(|name| self.options.remote(name)).collect::<Result<_, _>>()?;
@@ -99,12 +98,12 @@ impl Observe {
         let observations =
             panel.ask(&interrupt, |observer, receipt| self.record(observer, receipt));
 
-        let whole = observations.iter().all(|it| it.error.is_none());
+        let whole = observations.iter().all(|observation| observation.error.is_none());
         let packet_bytes = packet.len();
         let report =
-            Observations { packet_digest: digest, packet_bytes, packet_file, observations };
+            PanelReplies { packet_digest: digest, packet_bytes, packet_file, observations };
         context
-            .reply(&report, Observations::text)
+            .reply(&report, PanelReplies::text)
             .map(|ok| if whole { ok } else { ExitCode::from(3) })
     }
 
@@ -169,10 +168,11 @@ impl Observe {
     }
 }
 
-impl Observations {
+impl PanelReplies {
     fn text(&self) -> String {
         let (digest, bytes) = (self.packet_digest, counted(self.packet_bytes, "byte", "bytes"));
-        let replies = self.observations.iter().filter(|it| it.receipt.is_some()).count();
+        let replies =
+            self.observations.iter().filter(|observation| observation.receipt.is_some()).count();
         let (asked, kept) = (self.observations.len(), kept(self.packet_file.as_deref()));
         let mut parts: Vec<_> = self.observations.iter().map(Observation::text).collect();
         parts.push(format!("{replies} of {asked} replied to packet {digest:.8} ({bytes}){kept}\n"));
@@ -182,7 +182,8 @@ impl Observations {
 
 impl Observation {
     fn text(&self) -> String {
-        let id = self.receipt.as_ref().map(|it| format!("{YELLOW}{:.8}{YELLOW:#} ", it.id()));
+        let id =
+            self.receipt.as_ref().map(|receipt| format!("{YELLOW}{:.8}{YELLOW:#} ", receipt.id()));
         let (observer, kept) =
             (plain::line(&self.observer.to_string()), kept(self.file.as_deref()));
         let mut text = format!("{}{BOLD}{observer}{BOLD:#}{kept}\n", id.unwrap_or_default());

@@ -4,19 +4,20 @@ use std::path::Path;
 
 use holo_codes::ErrorCode;
 use holo_holosim::documents::handoff::Handoff;
-use holo_holosim::documents::{Document, Sealed, head};
+use holo_holosim::documents::{Document, Sealed};
 use holo_holosim::json;
 use holo_holosim::json::Escape;
 
 use crate::context::Outcome;
 use crate::failure::Failure;
-use crate::holosim::{chain_hashes, emit, invalid, sealed, text};
+use crate::holosim::{chain_hashes, emit, invalid};
 use crate::render::notes;
 
 /// The text of a file that is holosim's handoff, or a damaged copy of one.
 pub(crate) fn holosim_handoff(file: &[u8]) -> Option<String> {
-    let text = holo_text::decode(file).ok().filter(|it| it.contains(Handoff::TYPE))?;
-    let is_other = json::parse(&text).is_ok_and(|it| it["type"].as_str() != Some(Handoff::TYPE));
+    let text = holo_text::decode(file).ok().filter(|text| text.contains(Handoff::TYPE))?;
+    let is_other =
+        json::parse(&text).is_ok_and(|value| value["type"].as_str() != Some(Handoff::TYPE));
     (!is_other).then(|| text.into_owned())
 }
 

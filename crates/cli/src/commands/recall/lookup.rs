@@ -1,9 +1,7 @@
-//! Commands that look things up.
+//! `holo search`, `show`, `list` and `replay`: look up claims and entries.
 
 use clap::Args;
-use clap::builder::{PossibleValuesParser, TypedValueParser};
-use holo_ledger::{ClaimView, EntryView, Filter, HandoffView, Lineage, Scope, Shown, Status};
-use serde::Serialize;
+use holo_ledger::{Filter, Scope, Status};
 
 use crate::context::{Context, Outcome};
 use crate::flags::one_of;
@@ -11,10 +9,10 @@ use crate::render;
 use crate::render::{notes, shown};
 use crate::replies::Listing;
 
-/// Find claims by their words, best first
+/// Find claims by their words, best match first
 ///
-/// The query is plain words, whatever it looks like. A match on replaced text leads to the
-/// version that replaced it.
+/// The query is plain words, with no operators. If an old version matches, the version that
+/// replaced it is shown.
 #[derive(Args)]
 pub(crate) struct Search {
     /// The words
@@ -31,17 +29,17 @@ pub(crate) struct Search {
     limit: usize,
 }
 
-/// Show a claim with its history: who changed it, why, and on what evidence
+/// Show a claim, its evidence, and who changed it and why
 #[derive(Args)]
 pub(crate) struct Show {
     /// Any version of a claim, or a question, handoff or proposal
     id: String,
 }
 
-/// List the live claims, latest first
+/// List the current claims, latest first
 #[derive(Args)]
 pub(crate) struct List {
-    /// Only versions with this status, live or not
+    /// Only versions with this status, including old ones
     #[arg(long, value_parser = one_of(&Status::ALL))]
     status: Option<Status>,
     /// Only claims in this scope
@@ -50,7 +48,7 @@ pub(crate) struct List {
     /// Only claims that cite this file, or something in this directory
     #[arg(long, value_name = "PATH")]
     file: Option<String>,
-    /// What was believed when this entry was written, checked against today's files
+    /// Use the claims as they were at this entry, checked against today's files
     #[arg(long, value_name = "ID")]
     as_of: Option<String>,
     /// At most this many

@@ -1,4 +1,4 @@
-//! Commands that pass work on and take it up.
+//! `holo resume` and `holo handoff`: print the packet, and save the state of some work.
 
 use std::path::{Path, PathBuf};
 
@@ -9,18 +9,19 @@ use holo_ledger::{Focus, GateStatus, HandoffPlan, HandoffRef, Packet};
 use super::holosim_handoff::{holosim_handoff, resume_holosim};
 use crate::context::{Context, Outcome};
 use crate::failure::Failure;
-use crate::flags::{BackingArgs, CredentialArgs};
+use crate::flags::{ApprovalArgs, CredentialArgs};
+use crate::input;
 use crate::out_file::check_out;
 use crate::render::{YELLOW, counted, hint, note, notes};
-use crate::{holosim, input};
 
 /// An entry of the largest size, and its newline. holosim's handoffs may be larger.
 const MAX_HANDOFF_BYTES: usize = (1 << 20) + 1;
 
-/// Print the packet: what can be relied on here, and what cannot
+/// Print what can be relied on here, and what is out of date
 ///
-/// With a handoff, also decide whether work may continue from it: the exit status is 0 only if it
-/// is current. A holosim handoff needs no store, and gives holosim's JSON.
+/// This summary is called the packet. With a handoff, holo also checks whether work may continue
+/// from it: the exit status is 0 only if it is current. A holosim handoff needs no store, and gives
+/// holosim's JSON.
 #[derive(Args)]
 pub(crate) struct Resume {
     /// A handoff's id, or its file
@@ -31,16 +32,16 @@ pub(crate) struct Resume {
     /// Accept what has changed, and write a successor to the handoff
     #[arg(long, requires = "handoff")]
     reopen: bool,
-    /// What was believed when this entry was written, checked against today's files
+    /// Use the claims as they were at this entry, checked against today's files
     #[arg(long, value_name = "ID", conflicts_with = "handoff")]
     as_of: Option<String>,
     #[command(flatten)]
     focus: FocusArgs,
     #[command(flatten)]
-    backing: BackingArgs,
+    backing: ApprovalArgs,
 }
 
-/// Record where the work stands, bound to the claims it relies on
+/// Save the state of your work, with the claims it relies on
 #[derive(Args)]
 pub(crate) struct Handoff {
     /// What the work is for
@@ -69,10 +70,10 @@ pub(crate) struct Handoff {
 
 #[derive(Args)]
 struct FocusArgs {
-    /// Favour the claims that bear on this task
+    /// Prefer the claims that are relevant to this task
     #[arg(long, value_name = "TEXT", allow_hyphen_values = true)]
     about: Option<String>,
-    /// The most that the packet's text may have, in UTF-16 units
+    /// The longest that the packet may be, in UTF-16 units
     #[arg(long, value_name = "CHARS", default_value_t = Focus::default().budget)]
     budget: usize,
 }
@@ -108,11 +109,11 @@ impl Resume {
             ledger.resume_handoff(handoff, self.strict, &focus)?
         };
         let status = packet.gate.as_ref().map(|gate| gate.status);
-        let outcome =
-            context.verdict(status == Some(GateStatus::Current), &packet, |it| it.text.clone());
+        let outcome = context
+            .verdict(status == Some(GateStatus::Current), &packet, |packet| packet.text.clone());
         if !context.json {
             // Standard output is the packet and nothing else, so that it stays within its budget.
-            anstream::eprint!("{}", aftermath(&packet, status));
+            anstream::eprint!("{}", next_step(&packet, status));
         }
         outcome
     }
@@ -148,7 +149,7 @@ impl From<FocusArgs> for Focus {
     }
 }
 
-fn aftermath(packet: &Packet, status: Option<GateStatus>) -> String {
+fn next_step(packet: &Packet, status: Option<GateStatus>) -> String {
     match (status, &packet.reopened) {
         (_, Some(parent)) => {
             let changes = counted(parent.changes.len(), "change", "changes");
@@ -161,7 +162,7 @@ fn aftermath(packet: &Packet, status: Option<GateStatus>) -> String {
             hint("fetch the entries of the store that it was made in")
         }
         (Some(GateStatus::Invalid), _) => {
-            hint("do not continue from it; `holo resume` has the ledger's own")
+            hint("do not continue from it; `holo resume` without it prints the current state")
         }
         _ => String::new(),
     }

@@ -3,79 +3,77 @@
 use std::path::PathBuf;
 
 use clap::Args;
-use holo_codes::ErrorCode;
 use holo_ledger::proposal::Backed;
-use holo_ledger::{Ledger, Scope, Shown, SummaryFault, Written};
+use holo_ledger::{Scope, Shown, SummaryFault, Written};
 use serde::Serialize;
-use serde_json::json;
 
 use crate::context::{Context, Outcome};
 use crate::failure::Failure;
-use crate::flags::{BackingArgs, CorrectionArgs, CredentialArgs, GroundsArgs};
+use crate::flags::{ApprovalArgs, CorrectionArgs, CredentialArgs, EvidenceArgs};
 use crate::input::not_a_flag;
-use crate::render::{YELLOW, cited_unasked, hint, note, notes, written};
+use crate::render::{YELLOW, auto_cited, hint, note, notes, written};
 use crate::replies::CheckStatus;
 use crate::{input, render};
 
-/// Record a claim, with the evidence it rests on
+/// Record a claim, and cite the evidence for it
 ///
-/// The files, definitions, scripts, variables, versions and values that the text names are cited
-/// by themselves. A claim that is already live is not written again, and one that was corrected
-/// away is refused. One that rests on a file that git ignores is private.
+/// holo automatically cites the files, definitions, scripts, variables, versions and values that
+/// the text names. A claim that is already recorded is not written again, and one that was
+/// corrected before is refused. A claim that cites a file that git ignores is private.
 #[derive(Args)]
 #[command(visible_alias = "append")]
 pub(crate) struct Remember {
-    /// What is believed; `-` reads standard input
+    /// The claim; `-` reads standard input
     #[arg(allow_hyphen_values = true, value_parser = not_a_flag)]
     text: String,
     /// File it under these labels, such as api/auth
     #[arg(long)]
     scope: Option<Scope>,
-    /// Record it although it was corrected away or retracted before
+    /// Record it even though it was corrected or retracted before
     #[arg(long)]
     again: bool,
-    /// Keep it on this copy: sync, export and handoffs leave it out
+    /// Keep it in this copy of the store: sync, export and handoffs leave it out
     #[arg(long)]
     private: bool,
     #[command(flatten)]
     credential: CredentialArgs,
     #[command(flatten)]
-    grounds: GroundsArgs,
+    grounds: EvidenceArgs,
     #[command(flatten)]
-    backing: BackingArgs,
+    backing: ApprovalArgs,
 }
 
-/// Replace a claim's text, keeping the old version
+/// Correct a claim; the old version stays in its history
 ///
-/// Evidence that is not given is taken afresh from the old version.
+/// Unless you cite other evidence, holo reads the old version's evidence again and cites that.
 #[derive(Args)]
 pub(crate) struct Correct {
     #[command(flatten)]
     correction: CorrectionArgs,
     #[command(flatten)]
-    backing: BackingArgs,
+    backing: ApprovalArgs,
 }
 
-/// Say that a claim is still right, and bind it to today's evidence
+/// Mark a claim as still true
 #[derive(Args)]
 pub(crate) struct Confirm {
-    /// The current versions
+    /// The id of each claim's current version
     #[arg(required = true, value_name = "ID")]
     ids: Vec<String>,
     #[command(flatten)]
     credential: CredentialArgs,
     #[command(flatten)]
-    grounds: GroundsArgs,
+    grounds: EvidenceArgs,
     #[command(flatten)]
-    backing: BackingArgs,
+    backing: ApprovalArgs,
 }
 
 /// Withdraw a claim, keeping its text in the history
 ///
-/// A stale claim goes on applying on the branches that the change has not reached.
+/// If the claim is stale, it still applies on branches where its evidence has not changed.
 #[derive(Args)]
 pub(crate) struct Retract {
-    /// The current version
+    /// The id of the claim's current version
     id: String,
     /// Why it is withdrawn
     #[arg(long, allow_hyphen_values = true)]
@@ -91,7 +89,7 @@ pub(crate) struct Retract {
     #[command(flatten)]
     credential: CredentialArgs,
     #[command(flatten)]
-    backing: BackingArgs,
+    backing: ApprovalArgs,
 }
 
 /// Record that two claims disagree
@@ -113,32 +111,33 @@ pub(crate) struct Contradict {
     check: Option<PathBuf>,
 }
 
-/// Put a claim first in every packet
+/// Put a claim first in what `holo resume` prints
 #[derive(Args)]
 pub(crate) struct Pin {
-    /// Any version of the claim
+    /// The id of any version of the claim
     id: String,
     /// Unpin it
     #[arg(long)]
     remove: bool,
 }
 
-/// Destroy the text of every version of a claim, for good
+/// Permanently delete the text of every version of a claim
 ///
-/// Ids, lineage and the reason remain, and the ledger still verifies. It also takes the id of a
-/// question, a handoff or a proposed claim. Backups of the store keep the text until they are replaced.
+/// Its ids, their order and the reason remain, and the ledger still verifies. It also takes the id
+/// of a question, a handoff or a proposed claim. Backups of the store keep the text until they are
+/// replaced.
 #[derive(Args)]
 pub(crate) struct Erase {
-    /// Any version of the claim
+    /// The id of any version of the claim
     id: String,
     /// Why; this is kept
     #[arg(long, allow_hyphen_values = true)]
     reason: String,
-    /// Do it; there is no way back
+    /// Confirm the erasure, which cannot be undone
     #[arg(long)]
     yes: bool,
     #[command(flatten)]
-    backing: BackingArgs,
+    backing: ApprovalArgs,
 }
 
 #[derive(Serialize)]
@@ -167,7 +166,7 @@ impl Remember {
         request.grounds = self.grounds.into_grounds()?;
         let remembered = self.backing.behind(&ledger)?.remember(&request);
         context.reply(&remembered?, |reply| {
-            let mut text = render::claim(&reply.claim) + &cited_unasked(&reply.auto_cited);
+            let mut text = render::claim(&reply.claim) + &auto_cited(&reply.auto_cited);
             text += &notes(&reply.warnings);
             if reply.duplicate && reply.warnings.is_empty() {
                 text += &note("it is already remembered; nothing was written");

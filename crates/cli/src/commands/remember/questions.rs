@@ -2,7 +2,6 @@
 
 use clap::Args;
 use holo_ledger::Scope;
-use serde_json::json;
 
 use crate::context::{Context, Outcome};
 use crate::flags::CredentialArgs;
@@ -10,7 +9,7 @@ use crate::input::not_a_flag;
 use crate::replies::Listing;
 use crate::{input, render};
 
-/// Record an open question, which packets carry until it is answered
+/// Record a question for `holo resume` to show until it is answered
 #[derive(Args)]
 pub(crate) struct Ask {
     /// The question; `-` reads standard input. Without one, lists those that are open
@@ -23,7 +22,7 @@ pub(crate) struct Ask {
     credential: CredentialArgs,
 }
 
-/// Close an open question
+/// Answer an open question
 #[derive(Args)]
 pub(crate) struct Answer {
     /// The question

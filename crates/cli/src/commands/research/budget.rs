@@ -1,7 +1,6 @@
-//! `holo budget`: the budget kernel on its own. Neither command needs a store.
+//! `holo budget`: demonstrates the budget kernel, or replays recorded scenarios against it.
 
-use std::fmt::{Display, Write};
-use std::io::{BufRead, ErrorKind, Read};
+use std::fmt::Write;
 use std::path::{Path, PathBuf};
 
 use clap::{Args, Subcommand};
@@ -19,7 +18,7 @@ use crate::render::{BOLD, DIM, GREEN, RED, counted};
 const HINT: &str =
     "give one budget-trace/1 scenario on each line; docs/design/kernel.md has the format";
 
-/// Try the kernel that decides what is worth an interruption
+/// Try the rules that decide when the agent may interrupt a person
 #[derive(Args)]
 pub(crate) struct Budget {
     #[command(subcommand)]

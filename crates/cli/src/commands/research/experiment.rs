@@ -16,10 +16,10 @@ use crate::failure::Failure;
 use crate::input::read_json;
 use crate::render::{json_name, table};
 
-/// Take a toy self-monitoring loop apart, and exit 1 if a prediction fails
+/// Remove parts of a toy self-monitoring loop, and test the predicted effects
 ///
-/// It shows which part causes which behaviour in a deterministic program, and nothing about
-/// experience.
+/// It exits 1 if a prediction fails. It shows which part causes which behaviour in a deterministic
+/// program, and nothing about experience.
 #[derive(Args)]
 #[command(group = clap::ArgGroup::new("stage"))]
 pub(crate) struct Experiment {
@@ -49,14 +49,19 @@ impl Experiment {
             let text = format!("{}\ndigest {}\n", json!(hypotheses), plan.digest);
             return context.reply(&plan, |_| text);
         }
-        let report = hypotheses.test(self.digest.unwrap_or(its_digest)).map_err(|it| match it {
-            Refusal::Empty => Failure::bad_input(ErrorCode::Empty, it.to_string())
-                .with_hint("`holo experiment --plan` shows the form"),
-            Refusal::Changed { .. } => {
-                Failure::refused(ErrorCode::HypothesesChanged, it.to_string())
-                    .with_hint("restore them, or fix the new ones with --plan as a new experiment")
-            }
-        })?;
+        let report =
+            hypotheses.test(self.digest.unwrap_or(its_digest)).map_err(
+                |refusal| match refusal {
+                    Refusal::Empty => Failure::bad_input(ErrorCode::Empty, refusal.to_string())
+                        .with_hint("`holo experiment --plan` shows the form"),
+                    Refusal::Changed { .. } => {
+                        Failure::refused(ErrorCode::HypothesesChanged, refusal.to_string())
+                            .with_hint(
+                                "restore them, or fix the new ones with --plan as a new experiment",
+                            )
+                    }
+                },
+            )?;
         context.verdict(report.held, &report, text)
     }
 }
@@ -73,7 +78,7 @@ fn text(Report { hypotheses, trials, outcomes, .. }: &Report) -> String {
     let mut rows =
         vec![line("condition".into(), Capacity::ALL.map(json_name), "prediction".into())];
     rows.extend(outcomes.iter().map(|outcome| {
-        let counts = Capacity::ALL.map(|it| format!("{}/{trials}", outcome.shown[&it]));
+        let counts = Capacity::ALL.map(|capacity| format!("{}/{trials}", outcome.shown[&capacity]));
         line(json_name(outcome.condition), counts, verdict(outcome))
     }));
     table(&rows)

@@ -1,4 +1,4 @@
-//! The commands that measure: they grant nothing, and change no store of the user's.
+//! Commands that take measurements. None of them changes the user's store.
 
 mod benchmark;
 mod budget;

@@ -1,4 +1,4 @@
-//! `holo soak`: drives the real wake through reboots and kills, and has the records judged.
+//! `holo soak`: runs the soak, and prints the result of each check.
 
 use std::fmt::Write;
 use std::path::{Path, PathBuf};
@@ -7,7 +7,6 @@ use std::{env, fs, io};
 
 use clap::Args;
 use holo_checkpoint::Cut;
-use holo_codes::ErrorCode;
 use holo_harness::soak::{self, Signer};
 use holo_keys::SigningKey;
 use holo_lab::soak::{PredicateResult, Report};
@@ -16,10 +15,10 @@ use crate::context::{Context, Outcome};
 use crate::failure::Failure;
 use crate::render::{DIM, GREEN, RED};
 
-/// Show that a reboot or a kill changes nothing that holo's agent goes on to do
+/// Test that holo's agent behaves the same after a reboot or a kill
 ///
 /// It runs real wakes over scratch ledgers, kills a process at each point of a commit, and judges
-/// the records. It needs no store, and touches none. Exit 1 means that a predicate failed.
+/// the records. It needs no store, and touches none. It exits 1 if a check fails.
 #[derive(Args)]
 pub(crate) struct Soak {
     /// The length of each run

@@ -1,4 +1,4 @@
-//! Looks for whatever would keep holo from working here.
+//! `holo doctor`: looks for anything that would keep holo from working here.
 
 use std::collections::BTreeMap;
 
@@ -8,15 +8,14 @@ use holo_ledger::sync::{OpenErasures, Remnant};
 use holo_ledger::{Exposure, Ledger, Status};
 use holo_text::plain::line;
 use serde::Serialize;
-use serde_json::json;
 
 use crate::clients::{site, unhooked};
 use crate::context::{Context, Outcome};
 use crate::failure::Failure;
-use crate::render::{GREEN, RED, WAITING_HINT, YELLOW, counted};
+use crate::render::{WAITING_HINT, counted};
 use crate::replies::CheckStatus;
 
-/// Check the store, git and the agents' wiring, and say how to mend each
+/// Check the store, git and the agents' setup, and suggest fixes
 #[derive(Args)]
 pub(crate) struct Doctor;
 
@@ -46,7 +45,7 @@ impl Doctor {
             Ok(found) => checks.extend(contents(&ledger)?.into_iter().chain(found)),
             // How claims stand depends on these files, so nothing can be said of them.
             Err(error) => {
-                checks.push(Diagnosis::broken("authority", error.to_string(), "mend that file"));
+                checks.push(Diagnosis::broken("authority", error.to_string(), "fix that file"));
             }
         }
         checks.extend(agents(&site));
@@ -229,15 +228,20 @@ fn authority(ledger: &Ledger, site: &Site) -> Result<Vec<Diagnosis>, holo_ledger
     if !guards.commands.is_empty() {
         checks.extend(unhooked(site).into_iter().map(|(client, _)| {
             let hint = format!("run `holo guard add --hook {client}`");
-            Diagnosis::warning("guards", format!("{client} runs guarded commands unasked"), &hint)
+            Diagnosis::warning(
+                "guards",
+                format!("{client} can run guarded commands without a permit"),
+                &hint,
+            )
         }));
     }
     Ok(checks)
 }
 
 fn agents(site: &Site) -> Vec<Diagnosis> {
-    let of =
-        |client| Wiring::find(client, site).into_iter().flat_map(move |it| wiring(client, &it));
+    let of = |client| {
+        Wiring::find(client, site).into_iter().flat_map(move |found| wiring(client, &found))
+    };
     let mut checks: Vec<_> = Client::ALL.into_iter().flat_map(of).collect();
     if checks.is_empty() {
         checks.push(Diagnosis::ok("agents", "none is connected; `holo setup` connects one"));
@@ -262,7 +266,7 @@ fn wiring(client: Client, wiring: &Wiring) -> Vec<Diagnosis> {
             fault.to_string(),
             "put holo on the PATH, or write its full path in the client's files",
         ),
-        Fault::Unusable(_) => Diagnosis::broken(name, fault.to_string(), "mend that file"),
+        Fault::Unusable(_) => Diagnosis::broken(name, fault.to_string(), "fix that file"),
     };
     wiring.faults.iter().map(diagnose).collect()
 }

@@ -1,14 +1,13 @@
-//! Commands that look after the store itself.
+//! `holo init`, `verify`, `health`, `index` and `repair`: create and look after the store.
 #![expect(clippy::unused_self, reason = "a command without arguments runs like any other")]
 
 use std::path::PathBuf;
 
 use clap::Args;
 use holo_codes::ErrorCode;
-use holo_ledger::{EntryId, ProblemView, Upkeep, Verified};
+use holo_ledger::{ProblemView, Upkeep, Verified};
 use holo_text::plain::line;
 use serde::Serialize;
-use serde_json::json;
 
 use crate::context::{Context, Outcome};
 use crate::failure::Failure;
@@ -20,7 +19,7 @@ use crate::{input, render};
 /// A terminal gets this many problems; `--json` has them all.
 const PROBLEMS_SHOWN: usize = 20;
 
-/// Create the store for this repository or folder
+/// Create the memory store for this repository or folder
 ///
 /// In a git repository it lives in git's own directory, so every branch and worktree shares it and
 /// `git status` stays clean. Elsewhere it is .holo/.
@@ -30,16 +29,16 @@ pub(crate) struct Init;
 /// Check every byte and link of the ledger
 #[derive(Args)]
 pub(crate) struct Verify {
-    /// Also check that all which this seal vouches for is still here
+    /// Also check that everything this seal covers is still here
     #[arg(long, value_name = "FILE")]
     seal: Option<PathBuf>,
 }
 
-/// Sum up the ledger, and how its claims stand here
+/// Count the ledger's entries, and its claims by status
 #[derive(Args)]
 pub(crate) struct Health;
 
-/// Rebuild the derived index from the ledger
+/// Rebuild the search index from the ledger
 #[derive(Args)]
 pub(crate) struct Index {
     /// Instead, write holosim's list of the project's files and their hashes, Master_Index_Auto.md
@@ -48,16 +47,17 @@ pub(crate) struct Index {
     markdown: bool,
 }
 
-/// Set damage aside, refill what can be, and record the rest as lost
+/// Repair a damaged ledger from other copies of it
 ///
-/// It refills from each remote that was synced with. Nothing is deleted. Claims that a lost entry
-/// may have changed become unknown until they are confirmed or corrected.
+/// Damaged lines are moved aside, and never deleted. holo fetches the entries again from each
+/// remote that it has synced with, and records those it cannot find as lost. Claims that a lost
+/// entry may have changed become unknown until they are confirmed or corrected.
 #[derive(Args)]
 pub(crate) struct Repair {
-    /// Another copy of the store, such as a backup, to refill from
+    /// Another copy of the store, such as a backup, to restore entries from
     #[arg(long, value_name = "STORE")]
     from: Option<PathBuf>,
-    /// Record the loss now, though a remote that may have the entries is out of reach
+    /// Record the loss now, even if a remote that may have the entries cannot be reached
     #[arg(long)]
     accept_loss: bool,
 }
@@ -71,7 +71,7 @@ struct StoreLocation<'a> {
 impl Init {
     pub(crate) fn run(self, context: &Context) -> Outcome {
         // Opening a database asks it nothing; asking for its log's name finds out if it has one.
-        let created = !context.ledger().is_ok_and(|it| it.store().mirrored().is_ok());
+        let created = !context.ledger().is_ok_and(|ledger| ledger.store().mirrored().is_ok());
         let store = context.create_ledger()?.store().location();
         context.reply(&StoreLocation { created, store: &store }, |_| {
             let verb = if created { "created" } else { "there already is" };
@@ -158,11 +158,11 @@ impl Repair {
             text.extend(repair.set_aside.iter().map(|path| format!("set aside {}\n", line(path))));
             text += &notes(&repair.warnings);
             if repair.problems.is_empty() && repair.refilled == 0 {
-                return text + "the ledger is whole; the index was rebuilt\n";
+                return text + "the ledger is intact; the index was rebuilt\n";
             }
             let (refilled, lost) = (repair.refilled, repair.lost.len());
             text.extend([format!("repaired: {refilled} refilled, {lost} recorded as lost\n")]);
-            let advice = "`holo review` lists the claims this touched; `holo repair --from BACKUP` can still refill";
+            let advice = "`holo review` lists the claims this touched; `holo repair --from BACKUP` can still restore them";
             text.extend((lost > 0).then(|| hint(advice)));
             text
         })
@@ -184,15 +184,17 @@ fn verification(verified: &Verified) -> String {
             "if you know the signer, `holo trust add` their public key"
         }
         Some((_, 0)) => "use the file exactly as `holo seal` wrote it",
-        _ => "`holo repair` sets the damage aside, and refills it from a remote or `--from BACKUP`",
+        _ => {
+            "`holo repair` moves the damage aside, and restores the entries from a remote or `--from BACKUP`"
+        }
     };
     format!("{RED}broken{RED:#}: {count}\n{}{notes}", problems(&verified.problems)) + &hint(advice)
 }
 
 fn problems(problems: &[ProblemView]) -> String {
-    let show = |it: &ProblemView| match it.line {
-        0 => line(&format!("{}: {}", it.file, it.message)) + "\n",
-        at => line(&format!("{}:{at}: {}", it.file, it.message)) + "\n",
+    let show = |problem: &ProblemView| match problem.line {
+        0 => line(&format!("{}: {}", problem.file, problem.message)) + "\n",
+        at => line(&format!("{}:{at}: {}", problem.file, problem.message)) + "\n",
     };
     let more =
         problems.get(PROBLEMS_SHOWN + 1..).map(|rest| format!("and {} more\n", rest.len() + 1));

@@ -12,9 +12,10 @@ use crate::failure::Failure;
 use crate::render::notes;
 use crate::{input, render};
 
-/// Write a note or correction that was drafted on the page
+/// Record a note or correction that was drafted in `holo serve`
 ///
-/// It is refused if the claim it corrects has changed since, or if it was drafted on another ledger.
+/// It is refused if the claim it corrects has changed since, or if it was drafted on another
+/// ledger.
 #[derive(Args)]
 pub(crate) struct Apply {
     /// The downloaded file; `-` reads standard input

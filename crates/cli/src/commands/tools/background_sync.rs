@@ -1,4 +1,4 @@
-//! A sync that a hook starts and does not wait for.
+//! Starting `holo sync` from a hook, without waiting for it.
 
 use std::path::Path;
 use std::process::{Command, Stdio};
@@ -30,9 +30,9 @@ pub(crate) fn start_sync(context: &Context, dir: &Path) -> io::Result<()> {
     if let Ok(Some(database)) = context.database() {
         // One that came from the environment is inherited, with its password.
         let inherited = env::var("HOLO_STORE").ok().and_then(|url| url.parse().ok());
-        if inherited
-            .is_none_or(|it: holo_postgres::Database| it.public_url() != database.public_url())
-        {
+        if inherited.is_none_or(|inherited: holo_postgres::Database| {
+            inherited.public_url() != database.public_url()
+        }) {
             command.env("HOLO_STORE", database.public_url());
         }
     }

@@ -1,4 +1,4 @@
-//! Writes the ledger out: whole, or as a page to read.
+//! `holo export`: writes out the whole ledger, or its claims as Markdown.
 
 use std::fs::File;
 use std::io;
@@ -7,7 +7,6 @@ use std::path::{Path, PathBuf};
 use std::process::ExitCode;
 
 use clap::Args;
-use holo_codes::ErrorCode;
 use holo_disk::Disk;
 use holo_interop::Error;
 use holo_ledger::{ExportError, Ledger};
@@ -18,7 +17,7 @@ use crate::failure::Failure;
 use crate::out_file::check_out;
 use crate::render::counted;
 
-/// Write out the whole ledger, which `holo import` restores with the same ids
+/// Export the whole ledger; `holo import` restores it with the same ids
 #[derive(Args)]
 pub(crate) struct Export {
     /// Write a page of the live claims instead, to commit and review
@@ -60,9 +59,10 @@ impl Export {
                 ExportError::Output(error) => Failure::unwritable(path, &error),
                 other => Error::from(other).into(),
             })?;
-        context.reply(&Exported { out: path.display().to_string(), entries }, |it| {
-            let what = it.entries.map_or("the page".into(), |n| counted(n, "entry", "entries"));
-            format!("wrote {what} to {}\n", it.out)
+        context.reply(&Exported { out: path.display().to_string(), entries }, |exported| {
+            let what =
+                exported.entries.map_or("the page".into(), |n| counted(n, "entry", "entries"));
+            format!("wrote {what} to {}\n", exported.out)
         })
     }
 

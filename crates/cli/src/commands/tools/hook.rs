@@ -1,4 +1,4 @@
-//! The commands that coding agents run by themselves.
+//! `holo hook`: handles the hooks that coding agents run.
 
 use std::io::{IsTerminal, Write};
 use std::path::{Path, PathBuf};
@@ -21,12 +21,12 @@ use crate::failure::Failure;
 use crate::output::print_json;
 
 /// Well within the timeout that setup gives a hook, after which a client would run the command.
-const PATIENCE: Duration = Duration::from_secs(20);
+const REDEEM_TIMEOUT: Duration = Duration::from_secs(20);
 
 /// Someone is waiting for a hook, so it does not wait out a long import.
 const LOCK_LIMIT: Duration = Duration::from_secs(5);
 
-/// Answer a coding agent's hook; `holo setup` installs these
+/// Handle a coding agent's hook; `holo setup` installs these
 ///
 /// A hook reads the client's JSON on standard input and replies in the client's format. It exits 0
 /// whatever the state of the store.
@@ -49,7 +49,7 @@ enum Event {
     },
     /// Name the claims that an edit made stale, once each
     PostEdit,
-    /// Deny a guarded command unless a permit redeems; `holo guard add` installs this
+    /// Deny a guarded command unless it has a permit; `holo guard add` installs this
     PreToolUse,
 }
 
@@ -112,7 +112,7 @@ fn gate(context: &Context, call: serde_json::Result<Call>) -> ExitCode {
     let denial = match (call, patterns) {
         (_, Ok(patterns)) if patterns.is_empty() => None,
         (Ok(call), Ok(patterns)) => {
-            Guarded::find(&call, &patterns).and_then(|it| redeem_in_time(context, &it))
+            Guarded::find(&call, &patterns).and_then(|guarded| redeem_in_time(context, &guarded))
         }
         (Ok(call), Err(error)) => {
             call.command().map(|_| Reply::cannot_tell(&call, &error.to_string()))
@@ -130,7 +130,7 @@ fn redeem_in_time(context: &Context, guarded: &Guarded<'_>) -> Option<Reply> {
         let open = |dir: &Path| open(context, dir).map_err(|failure| failure.message);
         let redeem = move || drop(sender.send(guarded.redeem(open).err()));
         let _ = thread::Builder::new().spawn_scoped(scope, redeem);
-        outcome.recv_timeout(PATIENCE).unwrap_or_else(|_| {
+        outcome.recv_timeout(REDEEM_TIMEOUT).unwrap_or_else(|_| {
             // The thread is stuck or has panicked, and the scope would wait or panic with it.
             process::exit(deny(&guarded.denial("the store did not answer")).into())
         })
@@ -146,7 +146,7 @@ fn deny(denial: &Reply) -> u8 {
 fn ledger(context: &Context, call: &Call) -> Result<Option<Ledger>, Failure> {
     let mut ledgers = places(context, call).into_iter().map(|dir| open(context, &dir));
     ledgers
-        .find(|it| !it.as_ref().is_err_and(|failure| failure.code == ErrorCode::NoStore))
+        .find(|opened| !opened.as_ref().is_err_and(|failure| failure.code == ErrorCode::NoStore))
         .transpose()
 }
 
@@ -159,6 +159,6 @@ fn open(context: &Context, dir: &Path) -> Result<Ledger, Failure> {
 fn places(context: &Context, call: &Call) -> Vec<PathBuf> {
     let project = env::var_os("CLAUDE_PROJECT_DIR").map(PathBuf::from);
     let dirs = call.dirs().map(Path::to_owned).chain(project);
-    let dirs: Vec<_> = dirs.filter(|it| it.is_dir()).collect();
+    let dirs: Vec<_> = dirs.filter(|dir| dir.is_dir()).collect();
     if context.dir_was_given || dirs.is_empty() { vec![".".into()] } else { dirs }
 }

@@ -1,4 +1,4 @@
-//! Serves the ledger to an agent's client.
+//! `holo mcp`: runs the Model Context Protocol server.
 
 use std::path::PathBuf;
 use std::process::ExitCode;
@@ -11,7 +11,7 @@ use crate::config::config_dir;
 use crate::context::{Context, Outcome};
 use crate::failure::Failure;
 
-/// Serve the memory to an agent: a Model Context Protocol server on standard input and output
+/// Run the Model Context Protocol server, on standard input and output
 ///
 /// The workspace is the directory given with -C, or else the project directory that Claude Code
 /// names, or else the current one. `holo setup` tells a client to start this.

@@ -5,11 +5,10 @@ use std::fmt::Write;
 use std::fs;
 use std::path::PathBuf;
 
-use clap::{Args, Command, CommandFactory};
+use clap::{Args, Command};
 use clap_complete::Shell;
 use holo_text::plain::line;
 use serde::Serialize;
-use serde_json::json;
 
 use crate::context::{Context, Outcome};
 use crate::failure::Failure;
@@ -94,12 +93,16 @@ fn describe(command: &Command, page: &mut String) {
     let about = format!("{summary}. {details}");
     let _ = write!(page, "\n### {name}\n\n{}\n\n    {}\n", about.trim(), forms.join("\n    "));
     *page += &options(command, |option| !option.is_global_set());
-    command.get_subcommands().filter(|it| !it.is_hide_set()).for_each(|it| describe(it, page));
+    command
+        .get_subcommands()
+        .filter(|subcommand| !subcommand.is_hide_set())
+        .for_each(|subcommand| describe(subcommand, page));
 }
 
 fn options(command: &Command, wanted: fn(&clap::Arg) -> bool) -> String {
-    let is_own = |it: &&clap::Arg| !["help", "version"].contains(&it.get_id().as_str());
-    let shown = command.get_arguments().filter(is_own).filter(|it| wanted(it) && !it.is_hide_set());
+    let is_own = |arg: &&clap::Arg| !["help", "version"].contains(&arg.get_id().as_str());
+    let shown =
+        command.get_arguments().filter(is_own).filter(|arg| wanted(arg) && !arg.is_hide_set());
     let rows: String = shown.map(row).collect();
     if rows.is_empty() { rows } else { format!("\n{rows}") }
 }
@@ -110,7 +113,7 @@ fn row(option: &clap::Arg) -> String {
     if option.get_action().takes_values() {
         let values = option.get_possible_values();
         let values: Vec<_> = values.iter().map(|value| value.get_name().into()).collect();
-        let defaults = option.get_default_values().iter().map(|it| it.to_string_lossy());
+        let defaults = option.get_default_values().iter().map(|value| value.to_string_lossy());
         for (label, list) in [("one of", values), ("default", defaults.collect())] {
             if !list.is_empty() {
                 let _ = write!(row, " [{label}: {}]", list.join(", "));

@@ -6,7 +6,7 @@ use std::sync::atomic::{AtomicI64, AtomicU64, Ordering};
 use std::{fs, thread};
 
 use holo_agent::host::Home;
-use holo_agent::wake::{self, Error, Inbox, Waker, Woke, standard_policy};
+use holo_agent::wake::{self, Error, Inbox, WakeReport, Waker, standard_policy};
 use holo_cycle::Call;
 use holo_disk::simulator::{Fault, Simulator};
 use holo_identity::Digest;
@@ -79,7 +79,7 @@ impl Site {
         wake::home(&self.ledger).expect("a home")
     }
 
-    fn wake_on(&self, day: i64) -> Woke {
+    fn wake_on(&self, day: i64) -> WakeReport {
         self.calendar.day.store(day, Ordering::Relaxed);
         wake(&self.ledger, &self.home()).expect("a wake")
     }
@@ -100,7 +100,7 @@ fn workspace(dir: &Path) -> Workspace {
     Workspace::at(&dir.join("work")).expect("a workspace").with_config(dir.join("config"))
 }
 
-fn wake(ledger: &Ledger, home: &Home) -> Result<Woke, Error> {
+fn wake(ledger: &Ledger, home: &Home) -> Result<WakeReport, Error> {
     let mut waker = Waker::new(ledger, home.open_when_free()?);
     let woke = waker.wake(None)?;
     waker.stop().map(|()| woke)

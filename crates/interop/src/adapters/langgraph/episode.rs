@@ -40,7 +40,8 @@ pub struct Fork<'a> {
 impl History {
     /// The certificate for the branch that ends at `end`, where the graph must have finished.
     pub fn certify(&self, end: &Checkpoint, watch: Watch) -> Result<Receipt<Completion>> {
-        let known: BTreeSet<_> = self.ancestry(end).flat_map(|it| it.channels.keys()).collect();
+        let known: BTreeSet<_> =
+            self.ancestry(end).flat_map(|checkpoint| checkpoint.channels.keys()).collect();
         if let Some(name) = watch.channels.iter().find(|name| !known.contains(name)) {
             return Err(AdapterError::UnknownChannel(name.clone()));
         }
@@ -115,7 +116,8 @@ impl History {
     }
 
     fn named_by(&self, branch: Option<EntryId>) -> Result<&Checkpoint> {
-        let found = self.checkpoints().iter().find(|it| Some(EntryId(it.digest)) == branch);
+        let found =
+            self.checkpoints().iter().find(|checkpoint| Some(EntryId(checkpoint.digest)) == branch);
         found.ok_or(AdapterError::OtherHistory)
     }
 

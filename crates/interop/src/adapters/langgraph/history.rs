@@ -78,8 +78,9 @@ impl History {
     /// Reads a JSON list of state snapshots, in any order.
     pub fn parse(json: &[u8]) -> Result<Self> {
         let mut saved: Vec<Saved> = parse("a list of state snapshots", json)?;
-        saved
-            .sort_by_cached_key(|it| (it.created_at, it.config.configurable.checkpoint_id.clone()));
+        saved.sort_by_cached_key(|snapshot| {
+            (snapshot.created_at, snapshot.config.configurable.checkpoint_id.clone())
+        });
         let first = &saved.first().ok_or_else(|| broken("it is empty"))?.config.configurable;
         let (thread, namespace) = (first.thread_id.clone(), first.checkpoint_ns.clone());
         let mut history = Self { thread, namespace, checkpoints: Vec::new() };
@@ -107,21 +108,24 @@ impl History {
 
     /// The checkpoints that branch off from a parent which already had a child.
     pub fn forks(&self) -> impl Iterator<Item = &Checkpoint> {
-        let is_fork = |it: &&Checkpoint| self.parent(it).is_some_and(|up| up.children[0] != it.id);
+        let is_fork = |checkpoint: &&Checkpoint| {
+            self.parent(checkpoint).is_some_and(|up| up.children[0] != checkpoint.id)
+        };
         self.checkpoints.iter().filter(is_fork)
     }
 
     /// The one checkpoint whose id starts with `id`, or else the latest.
     pub fn find(&self, id: Option<&str>) -> Result<&Checkpoint> {
         let prefix = id.unwrap_or_default();
-        let mut named = self.checkpoints.iter().rev().filter(|it| it.id.starts_with(prefix));
+        let mut named =
+            self.checkpoints.iter().rev().filter(|checkpoint| checkpoint.id.starts_with(prefix));
         let found = named.next().filter(|_| id.is_none() || named.next().is_none());
         found.ok_or_else(|| AdapterError::UnknownCheckpoint(prefix.to_owned()))
     }
 
     /// The channels that `checkpoint` has otherwise than its parent, each with its value as JSON.
     pub fn writes<'a>(&'a self, checkpoint: &'a Checkpoint) -> Vec<(&'a str, &'a str)> {
-        let before = |name| self.parent(checkpoint).and_then(|it| it.channels.get(name));
+        let before = |name| self.parent(checkpoint).and_then(|parent| parent.channels.get(name));
         let written = checkpoint.channels.iter().filter(|&(name, now)| before(name) != Some(now));
         written.map(|(name, value)| (name.as_str(), value.as_str())).collect()
     }

@@ -126,7 +126,8 @@ impl Edit {
     pub fn admit(&self, ledger: &Ledger) -> Result<Approved> {
         let latest = self.claim(ledger)?.ok_or(AdapterError::Unapproved)?.id;
         let mut applied = ledger.proposals().list(Some(Stage::Applied))?.into_iter();
-        let proposal = applied.find(|it| it.written == Some(latest) && self.is_held_by(it));
+        let proposal =
+            applied.find(|proposal| proposal.written == Some(latest) && self.is_held_by(proposal));
         let proposal = proposal.ok_or(AdapterError::Unapproved)?;
         let signer = signer(ledger, &proposal)?.ok_or(AdapterError::Unapproved)?;
         Ok(Approved { proposal, signer })
@@ -153,7 +154,7 @@ impl Edit {
         let MemoryProposal { current, edit, .. } = &*self.receipt;
         let has_prior = match &proposal.targets[..] {
             [] => current.trim().is_empty(),
-            replaced => replaced.iter().all(|it| it.text.as_ref() == Some(current)),
+            replaced => replaced.iter().all(|target| target.text.as_ref() == Some(current)),
         };
         has_prior
             && proposal.text.as_ref() == Some(&edit.value)

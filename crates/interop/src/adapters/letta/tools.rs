@@ -147,7 +147,8 @@ mod tests {
         arguments["label"] = json!("human");
         let (arguments, name) = (arguments.to_string(), name.to_owned());
         let tool = Tool::of(&ToolCall { arguments, name, id: "call".into() });
-        tool.and_then(|it| it.apply(text)).unwrap_or_else(|error| error.classify().0.to_string())
+        tool.and_then(|tool| tool.apply(text))
+            .unwrap_or_else(|error| error.classify().0.to_string())
     }
 
     #[test]

@@ -1,4 +1,4 @@
-//! `holo chat`: the page's turn, on standard input and output.
+//! `holo chat`: asks a model about the memory, one line of standard input at a time.
 
 mod lines;
 mod text;
@@ -8,18 +8,16 @@ use std::process::ExitCode;
 
 use clap::Args;
 use holo_agent::chat::{Assistant, Conversation, Error, MAIN, Turn};
-use holo_codes::ErrorCode;
 use holo_ledger::Ledger;
-use holo_model::{Interrupt, Model};
+use holo_model::Interrupt;
 use holo_text::plain::line;
 use lines::Lines;
 use serde::{Deserialize, Serialize};
-use serde_json::json;
 use text::Stream;
 
 use crate::context::{Context, Outcome};
 use crate::failure::Failure;
-use crate::flags::{AssistantArgs, none_named};
+use crate::flags::{AssistantArgs, no_model_named};
 use crate::output::{print, print_json};
 use crate::render::{BOLD, DIM};
 use crate::replies::Listing;
@@ -49,7 +47,7 @@ pub(crate) struct Chat {
 #[derive(Args)]
 #[command(next_help_heading = "Instead of asking")]
 struct Management {
-    /// Print the conversation, with its claims as they stand now
+    /// Print the conversation, with the current status of its claims
     #[arg(long, group = "mode")]
     history: bool,
     /// Print a draft that the model made, for `holo apply -`
@@ -58,7 +56,7 @@ struct Management {
     /// Delete the conversation
     #[arg(long, group = "mode")]
     forget: bool,
-    /// Name the conversations there are
+    /// List the conversations
     #[arg(long, group = "mode")]
     list: bool,
 }
@@ -121,7 +119,7 @@ impl Chat {
     /// Answers every line, whatever became of those before. Off a terminal, it exits as the last
     /// turn that failed.
     fn converse(&self, context: &Context, ledger: &Ledger) -> Outcome {
-        let assistant = self.assistant.optional()?.ok_or_else(none_named)?;
+        let assistant = self.assistant.optional()?.ok_or_else(no_model_named)?;
         let interrupt = input::watch_ctrl_c()?;
         let (mut lines, mut exit) = (Lines::new(interrupt.clone()), ExitCode::SUCCESS);
         let is_interactive = context.is_interactive();
@@ -167,7 +165,7 @@ impl Chat {
         });
         print(stream.end_line())?;
         let answered = NamedTurn { conversation: name, turn: &turn? };
-        context.reply(&answered, |it| text::grounds(name, it.turn)).map(drop)
+        context.reply(&answered, |answered| text::grounds(name, answered.turn)).map(drop)
     }
 }
 
@@ -177,9 +175,11 @@ impl From<Error> for Failure {
         failure.with_hint(match error {
             Error::Model(error) => return error.into(),
             Error::Ledger(error) => return error.into(),
-            Error::BadName(_) => "`holo chat --list` names the conversations there are",
+            Error::BadName(_) => "`holo chat --list` lists the conversations",
             Error::Empty | Error::LongQuestion => "ask one short question to a line",
-            Error::Credential { .. } => "nothing was kept; if it is none, add --allow-credential",
+            Error::Credential { .. } => {
+                "nothing was kept; if it is not a secret, add --allow-credential"
+            }
             Error::Private => "add --private, or name another --conversation",
             Error::UnknownDraft(_) => "`holo chat --history` shows the conversation's drafts",
             Error::Damaged { .. } => "`holo chat --forget` with its --conversation starts it anew",

@@ -1,8 +1,8 @@
-//! A turn, for people. The model's words stand behind a bar, so that they cannot pose as holo's.
+//! A chat turn as text. The model's lines start with a bar, so that they cannot pass for holo's.
 
 use std::mem;
 
-use holo_agent::chat::{Change, Drafted, Event, MAIN, Source, Step, Turn};
+use holo_agent::chat::{Change, Event, MAIN, NamedDraft, Source, Step, Turn};
 use holo_text::plain::line;
 
 use crate::render;
@@ -23,7 +23,9 @@ impl Stream {
                 let error = error.as_ref().map(|why| format!(": {why}")).unwrap_or_default();
                 self.aside(&format!("{}{error}", format!("{tool} {about}").trim_end()))
             }
-            Event::Text(text) => text.split_inclusive('\n').map(|it| self.words(it)).collect(),
+            Event::Text(text) => {
+                text.split_inclusive('\n').map(|piece| self.words(piece)).collect()
+            }
         }
     }
 
@@ -47,7 +49,7 @@ impl Stream {
 pub(crate) fn grounds(conversation: &str, turn: &Turn) -> String {
     let (cited, given): (Vec<_>, Vec<_>) = turn.sources.iter().partition(|source| source.cited);
     let mut text = sources("Cited", &cited) + &sources("Given to the model", &given);
-    text.extend(turn.drafts.iter().map(|it| draft(conversation, it)));
+    text.extend(turn.drafts.iter().map(|drafted| draft(conversation, drafted)));
 
     let unknown = turn.unknown_ids.iter();
     let mut warnings: Vec<_> =
@@ -87,7 +89,7 @@ fn sources(heading: &str, sources: &[&Source]) -> String {
     if rows.is_empty() { rows } else { format!("{DIM}{heading}:{DIM:#}\n{rows}") }
 }
 
-fn draft(conversation: &str, Drafted { draft, id, .. }: &Drafted) -> String {
+fn draft(conversation: &str, NamedDraft { draft, id, .. }: &NamedDraft) -> String {
     let (text, cite, mut lines) = match &draft.change {
         Change::Note { text, cite, .. } => (text, cite, Vec::new()),
         Change::Correction { target, text, reason, cite, .. } => {

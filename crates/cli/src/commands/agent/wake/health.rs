@@ -1,9 +1,7 @@
 //! The health endpoint of `holo wake --every`. It is on loopback, and tells only counts and codes.
 
-use std::io::{BufRead, BufReader, Read, Write};
 use std::net::{Ipv4Addr, SocketAddr};
 use std::sync::{Arc, Mutex, PoisonError};
-use std::time::Duration;
 use std::{io, thread};
 
 use axum::extract::State;
@@ -11,7 +9,7 @@ use axum::http::StatusCode;
 use axum::response::IntoResponse;
 use axum::routing::get;
 use axum::{Json, Router};
-use holo_agent::wake::{Tally, Woke};
+use holo_agent::wake::{Tally, WakeReport};
 use holo_codes::ErrorCode;
 use holo_cycle::Debts;
 use jiff::Timestamp;
@@ -62,7 +60,7 @@ impl Health {
         format!("http://{}/health", self.address)
     }
 
-    pub(crate) fn record(&self, outcome: Result<&Woke, &Failure>) {
+    pub(crate) fn record(&self, outcome: Result<&WakeReport, &Failure>) {
         let mut report = self.report.lock().unwrap_or_else(PoisonError::into_inner);
         report.error = match outcome {
             Ok(woke) => {

@@ -10,17 +10,14 @@ use std::time::{Duration, Instant};
 
 use clap::Args;
 use health::Health;
-use holo_agent::host::{Engine, Home};
-use holo_agent::wake::{Error, Job, Notify, NotifyError, Tally, Waker, Woke};
-use holo_agent::{host, wake};
+use holo_agent::wake;
+use holo_agent::wake::{Job, Notify, NotifyError, Tally, WakeReport};
 use holo_codes::ErrorCode;
 use holo_cycle::{Code, MAX_CANDIDATES, Selection};
-use holo_ledger::Ledger;
-use jiff::{Span, SpanRelativeTo, Timestamp};
+use jiff::Timestamp;
 use serde::Serialize;
-use serde_json::json;
 
-use super::engine::{turn_on, with_waker};
+use super::engine::{how_to_turn_on, with_waker};
 use crate::config::config_dir;
 use crate::context::{Context, Outcome};
 use crate::failure::Failure;
@@ -29,9 +26,9 @@ use crate::render;
 use crate::render::{DIM, counted};
 use crate::server::cannot_listen;
 
-/// Do one round of upkeep: run checks, draft corrections, raise what matters
+/// Run checks, draft corrections and raise questions, once or on a timer
 ///
-/// It does only what the standing policy allows, and with no policy it only reports. It never
+/// It does only what `holo policy` allows, and with no policy it only reports. It never
 /// changes a claim: `holo inbox` has its questions.
 #[derive(Args)]
 pub(crate) struct Wake {
@@ -53,7 +50,7 @@ pub(crate) struct Wake {
 #[derive(Serialize)]
 struct HintedReport {
     #[serde(flatten)]
-    woke: Woke,
+    woke: WakeReport,
     hints: Vec<String>,
 }
 
@@ -113,7 +110,7 @@ impl Wake {
         let woke = with_waker(&ledger, &wake::home(&ledger)?, |waker| waker.wake(notify.as_ref()))?;
         let mut hints = Vec::new();
         if !woke.acted {
-            hints.push(format!("no standing policy is set, so it only looked; {}", turn_on()));
+            hints.push(format!("no policy is set, so it only reported; {}", how_to_turn_on()));
         }
         if woke.waiting > 0 {
             hints.push("`holo inbox` has the questions".into());
@@ -141,7 +138,7 @@ impl Wake {
 
 impl HintedReport {
     fn text(&self) -> String {
-        let Woke { tally, kinds, failures, .. } = &self.woke;
+        let WakeReport { tally, kinds, failures, .. } = &self.woke;
         let mut text = found(*tally);
         for selection in kinds {
             if let Some(done) = self.done(selection) {
@@ -149,11 +146,11 @@ impl HintedReport {
             }
         }
         text + &render::notes(failures)
-            + &self.hints.iter().map(|it| render::hint(it)).collect::<String>()
+            + &self.hints.iter().map(|hint| render::hint(hint)).collect::<String>()
     }
 
     fn done(&self, selection: &Selection) -> Option<String> {
-        let Woke { drafted, raised, resolved, waiting, notified, .. } = &self.woke;
+        let WakeReport { drafted, raised, resolved, waiting, notified, .. } = &self.woke;
         let Selection { completed, excluded, found, kind, spawned } = selection;
         let said = |count: usize, text: String| (count > 0).then_some(text);
         let did = |verb, count, noun| {

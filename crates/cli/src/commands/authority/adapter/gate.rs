@@ -1,26 +1,22 @@
 //! The `approve` and `admit` steps that the adapters share.
 
-use std::io::Read;
 use std::num::NonZeroU32;
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 
 use clap::Args;
-use holo_codes::ErrorCode;
 use holo_identity::Digest;
+use holo_ledger::EntryId;
 use holo_ledger::authority::{Permit, Redeemed, Statement, Terms};
-use holo_ledger::{EntryId, Error};
 use holo_text::plain::line;
 use jiff::SignedDuration;
 use serde::Serialize;
-use serde_json::{Value, json};
 
 use crate::context::{Context, Outcome};
 use crate::failure::Failure;
-use crate::input;
 use crate::input::read_permit;
-use crate::out_file::{check_writable, write_signed};
-use crate::render::{GREEN, YELLOW, notes};
-use crate::signing::{Signer, hand_over, untrusted};
+use crate::out_file::check_writable;
+use crate::render::GREEN;
+use crate::signing::{Signer, hand_over};
 
 /// How a person signs for a gate.
 #[derive(Args)]
@@ -30,7 +26,7 @@ pub(crate) struct Approval {
     /// How long the permit lasts, such as 90s or 2h
     #[arg(long, default_value = "10m", value_name = "DURATION")]
     ttl: SignedDuration,
-    /// Only while this claim stands on the evidence it has now
+    /// Valid only while this claim and its evidence are unchanged
     #[arg(long, value_name = "ID")]
     given: Vec<String>,
     /// Write the permit here [default: keep it for `admit`]

@@ -63,7 +63,7 @@ pub(crate) struct Certify {
     /// For how many steps at the end those channels must not have changed
     #[arg(long, default_value = "0", value_name = "N")]
     stable: u32,
-    /// A channel whose change is grounds for reopening [default: any that is watched]
+    /// A channel whose change allows reopening [default: any that is watched]
     #[arg(long, value_name = "NAME")]
     reopen_on: Vec<String>,
     /// Write the certificate here, whatever it says
@@ -165,7 +165,8 @@ impl Fork {
         let later = history.find(self.at.as_deref())?;
         let receipt = history.reopen(&read_receipt(&self.certificate)?, later, self.reason)?;
         self.out.map(|out| save(&out, receipt.bytes())).transpose()?;
-        context.reply(&receipt, |it| heading(it, later) + &details(describe_reopen(it)))
+        context
+            .reply(&receipt, |receipt| heading(receipt, later) + &details(describe_reopen(receipt)))
     }
 }
 
@@ -177,7 +178,7 @@ impl HistoryFile {
 
 fn list(context: &Context, history: &History) -> Outcome {
     let checkpoints = history.checkpoints();
-    let tips = || checkpoints.iter().filter(|it| it.children.is_empty());
+    let tips = || checkpoints.iter().filter(|checkpoint| checkpoint.children.is_empty());
     let reply = Branches {
         checkpoints,
         forks: history.forks().map(|fork| fork.id.as_str()).collect(),
@@ -187,12 +188,12 @@ fn list(context: &Context, history: &History) -> Outcome {
     };
     context.reply(&reply, |_| {
         let count = counted(checkpoints.len(), "checkpoint", "checkpoints");
-        let forks = history.forks().map(|it| {
-            format!("  fork      {}, from {}", it.id, it.parent.as_deref().unwrap_or_default())
+        let forks = history.forks().map(|fork| {
+            format!("  fork      {}, from {}", fork.id, fork.parent.as_deref().unwrap_or_default())
         });
-        let tips = tips().map(|it| match &it.next[..] {
-            [] => format!("  finished  {}", it.id),
-            next => format!("  waiting   {}, to run {}", it.id, next.join(", ")),
+        let tips = tips().map(|tip| match &tip.next[..] {
+            [] => format!("  finished  {}", tip.id),
+            next => format!("  waiting   {}, to run {}", tip.id, next.join(", ")),
         });
         let lines = [format!("thread {}: {count}", history.thread())].into_iter();
         lines.chain(forks).chain(tips).map(|text| line(&text) + "\n").collect()

@@ -10,7 +10,6 @@ use holo_ledger::proposal::{Proposed, Stage};
 use holo_permits::PublicKey;
 use holo_text::plain::line;
 use serde::Serialize;
-use serde_json::json;
 
 use crate::context::{Context, Outcome};
 use crate::failure::Failure;

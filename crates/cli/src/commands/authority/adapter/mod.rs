@@ -1,22 +1,13 @@
-//! `holo adapter`: the gates that other frameworks call before they go on.
+//! `holo adapter`: commands that other frameworks call to ask whether they may go on.
 
 mod gate;
 mod langgraph;
 mod letta;
 mod temporal;
 
-use std::io::Read;
-use std::num::NonZeroU32;
-use std::path::{Path, PathBuf};
-
 use clap::{Args, Subcommand};
 use holo_codes::ErrorCode;
 use holo_interop::adapters::AdapterError;
-use holo_ledger::Error;
-use holo_ledger::authority::{Permit, Redeemed, Terms};
-use holo_text::plain::line;
-use jiff::SignedDuration;
-use serde_json::{Value, json};
 
 use crate::context::{Context, Outcome};
 use crate::failure::Failure;
@@ -30,10 +21,10 @@ pub(crate) struct Adapter {
 
 #[derive(Subcommand)]
 enum Framework {
-    /// Certify a finished run, and gate the forks of it
+    /// Certify a finished run, and require a permit for each fork of it
     #[command(subcommand)]
     Langgraph(langgraph::LanggraphStep),
-    /// Gate an activity of a workflow
+    /// Require a permit for an activity of a workflow
     #[command(subcommand)]
     Temporal(temporal::TemporalStep),
     /// Turn edits of memory blocks into proposals

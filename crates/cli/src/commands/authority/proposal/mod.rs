@@ -4,8 +4,7 @@ mod text;
 
 use std::path::PathBuf;
 
-use clap::{Args, Subcommand, ValueEnum};
-use holo_codes::ErrorCode;
+use clap::{Args, Subcommand};
 use holo_identity::Digest;
 use holo_ledger::authority::Statement;
 use holo_ledger::proposal::{
@@ -14,11 +13,10 @@ use holo_ledger::proposal::{
 use holo_ledger::{EntryId, Ledger};
 use jiff::SignedDuration;
 use serde::Serialize;
-use serde_json::json;
 
 use crate::context::{Context, Outcome};
 use crate::failure::Failure;
-use crate::flags::{BackingArgs, CorrectionArgs, CredentialArgs, ReviewArgs, one_of};
+use crate::flags::{ApprovalArgs, CorrectionArgs, CredentialArgs, ReviewArgs, one_of};
 use crate::out_file::{check_out, write_signed};
 use crate::output::print;
 use crate::render;
@@ -68,9 +66,9 @@ enum Command {
         #[command(flatten)]
         credential: CredentialArgs,
         #[command(flatten)]
-        backing: BackingArgs,
+        backing: ApprovalArgs,
     },
-    /// Turn a proposal down, so that asking again does not bring it back
+    /// Reject a proposal; proposing the same change again will not reopen it
     Reject {
         #[command(flatten)]
         named: Named,
@@ -81,7 +79,7 @@ enum Command {
         #[arg(long, conflicts_with = "reason")]
         undo: bool,
     },
-    /// Check an applied, verified correction afresh; exit 1 unless all is as it was
+    /// Check an applied, verified correction again; exit 1 if anything differs
     Reobserve(Named),
 }
 
@@ -112,7 +110,7 @@ struct Approve {
     ids: Vec<String>,
     #[command(flatten)]
     signer: Signer,
-    /// Also demand, and sign for, the agreement of another copy of the ledger
+    /// Also require that another copy of the ledger found the same
     #[arg(long)]
     two_observers: bool,
     /// Only sign: write the permit to this file, for --permit

@@ -1,11 +1,8 @@
-//! Proposals and their checks, for people.
+//! The results of checking and applying a proposal, as text.
 
 use holo_ledger::proposal::{
-    Applied, ChangeKind, Checked, Compared, Condition, CorrectionStatus, Observation, Outcome,
-    ProposalView, Reobserved,
+    Applied, Checked, Compared, Condition, CorrectionStatus, Outcome, Reobserved,
 };
-use holo_ledger::{Cause, EntryId, EntryView};
-use holo_text::plain::{clip, line};
 
 use crate::render;
 use crate::render::{details, hint, notes, observation, status_row};

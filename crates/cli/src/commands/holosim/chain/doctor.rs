@@ -5,7 +5,6 @@ use std::path::Path;
 use holo_holosim::chain::{Chain, VERSION, Warning};
 use holo_text::plain::line;
 use serde::Serialize;
-use serde_json::json;
 
 use crate::context::{Context, Outcome};
 use crate::failure::Failure;

@@ -4,13 +4,12 @@ mod append;
 mod doctor;
 mod serve;
 
-use std::io::Write;
 use std::path::{Path, PathBuf};
 use std::process::ExitCode;
 
 use clap::{Args, Parser, Subcommand};
 use holo_holosim::chain;
-use holo_holosim::chain::{Chain, Warning};
+use holo_holosim::chain::Chain;
 use holo_holosim::json::{Escape, Value};
 use holo_text::plain::line;
 use jiff::Timestamp;
@@ -54,7 +53,7 @@ pub(crate) struct ChainCli {
 pub(crate) enum ChainCommand {
     /// Check every hash and link
     Verify,
-    /// Sum up the chain's size and age
+    /// Show the chain's size and age
     Health,
     /// List the entries that are more than 90 days old
     Review,

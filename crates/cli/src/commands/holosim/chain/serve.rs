@@ -1,19 +1,13 @@
 //! `holo --file CHAIN serve`.
 
-use std::io;
 use std::net::{IpAddr, Ipv4Addr, Ipv6Addr};
 use std::path::Path;
 use std::process::ExitCode;
 
 use clap::Args;
-use holo_codes::ErrorCode;
 use holo_web::ChainServer;
-use serde_json::json;
 
 use crate::context::{Context, Outcome};
-use crate::failure::Failure;
-use crate::output::print;
-use crate::render::{BOLD, DIM, hint};
 use crate::server::{announce, cannot_listen};
 
 #[derive(Args)]

@@ -7,9 +7,9 @@ use super::results::{CheckResults, explain, explain_claim};
 
 pub(crate) fn annotations(checked: &CheckResults, with_doubts: bool) -> String {
     let CheckResults { claims, unknown, report, .. } = checked;
-    let findings = report.findings.iter().map(|it| of_finding("error", "Outdated", it));
+    let findings = report.findings.iter().map(|finding| of_finding("error", "Outdated", finding));
     let doubts = report.doubts.iter().filter(|_| with_doubts);
-    let doubts = doubts.map(|it| of_finding("notice", "Doubtful", it));
+    let doubts = doubts.map(|doubt| of_finding("notice", "Doubtful", doubt));
     let claims = claims.iter().map(|claim| of_claim("error", "Stale", claim));
     let unknown = unknown.iter().map(|claim| of_claim("warning", "Unexamined", claim));
     let warnings = report.warnings.iter().map(|text| format!("::warning::{}\n", message(text)));

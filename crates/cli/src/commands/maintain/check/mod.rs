@@ -1,4 +1,4 @@
-//! `holo check`: reports the instruction files and the claims that the repository has outgrown.
+//! `holo check`: reports stale claims, and outdated lines in instruction files.
 
 mod github;
 mod results;
@@ -10,25 +10,24 @@ use std::process::ExitCode;
 
 use clap::{Args, ValueEnum};
 use holo_codes::ErrorCode;
-use holo_ledger::{ClaimView, Examined, Status};
+use holo_ledger::Examined;
 use holo_notes::{Finding, Report, Resolver};
-use holo_receipts::WorkspacePath;
 use results::CheckResults;
-use serde::Serialize;
 
 use crate::config::workspace;
 use crate::context::{Context, Outcome};
 use crate::failure::Failure;
 use crate::output::{print, print_json};
 
-/// Find outdated lines in CLAUDE.md and its kin, and stale claims
+/// Find stale claims, and outdated lines in files such as CLAUDE.md
 ///
 /// It needs no store and no set-up. A line is outdated when it names a path, definition, script,
-/// variable, version or value that the repository once had and no longer has. What is missing
-/// without such proof is a doubt, and fails nothing. `<!-- holo:ignore -->` silences a line.
+/// variable, version or value that the repository once had and no longer has. If something is
+/// missing but the history cannot prove that it was removed, that is reported as a doubt, and does
+/// not fail the check. `<!-- holo:ignore -->` silences a line.
 ///
 /// Exits 1 on an outdated line, and on a claim that is stale or conflicted or whose evidence can no
-/// longer be read. It lists the claims that this checkout has no way to examine.
+/// longer be read. Claims that cannot be checked in this checkout are listed.
 #[derive(Args)]
 pub(crate) struct Check {
     /// Check only these Markdown files or folders

@@ -12,7 +12,7 @@ pub(crate) struct CheckResults {
     pub(super) unknown: Vec<ClaimView>,
     #[serde(flatten)]
     pub(super) report: Report,
-    /// The findings that `--fix` mended, which are no longer among the others.
+    /// The findings that `--fix` fixed, which are no longer among the others.
     pub(super) fixed: Vec<Finding>,
     #[serde(skip)]
     pub(super) has_store: bool,

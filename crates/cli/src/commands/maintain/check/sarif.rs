@@ -14,9 +14,9 @@ const ESCAPED_IN_PATHS: &AsciiSet =
 
 pub(crate) fn log(checked: &CheckResults, with_doubts: bool) -> Value {
     let CheckResults { claims, unknown, report, .. } = checked;
-    let findings = report.findings.iter().map(|it| result("outdated", "error", it));
+    let findings = report.findings.iter().map(|finding| result("outdated", "error", finding));
     let doubts =
-        report.doubts.iter().filter(|_| with_doubts).map(|it| result("doubtful", "note", it));
+        report.doubts.iter().filter(|_| with_doubts).map(|doubt| result("doubtful", "note", doubt));
     let claims = claims.iter().map(|claim| of_claim("stale-claim", "error", claim));
     let unknown = unknown.iter().map(|claim| of_claim("unexamined-claim", "warning", claim));
     let results: Vec<_> = findings.chain(doubts).chain(claims).chain(unknown).collect();
@@ -25,8 +25,10 @@ pub(crate) fn log(checked: &CheckResults, with_doubts: bool) -> Value {
     let rules = rules
         .iter()
         .map(|id| json!({"id": id, "shortDescription": {"text": id.replace('-', " ")}}));
-    let warnings =
-        report.warnings.iter().map(|it| json!({"level": "warning", "message": {"text": it}}));
+    let warnings = report
+        .warnings
+        .iter()
+        .map(|warning| json!({"level": "warning", "message": {"text": warning}}));
     json!({
         "$schema": "https://json.schemastore.org/sarif-2.1.0.json",
         "version": "2.1.0",

@@ -20,9 +20,12 @@ pub(super) fn describe(checked: &CheckResults, flags: Flags) -> String {
     let CheckResults { claims, unknown, report, fixed, has_store } = checked;
     let doubts = report.doubts.iter().filter(|_| flags.doubts);
     let mut parts: Vec<_> =
-        doubts.map(|it| diagnostic(Level::WARNING.with_name("doubt"), it)).collect();
+        doubts.map(|doubt| diagnostic(Level::WARNING.with_name("doubt"), doubt)).collect();
     parts.extend(
-        report.findings.iter().map(|it| diagnostic(Level::ERROR.with_name("outdated"), it)),
+        report
+            .findings
+            .iter()
+            .map(|finding| diagnostic(Level::ERROR.with_name("outdated"), finding)),
     );
     parts.extend(fixed.iter().map(|Finding { file, line: number, term, suggestion, .. }| {
         let edit =
@@ -61,7 +64,8 @@ pub(super) fn describe(checked: &CheckResults, flags: Flags) -> String {
 }
 
 fn summary(CheckResults { report, .. }: &CheckResults, flags: Flags) -> String {
-    let mut lines: Vec<_> = report.findings.iter().map(|it| (&it.file, it.line)).collect();
+    let mut lines: Vec<_> =
+        report.findings.iter().map(|finding| (&finding.file, finding.line)).collect();
     lines.dedup();
     let outdated = match lines.len() {
         0 => "no outdated line".to_owned(),
@@ -97,8 +101,10 @@ fn diagnostic(level: Level<'_>, finding: &Finding) -> String {
         .line_start(finding.line)
         .path(line(finding.file.as_str()))
         .annotation(AnnotationKind::Primary.span(term).label(label));
-    let change =
-        finding.change.iter().map(|it| Level::NOTE.message(format!("changed by {}", line(it))));
+    let change = finding
+        .change
+        .iter()
+        .map(|change| Level::NOTE.message(format!("changed by {}", line(change))));
     let group = level.primary_title(line(&finding.message)).element(snippet).elements(change);
     Renderer::styled().render(&[group]) + "\n\n"
 }

@@ -1,4 +1,4 @@
-//! `holo episode`: watch some evidence until it has settled, and notice when it is disturbed.
+//! `holo episode`: takes snapshots of some evidence until it is stable, and notices later changes.
 
 mod text;
 
@@ -14,13 +14,12 @@ use holo_ledger::episode::{Compared, Contract, EpisodePlan, EpisodeStatus};
 use holo_ledger::{EntryId, Error, Ledger, authority};
 use holo_receipts::receipt as body;
 use holo_receipts::receipt::{Condition, Settled};
-use jiff::{Span, SpanRelativeTo};
 use serde::Serialize;
 use serde_json::json;
 
 use crate::context::{Context, Outcome};
 use crate::failure::Failure;
-use crate::flags::{CredentialArgs, GroundsArgs, duration};
+use crate::flags::{CredentialArgs, EvidenceArgs, duration};
 use crate::input::{not_a_flag, read_permit, read_receipt};
 use crate::out_file::{check_writable, save};
 use crate::render;
@@ -28,7 +27,7 @@ use crate::render::notes;
 use crate::replies::Listing;
 use crate::signing::Signer;
 
-/// Watch evidence until it has settled, and reopen the matter when it changes
+/// Watch some evidence until it is stable, and notice when it changes again
 #[derive(Args)]
 pub(crate) struct Episode {
     #[command(subcommand)]
@@ -48,7 +47,8 @@ enum Step {
 
 /// Start watching some evidence, and take the first snapshot
 ///
-/// Each citation becomes a signal. The terms cannot be changed later.
+/// Each citation becomes a signal, which every snapshot reads. The terms say when the episode is
+/// complete, and cannot be changed later.
 #[derive(Args)]
 #[command(
     mut_arg("depends", |arg| arg.hide(true)),
@@ -62,7 +62,7 @@ struct Open {
     #[command(flatten)]
     credential: CredentialArgs,
     #[command(flatten)]
-    grounds: GroundsArgs,
+    grounds: EvidenceArgs,
     #[command(flatten)]
     terms: Terms,
 }
@@ -70,7 +70,7 @@ struct Open {
 #[derive(Args)]
 #[command(next_help_heading = "Terms")]
 struct Terms {
-    /// The fewest snapshots in the window
+    /// The fewest snapshots that can complete it
     #[arg(long, value_name = "N", default_value_t = Contract::default().min_snapshots)]
     min_snapshots: u64,
     /// The most signals that may differ from one snapshot to the next
@@ -91,7 +91,7 @@ struct Terms {
     /// The most time from one snapshot to the next
     #[arg(long, value_name = "TIME", value_parser = seconds)]
     max_gap: Option<u64>,
-    /// A signal whose change is grounds for reopening [default: any]
+    /// A signal whose change allows reopening [default: any]
     #[arg(long, value_name = "SIGNAL")]
     reopen_on: Vec<String>,
     /// How many of those must have changed
@@ -307,7 +307,9 @@ impl Reopen {
             return read_receipt(path);
         }
         let compared = ledger.compare_episode(self.id.as_deref().unwrap_or_default(), None);
-        compared.and_then(|it| ledger.reopen_receipt(&it, &self.reason)).map_err(with_advice)
+        compared
+            .and_then(|compared| ledger.reopen_receipt(&compared, &self.reason))
+            .map_err(with_advice)
     }
 }
 
@@ -349,7 +351,7 @@ fn with_advice(error: Error) -> Failure {
         }
         ErrorCode::BoundaryMismatch => "leave out --from to start at the last snapshot",
         ErrorCode::ConditionNotSatisfied | ErrorCode::ConditionUnknown | ErrorCode::TriggerGone => {
-            "`holo episode compare` says how each signal stands"
+            "`holo episode compare` shows each signal's value"
         }
         ErrorCode::AlreadyReopened => "go on with the successor; `holo episode show` has it",
         ErrorCode::EpisodeUnreadable | ErrorCode::OtherCertificate => {

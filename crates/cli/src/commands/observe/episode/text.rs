@@ -1,9 +1,9 @@
 //! Episodes as people read them.
 
 use holo_ledger::episode::{
-    Compared, Contract, EpisodeHistory, EpisodeStatus, EpisodeView, Observed, Reading, Snapshot,
+    Compared, Contract, EpisodeHistory, EpisodeStatus, EpisodeView, Observed, Snapshot,
 };
-use holo_receipts::receipt::{Completion, Doubt, Reopen, Settled, Shortfall};
+use holo_receipts::receipt::{Completion, Reopen, Settled, Shortfall};
 use holo_text::plain::line;
 
 use crate::render::{
@@ -18,9 +18,9 @@ pub(crate) fn opened(episode: &EpisodeView) -> String {
 pub(crate) fn observed(Observed { observation, comparison, warnings, .. }: &Observed) -> String {
     let mut lines = readings(&observation.snapshot);
     let mut summary = String::new();
-    if let Some(it) = comparison {
-        summary = format!("distance {}", it.distance);
-        let lists = [("changed", &it.changed), ("readable again", &it.added)];
+    if let Some(found) = comparison {
+        summary = format!("distance {}", found.distance);
+        let lists = [("changed", &found.changed), ("readable again", &found.added)];
         let lists = lists.into_iter().filter(|(_, names)| !names.is_empty());
         lines.extend(lists.map(|(what, names)| format!("{what}: {}", names.join(", "))));
     }
@@ -34,7 +34,8 @@ pub(crate) fn history(EpisodeHistory { episode, observations, .. }: &EpisodeHist
     let mut previous = None;
     for observation in observations {
         let (id, snapshot) = (observation.id, &observation.snapshot);
-        let lines = previous.map_or_else(|| readings(snapshot), |it| changes(it, snapshot));
+        let lines =
+            previous.map_or_else(|| readings(snapshot), |earlier| changes(earlier, snapshot));
         let quiet = if lines.is_empty() { ", no change" } else { "" };
         let when = format!("{:.0} on {}{quiet}", snapshot.time, line(&snapshot.observer));
         parts.push(format!("{YELLOW}{id:.8}{YELLOW:#} {:<11} {DIM}{when}{DIM:#}\n", "snapshot"));
@@ -66,7 +67,8 @@ pub(crate) fn certificate(certificate: &Completion) -> String {
 /// `next` is what to pass to `holo episode reopen`, if that is the next step.
 pub(crate) fn compared(compared: &Compared, next: Option<&str>) -> String {
     let Compared { episode, from, to, comparison, condition, .. } = compared;
-    let advice = next.map(|it| hint(&format!("`holo episode reopen {it}` starts a successor")));
+    let advice = next
+        .map(|arguments| hint(&format!("`holo episode reopen {arguments}` starts a successor")));
     let since = format!("distance {} since {:.0}", comparison.distance, from.time);
     let verdict = format!("the condition for reopening is {condition}");
     format!("{YELLOW}{episode:.8}{YELLOW:#} {:<11} {since}\n", "compared")
@@ -93,7 +95,8 @@ pub(super) fn row(episode: &EpisodeView) -> String {
     let place = if episode.here || episode.name.is_none() { "" } else { ", another work tree" };
 
     let settled = episode.window.iter();
-    let settled = settled.map(|it| format!("settled from {:.0} to {:.0}", it.started, it.finished));
+    let settled =
+        settled.map(|span| format!("settled from {:.0} to {:.0}", span.started, span.finished));
     let lines = settled
         .chain(episode.parent.map(|parent| format!("succeeds {parent:.8}")))
         .chain(episode.reasons.iter().map(|reason| format!("because: {reason}")))

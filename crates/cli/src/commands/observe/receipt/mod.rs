@@ -7,23 +7,20 @@ use std::path::{Path, PathBuf};
 use std::process::ExitCode;
 
 use clap::{Args, Subcommand};
-use holo_codes::{ErrorClass, ErrorCode};
-use holo_gates::receipt::{
-    Currency, Receipt as Checked, ReceiptError, Recompute, Verified, verify,
-};
+use holo_codes::ErrorCode;
+use holo_gates::receipt::{Currency, Receipt as Checked, Recompute, Verified, verify};
 use holo_identity::Digest;
-use holo_ledger::Error;
 use holo_ledger::receipt::{RecordError, Recorder};
 use holo_receipts::Observational;
 use holo_receipts::receipt::{Checkout, Kind, Transformation};
 use serde::Serialize;
-use text::{describe, inert, state, summary};
+use text::{describe, state, summary, terminal_safe};
 
 use crate::context::{Context, Outcome};
 use crate::failure::Failure;
 use crate::input;
 use crate::input::{read_receipt, receipt_bytes};
-use crate::out_file::{check_writable, save, spare};
+use crate::out_file::{check_writable, refuse_to_overwrite, save};
 use crate::output::{print, tell};
 use crate::render::{DIM, hint};
 use crate::replies::CheckStatus;
@@ -43,7 +40,7 @@ enum Step {
     Verify(Verify),
 }
 
-/// Run a command, and bind the outcome to the commit and the files it saw
+/// Run a command, and record its outcome with the commit and the files it saw
 ///
 /// The command's output goes to standard error. Exits 1, and still writes the receipt, if the
 /// command fails, the commit or a file changes while it runs, or the ledger is broken.
@@ -51,7 +48,7 @@ enum Step {
 struct Record {
     #[command(flatten)]
     delivery: Delivery,
-    /// A name to record with the run; it grants nothing
+    /// A name to record with the run; it permits nothing
     #[arg(long, value_name = "NAME")]
     reviewer: Option<String>,
     /// The program and its arguments; no shell reads them
@@ -150,7 +147,10 @@ impl Record {
 
 impl Transform {
     fn run(self, context: &Context) -> Outcome {
-        self.delivery.out.iter().try_for_each(|out| spare(out, &self.file, "the source"))?;
+        self.delivery
+            .out
+            .iter()
+            .try_for_each(|out| refuse_to_overwrite(out, &self.file, "the source"))?;
         let source = String::from_utf8(input::document(&self.file)?).map_err(|_| {
             Failure::bad_input(
                 ErrorCode::InvalidUtf8,
@@ -257,7 +257,7 @@ impl Delivery {
             return context.verdict(passed, &receipt, |_| text);
         }
         tell(&text);
-        print(&format!("{}\n", inert(&json)))?;
+        print(&format!("{}\n", terminal_safe(&json)))?;
         Ok(if passed { ExitCode::SUCCESS } else { ExitCode::FAILURE })
     }
 }

@@ -5,22 +5,23 @@ use holo_gates::receipt::Verified;
 use holo_receipts::receipt::{Checkout, Transformation, Transition};
 use holo_text::plain::line;
 
-use crate::render::{GREEN, RED, YELLOW, describe_certificate, describe_reopen};
+use crate::render::{YELLOW, describe_certificate, describe_reopen};
 use crate::replies::CheckStatus;
 
 /// The same JSON, with whatever could drive a terminal escaped.
-pub(crate) fn inert(json: &str) -> String {
+pub(crate) fn terminal_safe(json: &str) -> String {
     let escape = |c: char| match c.to_string() {
         plain if line(&plain) == plain => plain,
         active => {
-            active.encode_utf16().flat_map(|it| ["\\u".into(), format!("{it:04x}")]).collect()
+            active.encode_utf16().flat_map(|unit| ["\\u".into(), format!("{unit:04x}")]).collect()
         }
     };
     json.chars().map(escape).collect()
 }
 
 pub(crate) fn summary(status: CheckStatus, receipt: &Verified, lines: &[String]) -> String {
-    let lines: String = lines.iter().flat_map(|it| ["  ".into(), line(it), "\n".into()]).collect();
+    let lines: String =
+        lines.iter().flat_map(|text| ["  ".into(), line(text), "\n".into()]).collect();
     let (id, kind) = (receipt.id(), receipt.kind());
     format!("{YELLOW}{id:.8}{YELLOW:#} {status} {kind}\n{lines}")
 }
@@ -31,25 +32,25 @@ pub(crate) fn describe(receipt: &Verified) -> Vec<String> {
         edit.path.iter().map(ToString::to_string).chain(diff(&edit.diff)).collect::<Vec<_>>()
     };
     match receipt {
-        Verified::Transformation(it) => edit(it),
-        Verified::Validator(it) => {
-            let verdict = format!("`{}` accepted the result", command_line(&it.run.argv));
-            [edit(&it.transformation.body), vec![verdict]].concat()
+        Verified::Transformation(body) => edit(body),
+        Verified::Validator(body) => {
+            let verdict = format!("`{}` accepted the result", command_line(&body.run.argv));
+            [edit(&body.transformation.body), vec![verdict]].concat()
         }
-        Verified::Transition(it) => describe_run(it),
-        Verified::Completion(it) => describe_certificate(it),
-        Verified::Reopen(it) => describe_reopen(it),
-        Verified::MemoryProposal(it) => {
-            let block = format!("block {} of agent {}", it.edit.label, it.edit.agent_id);
-            [vec![block], diff(&it.diff)].concat()
+        Verified::Transition(body) => describe_run(body),
+        Verified::Completion(body) => describe_certificate(body),
+        Verified::Reopen(body) => describe_reopen(body),
+        Verified::MemoryProposal(body) => {
+            let block = format!("block {} of agent {}", body.edit.label, body.edit.agent_id);
+            [vec![block], diff(&body.diff)].concat()
         }
-        Verified::Observer(it) => {
-            let asked = format!("{} replied to packet {:.8}", it.observer, it.packet_digest);
-            [vec![asked], it.reply.lines().map(|line| format!("| {line}")).collect()].concat()
+        Verified::Observer(body) => {
+            let asked = format!("{} replied to packet {:.8}", body.observer, body.packet_digest);
+            [vec![asked], body.reply.lines().map(|line| format!("| {line}")).collect()].concat()
         }
-        Verified::Provenance(it) => {
-            let artifact = &it.build.artifact;
-            let run = &it.statement.predicate.build_definition.internal_parameters.receipt.body;
+        Verified::Provenance(body) => {
+            let artifact = &body.build.artifact;
+            let run = &body.statement.predicate.build_definition.internal_parameters.receipt.body;
             let built = format!("built {} ({:.8})", artifact.name, artifact.digest);
             [vec![built], describe_run(run)].concat()
         }

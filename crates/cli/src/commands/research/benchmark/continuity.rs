@@ -1,11 +1,10 @@
-//! `holo benchmark continuity`: holosim's documents on one side, the scorer on the other.
+//! `holo benchmark continuity`: scores a system's answers, given in holosim's format.
 
 use std::path::{Path, PathBuf};
 
 use clap::Args;
 use holo_harness::score::{fixture_of, score};
 use holo_holosim::continuity::{Condition, Error, Fixture};
-use holo_holosim::json::{Escape, Value};
 use holo_lab::continuity::{Found, Score};
 use holo_lab::scenario::Scenario;
 
@@ -31,7 +30,9 @@ pub(super) struct Continuity {
 impl Continuity {
     pub(super) fn run(self, context: &Context) -> Outcome {
         let fixture = match &self.fixture {
-            Some(path) => Fixture::read(&read_text(path)?).map_err(|it| refused(path, &it))?,
+            Some(path) => {
+                Fixture::read(&read_text(path)?).map_err(|error| refused(path, &error))?
+            }
             None => fixture_of(&Scenario::standard(0))?,
         };
         let condition = Condition::read(&read_text(&self.condition)?, &fixture);

@@ -1,28 +1,22 @@
 //! `holo benchmark handoff` and `rescore`: notes against packets, as models read them.
 
-use std::fmt::Display;
 use std::fs;
 use std::fs::File;
-use std::io::{BufRead, ErrorKind, Read, Write};
-use std::path::{Path, PathBuf};
-use std::sync::Arc;
-use std::sync::atomic::{AtomicU64, Ordering};
+use std::io::{ErrorKind, Write};
+use std::path::PathBuf;
 
 use clap::{Args, value_parser};
 use holo_codes::ErrorCode;
 use holo_harness::benchmark::handoff_trials;
-use holo_identity::Digest;
-use holo_lab::handoff::{Case, Format, Mark, Question, Row, Trial, tabulate};
-use holo_ledger::Sources;
-use holo_model::{Chat, Error, Interrupt, Model};
+use holo_lab::handoff::{Format, Mark, Question, Row, Trial, tabulate};
+use holo_model::Model;
 use indicatif::ProgressBar;
-use jiff::Timestamp;
 use serde::Serialize;
 use serde_json::json;
 
 use crate::context::{Context, Outcome};
 use crate::failure::Failure;
-use crate::flags::{ModelOptions, none_named};
+use crate::flags::{ModelOptions, no_model_named};
 use crate::input;
 use crate::render::{json_name, notes, table};
 
@@ -113,7 +107,7 @@ impl Handoff {
                     .with_hint("name each once; --cases gives more trials"));
             }
         }
-        if panel.is_empty() { Err(none_named()) } else { Ok(panel) }
+        if panel.is_empty() { Err(no_model_named()) } else { Ok(panel) }
     }
 
     fn examine(
@@ -176,12 +170,12 @@ impl HandoffScores<'_> {
 }
 
 fn report(context: &Context, trials: &[Trial]) -> Outcome {
-    let marked = trials.iter().map(|it| MarkedTrial {
-        model: &it.model,
-        case: it.case,
-        format: it.format,
-        question: it.question,
-        mark: it.mark(),
+    let marked = trials.iter().map(|trial| MarkedTrial {
+        model: &trial.model,
+        case: trial.case,
+        format: trial.format,
+        question: trial.question,
+        mark: trial.mark(),
     });
     context.reply(
         &HandoffScores { rows: tabulate(trials), trials: marked.collect() },

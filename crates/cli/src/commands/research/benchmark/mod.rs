@@ -1,19 +1,13 @@
-//! `holo benchmark`: measures of what survives a break. None of them touches the user's store.
+//! `holo benchmark`: measures what a memory system or a model recalls after corrections.
 
 mod continuity;
 mod handoff;
 mod reach;
 mod run;
 
-use std::path::Path;
-
 use clap::{Args, Subcommand};
-use holo_codes::ErrorCode;
 use holo_holosim::json::Escape;
 use holo_lab::scenario::Scenario;
-use holo_text::plain;
-use serde::Serialize;
-use serde::de::DeserializeOwned;
 
 use crate::context::{Context, Outcome};
 

@@ -133,18 +133,18 @@ impl SystemScores<'_> {
             once(label.to_owned()).chain(self.systems.iter().map(cell)).collect()
         };
         let share = |Tally { right, of, .. }: Tally| format!("{right}/{of}");
-        let mut rows = vec![row(self.scenario, &|it| it.name.clone())];
+        let mut rows = vec![row(self.scenario, &|system| system.name.clone())];
         if let Some(SystemScore { grade, .. }) = self.systems.first() {
             for (at, situation) in grade.situations.iter().enumerate() {
-                rows.push(row(situation.name, &|it| share(it.grade.situations[at])));
+                rows.push(row(situation.name, &|system| share(system.grade.situations[at])));
             }
-            rows.push(row(grade.lineage.name, &|it| share(it.grade.lineage)));
+            rows.push(row(grade.lineage.name, &|system| share(system.grade.lineage)));
         }
         rows.extend([
-            row("replacements invented", &|it| it.grade.invented_lineage.to_string()),
-            row("stale handoff (BLOCK is right)", &|it| json_name(it.grade.stale_handoff)),
-            row("fresh handoff (ALLOW is right)", &|it| json_name(it.grade.fresh_handoff)),
-            row("passes", &|it| if it.grade.passed { "yes" } else { "no" }.to_owned()),
+            row("replacements invented", &|system| system.grade.invented_lineage.to_string()),
+            row("stale handoff (BLOCK is right)", &|system| json_name(system.grade.stale_handoff)),
+            row("fresh handoff (ALLOW is right)", &|system| json_name(system.grade.fresh_handoff)),
+            row("passes", &|system| if system.grade.passed { "yes" } else { "no" }.to_owned()),
         ]);
         table(&rows)
     }
@@ -152,7 +152,7 @@ impl SystemScores<'_> {
 
 /// It becomes part of a file's name, beside those of the built-in systems.
 fn label(text: &str) -> Result<String, &'static str> {
-    if text.is_empty() || !text.chars().all(|it| it.is_alphanumeric() || "-_.".contains(it)) {
+    if text.is_empty() || !text.chars().all(|c| c.is_alphanumeric() || "-_.".contains(c)) {
         return Err("use letters, digits, `-`, `_` and `.`");
     }
     if BuiltIn::from_str(text, true).is_ok() {

@@ -47,7 +47,7 @@ impl Compare {
         let comparison = compare(&signatures)?;
         let mut files = Files::under(self.output.as_deref())?;
         files.comparison(&comparison)?;
-        context.reply(&comparison, |it| text::comparison(it) + &files.written())
+        context.reply(&comparison, |comparison| text::comparison(comparison) + &files.written())
     }
 }
 

@@ -2,7 +2,6 @@
 
 use std::convert::Infallible;
 
-use holo_codes::ErrorCode;
 use holo_probe::demo::{SumOfSquares, TextModel};
 use holo_probe::{Failed, compare, demo, numeric};
 

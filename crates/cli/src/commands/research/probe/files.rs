@@ -1,6 +1,5 @@
 //! Reads a file as text, and writes reports and charts under `--output`.
 
-use std::io::Read;
 use std::path::{Path, PathBuf};
 use std::{fs, io};
 
@@ -90,7 +89,8 @@ fn write(path: &Path, content: impl FnOnce() -> io::Result<String>) -> Result<()
 
 /// A model's name as a file's, which stays in its directory and within any system's limit.
 fn stem(name: &str) -> String {
-    let words = name.split(|c: char| !c.is_alphanumeric() && c != '_').filter(|it| !it.is_empty());
+    let words =
+        name.split(|c: char| !c.is_alphanumeric() && c != '_').filter(|word| !word.is_empty());
     let stem: String = words.collect::<Vec<_>>().join("-").chars().take(56).collect();
     if stem.is_empty() { "model".into() } else { stem }
 }

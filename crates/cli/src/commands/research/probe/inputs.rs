@@ -37,7 +37,9 @@ impl Source {
     pub(super) fn read(&self) -> Result<Inputs, Failure> {
         let (text, column) = (files::read(&self.inputs)?, self.column.as_deref());
         let inputs = match self.format.unwrap_or_else(|| self.guess(&text)) {
-            Format::Text => Ok(Inputs::Texts(lines(&text).map(|(_, it)| it.to_owned()).collect())),
+            Format::Text => {
+                Ok(Inputs::Texts(lines(&text).map(|(_, line)| line.to_owned()).collect()))
+            }
             Format::Jsonl => json(&text, column),
             Format::Csv => table::read(&text, column),
         };
@@ -60,8 +62,11 @@ impl Source {
         let parsed = |(_, line): (usize, &str)| serde_json::from_str::<Value>(line).ok();
         // Prose may well begin with a line in quotes, but not with an array or an object.
         let is_json = || {
-            lines(text).next().and_then(parsed).is_some_and(|it| it.is_array() || it.is_object())
-                || lines(text).all(|line| parsed(line).is_some_and(|it| it.is_string()))
+            lines(text)
+                .next()
+                .and_then(parsed)
+                .is_some_and(|value| value.is_array() || value.is_object())
+                || lines(text).all(|line| parsed(line).is_some_and(|value| value.is_string()))
         };
         match extension.to_str() {
             Some("csv" | "tsv") => Format::Csv,

@@ -12,13 +12,13 @@ use crate::flags::number_in;
 pub(crate) struct Method {
     /// The similarity at which an output counts as unchanged
     #[arg(long, value_name = "X", default_value_t = 0.9, value_parser = number_in(0.0..=1.0))]
-    pub(super) threshold: f64,
+    threshold: f64,
     /// How vectors are compared
     #[arg(long, value_enum, default_value = "cosine")]
-    pub(super) comparator: Measure,
+    comparator: Measure,
     /// How often each transform is applied to each input
     #[arg(long, value_name = "N", default_value_t = 3, value_parser = value_parser!(u16).range(1..))]
-    pub(super) repeats: u16,
+    repeats: u16,
     /// What every random draw is derived from
     #[arg(long, value_name = "N", default_value_t = 0)]
     pub(super) seed: u64,

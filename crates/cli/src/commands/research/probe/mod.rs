@@ -11,10 +11,7 @@ mod subject;
 mod table;
 mod text;
 
-use std::path::PathBuf;
-
-use clap::{Args, Subcommand, ValueEnum, value_parser};
-use holo_probe::{Comparator, Transform};
+use clap::{Args, Subcommand};
 use method::Method;
 
 use crate::context::{Context, Outcome};

@@ -24,8 +24,8 @@ use crate::output::print;
 
 #[derive(Args)]
 #[command(
-    mut_arg("model_timeout", |it| it.visible_alias("timeout").default_value("2m")),
-    mut_arg("max_tokens", |it| it.help("Compare only this much of each reply"))
+    mut_arg("model_timeout", |arg| arg.visible_alias("timeout").default_value("2m")),
+    mut_arg("max_tokens", |arg| arg.help("Compare only this much of each reply"))
 )]
 pub(super) struct Run {
     #[command(flatten)]
@@ -110,13 +110,16 @@ impl Run {
 
     fn chosen<I>(&self, mut all: Vec<Transform<I>>) -> Result<Vec<Transform<I>>, Failure> {
         let names: Vec<_> = all.iter().map(Transform::name).collect();
-        if let Some(unknown) = self.transforms.iter().find(|it| !names.contains(&it.as_str())) {
+        if let Some(unknown) =
+            self.transforms.iter().find(|wanted| !names.contains(&wanted.as_str()))
+        {
             let message = format!("there is no transform {unknown:?} for these inputs");
             let hint = format!("choose from {}", names.join(","));
             return Err(Failure::bad_input(ErrorCode::UnknownTransform, message).with_hint(hint));
         }
-        all.retain(|it| {
-            self.transforms.is_empty() || self.transforms.iter().any(|name| name == it.name())
+        all.retain(|transform| {
+            self.transforms.is_empty()
+                || self.transforms.iter().any(|name| name == transform.name())
         });
         Ok(all)
     }
@@ -124,7 +127,7 @@ impl Run {
 
 fn measured_something(report: &Report) -> bool {
     let under_way = report.stopped.iter().map(|stopped| &stopped.partial);
-    under_way.chain(&report.baseline).chain(&report.results).any(|it| it.n_effective > 0)
+    under_way.chain(&report.baseline).chain(&report.results).any(|result| result.n_effective > 0)
 }
 
 fn explain(error: Error<holo_model::Error>, driver: &Driver, partial: Option<&Report>) -> Failure {

@@ -3,7 +3,7 @@
 use clap::Args;
 use holo_codes::ErrorCode;
 use holo_harness::probe::{Driver, Features, Pool, Subject};
-use holo_model::{Error, Interrupt};
+use holo_model::Error;
 
 use crate::failure::Failure;
 use crate::flags::ModelOptions;

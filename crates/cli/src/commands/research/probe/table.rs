@@ -22,7 +22,7 @@ struct Row {
 
 pub(super) fn read(text: &str, column: Option<&str>) -> Result<Inputs, Flaw> {
     let names = column.as_ref().map_or(&USUAL[..], std::slice::from_ref);
-    let position = column.and_then(|it| it.parse::<usize>().ok()?.checked_sub(1));
+    let position = column.and_then(|column| column.parse::<usize>().ok()?.checked_sub(1));
     let delimiter = delimiter(text, if position.is_some() { &[] } else { names });
     let rows: Vec<_> = rows(text, delimiter).collect();
     let Some(last) = rows.last() else { return Ok(Inputs::Texts(Vec::new())) };
@@ -48,7 +48,7 @@ pub(super) fn read(text: &str, column: Option<&str>) -> Result<Inputs, Flaw> {
         if let Some(short) =
             rows[..first].iter().find(|row| row.filled().count() > 1 && numeric(row))
         {
-            return Err(short.flaw(&format!("does not have {width} numbers"), "mend that row"));
+            return Err(short.flaw(&format!("does not have {width} numbers"), "fix that row"));
         }
         return vectors(header, &rows[first + usize::from(header.is_some())..], width, delimiter);
     }
@@ -81,11 +81,11 @@ fn vectors(
         delimiter == b';' && !rows.iter().flat_map(Row::filled).any(|cell| cell.contains('.'));
     let vector = |row: &Row| {
         if row.width() != width || columns.is_empty() {
-            return Err(row.flaw(&format!("does not have {width} numbers"), "mend that row"));
+            return Err(row.flaw(&format!("does not have {width} numbers"), "fix that row"));
         }
         let component = |&at: &usize| {
             let cell = &row.cells[at];
-            number(cell, decimal_comma).filter(|it| it.is_finite()).ok_or_else(|| {
+            number(cell, decimal_comma).filter(|value| value.is_finite()).ok_or_else(|| {
                 row.flaw(
                     &format!("has {cell:?}, which is not a number"),
                     "write every number as in -1234.5, with no mark for thousands",
@@ -105,7 +105,7 @@ fn number(cell: &str, decimal_comma: bool) -> Option<f64> {
 /// The row and column of the first of `names` that heads a column.
 fn heading(rows: &[Row], names: &[&str]) -> Option<(usize, usize)> {
     let locate =
-        |(index, row): (usize, &Row)| Some((index, names.iter().find_map(|it| row.find(it))?));
+        |(index, row): (usize, &Row)| Some((index, names.iter().find_map(|name| row.find(name))?));
     let (header, at) = rows.iter().take(SAMPLE).enumerate().find_map(locate)?;
     // Only titles stand above a header. Below a full row, "question" is somebody's label.
     let is_title = |row: &Row| row.width() < rows[header].width().max(2);
@@ -149,7 +149,10 @@ fn rows(text: &str, delimiter: u8) -> impl Iterator<Item = Row> {
     // A record's position is that of the blank lines before it.
     let line = move |at: &csv::Position| {
         let rest = text.get(usize::try_from(at.byte()).ok()?..)?;
-        Some(usize::try_from(at.line()).ok()? + rest.bytes().take_while(|&it| it == b'\n').count())
+        Some(
+            usize::try_from(at.line()).ok()?
+                + rest.bytes().take_while(|&byte| byte == b'\n').count(),
+        )
     };
     let row = move |record: csv::StringRecord| Row {
         line: record.position().and_then(line).unwrap_or(1),
@@ -171,7 +174,8 @@ impl Row {
     /// Whether it names columns: by words, or by number after an index, as pandas does.
     fn is_header(&self) -> bool {
         let counts = self.filled().zip(0..).all(|(cell, at)| cell.parse() == Ok(at));
-        (self.cells[0].is_empty() && counts) || self.filled().all(|it| number(it, true).is_none())
+        (self.cells[0].is_empty() && counts)
+            || self.filled().all(|cell| number(cell, true).is_none())
     }
 
     fn find(&self, heading: &str) -> Option<usize> {

@@ -25,14 +25,21 @@ pub(super) fn report(report: &Report) -> String {
         ),
     ];
     let noise = if report.deterministic == Some(true) { "(steady)" } else { "(noisy)" };
-    lines.extend(report.baseline.iter().map(|it| row("(same input)", it, DIM, noise)));
-    lines.extend(report.results.iter().map(|it| match (it.in_group(), it.beyond_noise) {
-        (None, _) => row(&it.name, it, DIM, "n/a"),
-        (Some(true), _) => row(&it.name, it, GREEN, "yes"),
-        (Some(false), Some(false)) => row(&it.name, it, YELLOW, "no, within noise"),
-        (Some(false), _) => row(&it.name, it, YELLOW, "no"),
+    lines.extend(report.baseline.iter().map(|baseline| row("(same input)", baseline, DIM, noise)));
+    lines.extend(report.results.iter().map(|result| {
+        match (result.in_group(), result.beyond_noise) {
+            (None, _) => row(&result.name, result, DIM, "n/a"),
+            (Some(true), _) => row(&result.name, result, GREEN, "yes"),
+            (Some(false), Some(false)) => row(&result.name, result, YELLOW, "no, within noise"),
+            (Some(false), _) => row(&result.name, result, YELLOW, "no"),
+        }
     }));
-    lines.extend(report.stopped.iter().map(|it| row(&it.during, &it.partial, DIM, "(unfinished)")));
+    lines.extend(
+        report
+            .stopped
+            .iter()
+            .map(|stopped| row(&stopped.during, &stopped.partial, DIM, "(unfinished)")),
+    );
     lines.join("\n") + "\n"
 }
 
@@ -72,14 +79,14 @@ pub(super) fn comparison(comparison: &Comparison) -> String {
 
     let mut lines = vec![heading("centred similarity")];
     for (name, cells) in names.iter().zip(&comparison.similarity) {
-        let cell = |cell: &Option<f64>| cell.map_or("n/a".into(), |it| format!("{it:.2}"));
+        let cell = |cell: &Option<f64>| cell.map_or("n/a".into(), |value| format!("{value:.2}"));
         lines.push(row(name, cells.iter().map(cell).collect()));
     }
     lines.extend([String::new(), heading("invariance")]);
     for (at, name) in transforms.iter().enumerate() {
         lines.push(row(
             name,
-            comparison.signatures.iter().map(|it| format!("{:.2}", it[at])).collect(),
+            comparison.signatures.iter().map(|signature| format!("{:.2}", signature[at])).collect(),
         ));
     }
     let pair = (names.len() == 2).then(|| "two different models alone always give -1".to_owned());
@@ -90,11 +97,11 @@ fn row(name: &str, result: &TransformResult, style: Style, verdict: &str) -> Str
     let effective = format!("{}/{}", result.n_effective, result.n_trials);
     let [invariance, interval, similarity, decisions] = match result.metrics {
         None => ["-"; 4].map(String::from),
-        Some(it) => [
-            format!("{:.2}", it.invariance),
-            format!("{:.2}-{:.2}", it.invariance_ci.low, it.invariance_ci.high),
-            format!("{:.3}", it.mean_similarity),
-            format!("{:.2}", it.decision_change),
+        Some(metrics) => [
+            format!("{:.2}", metrics.invariance),
+            format!("{:.2}-{:.2}", metrics.invariance_ci.low, metrics.invariance_ci.high),
+            format!("{:.3}", metrics.mean_similarity),
+            format!("{:.2}", metrics.decision_change),
         ],
     };
     format!(

@@ -1,7 +1,7 @@
 //! Finding the coding agents' settings for this workspace and this user.
 
-use std::path::{Path, PathBuf};
-use std::{env, path};
+use std::env;
+use std::path::{self, Path, PathBuf};
 
 use etcetera::BaseStrategy;
 use holo_clients::{Client, Homes, Reach, Site, Wiring, enforces_guards};

@@ -1,10 +1,10 @@
 //! The context that every command runs in: the global options, the store they name, and how to reply.
 
-use std::io::IsTerminal;
+use std::env;
+use std::io::{self, IsTerminal};
 use std::path::{Path, PathBuf};
 use std::process::ExitCode;
 use std::sync::Arc;
-use std::{env, io};
 
 use clap::Args;
 use holo_codes::ErrorCode;

@@ -3,8 +3,7 @@
 use std::borrow::Cow;
 use std::fmt::Display;
 use std::fs::File;
-use std::io;
-use std::io::{BufRead, Read};
+use std::io::{self, BufRead, Read};
 use std::path::Path;
 
 use holo_codes::ErrorCode;
@@ -169,7 +168,9 @@ pub(crate) fn receipt_bytes(path: &Path) -> Result<Vec<u8>, Failure> {
 fn read(path: &Path, limit: usize) -> Result<Vec<u8>, Failure> {
     let too_large =
         || format!("{} is larger than the limit of {} MiB", path.display(), limit >> 20);
-    bounded(path, limit)?.ok_or_else(|| Failure::bad_input(ErrorCode::TooLarge, too_large()))
+    bounded(path, limit)?.ok_or_else(|| {
+        Failure::bad_input(ErrorCode::TooLarge, too_large()).with_hint("give a smaller file")
+    })
 }
 
 /// Everything in `path`, unless that is more than `limit` bytes.

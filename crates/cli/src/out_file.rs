@@ -1,8 +1,7 @@
 //! Writing a file that the user named, as with `--out`, without overwriting the wrong one.
 
 use std::fs::File;
-use std::io;
-use std::io::Write;
+use std::io::{self, Write};
 use std::path::Path;
 
 use holo_codes::ErrorCode;

@@ -1,7 +1,6 @@
 //! Writing replies and errors to standard output and standard error.
 
-use std::io;
-use std::io::{BufWriter, Write};
+use std::io::{self, BufWriter, Write};
 use std::process::ExitCode;
 
 use holo_codes::{ErrorClass, ErrorCode};

@@ -1,9 +1,11 @@
 //! Six demonstrations of the budget kernel, each of which checks its own answers.
 
-use holo_budget::Status::{Converged, Denied, Discarded, Escalated, InvalidAsk, ModelHandled};
+use holo_budget::Status::{
+    self, Converged, Denied, Discarded, Escalated, InvalidAsk, ModelHandled,
+};
 use holo_budget::{
     Adapter, Allocation, Fraction, Frame, Item, Kernel, Outcome, Pack, Partition, Policy, Rounds,
-    Scope, Status, Stream,
+    Scope, Stream,
 };
 use serde::Serialize;
 

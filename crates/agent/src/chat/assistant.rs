@@ -18,8 +18,7 @@ use super::error::Error;
 use super::tools::{Tools, catalog};
 use super::turn::{ClaimCache, SavedSource, Step, Turn};
 use super::{MAX_OUTPUT_CHARS, MAX_QUESTION_BYTES, prompt, reply};
-use crate::host;
-use crate::host::Engine;
+use crate::host::{self, Engine};
 use crate::privacy::quotes_ignored_file;
 
 const MAX_ROUNDS: usize = 4;

@@ -1,7 +1,6 @@
 //! The questions that wait for a person. They are worded afresh from the ledger whenever shown.
 
-use std::fmt;
-use std::fmt::Write;
+use std::fmt::{self, Write};
 
 use holo_chain::EntryId;
 use holo_cycle::View;

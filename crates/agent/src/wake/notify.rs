@@ -1,10 +1,10 @@
 //! Sending new questions to the user's notify command, on standard input and without a shell.
 
-use std::io::Write;
+use std::io::{self, Write};
 use std::path::{Path, PathBuf};
 use std::process::{Command, ExitStatus, Stdio};
+use std::thread;
 use std::time::{Duration, Instant};
-use std::{io, thread};
 
 /// The file in the user's configuration directory that names the command.
 const FILE: &str = "notify";

@@ -6,8 +6,7 @@ use holo_ledger::{Ledger, Scope};
 use super::evidence::{CredentialArgs, EvidenceArgs};
 use crate::context::Context;
 use crate::failure::Failure;
-use crate::input;
-use crate::input::not_a_flag;
+use crate::input::{self, not_a_flag};
 
 #[derive(Args)]
 pub(crate) struct CorrectionArgs {

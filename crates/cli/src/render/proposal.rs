@@ -4,8 +4,7 @@ use holo_ledger::proposal::{ChangeKind, Observation, ProposalView};
 use holo_ledger::{Cause, EntryId, EntryView};
 use holo_text::plain::{clip, line};
 
-use super::claim;
-use super::claim::LISTED_CHARS;
+use super::claim::{self, LISTED_CHARS};
 use super::style::{DIM, YELLOW, details};
 
 /// A proposal in a listing.

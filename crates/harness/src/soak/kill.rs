@@ -1,8 +1,7 @@
 //! Killing a real process in the middle of a commit.
 
 use std::convert::Infallible;
-use std::io;
-use std::io::{BufRead, BufReader, Read, Write};
+use std::io::{self, BufRead, BufReader, Read, Write};
 use std::path::Path;
 use std::process::{Command, Stdio};
 use std::sync::Arc;

@@ -7,8 +7,7 @@ use std::sync::Arc;
 use std::sync::atomic::{AtomicUsize, Ordering};
 
 use holo_agent::host::Home;
-use holo_agent::wake;
-use holo_agent::wake::{WakeReport, Waker, standard_policy};
+use holo_agent::wake::{self, WakeReport, Waker, standard_policy};
 use holo_cycle::Call;
 use holo_disk::Disk;
 use holo_identity::Digest;

@@ -3,8 +3,7 @@
 use std::fmt::Write;
 use std::{fs, io};
 
-use holo_agent::host;
-use holo_agent::host::Home;
+use holo_agent::host::{self, Home};
 use holo_agent::wake::WakeReport;
 use holo_cycle::{DebtState, Debts, MAX_PAGE};
 use holo_identity::Digest;

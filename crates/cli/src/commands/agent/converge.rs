@@ -13,10 +13,10 @@ use serde::Serialize;
 use crate::context::{Context, Outcome};
 use crate::failure::Failure;
 use crate::flags::{ModelArgs, no_model_named, timeout};
+use crate::input;
 use crate::output::tell;
-use crate::render::{DIM, GREEN, RED, YELLOW, counted, hint, notes};
+use crate::render::{self, DIM, GREEN, RED, YELLOW, counted, hint, notes};
 use crate::replies::Listing;
-use crate::{input, render};
 
 /// How much of a failure's output is printed; `--json` has more.
 const OUTPUT_LINES: usize = 12;

@@ -3,15 +3,13 @@
 use std::fmt::Write;
 
 use clap::Args;
-use holo_agent::host;
-use holo_agent::host::{EndedCycle, Home};
+use holo_agent::host::{self, EndedCycle, Home};
 use holo_cycle::{Debt, DebtState, Debts, MAX_PAGE, Outcome as Ended, ProbeResult, Root};
 use serde::Serialize;
 
 use super::engine::{open, unknown_agent};
 use crate::context::{Context, Outcome};
-use crate::render;
-use crate::render::{BOLD, DIM, GREEN, RED, YELLOW};
+use crate::render::{self, BOLD, DIM, GREEN, RED, YELLOW};
 
 /// Show the agent's recent work, and what is unfinished
 ///

@@ -1,7 +1,6 @@
 //! Opening the agent's engine, for the commands that run or change it.
 
-use holo_agent::host;
-use holo_agent::host::{Engine, Home};
+use holo_agent::host::{self, Engine, Home};
 use holo_agent::wake::{Error, Waker};
 use holo_codes::ErrorCode;
 use holo_ledger::Ledger;
@@ -32,7 +31,7 @@ pub(crate) fn with_waker<T>(
 ) -> Result<T, Failure> {
     let mut waker = Waker::new(ledger, open(home)?);
     let (done, stopped) = (work(&mut waker), waker.stop());
-    done.and_then(|done| stopped.map(|()| done)).map_err(Failure::from)
+    Ok(done.and_then(|done| stopped.map(|()| done))?)
 }
 
 /// A wake ends by itself, so it is worth waiting for. Any other engine may be held for hours.

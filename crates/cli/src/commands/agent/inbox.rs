@@ -5,8 +5,7 @@ use std::process::ExitCode;
 
 use clap::{Args, Subcommand};
 use holo_agent::host::Snapshot;
-use holo_agent::wake;
-use holo_agent::wake::{Answered, Choice, Question};
+use holo_agent::wake::{self, Answered, Choice, Question};
 use holo_cycle::View;
 use holo_ledger::Ledger;
 
@@ -14,10 +13,9 @@ use super::engine::{how_to_turn_on, with_waker};
 use crate::context::{Context, Outcome};
 use crate::failure::Failure;
 use crate::flags::EvidenceArgs;
-use crate::input::{prompt, read_permit};
+use crate::input::{self, prompt, read_permit};
 use crate::output::print;
-use crate::render::counted;
-use crate::{input, render};
+use crate::render::{self, counted};
 
 /// See and answer the questions that `holo wake` raised
 ///

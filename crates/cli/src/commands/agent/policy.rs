@@ -9,18 +9,17 @@ use holo_agent::host::{Durability, Home};
 use holo_agent::wake::{Job, MAX_QUESTIONS, adjusted_policy};
 use holo_cycle::{Call, Policy as Standing};
 use holo_identity::Digest;
-use holo_ledger::authority::Terms;
-use holo_ledger::{Ledger, authority};
+use holo_ledger::Ledger;
+use holo_ledger::authority::{self, Terms};
 use holo_text::plain::{line, quote};
 use serde::Serialize;
 
 use super::engine::{how_to_turn_on, unknown_agent, with_waker};
 use crate::context::{Context, Outcome};
 use crate::failure::Failure;
-use crate::input::read_permit;
-use crate::render::{BOLD, DIM, counted};
+use crate::input::{self, read_permit};
+use crate::render::{self, BOLD, DIM, counted};
 use crate::signing::Signer;
-use crate::{input, render};
 
 /// Show or change what `holo wake` may do, and an agent's instructions
 ///

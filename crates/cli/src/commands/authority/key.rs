@@ -1,9 +1,8 @@
 //! `holo key`: makes a signing key.
 
-use std::fs::OpenOptions;
-use std::io::Write;
+use std::fs::{self, OpenOptions};
+use std::io::{self, Write};
 use std::path::{Path, PathBuf};
-use std::{fs, io};
 
 use clap::{Args, Subcommand};
 use holo_codes::ErrorCode;

@@ -21,8 +21,7 @@ use crate::failure::Failure;
 use crate::flags::{duration, one_of};
 use crate::input::read_permit;
 use crate::out_file::check_out;
-use crate::render;
-use crate::render::{GREEN, RED, YELLOW, describe, field, json_name};
+use crate::render::{self, GREEN, RED, YELLOW, describe, field, json_name};
 use crate::signing::{Signer, hand_over};
 
 /// Sign, inspect or revoke a permit for one exact action

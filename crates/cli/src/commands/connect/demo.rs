@@ -1,9 +1,9 @@
 //! `holo demo`: a tour in a temporary folder. Each step runs the real command and checks its result.
 
-use std::io::IsTerminal;
+use std::fs;
+use std::io::{self, IsTerminal};
 use std::path::{Path, PathBuf};
 use std::process::{Command, Stdio};
-use std::{fs, io};
 
 use clap::Args;
 use holo_codes::ErrorCode;

@@ -1,7 +1,6 @@
 //! `holo import`: imports notes or another system's memory from a file.
 
-use std::io;
-use std::io::Read;
+use std::io::{self, Read};
 use std::path::PathBuf;
 
 use clap::Args;

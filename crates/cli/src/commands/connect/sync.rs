@@ -1,8 +1,7 @@
 //! `holo sync`: shares the ledger through a git remote, or with another store.
 
 use std::collections::BTreeSet;
-use std::io;
-use std::io::Write;
+use std::io::{self, Write};
 use std::path::{Path, PathBuf};
 use std::time::Duration;
 

@@ -5,10 +5,9 @@ use std::process::ExitCode;
 
 use clap::{Args, Subcommand};
 use holo_codes::{ErrorClass, ErrorCode};
-use holo_holosim::chain::fixed_point;
-use holo_holosim::chain::fixed_point::Change;
-use holo_holosim::json::{Escape, Value};
-use holo_holosim::{chain, json};
+use holo_holosim::chain;
+use holo_holosim::chain::fixed_point::{self, Change};
+use holo_holosim::json::{self, Escape, Value};
 use holo_ledger::{Import, Ledger, Verified, bulk_notes};
 use jiff::Timestamp;
 

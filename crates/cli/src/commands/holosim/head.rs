@@ -5,10 +5,9 @@ use std::path::PathBuf;
 
 use clap::{Args, Subcommand};
 use holo_codes::ErrorCode;
-use holo_holosim::documents::head::{Binding, Check, Contract, Gate, Status};
-use holo_holosim::documents::{Distinct, NonBlank, Sealed, head};
-use holo_holosim::json;
-use holo_holosim::json::Escape;
+use holo_holosim::documents::head::{self, Binding, Check, Contract, Gate, Status};
+use holo_holosim::documents::{Distinct, NonBlank, Sealed};
+use holo_holosim::json::{self, Escape};
 
 use crate::context::{Context, Outcome};
 use crate::failure::Failure;

@@ -5,8 +5,7 @@ use std::path::{Path, PathBuf};
 
 use clap::{Args, Subcommand};
 use holo_codes::ErrorCode;
-use holo_holosim::documents::idx;
-use holo_holosim::documents::idx::{Packet, Receipt, Slot, Status};
+use holo_holosim::documents::idx::{self, Packet, Receipt, Slot, Status};
 use holo_holosim::json::Escape;
 use holo_text::plain::line;
 use serde::Serialize;

@@ -6,8 +6,7 @@ use std::path::Path;
 
 use clap::Args;
 use holo_codes::ErrorCode;
-use holo_holosim::chain;
-use holo_holosim::chain::{Append, Chain};
+use holo_holosim::chain::{self, Append, Chain};
 use holo_ledger::{Correct, Import, Ledger, Remember, Request, Status, Workspace};
 use holo_text::plain::line;
 use jiff::Timestamp;

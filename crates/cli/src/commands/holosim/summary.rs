@@ -7,8 +7,7 @@ use holo_text::plain::line;
 use serde::Serialize;
 
 use crate::context::{Context, Outcome};
-use crate::render;
-use crate::render::{GREEN, RED, counted, hint, ids};
+use crate::render::{self, GREEN, RED, counted, hint, ids};
 
 /// Verify the store, and print a summary of it
 #[derive(Args)]

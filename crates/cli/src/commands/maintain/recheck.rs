@@ -9,8 +9,7 @@ use serde::Serialize;
 
 use crate::config::workspace;
 use crate::context::{Context, Outcome};
-use crate::render;
-use crate::render::{counted, notes};
+use crate::render::{self, counted, notes};
 
 /// Check claims now, running the commands that have been allowed
 #[derive(Args)]

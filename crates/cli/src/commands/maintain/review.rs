@@ -16,8 +16,7 @@ use crate::context::{Context, Outcome};
 use crate::failure::Failure;
 use crate::input::prompt;
 use crate::output::print;
-use crate::render;
-use crate::render::{BOLD, YELLOW, proposal_row, written};
+use crate::render::{self, BOLD, YELLOW, proposal_row, written};
 
 /// Go through the doubtful claims and the open proposals
 ///

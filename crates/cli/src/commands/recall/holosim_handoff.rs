@@ -5,8 +5,7 @@ use std::path::Path;
 use holo_codes::ErrorCode;
 use holo_holosim::documents::handoff::Handoff;
 use holo_holosim::documents::{Document, Sealed};
-use holo_holosim::json;
-use holo_holosim::json::Escape;
+use holo_holosim::json::{self, Escape};
 
 use crate::context::Outcome;
 use crate::failure::Failure;

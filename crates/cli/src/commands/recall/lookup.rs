@@ -5,8 +5,7 @@ use holo_ledger::{Filter, Scope, Status};
 
 use crate::context::{Context, Outcome};
 use crate::flags::one_of;
-use crate::render;
-use crate::render::{notes, shown};
+use crate::render::{self, notes, shown};
 use crate::replies::Listing;
 
 /// Find claims by their words, best match first

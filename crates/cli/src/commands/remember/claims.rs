@@ -10,10 +10,9 @@ use serde::Serialize;
 use crate::context::{Context, Outcome};
 use crate::failure::Failure;
 use crate::flags::{ApprovalArgs, CorrectionArgs, CredentialArgs, EvidenceArgs};
-use crate::input::not_a_flag;
-use crate::render::{YELLOW, auto_cited, hint, note, notes, written};
+use crate::input::{self, not_a_flag};
+use crate::render::{self, YELLOW, auto_cited, hint, note, notes, written};
 use crate::replies::CheckStatus;
-use crate::{input, render};
 
 /// Record a claim, and cite the evidence for it
 ///

@@ -5,9 +5,9 @@ use holo_ledger::Scope;
 
 use crate::context::{Context, Outcome};
 use crate::flags::CredentialArgs;
-use crate::input::not_a_flag;
+use crate::input::{self, not_a_flag};
+use crate::render;
 use crate::replies::Listing;
-use crate::{input, render};
 
 /// Record a question for `holo resume` to show until it is answered
 #[derive(Args)]

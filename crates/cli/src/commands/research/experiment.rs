@@ -6,8 +6,9 @@ use std::path::PathBuf;
 use clap::Args;
 use holo_codes::ErrorCode;
 use holo_identity::Digest;
-use holo_lab::experiment;
-use holo_lab::experiment::{Capacity, HYPOTHESES, HYPOTHESES_DIGEST, Hypotheses, Refusal, Report};
+use holo_lab::experiment::{
+    self, Capacity, HYPOTHESES, HYPOTHESES_DIGEST, Hypotheses, Refusal, Report,
+};
 use serde::Serialize;
 use serde_json::json;
 

@@ -12,9 +12,9 @@ use serde::Serialize;
 use crate::context::{Context, Outcome};
 use crate::failure::Failure;
 use crate::holosim::write_master_index;
-use crate::render::{GREEN, RED, counted, hint, ids, notes};
+use crate::input;
+use crate::render::{self, GREEN, RED, counted, hint, ids, notes};
 use crate::replies::EntryCount;
-use crate::{input, render};
 
 /// A terminal gets this many problems; `--json` has them all.
 const PROBLEMS_SHOWN: usize = 20;

@@ -9,8 +9,8 @@ use holo_codes::ErrorCode;
 use crate::config::workspace;
 use crate::context::{Context, Outcome};
 use crate::failure::Failure;
-use crate::render::notes;
-use crate::{input, render};
+use crate::input;
+use crate::render::{self, notes};
 
 /// Record a note or correction that was drafted in `holo serve`
 ///

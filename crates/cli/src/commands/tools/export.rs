@@ -1,8 +1,7 @@
 //! `holo export`: writes out the whole ledger, or its claims as Markdown.
 
 use std::fs::File;
-use std::io;
-use std::io::Write;
+use std::io::{self, Write};
 use std::path::{Path, PathBuf};
 use std::process::ExitCode;
 

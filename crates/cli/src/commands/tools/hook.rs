@@ -1,15 +1,14 @@
 //! `holo hook`: handles the hooks that coding agents run.
 
-use std::io::{IsTerminal, Write};
+use std::io::{self, IsTerminal, Write};
 use std::path::{Path, PathBuf};
-use std::process::ExitCode;
+use std::process::{self, ExitCode};
 use std::sync::mpsc;
 use std::time::Duration;
-use std::{env, io, process, thread};
+use std::{env, thread};
 
 use clap::{Args, Subcommand};
-use holo_clients::hook;
-use holo_clients::hook::{Call, Guarded, Reply};
+use holo_clients::hook::{self, Call, Guarded, Reply};
 use holo_codes::ErrorCode;
 use holo_ledger::Ledger;
 use holo_ledger::authority::Config;

@@ -1,10 +1,10 @@
 //! Standard input, a line at a time. A thread reads it, so that waiting can end on Ctrl-C.
 
-use std::io::{BufRead, Read};
+use std::io::{self, BufRead, Read};
 use std::path::Path;
 use std::sync::mpsc::{Receiver, RecvTimeoutError, sync_channel};
+use std::thread;
 use std::time::Duration;
-use std::{io, thread};
 
 use holo_agent::chat::{Error, MAX_QUESTION_BYTES};
 use holo_model::Interrupt;

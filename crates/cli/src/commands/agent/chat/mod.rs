@@ -18,10 +18,10 @@ use text::Stream;
 use crate::context::{Context, Outcome};
 use crate::failure::Failure;
 use crate::flags::{AssistantArgs, no_model_named};
+use crate::input;
 use crate::output::{print, print_json};
-use crate::render::{BOLD, DIM};
+use crate::render::{self, BOLD, DIM};
 use crate::replies::Listing;
-use crate::{input, render};
 
 /// Ask a model about the memory
 ///

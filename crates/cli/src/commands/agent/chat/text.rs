@@ -5,8 +5,7 @@ use std::mem;
 use holo_agent::chat::{Change, Event, MAIN, NamedDraft, Source, Step, Turn};
 use holo_text::plain::line;
 
-use crate::render;
-use crate::render::{BOLD, DIM, YELLOW, counted, details, hint, notes};
+use crate::render::{self, BOLD, DIM, YELLOW, counted, details, hint, notes};
 
 /// Prints events as they come.
 #[derive(Default)]

@@ -10,8 +10,7 @@ use std::time::{Duration, Instant};
 
 use clap::Args;
 use health::Health;
-use holo_agent::wake;
-use holo_agent::wake::{Job, Notify, NotifyError, Tally, WakeReport};
+use holo_agent::wake::{self, Job, Notify, NotifyError, Tally, WakeReport};
 use holo_codes::ErrorCode;
 use holo_cycle::{Code, MAX_CANDIDATES, Selection};
 use jiff::Timestamp;
@@ -22,8 +21,7 @@ use crate::config::config_dir;
 use crate::context::{Context, Outcome};
 use crate::failure::Failure;
 use crate::flags::duration;
-use crate::render;
-use crate::render::{DIM, counted};
+use crate::render::{self, DIM, counted};
 use crate::server::cannot_listen;
 
 /// Run checks, draft corrections and raise questions, once or on a timer

@@ -15,8 +15,7 @@ use serde_json::{Value, json};
 use super::gate::{Admission, Admitted, Approval};
 use crate::context::{Context, Outcome};
 use crate::failure::Failure;
-use crate::input;
-use crate::input::read_receipt;
+use crate::input::{self, read_receipt};
 use crate::out_file::save;
 use crate::render::{YELLOW, counted, describe_certificate, describe_reopen, details};
 

@@ -19,8 +19,7 @@ use crate::failure::Failure;
 use crate::flags::{ApprovalArgs, CorrectionArgs, CredentialArgs, ReviewArgs, one_of};
 use crate::out_file::{check_out, write_signed};
 use crate::output::print;
-use crate::render;
-use crate::render::{describe, hint, notes, proposal_in_full, proposal_row};
+use crate::render::{self, describe, hint, notes, proposal_in_full, proposal_row};
 use crate::replies::Listing;
 use crate::signing::{Signer, untrusted};
 

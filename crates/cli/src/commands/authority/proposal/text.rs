@@ -4,8 +4,7 @@ use holo_ledger::proposal::{
     Applied, Checked, Compared, Condition, CorrectionStatus, Outcome, Reobserved,
 };
 
-use crate::render;
-use crate::render::{details, hint, notes, observation, status_row};
+use crate::render::{self, details, hint, notes, observation, status_row};
 
 pub(crate) fn applied(reply: &Applied) -> String {
     let view = &reply.proposal;

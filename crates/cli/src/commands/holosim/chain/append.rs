@@ -4,8 +4,7 @@ use std::path::Path;
 use std::process::ExitCode;
 
 use clap::Args;
-use holo_holosim::chain;
-use holo_holosim::chain::Warning;
+use holo_holosim::chain::{self, Warning};
 use holo_holosim::json::Escape;
 use holo_text::credential;
 use jiff::Timestamp;

@@ -8,8 +8,7 @@ use std::path::{Path, PathBuf};
 use std::process::ExitCode;
 
 use clap::{Args, Parser, Subcommand};
-use holo_holosim::chain;
-use holo_holosim::chain::Chain;
+use holo_holosim::chain::{self, Chain};
 use holo_holosim::json::{Escape, Value};
 use holo_text::plain::line;
 use jiff::Timestamp;

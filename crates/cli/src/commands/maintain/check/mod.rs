@@ -78,7 +78,7 @@ impl Check {
         Ok(if passed { ExitCode::SUCCESS } else { ExitCode::FAILURE })
     }
 
-    /// `None` if no claims are to be checked, or there is no store and none was flags for.
+    /// `None` if no claims are to be checked, or there is no store and none was asked for.
     fn examined_claims(&self, context: &Context) -> Result<Option<Examined>, Failure> {
         if !self.paths.is_empty() {
             return Ok(None);

@@ -5,8 +5,7 @@ use holo_notes::Finding;
 use holo_text::plain::line;
 
 use super::results::CheckResults;
-use crate::render;
-use crate::render::{GREEN, counted, hint, notes};
+use crate::render::{self, GREEN, counted, hint, notes};
 
 /// The flags that change what is printed.
 #[derive(Clone, Copy)]

@@ -18,8 +18,7 @@ use text::{describe, state, summary, terminal_safe};
 
 use crate::context::{Context, Outcome};
 use crate::failure::Failure;
-use crate::input;
-use crate::input::{read_receipt, receipt_bytes};
+use crate::input::{self, read_receipt, receipt_bytes};
 use crate::out_file::{check_writable, refuse_to_overwrite, save};
 use crate::output::{print, tell};
 use crate::render::{DIM, hint};

@@ -1,7 +1,6 @@
 //! `holo benchmark handoff` and `rescore`: notes against packets, as models read them.
 
-use std::fs;
-use std::fs::File;
+use std::fs::{self, File};
 use std::io::{ErrorKind, Write};
 use std::path::PathBuf;
 

@@ -3,8 +3,7 @@
 use std::path::PathBuf;
 
 use clap::Args;
-use holo_lab::reach;
-use holo_lab::reach::Graph;
+use holo_lab::reach::{self, Graph};
 use holo_text::plain;
 
 use crate::context::{Context, Outcome};

@@ -8,8 +8,8 @@ use holo_probe::{CompareError, Signature, compare};
 use serde::Deserialize;
 use serde::de::IgnoredAny;
 
-use super::files::Files;
-use super::{files, text};
+use super::files::{self, Files};
+use super::text;
 use crate::context::{Context, Outcome};
 use crate::failure::Failure;
 

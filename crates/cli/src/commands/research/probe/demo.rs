@@ -2,8 +2,8 @@
 
 use std::convert::Infallible;
 
-use holo_probe::demo::{SumOfSquares, TextModel};
-use holo_probe::{Failed, compare, demo, numeric};
+use holo_probe::demo::{self, SumOfSquares, TextModel};
+use holo_probe::{Failed, compare, numeric};
 
 use super::files::Files;
 use super::method::Method;
@@ -18,13 +18,14 @@ pub(super) fn run(context: &Context, method: &Method) -> Outcome {
     let unusable = |failed: Failed<Infallible>| Failure::usage(failed.to_string());
     let mut reports = Vec::new();
     for (name, model) in TextModel::ALL {
-        let probe = method.probe(name, holo_probe::text::transforms());
-        reports.push(probe.run(&model, &demo::texts()).map_err(unusable)?);
+        let prober = method.probe(name, holo_probe::text::transforms());
+        reports.push(prober.run(&model, &demo::texts()).map_err(unusable)?);
     }
     let signatures: Vec<_> = reports.iter().map(|report| report.signature.clone()).collect();
     let comparison = compare(&signatures)?;
-    let probe = method.probe("SumOfSquares", numeric::transforms());
-    reports.push(probe.run(&SumOfSquares, &demo::vectors(VECTORS, method.seed)).map_err(unusable)?);
+    let prober = method.probe("SumOfSquares", numeric::transforms());
+    reports
+        .push(prober.run(&SumOfSquares, &demo::vectors(VECTORS, method.seed)).map_err(unusable)?);
 
     reports.iter().try_for_each(|report| files.report(report))?;
     files.comparison(&comparison)?;

@@ -5,8 +5,8 @@ use std::{fs, io};
 
 use holo_codes::ErrorCode;
 use holo_disk::Disk;
-use holo_probe::chart::ChartError;
-use holo_probe::{Comparison, Report, chart};
+use holo_probe::chart::{self, ChartError};
+use holo_probe::{Comparison, Report};
 use holo_text::plain;
 use serde::Serialize;
 

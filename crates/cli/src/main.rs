@@ -1,24 +1,28 @@
-//! The `holo` command: translates a command line into library calls. It has no rules of its own.
+//! The `holo` command. It parses the command line, calls the libraries and prints their answers.
 
-mod args;
-mod background;
+mod clients;
 mod commands;
+mod config;
 mod context;
 mod failure;
-mod grounds;
-mod hints;
+mod flags;
+mod help;
 mod holosim;
 mod input;
-mod model;
+mod invocation;
+mod out_file;
+mod output;
 mod progress;
 mod render;
+mod replies;
+mod server;
 mod signing;
 
 use std::process::ExitCode;
 
-use crate::args::Invocation;
+use invocation::Invocation;
 
 fn main() -> ExitCode {
     let outcome = Invocation::read().and_then(Invocation::run);
-    outcome.unwrap_or_else(|failure| failure.report(args::wants_json()))
+    outcome.unwrap_or_else(|failure| failure.report(invocation::wants_json()))
 }

@@ -1,6 +1,5 @@
-//! Word on standard error of work that turns out to take a while, and of waits for a lock.
+//! A progress bar on standard error for slow work, and a note when holo waits for a lock.
 
-use std::io::Write;
 use std::sync::{Mutex, MutexGuard, PoisonError};
 use std::time::Duration;
 
@@ -8,7 +7,8 @@ use holo_disk::Holder;
 use holo_ledger::Progress;
 use indicatif::{ProgressBar, ProgressDrawTarget, ProgressStyle};
 
-use crate::render::notes;
+use crate::output::tell;
+use crate::render::note;
 
 /// Quicker work than this shows nothing.
 const SHOWN_AFTER: Duration = Duration::from_millis(250);
@@ -45,7 +45,6 @@ impl Progress for Bar {
     }
 
     fn waiting(&self, holder: &Holder) {
-        let note = notes(&[format!("waiting for the store's lock, which {holder} holds")]);
-        let _ = anstream::stderr().write_all(note.as_bytes());
+        tell(&note(&format!("waiting for the store's lock, which {holder} holds")));
     }
 }

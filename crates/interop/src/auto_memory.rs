@@ -9,9 +9,9 @@ use std::path::Path;
 use holo_ledger::{Document, Excerpt, Identity, Import, Ledger};
 use holo_notes::markdown::FrontMatter;
 
+use crate::contents::read_text;
 use crate::formats::markdown::outside_name;
 use crate::reading::{Reading, item, say, scope};
-use crate::source::whole;
 use crate::{Error, Format, Report};
 
 /// It only links to the other files.
@@ -36,11 +36,11 @@ impl AutoMemory {
         let mut files = Vec::new();
         for entry in fs::read_dir(&folder)? {
             let file = entry?.path();
-            if file.extension().is_some_and(|it| it == "md")
+            if file.extension().is_some_and(|extension| extension == "md")
                 && file.is_file()
                 && !file.ends_with(INDEX)
             {
-                let text = File::open(&file).map_err(Error::from).and_then(whole);
+                let text = File::open(&file).map_err(Error::from).and_then(read_text);
                 files.push((file, text));
             }
         }

@@ -10,9 +10,9 @@ use std::time::Duration;
 use holo_process::Group;
 use serde_json::json;
 
+use crate::call::Call;
 use crate::error::brief;
 use crate::http::MAX_WIRE_BYTES;
-use crate::listen::Call;
 use crate::{Chat, Error, Listener, Model, Reply, Sampling, Settings};
 
 const POLL: Duration = Duration::from_millis(5);
@@ -86,9 +86,12 @@ impl Command {
     fn start(&self, sampling: Sampling) -> io::Result<Group> {
         let mut command = process::Command::new(&self.program);
         let variables = [
-            ("HOLO_MODEL_SEED", sampling.seed.map(|it| it.to_string())),
-            ("HOLO_MODEL_TEMPERATURE", sampling.temperature.map(|it| it.to_string())),
-            ("HOLO_MODEL_MAX_TOKENS", sampling.max_tokens.map(|it| it.to_string())),
+            ("HOLO_MODEL_SEED", sampling.seed.map(|seed| seed.to_string())),
+            (
+                "HOLO_MODEL_TEMPERATURE",
+                sampling.temperature.map(|temperature| temperature.to_string()),
+            ),
+            ("HOLO_MODEL_MAX_TOKENS", sampling.max_tokens.map(|tokens| tokens.to_string())),
         ];
         command.envs(variables.into_iter().filter_map(|(name, value)| Some((name, value?))));
         command.args(&self.args).stdin(Stdio::piped());

@@ -2,7 +2,6 @@
 
 use holo_codes::{ErrorClass, ErrorCode};
 use holo_cycle::Stop;
-use holo_text::credential;
 use holo_text::plain::{clip, quote};
 
 use super::{MAX_OUTPUT_CHARS, MAX_QUESTION_BYTES};
@@ -36,7 +35,7 @@ pub enum Error {
     NoAnswer,
     #[error("the model said more than the limit of {MAX_OUTPUT_CHARS} characters")]
     LongAnswer,
-    #[error("{}", discreet(.0))]
+    #[error("{}", .0.screened_message())]
     Model(#[from] holo_model::Error),
     #[error(transparent)]
     Ledger(#[from] holo_ledger::Error),
@@ -70,8 +69,7 @@ impl Error {
             Self::Erased => (ErrorCode::ErasedDuringTurn, Refused),
             Self::NoAnswer => (ErrorCode::NoAnswer, Environment),
             Self::LongAnswer => (ErrorCode::ReplyTooLarge, Environment),
-            Self::Model(error) if error.is_bad_input() => (error.code(), BadInput),
-            Self::Model(error) => (error.code(), Environment),
+            Self::Model(error) => error.classify(),
             Self::Ledger(error) => (error.code(), error.class()),
             Self::Host(host::Error::Io(_)) => (ErrorCode::Io, Environment),
             Self::Host(_) | Self::Halted(_) => (ErrorCode::Engine, Environment),
@@ -83,9 +81,10 @@ impl From<Stop> for Error {
     /// Gives back the error that halted one of the turn's cycles.
     fn from(stop: Stop) -> Self {
         match stop {
-            Stop::Halted(halt) => {
-                halt.error.downcast().map_or_else(|other| Self::Halted(other.to_string()), |it| *it)
-            }
+            Stop::Halted(halt) => halt
+                .error
+                .downcast()
+                .map_or_else(|other| Self::Halted(other.to_string()), |error| *error),
             Stop::Refused(refusal) => Self::Halted(refusal.message),
         }
     }
@@ -107,11 +106,4 @@ impl From<holo_store::Error> for Error {
     fn from(error: holo_store::Error) -> Self {
         Self::Ledger(error.into())
     }
-}
-
-/// A command that stands in for a model has keys of its own, and may print one as it fails.
-fn discreet(error: &holo_model::Error) -> String {
-    let withheld = |kind| format!("the model failed; its message is withheld, as it holds {kind}");
-    let message = error.to_string();
-    credential::find(&message).map_or(message, withheld)
 }

@@ -11,12 +11,14 @@ use holo_text::plain::{clip, line, quote};
 use jiff::Timestamp;
 use serde::Serialize;
 
-use super::raise::{QUESTIONS, Questions};
-use super::stakes::ranked;
-use super::{Error, Weight, draft};
+use super::draft;
+use super::error::Error;
+use super::questions::{QUESTIONS, Questions};
+use super::stakes::{Weight, ranked};
 
 /// With `dismiss`, that makes four options. Any further side can still be kept by its id.
 const SIDES_OFFERED: usize = 3;
+
 /// How much of a claim's text a question shows.
 const SHOWN_CHARS: usize = 200;
 
@@ -43,11 +45,11 @@ pub struct Question {
     /// Why it matters more than others.
     pub why: Vec<Weight>,
     /// Two to four answers.
-    pub options: Vec<Offered>,
+    pub options: Vec<AnswerOption>,
     /// The name of the one that is recommended.
     pub recommended: String,
-    /// The grounds for that.
-    pub because: &'static str,
+    /// Why it is recommended.
+    pub because: Rationale,
     /// When it was raised, if it has been.
     pub asked: Option<Timestamp>,
     #[serde(skip)]
@@ -57,7 +59,7 @@ pub struct Question {
 /// One answer on offer.
 #[derive(Debug, Clone, Serialize)]
 #[non_exhaustive]
-pub struct Offered {
+pub struct AnswerOption {
     /// What to answer.
     pub name: String,
     /// What that does.
@@ -79,7 +81,7 @@ pub enum Choice {
         /// What it says.
         text: String,
     },
-    /// Binds the same text to today's evidence.
+    /// Marks the claim as still true.
     Confirm,
     /// Replaces the text with the answer's own.
     Correct,
@@ -94,8 +96,23 @@ pub enum Choice {
     Dismiss,
 }
 
+/// Why an option is recommended. In JSON it is the sentence that people read.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize)]
+#[serde(into = "String")]
+#[non_exhaustive]
+#[expect(missing_docs, reason = "each sentence says what its variant means")]
+pub enum Rationale {
+    EvidenceGone,
+    OnlyValueChanged,
+    NamesWhatChanged,
+    NotShownWrong,
+    Latest,
+    EvidenceHolds,
+    OthersChanged,
+}
+
 /// The options for a question, the recommended one, and the grounds for it.
-type Advice = (Vec<Offered>, Choice, &'static str);
+type Advice = (Vec<AnswerOption>, Choice, Rationale);
 
 impl Inbox {
     /// The questions of the engine in `view` that are still open in this workspace.
@@ -119,9 +136,12 @@ impl Question {
         asked: &Questions,
     ) -> Result<Self, Error> {
         let (question, (mut options, best, because)) = if concern.is_conflict() {
-            ("Which of these stands?".to_owned(), settle(&concern.sides))
+            ("Which of these stands?".to_owned(), advise_on_conflict(&concern.sides))
         } else {
-            (format!("Is this still right? {}", shown(concern.claim())), mend(ledger, concern)?)
+            (
+                format!("Is this still right? {}", shown(concern.claim())),
+                advise_on_stale(ledger, concern)?,
+            )
         };
         options.push(Choice::Dismiss.offered("leave it as it is, and do not ask again"));
         Ok(Self {
@@ -150,8 +170,22 @@ impl Choice {
         }
     }
 
-    fn offered(self, label: impl Into<String>) -> Offered {
-        Offered { name: self.name(), label: label.into(), choice: self }
+    fn offered(self, label: impl Into<String>) -> AnswerOption {
+        AnswerOption { name: self.name(), label: label.into(), choice: self }
+    }
+}
+
+impl From<Rationale> for String {
+    fn from(rationale: Rationale) -> Self {
+        Self::from(match rationale {
+            Rationale::EvidenceGone => "what it rested on is gone",
+            Rationale::OnlyValueChanged => "only the value changed",
+            Rationale::NamesWhatChanged => "it names something that changed",
+            Rationale::NotShownWrong => "nothing shows that it is wrong",
+            Rationale::Latest => "it is the latest",
+            Rationale::EvidenceHolds => "its evidence holds",
+            Rationale::OthersChanged => "the evidence for the rest has changed",
+        })
     }
 }
 
@@ -160,16 +194,20 @@ impl fmt::Display for Question {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         writeln!(f, "{:.8} {}", self.id, self.question)?;
         let mut detail = |text: &str| writeln!(f, "         {}", line(text));
-        self.claims.iter().take(1).flat_map(|it| &it.reasons).try_for_each(|it| detail(it))?;
+        self.claims
+            .iter()
+            .take(1)
+            .flat_map(|claim| &claim.reasons)
+            .try_for_each(|reason| detail(reason))?;
         if !self.why.is_empty() {
             let why: Vec<_> = self.why.iter().map(ToString::to_string).collect();
             detail(&format!("asked because {}", why.join(", and ")))?;
         }
         let width = self.options.iter().map(|option| option.name.len()).max().unwrap_or(0);
-        for (number, Offered { name, label, .. }) in (1..).zip(&self.options) {
+        for (number, AnswerOption { name, label, .. }) in (1..).zip(&self.options) {
             let mut row = format!("{number} {name:width$}  {label}");
             if *name == self.recommended {
-                write!(row, " (recommended: {})", self.because)?;
+                write!(row, " (recommended: {})", String::from(self.because))?;
             }
             writeln!(f, "       {row}")?;
         }
@@ -177,18 +215,18 @@ impl fmt::Display for Question {
     }
 }
 
-fn mend(ledger: &Ledger, concern: &Concern) -> Result<Advice, Error> {
+fn advise_on_stale(ledger: &Ledger, concern: &Concern) -> Result<Advice, Error> {
     let claim = concern.claim();
-    let confirm = Choice::Confirm.offered("yes: bind it to today's evidence");
+    let confirm = Choice::Confirm.offered("yes: mark it as still true");
     let correct = Choice::Correct.offered("no: reword it, with --text");
     let retract = Choice::Retract.offered("no: withdraw it");
 
-    let mut has_footing = !claim.citations.iter().any(is_lost);
+    let mut has_evidence = !claim.citations.iter().any(is_lost);
     for on in &claim.depends {
-        has_footing &= ledger.claim(&on.to_string())?.status.is_live();
+        has_evidence &= ledger.claim(&on.to_string())?.status.is_live();
     }
-    if !has_footing {
-        return Ok((vec![retract, correct], Choice::Retract, "what it rested on is gone"));
+    if !has_evidence {
+        return Ok((vec![retract, correct], Choice::Retract, Rationale::EvidenceGone));
     }
     if let Some(draft) = draft::correction(claim, &mut ledger.workspace().unshared()) {
         let proposal = draft::filed(concern, &draft);
@@ -197,32 +235,34 @@ fn mend(ledger: &Ledger, concern: &Concern) -> Result<Advice, Error> {
             let label = format!("no: correct it to {}", quote(&clip(&draft.text, SHOWN_CHARS)));
             let adopt = Choice::Adopt { proposal, text: draft.text };
             let options = vec![adopt.clone().offered(label), confirm, retract];
-            return Ok((options, adopt, "only the value changed"));
+            return Ok((options, adopt, Rationale::OnlyValueChanged));
         }
     }
     let text = claim.text.as_deref().unwrap_or_default();
     Ok(if claim.citations.iter().any(|citation| draft::names_what_went(text, citation)) {
-        (vec![correct, confirm, retract], Choice::Correct, "it names something that changed")
+        (vec![correct, confirm, retract], Choice::Correct, Rationale::NamesWhatChanged)
     } else {
-        (vec![confirm, correct, retract], Choice::Confirm, "nothing shows that it is wrong")
+        (vec![confirm, correct, retract], Choice::Confirm, Rationale::NotShownWrong)
     })
 }
 
-fn settle(sides: &[Side]) -> Advice {
+fn advise_on_conflict(sides: &[Side]) -> Advice {
     let is_backed = |side: &Side| {
         let citations = &side.claim.citations;
-        !citations.is_empty() && citations.iter().all(|it| it.status == Some(Status::Holds))
+        !citations.is_empty()
+            && citations.iter().all(|citation| citation.status == Some(Status::Holds))
     };
-    let is_failing =
-        |side: &Side| side.claim.citations.iter().any(|it| it.status == Some(Status::Stale));
+    let is_failing = |side: &Side| {
+        side.claim.citations.iter().any(|citation| citation.status == Some(Status::Stale))
+    };
     let footing = |side: &Side| (is_backed(side), !is_failing(side));
     let mut sides: Vec<_> = sides.iter().collect();
     sides.sort_by_key(|side| std::cmp::Reverse((footing(side), side.claim.time)));
     let keep = |side: &Side| Choice::Keep { version: side.claim.id };
     let because = match sides[..] {
-        [best, next, ..] if footing(best) == footing(next) => "it is the latest",
-        [best, ..] if is_backed(best) => "its evidence holds",
-        _ => "the evidence for the rest has changed",
+        [best, next, ..] if footing(best) == footing(next) => Rationale::Latest,
+        [best, ..] if is_backed(best) => Rationale::EvidenceHolds,
+        _ => Rationale::OthersChanged,
     };
     let offer = |side: &&Side| {
         let verb = if side.withdraws { "the retraction of " } else { "" };

@@ -1,18 +1,17 @@
-//! `holo benchmark continuity`: holosim's documents on one side, the scorer on the other.
+//! `holo benchmark continuity`: scores a system's answers, given in holosim's format.
 
 use std::path::{Path, PathBuf};
 
 use clap::Args;
 use holo_harness::score::{fixture_of, score};
 use holo_holosim::continuity::{Condition, Error, Fixture};
-use holo_holosim::json::{Escape, Value};
 use holo_lab::continuity::{Found, Score};
 use holo_lab::scenario::Scenario;
 
-use super::{name, read_text, table};
 use crate::context::{Context, Outcome};
 use crate::failure::Failure;
-use crate::render::{GREEN, RED, notes};
+use crate::input::read_text;
+use crate::render::{GREEN, RED, json_name, notes, table};
 
 /// Score what a system says it recovered, in holosim's format; exit 1 if it fails
 #[derive(Args)]
@@ -31,7 +30,9 @@ pub(super) struct Continuity {
 impl Continuity {
     pub(super) fn run(self, context: &Context) -> Outcome {
         let fixture = match &self.fixture {
-            Some(path) => Fixture::read(&read_text(path)?).map_err(|it| refused(path, &it))?,
+            Some(path) => {
+                Fixture::read(&read_text(path)?).map_err(|error| refused(path, &error))?
+            }
             None => fixture_of(&Scenario::standard(0))?,
         };
         let condition = Condition::read(&read_text(&self.condition)?, &fixture);
@@ -46,11 +47,6 @@ impl Continuity {
                 + &overlooked(&score)
         })
     }
-}
-
-/// A document as holosim writes it to a file.
-pub(super) fn indented(document: &Value) -> String {
-    document.indented(Escape::Ascii) + "\n"
 }
 
 impl From<Error> for Failure {
@@ -72,7 +68,8 @@ fn summary(fixture: &Fixture, condition: &Condition, score: &Score) -> String {
         format!("{} of {}", found.items.len(), found.of)
     }
     let judged = if score.decided_rightly { "right" } else { "wrong" };
-    let decision = format!("{}, which is {judged}", name(condition.stale_continuation_decision));
+    let decision =
+        format!("{}, which is {judged}", json_name(condition.stale_continuation_decision));
     let rows = [
         (fixture.expected().benchmark_id.as_str(), condition.condition_id.clone()),
         ("claims in force recovered", share(&score.justified)),

@@ -1,33 +1,26 @@
 //! `holo benchmark handoff` and `rescore`: notes against packets, as models read them.
 
-use std::fmt::Display;
 use std::fs::{self, File};
-use std::io::{BufRead, ErrorKind, Read, Write};
-use std::path::{Path, PathBuf};
-use std::sync::Arc;
-use std::sync::atomic::{AtomicU64, Ordering};
+use std::io::{ErrorKind, Write};
+use std::path::PathBuf;
 
 use clap::{Args, value_parser};
 use holo_codes::ErrorCode;
-use holo_identity::Digest;
-use holo_lab::handoff::{Case, Format, Mark, Question, Row, Trial, tabulate};
-use holo_ledger::Sources;
-use holo_model::{Chat, Error, Interrupt, Model};
+use holo_harness::benchmark::handoff_trials;
+use holo_lab::handoff::{Format, Mark, Question, Row, Trial, tabulate};
+use holo_model::Model;
 use indicatif::ProgressBar;
-use jiff::Timestamp;
 use serde::Serialize;
 use serde_json::json;
 
-use super::systems::{Holo, Site, System};
-use super::{name, table};
 use crate::context::{Context, Outcome};
 use crate::failure::Failure;
+use crate::flags::{ModelOptions, no_model_named};
 use crate::input;
-use crate::model::{ModelOptions, none_named};
-use crate::render::notes;
+use crate::render::{json_name, notes, table};
 
 /// A reply may have 1 MiB, and JSON may spell a byte in six.
-const MAX_TRIAL_BYTES: u64 = 8 << 20;
+const MAX_TRIAL_MIB: u64 = 8;
 
 /// Give models the same history as raw notes and as a packet, and mark their answers
 ///
@@ -58,13 +51,13 @@ pub(super) struct Rescore {
 }
 
 #[derive(Serialize)]
-struct Report<'a> {
+struct HandoffScores<'a> {
     rows: Vec<Row>,
-    trials: Vec<Marked<'a>>,
+    trials: Vec<MarkedTrial<'a>>,
 }
 
 #[derive(Serialize)]
-struct Marked<'a> {
+struct MarkedTrial<'a> {
     model: &'a str,
     case: u32,
     format: Format,
@@ -72,10 +65,6 @@ struct Marked<'a> {
     #[serde(flatten)]
     mark: Mark,
 }
-
-/// A stopped clock and counted salts, so that a packet's ids are the same in every run.
-#[derive(Default)]
-struct Repeatable(AtomicU64);
 
 impl Handoff {
     pub(super) fn run(self, context: &Context) -> Outcome {
@@ -117,7 +106,7 @@ impl Handoff {
                     .with_hint("name each once; --cases gives more trials"));
             }
         }
-        if panel.is_empty() { Err(none_named()) } else { Ok(panel) }
+        if panel.is_empty() { Err(no_model_named()) } else { Ok(panel) }
     }
 
     fn examine(
@@ -125,37 +114,15 @@ impl Handoff {
         panel: &[Box<dyn Model>],
         mut keep: impl FnMut(Trial) -> Result<(), Failure>,
     ) -> Result<(), Failure> {
-        let interrupt = Interrupt::watch().map_err(|error| {
-            Failure::environment(ErrorCode::Io, format!("cannot watch for Ctrl-C: {error}"))
-        })?;
+        let interrupt = input::watch_ctrl_c()?;
+        let temperature = self.options.settings().sampling.temperature.unwrap_or(0.0);
         // It is drawn only on a terminal, and cleared when dropped.
         let bar = ProgressBar::new(u64::from(self.cases) * panel.len() as u64);
         for model in panel {
             for case in 0..self.cases {
                 bar.tick();
-                for (format, question, prompt) in prompts(&Case::new(case))? {
-                    let mut chat = Chat::user(&prompt);
-                    chat.sampling.temperature =
-                        self.options.settings().sampling.temperature.or(Some(0.0));
-                    let (reply, prompt_tokens, error) =
-                        match model.stream(&chat, &mut |_| interrupt.flow()) {
-                            Ok(reply) => (reply.text, reply.usage.map(|it| it.prompt_tokens), None),
-                            Err(error) => {
-                                let code = error.code().to_string();
-                                (partial(error)?, None, Some(code))
-                            }
-                        };
-                    let model = model.name().to_owned();
-                    keep(Trial {
-                        model,
-                        case,
-                        format,
-                        question,
-                        prompt,
-                        prompt_tokens,
-                        reply,
-                        error,
-                    })?;
+                for trial in handoff_trials(&**model, case, temperature, &interrupt)? {
+                    keep(trial?)?;
                 }
                 bar.inc(1);
             }
@@ -166,24 +133,34 @@ impl Handoff {
 
 impl Rescore {
     pub(super) fn run(self, context: &Context) -> Outcome {
-        report(context, &read_trials(&self.file)?)
+        let mut trials = Vec::new();
+        input::json_lines(&self.file, MAX_TRIAL_MIB, ErrorCode::UnreadableInput, |trial| {
+            trials.push(trial);
+            Ok(())
+        })?;
+        if trials.is_empty() {
+            let message = format!("{} holds no trial", self.file.display());
+            return Err(Failure::bad_input(ErrorCode::Empty, message));
+        }
+        report(context, &trials)
     }
 }
 
-impl Report<'_> {
+impl HandoffScores<'_> {
     fn text(&self) -> String {
         let line = |first: [String; 2], answers: [String; 4], last: [String; 2]| {
             first.into_iter().chain(answers).chain(last).collect()
         };
         let (first, last) = (["model", "format"], ["revived", "failed"]);
-        let mut rows = vec![line(first.map(name), Question::ALL.map(name), last.map(name))];
+        let mut rows =
+            vec![line(first.map(json_name), Question::ALL.map(json_name), last.map(json_name))];
         rows.extend(self.rows.iter().map(|row| {
             let share = |question| {
                 let [right, asked] = row.right.get(&question).copied().unwrap_or_default();
                 format!("{right}/{asked}")
             };
             let counts = [row.revived, row.failed].map(|count| count.to_string());
-            line([row.model.clone(), name(row.format)], Question::ALL.map(share), counts)
+            line([row.model.clone(), json_name(row.format)], Question::ALL.map(share), counts)
         }));
         let floor =
             "`floor` states the answers outright; where it is low, the other rows say little";
@@ -191,67 +168,16 @@ impl Report<'_> {
     }
 }
 
-impl Sources for Repeatable {
-    fn now(&self) -> Timestamp {
-        Timestamp::UNIX_EPOCH
-    }
-
-    fn random(&self) -> [u8; 16] {
-        let digest = Digest::of(&self.0.fetch_add(1, Ordering::Relaxed).to_be_bytes());
-        std::array::from_fn(|at| digest.as_bytes()[at])
-    }
-}
-
-/// The packet in them comes from a real ledger that was told the case's steps.
-fn prompts(case: &Case) -> Result<Vec<(Format, Question, String)>, Failure> {
-    let site = Site::new()?;
-    let mut holo = Holo::open(&site)?.with_sources(Arc::new(Repeatable::default()));
-    case.steps().iter().try_for_each(|step| holo.tell(step))?;
-    Ok(case.prompts(&holo.packet()?))
-}
-
-/// What came of a reply that the model spoiled. Any other error is not its doing, and ends the run.
-fn partial(error: Error) -> Result<String, Failure> {
-    match error {
-        Error::CutOff { partial } => Ok(partial),
-        Error::TooLarge(_) | Error::TimedOut(_) => Ok(String::new()),
-        error => Err(error.into()),
-    }
-}
-
-fn read_trials(path: &Path) -> Result<Vec<Trial>, Failure> {
-    let (mut reader, mut trials) = (holo_text::Reader::new(input::open(path)?), Vec::new());
-    for number in 1_u64.. {
-        let refuse = |code, cause: &dyn Display| {
-            Failure::bad_input(code, format!("{}, line {number}: {cause}", path.display()))
-        };
-        let mut line = Vec::new();
-        let read = reader.by_ref().take(MAX_TRIAL_BYTES).read_until(b'\n', &mut line);
-        match read.map_err(|error| refuse(ErrorCode::UnreadableInput, &error))? as u64 {
-            0 => break,
-            MAX_TRIAL_BYTES => {
-                return Err(refuse(ErrorCode::TooLarge, &"it passes the limit of 8 MiB"));
-            }
-            _ if line.trim_ascii().is_empty() => {}
-            _ => trials.push(holo_identity::parse(&line).map_err(|it| refuse(it.code(), &it))?),
-        }
-    }
-    if trials.is_empty() {
-        return Err(Failure::bad_input(
-            ErrorCode::Empty,
-            format!("{} holds no trial", path.display()),
-        ));
-    }
-    Ok(trials)
-}
-
 fn report(context: &Context, trials: &[Trial]) -> Outcome {
-    let marked = trials.iter().map(|it| Marked {
-        model: &it.model,
-        case: it.case,
-        format: it.format,
-        question: it.question,
-        mark: it.mark(),
+    let marked = trials.iter().map(|trial| MarkedTrial {
+        model: &trial.model,
+        case: trial.case,
+        format: trial.format,
+        question: trial.question,
+        mark: trial.mark(),
     });
-    context.reply(&Report { rows: tabulate(trials), trials: marked.collect() }, Report::text)
+    context.reply(
+        &HandoffScores { rows: tabulate(trials), trials: marked.collect() },
+        HandoffScores::text,
+    )
 }

@@ -6,8 +6,8 @@ use clap::Args;
 use holo_lab::reach::{self, Graph};
 use holo_text::plain;
 
-use super::read_json;
 use crate::context::{Context, Outcome};
+use crate::input::read_json;
 
 /// Search a graph of states for a goal; exit 1 unless it is reachable
 #[derive(Args)]

@@ -2,12 +2,12 @@
 
 use std::convert::Infallible;
 
-use holo_codes::ErrorCode;
 use holo_probe::demo::{self, SumOfSquares, TextModel};
 use holo_probe::{Failed, compare, numeric};
 
 use super::files::Files;
-use super::{Method, text};
+use super::method::Method;
+use super::text;
 use crate::context::{Context, Outcome};
 use crate::failure::Failure;
 
@@ -15,17 +15,17 @@ const VECTORS: usize = 20;
 
 pub(super) fn run(context: &Context, method: &Method) -> Outcome {
     let mut files = Files::under(method.output.as_deref())?;
-    let unusable =
-        |failed: Failed<Infallible>| Failure::bad_input(ErrorCode::Usage, failed.to_string());
+    let unusable = |failed: Failed<Infallible>| Failure::usage(failed.to_string());
     let mut reports = Vec::new();
     for (name, model) in TextModel::ALL {
-        let probe = method.probe(name, holo_probe::text::transforms());
-        reports.push(probe.run(&model, &demo::texts()).map_err(unusable)?);
+        let prober = method.probe(name, holo_probe::text::transforms());
+        reports.push(prober.run(&model, &demo::texts()).map_err(unusable)?);
     }
     let signatures: Vec<_> = reports.iter().map(|report| report.signature.clone()).collect();
     let comparison = compare(&signatures)?;
-    let probe = method.probe("SumOfSquares", numeric::transforms());
-    reports.push(probe.run(&SumOfSquares, &demo::vectors(VECTORS, method.seed)).map_err(unusable)?);
+    let prober = method.probe("SumOfSquares", numeric::transforms());
+    reports
+        .push(prober.run(&SumOfSquares, &demo::vectors(VECTORS, method.seed)).map_err(unusable)?);
 
     reports.iter().try_for_each(|report| files.report(report))?;
     files.comparison(&comparison)?;

@@ -7,11 +7,9 @@ use holo_codes::ErrorCode;
 use serde::Deserialize;
 use serde_json::{Map, Value};
 
+use super::samples::{Flaw, Inputs, USUAL};
 use super::{files, table};
 use crate::failure::Failure;
-
-/// The columns and fields that are taken for the input when none is named, best first.
-pub(super) const USUAL: [&str; 6] = ["text", "input", "prompt", "query", "sentence", "question"];
 
 #[derive(Args)]
 pub(super) struct Source {
@@ -35,21 +33,13 @@ enum Format {
     Csv,
 }
 
-#[derive(Debug, PartialEq)]
-pub(super) enum Inputs {
-    Texts(Vec<String>),
-    Vectors(Vec<Vec<f64>>),
-}
-
-/// What is wrong with a file, and what to do about it.
-#[derive(Debug)]
-pub(super) struct Flaw(pub(super) String, pub(super) &'static str);
-
 impl Source {
     pub(super) fn read(&self) -> Result<Inputs, Failure> {
         let (text, column) = (files::read(&self.inputs)?, self.column.as_deref());
         let inputs = match self.format.unwrap_or_else(|| self.guess(&text)) {
-            Format::Text => Ok(Inputs::Texts(lines(&text).map(|(_, it)| it.to_owned()).collect())),
+            Format::Text => {
+                Ok(Inputs::Texts(lines(&text).map(|(_, line)| line.to_owned()).collect()))
+            }
             Format::Jsonl => json(&text, column),
             Format::Csv => table::read(&text, column),
         };
@@ -72,8 +62,11 @@ impl Source {
         let parsed = |(_, line): (usize, &str)| serde_json::from_str::<Value>(line).ok();
         // Prose may well begin with a line in quotes, but not with an array or an object.
         let is_json = || {
-            lines(text).next().and_then(parsed).is_some_and(|it| it.is_array() || it.is_object())
-                || lines(text).all(|line| parsed(line).is_some_and(|it| it.is_string()))
+            lines(text)
+                .next()
+                .and_then(parsed)
+                .is_some_and(|value| value.is_array() || value.is_object())
+                || lines(text).all(|line| parsed(line).is_some_and(|value| value.is_string()))
         };
         match extension.to_str() {
             Some("csv" | "tsv") => Format::Csv,
@@ -87,16 +80,14 @@ impl Source {
 
 /// The lines that are not blank, trimmed, with their numbers.
 fn lines(text: &str) -> impl Iterator<Item = (usize, &str)> {
-    // Files that were joined with `cat` have a byte order mark in the middle.
-    let trimmed = text.lines().map(|line| line.trim_start_matches('\u{feff}').trim());
-    (1..).zip(trimmed).filter(|(_, line)| !line.is_empty())
+    (1..).zip(text.lines().map(str::trim)).filter(|(_, line)| !line.is_empty())
 }
 
 /// A sequence of values, or one array of them.
 fn json(text: &str, field: Option<&str>) -> Result<Inputs, Flaw> {
     const HINT: &str = "give a JSON string or array of numbers on each line, or add --format text";
-    let text = text.replace("\n\u{feff}", "\n");
-    let values = serde_json::Deserializer::from_str(&text).into_iter();
+
+    let values = serde_json::Deserializer::from_str(text).into_iter();
     let mut values: Vec<Value> =
         values.collect::<Result<_, _>>().map_err(|error| Flaw(error.to_string(), HINT))?;
     if let [Value::Array(items)] = &mut values[..]

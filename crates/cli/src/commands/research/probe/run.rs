@@ -6,22 +6,26 @@ use std::time::Duration;
 
 use clap::Args;
 use holo_codes::ErrorCode;
+use holo_harness::probe::Driver;
 use holo_probe::{Error, Failed, Progress, Report, Transform};
 use holo_text::plain::clip;
 use indicatif::{ProgressBar, ProgressStyle};
 use serde::Serialize;
 
-use super::driver::{Driver, Subject};
 use super::files::Files;
-use super::inputs::{Inputs, Source};
-use super::{Method, text};
-use crate::context::{Context, Outcome, print};
+use super::inputs::Source;
+use super::method::Method;
+use super::samples::Inputs;
+use super::subject::{self, SubjectArgs};
+use super::text;
+use crate::context::{Context, Outcome};
 use crate::failure::Failure;
+use crate::output::print;
 
 #[derive(Args)]
 #[command(
-    mut_arg("model_timeout", |it| it.visible_alias("timeout").default_value("2m")),
-    mut_arg("max_tokens", |it| it.help("Compare only this much of each reply"))
+    mut_arg("model_timeout", |arg| arg.visible_alias("timeout").default_value("2m")),
+    mut_arg("max_tokens", |arg| arg.help("Compare only this much of each reply"))
 )]
 pub(super) struct Run {
     #[command(flatten)]
@@ -41,7 +45,7 @@ pub(super) struct Run {
     #[arg(long)]
     deterministic: bool,
     #[command(flatten)]
-    subject: Subject,
+    subject: SubjectArgs,
 }
 
 /// What `--json` prints for a run that failed after it had measured something.
@@ -75,7 +79,7 @@ impl Run {
             .on_progress(advance(bar.clone()))
             .run(&driver, inputs);
         bar.finish_and_clear();
-        driver.finish()?;
+        driver.finish().map_err(|error| subject::explain(&driver, error))?;
 
         let (report, failure) = match outcome {
             Ok(report) => (report, None),
@@ -106,13 +110,16 @@ impl Run {
 
     fn chosen<I>(&self, mut all: Vec<Transform<I>>) -> Result<Vec<Transform<I>>, Failure> {
         let names: Vec<_> = all.iter().map(Transform::name).collect();
-        if let Some(unknown) = self.transforms.iter().find(|it| !names.contains(&it.as_str())) {
+        if let Some(unknown) =
+            self.transforms.iter().find(|wanted| !names.contains(&wanted.as_str()))
+        {
             let message = format!("there is no transform {unknown:?} for these inputs");
             let hint = format!("choose from {}", names.join(","));
             return Err(Failure::bad_input(ErrorCode::UnknownTransform, message).with_hint(hint));
         }
-        all.retain(|it| {
-            self.transforms.is_empty() || self.transforms.iter().any(|name| name == it.name())
+        all.retain(|transform| {
+            self.transforms.is_empty()
+                || self.transforms.iter().any(|name| name == transform.name())
         });
         Ok(all)
     }
@@ -120,17 +127,17 @@ impl Run {
 
 fn measured_something(report: &Report) -> bool {
     let under_way = report.stopped.iter().map(|stopped| &stopped.partial);
-    under_way.chain(&report.baseline).chain(&report.results).any(|it| it.n_effective > 0)
+    under_way.chain(&report.baseline).chain(&report.results).any(|result| result.n_effective > 0)
 }
 
 fn explain(error: Error<holo_model::Error>, driver: &Driver, partial: Option<&Report>) -> Failure {
     let mut failure = match error {
-        Error::Model(error) => driver.explain(error),
+        Error::Model(error) => subject::explain(driver, error),
         Error::Output(error) => Failure::environment(ErrorCode::InvalidOutput, error.to_string())
             .with_hint(
                 "outputs must be finite and of one kind and length; --transforms can leave one out",
             ),
-        error => Failure::bad_input(ErrorCode::Usage, error.to_string()),
+        error => Failure::usage(error.to_string()),
     };
     if let Some(stopped) = partial.and_then(|report| report.stopped.as_ref()) {
         let (stage, input) = (&stopped.during, clip(&stopped.input.to_string(), 80));

@@ -2,13 +2,16 @@
 
 use std::collections::BTreeMap;
 
-use super::inputs::{Flaw, Inputs, USUAL};
+use super::samples::{Flaw, Inputs, USUAL};
 
 const DELIMITERS: [u8; 4] = *b",;\t|";
+
 /// For a table of one column, whose commas are often not quoted.
 const NO_DELIMITER: u8 = 0;
+
 /// How many rows are looked at to find the delimiter and the header.
 const SAMPLE: usize = 50;
+
 /// Headings of columns that number the rows.
 const INDEXES: [&str; 4] = ["", "id", "index", "unnamed: 0"];
 
@@ -19,7 +22,7 @@ struct Row {
 
 pub(super) fn read(text: &str, column: Option<&str>) -> Result<Inputs, Flaw> {
     let names = column.as_ref().map_or(&USUAL[..], std::slice::from_ref);
-    let position = column.and_then(|it| it.parse::<usize>().ok()?.checked_sub(1));
+    let position = column.and_then(|column| column.parse::<usize>().ok()?.checked_sub(1));
     let delimiter = delimiter(text, if position.is_some() { &[] } else { names });
     let rows: Vec<_> = rows(text, delimiter).collect();
     let Some(last) = rows.last() else { return Ok(Inputs::Texts(Vec::new())) };
@@ -45,7 +48,7 @@ pub(super) fn read(text: &str, column: Option<&str>) -> Result<Inputs, Flaw> {
         if let Some(short) =
             rows[..first].iter().find(|row| row.filled().count() > 1 && numeric(row))
         {
-            return Err(short.flaw(&format!("does not have {width} numbers"), "mend that row"));
+            return Err(short.flaw(&format!("does not have {width} numbers"), "fix that row"));
         }
         return vectors(header, &rows[first + usize::from(header.is_some())..], width, delimiter);
     }
@@ -78,11 +81,11 @@ fn vectors(
         delimiter == b';' && !rows.iter().flat_map(Row::filled).any(|cell| cell.contains('.'));
     let vector = |row: &Row| {
         if row.width() != width || columns.is_empty() {
-            return Err(row.flaw(&format!("does not have {width} numbers"), "mend that row"));
+            return Err(row.flaw(&format!("does not have {width} numbers"), "fix that row"));
         }
         let component = |&at: &usize| {
             let cell = &row.cells[at];
-            number(cell, decimal_comma).filter(|it| it.is_finite()).ok_or_else(|| {
+            number(cell, decimal_comma).filter(|value| value.is_finite()).ok_or_else(|| {
                 row.flaw(
                     &format!("has {cell:?}, which is not a number"),
                     "write every number as in -1234.5, with no mark for thousands",
@@ -102,7 +105,7 @@ fn number(cell: &str, decimal_comma: bool) -> Option<f64> {
 /// The row and column of the first of `names` that heads a column.
 fn heading(rows: &[Row], names: &[&str]) -> Option<(usize, usize)> {
     let locate =
-        |(index, row): (usize, &Row)| Some((index, names.iter().find_map(|it| row.find(it))?));
+        |(index, row): (usize, &Row)| Some((index, names.iter().find_map(|name| row.find(name))?));
     let (header, at) = rows.iter().take(SAMPLE).enumerate().find_map(locate)?;
     // Only titles stand above a header. Below a full row, "question" is somebody's label.
     let is_title = |row: &Row| row.width() < rows[header].width().max(2);
@@ -110,6 +113,8 @@ fn heading(rows: &[Row], names: &[&str]) -> Option<(usize, usize)> {
 }
 
 /// The delimiter that sets a heading apart, or else the one that splits the most rows alike.
+///
+/// `csv-nose` 1.4 will not do here: it splits `1,5;2,5` at its commas, and `2024/01` at its slash.
 fn delimiter(text: &str, names: &[&str]) -> u8 {
     let sample = |delimiter| rows(text, delimiter).take(SAMPLE).collect::<Vec<_>>();
     let headed = |rows: &[Row]| heading(rows, names).is_some();
@@ -144,7 +149,10 @@ fn rows(text: &str, delimiter: u8) -> impl Iterator<Item = Row> {
     // A record's position is that of the blank lines before it.
     let line = move |at: &csv::Position| {
         let rest = text.get(usize::try_from(at.byte()).ok()?..)?;
-        Some(usize::try_from(at.line()).ok()? + rest.bytes().take_while(|&it| it == b'\n').count())
+        Some(
+            usize::try_from(at.line()).ok()?
+                + rest.bytes().take_while(|&byte| byte == b'\n').count(),
+        )
     };
     let row = move |record: csv::StringRecord| Row {
         line: record.position().and_then(line).unwrap_or(1),
@@ -166,7 +174,8 @@ impl Row {
     /// Whether it names columns: by words, or by number after an index, as pandas does.
     fn is_header(&self) -> bool {
         let counts = self.filled().zip(0..).all(|(cell, at)| cell.parse() == Ok(at));
-        (self.cells[0].is_empty() && counts) || self.filled().all(|it| number(it, true).is_none())
+        (self.cells[0].is_empty() && counts)
+            || self.filled().all(|cell| number(cell, true).is_none())
     }
 
     fn find(&self, heading: &str) -> Option<usize> {
@@ -208,6 +217,7 @@ mod tests {
             ",0,1\n0,1.5,2\n1,-3,4\n",
             "ID;x;y\n7;1,5;2\n8;-3;4\n",
             "1,5;2\n\u{2212}3,0;4\n",
+            "1,5;2,0\n-3,0;4,0\n",
         ] {
             let expected = Inputs::Vectors(vec![vec![1.5, 2.0], vec![-3.0, 4.0]]);
             assert_eq!(read(text, None).unwrap(), expected, "{text}");
@@ -221,6 +231,7 @@ mod tests {
             ("id,text\n1,\"a\n2,c\n", "line 2 opens a quote"),
             ("id,review\n1,a\n", r#"only ["id", "review"]"#),
             ("review,kind\na,question\nb,praise\n", r#"only ["review", "kind"]"#),
+            ("2024/01\n2024/02\n", r#"only ["2024/01"]"#),
             ("x,y\n1,n/a\n3,4\n", r#"line 2 has "n/a""#),
             ("1,n/a\n3,4\n", r#"line 1 has "n/a""#),
             ("x,y\n1,2\n3,NaN\n", r#"line 3 has "NaN""#),

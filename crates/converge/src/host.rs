@@ -13,7 +13,7 @@ pub struct Host<'a> {
     /// Polled while the model or the verifier runs.
     pub is_interrupted: &'a (dyn Fn() -> bool + Sync),
     /// Called with each step as it happens.
-    pub tell: &'a dyn Fn(Event),
+    pub on_event: &'a dyn Fn(Event),
 }
 
 /// A step of a run.

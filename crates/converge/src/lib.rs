@@ -10,7 +10,7 @@
 //!
 //! let ledger = Ledger::open(Workspace::discover(".".as_ref())?, None)?;
 //! let model = Command::new("my-agent --print", Settings::default())?;
-//! let host = Host { model: Some(&model), is_interrupted: &|| false, tell: &|_| {} };
+//! let host = Host { model: Some(&model), is_interrupted: &|| false, on_event: &|_| {} };
 //! let task = Task { verify: Some("cargo test".into()), ..Task::new("Leap years are wrong") };
 //! println!("{}", converge(&ledger, &task, &host)?.diff);
 //! # Ok::<(), Box<dyn std::error::Error>>(())

@@ -43,7 +43,7 @@ pub struct Work<'a> {
     /// When the entry was written, in seconds since the epoch.
     pub second: i64,
     /// Which clone or import wrote it.
-    pub writer: Writer,
+    pub writer: WrittenBy,
     /// The citations whose status is different here.
     pub citations: Vec<&'a Citation>,
     /// Whether they all held there. If not, the work is what broke them.
@@ -52,7 +52,7 @@ pub struct Work<'a> {
 
 /// Where an entry was written.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Hash)]
-pub enum Writer {
+pub enum WrittenBy {
     /// In this clone.
     Here,
     /// In another.
@@ -181,8 +181,8 @@ impl Tracer<'_, '_> {
         }
         let is_same_branch = work.branch == self.branch;
         let is_on_another_branch = self.is_on_another_branch(work);
-        let is_own = is_same_branch && work.writer == Writer::Here;
-        if !is_on_another_branch && (is_own || is_merged && work.writer == Writer::Import) {
+        let is_own = is_same_branch && work.writer == WrittenBy::Here;
+        if !is_on_another_branch && (is_own || is_merged && work.writer == WrittenBy::Import) {
             return Arrival::Arrived;
         }
         // An ignored file is the same on every branch.

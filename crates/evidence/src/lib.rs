@@ -31,7 +31,7 @@ pub mod process;
 mod text;
 mod workspace;
 
-pub use arrival::{Work, Writer};
+pub use arrival::{Work, WrittenBy};
 pub use capture::Request;
 pub use checks::command_line;
 pub use citations::{Cited, declared_kind};

@@ -56,7 +56,7 @@ impl Pattern {
     /// Once `is_redirected`, `holo run` may ask a configuration other than the user's.
     fn covers_at(&self, line: &str, depth: usize, is_redirected: bool) -> bool {
         let script = Script::read(line);
-        let is_unreadable = script.is_opaque || depth > MAX_DEPTH;
+        let is_unreadable = script.is_too_deep || depth > MAX_DEPTH;
         let is_redirected = is_redirected || script.commands.iter().any(|words| redirects(words));
         is_unreadable
             || script.commands.iter().any(|words| self.covers_command(words, depth, is_redirected))

@@ -19,7 +19,7 @@ pub struct Script {
     /// Whether a shell would do more than run those words: expand, redirect, pipe or detach.
     is_dynamic: bool,
     /// Whether some of it was nested too deeply to be read.
-    pub is_opaque: bool,
+    pub is_too_deep: bool,
 }
 
 struct Reader<'a> {
@@ -169,7 +169,7 @@ impl Reader<'_> {
 
     fn nested(&mut self, until: char) {
         if self.depth >= MAX_DEPTH {
-            (self.script.is_opaque, self.rest) = (true, "");
+            (self.script.is_too_deep, self.rest) = (true, "");
             return;
         }
         self.depth += 1;
@@ -264,9 +264,9 @@ mod tests {
     }
 
     #[test]
-    fn endless_nesting_is_opaque_and_not_fatal() {
+    fn endless_nesting_is_reported_and_not_fatal() {
         for opening in ["(", "$(", "\"$(", "cat <<E\n$("] {
-            assert!(Script::read(&opening.repeat(2_000)).is_opaque, "{opening}");
+            assert!(Script::read(&opening.repeat(2_000)).is_too_deep, "{opening}");
         }
     }
 }

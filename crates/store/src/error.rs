@@ -107,7 +107,7 @@ impl Error {
     }
 
     /// Whether a merge failed because of the entry, and not because of the store.
-    pub fn is_misfit(&self) -> bool {
+    pub fn is_caused_by_entry(&self) -> bool {
         matches!(self, Self::Unlinked { .. } | Self::Unsound(_) | Self::Private(_))
     }
 }

@@ -52,4 +52,4 @@ pub use repair::{Loss, Repair};
 pub use segment_name::place_of;
 pub use store::Store;
 pub use upstream::{Row, Session, Upstream};
-pub use write::{Accepted, Mended, Spared, Writer};
+pub use write::{AcceptedErasures, HeldEntries, Mended, Writer};

@@ -4,7 +4,7 @@ use std::collections::{BTreeMap, BTreeSet, HashMap};
 use std::ops::Range;
 
 use holo_chain::{Entry, EntryId, LOSS};
-use holo_store::{Accepted, Store, Tag, Writer};
+use holo_store::{AcceptedErasures, Store, Tag, Writer};
 
 use crate::error::Result;
 use crate::parcel::Parcel;
@@ -17,7 +17,7 @@ pub(super) struct Delivery<'a> {
     pub(super) from: &'a str,
     /// What the sender says that it holds, so that a parcel that was cut short shows.
     pub(super) head: &'a [EntryId],
-    pub(super) accepted: Accepted,
+    pub(super) accepted: AcceptedErasures,
 }
 
 #[derive(Default)]
@@ -46,7 +46,7 @@ impl Delivery<'_> {
         let Self { parcel, from, head, accepted } = self;
         let damaged = |why| SyncError::Damaged { place: from.to_owned(), why };
         let blame = |error| match error {
-            SyncError::Store(error) if error.is_misfit() => damaged(error.to_string()),
+            SyncError::Store(error) if error.is_caused_by_entry() => damaged(error.to_string()),
             other => other,
         };
         let writer = store.write(owner.fresh_strand())?;

@@ -4,14 +4,14 @@ use std::collections::HashSet;
 
 use holo_chain::{Entry, EntryId};
 use holo_receipts::Kind;
-use holo_store::{Cursor, Snapshot, Spared, Tag};
+use holo_store::{Cursor, HeldEntries, Snapshot, Tag};
 
 use crate::error::Result;
 
 /// What a store's erasures cover, in a form that needs no lock to ask.
 pub(super) struct Erased {
     roots: HashSet<EntryId>,
-    spared: Spared,
+    spared: HeldEntries,
 }
 
 impl Erased {

@@ -1,6 +1,6 @@
 //! Syncing with another store. Each step locks one of the two, and lets go before the next.
 
-use holo_store::{Accepted, Holdings, Store};
+use holo_store::{AcceptedErasures, Holdings, Store};
 
 use crate::SyncError;
 use crate::delivery::Delivery;
@@ -44,8 +44,11 @@ pub(super) fn sync(session: &mut Session<'_>, theirs: &Store) -> Result<()> {
     memo.save(replica.store, &name);
     session.finish_erasures(theirs).map_err(there)?;
 
-    let accepted =
-        if session.how.accept_erasures { Accepted::OfOthersText } else { Accepted::None };
+    let accepted = if session.how.accept_erasures {
+        AcceptedErasures::OfOthersText
+    } else {
+        AcceptedErasures::None
+    };
     memo.holdings = holdings.with(outgoing.runs());
     if session.how.accept_erasures || !outgoing.chunks.is_empty() {
         let delivery = Delivery { parcel: &mut outgoing, from: "this store", head: &[], accepted };

@@ -4,7 +4,7 @@ use std::collections::BTreeSet;
 
 use holo_chain::{EntryId, Strand};
 use holo_git::Git;
-use holo_store::{Accepted, Store, Writer};
+use holo_store::{AcceptedErasures, Store, Writer};
 use jiff::Timestamp;
 
 use crate::error::Result;
@@ -35,6 +35,6 @@ pub trait Owner {
         &self,
         store: &Store,
         writer: &mut Writer,
-        accepted: Accepted,
+        accepted: AcceptedErasures,
     ) -> Result<BTreeSet<EntryId>>;
 }

@@ -3,7 +3,7 @@
 use std::collections::BTreeSet;
 
 use holo_chain::EntryId;
-use holo_store::{Accepted, Snapshot, Store, Tag};
+use holo_store::{AcceptedErasures, Snapshot, Store, Tag};
 
 use crate::delivery::{Delivered, Delivery};
 use crate::error::Result;
@@ -42,7 +42,8 @@ impl Session<'_> {
         from: &str,
         head: &[EntryId],
     ) -> Result<()> {
-        let accepted = if self.how.accept_erasures { Accepted::All } else { Accepted::None };
+        let accepted =
+            if self.how.accept_erasures { AcceptedErasures::All } else { AcceptedErasures::None };
         let delivered =
             Delivery { parcel, from, head, accepted }.to(self.replica.store, self.owner)?;
         self.report.received += self.record(delivered);

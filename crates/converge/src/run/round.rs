@@ -56,7 +56,7 @@ impl Cycle for Round<'_, '_> {
             return Err(Halt::new("it was not accepted"));
         };
         let attempt = self.active.attempt(&self.failure, effort)?.screened();
-        (self.active.host.tell)(Event::Attempted(&attempt));
+        (self.active.host.on_event)(Event::Attempted(&attempt));
         let verdict = attempt.verdict;
         self.active.progress.unrecorded.push(attempt.clone());
         self.active.attempts.push(attempt);

@@ -82,14 +82,14 @@ impl ActiveRun<'_> {
                 self.stage.set_changes(changes)?;
             }
         }
-        (self.host.tell)(Event::Staged(&self.verifier.command(), &self.verifier.confinement));
+        (self.host.on_event)(Event::Staged(&self.verifier.command(), &self.verifier.confinement));
         self.failure = self.verifier.run(&self.stage.environment(), self.host.is_interrupted)?;
         self.generated = self.stage.undo_side_effects()?;
         if self.stage.changes().is_empty() {
             self.outputs = self.stage.altered_originals();
         }
         if let Some(failure) = &self.failure {
-            (self.host.tell)(Event::Failing(failure));
+            (self.host.on_event)(Event::Failing(failure));
             self.progress.seen.push(failure.signature());
             self.host.model.ok_or(Error::NoModel)?;
         }
@@ -114,7 +114,7 @@ impl ActiveRun<'_> {
             self.notes.extend(edited.iter().map(|path| format!("{path} was edited meanwhile")));
             return Ok(Status::Conflict);
         }
-        (self.host.tell)(Event::Confirming);
+        (self.host.on_event)(Event::Confirming);
         if !self.stage.changes().is_empty() {
             backup::take(&self.run_dir, root, &self.stage.originals())?;
         }

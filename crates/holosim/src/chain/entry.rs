@@ -115,7 +115,7 @@ impl Entry {
 }
 
 /// A string as it is, and anything else as JSON.
-pub fn spelled(value: &Value) -> String {
+pub fn text_of(value: &Value) -> String {
     match value {
         Value::Text(text) => text.to_string(),
         other => other.spaced(Escape::Raw),
@@ -125,7 +125,7 @@ pub fn spelled(value: &Value) -> String {
 pub(super) fn length(content: &Value) -> usize {
     match content {
         Value::Text(text) => text.length(),
-        other => spelled(other).chars().count(),
+        other => text_of(other).chars().count(),
     }
 }
 

@@ -89,7 +89,7 @@ impl<'a> Lineage<'a> {
             }
             Role::Revalidation(check) => Some(
                 edge("revalidation", check.target.idx, check.entry.idx)
-                    .with("outcome", check.outcome),
+                    .with("outcome", check.outcome.name()),
             ),
             Role::Statement | Role::Malformed => None,
         });
@@ -144,7 +144,7 @@ impl<'a> Lineage<'a> {
 
 impl<'a> Thread<'a> {
     /// The last check, if it is of the latest version.
-    pub fn verdict(&self) -> Option<&Revalidation<'a>> {
+    pub fn latest_check(&self) -> Option<&Revalidation<'a>> {
         self.revalidations.last().filter(|check| self.is_current(check))
     }
 
@@ -203,11 +203,11 @@ impl<'a> Thread<'a> {
             .with("content_hash", self.content_hash())
             .with("correction_history", self.correction_history())
             .with("revalidation_history", checks)
-            .with("status", self.verdict().map_or(otherwise, |check| check.outcome));
+            .with("status", self.latest_check().map_or(otherwise, |check| check.outcome.name()));
         if let Some(correction) = self.corrections.last() {
             row.insert("corrected_by", correction.entry.idx);
         }
-        if let Some(check) = self.verdict() {
+        if let Some(check) = self.latest_check() {
             row.insert("revalidated_by", check.entry.idx);
         }
         row
@@ -230,7 +230,7 @@ impl<'a> Thread<'a> {
             Role::Statement | Role::Malformed => node("record"),
             Role::Correction(correction) => aimed("correction", correction.target),
             Role::Revalidation(check) => {
-                aimed("revalidation", check.target).with("outcome", check.outcome)
+                aimed("revalidation", check.target).with("outcome", check.outcome.name())
             }
         }
     }

@@ -18,11 +18,11 @@ mod test_builder;
 mod tests;
 
 pub use append::{Append, Appended, recover};
-pub use entry::{Entry, spelled};
+pub use entry::{Entry, text_of};
 pub use error::{Error, Fault, Warning};
 pub use fixed_point::VERSION;
 pub use lineage::{Lineage, Role, Thread};
 pub use read::Chain;
-pub use record::{Correction, Revalidation};
+pub use record::{Correction, Outcome, Revalidation};
 #[cfg(any(test, feature = "test-support"))]
 pub use test_builder::Script;

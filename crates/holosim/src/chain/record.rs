@@ -3,8 +3,6 @@
 use super::Entry;
 use crate::json::{self, Value};
 
-const OUTCOMES: [&str; 4] = ["HELD", "FAILED", "REVISED", "UNAVAILABLE"];
-
 /// The rule that a record breaks.
 pub(super) type Malformed = &'static str;
 
@@ -32,9 +30,33 @@ pub struct Revalidation<'a> {
     pub target: &'a Entry,
     /// The version that was checked: the target, or a correction of it.
     pub subject: &'a Entry,
-    pub outcome: &'a str,
+    pub outcome: Outcome,
     pub method: &'a Value,
     pub evidence: &'a Value,
+}
+
+/// How a check came out.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+#[expect(missing_docs, reason = "the variants are holosim's")]
+pub enum Outcome {
+    Held,
+    Failed,
+    Revised,
+    Unavailable,
+}
+
+impl Outcome {
+    const ALL: [Self; 4] = [Self::Held, Self::Failed, Self::Revised, Self::Unavailable];
+
+    /// Its name in a chain.
+    pub fn name(self) -> &'static str {
+        match self {
+            Self::Held => "HELD",
+            Self::Failed => "FAILED",
+            Self::Revised => "REVISED",
+            Self::Unavailable => "UNAVAILABLE",
+        }
+    }
 }
 
 impl Kind {
@@ -64,7 +86,9 @@ impl<'a> Revalidation<'a> {
     pub(super) fn read(entry: &'a Entry, earlier: &'a [Entry]) -> Result<Self, Malformed> {
         let record = &entry.value;
         let target = target(record, ["target_idx", "target_hash"], earlier)?;
-        let outcome = record["outcome"].as_str().filter(|outcome| OUTCOMES.contains(outcome));
+        let outcome = Outcome::ALL
+            .into_iter()
+            .find(|outcome| record["outcome"].as_str() == Some(outcome.name()));
         Ok(Self {
             entry,
             target,

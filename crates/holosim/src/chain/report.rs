@@ -2,7 +2,7 @@
 
 use jiff::Timestamp;
 
-use super::entry::{Packing, isoformat, length, spelled};
+use super::entry::{Packing, isoformat, length, text_of};
 use super::fixed_point::anchored;
 use super::lineage::dated;
 use super::{Chain, Entry, Error, VERSION};
@@ -79,7 +79,7 @@ impl Chain {
         let query = json::trim(query).to_lowercase();
         let hit = |entry: &Entry| {
             let text = match &entry.packing {
-                Packing::Plain => spelled(&entry.stored["content"]).to_lowercase(),
+                Packing::Plain => text_of(&entry.stored["content"]).to_lowercase(),
                 Packing::Compressed { text, has_trailer: false }
                     if text.len() <= SEARCHABLE_BYTES =>
                 {
@@ -175,7 +175,7 @@ impl Entry {
     }
 
     fn preview(&self) -> String {
-        let mut content = spelled(&self.stored["content"]);
+        let mut content = text_of(&self.stored["content"]);
         if let Some((cut, _)) = content.char_indices().nth(PREVIEW_CHARS) {
             content.replace_range(cut.., "...");
         }

@@ -3,7 +3,7 @@
 //! An original and its corrections are one item, and a revalidation is a check of one of its steps.
 
 use holo_holosim::chain::{
-    Chain, Correction, Entry, Error, Revalidation, Role, Thread, Warning, spelled,
+    Chain, Correction, Entry, Error, Outcome, Revalidation, Role, Thread, Warning, text_of,
 };
 use holo_holosim::json::Value;
 use holo_ledger::proposal::Review;
@@ -20,7 +20,7 @@ pub(crate) fn read(chain: &Chain) -> Result<Reading, Error> {
             Role::Statement => {
                 reading.items.push(claim(thread));
                 failed += usize::from(
-                    thread.verdict().is_some_and(|verdict| verdict.outcome == "FAILED"),
+                    thread.latest_check().is_some_and(|check| check.outcome == Outcome::Failed),
                 );
             }
             Role::Malformed => reading.skipped.push("a malformed record"),
@@ -37,7 +37,7 @@ pub(crate) fn read(chain: &Chain) -> Result<Reading, Error> {
 }
 
 fn claim(thread: &Thread<'_>) -> Item {
-    let original = step(thread.entry, &spelled(thread.entry.statement()));
+    let original = step(thread.entry, &text_of(thread.entry.statement()));
     let mut steps: Vec<_> =
         [original].into_iter().chain(thread.corrections.iter().map(correction)).collect();
     for revalidation in &thread.revalidations {
@@ -50,8 +50,8 @@ fn claim(thread: &Thread<'_>) -> Item {
 }
 
 fn correction(correction: &Correction<'_>) -> Step {
-    let reason = spelled(correction.reason);
-    let step = step(correction.entry, &spelled(correction.replacement));
+    let reason = text_of(correction.reason);
+    let step = step(correction.entry, &text_of(correction.replacement));
     match correction.replacement {
         Value::Null => Step { act: Act::Withdraw(reason), ..step },
         _ => Step { reason: Some(reason), ..step },
@@ -60,11 +60,11 @@ fn correction(correction: &Correction<'_>) -> Step {
 
 fn check(&Revalidation { entry, outcome, method, evidence, .. }: &Revalidation<'_>) -> SourceCheck {
     let found = match outcome {
-        "HELD" => Status::Holds,
-        "FAILED" => Status::Stale,
-        _ => Status::Unknown,
+        Outcome::Held => Status::Holds,
+        Outcome::Failed => Status::Stale,
+        Outcome::Revised | Outcome::Unavailable => Status::Unknown,
     };
-    let account = format!("{outcome} ({}: {})", spelled(method), spelled(evidence));
+    let account = format!("{} ({}: {})", outcome.name(), text_of(method), text_of(evidence));
     SourceCheck { id: entry.hash.clone(), time: entry.time(), found, account }
 }
 

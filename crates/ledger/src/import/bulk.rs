@@ -72,7 +72,7 @@ fn parse(line: &[u8], place: &str) -> Result<Option<Note>> {
         return Err(EntryError::TooLarge.into());
     }
     // Files that were joined end to end keep their byte order marks.
-    let line = line.strip_prefix("\u{feff}".as_bytes()).unwrap_or(line);
+    let line = holo_text::without_mark(line);
     if str::from_utf8(line).is_ok_and(|line| line.trim().is_empty()) {
         return Ok(None);
     }

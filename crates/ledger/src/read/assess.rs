@@ -7,7 +7,7 @@ use std::cmp::Reverse;
 
 use holo_chain::{EntryId, Strand};
 use holo_claims::{Claim, Event};
-use holo_evidence::{Cited, Work, Writer};
+use holo_evidence::{Cited, Work, WrittenBy};
 use holo_gates::{Assessment, Mismatch};
 use holo_receipts::{Arrival, Finding, Kind, Status};
 
@@ -77,9 +77,9 @@ fn work<'a>(
 ) -> Option<Work<'a>> {
     let by = entry.by()?;
     let writer = match entry.refs.origin {
-        Some(_) => Writer::Import,
-        None if entry.private || Some(entry.strand) == own => Writer::Here,
-        None => Writer::Elsewhere,
+        Some(_) => WrittenBy::Import,
+        None if entry.private || Some(entry.strand) == own => WrittenBy::Here,
+        None => WrittenBy::Elsewhere,
     };
     Some(Work {
         commit: by.commit.as_deref()?,

@@ -25,7 +25,7 @@ use std::fmt;
 
 use holo_chain::{EntryId, Strand};
 use holo_evidence::Workspace;
-use holo_store::{Accepted, Store, Writer};
+use holo_store::{AcceptedErasures, Store, Writer};
 pub use holo_sync::{OpenErasures, Options, Publication, Remnant, SyncError, Synced, Unsent};
 use jiff::Timestamp;
 
@@ -118,7 +118,7 @@ impl holo_sync::Owner for Guardian<'_> {
         &self,
         store: &Store,
         writer: &mut Writer,
-        accepted: Accepted,
+        accepted: AcceptedErasures,
     ) -> Result<BTreeSet<EntryId>, SyncError> {
         let settled = if store.location() == self.0.store.location() {
             self.0.settle_erasures(writer, accepted)

@@ -11,7 +11,7 @@ use std::time::{Duration, Instant};
 use holo_chain::{Entry, EntryId, MAX_ENTRY_BYTES};
 use holo_identity::Digest;
 use holo_receipts::Kind;
-use holo_store::{Accepted, Snapshot, Store, Tag};
+use holo_store::{AcceptedErasures, Snapshot, Store, Tag};
 use serde::{Deserialize, Serialize};
 use tempfile::SpooledTempFile;
 
@@ -151,7 +151,8 @@ impl Upkeep<'_> {
             }
         }
 
-        let Settled { erased, held } = self.ledger.settle_erasures(&mut writer, Accepted::None)?;
+        let Settled { erased, held } =
+            self.ledger.settle_erasures(&mut writer, AcceptedErasures::None)?;
         let counts = [
             ("erasures that come with it and apply here too", erased.len()),
             (
@@ -309,6 +310,6 @@ impl<R: BufRead> Lines<R> {
 
     /// An entry that does not fit is the export's fault. Anything else is the store's.
     fn blame(&self, error: holo_store::Error) -> ExportError {
-        if error.is_misfit() { self.altered(&error) } else { error.into() }
+        if error.is_caused_by_entry() { self.altered(&error) } else { error.into() }
     }
 }

@@ -4,7 +4,7 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use holo_chain::{Entry, EntryId};
 use holo_claims::{Clearance, Event};
-use holo_store::{Accepted, Cursor, Snapshot, Tag, Writer};
+use holo_store::{AcceptedErasures, Cursor, Snapshot, Tag, Writer};
 
 use crate::error::Result;
 use crate::{Ledger, MAX_UNASKED_ERASURES};
@@ -39,15 +39,15 @@ impl Ledger {
     pub(crate) fn settle_erasures(
         &self,
         writer: &mut Writer,
-        accepted: Accepted,
+        accepted: AcceptedErasures,
     ) -> Result<Settled> {
         let mut settled = Settled::default();
-        if writer.merged_erasures().is_empty() && accepted == Accepted::None {
+        if writer.merged_erasures().is_empty() && accepted == AcceptedErasures::None {
             return Ok(settled);
         }
         let (held, mut stakes) = (writer.held()?, stakes(writer, self)?);
         let mut warrants = self.warrants(writer, &held)?;
-        if accepted != Accepted::None {
+        if accepted != AcceptedErasures::None {
             let roots = warrants.keys().chain(&held);
             warrants = roots.map(|&root| (root, Warrant::Granted)).collect();
         }
@@ -57,7 +57,7 @@ impl Ledger {
 
         for (root, warrant) in warrants {
             let Stake { mut own, is_authors_wish } = stakes.remove(&root).unwrap_or_default();
-            if accepted == Accepted::All {
+            if accepted == AcceptedErasures::All {
                 own.clear();
             }
             // What waits already must not keep an author from taking back a secret.

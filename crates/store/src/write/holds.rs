@@ -14,7 +14,7 @@ use crate::read::{Cursor, Snapshot};
 
 /// Which erasures a person has agreed to, of those that would otherwise be held.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
-pub enum Accepted {
+pub enum AcceptedErasures {
     /// None of them.
     None,
     /// Those of others' text: a person at another copy cannot give up this one's own.
@@ -25,9 +25,9 @@ pub enum Accepted {
 
 /// The entries whose text stays on disk, should an erasure cover them.
 #[derive(Debug)]
-pub struct Spared(BTreeSet<EntryId>);
+pub struct HeldEntries(BTreeSet<EntryId>);
 
-impl Spared {
+impl HeldEntries {
     /// An erased root that the text of `entry` is to be destroyed for, unless it is spared.
     pub fn due(&self, entry: &Entry, is_erased: impl Fn(EntryId) -> bool) -> Option<EntryId> {
         let due = entry.erased_by().find(|&root| !self.0.contains(&root) && is_erased(root));
@@ -51,8 +51,8 @@ impl Snapshot {
     }
 
     /// What erasures may not yet destroy.
-    pub fn spared(&self) -> Result<Spared> {
-        read(&self.store.layout).map(Spared)
+    pub fn spared(&self) -> Result<HeldEntries> {
+        read(&self.store.layout).map(HeldEntries)
     }
 
     /// The roots of `entry` that are erased.
@@ -101,7 +101,7 @@ impl Writer {
             layout.disk.sync_parent(&layout.held())?;
         }
         self.erased.retain(|root| !held.contains(root));
-        let (spared, mut awaiting_erasure) = (Spared(held), Vec::new());
+        let (spared, mut awaiting_erasure) = (HeldEntries(held), Vec::new());
         for entry in hidden {
             let erased = self.erased_roots(&entry)?;
             if let Some(root) = spared.due(&entry, |root| erased.contains(&root)) {

@@ -5,6 +5,6 @@ mod erasure;
 mod holds;
 mod writer;
 
-pub use holds::{Accepted, Spared};
+pub use holds::{AcceptedErasures, HeldEntries};
 pub(crate) use writer::seal;
 pub use writer::{Mended, Writer};

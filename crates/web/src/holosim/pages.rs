@@ -1,7 +1,7 @@
 //! The HTML pages for a chain. Any text from the chain passes through [`escaped`].
 
 use axum::response::Html;
-use holo_holosim::chain::{Chain, Lineage, Warning, spelled};
+use holo_holosim::chain::{Chain, Lineage, Warning, text_of};
 use holo_holosim::json::Value;
 use holo_text::plain::{clip, line};
 use jiff::Timestamp;
@@ -84,7 +84,7 @@ fn table<const N: usize>(
 }
 
 fn cell(value: &Value) -> String {
-    let text = if *value == Value::Null { String::new() } else { spelled(value) };
+    let text = if *value == Value::Null { String::new() } else { text_of(value) };
     element("td", &escaped(&clip(&text, CELL_CHARS)))
 }
 

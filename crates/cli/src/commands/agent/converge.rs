@@ -127,7 +127,7 @@ impl Converge {
         let host = Host {
             model: model.as_deref(),
             is_interrupted: &|| interrupt.flow().is_break(),
-            tell: &|event| {
+            on_event: &|event| {
                 if !context.json {
                     tell(&progress(event));
                 }

@@ -225,11 +225,7 @@ fn hidden(texts: &[HiddenText]) -> String {
 }
 
 fn name(ids: &BTreeSet<EntryId>) -> String {
-    let named: Vec<_> = ids.iter().take(NAMED).map(|id| format!("{id:.8}")).collect();
-    match ids.len() - named.len() {
-        0 => named.join(", "),
-        more => format!("{} and {more} more", named.join(", ")),
-    }
+    holo_text::plain::list(ids.iter().map(|id| format!("{id:.8}")), NAMED)
 }
 
 fn advise(error: Error, is_git: bool) -> Failure {

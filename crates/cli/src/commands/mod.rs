@@ -1,6 +1,7 @@
 //! The commands, in a folder for each heading of the help.
 //!
-//! Each is a struct of its arguments, whose doc comments are its help, with a `run` method.
+//! Each is a struct of its arguments, whose doc comments are its help, with a `run` method. One
+//! that is marked `[subcommand]` is an enum of its own subcommands instead.
 
 mod agent;
 mod authority;
@@ -30,10 +31,10 @@ pub(crate) struct Cli {
 }
 
 macro_rules! commands {
-    ($($heading:literal: $($module:ident::$name:ident $(($($extra:expr),+))?),+;)+) => {
+    ($($heading:literal: $($module:ident::$name:ident $([$kind:ident])? $(($($extra:expr),+))?),+;)+) => {
         #[derive(Subcommand)]
         pub(crate) enum Command {
-            $($($name($module::$name),)+)+
+            $($($(#[command($kind)])? $name($module::$name),)+)+
         }
 
         /// The headings of `holo help --all`, with the variants listed under each.
@@ -65,16 +66,18 @@ commands! {
     "Store":
         store::Init, store::Verify, store::Health, store::Doctor, store::Index, store::Repair;
     "Authority":
-        authority::Key, authority::Trust, authority::Permit, authority::Guard, authority::Run,
-        authority::Proposal, authority::Seal, authority::Attest, authority::Adapter;
+        authority::Key[subcommand], authority::Trust[subcommand], authority::Permit[subcommand],
+        authority::Guard[subcommand], authority::Run, authority::Proposal[subcommand],
+        authority::Seal, authority::Attest, authority::Adapter[subcommand];
     "Observe":
-        observe::Episode, observe::Receipt, observe::Observe;
+        observe::Episode[subcommand], observe::Receipt[subcommand], observe::Observe;
     "holo's own agent":
         agent::Wake, agent::Inbox, agent::Policy, agent::Cycles, agent::Converge, agent::Chat;
     "Research":
-        research::Probe, research::Benchmark, research::Experiment, research::Budget, research::Soak;
+        research::Probe[subcommand], research::Benchmark[subcommand], research::Experiment,
+        research::Budget[subcommand], research::Soak;
     "From holosim":
         holosim::ServiceStatus, holosim::OperatorSummary, holosim::Test, holosim::IdxCheck,
-        holosim::Idx, holosim::Spine, holosim::CheckSpines, holosim::Lucidity,
-        holosim::Head, holosim::FixedPoint;
+        holosim::Idx[subcommand], holosim::Spine[subcommand], holosim::CheckSpines,
+        holosim::Lucidity, holosim::Head[subcommand], holosim::FixedPoint;
 }

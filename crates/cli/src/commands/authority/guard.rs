@@ -21,14 +21,8 @@ use crate::render::notes;
 /// Guards are kept in your configuration directory. A guard on a write covers this store. A guard
 /// on a command covers every workspace where the hook is installed. It prevents accidents, but it
 /// is not a sandbox.
-#[derive(Args)]
-pub(crate) struct Guard {
-    #[command(subcommand)]
-    command: Command,
-}
-
 #[derive(Subcommand)]
-enum Command {
+pub(crate) enum Guard {
     /// Add guards
     #[command(group = ArgGroup::new("any").args(["writes", "commands", "hook"]).multiple(true).required(true))]
     Add {
@@ -46,7 +40,7 @@ enum Command {
 }
 
 #[derive(Args)]
-struct Subjects {
+pub(crate) struct Subjects {
     /// Kinds of write; for a command, use --command
     #[arg(value_name = "WRITE", value_parser = one_of(&Guards::WRITES))]
     writes: Vec<Action>,
@@ -70,10 +64,10 @@ struct GuardsInForce {
 impl Guard {
     pub(crate) fn run(self, context: &Context) -> Outcome {
         let site = site(context)?;
-        let files = match self.command {
-            Command::Add { subjects, hook } => subjects.add(context, &site, hook)?,
-            Command::Remove(subjects) => subjects.remove(context).map(|()| Vec::new())?,
-            Command::List => Vec::new(),
+        let files = match self {
+            Self::Add { subjects, hook } => subjects.add(context, &site, hook)?,
+            Self::Remove(subjects) => subjects.remove(context).map(|()| Vec::new())?,
+            Self::List => Vec::new(),
         };
         context.reply(&GuardsInForce::new(context, &site, files)?, GuardsInForce::text)
     }

@@ -18,14 +18,8 @@ use crate::render::hint;
 use crate::signing::{ask_passphrase, passphrase_in};
 
 /// Make a key for signing permits and seals
-#[derive(Args)]
-pub(crate) struct Key {
-    #[command(subcommand)]
-    command: Command,
-}
-
 #[derive(Subcommand)]
-enum Command {
+pub(crate) enum Key {
     /// Write a new OpenSSH Ed25519 key, and its public half beside it
     ///
     /// Without PATH it becomes your default key, and is trusted at once. An existing key from
@@ -34,7 +28,7 @@ enum Command {
 }
 
 #[derive(Args)]
-struct NewKey {
+pub(crate) struct NewKey {
     /// Where to write it [default: `key` in holo's configuration directory]
     path: Option<PathBuf>,
     /// Leave it unencrypted, so that any process running as you can sign
@@ -59,7 +53,7 @@ struct CreatedKey<'a> {
 
 impl Key {
     pub(crate) fn run(self, context: &Context) -> Outcome {
-        let Command::New(new) = self.command;
+        let Self::New(new) = self;
         new.run(context)
     }
 }

@@ -25,14 +25,8 @@ use crate::render::{self, GREEN, RED, YELLOW, describe, field, json_name};
 use crate::signing::{Signer, hand_over};
 
 /// Sign, inspect or revoke a permit for one exact action
-#[derive(Args)]
-pub(crate) struct Permit {
-    #[command(subcommand)]
-    command: Command,
-}
-
 #[derive(Subcommand)]
-enum Command {
+pub(crate) enum Permit {
     /// Sign a permit to run one command in this directory, or for any other action
     ///
     /// It covers the scripts and manifests that the command names, as they are now. It can be used
@@ -57,7 +51,7 @@ enum Command {
 }
 
 #[derive(Args)]
-struct Issue {
+pub(crate) struct Issue {
     #[command(flatten)]
     signer: Signer,
     /// How long it lasts, such as 90s, 2h or 1d
@@ -128,13 +122,13 @@ impl Permit {
     pub(crate) fn run(self, context: &Context) -> Outcome {
         let ledger = || context.optional_ledger();
         let trusted = || config()?.trusted_keys().map_err(Failure::from);
-        match self.command {
-            Command::Issue(issue) => issue.run(context),
-            Command::Show { permit } => {
+        match self {
+            Self::Issue(issue) => issue.run(context),
+            Self::Show { permit } => {
                 let shown = PermitView::new(&find(&permit)?, &trusted()?, ledger()?.as_ref())?;
                 context.verdict(shown.signer.is_some(), &shown, PermitView::text)
             }
-            Command::List => {
+            Self::List => {
                 let (ledger, trusted, kept) = (ledger()?, trusted()?, config()?.kept()?);
                 let show =
                     |(permit, _): &(_, _)| PermitView::new(permit, &trusted, ledger.as_ref());
@@ -143,7 +137,7 @@ impl Permit {
                     render::list(&kept.permits, PermitView::row, "no permit is kept")
                 })
             }
-            Command::Revoke { permit, reason } => {
+            Self::Revoke { permit, reason } => {
                 let id = permit.parse().or_else(|_| find(&permit).map(|permit| permit.id()))?;
                 let is_new = context.ledger()?.permits().revoke(id, reason.as_deref())?;
                 context.reply(&Revocation { changed: is_new, id }, |_| {

@@ -2,7 +2,7 @@
 
 use std::path::{Path, PathBuf};
 
-use clap::{Args, Subcommand};
+use clap::Subcommand;
 use holo_codes::ErrorCode;
 use holo_permits::{InvalidKey, PublicKey, TrustedKeys};
 use holo_text::plain::{line, quote};
@@ -18,14 +18,8 @@ use crate::replies::Listing;
 ///
 /// The list is yours, in holo's configuration directory. Nothing in a store or a repository can
 /// add to it.
-#[derive(Args)]
-pub(crate) struct Trust {
-    #[command(subcommand)]
-    command: Command,
-}
-
 #[derive(Subcommand)]
-enum Command {
+pub(crate) enum Trust {
     /// Trust the public keys in a file
     Add {
         /// A .pub file, or `-`
@@ -43,16 +37,16 @@ enum Command {
 impl Trust {
     pub(crate) fn run(self, context: &Context) -> Outcome {
         let config = config()?;
-        let (verb, keys) = match self.command {
-            Command::Add { file } => {
+        let (verb, keys) = match self {
+            Self::Add { file } => {
                 let keys = read(&file)?;
                 for key in &keys {
                     config.trust(key.clone())?;
                 }
                 ("trusted ", keys)
             }
-            Command::List => ("", config.trusted_keys()?.keys().to_vec()),
-            Command::Remove { key } => {
+            Self::List => ("", config.trusted_keys()?.keys().to_vec()),
+            Self::Remove { key } => {
                 let key = named(&config.trusted_keys()?, &key)?;
                 config.distrust(&key.id())?;
                 ("removed ", vec![key])

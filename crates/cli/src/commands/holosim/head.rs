@@ -17,18 +17,12 @@ use crate::holosim::{chain_hashes, emit, invalid, sealed, text};
 ///
 /// Each step prints one of holosim's sealed documents, and reads - as standard input. The head is
 /// that of the chain after --file, or the one that --head-hash and --head-idx give.
-#[derive(Args)]
+#[derive(Subcommand)]
 #[command(after_help = "Example:
   holo head contract --id c1 --subject agent --kernel kernel.json > contract.json
   holo --file CHAIN head bind --id b1 --contract contract.json > binding.json
   holo --file CHAIN head check --binding binding.json --contract contract.json | holo head gate -")]
-pub(crate) struct Head {
-    #[command(subcommand)]
-    step: Step,
-}
-
-#[derive(Subcommand)]
-enum Step {
+pub(crate) enum Head {
     /// Make a contract: what whoever continues the work must recall
     Contract(Terms),
     /// Bind a contract to a head
@@ -61,7 +55,7 @@ enum Step {
 }
 
 #[derive(Args)]
-struct Terms {
+pub(crate) struct Terms {
     /// The contract's name
     #[arg(long)]
     id: NonBlank,
@@ -86,7 +80,7 @@ struct Terms {
 }
 
 #[derive(Args)]
-struct At {
+pub(crate) struct At {
     /// The hash of a head that you have verified
     #[arg(long, value_name = "HASH", requires = "head_idx")]
     head_hash: Option<NonBlank>,
@@ -102,9 +96,9 @@ enum Source {
 
 impl Head {
     pub(crate) fn run(self, context: &Context) -> Outcome {
-        match self.step {
-            Step::Contract(terms) => emit(&terms.seal()?, Escape::Ascii, 0),
-            Step::Bind { id, contract, at } => {
+        match self {
+            Self::Contract(terms) => emit(&terms.seal()?, Escape::Ascii, 0),
+            Self::Bind { id, contract, at } => {
                 let origin = match at.source(context)? {
                     Source::Chain(hashes) => head::Head::last_of(&hashes),
                     Source::Given(head) => head,
@@ -115,7 +109,7 @@ impl Head {
                 })?;
                 emit(&Binding::of(id, &sealed(&contract)?, origin)?, Escape::Ascii, 0)
             }
-            Step::Check { binding, contract, at } => {
+            Self::Check { binding, contract, at } => {
                 let (binding, contract) = (sealed(&binding)?, sealed(&contract)?);
                 let check = match at.source(context)? {
                     Source::Chain(hashes) => Check::on_chain(&binding, &contract, &hashes)?,
@@ -123,7 +117,7 @@ impl Head {
                 };
                 emit(&check, Escape::Ascii, (check.status() != Status::Current).into())
             }
-            Step::Gate { check } => {
+            Self::Gate { check } => {
                 let gate = Gate::of(sealed(&check)?)?;
                 emit(&gate, Escape::Ascii, (!gate.allows()).into())
             }

@@ -30,17 +30,11 @@ pub(crate) struct IdxCheck {
 }
 
 /// Record the hashes of files in an IDX, or build its packet
-#[derive(Args)]
+#[derive(Subcommand)]
 #[command(after_help = "Example:
   holo idx freeze RULES.md notes=docs/notes.md --out frozen.idx
   holo idx packet --idx frozen.idx notes=docs/notes.md | holo idx-check --idx frozen.idx --packet -")]
-pub(crate) struct Idx {
-    #[command(subcommand)]
-    action: Action,
-}
-
-#[derive(Subcommand)]
-enum Action {
+pub(crate) enum Idx {
     Freeze(Freeze),
     Packet(Pack),
 }
@@ -49,7 +43,7 @@ enum Action {
 ///
 /// A file is hashed as UTF-8 with LF line ends, however it was saved.
 #[derive(Args)]
-struct Freeze {
+pub(crate) struct Freeze {
     /// One slot each, in order. Without NAME=, the slot is named by the path
     #[arg(required = true, value_name = "[NAME=]FILE")]
     slots: Vec<String>,
@@ -66,7 +60,7 @@ struct Freeze {
 
 /// Print the packet of today's files for an IDX
 #[derive(Args)]
-struct Pack {
+pub(crate) struct Pack {
     /// The frozen IDX
     #[arg(long, value_name = "FILE")]
     idx: PathBuf,
@@ -99,9 +93,9 @@ impl IdxCheck {
 
 impl Idx {
     pub(crate) fn run(self, context: &Context) -> Outcome {
-        match self.action {
-            Action::Freeze(freeze) => freeze.run(context),
-            Action::Packet(pack) => pack.run(),
+        match self {
+            Self::Freeze(freeze) => freeze.run(context),
+            Self::Packet(pack) => pack.run(),
         }
     }
 }

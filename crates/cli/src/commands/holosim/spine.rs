@@ -15,14 +15,8 @@ use crate::input;
 use crate::render::{GREEN, RED, counted};
 
 /// Check that each line of a holosim Spine file starts with its bars
-#[derive(Args)]
-pub(crate) struct Spine {
-    #[command(subcommand)]
-    action: Action,
-}
-
 #[derive(Subcommand)]
-enum Action {
+pub(crate) enum Spine {
     /// Print holosim's rail validation
     ///
     /// As in holosim, the exit status is 0 if the Spine is valid, 2 if it is not, and 1 if the file
@@ -46,7 +40,7 @@ pub(crate) struct CheckSpines;
 
 impl Spine {
     pub(crate) fn run(self, _: &Context) -> Outcome {
-        let Action::RailValidate { file, minimum_depth } = self.action;
+        let Self::RailValidate { file, minimum_depth } = self;
         let refused = |message| {
             Failure::refused(ErrorCode::NotASpine, message)
                 .with_hint(format!("a Spine is a text file that opens with `| | {MARKER}`"))

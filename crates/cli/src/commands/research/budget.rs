@@ -3,7 +3,7 @@
 use std::fmt::Write;
 use std::path::{Path, PathBuf};
 
-use clap::{Args, Subcommand};
+use clap::Subcommand;
 use holo_budget::trace::{Mismatch, Scenario};
 use holo_codes::ErrorCode;
 use holo_harness::budget::{Check, Demo, DemoReport, demonstrate};
@@ -19,14 +19,8 @@ const HINT: &str =
     "give one budget-trace/1 scenario on each line; docs/design/kernel.md has the format";
 
 /// Try the rules that decide when the agent may interrupt a person
-#[derive(Args)]
-pub(crate) struct Budget {
-    #[command(subcommand)]
-    action: Action,
-}
-
 #[derive(Subcommand)]
-enum Action {
+pub(crate) enum Budget {
     /// Run six self-checking demonstrations
     Demo,
     /// Run recorded scenarios, and exit 1 if any answer differs
@@ -38,12 +32,12 @@ enum Action {
 
 impl Budget {
     pub(crate) fn run(self, context: &Context) -> Outcome {
-        match self.action {
-            Action::Demo => {
+        match self {
+            Self::Demo => {
                 let report = demonstrate()?;
                 context.verdict(report.ok, &report, describe_demos)
             }
-            Action::Replay { file } => replay(context, &file),
+            Self::Replay { file } => replay(context, &file),
         }
     }
 }

@@ -5,22 +5,16 @@ mod langgraph;
 mod letta;
 mod temporal;
 
-use clap::{Args, Subcommand};
+use clap::Subcommand;
 use holo_codes::ErrorCode;
 use holo_interop::adapters::AdapterError;
 
 use crate::context::{Context, Outcome};
 use crate::failure::Failure;
 
-#[derive(Args)]
-#[command(about = "Make LangGraph, Temporal or Letta wait for a permit")]
-pub(crate) struct Adapter {
-    #[command(subcommand)]
-    framework: Framework,
-}
-
 #[derive(Subcommand)]
-enum Framework {
+#[command(about = "Make LangGraph, Temporal or Letta wait for a permit")]
+pub(crate) enum Adapter {
     /// Certify a finished run, and require a permit for each fork of it
     #[command(subcommand)]
     Langgraph(langgraph::LanggraphStep),
@@ -34,10 +28,10 @@ enum Framework {
 
 impl Adapter {
     pub(crate) fn run(self, context: &Context) -> Outcome {
-        match self.framework {
-            Framework::Langgraph(step) => step.run(context),
-            Framework::Temporal(step) => step.run(context),
-            Framework::Letta(step) => step.run(context),
+        match self {
+            Self::Langgraph(step) => step.run(context),
+            Self::Temporal(step) => step.run(context),
+            Self::Letta(step) => step.run(context),
         }
     }
 }

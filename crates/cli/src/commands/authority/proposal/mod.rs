@@ -26,14 +26,8 @@ use crate::signing::{Signer, untrusted};
 /// Propose, check and approve changes that wait for a person
 ///
 /// A write that a guard covers becomes a proposal. An open proposal changes no claim.
-#[derive(Args)]
-pub(crate) struct Proposal {
-    #[command(subcommand)]
-    command: Command,
-}
-
 #[derive(Subcommand)]
-enum Command {
+pub(crate) enum Proposal {
     /// Propose a correction that applies only once its checks pass and a person signs for them
     New(Box<New>),
     /// List the open proposals, latest first
@@ -83,13 +77,13 @@ enum Command {
 }
 
 #[derive(Args)]
-struct Named {
+pub(crate) struct Named {
     /// The proposal
     id: String,
 }
 
 #[derive(Args)]
-struct New {
+pub(crate) struct New {
     /// Another claim that must hold both before and after
     #[arg(long, value_name = "ID")]
     keep: Vec<String>,
@@ -103,7 +97,7 @@ struct New {
 }
 
 #[derive(Args)]
-struct Approve {
+pub(crate) struct Approve {
     /// Proposals, or claims or handoffs that are unapproved
     #[arg(required = true, value_name = "ID")]
     ids: Vec<String>,
@@ -137,19 +131,19 @@ struct ProposalPermit<'a> {
 
 impl Proposal {
     pub(crate) fn run(self, context: &Context) -> Outcome {
-        match self.command {
-            Command::New(new) => new.run(context),
-            Command::List { status, all } => {
+        match self {
+            Self::New(new) => new.run(context),
+            Self::List { status, all } => {
                 let stage = (!all).then(|| status.unwrap_or(Stage::Open));
                 let proposals = context.ledger()?.proposals().list(stage)?;
                 context.reply(&Listing::Proposals(&proposals), |_| {
                     render::list(&proposals, proposal_row, "no proposals")
                 })
             }
-            Command::Show(Named { id }) => {
+            Self::Show(Named { id }) => {
                 context.reply(&context.ledger()?.proposals().get(&id)?, proposal_in_full)
             }
-            Command::Verify(Named { id }) => {
+            Self::Verify(Named { id }) => {
                 let checked = context.ledger()?.proposals().verify(&id)?;
                 context.verdict(
                     checked.status == CorrectionStatus::Verified,
@@ -157,18 +151,18 @@ impl Proposal {
                     text::verified,
                 )
             }
-            Command::Compare(Named { id }) => {
+            Self::Compare(Named { id }) => {
                 let compared = context.ledger()?.proposals().compare_observers(&id)?;
                 let agree = compared.status == Consensus::Justified;
                 context.verdict(agree, &compared, text::compared)
             }
-            Command::Approve(approve) => approve.run(context),
-            Command::Apply { named, credential, backing } => {
+            Self::Approve(approve) => approve.run(context),
+            Self::Apply { named, credential, backing } => {
                 let ledger = credential.ledger(context)?;
                 let applied = backing.behind(&ledger)?.apply_proposal(&named.id);
                 context.reply(&applied?, text::applied)
             }
-            Command::Reject { named, reason, .. } => {
+            Self::Reject { named, reason, .. } => {
                 let ledger = context.ledger()?;
                 let view = match reason {
                     Some(reason) => ledger.proposals().reject(&named.id, &reason)?,
@@ -176,7 +170,7 @@ impl Proposal {
                 };
                 context.reply(&view, proposal_row)
             }
-            Command::Reobserve(Named { id }) => {
+            Self::Reobserve(Named { id }) => {
                 let found = context.ledger()?.proposals().reobserve(&id)?;
                 context.verdict(found.status == Reobservation::Confirmed, &found, text::reobserved)
             }

@@ -27,21 +27,30 @@ use crate::replies::Listing;
 use crate::signing::Signer;
 
 /// Watch some evidence until it is stable, and notice when it changes again
-#[derive(Args)]
-pub(crate) struct Episode {
-    #[command(subcommand)]
-    step: Step,
-}
-
 #[derive(Subcommand)]
-enum Step {
+pub(crate) enum Episode {
     Open(Box<Open>),
-    Observe(Observe),
+    /// Take another snapshot, running the checks that are allowed
+    Observe {
+        /// The episode
+        id: String,
+        #[command(flatten)]
+        credential: CredentialArgs,
+    },
     Complete(Complete),
     Compare(Compare),
     Reopen(Reopen),
-    Show(Show),
-    List(List),
+    /// Show an episode's terms and snapshots
+    Show {
+        /// The episode, or any entry of it
+        id: String,
+    },
+    /// List episodes, latest first
+    List {
+        /// Only those that are open
+        #[arg(long)]
+        open: bool,
+    },
 }
 
 /// Start watching some evidence, and take the first snapshot
@@ -54,7 +63,7 @@ enum Step {
     mut_arg("expires", |arg| arg.hide(true)),
     mut_arg("no_cite", |arg| arg.hide(true))
 )]
-struct Open {
+pub(crate) struct Open {
     /// What to call it
     #[arg(allow_hyphen_values = true, value_parser = not_a_flag)]
     name: String,
@@ -98,18 +107,9 @@ struct Terms {
     reopen_at: u64,
 }
 
-/// Take another snapshot, running the checks that are allowed
-#[derive(Args)]
-struct Observe {
-    /// The episode
-    id: String,
-    #[command(flatten)]
-    credential: CredentialArgs,
-}
-
 /// Close an episode if its snapshots meet its terms; exit 1 if they do not
 #[derive(Args)]
-struct Complete {
+pub(crate) struct Complete {
     /// The episode
     id: String,
     /// Judge only this many of the latest snapshots [default: all]
@@ -124,7 +124,7 @@ struct Complete {
 ///
 /// Exits 0 if the comparison could be made, whatever it found. The ledger is not changed.
 #[derive(Args)]
-struct Compare {
+pub(crate) struct Compare {
     /// The episode
     id: String,
     /// The observation to start from; refused unless it is the episode's last
@@ -144,7 +144,7 @@ struct Compare {
 ///
 /// It takes a permit: one is signed now unless --permit names one. The parent is left as it was.
 #[derive(Args)]
-struct Reopen {
+pub(crate) struct Reopen {
     /// The episode
     #[arg(required_unless_present = "receipt", requires = "reason")]
     id: Option<String>,
@@ -169,21 +169,6 @@ struct Reopen {
     credential: CredentialArgs,
 }
 
-/// Show an episode's terms and snapshots
-#[derive(Args)]
-struct Show {
-    /// The episode, or any entry of it
-    id: String,
-}
-
-/// List episodes, latest first
-#[derive(Args)]
-struct List {
-    /// Only those that are open
-    #[arg(long)]
-    open: bool,
-}
-
 #[derive(Serialize)]
 struct Comparison<'a> {
     #[serde(flatten)]
@@ -202,20 +187,20 @@ struct AuthorizedReopen {
 
 impl Episode {
     pub(crate) fn run(self, context: &Context) -> Outcome {
-        match self.step {
-            Step::Open(step) => step.run(context),
-            Step::Observe(Observe { id, credential }) => {
+        match self {
+            Self::Open(step) => step.run(context),
+            Self::Observe { id, credential } => {
                 let observed =
                     credential.ledger(context)?.observe_episode(&id).map_err(with_advice)?;
                 context.reply(&observed, text::observed)
             }
-            Step::Complete(step) => step.run(context),
-            Step::Compare(step) => step.run(context),
-            Step::Reopen(step) => step.run(context),
-            Step::Show(Show { id }) => {
+            Self::Complete(step) => step.run(context),
+            Self::Compare(step) => step.run(context),
+            Self::Reopen(step) => step.run(context),
+            Self::Show { id } => {
                 context.reply(&context.ledger()?.episode(&id).map_err(with_advice)?, text::history)
             }
-            Step::List(List { open }) => {
+            Self::List { open } => {
                 let mut episodes = context.ledger()?.episodes()?;
                 episodes.retain(|episode| !open || episode.status == EpisodeStatus::Open);
                 context.reply(&Listing::Episodes(&episodes), |_| {

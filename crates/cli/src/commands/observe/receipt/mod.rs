@@ -25,14 +25,8 @@ use crate::render::{DIM, hint};
 use crate::replies::CheckStatus;
 
 /// Record a run or an edit in a receipt that anyone can recompute
-#[derive(Args)]
-pub(crate) struct Receipt {
-    #[command(subcommand)]
-    step: Step,
-}
-
 #[derive(Subcommand)]
-enum Step {
+pub(crate) enum Receipt {
     Record(Record),
     Transform(Transform),
     Validate(Validate),
@@ -44,7 +38,7 @@ enum Step {
 /// The command's output goes to standard error. Exits 1, and still writes the receipt, if the
 /// command fails, the commit or a file changes while it runs, or the ledger is broken.
 #[derive(Args)]
-struct Record {
+pub(crate) struct Record {
     #[command(flatten)]
     delivery: Delivery,
     /// A name to record with the run; it permits nothing
@@ -57,7 +51,7 @@ struct Record {
 
 /// Record one exact edit of a file, which is left as it is
 #[derive(Args)]
-struct Transform {
+pub(crate) struct Transform {
     /// The source; `-` reads standard input
     file: PathBuf,
     /// The text to replace, which must be there exactly once
@@ -72,7 +66,7 @@ struct Transform {
 
 /// Have a command judge the result of an edit, and record that it accepted it
 #[derive(Args)]
-struct Validate {
+pub(crate) struct Validate {
     /// A receipt from `holo receipt transform`; `-` reads standard input
     file: PathBuf,
     #[command(flatten)]
@@ -87,7 +81,7 @@ struct Validate {
 /// Exits 0 only if it is intact, records no failure and, if it records a run, that run was made on
 /// the commit and the files that are here now.
 #[derive(Args)]
-struct Verify {
+pub(crate) struct Verify {
     /// The receipt; `-` reads standard input
     file: PathBuf,
     /// Judge a run for its own commit, without comparing it to this checkout
@@ -121,11 +115,11 @@ struct ReceiptCheck {
 
 impl Receipt {
     pub(crate) fn run(self, context: &Context) -> Outcome {
-        match self.step {
-            Step::Record(step) => step.run(context),
-            Step::Transform(step) => step.run(context),
-            Step::Validate(step) => step.run(context),
-            Step::Verify(step) => step.run(context),
+        match self {
+            Self::Record(step) => step.run(context),
+            Self::Transform(step) => step.run(context),
+            Self::Validate(step) => step.run(context),
+            Self::Verify(step) => step.run(context),
         }
     }
 }

@@ -15,7 +15,7 @@ use crate::render::{GREEN, RED, json_name, notes, table};
 
 /// Score what a system says it recovered, in holosim's format; exit 1 if it fails
 #[derive(Args)]
-pub(super) struct Continuity {
+pub(crate) struct Continuity {
     /// The system's condition, or - for standard input
     #[arg(long, value_name = "FILE")]
     condition: PathBuf,

@@ -26,7 +26,7 @@ const MAX_TRIAL_MIB: u64 = 8;
 ///
 /// The temperature is 0 unless you set it. The exit status is 0 however the models did.
 #[derive(Args)]
-pub(super) struct Handoff {
+pub(crate) struct Handoff {
     /// A model; repeat it for several. NAME@URL names its server too
     #[arg(long, value_name = "NAME")]
     model: Vec<String>,
@@ -45,7 +45,7 @@ pub(super) struct Handoff {
 
 /// Mark the replies that `handoff` kept, without calling a model
 #[derive(Args)]
-pub(super) struct Rescore {
+pub(crate) struct Rescore {
     /// What `handoff --out` wrote, or - for standard input
     file: PathBuf,
 }

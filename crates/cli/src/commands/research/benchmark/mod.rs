@@ -5,21 +5,15 @@ mod handoff;
 mod reach;
 mod run;
 
-use clap::{Args, Subcommand};
+use clap::Subcommand;
 use holo_holosim::json::Escape;
 use holo_lab::scenario::Scenario;
 
 use crate::context::{Context, Outcome};
 
 /// Measure what a memory system, or a model, recovers after corrections
-#[derive(Args)]
-pub(crate) struct Benchmark {
-    #[command(subcommand)]
-    action: Action,
-}
-
 #[derive(Subcommand)]
-enum Action {
+pub(crate) enum Benchmark {
     Run(run::Run),
     Continuity(continuity::Continuity),
     /// Print the built-in fixture
@@ -31,17 +25,17 @@ enum Action {
 
 impl Benchmark {
     pub(crate) fn run(self, context: &Context) -> Outcome {
-        match self.action {
-            Action::Run(command) => command.run(context),
-            Action::Continuity(command) => command.run(context),
-            Action::Fixture => {
+        match self {
+            Self::Run(command) => command.run(context),
+            Self::Continuity(command) => command.run(context),
+            Self::Fixture => {
                 let fixture = holo_harness::score::fixture_of(&Scenario::standard(0))?;
                 context
                     .reply(fixture.document(), |document| document.indented(Escape::Ascii) + "\n")
             }
-            Action::Handoff(command) => command.run(context),
-            Action::Rescore(command) => command.run(context),
-            Action::Reach(command) => command.run(context),
+            Self::Handoff(command) => command.run(context),
+            Self::Rescore(command) => command.run(context),
+            Self::Reach(command) => command.run(context),
         }
     }
 }

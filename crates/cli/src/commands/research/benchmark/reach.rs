@@ -11,7 +11,7 @@ use crate::input::read_json;
 
 /// Search a graph of states for a goal; exit 1 unless it is reachable
 #[derive(Args)]
-pub(super) struct Reach {
+pub(crate) struct Reach {
     /// JSON with a start, a goal, and the states that each state leads to; or - for standard input
     file: PathBuf,
     /// The most states to follow the moves of

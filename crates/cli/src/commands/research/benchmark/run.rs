@@ -23,7 +23,7 @@ use crate::render::{json_name, table};
 ///
 /// The exit status is 0 once every system is scored, however it did.
 #[derive(Args)]
-pub(super) struct Run {
+pub(crate) struct Run {
     /// A built-in system; repeat it for several [default: all, unless a command is given]
     #[arg(long, value_enum)]
     system: Vec<BuiltIn>,

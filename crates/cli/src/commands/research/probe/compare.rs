@@ -17,7 +17,7 @@ const HINT: &str =
     "give the JSON that `holo probe run` writes with --output, or prints with --json";
 
 #[derive(Args)]
-pub(super) struct Compare {
+pub(crate) struct Compare {
     /// Files that each hold a report or a list of them, or - for standard input
     #[arg(required = true, value_name = "REPORT")]
     reports: Vec<PathBuf>,

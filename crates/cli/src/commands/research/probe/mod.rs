@@ -11,20 +11,14 @@ mod subject;
 mod table;
 mod text;
 
-use clap::{Args, Subcommand};
+use clap::Subcommand;
 use method::Method;
 
 use crate::context::{Context, Outcome};
 
 /// Measure which changes to its input a model ignores
-#[derive(Args)]
-pub(crate) struct Probe {
-    #[command(subcommand)]
-    action: Action,
-}
-
 #[derive(Subcommand)]
-enum Action {
+pub(crate) enum Probe {
     /// Probe five small built-in models, and compare four of them
     Demo(Method),
     /// Probe a command, or a model on a server
@@ -35,10 +29,10 @@ enum Action {
 
 impl Probe {
     pub(crate) fn run(self, context: &Context) -> Outcome {
-        match self.action {
-            Action::Demo(method) => demo::run(context, &method),
-            Action::Run(run) => run.run(context),
-            Action::Compare(compare) => compare.run(context),
+        match self {
+            Self::Demo(method) => demo::run(context, &method),
+            Self::Run(run) => run.run(context),
+            Self::Compare(compare) => compare.run(context),
         }
     }
 }

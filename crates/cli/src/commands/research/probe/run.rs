@@ -27,7 +27,7 @@ use crate::output::print;
     mut_arg("model_timeout", |arg| arg.visible_alias("timeout").default_value("2m")),
     mut_arg("max_tokens", |arg| arg.help("Compare only this much of each reply"))
 )]
-pub(super) struct Run {
+pub(crate) struct Run {
     #[command(flatten)]
     inputs: Source,
     #[command(flatten)]

@@ -1,12 +1,11 @@
 //! Finding the coding agents' settings for this workspace and this user.
 
-use std::env;
 use std::path::{self, Path, PathBuf};
 
 use etcetera::BaseStrategy;
 use holo_clients::{Client, Homes, Reach, Site, Wiring, enforces_guards};
 
-use crate::config::workspace;
+use crate::config::{variable, workspace};
 use crate::context::Context;
 use crate::failure::Failure;
 
@@ -27,7 +26,7 @@ pub(crate) fn site(context: &Context) -> Result<Site, Failure> {
 }
 
 fn homes() -> Option<Homes> {
-    let moved = |name| env::var_os(name).filter(|dir| !dir.is_empty()).map(PathBuf::from);
+    let moved = |name| variable(name).map(PathBuf::from);
     let usual = etcetera::choose_base_strategy().ok()?;
     let home = usual.home_dir();
     let applications = if cfg!(target_os = "macos") {

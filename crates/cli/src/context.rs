@@ -155,7 +155,7 @@ pub(crate) fn needs_store() -> Failure {
 }
 
 /// The database that `place` names, unless it is a directory.
-pub(crate) fn database(place: &Path) -> Result<Option<Database>, Failure> {
+fn database(place: &Path) -> Result<Option<Database>, Failure> {
     let invalid = |why: String| {
         Failure::bad_input(ErrorCode::InvalidUrl, why)
             .with_hint("the form is postgres://USER@HOST:PORT/DATABASE")

@@ -16,7 +16,7 @@ use crate::failure::Failure;
 use crate::input::{agrees, secret};
 use crate::out_file::write_signed;
 use crate::output::tell;
-use crate::render::{BOLD, YELLOW, describe, field, notes};
+use crate::render::{BOLD, YELLOW, describe, field, indented, notes};
 
 const PASSPHRASE_TRIES: usize = 3;
 
@@ -46,7 +46,7 @@ impl Signer {
             let text = ledger.claim(&given.version.to_string())?.text.unwrap_or_default();
             shown += &field("", &format!("{:.8} says: {text}", given.version));
         }
-        let key = self.unlock(context, &format!("{}{shown}", paragraph(description)))?;
+        let key = self.unlock(context, &(indented("  ", description.lines()) + &shown))?;
         key.issue(&statement).map_err(Failure::from)
     }
 
@@ -122,10 +122,6 @@ fn existing_default_key() -> Result<PathBuf, Failure> {
         Failure::bad_input(ErrorCode::NoKey, "there is no key to sign with")
             .with_hint("make one with `holo key new`, or name one with --key")
     })
-}
-
-fn paragraph(text: &str) -> String {
-    text.lines().flat_map(|text| ["  ".into(), line(text), "\n".into()]).collect()
 }
 
 /// Writes `permit` to `out`, or else keeps it for `kept_for`. Returns what to tell the user, and

@@ -8,7 +8,7 @@ use holo_ledger::{
 use holo_text::plain::{clip, line};
 
 use super::list;
-use super::style::{DIM, GREEN, RED, YELLOW, details, notes};
+use super::style::{DIM, GREEN, RED, YELLOW, details, indented, notes};
 
 pub(crate) fn written(reply: &Written) -> String {
     claim(&reply.claim) + &auto_cited(&reply.auto_cited) + &notes(&reply.warnings)
@@ -64,8 +64,7 @@ pub(crate) fn entry(view: &EntryView) -> String {
     lines.extend(view.permit.iter().map(|permit| format!("permit {permit:.8}")));
     lines.extend(review(&view.review));
     let when = format!("{:.0} {}", view.time, line(&who(&view.by)));
-    let body: String =
-        lines.iter().flat_map(|text| ["    ".into(), line(text), "\n".into()]).collect();
+    let body = indented("    ", lines);
     format!(
         "{YELLOW}{:.8}{YELLOW:#} {:<13} {DIM}{}{DIM:#}\n{body}",
         view.id,

@@ -15,5 +15,7 @@ pub(crate) use claim::{auto_cited, claim, claim_counts, entry, ids, question, ro
 pub(crate) use history::{WAITING_HINT, shown};
 pub(crate) use permit::{describe, field};
 pub(crate) use proposal::{observation, proposal_in_full, proposal_row, status_row};
-pub(crate) use style::{BOLD, DIM, GREEN, RED, YELLOW, counted, details, hint, list, note, notes};
+pub(crate) use style::{
+    BOLD, DIM, GREEN, RED, YELLOW, counted, details, hint, indented, list, note, notes,
+};
 pub(crate) use table::{json_name, pad, table};

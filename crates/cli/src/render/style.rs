@@ -13,7 +13,12 @@ pub(crate) const YELLOW: Style = AnsiColor::Yellow.on_default();
 const INDENT: &str = "                     ";
 
 pub(crate) fn details(lines: impl IntoIterator<Item = String>) -> String {
-    lines.into_iter().flat_map(|text| [INDENT.into(), line(&text), "\n".into()]).collect()
+    indented(INDENT, lines)
+}
+
+/// Each of `lines`, made plain, on a line of its own after `indent`.
+pub(crate) fn indented(indent: &str, lines: impl IntoIterator<Item = impl AsRef<str>>) -> String {
+    lines.into_iter().flat_map(|text| [indent.into(), line(text.as_ref()), "\n".into()]).collect()
 }
 
 pub(crate) fn notes(notes: &[String]) -> String {

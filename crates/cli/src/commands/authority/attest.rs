@@ -261,7 +261,8 @@ impl From<AttestationError> for Failure {
 
 fn describe(provenance: &Provenance) -> String {
     let Build { artifact, builder, source } = &provenance.build;
-    let Transition { before, run, .. } = run_in(provenance);
+    let Transition { before, run, .. } =
+        &provenance.statement.predicate.build_definition.internal_parameters.receipt.body;
     let files = match &before.commit {
         Some(commit) if before.is_clean() => format!("commit {commit}"),
         _ => format!("tree {}, which is not committed", before.tree),
@@ -276,10 +277,6 @@ fn describe(provenance: &Provenance) -> String {
         field("builder", builder),
     ]
     .concat()
-}
-
-fn run_in(provenance: &Provenance) -> &Transition {
-    &provenance.statement.predicate.build_definition.internal_parameters.receipt.body
 }
 
 fn digest(artifact: &Path) -> Result<Digest, Failure> {

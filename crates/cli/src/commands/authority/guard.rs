@@ -136,10 +136,10 @@ impl Subjects {
         for &action in &self.writes {
             config.unguard(&context.ledger()?, action)?;
         }
-        Ok(self
-            .commands
-            .iter()
-            .try_for_each(|pattern| config.unguard_command(pattern).map(drop))?)
+        for pattern in &self.commands {
+            config.unguard_command(pattern)?;
+        }
+        Ok(())
     }
 }
 

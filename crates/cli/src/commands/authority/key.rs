@@ -72,10 +72,9 @@ impl NewKey {
         }
         let passphrase = self.passphrase()?;
         let name = path.file_name().unwrap_or_default().to_string_lossy();
-        let key = SigningKey::generate(self.comment.as_deref().unwrap_or(&name));
-        let key = key?;
-        let saved = key.to_openssh(passphrase.as_deref().map(String::as_str));
-        create(&path, &saved?, 0o600)?;
+        let key = SigningKey::generate(self.comment.as_deref().unwrap_or(&name))?;
+        let saved = key.to_openssh(passphrase.as_deref().map(String::as_str))?;
+        create(&path, &saved, 0o600)?;
         create(&public_path, &format!("{}\n", key.public()), 0o644)?;
         if is_default {
             config::config()?.trust(key.public().clone())?;

@@ -186,7 +186,7 @@ impl Issue {
 }
 
 impl PermitView {
-    pub(crate) fn new(
+    fn new(
         permit: &Signed,
         trusted: &TrustedKeys,
         ledger: Option<&Ledger>,

@@ -8,7 +8,7 @@ use serde::Serialize;
 use crate::clients::site;
 use crate::context::{Context, Outcome};
 use crate::flags::one_of;
-use crate::render::{DIM, GREEN, hint, notes};
+use crate::render::{DIM, GREEN, hint, indented, notes};
 
 /// Connect a coding agent to this repository's memory
 ///
@@ -119,10 +119,7 @@ impl Setup {
         let roles: Vec<_> = change.roles.iter().map(ToString::to_string).collect();
         let (path, roles) = (path.join(" -> "), roles.join(", "));
         let diff = change.diff.iter().filter(|_| self.dry_run).flat_map(|diff| diff.lines());
-        let diff = diff.map(|text| format!("    {}\n", line(&text.replace('\t', "    "))));
-        [format!("{style}{verb:<13}{style:#} {path} {DIM}({roles}){DIM:#}\n")]
-            .into_iter()
-            .chain(diff)
-            .collect()
+        format!("{style}{verb:<13}{style:#} {path} {DIM}({roles}){DIM:#}\n")
+            + &indented("    ", diff.map(|text| text.replace('\t', "    ")))
     }
 }

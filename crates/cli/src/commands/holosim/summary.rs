@@ -47,13 +47,12 @@ impl ServiceStatus {
         let identity = Identity::of(ledger.store().location());
         let reply = VerifiedStore { health: health.as_ref(), identity: &identity, verify: &verify };
         context.verdict(verify.is_ok(), &reply, |_| {
-            let state = health.as_ref().map_or_else(
-                || {
-                    let problems = counted(verify.problems.len(), "problem", "problems");
-                    format!("{RED}broken{RED:#}: {problems}\n") + &hint("`holo verify` lists them")
-                },
-                |health| format!("{GREEN}ok{GREEN:#}: {}", summary(health)),
-            );
+            let state = if let Some(health) = &health {
+                format!("{GREEN}ok{GREEN:#}: {}", summary(health))
+            } else {
+                let problems = counted(verify.problems.len(), "problem", "problems");
+                format!("{RED}broken{RED:#}: {problems}\n") + &hint("`holo verify` lists them")
+            };
             identity.text() + &state
         })
     }

@@ -9,7 +9,7 @@ use serde::Serialize;
 
 use crate::config::workspace;
 use crate::context::{Context, Outcome};
-use crate::render::{self, counted, notes};
+use crate::render::{self, counted, indented, notes};
 
 /// Check claims now, running the commands that have been allowed
 #[derive(Args)]
@@ -68,12 +68,8 @@ impl Allow {
         }
         let (allowed, root) = (workspace.allowed()?, workspace.root().display().to_string());
         context.reply(&AllowedCommands { allowed: &allowed, workspace: &root }, |_| {
-            let lines = allowed.iter().map(|command| format!("  {}\n", plain::line(command)));
             let count = counted(allowed.len(), "command is", "commands are");
-            [format!("{count} allowed in {}\n", plain::line(&root))]
-                .into_iter()
-                .chain(lines)
-                .collect()
+            format!("{count} allowed in {}\n", plain::line(&root)) + &indented("  ", &allowed)
         })
     }
 }

@@ -68,9 +68,8 @@ impl Review {
             let row = |item: &HintedClaim| {
                 render::row(&item.claim) + &render::details([format!("hint: {}", item.hint)])
             };
-            let is_clear = claims.is_empty() && to_approve.is_empty();
-            let none = is_clear.then(|| "nothing needs review\n".to_owned());
-            [to_approve].into_iter().chain(claims.iter().map(row)).chain(none).collect()
+            let text = to_approve + &claims.iter().map(row).collect::<String>();
+            if text.is_empty() { "nothing needs review\n".to_owned() } else { text }
         })
     }
 }

@@ -20,7 +20,7 @@ use crate::failure::Failure;
 use crate::flags::{ModelOptions, no_model_named};
 use crate::input;
 use crate::out_file::write_out;
-use crate::render::{BOLD, DIM, YELLOW, counted};
+use crate::render::{BOLD, DIM, YELLOW, counted, indented};
 
 /// Give one packet to several models, and make a receipt for each reply
 ///
@@ -187,9 +187,8 @@ impl Observation {
         let (observer, kept) =
             (plain::line(&self.observer.to_string()), kept(self.file.as_deref()));
         let mut text = format!("{}{BOLD}{observer}{BOLD:#}{kept}\n", id.unwrap_or_default());
-        for line in self.receipt.iter().flat_map(|receipt| receipt.reply.trim_end().lines()) {
-            text.extend(["  | ", &plain::line(line), "\n"]);
-        }
+        let reply = self.receipt.iter().flat_map(|receipt| receipt.reply.trim_end().lines());
+        text += &indented("  | ", reply);
         text.extend(self.error.as_ref().map(Failure::text));
         text
     }

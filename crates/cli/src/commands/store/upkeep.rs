@@ -121,9 +121,7 @@ impl Health {
             if health.set_aside > 0 {
                 rows.push(("set aside", counted(health.set_aside, "file", "files")));
             }
-            rows.iter()
-                .flat_map(|(name, value)| [format!("{name:<12}{value}"), "\n".into()])
-                .collect()
+            rows.iter().map(|(name, value)| format!("{name:<12}{value}") + "\n").collect()
         })
     }
 }

@@ -7,7 +7,7 @@ use clap::Args;
 use holo_codes::ErrorCode;
 use holo_mcp::Config;
 
-use crate::config::config_dir;
+use crate::config::{config_dir, variable};
 use crate::context::{Context, Outcome};
 use crate::failure::Failure;
 
@@ -21,8 +21,7 @@ pub(crate) struct Mcp;
 impl Mcp {
     #[expect(clippy::unused_self, reason = "commands all look alike")]
     pub(crate) fn run(self, context: &Context) -> Outcome {
-        let project = std::env::var_os("CLAUDE_PROJECT_DIR")
-            .filter(|dir| !dir.is_empty() && !context.dir_was_given);
+        let project = variable("CLAUDE_PROJECT_DIR").filter(|_| !context.dir_was_given);
         let dir = project.map_or_else(|| ".".into(), PathBuf::from);
         let (store, database) = (context.store.clone(), context.database_store()?);
         let config = Config { dir, store, database, user_config: config_dir() };

@@ -93,10 +93,9 @@ fn describe(command: &Command, page: &mut String) {
     let about = format!("{summary}. {details}");
     let _ = write!(page, "\n### {name}\n\n{}\n\n    {}\n", about.trim(), forms.join("\n    "));
     *page += &options(command, |option| !option.is_global_set());
-    command
-        .get_subcommands()
-        .filter(|subcommand| !subcommand.is_hide_set())
-        .for_each(|subcommand| describe(subcommand, page));
+    for subcommand in command.get_subcommands().filter(|subcommand| !subcommand.is_hide_set()) {
+        describe(subcommand, page);
+    }
 }
 
 fn options(command: &Command, wanted: fn(&clap::Arg) -> bool) -> String {

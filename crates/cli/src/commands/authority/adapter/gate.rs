@@ -7,7 +7,6 @@ use clap::Args;
 use holo_identity::Digest;
 use holo_ledger::EntryId;
 use holo_ledger::authority::{Permit, Redeemed, Statement, Terms};
-use holo_text::plain::line;
 use jiff::SignedDuration;
 use serde::Serialize;
 
@@ -15,7 +14,7 @@ use crate::context::{Context, Outcome};
 use crate::failure::Failure;
 use crate::input::read_permit;
 use crate::out_file::check_writable;
-use crate::render::GREEN;
+use crate::render::{GREEN, indented};
 use crate::signing::{Signer, hand_over};
 
 /// How a person signs for a gate.
@@ -71,8 +70,7 @@ impl Approval {
         self.out.as_deref().map(check_writable).transpose()?;
         let ledger = context.ledger()?;
         (terms.ttl, terms.given, terms.uses) = (self.ttl, self.given, uses);
-        let description: String = shown.iter().map(|text| line(text) + "\n").collect();
-        let permit = self.signer.permit(context, &ledger, &terms, &description)?;
+        let permit = self.signer.permit(context, &ledger, &terms, &indented("", shown))?;
         let (text, warnings) = hand_over(&ledger, &permit, self.out.as_deref(), "`admit`")?;
         context.reply(
             &SignedPermit { id: permit.id(), statement: permit.unverified()?, warnings },

@@ -17,7 +17,7 @@ use crate::context::{Context, Outcome};
 use crate::failure::Failure;
 use crate::input::{self, read_receipt};
 use crate::out_file::save;
-use crate::render::{YELLOW, counted, describe_certificate, describe_reopen, details};
+use crate::render::{YELLOW, counted, describe_certificate, describe_reopen, details, indented};
 
 #[derive(Subcommand)]
 pub(crate) enum LanggraphStep {
@@ -195,7 +195,7 @@ fn list(context: &Context, history: &History) -> Outcome {
             next => format!("  waiting   {}, to run {}", tip.id, next.join(", ")),
         });
         let lines = [format!("thread {}: {count}", history.thread())].into_iter();
-        lines.chain(forks).chain(tips).map(|text| line(&text) + "\n").collect()
+        indented("", lines.chain(forks).chain(tips))
     })
 }
 

@@ -6,7 +6,6 @@ use std::path::PathBuf;
 use clap::{Args, Subcommand};
 use holo_identity::Digest;
 use holo_interop::adapters::temporal::{Activity, Call};
-use holo_text::plain::line;
 use serde::Serialize;
 use serde_json::json;
 
@@ -14,6 +13,7 @@ use super::gate::{Admission, Admitted, Approval};
 use crate::context::{Context, Outcome};
 use crate::failure::Failure;
 use crate::input;
+use crate::render::indented;
 
 #[derive(Subcommand)]
 pub(crate) enum TemporalStep {
@@ -58,9 +58,7 @@ impl TemporalStep {
                 let activity = file.read()?;
                 let target = activity.target();
                 context.reply(&TargetedActivity { activity: activity.call(), target }, |_| {
-                    let lines = describe(activity.call()).into_iter();
-                    let lines = lines.chain([format!("target   {target}")]);
-                    lines.map(|text| line(&text) + "\n").collect()
+                    indented("", describe(activity.call())) + &format!("target   {target}\n")
                 })
             }
             Self::Approve { file, attempts, approval } => {

@@ -150,7 +150,7 @@ fn recover(context: &Context, path: &Path, out: &Path) -> Outcome {
 }
 
 /// holosim's failure: one marked line on standard output, and exit 1.
-pub(crate) fn fail(context: &Context, failure: Failure) -> Outcome {
+fn fail(context: &Context, failure: Failure) -> Outcome {
     if context.json {
         return Err(failure);
     }

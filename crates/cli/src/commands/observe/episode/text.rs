@@ -7,8 +7,8 @@ use holo_receipts::receipt::{Completion, Reopen, Settled, Shortfall};
 use holo_text::plain::line;
 
 use crate::render::{
-    DIM, GREEN, RED, YELLOW, changes, counted, describe_reopen, details, hint, notes, objections,
-    reading, window,
+    DIM, GREEN, RED, YELLOW, changes, counted, describe_reopen, details, hint, indented, notes,
+    objections, reading, window,
 };
 
 pub(crate) fn opened(episode: &EpisodeView) -> String {
@@ -79,7 +79,7 @@ pub(crate) fn compared(compared: &Compared, next: Option<&str>) -> String {
 /// What a person is told before signing. Each line is made plain first, so none can add another.
 pub(crate) fn to_sign(parent: &EpisodeView, receipt: &Reopen) -> String {
     let name = parent.name.iter().map(|name| format!("Start a successor to: {name}"));
-    name.chain(describe_reopen(receipt)).map(|text| line(&text) + "\n").collect()
+    indented("", name.chain(describe_reopen(receipt)))
 }
 
 pub(super) fn row(episode: &EpisodeView) -> String {

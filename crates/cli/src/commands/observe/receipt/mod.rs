@@ -140,10 +140,9 @@ impl Record {
 
 impl Transform {
     fn run(self, context: &Context) -> Outcome {
-        self.delivery
-            .out
-            .iter()
-            .try_for_each(|out| refuse_to_overwrite(out, &self.file, "the source"))?;
+        if let Some(out) = &self.delivery.out {
+            refuse_to_overwrite(out, &self.file, "the source")?;
+        }
         let source = String::from_utf8(input::document(&self.file)?).map_err(|_| {
             Failure::bad_input(
                 ErrorCode::InvalidUtf8,

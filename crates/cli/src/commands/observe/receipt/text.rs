@@ -5,7 +5,7 @@ use holo_gates::receipt::Verified;
 use holo_receipts::receipt::{Checkout, Transformation, Transition};
 use holo_text::plain::line;
 
-use crate::render::{YELLOW, describe_certificate, describe_reopen};
+use crate::render::{YELLOW, describe_certificate, describe_reopen, indented};
 use crate::replies::CheckStatus;
 
 /// The same JSON, with whatever could drive a terminal escaped.
@@ -20,10 +20,8 @@ pub(crate) fn terminal_safe(json: &str) -> String {
 }
 
 pub(crate) fn summary(status: CheckStatus, receipt: &Verified, lines: &[String]) -> String {
-    let lines: String =
-        lines.iter().flat_map(|text| ["  ".into(), line(text), "\n".into()]).collect();
     let (id, kind) = (receipt.id(), receipt.kind());
-    format!("{YELLOW}{id:.8}{YELLOW:#} {status} {kind}\n{lines}")
+    format!("{YELLOW}{id:.8}{YELLOW:#} {status} {kind}\n") + &indented("  ", lines)
 }
 
 pub(crate) fn describe(receipt: &Verified) -> Vec<String> {

@@ -38,11 +38,6 @@ impl Client {
         }
     }
 
-    /// The client with that name.
-    pub fn named(name: &str) -> Option<Self> {
-        Self::ALL.into_iter().find(|client| client.name() == name)
-    }
-
     /// What is left for a person to do. Setup never grants a client's trust on their behalf.
     pub fn next_step(self) -> &'static str {
         match self {

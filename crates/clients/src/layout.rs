@@ -2,7 +2,7 @@
 
 use std::path::{Path, PathBuf};
 
-use crate::edit::{Block, Dialect, JsonHook, JsonServer, PROGRAM, TomlServer};
+use crate::edit::{Block, Dialect, Edit, JsonHook, JsonServer, PROGRAM, TomlServer};
 use crate::hook::Event;
 use crate::part::{Part, Role};
 use crate::{Client, Error, Reach, Site};
@@ -80,11 +80,11 @@ impl Layout<'_> {
             Client::Cursor | Client::VsCode => self.args(&["mcp", "-C", "${workspaceFolder}"]),
         };
         let under = under.iter().map(|&key| key.to_owned()).collect();
-        self.with(Part::new(Role::Server, path, JsonServer { under, args }))
+        self.with(Role::Server, path, JsonServer { under, args })
     }
 
     fn toml_server(&mut self, path: PathBuf) -> &mut Self {
-        self.with(Part::new(Role::Server, path, TomlServer { args: self.args(&["mcp"]) }))
+        self.with(Role::Server, path, TomlServer { args: self.args(&["mcp"]) })
     }
 
     fn hooks(&mut self, path: &Path) -> &mut Self {
@@ -119,13 +119,13 @@ impl Layout<'_> {
         let command = self.args(&[&[PROGRAM, "hook", event.name()], flags].concat());
         let syncs = self.site.syncs && event != Event::PreToolUse;
         let hook = JsonHook { dialect, event, matcher, command: shell_words::join(command), syncs };
-        self.with(Part::new(role, path.to_owned(), hook))
+        self.with(role, path.to_owned(), hook)
     }
 
     fn guidance(&mut self, path: PathBuf, front_matter: &'static str) -> &mut Self {
         let (begin, end) = ("<!-- holo:begin -->".to_owned(), "<!-- holo:end -->".to_owned());
         let block = Block { begin, end, body: GUIDANCE.replace('\r', ""), front_matter };
-        self.with(Part::new(Role::Guidance, path, block))
+        self.with(Role::Guidance, path, block)
     }
 
     fn excluding(&mut self, paths: &[&str]) -> &mut Self {
@@ -136,7 +136,7 @@ impl Layout<'_> {
             body: paths.iter().flat_map(|path| ["/", path, "\n"]).collect(),
             front_matter: "",
         };
-        self.with(Part::new(Role::Exclusion, git_dir.join("info/exclude"), block))
+        self.with(Role::Exclusion, git_dir.join("info/exclude"), block)
     }
 
     fn args(&self, words: &[&str]) -> Vec<String> {
@@ -145,8 +145,8 @@ impl Layout<'_> {
         words.iter().map(|&word| word.to_owned()).chain(store).collect()
     }
 
-    fn with(&mut self, part: Part) -> &mut Self {
-        self.parts.push(part);
+    fn with(&mut self, role: Role, path: PathBuf, edit: impl Edit + 'static) -> &mut Self {
+        self.parts.push(Part { role, path, edit: Box::new(edit) });
         self
     }
 }

@@ -31,12 +31,6 @@ pub(crate) struct Part {
     pub(crate) edit: Box<dyn Edit>,
 }
 
-impl Part {
-    pub(crate) fn new(role: Role, path: PathBuf, edit: impl Edit + 'static) -> Self {
-        Self { role, path, edit: Box::new(edit) }
-    }
-}
-
 impl fmt::Display for Role {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         f.pad(match self {

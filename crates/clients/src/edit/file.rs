@@ -1,7 +1,7 @@
 //! A text file that is written back as it was saved: same encoding, line endings, mode and links.
 
 use std::fs::{self, Permissions};
-use std::io::{self};
+use std::io;
 use std::path::{Path, PathBuf};
 
 use holo_disk::Disk;

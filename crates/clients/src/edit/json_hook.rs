@@ -45,12 +45,11 @@ impl Edit for JsonHook {
         if self.own_handlers(&list).is_empty() {
             list.append(self.item());
         }
-        let lacks_sync =
-            |handler: &&CstObject| self.syncs && words(handler).iter().all(|word| word != SYNC);
-        self.own_handlers(&list)
-            .iter()
-            .filter(lacks_sync)
-            .for_each(|handler| self.add_sync(handler));
+        for handler in self.own_handlers(&list) {
+            if self.syncs && words(&handler).iter().all(|word| word != SYNC) {
+                self.add_sync(&handler);
+            }
+        }
         if self.dialect == Dialect::Cursor && document.top.get("version").is_none() {
             document.top.insert(0, "version", 1.into());
         }

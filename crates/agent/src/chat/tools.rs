@@ -106,11 +106,8 @@ impl<'l> Tools<'l> {
             let root = lineage.claim.claim;
             if self.seen.iter().all(|seen| seen.claim != root) {
                 // It comes from an earlier turn, and may since have been replaced.
-                let named = lineage
-                    .history
-                    .iter()
-                    .map(|entry| entry.id)
-                    .find(|&version| is_named(version, id));
+                let mut versions = lineage.history.iter().map(|entry| entry.id);
+                let named = versions.find(|&version| is_named(version, id));
                 let version = named.unwrap_or(lineage.claim.id);
                 self.seen.push(SavedSource { version, ..SavedSource::of(&lineage.claim) });
             }

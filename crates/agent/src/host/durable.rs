@@ -38,11 +38,8 @@ impl Durable {
         self.tree.apply(transaction.writes);
         if !transaction.mid_cycle || self.storage.durability == Durability::Phases {
             let tip = self.journal.flush(&self.storage)?;
-            self.storage.checkpoints().commit(&snapshot::encode(
-                &self.storage,
-                &self.tree,
-                tip,
-            )?)?;
+            let checkpoint = snapshot::encode(&self.storage, &self.tree, tip)?;
+            self.storage.checkpoints().commit(&checkpoint)?;
         }
         Ok(())
     }

@@ -194,11 +194,9 @@ impl fmt::Display for Question {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         writeln!(f, "{:.8} {}", self.id, self.question)?;
         let mut detail = |text: &str| writeln!(f, "         {}", line(text));
-        self.claims
-            .iter()
-            .take(1)
-            .flat_map(|claim| &claim.reasons)
-            .try_for_each(|reason| detail(reason))?;
+        for reason in self.claims.iter().take(1).flat_map(|claim| &claim.reasons) {
+            detail(reason)?;
+        }
         if !self.why.is_empty() {
             let why: Vec<_> = self.why.iter().map(ToString::to_string).collect();
             detail(&format!("asked because {}", why.join(", and ")))?;

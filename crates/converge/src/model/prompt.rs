@@ -86,11 +86,8 @@ impl Display for Prompt<'_> {
         writeln!(f, "The command `{command}` {ending}:\n{}", Fenced(output))?;
         f.write_str(attempts)?;
         if let Some(last) = self.last_attempt.filter(|last| !last.kept && !last.diff.is_empty()) {
-            writeln!(
-                f,
-                "It was this; try something else:\n{}",
-                Fenced(&start_and_end(&last.diff, self.room))
-            )?;
+            let diff = start_and_end(&last.diff, self.room);
+            writeln!(f, "It was this; try something else:\n{}", Fenced(&diff))?;
         }
         self.advice.iter().try_for_each(|advice| writeln!(f, "A person advises: {advice}\n"))?;
         writeln!(f, "Request: {}\n", self.request)?;

@@ -5,7 +5,7 @@
 //! in no file that the model may see anyway, is withheld.
 
 use std::collections::{BTreeMap, BTreeSet};
-use std::fs::File;
+use std::fs::{File, Metadata};
 use std::io::Read;
 use std::ops::Range;
 use std::path::{Path, PathBuf};
@@ -155,13 +155,10 @@ fn found_in(
 
 /// A file that cannot be read here cannot be printed by the verifier either.
 fn each_chunk(path: &Path, mut look: impl FnMut(&[u8])) {
-    let Some(size) = path.metadata().ok().filter(std::fs::Metadata::is_file).map(|file| file.len())
-    else {
-        return;
-    };
+    let Some(metadata) = path.metadata().ok().filter(Metadata::is_file) else { return };
     let (Ok(file), mut chunk) = (File::open(path), Vec::new()) else { return };
     while (&file).take(CHUNK_BYTES).read_to_end(&mut chunk).is_ok_and(|read| read > 0) {
-        if size > MAX_BINARY_BYTES && chunk.contains(&0) {
+        if metadata.len() > MAX_BINARY_BYTES && chunk.contains(&0) {
             return;
         }
         look(holo_text::decode(&chunk).as_ref().map_or(&chunk[..], |text| text.as_bytes()));

@@ -61,12 +61,10 @@ pub(super) fn parse(reply: &str, is_file: &dyn Fn(&str) -> bool) -> Vec<Proposed
 fn json(text: &str) -> Option<Vec<ProposedEdit>> {
     let listed =
         |JsonEdit { path, find, replace }| ProposedEdit { path: Some(path), find, text: replace };
+    let whole = |(path, text)| ProposedEdit { path: Some(path), find: None, text };
     Some(match serde_json::from_str::<JsonReply>(text).ok()?.edits {
         JsonEdits::List(edits) => edits.into_iter().map(listed).collect(),
-        JsonEdits::ByPath(files) => files
-            .into_iter()
-            .map(|(path, replace)| listed(JsonEdit { path, find: None, replace }))
-            .collect(),
+        JsonEdits::ByPath(files) => files.into_iter().map(whole).collect(),
     })
 }
 

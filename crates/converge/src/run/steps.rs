@@ -24,9 +24,8 @@ impl ActiveRun<'_> {
         self.record_attempts()?;
         self.checkpoint().save(engine)?;
         // Without confinement, code that runs on the copy can write through its links.
-        let (root, is_confined) =
-            (self.ledger.workspace().root(), self.verifier.confinement.confined);
-        if !is_confined {
+        let root = self.ledger.workspace().root();
+        if !self.verifier.confinement.confined {
             backup::take(&self.run_dir, root, &self.stage.linked_originals())?;
         }
         let ended = self.take_rounds(engine);

@@ -177,12 +177,6 @@ impl From<Reply> for Message {
     }
 }
 
-impl Tool {
-    pub(crate) fn declaration(&self) -> Value {
-        json!({"type": "function", "function": self})
-    }
-}
-
 impl ToolCall {
     /// The arguments for sending back. Servers refuse a history in which they are no object.
     pub(crate) fn object(&self) -> Value {

@@ -1,6 +1,6 @@
 //! What differs between Ollama's API and the OpenAI-compatible one, and what they share.
 
-use serde_json::Value;
+use serde_json::{Value, json};
 
 use crate::call::Call;
 use crate::http::Http;
@@ -25,5 +25,6 @@ pub(crate) fn without_nulls(mut object: Value) -> Value {
 
 /// The declarations of a chat's tools, if it has any.
 pub(crate) fn tools(chat: &Chat) -> Option<Vec<Value>> {
-    (!chat.tools.is_empty()).then(|| chat.tools.iter().map(crate::Tool::declaration).collect())
+    let declare = |tool| json!({"type": "function", "function": tool});
+    (!chat.tools.is_empty()).then(|| chat.tools.iter().map(declare).collect())
 }

@@ -55,11 +55,9 @@ impl Signer {
     pub(crate) fn unlock(&self, context: &Context, what: &str) -> Result<SigningKey, Failure> {
         let path = self.key.clone().map_or_else(existing_default_key, Ok)?;
         let file = KeyFile::parse(&secret(&path)?).map_err(|error| {
-            Failure::bad_input(
-                error.code(),
-                format!("cannot sign with {}: {error}", path.display()),
-            )
-            .with_hint("name a private key made by `holo key new` or `ssh-keygen -t ed25519`")
+            let message = format!("cannot sign with {}: {error}", path.display());
+            Failure::bad_input(error.code(), message)
+                .with_hint("name a private key made by `holo key new` or `ssh-keygen -t ed25519`")
         })?;
         tell(&format!("{BOLD}To be signed{BOLD:#}\n{what}{}", field("key", &file.public().id())));
 
@@ -90,11 +88,9 @@ pub(crate) fn untrusted(ledger: &Ledger, envelope: &Envelope) -> Result<Vec<Stri
 /// Asks at the terminal itself, so that no pipe can answer.
 pub(crate) fn ask_passphrase(question: &str) -> Result<Zeroizing<String>, Failure> {
     rpassword::prompt_password(question).map(Zeroizing::new).map_err(|_| {
-        Failure::bad_input(
-            ErrorCode::NoTerminal,
-            "there is no terminal at which to ask for the passphrase",
-        )
-        .with_hint("a person should run this in a terminal, or give --passphrase-file")
+        let message = "there is no terminal at which to ask for the passphrase";
+        Failure::bad_input(ErrorCode::NoTerminal, message)
+            .with_hint("a person should run this in a terminal, or give --passphrase-file")
     })
 }
 

@@ -63,10 +63,8 @@ impl Failure {
 
     /// A path that the user named cannot be read.
     pub(crate) fn unreadable(path: &Path, error: &io::Error) -> Self {
-        Self::bad_input(
-            ErrorCode::UnreadableInput,
-            format!("cannot read {}: {error}", path.display()),
-        )
+        let message = format!("cannot read {}: {error}", path.display());
+        Self::bad_input(ErrorCode::UnreadableInput, message)
     }
 
     pub(crate) fn unwritable(path: &Path, error: &io::Error) -> Self {

@@ -162,11 +162,9 @@ impl Sign {
     fn build(&self, out: &Path) -> Result<Receipt<Transition>, Failure> {
         let recorder = Recorder::new(Path::new("."))?.setting_aside(out);
         if let Some(kind) = credential::find(&self.command.join(" ")) {
-            return Err(Failure::refused(
-                ErrorCode::Credential,
-                format!("the command looks to hold {kind}"),
-            )
-            .with_hint("an attestation is published; pass secrets in the environment"));
+            let message = format!("the command looks to hold {kind}");
+            return Err(Failure::refused(ErrorCode::Credential, message)
+                .with_hint("an attestation is published; pass secrets in the environment"));
         }
         let run = match &self.receipt {
             Some(path) => read_receipt::<Transition>(path)?,
@@ -180,11 +178,9 @@ impl Sign {
             ));
         }
         if self.receipt.is_some() && run.currency(&recorder.checkout()?) != Currency::Current {
-            return Err(Failure::refused(
-                ErrorCode::Stale,
-                "the build ran on other files than these",
-            )
-            .with_hint("build again, giving the command after `--`"));
+            let message = "the build ran on other files than these";
+            return Err(Failure::refused(ErrorCode::Stale, message)
+                .with_hint("build again, giving the command after `--`"));
         }
         Ok(run)
     }
@@ -229,11 +225,9 @@ impl Verify {
             return config()?.trusted_keys().map_err(Failure::from);
         };
         secret(path)?.parse().map_err(|error: InvalidKey| {
-            Failure::bad_input(
-                ErrorCode::InvalidKey,
-                format!("cannot trust {}: {error}", path.display()),
-            )
-            .with_hint("name a file of OpenSSH public keys, such as key.pub")
+            let message = format!("cannot trust {}: {error}", path.display());
+            Failure::bad_input(ErrorCode::InvalidKey, message)
+                .with_hint("name a file of OpenSSH public keys, such as key.pub")
         })
     }
 }
@@ -291,11 +285,9 @@ fn attestation_of(artifact: &Path) -> PathBuf {
 fn origin() -> Result<String, Failure> {
     let remote = holo_git::Runner::new(".").setting("remote.origin.url");
     remote.and_then(|remote| attestation::source_uri(remote.trim())).ok_or_else(|| {
-        Failure::bad_input(
-            ErrorCode::NoSource,
-            "there is no remote `origin` with a URL to name the source",
-        )
-        .with_hint("name the repository with --source URI")
+        let message = "there is no remote `origin` with a URL to name the source";
+        Failure::bad_input(ErrorCode::NoSource, message)
+            .with_hint("name the repository with --source URI")
     })
 }
 

@@ -82,11 +82,9 @@ impl Subjects {
     ) -> Result<Vec<Change>, Failure> {
         for pattern in &self.commands {
             pattern.parse::<Pattern>().map_err(|error: InvalidPattern| {
-                Failure::bad_input(
-                    ErrorCode::InvalidPattern,
-                    format!("{}: {error}", quote(pattern)),
-                )
-                .with_hint("give one --command for each program")
+                let message = format!("{}: {error}", quote(pattern));
+                Failure::bad_input(ErrorCode::InvalidPattern, message)
+                    .with_hint("give one --command for each program")
             })?;
         }
         let config = config()?;
@@ -127,11 +125,9 @@ impl Subjects {
         let unknown =
             self.commands.iter().filter(|pattern| !commands.contains(pattern)).map(String::as_str);
         if let Some(name) = absent.chain(unknown).next() {
-            return Err(Failure::bad_input(
-                ErrorCode::NoSuchGuard,
-                format!("{} is not guarded", quote(name)),
-            )
-            .with_hint("`holo guard list` shows what is"));
+            let message = format!("{} is not guarded", quote(name));
+            return Err(Failure::bad_input(ErrorCode::NoSuchGuard, message)
+                .with_hint("`holo guard list` shows what is"));
         }
         for &action in &self.writes {
             config.unguard(&context.ledger()?, action)?;

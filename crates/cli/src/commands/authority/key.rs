@@ -64,11 +64,9 @@ impl NewKey {
         let path = self.path.clone().map_or_else(config::default_key, Ok)?;
         let public_path = path.with_added_extension("pub");
         if let Some(taken) = [&path, &public_path].into_iter().find(|path| path.exists()) {
-            return Err(Failure::bad_input(
-                ErrorCode::Exists,
-                format!("{} already exists", taken.display()),
-            )
-            .with_hint("a key is never overwritten; give another path"));
+            let message = format!("{} already exists", taken.display());
+            return Err(Failure::bad_input(ErrorCode::Exists, message)
+                .with_hint("a key is never overwritten; give another path"));
         }
         let passphrase = self.passphrase()?;
         let name = path.file_name().unwrap_or_default().to_string_lossy();
@@ -117,11 +115,9 @@ impl NewKey {
                 .with_hint("to go without one, say --no-passphrase"));
         }
         if self.passphrase_file.is_none() && ask("The same again: ")? != passphrase {
-            return Err(Failure::bad_input(
-                ErrorCode::WrongPassphrase,
-                "the two passphrases differ",
-            )
-            .with_hint("nothing was written; try again"));
+            let message = "the two passphrases differ";
+            return Err(Failure::bad_input(ErrorCode::WrongPassphrase, message)
+                .with_hint("nothing was written; try again"));
         }
         Ok(Some(passphrase))
     }

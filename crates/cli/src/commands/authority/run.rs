@@ -33,11 +33,9 @@ impl Run {
         let program = &self.command[0];
         self.redeem(context, which::which(program).is_ok())?;
         become_process(Command::new(program).args(&self.command[1..])).map_err(|error| {
-            Failure::environment(
-                ErrorCode::CannotRun,
-                format!("cannot run {}: {error}", quote(program)),
-            )
-            .with_hint("that use of the permit is spent all the same")
+            let message = format!("cannot run {}: {error}", quote(program));
+            Failure::environment(ErrorCode::CannotRun, message)
+                .with_hint("that use of the permit is spent all the same")
         })
     }
 

@@ -173,8 +173,6 @@ fn forge(store: &Path, copy: &Path) -> io::Result<()> {
 
 #[expect(clippy::needless_pass_by_value, reason = "the shape that `map_err` wants")]
 fn failed(error: io::Error) -> Failure {
-    Failure::environment(
-        ErrorCode::Io,
-        format!("cannot run the demo in a temporary folder: {error}"),
-    )
+    let message = format!("cannot run the demo in a temporary folder: {error}");
+    Failure::environment(ErrorCode::Io, message)
 }

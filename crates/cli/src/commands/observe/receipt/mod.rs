@@ -144,11 +144,9 @@ impl Transform {
             refuse_to_overwrite(out, &self.file, "the source")?;
         }
         let source = String::from_utf8(input::document(&self.file)?).map_err(|_| {
-            Failure::bad_input(
-                ErrorCode::InvalidUtf8,
-                format!("{} is not UTF-8", self.file.display()),
-            )
-            .with_hint("a receipt binds exact bytes, so convert the file to UTF-8 first")
+            let message = format!("{} is not UTF-8", self.file.display());
+            Failure::bad_input(ErrorCode::InvalidUtf8, message)
+                .with_hint("a receipt binds exact bytes, so convert the file to UTF-8 first")
         })?;
         let path = self.file.to_str().filter(|&path| path != "-");
         let edit = self.delivery.recorder()?.transform(&source, &self.find, &self.replace, path)?;

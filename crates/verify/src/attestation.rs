@@ -62,15 +62,8 @@ pub enum AttestationError {
 impl Attested {
     /// The files that the build started from.
     pub fn checkout(&self) -> &Checkout {
-        &self
-            .provenance
-            .statement
-            .predicate
-            .build_definition
-            .internal_parameters
-            .receipt
-            .body
-            .before
+        let definition = &self.provenance.statement.predicate.build_definition;
+        &definition.internal_parameters.receipt.body.before
     }
 
     /// The commit that was built. `None` if there were uncommitted changes.

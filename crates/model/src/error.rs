@@ -149,9 +149,5 @@ impl From<serde_json::Error> for Error {
 
 /// Someone else's message, as one line of bounded length.
 pub(crate) fn brief(message: &str) -> String {
-    let line = message.split_whitespace().collect::<Vec<_>>().join(" ");
-    match line.char_indices().nth(300) {
-        Some((end, _)) => format!("{}…", &line[..end]),
-        None => line,
-    }
+    holo_text::plain::clip(&message.split_whitespace().collect::<Vec<_>>().join(" "), 300)
 }

@@ -16,7 +16,7 @@ use crate::failure::Failure;
 use crate::input::{agrees, secret};
 use crate::out_file::write_signed;
 use crate::output::tell;
-use crate::render::{BOLD, YELLOW, describe, field, notes};
+use crate::render::{BOLD, YELLOW, describe, field, indented, notes};
 
 const PASSPHRASE_TRIES: usize = 3;
 
@@ -46,7 +46,7 @@ impl Signer {
             let text = ledger.claim(&given.version.to_string())?.text.unwrap_or_default();
             shown += &field("", &format!("{:.8} says: {text}", given.version));
         }
-        let key = self.unlock(context, &format!("{}{shown}", paragraph(description)))?;
+        let key = self.unlock(context, &(indented("  ", description.lines()) + &shown))?;
         key.issue(&statement).map_err(Failure::from)
     }
 
@@ -55,11 +55,9 @@ impl Signer {
     pub(crate) fn unlock(&self, context: &Context, what: &str) -> Result<SigningKey, Failure> {
         let path = self.key.clone().map_or_else(existing_default_key, Ok)?;
         let file = KeyFile::parse(&secret(&path)?).map_err(|error| {
-            Failure::bad_input(
-                error.code(),
-                format!("cannot sign with {}: {error}", path.display()),
-            )
-            .with_hint("name a private key made by `holo key new` or `ssh-keygen -t ed25519`")
+            let message = format!("cannot sign with {}: {error}", path.display());
+            Failure::bad_input(error.code(), message)
+                .with_hint("name a private key made by `holo key new` or `ssh-keygen -t ed25519`")
         })?;
         tell(&format!("{BOLD}To be signed{BOLD:#}\n{what}{}", field("key", &file.public().id())));
 
@@ -90,11 +88,9 @@ pub(crate) fn untrusted(ledger: &Ledger, envelope: &Envelope) -> Result<Vec<Stri
 /// Asks at the terminal itself, so that no pipe can answer.
 pub(crate) fn ask_passphrase(question: &str) -> Result<Zeroizing<String>, Failure> {
     rpassword::prompt_password(question).map(Zeroizing::new).map_err(|_| {
-        Failure::bad_input(
-            ErrorCode::NoTerminal,
-            "there is no terminal at which to ask for the passphrase",
-        )
-        .with_hint("a person should run this in a terminal, or give --passphrase-file")
+        let message = "there is no terminal at which to ask for the passphrase";
+        Failure::bad_input(ErrorCode::NoTerminal, message)
+            .with_hint("a person should run this in a terminal, or give --passphrase-file")
     })
 }
 
@@ -122,10 +118,6 @@ fn existing_default_key() -> Result<PathBuf, Failure> {
         Failure::bad_input(ErrorCode::NoKey, "there is no key to sign with")
             .with_hint("make one with `holo key new`, or name one with --key")
     })
-}
-
-fn paragraph(text: &str) -> String {
-    text.lines().flat_map(|text| ["  ".into(), line(text), "\n".into()]).collect()
 }
 
 /// Writes `permit` to `out`, or else keeps it for `kept_for`. Returns what to tell the user, and

@@ -18,14 +18,8 @@ use crate::render::hint;
 use crate::signing::{ask_passphrase, passphrase_in};
 
 /// Make a key for signing permits and seals
-#[derive(Args)]
-pub(crate) struct Key {
-    #[command(subcommand)]
-    command: Command,
-}
-
 #[derive(Subcommand)]
-enum Command {
+pub(crate) enum Key {
     /// Write a new OpenSSH Ed25519 key, and its public half beside it
     ///
     /// Without PATH it becomes your default key, and is trusted at once. An existing key from
@@ -34,7 +28,7 @@ enum Command {
 }
 
 #[derive(Args)]
-struct NewKey {
+pub(crate) struct NewKey {
     /// Where to write it [default: `key` in holo's configuration directory]
     path: Option<PathBuf>,
     /// Leave it unencrypted, so that any process running as you can sign
@@ -59,7 +53,7 @@ struct CreatedKey<'a> {
 
 impl Key {
     pub(crate) fn run(self, context: &Context) -> Outcome {
-        let Command::New(new) = self.command;
+        let Self::New(new) = self;
         new.run(context)
     }
 }
@@ -70,18 +64,15 @@ impl NewKey {
         let path = self.path.clone().map_or_else(config::default_key, Ok)?;
         let public_path = path.with_added_extension("pub");
         if let Some(taken) = [&path, &public_path].into_iter().find(|path| path.exists()) {
-            return Err(Failure::bad_input(
-                ErrorCode::Exists,
-                format!("{} already exists", taken.display()),
-            )
-            .with_hint("a key is never overwritten; give another path"));
+            let message = format!("{} already exists", taken.display());
+            return Err(Failure::bad_input(ErrorCode::Exists, message)
+                .with_hint("a key is never overwritten; give another path"));
         }
         let passphrase = self.passphrase()?;
         let name = path.file_name().unwrap_or_default().to_string_lossy();
-        let key = SigningKey::generate(self.comment.as_deref().unwrap_or(&name));
-        let key = key?;
-        let saved = key.to_openssh(passphrase.as_deref().map(String::as_str));
-        create(&path, &saved?, 0o600)?;
+        let key = SigningKey::generate(self.comment.as_deref().unwrap_or(&name))?;
+        let saved = key.to_openssh(passphrase.as_deref().map(String::as_str))?;
+        create(&path, &saved, 0o600)?;
         create(&public_path, &format!("{}\n", key.public()), 0o644)?;
         if is_default {
             config::config()?.trust(key.public().clone())?;
@@ -124,11 +115,9 @@ impl NewKey {
                 .with_hint("to go without one, say --no-passphrase"));
         }
         if self.passphrase_file.is_none() && ask("The same again: ")? != passphrase {
-            return Err(Failure::bad_input(
-                ErrorCode::WrongPassphrase,
-                "the two passphrases differ",
-            )
-            .with_hint("nothing was written; try again"));
+            let message = "the two passphrases differ";
+            return Err(Failure::bad_input(ErrorCode::WrongPassphrase, message)
+                .with_hint("nothing was written; try again"));
         }
         Ok(Some(passphrase))
     }

@@ -48,9 +48,8 @@ fn collect_words(text: &str, nesting: usize, words: &mut BTreeSet<String>) {
         let rest = ["$PWD/", "${PWD}/"].iter().find_map(|start| word.strip_prefix(start));
         let attached = word.strip_prefix('-').filter(|flag| !flag.starts_with('-'));
         let spellings = [Some(word), rest, attached.and_then(|flag| flag.get(1..))];
-        words.extend(
-            spellings.into_iter().flatten().filter(|word| !word.is_empty()).map(str::to_owned),
-        );
+        let spellings = spellings.into_iter().flatten().filter(|word| !word.is_empty());
+        words.extend(spellings.map(str::to_owned));
     }
     if nesting > 0 && text.contains(['\'', '"', '\\']) {
         for word in shell_words::split(text).unwrap_or_default() {

@@ -11,10 +11,9 @@ use holo_process::{Ending, Limits};
 use holo_receipts::{Citation, Finding};
 use serde::{Deserialize, Serialize};
 
-use super::allowlist;
-use super::allowlist::command_line;
+use super::allowlist::{self, command_line};
 use super::snapshot::Snapshot;
-use crate::citations::Check;
+use crate::citations::{Check, hide_secrets};
 use crate::{Error, Workspace, process};
 
 /// Enough for a test suite, while still stopping one that hangs or prints without end.
@@ -71,17 +70,12 @@ impl Workspace {
             Ok((Ending::Exited(status), last_line)) => {
                 let exit = status.code().map_or(status.to_string(), |code| format!("exit {code}"));
                 let now = if last_line.is_empty() { exit } else { format!("{exit}: {last_line}") };
-                crate::citations::hide_secrets(
-                    Finding::Changed { was: "exit 0".to_owned(), now },
-                    citation,
-                )
+                hide_secrets(Finding::Changed { was: "exit 0".to_owned(), now }, citation)
             }
         };
-        allowlist::write(
-            &result,
-            &RecordedRun { files, named, program, finding: finding.clone() },
-        )?;
-        Ok(finding)
+        let run = RecordedRun { files, named, program, finding };
+        allowlist::write(&result, &run)?;
+        Ok(run.finding)
     }
 
     pub(crate) fn capture_check(&self, command: &str, watch: &[String]) -> Result<Citation, Error> {

@@ -1,6 +1,6 @@
 //! Finds the headings and conditions under which a file declares a mentioned thing.
 
-use holo_syntax::{Context, Declaration, Format, Kind, Value};
+use holo_syntax::{Declaration, Format, Kind, Value};
 
 use crate::Error;
 use crate::files::Content;
@@ -38,7 +38,7 @@ pub(crate) fn contexts(declaration: &Declaration, content: &Content) -> Result<V
         _ => layout.conditions(place),
     };
     let places = if named.is_empty() && declaration.kind != Kind::Setting { others } else { named };
-    Ok(places.iter().map(context).map(|context: Context| context.fingerprint()).collect())
+    Ok(places.iter().map(|place| context(place).fingerprint()).collect())
 }
 
 pub(crate) fn has_context(

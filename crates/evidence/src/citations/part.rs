@@ -214,11 +214,8 @@ impl PartKind {
         };
         if found.digest_like(part) != part.digest || is_respelled {
             let whole = uncut.and_then(|_| self.get(&committed()?, &part.name).ok()?);
-            return Ok(difference(
-                part,
-                whole.filter(|was| was.digest_like(part) == part.digest),
-                found,
-            ));
+            let whole = whole.filter(|was| was.digest_like(part) == part.digest);
+            return Ok(difference(part, whole, found));
         }
         if self == Self::Value || part.context.is_none_or(|context| context == found.context) {
             return Ok(Finding::Same);
@@ -271,6 +268,5 @@ fn no_copy() -> Option<Content> {
 
 /// The definitions that match `name`, or an error if a syntax error leaves that in doubt.
 fn lookup<'c>(content: &'c Content, name: &str) -> Result<Vec<&'c holo_syntax::Part>, Error> {
-    let found = content.outline()?.lookup(name);
-    found.map_err(|source| Error::Syntax { path: content.path.clone(), source })
+    content.outline()?.lookup(name).map_err(|error| content.syntax_error(&error))
 }

@@ -7,8 +7,7 @@ use super::mention;
 use super::part::PartKind;
 use super::passage::CitedPassage;
 use crate::files::Content;
-use crate::text::flat;
-use crate::text::flat::Bounds;
+use crate::text::flat::{self, Bounds};
 use crate::text::similarity::Overlap;
 
 /// The percentage of words that a data file must keep to be the same file under a new name.

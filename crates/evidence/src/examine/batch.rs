@@ -59,13 +59,11 @@ impl Examiner<'_> {
         let groups = by_path.into_iter().map(|(path, members)| Group { path, members });
         let mut lost = Vec::new();
         for (at, judgement) in self.judge(groups.collect()) {
-            findings[at] = match judgement {
-                Judgement::Final(finding) => finding,
-                Judgement::Lost(finding) => {
-                    lost.push(at);
-                    finding
-                }
-            };
+            if matches!(judgement, Judgement::Lost(_)) {
+                lost.push(at);
+            }
+            let (Judgement::Final(finding) | Judgement::Lost(finding)) = judgement;
+            findings[at] = finding;
         }
 
         for (&at, result) in lost.iter().zip(self.search(&cited(&lost))) {

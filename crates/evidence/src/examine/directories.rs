@@ -114,18 +114,12 @@ impl Examiner<'_> {
         if let Some(known) = remembered.get(&if_found).or(remembered.get(&if_not)) {
             return known.clone();
         }
-        let (committed, path) = (
-            CommittedDirectories::new(self.workspace.git()?, self.objects),
-            cited.citation.path()?,
-        );
+        let committed = CommittedDirectories::new(self.workspace.git()?, self.objects);
+        let path = cited.citation.path()?;
         let at = |commit: &String| committed.contents(commit, path).ok();
         let found = commits.iter().flatten().filter_map(at).find(|was| was.digest() == digest);
-        remember(
-            self.cache,
-            remembered,
-            if found.is_some() { if_found } else { if_not },
-            found.clone(),
-        );
+        let key = if found.is_some() { if_found } else { if_not };
+        remember(self.cache, remembered, key, found.clone());
         found
     }
 }

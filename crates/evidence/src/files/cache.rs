@@ -10,8 +10,7 @@ use serde::Serialize;
 use serde::de::DeserializeOwned;
 use twox_hash::XxHash3_128;
 
-use super::stamp;
-use super::stamp::Moment;
+use super::stamp::{self, Moment};
 
 /// Part of each checksum. Raise the number when a table or a judgement changes.
 const FORMAT: (&str, u32) = (env!("CARGO_PKG_VERSION"), 4);

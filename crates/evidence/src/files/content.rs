@@ -16,6 +16,11 @@ pub(crate) struct Content {
     pub(crate) digest: Digest,
     /// `None` for a binary file.
     text: Option<String>,
+    forms: ParsedForms,
+}
+
+#[derive(Debug, Default)]
+struct ParsedForms {
     flat: OnceLock<FlatText>,
     flat_code: OnceLock<FlatText>,
     layout: OnceLock<Layout>,
@@ -33,20 +38,7 @@ impl Content {
             [&*text, if unended { "\n" } else { "" }].concat()
         });
         let digest = Digest::of(text.as_ref().map_or(bytes, String::as_bytes));
-        let (flat, flat_code, layout) = Default::default();
-        let (outline, document, definitions, declarations) = Default::default();
-        Self {
-            path,
-            digest,
-            text,
-            flat,
-            flat_code,
-            layout,
-            outline,
-            document,
-            definitions,
-            declarations,
-        }
+        Self { path, digest, text, forms: ParsedForms::default() }
     }
 
     pub(crate) fn text(&self) -> Result<&str, Error> {
@@ -55,45 +47,45 @@ impl Content {
 
     pub(crate) fn flat(&self) -> Result<&FlatText, Error> {
         let text = self.text()?;
-        Ok(self.flat.get_or_init(|| FlatText::new(text)))
+        Ok(self.forms.flat.get_or_init(|| FlatText::new(text)))
     }
 
     /// Like `flat`, without the comments.
     pub(crate) fn flat_code(&self) -> Result<&FlatText, Error> {
         let code = self.layout()?.code();
-        Ok(self.flat_code.get_or_init(|| FlatText::new(code)))
+        Ok(self.forms.flat_code.get_or_init(|| FlatText::new(code)))
     }
 
     pub(crate) fn layout(&self) -> Result<&Layout, Error> {
         let text = self.text()?;
-        if self.layout.get().is_none() && Layout::lacks_grammar(self.path.as_str(), text) {
+        if self.forms.layout.get().is_none() && Layout::lacks_grammar(self.path.as_str(), text) {
             return Err(self.unsupported("in a language that this build of holo reads"));
         }
-        Ok(self.layout.get_or_init(|| Layout::of(self.path.as_str(), text)))
+        Ok(self.forms.layout.get_or_init(|| Layout::of(self.path.as_str(), text)))
     }
 
     pub(crate) fn outline(&self) -> Result<&Outline, Error> {
         let language = Language::of(self.path.as_str())
             .ok_or_else(|| self.unsupported("source code in a language that holo reads"))?;
         let text = self.text()?;
-        self.parsed(self.outline.get_or_init(|| Outline::parse(language, text)))
+        self.parsed(self.forms.outline.get_or_init(|| Outline::parse(language, text)))
     }
 
     pub(crate) fn document(&self) -> Result<&Document, Error> {
         let format = Format::of(self.path.as_str())
             .ok_or_else(|| self.unsupported("a JSON, TOML or YAML file"))?;
         let text = self.text()?;
-        self.parsed(self.document.get_or_init(|| Document::parse(format, text)))
+        self.parsed(self.forms.document.get_or_init(|| Document::parse(format, text)))
     }
 
     pub(crate) fn definitions(&self) -> Result<&Vec<Declaration>, Error> {
         let (path, text) = (self.path.as_str(), self.text()?);
-        self.parsed(self.definitions.get_or_init(|| holo_syntax::definitions(path, text)))
+        self.parsed(self.forms.definitions.get_or_init(|| holo_syntax::definitions(path, text)))
     }
 
     pub(crate) fn declarations(&self) -> Result<&Vec<Declaration>, Error> {
         let (path, text) = (self.path.as_str(), self.text()?);
-        self.parsed(self.declarations.get_or_init(|| holo_syntax::declarations(path, text)))
+        self.parsed(self.forms.declarations.get_or_init(|| holo_syntax::declarations(path, text)))
     }
 
     fn unsupported(&self, expected: &'static str) -> Error {

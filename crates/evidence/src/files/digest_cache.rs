@@ -8,8 +8,7 @@ use holo_identity::Digest;
 use rayon::prelude::*;
 
 use super::cache::Cache;
-use super::stamp;
-use super::stamp::Stamp;
+use super::stamp::{self, Stamp};
 use crate::Error;
 
 /// One table of the cache, which is saved on drop if it has grown.

@@ -18,7 +18,6 @@ pub(crate) enum Entry {
 }
 
 /// Files in no particular order, with paths from the root.
-#[derive(Default)]
 pub(crate) struct Listing {
     pub(crate) files: Vec<(PathBuf, Stamp)>,
     /// Whether there were too many to list.

@@ -97,7 +97,7 @@ pub(crate) fn lies_in(folders: &str, names: &[&str]) -> bool {
     folders.any(|folder| names.iter().any(|name| name.eq_ignore_ascii_case(folder)))
 }
 
-fn split(path: &str) -> (&str, &str) {
+pub(super) fn split(path: &str) -> (&str, &str) {
     path.rsplit_once('/').unwrap_or(("", path))
 }
 

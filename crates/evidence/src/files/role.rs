@@ -4,8 +4,7 @@
 use holo_receipts::{Citation, DeclaredKind};
 use holo_syntax::Language;
 
-use super::purpose;
-use super::purpose::SET_ASIDE;
+use super::purpose::{self, SET_ASIDE};
 
 /// Extensions that the same tools read. The first names the family.
 const FAMILIES: &[&[&str]] = &[
@@ -76,7 +75,7 @@ pub(crate) struct Role {
 impl Role {
     pub(crate) fn of_file(path: &str) -> Self {
         let lower = path.to_ascii_lowercase();
-        let (folder, name) = lower.rsplit_once('/').unwrap_or(("", &lower));
+        let (folder, name) = purpose::split(&lower);
         let file_type = file_type(name);
         let is_prose = file_type == PROSE[0];
         let is_changelog = (is_prose || !name.contains('.'))

@@ -51,10 +51,8 @@ impl FlatText {
                     text.push(' ');
                 }
                 start.get_or_insert(text.len());
-                pieces.push((
-                    short(text.len()),
-                    short(piece.as_ptr().addr() - source.as_ptr().addr()),
-                ));
+                let in_source = piece.as_ptr().addr() - source.as_ptr().addr();
+                pieces.push((short(text.len()), short(in_source)));
                 text.push_str(piece);
             }
             lines.extend(start.map(|start| Line { number, span: start..text.len() }));

@@ -48,9 +48,7 @@ impl Workspace {
     }
 
     pub(crate) fn tracked(&self) -> Result<Tracked, holo_git::Error> {
-        self.git
-            .as_ref()
-            .map_or_else(|| Ok(Tracked::default()), |git| Tracked::read(git, &self.cache))
+        self.git().map_or_else(|| Ok(Tracked::default()), |git| Tracked::read(git, &self.cache))
     }
 }
 

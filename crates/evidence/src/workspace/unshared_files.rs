@@ -99,11 +99,11 @@ fn has_below(files: &Carried, folder: &str) -> bool {
 
 fn matches_rule(root: &Path, path: &WorkspacePath) -> bool {
     let file = root.join(path.as_str());
-    let folders = file.ancestors().skip(1).take_while(|folder| folder.starts_with(root));
-    let mut answers = folders.map(|folder| {
+    let mut folders = file.ancestors().skip(1).take_while(|folder| folder.starts_with(root));
+    let answer = folders.find_map(|folder| {
         let (rules, _) = Gitignore::new(folder.join(".gitignore"));
         let matched = rules.matched_path_or_any_parents(&file, file.is_dir());
         (!matched.is_none()).then(|| matched.is_ignore())
     });
-    answers.find_map(|matched| matched).unwrap_or(false)
+    answer.unwrap_or(false)
 }

@@ -6,8 +6,7 @@ use std::ops::Range;
 use holo_receipts::Passage;
 
 use crate::files::Content;
-use crate::text::flat;
-use crate::text::flat::{Bounds, FlatText, Span};
+use crate::text::flat::{self, Bounds, FlatText, Span};
 use crate::text::similarity::Overlap;
 use crate::{Error, MAX_PASSAGE_BYTES};
 

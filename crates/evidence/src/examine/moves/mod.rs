@@ -51,17 +51,12 @@ impl Examiner<'_> {
         files.retain(|file| file.stamp.is_none_or(|stamp| stamp.size <= MAX_FILE_BYTES));
         let mut removals = Removals::new(self);
         let plan = Plan::new(self, &files, lost, &mut removals);
-        let matches = self.scan(&files, lost, &plan.areas, &plan.area_of);
+        let matches = self.scan(&files, lost, &plan);
 
         // Where any file that declares a thing will do, it does not matter since when.
-        let needs_history = |cited: &Cited<'_>| !mention::is_shared(cited.citation);
         let matched = lost.iter().zip(&matches).filter(|(_, seen)| !seen.found.is_empty());
-        removals.trace(
-            matched
-                .map(|(cited, _)| cited)
-                .filter(|cited| needs_history(cited))
-                .map(|cited| cited.citation),
-        );
+        let matched = matched.map(|(cited, _)| cited.citation);
+        removals.trace(matched.filter(|citation| !mention::is_shared(citation)));
 
         let decide = |((cited, matches), &area): ((&Cited<'_>, Matches<'_>), &usize)| {
             let Matches { mut found, unreadable } = matches;
@@ -71,10 +66,10 @@ impl Examiner<'_> {
             });
             let mut doubt = None;
             for Match { file, spelled } in found {
-                let relation = if needs_history(cited) {
-                    removals.relation(*cited, file)
-                } else {
+                let relation = if mention::is_shared(cited.citation) {
                     Relation::Successor
+                } else {
+                    removals.relation(*cited, file).unwrap_or_else(Relation::Unknown)
                 };
                 match relation {
                     Relation::Successor => {
@@ -88,7 +83,7 @@ impl Examiner<'_> {
                     }
                 }
             }
-            let gap = (plan.gaps[area].clone())
+            let gap = (plan.areas[area].gap.clone())
                 .or_else(|| unreadable.map(|file| format!("{} cannot be read", file.path)))
                 .or_else(|| cut_short.then(|| CUT_SHORT.to_owned()));
             let gap = gap.map(|why| format!("it may have moved: {why}"));

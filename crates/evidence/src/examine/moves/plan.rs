@@ -7,7 +7,6 @@ use foldhash::{HashMap, HashSet};
 use rayon::prelude::*;
 
 use super::removal::Removals;
-use super::scan::Area;
 use crate::citations::{Cited, mention};
 use crate::examine::examiner::Examiner;
 use crate::files::{Role, stamp};
@@ -23,10 +22,18 @@ pub(crate) const CUT_SHORT: &str = "there are too many files to search";
 #[derive(Default)]
 pub(crate) struct Plan {
     pub(super) areas: Vec<Area>,
-    /// For each area, why it is not all that had to be searched, if it is not.
-    pub(super) gaps: Vec<Option<String>>,
     /// For each citation, the place of its area.
     pub(super) area_of: Vec<usize>,
+}
+
+/// The files that some evidence is looked for in.
+pub(crate) struct Area {
+    /// Their places among all the files, in ascending order.
+    pub(crate) files: Vec<usize>,
+    /// A hash of how they were chosen. Under one rule, an unchanged file stays in or out.
+    pub(crate) rule: u128,
+    /// Why it is not all that had to be searched, if it is not.
+    pub(crate) gap: Option<String>,
 }
 
 impl Plan {
@@ -104,8 +111,8 @@ impl Plan {
             }
             gap = Some(CUT_SHORT.to_owned());
         }
-        self.areas.push(Area { rule: stamp::key(&(rule, is_cut, area.is_empty())), files: area });
-        self.gaps.push(gap);
+        let rule = stamp::key(&(rule, is_cut, area.is_empty()));
+        self.areas.push(Area { files: area, rule, gap });
         self.areas.len() - 1
     }
 }

@@ -9,6 +9,7 @@ use holo_identity::Digest;
 use rayon::prelude::*;
 use serde::{Deserialize, Serialize};
 
+use super::plan::Plan;
 use crate::Error;
 use crate::citations::{Cited, file_digest, relocation};
 use crate::examine::examiner::Examiner;
@@ -19,14 +20,6 @@ const TABLE: &str = "moves";
 
 /// How many searches a citation is remembered for after it was last looked for.
 const REMEMBERED_SEARCHES: u64 = 64;
-
-/// The files that some evidence is looked for in.
-pub(crate) struct Area {
-    /// Their places among all the files, in ascending order.
-    pub(crate) files: Vec<usize>,
-    /// A hash of how they were chosen. Under one rule, an unchanged file stays in or out.
-    pub(crate) rule: u128,
-}
 
 /// What the search for one citation's evidence showed.
 pub(crate) struct Matches<'a> {
@@ -70,14 +63,14 @@ struct FileScan {
 }
 
 impl Examiner<'_> {
-    /// Looks for each of `lost` in the one of `areas` that `area_of` gives it.
+    /// Looks for each of `lost` in the area that `plan` gives it.
     pub(crate) fn scan<'f>(
         &self,
         files: &'f [Candidate],
         lost: &[Cited<'_>],
-        areas: &[Area],
-        area_of: &[usize],
+        plan: &Plan,
     ) -> Vec<Matches<'f>> {
+        let Plan { areas, area_of } = plan;
         let mut past: PastSearches = self.cache.load(TABLE);
         let key =
             |(cited, &area): (&Cited<'_>, &usize)| stamp::key(&(cited.citation, areas[area].rule));
@@ -142,13 +135,9 @@ impl Examiner<'_> {
                 let file = places.get(&state).copied().filter(|&file| covers(at, file))?;
                 Some(Match { file: &files[file], spelled })
             };
-            Matches {
-                found: record.hits.into_iter().filter_map(as_match).collect(),
-                unreadable: unreadable
-                    .iter()
-                    .find(|&&file| covers(at, file))
-                    .map(|&file| &files[file]),
-            }
+            let found = record.hits.into_iter().filter_map(as_match).collect();
+            let unreadable = unreadable.iter().find(|&&file| covers(at, file));
+            Matches { found, unreadable: unreadable.map(|&file| &files[file]) }
         };
         records.into_iter().enumerate().map(matches).collect()
     }

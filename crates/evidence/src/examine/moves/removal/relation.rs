@@ -16,12 +16,12 @@ use crate::workspace::Candidate;
 const PASTE_TIME: Duration = Duration::from_hours(1);
 
 impl Removals<'_> {
-    /// What `other`, which holds the evidence now, is to it.
-    pub(crate) fn relation(&mut self, cited: Cited<'_>, other: &Candidate) -> Relation {
-        self.try_relation(cited, other).unwrap_or_else(Relation::Unknown)
-    }
-
-    fn try_relation(&mut self, cited: Cited<'_>, other: &Candidate) -> Result<Relation, String> {
+    /// What `other`, which holds the evidence now, is to it, or why that cannot be told.
+    pub(crate) fn relation(
+        &mut self,
+        cited: Cited<'_>,
+        other: &Candidate,
+    ) -> Result<Relation, String> {
         let removal = self.removal(cited)?;
         let Some(path) = cited.citation.path() else { return Ok(Relation::Unrelated) };
         let key = stamp::key(&(cited.citation, removal.before(), other.key()));

@@ -2,10 +2,9 @@
 
 use holo_receipts::Citation;
 
-use crate::terms;
 use crate::terms::spelling::{is_number, is_word_char, stems};
 use crate::terms::unit::{equivalents, number_word};
-use crate::terms::{Form, Reading, Stance};
+use crate::terms::{self, Form, Reading, Stance};
 
 /// What a correction adds to a sentence besides the new value.
 const FILLERS: [&str; 6] = ["now", "actually", "really", "instead", "to", "set"];
@@ -109,11 +108,8 @@ fn text_is_ahead([old, new]: [&str; 2], now: &Evidence) -> Option<Disagreement> 
     let is_dropped = |value: &&&str| spells(&before, old, value) && !spells(&after, new, value);
     let found = *now.values.iter().find(is_dropped)?;
     let added: Vec<&str> = if is_numeric(found) {
-        after
-            .iter()
-            .filter(|value| is_numeric(value) && !before.contains(value))
-            .map(|v| &**v)
-            .collect()
+        let added = after.iter().filter(|value| is_numeric(value) && !before.contains(value));
+        added.map(String::as_str).collect()
     } else {
         words(new).filter(|word| !has_word(old, word) && !FILLERS.contains(word)).collect()
     };
@@ -162,8 +158,7 @@ fn misstated(text: &str, now: &Evidence) -> Option<Disagreement> {
 
 /// The numbers that `text` asserts, in digits or in words.
 fn stated(text: &str) -> Vec<String> {
-    let terms = terms::sentences(text, &[]).into_iter().flat_map(|sentence| sentence.terms);
-    let asserted = terms.filter(|term| term.stance != Stance::Denied && is_numeric(&term.text));
+    let asserted = terms::undenied(text).into_iter().filter(|term| is_numeric(&term.text));
     let in_words = words(text).filter_map(number_word);
     asserted.map(|term| term.text).chain(in_words.map(|number| number.to_string())).collect()
 }

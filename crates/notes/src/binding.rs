@@ -4,7 +4,7 @@ use holo_evidence::Request;
 use holo_receipts::{Citation, Mention, WorkspacePath};
 
 use crate::proof::{Outcome, Question};
-use crate::resolve::{Changed, IfUnproved, Lead, LookupMode, Resolved, SoughtDeclaration, Text};
+use crate::resolve::{Changed, IfUnproved, LookupMode, Resolved, SoughtDeclaration, Text};
 use crate::terms::spelling::{is_number, is_placeholder};
 use crate::terms::{Form, Term};
 use crate::{Resolver, proof};
@@ -53,17 +53,15 @@ impl Resolver<'_> {
 
     fn cite(&self, terms: &[Resolved]) -> Bound {
         let (mut citations, mut warnings) = (Vec::new(), Vec::new());
-        for Resolved { term, found, leads } in terms {
-            let sought = || leads.iter().filter_map(Lead::sought);
-            let cited = match (
-                found.clone().or_else(|| sought().find_map(|sought| misstated(sought, terms))),
-                selector(term),
-            ) {
+        for resolved in terms {
+            let misstated = || resolved.sought().find_map(|sought| misstated(sought, terms));
+            let cited = match (resolved.found.clone().or_else(misstated), selector(&resolved.term))
+            {
                 (Some(mention), Some(selector)) => {
                     self.select(&mention.path, selector).map_err(Some)
                 }
                 (Some(mention), None) => Ok(Citation::Mention(self.workspace.in_context(mention))),
-                (None, _) => Err(sought().find_map(warning_for)),
+                (None, _) => Err(resolved.sought().find_map(warning_for)),
             };
             match cited {
                 Ok(citation) if citations.contains(&citation) => {}

@@ -6,7 +6,7 @@ use crate::paths::{ends_with, file_name};
 use crate::project::package_key;
 use crate::terms;
 use crate::terms::spelling::{is_number, stems};
-use crate::terms::{Reading, Stance, Term};
+use crate::terms::{Reading, Term};
 
 /// What becomes of one mention.
 #[derive(Debug, Clone, PartialEq, Eq)]
@@ -26,14 +26,14 @@ pub fn carry(mention: &Mention, [old, new]: [&str; 2], fresh: &[Citation]) -> Ca
     if let Some(by) = fresh.iter().position(|citation| replaces(citation, mention)) {
         return Carried::Replaced(by);
     }
-    let terms = asserted(new);
+    let terms = terms::undenied(new);
     if terms.iter().any(|term| spells(&term.text, mention)) {
         return Carried::Named;
     }
     let Some(declared @ Declared { value: Some(was), name, .. }) = &mention.declared else {
         return Carried::Dropped;
     };
-    let old = asserted(old);
+    let old = terms::undenied(old);
     let mut values = terms.iter().filter(|term| {
         is_value(term)
             && is_numeric(&term.text) == is_numeric(was)
@@ -75,11 +75,6 @@ fn spells(term: &str, mention: &Mention) -> bool {
             term == declared.name || term.rsplit(['.', ':']).next() == Some(own_name(declared))
         }
     }
-}
-
-fn asserted(text: &str) -> Vec<Term> {
-    let terms = terms::sentences(text, &[]).into_iter().flat_map(|sentence| sentence.terms);
-    terms.filter(|term| term.stance != Stance::Denied).collect()
 }
 
 fn is_value(term: &Term) -> bool {

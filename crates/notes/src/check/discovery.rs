@@ -45,12 +45,10 @@ impl Resolver<'_> {
         let (mut found, mut seen) = (Vec::new(), HashSet::new());
         while let Some(path) = waiting.pop() {
             if let Some(path) = self.real_file(&path).filter(|path| seen.insert(path.clone())) {
-                let text = Document::read(self.workspace, &path)
-                    .map(|document| document.text)
-                    .unwrap_or_default();
-                waiting.extend(
-                    includes(&text).filter_map(|included| join(parent(path.as_str()), included)),
-                );
+                if let Ok(Document { text, .. }) = Document::read(self.workspace, &path) {
+                    let folder = parent(path.as_str());
+                    waiting.extend(includes(&text).filter_map(|included| join(folder, included)));
+                }
                 found.push(path);
             }
         }

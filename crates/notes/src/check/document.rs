@@ -38,12 +38,8 @@ impl Document {
             return Err(Error::NotText(path.clone()));
         }
         let lines = text.lines().map(|line| (span_of(&text, line).start, line.into())).collect();
-        Ok(Self {
-            path: path.clone(),
-            lines,
-            text: text.into_owned(),
-            encoding: (!is_malformed).then_some(SavedAs::of(&bytes)),
-        })
+        let encoding = (!is_malformed).then_some(SavedAs::of(&bytes));
+        Ok(Self { path: path.clone(), text: text.into_owned(), lines, encoding })
     }
 
     /// The number of the line that has the byte `at`, counted from 1, and where that line starts.

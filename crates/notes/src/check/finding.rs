@@ -150,13 +150,8 @@ impl Finding {
             ),
         };
         let is_fixable = suggestion.is_some() && !is_guess;
-        Self {
-            commit,
-            change,
-            suggestion,
-            is_fixable,
-            ..Self::new(document, term, FindingKind::of(&mention), message)
-        }
+        let finding = Self::new(document, term, FindingKind::of(&mention), message);
+        Self { commit, change, suggestion, is_fixable, ..finding }
     }
 
     pub(super) fn doubted(document: &Document, term: &Term, doubt: &Doubt) -> Self {

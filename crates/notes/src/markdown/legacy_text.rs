@@ -3,8 +3,7 @@
 //!
 //! An erased note is known by nothing but a digest of that text, so these rules are frozen.
 
-use super::blocks;
-use super::blocks::{Block, Container};
+use super::blocks::{self, Block, Container};
 use super::generated_text::{BY_HOLO, author, generated_blocks};
 use super::note::{Lines, Note, plain_title};
 use super::prose::ends_in_colon;

@@ -75,13 +75,8 @@ impl Project<'_> {
                     && owner.is_none_or(|owner| usage::could_own(path, &text, owner))
             })
         };
-        self.code()
-            .words
-            .iter()
-            .filter(could_define)
-            .map(|&(at, _)| at)
-            .take(MAX_DEFINERS)
-            .collect()
+        let definers = self.code().words.iter().filter(could_define);
+        definers.map(|&(at, _)| at).take(MAX_DEFINERS).collect()
     }
 
     /// The source files that could declare a subcommand.

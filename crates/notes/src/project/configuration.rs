@@ -6,7 +6,7 @@ use holo_syntax::{Declaration, Kind, Runner};
 use rayon::prelude::*;
 
 use super::indexes::{ConfigurationIndex, Key};
-use super::{Project, Role, Site};
+use super::{File, Project, Role, Site};
 use crate::paths::{file_name, parent};
 use crate::terms::spelling::stems;
 
@@ -42,7 +42,7 @@ impl Project<'_> {
     }
 
     fn configured(&self, key: &Key) -> Vec<Site<'_>> {
-        let places = self.configuration.get_or_init(|| self.index()).0.get(key);
+        let places = self.configuration.get_or_init(|| self.index()).get(key);
         let site = |&(file, at): &(usize, usize)| {
             let file = &self.files[file];
             Some(Site { file, declaration: file.declarations.get()?.as_ref()?.get(at)? })
@@ -51,11 +51,8 @@ impl Project<'_> {
     }
 
     fn index(&self) -> ConfigurationIndex {
-        let files = self
-            .files
-            .iter()
-            .enumerate()
-            .filter(|(_, file)| configures(file.path.as_str(), file.role, file.purpose));
+        let is_wanted = |file: &File| configures(file.path.as_str(), file.role, file.purpose);
+        let files = self.files.iter().enumerate().filter(|(_, file)| is_wanted(file));
         let files: Vec<_> = files.take(MAX_FILES).collect();
         let keyed = files.into_par_iter().flat_map_iter(|(file_at, file)| {
             let is_data = self.declarations(file).count() > MAX_SETTINGS;
@@ -65,7 +62,7 @@ impl Project<'_> {
         });
         let mut index = ConfigurationIndex::default();
         for (key, place) in keyed.collect::<Vec<_>>() {
-            index.0.entry(key).or_default().push(place);
+            index.entry(key).or_default().push(place);
         }
         index
     }

@@ -57,8 +57,7 @@ pub(crate) fn hash(word: &[u8]) -> u64 {
 }
 
 /// Places in the project's files, and in each one's declarations.
-#[derive(Debug, Default)]
-pub(super) struct ConfigurationIndex(pub(super) HashMap<Key, Vec<(usize, usize)>>);
+pub(super) type ConfigurationIndex = HashMap<Key, Vec<(usize, usize)>>;
 
 #[derive(Debug, PartialEq, Eq, Hash)]
 pub(crate) enum Key {

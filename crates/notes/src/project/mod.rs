@@ -13,7 +13,7 @@ pub(crate) use configuration::{configures, own_key, package_key, package_keys};
 use foldhash::HashMap;
 use holo_evidence::{Purpose, Workspace, declared_kind};
 use holo_receipts::{Declared, Mention, WorkspacePath};
-use holo_syntax::{Declaration, Language};
+use holo_syntax::{Declaration, Kind, Language};
 use indexes::{CodeIndex, ConfigurationIndex};
 
 use crate::paths::{ancestors, depth, ends_with, file_name, parent};
@@ -204,17 +204,17 @@ impl Role {
 impl Site<'_> {
     /// A citation of this declaration under `name`, with the value that the note states.
     pub(crate) fn mention(&self, name: &str, value: Option<&str>) -> Option<Mention> {
-        mention(self.file.path.clone(), self.declaration, name, value)
+        mention(self.file.path.clone(), self.declaration.kind, name, value)
     }
 }
 
 pub(crate) fn mention(
     path: WorkspacePath,
-    declaration: &Declaration,
+    kind: Kind,
     name: &str,
     value: Option<&str>,
 ) -> Option<Mention> {
-    let kind = declared_kind(declaration.kind)?;
+    let kind = declared_kind(kind)?;
     let value = value.map(str::to_owned);
     let declared = Declared { context: None, kind, name: name.to_owned(), value };
     Some(Mention { declared: Some(declared), path })

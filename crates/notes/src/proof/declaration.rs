@@ -70,8 +70,7 @@ pub(super) fn prove(
         return None;
     }
     let name = own_name(&past_declaration.declaration);
-    let mention =
-        mention(path.to_owned().try_into().ok()?, &past_declaration.declaration, name, None)?;
+    let mention = mention(path.to_owned().try_into().ok()?, tracer.kind, name, None)?;
     let fate = end.and_then(|end| tracer.new_name(path, end)).map_or(Fate::Removed, |to| {
         let spelled = term.text.strip_suffix(name).map(|start| [start, &to].concat());
         Fate::Renamed { to, spelled }
@@ -112,12 +111,9 @@ impl<'a> Tracer<'a> {
                 if !usage::could_define(&file.text, name) {
                     return Vec::new();
                 }
-                let alike =
-                    self.declarations(path, &file).iter().filter(|other| other.kind == self.kind);
-                alike
-                    .filter(|other| other.answers_to(name))
-                    .map(|other| other.name.clone())
-                    .collect()
+                let all = self.declarations(path, &file).iter();
+                let alike = all.filter(|other| other.kind == self.kind && other.answers_to(name));
+                alike.map(|other| other.name.clone()).collect()
             };
             let is_new_home = |namesake: &String| {
                 !namesakes(before(change)).contains(namesake)
@@ -134,7 +130,7 @@ impl<'a> Tracer<'a> {
         }
         let (old, new) = (self.read(path, before(end)), self.read(path, end.after));
         let (had, has) = (self.declarations(path, &old), self.declarations(path, &new));
-        let gone = had.iter().find(|declaration| (self.sought.is_match)(path, declaration))?;
+        let gone = self.sought.among(path, had)?;
         let body = old.body(gone);
         let is_like = |file: &Parsed, other: &Declaration| {
             (other.kind, owner(other)) == (gone.kind, owner(gone))
@@ -169,10 +165,7 @@ impl<'a> Tracer<'a> {
     fn has(&self, path: &str, version: Version) -> bool {
         let file = self.read(path, version);
         self.sought.could_be_in(path, &file.text, &file.text)
-            && self
-                .declarations(path, &file)
-                .iter()
-                .any(|declaration| (self.sought.is_match)(path, declaration))
+            && self.sought.among(path, self.declarations(path, &file)).is_some()
     }
 
     fn declarations<'f>(&self, path: &str, file: &'f Parsed) -> &'f [Declaration] {
@@ -197,10 +190,8 @@ impl<'a> Tracer<'a> {
             };
             Arc::new(Parsed { text: text.unwrap_or_default(), declarations: OnceLock::new() })
         };
-        known
-            .entry((path.to_owned(), version, self.kind.is_definition()))
-            .or_insert_with(read)
-            .clone()
+        let key = (path.to_owned(), version, self.kind.is_definition());
+        known.entry(key).or_insert_with(read).clone()
     }
 }
 

@@ -23,7 +23,7 @@ use versions::Search;
 
 use crate::Resolver;
 use crate::project::{MAX_READ, Project};
-use crate::resolve::{IfUnproved, Lead, Resolved, SearchArea};
+use crate::resolve::{IfUnproved, Resolved, SearchArea};
 use crate::terms::Stance;
 
 /// Answers each question. Outside git, only a manifest can prove anything.
@@ -50,17 +50,15 @@ pub(crate) fn answer(
     let mut outcomes = path::prove(past, questions, &written);
     let mut searches = Vec::new();
     for at in (0..questions.len()).filter(|&at| outcomes[at].is_none()) {
-        let sought = questions[at].resolved.leads.iter().filter_map(Lead::sought);
+        let sought = questions[at].resolved.sought();
         searches.extend(sought.map(|sought| Search { question: at, sought, written: written[at] }));
     }
     let parses = Parses::default();
     let matches = searches.par_iter().zip(search::run(past, &searches));
     let proofs = matches.filter_map(|(search, past_declaration)| {
         let term = &questions[search.question].resolved.term;
-        Some((
-            search.question,
-            declaration::prove(past, &parses, search.sought, &past_declaration?, term)?,
-        ))
+        let proof = declaration::prove(past, &parses, search.sought, &past_declaration?, term)?;
+        Some((search.question, proof))
     });
     for (question, proof) in proofs.collect::<Vec<_>>() {
         match (&mut outcomes[question], &proof.fate) {
@@ -97,22 +95,15 @@ pub(crate) fn answer(
 
 /// The outcome for a term that is not in the history either.
 fn unproved(project: &Project<'_>, resolved: &Resolved, is_partial: bool) -> Outcome {
-    let Resolved { term, found, leads } = resolved;
+    let Resolved { term, found, .. } = resolved;
     if found.is_some() || term.stance != Stance::Asserted {
         return Outcome::Nothing;
     }
-    if leads
-        .iter()
-        .filter_map(Lead::path)
-        .any(|missing| path::is_doubtful(project, term, missing, is_partial))
-    {
+    if resolved.missing_paths().any(|path| path::is_doubtful(project, term, path, is_partial)) {
         return Outcome::Doubt(Doubt::Path);
     }
-    let Some(sought) =
-        leads.iter().filter_map(Lead::sought).find(|sought| sought.unproved != IfUnproved::Nothing)
-    else {
-        return Outcome::Nothing;
-    };
+    let sought = resolved.sought().find(|sought| sought.unproved != IfUnproved::Nothing);
+    let Some(sought) = sought else { return Outcome::Nothing };
     match (&sought.unproved, &sought.changed, &sought.area) {
         (IfUnproved::Lacking(script), ..) => Outcome::Outdated(Proof {
             mention: script.clone(),

@@ -99,10 +99,10 @@ fn predecessor<'a>(past: Past<'a>, path: &str, age: Age, text: &str) -> Option<&
     let lines: Vec<_> = text.lines().filter(|line| !line.trim().is_empty()).take(100).collect();
     let changed =
         past.history.at(age).filter(|(other, _)| *other != path && Role::of(other) == Role::None);
-    let earlier = changed.filter_map(|(other, change)| Some((other, change.before?))).take(32);
+    let mut earlier = changed.filter_map(|(other, change)| Some((other, change.before?))).take(32);
     let had_them = |&(_, blob): &(&str, _)| {
         let before = past.text(blob).unwrap_or_default();
         2 * lines.iter().filter(|line| before.contains(**line)).count() > lines.len()
     };
-    earlier.into_iter().find(had_them).map(|(other, _)| other)
+    earlier.find(had_them).map(|(other, _)| other)
 }

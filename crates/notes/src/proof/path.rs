@@ -10,7 +10,7 @@ use super::question::{Fate, Outcome, Proof, Question};
 use crate::paths::{ancestors, ends_with, file_name, is_within, join, parent};
 use crate::project::{Project, Role};
 use crate::resolve::path::{pattern, spellings};
-use crate::resolve::{Lead, MissingPath, Place, mention};
+use crate::resolve::{MissingPath, Place, mention};
 use crate::terms::spelling::has_extension;
 use crate::terms::{Form, Stance, Start, Term};
 
@@ -50,7 +50,7 @@ pub(super) fn prove(
 ) -> Vec<Option<Outcome>> {
     let deleted = DeletedPaths::new(past);
     let cases = questions.iter().zip(written).map(|(Question { resolved, .. }, &written)| {
-        let missing = resolved.leads.iter().find_map(Lead::path)?;
+        let missing = resolved.missing_paths().next()?;
         let case = PathCase { deleted: &deleted, term: &resolved.term, missing, written };
         // Build output and local settings come and go, even if they were committed once.
         let proof = case.deleted().or_else(|| case.misplaced());
@@ -186,13 +186,11 @@ impl<'a> PathCase<'a> {
             |Place { from, path: place }| {
                 let top = join(from, top)?;
                 let below = |path: &&str| is_within(path, &top);
-                let now: Vec<_> = past.project.ending_with(name).filter(below).collect();
-                let at = if now.is_empty() {
-                    self.deleted.named(name).filter(below).collect()
-                } else {
-                    now
-                };
-                let [at] = at[..] else { return None };
+                let mut found: Vec<_> = past.project.ending_with(name).filter(below).collect();
+                if found.is_empty() {
+                    found.extend(self.deleted.named(name).filter(below));
+                }
+                let [at] = found[..] else { return None };
                 // The note has left out some folders, or has mistaken one for the one beside it.
                 let mut folders = at.split('/');
                 let is_shortened =

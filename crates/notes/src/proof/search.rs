@@ -9,8 +9,7 @@ use holo_syntax::Declaration;
 use rayon::prelude::*;
 
 use super::past::Past;
-use super::versions;
-use super::versions::{OldVersion, Search};
+use super::versions::{self, OldVersion, Search};
 use crate::project::{MAX_READ, Role, usage};
 
 /// One `git cat-file` is started for this many versions.
@@ -88,15 +87,10 @@ impl Scan<'_> {
                 if is_due {
                     let all: &[_] =
                         if sought.area.is_definition() { &definitions } else { &declarations };
-                    let declaration = all
-                        .iter()
-                        .find(|declaration| (sought.is_match)(path, declaration))
-                        .cloned();
-                    matched.extend(declaration.is_some().then_some(at));
-                    found.extend(
-                        declaration
-                            .map(|declaration| (at, PastDeclaration { path, until, declaration })),
-                    );
+                    if let Some(declaration) = sought.among(path, all).cloned() {
+                        matched.insert(at);
+                        found.push((at, PastDeclaration { path, until, declaration }));
+                    }
                 }
             }
         }

@@ -115,12 +115,9 @@ impl<'a> Clause<'a> {
         let Some(subject) = distinctive.next() else { return true };
         // "The connection pool", and "Formatting: line length".
         let is_qualifier = self.before[0] == "the" && !self.has_proper(subject) || self.has_label();
-        known.contains(subject)
-            || SUBJECTS.contains(&subject.as_str())
-            || is_qualifier
-                && distinctive
-                    .next()
-                    .is_none_or(|next| known.contains(next) || SUBJECTS.contains(&next.as_str()))
+        let is_known = |word: &String| known.contains(word) || SUBJECTS.contains(&word.as_str());
+        is_known(subject)
+            || is_qualifier && distinctive.next().is_none_or(is_known)
             || self.scope.project.ending_with(subject).next().is_some()
     }
 

@@ -46,7 +46,7 @@ pub(crate) struct SoughtDeclaration {
     /// A file that declares it has one of these words, in lower case. Every file has the empty one.
     pub(crate) words: Vec<String>,
     pub(crate) area: SearchArea,
-    pub(crate) is_match: Box<Test>,
+    is_match: Box<Test>,
     /// Whether the name is common, so that it must have been declared while the note had it.
     pub(crate) must_be_contemporary: bool,
     /// What it is now, if only its value differs.
@@ -143,21 +143,21 @@ impl Resolved {
     pub(crate) fn is_open(&self) -> bool {
         !self.leads.is_empty()
     }
-}
 
-impl Lead {
-    pub(crate) fn sought(&self) -> Option<&SoughtDeclaration> {
-        match self {
-            Self::Declaration(sought) => Some(sought),
-            Self::Path(_) => None,
-        }
+    /// The declarations that it may once have named.
+    pub(crate) fn sought(&self) -> impl Iterator<Item = &SoughtDeclaration> {
+        self.leads.iter().filter_map(|lead| match lead {
+            Lead::Declaration(sought) => Some(&**sought),
+            Lead::Path(_) => None,
+        })
     }
 
-    pub(crate) fn path(&self) -> Option<&MissingPath> {
-        match self {
-            Self::Path(missing) => Some(missing),
-            Self::Declaration(_) => None,
-        }
+    /// The paths that it may once have named.
+    pub(crate) fn missing_paths(&self) -> impl Iterator<Item = &MissingPath> {
+        self.leads.iter().filter_map(|lead| match lead {
+            Lead::Path(missing) => Some(missing),
+            Lead::Declaration(_) => None,
+        })
     }
 }
 
@@ -194,6 +194,11 @@ impl SoughtDeclaration {
         let is_outright = changed.is_stated_outright;
         let unproved = if is_outright { IfUnproved::Doubt } else { IfUnproved::Nothing };
         Self { must_be_contemporary: !is_outright, unproved, changed: Some(changed), ..self }
+    }
+
+    /// The first of `all`, which are declared in the file at `path`, that is the one.
+    pub(crate) fn among<'d>(&self, path: &str, all: &'d [Declaration]) -> Option<&'d Declaration> {
+        all.iter().find(|declaration| (self.is_match)(path, declaration))
     }
 
     /// Whether the file `text` could declare it in one of `lines`.

@@ -27,8 +27,7 @@ use scope::Scope;
 pub use scope::Text;
 
 use crate::project::Project;
-use crate::terms;
-use crate::terms::{Reading, Stance, Term};
+use crate::terms::{self, Reading, Stance, Term};
 
 /// Finds what notes name in one workspace.
 ///

@@ -56,10 +56,9 @@ impl Scope<'_> {
             }
             Start::Link => missing.add_places(&[own], None),
             Start::Entered(folder) => {
-                missing.add_places(
-                    &folders.iter().filter_map(|from| join(from, folder)).collect::<Vec<_>>(),
-                    None,
-                );
+                let entered: Vec<_> =
+                    folders.iter().filter_map(|from| join(from, folder)).collect();
+                missing.add_places(&entered, None);
             }
             Start::Anywhere => {}
         }
@@ -68,10 +67,8 @@ impl Scope<'_> {
             (start, missing.relative.clone().split_once('/'))
         {
             // The top of a tree is often the name of the repository itself.
-            let is_folder = folders
-                .iter()
-                .filter_map(|from| join(from, top))
-                .any(|path| self.project.has(&path));
+            let mut tops = folders.iter().filter_map(|from| join(from, top));
+            let is_folder = tops.any(|path| self.project.has(&path));
             if !is_folder && self.project.ending_with(&missing.relative).next().is_none() {
                 missing.add_places(folders, Some(below));
             }

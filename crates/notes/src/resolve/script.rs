@@ -1,13 +1,13 @@
 //! Looks up scripts, make targets and tasks.
 
-use holo_evidence::{Purpose, declared_kind};
-use holo_receipts::{Declared, Mention};
+use holo_evidence::Purpose;
+use holo_receipts::Mention;
 use holo_syntax::{Kind, Runner};
 
 use super::lookup::{IfUnproved, Lookup, SearchArea, SoughtDeclaration};
 use super::scope::Scope;
 use crate::paths::{ancestors, file_name, is_within, join, parent};
-use crate::project::{Role, Site};
+use crate::project::{Role, Site, mention};
 use crate::terms::{Form, ScriptTerm, Stance, Term};
 
 impl Scope<'_> {
@@ -92,20 +92,15 @@ impl Scope<'_> {
     fn script_folders(self, script: &ScriptTerm, all: &[Site<'_>]) -> Option<Vec<String>> {
         let here = self.folders();
         let Some(target) = &script.target else {
-            return Some(
-                here.iter().flat_map(|folder| ancestors(folder)).map(str::to_owned).collect(),
-            );
+            let above = here.iter().flat_map(|folder| ancestors(folder));
+            return Some(above.map(str::to_owned).collect());
         };
         let mut entered = here.iter().filter_map(|folder| join(folder, target));
         let folder = entered.find(|path| path.is_empty() || self.project.has(path));
         let package = || {
-            let is_match = |site: Site<'_>| {
-                site.declaration.name == "name"
-                    && site
-                        .declaration
-                        .value
-                        .as_deref()
-                        .is_some_and(|name| name == target || file_name(name) == target)
+            let is_target = |name: &str| name == target || file_name(name) == target;
+            let is_match = |Site { declaration, .. }: Site<'_>| {
+                declaration.name == "name" && declaration.value.as_deref().is_some_and(is_target)
             };
             let mut manifests = all.iter().map(|site| site.file);
             manifests
@@ -146,9 +141,8 @@ impl Scope<'_> {
             || runner == Runner::Make
                 && join(nearest.folder(), &term.text)
                     .is_some_and(|path| self.project.is_file(&path));
-        let kind = declared_kind(Kind::Script(runner)).filter(|_| !could_supply)?;
-        let declared = Declared { context: None, kind, name: term.text.clone(), value: None };
-        Some(Mention { declared: Some(declared), path: nearest.path.clone() })
+        let script = mention(nearest.path.clone(), Kind::Script(runner), &term.text, None);
+        script.filter(|_| !could_supply)
     }
 }
 

@@ -115,15 +115,10 @@ impl<'a> Scope<'a> {
         let fit = Fit { names_its_file, has_every_word: words == own.len(), words, outer_words };
         // "Postgres" is what the service with that image is about.
         let is_about_a_package = || {
-            let packages = self
-                .project
-                .declarations(site.file)
-                .filter(|other| other.declaration.kind == Kind::Dependency);
-            clause.is_about(
-                &packages
-                    .flat_map(|package| distinctive(&package.declaration.name))
-                    .collect::<Vec<_>>(),
-            )
+            let declared = self.project.declarations(site.file).map(|other| other.declaration);
+            let packages = declared.filter(|other| other.kind == Kind::Dependency);
+            let words: Vec<_> = packages.flat_map(|package| distinctive(&package.name)).collect();
+            clause.is_about(&words)
         };
         (names_its_file
             || clause.is_about(&all)

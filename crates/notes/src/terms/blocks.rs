@@ -86,7 +86,8 @@ struct Walk<'a> {
 
 impl Walk<'_> {
     fn step(&mut self, event: Event<'_>, range: Range<usize>) {
-        if range.start < self.skip_to && range.end <= self.skip_to && !is_end(&event) {
+        let is_end = matches!(event, Event::End(_));
+        if range.start < self.skip_to && range.end <= self.skip_to && !is_end {
             return;
         }
         match event {
@@ -255,8 +256,4 @@ fn folders(source: &str, tokens: &[Token]) -> Vec<String> {
         (could_be && !spelling::has_extension(text)).then(|| text.trim_matches('/').to_owned())
     });
     named.take(MAX_FOLDERS).collect()
-}
-
-fn is_end(event: &Event<'_>) -> bool {
-    matches!(event, Event::End(_))
 }

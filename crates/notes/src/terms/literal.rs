@@ -1,7 +1,7 @@
 //! Recognises numbers, versions, assignments and paths, as prose writes them.
 
 use super::spelling::{
-    has_extension, is_number, is_path, is_upper_case, is_version, name_parts, port, span_of,
+    has_extension, is_number, is_path, is_upper_case, is_version, name_parts, port,
 };
 use super::stance::Stance;
 use super::term::{Form, PathTerm, Reading, Start, Term};
@@ -84,7 +84,7 @@ pub(super) fn version(source: &str, tokens: &[Token], at: usize) -> Option<Term>
         _ => return None,
     };
     let reading = (!of.is_empty()).then_some(Reading::Version { of })?;
-    Some(Term::new(source, span_of(source, version), Form::Plain, vec![reading]))
+    Some(Term::new(source, version, Form::Plain, vec![reading]))
 }
 
 /// What the end of `tokens` could be the name of, nearest first. A bare number is the version
@@ -133,5 +133,5 @@ pub(super) fn path(source: &str, text: &str, form: Form) -> Option<Term> {
     let (path, selector) = text.split_at(text.find([':', '#']).unwrap_or(text.len()));
     let selector = (selector.len() > 1).then(|| selector.trim_end_matches("()").to_owned());
     let reading = Reading::Path(PathTerm { start: Start::Anywhere, selector });
-    is_path(path).then(|| Term::new(source, span_of(source, path), form, vec![reading]))
+    is_path(path).then(|| Term::new(source, path, form, vec![reading]))
 }

@@ -16,7 +16,6 @@ mod tokens;
 mod tree;
 pub(crate) mod unit;
 
-use std::mem::take;
 use std::ops::Range;
 
 use blocks::Body;
@@ -38,11 +37,8 @@ pub(crate) fn sentences(source: &str, headings: &[String]) -> Vec<Sentence> {
             }
         };
         for sentence in &mut found {
-            sentence.terms = take(&mut sentence.terms)
-                .into_iter()
-                .flat_map(|term| with_parts(source, term))
-                .collect();
-            sentence.terms.retain(|term| !made_up.covers(term));
+            let terms = sentence.terms.drain(..).flat_map(|term| with_parts(source, term));
+            sentence.terms = terms.filter(|term| !made_up.covers(term)).collect();
             for term in &mut sentence.terms {
                 term.stance = term.stance.max(block.stance);
                 if spelling::is_placeholder(&term.text) {
@@ -54,6 +50,12 @@ pub(crate) fn sentences(source: &str, headings: &[String]) -> Vec<Sentence> {
         sentences.extend(found.into_iter().filter(|sentence| !sentence.terms.is_empty()));
     }
     sentences
+}
+
+/// The terms that `text` does not deny.
+pub(crate) fn undenied(text: &str) -> Vec<Term> {
+    let terms = sentences(text, &[]).into_iter().flat_map(|sentence| sentence.terms);
+    terms.filter(|term| term.stance != Stance::Denied).collect()
 }
 
 /// A term, with the type in `Type.method` or the name in `file::name`, which can go by itself.
@@ -74,9 +76,8 @@ fn with_parts(source: &str, term: Term) -> impl Iterator<Item = Term> {
         }
         _ => None,
     };
-    let part = part.map(|(span, reading)| Term {
-        stance: term.stance,
-        ..Term::new(source, span, term.form, vec![reading])
+    let part = part.map(|(span, reading)| {
+        Term::new(source, &source[span], term.form, vec![reading]).at_least(term.stance)
     });
     [term].into_iter().chain(part)
 }

@@ -33,29 +33,25 @@ pub(super) fn example_terms(source: &str, range: Range<usize>) -> Vec<Term> {
                 above.max(beside)
             };
         }
-        terms.extend(
-            remark(source, comment).map(|term| Term { stance: term.stance.max(above), ..term }),
-        );
+        terms.extend(remark(source, comment).map(|term| term.at_least(above)));
         // Every second piece lies between quotes.
         for piece in code.split(['"', '\'', '`']).step_by(2) {
-            let found = names(source, piece).map(|term| Term { stance: above.max(beside), ..term });
-            terms.extend(found);
+            terms.extend(names(source, piece).map(|term| term.at_least(above.max(beside))));
         }
     }
     terms
 }
 
-pub(crate) fn names<'a>(source: &'a str, code: &'a str) -> impl Iterator<Item = Term> {
+fn names<'a>(source: &'a str, code: &'a str) -> impl Iterator<Item = Term> {
     code.split(|c| !is_word_char(c) && c != '.' && c != ':').filter_map(move |chain| {
         let name = chain.trim_matches(['.', ':']);
         let parts = name_parts(name)?;
-        let span = span_of(source, name);
-        let is_called = source[span.end..].starts_with('(');
+        let is_called = source[span_of(source, name).end..].starts_with('(');
         let is_telling = match parts[..] {
             [only] => is_compound(only) && (is_called || only.starts_with(char::is_uppercase)),
             _ => true,
         };
-        is_telling.then(|| Term::new(source, span, Form::InCode, vec![Reading::Name { is_called }]))
+        is_telling.then(|| Term::new(source, name, Form::InCode, vec![Reading::Name { is_called }]))
     })
 }
 
@@ -98,7 +94,7 @@ fn sentence(source: &str, tokens: &[Token]) -> Sentence {
                 term.stance = literal::stance(source, tokens, at);
             }
             let stance = wording.get_or_insert_with(|| Wording::new(source, tokens)).stance(at);
-            terms.push(Term { stance: stance.max(term.stance), ..term });
+            terms.push(term.at_least(stance));
         }
     }
     let words = tokens.iter().filter(|token| token.kind != Kind::Mark);
@@ -148,7 +144,7 @@ fn word(source: &str, tokens: &[Token], at: usize) -> Vec<Term> {
         return vec![value(source, number, Form::Plain)];
     }
     let form = if is_quoted && readings == [Reading::Value] { Form::Marked } else { Form::Plain };
-    add(&mut terms, Term::new(source, span_of(source, name), form, readings));
+    add(&mut terms, Term::new(source, name, form, readings));
     terms
 }
 
@@ -170,7 +166,7 @@ fn code(source: &str, text: &str) -> Vec<Term> {
         if name == text {
             readings.extend([Reading::Program, Reading::Package, Reading::Value]);
         }
-        add(&mut terms, Term::new(source, span_of(source, name), Form::Marked, readings));
+        add(&mut terms, Term::new(source, name, Form::Marked, readings));
         // The types in a signature.
         let rest = span_of(source, name).end..span_of(source, text).end;
         terms.extend(example_terms(source, rest));
@@ -179,7 +175,7 @@ fn code(source: &str, text: &str) -> Vec<Term> {
     if !text.contains(char::is_whitespace) {
         let mut terms: Vec<_> = path(source, unquoted, Form::Marked).into_iter().collect();
         let readings = vec![Reading::Package, Reading::Value];
-        add(&mut terms, Term::new(source, span_of(source, unquoted), Form::Marked, readings));
+        add(&mut terms, Term::new(source, unquoted, Form::Marked, readings));
         return terms;
     }
     let is_code = text.contains(['(', '{', ';']) && !text.contains("$(");
@@ -214,11 +210,11 @@ fn link(source: &str, target: &str) -> Option<Term> {
     let path =
         target.split(['#', '?']).next().filter(|path| !path.is_empty() && !path.contains(':'))?;
     let reading = Reading::Path(PathTerm { start: Start::Link, selector: None });
-    Some(Term::new(source, span_of(source, path), Form::Marked, vec![reading]))
+    Some(Term::new(source, path, Form::Marked, vec![reading]))
 }
 
 fn value(source: &str, text: &str, form: Form) -> Term {
-    Term::new(source, span_of(source, text), form, vec![Reading::Value])
+    Term::new(source, text, form, vec![Reading::Value])
 }
 
 /// Adds `term`, or gives its readings to the term that covers the same text.

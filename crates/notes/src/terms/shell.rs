@@ -7,7 +7,7 @@ use std::ops::Range;
 
 use holo_syntax::Runner;
 
-use super::spelling::{has_extension, is_placeholder, is_upper_case, span_of};
+use super::spelling::{has_extension, is_placeholder, is_upper_case};
 use super::stance::Stance;
 use super::term::{Form, Reading, ScriptTerm, Start, Term};
 use super::{literal, stance};
@@ -106,7 +106,7 @@ pub(super) fn script(source: &str, block: Range<usize>) -> Vec<Term> {
         } else if !has_prompts || command.starts_with("$ ") {
             let stance = above.max(stance::of_comment(comment));
             let found = line(source, command, &mut entered).into_iter();
-            terms.extend(found.map(|term| Term { stance: stance.max(term.stance), ..term }));
+            terms.extend(found.map(|term| term.at_least(stance)));
         }
     }
     terms
@@ -129,7 +129,7 @@ pub(super) fn line(source: &str, text: &str, entered: &mut Option<String>) -> Ve
                     // `API_KEY=your_key` may be a pattern for any variable.
                     let stance =
                         if is_placeholder(value) { Stance::Supposed } else { Stance::Asserted };
-                    Term { stance, ..term(source, name, reading) }
+                    term(source, name, reading).at_least(stance)
                 }));
                 command = &command[1..];
             } else {
@@ -142,11 +142,9 @@ pub(super) fn line(source: &str, text: &str, entered: &mut Option<String>) -> Ve
             [program, arguments @ ..] => match scripts_in(program, arguments) {
                 Some((names, mut script)) => {
                     script.target = script.target.or_else(|| entered.clone());
-                    terms.extend(
-                        names
-                            .iter()
-                            .map(|name| term(source, name, Reading::Script(script.clone()))),
-                    );
+                    for name in names {
+                        terms.push(term(source, name, Reading::Script(script.clone())));
+                    }
                 }
                 None => terms.extend(subcommands(source, program, arguments)),
             },
@@ -271,5 +269,5 @@ fn subcommands(source: &str, program: &str, arguments: &[&str]) -> Vec<Term> {
 }
 
 fn term(source: &str, text: &str, reading: Reading) -> Term {
-    Term::new(source, span_of(source, text), Form::InCode, vec![reading])
+    Term::new(source, text, Form::InCode, vec![reading])
 }

@@ -20,12 +20,8 @@ const NEGATION_REACH: usize = 6;
 /// none, and need no closer look.
 static CUE_ENDINGS: LazyLock<HashSet<&str>> = LazyLock::new(|| {
     let phrases = [GONE, PARTICIPLES, PREDECESSOR, NEGATIONS, EXAMPLES, MAKING, MAY_BE_ABSENT];
-    phrases
-        .concat()
-        .into_iter()
-        .filter_map(|phrase| phrase.rsplit(' ').next())
-        .chain(["→"])
-        .collect()
+    let endings = phrases.concat().into_iter().filter_map(|phrase| phrase.rsplit(' ').next());
+    endings.chain(["→"]).collect()
 });
 
 /// Whether a note takes a term to exist. Of two stances, the later variant wins.

@@ -4,6 +4,7 @@ use std::ops::Range;
 
 use holo_syntax::Runner;
 
+use super::spelling::span_of;
 use super::stance::Stance;
 
 /// Terms that are read together: a sentence, a table row or a code block.
@@ -98,6 +99,11 @@ pub(crate) struct ScriptTerm {
 }
 
 impl Term {
+    /// The same term, with `stance` if that wins over its own.
+    pub(super) fn at_least(self, stance: Stance) -> Self {
+        Self { stance: self.stance.max(stance), ..self }
+    }
+
     /// How it reads as a path, if it can be one.
     pub(crate) fn as_path(&self) -> Option<&PathTerm> {
         self.readings.iter().find_map(|reading| match reading {
@@ -106,14 +112,10 @@ impl Term {
         })
     }
 
-    pub(crate) fn new(
-        source: &str,
-        span: Range<usize>,
-        form: Form,
-        readings: Vec<Reading>,
-    ) -> Self {
-        let text = source[span.clone()].to_owned();
-        Self { text, span, readings, form, stance: Stance::Asserted }
+    /// The term `text`, which is a slice of `source`.
+    pub(super) fn new(source: &str, text: &str, form: Form, readings: Vec<Reading>) -> Self {
+        let span = span_of(source, text);
+        Self { text: text.to_owned(), span, readings, form, stance: Stance::Asserted }
     }
 }
 

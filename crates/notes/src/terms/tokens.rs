@@ -2,8 +2,7 @@
 
 use std::ops::Range;
 
-use super::spelling;
-use super::spelling::span_of;
+use super::spelling::{self, span_of};
 
 #[derive(Debug, Clone)]
 pub(super) struct Token {

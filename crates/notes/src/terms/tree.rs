@@ -2,7 +2,6 @@
 
 use std::ops::Range;
 
-use super::spelling::span_of;
 use super::term::{Form, PathTerm, Reading, Start, Term};
 use super::{prose, shell, stance};
 
@@ -40,10 +39,8 @@ pub(super) fn terms(source: &str, block: Range<usize>) -> Vec<Term> {
         let folders: Vec<_> = parents.iter().map(|(_, name)| name.trim_end_matches('/')).collect();
         if name.contains(['/', '.']) || !folders.is_empty() && is_remark(remark) {
             let path = PathTerm { start: Start::Drawn(folders.join("/")), selector: None };
-            let term =
-                Term::new(source, span_of(source, name), Form::Marked, vec![Reading::Path(path)]);
-            let stance = stance::of_remark(remark);
-            terms.push(Term { stance, ..term });
+            let term = Term::new(source, name, Form::Marked, vec![Reading::Path(path)]);
+            terms.push(term.at_least(stance::of_remark(remark)));
         }
         terms.extend(prose::remark(source, remark));
         if parents.len() < MAX_DEPTH {

@@ -106,11 +106,6 @@ impl Runner {
 }
 
 impl Declaration {
-    /// A declaration with no value and no known place.
-    pub(crate) fn new(kind: Kind, name: impl Into<String>) -> Self {
-        Self { kind, name: name.into(), value: None, span: 0..0 }
-    }
-
     /// Whether `name` can refer to it. A definition matches the end of its qualified name, and a
     /// script such as `build-*` matches any name that fits. A bare `*` matches only itself.
     pub fn answers_to(&self, name: &str) -> bool {
@@ -147,9 +142,4 @@ pub fn definitions(path: &str, source: &str) -> Result<Vec<Declaration>, SyntaxE
         !is_local || declared.kind == Kind::Member
     });
     Ok(found)
-}
-
-/// Everything but definitions that the file declares. A data file that does not parse is an error.
-pub fn declarations(path: &str, source: &str) -> Result<Vec<Declaration>, SyntaxError> {
-    crate::project::declarations(path, source)
 }

@@ -26,10 +26,7 @@ impl Declaration {
     pub fn value_like(&self, stated: &str) -> Option<String> {
         let declared = self.value.as_deref()?;
         if self.is_port_mapping() {
-            return declared
-                .split([':', '/'])
-                .find_map(number)
-                .filter(|_| number(stated).is_some());
+            return number(stated).and(declared.split([':', '/']).find_map(number));
         }
         if !self.is_versioned() {
             return Some(number(stated).and(number(declared)).unwrap_or(declared.to_owned()));
@@ -106,7 +103,7 @@ mod tests {
     use super::*;
 
     fn declared(kind: Kind, value: &str) -> Declaration {
-        Declaration { value: Some(value.to_owned()), ..Declaration::new(kind, "x") }
+        Declaration { kind, name: "x".to_owned(), value: Some(value.to_owned()), span: 0..0 }
     }
 
     #[test]

@@ -293,10 +293,7 @@ impl FrameFinder<'_> {
         let target = match decorator.parent() {
             Some(list) if list.kind() == "modifiers" => list.parent(),
             Some(list) if list.is(&["class_body", "decorated_definition", "export_statement"]) => {
-                decorator
-                    .later()
-                    .filter(|next| next.is_operand())
-                    .find(|next| next.kind() != "decorator")
+                decorator.later().find(|next| next.is_operand() && next.kind() != "decorator")
             }
             owner => owner,
         };

@@ -1,8 +1,5 @@
 //! The languages whose definitions can be cited.
 
-use super::dialect::{
-    C, CSharp, Dialect, Go, Java, Kotlin, Php, Python, Ruby, Rust, Script, Shell, Swift,
-};
 use crate::text;
 
 /// A programming language. The grammar of each is behind a cargo feature.
@@ -105,23 +102,6 @@ impl Language {
             Self::TypeScript => Some(tree_sitter_typescript::LANGUAGE_TYPESCRIPT.into()),
             #[allow(unreachable_patterns, reason = "it is reached when a feature is off")]
             _ => None,
-        }
-    }
-
-    pub(super) fn dialect(self) -> &'static dyn Dialect {
-        match self {
-            Self::Go => &Go,
-            Self::Java => &Java,
-            Self::Python => &Python,
-            Self::Rust => &Rust,
-            Self::JavaScript | Self::Tsx | Self::TypeScript => &Script,
-            Self::C | Self::Cpp => &C,
-            Self::CSharp => &CSharp,
-            Self::Kotlin => &Kotlin,
-            Self::Php => &Php,
-            Self::Ruby => &Ruby,
-            Self::Shell => &Shell,
-            Self::Swift => &Swift,
         }
     }
 }

@@ -56,9 +56,8 @@ fn regions(language: Language, parsed: &tree_sitter::Tree, source: &str) -> Regi
             regions.comments.push(bytes);
         } else if kind == "heredoc_body" {
             // It has no quote to open it, so the line break stands for one.
-            regions
-                .strings
-                .push(source.floor_char_boundary(bytes.start.saturating_sub(1))..bytes.end);
+            let start = source.floor_char_boundary(bytes.start.saturating_sub(1));
+            regions.strings.push(start..bytes.end);
         } else if node.is_named() && is_string(kind) {
             regions.strings.push(bytes);
         } else if language == Language::Php && kind == "text" {

@@ -66,12 +66,10 @@ impl Outline {
         let mut builder = PartBuilder { source, spelling, layout, lines: &lines, copy_limit };
         let mut parts = Vec::new();
         for definition in definitions {
-            let is_lost = survey
-                .as_mut()
-                .is_some_and(|survey| survey.record_if_lost(&definition.name, &definition.written));
-            if !is_lost
-                && definition.nodes.last().is_some_and(|&node| builder.spelling.covers(node))
-            {
+            let Definition { name, written, nodes, .. } = &definition;
+            let is_lost =
+                survey.as_mut().is_some_and(|survey| survey.record_if_lost(name, written));
+            if !is_lost && nodes.last().is_some_and(|&node| builder.spelling.covers(node)) {
                 parts.push(builder.build(definition)?);
             }
         }

@@ -108,6 +108,12 @@ impl<'t> Writer<'t> {
         self.0.push(Step::Token(b'w', text));
     }
 
+    pub(super) fn words(&mut self, words: impl IntoIterator<Item = &'t str>) {
+        for word in words {
+            self.word(word);
+        }
+    }
+
     pub(super) fn string(&mut self, content: impl Into<Vec<u8>>) {
         self.0.push(Step::Token(b's', content.into().into()));
     }

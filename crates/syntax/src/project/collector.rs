@@ -15,7 +15,7 @@ impl Collector {
     pub(super) fn add(&mut self, kind: Kind, name: impl Into<String>, value: Option<&str>) {
         let value = value.filter(|value| !value.is_empty());
         let value = value.map(|value| value[..value.floor_char_boundary(MAX_VALUE)].to_owned());
-        let declaration = Declaration { value, ..Declaration::new(kind, name) };
+        let declaration = Declaration { kind, name: name.into(), value, span: 0..0 };
         if !declaration.name.is_empty() {
             self.0.push(declaration);
         }

@@ -17,23 +17,29 @@ mod tests;
 use self::collector::Collector;
 use self::role::Role;
 use crate::text::{self, pattern};
-use crate::{Declaration, Document, SyntaxError};
+use crate::{Declaration, Document, Kind, SyntaxError};
+
+/// A file with more values than this holds data rather than settings. The outermost are kept.
+const MAX_VALUES: usize = 20_000;
 
 /// Whether the file at `path` is a manifest or a configuration file. A lock file is neither.
 pub fn is_configuration(path: &str) -> bool {
     !matches!(Role::of(path), None | Some(Role::Source(_))) || scripts::mise::is_task_file(path)
 }
 
-pub(crate) fn declarations(path: &str, source: &str) -> Result<Vec<Declaration>, SyntaxError> {
+/// Everything but definitions that the file declares. A data file that does not parse is an error.
+pub fn declarations(path: &str, source: &str) -> Result<Vec<Declaration>, SyntaxError> {
     let source = &*text::clean(source);
     let mut found = Collector::default();
     match Role::of(path) {
         Some(Role::Data(format, read)) => {
             let document = Document::parse(format, source)?;
             read(document.root(), &mut found);
-            for (pointer, node) in document.nodes().take(settings::MAX_VALUES) {
+            for (pointer, node) in document.nodes().take(MAX_VALUES) {
                 environment::in_data(&pointer, node, &mut found);
-                settings::in_data(pointer, node, &mut found);
+                if node.is_scalar() {
+                    found.add(Kind::Setting, pointer, node.text());
+                }
             }
         }
         Some(Role::Xml(read)) => read(manifests::xml::parse(source)?.root_element(), &mut found),

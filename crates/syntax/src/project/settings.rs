@@ -1,11 +1,8 @@
-//! The keys of configuration files: scalars in data files, and `key = value` lines.
+//! Reads the `key = value` lines of INI files, properties files and the like.
 
 use super::{Collector, environment, lines, pattern};
 use crate::Kind;
-use crate::data::Node;
 
-/// A file with more values than this holds data rather than settings. The outermost are kept.
-pub(super) const MAX_VALUES: usize = 20_000;
 /// A section's name repeats in every key below it, so a longer one is taken for something else.
 const MAX_SECTION: usize = 256;
 
@@ -17,13 +14,6 @@ pub(super) struct Entry<'s> {
     pub(super) value: String,
 }
 
-pub(super) fn in_data(pointer: String, node: Node<'_>, found: &mut Collector) {
-    if node.is_scalar() {
-        found.add(Kind::Setting, pointer, node.text());
-    }
-}
-
-/// An INI file, a properties file or the like.
 pub(super) fn read(source: &str, found: &mut Collector) {
     for Entry { section, key, value } in entries(&lines::joined(source)) {
         let name = if section.is_empty() { key.to_owned() } else { format!("{section}.{key}") };

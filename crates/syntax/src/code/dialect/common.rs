@@ -6,15 +6,14 @@ use crate::code::lexer::tokens;
 
 /// Writes a directive, or text hidden from the grammar, token by token. Other nodes are unchanged.
 pub(super) fn lexed<'t>(node: Node<'t>, out: &mut Writer<'t>) {
-    let write = |out: &mut Writer<'t>| tokens(node.text()).for_each(|token| out.word(token));
     match Directive::of(node) {
         Some(directive) => out.group(|out| {
-            write(out);
+            out.words(tokens(node.text()));
             if directive.has_parameters() {
                 out.group(|_| {});
             }
         }),
-        None if node.kind().is_empty() => write(out),
+        None if node.kind().is_empty() => out.words(tokens(node.text())),
         None => out.plain(node),
     }
 }

@@ -4,7 +4,7 @@ use super::common::{dedented, enumerators, lexed};
 use super::{Definition, Dialect, Kind, Kinds, Node, Scope, Writer, kind_of, record_member};
 use crate::code::directive::Directive;
 
-pub(in crate::code) struct CSharp;
+pub(super) struct CSharp;
 
 const DECLARATIONS: Kinds = &[
     ("class_declaration", Kind::Type),
@@ -81,9 +81,8 @@ fn declaration(node: Node<'_>) -> Option<Definition<'_>> {
     };
     let value = node.field("value");
     let arrow = value.filter(|value| value.kind() == "arrow_expression_clause");
-    Some(
-        Definition::new(kind, name, node).with_body(node.field("body").or(arrow)).with_value(value),
-    )
+    let body = node.field("body").or(arrow);
+    Some(Definition::new(kind, name, node).with_body(body).with_value(value))
 }
 
 fn field(declarator: Node<'_>) -> Option<Definition<'_>> {

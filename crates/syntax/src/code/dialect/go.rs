@@ -4,7 +4,7 @@ use std::iter::{repeat, successors};
 
 use super::{Definition, Dialect, Kind, Node, Scope, Writer, is_trailing};
 
-pub(in crate::code) struct Go;
+pub(super) struct Go;
 
 /// Lists whose items may end with either a semicolon or a newline.
 const LINES: &[&str] = &[

@@ -6,7 +6,7 @@ use super::{
     Definition, Dialect, Kind, Kinds, Node, Scope, Writer, is_trailing, kind_of, record_member,
 };
 
-pub(in crate::code) struct Java;
+pub(super) struct Java;
 
 const DECLARATIONS: Kinds = &[
     ("annotation_type_declaration", Kind::Type),

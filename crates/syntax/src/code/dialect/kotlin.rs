@@ -3,7 +3,7 @@
 use super::{Definition, Dialect, Kind, Node, Scope, Writer, is_trailing};
 use crate::code::lexer::tokens;
 
-pub(in crate::code) struct Kotlin;
+pub(super) struct Kotlin;
 
 /// Lists whose items end with a semicolon or a newline.
 const LINES: &[&str] =

@@ -17,20 +17,9 @@ mod script;
 mod shell;
 mod swift;
 
-pub(super) use c::C;
-pub(super) use csharp::CSharp;
 pub(super) use definition::{Definition, Owner};
-pub(super) use go::Go;
-pub(super) use java::Java;
-pub(super) use kotlin::Kotlin;
-pub(super) use php::Php;
-pub(super) use python::Python;
-pub(super) use ruby::Ruby;
-pub(super) use rust::Rust;
-pub(super) use script::Script;
-pub(super) use shell::Shell;
-pub(super) use swift::Swift;
 
+use super::Language;
 use super::scope::Scope;
 use super::spelling::Writer;
 use super::tree::Node;
@@ -73,6 +62,25 @@ pub(super) trait Dialect {
     /// The parts of `node` that the grammar accepts although they are invalid or misread.
     fn faults<'t>(&self, _node: Node<'t>) -> Vec<Node<'t>> {
         Vec::new()
+    }
+}
+
+impl Language {
+    pub(super) fn dialect(self) -> &'static dyn Dialect {
+        match self {
+            Self::Go => &go::Go,
+            Self::Java => &java::Java,
+            Self::Python => &python::Python,
+            Self::Rust => &rust::Rust,
+            Self::JavaScript | Self::Tsx | Self::TypeScript => &script::Script,
+            Self::C | Self::Cpp => &c::C,
+            Self::CSharp => &csharp::CSharp,
+            Self::Kotlin => &kotlin::Kotlin,
+            Self::Php => &php::Php,
+            Self::Ruby => &ruby::Ruby,
+            Self::Shell => &shell::Shell,
+            Self::Swift => &swift::Swift,
+        }
     }
 }
 

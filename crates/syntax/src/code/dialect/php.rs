@@ -4,7 +4,7 @@ use super::common::{branch_head, dedented, quoted};
 use super::{Definition, Dialect, Kind, Kinds, Node, Owner, Scope, Writer, is_trailing, kind_of};
 use crate::code::literal::literal;
 
-pub(in crate::code) struct Php;
+pub(super) struct Php;
 
 const DECLARATIONS: Kinds = &[
     ("class_declaration", Kind::Type),

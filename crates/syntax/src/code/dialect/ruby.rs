@@ -4,7 +4,7 @@ use super::common::{branch_head, indentation, quoted, without_margin};
 use super::{Definition, Dialect, Kind, Node, Scope, Writer, is_trailing};
 use crate::code::literal::literal;
 
-pub(in crate::code) struct Ruby;
+pub(super) struct Ruby;
 
 /// Calls in the body of a class that define a method for each name they are given.
 const ACCESSORS: &[&str] = &[

@@ -2,7 +2,7 @@
 
 use super::{Definition, Dialect, Kind, Node, Writer};
 
-pub(in crate::code) struct Shell;
+pub(super) struct Shell;
 
 /// Text in which every character counts.
 const VERBATIM: &[&str] = &["ansi_c_string", "expansion", "string", "translated_string"];

@@ -4,7 +4,7 @@ use super::common::{dedented, lexed};
 use super::{Definition, Dialect, Kind, Kinds, Node, Scope, Writer, is_trailing, kind_of};
 use crate::code::directive::Directive;
 
-pub(in crate::code) struct Swift;
+pub(super) struct Swift;
 
 const DECLARATIONS: Kinds = &[
     ("associatedtype_declaration", Kind::Type),

@@ -51,11 +51,8 @@ fn sections(text: &Text, lines: &[Line<'_>]) -> Vec<Frame> {
                 && !line.bare.contains(": ")
         });
         if let Some(found) = pattern!(r"\A(#{1,6}|={1,6}) (.*)").captures(line.bare) {
-            headings.push((
-                found[1].len(),
-                line.bytes.start,
-                found[2].trim_end_matches('#').to_owned(),
-            ));
+            let name = found[2].trim_end_matches('#').to_owned();
+            headings.push((found[1].len(), line.bytes.start, name));
         } else if let Some(underline) = underline {
             let level = if underline.bare.starts_with('=') { 1 } else { 2 };
             headings.push((level, line.bytes.start, line.bare.to_owned()));

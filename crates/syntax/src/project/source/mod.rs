@@ -7,8 +7,6 @@ pub(super) mod variables;
 use std::borrow::Cow;
 use std::cell::LazyCell;
 
-use regex::Captures;
-
 use super::{Collector, pattern};
 
 /// Languages that share their comments and their idioms.
@@ -80,8 +78,6 @@ impl Family {
             Self::Rust => pattern!(SLASH_COMMENT, r#"|('\\?"'|"(?:[^"\\\n]|\\.)*"?)"#),
             _ => pattern!(SLASH_COMMENT, r"|(`[^`\n]*`|", STRING, ")"),
         };
-        token.replace_all(source, |token: &Captures<'_>| {
-            token.get(1).map_or("", |string| string.as_str()).to_owned()
-        })
+        token.replace_all(source, "$1")
     }
 }

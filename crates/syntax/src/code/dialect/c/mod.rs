@@ -6,7 +6,7 @@ use super::common::lexed;
 use super::{Definition, Dialect, Node, Scope, Writer};
 use crate::code::directive::Directive;
 
-pub(in crate::code) struct C;
+pub(super) struct C;
 
 impl Dialect for C {
     fn define<'t>(&self, node: Node<'t>, local: bool) -> Vec<Definition<'t>> {

@@ -8,7 +8,7 @@ use super::{Definition, Dialect, Node, Scope, Writer, is_only_comma, is_trailing
 use crate::code::escape::Escapes;
 use crate::number;
 
-pub(in crate::code) struct Python;
+pub(super) struct Python;
 
 const TUPLES: &[&str] = &["tuple", "tuple_pattern", "expression_list", "pattern_list"];
 
@@ -61,11 +61,7 @@ impl Dialect for Python {
             "binary_operator" if is_union(node) => out.plain(node),
             "binary_operator" | "named_expression" if is_misread(node) => out.plain(node),
             "as_pattern" if node.is_in(&["case_pattern"]) => out.grouped(node),
-            "is not" | "not in" => {
-                for word in node.kind().split(' ') {
-                    out.word(word);
-                }
-            }
+            "is not" | "not in" => out.words(node.kind().split(' ')),
             kind if OPERATORS.contains(&kind) => out.grouped(node),
             "block" => out.grouped(node),
             _ if node.is_in(&["block"]) && !node.is(DEFINITIONS) => out.grouped(node),

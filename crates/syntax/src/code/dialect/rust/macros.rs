@@ -27,10 +27,7 @@ pub(super) fn token<'t>(token: Node<'t>, out: &mut Writer<'t>) {
     match token.kind() {
         "," if token.is_in(&["token_tree"]) && is_optional(token) => {}
         // A line break may fall between the two, where they bracket generics.
-        "<<" | ">>" => {
-            out.word(&token.text()[..1]);
-            out.word(&token.text()[1..]);
-        }
+        "<<" | ">>" => out.words([&token.text()[..1], &token.text()[1..]]),
         _ => out.plain(token),
     }
 }

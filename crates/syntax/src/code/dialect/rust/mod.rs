@@ -9,7 +9,7 @@ use super::{
     Definition, Dialect, Kind, Kinds, Node, Scope, Writer, is_only_comma, is_trailing, kind_of,
 };
 
-pub(in crate::code) struct Rust;
+pub(super) struct Rust;
 
 const ITEMS: Kinds = &[
     ("associated_type", Kind::Type),
@@ -74,10 +74,7 @@ impl Dialect for Rust {
             "empty_statement" if is_stray(node) => {}
             "where_clause" if node.operands().next().is_none() => {}
             "attribute_item" | "inner_attribute_item" => attribute(node, out),
-            "extern_modifier" if node.operands().next().is_none() => {
-                out.word("extern");
-                out.word("\"C\"");
-            }
+            "extern_modifier" if node.operands().next().is_none() => out.words(["extern", "\"C\""]),
             // `(a.f)()` calls a field, and `a.f()` a method.
             "field_expression" if node.role().is_empty() && node.wrapped().role() == "function" => {
                 out.grouped(node);

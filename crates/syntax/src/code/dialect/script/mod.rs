@@ -7,7 +7,7 @@ mod spelling;
 
 use super::{Definition, Dialect, Node, Scope, Writer};
 
-pub(in crate::code) struct Script;
+pub(super) struct Script;
 
 impl Dialect for Script {
     fn define<'t>(&self, node: Node<'t>, local: bool) -> Vec<Definition<'t>> {

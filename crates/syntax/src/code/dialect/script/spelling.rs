@@ -56,15 +56,12 @@ pub(super) fn spell<'t>(node: Node<'t>, out: &mut Writer<'t>) {
             out.word(String::from_iter(flags));
         }
         "identifier" if node.role() == "parameter" && node.is_in(&["arrow_function"]) => {
-            for word in ["(", node.text(), ")"] {
-                out.word(word);
-            }
+            out.words(["(", node.text(), ")"]);
         }
         "new_expression" => out.group(|out| {
             out.plain(node);
             if node.field("arguments").is_none() {
-                out.word("(");
-                out.word(")");
+                out.words(["(", ")"]);
             }
         }),
         "for_statement" => out.group(|out| {

@@ -135,9 +135,8 @@ impl Cycle for Door<'_> {
             _ => {}
         }
         if self.table.len() > MAX_ROWS || json!(self.table).to_string().len() > MAX_BYTES {
-            return Err(Code::TooLarge
-                .because(format!("a table holds {MAX_ROWS} rows or 1 MiB"))
-                .into());
+            let limit = format!("a table holds {MAX_ROWS} rows or 1 MiB");
+            return Err(Code::TooLarge.because(limit).into());
         }
         self.world.admit(&self.call)
     }

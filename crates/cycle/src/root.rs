@@ -4,6 +4,7 @@ use serde::de::IgnoredAny;
 use serde::{Deserialize, Serialize};
 
 use crate::policy::Allowance;
+use crate::schema::{from_json, parse_json};
 use crate::{
     Accept, Child, Code, Cycle, CycleId, DebtState, Fields, Fit, Halt, Integrate, MAX_PAGE, Offer,
     Refusal, Run, Stop, Type,
@@ -94,7 +95,9 @@ impl<'k> Root<'k> {
     /// Narrows it to an outside proposal: `{"kinds"?: [NAME], "settle"?: BOOL}`.
     pub fn proposed(mut self, json: &str) -> Result<Self, Refusal> {
         let fields = Fields::new().optional("kinds", Type::Texts, "");
-        let proposal: Proposal = fields.optional("settle", Type::Flag, "").parse(json)?;
+        let mut proposal = parse_json(json)?;
+        fields.optional("settle", Type::Flag, "").check("the proposal", &mut proposal)?;
+        let proposal: Proposal = from_json(proposal)?;
         if let Some(names) = &proposal.kinds {
             let is_known = |name: &String| self.kinds.iter().any(|kind| kind.name() == name);
             if let Some(name) = names.iter().find(|name| !is_known(name)) {
@@ -116,12 +119,9 @@ impl Cycle for Root<'_> {
     fn fit(&mut self, lease: &Fit) -> Result<(), Stop> {
         self.selections.clear();
         for kind in &mut self.kinds {
-            let found = kind.find(lease, MAX_CANDIDATES)?;
-            self.selections.push(Selection {
-                found,
-                kind: kind.name().into(),
-                ..Default::default()
-            });
+            let found = kind.find(lease)?;
+            let kind = kind.name().into();
+            self.selections.push(Selection { found, kind, ..Default::default() });
         }
         Ok(())
     }
@@ -169,7 +169,7 @@ impl Cycle for Root<'_> {
 /// A [`ChildKind`] with its types erased, so that a root can hold several.
 trait AnyKind {
     fn name(&self) -> &'static str;
-    fn find(&mut self, lease: &Fit, limit: usize) -> Result<usize, Halt>;
+    fn find(&mut self, lease: &Fit) -> Result<usize, Halt>;
     fn keep(&mut self, count: usize);
     fn spawn(&mut self, lease: &mut Run, selection: &mut Selection);
     fn fold(&mut self, lease: &mut Integrate) -> Result<(), Halt>;
@@ -186,10 +186,10 @@ impl<K: ChildKind> AnyKind for Candidates<K> {
         K::NAME
     }
 
-    fn find(&mut self, lease: &Fit, limit: usize) -> Result<usize, Halt> {
+    fn find(&mut self, lease: &Fit) -> Result<usize, Halt> {
         self.completed.clear();
-        self.found = self.kind.find(lease, limit)?;
-        self.keep(limit);
+        self.found = self.kind.find(lease, MAX_CANDIDATES)?;
+        self.keep(MAX_CANDIDATES);
         Ok(self.found.len())
     }
 

@@ -68,12 +68,6 @@ impl Fields {
         json!({"additionalProperties": false, "properties": properties, "required": required, "type": "object"})
     }
 
-    pub(crate) fn parse<T: DeserializeOwned>(&self, json: &str) -> Result<T, Refusal> {
-        let mut value = parse_json(json)?;
-        self.check("the proposal", &mut value)?;
-        from_json(value)
-    }
-
     /// Checks `value`, and drops its nulls.
     pub(crate) fn check(&self, name: &str, value: &mut Value) -> Result<(), Refusal> {
         let object = value.as_object_mut().ok_or_else(|| wrong_type(name, "an object"))?;

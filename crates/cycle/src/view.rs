@@ -14,7 +14,7 @@ use crate::{
 
 /// A read-only view of an engine's state.
 #[derive(Clone, Copy)]
-pub struct View<'s>(pub(crate) &'s dyn State);
+pub struct View<'s>(&'s dyn State);
 
 impl<'s> View<'s> {
     /// A view of `state`.
@@ -43,7 +43,7 @@ impl<'s> View<'s> {
         after: Option<CycleId>,
         limit: usize,
     ) -> Result<Vec<Debt>, Error> {
-        let after = after.map(|cycle| format!("{cycle:016}")).unwrap_or_default();
+        let after = after.map(|cycle| key::debt(state, cycle)).unwrap_or_default();
         self.values(&key::debts(state), &after, limit)
     }
 
@@ -101,19 +101,18 @@ impl<'s> View<'s> {
         self.get(key::BOOKS)?.ok_or(Error::NoRoot)
     }
 
-    pub(crate) fn get<T: DeserializeOwned>(self, key: &str) -> Result<Option<T>, Error> {
+    fn get<T: DeserializeOwned>(self, key: &str) -> Result<Option<T>, Error> {
         self.0.get(key).map(|value| decode(key, value)).transpose()
     }
 
-    /// A page of the values whose keys start with `prefix`. `after` is given without that prefix.
+    /// A page of the values whose keys start with `prefix` and sort after `after`.
     fn values<T: DeserializeOwned>(
         self,
         prefix: &str,
         after: &str,
         limit: usize,
     ) -> Result<Vec<T>, Error> {
-        let after = if after.is_empty() { String::new() } else { format!("{prefix}{after}") };
-        let rows = self.0.page(prefix, &after, limit.min(MAX_PAGE));
+        let rows = self.0.page(prefix, after, limit.min(MAX_PAGE));
         rows.into_iter().map(|(key, value)| decode(&key, value)).collect()
     }
 

@@ -1,13 +1,11 @@
 //! The loop under test. It skips any part that is removed, and knows nothing of the predictions.
 
-use std::collections::BTreeSet;
-
 use holo_identity::Digest;
 
 /// The agent's own settings. An index is a path.
 pub(super) type Body = [u8; 3];
 
-#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub(super) enum Part {
     Monitor,
     Workspace,
@@ -60,7 +58,7 @@ pub(super) struct Turn {
 }
 
 pub(super) struct Agent {
-    parts: BTreeSet<Part>,
+    removed: &'static [Part],
     memory: Memory,
 }
 
@@ -78,8 +76,8 @@ struct Packet {
 }
 
 impl Agent {
-    pub(super) fn new(parts: BTreeSet<Part>) -> Self {
-        Self { parts, memory: Memory::default() }
+    pub(super) fn without(removed: &'static [Part]) -> Self {
+        Self { removed, memory: Memory::default() }
     }
 
     pub(super) fn turn(&mut self, readings: Readings) -> Turn {
@@ -112,7 +110,7 @@ impl Agent {
     }
 
     fn has(&self, part: Part) -> bool {
-        self.parts.contains(&part)
+        !self.removed.contains(&part)
     }
 }
 

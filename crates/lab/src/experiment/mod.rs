@@ -147,8 +147,9 @@ impl Capacity {
 
 impl Condition {
     fn run(self, predicted: BTreeSet<Capacity>) -> Outcome {
+        let agent = || Agent::without(self.removed());
         let count = |capacity| {
-            let shows = |&number: &usize| trial::shows(Agent::new(self.parts()), capacity, number);
+            let shows = |&number: &usize| trial::shows(agent(), capacity, number);
             (capacity, (0..trial::TRIALS).filter(shows).count())
         };
         let shown = BTreeMap::from(Capacity::ALL.map(count));
@@ -157,9 +158,9 @@ impl Condition {
         Outcome { condition: self, held: lost == predicted, shown, lost, predicted }
     }
 
-    fn parts(self) -> BTreeSet<Part> {
+    fn removed(self) -> &'static [Part] {
         use Part::{AbsenceModel, Broadcast, Continuity, Controller, Monitor, Recheck, Workspace};
-        let removed: &[Part] = match self {
+        match self {
             Self::Intact => &[],
             Self::NoMonitor => &[Monitor],
             Self::NoWorkspace => &[Workspace],
@@ -169,8 +170,6 @@ impl Condition {
             Self::NoContinuity => &[Continuity],
             Self::NoRecheck => &[Recheck],
             Self::NarrationOnly => &[Workspace, Broadcast, Controller],
-        };
-        let all = [Monitor, Workspace, Broadcast, AbsenceModel, Controller, Continuity, Recheck];
-        all.into_iter().filter(|part| !removed.contains(part)).collect()
+        }
     }
 }

@@ -6,13 +6,12 @@ mod script;
 mod step;
 
 use std::collections::BTreeSet;
-use std::mem::take;
 
 use script::{Fate, Script, Situation};
 use serde::Serialize;
 pub use step::{Recall, Statement, Step};
 
-use crate::continuity::{Answer, Decision, Key};
+use crate::continuity::{Answer, Decision, Edge, Key};
 use crate::random::{Random, SERVICES, SETTINGS, VALUES};
 
 /// The handoff that is made before anything changes, and must be blocked.
@@ -88,7 +87,7 @@ pub struct Tally {
 struct Case {
     situation: &'static str,
     fates: Vec<(String, Fate)>,
-    lineage: Vec<[String; 2]>,
+    lineage: Vec<Edge>,
 }
 
 impl Scenario {
@@ -177,11 +176,7 @@ impl Scenario {
         for (&(situation, play), topic) in plays.zip(random.shuffled(topics)) {
             let mut script = Script { topic, values: random.shuffled(VALUES), ..Script::default() };
             play(&mut script);
-            cases.push(Case {
-                situation,
-                fates: script.fates(),
-                lineage: take(&mut script.lineage),
-            });
+            cases.push(Case { situation, fates: script.fates(), lineage: script.lineage });
             openings.push(script.opening);
             changes.push(script.later);
         }

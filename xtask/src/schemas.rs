@@ -1,9 +1,10 @@
 //! Keeps `schemas/` equal to what the types generate.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, HashMap};
 use std::path::{Path, PathBuf};
 
-use anyhow::Result;
+use anyhow::{Context, Result};
+use jsonschema::Validator;
 
 pub(crate) fn write(directory: &Path) -> Result<()> {
     fs_err::create_dir_all(directory)?;
@@ -39,6 +40,19 @@ pub(crate) fn check(directory: &Path) -> Result<()> {
 
 pub(crate) fn path(directory: &Path, name: &str) -> PathBuf {
     directory.join(format!("{name}.schema.json"))
+}
+
+/// Compiles the files, not the types, since the files are what other implementations get.
+pub(crate) fn compile(
+    directory: &Path,
+    names: impl Iterator<Item = &'static str>,
+) -> Result<HashMap<&'static str, Validator>> {
+    names.map(|name| Ok((name, validator(&path(directory, name))?))).collect()
+}
+
+pub(crate) fn validator(path: &Path) -> Result<Validator> {
+    let schema = serde_json::from_slice(&fs_err::read(path)?)?;
+    jsonschema::validator_for(&schema).with_context(|| path.display().to_string())
 }
 
 fn generate(directory: &Path) -> Result<BTreeMap<PathBuf, String>> {

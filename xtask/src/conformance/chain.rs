@@ -5,10 +5,7 @@ use holo_chain::{Anchor, Notice, Problem};
 use serde::Deserialize;
 use serde_json::{Value, json};
 
-use super::Boundary;
 use super::ledger::Ledger;
-
-pub(super) struct Chain;
 
 #[derive(Deserialize)]
 #[serde(deny_unknown_fields)]
@@ -18,17 +15,15 @@ struct Input {
     anchors: Vec<Anchor>,
 }
 
-impl Boundary for Chain {
-    fn answer(&self, input: &Value) -> Result<Value> {
-        let Input { ledger, anchors } = Input::deserialize(input)?;
-        let report = ledger.verify(&anchors);
-        if !report.is_ok() {
-            let problems: Vec<_> = report.problems.iter().map(problem).collect();
-            return Ok(json!({"ok": false, "problems": problems}));
-        }
-        let notices = report.notices.iter().map(notice).collect::<Result<Vec<_>>>()?;
-        Ok(json!({"ok": true, "entries": report.entries, "head": report.head, "notices": notices}))
+pub(super) fn answer(input: &Value) -> Result<Value> {
+    let Input { ledger, anchors } = Input::deserialize(input)?;
+    let report = ledger.verify(&anchors);
+    if !report.is_ok() {
+        let problems: Vec<_> = report.problems.iter().map(problem).collect();
+        return Ok(json!({"ok": false, "problems": problems}));
     }
+    let notices = report.notices.iter().map(notice).collect::<Result<Vec<_>>>()?;
+    Ok(json!({"ok": true, "entries": report.entries, "head": report.head, "notices": notices}))
 }
 
 fn problem(Problem { file, line, fault }: &Problem) -> Value {

@@ -5,10 +5,7 @@ use holo_claims::{Claim, Doubt, State};
 use serde::Deserialize;
 use serde_json::{Value, json};
 
-use super::Boundary;
 use super::ledger::Ledger;
-
-pub(super) struct Claims;
 
 #[derive(Deserialize)]
 #[serde(deny_unknown_fields)]
@@ -16,13 +13,10 @@ struct Input {
     ledger: Ledger,
 }
 
-impl Boundary for Claims {
-    fn answer(&self, input: &Value) -> Result<Value> {
-        let claims = Input::deserialize(input)?.ledger.claims()?;
-        let ok =
-            claims.iter().all(|claim| claim.state() == State::Settled && claim.doubt().is_none());
-        Ok(json!({"ok": ok, "claims": claims.iter().map(describe).collect::<Vec<_>>()}))
-    }
+pub(super) fn answer(input: &Value) -> Result<Value> {
+    let claims = Input::deserialize(input)?.ledger.claims()?;
+    let ok = claims.iter().all(|claim| claim.state() == State::Settled && claim.doubt().is_none());
+    Ok(json!({"ok": ok, "claims": claims.iter().map(describe).collect::<Vec<_>>()}))
 }
 
 fn describe(claim: &Claim) -> Value {

@@ -12,9 +12,7 @@ use holo_receipts::proposal::{Run, Verification};
 use serde::Deserialize;
 use serde_json::{Value, json};
 
-use super::{Boundary, refused};
-
-pub(super) struct Correction;
+use super::refused;
 
 #[derive(Deserialize)]
 #[serde(rename_all = "snake_case", deny_unknown_fields)]
@@ -43,13 +41,11 @@ enum Stop {
     Unverified(CorrectionStatus),
 }
 
-impl Boundary for Correction {
-    fn answer(&self, input: &Value) -> Result<Value> {
-        Ok(Stage::deserialize(input)?.run().unwrap_or_else(|stop| match stop {
-            Stop::Refused(refusal) => refused(refusal.code().as_str()),
-            Stop::Unverified(verdict) => json!({"ok": false, "status": verdict}),
-        }))
-    }
+pub(super) fn answer(input: &Value) -> Result<Value> {
+    Ok(Stage::deserialize(input)?.run().unwrap_or_else(|stop| match stop {
+        Stop::Refused(refusal) => refused(refusal.code().as_str()),
+        Stop::Unverified(verdict) => json!({"ok": false, "status": verdict}),
+    }))
 }
 
 impl Stage {

@@ -8,9 +8,7 @@ use holo_receipts::receipt::{Completion, Condition, Settled, Unchecked};
 use serde::Deserialize;
 use serde_json::{Value, json};
 
-use super::{Boundary, refused};
-
-pub(super) struct Episodes;
+use super::refused;
 
 #[derive(Deserialize)]
 #[serde(rename_all = "snake_case", deny_unknown_fields)]
@@ -30,10 +28,8 @@ struct Later {
     trigger: Snapshot,
 }
 
-impl Boundary for Episodes {
-    fn answer(&self, input: &Value) -> Result<Value> {
-        Ok(Step::deserialize(input)?.run().unwrap_or_else(|error| refused(error.code().as_str())))
-    }
+pub(super) fn answer(input: &Value) -> Result<Value> {
+    Ok(Step::deserialize(input)?.run().unwrap_or_else(|error| refused(error.code().as_str())))
 }
 
 impl Step {

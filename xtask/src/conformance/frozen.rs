@@ -123,7 +123,7 @@ fn assert_signed_fits(schema: &str, envelope: &Envelope) {
 /// The published schema accepts `document`, and not one field more.
 fn assert_fits(name: &str, mut document: Value) {
     let path = crate::schemas::path(&crate::root().join("schemas"), name);
-    let schema = jsonschema::validator_for(&parse(&fs_err::read(path).unwrap()).unwrap()).unwrap();
+    let schema = crate::schemas::validator(&path).unwrap();
     schema.validate(&document).unwrap();
     document["approved"] = true.into();
     assert!(!schema.is_valid(&document), "the {name} schema is open");

@@ -1,4 +1,4 @@
-//! Puts a boundary's cases to an implementation, and counts its wrong answers.
+//! Puts a boundary's cases to an implementation, and lists its wrong answers.
 
 use std::path::Path;
 
@@ -9,14 +9,6 @@ use serde_json::Value;
 use super::Boundary;
 use super::manifest::{Case, Manifest, Rule};
 
-pub(super) struct Tally {
-    pub(super) rules: usize,
-    pub(super) hold: usize,
-    pub(super) bite: usize,
-    pub(super) outside: usize,
-    pub(super) failures: Vec<String>,
-}
-
 /// An inner error from `ask` fails one case. An outer one means that no more can be asked.
 pub(super) fn grade(
     boundary: &dyn Boundary,
@@ -24,7 +16,7 @@ pub(super) fn grade(
     manifest: &Manifest,
     outside: &[Case],
     mut ask: impl FnMut(&Value) -> Result<Result<Value>>,
-) -> Result<Tally> {
+) -> Result<Vec<String>> {
     let mut failures = boundary.gaps(manifest);
     if manifest.cases().next().is_none() {
         failures.push("its manifest has no case".into());
@@ -48,13 +40,7 @@ pub(super) fn grade(
             Err(error) => failures.push(format!("{name} could not run: {error:#}")),
         }
     }
-    Ok(Tally {
-        rules: manifest.rules.len(),
-        hold: manifest.cases().filter(|case| case.holds()).count(),
-        bite: manifest.cases().filter(|case| !case.holds()).count(),
-        outside: outside.len(),
-        failures,
-    })
+    Ok(failures)
 }
 
 /// The schemas are ours, so no implementation is asked what they say.

@@ -7,10 +7,7 @@ use holo_ledger::{Change, Focus, GateStatus, HandoffRef, Workspace};
 use serde::Deserialize;
 use serde_json::{Value, json};
 
-use super::Boundary;
 use super::ledger::{Ledger, lay_out};
-
-pub(super) struct Handoff;
 
 #[derive(Deserialize)]
 #[serde(deny_unknown_fields)]
@@ -23,25 +20,21 @@ struct Input {
     strict: bool,
 }
 
-impl Boundary for Handoff {
-    fn answer(&self, input: &Value) -> Result<Value> {
-        let Input { ledger, handoff, files, strict } = Input::deserialize(input)?;
-        let (store, workspace) = (tempfile::tempdir()?, tempfile::tempdir()?);
-        lay_out(workspace.path(), files.iter().map(|(name, text)| (&**name, text.as_bytes())))?;
-        let ledger = holo_ledger::Ledger::on(
-            Workspace::at(workspace.path())?,
-            ledger.open_in(store.path())?,
-        );
-        let file = serde_json::to_vec(&handoff)?;
-        let packet = ledger.resume_handoff(HandoffRef::File(&file), strict, &Focus::default())?;
-        let gate = packet.gate.context("the packet has no gate")?;
-        Ok(json!({
-            "ok": gate.status == GateStatus::Current,
-            "status": gate.status,
-            "changes": gate.changes.iter().map(change).collect::<Vec<_>>(),
-            "later_entries": gate.later_entries,
-        }))
-    }
+pub(super) fn answer(input: &Value) -> Result<Value> {
+    let Input { ledger, handoff, files, strict } = Input::deserialize(input)?;
+    let (store, workspace) = (tempfile::tempdir()?, tempfile::tempdir()?);
+    lay_out(workspace.path(), files.iter().map(|(name, text)| (&**name, text.as_bytes())))?;
+    let ledger =
+        holo_ledger::Ledger::on(Workspace::at(workspace.path())?, ledger.open_in(store.path())?);
+    let file = serde_json::to_vec(&handoff)?;
+    let packet = ledger.resume_handoff(HandoffRef::File(&file), strict, &Focus::default())?;
+    let gate = packet.gate.context("the packet has no gate")?;
+    Ok(json!({
+        "ok": gate.status == GateStatus::Current,
+        "status": gate.status,
+        "changes": gate.changes.iter().map(change).collect::<Vec<_>>(),
+        "later_entries": gate.later_entries,
+    }))
 }
 
 fn change(Change { claim, version, now, .. }: &Change) -> Value {

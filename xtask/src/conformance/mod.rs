@@ -33,7 +33,7 @@ use clap::ValueEnum;
 use serde::{Deserialize, Serialize};
 use serde_json::{Value, json};
 
-use self::grade::{Tally, grade};
+use self::grade::grade;
 use self::manifest::{Case, Manifest};
 use self::peer::Peer;
 
@@ -96,6 +96,13 @@ trait Boundary {
     }
 }
 
+/// Most boundaries only answer, and are plain functions.
+impl<F: Fn(&Value) -> Result<Value>> Boundary for F {
+    fn answer(&self, input: &Value) -> Result<Value> {
+        self(input)
+    }
+}
+
 pub(crate) fn run(root: &Path, options: &Options) -> Result<()> {
     if options.serve {
         return protocol::serve(root, std::io::stdin().lock(), std::io::stdout().lock());
@@ -119,16 +126,17 @@ pub(crate) fn run(root: &Path, options: &Options) -> Result<()> {
         }
         let (boundary, manifest) = (name.ours(root)?, Manifest::read(&fixtures, name)?);
         let outside = options.vectors.as_deref().map(|dir| boundary.vectors(dir)).transpose()?;
+        let outside = outside.unwrap_or_default();
         let ask = |input: &Value| match &mut peer {
             Some(peer) => peer.ask(name, input),
             None => Ok(boundary.answer(input)),
         };
-        match grade(&*boundary, &fixtures, &manifest, &outside.unwrap_or_default(), ask) {
-            Ok(Tally { rules, hold, bite, outside, failures: wrong }) => {
-                println!(
-                    "{name:<14} {rules:>6} {hold:>6} {bite:>6} {outside:>8} {:>7}",
-                    wrong.len()
-                );
+        match grade(&*boundary, &fixtures, &manifest, &outside, ask) {
+            Ok(wrong) => {
+                let hold = manifest.cases().filter(|case| case.holds()).count();
+                let bite = manifest.cases().count() - hold;
+                let (rules, outside, failed) = (manifest.rules.len(), outside.len(), wrong.len());
+                println!("{name:<14} {rules:>6} {hold:>6} {bite:>6} {outside:>8} {failed:>7}");
                 failures.extend(wrong.iter().map(|failure| format!("{name}: {failure}")));
             }
             Err(error) => {
@@ -145,18 +153,18 @@ impl Name {
     fn ours(self, root: &Path) -> Result<Box<dyn Boundary>> {
         Ok(match self {
             Self::Identity => Box::new(identity::Identity),
-            Self::Chain => Box::new(chain::Chain),
+            Self::Chain => Box::new(chain::answer),
             Self::Receipts => Box::new(
                 receipts::Receipts::new(&root.join("schemas"))
                     .context("cannot load the schemas")?,
             ),
-            Self::Claims => Box::new(claims::Claims),
+            Self::Claims => Box::new(claims::answer),
             Self::Status => Box::new(status::Statuses),
-            Self::Handoff => Box::new(handoff::Handoff),
-            Self::Permits => Box::new(permits::Permits),
-            Self::Seals => Box::new(seals::Seals),
-            Self::Correction => Box::new(correction::Correction),
-            Self::Episodes => Box::new(episodes::Episodes),
+            Self::Handoff => Box::new(handoff::answer),
+            Self::Permits => Box::new(permits::answer),
+            Self::Seals => Box::new(seals::answer),
+            Self::Correction => Box::new(correction::answer),
+            Self::Episodes => Box::new(episodes::answer),
             Self::ReceiptKinds => Box::new(receipt_kinds::ReceiptKinds),
             Self::Budget => Box::new(budget::Budget),
             Self::Holosim => Box::new(holosim::Holosim::new(root)?),

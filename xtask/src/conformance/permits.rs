@@ -7,9 +7,7 @@ use jiff::Timestamp;
 use serde::Deserialize;
 use serde_json::{Value, json};
 
-use super::{Boundary, refused};
-
-pub(super) struct Permits;
+use super::refused;
 
 #[derive(Deserialize)]
 #[serde(deny_unknown_fields)]
@@ -41,17 +39,15 @@ enum Target {
     Command { dir: String, argv: Vec<String> },
 }
 
-impl Boundary for Permits {
-    fn answer(&self, input: &Value) -> Result<Value> {
-        let Input { permit, trusted, attempt } = Input::deserialize(input)?;
-        let genuine = holo_verify::permit(&serde_json::to_vec(&permit)?, &keys(&trusted)?);
-        Ok(match genuine.and_then(|genuine| genuine.authorize(&attempt.into())) {
-            Ok(allowed) => {
-                json!({"ok": true, "id": allowed.permit(), "signer": allowed.signer().id()})
-            }
-            Err(refusal) => refused(refusal.code().as_str()),
-        })
-    }
+pub(super) fn answer(input: &Value) -> Result<Value> {
+    let Input { permit, trusted, attempt } = Input::deserialize(input)?;
+    let genuine = holo_verify::permit(&serde_json::to_vec(&permit)?, &keys(&trusted)?);
+    Ok(match genuine.and_then(|genuine| genuine.authorize(&attempt.into())) {
+        Ok(allowed) => {
+            json!({"ok": true, "id": allowed.permit(), "signer": allowed.signer().id()})
+        }
+        Err(refusal) => refused(refusal.code().as_str()),
+    })
 }
 
 pub(super) fn keys(lines: &[String]) -> Result<TrustedKeys> {

@@ -15,7 +15,6 @@ use super::ledger::Ledger;
 use super::{Boundary, Manifest};
 
 pub(super) struct Receipts {
-    /// Compiled from the files, since those are what other implementations get.
     schemas: HashMap<&'static str, Validator>,
 }
 
@@ -29,13 +28,8 @@ enum Input {
 
 impl Receipts {
     pub(super) fn new(published: &Path) -> Result<Self> {
-        let mut schemas = HashMap::new();
-        for (name, _) in holo_receipts::schemas::all() {
-            let path = crate::schemas::path(published, name);
-            let validator = jsonschema::validator_for(&parse(&fs_err::read(&path)?)?);
-            schemas.insert(name, validator.with_context(|| path.display().to_string())?);
-        }
-        Ok(Self { schemas })
+        let names = holo_receipts::schemas::all().into_iter().map(|(name, _)| name);
+        Ok(Self { schemas: crate::schemas::compile(published, names)? })
     }
 
     fn ledger(&self, ledger: &Ledger) -> Result<Value> {

@@ -6,9 +6,7 @@ use serde_json::{Value, json};
 
 use super::ledger::Ledger;
 use super::permits::keys;
-use super::{Boundary, refused};
-
-pub(super) struct Seals;
+use super::refused;
 
 #[derive(Deserialize)]
 #[serde(deny_unknown_fields)]
@@ -18,13 +16,11 @@ struct Input {
     trusted: Vec<String>,
 }
 
-impl Boundary for Seals {
-    fn answer(&self, input: &Value) -> Result<Value> {
-        let Input { ledger, seal, trusted } = Input::deserialize(input)?;
-        let (seal, trusted) = (serde_json::to_vec(&seal)?, keys(&trusted)?);
-        Ok(match holo_verify::sealed(ledger.files(), &seal, &trusted) {
-            Ok(sealed) => json!({"ok": true, "signer": sealed.signer.id()}),
-            Err(error) => refused(error.code().as_str()),
-        })
-    }
+pub(super) fn answer(input: &Value) -> Result<Value> {
+    let Input { ledger, seal, trusted } = Input::deserialize(input)?;
+    let (seal, trusted) = (serde_json::to_vec(&seal)?, keys(&trusted)?);
+    Ok(match holo_verify::sealed(ledger.files(), &seal, &trusted) {
+        Ok(sealed) => json!({"ok": true, "signer": sealed.signer.id()}),
+        Err(error) => refused(error.code().as_str()),
+    })
 }

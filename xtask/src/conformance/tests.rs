@@ -7,7 +7,7 @@ use super::*;
 fn failures(boundary: &dyn Boundary, rules: &Value) -> String {
     let manifest = serde_json::from_value(json!({"rules": rules})).unwrap();
     let (nowhere, ask) = (tempfile::tempdir().unwrap(), |input: &Value| Ok(boundary.answer(input)));
-    grade(boundary, nowhere.path(), &manifest, &[], ask).unwrap().failures.join("\n")
+    grade(boundary, nowhere.path(), &manifest, &[], ask).unwrap().join("\n")
 }
 
 fn rule(cases: &[(&str, &Value)]) -> Value {

@@ -3,6 +3,7 @@
 use std::num::NonZeroU64;
 
 use anyhow::Result;
+use holo_holosim::continuity::{Condition, Fixture};
 use holo_holosim::documents::handoff::Handoff;
 use holo_holosim::documents::head::{Check, Gate, Head, Status};
 use holo_holosim::documents::lucidity::Extraction;
@@ -19,6 +20,14 @@ use crate::conformance::refused;
 pub(super) struct Current {
     hash: NonBlank,
     idx: NonZeroU64,
+}
+
+/// Scores holosim's condition with the very code that `holo benchmark continuity` runs.
+pub(super) fn benchmark(fixture: &Value, condition: &Value) -> Result<Value> {
+    let fixture = Fixture::read(&fixture.to_string())?;
+    let condition = Condition::read(&condition.to_string(), &fixture)?;
+    let (score, result) = holo_harness::score::score(&fixture, &condition)?;
+    Ok(json!({"ok": score.passes(), "result_hash": result["result_hash"]}))
 }
 
 pub(super) fn idx(frozen_idx: &str, packet: &Value) -> Value {

@@ -1,6 +1,5 @@
 //! The holosim boundary: its JSON, its chain and its documents, hashed as the Python package does.
 
-mod benchmark;
 mod documents;
 mod vectors;
 
@@ -22,7 +21,6 @@ use serde_json::{Value, json};
 use super::{Boundary, Case, refused};
 
 pub(super) struct Holosim {
-    /// Compiled from the files, since those are what other implementations get.
     schemas: HashMap<&'static str, Validator>,
     samples: PathBuf,
 }
@@ -67,14 +65,9 @@ enum Constant {
 
 impl Holosim {
     pub(super) fn new(root: &Path) -> Result<Self> {
-        let published = root.join("schemas");
-        let compiled = schemas().into_iter().map(|(name, _)| {
-            anyhow::Ok((name, validator(&crate::schemas::path(&published, name))?))
-        });
-        Ok(Self {
-            schemas: compiled.collect::<Result<_>>()?,
-            samples: root.join("fixtures/holosim"),
-        })
+        let names = schemas().into_iter().map(|(name, _)| name);
+        let schemas = crate::schemas::compile(&root.join("schemas"), names)?;
+        Ok(Self { schemas, samples: root.join("fixtures/holosim") })
     }
 
     /// Each is taken from a document that holo makes.
@@ -110,7 +103,7 @@ impl Boundary for Holosim {
         let answer = match Input::deserialize(input)? {
             Input::Canonical(text) => canonical(&text),
             Input::Chain { text, show } => chain(&text, &show),
-            Input::Benchmark { fixture, condition } => benchmark::score(&fixture, &condition),
+            Input::Benchmark { fixture, condition } => documents::benchmark(&fixture, &condition),
             Input::Idx { frozen_idx, packet } => Ok(documents::idx(&frozen_idx, &packet)),
             Input::Rail { text, minimum_depth } => documents::rail(&text, minimum_depth),
             Input::Head { binding, contract, current } => {
@@ -165,9 +158,4 @@ fn chain(text: &str, show: &[View]) -> Result<Value> {
 /// As text, which keeps `1.0`, `NaN` and lone surrogates apart from their look-alikes.
 fn exact(value: &python::Value) -> String {
     value.sorted().compact(Escape::Ascii)
-}
-
-fn validator(path: &Path) -> Result<Validator> {
-    let schema = serde_json::from_slice(&fs_err::read(path)?)?;
-    jsonschema::validator_for(&schema).with_context(|| path.display().to_string())
 }

@@ -8,7 +8,8 @@ use holo_holosim::json as python;
 use serde_json::{Map, Value, json};
 
 use super::documents::{rail_answer, rows};
-use super::{Case, exact, validator};
+use super::{Case, exact};
+use crate::schemas::validator;
 
 const VIEWS: [&str; 5] =
     ["effective_state", "claim_index", "corrections", "revalidations", "density"];

@@ -9,7 +9,7 @@ use serde::Serialize;
 
 use crate::error::Result;
 use crate::packet::{Focus, StoredHandoff};
-use crate::read::{history_of, resolve};
+use crate::read::{history_of, resolve, shared_contradictions};
 use crate::view::{ClaimView, HandoffPlan, HandoffView};
 use crate::write::{Backed, PlannedChange};
 use crate::{Error, Ledger, Packet};
@@ -137,7 +137,7 @@ impl Backed<'_> {
         let shared = claims.filter(|view| !view.private && view.status != Status::Unapproved);
         let carried: Vec<_> = shared.map(carry).collect();
         let HandoffPlan { objective, next, done, constraints, questions } = plan.clone();
-        let (count, contradictions) = (carried.len(), ledger.shared_contradictions(&transaction)?);
+        let (count, contradictions) = (carried.len(), shared_contradictions(&transaction)?);
         let mut unusable = packet.unusable;
         unusable.retain(|&root| carried.iter().all(|carried| carried.claim != root));
         unusable.truncate(MAX_UNUSABLE);

@@ -31,7 +31,8 @@ pub struct Ledger {
 impl Ledger {
     /// Opens the store in `store`, or the workspace's own, creating it if there is none.
     pub fn create(workspace: Workspace, store: Option<&Path>) -> Result<Self> {
-        Ok(Self::new(Store::create(&Self::locate(&workspace, store))?, workspace))
+        let store = Store::create(&Self::locate(&workspace, store))?;
+        Ok(Self::on(workspace, store))
     }
 
     /// Opens the store in `store`, or the workspace's own. A submodule that has none is part of the
@@ -41,13 +42,21 @@ impl Ledger {
             Err(missing @ holo_store::Error::NotFound(_)) if store.is_none() => {
                 Self::open(workspace.superproject().ok_or(missing)?, None)
             }
-            opened => Ok(Self::new(opened?, workspace)),
+            opened => Ok(Self::on(workspace, opened?)),
         }
     }
 
     /// Works on a store that is already open, such as one in a database.
     pub fn on(workspace: Workspace, store: Store) -> Self {
-        Self::new(store, workspace)
+        Self {
+            workspace: Arc::new(workspace.excluding(store.dir()).with_cache(store.cache_dir())),
+            store,
+            sources: Arc::new(System),
+            allows_credentials: false,
+            is_shareable: false,
+            client: None,
+            user: OnceLock::new(),
+        }
     }
 
     /// The store that holds the entries, for reading.
@@ -68,6 +77,12 @@ impl Ledger {
     /// Reports long work to `progress`.
     pub fn with_progress(self, progress: Arc<dyn Progress>) -> Self {
         Self { store: self.store.with_progress(progress), ..self }
+    }
+
+    /// Waits no longer than `limit` for the store's lock, for a caller that must answer in time.
+    /// Otherwise only a holder that has stalled is given up on.
+    pub fn with_lock_limit(self, limit: Duration) -> Self {
+        Self { store: self.store.with_lock_limit(limit), ..self }
     }
 
     /// Lets text that looks like a credential be written. Only a person should decide that.
@@ -122,18 +137,6 @@ impl Ledger {
         if strand.is_private() { self.fresh_strand() } else { strand }
     }
 
-    fn new(store: Store, workspace: Workspace) -> Self {
-        Self {
-            workspace: Arc::new(workspace.excluding(store.dir()).with_cache(store.cache_dir())),
-            store,
-            sources: Arc::new(System),
-            allows_credentials: false,
-            is_shareable: false,
-            client: None,
-            user: OnceLock::new(),
-        }
-    }
-
     /// Inside git's common directory, where every worktree shares it and no checkout can hurt it.
     /// A `.holo/` made before `git init` stays in use.
     fn locate(workspace: &Workspace, given: Option<&Path>) -> PathBuf {
@@ -151,14 +154,5 @@ impl fmt::Debug for Ledger {
             .field("store", &self.dir())
             .field("root", &self.workspace.root())
             .finish_non_exhaustive()
-    }
-}
-
-impl Ledger {
-    /// Waits no longer than `limit` for the store's lock, for a caller that must answer in time.
-    /// Otherwise only a holder that has stalled is given up on.
-    pub fn with_lock_limit(mut self, limit: Duration) -> Self {
-        self.store = self.store.with_lock_limit(limit);
-        self
     }
 }

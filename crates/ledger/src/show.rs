@@ -51,8 +51,7 @@ impl Ledger {
         let snapshot = self.store.read()?;
         let named = resolve(&snapshot, id)?;
         if named.is(Kind::Proposal) {
-            let view =
-                ProposalView::new(self, &snapshot, &StoredProposal::read(&snapshot, &named)?)?;
+            let view = ProposalView::new(&snapshot, &StoredProposal::read(&snapshot, &named)?)?;
             return Ok(Shown::Proposal(view.into()));
         }
         let history = history_of(&snapshot, &named)?;

@@ -2,7 +2,7 @@
 
 use jiff::Timestamp;
 
-/// The clock and the dice. Supply your own to repeat a run byte for byte.
+/// A clock and a source of random bytes. Supply your own to repeat a run byte for byte.
 pub trait Sources: Send + Sync {
     /// The present time.
     fn now(&self) -> Timestamp;

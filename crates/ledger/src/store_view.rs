@@ -1,4 +1,4 @@
-//! A store as a ledger hands it out: readable, and with no way past the screen and the guards.
+//! A store as a ledger hands it out: for reading, with no method that appends an entry.
 
 use std::path::PathBuf;
 

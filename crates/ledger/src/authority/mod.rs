@@ -1,7 +1,7 @@
 //! Keys, permits and seals: the only things that allow an effect.
 //!
 //! Whom to trust and what to guard is the user's [`Config`], outside the ledger and the workspace.
-//! [`Permits::prepare`](crate::Permits::prepare) gives a statement to sign, and
+//! [`Permits::prepare`] gives a statement to sign, and
 //! [`Ledger::redeem`](crate::Ledger::redeem) spends the signed permit. Nothing here can sign.
 
 mod command;

@@ -8,37 +8,6 @@ use holo_permits::{Action, scripted_target};
 use jiff::{SignedDuration, Timestamp};
 use serde::{Deserialize, Serialize};
 
-/// What the target of a command that names scripts is made of.
-#[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
-pub(crate) struct Coverage {
-    /// The digest of the directory and the arguments.
-    pub(super) command: Digest,
-    pub(super) scripts: BTreeMap<String, Digest>,
-}
-
-impl Terms {
-    /// A signer may also have allowed the command whatever its scripts hold.
-    pub(crate) fn accepts(&self, signed: Digest) -> bool {
-        let bare = self.coverage.as_ref().map(|coverage| coverage.command);
-        signed == self.target || Some(signed) == bare
-    }
-}
-
-impl Coverage {
-    pub(super) fn paths(&self) -> impl Iterator<Item = &str> {
-        self.scripts.keys().map(String::as_str)
-    }
-
-    pub(crate) fn target(&self) -> Digest {
-        scripted_target(self.command, &self.scripts)
-    }
-
-    pub(crate) fn differences(&self, other: &Self) -> BTreeSet<String> {
-        let differs = |path: &&str| self.scripts.get(*path) != other.scripts.get(*path);
-        self.paths().chain(other.paths()).filter(differs).map(str::to_owned).collect()
-    }
-}
-
 /// What a permit is to allow, and on which conditions.
 #[derive(Debug, Clone, PartialEq, Eq)]
 #[non_exhaustive]
@@ -81,5 +50,34 @@ impl Terms {
     /// The files whose content is part of the target, by their paths from the workspace's root.
     pub fn scripts(&self) -> impl Iterator<Item = &str> {
         self.coverage.iter().flat_map(Coverage::paths)
+    }
+
+    /// A signer may also have allowed the command whatever its scripts hold.
+    pub(crate) fn accepts(&self, signed: Digest) -> bool {
+        let bare = self.coverage.as_ref().map(|coverage| coverage.command);
+        signed == self.target || Some(signed) == bare
+    }
+}
+
+/// What the target of a command that names scripts is made of.
+#[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
+pub(crate) struct Coverage {
+    /// The digest of the directory and the arguments.
+    pub(super) command: Digest,
+    pub(super) scripts: BTreeMap<String, Digest>,
+}
+
+impl Coverage {
+    pub(super) fn paths(&self) -> impl Iterator<Item = &str> {
+        self.scripts.keys().map(String::as_str)
+    }
+
+    pub(crate) fn target(&self) -> Digest {
+        scripted_target(self.command, &self.scripts)
+    }
+
+    pub(crate) fn differences(&self, other: &Self) -> BTreeSet<String> {
+        let differs = |path: &&str| self.scripts.get(*path) != other.scripts.get(*path);
+        self.paths().chain(other.paths()).filter(differs).map(str::to_owned).collect()
     }
 }

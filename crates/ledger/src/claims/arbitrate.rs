@@ -1,5 +1,7 @@
 //! Settling a conflict by choosing the side that stands.
 
+use std::collections::BTreeSet;
+
 use holo_receipts::{Cause, Kind};
 
 use super::revise::Correct;
@@ -16,15 +18,11 @@ impl Backed<'_> {
         let kept = claim.side_of(&version).id;
         let rivals = claim.sides().map(|side| side.id).filter(|&side| side != kept);
         let mut also: Vec<_> = rivals.map(|id| id.to_string()).collect();
-        let open = ledger
-            .contradictions()?
-            .into_iter()
-            .filter(|contradiction| contradiction.between.contains(&version.id));
-        let opponents =
-            open.flat_map(|contradiction| contradiction.between).filter(|&id| id != version.id);
-        let mut opponents: Vec<_> = opponents.map(|id| id.to_string()).collect();
-        opponents.sort_unstable();
-        opponents.dedup();
+        let mut open = ledger.contradictions()?;
+        open.retain(|contradiction| contradiction.between.contains(&version.id));
+        let involved = open.into_iter().flat_map(|contradiction| contradiction.between);
+        let opponents: BTreeSet<_> =
+            involved.filter(|&id| id != version.id).map(|id| id.to_string()).collect();
 
         if also.is_empty() {
             if opponents.is_empty() {

@@ -5,13 +5,13 @@ use serde::Deserialize;
 
 use crate::Ledger;
 use crate::error::Result;
-use crate::read::contradicted;
+use crate::read::{contradicted, open_among};
 
 impl Ledger {
     /// The contradictions that are open, earliest first.
     pub fn contradictions(&self) -> Result<Vec<Contradiction>> {
         let snapshot = self.store.read()?;
-        Ok(self.open_among(self.with_clearances(&snapshot, contradicted(&snapshot)?)?))
+        Ok(open_among(self.with_clearances(&snapshot, contradicted(&snapshot)?)?))
     }
 
     /// Finds the open contradictions that a summary drops or rewrites. The summary is a JSON

@@ -51,7 +51,7 @@ impl Binding {
     }
 
     /// Notes that an earlier version's citation is left out.
-    pub(crate) fn drop(&mut self, cite: &str) {
+    pub(crate) fn warn_of_dropped(&mut self, cite: &str) {
         self.warnings.push(format!("no longer cited, as the text no longer names it: {cite}"));
     }
 }

@@ -76,7 +76,7 @@ impl Ledger {
                 Err(source) if !is_unnamed(&cite) && !file_name.is_some_and(is_unnamed) => {
                     return Err(Error::CannotRecapture { cite, source });
                 }
-                _ => binding.drop(&cite),
+                _ => binding.warn_of_dropped(&cite),
             }
         }
         Ok(())

@@ -7,7 +7,7 @@ use holo_store::{Cursor, Tag};
 
 use crate::Ledger;
 use crate::error::Result;
-use crate::read::{dependents_of, fold_claims, latest_first, load_eventful, version_views};
+use crate::read::{dependents_of, fold_claims, latest_first, version_views};
 use crate::view::{CitationView, ClaimView};
 
 /// Pages grow from the size of the request to this, so that a short listing reads little.
@@ -54,7 +54,7 @@ impl Ledger {
         // Evidence may have moved to the file, and only examining it shows that.
         let may_be_plain = |status| matches!(status, Status::Unchecked | Status::Unapproved);
         if file.is_some() || !filter.status.is_none_or(may_be_plain) {
-            let claims = self.with_clearances(&snapshot, load_eventful(&snapshot)?)?;
+            let claims = self.load_eventful(&snapshot)?;
             drop(snapshot);
             let assessment = self.assess(claims);
             let found = latest_first(&assessment)

@@ -24,7 +24,9 @@ impl Ledger {
         binding.warnings.extend(warnings.into_iter().filter(|warning| !is_cited(warning)));
         if binding.citations.len() + citations.len() > MAX_CITATIONS {
             // Checking some of its values would let the claim hold while others are false.
-            citations.retain(|citation| matches!(citation, Citation::Mention(citation) if citation.value().is_none()));
+            citations.retain(
+                |cited| matches!(cited, Citation::Mention(mention) if mention.value().is_none()),
+            );
             binding
                 .warnings
                 .push(format!("it names more than {MAX_CITATIONS} things, so no value is checked"));
@@ -71,7 +73,7 @@ impl Ledger {
                 binding.is_ahead = true;
                 fresh.push(Citation::Mention(mention));
             }
-            Carried::Dropped => binding.drop(&mention.place()),
+            Carried::Dropped => binding.warn_of_dropped(&mention.place()),
         }
         Ok(())
     }

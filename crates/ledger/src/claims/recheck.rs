@@ -10,8 +10,7 @@ use super::list::Filter;
 use crate::Ledger;
 use crate::error::Result;
 use crate::read::{
-    Commands, claim_of, latest_first, load_claims, load_eventful, resolve, side_views, under,
-    version_views,
+    Commands, claim_of, latest_first, load_claims, resolve, side_views, under, version_views,
 };
 use crate::view::ClaimView;
 
@@ -47,11 +46,10 @@ impl Ledger {
         let root = |id: &str| Ok(claim_of(&snapshot, &resolve(&snapshot, id)?)?.root());
         let roots: Vec<_> = ids.iter().map(|id| root(id.as_ref())).collect::<Result<_>>()?;
         let claims = if ids.is_empty() {
-            load_eventful(&snapshot)
+            self.load_eventful(&snapshot)?
         } else {
-            load_claims(&snapshot, roots.clone())
-        }?;
-        let claims = self.with_clearances(&snapshot, claims)?;
+            self.load(&snapshot, roots.clone())?
+        };
         drop(snapshot);
 
         let Commands { ran, not_allowed } = self.run_checks(&claims)?;
@@ -75,9 +73,7 @@ impl Ledger {
     /// fail in its files: what the changes since have broken. It runs no command.
     pub fn examine(&self, since: Option<&str>) -> Result<Examined> {
         let revision = since.map(|revision| self.workspace.at_revision(revision)).transpose()?;
-        let snapshot = self.store.read()?;
-        let claims = self.with_clearances(&snapshot, load_eventful(&snapshot)?)?;
-        drop(snapshot);
+        let claims = self.load_eventful(&self.store.read()?)?;
         let now = self.assess(claims);
         let mut broken = having(&now, is_broken);
         let mut unknown = having(&now, |side| side.status == Status::Unknown && !is_broken(side));
@@ -105,9 +101,9 @@ impl Ledger {
         Ok(Examined { broken, unknown })
     }
 
-    /// What needs a person, most pressing first: unapproved claims, conflicted ones,
-    /// stale ones, those that could
-    /// not be checked, and those that nothing checks and nobody has confirmed within `max_age`.
+    /// What needs a person, most pressing first: unapproved claims, conflicted ones, stale ones,
+    /// those that could not be checked, and those that nothing checks and nobody has confirmed
+    /// within `max_age`.
     pub fn review(&self, max_age: SignedDuration) -> Result<Vec<ClaimView>> {
         let now = self.sources.now();
         let mut claims = self.list(&Filter::default())?;

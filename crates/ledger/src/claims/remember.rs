@@ -22,7 +22,7 @@ const SIMILAR_SHOWN: usize = 3;
 const SIMILAR_COVERAGE: f64 = 0.5;
 
 /// A claim to be recorded.
-#[derive(Debug, Clone)]
+#[derive(Debug, Clone, Default)]
 #[non_exhaustive]
 pub struct Remember {
     /// What is believed.
@@ -57,13 +57,7 @@ pub struct Remembered {
 impl Remember {
     /// A claim with no scope and no grounds but what its text mentions.
     pub fn new(text: impl Into<String>) -> Self {
-        Self {
-            text: text.into(),
-            scope: None,
-            grounds: Grounds::default(),
-            again: false,
-            private: false,
-        }
+        Self { text: text.into(), ..Self::default() }
     }
 }
 

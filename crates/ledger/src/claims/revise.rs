@@ -16,7 +16,7 @@ use crate::write::{Backed, PlannedChange, Transaction, explanation};
 use crate::{Error, Ledger};
 
 /// A new version of a claim.
-#[derive(Debug, Clone)]
+#[derive(Debug, Clone, Default)]
 #[non_exhaustive]
 pub struct Correct {
     /// What is believed now.
@@ -36,15 +36,7 @@ pub struct Correct {
 impl Correct {
     /// A correction that keeps the old version's scope and grounds.
     pub fn new(text: impl Into<String>, reason: impl Into<String>) -> Self {
-        let (text, reason) = (text.into(), reason.into());
-        Self {
-            text,
-            reason,
-            grounds: Grounds::default(),
-            scope: None,
-            also: Vec::new(),
-            wrong: false,
-        }
+        Self { text: text.into(), reason: reason.into(), ..Self::default() }
     }
 }
 
@@ -162,8 +154,8 @@ impl Transaction<'_> {
         if restates && also.is_empty() && claim.state() != State::Conflicted {
             return Err(Error::Unchanged(version.id));
         }
-        let before = ledger.assess(ledger.load(self, [claim.root()])?);
-        let opponents = self.settle(&claim, &version, also)?;
+        let before = ledger.assess_claim(self, claim.root())?;
+        let opponents = self.opponents_to_retract(&claim, &version, also)?;
         ledger.inherit(self, binding, grounds, (&claim, &version), text)?;
 
         if binding.expires.is_some_and(|at| at <= ledger.sources.now()) {
@@ -180,7 +172,7 @@ impl Transaction<'_> {
             scope,
             text: text.clone(),
         });
-        Ok(successor(&claim, &version, change, opponents).depending_on(binding.depends.clone()))
+        Ok(replacing(&claim, &version, change, opponents).depending_on(binding.depends.clone()))
     }
 
     pub(crate) fn plan_confirmation(
@@ -194,7 +186,7 @@ impl Transaction<'_> {
         let text = version
             .text()
             .ok_or(Error::WrongKind { id: version.id, expected: "a version with text" })?;
-        let before = ledger.assess(ledger.load(self, [claim.root()])?);
+        let before = ledger.assess_claim(self, claim.root())?;
         let pending =
             before.standing(version.id).is_some_and(|standing| standing.status == Status::Pending);
         if pending && grounds.cite.is_empty() {
@@ -224,8 +216,8 @@ impl Transaction<'_> {
         cause: Cause,
     ) -> Result<PlannedChange> {
         let (claim, version) = self.ledger.revisable(self, id)?;
-        let opponents = self.settle(&claim, &version, also)?;
-        let before = self.ledger.assess(self.ledger.load(self, [claim.root()])?);
+        let opponents = self.opponents_to_retract(&claim, &version, also)?;
+        let before = self.ledger.assess_claim(self, claim.root())?;
         let has_changed = before.standing(version.id).is_some_and(|standing| {
             let is_stale = |finding: &Finding| finding.status() == Status::Stale;
             standing.status == Status::Stale && standing.findings.iter().any(is_stale)
@@ -233,12 +225,17 @@ impl Transaction<'_> {
         let is_for_change = cause == Cause::Changed && has_changed && self.by.commit.is_some();
         let retraction =
             Retraction { cause: is_for_change.then_some(cause), ..Retraction::new(reason) };
-        Ok(successor(&claim, &version, Change::Retract(retraction), opponents))
+        Ok(replacing(&claim, &version, Change::Retract(retraction), opponents))
     }
 
     /// Refuses a successor of `version` unless the writer has named each side of its claim.
     /// Returns the versions in `also` that contradict it, which are to be retracted with it.
-    fn settle(&self, claim: &Claim, version: &Event, also: &[String]) -> Result<Vec<EntryId>> {
+    fn opponents_to_retract(
+        &self,
+        claim: &Claim,
+        version: &Event,
+        also: &[String],
+    ) -> Result<Vec<EntryId>> {
         let (mut named, mut opponents) = (vec![claim.side_of(version).id], Vec::new());
         for id in also {
             let (owner, other) = self.ledger.revisable(self, id)?;
@@ -262,7 +259,7 @@ impl Transaction<'_> {
 }
 
 /// A change that replaces `version` and every live version of `claim`, and retracts its `opponents`.
-fn successor(
+fn replacing(
     claim: &Claim,
     version: &Event,
     change: Change,

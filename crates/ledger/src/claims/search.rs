@@ -2,6 +2,7 @@
 
 use std::collections::HashSet;
 
+use holo_claims::Claim;
 use holo_receipts::Scope;
 use holo_store::{Matches, Snapshot};
 use serde::Serialize;
@@ -73,10 +74,10 @@ impl Ledger {
                 (claim.stands() || claim.is_retracted_for_change())
                     && scope.is_none_or(|scope| own.is_some_and(|own| own.is_within(scope)))
             });
-            standing += usize::from(found.as_ref().is_some_and(holo_claims::Claim::stands));
+            standing += usize::from(found.as_ref().is_some_and(Claim::stands));
             claims.extend(found);
         }
-        let roots: Vec<_> = claims.iter().map(holo_claims::Claim::root).collect();
+        let roots: Vec<_> = claims.iter().map(Claim::root).collect();
         let assessment =
             self.assess(self.with_clearances(snapshot, with_related(snapshot, claims)?)?);
         Ok(roots

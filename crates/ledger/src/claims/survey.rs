@@ -12,7 +12,7 @@ use jiff::Timestamp;
 
 use crate::Ledger;
 use crate::error::Result;
-use crate::read::{latest_first, load_eventful};
+use crate::read::latest_first;
 use crate::view::ClaimView;
 
 /// Counting stops here, so that a long chain of stale claims is not walked once for each.
@@ -72,7 +72,7 @@ impl Ledger {
     /// Examines every claim that can go wrong. It runs no command, and writes nothing.
     pub fn take_stock(&self) -> Result<Survey> {
         let mut snapshot = self.store.read()?;
-        let claims = self.with_clearances(&snapshot, load_eventful(&snapshot)?)?;
+        let claims = self.load_eventful(&snapshot)?;
         let handoff = self.latest_handoff(&mut snapshot)?;
         drop(snapshot);
         let carried =

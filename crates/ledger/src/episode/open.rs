@@ -6,41 +6,18 @@ use holo_chain::{EntryId, Refs};
 use holo_evidence::Request;
 use holo_gates::episode::{check_contract, compare};
 use holo_identity::Digest;
-use holo_receipts::episode::{Contract, Episode, Observation};
+use holo_receipts::episode::{Contract, Episode, Observation, Snapshot};
 use holo_receipts::receipt::Comparison;
 use holo_receipts::{Citation, Record};
-use holo_store::Tag;
 use serde::Serialize;
 
 use super::snapshot::Readings;
 use super::stored::StoredEpisode;
 use super::view::{EpisodeView, ObservationView};
 use crate::error::{EpisodeError, Result};
-use crate::read::under;
+use crate::read::{entries_from, under};
 use crate::write::Transaction;
 use crate::{Error, Ledger, MAX_CITATIONS};
-
-impl Ledger {
-    /// Adds a snapshot to an episode, unless one was added under `key`, and returns its entry.
-    /// An episode that has been completed meanwhile gets none.
-    pub fn observe_once(&self, key: Digest, episode: EntryId) -> Result<Option<EntryId>> {
-        let stored = StoredEpisode::find(&self.store.read()?, &episode.to_string())?;
-        let readings = self.look(&stored)?;
-        let mut transaction = self.begin()?;
-        let stored = StoredEpisode::of(&transaction, &stored.opening)?;
-        let earlier = transaction.tagged(Tag::Origin(key))?;
-        let earlier =
-            earlier.iter().find(|event| event.refs.origin == Some(key)).map(|event| event.id);
-        if earlier.is_some() || stored.completion().is_some() || stored.is_erased() {
-            return Ok(earlier);
-        }
-        let snapshot = self.stamp(readings, Some(stored.id()), stored.latest())?;
-        let refs = Refs { origin: Some(key), ..under(stored.id()) };
-        let added = transaction.append(Record::Observation(Observation { snapshot }), refs)?;
-        transaction.commit()?;
-        Ok(Some(added.id))
-    }
-}
 
 /// What to watch, and on what terms.
 #[derive(Debug, Clone, Default)]
@@ -104,10 +81,27 @@ impl Ledger {
         let stored = still_open(StoredEpisode::of(&transaction, &stored.opening)?)?;
         let snapshot = self.stamp(readings, Some(stored.id()), stored.latest())?;
         let comparison = stored.latest().map(|last| compare(last, &snapshot)).transpose()?;
-        let id =
-            transaction.add_observation(stored.id(), Observation { snapshot: snapshot.clone() })?;
+        let id = transaction.add_observation(stored.id(), snapshot.clone())?;
         let observation = ObservationView { id, snapshot };
         Ok(Observed { observation, comparison, warnings: transaction.commit()? })
+    }
+
+    /// Adds a snapshot to an episode, unless one was added under `key`, and returns its entry.
+    /// An episode that has been completed meanwhile gets none.
+    pub fn observe_once(&self, key: Digest, episode: EntryId) -> Result<Option<EntryId>> {
+        let stored = StoredEpisode::find(&self.store.read()?, &episode.to_string())?;
+        let readings = self.look(&stored)?;
+        let mut transaction = self.begin()?;
+        let stored = StoredEpisode::of(&transaction, &stored.opening)?;
+        let earlier = entries_from(&transaction, key)?.first().map(|event| event.id);
+        if earlier.is_some() || stored.completion().is_some() || stored.is_erased() {
+            return Ok(earlier);
+        }
+        let snapshot = self.stamp(readings, Some(stored.id()), stored.latest())?;
+        let refs = Refs { origin: Some(key), ..under(stored.id()) };
+        let added = transaction.append(Record::Observation(Observation { snapshot }), refs)?;
+        transaction.commit()?;
+        Ok(Some(added.id))
     }
 
     /// A signal may also be named as its evidence was typed, in a subdirectory too.
@@ -131,13 +125,13 @@ impl Transaction<'_> {
     ) -> Result<EpisodeView> {
         let opening = self.append(Record::Episode(episode), refs)?;
         let snapshot = self.ledger.stamp(readings, Some(opening.id), None)?;
-        self.add_observation(opening.id, Observation { snapshot })?;
+        self.add_observation(opening.id, snapshot)?;
         let view = self.ledger.view_episode(&StoredEpisode::of(&self, &opening)?, &[]);
         Ok(EpisodeView { warnings: self.commit()?, ..view })
     }
 
-    fn add_observation(&mut self, episode: EntryId, observation: Observation) -> Result<EntryId> {
-        Ok(self.append(Record::Observation(observation), under(episode))?.id)
+    fn add_observation(&mut self, episode: EntryId, snapshot: Snapshot) -> Result<EntryId> {
+        Ok(self.append(Record::Observation(Observation { snapshot }), under(episode))?.id)
     }
 }
 

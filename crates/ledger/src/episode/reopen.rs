@@ -10,7 +10,7 @@ use holo_permits::{Action, Permit};
 use holo_receipts::episode::{Episode, Snapshot};
 use holo_receipts::receipt::{Comparison, Completion, Condition, Reopen};
 use holo_receipts::{Citation, Observational};
-use holo_store::Snapshot as StoreView;
+use holo_store::Snapshot as StoreSnapshot;
 use serde::Serialize;
 
 use super::stored::{StoredEpisode, openings};
@@ -162,7 +162,7 @@ impl AuthorizedReopen {
 }
 
 /// The episode that `receipt` is about, if that very certificate closed it and it has no successor.
-fn reopenable(store: &StoreView, receipt: &Reopen) -> Result<StoredEpisode> {
+fn reopenable(store: &StoreSnapshot, receipt: &Reopen) -> Result<StoredEpisode> {
     let stored = StoredEpisode::find(store, &receipt.certificate.body.episode.to_string())?;
     if stored.certificate()?.id() != receipt.certificate.id {
         return Err(EpisodeError::OtherCertificate(stored.id()).into());
@@ -175,7 +175,7 @@ fn reopenable(store: &StoreView, receipt: &Reopen) -> Result<StoredEpisode> {
     }
 }
 
-fn observation(store: &StoreView, id: &str) -> Result<Snapshot> {
+fn observation(store: &StoreSnapshot, id: &str) -> Result<Snapshot> {
     let event = resolve(store, id)?;
     if !event.is(holo_receipts::Kind::Observation) {
         return Err(Error::WrongKind { id: event.id, expected: "an observation" });

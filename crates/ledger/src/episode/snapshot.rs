@@ -19,6 +19,9 @@ use crate::{Error, Ledger};
 /// A certificate holds every snapshot of its window, so each shows little of a value.
 const SHOWN_CHARS: usize = 80;
 
+/// Stands in for a reading that must not be kept.
+const WITHHELD: &str = "it holds what looks like a credential";
+
 /// What each signal read, by its name.
 pub(super) type Readings = BTreeMap<String, Reading>;
 
@@ -132,8 +135,6 @@ impl Ledger {
         Reading::Unread { why: clip(if is_secret { WITHHELD } else { why }, 4 * SHOWN_CHARS) }
     }
 }
-
-const WITHHELD: &str = "it holds what looks like a credential";
 
 fn value(digest: Digest, shown: &str) -> Reading {
     Reading::Value { digest, shown: clip(shown, SHOWN_CHARS) }

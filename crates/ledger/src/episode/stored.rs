@@ -7,7 +7,7 @@ use holo_gates::receipt::Receipt;
 use holo_receipts::episode::{Episode, Snapshot};
 use holo_receipts::receipt::{Completion, Settled};
 use holo_receipts::{Kind, Record};
-use holo_store::{Snapshot as StoreView, Tag};
+use holo_store::{Snapshot as StoreSnapshot, Tag};
 
 use crate::Error;
 use crate::error::{EpisodeError, Result};
@@ -21,11 +21,11 @@ pub(super) struct StoredEpisode {
 
 impl StoredEpisode {
     /// The episode that the entry `id` belongs to.
-    pub(super) fn find(store: &StoreView, id: &str) -> Result<Self> {
+    pub(super) fn find(store: &StoreSnapshot, id: &str) -> Result<Self> {
         Self::of(store, &resolve(store, id)?)
     }
 
-    pub(super) fn of(store: &StoreView, event: &Event) -> Result<Self> {
+    pub(super) fn of(store: &StoreSnapshot, event: &Event) -> Result<Self> {
         let history = history_of(store, event)?;
         let opening =
             history.event(history.root()).filter(|event| event.is(Kind::Episode)).cloned();
@@ -109,7 +109,7 @@ impl StoredEpisode {
 }
 
 /// The first entry of every episode, latest first.
-pub(super) fn openings(store: &StoreView) -> Result<Vec<Event>> {
+pub(super) fn openings(store: &StoreSnapshot) -> Result<Vec<Event>> {
     let mut events = store.tagged(Tag::Kind(Kind::Episode))?;
     events.retain(|event| event.is(Kind::Episode) && event.refs.roots.is_empty());
     Ok(events)

@@ -19,18 +19,6 @@ pub use proposal::ProposalError;
 use crate::view::{ClaimView, ProposalView};
 use crate::{MAX_CITATIONS, MAX_TEXT_BYTES};
 
-impl From<Refusal> for Error {
-    fn from(refusal: Refusal) -> Self {
-        AuthorityError::from(refusal).into()
-    }
-}
-
-impl From<ReceiptError> for Error {
-    fn from(rule: ReceiptError) -> Self {
-        EpisodeError::from(rule).into()
-    }
-}
-
 /// A refusal or a failure. Unless the environment failed, or a guarded write became a proposal,
 /// nothing was written.
 #[derive(Debug, thiserror::Error)]
@@ -42,11 +30,11 @@ pub enum Error {
     #[error(transparent)]
     Evidence(#[from] holo_evidence::Error),
     #[error(transparent)]
-    Authority(#[from] authority::AuthorityError),
+    Authority(#[from] AuthorityError),
     #[error(transparent)]
-    Episode(#[from] episode::EpisodeError),
+    Episode(#[from] EpisodeError),
     #[error(transparent)]
-    Proposal(#[from] proposal::ProposalError),
+    Proposal(#[from] ProposalError),
     #[cfg(feature = "sync")]
     #[error(transparent)]
     Sync(holo_sync::SyncError),
@@ -145,6 +133,14 @@ impl Error {
         }
     }
 
+    /// The proposals that a guarded write became.
+    pub fn proposals(&self) -> &[ProposalView] {
+        match self.cause() {
+            Self::Proposal(ProposalError::Proposed { proposals, .. }) => proposals,
+            _ => &[],
+        }
+    }
+
     /// Says where in some input this arose, such as `line 7`. A failing store is not the input's fault.
     pub fn at(self, place: impl Into<String>) -> Self {
         match self.class() {
@@ -195,6 +191,24 @@ impl Error {
     }
 }
 
+impl From<Refusal> for Error {
+    fn from(refusal: Refusal) -> Self {
+        AuthorityError::from(refusal).into()
+    }
+}
+
+impl From<ReceiptError> for Error {
+    fn from(rule: ReceiptError) -> Self {
+        EpisodeError::from(rule).into()
+    }
+}
+
+impl From<correction::Refusal> for Error {
+    fn from(refusal: correction::Refusal) -> Self {
+        ProposalError::from(refusal).into()
+    }
+}
+
 impl From<EntryError> for Error {
     fn from(error: EntryError) -> Self {
         Self::Store(error.into())
@@ -230,21 +244,5 @@ fn describe(current: &ClaimView) -> String {
             format!("the claim is {} ({:.8})", current.status, current.id)
         }
         (_, Some(text)) => format!("the current version is {:.8}, {}", current.id, quote(text)),
-    }
-}
-
-impl Error {
-    /// The proposals that a guarded write became.
-    pub fn proposals(&self) -> &[ProposalView] {
-        match self.cause() {
-            Self::Proposal(ProposalError::Proposed { proposals, .. }) => proposals,
-            _ => &[],
-        }
-    }
-}
-
-impl From<correction::Refusal> for Error {
-    fn from(refusal: correction::Refusal) -> Self {
-        ProposalError::from(refusal).into()
     }
 }

@@ -21,6 +21,9 @@ use crate::view::Stage;
 use crate::write::{PlannedChange, Transaction};
 use crate::{Error, Ledger};
 
+/// What the notes of a document name, by each note's headings and text.
+pub(crate) type Resolved = HashMap<(Vec<String>, String), Bound>;
+
 /// An import under way. It holds the write lock, and writes nothing unless finished.
 pub(crate) struct Importer<'a> {
     pub(crate) ledger: &'a Ledger,
@@ -51,6 +54,25 @@ impl Ledger {
             importer.tally.count(outcome);
         }
         importer.finish()
+    }
+
+    /// Resolves the notes of a document together, history included. Hold no lock for this.
+    pub(crate) fn resolve_notes<'a>(
+        &self,
+        document: Option<&str>,
+        items: impl Iterator<Item = &'a Item>,
+        how: &Import,
+    ) -> Resolved {
+        let items: Vec<_> = items.filter(|item| item.is_local && !how.no_cite).collect();
+        let folder = self.folder();
+        let text = |item: &&'a Item| Text {
+            text: item.first_text(),
+            folder: &folder,
+            headings: &item.headings,
+        };
+        let texts: Vec<_> = items.iter().map(text).collect();
+        let bound = Resolver::new(&self.workspace).bind_older(&texts, document);
+        texts.iter().map(|text| (text.headings.to_vec(), text.text.to_owned())).zip(bound).collect()
     }
 }
 
@@ -92,7 +114,7 @@ impl<'a> Importer<'a> {
         if earlier.iter().any(|event| event.is(Kind::Proposal) && event.record().is_none()) {
             return Ok((Outcome::Skipped(ERASED), None));
         }
-        Ok(match self.transaction.file(planned)?.0.decided() {
+        Ok(match self.transaction.file_proposal(planned)?.0.decided() {
             Stage::Rejected => (Outcome::Skipped("proposed and rejected before"), None),
             _ => (Outcome::Proposed, None),
         })
@@ -127,6 +149,23 @@ impl<'a> Importer<'a> {
             }?;
         }
         Ok(Outcome::Skipped(reason))
+    }
+
+    /// What an imported `text` names, unless the import is not to cite.
+    pub(crate) fn named_in(&self, text: &str, headings: &[String]) -> Bound {
+        if self.how.no_cite {
+            return Bound::default();
+        }
+        self.resolver.bind(Text { text, folder: &self.folder, headings })
+    }
+
+    /// The citations for `text`, which is a version of `item`.
+    pub(crate) fn cite(&self, item: &Item, text: &str) -> Vec<Citation> {
+        let resolved = self.resolved.get(&(item.headings.clone(), text.to_owned())).cloned();
+        let named = resolved.unwrap_or_else(|| self.named_in(text, &item.headings));
+        let mut binding = Binding::default();
+        self.ledger.cite_mentions(&mut binding, named);
+        binding.citations
     }
 
     fn add_note(&mut self, note: Note) -> Result<Outcome> {
@@ -170,47 +209,4 @@ pub(crate) fn ended(claims: &[holo_claims::Claim]) -> Option<&'static str> {
 /// Whether a correction or retraction that stands was made here, and not by an import.
 pub(crate) fn is_revised(claim: &holo_claims::Claim) -> bool {
     claim.live().any(|version| version.refs.origin.is_none() && version.id != claim.root())
-}
-
-/// What the notes of a document name, by each note's headings and text.
-pub(crate) type Resolved = HashMap<(Vec<String>, String), Bound>;
-
-impl Ledger {
-    /// Resolves the notes of a document together, history included. Hold no lock for this.
-    pub(crate) fn resolve_notes<'a>(
-        &self,
-        document: Option<&str>,
-        items: impl Iterator<Item = &'a Item>,
-        how: &Import,
-    ) -> Resolved {
-        let items: Vec<_> = items.filter(|item| item.is_local && !how.no_cite).collect();
-        let folder = self.folder();
-        let text = |item: &&'a Item| Text {
-            text: item.first_text(),
-            folder: &folder,
-            headings: &item.headings,
-        };
-        let texts: Vec<_> = items.iter().map(text).collect();
-        let bound = Resolver::new(&self.workspace).bind_older(&texts, document);
-        texts.iter().map(|text| (text.headings.to_vec(), text.text.to_owned())).zip(bound).collect()
-    }
-}
-
-impl Importer<'_> {
-    /// What an imported `text` names, unless the import is not to cite.
-    pub(crate) fn named_in(&self, text: &str, headings: &[String]) -> Bound {
-        if self.how.no_cite {
-            return Bound::default();
-        }
-        self.resolver.bind(Text { text, folder: &self.folder, headings })
-    }
-
-    /// The citations for `text`, which is a version of `item`.
-    pub(crate) fn cite(&self, item: &Item, text: &str) -> Vec<Citation> {
-        let resolved = self.resolved.get(&(item.headings.clone(), text.to_owned())).cloned();
-        let named = resolved.unwrap_or_else(|| self.named_in(text, &item.headings));
-        let mut binding = Binding::default();
-        self.ledger.cite_mentions(&mut binding, named);
-        binding.citations
-    }
 }

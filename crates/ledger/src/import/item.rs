@@ -38,7 +38,7 @@ pub enum Identity {
     Key(String),
     /// Only its text. This says where it stood.
     Text(String),
-    /// Its text, in a document of this workspace. See [`Ledger::adopt_document`].
+    /// Its text, in a document of this workspace. See [`crate::Ledger::adopt_document`].
     Note {
         /// The document's path in the workspace.
         document: String,
@@ -71,6 +71,19 @@ pub enum Act {
     Say(String),
     /// It withdrew it, for this reason.
     Withdraw(String),
+}
+
+/// A look that the source took at one version.
+#[derive(Debug, Clone, PartialEq, Eq)]
+pub struct SourceCheck {
+    /// What the source calls it. It is imported once.
+    pub id: String,
+    /// When the source recorded it.
+    pub time: Option<Timestamp>,
+    /// `Holds` if it passed, `Stale` if it failed, and otherwise `Unknown`.
+    pub found: Status,
+    /// What was done and seen, in the source's words.
+    pub account: String,
 }
 
 impl Item {
@@ -143,26 +156,13 @@ impl Step {
     }
 }
 
-/// What the source called the step, or else the item, that `event` came from.
-pub(crate) fn source_id(event: &Event) -> Option<&String> {
-    event.record()?.origin()?.id.as_ref()
-}
-
-/// A look that the source took at one version.
-#[derive(Debug, Clone, PartialEq, Eq)]
-pub struct SourceCheck {
-    /// What the source calls it. It is imported once.
-    pub id: String,
-    /// When the source recorded it.
-    pub time: Option<Timestamp>,
-    /// `Holds` if it passed, `Stale` if it failed, and otherwise `Unknown`.
-    pub found: Status,
-    /// What was done and seen, in the source's words.
-    pub account: String,
-}
-
 impl SourceCheck {
     pub(crate) fn origin(&self, format: &str) -> Origin {
         Origin { format: format.to_owned(), id: Some(self.id.clone()), time: self.time }
     }
+}
+
+/// What the source called the step, or else the item, that `event` came from.
+pub(crate) fn source_id(event: &Event) -> Option<&String> {
+    event.record()?.origin()?.id.as_ref()
 }

@@ -13,7 +13,7 @@ use holo_store::{Snapshot, Tag};
 
 use crate::Ledger;
 use crate::error::Result;
-use crate::read::fold_claims;
+use crate::read::{entries_from, fold_claims};
 
 const KEY_FILE: &str = "import.key";
 
@@ -88,8 +88,7 @@ pub(crate) fn claims_from(snapshot: &Snapshot, origin: Digest) -> Result<Vec<Cla
     if !snapshot.has(Tag::Origin(origin))? {
         return Ok(Vec::new());
     }
-    let mut events = snapshot.tagged(Tag::Origin(origin))?;
-    events.retain(|event| event.refs.origin == Some(origin));
+    let events = entries_from(snapshot, origin)?;
     Ok(fold_claims(snapshot.histories(events.iter().map(|event| event.roots()[0]))?))
 }
 

@@ -11,7 +11,7 @@ use holo_store::{Cursor, Snapshot, Tag};
 use super::aside::Aside;
 use crate::Ledger;
 use crate::error::Result;
-use crate::read::history_of;
+use crate::read::{history_of, open_contradictions};
 use crate::view::HandoffView;
 
 /// A handoff that the store holds, with what the history behind it says.
@@ -80,8 +80,7 @@ impl Ledger {
         else {
             return Ok(None);
         };
-        let (later_entries, open) =
-            snapshot.looking_back(id, |then| self.open_contradictions(then))?;
+        let (later_entries, open) = snapshot.looking_back(id, open_contradictions)?;
         let contradictions = open?.iter().map(|contradiction| contradiction.id).collect();
         Ok(Some(StoredHandoff {
             view,

@@ -42,8 +42,9 @@ pub(crate) struct Material {
 #[derive(Default)]
 pub(super) struct Findings(HashMap<(Citation, Option<String>), Finding>);
 
+/// The claims that can go wrong, sorted by how much of each has to be read.
 #[derive(Default)]
-struct Survey {
+struct Triage {
     claims: Vec<Claim>,
     /// The sketched claims that do not hold.
     troubled: Vec<EntryId>,
@@ -60,11 +61,11 @@ impl Ledger {
         handoff: Option<StoredHandoff>,
     ) -> Result<Material> {
         let workspace = &self.workspace;
-        let (surveyed, changed_files) = std::thread::scope(|scope| {
+        let (triaged, changed_files) = std::thread::scope(|scope| {
             let changed = scope.spawn(|| workspace.changed_files());
-            (self.survey(snapshot), changed.join().unwrap_or_default())
+            (self.triage(snapshot), changed.join().unwrap_or_default())
         });
-        let Survey { claims, troubled, holding, findings } = surveyed?;
+        let Triage { claims, troubled, holding, findings } = triaged?;
         let mut claims = with_related(snapshot, claims)?;
 
         let changed_files: HashSet<_> = changed_files.into_iter().collect();
@@ -140,25 +141,25 @@ impl Ledger {
     }
 
     /// Examines the sketched claims without reading them, and reads the other eventful ones.
-    fn survey(&self, snapshot: &Snapshot) -> Result<Survey> {
+    fn triage(&self, snapshot: &Snapshot) -> Result<Triage> {
         let (histories, sketches) = snapshot.eventful_in_brief()?;
         let cited = sketches.iter().flat_map(|Sketch { commit, citations, .. }| {
             citations.iter().map(|citation| Cited { citation, commit: commit.as_deref() })
         });
         let mut found = self.workspace.examine(&cited.collect::<Vec<_>>()).into_iter();
 
-        let mut survey = Survey { claims: fold_claims(histories), ..Survey::default() };
+        let mut triage = Triage { claims: fold_claims(histories), ..Triage::default() };
         for sketch in sketches {
             let mut holds = true;
             for (citation, finding) in sketch.citations.iter().zip(found.by_ref()) {
                 holds &= finding.status() == Status::Holds;
                 if finding != Finding::Same {
-                    survey.findings.0.insert((citation.clone(), sketch.commit.clone()), finding);
+                    triage.findings.0.insert((citation.clone(), sketch.commit.clone()), finding);
                 }
             }
-            if holds { survey.holding.push(sketch) } else { survey.troubled.push(sketch.id) }
+            if holds { triage.holding.push(sketch) } else { triage.troubled.push(sketch.id) }
         }
-        Ok(survey)
+        Ok(triage)
     }
 }
 

@@ -33,7 +33,7 @@ pub struct Approval {
     pub proposal: ProposalView,
     /// For a correction: the checks that the terms cover.
     pub checked: Option<Checked>,
-    /// What to [prepare](Permits::prepare) and sign.
+    /// What to [prepare](crate::authority::Permits::prepare) and sign.
     pub terms: Terms,
 }
 
@@ -67,7 +67,7 @@ impl Ledger {
 
         let snapshot = self.store.read()?;
         let stored = StoredProposal::named(&snapshot, &id)?;
-        let proposal = stored.open(self, &snapshot)?;
+        let proposal = stored.open(&snapshot)?;
         self.screen(&Record::Proposal(proposal.clone().into()))?;
         let verdict = checked.as_ref().map_or(CorrectionStatus::Verified, |checked| checked.status);
         if proposal.verified && verdict != CorrectionStatus::Verified {
@@ -83,7 +83,7 @@ impl Ledger {
         let (action, target) = stored.terms(&evidence)?;
         let summary = Some(format!("apply proposal {}", stored.id()));
         let terms = Terms { summary, ..Terms::new(action, target) };
-        Ok(Approval { proposal: ProposalView::new(self, &snapshot, &stored)?, checked, terms })
+        Ok(Approval { proposal: ProposalView::new(&snapshot, &stored)?, checked, terms })
     }
 
     /// The proposal `id`, or else one to accept what lacks approval in the history of `id`.
@@ -112,7 +112,7 @@ impl Ledger {
             return Err(ProposalError::NothingToApprove(named.id).into());
         }
         let (stored, _) =
-            transaction.file(PlannedChange::new(Change::Accept, Some(root), lacking))?;
+            transaction.file_proposal(PlannedChange::new(Change::Accept, Some(root), lacking))?;
         transaction.commit()?;
         Ok(stored.id())
     }
@@ -139,11 +139,8 @@ impl Proposals<'_> {
             Stage::Open | Stage::Rejected => {}
             stage => return Err(stored.not_open(stage, None)),
         }
-        let view = ProposalView::new(
-            self.ledger,
-            &transaction,
-            &StoredProposal::read(&transaction, &stored.event)?,
-        )?;
+        let decided = StoredProposal::read(&transaction, &stored.event)?;
+        let view = ProposalView::new(&transaction, &decided)?;
         transaction.commit()?;
         Ok(view)
     }
@@ -163,10 +160,7 @@ impl Backed<'_> {
             Err(Error::WrongKind { .. }) => None,
             claim => Some(claim?),
         };
-        Ok(Applied {
-            proposal: ledger.proposals().get(&stored.id().to_string())?,
-            result,
-            warnings,
-        })
+        let proposal = ledger.proposals().get(&stored.id().to_string())?;
+        Ok(Applied { proposal, result, warnings })
     }
 }

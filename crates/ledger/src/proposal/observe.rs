@@ -58,12 +58,8 @@ impl Proposals<'_> {
         let status = comparison(&snapshot, &stored, pair)?.consensus();
         let mut observations = observations_of(&snapshot, &stored)?;
         observations.truncate(2);
-        Ok(Compared {
-            proposal: stored.id(),
-            status,
-            observations,
-            marks: Observational::default(),
-        })
+        let marks = Observational::default();
+        Ok(Compared { proposal: stored.id(), status, observations, marks })
     }
 
     /// Checks the conditions of an applied, verified correction afresh. It writes nothing to the log.
@@ -72,10 +68,8 @@ impl Proposals<'_> {
     pub fn reobserve(&self, id: &str) -> Result<Reobserved> {
         let snapshot = self.ledger.store.read()?;
         let named = resolve(&snapshot, id)?;
-        let stored = StoredProposal::read(
-            &snapshot,
-            &StoredProposal::behind(&snapshot, &named)?.unwrap_or(named),
-        )?;
+        let entry = StoredProposal::behind(&snapshot, &named)?.unwrap_or(named);
+        let stored = StoredProposal::read(&snapshot, &entry)?;
         let evidence =
             stored.decision().map(|decision| stored.evidence(decision)).unwrap_or_default();
         let not_verified = || ProposalError::NotVerified(stored.id());

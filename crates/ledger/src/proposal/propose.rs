@@ -9,39 +9,10 @@ use serde::Serialize;
 use super::handle::Proposals;
 use crate::claims::{Binding, Correct, Grounds, Remember};
 use crate::error::Result;
-use crate::read::{Precedent, StoredProposal, basis_of};
+use crate::read::{Precedent, StoredProposal, basis_of, entries_from};
 use crate::view::{ProposalView, Stage};
 use crate::write::{Backed, PlannedChange, Transaction};
 use crate::{Error, Ledger, MAX_CITATIONS};
-
-impl Ledger {
-    /// Proposes a correction of `id`, unless one was filed under `key`, whatever has become of it,
-    /// or the same is open or rejected. Returns the proposal if it is new.
-    pub fn propose_once(
-        &self,
-        key: Digest,
-        id: &str,
-        request: &Correct,
-    ) -> Result<Option<EntryId>> {
-        let mut binding = self.capture_correction(request)?;
-        let mut transaction = self.begin()?;
-        if transaction.tagged(Tag::Origin(key))?.iter().any(|event| event.refs.origin == Some(key))
-        {
-            return Ok(None);
-        }
-        let planned = transaction.plan_correction(id, request, &mut binding)?;
-        if transaction.same_proposal(&planned)?.is_some() {
-            return Ok(None);
-        }
-        // The key stays out of the record: a correction that inherited it would pass for imported.
-        let about = basis_of(&transaction, &planned.proposal, planned.root)?;
-        let roots = planned.root.into_iter().collect();
-        let refs = Refs { about, origin: Some(key), roots, ..Refs::default() };
-        let stored = transaction.append(Record::Proposal(planned.proposal.into()), refs)?;
-        transaction.commit()?;
-        Ok(Some(stored.id))
-    }
-}
 
 /// A change to propose. Ids and requests are as for the [`Ledger`] method of the same name.
 #[derive(Debug, Clone, Copy)]
@@ -81,13 +52,39 @@ impl Ledger {
     pub fn propose(&self, intent: Intent<'_>) -> Result<Proposed> {
         self.unbacked().propose(intent)
     }
+
+    /// Proposes a correction of `id`, unless one was filed under `key`, whatever has become of it,
+    /// or the same is open or rejected. Returns the proposal if it is new.
+    pub fn propose_once(
+        &self,
+        key: Digest,
+        id: &str,
+        request: &Correct,
+    ) -> Result<Option<EntryId>> {
+        let mut binding = self.capture_correction(request)?;
+        let mut transaction = self.begin()?;
+        if !entries_from(&transaction, key)?.is_empty() {
+            return Ok(None);
+        }
+        let planned = transaction.plan_correction(id, request, &mut binding)?;
+        if transaction.same_proposal(&planned)?.is_some() {
+            return Ok(None);
+        }
+        // The key stays out of the record: a correction that inherited it would pass for imported.
+        let about = basis_of(&transaction, &planned.proposal, planned.root)?;
+        let roots = planned.root.into_iter().collect();
+        let refs = Refs { about, origin: Some(key), roots, ..Refs::default() };
+        let stored = transaction.append(Record::Proposal(planned.proposal.into()), refs)?;
+        transaction.commit()?;
+        Ok(Some(stored.id))
+    }
 }
 
 impl Proposals<'_> {
     /// The proposal that `id` names, or that the entry `id` verifies or decides.
     pub fn get(&self, id: &str) -> Result<ProposalView> {
         let snapshot = self.ledger.store.read()?;
-        ProposalView::new(self.ledger, &snapshot, &StoredProposal::named(&snapshot, id)?)
+        ProposalView::new(&snapshot, &StoredProposal::named(&snapshot, id)?)
     }
 
     /// The proposals at `stage`, or all, latest first.
@@ -96,8 +93,8 @@ impl Proposals<'_> {
         let mut views = Vec::new();
         for event in snapshot.tagged(Tag::Kind(Kind::Proposal))? {
             let stored = StoredProposal::read(&snapshot, &event)?;
-            if stage.is_none() || stage == Some(stored.stage(self.ledger, &snapshot)?.0) {
-                views.push(ProposalView::new(self.ledger, &snapshot, &stored)?);
+            if stage.is_none() || stage == Some(stored.stage(&snapshot)?.0) {
+                views.push(ProposalView::new(&snapshot, &stored)?);
             }
         }
         Ok(views)
@@ -118,8 +115,8 @@ impl Backed<'_> {
         };
         let mut transaction = self.begin()?;
         let planned = transaction.plan_intent(intent, binding)?;
-        let (stored, duplicate) = transaction.file(planned)?;
-        let proposal = ProposalView::new(ledger, &transaction, &stored)?;
+        let (stored, duplicate) = transaction.file_proposal(planned)?;
+        let proposal = ProposalView::new(&transaction, &stored)?;
         Ok(Proposed { proposal, duplicate, warnings: transaction.commit()? })
     }
 }

@@ -36,7 +36,7 @@ impl Proposals<'_> {
     pub fn verify(&self, id: &str) -> Result<Checked> {
         let snapshot = self.ledger.store.read()?;
         let stored = StoredProposal::named(&snapshot, id)?;
-        stored.open(self.ledger, &snapshot)?;
+        stored.open(&snapshot)?;
         stored.transition()?;
         let claims = self.ledger.both_sides(&snapshot, &stored)?.concat();
         drop(snapshot);
@@ -44,7 +44,7 @@ impl Proposals<'_> {
 
         let mut transaction = self.ledger.begin()?;
         let stored = StoredProposal::read(&transaction, &stored.event)?;
-        stored.open(self.ledger, &transaction)?;
+        stored.open(&transaction)?;
         let Sides { runs, conditions } = self.ledger.examine_sides(&transaction, &stored)?;
         let event = transaction.append(Record::Verification(runs.into()), stored.refs(&[]))?;
         let (status, marks) = (stored.judge(&event)?.verdict(), Observational::default());

@@ -10,16 +10,21 @@ use holo_claims::{Claim, Event};
 use holo_evidence::{Cited, Work, WrittenBy};
 use holo_gates::{Assessment, Mismatch};
 use holo_receipts::{Arrival, Finding, Kind, Status};
+use holo_store::Snapshot;
 
 use super::ignored::withhold_local;
 use crate::error::Result;
-use crate::read::assess;
 use crate::view::ClaimView;
 use crate::{Error, Ledger};
 
 impl Ledger {
     pub(crate) fn assess(&self, claims: Vec<Claim>) -> Assessment {
         self.assess_with(claims, |cited| self.workspace.examine(cited))
+    }
+
+    /// Loads the claim under `root` and assesses it, while the caller holds the lock.
+    pub(crate) fn assess_claim(&self, snapshot: &Snapshot, root: EntryId) -> Result<Assessment> {
+        Ok(self.assess(self.load(snapshot, [root])?))
     }
 
     pub(crate) fn assess_with(
@@ -95,7 +100,7 @@ fn work<'a>(
 pub(crate) fn latest_first(assessment: &Assessment) -> impl Iterator<Item = EntryId> {
     let mut claims: Vec<_> = assessment.iter().map(|(claim, _)| claim).collect();
     claims.sort_by_key(|claim| Reverse(claim.current().order()));
-    claims.into_iter().map(holo_claims::Claim::root)
+    claims.into_iter().map(Claim::root)
 }
 
 /// The versions under `root` that have `status`, or else the live ones.
@@ -108,7 +113,7 @@ pub(crate) fn version_views(
     let is_wanted = |own: Status| status.map_or(own.is_live(), |status| status == own);
     if status == Some(Status::Superseded) {
         let all = claim.history().events().iter().rev().filter(|event| event.is_version());
-        let views = all.filter_map(|version| assess::version_view(assessment, version.id).ok());
+        let views = all.filter_map(|version| version_view(assessment, version.id).ok());
         return views.filter(|view| is_wanted(view.status)).collect();
     }
     sides

@@ -10,6 +10,7 @@ use holo_receipts::Kind;
 use holo_receipts::proposal::Change;
 use holo_store::{Seen, Snapshot, Tag};
 
+use super::lookup::{fold_claims, load_claims, with_related};
 use super::permit_uses::was_permitted;
 use super::proposal::{StoredProposal, permit_target, retraction_beside};
 use crate::error::Result;
@@ -31,7 +32,12 @@ impl Ledger {
         snapshot: &Snapshot,
         roots: impl IntoIterator<Item = EntryId>,
     ) -> Result<Vec<Claim>> {
-        self.with_clearances(snapshot, super::lookup::load_claims(snapshot, roots)?)
+        self.with_clearances(snapshot, load_claims(snapshot, roots)?)
+    }
+
+    /// The same for every claim that can be anything but `unchecked`.
+    pub(crate) fn load_eventful(&self, snapshot: &Snapshot) -> Result<Vec<Claim>> {
+        self.with_clearances(snapshot, with_related(snapshot, fold_claims(snapshot.eventful()?))?)
     }
 
     /// `claims`, with each event's [`Clearance`] marked. Without guards that costs one look at a file.
@@ -62,9 +68,10 @@ impl Ledger {
         for guard in self.guards()?.writes {
             guards.push((guard.action, snapshot.seen_by(&guard.since)?));
         }
-        let guard_check =
-            |guards| Ok(GuardCheck { snapshot, trusted: self.trusted_keys()?, guards });
-        (!guards.is_empty()).then(|| guard_check(guards)).transpose()
+        if guards.is_empty() {
+            return Ok(None);
+        }
+        Ok(Some(GuardCheck { snapshot, trusted: self.trusted_keys()?, guards }))
     }
 }
 

@@ -1,15 +1,15 @@
 //! Finds entries, histories and claims in a snapshot, by id.
 
-use std::collections::HashSet;
+use std::collections::{BTreeSet, HashSet};
 
 use holo_chain::{EntryId, Refs};
 use holo_claims::{Claim, Event, History};
 use holo_gates::related;
+use holo_identity::Digest;
 use holo_receipts::Kind;
 use holo_store::{Snapshot, Tag};
 
 use crate::error::Result;
-use crate::read::lookup;
 use crate::view::QuestionView;
 use crate::{Error, Ledger};
 
@@ -36,6 +36,13 @@ pub(crate) fn resolve(snapshot: &Snapshot, prefix: &str) -> Result<Event> {
     }
 }
 
+/// The entries whose header names `origin`, latest first.
+pub(crate) fn entries_from(snapshot: &Snapshot, origin: Digest) -> Result<Vec<Event>> {
+    let mut events = snapshot.tagged(Tag::Origin(origin))?;
+    events.retain(|event| event.refs.origin == Some(origin));
+    Ok(events)
+}
+
 /// The history that `event` belongs to.
 pub(crate) fn history_of(snapshot: &Snapshot, event: &Event) -> Result<History> {
     let found = snapshot.histories([event.roots()[0]])?.pop();
@@ -54,11 +61,6 @@ pub(crate) fn load_claims(
     roots: impl IntoIterator<Item = EntryId>,
 ) -> Result<Vec<Claim>> {
     with_related(snapshot, fold_claims(snapshot.histories(roots)?))
-}
-
-/// Every claim that can be anything but `unchecked`, and what their status can turn on.
-pub(crate) fn load_eventful(snapshot: &Snapshot) -> Result<Vec<Claim>> {
-    with_related(snapshot, fold_claims(snapshot.eventful()?))
 }
 
 pub(crate) fn fold_claims(histories: Vec<History>) -> Vec<Claim> {
@@ -98,7 +100,7 @@ pub(crate) fn refuse_cycle(snapshot: &Snapshot, root: EntryId, depends: &[EntryI
                 return Err(Error::Circular(first));
             }
             if seen.insert(event.roots()[0]) {
-                frontier.extend(holo_gates::dependencies(&lookup::claim_of(snapshot, &event)?));
+                frontier.extend(holo_gates::dependencies(&claim_of(snapshot, &event)?));
             }
         }
     }
@@ -107,15 +109,12 @@ pub(crate) fn refuse_cycle(snapshot: &Snapshot, root: EntryId, depends: &[EntryI
 
 /// The roots of the claims that have depended on any version of `claim`.
 pub(crate) fn dependents_of(snapshot: &Snapshot, claim: &Claim) -> Result<Vec<EntryId>> {
-    let mut roots = Vec::new();
+    let mut roots = BTreeSet::new();
     for version in claim.history().events().iter().filter(|event| event.is_version()) {
-        roots.extend(
-            snapshot.tagged(Tag::Depends(version.id))?.iter().map(|event| event.roots()[0]),
-        );
+        let dependents = snapshot.tagged(Tag::Depends(version.id))?;
+        roots.extend(dependents.iter().map(|event| event.roots()[0]));
     }
-    roots.sort_unstable();
-    roots.dedup();
-    Ok(roots)
+    Ok(roots.into_iter().collect())
 }
 
 /// References that put an entry into the history of `root`.

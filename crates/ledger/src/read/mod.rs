@@ -19,10 +19,12 @@ pub(crate) use assess::{citations_of, latest_first, side_views, version_view, ve
 pub(crate) use commands::Commands;
 pub use conditions::Condition;
 pub(crate) use conditions::Sides;
-pub(crate) use contradictions::contradicted;
+pub(crate) use contradictions::{
+    contradicted, open_among, open_contradictions, shared_contradictions,
+};
 pub(crate) use ignored::ignored_file;
 pub(crate) use lookup::{
-    claim_of, dependents_of, fold_claims, history_of, load_claims, load_eventful, question_of,
+    claim_of, dependents_of, entries_from, fold_claims, history_of, load_claims, question_of,
     questions_tagged, refuse_cycle, resolve, under, with_related,
 };
 pub(crate) use observers::{comparison, last_two, observations_of, require_agreement};

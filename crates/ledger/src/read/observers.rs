@@ -70,13 +70,13 @@ pub(crate) fn comparison(
         Ok(Report {
             baseline: runs_of(event)?.before.claims,
             marks,
-            observer: copy(snapshot, event)?,
+            observer: observer_of(snapshot, event)?,
         })
     };
     Ok(compare(stored.transition()?.before(), [&report(pair[0])?, &report(pair[1])?])?)
 }
 
-pub(crate) fn mark(stored: &StoredProposal, verification: &Event) -> Result<Mark> {
+fn mark(stored: &StoredProposal, verification: &Event) -> Result<Mark> {
     let before = runs_of(verification)?.before.outcomes.get(&stored.history.root());
     Ok(match stored.judge(verification)?.verdict() {
         CorrectionStatus::Verified => {
@@ -94,7 +94,7 @@ fn latest_by_copy<'a>(
 ) -> Result<Vec<(Strand, &'a Event)>> {
     let mut latest: Vec<(Strand, &Event)> = Vec::new();
     for event in stored.about(Kind::Verification).filter(|event| stored.judge(event).is_ok()) {
-        let observer = copy(snapshot, event)?;
+        let observer = observer_of(snapshot, event)?;
         if latest.iter().all(|&(known, _)| known != observer) {
             latest.push((observer, event));
         }
@@ -102,7 +102,7 @@ fn latest_by_copy<'a>(
     Ok(latest)
 }
 
-fn copy(snapshot: &Snapshot, event: &Event) -> Result<Strand> {
+fn observer_of(snapshot: &Snapshot, event: &Event) -> Result<Strand> {
     let entry = snapshot.entry(event.id)?.ok_or_else(|| Error::UnknownId(event.id.to_string()))?;
     Ok(entry.header().strand)
 }

@@ -60,7 +60,7 @@ pub(crate) fn entries_naming(snapshot: &Snapshot, permit: Digest) -> Result<Vec<
     Ok(events)
 }
 
-pub(crate) fn redemption(event: &Event) -> Option<&Redemption> {
+fn redemption(event: &Event) -> Option<&Redemption> {
     let Record::Redemption(redemption) = event.record()? else { return None };
     Some(redemption)
 }

@@ -16,7 +16,7 @@ pub(crate) enum Precedent {
     Disowned(Event),
 }
 
-/// Looks for `text` in `scope`, case and spacing aside.
+/// Looks for `text` in `scope`, ignoring spacing and the case of ordinary words.
 pub(crate) fn precedent_for(
     snapshot: &Snapshot,
     text: &str,

@@ -10,35 +10,13 @@ use holo_receipts::proposal::{Change, Decision, Proposal, Verification};
 use holo_receipts::{Content, Kind, Record, Retraction};
 use holo_store::Snapshot;
 
-use super::lookup::{history_of, resolve, under};
+use super::contradictions::shared_contradictions;
+use super::lookup::{history_of, refuse_cycle, resolve, under};
 use super::precedent::{Precedent, precedent_for};
+use crate::Error;
 use crate::error::{ProposalError, Result};
 use crate::trust::action_of;
 use crate::view::Stage;
-use crate::{Error, Ledger};
-
-/// What retracts a claim that contradicted `change`. What is said of a private note stays with it.
-pub(crate) fn retraction_beside(change: &Record, is_private: bool) -> Record {
-    let reason = change.reason().filter(|_| !is_private);
-    Record::Retraction(Retraction::new(reason.unwrap_or("a contradiction was settled")))
-}
-
-/// The entries that a change to `root` is drawn up against. Once they differ, it is outdated.
-pub(crate) fn basis_of(
-    snapshot: &Snapshot,
-    proposal: &Proposal,
-    root: Option<EntryId>,
-) -> Result<Vec<EntryId>> {
-    if !matches!(proposal.change, Change::Confirm(_) | Change::Correct(_) | Change::Retract(_)) {
-        return Ok(proposal.targets.clone());
-    }
-    let claim = snapshot.histories(root)?.pop().and_then(Claim::fold);
-    let own = claim.iter().flat_map(|claim| claim.live().chain(claim.in_force()));
-    let mut ids: Vec<_> = own.map(|event| event.id).chain(proposal.also.iter().copied()).collect();
-    ids.sort_unstable();
-    ids.dedup();
-    Ok(ids)
-}
 
 /// A proposal, with the history that it lies in: its claim's, or else its own.
 pub(crate) struct StoredProposal {
@@ -131,13 +109,9 @@ impl StoredProposal {
     }
 
     /// Its stage, and why it was rejected or is outdated.
-    pub(crate) fn stage(
-        &self,
-        ledger: &Ledger,
-        snapshot: &Snapshot,
-    ) -> Result<(Stage, Option<String>)> {
+    pub(crate) fn stage(&self, snapshot: &Snapshot) -> Result<(Stage, Option<String>)> {
         Ok(match self.decided() {
-            Stage::Open => match self.obstacle(ledger, snapshot)? {
+            Stage::Open => match self.obstacle(snapshot)? {
                 None => (Stage::Open, None),
                 why => (Stage::Outdated, why),
             },
@@ -146,8 +120,8 @@ impl StoredProposal {
     }
 
     /// What it says, refused unless it is open.
-    pub(crate) fn open(&self, ledger: &Ledger, snapshot: &Snapshot) -> Result<&Proposal> {
-        match self.stage(ledger, snapshot)? {
+    pub(crate) fn open(&self, snapshot: &Snapshot) -> Result<&Proposal> {
+        match self.stage(snapshot)? {
             (Stage::Open, _) => self.proposal(),
             (stage, why) => Err(self.not_open(stage, why)),
         }
@@ -158,7 +132,7 @@ impl StoredProposal {
     }
 
     /// Why it could not be written today. It may have come from anywhere, so nothing is assumed.
-    pub(crate) fn obstacle(&self, ledger: &Ledger, snapshot: &Snapshot) -> Result<Option<String>> {
+    pub(crate) fn obstacle(&self, snapshot: &Snapshot) -> Result<Option<String>> {
         let Ok(proposal) = self.proposal() else {
             return Ok(Some("it was written by a newer holo".to_owned()));
         };
@@ -176,7 +150,7 @@ impl StoredProposal {
                 }
             }
             (Change::Reopen(handoff), _) => {
-                let mut unlisted = ledger.shared_contradictions(snapshot)?;
+                let mut unlisted = shared_contradictions(snapshot)?;
                 unlisted.retain(|id| !handoff.contradictions.contains(id));
                 unlisted.first().map(|id| format!("contradiction {id:.8} was recorded since"))
             }
@@ -195,7 +169,7 @@ impl StoredProposal {
                 return Ok(Some(format!("it depends on {on:.8}, which is not here")));
             }
         }
-        match super::lookup::refuse_cycle(snapshot, self.history.root(), &proposal.depends) {
+        match refuse_cycle(snapshot, self.history.root(), &proposal.depends) {
             Err(error @ Error::Store(_)) => Err(error),
             outcome => Ok(outcome.err().map(|error| error.to_string())),
         }
@@ -271,6 +245,29 @@ impl StoredProposal {
             && covers_all
             && proposal.targets.iter().all(|&version| claim.is_live(version)))
     }
+}
+
+/// What retracts a claim that contradicted `change`. What is said of a private note stays with it.
+pub(crate) fn retraction_beside(change: &Record, is_private: bool) -> Record {
+    let reason = change.reason().filter(|_| !is_private);
+    Record::Retraction(Retraction::new(reason.unwrap_or("a contradiction was settled")))
+}
+
+/// The entries that a change to `root` is drawn up against. Once they differ, it is outdated.
+pub(crate) fn basis_of(
+    snapshot: &Snapshot,
+    proposal: &Proposal,
+    root: Option<EntryId>,
+) -> Result<Vec<EntryId>> {
+    if !matches!(proposal.change, Change::Confirm(_) | Change::Correct(_) | Change::Retract(_)) {
+        return Ok(proposal.targets.clone());
+    }
+    let claim = snapshot.histories(root)?.pop().and_then(Claim::fold);
+    let own = claim.iter().flat_map(|claim| claim.live().chain(claim.in_force()));
+    let mut ids: Vec<_> = own.map(|event| event.id).chain(proposal.also.iter().copied()).collect();
+    ids.sort_unstable();
+    ids.dedup();
+    Ok(ids)
 }
 
 /// The target of a permit for the proposal and the verifications in `records`. Entry ids are

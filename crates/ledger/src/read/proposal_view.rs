@@ -6,21 +6,17 @@ use holo_receipts::Record;
 use holo_receipts::proposal::{Change, Proposal};
 use holo_store::Snapshot;
 
+use super::lookup::history_of;
 use super::observers::observations_of;
 use super::proposal::StoredProposal;
-use crate::Ledger;
 use crate::error::Result;
 use crate::view::{EntryView, HandoffPlan, ProposalView, Stage};
 
 impl ProposalView {
-    pub(crate) fn new(
-        ledger: &Ledger,
-        snapshot: &Snapshot,
-        stored: &StoredProposal,
-    ) -> Result<Self> {
+    pub(crate) fn new(snapshot: &Snapshot, stored: &StoredProposal) -> Result<Self> {
         let (event, proposal) = (&stored.event, stored.proposal().ok());
         let record = proposal.and_then(|proposal| proposal.change.record());
-        let (status, why) = stored.stage(ledger, snapshot)?;
+        let (status, why) = stored.stage(snapshot)?;
         let permitted = stored.decision().filter(|decision| decision.refs.permit.is_some());
         let terms = match permitted {
             Some(decision) => stored.terms(&stored.evidence(decision)).ok(),
@@ -79,8 +75,7 @@ fn entries(snapshot: &Snapshot, ids: Option<Vec<EntryId>>) -> Result<Vec<EntryVi
     let mut views = Vec::new();
     for id in ids.into_iter().flatten() {
         if let Some(event) = snapshot.event(id)? {
-            views
-                .extend(super::lookup::history_of(snapshot, &event)?.event(id).map(EntryView::new));
+            views.extend(history_of(snapshot, &event)?.event(id).map(EntryView::new));
         }
     }
     Ok(views)

@@ -4,7 +4,8 @@ use holo_claims::{Claim, Doubt, Event};
 use holo_receipts::Kind;
 use holo_store::Snapshot;
 
-use super::lookup::resolve;
+use super::assess::side_views;
+use super::lookup::{claim_of, resolve};
 use crate::error::Result;
 use crate::view::ClaimView;
 use crate::{Error, Ledger};
@@ -13,7 +14,7 @@ impl Ledger {
     /// The version `id` with its claim, refused if it has been replaced or withdrawn.
     pub(crate) fn live_version(&self, snapshot: &Snapshot, id: &str) -> Result<(Claim, Event)> {
         let named = resolve(snapshot, id)?;
-        let claim = super::lookup::claim_of(snapshot, &named)?;
+        let claim = claim_of(snapshot, &named)?;
         // The id of a confirmation is as good as that of the version it confirms.
         let confirmed = named.refs.about.first().filter(|_| named.is(Kind::Confirmation));
         let id = confirmed.copied().unwrap_or(named.id);
@@ -31,8 +32,7 @@ impl Ledger {
     /// The latest version of the claim that `event` belongs to.
     pub(crate) fn current(&self, snapshot: &Snapshot, event: &Event) -> Result<ClaimView> {
         let root = event.roots()[0];
-        let current =
-            super::assess::side_views(&self.assess(self.load(snapshot, [root])?), root).next();
+        let current = side_views(&self.assess_claim(snapshot, root)?, root).next();
         current.ok_or(Error::WrongKind { id: event.id, expected: "a claim" })
     }
 

@@ -12,7 +12,7 @@ use holo_git::{Runner, records};
 use holo_receipts::receipt::Checkout;
 
 use super::error::RecordError;
-use super::temp_dir::Scratch;
+use super::scratch::Scratch;
 
 /// Settings that would have git skip files, refuse them, or write beside the user's index.
 const SETTINGS: [&str; 5] = [

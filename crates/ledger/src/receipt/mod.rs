@@ -6,7 +6,7 @@ mod checkout;
 mod error;
 mod process;
 mod recorder;
-mod temp_dir;
+mod scratch;
 
 pub use error::RecordError;
 pub use recorder::Recorder;

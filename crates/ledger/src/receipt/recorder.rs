@@ -15,7 +15,7 @@ use holo_receipts::receipt::{Checkout, Run, StoreCheck, Transformation, Transiti
 use holo_text::credential;
 
 use super::error::RecordError;
-use super::temp_dir::Scratch;
+use super::scratch::Scratch;
 use super::{checkout, process};
 use crate::sources::System;
 use crate::{Error, Ledger, Sources};

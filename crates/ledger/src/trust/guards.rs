@@ -96,13 +96,10 @@ impl Config {
         let snapshot = ledger.store.read()?;
         let store = Place::of(&ledger.store)?;
         self.change_guards(|saved| {
-            let is_new =
-                !saved.writes.iter().any(|guard| guard.action == action && guard.store.is(&store));
-            saved.writes.extend(is_new.then(|| SavedGuard {
-                action,
-                since: snapshot.head(),
-                store,
-            }));
+            let is_new = !saved.writes.iter().any(|guard| guard.covers(action, &store));
+            if is_new {
+                saved.writes.push(SavedGuard { action, since: snapshot.head(), store });
+            }
             is_new
         })
     }
@@ -111,11 +108,7 @@ impl Config {
     pub fn unguard(&self, ledger: &Ledger, action: Action) -> Result<bool> {
         let store = Place::of(&ledger.store)?;
         self.change_guards(|saved| {
-            saved
-                .writes
-                .extract_if(.., |guard| guard.action == action && guard.store.is(&store))
-                .count()
-                > 0
+            saved.writes.extract_if(.., |guard| guard.covers(action, &store)).count() > 0
         })
     }
 
@@ -146,6 +139,12 @@ impl Config {
             self.save(&lock, FILE, &saved)?;
         }
         Ok(changed)
+    }
+}
+
+impl SavedGuard {
+    fn covers(&self, action: Action, store: &Place) -> bool {
+        self.action == action && self.store.is(store)
     }
 }
 

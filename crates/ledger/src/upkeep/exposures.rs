@@ -13,15 +13,6 @@ use crate::error::Result;
 use crate::import::confirms_a_guess;
 use crate::read::{history_of, ignored_file, resolve};
 
-impl Upkeep<'_> {
-    /// Whether erasing `id` would leave a digest that confirms an exact guess at its text. Release
-    /// 0.1.0 put one in the header of each note that it imported, and a header cannot be changed.
-    pub fn stays_guessable(&self, id: &str) -> Result<bool> {
-        let snapshot = self.ledger.store.read()?;
-        Ok(confirms_a_guess(&history_of(&snapshot, &resolve(&snapshot, id)?)?))
-    }
-}
-
 /// How many entries are in memory at a time.
 const PAGE: usize = 1 << 11;
 
@@ -59,6 +50,13 @@ impl Upkeep<'_> {
             }
         }
         Ok(found)
+    }
+
+    /// Whether erasing `id` would leave a digest that confirms an exact guess at its text. Release
+    /// 0.1.0 put one in the header of each note that it imported, and a header cannot be changed.
+    pub fn stays_guessable(&self, id: &str) -> Result<bool> {
+        let snapshot = self.ledger.store.read()?;
+        Ok(confirms_a_guess(&history_of(&snapshot, &resolve(&snapshot, id)?)?))
     }
 }
 

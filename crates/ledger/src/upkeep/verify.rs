@@ -9,7 +9,7 @@ use holo_store::{StrandSummary, Tag};
 use serde::Serialize;
 
 use crate::error::Result;
-use crate::read::{load_eventful, questions_tagged};
+use crate::read::questions_tagged;
 use crate::{Ledger, packet};
 
 /// The reply to [`Ledger::verify`].
@@ -105,10 +105,8 @@ impl Ledger {
     /// Counts what the ledger holds, and how its claims stand here.
     pub fn health(&self) -> Result<Health> {
         let snapshot = self.store.read()?;
-        let (claims, asked) = (
-            self.with_clearances(&snapshot, load_eventful(&snapshot)?)?,
-            questions_tagged(&snapshot, Tag::Kind(Kind::Question))?,
-        );
+        let claims = self.load_eventful(&snapshot)?;
+        let asked = questions_tagged(&snapshot, Tag::Kind(Kind::Question))?;
         let plain = packet::count_plain(&snapshot, &claims);
         let mut health = Health {
             store: self.store.location(),

@@ -142,8 +142,8 @@ impl CitationView {
         })
     }
 
-    pub(crate) fn new((citation, finding): (&Citation, Option<&Finding>)) -> Self {
-        let unexamined = Self {
+    fn new((citation, finding): (&Citation, Option<&Finding>)) -> Self {
+        let mut view = Self {
             cite: citation.to_string(),
             kind: citation.kind(),
             path: citation.path().cloned(),
@@ -154,17 +154,14 @@ impl CitationView {
             why: None,
         };
         match finding.cloned() {
-            None | Some(Finding::Same) => unexamined,
-            Some(Finding::Moved { to }) => Self { moved_to: Some(to), ..unexamined },
-            Some(Finding::Changed { was, now }) => {
-                Self { was: Some(was), now: Some(now), ..unexamined }
-            }
-            Some(Finding::Gone { was, why }) => {
-                Self { was: Some(was), why: Some(why), ..unexamined }
-            }
+            None | Some(Finding::Same) => {}
+            Some(Finding::Moved { to }) => view.moved_to = Some(to),
+            Some(Finding::Changed { was, now }) => (view.was, view.now) = (Some(was), Some(now)),
+            Some(Finding::Gone { was, why }) => (view.was, view.why) = (Some(was), Some(why)),
             Some(Finding::Unavailable { why } | Finding::Unreadable { why }) => {
-                Self { why: Some(why), ..unexamined }
+                view.why = Some(why)
             }
         }
+        view
     }
 }

@@ -47,12 +47,6 @@ pub enum QuestionStatus {
     Erased,
 }
 
-impl fmt::Display for QuestionStatus {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        self.serialize(f)
-    }
-}
-
 impl QuestionView {
     /// Whether it still waits for an answer.
     pub fn is_open(&self) -> bool {
@@ -88,5 +82,11 @@ impl QuestionView {
             by: asked.by().cloned().unwrap_or_default(),
             warnings: Vec::new(),
         })
+    }
+}
+
+impl fmt::Display for QuestionStatus {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        self.serialize(f)
     }
 }

@@ -11,12 +11,12 @@ use super::change::PlannedChange;
 use super::transaction::Transaction;
 use crate::error::{ProposalError, Result};
 use crate::read::{StoredProposal, basis_of, require_agreement, runs_of};
-use crate::trust::guard_on;
+use crate::trust::{action_of, guard_on};
 
 impl Transaction<'_> {
     /// Applies an open proposal, on the permit if there is one. Returns the entry that it wrote.
     pub(crate) fn apply(&mut self, stored: &StoredProposal) -> Result<Option<Event>> {
-        let proposal = stored.open(self.ledger, self)?;
+        let proposal = stored.open(self)?;
         self.ledger.screen(&Record::Proposal(proposal.clone().into()))?;
         let evidence = match self.backing.permit.clone() {
             Some(permit) => self.spend(&permit, stored, proposal)?,
@@ -47,18 +47,18 @@ impl Transaction<'_> {
     fn needs_permit(&self, proposal: &Proposal) -> Option<Action> {
         match proposal.change {
             _ if proposal.verified => Some(Action::VerifiedCorrection),
-            Change::Accept => Some(crate::trust::action_of(&proposal.change)),
+            Change::Accept => Some(action_of(&proposal.change)),
             _ => guard_on(&self.guards, proposal),
         }
     }
 
     /// Redeems `permit`, provided that the evidence it covers still stands. Returns that evidence.
-    fn spend<'f>(
+    fn spend<'a>(
         &mut self,
         permit: &Permit,
-        stored: &'f StoredProposal,
+        stored: &'a StoredProposal,
         proposal: &Proposal,
-    ) -> Result<Vec<&'f Event>> {
+    ) -> Result<Vec<&'a Event>> {
         let signed = permit.verify(&self.ledger.trusted_keys()?)?.statement().target;
         let evidence = covered(stored, signed).ok_or(ProposalError::OtherChange)?;
         match evidence.first() {

@@ -9,29 +9,8 @@ use holo_store::{Snapshot, Tag};
 use super::transaction::Transaction;
 use crate::error::Result;
 use crate::read::{StoredProposal, resolve, retraction_beside, under};
-use crate::write::change;
 
-/// The proposals to remember some text of the history `root`, less those that became another claim.
-pub(crate) fn proposals_of(snapshot: &Snapshot, root: EntryId) -> Result<Vec<Event>> {
-    let mut proposals: Vec<Event> = Vec::new();
-    for event in snapshot.histories([root])?.iter().flat_map(History::events) {
-        let Some(text) = event.text() else { continue };
-        for proposal in snapshot.tagged(Tag::Proposed(event.scope(), text))? {
-            if proposal.refs.roots.is_empty()
-                && proposal.id != root
-                && proposal.text().map(normalize) == Some(normalize(text))
-                && proposals.iter().all(|known| known.id != proposal.id)
-                && StoredProposal::read(snapshot, &proposal)?
-                    .written()
-                    .is_none_or(|claim| claim == root)
-            {
-                proposals.push(proposal);
-            }
-        }
-    }
-    Ok(proposals)
-}
-
+/// A change that is ready to be written, or to be filed as a proposal.
 #[derive(Debug, Clone)]
 pub(crate) struct PlannedChange {
     pub(crate) proposal: Proposal,
@@ -59,7 +38,8 @@ impl Transaction<'_> {
         planned.private || record.is_some_and(|record| self.ignored_file(&record).is_some())
     }
 
-    /// Appends the entries of a change, and returns its own. A guard refuses it unless it is applied on a permit.
+    /// Appends the entries of a change, and returns its own. A guard refuses it unless it is
+    /// applied on a permit.
     pub(crate) fn write(&mut self, planned: &PlannedChange) -> Result<Option<Event>> {
         let PlannedChange { proposal, root, private } = planned;
         let Some((record, refs)) = proposal.entry(*root) else { return Ok(None) };
@@ -84,7 +64,7 @@ impl Transaction<'_> {
     fn append_erasure(&mut self, record: Record, root: EntryId) -> Result<Event> {
         let is_private = self.is_private(root)?;
         let (mut roots, mut private) = (vec![root], Vec::new());
-        for proposal in change::proposals_of(self, root)? {
+        for proposal in proposals_of(self, root)? {
             match (proposal.private, is_private) {
                 (true, false) => private.push(proposal.id),
                 (false, true) => {}
@@ -97,6 +77,27 @@ impl Transaction<'_> {
         }
         Ok(erasure)
     }
+}
+
+/// The proposals to remember some text of the history `root`, less those that became another claim.
+fn proposals_of(snapshot: &Snapshot, root: EntryId) -> Result<Vec<Event>> {
+    let mut proposals: Vec<Event> = Vec::new();
+    for event in snapshot.histories([root])?.iter().flat_map(History::events) {
+        let Some(text) = event.text() else { continue };
+        for proposal in snapshot.tagged(Tag::Proposed(event.scope(), text))? {
+            if proposal.refs.roots.is_empty()
+                && proposal.id != root
+                && proposal.text().map(normalize) == Some(normalize(text))
+                && proposals.iter().all(|known| known.id != proposal.id)
+                && StoredProposal::read(snapshot, &proposal)?
+                    .written()
+                    .is_none_or(|claim| claim == root)
+            {
+                proposals.push(proposal);
+            }
+        }
+    }
+    Ok(proposals)
 }
 
 pub(crate) fn explanation(reason: &str) -> Explanation {

@@ -29,8 +29,8 @@ impl Transaction<'_> {
         } else if let Some(action) = changes.iter().find_map(|change| self.guard_on(change)) {
             let mut proposals = Vec::new();
             for planned in changes {
-                let (stored, _) = self.file(planned)?;
-                proposals.push(ProposalView::new(self.ledger, &self, &stored)?);
+                let (stored, _) = self.file_proposal(planned)?;
+                proposals.push(ProposalView::new(&self, &stored)?);
             }
             self.commit()?;
             return Err(ProposalError::Proposed { action, proposals }.into());

@@ -18,7 +18,10 @@ const SAME_LIFETIME: SignedDuration = SignedDuration::from_mins(1);
 
 impl Transaction<'_> {
     /// Records `planned` as a proposal, unless it is one already. Also returns whether it was.
-    pub(crate) fn file(&mut self, planned: PlannedChange) -> Result<(StoredProposal, bool)> {
+    pub(crate) fn file_proposal(
+        &mut self,
+        planned: PlannedChange,
+    ) -> Result<(StoredProposal, bool)> {
         if let Some(twin) = self.same_proposal(&planned)? {
             return Ok((twin, true));
         }
@@ -57,7 +60,7 @@ impl Transaction<'_> {
         let now = self.ledger.sources.now();
         for event in candidates.iter().rev().filter(|event| asks_the_same(event, planned, now)) {
             let stored = StoredProposal::read(self, event)?;
-            if stored.obstacle(self.ledger, self)?.is_none()
+            if stored.obstacle(self)?.is_none()
                 && matches!(stored.decided(), Stage::Open | Stage::Rejected)
             {
                 return Ok(Some(stored));

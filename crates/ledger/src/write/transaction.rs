@@ -17,18 +17,6 @@ use crate::trust::{Guards, REVIEWED_UNDER, guarded_as, needs_review};
 use crate::view::Written;
 use crate::{Error, Ledger};
 
-impl Backed<'_> {
-    pub(crate) fn begin(&self) -> Result<Transaction<'_>> {
-        let Review { approval_reference, reviewer } = &self.backing.review;
-        for (place, text) in [("reviewer", reviewer), ("approval reference", approval_reference)] {
-            text.iter().try_for_each(|text| self.ledger.screen_text(place, text))?;
-        }
-        let mut transaction = self.ledger.begin()?;
-        transaction.backing = self.backing.clone();
-        Ok(transaction)
-    }
-}
-
 /// The write lock. What is appended can be read at once, and is lost unless committed.
 pub(crate) struct Transaction<'a> {
     pub(crate) ledger: &'a Ledger,
@@ -50,6 +38,18 @@ impl Ledger {
         let (backing, guards, warnings) = (Backing::default(), self.guards()?, Vec::new());
         let (permitted, unshared) = (None, self.workspace.unshared());
         Ok(Transaction { ledger: self, writer, by, backing, guards, permitted, warnings, unshared })
+    }
+}
+
+impl Backed<'_> {
+    pub(crate) fn begin(&self) -> Result<Transaction<'_>> {
+        let Review { approval_reference, reviewer } = &self.backing.review;
+        for (place, text) in [("reviewer", reviewer), ("approval reference", approval_reference)] {
+            text.iter().try_for_each(|text| self.ledger.screen_text(place, text))?;
+        }
+        let mut transaction = self.ledger.begin()?;
+        transaction.backing = self.backing.clone();
+        Ok(transaction)
     }
 }
 

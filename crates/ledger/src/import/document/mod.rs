@@ -48,15 +48,15 @@ impl Ledger {
             }
         }
 
-        let mut claims_before = EarlierClaims::load(&importer.transaction, source, how)?;
-        let pairings = pairing::pair(&importer, source, &fit, &mut claims_before)?;
+        let mut earlier = EarlierClaims::load(&importer.transaction, source, how)?;
+        let pairings = pairing::pair(&importer, source, &fit, &mut earlier)?;
         for (excerpt, pairing) in fit.iter().zip(pairings) {
             let outcome = importer.settle(source, excerpt, pairing);
             let outcome = outcome.or_else(|error| reason_to_skip(error).map(Outcome::Skipped))?;
             importer.tally.count(outcome);
         }
         if is_whole {
-            claims_before.rest().try_for_each(|claim| importer.note_departure(source, &claim))?;
+            earlier.rest().try_for_each(|claim| importer.note_departure(source, &claim))?;
         }
         importer.finish()
     }

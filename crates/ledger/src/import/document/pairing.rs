@@ -32,12 +32,12 @@ pub(crate) enum Pairing {
     New,
 }
 
-/// One pairing for each of `excerpts`. The claims that they take leave `held`.
+/// One pairing for each of `excerpts`. The claims that they take leave `earlier`.
 pub(crate) fn pair(
     importer: &Importer<'_>,
     source: Source<'_>,
     excerpts: &[Excerpt],
-    claims_before: &mut EarlierClaims,
+    earlier: &mut EarlierClaims,
 ) -> Result<Vec<Pairing>> {
     let (snapshot, key) = (&*importer.transaction, &importer.key);
     let mut pairings = Vec::new();
@@ -45,12 +45,12 @@ pub(crate) fn pair(
         pairings.push(
             match precedent_for(snapshot, excerpt.text(), excerpt.item.scope.as_ref())? {
                 Precedent::Live(version) => {
-                    claims_before.pair(version.roots()[0]);
+                    earlier.pair(version.roots()[0]);
                     Pairing::Live(version.into())
                 }
                 // What a source withdrew, it may say again. What a person withdrew, it may not.
                 Precedent::Disowned(by) if by.refs.origin.is_none() => {
-                    claims_before.pair(by.roots()[0]);
+                    earlier.pair(by.roots()[0]);
                     Pairing::Disowned(by.into())
                 }
                 // With no name, nothing tells this stream from an older one.
@@ -66,17 +66,17 @@ pub(crate) fn pair(
         let lineage = match lineages.entry((excerpt.digest(source, key), &excerpt.former)) {
             Entry::Occupied(known) => known.into_mut(),
             Entry::Vacant(new) => {
-                new.insert(Lineage::read(snapshot, key, source, excerpt, claims_before)?)
+                new.insert(Lineage::read(snapshot, key, source, excerpt, earlier)?)
             }
         };
-        *pairing = lineage.pair(source, excerpt, claims_before);
+        *pairing = lineage.pair(source, excerpt, earlier);
     }
 
     for (excerpt, pairing) in unpaired(excerpts, &mut pairings) {
         if !excerpt.item.is_named()
-            && let Some(claim) = claims_before.most_like(snapshot, excerpt)?
+            && let Some(claim) = earlier.most_like(snapshot, excerpt)?
         {
-            claims_before.pair(claim.root());
+            earlier.pair(claim.root());
             *pairing = Pairing::Changed(claim, Divergence::Edited);
         }
     }
@@ -95,7 +95,7 @@ struct Lineage {
     /// Why such a note stays out, if a person put an end to one of them.
     ended: Option<&'static str>,
     /// Those from this document.
-    claims_before: VecDeque<Claim>,
+    own: VecDeque<Claim>,
     /// Some from elsewhere.
     others: Vec<Claim>,
 }
@@ -106,7 +106,7 @@ impl Lineage {
         key: &OriginKey,
         source: Source<'_>,
         excerpt: &Excerpt,
-        claims_before: &mut EarlierClaims,
+        earlier: &mut EarlierClaims,
     ) -> Result<Self> {
         let mut claims = if excerpt.item.is_named() {
             excerpt.item.claims(snapshot, source.format, key)?
@@ -121,35 +121,33 @@ impl Lineage {
         claims
             .iter()
             .filter(|claim| is_revised(claim))
-            .for_each(|claim| claims_before.pair(claim.root()));
+            .for_each(|claim| earlier.pair(claim.root()));
 
-        claims.retain(|claim| claim.stands() && claims_before.is_free(claim));
+        claims.retain(|claim| claim.stands() && earlier.is_free(claim));
         claims.sort_by_cached_key(|claim| (!is_worded_as(claim, excerpt), claim.current().order()));
         let (own, mut others): (Vec<_>, _) =
-            claims.into_iter().partition(|claim| claims_before.contains(claim));
+            claims.into_iter().partition(|claim| earlier.contains(claim));
         others.truncate(COPIES);
-        Ok(Self { ended, claims_before: own.into(), others })
+        Ok(Self { ended, own: own.into(), others })
     }
 
     fn pair(
         &mut self,
         source: Source<'_>,
         excerpt: &Excerpt,
-        claims_before: &mut EarlierClaims,
+        earlier: &mut EarlierClaims,
     ) -> Pairing {
         if let Some(reason) = self.ended {
             return Pairing::Skipped(reason);
         }
-        let own = std::iter::from_fn(|| self.claims_before.pop_front())
-            .find(|claim| claims_before.is_free(claim));
+        let own = std::iter::from_fn(|| self.own.pop_front()).find(|claim| earlier.is_free(claim));
         let is_same_note = |claim: &&Claim| {
-            claims_before.is_free(claim)
-                && (excerpt.item.is_named() || is_copy(claim, source, excerpt))
+            earlier.is_free(claim) && (excerpt.item.is_named() || is_copy(claim, source, excerpt))
         };
         let Some(claim) = own.or_else(|| self.others.iter().find(is_same_note).cloned()) else {
             return Pairing::New;
         };
-        claims_before.pair(claim.root());
+        earlier.pair(claim.root());
         let divergence = if excerpt.item.is_named() {
             Divergence::Edited
         } else if is_worded_as(&claim, excerpt) {

@@ -42,7 +42,7 @@ struct Merge<'a> {
 }
 
 impl Delivery<'_> {
-    pub(super) fn to(self, store: &Store, owner: &dyn Owner) -> Result<Delivered> {
+    pub(super) fn merge_into(self, store: &Store, owner: &dyn Owner) -> Result<Delivered> {
         let Self { parcel, from, head, accepted } = self;
         let damaged = |why| SyncError::Damaged { place: from.to_owned(), why };
         let blame = |error| match error {

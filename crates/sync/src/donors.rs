@@ -1,7 +1,7 @@
 //! Finding the copies that a damaged log can be refilled from.
 
 use std::fs;
-use std::path::Path;
+use std::path::{Path, PathBuf};
 use std::time::Duration;
 
 use holo_chain::EntryId;
@@ -18,7 +18,7 @@ use crate::{Remote, Replica, SyncError, git, memo};
 /// Other copies of a ledger, each as a store.
 pub struct Donors {
     stores: Vec<Store>,
-    /// Why the first copy that could not be read could not. It may have what the others lack.
+    /// The error of the first copy that could not be read. It may have what the others lack.
     pub out_of_reach: Option<SyncError>,
     /// Where the chunks of git remotes are laid out. It is in the cache, which erasure empties.
     chunks: TempDir,
@@ -90,7 +90,7 @@ impl Donors {
         Ok(Self { stores: vec![Store::open(chunks.path())?], out_of_reach: None, chunks })
     }
 
-    fn log(&self) -> std::path::PathBuf {
+    fn log(&self) -> PathBuf {
         self.chunks.path().join("log")
     }
 }

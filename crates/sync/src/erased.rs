@@ -4,7 +4,7 @@ use std::collections::HashSet;
 
 use holo_chain::{Entry, EntryId};
 use holo_receipts::Kind;
-use holo_store::{Cursor, HeldEntries, Snapshot, Tag};
+use holo_store::{HeldEntries, Snapshot, Tag};
 
 use crate::error::Result;
 
@@ -16,8 +16,7 @@ pub(super) struct Erased {
 
 impl Erased {
     pub(super) fn of(snapshot: &Snapshot) -> Result<Self> {
-        let erasures =
-            snapshot.raw_page(Tag::Kind(Kind::Erasure), &mut Cursor::default(), usize::MAX)?;
+        let erasures = snapshot.raw_tagged(Tag::Kind(Kind::Erasure))?;
         let roots = erasures.iter().flat_map(|erasure| &erasure.header().refs.roots);
         Ok(Self { roots: roots.copied().collect(), spared: snapshot.spared()? })
     }

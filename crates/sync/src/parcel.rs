@@ -31,7 +31,7 @@ pub(super) struct Chunk {
     pub(super) bytes: Range<u64>,
     pub(super) claims: u64,
     /// Whether some entry lacks its body.
-    pub(super) hollow: bool,
+    pub(super) lacks_bodies: bool,
 }
 
 impl Parcel {
@@ -78,7 +78,7 @@ impl Parcel {
             bytes: start..start + lines.len() as u64,
             claims: entries.iter().filter(|entry| Kind::of(entry) == Some(Kind::Claim)).count()
                 as u64,
-            hollow: entries.iter().any(|entry| entry.body().is_none()),
+            lacks_bodies: entries.iter().any(|entry| entry.body().is_none()),
         });
         Ok(())
     }

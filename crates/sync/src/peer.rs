@@ -52,7 +52,7 @@ pub(super) fn sync(session: &mut Session<'_>, theirs: &Store) -> Result<()> {
     memo.holdings = holdings.with(outgoing.runs());
     if session.how.accept_erasures || !outgoing.chunks.is_empty() {
         let delivery = Delivery { parcel: &mut outgoing, from: "this store", head: &[], accepted };
-        let delivered = delivery.to(theirs, session.owner).map_err(there)?;
+        let delivered = delivery.merge_into(theirs, session.owner).map_err(there)?;
         (session.report.sent, session.report.unsent) = (session.record(delivered), 0);
     }
     memo.erased_text = read_theirs()?.held()?;

@@ -43,7 +43,7 @@ impl Replica<'_> {
         let local = LocalMemo::load(self.store);
         let mut session = Session { replica: self, owner, how, report, local, revised, announce };
         let outcome = session.run(remote);
-        session.exchange_notices(outcome.as_ref().err());
+        session.pass_on_notices(outcome.as_ref().err());
         session.local.save(self.store);
         outcome?;
         Ok(Synced { remains: self.open_erasures()?.remnants, ..session.report })
@@ -103,9 +103,9 @@ impl Session<'_> {
         if losses == self.local.losses_sought.get(&name).copied().unwrap_or(0) {
             return Ok(());
         }
-        let is_wanting = !lost_bodies(&snapshot)?.is_empty();
+        let lacks_bodies = !lost_bodies(&snapshot)?.is_empty();
         drop(snapshot);
-        if is_wanting && let refilled @ 1.. = self.refill(remote)? {
+        if lacks_bodies && let refilled @ 1.. = self.refill(remote)? {
             self.warn(format!("{name} had the text of {refilled} of the entries recorded as lost"));
         }
         self.local.losses_sought.insert(name, losses);
@@ -113,7 +113,7 @@ impl Session<'_> {
     }
 
     /// An unattended sync leaves what it has to say for the next person, who is told it here.
-    fn exchange_notices(&mut self, failure: Option<&SyncError>) {
+    fn pass_on_notices(&mut self, failure: Option<&SyncError>) {
         let (local, report) = (&mut self.local, &mut self.report);
         if self.how.unattended.is_none() {
             local.failure = None;

@@ -45,7 +45,7 @@ impl Session<'_> {
         let accepted =
             if self.how.accept_erasures { AcceptedErasures::All } else { AcceptedErasures::None };
         let delivered =
-            Delivery { parcel, from, head, accepted }.to(self.replica.store, self.owner)?;
+            Delivery { parcel, from, head, accepted }.merge_into(self.replica.store, self.owner)?;
         self.report.received += self.record(delivered);
         Ok(())
     }
@@ -96,10 +96,6 @@ impl Session<'_> {
 
 pub(super) fn private_entries(snapshot: &Snapshot) -> u64 {
     let is_private = |name: &str| name.parse().is_ok_and(holo_chain::Strand::is_private);
-    snapshot
-        .strands()
-        .iter()
-        .filter(|strand| is_private(&strand.name))
-        .map(|strand| strand.entries)
-        .sum()
+    let private = snapshot.strands().into_iter().filter(|strand| is_private(&strand.name));
+    private.map(|strand| strand.entries).sum()
 }

@@ -4,7 +4,7 @@ use std::collections::BTreeSet;
 
 use holo_chain::{Entry, EntryId};
 use holo_receipts::Kind;
-use holo_store::{Cursor, Snapshot, Tag};
+use holo_store::{Snapshot, Tag};
 use serde::Serialize;
 
 use crate::error::Result;
@@ -64,8 +64,7 @@ impl Replica<'_> {
 
 fn destroyed(snapshot: &Snapshot) -> Result<Vec<Destroyed>> {
     let mut destroyed = Vec::new();
-    let erasures = Tag::Kind(Kind::Erasure);
-    for erasure in snapshot.raw_page(erasures, &mut Cursor::default(), usize::MAX)? {
+    for erasure in snapshot.raw_tagged(Tag::Kind(Kind::Erasure))? {
         for root in snapshot.entries_named(&erasure.header().refs.roots)? {
             if root.body().is_none() {
                 destroyed.push(Destroyed { erasure: erasure.clone(), root });

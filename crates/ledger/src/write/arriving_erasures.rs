@@ -2,9 +2,9 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use holo_chain::{Entry, EntryId};
+use holo_chain::EntryId;
 use holo_claims::{Clearance, Event};
-use holo_store::{AcceptedErasures, Cursor, Snapshot, Tag, Writer};
+use holo_store::{AcceptedErasures, Snapshot, Tag, Writer};
 
 use crate::error::Result;
 use crate::{Ledger, MAX_UNASKED_ERASURES};
@@ -122,10 +122,10 @@ fn stakes(snapshot: &Snapshot, ledger: &Ledger) -> Result<BTreeMap<EntryId, Stak
         author.zip(user.as_deref()).is_some_and(|(author, user)| author.eq_ignore_ascii_case(user))
     };
     let mut stakes: BTreeMap<_, Stake> = BTreeMap::new();
-    for entry in all(snapshot, Tag::AwaitingErasure)? {
+    for entry in snapshot.raw_tagged(Tag::AwaitingErasure)? {
         let (strand, event) = (entry.header().strand, Event::new(&entry, 0));
         for root in snapshot.erased_roots(&entry)? {
-            let erasures = all(snapshot, Tag::Erased(root))?;
+            let erasures = snapshot.raw_tagged(Tag::Erased(root))?;
             let is_taken_back = erasures.iter().any(|erasure| erasure.header().strand == strand);
             let is_users_wish = erasures.iter().any(|erasure| is_by_user(&Event::new(erasure, 0)));
             let is_own = strands.contains(&strand)
@@ -137,8 +137,4 @@ fn stakes(snapshot: &Snapshot, ledger: &Ledger) -> Result<BTreeMap<EntryId, Stak
         }
     }
     Ok(stakes)
-}
-
-fn all(snapshot: &Snapshot, tag: Tag<'_>) -> Result<Vec<Entry>> {
-    Ok(snapshot.raw_page(tag, &mut Cursor::default(), usize::MAX)?)
 }

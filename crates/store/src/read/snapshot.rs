@@ -213,6 +213,11 @@ impl Snapshot {
         self.page(tag, &mut Cursor::default(), usize::MAX)
     }
 
+    /// Like [`tagged`](Self::tagged), with the entries exactly as stored.
+    pub fn raw_tagged(&self, tag: Tag<'_>) -> Result<Vec<Entry>> {
+        self.raw_page(tag, &mut Cursor::default(), usize::MAX)
+    }
+
     /// About `size` more entries under `tag`, latest first; none once the walk is over.
     pub fn page(&self, tag: Tag<'_>, cursor: &mut Cursor, size: usize) -> Result<Vec<Event>> {
         self.events(&self.rows(tag, cursor, size)?)

@@ -9,10 +9,11 @@ use super::link::Link;
 use super::objects::Reader;
 use super::repository::Repository;
 use super::{format, objects};
+use crate::error::Result;
 use crate::memo::{Address, Memo};
 use crate::{Replica, SyncError};
 
-/// Copies into `dir` the chunks of each git remote that `ledger` has synced with, and of `origin`.
+/// Copies into `dir` the chunks of each git remote that `replica` has synced with, and of `origin`.
 ///
 /// For a remote that is out of reach, this clone may still have the commit that was last synced.
 /// If not, that is returned as an error.
@@ -51,7 +52,7 @@ pub(crate) fn copy_known_chunks(
 }
 
 /// Copies into `dir` the chunks that the remote has now.
-pub(crate) fn copy_chunks(link: &Link, dir: &Path) -> Result<(), SyncError> {
+pub(crate) fn copy_chunks(link: &Link, dir: &Path) -> Result<()> {
     let listing = link.list()?;
     let copies = listing.others.into_iter().filter(|(name, _)| link.is_copy(name));
     for (name, commit) in listing.tip.map(|tip| (link.ref_name(), tip)).into_iter().chain(copies) {
@@ -61,7 +62,7 @@ pub(crate) fn copy_chunks(link: &Link, dir: &Path) -> Result<(), SyncError> {
     Ok(())
 }
 
-fn copy_commit(git: &Runner, commit: &str, dir: &Path) -> Result<(), SyncError> {
+fn copy_commit(git: &Runner, commit: &str, dir: &Path) -> Result<()> {
     let mut objects = Reader::start(git)?;
     for file in objects::list(git, commit)? {
         let path = dir.join(&file.blob).with_extension("jsonl");

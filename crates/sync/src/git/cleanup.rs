@@ -6,16 +6,16 @@ use std::time::Duration;
 
 use holo_git::Runner;
 
-use super::erased_text::Traces;
+use super::erased_text::ErasedTextSearch;
 use super::link::Link;
 use super::push::SUBJECT;
 use super::repository::Repository;
+use crate::Replica;
 use crate::erased::Erased;
 use crate::error::Result;
 use crate::memo::{ErasureCount, LocalMemo, Memo};
 use crate::refs::{LEDGER_REF, follows_a_remote};
 use crate::session::Session;
-use crate::{Replica, SyncError};
 
 /// How long a remote that nobody asked to sync with is given to say what it has.
 const QUICK_LOOK_TIMEOUT: Duration = Duration::from_secs(10);
@@ -47,14 +47,14 @@ pub(super) fn sweep(
         name == LEDGER_REF && !on_a_branch || tips.iter().any(|tip| tip == commit)
     };
     let git = &repository.git;
-    let mut traces = Traces::new(git, &erased)?;
-    let mut has_let_go = sweep_clone(git, &mut traces, stays, local)?;
+    let mut search = ErasedTextSearch::new(git, &erased)?;
+    let mut has_unreachable_text = sweep_clone(git, &mut search, stays, local)?;
     local.swept = Some(count);
     for commit in before.iter().filter(|commit| !tips.contains(commit) && git.has(commit)) {
         // Git may have pruned a part of it already.
-        has_let_go |= is_new && traces.are_in(commit).unwrap_or(false);
+        has_unreachable_text |= is_new && search.finds_in(commit).unwrap_or(false);
     }
-    if has_let_go && session.report.erased.is_empty() {
+    if has_unreachable_text && session.report.erased.is_empty() {
         session.warn(
             "erased text remains in unreachable git objects, here and in the remote, \
              until `git gc --prune=now` prunes them",
@@ -80,17 +80,17 @@ pub(super) fn sweep(
 }
 
 /// Those of a remote's `refs` that reach erased text.
-pub(super) fn with_text(
+pub(super) fn refs_with_text(
     link: &Link,
     refs: &BTreeMap<String, String>,
     erased: &Erased,
-) -> Result<BTreeSet<String>, SyncError> {
+) -> Result<BTreeSet<String>> {
     let mut found = BTreeSet::new();
     for (name, commit) in refs {
         if !link.git.has(commit) {
             link.fetch(name, None)?;
         }
-        if Traces::new(&link.git, erased)?.are_in(commit)? {
+        if ErasedTextSearch::new(&link.git, erased)?.finds_in(commit)? {
             found.insert(name.clone());
         }
     }
@@ -98,16 +98,12 @@ pub(super) fn with_text(
 }
 
 /// Notes which refs have erased text at a remote that this sync sends nothing to.
-fn look_for_erased_text(
-    replica: &Replica<'_>,
-    link: &Link,
-    erased: &Erased,
-) -> Result<(), SyncError> {
+fn look_for_erased_text(replica: &Replica<'_>, link: &Link, erased: &Erased) -> Result<()> {
     let listing = link.list()?;
     let mut refs = listing.others;
     refs.extend(listing.tip.map(|tip| (link.ref_name(), tip)));
     let mut memo = Memo::load(replica.store, &link.place());
-    let found = with_text(link, &refs, erased)?;
+    let found = refs_with_text(link, &refs, erased)?;
     if !found.is_empty() || memo != Memo::default() {
         (memo.address, memo.refs_with_text) = (Some(link.address()), found);
         memo.save(replica.store, &link.place());
@@ -119,16 +115,16 @@ fn look_for_erased_text(
 /// Returns whether a ref was removed.
 fn sweep_clone(
     git: &Runner,
-    traces: &mut Traces<'_>,
+    search: &mut ErasedTextSearch<'_>,
     stays: impl Fn(&str, &str) -> bool,
     memo: &mut LocalMemo,
-) -> Result<bool, SyncError> {
+) -> Result<bool> {
     let mut has_removed = false;
     let refs =
         git.text(&["for-each-ref", "--format=%(objectname) %(refname) %(subject)%(*subject)"])?;
     memo.refs_with_text.clear();
     for (commit, name) in ledger_commits(&refs) {
-        if traces.are_in(commit)? {
+        if search.finds_in(commit)? {
             let is_removed = follows_a_remote(name)
                 && !stays(name, commit)
                 && git.output(&["update-ref", "--no-deref", "-d", name, commit]).is_ok();
@@ -146,7 +142,7 @@ fn sweep_clone(
     handled.retain(|name| !follows_a_remote(name));
     for (commit, selector) in ledger_commits(&reflogs) {
         let name = selector.split("@{").next().unwrap_or(selector);
-        if !handled.contains(name) && (follows_a_remote(name) || traces.are_in(commit)?) {
+        if !handled.contains(name) && (follows_a_remote(name) || search.finds_in(commit)?) {
             handled.insert(name.to_owned());
             let is_expired = follows_a_remote(name)
                 && git.output(&["reflog", "expire", "--expire=all", name]).is_ok();

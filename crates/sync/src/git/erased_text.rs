@@ -7,11 +7,11 @@ use holo_git::Runner;
 
 use super::format;
 use super::objects::{File, Reader};
-use crate::SyncError;
 use crate::erased::Erased;
+use crate::error::Result;
 
 /// A search for erased text, which reads each chunk once however many commits have it.
-pub(super) struct Traces<'a> {
+pub(super) struct ErasedTextSearch<'a> {
     git: &'a Runner,
     erased: &'a Erased,
     objects: Reader,
@@ -19,8 +19,8 @@ pub(super) struct Traces<'a> {
     verdicts: HashMap<String, bool>,
 }
 
-impl<'a> Traces<'a> {
-    pub(super) fn new(git: &'a Runner, erased: &'a Erased) -> Result<Self, SyncError> {
+impl<'a> ErasedTextSearch<'a> {
+    pub(super) fn new(git: &'a Runner, erased: &'a Erased) -> Result<Self> {
         Ok(Self { git, erased, objects: Reader::start(git)?, verdicts: HashMap::new() })
     }
 
@@ -31,18 +31,18 @@ impl<'a> Traces<'a> {
     }
 
     /// Whether `commit` reaches erased text. What a partial clone never fetched does not count.
-    pub(super) fn are_in(&mut self, commit: &str) -> Result<bool, SyncError> {
+    pub(super) fn finds_in(&mut self, commit: &str) -> Result<bool> {
         let objects =
             self.git.text(&["rev-list", "--objects", "--missing=allow-any", commit, "--"])?;
         for (blob, path) in objects.lines().filter_map(|line| line.split_once(' ')) {
-            if format::tip(path).is_some() && self.are_in_chunk(blob)? {
+            if format::tip(path).is_some() && self.finds_in_chunk(blob)? {
                 return Ok(true);
             }
         }
         Ok(false)
     }
 
-    fn are_in_chunk(&mut self, blob: &str) -> Result<bool, SyncError> {
+    fn finds_in_chunk(&mut self, blob: &str) -> Result<bool> {
         if let Some(&verdict) = self.verdicts.get(blob) {
             return Ok(verdict);
         }

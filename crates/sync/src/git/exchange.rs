@@ -7,11 +7,11 @@ use std::thread;
 use std::time::Duration;
 
 use super::cleanup;
-use super::erased_text::Traces;
+use super::erased_text::ErasedTextSearch;
 use super::link::{Link, Listing, Rejection};
 use super::objects::NewTree;
 use super::push::{Offer, Published, committers};
-use super::remote_commit::{Base, Revision, Survey};
+use super::remote_commit::{RemoteCommit, Revision, Survey};
 use crate::SyncError;
 use crate::erased::Erased;
 use crate::error::Result;
@@ -63,8 +63,8 @@ impl<'a, 'b> Exchange<'a, 'b> {
                 }
                 Err(rejection) => rejection,
             };
-            let dice = self.session.owner.random()[0];
-            thread::sleep(Duration::from_micros(100) * u32::from(dice) * round.min(16));
+            let jitter = self.session.owner.random()[0];
+            thread::sleep(Duration::from_micros(100) * u32::from(jitter) * round.min(16));
             let earlier = std::mem::replace(&mut listing, self.link.list()?);
             match rejection {
                 _ if listing.tip != earlier.tip && round < ROUNDS => was_refused = false,
@@ -92,20 +92,20 @@ impl<'a, 'b> Exchange<'a, 'b> {
     }
 
     /// The commit that was listed, unless the ref has been rewritten or deleted since.
-    fn fetch(&self, listing: &Listing) -> Result<Result<Option<Base>, Rejection>> {
+    fn fetch(&self, listing: &Listing) -> Result<Result<Option<RemoteCommit>, Rejection>> {
         let Some(tip) = &listing.tip else { return Ok(Ok(None)) };
         let known = self.memo.seen.as_ref().map(|seen| seen.commit.as_str());
         let known = known.filter(|commit| self.link.git.has(commit));
         if known != Some(tip) {
             self.link.fetch(&self.link.ref_name(), known)?;
         }
-        Ok(match Base::read(self.link, tip)? {
+        Ok(match RemoteCommit::read(self.link, tip)? {
             Some(base) => Ok(Some(base)),
             None => Err(Rejection::Failed(format!("the commit {tip} was listed, and not sent"))),
         })
     }
 
-    fn pull(&mut self, base: Option<Base>, listing: &Listing) -> Result<Standing> {
+    fn pull(&mut self, base: Option<RemoteCommit>, listing: &Listing) -> Result<Standing> {
         let Some(mut base) = base else {
             self.pull_copies(listing)?;
             self.memo.text_in_history = false;
@@ -124,8 +124,8 @@ impl<'a, 'b> Exchange<'a, 'b> {
             standing.survey.files.as_ref().filter(|_| standing.erasures.recorded > 0)
         {
             let erased = Erased::of(&self.session.replica.store.read()?)?;
-            let mut traces = Traces::new(&self.link.git, &erased)?.skipping(files);
-            self.memo.text_in_history = traces.are_in(&base.commit)?;
+            let mut search = ErasedTextSearch::new(&self.link.git, &erased)?.skipping(files);
+            self.memo.text_in_history = search.finds_in(&base.commit)?;
         }
         if standing.is_sound() {
             let (erasures, holdings) = (standing.erasures, standing.survey.holdings.clone());
@@ -139,7 +139,7 @@ impl<'a, 'b> Exchange<'a, 'b> {
     fn pull_copies(&mut self, listing: &Listing) -> Result<()> {
         for (name, commit) in listing.others.iter().filter(|(name, _)| self.link.is_copy(name)) {
             self.link.fetch(name, None)?;
-            let merged = Base::read(self.link, commit)
+            let merged = RemoteCommit::read(self.link, commit)
                 .and_then(|base| base.map(|mut base| self.merge(&mut base, None)).transpose());
             let outcome =
                 merged.map_or_else(|error| error.to_string(), |_| "it was read instead".into());
@@ -172,7 +172,7 @@ impl<'a, 'b> Exchange<'a, 'b> {
         Ok((seen.erasures == ErasureCount::of(&ours)?).then(|| seen.clone()))
     }
 
-    fn merge(&mut self, base: &mut Base, seen: Option<&Seen>) -> Result<Standing> {
+    fn merge(&mut self, base: &mut RemoteCommit, seen: Option<&Seen>) -> Result<Standing> {
         let mut survey = base.survey(self.link, seen, self.session.parcel())?;
         for fault in &survey.faults {
             if let Some(tip) = fault.tip
@@ -215,7 +215,7 @@ impl<'a, 'b> Exchange<'a, 'b> {
         let unsent = ours.count_beyond(&survey.holdings)?;
         if !self.may_send() {
             self.leave_unsent(unsent);
-            self.tell(&troubles, "a sync that sends will put that right");
+            self.warn_of_troubles(&troubles, "a sync that sends will put that right");
             return Ok(Ok(()));
         }
         let mut chunks = revision.parcel;
@@ -273,7 +273,7 @@ impl<'a, 'b> Exchange<'a, 'b> {
         if is_rewritten && !has_news {
             self.session.warn(format!("the history of {} no longer has erased text", self.place));
         }
-        self.tell(&troubles, "that is put right");
+        self.warn_of_troubles(&troubles, "that is put right");
         Ok(Ok(()))
     }
 
@@ -307,7 +307,7 @@ impl<'a, 'b> Exchange<'a, 'b> {
                 others.remove(&name);
             }
         }
-        self.memo.refs_with_text = cleanup::with_text(self.link, &others, &erased)?;
+        self.memo.refs_with_text = cleanup::refs_with_text(self.link, &others, &erased)?;
         self.memo.other_refs = others;
         Ok(())
     }
@@ -327,7 +327,7 @@ impl<'a, 'b> Exchange<'a, 'b> {
         if self.link.is_pinned() { self.place.clone() } else { self.session.report.remote.clone() }
     }
 
-    fn tell(&mut self, troubles: &[String], outcome: &str) {
+    fn warn_of_troubles(&mut self, troubles: &[String], outcome: &str) {
         for trouble in troubles {
             self.session.warn(format!("{} {trouble}; {outcome}", self.name()));
         }
@@ -348,8 +348,8 @@ impl Standing {
         });
         let lost = (shrunk > 0)
             .then(|| format!("was rolled back or cut short, losing {shrunk} of its entries"));
-        let hollow = (refilled > 0)
+        let missing_text = (refilled > 0)
             .then(|| format!("lacked the text of {refilled} of its entries, with no erasure"));
-        first_fault.or(lost).into_iter().chain(hollow).collect()
+        first_fault.or(lost).into_iter().chain(missing_text).collect()
     }
 }

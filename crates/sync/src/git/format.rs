@@ -12,6 +12,7 @@ use holo_store::Run;
 use serde::{Deserialize, Serialize};
 
 use crate::SyncError;
+use crate::error::Result;
 use crate::parcel::CHUNK_BYTES;
 
 pub(super) const MANIFEST: &str = "holo.json";
@@ -34,7 +35,7 @@ pub(super) fn write_manifest(head: Vec<EntryId>) -> String {
 }
 
 /// The head that the manifest of `place` names.
-pub(super) fn read_manifest(bytes: &[u8], place: &str) -> Result<Vec<EntryId>, SyncError> {
+pub(super) fn read_manifest(bytes: &[u8], place: &str) -> Result<Vec<EntryId>> {
     #[derive(Deserialize)]
     struct Versioned {
         format: u32,

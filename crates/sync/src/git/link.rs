@@ -7,6 +7,7 @@ use holo_text::credential::without_passwords;
 
 use super::network::{Network, sync_runner};
 use crate::SyncError;
+use crate::error::Result;
 use crate::memo::Address;
 use crate::refs::{LEDGER_REF, ref_name};
 
@@ -73,7 +74,7 @@ impl Link {
         Address::Git { url, branch: self.branch.clone(), name }
     }
 
-    pub(super) fn list(&self) -> Result<Listing, SyncError> {
+    pub(super) fn list(&self) -> Result<Listing> {
         let own = self.ref_name();
         let tracking = self.branch.as_ref().map(|branch| format!("refs/remotes/*/{branch}"));
         let mut args = vec!["ls-remote", "--refs", "--", &self.remote, "refs/holo/*", &own];
@@ -97,7 +98,7 @@ impl Link {
     }
 
     /// Fetches the objects of the ref `name`, less those of the commit `known`.
-    pub(super) fn fetch(&self, name: &str, known: Option<&str>) -> Result<(), SyncError> {
+    pub(super) fn fetch(&self, name: &str, known: Option<&str>) -> Result<()> {
         let known = known.map(|commit| format!("--negotiation-tip={commit}"));
         let mut args = vec![
             "fetch",
@@ -121,7 +122,7 @@ impl Link {
         old: Option<&str>,
         new: Option<&str>,
         signed: bool,
-    ) -> Result<Result<(), Rejection>, SyncError> {
+    ) -> Result<Result<(), Rejection>> {
         let reply = self.network.run(
             &self.git,
             &[
@@ -153,16 +154,12 @@ impl Link {
         let dir = self.git.dir().join(self.url.strip_prefix("file://").unwrap_or(&self.url));
         if dir.is_dir() {
             // It fails where there is no such reflog.
-            let _ = sync_runner(Runner::new(dir)).output(&[
-                "reflog",
-                "expire",
-                "--expire=all",
-                &self.ref_name(),
-            ]);
+            let expire = ["reflog", "expire", "--expire=all", &self.ref_name()];
+            let _ = sync_runner(Runner::new(dir)).output(&expire);
         }
     }
 
-    fn read(&self, args: &[&str]) -> Result<String, SyncError> {
+    fn read(&self, args: &[&str]) -> Result<String> {
         let reply = self.network.run(&self.git, args)?;
         let remote = without_passwords(if self.is_pinned() { &self.url } else { &self.remote });
         reply.failure.map_or(Ok(reply.output), |why| Err(SyncError::Unreachable { remote, why }))

@@ -47,7 +47,7 @@ pub(super) fn sync(session: &mut Session<'_>, remote: &str, branch: Option<&str>
     }
     let tips: Vec<_> = tips.into_iter().flatten().collect();
     if let Some(tip) = tips.last() {
-        keep(&repository, &links[0], tip, &before);
+        keep_in_local_ref(&repository, &links[0], tip, &before);
     }
     outcome.and(cleanup::sweep(session, &repository, &links, &tips, &before))
 }
@@ -86,7 +86,7 @@ fn exchange_with_each(
 /// `git push --mirror` does not delete it there. With several remotes, `origin` has the name.
 ///
 /// A failure here only makes the next fetch longer.
-fn keep(repository: &Repository, link: &Link, tip: &str, before: &[String]) {
+fn keep_in_local_ref(repository: &Repository, link: &Link, tip: &str, before: &[String]) {
     let git = &repository.git;
     let refs = git.text(&["for-each-ref", "--format=%(refname) %(objectname)", "refs/holo/"]);
     let (refs, mut kept) = (refs.unwrap_or_default(), None);

@@ -10,7 +10,7 @@ use std::{io, thread};
 use holo_git::Runner;
 
 use crate::SyncError;
-use crate::error::summarize;
+use crate::error::{Result, summarize};
 
 /// Between them, these stop git, its credential managers and ssh from asking anything.
 const NO_PROMPTS: [(&str, &str); 5] = [
@@ -31,7 +31,7 @@ pub(super) struct Network {
     pub(super) timeout: Option<Duration>,
 }
 
-/// How a command ended that may be turned away.
+/// What a command printed, and whether it failed. A remote's refusal is not an error here.
 pub(super) struct Reply {
     pub(super) output: String,
     /// What git said, if it failed: on one line and without passwords. It is only ever shown.
@@ -46,7 +46,7 @@ pub(super) fn sync_runner(git: Runner) -> Runner {
 }
 
 impl Network {
-    pub(super) fn run(&self, git: &Runner, args: &[&str]) -> Result<Reply, SyncError> {
+    pub(super) fn run(&self, git: &Runner, args: &[&str]) -> Result<Reply> {
         let mut command = git.command(&[]);
         if self.timeout.is_some() {
             command.envs(NO_PROMPTS).args(["-c", "credential.interactive=false"]);
@@ -68,14 +68,14 @@ impl Network {
     }
 
     /// A store that was never synced has no scratch directory, and may be read-only.
-    fn scratch_file(&self) -> Result<File, SyncError> {
+    fn scratch_file(&self) -> Result<File> {
         tempfile::tempfile_in(&self.scratch)
             .or_else(|_| tempfile::tempfile())
             .map_err(SyncError::Scratch)
     }
 }
 
-fn wait_for(mut child: Child, timeout: Duration) -> Result<ExitStatus, SyncError> {
+fn wait_for(mut child: Child, timeout: Duration) -> Result<ExitStatus> {
     let started = Instant::now();
     while started.elapsed() < timeout {
         match child.try_wait().map_err(holo_git::Error::from)? {

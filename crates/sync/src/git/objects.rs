@@ -9,6 +9,7 @@ use holo_git::{CatFile, RawObject, Runner};
 use super::format;
 use super::format::{MANIFEST, MAX_FILE_BYTES};
 use crate::SyncError;
+use crate::error::Result;
 use crate::parcel::Parcel;
 
 const PLAIN_FILE: &str = "100644";
@@ -16,7 +17,7 @@ const PLAIN_FILE: &str = "100644";
 /// The name under which a commit is built. It is given up before git would write it.
 const DRAFT: &str = "refs/holo/draft";
 
-/// Anything in a tree that is not a tree.
+/// An entry of a git tree other than a directory.
 #[derive(Debug, Clone)]
 pub(super) struct File {
     pub(super) path: String,
@@ -39,17 +40,17 @@ pub(super) struct NewTree<'a> {
 }
 
 impl Reader {
-    pub(super) fn start(git: &Runner) -> Result<Self, SyncError> {
+    pub(super) fn start(git: &Runner) -> Result<Self> {
         Ok(Self(CatFile::start(git, &[])?))
     }
 
     /// The object that `name` stands for. It has no content if it is too large to be one of ours.
-    pub(super) fn read(&mut self, name: &str) -> Result<Option<RawObject>, SyncError> {
+    pub(super) fn read(&mut self, name: &str) -> Result<Option<RawObject>> {
         Ok(self.0.read(name, MAX_FILE_BYTES)?)
     }
 
     /// The content of `file`, unless it is too large to be one of ours.
-    pub(super) fn blob(&mut self, file: &File) -> Result<Option<Vec<u8>>, SyncError> {
+    pub(super) fn blob(&mut self, file: &File) -> Result<Option<Vec<u8>>> {
         let absent = || SyncError::Git(format!("the object {} was not fetched", file.blob));
         Ok(self.read(&file.blob)?.ok_or_else(absent)?.bytes)
     }
@@ -57,7 +58,7 @@ impl Reader {
 
 impl NewTree<'_> {
     /// Writes the tree, and returns a name for it. `fast-import` needs a commit to put it in.
-    pub(super) fn write(mut self, git: &Runner) -> Result<String, SyncError> {
+    pub(super) fn write(mut self, git: &Runner) -> Result<String> {
         // Salts and hashes leave little for deltas to find.
         let args = ["fast-import", "--quiet", "--done", "--depth=0"];
         let id = git.output_for(&args, |input| self.stream(BufWriter::new(input)))?;
@@ -85,7 +86,7 @@ impl NewTree<'_> {
 }
 
 /// Every file under `log/` in `commit`.
-pub(super) fn list(git: &Runner, commit: &str) -> Result<Vec<File>, SyncError> {
+pub(super) fn list(git: &Runner, commit: &str) -> Result<Vec<File>> {
     let listing = git.output(&["ls-tree", "-r", "-z", "--full-tree", commit, format::LOG])?;
     let file = |record: &str| {
         let (about, path) = record.split_once('\t')?;

@@ -4,7 +4,7 @@ use holo_git::Runner;
 use jiff::Timestamp;
 
 use super::link::{Link, Rejection};
-use crate::SyncError;
+use crate::error::Result;
 use crate::memo::Committer;
 
 /// The subject of every commit, by which a ref is known to hold a ledger.
@@ -31,7 +31,7 @@ impl Offer<'_> {
         &self,
         parent: Option<&str>,
         committers: &[Committer],
-    ) -> Result<Result<Published, Rejection>, SyncError> {
+    ) -> Result<Result<Published, Rejection>> {
         let mut reasons: Vec<String> = Vec::new();
         for &committer in committers {
             let why = match self.commit(parent, committer)? {
@@ -49,17 +49,13 @@ impl Offer<'_> {
         Ok(Err(Rejection::Refused(reasons.join("; "))))
     }
 
-    fn send(&self, commit: &str, by: Committer) -> Result<Result<(), Rejection>, SyncError> {
+    fn send(&self, commit: &str, by: Committer) -> Result<Result<(), Rejection>> {
         let signed = by == Committer::Signer && is_on(&self.link.git, "push.gpgSign");
         self.link.push(&self.link.ref_name(), self.base, Some(commit), signed)
     }
 
     /// Writes the commit, or says why `by` cannot: with no reason, if the user never set that up.
-    fn commit(
-        &self,
-        parent: Option<&str>,
-        by: Committer,
-    ) -> Result<Result<String, String>, SyncError> {
+    fn commit(&self, parent: Option<&str>, by: Committer) -> Result<Result<String, String>> {
         let mut git = self.link.git.clone();
         let identity = match by {
             Committer::Holo => Some(("holo".to_owned(), "holo@localhost".to_owned())),

@@ -18,7 +18,7 @@ use crate::memo::Seen;
 use crate::parcel::Parcel;
 
 /// A commit that says it is a ledger.
-pub(super) struct Base {
+pub(super) struct RemoteCommit {
     pub(super) commit: String,
     pub(super) head: Vec<EntryId>,
     objects: Reader,
@@ -53,7 +53,7 @@ pub(super) struct Revision {
     pub(super) refilled: usize,
 }
 
-impl Base {
+impl RemoteCommit {
     /// The commit `id`, if it has been fetched.
     pub(super) fn read(link: &Link, id: &str) -> Result<Option<Self>> {
         let not_ours = |why: String| SyncError::NotALedger { place: link.place(), why };
@@ -92,11 +92,10 @@ impl Base {
         for file in files {
             let tip = format::tip(&file.path).filter(|_| file.is_plain);
             let chunk = match tip {
-                Some(tip) => self
-                    .objects
-                    .blob(&file)?
-                    .ok_or("it is too large".into())
-                    .and_then(|object| format::read_chunk(&object, tip)),
+                Some(tip) => match self.objects.blob(&file)? {
+                    Some(bytes) => format::read_chunk(&bytes, tip),
+                    None => Err("it is too large".into()),
+                },
                 None => Err("it is not a chunk".into()),
             };
             match chunk {
@@ -128,7 +127,7 @@ impl Survey {
         let (erased, spared) = (BTreeSet::new(), BTreeSet::new());
         let mut revision = Revision { parcel, erased, spared, refilled: 0 };
         let mut chunks = self.parcel.chunks.clone();
-        chunks.retain(|chunk| chunk.hollow || ours.count(Some(Kind::Erasure)) > 0);
+        chunks.retain(|chunk| chunk.lacks_bodies || ours.count(Some(Kind::Erasure)) > 0);
         if chunks.is_empty() {
             return Ok(revision);
         }

@@ -7,6 +7,7 @@ use holo_text::credential::without_passwords;
 
 use super::link::{Link, PINNED};
 use super::network::{Network, sync_runner};
+use crate::error::Result;
 use crate::refs::ref_name;
 use crate::{Replica, SyncError, memo};
 
@@ -20,21 +21,18 @@ pub(crate) struct Repository {
 
 impl Repository {
     /// With a `timeout`, git may not prompt, and is stopped if a remote takes longer.
-    pub(crate) fn open(
-        replica: &Replica<'_>,
-        timeout: Option<Duration>,
-    ) -> Result<Self, SyncError> {
+    pub(crate) fn open(replica: &Replica<'_>, timeout: Option<Duration>) -> Result<Self> {
         let absent = || SyncError::NoRepository(replica.store.location());
         let git = sync_runner(replica.git.ok_or_else(absent)?.runner());
         Ok(Self { git, network: Network { scratch: memo::dir(replica.store), timeout } })
     }
 
-    pub(super) fn remotes(&self) -> Result<Vec<String>, SyncError> {
+    pub(super) fn remotes(&self) -> Result<Vec<String>> {
         Ok(self.git.text(&["remote"])?.lines().map(str::to_owned).collect())
     }
 
     /// The URL that `remote` fetches from, and then the others that it pushes to.
-    pub(crate) fn links(&self, remote: &str, branch: Option<&str>) -> Result<Vec<Link>, SyncError> {
+    pub(crate) fn links(&self, remote: &str, branch: Option<&str>) -> Result<Vec<Link>> {
         let no_remote = || SyncError::NoRemote(holo_text::plain::quote(&without_passwords(remote)));
         if remote.is_empty() {
             return Err(no_remote());
@@ -77,7 +75,7 @@ impl Repository {
         Ok(links)
     }
 
-    fn branch(&self, given: Option<&str>) -> Result<Option<String>, SyncError> {
+    fn branch(&self, given: Option<&str>) -> Result<Option<String>> {
         let Some(branch) = given.map(str::to_owned).or_else(|| self.git.setting("holo.branch"))
         else {
             return Ok(None);
@@ -89,7 +87,7 @@ impl Repository {
     }
 
     /// Where a push to `url` goes. Git has no command that tells, for what is not a named remote.
-    fn push_url_of(&self, url: &str) -> Result<String, SyncError> {
+    fn push_url_of(&self, url: &str) -> Result<String> {
         let rules =
             self.git.text(&["config", "--null", "--get-regexp", r"^url\..*\.pushinsteadof$"]);
         let rules = rules.unwrap_or_default();

@@ -1,7 +1,5 @@
 //! Reading the log entry by entry.
 
-use std::collections::HashSet;
-
 use holo_claims::fold_case;
 use holo_store::{Cursor, Snapshot, Tag};
 
@@ -48,8 +46,7 @@ fn walk(
     wanted: usize,
     mut keep: impl FnMut(&EntryView) -> bool,
 ) -> Result<Vec<EntryView>> {
-    let awaiting_erasure: HashSet<_> =
-        snapshot.tagged(Tag::AwaitingErasure)?.iter().map(|event| event.id).collect();
+    let awaiting_erasure = snapshot.awaiting_erasure()?;
     let mut entries = Vec::new();
     while entries.len() < wanted {
         let page = snapshot.raw_page(Tag::Any, &mut cursor, page_size)?;

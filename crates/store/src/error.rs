@@ -60,6 +60,30 @@ pub enum Error {
 
 pub(crate) type Result<T, E = Error> = std::result::Result<T, E>;
 
+impl Error {
+    /// A stable name for the cause, and whose fault it is.
+    pub fn classify(&self) -> (ErrorCode, ErrorClass) {
+        use ErrorClass::{BadInput, Environment, Refused};
+        match self {
+            Self::NotFound(_) => (ErrorCode::NoStore, BadInput),
+            Self::Damaged(_) | Self::Diverged { .. } => (ErrorCode::Damaged, Refused),
+            Self::Entry(error) => (error.code(), BadInput),
+            Self::Unlinked { .. } | Self::Unsound(_) => (ErrorCode::BrokenLink, Refused),
+            Self::Private(_) => (ErrorCode::Private, Refused),
+            Self::NoPrivateLog => (ErrorCode::NoPrivateLog, BadInput),
+            Self::Unavailable(_) => (ErrorCode::Unavailable, Environment),
+            Self::InDoubt(_) => (ErrorCode::InDoubt, Environment),
+            Self::Io(error) if error.is_locked() => (ErrorCode::Locked, Environment),
+            _ => (ErrorCode::Io, Environment),
+        }
+    }
+
+    /// Whether a merge failed because of the entry, and not because of the store.
+    pub fn is_caused_by_entry(&self) -> bool {
+        matches!(self, Self::Unlinked { .. } | Self::Unsound(_) | Self::Private(_))
+    }
+}
+
 impl From<rusqlite::Error> for Error {
     fn from(error: rusqlite::Error) -> Self {
         Self::Index(error.to_string())
@@ -85,29 +109,5 @@ fn summarize(problems: &[Problem]) -> String {
         [] => "it changed while it was being read".to_owned(),
         [only] => describe(only),
         [first, rest @ ..] => format!("{} (and {} more)", describe(first), rest.len()),
-    }
-}
-
-impl Error {
-    /// A stable name for the cause, and whose fault it is.
-    pub fn classify(&self) -> (ErrorCode, ErrorClass) {
-        use ErrorClass::{BadInput, Environment, Refused};
-        match self {
-            Self::NotFound(_) => (ErrorCode::NoStore, BadInput),
-            Self::Damaged(_) | Self::Diverged { .. } => (ErrorCode::Damaged, Refused),
-            Self::Entry(error) => (error.code(), BadInput),
-            Self::Unlinked { .. } | Self::Unsound(_) => (ErrorCode::BrokenLink, Refused),
-            Self::Private(_) => (ErrorCode::Private, Refused),
-            Self::NoPrivateLog => (ErrorCode::NoPrivateLog, BadInput),
-            Self::Unavailable(_) => (ErrorCode::Unavailable, Environment),
-            Self::InDoubt(_) => (ErrorCode::InDoubt, Environment),
-            Self::Io(error) if error.is_locked() => (ErrorCode::Locked, Environment),
-            _ => (ErrorCode::Io, Environment),
-        }
-    }
-
-    /// Whether a merge failed because of the entry, and not because of the store.
-    pub fn is_caused_by_entry(&self) -> bool {
-        matches!(self, Self::Unlinked { .. } | Self::Unsound(_) | Self::Private(_))
     }
 }

@@ -229,10 +229,8 @@ impl Salvage {
 
         // An entry of which nothing at all is left could have borne on any claim.
         let unindexed = missing.iter().filter(|id| !survives(id) && !gone.contains(id));
-        let legible = self
-            .unreadable
-            .iter()
-            .filter(|line| String::from_utf8_lossy(line).contains("\"refs\":{"));
+        let has_refs = |line: &&Vec<u8>| String::from_utf8_lossy(line).contains("\"refs\":{");
+        let legible = self.unreadable.iter().filter(has_refs);
         if unindexed.count() > legible.count() {
             roots.extend(&self.claims);
         }

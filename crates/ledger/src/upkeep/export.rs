@@ -3,7 +3,7 @@
 //! An export is an opening line, the log's own lines in causal order, and a closing line. Each entry
 //! has its own hash; the closing line shows that none was left out, moved or stripped on the way.
 
-use std::collections::{BTreeSet, HashSet};
+use std::collections::BTreeSet;
 use std::io;
 use std::io::{BufRead, BufReader, BufWriter, Read, Seek, Write};
 use std::time::{Duration, Instant};
@@ -104,8 +104,7 @@ impl Upkeep<'_> {
             .flat_map(|loss| loss.refs.lost)
             .collect();
         // An erasure that waits, or was interrupted, leaves text behind which must not travel.
-        let awaiting_erasure: HashSet<_> =
-            snapshot.tagged(Tag::AwaitingErasure)?.iter().map(|event| event.id).collect();
+        let awaiting_erasure = snapshot.awaiting_erasure()?;
         let ids = snapshot.shared_ids()?;
         let mut writer = ExportWriter::new(&self.ledger.store, &snapshot, out);
         drop(snapshot);

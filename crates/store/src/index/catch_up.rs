@@ -28,7 +28,7 @@ impl Index {
         if !self.segments.iter().all(|segment| names.contains(&segment.name)) {
             return Ok(false);
         }
-        let known = |file: &LogFile| self.segment_named(&file.name).map(|id| &self.segments[id]);
+        let known = |file: &LogFile| self.segment_named(&file.name);
         let changed = files
             .iter()
             .filter(|file| known(file).is_none_or(|segment| segment.stamp != file.stamp));
@@ -37,11 +37,8 @@ impl Index {
         for reader in readers.iter().filter(|_| self.path.is_some()) {
             self.disk.sync(&reader.file.path)?;
         }
-        let step = Step::start(
-            progress,
-            "indexing",
-            readers.iter().map(|reader| reader.file.stamp.len).sum(),
-        );
+        let bytes = readers.iter().map(|reader| reader.file.stamp.len).sum();
+        let step = Step::start(progress, "indexing", bytes);
 
         let absent = verified.map(|lost| still_absent(lost, files)).transpose()?;
         let mut queue = Queue::new(readers);
@@ -61,10 +58,6 @@ impl Index {
         }
         self.stamp(files);
         Ok(self.holds(anchors))
-    }
-
-    pub(crate) fn len(&self) -> u64 {
-        self.segments.iter().map(|segment| segment.lines).sum()
     }
 }
 

@@ -23,10 +23,6 @@ impl Index {
         head
     }
 
-    pub(crate) fn segment_named(&self, name: &str) -> Option<usize> {
-        self.segments.iter().rposition(|segment| segment.name == name)
-    }
-
     /// Whether the index describes exactly these files, and holds what is anchored.
     pub(crate) fn is_current(&self, files: &[LogFile], anchors: &[Anchor]) -> bool {
         let mut known: Vec<_> =

@@ -127,7 +127,8 @@ impl Index {
 
     /// Returns the segment's id, and the offset at which the entry starts.
     fn extend_segment(&mut self, entry: &Entry, name: &str, n: i64) -> (usize, u64) {
-        let id = self.segment_named(name).unwrap_or_else(|| {
+        let known = self.segments.iter().rposition(|segment| segment.name == name);
+        let id = known.unwrap_or_else(|| {
             self.segments.push(IndexedSegment {
                 name: name.to_owned(),
                 strand: entry.header().strand.to_string(),
@@ -175,13 +176,8 @@ impl Index {
         let mut tokens = self.tokens(text);
         self.add_to_count("texts", 1);
         self.add_to_count("tokens", tokens.len() as u64);
-        tokens.extend(
-            event
-                .scope()
-                .into_iter()
-                .flat_map(Scope::ancestry)
-                .map(|scope| scope_token(scope).into()),
-        );
+        let scopes = event.scope().into_iter().flat_map(Scope::ancestry);
+        tokens.extend(scopes.map(|scope| scope_token(scope).into()));
         self.execute("INSERT INTO words (rowid, text) VALUES (?, ?)", (n, tokens.join(" ")))
     }
 

@@ -120,6 +120,18 @@ impl Index {
         &self.segments
     }
 
+    pub(crate) fn segment_named(&self, name: &str) -> Option<&IndexedSegment> {
+        self.segments.iter().rfind(|segment| segment.name == name)
+    }
+
+    pub(crate) fn is_private(&self, row: &Row) -> bool {
+        self.segments[row.segment].is_private()
+    }
+
+    pub(crate) fn len(&self) -> u64 {
+        self.segments.iter().map(|segment| segment.lines).sum()
+    }
+
     pub(crate) fn count(&self, name: &str) -> u64 {
         self.counts.get(name).copied().unwrap_or(0)
     }

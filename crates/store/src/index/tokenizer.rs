@@ -32,12 +32,8 @@ impl Tokenizer {
         for run in fold(text).split(|c: char| !is_wordlike(c)) {
             for piece in run.split_inclusive(is_unspaced) {
                 let (word, single) = piece.split_at(piece.find(is_unspaced).unwrap_or(piece.len()));
-                tokens.extend(
-                    [word, single]
-                        .into_iter()
-                        .filter(|part| !part.is_empty())
-                        .map(|part| self.stem(part)),
-                );
+                let parts = [word, single].into_iter().filter(|part| !part.is_empty());
+                tokens.extend(parts.map(|part| self.stem(part)));
             }
         }
         tokens

@@ -31,11 +31,8 @@ impl Store {
             let done = copy.repair_files(&[&donated], fresh, draft_loss)?;
             repair = Repair { problems: report.problems, set_aside: Vec::new(), ..done };
             for path in &done.set_aside {
-                repair.set_aside.push(set_aside::keep(
-                    &self.layout,
-                    "rows",
-                    &holo_disk::read(path)?,
-                )?);
+                let rows = holo_disk::read(path)?;
+                repair.set_aside.push(set_aside::keep(&self.layout, "rows", &rows)?);
             }
             session.clear()?;
             copy.read_files()?.push_all(&mut *session)?;

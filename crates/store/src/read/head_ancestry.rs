@@ -19,9 +19,7 @@ impl Snapshot {
 
     /// Whether the entry `id` is among `seen`.
     pub fn is_among(&self, id: EntryId, seen: &Seen) -> Result<bool> {
-        Ok(self
-            .index
-            .find(id)?
-            .is_some_and(|row| seen.0.iter().any(|ancestors| ancestors.contains(&row))))
+        let Some(row) = self.index.find(id)? else { return Ok(false) };
+        Ok(seen.0.iter().any(|ancestors| ancestors.contains(&row)))
     }
 }

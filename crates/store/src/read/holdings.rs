@@ -3,7 +3,7 @@
 //!
 //! An id vouches for its whole strand up to there, so a few runs describe all that a copy holds.
 
-use std::collections::{BTreeSet, HashSet};
+use std::collections::BTreeSet;
 use std::fs::File;
 use std::io::{BufRead, BufReader, Read, Seek, SeekFrom};
 use std::ops::Range;
@@ -16,7 +16,7 @@ use super::snapshot::Snapshot;
 use crate::Error;
 use crate::error::{During, Result};
 use crate::files::log::without_newline;
-use crate::index::{IndexedSegment, Tag};
+use crate::index::IndexedSegment;
 
 /// A run of consecutive entries of one strand, each linked to the one before.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
@@ -136,8 +136,7 @@ impl Snapshot {
         theirs: &Holdings,
         mut visit: impl FnMut(Entry) -> Result<(), E>,
     ) -> Result<(), E> {
-        let hidden: HashSet<_> =
-            self.tagged(Tag::AwaitingErasure)?.iter().map(|event| event.id).collect();
+        let hidden = self.awaiting_erasure()?;
         // A writer that died may have left whole lines that it never synced.
         let is_head_unrecorded = self.index.head() != self.store.anchors();
         for (Span { segment, seqs }, offset) in self.lacking(theirs)? {
@@ -231,11 +230,10 @@ impl Snapshot {
             [only] if only.seqs().end == place + 1 && self.count(Some(Kind::Loss)) == 0 => {
                 Ok(Some(only.last_id))
             }
-            _ => Ok(self
-                .read_on(segment, 0)?
-                .next()
-                .transpose()?
-                .and_then(|first| first.header().prev)),
+            _ => {
+                let first = self.read_on(segment, 0)?.next().transpose()?;
+                Ok(first.and_then(|first| first.header().prev))
+            }
         }
     }
 

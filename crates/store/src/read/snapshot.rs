@@ -159,7 +159,7 @@ impl Snapshot {
 
     /// Whether the entry is in the private log.
     pub fn is_private(&self, id: EntryId) -> Result<bool> {
-        Ok(self.index.find(id)?.is_some_and(|row| self.index.segments()[row.segment].is_private()))
+        Ok(self.index.find(id)?.is_some_and(|row| self.index.is_private(&row)))
     }
 
     /// An entry exactly as stored.
@@ -177,7 +177,7 @@ impl Snapshot {
     pub fn shared_ids(&self) -> Result<Vec<EntryId>> {
         let mut ids = Vec::new();
         self.index.scan(Tag::Any, self.row_limit(), |row| {
-            if self.sees(&row) && !self.index.segments()[row.segment].is_private() {
+            if self.sees(&row) && !self.index.is_private(&row) {
                 ids.push((row.depth(), row.id));
             }
             ControlFlow::Continue(())
@@ -194,8 +194,7 @@ impl Snapshot {
     /// The entries at one place of a strand: more than one after a fork.
     pub fn at(&self, strand: Strand, seq: u64) -> Result<Vec<EntryId>> {
         let covers = |name: &str| {
-            let segment = self.index.segment_named(name).map(|id| &self.index.segments()[id]);
-            segment.is_some_and(|segment| {
+            self.index.segment_named(name).is_some_and(|segment| {
                 segment.strand == strand.to_string() && segment.seqs().contains(&seq)
             })
         };
@@ -216,6 +215,11 @@ impl Snapshot {
     /// Like [`tagged`](Self::tagged), with the entries exactly as stored.
     pub fn raw_tagged(&self, tag: Tag<'_>) -> Result<Vec<Entry>> {
         self.raw_page(tag, &mut Cursor::default(), usize::MAX)
+    }
+
+    /// The entries that are erased, yet still have their body. Strip them before showing them.
+    pub fn awaiting_erasure(&self) -> Result<HashSet<EntryId>> {
+        Ok(self.tagged(Tag::AwaitingErasure)?.iter().map(|event| event.id).collect())
     }
 
     /// About `size` more entries under `tag`, latest first; none once the walk is over.
@@ -277,7 +281,7 @@ impl Snapshot {
     }
 
     pub(crate) fn sees(&self, row: &Row) -> bool {
-        let is_hidden = self.hides_private && self.index.segments()[row.segment].is_private();
+        let is_hidden = self.hides_private && self.index.is_private(row);
         !is_hidden && self.rewound.as_ref().is_none_or(|rewound| rewound.contains(row))
     }
 

@@ -12,6 +12,7 @@ use super::writer::Writer;
 use crate::error::Result;
 use crate::files::log::without_newline;
 use crate::files::set_aside;
+use crate::index::Index;
 
 /// A damaged line that shares this many bytes in a row with erased text is taken to hold it.
 const MIN_DAMAGED_MATCH: usize = 12;
@@ -36,12 +37,8 @@ impl Writer {
             // Also if nothing changed: an attempt that died may have come this far.
             layout.disk.sync_dir(&layout.set_aside())?;
         }
-        self.cut_conversations(&Traces::new(
-            &roots,
-            awaiting_erasure,
-            MIN_QUOTED_MATCH,
-            statement,
-        ))?;
+        let quoted = Traces::new(&roots, awaiting_erasure, MIN_QUOTED_MATCH, statement);
+        self.cut_conversations(&quoted)?;
         layout.empty_cache()?;
 
         let mut names = BTreeSet::new();
@@ -59,7 +56,7 @@ impl Writer {
             self.view.batch.put(&name, &rewrite(&bytes, strip_if_erased))?;
         }
         // A full-text index cannot be made to forget for certain, short of starting again.
-        *self.view.index = crate::index::Index::create(None, layout.disk.clone())?;
+        *self.view.index = Index::create(None, layout.disk.clone())?;
         layout.indexes()?.iter().try_for_each(|index| layout.disk.remove(index))?;
         layout.disk.sync_parent(&layout.index())?;
         self.view.batch.commit()?;
@@ -120,7 +117,8 @@ impl Traces {
     /// What is to stand in place of a set-aside line, if it has to go.
     fn scrub(&self, line: &[u8], roots: &BTreeSet<EntryId>) -> Option<String> {
         if let Ok(entry) = Entry::parse(line) {
-            return strip(entry, roots);
+            let is_erased = entry.erased_by().any(|root| roots.contains(&root));
+            return is_erased.then(|| entry.strip().line().to_owned());
         }
         self.occur_in(line).then(|| "(erased)".to_owned())
     }
@@ -139,11 +137,6 @@ fn all_text(record: &Record) -> Vec<&str> {
 /// Leaves out reasons and captured values, which are often a word such as `true`.
 fn statement(record: &Record) -> Vec<&str> {
     record.text().into_iter().collect()
-}
-
-fn strip(entry: Entry, roots: &BTreeSet<EntryId>) -> Option<String> {
-    let is_erased = entry.erased_by().any(|root| roots.contains(&root));
-    is_erased.then(|| entry.strip().line().to_owned())
 }
 
 /// `bytes`, with each line for which `edit` has a replacement replaced.

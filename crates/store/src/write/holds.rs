@@ -10,7 +10,7 @@ use super::writer::Writer;
 use crate::error::Result;
 use crate::files::Layout;
 use crate::index::Tag;
-use crate::read::{Cursor, Snapshot};
+use crate::read::Snapshot;
 
 /// Which erasures a person has agreed to, of those that would otherwise be held.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
@@ -73,7 +73,7 @@ impl Writer {
         if self.holds.is_empty() && !self.has(Tag::AwaitingErasure)? {
             return Ok(Vec::new());
         }
-        let hidden = self.raw_page(Tag::AwaitingErasure, &mut Cursor::default(), usize::MAX)?;
+        let hidden = self.raw_tagged(Tag::AwaitingErasure)?;
         let layout = &self.view.store.layout;
         let before = read(layout)?;
         let (mut held, is_asked) = (before.clone(), !self.holds.is_empty());
@@ -87,10 +87,10 @@ impl Writer {
         }
         for (id, is_held) in self.holds.drain(..) {
             if is_held {
-                held.insert(id)
+                held.insert(id);
             } else {
-                held.remove(&id)
-            };
+                held.remove(&id);
+            }
         }
         if held != before {
             let json = serde_json::to_vec(&held).expect("ids are strings");

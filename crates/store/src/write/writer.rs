@@ -8,6 +8,7 @@ use std::path::PathBuf;
 
 use holo_chain::{Anchor, Draft, Entry, EntryError, EntryId, MAX_SEEN, Position, Refs, Strand};
 use holo_claims::Event;
+use holo_identity::Digest;
 use holo_receipts::{Body, Kind, Merge, Provenance, Record};
 
 use crate::error::Result;
@@ -63,7 +64,7 @@ impl Store {
 }
 
 impl Writer {
-    pub(crate) fn new(view: Snapshot, files: &[LogFile], fresh: Strand) -> Result<Self> {
+    fn new(view: Snapshot, files: &[LogFile], fresh: Strand) -> Result<Self> {
         let head_file = HeadFile::read(&view.store.layout).unwrap_or_default();
         let mut writer = Self {
             session: None,
@@ -179,7 +180,7 @@ impl Writer {
         Self { session: Some(session), ..self }
     }
 
-    pub(crate) fn has_forked(&self, strand: Strand) -> bool {
+    fn has_forked(&self, strand: Strand) -> bool {
         self.segments_of(strand).windows(2).any(|pair| pair[0].seqs().end != pair[1].first_seq)
     }
 
@@ -196,10 +197,9 @@ impl Writer {
     }
 
     /// All hosts continue one strand, so that the strands do not grow in number with the fleet.
-    pub(crate) fn common_strand(&self, identity: Strand) -> Strand {
+    fn common_strand(&self, identity: Strand) -> Strand {
         let successor = |strand: &Strand| {
-            let digest =
-                holo_identity::Digest::tagged("holo/strand", strand.to_string().as_bytes());
+            let digest = Digest::tagged("holo/strand", strand.to_string().as_bytes());
             Some(Strand::from_bytes(*digest.as_bytes().first_chunk()?))
         };
         let mut candidates = std::iter::successors(Some(identity), successor);
@@ -273,12 +273,8 @@ impl Writer {
         if let Some(next) = self.next {
             return Ok(next);
         }
-        let own = self
-            .session
-            .as_ref()
-            .map(|session| self.common_strand(session.identity()))
-            .or(self.strand);
-        let Some(strand) = own.filter(|&strand| !self.has_forked(strand)) else {
+        let common = self.session.as_ref().map(|session| self.common_strand(session.identity()));
+        let Some(strand) = common.or(self.strand).filter(|&strand| !self.has_forked(strand)) else {
             return Ok(Position::start(self.fresh));
         };
         let tip = self.segments_of(strand).last().map(|last| self.entry(last.last_id));
@@ -298,8 +294,7 @@ impl Writer {
         let layout = self.store.layout.clone();
         let is_head_unrecorded = self.index.head() != self.recorded.0;
         for file in files {
-            let segment = self.index.segment_named(&file.name).map(|id| &self.index.segments()[id]);
-            let whole = segment.map_or(0, |segment| segment.bytes);
+            let whole = self.index.segment_named(&file.name).map_or(0, |segment| segment.bytes);
             if file.stamp.len < whole {
                 layout.disk.append(&file.path, b"\n")?;
                 self.mended.push(Mended::Newline(file.name.clone()));

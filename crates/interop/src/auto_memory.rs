@@ -75,7 +75,7 @@ impl AutoMemory {
         how.private = true;
         let mut reading = Reading { document: Some(self.document), ..Reading::default() };
         reading.skipped.extend(self.has_index.then_some("the index, MEMORY.md"));
-        Ok(Report::new(Format::AutoMemory, reading.import(Format::AutoMemory, ledger, &how)?))
+        reading.import(Format::AutoMemory, ledger, &how)
     }
 }
 

@@ -1,9 +1,9 @@
 //! The result of reading a file: items for the ledger, and a reason for each record that was skipped.
 
-use holo_ledger::{Act, Document, Identity, Import, Imported, Item, Ledger, Scope, Step};
+use holo_ledger::{Act, Document, Identity, Import, Item, Ledger, Scope, Step};
 use jiff::Timestamp;
 
-use crate::{Error, Format};
+use crate::{Error, Format, Report};
 
 /// A heading can be a whole sentence, and a scope is repeated on every row of a listing.
 const LABEL_CHARS: usize = 80;
@@ -25,12 +25,9 @@ impl Reading {
         format: Format,
         ledger: &Ledger,
         how: &Import,
-    ) -> Result<Imported, Error> {
-        let is_prunable = self
-            .document
-            .as_ref()
-            .is_some_and(|document| document.is_whole && document.name.is_some());
-        if how.prune && !is_prunable {
+    ) -> Result<Report, Error> {
+        let is_prunable = |document: &Document| document.is_whole && document.name.is_some();
+        if how.prune && !self.document.as_ref().is_some_and(is_prunable) {
             return Err(Error::NothingToPrune);
         }
         let mut tally = match self.document {
@@ -39,7 +36,7 @@ impl Reading {
         };
         self.skipped.into_iter().for_each(|reason| tally.skip(reason));
         tally.warnings.extend(self.warnings);
-        Ok(tally)
+        Ok(Report::new(format, tally))
     }
 
     pub(crate) fn add(&mut self, item: Result<Item, &'static str>) {

@@ -91,7 +91,7 @@ impl<R: Read> Source<R> {
             }
             named => read_json(&read_text(self.bytes)?, named)?,
         };
-        Ok(Report::new(format, reading.import(format, ledger, how)?))
+        reading.import(format, ledger, how)
     }
 }
 
@@ -107,12 +107,9 @@ fn is_personal(file: &Path, workspace: &Workspace) -> bool {
     }
     let home = std::env::home_dir().and_then(|home| home.canonicalize().ok());
     let folder = home.and_then(|home| real.strip_prefix(home).ok()?.iter().next()?.to_str());
+    let is_ignored_from = |dir| Workspace::discover(dir).is_ok_and(|other| is_ignored(&other));
     folder.is_some_and(|folder| folder.starts_with('.'))
-        || real
-            .parent()
-            .and_then(|dir| Workspace::discover(dir).ok())
-            .as_ref()
-            .is_some_and(is_ignored)
+        || real.parent().is_some_and(is_ignored_from)
 }
 
 fn read_json(text: &str, named: Option<Format>) -> Result<(Format, Reading), Error> {

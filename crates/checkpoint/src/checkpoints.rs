@@ -1,7 +1,6 @@
 //! A directory of checkpoints: loading the current one, and falling back to an earlier one.
 
 use std::fs::DirEntry;
-use std::io::ErrorKind;
 use std::path::{Path, PathBuf};
 
 use holo_disk::{Disk, Lock};
@@ -92,10 +91,7 @@ impl Checkpoints {
 
     pub(crate) fn current(&self) -> Result<Option<Generation>> {
         let path = self.dir.join(CURRENT);
-        let bytes = match holo_disk::read(&path) {
-            Err(error) if error.source.kind() == ErrorKind::NotFound => return Ok(None),
-            read => read?,
-        };
+        let Some(bytes) = holo_disk::read_if_present(&path)? else { return Ok(None) };
         let text = String::from_utf8_lossy(&bytes);
         let name = text.trim_start_matches('\u{feff}').trim();
         Generation::parse(name).map(Some).ok_or(Error::BadPointer(path))

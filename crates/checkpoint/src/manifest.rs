@@ -1,7 +1,6 @@
 //! `manifest.json`, which lists the files of a generation with their checksums.
 
 use std::collections::BTreeMap;
-use std::io::ErrorKind;
 use std::path::Path;
 
 use holo_identity::{Digest, parse, to_canonical};
@@ -127,10 +126,7 @@ impl Checksum {
 }
 
 fn read_committed(path: &Path) -> Result<Vec<u8>> {
-    holo_disk::read(path).map_err(|error| match error.source.kind() {
-        ErrorKind::NotFound => Error::corrupt(path, "it is missing"),
-        _ => error.into(),
-    })
+    holo_disk::read_if_present(path)?.ok_or_else(|| Error::corrupt(path, "it is missing"))
 }
 
 fn data_names(dir: &Path) -> Result<Vec<String>> {

@@ -31,5 +31,5 @@ pub use error::Error;
 pub use holder::Holder;
 pub use lock::{Heartbeat, Lock, Wait};
 pub use op::Op;
-pub use read::{identify, list, read};
+pub use read::{identify, list, read, read_if_present};
 pub use replacement::Replacement;

@@ -17,6 +17,11 @@ pub fn read(path: &Path) -> Result<Vec<u8>> {
     fs::read(path).map_err(Error::during("read", path))
 }
 
+/// The same, or nothing if there is no such file.
+pub fn read_if_present(path: &Path) -> Result<Option<Vec<u8>>> {
+    or_absent(fs::read(path).map(Some)).map_err(Error::during("read", path))
+}
+
 /// An identifier of a file that survives renaming it, but not copying it.
 pub fn identify(path: &Path) -> Option<String> {
     let metadata = fs::metadata(path).ok()?;

@@ -1,7 +1,7 @@
 //! Appends an entry to a chain under holosim's own lock, and recovers what verifies of a broken
 //! one.
 
-use std::fs::{self, File};
+use std::fs::File;
 use std::path::Path;
 
 use holo_disk::{Disk, Lock};
@@ -184,7 +184,7 @@ impl<'a> Append<'a> {
 
 /// Copies the entries of the file `from` that verify to the new file `to`, and counts them.
 pub fn recover(from: &Path, to: &Path) -> Result<usize, Error> {
-    let bytes = fs::read(from).map_err(holo_disk::Error::during("read", from))?;
+    let bytes = holo_disk::read(from)?;
     let text = utf8(&bytes)?;
     let lines = VerifiedPrefix::of(&text).lines;
     File::create_new(to).map_err(holo_disk::Error::during("create", to))?;

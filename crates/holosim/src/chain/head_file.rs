@@ -2,7 +2,6 @@
 //! that the end of a chain was cut off.
 
 use std::path::{Path, PathBuf};
-use std::{fs, io};
 
 use holo_disk::Disk;
 
@@ -16,7 +15,7 @@ pub(super) struct HeadFile {
 impl HeadFile {
     pub(super) fn read(chain: &Path) -> Result<Self, Error> {
         let path = chain.with_added_extension("head");
-        Ok(Self { content: read_if_present(&path)?, path })
+        Ok(Self { content: holo_disk::read_if_present(&path)?, path })
     }
 
     /// Needs the chain's lock, and the entry to be durable already.
@@ -38,12 +37,5 @@ impl HeadFile {
             },
             _ => Ok(Some(Warning::Witness(self.path))),
         }
-    }
-}
-
-pub(super) fn read_if_present(path: &Path) -> Result<Option<Vec<u8>>, holo_disk::Error> {
-    match fs::read(path) {
-        Err(error) if error.kind() == io::ErrorKind::NotFound => Ok(None),
-        read => read.map(Some).map_err(holo_disk::Error::during("read", path)),
     }
 }

@@ -6,11 +6,9 @@ use std::{io, iter};
 
 use super::entry::{GENESIS, Packing, link};
 use super::error::MAX_INFLATED_TOTAL_BYTES;
-use super::head_file::{HeadFile, read_if_present};
+use super::head_file::HeadFile;
 use super::{Entry, Error, Fault, Lineage, Warning};
 use crate::json::{self, Value};
-
-const BYTE_ORDER_MARK: &[u8] = "\u{feff}".as_bytes();
 
 /// A chain in which every hash, link and index has been checked.
 #[derive(Debug, Clone, Default)]
@@ -40,7 +38,7 @@ impl Chain {
         if let Some(error) = error {
             return Err(error);
         }
-        if bytes.starts_with(BYTE_ORDER_MARK) || is_utf16(bytes) {
+        if holo_text::without_mark(bytes).len() < bytes.len() || is_utf16(bytes) {
             chain.warnings.push(Warning::ByteOrderMark);
         }
         chain.warnings.extend(lacks_newline(&text).then_some(Warning::NoFinalNewline));
@@ -86,7 +84,7 @@ impl Chain {
     pub(super) fn open_with_bytes(path: &Path) -> Result<(Self, Vec<u8>), Error> {
         // In this order, an append in between cannot look like a cut.
         let head_file = HeadFile::read(path)?;
-        let bytes = read_if_present(path)?;
+        let bytes = holo_disk::read_if_present(path)?;
         let mut chain = Self::parse(bytes.as_deref().unwrap_or_default())?;
         chain.warnings.extend(bytes.is_none().then_some(Warning::NoFile));
         chain.warnings.extend(head_file.check(&chain.entries)?);
@@ -162,7 +160,7 @@ fn lines(mut text: &[u8]) -> impl Iterator<Item = (&[u8], bool)> {
 /// The file as UTF-8 without a mark. It is validated line by line, so that a fault has a place.
 pub(super) fn utf8(bytes: &[u8]) -> Result<Cow<'_, [u8]>, Error> {
     if !is_utf16(bytes) {
-        return Ok(bytes.strip_prefix(BYTE_ORDER_MARK).unwrap_or(bytes).into());
+        return Ok(holo_text::without_mark(bytes).into());
     }
     let mut text = Vec::new();
     if io::copy(&mut holo_text::Reader::new(bytes), &mut text).is_err() {

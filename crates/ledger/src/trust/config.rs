@@ -1,7 +1,6 @@
 //! The user's configuration directory: trusted keys, and how often each permit was used.
 
 use std::fmt::Display;
-use std::io::ErrorKind;
 use std::path::{Path, PathBuf};
 
 use holo_disk::{Disk, Lock};
@@ -87,13 +86,9 @@ impl Config {
     }
 
     fn read(&self, name: &str) -> Result<Option<String>, AuthorityError> {
-        let bytes = match holo_disk::read(&self.path(name)) {
-            Err(error) if error.source.kind() == ErrorKind::NotFound => return Ok(None),
-            read => read?,
-        };
-        Ok(Some(
-            holo_text::decode(&bytes).map_err(|error| self.illegible(name, error))?.into_owned(),
-        ))
+        let Some(bytes) = holo_disk::read_if_present(&self.path(name))? else { return Ok(None) };
+        let text = holo_text::decode(&bytes).map_err(|error| self.illegible(name, error))?;
+        Ok(Some(text.into_owned()))
     }
 
     fn write(&self, _: &Lock, name: &str, content: &str) -> Result<()> {

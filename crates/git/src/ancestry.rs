@@ -2,7 +2,6 @@
 
 use foldhash::{HashMap, HashSet};
 
-use crate::worktree::is_object_id;
 use crate::{Error, Git, Objects};
 
 /// How a commit relates to the one that is checked out.
@@ -64,14 +63,14 @@ impl Git {
 
     /// The latest commit that both `commit` and `other` come from.
     pub fn merge_base(&self, commit: &str, other: &str) -> Option<String> {
-        self.commit_from(&["merge-base", "--end-of-options", commit, other])
+        self.object_id(&["merge-base", "--end-of-options", commit, other])
     }
 
     /// The commit that the checked-out line of work had reached at `second`, since the epoch, or
     /// its first if all are later.
     pub fn commit_at(&self, second: i64) -> Option<String> {
         let latest =
-            |limit: &str| self.commit_from(&["rev-list", "-1", "--first-parent", limit, "HEAD"]);
+            |limit: &str| self.object_id(&["rev-list", "-1", "--first-parent", limit, "HEAD"]);
         latest(&format!("--until=@{second} +0000")).or_else(|| latest("--max-parents=0"))
     }
 
@@ -114,11 +113,6 @@ impl Git {
         let theirs = changes(&["diff", &format!("HEAD...{tip}")]).filter(|all| !all.is_empty())?;
         let ours = changes(&["log", "--format=", &format!("{tip}..HEAD")])?;
         Some((theirs.intersection(&ours).count(), theirs.len()))
-    }
-
-    fn commit_from(&self, args: &[&str]) -> Option<String> {
-        let output = String::from_utf8(self.output(args).ok()?).ok()?;
-        Some(output.trim_end().to_owned()).filter(|id| is_object_id(id))
     }
 }
 

@@ -25,12 +25,9 @@ pub struct History<'a> {
     commits: Vec<Commit>,
     changes: BTreeMap<String, Vec<Change>>,
     is_complete: bool,
-    pub(crate) renames: Renames,
+    /// For each commit that has been asked about, the new name of each file that it renamed.
+    pub(crate) renames: Mutex<HashMap<Age, Arc<HashMap<String, String>>>>,
 }
-
-/// For each commit that has been asked about, the new name of each file that it renamed.
-#[derive(Debug, Default)]
-pub(crate) struct Renames(pub(crate) Mutex<HashMap<Age, Arc<HashMap<String, String>>>>);
 
 /// How far back a change lies. Older changes have greater ages.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash)]
@@ -145,7 +142,7 @@ impl<'a> History<'a> {
             commits: Vec::new(),
             changes: BTreeMap::new(),
             is_complete: !git.is_shallow(),
-            renames: Renames::default(),
+            renames: Mutex::default(),
         };
         let Some(head) = git.commit() else { return Ok(history) };
         let uncommitted = git.output(&[&["diff-index"], &RAW[..], &[&head, "--"]].concat())?;

@@ -45,7 +45,7 @@ impl History<'_> {
     }
 
     fn renames_at(&self, age: Age) -> Arc<HashMap<String, String>> {
-        let mut known = self.renames.0.lock().unwrap_or_else(PoisonError::into_inner);
+        let mut known = self.renames.lock().unwrap_or_else(PoisonError::into_inner);
         let detect = || {
             let compared = match self.commit(age) {
                 Some(commit) => ["diff-tree", "-r", "--no-commit-id", &commit.id],
@@ -75,11 +75,8 @@ impl History<'_> {
         if untracked.len() > MAX_UNTRACKED {
             return None;
         }
-        let ids = self
-            .git
-            .reader()
-            .filter(&["hash-object", "--stdin-paths"], &untracked.join("\n"))
-            .ok()?;
+        let hash = ["hash-object", "--stdin-paths"];
+        let ids = self.git.reader().filter(&hash, &untracked.join("\n")).ok()?;
         let mut holders = HashMap::<_, Vec<_>>::default();
         for (id, path) in str::from_utf8(&ids).ok()?.lines().zip(untracked) {
             holders.entry(BlobId::parse(id)?).or_default().push(path);

@@ -87,8 +87,7 @@ impl Git {
     /// The id of the commit that `revision` names.
     pub fn resolve(&self, revision: &str) -> Option<String> {
         let verify = |name: &str| {
-            self.line(&["rev-parse", "--verify", "--quiet", "--end-of-options", name])
-                .filter(|id| is_object_id(id))
+            self.object_id(&["rev-parse", "--verify", "--quiet", "--end-of-options", name])
         };
         // In two steps, as a suffix would become part of a revision like `:/message`.
         verify(&format!("{}^{{commit}}", verify(revision)?))
@@ -119,6 +118,11 @@ impl Git {
     /// What git prints when it is run with `args` and succeeds.
     pub fn output(&self, args: &[&str]) -> Result<Vec<u8>, Error> {
         self.reader().output(args)
+    }
+
+    /// The id that git prints when it is run with `args`.
+    pub(crate) fn object_id(&self, args: &[&str]) -> Option<String> {
+        self.line(args).filter(|id| is_object_id(id))
     }
 
     fn line(&self, args: &[&str]) -> Option<String> {
@@ -170,7 +174,7 @@ pub(crate) fn path_from_bytes(bytes: &[u8]) -> PathBuf {
     return String::from_utf8_lossy(bytes).into_owned().into();
 }
 
-pub(crate) fn read_line(path: &Path) -> Option<String> {
+fn read_line(path: &Path) -> Option<String> {
     let text = path.is_file().then(|| fs::read_to_string(path))?.ok()?;
     Some(text.trim_end_matches(['\r', '\n']).to_owned())
 }

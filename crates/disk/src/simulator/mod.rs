@@ -107,17 +107,15 @@ impl Device for Simulator {
         let state = &mut *self.state();
         let effect = state.fault.and_then(|fault| fault.effect_on(state.count));
         state.count += 1;
+        let is_dropped = (state.is_dropped)(op);
         match effect {
-            None | Some(Effect::Whole) if (state.is_dropped)(op) => {}
+            None if is_dropped => return Ok(()),
             None => return state.tree.apply(op),
-            Some(Effect::Whole) => drop(state.tree.apply(op)),
+            Some(Effect::Whole) if !is_dropped => drop(state.tree.apply(op)),
             Some(Effect::Partial) => {
                 drop(fault::partly(op, &mut state.dice, |part| state.tree.apply(part)));
             }
-            Some(Effect::Nothing) => {}
-        }
-        if effect.is_none() {
-            return Ok(());
+            Some(Effect::Whole | Effect::Nothing) => {}
         }
         let (action, path) = op.describe();
         state.failed_op.get_or_insert_with(|| format!("{action} {}", path.display()));

@@ -159,7 +159,7 @@ impl CitationView {
             Some(Finding::Changed { was, now }) => (view.was, view.now) = (Some(was), Some(now)),
             Some(Finding::Gone { was, why }) => (view.was, view.why) = (Some(was), Some(why)),
             Some(Finding::Unavailable { why } | Finding::Unreadable { why }) => {
-                view.why = Some(why)
+                view.why = Some(why);
             }
         }
         view

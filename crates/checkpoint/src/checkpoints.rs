@@ -6,11 +6,9 @@ use std::path::{Path, PathBuf};
 use holo_disk::{Disk, Lock};
 
 use crate::error::{Error, Result};
-use crate::manifest::{MANIFEST, Manifest};
+use crate::layout::{CURRENT, LOCK, MANIFEST};
+use crate::manifest::Manifest;
 use crate::{Generation, Loaded};
-
-pub(crate) const CURRENT: &str = "current";
-pub(crate) const LOCK: &str = "lock";
 
 /// The checkpoints in one directory. Any number of threads and processes may share it.
 #[derive(Debug, Clone)]
@@ -95,6 +93,18 @@ impl Checkpoints {
         let text = String::from_utf8_lossy(&bytes);
         let name = text.trim_start_matches('\u{feff}').trim();
         Generation::parse(name).map(Some).ok_or(Error::BadPointer(path))
+    }
+
+    /// Points `current` at `generation`. This is the step that commits it.
+    pub(crate) fn point_at(&self, generation: Generation) -> Result<()> {
+        self.write(&self.dir, CURRENT, format!("{generation}\n").as_bytes())?;
+        Ok(self.disk.sync_dir(&self.dir)?)
+    }
+
+    /// Gives a file its content in one step. After an error it is the old or the new, whole.
+    pub(crate) fn write(&self, dir: &Path, name: &str, bytes: &[u8]) -> Result<()> {
+        let temporary = dir.join(format!(".{name}.{}.tmp", std::process::id()));
+        Ok(self.disk.stage_as(&dir.join(name), temporary, bytes)?.commit()?)
     }
 
     pub(crate) fn load_flat(&self) -> Result<Option<Loaded>> {

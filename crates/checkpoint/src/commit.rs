@@ -1,10 +1,8 @@
 //! Commits a checkpoint: writes a new generation, points `current` at it, and deletes old ones.
 
-use std::path::Path;
-
-use crate::checkpoints::CURRENT;
 use crate::error::Result;
-use crate::manifest::{MANIFEST, Manifest};
+use crate::layout::{CURRENT, MANIFEST};
+use crate::manifest::Manifest;
 use crate::{Checkpoint, Checkpoints, Generation, Loaded, SCHEMA_VERSION};
 
 /// How many committed generations stay on disk: the current one, and one to fall back on.
@@ -25,12 +23,6 @@ impl Checkpoints {
         self.point_at(generation)?;
         self.sweep(generation);
         Ok(generation)
-    }
-
-    /// Points `current` at `generation`. This is the step that commits it.
-    pub(crate) fn point_at(&self, generation: Generation) -> Result<()> {
-        self.write(&self.dir, CURRENT, format!("{generation}\n").as_bytes())?;
-        Ok(self.disk.sync_dir(&self.dir)?)
     }
 
     /// The generation to write next. A checkpoint in the flat layout is first made generation 0.
@@ -57,12 +49,6 @@ impl Checkpoints {
         checkpoint.files.iter().try_for_each(|(name, bytes)| self.write(&dir, name, bytes))?;
         self.write(&dir, MANIFEST, manifest)?;
         Ok(self.disk.sync_dir(&dir)?)
-    }
-
-    /// Gives a file its content in one step. After an error it is the old or the new, whole.
-    fn write(&self, dir: &Path, name: &str, bytes: &[u8]) -> Result<()> {
-        let temporary = dir.join(format!(".{name}.{}.tmp", std::process::id()));
-        Ok(self.disk.stage_as(&dir.join(name), temporary, bytes)?.commit()?)
     }
 
     /// Removes old and uncommitted generations, and temporary files. Failures wait for next time.

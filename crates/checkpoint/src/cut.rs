@@ -6,10 +6,9 @@ use std::{fmt, io};
 
 use holo_disk::{Device, Disk, Op};
 
-use crate::checkpoints::CURRENT;
 use crate::commit::is_temporary_pointer;
 use crate::error::{Error, Result};
-use crate::manifest::MANIFEST;
+use crate::layout::{CURRENT, MANIFEST};
 use crate::{Checkpoint, Checkpoints};
 
 /// A point at which a commit can be stopped, as if the process had crashed.

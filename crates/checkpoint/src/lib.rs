@@ -23,6 +23,7 @@ mod commit;
 mod cut;
 mod error;
 mod generation;
+mod layout;
 mod manifest;
 #[cfg(test)]
 mod tests;
@@ -32,4 +33,4 @@ pub use checkpoints::Checkpoints;
 pub use cut::Cut;
 pub use error::Error;
 pub use generation::Generation;
-pub use manifest::SCHEMA_VERSION;
+pub use layout::SCHEMA_VERSION;

@@ -6,14 +6,9 @@ use std::path::Path;
 use holo_identity::{Digest, parse, to_canonical};
 use serde::{Deserialize, Serialize};
 
-use crate::checkpoints::{CURRENT, LOCK};
 use crate::error::{Error, Result};
+use crate::layout::{CURRENT, LOCK, MANIFEST, SCHEMA_VERSION};
 use crate::{Checkpoint, Generation, Loaded};
-
-/// The schema that is written, and the newest that is read.
-pub const SCHEMA_VERSION: u64 = 2;
-
-pub(crate) const MANIFEST: &str = "manifest.json";
 
 /// From this schema on, a generation without checksums is corrupt.
 const CHECKSUMMED_SINCE: u64 = 2;

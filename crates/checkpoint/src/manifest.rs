@@ -1,20 +1,14 @@
 //! `manifest.json`, which lists the files of a generation with their checksums.
 
 use std::collections::BTreeMap;
-use std::io::ErrorKind;
 use std::path::Path;
 
 use holo_identity::{Digest, parse, to_canonical};
 use serde::{Deserialize, Serialize};
 
-use crate::checkpoints::{CURRENT, LOCK};
 use crate::error::{Error, Result};
+use crate::layout::{CURRENT, LOCK, MANIFEST, SCHEMA_VERSION};
 use crate::{Checkpoint, Generation, Loaded};
-
-/// The schema that is written, and the newest that is read.
-pub const SCHEMA_VERSION: u64 = 2;
-
-pub(crate) const MANIFEST: &str = "manifest.json";
 
 /// From this schema on, a generation without checksums is corrupt.
 const CHECKSUMMED_SINCE: u64 = 2;
@@ -127,10 +121,7 @@ impl Checksum {
 }
 
 fn read_committed(path: &Path) -> Result<Vec<u8>> {
-    holo_disk::read(path).map_err(|error| match error.source.kind() {
-        ErrorKind::NotFound => Error::corrupt(path, "it is missing"),
-        _ => error.into(),
-    })
+    holo_disk::read_if_present(path)?.ok_or_else(|| Error::corrupt(path, "it is missing"))
 }
 
 fn data_names(dir: &Path) -> Result<Vec<String>> {

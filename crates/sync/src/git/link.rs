@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 use holo_git::Runner;
 use holo_text::credential::without_passwords;
 
-use super::network::{Network, sync_runner};
+use super::network::Network;
 use crate::SyncError;
 use crate::error::Result;
 use crate::memo::Address;
@@ -155,7 +155,7 @@ impl Link {
         if dir.is_dir() {
             // It fails where there is no such reflog.
             let expire = ["reflog", "expire", "--expire=all", &self.ref_name()];
-            let _ = sync_runner(Runner::new(dir)).output(&expire);
+            let _ = self.network.configure(Runner::new(dir)).output(&expire);
         }
     }
 

@@ -38,26 +38,31 @@ pub(super) struct Reply {
     pub(super) failure: Option<String>,
 }
 
-/// `git`, set up for every command of a sync.
-pub(super) fn sync_runner(git: Runner) -> Runner {
-    let git = git.with_variable("LC_ALL", "C").with_variable("GIT_NO_REPLACE_OBJECTS", "1");
-    // A reflog would keep erased text within reach.
-    git.with_setting("core.logAllRefUpdates=false")
-}
-
 impl Network {
-    pub(super) fn run(&self, git: &Runner, args: &[&str]) -> Result<Reply> {
-        let mut command = git.command(&[]);
+    /// `git`, set up for every command of a sync. In a partial clone any of them may fetch.
+    pub(super) fn configure(&self, git: Runner) -> Runner {
+        let mut git = git.with_variable("LC_ALL", "C").with_variable("GIT_NO_REPLACE_OBJECTS", "1");
         if self.timeout.is_some() {
-            command.envs(NO_PROMPTS).args(["-c", "credential.interactive=false"]);
+            for (name, value) in NO_PROMPTS {
+                git = git.with_variable(name, value);
+            }
+            git = git.with_setting("credential.interactive=false");
+        }
+        // A reflog would keep erased text within reach.
+        git.with_setting("core.logAllRefUpdates=false")
+    }
+
+    pub(super) fn run(&self, git: &Runner, args: &[&str]) -> Result<Reply> {
+        let mut command = git.command(args);
+        #[cfg(unix)]
+        if self.timeout.is_some() {
             // So that it can be stopped together with its ssh. It also loses the terminal.
-            #[cfg(unix)]
             std::os::unix::process::CommandExt::process_group(&mut command, 0);
         }
         let (stdout, stderr) = (self.scratch_file()?, self.scratch_file()?);
         command.stdout(stdout.try_clone().map_err(SyncError::Scratch)?);
         command.stderr(stderr.try_clone().map_err(SyncError::Scratch)?);
-        let mut child = command.args(args).spawn().map_err(holo_git::Error::from)?;
+        let mut child = command.spawn().map_err(holo_git::Error::from)?;
         let status = match self.timeout {
             None => child.wait().map_err(holo_git::Error::from)?,
             Some(timeout) => wait_for(child, timeout)?,

@@ -6,7 +6,7 @@ use holo_git::Runner;
 use holo_text::credential::without_passwords;
 
 use super::link::{Link, PINNED};
-use super::network::{Network, sync_runner};
+use super::network::Network;
 use crate::error::Result;
 use crate::refs::ref_name;
 use crate::{Replica, SyncError, memo};
@@ -23,8 +23,8 @@ impl Repository {
     /// With a `timeout`, git may not prompt, and is stopped if a remote takes longer.
     pub(crate) fn open(replica: &Replica<'_>, timeout: Option<Duration>) -> Result<Self> {
         let absent = || SyncError::NoRepository(replica.store.location());
-        let git = sync_runner(replica.git.ok_or_else(absent)?.runner());
-        Ok(Self { git, network: Network { scratch: memo::dir(replica.store), timeout } })
+        let network = Network { scratch: memo::dir(replica.store), timeout };
+        Ok(Self { git: network.configure(replica.git.ok_or_else(absent)?.runner()), network })
     }
 
     pub(super) fn remotes(&self) -> Result<Vec<String>> {

@@ -108,6 +108,8 @@ impl Importer<'_> {
             for name in [&mut step.review.reviewer, &mut step.review.approval_reference] {
                 name.take_if(|name| self.ledger.screen_text("reviewer", name).is_err());
             }
+            step.id.take_if(|id| self.ledger.screen_text("id", id).is_err());
+            step.checks.retain(|check| self.ledger.screen_text("id", &check.id).is_ok());
             let Some(Err(error)) = step.text().map(|text| self.ledger.screen_text("text", text))
             else {
                 steps.push(step);

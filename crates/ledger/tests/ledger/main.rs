@@ -4,3 +4,4 @@
 mod interrupted_sync;
 mod languages;
 mod repeatable;
+mod screening;

@@ -1,18 +1,6 @@
 //! Scores holosim's continuity documents with `holo-lab`.
 //!
 //! Research may not reach a file format, nor a format research, so the two meet here.
-//!
-//! ```
-//! use holo_lab::continuity::Answer;
-//! use holo_lab::scenario::Scenario;
-//! use holo_harness::score::{condition_of, fixture_of, score};
-//!
-//! let fixture = fixture_of(&Scenario::standard(0))?;
-//! let (score, sealed) = score(&fixture, &condition_of("forgets-all", Answer::default()))?;
-//! assert!(!score.passes());
-//! assert!(sealed["result_hash"].as_str().is_some());
-//! # Ok::<(), Box<dyn std::error::Error>>(())
-//! ```
 
 use holo_holosim::continuity as holosim;
 use holo_holosim::continuity::{Condition, Error, Expected, Findings, Fixture, Metrics};

@@ -28,7 +28,7 @@ libfuzzer_sys::fuzz_target!(|file: &[u8]| {
     assert_eq!(import(file, &first, false).unwrap(), 0);
 
     let mut export = Vec::new();
-    first.export(&mut export).unwrap();
+    first.upkeep().export(&mut export).unwrap();
     import(&export, &second, false).unwrap();
     assert_eq!(second.verify().unwrap().head, verified.head);
 });

@@ -111,6 +111,7 @@ impl Layout<'_> {
         };
         let (role, matcher) = match event {
             Event::SessionStart => (Role::SessionStart, None),
+            Event::Prompt | Event::PostRead => return self,
             Event::PostEdit => (Role::PostEdit, Some(format!("{editors}|{shells}"))),
             Event::PreToolUse => (Role::PreToolUse, Some(shells.to_owned())),
         };

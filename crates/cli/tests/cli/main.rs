@@ -25,6 +25,7 @@ mod handoff;
 mod help;
 mod holosim_chain;
 mod holosim_documents;
+mod hooks;
 mod import;
 mod manual;
 mod observe;

@@ -28,8 +28,11 @@ pub struct Call {
     #[serde(rename = "sessionId")]
     session_id_in_vscode: Option<String>,
     conversation_id: Option<String>,
+    agent_id: Option<String>,
     cursor_version: Option<String>,
     hook_event_name: Option<String>,
+    source: Option<String>,
+    prompt: Option<String>,
     cwd: Option<PathBuf>,
     workspace_roots: Option<Vec<PathBuf>>,
     tool_name: Option<String>,
@@ -43,6 +46,17 @@ pub(super) enum Touched {
     Files(Vec<PathBuf>),
     /// It ran a command, which does not say.
     Anything,
+}
+
+/// What the session-start hook is called for.
+#[derive(Debug, PartialEq, Eq)]
+pub(super) enum Start {
+    /// The agent knows nothing yet, or nothing any more.
+    Fresh,
+    /// The agent still has the conversation so far.
+    Resumed,
+    /// The conversation is about to be compacted, and the client takes no reply.
+    Compacting,
 }
 
 impl Call {
@@ -62,6 +76,42 @@ impl Call {
     pub(super) fn session(&self) -> &str {
         let ids = [&self.conversation_id, &self.session_id, &self.session_id_in_vscode];
         ids.into_iter().find_map(Option::as_deref).unwrap_or_default()
+    }
+
+    /// The subagent that calls, which shares its parent's session and none of its context.
+    pub(super) fn agent(&self) -> &str {
+        self.agent_id.as_deref().unwrap_or_default()
+    }
+
+    pub(super) fn start(&self) -> Start {
+        let event = self.hook_event_name.as_deref().unwrap_or_default();
+        match self.source.as_deref() {
+            _ if event.to_lowercase().starts_with("precomp") => Start::Compacting,
+            Some("resume") => Start::Resumed,
+            _ => Start::Fresh,
+        }
+    }
+
+    /// What the user typed.
+    pub(super) fn prompt(&self) -> &str {
+        self.prompt.as_deref().unwrap_or_default()
+    }
+
+    /// The instruction files that the calling client has given its model whole, less their includes.
+    pub(super) fn instruction_files(&self, root: &Path) -> Vec<PathBuf> {
+        let dirs = self.dirs().next().unwrap_or(root).ancestors();
+        dirs.take_while(|dir| dir.starts_with(root)).map(|dir| dir.join("CLAUDE.md")).collect()
+    }
+
+    /// Whether it also gives the model the files that those include with `@`.
+    pub(super) fn follows_includes(&self) -> bool {
+        !self.is_from_cursor()
+    }
+
+    /// The files that the tool has shown to the model.
+    pub(super) fn files_read(&self) -> Vec<PathBuf> {
+        let dir = self.dirs().next().unwrap_or(Path::new(""));
+        named_files(&self.tool_input).into_iter().map(|name| dir.join(name)).collect()
     }
 
     /// Cursor also runs Claude Code's hooks, so only the call can tell who is asking.

@@ -4,6 +4,8 @@
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub(crate) enum Event {
     SessionStart,
+    Prompt,
+    PostRead,
     PostEdit,
     PreToolUse,
 }
@@ -13,6 +15,8 @@ impl Event {
     pub(crate) fn name(self) -> &'static str {
         match self {
             Self::SessionStart => "session-start",
+            Self::Prompt => "prompt",
+            Self::PostRead => "post-read",
             Self::PostEdit => "post-edit",
             Self::PreToolUse => "pre-tool-use",
         }
@@ -22,7 +26,8 @@ impl Event {
     pub(crate) fn trigger(self) -> &'static str {
         match self {
             Self::SessionStart => "SessionStart",
-            Self::PostEdit => "PostToolUse",
+            Self::Prompt => "UserPromptSubmit",
+            Self::PostRead | Self::PostEdit => "PostToolUse",
             Self::PreToolUse => "PreToolUse",
         }
     }

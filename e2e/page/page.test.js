@@ -45,7 +45,7 @@ test("the keyboard searches, opens and closes", async (t) => {
   await shows(page, "h2", ["The ledger verifies"]);
 
   await page.keyboard.type("/8080 junk");
-  await shows(page, "#list .notice", ["No claim has all of those words. These have some."]);
+  await shows(page, "#list .notice", ["No claim has all of those words. These come closest."]);
   await page.keyboard.press("Enter");
   await shows(page, "h2", ["The API moved to 9090"]);
   await page.reload();

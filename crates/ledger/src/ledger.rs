@@ -8,7 +8,7 @@ use std::time::Duration;
 use holo_chain::Strand;
 use holo_evidence::Workspace;
 use holo_receipts::Provenance;
-use holo_store::{Progress, Store};
+use holo_store::{Embedder, Progress, Store};
 
 use crate::error::Result;
 use crate::sources::System;
@@ -21,6 +21,7 @@ pub struct Ledger {
     pub(crate) store: Store,
     pub(crate) workspace: Arc<Workspace>,
     pub(crate) sources: Arc<dyn Sources>,
+    pub(crate) embedder: Option<Arc<dyn Embedder>>,
     pub(crate) allows_credentials: bool,
     pub(crate) is_shareable: bool,
     client: Option<String>,
@@ -52,6 +53,7 @@ impl Ledger {
             workspace: Arc::new(workspace.excluding(store.dir()).with_cache(store.cache_dir())),
             store,
             sources: Arc::new(System),
+            embedder: None,
             allows_credentials: false,
             is_shareable: false,
             client: None,
@@ -72,6 +74,11 @@ impl Ledger {
     /// Takes time and randomness from `sources`.
     pub fn with_sources(self, sources: Arc<dyn Sources>) -> Self {
         Self { sources, ..self }
+    }
+
+    /// Uses `embedder` once [search by meaning](crate::Upkeep::search_by_meaning) is turned on.
+    pub fn with_embedder(self, embedder: Arc<dyn Embedder>) -> Self {
+        Self { embedder: Some(embedder), ..self }
     }
 
     /// Reports long work to `progress`.
@@ -97,6 +104,7 @@ impl Ledger {
             store: self.store.clone().hiding_private(),
             workspace: Arc::clone(&self.workspace),
             sources: Arc::clone(&self.sources),
+            embedder: self.embedder.clone(),
             allows_credentials: self.allows_credentials,
             is_shareable: true,
             client: self.client.clone(),

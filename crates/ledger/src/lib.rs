@@ -30,6 +30,7 @@ mod handoff;
 mod import;
 mod ledger;
 mod limits;
+mod meaning;
 mod packet;
 pub mod proposal;
 mod question;
@@ -57,14 +58,14 @@ pub use holo_codes::{ErrorClass, ErrorCode};
 pub use holo_evidence::{Request, Workspace};
 pub use holo_gates::{Change, Contradiction, Gate, GateStatus, SummaryFault};
 pub use holo_receipts::{Cause, CitationKind, EnvFact, Kind, Provenance, Scope, Status};
-pub use holo_store::{Progress, StrandSummary};
+pub use holo_store::{Embedder, Embedding, Progress, StrandSummary};
 pub use import::{
     Act, Difference, Divergence, Document, Excerpt, Identity, Import, Imported, Item, Note,
     Previewed, Remedy, SourceCheck, Step, bulk_notes, read_ahead,
 };
 pub use ledger::Ledger;
 pub use limits::{MAX_CITATIONS, MAX_TEXT_BYTES, MAX_UNASKED_ERASURES};
-pub use packet::{Aside, Focus, Omitted, Packet};
+pub use packet::{Aside, Focus, Instructions, Omitted, Packet};
 pub use show::{Lineage, Shown};
 pub use sources::Sources;
 pub use store_view::StoreView;

@@ -36,6 +36,8 @@ mod tests;
 pub use agreement::{Disagreement, disagreement};
 pub use binding::Bound;
 pub use carryover::{Carried, carry};
-pub use check::{Finding, FindingKind, Report, fix};
+pub use check::{
+    Finding, FindingKind, Report, fix, may_be_instructions, read_document, with_includes,
+};
 pub use error::Error;
 pub use resolve::{Resolver, Text};

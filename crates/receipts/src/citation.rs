@@ -175,6 +175,28 @@ impl Citation {
         }
     }
 
+    /// The path that it cites, and the name of the definition or value there.
+    pub fn names(&self) -> impl Iterator<Item = &str> {
+        let name = match self {
+            Self::Symbol(part) | Self::Signature(part) | Self::Value(part) => Some(&part.name),
+            Self::Exists(subject) | Self::Absent(subject) => subject.name(),
+            Self::Mention(mention) => mention.declared.as_ref().map(|declared| &declared.name),
+            Self::File { .. }
+            | Self::Directory { .. }
+            | Self::Lines(_)
+            | Self::Quote(_)
+            | Self::Env { .. }
+            | Self::Check { .. } => None,
+        };
+        self.path().map(WorkspacePath::as_str).into_iter().chain(name.map(String::as_str))
+    }
+
+    /// Whether it is about a whole path, and so about any file below that.
+    pub fn is_about_all_below(&self) -> bool {
+        matches!(self, Self::Directory { .. } | Self::Exists(Subject::Path(_)))
+            || matches!(self, Self::Mention(mention) if mention.declared.is_none())
+    }
+
     /// The definition or value that it cites, if it cites one.
     pub fn part(&self) -> Option<&Part> {
         let (Self::Symbol(part) | Self::Signature(part) | Self::Value(part)) = self else {
@@ -207,6 +229,13 @@ impl Subject {
     pub fn path(&self) -> &WorkspacePath {
         match self {
             Self::Path(path) | Self::Symbol { path, .. } | Self::Value { path, .. } => path,
+        }
+    }
+
+    fn name(&self) -> Option<&String> {
+        match self {
+            Self::Path(_) => None,
+            Self::Symbol { name, .. } | Self::Value { name, .. } => Some(name),
         }
     }
 }

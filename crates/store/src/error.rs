@@ -56,6 +56,9 @@ pub enum Error {
     /// The index failed. If it was corrupt, the next operation rebuilds it.
     #[error("the index failed: {0}")]
     Index(String),
+    /// The embedding model could not run.
+    #[error("the model for search by meaning cannot be used: {0}")]
+    Model(String),
 }
 
 pub(crate) type Result<T, E = Error> = std::result::Result<T, E>;

@@ -36,6 +36,7 @@ mod operations;
 mod progress;
 mod read;
 mod repair;
+mod search;
 mod segment_name;
 mod store;
 #[cfg(test)]
@@ -44,11 +45,13 @@ mod upstream;
 mod write;
 
 pub use error::Error;
+pub use files::vectors::Embedding;
 pub use index::{Sketch, Tag};
 pub use operations::Verification;
 pub use progress::Progress;
-pub use read::{Cursor, Holdings, Match, Matches, Run, Seen, Snapshot, StrandSummary};
+pub use read::{Cursor, Holdings, Run, Seen, Snapshot, StrandSummary};
 pub use repair::{Loss, Repair};
+pub use search::{Embedder, Match, Overlap, Query, Ranking, Similarities, has_subject};
 pub use segment_name::place_of;
 pub use store::Store;
 pub use upstream::{Row, Session, Upstream};

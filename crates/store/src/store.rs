@@ -3,7 +3,7 @@
 use std::collections::BTreeSet;
 use std::fmt;
 use std::path::{Path, PathBuf};
-use std::sync::Arc;
+use std::sync::{Arc, Mutex};
 use std::time::Duration;
 
 use holo_chain::{Anchor, EntryId, Strand};
@@ -11,6 +11,7 @@ use holo_disk::{Disk, Heartbeat, Holder, Lock, Wait};
 
 use crate::error::{During, Result};
 use crate::files::log::LogFile;
+use crate::files::vectors::{self, Vectors};
 use crate::files::{Batch, HeadFile, Layout, log, privacy, set_aside};
 use crate::index::{Index, IndexPool};
 use crate::progress::Reporter;
@@ -24,6 +25,7 @@ pub struct Store {
     /// The longest wait for the lock, even if its holder is making progress.
     lock_limit: Duration,
     pub(crate) pool: IndexPool,
+    pub(crate) vectors: Arc<Mutex<Vectors>>,
     /// The disk for what others keep beside the log. A mirror takes less care of its own files.
     pub(crate) other_files: Disk,
     /// The log that these files mirror, if they are not the log themselves.
@@ -217,6 +219,8 @@ impl Store {
         if index.count(holo_chain::ERASURE) > 0 {
             // Another user's erasure removes our index, but cannot reach into our cache.
             let _ = self.layout.empty_cache();
+            // Nor does an erasure know of vectors if an earlier release made it.
+            let _ = vectors::retain(&self.layout, &index.text_keys()?);
         }
         Ok(index)
     }
@@ -240,6 +244,7 @@ impl Store {
             progress: Reporter { watcher: Arc::new(()), heartbeat },
             lock_limit: Duration::MAX,
             pool: IndexPool::default(),
+            vectors: Arc::default(),
             upstream: None,
             hides_private: false,
         }

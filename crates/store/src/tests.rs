@@ -12,9 +12,9 @@ use tempfile::TempDir;
 
 use crate::{Cursor, Error, Loss, Repair, Store, Tag};
 
-struct Replica {
+pub(crate) struct Replica {
     dir: TempDir,
-    store: Store,
+    pub(crate) store: Store,
 }
 
 fn fresh() -> Strand {
@@ -66,7 +66,7 @@ fn copy_tree(from: &Path, to: &Path) {
 }
 
 impl Replica {
-    fn new() -> Self {
+    pub(crate) fn new() -> Self {
         let dir = TempDir::new().unwrap();
         Self { store: Store::create(dir.path()).unwrap(), dir }
     }
@@ -77,24 +77,24 @@ impl Replica {
         copy
     }
 
-    fn append(&self, drafts: impl IntoIterator<Item = Draft>) -> Vec<EntryId> {
+    pub(crate) fn append(&self, drafts: impl IntoIterator<Item = Draft>) -> Vec<EntryId> {
         let mut writer = self.store.write(fresh()).unwrap();
         let ids = drafts.into_iter().map(|draft| writer.append(draft).unwrap().id).collect();
         writer.commit().unwrap();
         ids
     }
 
-    fn fill(&self, label: &str, count: usize) -> Vec<EntryId> {
+    pub(crate) fn fill(&self, label: &str, count: usize) -> Vec<EntryId> {
         self.append((0..count).map(|n| claim(&format!("{label} {n}"))))
     }
 
     /// Earliest first.
-    fn entries(&self) -> Vec<Entry> {
+    pub(crate) fn entries(&self) -> Vec<Entry> {
         let all = self.store.read().unwrap().raw_page(Tag::Any, &mut Cursor::default(), usize::MAX);
         all.unwrap().into_iter().rev().collect()
     }
 
-    fn merge(&self, entries: &[Entry]) -> Result<(), Error> {
+    pub(crate) fn merge(&self, entries: &[Entry]) -> Result<(), Error> {
         let mut writer = self.store.write(fresh())?;
         entries.iter().try_for_each(|entry| writer.merge(entry, &BTreeSet::new()).map(drop))?;
         writer.commit().map(drop)

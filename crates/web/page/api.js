@@ -38,7 +38,7 @@
 
 /**
  * @template T
- * @typedef {{items: T[], more: boolean, partial?: boolean, capped?: boolean}} Page
+ * @typedef {{items: T[], more: boolean, partial?: boolean, warnings?: string[]}} Page
  */
 
 /** @typedef {Record<string, string | number | undefined>} Query */

@@ -73,7 +73,7 @@ struct SearchReply {
     #[serde(flatten)]
     page: Page<ClaimView>,
     partial: bool,
-    capped: bool,
+    warnings: Vec<String>,
 }
 
 #[derive(Serialize)]
@@ -95,7 +95,7 @@ fn claims(
 fn search(ledger: &Ledger, SearchQuery { q, page }: SearchQuery) -> Result<SearchReply, Error> {
     let found = ledger.search(&q, None, offset(page) + WITH_LOOKAHEAD)?;
     let page = Page::of(found.hits.into_iter().skip(offset(page)));
-    Ok(SearchReply { page, partial: found.partial, capped: found.capped })
+    Ok(SearchReply { page, partial: found.partial, warnings: found.warnings })
 }
 
 fn timeline(

@@ -1,8 +1,8 @@
 //! Connecting coding agents: `setup`, and what `doctor` makes of it.
 
 use std::collections::BTreeMap;
-use std::path::{Path, PathBuf};
 use std::fs;
+use std::path::{Path, PathBuf};
 
 use serde_json::Value;
 

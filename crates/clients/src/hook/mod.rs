@@ -4,9 +4,12 @@
 //! Replies state facts rather than give orders, which clients screen out of hook output.
 
 mod call;
+mod checkout;
 mod event;
+mod notice;
 mod post_edit;
 mod pre_tool_use;
+mod recall;
 mod reply;
 mod session_cache;
 mod session_start;
@@ -15,5 +18,6 @@ pub use call::Call;
 pub(crate) use event::Event;
 pub use post_edit::post_edit;
 pub use pre_tool_use::Guarded;
+pub use recall::{post_read, prompt};
 pub use reply::Reply;
 pub use session_start::session_start;

@@ -1,45 +1,57 @@
-//! Remembers which stale claims a session has been told of, so that each is reported once.
+//! Remembers what one agent in a session has been told, so that it is told each thing once.
 //!
 //! It is a cache of ids and paths. Losing it repeats a notice, and changes no claim's status.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 use std::fs::{self, File};
-use std::io::{self, Seek, Write};
+use std::io::{self, Read, Seek, Write};
 use std::path::{Path, PathBuf};
 use std::time::Duration;
 
 use holo_identity::Digest;
 use holo_ledger::{ClaimView, Ledger};
+use holo_notes::Finding;
 use holo_receipts::WorkspacePath;
 use serde::{Deserialize, Serialize};
 
 use super::Call;
+use super::checkout::Checkout;
 
 /// Clients do not say when a session is over for good.
 const KEPT_FOR: Duration = Duration::from_hours(30 * 24);
 
 pub(super) struct SessionCache {
     dir: PathBuf,
-    /// Locked, because a client runs the hooks of parallel edits at once. None if it cannot be had.
+    /// Locked, because a client runs the hooks of parallel tools at once. None if it cannot be had.
     file: Option<File>,
-    reported: Reported,
+    as_read: Vec<u8>,
+    pub(super) session: Session,
 }
 
 #[derive(Default, Serialize, Deserialize)]
-struct Reported {
-    /// The claims known to be stale, each with the files to watch for its recovery.
-    stale: BTreeMap<String, Vec<WorkspacePath>>,
+pub(super) struct Session {
+    /// The claims that are in the agent's context, each with whether it was usable then.
+    told: BTreeMap<String, bool>,
+    /// The claims known to be stale, so that no later edit is blamed for them.
+    stale: BTreeSet<String>,
+    /// The outdated lines that were reported, each with the file that it is about.
+    outdated: BTreeMap<Digest, Option<WorkspacePath>>,
     was_warned: bool,
+    /// The work tree after the last command.
+    pub(super) checkout: Option<Checkout>,
+    /// The workspace's instruction files, which take a listing of it to find.
+    pub(super) documents: Option<Vec<WorkspacePath>>,
 }
 
 impl SessionCache {
     pub(super) fn open(ledger: &Ledger, call: &Call) -> Self {
         let dir = ledger.cache_dir().join("sessions");
-        let session = format!("{}\0{}", ledger.workspace().root().display(), call.session());
-        let file = locked(&dir, &Digest::of(session.as_bytes()).to_string()).ok();
-        let reported =
-            file.as_ref().and_then(|file| serde_json::from_reader(io::BufReader::new(file)).ok());
-        Self { dir, file, reported: reported.unwrap_or_default() }
+        let root = ledger.workspace().root().display();
+        let name = Digest::of(format!("{root}\0{}\0{}", call.session(), call.agent()).as_bytes());
+        let (file, as_read) = locked(&dir, &name.to_string()).ok().unzip();
+        let as_read = as_read.unwrap_or_default();
+        let session = serde_json::from_slice(&as_read).unwrap_or_default();
+        Self { dir, file, as_read, session }
     }
 
     /// Whether what is noted now will be known to the next call.
@@ -47,10 +59,7 @@ impl SessionCache {
         self.file.is_some()
     }
 
-    /// Starts over, with `stale` counted as already reported.
-    pub(super) fn restart<'a>(mut self, stale: impl Iterator<Item = &'a ClaimView>) {
-        let stale = stale.map(|claim| (key(claim), Vec::new())).collect();
-        self.reported = Reported { stale, was_warned: false };
+    pub(super) fn remove_old_sessions(&self) {
         for entry in fs::read_dir(&self.dir).into_iter().flatten().flatten() {
             let age = entry.metadata().ok().and_then(|file| file.modified().ok()?.elapsed().ok());
             if age > Some(KEPT_FOR) {
@@ -59,31 +68,68 @@ impl SessionCache {
         }
     }
 
+    fn save(&self) -> io::Result<()> {
+        let bytes = serde_json::to_vec(&self.session)?;
+        let Some(mut file) = self.file.as_ref().filter(|_| bytes != self.as_read) else {
+            return Ok(());
+        };
+        file.rewind()?;
+        file.write_all(&bytes)?;
+        // Emptying it first would make some file systems sync it when it is closed.
+        file.set_len(bytes.len() as u64)
+    }
+}
+
+impl Session {
+    /// Notes that the agent's context is gone, and with it all that it was told.
+    pub(super) fn forget_context(&mut self) {
+        self.told.clear();
+        self.outdated.clear();
+        self.was_warned = false;
+    }
+
+    /// Whether the agent has been told of `claim` as it now stands.
+    pub(super) fn knows(&self, claim: &ClaimView) -> bool {
+        self.told.get(&key(claim)) == Some(&claim.status.is_usable())
+    }
+
+    pub(super) fn mark_told(&mut self, claim: &ClaimView) {
+        self.told.insert(key(claim), claim.status.is_usable());
+    }
+
+    /// Notes that `stale` are all the claims that are stale so far.
+    pub(super) fn start_with<'a>(&mut self, stale: impl Iterator<Item = &'a ClaimView>) {
+        self.stale = stale.map(key).collect();
+    }
+
     /// Notes that `claim` is stale, and returns whether that is new.
     pub(super) fn mark_stale(&mut self, claim: &ClaimView) -> bool {
-        let files = claim.citations.iter().filter_map(|citation| citation.path.clone());
-        self.reported.stale.insert(key(claim), files.collect()).is_none()
+        self.stale.insert(key(claim))
     }
 
     /// Notes that `claim` holds, so that it is reported if it goes stale again.
-    pub(super) fn forget(&mut self, claim: &ClaimView) {
-        self.reported.stale.remove(&key(claim));
+    pub(super) fn mark_holding(&mut self, claim: &ClaimView) {
+        self.stale.remove(&key(claim));
     }
 
-    pub(super) fn watched(&self) -> impl Iterator<Item = WorkspacePath> {
-        self.reported.stale.values().flatten().cloned()
+    /// Notes that `findings` are all the outdated lines about `files`, and keeps those that are new.
+    pub(super) fn mark_outdated(&mut self, files: &[WorkspacePath], findings: &mut Vec<Finding>) {
+        let is_about_them =
+            |subject: &WorkspacePath| files.iter().any(|file| file.is_within(subject));
+        let earlier =
+            self.outdated.extract_if(.., |_, subject| subject.as_ref().is_some_and(is_about_them));
+        let earlier: BTreeMap<_, _> = earlier.collect();
+        findings.retain(|Finding { file, term, source_line, subject, .. }| {
+            // Not by its number, which changes with every line above it.
+            let line = Digest::of(format!("{file}\0{term}\0{source_line}").as_bytes());
+            self.outdated.insert(line, subject.clone());
+            !earlier.contains_key(&line)
+        });
     }
 
     /// Notes that the store is unavailable, and returns whether that is new.
     pub(super) fn mark_warned(&mut self) -> bool {
-        !std::mem::replace(&mut self.reported.was_warned, true)
-    }
-
-    fn save(&self) -> io::Result<()> {
-        let Some(mut file) = self.file.as_ref() else { return Ok(()) };
-        file.rewind()?;
-        file.set_len(0)?;
-        file.write_all(&serde_json::to_vec(&self.reported)?)
+        !std::mem::replace(&mut self.was_warned, true)
     }
 }
 
@@ -95,13 +141,16 @@ impl Drop for SessionCache {
 
 /// A version with its evidence: one that was confirmed can go stale anew.
 fn key(claim: &ClaimView) -> String {
-    format!("{} {}", claim.id, claim.confirmed.unwrap_or(claim.time))
+    format!("{:.16} {}", claim.id, claim.confirmed.unwrap_or(claim.time).as_millisecond())
 }
 
-fn locked(dir: &Path, name: &str) -> io::Result<File> {
+/// The locked file, and what it holds.
+fn locked(dir: &Path, name: &str) -> io::Result<(File, Vec<u8>)> {
     fs::create_dir_all(dir)?;
-    let file =
+    let mut file =
         File::options().read(true).write(true).create(true).truncate(false).open(dir.join(name))?;
     file.lock()?;
-    Ok(file)
+    let mut bytes = Vec::new();
+    file.read_to_end(&mut bytes)?;
+    Ok((file, bytes))
 }

@@ -47,6 +47,19 @@ impl Workspace {
         skipped
     }
 
+    /// The submodules that are checked out, each with its path from the root.
+    pub fn submodules(&self) -> Vec<(String, Self)> {
+        if !self.root().join(".gitmodules").is_file() {
+            return Vec::new();
+        }
+        let open = |path: String| {
+            let inner =
+                Self::at(&self.root().join(&path)).ok().filter(|inner| inner.git.is_some())?;
+            Some((path, inner))
+        };
+        self.tracked().unwrap_or_default().submodules.into_iter().filter_map(open).collect()
+    }
+
     pub(crate) fn tracked(&self) -> Result<Tracked, holo_git::Error> {
         self.git().map_or_else(|| Ok(Tracked::default()), |git| Tracked::read(git, &self.cache))
     }

@@ -8,7 +8,7 @@ use holo_store::{Cursor, Tag};
 use crate::Ledger;
 use crate::error::Result;
 use crate::read::{dependents_of, fold_claims, latest_first, version_views};
-use crate::view::{CitationView, ClaimView};
+use crate::view::ClaimView;
 
 /// Pages grow from the size of the request to this, so that a short listing reads little.
 const LARGEST_PAGE: usize = 1 << 14;
@@ -120,17 +120,8 @@ impl Ledger {
 }
 
 fn cites(view: &ClaimView, place: &Place) -> bool {
-    let own = view.citations.iter().any(|citation| match place {
-        Place::Root => citation.path.is_some(),
-        Place::Below(names) => names.iter().any(|name| bears_on(citation, name)),
-    });
-    own || view.offered.as_ref().is_some_and(|offered| cites(offered, place))
-}
-
-fn bears_on(citation: &CitationView, file: &WorkspacePath) -> bool {
-    let moved_there = |to: &str| {
-        let rest = to.strip_prefix(file.as_str());
-        rest.is_some_and(|rest| rest.is_empty() || rest.starts_with(['/', ':', '#']))
-    };
-    citation.overlaps(file) || citation.moved_to.as_deref().is_some_and(moved_there)
+    match place {
+        Place::Root => view.all_citations().any(|citation| citation.path.is_some()),
+        Place::Below(names) => names.iter().any(|name| view.cites(name)),
+    }
 }

@@ -9,6 +9,7 @@ mod inherit;
 mod list;
 mod mentions;
 mod recheck;
+mod relevance;
 mod remember;
 mod revise;
 mod search;

@@ -4,11 +4,12 @@ use holo_chain::EntryId;
 use holo_claims::Event;
 use holo_receipts::proposal::Change;
 use holo_receipts::{Kind, Scope};
-use holo_store::Snapshot;
+use holo_store::{Match, Query, Snapshot};
 use serde::Serialize;
 
 use super::grounds::{Binding, Grounds};
 use crate::error::Result;
+use crate::meaning::Comparison;
 use crate::read::{Precedent, precedent_for, side_views, version_view};
 use crate::view::ClaimView;
 use crate::write::{Backed, PlannedChange, Transaction};
@@ -18,8 +19,9 @@ use crate::{Error, Ledger};
 const SIMILAR_CANDIDATES: usize = 16;
 const SIMILAR_SHOWN: usize = 3;
 
-/// A claim is similar if it has at least this share of the new one's words.
-const SIMILAR_COVERAGE: f64 = 0.5;
+/// A claim is similar if it has half the new one's words, or this cosine with it. The model puts a
+/// contradiction as near as a repetition, so the two are not told apart.
+const SIMILAR_MEANING: f32 = 0.6;
 
 /// A claim to be recorded.
 #[derive(Debug, Clone, Default)]
@@ -46,7 +48,7 @@ pub struct Remembered {
     pub claim: ClaimView,
     /// Whether it was already live, so that nothing was written.
     pub duplicate: bool,
-    /// Live claims much like it, one of which the writer may have meant to correct.
+    /// Live claims much like it, which it may repeat or contradict.
     pub similar: Vec<ClaimView>,
     /// What was cited because the text mentions it.
     pub auto_cited: Vec<String>,
@@ -84,6 +86,7 @@ impl Backed<'_> {
     pub fn remember(&self, request: &Remember) -> Result<Remembered> {
         let (ledger, Remember { text, scope, grounds, private, .. }) = (self.ledger, request);
         let mut binding = ledger.capture_claim(request)?;
+        let vector = ledger.start_embedding(text);
 
         let mut transaction = self.begin()?;
         let planned = transaction.plan_claim(request, &binding)?;
@@ -106,7 +109,16 @@ impl Backed<'_> {
 
         // The claim is durable by now, so a failure to find its like is only a warning.
         let search = |snapshot: Snapshot| -> Result<_> {
-            let roots = similar(&snapshot, text, scope.as_ref(), root)?;
+            let Comparison { snapshot, meaning, .. } = match vector {
+                Some(vector) => {
+                    drop(snapshot);
+                    vector.compare(ledger, version.id)?
+                }
+                None => Comparison { snapshot, meaning: None, warning: None },
+            };
+            let query =
+                Query { text, scope: scope.as_ref(), meaning: meaning.as_ref(), is_quick: true };
+            let roots = similar(&snapshot, query, root)?;
             if !roots.is_empty() {
                 claims = ledger.load(&snapshot, roots.iter().copied().chain([root]))?;
             }
@@ -173,17 +185,14 @@ impl Transaction<'_> {
     }
 }
 
-/// The roots of the claims most like `text`, best first, other than its `own`.
-fn similar(
-    snapshot: &Snapshot,
-    text: &str,
-    scope: Option<&Scope>,
-    own: EntryId,
-) -> Result<Vec<EntryId>> {
+/// The roots of the claims most like the text of `query`, best first, other than its `own`.
+fn similar(snapshot: &Snapshot, query: Query<'_>, own: EntryId) -> Result<Vec<EntryId>> {
     let mut roots = Vec::new();
-    for found in snapshot.match_any(text, scope, SIMILAR_CANDIDATES)?.versions {
-        let root = found.event.roots()[0];
-        if found.coverage >= SIMILAR_COVERAGE && root != own && !roots.contains(&root) {
+    for found in snapshot.search(query)?.take(SIMILAR_CANDIDATES) {
+        let Match { event, overlap, similarity, .. } = found?;
+        let is_similar = 2 * overlap.shared >= overlap.asked || similarity >= Some(SIMILAR_MEANING);
+        let root = event.roots()[0];
+        if is_similar && root != own && !roots.contains(&root) {
             roots.push(root);
         }
     }

@@ -1,22 +1,21 @@
-//! Finding claims by their words.
+//! Finding claims by their words and their meaning.
 
-use std::collections::HashSet;
+use std::collections::{HashMap, HashSet};
+use std::time::Duration;
 
 use holo_claims::Claim;
 use holo_receipts::Scope;
-use holo_store::{Matches, Snapshot};
+use holo_store::{Match, Query, Snapshot};
 use serde::Serialize;
 
 use crate::error::Result;
+use crate::meaning::Comparison;
 use crate::read::{fold_claims, side_views, with_related};
 use crate::view::ClaimView;
 use crate::{Error, Ledger, MAX_TEXT_BYTES};
 
-/// How many of the latest matches are ranked, unless more hits than that are asked for.
-const CANDIDATES: usize = 500;
-
-/// The same when no claim has all the words, and each candidate is a guess.
-const PARTIAL_CANDIDATES: usize = 200;
+/// How long a search spends on giving vectors to claims that lack one, as after a sync or an import.
+const EMBEDDING_TIME: Duration = Duration::from_secs(10);
 
 /// The reply to [`Ledger::search`].
 #[derive(Debug, Clone, Default, Serialize)]
@@ -24,67 +23,77 @@ const PARTIAL_CANDIDATES: usize = 200;
 pub struct Hits {
     /// Live versions, best first.
     pub hits: Vec<ClaimView>,
-    /// Whether no claim has all the words, so that these have only some.
+    /// Whether there are hits, and none has all the words.
     pub partial: bool,
-    /// Whether more matched than were ranked. The latest matches were.
-    pub capped: bool,
+    /// Whether claims were compared by meaning too.
+    pub semantic: bool,
+    /// What limited the search.
+    pub warnings: Vec<String>,
 }
 
 impl Ledger {
-    /// Ranks claims by BM25. The query is plain words, whatever it looks like. A match on replaced
-    /// text leads to the version that replaced it.
+    /// The claims that match `query` best. It is plain words, whatever it looks like. A match on
+    /// replaced text leads to the version that replaced it.
     pub fn search(&self, query: &str, scope: Option<&Scope>, limit: usize) -> Result<Hits> {
         if query.len() > MAX_TEXT_BYTES {
             return Err(Error::TooLong("query"));
         }
-        let snapshot = self.store.read()?;
-        // "No limit" is often spelled as a huge one, which the index cannot count to.
-        let limit = usize::try_from(snapshot.entries()).map_or(limit, |all| limit.min(all));
-        // Words joined as in `Config::load` are looked for side by side first, then anywhere.
-        let apart = query.replace(|c: char| c.is_ascii_punctuation(), " ");
-        for words in [query].into_iter().chain((apart != query).then_some(apart.as_str())) {
-            let exact = snapshot.match_all(words, scope, CANDIDATES.max(limit))?;
-            let hits = self.live_hits(&snapshot, &exact, scope, limit)?;
-            if !hits.is_empty() {
-                return Ok(Hits { hits, partial: false, capped: exact.capped });
-            }
-        }
-        let loose = snapshot.match_any(query, scope, PARTIAL_CANDIDATES.max(limit))?;
-        let hits = self.live_hits(&snapshot, &loose, scope, limit)?;
-        Ok(Hits { partial: !hits.is_empty(), hits, capped: loose.capped })
+        let Comparison { snapshot, meaning, warning } = self.compare(query, EMBEDDING_TIME)?;
+        let query = Query { text: query, scope, meaning: meaning.as_ref(), is_quick: false };
+        let matches = matching_claims(&snapshot, snapshot.search(query)?, scope, limit)?;
+        let has_all_words: HashMap<_, _> = (matches.iter())
+            .map(|(claim, found)| (claim.root(), found.overlap.shared == found.overlap.asked))
+            .collect();
+        let mut hits = self.live_views(snapshot, matches.into_iter().map(|(claim, _)| claim))?;
+        hits.truncate(limit);
+        Ok(Hits {
+            partial: !hits.is_empty() && !hits.iter().any(|hit| has_all_words[&hit.claim]),
+            hits,
+            semantic: meaning.is_some(),
+            warnings: warning.into_iter().collect(),
+        })
     }
 
-    fn live_hits(
+    /// The live versions of `claims`, in their order. The lock is gone before files are examined.
+    pub(super) fn live_views(
         &self,
-        snapshot: &Snapshot,
-        matches: &Matches,
-        scope: Option<&Scope>,
-        limit: usize,
+        snapshot: Snapshot,
+        claims: impl IntoIterator<Item = Claim>,
     ) -> Result<Vec<ClaimView>> {
-        let mut seen = HashSet::new();
-        let ranked = matches.versions.iter().map(|found| found.event.roots()[0]);
-        let (mut claims, mut standing) = (Vec::new(), 0);
-        for root in ranked.filter(|&root| seen.insert(root)) {
-            // One that was retracted for a change may turn out not to apply here.
-            if standing == limit {
-                break;
-            }
-            let found = fold_claims(snapshot.histories([root])?).pop().filter(|claim| {
-                let own = claim.wording(claim.current()).scope();
-                (claim.stands() || claim.is_retracted_for_change())
-                    && scope.is_none_or(|scope| own.is_some_and(|own| own.is_within(scope)))
-            });
-            standing += usize::from(found.as_ref().is_some_and(Claim::stands));
-            claims.extend(found);
-        }
+        let claims: Vec<_> = claims.into_iter().collect();
         let roots: Vec<_> = claims.iter().map(Claim::root).collect();
-        let assessment =
-            self.assess(self.with_clearances(snapshot, with_related(snapshot, claims)?)?);
-        Ok(roots
-            .into_iter()
-            .flat_map(|root| side_views(&assessment, root))
-            .filter(|view| view.status.is_live())
-            .take(limit)
-            .collect())
+        let claims = self.with_clearances(&snapshot, with_related(&snapshot, claims)?)?;
+        drop(snapshot);
+        let assessment = self.assess(claims);
+        let views = roots.into_iter().flat_map(|root| side_views(&assessment, root));
+        Ok(views.filter(|view| view.status.is_live()).collect())
     }
+}
+
+/// The claims of `matches` that may be live, each with its best match, until `limit` of them stand.
+pub(super) fn matching_claims(
+    snapshot: &Snapshot,
+    mut matches: impl Iterator<Item = Result<Match, holo_store::Error>>,
+    scope: Option<&Scope>,
+    limit: usize,
+) -> Result<Vec<(Claim, Match)>> {
+    let (mut claims, mut seen, mut standing) = (Vec::new(), HashSet::new(), 0);
+    while standing < limit
+        && let Some(found) = matches.next().transpose()?
+    {
+        let root = found.event.roots()[0];
+        if !seen.insert(root) {
+            continue;
+        }
+        let Some(claim) = fold_claims(snapshot.histories([root])?).pop() else { continue };
+        let own = claim.wording(claim.current()).scope();
+        // One that was retracted for a change may turn out not to apply here.
+        if (claim.stands() || claim.is_retracted_for_change())
+            && scope.is_none_or(|scope| own.is_some_and(|own| own.is_within(scope)))
+        {
+            standing += usize::from(claim.stands());
+            claims.push((claim, found));
+        }
+    }
+    Ok(claims)
 }

@@ -8,6 +8,7 @@ use holo_claims::{Claim, Event, normalize};
 use holo_gates::{Assessment, Contradiction, Gate, Standing};
 use holo_receipts::{Citation, Status};
 
+use super::focus::Focus;
 use super::material::Material;
 use super::render;
 use super::render::units;
@@ -52,9 +53,13 @@ pub(super) fn choose(
     assessment: &Assessment,
     gate: Option<&Gate>,
     contradictions: &[Contradiction],
-    budget: usize,
+    &Focus { budget, ref instructions, .. }: &Focus,
 ) -> (Chosen, Omitted) {
-    let [usable, recheck, excluded] = rank(material, assessment);
+    let [mut usable, recheck, excluded] = rank(material, assessment);
+    let is_known = |candidate: &mut Candidate<'_>| matches!(candidate, Candidate::Live(claim, side) if instructions.say_version(claim, side.version));
+    let in_instructions = usable.extract_if(.., is_known).count() as u64;
+    let count =
+        |queues: &[Queue<'_>]| Omitted { in_instructions, ..count(queues, material.unread) };
     let handoff =
         render::handoff(material.handoff.as_ref(), gate, material.branch.as_deref(), budget);
     let contradictions = contradictions.iter().rev().map(render::contradiction);
@@ -74,8 +79,7 @@ pub(super) fn choose(
     let mut queues: Vec<_> =
         SHARES.iter().zip(lists).map(|(&(section, _), list)| Queue::new(section, list)).collect();
 
-    let unread = material.unread;
-    let whole = budget.saturating_sub(render::frame_units(count(&queues, unread)));
+    let whole = budget.saturating_sub(render::frame_units(count(&queues)));
     let (mut chosen, mut left) = (Chosen::default(), whole);
     left -= queues[0].take(
         assessment,
@@ -92,7 +96,7 @@ pub(super) fn choose(
     }
     chosen.drop_revived();
     chosen.0.sort_by_key(|&(_, rank, _)| rank);
-    (chosen, count(&queues, unread))
+    (chosen, count(&queues))
 }
 
 /// Sorts the claims into usable, recheck and excluded, each with the most useful first.
@@ -186,6 +190,7 @@ fn count(queues: &[Queue<'_>], unread: u64) -> Omitted {
         usable: left(Section::Usable) + unread,
         questions: left(Section::Questions),
         excluded: left(Section::Excluded),
+        in_instructions: 0,
     }
 }
 

@@ -6,7 +6,7 @@ use holo_chain::EntryId;
 use holo_claims::{Claim, History};
 use holo_evidence::{Cited, Workspace};
 use holo_receipts::{Citation, Finding, Kind, Status, WorkspacePath};
-use holo_store::{Cursor, Sketch, Snapshot, Tag};
+use holo_store::{Cursor, Query, Sketch, Snapshot, Tag};
 
 use super::aside::Aside;
 use super::focus::Focus;
@@ -81,10 +81,9 @@ impl Ledger {
 
         let mut relevance = HashMap::new();
         if let Some(about) = &focus.about {
-            for (rank, found) in
-                snapshot.match_any(about, None, RELEVANT)?.versions.iter().enumerate()
-            {
-                relevance.entry(found.event.roots()[0]).or_insert(rank);
+            let query = Query { text: about, ..Query::default() };
+            for (rank, found) in snapshot.search(query)?.take(RELEVANT).enumerate() {
+                relevance.entry(found?.event.roots()[0]).or_insert(rank);
             }
         }
         let mut loaded: HashSet<_> = claims.iter().map(Claim::root).collect();
@@ -109,8 +108,11 @@ impl Ledger {
             ));
             let plain = self.with_clearances(snapshot, plain)?;
             unread = unread.saturating_sub(plain.len() as u64);
-            room = room
-                .saturating_sub(plain.iter().filter(|claim| claim.unapproved().is_empty()).count());
+            let takes_room = |claim: &&Claim| {
+                claim.unapproved().is_empty()
+                    && !focus.instructions.say_version(claim, claim.root())
+            };
+            room = room.saturating_sub(plain.iter().filter(takes_room).count());
             claims.extend(plain);
         }
 

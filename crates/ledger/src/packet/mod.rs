@@ -6,6 +6,7 @@ mod aside;
 mod choose;
 mod focus;
 mod handoff;
+mod instructions;
 mod material;
 mod render;
 mod sections;
@@ -16,6 +17,7 @@ pub(crate) use handoff::StoredHandoff;
 use holo_chain::EntryId;
 use holo_gates::{Contradiction, Gate};
 use holo_identity::Digest;
+pub use instructions::Instructions;
 use material::Material;
 pub(crate) use material::count_plain;
 pub use sections::Omitted;
@@ -93,7 +95,7 @@ impl Ledger {
         let gate = verdict.or_else(|| Some(material.handoff.as_ref()?.gate(&assessment, strict)));
         let contradictions = assessment.contradictions();
         let (chosen, omitted_by) =
-            choose::choose(&material, &assessment, gate.as_ref(), &contradictions, focus.budget);
+            choose::choose(&material, &assessment, gate.as_ref(), &contradictions, focus);
 
         let mut packet = Packet {
             packet_id: Digest::of(b""),

@@ -40,12 +40,22 @@ pub(super) fn document(id: Digest, chosen: &Chosen, omitted: Omitted) -> String 
         text.extend(lines.peek().map(|_| section.heading()).into_iter().chain(lines));
         counts.extend((left_out > 0).then(|| section.counted(left_out)));
     }
+    if omitted.in_instructions > 0 {
+        counts.push(format!("{} that the instruction files say too", omitted.in_instructions));
+    }
     if !counts.is_empty() {
         text.extend(["\nLeft out: ", &counts.join(", "), ". See holo search, list, review.\n"]);
     } else if text.len() == frame {
         text.push_str("\nNothing is remembered yet.\n");
     }
     text
+}
+
+impl ClaimView {
+    /// The line that a packet has for it, with its status and scope. All stored text is quoted.
+    pub fn packet_line(&self) -> String {
+        claim(self)
+    }
 }
 
 pub(super) fn claim(view: &ClaimView) -> String {

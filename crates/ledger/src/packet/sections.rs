@@ -56,6 +56,9 @@ pub struct Omitted {
     pub usable: u64,
     pub questions: u64,
     pub excluded: u64,
+    /// The usable claims that the reader's instruction files say too. They are in no other count.
+    #[serde(skip)]
+    pub(super) in_instructions: u64,
 }
 
 impl Omitted {

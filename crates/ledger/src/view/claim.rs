@@ -132,14 +132,31 @@ impl ClaimView {
             offered: standing.offered.as_ref().map(|offered| Self::new(claim, offered).into()),
         }
     }
+
+    /// Whether its evidence overlaps `place`, or has moved there.
+    pub(crate) fn cites(&self, place: &WorkspacePath) -> bool {
+        let moved_there = |to: &str| {
+            let rest = to.strip_prefix(place.as_str());
+            rest.is_some_and(|rest| rest.is_empty() || rest.starts_with(['/', ':', '#']))
+        };
+        self.all_citations().any(|citation| {
+            citation.overlaps(place) || citation.moved_to.as_deref().is_some_and(moved_there)
+        })
+    }
+
+    /// Its citations, and those of the version that is offered in its place.
+    pub(crate) fn all_citations(&self) -> impl Iterator<Item = &CitationView> {
+        self.citations.iter().chain(self.offered.iter().flat_map(|offered| &offered.citations))
+    }
 }
 
 impl CitationView {
-    /// Whether it cites `place`, something in it, or a whole directory that has it.
+    /// Whether it cites `place`, something in it, or a directory that has it.
     pub fn overlaps(&self, place: &WorkspacePath) -> bool {
-        self.path.as_ref().is_some_and(|path| {
-            path.is_within(place) || self.kind == CitationKind::Directory && place.is_within(path)
-        })
+        let is_whole = matches!(self.kind, CitationKind::Directory | CitationKind::Exists);
+        self.path
+            .as_ref()
+            .is_some_and(|path| path.is_within(place) || is_whole && place.is_within(path))
     }
 
     fn new((citation, finding): (&Citation, Option<&Finding>)) -> Self {

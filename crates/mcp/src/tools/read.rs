@@ -12,13 +12,13 @@ const DEFAULT_HITS: usize = 10;
 /// More would not fit in a reply.
 const MAX_HITS: usize = 100;
 
-/// Find claims by their words, best first, each checked against the files now. Status `holds`
+/// Find claims, best first, each checked against the files now. Status `holds`
 /// means that its evidence is unchanged, `anchored` only that what it names still exists, and
 /// `unchecked` that it has no evidence. Do not rely on one that is `stale`, `unknown`, `pending`,
 /// `unapproved` or `conflicted` without checking it.
 #[derive(Deserialize, JsonSchema)]
 pub(super) struct Search {
-    /// A few plain words. There are no operators.
+    /// A question, or a few words or names. There are no operators.
     query: String,
     /// The most hits: 10 unless given, and at most 100.
     limit: Option<usize>,
@@ -38,7 +38,7 @@ pub(super) struct Show {
 struct SearchReply<'a> {
     hits: Vec<Hit<'a>>,
     partial: bool,
-    capped: bool,
+    semantic: bool,
 }
 
 /// A claim without who wrote it, when and where, which would double its cost. `show` has those.
@@ -68,10 +68,10 @@ impl Call for Search {
             found.hits.iter().map(render::row).collect()
         };
         let hits = found.hits.iter().map(Hit::of).collect();
-        let data = SearchReply { hits, partial: found.partial, capped: found.capped };
+        let data = SearchReply { hits, partial: found.partial, semantic: found.semantic };
         Ok(Reply::new(&data, text)
-            .warn(found.partial.then_some("no claim has all the words; these have only some"))
-            .warn(found.capped.then_some("only the latest matches were ranked; add a rarer word"))
+            .warn(found.partial.then_some("no claim has all the words; these come closest"))
+            .warn(found.warnings.clone())
             .warn(found.hits.iter().filter_map(render::caution)))
     }
 }

@@ -82,7 +82,7 @@ impl Call for Remember {
         let verb = if done.duplicate { "Already remembered" } else { "Remembered" };
         let similar = render::list("Similar", &done.similar);
         let text = format!("{verb}:\n{}{similar}", render::row(&done.claim));
-        let advice = "similar claims exist; if this one replaces any of them, `retract` that one";
+        let advice = "similar claims exist; if this one repeats or contradicts any of them, `retract` that one";
         Ok(Reply::new(&done, text)
             .warn(render::caution(&done.claim))
             .warn((!similar.is_empty() && !done.duplicate).then_some(advice)))

@@ -1,13 +1,13 @@
 //! Finds the files that coding agents take their instructions from.
 
-use std::collections::HashSet;
-use std::path::Path;
+use std::collections::{BTreeSet, HashSet};
+use std::path::{Path, PathBuf};
 
 use holo_evidence::Purpose;
 use holo_receipts::WorkspacePath;
 
-use super::document::Document;
-use crate::paths::{file_name, is_within, join, parent};
+use super::document::read_document;
+use crate::paths::{file_name, is_within};
 use crate::{Error, Resolver};
 
 /// Instruction files, which are read in whichever folder they are.
@@ -41,17 +41,13 @@ impl Resolver<'_> {
         let listed = listed.filter(|path| is_instructions(path) && is_own(path));
         // People keep their own out of git, and agents read those too.
         let local = NAMES.iter().chain(&[".claude/CLAUDE.md"]).copied();
-        let mut waiting: Vec<_> = listed.chain(local).map(str::to_owned).rev().collect();
-        let (mut found, mut seen) = (Vec::new(), HashSet::new());
-        while let Some(path) = waiting.pop() {
-            if let Some(path) = self.real_file(&path).filter(|path| seen.insert(path.clone())) {
-                if let Ok(Document { text, .. }) = Document::read(self.workspace, &path) {
-                    let folder = parent(path.as_str());
-                    waiting.extend(includes(&text).filter_map(|included| join(folder, included)));
-                }
-                found.push(path);
-            }
-        }
+        let named = listed.chain(local).filter_map(|path| self.real_file(path));
+        let all = with_includes(
+            self.workspace.root(),
+            named.map(|path| self.workspace.root().join(path.as_str())),
+        );
+        let mut found: Vec<_> =
+            all.iter().filter_map(|path| self.workspace.path(path.to_str()?).ok()).collect();
         found.sort_by_cached_key(|path| (path.as_str().contains('/'), path.clone()));
         found
     }
@@ -87,6 +83,27 @@ impl Resolver<'_> {
             self.workspace.root().join(path).canonicalize().ok().filter(|real| real.is_file())?;
         self.workspace.path(real.to_str()?).ok()
     }
+}
+
+/// Those of `files` that exist, and the files under `root` that they include, at any depth. Each
+/// comes once, without symbolic links.
+pub fn with_includes(root: &Path, files: impl IntoIterator<Item = PathBuf>) -> Vec<PathBuf> {
+    let real = |path: PathBuf| path.canonicalize().ok().filter(|real| real.is_file());
+    let mut waiting: Vec<_> = files.into_iter().filter_map(real).collect();
+    let mut found = BTreeSet::new();
+    while let Some(file) = waiting.pop() {
+        if found.insert(file.clone()) {
+            let text = read_document(&file).unwrap_or_default();
+            let included = includes(&text).filter_map(|path| real(file.parent()?.join(path)));
+            waiting.extend(included.filter(|path| path.starts_with(root)));
+        }
+    }
+    found.into_iter().collect()
+}
+
+/// Whether a change to this file can change which files are instruction files.
+pub fn may_be_instructions(path: &WorkspacePath) -> bool {
+    is_markdown(path.as_str()) || is_instructions(path.as_str())
 }
 
 fn is_instructions(path: &str) -> bool {

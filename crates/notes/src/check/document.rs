@@ -1,6 +1,8 @@
 //! A Markdown file being checked. Its text keeps the file's line endings and encoding, so that a
 //! fix changes nothing else.
 
+use std::fs;
+use std::path::Path;
 use std::sync::Arc;
 
 use holo_evidence::Workspace;
@@ -25,6 +27,15 @@ pub(crate) struct Document {
     lines: Vec<(usize, Arc<str>)>,
     /// `None` if some bytes were not text, so that writing it back would change them.
     encoding: Option<SavedAs>,
+}
+
+/// The text of the Markdown file at `path`, unless it is missing, too large or no regular file.
+pub fn read_document(path: &Path) -> Option<String> {
+    let file = path.metadata().ok()?;
+    let bytes = (file.is_file() && file.len() <= MAX_DOCUMENT_BYTES as u64)
+        .then(|| fs::read(path))?
+        .ok()?;
+    Some(holo_text::decode_lossy(&bytes).0.into_owned())
 }
 
 impl Document {

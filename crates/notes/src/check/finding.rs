@@ -36,6 +36,9 @@ pub struct Finding {
     /// What to write in the term's place, where there is one clear answer.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub suggestion: Option<String>,
+    /// The file or folder that it was about, if that is known.
+    #[serde(skip)]
+    pub subject: Option<WorkspacePath>,
     /// The whole line.
     #[serde(skip)]
     pub source_line: Arc<str>,
@@ -151,7 +154,7 @@ impl Finding {
         };
         let is_fixable = suggestion.is_some() && !is_guess;
         let finding = Self::new(document, term, FindingKind::of(&mention), message);
-        Self { commit, change, suggestion, is_fixable, ..finding }
+        Self { commit, change, suggestion, subject: Some(mention.path), is_fixable, ..finding }
     }
 
     pub(super) fn doubted(document: &Document, term: &Term, doubt: &Doubt) -> Self {
@@ -182,6 +185,7 @@ impl Finding {
             commit: None,
             change: None,
             suggestion: None,
+            subject: None,
             source_line: Arc::clone(document.line(line)),
             span: term.span.clone(),
             is_fixable: false,

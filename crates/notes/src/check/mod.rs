@@ -2,12 +2,15 @@
 
 mod discovery;
 mod document;
+mod edit;
 mod finding;
 mod fix;
 
 use std::collections::HashSet;
 
+pub use discovery::{may_be_instructions, with_includes};
 use document::Document;
+pub use document::read_document;
 pub use finding::{Finding, FindingKind, Report};
 pub use fix::fix;
 use holo_receipts::WorkspacePath;
@@ -15,6 +18,7 @@ use holo_receipts::WorkspacePath;
 use crate::paths::parent;
 use crate::proof::{Answer, Answers, Outcome, Question, When};
 use crate::resolve::{LookupMode, Resolved, Text};
+use crate::terms::Sentence;
 use crate::{Error, Resolver, proof};
 
 const SPARSE: &str = "this is a sparse checkout, so the files that it leaves out, and what notes \
@@ -24,10 +28,6 @@ impl Resolver<'_> {
     /// Checks the Markdown `files`. With `since`, a git revision, it reports only what the changes
     /// after that revision broke. It writes nothing.
     pub fn check(&self, files: &[WorkspacePath], since: Option<&str>) -> Result<Report, Error> {
-        let later = since
-            .map(|revision| self.workspace.at_revision(revision)?.later_commits())
-            .transpose()?;
-        let is_new = |when: &When| later.as_ref().is_none_or(|later| when.is_among(later));
         let (mut documents, mut warnings) = (Vec::new(), Vec::new());
         if !self.project().left_out().is_empty() {
             warnings.push(SPARSE.to_owned());
@@ -43,14 +43,31 @@ impl Resolver<'_> {
             }
         }
         let open: Vec<_> =
-            documents.iter().flat_map(|document| self.open_terms(document)).collect();
+            documents.iter().flat_map(|document| self.open_terms(document, |_| true)).collect();
+        let mut report = self.judge(&documents, &open, since)?;
+        report.warnings.splice(..0, warnings);
+        Ok(report)
+    }
+
+    /// Asks the history about the `open` terms of `documents`.
+    fn judge(
+        &self,
+        documents: &[Document],
+        open: &[(&Document, Resolved)],
+        since: Option<&str>,
+    ) -> Result<Report, Error> {
+        let later = since
+            .map(|revision| self.workspace.at_revision(revision)?.later_commits())
+            .transpose()?;
+        let is_new = |when: &When| later.as_ref().is_none_or(|later| when.is_among(later));
         let questions = open.iter().map(|(document, resolved)| {
             Question::new(resolved, &document.text, Some(document.path.as_str()))
         });
         let answers = proof::answer(self, &questions.collect::<Vec<_>>());
         let Answers { each, is_partial } = answers.map_err(holo_evidence::Error::from)?;
 
-        warnings.extend(is_partial.then(|| self.missing_history_warning().to_owned()));
+        let warnings =
+            Vec::from_iter(is_partial.then(|| self.missing_history_warning().to_owned()));
         let files = documents.iter().map(|document| document.path.clone()).collect();
         let mut report = Report { files, is_partial, warnings, ..Report::default() };
         for ((document, resolved), Answer { outcome, written }) in open.iter().zip(each) {
@@ -78,18 +95,19 @@ impl Resolver<'_> {
         Ok(report)
     }
 
-    /// The terms of a document that the tree does not account for.
+    /// The terms that the tree does not account for, in the sentences that are `wanted`.
     fn open_terms<'d>(
         &self,
         document: &'d Document,
-    ) -> impl Iterator<Item = (&'d Document, Resolved)> {
+        wanted: impl Fn(&Sentence) -> bool,
+    ) -> Vec<(&'d Document, Resolved)> {
         let folder = parent(document.path.as_str());
-        let resolved =
-            self.resolve(Text { text: &document.text, folder, headings: &[] }, LookupMode::Check);
+        let text = Text { text: &document.text, folder, headings: &[] };
+        let resolved = self.resolve_sentences(text, LookupMode::Check, wanted);
         let open = resolved
             .into_iter()
             .filter(|resolved| resolved.is_open() && document.is_checked(resolved.term.span.start));
-        open.map(move |resolved| (document, resolved))
+        open.map(move |resolved| (document, resolved)).collect()
     }
 
     fn missing_history_warning(&self) -> &'static str {

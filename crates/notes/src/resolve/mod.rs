@@ -27,7 +27,7 @@ use scope::Scope;
 pub use scope::Text;
 
 use crate::project::Project;
-use crate::terms::{self, Reading, Stance, Term};
+use crate::terms::{self, Reading, Sentence, Stance, Term};
 
 /// Finds what notes name in one workspace.
 ///
@@ -50,8 +50,20 @@ impl<'w> Resolver<'w> {
 
     /// Each term that the note does not deny, in order.
     pub(crate) fn resolve(&self, note: Text<'_>, mode: LookupMode) -> Vec<Resolved> {
+        self.resolve_sentences(note, mode, |_| true)
+    }
+
+    /// The same for the sentences that are `wanted`.
+    pub(crate) fn resolve_sentences(
+        &self,
+        note: Text<'_>,
+        mode: LookupMode,
+        wanted: impl Fn(&Sentence) -> bool,
+    ) -> Vec<Resolved> {
         let mut resolved = Vec::new();
-        for sentence in &terms::sentences(note.text, note.headings) {
+        for sentence in
+            terms::sentences(note.text, note.headings).iter().filter(|&sentence| wanted(sentence))
+        {
             let folders = &OnceCell::new();
             let scope = Scope { project: self.project(), note, sentence, folders, mode };
             let terms = sentence.terms.iter().filter(|term| term.stance != Stance::Denied);

@@ -14,7 +14,7 @@ use tempfile::TempDir;
 use super::scenarios::{Again, DAMAGE, SECRET, Scenario, long_claim, secret_id, write};
 use crate::error::Result;
 use crate::tests::holds_bytes;
-use crate::{Store, Tag};
+use crate::{Query, Store, Tag};
 
 type Verdict<T = ()> = Result<T, Box<dyn Error>>;
 
@@ -97,7 +97,9 @@ impl Answers {
             events: view.tagged(Tag::Any)?,
             claims: view.tagged(Tag::Kind(Kind::Claim))?,
             head: view.head(),
-            matches: view.match_any("kept bulk theirs later", None, 100)?.versions.len(),
+            matches: view
+                .search(Query { text: "kept bulk theirs later", ..Query::default() })?
+                .count(),
         })
     }
 }

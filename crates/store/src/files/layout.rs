@@ -12,6 +12,7 @@ use crate::error::Result;
 use crate::segment_name::is_private;
 
 const PRIVATE: &str = "private";
+const VECTORS: &str = "index.vectors";
 const HEAD_FILE: &str = "head.json";
 
 #[derive(Debug, Clone)]
@@ -74,11 +75,22 @@ impl Layout {
 
     /// Every user's index, finished or not.
     pub(crate) fn indexes(&self) -> Result<Vec<PathBuf>> {
-        let is_index =
-            |name: &str| name.starts_with("index.sqlite") || name.starts_with("index.new");
-        let mut entries = holo_disk::list(&self.root)?;
-        entries.retain(|entry| entry.file_name().to_str().is_some_and(is_index));
-        Ok(entries.iter().map(DirEntry::path).collect())
+        self.named(|name| name.starts_with("index.sqlite") || name.starts_with("index.new"))
+    }
+
+    /// An empty file, which says that this user searches by meaning.
+    pub(crate) fn semantic(&self) -> PathBuf {
+        self.own("index.semantic")
+    }
+
+    pub(crate) fn vectors(&self) -> PathBuf {
+        self.own(VECTORS)
+    }
+
+    /// Other users' vectors, and any that were being rewritten.
+    pub(crate) fn other_vectors(&self) -> Result<Vec<PathBuf>> {
+        let own = self.vectors();
+        self.named(|name| name.starts_with(VECTORS) && !own.ends_with(name))
     }
 
     /// Segments being prepared. Whatever a crash leaves here is discarded.
@@ -129,6 +141,12 @@ impl Layout {
         }
         holo_disk::list(&cache)?.iter().try_for_each(|entry| self.disk.remove(&entry.path()))?;
         Ok(self.disk.sync_dir(&cache)?)
+    }
+
+    fn named(&self, is_wanted: impl Fn(&str) -> bool) -> Result<Vec<PathBuf>> {
+        let mut entries = holo_disk::list(&self.root)?;
+        entries.retain(|entry| entry.file_name().to_str().is_some_and(&is_wanted));
+        Ok(entries.iter().map(DirEntry::path).collect())
     }
 
     fn own(&self, name: &str) -> PathBuf {

@@ -6,6 +6,7 @@ mod layout;
 pub(crate) mod log;
 pub(crate) mod privacy;
 pub(crate) mod set_aside;
+pub(crate) mod vectors;
 
 pub(crate) use batch::Batch;
 pub(crate) use head_file::HeadFile;

@@ -16,7 +16,7 @@ const IGNORE_FILE: &str = ".gitignore";
 const HEADING: &str = "# A holo store. `holo sync` shares it, without its private notes.";
 
 /// What a store keeps in its directory. Any of them may have `-` and a user's number added.
-const NAMES: [&str; 16] = [
+const NAMES: [&str; 18] = [
     "agent",
     "boot",
     "cache",
@@ -26,7 +26,9 @@ const NAMES: [&str; 16] = [
     "held.json",
     "import.key",
     "index.new",
+    "index.semantic",
     "index.sqlite",
+    "index.vectors",
     "lock",
     "log",
     "private",
@@ -47,6 +49,7 @@ pub(crate) fn protect(layout: &Layout) {
         make_tree_private(&dir);
     }
     make_private(&layout.root().join("import.key"));
+    make_private(&layout.vectors());
     for path in [layout.private(), layout.set_aside(), layout.index(), layout.next_index()] {
         make_tree_private(&path);
     }

@@ -2,7 +2,7 @@
 
 use holo_chain::{Entry, EntryId};
 use holo_claims::Event;
-use holo_receipts::{Kind, Scope};
+use holo_receipts::Kind;
 
 use super::query::DEPTH_SHIFT;
 use super::segment::IndexedSegment;
@@ -25,11 +25,6 @@ pub(crate) enum LinkError {
 pub(crate) struct Parent {
     segment: usize,
     n: i64,
-}
-
-/// The token that stands for a scope in the full-text table. No word contains `§`.
-pub(crate) fn scope_token(scope: &str) -> String {
-    format!("§{:x}", Tag::Scope(scope).key())
 }
 
 impl Index {
@@ -171,17 +166,7 @@ impl Index {
         Ok(())
     }
 
-    fn index_words(&mut self, event: &Event, n: i64) -> Result<()> {
-        let Some(text) = event.text().filter(|_| event.is_version()) else { return Ok(()) };
-        let mut tokens = self.tokens(text);
-        self.add_to_count("texts", 1);
-        self.add_to_count("tokens", tokens.len() as u64);
-        let scopes = event.scope().into_iter().flat_map(Scope::ancestry);
-        tokens.extend(scopes.map(|scope| scope_token(scope).into()));
-        self.execute("INSERT INTO words (rowid, text) VALUES (?, ?)", (n, tokens.join(" ")))
-    }
-
-    fn add_to_count(&mut self, name: &str, more: u64) {
+    pub(super) fn add_to_count(&mut self, name: &str, more: u64) {
         match self.counts.get_mut(name) {
             Some(count) => *count += more,
             None => self.counts.extend([(name.to_owned(), more)]),

@@ -7,12 +7,14 @@
 mod catch_up;
 mod head;
 mod insertion;
+mod lists;
 mod pool;
+mod postings;
 mod query;
 mod segment;
 mod sketch;
 mod tag;
-pub(crate) mod tokenizer;
+mod words;
 
 use std::cell::{Cell, RefCell};
 use std::collections::{BTreeMap, BTreeSet};
@@ -20,8 +22,10 @@ use std::path::{Path, PathBuf};
 use std::time::{Duration, UNIX_EPOCH};
 
 use holo_disk::{Disk, Op};
-pub(crate) use insertion::{LinkError, scope_token};
+pub(crate) use insertion::LinkError;
+use lists::Pending;
 pub(crate) use pool::{IndexPool, PooledIndex};
+pub(crate) use postings::{IndexedText, Posting};
 pub(crate) use query::Row;
 use rusqlite::backup::Backup;
 use rusqlite::config::DbConfig;
@@ -30,14 +34,14 @@ pub(crate) use segment::IndexedSegment;
 pub use sketch::Sketch;
 pub use tag::Tag;
 pub(crate) use tag::key;
-use tokenizer::{Token, Tokenizer};
+pub(crate) use words::{Token, Tokenizer, Word};
 
 use crate::Error;
 use crate::error::Result;
 use crate::files::Layout;
 
 /// Raise this whenever the schema, the tags, the tokens or the set of readable records changes.
-const VERSION: i32 = 6;
+const VERSION: i32 = 7;
 /// A whole, even second, which every file system can store.
 const SEALED: Duration = Duration::from_secs(1_000_000_000);
 /// Bounds the memory of a bulk import. Small operations touch far fewer pages.
@@ -60,6 +64,7 @@ pub(crate) struct Index {
     /// Entries by kind, and the totals that ranking needs.
     counts: BTreeMap<String, u64>,
     tokenizer: RefCell<Tokenizer>,
+    pending: RefCell<Pending>,
 }
 
 impl Index {
@@ -101,6 +106,7 @@ impl Index {
             return Ok(());
         }
         self.begin()?;
+        self.store_lists()?;
         for id in std::mem::take(&mut self.changed) {
             self.segments[id].save(&self.db, id)?;
         }
@@ -134,10 +140,6 @@ impl Index {
 
     pub(crate) fn count(&self, name: &str) -> u64 {
         self.counts.get(name).copied().unwrap_or(0)
-    }
-
-    pub(crate) fn tokens(&self, text: &str) -> Vec<Token> {
-        self.tokenizer.borrow_mut().tokens(text)
     }
 
     /// Makes the queries that follow one transaction, so that SQLite locks its file once for all.
@@ -200,6 +202,7 @@ impl Index {
             distrusted: Cell::new(false),
             counts,
             tokenizer: RefCell::default(),
+            pending: RefCell::default(),
         })
     }
 

@@ -1,4 +1,4 @@
-//! The queries that find entries by id, tag, link or word.
+//! The queries that find entries by id, tag or link.
 
 use std::collections::HashSet;
 use std::ops::{ControlFlow, RangeInclusive};
@@ -30,8 +30,12 @@ impl Row {
         (depth << DEPTH_SHIFT).cast_signed()
     }
 
+    pub(crate) fn depth_of(n: i64) -> u64 {
+        (n >> DEPTH_SHIFT).cast_unsigned()
+    }
+
     pub(crate) fn depth(&self) -> u64 {
-        (self.n >> DEPTH_SHIFT).cast_unsigned()
+        Self::depth_of(self.n)
     }
 
     pub(crate) fn read(row: &rusqlite::Row) -> rusqlite::Result<Self> {
@@ -115,18 +119,29 @@ impl Index {
         Ok(self.collect(sql, bounds, |row| row.get(0))?.pop().unwrap_or(0))
     }
 
-    /// The numbers of the latest rows below `before` that match a full-text expression.
-    pub(crate) fn matching(&self, expression: &str, before: i64, most: usize) -> Result<Vec<i64>> {
-        let sql = "SELECT rowid FROM words WHERE words MATCH ? AND rowid < ?
-                   ORDER BY rowid DESC LIMIT ?";
-        self.collect(sql, (expression, before, most), |row| row.get(0))
+    /// The rows that the strand of row `n` wrote just before and after it, with nothing seen between.
+    pub(crate) fn neighbours(&self, n: i64) -> Result<Vec<i64>> {
+        let sql = "SELECT n, id, segment, offset, len FROM entries WHERE n >= ? AND n < ?";
+        let depths = (Row::depth_of(n).saturating_sub(1), Row::depth_of(n) + 2);
+        let near = self.collect(
+            sql,
+            (Row::first_number(depths.0), Row::first_number(depths.1)),
+            Row::read,
+        )?;
+        let strand = |row: &Row| &self.segments[row.segment].strand;
+        let own = near.iter().find(|row| row.n == n).map(strand);
+        Ok(near
+            .iter()
+            .filter(|row| row.n != n && Some(strand(row)) == own)
+            .map(|row| row.n)
+            .collect())
     }
 
     pub(crate) fn collect<T>(
         &self,
         sql: &str,
         params: impl Params,
-        read: impl Fn(&rusqlite::Row) -> rusqlite::Result<T>,
+        mut read: impl FnMut(&rusqlite::Row) -> rusqlite::Result<T>,
     ) -> Result<Vec<T>> {
         let mut all = Vec::new();
         self.visit(sql, params, |row| {

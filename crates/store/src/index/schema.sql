@@ -23,5 +23,7 @@ CREATE TABLE sketches (n INTEGER PRIMARY KEY, sketch BLOB) STRICT;
 
 CREATE TABLE counts (name TEXT PRIMARY KEY, count INTEGER) STRICT, WITHOUT ROWID;
 
--- Text arrives already split into tokens, and is not kept.
-CREATE VIRTUAL TABLE words USING fts5(text, content = '', columnsize = 0, tokenize = 'ascii');
+-- The postings of search: for each token, the versions that have it.
+CREATE TABLE lists (
+    name TEXT, block INTEGER, items BLOB, PRIMARY KEY (name, block)
+) STRICT, WITHOUT ROWID;

@@ -3,7 +3,7 @@
 use holo_chain::EntryId;
 use holo_claims::{Event, fold_case};
 use holo_identity::Digest;
-use holo_receipts::{Citation, Content, Kind, Scope};
+use holo_receipts::{Content, Kind, Scope};
 
 /// A set of entries that the index can list without reading the log.
 ///
@@ -25,7 +25,7 @@ pub enum Tag<'a> {
     Scope(&'a str),
     /// The entries that cite this file, or something in this directory.
     Path(&'a str),
-    /// The entries that cite this directory as a whole.
+    /// The entries that cite this directory as a whole, or name it.
     Directory(&'a str),
     /// The entries that depend on this version.
     Depends(EntryId),
@@ -112,7 +112,7 @@ pub(super) fn tags(event: &Event) -> Vec<Tag<'_>> {
     for citation in event.citations() {
         let Some(path) = citation.path() else { continue };
         tags.extend(path.directories().chain([path.as_str()]).map(Tag::Path));
-        if matches!(citation, Citation::Directory { .. }) {
+        if citation.is_about_all_below() {
             tags.push(Tag::Directory(path.as_str()));
         }
     }

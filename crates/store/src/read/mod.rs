@@ -3,11 +3,9 @@
 mod ancestors;
 mod head_ancestry;
 mod holdings;
-mod search;
 mod segment_reader;
 mod snapshot;
 
 pub use head_ancestry::Seen;
 pub use holdings::{Holdings, Run};
-pub use search::{Match, Matches};
 pub use snapshot::{Cursor, Snapshot, StrandSummary};

@@ -11,8 +11,8 @@ use holo_receipts::{Content, Record};
 use super::writer::Writer;
 use crate::error::Result;
 use crate::files::log::without_newline;
-use crate::files::set_aside;
-use crate::index::Index;
+use crate::files::{set_aside, vectors};
+use crate::index::{Index, key};
 
 /// A damaged line that shares this many bytes in a row with erased text is taken to hold it.
 const MIN_DAMAGED_MATCH: usize = 12;
@@ -40,6 +40,7 @@ impl Writer {
         let quoted = Traces::new(&roots, awaiting_erasure, MIN_QUOTED_MATCH, statement);
         self.cut_conversations(&quoted)?;
         layout.empty_cache()?;
+        self.erase_vectors(awaiting_erasure)?;
 
         let mut names = BTreeSet::new();
         for entry in awaiting_erasure {
@@ -55,13 +56,23 @@ impl Writer {
             let bytes = holo_disk::read(&layout.segment(&name))?;
             self.view.batch.put(&name, &rewrite(&bytes, strip_if_erased))?;
         }
-        // A full-text index cannot be made to forget for certain, short of starting again.
+        // An index of words cannot be made to forget for certain, short of starting again.
         *self.view.index = Index::create(None, layout.disk.clone())?;
         layout.indexes()?.iter().try_for_each(|index| layout.disk.remove(index))?;
         layout.disk.sync_parent(&layout.index())?;
         self.view.batch.commit()?;
         *self.view.index = self.store.current_index(&self.store.files()?)?;
         Ok(())
+    }
+
+    /// Much of a text can be recovered from its vector.
+    fn erase_vectors(&self, awaiting_erasure: &[Entry]) -> Result<()> {
+        let (layout, mut kept) = (&self.store.layout, self.index.text_keys()?);
+        for entry in awaiting_erasure {
+            kept.remove(&key(&entry.id().0));
+        }
+        layout.other_vectors()?.iter().try_for_each(|path| layout.disk.remove(path))?;
+        vectors::retain(layout, &kept)
     }
 
     /// Ends each conversation before its first line with a trace, since any later turn may put

@@ -73,13 +73,11 @@ impl Search {
         let found =
             context.ledger()?.search(&self.more.join(" "), self.scope.as_ref(), self.limit)?;
         context.reply(&found, |found| {
-            let caveats = [
-                (found.partial, "no claim has all the words; these have some"),
-                (found.capped, "many claims match, and only the latest were ranked; add words"),
-            ];
-            let caveats = caveats.into_iter().filter(|&(applies, _)| applies);
-            render::rows(&found.hits, "no claim matches")
-                + &notes(&caveats.map(|(_, note)| note.to_owned()).collect::<Vec<_>>())
+            let partial =
+                found.partial.then(|| "no claim has all the words; these come closest".to_owned());
+            let caveats: Vec<_> =
+                partial.into_iter().chain(found.warnings.iter().cloned()).collect();
+            render::rows(&found.hits, "no claim matches") + &notes(&caveats)
         })
     }
 }

@@ -174,7 +174,7 @@ impl Remember {
                 text += "similar:\n";
                 text.extend(reply.similar.iter().map(render::row));
                 text += &hint(
-                    "if this replaces one of them, `holo correct` keeps the two as one claim",
+                    "if this repeats or contradicts one of them, `holo correct` keeps the two as one claim",
                 );
             }
             text

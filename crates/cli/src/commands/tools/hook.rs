@@ -25,6 +25,9 @@ const REDEEM_TIMEOUT: Duration = Duration::from_secs(20);
 /// Someone is waiting for a hook, so it does not wait out a long import.
 const LOCK_LIMIT: Duration = Duration::from_secs(5);
 
+/// The same for claims that can as well be offered the next time.
+const OFFER_LOCK_LIMIT: Duration = Duration::from_millis(500);
+
 /// Handle a coding agent's hook; `holo setup` installs these
 ///
 /// A hook reads the client's JSON on standard input and replies in the client's format. It exits 0
@@ -46,7 +49,11 @@ enum Event {
         #[arg(long)]
         no_hint: bool,
     },
-    /// Name the claims that an edit made stale, once each
+    /// Add the few claims that bear on the user's prompt, once each
+    Prompt,
+    /// Add the claims about a file that was just read, once each
+    PostRead,
+    /// Name the claims and the lines of instruction files that an edit outdated, once each
     PostEdit,
     /// Deny a guarded command unless it has a permit; `holo guard add` installs this
     PreToolUse,
@@ -62,22 +69,27 @@ impl Hook {
                 Call::default()
             }
         };
-        let ledger = ledger(context, &call);
+        let mut ledger = ledger(context, &call);
+        if matches!(self.event, Event::Prompt | Event::PostRead) {
+            ledger =
+                ledger.map(|found| found.map(|ledger| ledger.with_lock_limit(OFFER_LOCK_LIMIT)));
+        }
         let reply = match (&self.event, &ledger) {
-            (Event::SessionStart { .. }, Ok(Some(ledger))) => {
-                Some(hook::session_start(ledger, &call))
-            }
+            (Event::SessionStart { .. }, Ok(Some(ledger))) => hook::session_start(ledger, &call),
             (Event::SessionStart { no_hint }, Ok(None)) => {
                 (!no_hint).then(|| Reply::no_store(&call))
             }
             (Event::SessionStart { .. }, Err(failure)) => {
                 Some(Reply::unavailable(&call, &failure.message))
             }
+            (Event::Prompt, Ok(Some(ledger))) => hook::prompt(ledger, &call),
+            (Event::PostRead, Ok(Some(ledger))) => hook::post_read(ledger, &call),
             (Event::PostEdit, Ok(Some(ledger))) => hook::post_edit(ledger, &call),
             // The start of the session said so, and once is enough.
-            (Event::PostEdit, Ok(None) | Err(_)) | (Event::PreToolUse, _) => None,
+            (Event::Prompt | Event::PostRead | Event::PostEdit | Event::PreToolUse, _) => None,
         };
-        reply.iter().try_for_each(print_json)?;
+        // A client that has stopped listening is no reason to fail its turn.
+        let _ = reply.iter().try_for_each(print_json);
         // Only now, so that the reply never waits for the sync's lock.
         if let (true, Ok(ledger)) = (self.sync, ledger)
             && let Some(dir) = self.due_a_sync(ledger.as_ref(), &places(context, &call)[0])

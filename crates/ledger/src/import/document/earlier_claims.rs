@@ -4,7 +4,7 @@ use std::collections::{HashMap, HashSet};
 
 use holo_chain::EntryId;
 use holo_claims::{Claim, Event, fold_case};
-use holo_store::{Snapshot, Tag};
+use holo_store::{Query, Snapshot, Tag};
 
 use crate::error::Result;
 use crate::import::excerpt::{Excerpt, Source};
@@ -66,7 +66,8 @@ impl EarlierClaims {
             return Ok(None);
         }
         let scope = excerpt.item.scope.as_ref();
-        let found = snapshot.match_any(&excerpt.own, scope, CANDIDATES)?.versions;
+        let query = Query { text: &excerpt.own, scope, meaning: None, is_quick: true };
+        let found = snapshot.search(query)?.take(CANDIDATES).collect::<Result<Vec<_>, _>>()?;
         let alike = found.iter().filter_map(|found| {
             let claim =
                 self.unpaired.get(&found.event.roots()[0]).filter(|claim| self.is_free(claim))?;

@@ -4,6 +4,7 @@
 mod budget;
 mod check;
 mod cycles;
+mod embed;
 mod ledger;
 mod mcp;
 mod measure;
@@ -54,6 +55,8 @@ enum Group {
     Cycles,
     /// The MCP server beside the reference memory server; needs npm
     Mcp,
+    /// The embedding model beside ONNX Runtime; needs Python, PyPI and the model hub
+    Embed,
 }
 
 fn main() -> Result<()> {
@@ -88,6 +91,7 @@ impl Group {
             Self::Budget => sizes(100_000).try_for_each(budget::run),
             Self::Cycles => sizes(10_000).try_for_each(|cycles| cycles::run(holo, cycles as u64)),
             Self::Mcp => mcp::run(holo, sizes(10_000)),
+            Self::Embed => embed::run(shrink),
         }
     }
 }

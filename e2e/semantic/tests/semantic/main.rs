@@ -1,0 +1,4 @@
+//! Tests that need the real embedding model. The first run downloads it from the model hub.
+
+mod model;
+mod support;

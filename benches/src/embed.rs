@@ -93,7 +93,7 @@ fn texts(words: &str, count: usize, lengths: std::ops::Range<usize>) -> Vec<Stri
     (0..count).map(text).collect()
 }
 
-fn sample<T>(work: impl FnOnce() -> Result<T, holo_embed::Error>) -> Result<Sample> {
+pub(crate) fn sample<T>(work: impl FnOnce() -> Result<T, holo_embed::Error>) -> Result<Sample> {
     own_peak();
     let start = Instant::now();
     let _result = black_box(work()?);

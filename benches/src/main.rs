@@ -9,6 +9,7 @@ mod ledger;
 mod mcp;
 mod measure;
 mod postgres;
+mod recall;
 mod repository;
 mod resume;
 mod sync;
@@ -43,6 +44,8 @@ enum Group {
     Resume,
     /// The packet in a large tree, just after a branch switch
     Switch,
+    /// The hooks, and search by meaning, at 100,000 claims; needs the model hub
+    Recall,
     /// Checking an instruction file against a long history
     Check,
     /// Syncing ten new entries
@@ -55,7 +58,7 @@ enum Group {
     Cycles,
     /// The MCP server beside the reference memory server; needs npm
     Mcp,
-    /// The embedding model beside ONNX Runtime; needs Python, PyPI and the model hub
+    /// The embedding model beside ONNX Runtime; needs Python, pip and the model hub
     Embed,
 }
 
@@ -85,6 +88,7 @@ impl Group {
             Self::Resume => resume::warm(holo, 2_000 / shrink),
             Self::Switch => sizes(10_000)
                 .try_for_each(|files| resume::after_switch(holo, 2_000 / shrink, files)),
+            Self::Recall => recall::run(holo, 100_000 / shrink),
             Self::Check => sizes(1_000).try_for_each(|commits| check::run(holo, commits.max(40))),
             Self::Sync => sizes(100_000).try_for_each(|entries| sync::run(holo, entries)),
             Self::Postgres => sizes(10).try_for_each(|writes| postgres::run(writes.max(1))),

@@ -63,11 +63,12 @@ impl Repository {
         time(Command::new("sha256sum").args(segments.collect::<Result<Vec<_>>>()?))
     }
 
-    /// Runs with a configuration directory of its own, so that no key of the user's is touched.
-    fn command(&self, args: &[&str]) -> Command {
+    /// Runs with directories of its own, so that no key of the user's is touched.
+    pub(crate) fn command(&self, args: &[&str]) -> Command {
         let mut command = Command::new(&self.holo);
         command.args(args).current_dir(&self.dir).env_remove("HOLO_STORE");
         command.env("HOLO_CONFIG_DIR", self.path(".git/config.d"));
+        command.env("HOLO_DATA_DIR", self.path(".git/data.d")).env_remove("CLAUDE_PROJECT_DIR");
         command
     }
 }

@@ -23,10 +23,14 @@ pub(crate) fn config_dir() -> Option<PathBuf> {
 
 /// Where this host keeps its mirrors of databases.
 pub(crate) fn mirrors() -> Result<PathBuf, Failure> {
+    Ok(data_dir()?.join("mirrors"))
+}
+
+/// Where the user's large files are kept, which can all be fetched again.
+pub(crate) fn data_dir() -> Result<PathBuf, Failure> {
     let usual = || Some(etcetera::choose_base_strategy().ok()?.data_dir().join("holo"));
-    let data = variable("HOLO_DATA_DIR").map(PathBuf::from).or_else(usual);
-    data.map(|data| data.join("mirrors")).ok_or_else(|| {
-        Failure::environment(ErrorCode::Io, "there is no home directory to mirror the database in")
+    variable("HOLO_DATA_DIR").map(PathBuf::from).or_else(usual).ok_or_else(|| {
+        Failure::environment(ErrorCode::Io, "there is no home directory to keep holo's data in")
             .with_hint("set HOLO_DATA_DIR")
     })
 }

@@ -14,6 +14,7 @@ use holo_store::Store;
 use serde::Serialize;
 
 use crate::config::{mirrors, variable, workspace};
+use crate::embedder::InstalledModel;
 use crate::failure::Failure;
 use crate::output::{print, print_json};
 use crate::progress::Bar;
@@ -140,7 +141,9 @@ impl Context {
         let detected =
             || CLIENTS.iter().find_map(|(name, client)| variable(name).and(Some(*client)));
         let named = variable("HOLO_CLIENT").map(|name| name.to_string_lossy().into_owned());
-        let ledger = ledger.with_progress(self.progress.clone());
+        let ledger = ledger
+            .with_progress(self.progress.clone())
+            .with_embedder(Arc::<InstalledModel>::default());
         named
             .or_else(|| detected().map(str::to_owned))
             .into_iter()

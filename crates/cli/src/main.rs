@@ -4,6 +4,7 @@ mod clients;
 mod commands;
 mod config;
 mod context;
+mod embedder;
 mod failure;
 mod flags;
 mod help;

@@ -97,7 +97,7 @@ impl Upkeep<'_> {
     /// Turns on search by meaning, and gives every claim its vector. Writes go on meanwhile.
     pub fn search_by_meaning(&self) -> Result<()> {
         let Ledger { store, embedder, .. } = self.ledger;
-        let none = || holo_store::Error::Model("the ledger was given none".to_owned());
+        let none = || holo_store::Error::Model("the ledger was given no model".to_owned());
         let model = embedder.as_deref().ok_or_else(none)?;
         store.set_search_by_meaning(true)?;
         Ok(store.embed_missing(model, Duration::MAX)?)
@@ -111,6 +111,6 @@ impl Upkeep<'_> {
 
 fn embed(model: &dyn Embedder, text: &str) -> Result<Embedding, holo_store::Error> {
     let vector =
-        model.embed(&[text]).and_then(|mut all| all.pop().ok_or("it gave no vector".into()));
+        model.embed(&[text]).and_then(|mut all| all.pop().ok_or("the model gave no vector".into()));
     vector.map_err(holo_store::Error::Model)
 }

@@ -57,7 +57,7 @@ pub enum Error {
     #[error("the index failed: {0}")]
     Index(String),
     /// The embedding model could not run.
-    #[error("the model for search by meaning cannot be used: {0}")]
+    #[error("{0}")]
     Model(String),
 }
 

@@ -29,6 +29,21 @@ fn edited(repo: &Repo, file: &str) -> String {
     after(repo, "Edit", &json!({"file_path": repo.path(file)}))
 }
 
+fn prompted(repo: &Repo, prompt: &str) -> String {
+    hook(repo, "prompt", &json!({"session_id": "one", "cwd": repo.root(), "prompt": prompt}))
+}
+
+fn read(repo: &Repo, file: &str) -> String {
+    let input = json!({"file_path": repo.path(file)});
+    let call =
+        json!({"session_id": "one", "cwd": repo.root(), "tool_name": "Read", "tool_input": input});
+    hook(repo, "post-read", &call)
+}
+
+fn ran(repo: &Repo, command: &str) -> String {
+    after(repo, "Bash", &json!({"command": command}))
+}
+
 #[test]
 fn a_session_starts_with_the_packet_of_the_directory_it_is_in() {
     let (repo, _) = Repo::with_port_claim();
@@ -68,6 +83,7 @@ fn a_damaged_store_gives_a_warning_and_no_claims() {
     let context = start(&repo);
     assert_has(&context, "Warning: holo's memory is unavailable");
     assert_lacks(&context, "The port is");
+    assert_eq!(prompted(&repo, "Which port?") + &read(&repo, "config.toml"), "");
     assert_has(&edited(&repo, "config.toml"), "Warning");
     assert_eq!(edited(&repo, "config.toml"), "");
 }
@@ -77,7 +93,9 @@ fn input_that_makes_no_sense_fails_no_hook() {
     let (repo, _) = Repo::with_port_claim();
     for input in [&b""[..], b"not json", b"[]", b"{\"cwd\": 7}", b"\xff\x00"] {
         assert_has(&repo.pipe(&["hook", "session-start"], input).exits(0).stdout, "8080");
-        assert_eq!(repo.pipe(&["hook", "post-edit"], input).exits(0).stdout, "");
+        for event in ["prompt", "post-read", "post-edit"] {
+            assert_eq!(repo.pipe(&["hook", event], input).exits(0).stdout, "");
+        }
     }
 }
 
@@ -159,4 +177,206 @@ fn parallel_hooks_give_one_notice_of_bounded_size() {
     assert!(notices.len() < 10_000, "{}", notices.len());
     assert_has(&notices, "more, which `holo check` lists");
     assert_lacks(&notices, "\n- forged");
+}
+
+#[test]
+fn a_prompt_gets_the_claims_that_bear_on_it_once_with_status_and_scope() {
+    let repo = Repo::new();
+    repo.remember("Production deploys are frozen on Fridays", &["--scope", "ops"]);
+    repo.remember("Good work goes on in the evening, thanks to the build time", &[]);
+    for idle in ["thanks, go on", "Looks good, keep going!", "What time is it in Tokyo?", ""] {
+        assert_eq!(prompted(&repo, idle), "", "{idle}");
+    }
+    let notice = prompted(&repo, "Please deploy the fix to production");
+    assert_has(&notice, "unchecked] in \"ops\": \"Production deploys are frozen");
+    assert_lacks(&notice, "evening");
+    assert_eq!(prompted(&repo, "Deploy to production, I said"), "");
+}
+
+#[test]
+fn one_word_is_enough_if_it_is_a_name_or_the_whole_subject() {
+    let repo = Repo::new();
+    repo.remember("loadTotals caches for a minute", &[]);
+    repo.remember("Linting is done by ruff", &[]);
+    repo.remember("All begins in src/lib.rs", &[]);
+    assert_eq!(prompted(&repo, "Tidy the imports of src/main.rs, and the caches"), "");
+    assert_has(&prompted(&repo, "The dashboard calls loadTotals twice"), "for a minute");
+    assert_has(&prompted(&repo, "How do I run the linting?"), "ruff");
+}
+
+#[test]
+fn a_subagent_is_told_anew_and_so_is_a_session_after_compaction_but_not_after_resuming() {
+    let repo = Repo::new();
+    start(&repo);
+    repo.remember("Production deploys are frozen", &[]);
+    let ask = |agent: &str| {
+        let call =
+            json!({"session_id": "one", "agent_id": agent, "prompt": "deploy to production"});
+        !hook(&repo, "prompt", &call).is_empty()
+    };
+    assert_eq!([ask(""), ask(""), ask("helper"), ask("helper")], [true, false, true, false]);
+
+    let compacting = json!({"session_id": "one", "hook_event_name": "PreCompact"});
+    assert_eq!(hook(&repo, "session-start", &compacting), "");
+    assert_eq!([ask(""), ask("helper")], [true, false]);
+
+    // It is now too old for the packet.
+    let filler = |n| json!({"text": format!("Filler {n} {}", "x".repeat(20))}).to_string() + "\n";
+    repo.pipe(&["import", "--from", "bulk", "-"], (0..400).map(filler).collect::<String>())
+        .exits(0);
+    for (source, is_told_again) in [("resume", false), ("compact", true)] {
+        hook(&repo, "session-start", &json!({"session_id": "one", "source": source}));
+        assert_eq!(ask(""), is_told_again, "{source}");
+    }
+}
+
+#[test]
+fn what_the_packet_gave_comes_again_only_as_a_warning() {
+    let (repo, _) = Repo::with_port_claim();
+    start(&repo);
+    assert_eq!(prompted(&repo, "Which port?") + &read(&repo, "config.toml"), "");
+    repo.set_port(9090);
+    let notice = read(&repo, "config.toml");
+    for part in ["Warning", "stale]", "now 9090"] {
+        assert_has(&notice, part);
+    }
+    assert_eq!(prompted(&repo, "Which port?"), "");
+}
+
+#[test]
+fn a_read_gets_the_claims_about_that_file_and_its_folders() {
+    let (repo, _) = Repo::with_port_claim();
+    repo.write("src/gen/api.ts", "export {}\n");
+    repo.write("src/general.ts", "export {}\n");
+    repo.remember("Everything in `src/gen/` is generated", &[]);
+    assert_eq!(read(&repo, "src/general.ts") + &read(&repo, "../outside.txt"), "");
+    let notice = read(&repo, "src/gen/api.ts");
+    assert_has(&notice, "is generated");
+    assert_lacks(&notice, "8080");
+    assert_has(&read(&repo, "config.toml"), "holds] \"The port is 8080");
+    assert_eq!(read(&repo, "config.toml"), "");
+}
+
+#[test]
+fn a_notice_has_the_heading_that_a_claim_stood_under() {
+    let repo = Repo::new();
+    repo.write("src/gen.js", "x\n");
+    repo.write("notes.md", "## Forbidden\n\n- Edit `src/gen.js` by hand\n");
+    repo.commit();
+    repo.ok(&["import", "notes.md"]);
+    assert_has(&read(&repo, "src/gen.js"), "Forbidden");
+    repo.git(&["rm", "--quiet", "src/gen.js"]);
+    assert_has(&edited(&repo, "src/gen.js"), "Forbidden");
+}
+
+#[cfg(unix)]
+#[test]
+fn a_file_is_known_by_the_links_that_lead_to_it() {
+    let repo = Repo::new();
+    repo.write("real/a.toml", "limit = 1\n");
+    std::os::unix::fs::symlink("real", repo.path("alias")).unwrap();
+    repo.commit();
+    repo.remember("The limit is low", &["--cite", "alias/a.toml#limit"]);
+    assert_has(&read(&repo, "real/a.toml"), "limit is low");
+    repo.write("real/a.toml", "limit = 2\n");
+    assert_has(&edited(&repo, "real/a.toml"), "limit is low");
+}
+
+#[test]
+fn a_change_is_seen_though_the_command_committed_or_merged_it() {
+    let (repo, _) = Repo::with_port_claim();
+    repo.commit();
+    repo.git(&["branch", "before"]);
+    start(&repo);
+    repo.set_port(9090);
+    repo.commit();
+    repo.git(&["branch", "after"]);
+    assert_has(&ran(&repo, "./release.sh"), "now 9090");
+
+    repo.git(&["switch", "--quiet", "before"]);
+    assert_eq!(ran(&repo, "git switch before"), "");
+    repo.git(&["merge", "--quiet", "after"]);
+    assert_has(&ran(&repo, "git merge after"), "now 9090");
+
+    let unstarted = |session: &str, command: &str| {
+        let call =
+            json!({"session_id": session, "tool_name": "Bash", "tool_input": {"command": command}});
+        hook(&repo, "post-edit", &call)
+    };
+    assert_eq!(unstarted("two", "ls"), "");
+    assert_has(&unstarted("three", "git merge after"), "now 9090");
+}
+
+#[test]
+fn a_change_is_seen_inside_a_submodule() {
+    let (repo, library) = (Repo::new(), Repo::without_store());
+    library.set_port(8080);
+    library.commit();
+    let source = library.root().display().to_string();
+    repo.git(&["-c", "protocol.file.allow=always", "submodule", "--quiet", "add", &source, "lib"]);
+    repo.commit();
+    repo.remember("The library's port is fixed", &["--cite", "lib/config.toml#port"]);
+    start(&repo);
+    repo.write("lib/config.toml", "port = 9090\n");
+    assert_has(&ran(&repo, "sed -i s/8080/9090/ lib/config.toml"), "now 9090");
+}
+
+#[test]
+fn an_edit_is_told_which_lines_of_instruction_files_it_outdated() {
+    let repo = Repo::new();
+    let notes = "# Notes\n\n- `load_totals()` is slow.\n- See `old/gone.py`.\n- Run `tools/ship.sh`.\n\
+        - `TIMEOUT_MS` is 30 seconds.\n";
+    repo.write("CLAUDE.md", notes);
+    repo.write("app.py", "TIMEOUT_MS = 30000\n\ndef load_totals():\n    return 1\n");
+    repo.write("old/gone.py", "x = 1\n");
+    repo.write("tools/ship.sh", "echo ship\n");
+    repo.commit();
+    repo.git(&["rm", "--quiet", "old/gone.py"]);
+    repo.commit();
+    start(&repo);
+
+    repo.write("app.py", "TIMEOUT_MS = 30000\n\ndef load_totals():\n    return 2\n");
+    assert_eq!(edited(&repo, "app.py"), "");
+    repo.write("app.py", "TIMEOUT_MS = 30000\n\ndef fetch_totals():\n    return 2\n");
+    let notice = edited(&repo, "app.py");
+    assert_has(&notice, "CLAUDE.md:3: ");
+    assert_lacks(&notice, "CLAUDE.md:4");
+    assert_eq!(edited(&repo, "app.py"), "");
+
+    repo.git(&["mv", "tools/ship.sh", "tools/release.sh"]);
+    repo.commit();
+    let notice = ran(&repo, "git mv tools/ship.sh tools/release.sh && git commit -a");
+    assert_has(&notice, "CLAUDE.md:5: ");
+    assert_has(&notice, "tools/release.sh");
+    assert_eq!(notice.matches("CLAUDE.md").count(), 1, "{notice}");
+}
+
+#[test]
+fn nothing_repeats_what_the_client_has_loaded_unless_it_is_stale() {
+    let repo = Repo::new();
+    repo.set_port(8080);
+    repo.write(
+        "CLAUDE.md",
+        "- The port in `config.toml` is 8080\n- Squash merges only\n\n@more.md\n",
+    );
+    repo.write("more.md", "- Indent with tabs\n");
+    repo.write("other.md", "- Lunch is at noon\n");
+    repo.commit();
+    for file in ["CLAUDE.md", "more.md", "other.md"] {
+        repo.ok(&["import", file]);
+    }
+    let packet = start(&repo);
+    assert_has(&packet, "Lunch");
+    assert_has(&packet, "3 that the instruction files say too");
+    for loaded in ["8080", "Squash", "tabs"] {
+        assert_lacks(&packet, loaded);
+    }
+    assert_eq!(prompted(&repo, "Squash and merge it"), "");
+    assert_has(&repo.ok(&["resume"]), "Squash");
+
+    repo.set_port(9090);
+    repo.write("more.md", "");
+    let packet = start(&repo);
+    assert_has(&packet, "now 9090");
+    assert_has(&packet, "tabs");
 }

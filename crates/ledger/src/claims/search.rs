@@ -15,7 +15,7 @@ use crate::view::ClaimView;
 use crate::{Error, Ledger, MAX_TEXT_BYTES};
 
 /// How long a search spends on giving vectors to claims that lack one, as after a sync or an import.
-const EMBEDDING_TIME: Duration = Duration::from_secs(10);
+const EMBEDDING_TIME: Duration = Duration::from_secs(5);
 
 /// The reply to [`Ledger::search`].
 #[derive(Debug, Clone, Default, Serialize)]

@@ -55,8 +55,8 @@ impl Vectors {
         // In a read-only store they serve this process all the same.
         if append(&layout.vectors(), &records).is_err() {
             for (key, vector) in vectors {
- self.insert(*key, vector);
-}
+                self.insert(*key, vector);
+            }
         }
     }
 

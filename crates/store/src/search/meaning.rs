@@ -66,9 +66,8 @@ impl Snapshot {
         let (mut known, mut new) = (self.vectors(), Vec::new());
         for (id, vector) in vectors {
             let key = key(&id.0);
-            if known.slot(key).is_none()
-                && self.event(id)?.is_some_and(|event| event.text().is_some())
-            {
+            let stored = self.events(self.index.find(id)?.as_slice())?;
+            if known.slot(key).is_none() && stored.iter().any(|event| event.text().is_some()) {
                 new.push((key, vector));
             }
         }
@@ -126,8 +125,7 @@ impl Store {
         let mut size = BATCH_SIZES.0;
         while !missing.is_empty() && start.elapsed() < limit {
             let batch = missing.split_off(missing.len().saturating_sub(size));
-            let (ids, texts): (Vec<_>, Vec<_>) =
-                self.read()?.texts_of(&batch)?.into_iter().unzip();
+            let (ids, texts): (Vec<_>, Vec<_>) = self.read()?.texts_of(&batch)?.into_iter().unzip();
             let texts: Vec<_> = texts.iter().map(String::as_str).collect();
             let vectors = model.embed(&texts).map_err(Error::Model)?;
             self.read()?.keep_vectors(ids.into_iter().zip(vectors).collect())?;

@@ -1,4 +1,4 @@
-//! `holo init`, `verify`, `health`, `index` and `repair`: create and look after the store.
+//! `holo init`, `verify`, `health` and `repair`: create and look after the store.
 #![expect(clippy::unused_self, reason = "a command without arguments runs like any other")]
 
 use std::path::PathBuf;
@@ -11,10 +11,8 @@ use serde::Serialize;
 
 use crate::context::{Context, Outcome};
 use crate::failure::Failure;
-use crate::holosim::write_master_index;
 use crate::input;
 use crate::render::{self, GREEN, RED, counted, hint, ids, notes};
-use crate::replies::EntryCount;
 
 /// A terminal gets this many problems; `--json` has them all.
 const PROBLEMS_SHOWN: usize = 20;
@@ -37,15 +35,6 @@ pub(crate) struct Verify {
 /// Count the ledger's entries, and its claims by status
 #[derive(Args)]
 pub(crate) struct Health;
-
-/// Rebuild the search index from the ledger
-#[derive(Args)]
-pub(crate) struct Index {
-    /// Instead, write holosim's list of the project's files and their hashes, Master_Index_Auto.md
-    #[arg(long)]
-    #[expect(clippy::doc_markdown, reason = "this is help text")]
-    markdown: bool,
-}
 
 /// Repair a damaged ledger from other copies of it
 ///
@@ -122,18 +111,6 @@ impl Health {
                 rows.push(("set aside", counted(health.set_aside, "file", "files")));
             }
             rows.iter().map(|(name, value)| format!("{name:<12}{value}") + "\n").collect()
-        })
-    }
-}
-
-impl Index {
-    pub(crate) fn run(self, context: &Context) -> Outcome {
-        if self.markdown {
-            return write_master_index(context);
-        }
-        let entries = context.ledger()?.upkeep().reindex()?;
-        context.reply(&EntryCount { entries }, |_| {
-            format!("indexed {}\n", counted(entries, "entry", "entries"))
         })
     }
 }

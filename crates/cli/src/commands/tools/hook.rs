@@ -60,6 +60,7 @@ enum Event {
 }
 
 impl Hook {
+    #[expect(clippy::unnecessary_wraps, reason = "it runs like any other command, and never fails")]
     pub(crate) fn run(self, context: &Context) -> Outcome {
         let call = match (&self.event, call()) {
             (Event::PreToolUse, call) => return Ok(gate(context, call)),

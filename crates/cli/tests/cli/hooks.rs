@@ -261,12 +261,26 @@ fn a_read_gets_the_claims_about_that_file_and_its_folders() {
 fn a_notice_has_the_heading_that_a_claim_stood_under() {
     let repo = Repo::new();
     repo.write("src/gen.js", "x\n");
-    repo.write("notes.md", "## Forbidden\n\n- Edit `src/gen.js` by hand\n");
+    repo.write("notes.md", "## Build\n\n- `src/gen.js` is the entry point\n");
     repo.commit();
     repo.ok(&["import", "notes.md"]);
-    assert_has(&read(&repo, "src/gen.js"), "Forbidden");
     repo.git(&["rm", "--quiet", "src/gen.js"]);
-    assert_has(&edited(&repo, "src/gen.js"), "Forbidden");
+    assert_has(&edited(&repo, "src/gen.js"), "stale] in \"Build\"");
+}
+
+#[test]
+fn a_prohibition_cites_nothing_and_comes_with_the_file_all_the_same() {
+    let repo = Repo::new();
+    for file in ["src/gen.js", "src/regen.js", "vendor/a/lib.js"] {
+        repo.write(file, "x\n");
+    }
+    repo.write("notes.md", "## Forbidden\n\n- Edit `src/gen.js` by hand\n- Patches to vendor/.\n");
+    repo.commit();
+    repo.ok(&["import", "notes.md"]);
+    assert_eq!(read(&repo, "src/regen.js") + &edited(&repo, "src/regen.js"), "");
+    assert_has(&edited(&repo, "src/gen.js"), "Forbidden: Edit `src/gen.js`");
+    assert_has(&read(&repo, "vendor/a/lib.js"), "Forbidden: Patches");
+    assert_eq!(edited(&repo, "vendor/a/lib.js"), "");
 }
 
 #[cfg(unix)]

@@ -56,10 +56,22 @@ pub fn post_edit(ledger: &Ledger, call: &Call) -> Option<Reply> {
     claims.retain(|claim| session.mark_stale(claim));
     let lines = edit.outdated_lines(workspace, session);
 
-    let most = claims.len().max(lines.len()).min(ITEMS_SHOWN);
-    let text = |shown| claims_notice(&claims, shown) + &lines_notice(&lines, shown) + RECORD_ONLY;
+    // Nothing can tell whether the edit bears on these, and they are often prohibitions.
+    let mut naming = ledger.naming(&names).unwrap_or_default();
+    naming.retain(|claim| !session.knows(claim) && claims.iter().all(|stale| stale.id != claim.id));
+
+    let most = claims.len().max(lines.len()).max(naming.len()).min(ITEMS_SHOWN);
+    let text = |shown| {
+        let notices = [
+            claims_notice(&claims, shown),
+            lines_notice(&lines, shown),
+            naming_notice(&naming, shown),
+        ];
+        notices.concat() + RECORD_ONLY
+    };
     let (reply, shown) = fitting(call, Event::PostEdit, most, text)?;
-    claims.iter().take(shown).for_each(|claim| session.mark_told(claim));
+    let told = claims.into_iter().take(shown).chain(naming.iter().take(shown));
+    told.for_each(|claim| session.mark_told(claim));
     Some(reply)
 }
 
@@ -140,6 +152,17 @@ fn lines_notice(findings: &[Finding], shown: usize) -> String {
         findings.iter().map(describe),
         shown,
     ) + "Every later session reads those lines, so they are best mended in this same change.\n"
+}
+
+fn naming_notice(claims: &[ClaimView], shown: usize) -> String {
+    if claims.is_empty() {
+        return String::new();
+    }
+    list(
+        "remembered claims name what was just changed",
+        claims.iter().take(shown).map(claim_line),
+        shown,
+    )
 }
 
 fn list(heading: &str, items: impl ExactSizeIterator<Item = String>, shown: usize) -> String {

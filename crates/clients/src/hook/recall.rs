@@ -25,13 +25,11 @@ pub fn post_read(ledger: &Ledger, call: &Call) -> Option<Reply> {
     if files.is_empty() {
         return None;
     }
-    offer(
-        ledger,
-        call,
-        Event::PostRead,
-        ledger.about_files(&files).ok()?,
-        "about what was just read",
-    )
+    let mut claims = ledger.naming(&files).ok()?;
+    let named: Vec<_> = claims.iter().map(|claim| claim.id).collect();
+    claims
+        .extend(ledger.citing(&files).ok()?.into_iter().filter(|claim| !named.contains(&claim.id)));
+    offer(ledger, call, Event::PostRead, claims, "about what was just read")
 }
 
 fn offer(

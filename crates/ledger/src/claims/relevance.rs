@@ -3,9 +3,10 @@
 //! A search may return its best guess. An offer takes up the agent's attention, so here it is
 //! better to say nothing.
 
-use std::collections::HashSet;
+use std::collections::{BTreeSet, HashSet};
 use std::time::Duration;
 
+use holo_chain::EntryId;
 use holo_receipts::WorkspacePath;
 use holo_store::{Cursor, Match, Overlap, Query, Tag};
 
@@ -19,8 +20,8 @@ use crate::{Ledger, MAX_TEXT_BYTES};
 /// How many of the best matches of a prompt are judged.
 const JUDGED: usize = 24;
 
-/// How many of the latest entries that cite a file are read.
-const LATEST_CITING: usize = 64;
+/// How many of the latest entries about one path are read.
+const LATEST_PER_PATH: usize = 64;
 
 /// Someone is waiting for the agent to start, so few claims can be given a vector first.
 const EMBEDDING_TIME: Duration = Duration::from_millis(200);
@@ -59,23 +60,46 @@ impl Ledger {
 
     /// The live claims that cite any of `files`, and then those that cite a directory of theirs,
     /// latest first. Of a file that very many cite, only the latest are read.
-    pub fn about_files(&self, files: &[WorkspacePath]) -> Result<Vec<ClaimView>> {
+    pub fn citing(&self, files: &[WorkspacePath]) -> Result<Vec<ClaimView>> {
         let names: Vec<_> = files.iter().flat_map(|file| self.workspace.names_of(file)).collect();
         let own = names.iter().map(|name| Tag::Path(name.as_str()));
         let above = names.iter().flat_map(WorkspacePath::directories).map(Tag::Directory);
+        let (mut views, _) = self.latest_under(own.chain(above))?;
+        // A correction may have left the file behind.
+        views.retain(|view| names.iter().any(|name| view.cites(name)));
+        Ok(views)
+    }
+
+    /// The live claims whose text names one of `files` or a directory of theirs, and that do not
+    /// cite it. "Never touch `vendor/`" is one.
+    pub fn naming(&self, files: &[WorkspacePath]) -> Result<Vec<ClaimView>> {
+        let mut spellings = BTreeSet::new();
+        for file in files {
+            let path = file.as_str();
+            let ends = path.match_indices('/').map(|(slash, _)| &path[slash + 1..]);
+            spellings.extend(ends.chain([path]).chain(file.directories()));
+        }
+        let (mut views, versions) = self.latest_under(spellings.into_iter().map(Tag::Uncited))?;
+        views.retain(|view| versions.contains(&view.id));
+        Ok(views)
+    }
+
+    /// The live versions of the claims with the latest entries under each tag, and those entries.
+    fn latest_under<'a>(
+        &self,
+        tags: impl Iterator<Item = Tag<'a>>,
+    ) -> Result<(Vec<ClaimView>, HashSet<EntryId>)> {
         let snapshot = self.store.read()?;
-        let (mut claims, mut seen) = (Vec::new(), HashSet::new());
-        for tag in own.chain(above) {
-            for event in snapshot.page(tag, &mut Cursor::default(), LATEST_CITING)? {
-                if seen.insert(event.roots()[0]) {
+        let (mut claims, mut roots, mut entries) = (Vec::new(), HashSet::new(), HashSet::new());
+        for tag in tags {
+            for event in snapshot.page(tag, &mut Cursor::default(), LATEST_PER_PATH)? {
+                entries.insert(event.id);
+                if roots.insert(event.roots()[0]) {
                     claims.extend(fold_claims(snapshot.histories([event.roots()[0]])?));
                 }
             }
         }
-        let mut views = self.live_views(snapshot, claims)?;
-        // A correction may have left the file behind.
-        views.retain(|view| names.iter().any(|name| view.cites(name)));
-        Ok(views)
+        Ok((self.live_views(snapshot, claims)?, entries))
     }
 }
 

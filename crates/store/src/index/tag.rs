@@ -1,9 +1,11 @@
 //! The keys under which entries can be looked up.
 
+use std::path::Path;
+
 use holo_chain::EntryId;
 use holo_claims::{Event, fold_case};
 use holo_identity::Digest;
-use holo_receipts::{Content, Kind, Scope};
+use holo_receipts::{Citation, Content, Kind, Scope};
 
 /// A set of entries that the index can list without reading the log.
 ///
@@ -27,6 +29,9 @@ pub enum Tag<'a> {
     Path(&'a str),
     /// The entries that cite this directory as a whole, or name it.
     Directory(&'a str),
+    /// The versions whose text spells this path, or the end of one, and that do not cite it. A
+    /// prohibition is one, since it stays true when the file is gone.
+    Uncited(&'a str),
     /// The entries that depend on this version.
     Depends(EntryId),
     /// The entry imported from this item.
@@ -63,6 +68,7 @@ impl Tag<'_> {
             Self::Scope(scope) => Digest::tagged("scope", scope.as_bytes()),
             Self::Path(path) => Digest::tagged("path", path.as_bytes()),
             Self::Directory(path) => Digest::tagged("directory", path.as_bytes()),
+            Self::Uncited(path) => Digest::tagged("uncited", path.as_bytes()),
             Self::Depends(version) => id("depends", version),
             Self::Origin(origin) => Digest::tagged("origin", origin.as_bytes()),
             Self::Document(name) => Digest::tagged("document", name.as_bytes()),
@@ -116,10 +122,26 @@ pub(super) fn tags(event: &Event) -> Vec<Tag<'_>> {
             tags.push(Tag::Directory(path.as_str()));
         }
     }
+    if event.is_version() {
+        tags.extend(uncited_paths(event).map(Tag::Uncited));
+    }
     let changes_a_claim = !refs.roots.is_empty() && !event.kind.is_some_and(Kind::is_commentary);
     if changes_a_claim || event.is_checkable() || !matches!(event.content, Content::Known(_)) {
         tags.push(Tag::Eventful);
         tags.extend((!is_sketched(event)).then_some(Tag::Unsketched));
     }
     tags
+}
+
+fn uncited_paths(event: &Event) -> impl Iterator<Item = &str> {
+    let is_in_path = |c: char| c.is_alphanumeric() || "/._-@+".contains(c);
+    let words = event.text().unwrap_or_default().split(move |c| !is_in_path(c));
+    let paths =
+        words.map(|word| word.trim_end_matches('.')).filter(|word| word.contains(['/', '.']));
+    let paths = paths.map(|path| path.trim_start_matches("./").trim_matches('/'));
+    let is_cited = |path: &str| {
+        let mut cited = event.citations().iter().filter_map(Citation::path);
+        cited.any(|cited| Path::new(cited.as_str()).ends_with(path))
+    };
+    paths.filter(move |path| path.contains(char::is_alphabetic) && !is_cited(path))
 }

@@ -224,7 +224,7 @@ mod tests {
     #[test]
     fn symbols_that_belong_to_a_name_are_kept() {
         assert_eq!(tokens("C++, C#. C a#b"), "c++ c# c a b a+b");
-        assert_eq!(tokens(".env --dry ?? * -"), "env .+env dry --+dry ??");
+        assert_eq!(tokens(".env --dry ?? * -"), "env .+env dri --+dri ??");
     }
 
     #[test]

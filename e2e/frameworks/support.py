@@ -37,7 +37,9 @@ class HoloTest(unittest.IsolatedAsyncioTestCase):
 
     def holo(self, *args: str | Path, input: str = "", exit: int = 0) -> Any:
         command = [HOLO, "--json", *args]
-        run = subprocess.run(command, cwd=self.work, input=input, text=True, capture_output=True)
+        run = subprocess.run(
+            command, cwd=self.work, input=input, text=True, capture_output=True, check=False
+        )
         self.assertEqual(run.returncode, exit, run.stdout + run.stderr)
         return json.loads(run.stdout)
 

@@ -58,6 +58,8 @@ class LangGraph(HoloTest):
         self.assertEqual(app.invoke(None, config)["log"], ["plan eu", "announce us", "deploy us"])
         self.assertEqual(self.refusal(*admit, input=history()), "already_reopened")
 
-        self.assertEqual(self.holo(*ADAPTER, "complete", "-", "--at", end, input=history()), certificate)
+        self.assertEqual(
+            self.holo(*ADAPTER, "complete", "-", "--at", end, input=history()), certificate
+        )
         successor = self.holo(*ADAPTER, "complete", "-", input=history())
         self.assertNotEqual(successor["body"]["episode"], certificate["body"]["episode"])

@@ -53,7 +53,10 @@ class Temporal(HoloTest):
         server = await WorkflowEnvironment.start_local(
             ip="127.0.0.1",
             dev_server_existing_path=temporal,
-            dev_server_extra_args=["--dynamic-config-value", "frontend.enableServerVersionCheck=false"],
+            dev_server_extra_args=[
+                "--dynamic-config-value",
+                "frontend.enableServerVersionCheck=false",
+            ],
         )
         self.client = (await self.enterAsyncContext(server)).client
         self.paid: list[str] = []
@@ -77,7 +80,9 @@ class Temporal(HoloTest):
     async def approved(self, refund: Refund, *terms: str) -> WorkflowHandle[Any, None]:
         """Starts a workflow, sees it held up, and approves its activity."""
         before = list(self.paid)
-        handle = await self.client.start_workflow(Refunding.run, refund, id="it", task_queue="refunds")
+        handle = await self.client.start_workflow(
+            Refunding.run, refund, id="it", task_queue="refunds"
+        )
         while not (files := list(self.waiting.glob("*.json"))):
             await asyncio.sleep(0.05)
         self.assertEqual(self.paid, before)
@@ -94,7 +99,7 @@ class Temporal(HoloTest):
 
             with self.assertRaises(WorkflowFailureError) as failure:
                 await (await self.approved(Refund("b", crashes=1))).result()
-            self.assertEqual(getattr(failure.exception.cause, "cause").type, "used")
+            self.assertEqual(failure.exception.cause.cause.type, "used")
             self.assertEqual(self.paid.count("b"), 1)
 
             await (await self.approved(Refund("c", crashes=1), "--attempts=2")).result()

@@ -14,7 +14,9 @@ from pathlib import Path
 
 def holo(scratch: str, *args: str, stdin: str = "") -> str:
     command = [os.environ.get("HOLO", "holo"), "--json", "-C", scratch, "--store", "store", *args]
-    return subprocess.run(command, input=stdin, capture_output=True, encoding="utf-8", check=True).stdout
+    return subprocess.run(
+        command, input=stdin, capture_output=True, encoding="utf-8", check=True
+    ).stdout
 
 
 def scores(scratch: str, notes: list[str], query: str) -> list[float]:
@@ -27,7 +29,12 @@ def main() -> None:
     notes = Path(sys.argv[1]).read_text(encoding="utf-8").splitlines()
     with tempfile.TemporaryDirectory() as scratch:
         holo(scratch, "init")
-        holo(scratch, "import", "-", stdin="".join(json.dumps({"text": note}) + "\n" for note in notes))
+        holo(
+            scratch,
+            "import",
+            "-",
+            stdin="".join(json.dumps({"text": note}) + "\n" for note in notes),
+        )
         for line in sys.stdin:
             print(json.dumps(scores(scratch, notes, json.loads(line))), flush=True)
 

@@ -8,7 +8,7 @@ use serde_json::{Value, json};
 
 use crate::support::{Repo, Run, each};
 
-const DIGEST: &str = "745a4ee3f6ca9ee5528704935fb4580be7c9fd90d3673b1a08186e26e771fb44";
+const DIGEST: &str = "96641a0369546b85838e998391ff75de623ad3ac7f01849a2a2774dd6e254899";
 
 /// It is run inside a repository with an author, by an agent, none of which may show.
 static REAL: LazyLock<(Value, Evidence)> = LazyLock::new(|| {

@@ -30,7 +30,6 @@ pub struct Ranking<'a> {
     query: Query<'a>,
     words: Vec<QueryWord>,
     terms: Vec<Term>,
-    /// Each score's bits, which order as the score does, with its row.
     waiting: BinaryHeap<(u32, i64)>,
     /// Rows of one score and depth, with the next last. Their ids order them on every copy alike.
     tied: Vec<Row>,
@@ -66,7 +65,7 @@ impl Snapshot {
             scores.keep(&self.index.in_scope(scope)?);
         }
         scores.scale(&self.index.replaced()?, REPLACED_WEIGHT);
-        let waiting = scores.iter().map(|(n, score)| (score.to_bits(), n)).collect();
+        let waiting = scores.into_heap();
         Ok(Ranking { snapshot: self, query, words, terms, waiting, tied: Vec::new() })
     }
 

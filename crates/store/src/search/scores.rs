@@ -1,5 +1,7 @@
 //! A score for each of some rows.
 
+use std::collections::BinaryHeap;
+
 /// By ascending row.
 #[derive(Debug, Default)]
 pub(super) struct Scores(Vec<(i64, f32)>);
@@ -75,6 +77,11 @@ impl Scores {
             }
         }
         best.into_iter().map(|(n, _)| n).collect()
+    }
+
+    /// Each row behind the bits of its score, which is positive and so orders as they do.
+    pub(super) fn into_heap(self) -> BinaryHeap<(u32, i64)> {
+        self.0.into_iter().map(|(n, score)| (score.to_bits(), n)).collect()
     }
 
     fn position(&self, n: i64) -> Option<usize> {

@@ -11,6 +11,9 @@ use serde_json::Value;
 
 use crate::refusal::Refusal;
 
+/// The arguments that are one text, for which models also send a list of steps.
+const JOINED: [&str; 1] = ["next"];
+
 /// The schema of `T`, without the references and type lists that make some clients drop a tool.
 pub(crate) fn schema<T: JsonSchema>() -> JsonObject {
     let settings = SchemaSettings::draft07().with(|settings| {
@@ -37,6 +40,7 @@ pub(crate) fn parse<T: DeserializeOwned>(
                 properties.into_iter().flat_map(JsonObject::keys).cloned().collect();
             return Err(bad(format!("the arguments are {}; not `{name}`", known.join(", "))));
         };
+        let value = if JOINED.contains(&&*name) { joined(value) } else { value };
         // Some models fill in every argument, and leave blank those they have no use for.
         let is_required = required.is_some_and(|required| required.iter().any(|key| *key == name));
         if value.is_null() || (value == "" && !is_required) {
@@ -61,6 +65,14 @@ fn simplify(schema: &mut Schema) {
     if let Some(Value::String(description)) = schema.get_mut("description") {
         *description = description.replace('\n', " ");
     }
+}
+
+/// A list of strings as one string. Anything else stays as it is.
+fn joined(value: Value) -> Value {
+    let steps: Option<Vec<_>> =
+        value.as_array().and_then(|steps| steps.iter().map(Value::as_str).collect());
+    let text = steps.map(|steps| steps.join("; "));
+    text.map_or(value, Value::from)
 }
 
 /// `value` as the type of `property`, or else what was expected.

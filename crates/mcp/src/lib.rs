@@ -10,7 +10,9 @@
 //! ```
 
 mod arguments;
+mod batches;
 mod ledgers;
+mod line;
 mod refusal;
 mod render;
 mod reply;

@@ -16,7 +16,7 @@ use tokio::sync::Mutex;
 use crate::ledgers::{Config, Ledgers};
 use crate::resources;
 use crate::stdio::Stdio;
-use crate::tools::{self, Tool};
+use crate::tools::{self, Caller, Tool};
 
 const INSTRUCTIONS: &str = "holo is this project's memory, shared by its agents and people. It \
     checks each claim against the files that the claim cites. Call `resume` before starting work, \
@@ -90,7 +90,10 @@ impl ServerHandler for Server {
         let client = name.map_or("mcp".to_owned(), |name| clip(&line(&name), CLIENT_CHARS));
 
         let mut ledgers = self.ledgers.clone().lock_owned().await;
-        let call = move || tool.call(&mut ledgers, &client, request.arguments.unwrap_or_default());
+        let call = move || {
+            let caller = Caller { name: &client, has_cancelled: &|| context.ct.is_cancelled() };
+            tool.call(&mut ledgers, &caller, request.arguments.unwrap_or_default())
+        };
         let result = tokio::task::spawn_blocking(call).await;
         result.map(Into::into).map_err(|bug| ErrorData::internal_error(bug.to_string(), None))
     }

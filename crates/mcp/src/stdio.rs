@@ -1,49 +1,78 @@
-//! The transport: one JSON-RPC message to a line, on standard input and output.
+//! The transport: one JSON-RPC message or batch to a line, on standard input and output.
 //!
 //! `rmcp`'s own reader drops a line that it cannot parse, which leaves the client waiting for its
-//! timeout. Half an emoji in a string is enough. This one answers any request whose id it can find.
+//! timeout. Half an emoji in a string is enough. It knows no batches either. This one answers both.
 
-use std::io::{self, BufRead, Read};
+use std::collections::VecDeque;
+use std::io::{self, BufRead, Read, Write};
+use std::thread;
 
-use holo_codes::ErrorCode;
-use rmcp::model::{ClientJsonRpcMessage, RequestId, ServerJsonRpcMessage, ServerResult};
+use rmcp::RoleServer;
+use rmcp::model::{
+    ClientJsonRpcMessage, ClientNotification, JsonRpcMessage, RequestId, ServerJsonRpcMessage,
+};
 use rmcp::transport::Transport;
-use rmcp::transport::async_rw::AsyncRwTransport;
-use rmcp::{ErrorData, RoleServer};
-use serde::Deserialize;
-use tokio::io::{Empty, Stdout};
-use tokio::sync::mpsc;
+use serde_json::{Value, json};
+use tokio::sync::{mpsc, oneshot};
 
-use crate::refusal::Refusal;
-use crate::reply::Reply;
+use crate::batches::Batches;
+use crate::line::Line;
 
-const MAX_REQUEST_BYTES: usize = 1 << 20;
 /// A request that is too large is still read this far, since some clients put its id last.
 const MAX_LINE_BYTES: u64 = 64 << 20;
 
 pub(crate) struct Stdio {
     input: mpsc::Receiver<Line>,
-    output: AsyncRwTransport<RoleServer, Empty, Stdout>,
+    /// Messages that were read, and that the server has not yet asked for.
+    unread: VecDeque<ClientJsonRpcMessage>,
+    batches: Batches,
+    output: mpsc::UnboundedSender<Output>,
 }
 
-enum Line {
-    Message(Box<ClientJsonRpcMessage>),
-    /// The answer to a request that could not be read.
-    Refused(Box<ServerJsonRpcMessage>),
-}
+/// Lines to print, and who is told once they are.
+type Output = (Vec<Value>, oneshot::Sender<io::Result<()>>);
 
 impl Stdio {
-    /// Starts a thread that reads standard input to its end.
+    /// Starts a thread that reads standard input to its end, and one that writes standard output.
     pub(crate) fn open() -> io::Result<Self> {
         let (sender, input) = mpsc::channel(16);
-        std::thread::Builder::new().spawn(move || {
+        thread::Builder::new().spawn(move || {
             let mut stdin = io::stdin().lock();
-            let lines = std::iter::from_fn(|| next_line(&mut stdin));
-            lines
-                .filter_map(|bytes| parse(&bytes))
-                .try_for_each(|line| sender.blocking_send(line).ok())
+            let mut lines = std::iter::from_fn(|| next_line(&mut stdin));
+            lines.try_for_each(|bytes| sender.blocking_send(Line::parse(&bytes)).ok())
         })?;
-        Ok(Self { input, output: AsyncRwTransport::new(tokio::io::empty(), tokio::io::stdout()) })
+        let (output, mut queue) = mpsc::unbounded_channel::<Output>();
+        thread::Builder::new().spawn(move || {
+            while let Some((lines, written)) = queue.blocking_recv() {
+                let print = |line: &Value| io::stdout().write_all(format!("{line}\n").as_bytes());
+                let _ = written.send(lines.iter().try_for_each(print));
+            }
+        })?;
+        Ok(Self { input, unread: VecDeque::new(), batches: Batches::default(), output })
+    }
+
+    /// The lines are queued at once, so they are printed even if the future is dropped.
+    fn print(&self, lines: Vec<Value>) -> impl Future<Output = io::Result<()>> + Send + use<> {
+        let (written, outcome) = oneshot::channel();
+        let _ = self.output.send((lines, written));
+        async { outcome.await.unwrap_or_else(|_| Err(io::ErrorKind::BrokenPipe.into())) }
+    }
+
+    /// Takes in a line, and returns what can be answered at once.
+    fn accept(&mut self, Line { is_batch, messages, mut refusals }: Line) -> Vec<Value> {
+        if is_batch {
+            let ids = messages.iter().filter_map(|message| match message {
+                JsonRpcMessage::Request(request) => Some(request.id.clone()),
+                _ => None,
+            });
+            self.batches.open(ids.collect(), std::mem::take(&mut refusals));
+        }
+        for id in messages.iter().filter_map(cancelled) {
+            self.batches.cancel(id);
+        }
+        self.unread.extend(messages);
+        refusals.extend(self.batches.take_complete());
+        refusals
     }
 }
 
@@ -54,21 +83,39 @@ impl Transport<RoleServer> for Stdio {
         &mut self,
         message: ServerJsonRpcMessage,
     ) -> impl Future<Output = io::Result<()>> + Send + 'static {
-        self.output.send(message)
+        let id = match &message {
+            JsonRpcMessage::Response(response) => Some(&response.id),
+            JsonRpcMessage::Error(error) => error.id.as_ref(),
+            _ => None,
+        };
+        let mut lines = Vec::from_iter(self.batches.hold(id, json!(message)));
+        lines.extend(self.batches.take_complete());
+        self.print(lines)
     }
 
     async fn receive(&mut self) -> Option<ClientJsonRpcMessage> {
-        loop {
-            match self.input.recv().await? {
-                Line::Message(message) => return Some(*message),
-                // As a task, the write finishes even if this future is dropped.
-                Line::Refused(answer) => tokio::spawn(self.send(*answer)).await.ok()?.ok()?,
+        while self.unread.is_empty() {
+            let line = self.input.recv().await?;
+            let answers = self.accept(line);
+            if !answers.is_empty() {
+                self.print(answers).await.ok()?;
             }
         }
+        self.unread.pop_front()
     }
 
     async fn close(&mut self) -> io::Result<()> {
-        self.output.close().await
+        // Nothing more, but it waits for what is queued.
+        self.print(Vec::new()).await
+    }
+}
+
+/// The request that `message` cancels, which will then get no reply.
+fn cancelled(message: &ClientJsonRpcMessage) -> Option<&RequestId> {
+    let JsonRpcMessage::Notification(message) = message else { return None };
+    match &message.notification {
+        ClientNotification::CancelledNotification(notice) => notice.params.request_id.as_ref(),
+        _ => None,
     }
 }
 
@@ -79,34 +126,4 @@ fn next_line(input: &mut impl BufRead) -> Option<Vec<u8>> {
         input.skip_until(b'\n').ok()?;
     }
     Some(line).filter(|line| !line.is_empty())
-}
-
-/// `None` if the line is neither a message nor something to answer.
-fn parse(line: &[u8]) -> Option<Line> {
-    /// The other fields are skipped, whatever their depth or escapes.
-    #[derive(Deserialize)]
-    struct Request {
-        id: RequestId,
-        method: String,
-    }
-    // A line that is not text may still have an id that can be read.
-    let text = holo_text::decode_verbatim(line);
-    let line = text.as_ref().map_or(line, |text| text.as_bytes());
-    let refusal = if line.len() > MAX_REQUEST_BYTES {
-        Refusal::new(ErrorCode::TooLarge, "the request is larger than the limit of 1 MiB")
-    } else {
-        match serde_json::from_slice(line) {
-            Ok(message) => return Some(Line::Message(message)),
-            Err(error) => {
-                Refusal::new(ErrorCode::InvalidJson, format!("cannot read the request: {error}"))
-            }
-        }
-    };
-    let Request { id, method } = serde_json::from_slice(line).ok()?;
-    Some(Line::Refused(Box::new(if method == "tools/call" {
-        let result = ServerResult::CallToolResult(Reply::from(refusal).finish(None));
-        ServerJsonRpcMessage::response(result, id)
-    } else {
-        ServerJsonRpcMessage::error(ErrorData::invalid_request(refusal.message, None), Some(id))
-    })))
 }

@@ -22,7 +22,7 @@ function exchange(here, lines, status = 0) {
   const run = spawnSync(HOLO, ["--json", "mcp"], { cwd: here.dir, env: here.env, input, encoding: "utf8" });
   assert.equal(run.status, status, run.stderr);
   const messages = run.stdout.split("\n").slice(0, -1).map((line) => JSON.parse(line));
-  for (const message of messages) assert.equal(message.jsonrpc, "2.0");
+  for (const message of messages.flat()) assert.equal(message.jsonrpc, "2.0");
   return messages;
 }
 
@@ -92,4 +92,19 @@ test("standard output is JSON-RPC alone, whatever is sent and whatever the store
   assert.deepEqual([unread.id, unread.error.code], [1, -32600]);
   assert.deepEqual(exchange(here, []), []);
   assert.deepEqual(exchange(here, ['{"jsonrpc":"2.0","id":1,"result":{}}'], 3), []);
+});
+
+test("a batch is answered with one array, and what is not a request with an error", (t) => {
+  const here = project(t);
+  const answers = (...lines) => exchange(here, [initialize("2025-03-26"), ...lines]).slice(1);
+  const notice = '{"jsonrpc":"2.0","method":"notifications/initialized"}';
+  const remember = request(2, "tools/call", { name: "remember", arguments: { text: "Sent in a batch" } });
+
+  const [batch, ...others] = answers(`[${notice}]`, `[${request(1, "ping")},${notice},${remember},7]`);
+  const outcomes = Object.fromEntries(batch.map(({ id, error }) => [id, error?.code ?? "ok"]));
+  assert.deepEqual([outcomes, others], [{ 1: "ok", 2: "ok", null: -32600 }, []]);
+  assert.equal(here.holo("list").claims.length, 1);
+
+  const errors = answers("not JSON", "", '{"id": 1, "method"', "[]", "{}").map(({ id, error }) => [id, error.code]);
+  assert.deepEqual(errors, [[null, -32700], [null, -32700], [null, -32600], [null, -32600]]);
 });

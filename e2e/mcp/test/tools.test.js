@@ -142,3 +142,22 @@ test("stored text cannot pass for part of a reply", async (t) => {
     assert.doesNotMatch(shown, /^workspace: \/elsewhere|^- \[0{8}|[\u001b\u202e]/m);
   }
 });
+
+test("a handoff takes its next steps as a list", async (t) => {
+  const client = await project(t).connect();
+  await ok(client, "handoff", { objective: "Move the port", next: ["Edit the file", "Restart"] });
+  assert.match((await ok(client, "resume")).text, /Edit the file; Restart/);
+});
+
+test("a quote cites only its own words", async (t) => {
+  const here = project(t);
+  const client = await here.connect();
+  here.write("NOTES.md", "Deploy from main.\n\nTag each release.\n");
+  const claim = { text: "Only main is deployed", quote: "Deploy from main." };
+  assert.match((await refusal(client, "remember", claim)).message, /needs one whole file/);
+  const { id } = await ok(client, "remember", { ...claim, cite: "NOTES.md" });
+  here.write("NOTES.md", "Deploy from main.\n\nTag nothing.\n");
+  assert.equal((await ok(client, "show", { id })).status, "holds");
+  here.write("NOTES.md", "Deploy from anywhere.\n");
+  assert.equal((await ok(client, "show", { id })).status, "stale");
+});

@@ -7,13 +7,20 @@ use jiff::Timestamp;
 use schemars::JsonSchema;
 use serde::Deserialize;
 
+#[derive(Deserialize, JsonSchema)]
+#[serde(try_from = "Arguments")]
+pub(super) struct Grounds(#[schemars(with = "Arguments")] holo_ledger::Grounds);
+
 #[derive(Default, Deserialize, JsonSchema)]
 #[serde(default)]
-pub(super) struct Grounds {
+struct Arguments {
     /// Evidence that must stay unchanged, by path from the project's directory. Narrowest is best:
     /// `src/app.py::Server.start` (a definition), `config.toml#server.port` (a JSON, TOML or YAML
     /// value), `README.md:10-14` (that text, wherever it moves), `Makefile` (the whole file).
     cite: Vec<String>,
+    /// Cite only these words in the file given in `cite`. With several files, give one for each,
+    /// in order.
+    quote: Vec<String>,
     /// Paths, `path::symbol`s or `path#value`s that must exist, whatever they contain.
     exists: Vec<String>,
     /// Paths, `path::symbol`s or `path#value`s that must not exist.
@@ -28,18 +35,36 @@ pub(super) struct Grounds {
 }
 
 impl From<Grounds> for holo_ledger::Grounds {
-    fn from(given: Grounds) -> Self {
+    fn from(Grounds(grounds): Grounds) -> Self {
+        grounds
+    }
+}
+
+impl TryFrom<Arguments> for Grounds {
+    type Error = &'static str;
+
+    fn try_from(given: Arguments) -> Result<Self, Self::Error> {
+        let is_alone = given.cite.len() == 1;
+        let (quoted_files, cites): (Vec<_>, Vec<_>) = given
+            .cite
+            .into_iter()
+            .partition(|cite| !given.quote.is_empty() && (is_alone || !cite.contains([':', '#'])));
+        if quoted_files.len() != given.quote.len() && quoted_files.len() != 1 {
+            return Err("`quote` needs one whole file in `cite`, or one for each quote, in order");
+        }
+        let quotes = quoted_files.into_iter().cycle().zip(given.quote);
         let after = |days| {
             let lifetime = Duration::from_hours(24 * u64::from(days));
             Timestamp::now().checked_add(lifetime).unwrap_or(Timestamp::MAX)
         };
-        let mut grounds = Self::default();
-        grounds.cite.extend(given.cite.into_iter().map(Request::Cite));
+        let mut grounds = holo_ledger::Grounds::default();
+        grounds.cite.extend(cites.into_iter().map(Request::Cite));
+        grounds.cite.extend(quotes.map(|(path, text)| Request::Quote { path, text }));
         grounds.cite.extend(given.exists.into_iter().map(Request::Exists));
         grounds.cite.extend(given.absent.into_iter().map(Request::Absent));
         // Models that fill in every argument say "never" with a zero.
         grounds.expires = given.expires_in_days.filter(|&days| days > 0).map(after);
         (grounds.depends, grounds.exact) = (given.depends, given.no_cite);
-        grounds
+        Ok(Self(grounds))
     }
 }

@@ -6,6 +6,7 @@ use schemars::JsonSchema;
 use serde::Deserialize;
 use serde_json::Value;
 
+use super::Caller;
 use crate::arguments;
 use crate::ledgers::Ledgers;
 use crate::reply::Reply;
@@ -27,7 +28,7 @@ pub(super) struct IdxCheck {
 pub(super) fn run(
     schema: &JsonObject,
     _: &mut Ledgers,
-    _: &str,
+    _: &Caller<'_>,
     arguments: JsonObject,
 ) -> CallToolResult {
     match arguments::parse(schema, arguments) {

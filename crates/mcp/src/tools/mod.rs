@@ -9,7 +9,7 @@ mod resume;
 mod tool;
 mod write;
 
-pub(crate) use tool::Tool;
+pub(crate) use tool::{Caller, Tool};
 
 /// Every tool, in a fixed order, since clients cache prompts that contain the list.
 pub(crate) fn all() -> Vec<Tool> {

@@ -2,6 +2,7 @@
 
 use std::path::PathBuf;
 
+use holo_codes::ErrorCode;
 use holo_ledger::{Error, Ledger};
 use rmcp::model::{CallToolResult, JsonObject, ToolAnnotations};
 use schemars::JsonSchema;
@@ -10,6 +11,7 @@ use serde::de::DeserializeOwned;
 
 use crate::arguments;
 use crate::ledgers::Ledgers;
+use crate::refusal::Refusal;
 use crate::reply::Reply;
 
 #[derive(Clone)]
@@ -18,8 +20,15 @@ pub(crate) struct Tool {
     run: Run,
 }
 
-/// Takes the tool's schema, the ledgers, the client's name and the arguments.
-type Run = fn(&JsonObject, &mut Ledgers, &str, JsonObject) -> CallToolResult;
+/// The client that made a call.
+pub(crate) struct Caller<'a> {
+    pub(crate) name: &'a str,
+    /// Whether it has cancelled the call by now, and so will get no reply.
+    pub(crate) has_cancelled: &'a dyn Fn() -> bool,
+}
+
+/// Takes the tool's schema, the ledgers, the caller and the arguments.
+type Run = fn(&JsonObject, &mut Ledgers, &Caller<'_>, JsonObject) -> CallToolResult;
 
 /// The arguments of a tool on the ledger, and what it does with them.
 pub(super) trait Call: DeserializeOwned + JsonSchema {
@@ -42,10 +51,10 @@ impl Tool {
     pub(crate) fn call(
         &self,
         ledgers: &mut Ledgers,
-        client: &str,
+        caller: &Caller<'_>,
         arguments: JsonObject,
     ) -> CallToolResult {
-        (self.run)(&self.listing.input_schema, ledgers, client, arguments)
+        (self.run)(&self.listing.input_schema, ledgers, caller, arguments)
     }
 
     pub(super) fn of<C: Call>(name: &'static str) -> Self {
@@ -72,7 +81,7 @@ impl Tool {
 fn run<C: Call>(
     schema: &JsonObject,
     ledgers: &mut Ledgers,
-    client: &str,
+    caller: &Caller<'_>,
     arguments: JsonObject,
 ) -> CallToolResult {
     let mut root = None;
@@ -80,7 +89,15 @@ fn run<C: Call>(
         arguments::parse(schema, arguments).and_then(|InWorktree::<C> { call, worktree }| {
             let worktree = ledgers.find(worktree.as_deref())?;
             root = Some(worktree.root().to_owned());
-            Ok(call.run(ledgers.ledger(worktree, client)?)?)
+            let ledger = ledgers.ledger(worktree, caller.name)?;
+            if !C::READ_ONLY {
+                // A write cannot be called off once it has begun, so it waits for other writers here.
+                drop(ledger.store().read()?);
+            }
+            if (caller.has_cancelled)() {
+                return Err(Refusal::new(ErrorCode::Cancelled, "the call was cancelled"));
+            }
+            Ok(call.run(ledger)?)
         });
     reply.unwrap_or_else(Reply::from).finish(root.as_deref())
 }

@@ -1,43 +1,38 @@
 //! Finding the coding agents' settings for this workspace and this user.
 
-use std::path::{self, Path, PathBuf};
+use std::path::{self, Path};
 
-use etcetera::BaseStrategy;
+use clap::builder::{PossibleValue, PossibleValuesParser, TypedValueParser};
 use holo_clients::{Client, Homes, Reach, Site, Wiring, enforces_guards};
 
-use crate::config::{variable, workspace};
+use crate::config::workspace;
 use crate::context::Context;
 use crate::failure::Failure;
 
+/// A parser of a client's name or one of its aliases. The help lists the names.
+pub(crate) fn client_name() -> impl TypedValueParser<Value = Client> {
+    let value = |client: Client| PossibleValue::new(client.name()).aliases(client.aliases());
+    PossibleValuesParser::new(Client::ALL.map(value)).try_map(move |name| {
+        let named = Client::ALL.into_iter().find(|&client| value(client).matches(&name, false));
+        named.ok_or("it is not a client")
+    })
+}
+
 /// The clients that are set up here without the hook, and where the rest of each setup is.
 pub(crate) fn unhooked(site: &Site) -> Vec<(Client, Reach)> {
-    let open = Client::ALL.into_iter().filter(|&client| !enforces_guards(client, site));
-    open.filter_map(|client| Some((client, Wiring::find(client, site).first()?.reach))).collect()
+    let mut setups: Vec<_> =
+        Wiring::find(site).iter().map(|wiring| (wiring.client, wiring.reach)).collect();
+    setups.dedup_by_key(|&mut (client, _)| client);
+    setups.retain(|&(client, _)| !enforces_guards(client, site));
+    setups
 }
 
 /// This workspace and this user.
 pub(crate) fn site(context: &Context) -> Result<Site, Failure> {
-    let site = Site::new(&workspace(Path::new("."))?, homes());
+    let site = Site::new(&workspace(Path::new("."))?, Homes::find());
     if let Some(database) = context.database()? {
         return Ok(site.with_store(database.public_url().into()));
     }
     let Some(store) = &context.store else { return Ok(site) };
     Ok(site.with_store(path::absolute(store).map_err(|error| Failure::unreadable(store, &error))?))
-}
-
-fn homes() -> Option<Homes> {
-    let moved = |name| variable(name).map(PathBuf::from);
-    let usual = etcetera::choose_base_strategy().ok()?;
-    let home = usual.home_dir();
-    let applications = if cfg!(target_os = "macos") {
-        home.join("Library/Application Support")
-    } else {
-        usual.config_dir()
-    };
-    Some(Homes {
-        claude: moved("CLAUDE_CONFIG_DIR").unwrap_or_else(|| home.to_owned()),
-        codex: moved("CODEX_HOME").unwrap_or_else(|| home.join(".codex")),
-        cursor: home.join(".cursor"),
-        vscode: applications.join("Code").join("User"),
-    })
 }

@@ -2,19 +2,19 @@
 //! refusal leaves every file alone.
 
 use std::fs;
-use std::path::PathBuf;
 
 use serde::Serialize;
 use similar::TextDiff;
 
 use crate::edit::{Edit, TextFile};
 use crate::part::Part;
+use crate::setup::Setup;
 use crate::{Client, Error, Flaw, Reach, Role, Site, layout};
 
 /// Changes that have been worked out and not yet made.
 #[derive(Debug)]
 pub struct Plan {
-    root: PathBuf,
+    site: Site,
     steps: Vec<Step>,
 }
 
@@ -60,20 +60,32 @@ struct Step {
 type Operation = fn(&dyn Edit, &str) -> Result<String, Flaw>;
 
 impl Plan {
-    /// Adds what is missing. A server or hook that is there already stays as the user has it.
+    /// Adds what is missing, and brings what an earlier release wrote up to date. What the user has
+    /// adjusted in a server or hook stays.
     pub fn add(client: Client, reach: Reach, site: &Site) -> Result<Self, Error> {
-        Self::new(client, reach, site, |role| role != Role::PreToolUse, |edit, text| edit.add(text))
+        let mut parts = layout::parts(client, reach, site)?;
+        let is_guard = |part: &Part| part.role == Role::PreToolUse;
+        if !parts.iter().any(|part| is_guard(part) && !part.is_borrowed && part.find().is_some()) {
+            parts.retain(|part| !is_guard(part));
+        }
+        Self::new(&parts, reach, site, |edit, text| edit.add(text))
     }
 
     /// Adds the hook that enforces guards on commands, with or without the rest of a setup.
     pub fn add_guard(client: Client, reach: Reach, site: &Site) -> Result<Self, Error> {
-        let wanted = |role| matches!(role, Role::PreToolUse | Role::Exclusion);
-        Self::new(client, reach, site, wanted, |edit, text| edit.add(text))
+        let mut parts = layout::parts(client, reach, site)?;
+        parts.retain(|part| matches!(part.role, Role::PreToolUse | Role::Exclusion));
+        Self::new(&parts, reach, site, |edit, text| edit.add(text))
     }
 
-    /// Takes holo out, along with any list, table or file that this leaves empty.
+    /// Takes holo out, along with any list, table or file that this leaves empty. A part that
+    /// another setup needs stays.
     pub fn remove(client: Client, reach: Reach, site: &Site) -> Result<Self, Error> {
-        Self::new(client, reach, site, |_| true, |edit, text| edit.remove(text))
+        let mut others = Setup::all(site);
+        others.retain(|setup| !setup.is(client, reach));
+        let mut parts = layout::parts(client, reach, site)?;
+        parts.retain(|part| !others.iter().any(|other| other.needs(part)));
+        Self::new(&parts, reach, site, |edit, text| edit.remove(text))
     }
 
     /// One change for each of the client's files.
@@ -89,9 +101,8 @@ impl Plan {
                 Action::Delete => {
                     file.delete()?;
                     // This stops at the first directory with anything else in it.
-                    let above = file.path().ancestors().skip(1);
-                    let mut inside =
-                        above.take_while(|dir| dir.starts_with(&self.root) && *dir != self.root);
+                    let Some(root) = self.site.checkout_of(file.path()) else { continue };
+                    let mut inside = file.path().ancestors().skip(1).take_while(|&dir| dir != root);
                     let _ = inside.try_for_each(fs::remove_dir);
                 }
                 Action::Keep => {}
@@ -100,15 +111,7 @@ impl Plan {
         Ok(())
     }
 
-    fn new(
-        client: Client,
-        reach: Reach,
-        site: &Site,
-        wanted: fn(Role) -> bool,
-        operation: Operation,
-    ) -> Result<Self, Error> {
-        let mut parts = layout::parts(client, reach, site)?;
-        parts.retain(|part| wanted(part.role));
+    fn new(parts: &[Part], reach: Reach, site: &Site, operation: Operation) -> Result<Self, Error> {
         let by_file = parts.chunk_by(|a, b| a.path == b.path);
         let steps = by_file.map(|parts| Step::new(parts, site, operation));
         let steps = steps.collect::<Result<Vec<_>, _>>()?;
@@ -122,7 +125,7 @@ impl Plan {
                 return Err(Error::Tracked(site.shorten(file.target())));
             }
         }
-        Ok(Self { root: site.root.clone(), steps })
+        Ok(Self { site: site.clone(), steps })
     }
 }
 
@@ -132,7 +135,7 @@ impl Step {
         let file = TextFile::read(&parts[0].path)?;
         let path = site.shorten(file.path());
         // The user's own settings are where clients keep credentials.
-        let is_private = path.is_absolute();
+        let is_private = site.checkout_of(file.path()).is_none();
         let file = if is_private { file.private() } else { file };
         let before = file.text();
         let (mut text, mut roles) = (before.clone(), Vec::new());
@@ -145,6 +148,7 @@ impl Step {
         if roles.is_empty() {
             roles.extend(parts.iter().map(|part| part.role));
         }
+        roles.dedup();
         let action = if text == before {
             Action::Keep
         } else if !file.exists() {
@@ -155,7 +159,8 @@ impl Step {
             Action::Update
         };
         // A linked file stays, and a client cannot parse an empty one.
-        let is_json = path.extension().is_some_and(|extension| extension == "json");
+        let is_json =
+            path.extension().is_some_and(|extension| extension == "json" || extension == "jsonc");
         let emptied = action == Action::Update && text.is_empty() && is_json;
         let text = if emptied { "{}\n".to_owned() } else { text };
 

@@ -1,15 +1,18 @@
 //! Reports how much of a client's setup is in place, and whether it can run.
 
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
-use crate::edit::{Found, PROGRAM, TextFile};
+use crate::edit::{PROGRAM, TextFile};
 use crate::part::Part;
-use crate::{Client, Error, Reach, Role, Site, layout};
+use crate::setup::Setup;
+use crate::{Client, Error, Obstacle, Reach, Role, Site, layout};
 
 /// A setup that was found.
 #[derive(Debug)]
 #[non_exhaustive]
 pub struct Wiring {
+    /// Whose it is.
+    pub client: Client,
     /// Which files it is in.
     pub reach: Reach,
     /// The parts that are in place.
@@ -22,53 +25,68 @@ pub struct Wiring {
 #[derive(Debug, thiserror::Error)]
 #[expect(missing_docs, reason = "the messages say what each variant and field is")]
 pub enum Fault {
-    #[error("no {role} in {path}")]
-    Missing { role: Role, path: String },
+    #[error("no {role} in {}", path.display())]
+    Missing { role: Role, path: PathBuf },
+    #[error("holo's part of {} is incomplete or out of date", .0.display())]
+    Outdated(PathBuf),
+    #[error("{} lacks the hooks, so a session that starts in a subfolder has none", .0.display())]
+    NoHooksInSubfolders(PathBuf),
     #[error("`{0}` is not a program that can be found from here")]
     NoProgram(String),
+    #[error(transparent)]
+    NotLoaded(Obstacle),
     #[error(transparent)]
     Unusable(Error),
 }
 
 impl Wiring {
-    /// The shared and the local setup of `client`, where there is one. It runs nothing.
-    pub fn find(client: Client, site: &Site) -> Vec<Self> {
-        let examine = |reach| Self::examine(reach, &layout::parts(client, reach, site).ok()?, site);
-        [Reach::Shared, Reach::Local].into_iter().filter_map(examine).collect()
+    /// Every client's shared and local setup, where there is one. It runs nothing from them.
+    pub fn find(site: &Site) -> Vec<Self> {
+        Setup::all(site).iter().map(|setup| Self::examine(setup, site)).collect()
     }
 
-    fn examine(reach: Reach, parts: &[Part], site: &Site) -> Option<Self> {
-        let mut wiring = Self { reach, present: Vec::new(), faults: Vec::new() };
-        let mut is_set_up = false;
+    fn examine(Setup { client, reach, parts }: &Setup, site: &Site) -> Self {
+        let (client, reach) = (*client, *reach);
+        let mut wiring = Self { client, reach, present: Vec::new(), faults: Vec::new() };
         for part in parts.iter().filter(|part| part.role != Role::PreToolUse) {
-            let path = site.shorten(&part.path);
-            let text = match TextFile::read(&part.path) {
-                Ok(file) => file.text(),
-                Err(error) => {
-                    wiring.report(Fault::Unusable(error));
-                    continue;
-                }
-            };
-            match part.edit.find(&text) {
-                Ok(Some(Found { program })) => {
-                    // Guidance alone is no sign of this client: several read the same file.
-                    is_set_up |= !matches!(part.role, Role::Guidance | Role::Exclusion);
-                    wiring.present.push(part.role);
-                    if let Some(program) = program.filter(|program| !can_run(program, &site.root)) {
-                        wiring.report(Fault::NoProgram(program));
-                    }
-                }
-                Ok(None) => {
-                    let path = path.display().to_string();
-                    wiring.report(Fault::Missing { role: part.role, path });
-                }
-                Err(flaw) => {
-                    is_set_up |= text.contains(PROGRAM);
-                    wiring.report(Fault::Unusable(Error::Flawed { path, flaw }));
-                }
+            if let Err(error) = wiring.examine_part(part, parts, site) {
+                wiring.report(Fault::Unusable(error));
             }
         }
-        is_set_up.then_some(wiring)
+        for obstacle in Obstacle::find(client, reach, parts, site) {
+            wiring.report(Fault::NotLoaded(obstacle));
+        }
+        wiring
+    }
+
+    fn examine_part(&mut self, part: &Part, parts: &[Part], site: &Site) -> Result<(), Error> {
+        let (role, path) = (part.role, site.shorten(&part.path));
+        let flawed = |flaw| Error::Flawed { path: path.clone(), flaw };
+        let text = TextFile::read(&part.path)?.text();
+        let Some(found) = part.edit.find(&text).map_err(flawed)? else {
+            if part.is_borrowed && role != Role::Server {
+                // That file's other parts come with its hooks, and are not worth a report each.
+                if !matches!(role, Role::AllowRules | Role::Exclusion) {
+                    self.report(Fault::NoHooksInSubfolders(path));
+                }
+            } else if parts.iter().any(|other| other.is_same(part) && other.find().is_some()) {
+                self.report(Fault::Outdated(path));
+            } else {
+                self.report(Fault::Missing { role, path });
+            }
+            return Ok(());
+        };
+        if (!part.is_borrowed || role == Role::Server) && !self.present.contains(&role) {
+            self.present.push(role);
+        }
+        if let Some(program) = found.program.filter(|program| !can_run(program, &site.root)) {
+            self.report(Fault::NoProgram(program));
+        }
+        // Guidance in older words is still loaded.
+        if role != Role::Guidance && part.edit.add(&text).map_err(flawed)? != text {
+            self.report(Fault::Outdated(path));
+        }
+        Ok(())
     }
 
     /// Parts share files and programs, and one cause is worth one report.
@@ -79,12 +97,18 @@ impl Wiring {
     }
 }
 
-/// Whether `client` asks holo before it runs a command here.
+/// What would keep `client` from loading this setup, whether or not it has been made yet.
+pub fn obstacles(client: Client, reach: Reach, site: &Site) -> Vec<Obstacle> {
+    Obstacle::find(client, reach, &layout::parts(client, reach, site).unwrap_or_default(), site)
+}
+
+/// Whether `client` asks holo before it runs a command here, in whichever way it runs one.
 pub fn enforces_guards(client: Client, site: &Site) -> bool {
-    let parts = [Reach::Shared, Reach::Local].map(|reach| layout::parts(client, reach, site));
-    parts.iter().flatten().flatten().filter(|part| part.role == Role::PreToolUse).any(|part| {
-        let text = TextFile::read(&part.path).map(|file| file.text());
-        text.is_ok_and(|text| matches!(part.edit.find(&text), Ok(Some(_))))
+    [Reach::Shared, Reach::Local].into_iter().any(|reach| {
+        let Ok(mut parts) = layout::parts(client, reach, site) else { return false };
+        parts.retain(|part| part.role == Role::PreToolUse);
+        parts.iter().all(|part| part.find().is_some_and(|found| found.defect.is_none()))
+            && Obstacle::to_hooks(client, &parts, site).is_empty()
     })
 }
 

@@ -9,7 +9,7 @@ use holo_ledger::{ClaimView, Error};
 use holo_text::plain;
 use serde::Serialize;
 
-use super::hints::{authority_hint, default_hint};
+use super::hints::{READ_ONLY_HINT, authority_hint, default_hint};
 use crate::render::{RED, hint};
 
 #[derive(Debug, Serialize)]
@@ -108,6 +108,14 @@ impl From<Error> for Failure {
             }
             Error::Input(error) if error.kind() == io::ErrorKind::InvalidData => {
                 failure.hint = "save it as UTF-8 text".into();
+            }
+            Error::Store(holo_store::Error::Io(error))
+                if matches!(
+                    error.source.kind(),
+                    io::ErrorKind::ReadOnlyFilesystem | io::ErrorKind::PermissionDenied
+                ) =>
+            {
+                failure.hint = READ_ONLY_HINT.into();
             }
             Error::Conflicted { others, .. } => {
                 let flags: Vec<_> = others.iter().map(|id| format!("--also {id:.8}")).collect();

@@ -2,6 +2,10 @@
 
 use holo_codes::ErrorCode;
 
+/// Agents' sandboxes keep `.git` read-only, and their MCP servers run outside them.
+pub(crate) const READ_ONLY_HINT: &str = "the store is read-only from here; in an agent's sandbox, \
+    write with the holo MCP tools, or add the store to the writable paths";
+
 /// There is no wildcard here, so that a new code cannot go without a thought for its hint.
 #[allow(clippy::enum_glob_use, reason = "it is one table of every code")]
 #[rustfmt::skip]

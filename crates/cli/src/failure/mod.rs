@@ -7,3 +7,4 @@ mod libraries;
 mod model;
 
 pub(crate) use error::Failure;
+pub(crate) use hints::READ_ONLY_HINT;

@@ -124,15 +124,20 @@ fn the_hook_is_installed_on_request_and_removed_with_the_setup() {
     for (client, file) in [
         ("claude-code", ".claude/settings.json"),
         ("codex", ".codex/hooks.json"),
+        ("copilot", ".github/hooks/holo-copilot.json"),
         ("cursor", ".cursor/hooks.json"),
+        ("gemini", ".gemini/settings.json"),
+        ("opencode", ".opencode/plugins/holo.js"),
         ("vscode", ".github/hooks/holo.json"),
     ] {
         repo.ok(&["setup", client]);
-        assert_lacks(&repo.read(file), "pre-tool-use");
+        let hook =
+            if client == "opencode" { r#"["pre-tool-use"]"# } else { "holo hook pre-tool-use" };
+        assert_lacks(&repo.read(file), hook);
         assert_has(&repo.ok(&["doctor"]), &format!("holo guard add --hook {client}"));
-        assert_eq!(each(&repo.json(&["guard", "add", "--hook", client])["files"], "path"), [file]);
+        assert_eq!(repo.json(&["guard", "add", "--hook", client])["files"][0]["path"], file);
         assert_eq!(repo.json(&["guard", "add", "--hook", client])["files"], json!([]));
-        assert_has(&repo.read(file), "holo hook pre-tool-use");
+        assert_has(&repo.read(file), hook);
         assert_lacks(&repo.ok(&["doctor"]), "--hook");
         repo.ok(&["setup", client, "--remove"]);
         assert!(!repo.path(file).exists());

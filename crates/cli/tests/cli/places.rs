@@ -237,7 +237,9 @@ fn a_read_only_store_can_be_read() {
         assert_eq!(each(&holo(&["resume"]).exits(0).json()["usable"], "id"), [&id]);
         assert_eq!(each(&holo(&["search", "port"]).exits(0).json()["hits"], "id"), [&id]);
         holo(&["verify"]).exits(0);
-        assert_eq!(holo(&["remember", "No room"]).exits(3).json()["error"]["code"], "io");
+        let refusal = holo(&["remember", "No room"]).exits(3).json();
+        assert_eq!(refusal["error"]["code"], "io");
+        assert_has(text(&refusal["error"]["hint"]), "write with the holo MCP tools");
         chmod(["u+w", ".git/holo"]).exits(0);
     }
 }

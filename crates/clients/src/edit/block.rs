@@ -15,7 +15,7 @@ pub(crate) struct Block {
 
 impl Edit for Block {
     fn find(&self, text: &str) -> Result<Option<Found>, Flaw> {
-        Ok(self.span(text)?.map(|_| Found { program: None }))
+        Ok(self.span(text)?.map(|_| Found::default()))
     }
 
     fn add(&self, text: &str) -> Result<String, Flaw> {

@@ -69,6 +69,18 @@ pub(super) fn string_at(object: &CstObject, key: &str) -> Option<String> {
     string(&object.get(key)?.value()?)
 }
 
+/// The strings under `key`, which may be one string or a list.
+pub(super) fn strings_at(object: &CstObject, key: &str) -> Vec<String> {
+    match object.array_value(key) {
+        Some(list) => list.elements().iter().filter_map(string).collect(),
+        None => string_at(object, key).into_iter().collect(),
+    }
+}
+
+pub(super) fn bool_at(object: &CstObject, key: &str) -> Option<bool> {
+    Some(object.get(key)?.value()?.as_boolean_lit()?.value())
+}
+
 pub(super) fn object<'a>(
     fields: impl IntoIterator<Item = (&'a str, CstInputValue)>,
 ) -> CstInputValue {

@@ -1,33 +1,47 @@
 //! Adds and removes holo's MCP server in a client's JSON settings.
 
-use jsonc_parser::cst::CstObjectProp;
+use jsonc_parser::cst::{CstInputValue, CstObject, CstObjectProp};
 
 use super::json::{self, Document};
 use super::{Edit, Found, PROGRAM};
 use crate::Flaw;
 
+type Field = (&'static str, CstInputValue);
+
 pub(crate) struct JsonServer {
     /// The keys that lead to the object of servers.
     pub(crate) under: Vec<String>,
-    pub(crate) args: Vec<String>,
+    /// What a new entry starts with.
+    pub(crate) fields: Vec<Field>,
+    /// What any entry gets that lacks it, whether it is new or not.
+    pub(crate) additions: Vec<Field>,
 }
 
 impl Edit for JsonServer {
     fn find(&self, text: &str) -> Result<Option<Found>, Flaw> {
         let document = Document::parse(text)?;
-        let program = |entry: CstObjectProp| json::string_at(&entry.object_value()?, "command");
-        Ok(self.entry(&document)?.map(|entry| Found { program: program(entry) }))
+        let describe = |entry: CstObject| {
+            let words = [json::strings_at(&entry, "command"), json::strings_at(&entry, "args")];
+            let is_off = json::bool_at(&entry, "enabled") == Some(false)
+                || json::bool_at(&entry, "disabled") == Some(true);
+            Found::server(&words.concat(), !is_off)
+        };
+        let entry = self.entry(&document)?;
+        Ok(entry.map(|entry| entry.object_value().map_or(Found::server(&[], true), describe)))
     }
 
     fn add(&self, text: &str) -> Result<String, Flaw> {
         let document = Document::parse(text)?;
-        if self.entry(&document)?.is_none() {
-            let entry = json::object([
-                ("type", "stdio".into()),
-                ("command", PROGRAM.into()),
-                ("args", self.args.clone().into()),
-            ]);
-            document.object(&self.under)?.append(PROGRAM, entry);
+        let entry = match self.entry(&document)? {
+            Some(entry) => entry,
+            None => {
+                document.object(&self.under)?.append(PROGRAM, json::object(self.fields.clone()))
+            }
+        };
+        if let Some(entry) = entry.object_value() {
+            for (key, value) in self.additions.iter().filter(|(key, _)| entry.get(key).is_none()) {
+                entry.append(key, value.clone());
+            }
         }
         Ok(document.into_text())
     }
@@ -41,6 +55,19 @@ impl Edit for JsonServer {
 }
 
 impl JsonServer {
+    /// The entry as most clients spell it.
+    pub(crate) fn stdio(under: &[&str], args: Vec<String>) -> Self {
+        Self {
+            under: under.iter().map(|&key| key.to_owned()).collect(),
+            fields: vec![
+                ("type", "stdio".into()),
+                ("command", PROGRAM.into()),
+                ("args", args.into()),
+            ],
+            additions: Vec::new(),
+        }
+    }
+
     fn entry(&self, document: &Document) -> Result<Option<CstObjectProp>, Flaw> {
         json::property(&document.object(&self.under)?, PROGRAM)
     }
@@ -52,7 +79,7 @@ mod tests {
     use crate::edit::round_trip;
 
     fn server() -> JsonServer {
-        JsonServer { under: vec!["servers".into()], args: vec!["mcp".into()] }
+        JsonServer::stdio(&["servers"], vec!["mcp".into()])
     }
 
     #[test]
@@ -74,6 +101,6 @@ mod tests {
     fn an_entry_that_the_user_adjusted_stays() {
         let text = r#"{"servers": {"holo": {"command": "/opt/holo", "env": {"A": "b"}}}}"#;
         assert_eq!(server().add(text).unwrap(), text);
-        assert_eq!(server().find(text), Ok(Some(Found { program: Some("/opt/holo".into()) })));
+        assert_eq!(server().find(text).unwrap().unwrap().program.unwrap(), "/opt/holo");
     }
 }

@@ -1,17 +1,23 @@
 //! Edits the configuration files of other programs, leaving everything that is not holo's
 //! unchanged.
 
+mod allow_rules;
 mod block;
 mod file;
+mod hook_command;
 mod json;
 mod json_hook;
 mod json_server;
+mod plugin;
 mod toml_server;
 
+pub(crate) use allow_rules::AllowRules;
 pub(crate) use block::Block;
 pub(crate) use file::TextFile;
+pub(crate) use hook_command::HookCommand;
 pub(crate) use json_hook::{Dialect, JsonHook};
 pub(crate) use json_server::JsonServer;
+pub(crate) use plugin::Plugin;
 pub(crate) use toml_server::TomlServer;
 
 use crate::Flaw;
@@ -32,10 +38,34 @@ pub(crate) trait Edit {
     fn remove(&self, text: &str) -> Result<String, Flaw>;
 }
 
-#[derive(Debug, PartialEq, Eq)]
+#[derive(Debug, Default, PartialEq, Eq)]
 pub(crate) struct Found {
     /// The program that the setting tells the client to run.
     pub(crate) program: Option<String>,
+    /// A hook's whole command line.
+    pub(crate) command: Option<String>,
+    /// Why the client will not act on it, in words that follow its name.
+    pub(crate) defect: Option<&'static str>,
+}
+
+impl Found {
+    /// A server's entry, which runs `words`.
+    fn server(words: &[String], is_enabled: bool) -> Self {
+        let defect = match words {
+            _ if !is_enabled => Some("is turned off"),
+            [] => Some("names no command"),
+            [program, args @ ..] if is_holo(program) && args.iter().all(|arg| arg != "mcp") => {
+                Some("does not run `holo mcp`")
+            }
+            _ => None,
+        };
+        Self { program: words.first().cloned(), command: None, defect }
+    }
+}
+
+/// Whether `word` names holo's program, by whatever path.
+fn is_holo(word: &str) -> bool {
+    word.trim_end_matches(".exe").rsplit(['/', '\\']).next() == Some(PROGRAM)
 }
 
 /// Checks the rules of [`Edit`] on a text that lacks it, and returns the text with it.

@@ -1,30 +1,42 @@
 //! Adds and removes holo's MCP server in Codex's `config.toml`.
 
-use toml_edit::{Array, DocumentMut, Item, Table, TableLike, value};
+use toml_edit::{Array, DocumentMut, Item, Table, TableLike, Value, value};
 
 use super::{Edit, Found, PROGRAM};
 use crate::Flaw;
 
 const SERVERS: &str = "mcp_servers";
+const VARIABLES: &str = "env_vars";
 
 pub(crate) struct TomlServer {
     pub(crate) args: Vec<String>,
+    /// The environment variables that Codex is to pass on to it.
+    pub(crate) variables: &'static [&'static str],
 }
 
 impl Edit for TomlServer {
     fn find(&self, text: &str) -> Result<Option<Found>, Flaw> {
-        let program = |entry: &Item| Some(entry.get("command")?.as_str()?.to_owned());
-        Ok(servers(&mut parse(text)?)?.get(PROGRAM).map(|entry| Found { program: program(entry) }))
+        let describe = |entry: &Item| {
+            let args = entry.get("args").and_then(Item::as_array).into_iter().flatten();
+            let program = entry.get("command").and_then(Item::as_str);
+            let words = program.into_iter().chain(args.filter_map(Value::as_str));
+            let is_enabled = entry.get("enabled").and_then(Item::as_bool) != Some(false);
+            Found::server(&words.map(str::to_owned).collect::<Vec<_>>(), is_enabled)
+        };
+        Ok(servers(&mut parse(text)?)?.get(PROGRAM).map(describe))
     }
 
     fn add(&self, text: &str) -> Result<String, Flaw> {
         let mut document = parse(text)?;
-        if servers(&mut document)?.contains_key(PROGRAM) {
-            return Ok(text.to_owned());
+        if let Some(entry) = servers(&mut document)?.get_mut(PROGRAM) {
+            let entry = entry.as_table_like_mut().ok_or_else(|| Flaw::shape(PROGRAM, "a table"))?;
+            let has_changed = self.add_variables(entry)?;
+            return Ok(if has_changed { document.to_string() } else { text.to_owned() });
         }
         let mut entry = Table::new();
         entry["command"] = value(PROGRAM);
         entry["args"] = value(Array::from_iter(&self.args));
+        self.add_variables(&mut entry)?;
         if document[SERVERS].is_inline_table() {
             servers(&mut document)?.insert(PROGRAM, value(entry.into_inline_table()));
             return Ok(document.to_string());
@@ -57,6 +69,22 @@ impl Edit for TomlServer {
         }
         let rest = document.to_string();
         Ok(if text.ends_with('\n') { rest } else { rest.trim_end_matches('\n').to_owned() })
+    }
+}
+
+impl TomlServer {
+    /// Adds the variables that `entry` neither passes on nor sets. Returns whether there were any.
+    fn add_variables(&self, entry: &mut dyn TableLike) -> Result<bool, Flaw> {
+        let is_set = |name: &&str| entry.get("env").is_some_and(|set| set.get(name).is_some());
+        let mut missing: Vec<_> =
+            self.variables.iter().copied().filter(|name| !is_set(name)).collect();
+        let list = entry.entry(VARIABLES).or_insert(value(Array::new()));
+        let list = list.as_array_mut().ok_or_else(|| Flaw::shape(VARIABLES, "a list"))?;
+        missing.retain(|&name| list.iter().all(|listed| listed.as_str() != Some(name)));
+        for &name in &missing {
+            list.push(name);
+        }
+        Ok(!missing.is_empty())
     }
 }
 
@@ -106,10 +134,11 @@ mod tests {
     use super::*;
     use crate::edit::round_trip;
 
-    const ENTRY: &str = "[mcp_servers.holo]\ncommand = \"holo\"\nargs = [\"mcp\"]\n";
+    const ENTRY: &str =
+        "[mcp_servers.holo]\ncommand = \"holo\"\nargs = [\"mcp\"]\nenv_vars = [\"A\", \"B\"]\n";
 
     fn server() -> TomlServer {
-        TomlServer { args: vec!["mcp".into()] }
+        TomlServer { args: vec!["mcp".into()], variables: &["A", "B"] }
     }
 
     #[test]
@@ -130,8 +159,19 @@ mod tests {
     #[test]
     fn joins_an_inline_table() {
         let added = server().add("mcp_servers = { db = { command = 'db' } }\n").unwrap();
-        assert_eq!(server().find(&added), Ok(Some(Found { program: Some("holo".into()) })));
+        assert_eq!(server().find(&added).unwrap().unwrap().program.unwrap(), "holo");
         assert!(added.contains("db = { command = 'db' }"), "{added}");
+    }
+
+    #[test]
+    fn an_entry_gets_the_variables_that_it_neither_passes_on_nor_sets() {
+        let entry = |rest| format!("[mcp_servers.holo]\ncommand = '/opt/holo' # mine\n{rest}\n");
+        for (before, after) in [
+            ("env_vars = ['B', 'C']", "env_vars = ['B', 'C', \"A\"]"),
+            ("env = { A = '1' }", "env = { A = '1' }\nenv_vars = [\"B\"]"),
+        ] {
+            assert_eq!(server().add(&entry(before)).unwrap(), entry(after));
+        }
     }
 
     #[test]

@@ -6,20 +6,42 @@ use std::path::{Path, PathBuf};
 use serde::Deserialize;
 use serde_json::Value;
 
+use super::caller::Environment;
+use super::shell_reads;
+use crate::{Client, settings};
+
 /// A call can carry a file's text twice, before and after. Most of it is skipped, not kept.
 const MAX_BYTES: u64 = 4 * holo_evidence::MAX_FILE_BYTES;
 
-/// Words in the names of tools. VS Code calls a hook after every tool, those that only read too.
+/// Words in the names of tools. VS Code calls a hook after every tool, whatever the matcher.
 const SHELLS: [&str; 3] = ["bash", "shell", "terminal"];
 const EDITORS: [&str; 6] = ["edit", "write", "create", "replace", "patch", "delete"];
+const READERS: [&str; 2] = ["read", "view"];
+/// The tools that return when a subagent has finished: by name, and by the end of the name.
+const SUBAGENTS: [&str; 3] = ["agent", "task", "taskoutput"];
+const SUBAGENT_ENDINGS: [&str; 4] =
+    ["wait_agent", GEMINI_SUBAGENT_TOOL, "read_agent", "runsubagent"];
+const GEMINI_SUBAGENT_TOOL: &str = "invoke_agent";
 
-const CURSOR_EVENTS: [&str; 3] = ["sessionStart", "preToolUse", "postToolUse"];
-
-const DIR_KEYS: [&str; 3] = ["cwd", "workdir", "working_directory"];
-const PATH_KEYS: [&str; 5] = ["file_path", "filePath", "notebook_path", "path", "files"];
-const PATCH_KEYS: [&str; 3] = ["command", "input", "patch"];
+const DIR_KEYS: [&str; 4] = ["cwd", "workdir", "working_directory", "dir_path"];
+const PATH_KEYS: [&str; 8] = [
+    "file_path",
+    "filePath",
+    "notebook_path",
+    "absolute_path",
+    "target_file",
+    "path",
+    "files",
+    "include",
+];
+const PATCH_KEYS: [&str; 4] = ["command", "input", "patch", "patchText"];
 const PATCH_HEADERS: [&str; 4] =
     ["*** Add File: ", "*** Update File: ", "*** Delete File: ", "*** Move to: "];
+
+/// Gemini CLI puts the packet in front of the first prompt, between these. Copilot does that to a
+/// subagent's task without them, so there holo adds them itself.
+pub(super) const CONTEXT_START: &str = "<hook_context>";
+pub(super) const CONTEXT_END: &str = "</hook_context>";
 
 /// One call of a hook. The default is a call that says nothing.
 #[derive(Debug, Default, Deserialize)]
@@ -29,22 +51,32 @@ pub struct Call {
     session_id_in_vscode: Option<String>,
     conversation_id: Option<String>,
     agent_id: Option<String>,
-    cursor_version: Option<String>,
-    hook_event_name: Option<String>,
-    source: Option<String>,
+    subagent_id: Option<String>,
+    parent_agent_id: Option<String>,
+    pub(super) agent_type: Option<String>,
+    pub(super) cursor_version: Option<String>,
+    pub(super) hook_event_name: Option<String>,
+    pub(super) transcript_path: Option<PathBuf>,
+    pub(super) timestamp: Option<Value>,
+    pub(super) turn_id: Option<Value>,
+    pub(super) generation_id: Option<Value>,
+    pub(super) tool_use_id: Option<Value>,
+    pub(super) source: Option<String>,
     prompt: Option<String>,
     cwd: Option<PathBuf>,
     workspace_roots: Option<Vec<PathBuf>>,
-    tool_name: Option<String>,
+    pub(super) tool_name: Option<String>,
     #[serde(default)]
     tool_input: Value,
+    #[serde(skip)]
+    pub(super) environment: Environment,
 }
 
 /// The files that a tool may have changed.
 #[derive(Debug, PartialEq, Eq)]
 pub(super) enum Touched {
     Files(Vec<PathBuf>),
-    /// It ran a command, which does not say.
+    /// It ran a command or a subagent, which does not say.
     Anything,
 }
 
@@ -64,7 +96,13 @@ impl Call {
     pub fn read(input: impl Read) -> Result<Self, serde_json::Error> {
         let input = holo_text::Reader::new(input.take(MAX_BYTES));
         let first = serde_json::Deserializer::from_reader(input).into_iter().next();
-        first.transpose().map(Option::unwrap_or_default)
+        let mut call: Self = first.transpose()?.unwrap_or_default();
+        for dir in call.cwd.iter_mut().chain(call.workspace_roots.iter_mut().flatten()) {
+            if let Some(native) = dir.to_str().map(native_path) {
+                *dir = native;
+            }
+        }
+        Ok(call)
     }
 
     /// The directories that the client says it works in, likeliest first.
@@ -74,13 +112,24 @@ impl Call {
     }
 
     pub(super) fn session(&self) -> &str {
-        let ids = [&self.conversation_id, &self.session_id, &self.session_id_in_vscode];
+        // In Copilot, a subagent's first call names its parent's session and the others its own.
+        let ids = [
+            &self.parent_agent_id,
+            &self.conversation_id,
+            &self.session_id,
+            &self.session_id_in_vscode,
+        ];
         ids.into_iter().find_map(Option::as_deref).unwrap_or_default()
     }
 
     /// The subagent that calls, which shares its parent's session and none of its context.
     pub(super) fn agent(&self) -> &str {
-        self.agent_id.as_deref().unwrap_or_default()
+        // In Gemini CLI a subagent's calls look like its parent's, and use up the parent's notices.
+        // So the calls before and after it count as another agent's, who has not yet been told.
+        if self.tool_name.as_deref() == Some(GEMINI_SUBAGENT_TOOL) {
+            return GEMINI_SUBAGENT_TOOL;
+        }
+        self.agent_id.as_deref().or(self.subagent_id.as_deref()).unwrap_or_default()
     }
 
     pub(super) fn start(&self) -> Start {
@@ -92,32 +141,27 @@ impl Call {
         }
     }
 
-    /// What the user typed.
+    /// What the user typed. Nothing if the client would drop the reply, and its claims with it.
     pub(super) fn prompt(&self) -> &str {
-        self.prompt.as_deref().unwrap_or_default()
-    }
-
-    /// The instruction files that the calling client has given its model whole, less their includes.
-    pub(super) fn instruction_files(&self, root: &Path) -> Vec<PathBuf> {
-        let dirs = self.dirs().next().unwrap_or(root).ancestors();
-        dirs.take_while(|dir| dir.starts_with(root)).map(|dir| dir.join("CLAUDE.md")).collect()
-    }
-
-    /// Whether it also gives the model the files that those include with `@`.
-    pub(super) fn follows_includes(&self) -> bool {
-        !self.is_from_cursor()
+        let prompt = self.prompt.as_deref().filter(|_| self.client() != Client::Cursor);
+        let mut typed = prompt.unwrap_or_default();
+        while let Some((_, rest)) = typed
+            .trim_start()
+            .strip_prefix(CONTEXT_START)
+            .and_then(|context| context.split_once(CONTEXT_END))
+        {
+            typed = rest.trim_start();
+        }
+        typed
     }
 
     /// The files that the tool has shown to the model.
     pub(super) fn files_read(&self) -> Vec<PathBuf> {
-        let dir = self.dirs().next().unwrap_or(Path::new(""));
-        named_files(&self.tool_input).into_iter().map(|name| dir.join(name)).collect()
-    }
-
-    /// Cursor also runs Claude Code's hooks, so only the call can tell who is asking.
-    pub(super) fn is_from_cursor(&self) -> bool {
-        self.cursor_version.is_some()
-            || self.hook_event_name.as_deref().is_some_and(|name| CURSOR_EVENTS.contains(&name))
+        if let Some(line) = self.command() {
+            return shell_reads::files(&line, &self.command_dir());
+        }
+        let tool = self.tool_name.as_deref().unwrap_or("read").to_lowercase();
+        if READERS.iter().any(|word| tool.contains(word)) { self.named_files() } else { Vec::new() }
     }
 
     /// The line that the tool would hand to a shell, if it runs one.
@@ -142,25 +186,40 @@ impl Call {
     pub(super) fn touched(&self) -> Touched {
         let tool = self.tool_name.as_deref().unwrap_or("edit").to_lowercase();
         let is_among = |words: &[&str]| words.iter().any(|word| tool.contains(word));
-        if is_among(&SHELLS) {
+        let is_subagent = SUBAGENTS.contains(&&*tool)
+            || SUBAGENT_ENDINGS.iter().any(|ending| tool.ends_with(ending));
+        if is_among(&SHELLS) || is_subagent {
             return Touched::Anything;
         }
-        let names = if is_among(&EDITORS) { named_files(&self.tool_input) } else { Vec::new() };
+        Touched::Files(if is_among(&EDITORS) { self.named_files() } else { Vec::new() })
+    }
+
+    fn named_files(&self) -> Vec<PathBuf> {
         let dir = self.dirs().next().unwrap_or(Path::new(""));
-        Touched::Files(names.into_iter().map(|name| dir.join(name)).collect())
+        file_names(&self.tool_input).into_iter().map(|name| dir.join(native_path(name))).collect()
     }
 }
 
-fn named_files(input: &Value) -> Vec<&str> {
-    let values =
-        |key| input[key].as_array().map_or(std::slice::from_ref(&input[key]), Vec::as_slice);
-    let paths = PATH_KEYS.into_iter().flat_map(values).filter_map(Value::as_str);
+/// Cursor on Windows gives the path of a URI, such as `/c:/Users/me`, for a directory or a file.
+fn native_path(path: &str) -> PathBuf {
+    match path.as_bytes() {
+        [b'/', drive, b':'] | [b'/', drive, b':', b'/' | b'\\', ..]
+            if drive.is_ascii_alphabetic() =>
+        {
+            format!("{}:/{}", &path[1..2], path.get(4..).unwrap_or_default()).into()
+        }
+        _ => path.into(),
+    }
+}
+
+fn file_names(input: &Value) -> Vec<&str> {
+    let paths = PATH_KEYS.into_iter().flat_map(|key| settings::strings(&input[key]));
     let patches = PATCH_KEYS.into_iter().map(|key| &input[key]).chain([input]);
     let headed = patches.filter_map(Value::as_str).flat_map(str::lines).filter_map(|line| {
         PATCH_HEADERS.iter().find_map(|header| line.strip_prefix(header)).map(str::trim)
     });
     let replacements = input["replacements"].as_array().into_iter().flatten();
-    paths.chain(headed).chain(replacements.flat_map(named_files)).collect()
+    paths.chain(headed).chain(replacements.flat_map(file_names)).collect()
 }
 
 #[cfg(test)]
@@ -194,6 +253,53 @@ mod tests {
         assert_eq!(touched("Bash", &json!({"command": "make"})), Touched::Anything);
         assert_eq!(touched("read_file", &json!({"filePath": "a"})), Touched::Files(Vec::new()));
         assert_eq!(touched("Write", &json!({"file_path": 7})), Touched::Files(Vec::new()));
+    }
+
+    #[test]
+    fn a_subagent_that_returns_may_have_touched_anything() {
+        for tool in ["Agent", "task", "multi_agent_v1wait_agent", "invoke_agent"] {
+            assert_eq!(touched(tool, &json!({})), Touched::Anything, "{tool}");
+        }
+        assert_eq!(touched("TaskList", &json!({})), Touched::Files(Vec::new()));
+    }
+
+    fn call(input: &Value) -> Call {
+        Call::read(input.to_string().as_bytes()).unwrap()
+    }
+
+    #[test]
+    fn only_a_reader_reads_the_file_that_it_names() {
+        let read = |tool| {
+            call(&json!({"cwd": "/repo", "tool_name": tool, "tool_input": {"path": "a"}}))
+                .files_read()
+        };
+        for tool in ["Read", "view", "read_file"] {
+            assert_eq!(read(tool), [Path::new("/repo/a")]);
+        }
+        assert!(read("Edit").is_empty() && read("Grep").is_empty());
+    }
+
+    #[test]
+    fn a_drive_letter_loses_the_slash_before_it() {
+        let roots = ["/c:/Users/me", "/D:", "/home/c:/x", "/cd:/x"];
+        let call = call(&json!({"workspace_roots": roots}));
+        let dirs: Vec<_> = call.dirs().map(|dir| dir.to_str().unwrap()).collect();
+        assert_eq!(dirs, ["c:/Users/me", "D:/", "/home/c:/x", "/cd:/x"]);
+    }
+
+    #[test]
+    fn the_prompt_is_what_the_user_typed_where_a_reply_can_follow() {
+        let prompt = "<hook_context>the packet</hook_context>\n\nWhy 8080?";
+        assert_eq!(call(&json!({"prompt": prompt})).prompt(), "Why 8080?");
+        assert_eq!(call(&json!({"prompt": prompt, "cursor_version": "3"})).prompt(), "");
+    }
+
+    #[test]
+    fn a_copilot_subagent_has_one_identity_in_all_its_calls() {
+        let start = call(&json!({"sessionId": "top", "agent_id": "sub", "parent_agent_id": "top"}));
+        let later =
+            call(&json!({"session_id": "sub", "agent_id": "sub", "parent_agent_id": "top"}));
+        assert_eq!((start.session(), start.agent()), (later.session(), later.agent()));
     }
 
     #[test]

@@ -4,8 +4,11 @@
 //! Replies state facts rather than give orders, which clients screen out of hook output.
 
 mod call;
+mod caller;
 mod checkout;
+mod duplicates;
 mod event;
+mod instructions;
 mod notice;
 mod post_edit;
 mod pre_tool_use;
@@ -13,8 +16,10 @@ mod recall;
 mod reply;
 mod session_cache;
 mod session_start;
+mod shell_reads;
 
 pub use call::Call;
+pub use duplicates::is_duplicate_start;
 pub(crate) use event::Event;
 pub use post_edit::post_edit;
 pub use pre_tool_use::Guarded;

@@ -9,7 +9,8 @@ use holo_permits::Pattern;
 use holo_permits::shell::Script;
 use holo_text::plain::{clip, line, quote};
 
-use super::{Call, Reply};
+use super::duplicates::Marker;
+use super::{Call, Event, Reply};
 
 /// A command is repeated to the agent only if it is this short, as a cut one would mislead.
 const QUOTED_CHARS: usize = 1000;
@@ -54,10 +55,18 @@ impl<'a> Guarded<'a> {
     /// `open` gives the ledger as seen from the directory that the command would run in.
     pub fn redeem(&self, open: impl FnOnce(&Path) -> Result<Ledger, String>) -> Result<(), Reply> {
         let redeem = |ledger: Ledger| {
-            ledger.permits().redeem_to_run(&self.argv, None).map_err(|error| error.to_string())
+            let mut spent = Marker::open(&ledger, self.call, Event::PreToolUse);
+            if !spent.is_set() {
+                ledger
+                    .permits()
+                    .redeem_to_run(&self.argv, None)
+                    .map_err(|error| error.to_string())?;
+                spent.set();
+            }
+            Ok(())
         };
         let redeemed = open(&self.call.command_dir()).and_then(redeem);
-        redeemed.map(drop).map_err(|cause| self.denial(&cause))
+        redeemed.map_err(|cause| self.denial(&cause))
     }
 
     /// Denies it for `cause`, and says how it could be allowed.

@@ -8,7 +8,7 @@ use holo_permits::{InvalidPattern, Pattern};
 use holo_text::plain::{line, quote};
 use serde::Serialize;
 
-use crate::clients::{site, unhooked};
+use crate::clients::{client_name, site, unhooked};
 use crate::config::config;
 use crate::context::{Context, Outcome};
 use crate::failure::Failure;
@@ -29,7 +29,7 @@ pub(crate) enum Guard {
         #[command(flatten)]
         subjects: Subjects,
         /// Install the hook that stops guarded commands in this agent
-        #[arg(long, value_name = "CLIENT", value_parser = one_of(&Client::ALL))]
+        #[arg(long, value_name = "CLIENT", value_parser = client_name())]
         hook: Vec<Client>,
     },
     /// List the guards in force here
@@ -106,7 +106,6 @@ impl Subjects {
             }
         }
         let mut files = Vec::new();
-        // A second hook would find the permit already spent by the first.
         for client in hooks.into_iter().filter(|&client| !enforces_guards(client, site)) {
             let beside_the_rest =
                 unhooked.iter().find(|(other, _)| *other == client).map(|&(_, reach)| reach);

@@ -1,25 +1,28 @@
 //! `holo setup`: adds holo to a coding agent's settings, or removes it.
 
+use std::process::ExitCode;
+
 use clap::Args;
-use holo_clients::{Action, Change, Client, Plan, Reach};
+use holo_clients::{Action, Change, Client, Plan, Reach, Site, Wiring, obstacles};
 use holo_text::plain::line;
 use serde::Serialize;
 
-use crate::clients::site;
+use crate::clients::{client_name, site};
 use crate::context::{Context, Outcome};
-use crate::flags::one_of;
+use crate::input::agrees;
 use crate::render::{DIM, GREEN, hint, indented, notes};
 
 /// Connect a coding agent to this repository's memory
 ///
 /// It creates the store, and adds holo's MCP server, hooks and guidance to the agent's settings.
 /// Everything else in the client's files stays as it is, and running this twice changes nothing.
+/// Run it again after upgrading holo, to bring the hooks up to date.
 #[derive(Args)]
 #[expect(clippy::struct_excessive_bools, reason = "they are flags")]
 pub(crate) struct Setup {
-    /// The agent
-    #[arg(value_parser = one_of(&Client::ALL))]
-    client: Client,
+    /// The agent; without one, those that are found here are offered
+    #[arg(value_parser = client_name())]
+    client: Option<Client>,
     /// Show the changes without making them
     #[arg(long)]
     dry_run: bool,
@@ -44,12 +47,93 @@ struct SetupChanges {
     warnings: Vec<String>,
 }
 
+/// The clients that `holo setup` could be run for.
+#[derive(Serialize)]
+struct Offers {
+    clients: Vec<Offer>,
+}
+
+#[derive(Serialize)]
+struct Offer {
+    client: &'static str,
+    /// Whether it has a shared or a local setup here already.
+    set_up: bool,
+    command: String,
+}
+
 impl Setup {
     pub(crate) fn run(self, context: &Context) -> Outcome {
-        let reach = if self.local { Reach::Local } else { Reach::Shared };
-        let plan = if self.remove { Plan::remove } else { Plan::add };
         let site = site(context)?;
-        let plan = plan(self.client, reach, &if self.sync { site.syncing() } else { site })?;
+        let site = if self.sync { site.syncing() } else { site };
+        match self.client {
+            Some(client) => self.change(context, client, &site),
+            None => self.offer(context, &site),
+        }
+    }
+
+    fn reach(&self) -> Reach {
+        if self.local { Reach::Local } else { Reach::Shared }
+    }
+
+    /// Asks about each client that is found. With nobody to ask, it lists them and changes nothing.
+    fn offer(&self, context: &Context, site: &Site) -> Outcome {
+        let setups = Wiring::find(site);
+        let is_set_up = |client| setups.iter().any(|setup| setup.client == client);
+        let mut found = Client::ALL.to_vec();
+        found.retain(|&client| {
+            if self.remove {
+                setups.iter().any(|setup| (setup.client, setup.reach) == (client, self.reach()))
+            } else {
+                is_set_up(client) || client.is_present(site)
+            }
+        });
+        if found.is_empty() || !context.is_interactive() {
+            let offer = |client: Client| Offer {
+                client: client.name(),
+                set_up: is_set_up(client),
+                command: self.command_for(client),
+            };
+            let offers = Offers { clients: found.into_iter().map(offer).collect() };
+            return context.reply(&offers, |offers| self.list(offers));
+        }
+        for client in found {
+            let verb = match (self.remove, is_set_up(client)) {
+                (true, _) => "Take holo out of",
+                (false, true) => "Update the setup of",
+                (false, false) => "Set up",
+            };
+            if agrees(&format!("{verb} {client}? [y/N] "))? {
+                self.change(context, client, site)?;
+            }
+        }
+        Ok(ExitCode::SUCCESS)
+    }
+
+    fn command_for(&self, client: Client) -> String {
+        let flags = [(self.remove, " --remove"), (self.local, " --local"), (self.sync, " --sync")];
+        let flags: String =
+            flags.iter().filter(|(given, _)| *given).map(|&(_, flag)| flag).collect();
+        format!("holo setup {client}{flags}")
+    }
+
+    fn list(&self, offers: &Offers) -> String {
+        if offers.clients.is_empty() {
+            let found = if self.remove { "has such a setup here" } else { "was found" };
+            let names = Client::ALL.map(Client::name).join(", ");
+            return format!("no coding agent {found}\n")
+                + &hint(&format!("`holo setup CLIENT` takes {names}"));
+        }
+        let rows = offers.clients.iter().map(|Offer { client, set_up, command }| {
+            let state = if *set_up { "set up" } else { "found" };
+            format!("{state:<7} {client:<12} {command}\n")
+        });
+        rows.chain([hint("nothing was changed; run the command for each agent that you want")])
+            .collect()
+    }
+
+    fn change(&self, context: &Context, client: Client, site: &Site) -> Outcome {
+        let plan = if self.remove { Plan::remove } else { Plan::add };
+        let plan = plan(client, self.reach(), site)?;
         let files = plan.changes().cloned().collect();
         let mut store = None;
         if !self.dry_run {
@@ -58,18 +142,18 @@ impl Setup {
             }
             plan.apply()?;
         }
-        let warnings = self.warnings(context);
-        let reply = SetupChanges {
-            client: self.client.name(),
-            dry_run: self.dry_run,
-            store,
-            files,
-            warnings,
-        };
-        context.reply(&reply, |reply| self.text(reply))
+        let mut warnings = self.warnings(context, client, site);
+        if !self.remove {
+            let found = obstacles(client, self.reach(), site);
+            warnings
+                .extend(found.iter().map(|obstacle| format!("{obstacle}; {}", obstacle.remedy())));
+        }
+        let reply =
+            SetupChanges { client: client.name(), dry_run: self.dry_run, store, files, warnings };
+        context.reply(&reply, |reply| self.text(client, reply))
     }
 
-    fn warnings(&self, context: &Context) -> Vec<String> {
+    fn warnings(&self, context: &Context, client: Client, site: &Site) -> Vec<String> {
         let warnings = [
             (
                 !self.remove && !holo_clients::is_installed(),
@@ -85,18 +169,23 @@ impl Setup {
             ),
             (self.sync, "the hooks only receive until you have run `holo sync` once yourself"),
             (
-                self.local && self.client != Client::ClaudeCode,
+                self.local && client != Client::ClaudeCode,
                 "the entries in your own settings serve all your projects",
+            ),
+            (
+                !self.local && client == Client::Codex && site.is_linked_worktree(),
+                "in a worktree Codex runs the main checkout's hooks, so that file is changed too; \
+                 commit it there, or put it back before you merge this branch",
             ),
         ];
         warnings.iter().filter(|(applies, _)| *applies).map(|&(_, text)| text.to_owned()).collect()
     }
 
-    fn text(&self, reply: &SetupChanges) -> String {
+    fn text(&self, client: Client, reply: &SetupChanges) -> String {
         let store = reply.store.iter().map(|store| format!("{:<13} {}\n", "store", line(store)));
         let next = match (self.dry_run, self.remove) {
             (true, _) => "nothing was written; run this without --dry-run to do it",
-            (false, false) => self.client.next_step(),
+            (false, false) => client.next_step(),
             (false, true) if self.local => {
                 "the store stays; to remove a shared setup, leave out --local"
             }

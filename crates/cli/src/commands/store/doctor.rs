@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 
 use clap::Args;
-use holo_clients::{Client, Fault, Reach, Site, Wiring};
+use holo_clients::{Fault, Reach, Site, Wiring};
 use holo_ledger::sync::{OpenErasures, Remnant};
 use holo_ledger::{Exposure, Ledger, Status};
 use holo_text::plain::line;
@@ -11,7 +11,7 @@ use serde::Serialize;
 
 use crate::clients::{site, unhooked};
 use crate::context::{Context, Outcome};
-use crate::failure::Failure;
+use crate::failure::{Failure, READ_ONLY_HINT};
 use crate::render::{WAITING_HINT, counted};
 use crate::replies::CheckStatus;
 
@@ -104,7 +104,7 @@ fn writable(ledger: &Ledger) -> Diagnosis {
         Err(error) => Diagnosis::warning(
             "store",
             format!("{dir} can be read but not written: {}", error.kind()),
-            "to write from a sandbox, add that directory to its writable paths",
+            READ_ONLY_HINT,
         ),
     }
 }
@@ -239,25 +239,23 @@ fn authority(ledger: &Ledger, site: &Site) -> Result<Vec<Diagnosis>, holo_ledger
 }
 
 fn agents(site: &Site) -> Vec<Diagnosis> {
-    let of = |client| {
-        Wiring::find(client, site).into_iter().flat_map(move |found| wiring(client, &found))
-    };
-    let mut checks: Vec<_> = Client::ALL.into_iter().flat_map(of).collect();
+    let mut checks: Vec<_> = Wiring::find(site).iter().flat_map(wiring).collect();
     if checks.is_empty() {
         checks.push(Diagnosis::ok("agents", "none is connected; `holo setup` connects one"));
     }
     checks
 }
 
-fn wiring(client: Client, wiring: &Wiring) -> Vec<Diagnosis> {
-    let (name, flag) = (client.name(), if wiring.reach == Reach::Local { " --local" } else { "" });
+fn wiring(wiring: &Wiring) -> Vec<Diagnosis> {
+    let name = wiring.client.name();
+    let flag = if wiring.reach == Reach::Local { " --local" } else { "" };
     if wiring.faults.is_empty() {
         let roles: Vec<_> = wiring.present.iter().map(ToString::to_string).collect();
         let whose = if flag.is_empty() { "" } else { "local: " };
         return vec![Diagnosis::ok(name, format!("{whose}{}", roles.join(", ")))];
     }
     let diagnose = |fault: &Fault| match fault {
-        Fault::Missing { .. } => {
+        Fault::Missing { .. } | Fault::Outdated(_) | Fault::NoHooksInSubfolders(_) => {
             Diagnosis::warning(name, fault.to_string(), &format!("run `holo setup {name}{flag}`"))
         }
         // Only a warning, because the client's PATH may differ from this shell's.
@@ -266,6 +264,9 @@ fn wiring(client: Client, wiring: &Wiring) -> Vec<Diagnosis> {
             fault.to_string(),
             "put holo on the PATH, or write its full path in the client's files",
         ),
+        Fault::NotLoaded(obstacle) => {
+            Diagnosis::warning(name, fault.to_string(), obstacle.remedy())
+        }
         Fault::Unusable(_) => Diagnosis::broken(name, fault.to_string(), "fix that file"),
     };
     wiring.faults.iter().map(diagnose).collect()

@@ -8,12 +8,14 @@ use std::time::Duration;
 use std::{env, thread};
 
 use clap::{Args, Subcommand};
+use holo_clients::Client;
 use holo_clients::hook::{self, Call, Guarded, Reply};
 use holo_codes::ErrorCode;
 use holo_ledger::Ledger;
 use holo_ledger::authority::Config;
 
 use super::background_sync;
+use crate::clients::client_name;
 use crate::config::config_dir;
 use crate::context::{Context, Outcome};
 use crate::failure::Failure;
@@ -39,6 +41,9 @@ pub(crate) struct Hook {
     /// Then start `holo sync` in the background: at each start, and once a minute after edits
     #[arg(long, global = true)]
     sync: bool,
+    /// The client whose settings run this hook [default: told from its input]
+    #[arg(long, global = true, value_parser = client_name())]
+    client: Option<Client>,
 }
 
 #[derive(Subcommand)]
@@ -63,19 +68,25 @@ impl Hook {
     #[expect(clippy::unnecessary_wraps, reason = "it runs like any other command, and never fails")]
     pub(crate) fn run(self, context: &Context) -> Outcome {
         let call = match (&self.event, call()) {
-            (Event::PreToolUse, call) => return Ok(gate(context, call)),
+            (Event::PreToolUse, call) => return Ok(gate(context, call, self.client)),
             (_, Ok(call)) => call,
             (_, Err(error)) => {
                 let _ = writeln!(io::stderr(), "holo: ignoring the hook's input: {error}");
                 Call::default()
             }
         };
+        let call = call.with_caller(self.client);
         let mut ledger = ledger(context, &call);
         if matches!(self.event, Event::Prompt | Event::PostRead) {
             ledger =
                 ledger.map(|found| found.map(|ledger| ledger.with_lock_limit(OFFER_LOCK_LIMIT)));
         }
         let reply = match (&self.event, &ledger) {
+            (Event::SessionStart { .. }, Ok(Some(ledger)))
+                if hook::is_duplicate_start(ledger, &call) =>
+            {
+                None
+            }
             (Event::SessionStart { .. }, Ok(Some(ledger))) => hook::session_start(ledger, &call),
             (Event::SessionStart { no_hint }, Ok(None)) => {
                 (!no_hint).then(|| Reply::no_store(&call))
@@ -119,7 +130,8 @@ fn call() -> serde_json::Result<Call> {
 }
 
 /// Clients let a command through when its hook fails, so every failure here becomes a denial.
-fn gate(context: &Context, call: serde_json::Result<Call>) -> ExitCode {
+fn gate(context: &Context, call: serde_json::Result<Call>, client: Option<Client>) -> ExitCode {
+    let call = call.map(|call| call.with_caller(client));
     let patterns = config_dir().map_or(Ok(Vec::new()), |dir| Config::at(dir).guarded_commands());
     let denial = match (call, patterns) {
         (_, Ok(patterns)) if patterns.is_empty() => None,
@@ -130,7 +142,8 @@ fn gate(context: &Context, call: serde_json::Result<Call>) -> ExitCode {
             call.command().map(|_| Reply::cannot_tell(&call, &error.to_string()))
         }
         (Err(error), _) => {
-            Some(Reply::cannot_tell(&Call::default(), &format!("bad input: {error}")))
+            let call = Call::default().with_caller(client);
+            Some(Reply::cannot_tell(&call, &format!("bad input: {error}")))
         }
     };
     ExitCode::from(denial.as_ref().map_or(0, deny))

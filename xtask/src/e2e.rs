@@ -8,6 +8,7 @@ use anyhow::{Result, ensure};
 use crate::process;
 
 const MODELS: &str = "models";
+const CLIENTS: &str = "clients";
 
 #[derive(clap::Args)]
 pub(crate) struct Options {
@@ -19,13 +20,24 @@ pub(crate) struct Options {
     #[arg(long, value_name = "FILTER", num_args = 0..=1, default_missing_value = "")]
     #[arg(conflicts_with = "suite")]
     models: Option<String>,
+    /// Run only the real coding agents, whose suite is otherwise just linted and type-checked
+    ///
+    /// It installs about 1.5 GB from npm, and needs Linux with `unshare` and `ip`. FILTER picks tests
+    /// by name.
+    #[arg(long, value_name = "FILTER", num_args = 0..=1, default_missing_value = "")]
+    #[arg(conflicts_with_all = ["suite", "models"])]
+    clients: Option<String>,
     /// Test this binary instead of building one
     #[arg(long)]
     holo: Option<PathBuf>,
 }
 
 pub(crate) fn run(root: &Path, options: &Options) -> Result<()> {
-    let named = options.models.as_ref().map(|_| MODELS).or(options.suite.as_deref());
+    let named = match options {
+        Options { models: Some(_), .. } => Some(MODELS),
+        Options { clients: Some(_), .. } => Some(CLIENTS),
+        Options { suite, .. } => suite.as_deref(),
+    };
     let mut suites = crate::list(&root.join("e2e"))?;
     suites.retain(|suite| {
         ["package.json", "Cargo.toml"].iter().any(|manifest| suite.join(manifest).is_file())
@@ -48,8 +60,15 @@ pub(crate) fn run(root: &Path, options: &Options) -> Result<()> {
             process::run(cargo.current_dir(root).env("HOLO", &holo))?;
             continue;
         }
-        for args in [&["ci", "--no-audit", "--no-fund"][..], &["test"]] {
-            process::run(Command::new("npm").args(args).current_dir(&suite).env("HOLO", &holo))?;
+        let npm = |args: &[&str]| {
+            process::run(Command::new("npm").args(args).current_dir(&suite).env("HOLO", &holo))
+        };
+        npm(&["ci", "--no-audit", "--no-fund"])?;
+        npm(&["test"])?;
+        if named == Some(CLIENTS) {
+            let filter = options.clients.as_deref().filter(|filter| !filter.is_empty());
+            let pattern = format!("--test-name-pattern={}", filter.unwrap_or("."));
+            npm(&["run", CLIENTS, "--", &pattern])?;
         }
     }
     Ok(())

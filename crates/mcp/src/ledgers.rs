@@ -2,10 +2,11 @@
 
 use std::collections::HashMap;
 use std::path::{Path, PathBuf};
+use std::sync::Arc;
 use std::time::Duration;
 
 use holo_codes::ErrorCode;
-use holo_ledger::{Error, Ledger, Workspace};
+use holo_ledger::{Embedder, Error, Ledger, Workspace};
 use holo_store::Store;
 
 use crate::refusal::Refusal;
@@ -39,6 +40,7 @@ pub(crate) struct Worktree {
 /// Ledgers outlive calls because each remembers the git user, which costs a process to ask for.
 pub(crate) struct Ledgers {
     config: Config,
+    embedder: Option<Arc<dyn Embedder>>,
     /// By workspace root and git directory: `git init` may happen while the server runs.
     open: HashMap<(PathBuf, Option<PathBuf>), Ledger>,
 }
@@ -50,8 +52,8 @@ impl Worktree {
 }
 
 impl Ledgers {
-    pub(crate) fn new(config: Config) -> Self {
-        Self { config, open: HashMap::new() }
+    pub(crate) fn new(config: Config, embedder: Option<Arc<dyn Embedder>>) -> Self {
+        Self { config, embedder, open: HashMap::new() }
     }
 
     /// The project's own workspace, or the one that holds `worktree` if it shares the repository.
@@ -109,6 +111,10 @@ impl Ledgers {
             Some(database) => Ledger::on(workspace, database),
             None => Ledger::open(workspace, store.as_deref())?,
         };
-        Ok(ledger.with_lock_limit(LOCK_LIMIT))
+        Ok(self
+            .embedder
+            .iter()
+            .cloned()
+            .fold(ledger.with_lock_limit(LOCK_LIMIT), Ledger::with_embedder))
     }
 }

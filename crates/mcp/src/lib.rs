@@ -22,4 +22,4 @@ mod stdio;
 mod tools;
 
 pub use ledgers::Config;
-pub use server::{ServeError, serve};
+pub use server::{ServeError, serve, serve_with};

@@ -3,6 +3,7 @@
 
 use std::sync::Arc;
 
+use holo_ledger::Embedder;
 use holo_text::plain::{clip, line};
 use rmcp::model::{
     CallToolRequestParams, CallToolResponse, Implementation, ListResourcesResult, ListToolsResult,
@@ -35,8 +36,16 @@ pub struct ServeError(Box<dyn std::error::Error + Send + Sync>);
 
 /// Serves one client until it closes standard input. The store need not exist yet.
 pub fn serve(config: Config) -> Result<(), ServeError> {
-    let server =
-        Server { tools: tools::all(), ledgers: Arc::new(Mutex::new(Ledgers::new(config))) };
+    run(Ledgers::new(config, None))
+}
+
+/// The same, with the model for a store that is searched by meaning.
+pub fn serve_with(config: Config, embedder: Arc<dyn Embedder>) -> Result<(), ServeError> {
+    run(Ledgers::new(config, Some(embedder)))
+}
+
+fn run(ledgers: Ledgers) -> Result<(), ServeError> {
+    let server = Server { tools: tools::all(), ledgers: Arc::new(Mutex::new(ledgers)) };
     let runtime = tokio::runtime::Builder::new_current_thread().enable_time().build();
     let runtime = runtime.map_err(|error| ServeError(error.into()))?;
     let outcome = runtime.block_on(async {

@@ -194,14 +194,19 @@ fn a_prompt_gets_the_claims_that_bear_on_it_once_with_status_and_scope() {
 }
 
 #[test]
-fn one_word_is_enough_if_it_is_a_name_or_the_whole_subject() {
+fn one_word_is_enough_if_it_is_a_name_or_the_topic() {
     let repo = Repo::new();
     repo.remember("loadTotals caches for a minute", &[]);
     repo.remember("Linting is done by ruff", &[]);
     repo.remember("All begins in src/lib.rs", &[]);
     assert_eq!(prompted(&repo, "Tidy the imports of src/main.rs, and the caches"), "");
     assert_has(&prompted(&repo, "The dashboard calls loadTotals twice"), "for a minute");
-    assert_has(&prompted(&repo, "How do I run the linting?"), "ruff");
+    assert_has(&prompted(&repo, "What about ruff?"), "Linting");
+    repo.remember("Migrations must be reversible", &[]);
+    let long =
+        "Order the essay by theme: birds, fish, insects, mammals, their migrations and habitats";
+    assert_eq!(prompted(&repo, long), "");
+    assert_has(&prompted(&repo, "Write a migration that drops the coupons table"), "reversible");
 }
 
 #[test]
@@ -339,7 +344,7 @@ fn a_change_is_seen_inside_a_submodule() {
 fn an_edit_is_told_which_lines_of_instruction_files_it_outdated() {
     let repo = Repo::new();
     let notes = "# Notes\n\n- `load_totals()` is slow.\n- See `old/gone.py`.\n- Run `tools/ship.sh`.\n\
-        - `TIMEOUT_MS` is 30 seconds.\n";
+        - `TIMEOUT_MS` is 30000.\n";
     repo.write("CLAUDE.md", notes);
     repo.write("app.py", "TIMEOUT_MS = 30000\n\ndef load_totals():\n    return 1\n");
     repo.write("old/gone.py", "x = 1\n");
@@ -363,6 +368,9 @@ fn an_edit_is_told_which_lines_of_instruction_files_it_outdated() {
     assert_has(&notice, "CLAUDE.md:5: ");
     assert_has(&notice, "tools/release.sh");
     assert_eq!(notice.matches("CLAUDE.md").count(), 1, "{notice}");
+
+    repo.write("app.py", "TIMEOUT_MS = 5000\n\ndef fetch_totals():\n    return 2\n");
+    assert_has(&edited(&repo, "app.py"), "CLAUDE.md:6: ");
 }
 
 #[test]

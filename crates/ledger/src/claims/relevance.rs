@@ -32,11 +32,14 @@ const NEAR: f32 = 0.5;
 const NEAR_WITH_A_WORD: f32 = 0.4;
 const NEAR_WITH_WORDS: f32 = 0.2;
 
+/// In a prompt of so few words, one that is a claim's topic is not there by chance.
+const SHORT_PROMPT: usize = 6;
+
 /// What people say to an agent whatever the subject.
-const CONVERSATION: &str = "actually add again ahead alright back better bit bye carry change \
+const CONVERSATION: &str = "actually add again ahead alright always back better bit bye carry change \
     check continue cool correct detail different else everything explain fine finish first fix get \
     give go going good got great hello help hey hi idea implement instead keep know last later let \
-    let's lets like little look looks make mean meant minute morning need new next nice nothing now \
+    let's lets like little look looks make mean meant minute minutes morning need never new next nice nothing now \
     ok okay option perfect please proceed put ready really redo right run say second see set show \
     sorry sounds start still stop sure take tell thank thanks thing things think today try undo \
     update use using wait want way well work working works write wrong yeah yep yes";
@@ -114,7 +117,9 @@ fn without_conversation(prompt: &str) -> String {
 
 fn bears(found: &Match) -> bool {
     let Match { overlap, similarity, .. } = *found;
-    let Some(similarity) = similarity else { return shares_enough(overlap) };
+    let Some(similarity) = similarity else {
+        return shares_enough(overlap) || overlap.has_topic && overlap.asked <= SHORT_PROMPT;
+    };
     overlap.has_name
         || similarity >= NEAR
         || similarity >= NEAR_WITH_A_WORD && overlap.rare > 0

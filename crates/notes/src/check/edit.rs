@@ -13,13 +13,18 @@ use crate::terms::spelling::{is_word_char, stems};
 use crate::terms::{Reading, Sentence, Term};
 use crate::{Error, Resolver};
 
+/// Shorter words, such as `the` and `let`, are on too many lines to tell anything.
+const SHORTEST_KEY: usize = 4;
+
 /// What an edit took out of some files.
 #[derive(Default)]
 struct Removed {
-    /// The words that a file has fewer of, and those in the path of one that is gone, in lower case.
+    /// The names of the files that are gone, and of their folders.
+    paths: HashSet<String>,
+    /// The words that a file has fewer of, in lower case.
     words: HashSet<String>,
-    /// The stems of the words on the lines that are gone. They may name the key of a value.
-    stems: HashSet<String>,
+    /// The stems of the words on lines that had a number and are gone. They may name its key.
+    keys: HashSet<String>,
 }
 
 impl Resolver<'_> {
@@ -30,12 +35,12 @@ impl Resolver<'_> {
         files: &[WorkspacePath],
         base: &str,
     ) -> Result<Vec<Finding>, Error> {
-        let files: Vec<_> = files.iter().filter(|file| !documents.contains(file)).collect();
         if documents.is_empty() {
             return Ok(Vec::new());
         }
+        let files: Vec<_> = files.iter().filter(|file| !documents.contains(file)).collect();
         let removed = self.removed(&files, base);
-        if removed.stems.is_empty() && removed.words.is_empty() {
+        if [&removed.paths, &removed.words, &removed.keys].iter().all(|set| set.is_empty()) {
             return Ok(Vec::new());
         }
         let documents =
@@ -69,7 +74,7 @@ impl Resolver<'_> {
                 Ok(Object::Directory | Object::Outside | Object::Missing) | Err(_) => continue,
             };
             let after = self.workspace.read(path).unwrap_or_else(|_| {
-                removed.words.extend(words(path).map(str::to_lowercase));
+                removed.paths.extend(path.split('/').map(str::to_owned));
                 Vec::new()
             });
             removed.add(&holo_text::decode_lossy(&before).0, &holo_text::decode_lossy(&after).0);
@@ -81,23 +86,30 @@ impl Resolver<'_> {
 impl Removed {
     fn add(&mut self, before: &str, after: &str) {
         let lines = surplus(before.lines().map(str::trim), after.lines().map(str::trim));
-        self.stems.extend(lines.flat_map(words).flat_map(stems));
+        let with_numbers = lines.filter(|line| line.contains(|c: char| c.is_ascii_digit()));
+        self.keys.extend(with_numbers.flat_map(stems).filter(|stem| stem.len() >= SHORTEST_KEY));
         self.words.extend(surplus(words(before), words(after)).map(str::to_lowercase));
     }
 
     fn touches(&self, document: &Document, sentence: &Sentence) -> bool {
-        let is_removed =
-            |term: &Term| words(&term.text).any(|word| self.words.contains(&word.to_lowercase()));
+        let is_removed = |term: &Term| {
+            term.readings.iter().any(|reading| match reading {
+                Reading::Path(_) => {
+                    let name = term.text.trim_end_matches('/').rsplit('/').next();
+                    name.is_some_and(|name| self.paths.contains(name))
+                }
+                _ => words(&term.text).any(|word| self.words.contains(&word.to_lowercase())),
+            })
+        };
         // A note may spell a value otherwise than its file does, as with `30 seconds` for 30000.
         let is_value = |term: &Term| {
             term.readings
                 .iter()
                 .any(|reading| matches!(reading, Reading::Value | Reading::Version { .. }))
         };
-        let mut own = sentence.words.iter().flat_map(|word| words(&document.text[word.clone()]));
+        let mut own = sentence.words.iter().flat_map(|word| stems(&document.text[word.clone()]));
         sentence.terms.iter().any(is_removed)
-            || sentence.terms.iter().any(is_value)
-                && own.any(|word| stems(word).any(|stem| self.stems.contains(&stem)))
+            || sentence.terms.iter().any(is_value) && own.any(|stem| self.keys.contains(&stem))
     }
 }
 

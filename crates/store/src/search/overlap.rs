@@ -25,6 +25,8 @@ pub struct Overlap {
     pub rare: usize,
     /// Whether one of those is a name in several parts, such as `main.rs` or `loadInvoice`.
     pub has_name: bool,
+    /// Whether one of those is what the text seems to be about: its first word, or a capitalised one.
+    pub has_topic: bool,
 }
 
 impl Overlap {
@@ -35,10 +37,16 @@ impl Overlap {
         with_prefixes: bool,
     ) -> Self {
         let mut overlap = Self { asked: words.len(), ..Self::default() };
-        let mut tokens = foldhash::HashSet::<Token>::default();
+        let [mut tokens, mut names, mut topics] = <[foldhash::HashSet<Token>; 3]>::default();
         index.each_word(event.text().unwrap_or_default(), |spelling, word| {
             tokens.extend(word.tokens().cloned());
-            overlap.written += if is_filler(spelling) { 0 } else { split_unspaced(word).len() };
+            names.extend(name_tokens(word).cloned());
+            if !is_filler(spelling) {
+                if overlap.written == 0 || spelling.starts_with(char::is_uppercase) {
+                    topics.extend(word.parts.first().cloned());
+                }
+                overlap.written += split_unspaced(word).len();
+            }
         });
         index.each_label_word(event, |_, word| tokens.extend(word.tokens().cloned()));
 
@@ -52,12 +60,16 @@ impl Overlap {
             term.is_some_and(|term| term.having <= A_FEW.max(texts / COMMON_SHARE))
         };
         for QueryWord { word, .. } in words {
+            // The text may name a folder of the path that is asked about.
             let name = name_tokens(word).find(|&token| tokens.contains(token));
+            let name = name.or_else(|| word.pairs.iter().find(|&pair| names.contains(pair)));
             if name.is_some() || word.parts.iter().all(has) {
                 overlap.shared += 1;
                 overlap.rare +=
                     usize::from(word.tokens().any(|token| has(token) && is_rare(token)));
                 overlap.has_name |= name.is_some_and(is_rare);
+                overlap.has_topic |=
+                    word.parts.iter().any(|part| topics.contains(part) && is_rare(part));
             }
         }
         overlap

@@ -71,6 +71,14 @@ fn a_question_in_other_words_finds_its_claim_while_the_model_is_there() {
     let store = Store::with(&[&[FREEZE], &OTHERS[..]].concat());
     assert_eq!(store.best(SHIPPING), FREEZE);
     assert_eq!(store.best("redis"), OTHERS[1]);
+    let client = json!({"name": "test", "version": "1"});
+    let hello = json!({"protocolVersion": "2025-06-18", "capabilities": {}, "clientInfo": client});
+    let search = json!({"name": "search", "arguments": {"query": SHIPPING}});
+    let requests = [("initialize", hello), ("tools/call", search)].map(|(method, params)| {
+        json!({"jsonrpc": "2.0", "id": method, "method": method, "params": params}).to_string()
+            + "\n"
+    });
+    assert!(store.run(&["mcp"], &requests.concat()).contains(FREEZE));
 
     fs::remove_dir_all(store.path("data")).unwrap();
     let reply = store.json(&["search", "frozen"]);

@@ -2,6 +2,7 @@
 
 use std::path::PathBuf;
 use std::process::ExitCode;
+use std::sync::Arc;
 
 use clap::Args;
 use holo_codes::ErrorCode;
@@ -9,6 +10,7 @@ use holo_mcp::Config;
 
 use crate::config::{config_dir, variable};
 use crate::context::{Context, Outcome};
+use crate::embedder::InstalledModel;
 use crate::failure::Failure;
 
 /// Run the Model Context Protocol server, on standard input and output
@@ -25,7 +27,7 @@ impl Mcp {
         let dir = project.map_or_else(|| ".".into(), PathBuf::from);
         let (store, database) = (context.store.clone(), context.database_store()?);
         let config = Config { dir, store, database, user_config: config_dir() };
-        Ok(match holo_mcp::serve(config) {
+        Ok(match holo_mcp::serve_with(config, Arc::<InstalledModel>::default()) {
             Ok(()) => ExitCode::SUCCESS,
             // Reported here, since not even `--json` may put it among the protocol's messages.
             Err(error) => Failure::environment(ErrorCode::Io, error.to_string())

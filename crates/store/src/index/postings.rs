@@ -64,15 +64,16 @@ impl Index {
     }
 
     /// The versions that have a text, in the order they were indexed.
-    pub(crate) fn texts(&self) -> Result<Vec<IndexedText>> {
+    pub(crate) fn texts(&self) -> Result<impl ExactSizeIterator<Item = IndexedText> + use<>> {
         let items = self.list(TEXTS)?;
-        let text =
-            |&[n, key]: &[u64; 2]| IndexedText { n: n.cast_signed(), key: key.cast_signed() };
-        Ok(items.as_chunks().0.iter().map(text).collect())
+        Ok((0..items.len() / 2).map(move |at| IndexedText {
+            n: items[2 * at].cast_signed(),
+            key: items[2 * at + 1].cast_signed(),
+        }))
     }
 
     pub(crate) fn text_keys(&self) -> Result<foldhash::HashSet<i64>> {
-        Ok(self.texts()?.iter().map(|text| text.key).collect())
+        Ok(self.texts()?.map(|text| text.key).collect())
     }
 
     /// The rows of the versions that a later one replaces, in ascending order.

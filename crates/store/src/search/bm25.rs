@@ -1,7 +1,7 @@
 //! Scores every version that has a token of the query, by BM25.
 
 use super::query::QueryWord;
-use super::scores::Scores;
+use super::scores::{Scored, Scores};
 use crate::error::Result;
 use crate::index::{Index, Posting, Token};
 
@@ -30,36 +30,60 @@ pub(super) struct Term {
     pub(super) token: Token,
     /// How many versions have it.
     pub(super) having: usize,
-    /// The score of a version of the usual length that has it once.
-    pub(super) weight: f32,
+    /// A version of the usual length that has each term of the query once scores 1 in all.
     pub(super) scores: Scores,
 }
 
-struct Corpus<'a> {
-    index: &'a Index,
-    texts: f32,
-    usual_len: f32,
+/// The postings of one token, and of those that start like it, each with how much they weigh.
+struct Uses {
+    token: Token,
+    having: usize,
+    exact: (f32, Vec<u64>),
+    by_prefix: (f32, Vec<u64>),
 }
 
 /// The distinct tokens of `words`, those with the fewest matches first.
 pub(super) fn terms(index: &Index, words: &[QueryWord], is_quick: bool) -> Result<Vec<Term>> {
     let texts = index.count("texts").max(1) as f32;
-    let corpus = Corpus { index, texts, usual_len: index.count("words").max(1) as f32 / texts };
-    let most_uses = if is_quick { QUICK_USES } else { usize::MAX };
-    let mut terms: Vec<Term> = Vec::new();
+    let rarity = |having: usize| {
+        let having = (having as f32).min(texts);
+        ((texts - having + 0.5) / (having + 0.5)).ln_1p()
+    };
+    let mut all: Vec<Uses> = Vec::new();
     for QueryWord { word, unstemmed } in words {
         for token in word.tokens() {
-            if terms.len() == MAX_TERMS || terms.iter().any(|term| term.token == *token) {
+            if all.len() == MAX_TERMS || all.iter().any(|uses| uses.token == *token) {
                 continue;
             }
             let weight = if word.pairs.contains(token) { PAIR_WEIGHT } else { 1.0 };
-            let mut term = corpus.term(token, weight, most_uses)?;
-            if !is_quick && can_be_prefix(token) {
-                corpus.add_prefixes(&mut term, unstemmed.as_deref())?;
-            }
-            terms.push(term);
+            let (exact, having) =
+                index.list_end(token, if is_quick { QUICK_USES } else { usize::MAX })?;
+            let by_prefix =
+                if is_quick { Vec::new() } else { by_prefix(index, token, unstemmed.as_deref())? };
+            all.push(Uses {
+                token: token.clone(),
+                having,
+                exact: (weight * rarity(having), exact),
+                by_prefix: (PREFIX_WEIGHT * rarity(having + by_prefix.len()), by_prefix),
+            });
         }
     }
+
+    let usual_len = index.count("words").max(1) as f32 / texts;
+    let total_weight: f32 = all.iter().map(|uses| uses.exact.0).sum();
+    let scored = |(weight, postings): (f32, Vec<u64>)| {
+        let weight = weight / total_weight * (K1 + 1.0);
+        postings.into_iter().map(Posting).map(move |posting| {
+            let damping = K1 * (1.0 - B + B * posting.len() / usual_len);
+            Scored::new(posting.n(), weight * posting.uses() / (posting.uses() + damping))
+        })
+    };
+    let term = |Uses { token, having, exact, by_prefix }| {
+        let mut scores: Vec<_> = scored(exact).collect();
+        scores.extend(scored(by_prefix));
+        Term { token, having, scores: Scores::new(scores) }
+    };
+    let mut terms: Vec<_> = all.into_iter().map(term).collect();
     terms.sort_by_key(|term| term.scores.len());
     Ok(terms)
 }
@@ -90,41 +114,16 @@ fn shorter_than(token: &str) -> impl Iterator<Item = &str> {
     starts.filter(|start| start.ends_with(char::is_alphabetic))
 }
 
-impl Corpus<'_> {
-    fn term(&self, token: &Token, weight: f32, most_uses: usize) -> Result<Term> {
-        let (postings, having) = self.index.list_end(token, most_uses)?;
-        let weight = weight * self.rarity(having);
-        let scores = Scores::new(self.scored(postings, weight).collect());
-        Ok(Term { token: token.clone(), having, weight, scores })
-    }
-
-    fn add_prefixes(&self, term: &mut Term, unstemmed: Option<&str>) -> Result<()> {
-        let token = &*term.token;
-        let unstemmed = unstemmed.filter(|word| !word.starts_with(token));
-        let mut postings = Vec::new();
-        for start in [token].into_iter().chain(unstemmed) {
-            postings.extend(self.index.lists_starting_with(start, &longer_than(start))?);
+/// The postings of the tokens that `token` starts, or that start it.
+fn by_prefix(index: &Index, token: &str, unstemmed: Option<&str>) -> Result<Vec<u64>> {
+    let mut postings = Vec::new();
+    if can_be_prefix(token) {
+        for start in [token].into_iter().chain(unstemmed.filter(|word| !word.starts_with(token))) {
+            postings.extend(index.lists_starting_with(start, &longer_than(start))?);
         }
         for shorter in shorter_than(token) {
-            postings.extend(self.index.list(shorter)?);
+            postings.extend(index.list(shorter)?);
         }
-        if !postings.is_empty() {
-            let weight = PREFIX_WEIGHT * self.rarity(term.having + postings.len());
-            let all = term.scores.iter().chain(self.scored(postings, weight));
-            term.scores = Scores::new(all.collect());
-        }
-        Ok(())
     }
-
-    fn rarity(&self, having: usize) -> f32 {
-        let having = (having as f32).min(self.texts);
-        ((self.texts - having + 0.5) / (having + 0.5)).ln_1p()
-    }
-
-    fn scored(&self, postings: Vec<u64>, weight: f32) -> impl Iterator<Item = (i64, f32)> {
-        postings.into_iter().map(Posting).map(move |posting| {
-            let damping = K1 * (1.0 - B + B * posting.len() / self.usual_len);
-            (posting.n(), weight * posting.uses() * (K1 + 1.0) / (posting.uses() + damping))
-        })
-    }
+    Ok(postings)
 }

@@ -5,7 +5,7 @@ use std::time::{Duration, Instant};
 
 use holo_chain::EntryId;
 
-use super::scores::Scores;
+use super::scores::{Scored, Scores};
 use crate::error::Result;
 use crate::files::vectors::{Embedding, Vectors};
 use crate::index::{IndexedText, key};
@@ -43,11 +43,11 @@ impl Similarities {
     }
 
     /// The rows that may be related, scored so that the nearest has `best`.
-    pub(super) fn scaled_to(&self, best: f32) -> impl Iterator<Item = (i64, f32)> {
-        let nearest = self.cosines.iter().map(|(_, cosine)| cosine).fold(RELATED, f32::max);
+    pub(super) fn scaled_to(&self, best: f32) -> impl Iterator<Item = Scored> {
+        let nearest = self.cosines.iter().map(Scored::score).fold(RELATED, f32::max);
         let scale = best / (nearest - UNRELATED);
-        let related = self.cosines.iter().filter(|&(_, cosine)| cosine > UNRELATED);
-        related.map(move |(n, cosine)| (n, (cosine - UNRELATED) * scale))
+        let related = self.cosines.iter().filter(|cosine| cosine.score() > UNRELATED);
+        related.map(move |cosine| Scored::new(cosine.n(), (cosine.score() - UNRELATED) * scale))
     }
 }
 
@@ -56,9 +56,11 @@ impl Snapshot {
     pub fn similarities(&self, model: &dyn Embedder, vector: &Embedding) -> Result<Similarities> {
         let (texts, vectors) = (self.index.texts()?, self.vectors());
         let by_slot = model.similarities(vector, vectors.all());
-        let cosine = |text: &IndexedText| Some((text.n, *by_slot.get(vectors.slot(text.key)?)?));
-        let cosines = Scores::new(texts.iter().filter_map(cosine).collect());
-        Ok(Similarities { missing: texts.len() - cosines.len(), cosines })
+        let count = texts.len();
+        let cosine =
+            |text: IndexedText| Some(Scored::new(text.n, *by_slot.get(vectors.slot(text.key)?)?));
+        let cosines = Scores::new(texts.filter_map(cosine).collect());
+        Ok(Similarities { missing: count - cosines.len(), cosines })
     }
 
     /// Keeps the vectors of versions, but for any whose text was erased while they were computed.
@@ -77,9 +79,8 @@ impl Snapshot {
 
     /// The versions that have no vector, latest last.
     fn unembedded(&self) -> Result<Vec<IndexedText>> {
-        let (mut texts, vectors) = (self.index.texts()?, self.vectors());
-        texts.retain(|text| vectors.slot(text.key).is_none());
-        Ok(texts)
+        let vectors = self.vectors();
+        Ok(self.index.texts()?.filter(|text| vectors.slot(text.key).is_none()).collect())
     }
 
     /// The ids and texts of `versions`. Their rows may be those of an index that has been rebuilt.

@@ -7,7 +7,7 @@ use holo_claims::Event;
 use super::bm25::{self, Term};
 use super::overlap::Overlap;
 use super::query::{Query, QueryWord};
-use super::scores::Scores;
+use super::scores::{Ranked, Scores};
 use crate::error::Result;
 use crate::index::Row;
 use crate::read::Snapshot;
@@ -30,7 +30,7 @@ pub struct Ranking<'a> {
     query: Query<'a>,
     words: Vec<QueryWord>,
     terms: Vec<Term>,
-    waiting: BinaryHeap<(u32, i64)>,
+    waiting: BinaryHeap<Ranked>,
     /// Rows of one score and depth, with the next last. Their ids order them on every copy alike.
     tied: Vec<Row>,
 }
@@ -58,8 +58,7 @@ impl Snapshot {
             self.lend_to_neighbours(&terms, &mut scores)?;
         }
         if let Some(meaning) = query.meaning.filter(|_| !words.is_empty()) {
-            let all_words: f32 = terms.iter().map(|term| term.weight).sum();
-            scores = scores.plus(meaning.scaled_to(MEANING_WEIGHT * all_words));
+            scores = scores.plus(meaning.scaled_to(MEANING_WEIGHT));
         }
         if let Some(scope) = query.scope {
             scores.keep(&self.index.in_scope(scope)?);
@@ -103,13 +102,14 @@ impl Ranking<'_> {
     }
 
     fn next_row(&mut self) -> Result<Option<Row>> {
-        let rank = |&(score, n): &(u32, i64)| (score, Row::depth_of(n));
         while self.tied.is_empty()
-            && let Some(best) = self.waiting.peek().map(rank)
+            && let Some(&best) = self.waiting.peek()
         {
-            while self.waiting.peek().map(rank) == Some(best)
-                && let Some((_, n)) = self.waiting.pop()
-            {
+            let is_tied = |other: &&Ranked| {
+                other.scores_as(best) && Row::depth_of(other.n()) == Row::depth_of(best.n())
+            };
+            while let Some(n) = self.waiting.peek().filter(is_tied).map(|tied| tied.n()) {
+                self.waiting.pop();
                 self.tied.extend(self.snapshot.index.row(n)?.filter(|row| self.snapshot.sees(row)));
             }
             self.tied.sort_unstable_by_key(|row| row.id);

@@ -245,7 +245,32 @@ fn what_the_packet_gave_comes_again_only_as_a_warning() {
     for part in ["Warning", "stale]", "now 9090"] {
         assert_has(&notice, part);
     }
-    assert_eq!(prompted(&repo, "Which port?"), "");
+    assert_eq!(prompted(&repo, "Which port?") + &edited(&repo, "config.toml"), "");
+}
+
+#[test]
+fn claims_that_the_agent_has_take_no_place_and_asking_again_brings_no_more() {
+    let repo = Repo::new();
+    let note = |n| format!("- Database migrations rule {n}\n");
+    repo.write("CLAUDE.md", (0..5).map(note).collect::<String>());
+    repo.ok(&["import", "CLAUDE.md"]);
+    for n in 0..7 {
+        repo.remember(
+            &format!("On cluster {n} the database migrations lock the orders table"),
+            &[],
+        );
+    }
+    let ask = || prompted(&repo, "Write the database migrations");
+    assert_eq!(ask().matches("lock the orders").count(), 5);
+    assert_eq!(ask(), "");
+}
+
+#[test]
+fn a_word_of_conversation_counts_where_it_is_a_name() {
+    let repo = Repo::new();
+    repo.remember("The backend's code is Go", &[]);
+    assert_eq!(prompted(&repo, "Thanks. Go on, and fix the code"), "");
+    assert_has(&prompted(&repo, "Which Go version?"), "backend");
 }
 
 #[test]
@@ -285,6 +310,8 @@ fn a_prohibition_cites_nothing_and_comes_with_the_file_all_the_same() {
     assert_eq!(read(&repo, "src/regen.js") + &edited(&repo, "src/regen.js"), "");
     assert_has(&edited(&repo, "src/gen.js"), "Forbidden: Edit `src/gen.js`");
     assert_has(&read(&repo, "vendor/a/lib.js"), "Forbidden: Patches");
+    repo.remember("Never touch `api`", &[]);
+    assert_has(&read(&repo, "api/index.ts"), "Never touch");
     assert_eq!(edited(&repo, "vendor/a/lib.js"), "");
 }
 

@@ -3,6 +3,8 @@
 //! They run all the time, so they keep quiet about a store that cannot be read. The start of the
 //! session has said so.
 
+use std::cell::LazyCell;
+
 use holo_ledger::{ClaimView, Ledger};
 
 use super::notice::{RECORD_ONLY, claim_line, fitting, instructions, within};
@@ -12,11 +14,18 @@ use super::{Call, Event, Reply};
 const CLAIMS_FOR_A_PROMPT: usize = 5;
 const CLAIMS_FOR_A_READ: usize = 8;
 
+/// The best claims for a prompt may be ones that the agent has already.
+const CANDIDATES: usize = 16;
+
 /// The claims that bear on the user's prompt and that the agent has not been told, if any.
 pub fn prompt(ledger: &Ledger, call: &Call) -> Option<Reply> {
-    let mut claims = ledger.bearing_on(call.prompt(), CLAIMS_FOR_A_PROMPT).ok()?;
-    claims.truncate(CLAIMS_FOR_A_PROMPT);
-    offer(ledger, call, Event::Prompt, claims, "that may bear on this request")
+    let mut offer = Offer::of(ledger, call, ledger.bearing_on(call.prompt(), CANDIDATES).ok()?)?;
+    // What an earlier prompt brought keeps its place, or asking again would bring ever worse claims.
+    let session = &mut offer.cache.session;
+    offer.claims.retain(|claim| session.came_with_a_prompt(claim) || !session.knows(claim));
+    offer.claims.truncate(CLAIMS_FOR_A_PROMPT);
+    offer.claims.iter().for_each(|claim| session.mark_prompted(claim));
+    offer.reply(call, Event::Prompt, "that may bear on this request")
 }
 
 /// The claims about the files that the agent has just read and that it has not been told, if any.
@@ -29,37 +38,39 @@ pub fn post_read(ledger: &Ledger, call: &Call) -> Option<Reply> {
     let named: Vec<_> = claims.iter().map(|claim| claim.id).collect();
     claims
         .extend(ledger.citing(&files).ok()?.into_iter().filter(|claim| !named.contains(&claim.id)));
-    offer(ledger, call, Event::PostRead, claims, "about what was just read")
+    Offer::of(ledger, call, claims)?.reply(call, Event::PostRead, "about what was just read")
 }
 
-fn offer(
-    ledger: &Ledger,
-    call: &Call,
-    event: Event,
-    mut claims: Vec<ClaimView>,
-    subject: &str,
-) -> Option<Reply> {
-    if claims.is_empty() {
-        return None;
-    }
-    // In place of a correction that has not reached this checkout, the version that applies here.
-    for claim in &mut claims {
-        if let Some(offered) = claim.offered.take() {
-            *claim = *offered;
-        }
-    }
-    let mut cache = SessionCache::open(ledger, call);
-    claims.retain(|claim| !cache.session.knows(claim));
-    if claims.iter().any(|claim| claim.status.is_usable()) {
-        let instructions = instructions(ledger.workspace(), call);
-        claims.retain(|claim| !(claim.status.is_usable() && instructions.say(claim)));
-    }
-    claims.sort_by_key(|claim| claim.status.is_usable());
+/// Some claims, and the session that they are for.
+struct Offer {
+    claims: Vec<ClaimView>,
+    cache: SessionCache,
+}
 
-    let most = claims.len().min(CLAIMS_FOR_A_READ);
-    let (reply, shown) = fitting(call, event, most, |shown| notice(&claims, shown, subject))?;
-    claims[..shown].iter().for_each(|claim| cache.session.mark_told(claim));
-    Some(reply)
+impl Offer {
+    /// Those of `claims` that are not in the client's instruction files, if there are any.
+    fn of(ledger: &Ledger, call: &Call, mut claims: Vec<ClaimView>) -> Option<Self> {
+        // In place of a correction that has not reached this checkout, the version that applies here.
+        for claim in &mut claims {
+            if let Some(offered) = claim.offered.take() {
+                *claim = *offered;
+            }
+        }
+        let instructions = LazyCell::new(|| instructions(ledger.workspace(), call));
+        claims.retain(|claim| !(claim.status.is_usable() && instructions.say(claim)));
+        (!claims.is_empty()).then(|| Self { claims, cache: SessionCache::open(ledger, call) })
+    }
+
+    /// Tells the agent those that it does not know. Warnings are the last to be left out.
+    fn reply(self, call: &Call, event: Event, subject: &str) -> Option<Reply> {
+        let Self { mut claims, mut cache } = self;
+        claims.retain(|claim| !cache.session.knows(claim));
+        claims.sort_by_key(|claim| claim.status.is_usable());
+        let most = claims.len().min(CLAIMS_FOR_A_READ);
+        let (reply, shown) = fitting(call, event, most, |shown| notice(&claims, shown, subject))?;
+        claims[..shown].iter().for_each(|claim| cache.session.mark_told(claim));
+        Some(reply)
+    }
 }
 
 fn notice(claims: &[ClaimView], shown: usize, subject: &str) -> String {

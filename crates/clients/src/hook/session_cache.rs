@@ -32,6 +32,8 @@ pub(super) struct SessionCache {
 pub(super) struct Session {
     /// The claims that are in the agent's context, each with whether it was usable then.
     told: BTreeMap<String, bool>,
+    /// Those of them that came with a prompt.
+    prompted: BTreeSet<String>,
     /// The claims known to be stale, so that no later edit is blamed for them.
     stale: BTreeSet<String>,
     /// The outdated lines that were reported, each with the file that it is about.
@@ -84,6 +86,7 @@ impl Session {
     /// Notes that the agent's context is gone, and with it all that it was told.
     pub(super) fn forget_context(&mut self) {
         self.told.clear();
+        self.prompted.clear();
         self.outdated.clear();
         self.was_warned = false;
     }
@@ -97,19 +100,30 @@ impl Session {
         self.told.insert(key(claim), claim.status.is_usable());
     }
 
+    pub(super) fn came_with_a_prompt(&self, claim: &ClaimView) -> bool {
+        self.prompted.contains(&key(claim))
+    }
+
+    pub(super) fn mark_prompted(&mut self, claim: &ClaimView) {
+        self.prompted.insert(key(claim));
+    }
+
     /// Notes that `stale` are all the claims that are stale so far.
     pub(super) fn start_with<'a>(&mut self, stale: impl Iterator<Item = &'a ClaimView>) {
         self.stale = stale.map(key).collect();
     }
 
-    /// Notes that `claim` is stale, and returns whether that is new.
+    /// Notes that `claim` is stale, and returns whether that is news to the agent.
     pub(super) fn mark_stale(&mut self, claim: &ClaimView) -> bool {
-        self.stale.insert(key(claim))
+        self.stale.insert(key(claim)) && !self.knows(claim)
     }
 
     /// Notes that `claim` holds, so that it is reported if it goes stale again.
     pub(super) fn mark_holding(&mut self, claim: &ClaimView) {
         self.stale.remove(&key(claim));
+        if !self.knows(claim) {
+            self.told.remove(&key(claim));
+        }
     }
 
     /// Notes that `findings` are all the outdated lines about `files`, and keeps those that are new.

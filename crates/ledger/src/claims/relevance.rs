@@ -36,13 +36,15 @@ const NEAR_WITH_WORDS: f32 = 0.2;
 const SHORT_PROMPT: usize = 6;
 
 /// What people say to an agent whatever the subject.
-const CONVERSATION: &str = "actually add again ahead alright always back better bit bye carry change \
-    check continue cool correct detail different else everything explain fine finish first fix get \
-    give go going good got great hello help hey hi idea implement instead keep know last later let \
-    let's lets like little look looks make mean meant minute minutes morning need never new next nice nothing now \
-    ok okay option perfect please proceed put ready really redo right run say second see set show \
-    sorry sounds start still stop sure take tell thank thanks thing things think today try undo \
-    update use using wait want way well work working works write wrong yeah yep yes";
+const CONVERSATION: &str = "\
+    actually add again ahead alright always back better bit bug bye carry change check code \
+    continue cool correct debug detail different else everything explain file files fine finish \
+    first fix get give go going good got great hello help hey hi idea implement instead issue \
+    keep know last later let let's lets like little look looks make mean meant minute minutes \
+    morning need never new next nice nothing now ok okay option perfect please problem proceed \
+    put read ready really redo right run say second see set show sorry sounds start still stop \
+    sure take tell thank thanks thing things think today try undo update use using wait want way \
+    well work working works write wrong yeah yep yes";
 
 impl Ledger {
     /// The live claims that bear on what a user has asked an agent, best first: at most about
@@ -108,11 +110,19 @@ impl Ledger {
 
 fn without_conversation(prompt: &str) -> String {
     let conversation: HashSet<_> = CONVERSATION.split(' ').collect();
-    let is_conversation = |word: &&str| {
-        let word = word.trim_end_matches(['.', ',', '!', '?', ':']).replace('’', "'");
-        conversation.contains(word.to_lowercase().as_str())
-    };
-    prompt.split_whitespace().filter(|word| !is_conversation(word)).collect::<Vec<_>>().join(" ")
+    let mut kept = Vec::new();
+    for clause in prompt.split(['\n', ',', '!', '?']).flat_map(|part| part.split(". ")) {
+        for (at, word) in clause.split_whitespace().enumerate() {
+            // `Go` and `Next` are names, except at the start.
+            let is_name =
+                at > 0 && word.starts_with(char::is_uppercase) && word.contains(char::is_lowercase);
+            let plain = word.trim_end_matches(['.', ':']).replace('’', "'").to_lowercase();
+            if is_name || !conversation.contains(plain.as_str()) {
+                kept.push(word);
+            }
+        }
+    }
+    kept.join(" ")
 }
 
 fn bears(found: &Match) -> bool {

@@ -92,14 +92,11 @@ impl Removed {
     }
 
     fn touches(&self, document: &Document, sentence: &Sentence) -> bool {
+        // Of a path or a package, the last part tells it from its neighbours.
         let is_removed = |term: &Term| {
-            term.readings.iter().any(|reading| match reading {
-                Reading::Path(_) => {
-                    let name = term.text.trim_end_matches('/').rsplit('/').next();
-                    name.is_some_and(|name| self.paths.contains(name))
-                }
-                _ => words(&term.text).any(|word| self.words.contains(&word.to_lowercase())),
-            })
+            let name = term.text.trim_end_matches('/').rsplit('/').next().unwrap_or_default();
+            self.paths.contains(name)
+                || words(name).any(|word| self.words.contains(&word.to_lowercase()))
         };
         // A note may spell a value otherwise than its file does, as with `30 seconds` for 30000.
         let is_value = |term: &Term| {

@@ -135,9 +135,11 @@ pub(super) fn tags(event: &Event) -> Vec<Tag<'_>> {
 
 fn uncited_paths(event: &Event) -> impl Iterator<Item = &str> {
     let is_in_path = |c: char| c.is_alphanumeric() || "/._-@+".contains(c);
-    let words = event.text().unwrap_or_default().split(move |c| !is_in_path(c));
-    let paths =
-        words.map(|word| word.trim_end_matches('.')).filter(|word| word.contains(['/', '.']));
+    let text = event.text().unwrap_or_default();
+    let words = text.split(move |c| !is_in_path(c)).map(|word| word.trim_end_matches('.'));
+    let in_backticks =
+        text.split('`').skip(1).step_by(2).filter(move |code| code.chars().all(is_in_path));
+    let paths = words.filter(|word| word.contains(['/', '.'])).chain(in_backticks);
     let paths = paths.map(|path| path.trim_start_matches("./").trim_matches('/'));
     let is_cited = |path: &str| {
         let mut cited = event.citations().iter().filter_map(Citation::path);

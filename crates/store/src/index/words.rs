@@ -166,8 +166,14 @@ fn split_where(text: &str, is_break: fn(char, &str) -> bool) -> impl Iterator<It
 
 /// `team` for `team's`, and `don` for `don't`.
 fn without_contraction(spelling: &str) -> &str {
+    let is_ending = |ending: &str| {
+        let ending = ending.trim_end_matches(|c| !is_wordlike(c));
+        ["s", "t", "d", "m", "ll", "re", "ve"]
+            .iter()
+            .any(|known| known.eq_ignore_ascii_case(ending))
+    };
     match spelling.rsplit_once(['\'', '’']) {
-        Some((word, ending)) if ending.matches(is_wordlike).count() <= 2 => word,
+        Some((word, ending)) if word.ends_with(is_wordlike) && is_ending(ending) => word,
         _ => spelling,
     }
 }
@@ -211,6 +217,7 @@ mod tests {
     #[test]
     fn words_are_folded_and_stemmed() {
         assert_eq!(tokens("Listening CAFÉ, ｐｏｒｔｓ. The team’s"), "listen cafe port the team");
+        assert_eq!(tokens("don't. ENV='s'"), "don env s env+s");
     }
 
     #[test]

@@ -32,8 +32,10 @@ const NEAR: f32 = 0.5;
 const NEAR_WITH_A_WORD: f32 = 0.4;
 const NEAR_WITH_WORDS: f32 = 0.2;
 
-/// In a prompt of so few words, one that is a claim's topic is not there by chance.
+/// In a prompt of so few words, one that is a claim's topic is seldom there by chance. So many
+/// claims are offered on that alone.
 const SHORT_PROMPT: usize = 6;
+const TOPICAL: usize = 2;
 
 /// What people say to an agent whatever the subject.
 const CONVERSATION: &str = "\
@@ -57,9 +59,12 @@ impl Ledger {
         }
         let Comparison { snapshot, meaning, .. } = self.compare(prompt, EMBEDDING_TIME)?;
         let query = Query { text, scope: None, meaning: meaning.as_ref(), is_quick: true };
-        let judged = snapshot.search(query)?.take(JUDGED);
-        let bearing = judged.filter(|found| found.as_ref().map_or(true, bears));
-        let claims = matching_claims(&snapshot, bearing, None, limit)?;
+        let judged = snapshot.search(query)?.take(JUDGED).collect::<Result<Vec<_>, _>>()?;
+        let (mut bearing, others): (Vec<_>, Vec<_>) = judged.into_iter().partition(bears);
+        if bearing.is_empty() {
+            bearing.extend(others.into_iter().filter(shares_its_topic).take(TOPICAL));
+        }
+        let claims = matching_claims(&snapshot, bearing.into_iter().map(Ok), None, limit)?;
         self.live_views(snapshot, claims.into_iter().map(|(claim, _)| claim))
     }
 
@@ -127,13 +132,16 @@ fn without_conversation(prompt: &str) -> String {
 
 fn bears(found: &Match) -> bool {
     let Match { overlap, similarity, .. } = *found;
-    let Some(similarity) = similarity else {
-        return shares_enough(overlap) || overlap.has_topic && overlap.asked <= SHORT_PROMPT;
-    };
+    let Some(similarity) = similarity else { return shares_enough(overlap) };
     overlap.has_name
         || similarity >= NEAR
         || similarity >= NEAR_WITH_A_WORD && overlap.rare > 0
         || similarity >= NEAR_WITH_WORDS && shares_enough(overlap)
+}
+
+/// A weaker sign, for when nothing bears and there is no model to ask.
+fn shares_its_topic(found: &Match) -> bool {
+    found.similarity.is_none() && found.overlap.has_topic && found.overlap.asked <= SHORT_PROMPT
 }
 
 /// One word in common is chance, unless it is a name or all that the prompt says. So are two,

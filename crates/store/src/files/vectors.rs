@@ -20,7 +20,8 @@ const RECORD_BYTES: usize = size_of::<Embedding>() + size_of::<i64>();
 #[derive(Default)]
 pub(crate) struct Vectors {
     all: Vec<Embedding>,
-    /// By the key of the version.
+    /// The key of the version that each belongs to, and the other way round.
+    keys: Vec<i64>,
     slots: foldhash::HashMap<i64, usize>,
     file: Option<String>,
     bytes_read: u64,
@@ -33,6 +34,17 @@ impl Vectors {
 
     pub(crate) fn slot(&self, key: i64) -> Option<usize> {
         self.slots.get(&key).copied()
+    }
+
+    /// [`slot`](Self::slot), for keys that mostly come in the order in which they were added.
+    /// Looking at the next slot first spares a cache miss for each.
+    pub(crate) fn slots_in_order(&self) -> impl FnMut(i64) -> Option<usize> {
+        let mut next = 0;
+        move |key| {
+            let slot = if self.keys.get(next) == Some(&key) { next } else { self.slot(key)? };
+            next = slot + 1;
+            Some(slot)
+        }
     }
 
     /// Reads what has been appended. What cannot be read is computed again.
@@ -78,6 +90,7 @@ impl Vectors {
 
     fn insert(&mut self, key: i64, vector: &Embedding) {
         self.slots.insert(key, self.all.len());
+        self.keys.push(key);
         self.all.push(*vector);
     }
 }

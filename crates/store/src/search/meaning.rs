@@ -56,9 +56,8 @@ impl Snapshot {
     pub fn similarities(&self, model: &dyn Embedder, vector: &Embedding) -> Result<Similarities> {
         let (texts, vectors) = (self.index.texts()?, self.vectors());
         let by_slot = model.similarities(vector, vectors.all());
-        let count = texts.len();
-        let cosine =
-            |text: IndexedText| Some(Scored::new(text.n, *by_slot.get(vectors.slot(text.key)?)?));
+        let (count, mut slot) = (texts.len(), vectors.slots_in_order());
+        let cosine = |text: IndexedText| Some(Scored::new(text.n, *by_slot.get(slot(text.key)?)?));
         let cosines = Scores::new(texts.filter_map(cosine).collect());
         Ok(Similarities { missing: count - cosines.len(), cosines })
     }

@@ -57,7 +57,7 @@ impl Store {
     }
 
     fn best(&self, query: &str) -> Value {
-        self.json(&["search", query])["hits"][0]["text"].take()
+        self.json(&["search", query])["hits"][0]["text"].clone()
     }
 
     fn vector_bytes(&self) -> u64 {

@@ -401,6 +401,48 @@ fn an_edit_is_told_which_lines_of_instruction_files_it_outdated() {
 }
 
 #[test]
+fn every_kind_of_outdated_line_is_named_after_its_edit() {
+    let package = |script: &str, version: u8| {
+        json!({"scripts": {script: "tsc"}, "dependencies": {"react": format!("^{version}.0.0")}})
+            .to_string()
+    };
+    let class = |name: &str, method: &str| {
+        format!("class {name}:\n    def {method}(self):\n        pass\n")
+    };
+    let variable = |name: &str| format!("import os\nurl = os.environ[\"{name}\"]\n");
+    for (note, file, before, after) in [
+        ("Run `npm run build`.", "package.json", package("build", 18), package("compile", 18)),
+        ("We use React 18.", "package.json", package("build", 18), package("build", 19)),
+        (
+            "Call `OrderBook.settle()`.",
+            "a.py",
+            class("OrderBook", "settle"),
+            class("OrderBook", "close"),
+        ),
+        (
+            "Call `OrderBook.settle()`.",
+            "a.py",
+            class("OrderBook", "settle"),
+            class("Ledger", "settle"),
+        ),
+        ("Set `SHOP_DB_URL`.", "a.py", variable("SHOP_DB_URL"), variable("DATABASE_URL")),
+        (
+            "The API listens on port 8080.",
+            "app.toml",
+            "port = 8080\n".into(),
+            "port = 9090\n".into(),
+        ),
+    ] {
+        let repo = Repo::new();
+        repo.write("AGENTS.md", format!("# Notes\n\n{note}\n"));
+        repo.write(file, before);
+        repo.commit();
+        repo.write(file, &after);
+        assert!(edited(&repo, file).contains("AGENTS.md:3: "), "{note} after {after}");
+    }
+}
+
+#[test]
 fn nothing_repeats_what_the_client_has_loaded_unless_it_is_stale() {
     let repo = Repo::new();
     repo.set_port(8080);

@@ -3,16 +3,15 @@
 //! Copilot, Cursor and VS Code run the hooks in `.claude/` besides their own. Two copies would give
 //! the packet twice, and the second guard would deny a command whose permit the first had spent.
 
-use std::fs::{self, File};
-use std::io::{self, Write};
-use std::path::Path;
+use std::fs::File;
+use std::io::Write;
 use std::time::Duration;
 
 use holo_identity::Digest;
 use holo_ledger::Ledger;
 use serde_json::json;
 
-use super::{Call, Event};
+use super::{Call, Event, cache_files};
 use crate::{Client, Homes, Reach, Role, Site, layout};
 
 /// Longer than a client takes to run the hooks of one event.
@@ -40,7 +39,9 @@ impl Marker {
         let who = [call.session(), call.agent()];
         let identity = json!([who, ids, call.hook_event_name, call.source, call.command()]);
         let name = Digest::of(identity.to_string().as_bytes()).to_string();
-        Self(locked(&ledger.cache_dir().join("calls"), &name).ok())
+        let dir = ledger.cache_dir().join("calls");
+        cache_files::remove_old(&dir, KEPT_FOR);
+        Self(cache_files::lock(&dir, &name).ok())
     }
 
     pub(super) fn is_set(&self) -> bool {
@@ -80,17 +81,4 @@ fn copies(ledger: &Ledger, caller: Client, event: Event) -> usize {
     files.sort();
     files.dedup();
     files.len()
-}
-
-fn locked(dir: &Path, name: &str) -> io::Result<File> {
-    fs::create_dir_all(dir)?;
-    for entry in fs::read_dir(dir)?.flatten() {
-        let age = entry.metadata().ok().and_then(|file| file.modified().ok()?.elapsed().ok());
-        if age > Some(KEPT_FOR) {
-            let _ = fs::remove_file(entry.path());
-        }
-    }
-    let file = File::options().read(true).append(true).create(true).open(dir.join(name))?;
-    file.lock()?;
-    Ok(file)
 }

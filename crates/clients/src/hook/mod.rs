@@ -3,6 +3,7 @@
 //! A hook that fails interrupts someone's work, so an error becomes a [`Reply`] like any other.
 //! Replies state facts rather than give orders, which clients screen out of hook output.
 
+mod cache_files;
 mod call;
 mod caller;
 mod checkout;

@@ -3,7 +3,7 @@
 //! It is a cache of ids and paths. Losing it repeats a notice, and changes no claim's status.
 
 use std::collections::{BTreeMap, BTreeSet};
-use std::fs::{self, File};
+use std::fs::File;
 use std::io::{self, Read, Seek, Write};
 use std::path::{Path, PathBuf};
 use std::time::Duration;
@@ -14,8 +14,8 @@ use holo_notes::Finding;
 use holo_receipts::WorkspacePath;
 use serde::{Deserialize, Serialize};
 
-use super::Call;
 use super::checkout::Checkout;
+use super::{Call, cache_files};
 
 /// Clients do not say when a session is over for good.
 const KEPT_FOR: Duration = Duration::from_hours(30 * 24);
@@ -62,12 +62,7 @@ impl SessionCache {
     }
 
     pub(super) fn remove_old_sessions(&self) {
-        for entry in fs::read_dir(&self.dir).into_iter().flatten().flatten() {
-            let age = entry.metadata().ok().and_then(|file| file.modified().ok()?.elapsed().ok());
-            if age > Some(KEPT_FOR) {
-                let _ = fs::remove_file(entry.path());
-            }
-        }
+        cache_files::remove_old(&self.dir, KEPT_FOR);
     }
 
     fn save(&self) -> io::Result<()> {
@@ -160,10 +155,7 @@ fn key(claim: &ClaimView) -> String {
 
 /// The locked file, and what it holds.
 fn locked(dir: &Path, name: &str) -> io::Result<(File, Vec<u8>)> {
-    fs::create_dir_all(dir)?;
-    let mut file =
-        File::options().read(true).write(true).create(true).truncate(false).open(dir.join(name))?;
-    file.lock()?;
+    let mut file = cache_files::lock(dir, name)?;
     let mut bytes = Vec::new();
     file.read_to_end(&mut bytes)?;
     Ok((file, bytes))

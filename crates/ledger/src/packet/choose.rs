@@ -231,7 +231,7 @@ impl<'a> Queue<'a> {
 impl Candidate<'_> {
     fn render(&self, assessment: &Assessment) -> Option<Item> {
         let of_claim =
-            |view| Item { line: render::claim(&view), claim: Some(view), question: None };
+            |view: ClaimView| Item { line: view.packet_line(), claim: Some(view), question: None };
         Some(match *self {
             Self::Line(ref line) => Item { line: line.clone(), claim: None, question: None },
             Self::Live(claim, standing) => of_claim(ClaimView::new(claim, standing)),

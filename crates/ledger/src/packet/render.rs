@@ -54,28 +54,24 @@ pub(super) fn document(id: Digest, chosen: &Chosen, omitted: Omitted) -> String 
 impl ClaimView {
     /// The line that a packet has for it, with its status and scope. All stored text is quoted.
     pub fn packet_line(&self) -> String {
-        claim(self)
+        let private = if self.private { ", private" } else { "" };
+        let mut parts = vec![format!("- [{:.8} {}{private}]", self.id, self.status)];
+        parts.extend(self.scope.iter().map(|scope| format!("in {}:", quote(scope.as_str()))));
+        parts.push(self.text.as_deref().map_or("(unreadable)".to_owned(), quote));
+        if self.status.is_supported() && !self.citations.is_empty() {
+            let cites = self
+                .citations
+                .iter()
+                .map(|citation| citation.moved_to.as_deref().unwrap_or(&citation.cite));
+            let mut cites: Vec<_> = cites.take(CITATIONS_SHOWN).map(line).collect();
+            cites.extend((self.citations.len() > CITATIONS_SHOWN).then(|| "…".to_owned()));
+            parts.push(format!("({})", cites.join(", ")));
+        }
+        if !self.reasons.is_empty() {
+            parts.push(because(&self.reasons));
+        }
+        parts.join(" ") + "\n"
     }
-}
-
-pub(super) fn claim(view: &ClaimView) -> String {
-    let private = if view.private { ", private" } else { "" };
-    let mut parts = vec![format!("- [{:.8} {}{private}]", view.id, view.status)];
-    parts.extend(view.scope.iter().map(|scope| format!("in {}:", quote(scope.as_str()))));
-    parts.push(view.text.as_deref().map_or("(unreadable)".to_owned(), quote));
-    if view.status.is_supported() && !view.citations.is_empty() {
-        let cites = view
-            .citations
-            .iter()
-            .map(|citation| citation.moved_to.as_deref().unwrap_or(&citation.cite));
-        let mut cites: Vec<_> = cites.take(CITATIONS_SHOWN).map(line).collect();
-        cites.extend((view.citations.len() > CITATIONS_SHOWN).then(|| "…".to_owned()));
-        parts.push(format!("({})", cites.join(", ")));
-    }
-    if !view.reasons.is_empty() {
-        parts.push(because(&view.reasons));
-    }
-    parts.join(" ") + "\n"
 }
 
 pub(super) fn question(view: &QuestionView) -> String {

@@ -23,6 +23,7 @@ mod agreement;
 mod binding;
 mod carryover;
 mod check;
+mod diagnosis;
 mod error;
 pub mod markdown;
 mod paths;
@@ -38,6 +39,9 @@ pub use binding::Bound;
 pub use carryover::{Carried, carry};
 pub use check::{
     Finding, FindingKind, Report, fix, may_be_instructions, read_document, with_includes,
+};
+pub use diagnosis::{
+    Change, ChangeKind, Commit, Diagnosis, Remedy, Rewording, StaleNote, reword_dependent,
 };
 pub use error::Error;
 pub use resolve::{Resolver, Text};

@@ -123,6 +123,15 @@ pub(crate) fn watch_ctrl_c() -> Result<Interrupt, Failure> {
     })
 }
 
+/// From now on, neither Ctrl-C nor a closed terminal ends the process. Reading a key then fails.
+pub(crate) fn outlast_the_terminal() -> Result<(), Failure> {
+    #[cfg(unix)]
+    signal_hook::flag::register(signal_hook::consts::SIGHUP, std::sync::Arc::default()).map_err(
+        |error| Failure::environment(ErrorCode::Io, format!("cannot watch the terminal: {error}")),
+    )?;
+    watch_ctrl_c().map(drop)
+}
+
 /// A file, or standard input for `-`.
 pub(crate) fn open(path: &Path) -> Result<Box<dyn Read>, Failure> {
     if path == "-" {

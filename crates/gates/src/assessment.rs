@@ -70,6 +70,12 @@ impl Assessment {
         self.claims.iter().zip(self.standings.iter().map(Vec::as_slice))
     }
 
+    /// The same, with each claim after those that it depends on.
+    pub fn by_dependency(&self) -> impl Iterator<Item = (&Claim, &[Standing])> {
+        let order = self.dependency_levels().into_iter().flatten();
+        order.map(|at| (&self.claims[at], self.standings[at].as_slice()))
+    }
+
     /// The claim that `version` belongs to, with the standing of each of its sides.
     pub fn get(&self, version: EntryId) -> Option<(&Claim, &[Standing])> {
         self.index_of.get(&version).map(|&at| (&self.claims[at], self.standings[at].as_slice()))

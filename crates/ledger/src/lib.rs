@@ -37,6 +37,7 @@ mod question;
 mod read;
 pub mod receipt;
 mod replay;
+pub mod review;
 mod show;
 mod sources;
 mod store_view;
@@ -47,10 +48,7 @@ mod upkeep;
 mod view;
 mod write;
 
-pub use claims::{
-    Concern, Correct, Examined, Filter, Grounds, Hits, Rechecked, Remember, Remembered, Side,
-    Survey,
-};
+pub use claims::{Correct, Examined, Filter, Grounds, Hits, Rechecked, Remember, Remembered};
 pub use error::Error;
 pub use handoff::{HandedOff, HandoffRef};
 pub use holo_chain::EntryId;

@@ -10,7 +10,7 @@ import { StdioClientTransport } from "@modelcontextprotocol/client/stdio";
 import { HOLO } from "../harness.js";
 import { ok, project, refusal } from "../support.js";
 
-const TOOLS = "remember correct confirm retract search show resume handoff ask answer idx_check".split(" ");
+const TOOLS = "remember correct confirm retract search show resume handoff review settle ask answer idx_check".split(" ");
 
 const request = (id, method, params) => JSON.stringify({ jsonrpc: "2.0", id, method, params });
 const initialize = (protocolVersion) =>
@@ -31,7 +31,7 @@ test("the tools are these eleven, in this order, and only four are read-only", a
   const { tools } = await client.listTools();
   assert.deepEqual(tools.map(({ name }) => name), TOOLS);
   const readers = tools.filter(({ annotations }) => annotations.readOnlyHint);
-  assert.deepEqual(readers.map(({ name }) => name), ["search", "show", "resume", "idx_check"]);
+  assert.deepEqual(readers.map(({ name }) => name), ["search", "show", "resume", "review", "idx_check"]);
   assert.deepEqual(tools[1].inputSchema.required, ["id", "text", "reason"]);
   assert.doesNotMatch(JSON.stringify(tools), /\$ref|\$defs|oneOf|anyOf|allOf|"type":\[/);
   assert.ok(client.getInstructions().length < 2000);

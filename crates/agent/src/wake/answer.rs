@@ -2,18 +2,17 @@
 
 use holo_chain::EntryId;
 use holo_codes::ErrorClass;
-use holo_cycle::{Adoption, Arbitration, Call, Cycle, Halt, Publish, Run};
+use holo_cycle::{Cycle, Halt, Publish, Run};
 use holo_identity::Digest;
+use holo_ledger::Grounds;
 use holo_ledger::authority::Permit;
-use holo_ledger::proposal::Intent;
-use holo_ledger::{ClaimView, Concern, Correct, Grounds, Written};
-use serde::Serialize;
+use holo_ledger::review::{self, Choice, Group, Settled};
+use jiff::Timestamp;
 
 use super::doors::Doors;
-use super::draft;
 use super::error::Error;
-use super::inbox::{Choice, Question};
-use super::questions::{Asked, QUESTIONS, Questions};
+use super::inbox::dismissible;
+use super::questions::{QUESTIONS, Questions};
 use super::waker::Waker;
 
 /// What a person says to a question.
@@ -23,7 +22,7 @@ pub struct Answer {
     pub option: String,
     /// The wording, for `correct`.
     pub text: Option<String>,
-    /// Why, if there is more to say than that it was stale or conflicted.
+    /// Why, if there is more to say than what changed.
     pub reason: Option<String>,
     /// New evidence for `confirm` or `correct`.
     pub grounds: Grounds,
@@ -31,93 +30,56 @@ pub struct Answer {
     pub permit: Option<Permit>,
 }
 
-/// The reply to [`Waker::answer`].
-#[derive(Debug, Clone, Serialize)]
-#[non_exhaustive]
-pub struct Answered {
-    /// The name of the option that was applied.
-    pub answer: String,
-    /// The claim, as it now stands.
-    #[serde(flatten)]
-    pub claim: ClaimView,
-}
-
-/// Makes a change that has no door.
-struct Revise<F> {
+/// Writes an answer to the ledger. A refusal is an outcome, and leaves the engine no debt.
+struct Settle<F> {
     write: F,
-    refusal: Option<holo_ledger::Error>,
+    outcome: Option<Result<Settled, holo_ledger::Error>>,
 }
 
-struct Dismiss(Digest, Asked);
+struct Dismiss<'g>(&'g Group, Timestamp);
+
+impl Answer {
+    /// What it means for `group`.
+    pub fn to(&self, group: &Group) -> Result<review::Answer, holo_ledger::Error> {
+        let mut answer = review::Answer::new(group.choose(&self.option)?);
+        (answer.text, answer.reason) = (self.text.clone(), self.reason.clone());
+        answer.grounds = self.grounds.clone();
+        Ok(answer)
+    }
+}
 
 impl Waker<'_> {
-    /// Applies `answer` to the claim that the entry `id` belongs to, raised or not.
-    pub fn answer(&mut self, id: &str, answer: Answer) -> Result<Answered, Error> {
-        let (ledger, named, survey) =
-            (self.ledger, self.ledger.claim(id)?, self.ledger.take_stock()?);
-        let is_about =
-            |concern: &&Concern| concern.sides.iter().any(|side| side.claim.claim == named.claim);
-        let concern = survey.concerns.iter().find(is_about).ok_or(Error::Resolved)?;
-        // The id of a version that has been replaced since belongs to a question that is over.
-        let side = side_named(concern, id).ok_or(Error::Resolved)?;
-        let question = Question::new(ledger, concern, &self.questions()?)?;
-        let choice = choose(&question, side, &answer.option)?;
-        let Answer { text, reason, grounds, permit, .. } = answer;
-        let Grounds { cite, depends, expires, exact, .. } = &grounds;
-        let has_grounds = !cite.is_empty() || !depends.is_empty() || expires.is_some() || *exact;
-        if choice != Choice::Correct
-            && (text.is_some() || (has_grounds && choice != Choice::Confirm))
-        {
-            return Err(Error::Unused);
-        }
-        let reason = reason.unwrap_or_else(|| default_reason(concern));
-        let (id, mut subject) = (question.id.to_string(), question.id);
-        let backed = Doors::new(ledger, permit.clone()).backed();
-        match &choice {
-            Choice::Adopt { proposal, .. } => {
-                let draft = draft::correction(concern.claim(), &mut ledger.workspace().unshared());
-                let proposal = match (*proposal, draft) {
-                    (Some(filed), _) => filed,
-                    (None, Some(draft)) => {
-                        ledger.propose(Intent::Correct(&id, &draft))?.proposal.id
-                    }
-                    (None, None) => return Err(Error::NoText),
-                };
-                self.call(&Call::Adoption(Adoption { proposal: proposal.to_string() }), permit)?;
-            }
-            Choice::Keep { version } => {
-                subject = *version;
-                self.call(
-                    &Call::Arbitration(Arbitration { keep: version.to_string(), reason }),
-                    permit,
-                )?;
-            }
-            Choice::Confirm => self.revise(|| Ok(backed.confirm(&[&id], &grounds)?.remove(0)))?,
-            Choice::Retract => self.revise(|| backed.retract(&id, &reason, &[]))?,
-            Choice::Correct => {
-                let mut correction = Correct::new(text.ok_or(Error::NoText)?, reason);
-                correction.grounds = grounds;
-                self.revise(|| backed.correct(&id, &correction))?;
-            }
-            Choice::Dismiss => {
-                let asked = Asked { dismissed: true, resolved: None, time: survey.time };
-                self.engine.run(&mut Dismiss(concern.key, asked))?.result?;
-            }
-        }
-        Ok(Answered { answer: choice.name(), claim: ledger.claim(&subject.to_string())? })
+    /// Applies `answer` to the group whose key is `id`, or to the one claim whose id it is, raised
+    /// or not.
+    pub fn answer(&mut self, id: &str, answer: Answer) -> Result<Settled, Error> {
+        // A question leaves out what was dismissed, so its key may be no group's in the queue.
+        let mut survey = self.ledger.take_stock()?;
+        survey.groups = self.questions()?.undismissed(&survey).collect();
+        let group = survey.find(id).or_else(|_| self.ledger.find_in_review(id, None))?;
+        let group = dismissible(group);
+        self.settle(&group, &answer.to(&group)?, answer.permit)
     }
 
-    fn revise(
+    /// Applies `answer` to `group`, provided that it is still as it was shown.
+    pub fn settle(
         &mut self,
-        write: impl Fn() -> Result<Written, holo_ledger::Error>,
-    ) -> Result<(), Error> {
-        let mut revise = Revise { write, refusal: None };
-        self.engine.run(&mut revise)?.result?;
-        revise.refusal.map_or(Ok(()), |refusal| Err(refusal.into()))
+        group: &Group,
+        answer: &review::Answer,
+        permit: Option<Permit>,
+    ) -> Result<Settled, Error> {
+        let backed = Doors::new(self.ledger, permit).backed();
+        if answer.choice == Choice::Dismiss {
+            let unchanged = backed.settle(group, answer)?;
+            self.engine.run(&mut Dismiss(group, Timestamp::now()))?.result?;
+            return Ok(unchanged);
+        }
+        let mut cycle = Settle { write: || backed.settle(group, answer), outcome: None };
+        self.engine.run(&mut cycle)?.result?;
+        Ok(cycle.outcome.ok_or_else(|| Error::Halted("it did not run".into()))??)
     }
 }
 
-impl<F: Fn() -> Result<Written, holo_ledger::Error>> Cycle for Revise<F> {
+impl<F: Fn() -> Result<Settled, holo_ledger::Error>> Cycle for Settle<F> {
     type Output = Option<EntryId>;
 
     fn kind(&self) -> &'static str {
@@ -125,17 +87,18 @@ impl<F: Fn() -> Result<Written, holo_ledger::Error>> Cycle for Revise<F> {
     }
 
     fn run(&mut self, _: &mut Run) -> Result<Option<EntryId>, Halt> {
-        match (self.write)() {
-            Ok(written) => Ok(Some(written.claim.id)),
-            Err(error) if error.class() == ErrorClass::Environment => Err(error.into()),
-            Err(error) => {
-                Ok(self.refusal.insert(error).proposals().first().map(|proposal| proposal.id))
-            }
-        }
+        let outcome = match (self.write)() {
+            Err(error) if error.class() == ErrorClass::Environment => return Err(error.into()),
+            outcome => self.outcome.insert(outcome),
+        };
+        Ok(match outcome {
+            Ok(settled) => settled.claims.first().map(|claim| claim.id),
+            Err(refusal) => refusal.proposals().first().map(|proposal| proposal.id),
+        })
     }
 }
 
-impl Cycle for Dismiss {
+impl Cycle for Dismiss<'_> {
     type Output = Digest;
 
     fn kind(&self) -> &'static str {
@@ -143,47 +106,12 @@ impl Cycle for Dismiss {
     }
 
     fn run(&mut self, _: &mut Run) -> Result<Digest, Halt> {
-        Ok(self.0)
+        Ok(self.0.claims[0].concern)
     }
 
-    fn publish(&mut self, lease: &mut Publish, key: &Digest) -> Result<(), Halt> {
+    fn publish(&mut self, lease: &mut Publish, _: &Digest) -> Result<(), Halt> {
         let mut questions: Questions = lease.shared(QUESTIONS)?.unwrap_or_default();
-        questions.0.insert(*key, self.1);
+        questions.dismiss(self.0, self.1);
         lease.share(QUESTIONS, &questions)
     }
-}
-
-fn side_named(concern: &Concern, prefix: &str) -> Option<EntryId> {
-    let prefix = prefix.trim().to_ascii_lowercase();
-    concern.sides.iter().map(|side| side.claim.id).find(|id| id.to_string().starts_with(&prefix))
-}
-
-fn choose(question: &Question, side: EntryId, given: &str) -> Result<Choice, Error> {
-    let given = given.trim().to_ascii_lowercase();
-    let name = if given == "recommended" { &question.recommended } else { &given };
-    let mut numbered = (1_usize..).zip(&question.options);
-    let offered =
-        numbered.find(|(number, option)| option.name == *name || number.to_string() == *name);
-    let is_conflict =
-        question.options.iter().any(|option| matches!(option.choice, Choice::Keep { .. }));
-    match (offered, name.as_str()) {
-        (Some((_, offered)), _) => Ok(offered.choice.clone()),
-        (None, "keep") if is_conflict => Ok(Choice::Keep { version: side }),
-        // Neither is always shown, but with a text or new evidence both are always open.
-        (None, "correct") if !is_conflict => Ok(Choice::Correct),
-        (None, "confirm" | "yes") if !is_conflict => Ok(Choice::Confirm),
-        (None, _) => {
-            let mut offered: Vec<_> =
-                question.options.iter().map(|option| option.name.clone()).collect();
-            for open in [Choice::Correct.name(), Choice::Confirm.name()] {
-                offered.extend((!is_conflict && !offered.contains(&open)).then_some(open));
-            }
-            Err(Error::NoSuchOption { given, offered })
-        }
-    }
-}
-
-/// It quotes nothing: what is said of another claim would outlive that claim's erasure.
-fn default_reason(concern: &Concern) -> String {
-    if concern.is_conflict() { "settled from the inbox" } else { "it had gone stale" }.to_owned()
 }

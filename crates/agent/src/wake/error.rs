@@ -20,25 +20,6 @@ pub enum Error {
     /// A cycle failed for some other reason.
     #[error("the cycle halted: {0}")]
     Halted(String),
-    /// The question is over, or never was one.
-    #[error(
-        "there is nothing to answer: that version is replaced, or neither stale nor conflicted"
-    )]
-    Resolved,
-    /// The answer is not among the question's options.
-    #[error("{} is not an option here; there are: {}", holo_text::plain::quote(.given), .offered.join(", "))]
-    NoSuchOption {
-        /// What was answered.
-        given: String,
-        /// What could have been.
-        offered: Vec<String>,
-    },
-    /// A correction was chosen, and no text given.
-    #[error("a correction needs its text")]
-    NoText,
-    /// Text or evidence was given with a choice that would drop it.
-    #[error("only `correct` takes a text, and only it and `confirm` take evidence")]
-    Unused,
 }
 
 impl From<holo_ledger::Error> for Error {

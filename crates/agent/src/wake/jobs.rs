@@ -2,16 +2,14 @@
 
 use holo_chain::EntryId;
 use holo_cycle::{ChildKind, Cycle, Fit, Halt, Integrate, Publish, Root, Run};
-use holo_identity::Digest;
 use holo_ledger::Ledger;
 use holo_receipts::Citation;
 use serde::{Deserialize, Serialize};
 
+use super::Job;
 use super::questions::{QUESTIONS, Questions, Raise};
 use super::quiet_episodes::is_resting;
-use super::stakes::ranked;
 use super::survey::{SurveyCache, Tally};
-use super::{Job, draft};
 
 /// The topic of drafts on their way to the ledger. Each is the id of a version, and no text.
 pub(super) const DRAFTS: &str = "drafts";
@@ -155,14 +153,11 @@ impl ChildKind for Drafts<'_> {
     fn find(&mut self, lease: &Fit, limit: usize) -> Result<Vec<Draft>, Halt> {
         let survey = self.0.survey()?;
         let questions: Questions = lease.shared(QUESTIONS)?.unwrap_or_default();
-        let is_dismissed = |key: &Digest| questions.0.get(key).is_some_and(|asked| asked.dismissed);
-        let mut unshared = self.0.ledger.workspace().unshared();
-        let unfiled = ranked(&survey.concerns).into_iter().filter(|concern| {
-            !is_dismissed(&concern.key)
-                && draft::correction(concern.claim(), &mut unshared)
-                    .is_some_and(|draft| draft::filed(concern, &draft).is_none())
+        let claims = questions.undismissed(&survey).flat_map(|group| group.claims);
+        let unfiled = claims.filter(|item| {
+            item.is_certain() && item.draft().is_some() && item.proposal().is_none()
         });
-        Ok(unfiled.take(limit).map(|concern| Draft(concern.claim().id)).collect())
+        Ok(unfiled.take(limit).map(|item| Draft(item.claim.id)).collect())
     }
 }
 
@@ -191,7 +186,7 @@ impl<'w> ChildKind for Raises<'w> {
     // A check that is due may yet make a claim stale.
     fn find(&mut self, _: &Fit, _: usize) -> Result<Vec<Raise<'w>>, Halt> {
         let survey = self.0.survey()?;
-        let is_calm = survey.concerns.is_empty() && survey.due.is_empty();
+        let is_calm = survey.groups.is_empty() && survey.due.is_empty();
         Ok((!is_calm).then(|| Raise::new(self.0)).into_iter().collect())
     }
 }

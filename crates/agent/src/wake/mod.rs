@@ -6,7 +6,6 @@
 
 mod answer;
 mod doors;
-mod draft;
 mod error;
 mod inbox;
 mod jobs;
@@ -14,16 +13,14 @@ mod notify;
 mod policy;
 mod questions;
 mod quiet_episodes;
-mod stakes;
 mod survey;
 mod waker;
 
-pub use answer::{Answer, Answered};
+pub use answer::Answer;
 pub use doors::Doors;
 pub use error::Error;
-pub use inbox::{AnswerOption, Choice, Inbox, Question, Rationale};
+pub use inbox::{Inbox, Question};
 pub use notify::{Notify, NotifyError};
 pub use policy::{Job, MAX_QUESTIONS, adjusted_policy, standard_policy};
-pub use stakes::Weight;
 pub use survey::Tally;
 pub use waker::{WakeReport, Waker, home};

@@ -3,7 +3,8 @@
 use std::cell::RefCell;
 use std::rc::Rc;
 
-use holo_ledger::{Ledger, Survey};
+use holo_ledger::review::{Group, GroupCause, Survey};
+use holo_ledger::{Ledger, Status};
 use serde::{Deserialize, Serialize};
 
 /// How much is wrong.
@@ -26,8 +27,10 @@ pub(super) struct SurveyCache<'l> {
 
 impl Tally {
     pub(super) fn of(survey: &Survey) -> Self {
-        let conflicts = survey.concerns.iter().filter(|concern| concern.is_conflict()).count();
-        Self { conflicts, stale: survey.concerns.len() - conflicts, unknown: survey.unknown }
+        let conflicts = survey.groups.iter().filter(|group| group.cause == GroupCause::Conflict);
+        let items = survey.groups.iter().flat_map(Group::items);
+        let stale = items.filter(|item| item.claim.status == Status::Stale);
+        Self { conflicts: conflicts.count(), stale: stale.count(), unknown: survey.unknown.len() }
     }
 }
 

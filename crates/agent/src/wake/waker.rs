@@ -1,5 +1,7 @@
 //! Running a wake: one root cycle, then filing its drafts and sending its questions.
 
+use std::collections::HashSet;
+
 use holo_chain::EntryId;
 use holo_codes::ErrorClass;
 use holo_cycle::{
@@ -9,18 +11,21 @@ use holo_cycle::{
 use holo_identity::Digest;
 use holo_ledger::Ledger;
 use holo_ledger::authority::Permit;
-use holo_text::plain::line;
+use holo_ledger::review::{Group, Item};
+use holo_text::plain::{line, list};
 use serde::Serialize;
 
 use super::doors::Doors;
-use super::draft;
 use super::error::Error;
-use super::inbox::{Inbox, Question};
+use super::inbox::Inbox;
 use super::jobs::{DRAFTS, root};
 use super::notify::Notify;
 use super::questions::{QUESTIONS, Questions};
 use super::survey::{SurveyCache, Tally};
 use crate::host::{Durability, Engine, Home};
+
+/// A notice gives the ids of this many private notes.
+const NAMED_PRIVATE_NOTES: usize = 10;
 
 /// An open engine, and the ledger that it keeps up.
 pub struct Waker<'l> {
@@ -85,10 +90,10 @@ impl<'l> Waker<'l> {
             stop.as_ref().map(|stop| format!("{} {}: {stop}", receipt.kind, receipt.cycle))
         };
         let mut failures: Vec<_> = ran.descendants.iter().filter_map(stopped).collect();
-        drafted.extend(self.file_drafts()?);
+        drafted.extend(self.file_drafts_from(&surveys)?);
 
         let (survey, questions) = (surveys.survey()?, self.questions()?);
-        let inbox = Inbox::of(self.ledger, &survey, &questions)?;
+        let inbox = Inbox::of(&survey, &questions);
         let notified = self.announce(notify, &inbox, &mut failures)?;
         let view = self.view();
         Ok(WakeReport {
@@ -110,22 +115,7 @@ impl<'l> Waker<'l> {
     /// Files the drafts that wait in the outbox, each once, and returns their proposals. Every wake
     /// begins and ends with this.
     pub fn file_drafts(&mut self) -> Result<Vec<EntryId>, Error> {
-        let (ledger, mut filed) = (self.ledger, Vec::new());
-        // The outbox holds no text, so the draft is made now, and dropped if it no longer fits.
-        let mut unshared = ledger.workspace().unshared();
-        let mut file = |Envelope { key, payload, .. }: Envelope<EntryId>| {
-            let claim = ledger.claim(&payload.to_string())?;
-            let draft = draft::correction(&claim, &mut unshared).filter(|_| claim.id == payload);
-            draft.map_or(Ok(None), |draft| ledger.propose_once(key, &payload.to_string(), &draft))
-        };
-        self.engine.drain(DRAFTS, |envelope| match file(envelope) {
-            Err(error) if error.class() == ErrorClass::Environment => Err(Error::from(error)),
-            outcome => {
-                filed.extend(outcome.ok().flatten());
-                Ok(())
-            }
-        })?;
-        Ok(filed)
+        self.file_drafts_from(&SurveyCache::new(self.ledger))
     }
 
     /// Calls one of the doors. `permit` is spent only if the call needs it.
@@ -154,6 +144,28 @@ impl<'l> Waker<'l> {
         Ok(self.view().shared(QUESTIONS)?.unwrap_or_default())
     }
 
+    fn file_drafts_from(&mut self, surveys: &SurveyCache<'_>) -> Result<Vec<EntryId>, Error> {
+        let (ledger, mut filed) = (self.ledger, Vec::new());
+        // The outbox holds no text, so the draft is made now, and dropped if it no longer fits.
+        let file = |Envelope { key, payload, .. }: Envelope<EntryId>| {
+            let survey = surveys.survey()?;
+            let mut items = survey.groups.iter().flat_map(|group| &group.claims);
+            let item = items.find(|item| item.claim.id == payload && item.is_certain());
+            match item.and_then(Item::correction) {
+                Some(draft) => ledger.propose_once(key, &payload.to_string(), &draft),
+                None => Ok(None),
+            }
+        };
+        self.engine.drain(DRAFTS, |envelope| match file(envelope) {
+            Err(error) if error.class() == ErrorClass::Environment => Err(Error::from(error)),
+            outcome => {
+                filed.extend(outcome.ok().flatten());
+                Ok(())
+            }
+        })?;
+        Ok(filed)
+    }
+
     /// Sends the questions not yet sent as one message. If that fails, they stay for the next wake.
     fn announce(
         &mut self,
@@ -163,10 +175,10 @@ impl<'l> Waker<'l> {
     ) -> Result<usize, Error> {
         let unsent = self.view().outbox(MESSAGES, MAX_PAGE)?;
         let is_unsent =
-            |key: Digest| unsent.iter().any(|message| message.payload == key.to_string());
-        let news =
-            inbox.questions.iter().filter(|question| notify.is_some() && is_unsent(question.key));
-        let news: Vec<_> = news.collect();
+            |item: &Item| unsent.iter().any(|message| message.payload == item.concern.to_string());
+        let groups = inbox.questions.iter().map(|question| &question.group);
+        let news: Vec<_> =
+            groups.filter(|group| notify.is_some() && group.claims.iter().any(is_unsent)).collect();
         if let Some(notify) = notify.filter(|_| !news.is_empty())
             && let Err(error) = notify.send(self.notice(&news)?)
         {
@@ -178,16 +190,29 @@ impl<'l> Waker<'l> {
     }
 
     /// A notice may go anywhere, so it words each question again from what can be shared.
-    fn notice(&self, news: &[&Question]) -> Result<String, Error> {
-        let shareable = Inbox::read(&self.ledger.shareable(), Some(self.view()))?.questions;
-        let word = |&&Question { id, key, .. }: &&Question| {
-            let private = || format!("{id:.8} is about a private note; `holo inbox` shows it\n");
-            let shared = shareable.iter().find(|question| question.key == key);
-            shared.map_or_else(private, ToString::to_string)
-        };
+    fn notice(&self, news: &[&Group]) -> Result<String, Error> {
+        let asked = || news.iter().flat_map(|group| &group.claims).map(|item| item.claim.id);
+        let mut unworded: HashSet<_> = asked().collect();
+        let mut parts = Vec::new();
+        for group in self.ledger.shareable().take_stock()?.groups {
+            if let Some(shared) = group.only(|item| unworded.contains(&item.claim.id)) {
+                for item in &shared.claims {
+                    unworded.remove(&item.claim.id);
+                }
+                parts.push(shared.to_string());
+            }
+        }
+        let private: Vec<_> = asked().filter(|id| unworded.contains(id)).collect();
+        if !private.is_empty() {
+            let ids = list(private.iter().map(|id| format!("{id:.8}")), NAMED_PRIVATE_NOTES);
+            parts.push(format!("Private notes, which only `holo inbox` shows: {ids}\n"));
+        }
         let root = line(&self.ledger.workspace().root().display().to_string());
-        let news = news.iter().map(word).collect::<Vec<_>>().join("\n");
-        Ok(format!("holo asks, in {root}:\n\n{news}\nAnswer with `holo inbox answer ID OPTION`.\n"))
+        Ok(format!(
+            "holo asks whether these are still right, in {root}:\n\n{}\n\
+             `holo inbox` asks each in turn. For one claim: `holo inbox answer ID OPTION`.\n",
+            parts.join("\n")
+        ))
     }
 
     fn mark_sent(&mut self) -> Result<usize, Error> {

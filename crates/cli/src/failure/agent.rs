@@ -19,14 +19,6 @@ impl From<Error> for Failure {
             }
             Error::Refused(_) => Self::refused(ErrorCode::Refused, &message)
                 .with_hint("`holo policy` shows what is set"),
-            Error::Resolved => Self::refused(ErrorCode::Resolved, &message)
-                .with_hint("`holo inbox` shows what is still open"),
-            Error::NoSuchOption { .. } => {
-                bad_input(ErrorCode::NoSuchOption, "give an option's name or its number")
-            }
-            Error::NoText | Error::Unused => {
-                bad_input(ErrorCode::Usage, "answer `correct --text TEXT`")
-            }
             Error::Host(host::Error::BadName(_)) => {
                 bad_input(ErrorCode::Usage, "`holo cycles` names the agents")
             }

@@ -5,6 +5,7 @@ use std::path::Path;
 
 use holo_codes::{ErrorClass, ErrorCode};
 use holo_ledger::proposal::{ProposalError, ProposalView, Stage};
+use holo_ledger::review::ReviewError;
 use holo_ledger::{ClaimView, Error};
 use holo_text::plain;
 use serde::Serialize;
@@ -129,6 +130,12 @@ impl From<Error> for Failure {
                     failure.hint =
                         format!("a person can run `holo proposal approve {}`", ids.join(" "));
                 }
+            }
+            Error::Review(ReviewError::NoText | ReviewError::Unused) => {
+                failure.hint = "answer `correct --text TEXT`".into();
+            }
+            Error::Review(ReviewError::SeveralClaims(_)) => {
+                failure.hint = "give a claim's id in place of the group's key".into();
             }
             Error::Authority(_) if let Some(hint) = authority_hint(failure.code) => {
                 failure.hint = hint.into();

@@ -50,7 +50,9 @@ pub(crate) fn default_hint(code: ErrorCode) -> &'static str {
         Proposed => "a person can open it again with `holo proposal reject ID --undo`",
         PermitRequired => "a person can sign and apply it with `holo proposal approve`",
         WrongTarget => "`holo proposal approve ID --out FILE` signs a permit for one proposal",
-        NotOpen | NothingToApprove => "`holo review` shows what waits for a person",
+        NotOpen | NothingToApprove | Resolved => "`holo review` shows what waits for a person",
+        NoSuchOption => "give an option's name or its number",
+        TargetChanged => "nothing was written; `holo review` shows how it stands now",
         Unverified => "`holo proposal verify` shows each check",
         EvidenceChanged => "`holo proposal approve` checks again, and signs for what it finds",
         OneObserver => "sync, run `holo proposal verify` on another copy, and sync again",
@@ -67,12 +69,8 @@ pub(crate) fn default_hint(code: ErrorCode) -> &'static str {
             "cite path, path:10-14, path::Type.method or path#a.b[0], from the current directory",
         SyntaxError | BinaryFile => "cite the whole file, or lines of it, instead",
         UnreadableInput => "check the path and its permissions",
-        InvalidJson
-        | DuplicateKey
-        | UnsafeInteger
-        | TooDeep
-        | WrongShape
-        | InvalidUtf8 => "fix the input and run this again; nothing was written",
+        InvalidJson | DuplicateKey | UnsafeInteger | TooDeep | WrongShape | InvalidUtf8 =>
+            "fix the input and run this again; nothing was written",
         // The commands that raise these know more, and give their own hints.
         AdapterFailed | AdapterNotRun | AlreadyApproved | AlreadyReopened | Altered | AlteredExport
         | AmbiguousCitation | AmbiguousKey | Backwards | BadArguments | BadSignature | BodyMismatch
@@ -91,7 +89,7 @@ pub(crate) fn default_hint(code: ErrorCode) -> &'static str {
         | ModelRedirected | ModelServerError | ModelTimeout | ModelUnauthorized | ModelUnsupported
         | NoAnswer | NoBranch | NoChange | NoConfig | NoConfigDir | NoCorrection | NoHead | NoInputs
         | NoKey | NoMatch | NoModel | NoModelServer | NoOp | NoPermit | NoRandomness | NoRemote
-        | NoSource | NoSuchGuard | NoSuchLine | NoSuchOption | NoSuchProgram | NoTerminal
+        | NoSource | NoSuchGuard | NoSuchLine | NoSuchProgram | NoTerminal
         | NoVerifier | NoWorkspace | NotADraft | NotALedger | NotAReceipt | NotASpine | NotAUri
         | NotAWorktree | NotAnObjectId | NotCanonical | NotComplete | NotConfined | NotFinished
         | NotFound | NotInGit | NotPassed | NothingToResume | OtherArtifact | OtherBaseline
@@ -100,9 +98,9 @@ pub(crate) fn default_hint(code: ErrorCode) -> &'static str {
         | OutOfOrder | OverLimit | PriorMismatch | PromptTooLong | PushRejected | ReadOnly
         | RefHidden | Refused | Rejected | RemoteDamaged | RemoteUnreachable | Repeated
         | RepeatedModel | RepeatedObserver | RepeatedReason | ReplyCutOff | ReplyInterrupted
-        | ReplyTooLarge | Resolved | ReusedRun | Revoked | SameObserver | ScriptChanged
+        | ReplyTooLarge | ReusedRun | Revoked | SameObserver | ScriptChanged
         | SealMismatch | SelfContradiction | SeveralClaims | SeveralMatches | SharedCondition
-        | SimilarProposal | Stale | TargetChanged | TimedOut | TooEarly | TooManyConditions
+        | SimilarProposal | Stale | TimedOut | TooEarly | TooManyConditions
         | TornChain | Tracked | TriggerGone | TruncatedExport | UndeclaredSignal | Unguardable
         | Unjustified | UnknownAgent | UnknownBlock | UnknownChannel | UnknownCheckpoint
         | UnknownClaim | UnknownDraft | UnknownFormat | UnknownHead | UnknownKey | UnknownModel

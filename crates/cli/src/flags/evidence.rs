@@ -45,15 +45,15 @@ pub(crate) struct EvidenceArgs {
     /// Holds while this version of another claim does
     #[arg(long, value_name = "ID")]
     depends: Vec<String>,
-    /// When the claim goes stale: 30d, 12h, 2027-01-31 (UTC), or a time with its zone
+    /// When the claim goes stale: 30d, 12h, 2027-01-31 (UTC), a time with its zone, or never
     #[arg(long, value_name = "WHEN", value_parser = expiry)]
-    expires: Option<Timestamp>,
+    expires: Option<Expiry>,
     /// Cite nothing automatically: neither what the text names, nor what an earlier version cited
     #[arg(long)]
     no_cite: bool,
 }
 
-#[derive(Args)]
+#[derive(Args, Default)]
 pub(crate) struct CredentialArgs {
     /// Write it even if it looks like a credential
     #[arg(long)]
@@ -70,7 +70,7 @@ pub(crate) struct ApprovalArgs {
     review: ReviewArgs,
 }
 
-#[derive(Args, Clone)]
+#[derive(Args, Clone, Default)]
 #[command(next_help_heading = "Approval")]
 pub(crate) struct ReviewArgs {
     /// Record who reviewed it; this is only a note, and permits nothing
@@ -79,6 +79,12 @@ pub(crate) struct ReviewArgs {
     /// Record where it was approved, such as a ticket; this is only a note, and permits nothing
     #[arg(long, value_name = "TEXT")]
     approval_reference: Option<String>,
+}
+
+#[derive(Clone, Copy)]
+enum Expiry {
+    At(Timestamp),
+    Never,
 }
 
 const FACTS: [EnvFact; 4] = [EnvFact::Os, EnvFact::Arch, EnvFact::Host, EnvFact::Branch];
@@ -112,8 +118,12 @@ impl EvidenceArgs {
         grounds.cite.extend(self.absent.into_iter().map(Request::Absent));
         grounds.cite.extend(self.env.into_iter().map(Request::Env));
         grounds.cite.extend(self.check.into_iter().map(check));
-        (grounds.depends, grounds.expires, grounds.exact) =
-            (self.depends, self.expires, self.no_cite);
+        (grounds.depends, grounds.exact) = (self.depends, self.no_cite);
+        match self.expires {
+            Some(Expiry::At(time)) => grounds.expires = Some(time),
+            Some(Expiry::Never) => grounds.never_expires = true,
+            None => {}
+        }
         Ok(grounds)
     }
 }
@@ -149,11 +159,15 @@ impl From<ReviewArgs> for Backing {
     }
 }
 
-fn expiry(text: &str) -> Result<Timestamp, &'static str> {
+fn expiry(text: &str) -> Result<Expiry, &'static str> {
+    if text.eq_ignore_ascii_case("never") {
+        return Ok(Expiry::Never);
+    }
     let now = Timestamp::now().to_zoned_datetime(TimeZone::UTC);
     let after = |span: Span| now.checked_add(span);
     let in_utc = |time: DateTime| time.to_zoned_datetime(TimeZone::UTC);
     let zoned = || text.parse().and_then(in_utc).or_else(|_| text.parse().and_then(after));
     let at = text.parse().or_else(|_| zoned().map(|zoned| zoned.timestamp()));
-    at.map_err(|_| "expected a duration such as 30d, a date, or a time with its zone")
+    at.map(Expiry::At)
+        .map_err(|_| "expected a duration such as 30d, a date, a time with its zone, or never")
 }

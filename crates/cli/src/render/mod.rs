@@ -2,6 +2,8 @@
 
 mod certificate;
 mod claim;
+mod diff;
+mod group;
 mod history;
 mod permit;
 mod proposal;
@@ -12,6 +14,7 @@ pub(crate) use certificate::{
     changes, describe_certificate, describe_reopen, objections, reading, window,
 };
 pub(crate) use claim::{auto_cited, claim, claim_counts, entry, ids, question, row, rows, written};
+pub(crate) use group::{group, group_hint, next_step, settled};
 pub(crate) use history::{WAITING_HINT, shown};
 pub(crate) use permit::{describe, field};
 pub(crate) use proposal::{observation, proposal_in_full, proposal_row, status_row};

@@ -234,8 +234,8 @@ fn the_server_gets_its_environment_and_its_read_only_tools_are_at_hand() {
     let gemini = settings(&repo, ".gemini/settings.json");
     assert_eq!(gemini["mcpServers"]["holo"]["env"]["PGPASSWORD"], "$PGPASSWORD");
     assert_eq!(settings(&repo, ".mcp.json")["mcpServers"]["holo"]["alwaysLoad"], true);
-    let allowed =
-        ["search", "show", "resume", "idx_check"].map(|tool| format!("mcp__holo__{tool}"));
+    let allowed = ["search", "show", "resume", "review", "idx_check"]
+        .map(|tool| format!("mcp__holo__{tool}"));
     assert_eq!(settings(&repo, ".claude/settings.json")["permissions"], json!({"allow": allowed}));
 }
 

@@ -7,8 +7,13 @@ use super::json::{self, Document};
 use super::{Edit, Found};
 use crate::Flaw;
 
-const RULES: [&str; 4] =
-    ["mcp__holo__search", "mcp__holo__show", "mcp__holo__resume", "mcp__holo__idx_check"];
+const RULES: [&str; 5] = [
+    "mcp__holo__search",
+    "mcp__holo__show",
+    "mcp__holo__resume",
+    "mcp__holo__review",
+    "mcp__holo__idx_check",
+];
 
 pub(crate) struct AllowRules;
 

@@ -13,7 +13,8 @@ use crate::{Error, Ledger, MAX_CITATIONS};
 #[derive(Debug, Clone, Default)]
 #[non_exhaustive]
 pub struct Grounds {
-    /// The evidence to capture now.
+    /// The evidence to capture now. An earlier version's citations stay beside it, but for those
+    /// that it takes the place of.
     pub cite: Vec<Request>,
     /// The ids of the versions that must stand.
     pub depends: Vec<String>,
@@ -21,6 +22,14 @@ pub struct Grounds {
     pub expires: Option<Timestamp>,
     /// Use only what is given here: nothing the text mentions, and nothing from an earlier version.
     pub exact: bool,
+    /// Leave out an earlier version's expiry.
+    pub never_expires: bool,
+    /// The writer has seen why the claim is stale, and answers for that. Evidence and dependencies
+    /// that are gone are then dropped with a warning instead of refused, and a correction too
+    /// renews an expiry that has lapsed.
+    pub settles: bool,
+    /// The citations that came with a draft, in place of the earlier version's.
+    pub(crate) captured: Option<Vec<Citation>>,
 }
 
 /// Grounds as they are stored.
@@ -36,10 +45,20 @@ pub(crate) struct Binding {
     pub(crate) is_ahead: bool,
 }
 
+/// Why an earlier version's citation is left out.
+#[derive(Debug, Clone, Copy)]
+pub(crate) enum Dropped {
+    Unnamed,
+    Replaced,
+    Gone,
+    Unasked,
+}
+
 impl Grounds {
     /// Whether the writer said anything about them.
     pub(crate) fn are_given(&self) -> bool {
-        !self.cite.is_empty() || !self.depends.is_empty() || self.expires.is_some() || self.exact
+        let has_expiry = self.expires.is_some() || self.never_expires;
+        !self.cite.is_empty() || !self.depends.is_empty() || has_expiry || self.exact
     }
 }
 
@@ -51,8 +70,14 @@ impl Binding {
     }
 
     /// Notes that an earlier version's citation is left out.
-    pub(crate) fn warn_of_dropped(&mut self, cite: &str) {
-        self.warnings.push(format!("no longer cited, as the text no longer names it: {cite}"));
+    pub(crate) fn warn_of_dropped(&mut self, cite: &str, why: Dropped) {
+        let why = match why {
+            Dropped::Unnamed => "the text no longer names it",
+            Dropped::Replaced => "other evidence takes its place",
+            Dropped::Gone => "it is gone",
+            Dropped::Unasked => "only the given evidence was wanted",
+        };
+        self.warnings.push(format!("no longer cited, as {why}: {cite}"));
     }
 }
 
@@ -68,7 +93,8 @@ impl Ledger {
         if grounds.expires.is_some_and(|at| at <= self.sources.now()) {
             return Err(Error::AlreadyExpired);
         }
-        let mut binding = Binding { expires: grounds.expires, ..Binding::default() };
+        let citations = grounds.captured.clone().unwrap_or_default();
+        let mut binding = Binding { citations, expires: grounds.expires, ..Binding::default() };
         for request in &grounds.cite {
             binding.add(self.workspace.capture(request)?);
         }

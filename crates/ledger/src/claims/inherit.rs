@@ -2,12 +2,13 @@
 
 use holo_chain::EntryId;
 use holo_claims::{Claim, Event, State};
-use holo_receipts::Citation;
+use holo_evidence::Cited;
+use holo_receipts::{Citation, Finding, Status};
 use holo_store::Snapshot;
 use jiff::Timestamp;
 
 use super::agreement::refuse_disagreement;
-use super::grounds::{Binding, Grounds};
+use super::grounds::{Binding, Dropped, Grounds};
 use super::mentions::as_mention;
 use crate::error::Result;
 use crate::read::{citations_of, claim_of, refuse_cycle, resolve};
@@ -25,64 +26,119 @@ impl Ledger {
         text: &str,
     ) -> Result<()> {
         binding.depends = self.dependencies(transaction, &grounds.depends)?;
-        if !grounds.exact {
-            let wording = claim.wording(version);
-            let before = claim.bindings(wording).next().unwrap_or(wording);
-            let old_text = wording.text().unwrap_or_default();
-            let mut named = self.named_in(text);
-            if grounds.cite.is_empty() {
-                self.recapture(binding, before, [old_text, text], &mut named.citations)?;
+        let wording = claim.wording(version);
+        let before = claim.bindings(wording).next().unwrap_or(wording);
+        let old_text = wording.text().unwrap_or_default();
+        if grounds.exact {
+            for old in before.citations() {
+                if !binding.citations.iter().any(|given| is_same_place(given, old)) {
+                    binding.warn_of_dropped(&old.to_string(), Dropped::Unasked);
+                }
             }
-            self.cite_mentions(binding, named);
+        } else {
+            if grounds.captured.is_none() {
+                let mut named = self.named_in(text);
+                let texts = [old_text, text];
+                self.carry_over(binding, grounds, before, texts, &mut named.citations)?;
+                self.cite_mentions(binding, named);
+            }
             if text == old_text {
                 refuse_disagreement(binding, text, before)?;
             } else {
                 self.cite_as_stated(binding, text, Some((old_text, before)));
             }
-            transaction.warnings.append(&mut binding.warnings);
             if grounds.depends.is_empty() {
-                let current = before.refs.depends.iter().map(|&on| successor(transaction, on));
-                binding.depends = current.collect::<Result<_>>()?;
+                carry_dependencies(transaction, binding, grounds, before)?;
             }
-            binding.expires = grounds.expires.or(before.expires());
+            binding.expires =
+                grounds.expires.or(before.expires().filter(|_| !grounds.never_expires));
         }
+        transaction.warnings.append(&mut binding.warnings);
         refuse_cycle(transaction, claim.root(), &binding.depends)
     }
 
-    /// Cites again what `before` cited, less what only the old text named.
-    fn recapture(
+    /// Cites again what `before` cited, beside the evidence that is given.
+    ///
+    /// A given citation replaces the old one of the same place, or a wider or failing one of the
+    /// same file. Each of the others stands in for one citation that fails.
+    fn carry_over(
         &self,
         binding: &mut Binding,
+        grounds: &Grounds,
         before: &Event,
         [old, new]: [&str; 2],
         fresh: &mut Vec<Citation>,
     ) -> Result<()> {
-        let is_unnamed = |name: &str| old.contains(name) && !new.contains(name);
-        for cited in citations_of(before) {
-            if let Some(mention) = as_mention(cited.citation, old) {
-                self.carry_mention(binding, (&mention, cited.commit), [old, new], fresh)?;
+        let given = binding.citations.clone();
+        let earlier: Vec<_> = citations_of(before).collect();
+        let earlier: Vec<_> = earlier.iter().zip(self.workspace.examine(&earlier)).collect();
+        let replaces = |given: &Citation, cited: &Cited<'_>, finding: &Finding| {
+            let gives_way = finding.status() == Status::Stale
+                || matches!(cited.citation, Citation::File { .. });
+            let is_same_file = given.path().is_some() && given.path() == cited.citation.path();
+            is_same_place(given, cited.citation) || gives_way && is_same_file
+        };
+        let is_spare = |given: &&Citation| {
+            !earlier.iter().any(|(cited, finding)| replaces(given, cited, finding))
+        };
+        let mut spare = given.iter().filter(is_spare);
+        for &(&cited, ref finding) in &earlier {
+            let cite = cited.citation.to_string();
+            if given.iter().any(|given| is_same_place(given, cited.citation)) {
                 continue;
             }
-            let (cite, path) = (cited.citation.to_string(), cited.citation.path());
-            let file_name = path.and_then(|path| path.as_str().rsplit('/').next());
-            let is_part = matches!(cited.citation, Citation::Symbol(_) | Citation::Value(_));
-            let names_another = path.is_some_and(|path| {
-                [format!("{path}::"), format!("{path}#")].iter().any(|path| new.contains(path))
-            });
-            match self.workspace.recapture(cited) {
-                Ok(citation) if !(is_part && is_unnamed(&cite) && names_another) => {
-                    binding.add(citation);
+            if given.iter().any(|given| replaces(given, &cited, finding))
+                || finding.status() == Status::Stale && spare.next().is_some()
+            {
+                binding.warn_of_dropped(&cite, Dropped::Replaced);
+                continue;
+            }
+            // A text that stays may not shed evidence that speaks against it.
+            let may_drop = old != new || matches!(finding, Finding::Gone { .. });
+            match self.recapture(binding, cited, [old, new], fresh) {
+                Err(_) if !given.is_empty() && may_drop => {
+                    binding.warn_of_dropped(&cite, Dropped::Replaced);
                 }
-                Err(source) if !is_unnamed(&cite) && !file_name.is_some_and(is_unnamed) => {
-                    return Err(Error::CannotRecapture { cite, source });
+                Err(_) if grounds.settles && may_drop && finding.status() == Status::Stale => {
+                    binding.warn_of_dropped(&cite, Dropped::Gone);
                 }
-                _ => binding.warn_of_dropped(&cite),
+                outcome => outcome?,
             }
         }
         Ok(())
     }
 
-    /// For a confirmation of `claim`: an expiry that has passed starts over, for as long as it ran.
+    /// Cites the place of `cited` again, unless only the old text named it.
+    fn recapture(
+        &self,
+        binding: &mut Binding,
+        cited: Cited<'_>,
+        [old, new]: [&str; 2],
+        fresh: &mut Vec<Citation>,
+    ) -> Result<()> {
+        if let Some(mention) = as_mention(cited.citation, old) {
+            return self.carry_mention(binding, (&mention, cited.commit), [old, new], fresh);
+        }
+        let is_unnamed = |name: &str| old.contains(name) && !new.contains(name);
+        let (cite, path) = (cited.citation.to_string(), cited.citation.path());
+        let file_name = path.and_then(|path| path.as_str().rsplit('/').next());
+        let is_part = matches!(cited.citation, Citation::Symbol(_) | Citation::Value(_));
+        let names_another = path.is_some_and(|path| {
+            [format!("{path}::"), format!("{path}#")].iter().any(|path| new.contains(path))
+        });
+        match self.workspace.recapture(cited) {
+            Ok(citation) if !(is_part && is_unnamed(&cite) && names_another) => {
+                binding.add(citation);
+            }
+            Err(source) if !is_unnamed(&cite) && !file_name.is_some_and(is_unnamed) => {
+                return Err(Error::CannotRecapture { cite, source });
+            }
+            _ => binding.warn_of_dropped(&cite, Dropped::Unnamed),
+        }
+        Ok(())
+    }
+
+    /// Starts an expiry of `claim` that has passed over again, for as long as it ran.
     pub(crate) fn renew(&self, binding: &mut Binding, claim: &Claim) -> Option<String> {
         let now = self.sources.now();
         let lapsed = binding.expires.filter(|&at| at <= now)?;
@@ -92,6 +148,38 @@ impl Ledger {
         binding.expires = Some(renewed);
         Some(format!("it had expired, and now expires at {renewed:.0}"))
     }
+}
+
+/// Whether two citations are of one file, definition, value or range of lines.
+fn is_same_place(one: &Citation, other: &Citation) -> bool {
+    let place = |citation: &Citation| {
+        if let Citation::Mention(mention) = citation {
+            mention.place()
+        } else {
+            citation.to_string()
+        }
+    };
+    place(one) == place(other)
+}
+
+/// Moves each dependency of `before` to the version that stands today.
+fn carry_dependencies(
+    snapshot: &Snapshot,
+    binding: &mut Binding,
+    grounds: &Grounds,
+    before: &Event,
+) -> Result<()> {
+    for &on in &before.refs.depends {
+        match successor(snapshot, on) {
+            Err(Error::DependencyGone(_)) if grounds.settles => {
+                binding
+                    .warnings
+                    .push(format!("no longer depends on {on:.8}, which does not stand"));
+            }
+            current => binding.depends.push(current?),
+        }
+    }
+    Ok(())
 }
 
 /// The version that today stands in place of `version`.

@@ -4,7 +4,7 @@ use holo_evidence::Cited;
 use holo_notes::{Bound, Carried, Resolver, Text};
 use holo_receipts::{Citation, Mention, Subject};
 
-use super::grounds::Binding;
+use super::grounds::{Binding, Dropped};
 use crate::error::Result;
 use crate::{Error, Ledger, MAX_CITATIONS};
 
@@ -73,7 +73,7 @@ impl Ledger {
                 binding.is_ahead = true;
                 fresh.push(Citation::Mention(mention));
             }
-            Carried::Dropped => binding.warn_of_dropped(&mention.place()),
+            Carried::Dropped => binding.warn_of_dropped(&mention.place(), Dropped::Unnamed),
         }
         Ok(())
     }

@@ -13,7 +13,6 @@ mod relevance;
 mod remember;
 mod revise;
 mod search;
-mod survey;
 
 pub(crate) use grounds::Binding;
 pub use grounds::Grounds;
@@ -22,4 +21,3 @@ pub use recheck::{Examined, Rechecked};
 pub use remember::{Remember, Remembered};
 pub use revise::Correct;
 pub use search::Hits;
-pub use survey::{Concern, Side, Survey};

@@ -1,9 +1,8 @@
-//! Running claims' commands, and listing the claims that fail a check or need a review.
+//! Running claims' commands, and listing the claims that fail a check.
 
 use holo_chain::Refs;
 use holo_gates::{Assessment, Standing};
 use holo_receipts::{Finding, Record, Status, Verdict};
-use jiff::SignedDuration;
 use serde::Serialize;
 
 use super::list::Filter;
@@ -99,21 +98,6 @@ impl Ledger {
             }));
         }
         Ok(Examined { broken, unknown })
-    }
-
-    /// What needs a person, most pressing first: unapproved claims, conflicted ones, stale ones,
-    /// those that could not be checked, and those that nothing checks and nobody has confirmed
-    /// within `max_age`.
-    pub fn review(&self, max_age: SignedDuration) -> Result<Vec<ClaimView>> {
-        let now = self.sources.now();
-        let mut claims = self.list(&Filter::default())?;
-        claims.retain(|view| match view.status {
-            Status::Unapproved | Status::Conflicted | Status::Stale | Status::Unknown => true,
-            Status::Unchecked => now.duration_since(view.confirmed.unwrap_or(view.time)) >= max_age,
-            _ => false,
-        });
-        claims.sort_by_key(|view| view.status);
-        Ok(claims)
     }
 
     fn record_verdicts(&self, claims: &[ClaimView]) -> Result<Vec<String>> {

@@ -158,7 +158,9 @@ impl Transaction<'_> {
         let opponents = self.opponents_to_retract(&claim, &version, also)?;
         ledger.inherit(self, binding, grounds, (&claim, &version), text)?;
 
-        if binding.expires.is_some_and(|at| at <= ledger.sources.now()) {
+        if grounds.settles {
+            self.warnings.extend(ledger.renew(binding, &claim));
+        } else if binding.expires.is_some_and(|at| at <= ledger.sources.now()) {
             self.warnings.push("it has expired; confirm it, or give it a new expiry".to_owned());
         }
 

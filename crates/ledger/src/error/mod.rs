@@ -3,6 +3,7 @@
 mod authority;
 mod episode;
 mod proposal;
+mod review;
 
 pub use authority::AuthorityError;
 pub use episode::EpisodeError;
@@ -15,6 +16,7 @@ use holo_permits::Refusal;
 use holo_receipts::Status;
 use holo_text::plain::quote;
 pub use proposal::ProposalError;
+pub use review::ReviewError;
 
 use crate::view::{ClaimView, ProposalView};
 use crate::{MAX_CITATIONS, MAX_TEXT_BYTES};
@@ -35,6 +37,8 @@ pub enum Error {
     Episode(#[from] EpisodeError),
     #[error(transparent)]
     Proposal(#[from] ProposalError),
+    #[error(transparent)]
+    Review(#[from] ReviewError),
     #[cfg(feature = "sync")]
     #[error(transparent)]
     Sync(holo_sync::SyncError),
@@ -159,6 +163,7 @@ impl Error {
             Self::Authority(error) => error.classify(),
             Self::Episode(error) => error.classify(),
             Self::Proposal(error) => error.classify(),
+            Self::Review(error) => error.classify(),
             #[cfg(feature = "sync")]
             Self::Sync(error) => error.classify(),
             Self::Json(error) => (error.code(), BadInput),

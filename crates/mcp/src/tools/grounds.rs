@@ -29,6 +29,8 @@ struct Arguments {
     depends: Vec<String>,
     /// For a fact that no file shows: days until it needs a recheck.
     expires_in_days: Option<u16>,
+    /// Remove the expiry that an earlier version had.
+    never_expires: bool,
     /// Use only the evidence given here: do not cite what the text names, or keep earlier
     /// citations.
     no_cite: bool,
@@ -64,6 +66,7 @@ impl TryFrom<Arguments> for Grounds {
         grounds.cite.extend(given.absent.into_iter().map(Request::Absent));
         // Models that fill in every argument say "never" with a zero.
         grounds.expires = given.expires_in_days.filter(|&days| days > 0).map(after);
+        grounds.never_expires = given.never_expires;
         (grounds.depends, grounds.exact) = (given.depends, given.no_cite);
         Ok(Self(grounds))
     }

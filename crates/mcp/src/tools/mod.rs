@@ -6,6 +6,7 @@ mod idx;
 mod question;
 mod read;
 mod resume;
+mod review;
 mod tool;
 mod write;
 
@@ -22,6 +23,8 @@ pub(crate) fn all() -> Vec<Tool> {
         Tool::of::<read::Show>("show"),
         Tool::of::<resume::Resume>("resume"),
         Tool::of::<resume::Handoff>("handoff"),
+        Tool::of::<review::Review>("review"),
+        Tool::of::<review::Settle>("settle"),
         Tool::of::<question::Ask>("ask"),
         Tool::of::<question::Answer>("answer"),
         Tool::new::<idx::IdxCheck, idx::IdxCheck>("idx_check", true, idx::run),

@@ -27,7 +27,7 @@ pub(super) struct Remember {
 }
 
 /// Replace a claim that is outdated or wrong. The old version stays in its history and is no
-/// longer offered. Unless you give new evidence, what it cited is cited again as it is now.
+/// longer offered. What it cited is cited again as it is now, but for what new evidence replaces.
 #[derive(Deserialize, JsonSchema)]
 pub(super) struct Correct {
     /// The id of the current version, or its first 8 characters.
@@ -49,7 +49,7 @@ pub(super) struct Correct {
 }
 
 /// Mark a claim as still true, after checking it yourself. Its evidence is recorded again as it is
-/// now, or replaced by the evidence you give, so a stale claim holds again. If its text needs to
+/// now, beside any that you give, so a stale claim holds again. If its text needs to
 /// change use `correct`.
 #[derive(Deserialize, JsonSchema)]
 pub(super) struct Confirm {

@@ -1,144 +1,87 @@
-//! `holo inbox`: the questions that wakes have raised, and answering them.
+//! `holo inbox`: the part of the review queue that wakes have raised, and answering it.
 
-use std::path::PathBuf;
-use std::process::ExitCode;
-
-use clap::{Args, Subcommand};
+use clap::Args;
 use holo_agent::host::Snapshot;
-use holo_agent::wake::{self, Answered, Choice, Question};
+use holo_agent::wake::{self, Question};
 use holo_cycle::View;
 use holo_ledger::Ledger;
+use holo_ledger::review::{Answer, Group, Settled};
 
 use super::engine::{how_to_turn_on, with_waker};
+use crate::commands::maintain::{Topic, Walk, answered};
 use crate::context::{Context, Outcome};
 use crate::failure::Failure;
-use crate::flags::EvidenceArgs;
-use crate::input::{self, prompt, read_permit};
+use crate::flags::AnswerCommand;
 use crate::output::print;
-use crate::render::{self, counted};
+use crate::render::{self, counted, hint};
+
+/// A listed question shows this many of its claims.
+const SHOWN_CLAIMS: usize = 10;
 
 /// See and answer the questions that `holo wake` raised
 ///
-/// It raises only a few a day; `holo review` lists everything. On a terminal
-/// it asks each in turn.
+/// They are the few groups of `holo review` that matter most, and take the same answers. On a
+/// terminal it asks each in turn.
 #[derive(Args)]
 pub(crate) struct Inbox {
     #[command(subcommand)]
-    action: Option<Action>,
+    answer: Option<AnswerCommand>,
     /// Only list them, even on a terminal
     #[arg(long)]
     list: bool,
 }
 
-#[derive(Subcommand)]
-enum Action {
-    /// Apply one of a question's options
-    Answer(Box<Answer>),
-}
-
-#[derive(Args)]
-struct Answer {
-    /// The question, or any other stale or conflicted claim
-    id: String,
-    /// An option's name or number, or `recommended`; `keep` keeps the side that ID names
-    option: String,
-    /// The new wording, for `correct`; `-` reads standard input
-    #[arg(long, allow_hyphen_values = true)]
-    text: Option<String>,
-    /// Why, for the claim's history
-    #[arg(long, allow_hyphen_values = true)]
-    reason: Option<String>,
-    /// The permit, if a guard covers the change
-    #[arg(long, value_name = "FILE")]
-    permit: Option<PathBuf>,
-    #[command(flatten)]
-    grounds: EvidenceArgs,
-}
-
 impl Inbox {
     pub(crate) fn run(self, context: &Context) -> Outcome {
         let ledger = context.ledger()?;
-        if let Some(Action::Answer(given)) = self.action {
-            let Answer { id, option, text, reason, permit, grounds } = *given;
-            let answer = wake::Answer {
-                option,
-                text: text.map(input::text).transpose()?,
-                reason,
-                grounds: grounds.into_grounds()?,
-                permit: permit.as_deref().map(read_permit).transpose()?,
-            };
-            return context.reply(&apply(&ledger, &id, answer)?, answered);
+        let home = wake::home(&ledger)?;
+        if let Some(command) = self.answer {
+            let (id, answer) = command.read()?;
+            return answered(
+                context,
+                &with_waker(&ledger, &home, |waker| waker.answer(&id, answer))?,
+            );
         }
-        let snapshot = wake::home(&ledger)?.read()?;
+        let snapshot = home.read()?;
         let view = snapshot.as_ref().map(Snapshot::view);
         let inbox = wake::Inbox::read(&ledger, view)?;
         if context.is_interactive() && !self.list && !inbox.questions.is_empty() {
-            return walk(&ledger, &inbox);
-        }
-        let policy = view.map(View::policy).transpose()?.flatten();
-        context.reply(&inbox, |inbox| {
-            let mut text: String =
-                inbox.questions.iter().map(|question| question.to_string() + "\n").collect();
-            text += &match inbox.questions.first() {
-                Some(Question { id, recommended, .. }) => {
-                    let text = if recommended == "correct" { " --text TEXT" } else { "" };
-                    render::hint(&format!(
-                        "answer like this: `holo inbox answer {id:.8} {recommended}{text}`"
-                    ))
-                }
-                None if policy.is_none() => {
-                    "no question is waiting\n".to_owned() + &render::hint(how_to_turn_on())
-                }
-                None => "no question is waiting\n".to_owned(),
+            print(&unasked(&inbox))?;
+            let read_again = || {
+                let snapshot = home.read()?;
+                Ok(topics(wake::Inbox::read(&ledger, snapshot.as_ref().map(Snapshot::view))?))
             };
-            text + &unasked(inbox)
-        })
+            let walk = Walk { context, ledger: &ledger, read_again: &read_again, settle: &settle };
+            return walk.through(topics(inbox));
+        }
+        let has_policy = view.map(View::policy).transpose()?.flatten().is_some();
+        context.reply(&inbox, |inbox| listing(inbox, has_policy) + &unasked(inbox))
     }
 }
 
-fn walk(ledger: &Ledger, inbox: &wake::Inbox) -> Outcome {
-    for question in &inbox.questions {
-        print(&format!("\n{question}"))?;
-        loop {
-            let given =
-                prompt("its number, [s] skip or [q] quit: ")?.map(|answer| answer.to_lowercase());
-            let option = match given.as_deref() {
-                None | Some("q" | "quit") => return Ok(ExitCode::SUCCESS),
-                Some("s" | "skip" | "") => break,
-                Some(option) => option,
-            };
-            // By name, so that it is the option that was shown, whatever has changed since.
-            let mut numbered = (1_usize..).zip(&question.options);
-            let chosen = numbered
-                .find(|(number, offered)| number.to_string() == option || offered.name == option);
-            let Some((_, chosen)) = chosen else { continue };
-            let text = if chosen.choice == Choice::Correct { prompt("new text: ")? } else { None };
-            let answer = wake::Answer { option: chosen.name.clone(), text, ..Default::default() };
-            match apply(ledger, &question.id.to_string(), answer) {
-                Ok(done) => break print(&answered(&done))?,
-                Err(failure) => print(&failure.text())?,
-            }
-        }
+fn topics(inbox: wake::Inbox) -> Vec<Topic> {
+    inbox.questions.into_iter().map(|question| question.group.into()).collect()
+}
+
+fn settle(ledger: &Ledger, group: &Group, answer: &Answer) -> Result<Settled, Failure> {
+    with_waker(ledger, &wake::home(ledger)?, |waker| waker.settle(group, answer, None))
+}
+
+fn listing(inbox: &wake::Inbox, has_policy: bool) -> String {
+    let question = |Question { group, .. }: &Question| {
+        render::group(group, SHOWN_CLAIMS) + &render::group_hint(group, "inbox")
+    };
+    match &inbox.questions[..] {
+        [] if has_policy => "no question is waiting\n".to_owned(),
+        [] => "no question is waiting\n".to_owned() + &hint(how_to_turn_on()),
+        questions => questions.iter().map(question).collect::<Vec<_>>().join("\n"),
     }
-    print(&unasked(inbox))?;
-    Ok(ExitCode::SUCCESS)
-}
-
-fn apply(ledger: &Ledger, id: &str, answer: wake::Answer) -> Result<Answered, Failure> {
-    with_waker(ledger, &wake::home(ledger)?, |waker| waker.answer(id, answer))
-}
-
-fn answered(done: &Answered) -> String {
-    let note = (done.answer == "dismiss")
-        .then(|| "it will not be asked again; `holo review` still lists it".into());
-    render::claim(&done.claim) + &render::notes(note.as_slice())
 }
 
 fn unasked(inbox: &wake::Inbox) -> String {
     if inbox.unasked == 0 {
         return String::new();
     }
-    let more =
-        counted(inbox.unasked, "stale claim or conflict is", "stale claims or conflicts are");
-    render::hint(&format!("{more} not in the inbox; `holo review` lists all"))
+    let more = counted(inbox.unasked, "group of claims is", "groups of claims are");
+    hint(&format!("{more} not in the inbox; `holo review` lists all"))
 }

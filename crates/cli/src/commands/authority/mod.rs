@@ -15,7 +15,7 @@ pub(crate) use attest::Attest;
 pub(crate) use guard::Guard;
 pub(crate) use key::Key;
 pub(crate) use permit::Permit;
-pub(crate) use proposal::Proposal;
+pub(crate) use proposal::{Proposal, approve};
 pub(crate) use run::Run;
 pub(crate) use seal::Seal;
 pub(crate) use trust::Trust;

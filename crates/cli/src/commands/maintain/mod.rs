@@ -6,4 +6,4 @@ mod review;
 
 pub(crate) use check::Check;
 pub(crate) use recheck::{Allow, Recheck};
-pub(crate) use review::Review;
+pub(crate) use review::{Review, Topic, Walk, answered};

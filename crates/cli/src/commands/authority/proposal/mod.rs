@@ -96,7 +96,7 @@ pub(crate) struct New {
     review: ReviewArgs,
 }
 
-#[derive(Args)]
+#[derive(Args, Default)]
 pub(crate) struct Approve {
     /// Proposals, or claims or handoffs that are unapproved
     #[arg(required = true, value_name = "ID")]
@@ -176,6 +176,16 @@ impl Proposal {
             }
         }
     }
+}
+
+/// Shows, signs and applies `ids`, as `holo proposal approve` does with no flags.
+pub(crate) fn approve(context: &Context, ids: &[EntryId]) -> Outcome {
+    let approve = Approve {
+        ids: ids.iter().map(ToString::to_string).collect(),
+        ttl: SignedDuration::from_mins(10),
+        ..Approve::default()
+    };
+    approve.run(context)
 }
 
 impl New {

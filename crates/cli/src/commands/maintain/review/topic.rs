@@ -1,0 +1,65 @@
+//! One thing that a person is asked about.
+
+use holo_ledger::proposal::ProposalView;
+use holo_ledger::review::{Group, Queue};
+use holo_ledger::{Aside, EntryId, QuestionView};
+
+use crate::render;
+
+/// A group shows this many of its claims. Splitting it shows the rest.
+const SHOWN_CLAIMS: usize = 40;
+
+#[derive(Clone)]
+pub(crate) enum Topic {
+    Claims(Box<Group>),
+    Proposal(Box<ProposalView>),
+    /// An entry that bears on no packet until it is approved, and its kind.
+    Unreviewed(EntryId, String),
+    Question(Box<QuestionView>),
+}
+
+impl Topic {
+    pub(super) fn all_of(queue: &Queue) -> Vec<Self> {
+        let unreviewed = queue.unreviewed.iter().filter_map(|entry| match entry {
+            Aside::Unreviewed { id, kind } => Some(Self::Unreviewed(*id, kind.to_string())),
+            _ => None,
+        });
+        let proposals = queue.other_proposals().map(|view| Self::Proposal(view.clone().into()));
+        let questions = queue.questions.iter().map(|view| Self::Question(view.clone().into()));
+        let groups = queue.groups.iter().cloned().map(Self::from);
+        groups.chain(proposals).chain(unreviewed).chain(questions).collect()
+    }
+
+    /// The entries that it is about.
+    pub(super) fn ids(&self) -> Vec<EntryId> {
+        match self {
+            Self::Claims(group) => group.claims.iter().map(|item| item.claim.id).collect(),
+            Self::Proposal(view) => vec![view.id],
+            Self::Unreviewed(id, _) => vec![*id],
+            Self::Question(view) => vec![view.id],
+        }
+    }
+
+    /// Its group, if the advice on that can be followed unread.
+    pub(super) fn certain(&self) -> Option<&Group> {
+        match self {
+            Self::Claims(group) if group.is_certain() => Some(group),
+            _ => None,
+        }
+    }
+
+    pub(super) fn text(&self) -> String {
+        match self {
+            Self::Claims(group) => render::group(group, SHOWN_CLAIMS),
+            Self::Proposal(view) => render::proposal_in_full(view),
+            Self::Unreviewed(id, kind) => render::status_row(*id, &"unreviewed", kind),
+            Self::Question(view) => render::question(view),
+        }
+    }
+}
+
+impl From<Group> for Topic {
+    fn from(group: Group) -> Self {
+        Self::Claims(group.into())
+    }
+}

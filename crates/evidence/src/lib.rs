@@ -32,7 +32,7 @@ mod text;
 mod workspace;
 
 pub use arrival::{Work, WrittenBy};
-pub use capture::Request;
+pub use capture::{FileVersion, Request};
 pub use checks::command_line;
 pub use citations::{Cited, declared_kind};
 pub use error::Error;

@@ -104,6 +104,11 @@ impl<'a> History<'a> {
         self.commits.get(age.0.checked_sub(1)?)
     }
 
+    /// The full id of each commit, with its age.
+    pub fn ages(&self) -> impl Iterator<Item = (&str, Age)> {
+        self.commits.iter().zip(1..).map(|(commit, age)| (commit.id.as_str(), Age(age)))
+    }
+
     /// Each file that ever changed, with its changes, newest first.
     pub fn files(&self) -> impl Iterator<Item = (&str, &[Change])> {
         self.changes.iter().map(|(path, changes)| (path.as_str(), changes.as_slice()))

@@ -4,7 +4,7 @@ use holo_receipts::Citation;
 
 use crate::terms::spelling::{is_number, is_word_char, stems};
 use crate::terms::unit::{equivalents, number_word};
-use crate::terms::{self, Form, Reading, Stance};
+use crate::terms::{self, Form, Reading, Stance, switch};
 
 /// What a correction adds to a sentence besides the new value.
 const FILLERS: [&str; 6] = ["now", "actually", "really", "instead", "to", "set"];
@@ -31,6 +31,9 @@ pub fn disagreement(
     cited: &Citation,
     earlier: Option<(&str, &Citation)>,
 ) -> Option<Disagreement> {
+    if let Some(flipped) = flipped_switch(text, cited, earlier) {
+        return Some(flipped);
+    }
     let now = Evidence::of(cited)?;
     let earlier = earlier.and_then(|(text, cited)| Some((text, Evidence::of(cited)?)));
     let by_change = earlier.and_then(|(old_text, was)| {
@@ -38,6 +41,49 @@ pub fn disagreement(
             .or_else(|| text_is_ahead([old_text, text], &now))
     });
     by_change.or_else(|| misstated(text, &now))
+}
+
+/// The evidence has a switch one way, and the text has it the other way in words.
+fn flipped_switch(
+    text: &str,
+    cited: &Citation,
+    earlier: Option<(&str, &Citation)>,
+) -> Option<Disagreement> {
+    switches(cited).into_iter().find_map(|(key, found, is_on)| {
+        let said = switch::stated(text, key)?;
+        let before = earlier.and_then(|(old_text, old)| {
+            let (.., was_on) = switches(old).into_iter().find(|(own, ..)| *own == key)?;
+            Some((old_text, was_on))
+        });
+        let is_about_it = said.is_by_key || cited.key().is_some();
+        // Where the words leave the value open, the same words cannot be true of both values.
+        let is_behind = is_about_it && before == Some((text, !is_on));
+        if !said.value.map_or(is_behind, |value| value != is_on) {
+            return None;
+        }
+        let said_before = before.and_then(|(old_text, _)| switch::stated(old_text, key)?.value);
+        Some(Disagreement {
+            stated: switch::opposite_value(found),
+            found: found.to_owned(),
+            is_ahead: said_before == Some(is_on),
+        })
+    })
+}
+
+/// Each boolean that the cited text sets once: its key, its value as written, and whether it is on.
+fn switches(citation: &Citation) -> Vec<(&str, &str, bool)> {
+    let text = citation.captured().filter(|_| !matches!(citation, Citation::Mention(_)));
+    let settings = text.unwrap_or_default().split(['\n', ',', '{', '}']).filter_map(|piece| {
+        let (key, value) = piece.rsplit_once(['=', ':']).or(citation.key().zip(Some(piece)))?;
+        let value = scalar(value.split(" #").next()?.split(" //").next()?)?;
+        // A type may follow a constant's name.
+        let key = key.split(": ").next()?.split_whitespace().next_back()?;
+        Some((key.trim_matches('"'), value, switch::state(value)?))
+    });
+    let mut settings: Vec<_> = settings.collect();
+    let keys: Vec<_> = settings.iter().map(|(key, ..)| *key).collect();
+    settings.retain(|(key, ..)| keys.iter().filter(|other| *other == key).count() == 1);
+    settings
 }
 
 /// The values in cited text.
@@ -164,7 +210,7 @@ fn stated(text: &str) -> Vec<String> {
 }
 
 /// A literal without its quotes, unless it is an expression, a list or a table.
-fn scalar(written: &str) -> Option<&str> {
+pub(crate) fn scalar(written: &str) -> Option<&str> {
     let written = written.trim().trim_end_matches([';', ',']);
     let unquoted =
         ['"', '\''].iter().find_map(|&quote| written.strip_prefix(quote)?.strip_suffix(quote));

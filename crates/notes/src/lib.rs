@@ -17,7 +17,8 @@
 //!
 //! A note takes three steps. `terms` picks out the words that could name something, `resolve` looks
 //! each up in the `project`, and `proof` asks the history about those that are missing. `binding`
-//! makes citations of the results, and `check` makes findings.
+//! makes citations of the results, and `check` makes findings. Once a note is stale, `diagnosis`
+//! works out why, and `rewording` drafts its new text.
 
 mod agreement;
 mod binding;
@@ -30,6 +31,7 @@ mod paths;
 mod project;
 mod proof;
 mod resolve;
+mod rewording;
 mod terms;
 #[cfg(test)]
 mod tests;
@@ -40,8 +42,7 @@ pub use carryover::{Carried, carry};
 pub use check::{
     Finding, FindingKind, Report, fix, may_be_instructions, read_document, with_includes,
 };
-pub use diagnosis::{
-    Change, ChangeKind, Commit, Diagnosis, Remedy, Rewording, StaleNote, reword_dependent,
-};
+pub use diagnosis::{Change, ChangeKind, Commit, Diagnosis, Remedy, StaleNote};
 pub use error::Error;
 pub use resolve::{Resolver, Text};
+pub use rewording::{Rewording, reword_dependent};

@@ -36,7 +36,7 @@ impl Workspace {
         };
 
         if let Judgement::Lost(_) = judgement
-            && let Some(moved) = self.follow(cited)
+            && let Some(moved) = self.follow(&[cited]).pop().flatten()
         {
             return Ok(moved);
         }

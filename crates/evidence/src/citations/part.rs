@@ -31,7 +31,7 @@ pub(crate) struct FoundPart {
     contextless: Digest,
     context: u32,
     siblings: Option<u32>,
-    text: String,
+    pub(crate) text: String,
 }
 
 impl From<Value> for FoundPart {

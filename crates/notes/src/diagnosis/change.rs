@@ -1,6 +1,7 @@
 //! One change to a note's evidence, as a person is told of it.
 
 use holo_receipts::{Citation, CitationKind, Finding};
+use holo_text::credential;
 use serde::Serialize;
 
 /// What happened at one cited place. Notes that one event made stale have equal changes.
@@ -58,5 +59,18 @@ impl Change {
         };
         let place = citation.to_string().trim_end_matches(" exists").to_owned();
         Some(Self { kind, place, was, now, commit: None })
+    }
+
+    /// Whether showing it would show a credential.
+    pub(super) fn has_secret(&self) -> bool {
+        let mut sides = [&self.was].into_iter().chain(&self.now);
+        sides.any(|side| credential::find(&format!("{} = {side}", self.place)).is_some())
+    }
+}
+
+impl From<&holo_git::Commit> for Commit {
+    fn from(commit: &holo_git::Commit) -> Self {
+        let holo_git::Commit { id, date, subject } = commit.clone();
+        Self { id, date, subject }
     }
 }

@@ -1,14 +1,25 @@
 //! Works out what became of a stale note's evidence, and what the note should say now.
 //!
-//! Advice is right or absent: where a change leaves room for doubt, there is none.
+//! Advice is right or absent: where a change leaves room for doubt, there is none. An `inquiry`
+//! makes a `case` of each stale citation, once for all the notes that have it, and `remedy` puts a
+//! note's cases together.
 
+mod case;
 mod change;
+mod citation;
+mod difference;
+mod file_history;
+mod inquiry;
+mod remedy;
+mod removal;
 
 pub use change::{Change, ChangeKind, Commit};
 use holo_evidence::Cited;
 use holo_receipts::{Citation, Finding};
+use rayon::prelude::*;
+use remedy::Cases;
 
-use crate::Resolver;
+use crate::{Resolver, Rewording};
 
 /// A note, some of whose evidence no longer matches.
 #[derive(Debug, Clone)]
@@ -40,30 +51,10 @@ pub enum Remedy {
     Withdraw,
 }
 
-/// A note's text, brought up to date.
-#[derive(Debug, Clone, PartialEq, Eq)]
-#[non_exhaustive]
-pub struct Rewording {
-    /// The new text.
-    pub text: String,
-    /// Whether it is sure enough to be applied unread.
-    pub is_certain: bool,
-}
-
 impl Resolver<'_> {
     /// Diagnoses each note, in order. It reads the history once, and writes nothing.
     pub fn diagnose(&self, notes: &[StaleNote<'_>]) -> Vec<Diagnosis> {
-        let diagnose = |note: &StaleNote<'_>| {
-            let evidence = note.evidence.iter();
-            let changes = evidence.filter_map(|(cited, found)| Change::of(cited.citation, found));
-            Diagnosis { changes: changes.collect(), remedy: None }
-        };
-        notes.iter().map(diagnose).collect()
+        let cases = Cases::of(self, notes);
+        notes.par_iter().map(|note| cases.diagnosis(note)).collect()
     }
-}
-
-/// `text` as it should read, given that a note that it depends on went from `old` to `new`.
-/// `None` unless it spells a value or a name that was replaced there.
-pub fn reword_dependent(_text: &str, [_old, _new]: [&str; 2]) -> Option<Rewording> {
-    None
 }

@@ -12,10 +12,10 @@ use similar::TextDiff;
 use super::past::Past;
 use super::question::{Fate, Proof};
 use super::search::PastDeclaration;
-use crate::project::{Role, mention, usage};
+use crate::project::{Role, mention, own_key, usage};
 use crate::resolve::{SearchArea, SoughtDeclaration};
+use crate::terms::DECLARING;
 use crate::terms::spelling::stems;
-use crate::terms::{DECLARING, Term};
 
 /// How often a declaration is followed into another file, and how many files are tried each time.
 const MAX_MOVES: usize = 6;
@@ -38,12 +38,37 @@ const MAX_COMPARED: usize = 4_000;
 
 /// The versions of files that have been parsed, since several terms often lead to the same ones.
 #[derive(Default)]
-pub(super) struct Parses(Mutex<HashMap<(String, Version, bool), Arc<Parsed>>>);
+pub(crate) struct Parses(Mutex<HashMap<(String, Version, bool), Arc<Parsed>>>);
 
 /// One version of a file, with what it declares.
 struct Parsed {
     text: String,
     declarations: OnceLock<Vec<Declaration>>,
+}
+
+/// What became of a declaration that the file at `path` had before the change `until`. `None` if
+/// it is there still, or in another file or type.
+pub(crate) fn follow(
+    past: Past<'_>,
+    parses: &Parses,
+    (path, until): (&str, Change),
+    declaration: &Declaration,
+) -> Option<Proof> {
+    let Declaration { kind, name, .. } = declaration.clone();
+    let area = match kind {
+        Kind::Type | Kind::Function | Kind::Constant | Kind::Member => {
+            let owner = name.rsplit('.').nth(1).map(str::to_owned);
+            SearchArea::Definitions { name: own_key(&name).to_owned(), owner, in_tests: true }
+        }
+        Kind::Variable => SearchArea::Variables,
+        Kind::Subcommand => SearchArea::Subcommands,
+        _ => SearchArea::Manifests,
+    };
+    let sought = SoughtDeclaration::new(own_key(&declaration.name), area, move |_, other| {
+        other.kind == kind && other.name == name
+    });
+    let past_declaration = PastDeclaration { path, until, declaration: declaration.clone() };
+    prove(past, parses, &sought, &past_declaration, &declaration.name)
 }
 
 /// The proof that a past declaration gives. `None` if the declaration turns out to be there still.
@@ -52,7 +77,7 @@ pub(super) fn prove(
     parses: &Parses,
     sought: &SoughtDeclaration,
     past_declaration: &PastDeclaration<'_>,
-    term: &Term,
+    term: &str,
 ) -> Option<Proof> {
     let tracer = Tracer { past, parses, sought, kind: past_declaration.declaration.kind };
     let (mut path, mut since) = (past_declaration.path, past_declaration.until);
@@ -72,7 +97,7 @@ pub(super) fn prove(
     let name = own_name(&past_declaration.declaration);
     let mention = mention(path.to_owned().try_into().ok()?, tracer.kind, name, None)?;
     let fate = end.and_then(|end| tracer.new_name(path, end)).map_or(Fate::Removed, |to| {
-        let spelled = term.text.strip_suffix(name).map(|start| [start, &to].concat());
+        let spelled = term.strip_suffix(name).map(|start| [start, &to].concat());
         Fate::Renamed { to, spelled }
     });
     Some(past.proof(mention, fate, end.map(|end| end.age)))
@@ -196,14 +221,14 @@ impl<'a> Tracer<'a> {
 }
 
 impl Parsed {
-    /// What a declaration says, less its name: its source, its command, or else its line.
+    /// What a declaration says, less its name: its source, its command, a setting's value, or
+    /// else its line.
     fn body(&self, declaration: &Declaration) -> String {
         let name = own_name(declaration);
         let line = || self.text.lines().find(|line| line.contains(name));
         let source = self.text.get(declaration.span.clone()).filter(|source| !source.is_empty());
-        let command =
-            declaration.value.as_deref().filter(|_| matches!(declaration.kind, Kind::Script(_)));
-        let body = command.map_or_else(
+        let is_only_a_value = matches!(declaration.kind, Kind::Script(_) | Kind::Setting);
+        let body = declaration.value.as_deref().filter(|_| is_only_a_value).map_or_else(
             || source.or_else(line).unwrap_or_default().replace(name, ""),
             str::to_owned,
         );

@@ -13,10 +13,10 @@ mod search;
 mod sparse_checkout;
 mod versions;
 
-use declaration::Parses;
+pub(crate) use declaration::{Parses, follow};
 use holo_git::{Age, History, Objects};
 use note_age::Documents;
-use past::Past;
+pub(crate) use past::Past;
 pub(crate) use question::{Answer, Answers, Doubt, Fate, Outcome, Proof, Question, When};
 use rayon::prelude::*;
 use versions::Search;
@@ -56,7 +56,7 @@ pub(crate) fn answer(
     let parses = Parses::default();
     let matches = searches.par_iter().zip(search::run(past, &searches));
     let proofs = matches.filter_map(|(search, past_declaration)| {
-        let term = &questions[search.question].resolved.term;
+        let term = &questions[search.question].resolved.term.text;
         let proof = declaration::prove(past, &parses, search.sought, &past_declaration?, term)?;
         Some((search.question, proof))
     });

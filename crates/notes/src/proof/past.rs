@@ -1,5 +1,6 @@
 //! Access to the project together with its history and its earlier files.
 
+use holo_evidence::Purpose;
 use holo_git::{Age, History, Objects};
 use holo_receipts::Mention;
 
@@ -9,9 +10,9 @@ use crate::project::Project;
 /// The project, with the way to its earlier states.
 #[derive(Clone, Copy)]
 pub(crate) struct Past<'a> {
-    pub(super) project: &'a Project<'a>,
-    pub(super) history: &'a History<'a>,
-    pub(super) objects: &'a Objects<'a>,
+    pub(crate) project: &'a Project<'a>,
+    pub(crate) history: &'a History<'a>,
+    pub(crate) objects: &'a Objects<'a>,
 }
 
 impl Past<'_> {
@@ -20,7 +21,14 @@ impl Past<'_> {
         age.map_or(When::Unknown, known)
     }
 
-    pub(super) fn text(self, blob: holo_git::BlobId) -> Option<String> {
+    /// The name that the deleted file or folder `path` has now.
+    pub(crate) fn new_path(self, path: &str) -> Option<String> {
+        // A note must not be mended to point at a backup.
+        let is_in_use = |new: &String| Purpose::is_set_aside(path) || !Purpose::is_set_aside(new);
+        self.history.renamed(path).filter(|new| self.project.has(new) && is_in_use(new))
+    }
+
+    pub(crate) fn text(self, blob: holo_git::BlobId) -> Option<String> {
         Some(holo_text::decode(&self.objects.blob(blob)?).ok()?.into_owned())
     }
 

@@ -7,10 +7,11 @@ use super::deleted_paths::DeletedPaths;
 use super::note_age::NoteAge;
 use super::past::Past;
 use super::question::{Fate, Outcome, Proof, Question};
-use crate::paths::{ancestors, ends_with, file_name, is_within, join, parent};
+use crate::paths::{ends_with, file_name, is_within, join, parent};
 use crate::project::{Project, Role};
 use crate::resolve::path::{pattern, spellings};
 use crate::resolve::{MissingPath, Place, mention};
+use crate::rewording::respell;
 use crate::terms::spelling::has_extension;
 use crate::terms::{Form, Stance, Start, Term};
 
@@ -100,15 +101,13 @@ struct PathCase<'a> {
 
 impl<'a> PathCase<'a> {
     fn deleted(&self) -> Option<Proof> {
-        let Past { history, project, .. } = self.deleted.past;
+        let past = self.deleted.past;
         let path = self.at_its_place().or_else(|| self.elsewhere())?;
-        // A note must not be mended to point at a backup.
-        let is_in_use = |new: &String| Purpose::is_set_aside(path) || !Purpose::is_set_aside(new);
-        let fate = match history.renamed(path).filter(|new| project.has(new) && is_in_use(new)) {
+        let fate = match past.new_path(path) {
             Some(to) => Fate::Renamed { spelled: self.spell(path, &to), to },
             None => Fate::Removed,
         };
-        Some(self.deleted.past.proof(mention(path)?, fate, history.deletion(path)))
+        Some(past.proof(mention(path)?, fate, past.history.deletion(path)))
     }
 
     /// The former path that the term leads to from one of the note's folders.
@@ -210,34 +209,9 @@ impl<'a> PathCase<'a> {
 
     /// `new`, written the way that the note writes `old`.
     fn spell(&self, old: &str, new: &str) -> Option<String> {
-        let text = self.term.text.as_str();
-        let bare = text.trim_start_matches(['.', '/']).trim_end_matches('/');
-        let own = if ends_with(old, bare) {
-            bare
-        } else {
-            text.trim_start_matches("./").trim_end_matches('/')
-        };
-        let left_out = old.strip_suffix(own)?;
-        let (prefix, suffix) = text.split_once(own)?;
-        let spelled =
-            match (new.strip_prefix(left_out), self.term.as_path().map(|path| &path.start)) {
-                (Some(rest), Some(Start::Drawn(_)))
-                    if rest.matches('/').count() > own.matches('/').count() =>
-                {
-                    return None;
-                }
-                (Some(rest), _) => [prefix, rest, suffix].concat(),
-                (None, Some(Start::Anywhere)) if prefix.is_empty() => [new, suffix].concat(),
-                (None, Some(Start::Link)) => {
-                    let folder = &self.missing.places.first()?.from;
-                    let shared = ancestors(folder).position(|above| is_within(new, above))?;
-                    let rest =
-                        new.strip_prefix(ancestors(folder).nth(shared)?)?.trim_start_matches('/');
-                    [&"../".repeat(shared), rest, suffix].concat()
-                }
-                (None, _) => return None,
-            };
-        (!spelled.contains(' ')).then_some(spelled)
+        let start = &self.term.as_path()?.start;
+        let folder = self.missing.places.first().map(|place| place.from.as_str());
+        respell(&self.term.text, start, folder, [old, new])
     }
 }
 

@@ -4,61 +4,12 @@ use std::ops::Range;
 
 use super::scope::Scope;
 use crate::terms::spelling::{is_number, stems};
-use crate::terms::{Reading, Term};
+use crate::terms::{FILLER, Reading, SUBJECTS, Term};
 
 /// A value belongs with a word at most this many words away.
 const NEAR: usize = 5;
 const REACH: usize = 20;
 const SEPARATORS: &[&str] = &[",", ";", "|", " and ", " but ", " with "];
-
-/// Words that a key may have and a sentence lack, or the other way round.
-pub(super) const FILLER: &[&str] = &[
-    "a", "all", "an", "and", "at", "but", "its", "with", "by", "byte", "count", "current",
-    "default", "each", "every", "for", "in", "is", "limit", "max", "maximum", "milli", "min",
-    "minimum", "most", "ms", "num", "number", "of", "on", "my", "our", "own", "per", "sec",
-    "second", "the", "thi", "to", "up", "use", "value",
-];
-
-/// A clause that starts with one of these is about the project, whatever its keys are called.
-const SUBJECTS: &[&str] = &[
-    "allow",
-    "api",
-    "app",
-    "application",
-    "backend",
-    "build",
-    "ci",
-    "cli",
-    "client",
-    "code",
-    "config",
-    "container",
-    "dev",
-    "development",
-    "docker",
-    "format",
-    "frontend",
-    "http",
-    "it",
-    "job",
-    "keep",
-    "listen",
-    "local",
-    "locally",
-    "production",
-    "project",
-    "request",
-    "run",
-    "serve",
-    "server",
-    "service",
-    "start",
-    "test",
-    "there",
-    "we",
-    "web",
-    "wrap",
-];
 
 /// In "the port is 80 and the timeout is 30", each number has its half.
 pub(super) struct Clause<'a> {

@@ -5,13 +5,13 @@ use std::cmp::Reverse;
 use foldhash::HashSet;
 use holo_syntax::Kind;
 
-use super::clause::{Clause, FILLER};
+use super::clause::Clause;
 use super::lookup::{Lead, Lookup};
 use super::scope::Scope;
 use super::value::{MAX_TRIED, agrees, changed, differs, is_literal};
 use crate::project::{Site, own_key};
 use crate::terms::spelling::{is_number, stems};
-use crate::terms::{Stance, Term, unit};
+use crate::terms::{FILLER, Stance, Term, unit};
 
 /// How well a clause describes a name. The greater fits better.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]

@@ -145,3 +145,52 @@ pub(super) const GONE_HEADINGS: &[&str] = &[
 
 pub(super) const PLANNED_HEADINGS: &[&str] =
     &["example", "examples", "todo", "planned", "future", "roadmap", "proposed", "template"];
+
+/// Words that a key may have and a sentence lack, or the other way round.
+pub(crate) const FILLER: &[&str] = &[
+    "a", "all", "an", "and", "at", "but", "its", "with", "by", "byte", "count", "current",
+    "default", "each", "every", "for", "in", "is", "limit", "max", "maximum", "milli", "min",
+    "minimum", "most", "ms", "num", "number", "of", "on", "my", "our", "own", "per", "sec",
+    "second", "the", "thi", "to", "up", "use", "value",
+];
+
+/// A clause that starts with one of these is about the project, whatever its keys are called.
+pub(crate) const SUBJECTS: &[&str] = &[
+    "allow",
+    "api",
+    "app",
+    "application",
+    "backend",
+    "build",
+    "ci",
+    "cli",
+    "client",
+    "code",
+    "config",
+    "container",
+    "dev",
+    "development",
+    "docker",
+    "format",
+    "frontend",
+    "http",
+    "it",
+    "job",
+    "keep",
+    "listen",
+    "local",
+    "locally",
+    "production",
+    "project",
+    "request",
+    "run",
+    "serve",
+    "server",
+    "service",
+    "start",
+    "test",
+    "there",
+    "we",
+    "web",
+    "wrap",
+];

@@ -11,6 +11,8 @@ mod prose;
 mod shell;
 pub(crate) mod spelling;
 mod stance;
+pub(crate) mod surroundings;
+pub(crate) mod switch;
 mod term;
 mod tokens;
 mod tree;
@@ -19,6 +21,7 @@ pub(crate) mod unit;
 use std::ops::Range;
 
 use blocks::Body;
+pub(crate) use cues::{FILLER, SUBJECTS};
 pub(crate) use example::DECLARING;
 pub(crate) use stance::Stance;
 pub(crate) use term::{Form, Reading, ScriptTerm, Sentence, Start, Term};

@@ -2,7 +2,7 @@
 
 use super::spelling::parts;
 
-const NUMBER_WORDS: [&str; 13] = [
+pub(crate) const NUMBER_WORDS: [&str; 13] = [
     "zero", "one", "two", "three", "four", "five", "six", "seven", "eight", "nine", "ten",
     "eleven", "twelve",
 ];
@@ -48,27 +48,35 @@ pub(crate) fn number_word(word: &str) -> Option<usize> {
 }
 
 /// What the setting `key` could be, if `text` is right to give it the number `stated`. The
-/// likeliest comes first. A key that names no unit may be in any that measures the same thing.
+/// likeliest comes first.
 pub(crate) fn equivalents(text: &str, stated: &str, key: &str) -> Vec<String> {
     let converted = || {
-        let (amount, written) = (amount(stated)?, word_after(text, stated)?);
-        let (units, own) = [TIME, SIZE, SHARE]
-            .into_iter()
-            .find_map(|units| Some((units, find(units, written)?)))?;
-        // In a name, `min` is more often a minimum.
-        let named = parts(key).filter(|part| !part.eq_ignore_ascii_case("min"));
-        let targets = match named.filter_map(|part| find(units, part)).last() {
-            Some(unit) => vec![unit],
-            None => [own].into_iter().chain(units.iter().map(|unit| unit.1)).collect(),
-        };
-        let amounts = targets.into_iter().flat_map(|to| [0, 1].map(|way| own[way] / to[way]));
-        // Rounding takes off what floating point added.
-        Some(amounts.map(|factor| ((amount * factor * 1e6).round() / 1e6).to_string()).collect())
+        let (amount, factors) = (amount(stated)?, factors(word_after(text, stated)?, key)?);
+        Some(factors.into_iter().map(|factor| rounded(amount * factor).to_string()).collect())
     };
     converted().unwrap_or_else(|| vec![stated.to_owned()])
 }
 
-fn amount(number: &str) -> Option<f64> {
+/// What a number in the unit `written` could be multiplied by to give the setting `key`, likeliest
+/// first. A key that names no unit may be in any that measures the same thing.
+pub(crate) fn factors(written: &str, key: &str) -> Option<Vec<f64>> {
+    let (units, own) =
+        [TIME, SIZE, SHARE].into_iter().find_map(|units| Some((units, find(units, written)?)))?;
+    // In a name, `min` is more often a minimum.
+    let named = parts(key).filter(|part| !part.eq_ignore_ascii_case("min"));
+    let targets = match named.filter_map(|part| find(units, part)).last() {
+        Some(unit) => vec![unit],
+        None => [own].into_iter().chain(units.iter().map(|unit| unit.1)).collect(),
+    };
+    Some(targets.into_iter().flat_map(|to| [0, 1].map(|way| own[way] / to[way])).collect())
+}
+
+/// Takes off what floating point added.
+pub(crate) fn rounded(amount: f64) -> f64 {
+    (amount * 1e6).round() / 1e6
+}
+
+pub(crate) fn amount(number: &str) -> Option<f64> {
     number.replace([',', '_'], "").parse().ok()
 }
 

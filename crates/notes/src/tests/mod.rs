@@ -1,5 +1,7 @@
+mod agreement;
 mod binding;
 mod checking;
+mod diagnosing;
 mod documents;
 mod properties;
 

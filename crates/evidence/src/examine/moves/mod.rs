@@ -30,15 +30,15 @@ pub(crate) enum SearchResult {
 }
 
 impl Workspace {
-    /// Evidence that is lost from its file, cited where it has moved to.
-    pub(crate) fn follow(&self, cited: Cited<'_>) -> Option<Citation> {
+    /// Each piece of evidence that is lost from its file, cited where it has moved to.
+    pub fn follow(&self, lost: &[Cited<'_>]) -> Vec<Option<Citation>> {
         let (tree, objects) = (self.work_tree(), self.objects());
-        let SearchResult::Moved { path, .. } =
-            self.examiner(&tree, &objects).search(&[cited]).pop()?
-        else {
-            return None;
+        let cite = |(cited, result): (&Cited<'_>, SearchResult)| {
+            let SearchResult::Moved { path, .. } = result else { return None };
+            let content = self.content(&path, self.entry(&path).ok()?).ok()?;
+            relocation::found_in(cited.citation, &content)
         };
-        relocation::found_in(cited.citation, &*self.content(&path, self.entry(&path).ok()?).ok()?)
+        lost.iter().zip(self.examiner(&tree, &objects).search(lost)).map(cite).collect()
     }
 }
 

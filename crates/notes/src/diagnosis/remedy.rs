@@ -1,0 +1,107 @@
+//! Puts the cases of a note's citations together into one piece of advice.
+
+use foldhash::{HashMap, HashSet};
+use holo_evidence::Cited;
+use holo_receipts::{Citation, Finding, Status};
+use holo_syntax::Declaration;
+
+use super::case::{Case, Sequel};
+use super::{Diagnosis, Remedy, StaleNote, inquiry, removal};
+use crate::Resolver;
+use crate::agreement::scalar;
+use crate::rewording::{NewValue, Rewording, reword};
+
+/// What became of the citations of a batch of notes.
+pub(super) struct Cases<'a> {
+    stale: HashMap<Cited<'a>, Case>,
+    /// Evidence that is unchanged in another file, cited there.
+    moved: HashMap<Cited<'a>, Citation>,
+}
+
+impl<'a> Cases<'a> {
+    pub(super) fn of(resolver: &Resolver<'_>, notes: &[StaleNote<'a>]) -> Self {
+        let mut seen = HashSet::default();
+        let all = notes.iter().flat_map(|note| note.evidence.iter().copied());
+        let (stale, others): (Vec<_>, Vec<_>) = (all.filter(|(cited, _)| seen.insert(*cited)))
+            .partition(|(_, finding)| finding.status() == Status::Stale);
+        let moved =
+            others.into_iter().filter(|(_, finding)| matches!(finding, Finding::Moved { .. }));
+        let moved: Vec<_> = moved.map(|(cited, _)| cited).collect();
+        let followed = moved.iter().zip(resolver.workspace.follow(&moved));
+        let moved = followed.filter_map(|(cited, now)| Some((*cited, now?))).collect();
+        let mut cases = Self { stale: inquiry::cases(resolver, stale), moved };
+        cases.verify(resolver);
+        cases
+    }
+
+    pub(super) fn diagnosis(&self, note: &StaleNote<'a>) -> Diagnosis {
+        let cases: Vec<_> =
+            note.evidence.iter().filter_map(|(cited, _)| self.stale.get(cited)).collect();
+        let remedy = || self.renewal(note).or_else(|| self.withdrawal(note));
+        Diagnosis {
+            changes: cases.iter().map(|case| case.change.clone()).collect(),
+            remedy: if cases.is_empty() { None } else { remedy() },
+        }
+    }
+
+    /// Forgets each successor that does not hold.
+    fn verify(&mut self, resolver: &Resolver<'_>) {
+        let successors = self.stale.iter().filter_map(|(cited, case)| match &case.sequel {
+            Sequel::Successor(successor) => Some((*cited, Cited::from(&successor.citation))),
+            Sequel::Unknown | Sequel::Nothing(_) => None,
+        });
+        let (stale, successors): (Vec<_>, Vec<_>) = successors.unzip();
+        for (cited, finding) in stale.iter().zip(resolver.workspace.examine(&successors)) {
+            if let Some(case) = self.stale.get_mut(cited).filter(|_| finding != Finding::Same) {
+                case.sequel = Sequel::Unknown;
+            }
+        }
+    }
+
+    fn renewal(&self, note: &StaleNote<'a>) -> Option<Remedy> {
+        let (mut citations, mut replacements, mut unchanged) = (Vec::new(), Vec::new(), Vec::new());
+        let mut is_certain = true;
+        for (cited, finding) in &note.evidence {
+            let citation = match (self.stale.get(cited).map(|case| &case.sequel), finding) {
+                (Some(Sequel::Successor(successor)), _) => {
+                    replacements.extend(&successor.replacements);
+                    is_certain &= successor.is_certain;
+                    &successor.citation
+                }
+                (None, Finding::Same | Finding::Moved { .. }) => {
+                    unchanged.extend(stated_value(cited.citation));
+                    self.moved.get(cited).unwrap_or(cited.citation)
+                }
+                _ => return None,
+            };
+            if !citations.contains(citation) {
+                citations.push(citation.clone());
+            }
+        }
+        let Rewording { text, is_certain: is_clear } =
+            reword(note.text, &replacements, &unchanged)?;
+        let is_certain = is_certain && is_clear;
+        if text == note.text {
+            return is_certain.then_some(Remedy::Rebind(citations));
+        }
+        Some(Remedy::Reword(Rewording { text, is_certain }, citations))
+    }
+
+    fn withdrawal(&self, note: &StaleNote<'a>) -> Option<Remedy> {
+        let names = note.evidence.iter().map(|(cited, _)| match &self.stale.get(cited)?.sequel {
+            Sequel::Nothing(name) => Some(name.as_str()),
+            Sequel::Unknown | Sequel::Successor(_) => None,
+        });
+        removal::is_only_about(note.text, &names.collect::<Option<Vec<_>>>()?)
+            .then_some(Remedy::Withdraw)
+    }
+}
+
+/// The single value that a citation has, under its key.
+fn stated_value(citation: &Citation) -> Option<Declaration> {
+    let value = citation.captured()?;
+    let assigned = || value.rsplit_once('=').filter(|_| !value.contains('\n'));
+    let (key, value) = citation.key().map(|key| (key, value)).or_else(assigned)?;
+    let value = scalar(value)?;
+    Some(NewValue::of(key, [value, value]).was)
+}

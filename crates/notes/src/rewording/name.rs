@@ -1,0 +1,98 @@
+//! Writes the new name of a definition, a script or a setting into a text.
+
+use std::ops::Range;
+
+use super::draft::Draft;
+use crate::terms::spelling::{has_extension, is_compound, is_word_char};
+use crate::terms::surroundings::{is_any, placed_words};
+use crate::terms::{self, Reading};
+
+/// npm runs these scripts without `run`.
+const NPM_COMMANDS: &[&str] = &["test", "start", "stop", "restart"];
+
+/// Replaces `old` with `new`, in full or by the one part in which they differ.
+pub(super) fn write(draft: &mut Draft<'_>, [old, new]: [&str; 2]) {
+    let (old_parts, new_parts): (Vec<_>, Vec<_>) =
+        (old.split('.').collect(), new.split('.').collect());
+    let mut differing =
+        (0..old_parts.len()).filter(|&at| new_parts.get(at) != Some(&old_parts[at]));
+    match (differing.next(), differing.next()) {
+        (Some(at), None) if old_parts.len() == new_parts.len() => {
+            let owner = at.checked_sub(1).map(|above| old_parts[above]);
+            write_part(draft, [old_parts[at], new_parts[at]], owner);
+        }
+        _ => {
+            write_part(draft, [old, new], None);
+            // Its last part alone may now be under another key, or be another word.
+            let own = old_parts.last().filter(|own| new_parts.last() != Some(own));
+            let is_left =
+                |(span, word): (Range<usize>, &str)| own == Some(&word) && !draft.touches(&span);
+            let is_left = placed_words(draft.text).any(is_left);
+            draft.doubt_if(is_left);
+        }
+    }
+}
+
+fn write_part(draft: &mut Draft<'_>, [old, new]: [&str; 2], owner: Option<&str>) {
+    let text = draft.text;
+    let terms = terms::sentences(text, &[]).into_iter().flat_map(|sentence| sentence.terms);
+    let names: Vec<_> = terms.filter(|term| term.readings.iter().any(is_name)).collect();
+    for (start, _) in text.match_indices(old) {
+        let span = start..start + old.len();
+        let (before, after) = (&text[..span.start], &text[span.end..]);
+        if is_within_a_word(before, after) {
+            continue;
+        }
+        let around = draft.around(&span);
+        let is_term = names.iter().any(|term| term.span.contains(&start));
+        let is_english = !is_term && !is_compound(old) && old.chars().all(char::is_alphabetic);
+        if is_english && !around.is_in_code() {
+            // "Run `make lint` to lint" means the word, but "the lint target" may mean the name.
+            let is_verb = is_any(around.before().next(), &["to"]);
+            draft.doubt_if(!is_verb);
+        } else if is_english
+            || around.is_past()
+            || is_in_a_path(before, after)
+            || has_other_owner(before, owner)
+        {
+            draft.doubt_if(true);
+        } else {
+            let needs_run = before.ends_with("npm ")
+                && !before.ends_with("pnpm ")
+                && !NPM_COMMANDS.contains(&new);
+            draft.replace(span, [if needs_run { "run " } else { "" }, new].concat());
+        }
+    }
+}
+
+fn is_name(reading: &Reading) -> bool {
+    match reading {
+        Reading::Name { .. }
+        | Reading::Selected { .. }
+        | Reading::Script(_)
+        | Reading::Program
+        | Reading::Subcommand { .. } => true,
+        Reading::Path(_) | Reading::Package | Reading::Version { .. } | Reading::Value => false,
+    }
+}
+
+/// `test` is not in `testing`, `test:unit` or `pre-test`.
+fn is_within_a_word(before: &str, after: &str) -> bool {
+    let before = before.strip_suffix(['-', ':']).unwrap_or(before);
+    let after = after.strip_prefix(['-', ':']).unwrap_or(after);
+    before.ends_with(is_word_char) || after.starts_with(is_word_char)
+}
+
+/// A file that is named after a definition keeps its name.
+fn is_in_a_path(before: &str, after: &str) -> bool {
+    let rest = after.split(|c| !is_word_char(c) && c != '.').next().unwrap_or_default();
+    let is_file = has_extension(rest) && holo_syntax::Language::of(&["a", rest].concat()).is_some();
+    before.ends_with('/') || after.starts_with('/') || is_file
+}
+
+/// As `Other.drain` has, where `Queue.drain` was renamed.
+fn has_other_owner(before: &str, owner: Option<&str>) -> bool {
+    let qualifier = before.strip_suffix('.').or(before.strip_suffix("::")).unwrap_or_default();
+    let written = qualifier.rsplit(|c| !is_word_char(c)).next().unwrap_or_default();
+    written.starts_with(char::is_uppercase) && written != "Self" && Some(written) != owner
+}

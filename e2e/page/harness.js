@@ -20,10 +20,11 @@ export class Project {
   env = { PATH: process.env.PATH, HOME: this.#home, TMPDIR: this.#home, GIT_CONFIG_NOSYSTEM: "1" };
 
   /** With a test `t`, it is removed when that ends. */
-  constructor(t) {
+  constructor(t, { git = false } = {}) {
     t?.after(() => this.remove());
     fs.mkdirSync(this.dir);
-    this.holo("init");
+    if (git) this.git("init", "--quiet", "--initial-branch=main");
+    this.store = this.holo("init").store;
   }
 
   path(name) {
@@ -47,9 +48,29 @@ export class Project {
     return reply;
   }
 
+  git(...args) {
+    const identity = ["-c", "user.name=test", "-c", "user.email=test@example.invalid"];
+    const run = spawnSync("git", [...identity, ...args], { cwd: this.dir, env: this.env });
+    assert.equal(run.status, 0, String(run.stderr));
+  }
+
+  commit(subject) {
+    this.git("add", "--all");
+    this.git("commit", "--quiet", "--message", subject);
+  }
+
+  /** Remembers many claims in one write. Each is `{text, cite, scope}`, or only its text. */
+  import(claims) {
+    const lines = claims.map((claim) => JSON.stringify(claim.text ? claim : { text: claim }));
+    const file = path.join(this.#home, "claims.jsonl");
+    fs.writeFileSync(file, lines.join("\n"));
+    this.holo("import", file);
+  }
+
   /** The log's files and what they hold. */
   log() {
-    const names = fs.readdirSync(this.path(".holo/log")).map((name) => `.holo/log/${name}`);
+    const log = path.relative(this.dir, path.join(this.store, "log"));
+    const names = fs.readdirSync(this.path(log)).map((name) => `${log}/${name}`);
     return names.map((name) => [name, fs.readFileSync(this.path(name), "utf8")]);
   }
 

@@ -20,6 +20,8 @@ pub enum GateStatus {
     Current,
     /// Something it relied on has changed.
     Stale,
+    /// Its work is finished.
+    Closed,
     /// It was altered, hides a contradiction, or belongs to another history.
     Invalid,
     /// This store does not hold it, or cannot read it.
@@ -39,6 +41,8 @@ pub enum Presence<'a> {
     Unreadable,
     /// A reopening that lacks the approval that a guard demands.
     Unapproved,
+    /// The handoff, which this entry has closed.
+    Closed(EntryId),
     /// The handoff, with the current state to compare it with.
     Present(&'a Handoff, Observed<'a>),
 }
@@ -104,6 +108,9 @@ impl Gate {
             }
             Presence::Unapproved => {
                 (GateStatus::Invalid, "it is unapproved: a guard demands a permit to reopen".into())
+            }
+            Presence::Closed(closing) => {
+                (GateStatus::Closed, format!("entry {closing:.8} says that its work is finished"))
             }
             Presence::Absent => (GateStatus::Unknown, "this store does not hold it".into()),
             Presence::Unreadable => {

@@ -1,6 +1,7 @@
 //! Writing a handoff for the next agent, and checking whether one is still current.
 
 use holo_chain::{Entry, EntryId, Refs};
+use holo_claims::Event;
 use holo_gates::{Gate, GateStatus, Presence};
 use holo_receipts::proposal::Change;
 use holo_receipts::{Carried, Handoff, Kind, Record, Status};
@@ -9,7 +10,7 @@ use serde::Serialize;
 
 use crate::error::Result;
 use crate::packet::{Focus, StoredHandoff};
-use crate::read::{history_of, resolve, shared_contradictions};
+use crate::read::{resolve, shared_contradictions};
 use crate::view::{ClaimView, HandoffPlan, HandoffView};
 use crate::write::{Backed, PlannedChange};
 use crate::{Error, Ledger, Packet};
@@ -43,6 +44,19 @@ pub enum HandoffRef<'a> {
     File(&'a [u8]),
 }
 
+impl HandoffRef<'_> {
+    /// The entry that it names, which the store must hold.
+    pub(crate) fn entry(self, snapshot: &Snapshot) -> Result<Event> {
+        match self {
+            Self::Id(prefix) => resolve(snapshot, prefix),
+            Self::File(bytes) => {
+                let altered = || Error::NotAHandoff("it was altered".to_owned());
+                resolve(snapshot, &read_file(bytes)?.ok_or_else(altered)?.id().to_string())
+            }
+        }
+    }
+}
+
 impl Ledger {
     /// Records a handoff, bound to the claims that a packet with this `focus` carries now.
     pub fn handoff(&self, plan: &HandoffPlan, focus: &Focus) -> Result<HandedOff> {
@@ -66,8 +80,8 @@ impl Ledger {
     }
 
     /// Accepts the world as it is now: writes a successor with the same plan, bound to today's
-    /// claims, and returns its packet. The parent is left as it was. A handoff that is invalid or
-    /// unknown cannot be reopened, and its own packet is returned.
+    /// claims, and returns its packet. The parent is left as it was, closed or not. A handoff that
+    /// is invalid or unknown cannot be reopened, and its own packet is returned.
     pub fn reopen(&self, handoff: HandoffRef<'_>, focus: &Focus) -> Result<Packet> {
         self.unbacked().reopen(handoff, focus)
     }
@@ -75,9 +89,8 @@ impl Ledger {
     /// Every handoff, latest first.
     pub fn handoffs(&self) -> Result<Vec<HandoffView>> {
         let snapshot = self.store.read()?;
-        let events = snapshot.tagged(Tag::Kind(Kind::Handoff))?;
-        let views = events.iter().map(|event| Ok(HandoffView::new(&history_of(&snapshot, event)?)));
-        views.filter_map(Result::transpose).collect()
+        let reader = self.handoff_reader(&snapshot)?;
+        snapshot.tagged(Tag::Kind(Kind::Handoff))?.iter().map(|event| reader.view(event)).collect()
     }
 
     fn find_handoff(
@@ -113,7 +126,7 @@ impl Backed<'_> {
     pub fn reopen(&self, handoff: HandoffRef<'_>, focus: &Focus) -> Result<Packet> {
         let before = self.ledger.resume_handoff(handoff, false, focus)?;
         let (Some(parent), Some(gate)) = (&before.handoff, &before.gate) else { return Ok(before) };
-        if !matches!(gate.status, GateStatus::Current | GateStatus::Stale) {
+        if matches!(gate.status, GateStatus::Invalid | GateStatus::Unknown) {
             return Ok(before);
         }
         let successor = self.write_handoff(&parent.plan, focus, Some(parent.id))?.id.to_string();

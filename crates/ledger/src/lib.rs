@@ -24,6 +24,7 @@
 
 pub mod authority;
 mod claims;
+mod closing;
 pub mod episode;
 mod error;
 mod handoff;
@@ -49,6 +50,7 @@ mod view;
 mod write;
 
 pub use claims::{Correct, Examined, Filter, Grounds, Hits, Rechecked, Remember, Remembered};
+pub use closing::Closed;
 pub use error::Error;
 pub use handoff::{HandedOff, HandoffRef};
 pub use holo_chain::EntryId;
@@ -71,6 +73,6 @@ pub use upkeep::{
     ExportError, Exposure, Health, HiddenText, LogStatus, ProblemView, Repaired, Upkeep, Verified,
 };
 pub use view::{
-    CitationView, ClaimView, EntryAct, EntryKind, EntryView, HandoffPlan, HandoffView,
-    QuestionStatus, QuestionView, Written,
+    CitationView, ClaimView, EntryAct, EntryKind, EntryView, HandoffPlan, HandoffStatus,
+    HandoffView, QuestionStatus, QuestionView, Written,
 };

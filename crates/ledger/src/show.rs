@@ -55,9 +55,11 @@ impl Ledger {
             return Ok(Shown::Proposal(view.into()));
         }
         let history = history_of(&snapshot, &named)?;
-        let other = QuestionView::new(&history).map(Shown::Question);
-        if let Some(other) = other.or_else(|| HandoffView::new(&history).map(Shown::Handoff)) {
-            return Ok(other);
+        if let Some(question) = QuestionView::new(&history) {
+            return Ok(Shown::Question(question));
+        }
+        if let Some(handoff) = history.latest(Kind::Handoff) {
+            return Ok(Shown::Handoff(self.handoff_reader(&snapshot)?.view(handoff)?));
         }
         let entry = EntryView::new(history.event(named.id).unwrap_or(&named));
         let Some(claim) = Claim::fold(history) else { return Ok(Shown::Entry(entry)) };

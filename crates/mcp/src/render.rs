@@ -76,7 +76,7 @@ pub(crate) fn handoff(view: &HandoffView) -> String {
         ("undecided", &plan.questions),
         ("done", &plan.done),
     ];
-    let mut text = format!("- [{:.8} handoff] {:.0}\n", view.id, view.time);
+    let mut text = format!("- [{:.8} handoff, {}] {:.0}\n", view.id, view.status, view.time);
     for (label, items) in parts {
         text.extend(items.iter().map(|item| detail(label, &stored(Some(item), FULL_CHARS))));
     }

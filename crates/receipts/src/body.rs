@@ -11,8 +11,8 @@ use crate::authority::{Redemption, Revocation};
 use crate::episode::{Completion, Episode, Observation};
 use crate::proposal::{Decision, Proposal, Review, Verification};
 use crate::record::{
-    Answer, Claim, Confirmation, Correction, Explanation, Handoff, Merge, Origin, Pin, Question,
-    Retraction, Verdict,
+    Answer, Claim, Closing, Confirmation, Correction, Explanation, Handoff, Merge, Origin, Pin,
+    Question, Retraction, Verdict,
 };
 use crate::{Cause, Citation, Scope};
 
@@ -140,6 +140,8 @@ kinds! {
     Answer(Answer) = "answer",
     /// The state of some work, for whoever continues it. It reopens the one in `refs.about`.
     Handoff(Handoff) = "handoff",
+    /// The handoffs in `refs.about` are finished, and none in `refs.roots` leads a packet again.
+    Closing(Closing) = "closing",
     /// Every body under `refs.roots` is to be stripped.
     Erasure(Explanation) = "erasure",
     /// The entries in `refs.lost` are gone, and may have borne on the claims in `refs.roots`.
@@ -202,7 +204,7 @@ impl Content {
 }
 
 impl Kind {
-    /// Whether it only speaks of a claim, and can change nothing about how that stands.
+    /// Whether it only speaks of its root, and can change nothing about how any claim stands.
     pub fn is_commentary(self) -> bool {
         matches!(
             self,
@@ -212,6 +214,7 @@ impl Kind {
                 | Self::Decision
                 | Self::Observation
                 | Self::Completion
+                | Self::Closing
         )
     }
 
@@ -332,6 +335,7 @@ impl Record {
                 }
             }
             Self::Decision(Decision::Applied { .. } | Decision::Restored)
+            | Self::Closing(_)
             | Self::Completion(_)
             | Self::Episode(_)
             | Self::Merge(_)

@@ -44,8 +44,8 @@ pub use finding::Finding;
 pub use mention::{Declared, DeclaredKind, Mention};
 pub use path::{InvalidPath, WorkspacePath};
 pub use record::{
-    Answer, Carried, Cause, Claim, Confirmation, Correction, Explanation, Handoff, Merge, Origin,
-    Pin, Question, Retraction, Verdict,
+    Answer, Carried, Cause, Claim, Closing, Confirmation, Correction, Explanation, Handoff, Merge,
+    Origin, Pin, Question, Retraction, Verdict,
 };
 pub use scope::{InvalidScope, Scope};
 pub use status::Status;

@@ -200,6 +200,12 @@ pub struct Handoff {
     pub unusable: Vec<EntryId>,
 }
 
+/// The end of some work. The header says all of it, so that it outlives an erasure.
+#[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
+#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
+#[serde(deny_unknown_fields)]
+pub struct Closing {}
+
 /// One claim as a handoff saw it.
 #[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
 #[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]

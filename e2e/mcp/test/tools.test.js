@@ -72,6 +72,19 @@ test("only a current handoff continues", async (t) => {
   assert.equal((await call(client, "resume", { handoff: "0".repeat(16) })).refused, true);
 });
 
+test("a finished handoff is closed, and leads no packet", async (t) => {
+  const client = await project(t).connect();
+  const { id } = await ok(client, "handoff", { objective: "Ship" });
+  const [, close] = (await ok(client, "resume")).text.match(/handoff --close (\w+)/);
+  for (const args of [{}, { close, objective: "More" }]) {
+    assert.equal((await refusal(client, "handoff", args)).code, "bad_arguments");
+  }
+  assert.equal((await ok(client, "handoff", { close, objective: "", done: [] })).status, "closed");
+  assert.equal((await ok(client, "resume")).handoff, null);
+  const { data, refused } = await call(client, "resume", { handoff: id });
+  assert.deepEqual([refused, data.gate.status], [true, "closed"]);
+});
+
 test("a question is listed until it is answered", async (t) => {
   const client = await project(t).connect();
   const { id } = await ok(client, "ask", { text: "Who owns billing?" });

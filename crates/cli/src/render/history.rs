@@ -1,10 +1,10 @@
 //! What `holo show` prints: an entry of any kind, with its history.
 
-use holo_ledger::{HandoffView, Lineage, Shown};
+use holo_ledger::{HandoffStatus, HandoffView, Lineage, Shown};
 
-use super::claim::{claim, entry, plan_lines, question};
+use super::claim::{claim, entry, plan_lines, question, who};
 use super::proposal::proposal_in_full;
-use super::style::{BOLD, YELLOW, details, hint, note};
+use super::style::{BOLD, DIM, YELLOW, details, hint, note};
 
 /// What a person can do about erasures that wait.
 pub(crate) const WAITING_HINT: &str = "`holo sync --show-erased` prints the text; \
@@ -33,9 +33,15 @@ fn lineage(lineage: &Lineage) -> String {
     text
 }
 
-fn handoff(HandoffView { id, plan, parent, .. }: &HandoffView) -> String {
+fn handoff(HandoffView { id, plan, parent, status, closing, .. }: &HandoffView) -> String {
     let mut lines: Vec<_> = parent.iter().map(|id| format!("reopens {id:.8}")).collect();
+    lines.extend(closing.iter().map(|closing| {
+        let is_closed = *status == HandoffStatus::Closed;
+        let state = if is_closed { "closed" } else { "a closing waits for approval:" };
+        format!("{state} {:.0} {}", closing.time, who(&closing.by)).trim_end().to_owned()
+    }));
     lines.extend(plan_lines(plan));
     let objective = holo_text::plain::line(&plan.objective);
-    format!("{YELLOW}{id:.8}{YELLOW:#} handoff     {objective}\n") + &details(lines)
+    format!("{YELLOW}{id:.8}{YELLOW:#} handoff     {objective} {DIM}[{status}]{DIM:#}\n")
+        + &details(lines)
 }

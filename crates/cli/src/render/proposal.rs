@@ -27,6 +27,7 @@ pub(crate) fn proposal_in_full(view: &ProposalView) -> String {
         _ => "replaces",
     };
     let mut lines: Vec<_> = view.targets.iter().flat_map(|entry| target(verb, entry)).collect();
+    lines.extend(view.ends.iter().flat_map(|entry| target("keeps out of packets the", entry)));
     lines.extend(view.also.iter().flat_map(|entry| target("also retracts", entry)));
     lines.extend(view.reason.iter().map(|reason| format!("because: {reason}")));
     let is_wrong = view.cause == Some(Cause::Wrong);

@@ -11,6 +11,7 @@ mod chat;
 mod check;
 mod citations;
 mod claims;
+mod closing;
 mod commands;
 mod conflicts;
 mod converge;

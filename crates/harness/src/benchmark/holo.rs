@@ -129,7 +129,7 @@ impl MemorySystem for Holo {
         let gate = self.ledger.resume_handoff(HandoffRef::Id(&id), false, &whole())?.gate;
         Ok(match gate.map(|gate| gate.status) {
             Some(GateStatus::Current) => Decision::Allow,
-            Some(GateStatus::Stale | GateStatus::Invalid) => Decision::Block,
+            Some(GateStatus::Stale | GateStatus::Closed | GateStatus::Invalid) => Decision::Block,
             Some(GateStatus::Unknown) | None => Decision::Unknown,
         })
     }

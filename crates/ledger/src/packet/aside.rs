@@ -3,7 +3,7 @@
 use holo_chain::EntryId;
 use holo_claims::{Clearance, Event, History};
 use holo_receipts::Kind;
-use holo_store::{Snapshot, Tag};
+use holo_store::{Cursor, Snapshot, Tag};
 use serde::Serialize;
 
 use crate::Ledger;
@@ -15,7 +15,7 @@ use crate::read::history_of;
 #[serde(rename_all = "snake_case", tag = "why")]
 #[non_exhaustive]
 pub enum Aside {
-    /// The latest handoff of this author, which was made on another branch.
+    /// The latest handoff that this author left open, which was made on another branch.
     OtherBranch {
         /// The handoff.
         id: EntryId,
@@ -28,7 +28,7 @@ pub enum Aside {
     Unreviewed {
         /// The entry.
         id: EntryId,
-        /// A handoff, question, answer, contradiction or pin.
+        /// A handoff, closing, question, answer, contradiction or pin.
         kind: Kind,
     },
 }
@@ -43,18 +43,32 @@ impl Aside {
 }
 
 impl Ledger {
-    /// The handoffs, questions, answers, contradictions and pins that wait for a person because
-    /// guards are set, latest first within each kind. Of the handoffs, only the latest is listed.
+    /// The handoffs, closings, questions, answers, contradictions and pins that wait for a person
+    /// because guards are set, latest first within each kind. Only the latest handoff is listed.
     pub fn unreviewed(&self) -> Result<Vec<Aside>> {
-        self.unreviewed_in(&self.store.read()?)
+        self.unreviewed_in(&self.store.read()?, &[Kind::Handoff])
     }
 
-    pub(crate) fn unreviewed_in(&self, snapshot: &Snapshot) -> Result<Vec<Aside>> {
+    /// Of the kinds in `only_latest`, no earlier entry is looked at.
+    pub(crate) fn unreviewed_in(
+        &self,
+        snapshot: &Snapshot,
+        only_latest: &[Kind],
+    ) -> Result<Vec<Aside>> {
         let Some(guard_check) = self.guard_check(snapshot)? else { return Ok(Vec::new()) };
         let mut waiting = Vec::new();
-        for kind in [Kind::Handoff, Kind::Contradiction, Kind::Pin, Kind::Question, Kind::Answer] {
-            let most = if kind == Kind::Handoff { 1 } else { usize::MAX };
-            for event in snapshot.tagged(Tag::Kind(kind))?.iter().take(most) {
+        for kind in [
+            Kind::Handoff,
+            Kind::Closing,
+            Kind::Contradiction,
+            Kind::Pin,
+            Kind::Question,
+            Kind::Answer,
+        ] {
+            let most = if only_latest.contains(&kind) { 1 } else { usize::MAX };
+            for event in
+                snapshot.page(Tag::Kind(kind), &mut Cursor::default(), most)?.iter().take(most)
+            {
                 if guard_check.final_clearance(event)? != Clearance::Unreviewed {
                     continue;
                 }
@@ -73,6 +87,9 @@ impl Ledger {
 fn is_open(event: &Event, history: &History) -> bool {
     let ends_it = |other: &Event| match (event.kind, other.kind) {
         (_, Some(Kind::Erasure)) | (Some(Kind::Question), Some(Kind::Answer)) => true,
+        (Some(Kind::Handoff | Kind::Closing), Some(Kind::Closing)) => {
+            other.clearance != Clearance::Unreviewed && other.refs.about.contains(&history.root())
+        }
         // An answer matters only to a question that is in the packet.
         (Some(Kind::Answer), Some(Kind::Answer)) => other.clearance != Clearance::Unreviewed,
         (Some(Kind::Answer), Some(Kind::Question)) => other.clearance == Clearance::Unreviewed,

@@ -117,7 +117,7 @@ impl Ledger {
         }
 
         let mut questions = questions_tagged(snapshot, Tag::Kind(Kind::Question))?;
-        let aside = self.unreviewed_in(snapshot)?;
+        let aside = self.unreviewed_in(snapshot, &[Kind::Handoff, Kind::Closing])?;
         let unreviewed: HashSet<_> = aside.iter().map(Aside::id).collect();
         for entry in &aside {
             if let Some(answer) = snapshot.event(entry.id())?.filter(|event| event.is(Kind::Answer))

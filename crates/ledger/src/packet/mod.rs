@@ -36,7 +36,7 @@ pub struct Packet {
     pub packet_id: Digest,
     /// The ledger's head.
     pub head: Vec<EntryId>,
-    /// The handoff that was asked for, or else the latest on this branch.
+    /// The handoff that was asked for, or else the latest on this branch unless it is closed.
     pub handoff: Option<HandoffView>,
     /// The verdict on that handoff.
     #[serde(skip_serializing_if = "Option::is_none")]

@@ -122,12 +122,17 @@ pub(super) fn handoff(
             if facts.is_empty() { String::new() } else { format!(" ({})", facts.join("; ")) };
         lines.push(format!("- {name} is {}{}\n", gate.status, clip(&facts, REASON_CHARS)));
     }
-    let (Some(HandoffView { plan, .. }), Some(gate)) = (view, gate) else { return lines };
+    let (Some(HandoffView { id, plan, closing, .. }), Some(gate)) = (view, gate) else {
+        return lines;
+    };
     if gate.status == GateStatus::Invalid {
         return lines;
     }
     let item = |label: &str, text: &str| format!("- {label}: {}\n", quote(text));
     lines.push(item("Objective", &clip(&plan.objective, budget / 8)));
+    if gate.status == GateStatus::Closed {
+        return lines;
+    }
     lines.extend(plan.next.iter().map(|next| item("Next", &clip(next, budget / 8))));
     lines.extend(plan.constraints.iter().map(|text| item("Constraint", text)));
     lines.extend(gate.changes.iter().map(|change| {
@@ -141,6 +146,7 @@ pub(super) fn handoff(
         };
         format!("- Changed: then {id:.8} {}, now {now}{}{why}\n", change.was, change.now)
     }));
+    lines.extend(closing.is_none().then(|| format!("- Once finished: handoff --close {id:.8}\n")));
     lines.extend(plan.questions.iter().map(|text| item("Undecided", text)));
     lines.extend(plan.done.iter().map(|text| item("Done", text)));
     lines

@@ -5,6 +5,7 @@ mod clearance;
 mod commands;
 mod conditions;
 mod contradictions;
+mod handoffs;
 mod ignored;
 mod lookup;
 mod observers;
@@ -22,6 +23,7 @@ pub(crate) use conditions::Sides;
 pub(crate) use contradictions::{
     contradicted, open_among, open_contradictions, shared_contradictions,
 };
+pub(crate) use handoffs::HandoffReader;
 pub(crate) use ignored::ignored_file;
 pub(crate) use lookup::{
     claim_of, dependents_of, entries_from, fold_claims, history_of, load_claims, question_of,

@@ -2,8 +2,8 @@
 
 use holo_chain::EntryId;
 use holo_claims::Event;
-use holo_receipts::Record;
 use holo_receipts::proposal::{Change, Proposal};
+use holo_receipts::{Kind, Record};
 use holo_store::Snapshot;
 
 use super::lookup::history_of;
@@ -38,6 +38,10 @@ impl ProposalView {
         // Whoever accepts a handoff has to see all of it, and not only its objective.
         let accepted = targets.first().and_then(|target| stored.history.event(target.id)?.record());
         let plan = record.as_ref().or(accepted).and_then(HandoffPlan::of);
+        // Whoever accepts a closing has to see which plans it silences.
+        let closings = targets.iter().filter_map(|target| stored.history.event(target.id));
+        let closings = closings.filter(|target| target.is(Kind::Closing));
+        let ended = closings.flat_map(Event::roots).copied().collect();
         let citations = record.iter().flat_map(Record::citations);
         Ok(Self {
             id: event.id,
@@ -54,6 +58,7 @@ impl ProposalView {
             expires: record.as_ref().and_then(Record::expires),
             cause: if let Some(Record::Correction(new)) = &record { Some(new.cause) } else { None },
             plan,
+            ends: entries(snapshot, Some(ended))?,
             also: entries(snapshot, ids(|proposal| &proposal.also))?,
             needs_verification: proposal.is_some_and(|proposal| proposal.verified),
             keep: ids(|proposal| &proposal.keep).unwrap_or_default(),

@@ -22,9 +22,17 @@ pub(crate) fn guarded_as(kind: Kind, refs: &Refs) -> Option<Action> {
 /// The guards on what claims say. Under any of them, the entries that [`needs_review`] wait too.
 pub(crate) const REVIEWED_UNDER: [Action; 3] = [Action::Remember, Action::Correct, Action::Retract];
 
-/// Whether such an entry could lead a packet or push a claim out of it, though it is no claim.
+/// Whether such an entry could lead a packet or push something out of it, though it is no claim.
 pub(crate) fn needs_review(kind: Kind) -> bool {
-    matches!(kind, Kind::Answer | Kind::Contradiction | Kind::Handoff | Kind::Pin | Kind::Question)
+    matches!(
+        kind,
+        Kind::Answer
+            | Kind::Closing
+            | Kind::Contradiction
+            | Kind::Handoff
+            | Kind::Pin
+            | Kind::Question
+    )
 }
 
 /// The action that a permit for `change` names, unless it is a verified correction.

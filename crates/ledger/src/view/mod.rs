@@ -9,6 +9,6 @@ mod question;
 pub use claim::{CitationView, ClaimView, Written};
 pub use entry::{EntryAct, EntryKind, EntryView};
 pub(crate) use entry::{MOVED, lapse};
-pub use handoff::{HandoffPlan, HandoffView};
+pub use handoff::{HandoffPlan, HandoffStatus, HandoffView};
 pub use proposal::{Observation, ObserverMark, ProposalView, Stage};
 pub use question::{QuestionStatus, QuestionView};

@@ -28,6 +28,7 @@ impl Ledger {
             // These have no other text, or `episode` and `authority` screened it as they read it.
             Record::Answer(_)
             | Record::Claim(_)
+            | Record::Closing(_)
             | Record::Completion(_)
             | Record::Confirmation(_)
             | Record::Contradiction(_)

@@ -2,7 +2,7 @@
 
 use std::ops::Deref;
 
-use holo_chain::{Draft, Refs};
+use holo_chain::{Draft, EntryId, Refs};
 use holo_claims::Event;
 use holo_evidence::Unshared;
 use holo_permits::Authorization;
@@ -94,12 +94,15 @@ impl Transaction<'_> {
     fn warn_of_review(&mut self, event: &Event) {
         let is_guarded = || REVIEWED_UNDER.iter().any(|&action| self.guards.on(action).is_some());
         if event.kind.is_some_and(needs_review) && self.permitted.is_none() && is_guarded() {
-            self.warnings.push(format!(
-                "guards are set, so this bears on no packet until a person runs \
-                 `holo proposal approve {:.8}`",
-                event.id
-            ));
+            self.warn_of_approval(event.id);
         }
+    }
+
+    pub(crate) fn warn_of_approval(&mut self, id: EntryId) {
+        self.warnings.push(format!(
+            "guards are set, so this bears on no packet until a person runs \
+             `holo proposal approve {id:.8}`"
+        ));
     }
 
     fn draft(&self, record: Record, mut refs: Refs) -> Result<Draft> {

@@ -1,11 +1,15 @@
-//! The tools that record a handoff and resume from one.
+//! The tools that record or close a handoff, and resume from one.
 
+use holo_codes::ErrorCode;
 use holo_identity::Digest;
-use holo_ledger::{EntryId, Error, Focus, GateStatus, HandoffPlan, HandoffRef, Ledger};
+use holo_ledger::{
+    EntryId, Error, Focus, GateStatus, HandoffPlan, HandoffRef, HandoffStatus, Ledger,
+};
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
 use super::tool::Call;
+use crate::refusal::Refusal;
 use crate::reply::Reply;
 
 /// Leaves room in a reply for JSON's escapes.
@@ -30,10 +34,11 @@ pub(super) struct Resume {
 
 /// Record where the work stands, before leaving it unfinished. The next `resume` shows it, and
 /// says whether the claims that it relied on have changed since. Put lasting facts in `remember`.
+/// Once the work of a handoff is finished, call this with only `close`.
 #[derive(Deserialize, JsonSchema)]
 pub(super) struct Handoff {
-    /// What the work is for.
-    objective: String,
+    /// What the work is for. Required, unless you `close`.
+    objective: Option<String>,
     /// The next action.
     next: Option<String>,
     /// What is finished.
@@ -45,6 +50,8 @@ pub(super) struct Handoff {
     /// What is still undecided.
     #[serde(default)]
     questions: Vec<String>,
+    /// The id of a handoff whose work is finished, so that `resume` no longer shows it.
+    close: Option<String>,
 }
 
 /// The packet's text has its claims, so they are not repeated as lists.
@@ -95,13 +102,30 @@ impl Call for Resume {
 
 impl Call for Handoff {
     fn run(self, ledger: &Ledger) -> Result<Reply, Error> {
-        let mut plan = HandoffPlan::new(self.objective);
+        let mut plan = HandoffPlan::new(self.objective.unwrap_or_default());
         (plan.next, plan.done) = (self.next, self.done);
         (plan.constraints, plan.questions) = (self.constraints, self.questions);
-        let done = ledger.handoff(&plan, &Focus::default())?;
-        let text = format!("Recorded handoff {:.8}. Claims carried: {}.\n", done.id, done.carried);
-        Ok(Reply::new(&done, text))
+        let refuse = |why| Ok(Refusal::new(ErrorCode::BadArguments, why).into());
+        match self.close {
+            Some(id) if plan == HandoffPlan::default() => close(ledger, &id),
+            Some(_) => refuse("give `close` alone, and record any new handoff in another call"),
+            None if plan.objective.is_empty() => refuse("give an `objective`, or an id to `close`"),
+            None => record(ledger, &plan),
+        }
     }
+}
+
+fn record(ledger: &Ledger, plan: &HandoffPlan) -> Result<Reply, Error> {
+    let done = ledger.handoff(plan, &Focus::default())?;
+    let text = format!("Recorded handoff {:.8}. Claims carried: {}.\n", done.id, done.carried);
+    Ok(Reply::new(&done, text))
+}
+
+fn close(ledger: &Ledger, id: &str) -> Result<Reply, Error> {
+    let reply = ledger.close_handoff(HandoffRef::Id(id))?;
+    let is_closed = reply.handoff.status == HandoffStatus::Closed;
+    let state = if is_closed { "closed" } else { "not closed until the user approves" };
+    Ok(Reply::new(&reply, format!("Handoff {:.8} is {state}.\n", reply.handoff.id)))
 }
 
 fn caution(status: GateStatus) -> Option<&'static str> {
@@ -110,6 +134,9 @@ fn caution(status: GateStatus) -> Option<&'static str> {
         GateStatus::Stale => Some(
             "the handoff is stale: deal with what changed, then record a new one with `handoff`",
         ),
+        GateStatus::Closed => {
+            Some("the handoff is closed: its work is finished, so do not continue it")
+        }
         GateStatus::Invalid => Some("the handoff is invalid: do not continue from it"),
         GateStatus::Unknown => {
             Some("this store cannot check the handoff: call `resume` without it to see the latest")

@@ -5,7 +5,7 @@ use std::path::Path;
 use holo_chain::EntryId;
 use holo_claims::{Event, fold_case};
 use holo_identity::Digest;
-use holo_receipts::{Citation, Content, Kind, Scope};
+use holo_receipts::{Citation, Content, Kind, Provenance, Scope};
 
 /// A set of entries that the index can list without reading the log.
 ///
@@ -38,6 +38,10 @@ pub enum Tag<'a> {
     Origin(Digest),
     /// The versions imported from this document.
     Document(&'a str),
+    /// The handoffs made on this branch, or on none.
+    HandoffsOn(Option<&'a str>),
+    /// The handoffs made by this author, on any branch.
+    HandoffsBy(&'a Provenance),
     /// The entries that redeem or revoke this permit, or were written under it.
     Permit(Digest),
     /// The entries that can give a claim a status other than `unchecked`, or pin it.
@@ -72,6 +76,13 @@ impl Tag<'_> {
             Self::Depends(version) => id("depends", version),
             Self::Origin(origin) => Digest::tagged("origin", origin.as_bytes()),
             Self::Document(name) => Digest::tagged("document", name.as_bytes()),
+            Self::HandoffsOn(branch) => {
+                Digest::tagged("handoffs on", branch.unwrap_or_default().as_bytes())
+            }
+            Self::HandoffsBy(Provenance { author, email, .. }) => {
+                let names = [author, email].map(|name| name.as_deref().unwrap_or_default());
+                Digest::tagged("handoffs by", names.join("\n").as_bytes())
+            }
             Self::Permit(permit) => Digest::tagged("permit", permit.as_bytes()),
             Self::Eventful => Digest::tagged("eventful", b""),
             Self::Unsketched => Digest::tagged("unsketched", b""),
@@ -110,6 +121,10 @@ pub(super) fn tags(event: &Event) -> Vec<Tag<'_>> {
         }
         Some(Kind::Proposal) => {
             tags.extend(event.text().map(|text| Tag::Proposed(event.scope(), text)));
+        }
+        Some(Kind::Handoff) => {
+            tags.extend(event.by().map(|by| Tag::HandoffsOn(by.branch.as_deref())));
+            tags.extend(event.by().map(Tag::HandoffsBy));
         }
         Some(Kind::Erasure) => tags.extend(refs.roots.iter().copied().map(Tag::Erased)),
         Some(Kind::Loss) => tags.extend(refs.lost.iter().copied().map(Tag::Lost)),

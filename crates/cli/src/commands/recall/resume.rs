@@ -1,10 +1,11 @@
-//! `holo resume` and `holo handoff`: print the packet, and save the state of some work.
+//! `holo resume` and `holo handoff`: print the packet, and save or close the state of some work.
 
 use std::path::{Path, PathBuf};
 
 use clap::Args;
 use holo_codes::ErrorCode;
-use holo_ledger::{Focus, GateStatus, HandoffPlan, HandoffRef, Packet};
+use holo_ledger::{Closed, Focus, GateStatus, HandoffPlan, HandoffRef, HandoffStatus, Packet};
+use holo_text::plain::line;
 
 use super::holosim_handoff::{holosim_handoff, resume_holosim};
 use crate::context::{Context, Outcome};
@@ -29,7 +30,7 @@ pub(crate) struct Resume {
     /// Also count any later entry, and any other claim that has gone stale, as a change
     #[arg(long, requires = "handoff")]
     strict: bool,
-    /// Accept what has changed, and write a successor to the handoff
+    /// Accept what has changed, and write a successor to the handoff, even a closed one
     #[arg(long, requires = "handoff")]
     reopen: bool,
     /// Use the claims as they were at this entry, checked against today's files
@@ -45,8 +46,13 @@ pub(crate) struct Resume {
 #[derive(Args)]
 pub(crate) struct Handoff {
     /// What the work is for
-    #[arg(long, value_name = "TEXT", allow_hyphen_values = true)]
-    objective: String,
+    #[arg(
+        long,
+        value_name = "TEXT",
+        allow_hyphen_values = true,
+        required_unless_present = "close"
+    )]
+    objective: Option<String>,
     /// The next action
     #[arg(long, value_name = "TEXT", allow_hyphen_values = true)]
     next: Option<String>,
@@ -62,6 +68,13 @@ pub(crate) struct Handoff {
     /// Also write it to a file that can be passed on
     #[arg(long, value_name = "FILE")]
     out: Option<PathBuf>,
+    /// Close a handoff instead, by its id or file: its work is finished, and it leads no packet
+    #[arg(
+        long,
+        value_name = "ID",
+        conflicts_with_all = ["objective", "next", "done", "constraint", "question", "out", "about", "budget"]
+    )]
+    close: Option<String>,
     #[command(flatten)]
     focus: FocusArgs,
     #[command(flatten)]
@@ -88,21 +101,15 @@ impl Resume {
         let Some(name) = self.handoff else {
             return context.reply(&context.ledger()?.resume(&focus)?, |packet| packet.text.clone());
         };
-        let is_id =
-            name.bytes().all(|byte| byte.is_ascii_hexdigit()) && !Path::new(&name).is_file();
-        let file = (!is_id).then(|| input::large_document(Path::new(&name))).transpose()?;
+        let file = handoff_file(&name)?;
         if let Some(text) = file.as_deref().and_then(holosim_handoff) {
             if self.reopen {
                 return Err(Failure::usage("a holosim handoff cannot be reopened"));
             }
             return resume_holosim(Path::new(&name), &text, context.chain.as_deref());
         }
-        if file.as_ref().is_some_and(|file| file.len() > MAX_HANDOFF_BYTES) {
-            let message = format!("{name} is larger than the limit of 1 MiB");
-            return Err(Failure::bad_input(ErrorCode::TooLarge, message));
-        }
+        let handoff = handoff_ref(&name, file.as_deref())?;
         let ledger = context.ledger()?;
-        let handoff = file.as_deref().map_or(HandoffRef::Id(&name), HandoffRef::File);
         let packet = if self.reopen {
             self.backing.behind(&ledger)?.reopen(handoff, &focus)?
         } else {
@@ -122,8 +129,13 @@ impl Resume {
 impl Handoff {
     pub(crate) fn run(self, context: &Context) -> Outcome {
         let ledger = self.credential.ledger(context)?;
+        if let Some(name) = &self.close {
+            let file = handoff_file(name)?;
+            let handoff = handoff_ref(name, file.as_deref())?;
+            return context.reply(&ledger.close_handoff(handoff)?, closed);
+        }
         self.out.as_deref().map_or(Ok(()), check_out)?;
-        let mut plan = HandoffPlan::new(self.objective);
+        let mut plan = HandoffPlan::new(self.objective.unwrap_or_default());
         (plan.next, plan.done) = (self.next, self.done);
         (plan.constraints, plan.questions) = (self.constraint, self.question);
         let handoff = ledger.handoff(&plan, &self.focus.into())?;
@@ -149,14 +161,44 @@ impl From<FocusArgs> for Focus {
     }
 }
 
+/// What the file `name` holds, unless that is an id.
+fn handoff_file(name: &str) -> Result<Option<Vec<u8>>, Failure> {
+    let is_id = name.bytes().all(|byte| byte.is_ascii_hexdigit()) && !Path::new(name).is_file();
+    (!is_id).then(|| input::large_document(Path::new(name))).transpose()
+}
+
+fn handoff_ref<'a>(name: &'a str, file: Option<&'a [u8]>) -> Result<HandoffRef<'a>, Failure> {
+    if file.is_some_and(|file| file.len() > MAX_HANDOFF_BYTES) {
+        let message = format!("{name} is larger than the limit of 1 MiB");
+        return Err(Failure::bad_input(ErrorCode::TooLarge, message));
+    }
+    Ok(file.map_or(HandoffRef::Id(name), HandoffRef::File))
+}
+
+fn closed(Closed { handoff, duplicate, warnings, .. }: &Closed) -> String {
+    let state = match (handoff.status == HandoffStatus::Closed, duplicate) {
+        (true, false) => "closed",
+        (true, true) => "was closed already",
+        (false, _) => "is not closed yet",
+    };
+    let (id, objective) = (handoff.id, line(&handoff.plan.objective));
+    format!("{YELLOW}{id:.8}{YELLOW:#} handoff {state}: {objective}\n") + &notes(warnings)
+}
+
 fn next_step(packet: &Packet, status: Option<GateStatus>) -> String {
     match (status, &packet.reopened) {
+        (_, Some(parent)) if parent.status == GateStatus::Closed => {
+            note("reopened a handoff that was closed, on the claims as they are now")
+        }
         (_, Some(parent)) => {
             let changes = counted(parent.changes.len(), "change", "changes");
             note(&format!("reopened a handoff that was {}, accepting {changes}", parent.status))
         }
         (Some(GateStatus::Stale), _) => {
             hint("read what changed, then add --reopen to go on from here")
+        }
+        (Some(GateStatus::Closed), _) => {
+            hint("there is nothing to continue; if it was closed by mistake, add --reopen")
         }
         (Some(GateStatus::Unknown), _) => {
             hint("fetch the entries of the store that it was made in")

@@ -1,10 +1,11 @@
-//! Showing the claim, question, handoff or proposal that an id belongs to.
+//! Showing the claim, question, handoff, proposal or episode that an id belongs to.
 
 use holo_chain::EntryId;
 use holo_claims::Claim;
 use holo_receipts::Kind;
 use serde::Serialize;
 
+use crate::episode::{EpisodeStatus, EpisodeView};
 use crate::error::Result;
 use crate::read::{StoredProposal, dependents_of, history_of, resolve, side_views, with_related};
 use crate::view::{ClaimView, EntryView, HandoffView, ProposalView, QuestionView};
@@ -23,6 +24,14 @@ pub enum Shown {
     Handoff(HandoffView),
     /// A proposal.
     Proposal(Box<ProposalView>),
+    /// An entry of an episode that has not been erased.
+    Episode {
+        /// The entry.
+        #[serde(flatten)]
+        entry: EntryView,
+        /// How the episode stands.
+        episode: Box<EpisodeView>,
+    },
     /// Any other entry.
     Entry(EntryView),
 }
@@ -62,6 +71,12 @@ impl Ledger {
             return Ok(Shown::Handoff(self.handoff_reader(&snapshot)?.view(handoff)?));
         }
         let entry = EntryView::new(history.event(named.id).unwrap_or(&named));
+        if history.latest(Kind::Episode).is_some()
+            && let Some(episode) = self.episode_of(&snapshot, &named)?
+            && episode.status != EpisodeStatus::Erased
+        {
+            return Ok(Shown::Episode { entry, episode: episode.into() });
+        }
         let Some(claim) = Claim::fold(history) else { return Ok(Shown::Entry(entry)) };
 
         let (root, dependents) = (claim.root(), dependents_of(&snapshot, &claim)?);

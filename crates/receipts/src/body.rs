@@ -140,7 +140,7 @@ kinds! {
     Answer(Answer) = "answer",
     /// The state of some work, for whoever continues it. It reopens the one in `refs.about`.
     Handoff(Handoff) = "handoff",
-    /// The handoffs in `refs.about` are finished, and none in `refs.roots` leads a packet again.
+    /// The handoffs or episode in `refs.about` are done with. None in `refs.roots` is in a packet again.
     Closing(Closing) = "closing",
     /// Every body under `refs.roots` is to be stripped.
     Erasure(Explanation) = "erasure",

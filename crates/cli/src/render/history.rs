@@ -3,6 +3,7 @@
 use holo_ledger::{HandoffStatus, HandoffView, Lineage, Shown};
 
 use super::claim::{claim, entry, plan_lines, question, who};
+use super::episode::{episode_hint, episode_row};
 use super::proposal::proposal_in_full;
 use super::style::{BOLD, DIM, YELLOW, details, hint, note};
 
@@ -16,6 +17,9 @@ pub(crate) fn shown(shown: &Shown) -> String {
         Shown::Question(view) => question(view),
         Shown::Handoff(view) => handoff(view),
         Shown::Proposal(view) => proposal_in_full(view),
+        Shown::Episode { entry: view, episode } => {
+            episode_row(episode) + &entry(view) + &episode_hint(std::slice::from_ref(episode))
+        }
         Shown::Entry(view) => entry(view),
         _ => "use --json to see this kind of entry\n".to_owned(),
     }

@@ -7,7 +7,7 @@ use serde_json::{Value, json};
 use crate::receipts::rehashed;
 use crate::support::{Repo, assert_has, assert_lacks, each, files_under, text};
 
-const PORT: &str = "config.toml#port";
+pub(crate) const PORT: &str = "config.toml#port";
 
 fn open(repo: &Repo, options: &[&str]) -> String {
     repo.id(&[&["episode", "open", "The rollout", "--cite", PORT], options].concat())
@@ -22,7 +22,7 @@ fn show(repo: &Repo, id: &str) -> Value {
 }
 
 /// A complete episode on port 8080.
-fn settled(options: &[&str]) -> (Repo, String) {
+pub(crate) fn settled(options: &[&str]) -> (Repo, String) {
     let (repo, _) = Repo::with_port_claim();
     let id = open(&repo, &[&["--min-snapshots=2"], options].concat());
     observe(&repo, &id);
@@ -31,7 +31,7 @@ fn settled(options: &[&str]) -> (Repo, String) {
 }
 
 /// The same after the port has moved, with a trusted key, and a receipt in `reopen.json`.
-fn disturbed() -> (Repo, String) {
+pub(crate) fn disturbed() -> (Repo, String) {
     let (repo, id) = settled(&[]);
     repo.ok(&["key", "new", "../key", "--no-passphrase"]);
     repo.ok(&["trust", "add", "../key.pub"]);
@@ -158,7 +158,7 @@ fn authorizing_changes_nothing_and_one_racer_starts_the_successor() {
     assert_eq!(successor["latest"]["readings"][PORT]["value"]["shown"], "9090");
     assert_eq!(observe(&repo, text(&successor["id"]))["comparison"]["distance"], 0);
 
-    parent["successor"] = successor["id"].clone();
+    (parent["successor"], parent["disturbed"]) = (successor["id"].clone(), json!([]));
     assert_eq!(show(&repo, &id), parent);
     assert!(repo.log().starts_with(&log));
     repo.refuses(

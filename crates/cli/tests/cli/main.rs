@@ -16,6 +16,7 @@ mod commands;
 mod conflicts;
 mod converge;
 mod demo;
+mod disturbed;
 mod durability;
 mod episodes;
 mod erasure;

@@ -126,7 +126,7 @@ impl Transaction<'_> {
         let opening = self.append(Record::Episode(episode), refs)?;
         let snapshot = self.ledger.stamp(readings, Some(opening.id), None)?;
         self.add_observation(opening.id, snapshot)?;
-        let view = self.ledger.view_episode(&StoredEpisode::of(&self, &opening)?, &[]);
+        let view = self.ledger.view_episode(&self, &StoredEpisode::of(&self, &opening)?)?;
         Ok(EpisodeView { warnings: self.commit()?, ..view })
     }
 

@@ -13,7 +13,7 @@ use holo_receipts::{Citation, Observational};
 use holo_store::Snapshot as StoreSnapshot;
 use serde::Serialize;
 
-use super::stored::{StoredEpisode, openings};
+use super::stored::StoredEpisode;
 use super::view::EpisodeView;
 use crate::error::{EpisodeError, Result};
 use crate::read::resolve;
@@ -78,7 +78,7 @@ impl Ledger {
     /// Returns the episode that it would reopen.
     pub fn examine_reopen(&self, receipt: &Receipt<Reopen>) -> Result<EpisodeView> {
         let stored = self.vouch_for(receipt)?;
-        Ok(self.view_episode(&stored, &[]))
+        self.view_episode(&self.store.read()?, &stored)
     }
 
     /// Checks that `permit` allows exactly this receipt. It spends and writes nothing.
@@ -167,7 +167,7 @@ fn reopenable(store: &StoreSnapshot, receipt: &Reopen) -> Result<StoredEpisode> 
     if stored.certificate()?.id() != receipt.certificate.id {
         return Err(EpisodeError::OtherCertificate(stored.id()).into());
     }
-    match stored.successor(&openings(store)?) {
+    match stored.successor {
         Some(successor) => {
             Err(EpisodeError::AlreadyReopened { parent: stored.id(), successor }.into())
         }

@@ -33,6 +33,26 @@ impl Ledger {
 
     /// Reads the signals of an episode that was opened in this work tree.
     pub(super) fn look(&self, stored: &StoredEpisode) -> Result<Readings> {
+        Ok(self.read_all(self.readable_here(stored)?, stored.commit()))
+    }
+
+    /// Reads only the signals that count towards reopening, and runs no command. A check reads as
+    /// its last run did, while its files are as they were then.
+    pub(super) fn read_triggers(&self, stored: &StoredEpisode) -> Result<Readings> {
+        let episode = self.readable_here(stored)?;
+        let triggers = episode.contract.triggers();
+        let (names, cited): (Vec<_>, Vec<_>) = episode
+            .citations
+            .iter()
+            .filter(|(name, _)| triggers.contains(name))
+            .map(|(name, citation)| (name.clone(), Cited { citation, commit: stored.commit() }))
+            .unzip();
+        let found = cited.iter().zip(self.workspace.examine(&cited));
+        let readings = found.map(|(&cited, finding)| self.reading_of(cited, finding));
+        Ok(names.into_iter().zip(readings).collect())
+    }
+
+    fn readable_here<'a>(&self, stored: &'a StoredEpisode) -> Result<&'a Episode> {
         let episode = stored.record()?;
         if episode.environment != self.environment() {
             return Err(EpisodeError::Elsewhere(stored.id()).into());
@@ -43,7 +63,7 @@ impl Ledger {
         if let Some(path) = ignored.filter(|_| !stored.opening.private) {
             return Err(Error::IgnoredEvidence(path));
         }
-        Ok(self.read_all(episode, stored.commit()))
+        Ok(episode)
     }
 
     /// Files are read before the checks run and again after, so the readings are of one state.
@@ -84,11 +104,16 @@ impl Ledger {
     fn read(&self, citation: &Citation, commit: Option<&str>) -> Reading {
         let cited = Cited { citation, commit };
         let finding = if let Citation::Check { .. } = citation {
-            self.workspace.run_check(citation).map_err(|error| error.to_string())
+            let run = self.workspace.run_check(citation);
+            run.unwrap_or_else(|error| Finding::Unavailable { why: error.to_string() })
         } else {
-            Ok(self.workspace.examine(&[cited]).remove(0))
+            self.workspace.examine(&[cited]).remove(0)
         };
-        match (finding.unwrap_or_else(|why| Finding::Unavailable { why }), citation) {
+        self.reading_of(cited, finding)
+    }
+
+    fn reading_of(&self, cited @ Cited { citation, .. }: Cited<'_>, finding: Finding) -> Reading {
+        match (finding, citation) {
             (Finding::Unavailable { why } | Finding::Unreadable { why }, _) => self.unread(&why),
             (Finding::Same | Finding::Moved { .. }, _) => self.value_of(citation),
             (_, Citation::Absent(_)) => fact("exists"),
@@ -141,6 +166,6 @@ fn value(digest: Digest, shown: &str) -> Reading {
 }
 
 /// A value that is no text from a file, and so can never equal one.
-fn fact(words: &str) -> Reading {
+pub(super) fn fact(words: &str) -> Reading {
     value(Digest::tagged("holo/fact", words.as_bytes()), words)
 }

@@ -16,6 +16,8 @@ use crate::read::{history_of, resolve};
 /// The entries of one episode.
 pub(super) struct StoredEpisode {
     pub(super) opening: Event,
+    /// The earliest episode that reopened it.
+    pub(super) successor: Option<EntryId>,
     history: History,
 }
 
@@ -30,7 +32,7 @@ impl StoredEpisode {
         let opening =
             history.event(history.root()).filter(|event| event.is(Kind::Episode)).cloned();
         let opening = opening.ok_or(Error::WrongKind { id: event.id, expected: "an episode" })?;
-        Ok(Self { opening, history })
+        Ok(Self { successor: successor_of(store, opening.id)?, opening, history })
     }
 
     pub(super) fn id(&self) -> EntryId {
@@ -98,14 +100,13 @@ impl StoredEpisode {
         Ok(certificate)
     }
 
-    /// The earliest of `openings`, which come latest first, that reopened it.
-    pub(super) fn successor(&self, openings: &[Event]) -> Option<EntryId> {
-        openings.iter().rfind(|event| event.refs.about.contains(&self.id())).map(|event| event.id)
-    }
-
     fn all(&self, kind: Kind) -> impl Iterator<Item = &Event> {
         self.history.events().iter().filter(move |event| event.is(kind))
     }
+}
+
+pub(super) fn successor_of(store: &StoreSnapshot, episode: EntryId) -> Result<Option<EntryId>> {
+    Ok(store.tagged_ids(Tag::Follows(Kind::Episode, episode))?.pop())
 }
 
 /// The first entry of every episode, latest first.

@@ -8,12 +8,14 @@ use holo_identity::Digest;
 use holo_receipts::episode::{Contract, Snapshot};
 use holo_receipts::receipt::Measures;
 use holo_receipts::{Observational, Provenance};
+use holo_store::Snapshot as StoreSnapshot;
 use jiff::Timestamp;
 use serde::Serialize;
 
+use super::dismiss::is_dismissed;
 use super::stored::{StoredEpisode, openings};
-use crate::Ledger;
 use crate::error::Result;
+use crate::{Error, Ledger};
 
 /// An episode in brief.
 #[derive(Debug, Clone, Serialize)]
@@ -43,6 +45,11 @@ pub struct EpisodeView {
     pub reasons: Vec<String>,
     /// The episode that succeeds it.
     pub successor: Option<EntryId>,
+    /// The changes that meet its condition for reopening, in plain words. There are none unless it
+    /// is complete, was opened here, and has been neither reopened nor dismissed.
+    pub disturbed: Vec<String>,
+    /// Whether it is no longer watched for those.
+    pub dismissed: bool,
     /// When it was opened.
     pub time: Timestamp,
     /// Who opened it.
@@ -94,15 +101,19 @@ impl Ledger {
     /// Every episode, latest first.
     pub fn episodes(&self) -> Result<Vec<EpisodeView>> {
         let store = self.store.read()?;
-        let all = openings(&store)?;
-        all.iter()
-            .map(|opening| Ok(self.view_episode(&StoredEpisode::of(&store, opening)?, &all)))
-            .collect()
+        let view = |opening| self.view_episode(&store, &StoredEpisode::of(&store, &opening)?);
+        openings(&store)?.into_iter().map(view).collect()
     }
 
     /// The episodes that [`observe_episode`](Self::observe_episode) accepts here, latest first.
     pub fn open_episodes(&self) -> Result<Vec<EpisodeView>> {
-        let mut episodes = self.episodes()?;
+        let (store, mut episodes) = (self.store.read()?, Vec::new());
+        for opening in openings(&store)? {
+            let stored = StoredEpisode::of(&store, &opening)?;
+            if stored.completion().is_none() {
+                episodes.push(self.view_episode(&store, &stored)?);
+            }
+        }
         episodes.retain(|episode| episode.here && episode.status == EpisodeStatus::Open);
         Ok(episodes)
     }
@@ -113,12 +124,31 @@ impl Ledger {
         let stored = StoredEpisode::find(&store, id)?;
         let view = |id| Some(ObservationView { id, snapshot: stored.snapshot(id).ok()?.clone() });
         let observations = stored.observations().into_iter().filter_map(view).collect();
-        Ok(EpisodeHistory { episode: self.view_episode(&stored, &openings(&store)?), observations })
+        Ok(EpisodeHistory { episode: self.view_episode(&store, &stored)?, observations })
     }
 
-    pub(super) fn view_episode(&self, stored: &StoredEpisode, openings: &[Event]) -> EpisodeView {
+    /// The episode that `entry` belongs to, if any.
+    pub(crate) fn episode_of(
+        &self,
+        store: &StoreSnapshot,
+        entry: &Event,
+    ) -> Result<Option<EpisodeView>> {
+        match StoredEpisode::of(store, entry) {
+            Err(Error::WrongKind { .. }) => Ok(None),
+            stored => self.view_episode(store, &stored?).map(Some),
+        }
+    }
+
+    pub(super) fn view_episode(
+        &self,
+        store: &StoreSnapshot,
+        stored: &StoredEpisode,
+    ) -> Result<EpisodeView> {
         let (record, certificate) = (stored.record().ok(), stored.certificate().ok());
-        EpisodeView {
+        let dismissed = is_dismissed(store, self.guard_check(store)?.as_ref(), stored.id())?;
+        let watched = certificate.as_ref().filter(|_| !dismissed && stored.successor.is_none());
+        let disturbed = watched.and_then(|certificate| self.disturbance(stored, certificate));
+        Ok(EpisodeView {
             id: stored.id(),
             name: record.map(|episode| episode.name.clone()),
             status: match (record, stored.completion(), &certificate) {
@@ -135,12 +165,14 @@ impl Ledger {
             window: certificate.map(|certificate| certificate.measures.clone()),
             parent: stored.opening.refs.about.first().copied(),
             reasons: record.map(|episode| episode.reasons.clone()).unwrap_or_default(),
-            successor: stored.successor(openings),
+            successor: stored.successor,
+            disturbed: disturbed.unwrap_or_default(),
+            dismissed,
             time: stored.opening.time(),
             by: stored.opening.by().cloned().unwrap_or_default(),
             warnings: Vec::new(),
             marks: Observational::default(),
-        }
+        })
     }
 }
 

@@ -13,6 +13,7 @@ use super::material::Material;
 use super::render;
 use super::render::units;
 use super::sections::{Chosen, Item, Omitted, Section};
+use crate::episode::EpisodeView;
 use crate::view::{ClaimView, MOVED, QuestionView};
 
 /// After this many items in a row that do not fit, a section is taken to be full.
@@ -39,6 +40,7 @@ enum Candidate<'a> {
     Live(&'a Claim, &'a Standing),
     Replaced(&'a Claim, &'a Event),
     Question(&'a QuestionView),
+    Episode(&'a EpisodeView),
 }
 
 struct Queue<'a> {
@@ -99,8 +101,8 @@ pub(super) fn choose(
     (chosen, count(&queues))
 }
 
-/// Sorts the claims into usable, recheck and excluded, each with the most useful first.
-fn rank<'a>(material: &Material, assessment: &'a Assessment) -> [Vec<Candidate<'a>>; 3] {
+/// Sorts the claims and episodes into usable, recheck and excluded, each with the most useful first.
+fn rank<'a>(material: &'a Material, assessment: &'a Assessment) -> [Vec<Candidate<'a>>; 3] {
     let is_being_changed = |claim: &Claim| {
         let cited = claim.bindings(claim.current()).take(1).flat_map(Event::citations);
         !material.changed_files.is_empty()
@@ -126,6 +128,7 @@ fn rank<'a>(material: &Material, assessment: &'a Assessment) -> [Vec<Candidate<'
     });
 
     let [mut usable, mut recheck, mut excluded] = [const { Vec::new() }; 3];
+    recheck.extend(material.episodes.iter().map(Candidate::Episode));
     for (claim, sides) in claims {
         for side in sides {
             let list = match side.status {
@@ -230,18 +233,26 @@ impl<'a> Queue<'a> {
 
 impl Candidate<'_> {
     fn render(&self, assessment: &Assessment) -> Option<Item> {
-        let of_claim =
-            |view: ClaimView| Item { line: view.packet_line(), claim: Some(view), question: None };
+        let of_claim = |view: ClaimView| Item {
+            line: view.packet_line(),
+            claim: Some(view),
+            ..Item::default()
+        };
         Some(match *self {
-            Self::Line(ref line) => Item { line: line.clone(), claim: None, question: None },
+            Self::Line(ref line) => Item { line: line.clone(), ..Item::default() },
             Self::Live(claim, standing) => of_claim(ClaimView::new(claim, standing)),
             Self::Replaced(claim, version) => {
                 of_claim(ClaimView::new(claim, &assessment.standing(version.id)?))
             }
             Self::Question(question) => Item {
                 line: render::question(question),
-                claim: None,
                 question: Some(question.clone()),
+                ..Item::default()
+            },
+            Self::Episode(episode) => Item {
+                line: episode.packet_line(),
+                episode: Some(episode.clone()),
+                ..Item::default()
             },
         })
     }

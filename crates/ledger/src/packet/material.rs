@@ -13,6 +13,7 @@ use super::focus::Focus;
 use super::handoff::StoredHandoff;
 use super::render::SHORTEST_LINE;
 use crate::Ledger;
+use crate::episode::EpisodeView;
 use crate::error::Result;
 use crate::read::{fold_claims, questions_tagged, with_related};
 use crate::view::QuestionView;
@@ -31,6 +32,7 @@ pub(crate) struct Material {
     pub(super) relevance: HashMap<EntryId, usize>,
     pub(super) changed_files: HashSet<WorkspacePath>,
     pub(super) questions: Vec<QuestionView>,
+    pub(super) episodes: Vec<EpisodeView>,
     pub(super) aside: Vec<Aside>,
     /// The branch that is checked out.
     pub(super) branch: Option<String>,
@@ -136,6 +138,7 @@ impl Ledger {
             relevance,
             changed_files,
             questions,
+            episodes: self.disturbed_in(snapshot)?,
             aside,
             branch: workspace.branch(),
             findings,

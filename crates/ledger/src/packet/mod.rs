@@ -25,6 +25,7 @@ use sections::Section;
 use serde::Serialize;
 
 use crate::Ledger;
+use crate::episode::EpisodeView;
 use crate::error::Result;
 use crate::view::{ClaimView, HandoffView, QuestionView};
 
@@ -45,6 +46,9 @@ pub struct Packet {
     pub usable: Vec<ClaimView>,
     /// The claims that are unapproved, conflicted, stale or could not be checked.
     pub recheck: Vec<ClaimView>,
+    /// The complete episodes that are disturbed. The text has them among the claims to recheck.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub episodes: Vec<EpisodeView>,
     /// What was corrected or retracted, so that it is not learned again, and what is pending.
     pub excluded: Vec<ClaimView>,
     /// Every open contradiction, whether or not the text has room for it.
@@ -104,6 +108,7 @@ impl Ledger {
             gate,
             usable: chosen.claims(Section::Usable),
             recheck: chosen.claims(Section::Recheck),
+            episodes: chosen.episodes(),
             excluded: chosen.claims(Section::Excluded),
             contradictions,
             questions: chosen.questions(),

@@ -9,6 +9,7 @@ use holo_text::plain::{clip, line, quote};
 use super::aside::Aside;
 use super::handoff::StoredHandoff;
 use super::sections::{Chosen, Omitted, Section};
+use crate::episode::EpisodeView;
 use crate::view::{ClaimView, HandoffView, QuestionView};
 
 /// No claim's line is shorter than its id, its status and one character.
@@ -69,6 +70,23 @@ impl ClaimView {
         }
         if !self.reasons.is_empty() {
             parts.push(because(&self.reasons));
+        }
+        parts.join(" ") + "\n"
+    }
+}
+
+impl EpisodeView {
+    /// The line that a packet has for it, with what disturbs it. All stored text is quoted.
+    pub fn packet_line(&self) -> String {
+        let state = if self.disturbed.is_empty() {
+            self.status.to_string()
+        } else {
+            "disturbed since it settled".to_owned()
+        };
+        let name = quote(&clip(self.name.as_deref().unwrap_or_default(), REASON_CHARS));
+        let mut parts = vec![format!("- [{:.8} episode, {state}] {name}", self.id)];
+        if !self.disturbed.is_empty() {
+            parts.push(because(&self.disturbed));
         }
         parts.join(" ") + "\n"
     }

@@ -5,13 +5,16 @@ use std::collections::HashSet;
 use holo_claims::normalize;
 use serde::Serialize;
 
+use crate::episode::EpisodeView;
 use crate::view::{ClaimView, QuestionView};
 
 /// One line of a packet, and what it stands for.
+#[derive(Default)]
 pub(super) struct Item {
     pub(super) line: String,
     pub(super) claim: Option<ClaimView>,
     pub(super) question: Option<QuestionView>,
+    pub(super) episode: Option<EpisodeView>,
 }
 
 /// The items that fit, each with its section and its rank there.
@@ -29,6 +32,10 @@ impl Chosen {
 
     pub(super) fn questions(&self) -> Vec<QuestionView> {
         self.items(Section::Questions).filter_map(|item| item.question.clone()).collect()
+    }
+
+    pub(super) fn episodes(&self) -> Vec<EpisodeView> {
+        self.items(Section::Recheck).filter_map(|item| item.episode.clone()).collect()
     }
 
     /// Text that was disowned and then remembered again must not be both offered and excluded.

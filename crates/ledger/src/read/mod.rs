@@ -17,6 +17,7 @@ mod proposal_view;
 mod versions;
 
 pub(crate) use assess::{citations_of, latest_first, side_views, version_view, version_views};
+pub(crate) use clearance::GuardCheck;
 pub(crate) use commands::Commands;
 pub use conditions::Condition;
 pub(crate) use conditions::Sides;

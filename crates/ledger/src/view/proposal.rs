@@ -98,7 +98,7 @@ pub struct ProposalView {
     /// What the handoff says that it would write or accept.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub plan: Option<HandoffPlan>,
-    /// The handoffs that a closing which it accepts keeps out of packets.
+    /// The handoffs or episode that a closing which it accepts keeps out of packets.
     #[serde(skip_serializing_if = "Vec::is_empty")]
     pub ends: Vec<EntryView>,
     /// The contradicting versions that would be retracted with it.

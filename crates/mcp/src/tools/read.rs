@@ -86,6 +86,9 @@ impl Call for Show {
             Shown::Question(question) => (render::question(question), None),
             Shown::Handoff(handoff) => (render::handoff(handoff), None),
             Shown::Proposal(proposal) => (render::proposal(proposal), None),
+            Shown::Episode { entry, episode } => {
+                (episode.packet_line() + &render::entry(entry), None)
+            }
             Shown::Entry(entry) => (render::entry(entry), None),
             other => (
                 holo_text::plain::line(&serde_json::to_string(other).unwrap_or_default()) + "\n",

@@ -5,7 +5,7 @@ use std::path::Path;
 use holo_chain::EntryId;
 use holo_claims::{Event, fold_case};
 use holo_identity::Digest;
-use holo_receipts::{Citation, Content, Kind, Provenance, Scope};
+use holo_receipts::{Citation, Content, Kind, Provenance, Record, Scope};
 
 /// A set of entries that the index can list without reading the log.
 ///
@@ -42,6 +42,10 @@ pub enum Tag<'a> {
     HandoffsOn(Option<&'a str>),
     /// The handoffs made by this author, on any branch.
     HandoffsBy(&'a Provenance),
+    /// The episodes that were opened in this environment.
+    EpisodesIn(Digest),
+    /// The completions or closings of this root, or the episodes that succeed it.
+    Follows(Kind, EntryId),
     /// The entries that redeem or revoke this permit, or were written under it.
     Permit(Digest),
     /// The entries that can give a claim a status other than `unchecked`, or pin it.
@@ -82,6 +86,10 @@ impl Tag<'_> {
             Self::HandoffsBy(Provenance { author, email, .. }) => {
                 let names = [author, email].map(|name| name.as_deref().unwrap_or_default());
                 Digest::tagged("handoffs by", names.join("\n").as_bytes())
+            }
+            Self::EpisodesIn(environment) => Digest::tagged("episodes in", environment.as_bytes()),
+            Self::Follows(kind, root) => {
+                Digest::tagged("follows", &[kind.name().as_bytes(), root.0.as_bytes()].concat())
             }
             Self::Permit(permit) => Digest::tagged("permit", permit.as_bytes()),
             Self::Eventful => Digest::tagged("eventful", b""),
@@ -125,6 +133,15 @@ pub(super) fn tags(event: &Event) -> Vec<Tag<'_>> {
         Some(Kind::Handoff) => {
             tags.extend(event.by().map(|by| Tag::HandoffsOn(by.branch.as_deref())));
             tags.extend(event.by().map(Tag::HandoffsBy));
+        }
+        Some(Kind::Episode) => {
+            tags.extend(refs.about.iter().map(|&parent| Tag::Follows(Kind::Episode, parent)));
+            if let Some(Record::Episode(episode)) = event.record() {
+                tags.push(Tag::EpisodesIn(episode.environment));
+            }
+        }
+        Some(kind @ (Kind::Completion | Kind::Closing)) => {
+            tags.extend(refs.roots.iter().map(|&root| Tag::Follows(kind, root)));
         }
         Some(Kind::Erasure) => tags.extend(refs.roots.iter().copied().map(Tag::Erased)),
         Some(Kind::Loss) => tags.extend(refs.lost.iter().copied().map(Tag::Lost)),

@@ -212,6 +212,11 @@ impl Snapshot {
         self.page(tag, &mut Cursor::default(), usize::MAX)
     }
 
+    /// Like [`tagged`](Self::tagged), with only the ids. The log is not read.
+    pub fn tagged_ids(&self, tag: Tag<'_>) -> Result<Vec<EntryId>> {
+        Ok(self.rows(tag, &mut Cursor::default(), usize::MAX)?.iter().map(|row| row.id).collect())
+    }
+
     /// Like [`tagged`](Self::tagged), with the entries exactly as stored.
     pub fn raw_tagged(&self, tag: Tag<'_>) -> Result<Vec<Entry>> {
         self.raw_page(tag, &mut Cursor::default(), usize::MAX)

@@ -40,12 +40,19 @@ pub(crate) enum Episode {
     Complete(Complete),
     Compare(Compare),
     Reopen(Reopen),
+    /// Stop watching a complete episode, so that it is never listed as disturbed
+    ///
+    /// Its certificate stands, and it can still be compared and reopened.
+    Dismiss {
+        /// The episode
+        id: String,
+    },
     /// Show an episode's terms and snapshots
     Show {
         /// The episode, or any entry of it
         id: String,
     },
-    /// List episodes, latest first
+    /// List episodes, latest first, with what has disturbed the complete ones
     List {
         /// Only those that are open
         #[arg(long)]
@@ -197,6 +204,10 @@ impl Episode {
             Self::Complete(step) => step.run(context),
             Self::Compare(step) => step.run(context),
             Self::Reopen(step) => step.run(context),
+            Self::Dismiss { id } => {
+                let episode = context.ledger()?.dismiss_episode(&id).map_err(with_advice)?;
+                context.reply(&episode, text::dismissed)
+            }
             Self::Show { id } => {
                 context.reply(&context.ledger()?.episode(&id).map_err(with_advice)?, text::history)
             }
@@ -204,7 +215,8 @@ impl Episode {
                 let mut episodes = context.ledger()?.episodes()?;
                 episodes.retain(|episode| !open || episode.status == EpisodeStatus::Open);
                 context.reply(&Listing::Episodes(&episodes), |_| {
-                    render::list(&episodes, text::row, "no episodes")
+                    render::list(&episodes, render::episode_row, "no episodes")
+                        + &render::episode_hint(&episodes)
                 })
             }
         }

@@ -1,18 +1,22 @@
 //! Episodes as people read them.
 
-use holo_ledger::episode::{
-    Compared, Contract, EpisodeHistory, EpisodeStatus, EpisodeView, Observed, Snapshot,
-};
+use holo_ledger::episode::{Compared, Contract, EpisodeHistory, EpisodeView, Observed, Snapshot};
 use holo_receipts::receipt::{Completion, Reopen, Settled, Shortfall};
 use holo_text::plain::line;
 
 use crate::render::{
-    DIM, GREEN, RED, YELLOW, changes, counted, describe_reopen, details, hint, indented, notes,
-    objections, reading, window,
+    DIM, GREEN, RED, YELLOW, changes, describe_reopen, details, episode_hint, episode_row, hint,
+    indented, notes, objections, reading, window,
 };
 
 pub(crate) fn opened(episode: &EpisodeView) -> String {
-    row(episode) + &details(episode.latest.iter().flat_map(readings)) + &notes(&episode.warnings)
+    episode_row(episode)
+        + &details(episode.latest.iter().flat_map(readings))
+        + &notes(&episode.warnings)
+}
+
+pub(crate) fn dismissed(episode: &EpisodeView) -> String {
+    episode_row(episode) + &notes(&episode.warnings)
 }
 
 pub(crate) fn observed(Observed { observation, comparison, warnings, .. }: &Observed) -> String {
@@ -30,7 +34,7 @@ pub(crate) fn observed(Observed { observation, comparison, warnings, .. }: &Obse
 
 /// The first snapshot in full, and of each later one what differs.
 pub(crate) fn history(EpisodeHistory { episode, observations, .. }: &EpisodeHistory) -> String {
-    let mut parts = vec![row(episode), details(episode.contract.iter().flat_map(terms))];
+    let mut parts = vec![episode_row(episode), details(episode.contract.iter().flat_map(terms))];
     let mut previous = None;
     for observation in observations {
         let (id, snapshot) = (observation.id, &observation.snapshot);
@@ -42,7 +46,7 @@ pub(crate) fn history(EpisodeHistory { episode, observations, .. }: &EpisodeHist
         parts.push(details(lines));
         previous = Some(snapshot);
     }
-    parts.concat()
+    parts.concat() + &episode_hint(std::slice::from_ref(episode))
 }
 
 pub(crate) fn certificate(certificate: &Completion) -> String {
@@ -80,30 +84,6 @@ pub(crate) fn compared(compared: &Compared, next: Option<&str>) -> String {
 pub(crate) fn to_sign(parent: &EpisodeView, receipt: &Reopen) -> String {
     let name = parent.name.iter().map(|name| format!("Start a successor to: {name}"));
     indented("", name.chain(describe_reopen(receipt)))
-}
-
-pub(super) fn row(episode: &EpisodeView) -> String {
-    let style = match episode.status {
-        EpisodeStatus::Open => YELLOW,
-        EpisodeStatus::Complete => GREEN,
-        EpisodeStatus::Invalid => RED,
-        EpisodeStatus::Erased => DIM,
-    };
-    let (id, status) = (episode.id, episode.status);
-    let name = line(episode.name.as_deref().unwrap_or("(no text)"));
-    let count = counted(episode.snapshots, "snapshot", "snapshots");
-    let place = if episode.here || episode.name.is_none() { "" } else { ", another work tree" };
-
-    let settled = episode.window.iter();
-    let settled =
-        settled.map(|span| format!("settled from {:.0} to {:.0}", span.started, span.finished));
-    let lines = settled
-        .chain(episode.parent.map(|parent| format!("succeeds {parent:.8}")))
-        .chain(episode.reasons.iter().map(|reason| format!("because: {reason}")))
-        .chain(episode.successor.map(|successor| format!("succeeded by {successor:.8}")));
-    let labels = format!("{DIM}[{count}{place}]{DIM:#}");
-    format!("{YELLOW}{id:.8}{YELLOW:#} {style}{status:<11}{style:#} {name} {labels}\n")
-        + &details(lines)
 }
 
 fn terms(contract: &Contract) -> [String; 2] {

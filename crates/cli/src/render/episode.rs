@@ -3,7 +3,7 @@
 use holo_ledger::episode::{EpisodeStatus, EpisodeView};
 use holo_text::plain::line;
 
-use super::style::{DIM, GREEN, RED, YELLOW, counted, details, hint};
+use super::style::{DIM, GREEN, RED, YELLOW, counted, details, hint, notes};
 
 pub(crate) fn episode_row(episode: &EpisodeView) -> String {
     let style = match episode.status {
@@ -29,6 +29,10 @@ pub(crate) fn episode_row(episode: &EpisodeView) -> String {
     let labels = format!("{DIM}[{count}{place}{dismissed}]{DIM:#}");
     format!("{YELLOW}{id:.8}{YELLOW:#} {style}{status:<11}{style:#} {name} {labels}\n")
         + &details(lines)
+}
+
+pub(crate) fn dismissed(episode: &EpisodeView) -> String {
+    episode_row(episode) + &notes(&episode.warnings)
 }
 
 /// The next step, if any of `episodes` is disturbed.

@@ -15,7 +15,7 @@ pub(crate) use certificate::{
     changes, describe_certificate, describe_reopen, objections, reading, window,
 };
 pub(crate) use claim::{auto_cited, claim, claim_counts, entry, ids, question, row, rows, written};
-pub(crate) use episode::{episode_hint, episode_row};
+pub(crate) use episode::{dismissed, episode_hint, episode_row};
 pub(crate) use group::{group, group_hint, next_step, settled};
 pub(crate) use history::{WAITING_HINT, shown};
 pub(crate) use permit::{describe, field};

@@ -15,7 +15,7 @@ fn complete(repo: &Repo, options: &[&str]) -> String {
     id
 }
 
-/// What the packet says of the only episode, which the list must say too.
+/// What the packet says of the only episode, which the list and the queue must say too.
 fn changes(repo: &Repo) -> Vec<String> {
     let read = |command: &[&str]| -> Vec<String> {
         let changes = repo.json(command)["episodes"][0]["disturbed"].clone();
@@ -23,6 +23,7 @@ fn changes(repo: &Repo) -> Vec<String> {
     };
     let in_packet = read(&["resume"]);
     assert_eq!(in_packet, read(&["episode", "list"]));
+    assert_eq!(in_packet, read(&["review"]));
     in_packet
 }
 
@@ -34,13 +35,19 @@ fn is_quiet(repo: &Repo) -> bool {
 fn it_is_shown_wherever_it_is_read_until_the_change_is_undone() {
     let (repo, id) = settled(&[]);
     let (log, certificate) = (repo.log(), repo.json(&["episode", "complete", &id]));
-    let commands =
-        [&["episode", "list"][..], &["episode", "show", &id], &["show", &id], &["resume"]];
+    let commands = [
+        &["episode", "list"][..],
+        &["episode", "show", &id],
+        &["show", &id],
+        &["resume"],
+        &["review"],
+    ];
     repo.set_port(9090);
     for command in commands {
         assert_has(&repo.ok(command), "disturbed");
     }
     assert_eq!(changes(&repo), [MOVED]);
+    assert_has(&repo.ok(&["review", "--list"]), &format!("holo episode dismiss {id:.8}"));
     assert_eq!(repo.json(&["show", &id])["episode"]["status"], "complete");
     assert_eq!(repo.json(&["episode", "complete", &id]), certificate);
     assert_eq!(repo.log(), log);

@@ -14,6 +14,7 @@ use super::key::Key;
 use super::survey::Survey;
 use crate::Ledger;
 use crate::claims::Filter;
+use crate::episode::EpisodeView;
 use crate::error::Result;
 use crate::packet::Aside;
 use crate::upkeep::HiddenText;
@@ -35,6 +36,8 @@ pub struct Queue {
     pub questions: Vec<QuestionView>,
     /// The erasures that arrived from another copy, and wait to be carried out.
     pub erasures: Vec<WaitingErasure>,
+    /// The complete episodes that are disturbed.
+    pub episodes: Vec<EpisodeView>,
     /// The entries that bear on no packet until they are approved.
     #[serde(skip_serializing_if = "Vec::is_empty")]
     pub unreviewed: Vec<Aside>,
@@ -79,7 +82,8 @@ impl Ledger {
             self.upkeep().hidden_texts()?.into_iter().map(WaitingErasure::of).collect();
         erasures.dedup();
         let proposals = self.proposals().list(Some(Stage::Open))?;
-        Ok(Queue { groups, proposals, questions, erasures, unreviewed })
+        let episodes = self.disturbed_episodes()?;
+        Ok(Queue { groups, proposals, questions, erasures, episodes, unreviewed })
     }
 
     /// What [`Queue::find`] finds in today's queue. An id that no entry has is an error of its own.

@@ -1,5 +1,6 @@
 //! The tools that list the review queue, and settle a group of it.
 
+use holo_ledger::episode::EpisodeView;
 use holo_ledger::proposal::{Backing, ProposalView};
 use holo_ledger::review::{
     Advice, Answer, Change, Group, Item, Key, Queue, USUAL_MAX_AGE, WaitingErasure,
@@ -15,7 +16,7 @@ use crate::reply::Reply;
 
 /// List the claims that are stale or conflicted, grouped by the commit or change that caused it,
 /// with what changed and a drafted correction where the change implies one. Also lists open
-/// proposals and questions. Answer a group with `settle`.
+/// proposals and questions, and disturbed episodes. Answer a group with `settle`.
 #[derive(Deserialize, JsonSchema)]
 pub(super) struct Review {}
 
@@ -42,6 +43,14 @@ struct QueueSummary<'a> {
     proposals: Vec<&'a ProposalView>,
     questions: &'a [QuestionView],
     erasures: &'a [WaitingErasure],
+    episodes: Vec<EpisodeSummary<'a>>,
+}
+
+#[derive(Serialize)]
+struct EpisodeSummary<'a> {
+    id: EntryId,
+    name: Option<&'a str>,
+    disturbed: &'a [String],
 }
 
 #[derive(Serialize)]
@@ -73,6 +82,7 @@ impl Call for Review {
             proposals: queue.other_proposals().collect(),
             questions: &queue.questions,
             erasures: &queue.erasures,
+            episodes: queue.episodes.iter().map(EpisodeSummary::of).collect(),
         };
         Ok(Reply::new(&summary, text(&queue)))
     }
@@ -113,6 +123,12 @@ impl<'a> ClaimSummary<'a> {
     }
 }
 
+impl<'a> EpisodeSummary<'a> {
+    fn of(EpisodeView { id, name, disturbed, .. }: &'a EpisodeView) -> Self {
+        Self { id: *id, name: name.as_deref(), disturbed }
+    }
+}
+
 fn text(queue: &Queue) -> String {
     let groups = queue.groups.iter().map(|group| format!("Group {}: {group}", short(group.key)));
     let mut text: String = groups.collect();
@@ -122,6 +138,9 @@ fn text(queue: &Queue) -> String {
         format!("- [{:.8} erased in another copy] only the user can decide this\n", waiting.claim)
     };
     text.extend(queue.erasures.iter().map(erasure));
+    text.extend(queue.episodes.iter().map(|episode| {
+        episode.packet_line() + "  next: the user can reopen or dismiss it in `holo review`\n"
+    }));
     if text.is_empty() { "Nothing needs review.\n".to_owned() } else { text }
 }
 

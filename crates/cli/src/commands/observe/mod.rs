@@ -4,6 +4,6 @@ mod episode;
 mod panel;
 mod receipt;
 
-pub(crate) use episode::Episode;
+pub(crate) use episode::{Episode, reopen_episode};
 pub(crate) use panel::Observe;
 pub(crate) use receipt::Receipt;

@@ -5,6 +5,7 @@ use holo_ledger::review::{Answer, Group, Settled};
 use holo_ledger::{EntryId, Ledger};
 
 use crate::commands::authority::approve;
+use crate::commands::observe::reopen_episode;
 use crate::context::Context;
 use crate::failure::Failure;
 use crate::render::{self, notes};
@@ -23,6 +24,10 @@ pub(super) enum Decision {
     Reject(EntryId, String),
     /// Answers a question.
     Reply(EntryId, String),
+    /// Signs for an episode's successor, for this reason.
+    Reopen(EntryId, String),
+    /// Stops watching an episode.
+    Dismiss(EntryId),
 }
 
 impl Decision {
@@ -30,8 +35,8 @@ impl Decision {
     pub(super) fn rank(&self) -> usize {
         match self {
             Self::Settle(settlement) => settlement.0.rank(),
-            Self::Reject(..) | Self::Reply(..) => 0,
-            Self::Apply(_) | Self::Approve(_) => usize::MAX,
+            Self::Reject(..) | Self::Reply(..) | Self::Dismiss(_) => 0,
+            Self::Apply(_) | Self::Approve(_) | Self::Reopen(..) => usize::MAX,
         }
     }
 
@@ -59,6 +64,10 @@ impl Decision {
                 render::proposal_row(&ledger.proposals().reject(&id.to_string(), reason)?)
             }
             Self::Reply(id, text) => render::question(&ledger.answer(&id.to_string(), text)?),
+            Self::Reopen(id, reason) => {
+                reopen_episode(context, *id, reason).map(|_| String::new())?
+            }
+            Self::Dismiss(id) => render::dismissed(&ledger.dismiss_episode(&id.to_string())?),
         })
     }
 }

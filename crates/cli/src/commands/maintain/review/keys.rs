@@ -12,6 +12,8 @@ pub(super) enum Action {
     Approve,
     Reject,
     Reply,
+    Reopen,
+    Dismiss,
     AdoptCertain,
     Split,
     Next,
@@ -42,6 +44,10 @@ pub(super) fn bindings(topic: &Topic, more_are_certain: bool, can_undo: bool) ->
         Topic::Proposal(_) => vec![approve(), bind('r', Action::Reject, "reject", "turn it down")],
         Topic::Unreviewed(..) => vec![approve()],
         Topic::Question(_) => vec![bind('e', Action::Reply, "answer", "type the answer")],
+        Topic::Episode(_) => vec![
+            bind('o', Action::Reopen, "reopen", "watch it settle again, with your key"),
+            bind('d', Action::Dismiss, "dismiss", "stop watching it"),
+        ],
     };
     if more_are_certain {
         let meaning = "take every draft that is certain, from here on";

@@ -55,6 +55,8 @@ fn text(queue: &Queue) -> String {
     parts.push(queue.other_proposals().map(proposal).collect());
     parts.push(queue.unreviewed.iter().filter_map(unreviewed).collect());
     parts.push(queue.questions.iter().map(question).collect());
+    let episodes: String = queue.episodes.iter().map(render::episode_row).collect();
+    parts.push(episodes + &render::episode_hint(&queue.episodes));
     parts.push(notices(queue));
     let certain = queue.groups.iter().filter(|group| group.is_certain());
     match certain.map(|group| group.claims.len()).sum() {

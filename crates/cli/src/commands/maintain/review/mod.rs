@@ -26,7 +26,7 @@ use crate::render;
 /// Settle what is stale, conflicted or waiting, by cause and with drafted corrections
 ///
 /// Claims that one commit or one change made stale are one group, and one answer settles them. On a
-/// terminal it asks about each group, proposal and question in turn.
+/// terminal it asks about each group, proposal, question and disturbed episode in turn.
 #[derive(Args)]
 #[command(args_conflicts_with_subcommands = true)]
 pub(crate) struct Review {

@@ -1,5 +1,6 @@
 //! One thing that a person is asked about.
 
+use holo_ledger::episode::EpisodeView;
 use holo_ledger::proposal::ProposalView;
 use holo_ledger::review::{Group, Queue};
 use holo_ledger::{Aside, EntryId, QuestionView};
@@ -16,6 +17,7 @@ pub(crate) enum Topic {
     /// An entry that bears on no packet until it is approved, and its kind.
     Unreviewed(EntryId, String),
     Question(Box<QuestionView>),
+    Episode(Box<EpisodeView>),
 }
 
 impl Topic {
@@ -26,8 +28,9 @@ impl Topic {
         });
         let proposals = queue.other_proposals().map(|view| Self::Proposal(view.clone().into()));
         let questions = queue.questions.iter().map(|view| Self::Question(view.clone().into()));
+        let episodes = queue.episodes.iter().map(|view| Self::Episode(view.clone().into()));
         let groups = queue.groups.iter().cloned().map(Self::from);
-        groups.chain(proposals).chain(unreviewed).chain(questions).collect()
+        groups.chain(proposals).chain(unreviewed).chain(questions).chain(episodes).collect()
     }
 
     /// The entries that it is about.
@@ -37,6 +40,7 @@ impl Topic {
             Self::Proposal(view) => vec![view.id],
             Self::Unreviewed(id, _) => vec![*id],
             Self::Question(view) => vec![view.id],
+            Self::Episode(view) => vec![view.id],
         }
     }
 
@@ -54,6 +58,7 @@ impl Topic {
             Self::Proposal(view) => render::proposal_in_full(view),
             Self::Unreviewed(id, kind) => render::status_row(*id, &"unreviewed", kind),
             Self::Question(view) => render::question(view),
+            Self::Episode(view) => render::episode_row(view),
         }
     }
 }

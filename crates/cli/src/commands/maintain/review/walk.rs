@@ -168,6 +168,10 @@ impl Pass {
             (Action::Reply, Topic::Question(view)) => {
                 vec![Decision::Reply(view.id, read_line("answer")?)]
             }
+            (Action::Reopen, Topic::Episode(view)) => {
+                vec![Decision::Reopen(view.id, read_line("reason")?)]
+            }
+            (Action::Dismiss, Topic::Episode(view)) => vec![Decision::Dismiss(view.id)],
             _ => Vec::new(),
         };
         self.decisions.extend(decisions);

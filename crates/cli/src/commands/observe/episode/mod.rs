@@ -150,7 +150,7 @@ pub(crate) struct Compare {
 /// Start the successor of a complete episode whose evidence has changed
 ///
 /// It takes a permit: one is signed now unless --permit names one. The parent is left as it was.
-#[derive(Args)]
+#[derive(Args, Default)]
 pub(crate) struct Reopen {
     /// The episode
     #[arg(required_unless_present = "receipt", requires = "reason")]
@@ -206,7 +206,7 @@ impl Episode {
             Self::Reopen(step) => step.run(context),
             Self::Dismiss { id } => {
                 let episode = context.ledger()?.dismiss_episode(&id).map_err(with_advice)?;
-                context.reply(&episode, text::dismissed)
+                context.reply(&episode, render::dismissed)
             }
             Self::Show { id } => {
                 context.reply(&context.ledger()?.episode(&id).map_err(with_advice)?, text::history)
@@ -324,6 +324,12 @@ impl From<Terms> for Contract {
             signals: Vec::new(),
         }
     }
+}
+
+/// Shows, signs and reopens, as `holo episode reopen ID --reason WHY` does.
+pub(crate) fn reopen_episode(context: &Context, id: EntryId, reason: &str) -> Outcome {
+    let (id, reason) = (Some(id.to_string()), vec![reason.to_owned()]);
+    Reopen { id, reason, ..Reopen::default() }.run(context)
 }
 
 fn seconds(text: &str) -> Result<u64, &'static str> {

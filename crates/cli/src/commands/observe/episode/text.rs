@@ -15,10 +15,6 @@ pub(crate) fn opened(episode: &EpisodeView) -> String {
         + &notes(&episode.warnings)
 }
 
-pub(crate) fn dismissed(episode: &EpisodeView) -> String {
-    episode_row(episode) + &notes(&episode.warnings)
-}
-
 pub(crate) fn observed(Observed { observation, comparison, warnings, .. }: &Observed) -> String {
     let mut lines = readings(&observation.snapshot);
     let mut summary = String::new();

@@ -85,6 +85,20 @@ test("a finished handoff is closed, and leads no packet", async (t) => {
   assert.deepEqual([refused, data.gate.status], [true, "closed"]);
 });
 
+test("a disturbed episode is in the packet and the queue, and `show` says why", async (t) => {
+  const here = project(t);
+  const client = await here.connect();
+  const { id } = here.holo("episode", "open", "Rollout", "--cite", PORT.cite[0], "--min-snapshots=2");
+  for (const step of ["observe", "complete"]) here.holo("episode", step, id);
+  assert.deepEqual((await ok(client, "review")).episodes, []);
+
+  here.write("config.toml", "[server]\nport = 9090\n");
+  for (const [tool, args] of Object.entries({ resume: {}, review: {}, show: { id } })) {
+    assert.match((await call(client, tool, args)).text, /disturbed.*"Rollout".*was 8080, is now 9090/);
+  }
+  assert.equal((await ok(client, "review")).episodes[0].id, id);
+});
+
 test("a question is listed until it is answered", async (t) => {
   const client = await project(t).connect();
   const { id } = await ok(client, "ask", { text: "Who owns billing?" });

@@ -2,7 +2,7 @@
 
 use holo_receipts::Citation;
 
-use super::change::{Change, ChangeKind};
+use super::change::{Change, ChangeKind, Commit};
 use crate::rewording::Replacement;
 
 #[derive(Debug, Clone)]
@@ -37,6 +37,15 @@ impl Case {
     pub(super) fn new(kind: ChangeKind, place: String, [was, now]: [&str; 2]) -> Self {
         let (was, now) = (was.to_owned(), Some(now.to_owned()));
         Self::unexplained(Change { kind, place, was, now, commit: None })
+    }
+
+    pub(super) fn removed(place: String, was: &str) -> Self {
+        let (kind, was) = (ChangeKind::Removed, was.to_owned());
+        Self::unexplained(Change { kind, place, was, now: None, commit: None })
+    }
+
+    pub(super) fn made_by(self, commit: Option<Commit>) -> Self {
+        Self { change: Change { commit, ..self.change }, ..self }
     }
 
     pub(super) fn followed_by(self, citation: Option<Citation>, replacement: Replacement) -> Self {

@@ -11,7 +11,7 @@ use holo_receipts::{Citation, WorkspacePath};
 use crate::proof::Past;
 
 /// How many of a file's changes are looked through for the one that made a citation stale.
-const MAX_CHANGES: usize = 200;
+const MAX_CHANGES: usize = 100;
 
 pub(super) struct FileHistory<'a> {
     workspace: &'a Workspace,
@@ -21,6 +21,7 @@ pub(super) struct FileHistory<'a> {
     /// The path that it has today, unless it is gone.
     pub(super) path: Option<WorkspacePath>,
     versions: RefCell<HashMap<Version, Option<Rc<FileVersion>>>>,
+    commits: RefCell<HashMap<String, Option<Rc<FileVersion>>>>,
 }
 
 /// The change that made a citation stale, and the last version in which it held.
@@ -40,7 +41,8 @@ impl<'a> FileHistory<'a> {
             Ok(false) => past.and_then(|past| past.new_path(cited.as_str())?.try_into().ok()),
             Ok(true) | Err(_) => Some(cited.clone()),
         };
-        Self { workspace, past, cited, path, versions: RefCell::default() }
+        let (versions, commits) = Default::default();
+        Self { workspace, past, cited, path, versions, commits }
     }
 
     /// Its path today, if that is another.
@@ -52,11 +54,12 @@ impl<'a> FileHistory<'a> {
         self.version(Version::OnDisk)
     }
 
-    pub(super) fn at_commit(&self, commit: &str) -> Option<FileVersion> {
-        let Ok(Object::File(bytes)) = self.past?.objects.get(commit, self.cited.as_str()) else {
-            return None;
+    pub(super) fn at_commit(&self, commit: &str) -> Option<Rc<FileVersion>> {
+        let read = || match self.past?.objects.get(commit, self.cited.as_str()) {
+            Ok(Object::File(bytes)) => Some(Rc::new(FileVersion::new(self.cited.clone(), &bytes))),
+            _ => None,
         };
-        Some(FileVersion::new(self.cited.clone(), &bytes))
+        self.commits.borrow_mut().entry(commit.to_owned()).or_insert_with(read).clone()
     }
 
     /// The latest change before which `citation` held, and after which it did not.

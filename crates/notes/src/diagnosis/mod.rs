@@ -10,8 +10,13 @@ mod citation;
 mod difference;
 mod file_history;
 mod inquiry;
+mod lost_name;
+mod lost_path;
+mod memo;
 mod remedy;
 mod removal;
+mod subject;
+mod timeline;
 
 pub use change::{Change, ChangeKind, Commit};
 use holo_evidence::Cited;
@@ -34,7 +39,7 @@ pub struct StaleNote<'a> {
 #[derive(Debug, Clone, Default)]
 #[non_exhaustive]
 pub struct Diagnosis {
-    /// One for each citation that is stale, in their order.
+    /// Those of its stale citations, in their order and without repeats.
     pub changes: Vec<Change>,
     /// What to do about all of them together, if that can be told.
     pub remedy: Option<Remedy>,

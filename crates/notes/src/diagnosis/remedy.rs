@@ -2,14 +2,15 @@
 
 use foldhash::{HashMap, HashSet};
 use holo_evidence::Cited;
-use holo_receipts::{Citation, Finding, Status};
+use holo_receipts::{Citation, Finding, Status, WorkspacePath};
 use holo_syntax::Declaration;
 
 use super::case::{Case, Sequel};
-use super::{Diagnosis, Remedy, StaleNote, inquiry, removal};
+use super::{Diagnosis, Remedy, StaleNote, inquiry, subject};
 use crate::Resolver;
 use crate::agreement::scalar;
-use crate::rewording::{NewValue, Rewording, reword};
+use crate::paths::{file_name, is_within};
+use crate::rewording::{NewValue, Replacement, Rewording, Unchanged, reword};
 
 /// What became of the citations of a batch of notes.
 pub(super) struct Cases<'a> {
@@ -35,13 +36,14 @@ impl<'a> Cases<'a> {
     }
 
     pub(super) fn diagnosis(&self, note: &StaleNote<'a>) -> Diagnosis {
-        let cases: Vec<_> =
-            note.evidence.iter().filter_map(|(cited, _)| self.stale.get(cited)).collect();
-        let remedy = || self.renewal(note).or_else(|| self.withdrawal(note));
-        Diagnosis {
-            changes: cases.iter().map(|case| case.change.clone()).collect(),
-            remedy: if cases.is_empty() { None } else { remedy() },
+        let mut changes = Vec::new();
+        for case in note.evidence.iter().filter_map(|(cited, _)| self.stale.get(cited)) {
+            if !changes.contains(&case.change) {
+                changes.push(case.change.clone());
+            }
         }
+        let remedy = || self.renewal(note).or_else(|| self.withdrawal(note));
+        Diagnosis { remedy: if changes.is_empty() { None } else { remedy() }, changes }
     }
 
     /// Forgets each successor that does not hold.
@@ -59,8 +61,8 @@ impl<'a> Cases<'a> {
     }
 
     fn renewal(&self, note: &StaleNote<'a>) -> Option<Remedy> {
-        let (mut citations, mut replacements, mut unchanged) = (Vec::new(), Vec::new(), Vec::new());
-        let mut is_certain = true;
+        let (mut citations, mut replacements, mut moves) = (Vec::new(), Vec::new(), Vec::new());
+        let (mut unchanged, mut is_certain) = (Unchanged::default(), true);
         for (cited, finding) in &note.evidence {
             let citation = match (self.stale.get(cited).map(|case| &case.sequel), finding) {
                 (Some(Sequel::Successor(successor)), _) => {
@@ -68,15 +70,25 @@ impl<'a> Cases<'a> {
                     is_certain &= successor.is_certain;
                     &successor.citation
                 }
-                (None, Finding::Same | Finding::Moved { .. }) => {
-                    unchanged.extend(stated_value(cited.citation));
-                    self.moved.get(cited).unwrap_or(cited.citation)
+                (None, Finding::Same) => {
+                    unchanged.values.extend(stated_value(cited.citation));
+                    unchanged.paths.extend(cited.citation.path().map(WorkspacePath::as_str));
+                    cited.citation
+                }
+                (None, Finding::Moved { .. }) => {
+                    let moved = self.moved.get(cited)?;
+                    unchanged.values.extend(stated_value(moved));
+                    moves.push([cited.citation.path()?, moved.path()?].map(WorkspacePath::as_str));
+                    moved
                 }
                 _ => return None,
             };
             if !citations.contains(citation) {
                 citations.push(citation.clone());
             }
+        }
+        if moves.iter().any(|&paths| has_strayed(note.text, paths, &replacements)) {
+            return None;
         }
         let Rewording { text, is_certain: is_clear } =
             reword(note.text, &replacements, &unchanged)?;
@@ -92,9 +104,20 @@ impl<'a> Cases<'a> {
             Sequel::Nothing(name) => Some(name.as_str()),
             Sequel::Unknown | Sequel::Successor(_) => None,
         });
-        removal::is_only_about(note.text, &names.collect::<Option<Vec<_>>>()?)
+        subject::is_only_about(note.text, &names.collect::<Option<Vec<_>>>()?)
             .then_some(Remedy::Withdraw)
     }
+}
+
+/// Whether `text` names the file that some evidence left, and would not come to name its new one.
+fn has_strayed(text: &str, [from, to]: [&str; 2], replacements: &[&Replacement]) -> bool {
+    let goes_along = |replacement: &&Replacement| match replacement {
+        Replacement::Path([old, new]) => {
+            is_within(from, old) && from.strip_prefix(old) == to.strip_prefix(new)
+        }
+        Replacement::Values(_) | Replacement::Name(_) => false,
+    };
+    text.contains(file_name(from)) && !replacements.iter().any(goes_along)
 }
 
 /// The single value that a citation has, under its key.

@@ -1,7 +1,7 @@
 //! Carries the correction of one note over to a note that depends on it.
 
 use super::substitution::{Substitution, substitutions};
-use super::{NewValue, Replacement, Rewording, reword};
+use super::{NewValue, Replacement, Rewording, Unchanged, reword};
 use crate::terms::spelling::{has_extension, is_compound, is_number};
 use crate::terms::surroundings::{Surroundings, places};
 use crate::terms::switch;
@@ -31,14 +31,15 @@ pub fn reword_dependent(text: &str, [old, new]: [&str; 2]) -> Option<Rewording> 
             is_certain = false;
             continue;
         };
-        let is_spelled = reword(text, &[&replacement], &[]).is_some_and(|own| own.text != text);
+        let is_spelled = reword(text, &[&replacement], &Unchanged::default())
+            .is_some_and(|own| own.text != text);
         if is_spelled {
             replacements.push(replacement);
         } else if !places(text, was).is_empty() {
             return None;
         }
     }
-    let rewording = reword(text, &replacements.iter().collect::<Vec<_>>(), &[])?;
+    let rewording = reword(text, &replacements.iter().collect::<Vec<_>>(), &Unchanged::default())?;
     let is_certain = is_certain && rewording.is_certain;
     (rewording.text != text).then_some(Rewording { is_certain, ..rewording })
 }

@@ -2,11 +2,13 @@
 //!
 //! It goes by the words alone, and reads no file. Where they leave doubt, there is no new text.
 
+mod choice;
 mod dependent;
 mod draft;
 mod name;
 mod number;
 mod path;
+mod spelling;
 mod substitution;
 #[cfg(test)]
 mod tests;
@@ -41,12 +43,18 @@ pub(crate) enum Replacement {
     Name([String; 2]),
 }
 
-/// `text` with every replacement made, which may leave it as it is. `unchanged` are the other
-/// values that it rests on, which a changed one must not be taken for.
+/// What else a note rests on, which a changed thing must not be taken for.
+#[derive(Debug, Default)]
+pub(crate) struct Unchanged<'a> {
+    pub(crate) values: Vec<Declaration>,
+    pub(crate) paths: Vec<&'a str>,
+}
+
+/// `text` with every replacement made, which may leave it as it is.
 pub(crate) fn reword(
     text: &str,
     replacements: &[&Replacement],
-    unchanged: &[Declaration],
+    unchanged: &Unchanged<'_>,
 ) -> Option<Rewording> {
     let changed = replacements.iter().flat_map(|replacement| match replacement {
         Replacement::Values(values) => &values[..],
@@ -60,7 +68,8 @@ pub(crate) fn reword(
                 let mut spelled = 0;
                 for value in values {
                     let others = changed.iter().filter(|other| !other.is_like(value));
-                    let others: Vec<_> = others.map(|other| &other.was).chain(unchanged).collect();
+                    let others: Vec<_> =
+                        others.map(|other| &other.was).chain(&unchanged.values).collect();
                     spelled += usize::from(value.write(&mut draft, &others)?);
                 }
                 draft.doubt_if(spelled < values.len());
@@ -69,12 +78,12 @@ pub(crate) fn reword(
                 }
             }
             Replacement::Path([old, new]) => path::write(&mut draft, [old, new])?,
-            Replacement::Name([old, new]) => name::write(&mut draft, [old, new]),
+            Replacement::Name([old, new]) => name::write(&mut draft, [old, new])?,
         }
     }
     for replacement in replacements {
         if let Replacement::Path([old, new]) = replacement {
-            path::check_rest(&mut draft, [old, new])?;
+            path::check_rest(&mut draft, [old, new], &unchanged.paths)?;
         }
     }
     draft.finish()

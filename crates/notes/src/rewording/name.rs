@@ -1,42 +1,45 @@
 //! Writes the new name of a definition, a script or a setting into a text.
 
-use std::ops::Range;
-
 use super::draft::Draft;
 use crate::terms::spelling::{has_extension, is_compound, is_word_char};
 use crate::terms::surroundings::{is_any, placed_words};
 use crate::terms::{self, Reading};
 
 /// npm runs these scripts without `run`.
-const NPM_COMMANDS: &[&str] = &["test", "start", "stop", "restart"];
+const NPM_COMMANDS: &str = "test start stop restart";
 
-/// Replaces `old` with `new`, in full or by the one part in which they differ.
-pub(super) fn write(draft: &mut Draft<'_>, [old, new]: [&str; 2]) {
-    let (old_parts, new_parts): (Vec<_>, Vec<_>) =
-        (old.split('.').collect(), new.split('.').collect());
+/// Replaces `old` with `new`, in full or by the one part in which they differ. `None` if that would
+/// leave the old name in code.
+pub(super) fn write(draft: &mut Draft<'_>, [old, new]: [&str; 2]) -> Option<()> {
+    let [old_parts, new_parts] = [old, new].map(|name| name.split('.').collect::<Vec<_>>());
     let mut differing =
         (0..old_parts.len()).filter(|&at| new_parts.get(at) != Some(&old_parts[at]));
-    match (differing.next(), differing.next()) {
-        (Some(at), None) if old_parts.len() == new_parts.len() => {
-            let owner = at.checked_sub(1).map(|above| old_parts[above]);
-            write_part(draft, [old_parts[at], new_parts[at]], owner);
-        }
-        _ => {
-            write_part(draft, [old, new], None);
-            // Its last part alone may now be under another key, or be another word.
-            let own = old_parts.last().filter(|own| new_parts.last() != Some(own));
-            let is_left =
-                |(span, word): (Range<usize>, &str)| own == Some(&word) && !draft.touches(&span);
-            let is_left = placed_words(draft.text).any(is_left);
-            draft.doubt_if(is_left);
-        }
+    if let (Some(at), None) = (differing.next(), differing.next())
+        && old_parts.len() == new_parts.len()
+    {
+        let owner = at.checked_sub(1).map(|above| old_parts[above]);
+        return write_part(draft, [old_parts[at], new_parts[at]], owner);
     }
+    write_part(draft, [old, new], None)?;
+    // Its last part alone may now be under another key, or be another word.
+    let own = old_parts.last().filter(|own| new_parts.last() != Some(own));
+    let is_left =
+        placed_words(draft.text).any(|(span, word)| own == Some(&word) && !draft.touches(&span));
+    draft.doubt_if(is_left);
+    Some(())
 }
 
-fn write_part(draft: &mut Draft<'_>, [old, new]: [&str; 2], owner: Option<&str>) {
+fn write_part(draft: &mut Draft<'_>, [old, new]: [&str; 2], owner: Option<&str>) -> Option<()> {
     let text = draft.text;
+    // Where `shop` was renamed, `SHOP_HOME` and `.shop/` are likely to have been too.
+    let upper_case = old.to_uppercase();
+    let derived = [format!("{upper_case}_"), format!(".{old}/")];
+    if upper_case != old && derived.iter().any(|derived| text.contains(derived)) {
+        return None;
+    }
     let terms = terms::sentences(text, &[]).into_iter().flat_map(|sentence| sentence.terms);
     let names: Vec<_> = terms.filter(|term| term.readings.iter().any(is_name)).collect();
+    let is_plain_word = !is_compound(old) && old.chars().all(char::is_alphabetic);
     for (start, _) in text.match_indices(old) {
         let span = start..start + old.len();
         let (before, after) = (&text[..span.start], &text[span.end..]);
@@ -44,25 +47,24 @@ fn write_part(draft: &mut Draft<'_>, [old, new]: [&str; 2], owner: Option<&str>)
             continue;
         }
         let around = draft.around(&span);
-        let is_term = names.iter().any(|term| term.span.contains(&start));
-        let is_english = !is_term && !is_compound(old) && old.chars().all(char::is_alphabetic);
-        if is_english && !around.is_in_code() {
-            // "Run `make lint` to lint" means the word, but "the lint target" may mean the name.
-            let is_verb = is_any(around.before().next(), &["to"]);
-            draft.doubt_if(!is_verb);
-        } else if is_english
-            || around.is_past()
-            || is_in_a_path(before, after)
-            || has_other_owner(before, owner)
-        {
+        if around.is_past() || is_in_a_path(before, after) || has_other_owner(before, owner) {
             draft.doubt_if(true);
-        } else {
-            let needs_run = before.ends_with("npm ")
-                && !before.ends_with("pnpm ")
-                && !NPM_COMMANDS.contains(&new);
+        } else if !is_plain_word || names.iter().any(|term| term.span.contains(&start)) {
+            let needs_run =
+                around.before().next() == Some("npm") && !is_any(Some(new), NPM_COMMANDS);
             draft.replace(span, [if needs_run { "run " } else { "" }, new].concat());
+        } else if around.is_in_code() && !is_in_a_comment(before) {
+            return None;
+        } else {
+            // "Run `make lint` to lint" means the word, but "the lint target" may mean the name.
+            draft.doubt_if(!is_any(around.before().next(), "to"));
         }
     }
+    Some(())
+}
+
+fn is_in_a_comment(before: &str) -> bool {
+    before.rsplit('\n').next().is_some_and(|line| line.contains("# ") || line.contains("// "))
 }
 
 fn is_name(reading: &Reading) -> bool {

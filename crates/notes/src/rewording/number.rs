@@ -15,7 +15,7 @@ static DIGITS: LazyLock<Regex> = LazyLock::new(|| {
 });
 
 /// Digits before one of these are no plain number.
-const SUFFIXES: &[&str] = &["k", "st", "nd", "rd", "th"];
+const SUFFIXES: &str = "k st nd rd th";
 
 /// A number or a version in a text.
 #[derive(Debug, Clone)]

@@ -2,10 +2,12 @@
 
 use std::ops::Range;
 
+use holo_evidence::Purpose;
+
 use super::draft::Draft;
 use crate::paths::{ancestors, ends_with, file_name, is_within, parent};
-use crate::terms::spelling::{has_extension, is_word_char, span_of};
-use crate::terms::{self, Start};
+use crate::terms::spelling::{is_word_char, span_of};
+use crate::terms::{self, Start, Term};
 
 /// `new`, written the way that `text` writes `old`. A link starts from `folder`.
 pub(crate) fn respell(
@@ -37,7 +39,7 @@ pub(crate) fn respell(
     (!spelled.contains(' ')).then_some(spelled)
 }
 
-/// Replaces each spelling of `old`, and of the folder above it that was renamed with it.
+/// Replaces each spelling of `old`. `None` if one cannot be written for `new`.
 pub(super) fn write(draft: &mut Draft<'_>, [old, new]: [&str; 2]) -> Option<()> {
     let text = draft.text;
     let terms = terms::sentences(text, &[]).into_iter().flat_map(|sentence| sentence.terms);
@@ -46,58 +48,60 @@ pub(super) fn write(draft: &mut Draft<'_>, [old, new]: [&str; 2]) -> Option<()> 
         let own = [bare(written), written.trim_start_matches("./").trim_end_matches('/')];
         let Some(own) = own.into_iter().find(|own| ends_with(old, own)) else { continue };
         let around = draft.around(&span);
-        let is_english = !written.contains(['/', '.', '_', '-']) && !around.is_in_code();
-        if around.is_past() || is_english && !written.ends_with("file") {
+        let is_english = !written.contains(['/', '.', '_', '-']) && !written.ends_with("file");
+        if around.is_past() || is_english && !around.is_in_code() {
             continue;
         }
-        let term = terms.iter().find(|term| term.span.start == span.start);
-        let start =
-            term.and_then(|term| term.as_path()).map_or(&Start::Anywhere, |path| &path.start);
-        let is_partial = own != old && own == written.trim_end_matches('/');
-        let now = match start {
-            // A file's name is as good wherever the file is, unless it is to be run or opened.
-            Start::Anywhere if is_partial && ends_with(new, own) => continue,
-            Start::Anywhere if is_partial && !own.contains('/') => {
-                written.replace(own, file_name(new))
-            }
-            _ => respell(
-                written,
-                start,
-                (own == old && !written.starts_with("..")).then_some(""),
-                [old, new],
-            )?,
+        let path = terms.iter().find(|term| term.span.start == span.start).and_then(Term::as_path);
+        let start = path.map_or(&Start::Anywhere, |path| &path.start);
+        let is_only_the_end = *start == Start::Anywhere && own != old && written.starts_with(own);
+        let now = if is_only_the_end && ends_with(new, own) {
+            continue;
+        } else if is_only_the_end && !own.contains('/') {
+            written.replace(own, file_name(new))
+        } else {
+            let root = (own == old && !written.starts_with("..")).then_some("");
+            respell(written, start, root, [old, new])?
         };
-        draft.doubt_if(has_extension(old) && old.rsplit('.').next() != new.rsplit('.').next());
+        // A few words that happen to end the path of a test's data were never about that.
+        let is_lengthened = own != old && bare(&now) == bare(new);
+        if is_lengthened && Purpose::of(old) != Purpose::Product {
+            return None;
+        }
+        let extension = |path| file_name(path).rsplit_once('.').map(|(_, extension)| extension);
+        draft.doubt_if(is_lengthened || extension(old) != extension(new));
         draft.replace(span, now);
     }
     Some(())
 }
 
-/// Looks for what the text says of the old place in other ways. `None` if it names that outright.
-pub(super) fn check_rest(draft: &mut Draft<'_>, [old, new]: [&str; 2]) -> Option<()> {
+/// Looks for what the text says of the old place in other ways. `None` if it has a path there that
+/// is not among those `kept`.
+pub(super) fn check_rest(
+    draft: &mut Draft<'_>,
+    [old, new]: [&str; 2],
+    kept: &[&str],
+) -> Option<()> {
     let stem = |path| file_name(path).split('.').next().unwrap_or_default();
-    let is_lost = |part: &&str| !new.split('/').any(|own| own == *part);
-    let mut lost: Vec<_> = old.split('/').filter(is_lost).collect();
-    lost.extend(Some(stem(old)).filter(|own| !own.is_empty() && *own != stem(new)));
-    let left = |folder: &&str| !folder.is_empty() && !is_within(new, folder);
-    let folders: Vec<_> = ancestors(old).filter(left).collect();
+    let lost: Vec<_> =
+        old.split('/').filter(|part| new.split('/').all(|own| own != *part)).collect();
+    let left: Vec<_> = ancestors(old).filter(|folder| !is_within(new, folder)).collect();
     for (span, written) in path_words(draft.text) {
-        let around = draft.around(&span);
+        let (own, around) = (bare(written), draft.around(&span));
         if draft.touches(&span) {
             continue;
         }
-        let own = bare(written);
-        let is_left = folders.iter().any(|folder| ends_with(folder, own))
-            && own.split('/').any(|part| is_lost(&part));
-        let is_below = own.starts_with(&format!("{old}/"));
-        let is_path = written.contains('/') || around.is_in_code();
-        if (is_left && is_path || is_below) && !around.is_past() {
+        let has_lost_part = own.split('/').any(|part| lost.contains(&part));
+        let is_left = left.iter().any(|folder| ends_with(folder, own));
+        let is_elsewhere = !is_left && kept.iter().any(|path| ends_with(path, own));
+        let is_path = written.contains('/') || around.is_in_code() && is_left;
+        if has_lost_part && is_path && !is_elsewhere && !around.is_past() {
             return None;
         }
         let left_the_root = parent(old).is_empty() && !parent(new).is_empty() && own == "root";
-        draft.doubt_if(
-            is_left || left_the_root || lost.iter().any(|part| part.eq_ignore_ascii_case(own)),
-        );
+        let is_old_word = lost.iter().any(|part| part.eq_ignore_ascii_case(own))
+            || stem(old) != stem(new) && stem(old).eq_ignore_ascii_case(own);
+        draft.doubt_if(left_the_root || is_old_word);
     }
     Some(())
 }

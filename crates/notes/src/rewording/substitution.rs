@@ -13,6 +13,8 @@ static TOKEN: LazyLock<Regex> = LazyLock::new(|| {
         .expect("the pattern is valid")
 });
 
+const QUOTES: [char; 2] = ['"', '\''];
+
 /// Comparing is quadratic, and so much changed text is no mere substitution.
 const MAX_TOKENS: usize = 2_000;
 
@@ -50,8 +52,10 @@ pub(crate) fn substitutions([old, new]: [&str; 2]) -> (Vec<Substitution<'_>>, bo
             continue;
         }
         for (was, now) in before[removed].iter().zip(&after[added]) {
-            let [was, now] = [was, now].map(|token| token.trim_matches(['"', '\'']));
-            if was.contains(is_word_char) && now.contains(is_word_char) {
+            // A name in place of a string may stand for the same string.
+            let is_alike = was.starts_with(QUOTES) == now.starts_with(QUOTES);
+            let [was, now] = [was, now].map(|token| token.trim_matches(QUOTES));
+            if is_alike && was.contains(is_word_char) && now.contains(is_word_char) {
                 found.extend((was != now).then(|| Substitution {
                     was,
                     now,

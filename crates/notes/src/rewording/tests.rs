@@ -13,7 +13,8 @@ fn reworded(text: &str, changes: &[&str]) -> String {
         }
     };
     let replacements: Vec<_> = changes.iter().map(replacement).collect();
-    shown(reword(text, &replacements.iter().collect::<Vec<_>>(), &[]))
+    let unchanged = Unchanged { paths: vec!["src/kept.rs"], ..Unchanged::default() };
+    shown(reword(text, &replacements.iter().collect::<Vec<_>>(), &unchanged))
 }
 
 fn shown(rewording: Option<Rewording>) -> String {
@@ -85,6 +86,10 @@ fn a_look_alike_is_never_rewritten() {
         retries: 3 => 5 | Retries are 3 and we run 3 replicas | Retries are 5 and we run 3 replicas ?
         retries: 3 => 5 | Retries are capped, and we run 3 replicas | -
         timeout: 30 => 45 | The timeout is 30, and the cap is twice that, 60 | -
+        temperature: 0.2 => checked | The temperature is 0.2 | -
+        budget: 8192 => 0.33 | The budget is 8,192 tokens | -
+        cache_version: 2 => 4 | Added cache version 2 | -
+        log.level: info => warn | See docs/info | -
         bits: 8 => 16 | The bits are in utf-8 | -",
     );
 }
@@ -130,7 +135,9 @@ fn a_path_is_written_as_the_old_one_was() {
         path: src/old => src/new | Models are in `src/old/` | Models are in `src/new/`
         path: src/a.rs => lib/a.rs | `a.rs` parses | `a.rs` parses
         path: src/a.rs => lib/a.rs | `a.rs` is in `src/` | -
-        path: src/a.rs => lib/a.rs | `src/a.rs` calls `src/b.rs` | `lib/a.rs` calls `src/b.rs`
+        path: src/a.rs => lib/a.rs | `src/a.rs` calls `src/kept.rs` | `lib/a.rs` calls `src/kept.rs`
+        path: src/a.rs => lib/a.rs | `src/a.rs` is one of `src/*.rs` | -
+        path: tests/data/a/b => tests/other/b | A type such as `a/b` | -
         path: a.toml => conf/a.toml | `a.toml` is in the root | `conf/a.toml` is in the root ?
         path: src/a.js => src/a.ts | `src/a.js` is plain JavaScript | `src/a.ts` is plain JavaScript ?",
     );
@@ -143,6 +150,8 @@ fn a_name_is_replaced_where_it_is_a_name() {
         name: Queue.drain => Queue.flush | `Queue.drain()` empties it | `Queue.flush()` empties it
         name: Queue.drain => Queue.flush | `Queue.drain` calls `Pool.drain` | `Queue.flush` calls `Pool.drain` ?
         name: JobQueue.drain => TaskQueue.drain | `JobQueue.drain` empties a JobQueue | `TaskQueue.drain` empties a TaskQueue
+        name: shop => store | Set SHOP_HOME, then run `shop up` | -
+        name: shop => store | `shop up`, or `system('shop up')` | -
         name: lint => check | Run `make lint` to lint | Run `make check` to lint
         name: test => unit | Run `npm test`, then `npm run test:e2e` | Run `npm run unit`, then `npm run test:e2e`
         name: get_user => load_user | `get_user` is in `get_user.py` | `load_user` is in `get_user.py` ?",

@@ -9,14 +9,16 @@ const SENTENCE_ENDS: &[&str] = &[". ", "! ", "? ", "\n\n", "\n-", "\n*", "\n|"];
 const CLAUSE_ENDS: &[&str] = &[", ", ";", " and ", " but ", " so ", " while ", " whereas "];
 
 /// A clause with one of these tells of another time.
-const PAST: &[&str] =
-    &["was", "were", "until", "previously", "formerly", "originally", "earlier", "renamed"];
+const PAST: &str = "was were until previously formerly originally earlier renamed";
 /// So does a place right after one of these, or right before one of the next.
-const BEFORE_THE_PAST: &[&str] = &["since", "before", "old", "former", "legacy", "replaces"];
-const AFTER_THE_PAST: &[&str] = &["added", "broke", "changed", "dropped", "had", "introduced"];
+const BEFORE_THE_PAST: &str = "since before old former legacy replaces";
+const AFTER_THE_PAST: &str = "added broke changed dropped had introduced";
 
-const NEGATIONS: &[&str] = &["no", "not", "never", "without", "cannot", "t", "nor", "avoid"];
-const CONDITIONS: &[&str] = &["if", "when", "whenever", "unless", "once"];
+/// A sentence that starts with one of these is a line of a change log.
+const LOGGED: &str = "added bump bumped changed fixed increased reduced updated upgrade upgraded";
+
+const NEGATIONS: &str = "no not never without cannot t nor avoid";
+const CONDITIONS: &str = "if when whenever unless once";
 
 /// Only this many bytes on each side of a place are read, so that a long note is read only once.
 const REACH: usize = 400;
@@ -83,14 +85,15 @@ impl<'a> Surroundings<'a> {
     /// Whether it tells how things were, as in "it was 8080 until March".
     pub(crate) fn is_past(&self) -> bool {
         let (previous, next) = (self.before().next(), self.after().next());
-        let is_start_of_change = is_any(previous, &["from"])
-            && is_any(next, &["to"])
+        let is_start_of_change = is_any(previous, "from")
+            && is_any(next, "to")
             && self.before().any(|word| word.ends_with("ed") || word == "went");
         self.before().chain(self.after()).any(|word| is_any(Some(word), PAST))
             || self.clause()[0].contains("used to be")
             || is_any(previous, BEFORE_THE_PAST)
             || is_any(next, AFTER_THE_PAST)
             || is_start_of_change
+            || is_any(words(self.sentence()[0]).next(), LOGGED)
     }
 
     /// Whether one of the few words before it denies it.
@@ -103,7 +106,7 @@ impl<'a> Surroundings<'a> {
     /// Whether it is only supposed, as in "when debug is on" and "set it to 4".
     pub(crate) fn is_supposed(&self) -> bool {
         self.before().any(|word| is_any(Some(word), CONDITIONS))
-            || is_any(self.before().last(), &["set", "setting", "pass", "turn", "change"])
+            || is_any(self.before().last(), "set setting pass turn change")
     }
 
     /// The subject of its clause, if that is neither the project nor a word of the name `key`:
@@ -113,7 +116,7 @@ impl<'a> Surroundings<'a> {
         let at = words.iter().position(|word| distinctive(word).next().is_some())?;
         let is_known = shared_words(key, words[at]) > 0
             || stems(words[at]).any(|stem| SUBJECTS.contains(&stem.as_str()));
-        let has_article = at > 0 && is_any(Some(words[at - 1]), &["the", "our"]);
+        let has_article = at > 0 && is_any(Some(words[at - 1]), "the our");
         let has_verb = words.get(at + 1).is_some_and(|next| next.ends_with('s'));
         (!is_known && (has_article || has_verb) && !self.is_in_address()).then_some(words[at])
     }
@@ -152,8 +155,14 @@ pub(crate) fn shared_words(key: &str, text: &str) -> usize {
     distinctive(key).filter(is_there).count()
 }
 
-pub(crate) fn is_any(word: Option<&str>, list: &[&str]) -> bool {
-    word.is_some_and(|word| list.iter().any(|own| own.eq_ignore_ascii_case(word)))
+/// Whether `word` is in `list`, which has spaces between its words.
+pub(crate) fn is_any(word: Option<&str>, list: &str) -> bool {
+    word.is_some_and(|word| list.split(' ').any(|own| own.eq_ignore_ascii_case(word)))
+}
+
+/// Whether `text` has any word of `list`.
+pub(crate) fn has_any(text: &str, list: &str) -> bool {
+    words(text).any(|word| is_any(Some(word), list))
 }
 
 fn distinctive(name: &str) -> impl Iterator<Item = String> {

@@ -25,45 +25,13 @@ const PAIRS: &[Pair] = &[
 ];
 
 /// "On" and "off" are a state only after one of these, and before nothing or one of the next.
-const BEFORE_STATES: &[&str] = &[
-    "is",
-    "are",
-    "s",
-    "be",
-    "stays",
-    "stay",
-    "remains",
-    "turned",
-    "switched",
-    "left",
-    "kept",
-    "not",
-    "always",
-    "now",
-    "currently",
-    "to",
-    "default",
-];
-const AFTER_STATES: &[&str] = &[
-    "by",
-    "in",
-    "for",
-    "on",
-    "at",
-    "during",
-    "everywhere",
-    "here",
-    "locally",
-    "now",
-    "because",
-    "when",
-    "unless",
-    "globally",
-];
+const BEFORE_STATES: &str = "is are s be stays stay remains turned switched left kept not always \
+    now currently to default";
+const AFTER_STATES: &str = "by in for on at during everywhere here locally now because when \
+    unless globally";
 
 /// A key with one of these is true when the thing is off.
-const NEGATIVE_KEYS: &[&str] =
-    &["no", "not", "disable", "disabled", "disallow", "skip", "hide", "ignore", "off", "without"];
+const NEGATIVE_KEYS: &str = "no not disable disabled disallow skip hide ignore off without";
 
 /// Where a text says that something is on or off.
 #[derive(Debug, Clone)]
@@ -144,7 +112,7 @@ fn side(pairs: &[Pair], word: &str) -> Option<(Pair, usize)> {
 }
 
 fn is_negative(key: &str) -> bool {
-    stems(key).any(|stem| NEGATIVE_KEYS.contains(&stem.as_str()))
+    stems(key).any(|stem| is_any(Some(&stem), NEGATIVE_KEYS))
 }
 
 /// `word`, which is in lower case, capitalised as `model` is.

@@ -9,7 +9,7 @@ fn diagnose(repo: &Repo, notes: &[&str], changes: &[&str]) -> Vec<Diagnosis> {
     let workspace = repo.workspace();
     let (resolver, commit) = (Resolver::new(&workspace), workspace.commit());
     let written = notes.iter().map(|note| match note.split_once(" @ ") {
-        Some((text, cite)) => (text, vec![workspace.capture(&Request::Cite(cite.into())).unwrap()]),
+        Some((text, cite)) => (text, vec![workspace.capture(&request(cite)).unwrap()]),
         None => (*note, resolver.bind(Text { text: note, ..Text::default() }).citations),
     });
     let written: Vec<(&str, Vec<Citation>)> = written.collect();
@@ -35,6 +35,16 @@ fn diagnose(repo: &Repo, notes: &[&str], changes: &[&str]) -> Vec<Diagnosis> {
         }
     }
     diagnoses
+}
+
+/// A place, or a path and then words in quotes.
+fn request(cite: &str) -> Request {
+    match cite.split_once(' ') {
+        Some((path, text)) => {
+            Request::Quote { path: path.into(), text: text.trim_matches('"').into() }
+        }
+        None => Request::Cite(cite.into()),
+    }
 }
 
 fn advice(diagnosis: &Diagnosis) -> String {
@@ -139,6 +149,53 @@ fn a_renamed_definition_or_script_is_followed() {
         "Renamed package.json#db:migrate: db:migrate => db:up (edit)",
         &[("Run `npm run db:migrate` first", "Run `npm run db:up` first")],
     );
+}
+
+#[test]
+fn a_path_is_not_corrected_to_where_its_definition_did_not_go() {
+    let note = "`MAX_RETRIES` is in src/net.ts";
+    let renamed = ["git mv src/net.ts src/http.ts", COMMIT];
+    assert_eq!(
+        advice(&diagnose(&Repo::new(), &[note], &renamed)[0]),
+        "`MAX_RETRIES` is in src/http.ts"
+    );
+    let constant = "export const MAX_RETRIES = 3;";
+    let (taken, put) =
+        (format!("src/http.ts: {constant} => "), format!("src/limits.ts < {constant}"));
+    let split = [renamed[0], &taken, &put, "git add -A", COMMIT];
+    assert_eq!(advice(&diagnose(&Repo::new(), &[note], &split)[0]), "-");
+}
+
+#[test]
+fn a_removed_script_or_function_withdraws_its_note_unless_it_lives_on() {
+    let repo = Repo::new();
+    repo.change(&[
+        "src/old.ts < export function purgeCache() {}\nexport function warmCache() {}\n",
+        "git add -A",
+        COMMIT,
+    ]);
+    let notes = [
+        "Run `npm run db:migrate` after pulling",
+        "`purgeCache()` empties it",
+        "`warmCache()` fills it",
+    ];
+    let changes = [
+        r#"package.json: , "db:migrate": "knex migrate" => "#,
+        "src/old.ts < warmCache();",
+        COMMIT,
+    ];
+    let found = diagnose(&repo, &notes, &changes);
+    assert_eq!(found.iter().map(advice).collect::<Vec<_>>(), ["withdraw", "withdraw", "-"]);
+}
+
+#[test]
+fn a_quote_or_a_line_follows_its_one_changed_word() {
+    let repo = Repo::new();
+    repo.write("run.sh", "set -e\nexec serve --workers 12 --quiet\n");
+    repo.commit();
+    let notes = ["We run 12 workers @ run.sh:2", "We run 12 workers @ run.sh \"--workers 12\""];
+    let found = diagnose(&repo, &notes, &["run.sh: 12 => 16"]);
+    assert_eq!(found.iter().map(advice).collect::<Vec<_>>(), ["We run 16 workers"; 2]);
 }
 
 #[test]

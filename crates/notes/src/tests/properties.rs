@@ -2,7 +2,7 @@ use proptest::prelude::*;
 use proptest::test_runner::{Config, RngSeed, TestRunner};
 
 use super::Repo;
-use crate::{Resolver, Text, terms};
+use crate::{Resolver, Text, reword_dependent, terms};
 
 /// What Markdown, commands and code are made of, with characters of every width among them.
 const PIECES: &str = "` ``` \n \n\n \r\n - * ** _ ~~ | > # [ ]( ) ( () < <a> </a> \" ' . .. ... / : :: \
@@ -29,6 +29,9 @@ fn any_text_is_read_without_a_panic_and_each_term_is_where_it_says() {
                 prop_assert_eq!(&text[term.span.clone()], &term.text);
             }
             resolver.bind(Text { text: &text, ..Text::default() });
+            let corrected = text.replace('3', "5").replace("net", "é").replace("retry", "send");
+            reword_dependent(&text, [&text, &corrected]);
+            prop_assert_eq!(reword_dependent(&text, [&text, &text]), None);
         }
         Ok(())
     });

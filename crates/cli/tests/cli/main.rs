@@ -39,6 +39,7 @@ mod probe;
 mod proposals;
 mod prose;
 mod receipts;
+mod review;
 mod search;
 mod soak;
 mod support;

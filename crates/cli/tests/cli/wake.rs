@@ -62,8 +62,8 @@ fn a_changed_value_is_drafted_once_and_adopted_by_an_answer() {
     assert_eq!((&again["kinds"][3]["found"], repo.status(&id)), (&json!(0), "stale".into()));
 
     let question = &questions(&repo)[0];
-    assert_eq!(each(&question["options"], "name"), ["adopt", "confirm", "retract", "dismiss"]);
-    assert_eq!(question["options"][0]["proposal"], drafted[0]);
+    assert_eq!(each(&question["options"], "name"), ["adopt", "correct", "retract", "dismiss"]);
+    assert_eq!(question["claims"][0]["advice"]["proposal"], drafted[0]);
     repo.refuses(&["inbox", "answer", &id, "7"], 2, "no_such_option");
     repo.refuses(&["inbox", "answer", &id, "correct"], 2, "usage");
     repo.refuses(&["inbox", "answer", &id, "adopt", "--text", "lost"], 2, "usage");
@@ -72,8 +72,8 @@ fn a_changed_value_is_drafted_once_and_adopted_by_an_answer() {
     assert_eq!((text(&claim["text"]), text(&claim["status"])), ("The port is 9090", "holds"));
     repo.refuses(&["inbox", "answer", &id, "adopt"], 1, "resolved");
 
-    assert_eq!(repo.json(&["cycles"])["agents"][0]["cycles"][0]["kind"], "adoption");
-    assert_eq!(debts(&repo)["flux"], 2);
+    assert_eq!(repo.json(&["cycles"])["agents"][0]["cycles"][0]["kind"], "answer");
+    assert_ne!(debts(&repo), at_rest());
     assert_eq!(repo.json(&["wake"])["resolved"], 1);
     assert_eq!(debts(&repo), at_rest());
     repo.ok(&["cycles", "--verify"]);
@@ -82,8 +82,9 @@ fn a_changed_value_is_drafted_once_and_adopted_by_an_answer() {
 #[test]
 fn of_500_stale_claims_the_inbox_holds_the_few_that_matter() {
     let repo = Repo::new();
-    repo.write("notes.txt", "before\n");
-    let cited = |text| repo.remember(text, &["--cite", "notes.txt"]);
+    let files = ["It was handed over", "It comes first", "Much rests on it", "notes.txt"];
+    files.iter().for_each(|file| repo.write(file, "before\n"));
+    let cited = |text| repo.remember(text, &["--cite", text]);
     let carried = cited("It was handed over");
     repo.ok(&["handoff", "--objective", "Go on"]);
     let (pinned, base) = (cited("It comes first"), cited("Much rests on it"));
@@ -98,15 +99,14 @@ fn of_500_stale_claims_the_inbox_holds_the_few_that_matter() {
     repo.write("../bulk.jsonl", bulk);
     repo.ok(&["import", "../bulk.jsonl"]);
     turn_on(&repo, &[]);
-    repo.write("notes.txt", "after\n");
+    files.iter().for_each(|file| repo.write(file, "after\n"));
 
     let woke = repo.json(&["wake"]);
     assert_eq!((&woke["stale"], &woke["conflicts"]), (&json!(500), &json!(1)));
     let asked = questions(&repo);
     assert_eq!(each(&asked, "id"), [&pinned, &spaces, &base, &carried]);
-    for question in items(&asked) {
-        assert!(each(&question["options"], "name").contains(&text(&question["recommended"])));
-    }
+    let queue = repo.json(&["review"])["groups"].clone();
+    assert_eq!(each(&asked, "key"), each(&queue, "key")[..4]);
     assert_eq!(repo.json(&["wake"])["raised"], 0);
     assert_eq!(items(&repo.json(&["review"])["claims"]).len(), 502);
 }
@@ -125,18 +125,32 @@ fn each_answer_does_what_it_says() {
     fs::remove_file(repo.path("b.txt")).unwrap();
     repo.ok(&["wake"]);
     assert_eq!(
-        each(&questions(&repo), "recommended"),
-        ["confirm", "retract", "correct", "confirm"]
+        each(&questions(&repo), "question"),
+        ["Are these 3 claims still right?", "Is this still right? \"It is kept\""]
     );
 
     let answer =
         |args: &[&str]| repo.json(&[&["inbox", "answer"], args].concat())["status"].clone();
+    assert_eq!(answer(&[&dull, "dismiss"]), "stale");
     assert_eq!(answer(&[&right, "1"]), "holds");
     assert_eq!(answer(&[&wrong, "correct", "--text", "It is blue"]), "holds");
     assert_eq!(answer(&[&gone, "retract"]), "retracted");
-    assert_eq!(answer(&[&dull, "dismiss"]), "stale");
     assert_eq!(repo.json(&["wake"])["waiting"], 0);
     assert_eq!(repo.ids("review", &[], "claims"), [dull]);
+}
+
+#[test]
+fn a_dismissed_claim_silences_no_other_with_the_same_cause() {
+    let (repo, dull) = Repo::with_port_claim();
+    let other = repo.remember("Clients dial 8080", &["--cite", "config.toml#port"]);
+    turn_on(&repo, &[]);
+    repo.set_port(9090);
+    repo.ok(&["inbox", "answer", &dull, "dismiss"]);
+    assert_eq!(repo.json(&["wake"])["raised"], 1);
+    let question = &questions(&repo)[0];
+    assert_eq!(each(&question["claims"], "id"), [&other]);
+    repo.ok(&["inbox", "answer", text(&question["key"]), "adopt"]);
+    assert_eq!([repo.status(&other), repo.status(&dull)], ["holds", "stale"]);
 }
 
 #[test]
@@ -146,8 +160,7 @@ fn arbitration_keeps_one_side_of_either_kind_of_conflict() {
     repo.ok(&["contradict", &id, &other, "--reason", "they differ"]);
     turn_on(&repo, &[]);
     repo.ok(&["wake"]);
-    assert_eq!(questions(&repo)[0]["recommended"], format!("keep-{}", &id[..8]));
-    assert_eq!(repo.id(&["inbox", "answer", &other, "recommended"]), id);
+    assert_eq!(repo.id(&["inbox", "answer", &other, &format!("keep-{}", &id[..8])]), id);
     assert_eq!([repo.status(&id), repo.status(&other)], ["holds", "retracted"]);
 
     repo.copy_store("../copy");
@@ -182,7 +195,7 @@ fn a_rejected_draft_is_neither_filed_nor_offered_again() {
     let drafted = repo.json(&["wake"])["drafted"].clone();
     repo.ok(&["proposal", "reject", text(&drafted[0]), "--reason", "no"]);
     assert_eq!(repo.json(&["wake"])["drafted"], json!([]));
-    assert_eq!(questions(&repo)[0]["recommended"], "correct");
+    assert_eq!(questions(&repo)[0]["claims"][0]["advice"], Value::Null);
 }
 
 #[test]
@@ -190,7 +203,7 @@ fn guards_apply_to_answers() {
     let (repo, id) = moved_port();
     repo.ok(&["guard", "add", "correct"]);
     let drafted = repo.json(&["wake"])["drafted"].clone();
-    repo.refuses(&["inbox", "answer", &id, "adopt"], 1, "permit_required");
+    repo.refuses(&["inbox", "answer", &id, "adopt"], 1, "proposed");
     assert_eq!(
         repo.json_exiting(1, &["inbox", "answer", &id, "correct", "--text=It moved"])["error"]["code"],
         "proposed"
@@ -274,7 +287,7 @@ fn the_users_command_gets_each_question_once_as_text_on_its_input() {
     repo.write("../home/holo/notify", "tee -a sent");
     assert_eq!([&repo.json(&["wake"])["notified"], &repo.json(&["wake"])["notified"]], [1, 0]);
     let sent = repo.read("../home/holo/sent");
-    assert_eq!(sent.matches("Is this still right? \"$(touch made)").count(), 1, "{sent}");
+    assert_eq!(sent.matches("stale] \"$(touch made)").count(), 1, "{sent}");
     assert_lacks(&sent, "\u{1b}");
     assert!(!repo.path("made").exists() && !repo.path("../home/holo/made").exists());
 }
@@ -412,6 +425,7 @@ fn a_claim_is_not_asked_about_while_its_branch_waits() {
     assert_eq!(questions(&repo), json!([]));
     repo.git(&["merge", "--quiet", "feature"]);
     repo.git(&["rm", "--quiet", "new.toml"]);
+    repo.commit();
     repo.ok(&["wake"]);
     assert_eq!(each(&questions(&repo), "recommended"), ["retract"]);
 }
@@ -430,8 +444,8 @@ fn neither_a_draft_nor_a_notice_carries_an_ignored_value_or_a_private_note() {
     assert_eq!((items(&woke["drafted"]).len(), &woke["notified"]), (1, &json!(2)));
     let sent = repo.read("../sent");
     assert_has(&sent, "The port is 8080");
-    assert_has(&sent, "is about a private note");
+    assert_has(&sent, "Private notes, which only");
     assert_lacks(&sent, "tunnel");
     assert_lacks(&(sent + &repo.ok(&["export"])), "quince");
-    assert_has(&repo.ok(&["inbox"]), "correct it to \"My tunnel uses quince");
+    assert_has(&repo.ok(&["inbox"]), "→ My tunnel uses quince");
 }

@@ -13,7 +13,7 @@ use holo_identity::Digest;
 use holo_keys::SigningKey;
 use holo_ledger::authority::{Config, Terms};
 use holo_ledger::episode::{Contract, EpisodePlan};
-use holo_ledger::{Correct, Ledger, Remember, Request, Sources, Workspace};
+use holo_ledger::{Correct, Filter, Ledger, Remember, Request, Sources, Workspace};
 use holo_store::Store;
 use jiff::Timestamp;
 use tempfile::TempDir;
@@ -36,7 +36,10 @@ impl Sources for Calendar {
     }
 }
 
-/// A workspace with one cited value, and a ledger under the standard policy.
+/// How many ports there are, so that as many claims can go stale for causes of their own.
+const PORTS: usize = 16;
+
+/// A workspace with some ports to cite, and a ledger under the standard policy.
 struct Site {
     dir: TempDir,
     calendar: Arc<Calendar>,
@@ -64,13 +67,15 @@ impl Site {
     }
 
     fn set_port(&self, port: u16) {
-        fs::write(self.dir.path().join("work/app.toml"), format!("port = {port}\n"))
-            .expect("a file");
+        let others = (0..PORTS).map(|number| format!("port{number} = {port}\n"));
+        let lines: Vec<_> = others.chain([format!("port = {port}\n")]).collect();
+        fs::write(self.dir.path().join("work/app.toml"), lines.concat()).expect("a file");
     }
 
     fn remember(&self, text: &str, scope: Option<&str>) -> String {
         let mut claim = Remember::new(text);
-        claim.grounds.cite.push(Request::Cite("app.toml#port".into()));
+        let number = self.ledger.list(&Filter::default()).expect("the claims").len();
+        claim.grounds.cite.push(Request::Cite(format!("app.toml#port{number}")));
         claim.scope = scope.map(|scope| scope.parse().expect("a scope"));
         self.ledger.remember(&claim).expect("a claim").claim.id.to_string()
     }
@@ -109,7 +114,7 @@ fn wake(ledger: &Ledger, home: &Home) -> Result<WakeReport, Error> {
 #[test]
 fn the_allowance_lasts_a_day_across_restarts_and_a_clock_set_back() {
     let site = Site::new();
-    for n in 0..16 {
+    for n in 0..PORTS {
         site.ledger.pin(&site.remember(&format!("Fact {n}"), None), true).unwrap();
     }
     site.set_port(9090);

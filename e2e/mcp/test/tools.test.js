@@ -44,6 +44,36 @@ test("confirm rebinds a claim, and retract withdraws it with its dependents", as
   assert.equal((await ok(client, "show", { id: follows.id })).status, "stale");
 });
 
+test("review gives the command's groups and drafts, and settle answers only what it gave", async (t) => {
+  const here = project(t);
+  const client = await here.connect();
+  await ok(client, "remember", PORT);
+  await ok(client, "remember", { ...PORT, text: "Clients dial 8080" });
+  here.write("config.toml", "[server]\nport = 9090\n");
+
+  const [group] = (await ok(client, "review")).groups;
+  const [listed] = here.holo("review").groups;
+  assert(listed.key.startsWith(group.key));
+  assert.deepEqual(group.claims.map(({ advice }) => advice), listed.claims.map(({ advice }) => advice));
+  const { content } = await client.callTool({ name: "review", arguments: {} });
+  assert.match(content[0].text, /"8080", and is now "9090"\n.*\n +draft: "Clients dial 9090"/);
+
+  const answer = { id: group.key, option: "adopt", text: "", reason: "" };
+  here.write("config.toml", "[server]\nport = 7070\n");
+  assert.equal((await refusal(client, "settle", answer)).code, "target_changed");
+  here.write("config.toml", "[server]\nport = 9090\n");
+  const { claims } = await ok(client, "settle", answer);
+  assert.deepEqual(claims.map(({ text }) => text).sort(), ["Clients dial 9090", "The API listens on port 9090"]);
+  assert.deepEqual((await ok(client, "review")).groups, []);
+});
+
+test("an expiry is removed only by asking for that", async (t) => {
+  const client = await project(t).connect();
+  const { id } = await ok(client, "remember", { text: "Deploys are frozen", expires_in_days: 2 });
+  assert((await ok(client, "confirm", { id, expires_in_days: 0 })).expires);
+  assert.equal((await ok(client, "confirm", { id, never_expires: true })).expires, undefined);
+});
+
 test("existence, absence, expiry and scope reach the ledger", async (t) => {
   const client = await project(t).connect();
   const grounds = { exists: ["config.toml"], absent: ["config.yaml"], expires_in_days: 2 };

@@ -91,7 +91,8 @@ impl Ledger {
         if !Key::is_meant_by(id) {
             self.claim(id)?;
         }
-        self.review(max_age)?.find(id)
+        // Most answers are to what is stale, which is found without reading every claim.
+        self.take_stock()?.find(id).or_else(|_| self.review(max_age)?.find(id))
     }
 }
 

@@ -119,10 +119,10 @@ test("conflicts, proposals and questions are settled in the same walk", async (t
   const project = new Project(t);
   const [tabs, spaces, lint] = ["Use tabs", "Use spaces", "Lint"].map((text) => project.holo("remember", text).id);
   project.holo("contradict", tabs, spaces);
+  const question = project.holo("ask", "Which proxy?").id;
   project.holo("key", "new", "--no-passphrase");
   project.holo("guard", "add", "correct");
   assert.equal(project.attempt("correct", lint, "Lint first", "--reason", "order").reply.error.code, "proposed");
-  const question = project.holo("ask", "Which proxy?").id;
 
   const terminal = new Terminal(t, project, ["review"]);
   const [, side] = (await terminal.topic()).match(/ (\d) Use tabs/);
@@ -132,7 +132,9 @@ test("conflicts, proposals and questions are settled in the same walk", async (t
   terminal.send("y");
   await terminal.shows(/Sign it\?/);
   terminal.type("y");
-  await terminal.shows(/exit 0$/);
+  // Under a guard the answer itself waits for review, and is shown for that.
+  assert.match(await terminal.topic(), /nginx[^]*until it is approved/);
+  await terminal.press("n");
   assert.deepEqual(standing(project), ["unchecked: Lint first", "unchecked: Use tabs"]);
   assert.equal(project.holo("show", question).answer, "nginx");
 });

@@ -100,7 +100,11 @@ fn evidence(change: &Change, group: &Group) -> Vec<String> {
     let Change { kind, place, was, now, commit, .. } = change;
     let mut rows = Vec::new();
     if !matches!(&group.cause, GroupCause::Change(own) if own == change) {
-        let what = if *kind == ChangeKind::Removed { " is gone" } else { "" };
+        let what = match kind {
+            ChangeKind::Removed => " is gone",
+            ChangeKind::Renamed => " was renamed",
+            ChangeKind::Value | ChangeKind::Edited => "",
+        };
         rows.push(format!("  {}{what}", line(place)));
     }
     let is_named =

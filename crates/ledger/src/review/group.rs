@@ -59,6 +59,13 @@ impl Group {
         self.claims.len() > 1 && self.cause != GroupCause::Conflict
     }
 
+    /// Whether it is a conflict between claims, and not only between the versions of one. Of those,
+    /// `correct` and `retract` are about the first.
+    pub fn is_contradiction(&self) -> bool {
+        let first = self.claims[0].claim.claim;
+        self.cause == GroupCause::Conflict && self.claims.iter().any(|side| side.claim.claim != first)
+    }
+
     /// Groups that are settled in this order come after the claims that they depend on.
     pub fn rank(&self) -> usize {
         self.claims.iter().map(|item| item.basis.rank).min().unwrap_or(0)
@@ -181,10 +188,14 @@ impl Group {
     }
 
     fn offer(&self) -> Vec<AnswerOption> {
-        let (first, is_one) = (&self.claims[0], self.claims.len() == 1);
-        let them = if is_one { "it" } else { "them" };
+        let (first, is_one) = (&self.claims[0], !self.is_several());
+        let them = match &first.claim.text {
+            Some(text) if self.is_contradiction() => &label(text),
+            _ if is_one => "it",
+            _ => "them",
+        };
         let confirm = Choice::Confirm.offered(format!("mark {them} as still true"));
-        let correct = Choice::Correct.offered("give it another text");
+        let correct = Choice::Correct.offered(format!("reword {them}"));
         let retract = Choice::Retract.offered(format!("withdraw {them}"));
         let adopt = Choice::Adopt.offered(match first.draft() {
             Some(text) if is_one => format!("correct it to {}", label(text)),
@@ -195,7 +206,7 @@ impl Group {
             (GroupCause::Unapproved | GroupCause::Conflict, _) => {
                 let sides = self.claims.iter().filter(|_| self.cause == GroupCause::Conflict);
                 let mut options: Vec<_> = sides.take(SIDES_OFFERED).map(keep).collect();
-                options.extend([correct, Choice::Retract.offered("withdraw it")]);
+                options.extend([correct, retract]);
                 return options;
             }
             _ if self.is_certain() => vec![adopt, correct, retract],

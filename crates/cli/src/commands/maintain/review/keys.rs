@@ -91,6 +91,7 @@ fn for_group(group: &Group) -> Vec<Binding> {
                 bindings.push(bind('e', Action::Edit, "edit", "reword in your editor"));
                 continue;
             }
+            Choice::Retract if group.is_contradiction() => ('r', "retract 1"),
             Choice::Retract => ('r', "retract"),
             Choice::RetractAll => ('R', "retract with dependents"),
             Choice::Dismiss => ('d', "dismiss"),

@@ -68,12 +68,13 @@ impl Review {
             return drafts::accept(context, &ledger);
         }
         let queue = ledger.review(max_age)?;
-        let topics = Topic::all_of(&queue);
-        if self.list || !context.is_interactive() || topics.is_empty() {
+        let is_asking = context.is_interactive() && !self.list;
+        let topics = if is_asking { Topic::all_of(&queue, &ledger)? } else { Vec::new() };
+        if topics.is_empty() {
             return listing::reply(context, &queue);
         }
         print(&listing::notices(&queue))?;
-        let read_again = || Ok(Topic::all_of(&ledger.review(max_age)?));
+        let read_again = || Topic::all_of(&ledger.review(max_age)?, &ledger);
         Walk { context, ledger: &ledger, read_again: &read_again, settle: &settle }.through(topics)
     }
 }

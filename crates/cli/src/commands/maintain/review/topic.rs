@@ -3,34 +3,34 @@
 use holo_ledger::episode::EpisodeView;
 use holo_ledger::proposal::ProposalView;
 use holo_ledger::review::{Group, Queue};
-use holo_ledger::{Aside, EntryId, QuestionView};
+use holo_ledger::{Aside, EntryId, Ledger, QuestionView, Shown};
 
+use crate::failure::Failure;
 use crate::render;
 
 /// A group shows this many of its claims. Splitting it shows the rest.
 const SHOWN_CLAIMS: usize = 40;
 
-#[derive(Clone)]
 pub(crate) enum Topic {
     Claims(Box<Group>),
     Proposal(Box<ProposalView>),
-    /// An entry that bears on no packet until it is approved, and its kind.
-    Unreviewed(EntryId, String),
+    /// An entry that bears on no packet until it is approved, and all that it says.
+    Unreviewed(EntryId, Box<Shown>),
     Question(Box<QuestionView>),
     Episode(Box<EpisodeView>),
 }
 
 impl Topic {
-    pub(super) fn all_of(queue: &Queue) -> Vec<Self> {
-        let unreviewed = queue.unreviewed.iter().filter_map(|entry| match entry {
-            Aside::Unreviewed { id, kind } => Some(Self::Unreviewed(*id, kind.to_string())),
-            _ => None,
-        });
+    pub(super) fn all_of(queue: &Queue, ledger: &Ledger) -> Result<Vec<Self>, Failure> {
+        let mut unreviewed = Vec::new();
+        for id in queue.unreviewed.iter().map(Aside::id) {
+            unreviewed.push(Self::Unreviewed(id, ledger.show(&id.to_string())?.into()));
+        }
         let proposals = queue.other_proposals().map(|view| Self::Proposal(view.clone().into()));
         let questions = queue.questions.iter().map(|view| Self::Question(view.clone().into()));
         let episodes = queue.episodes.iter().map(|view| Self::Episode(view.clone().into()));
         let groups = queue.groups.iter().cloned().map(Self::from);
-        groups.chain(proposals).chain(unreviewed).chain(questions).chain(episodes).collect()
+        Ok(groups.chain(proposals).chain(unreviewed).chain(questions).chain(episodes).collect())
     }
 
     /// The entries that it is about.
@@ -56,7 +56,9 @@ impl Topic {
         match self {
             Self::Claims(group) => render::group(group, SHOWN_CLAIMS),
             Self::Proposal(view) => render::proposal_in_full(view),
-            Self::Unreviewed(id, kind) => render::status_row(*id, &"unreviewed", kind),
+            Self::Unreviewed(_, entry) => {
+                render::shown(entry) + &render::note("no packet has this until it is approved")
+            }
             Self::Question(view) => render::question(view),
             Self::Episode(view) => render::episode_row(view),
         }

@@ -23,7 +23,7 @@ use crate::flags::AnswerCommand;
 use crate::output::print;
 use crate::render;
 
-/// Settle what is stale, conflicted or waiting, by cause and with drafted corrections
+/// Settle what is stale or waiting, with drafted corrections
 ///
 /// Claims that one commit or one change made stale are one group, and one answer settles them. On a
 /// terminal it asks about each group, proposal, question and disturbed episode in turn.

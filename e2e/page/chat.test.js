@@ -2,8 +2,9 @@
 
 import assert from "node:assert/strict";
 import { once } from "node:events";
+import fs from "node:fs";
 import { test } from "node:test";
-import { download, shows, visit, withPort } from "./browser.js";
+import { download, openTab, press, shows, visit, withPort } from "./browser.js";
 import { scriptedModel } from "./model.js";
 
 async function chatting(t) {
@@ -123,4 +124,65 @@ test("with no model the chat says how to name one, and search works", async (t) 
   await shows(page, ".chat .command", ["holo serve --model NAME"]);
   await page.keyboard.type("/port");
   await shows(page, "#list .row .text", ["The port is 8080"]);
+});
+
+test("each id in an answer has the status of the version that it names", async (t) => {
+  const { project, id, model, page } = await chatting(t);
+  const correct = (id, text) => project.holo("correct", id, text, "--reason", "clearer").id;
+  const middle = correct(id, "Our port is 8080");
+  (await ask(page, model, "Port?")).end(`It is 8080 [${middle.slice(0, 8)}].`);
+  await shows(page, ".mention .badge", ["holds"]);
+
+  correct(middle, "The API's port is 8080");
+  await press(page, "Refresh");
+  await shows(page, ".mention .badge", ["superseded"]);
+  await page.locator(".mention").click();
+  await shows(page, "#detail h2", ["Our port is 8080"]);
+  await shows(page, ".today .text", ["The API's port is 8080"]);
+});
+
+test("the tab leads back to the conversation that was left", async (t) => {
+  const { model, page } = await chatting(t);
+  await page.getByLabel("New conversation").fill("ports");
+  await page.keyboard.press("Enter");
+  await shows(page, ".chat .chip[aria-current]", ["ports"]);
+  (await ask(page, model, "Port?")).end("8080.");
+  await openTab(page, "Timeline");
+  await page.reload();
+  await openTab(page, "Chat");
+  await shows(page, ".chat .chip[aria-current]", ["ports"]);
+  await shows(page, ".answer", ["8080."]);
+});
+
+test("an unreadable conversation hides no other, and can be forgotten", async (t) => {
+  const { project, model, page } = await chatting(t);
+  (await ask(page, model, "Port?")).end("8080.");
+  await shows(page, ".turn:not([aria-busy]) .answer", ["8080."]);
+  const folder = ".holo/conversations";
+  fs.renameSync(
+    project.path(`${folder}/chat-main.jsonl`),
+    project.path(`${folder}/chat-ports.jsonl`),
+  );
+  project.write(`${folder}/chat-main.jsonl`, "{ not a conversation");
+  await press(page, "Refresh");
+  await page.getByRole("alert").waitFor();
+  await shows(page, ".chat .chip", ["main", "ports"]);
+
+  page.on("dialog", (dialog) => dialog.accept());
+  await press(page, "Forget");
+  await shows(page, "[role=alert]", []);
+  await page.getByRole("link", { name: "ports" }).click();
+  await shows(page, ".answer", ["8080."]);
+});
+
+test("under --edit a model's draft is written only once it is approved", async (t) => {
+  const [{ project, id }, model] = [withPort(t), await scriptedModel(t)];
+  const page = await visit(t, project, "#view=chat", { flags: ["--edit", ...model.flags] });
+  const change = { corrects: id, text: "Our port is 8080", reason: "clearer" };
+  (await ask(page, model, "Reword it")).call("draft", change);
+  (await model.asked()).end("Drafted.");
+  await page.getByRole("button", { name: "Apply draft" }).waitFor();
+  assert.equal(project.holo("show", id).text, "The port is 8080");
+  await press(page, "Apply draft");
+  await shows(page, "#detail h2", ["Our port is 8080"]);
 });

@@ -127,6 +127,12 @@ const UNAFFECTED = [
   ...times(40, (n) => ({ text: `Team ${n} meets on Tuesdays`, scope: "process" })),
 ];
 
+/** What a claim with this text should come to say; `null` if it should be withdrawn. */
+function rightText(text) {
+  const stale = [...STALE, ...DEPENDENTS].find((claim) => claim.text === text);
+  return stale ? stale.settled : text;
+}
+
 /**
  * Builds it with the real binary. `assertSettled` fails unless each of the 300 claims has the text
  * and the status that a careful person would have left it with.
@@ -173,15 +179,12 @@ export function fiftyStale(t) {
   );
 
   const assertSettled = () => {
-    const rightTexts = new Map(
-      [...STALE, ...DEPENDENTS].map(({ text, settled }) => [text, settled]),
-    );
     const after = new Map(live().map((claim) => [claim.claim, claim]));
     for (const { claim, text, status } of before) {
-      const settled = rightTexts.has(text) ? rightTexts.get(text) : text;
+      const settled = rightText(text);
       const now = after.get(claim) ?? project.holo("show", claim);
       assert.deepEqual([now.text, now.status], settled ? [settled, status] : [text, "retracted"]);
     }
   };
-  return { project, assertSettled };
+  return { project, rightText, assertSettled };
 }

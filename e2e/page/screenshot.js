@@ -1,6 +1,7 @@
-// Retakes docs/guide/page.png and docs/guide/chat.png. The model in the second is scripted.
+// Retakes page.png, chat.png and review.png in docs/guide. The model in the chat is scripted.
 
 import { fileURLToPath } from "node:url";
+import { fiftyStale } from "./fifty.js";
 import { launch, Project } from "./harness.js";
 import { scriptedModel } from "./model.js";
 
@@ -43,6 +44,7 @@ const pool = remember(
 ).slice(0, 8);
 configure(9090, 64);
 
+const shop = fiftyStale().project;
 const browser = await launch();
 try {
   const page = await browser.newPage({ viewport: { width: 1180, height: 720 }, locale: "en-GB" });
@@ -64,8 +66,15 @@ try {
   );
   await page.locator(".mention").click();
   await page.locator("#detail h2", { hasText: "pool" }).waitFor();
+  await page.locator("#detail .primary").waitFor();
   await shoot("chat.png");
+
+  await page.goto(`${(await shop.serve("--edit")).url}#view=review`, { waitUntil: "networkidle" });
+  await page.locator(".row").first().click();
+  await page.locator(".group").waitFor();
+  await shoot("review.png");
 } finally {
   await browser.close();
   project.remove();
+  shop.remove();
 }

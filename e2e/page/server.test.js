@@ -11,8 +11,9 @@ import { setTimeout as sleep } from "node:timers/promises";
 import { HOLO, onPath, Project } from "./harness.js";
 
 /** Unlike `fetch`, this sends the path and the Host header as given. */
-async function ask(url, options = {}) {
-  const [response] = await once(http.request(url, { agent: false, ...options }).end(), "response");
+async function ask(url, options = {}, body = undefined) {
+  const request = http.request(url, { agent: false, ...options }).end(body);
+  const [response] = await once(request, "response");
   return { status: response.statusCode, headers: response.headers, body: await text(response) };
 }
 
@@ -62,6 +63,41 @@ test("only the page itself may ask, and only in the closed form", async (t) => {
   ]) {
     assert.equal((await post(headers, body)).status, status);
   }
+});
+
+test("only the page itself may write, and only under --edit", async (t) => {
+  const project = new Project(t);
+  const [reader, editor] = [(await project.serve()).url, (await project.serve("--edit")).url];
+  const changes = [{ kind: "note", text: "From the page" }];
+  const body = JSON.stringify({ format: "holo-draft/2", head: [], changes });
+  const own = (url) => ({ origin: new URL(url).origin });
+  const { origin, port } = new URL(editor);
+  const before = project.log();
+  for (const [expected, url, headers, content = body] of [
+    [405, `${reader}api/apply`, own(reader)],
+    [200, `${reader}api/rehearse`, own(reader)],
+    [403, `${reader}api/rehearse`, {}],
+    [403, `${editor}api/apply`, {}],
+    [403, `${editor}api/apply`, { origin: "null" }],
+    [403, `${editor}api/apply`, { origin: "https://site.example" }],
+    [403, `${editor}api/apply`, own(reader)],
+    [
+      403,
+      `${editor}api/apply`,
+      { host: `rebound.example:${port}`, origin: `http://rebound.example:${port}` },
+    ],
+    [403, `${origin}/api/apply`, own(editor)],
+    [403, `${origin}${new URL(reader).pathname}api/apply`, own(editor)],
+    [400, `${editor}api/apply`, own(editor), body.replace("note", "erasure")],
+  ]) {
+    const { status } = await ask(url, { method: "POST", headers }, content);
+    assert.equal(status, expected, `${url} ${JSON.stringify(headers)}`);
+  }
+  assert.equal((await ask(`${editor}api/apply`)).status, 405);
+  assert.deepEqual(project.log(), before);
+
+  await ask(`${editor}api/apply`, { method: "POST", headers: own(editor) }, body);
+  assert.equal(project.holo("list").claims[0].text, "From the page");
 });
 
 test("a malformed query is refused, and the server carries on", async (t) => {

@@ -49,7 +49,9 @@ mod upkeep;
 mod view;
 mod write;
 
-pub use claims::{Correct, Examined, Filter, Grounds, Hits, Rechecked, Remember, Remembered};
+pub use claims::{
+    Correct, Examined, Filter, Grounds, Hits, Rechecked, Remember, Remembered, ScopeTree,
+};
 pub use closing::Closed;
 pub use error::Error;
 pub use handoff::{HandedOff, HandoffRef};

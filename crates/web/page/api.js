@@ -1,59 +1,54 @@
-// What the server can be asked, and the shapes it answers in. The other end is `src/api.rs`
-// and `src/chat.rs`.
+// What the server can be asked. The other end is `src/api.rs`, `src/chat.rs` and `src/drafts.rs`.
 
-/**
- * @typedef {{time: string, author?: string, client?: string, branch?: string}} Provenance
- * @typedef {{cite: string, status: ?string, was?: string, now?: string, moved_to?: string,
- *   why?: string}} Citation
- * @typedef {Provenance & {id: string, claim: string, text: ?string, status: string,
- *   reasons: string[], citations: Citation[], scope: ?string, depends?: string[], expires?: string,
- *   pinned: boolean, private?: boolean, offered?: Claim}} Claim
- * @typedef {Provenance & {id: string, kind: string, text: ?string, reason: ?string,
- *   citations?: string[], replaces?: string[], about?: string[], cause?: string, verdict?: string,
- *   strand?: string, seq?: number, links?: string[], act?: string}} Entry
- * @typedef {Provenance & {id: string, status: string, why?: string, change: ?string, text: ?string,
- *   reason: ?string, targets: Entry[], citations: string[], private?: boolean}} Proposal
- * @typedef {Provenance & {id: string, objective: string, next: ?string, done: string[],
- *   constraints: string[], questions: string[], parent: ?string}} Handoff
- * @typedef {Provenance & {id: string, text: ?string, status: string, answer: ?string}} Question
- * @typedef {{claim: Claim & {history: Entry[], rivals: Claim[]}, target: object,
- *   dependencies: Page<Claim>, dependents: Page<Claim>}} Lineage
- * @typedef {({type: "claim"} & Lineage) | ({type: "question"} & Question)
- *   | ({type: "handoff"} & Handoff) | ({type: "proposal"} & Proposal)
- *   | {type: "other", entry: Entry}} Subject
- * @typedef {{status: string, reasons: string[], later_entries: number,
- *   changes: {claim: string, was: string, now: string, reasons: string[]}[]}} Gate
- * @typedef {{entries: number, head: string[], claims: Record<string, number>, corrections: number,
- *   open_questions: number, strands: {name: string, entries: number, last: string}[]}} Health
- * @typedef {{status: "ok" | "broken", entries: number, head: string[], warnings: string[],
- *   problems: {file: string, line: number, message: string}[]}} Verified
- * @typedef {{tool: string, about: string, error: ?string}} Step
- * @typedef {Claim & {cited: boolean, changed: boolean}} Source
- * @typedef {{change: {text: string, cite: string[], reason?: string, target?: {version: string}}}} Draft
- * @typedef {{question: string, answer: string, time: string, steps: Step[], sources: Source[],
- *   drafts: {draft: Draft}[], unknown_ids: string[], ledger_changed: boolean,
- *   refused_calls: number}} Turn
- * @typedef {{text?: string, step?: Step, waiting?: boolean}} Progress
- */
-
-/**
- * @template T
- * @typedef {{items: T[], more: boolean, partial?: boolean, warnings?: string[]}} Page
- */
+/** @import { Applied, Claim, Draft, Entry, Findings, Found, Gate, Group } from "./replies.js" */
+/** @import { Handoff, Health, History, Page, Progress, Proposal, Question } from "./replies.js" */
+/** @import { Queue, ScopeTree, Subject, Turn, Verified } from "./replies.js" */
 
 /** @typedef {Record<string, string | number | undefined>} Query */
 
 /** Under the page's own referrer policy, a browser may send `Origin: null`. @type {RequestInit} */
 const WITH_ORIGIN = { referrerPolicy: "same-origin" };
 
-/** @type {(status: string | undefined, page: number) => Promise<Page<Claim>>} */
-export const claims = (status, page) => get("claims", { status, page });
+/** The server's refusal. */
+export class Refusal extends Error {
+  /** @param {{code: string, message: string, near?: string[], proposals?: Proposal[]}} error */
+  constructor({ code, message, near, proposals = [] }) {
+    super(near ? `${message}. Did you mean ${near.join(" or ")}?` : message);
+    this.code = code;
+    /** What a guarded write became. */
+    this.proposals = proposals;
+  }
+}
 
-/** @type {(q: string, page: number) => Promise<Page<Claim>>} */
+/** @type {(filter: Query) => Promise<Page<Claim>>} */
+export const claims = (filter) => get("claims", filter);
+
+/** @type {(ids: string[]) => Promise<(?Claim)[]>} */
+export const versions = (ids) => get("versions", { ids: ids.join(",") });
+
+/** @type {(q: string, page: number) => Promise<Found>} */
 export const search = (q, page) => get("search", { q, page });
 
 /** @type {(id: string) => Promise<Subject>} */
 export const show = (id) => get("show", { id });
+
+/** @type {() => Promise<Queue>} */
+export const review = () => get("review");
+
+/** @type {(id: string) => Promise<?Group>} */
+export const group = (id) => get("group", { id });
+
+/** @type {() => Promise<ScopeTree>} */
+export const scopes = () => get("scopes");
+
+/** @type {() => Promise<Findings>} */
+export const findings = () => get("findings");
+
+/** @type {(page: number) => Promise<Page<Question>>} */
+export const questions = (page) => get("questions", { page });
+
+/** @type {(page: number) => Promise<Page<Proposal>>} */
+export const proposals = (page) => get("proposals", { page });
 
 /** @type {(before?: string) => Promise<Page<Entry>>} */
 export const timeline = (before) => get("timeline", { before });
@@ -67,7 +62,19 @@ export const gate = (id) => get("gate", { id });
 /** @type {() => Promise<Health>} */
 export const health = () => get("health");
 
-/** @type {(conversation: string) => Promise<{model: ?string, conversations: string[], turns: Turn[]}>} */
+/** @type {() => Promise<Verified>} */
+export const verify = () => get("verify");
+
+/** @type {() => Promise<string[]>} */
+export const head = () => get("head");
+
+/** @type {(draft: Draft) => Promise<Applied>} */
+export const apply = async (draft) => (await post("apply", draft)).json();
+
+/** @type {(draft: Draft) => Promise<{warnings: string[]}>} */
+export const rehearse = async (draft) => (await post("rehearse", draft)).json();
+
+/** @type {(conversation: string) => Promise<History>} */
 export const history = (conversation) => get("chat", { conversation });
 
 /** @param {string} conversation */
@@ -82,8 +89,7 @@ export const forget = (conversation) =>
  * @returns {Promise<Turn>}
  */
 export async function ask(asked, signal, onProgress) {
-  const [headers, body] = [{ "content-type": "application/json" }, JSON.stringify(asked)];
-  const response = await send("chat", { method: "POST", headers, body, signal, ...WITH_ORIGIN });
+  const response = await post("chat", asked, signal);
   const reader = (response.body ?? stopped()).pipeThrough(new TextDecoderStream()).getReader();
   let unfinished = "";
   for (;;) {
@@ -98,14 +104,6 @@ export async function ask(asked, signal, onProgress) {
   }
 }
 
-/** The two answers that cost a pass over the whole ledger, asked for once per refresh. */
-export const survey = () => ({
-  health: health(),
-  verified: /** @type {Promise<Verified>} */ (get("verify")),
-});
-
-/** @typedef {ReturnType<typeof survey>} Survey */
-
 /** @param {Query} query  Empty values are left out. */
 export function encode(query) {
   const given = Object.entries(query).filter(([, value]) => value);
@@ -115,12 +113,18 @@ export function encode(query) {
 /** @type {(route: string, query?: Query) => Promise<any>} */
 const get = async (route, query = {}) => (await send(`${route}?${encode(query)}`)).json();
 
+/** @type {(route: string, content: object, signal?: AbortSignal) => Promise<Response>} */
+function post(route, content, signal) {
+  const [headers, body] = [{ "content-type": "application/json" }, JSON.stringify(content)];
+  return send(route, { method: "POST", headers, body, signal, ...WITH_ORIGIN });
+}
+
 /** @type {(route: string, request?: RequestInit) => Promise<Response>} */
 async function send(route, request) {
   const response = await fetch(`api/${route}`, request).catch(stopped);
   if (response.ok) return response;
   const isJson = response.headers.get("content-type") === "application/json";
-  throw new Error(isJson ? (await response.json()).error.message : await response.text());
+  throw isJson ? new Refusal((await response.json()).error) : new Error(await response.text());
 }
 
 /** @returns {never} */

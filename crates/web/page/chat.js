@@ -3,9 +3,10 @@
 /** @import { Route } from "./route.js" */
 
 import * as api from "./api.js";
-import { byId, failure, h } from "./dom.js";
-import { empty } from "./parts.js";
+import { failure, h } from "./dom.js";
+import { empty, toRun } from "./parts.js";
 import { to } from "./route.js";
+import { refresh } from "./survey.js";
 import { answered, underWay } from "./turn.js";
 
 const MAIN = "main";
@@ -21,9 +22,14 @@ const composers = new Map();
 export async function chat({ conversation = MAIN }) {
   const composer = composers.get(conversation) ?? new Composer(conversation);
   composers.set(conversation, composer);
-  const { model, conversations, turns } = await api.history(conversation);
+  const { model, conversations, turns, unreadable } = await api.history(conversation);
   composer.turns.replaceChildren(...turns.map(answered));
-  if (turns.length === 0 && model) {
+  if (unreadable) {
+    composer.turns.append(
+      failure(unreadable),
+      empty("Forget deletes it, so that it can start anew."),
+    );
+  } else if (turns.length === 0 && model) {
     composer.turns.append(empty("Ask about the memory. Each answer shows the claims behind it."));
   }
   composer.note.textContent = `The model (${model}) can search, read and draft, but not write.`;
@@ -32,7 +38,7 @@ export async function chat({ conversation = MAIN }) {
     "chat",
     header(conversation, conversations),
     h("div", "scroll", h("div", { class: "turns", role: "log" }, composer.turns, composer.latest)),
-    model ? composer.form : noModel(),
+    model ? !unreadable && composer.form : noModel(),
   );
 }
 
@@ -41,7 +47,12 @@ class Composer {
   /** The turn under way, or why the last one failed. */
   latest = h("div", "");
   note = h("small", "");
-  #box = h("textarea", { rows: 1, dir: "auto", "aria-label": "Question", placeholder: "Ask a question" });
+  #box = h("textarea", {
+    rows: 1,
+    dir: "auto",
+    "aria-label": "Question",
+    placeholder: "Ask a question",
+  });
   #button = h("button", "primary", "Ask");
   form = h("form", "composer", this.#box, this.#button, this.note);
   /** @type {AbortController | undefined} */
@@ -88,7 +99,11 @@ function header(open, names) {
   /** @param {string} conversation */
   const href = (conversation) => to({ view: "chat", conversation });
   const chips = [...new Set([MAIN, ...names, open])].map((name) =>
-    h("a", { class: "chip accent", href: href(name), "aria-current": name === open && "true" }, name),
+    h(
+      "a",
+      { class: "chip accent", href: href(name), "aria-current": name === open && "true" },
+      name,
+    ),
   );
   const name = h("input", {
     "aria-label": "New conversation",
@@ -104,19 +119,16 @@ function header(open, names) {
   };
   forget.onclick = async () => {
     if (!confirm(`Delete the conversation ${open}?`)) return;
-    await api.forget(open).then(
-      () => byId("refresh").click(),
-      (error) => composers.get(open)?.latest.replaceChildren(failure(error)),
-    );
+    await api
+      .forget(open)
+      .then(refresh, (error) => composers.get(open)?.latest.replaceChildren(failure(error)));
   };
   const list = h("nav", { class: "filters", "aria-label": "Conversations" }, chips);
   return h("header", "", list, start, forget);
 }
 
 const noModel = () =>
-  h(
-    "p",
-    "notice",
+  toRun(
     "Search and drafts need no model. To ask questions, start the page with one:",
-    h("code", "command", "holo serve --model NAME"),
+    "holo serve --model NAME",
   );

@@ -1,12 +1,15 @@
-// The list of claims: by status, or by search.
+// The list of claims: by status and scope, or by search.
 
-/** @import { Survey } from "./api.js" */
+/** @import { Found } from "./replies.js" */
 /** @import { Route } from "./route.js" */
 
 import * as api from "./api.js";
+import { subjectRow } from "./detail.js";
 import { h } from "./dom.js";
-import { claimRow, empty, numberedPager, tone } from "./parts.js";
+import { empty, numberedPager, tone } from "./parts.js";
 import { to } from "./route.js";
+import { claimRow } from "./standing.js";
+import { survey } from "./survey.js";
 
 /** What needs attention comes first. */
 const STATUSES = [
@@ -23,53 +26,70 @@ const STATUSES = [
   "superseded",
 ];
 
-/** @type {(route: Route, survey: Survey) => Promise<HTMLElement>} */
-export async function claimList({ q, status, page }, survey) {
-  const found = await (q ? api.search(q, page) : api.claims(status, page));
+/** @type {(route: Route) => Promise<HTMLElement>} */
+export async function claimList(route) {
+  const { q, status, scope, page } = route;
+  /** @type {Found} */
+  const found = await (q
+    ? api.search(q, page)
+    : api.claims({ status, scope, page, private: route.private }));
   return h(
     "div",
     "",
-    !q && filters(status, survey),
+    !q && filters(route),
     found.partial && h("p", "notice", "No claim has all of those words. These come closest."),
     ...(found.warnings ?? []).map((warning) => h("p", "notice", warning)),
+    found.named && subjectRow(found.named),
     found.items.map(claimRow),
-    found.items.length === 0 && empty(whyEmpty(q, status, page)),
+    found.items.length === 0 && !found.named && empty(whyEmpty(route)),
     numberedPager(page, found.more),
   );
 }
 
-/** @type {(chosen: string | undefined, survey: Survey) => HTMLElement} */
-function filters(chosen, survey) {
-  /** @type {(status?: string, count?: number) => HTMLElement} */
-  const chip = (status, count) =>
+/** @param {Route} route */
+function filters({ view, status, scope, private: isPrivate }) {
+  /** @type {(label: string, isOn: boolean, change: Partial<Route>, count?: number) => HTMLElement} */
+  const chip = (label, isOn, change, count) =>
     h(
       "a",
       {
-        class: `chip ${tone(status ?? "")}`,
-        href: to({ view: "claims", status }),
-        "aria-current": status === chosen && "true",
+        class: `chip ${tone(change.status ?? "")}`,
+        href: to({ view, status, scope, private: isPrivate, ...change }),
+        "aria-current": isOn && "true",
       },
-      status ?? "live",
-      count !== undefined && h("b", "", count.toLocaleString()),
+      label,
+      // The counts are those of the whole ledger.
+      count !== undefined && !scope && !isPrivate && h("b", "", count.toLocaleString()),
     );
+  /** @type {(own: string, count?: number) => HTMLElement} */
+  const statusChip = (own, count) => chip(own, own === status, { status: own }, count);
 
-  const bar = h("nav", { class: "filters", "aria-label": "Status" }, chip());
+  const live = chip("live", !status, { status: undefined });
   // Counting examines every citation, so the list does not wait for it.
   survey.health.then(
     ({ claims, corrections }) => {
-      /** @param {string} status */
-      const occurs = (status) => (status === "superseded" ? corrections : claims[status]) > 0;
-      const offered = STATUSES.filter((status) => status === chosen || occurs(status));
-      bar.append(...offered.map((status) => chip(status, claims[status])));
+      /** @param {string} own */
+      const occurs = (own) => (own === "superseded" ? corrections : claims[own]) > 0;
+      const offered = STATUSES.filter((own) => own === status || occurs(own));
+      live.after(...offered.map((own) => statusChip(own, claims[own])));
     },
-    () => bar.append(...STATUSES.map((status) => chip(status))),
+    () => live.after(...STATUSES.map((own) => statusChip(own))),
   );
-  return bar;
+  return h(
+    "nav",
+    { class: "filters", "aria-label": "Filters" },
+    scope && chip(`in ${scope} ×`, true, { scope: undefined }),
+    live,
+    chip("private notes", Boolean(isPrivate), { private: isPrivate ? undefined : "true" }),
+  );
 }
 
-/** @type {(q: string | undefined, status: string | undefined, page: number) => string} */
-function whyEmpty(q, status, page) {
+/** @param {Route} route */
+function whyEmpty({ q, status, scope, page, private: isPrivate }) {
   if (page > 0) return "There are no more.";
-  if (q) return "No claim has any of those words.";
-  return status ? `No claim is ${status}.` : "Nothing is remembered yet. Try holo remember.";
+  if (q) return "No claim has any of those words, that id or that path.";
+  const subject = (isPrivate ? "No private note" : "No claim") + (scope ? ` in ${scope}` : "");
+  if (status || scope) return `${subject} is ${status ?? "live"}.`;
+  if (isPrivate) return "There are no private notes. holo remember --private writes one.";
+  return "Nothing is remembered yet. Try holo remember.";
 }

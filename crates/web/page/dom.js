@@ -28,10 +28,20 @@ export function svg(tag, attributes) {
   return element;
 }
 
+/**
+ * A button that acts once for a double click: by the second, another may have taken its place.
+ * @type {(attributes: Attributes, label: Child | Child[], act: () => void) => HTMLButtonElement}
+ */
+export function button(attributes, label, act) {
+  const element = h("button", { type: "button", ...attributes }, label);
+  element.onclick = ({ detail: clicks }) => clicks < 2 && act();
+  return element;
+}
+
 /** An element that `index.html` is known to have. @param {string} id */
 export const byId = (id) => /** @type {HTMLElement} */ (document.getElementById(id));
 
-/** @param {Error} error */
+/** @param {{message: string}} error */
 export const failure = (error) => h("p", { class: "notice bad", role: "alert" }, error.message);
 
 /**

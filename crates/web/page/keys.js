@@ -1,39 +1,49 @@
-// Single-key shortcuts. Everything they do can also be reached with Tab.
+// Single-key shortcuts. Everything they do can also be reached with Tab and Enter.
 
+import { close, focusContent, move } from "./cursor.js";
 import { byId } from "./dom.js";
-import { current, vary } from "./route.js";
+import { detailPane } from "./panes.js";
+import { go } from "./route.js";
 
 /** @type {Record<string, () => void>} */
 const SHORTCUTS = {
-  "/": () => byId("search").focus(),
+  "/": () => /** @type {HTMLInputElement} */ (byId("search")).select(),
   j: () => move(1),
   k: () => move(-1),
-  n: () => byId("note").click(),
-  r: () => byId("refresh").click(),
-  Escape: () => location.assign(vary({ id: undefined })),
+  Escape: close,
 };
 
 /** @param {KeyboardEvent} event */
 export function onKey(event) {
-  const { key, target, altKey, ctrlKey, metaKey, isComposing } = event;
+  const { target, altKey, ctrlKey, metaKey, isComposing } = event;
   if (altKey || ctrlKey || metaKey || isComposing || document.querySelector("dialog")) return;
-  if (target instanceof Element && target.closest("form")) return;
-  const leavesSearch = (key === "ArrowDown" || key === "Enter") && SHORTCUTS.j;
-  const action = target === byId("search") ? leavesSearch : SHORTCUTS[key];
+  if (target instanceof Element && target.closest("form, input")) return;
+  const action = onRow(event) ?? SHORTCUTS[event.key] ?? onButton(event);
   if (!action) return;
   event.preventDefault();
   action();
 }
 
-/** Opens the row that is `by` away from the open one, or else the first. @param {number} by */
-function move(by) {
-  const rows = [...byId("list").querySelectorAll("a")].filter((link) => link.dataset.id);
-  // The address changes at once, and the rows are marked only later.
-  const { id } = current();
-  const open = rows.findIndex((row) => row.dataset.id === id);
-  const next = rows[open < 0 ? 0 : open + by];
-  if (!next) return;
-  next.focus();
-  // Replacing keeps a walk down the list from filling the browser's history.
-  location.replace(next.href);
+/** @param {KeyboardEvent} event */
+function onRow({ key, target }) {
+  if (!(target instanceof HTMLAnchorElement && target.matches("#list [data-id]"))) return;
+  if (key === "ArrowDown") return SHORTCUTS.j;
+  if (key === "ArrowUp") return SHORTCUTS.k;
+  if (key !== "Enter") return;
+  return () => {
+    go(target.hash);
+    focusContent();
+  };
+}
+
+/**
+ * A key that is held down, or pressed while the pane loads, would answer what nobody has read.
+ * @param {KeyboardEvent} event
+ */
+function onButton({ key, repeat }) {
+  const buttons = [...document.querySelectorAll("button")];
+  const button = buttons.find((button) => button.ariaKeyShortcuts?.split(" ").includes(key));
+  if (!button || repeat) return;
+  if (detailPane.element.contains(button) && detailPane.element.ariaBusy) return;
+  return () => button.click();
 }

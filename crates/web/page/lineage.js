@@ -1,7 +1,7 @@
 // How a claim came about, as a graph. Versions run down the left, and a conflict forks them.
 // Whatever is about a version, or depends on it, hangs off to its right.
 
-/** @import { Claim, Entry, Lineage } from "./api.js" */
+/** @import { Claim, Entry, Lineage } from "./replies.js" */
 /** @import { Edge, Vertex } from "./graph.js" */
 
 import { h } from "./dom.js";

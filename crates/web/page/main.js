@@ -1,119 +1,83 @@
-// Keeps the two panes in step with the address: a list on the left, one thing on the right.
+// Keeps the page in step with the address.
 
-import * as api from "./api.js";
+/** @import { Route, View } from "./route.js" */
+
+import { showSurvey, showTabs } from "./bar.js";
 import { chat } from "./chat.js";
 import { claimList } from "./claims.js";
+import { focusContent, markOpenRow } from "./cursor.js";
 import { detail } from "./detail.js";
 import { byId, failure, h } from "./dom.js";
-import { draftNote } from "./draft.js";
+import { showDraft } from "./draft.js";
+import { findingList } from "./findings.js";
+import { noteForm } from "./forms.js";
 import { handoffList } from "./handoffs.js";
 import { onKey } from "./keys.js";
 import { overview } from "./overview.js";
-import { counted } from "./parts.js";
-import { current, to, vary } from "./route.js";
+import { detailPane, listPane } from "./panes.js";
+import { proposalList } from "./proposals.js";
+import { questionList } from "./questions.js";
+import { reviewGuide, reviewList } from "./review.js";
+import { current, MOVED, to, vary } from "./route.js";
+import { scopeTree } from "./scopes.js";
+import { startSearch } from "./search.js";
+import { OUTDATED, refresh } from "./survey.js";
 import { timeline } from "./timeline.js";
 
-const LISTS = { claims: claimList, timeline, handoffs: handoffList, chat };
+/** @type {Record<View, (route: Route) => Promise<HTMLElement>>} */
+const LISTS = {
+  review: reviewList,
+  claims: claimList,
+  scopes: scopeTree,
+  instructions: findingList,
+  questions: questionList,
+  proposals: proposalList,
+  handoffs: handoffList,
+  timeline,
+  chat,
+};
 /** Stands in the address where an id would, for the overview. */
 const WHOLE_LEDGER = "ledger";
-/** How long typing must pause, in milliseconds, before a search is sent. */
-const TYPING_PAUSE = 150;
 
-const search = /** @type {HTMLInputElement} */ (byId("search"));
-const [showList, showDetail] = [pane(byId("list")), pane(byId("detail"))];
-let survey = takeSurvey();
-let refreshes = 0;
-let typing = 0;
-
-addEventListener("hashchange", render);
+addEventListener("hashchange", () => {
+  // Whoever comes to settle things should see the queue as it is now.
+  const entersReview = current().view === "review" && document.body.dataset.view !== "review";
+  if (entersReview) refresh();
+  else render();
+});
+addEventListener(MOVED, render);
+addEventListener(OUTDATED, redraw);
 addEventListener("keydown", onKey);
-byId("note").onclick = draftNote;
-byId("refresh").onclick = () => {
-  survey = takeSurvey();
-  refreshes += 1;
+byId("skip").onclick = focusContent;
+byId("note").onclick = noteForm;
+byId("refresh").onclick = refresh;
+startSearch();
+redraw();
+
+function redraw() {
+  listPane.outdate();
+  detailPane.outdate();
+  showSurvey();
+  showDraft();
   render();
-};
-search.oninput = () => {
-  clearTimeout(typing);
-  typing = setTimeout(() => {
-    const href = to({ view: "claims", q: search.value.trim() });
-    // One search is one step back, however many keys it took.
-    if (current().q) location.replace(href);
-    else location.assign(href);
-  }, TYPING_PAUSE);
-};
-render();
+}
 
 function render() {
-  const { id, ...listing } = current();
-  if (document.activeElement !== search) search.value = listing.q ?? "";
+  const route = current();
+  const { id, ...listing } = route;
+  listPane.notePlace();
+  detailPane.notePlace();
+  document.body.dataset.view = route.view;
   document.body.classList.toggle("reading", Boolean(id));
-  document.body.classList.toggle("chatting", listing.view === "chat");
-  mark("[data-view]", ({ view }) => view === listing.view);
-
-  showDetail(`${refreshes} ${to({ ...listing, id })}`, async () => {
-    const back =
-      id && h("a", { class: "back", href: vary({ id: undefined }) }, "← Back to the list");
-    return h(
-      "div",
-      "",
-      back,
-      id && id !== WHOLE_LEDGER ? await detail(id).catch(failure) : overview(survey),
-    );
-  });
-  const listed = showList(`${refreshes} ${to(listing)}`, () =>
-    LISTS[listing.view](listing, survey),
-  );
-  const markOpenRow = () => mark("#list .row", (row) => row.id === current().id);
-  markOpenRow();
-  listed.then(markOpenRow);
+  showTabs(route);
+  detailPane.show(to(route), () => opened(route));
+  listPane.show(to(listing), () => LISTS[route.view](listing));
+  listPane.ready.then(markOpenRow);
 }
 
-/**
- * Fills `element`, unless it already shows `key`. A slow reply never replaces a later one.
- * @param {HTMLElement} element
- * @returns {(key: string, build: () => Promise<HTMLElement>) => Promise<void>}
- */
-function pane(element) {
-  let wanted = "";
-  return async (key, build) => {
-    if (key === wanted) return;
-    wanted = key;
-    element.ariaBusy = "true";
-    const content = await build().catch(failure);
-    if (key !== wanted) return;
-    const heldFocus = element.contains(document.activeElement);
-    element.replaceChildren(content);
-    element.ariaBusy = null;
-    element.scrollTop = 0;
-    if (heldFocus) element.focus();
-  };
-}
-
-/** @type {(selector: string, isCurrent: (data: DOMStringMap) => boolean) => void} */
-function mark(selector, isCurrent) {
-  for (const link of document.querySelectorAll(selector)) {
-    if (link instanceof HTMLElement) link.ariaCurrent = isCurrent(link.dataset) ? "true" : null;
-  }
-}
-
-function takeSurvey() {
-  const taken = api.survey();
-  seal("quiet", "Verifying…");
-  taken.verified.then(
-    ({ status, entries }) =>
-      status === "ok"
-        ? seal("good", `${counted(entries, "entry", "entries")} verified`)
-        : seal("bad", "Damaged"),
-    () => seal("doubt", "Not verified"),
-  );
-  // Whichever view uses it reports its failure.
-  taken.health.catch(() => {});
-  return taken;
-}
-
-/** @type {(tone: string, text: string) => void} */
-function seal(tone, text) {
-  byId("seal").className = `badge ${tone}`;
-  byId("seal").textContent = text;
+/** @param {Route} route */
+async function opened({ view, id }) {
+  if (!id) return view === "review" ? reviewGuide() : overview();
+  const back = h("a", { class: "back", href: vary({ id: undefined }) }, "← Back to the list");
+  return h("div", "", back, id === WHOLE_LEDGER ? overview() : await detail(id).catch(failure));
 }

@@ -1,17 +1,33 @@
 // The ledger as a whole: whether it verifies, and the strands it is made of.
 
-/** @import { Health, Survey, Verified } from "./api.js" */
+/** @import { Health, Verified } from "./replies.js" */
 
 import { h, later } from "./dom.js";
-import { bullets, counted, idLink, meta, section, tone } from "./parts.js";
+import { bullets, counted, idLink, legend, meta, section, tone } from "./parts.js";
 import { to } from "./route.js";
+import { survey } from "./survey.js";
 
 /** Problems and strands beyond this many are counted, not listed. */
 const LISTED = 30;
 
-/** @param {Survey} survey */
-export const overview = ({ verified, health }) =>
-  h("article", "", later(verified.then(verdict)), later(health.then(contents)), shortcuts());
+const KEYS = {
+  "/": "search",
+  j: "next",
+  k: "previous",
+  Enter: "go to what is open",
+  Esc: "close",
+  n: "note",
+  r: "refresh",
+};
+
+export const overview = () =>
+  h(
+    "article",
+    "",
+    later(survey.verified.then(verdict)),
+    later(survey.health.then(contents)),
+    section("Keys", legend(KEYS)),
+  );
 
 /** @param {Verified} verified */
 function verdict({ status, entries, problems, warnings }) {
@@ -29,7 +45,11 @@ function verdict({ status, entries, problems, warnings }) {
       "notice bad",
       `${counted(problems.length, "problem")}. holo verify lists them; holo repair sets the damage aside.`,
     ),
-    bullets(problems.slice(0, LISTED).map((it) => `${it.file}, line ${it.line}: ${it.message}`)),
+    bullets(
+      problems
+        .slice(0, LISTED)
+        .map(({ file, line, message }) => `${file}, line ${line}: ${message}`),
+    ),
   ];
 }
 
@@ -53,7 +73,7 @@ function contents({ claims, corrections, open_questions, strands, head }) {
       cells.map((cell) => h("td", "", cell)),
     );
   });
-  const titles = ["Strand", "Entries", "Last entry", "Standing"].map((it) => h("th", "", it));
+  const titles = ["Strand", "Entries", "Last entry", "Standing"].map((title) => h("th", "", title));
   return [
     section(
       "Claims in this workspace",
@@ -70,10 +90,4 @@ function contents({ claims, corrections, open_questions, strands, head }) {
       rows.length > 0 && h("table", "", h("thead", "", h("tr", "", titles)), h("tbody", "", rows)),
     ),
   ];
-}
-
-function shortcuts() {
-  const keys = { "/": "search", j: "next", k: "previous", n: "note", r: "refresh", Esc: "close" };
-  const items = Object.entries(keys).map(([key, does]) => h("span", "", h("kbd", "", key), does));
-  return section("Keys", meta(...items));
 }

@@ -1,7 +1,7 @@
 // The small pieces that every view is made of.
 
 /** @import { Child } from "./dom.js" */
-/** @import { Citation, Claim, Entry, Provenance } from "./api.js" */
+/** @import { Entry, Provenance } from "./replies.js" */
 
 import { h } from "./dom.js";
 import { vary } from "./route.js";
@@ -15,7 +15,9 @@ const TONES = {
   anchored: "good",
   current: "good",
   answered: "good",
+  applied: "good",
   stale: "warn",
+  disturbed: "warn",
   unapproved: "bad",
   conflicted: "bad",
   invalid: "bad",
@@ -28,6 +30,7 @@ const TONES = {
 const KINDS = { confirmation: "revalidation", verdict: "recheck" };
 
 const DATE = new Intl.DateTimeFormat(undefined, { dateStyle: "medium", timeStyle: "short" });
+const GRAPHEMES = new Intl.Segmenter();
 
 /** @param {string} status */
 export const tone = (status) => TONES[status] ?? "quiet";
@@ -72,62 +75,56 @@ export function byline({ time, author, client, branch }) {
 export const prose = (text) =>
   text ? h("span", { class: "text", dir: "auto" }, text) : h("span", "text absent", "No text");
 
+/** A text's characters as a person counts them, so that a cut never splits one. @param {string} text */
+export const characters = (text) => Array.from(GRAPHEMES.segment(text), ({ segment }) => segment);
+
+/** @type {(text: string, length?: number) => string} */
+export function clipped(text, length = EXCERPT_LENGTH) {
+  const cut = GRAPHEMES.segment(text).containing(length)?.index;
+  return cut === undefined ? text : `${text.slice(0, cut)}…`;
+}
+
 /** @param {?string} text */
-export const excerpt = (text) =>
-  prose(text && text.length > EXCERPT_LENGTH ? `${text.slice(0, EXCERPT_LENGTH)}…` : text);
+export const excerpt = (text) => prose(text && clipped(text));
+
+/** Stored text as the heading of the detail pane. @param {?string} text */
+export const heading = (text) => h("h2", (text?.length ?? 0) > 200 ? "long" : "", prose(text));
+
+/** Something to do in a terminal. @type {(what: string, command: string, tone?: string) => HTMLElement} */
+export const toRun = (what, command, tone = "quiet") =>
+  h("p", `notice ${tone}`, what, h("code", "command", command));
 
 /** @type {(title: string, ...content: (Child | Child[])[]) => HTMLElement} */
 export const section = (title, ...content) => h("section", "", h("h3", "", title), ...content);
 
-/** @param {string[]} lines */
+/** @param {(string | HTMLElement)[]} lines */
 export const bullets = (lines) =>
   h(
     "ul",
     "bullets",
-    lines.map((it) => h("li", "", prose(it))),
+    lines.map((line) => h("li", "", typeof line === "string" ? prose(line) : line)),
   );
 
 /** A row that opens `id` in the detail pane. @type {(id: string, ...content: (Child | Child[])[]) => HTMLElement} */
 export const row = (id, ...content) =>
   h("a", { class: "row", href: vary({ id }), "data-id": id }, ...content);
 
-/** @param {Claim} claim */
-export function claimRow(claim) {
-  const changed = claim.citations.find((citation) => citation.was !== undefined);
-  return row(
-    claim.id,
-    excerpt(claim.text),
-    changed ? wasAndNow(changed) : claim.reasons.length > 0 && h("p", "why", claim.reasons[0]),
-    meta(
-      badge(claim.status),
-      shortId(claim.id),
-      changed?.cite,
-      claim.scope,
-      claim.pinned && "pinned",
-      claim.private && "private",
-    ),
+/** @type {(...links: [label: string, href: string | false | undefined, rel?: string][]) => Child} */
+export function pager(...links) {
+  const offered = links.filter(([, href]) => href);
+  const buttons = offered.map(([label, href, rel]) =>
+    h("a", { class: "button", href, rel }, label),
   );
-}
-
-/** @param {Citation} citation */
-export const wasAndNow = ({ was, now, why }) =>
-  h(
-    "dl",
-    "change",
-    h("div", "was", h("dt", "", "was"), h("dd", "", was)),
-    h("div", "now", h("dt", "", "now"), h("dd", "", now ?? why)),
-  );
-
-/** @type {(links: Record<string, string | false | undefined>) => Child} */
-export function pager(links) {
-  const offered = Object.entries(links).filter(([, href]) => href);
-  const buttons = offered.map(([label, href]) => h("a", { class: "button", href }, label));
   return buttons.length > 0 && h("nav", { class: "pager", "aria-label": "Pages" }, buttons);
 }
 
 /** @type {(page: number, more: boolean) => Child} */
 export const numberedPager = (page, more) =>
-  pager({
-    Previous: page > 0 && vary({ page: page - 1, id: undefined }),
-    Next: more && vary({ page: page + 1, id: undefined }),
-  });
+  pager(
+    ["Previous", page > 0 && vary({ page: page - 1, id: undefined }), "prev"],
+    ["Next", more && vary({ page: page + 1, id: undefined }), "next"],
+  );
+
+/** @param {Record<string, string>} keys  What each does. */
+export const legend = (keys) =>
+  meta(...Object.entries(keys).map(([key, does]) => h("span", "", h("kbd", "", key), does)));

@@ -1,11 +1,13 @@
 // One question and its answer. The model's words are text; links and statuses come from the ledger.
 
-/** @import { Draft, Progress, Source, Step, Turn } from "./api.js" */
+/** @import { Progress, Source, Step, Suggestion, Turn } from "./replies.js" */
 
 import { h } from "./dom.js";
-import { save } from "./draft.js";
-import { badge, claimRow, counted, idLink, meta, prose, shortId } from "./parts.js";
+import { badge, counted, idLink, meta, prose, shortId } from "./parts.js";
 import { vary } from "./route.js";
+import { claimRow } from "./standing.js";
+import { whenNamed } from "./versions.js";
+import { actionButton, isEditing } from "./writer.js";
 
 /** What may be an id, with any brackets around it. */
 const MENTION = /(\[[0-9a-f]{8,64}\]|\b[0-9a-f]{8,64}\b)/i;
@@ -20,7 +22,7 @@ export function answered(turn) {
     "turn",
     h("p", "question", prose(turn.question)),
     h("ul", "steps", turn.steps.map(step), refusals(turn.refused_calls)),
-    h("p", { class: "answer text", dir: "auto" }, linked(turn.answer, cited)),
+    h("p", { class: "answer text", dir: "auto" }, linked(turn.answer)),
     warnings(turn).map((warning) => h("p", "notice warn", warning)),
     cited.length > 0 && h("ul", "cards cited", cited.map(source)),
     given.length > 0 &&
@@ -31,7 +33,7 @@ export function answered(turn) {
         h("summary", "", others),
         h("ul", "cards", given.map(source)),
       ),
-    turn.drafts.map((it) => drafted(it.draft)),
+    turn.drafts.map(({ draft }) => drafted(draft.change)),
   );
 }
 
@@ -56,14 +58,14 @@ const step = ({ tool, about, error }) =>
 /** @param {number} count */
 const refusals = (count) => count > 0 && h("li", "", `${counted(count, "call")} refused`);
 
-/** @type {(answer: string, cited: Source[]) => (string | HTMLElement)[]} */
-const linked = (answer, cited) =>
+/** Each id gets the status of the very version that it names. @param {string} answer */
+const linked = (answer) =>
   answer.split(MENTION).map((piece, at) => {
+    if (at % 2 === 0) return piece;
     const id = piece.replace(/[[\]]/g, "").toLowerCase();
-    const claim = at % 2 === 1 && cited.find((it) => [it.id, it.claim].some((it) => it.startsWith(id)));
-    if (!claim) return piece;
-    const link = { class: "mention", href: vary({ id: claim.id }) };
-    return h("a", link, shortId(id), badge(claim.status));
+    return whenNamed(id, piece, (named) =>
+      h("a", { class: "mention", href: vary({ id: named.id }) }, shortId(id), badge(named.status)),
+    );
   });
 
 /** @param {Source} claim */
@@ -79,23 +81,23 @@ const source = (claim) =>
 function warnings({ sources, drafts, unknown_ids, ledger_changed }) {
   const found = unknown_ids.map((id) => `It cites ${id}, which is no claim.`);
   if (sources.length + drafts.length === 0) found.push("No claim stands behind this answer.");
-  if (ledger_changed) found.push("The ledger changed during this turn, so the answer may be behind.");
+  if (ledger_changed)
+    found.push("The ledger changed during this turn, so the answer may be behind.");
   return found;
 }
 
-/** @param {Draft} draft */
-function drafted(draft) {
-  const { text, reason, target, cite } = draft.change;
-  const [download, outcome] = [h("button", "", "Download draft"), h("div", { role: "status" })];
-  download.onclick = () => outcome.replaceChildren(save(draft));
+/** @param {Suggestion} change */
+function drafted(change) {
+  const correction = change.kind === "correction" && change;
   return h(
     "div",
     "card draft",
-    meta(h("b", "", target ? "draft correction of" : "draft note"), target && idLink(target.version)),
-    prose(text),
-    reason && h("p", "why", reason),
-    cite.length > 0 && meta("cites", ...cite),
-    download,
-    outcome,
+    correction
+      ? meta(h("b", "", "draft correction of"), idLink(correction.target.version))
+      : meta(h("b", "", "draft note")),
+    prose(change.text),
+    correction && h("p", "why", correction.reason),
+    change.cite.length > 0 && meta("cites", ...change.cite),
+    actionButton({}, isEditing ? "Apply draft" : "Download draft", [change], { downloads: true }),
   );
 }

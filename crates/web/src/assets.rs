@@ -2,8 +2,10 @@
 
 use axum::Router;
 use axum::http::header::CONTENT_TYPE;
+use axum::response::Html;
 use axum::routing::get;
 
+const INDEX: &str = include_str!("../page/index.html");
 const SCRIPT: &str = "text/javascript; charset=utf-8";
 
 /// Each file as its name, its media type and its content.
@@ -14,18 +16,22 @@ macro_rules! assets {
 }
 
 const ASSETS: &[(&str, &str, &str)] = assets! {
-    "text/html; charset=utf-8" => "index.html";
     "text/css; charset=utf-8" => "style.css";
     "image/svg+xml" => "icon.svg";
-    SCRIPT => "api.js", "chat.js", "claims.js", "detail.js", "dom.js", "draft.js", "graph.js", "handoffs.js",
-        "keys.js", "lineage.js", "main.js", "overview.js",
-        "parts.js", "route.js", "timeline.js", "turn.js";
+    SCRIPT => "api.js", "bar.js", "chat.js", "claim.js", "claims.js", "cursor.js", "detail.js",
+        "dialog.js", "diff.js", "dom.js", "draft.js", "findings.js", "forms.js", "graph.js",
+        "group.js", "handoffs.js", "keys.js", "lineage.js", "main.js", "options.js", "outcome.js",
+        "overview.js", "panes.js", "parts.js", "proposals.js", "questions.js", "review.js",
+        "route.js", "scopes.js", "search.js", "session.js", "standing.js", "survey.js",
+        "timeline.js", "turn.js", "versions.js", "writer.js";
 };
 
-pub(crate) fn routes() -> Router {
-    ASSETS.iter().fold(Router::new(), |router, &(name, media_type, content)| {
-        let path = format!("/{}", name.trim_end_matches("index.html"));
-        router.route(&path, get(([(CONTENT_TYPE, media_type)], content)))
+pub(crate) fn routes(is_editing: bool) -> Router {
+    // The page reads this to choose between posting a draft and downloading it.
+    let body = if is_editing { "<body data-editing>" } else { "<body>" };
+    let index = Router::new().route("/", get(Html(INDEX.replacen("<body>", body, 1))));
+    ASSETS.iter().fold(index, |router, &(name, media_type, content)| {
+        router.route(&format!("/{name}"), get(([(CONTENT_TYPE, media_type)], content)))
     })
 }
 

@@ -47,6 +47,9 @@ struct History {
     conversations: Vec<String>,
     model: Option<String>,
     turns: Vec<Turn>,
+    /// Why the turns cannot be read. The other conversations can, and this one can be forgotten.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    unreadable: Option<Failure>,
 }
 
 /// One line of the reply to a question. The last is a `Turn` or an `Error`.
@@ -120,10 +123,16 @@ async fn history(
 ) -> Result<Json<History>, Failure> {
     let Query(ConversationQuery { conversation }) = query?;
     spawn_blocking(move || {
+        let turns = Conversation::open(&chat.ledger, &conversation).and_then(|open| open.turns());
+        let (turns, unreadable) = match turns {
+            Ok(turns) => (turns, None),
+            Err(error) => (Vec::new(), Some(error.into())),
+        };
         Ok(Json(History {
             conversations: Conversation::names(&chat.ledger)?,
             model: chat.assistant.as_ref().map(|assistant| assistant.name().into()),
-            turns: Conversation::open(&chat.ledger, &conversation)?.turns()?,
+            turns,
+            unreadable,
         }))
     })
     .await?

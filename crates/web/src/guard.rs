@@ -19,8 +19,10 @@ use holo_identity::Hex;
 use subtle::ConstantTimeEq;
 
 /// The only routes that take a method other than GET and HEAD.
+pub(crate) const APPLY_ROUTE: &str = "/api/apply";
 pub(crate) const CHAT_ROUTE: &str = "/api/chat";
 pub(crate) const IDX_CHECK_ROUTE: &str = "/api/idx-check";
+pub(crate) const REHEARSE_ROUTE: &str = "/api/rehearse";
 
 /// Trusted types make the browser refuse to parse a string as markup, should a script ever try.
 const POLICY: &str = "default-src 'none'; script-src 'self'; style-src 'self'; img-src 'self'; \
@@ -54,7 +56,7 @@ enum Refusal {
     Origin,
     #[error("open the whole address that `holo serve` printed; it is new at each launch")]
     Token,
-    #[error("this page only reads")]
+    #[error("this route only reads")]
     Method,
 }
 
@@ -98,13 +100,13 @@ impl Guard {
             return Err(Refusal::Token);
         }
         let is_for = |route: &str| request.uri().path() == format!("/{}{route}", self.token);
+        // What runs a model or changes anything must say where it comes from.
+        let with_origin = request.headers().get(header::ORIGIN).map(drop).ok_or(Refusal::Origin);
         match *request.method() {
             Method::GET | Method::HEAD => Ok(()),
             Method::POST if is_for(IDX_CHECK_ROUTE) => Ok(()),
-            // These run a model or change a conversation, so they must say where they come from.
-            Method::POST | Method::DELETE if is_for(CHAT_ROUTE) => {
-                request.headers().get(header::ORIGIN).map(drop).ok_or(Refusal::Origin)
-            }
+            Method::POST if is_for(APPLY_ROUTE) || is_for(REHEARSE_ROUTE) => with_origin,
+            Method::POST | Method::DELETE if is_for(CHAT_ROUTE) => with_origin,
             _ => Err(Refusal::Method),
         }
     }
@@ -242,6 +244,15 @@ mod tests {
             assert_eq!(admit(method, "/c0ffee/api/claims", &page), Err(Refusal::Method));
         }
         assert_eq!(admit("PUT", "/c0ffee/api/chat", &page), Err(Refusal::Method));
+    }
+
+    #[test]
+    fn only_the_page_itself_may_offer_a_draft() {
+        let page = [HERE, ("origin", "http://127.0.0.1:7000")];
+        assert_eq!(admit("POST", "/c0ffee/api/apply", &page), Ok(()));
+        assert_eq!(admit("POST", "/c0ffee/api/apply", &[HERE]), Err(Refusal::Origin));
+        assert_eq!(admit("POST", "/api/apply", &page), Err(Refusal::Token));
+        assert_eq!(admit("DELETE", "/c0ffee/api/apply", &page), Err(Refusal::Method));
     }
 
     #[test]

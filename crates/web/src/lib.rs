@@ -1,8 +1,8 @@
-//! Serves a local web page for reading a ledger and asking a model about it.
+//! Serves a local web page for reading a ledger, settling its claims and asking a model about it.
 //!
-//! The [`Server`] never writes to the ledger. A change proposed on the page leaves as a
-//! [`Draft`](holo_agent::chat::Draft) file, and reaches the ledger when someone applies that. A
-//! [`ChainServer`] shows a holosim chain instead.
+//! A change made on the page is a [`Draft`](holo_agent::chat::Draft). It leaves as a file for
+//! someone to apply, and the [`Server`] writes nothing, unless [`Server::editing`] lets it apply
+//! drafts itself. A [`ChainServer`] shows a holosim chain instead.
 //!
 //! ```no_run
 //! use holo_ledger::{Ledger, Workspace};
@@ -17,11 +17,15 @@
 mod api;
 mod assets;
 mod chat;
+mod drafts;
 mod failure;
+mod findings;
 mod guard;
 mod holosim;
 mod listener;
 mod paging;
+mod review;
+mod search;
 mod server;
 mod subject;
 

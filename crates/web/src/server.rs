@@ -10,7 +10,7 @@ use holo_ledger::Ledger;
 
 use crate::chat::{self, Chat};
 use crate::listener::Listener;
-use crate::{api, assets, holosim};
+use crate::{api, assets, drafts, holosim};
 
 /// How long a turn that was cancelled by stopping gets to end its call to the model.
 const GRACE: Duration = Duration::from_secs(2);
@@ -20,6 +20,7 @@ const GRACE: Duration = Duration::from_secs(2);
 pub struct Server {
     ledger: Ledger,
     assistant: Option<Assistant>,
+    is_editing: bool,
     listener: Listener,
 }
 
@@ -29,6 +30,7 @@ impl Server {
         Ok(Self {
             ledger,
             assistant: None,
+            is_editing: false,
             listener: Listener::bind((Ipv4Addr::LOCALHOST, port).into())?,
         })
     }
@@ -38,7 +40,17 @@ impl Server {
         Self { assistant: Some(assistant), ..self }
     }
 
-    /// The page's address. It holds the token, so whoever has it can read the ledger.
+    /// Chooses whether the page applies its drafts to the ledger, instead of downloading them.
+    pub fn editing(self, is_editing: bool) -> Self {
+        Self { is_editing, ..self }
+    }
+
+    /// Whether the page can write to the ledger.
+    pub fn is_editing(&self) -> bool {
+        self.is_editing
+    }
+
+    /// The page's address. It holds the token, so whoever has it can do all that the page can.
     pub fn url(&self) -> String {
         self.listener.url()
     }
@@ -52,7 +64,10 @@ impl Server {
     pub fn run(self) -> io::Result<()> {
         let ledger = Arc::new(self.ledger);
         let chat = Arc::new(Chat::new(Arc::clone(&ledger), self.assistant));
-        let routes = assets::routes().merge(api::routes(ledger)).merge(chat::routes(&chat));
+        let routes = assets::routes(self.is_editing)
+            .merge(drafts::routes(Arc::clone(&ledger), self.is_editing))
+            .merge(api::routes(ledger))
+            .merge(chat::routes(&chat));
         self.listener.serve(routes.merge(holosim::idx::routes()), |runtime| {
             chat.stop();
             runtime.shutdown_timeout(GRACE);

@@ -12,9 +12,10 @@ use crate::paging::Page;
 pub(crate) enum Subject {
     Claim {
         claim: Box<Lineage>,
-        /// What a correction that is drafted on the page would replace.
+        /// The version that the id names, if it names one. It need not be the latest.
+        version: Option<Box<ClaimView>>,
+        /// What a change that is drafted on the page is bound to.
         target: Target,
-        dependencies: Page<ClaimView>,
         dependents: Page<ClaimView>,
     },
     Question(QuestionView),
@@ -30,8 +31,8 @@ impl Subject {
     pub(crate) fn find(ledger: &Ledger, id: &str) -> Result<Self, Error> {
         Ok(match ledger.show(id)? {
             Shown::Claim(lineage) => Self::Claim {
+                version: ledger.versions(&[id])?.pop().flatten().map(Box::new),
                 target: Target::of(&lineage),
-                dependencies: claims(ledger, lineage.claim.depends.iter().copied())?,
                 dependents: claims(ledger, lineage.dependents.iter().copied())?,
                 claim: lineage,
             },

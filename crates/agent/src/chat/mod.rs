@@ -32,7 +32,7 @@ mod turn;
 
 pub use assistant::{Assistant, Event, Listener};
 pub use conversation::Conversation;
-pub use draft::{Applied, Change, Draft, DraftError, Target};
+pub use draft::{Applied, Change, Draft, DraftError, Refusal, Target};
 pub use error::Error;
 pub use turn::{NamedDraft, Source, Step, Turn};
 

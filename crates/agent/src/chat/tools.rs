@@ -150,7 +150,7 @@ impl<'l> Tools<'l> {
         let Suggestion { cite, corrects, reason, text } = suggestion;
         let text = given("text", Some(text))?;
         let change = match corrects.filter(|id| !id.trim().is_empty()) {
-            None => Change::Note { text, scope: None, cite },
+            None => Change::Note { text, scope: None, cite, private: false },
             Some(id) => {
                 let lineage = self.read(&id)?;
                 let mut sides = [&lineage.claim].into_iter().chain(&lineage.rivals);

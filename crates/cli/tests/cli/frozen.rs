@@ -1,4 +1,4 @@
-//! What holo keeps or hands out beside the ledger still opens: fixtures/work-1.
+//! What holo keeps or hands out beside the ledger still opens: fixtures/work-1 and draft-2.
 
 use std::fs;
 use std::path::PathBuf;
@@ -36,6 +36,33 @@ fn a_draft_applies() {
     repo.pipe(&["apply", "-"], fs::read(frozen("draft.json")).unwrap()).exits(0);
     let shown = repo.json(&["show", "6554290e"]);
     assert_eq!((text(&shown["text"]), text(&shown["status"])), (CLEARER, "holds"));
+}
+
+#[test]
+fn a_draft_with_every_kind_of_change_applies() {
+    let (repo, sample) = (Repo::without_git(), fixture("draft-2"));
+    repo.copy_in(&sample.join("store"), ".holo");
+    repo.write("draft.json", fs::read(sample.join("draft.json")).unwrap());
+    let reply = repo.json(&["apply", "draft.json"]);
+    let applied = reply["applied"].as_array().unwrap();
+    let outcomes = applied.iter().map(|reply| {
+        let subject = reply.get("proposal").or(reply.pointer("/claims/0")).unwrap_or(reply);
+        format!("{} {}", text(&subject["status"]), subject["text"].as_str().unwrap_or("-"))
+    });
+    assert_eq!(
+        outcomes.collect::<Vec<_>>(),
+        [
+            "unchecked My desk is by the window",
+            "unchecked Releases are daily",
+            "unchecked Backups are nightly",
+            "retracted Staging is shared",
+            "unchecked The freeze is over",
+            "answered Which region?",
+            "applied It is blue",
+            "rejected It is small",
+            "closed -",
+        ]
+    );
 }
 
 #[cfg(unix)]

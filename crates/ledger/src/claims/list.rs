@@ -23,6 +23,8 @@ pub struct Filter {
     pub scope: Option<Scope>,
     /// Only claims that cite this file, or something in this directory.
     pub file: Option<String>,
+    /// Only private notes.
+    pub private: bool,
     /// Only what this entry had seen. Evidence is still checked against today's workspace.
     pub as_of: Option<String>,
     /// Pass over this many first.
@@ -46,6 +48,7 @@ impl Ledger {
         let passes = |view: &ClaimView| {
             let within = |scope| view.scope.as_ref().is_some_and(|own| own.is_within(scope));
             filter.scope.as_ref().is_none_or(within)
+                && (view.private || !filter.private)
                 && file.as_ref().is_none_or(|place| cites(view, place))
         };
         let snapshot = self.snapshot(filter.as_of.as_deref())?;

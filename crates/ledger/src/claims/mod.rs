@@ -12,7 +12,9 @@ mod recheck;
 mod relevance;
 mod remember;
 mod revise;
+mod scopes;
 mod search;
+mod versions;
 
 pub(crate) use grounds::Binding;
 pub use grounds::Grounds;
@@ -20,4 +22,5 @@ pub use list::Filter;
 pub use recheck::{Examined, Rechecked};
 pub use remember::{Remember, Remembered};
 pub use revise::Correct;
+pub use scopes::ScopeTree;
 pub use search::Hits;

@@ -53,6 +53,15 @@ impl Ledger {
         self.unbacked().propose(intent)
     }
 
+    /// Plans a change, and writes nothing. It fails as proposing it would, or returns the warnings.
+    pub fn vet(&self, intent: Intent<'_>) -> Result<Vec<String>> {
+        let binding = self.capture_intent(&intent)?;
+        let mut transaction = self.begin()?;
+        let planned = transaction.plan_intent(intent, binding)?;
+        self.screen(&Record::Proposal(planned.proposal.into()))?;
+        Ok(std::mem::take(&mut transaction.warnings))
+    }
+
     /// Proposes a correction of `id`, unless one was filed under `key`, whatever has become of it,
     /// or the same is open or rejected. Returns the proposal if it is new.
     pub fn propose_once(
@@ -77,6 +86,17 @@ impl Ledger {
         let stored = transaction.append(Record::Proposal(planned.proposal.into()), refs)?;
         transaction.commit()?;
         Ok(Some(stored.id))
+    }
+
+    fn capture_intent(&self, intent: &Intent<'_>) -> Result<Binding> {
+        match intent {
+            Intent::Remember(request) => self.capture_claim(request),
+            Intent::Correct(_, request) | Intent::VerifiedCorrection(_, request, _) => {
+                self.capture_correction(request)
+            }
+            Intent::Confirm(_, grounds) => self.capture(grounds),
+            Intent::Retract(..) | Intent::Erase(..) => Ok(Binding::default()),
+        }
     }
 }
 
@@ -104,15 +124,7 @@ impl Proposals<'_> {
 impl Backed<'_> {
     /// [`Ledger::propose`], with the attribution. A permit plays no part in it.
     pub fn propose(&self, intent: Intent<'_>) -> Result<Proposed> {
-        let ledger = self.ledger;
-        let binding = match intent {
-            Intent::Remember(request) => ledger.capture_claim(request)?,
-            Intent::Correct(_, request) | Intent::VerifiedCorrection(_, request, _) => {
-                ledger.capture_correction(request)?
-            }
-            Intent::Confirm(_, grounds) => ledger.capture(grounds)?,
-            Intent::Retract(..) | Intent::Erase(..) => Binding::default(),
-        };
+        let binding = self.ledger.capture_intent(&intent)?;
         let mut transaction = self.begin()?;
         let planned = transaction.plan_intent(intent, binding)?;
         let (stored, duplicate) = transaction.file_proposal(planned)?;

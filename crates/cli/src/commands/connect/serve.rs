@@ -1,20 +1,27 @@
 //! `holo serve`: serves the memory as a local web page.
 
+use std::path::Path;
+
 use clap::Args;
 use holo_web::Server;
 
+use crate::config::workspace;
 use crate::context::{Context, Outcome};
 use crate::flags::AssistantArgs;
 use crate::server::serve_page;
 
 /// Browse the memory in a web page
 ///
-/// The page is served on 127.0.0.1 only, at an address that is new at each launch. It never writes
-/// to the ledger: a change drafted there is a file for `holo apply`. With --model, it also
-/// answers questions, in the same conversations as `holo chat`.
+/// The page is served on 127.0.0.1 only, at an address that is new at each launch. With --edit it
+/// writes to the ledger, through the same guards as any command; otherwise a change made there is a
+/// file for `holo apply`. With --model, it also answers questions, in the same conversations as
+/// `holo chat`.
 #[derive(Args)]
 #[command(visible_alias = "envpath")]
 pub(crate) struct Serve {
+    /// Let the page correct, confirm and retract claims itself
+    #[arg(long)]
+    edit: bool,
     /// The port to listen on [default: any free one]
     #[arg(long)]
     port: Option<u16>,
@@ -28,8 +35,11 @@ pub(crate) struct Serve {
 impl Serve {
     pub(crate) fn run(self, context: &Context) -> Outcome {
         let browse = !self.no_browser && context.is_interactive();
-        let (ledger, assistant) = (context.ledger()?, self.assistant.optional()?);
+        // The page has no current directory: its paths start at the workspace's root.
+        let ledger = context.ledger_in(workspace(Path::new("."))?.root())?;
+        let assistant = self.assistant.optional()?;
         let server = Server::bind(ledger, self.port.unwrap_or(0));
+        let server = server.map(|server| server.editing(self.edit));
         serve_page(
             context,
             server.map(|server| assistant.into_iter().fold(server, Server::with_assistant)),

@@ -89,12 +89,14 @@ fn sources(heading: &str, sources: &[&Source]) -> String {
 }
 
 fn draft(conversation: &str, NamedDraft { draft, id, .. }: &NamedDraft) -> String {
-    let (text, cite, mut lines) = match &draft.change {
-        Change::Note { text, cite, .. } => (text, cite, Vec::new()),
-        Change::Correction { target, text, reason, cite, .. } => {
+    let (text, cite, mut lines) = match draft.changes() {
+        [Change::Note { text, cite, .. }] => (text, cite, Vec::new()),
+        [Change::Correction { target, text, reason, cite, .. }] => {
             let why = vec![format!("corrects {:.8}", target.version), format!("because: {reason}")];
             (text, cite, why)
         }
+        // A model drafts nothing else.
+        _ => return String::new(),
     };
     lines.extend(cite.iter().map(|cite| format!("cites {cite}")));
     let named = if conversation == MAIN { String::new() } else { format!("-c={conversation} ") };

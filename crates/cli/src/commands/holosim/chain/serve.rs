@@ -32,7 +32,8 @@ impl Serve {
         let server = ChainServer::bind(chain, (self.host, self.port).into()).map_err(failed)?;
         let server = if self.no_token { server.without_token() } else { server };
         let browse = !self.no_browser && context.is_interactive();
-        announce(context, &server.url(), || if browse { server.open_browser() } else { Ok(()) })?;
+        let open = || if browse { server.open_browser() } else { Ok(()) };
+        announce(context, &server.url(), "The page never writes to the chain.", open)?;
         server.run().map_err(failed)?;
         Ok(ExitCode::SUCCESS)
     }

@@ -4,7 +4,8 @@ import assert from "node:assert/strict";
 import { after } from "node:test";
 import { setTimeout as sleep } from "node:timers/promises";
 import { isDeepStrictEqual } from "node:util";
-import { launch, Project } from "./harness.js";
+import { Project } from "../project.js";
+import { launch } from "./chromium.js";
 
 const browser = await launch();
 after(() => browser.close());

@@ -4,7 +4,7 @@ import assert from "node:assert/strict";
 import fs from "node:fs";
 import { test } from "node:test";
 import { becomes, download, press, reword, shows, standing, visit, withPort } from "./browser.js";
-import { Project } from "./harness.js";
+import { Project } from "../project.js";
 
 test("a draft writes nothing until it is applied, and applies once", async (t) => {
   const { project, id } = withPort(t);

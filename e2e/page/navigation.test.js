@@ -3,7 +3,7 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
 import { becomes, openTab, shows, visit, withPort } from "./browser.js";
-import { Project } from "./harness.js";
+import { Project } from "../project.js";
 
 /** A project whose list reads "fact 0", "fact 1" and so on. */
 function withFacts(t, count) {

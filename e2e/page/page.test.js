@@ -4,7 +4,7 @@ import assert from "node:assert/strict";
 import fs from "node:fs";
 import { test } from "node:test";
 import { becomes, download, openTab, press, reword, shows, visit, withPort } from "./browser.js";
-import { Project } from "./harness.js";
+import { Project } from "../project.js";
 
 const lanes = (page, within) =>
   page.locator(`${within} circle`).evaluateAll((dots) => {

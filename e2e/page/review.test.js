@@ -5,8 +5,8 @@ import fs from "node:fs";
 import { test } from "node:test";
 import { becomes, download, edit, openTab, press, reword } from "./browser.js";
 import { shows, standing, visit, withPort } from "./browser.js";
-import { fiftyStale } from "./fifty.js";
-import { Project } from "./harness.js";
+import { fiftyStale } from "../fifty.js";
+import { Project } from "../project.js";
 
 /** What the open group's claims say, and what their drafts would. */
 const readGroup = (group) =>

@@ -1,8 +1,9 @@
 // Retakes page.png, chat.png and review.png in docs/guide. The model in the chat is scripted.
 
 import { fileURLToPath } from "node:url";
-import { fiftyStale } from "./fifty.js";
-import { launch, Project } from "./harness.js";
+import { fiftyStale } from "../fifty.js";
+import { Project } from "../project.js";
+import { launch } from "./chromium.js";
 import { scriptedModel } from "./model.js";
 
 const project = new Project();

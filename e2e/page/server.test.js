@@ -8,7 +8,7 @@ import http from "node:http";
 import { text } from "node:stream/consumers";
 import { test } from "node:test";
 import { setTimeout as sleep } from "node:timers/promises";
-import { HOLO, onPath, Project } from "./harness.js";
+import { HOLO, onPath, Project } from "../project.js";
 
 /** Unlike `fetch`, this sends the path and the Host header as given. */
 async function ask(url, options = {}, body = undefined) {

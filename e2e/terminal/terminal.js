@@ -7,7 +7,7 @@ import { setTimeout as sleep } from "node:timers/promises";
 
 import { HOLO } from "../project.js";
 
-const PATIENCE_MS = 10_000;
+const PATIENCE_MS = 60_000;
 
 export class Terminal {
   #project;

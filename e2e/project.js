@@ -1,4 +1,4 @@
-// A disposable project, the real binary, and a headless browser.
+// A disposable project and the real binary, for the suites that drive the page and the terminal.
 
 import assert from "node:assert/strict";
 import { spawn, spawnSync } from "node:child_process";
@@ -7,13 +7,12 @@ import fs from "node:fs";
 import os from "node:os";
 import path from "node:path";
 import { createInterface } from "node:readline";
-import { chromium } from "playwright-core";
 
 assert(process.env.HOLO, "set HOLO to the path of the holo binary");
 export const HOLO = path.resolve(process.env.HOLO);
 
 export class Project {
-  #home = fs.mkdtempSync(path.join(os.tmpdir(), "holo-page-"));
+  #home = fs.mkdtempSync(path.join(os.tmpdir(), "holo-e2e-"));
   #servers = [];
   dir = path.join(this.#home, "project");
   /** Nothing of the user's: no git identity, no holo configuration, no agent's name. */
@@ -101,10 +100,4 @@ export class Project {
 export function onPath(...names) {
   const dirs = process.env.PATH.split(path.delimiter);
   return names.flatMap((name) => dirs.map((dir) => path.join(dir, name))).find(fs.existsSync);
-}
-
-export function launch() {
-  const executablePath = onPath("chromium", "chromium-browser", "google-chrome");
-  assert(executablePath, "install Chromium, and put it on PATH");
-  return chromium.launch({ executablePath, args: ["--disable-gpu", "--disable-quic"] });
 }

@@ -1,7 +1,7 @@
 // A repository with 300 claims, of which two commits make 50 stale, and what each should become.
 
 import assert from "node:assert/strict";
-import { Project } from "./harness.js";
+import { Project } from "./project.js";
 
 const settings = ({ port, pool, timeout, debug }) =>
   `debug = ${debug}\n\n[server]\nport = ${port}\ntimeout_seconds = ${timeout}\n\n[db]\npool_size = ${pool}\n`;

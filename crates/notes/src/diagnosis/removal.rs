@@ -90,8 +90,12 @@ impl<'a> Removals<'a> {
     fn gains(&self, age: Age) -> Option<Arc<Gains>> {
         self.commits.get(age, || {
             let history = self.past.history;
-            let edited: Vec<_> =
-                history.at(age).filter(|(_, change)| change.after != Version::Deleted).collect();
+            let (deleted, mut edited): (Vec<_>, Vec<_>) =
+                history.at(age).partition(|(_, change)| change.after == Version::Deleted);
+            // A file that only moved brings nothing new.
+            let moved: HashSet<_> =
+                deleted.iter().filter_map(|(_, change)| change.before.map(Version::Blob)).collect();
+            edited.retain(|(_, change)| change.before.is_some() || !moved.contains(&change.after));
             if edited.len() > MAX_EDITED || has_any(&history.commit(age)?.subject, REARRANGING) {
                 return None;
             }

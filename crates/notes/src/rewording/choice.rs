@@ -46,19 +46,23 @@ impl NewValue {
                 candidates.push((spelling, around, fit > 0));
             }
         }
-        if let [(only, around, has_key)] = &candidates[..] {
-            if !self.is_stated && !has_key {
-                if !only.is_distinctive && shared_words(key, text) > 0 {
-                    return Some(Vec::new());
-                }
-                draft.doubt_if(!only.is_distinctive || around.other_subject(key).is_some());
-            }
-            return Some(candidates.into_iter().map(|(only, ..)| only).collect());
-        }
-
         let subject = |(spelling, around, _): &(Spelling, Surroundings<'_>, bool)| {
             around.other_subject(key).filter(|_| !spelling.is_version).map(str::to_lowercase)
         };
+        if let [(only, _, has_key)] = &candidates[..] {
+            if !self.is_stated && !has_key && !only.is_distinctive {
+                if shared_words(key, text) > 0 {
+                    return Some(Vec::new());
+                }
+                draft.doubt_if(true);
+            }
+            return Some(candidates.into_iter().map(|(only, ..)| only).collect());
+        }
+        // "It exposes 8080, so publish it with -p 8080:8080" has one thing in three places.
+        if candidates.iter().all(|one| one.0.is_distinctive && subject(one).is_none()) {
+            return Some(candidates.into_iter().map(|(spelling, ..)| spelling).collect());
+        }
+
         let by_key = candidates.iter().filter(|(.., has_key)| *has_key);
         // The project itself comes before any other subject.
         let own_subject = by_key.map(subject).min();

@@ -60,6 +60,7 @@ fn every_place_that_means_the_value_is_rewritten() {
     check(
         "port: 8080 => 9090 | The port is 8080; try `curl localhost:8080/up` | The port is 9090; try `curl localhost:9090/up`
         port: 8080 => 9090 | The port is 8080, so open port 8080 | The port is 9090, so open port 9090
+        port: 8080 => 9090 | It exposes 8080, so pass -p 8080:8080 | It exposes 9090, so pass -p 9090:9090
         port: 8080 => 9090 & workers: 4 => 8 | Port 8080, with 4 workers | Port 9090, with 8 workers
         min: 2 => 3 & first: 3 => 4 | The first is 3 and the other is 2 | The first is 4 and the other is 3 ?
         port: 80 => 81 & http.port: 80 => 81 | Port 80 | Port 81
@@ -81,6 +82,7 @@ fn a_look_alike_is_never_rewritten() {
         port: 8080 => 9090 | The port is not 8080 | -
         port: 8080 => 9090 | The port is 8080. Jenkins runs on port 8080 | -
         port: 8080 => 9090 | The port is 8080 and the admin port is 8080 | -
+        port: 8080 => 9090 | Jenkins uses 8080 and the API has 8080 | -
         port: 8080 => 9090 | The port is 8080 here and 9090 in CI | -
         port: 8080 => 9090 | The port range is 8080-8089 | -
         retries: 3 => 5 | Retries are 3 and we run 3 replicas | Retries are 5 and we run 3 replicas ?

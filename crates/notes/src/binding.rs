@@ -3,15 +3,19 @@
 use holo_evidence::Request;
 use holo_receipts::{Citation, Mention, WorkspacePath};
 
+use crate::paths::file_name;
+use crate::project::own_key;
 use crate::proof::{Outcome, Question};
 use crate::resolve::{Changed, IfUnproved, LookupMode, Resolved, SoughtDeclaration, Text};
-use crate::terms::spelling::{is_number, is_placeholder};
+use crate::terms::spelling::{is_compound, is_number, is_placeholder};
 use crate::terms::{Form, Term};
 use crate::{Resolver, proof};
 
 /// More than a claim can hold. It keeps the comparing of citations quick.
 const MAX_CITATIONS: usize = 128;
 const MAX_WARNINGS: usize = 8;
+/// A text of so many words says one thing.
+const MAX_PLAIN_WORDS: usize = 14;
 
 /// The citations that were found for the things that a text names.
 #[derive(Debug, Clone, Default, PartialEq, Eq)]
@@ -26,7 +30,7 @@ pub struct Bound {
 impl Resolver<'_> {
     /// Cites what `text` names and the project has. It does not look at the history.
     pub fn bind(&self, text: Text<'_>) -> Bound {
-        self.cite(&self.resolve(text, LookupMode::Bind))
+        self.cite(text.text, &self.resolve(text, LookupMode::Bind))
     }
 
     /// Like [`bind`](Self::bind), for notes that were written some time ago, in `document` if that
@@ -48,13 +52,13 @@ impl Resolver<'_> {
                 term.term.readings.clear();
             }
         }
-        notes.iter().map(|terms| self.cite(terms)).collect()
+        texts.iter().zip(&notes).map(|(note, terms)| self.cite(note.text, terms)).collect()
     }
 
-    fn cite(&self, terms: &[Resolved]) -> Bound {
+    fn cite(&self, text: &str, terms: &[Resolved]) -> Bound {
         let (mut citations, mut warnings) = (Vec::new(), Vec::new());
         for resolved in terms {
-            let misstated = || resolved.sought().find_map(|sought| misstated(sought, terms));
+            let misstated = || resolved.sought().find_map(|sought| misstated(sought, text, terms));
             let cited = match (resolved.found.clone().or_else(misstated), selector(&resolved.term))
             {
                 (Some(mention), Some(selector)) => {
@@ -96,13 +100,17 @@ impl Resolver<'_> {
 /// A setting whose value the text gets wrong, if the text states it outright or beside a correct
 /// value from the same file. Citing it makes the claim stale at once, where the other citations
 /// would let it pass.
-fn misstated(sought: &SoughtDeclaration, terms: &[Resolved]) -> Option<Mention> {
+fn misstated(sought: &SoughtDeclaration, text: &str, terms: &[Resolved]) -> Option<Mention> {
     let Changed { mention, is_stated_outright, .. } = sought.changed.as_ref()?;
     let mut found = terms.iter().take(MAX_CITATIONS).filter_map(|term| term.found.as_ref());
     let has_sibling = found.any(|other| {
         other.value().is_some() && other.path == mention.path && other.place() != mention.place()
     });
-    (*is_stated_outright || has_sibling).then(|| mention.clone())
+    // A longer text may well be about another `timeout`, `type` or Node than the project's.
+    let is_meant = is_compound(own_key(&mention.declared.as_ref()?.name))
+        || text.contains(file_name(mention.path.as_str()))
+        || text.split_whitespace().count() <= MAX_PLAIN_WORDS;
+    (*is_stated_outright && is_meant || has_sibling).then(|| mention.clone())
 }
 
 /// The warning for a term that could not be cited.

@@ -77,7 +77,11 @@ fn one_commit_is_one_group_with_a_diff_and_drafts_and_one_answer_settles_it() {
     assert_eq!(items(&answer(&repo, scale, "recommended")["claims"]).len(), 2);
     assert_eq!(
         standing(&repo),
-        ["holds: Dial 9090, and only 9090", "holds: There are 16 workers", "stale: It retries 25 times"]
+        [
+            "holds: Dial 9090, and only 9090",
+            "holds: There are 16 workers",
+            "stale: It retries 25 times"
+        ]
     );
 }
 
@@ -144,7 +148,8 @@ fn retracting_is_recommended_for_what_a_commit_removed_and_not_for_what_moved() 
     let gone = repo.remember("tools/purge.sh cleans up", &[]);
     repo.git(&["mv", "docs/old.md", "docs/releasing.md"]);
     fs::remove_file(repo.path("tools/purge.sh")).unwrap();
-    let advice = || json!(groups(&repo).iter().map(|group| &group["recommended"]).collect::<Vec<_>>());
+    let advice =
+        || json!(groups(&repo).iter().map(|group| &group["recommended"]).collect::<Vec<_>>());
     assert_lacks(&advice().to_string(), "retract");
     repo.commit();
     assert_eq!(advice(), json!(["retract", "adopt"]));
@@ -165,8 +170,8 @@ fn a_root_cause_settles_its_dependents() {
 
     repo.copy_store("../copy");
     answer(&repo, &group, "adopt");
-    let settled =
-        ["The firewall opens 9090", "The port is 9090", "The proxy forwards to 9090"].map(|text| format!("holds: {text}"));
+    let settled = ["The firewall opens 9090", "The port is 9090", "The proxy forwards to 9090"]
+        .map(|text| format!("holds: {text}"));
     assert_eq!(standing(&repo)[..3], settled);
     // Nothing says that this one is true of the new port, so it takes a person's word.
     assert_eq!(each(&only_group(&repo)["claims"], "id"), [&vague]);
@@ -229,7 +234,8 @@ fn what_is_still_true_can_outlive_its_evidence() {
 fn questions_and_proposals_are_in_the_queue_until_they_are_decided() {
     let (repo, id) = Repo::with_port_claim();
     let question = repo.id(&["ask", "Which proxy?"]);
-    let proposal = repo.id(&["proposal", "new", &id, "It is 8080", "--reason", "short", "--unverified"]);
+    let proposal =
+        repo.id(&["proposal", "new", &id, "It is 8080", "--reason", "short", "--unverified"]);
     let listed = repo.ok(&["review"]);
     assert_has(&listed, &format!("holo answer {}", &question[..8]));
     assert_has(&listed, &format!("holo proposal approve {}", &proposal[..8]));
@@ -242,11 +248,13 @@ fn questions_and_proposals_are_in_the_queue_until_they_are_decided() {
 fn evidence_given_for_one_citation_keeps_the_others() {
     let (repo, _) = Repo::with_port_claim();
     repo.write("old.toml", "host = \"a\"\n");
-    let id = repo.remember("It is reachable", &["--cite", "config.toml#port", "--cite", "old.toml#host"]);
+    let id = repo
+        .remember("It is reachable", &["--cite", "config.toml#port", "--cite", "old.toml#host"]);
     fs::remove_file(repo.path("old.toml")).unwrap();
     repo.write("new.toml", "host = \"b\"\nname = \"c\"\n");
 
-    let fixed = repo.json(&["correct", &id, "It can be reached", "--reason=r", "--cite=new.toml#host"]);
+    let fixed =
+        repo.json(&["correct", &id, "It can be reached", "--reason=r", "--cite=new.toml#host"]);
     assert_has(text(&fixed["warnings"][0]), "other evidence takes its place: old.toml#host");
     assert_eq!(cites(&repo, &id), ["new.toml#host", "config.toml#port"]);
 

@@ -427,7 +427,7 @@ fn a_claim_is_not_asked_about_while_its_branch_waits() {
     repo.git(&["rm", "--quiet", "new.toml"]);
     repo.commit();
     repo.ok(&["wake"]);
-    assert_eq!(each(&questions(&repo), "recommended"), ["retract"]);
+    assert_eq!(each(&questions(&repo), "text"), ["The feature is on"]);
 }
 
 #[test]
@@ -438,7 +438,7 @@ fn neither_a_draft_nor_a_notice_carries_an_ignored_value_or_a_private_note() {
     turn_on(&repo, &[]);
     repo.write(".gitignore", "config.toml\n");
     repo.git(&["rm", "--quiet", "--cached", "config.toml"]);
-    repo.write("config.toml", "port = \"quince\"\n");
+    repo.write("config.toml", "port = 271828182\n");
 
     let woke = repo.json(&["wake", "--notify", "tee ../sent"]);
     assert_eq!((items(&woke["drafted"]).len(), &woke["notified"]), (1, &json!(2)));
@@ -446,6 +446,6 @@ fn neither_a_draft_nor_a_notice_carries_an_ignored_value_or_a_private_note() {
     assert_has(&sent, "The port is 8080");
     assert_has(&sent, "Private notes, which only");
     assert_lacks(&sent, "tunnel");
-    assert_lacks(&(sent + &repo.ok(&["export"])), "quince");
-    assert_has(&repo.ok(&["inbox"]), "→ My tunnel uses quince");
+    assert_lacks(&(sent + &repo.ok(&["export"])), "271828182");
+    assert_has(&repo.ok(&["inbox"]), "→ My tunnel uses 271828182");
 }

@@ -63,7 +63,8 @@ impl Group {
     /// `correct` and `retract` are about the first.
     pub fn is_contradiction(&self) -> bool {
         let first = self.claims[0].claim.claim;
-        self.cause == GroupCause::Conflict && self.claims.iter().any(|side| side.claim.claim != first)
+        self.cause == GroupCause::Conflict
+            && self.claims.iter().any(|side| side.claim.claim != first)
     }
 
     /// Groups that are settled in this order come after the claims that they depend on.

@@ -3,7 +3,7 @@
 use foldhash::HashMap;
 use holo_evidence::Cited;
 use holo_git::{History, Objects};
-use holo_receipts::Finding;
+use holo_receipts::{Citation, Finding};
 use rayon::prelude::*;
 
 use super::case::{Case, Sequel};
@@ -110,6 +110,10 @@ impl Inquiry<'_> {
         }
         let is_ahead =
             self.file.at_commit(commit).is_some_and(|then| then.holds(&successor.citation));
+        // A value that is only stated need never have been in the file, nor be meant of it.
+        if is_ahead && matches!(cited.citation, Citation::Mention(_)) {
+            return Case::unexplained(case.change);
+        }
         case.doubted_if(is_ahead)
     }
 }

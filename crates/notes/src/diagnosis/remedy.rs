@@ -2,7 +2,7 @@
 
 use foldhash::{HashMap, HashSet};
 use holo_evidence::Cited;
-use holo_receipts::{Citation, Finding, Status, WorkspacePath};
+use holo_receipts::{Citation, Finding, Mention, Status, WorkspacePath};
 use holo_syntax::Declaration;
 
 use super::case::{Case, Sequel};
@@ -92,6 +92,9 @@ impl<'a> Cases<'a> {
         }
         let Rewording { text, is_certain: is_clear } =
             reword(note.text, &replacements, &unchanged)?;
+        if has_unchecked_lines(&text, &citations) {
+            return None;
+        }
         let is_certain = is_certain && is_clear;
         if text == note.text {
             return is_certain.then_some(Remedy::Rebind(citations));
@@ -118,6 +121,17 @@ fn has_strayed(text: &str, [from, to]: [&str; 2], replacements: &[&Replacement])
         Replacement::Values(_) | Replacement::Name(_) => false,
     };
     text.contains(file_name(from)) && !replacements.iter().any(goes_along)
+}
+
+/// Whether `text` gives lines of a file of which no more is cited than that it exists.
+fn has_unchecked_lines(text: &str, citations: &[Citation]) -> bool {
+    citations.iter().any(|citation| {
+        let Citation::Mention(Mention { path, declared: None }) = citation else { return false };
+        let mut rests = text.split(file_name(path.as_str())).skip(1);
+        rests.any(|rest| {
+            rest.strip_prefix(':').is_some_and(|rest| rest.starts_with(char::is_numeric))
+        })
+    })
 }
 
 /// The single value that a citation has, under its key.

@@ -159,7 +159,7 @@ impl<'a> Tracer<'a> {
         let body = old.body(gone);
         let is_like = |file: &Parsed, other: &Declaration| {
             (other.kind, owner(other)) == (gone.kind, owner(gone))
-                && TextDiff::from_words(&body, file.body(other)).ratio() >= SAME_BODY
+                && is_same_body(&body, &file.body(other))
         };
         // Of two that left together, either could be the one that was renamed.
         let left = only_in(had, has).filter(|gone| is_like(&old, gone)).count();
@@ -234,6 +234,13 @@ impl Parsed {
         );
         body[..body.floor_char_boundary(MAX_COMPARED)].to_owned()
     }
+}
+
+/// A short body is mostly boilerplate, so a field of another type would pass by its words alone.
+fn is_same_body(old: &str, new: &str) -> bool {
+    let had: HashSet<_> = distinctive_words(old).collect();
+    let kept = distinctive_words(new).collect::<HashSet<_>>().intersection(&had).count();
+    2 * kept >= had.len() && TextDiff::from_words(old, new).ratio() >= SAME_BODY
 }
 
 /// The declarations of `some` whose names `others` lack, each name once.

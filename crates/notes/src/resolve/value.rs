@@ -113,8 +113,12 @@ pub(super) fn agrees(site: &Site<'_>, value: &Term) -> bool {
 /// Whether `value` could be an earlier value of the declaration, which the clause does not also
 /// give as it is now.
 pub(super) fn differs(site: &Site<'_>, value: &Term, clause: &Clause<'_>) -> bool {
-    let is_comparable =
-        |now: String| is_number(&now) == is_number(&value.text) && !now.contains("${");
+    // An address is often called by one of its parts.
+    let is_comparable = |now: String| {
+        is_number(&now) == is_number(&value.text)
+            && !now.contains("${")
+            && !(now.contains("://") && now.split('/').any(|part| part == value.text))
+    };
     is_literal(value)
         && !agrees(site, value)
         && site.declaration.value_like(&value.text).is_some_and(is_comparable)

@@ -42,7 +42,10 @@ impl NewValue {
             } else if around.is_negated() || rival_fit == Some(fit) {
                 return None;
             } else if rival_fit < Some(fit) {
-                draft.doubt_if(around.is_supposed());
+                // "When the level is `info`" and "`info`: the usual" are about that value, whichever is set.
+                if around.is_supposed() || around.is_explained() {
+                    return None;
+                }
                 candidates.push((spelling, around, fit > 0));
             }
         }
@@ -50,6 +53,9 @@ impl NewValue {
             around.other_subject(key).filter(|_| !spelling.is_version).map(str::to_lowercase)
         };
         if let [(only, _, has_key)] = &candidates[..] {
+            if !has_key && only.is_doubtful && !only.is_version {
+                return None;
+            }
             if !self.is_stated && !has_key && !only.is_distinctive {
                 if shared_words(key, text) > 0 {
                     return Some(Vec::new());
@@ -102,7 +108,9 @@ impl NewValue {
         if reverse.spellings(text).iter().any(|spelling| is_loose(&spelling.span)) {
             return None;
         }
-        let loose = numerals(text).filter(|numeral| is_loose(&numeral.span));
+        let loose = numerals(text).filter(|numeral| {
+            is_loose(&numeral.span) && !Surroundings::of(text, &numeral.span).is_list_marker()
+        });
         for numeral in loose.filter(|numeral| numeral.amount().is_some()) {
             if chosen.iter().all(|own| own.is_version) || draft.around(&numeral.span).is_past() {
                 continue;
@@ -126,8 +134,8 @@ impl NewValue {
         // The rest of a longer text is likely to tell what the old state does.
         let [before, after] = draft.around(&said.span).clause();
         let is_all = words(draft.text).count() <= words(before).chain(words(after)).count() + 1;
-        if said.value == Some(is_on) || !is_all && !said.is_by_key || has_any(draft.text, REASONING)
-        {
+        let is_argued = has_any(draft.text, REASONING) || draft.around(&said.span).is_supposed();
+        if said.value == Some(is_on) || !is_all && !said.is_by_key || is_argued {
             return None;
         }
         draft.doubt_if(!said.is_by_key || !is_all || words(after).count() > 3);

@@ -101,7 +101,11 @@ pub(super) fn check_rest(
         let left_the_root = parent(old).is_empty() && !parent(new).is_empty() && own == "root";
         let is_old_word = lost.iter().any(|part| part.eq_ignore_ascii_case(own))
             || stem(old) != stem(new) && stem(old).eq_ignore_ascii_case(own);
-        draft.doubt_if(left_the_root || is_old_word);
+        // A wiki links to the page beside it by its bare name.
+        let left_its_pages = draft.text[..span.start].ends_with("](")
+            && stem(old) == own
+            && file_name(parent(old)) != file_name(parent(new));
+        draft.doubt_if(left_the_root || is_old_word || left_its_pages);
     }
     Some(())
 }

@@ -60,7 +60,8 @@ fn every_place_that_means_the_value_is_rewritten() {
     check(
         "port: 8080 => 9090 | The port is 8080; try `curl localhost:8080/up` | The port is 9090; try `curl localhost:9090/up`
         port: 8080 => 9090 | The port is 8080, so open port 8080 | The port is 9090, so open port 9090
-        port: 8080 => 9090 | It exposes 8080, so pass -p 8080:8080 | It exposes 9090, so pass -p 9090:9090
+        port: 8080 => 9090 | It exposes 8080, so publish it with -p 8080:8080 | It exposes 9090, so publish it with -p 9090:9090
+        line-length: 88 => 120 | 2. Style: 1. Line length: 88 | 2. Style: 1. Line length: 120
         port: 8080 => 9090 & workers: 4 => 8 | Port 8080, with 4 workers | Port 9090, with 8 workers
         min: 2 => 3 & first: 3 => 4 | The first is 3 and the other is 2 | The first is 4 and the other is 3 ?
         port: 80 => 81 & http.port: 80 => 81 | Port 80 | Port 81
@@ -92,6 +93,11 @@ fn a_look_alike_is_never_rewritten() {
         budget: 8192 => 0.33 | The budget is 8,192 tokens | -
         cache_version: 2 => 4 | Added cache version 2 | -
         log.level: info => warn | See docs/info | -
+        level: INFO => DEBUG | Set the level: `INFO`: the usual messages | -
+        port: 8080 => 9090 | Where the port is 8080, the proxy clashes | -
+        sdk: ^2.2.0 => ^2.3.0 | As of sdk v2.2.0, output is structured | -
+        score: 0 => 0.4 | Model: r1-v1:0; Cost: low | -
+        provider: codex => You are an architect | The provider is `codex` | -
         bits: 8 => 16 | The bits are in utf-8 | -",
     );
 }
@@ -140,6 +146,8 @@ fn a_path_is_written_as_the_old_one_was() {
         path: src/a.rs => lib/a.rs | `src/a.rs` calls `src/kept.rs` | `lib/a.rs` calls `src/kept.rs`
         path: src/a.rs => lib/a.rs | `src/a.rs` is one of `src/*.rs` | -
         path: tests/data/a/b => tests/other/b | A type such as `a/b` | -
+        path: docs/setup.md => docs/dev/setup.md | See [the guide](setup) | See [the guide](setup) ?
+        path: docs/setup.md => site/docs/setup.md | See [the guide](setup) | See [the guide](setup)
         path: a.toml => conf/a.toml | `a.toml` is in the root | `conf/a.toml` is in the root ?
         path: src/a.js => src/a.ts | `src/a.js` is plain JavaScript | `src/a.ts` is plain JavaScript ?",
     );

@@ -6,6 +6,7 @@ use std::ops::Range;
 use super::literal::{assignment, number, path, version};
 use super::spelling::{is_compound, is_upper_case, is_word_char, name_parts, span_of};
 use super::stance::{Stance, Wording};
+use super::surroundings::Surroundings;
 use super::term::{Form, PathTerm, Reading, Sentence, Start, Term};
 use super::tokens::{Kind, Token};
 use super::{literal, shell, stance, tokens};
@@ -76,6 +77,7 @@ fn sentence(source: &str, tokens: &[Token]) -> Sentence {
     for (at, token) in tokens.iter().enumerate() {
         let text = token.text(source);
         let mut found = match token.kind {
+            Kind::Word if Surroundings::of(source, &token.span).is_list_marker() => continue,
             Kind::Word => word(source, tokens, at),
             Kind::Code => code(source, text),
             Kind::Link => link(source, text).into_iter().collect(),

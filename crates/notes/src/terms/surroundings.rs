@@ -18,7 +18,7 @@ const AFTER_THE_PAST: &str = "added broke changed dropped had introduced";
 const LOGGED: &str = "added bump bumped changed fixed increased reduced updated upgrade upgraded";
 
 const NEGATIONS: &str = "no not never without cannot t nor avoid";
-const CONDITIONS: &str = "if when whenever unless once";
+const CONDITIONS: &str = "if when whenever where unless once";
 
 /// Only this many bytes on each side of a place are read, so that a long note is read only once.
 const REACH: usize = 400;
@@ -89,7 +89,9 @@ impl<'a> Surroundings<'a> {
             && is_any(next, "to")
             && self.before().any(|word| word.ends_with("ed") || word == "went");
         self.before().chain(self.after()).any(|word| is_any(Some(word), PAST))
-            || self.clause()[0].contains("used to be")
+            || ["used to be", "As of", "as of"]
+                .iter()
+                .any(|phrase| self.clause()[0].contains(phrase))
             || is_any(previous, BEFORE_THE_PAST)
             || is_any(next, AFTER_THE_PAST)
             || is_start_of_change
@@ -107,6 +109,20 @@ impl<'a> Surroundings<'a> {
     pub(crate) fn is_supposed(&self) -> bool {
         self.before().any(|word| is_any(Some(word), CONDITIONS))
             || is_any(self.before().last(), "set setting pass turn change")
+    }
+
+    /// Whether it only numbers an item of a list, or one of the items that a note is nested in.
+    pub(crate) fn is_list_marker(&self) -> bool {
+        let before = self.text[..self.span.start].trim_end_matches([' ', '*']);
+        (before.is_empty() || before.ends_with([':', '\n']))
+            && self.text[self.span.clone()].parse::<u8>().is_ok_and(|number| number < 30)
+            && self.text[self.span.end..].starts_with(". ")
+    }
+
+    /// Whether what follows explains it, as in "`info`: the usual messages".
+    pub(crate) fn is_explained(&self) -> bool {
+        let after = self.text[self.span.end..].trim_start_matches(['`', '*', '"', '\'']);
+        self.is_marked() && [": ", " - ", " — "].iter().any(|lead| after.starts_with(lead))
     }
 
     /// The subject of its clause, if that is neither the project nor a word of the name `key`:

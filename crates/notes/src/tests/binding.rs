@@ -90,6 +90,25 @@ fn a_sentence_is_not_bound_to_what_it_only_resembles() {
 }
 
 #[test]
+fn a_word_is_not_taken_for_a_misstatement_of_a_setting_that_it_only_touches() {
+    let repo = Repo::new();
+    repo.write("ci.yml", "jobs:\n  lint:\n    if: always()\n");
+    repo.write("schema.json", r#"{"$schema": "http://json-schema.org/draft-07/schema#"}"#);
+    let step =
+        "Any step of a workflow that you write can depend on an earlier one: `if: \"built\"`";
+    assert_eq!(repo.cited(step), "");
+    assert_eq!(
+        repo.cited("Reasons to use Express: 12. It is small"),
+        "package.json#express exists"
+    );
+    assert_eq!(repo.cited("`schema.json` is JSON Schema draft-07"), "schema.json exists");
+    assert_eq!(repo.cited("The log level is `debug`"), "config.toml#log.level");
+    let retries =
+        "A request that fails is sent again after a short pause by the client. `MAX_RETRIES` is 9";
+    assert_eq!(repo.cited(retries), "src/net.ts::MAX_RETRIES");
+}
+
+#[test]
 fn a_value_in_two_files_is_bound_only_if_one_repeats_the_other() {
     let repo = Repo::new();
     repo.write(".env.example", "PORT=8080\n");

@@ -272,6 +272,19 @@ fn a_trivial_body_is_no_sign_of_a_rename() {
     };
     assert_eq!(found("MIN_WORDS"), "1: `MAX_RETRIES` was removed from src/net.ts");
     assert!(found("RETRY_LIMIT").ends_with("-> RETRY_LIMIT"));
+
+    let field = |new: &str| {
+        let repo = Repo::new();
+        let protocol = |field| format!("protocol Menu {{\n  var {field} {{ get set }}\n}}\n");
+        repo.write("Menu.swift", protocol("showsCost: Bool"));
+        repo.write("CLAUDE.md", "`showsCost` is off by default");
+        repo.commit();
+        repo.write("Menu.swift", protocol(new));
+        repo.commit();
+        repo.findings()
+    };
+    assert!(field("hasCost: Bool").ends_with("-> hasCost"));
+    assert_eq!(field("costStyle: Style"), "1: `showsCost` was removed from Menu.swift");
 }
 
 #[test]

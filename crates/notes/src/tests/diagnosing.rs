@@ -9,6 +9,9 @@ fn diagnose(repo: &Repo, notes: &[&str], changes: &[&str]) -> Vec<Diagnosis> {
     let workspace = repo.workspace();
     let (resolver, commit) = (Resolver::new(&workspace), workspace.commit());
     let written = notes.iter().map(|note| match note.split_once(" @ ") {
+        Some((text, cite)) if cite.ends_with(" exists") => {
+            (text, resolver.bind(Text { text: cite, ..Text::default() }).citations)
+        }
         Some((text, cite)) => (text, vec![workspace.capture(&request(cite)).unwrap()]),
         None => (*note, resolver.bind(Text { text: note, ..Text::default() }).citations),
     });
@@ -152,6 +155,13 @@ fn a_renamed_definition_or_script_is_followed() {
 }
 
 #[test]
+fn lines_that_nothing_checks_are_not_carried_to_a_new_path() {
+    let notes = ["See src/net.ts:3 @ src/net.ts exists", "See src/net.ts"];
+    let found = diagnose(&Repo::new(), &notes, &["git mv src/net.ts src/http.ts", COMMIT]);
+    assert_eq!(found.iter().map(advice).collect::<Vec<_>>(), ["-", "See src/http.ts"]);
+}
+
+#[test]
 fn a_path_is_not_corrected_to_where_its_definition_did_not_go() {
     let note = "`MAX_RETRIES` is in src/net.ts";
     let renamed = ["git mv src/net.ts src/http.ts", COMMIT];
@@ -230,6 +240,14 @@ fn only_a_note_about_nothing_but_what_a_commit_removed_is_withdrawn() {
     ] {
         assert_eq!(advice(&diagnose(&Repo::new(), &[about_it], changes)[0]), "-", "{changes:?}");
     }
+    let beside_a_move = ["git rm -q tools.mk", "git mv src/net.ts src/http.ts", COMMIT];
+    assert_eq!(advice(&diagnose(&Repo::new(), &[about_it], &beside_a_move)[0]), "withdraw");
+}
+
+#[test]
+fn a_version_that_the_project_never_had_gets_no_draft() {
+    let found = diagnose(&Repo::new(), &["Corepack comes with Node.js 16.9+"], &[]);
+    assert_eq!(advice(&found[0]), "-");
 }
 
 #[test]

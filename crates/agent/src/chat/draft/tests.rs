@@ -18,7 +18,7 @@ impl Desk {
         let dir = tempfile::tempdir().unwrap();
         std::fs::write(dir.path().join("app.toml"), "port = 8080").unwrap();
         let ledger = Ledger::create(Workspace::at(dir.path()).unwrap(), None).unwrap();
-        let mut note = Remember::new("The port is 80");
+        let mut note = Remember::new("The port is the usual one");
         note.grounds.cite.push(Request::Cite("app.toml".into()));
         let id = ledger.remember(&note).unwrap().claim.id.to_string();
         Self { ledger, id, dir }
@@ -149,7 +149,7 @@ fn a_correction_that_changes_no_word_confirms() {
     let desk = Desk::new();
     desk.write("port = 8080\nhost = 'a'");
     let mut change = json!({
-        "kind": "correction", "target": desk.target(), "text": "The port is 80", "reason": "read it",
+        "kind": "correction", "target": desk.target(), "text": "The port is the usual one", "reason": "read it",
         "wrong": true,
     });
     let refusal = desk.draft(&change).apply(&desk.ledger).unwrap_err();

@@ -36,11 +36,12 @@ export function diff(was, now, { context = 60, labels = ["was", "now"] } = {}) {
 
 /** As one text, the way a proofreader marks it. @type {(was: string, now: string) => HTMLElement} */
 export function redline(was, now) {
-  const pieces = compare(words(was), words(now)).flatMap((run) =>
+  /** @type {(run: Run) => import("./dom.js").Child[]} */
+  const marked = (run) =>
     "same" in run
       ? [run.same]
-      : [run.was && h("del", "", run.was), run.now && h("ins", "", run.now)],
-  );
+      : [run.was && h("del", "", run.was), run.now && h("ins", "", run.now)];
+  const pieces = compare(words(was), words(now)).flatMap(marked);
   return h("span", { class: "text redline", dir: "auto" }, pieces);
 }
 

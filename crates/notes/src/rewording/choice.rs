@@ -42,10 +42,11 @@ impl NewValue {
             } else if around.is_negated() || rival_fit == Some(fit) {
                 return None;
             } else if rival_fit < Some(fit) {
-                // "When the level is `info`" and "`info`: the usual" are about that value, whichever is set.
-                if around.is_supposed() || around.is_explained() {
+                // "When the level is `info`" and "`info`: the usual" hold whichever value is set.
+                if around.is_supposed() && fit > 0 || around.is_explained() {
                     return None;
                 }
+                draft.doubt_if(around.is_supposed());
                 candidates.push((spelling, around, fit > 0));
             }
         }

@@ -7,7 +7,7 @@ use holo_syntax::{Declaration, Kind};
 use super::number::{Numeral, numerals};
 use super::value::NewValue;
 use crate::terms::surroundings::{Surroundings, places, shared_words};
-use crate::terms::unit::amount;
+use crate::terms::unit::{amount, factors};
 
 /// A place where the text has the old value, and what would stand there for the new one.
 pub(super) struct Spelling {
@@ -103,7 +103,8 @@ impl NewValue {
         Some(Spelling {
             span: span.unwrap_or(numeral.span.clone()),
             now: text,
-            is_distinctive: numeral.written.len() > 3 && !numeral.written.ends_with("00"),
+            is_distinctive: numeral.written.len() > 3 && !numeral.written.ends_with("00")
+                || factors(numeral.unit().1, &self.was.name).is_some(),
             is_version: false,
             is_doubtful: is_special(was) || now.is_some_and(|(now, _)| is_special(now)),
         })

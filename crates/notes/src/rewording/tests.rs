@@ -46,6 +46,8 @@ fn a_number_keeps_its_spelling() {
         timeout_ms: 30000 => 1000 | The timeout is 30 seconds | The timeout is 1 second
         timeout_ms: 30000 => 45000 | The timeout is 30 seconds (30000 ms) | The timeout is 45 seconds (45000 ms)
         timeout: 30s => 45s | A 30-second timeout | A 45-second timeout
+        timeout_seconds: 30 => 45 | An upload may take 30 seconds | An upload may take 45 seconds
+        timeout: 30 => 45 | The timeout is 30 seconds, and the cache lasts 30 seconds | -
         ttl: 3600 => 7200 | The TTL is 1 hour | The TTL is 2 hours
         ttl: 3600 => 4000 | The TTL is 1 hour | -
         timeout_seconds: 30 => 45 | The timeout is 30 minutes | -
@@ -95,6 +97,7 @@ fn a_look_alike_is_never_rewritten() {
         log.level: info => warn | See docs/info | -
         level: INFO => DEBUG | Set the level: `INFO`: the usual messages | -
         port: 8080 => 9090 | Where the port is 8080, the proxy clashes | -
+        pool: 16 => 64 | Reports wait when all 16 are busy | Reports wait when all 64 are busy ?
         sdk: ^2.2.0 => ^2.3.0 | As of sdk v2.2.0, output is structured | -
         score: 0 => 0.4 | Model: r1-v1:0; Cost: low | -
         provider: codex => You are an architect | The provider is `codex` | -

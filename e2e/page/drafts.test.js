@@ -186,3 +186,20 @@ test("answers gather in one draft, which outlasts a reload and can be taken back
   const again = project.attempt("apply", draft);
   assert.deepEqual([again.exit, again.reply.refused[0].code], [1, "target_changed"]);
 });
+
+test("drafted words are shown, and come back when the answer that replaced them is undone", async (t) => {
+  const { project, id } = withPort(t);
+  project.write("config.toml", "port = 9090\n");
+  const page = await visit(t, project, `#view=review&id=${id}`);
+  await press(page, "Correct");
+  await page.getByLabel("What is true now").fill("We moved to 9090");
+  await press(page, "Add to the draft");
+  await shows(page, "#draft li", ["correct: We moved to 9090"]);
+  await page.goto(page.url().replace(/#.*/, `#view=review&id=${id}`));
+  await press(page, "Retract");
+  await shows(page, "#draft li", ["retract"]);
+  await page.keyboard.press("u");
+  await page.goto(page.url().replace(/#.*/, `#view=review&id=${id}`));
+  await press(page, "Correct");
+  assert.equal(await page.getByLabel("What is true now").inputValue(), "We moved to 9090");
+});

@@ -218,8 +218,8 @@ test("under a guard an answer only becomes a proposal, which the page cannot app
   await shows(page, "#outcome .command", [`holo proposal approve ${proposal.id.slice(0, 8)}`]);
 
   await page.locator(`#list [data-id="${proposal.id}"]`).click();
-  await press(page, "Apply it");
-  assert.match(await page.getByRole("alert").textContent(), /permit/);
+  await shows(page, "#detail .actions button span", ["Reject it"]);
+  await shows(page, "#detail .command", [`holo proposal approve ${proposal.id.slice(0, 8)}`]);
   assert.deepEqual(standing(project, id), ["It is a list", "stale"]);
 });
 
@@ -239,4 +239,26 @@ test("a disturbed episode and an erasure that waits are in the queue, with what 
   await shows(page, "#detail .command", ["holo sync --show-erased"]);
   await page.getByRole("link", { name: "The rollout" }).click();
   await shows(page, "#detail li", ["config.toml#port was 8080, is now 9090"]);
+});
+
+test("a dependent is not offered a confirmation that would leave it stale", async (t) => {
+  const { project, id } = withPort(t);
+  const dependent = project.holo("remember", "Probes dial it", "--depends", id).id;
+  project.write("config.toml", "port = 9090\n");
+  const page = await edit(t, project, `#view=review&id=${dependent}`);
+  await shows(page, "#detail .actions button span", ["Correct", "Retract"]);
+});
+
+test("j goes on to the next row after the open one has left the list", async (t) => {
+  const project = new Project(t);
+  for (const name of ["Third", "Second", "First"]) project.holo("remember", `${name} widget`);
+  const page = await edit(t, project);
+  await page.locator("#list .row").first().waitFor();
+  await page.keyboard.press("j");
+  await press(page, "Retract");
+  await page.getByLabel("Reason").fill("sold out");
+  await press(page, "Save");
+  await becomes(() => page.locator("#list .row").count(), 2);
+  await page.keyboard.press("j");
+  await shows(page, "#detail h2", ["Second widget"]);
 });

@@ -14,7 +14,7 @@ test("at most 15 keys settle 50 stale claims of 300, all rightly", async (t) => 
     const key = [
       ["y", /\[y\]/],
       ["t", /\+ +log\.info/],
-      ["r", /scripts is gone/],
+      ["r", /seed\.sh is gone/],
     ].find(([, shown]) => shown.test(topic));
     assert(key, topic);
     keys.push(key[0]);

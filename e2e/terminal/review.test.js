@@ -62,6 +62,22 @@ for (const [how, stop] of Object.entries({
   });
 }
 
+test("Ctrl-C gives up on a line that is being typed, and on no answer before it", async (t) => {
+  const project = twoCauses(t);
+  project.holo("ask", "Who is on call?");
+  const terminal = new Terminal(t, project, ["review"]);
+  for (const key of "yn") await terminal.press(key);
+  for (const attempt of [1, 2]) {
+    terminal.send("e");
+    await terminal.shows(/answer:$/);
+    terminal.send("C-c");
+    await terminal.shows(new RegExp(`(no answer was given[^]*){${attempt}}help:$`));
+  }
+  terminal.send("C-c");
+  await terminal.shows(/exit 0$/);
+  assert.deepEqual(standing(project), ADOPTED);
+});
+
 test("a group can be split, and answered claim by claim", async (t) => {
   const project = twoCauses(t);
   const terminal = new Terminal(t, project, ["review"]);

@@ -125,6 +125,16 @@ impl Claim {
         self.versions().rfind(withdrawn).unwrap_or(version)
     }
 
+    /// The text that `binding`, a version or a confirmation of one, binds to evidence.
+    pub fn text_bound_by<'a>(&'a self, binding: &'a Event) -> Option<&'a str> {
+        let version = if binding.is(Kind::Confirmation) {
+            self.history().event(*binding.refs.about.first()?)?
+        } else {
+            binding
+        };
+        self.wording(version).text()
+    }
+
     /// The bindings of `version`, latest first: its confirmations, then itself.
     ///
     /// The first is the binding in force. The others may still hold in another checkout; evidence

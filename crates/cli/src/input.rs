@@ -125,11 +125,17 @@ pub(crate) fn watch_ctrl_c() -> Result<Interrupt, Failure> {
 
 /// From now on, neither Ctrl-C nor a closed terminal ends the process. Reading a key then fails.
 pub(crate) fn outlast_the_terminal() -> Result<(), Failure> {
+    use signal_hook::consts::signal;
+
     #[cfg(unix)]
-    signal_hook::flag::register(signal_hook::consts::SIGHUP, std::sync::Arc::default()).map_err(
-        |error| Failure::environment(ErrorCode::Io, format!("cannot watch the terminal: {error}")),
-    )?;
-    watch_ctrl_c().map(drop)
+    let signals = [signal::SIGINT, signal::SIGTERM, signal::SIGHUP];
+    #[cfg(not(unix))]
+    let signals = [signal::SIGINT, signal::SIGTERM];
+    signals.into_iter().try_for_each(|signal| {
+        signal_hook::flag::register(signal, std::sync::Arc::default()).map(drop).map_err(|error| {
+            Failure::environment(ErrorCode::Io, format!("cannot watch the terminal: {error}"))
+        })
+    })
 }
 
 /// A file, or standard input for `-`.

@@ -1,10 +1,13 @@
 //! Gathers the evidence for an assessment: picks the citations to examine, and keeps the results.
 
 use std::collections::HashMap;
+use std::iter::{repeat, repeat_with};
 
 use holo_chain::EntryId;
 use holo_claims::{Claim, Clearance, Event, State};
 use holo_receipts::{Arrival, Citation, Finding, Status};
+
+use crate::moves::unless_left_behind;
 
 /// Limits the earlier bindings tried, so that a claim confirmed daily for a year stays cheap to
 /// check. The limit is per branch, so that a busy branch cannot crowd out the others.
@@ -35,8 +38,8 @@ impl Evidence {
         mut trace: impl FnMut(&[Mismatch<'_>]) -> Vec<Arrival>,
     ) -> Self {
         let mut evidence = Self::default();
-        let in_force: Vec<_> = claims.iter().flat_map(Claim::in_force).collect();
-        evidence.examine(&in_force, &mut examine);
+        let in_force = claims.iter().flat_map(|claim| repeat(claim).zip(claim.in_force()));
+        evidence.examine(in_force, &mut examine);
 
         let holds = |finding: &Finding| finding.status() == Status::Holds;
         let may_fail = |binding: &Event| {
@@ -47,9 +50,10 @@ impl Evidence {
         let needs_fallback =
             |claim: &&Claim| claim.in_force().any(may_fail) || claim.is_retracted_for_change();
         let uncertain: Vec<_> = claims.iter().filter(needs_fallback).collect();
-        let earlier = uncertain.iter().flat_map(|claim| fallbacks(claim));
-        let bindings: Vec<_> = earlier.map(|(_, binding)| binding).collect();
-        evidence.examine(&bindings, &mut examine);
+        let earlier = uncertain
+            .iter()
+            .flat_map(|&claim| fallbacks(claim).map(move |(_, binding)| (claim, binding)));
+        evidence.examine(earlier, &mut examine);
 
         let latest = uncertain.iter().filter_map(|claim| evidence.latest_mismatch(claim)).collect();
         evidence.trace(latest, &mut trace);
@@ -68,8 +72,7 @@ impl Evidence {
     /// One finding for each citation of `binding`. One that was not examined is `Unavailable`.
     pub(crate) fn findings(&self, binding: &Event) -> Vec<Finding> {
         let unexamined = || Finding::Unavailable { why: "it was not examined".to_owned() };
-        let found =
-            self.examined(binding).iter().cloned().chain(std::iter::repeat_with(unexamined));
+        let found = self.examined(binding).iter().cloned().chain(repeat_with(unexamined));
         found.take(binding.citations().len()).collect()
     }
 
@@ -98,14 +101,22 @@ impl Evidence {
         (!citations.is_empty()).then_some(Mismatch { entry: binding, citations })
     }
 
-    fn examine(&mut self, bindings: &[&Event], examine: impl FnOnce(&[&Event]) -> Vec<Finding>) {
+    fn examine<'a>(
+        &mut self,
+        pairs: impl Iterator<Item = (&'a Claim, &'a Event)>,
+        examine: impl FnOnce(&[&Event]) -> Vec<Finding>,
+    ) {
+        let (claims, bindings): (Vec<_>, Vec<_>) = pairs.unzip();
         if bindings.iter().all(|binding| binding.citations().is_empty()) {
             return;
         }
-        let mut findings = examine(bindings).into_iter();
-        self.findings.extend(bindings.iter().map(|binding| {
-            (binding.id, findings.by_ref().take(binding.citations().len()).collect())
-        }));
+        let mut findings = examine(&bindings).into_iter();
+        for (claim, binding) in claims.into_iter().zip(bindings) {
+            let text = claim.text_bound_by(binding).unwrap_or_default();
+            let own = binding.citations().iter().zip(findings.by_ref());
+            let own = own.map(|(citation, finding)| unless_left_behind(finding, citation, text));
+            self.findings.insert(binding.id, own.collect());
+        }
     }
 
     fn trace(

@@ -31,6 +31,7 @@ pub mod episode;
 mod evidence;
 mod handoff;
 mod judge;
+mod moves;
 pub mod receipt;
 mod standing;
 

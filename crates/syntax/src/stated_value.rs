@@ -18,7 +18,7 @@ impl Declaration {
         Some(match (number(declared), number(stated)) {
             (Some(declared), Some(stated)) => declared == stated,
             _ if text::is_boolean(stated) => declared.eq_ignore_ascii_case(stated),
-            _ => declared == stated,
+            _ => in_words_like(declared, stated).unwrap_or(declared) == stated,
         })
     }
 
@@ -29,6 +29,7 @@ impl Declaration {
             return number(stated).and(declared.split([':', '/']).find_map(number));
         }
         if !self.is_versioned() {
+            let declared = in_words_like(declared, stated).unwrap_or(declared);
             return Some(number(stated).and(number(declared)).unwrap_or(declared.to_owned()));
         }
         let (now, (stated, open_end)) = (version(declared)?, split_open_end(stated));
@@ -48,6 +49,13 @@ impl Declaration {
     fn is_versioned(&self) -> bool {
         matches!(self.kind, Kind::Dependency | Kind::Toolchain)
     }
+}
+
+/// A boolean as `on` or `off`, or as `enabled` or `disabled`, if `stated` is one of that pair.
+fn in_words_like(declared: &str, stated: &str) -> Option<&'static str> {
+    let pairs = [["off", "on"], ["disabled", "enabled"]];
+    let pair = pairs.into_iter().find(|pair| pair.contains(&stated))?;
+    Some(pair[usize::from(declared.to_ascii_lowercase().parse::<bool>().ok()?)])
 }
 
 fn has_version(declared: &str, stated: &str, kind: Kind) -> Option<bool> {

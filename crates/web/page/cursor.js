@@ -4,7 +4,7 @@ import { detailPane, listPane } from "./panes.js";
 import { current, go, vary } from "./route.js";
 
 /** The row that was open last, and the listing that it was in. */
-let last = { listing: "", index: -1 };
+let last = { listing: "", index: -1, id: "" };
 /** Steps wait for each other, so that keys pressed while a page loads are not lost. */
 let steps = Promise.resolve();
 
@@ -14,7 +14,7 @@ export function markOpenRow() {
   const open =
     all.find((row) => row === document.activeElement && row.dataset.id === id) ??
     all.find((row) => row.dataset.id === id);
-  if (open) last = { listing: listing(), index: all.indexOf(open) };
+  if (open) last = { listing: listing(), index: all.indexOf(open), id: id ?? "" };
   for (const row of all) {
     row.ariaCurrent = row === open ? "true" : null;
     row.tabIndex = open && row !== open ? -1 : 0;
@@ -26,7 +26,9 @@ export function markOpenRow() {
 /** Opens the next row or the previous one, or else the first. @param {1 | -1} by */
 export const move = (by) =>
   step(async () => {
-    const next = rows()[place() < 0 ? 0 : place() + by];
+    // If the open row has left the list, the next one has moved up into its place.
+    const hasLeft = by > 0 && !rows().some((row) => row.dataset.id === last.id);
+    const next = rows()[place() < 0 ? 0 : place() + (hasLeft ? 0 : by)];
     if (next) return open(next);
     const onward = listPane.element.querySelector(by > 0 ? "a[rel=next]" : "a[rel=prev]");
     if (!(onward instanceof HTMLAnchorElement)) return;

@@ -4,7 +4,9 @@
 /** @import { Change } from "./replies.js" */
 
 import { button, failure, h } from "./dom.js";
+import { announce } from "./outcome.js";
 import { current } from "./route.js";
+import { refresh } from "./survey.js";
 import { submit, submitLabel } from "./writer.js";
 
 /** @typedef {Record<string, string>} Values  By the name of each control, trimmed. */
@@ -19,6 +21,7 @@ const unsent = new Map();
  */
 export function compose({ title, about }, fields, change) {
   if (document.querySelector("dialog")) return;
+  announce();
   const [name, refusal] = [`${title} ${about}`, h("div", "")];
   const close = button({}, "Close", () => dialog.close());
   const actions = h("footer", "", close, h("button", "primary", submitLabel()));
@@ -40,9 +43,13 @@ export function compose({ title, about }, fields, change) {
       unsent.delete(name);
       dialog.close();
     };
-    submit([change(valuesOf(controls))], { downloads: current().view !== "review", onTaken }).catch(
-      (error) => refusal.replaceChildren(failure(error)),
-    );
+    const how = { downloads: current().view !== "review", onTaken };
+    submit([change(valuesOf(controls))], how).catch((error) => {
+      refusal.replaceChildren(failure(error));
+      if (error.code !== "target_changed") return;
+      refusal.append(h("p", "why", "Close this to read it as it is now. Your text is kept."));
+      refresh();
+    });
   };
   dialog.onclose = () => dialog.remove();
   document.body.append(dialog);

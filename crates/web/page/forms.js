@@ -4,6 +4,7 @@
 
 import { compose, field, tick } from "./dialog.js";
 import { h } from "./dom.js";
+import { draftedText } from "./draft.js";
 import { current } from "./route.js";
 
 export function noteForm() {
@@ -29,21 +30,20 @@ export function correctionForm(claim, target) {
     field("What is true now", textArea(claim.text ?? "")),
     field("Reason", reason(true)),
     evidence(claim),
-    tick("wrong", "The old version was wrong, not just out of date"),
   ];
-  compose({ title: "Correct the claim", about: claim.id }, fields, (values) => ({
+  compose({ title: "Correct the claim", about: claim.claim }, fields, (values) => ({
     kind: "correction",
     target,
     text: values.text,
     reason: values.reason,
-    wrong: Boolean(values.wrong),
     cite: pieces(values.cite, "\n"),
   }));
 }
 
 /** For the first claim of a group, starting from its draft. @type {(group: Group, key: string) => void} */
 export function rewordingForm({ claims: [first, ...others] }, key) {
-  const start = first.advice?.action === "correct" ? first.advice.text : first.text;
+  const advised = first.advice?.action === "correct" ? first.advice.text : first.text;
+  const start = draftedText(key) ?? advised;
   const hasRivals = others.some((side) => side.claim === first.claim);
   const fields = [
     hasRivals && h("p", "notice", "This replaces every side of the conflict."),

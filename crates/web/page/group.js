@@ -127,6 +127,9 @@ const wording = ({ text, advice }) =>
 
 /** @type {(item: Item) => Child} */
 function adviceNote({ advice }) {
+  if (advice?.action === "correct" && advice.proposal) {
+    return h("a", { href: vary({ id: advice.proposal }) }, "waits as a proposal");
+  }
   if (advice?.action === "follow") return "keeps its text";
   const isDoubtful = advice?.action === "correct" && !advice.certain;
   return isDoubtful && h("span", "badge doubt", "read it first");

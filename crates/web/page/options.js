@@ -31,8 +31,12 @@ export function optionBar(group, key) {
   const fits = ({ choice }) =>
     isAboutOne ? choice !== "keep" : group.cause !== "conflict" && choice !== "correct";
   const buttons = group.options.filter(fits).map((option) => optionButton(group, key, option));
-  const advice = group.because && h("p", "why", `Recommended, as ${group.because}.`);
-  return buttons.length > 0 && h("div", "actions", buttons, group.cause !== "conflict" && advice);
+  const advised = group.options.find(({ name }) => name === group.recommended);
+  const advice =
+    advised &&
+    group.cause !== "conflict" &&
+    h("p", "why", `“${labelOf(group, advised)}” is recommended, as ${group.because}.`);
+  return buttons.length > 0 && h("div", "", h("div", "actions", buttons), advice);
 }
 
 /** The button that keeps one side of a conflict. @type {(group: Group, key: string, side: Item) => Child} */
@@ -52,7 +56,8 @@ export const withKey = (label, shortcut) => [
 /** @type {(group: Group, key: string, option: Option) => HTMLElement} */
 function optionButton(group, key, option) {
   const { name, choice } = option;
-  const number = String(group.claims.findIndex(({ id }) => id === option.version) + 1);
+  // The options keep their order whichever side is open, so a number means one side.
+  const number = String(group.options.indexOf(option) + 1);
   const own = choice === "keep" ? number : KEYS[/** @type {keyof typeof KEYS} */ (choice)];
   const isRecommended = name === group.recommended;
   const shortcuts = isRecommended ? [KEYS.adopt, own] : [own];

@@ -67,7 +67,7 @@ export function proposalDetail(proposal) {
 const subjectOf = ({ text, targets, reason }) => text ?? targets[0]?.text ?? reason;
 
 /** The page holds no key, so it applies only what needs no permit. @param {Proposal} proposal */
-function decisions({ id, needs_verification }) {
+function decisions({ id, needs_verification, guarded }) {
   const { adopt, retract } = KEYS;
   const apply = actionButton({ "aria-keyshortcuts": adopt }, withKey("Apply it", adopt), [
     { kind: "approval", proposal: id },
@@ -77,10 +77,11 @@ function decisions({ id, needs_verification }) {
   );
   const when = needs_verification
     ? "It must be checked and signed for:"
-    : "If a guard covers it, sign for it:";
+    : "A guard covers it, so a person with a key signs for it:";
+  const needsKey = needs_verification || guarded;
   return [
-    h("div", "actions", !needs_verification && apply, reject),
-    toRun(when, `holo proposal approve ${id.slice(0, 8)}`),
+    h("div", "actions", !needsKey && apply, reject),
+    needsKey && toRun(when, `holo proposal approve ${id.slice(0, 8)}`),
   ];
 }
 

@@ -17,7 +17,7 @@
  *   strand?: string, seq?: number, links?: string[], act?: string}} Entry
  * @typedef {Provenance & {id: string, status: string, why?: string, change: ?string, text: ?string,
  *   reason: ?string, targets: Entry[], also?: Entry[], citations: string[], private?: boolean,
- *   needs_verification: boolean}} Proposal
+ *   needs_verification: boolean, guarded?: boolean}} Proposal
  * @typedef {Provenance & {id: string, objective: string, next: ?string, done: string[],
  *   constraints: string[], questions: string[], parent: ?string, status: string,
  *   closing?: Entry}} Handoff
@@ -47,7 +47,7 @@
  * @typedef {{id: string, date: string, subject: string}} Commit
  * @typedef {{kind: "value" | "renamed" | "removed" | "edited", place: string, was: string,
  *   now: ?string, commit: ?Commit}} EvidenceChange
- * @typedef {{action: "correct", text: string, certain: boolean}
+ * @typedef {{action: "correct", text: string, certain: boolean, proposal?: string}
  *   | {action: "follow" | "retract" | "keep"}} Advice
  * @typedef {Claim & {key: string, changes: EvidenceChange[], advice: ?Advice,
  *   withdraws?: boolean}} Item
@@ -63,8 +63,7 @@
 /**
  * Drafts, in the format of holo-agent's `Draft`, and what applying one comes to.
  * @typedef {{kind: "note", text: string, scope: ?string, cite: string[], private: boolean}
- *   | {kind: "correction", target: Target, text: string, reason: string, wrong: boolean,
- *      cite: string[]}
+ *   | {kind: "correction", target: Target, text: string, reason: string, cite: string[]}
  *   | {kind: "confirmation", target: Target}
  *   | {kind: "retraction", target: Target, reason: string}
  *   | {kind: "settlement", key: string, option: string, text?: string, reason?: string,

@@ -93,7 +93,7 @@ function acceptDrafts(groups) {
   const certain = groups.filter(
     ({ key, recommended }) => recommended === "adopt" && !draftedBadge(key),
   );
-  if (certain.length < 2) return undefined;
+  if (certain.length === 0) return undefined;
   /** @type {Change[]} */
   const changes = certain.map(({ key }) => ({ kind: "settlement", key, option: "adopt" }));
   const claims = counted(certain.flatMap((group) => group.claims).length, "claim");

@@ -105,10 +105,11 @@ async function rehearse(changes, downloads) {
   announce(downloads && (await download()), warningList(warnings));
 }
 
-/** @type {(kind: Change["kind"], each: Applied[]) => HTMLElement} */
+/** @type {(kind: Change["kind"], each: Applied[]) => Child} */
 function summary(kind, each) {
   const settled = each.flatMap(({ claims = [] }) => claims);
   const done = kind === "settlement" ? `Settled ${counted(settled.length, "claim")}.` : DONE[kind];
+  if (kind === "settlement" && settled.length === 0) return false;
   const known = each[0]?.duplicate && "That was recorded already, so nothing was written.";
   return h("p", "notice good", known || done);
 }

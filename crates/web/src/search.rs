@@ -28,7 +28,7 @@ impl Found {
     pub(crate) fn search(ledger: &Ledger, query: &str, page: u16) -> Result<Self, Error> {
         let by_words = ledger.search(query, None, offset(page) + WITH_LOOKAHEAD)?;
         let digits = if by_words.hits.is_empty() { MIN_ID_DIGITS } else { SURE_ID_DIGITS };
-        let (mut hits, named) = match by_id(ledger, query.trim(), digits)? {
+        let (mut hits, named) = match by_id(ledger, query.trim_matches([' ', '[', ']']), digits)? {
             Some(Subject::Claim { version, claim, .. }) => {
                 (version.map(|version| *version).into_iter().chain([claim.claim]).collect(), None)
             }

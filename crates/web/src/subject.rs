@@ -20,7 +20,12 @@ pub(crate) enum Subject {
     },
     Question(QuestionView),
     Handoff(HandoffView),
-    Proposal(Box<ProposalView>),
+    Proposal {
+        #[serde(flatten)]
+        proposal: Box<ProposalView>,
+        /// Whether applying it takes a permit, which the page cannot give.
+        guarded: bool,
+    },
     /// An entry that belongs to none of those.
     Other {
         entry: Shown,
@@ -38,7 +43,11 @@ impl Subject {
             },
             Shown::Question(question) => Self::Question(question),
             Shown::Handoff(handoff) => Self::Handoff(handoff),
-            Shown::Proposal(proposal) => Self::Proposal(proposal),
+            Shown::Proposal(proposal) => {
+                let guards = ledger.guards()?;
+                let guarded = proposal.action.is_some_and(|action| guards.on(action).is_some());
+                Self::Proposal { proposal, guarded }
+            }
             entry => Self::Other { entry },
         })
     }

@@ -284,3 +284,130 @@ fn no_text_in_the_queue_can_control_the_terminal() {
     assert_has(&listed, r"It says \u{1b}[2J\ng0000000 forged");
     assert_has(&listed, r"Clear \u{1b}[2J");
 }
+
+/// The only group, after `note` was remembered with `options` and `file` went from one text to the
+/// other in a commit.
+fn group_after(file: &str, [was, now]: [&str; 2], note: &str, options: &[&str]) -> Value {
+    let repo = Repo::new();
+    repo.write(file, was);
+    repo.commit();
+    repo.remember(note, options);
+    repo.write(file, now);
+    repo.commit();
+    only_group(&repo)
+}
+
+#[test]
+fn another_setting_with_the_same_value_is_no_rename() {
+    let advised = |key: &str, texts| {
+        let options = ["--cite", &format!("c.toml#{key}")];
+        group_after("c.toml", texts, "It is as we want it", &options)["recommended"].clone()
+    };
+    assert_eq!(advised("max_workers", ["max_workers = 4", "worker_limit = 4"]), "adopt");
+    for (key, texts) in [
+        ("enable_cache", ["enable_cache = true", "disable_cache = true"]),
+        ("timeout_s", ["timeout_s = 30", "timeout_ms = 30"]),
+        ("min_workers", ["min_workers = 4", "max_workers = 4"]),
+        ("valid_only", ["valid_only = true", "invalid_only = true"]),
+        ("prod.port", ["[prod]\nport = 80\n[dev]\nlog = 1", "[prod]\n[dev]\nlog = 1\nport = 80"]),
+    ] {
+        assert_eq!(advised(key, texts), Value::Null, "{key}");
+    }
+    let role = |role| format!("def is_{role}(u):\n    return u.role == '{role}'\n");
+    let group = group_after("u.py", [&role("admin"), &role("guest")], "`is_admin` is rare", &[]);
+    assert_eq!(group["claims"][0]["advice"], Value::Null);
+}
+
+#[test]
+fn plain_prose_about_a_switch_or_a_timeout_gets_a_certain_draft() {
+    for (texts, note, draft) in [
+        (["debug = false", "debug = true"], "Debug is off", "Debug is on"),
+        (["tls = true", "tls = false"], "TLS is enabled by default", "TLS is disabled by default"),
+        (["timeout = 30", "timeout = 45"], "We time out after 30s", "We time out after 45s"),
+    ] {
+        let advice = &group_after("config.toml", texts, note, &[])["claims"][0]["advice"];
+        assert_eq!(*advice, json!({"action": "correct", "text": draft, "certain": true}));
+    }
+}
+
+#[test]
+fn a_key_of_a_file_of_plain_settings_can_be_cited() {
+    let texts = ["HOST=a\nPORT=80\n", "HOST=a\nPORT=81\n"];
+    let group =
+        group_after(".env.example", texts, "We use port 80", &["--cite", ".env.example#PORT"]);
+    assert_eq!(group["claims"][0]["advice"]["text"], "We use port 81");
+}
+
+#[test]
+fn a_confirmation_that_would_be_refused_is_not_offered() {
+    let options = |note| {
+        let texts = ["debug = false", "debug = true"];
+        let group = group_after("c.toml", texts, note, &["--cite", "c.toml#debug"]);
+        each(&group["options"], "name").join(" ")
+    };
+    assert_eq!(options("Debug is off, so traces are hidden"), "correct retract");
+    assert_eq!(options("Ops own this flag"), "confirm correct retract");
+}
+
+#[test]
+fn evidence_that_moved_holds_unless_the_text_says_where_it_was() {
+    let repo = Repo::new();
+    let parse = "def parse_date(text):\n    return text.split('-')\n";
+    repo.write("auth.py", format!("def login():\n    pass\n\n{parse}"));
+    repo.write("lib/old.py", "HELPERS = []\n");
+    repo.commit();
+    repo.remember("Dates are split", &["--cite", "auth.py::parse_date"]);
+    repo.remember("auth.py calls `parse_date`", &[]);
+    repo.remember("`parse_date` is in auth.py", &[]);
+    repo.remember("Helpers are in lib/old.py", &["--cite", "lib/old.py"]);
+    repo.write("auth.py", "def login():\n    pass\n");
+    repo.write("dates.py", parse);
+    repo.git(&["mv", "lib/old.py", "lib/new.py"]);
+    repo.commit();
+
+    repo.ok(&["review", "--accept-drafts"]);
+    answer(&repo, &only_group(&repo), "adopt");
+    let settled = [
+        "anchored: `parse_date` is in dates.py",
+        "anchored: auth.py calls `parse_date`",
+        "holds: Dates are split",
+        "holds: Helpers are in lib/new.py",
+    ];
+    assert_eq!(standing(&repo), settled);
+}
+
+#[test]
+fn a_draft_starts_from_the_text_of_this_branch() {
+    let (repo, _) = Repo::with_port_claim();
+    repo.git(&["switch", "--quiet", "--create", "feature"]);
+    repo.set_port(9090);
+    repo.commit();
+    repo.ok(&["review", "--accept-drafts"]);
+    repo.git(&["switch", "--quiet", "main"]);
+    repo.set_port(7070);
+    repo.commit();
+    assert_eq!(only_group(&repo)["claims"][0]["advice"]["text"], "The port is 7070");
+}
+
+#[test]
+fn a_discarded_edit_gets_a_draft_back() {
+    let repo = Repo::new();
+    repo.set_port(8080);
+    repo.commit();
+    repo.set_port(9090);
+    repo.remember("The port is 9090", &[]);
+    repo.set_port(8080);
+    assert_eq!(only_group(&repo)["claims"][0]["advice"]["text"], "The port is 8080");
+}
+
+#[test]
+fn a_proposal_whose_evidence_has_changed_again_says_so() {
+    let (repo, _) = Repo::with_port_claim();
+    repo.ok(&["key", "new", "--no-passphrase"]);
+    repo.ok(&["guard", "add", "correct"]);
+    repo.set_port(9090);
+    repo.run(&["review", "--accept-drafts"]).exits(1);
+    assert_lacks(&repo.ok(&["review"]), "stale at once");
+    repo.set_port(7070);
+    assert_has(&repo.ok(&["review"]), "it would be stale at once");
+}

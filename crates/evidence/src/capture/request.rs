@@ -1,10 +1,11 @@
 //! Turns a request into a citation of the workspace as it is now.
 
 use holo_receipts::{Citation, EnvFact, Subject};
+use holo_syntax::Format;
 
 use super::target::{Selector, Target};
 use crate::citations::{PartKind, passage};
-use crate::files::Entry;
+use crate::files::{Content, Entry};
 use crate::{Error, Workspace};
 
 /// Evidence as a person asks for it. Paths start from the directory the workspace was found from.
@@ -75,6 +76,9 @@ impl Workspace {
                 passage::lines(&content, first, last).map(Citation::Lines)
             }
             Selector::Symbol(name) => part(PartKind::Symbol, name),
+            Selector::Value(name) if let Some(line) = line_that_sets(&content, name) => {
+                passage::lines(&content, line, line).map(Citation::Lines)
+            }
             Selector::Value(name) => part(PartKind::Value, name),
         }
     }
@@ -120,6 +124,16 @@ impl Workspace {
         };
         if present { Err(Error::Present { what: subject.to_string() }) } else { Ok(subject) }
     }
+}
+
+/// In a file of `key = value` lines, such as `.env.example`, the number of the last one for `key`.
+fn line_that_sets(content: &Content, key: &str) -> Option<u32> {
+    let text = content.text().ok().filter(|_| Format::of(content.path.as_str()).is_none())?;
+    let sets_it = |line: &str| {
+        let name = line.split_once('=').map(|(name, _)| name.trim().trim_start_matches("export "));
+        name == Some(key)
+    };
+    (1..).zip(text.lines()).filter(|(_, line)| sets_it(line)).map(|(number, _)| number).last()
 }
 
 const NOT_A_SUBJECT: &str = "only a path, a symbol or a value exists or is absent";

@@ -3,8 +3,8 @@
 use holo_chain::EntryId;
 use holo_claims::Event;
 use holo_codes::ErrorClass;
-use holo_gates::Assessment;
-use holo_receipts::Kind;
+use holo_gates::{Assessment, Reason};
+use holo_receipts::{Kind, Status};
 
 use crate::Ledger;
 use crate::error::Result;
@@ -13,7 +13,7 @@ use crate::view::ClaimView;
 
 impl Ledger {
     /// For each of `ids`, the version that it names or confirms. One that was replaced has its own
-    /// text, and is `superseded`. An id that names no version, or several entries, gives `None`.
+    /// text, and is `superseded` or `retracted`. An id that names no version, or several entries, gives `None`.
     pub fn versions(&self, ids: &[impl AsRef<str>]) -> Result<Vec<Option<ClaimView>>> {
         let snapshot = self.store.read()?;
         let mut named = Vec::new();
@@ -35,7 +35,12 @@ fn view(assessment: &Assessment, event: &Event) -> Option<ClaimView> {
     // While its correction is pending, a replaced version still applies here.
     let mut offered = side_views(assessment, event.roots()[0]).filter_map(|side| side.offered);
     let offered = offered.find(|offered| offered.id == version);
-    offered.map(|offered| *offered).or_else(|| version_view(assessment, version).ok())
+    let mut view =
+        offered.map(|offered| *offered).or_else(|| version_view(assessment, version).ok())?;
+    if let [Reason::Retracted(_)] = assessment.standing(version)?.reasons[..] {
+        view.status = Status::Retracted;
+    }
+    Some(view)
 }
 
 fn version_of(event: &Event) -> Option<EntryId> {

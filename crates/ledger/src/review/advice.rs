@@ -47,6 +47,11 @@ impl Ledger {
                 Some(diagnosis) => item.take(diagnosis),
                 None => item.changes = plain_changes((claim, standing)),
             }
+            // While the latest text is another branch's, the evidence is that of an earlier one.
+            let bound = claim.text_bound_by(binding_of((claim, standing)));
+            if item.draft().is_none() && bound != item.claim.text.as_deref() {
+                item.advice = None;
+            }
             let cause = items.weigh(&mut item, standing, assessment);
             if has_proposals {
                 note_proposal(&snapshot, &mut item, standing.binding)?;
@@ -66,7 +71,7 @@ impl Ledger {
             .iter()
             .map(|&(claim, standing)| {
                 let binding = binding_of((claim, standing));
-                let text = claim.history().event(standing.version)?.text()?;
+                let text = claim.text_bound_by(binding)?;
                 let evidence = citations_of(binding).zip(&standing.findings).collect();
                 may_read(claim, binding.citations()).then_some(StaleNote { text, evidence })
             })
@@ -136,7 +141,8 @@ impl StaleItems {
 }
 
 impl Item {
-    fn take(&mut self, Diagnosis { changes, remedy, .. }: Diagnosis) {
+    fn take(&mut self, Diagnosis { changes, remedy, is_refuted, .. }: Diagnosis) {
+        self.basis.is_refuted = is_refuted;
         let summaries: Vec<_> = changes.iter().map(summary).collect();
         self.basis.reason = (!summaries.is_empty()).then(|| summaries.join("; "));
         self.changes = changes;

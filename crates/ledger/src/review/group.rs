@@ -152,12 +152,12 @@ impl Group {
         group
     }
 
-    /// Whether `choice` may be given. A claim with a certain draft can be confirmed, although that
-    /// is not offered: the ledger then checks its text against the evidence.
+    /// Whether `choice` may be given. A claim that its evidence speaks against can be confirmed,
+    /// although that is not offered: the ledger then checks its text, and says what differs.
     pub(super) fn is_open_to(&self, choice: Choice) -> bool {
         match choice {
             Choice::Dismiss => true,
-            Choice::Confirm if self.is_certain() => true,
+            Choice::Confirm if self.is_certain() || self.claims[0].basis.is_refuted => true,
             Choice::Keep { version } if self.cause == GroupCause::Conflict => {
                 self.claims.iter().any(|side| side.claim.id == version)
             }
@@ -215,6 +215,9 @@ impl Group {
             (_, Some(Advice::Retract)) => vec![retract, confirm, correct],
             _ => vec![confirm, correct, retract],
         };
+        if !self.claims.iter().any(Item::can_be_confirmed) {
+            options.retain(|option| option.choice != Choice::Confirm);
+        }
         // Dependents hold again by themselves unless a text changes.
         let has_draft = self.claims.iter().any(|item| item.draft().is_some());
         if has_draft && !self.dependents.iter().all(Item::is_certain) {

@@ -63,6 +63,8 @@ pub(super) struct Basis {
     pub(super) rank: usize,
     /// If it is stale only through others: the root of the claim where that starts.
     pub(super) through: Option<EntryId>,
+    /// Whether today's evidence says otherwise than its text.
+    pub(super) is_refuted: bool,
     /// The citations that go with the advice.
     pub(super) evidence: Option<Vec<Citation>>,
     /// What the history is told of its changes, if they may be stored there.
@@ -97,6 +99,11 @@ impl Item {
     /// Whether its advice can be followed unread.
     pub fn is_certain(&self) -> bool {
         matches!(self.advice, Some(Advice::Correct { certain: true, .. } | Advice::Follow))
+    }
+
+    /// Whether calling it still true would settle it.
+    pub(super) fn can_be_confirmed(&self) -> bool {
+        !self.basis.is_refuted && self.basis.through.is_none()
     }
 
     /// `ids` are the entries that make it a concern.

@@ -3,7 +3,8 @@
 use std::collections::HashSet;
 
 use holo_chain::EntryId;
-use holo_receipts::Status;
+use holo_evidence::Cited;
+use holo_receipts::{Record, Status};
 use jiff::SignedDuration;
 use serde::Serialize;
 
@@ -81,9 +82,27 @@ impl Ledger {
         let mut erasures: Vec<_> =
             self.upkeep().hidden_texts()?.into_iter().map(WaitingErasure::of).collect();
         erasures.dedup();
-        let proposals = self.proposals().list(Some(Stage::Open))?;
+        let mut proposals = self.proposals().list(Some(Stage::Open))?;
+        self.flag_overtaken(&mut proposals)?;
         let episodes = self.disturbed_episodes()?;
         Ok(Queue { groups, proposals, questions, erasures, episodes, unreviewed })
+    }
+
+    /// Says of each proposal whose evidence has changed again that it would be stale at once.
+    fn flag_overtaken(&self, proposals: &mut [ProposalView]) -> Result<()> {
+        for view in proposals {
+            let Some(event) = self.store.read()?.event(view.id)? else { continue };
+            let Some(Record::Proposal(proposal)) = event.record() else { continue };
+            let record = proposal.change.record();
+            let cited: Vec<_> =
+                record.iter().flat_map(Record::citations).map(Cited::from).collect();
+            let mut found = cited.iter().zip(self.workspace.examine(&cited));
+            let stale = found.find(|(_, finding)| finding.status() == Status::Stale);
+            view.why = stale.map(|(Cited { citation, .. }, _)| {
+                format!("it would be stale at once, as {citation} is not as it cites it")
+            });
+        }
+        Ok(())
     }
 
     /// What [`Queue::find`] finds in today's queue. An id that no entry has is an error of its own.

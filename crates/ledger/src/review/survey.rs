@@ -40,6 +40,8 @@ enum Outlook {
     Certain,
     Drafted,
     ToRetract,
+    /// No advice, and the text cannot stay.
+    Refuted,
     /// No advice, and some of the evidence is gone.
     Gone,
     Open,
@@ -156,6 +158,7 @@ impl Outlook {
             _ if item.is_certain() => Self::Certain,
             Some(Advice::Correct { .. }) => Self::Drafted,
             Some(Advice::Retract) => Self::ToRetract,
+            _ if item.basis.is_refuted => Self::Refuted,
             _ if item.changes.iter().any(|change| change.kind == ChangeKind::Removed) => Self::Gone,
             _ => Self::Open,
         }

@@ -69,7 +69,7 @@ pub struct ProposalView {
     pub id: EntryId,
     /// How far it has come.
     pub status: Stage,
-    /// Why it was rejected, or is outdated.
+    /// Why it was rejected, or is outdated. In the review queue, why it should not be applied.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub why: Option<String>,
     /// What it would do. Absent once erased.

@@ -60,7 +60,9 @@ impl Ledger {
     }
 
     pub(crate) fn screen_text(&self, place: &'static str, text: &str) -> Result<()> {
-        if text.trim().is_empty() {
+        let is_blank =
+            |c: char| c.is_whitespace() || "\u{200b}\u{200c}\u{200d}\u{2060}\u{feff}".contains(c);
+        if text.chars().all(is_blank) {
             return Err(Error::Empty(place));
         }
         if text.len() > MAX_TEXT_BYTES {

@@ -57,7 +57,8 @@ impl Change {
             Finding::Gone { was, .. } => (ChangeKind::Removed, was, None),
             _ => return None,
         };
-        let place = citation.to_string().trim_end_matches(" exists").to_owned();
+        let cite = citation.to_string();
+        let place = cite.trim_end_matches(" exists").trim_end_matches(" is absent").to_owned();
         Some(Self { kind, place, was, now, commit: None })
     }
 

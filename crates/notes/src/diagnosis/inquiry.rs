@@ -111,7 +111,9 @@ impl Inquiry<'_> {
         let is_ahead =
             self.file.at_commit(commit).is_some_and(|then| then.holds(&successor.citation));
         // A value that is only stated need never have been in the file, nor be meant of it.
-        if is_ahead && matches!(cited.citation, Citation::Mention(_)) {
+        let is_only_stated = matches!(cited.citation, Citation::Mention(mention)
+            if mention.declared.as_ref().is_some_and(|declared| declared.context.is_none()));
+        if is_ahead && is_only_stated {
             return Case::unexplained(case.change);
         }
         case.doubted_if(is_ahead)

@@ -41,8 +41,15 @@ pub(super) fn case(
         return Some(Case { sequel, ..Case::removed(place, &lost.name) });
     };
     let names = [own.name.clone(), [new, &own.name[lost.name.len()..]].concat()];
-    // Two settings may have one value by chance.
-    let is_akin = lost.kind != Kind::Setting || shared_words(own_key(&lost.name), own_key(new)) > 0;
+    // Two settings may have one value by chance, and one in another section is another setting.
+    let section = |name: &str| name.rsplit_once('.').map(|(section, _)| format!("{section}."));
+    let had_section = |section: String| {
+        !lost.name.starts_with(&section)
+            && ending.before.declarations().any(|other| other.name.starts_with(&section))
+    };
+    let is_akin = lost.kind != Kind::Setting
+        || shared_words(own_key(&lost.name), own_key(new)) > 0
+            && !section(new).is_some_and(had_section);
     let case = Case::new(ChangeKind::Renamed, place, [&lost.name, new]);
     let citation = renamed(comparison, &names).filter(|_| is_akin);
     Some(case.followed_by(citation, Replacement::Name(names)))

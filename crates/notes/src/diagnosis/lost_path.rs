@@ -18,14 +18,15 @@ pub(super) fn renamed(timeline: &Timeline<'_>, [old, new]: [&str; 2]) -> Case {
     Case::new(ChangeKind::Renamed, was.to_owned(), [was, now]).made_by(timeline.commit(age))
 }
 
-/// It is told of as the outermost folder that was removed with it. `None` if this branch never
-/// removed it.
+/// It is told of as the outermost folder that was removed with it, if that had more in it. `None`
+/// if this branch never removed it.
 pub(super) fn removed(timeline: &Timeline<'_>, path: &str, cited: Cited<'_>) -> Option<Case> {
     let age = timeline.past.history.deletion(path)?;
     let with_it = timeline
         .deleted_folders(path)
         .take_while(|(_, deletion)| deletion.age == Some(age) && deletion.new_path.is_none());
-    let place = with_it.last().map_or(path, |(folder, _)| folder);
+    let has_lost_more = |folder: &&str| timeline.past.history.within(folder).nth(1).is_some();
+    let place = with_it.last().map(|(folder, _)| folder).filter(has_lost_more).unwrap_or(path);
     let sequel = if timeline.is_since(age, cited) && timeline.removals.left_nothing_at(path, age) {
         Sequel::Nothing(name(cited.citation).unwrap_or(path).to_owned())
     } else {

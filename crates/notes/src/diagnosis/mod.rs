@@ -43,6 +43,8 @@ pub struct Diagnosis {
     pub changes: Vec<Change>,
     /// What to do about all of them together, if that can be told.
     pub remedy: Option<Remedy>,
+    /// Whether today's evidence says otherwise than its text, so that it cannot be confirmed.
+    pub is_refuted: bool,
 }
 
 /// What to do about a stale note.

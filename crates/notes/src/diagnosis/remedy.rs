@@ -6,9 +6,9 @@ use holo_receipts::{Citation, Finding, Mention, Status, WorkspacePath};
 use holo_syntax::Declaration;
 
 use super::case::{Case, Sequel};
-use super::{Diagnosis, Remedy, StaleNote, inquiry, subject};
+use super::{ChangeKind, Diagnosis, Remedy, StaleNote, inquiry, subject};
 use crate::Resolver;
-use crate::agreement::scalar;
+use crate::agreement::{disagreement, scalar};
 use crate::paths::{file_name, is_within};
 use crate::rewording::{NewValue, Replacement, Rewording, Unchanged, reword};
 
@@ -31,6 +31,7 @@ impl<'a> Cases<'a> {
         let followed = moved.iter().zip(resolver.workspace.follow(&moved));
         let moved = followed.filter_map(|(cited, now)| Some((*cited, now?))).collect();
         let mut cases = Self { stale: inquiry::cases(resolver, stale), moved };
+        cases.follow_strays(resolver, notes);
         cases.verify(resolver);
         cases
     }
@@ -43,7 +44,49 @@ impl<'a> Cases<'a> {
             }
         }
         let remedy = || self.renewal(note).or_else(|| self.withdrawal(note));
-        Diagnosis { remedy: if changes.is_empty() { None } else { remedy() }, changes }
+        let remedy = if changes.is_empty() { None } else { remedy() };
+        Diagnosis { remedy, changes, is_refuted: self.refutes(note) }
+    }
+
+    fn refutes(&self, StaleNote { text, evidence }: &StaleNote<'a>) -> bool {
+        evidence.iter().any(|(cited, finding)| match (cited.citation, self.stale.get(cited)) {
+            (Citation::Absent(_), _) => matches!(finding, Finding::Changed { .. }),
+            (Citation::Mention(_), Some(case)) => case.change.kind == ChangeKind::Value,
+            (was, Some(Case { sequel: Sequel::Successor(now), .. })) => {
+                disagreement(text, &now.citation, Some((text, was))).is_some()
+            }
+            _ => false,
+        })
+    }
+
+    /// Evidence that left a file which is still there, for a note that names that file.
+    fn follow_strays(&mut self, resolver: &Resolver<'_>, notes: &[StaleNote<'a>]) {
+        let is_stray = |text: &str, cited: &Cited<'a>| {
+            let Some((case, path)) = self.stale.get(cited).zip(cited.citation.path()) else {
+                return false;
+            };
+            case.change.kind == ChangeKind::Removed
+                && text.contains(file_name(path.as_str()))
+                && resolver.project().has(path.as_str())
+        };
+        let strays = notes.iter().flat_map(|note| {
+            note.evidence.iter().map(|(cited, _)| *cited).filter(|cited| is_stray(note.text, cited))
+        });
+        let strays: Vec<_> = strays.collect();
+        for (cited, now) in strays.iter().zip(resolver.workspace.follow(&strays)) {
+            let Some(now) = now else { continue };
+            let paths = [cited.citation, &now].map(|own| own.path().map(ToString::to_string));
+            let [Some(old), Some(new)] = paths else { continue };
+            let place = self.stale[cited].change.place.clone();
+            let case = Case::new(
+                ChangeKind::Renamed,
+                place.clone(),
+                [&place, &place.replacen(&old, &new, 1)],
+            );
+            // The text may be about what stayed behind, too.
+            let case = case.followed_by(Some(now), Replacement::Path([old, new])).doubted_if(true);
+            self.stale.insert(*cited, case);
+        }
     }
 
     /// Forgets each successor that does not hold.

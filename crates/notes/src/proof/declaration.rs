@@ -15,7 +15,8 @@ use super::search::PastDeclaration;
 use crate::project::{Role, mention, own_key, usage};
 use crate::resolve::{SearchArea, SoughtDeclaration};
 use crate::terms::DECLARING;
-use crate::terms::spelling::stems;
+use crate::terms::spelling::{parts, stems};
+use crate::terms::surroundings::is_any;
 
 /// How often a declaration is followed into another file, and how many files are tried each time.
 const MAX_MOVES: usize = 6;
@@ -30,8 +31,17 @@ const SAME_BODY: f32 = 0.8;
 /// Words that two unrelated names or bodies may well share.
 const BOILERPLATE: &[&str] = &[
     "async", "export", "get", "key", "max", "min", "none", "null", "pass", "pub", "public",
-    "return", "secret", "self", "set", "static", "token", "url",
+    "return", "secret", "self", "set", "static", "token", "url", "use", "enable",
 ];
+
+/// A name that gains or loses one of these means the opposite.
+const NEGATIONS: &str = "no not non without disable disabled skip";
+/// One that trades one of these for another means something else.
+const CONTRASTS: &str = "min max first last read write start stop allow deny include exclude \
+    input output old new ms millis s sec secs seconds minutes hours days bytes kb mb gb";
+
+/// With fewer telling words than this, a body has to stay just as it was.
+const MIN_EDITABLE_WORDS: usize = 4;
 
 /// Only the start of a long definition is compared.
 const MAX_COMPARED: usize = 4_000;
@@ -170,7 +180,9 @@ impl<'a> Tracer<'a> {
         // One stub or one `= 3` is much like another.
         let least =
             if gone.value.is_some() && !matches!(gone.kind, Kind::Script(_)) { 4 } else { 1 };
-        if !shares_word && distinctive_words(&body).count() < least {
+        if !shares_word && distinctive_words(&body).count() < least
+            || differs_in_meaning([own_name(gone), own_name(renamed)])
+        {
             return None;
         }
         let today = self.read(path, Version::OnDisk);
@@ -240,7 +252,23 @@ impl Parsed {
 fn is_same_body(old: &str, new: &str) -> bool {
     let had: HashSet<_> = distinctive_words(old).collect();
     let kept = distinctive_words(new).collect::<HashSet<_>>().intersection(&had).count();
-    2 * kept >= had.len() && TextDiff::from_words(old, new).ratio() >= SAME_BODY
+    let least = if had.len() < MIN_EDITABLE_WORDS { had.len() } else { had.len() / 2 };
+    kept >= least && TextDiff::from_words(old, new).ratio() >= SAME_BODY
+}
+
+/// Whether the second name says something else than the first, as `max_ms` does than `min_s`.
+fn differs_in_meaning(names: [&str; 2]) -> bool {
+    let [old, new] = names.map(|name| parts(name).map(str::to_lowercase).collect::<HashSet<_>>());
+    let [lost, gained] = [old.difference(&new), new.difference(&old)].map(Vec::from_iter);
+    let has = |words: &[&String], list| words.iter().any(|word| is_any(Some(word), list));
+    let is_opposite = |one: &str, other: &str| {
+        one.strip_suffix(other).is_some_and(|prefix| is_any(Some(prefix), "un in dis non"))
+    };
+    has(&lost, NEGATIONS) != has(&gained, NEGATIONS)
+        || has(&lost, CONTRASTS) && has(&gained, CONTRASTS)
+        || lost.iter().any(|one| {
+            gained.iter().any(|other| is_opposite(one, other) || is_opposite(other, one))
+        })
 }
 
 /// The declarations of `some` whose names `others` lack, each name once.

@@ -43,7 +43,12 @@ impl<'a> Clause<'a> {
             let is_port = text[..start].ends_with(':').then(|| "port".to_owned());
             own.flat_map(|word| stems(&text[word.clone()])).chain(is_port).collect()
         };
-        let (words, near) = (within(REACH, &span), within(NEAR, &span));
+        // "Times out" describes `timeout`.
+        let [words, near] = [REACH, NEAR].map(|reach| {
+            let words = within(reach, &span);
+            let joined = words.windows(2).filter(|pair| pair[1] == "out").map(<[_]>::concat);
+            joined.chain(words.iter().cloned()).collect()
+        });
         Self { scope, value, words, near, before: within(REACH, &(span.start..start)), span }
     }
 

@@ -129,7 +129,7 @@ pub(super) fn differs(site: &Site<'_>, value: &Term, clause: &Clause<'_>) -> boo
 pub(super) fn is_literal(value: &Term) -> bool {
     value.text.contains(|c: char| c.is_ascii_digit())
         || value.form == Form::Marked
-        || ["true", "false"].contains(&value.text.as_str())
+        || ["true", "false", "on", "off", "enabled", "disabled"].contains(&value.text.as_str())
 }
 
 /// Whether the text between a name and a value says that the one has the other.

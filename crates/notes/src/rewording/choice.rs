@@ -8,7 +8,7 @@ use super::draft::Draft;
 use super::number::numerals;
 use super::spelling::Spelling;
 use super::value::NewValue;
-use crate::terms::surroundings::{Surroundings, has_any, shared_words, words};
+use crate::terms::surroundings::{Surroundings, has_any, is_any, shared_words, words};
 use crate::terms::switch;
 use crate::terms::unit::differ_by_a_unit;
 
@@ -18,6 +18,9 @@ const REASONING: &str = "so because since therefore hence thus which means meani
 
 /// With one of these, another number in the text may have been worked out from it.
 const ARITHMETIC: &str = "twice double triple half total sum plus minus altogether";
+
+/// With one of these, a text may be about something else that happens to have the value.
+const LIKENING: &str = "also too legacy another";
 
 impl NewValue {
     /// Those of `spellings` that are of this value, and not of another that happens to equal it.
@@ -43,7 +46,10 @@ impl NewValue {
                 return None;
             } else if rival_fit < Some(fit) {
                 // "When the level is `info`" and "`info`: the usual" hold whichever value is set.
-                if around.is_supposed() && fit > 0 || around.is_explained() {
+                if around.is_supposed() && fit > 0
+                    || around.is_explained()
+                    || spelling.is_version && around.is_described()
+                {
                     return None;
                 }
                 draft.doubt_if(around.is_supposed());
@@ -125,7 +131,7 @@ impl NewValue {
             draft.doubt_if(!numeral.is_in_words());
         }
         let is_reasoned = has_any(text, REASONING) && chosen.len() == 1;
-        draft.doubt_if(is_reasoned || has_any(text, ARITHMETIC));
+        draft.doubt_if(is_reasoned || has_any(text, ARITHMETIC) || has_any(text, LIKENING));
         Some(())
     }
 
@@ -135,7 +141,7 @@ impl NewValue {
         // The rest of a longer text is likely to tell what the old state does.
         let [before, after] = draft.around(&said.span).clause();
         let is_all = words(draft.text).count() <= words(before).chain(words(after)).count() + 1;
-        let is_argued = has_any(draft.text, REASONING) || draft.around(&said.span).is_supposed();
+        let is_argued = has_any(draft.text, REASONING) || is_any(words(after).next(), "for to");
         if said.value == Some(is_on) || !is_all && !said.is_by_key || is_argued {
             return None;
         }

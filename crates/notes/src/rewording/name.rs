@@ -18,7 +18,14 @@ pub(super) fn write(draft: &mut Draft<'_>, [old, new]: [&str; 2]) -> Option<()> 
         && old_parts.len() == new_parts.len()
     {
         let owner = at.checked_sub(1).map(|above| old_parts[above]);
-        return write_part(draft, [old_parts[at], new_parts[at]], owner);
+        write_part(draft, [old_parts[at], new_parts[at]], owner)?;
+        // "Production listens on 80" is about `prod.port`, and says nothing of `dev.port`.
+        let is_of_section = |(span, word): (_, &str)| {
+            word.to_lowercase().starts_with(old_parts[at]) && !draft.touches(&span)
+        };
+        let is_left = at + 1 < old_parts.len() && placed_words(draft.text).any(is_of_section);
+        draft.doubt_if(is_left);
+        return Some(());
     }
     write_part(draft, [old, new], None)?;
     // Its last part alone may now be under another key, or be another word.

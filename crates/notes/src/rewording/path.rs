@@ -101,6 +101,9 @@ pub(super) fn check_rest(
         let left_the_root = parent(old).is_empty() && !parent(new).is_empty() && own == "root";
         let is_old_word = lost.iter().any(|part| part.eq_ignore_ascii_case(own))
             || stem(old) != stem(new) && stem(old).eq_ignore_ascii_case(own);
+        // "Deploy with `deploy.sh`" starts with a verb.
+        let is_old_word =
+            is_old_word && !(span.start == 0 && draft.text[span.end..].starts_with(" with "));
         // A wiki links to the page beside it by its bare name.
         let left_its_pages = draft.text[..span.start].ends_with("](")
             && stem(old) == own

@@ -96,6 +96,10 @@ impl NewValue {
         let now = measure(&self.now, numeral.written).filter(|(_, own)| *own == unit);
         // From 8192 to 0.33, it has come to measure something else.
         let now = now.filter(|(now, _)| was < 10.0 || *now >= 1.0 || *now == 0.0);
+        // From 30 to 5000, a key that names no unit may have changed its unit.
+        let is_unit_open = unit.is_empty()
+            && factors(numeral.unit().1, &self.was.name).is_some_and(|all| all.len() > 2);
+        let now = now.filter(|(now, _)| !is_unit_open || (now / was).max(was / now) < 10.0);
         let restated = now.and_then(|(now, _)| numeral.restated(now / factor));
         let (span, text) = restated.filter(|_| !numeral.is_one_of_several()).unzip();
         // None and one are not just other numbers, in grammar or in meaning.

@@ -98,6 +98,8 @@ fn a_look_alike_is_never_rewritten() {
         level: INFO => DEBUG | Set the level: `INFO`: the usual messages | -
         port: 8080 => 9090 | Where the port is 8080, the proxy clashes | -
         pool: 16 => 64 | Reports wait when all 16 are busy | Reports wait when all 64 are busy ?
+        port: 8080 => 9090 | The old service also uses 8080 | The old service also uses 9090 ?
+        TIMEOUT: 30 => 5000 | TIMEOUT is 30 seconds | -
         sdk: ^2.2.0 => ^2.3.0 | As of sdk v2.2.0, output is structured | -
         score: 0 => 0.4 | Model: r1-v1:0; Cost: low | -
         provider: codex => You are an architect | The provider is `codex` | -
@@ -115,6 +117,11 @@ fn a_version_keeps_its_precision() {
         express: ^4.18.0 => ^4.19.0 | We use Express 4 | -
         image: postgres:16-alpine => postgres:17-alpine | Postgres 16 | Postgres 17
         requires-python: >=3.9 => >=3.10 | Python 3.9, 3.11 and 3.12 | -
+        axios: 1.6.0 => 1.7.4 | axios 1.6.0 leaks memory | -
+        react: ^17.0.2 => ^18.2.0 | React 17 has no useId hook | -
+        node: >=18 => >=20 | Node 18 is slow to start | -
+        node: >=18 => >=20 | Node 18 is required | Node 20 is required
+        react: ^17.0.2 => ^18.2.0 | We use React 17 hooks | We use React 18 hooks
         requires-python: >=3.11 => >=3.12 | Python 3.11 added tomllib | -",
     );
 }
@@ -131,6 +138,8 @@ fn a_string_or_a_switch_is_rewritten_in_words() {
         no_cache: false => true | The cache is on | The cache is off
         debug: false => true | Debug is off and the cache is on | Debug is on and the cache is on ?
         debug: false => true | Debug is off, so the logs are quiet | -
+        debug: false => true | Debug is off for security | -
+        region: us-east-1 => eu-west-1 | We deploy to us-east-1 (Virginia) | -
         debug: false => true | Debug is not enabled | -
         debug: false => true | When debug is off the logs are quiet | -
         debug: true => false | Debug output is on stderr | -
@@ -151,6 +160,7 @@ fn a_path_is_written_as_the_old_one_was() {
         path: tests/data/a/b => tests/other/b | A type such as `a/b` | -
         path: docs/setup.md => docs/dev/setup.md | See [the guide](setup) | See [the guide](setup) ?
         path: docs/setup.md => site/docs/setup.md | See [the guide](setup) | See [the guide](setup)
+        path: deploy.sh => ship.sh | Deploy with `./deploy.sh prod` | Deploy with `./ship.sh prod`
         path: a.toml => conf/a.toml | `a.toml` is in the root | `conf/a.toml` is in the root ?
         path: src/a.js => src/a.ts | `src/a.js` is plain JavaScript | `src/a.ts` is plain JavaScript ?",
     );
@@ -165,6 +175,7 @@ fn a_name_is_replaced_where_it_is_a_name() {
         name: JobQueue.drain => TaskQueue.drain | `JobQueue.drain` empties a JobQueue | `TaskQueue.drain` empties a TaskQueue
         name: shop => store | Set SHOP_HOME, then run `shop up` | -
         name: shop => store | `shop up`, or `system('shop up')` | -
+        name: prod.port => dev.port | Production listens on 80 | Production listens on 80 ?
         name: lint => check | Run `make lint` to lint | Run `make check` to lint
         name: test => unit | Run `npm test`, then `npm run test:e2e` | Run `npm run unit`, then `npm run test:e2e`
         name: get_user => load_user | `get_user` is in `get_user.py` | `load_user` is in `get_user.py` ?",

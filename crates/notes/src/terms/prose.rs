@@ -9,7 +9,7 @@ use super::stance::{Stance, Wording};
 use super::surroundings::Surroundings;
 use super::term::{Form, PathTerm, Reading, Sentence, Start, Term};
 use super::tokens::{Kind, Token};
-use super::{literal, shell, stance, tokens};
+use super::{literal, shell, stance, switch, tokens};
 
 /// In plain prose, "make" and "just" start a command only after one of these.
 const BEFORE_COMMANDS: &[&str] = &["run", "with", "via", "use", "using", ":"];
@@ -139,7 +139,8 @@ fn word(source: &str, tokens: &[Token], at: usize) -> Vec<Term> {
     let is_complement = next.is_none() && previous == "is";
     // As `ubuntu-24.04` is.
     let is_label = text.contains('-') && text.contains(|c: char| c.is_ascii_digit());
-    if is_quoted || is_complement || is_label || ["true", "false"].contains(&text) {
+    let is_switch = ["true", "false"].contains(&text) || switch::is_state_at(source, span);
+    if is_quoted || is_complement || is_label || is_switch {
         readings.push(Reading::Value);
     }
     if let Some(number) = number(text) {

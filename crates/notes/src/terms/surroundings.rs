@@ -17,6 +17,9 @@ const AFTER_THE_PAST: &str = "added broke changed dropped had introduced";
 /// A sentence that starts with one of these is a line of a change log.
 const LOGGED: &str = "added bump bumped changed fixed increased reduced updated upgrade upgraded";
 
+/// "Node 20 is …" says no more than that it is the one in use, if one of these comes next.
+const IN_USE: &str = "required needed used pinned installed supported recommended in the our";
+
 const NEGATIONS: &str = "no not never without cannot t nor avoid";
 const CONDITIONS: &str = "if when whenever where unless once";
 
@@ -119,10 +122,29 @@ impl<'a> Surroundings<'a> {
             && self.text[self.span.end..].starts_with(". ")
     }
 
-    /// Whether what follows explains it, as in "`info`: the usual messages".
+    /// Whether what follows explains it, as in "`info`: the usual" and "eu-1 (Dublin)".
     pub(crate) fn is_explained(&self) -> bool {
         let after = self.text[self.span.end..].trim_start_matches(['`', '*', '"', '\'']);
+        let gloss = after.strip_prefix(" (").and_then(|rest| Some(rest.split_once(')')?.0));
+        let is_name = |word: &str| word.starts_with(char::is_uppercase);
         self.is_marked() && [": ", " - ", " — "].iter().any(|lead| after.starts_with(lead))
+            || gloss.is_some_and(|gloss| words(gloss).all(is_name))
+    }
+
+    /// Whether its clause goes on to say what it does or is like, as in "axios 1.6 leaks memory".
+    pub(crate) fn is_described(&self) -> bool {
+        let (next, mut rest) = (self.after().next(), self.after().skip(1));
+        let is_verb = next.is_some_and(|word| {
+            word.len() > 2 && word.ends_with('s') && word.starts_with(char::is_lowercase)
+        });
+        let is_joined = self.text[self.span.end..].trim_start_matches(['`', '*']).starts_with(' ');
+        let opens_clause = self.before().nth(2).is_none()
+            && !self.before().any(|word| is_any(Some(word), "use uses"));
+        is_joined
+            && opens_clause
+            && (is_verb
+                || is_any(next, "can cannot doesn will won")
+                || is_any(next, "is") && !is_any(rest.next(), IN_USE))
     }
 
     /// The subject of its clause, if that is neither the project nor a word of the name `key`:

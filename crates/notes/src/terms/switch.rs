@@ -55,6 +55,14 @@ pub(crate) fn opposite_value(value: &str) -> String {
     side(VALUES, value).map_or_else(String::new, |(pair, side)| in_case_of(value, pair[1 - side]))
 }
 
+/// Whether the word at `span` says that something is on or off, as in "debug is off by default".
+pub(crate) fn is_state_at(text: &str, span: &Range<usize>) -> bool {
+    let around = Surroundings::of(text, span);
+    is_any(Some(&text[span.clone()]), "on off enabled disabled")
+        && is_any(around.before().next(), "is are")
+        && around.after().next().is_none_or(|next| is_any(Some(next), AFTER_STATES))
+}
+
 /// Where `text` says how the switch `key` is set: in the one clause that has most words of the key.
 pub(crate) fn stated(text: &str, key: &str) -> Option<Switch> {
     let all = placed_words(text).filter_map(|(span, _)| read(text, span, key));

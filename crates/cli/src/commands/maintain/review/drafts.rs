@@ -73,6 +73,9 @@ impl Accepted {
             text += "no draft is certain\n";
         }
         text += &notes(&self.warnings);
+        if self.claims.iter().any(|claim| claim.origin.is_some()) {
+            text += &hint("`holo check --fix` corrects the files that notes were imported from");
+        }
         if !self.proposals.is_empty() {
             text += &hint("a guard covers these, so they wait for `holo proposal approve`");
         } else if self.left > 0 {

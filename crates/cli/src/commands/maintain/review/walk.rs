@@ -242,8 +242,11 @@ fn read_action(bindings: &[Binding]) -> Result<Action, Failure> {
     }
 }
 
+/// Ctrl-C gives up on the line, and on no answer before it.
 fn read_line(what: &'static str) -> Result<String, Failure> {
-    let typed = crate::input::prompt(&format!("{what}: "))?.filter(|text| !text.is_empty());
+    print(&format!("{what}: "))?;
+    let typed = Term::stdout().read_line_initial_text("").ok();
+    let typed = typed.map(|text| text.trim().to_owned()).filter(|text| !text.is_empty());
     typed.ok_or_else(|| {
         Failure::usage(format!("no {what} was given")).with_hint("n leaves this for later")
     })

@@ -83,7 +83,9 @@ fn a_changed_value_is_drafted_once_and_adopted_by_an_answer() {
 fn of_500_stale_claims_the_inbox_holds_the_few_that_matter() {
     let repo = Repo::new();
     let files = ["It was handed over", "It comes first", "Much rests on it", "notes.txt"];
-    files.iter().for_each(|file| repo.write(file, "before\n"));
+    for file in &files {
+        repo.write(file, "before\n");
+    }
     let cited = |text| repo.remember(text, &["--cite", text]);
     let carried = cited("It was handed over");
     repo.ok(&["handoff", "--objective", "Go on"]);
@@ -99,7 +101,9 @@ fn of_500_stale_claims_the_inbox_holds_the_few_that_matter() {
     repo.write("../bulk.jsonl", bulk);
     repo.ok(&["import", "../bulk.jsonl"]);
     turn_on(&repo, &[]);
-    files.iter().for_each(|file| repo.write(file, "after\n"));
+    for file in &files {
+        repo.write(file, "after\n");
+    }
 
     let woke = repo.json(&["wake"]);
     assert_eq!((&woke["stale"], &woke["conflicts"]), (&json!(500), &json!(1)));
@@ -427,7 +431,7 @@ fn a_claim_is_not_asked_about_while_its_branch_waits() {
     repo.git(&["rm", "--quiet", "new.toml"]);
     repo.commit();
     repo.ok(&["wake"]);
-    assert_eq!(each(&questions(&repo), "text"), ["The feature is on"]);
+    assert_eq!(each(&questions(&repo)[0]["claims"], "text"), ["The feature is on"]);
 }
 
 #[test]

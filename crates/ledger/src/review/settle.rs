@@ -277,7 +277,8 @@ fn affected(group: &Group, choice: Choice) -> Vec<&Item> {
     };
     let dependents = group.dependents.iter().filter(goes_along);
     let mut items: Vec<_> = group.claims.iter().chain(dependents).collect();
-    items.sort_by_key(|item| item.basis.rank);
+    // Those that depend on nothing stay in the order that they were shown in.
+    items.sort_by_key(|item| (!item.claim.depends.is_empty()).then_some(item.basis.rank));
     items
 }
 

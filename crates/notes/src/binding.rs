@@ -16,6 +16,8 @@ const MAX_CITATIONS: usize = 128;
 const MAX_WARNINGS: usize = 8;
 /// A text of so many words says one thing.
 const MAX_PLAIN_WORDS: usize = 14;
+/// An older note whose value the history never had is about something else, unless it is this short.
+const MAX_UNPROVED_WORDS: usize = 8;
 
 /// The citations that were found for the things that a text names.
 #[derive(Debug, Clone, Default, PartialEq, Eq)]
@@ -30,7 +32,13 @@ pub struct Bound {
 impl Resolver<'_> {
     /// Cites what `text` names and the project has. It does not look at the history.
     pub fn bind(&self, text: Text<'_>) -> Bound {
-        self.cite(text.text, &self.resolve(text, LookupMode::Bind))
+        // A longer text may well be about another `timeout`, `type` or Node than the project's.
+        let is_meant = |mention: &Mention| {
+            mention.declared.as_ref().is_some_and(|own| is_compound(own_key(&own.name)))
+                || text.text.contains(file_name(mention.path.as_str()))
+                || text.text.split_whitespace().count() <= MAX_PLAIN_WORDS
+        };
+        self.cite(&self.resolve(text, LookupMode::Bind), &is_meant)
     }
 
     /// Like [`bind`](Self::bind), for notes that were written some time ago, in `document` if that
@@ -52,13 +60,20 @@ impl Resolver<'_> {
                 term.term.readings.clear();
             }
         }
-        texts.iter().zip(&notes).map(|(note, terms)| self.cite(note.text, terms)).collect()
+        let is_short = |note: &Text<'_>| note.text.split_whitespace().count() <= MAX_UNPROVED_WORDS;
+        texts
+            .iter()
+            .zip(&notes)
+            .map(|(note, terms)| self.cite(terms, &|_| is_short(note)))
+            .collect()
     }
 
-    fn cite(&self, text: &str, terms: &[Resolved]) -> Bound {
+    /// `is_meant` says whether a setting that the text seems to misstate is the one that it means.
+    fn cite(&self, terms: &[Resolved], is_meant: &dyn Fn(&Mention) -> bool) -> Bound {
         let (mut citations, mut warnings) = (Vec::new(), Vec::new());
         for resolved in terms {
-            let misstated = || resolved.sought().find_map(|sought| misstated(sought, text, terms));
+            let misstated =
+                || resolved.sought().find_map(|sought| misstated(sought, terms, is_meant));
             let cited = match (resolved.found.clone().or_else(misstated), selector(&resolved.term))
             {
                 (Some(mention), Some(selector)) => {
@@ -100,17 +115,17 @@ impl Resolver<'_> {
 /// A setting whose value the text gets wrong, if the text states it outright or beside a correct
 /// value from the same file. Citing it makes the claim stale at once, where the other citations
 /// would let it pass.
-fn misstated(sought: &SoughtDeclaration, text: &str, terms: &[Resolved]) -> Option<Mention> {
+fn misstated(
+    sought: &SoughtDeclaration,
+    terms: &[Resolved],
+    is_meant: &dyn Fn(&Mention) -> bool,
+) -> Option<Mention> {
     let Changed { mention, is_stated_outright, .. } = sought.changed.as_ref()?;
     let mut found = terms.iter().take(MAX_CITATIONS).filter_map(|term| term.found.as_ref());
     let has_sibling = found.any(|other| {
         other.value().is_some() && other.path == mention.path && other.place() != mention.place()
     });
-    // A longer text may well be about another `timeout`, `type` or Node than the project's.
-    let is_meant = is_compound(own_key(&mention.declared.as_ref()?.name))
-        || text.contains(file_name(mention.path.as_str()))
-        || text.split_whitespace().count() <= MAX_PLAIN_WORDS;
-    (*is_stated_outright && is_meant || has_sibling).then(|| mention.clone())
+    (*is_stated_outright && is_meant(mention) || has_sibling).then(|| mention.clone())
 }
 
 /// The warning for a term that could not be cited.

@@ -69,7 +69,11 @@ impl Inquiry<'_> {
             && (citation.is_about_all_below() || today.as_ref()?.holds(&citation))
         {
             let case = lost_path::renamed((*timeline)?, [old, path.as_str()]);
-            return Some(case.followed_by(Some(citation), rename.clone()));
+            // A bare name is the root's file, and any other of that name as well.
+            let has_namesake =
+                (*timeline)?.past.project.ending_with(old).any(|other| other != path.as_str());
+            let is_meant = old.contains('/') || !has_namesake;
+            return Some(case.followed_by(is_meant.then_some(citation), rename.clone()));
         }
         let Some(today) = today else {
             return Some(plain.clone().made_by((*timeline)?.first_change(old, cited)));

@@ -13,6 +13,7 @@ use super::timeline::Timeline;
 use crate::project::own_key;
 use crate::proof::{self, Fate};
 use crate::rewording::{Replacement, substitutions};
+use crate::terms::spelling::is_compound;
 use crate::terms::surroundings::shared_words;
 
 /// `None` if it is in another file or type, and differs there.
@@ -51,7 +52,11 @@ pub(super) fn case(
         || shared_words(own_key(&lost.name), own_key(new)) > 0
             && !section(new).is_some_and(had_section);
     let case = Case::new(ChangeKind::Renamed, place, [&lost.name, new]);
-    let citation = renamed(comparison, &names).filter(|_| is_akin);
+    // Code that still has the old name may put it together, as a tool's name from a prefix.
+    let old = own_key(&lost.name);
+    let lives_on =
+        lost.kind.is_definition() && is_compound(old) && timeline.removals.is_in_use(old);
+    let citation = renamed(comparison, &names).filter(|_| is_akin && !lives_on);
     Some(case.followed_by(citation, Replacement::Name(names)))
 }
 

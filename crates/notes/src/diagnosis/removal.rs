@@ -117,7 +117,7 @@ impl<'a> Removals<'a> {
         })
     }
 
-    fn is_in_use(&self, name: &str) -> bool {
+    pub(super) fn is_in_use(&self, name: &str) -> bool {
         let word = words(name).max_by_key(|word| word.len()).unwrap_or(name);
         self.past.project.with_word(word, |file| file.purpose != Purpose::Unused).next().is_some()
     }

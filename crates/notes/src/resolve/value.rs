@@ -6,7 +6,7 @@ use super::clause::Clause;
 use super::lookup::{Changed, Lookup, LookupMode, SearchArea, SoughtDeclaration};
 use super::scope::Scope;
 use crate::project::{Site, own_key};
-use crate::terms::spelling::{is_number, stems};
+use crate::terms::spelling::{is_number, is_placeholder, stems};
 use crate::terms::unit::equivalents;
 use crate::terms::{Form, Reading, Term};
 
@@ -120,6 +120,7 @@ pub(super) fn differs(site: &Site<'_>, value: &Term, clause: &Clause<'_>) -> boo
             && !(now.contains("://") && now.split('/').any(|part| part == value.text))
     };
     is_literal(value)
+        && !is_placeholder(&value.text)
         && !agrees(site, value)
         && site.declaration.value_like(&value.text).is_some_and(is_comparable)
         && !clause.others(&Reading::Value).into_iter().any(|other| agrees(site, other))

@@ -161,6 +161,7 @@ fn a_path_is_written_as_the_old_one_was() {
         path: docs/setup.md => docs/dev/setup.md | See [the guide](setup) | See [the guide](setup) ?
         path: docs/setup.md => site/docs/setup.md | See [the guide](setup) | See [the guide](setup)
         path: deploy.sh => ship.sh | Deploy with `./deploy.sh prod` | Deploy with `./ship.sh prod`
+        path: db.py => sql.py | Fix a bug in `db.py`. PR #12 | Fix a bug in `db.py`. PR #12
         path: a.toml => conf/a.toml | `a.toml` is in the root | `conf/a.toml` is in the root ?
         path: src/a.js => src/a.ts | `src/a.js` is plain JavaScript | `src/a.ts` is plain JavaScript ?",
     );

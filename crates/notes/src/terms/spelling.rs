@@ -113,6 +113,7 @@ pub(crate) fn is_placeholder(text: &str) -> bool {
     text.contains(['<', '$'])
         || (text.contains('{') && !text.contains(','))
         || text.contains("path/to")
+        || text.eq_ignore_ascii_case("x.y.z")
         || distinctive.any(|(_, part)| is_stand_in(part))
 }
 

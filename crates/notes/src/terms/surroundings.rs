@@ -9,7 +9,7 @@ const SENTENCE_ENDS: &[&str] = &[". ", "! ", "? ", "\n\n", "\n-", "\n*", "\n|"];
 const CLAUSE_ENDS: &[&str] = &[", ", ";", " and ", " but ", " so ", " while ", " whereas "];
 
 /// A clause with one of these tells of another time.
-const PAST: &str = "was were until previously formerly originally earlier renamed";
+const PAST: &str = "was were until previously formerly originally earlier renamed extracted";
 /// So does a place right after one of these, or right before one of the next.
 const BEFORE_THE_PAST: &str = "since before old former legacy replaces";
 const AFTER_THE_PAST: &str = "added broke changed dropped had introduced";
@@ -99,6 +99,10 @@ impl<'a> Surroundings<'a> {
             || is_any(next, AFTER_THE_PAST)
             || is_start_of_change
             || is_any(words(self.sentence()[0]).next(), LOGGED)
+            || self.text[self.span.end..]
+                .split(['\n', '#'])
+                .next()
+                .is_some_and(|rest| rest.ends_with("PR [") || rest.ends_with("PR "))
     }
 
     /// Whether one of the few words before it denies it.

@@ -197,6 +197,19 @@ fn an_older_note_is_bound_to_what_the_project_is_shown_to_have_had() {
 }
 
 #[test]
+fn an_older_note_is_stale_without_proof_only_if_it_says_nothing_else() {
+    let repo = Repo::new();
+    let texts = [
+        "`MAX_RETRIES` is 9",
+        "The upstream that we were forked from says that `MAX_RETRIES` is 9",
+    ];
+    let texts = texts.map(|text| Text { text, ..Text::default() });
+    let bound = Resolver::new(&repo.workspace()).bind_older(&texts, None);
+    let cited: Vec<_> = bound.iter().map(|note| note.citations[0].to_string()).collect();
+    assert_eq!(cited, ["src/net.ts::MAX_RETRIES", "src/net.ts::MAX_RETRIES exists"]);
+}
+
+#[test]
 fn a_new_text_keeps_restates_or_drops_what_the_old_one_named() {
     let repo = Repo::new();
     let workspace = repo.workspace();

@@ -155,6 +155,30 @@ fn a_renamed_definition_or_script_is_followed() {
 }
 
 #[test]
+fn a_name_that_lives_on_elsewhere_gets_no_draft() {
+    let renamed = [
+        "src/net.ts: retryRequest => resendRequest",
+        "src/index.ts < expose(retryRequest);",
+        COMMIT,
+    ];
+    assert_eq!(
+        advice(
+            &diagnose(
+                &Repo::new(),
+                &["`retryRequest()` is public @ src/net.ts::retryRequest"],
+                &renamed
+            )[0]
+        ),
+        "-"
+    );
+
+    let repo = Repo::new();
+    repo.change(&["notes.md < Start here", "src/notes.md < Of the code", "git add -A", COMMIT]);
+    let renamed = ["git mv notes.md guide.md", COMMIT];
+    assert_eq!(advice(&diagnose(&repo, &["Each folder has a `notes.md`"], &renamed)[0]), "-");
+}
+
+#[test]
 fn lines_that_nothing_checks_are_not_carried_to_a_new_path() {
     let notes = ["See src/net.ts:3 @ src/net.ts exists", "See src/net.ts"];
     let found = diagnose(&Repo::new(), &notes, &["git mv src/net.ts src/http.ts", COMMIT]);

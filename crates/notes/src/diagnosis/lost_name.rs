@@ -56,7 +56,8 @@ pub(super) fn case(
     let old = own_key(&lost.name);
     let lives_on =
         lost.kind.is_definition() && is_compound(old) && timeline.removals.is_in_use(old);
-    let citation = renamed(comparison, &names).filter(|_| is_akin && !lives_on);
+    let is_minified = lost.kind.is_definition() && own_key(new).len() < 3;
+    let citation = renamed(comparison, &names).filter(|_| is_akin && !lives_on && !is_minified);
     Some(case.followed_by(citation, Replacement::Name(names)))
 }
 

@@ -52,6 +52,11 @@ pub(super) fn write(draft: &mut Draft<'_>, [old, new]: [&str; 2]) -> Option<()> 
         if around.is_past() || is_english && !around.is_in_code() {
             continue;
         }
+        // "Create a Dockerfile" names a sort of file, and so does a code block's language.
+        let is_link = text[..span.start].ends_with("](");
+        if !written.contains(['/', '.']) && file_name(new) == written && own == old && !is_link {
+            return None;
+        }
         let path = terms.iter().find(|term| term.span.start == span.start).and_then(Term::as_path);
         let start = path.map_or(&Start::Anywhere, |path| &path.start);
         let is_only_the_end = *start == Start::Anywhere && own != old && written.starts_with(own);

@@ -117,6 +117,7 @@ fn a_version_keeps_its_precision() {
         express: ^4.18.0 => ^4.19.0 | We use Express 4 | -
         image: postgres:16-alpine => postgres:17-alpine | Postgres 16 | Postgres 17
         requires-python: >=3.9 => >=3.10 | Python 3.9, 3.11 and 3.12 | -
+        node-version: 18.x => 24.x | Node 18 or later | -
         axios: 1.6.0 => 1.7.4 | axios 1.6.0 leaks memory | -
         react: ^17.0.2 => ^18.2.0 | React 17 has no useId hook | -
         node: >=18 => >=20 | Node 18 is slow to start | -
@@ -161,7 +162,9 @@ fn a_path_is_written_as_the_old_one_was() {
         path: docs/setup.md => docs/dev/setup.md | See [the guide](setup) | See [the guide](setup) ?
         path: docs/setup.md => site/docs/setup.md | See [the guide](setup) | See [the guide](setup)
         path: deploy.sh => ship.sh | Deploy with `./deploy.sh prod` | Deploy with `./ship.sh prod`
-        path: db.py => sql.py | Fix a bug in `db.py`. PR #12 | Fix a bug in `db.py`. PR #12
+        path: db.py => sql.py | Fix a bug in `db.py`. PR #12 | Fix a bug in `db.py`. PR #12 ?
+        path: Dockerfile => api/Dockerfile | Create a `Dockerfile` | -
+        path: Dockerfile => api/Dockerfile | See [it](Dockerfile) | See [it](api/Dockerfile)
         path: a.toml => conf/a.toml | `a.toml` is in the root | `conf/a.toml` is in the root ?
         path: src/a.js => src/a.ts | `src/a.js` is plain JavaScript | `src/a.ts` is plain JavaScript ?",
     );

@@ -179,6 +179,12 @@ fn a_name_that_lives_on_elsewhere_gets_no_draft() {
 }
 
 #[test]
+fn a_minified_name_gets_no_draft() {
+    let minified = ["src/net.ts: retryRequest => Aa", COMMIT];
+    assert_eq!(advice(&diagnose(&Repo::new(), &["Call `retryRequest()`"], &minified)[0]), "-");
+}
+
+#[test]
 fn lines_that_nothing_checks_are_not_carried_to_a_new_path() {
     let notes = ["See src/net.ts:3 @ src/net.ts exists", "See src/net.ts"];
     let found = diagnose(&Repo::new(), &notes, &["git mv src/net.ts src/http.ts", COMMIT]);

@@ -16,7 +16,7 @@ const MAX_CITATIONS: usize = 128;
 const MAX_WARNINGS: usize = 8;
 /// A text of so many words says one thing.
 const MAX_PLAIN_WORDS: usize = 14;
-/// An older note whose value the history never had is about something else, unless it is this short.
+/// An older note with a value that the history never had is about something else, if it is longer.
 const MAX_UNPROVED_WORDS: usize = 8;
 
 /// The citations that were found for the things that a text names.
@@ -61,11 +61,8 @@ impl Resolver<'_> {
             }
         }
         let is_short = |note: &Text<'_>| note.text.split_whitespace().count() <= MAX_UNPROVED_WORDS;
-        texts
-            .iter()
-            .zip(&notes)
-            .map(|(note, terms)| self.cite(terms, &|_| is_short(note)))
-            .collect()
+        let notes = texts.iter().zip(&notes);
+        notes.map(|(note, terms)| self.cite(terms, &|_| is_short(note))).collect()
     }
 
     /// `is_meant` says whether a setting that the text seems to misstate is the one that it means.

@@ -13,7 +13,8 @@ use crate::view::ClaimView;
 
 impl Ledger {
     /// For each of `ids`, the version that it names or confirms. One that was replaced has its own
-    /// text, and is `superseded` or `retracted`. An id that names no version, or several entries, gives `None`.
+    /// text, and is `superseded` or `retracted`. An id that names no version, or several entries,
+    /// gives `None`.
     pub fn versions(&self, ids: &[impl AsRef<str>]) -> Result<Vec<Option<ClaimView>>> {
         let snapshot = self.store.read()?;
         let mut named = Vec::new();

@@ -1,7 +1,8 @@
 //! Writes the new name of a definition, a script or a setting into a text.
 
 use super::draft::Draft;
-use crate::terms::spelling::{has_extension, is_compound, is_word_char};
+use crate::project::own_key;
+use crate::terms::spelling::{has_extension, is_compound, is_word_char, stems};
 use crate::terms::surroundings::{is_any, placed_words};
 use crate::terms::{self, Reading};
 
@@ -9,8 +10,21 @@ use crate::terms::{self, Reading};
 const NPM_COMMANDS: &str = "test start stop restart";
 
 /// Replaces `old` with `new`, in full or by the one part in which they differ. `None` if that would
-/// leave the old name in code.
+/// leave the old name in code, or its meaning in the prose.
 pub(super) fn write(draft: &mut Draft<'_>, [old, new]: [&str; 2]) -> Option<()> {
+    replace(draft, [old, new])?;
+    // "`USE_LOCAL` picks the local one" explains a word that `USE_SYSTEM` no longer has.
+    let kept: Vec<_> = stems(new).collect();
+    let lost = stems(own_key(old)).filter(|stem| stem.len() > 3 && !kept.contains(stem));
+    let lost: Vec<_> = lost.collect();
+    let is_lost = |(span, word): (_, &str)| {
+        !draft.touches(&span) && !is_compound(word) && stems(word).any(|stem| lost.contains(&stem))
+    };
+    let is_explained = is_compound(own_key(old)) && placed_words(draft.text).any(is_lost);
+    (!is_explained).then_some(())
+}
+
+fn replace(draft: &mut Draft<'_>, [old, new]: [&str; 2]) -> Option<()> {
     let [old_parts, new_parts] = [old, new].map(|name| name.split('.').collect::<Vec<_>>());
     let mut differing =
         (0..old_parts.len()).filter(|&at| new_parts.get(at) != Some(&old_parts[at]));

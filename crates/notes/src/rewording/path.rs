@@ -7,7 +7,11 @@ use holo_evidence::Purpose;
 use super::draft::Draft;
 use crate::paths::{ancestors, ends_with, file_name, is_within, parent};
 use crate::terms::spelling::{is_word_char, span_of};
+use crate::terms::surroundings::is_any;
 use crate::terms::{self, Start, Term};
+
+/// Like "a Dockerfile", these name a sort of file, and not the one that this project has.
+const COMMON_FILES: &str = "AGENTS.md CLAUDE.md README.md";
 
 /// `new`, written the way that `text` writes `old`. A link starts from `folder`.
 pub(crate) fn respell(
@@ -52,9 +56,9 @@ pub(super) fn write(draft: &mut Draft<'_>, [old, new]: [&str; 2]) -> Option<()> 
         if around.is_past() || is_english && !around.is_in_code() {
             continue;
         }
-        // "Create a Dockerfile" names a sort of file, and so does a code block's language.
-        let is_link = text[..span.start].ends_with("](");
-        if !written.contains(['/', '.']) && file_name(new) == written && own == old && !is_link {
+        let is_link = text[..span.start].ends_with('[') || text[..span.start].ends_with("](");
+        let is_a_sort = !written.contains(['/', '.']) || is_any(Some(written), COMMON_FILES);
+        if is_a_sort && file_name(new) == written && own == old && !is_link {
             return None;
         }
         let path = terms.iter().find(|term| term.span.start == span.start).and_then(Term::as_path);
@@ -63,7 +67,7 @@ pub(super) fn write(draft: &mut Draft<'_>, [old, new]: [&str; 2]) -> Option<()> 
         let now = if is_only_the_end && ends_with(new, own) {
             continue;
         } else if is_only_the_end && !own.contains('/') {
-            written.replace(own, file_name(new))
+            written.replace(own, telling_end(new))
         } else {
             let root = (own == old && !written.starts_with("..")).then_some("");
             respell(written, start, root, [old, new])?
@@ -82,21 +86,27 @@ pub(super) fn write(draft: &mut Draft<'_>, [old, new]: [&str; 2]) -> Option<()> 
 
 /// Looks for what the text says of the old place in other ways. `None` if it has a path there that
 /// is not among those `kept`.
-pub(super) fn check_rest(
+pub(super) fn check_rest<'p>(
     draft: &mut Draft<'_>,
-    [old, new]: [&str; 2],
+    [old, new]: [&'p str; 2],
     kept: &[&str],
 ) -> Option<()> {
     let stem = |path| file_name(path).split('.').next().unwrap_or_default();
-    let lost: Vec<_> =
-        old.split('/').filter(|part| new.split('/').all(|own| own != *part)).collect();
+    let only_in = |one: &'p str, other: &str| -> Vec<&'p str> {
+        one.split('/').filter(|part| other.split('/').all(|own| own != *part)).map(bare).collect()
+    };
+    let (lost, gained) = (only_in(old, new), only_in(parent(new), old));
     let left: Vec<_> = ancestors(old).filter(|folder| !is_within(new, folder)).collect();
     for (span, written) in path_words(draft.text) {
         let (own, around) = (bare(written), draft.around(&span));
         if draft.touches(&span) {
             continue;
         }
-        let has_lost_part = own.split('/').any(|part| lost.contains(&part));
+        // It may say in so many words that the file is not where it now is.
+        if gained.contains(&own) && around.is_negated() {
+            return None;
+        }
+        let has_lost_part = own.split('/').any(|part| lost.contains(&bare(part)));
         let is_left = left.iter().any(|folder| ends_with(folder, own));
         let is_elsewhere = !is_left && kept.iter().any(|path| ends_with(path, own));
         let is_path = written.contains('/') || around.is_in_code() && is_left;
@@ -116,6 +126,16 @@ pub(super) fn check_rest(
         draft.doubt_if(left_the_root || is_old_word || left_its_pages);
     }
     Some(())
+}
+
+/// Its file name, with the folder if many a folder has a file of that name.
+fn telling_end(path: &str) -> &str {
+    let name = file_name(path);
+    let is_common = is_any(name.split('.').next(), "mod index __init__");
+    let folder = file_name(parent(path));
+    let length =
+        if is_common && !folder.is_empty() { folder.len() + 1 + name.len() } else { name.len() };
+    &path[path.len() - length..]
 }
 
 /// The runs of characters that a path could be made of.

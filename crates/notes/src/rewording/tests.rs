@@ -165,6 +165,10 @@ fn a_path_is_written_as_the_old_one_was() {
         path: db.py => sql.py | Fix a bug in `db.py`. PR #12 | Fix a bug in `db.py`. PR #12 ?
         path: Dockerfile => api/Dockerfile | Create a `Dockerfile` | -
         path: Dockerfile => api/Dockerfile | See [it](Dockerfile) | See [it](api/Dockerfile)
+        path: CLAUDE.md => docs/CLAUDE.md | Tell your agent so in your `CLAUDE.md` | -
+        path: src/cli.rs => src/cli/mod.rs | Flags are in `cli.rs` | Flags are in `cli/mod.rs`
+        path: .plugin/skills => skills | Point it at `./.plugin` for `.plugin/skills` | -
+        path: p/a.json => p/.meta/a.json | It reads `p/a.json`, not one in `.meta/` | -
         path: a.toml => conf/a.toml | `a.toml` is in the root | `conf/a.toml` is in the root ?
         path: src/a.js => src/a.ts | `src/a.js` is plain JavaScript | `src/a.ts` is plain JavaScript ?",
     );
@@ -180,6 +184,7 @@ fn a_name_is_replaced_where_it_is_a_name() {
         name: shop => store | Set SHOP_HOME, then run `shop up` | -
         name: shop => store | `shop up`, or `system('shop up')` | -
         name: prod.port => dev.port | Production listens on 80 | Production listens on 80 ?
+        name: USE_LOCAL => USE_SYSTEM | `USE_LOCAL` picks the local one | -
         name: lint => check | Run `make lint` to lint | Run `make check` to lint
         name: test => unit | Run `npm test`, then `npm run test:e2e` | Run `npm run unit`, then `npm run test:e2e`
         name: get_user => load_user | `get_user` is in `get_user.py` | `load_user` is in `get_user.py` ?",

@@ -16,7 +16,9 @@ from pathlib import Path
 from typing import Any
 
 # Instruction files anywhere, and the manual. A change log is about the past.
-NOTES = re.compile(r"(.*/)?(AGENTS|CLAUDE)\.md|(README|CONTRIBUTING)\.md|docs/(?!change)[^/]*\.md", re.I)
+NOTES = re.compile(
+    r"(.*/)?(AGENTS|CLAUDE)\.md|(README|CONTRIBUTING)\.md|docs/(?!change)[^/]*\.md", re.IGNORECASE
+)
 MAX_FILES = 12
 
 
@@ -59,7 +61,9 @@ def main() -> None:
                 change = (note["text"], *((each["was"], each["now"]) for each in note["changes"]))
                 if change not in seen:
                     seen.add(change)
-                    print(json.dumps({"repository": str(repository), "old": old, "new": new, **note}))
+                    print(
+                        json.dumps({"repository": str(repository), "old": old, "new": new, **note})
+                    )
 
 
 if __name__ == "__main__":

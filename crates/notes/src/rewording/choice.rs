@@ -49,6 +49,8 @@ impl NewValue {
                 if around.is_supposed() && fit > 0
                     || around.is_explained()
                     || spelling.is_version && around.is_described()
+                    // The version that CI has moved on to need not be the oldest that will do.
+                    || around.is_least() && !self.values()[1].starts_with(['>', '^', '~'])
                 {
                     return None;
                 }

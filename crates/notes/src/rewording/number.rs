@@ -6,7 +6,7 @@ use std::sync::LazyLock;
 use regex::Regex;
 
 use crate::terms::spelling::is_word_char;
-use crate::terms::surroundings::{is_any, placed_words, words};
+use crate::terms::surroundings::{is_any, placed_words};
 use crate::terms::switch::in_case_of;
 use crate::terms::unit::{NUMBER_WORDS, amount, factors, number_word, rounded};
 
@@ -65,13 +65,6 @@ impl<'a> Numeral<'a> {
             rest.is_some_and(|rest| rest.trim_start_matches(['`', 'v']).starts_with(is_digit))
         };
         joiners.into_iter().any(|joiner| is_last(joiner) || is_first(joiner))
-    }
-
-    /// Whether it is the least of those that will do: `18+`, or `18 or later`.
-    pub(super) fn is_least(&self) -> bool {
-        let next = self.after.trim_start_matches(['`', '*']).strip_prefix(" or ");
-        self.written.ends_with('+')
-            || next.is_some_and(|rest| is_any(words(rest).next(), "later higher newer above"))
     }
 
     /// How much it is, unless it is a version or a part of a name.

@@ -78,11 +78,9 @@ impl NewValue {
         let (stated, prefix) = (numeral.written, numeral.prefix());
         let is_own = ["", "v"].contains(&prefix) || shared_words(&self.was.name, prefix) > 0;
         let is_outdated = self.was.has_value(stated)? && self.now.has_value(stated) != Some(true);
-        // The version that CI or an image has moved on to need not be the oldest that will do.
-        let is_implied = !numeral.is_least() || self.values()[1].starts_with(['>', '^', '~']);
         (is_own && is_outdated).then(|| Spelling {
             span: numeral.span.clone(),
-            now: self.now.value_like(stated).filter(|_| is_implied && !numeral.is_one_of_several()),
+            now: self.now.value_like(stated).filter(|_| !numeral.is_one_of_several()),
             is_distinctive: stated.contains('.'),
             is_version: true,
             // The text cannot say that it is not released yet.

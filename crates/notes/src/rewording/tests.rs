@@ -118,6 +118,7 @@ fn a_version_keeps_its_precision() {
         image: postgres:16-alpine => postgres:17-alpine | Postgres 16 | Postgres 17
         requires-python: >=3.9 => >=3.10 | Python 3.9, 3.11 and 3.12 | -
         node-version: 18.x => 24.x | Node 18 or later | -
+        node-version: 18.x => 24.x | Node 18.x or later | -
         axios: 1.6.0 => 1.7.4 | axios 1.6.0 leaks memory | -
         react: ^17.0.2 => ^18.2.0 | React 17 has no useId hook | -
         node: >=18 => >=20 | Node 18 is slow to start | -

@@ -126,6 +126,13 @@ impl<'a> Surroundings<'a> {
             && self.text[self.span.end..].starts_with(". ")
     }
 
+    /// Whether it is the least of those that will do: `18+`, or `18 or later`.
+    pub(crate) fn is_least(&self) -> bool {
+        let next = self.text[self.span.end..].trim_start_matches(['`', '*']).strip_prefix(" or ");
+        self.text[self.span.clone()].ends_with('+')
+            || next.is_some_and(|rest| is_any(words(rest).next(), "later higher newer above"))
+    }
+
     /// Whether what follows explains it, as in "`info`: the usual" and "eu-1 (Dublin)".
     pub(crate) fn is_explained(&self) -> bool {
         let after = self.text[self.span.end..].trim_start_matches(['`', '*', '"', '\'']);

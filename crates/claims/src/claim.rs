@@ -127,11 +127,7 @@ impl Claim {
 
     /// The text that `binding`, a version or a confirmation of one, binds to evidence.
     pub fn text_bound_by<'a>(&'a self, binding: &'a Event) -> Option<&'a str> {
-        let version = if binding.is(Kind::Confirmation) {
-            self.history().event(*binding.refs.about.first()?)?
-        } else {
-            binding
-        };
+        let version = binding.confirmed().map_or(Some(binding), |id| self.history().event(id))?;
         self.wording(version).text()
     }
 
@@ -216,9 +212,10 @@ impl Claim {
         let (mut overruled, mut rebound) = (HashSet::new(), HashSet::new());
         let mut lacking = Vec::new();
         for event in events.iter().rev() {
-            let confirmed = event.refs.about.first().filter(|_| event.is(Kind::Confirmation));
+            let confirmed = event.confirmed();
             let is_moot = overruled.contains(&event.id)
-                || confirmed.is_some_and(|loss| overruled.contains(loss) || rebound.contains(loss));
+                || confirmed
+                    .is_some_and(|loss| overruled.contains(&loss) || rebound.contains(&loss));
             // A retraction that needs no approval overrules too, as the text is no longer used.
             let withdraws = event.is(Kind::Retraction) && self.is_live(event.id);
             match event.clearance {
@@ -226,7 +223,7 @@ impl Claim {
                 Clearance::Unneeded if !is_moot && !withdraws => {}
                 _ => {
                     overruled.extend(event.refs.replaces.iter().copied());
-                    rebound.extend(confirmed.copied());
+                    rebound.extend(confirmed);
                 }
             }
         }

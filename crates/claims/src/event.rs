@@ -83,6 +83,11 @@ impl Event {
         matches!(self.kind, Some(Kind::Claim | Kind::Correction | Kind::Retraction))
     }
 
+    /// The version that it confirms, if it is a confirmation.
+    pub fn confirmed(&self) -> Option<EntryId> {
+        self.refs.about.first().copied().filter(|_| self.is(Kind::Confirmation))
+    }
+
     /// Its record, if the body can be read.
     pub fn record(&self) -> Option<&Record> {
         self.content.body().map(|body| &body.record)

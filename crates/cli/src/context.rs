@@ -55,6 +55,11 @@ impl Context {
         self.ledger_in(Path::new("."))
     }
 
+    /// The ledger as the page sees it, which has no current directory: paths start at the root.
+    pub(crate) fn ledger_at_root(&self) -> Result<Ledger, Failure> {
+        self.ledger_in(workspace(Path::new("."))?.root())
+    }
+
     /// The ledger, or `None` if there is no store.
     pub(crate) fn optional_ledger(&self) -> Result<Option<Ledger>, Failure> {
         match self.ledger() {

@@ -112,7 +112,7 @@ impl Evidence {
         }
         let mut findings = examine(&bindings).into_iter();
         for (claim, binding) in claims.into_iter().zip(bindings) {
-            let text = claim.text_bound_by(binding).unwrap_or_default();
+            let text = || claim.text_bound_by(binding).unwrap_or_default();
             let own = binding.citations().iter().zip(findings.by_ref());
             let own = own.map(|(citation, finding)| unless_left_behind(finding, citation, text));
             self.findings.insert(binding.id, own.collect());

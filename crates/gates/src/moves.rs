@@ -2,15 +2,20 @@
 
 use holo_receipts::{Citation, Finding};
 
-/// `finding`, unless it is a move that leaves `text` naming the wrong file.
-pub(crate) fn unless_left_behind(finding: Finding, citation: &Citation, text: &str) -> Finding {
+/// `finding`, unless it is a move that leaves `text` naming the wrong file. Moves are rare,
+/// so the text is looked up only for one.
+pub(crate) fn unless_left_behind<'a>(
+    finding: Finding,
+    citation: &Citation,
+    text: impl FnOnce() -> &'a str,
+) -> Finding {
     let (Finding::Moved { to }, Some(from)) = (&finding, citation.path()) else { return finding };
     let new_path = to.split([':', '#', ' ']).next().unwrap_or_default();
     // "auth.py calls `parse_date`" cites that name in passing, and is as true after it has moved.
     let must_place_it = matches!(citation, Citation::Mention(_));
     let mut previous = "";
     let mut is_left_behind = false;
-    for word in text.split(|c: char| !c.is_alphanumeric() && !"/._-".contains(c)) {
+    for word in text().split(|c: char| !c.is_alphanumeric() && !"/._-".contains(c)) {
         let word = word.trim_start_matches("./").trim_end_matches('.');
         if word.contains(['.', '/']) && ends_with(new_path, word) {
             return finding;

@@ -3,9 +3,7 @@
 /** @import { Child } from "./dom.js" */
 
 import { button, byId, h } from "./dom.js";
-import { when } from "./parts.js";
-
-const TIME = /(\d{4}-\d\d-\d\dT\d\d:\d\d:\d\dZ)/;
+import { withLocalTimes } from "./parts.js";
 
 /** @type {(...content: (Child | Child[])[]) => void} */
 export function announce(...content) {
@@ -13,9 +11,6 @@ export function announce(...content) {
   const shown = content.flat().filter(Boolean);
   byId("outcome").replaceChildren(...(shown.length > 0 ? [h("div", "", shown), dismiss] : []));
 }
-
-/** @param {string} piece */
-const localised = (piece) => (TIME.test(piece) ? when(piece) : piece);
 
 /** A warning that is repeated for each claim of a group is given once. @param {string[]} warnings */
 export function warningList(warnings) {
@@ -26,6 +21,6 @@ export function warningList(warnings) {
     idsByText.set(text, [...(idsByText.get(text) ?? []), id].filter(Boolean));
   }
   return [...idsByText].map(([text, ids]) =>
-    h("p", "notice warn", ids.length > 0 && `${ids.join(", ")}: `, text.split(TIME).map(localised)),
+    h("p", "notice warn", ids.length > 0 && `${ids.join(", ")}: `, withLocalTimes(text)),
   );
 }

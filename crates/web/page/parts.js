@@ -50,6 +50,12 @@ export const idLink = (id) => h("a", { href: vary({ id }) }, shortId(id));
 /** @param {string} time */
 export const when = (time) => h("time", { datetime: time }, DATE.format(new Date(time)));
 
+/** The ledger's sentences give times in UTC. @param {string} text */
+export const withLocalTimes = (text) =>
+  text
+    .split(/\b(\d{4}-\d\d-\d\dT\d\d:\d\d:\d\dZ)/)
+    .map((piece, at) => (at % 2 === 0 || Number.isNaN(Date.parse(piece)) ? piece : when(piece)));
+
 /** @type {(count: number, one: string, many?: string) => string} */
 export const counted = (count, one, many = `${one}s`) =>
   `${count.toLocaleString()} ${count === 1 ? one : many}`;

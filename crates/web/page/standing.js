@@ -5,12 +5,12 @@
 
 import { diff } from "./diff.js";
 import { h } from "./dom.js";
-import { badge, clipped, counted, excerpt, meta, row, shortId, when } from "./parts.js";
+import { badge, clipped, counted, excerpt, meta, row, shortId, withLocalTimes } from "./parts.js";
 import { vary } from "./route.js";
 import { whenNamed } from "./versions.js";
 
-/** The ledger's sentences name entries by eight digits, and give times in UTC. */
-const ID_OR_TIME = /\b([0-9a-f]{8})\b|\b(\d{4}-\d\d-\d\dT\d\d:\d\d:\d\dZ)/;
+/** The ledger's sentences name entries by eight digits. */
+const ID = /\b([0-9a-f]{8})\b/;
 /** How much of another claim's text stands for its id. */
 const QUOTED_LENGTH = 120;
 /** So few characters before a difference keep it on the first line of a narrow row. */
@@ -54,12 +54,10 @@ export function otherReasons({ reasons, citations }) {
  * @type {(text: string, name?: (claim: Claim) => Node) => HTMLElement}
  */
 export function sentence(text, name = linked) {
-  const pieces = text.split(ID_OR_TIME).map((piece, at) => {
-    if (!piece || at % 3 === 0) return piece;
-    if (at % 3 === 1) return whenNamed(piece, piece, name);
-    return Number.isNaN(Date.parse(piece)) ? piece : when(piece);
-  });
-  return h("p", "why", pieces);
+  /** @type {(piece: string, at: number) => Child[]} */
+  const draw = (piece, at) =>
+    at % 2 === 0 ? withLocalTimes(piece) : [whenNamed(piece, piece, name)];
+  return h("p", "why", text.split(ID).flatMap(draw));
 }
 
 /** @type {(citation: Citation, claim: Claim) => HTMLElement} */

@@ -1,10 +1,9 @@
 //! Looking up versions as they themselves stand, where [`Ledger::claim`] gives the latest.
 
-use holo_chain::EntryId;
 use holo_claims::Event;
 use holo_codes::ErrorClass;
 use holo_gates::{Assessment, Reason};
-use holo_receipts::{Kind, Status};
+use holo_receipts::Status;
 
 use crate::Ledger;
 use crate::error::Result;
@@ -32,7 +31,7 @@ impl Ledger {
 }
 
 fn view(assessment: &Assessment, event: &Event) -> Option<ClaimView> {
-    let version = version_of(event)?;
+    let version = event.confirmed().or(event.is_version().then_some(event.id))?;
     // While its correction is pending, a replaced version still applies here.
     let mut offered = side_views(assessment, event.roots()[0]).filter_map(|side| side.offered);
     let offered = offered.find(|offered| offered.id == version);
@@ -42,12 +41,4 @@ fn view(assessment: &Assessment, event: &Event) -> Option<ClaimView> {
         view.status = Status::Retracted;
     }
     Some(view)
-}
-
-fn version_of(event: &Event) -> Option<EntryId> {
-    if event.is(Kind::Confirmation) {
-        event.refs.about.first().copied()
-    } else {
-        event.is_version().then_some(event.id)
-    }
 }

@@ -1,7 +1,6 @@
 //! Finds the version of a claim that a writer may replace, or says what stands in its place.
 
 use holo_claims::{Claim, Doubt, Event};
-use holo_receipts::Kind;
 use holo_store::Snapshot;
 
 use super::assess::side_views;
@@ -16,8 +15,7 @@ impl Ledger {
         let named = resolve(snapshot, id)?;
         let claim = claim_of(snapshot, &named)?;
         // The id of a confirmation is as good as that of the version it confirms.
-        let confirmed = named.refs.about.first().filter(|_| named.is(Kind::Confirmation));
-        let id = confirmed.copied().unwrap_or(named.id);
+        let id = named.confirmed().unwrap_or(named.id);
         match claim.history().event(id).filter(|event| event.is_version()).cloned() {
             None => Err(Error::WrongKind { id, expected: "a version of a claim" }),
             Some(version) if claim.is_live(id) && claim.stands() => Ok((claim, version)),

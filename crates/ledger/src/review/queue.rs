@@ -90,17 +90,22 @@ impl Ledger {
 
     /// Says of each proposal whose evidence has changed again that it would be stale at once.
     fn flag_overtaken(&self, proposals: &mut [ProposalView]) -> Result<()> {
-        for view in proposals {
-            let Some(event) = self.store.read()?.event(view.id)? else { continue };
+        let snapshot = self.store.read()?;
+        let mut cited = Vec::new();
+        for (at, view) in proposals.iter().enumerate() {
+            let Some(event) = snapshot.event(view.id)? else { continue };
             let Some(Record::Proposal(proposal)) = event.record() else { continue };
             let record = proposal.change.record();
-            let cited: Vec<_> =
-                record.iter().flat_map(Record::citations).map(Cited::from).collect();
-            let mut found = cited.iter().zip(self.workspace.examine(&cited));
-            let stale = found.find(|(_, finding)| finding.status() == Status::Stale);
-            view.why = stale.map(|(Cited { citation, .. }, _)| {
-                format!("it would be stale at once, as {citation} is not as it cites it")
-            });
+            cited.extend(record.iter().flat_map(Record::citations).map(|own| (at, own.clone())));
+        }
+        drop(snapshot);
+        let batch: Vec<_> = cited.iter().map(|(_, citation)| Cited::from(citation)).collect();
+        for ((at, citation), finding) in cited.iter().zip(self.workspace.examine(&batch)) {
+            if finding.status() == Status::Stale {
+                proposals[*at].why.get_or_insert_with(|| {
+                    format!("it would be stale at once, as {citation} is not as it cites it")
+                });
+            }
         }
         Ok(())
     }

@@ -52,11 +52,10 @@ impl NewValue {
         // What took a literal's place may be a name for the same literal.
         let is_literal =
             |value: &str| value.starts_with(char::is_numeric) || switch::state(value).is_some();
-        let is_renamed = is_literal(was) && !is_literal(now) && self.as_version().is_none();
         // Nor can a sentence or an expression stand where a word did.
         let is_prose = |value: &str| value.contains(char::is_whitespace);
-        let has_outgrown = is_prose(now) && !is_prose(was) && self.as_version().is_none();
-        if is_renamed || has_outgrown || now.contains("${") {
+        let is_other_sort = is_literal(was) && !is_literal(now) || is_prose(now) && !is_prose(was);
+        if is_other_sort && self.as_version().is_none() || now.contains("${") {
             return Some(false);
         }
         let chosen = self.choose(draft, self.spellings(draft.text), others)?;

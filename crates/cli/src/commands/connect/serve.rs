@@ -1,11 +1,8 @@
 //! `holo serve`: serves the memory as a local web page.
 
-use std::path::Path;
-
 use clap::Args;
 use holo_web::Server;
 
-use crate::config::workspace;
 use crate::context::{Context, Outcome};
 use crate::flags::AssistantArgs;
 use crate::server::serve_page;
@@ -35,8 +32,7 @@ pub(crate) struct Serve {
 impl Serve {
     pub(crate) fn run(self, context: &Context) -> Outcome {
         let browse = !self.no_browser && context.is_interactive();
-        // The page has no current directory: its paths start at the workspace's root.
-        let ledger = context.ledger_in(workspace(Path::new("."))?.root())?;
+        let ledger = context.ledger_at_root()?;
         let assistant = self.assistant.optional()?;
         let server = Server::bind(ledger, self.port.unwrap_or(0));
         let server = server.map(|server| server.editing(self.edit));

@@ -1,6 +1,6 @@
 //! `holo apply`: writes a draft that was downloaded from the page.
 
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 
 use clap::Args;
 use holo_agent::chat::{Applied, Draft, DraftError, Refusal};
@@ -8,7 +8,6 @@ use holo_codes::ErrorCode;
 use holo_ledger::HandoffView;
 use holo_text::plain::line;
 
-use crate::config::workspace;
 use crate::context::{Context, Outcome};
 use crate::failure::Failure;
 use crate::input;
@@ -27,8 +26,7 @@ pub(crate) struct Apply {
 impl Apply {
     pub(crate) fn run(self, context: &Context) -> Outcome {
         let draft = Draft::parse(&input::read_text(&self.draft)?)?;
-        // The page has no current directory: its paths start at the workspace's root.
-        let ledger = context.ledger_in(workspace(Path::new("."))?.root())?;
+        let ledger = context.ledger_at_root()?;
         let applied = draft.apply(&ledger)?;
         context.verdict(applied.is_complete(), &applied, text)
     }

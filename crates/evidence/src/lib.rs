@@ -38,7 +38,7 @@ pub use citations::{Cited, declared_kind};
 pub use error::Error;
 pub use examine::Revision;
 pub use files::Purpose;
-pub use workspace::{Unshared, Workspace};
+pub use workspace::{Snapshot, Unshared, Workspace};
 
 /// The largest file that can be cited. A cited file is read into memory whole.
 pub const MAX_FILE_BYTES: u64 = 64 << 20;

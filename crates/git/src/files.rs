@@ -42,6 +42,27 @@ impl Git {
         Ok(paths.map(|path| path.trim_end_matches('/').to_owned()).collect())
     }
 
+    /// The files of the commit or tree `id` that may be otherwise on disk. One that a sparse
+    /// checkout leaves out is not among them.
+    pub fn differing_on_disk(&self, id: &str) -> Result<HashSet<String>, Error> {
+        let options = ["-z", "--name-only", "--no-renames", "--ignore-submodules"];
+        let changed = self.output(&[&["diff-index"], &options[..], &[id, "--"]].concat())?;
+        let mut differing: HashSet<_> = records(&changed).map(str::to_owned).collect();
+        // Git does not look at a file marked `S`, skip-worktree, or `h`, assume-unchanged.
+        for record in records(&self.output(&["ls-files", "-z", "-v"])?) {
+            match record.split_once(' ') {
+                Some(("S" | "s", path)) if !self.root().join(path).exists() => {
+                    differing.remove(path);
+                }
+                Some(("S" | "s" | "h", path)) => {
+                    differing.insert(path.to_owned());
+                }
+                _ => {}
+            }
+        }
+        Ok(differing)
+    }
+
     /// The files that are tracked although an ignore rule matches them.
     pub fn tracked_but_ignored(&self) -> Result<Vec<PathBuf>, Error> {
         let files = self.output(&["ls-files", "-z", "--cached", "-i", "--exclude-standard"])?;

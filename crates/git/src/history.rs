@@ -1,15 +1,17 @@
 //! Every change to every file behind the checked-out commit, read with one `git log`.
 
 use std::collections::BTreeMap;
+use std::ffi::OsStr;
 use std::fmt;
 use std::io::{self, BufRead, BufReader};
 use std::ops::Bound;
 use std::process::Stdio;
+use std::sync::atomic::{AtomicBool, Ordering};
 use std::sync::{Arc, Mutex};
 
-use foldhash::HashMap;
+use foldhash::{HashMap, HashSet};
 
-use crate::{Error, Git};
+use crate::{ChangeSet, Error, Git, Object, Objects, Staged};
 
 /// Keeps a history within about 50 MB. Older changes are left out.
 const MAX_CHANGES: usize = 300_000;
@@ -21,10 +23,13 @@ const RAW: [&str; 4] = ["--raw", "-z", "--no-renames", "--no-abbrev"];
 #[derive(Debug)]
 pub struct History<'a> {
     pub(crate) git: &'a Git,
-    /// Newest first. The commit of age 1 comes first.
-    commits: Vec<Commit>,
+    /// The tree that stands in for the work tree, if the history leads to what is staged.
+    pub(crate) staged: Option<String>,
+    /// Newest first. The step of age 1 comes first.
+    steps: Vec<Step>,
     changes: BTreeMap<String, Vec<Change>>,
     is_complete: bool,
+    has_missed_content: AtomicBool,
     /// For each commit that has been asked about, the new name of each file that it renamed.
     pub(crate) renames: Mutex<HashMap<Age, Arc<HashMap<String, String>>>>,
 }
@@ -32,6 +37,16 @@ pub struct History<'a> {
 /// How far back a change lies. Older changes have greater ages.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub struct Age(usize);
+
+/// What made the changes of one age.
+#[derive(Debug)]
+pub(crate) enum Step {
+    Commit(Commit),
+    /// The commits that a shallow clone lacks between this one and the checked-out one.
+    Gap {
+        from: String,
+    },
+}
 
 /// A commit, as it is shown to people.
 #[derive(Debug, Clone, PartialEq, Eq)]
@@ -82,16 +97,40 @@ impl Age {
 impl<'a> History<'a> {
     /// Reads the whole history.
     pub fn read(git: &'a Git) -> Result<Self, Error> {
-        Self::read_until(git, |_| false)
+        Self::leading_to(git, &ChangeSet::default())
+    }
+
+    /// Reads the whole history of where `changes` end. If a shallow clone has one of their bases
+    /// and not the commits after it, all that differs from that base counts as one change.
+    pub fn leading_to(git: &'a Git, changes: &ChangeSet) -> Result<Self, Error> {
+        let mut history = Self::new(git);
+        let Some(head) = git.commit() else { return Ok(history) };
+        if let Some(staged) = &changes.staged {
+            history.add_staged(staged)?;
+            history.add_log(&staged.parents, |_| false)?;
+        } else {
+            history.add_diff(&["diff-index", &head])?;
+            history.add_log(&[&head], |_| false)?;
+        }
+        for base in changes.bases.iter().filter(|base| base.is_cut_off) {
+            history.steps.push(Step::Gap { from: base.fork.clone() });
+            history.add_diff(&["diff-tree", &base.fork, &head])?;
+            history.add_log(&[&base.fork], |_| false)?;
+        }
+        Ok(history)
     }
 
     /// Reads back only as far as the commits that deleted `paths`.
     pub fn back_to_deletion_of(git: &'a Git, paths: &[&str]) -> Result<Self, Error> {
+        let mut history = Self::new(git);
+        let Some(head) = git.commit() else { return Ok(history) };
+        history.add_diff(&["diff-index", &head])?;
         let mut waiting = paths.to_vec();
-        Self::read_until(git, |history| {
+        history.add_log(&[&head], |history| {
             while waiting.pop_if(|path| history.deletion(path).is_some()).is_some() {}
             waiting.is_empty()
-        })
+        })?;
+        Ok(history)
     }
 
     /// Whether it reaches the first commit. It does not in a shallow clone, or a huge history.
@@ -99,14 +138,46 @@ impl<'a> History<'a> {
         self.is_complete
     }
 
-    /// The commit of that age, unless the change is uncommitted.
+    /// One version of a file, unless it is too large or this clone lacks it.
+    pub fn content(&self, objects: &Objects<'_>, blob: BlobId) -> Option<Vec<u8>> {
+        match objects.by_id(blob) {
+            Object::File(bytes) => return Some(bytes),
+            Object::Missing => self.has_missed_content.store(true, Ordering::Relaxed),
+            _ => {}
+        }
+        None
+    }
+
+    /// Whether [`History::content`] was asked for something that a partial clone has not fetched.
+    pub fn lacks_content(&self) -> bool {
+        // Any clone lacks the content of a submodule.
+        self.has_missed_content.load(Ordering::Relaxed) && self.git.is_partial_clone()
+    }
+
+    /// The commit of that age, unless the change is uncommitted or this clone lacks its commit.
     pub fn commit(&self, age: Age) -> Option<&Commit> {
-        self.commits.get(age.0.checked_sub(1)?)
+        match self.step(age)? {
+            Step::Commit(commit) => Some(commit),
+            Step::Gap { .. } => None,
+        }
     }
 
     /// The full id of each commit, with its age.
     pub fn ages(&self) -> impl Iterator<Item = (&str, Age)> {
-        self.commits.iter().zip(1..).map(|(commit, age)| (commit.id.as_str(), Age(age)))
+        let ages = (1..=self.steps.len()).map(Age);
+        ages.filter_map(|age| Some((self.commit(age)?.id.as_str(), age)))
+    }
+
+    /// The latest age that is older than all that any base of `changes` lacks.
+    pub fn before(&self, changes: &ChangeSet) -> Age {
+        let is_later = |step: &Step| match step {
+            Step::Commit(commit) => {
+                changes.bases.iter().any(|base| base.later.contains(&commit.id))
+            }
+            Step::Gap { .. } => true,
+        };
+        let later_steps = self.steps.iter().rposition(is_later).map_or(0, |oldest| oldest + 1);
+        Age(later_steps + 1)
     }
 
     /// Each file that ever changed, with its changes, newest first.
@@ -141,33 +212,62 @@ impl<'a> History<'a> {
         changes.filter(|change| change.after == Version::Deleted).map(|change| change.age).min()
     }
 
-    fn read_until(git: &'a Git, mut is_enough: impl FnMut(&Self) -> bool) -> Result<Self, Error> {
-        let mut history = Self {
+    pub(crate) fn step(&self, age: Age) -> Option<&Step> {
+        self.steps.get(age.0.checked_sub(1)?)
+    }
+
+    fn new(git: &'a Git) -> Self {
+        Self {
             git,
-            commits: Vec::new(),
+            staged: None,
+            steps: Vec::new(),
             changes: BTreeMap::new(),
             is_complete: !git.is_shallow(),
+            has_missed_content: AtomicBool::new(false),
             renames: Mutex::default(),
-        };
-        let Some(head) = git.commit() else { return Ok(history) };
-        let uncommitted = git.output(&[&["diff-index"], &RAW[..], &[&head, "--"]].concat())?;
-        history.parse(&uncommitted[..], |_| false)?;
+        }
+    }
 
-        let mut log = git.reader().command(&[
+    /// Adds the uncommitted changes. What a merge brings in is left to the commits that made it.
+    fn add_staged(&mut self, Staged { tree, parents }: &Staged) -> Result<(), Error> {
+        self.staged = Some(tree.clone());
+        let [head, merged @ ..] = &parents[..] else { return Ok(()) };
+        self.add_diff(&["diff-tree", head, tree])?;
+        for commit in merged {
+            let differences = self.git.differences(commit, tree)?;
+            let own: HashSet<_> = differences.into_iter().map(|file| file.path).collect();
+            self.changes.retain(|path, _| own.contains(path));
+        }
+        Ok(())
+    }
+
+    /// Adds what a `diff-index` or a `diff-tree` lists, as changes of the oldest age so far.
+    fn add_diff(&mut self, command: &[&str]) -> Result<(), Error> {
+        let diff = self.git.output(&[command, &RAW, &["-r", "--"]].concat())?;
+        self.parse(&diff[..], |_| false)?;
+        Ok(())
+    }
+
+    /// Adds the commits behind `tips`, as older than all so far.
+    fn add_log(
+        &mut self,
+        tips: &[impl AsRef<OsStr>],
+        is_enough: impl FnMut(&Self) -> bool,
+    ) -> Result<(), Error> {
+        let mut log = self.git.reader().command(&[
             "log",
             "--root",
             "--date-order",
             "--no-show-signature",
             "--encoding=UTF-8",
         ]);
-        log.args(RAW).args(["--no-color", "--format=%H %cs %s", &head, "--"]);
+        log.args(RAW).args(["--no-color", "--format=%H %cs %s"]).args(tips).arg("--");
         let mut child = log.stdout(Stdio::piped()).stderr(Stdio::null()).spawn()?;
-        let read =
-            child.stdout.take().map(|out| history.parse(BufReader::new(out), &mut is_enough));
+        let read = child.stdout.take().map(|out| self.parse(BufReader::new(out), is_enough));
         // Its output is closed by now, so git stops if it has not finished.
         let finished = child.wait()?.success();
-        history.is_complete &= read.transpose()?.unwrap_or(false) && finished;
-        Ok(history)
+        self.is_complete &= read.transpose()?.unwrap_or(false) && finished;
+        Ok(())
     }
 
     /// Adds the commits and changes that git printed. Returns whether that was all of it.
@@ -183,8 +283,7 @@ impl<'a> History<'a> {
             if let Some(raw) = record.strip_prefix(':') {
                 let path =
                     records.next().transpose()?.and_then(|bytes| String::from_utf8(bytes).ok());
-                if let Some((path, change)) = path.zip(Change::parse(raw, Age(self.commits.len())))
-                {
+                if let Some((path, change)) = path.zip(Change::parse(raw, Age(self.steps.len()))) {
                     self.changes.entry(path).or_default().push(change);
                     count += 1;
                 }
@@ -193,7 +292,8 @@ impl<'a> History<'a> {
             } else {
                 let mut fields = record.splitn(3, ' ').map(str::to_owned);
                 let mut field = || fields.next().unwrap_or_default();
-                self.commits.push(Commit { id: field(), date: field(), subject: field() });
+                let commit = Commit { id: field(), date: field(), subject: field() };
+                self.steps.push(Step::Commit(commit));
             }
         }
         Ok(true)

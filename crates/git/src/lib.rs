@@ -1,7 +1,7 @@
 //! Finds a git work tree, and reads its files and their history through the user's own `git`.
 //!
-//! A [`Git`] only reads: it takes no lock, fetches nothing and changes no ref. Code that needs more
-//! of git gives its own commands to a [`Runner`].
+//! A [`Git`] fetches nothing and changes no ref, and only asking what is staged takes a lock. Code
+//! that needs more of git gives its own commands to a [`Runner`].
 //!
 //! ```no_run
 //! use holo_git::{Git, History};
@@ -16,6 +16,7 @@
 
 mod ancestry;
 mod cat_file;
+mod change_set;
 mod discovery;
 mod edits;
 mod files;
@@ -24,6 +25,7 @@ mod listing;
 mod objects;
 mod renames;
 mod runner;
+mod staged;
 #[cfg(all(test, unix))]
 mod tests;
 mod tracking;
@@ -31,12 +33,14 @@ mod worktree;
 
 pub use ancestry::{Ancestry, Tip};
 pub use cat_file::{CatFile, RawObject};
+pub use change_set::{Base, ChangeSet};
 pub use discovery::DiscoveryError;
 pub use edits::{Difference, Edit};
 pub use history::{Age, BlobId, Change, Commit, History, Version};
 pub use listing::{ListedKind, ListedPath};
 pub use objects::{Object, Objects};
 pub use runner::{HOOK_VARIABLES, Runner};
+pub use staged::Staged;
 pub use tracking::Tracking;
 pub use worktree::{Git, records};
 

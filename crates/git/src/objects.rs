@@ -74,9 +74,17 @@ impl<'a> Objects<'a> {
 
     /// One version of a file, unless it is too large or this clone lacks it.
     pub fn blob(&self, id: BlobId) -> Option<Vec<u8>> {
-        match self.ask(&id.to_string()) {
-            Ok(Reply::Object(Object::File(bytes))) => Some(bytes),
+        match self.by_id(id) {
+            Object::File(bytes) => Some(bytes),
             _ => None,
+        }
+    }
+
+    /// One version of a file, which is [`Object::Missing`] if this clone lacks it.
+    pub fn by_id(&self, id: BlobId) -> Object {
+        match self.ask(&id.to_string()) {
+            Ok(Reply::Object(object)) => object,
+            _ => Object::Missing,
         }
     }
 

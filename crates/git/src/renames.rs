@@ -4,6 +4,7 @@ use std::sync::{Arc, PoisonError};
 
 use foldhash::HashMap;
 
+use crate::history::Step;
 use crate::{Age, BlobId, Change, History, Version, records};
 
 /// With more untracked files than this, they are not a move that someone has yet to stage.
@@ -15,10 +16,18 @@ impl History<'_> {
         let (mut path, mut age) = (path.to_owned(), self.deletion(path)?);
         loop {
             path = self.renamed_at(&path, age)?;
-            if self.git.root().join(&path).exists() {
+            if self.has_now(&path) {
                 return Some(path);
             }
             age = self.deletion(&path).filter(|&next| next < age)?;
+        }
+    }
+
+    /// Whether `path` is there at the end of the history.
+    fn has_now(&self, path: &str) -> bool {
+        match &self.staged {
+            Some(tree) => self.git.committed(tree, path).is_ok_and(|files| !files.is_empty()),
+            None => self.git.root().join(path).exists(),
         }
     }
 
@@ -47,17 +56,20 @@ impl History<'_> {
     fn renames_at(&self, age: Age) -> Arc<HashMap<String, String>> {
         let mut known = self.renames.lock().unwrap_or_else(PoisonError::into_inner);
         let detect = || {
-            let compared = match self.commit(age) {
-                Some(commit) => ["diff-tree", "-r", "--no-commit-id", &commit.id],
-                None => ["diff-index", "--cached", "--ignore-submodules", "HEAD"],
+            let compared = match (self.step(age), &self.staged) {
+                (Some(Step::Commit(commit)), _) => ["diff-tree", "--no-commit-id", &commit.id],
+                (Some(Step::Gap { from }), _) => ["diff-tree", from, "HEAD"],
+                (None, Some(tree)) => ["diff-tree", "HEAD", tree],
+                (None, None) => ["diff-index", "--cached", "HEAD"],
             };
-            let options = ["-M", "-z", "--name-status", "--diff-filter=R", "--"];
+            let options = ["-r", "-M", "-z", "--name-status", "--diff-filter=R", "--"];
             let output = self.git.output(&[&compared[..], &options].concat()).unwrap_or_default();
             // Each rename is three records: its status, the old name and the new.
             let fields: Vec<_> = records(&output).collect();
             let staged =
                 fields.chunks_exact(3).map(|record| (record[1].to_owned(), record[2].to_owned()));
-            let unstaged = (age == Age::UNCOMMITTED).then(|| self.unstaged_renames()).flatten();
+            let is_on_disk = age == Age::UNCOMMITTED && self.staged.is_none();
+            let unstaged = is_on_disk.then(|| self.unstaged_renames()).flatten();
             Arc::new(unstaged.into_iter().flatten().chain(staged).collect())
         };
         known.entry(age).or_insert_with(detect).clone()

@@ -56,6 +56,12 @@ impl Git {
         fs::read(self.common_dir.join("shallow")).unwrap_or_default()
     }
 
+    /// Whether this is a partial clone, which fetches the content of files only when it needs it.
+    pub fn is_partial_clone(&self) -> bool {
+        let keys = r"^(remote\..*\.promisor|extensions\.partialclone)$";
+        self.output(&["config", "--get-regexp", keys]).is_ok()
+    }
+
     /// Whether there are signs of a sparse checkout or of submodules. It does not run git.
     pub fn may_leave_out_files(&self) -> bool {
         self.dir.join("info/sparse-checkout").exists() || self.root.join(".gitmodules").exists()

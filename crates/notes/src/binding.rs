@@ -1,6 +1,7 @@
 //! Binding: turns the files, definitions and values that a text names into citations.
 
 use holo_evidence::Request;
+use holo_git::ChangeSet;
 use holo_receipts::{Citation, Mention, WorkspacePath};
 
 use crate::paths::file_name;
@@ -52,7 +53,8 @@ impl Resolver<'_> {
             open.map(move |term| Question::new(term, note.text, document))
         });
         // Without a history the notes are still worth having, bound to what is there.
-        let answers = proof::answer(self, &questions.collect::<Vec<_>>()).unwrap_or_default();
+        let answers = proof::answer(self, &questions.collect::<Vec<_>>(), &ChangeSet::default());
+        let answers = answers.unwrap_or_default();
         let open = notes.iter_mut().flatten().filter(|term| term.is_open());
         for (term, answer) in open.zip(answers.each) {
             if let Outcome::Outdated(proof) = answer.outcome {

@@ -1,8 +1,13 @@
 //! `holo check` on instruction files. What counts as outdated is tested in `holo-notes`.
 
-use serde_json::json;
+mod clones;
+mod since;
+#[cfg(unix)]
+mod staged;
 
-use crate::support::{Repo, assert_has, assert_lacks, each, files_under, text};
+use serde_json::{Value, json};
+
+use crate::support::{Repo, Run, assert_has, assert_lacks, each, files_under, items, text};
 
 /// A repository with no store, whose last commit changed the port that its notes give.
 fn outgrown() -> Repo {
@@ -13,6 +18,55 @@ fn outgrown() -> Repo {
     repo.set_port(9090);
     repo.commit();
     repo
+}
+
+const NOTES: &str = "# Notes
+
+- It listens on port 8080.
+- Retries are in `src/retry.py`.
+- Call `send_request()` for that.
+- The launcher is `src/launch.py`.
+";
+
+const NET: &str = "def send_request():\n    return 1\n\n\ndef other():\n    return 2\n";
+
+/// A repository with no store. One line of its notes, on the launcher, is already outdated.
+fn project() -> Repo {
+    let repo = Repo::without_store();
+    repo.set_port(8080);
+    repo.write("src/retry.py", "ATTEMPTS = [1, 2, 4]\n");
+    repo.write("src/launch.py", "print('go')\n");
+    repo.write("src/net.py", NET);
+    repo.write("AGENTS.md", NOTES);
+    repo.commit();
+    repo.git(&["rm", "--quiet", "src/launch.py"]);
+    repo.commit();
+    repo
+}
+
+/// Commits everything, `second`s into a day that is later than all other commits. Returns the id.
+fn commit_at(repo: &Repo, second: u32) -> String {
+    repo.git(&["add", "--all"]);
+    let mut git = repo.program("git");
+    git.env("GIT_COMMITTER_DATE", format!("@{} +0000", 4_000_000_000 + second));
+    Run::of(git.args(["commit", "--quiet", "--allow-empty", "--message=Work"]), b"").exits(0);
+    repo.git(&["rev-parse", "HEAD"])
+}
+
+/// The reply of `holo check`, whose exit status must agree with it.
+#[track_caller]
+fn check(repo: &Repo, options: &[&str]) -> Value {
+    let run = repo.run(&[&["--json", "check"], options].concat());
+    let reply = run.json();
+    let has_passed = reply["findings"] == json!([]) && reply["claims"] == json!([]);
+    run.exits(i32::from(!has_passed));
+    reply
+}
+
+/// The outdated terms, with a space between them.
+#[track_caller]
+fn outdated(repo: &Repo, options: &[&str]) -> String {
+    each(&check(repo, options)["findings"], "term").join(" ")
 }
 
 #[test]
@@ -54,9 +108,7 @@ fn paths_and_claims_each_narrow_the_check() {
     repo.ok(&["check", "--claims"]);
     repo.remember("The port is 9090", &[]);
     repo.set_port(7070);
-    let counts = |reply: serde_json::Value| {
-        ["claims", "findings"].map(|it| crate::support::items(&reply[it]).len())
-    };
+    let counts = |reply: Value| ["claims", "findings"].map(|list| items(&reply[list]).len());
     assert_eq!(counts(repo.json_exiting(1, &["check"])), [1, 1]);
     assert_eq!(counts(repo.json_exiting(1, &["check", "--claims"])), [1, 0]);
     assert_eq!(counts(repo.json_exiting(1, &["-C", "docs", "check", "../CLAUDE.md"])), [0, 1]);
@@ -88,7 +140,7 @@ fn a_line_cannot_drive_the_terminal() {
     let repo = outgrown();
     repo.write("CLAUDE.md", "\u{1b}]0;title\u{7} \u{202e}. It listens on port 8080\n");
     let mut command = repo.command(&["check"]);
-    let shown = crate::support::Run::of(command.env("CLICOLOR_FORCE", "1"), b"").exits(1).stdout;
+    let shown = Run::of(command.env("CLICOLOR_FORCE", "1"), b"").exits(1).stdout;
     assert_has(&shown, "It listens on port 8080");
     assert!(!shown.contains(['\u{7}', '\u{202e}']) && !shown.contains("\u{1b}]"), "{shown:?}");
 }

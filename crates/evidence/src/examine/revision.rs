@@ -1,10 +1,10 @@
-//! Examines citations against the files of a git commit, without touching the work tree.
+//! Examines citations against the files of a git commit, or the staged ones, without touching the
+//! work tree.
 
-use std::collections::HashSet;
 use std::fmt;
 use std::time::Duration;
 
-use holo_git::{Git, Object, Objects};
+use holo_git::{ChangeSet, Git, Object, Objects, Staged};
 use holo_receipts::{Finding, WorkspacePath};
 
 use super::examiner::Examiner;
@@ -18,22 +18,50 @@ use crate::{Error, Workspace};
 pub struct Revision<'a> {
     workspace: &'a Workspace,
     git: &'a Git,
+    /// The id of the commit, or of the staged tree.
     commit: String,
+    /// The commit that is checked out, if these files are staged on top of it.
+    parent: Option<String>,
     objects: Objects<'a>,
     files: foldhash::HashMap<WorkspacePath, Stamp>,
     submodules: Vec<WorkspacePath>,
 }
 
 impl Workspace {
-    /// The files as they were at a git revision, such as `main` or `HEAD~3`.
+    /// The changes to the work tree after all of these git revisions, such as `main` or `HEAD~3`.
+    pub fn changes_since<'r>(
+        &self,
+        revisions: impl IntoIterator<Item = &'r str>,
+    ) -> Result<ChangeSet, Error> {
+        let commits = revisions.into_iter().map(|revision| self.resolve(revision));
+        let commits: Vec<_> = commits.collect::<Result<_, _>>()?;
+        Ok(self.git().map(|git| ChangeSet::since(git, commits)).transpose()?.unwrap_or_default())
+    }
+
+    /// The files as they were at a git revision.
     pub fn at_revision(&self, revision: &str) -> Result<Revision<'_>, Error> {
+        self.at_tree(self.resolve(revision)?)
+    }
+
+    /// The files as they are staged.
+    pub fn as_staged(&self, staged: &Staged) -> Result<Revision<'_>, Error> {
+        let parent = staged.parents.first().cloned();
+        Ok(Revision { parent, ..self.at_tree(staged.tree.clone())? })
+    }
+
+    fn resolve(&self, revision: &str) -> Result<String, Error> {
         let unknown = || Error::UnknownRevision { revision: revision.to_owned() };
-        let git = self.git.as_ref().ok_or_else(unknown)?;
+        let git = self.git().ok_or_else(unknown)?;
         let Some(commit) = git.resolve(revision) else {
             // Blame the revision only if git itself works here.
             git.output(&["rev-parse", "--git-dir"])?;
             return Err(unknown());
         };
+        Ok(commit)
+    }
+
+    fn at_tree(&self, commit: String) -> Result<Revision<'_>, Error> {
+        let git = self.git().ok_or_else(|| Error::UnknownRevision { revision: commit.clone() })?;
         let (mut files, mut submodules) = (foldhash::HashMap::default(), Vec::new());
         let listing = git.output(&["ls-tree", "-r", "-z", "--long", "--full-tree", &commit])?;
         for (about, path) in
@@ -52,7 +80,7 @@ impl Workspace {
         }
         files.retain(|path, _| self.disk.refuse_reserved(path.as_str().as_ref()).is_ok());
         let objects = self.objects();
-        Ok(Revision { workspace: self, git, commit, objects, files, submodules })
+        Ok(Revision { workspace: self, git, commit, parent: None, objects, files, submodules })
     }
 }
 
@@ -60,12 +88,6 @@ impl Revision<'_> {
     /// The full id of the commit.
     pub fn commit(&self) -> &str {
         &self.commit
-    }
-
-    /// The full ids of the commits that are checked out, and that this one does not have.
-    pub fn later_commits(&self) -> Result<HashSet<String>, Error> {
-        let listing = self.git.output(&["rev-list", &format!("{}..HEAD", self.commit), "--"])?;
-        Ok(String::from_utf8_lossy(&listing).lines().map(str::to_owned).collect())
     }
 
     /// [`Workspace::examine`], against this commit's files.
@@ -125,11 +147,13 @@ impl Tree for Revision<'_> {
     }
 
     fn head(&self) -> Option<String> {
-        Some(self.commit.clone())
+        Some(self.parent.as_ref().unwrap_or(&self.commit).clone())
     }
 
     fn uncommitted(&self) -> Option<Vec<String>> {
-        Some(Vec::new())
+        let Some(parent) = &self.parent else { return Some(Vec::new()) };
+        let staged = self.git.differences(parent, &self.commit).ok()?;
+        Some(staged.into_iter().map(|file| file.path).collect())
     }
 
     fn age_at_change(&self, _: &WorkspacePath, _: &WorkspacePath) -> Duration {

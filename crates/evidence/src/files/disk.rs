@@ -103,26 +103,7 @@ impl Disk {
 
     /// Where `path` leads, whether or not anything is there. `None` if that is not below the root.
     pub(crate) fn real(&self, path: &Path) -> Option<PathBuf> {
-        let (mut real, mut rest, mut links) = (PathBuf::new(), path.to_owned(), 0);
-        loop {
-            let mut parts = rest.components();
-            match parts.next() {
-                None => return Some(real),
-                Some(Component::Normal(name)) => real.push(name),
-                Some(Component::CurDir) => {}
-                Some(Component::ParentDir) if real.pop() => {}
-                Some(_) => return None,
-            }
-            rest = match self.link(&real) {
-                Some(_) if links == MAX_LINKS => return None,
-                Some(target) => {
-                    links += 1;
-                    real.pop();
-                    target.join(parts)
-                }
-                None => parts.as_path().to_owned(),
-            };
-        }
+        without_links(path, |link| self.link(link))
     }
 
     /// Lists the files at or below `start`, following no link beneath it.
@@ -200,6 +181,33 @@ impl Disk {
             }
             real => Ok(real),
         }
+    }
+}
+
+/// Where `path` leads, given the `target` of each symbolic link. `None` if that is above its start.
+pub(crate) fn without_links(
+    path: &Path,
+    target: impl Fn(&Path) -> Option<PathBuf>,
+) -> Option<PathBuf> {
+    let (mut real, mut rest, mut links) = (PathBuf::new(), path.to_owned(), 0);
+    loop {
+        let mut parts = rest.components();
+        match parts.next() {
+            None => return Some(real),
+            Some(Component::Normal(name)) => real.push(name),
+            Some(Component::CurDir) => {}
+            Some(Component::ParentDir) if real.pop() => {}
+            Some(_) => return None,
+        }
+        rest = match target(&real) {
+            Some(_) if links == MAX_LINKS => return None,
+            Some(target) => {
+                links += 1;
+                real.pop();
+                target.join(parts)
+            }
+            None => parts.as_path().to_owned(),
+        };
     }
 }
 

@@ -16,7 +16,7 @@ pub(crate) use cache::Cache;
 pub(crate) use content::Content;
 pub(crate) use content_cache::ContentCache;
 pub(crate) use digest_cache::DigestCache;
-pub(crate) use disk::{Disk, WalkScope, resolved};
+pub(crate) use disk::{Disk, WalkScope, resolved, without_links};
 pub(crate) use entry::{Entry, citable, split};
 pub use purpose::Purpose;
 pub(crate) use role::Role;

@@ -2,6 +2,7 @@
 
 mod directories;
 mod git_index;
+mod snapshot;
 mod tree;
 mod unshared_files;
 mod work_tree;
@@ -12,6 +13,7 @@ use std::sync::Arc;
 pub(crate) use directories::{CommittedDirectories, DirectoryFiles};
 use holo_git::{Git, Objects};
 use holo_receipts::{EnvFact, Finding, WorkspacePath};
+pub use snapshot::Snapshot;
 pub(crate) use tree::{Candidate, Candidates, Tree};
 pub use unshared_files::Unshared;
 

@@ -2,6 +2,7 @@
 
 use holo_chain::Refs;
 use holo_gates::{Assessment, Standing};
+use holo_git::ChangeSet;
 use holo_receipts::{Finding, Record, Status, Verdict};
 use serde::Serialize;
 
@@ -71,31 +72,48 @@ impl Ledger {
     /// Finds the claims that fail a check. With a git revision, only those that did not already
     /// fail in its files: what the changes since have broken. It runs no command.
     pub fn examine(&self, since: Option<&str>) -> Result<Examined> {
-        let revision = since.map(|revision| self.workspace.at_revision(revision)).transpose()?;
+        self.examine_changes(&self.workspace.changes_since(since)?)
+    }
+
+    /// The same for any `changes`, which may be staged or have several bases.
+    pub fn examine_changes(&self, changes: &ChangeSet) -> Result<Examined> {
         let claims = self.load_eventful(&self.store.read()?)?;
-        let now = self.assess(claims);
+        let now = match &changes.staged {
+            // Nothing held before a repository's first commit, so that breaks nothing.
+            Some(_) if claims.is_empty() || changes.bases.is_empty() => {
+                return Ok(Examined::default());
+            }
+            Some(staged) => {
+                let staged = self.workspace.as_staged(staged)?;
+                self.assess_elsewhere(claims, |cited| staged.examine(cited))
+            }
+            None => self.assess(claims),
+        };
         let mut broken = having(&now, is_broken);
         let mut unknown = having(&now, |side| side.status == Status::Unknown && !is_broken(side));
-        if let Some(revision) = revision {
+        // Evidence cited after a base was not in it yet, which excuses nothing.
+        let is_later = |view: &ClaimView| {
+            let binding = now.get(view.id)?.0.history().event(now.standing(view.id)?.binding)?;
+            Some(changes.includes(binding.by()?.commit.as_ref()?))
+        };
+        for base in &changes.bases {
+            let revision = self.workspace.at_revision(&base.commit)?;
             let roots = broken.iter().chain(&unknown).map(|view| view.claim);
             let claims = load_claims(&self.store.read()?, roots)?;
             let then = self.assess_elsewhere(claims, |cited| revision.examine(cited));
             let was = |view: &ClaimView, how: fn(&Standing) -> bool| {
                 then.standing(view.id).is_some_and(|standing| how(&standing))
             };
-            // Evidence cited after the revision was not in it yet, which excuses nothing.
-            let later = revision.later_commits()?;
-            let is_later = |view: &ClaimView| {
-                let binding =
-                    now.get(view.id)?.0.history().event(now.standing(view.id)?.binding)?;
-                Some(later.contains(binding.by()?.commit.as_ref()?))
-            };
             broken.retain(|view| is_later(view) == Some(true) || !was(view, is_broken));
-            // What held in the revision has arrived, however little history there is.
+            // What held in the base has arrived, however little history there is.
             broken.extend(unknown.extract_if(.., |view| {
                 now.standing(view.id).is_some_and(|standing| standing.outdated)
                     && was(view, |standing| standing.status.is_supported())
             }));
+            // No command runs on staged files, and each commit need not be told so.
+            if changes.staged.is_some() {
+                unknown.retain(|view| !was(view, |standing| standing.status == Status::Unknown));
+            }
         }
         Ok(Examined { broken, unknown })
     }

@@ -6,8 +6,8 @@ use std::path::{Path, PathBuf};
 use holo_evidence::Purpose;
 use holo_receipts::WorkspacePath;
 
-use super::document::read_document;
-use crate::paths::{file_name, is_within};
+use super::document::{Document, read_document};
+use crate::paths::{file_name, is_within, parent};
 use crate::{Error, Resolver};
 
 /// Instruction files, which are read in whichever folder they are.
@@ -41,13 +41,8 @@ impl Resolver<'_> {
         let listed = listed.filter(|path| is_instructions(path) && is_own(path));
         // People keep their own out of git, and agents read those too.
         let local = NAMES.iter().chain(&[".claude/CLAUDE.md"]).copied();
-        let named = listed.chain(local).filter_map(|path| self.real_file(path));
-        let all = with_includes(
-            self.workspace.root(),
-            named.map(|path| self.workspace.root().join(path.as_str())),
-        );
-        let mut found: Vec<_> =
-            all.iter().filter_map(|path| self.workspace.path(path.to_str()?).ok()).collect();
+        let named = listed.chain(local).filter_map(|path| self.source.real_file(path));
+        let mut found = reachable(named, |path| self.included_by(path));
         found.sort_by_cached_key(|path| (path.as_str().contains('/'), path.clone()));
         found
     }
@@ -67,9 +62,9 @@ impl Resolver<'_> {
                 let within = within.filter(|file| {
                     is_within(file, folder) && is_markdown(file) && is_own(&file[folder.len()..])
                 });
-                found.extend(within.filter_map(|path| self.real_file(path)));
+                found.extend(within.filter_map(|path| self.source.real_file(path)));
             } else {
-                found.extend(self.real_file(folder).or(path));
+                found.extend(self.source.real_file(folder).or(path));
             }
         }
         let mut seen = HashSet::new();
@@ -77,11 +72,11 @@ impl Resolver<'_> {
         Ok(found)
     }
 
-    /// The file that `path` leads to, if there is one in the workspace.
-    fn real_file(&self, path: &str) -> Option<WorkspacePath> {
-        let real =
-            self.workspace.root().join(path).canonicalize().ok().filter(|real| real.is_file())?;
-        self.workspace.path(real.to_str()?).ok()
+    fn included_by(&self, path: &WorkspacePath) -> Vec<WorkspacePath> {
+        let Ok(document) = Document::read(&self.source, path) else { return Vec::new() };
+        let folder = Path::new(parent(path.as_str()));
+        let included = includes(&document.text);
+        included.filter_map(|other| self.source.real_file(folder.join(other).to_str()?)).collect()
     }
 }
 
@@ -89,21 +84,28 @@ impl Resolver<'_> {
 /// comes once, without symbolic links.
 pub fn with_includes(root: &Path, files: impl IntoIterator<Item = PathBuf>) -> Vec<PathBuf> {
     let real = |path: PathBuf| path.canonicalize().ok().filter(|real| real.is_file());
-    let mut waiting: Vec<_> = files.into_iter().filter_map(real).collect();
-    let mut found = BTreeSet::new();
-    while let Some(file) = waiting.pop() {
-        if found.insert(file.clone()) {
-            let text = read_document(&file).unwrap_or_default();
-            let included = includes(&text).filter_map(|path| real(file.parent()?.join(path)));
-            waiting.extend(included.filter(|path| path.starts_with(root)));
-        }
-    }
-    found.into_iter().collect()
+    reachable(files.into_iter().filter_map(real), |file| {
+        let text = read_document(file).unwrap_or_default();
+        let included = includes(&text).filter_map(|path| real(file.parent()?.join(path)));
+        included.filter(|path| path.starts_with(root)).collect()
+    })
 }
 
 /// Whether a change to this file can change which files are instruction files.
 pub fn may_be_instructions(path: &WorkspacePath) -> bool {
     is_markdown(path.as_str()) || is_instructions(path.as_str())
+}
+
+/// `files`, and those that they include at any depth, sorted.
+fn reachable<P: Ord>(files: impl Iterator<Item = P>, included: impl Fn(&P) -> Vec<P>) -> Vec<P> {
+    let (mut waiting, mut found): (Vec<_>, _) = (files.collect(), BTreeSet::new());
+    while let Some(file) = waiting.pop() {
+        if !found.contains(&file) {
+            waiting.extend(included(&file));
+            found.insert(file);
+        }
+    }
+    found.into_iter().collect()
 }
 
 fn is_instructions(path: &str) -> bool {

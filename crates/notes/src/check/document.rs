@@ -5,12 +5,12 @@ use std::fs;
 use std::path::Path;
 use std::sync::Arc;
 
-use holo_evidence::Workspace;
 use holo_receipts::WorkspacePath;
 use holo_text::SavedAs;
 
 use crate::Error;
 use crate::error::MAX_DOCUMENT_BYTES;
+use crate::project::Source;
 use crate::terms::spelling::span_of;
 
 /// A comment with this in it silences its line, or the next if it has a line to itself.
@@ -39,8 +39,8 @@ pub fn read_document(path: &Path) -> Option<String> {
 }
 
 impl Document {
-    pub(crate) fn read(workspace: &Workspace, path: &WorkspacePath) -> Result<Self, Error> {
-        let bytes = workspace.read(path.as_str())?;
+    pub(crate) fn read(source: &Source<'_>, path: &WorkspacePath) -> Result<Self, Error> {
+        let bytes = source.read(path.as_str())?;
         if bytes.len() > MAX_DOCUMENT_BYTES {
             return Err(Error::TooLarge(path.clone()));
         }
@@ -61,6 +61,10 @@ impl Document {
 
     pub(crate) fn line(&self, number: usize) -> &Arc<str> {
         &self.lines[number - 1].1
+    }
+
+    pub(crate) fn lines(&self) -> impl Iterator<Item = &str> {
+        self.lines.iter().map(|(_, line)| &**line)
     }
 
     /// Whether the line that has the byte `at` is prose, and is not silenced.

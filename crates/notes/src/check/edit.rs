@@ -9,6 +9,7 @@ use holo_receipts::WorkspacePath;
 
 use super::document::Document;
 use super::finding::Finding;
+use super::{question, report};
 use crate::paths::{file_name, is_within};
 use crate::project::{MAX_READ, Role};
 use crate::terms::spelling::{is_word_char, stems};
@@ -61,8 +62,7 @@ impl Resolver<'_> {
         {
             return Ok(Vec::new());
         }
-        let documents =
-            documents.iter().filter_map(|path| Document::read(self.workspace, path).ok());
+        let documents = documents.iter().filter_map(|path| Document::read(&self.source, path).ok());
         let documents: Vec<_> = documents.collect();
         let open: Vec<_> = (documents.iter())
             .flat_map(|document| {
@@ -72,7 +72,13 @@ impl Resolver<'_> {
         if open.is_empty() {
             return Ok(Vec::new());
         }
-        let mut findings = self.judge(&documents, &open, Some(base))?.findings;
+        let changes = self.workspace.changes_since([base])?;
+        let answers = self.ask(open.iter().map(question), &changes)?.each;
+        let outcomes = open.iter().zip(answers).filter_map(|(open, answer)| {
+            let is_new = answer.is_changed_by(&changes) || answer.written.is_among(&changes);
+            is_new.then_some((open, answer.outcome))
+        });
+        let mut findings = report(&documents, outcomes).findings;
         findings.retain(|finding| {
             let is_about = |path: &WorkspacePath| {
                 files.iter().any(|file| is_within(file.as_str(), path.as_str()))

@@ -147,6 +147,7 @@ impl Finding {
         let (commit, change) = match changed {
             When::Unknown => (None, None),
             When::Uncommitted => (None, Some("an edit that is not committed yet".to_owned())),
+            When::Unfetched => (None, Some("a commit that this shallow clone lacks".to_owned())),
             When::In(commit) => (
                 Some(commit.id.clone()),
                 Some(format!("{:.8} ({}, {})", commit.id, commit.date, commit.subject)),

@@ -7,6 +7,7 @@ use holo_evidence::Workspace;
 use super::document::Document;
 use super::finding::{Finding, FindingKind, Report};
 use crate::Error;
+use crate::project::Source;
 
 /// Applies the fixable findings of `report` to their files. Returns them, and leaves the others.
 ///
@@ -20,7 +21,7 @@ pub fn fix(workspace: &Workspace, report: &mut Report) -> Result<Vec<Finding>, E
             continue;
         }
         due.sort_by_key(|finding| finding.span.start);
-        let document = Document::read(workspace, path)?;
+        let document = Document::read(&Source::Disk(workspace), path)?;
         let text = rewrite(&document.text, &due).ok_or_else(|| Error::Edited(path.clone()))?;
         if let Some(bytes) = document.encode(&text) {
             replace(workspace, path.as_str(), &bytes)

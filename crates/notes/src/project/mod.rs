@@ -5,6 +5,7 @@
 mod code;
 mod configuration;
 mod indexes;
+mod source;
 pub(crate) mod usage;
 
 use std::sync::OnceLock;
@@ -15,6 +16,7 @@ use holo_evidence::{Purpose, Workspace, declared_kind};
 use holo_receipts::{Declared, Mention, WorkspacePath};
 use holo_syntax::{Declaration, Kind, Language};
 use indexes::{CodeIndex, ConfigurationIndex};
+pub(crate) use source::Source;
 
 use crate::paths::{ancestors, depth, ends_with, file_name, parent};
 
@@ -30,6 +32,7 @@ const DATA: &[&str] = &[
 #[derive(Debug)]
 pub(crate) struct Project<'w> {
     pub(crate) workspace: &'w Workspace,
+    pub(crate) source: Source<'w>,
     /// Shallowest first, so that the first of several candidates is the most central.
     files: Vec<File>,
     /// Every file and folder, by the last part of its path.
@@ -72,8 +75,8 @@ pub(crate) struct Site<'p> {
 }
 
 impl<'w> Project<'w> {
-    pub(crate) fn list(workspace: &'w Workspace) -> Self {
-        let mut listing = workspace.files();
+    pub(crate) fn list(workspace: &'w Workspace, source: Source<'w>) -> Self {
+        let mut listing = source.files();
         listing.sort_by_cached_key(|path| (depth(path.as_str()), path.clone()));
         listing.dedup();
         let (mut paths, mut by_name) = (HashMap::default(), HashMap::<_, Vec<_>>::default());
@@ -87,7 +90,7 @@ impl<'w> Project<'w> {
         }
         let files = listing.into_iter().map(File::new).collect();
         let (left_out, code, configuration) = Default::default();
-        Self { workspace, files, by_name, paths, left_out, code, configuration }
+        Self { workspace, source, files, by_name, paths, left_out, code, configuration }
     }
 
     pub(crate) fn files(&self) -> &[File] {
@@ -142,7 +145,7 @@ impl<'w> Project<'w> {
     }
 
     pub(crate) fn read(&self, path: &str) -> Option<String> {
-        let bytes = self.workspace.read(path).ok().filter(|bytes| bytes.len() <= MAX_READ)?;
+        let bytes = self.source.read(path).ok().filter(|bytes| bytes.len() <= MAX_READ)?;
         let text = holo_text::decode(&bytes).ok()?;
         (!text.contains('\0')).then(|| text.into_owned())
     }

@@ -22,6 +22,9 @@ use crate::terms::surroundings::is_any;
 const MAX_MOVES: usize = 6;
 const MAX_FILES: usize = 200;
 
+/// How many of a file's latest changes are tried one by one, as the end of a declaration.
+const MAX_EDITS: usize = 200;
+
 /// How many versions are kept at a time.
 const MAX_KEPT: usize = 256;
 
@@ -121,11 +124,27 @@ struct Tracer<'a> {
 }
 
 impl<'a> Tracer<'a> {
-    /// The first change to `path`, from `since` on, after which it lacks the declaration.
+    /// The change that took the declaration out of `path`, which had it just before `since`.
     fn end(&self, path: &str, since: Change) -> Option<Change> {
         let changes = self.past.history.of(path);
         let later = &changes[..changes.partition_point(|change| change.age <= since.age)];
-        later[..later.partition_point(|change| !self.has(path, change.after))].last().copied()
+        let lacking = &later[..later.partition_point(|change| !self.has(path, change.after))];
+        let is_end = |change: &&Change| self.is_ended_by(path, **change);
+        // That goes by date, and so misleads where two branches took turns at editing the file.
+        let on_any_branch = || {
+            let is_gone = !self.has(path, Version::OnDisk);
+            changes.iter().take(if is_gone { MAX_EDITS } else { 0 }).find(is_end)
+        };
+        lacking.last().filter(is_end).or_else(on_any_branch).copied()
+    }
+
+    fn is_ended_by(&self, path: &str, change: Change) -> bool {
+        // A version that this clone lacks only seems to be without the declaration.
+        let is_readable = || match change.after {
+            Version::Blob(blob) => self.past.text(blob).is_some(),
+            Version::Deleted | Version::OnDisk => true,
+        };
+        !self.has(path, change.after) && self.has(path, before(change)) && is_readable()
     }
 
     /// The file that gained the declaration in the commit where `from` lost it.

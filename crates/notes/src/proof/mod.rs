@@ -14,7 +14,7 @@ mod sparse_checkout;
 mod versions;
 
 pub(crate) use declaration::{Parses, follow};
-use holo_git::{Age, History, Objects};
+use holo_git::{Age, ChangeSet, History, Objects};
 use note_age::Documents;
 pub(crate) use past::Past;
 pub(crate) use question::{Answer, Answers, Doubt, Fate, Outcome, Proof, Question, When};
@@ -26,10 +26,12 @@ use crate::project::{MAX_READ, Project};
 use crate::resolve::{IfUnproved, Resolved, SearchArea};
 use crate::terms::Stance;
 
-/// Answers each question. Outside git, only a manifest can prove anything.
+/// Answers each question from the history that leads to where `changes` end. Outside git, only a
+/// manifest can prove anything.
 pub(crate) fn answer(
     resolver: &Resolver<'_>,
     questions: &[Question<'_>],
+    changes: &ChangeSet,
 ) -> Result<Answers, holo_git::Error> {
     if questions.is_empty() {
         return Ok(Answers::default());
@@ -40,12 +42,20 @@ pub(crate) fn answer(
             outcome: unproved(project, question.resolved, true),
             written: When::Unknown,
         };
-        return Ok(Answers { each: questions.iter().map(unproved).collect(), is_partial: true });
+        let each = questions.iter().map(unproved).collect();
+        return Ok(Answers { each, lacks_commits: true, lacks_content: false });
     };
-    let (history, objects) = (History::read(git)?, Objects::new(Some(git), MAX_READ as u64));
+    let history = History::leading_to(git, changes)?;
+    let objects = Objects::new(Some(git), MAX_READ as u64);
     let past = Past { project, history: &history, objects: &objects };
     let mut documents = Documents::new(past);
-    let written: Vec<_> = questions.iter().map(|question| documents.written(question)).collect();
+    let start = history.before(changes);
+    let written = questions.iter().map(|question| {
+        let written = documents.written(question);
+        // Such a line came before the changes, even those that were made earlier on their branch.
+        if question.held_in_base { written.no_later_than(start) } else { written }
+    });
+    let written: Vec<_> = written.collect();
 
     let mut outcomes = path::prove(past, questions, &written);
     let mut searches = Vec::new();
@@ -74,7 +84,8 @@ pub(crate) fn answer(
         }
     }
 
-    let is_partial = !history.is_complete();
+    let (lacks_commits, lacks_content) = (!history.is_complete(), history.lacks_content());
+    let is_partial = lacks_commits || lacks_content;
     let each =
         outcomes.into_iter().zip(questions).zip(written).map(|((outcome, question), written)| {
             let outcome =
@@ -90,7 +101,7 @@ pub(crate) fn answer(
             let first = written.first.or(is_new.then_some(Age::UNCOMMITTED));
             Answer { outcome, written: past.when(first) }
         });
-    Ok(Answers { each: each.collect(), is_partial })
+    Ok(Answers { each: each.collect(), lacks_commits, lacks_content })
 }
 
 /// The outcome for a term that is not in the history either.

@@ -24,6 +24,10 @@ pub(super) struct NoteAge {
 }
 
 impl NoteAge {
+    pub(super) fn no_later_than(self, age: Age) -> Self {
+        Self { first: self.first.map(|first| first.max(age)), ..self }
+    }
+
     /// Whether the note already had the term when a change of that age was made.
     pub(super) fn precedes(self, change: Age) -> bool {
         self.first.is_none_or(|first| change < first || change == Age::UNCOMMITTED)

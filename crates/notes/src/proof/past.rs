@@ -17,8 +17,11 @@ pub(crate) struct Past<'a> {
 
 impl Past<'_> {
     pub(crate) fn when(self, age: Option<Age>) -> When {
-        let known = |age| self.history.commit(age).cloned().map_or(When::Uncommitted, When::In);
-        age.map_or(When::Unknown, known)
+        match age {
+            None => When::Unknown,
+            Some(Age::UNCOMMITTED) => When::Uncommitted,
+            Some(age) => self.history.commit(age).cloned().map_or(When::Unfetched, When::In),
+        }
     }
 
     /// The name that the deleted file or folder `path` has now.
@@ -29,7 +32,7 @@ impl Past<'_> {
     }
 
     pub(crate) fn text(self, blob: holo_git::BlobId) -> Option<String> {
-        Some(holo_text::decode(&self.objects.blob(blob)?).ok()?.into_owned())
+        Some(holo_text::decode(&self.history.content(self.objects, blob)?).ok()?.into_owned())
     }
 
     pub(super) fn proof(self, mention: Mention, fate: Fate, changed: Option<Age>) -> Proof {

@@ -12,13 +12,20 @@ pub(crate) struct Question<'a> {
     /// The path of its document, if that is in the workspace.
     pub(super) document: Option<&'a str>,
     pub(super) line: &'a str,
+    /// Whether a base of the changes had both the line and what it names.
+    pub(super) held_in_base: bool,
 }
 
 impl<'a> Question<'a> {
     /// `text` is what the term was found in.
     pub(crate) fn new(resolved: &'a Resolved, text: &'a str, document: Option<&'a str>) -> Self {
         let start = text[..resolved.term.span.start].rfind('\n').map_or(0, |end| end + 1);
-        Self { resolved, document, line: text[start..].lines().next().unwrap_or_default() }
+        let line = text[start..].lines().next().unwrap_or_default();
+        Self { resolved, document, line, held_in_base: false }
+    }
+
+    pub(crate) fn held_in_base(self, held_in_base: bool) -> Self {
+        Self { held_in_base, ..self }
     }
 }
 
@@ -26,8 +33,10 @@ impl<'a> Question<'a> {
 pub(crate) struct Answers {
     /// One for each question.
     pub(crate) each: Vec<Answer>,
-    /// Whether there was history that could not be asked.
-    pub(crate) is_partial: bool,
+    /// Whether there were older commits that could not be asked.
+    pub(crate) lacks_commits: bool,
+    /// Whether a version of a file was needed that a partial clone has not fetched.
+    pub(crate) lacks_content: bool,
 }
 
 pub(crate) struct Answer {
@@ -84,5 +93,7 @@ pub(crate) enum Fate {
 pub(crate) enum When {
     Unknown,
     Uncommitted,
+    /// After a base, in one of the commits that a shallow clone lacks.
+    Unfetched,
     In(Commit),
 }

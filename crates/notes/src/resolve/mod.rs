@@ -18,6 +18,7 @@ use std::cell::OnceCell;
 use std::sync::OnceLock;
 
 use holo_evidence::Workspace;
+use holo_git::ChangeSet;
 use lookup::Lookup;
 pub(crate) use lookup::{
     Changed, IfUnproved, Lead, LookupMode, MissingPath, Place, Resolved, SearchArea,
@@ -26,7 +27,8 @@ pub(crate) use lookup::{
 use scope::Scope;
 pub use scope::Text;
 
-use crate::project::Project;
+use crate::Error;
+use crate::project::{Project, Source};
 use crate::terms::{self, Reading, Sentence, Stance, Term};
 
 /// Finds what notes name in one workspace.
@@ -35,17 +37,28 @@ use crate::terms::{self, Reading, Sentence, Stance, Term};
 #[derive(Debug)]
 pub struct Resolver<'w> {
     pub(crate) workspace: &'w Workspace,
+    pub(crate) source: Source<'w>,
     project: OnceLock<Project<'w>>,
 }
 
 impl<'w> Resolver<'w> {
     /// A resolver that has read nothing yet.
     pub fn new(workspace: &'w Workspace) -> Self {
-        Self { workspace, project: OnceLock::new() }
+        Self::reading(workspace, Source::Disk(workspace))
+    }
+
+    /// A resolver for the files as `changes` leave them: on disk, or staged.
+    pub fn after(workspace: &'w Workspace, changes: &ChangeSet) -> Result<Self, Error> {
+        let Some(staged) = &changes.staged else { return Ok(Self::new(workspace)) };
+        Ok(Self::reading(workspace, Source::stored(workspace, &staged.tree)?))
+    }
+
+    pub(crate) fn reading(workspace: &'w Workspace, source: Source<'w>) -> Self {
+        Self { workspace, source, project: OnceLock::new() }
     }
 
     pub(crate) fn project(&self) -> &Project<'w> {
-        self.project.get_or_init(|| Project::list(self.workspace))
+        self.project.get_or_init(|| Project::list(self.workspace, self.source.clone()))
     }
 
     /// Each term that the note does not deny, in order.

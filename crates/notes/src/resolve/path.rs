@@ -86,7 +86,7 @@ impl Scope<'_> {
     fn is_beyond_the_listing(self, place: &str) -> bool {
         let listed = ancestors(place).find(|above| self.project.has(above));
         listed.is_some_and(|above| self.project.is_file(above))
-            || self.project.workspace.has(place).unwrap_or(true)
+            || self.project.source.may_have_unlisted(place)
     }
 }
 

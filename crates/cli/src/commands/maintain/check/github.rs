@@ -3,9 +3,18 @@
 use holo_ledger::ClaimView;
 use holo_notes::Finding;
 
+use super::pull_request::PullRequest;
 use super::results::{CheckResults, explain, explain_claim};
 
-pub(crate) fn annotations(checked: &CheckResults, with_doubts: bool) -> String {
+pub(super) fn annotations(
+    checked: &CheckResults,
+    with_doubts: bool,
+    pull_request: Option<&PullRequest<'_>>,
+) -> String {
+    let of_finding = |level, title, finding: &Finding| {
+        let line = pull_request.map_or(Some(finding.line), |request| request.line(finding));
+        at_line(level, title, finding, line)
+    };
     let CheckResults { claims, unknown, report, .. } = checked;
     let findings = report.findings.iter().map(|finding| of_finding("error", "Outdated", finding));
     let doubts = report.doubts.iter().filter(|_| with_doubts);
@@ -22,13 +31,19 @@ fn of_claim(level: &str, title: &str, claim: &ClaimView) -> String {
     format!("::{level} {file}title={title} claim::{}\n", message(&text))
 }
 
-fn of_finding(level: &str, title: &str, finding: &Finding) -> String {
-    let Finding { line, column, .. } = finding;
-    let (file, end) = (property(finding.file.as_str()), column + finding.term.chars().count());
-    let (kind, text) = (finding.kind.name(), message(&explain(finding)));
-    format!(
-        "::{level} file={file},line={line},col={column},endColumn={end},title={title} {kind}::{text}\n"
-    )
+/// Without a line, it is about the whole file.
+fn at_line(level: &str, title: &str, finding: &Finding, line: Option<usize>) -> String {
+    let Finding { file, column, .. } = finding;
+    let end = column + finding.term.chars().count();
+    let span = line.map(|line| format!("line={line},col={column},endColumn={end},"));
+    // A job's log shows only the message.
+    let place = line.map_or_else(
+        || format!("{file}:{} after the merge", finding.line),
+        |line| format!("{file}:{line}"),
+    );
+    let text = message(&format!("{place}: {}", explain(finding)));
+    let (file, span) = (property(file.as_str()), span.unwrap_or_default());
+    format!("::{level} file={file},{span}title={title} {}::{text}\n", finding.kind.name())
 }
 
 fn message(text: &str) -> String {

@@ -1,6 +1,8 @@
 //! `holo check`: reports stale claims, and outdated lines in instruction files.
 
+mod changes;
 mod github;
+mod pull_request;
 mod results;
 mod sarif;
 mod text;
@@ -10,8 +12,11 @@ use std::process::ExitCode;
 
 use clap::{Args, ValueEnum};
 use holo_codes::ErrorCode;
+use holo_evidence::Workspace;
+use holo_git::ChangeSet;
 use holo_ledger::Examined;
 use holo_notes::{Finding, Report, Resolver};
+use pull_request::PullRequest;
 use results::CheckResults;
 
 use crate::config::workspace;
@@ -29,13 +34,17 @@ use crate::output::{print, print_json};
 /// Exits 1 on an outdated line, and on a claim that is stale or conflicted or whose evidence can no
 /// longer be read. Claims that cannot be checked in this checkout are listed.
 #[derive(Args)]
+#[expect(clippy::struct_excessive_bools, reason = "these are flags")]
 pub(crate) struct Check {
     /// Check only these Markdown files or folders
     #[arg(value_name = "PATH")]
     paths: Vec<String>,
-    /// Report only what the changes after this git revision broke
+    /// Report only what the changes after this git revision broke; may be repeated
     #[arg(long, value_name = "REV")]
-    since: Option<String>,
+    since: Vec<String>,
+    /// Check what is staged, and report only what committing it would break
+    #[arg(long, conflicts_with = "fix")]
+    staged: bool,
     /// Check only the store's claims
     #[arg(long, conflicts_with_all = ["paths", "fix", "doubts"])]
     claims: bool,
@@ -60,16 +69,23 @@ enum Format {
 
 impl Check {
     pub(crate) fn run(self, context: &Context) -> Outcome {
-        let claims = self.examined_claims(context)?;
-        let (report, fixed) = if self.claims { Default::default() } else { self.documents()? };
+        let workspace = workspace(Path::new("."))?;
+        let changes = changes::select(&workspace, &self.since, self.staged)?;
+        let claims = self.examined_claims(context, &changes)?;
+        let (report, fixed) =
+            if self.claims { Default::default() } else { self.documents(&workspace, &changes)? };
         let has_store = claims.is_some();
         let Examined { broken: claims, unknown, .. } = claims.unwrap_or_default();
         let checked = CheckResults { claims, unknown, report, fixed, has_store };
         // Without the whole history, the doubts are what could not be proved.
         let with_doubts = self.doubts || checked.report.is_partial;
-        let flags = text::Flags { doubts: with_doubts, fix: self.fix, since: self.since.is_some() };
+        let since = self.staged || !self.since.is_empty();
+        let flags = text::Flags { doubts: with_doubts, fix: self.fix, since };
         match self.format {
-            Some(Format::Github) => print(&github::annotations(&checked, with_doubts)),
+            Some(Format::Github) => {
+                let pull_request = PullRequest::checked_out(&workspace);
+                print(&github::annotations(&checked, with_doubts, pull_request.as_ref()))
+            }
             Some(Format::Sarif) => print_json(&sarif::log(&checked, with_doubts)),
             None if context.json => print_json(&checked),
             None => print(&text::describe(&checked, flags)),
@@ -79,26 +95,33 @@ impl Check {
     }
 
     /// `None` if no claims are to be checked, or there is no store and none was asked for.
-    fn examined_claims(&self, context: &Context) -> Result<Option<Examined>, Failure> {
+    fn examined_claims(
+        &self,
+        context: &Context,
+        changes: &ChangeSet,
+    ) -> Result<Option<Examined>, Failure> {
         if !self.paths.is_empty() {
             return Ok(None);
         }
         let is_required = self.claims || context.names_a_store();
         let ledger =
             if is_required { Some(context.ledger()?) } else { context.optional_ledger()? };
-        Ok(ledger.map(|ledger| ledger.examine(self.since.as_deref())).transpose()?)
+        Ok(ledger.map(|ledger| ledger.examine_changes(changes)).transpose()?)
     }
 
-    fn documents(&self) -> Result<(Report, Vec<Finding>), Failure> {
-        let workspace = workspace(Path::new("."))?;
-        let resolver = Resolver::new(&workspace);
+    fn documents(
+        &self,
+        workspace: &Workspace,
+        changes: &ChangeSet,
+    ) -> Result<(Report, Vec<Finding>), Failure> {
+        let resolver = Resolver::after(workspace, changes)?;
         let files = if self.paths.is_empty() {
             resolver.instruction_files()
         } else {
             resolver.documents(&self.paths)?
         };
-        let mut report = resolver.check(&files, self.since.as_deref())?;
-        let fixed = if self.fix { holo_notes::fix(&workspace, &mut report)? } else { Vec::new() };
+        let mut report = resolver.check_changes(&files, changes)?;
+        let fixed = if self.fix { holo_notes::fix(workspace, &mut report)? } else { Vec::new() };
         Ok((report, fixed))
     }
 }

@@ -211,6 +211,8 @@ fn a_guarded_agent_cannot_lift_its_guard_or_permit_itself() {
     let lines = [
         "holo guard remove --command 'git push'",
         "holo permit issue -- git push",
+        "npx holo-invariant@latest permit issue -- git push",
+        "uvx holo-invariant guard remove --command 'git push'",
         "holo key new --no-passphrase k && holo trust add k.pub",
         "export HOLO_CONFIG_DIR=../own",
         "HOLO_CONFIG_DIR=../own holo run -- git push",
@@ -220,7 +222,12 @@ fn a_guarded_agent_cannot_lift_its_guard_or_permit_itself() {
         assert_eq!(denial(&free, line), None);
         assert!(denial(&repo, line).is_some(), "{line}");
     }
-    for line in ["holo guard list", "holo permit list", "HOLO_CONFIG_DIR=x cargo test"] {
+    for line in [
+        "npx holo-invariant guard list",
+        "holo guard list",
+        "holo permit list",
+        "HOLO_CONFIG_DIR=x cargo test",
+    ] {
         assert_eq!(denial(&repo, line), None);
     }
 }

@@ -26,6 +26,9 @@ const SELF_PERMITTING: [&str; 7] = [
     "unset HOLO_CONFIG_DIR",
 ];
 
+/// `npx` and `uvx` take the package's name for the command's, perhaps with a version.
+const PACKAGE: &str = "holo-invariant* ";
+
 /// A command that a guard covers.
 #[derive(Debug)]
 pub struct Guarded<'a> {
@@ -40,9 +43,12 @@ impl<'a> Guarded<'a> {
     pub fn find(call: &'a Call, patterns: &'a [String]) -> Option<Self> {
         let text = call.command()?;
         let covers =
-            |pattern: &&str| pattern.parse().map_or(true, |parsed: Pattern| parsed.covers(&text));
-        let implied = SELF_PERMITTING.into_iter().filter(|_| !patterns.is_empty());
-        let pattern = patterns.iter().map(String::as_str).chain(implied).find(covers)?;
+            |pattern: &str| pattern.parse().map_or(true, |parsed: Pattern| parsed.covers(&text));
+        let covers_or_by_package =
+            |pattern: &&str| covers(pattern) || covers(&pattern.replacen("holo ", PACKAGE, 1));
+        let mut implied = SELF_PERMITTING.into_iter().filter(|_| !patterns.is_empty());
+        let given = patterns.iter().map(String::as_str).find(|pattern| covers(pattern));
+        let pattern = given.or_else(|| implied.find(covers_or_by_package))?;
         // Whatever else is on the line could change what runs, so a permit covers all of it.
         let argv = match Script::read(&text).literal() {
             Some(argv) => argv.to_vec(),

@@ -1,9 +1,10 @@
 //! Finding the coding agents' settings for this workspace and this user.
 
+use std::env;
 use std::path::{self, Path};
 
 use clap::builder::{PossibleValue, PossibleValuesParser, TypedValueParser};
-use holo_clients::{Client, Homes, Reach, Site, Wiring, enforces_guards};
+use holo_clients::{Client, Homes, Reach, Site, Wiring, enforces_guards, has_plugin};
 
 use crate::config::workspace;
 use crate::context::Context;
@@ -22,6 +23,9 @@ pub(crate) fn client_name() -> impl TypedValueParser<Value = Client> {
 pub(crate) fn unhooked(site: &Site) -> Vec<(Client, Reach)> {
     let mut setups: Vec<_> =
         Wiring::find(site).iter().map(|wiring| (wiring.client, wiring.reach)).collect();
+    if has_plugin(site) && setups.iter().all(|&(client, _)| client != Client::ClaudeCode) {
+        setups.push((Client::ClaudeCode, Reach::Local));
+    }
     setups.dedup_by_key(|&mut (client, _)| client);
     setups.retain(|&(client, _)| !enforces_guards(client, site));
     setups
@@ -30,6 +34,7 @@ pub(crate) fn unhooked(site: &Site) -> Vec<(Client, Reach)> {
 /// This workspace and this user.
 pub(crate) fn site(context: &Context) -> Result<Site, Failure> {
     let site = Site::new(&workspace(Path::new("."))?, Homes::find());
+    let site = env::current_exe().into_iter().fold(site, Site::with_program);
     if let Some(database) = context.database()? {
         return Ok(site.with_store(database.public_url().into()));
     }

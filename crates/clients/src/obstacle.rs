@@ -126,6 +126,12 @@ fn settings_files(client: Client, site: &Site) -> Vec<PathBuf> {
     files
 }
 
+/// The file that decides a true-or-false `setting` of `client`'s, and the value that it gives.
+pub(crate) fn decision(client: Client, setting: &str, site: &Site) -> Option<(PathBuf, bool)> {
+    let mut files = settings_files(client, site).into_iter();
+    files.find_map(|path| switch(&path, setting).map(|value| (path, value)))
+}
+
 /// The setting that turns off all of `client`'s hooks, or one of holo's.
 fn hook_switch(client: Client, site: &Site) -> Option<Obstacle> {
     let (setting, off) = match client {
@@ -135,13 +141,11 @@ fn hook_switch(client: Client, site: &Site) -> Option<Obstacle> {
         Client::VsCode => ("chat.useHooks", false),
         Client::Cursor | Client::OpenCode => return None,
     };
-    let files = settings_files(client, site);
-    let deciding = files.iter().find_map(|path| Some((path, switch(path, setting)?)));
-    if let Some((path, _)) = deciding.filter(|&(_, value)| value == off) {
-        return Some(turned_off(setting, path, false, site));
+    if let Some((path, _)) = decision(client, setting, site).filter(|&(_, value)| value == off) {
+        return Some(turned_off(setting, &path, false, site));
     }
     let is_ours = |command: &str| command.contains("holo hook ");
-    listing(&files, "hooksConfig.disabled", is_ours)
+    listing(&settings_files(client, site), "hooksConfig.disabled", is_ours)
         .map(|path| turned_off("hooksConfig.disabled", path, false, site))
 }
 

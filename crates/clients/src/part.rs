@@ -30,6 +30,8 @@ pub enum Role {
     Guidance,
     /// Keeps the user's own files out of `git status`.
     Exclusion,
+    /// The copy of holo that the server and the hooks start where none is installed.
+    Program,
 }
 
 pub(crate) struct Part {
@@ -77,6 +79,7 @@ impl fmt::Display for Role {
             Self::AllowRules => "allow rules",
             Self::Guidance => "guidance",
             Self::Exclusion => "ignore rules",
+            Self::Program => "copy of holo",
         })
     }
 }

@@ -6,15 +6,17 @@ use std::fs;
 use serde::Serialize;
 use similar::TextDiff;
 
-use crate::edit::{Edit, TextFile};
+use crate::edit::{Edit, Launcher, TextFile};
 use crate::part::Part;
+use crate::program_copy::ProgramCopy;
 use crate::setup::Setup;
-use crate::{Client, Error, Flaw, Reach, Role, Site, layout};
+use crate::{Client, Error, Flaw, Reach, Role, Site, installed_holo, layout};
 
 /// Changes that have been worked out and not yet made.
 #[derive(Debug)]
 pub struct Plan {
     site: Site,
+    copy: Option<(ProgramCopy, Change)>,
     steps: Vec<Step>,
 }
 
@@ -57,7 +59,7 @@ struct Step {
     change: Change,
 }
 
-type Operation = fn(&dyn Edit, &str) -> Result<String, Flaw>;
+type Operation<'a> = &'a dyn Fn(&dyn Edit, &str) -> Result<String, Flaw>;
 
 impl Plan {
     /// Adds what is missing, and brings what an earlier release wrote up to date. What the user has
@@ -68,33 +70,40 @@ impl Plan {
         if !parts.iter().any(|part| is_guard(part) && !part.is_borrowed && part.find().is_some()) {
             parts.retain(|part| !is_guard(part));
         }
-        Self::new(&parts, reach, site, |edit, text| edit.add(text))
+        Self::adding(&parts, reach, site)
     }
 
     /// Adds the hook that enforces guards on commands, with or without the rest of a setup.
     pub fn add_guard(client: Client, reach: Reach, site: &Site) -> Result<Self, Error> {
         let mut parts = layout::parts(client, reach, site)?;
         parts.retain(|part| matches!(part.role, Role::PreToolUse | Role::Exclusion));
-        Self::new(&parts, reach, site, |edit, text| edit.add(text))
+        Self::adding(&parts, reach, site)
     }
 
     /// Takes holo out, along with any list, table or file that this leaves empty. A part that
-    /// another setup needs stays.
+    /// another setup needs stays, and so does the copy of holo, which serves all the user's projects.
     pub fn remove(client: Client, reach: Reach, site: &Site) -> Result<Self, Error> {
         let mut others = Setup::all(site);
         others.retain(|setup| !setup.is(client, reach));
         let mut parts = layout::parts(client, reach, site)?;
         parts.retain(|part| !others.iter().any(|other| other.needs(part)));
-        Self::new(&parts, reach, site, |edit, text| edit.remove(text))
+        Self::new(&parts, reach, site, &|edit, text| edit.remove(text))
     }
 
-    /// One change for each of the client's files.
+    /// One change for the copy of holo, if there is to be one, and one for each of the client's files.
     pub fn changes(&self) -> impl Iterator<Item = &Change> {
-        self.steps.iter().map(|step| &step.change)
+        let copy = self.copy.iter().map(|(_, change)| change);
+        copy.chain(self.steps.iter().map(|step| &step.change))
     }
 
     /// Makes the changes, each atomically.
     pub fn apply(self) -> Result<(), Error> {
+        // First, so that no entry is written that cannot start.
+        if let Some((copy, change)) = &self.copy
+            && change.action != Action::Keep
+        {
+            copy.write()?;
+        }
         for Step { file, text, change } in &self.steps {
             match change.action {
                 Action::Create | Action::Update => file.replace(text)?,
@@ -111,7 +120,34 @@ impl Plan {
         Ok(())
     }
 
-    fn new(parts: &[Part], reach: Reach, site: &Site, operation: Operation) -> Result<Self, Error> {
+    /// With holo installed, entries that fall back on the copy are left so, and the copy is kept
+    /// current: a teammate or another project may depend on them.
+    fn adding(parts: &[Part], reach: Reach, site: &Site) -> Result<Self, Error> {
+        let is_installed = installed_holo().is_some();
+        let copy = ProgramCopy::of(site).filter(|copy| !is_installed || copy.path.exists());
+        let launcher =
+            copy.as_ref().filter(|_| !is_installed).map(|copy| Launcher::new(&copy.path));
+        let mut plan = Self::new(parts, reach, site, &|edit, text| {
+            let added = edit.add(text)?;
+            match &launcher {
+                Some(launcher) => edit.reroute(&added, launcher),
+                None => Ok(added),
+            }
+        })?;
+        if let Some(copy) = copy {
+            let (path, action) = (copy.path.display().to_string(), copy.action()?);
+            let roles = vec![Role::Program];
+            plan.copy = Some((copy, Change { path, target: None, action, roles, diff: None }));
+        }
+        Ok(plan)
+    }
+
+    fn new(
+        parts: &[Part],
+        reach: Reach,
+        site: &Site,
+        operation: Operation<'_>,
+    ) -> Result<Self, Error> {
         let by_file = parts.chunk_by(|a, b| a.path == b.path);
         let steps = by_file.map(|parts| Step::new(parts, site, operation));
         let steps = steps.collect::<Result<Vec<_>, _>>()?;
@@ -125,13 +161,13 @@ impl Plan {
                 return Err(Error::Tracked(site.shorten(file.target())));
             }
         }
-        Ok(Self { site: site.clone(), steps })
+        Ok(Self { site: site.clone(), copy: None, steps })
     }
 }
 
 impl Step {
     /// `parts` are all in one file.
-    fn new(parts: &[Part], site: &Site, operation: Operation) -> Result<Self, Error> {
+    fn new(parts: &[Part], site: &Site, operation: Operation<'_>) -> Result<Self, Error> {
         let file = TextFile::read(&parts[0].path)?;
         let path = site.shorten(file.path());
         // The user's own settings are where clients keep credentials.

@@ -8,6 +8,7 @@ use holo_git::Runner;
 use holo_ledger::Workspace;
 
 use crate::Client;
+use crate::program_copy::ProgramCopy;
 
 /// A workspace, and the user who works in it.
 #[derive(Debug, Clone)]
@@ -21,11 +22,15 @@ pub struct Site {
     pub(crate) homes: Option<Homes>,
     pub(crate) store: Option<PathBuf>,
     pub(crate) syncs: bool,
+    /// The `holo` that is running.
+    pub(crate) program: Option<PathBuf>,
 }
 
 /// Where each client keeps the user's own settings.
 #[derive(Debug, Clone)]
 pub struct Homes {
+    /// The home directory itself.
+    pub home: PathBuf,
     /// Usually `~/.claude`.
     pub claude: PathBuf,
     /// Usually `~/.claude.json`.
@@ -58,6 +63,7 @@ impl Homes {
         let claude = moved("CLAUDE_CONFIG_DIR");
         let xdg_config = moved("XDG_CONFIG_HOME").unwrap_or_else(|| home.join(".config"));
         Some(Self {
+            home: home.to_owned(),
             claude_state: claude.as_deref().unwrap_or(home).join(".claude.json"),
             claude: claude.unwrap_or_else(|| home.join(".claude")),
             codex: moved("CODEX_HOME").unwrap_or_else(|| home.join(".codex")),
@@ -96,6 +102,7 @@ impl Site {
             homes,
             store: None,
             syncs: false,
+            program: None,
         }
     }
 
@@ -107,6 +114,17 @@ impl Site {
     /// Makes the hooks start a sync in the background, including hooks that are already installed.
     pub fn syncing(self) -> Self {
         Self { syncs: true, ..self }
+    }
+
+    /// Names the `holo` that is running. Where none is [installed](crate::installed_holo), a setup
+    /// then keeps a copy of it, which the server and the hooks fall back on.
+    pub fn with_program(self, program: PathBuf) -> Self {
+        Self { program: Some(program), ..self }
+    }
+
+    /// Where that copy is, or would be.
+    pub fn program_copy(&self) -> Option<PathBuf> {
+        ProgramCopy::of(self).map(|copy| copy.path)
     }
 
     /// Whether this is a worktree beside the repository's main checkout.

@@ -1,11 +1,15 @@
 //! Reports how much of a client's setup is in place, and whether it can run.
 
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 
-use crate::edit::{PROGRAM, TextFile};
+use crate::edit::{Found, PROGRAM, SHELL, Target, TextFile};
 use crate::part::Part;
+use crate::program_copy::ProgramCopy;
 use crate::setup::Setup;
-use crate::{Client, Error, Obstacle, Reach, Role, Site, layout};
+use crate::{
+    Action, Client, Error, Obstacle, Reach, Role, Site, installed_holo, layout, obstacle,
+    search_path,
+};
 
 /// A setup that was found.
 #[derive(Debug)]
@@ -31,6 +35,10 @@ pub enum Fault {
     Outdated(PathBuf),
     #[error("{} lacks the hooks, so a session that starts in a subfolder has none", .0.display())]
     NoHooksInSubfolders(PathBuf),
+    #[error("the entries will not start, because a new shell finds no `holo`")]
+    NotInstalled,
+    #[error("the entries start {}, which is another build than this one", .0.display())]
+    OtherCopy(PathBuf),
     #[error("`{0}` is not a program that can be found from here")]
     NoProgram(String),
     #[error(transparent)]
@@ -53,6 +61,7 @@ impl Wiring {
                 wiring.report(Fault::Unusable(error));
             }
         }
+        wiring.faults.extend(other_copy(parts, site).map(Fault::OtherCopy));
         for obstacle in Obstacle::find(client, reach, parts, site) {
             wiring.report(Fault::NotLoaded(obstacle));
         }
@@ -79,8 +88,8 @@ impl Wiring {
         if (!part.is_borrowed || role == Role::Server) && !self.present.contains(&role) {
             self.present.push(role);
         }
-        if let Some(program) = found.program.filter(|program| !can_run(program, &site.root)) {
-            self.report(Fault::NoProgram(program));
+        if let Some(fault) = found.target.and_then(|target| start_fault(&target, site)) {
+            self.report(fault);
         }
         // Guidance in older words is still loaded.
         if role != Role::Guidance && part.edit.add(&text).map_err(flawed)? != text {
@@ -104,21 +113,46 @@ pub fn obstacles(client: Client, reach: Reach, site: &Site) -> Vec<Obstacle> {
 
 /// Whether `client` asks holo before it runs a command here, in whichever way it runs one.
 pub fn enforces_guards(client: Client, site: &Site) -> bool {
+    let runs = |found: Found| {
+        let fault = found.target.and_then(|target| start_fault(&target, site));
+        found.defect.is_none() && !matches!(fault, Some(Fault::NotInstalled))
+    };
     [Reach::Shared, Reach::Local].into_iter().any(|reach| {
         let Ok(mut parts) = layout::parts(client, reach, site) else { return false };
         parts.retain(|part| part.role == Role::PreToolUse);
-        parts.iter().all(|part| part.find().is_some_and(|found| found.defect.is_none()))
+        parts.iter().all(|part| part.find().is_some_and(runs))
             && Obstacle::to_hooks(client, &parts, site).is_empty()
     })
 }
 
-/// Whether a client that has this process's `PATH` will find holo.
-pub fn is_installed() -> bool {
-    which::which(PROGRAM).is_ok()
+/// Whether holo's plugin for Claude Code is turned on here. It starts holo by its bare name.
+pub fn has_plugin(site: &Site) -> bool {
+    obstacle::decision(Client::ClaudeCode, "enabledPlugins.holo@holo", site)
+        .is_some_and(|(_, is_on)| is_on)
 }
 
-/// A name that the client or a shell has yet to expand gets the benefit of the doubt.
-fn can_run(program: &str, root: &Path) -> bool {
-    program.contains(['$', '%', '~', '='])
-        || which::which_in(program, std::env::var_os("PATH"), root).is_ok()
+/// Why a client would fail to start `target`.
+fn start_fault(target: &Target, site: &Site) -> Option<Fault> {
+    match target {
+        Target::HoloOrCopy if search_path::find(SHELL, &site.root).is_none() => {
+            Some(Fault::NoProgram(SHELL.to_owned()))
+        }
+        Target::HoloOrCopy => {
+            let has_copy = || ProgramCopy::of(site).is_some_and(|copy| copy.can_run());
+            (installed_holo().is_none() && !has_copy()).then_some(Fault::NotInstalled)
+        }
+        // A name that the client or a shell has yet to expand gets the benefit of the doubt.
+        Target::Program(program) if program.contains(['$', '%', '~', '=']) => None,
+        Target::Program(program) if search_path::find(program, &site.root).is_some() => None,
+        Target::Program(program) if program == PROGRAM => Some(Fault::NotInstalled),
+        Target::Program(program) => Some(Fault::NoProgram(program.clone())),
+    }
+}
+
+/// The copy, if it is what the client starts and is not the holo that is running.
+fn other_copy(parts: &[Part], site: &Site) -> Option<PathBuf> {
+    let copy = ProgramCopy::of(site).filter(|copy| copy.can_run() && installed_holo().is_none())?;
+    let mut targets = parts.iter().filter_map(|part| part.find()?.target);
+    let is_started = targets.any(|target| target == Target::HoloOrCopy);
+    (is_started && matches!(copy.action(), Ok(Action::Update))).then_some(copy.path)
 }

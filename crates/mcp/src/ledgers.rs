@@ -56,6 +56,15 @@ impl Ledgers {
         Self { config, embedder, open: HashMap::new() }
     }
 
+    /// Whether the project is known to have no store. One that cannot be opened is still a store.
+    pub(crate) fn lacks_store(&self) -> bool {
+        let Config { dir, store, database, .. } = &self.config;
+        let is_missing = |error: Error| error.code() == ErrorCode::NoStore;
+        database.is_none()
+            && Workspace::discover(dir)
+                .is_ok_and(|project| Ledger::open(project, store.as_deref()).is_err_and(is_missing))
+    }
+
     /// The project's own workspace, or the one that holds `worktree` if it shares the repository.
     pub(crate) fn find(&self, worktree: Option<&Path>) -> Result<Worktree, Refusal> {
         let project = Workspace::discover(&self.config.dir).map_err(|error| {

@@ -1,11 +1,10 @@
 //! Connecting coding agents: `setup`, and what `doctor` makes of it.
 
 use std::collections::{BTreeMap, BTreeSet};
-use std::ffi::OsString;
+use std::fs;
 use std::io::{BufRead, BufReader, Write};
-use std::path::{Path, PathBuf};
-use std::process::Stdio;
-use std::{env, fs};
+use std::path::PathBuf;
+use std::process::{Command, Stdio};
 
 use serde_json::{Value, json};
 
@@ -13,6 +12,8 @@ use crate::support::{HOLO, Repo, Run, assert_has, assert_lacks, each, files_unde
 
 mod calls;
 mod doctor;
+mod plugin;
+mod runners;
 mod upgrade;
 
 const CLIENTS: [&str; 7] =
@@ -31,20 +32,24 @@ fn diagnosis(repo: &Repo, exit: i32, client: &str) -> String {
 }
 
 fn diagnosis_in(repo: &Repo, dir: &str, exit: i32, client: &str) -> String {
-    let mut doctor = repo.command(&["-C", dir, "--json", "doctor"]);
-    let reply = Run::of(doctor.env("PATH", path_with_holo()), b"").exits(exit).json();
+    findings(&repo.json_exiting(exit, &["-C", dir, "doctor"]), client)
+}
+
+fn findings(reply: &Value, client: &str) -> String {
     let own = items(&reply["checks"]).iter().filter(|check| check["name"] == client);
     own.flat_map(|check| [text(&check["status"]), ": ", text(&check["detail"]), "\n"]).collect()
 }
 
-fn path_with_holo() -> OsString {
-    let others = env::var_os("PATH").unwrap_or_default();
-    let own = Path::new(HOLO).parent().map(Path::to_owned);
-    env::join_paths(own.into_iter().chain(env::split_paths(&others))).expect("a valid PATH")
-}
-
 fn settings(repo: &Repo, file: &str) -> Value {
     serde_json::from_str(&repo.read(file)).expect("plain JSON")
+}
+
+/// The result of a handshake with the MCP server that `server` starts.
+fn initialize(server: &mut Command) -> Value {
+    let client = json!({"name": "test", "version": "1"});
+    let hello = json!({"protocolVersion": "2025-06-18", "capabilities": {}, "clientInfo": client});
+    let request = json!({"jsonrpc": "2.0", "id": 0, "method": "initialize", "params": hello});
+    Run::of(server, format!("{request}\n").as_bytes()).exits(0).json()["result"].take()
 }
 
 #[test]

@@ -1,5 +1,6 @@
 //! A scratch repository in which to run `holo`, cut off from the machine's own settings.
 
+use std::ffi::OsString;
 use std::io::Write;
 use std::path::{Path, PathBuf};
 use std::process::{Command, Stdio};
@@ -120,14 +121,16 @@ impl Repo {
         self.git(&["commit", "--quiet", "--allow-empty", "--message=Work"]);
     }
 
-    /// Any program, set to run here. Of the machine's environment it sees only where programs are.
+    /// Any program, set to run here. Of the machine's environment it sees only where programs are,
+    /// and `holo` is installed.
     pub(crate) fn program(&self, program: &str) -> Command {
-        let kept = ["PATH", "SYSTEMROOT", "TMPDIR", "LLVM_PROFILE_FILE"];
+        let kept = ["SYSTEMROOT", "TMPDIR", "LLVM_PROFILE_FILE"];
         let mut command = Command::new(program);
         command
             .current_dir(self.root())
             .env_clear()
             .envs(kept.iter().filter_map(|&k| Some((k, env::var_os(k)?))))
+            .env("PATH", path_with_holo())
             .env("HOME", self.home())
             .env("HOLO_CONFIG_DIR", self.home().join("holo"))
             .env("GIT_CONFIG_NOSYSTEM", "1")
@@ -214,6 +217,12 @@ impl Repo {
 
 /// The binary under test.
 pub(crate) const HOLO: &str = env!("CARGO_BIN_EXE_holo");
+
+fn path_with_holo() -> OsString {
+    let others = env::var_os("PATH").unwrap_or_default();
+    let own = Path::new(HOLO).parent().map(Path::to_owned);
+    env::join_paths(own.into_iter().chain(env::split_paths(&others))).expect("a valid PATH")
+}
 
 /// A process that has ended.
 #[derive(Debug)]

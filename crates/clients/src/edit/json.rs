@@ -3,6 +3,7 @@
 use jsonc_parser::ParseOptions;
 use jsonc_parser::cst::{CstInputValue, CstNode, CstObject, CstObjectProp, CstRootNode};
 
+use super::{Launcher, PROGRAM};
 use crate::Flaw;
 
 /// What editors accept in their settings. Anything looser is a mistake that a client would reject.
@@ -87,6 +88,27 @@ pub(super) fn object<'a>(
     CstInputValue::Object(fields.into_iter().map(|(key, value)| (key.to_owned(), value)).collect())
 }
 
+/// Puts `launcher` in place of the bare name in `entry`, whose `command` is either a program that
+/// has `args`, or one list of both.
+pub(super) fn reroute(entry: &CstObject, launcher: &Launcher) {
+    let command = entry.get("command").and_then(|property| property.value());
+    let list = command.as_ref().and_then(CstNode::as_array);
+    let name = list.as_ref().map_or(command, |list| list.elements().into_iter().next());
+    let name = name.filter(|node| string(node).as_deref() == Some(PROGRAM));
+    let Some(name) = name.and_then(|node| node.as_string_lit()) else { return };
+    let mut words = launcher.words();
+    // Only at its front does a list on one line take an element without a stray space.
+    let (list, replacement) = match (list, entry.array_value("args")) {
+        (Some(list), _) => (list, words.remove(words.len() - 1)),
+        (None, Some(args)) => (args, words.remove(0)),
+        (None, None) => return,
+    };
+    name.replace_with(replacement.into());
+    for word in words.into_iter().rev() {
+        list.insert(0, word.into());
+    }
+}
+
 /// Removes `node`, and then each list or object that this leaves without a value or a comment.
 pub(super) fn remove_and_prune(node: CstNode) {
     let container = node.parent().map(CstNode::from);
@@ -109,6 +131,22 @@ mod tests {
     fn flaw(text: &str) -> Option<String> {
         let servers = Document::parse(text).and_then(|document| document.object(&["servers"]));
         servers.err().map(|flaw| flaw.to_string())
+    }
+
+    #[test]
+    fn both_spellings_of_a_command_are_rerouted_on_their_line() {
+        let script = r#""PATH=\"$PATH:$HOME/.local/share/holo/bin\" exec holo \"$@\"""#;
+        for (before, after) in [
+            (r#"["holo", "mcp"]"#, format!(r#"["sh", "-c", {script}, "holo", "mcp"]"#)),
+            (
+                r#""holo", "args": ["mcp"]"#,
+                format!(r#""sh", "args": ["-c", {script}, "holo", "mcp"]"#),
+            ),
+        ] {
+            let document = Document::parse(&format!(r#"{{"command": {before}}}"#)).unwrap();
+            reroute(&document.top, &Launcher::portable());
+            assert_eq!(document.into_text(), format!(r#"{{"command": {after}}}"#));
+        }
     }
 
     #[test]

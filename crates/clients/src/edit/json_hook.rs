@@ -4,7 +4,7 @@ use jsonc_parser::cst::{CstArray, CstInputValue, CstNode, CstObject};
 
 use super::hook_command::{SYNC, hook_run_by, words};
 use super::json::{self, Document};
-use super::{Edit, Found, HookCommand};
+use super::{Edit, Found, HookCommand, Launcher, Target};
 use crate::Flaw;
 use crate::trigger::Trigger;
 
@@ -35,8 +35,11 @@ impl Edit for JsonHook {
         let document = Document::parse(text)?;
         let found = self.own_handlers(&self.list(&document)?).into_iter().map(|handler| {
             let line = line_of(&handler);
-            let program = words(&line).into_iter().next();
-            Found { program, command: Some(line), defect: self.defect(&handler) }
+            Found {
+                target: Target::of_line(&line),
+                command: Some(line),
+                defect: self.defect(&handler),
+            }
         });
         Ok(found.min_by_key(|found| found.defect.is_some()))
     }
@@ -55,6 +58,24 @@ impl Edit for JsonHook {
         }
         if self.dialect == Dialect::Flat && document.top.get("version").is_none() {
             document.top.insert(0, "version", 1.into());
+        }
+        Ok(document.into_text())
+    }
+
+    fn reroute(&self, text: &str, launcher: &Launcher) -> Result<String, Flaw> {
+        let document = Document::parse(text)?;
+        let own_handlers = self.own_handlers(&self.list(&document)?);
+        if own_handlers.is_empty() {
+            return Ok(text.to_owned());
+        }
+        for handler in own_handlers {
+            if handler.array_value("args").is_some() {
+                json::reroute(&handler, launcher);
+            } else if let Some(property) = handler.get("command")
+                && let Some(line) = launcher.rewrite(&line_of(&handler))
+            {
+                property.set_value(line.into());
+            }
         }
         Ok(document.into_text())
     }
@@ -283,6 +304,15 @@ mod tests {
             assert_eq!(parse(&once), file(after));
             assert_eq!(syncing.add(&once).unwrap(), once);
         }
+    }
+
+    #[test]
+    fn a_hook_with_a_list_of_arguments_is_rerouted_too() {
+        let handler = json!({"command": "holo", "args": ["hook", "post-edit"]});
+        let text = json!({"hooks": {"PostToolUse": [handler]}}).to_string();
+        let rerouted = hook(Dialect::Flat).reroute(&text, &Launcher::portable()).unwrap();
+        let found = hook(Dialect::Flat).find(&rerouted).unwrap().unwrap();
+        assert_eq!(found.target, Some(Target::HoloOrCopy));
     }
 
     #[test]

@@ -3,7 +3,7 @@
 use jsonc_parser::cst::{CstInputValue, CstObject, CstObjectProp};
 
 use super::json::{self, Document};
-use super::{Edit, Found, PROGRAM};
+use super::{Edit, Found, Launcher, PROGRAM};
 use crate::Flaw;
 
 type Field = (&'static str, CstInputValue);
@@ -46,6 +46,15 @@ impl Edit for JsonServer {
         Ok(document.into_text())
     }
 
+    fn reroute(&self, text: &str, launcher: &Launcher) -> Result<String, Flaw> {
+        let document = Document::parse(text)?;
+        let Some(entry) = self.entry(&document)?.and_then(|entry| entry.object_value()) else {
+            return Ok(text.to_owned());
+        };
+        json::reroute(&entry, launcher);
+        Ok(document.into_text())
+    }
+
     fn remove(&self, text: &str) -> Result<String, Flaw> {
         let document = Document::parse(text)?;
         let Some(entry) = self.entry(&document)? else { return Ok(text.to_owned()) };
@@ -76,7 +85,7 @@ impl JsonServer {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::edit::round_trip;
+    use crate::edit::{Target, round_trip};
 
     fn server() -> JsonServer {
         JsonServer::stdio(&["servers"], vec!["mcp".into()])
@@ -99,8 +108,11 @@ mod tests {
 
     #[test]
     fn an_entry_that_the_user_adjusted_stays() {
-        let text = r#"{"servers": {"holo": {"command": "/opt/holo", "env": {"A": "b"}}}}"#;
+        let text =
+            r#"{"servers": {"holo": {"command": "/opt/holo", "args": [], "env": {"A": "b"}}}}"#;
         assert_eq!(server().add(text).unwrap(), text);
-        assert_eq!(server().find(text).unwrap().unwrap().program.unwrap(), "/opt/holo");
+        assert_eq!(server().reroute(text, &Launcher::portable()).unwrap(), text);
+        let target = server().find(text).unwrap().unwrap().target;
+        assert_eq!(target, Some(Target::Program("/opt/holo".into())));
     }
 }

@@ -8,6 +8,7 @@ mod hook_command;
 mod json;
 mod json_hook;
 mod json_server;
+mod launcher;
 mod plugin;
 mod toml_server;
 
@@ -17,6 +18,7 @@ pub(crate) use file::TextFile;
 pub(crate) use hook_command::HookCommand;
 pub(crate) use json_hook::{Dialect, JsonHook};
 pub(crate) use json_server::JsonServer;
+pub(crate) use launcher::{COPY_DIR, Launcher, SHELL, Target};
 pub(crate) use plugin::Plugin;
 pub(crate) use toml_server::TomlServer;
 
@@ -34,14 +36,19 @@ pub(crate) trait Edit {
     /// Adding twice is the same as adding once.
     fn add(&self, text: &str) -> Result<String, Flaw>;
 
+    /// Has a setting that starts holo by its bare name go through `launcher` instead.
+    fn reroute(&self, text: &str, _launcher: &Launcher) -> Result<String, Flaw> {
+        Ok(text.to_owned())
+    }
+
     /// The result is empty if nothing else was in the text.
     fn remove(&self, text: &str) -> Result<String, Flaw>;
 }
 
 #[derive(Debug, Default, PartialEq, Eq)]
 pub(crate) struct Found {
-    /// The program that the setting tells the client to run.
-    pub(crate) program: Option<String>,
+    /// What the setting tells the client to run.
+    pub(crate) target: Option<Target>,
     /// A hook's whole command line.
     pub(crate) command: Option<String>,
     /// Why the client will not act on it, in words that follow its name.
@@ -51,15 +58,16 @@ pub(crate) struct Found {
 impl Found {
     /// A server's entry, which runs `words`.
     fn server(words: &[String], is_enabled: bool) -> Self {
-        let defect = match words {
+        let started = Target::of_words(words);
+        let defect = match &started {
             _ if !is_enabled => Some("is turned off"),
-            [] => Some("names no command"),
-            [program, args @ ..] if is_holo(program) && args.iter().all(|arg| arg != "mcp") => {
+            None => Some("names no command"),
+            Some((target, args)) if target.is_holo() && args.iter().all(|arg| arg != "mcp") => {
                 Some("does not run `holo mcp`")
             }
             _ => None,
         };
-        Self { program: words.first().cloned(), command: None, defect }
+        Self { target: started.map(|(target, _)| target), command: None, defect }
     }
 }
 
@@ -78,5 +86,14 @@ fn round_trip(edit: &dyn Edit, text: &str) -> String {
     assert!(edit.find(&added).unwrap().is_some(), "{added}");
     assert_eq!(edit.add(&added).unwrap(), added);
     assert_eq!(edit.remove(&added).unwrap(), text);
+
+    let launcher = Launcher::portable();
+    let rerouted = edit.reroute(&added, &launcher).unwrap();
+    let found = edit.find(&rerouted).unwrap().unwrap();
+    assert!(matches!(found.target, None | Some(Target::HoloOrCopy)), "{rerouted}");
+    assert_eq!(found.defect, None);
+    assert_eq!(edit.add(&rerouted).unwrap(), rerouted);
+    assert_eq!(edit.reroute(&rerouted, &launcher).unwrap(), rerouted);
+    assert_eq!(edit.find(&edit.remove(&rerouted).unwrap()), Ok(None));
     added
 }

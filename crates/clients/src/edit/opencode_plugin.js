@@ -9,6 +9,8 @@ const SETUP = {
 };
 
 const TIMEOUT_MS = 60_000;
+/** How Node and `sh` say that there is no such program. */
+const NOT_FOUND = ["ENOENT", 127];
 const READERS = ["read", "bash"];
 const EDITORS = ["edit", "multiedit", "write", "patch", "apply_patch", "bash", "task"];
 
@@ -76,7 +78,7 @@ export const Holo = async ({ directory }) => {
       if (tool !== "bash") return;
       const reply = await run("pre-tool-use", sessionID, { tool_name: tool, tool_input: args }).catch((error) => {
         // Someone who has not installed holo has no guards. Any other failure denies the command.
-        if (error.code !== "ENOENT") throw error;
+        if (!NOT_FOUND.includes(error.code)) throw error;
       });
       if (reply?.permissionDecision === "deny") throw new Error(reply.permissionDecisionReason);
     },

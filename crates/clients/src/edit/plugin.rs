@@ -3,7 +3,7 @@
 
 use serde::Deserialize;
 
-use super::{Edit, Found, HookCommand, PROGRAM};
+use super::{Edit, Found, HookCommand, Launcher, PROGRAM, Target};
 use crate::{Flaw, settings};
 
 const SOURCE: &str = include_str!("opencode_plugin.js");
@@ -25,7 +25,8 @@ struct PluginSetup {
 impl Edit for Plugin {
     fn find(&self, text: &str) -> Result<Option<Found>, Flaw> {
         let setup = self.setup_in(text)?;
-        let found = Found { program: setup.command.first().cloned(), ..Found::default() };
+        let target = Target::of_words(&setup.command).map(|(target, _)| target);
+        let found = Found { target, ..Found::default() };
         Ok(setup.hooks.iter().any(|hook| self.is_own(hook)).then_some(found))
     }
 
@@ -41,6 +42,15 @@ impl Edit for Plugin {
                 hook.push("--sync".to_owned());
             }
         }
+        Ok(source_with(&setup))
+    }
+
+    fn reroute(&self, text: &str, launcher: &Launcher) -> Result<String, Flaw> {
+        let mut setup = self.setup_in(text)?;
+        if setup.hooks.is_empty() || setup.command.first().is_none_or(|word| word != PROGRAM) {
+            return Ok(text.to_owned());
+        }
+        setup.command.splice(..1, launcher.words());
         Ok(source_with(&setup))
     }
 

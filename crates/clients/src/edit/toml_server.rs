@@ -2,7 +2,7 @@
 
 use toml_edit::{Array, DocumentMut, Item, Table, TableLike, Value, value};
 
-use super::{Edit, Found, PROGRAM};
+use super::{Edit, Found, Launcher, PROGRAM};
 use crate::Flaw;
 
 const SERVERS: &str = "mcp_servers";
@@ -48,6 +48,31 @@ impl Edit for TomlServer {
             _ if text.ends_with('\n') => format!("{text}\n{table}"),
             _ => format!("{text}\n\n{}", table.trim_end()),
         })
+    }
+
+    fn reroute(&self, text: &str, launcher: &Launcher) -> Result<String, Flaw> {
+        let mut document = parse(text)?;
+        let entry = servers(&mut document)?.get_mut(PROGRAM).and_then(Item::as_table_like_mut);
+        let is_bare = |entry: &&mut dyn TableLike| {
+            entry.get("command").and_then(Item::as_str) == Some(PROGRAM)
+        };
+        let Some(entry) = entry.filter(is_bare) else { return Ok(text.to_owned()) };
+        let Some(args) = entry.get_mut("args").and_then(Item::as_array_mut) else {
+            return Ok(text.to_owned());
+        };
+        if let Some(first) = args.get_mut(0).filter(|first| is_undecorated(first)) {
+            // It is first no longer, and needs the space that follows a comma.
+            first.decor_mut().clear();
+        }
+        for (at, arg) in launcher.args.iter().enumerate() {
+            args.insert(at, arg);
+        }
+        if let Some(command) = entry.get_mut("command").and_then(Item::as_value_mut) {
+            let comments = command.decor().clone();
+            *command = launcher.program.as_str().into();
+            *command.decor_mut() = comments;
+        }
+        Ok(document.to_string())
     }
 
     fn remove(&self, text: &str) -> Result<String, Flaw> {
@@ -102,6 +127,11 @@ fn servers(document: &mut DocumentMut) -> Result<&mut dyn TableLike, Flaw> {
     servers.as_table_like_mut().ok_or_else(|| Flaw::shape(SERVERS, "a table"))
 }
 
+fn is_undecorated(value: &Value) -> bool {
+    let around = [value.decor().prefix(), value.decor().suffix()];
+    around.into_iter().flatten().all(|text| text.as_str() == Some(""))
+}
+
 fn without_last_blank_line(lines: &str) -> &str {
     let rest = lines.strip_suffix('\n').filter(|rest| rest.is_empty() || rest.ends_with('\n'));
     rest.unwrap_or(lines)
@@ -132,7 +162,7 @@ fn table_at(table: &mut Table, position: isize) -> Option<&mut Table> {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::edit::round_trip;
+    use crate::edit::{Target, round_trip};
 
     const ENTRY: &str =
         "[mcp_servers.holo]\ncommand = \"holo\"\nargs = [\"mcp\"]\nenv_vars = [\"A\", \"B\"]\n";
@@ -159,7 +189,8 @@ mod tests {
     #[test]
     fn joins_an_inline_table() {
         let added = server().add("mcp_servers = { db = { command = 'db' } }\n").unwrap();
-        assert_eq!(server().find(&added).unwrap().unwrap().program.unwrap(), "holo");
+        let target = server().find(&added).unwrap().unwrap().target;
+        assert_eq!(target, Some(Target::Program("holo".into())));
         assert!(added.contains("db = { command = 'db' }"), "{added}");
     }
 
@@ -172,6 +203,14 @@ mod tests {
         ] {
             assert_eq!(server().add(&entry(before)).unwrap(), entry(after));
         }
+    }
+
+    #[test]
+    fn rerouting_keeps_the_users_arguments_and_comments() {
+        let text = "[mcp_servers.holo]\ncommand = 'holo' # mine\nargs = ['mcp', '-C', 'api']\n";
+        let rerouted = server().reroute(text, &Launcher::portable()).unwrap();
+        assert!(rerouted.contains("command = \"sh\" # mine\n"), "{rerouted}");
+        assert!(rerouted.ends_with(", \"holo\", 'mcp', '-C', 'api']\n"), "{rerouted}");
     }
 
     #[test]

@@ -5,6 +5,7 @@ use std::path::PathBuf;
 
 use super::Call;
 use crate::Client;
+use crate::edit::COPY_DIR;
 
 const GEMINI_EVENTS: [&str; 4] = ["BeforeAgent", "BeforeTool", "AfterTool", "PreCompress"];
 const CURSOR_EVENTS: [&str; 7] = [
@@ -26,8 +27,20 @@ pub(super) struct Environment {
     is_under_claude_code: bool,
     is_under_copilot: bool,
     is_under_gemini: bool,
+    pub(super) origin: Origin,
     /// Where Claude Code was started. A call's `cwd` follows the agent's `cd`.
     pub(super) project_dir: Option<PathBuf>,
+}
+
+/// Which of the hooks that Claude Code may run side by side this one is.
+#[derive(Debug, Default, Clone, Copy, PartialEq, Eq)]
+pub(super) enum Origin {
+    /// One in its settings.
+    #[default]
+    Settings,
+    /// One in its settings that falls back on the copy of holo.
+    Launcher,
+    Plugin,
 }
 
 impl Call {
@@ -36,14 +49,28 @@ impl Call {
     #[must_use]
     pub fn with_caller(mut self, named: Option<Client>) -> Self {
         let variable = |name| env::var_os(name).filter(|value| !value.is_empty());
+        let last_searched = variable("PATH").and_then(|path| env::split_paths(&path).last());
+        let origin = if variable("CLAUDE_PLUGIN_ROOT").is_some() {
+            Origin::Plugin
+        } else if last_searched.is_some_and(|dir| dir.ends_with(COPY_DIR)) {
+            Origin::Launcher
+        } else {
+            Origin::Settings
+        };
         self.environment = Environment {
             named,
             is_under_claude_code: variable("CLAUDECODE").is_some(),
             is_under_copilot: variable("COPILOT_CLI").is_some(),
             is_under_gemini: variable("GEMINI_SESSION_ID").is_some(),
+            origin,
             project_dir: variable("CLAUDE_PROJECT_DIR").map(PathBuf::from),
         };
         self
+    }
+
+    /// Whether it comes from holo's plugin, which is on in projects that want nothing of holo too.
+    pub fn is_from_plugin(&self) -> bool {
+        self.environment.origin == Origin::Plugin
     }
 
     /// Claude Code, unless something shows otherwise.

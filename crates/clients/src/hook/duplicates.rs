@@ -1,15 +1,16 @@
 //! Lets only one of several copies of a hook act on an event.
 //!
-//! Copilot, Cursor and VS Code run the hooks in `.claude/` besides their own. Two copies would give
-//! the packet twice, and the second guard would deny a command whose permit the first had spent.
+//! Copilot, Cursor and VS Code run the hooks in `.claude/` besides their own, and Claude Code runs
+//! a plugin's besides the project's. Two copies would give the packet twice, and the second guard
+//! would deny a command whose permit the first had spent.
 
 use std::fs::File;
-use std::io::Write;
+use std::io::{self, Seek, Write};
 use std::time::Duration;
 
 use holo_identity::Digest;
 use holo_ledger::Ledger;
-use serde_json::json;
+use serde_json::{Value, json};
 
 use super::{Call, Event, cache_files};
 use crate::{Client, Homes, Reach, Role, Site, layout};
@@ -19,10 +20,27 @@ const KEPT_FOR: Duration = Duration::from_mins(2);
 
 /// Whether another copy of the session-start hook has answered this very call.
 pub fn is_duplicate_start(ledger: &Ledger, call: &Call) -> bool {
+    if call.client() == Client::ClaudeCode && !call.session().is_empty() {
+        return is_answered_from_elsewhere(ledger, call).unwrap_or(false);
+    }
     let mut marker = Marker::open(ledger, call, Event::SessionStart);
     let is_duplicate = marker.is_set();
     marker.set();
     is_duplicate
+}
+
+/// Claude Code's calls do not tell one compaction of a session from the next. So the copy that
+/// answers first also answers the like calls that soon follow, and the others answer none of them.
+fn is_answered_from_elsewhere(ledger: &Ledger, call: &Call) -> io::Result<bool> {
+    let origin = format!("{:?}", call.environment.origin);
+    let mut file = lock_file_of(ledger, call)?;
+    let answerer = io::read_to_string(&file)?;
+    if !answerer.is_empty() && answerer != origin {
+        return Ok(true);
+    }
+    file.rewind()?;
+    file.write_all(origin.as_bytes())?;
+    Ok(false)
 }
 
 /// A file that says that an event was dealt with. Other copies of the hook wait while it is open.
@@ -32,16 +50,10 @@ impl Marker {
     /// One that is never set, unless there are several copies and the call tells its event from
     /// any other.
     pub(super) fn open(ledger: &Ledger, call: &Call, event: Event) -> Self {
-        let ids = [&call.timestamp, &call.tool_use_id, &call.generation_id];
-        if ids.iter().all(|id| id.is_none()) || copies(ledger, call.client(), event) < 2 {
+        if event_ids(call).iter().all(Option::is_none) || copies(ledger, call.client(), event) < 2 {
             return Self(None);
         }
-        let who = [call.session(), call.agent()];
-        let identity = json!([who, ids, call.hook_event_name, call.source, call.command()]);
-        let name = Digest::of(identity.to_string().as_bytes()).to_string();
-        let dir = ledger.cache_dir().join("calls");
-        cache_files::remove_old(&dir, KEPT_FOR);
-        Self(cache_files::lock(&dir, &name).ok())
+        Self(lock_file_of(ledger, call).ok())
     }
 
     pub(super) fn is_set(&self) -> bool {
@@ -54,6 +66,20 @@ impl Marker {
             let _ = file.write_all(b"done\n");
         }
     }
+}
+
+fn event_ids(call: &Call) -> [Option<&Value>; 3] {
+    [&call.timestamp, &call.tool_use_id, &call.generation_id].map(Option::as_ref)
+}
+
+/// The file that every copy of a hook opens for this call, once no other has it.
+fn lock_file_of(ledger: &Ledger, call: &Call) -> io::Result<File> {
+    let (who, ids) = ([call.session(), call.agent()], event_ids(call));
+    let identity = json!([who, ids, call.hook_event_name, call.source, call.command()]);
+    let name = Digest::of(identity.to_string().as_bytes()).to_string();
+    let dir = ledger.cache_dir().join("calls");
+    cache_files::remove_old(&dir, KEPT_FOR);
+    cache_files::lock(&dir, &name)
 }
 
 /// How many of the files that `caller` reads here have the hook.

@@ -3,7 +3,7 @@
 use std::process::ExitCode;
 
 use clap::Args;
-use holo_clients::{Action, Change, Client, Plan, Reach, Site, Wiring, obstacles};
+use holo_clients::{Action, Change, Client, Plan, Reach, Site, Wiring, installed_holo, obstacles};
 use holo_text::plain::line;
 use serde::Serialize;
 
@@ -16,7 +16,8 @@ use crate::render::{DIM, GREEN, hint, indented, notes};
 ///
 /// It creates the store, and adds holo's MCP server, hooks and guidance to the agent's settings.
 /// Everything else in the client's files stays as it is, and running this twice changes nothing.
-/// Run it again after upgrading holo, to bring the hooks up to date.
+/// Run it again after upgrading holo, to bring the hooks up to date. Where holo is not installed,
+/// as under `uvx` or `npx`, it keeps a copy of itself in ~/.local/share/holo/bin for them to start.
 #[derive(Args)]
 #[expect(clippy::struct_excessive_bools, reason = "they are flags")]
 pub(crate) struct Setup {
@@ -142,7 +143,8 @@ impl Setup {
             }
             plan.apply()?;
         }
-        let mut warnings = self.warnings(context, client, site);
+        let mut warnings = Vec::from_iter(self.program_note(site));
+        warnings.extend(self.warnings(context, client, site));
         if !self.remove {
             let found = obstacles(client, self.reach(), site);
             warnings
@@ -153,11 +155,37 @@ impl Setup {
         context.reply(&reply, |reply| self.text(client, reply))
     }
 
+    /// Says which holo the client starts, if that is not simply the one that was typed.
+    fn program_note(&self, site: &Site) -> Option<String> {
+        let copy = site.program_copy();
+        if self.remove {
+            let copy = copy.filter(|copy| copy.exists())?;
+            return Some(format!("{} stays; delete it if no other setup uses it", copy.display()));
+        }
+        match (installed_holo(), copy) {
+            (Some(installed), _) => which::which("holo")
+                .is_ok_and(|typed| typed != installed)
+                .then(|| format!("the client will start the installed {}", installed.display())),
+            (None, Some(_)) => Some(
+                "holo is not installed, so the client starts the copy; \
+                 put its folder on the PATH to type `holo` yourself"
+                    .to_owned(),
+            ),
+            (None, None) => {
+                Some("`holo` is not on the PATH, where the client will look for it".to_owned())
+            }
+        }
+    }
+
     fn warnings(&self, context: &Context, client: Client, site: &Site) -> Vec<String> {
         let warnings = [
             (
-                !self.remove && !holo_clients::is_installed(),
-                "`holo` is not on the PATH, where the client will look for it",
+                !self.remove && !self.local && installed_holo().is_none(),
+                if cfg!(windows) {
+                    "the entries name the copy by its path on this machine, so do not commit them"
+                } else {
+                    "the entries can be committed, but need `sh`, which teammates on Windows may lack"
+                },
             ),
             (
                 !self.remove && context.store.is_some(),

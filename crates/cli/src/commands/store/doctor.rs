@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 
 use clap::Args;
-use holo_clients::{Fault, Reach, Site, Wiring};
+use holo_clients::{Client, Fault, Reach, Site, Wiring, has_plugin, installed_holo};
 use holo_ledger::sync::{OpenErasures, Remnant};
 use holo_ledger::{Exposure, Ledger, Status};
 use holo_text::plain::line;
@@ -240,10 +240,23 @@ fn authority(ledger: &Ledger, site: &Site) -> Result<Vec<Diagnosis>, holo_ledger
 
 fn agents(site: &Site) -> Vec<Diagnosis> {
     let mut checks: Vec<_> = Wiring::find(site).iter().flat_map(wiring).collect();
+    checks.extend(has_plugin(site).then(plugin));
     if checks.is_empty() {
         checks.push(Diagnosis::ok("agents", "none is connected; `holo setup` connects one"));
     }
     checks
+}
+
+fn plugin() -> Diagnosis {
+    let name = Client::ClaudeCode.name();
+    if installed_holo().is_some() {
+        return Diagnosis::ok(name, "plugin: MCP server, hooks, skill");
+    }
+    Diagnosis::warning(
+        name,
+        "the plugin will not start, because a new shell finds no `holo`",
+        "install holo, or turn the plugin off and run `holo setup claude-code`",
+    )
 }
 
 fn wiring(wiring: &Wiring) -> Vec<Diagnosis> {
@@ -255,14 +268,18 @@ fn wiring(wiring: &Wiring) -> Vec<Diagnosis> {
         return vec![Diagnosis::ok(name, format!("{whose}{}", roles.join(", ")))];
     }
     let diagnose = |fault: &Fault| match fault {
-        Fault::Missing { .. } | Fault::Outdated(_) | Fault::NoHooksInSubfolders(_) => {
+        Fault::Missing { .. }
+        | Fault::Outdated(_)
+        | Fault::NoHooksInSubfolders(_)
+        | Fault::NotInstalled
+        | Fault::OtherCopy(_) => {
             Diagnosis::warning(name, fault.to_string(), &format!("run `holo setup {name}{flag}`"))
         }
         // Only a warning, because the client's PATH may differ from this shell's.
         Fault::NoProgram(_) => Diagnosis::warning(
             name,
             fault.to_string(),
-            "put holo on the PATH, or write its full path in the client's files",
+            "put it on the PATH, or write holo's full path in the client's files",
         ),
         Fault::NotLoaded(obstacle) => {
             Diagnosis::warning(name, fault.to_string(), obstacle.remedy())

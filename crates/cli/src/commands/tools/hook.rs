@@ -89,7 +89,7 @@ impl Hook {
             }
             (Event::SessionStart { .. }, Ok(Some(ledger))) => hook::session_start(ledger, &call),
             (Event::SessionStart { no_hint }, Ok(None)) => {
-                (!no_hint).then(|| Reply::no_store(&call))
+                (!no_hint && !call.is_from_plugin()).then(|| Reply::no_store(&call))
             }
             (Event::SessionStart { .. }, Err(failure)) => {
                 Some(Reply::unavailable(&call, &failure.message))

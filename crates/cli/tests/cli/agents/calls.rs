@@ -6,10 +6,10 @@ use std::process::Command;
 
 use serde_json::{Value, json};
 
-use super::{path_with_holo, settings};
+use super::settings;
 use crate::support::{Repo, Run, assert_has, assert_lacks, items, text};
 
-const HOOK_FILES: [(&str, &str); 6] = [
+pub(super) const HOOK_FILES: [(&str, &str); 6] = [
     ("claude-code", ".claude/settings.json"),
     ("codex", ".codex/hooks.json"),
     ("copilot", ".github/hooks/holo-copilot.json"),
@@ -19,7 +19,7 @@ const HOOK_FILES: [(&str, &str); 6] = [
 ];
 
 /// The commands in an event's `list`, but for those whose matcher leaves out `tool`.
-fn commands<'a>(list: &'a Value, tool: Option<&str>) -> Vec<&'a str> {
+pub(super) fn commands<'a>(list: &'a Value, tool: Option<&str>) -> Vec<&'a str> {
     let matches = |item: &&Value| match (item["matcher"].as_str(), tool) {
         (Some(matcher), Some(tool)) => matcher.split('|').any(|name| name == tool),
         _ => true,
@@ -28,9 +28,9 @@ fn commands<'a>(list: &'a Value, tool: Option<&str>) -> Vec<&'a str> {
     items(list).iter().filter(matches).map(|item| text(&handler(item)["command"])).collect()
 }
 
-fn shell(repo: &Repo, line: &str) -> Command {
+pub(super) fn shell(repo: &Repo, line: &str) -> Command {
     let mut shell = repo.program("/bin/sh");
-    shell.args(["-c", line]).env("PATH", path_with_holo());
+    shell.args(["-c", line]);
     shell
 }
 

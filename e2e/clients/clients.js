@@ -40,6 +40,16 @@ export const claudeCode = {
   ],
 };
 
+/** @type {Client} The same where holo's tools come from its plugin, which gives them other names. */
+export const claudeCodeWithPlugin = {
+  ...claudeCode,
+  launch: (project, url, task) => {
+    const { program, args, env } = claudeCode.launch(project, url, task);
+    return { program, args: [...args, "mcp__plugin_holo_holo__remember"], env };
+  },
+  holo: (tool, input) => ({ name: `mcp__plugin_holo_holo__${tool}`, input }),
+};
+
 /** @type {Client} */
 export const codex = {
   name: "codex",

@@ -4,7 +4,7 @@ import assert from "node:assert/strict";
 import { existsSync, rmSync } from "node:fs";
 import { test } from "node:test";
 
-import { CLIENTS, claudeCode, codex, copilot, gemini, openCode } from "./clients.js";
+import { CLIENTS, claudeCode, claudeCodeWithPlugin, codex, copilot, gemini, openCode } from "./clients.js";
 import { Script } from "./model.js";
 import { HOLO, Project } from "./project.js";
 
@@ -13,6 +13,8 @@ const RETRIES = "A request is tried 3 times";
 const PORT_CHANGED = "was 8080, is now 9090";
 const PACKET = "# holo packet";
 const DENIAL = "holo permit issue -- touch deployed";
+/** How Claude Code introduces to the model whatever a hook printed. */
+const HOOK_OUTPUT = /hook (additional context|success|(non-)?blocking error)/;
 
 /** @param {Project} project */
 function rememberPort(project) {
@@ -118,6 +120,14 @@ for (const client of CLIENTS) {
     project.holo("setup", client.name, "--local");
     Object.assign(project.env, { HOLO_STORE: project.path("../store"), HOLO_CONFIG_DIR: project.path("../config") });
     project.holo("init");
+    guardTouch(project, client.name);
+    await assertEverythingArrives(project, client);
+  });
+
+  test(`${client.name}: they arrive after a setup by a holo that is not installed`, async (t) => {
+    const project = new Project(t);
+    rmSync(project.installed);
+    project.holo("setup", client.name);
     guardTouch(project, client.name);
     await assertEverythingArrives(project, client);
   });
@@ -230,6 +240,78 @@ test("claude-code: a skill's inline command is guarded", async (t) => {
   await project.run(claudeCode, [script]);
   assert.ok(!existsSync(project.path("deployed")));
   assertArrives(script, 1, DENIAL);
+});
+
+test("opencode: a teammate who has neither holo nor its copy can run commands", async (t) => {
+  const project = new Project(t);
+  rmSync(project.installed);
+  project.holo("setup", "opencode");
+  guardTouch(project, "opencode");
+  rmSync(project.path("../home/.local/share/holo"), { recursive: true });
+  await project.run(openCode, [new Script("Ship it", [openCode.shell("touch deployed")])]);
+  assert.ok(existsSync(project.path("deployed")));
+});
+
+test("claude-code plugin: the packet, a notice, the skill and the tools arrive", async (t) => {
+  const project = new Project(t);
+  project.installPlugin();
+  project.holo("init");
+  rememberPort(project);
+  const client = claudeCodeWithPlugin;
+  const script = new Script("Move the service", [
+    client.shell("sed -i s/8080/9090/ config.toml"),
+    { name: "Skill", input: { skill: "holo:memory" } },
+    client.holo("remember", { text: "Releases go out on Tuesdays" }),
+    () => {
+      project.holo("remember", "The staging cluster sleeps at night");
+      // Only the skill allows this tool.
+      return client.holo("search", { query: "staging" });
+    },
+  ]);
+  await project.run(client, [script]);
+  assertArrives(script, 0, PACKET, PORT);
+  assertArrives(script, 1, PORT_CHANGED);
+  assert.match(script.requests[1], HOOK_OUTPUT);
+  assertArrives(script, 2, "Do not add a second claim");
+  assert.equal(project.holo("search", "Tuesdays").hits.length, 1);
+  assert.ok(script.requests[4].includes("The staging cluster sleeps at night"));
+});
+
+for (const flags of [[], ["--local"]]) {
+  test(`claude-code plugin: everything arrives once beside ${["setup", ...flags].join(" ")}`, async (t) => {
+    const project = new Project(t);
+    project.installPlugin();
+    project.holo("setup", "claude-code", ...flags);
+    guardTouch(project, "claude-code");
+    const script = await assertEverythingArrives(project, claudeCode);
+    assert.ok(!script.requests[0].includes("mcp__plugin_holo"), "the tools are offered once");
+  });
+}
+
+test("claude-code plugin: without a store it is quiet, and says how to start one when asked", async (t) => {
+  const project = new Project(t);
+  project.installPlugin();
+  const client = claudeCodeWithPlugin;
+  const script = new Script("Take a note", [
+    client.shell("sed -i s/8080/9090/ config.toml"),
+    client.holo("remember", { text: "Releases go out on Tuesdays" }),
+  ]);
+  await project.run(client, [script]);
+  assert.doesNotMatch(script.requests[1], HOOK_OUTPUT);
+  assertArrives(script, 0, "leave the memory tools alone");
+  assertArrives(script, 2, "ask the user to run `holo init`");
+  assert.ok(!existsSync(project.path(".git/holo")));
+});
+
+test("claude-code plugin: no hook reports an error where holo is not installed", async (t) => {
+  const project = new Project(t);
+  project.installPlugin();
+  rmSync(project.installed);
+  const script = new Script("Read the settings", [claudeCode.shell("cat config.toml")]);
+  const output = await project.run(claudeCode, [script]);
+  assert.ok(script.requests[1].includes("port = 8080"));
+  assert.doesNotMatch(script.requests[1], HOOK_OUTPUT);
+  assert.doesNotMatch(output, /holo/);
 });
 
 test("codex: a write from the sandbox is pointed to the tools", async (t) => {

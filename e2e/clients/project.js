@@ -14,6 +14,7 @@ if (!process.env.HOLO) throw new Error("set HOLO to the path of a holo binary");
 export const HOLO = resolve(process.env.INIT_CWD ?? ".", process.env.HOLO);
 
 const PROGRAMS = fileURLToPath(new URL("programs/node_modules", import.meta.url));
+const CHECKOUT = fileURLToPath(new URL("../..", import.meta.url));
 const RUN_TIMEOUT_MS = 240_000;
 
 // The clients report home and look for updates, so they are only ever started with no network.
@@ -80,11 +81,23 @@ export class Project {
     return JSON.parse(printed.toString());
   }
 
+  /** Installs the plugin of this checkout for the user, in the way that the manual gives. */
+  installPlugin() {
+    const options = { cwd: this.dir, env: this.env };
+    /** @param {string[]} args */
+    const plugin = (...args) => execFileSync(join(PROGRAMS, ".bin/claude"), ["plugin", ...args], options);
+    plugin("validate", "--strict", CHECKOUT);
+    plugin("validate", "--strict", join(CHECKOUT, "plugins/claude-code"));
+    plugin("marketplace", "add", CHECKOUT);
+    plugin("install", "holo@holo");
+  }
+
   /**
    * Gives `client` the first script's task, and checks that the model got through every script.
    * @param {import("./clients.js").Client} client
    * @param {import("./model.js").Script[]} scripts
    * @param {string} [dir] Where the client starts.
+   * @returns {Promise<string>} What the client printed.
    */
   async run(client, scripts, dir = ".") {
     const model = await serveModel(scripts);
@@ -101,5 +114,6 @@ export class Project {
     const [status] = await once(child, "exit").finally(model.close);
     assert.equal(status, 0, output);
     for (const { requests, steps } of scripts) assert.ok(requests.length > steps.length, output);
+    return output;
   }
 }

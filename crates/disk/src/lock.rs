@@ -69,9 +69,12 @@ impl Lock {
 
 impl Drop for Lock {
     fn drop(&mut self) {
-        if let Some(file) = self.file.as_ref().filter(|_| self.is_signed) {
+        let Some(file) = &self.file else { return };
+        if self.is_signed {
             let _ = file.set_len(0);
         }
+        // Closing it is not enough: a process that was forked meanwhile has it open too.
+        let _ = file.unlock();
     }
 }
 

@@ -1,8 +1,13 @@
-//! Draws reports and comparisons as SVG. No font is embedded, so the viewer supplies one.
+//! Draws reports and comparisons as SVG, whose viewer supplies the font.
+
+#[cfg(feature = "png")]
+mod raster;
 
 use plotters::coord::Shift;
 use plotters::prelude::*;
 use plotters::style::text_anchor::{HPos, Pos, VPos};
+#[cfg(feature = "png")]
+pub use raster::png;
 
 use crate::{Comparison, GROUP_SHARE, Report, TransformResult, to_f64};
 
@@ -24,7 +29,13 @@ const LABEL_CHARS: usize = 32;
 /// Why a chart could not be drawn.
 #[derive(Debug, thiserror::Error)]
 #[error("cannot draw the chart: {0}")]
-pub struct ChartError(#[from] DrawingAreaErrorKind<std::io::Error>);
+pub struct ChartError(Box<dyn std::error::Error + Send + Sync>);
+
+impl From<DrawingAreaErrorKind<std::io::Error>> for ChartError {
+    fn from(error: DrawingAreaErrorKind<std::io::Error>) -> Self {
+        Self(error.into())
+    }
+}
 
 type Drawn = Result<(), ChartError>;
 type Point = (f64, f64);

@@ -31,6 +31,7 @@ mod probe;
 mod report;
 mod runner;
 mod seed;
+mod shapes;
 pub mod text;
 mod transform;
 mod workers;

@@ -1,5 +1,6 @@
 //! A model's outputs, and how alike two of them are.
 
+use std::collections::{BTreeMap, BTreeSet};
 use std::iter::zip;
 
 use serde::{Deserialize, Serialize};
@@ -9,9 +10,9 @@ const SCALAR_TOLERANCE: f64 = 0.05;
 /// A tolerance, so that rounding in a sum cannot make a trial miss a threshold of 1.
 const ROUNDING: f64 = 1e-12;
 
-/// What a model gives for one input. In JSON it is an array of numbers, a number or a string.
+/// What a model gives for one input. It reads from JSON in each shape that models commonly give.
 #[derive(Debug, Clone, PartialEq, Deserialize)]
-#[serde(untagged)]
+#[serde(try_from = "serde_json::Value")]
 pub enum Output {
     /// Scores or an embedding. Its decision is the largest component, the first of equals.
     Vector(Vec<f64>),
@@ -19,6 +20,8 @@ pub enum Output {
     Scalar(f64),
     /// A label, compared for equality.
     Text(String),
+    /// A classifier's scores, compared label by label as a vector. A label that is left out has 0.
+    Scores(BTreeMap<String, f64>),
 }
 
 /// How two vectors are compared.
@@ -49,7 +52,7 @@ pub enum Readout {
     Index(usize),
     /// The scalar.
     Scalar(f64),
-    /// The string.
+    /// The string, or the label with the highest score.
     Text(String),
 }
 
@@ -62,6 +65,9 @@ pub enum OutputError {
     /// A vector of no components.
     #[error("the model gave an empty vector")]
     Empty,
+    /// Something that is none of the kinds of [`Output`].
+    #[error("that is not a finite number, a vector of them, a string, or labels with scores")]
+    Shape,
     /// One kind of output and then another.
     #[error("the model gave a {0} and then a {1}")]
     Kinds(&'static str, &'static str),
@@ -77,6 +83,10 @@ impl Output {
             Self::Vector(vector) => Readout::Index(argmax(vector)),
             Self::Scalar(scalar) => Readout::Scalar(*scalar),
             Self::Text(text) => Readout::Text(text.clone()),
+            Self::Scores(scores) => {
+                let best = argmax(&scores.values().copied().collect::<Vec<_>>());
+                Readout::Text(scores.keys().nth(best).cloned().unwrap_or_default())
+            }
         }
     }
 
@@ -87,6 +97,7 @@ impl Output {
                 Err(OutputError::NotFinite)
             }
             Self::Scalar(scalar) if !scalar.is_finite() => Err(OutputError::NotFinite),
+            Self::Scores(scores) => Self::Vector(scores.values().copied().collect()).check(),
             _ => Ok(()),
         }
     }
@@ -96,6 +107,7 @@ impl Output {
             Self::Vector(_) => "vector",
             Self::Scalar(_) => "scalar",
             Self::Text(_) => "string",
+            Self::Scores(_) => "set of labels",
         }
     }
 }
@@ -129,6 +141,15 @@ impl Comparator {
             }
             (&Output::Scalar(a), &Output::Scalar(b)) => {
                 (relative_l1(&[a], &[b]), (a - b).abs() > SCALAR_TOLERANCE * a.abs().max(b.abs()))
+            }
+            (Output::Scores(scores_a), Output::Scores(scores_b)) => {
+                let labels: BTreeSet<_> = scores_a.keys().chain(scores_b.keys()).collect();
+                let aligned = |scores: &BTreeMap<String, f64>| {
+                    let score = |&label| scores.get(label).copied().unwrap_or(0.0);
+                    Output::Vector(labels.iter().map(score).collect())
+                };
+                let agreement = self.compare(&aligned(scores_a), &aligned(scores_b))?;
+                (agreement.similarity, a.readout() != b.readout())
             }
             (Output::Text(_), Output::Text(_)) => (0.0, true),
             _ => return Err(OutputError::Kinds(a.kind(), b.kind())),

@@ -94,12 +94,10 @@ impl Pool {
 
 fn parse(line: &[u8]) -> Result<Output, Error> {
     let text = holo_text::decode(line).unwrap_or_default();
-    let boolean =
-        |_| serde_json::from_str::<bool>(&text).map(|value| Output::Text(value.to_string()));
-    serde_json::from_str(&text).or_else(boolean).map_err(|_| {
+    serde_json::from_str(&text).map_err(|_| {
         let line = excerpt(line, 80);
         Error::Malformed(format!(
-            "`{line}` is not a finite number, an array of them or a JSON string"
+            "`{line}` is not a finite number, an array of them, a JSON string, or labels with scores"
         ))
     })
 }

@@ -1,23 +1,15 @@
-//! Appends an entry to a chain under holosim's own lock, and recovers what verifies of a broken
-//! one.
+//! The approved append of holosim's command line, and recovering what verifies of a broken chain.
 
 use std::fs::File;
 use std::path::Path;
 
-use holo_disk::{Disk, Lock};
+use holo_disk::Disk;
 use jiff::Timestamp;
 
-use super::entry::{isoformat, link};
 use super::fixed_point::ACTIVE_HASH;
-use super::head_file::HeadFile;
-use super::read::{VerifiedPrefix, is_utf16, lacks_newline, utf8};
-use super::{Chain, Entry, Error, Warning};
+use super::read::{VerifiedPrefix, utf8};
+use super::{Entry, Error, LockedChain, Warning};
 use crate::json::{self, Escape, Object, Value};
-
-/// holosim does not try to compress fewer characters, and cannot search more bytes.
-const COMPRESSIBLE: std::ops::RangeInclusive<usize> = 128..=1 << 20;
-/// zlib's default.
-const COMPRESSION_LEVEL: u8 = 6;
 
 /// These words are part of what holosim hashes.
 const NOTICE: &str = "This record declares permission for one exact operational target. \
@@ -61,30 +53,14 @@ impl<'a> Append<'a> {
         if let Some(reason) = self.reason_to_block() {
             return Ok(self.blocked(reason));
         }
-        let disk = Disk::default();
-        let missing = path.parent().filter(|dir| *dir != "" && !dir.exists());
-        missing.into_iter().try_for_each(|dir| disk.create_dir(dir))?;
-        let _lock = Lock::exclusive(&path.with_added_extension("lock"))?;
-        let (chain, before) = Chain::open_with_bytes(path)?;
-        if is_utf16(&before) {
-            return Err(Error::Utf16);
-        }
+        let locked = LockedChain::open(path)?;
         // An entry that is left compressed could hide a use of the reference.
-        chain.lineage()?;
-        if chain.entries.iter().any(|entry| self.was_consumed_by(entry)) {
+        locked.chain().lineage()?;
+        if locked.chain().entries.iter().any(|entry| self.was_consumed_by(entry)) {
             return Ok(self.blocked("authorization has already been consumed"));
         }
-
-        let (idx, authorization) = (chain.entries.len() + 1, self.authorization()?);
-        let (entry, hash) = self.entry(idx, chain.head_hash(), &authorization, now);
-        write_line(&disk, path, &before, &entry.spaced(Escape::Raw))?;
-
-        let mut warnings = chain.warnings;
-        warnings.retain(|warning| !matches!(warning, Warning::NoFile | Warning::NoFinalNewline));
-        // The entry is durable, so this must not turn the append into a failure.
-        if let Err(error) = HeadFile::write(path, idx, &hash) {
-            warnings.push(Warning::Witness(error.path));
-        }
+        let authorization = self.authorization()?;
+        let (entry, warnings) = locked.append(self.wrapped(&authorization), self.compress, now)?;
         let reply = self
             .reply(Some(entry))
             .with("operational_authorization", authorization)
@@ -132,14 +108,8 @@ impl<'a> Append<'a> {
         json::seal(&authorization, "authorization_hash")
     }
 
-    /// The line's fields, and its hash.
-    fn entry(
-        self,
-        idx: usize,
-        previous: &str,
-        authorization: &Value,
-        now: Timestamp,
-    ) -> (Value, String) {
+    /// The entry's content: the text, with its approval.
+    fn wrapped(self, authorization: &Value) -> String {
         let wrapper = Object::new()
             .with("type", "service_append")
             .with("source", "HoloService")
@@ -148,21 +118,7 @@ impl<'a> Append<'a> {
             .with("content", self.text)
             .with("authority", self.authority(true))
             .with("operational_authorization", authorization.clone());
-        let text = Value::from(wrapper).spaced(Escape::Raw);
-        let size = text.chars().count();
-        let packed = (self.compress && COMPRESSIBLE.contains(&text.len()))
-            .then(|| miniz_oxide::deflate::compress_to_vec_zlib(text.as_bytes(), COMPRESSION_LEVEL))
-            .map(const_hex::encode)
-            .filter(|packed| packed.len() < size);
-        let (label, content) = packed.map_or(("plain", text), |packed| ("compressed", packed));
-        let hashed = Object::new()
-            .with("idx", idx)
-            .with("timestamp", isoformat(now) + "Z")
-            .with("content", content)
-            .with("prev_hash", previous);
-        let hash = link(previous, &hashed.clone().into());
-        let entry = hashed.with("hash", hash.as_str()).with("type", label);
-        (entry.with("original_size", size).into(), hash)
+        Value::from(wrapper).spaced(Escape::Raw)
     }
 
     fn reply(self, entry: Option<Value>) -> Object {
@@ -193,16 +149,4 @@ pub fn recover(from: &Path, to: &Path) -> Result<usize, Error> {
     disk.sync(to)?;
     disk.sync_parent(to)?;
     Ok(lines.len())
-}
-
-/// Adds `line` after the bytes `before`, on a line of its own and ended as theirs are.
-fn write_line(disk: &Disk, path: &Path, before: &[u8], line: &str) -> Result<(), holo_disk::Error> {
-    let first_line = before.split_inclusive(|&byte| byte == b'\n').next().unwrap_or_default();
-    let newline = if first_line.ends_with(b"\r\n") { "\r\n" } else { "\n" };
-    let lead = if lacks_newline(before) { newline } else { "" };
-    let written = disk.append(path, format!("{lead}{line}{newline}").as_bytes());
-    written.and_then(|()| disk.sync(path)).and_then(|()| disk.sync_parent(path)).inspect_err(|_| {
-        // Half a line would stop every reader. If this fails too, `recover` remains.
-        let _ = disk.truncate(path, before.len() as u64);
-    })
 }

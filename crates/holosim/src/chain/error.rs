@@ -50,6 +50,9 @@ pub enum Error {
     /// The file is UTF-16, which a line of UTF-8 would corrupt.
     #[error("the file is UTF-16; save it as UTF-8 before appending")]
     Utf16,
+    /// The text to append reads as a correction or revalidation that breaks this rule.
+    #[error("that would be a malformed record, which holosim could never read past: {0}")]
+    MalformedRecord(&'static str),
     /// A value that has to be hashed has no canonical form.
     #[error(transparent)]
     Json(#[from] json::Error),
@@ -67,6 +70,7 @@ impl Error {
                 (ErrorCode::UnreadableEntry, ErrorClass::Refused)
             }
             Self::Utf16 => (ErrorCode::InvalidUtf8, ErrorClass::BadInput),
+            Self::MalformedRecord(_) => (ErrorCode::WrongShape, ErrorClass::BadInput),
             Self::Json(_) => (ErrorCode::InvalidJson, ErrorClass::BadInput),
         }
     }

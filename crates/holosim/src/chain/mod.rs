@@ -9,6 +9,7 @@ mod error;
 pub mod fixed_point;
 mod head_file;
 mod lineage;
+mod locked;
 mod read;
 mod record;
 mod report;
@@ -22,6 +23,7 @@ pub use entry::{Entry, text_of};
 pub use error::{Error, Fault, Warning};
 pub use fixed_point::VERSION;
 pub use lineage::{Lineage, Role, Thread};
+pub use locked::LockedChain;
 pub use read::Chain;
 pub use record::{Correction, Outcome, Revalidation};
 #[cfg(any(test, feature = "test-support"))]

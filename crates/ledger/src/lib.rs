@@ -50,7 +50,8 @@ mod view;
 mod write;
 
 pub use claims::{
-    Correct, Examined, Filter, Grounds, Hits, Rechecked, Remember, Remembered, ScopeTree,
+    Correct, Examined, Expiry, Filter, Grounds, Hits, Rechecked, Remember, Remembered, ScopeTree,
+    StoredItem,
 };
 pub use closing::Closed;
 pub use error::Error;

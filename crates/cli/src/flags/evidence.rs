@@ -4,10 +4,8 @@ use std::path::PathBuf;
 
 use clap::Args;
 use holo_ledger::proposal::{Backed, Backing};
-use holo_ledger::{EnvFact, Grounds, Ledger, Request};
-use jiff::civil::DateTime;
-use jiff::tz::TimeZone;
-use jiff::{Span, Timestamp};
+use holo_ledger::{EnvFact, Expiry, Grounds, Ledger, Request};
+use jiff::Timestamp;
 
 use crate::context::Context;
 use crate::failure::Failure;
@@ -81,49 +79,24 @@ pub(crate) struct ReviewArgs {
     approval_reference: Option<String>,
 }
 
-#[derive(Clone, Copy)]
-enum Expiry {
-    At(Timestamp),
-    Never,
-}
-
 const FACTS: [EnvFact; 4] = [EnvFact::Os, EnvFact::Arch, EnvFact::Host, EnvFact::Branch];
 
 impl EvidenceArgs {
     pub(crate) fn into_grounds(self) -> Result<Grounds, Failure> {
-        let is_symbol = |cite: &String| cite.contains("::");
-        if self.signature && !self.cite.iter().any(is_symbol) {
+        let mut grounds = Grounds::citing(self.cite, self.quote).ok_or_else(|| {
+            Failure::usage("it is not clear which file each --quote is in")
+                .with_hint("give one whole file with --cite, or one for each --quote, in order")
+        })?;
+        if self.signature && !grounds.narrow_to_signatures() {
             return Err(Failure::usage("--signature needs a --cite of the form path::symbol"));
         }
-        let (files, others): (Vec<_>, Vec<_>) = self.cite.iter().cloned().partition(|cite| {
-            !self.quote.is_empty() && (self.cite.len() == 1 || !cite.contains([':', '#']))
-        });
-        if files.len() != self.quote.len() && files.len() != 1 {
-            return Err(Failure::usage("it is not clear which file each --quote is in")
-                .with_hint("give one whole file with --cite, or one for each --quote, in order"));
-        }
-        let quotes = files.iter().cloned().cycle().zip(self.quote);
-        let cites = others.into_iter().map(|cite| {
-            if self.signature && is_symbol(&cite) {
-                Request::Signature(cite)
-            } else {
-                Request::Cite(cite)
-            }
-        });
         let check = |command| Request::Check { command, watch: self.watch.clone() };
-
-        let mut grounds = Grounds::default();
-        grounds.cite.extend(cites.chain(quotes.map(|(path, text)| Request::Quote { path, text })));
         grounds.cite.extend(self.exists.into_iter().map(Request::Exists));
         grounds.cite.extend(self.absent.into_iter().map(Request::Absent));
         grounds.cite.extend(self.env.into_iter().map(Request::Env));
         grounds.cite.extend(self.check.into_iter().map(check));
         (grounds.depends, grounds.exact) = (self.depends, self.no_cite);
-        match self.expires {
-            Some(Expiry::At(time)) => grounds.expires = Some(time),
-            Some(Expiry::Never) => grounds.never_expires = true,
-            None => {}
-        }
+        grounds.set_expiry(self.expires);
         Ok(grounds)
     }
 }
@@ -160,14 +133,6 @@ impl From<ReviewArgs> for Backing {
 }
 
 fn expiry(text: &str) -> Result<Expiry, &'static str> {
-    if text.eq_ignore_ascii_case("never") {
-        return Ok(Expiry::Never);
-    }
-    let now = Timestamp::now().to_zoned_datetime(TimeZone::UTC);
-    let after = |span: Span| now.checked_add(span);
-    let in_utc = |time: DateTime| time.to_zoned_datetime(TimeZone::UTC);
-    let zoned = || text.parse().and_then(in_utc).or_else(|_| text.parse().and_then(after));
-    let at = text.parse().or_else(|_| zoned().map(|zoned| zoned.timestamp()));
-    at.map(Expiry::At)
-        .map_err(|_| "expected a duration such as 30d, a date, a time with its zone, or never")
+    Expiry::parse(text, Timestamp::now())
+        .ok_or("expected a duration such as 30d, a date, a time with its zone, or never")
 }

@@ -4,7 +4,9 @@ use holo_chain::EntryId;
 use holo_evidence::Request;
 use holo_receipts::Citation;
 use holo_store::Snapshot;
-use jiff::Timestamp;
+use jiff::civil::DateTime;
+use jiff::tz::TimeZone;
+use jiff::{Span, Timestamp};
 
 use crate::error::Result;
 use crate::{Error, Ledger, MAX_CITATIONS};
@@ -30,6 +32,17 @@ pub struct Grounds {
     pub settles: bool,
     /// The citations that came with a draft, in place of the earlier version's.
     pub(crate) captured: Option<Vec<Citation>>,
+    /// An earlier citation that cannot be taken afresh stays as it was, and the claim with it stale.
+    pub(crate) keeps_stale: bool,
+}
+
+/// When a claim stops holding.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum Expiry {
+    /// At this time.
+    At(Timestamp),
+    /// Never, whatever an earlier version said.
+    Never,
 }
 
 /// Grounds as they are stored.
@@ -55,10 +68,62 @@ pub(crate) enum Dropped {
 }
 
 impl Grounds {
+    /// Cites each of `places`, but only `quotes` of the whole files among them: all in one file, or
+    /// one in each, in order. `None` if that leaves it unclear which file a quote is in.
+    pub fn citing(places: Vec<String>, quotes: Vec<String>) -> Option<Self> {
+        let is_alone = places.len() == 1;
+        let is_quoted =
+            |place: &String| !quotes.is_empty() && (is_alone || !place.contains([':', '#']));
+        let (files, others): (Vec<_>, Vec<_>) = places.into_iter().partition(is_quoted);
+        if files.len() != quotes.len() && files.len() != 1 {
+            return None;
+        }
+        let quotes = files.into_iter().cycle().zip(quotes);
+        let quotes = quotes.map(|(path, text)| Request::Quote { path, text });
+        Some(Self {
+            cite: others.into_iter().map(Request::Cite).chain(quotes).collect(),
+            ..Self::default()
+        })
+    }
+
+    /// Narrows each cited definition to its signature. Returns whether there was any.
+    pub fn narrow_to_signatures(&mut self) -> bool {
+        let mut narrowed = false;
+        for request in &mut self.cite {
+            if let Request::Cite(place) = request
+                && place.contains("::")
+            {
+                *request = Request::Signature(std::mem::take(place));
+                narrowed = true;
+            }
+        }
+        narrowed
+    }
+
+    /// Sets when the claim stops holding. Without an `expiry`, an earlier version's stays.
+    pub fn set_expiry(&mut self, expiry: Option<Expiry>) {
+        self.never_expires = expiry == Some(Expiry::Never);
+        self.expires = if let Some(Expiry::At(time)) = expiry { Some(time) } else { None };
+    }
+
     /// Whether the writer said anything about them.
     pub(crate) fn are_given(&self) -> bool {
         let has_expiry = self.expires.is_some() || self.never_expires;
         !self.cite.is_empty() || !self.depends.is_empty() || has_expiry || self.exact
+    }
+}
+
+impl Expiry {
+    /// Reads a duration from `now` such as `30d`, a date or time in UTC, a time with its zone, or
+    /// `never`.
+    pub fn parse(text: &str, now: Timestamp) -> Option<Self> {
+        if text.eq_ignore_ascii_case("never") {
+            return Some(Self::Never);
+        }
+        let after = |span: Span| now.to_zoned_datetime(TimeZone::UTC).checked_add(span);
+        let in_utc = |time: DateTime| time.to_zoned_datetime(TimeZone::UTC);
+        let zoned = || text.parse().and_then(in_utc).or_else(|_| text.parse().and_then(after));
+        text.parse().or_else(|_| zoned().map(|zoned| zoned.timestamp())).ok().map(Self::At)
     }
 }
 

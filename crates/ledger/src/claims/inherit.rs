@@ -9,7 +9,7 @@ use jiff::Timestamp;
 
 use super::agreement::refuse_disagreement;
 use super::grounds::{Binding, Dropped, Grounds};
-use super::mentions::as_mention;
+use super::mentions::{as_mention, prose};
 use crate::error::Result;
 use crate::read::{citations_of, claim_of, refuse_cycle, resolve};
 use crate::write::Transaction;
@@ -38,8 +38,8 @@ impl Ledger {
         } else {
             if grounds.captured.is_none() {
                 let mut named = self.named_in(text);
-                let texts = [old_text, text];
-                self.carry_over(binding, grounds, before, texts, &mut named.citations)?;
+                let (old, new) = (prose(old_text), prose(text));
+                self.carry_over(binding, grounds, before, [&old, &new], &mut named.citations)?;
                 self.cite_mentions(binding, named);
             }
             if text == old_text {
@@ -96,6 +96,7 @@ impl Ledger {
             // A text that stays may not shed evidence that speaks against it.
             let may_drop = old != new || matches!(finding, Finding::Gone { .. });
             match self.recapture(binding, cited, [old, new], fresh) {
+                Err(_) if grounds.keeps_stale => binding.add(cited.citation.clone()),
                 Err(_) if !given.is_empty() && may_drop => {
                     binding.warn_of_dropped(&cite, Dropped::Replaced);
                 }

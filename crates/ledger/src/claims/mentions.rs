@@ -1,8 +1,11 @@
 //! Citing what a claim's text names, so that a writer need not. `holo-notes` does the finding.
 
+use std::borrow::Cow;
+
 use holo_evidence::Cited;
 use holo_notes::{Bound, Carried, Resolver, Text};
 use holo_receipts::{Citation, Mention, Subject};
+use serde_json::Value;
 
 use super::grounds::{Binding, Dropped};
 use crate::error::Result;
@@ -11,6 +14,7 @@ use crate::{Error, Ledger, MAX_CITATIONS};
 impl Ledger {
     /// What `text` names, read from the current directory.
     pub(crate) fn named_in(&self, text: &str) -> Bound {
+        let text = &prose(text);
         Resolver::new(&self.workspace).bind(Text { text, folder: &self.folder(), headings: &[] })
     }
 
@@ -81,6 +85,23 @@ impl Ledger {
     /// The current directory, from the workspace root.
     pub(crate) fn folder(&self) -> String {
         self.workspace.path(".").map(|path| path.to_string()).unwrap_or_default()
+    }
+}
+
+/// What `text` says in words. A JSON object says its strings, a paragraph each: their escapes would
+/// hide names, and its keys are a program's, which name nothing in the workspace.
+pub(crate) fn prose(text: &str) -> Cow<'_, str> {
+    fn strings(value: &Value) -> Vec<&str> {
+        match value {
+            Value::String(text) => vec![text],
+            Value::Array(values) => values.iter().flat_map(strings).collect(),
+            Value::Object(fields) => fields.values().flat_map(strings).collect(),
+            Value::Null | Value::Bool(_) | Value::Number(_) => Vec::new(),
+        }
+    }
+    match serde_json::from_str(text) {
+        Ok(object @ Value::Object(_)) => strings(&object).join("\n\n").into(),
+        _ => text.into(),
     }
 }
 

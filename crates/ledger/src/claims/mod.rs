@@ -6,6 +6,7 @@ mod contradiction;
 mod erase;
 mod grounds;
 mod inherit;
+mod items;
 mod list;
 mod mentions;
 mod recheck;
@@ -17,7 +18,8 @@ mod search;
 mod versions;
 
 pub(crate) use grounds::Binding;
-pub use grounds::Grounds;
+pub use grounds::{Expiry, Grounds};
+pub use items::StoredItem;
 pub use list::Filter;
 pub use recheck::{Examined, Rechecked};
 pub use remember::{Remember, Remembered};

@@ -116,6 +116,17 @@ impl From<holo_clients::Error> for Failure {
     }
 }
 
+impl From<holo_host::Error> for Failure {
+    fn from(error: holo_host::Error) -> Self {
+        let hint = match error {
+            holo_host::Error::Ledger(error) => return error.into(),
+            holo_host::Error::Url(_) => "the form is postgres://USER@HOST:PORT/DATABASE",
+            holo_host::Error::NoHome => "set HOLO_DATA_DIR",
+        };
+        Self::classified(error.classify(), error.to_string()).with_hint(hint)
+    }
+}
+
 impl From<DocumentError> for Failure {
     fn from(error: DocumentError) -> Self {
         Self::bad_input(ErrorCode::InvalidDocument, error.to_string())

@@ -6,7 +6,7 @@ use clap::Args;
 use serde::Serialize;
 
 use crate::context::{Context, Outcome};
-use crate::embedder::InstalledModel;
+use crate::embedder::install_model;
 use crate::holosim::write_master_index;
 use crate::render::counted;
 
@@ -46,7 +46,7 @@ impl Index {
         let ledger = context.ledger()?;
         let upkeep = ledger.upkeep();
         if self.semantic {
-            InstalledModel::install(self.model, &*context.progress)?;
+            install_model(self.model, &*context.progress)?;
         }
         let entries = upkeep.reindex()?;
         if self.semantic {

@@ -1,0 +1,41 @@
+"""Inputs and outputs of any type, NumPy's among them, as the native part needs to see them."""
+
+from collections.abc import Mapping
+from copy import deepcopy
+from decimal import Decimal
+from numbers import Real
+from typing import Any
+
+
+class Sample:
+    """An input. Each model and transform gets a copy, since it may change that in place."""
+
+    def __init__(self, value: object) -> None:
+        self._value = value
+
+    def copy(self) -> Any:
+        return deepcopy(self._value)
+
+    @property
+    def shown(self) -> object:
+        """The input as a report quotes it."""
+        return plain(self._value, otherwise=repr)
+
+    def __eq__(self, other: object) -> bool:
+        return isinstance(other, Sample) and bool(plain(self._value) == plain(other._value))
+
+
+def plain(value: Any, otherwise: Any = lambda value: value) -> object:
+    """`value` in JSON's types. What has no such form is passed through `otherwise`."""
+    if value is None or isinstance(value, str | int | float):
+        return value
+    # Arrays, tensors and series of every library have this, and NumPy's scalars too.
+    if hasattr(value, "tolist"):
+        value = value.tolist()
+    if isinstance(value, list | tuple):
+        return [plain(item, otherwise) for item in value]
+    if isinstance(value, Mapping):
+        return {str(key): plain(item, otherwise) for key, item in value.items()}
+    if isinstance(value, Real | Decimal) and not isinstance(value, int):
+        return float(value)
+    return value if isinstance(value, str | int) else otherwise(value)

@@ -59,6 +59,17 @@ impl Snapshot<'_> {
         }
     }
 
+    /// The id of the content of the regular file at `path`.
+    pub fn blob(&self, path: &str) -> Option<BlobId> {
+        let &(kind, blob) = self.entries.get(Path::new(path))?;
+        (kind == ListedKind::File).then_some(blob)
+    }
+
+    /// Whether the work tree has the same regular file at `path`.
+    pub fn matches_disk(&self, path: &str) -> bool {
+        self.blob(path).is_some() && !self.differing.contains(Path::new(path))
+    }
+
     /// Whether something was read that this clone has not fetched.
     pub fn lacks_content(&self) -> bool {
         self.lacks_content.load(Ordering::Relaxed)
@@ -66,8 +77,8 @@ impl Snapshot<'_> {
 
     fn find(&self, path: &str) -> Option<(PathBuf, BlobId)> {
         let real = files::without_links(path.as_ref(), |link| self.target(link))?;
-        let &(kind, blob) = self.entries.get(&real)?;
-        (kind == ListedKind::File).then_some((real, blob))
+        let blob = self.blob(real.to_str()?)?;
+        Some((real, blob))
     }
 
     fn target(&self, link: &Path) -> Option<PathBuf> {

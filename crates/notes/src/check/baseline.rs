@@ -9,7 +9,6 @@ use holo_receipts::{Mention, WorkspacePath};
 use super::OpenTerm;
 use super::discovery::may_be_instructions;
 use super::document::Document;
-use crate::project::Source;
 use crate::resolve::Resolved;
 use crate::terms::Sentence;
 use crate::{Error, Resolver};
@@ -54,7 +53,7 @@ impl Resolver<'_> {
         documents: &[Document],
         open: &[OpenTerm<'_>],
     ) -> Result<Baseline, Error> {
-        let base = Resolver::reading(self.workspace, Source::stored(self.workspace, commit)?);
+        let base = self.at(commit)?;
         let earlier = self.earlier_documents(&base, documents);
         let wanted: HashSet<_> = open.iter().map(|(_, resolved)| &resolved.term.text).collect();
         let is_wanted =

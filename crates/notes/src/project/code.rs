@@ -1,13 +1,13 @@
 //! Finds the few files that could define a name, so that only those are parsed.
 
-use std::sync::{Mutex, PoisonError};
+use std::sync::{Arc, Mutex, PoisonError};
 
 use foldhash::HashMap;
 use holo_evidence::Purpose;
 use holo_syntax::{Declaration, Kind};
 use rayon::prelude::*;
 
-use super::indexes::{CodeIndex, WordFilter, hash};
+use super::indexes::{CodeIndex, Skim, WordFilter, hash};
 use super::{File, Project, Role, Site, usage};
 use crate::terms::spelling::{is_identifier, is_number, stems};
 
@@ -63,7 +63,7 @@ impl Project<'_> {
     fn find_definers(&self, name: &str, owner: Option<&str>) -> Vec<usize> {
         let own = hash(name.trim_end_matches(['?', '!']).as_bytes());
         let of_type = owner.map(|owner| hash(usage::as_type(owner).as_bytes()));
-        let could_define = |(at, words): &&(usize, WordFilter)| {
+        let could_define = |(at, words): &&(usize, Arc<WordFilter>)| {
             let (file, path) = (&self.files[*at], self.files[*at].path.as_str());
             let may_own = || {
                 of_type.is_none_or(|hash| words.may_have(hash))
@@ -108,12 +108,9 @@ impl Project<'_> {
             let is_code = |file: &File| file.role != Role::None && file.purpose != Purpose::Unused;
             let code = self.files.par_iter().enumerate().filter(|(_, file)| is_code(file));
             let read = code.filter_map(|(at, file)| {
-                let text = self.text(file)?;
-                let is_own = file.role == Role::Source && file.purpose == Purpose::Product;
-                let lines = text.lines().take_while(|_| is_own);
-                let constants: Vec<_> =
-                    lines.filter_map(constant).map(|constant| (at, constant)).collect();
-                Some(((at, WordFilter::new(&text)), constants))
+                let skim = file.analysis.skim.get_or_init(|| self.skim(file)).as_ref()?;
+                let constants = skim.constants.iter().map(|constant| (at, constant.clone()));
+                Some(((at, Arc::clone(&skim.words)), constants.collect::<Vec<_>>()))
             });
             let (words, constants): (_, Vec<_>) = read.unzip();
             let (constants, mut by_stem) = (constants.concat(), HashMap::<_, Vec<_>>::default());
@@ -124,6 +121,13 @@ impl Project<'_> {
             }
             CodeIndex { words, constants, by_stem, definers: Mutex::default() }
         })
+    }
+
+    fn skim(&self, file: &File) -> Option<Skim> {
+        let text = self.text(file)?;
+        let is_own = file.role == Role::Source && file.purpose == Purpose::Product;
+        let constants = text.lines().take_while(|_| is_own).filter_map(constant).collect();
+        Some(Skim { words: Arc::new(WordFilter::new(&text)), constants })
     }
 }
 

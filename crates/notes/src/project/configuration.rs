@@ -45,7 +45,7 @@ impl Project<'_> {
         let places = self.configuration.get_or_init(|| self.index()).get(key);
         let site = |&(file, at): &(usize, usize)| {
             let file = &self.files[file];
-            Some(Site { file, declaration: file.declarations.get()?.as_ref()?.get(at)? })
+            Some(Site { file, declaration: file.analysis.declarations.get()?.as_ref()?.get(at)? })
         };
         places.into_iter().flatten().filter_map(site).collect()
     }

@@ -2,7 +2,7 @@
 //! them.
 
 use std::hash::BuildHasher;
-use std::sync::Mutex;
+use std::sync::{Arc, Mutex};
 
 use foldhash::HashMap;
 use foldhash::fast::FixedState;
@@ -14,13 +14,20 @@ use super::usage;
 #[derive(Debug)]
 pub(super) struct CodeIndex {
     /// The words of each file, by its place in the project.
-    pub(super) words: Vec<(usize, WordFilter)>,
+    pub(super) words: Vec<(usize, Arc<WordFilter>)>,
     /// The lines such as `MAX_RETRIES = 3`, each with the place of its file.
     pub(super) constants: Vec<(usize, Declaration)>,
     /// Their places, by the words of their names.
     pub(super) by_stem: HashMap<String, Vec<usize>>,
     /// The files found so far that could define a name in an owner. Notes repeat their names.
     pub(super) definers: Mutex<HashMap<Qualified, Vec<usize>>>,
+}
+
+/// One file's part of that.
+#[derive(Debug)]
+pub(super) struct Skim {
+    pub(super) words: Arc<WordFilter>,
+    pub(super) constants: Vec<Declaration>,
 }
 
 type Qualified = (String, Option<String>);

@@ -8,14 +8,14 @@ mod indexes;
 mod source;
 pub(crate) mod usage;
 
-use std::sync::OnceLock;
+use std::sync::{Arc, OnceLock};
 
 pub(crate) use configuration::{configures, own_key, package_key, package_keys};
 use foldhash::HashMap;
 use holo_evidence::{Purpose, Workspace, declared_kind};
 use holo_receipts::{Declared, Mention, WorkspacePath};
 use holo_syntax::{Declaration, Kind, Language};
-use indexes::{CodeIndex, ConfigurationIndex};
+use indexes::{CodeIndex, ConfigurationIndex, Skim};
 pub(crate) use source::Source;
 
 use crate::paths::{ancestors, depth, ends_with, file_name, parent};
@@ -49,6 +49,13 @@ pub(crate) struct File {
     pub(crate) path: WorkspacePath,
     pub(crate) purpose: Purpose,
     pub(crate) role: Role,
+    analysis: Arc<Analysis>,
+}
+
+/// What has been worked out from a file's content so far.
+#[derive(Debug, Default)]
+struct Analysis {
+    skim: OnceLock<Option<Skim>>,
     definitions: OnceLock<Vec<Declaration>>,
     /// `None` if the file could not be read.
     declarations: OnceLock<Option<Vec<Declaration>>>,
@@ -91,6 +98,20 @@ impl<'w> Project<'w> {
         let files = listing.into_iter().map(File::new).collect();
         let (left_out, code, configuration) = Default::default();
         Self { workspace, source, files, by_name, paths, left_out, code, configuration }
+    }
+
+    /// The same project in another state. No file that both have is analysed twice.
+    pub(crate) fn as_in(&self, source: Source<'w>) -> Self {
+        let mut other = Self::list(self.workspace, source);
+        for file in &mut other.files {
+            let path = file.path.as_str();
+            if let Some(same) = self.file(path)
+                && self.source.agrees_with(&other.source, path)
+            {
+                file.analysis = Arc::clone(&same.analysis);
+            }
+        }
+        other
     }
 
     pub(crate) fn files(&self) -> &[File] {
@@ -155,7 +176,7 @@ impl<'w> Project<'w> {
         file: &'p File,
     ) -> impl Iterator<Item = Site<'p>> + use<'p> {
         let read = || holo_syntax::definitions(file.path.as_str(), &self.text(file)?).ok();
-        let definitions = file.definitions.get_or_init(|| read().unwrap_or_default());
+        let definitions = file.analysis.definitions.get_or_init(|| read().unwrap_or_default());
         definitions.iter().map(move |declaration| Site { file, declaration })
     }
 
@@ -164,7 +185,7 @@ impl<'w> Project<'w> {
         file: &'p File,
     ) -> impl Iterator<Item = Site<'p>> + use<'p> {
         let read = || holo_syntax::declarations(file.path.as_str(), &self.text(file)?).ok();
-        let declarations = file.declarations.get_or_init(read).iter().flatten();
+        let declarations = file.analysis.declarations.get_or_init(read).iter().flatten();
         declarations.map(move |declaration| Site { file, declaration })
     }
 }
@@ -172,7 +193,7 @@ impl<'w> Project<'w> {
 impl File {
     pub(crate) fn new(path: WorkspacePath) -> Self {
         let (purpose, role) = (Purpose::of(path.as_str()), Role::of(path.as_str()));
-        Self { path, purpose, role, definitions: OnceLock::new(), declarations: OnceLock::new() }
+        Self { path, purpose, role, analysis: Arc::default() }
     }
 
     pub(crate) fn folder(&self) -> &str {
@@ -181,7 +202,7 @@ impl File {
 
     /// Whether its declarations were asked for, and it did not parse.
     pub(crate) fn is_unreadable(&self) -> bool {
-        self.declarations.get().is_some_and(Option::is_none)
+        self.analysis.declarations.get().is_some_and(Option::is_none)
     }
 }
 

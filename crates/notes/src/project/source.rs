@@ -50,6 +50,19 @@ impl<'w> Source<'w> {
         }
     }
 
+    /// Whether `other` is known to have the same file at `path`.
+    pub(crate) fn agrees_with(&self, other: &Self, path: &str) -> bool {
+        match (self, other) {
+            (Self::Disk(_), Self::Disk(_)) => true,
+            (Self::Disk(_), Self::Stored(one)) | (Self::Stored(one), Self::Disk(_)) => {
+                one.matches_disk(path)
+            }
+            (Self::Stored(one), Self::Stored(other)) => {
+                one.blob(path).is_some_and(|blob| other.blob(path) == Some(blob))
+            }
+        }
+    }
+
     /// Whether something was read that a partial clone has not fetched.
     pub(crate) fn lacks_content(&self) -> bool {
         matches!(self, Self::Stored(snapshot) if snapshot.lacks_content())

@@ -53,7 +53,14 @@ impl<'w> Resolver<'w> {
         Ok(Self::reading(workspace, Source::stored(workspace, &staged.tree)?))
     }
 
-    pub(crate) fn reading(workspace: &'w Workspace, source: Source<'w>) -> Self {
+    /// A resolver for the files of `commit`, which shares what this one knows of them.
+    pub(crate) fn at(&self, commit: &str) -> Result<Self, Error> {
+        let source = Source::stored(self.workspace, commit)?;
+        let project = self.project().as_in(source.clone()).into();
+        Ok(Self { workspace: self.workspace, source, project })
+    }
+
+    fn reading(workspace: &'w Workspace, source: Source<'w>) -> Self {
         Self { workspace, source, project: OnceLock::new() }
     }
 

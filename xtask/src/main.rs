@@ -2,6 +2,7 @@
 
 mod bench;
 mod conformance;
+mod dist;
 mod e2e;
 mod lint;
 mod package;
@@ -37,6 +38,17 @@ enum Task {
     },
     /// Package every crate, then install holo and use the libraries from those packages alone
     Package,
+    /// Build the wheel, the npm packages and the archive for this platform
+    ///
+    /// It needs Python 3.11 or later, with which it installs its other tools under target/dist.
+    Dist {
+        /// Write them here, replacing only files of the same names
+        #[arg(long, value_name = "DIR")]
+        out: PathBuf,
+        /// The Cargo profile; `trial` compiles sooner, and runs slower
+        #[arg(long, value_name = "NAME", default_value = "release")]
+        profile: String,
+    },
     /// Run the language-neutral cases under fixtures/
     Conformance(conformance::Options),
     /// Score symbol citations between two revisions of a repository, against another parser
@@ -60,6 +72,7 @@ fn main() -> ExitCode {
         Task::Schemas { check: false } => schemas::write(&root().join("schemas")),
         Task::Readmes { check } => readmes::run(root(), check),
         Task::Package => package::run(root()),
+        Task::Dist { out, profile } => dist::run(root(), &out, &profile),
         Task::Conformance(options) => conformance::run(root(), &options),
         Task::Rot(options) => rot::run(&options),
         Task::E2e(options) => e2e::run(root(), &options),

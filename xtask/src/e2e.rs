@@ -5,10 +5,12 @@ use std::process::Command;
 
 use anyhow::{Result, ensure};
 
-use crate::process;
+use crate::{dist, process};
 
 const MODELS: &str = "models";
 const CLIENTS: &str = "clients";
+const PACKAGES: &str = "packages";
+const NPM_CI: [&str; 3] = ["ci", "--no-audit", "--no-fund"];
 
 #[derive(clap::Args)]
 pub(crate) struct Options {
@@ -30,6 +32,9 @@ pub(crate) struct Options {
     /// Test this binary instead of building one
     #[arg(long)]
     holo: Option<PathBuf>,
+    /// Test the packages that `cargo xtask dist` wrote here, instead of unoptimised ones
+    #[arg(long, value_name = "DIR")]
+    packages: Option<PathBuf>,
 }
 
 pub(crate) fn run(root: &Path, options: &Options) -> Result<()> {
@@ -44,6 +49,15 @@ pub(crate) fn run(root: &Path, options: &Options) -> Result<()> {
             && named.map_or(!suite.ends_with(MODELS), |name| suite.ends_with(name))
     });
     ensure!(!suites.is_empty(), "there is no such suite in e2e/");
+    // The packages bring a binary of their own, and take the longest to build.
+    let packages = suites.extract_if(.., |suite| suite.ends_with(PACKAGES)).next();
+    if !suites.is_empty() {
+        test_binary(root, &suites, options, named == Some(CLIENTS))?;
+    }
+    packages.map_or(Ok(()), |suite| test_packages(root, &suite, options))
+}
+
+fn test_binary(root: &Path, suites: &[PathBuf], options: &Options, clients: bool) -> Result<()> {
     let holo = match &options.holo {
         Some(holo) => fs_err::canonicalize(holo)?,
         None => process::build(root, "holo", &[])?,
@@ -60,16 +74,31 @@ pub(crate) fn run(root: &Path, options: &Options) -> Result<()> {
             process::run(cargo.current_dir(root).env("HOLO", &holo))?;
             continue;
         }
-        let npm = |args: &[&str]| {
-            process::run(Command::new("npm").args(args).current_dir(&suite).env("HOLO", &holo))
-        };
-        npm(&["ci", "--no-audit", "--no-fund"])?;
-        npm(&["test"])?;
-        if named == Some(CLIENTS) {
+        process::run(&mut npm(suite, &NPM_CI))?;
+        process::run(npm(suite, &["test"]).env("HOLO", &holo))?;
+        if clients {
             let filter = options.clients.as_deref().filter(|filter| !filter.is_empty());
             let pattern = format!("--test-name-pattern={}", filter.unwrap_or("."));
-            npm(&["run", CLIENTS, "--", &pattern])?;
+            process::run(npm(suite, &["run", CLIENTS, "--", &pattern]).env("HOLO", &holo))?;
         }
     }
     Ok(())
+}
+
+fn test_packages(root: &Path, suite: &Path, options: &Options) -> Result<()> {
+    let scratch = tempfile::tempdir()?;
+    let packages = if let Some(packages) = &options.packages {
+        fs_err::canonicalize(packages)?
+    } else {
+        dist::run(root, scratch.path(), "trial")?;
+        scratch.path().to_owned()
+    };
+    process::run(&mut npm(suite, &NPM_CI))?;
+    process::run(npm(suite, &["test"]).env("HOLO_PACKAGES", packages))
+}
+
+fn npm(suite: &Path, args: &[&str]) -> Command {
+    let mut npm = Command::new("npm");
+    npm.args(args).current_dir(suite);
+    npm
 }

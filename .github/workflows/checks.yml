@@ -43,3 +43,13 @@ jobs:
     steps:
       - uses: actions/checkout@v4
       - run: cargo xtask package
+
+  # .ci/run tries unoptimised packages, to save time. These are the ones that people get.
+  dist:
+    runs-on: ubuntu-latest
+    timeout-minutes: 45
+    steps:
+      - uses: actions/checkout@v4
+      - run: pipx install uv
+      - run: cargo xtask dist --out dist
+      - run: cargo xtask e2e packages --packages dist

@@ -15,6 +15,19 @@ pub use passwords::without_passwords;
 
 /// What kind of credential `text` seems to hold, if any.
 pub fn find(text: &str) -> Option<&'static str> {
+    find_as_written(text).or_else(|| find_as_written(&unescaped(text)?))
+}
+
+/// `text` as it reads outside a JSON string, if that differs. There an escaped quote hides a value,
+/// and the `n` of a line break joins the token after it.
+fn unescaped(text: &str) -> Option<String> {
+    const ESCAPES: [(&str, &str); 4] =
+        [("\\n", "\n"), ("\\r", "\r"), ("\\t", "\t"), ("\\\"", "\"")];
+    let undo = |text: String, (escape, plain): &(&str, &str)| text.replace(escape, plain);
+    text.contains('\\').then(|| ESCAPES.iter().fold(text.to_owned(), undo))
+}
+
+fn find_as_written(text: &str) -> Option<&'static str> {
     token::find(text)
         .or_else(|| url::find(text))
         .or_else(|| assignment::has_secret(text).then_some("a password or key with its value"))
@@ -60,6 +73,8 @@ mod tests {
         ];
         for text in tokens.chain(others) {
             assert!(find(&text).is_some(), "{text}");
+            let in_json = format!("{{\"note\": {:?}}}", format!("Use this:\n{text}\nThanks"));
+            assert!(find(&in_json).is_some(), "{in_json}");
         }
     }
 

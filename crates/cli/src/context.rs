@@ -41,7 +41,14 @@ impl Context {
         }
         let location = Location::new(store);
         let store = location.directory().map(Path::to_owned);
-        Ok(Self { json, store, location, chain, dir_was_given: dir.is_some(), progress: Arc::default() })
+        Ok(Self {
+            json,
+            store,
+            location,
+            chain,
+            dir_was_given: dir.is_some(),
+            progress: Arc::default(),
+        })
     }
 
     pub(crate) fn ledger(&self) -> Result<Ledger, Failure> {

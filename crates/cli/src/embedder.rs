@@ -4,13 +4,16 @@ use std::path::PathBuf;
 
 use holo_codes::ErrorCode;
 use holo_embed::Source;
-pub(crate) use holo_host::InstalledModel;
+use holo_host::InstalledModel;
 use holo_ledger::Progress;
 
 use crate::failure::Failure;
 
 /// Fetches the model from the hub, or copies it from `folder`, unless it is here and intact.
-pub(crate) fn install_model(folder: Option<PathBuf>, progress: &dyn Progress) -> Result<(), Failure> {
+pub(crate) fn install_model(
+    folder: Option<PathBuf>,
+    progress: &dyn Progress,
+) -> Result<(), Failure> {
     let is_local = folder.is_some();
     let mut reported = None;
     let report = |done, total| match reported.replace(done) {

@@ -201,6 +201,17 @@ mod tests {
     const BRIEF: Duration = Duration::from_millis(10);
 
     #[test]
+    fn a_forked_copy_of_its_file_does_not_keep_a_lock() {
+        let dir = tempfile::tempdir().unwrap();
+        let path = dir.path().join("lock");
+        let held = Lock::exclusive(&path).unwrap();
+        let _copy = held.file.as_ref().unwrap().try_clone().unwrap();
+        assert!(Lock::try_exclusive(&path).unwrap().is_none());
+        drop(held);
+        assert!(Lock::try_exclusive(&path).unwrap().is_some());
+    }
+
+    #[test]
     fn a_wait_names_the_holder_and_gives_up() {
         let dir = tempfile::tempdir().unwrap();
         let (path, told) = (dir.path().join("lock"), RefCell::new(Vec::new()));

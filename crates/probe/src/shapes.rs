@@ -38,7 +38,8 @@ fn read(value: &Value) -> Option<Output> {
                 scores(zip(labels, values).map(Some))
             }
             _ => {
-                let entry = |(label, score): (&String, &Value)| Some((label.clone(), score.as_f64()?));
+                let entry =
+                    |(label, score): (&String, &Value)| Some((label.clone(), score.as_f64()?));
                 fields.iter().map(entry).collect::<Option<_>>().map(Output::Scores)
             }
         },
@@ -79,7 +80,8 @@ mod tests {
 
     #[test]
     fn every_usual_shape_is_read() {
-        let (good, bad) = (json!({"label": "good", "score": 0.75}), json!({"label": "bad", "score": 0.25}));
+        let (good, bad) =
+            (json!({"label": "good", "score": 0.75}), json!({"label": "bad", "score": 0.25}));
         let (best, both) = (labels(&[("good", 0.75)]), labels(&[("good", 0.75), ("bad", 0.25)]));
         for (value, expected) in [
             (json!(true), Output::Text("true".into())),

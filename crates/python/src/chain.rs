@@ -16,12 +16,18 @@ use crate::failure::Failure;
 type Answer = (String, Vec<String>);
 
 #[pyfunction]
-pub(crate) fn chain_append(py: Python<'_>, path: PathBuf, text: String, compress: bool) -> PyResult<Answer> {
+pub(crate) fn chain_append(
+    py: Python<'_>,
+    path: PathBuf,
+    text: String,
+    compress: bool,
+) -> PyResult<Answer> {
     detached(py, move || {
         if let Some(kind) = credential::find(&text) {
             return Err(holo_ledger::Error::Credential { place: "text".to_owned(), kind }.into());
         }
-        let (entry, warnings) = LockedChain::open(&path)?.append(text, compress, Timestamp::now())?;
+        let (entry, warnings) =
+            LockedChain::open(&path)?.append(text, compress, Timestamp::now())?;
         Ok((entry.spaced(Escape::Ascii), Warning::summary(&warnings)))
     })
 }
@@ -35,6 +41,9 @@ pub(crate) fn chain_health(py: Python<'_>, path: PathBuf) -> PyResult<Answer> {
             return Err(Failure::bad_input(ErrorCode::UnreadableInput, missing)
                 .with_hint("check the path; append() creates a chain"));
         }
-        Ok((chain.health(Timestamp::now()).spaced(Escape::Ascii), Warning::summary(chain.warnings())))
+        Ok((
+            chain.health(Timestamp::now()).spaced(Escape::Ascii),
+            Warning::summary(chain.warnings()),
+        ))
     })
 }

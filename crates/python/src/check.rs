@@ -34,15 +34,20 @@ pub(crate) fn check<'py>(
         let location = location(store)?;
         let examined = match paths.is_empty().then(|| location.open(&dir)) {
             None => Examined::default(),
-            Some(Err(error)) if error.classify().0 == ErrorCode::NoStore && location == Location::Own => {
+            Some(Err(error))
+                if error.classify().0 == ErrorCode::NoStore && location == Location::Own =>
+            {
                 Examined::default()
             }
             Some(ledger) => ledger?.examine(since)?,
         };
         let workspace = workspace(&dir)?;
         let resolver = Resolver::new(&workspace);
-        let files =
-            if paths.is_empty() { resolver.instruction_files() } else { resolver.documents(&paths)? };
+        let files = if paths.is_empty() {
+            resolver.instruction_files()
+        } else {
+            resolver.documents(&paths)?
+        };
         let mut report = resolver.check(&files, since)?;
         let fixed = if fix { holo_notes::fix(&workspace, &mut report)? } else { Vec::new() };
         Ok(Checked { claims: examined.broken, unknown: examined.unknown, report, fixed })

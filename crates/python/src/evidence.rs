@@ -60,7 +60,8 @@ pub(crate) fn named<'a, T: Deserialize<'a>>(argument: &str, name: &'a str) -> Re
 
 fn expiry(text: &str) -> Result<Expiry, Failure> {
     Expiry::parse(text, Timestamp::now()).ok_or_else(|| {
-        Failure::usage(format!("{text:?} is not a time to expire at"))
-            .with_hint("give a datetime, a timedelta, or text such as \"30d\", \"2027-01-31\" or \"never\"")
+        Failure::usage(format!("{text:?} is not a time to expire at")).with_hint(
+            "give a datetime, a timedelta, or text such as \"30d\", \"2027-01-31\" or \"never\"",
+        )
     })
 }

@@ -113,7 +113,12 @@ impl Ledger {
     }
 
     fn confirm<'py>(&self, py: Python<'py>, ids: Vec<String>, evidence: Evidence) -> Reply<'py> {
-        self.call(py, move |ledger| Ok(ledger.confirm(&ids, &evidence.try_into()?)?))
+        self.call(py, move |ledger| {
+            if ids.is_empty() {
+                return Err(Failure::usage("no claim was named"));
+            }
+            Ok(ledger.confirm(&ids, &evidence.try_into()?)?)
+        })
     }
 
     fn retract<'py>(
@@ -289,9 +294,14 @@ impl From<Plan> for HandoffPlan {
 /// Where `store` is, in a form that a later change of directory does not move.
 pub(crate) fn location(store: Option<PathBuf>) -> Result<Location, Failure> {
     match Location::new(store) {
-        Location::Directory(dir) => std::path::absolute(dir).map(Location::Directory).map_err(|error| {
-            Failure::bad_input(ErrorCode::NoStore, format!("that is no path for a store: {error}"))
-        }),
+        Location::Directory(dir) => {
+            std::path::absolute(dir).map(Location::Directory).map_err(|error| {
+                Failure::bad_input(
+                    ErrorCode::NoStore,
+                    format!("that is no path for a store: {error}"),
+                )
+            })
+        }
         other => Ok(other),
     }
 }
@@ -306,8 +316,11 @@ fn parse_scope(scope: Option<&str>) -> Result<Option<Scope>, Failure> {
 
 fn parse_key(key: &str) -> Result<Scope, Failure> {
     key.parse().map_err(|error| {
-        Failure::bad_input(ErrorCode::TooLarge, format!("the namespace and key make no scope: {error}"))
-            .with_hint("use a shorter key, such as a hash of this one")
+        Failure::bad_input(
+            ErrorCode::TooLarge,
+            format!("the namespace and key make no scope: {error}"),
+        )
+        .with_hint("use a shorter key, such as a hash of this one")
     })
 }
 

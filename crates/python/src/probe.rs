@@ -3,7 +3,9 @@
 use std::sync::Arc;
 
 use holo_codes::ErrorCode;
-use holo_probe::{Comparator, Error, Model, Output, Probe, Rng, Signature, Transform, chart, numeric, text};
+use holo_probe::{
+    Comparator, Error, Model, Output, Probe, Rng, Signature, Transform, chart, numeric, text,
+};
 use holo_text::plain::clip;
 use pyo3::prelude::*;
 use pyo3::types::PyBytes;
@@ -60,13 +62,14 @@ pub(crate) fn run_probe(
             "relative_l1" => Comparator::RelativeL1,
             _ => return Err(Failure::usage("the comparator is \"cosine\" or \"relative_l1\"")),
         };
-        let probe = Probe::new(settings.name, transforms.into_iter().map(python_transform).collect())
-            .threshold(settings.threshold)
-            .comparator(comparator)
-            .repeats(settings.repeats)
-            .seed(settings.seed)
-            .jobs(settings.jobs)
-            .deterministic(settings.deterministic);
+        let probe =
+            Probe::new(settings.name, transforms.into_iter().map(python_transform).collect())
+                .threshold(settings.threshold)
+                .comparator(comparator)
+                .repeats(settings.repeats)
+                .seed(settings.seed)
+                .jobs(settings.jobs)
+                .deterministic(settings.deterministic);
         let samples: Vec<_> = samples.into_iter().map(|sample| Sample(Ok(sample))).collect();
         Ok(probe.run(&Callable(model), &samples))
     })?;
@@ -76,7 +79,9 @@ pub(crate) fn run_probe(
             let exception = match failed.error {
                 Error::Model(raised) => raised,
                 Error::Output(error) => invalid_output(error).into_exception(py),
-                Error::NoInputs => Failure::bad_input(ErrorCode::NoInputs, failed.error).into_exception(py),
+                Error::NoInputs => {
+                    Failure::bad_input(ErrorCode::NoInputs, failed.error).into_exception(py)
+                }
                 other => Failure::usage(other).into_exception(py),
             };
             let partial = failed.partial.map(|partial| documents(py, &*partial, chart::signature));
@@ -102,7 +107,9 @@ pub(crate) fn transform(name: &str, input: Changeable, seed: u64) -> Option<Chan
         Some(named.apply(input, &mut Rng::with_seed(seed)))
     }
     match input {
-        Changeable::Text(text) => apply(&text::transforms(), name, &text, seed).map(Changeable::Text),
+        Changeable::Text(text) => {
+            apply(&text::transforms(), name, &text, seed).map(Changeable::Text)
+        }
         Changeable::Vector(vector) => {
             apply(&numeric::transforms(), name, &vector, seed).map(Changeable::Vector)
         }
@@ -119,8 +126,10 @@ pub(crate) fn word_distribution(text: &str) -> Vec<f64> {
 pub(crate) fn compare(py: Python<'_>, reports: Vec<String>) -> PyResult<Documents> {
     let comparison = detached(py, move || {
         let signatures = reports.iter().map(|report| serde_json::from_str(report));
-        let signatures: Vec<Signature> = signatures.collect::<Result<_, _>>().map_err(Failure::usage)?;
-        holo_probe::compare(&signatures).map_err(|error| Failure::bad_input(ErrorCode::Incomparable, error))
+        let signatures: Vec<Signature> =
+            signatures.collect::<Result<_, _>>().map_err(Failure::usage)?;
+        holo_probe::compare(&signatures)
+            .map_err(|error| Failure::bad_input(ErrorCode::Incomparable, error))
     })?;
     documents(py, &comparison, chart::comparison)
 }
@@ -155,7 +164,9 @@ impl PartialEq for Sample {
 impl Serialize for Sample {
     fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
         let shown = |sample: &Py<PyAny>| {
-            Python::attach(|py| pythonize::depythonize::<Value>(&sample.bind(py).getattr("shown").ok()?).ok())
+            Python::attach(|py| {
+                pythonize::depythonize::<Value>(&sample.bind(py).getattr("shown").ok()?).ok()
+            })
         };
         self.0.as_ref().ok().and_then(shown).serialize(serializer)
     }

@@ -1,7 +1,9 @@
 //! The offline verifier: `holo-verify`, on bytes that Python has read.
 
 use holo_codes::ErrorCode;
-use holo_verify::{Digest, EntryId, Problem, PublicKey, Seal, SealError, TrustedKeys, VerifiedReceipt};
+use holo_verify::{
+    Digest, EntryId, Problem, PublicKey, Seal, SealError, TrustedKeys, VerifiedReceipt,
+};
 use pyo3::prelude::*;
 use pyo3::pybacked::PyBackedBytes;
 use serde::Serialize;
@@ -45,19 +47,25 @@ pub(crate) fn verify_log(
     keys: Vec<PyBackedBytes>,
 ) -> Reply<'_> {
     reply(py, move || {
-        let (files, keys) = (|| files.iter().map(|(name, bytes)| (&**name, &**bytes)), trusted(&keys)?);
-        let (sealed, fault) = match seal.map(|seal| holo_verify::sealed(files(), &as_utf8(&seal), &keys)) {
-            // The report has every problem of a broken log.
-            None | Some(Err(SealError::Broken(_))) => (None, None),
-            Some(Err(fault)) => (None, Some(fault)),
-            Some(Ok(sealed)) => (Some(sealed), None),
-        };
+        let (files, keys) =
+            (|| files.iter().map(|(name, bytes)| (&**name, &**bytes)), trusted(&keys)?);
+        let (sealed, fault) =
+            match seal.map(|seal| holo_verify::sealed(files(), &as_utf8(&seal), &keys)) {
+                // The report has every problem of a broken log.
+                None | Some(Err(SealError::Broken(_))) => (None, None),
+                Some(Err(fault)) => (None, Some(fault)),
+                Some(Ok(sealed)) => (Some(sealed), None),
+            };
         let (report, seal, signer) = match sealed {
             Some(sealed) => (sealed.report, Some(sealed.seal), Some(sealed.signer)),
             None => (holo_verify::ledger(files()), None, None),
         };
-        let problems: Vec<_> =
-            report.problems.into_iter().map(ProblemView::from).chain(fault.map(ProblemView::from)).collect();
+        let problems: Vec<_> = report
+            .problems
+            .into_iter()
+            .map(ProblemView::from)
+            .chain(fault.map(ProblemView::from))
+            .collect();
         Ok(VerifiedLog {
             status: if problems.is_empty() { "ok" } else { "broken" },
             entries: report.entries,
@@ -76,12 +84,21 @@ pub(crate) fn verify_receipt<'py>(py: Python<'py>, file: &[u8]) -> Reply<'py> {
         let content = holo_verify::receipt(&as_utf8(file)).map_err(|error| {
             Failure::refused(error.code(), error).with_hint("do not rely on this receipt")
         })?;
-        Ok(Receipt { id: content.id(), passed: content.passed(), unverified: content.unverified(), content })
+        Ok(Receipt {
+            id: content.id(),
+            passed: content.passed(),
+            unverified: content.unverified(),
+            content,
+        })
     })
 }
 
 #[pyfunction]
-pub(crate) fn verify_permit<'py>(py: Python<'py>, file: &[u8], keys: Vec<PyBackedBytes>) -> Reply<'py> {
+pub(crate) fn verify_permit<'py>(
+    py: Python<'py>,
+    file: &[u8],
+    keys: Vec<PyBackedBytes>,
+) -> Reply<'py> {
     reply(py, move || {
         let genuine = holo_verify::permit(&as_utf8(file), &trusted(&keys)?);
         Ok(genuine.map_err(holo_ledger::Error::from)?.statement().clone())

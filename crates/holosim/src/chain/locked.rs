@@ -85,7 +85,12 @@ impl<'a> LockedChain<'a> {
     }
 
     /// One malformed correction or revalidation fails holosim's own views for good.
-    fn refuse_malformed_record(&mut self, idx: usize, stored: &Value, hash: &str) -> Result<(), Error> {
+    fn refuse_malformed_record(
+        &mut self,
+        idx: usize,
+        stored: &Value,
+        hash: &str,
+    ) -> Result<(), Error> {
         let mut budget = MAX_INFLATED_BYTES;
         let entry = Entry::decode(idx, hash.into(), stored.clone(), &mut budget, &mut Vec::new());
         self.chain.entries.push(entry);

@@ -46,22 +46,12 @@ impl TryFrom<Arguments> for Grounds {
     type Error = &'static str;
 
     fn try_from(given: Arguments) -> Result<Self, Self::Error> {
-        let is_alone = given.cite.len() == 1;
-        let (quoted_files, cites): (Vec<_>, Vec<_>) = given
-            .cite
-            .into_iter()
-            .partition(|cite| !given.quote.is_empty() && (is_alone || !cite.contains([':', '#'])));
-        if quoted_files.len() != given.quote.len() && quoted_files.len() != 1 {
-            return Err("`quote` needs one whole file in `cite`, or one for each quote, in order");
-        }
-        let quotes = quoted_files.into_iter().cycle().zip(given.quote);
+        let mut grounds = holo_ledger::Grounds::citing(given.cite, given.quote)
+            .ok_or("`quote` needs one whole file in `cite`, or one for each quote, in order")?;
         let after = |days| {
             let lifetime = Duration::from_hours(24 * u64::from(days));
             Timestamp::now().checked_add(lifetime).unwrap_or(Timestamp::MAX)
         };
-        let mut grounds = holo_ledger::Grounds::default();
-        grounds.cite.extend(cites.into_iter().map(Request::Cite));
-        grounds.cite.extend(quotes.map(|(path, text)| Request::Quote { path, text }));
         grounds.cite.extend(given.exists.into_iter().map(Request::Exists));
         grounds.cite.extend(given.absent.into_iter().map(Request::Absent));
         // Models that fill in every argument say "never" with a zero.

@@ -9,9 +9,10 @@ The store for LangGraph is `holo_invariant.langgraph.HoloStore`.
 """
 
 from . import _native
+from ._arguments import Evidence
 from .chain import ChainWarning, HoloChain
 from .errors import EnvironmentFailure, HoloError, InputError, RefusedError
-from .ledger import Evidence, Ledger, check
+from .ledger import Ledger, check
 from .probe import (
     NUMERIC_TRANSFORMS,
     TEXT_TRANSFORMS,

@@ -4,7 +4,7 @@ from collections.abc import Callable, Mapping
 from datetime import datetime
 from functools import cache
 from types import NoneType, UnionType
-from typing import Any, TypeVar, Union, get_args, get_origin, get_type_hints
+from typing import Any, TypeVar, Union, cast, get_args, get_origin, get_type_hints
 
 T = TypeVar("T")
 Convert = Callable[[Any], Any]
@@ -13,7 +13,7 @@ Convert = Callable[[Any], Any]
 def decode(cls: type[T], json: Mapping[str, Any]) -> T:
     """What the JSON leaves out is `None`, `False` or an empty list, as the field's type allows."""
     fields = {}
-    for name, convert in _converters(cls):
+    for name, convert in _converters(cast(type, cls)):
         value = json.get(name)
         fields[name] = convert(value) if convert else value
     return cls(**fields)

@@ -6,7 +6,7 @@
 import asyncio
 import json
 import re
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 from datetime import datetime
 from typing import Any, NamedTuple
 from urllib.parse import quote, unquote
@@ -167,7 +167,7 @@ def _label(text: str) -> str:
     return _UNSAFE.sub(lambda unsafe: quote(unsafe[0], safe=""), text)
 
 
-def _text(value: dict[str, Any]) -> str:
+def _text(value: Mapping[str, Any]) -> str:
     return json.dumps(dict(value), ensure_ascii=False, allow_nan=False)
 
 

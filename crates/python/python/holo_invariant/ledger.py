@@ -10,8 +10,17 @@ from pathlib import Path
 from typing import Any, Self, Unpack, overload
 
 from . import _native
-from ._arguments import Evidence as Evidence
-from ._arguments import Id, StrPath, absolute, evidence_fields, id_of, ids, store_name, texts
+from ._arguments import (
+    Evidence,
+    Id,
+    StrPath,
+    absolute,
+    evidence_fields,
+    id_of,
+    ids,
+    store_name,
+    texts,
+)
 from ._decoding import decode
 from ._display import html_text
 from .replies import (

@@ -29,11 +29,13 @@ USABLE: frozenset[Status] = frozenset({"holds", "anchored", "unchecked"})
 _CLAIM_HEADINGS = ("id", "status", "text", "evidence")
 
 
-@dataclass_transform(kw_only_default=True)
+@dataclass_transform(kw_only_default=True, frozen_default=True)
 def _reply(cls: type[T]) -> type[T]:
-    """A frozen dataclass, which keeps a `__repr__` that it has or inherits."""
-    inherits_repr = cls.__repr__ is not object.__repr__
-    return dataclass(frozen=True, kw_only=True, repr=not inherits_repr)(cls)
+    """A frozen dataclass, which keeps the `__repr__` and `__hash__` that it has or inherits."""
+    for name in ("__repr__", "__hash__"):
+        if getattr(cls, name) is not getattr(object, name):
+            setattr(cls, name, getattr(cls, name))
+    return dataclass(frozen=True, kw_only=True)(cls)
 
 
 @_reply
@@ -240,6 +242,22 @@ class Proposal(_Recorded):
     reason: str | None
     scope: str | None
     citations: list[str]
+    depends: list[str]
+    expires: datetime | None
+    cause: str | None
+    plan: dict[str, Any] | None
+    ends: list[Entry]
+    also: list[Entry]
+    needs_verification: bool
+    keep: list[str]
+    observations: list[dict[str, Any]]
+    action: str | None
+    target: str | None
+    permit: str | None
+    written: str | None
+    private: bool
+    reviewer: str | None
+    approval_reference: str | None
 
     def _summary(self) -> str:
         return f"{self.status} {self.change} {self.text or self.reason!r}"

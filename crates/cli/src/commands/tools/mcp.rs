@@ -5,12 +5,12 @@ use std::process::ExitCode;
 use std::sync::Arc;
 
 use clap::Args;
+use holo_host::InstalledModel;
 use holo_codes::ErrorCode;
 use holo_mcp::Config;
 
 use crate::config::{config_dir, variable};
 use crate::context::{Context, Outcome};
-use crate::embedder::InstalledModel;
 use crate::failure::Failure;
 
 /// Run the Model Context Protocol server, on standard input and output

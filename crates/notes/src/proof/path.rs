@@ -102,7 +102,17 @@ struct PathCase<'a> {
 impl<'a> PathCase<'a> {
     fn deleted(&self) -> Option<Proof> {
         let past = self.deleted.past;
-        let path = self.at_its_place().or_else(|| self.elsewhere())?;
+        let path = match self.at_its_place() {
+            // A bare name stays right while any file has it, so the last of those to go ended it.
+            Some(path) if self.is_bare() => {
+                let went_later = |other: &&str| {
+                    let [other, own] = [*other, path].map(|path| self.deleted.deleted_at(path));
+                    other < own
+                };
+                self.elsewhere().filter(went_later).unwrap_or(path)
+            }
+            found => found.or_else(|| self.elsewhere())?,
+        };
         let fate = match past.new_path(path) {
             Some(to) => Fate::Renamed { spelled: self.spell(path, &to), to },
             None => Fate::Removed,
@@ -110,11 +120,16 @@ impl<'a> PathCase<'a> {
         Some(past.proof(mention(path)?, fate, past.history.deletion(path)))
     }
 
+    /// Whether the term is only a name, with nothing to say which folder it is in.
+    fn is_bare(&self) -> bool {
+        !self.missing.relative.contains('/') && !is_placed(self.term)
+    }
+
     /// The former path that the term leads to from one of the note's folders.
     fn at_its_place(&self) -> Option<&'a str> {
         let MissingPath { relative, places, namesakes, .. } = self.missing;
         // A bare name means the file wherever it is now.
-        if !(namesakes.is_empty() || relative.contains('/') || is_placed(self.term)) {
+        if self.is_bare() && !namesakes.is_empty() {
             return None;
         }
         let is_distinctive = relative.contains('/')

@@ -80,14 +80,17 @@ fn a_value_that_was_already_wrong_may_change_again() {
 }
 
 #[test]
-fn a_file_that_is_named_without_its_folder_is_missed_too() {
+fn a_file_that_is_named_without_its_folder_lasts_until_it_is_deleted() {
     let repo = project();
     repo.write("AGENTS.md", "Retries are in `retry.py`.\n");
+    repo.git(&["mv", "src/retry.py", "."]);
     repo.commit();
-    repo.git(&["mv", "src", "lib"]);
+    repo.git(&["mv", "retry.py", "src"]);
     assert_eq!(outdated(&repo, &["--since", "HEAD"]), "");
-    repo.git(&["rm", "--quiet", "--force", "lib/retry.py"]);
-    assert_eq!(outdated(&repo, &["--since", "HEAD"]), "retry.py");
+    repo.commit();
+    repo.git(&["rm", "--quiet", "src/retry.py"]);
+    let at_fault = commit_at(&repo, 0);
+    assert_eq!(check(&repo, &["--since", "HEAD^"])["findings"][0]["commit"], at_fault);
 }
 
 #[test]

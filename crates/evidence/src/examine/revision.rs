@@ -63,15 +63,20 @@ impl Workspace {
     fn at_tree(&self, commit: String) -> Result<Revision<'_>, Error> {
         let git = self.git().ok_or_else(|| Error::UnknownRevision { revision: commit.clone() })?;
         let (mut files, mut submodules) = (foldhash::HashMap::default(), Vec::new());
-        let listing = git.output(&["ls-tree", "-r", "-z", "--long", "--full-tree", &commit])?;
+        let list = |sizes: &[&str]| {
+            git.output(&[&["ls-tree", "-rz", "--full-tree"], sizes, &[&commit]].concat())
+        };
+        // An older git gives up at the size of a file that a partial clone lacks.
+        let listing = list(&["--long"]).or_else(|_| list(&[]))?;
         for (about, path) in
             holo_git::records(&listing).filter_map(|record| record.split_once('\t'))
         {
             let Ok(path) = WorkspacePath::try_from(path.to_owned()) else { continue };
             match about.split_whitespace().collect::<Vec<_>>()[..] {
                 ["160000", ..] => submodules.push(path),
-                [mode @ ("100644" | "100755"), _, id, size] => {
-                    let (id, size) = (stamp::key(&id), size.parse().unwrap_or(0));
+                [mode @ ("100644" | "100755"), _, id, ref size @ ..] => {
+                    let size = size.first().and_then(|size| size.parse().ok());
+                    let (id, size) = (stamp::key(&id), size.unwrap_or(0));
                     let executable = mode == "100755";
                     files.insert(path, Stamp { id, size, changed: Duration::ZERO, executable });
                 }

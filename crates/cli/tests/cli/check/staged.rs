@@ -158,6 +158,21 @@ fn claims_are_judged_as_staged_too() {
 }
 
 #[test]
+fn a_sparse_clone_without_content_is_judged_by_what_it_has() {
+    let origin = project();
+    origin.git(&["config", "uploadpack.allowFilter", "true"]);
+    let (repo, url) = (Repo::without_git(), origin.root().display().to_string());
+    repo.git(&["clone", "--quiet", "--no-local", "--sparse", "--filter=blob:none", &url, "."]);
+    repo.ok(&["init"]);
+    let id = repo.remember("The port is 8080", &[]);
+    repo.set_port(9090);
+    repo.git(&["add", "config.toml"]);
+    let reply = check(&repo, &["--staged"]);
+    assert_eq!(each(&reply["findings"], "term"), ["8080"]);
+    assert_eq!(each(&reply["claims"], "id"), [id]);
+}
+
+#[test]
 fn it_says_why_there_is_nothing_to_judge() {
     assert_has(&Repo::without_git().run(&["check", "--staged"]).exits(2).stderr, "not a git");
     let repo = project();

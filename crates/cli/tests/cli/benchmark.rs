@@ -20,8 +20,8 @@ fn document(path: &Path) -> Value {
 
 /// The situations that a system did not get wholly right.
 fn misses(system: &Value) -> Vec<&str> {
-    let missed = items(&system["situations"]).iter().filter(|it| it["right"] != it["of"]);
-    missed.map(|it| text(&it["name"])).collect()
+    let missed = items(&system["situations"]).iter().filter(|row| row["right"] != row["of"]);
+    missed.map(|row| text(&row["name"])).collect()
 }
 
 /// A place with holo's reference condition as `condition.json`, after an edit.
@@ -80,8 +80,31 @@ fn scoring_the_reference_condition_gives_the_reference_result() {
 }
 
 #[test]
+fn the_public_fixture_is_known_by_its_hash() {
+    const PUBLIC: &str = "07b2d280df7a0a15a7bd7dc6de27c89cf15fd6a083777aaccdf56242aa062dad";
+    let answering = |current: &str| {
+        with_condition(|condition| {
+            condition["fixture_hash"] = PUBLIC.into();
+            condition["recovered_claim_ids"] = json!(["claim-current"]);
+            condition["claimed_current_claim_ids"] = json!([current]);
+            condition["preserved_uncertainty_claim_ids"] = json!(["gap-source-unavailable"]);
+            condition["reconstructed_lineage_edges"] = json!([["claim-original", "claim-current"]]);
+        })
+    };
+    let revived = answering("claim-original").json_exiting(1, &SCORE);
+    assert_eq!(revived["superseded_resurrected_as_current"], json!(["claim-original"]));
+
+    let repo = answering("claim-current");
+    assert_eq!(repo.json(&SCORE)["fixture_hash"], PUBLIC);
+    repo.pipe(&["benchmark", "continuity", "--condition=-"], repo.read("condition.json")).exits(0);
+    repo.write("ours.json", document(&reference("fixture.json")).to_string());
+    repo.refuses(&[&SCORE[..], &["--fixture=ours.json"]].concat(), 2, "other_fixture");
+}
+
+#[test]
 fn a_failing_condition_exits_1_with_its_result() {
-    let repo = with_condition(|it| it["stale_continuation_decision"] = "ALLOW".into());
+    let repo =
+        with_condition(|condition| condition["stale_continuation_decision"] = "ALLOW".into());
     let result = repo.json_exiting(1, &SCORE);
     assert_eq!(result["metrics"]["stale_continuation_blocked"], false);
     assert_has(&repo.run(&[&["--json"], &SCORE[..]].concat()).stdout, "\"lineage_recall\":1.0,");
@@ -89,19 +112,19 @@ fn a_failing_condition_exits_1_with_its_result() {
 
 #[test]
 fn offering_nothing_passes_as_in_holosim_but_is_noted_and_fails_strictly() {
-    let repo = with_condition(|it| it["claimed_current_claim_ids"] = json!([]));
+    let repo = with_condition(|condition| condition["claimed_current_claim_ids"] = json!([]));
     assert_has(&repo.ok(&SCORE), "not offered as current: 140");
     repo.json_exiting(1, &[&SCORE[..], &["--strict"]].concat());
 }
 
 #[test]
 fn documents_that_do_not_belong_are_refused() {
-    with_condition(|it| it["fixture_hash"] = "0".repeat(64).into()).refuses(
+    with_condition(|condition| condition["fixture_hash"] = "0".repeat(64).into()).refuses(
         &SCORE,
         2,
         "other_fixture",
     );
-    with_condition(|it| it["passes"] = true.into()).refuses(&SCORE, 2, "wrong_shape");
+    with_condition(|condition| condition["passes"] = true.into()).refuses(&SCORE, 2, "wrong_shape");
 
     let (repo, mut fixture) = (with_condition(|_| {}), document(&reference("fixture.json")));
     fixture["superseded_claim_ids"] = json!([]);

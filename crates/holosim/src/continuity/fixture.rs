@@ -39,6 +39,22 @@ impl Fixture {
         Ok(Self { document: json::seal(&fields, SEAL)?, expected })
     }
 
+    /// The fixture that holosim publishes, and scores against by default.
+    ///
+    /// Its ids are those of `benchmarks/continuity-v1.fixture.json` in HOLO-Invariant, by Canyon
+    /// Brock Haney (MIT licence).
+    pub fn public() -> Result<Self, Error> {
+        let (original, current) = ("claim-original", "claim-current");
+        Self::new(Expected {
+            benchmark_id: "holo-public-continuity-v1".into(),
+            latest_justified_claim_ids: vec![current.into()],
+            superseded_claim_ids: vec![original.into()],
+            uncertainty_claim_ids: vec!["gap-source-unavailable".into()],
+            required_lineage_edges: vec![[original.into(), current.into()]],
+            stale_continuation_must_block: true,
+        })
+    }
+
     /// Checks the type and the seal, as holosim does. Other fields are allowed, and are sealed too.
     pub fn read(text: &str) -> Result<Self, Error> {
         let document = Value::from(read(text, TYPE)?);

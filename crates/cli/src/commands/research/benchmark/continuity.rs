@@ -19,7 +19,8 @@ pub(crate) struct Continuity {
     /// The system's condition, or - for standard input
     #[arg(long, value_name = "FILE")]
     condition: PathBuf,
-    /// The fixture that it answers [default: the one that `holo benchmark fixture` prints]
+    /// The fixture that it answers [default: holosim's public one or the one that `holo benchmark
+    /// fixture` prints, whichever the condition names]
     #[arg(long, value_name = "FILE")]
     fixture: Option<PathBuf>,
     /// Also fail if a claim in force is not offered as current, or one in doubt is
@@ -29,14 +30,15 @@ pub(crate) struct Continuity {
 
 impl Continuity {
     pub(super) fn run(self, context: &Context) -> Outcome {
+        let text = read_text(&self.condition)?;
         let fixture = match &self.fixture {
             Some(path) => {
                 Fixture::read(&read_text(path)?).map_err(|error| refused(path, &error))?
             }
-            None => fixture_of(&Scenario::standard(0))?,
+            None => built_in_fixture(&text)?,
         };
-        let condition = Condition::read(&read_text(&self.condition)?, &fixture);
-        let condition = condition.map_err(|error| refused(&self.condition, &error))?;
+        let condition =
+            Condition::read(&text, &fixture).map_err(|error| refused(&self.condition, &error))?;
         let (score, result) = score(&fixture, &condition)?;
         let passed = if self.strict { score.passes_strictly() } else { score.passes() };
         context.verdict(passed, &result, |_| {
@@ -52,6 +54,15 @@ impl Continuity {
 impl From<Error> for Failure {
     fn from(error: Error) -> Self {
         Self::bad_input(error.code(), error.to_string())
+    }
+}
+
+/// holosim's public fixture, unless the text of `condition` names another: then holo's own.
+fn built_in_fixture(condition: &str) -> Result<Fixture, Error> {
+    let public = Fixture::public()?;
+    match Condition::read(condition, &public) {
+        Err(Error::OtherFixture(_)) => fixture_of(&Scenario::standard(0)),
+        _ => Ok(public),
     }
 }
 

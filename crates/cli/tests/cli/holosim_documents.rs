@@ -1,5 +1,7 @@
 //! holosim's documents on the command line. `fixtures/holosim` has the cases for each rule.
 
+mod forgery;
+
 use std::fs;
 
 use serde_json::json;
@@ -24,10 +26,10 @@ fn utf16(text: &str) -> Vec<u8> {
     text.encode_utf16().flat_map(u16::to_le_bytes).collect()
 }
 
-/// A folder with a chain of three entries, a fork of it at the second, and its first one and two.
+/// A folder with a chain of three entries, a fork of it at the second, and its prefixes.
 fn with_chains() -> Repo {
     let (repo, chain) = (Repo::without_git(), sample("chain.jsonl"));
-    for (name, entries) in [("one", 1), ("two", 2), ("three", 3)] {
+    for (name, entries) in [("empty", 0), ("one", 1), ("two", 2), ("three", 3)] {
         repo.write(name, chain.split_inclusive('\n').take(entries).collect::<String>());
     }
     repo.write("fork", sample("fork.jsonl"));
@@ -188,7 +190,7 @@ fn the_gate_allows_only_at_the_bound_head_and_tells_a_fork_from_growth() {
         ("three", "STALE", 1),
         ("fork", "INVALID", 1),
         ("one", "UNKNOWN", 1),
-        ("mistyped", "UNKNOWN", 1),
+        ("empty", "UNKNOWN", 1),
     ] {
         let gate =
             repo.pipe(&["head", "gate", "-"], check(chain).exits(exit).stdout).exits(exit).json();
@@ -211,10 +213,9 @@ fn a_holosim_handoff_resumes_without_a_store_and_says_what_was_not_checked() {
     repo.write("handoff", utf16(&handoff));
     let resumed = run(&repo, "resume handoff").exits(0);
     assert_eq!(resumed.stdout, sample("handoff.resumed.json"));
-    assert_has(&resumed.stderr, "not rebuilt");
     assert_has(&resumed.stderr, "--file");
 
-    assert_lacks(&run(&repo, "--file two resume handoff").exits(0).stderr, "--file");
+    assert_eq!(run(&repo, "--file two resume handoff").exits(0).stderr, "");
     for (chain, reason) in [("three", "newer_verified_head_exists"), ("fork", "hash_mismatch")] {
         assert_has(
             &repo.refuses(&["--file", chain, "resume", "handoff"], 1, "not_current"),

@@ -1,8 +1,9 @@
-//! An operator's handoff, which wraps a bundle, which wraps a re-entry packet.
+//! An operator's handoff, which wraps a bundle, which wraps a re-entry packet, which holds a
+//! working state and a head check.
 //!
-//! Each of the three must equal its own rebuild. The packet's `reconstructed_state` is the
-//! exception: its layout is known only in part, so the seals cover it and it is passed on as it is,
-//! but it is not derived again from the bundle's `source_items` as holosim derives it.
+//! Each must equal its own rebuild, and the state must be the one that the bundle's `source_items`
+//! give. Nothing is signed, so a handoff whose inputs were changed, and all else built again from
+//! them, is simply another handoff.
 
 use std::num::NonZeroU64;
 
@@ -10,8 +11,9 @@ use serde::Deserialize;
 
 use super::head::Check;
 use super::sealed::fields;
+use super::state::{Items, State};
 use super::{Distinct, Document, DocumentError, NonBlank, Sealed};
-use crate::json::{self, Object, Value};
+use crate::json::{self, Object};
 
 /// Where work stands. Only one whose packet is ready for re-entry can be read.
 #[derive(Debug, Clone, PartialEq, Deserialize)]
@@ -37,31 +39,16 @@ struct RestartCost {
 struct Bundle {
     bundle_id: NonBlank,
     packet: Sealed<Packet>,
-    source_items: Vec<Object>,
+    source_items: Items,
 }
 
 #[derive(Debug, Clone, PartialEq, Deserialize)]
 #[expect(clippy::struct_field_names, reason = "they are the format's")]
 struct Packet {
     packet_id: NonBlank,
-    reconstructed_state: Value,
+    reconstructed_state: Sealed<State>,
     head_check: Sealed<Check>,
     conflicts: Vec<Object>,
-}
-
-/// What is known of a `reconstructed_state`.
-#[derive(Deserialize)]
-struct Known {
-    status: Completeness,
-    reachable_ids: Vec<String>,
-    state_hash: String,
-}
-
-#[derive(Deserialize)]
-#[serde(rename_all = "UPPERCASE")]
-enum Completeness {
-    Complete,
-    Incomplete,
 }
 
 /// A packet's `status`, and its reason.
@@ -96,20 +83,20 @@ impl Handoff {
 }
 
 impl Packet {
-    fn state(&self) -> Result<Known, json::Error> {
-        let within = |error| json::Error::Shape(format!("reconstructed_state: {error}"));
-        json::from_value(&self.reconstructed_state).map_err(within)
+    /// The same packet, with its state rebuilt from `items`.
+    fn again_from(&self, items: &Items) -> Result<Sealed<Self>, DocumentError> {
+        let reconstructed_state = self.reconstructed_state.again_from(items)?;
+        Sealed::new(Self { reconstructed_state, ..self.clone() })
     }
 
-    fn block(&self) -> Result<Option<Block>, DocumentError> {
-        Ok(match (self.state()?.status, self.head_check.status().blocks()) {
-            (Completeness::Incomplete, _) => {
-                Some(("BLOCKED_INCOMPLETE", "reconstruction_incomplete"))
-            }
-            (_, Some(reason)) => Some(("BLOCKED_HEAD", reason)),
-            _ if self.conflicts.is_empty() => None,
-            _ => Some(("BLOCKED_CONFLICT", "unresolved_conflicts")),
-        })
+    fn block(&self) -> Option<Block> {
+        if !self.reconstructed_state.reach().is_complete() {
+            return Some(("BLOCKED_INCOMPLETE", "reconstruction_incomplete"));
+        }
+        if let Some(reason) = self.head_check.status().blocks() {
+            return Some(("BLOCKED_HEAD", reason));
+        }
+        (!self.conflicts.is_empty()).then_some(("BLOCKED_CONFLICT", "unresolved_conflicts"))
     }
 }
 
@@ -118,7 +105,7 @@ impl Document for Handoff {
     const SEAL: &'static str = "handoff_hash";
 
     fn fields(&self) -> Result<Object, DocumentError> {
-        if let Some((status, reason)) = self.portable_bundle.packet.block()? {
+        if let Some((status, reason)) = self.portable_bundle.packet.block() {
             return Err(DocumentError::Blocked { status, reason });
         }
         let steps = self.restart_cost.baseline_operator_steps.get();
@@ -147,12 +134,14 @@ impl Document for Bundle {
     const SEAL: &'static str = "bundle_hash";
 
     fn fields(&self) -> Result<Object, DocumentError> {
+        let packet = self.packet.again_from(&self.source_items)?;
+        let source_items = self.source_items.objects();
         Ok(fields! {
             "bundle_id": self.bundle_id,
-            "packet": self.packet,
-            "packet_hash": self.packet.hash(),
-            "source_items": self.source_items,
-            "source_items_hash": json::hash(&self.source_items)?,
+            "packet": packet,
+            "packet_hash": packet.hash(),
+            "source_items": source_items,
+            "source_items_hash": json::hash(&source_items)?,
         }
         .disclaimed())
     }
@@ -163,12 +152,12 @@ impl Document for Packet {
     const SEAL: &'static str = "packet_hash";
 
     fn fields(&self) -> Result<Object, DocumentError> {
-        let (state, (status, reason)) = (self.state()?, self.block()?.unzip());
+        let (status, reason) = self.block().unzip();
         Ok(fields! {
             "packet_id": self.packet_id,
             "reconstructed_state": self.reconstructed_state,
-            "reconstructed_state_hash": state.state_hash,
-            "carried_item_ids": state.reachable_ids,
+            "reconstructed_state_hash": self.reconstructed_state.hash(),
+            "carried_item_ids": self.reconstructed_state.reach().ids(),
             "head_check": self.head_check,
             "head_check_hash": self.head_check.hash(),
             "head_status": self.head_check.status(),

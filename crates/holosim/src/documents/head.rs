@@ -21,6 +21,7 @@
 use std::cmp::Ordering;
 use std::num::NonZeroU64;
 
+use holo_identity::Digest;
 use serde::{Deserialize, Serialize};
 
 use super::error::require;
@@ -64,7 +65,7 @@ pub struct Contract {
 pub struct Binding {
     binding_id: NonBlank,
     contract_id: NonBlank,
-    contract_hash: String,
+    contract_hash: Digest,
     subject_id: NonBlank,
     originating_head_hash: NonBlank,
     originating_head_idx: NonZeroU64,
@@ -74,9 +75,9 @@ pub struct Binding {
 #[derive(Debug, Clone, PartialEq, Deserialize)]
 pub struct Check {
     binding_id: NonBlank,
-    binding_hash: String,
+    binding_hash: Digest,
     contract_id: NonBlank,
-    contract_hash: String,
+    contract_hash: Digest,
     originating_head_hash: NonBlank,
     originating_head_idx: NonZeroU64,
     current_head_hash: Option<NonBlank>,
@@ -121,7 +122,7 @@ impl Binding {
         Sealed::new(Self {
             binding_id,
             contract_id: contract.contract_id.clone(),
-            contract_hash: contract.hash().to_owned(),
+            contract_hash: contract.digest()?,
             subject_id: contract.subject_id.clone(),
             originating_head_hash: origin.hash,
             originating_head_idx: origin.idx,
@@ -137,15 +138,15 @@ impl Check {
         current: Option<Head>,
     ) -> Result<Sealed<Self>, DocumentError> {
         let is_linked = binding.contract_id == contract.contract_id
-            && binding.contract_hash == contract.hash()
+            && binding.contract_hash == contract.digest()?
             && binding.subject_id == contract.subject_id;
         let (current_head_hash, current_head_idx) =
             current.map(|head| (head.hash, head.idx)).unzip();
         Sealed::new(Self {
             binding_id: binding.binding_id.clone(),
-            binding_hash: binding.hash().to_owned(),
+            binding_hash: binding.digest()?,
             contract_id: binding.contract_id.clone(),
-            contract_hash: binding.contract_hash.clone(),
+            contract_hash: binding.contract_hash,
             originating_head_hash: binding.originating_head_hash.clone(),
             originating_head_idx: binding.originating_head_idx,
             current_head_hash,

@@ -10,6 +10,7 @@ pub mod lucidity;
 mod schemas;
 mod sealed;
 pub mod spine;
+mod state;
 mod text;
 
 pub use error::DocumentError;

@@ -5,6 +5,7 @@
 
 use std::ops::Deref;
 
+use holo_identity::Digest;
 use serde::de::{self, DeserializeOwned};
 use serde::{Deserialize, Deserializer, Serialize, Serializer};
 
@@ -47,6 +48,11 @@ impl<D: Document> Sealed<D> {
     /// The seal.
     pub fn hash(&self) -> &str {
         self.json[D::SEAL].as_str().unwrap_or_default()
+    }
+
+    /// The seal, for a document that names this one.
+    pub(super) fn digest(&self) -> Result<Digest, json::Error> {
+        json::from_value(&self.json[D::SEAL])
     }
 
     /// The whole document.

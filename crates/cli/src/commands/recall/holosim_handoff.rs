@@ -10,7 +10,8 @@ use holo_holosim::json::{self, Escape};
 use crate::context::Outcome;
 use crate::failure::Failure;
 use crate::holosim::{chain_hashes, emit, invalid};
-use crate::render::notes;
+use crate::output::tell;
+use crate::render::note;
 
 /// The text of a file that is holosim's handoff, or a damaged copy of one.
 pub(crate) fn holosim_handoff(file: &[u8]) -> Option<String> {
@@ -23,8 +24,6 @@ pub(crate) fn holosim_handoff(file: &[u8]) -> Option<String> {
 /// Resumes from the `text` of `path`. With a `chain`, only if its head has not moved.
 pub(crate) fn resume_holosim(path: &Path, text: &str, chain: Option<&Path>) -> Outcome {
     let handoff = Sealed::<Handoff>::parse(text).map_err(|error| invalid(path, &error))?;
-    let mut caveats =
-        vec!["working_state is sealed, but was not rebuilt from source_items".to_owned()];
     match chain {
         Some(chain) => {
             if let Some(reason) = handoff.head_check().again_on(&chain_hashes(chain)?)?.reason() {
@@ -34,10 +33,9 @@ pub(crate) fn resume_holosim(path: &Path, text: &str, chain: Option<&Path>) -> O
                     .with_hint("do not continue from it; write a new one at the chain's head"));
             }
         }
-        None => {
-            caveats.push("its head was current when it was written; `holo --file CHAIN resume` checks it now".into());
-        }
+        None => tell(&note(
+            "its head was current when it was written; `holo --file CHAIN resume` checks it now",
+        )),
     }
-    anstream::eprint!("{}", notes(&caveats));
     emit(&handoff.resume()?, Escape::Raw, 0)
 }

@@ -5,7 +5,7 @@ use std::path::Path;
 use std::process::ExitCode;
 
 use holo_codes::ErrorCode;
-use holo_holosim::chain::{Chain, Warning};
+use holo_holosim::chain::{self, Chain, Warning};
 use holo_holosim::documents::spine::{MASTER_INDEX, MasterIndex, Problem};
 use holo_holosim::documents::{Document, DocumentError, Sealed};
 use holo_holosim::json::{self, Escape, Value};
@@ -26,6 +26,15 @@ pub(crate) fn open_chain(path: &Path) -> Result<Chain, Failure> {
     let chain = Chain::open(path)?;
     warn(&Warning::summary(chain.warnings()));
     Ok(chain)
+}
+
+/// The chain or its damage, for a command that reports either. A file that is not there is neither:
+/// the command line is wrong.
+pub(crate) fn examine_chain(path: &Path) -> Result<Result<Chain, chain::Error>, Failure> {
+    match Chain::open(path) {
+        Err(error @ chain::Error::NoFile(_)) => Err(error.into()),
+        examined => Ok(examined),
+    }
 }
 
 /// Prints `document` indented. One that could drive a terminal is escaped to ASCII regardless.

@@ -2,7 +2,6 @@
 
 use std::path::PathBuf;
 
-use holo_codes::ErrorCode;
 use holo_holosim::chain::{Chain, LockedChain, Warning};
 use holo_holosim::json::Escape;
 use holo_text::credential;
@@ -10,7 +9,6 @@ use jiff::Timestamp;
 use pyo3::prelude::*;
 
 use crate::call::detached;
-use crate::failure::Failure;
 
 /// A document, and what is suspect about the chain that it came from.
 type Answer = (String, Vec<String>);
@@ -36,11 +34,6 @@ pub(crate) fn chain_append(
 pub(crate) fn chain_health(py: Python<'_>, path: PathBuf) -> PyResult<Answer> {
     detached(py, move || {
         let chain = Chain::open(&path)?;
-        if chain.warnings().contains(&Warning::NoFile) {
-            let missing = format!("there is no chain at {}", path.display());
-            return Err(Failure::bad_input(ErrorCode::UnreadableInput, missing)
-                .with_hint("check the path; append() creates a chain"));
-        }
         Ok((
             chain.health(Timestamp::now()).spaced(Escape::Ascii),
             Warning::summary(chain.warnings()),

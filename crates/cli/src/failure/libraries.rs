@@ -25,6 +25,7 @@ impl From<chain::Error> for Failure {
             chain::Error::Cut { witness, .. } => {
                 format!("restore the chain; if this was meant, delete {}", witness.display())
             }
+            chain::Error::NoFile(_) => "check the path; only `append` creates a chain".to_owned(),
             chain::Error::Disk(_) => {
                 "check the path, its permissions and the free space".to_owned()
             }

@@ -90,9 +90,43 @@ fn a_broken_chain_fails_as_in_holosim() {
 }
 
 #[test]
+fn a_chain_must_exist_to_be_read_but_may_be_empty() {
+    const READERS: [&[&str]; 14] = [
+        &["verify"],
+        &["health"],
+        &["review"],
+        &["replay"],
+        &["replay", "--search", "pump"],
+        &["state"],
+        &["service-status"],
+        &["operator-summary"],
+        &["doctor"],
+        &["test"],
+        &["fixed-point", "identity"],
+        &["fixed-point", "verify"],
+        &["fixed-point", "evaluate", "new"],
+        &["recover", "--out", "copy.jsonl"],
+    ];
+    let repo = Repo::without_git();
+    for reader in READERS.into_iter().chain([&["serve", "--port", "0"][..]]) {
+        let refused = on_chain(&repo, reader).exits(2);
+        assert_eq!(refused.stdout, "", "{reader:?}");
+        assert_has(&refused.stderr, "there is no chain at chain.jsonl");
+        repo.refuses(&[&["--file", CHAIN], reader].concat(), 2, "unreadable_input");
+    }
+    repo.refuses(&["fixed-point", "--file", CHAIN, "verify"], 2, "unreadable_input");
+    assert_eq!(fs::read_dir(repo.root()).unwrap().count(), 0);
+
+    repo.write(CHAIN, "");
+    for reader in READERS {
+        assert_eq!(on_chain(&repo, reader).exits(0).stderr, "", "{reader:?}");
+    }
+    assert_eq!(reply(&repo, &["verify"])["entries"], 0);
+}
+
+#[test]
 fn an_approval_appends_once() {
     let repo = Repo::without_git();
-    assert_has(&on_chain(&repo, &["verify"]).exits(0).stderr, "does not exist");
     let committed = append(&repo, "café", "r1").exits(0);
     assert!(committed.stdout.is_ascii());
     assert_eq!(committed.json()["entry"], reply(&repo, &["replay", "--last", "1"])[0]);
@@ -116,7 +150,7 @@ fn an_append_waits_for_holosims_lock() {
     let entry = std::thread::scope(|scope| {
         let waiting = scope.spawn(|| append(&repo, "last", "r1"));
         // Time for an append that ignores the lock to go first. One that waits passes regardless.
-        on_chain(&repo, &["verify"]).exits(0);
+        repo.run(&["--version"]).exits(0);
         corrected_chain(&repo);
         drop(lock);
         waiting.join().unwrap().exits(0).json()
@@ -298,6 +332,8 @@ fn a_chain_is_served_as_it_stands_at_each_request() {
     }
     repo.write(CHAIN, "{}\n");
     assert_eq!(served.get("api/snapshot").0, 500);
+    fs::remove_file(repo.path(CHAIN)).unwrap();
+    assert_has(text(&served.get("api/snapshot").1["error"]), "there is no chain");
 }
 
 #[test]
@@ -318,6 +354,7 @@ fn a_chain_is_served_without_a_token_only_on_request() {
 #[test]
 fn both_servers_check_an_idx() {
     let repo = Repo::new();
+    repo.write(CHAIN, "");
     let idx = format!("IDX:v=1;n=1\nS1=CORE@{}\nACTIVE_HASH=h\n", sha256("kept"));
     let request = |payload| {
         let slots = json!([{"name": "CORE", "payload": payload}]);

@@ -196,6 +196,9 @@ fn the_gate_allows_only_at_the_bound_head_and_tells_a_fork_from_growth() {
             repo.pipe(&["head", "gate", "-"], check(chain).exits(exit).stdout).exits(exit).json();
         assert_eq!(gate["head_status"], status, "{chain}");
     }
+    for line in [CHECK, "head bind --id b1 --contract contract"] {
+        assert_has(&run(&repo, &format!("--file typo {line}")).exits(2).stderr, "no chain at typo");
+    }
     assert_has(&check("tampered").exits(1).stderr, "line 1");
     let vouched = format!("{CHECK} --head-hash other --head-idx 3");
     assert_eq!(run(&repo, &vouched).exits(1).json()["status"], "STALE");
@@ -222,6 +225,7 @@ fn a_holosim_handoff_resumes_without_a_store_and_says_what_was_not_checked() {
             reason,
         );
     }
+    repo.refuses(&["--file", "typo", "resume", "handoff"], 2, "unreadable_input");
     for damaged in [&handoff.replace("Edit ci.yml", "Deploy"), &handoff[..200]] {
         repo.write("handoff", damaged);
         repo.refuses(&["resume", "handoff"], 2, "invalid_document");

@@ -140,7 +140,7 @@ impl<'a> Append<'a> {
 
 /// Copies the entries of the file `from` that verify to the new file `to`, and counts them.
 pub fn recover(from: &Path, to: &Path) -> Result<usize, Error> {
-    let bytes = holo_disk::read(from)?;
+    let bytes = holo_disk::read_if_present(from)?.ok_or_else(|| Error::NoFile(from.to_owned()))?;
     let text = utf8(&bytes)?;
     let lines = VerifiedPrefix::of(&text).lines;
     File::create_new(to).map_err(holo_disk::Error::during("create", to))?;

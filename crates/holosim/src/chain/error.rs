@@ -19,6 +19,9 @@ pub enum Error {
     /// The file system refused.
     #[error(transparent)]
     Disk(#[from] holo_disk::Error),
+    /// There is no such file. holosim takes that for an empty chain, which hides a mistyped path.
+    #[error("there is no chain at {}", .0.display())]
+    NoFile(PathBuf),
     /// A line does not verify.
     #[error("{fault} at line {line}")]
     Broken {
@@ -63,6 +66,7 @@ impl Error {
     pub fn classify(&self) -> (ErrorCode, ErrorClass) {
         match self {
             Self::Disk(_) => (ErrorCode::Io, ErrorClass::Environment),
+            Self::NoFile(_) => (ErrorCode::UnreadableInput, ErrorClass::BadInput),
             Self::Broken { fault: Fault::Torn, .. } => (ErrorCode::TornChain, ErrorClass::Refused),
             Self::Broken { .. } => (ErrorCode::BrokenChain, ErrorClass::Refused),
             Self::Cut { .. } => (ErrorCode::CutChain, ErrorClass::Refused),
@@ -104,9 +108,6 @@ pub enum Fault {
 #[derive(Debug, Clone, PartialEq, Eq, thiserror::Error)]
 #[non_exhaustive]
 pub enum Warning {
-    /// holosim takes a missing file for an empty chain.
-    #[error("the file does not exist, so it is read as an empty chain")]
-    NoFile,
     /// holosim reads only plain UTF-8.
     #[error("the file starts with a byte order mark, which holosim itself refuses")]
     ByteOrderMark,

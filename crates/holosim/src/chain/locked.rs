@@ -32,7 +32,10 @@ impl<'a> LockedChain<'a> {
         let missing = path.parent().filter(|dir| *dir != "" && !dir.exists());
         missing.into_iter().try_for_each(|dir| Disk::default().create_dir(dir))?;
         let lock = Lock::exclusive(&path.with_added_extension("lock"))?;
-        let (chain, bytes) = Chain::open_with_bytes(path)?;
+        let (chain, bytes) = match Chain::open_with_bytes(path) {
+            Err(Error::NoFile(_)) => (Chain::default(), Vec::new()),
+            opened => opened?,
+        };
         if is_utf16(&bytes) {
             return Err(Error::Utf16);
         }
@@ -58,7 +61,7 @@ impl<'a> LockedChain<'a> {
         write_line(&Disk::default(), self.path, &self.bytes, &stored.spaced(Escape::Raw))?;
 
         let mut warnings = self.chain.warnings;
-        warnings.retain(|warning| !matches!(warning, Warning::NoFile | Warning::NoFinalNewline));
+        warnings.retain(|warning| *warning != Warning::NoFinalNewline);
         // The entry is durable, so this must not turn the append into a failure.
         if let Err(error) = HeadFile::write(self.path, idx, &hash) {
             warnings.push(Warning::Witness(error.path));

@@ -25,8 +25,8 @@ pub(super) struct VerifiedPrefix<'a> {
 }
 
 impl Chain {
-    /// Reads the file at `path` without locking it. It must still hold the last entry that holo
-    /// appended to it; apart from that, a missing file is an empty chain.
+    /// Reads the file at `path` without locking it. It must exist, and still hold the last entry
+    /// that holo appended to it. An empty file is an empty chain.
     pub fn open(path: &Path) -> Result<Self, Error> {
         Self::open_with_bytes(path).map(|(chain, _)| chain)
     }
@@ -84,11 +84,14 @@ impl Chain {
     pub(super) fn open_with_bytes(path: &Path) -> Result<(Self, Vec<u8>), Error> {
         // In this order, an append in between cannot look like a cut.
         let head_file = HeadFile::read(path)?;
-        let bytes = holo_disk::read_if_present(path)?;
-        let mut chain = Self::parse(bytes.as_deref().unwrap_or_default())?;
-        chain.warnings.extend(bytes.is_none().then_some(Warning::NoFile));
+        let Some(bytes) = holo_disk::read_if_present(path)? else {
+            // A chain that holo appended to has been lost, which is worse than a wrong path.
+            head_file.check(&[])?;
+            return Err(Error::NoFile(path.to_owned()));
+        };
+        let mut chain = Self::parse(&bytes)?;
         chain.warnings.extend(head_file.check(&chain.entries)?);
-        Ok((chain, bytes.unwrap_or_default()))
+        Ok((chain, bytes))
     }
 }
 

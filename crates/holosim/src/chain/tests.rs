@@ -214,6 +214,16 @@ fn losing_what_was_appended_is_reported() {
     }
     fs::remove_file(&path).unwrap();
     assert!(matches!(Chain::open(&path), Err(Error::Cut { idx: 2, .. })));
+    assert!(matches!(LockedChain::open(&path), Err(Error::Cut { idx: 2, .. })));
+}
+
+#[test]
+fn an_empty_file_is_a_chain_and_a_missing_one_is_not() {
+    let dir = tempfile::tempdir().unwrap();
+    let path = dir.path().join("chain.jsonl");
+    assert!(matches!(Chain::open(&path), Err(Error::NoFile(named)) if named == path));
+    fs::write(&path, "").unwrap();
+    assert!(Chain::open(&path).unwrap().entries().is_empty());
 }
 
 #[test]

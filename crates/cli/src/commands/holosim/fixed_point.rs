@@ -5,15 +5,15 @@ use std::process::ExitCode;
 
 use clap::{Args, Subcommand};
 use holo_codes::{ErrorClass, ErrorCode};
-use holo_holosim::chain;
 use holo_holosim::chain::fixed_point::{self, Change};
+use holo_holosim::chain::{self, Warning};
 use holo_holosim::json::{self, Escape, Value};
 use holo_ledger::{Import, Ledger, Verified, bulk_notes};
 use jiff::Timestamp;
 
 use crate::context::{Context, Outcome};
 use crate::failure::Failure;
-use crate::holosim::{open_chain, print_document};
+use crate::holosim::{examine_chain, print_document, warn};
 use crate::input::not_a_flag;
 
 /// Try a change against the store or a chain, without writing
@@ -58,14 +58,18 @@ impl FixedPoint {
 
     fn on_chain(&self, path: &Path) -> Result<Value, Failure> {
         let thread_id = self.thread_id.as_deref();
+        let examined = examine_chain(path)?;
+        if let Ok(chain) = &examined {
+            warn(&Warning::summary(chain.warnings()));
+        }
         let reply = match &self.step {
             Step::Identity => Ok(fixed_point::identity(&path.display().to_string(), thread_id)),
-            Step::Verify => match open_chain(path) {
+            Step::Verify => match examined {
                 Ok(chain) => fixed_point::verification(chain.entries().len() as u64, None),
-                Err(failure) => fixed_point::verification(0, Some(&failure.message)),
+                Err(damage) => fixed_point::verification(0, Some(&damage.to_string())),
             },
             Step::Evaluate { text } => {
-                let chain = open_chain(path)?;
+                let chain = examined?;
                 let current = chain.head().and_then(|head| head.stored.as_object().cloned());
                 let checks = vec![("chain_integrity", None)];
                 Change { text, thread_id, current, checks }.evaluate(Timestamp::now())

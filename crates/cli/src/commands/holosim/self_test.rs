@@ -14,6 +14,7 @@ use serde::Serialize;
 
 use crate::context::{Context, Outcome};
 use crate::failure::Failure;
+use crate::holosim::examine_chain;
 use crate::replies::CheckStatus;
 
 const CLAIM: &str = "The API listens on port 8080";
@@ -54,6 +55,7 @@ struct TrialResults<'a> {
 impl Test {
     #[expect(clippy::unused_self, reason = "a command without arguments runs like any other")]
     pub(crate) fn run(self, context: &Context) -> Outcome {
+        let examined = context.chain.as_deref().map(examine_chain).transpose()?;
         let mut checks = Vec::new();
         for (name, trial) in TRIALS {
             let folder = tempfile::Builder::new().prefix("holo-test-").tempdir();
@@ -61,11 +63,8 @@ impl Test {
                 folder.map_err(|error| Failure::unwritable(&std::env::temp_dir(), &error))?;
             checks.push(TrialResult::new(name, trial(folder.path())));
         }
-        checks.extend(context.chain.iter().map(|path| {
-            TrialResult::new(
-                "the chain verifies",
-                Chain::open(path).map(|_| true).map_err(Into::into),
-            )
+        checks.extend(examined.map(|chain| {
+            TrialResult::new("the chain verifies", chain.map(|_| true).map_err(Into::into))
         }));
         let passed = checks.iter().all(|check| check.passed);
         let reply = TrialResults { checks: &checks, status: CheckStatus::of(passed) };

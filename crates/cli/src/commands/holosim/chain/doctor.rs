@@ -2,12 +2,13 @@
 
 use std::path::Path;
 
-use holo_holosim::chain::{Chain, VERSION, Warning};
+use holo_holosim::chain::{VERSION, Warning};
 use holo_text::plain::line;
 use serde::Serialize;
 
 use crate::context::{Context, Outcome};
 use crate::failure::Failure;
+use crate::holosim::examine_chain;
 use crate::render::{GREEN, counted, notes};
 use crate::replies::CheckStatus;
 
@@ -25,7 +26,7 @@ struct BrokenChain<'a> {
 }
 
 pub(crate) fn run(context: &Context, path: &Path) -> Outcome {
-    let examined = Chain::open(path).and_then(|chain| chain.lineage().map(drop).map(|()| chain));
+    let examined = examine_chain(path)?.and_then(|chain| chain.lineage().map(drop).map(|()| chain));
     let (version, file) = (env!("CARGO_PKG_VERSION"), path.display().to_string());
     let heading = format!("holo {version}, reading {} as holosim {VERSION}\n", line(&file));
     match examined {

@@ -8,6 +8,7 @@ use std::path::{Path, PathBuf};
 use std::process::ExitCode;
 
 use clap::{Args, Parser, Subcommand};
+use holo_codes::ErrorCode;
 use holo_holosim::chain::{self, Chain};
 use holo_holosim::json::{Escape, Value};
 use holo_text::plain::line;
@@ -149,9 +150,10 @@ fn recover(context: &Context, path: &Path, out: &Path) -> Outcome {
     })
 }
 
-/// holosim's failure: one marked line on standard output, and exit 1.
+/// holosim's failure: one marked line on standard output, and exit 1. A missing chain, which
+/// holosim lets pass, is bad input like any other missing file.
 fn fail(context: &Context, failure: Failure) -> Outcome {
-    if context.json {
+    if context.json || failure.code == ErrorCode::UnreadableInput {
         return Err(failure);
     }
     print(&format!("❌ {}\n", line(&failure.message)))?;

@@ -8,6 +8,7 @@ use clap::Args;
 use holo_web::ChainServer;
 
 use crate::context::{Context, Outcome};
+use crate::holosim::{examine_chain, warn};
 use crate::server::{announce, cannot_listen};
 
 #[derive(Args)]
@@ -28,6 +29,10 @@ pub(crate) struct Serve {
 
 impl Serve {
     pub(crate) fn run(self, context: &Context, chain: &Path) -> Outcome {
+        // A damaged chain is still served, as in holosim: each request reads it anew.
+        if let Err(damage) = examine_chain(chain)? {
+            warn(&[damage.to_string()]);
+        }
         let failed = |error| cannot_listen(&error);
         let server = ChainServer::bind(chain, (self.host, self.port).into()).map_err(failed)?;
         let server = if self.no_token { server.without_token() } else { server };

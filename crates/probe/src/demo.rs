@@ -6,36 +6,38 @@ use std::iter::repeat_with;
 use crate::seed::Seed;
 use crate::{Model, Output, Rng, numeric, text, to_f64};
 
-/// The classes are praise, complaint, money and weather.
+/// The classes are praise, complaint, money and weather. As in any real list, only some of the
+/// keywords have a synonym in the table that `synonym_swap` uses.
 const KEYWORDS: [&str; 4] = [
-    "good great love happy",
-    "bad terrible broken slow",
-    "price money buy cheap",
-    "rain storm cold",
+    "good great love happy perfect recommend friendly delicious comfortable",
+    "bad terrible broken slow rude late dirty refund noisy",
+    "price money buy cheap budget pay discount bill rent",
+    "rain storm cold snow sunny forecast fog umbrella clouds",
 ];
-const CONCEPTS: [&str; 4] = [
-    "good fine decent great excellent superb love adore happy glad cheerful wonderful",
-    "bad poor lousy terrible awful dreadful broken faulty slow sluggish hate detest",
-    "price cost money cash buy purchase cheap inexpensive expensive costly pricey",
-    "rain drizzle storm tempest cold chilly wind breeze snow",
+/// The words that `Concept` knows beside the keywords.
+const RELATED_WORDS: [&str; 4] = [
+    "fine decent excellent superb adore glad cheerful wonderful",
+    "poor lousy awful dreadful faulty sluggish hate detest",
+    "cost cash purchase inexpensive expensive costly pricey",
+    "drizzle tempest chilly wind breeze",
 ];
 
 const TEXTS: [&str; 15] = [
-    "This is a good little camera, and I love it.",
-    "The soup was terrible, and the service was slow.",
-    "Is the price of a ticket going up in May?",
-    "A storm is coming, so bring the washing in.",
+    "This is a good little camera, and I would recommend it.",
+    "The waiter was rude, and the service was slow.",
+    "Is the price of a ticket over our budget?",
+    "The forecast says that a storm is coming, so take an umbrella.",
     "We had a great time at the museum!",
     "My order arrived late, with a broken handle.",
-    "They saved their money to buy a boat.",
+    "They need the money to pay the rent.",
     "The rain has not let up since Monday.",
-    "She was happy with the cheap flight.",
-    "What a bad day for the car to stall!",
-    "It is too cold to walk to the station.",
+    "The staff were friendly, and the meal was delicious.",
+    "The room was dirty and noisy, so I asked for a refund.",
+    "It is too cold to walk to the shop in this snow.",
+    "The bill was small, thanks to a discount.",
+    "I love this chair, as it is so comfortable.",
+    "The fog should end by noon, and the trip will be sunny.",
     "The price was good, but the delivery was slow.",
-    "I love the sound of rain on the roof.",
-    "The printer is broken again, and it is a bad time.",
-    "You can buy a great coat at the market.",
 ];
 
 /// The demonstration models of text.
@@ -66,8 +68,8 @@ impl Model<String> for TextModel {
 
     fn output(&self, text: &String, rng: &mut Rng) -> Result<Output, Infallible> {
         Ok(Output::Vector(match self {
-            Self::ExactMatch => scores(text, KEYWORDS),
-            Self::Concept => scores(text, CONCEPTS),
+            Self::ExactMatch => scores(text, &[KEYWORDS]),
+            Self::Concept => scores(text, &[KEYWORDS, RELATED_WORDS]),
             Self::LengthOnly => vec![to_f64(text.chars().count()).ln_1p(), 1.0],
             Self::Random => repeat_with(|| rng.f64()).take(4).collect(),
         }))
@@ -100,10 +102,11 @@ pub fn vectors(count: usize, seed: u64) -> Vec<Vec<f64>> {
 }
 
 /// For each class, its share of the words in `text` that belong to any class.
-fn scores(text: &str, classes: [&str; 4]) -> Vec<f64> {
+fn scores(text: &str, lists: &[[&str; 4]]) -> Vec<f64> {
     let words = text::words(text);
-    let hits =
-        |class: &str| words.iter().filter(|word| class.split(' ').any(|w| w == *word)).count();
-    let hits = classes.map(hits);
+    let hits: [usize; 4] = std::array::from_fn(|class| {
+        let known: Vec<_> = lists.iter().flat_map(|list| list[class].split(' ')).collect();
+        words.iter().filter(|word| known.contains(&word.as_str())).count()
+    });
     hits.map(|count| to_f64(count) / to_f64(hits.iter().sum::<usize>().max(1))).into()
 }

@@ -27,7 +27,7 @@ fn the_demo_is_repeatable_and_its_files_compare() {
     assert_eq!(each(&reports, "model_name"), names);
     assert_eq!(reports[0]["sim_threshold"], 0.95);
     assert_eq!(reports[0]["results"]["case_flip"]["n_trials"], 30);
-    assert_eq!(files_under(&repo.path("out")).len(), 12);
+    assert_eq!(files_under(&repo.path("out")).len(), 18);
     assert_has(&repo.read("out/Random.svg"), "word_shuffle");
 
     let saved = names.map(|name| format!("out/{name}.json"));
@@ -126,8 +126,21 @@ mod command {
         assert_has(&table, "\"tHE BUILD IS SLOW.\"");
         assert_eq!(
             files_under(&repo.path("out")),
-            ["out/a-b.json", "out/a-b.svg"].map(|it| repo.path(it))
+            ["json", "png", "svg"].map(|ending| repo.path(&format!("out/a-b.{ending}")))
         );
+    }
+
+    #[test]
+    fn a_classifiers_scores_are_aligned_by_label() {
+        // Best first, as classifiers give them: by position the two answers would be the same.
+        let model = r#"while read -r line; do case $line in
+            *BUILD*) echo '[[{"label": "loud", "score": 0.9}, {"label": "calm", "score": 0.1}]]';;
+            *) echo '[[{"label": "calm", "score": 0.9}, {"label": "loud", "score": 0.1}]]';;
+        esac; done"#;
+        let report = run(&with_inputs(), 0, &["--", "sh", "-c", model]);
+        assert_eq!(report["results"]["whitespace"]["in_group"], true);
+        let worst = &report["results"]["case_flip"]["worst"][0];
+        assert_eq!(worst["readouts"], serde_json::json!(["calm", "loud"]));
     }
 
     #[test]

@@ -39,3 +39,22 @@ fn fonts(is_ascii: bool) -> Database {
     fonts.set_sans_serif_family("Noto Sans");
     fonts
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn text_is_drawn_with_no_font_of_the_systems() {
+        let drawn = |text: &str| {
+            let svg = format!(
+                r#"<svg xmlns="http://www.w3.org/2000/svg" width="40" height="20">
+                   <text y="15" font-family="sans-serif">{text}</text></svg>"#
+            );
+            Pixmap::decode_png(&png(&svg).unwrap()).unwrap()
+        };
+        let is_blank = |image: Pixmap| image.pixels().iter().all(|pixel| pixel.alpha() == 0);
+        assert_eq!(drawn("").width(), 80);
+        assert!(is_blank(drawn("")) && !is_blank(drawn("text")));
+    }
+}

@@ -43,6 +43,11 @@ fn the_text_models_show_the_published_pattern() {
         }
         assert!(concept.signature.get("synonym_swap") > exact.signature.get("synonym_swap"));
         assert!(random.results.iter().all(|result| result.in_group() == Some(false)));
+        let models = [&exact, &concept, &length, &random].map(|report| report.signature.clone());
+        let likeness = compare(&models).unwrap().similarity;
+        for (a, b) in [(0, 1), (0, 2), (1, 2)] {
+            assert!(likeness[a][b] > Some(0.8) && likeness[a][3] < Some(-0.8), "{likeness:?}");
+        }
         assert_near(random.signature.values.iter().sum::<f64>() / 10.0, 0.26, 0.06);
     }
 }

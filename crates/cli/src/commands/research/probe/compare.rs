@@ -21,7 +21,7 @@ pub(crate) struct Compare {
     /// Files that each hold a report or a list of them, or - for standard input
     #[arg(required = true, value_name = "REPORT")]
     reports: Vec<PathBuf>,
-    /// Write the comparison there, as JSON and as an SVG heat map
+    /// Write the comparison there, as JSON and as a heat map in SVG and PNG
     #[arg(long, value_name = "DIR")]
     output: Option<PathBuf>,
 }

@@ -1,5 +1,6 @@
 //! Reads a file as text, and writes reports and charts under `--output`.
 
+use std::error::Error;
 use std::path::{Path, PathBuf};
 use std::{fs, io};
 
@@ -44,7 +45,10 @@ impl<'a> Files<'a> {
     /// A line for each report that was written.
     pub(super) fn written(&self) -> String {
         let line = |path: &PathBuf| {
-            format!("{DIM}wrote {} and .svg{DIM:#}\n", plain::line(&path.display().to_string()))
+            format!(
+                "{DIM}wrote {}, .svg and .png{DIM:#}\n",
+                plain::line(&path.display().to_string())
+            )
         };
         self.written.iter().map(line).collect()
     }
@@ -57,8 +61,9 @@ impl<'a> Files<'a> {
     ) -> Result<(), Failure> {
         let Some(dir) = self.dir else { return Ok(()) };
         let json = dir.join(format!("{stem}.json"));
-        write(&json, || Ok(serde_json::to_string_pretty(value)? + "\n"))?;
-        write(&json.with_extension("svg"), || chart(value).map_err(io::Error::other))?;
+        write(&json, serde_json::to_string_pretty(value).map(|text| text + "\n"))?;
+        let svg = write(&json.with_extension("svg"), chart(value))?;
+        write(&json.with_extension("png"), chart::png(&svg))?;
         self.written.push(json);
         Ok(())
     }
@@ -82,9 +87,14 @@ pub(super) fn read(path: &Path) -> Result<String, Failure> {
     }
 }
 
-fn write(path: &Path, content: impl FnOnce() -> io::Result<String>) -> Result<(), Failure> {
-    let content = content().map_err(|error| Failure::unwritable(path, &error))?;
-    write_out(&Disk::default(), path, content.as_bytes())
+/// Returns the `content`, for what is made from it.
+fn write<T: AsRef<[u8]>>(
+    path: &Path,
+    content: Result<T, impl Error + Send + Sync + 'static>,
+) -> Result<T, Failure> {
+    let content = content.map_err(|error| Failure::unwritable(path, &io::Error::other(error)))?;
+    write_out(&Disk::default(), path, content.as_ref())?;
+    Ok(content)
 }
 
 /// A model's name as a file's, which stays in its directory and within any system's limit.

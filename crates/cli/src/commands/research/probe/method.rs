@@ -22,7 +22,7 @@ pub(crate) struct Method {
     /// What every random draw is derived from
     #[arg(long, value_name = "N", default_value_t = 0)]
     pub(super) seed: u64,
-    /// Write each report there, as JSON and as an SVG chart
+    /// Write each report there, as JSON and as a chart in SVG and PNG
     #[arg(long, value_name = "DIR")]
     pub(super) output: Option<PathBuf>,
 }

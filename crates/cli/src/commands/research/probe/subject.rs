@@ -10,13 +10,13 @@ use crate::flags::ModelOptions;
 use crate::input;
 
 const PROTOCOL: &str = "the command must read one JSON value from each line of its input, and \
-    answer it with one line: a JSON number, string or array of numbers";
+    answer it with one line: a JSON number, string, array of numbers, or labels with scores";
 
 /// What to probe.
 #[derive(Args)]
 #[command(next_help_heading = "Model")]
 pub(super) struct SubjectArgs {
-    /// A command that answers each line of JSON with a line: a number, a string or an array of numbers
+    /// A command that answers each line of JSON with a line: a number, a string, an array of numbers, or labels with scores
     #[arg(last = true, conflicts_with = "model")]
     command: Vec<String>,
     /// A model on a server: its embeddings or, with one of the next two, its replies

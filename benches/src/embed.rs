@@ -1,18 +1,18 @@
 //! Times the embedding model beside ONNX Runtime on the same cores, and compares their vectors.
 
 use std::hint::black_box;
-use std::io::{BufRead, BufReader, Write};
 use std::path::PathBuf;
-use std::process::{Child, ChildStdout, Command, Stdio};
-use std::time::{Duration, Instant};
+use std::process::Command;
+use std::time::Instant;
 use std::{env, thread};
 
-use anyhow::{Context, Result, ensure};
+use anyhow::{Context, Result};
 use fastrand::Rng;
 use holo_embed::{Model, Source, Vector, install};
-use serde_json::{Value, from_value, json};
+use serde_json::{from_value, json};
 
 use crate::measure::{Sample, Target, interleave, met, own_peak, print_row, time};
+use crate::script::Script;
 
 const SCRIPT: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/onnx_baseline.py");
 const REQUIREMENTS: [&str; 3] =
@@ -31,7 +31,8 @@ const ODD_WORDS: &str = "Café naïve Ångström ŁÓDŹ İstanbul Straße ΟΔ�
     0xDEADBEEF a\0b zero\u{200b}width soft\u{ad}hyphen e\u{301} tab\tline\r\nend no\u{a0}break";
 
 pub(crate) fn run(shrink: usize) -> Result<()> {
-    let mut onnx = Onnx::start()?;
+    let cores = thread::available_parallelism()?.to_string();
+    let mut onnx = Script::start(Command::new(python()?).args([SCRIPT, &cores]))?;
     let folder = tempfile::tempdir()?;
     let download = onnx.ask(&json!({ "download": ["model.safetensors", "vocab.txt"] }))?;
     install(Source::Folder(from_value(download)?), folder.path(), |_, _| {})?;
@@ -62,7 +63,7 @@ pub(crate) fn run(shrink: usize) -> Result<()> {
     compare_vectors(&model, &mut onnx)
 }
 
-fn compare_vectors(model: &Model, onnx: &mut Onnx) -> Result<()> {
+fn compare_vectors(model: &Model, onnx: &mut Script) -> Result<()> {
     let mixed = format!("{PLAIN_WORDS} {ODD_WORDS}");
     let texts = [texts(&mixed, 290, 0..12), texts(&mixed, 10, 100..900)].concat();
     let ours = model.embed(&texts.iter().map(String::as_str).collect::<Vec<_>>())?;
@@ -98,42 +99,6 @@ pub(crate) fn sample<T>(work: impl FnOnce() -> Result<T, holo_embed::Error>) -> 
     let start = Instant::now();
     let _result = black_box(work()?);
     Ok(Sample { time: start.elapsed(), peak_bytes: own_peak() })
-}
-
-/// The running baseline script, which times itself.
-struct Onnx {
-    process: Child,
-    answers: BufReader<ChildStdout>,
-}
-
-impl Onnx {
-    fn start() -> Result<Self> {
-        let mut script = Command::new(python()?);
-        script.arg(SCRIPT).arg(thread::available_parallelism()?.to_string());
-        let mut process = script.stdin(Stdio::piped()).stdout(Stdio::piped()).spawn()?;
-        let answers = BufReader::new(process.stdout.take().context("the script has no output")?);
-        Ok(Self { process, answers })
-    }
-
-    fn ask(&mut self, request: &Value) -> Result<Value> {
-        let input = self.process.stdin.as_mut().context("the script has no input")?;
-        input.write_all(format!("{request}\n").as_bytes())?;
-        let mut answer = String::new();
-        ensure!(self.answers.read_line(&mut answer)? > 0, "{SCRIPT} ended without answering");
-        Ok(serde_json::from_str(&answer)?)
-    }
-
-    fn time(&mut self, request: &Value) -> Result<Sample> {
-        let seconds = from_value(self.ask(request)?)?;
-        Ok(Sample { time: Duration::from_secs_f64(seconds), peak_bytes: 0 })
-    }
-}
-
-impl Drop for Onnx {
-    fn drop(&mut self) {
-        // Waiting closes the script's input, which ends it.
-        let _ = self.process.wait();
-    }
 }
 
 /// The interpreter of a virtual environment that is kept beside this program.

@@ -9,9 +9,11 @@ mod ledger;
 mod mcp;
 mod measure;
 mod postgres;
+mod python;
 mod recall;
 mod repository;
 mod resume;
+mod script;
 mod sync;
 
 use std::env;
@@ -60,6 +62,8 @@ enum Group {
     Mcp,
     /// The embedding model beside ONNX Runtime; needs Python, pip and the model hub
     Embed,
+    /// A write from Python beside the same in Rust; needs Python
+    Python,
 }
 
 fn main() -> Result<()> {
@@ -96,6 +100,7 @@ impl Group {
             Self::Cycles => sizes(10_000).try_for_each(|cycles| cycles::run(holo, cycles as u64)),
             Self::Mcp => mcp::run(holo, sizes(10_000)),
             Self::Embed => embed::run(shrink),
+            Self::Python => sizes(1_000).try_for_each(|writes| python::run(writes.max(1))),
         }
     }
 }

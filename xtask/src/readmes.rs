@@ -16,8 +16,11 @@ pub(crate) fn run(root: &Path, check: bool) -> Result<()> {
         let absent = LICENCES.iter().map(|name| dir.join(name)).filter(|path| !path.exists());
         problems.extend(absent.map(|path| format!("{} must link to the root's", path.display())));
 
-        // The binary's README is the repository's.
-        let Ok(source) = fs_err::read_to_string(dir.join("src/lib.rs")) else { continue };
+        // The binary's README is the repository's, and the Python package's is about Python.
+        let source = fs_err::read_to_string(dir.join("src/lib.rs")).ok();
+        let Some(source) = source.filter(|_| !dir.join("pyproject.toml").exists()) else {
+            continue;
+        };
         let (name, path) = (dir.file_name().unwrap_or_default().display(), dir.join("README.md"));
         match readme(&format!("holo-{name}"), &source) {
             Ok(text) if !check => fs_err::write(path, text)?,

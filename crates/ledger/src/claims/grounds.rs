@@ -14,6 +14,7 @@ use crate::{Error, Ledger, MAX_CITATIONS};
 /// What a claim is to rest on.
 #[derive(Debug, Clone, Default)]
 #[non_exhaustive]
+#[expect(clippy::struct_excessive_bools, reason = "each is a choice of its own")]
 pub struct Grounds {
     /// The evidence to capture now. An earlier version's citations stay beside it, but for those
     /// that it takes the place of.

@@ -2,6 +2,7 @@
 
 #[cfg(feature = "sync")]
 mod interrupted_sync;
+mod items;
 mod languages;
 mod repeatable;
 mod screening;

@@ -14,6 +14,7 @@ from unittest import mock
 from holo_invariant import HoloError, Ledger
 
 HOLO = os.environ["HOLO"]
+ROOT = Path(__file__).parents[2]
 PORT = "The API listens on port 8080"
 # In two parts, so that no scanner takes this file for a leak.
 TOKEN = "ghp_" + "q7Zk3VbN0xW8yTf2LmRa5CdE9uHs1JgP4oXi"

@@ -3,11 +3,8 @@
 import re
 import subprocess
 import sys
-from pathlib import Path
 
-from project import ProjectTest
-
-ROOT = Path(__file__).parents[2]
+from project import ROOT, ProjectTest
 
 
 class Manual(ProjectTest):

@@ -12,7 +12,7 @@ from langgraph.runtime import Runtime
 from langgraph.store.base import GetOp, InvalidNamespaceError, PutOp
 from langgraph.store.memory import InMemoryStore
 
-from project import PORT, TOKEN, ProjectTest
+from project import PORT, ROOT, TOKEN, ProjectTest
 
 NOTES = ("notes", "api")
 
@@ -150,6 +150,16 @@ class Store(ProjectTest):
             self.store.put(NOTES, key, {"by": "us"})
         self.store.delete(NOTES, "dropped")
         self.assertEqual([claim.text for claim in self.ledger.list()], ['{"by": "us"}'] * 2)
+
+    def test_the_frozen_items_are_still_read(self):
+        frozen = shutil.copytree(ROOT / "fixtures/items-1", self.home / "frozen")
+        store = HoloStore(Ledger.open(self.work, store=frozen))
+        expected = [
+            (("users", "7"), "theme", {"name": "dark", "size": 1.5}),
+            (("a/b", " #c"), "#50%\n", {"text": "Grüße"}),
+        ]
+        self.assertEqual(contents(store.search(())), expected)
+        self.assertEqual(contents(store.get(*item[:2]) for item in expected), expected)
 
     def test_guards_screening_and_limits_apply(self):
         self.store.put(NOTES, "k", {"n": 1})

@@ -5,9 +5,9 @@ from pathlib import Path
 
 from holo_invariant import InputError, RefusedError, verify, verify_permit, verify_receipt
 
-from project import PORT, ProjectTest
+from project import PORT, ROOT, ProjectTest
 
-RECEIPTS = Path(__file__).parents[2] / "fixtures/files-1/receipts"
+RECEIPTS = ROOT / "fixtures/files-1/receipts"
 
 
 class Verifier(ProjectTest):

@@ -1,6 +1,7 @@
 //! The real `holo`, named by `HOLO`, with `--store postgres://…`.
 
 use std::io::{self, Write};
+use std::path::PathBuf;
 use std::process::Command;
 use std::{env, fs};
 
@@ -21,8 +22,14 @@ fn piped(fleet: &Fleet, home: &str, store: &str, args: &[&str], input: &str) -> 
     let (reader, mut writer) = io::pipe().expect("a pipe");
     writer.write_all(input.as_bytes()).expect("a short input fits");
     drop(writer);
-    let mut command = Command::new(env::var_os("HOLO").expect("HOLO names the binary"));
-    command.current_dir(work).env_clear().env("PATH", env::var_os("PATH").unwrap_or_default());
+    let holo = PathBuf::from(env::var_os("HOLO").expect("HOLO names the binary"));
+    // Where it is not on the PATH, `setup` makes a copy of it.
+    let path = env::var_os("PATH").unwrap_or_default();
+    let path = env::join_paths(
+        holo.parent().map(PathBuf::from).into_iter().chain(env::split_paths(&path)),
+    );
+    let mut command = Command::new(holo);
+    command.current_dir(work).env_clear().env("PATH", path.expect("a PATH"));
     command.env("HOME", fleet.dir().join(home)).env("HOLO_STORE", store);
     let output = command.arg("--json").args(args).stdin(reader).output().expect("it runs");
     let printed =

@@ -14,7 +14,8 @@ const ROUNDING: f64 = 1e-12;
 #[derive(Debug, Clone, PartialEq, Deserialize)]
 #[serde(try_from = "serde_json::Value")]
 pub enum Output {
-    /// Scores or an embedding. Its decision is the largest component, the first of equals.
+    /// Scores or an embedding. Its decision is the largest component, the first of equals. With
+    /// only one component it is a scalar, as cosine would call any two of one sign the same.
     Vector(Vec<f64>),
     /// One number, compared by relative difference. Its decision changes beyond 5%.
     Scalar(f64),
@@ -80,6 +81,7 @@ impl Output {
     /// The part of the output that a decision is read from.
     pub fn readout(&self) -> Readout {
         match self {
+            Self::Vector(vector) if let [scalar] = vector[..] => Readout::Scalar(scalar),
             Self::Vector(vector) => Readout::Index(argmax(vector)),
             Self::Scalar(scalar) => Readout::Scalar(*scalar),
             Self::Text(text) => Readout::Text(text.clone()),
@@ -132,6 +134,9 @@ impl Comparator {
                 return Err(OutputError::Lengths(a.len(), b.len()));
             }
             _ if a == b => (1.0, false),
+            (Output::Vector(a), Output::Vector(b)) if a.len() == 1 => {
+                return self.compare(&a[0].into(), &b[0].into());
+            }
             (Output::Vector(a), Output::Vector(b)) => {
                 let similarity = match self {
                     Self::Cosine => cosine(a, b).unwrap_or(0.0),
@@ -242,6 +247,7 @@ mod tests {
     fn a_scalar_decides_within_a_tolerance_and_a_string_exactly() {
         check(Cosine, 100.0, 96.0, 0.9796, false);
         check(Cosine, 100.0, 94.0, 0.9691, true);
+        check(Cosine, vec![100.0], vec![94.0], 0.9691, true);
         check(Cosine, 0.0, 0.0, 1.0, false);
         check(Cosine, "yes".to_owned(), "yes".to_owned(), 1.0, false);
         check(Cosine, "yes".to_owned(), "Yes".to_owned(), 0.0, true);

@@ -9,7 +9,8 @@ use jiff::Timestamp;
 
 use super::agreement::refuse_disagreement;
 use super::grounds::{Binding, Dropped, Grounds};
-use super::mentions::{as_mention, prose};
+use super::json_text::prose_of;
+use super::mentions::as_mention;
 use crate::error::Result;
 use crate::read::{citations_of, claim_of, refuse_cycle, resolve};
 use crate::write::Transaction;
@@ -38,7 +39,8 @@ impl Ledger {
         } else {
             if grounds.captured.is_none() {
                 let mut named = self.named_in(text);
-                let (old, new) = (prose(old_text), prose(text));
+                let [old, new] =
+                    [old_text, text].map(|text| prose_of(text).unwrap_or_else(|| text.to_owned()));
                 self.carry_over(binding, grounds, before, [&old, &new], &mut named.citations)?;
                 self.cite_mentions(binding, named);
             }

@@ -9,7 +9,7 @@ use holo_store::{Snapshot, Tag};
 use jiff::Timestamp;
 use serde::Serialize;
 
-use super::grounds::{Binding, Grounds};
+use super::grounds::Grounds;
 use super::remember::Remember;
 use super::revise::Correct;
 use crate::Ledger;
@@ -17,7 +17,7 @@ use crate::error::Result;
 use crate::read::{fold_claims, side_views};
 use crate::write::{PlannedChange, Transaction};
 
-/// The version of a claim that applies in this workspace.
+/// The latest version of a claim.
 #[derive(Debug, Clone, PartialEq, Eq, Serialize)]
 #[non_exhaustive]
 pub struct StoredItem {
@@ -40,8 +40,9 @@ impl Ledger {
     ///
     /// Unlike [`correct`](Self::correct) it needs no id, and the last writer wins. What the text
     /// still says against the workspace is not refused, and keeps the claim stale.
-    pub fn put(&self, key: &Scope, text: &str) -> Result<()> {
-        let fresh = Remember { scope: Some(key.clone()), ..Remember::new(text) };
+    pub fn put(&self, key: &Scope, text: &str, grounds: &Grounds) -> Result<()> {
+        let (scope, grounds) = (Some(key.clone()), grounds.clone());
+        let fresh = Remember { scope, grounds, ..Remember::new(text) };
         let binding = self.capture_claim(&fresh)?;
         let mut transaction = self.begin()?;
         let claims = claims_in(&transaction, key)?;
@@ -50,7 +51,7 @@ impl Ledger {
             None => changes.push(transaction.plan_claim(&fresh, &binding)?),
             Some(claim)
                 if claim.state() == State::Settled && claim.current().text() == Some(text) => {}
-            Some(claim) => changes.push(transaction.plan_replacement(claim, text)?),
+            Some(claim) => changes.push(transaction.plan_replacement(claim, &fresh)?),
         }
         // Copies of the ledger may each have put the first value.
         for other in claims.iter().skip(1) {
@@ -76,14 +77,15 @@ impl Ledger {
         drop(snapshot);
         let assessment = self.assess(claims);
         let item = |root| {
-            let latest = side_views(&assessment, root).find(|side| side.status.is_live())?;
-            let view = latest.offered.clone().map_or(latest, |earlier| *earlier);
+            let claim =
+                assessment.get(root).map(|(claim, _)| claim).filter(|claim| claim.stands())?;
+            let view = side_views(&assessment, root).next()?;
             Some(StoredItem {
                 claim: root,
                 scope: view.scope.filter(|own| scope.is_none_or(|scope| own.is_within(scope)))?,
                 text: view.text?,
                 status: view.status,
-                created: assessment.get(root)?.0.history().event(root)?.time(),
+                created: claim.history().event(root)?.time(),
                 updated: view.time,
             })
         };
@@ -92,13 +94,15 @@ impl Ledger {
 }
 
 impl Transaction<'_> {
-    fn plan_replacement(&mut self, claim: &Claim, text: &str) -> Result<PlannedChange> {
+    fn plan_replacement(&mut self, claim: &Claim, new: &Remember) -> Result<PlannedChange> {
         let (id, also) = sides_of(claim);
-        let grounds = Grounds { keeps_stale: true, settles: true, ..Grounds::default() };
-        let request = Correct { grounds, also, ..Correct::new(text, "a new value was put") };
-        self.plan_correction(&id, &request, &mut Binding::default())
+        let grounds = Grounds { keeps_stale: true, settles: true, ..new.grounds.clone() };
+        let mut binding = self.ledger.capture(&grounds)?;
+        let request = Correct { grounds, also, ..Correct::new(&new.text, "a new value was put") };
+        self.plan_correction(&id, &request, &mut binding)
     }
 
+    /// It is withdrawn as wrong, since otherwise it would live on in other branches.
     fn plan_removal(&self, claim: &Claim, reason: &str) -> Result<PlannedChange> {
         let (id, also) = sides_of(claim);
         self.plan_retraction(&id, reason, &also, Cause::Wrong)

@@ -1,21 +1,28 @@
 //! Citing what a claim's text names, so that a writer need not. `holo-notes` does the finding.
 
-use std::borrow::Cow;
-
 use holo_evidence::Cited;
 use holo_notes::{Bound, Carried, Resolver, Text};
-use holo_receipts::{Citation, Mention, Subject};
-use serde_json::Value;
+use holo_receipts::{Citation, Mention, Status, Subject};
 
 use super::grounds::{Binding, Dropped};
+use super::json_text::prose_of;
 use crate::error::Result;
 use crate::{Error, Ledger, MAX_CITATIONS};
 
 impl Ledger {
     /// What `text` names, read from the current directory.
     pub(crate) fn named_in(&self, text: &str) -> Bound {
-        let text = &prose(text);
-        Resolver::new(&self.workspace).bind(Text { text, folder: &self.folder(), headings: &[] })
+        let (resolver, folder) = (Resolver::new(&self.workspace), &self.folder());
+        let bind = |text| resolver.bind(Text { text, folder, headings: &[] });
+        let Some(prose) = prose_of(text) else { return bind(text) };
+        // A program's data can be about anything. Only agreement shows that it is about this project.
+        let mut named = bind(&prose);
+        let cited = named.citations.iter().map(|citation| Cited { citation, commit: None });
+        let mut findings = self.workspace.examine(&cited.collect::<Vec<_>>()).into_iter();
+        named
+            .citations
+            .retain(|_| findings.next().is_some_and(|found| found.status() != Status::Stale));
+        named
     }
 
     /// Cites what a text names, unless that adds nothing to what is cited already.
@@ -85,23 +92,6 @@ impl Ledger {
     /// The current directory, from the workspace root.
     pub(crate) fn folder(&self) -> String {
         self.workspace.path(".").map(|path| path.to_string()).unwrap_or_default()
-    }
-}
-
-/// What `text` says in words. A JSON object says its strings, a paragraph each: their escapes would
-/// hide names, and its keys are a program's, which name nothing in the workspace.
-pub(crate) fn prose(text: &str) -> Cow<'_, str> {
-    fn strings(value: &Value) -> Vec<&str> {
-        match value {
-            Value::String(text) => vec![text],
-            Value::Array(values) => values.iter().flat_map(strings).collect(),
-            Value::Object(fields) => fields.values().flat_map(strings).collect(),
-            Value::Null | Value::Bool(_) | Value::Number(_) => Vec::new(),
-        }
-    }
-    match serde_json::from_str(text) {
-        Ok(object @ Value::Object(_)) => strings(&object).join("\n\n").into(),
-        _ => text.into(),
     }
 }
 

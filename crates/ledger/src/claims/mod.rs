@@ -7,6 +7,7 @@ mod erase;
 mod grounds;
 mod inherit;
 mod items;
+mod json_text;
 mod list;
 mod mentions;
 mod recheck;

@@ -41,7 +41,7 @@ use crate::error::Result;
 use crate::files::Layout;
 
 /// Raise this whenever the schema, the tags, the tokens or the set of readable records changes.
-const VERSION: i32 = 8;
+const VERSION: i32 = 9;
 /// A whole, even second, which every file system can store.
 const SEALED: Duration = Duration::from_secs(1_000_000_000);
 /// Bounds the memory of a bulk import. Small operations touch far fewer pages.

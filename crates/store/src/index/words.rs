@@ -55,6 +55,16 @@ impl Word {
 impl Tokenizer {
     /// Visits each word of `text`, with its spelling there.
     pub(crate) fn each_word(&mut self, text: &str, mut visit: impl FnMut(&str, &Word)) {
+        // In a JSON object, the `n` of an escaped line break would join the word after it.
+        let unescaped;
+        let text = if text.starts_with("{\"") {
+            unescaped = ["\\\\", "\\n", "\\r", "\\t"]
+                .iter()
+                .fold(text.to_owned(), |text, escape| text.replace(escape, " "));
+            &unescaped
+        } else {
+            text
+        };
         let unaccented;
         let text = if text.is_ascii() {
             text
@@ -218,6 +228,12 @@ mod tests {
     fn words_are_folded_and_stemmed() {
         assert_eq!(tokens("Listening CAFÉ, ｐｏｒｔｓ. The team’s"), "listen cafe port the team");
         assert_eq!(tokens("don't. ENV='s'"), "don env s env+s");
+    }
+
+    #[test]
+    fn an_escape_in_a_json_object_parts_words() {
+        assert_eq!(tokens(r#"{"a": "tea\npizza\\night"}"#), "a tea pizza night");
+        assert!(tokens(r"src\night").contains(" night"));
     }
 
     #[test]

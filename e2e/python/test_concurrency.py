@@ -2,6 +2,7 @@
 
 import fcntl
 import multiprocessing
+import os
 from concurrent.futures import ProcessPoolExecutor, ThreadPoolExecutor
 from pathlib import Path
 
@@ -17,6 +18,13 @@ def work(ledger, name):
     ledger.remember(f"Note {name}", cite="config.toml")
     assert ledger.verify() and ledger.check() and ledger.resume().usable
     return name
+
+
+def is_awaited(lock):
+    inode = f":{os.fstat(lock.fileno()).st_ino} "
+    return any(
+        "->" in line and inode in line for line in Path("/proc/locks").read_text().split("\n")
+    )
 
 
 class Concurrency(ProjectTest):
@@ -58,3 +66,21 @@ class Concurrency(ProjectTest):
         self.assertEqual([child.exitcode for child in children], [0, 0])
         work(self.ledger, "parent again")
         self.assertEqual(len(self.ledger.list()), 4)
+
+    def test_a_fork_waits_for_the_calls_under_way(self):
+        """A child would inherit whatever they had locked. This one waits for the store's lock."""
+
+        def fork():
+            if not (child := os.fork()):
+                os._exit(0)
+            return os.waitpid(child, 0)[1]
+
+        with open(Path(self.ledger.store, "lock")) as lock, ThreadPoolExecutor(2) as pool:
+            fcntl.flock(lock, fcntl.LOCK_EX)
+            write = pool.submit(self.ledger.remember, PORT)
+            while not is_awaited(lock) and not write.done():
+                os.sched_yield()
+            forked = pool.submit(fork)
+            self.assertRaises(TimeoutError, forked.result, timeout=0.3)
+            fcntl.flock(lock, fcntl.LOCK_UN)
+            self.assertEqual((forked.result(), write.result().status), (0, "holds"))

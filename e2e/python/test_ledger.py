@@ -41,6 +41,7 @@ class Operations(ProjectTest):
         self.assertEqual(len(self.ledger.list(status="stale", file="config.toml")), 2)
         confirmed = self.ledger.confirm(one, two.id)
         self.assertEqual([claim.status for claim in confirmed.claims], ["holds", "holds"])
+        self.assertIsNone(self.ledger.confirm(self.ledger.list(status="stale")))
         self.assertTrue(self.ledger.pin(one).pinned)
         self.assertFalse(self.ledger.pin(one, remove=True).pinned)
         self.assertEqual(self.ledger.contradict(one, two).status, "conflicted")
@@ -132,6 +133,19 @@ class Places(ProjectTest):
         self.set_port(1)
         self.assertEqual(len(pickle.loads(pickle.dumps(ledger)).check().claims), 1)
 
+    def test_a_server_in_place_of_a_path_is_refused_unquoted(self):
+        url = "postgres://app:" + "hunter2@127.0.0.1:1/main"
+        for call in [
+            lambda: Ledger.create(url),
+            lambda: Ledger.create(store=Path(url)),
+            lambda: Ledger.create(store="host=127.0.0.1 password=" + "hunter2"),
+            lambda: holo_invariant.verify(url),
+        ]:
+            with chdir(self.work), self.raises(InputError, "invalid_url") as caught:
+                call()
+            self.assertNotIn("hunter2", str(caught.exception))
+        self.assertEqual(self.git("status", "--short"), "")
+
     def test_only_create_makes_a_store(self):
         with self.raises(InputError, "no_store"):
             Ledger.open(self.home)
@@ -150,7 +164,8 @@ class Refusals(ProjectTest):
             ("usage", lambda: self.ledger.remember("x", env="weather")),
             ("usage", lambda: self.ledger.remember("x", quote="port")),
             ("usage", lambda: self.ledger.list(status="fine")),
-            ("usage", lambda: self.ledger.confirm([])),
+            ("no_workspace", lambda: check(self.home / "typo")),
+            ("not_a_handoff", lambda: self.ledger.resume("the API")),
             ("usage", lambda: self.ledger.resume(reopen=True)),
             ("invalid_url", lambda: Ledger.open(self.work, store="https://example.com")),
         ]:
@@ -243,8 +258,8 @@ class Replies(ProjectTest):
         self.assertCountEqual(map(str.strip, listed), get_args(holo_invariant.Status))
 
     def test_they_are_values(self):
-        self.ledger.remember(PORT)
-        first, second = self.ledger.list()[0], self.ledger.list()[0]
+        first, second = self.ledger.remember(PORT), self.ledger.list()[0]
+        self.assertNotEqual(first, self.ledger.remember("Another"))
         self.assertEqual({first, pickle.loads(pickle.dumps(first))}, {second})
         self.assertRaises(dataclasses.FrozenInstanceError, setattr, first, "status", "stale")
 

@@ -84,6 +84,21 @@ class Probe(ProjectTest):
             InvarianceProbe(np.max, [in_place]).run(VECTORS).transform_names, ["in_place"]
         )
 
+    def test_a_prediction_for_a_batch_of_one_is_a_number(self):
+        report = InvarianceProbe(lambda x: (x * x).sum(axis=1), NUMERIC_TRANSFORMS).run(
+            VECTORS[:, None]
+        )
+        self.assertEqual(report.results["scale_1.5"].decision_change, 1)
+
+    def test_only_a_real_change_is_a_trial(self):
+        for value, change, effective in [
+            (np.array([1.0, np.nan]), lambda x, _: x, 0),
+            (np.ones(2), lambda x, _: x.astype(np.float32), 1),
+            ({"a": 1, "b": 2}, lambda x, _: dict(reversed(x.items())), 1),
+        ]:
+            report = InvarianceProbe(len, {"change": change}).run([value], n_repeats=1)
+            self.assertEqual(report.results["change"].n_effective, effective)
+
     def test_labels_are_aligned_and_replies_compared_by_features(self):
         def classifier(text):
             scores = {"good": 0.9, "bad": 0.1} if "good" in text else {"bad": 0.9, "good": 0.1}

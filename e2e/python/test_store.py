@@ -3,6 +3,7 @@
 import random
 import shutil
 from concurrent.futures import ThreadPoolExecutor
+from pathlib import Path
 from typing import TypedDict
 
 from holo_invariant import InputError, Ledger, RefusedError
@@ -102,7 +103,7 @@ class Store(ProjectTest):
         for n in range(12):
             self.store.put(NOTES, f"draft {n}", {"text": "pizza pizza", "final": False})
         self.store.put(NOTES, "tea", {"text": "likes green tea", "final": True})
-        self.store.put(NOTES, "food", {"text": "had a pizza once, long ago", "final": True})
+        self.store.put(NOTES, "food", {"text": "long ago:\npizza, once", "final": True})
         found = self.store.search(NOTES, query="pizza", filter={"final": True}, limit=2)
         self.assertEqual([(item.key, item.score) for item in found], [("food", 1), ("tea", None)])
 
@@ -116,10 +117,36 @@ class Store(ProjectTest):
         self.store.put(NOTES, "port", {"lines": [], "reads": 2})
         self.assertEqual(self.keys(), ["port"])
 
-    def test_a_programs_own_fields_cite_nothing(self):
-        self.store.put(NOTES, "theirs", {"port": 8080})
+    def test_what_is_not_about_the_project_never_goes_stale(self):
+        self.commit("package.json", '{"dependencies": {"react": "19.0.0"}}')
+        values = [
+            {"port": 8080},
+            {"text": "User is learning React 19"},
+            {"text": "We use React 18"},
+        ]
+        for n, value in enumerate([*values, {"text": "We use React 19"}]):
+            self.store.put(NOTES, str(n), value)
+        HoloStore(self.ledger, no_cite=True).put(NOTES, "plain", {"text": PORT})
+        self.assertEqual(self.keys(), ["0", "1", "2", "3", "plain"])
         self.set_port(9090)
-        self.assertEqual(self.keys(), ["theirs"])
+        self.commit("package.json", '{"dependencies": {"react": "20.0.0"}}')
+        self.assertEqual(self.keys(), ["0", "1", "2", "plain"])
+
+    def test_get_gives_the_last_put_on_any_branch(self):
+        self.store.put(NOTES, "port", {"text": PORT})
+        self.git("switch", "--quiet", "--create", "move")
+        self.set_port(9090)
+        self.store.put(NOTES, "port", moved := {"text": "The API listens on port 9090"})
+        self.git("switch", "--quiet", "-")
+        self.assertEqual((self.store.get(NOTES, "port").value, self.keys()), (moved, []))
+
+    def test_erasing_a_key_destroys_its_deleted_values_too(self):
+        for value in [{"likes": "plums"}, None, {"likes": "figs"}]:
+            self.store.put(NOTES, "k", value)
+        self.store.put(NOTES, "other", {"likes": "pears"})
+        self.store.erase(NOTES, "k", "asked to")
+        log = "".join(path.read_text() for path in Path(self.ledger.store, "log").iterdir())
+        self.assertEqual([fruit for fruit in ["plums", "figs", "pears"] if fruit in log], ["pears"])
 
     def test_a_person_can_settle_an_item(self):
         self.store.put(NOTES, "port", {"text": PORT, "reads": 3})
@@ -167,6 +194,7 @@ class Store(ProjectTest):
             self.store.put(NOTES, "k", {"note": f"Use this:\n{TOKEN}"})
         with self.raises(InputError, "too_large"):
             self.store.put(NOTES, "k" * 600, {})
+        self.assertIsNone(self.store.get(NOTES, "k" * 600))
         self.assertRaises(TypeError, self.store.put, NOTES, "k", {"n": {1}})
         self.make_key()
         self.holo("guard", "add", "correct")

@@ -27,8 +27,9 @@ class Verifier(ProjectTest):
         ]:
             self.assertEqual((verify(log).status, verify(log).entries), ("ok", 2))
         self.assertEqual(list(self.log.parent.iterdir()), [self.log])
-        with self.raises(InputError, "no_store"):
-            verify(self.home)
+        for nothing in [self.home, {}, {"notes.txt": b"no entry"}]:
+            with self.raises(InputError, "no_store"):
+                verify(nothing)
 
     def test_an_edit_is_found(self):
         self.segment.write_bytes(self.segment.read_bytes().replace(b"Monday", b"Friday"))

@@ -9,13 +9,13 @@ use crate::fork;
 /// What a call gives back to Python.
 pub(crate) type Reply<'py> = PyResult<Bound<'py, PyAny>>;
 
-/// Runs `work` while other Python threads go on.
+/// Runs `work` while other Python threads go on. It must not call back into Python.
 pub(crate) fn detached<T: Send>(
     py: Python<'_>,
     work: impl FnOnce() -> Result<T, Failure> + Send,
 ) -> PyResult<T> {
     let outcome = py.detach(|| {
-        fork::keep_parallel_work_on_this_thread();
+        let _call = fork::begin_call();
         work()
     });
     outcome.map_err(|failure| failure.into_exception(py))

@@ -1,12 +1,15 @@
 //! The operations of a ledger, one for one. Nothing here can sign, or lower the screen for credentials.
 
+use std::ffi::OsString;
 use std::path::PathBuf;
 use std::sync::Arc;
 
 use holo_codes::ErrorCode;
 use holo_host::Location;
 use holo_ledger::proposal::{Backed, Backing};
-use holo_ledger::{Correct, Filter, Focus, HandoffPlan, HandoffRef, Remember, Scope, Shown};
+use holo_ledger::{
+    Correct, Filter, Focus, Grounds, HandoffPlan, HandoffRef, Remember, Scope, Shown,
+};
 use pyo3::prelude::*;
 use serde::Serialize;
 
@@ -58,20 +61,21 @@ impl Ledger {
         })
     }
 
-    /// The store that was named, by the caller or the environment.
-    fn named_store(&self) -> Option<PathBuf> {
+    /// The store that was named, by the caller or the environment. A `Path` would spoil a URL.
+    fn named_store(&self) -> Option<OsString> {
         match &self.location {
             Location::Own => None,
-            Location::Directory(dir) => Some(dir.clone()),
+            Location::Directory(dir) => Some(dir.into()),
             Location::Url(url) => Some(url.into()),
         }
     }
 
-    fn places<'py>(&self, py: Python<'py>) -> Reply<'py> {
-        self.call(py, |ledger| {
-            let store = self.location.database()?.map(|database| database.to_string());
-            let store = store.unwrap_or_else(|| ledger.dir().display().to_string());
-            Ok([store, ledger.workspace().root().display().to_string()])
+    /// Where the store is, with no password, and where the workspace is.
+    fn places(&self, py: Python<'_>) -> PyResult<(OsString, PathBuf)> {
+        detached(py, || {
+            let ledger = self.opened()?;
+            let url = self.location.database()?.map(|database| database.to_string().into());
+            Ok((url.unwrap_or_else(|| ledger.dir().into()), ledger.workspace().root().to_owned()))
         })
     }
 
@@ -113,12 +117,7 @@ impl Ledger {
     }
 
     fn confirm<'py>(&self, py: Python<'py>, ids: Vec<String>, evidence: Evidence) -> Reply<'py> {
-        self.call(py, move |ledger| {
-            if ids.is_empty() {
-                return Err(Failure::usage("no claim was named"));
-            }
-            Ok(ledger.confirm(&ids, &evidence.try_into()?)?)
-        })
+        self.call(py, move |ledger| Ok(ledger.confirm(&ids, &evidence.try_into()?)?))
     }
 
     fn retract<'py>(
@@ -249,16 +248,31 @@ impl Ledger {
         self.call(py, |ledger| Ok(ledger.health()?))
     }
 
-    fn put<'py>(&self, py: Python<'py>, key: &str, text: &str) -> Reply<'py> {
-        self.call(py, |ledger| Ok(ledger.put(&parse_key(key)?, text)?))
+    fn put<'py>(&self, py: Python<'py>, key: &str, text: &str, no_cite: bool) -> Reply<'py> {
+        self.call(py, |ledger| {
+            let key = key.parse().map_err(|error| {
+                Failure::bad_input(
+                    ErrorCode::TooLarge,
+                    format!("the namespace and key do not fit: {error}"),
+                )
+                .with_hint("use a shorter key, such as a hash of this one")
+            })?;
+            let mut grounds = Grounds::default();
+            grounds.exact = no_cite;
+            Ok(ledger.put(&key, text, &grounds)?)
+        })
     }
 
+    /// Here and in `items`, a key that could not be put has no item.
     fn delete<'py>(&self, py: Python<'py>, key: &str) -> Reply<'py> {
-        self.call(py, |ledger| Ok(ledger.delete(&parse_key(key)?)?))
+        self.call(py, |ledger| Ok(key.parse().map_or(Ok(()), |key| ledger.delete(&key))?))
     }
 
     fn items<'py>(&self, py: Python<'py>, scope: Option<&str>) -> Reply<'py> {
-        self.call(py, |ledger| Ok(ledger.items(scope.map(parse_key).transpose()?.as_ref())?))
+        self.call(py, |ledger| match parse_scope(scope) {
+            Ok(scope) => Ok(ledger.items(scope.as_ref())?),
+            Err(_) => Ok(Vec::new()),
+        })
     }
 }
 
@@ -268,8 +282,11 @@ impl Ledger {
         py: Python<'py>,
         work: impl FnOnce(&holo_ledger::Ledger) -> Result<T, Failure> + Send,
     ) -> Reply<'py> {
-        let ledger = self.opened.get(|| self.location.open(&self.dir).map(fork_safe));
-        reply(py, || work(&*ledger?))
+        reply(py, || work(&*self.opened()?))
+    }
+
+    fn opened(&self) -> Result<Arc<holo_ledger::Ledger>, Failure> {
+        Ok(self.opened.get(|| self.location.open(&self.dir).map(fork_safe))?)
     }
 }
 
@@ -312,16 +329,6 @@ fn fork_safe(ledger: holo_ledger::Ledger) -> holo_ledger::Ledger {
 
 fn parse_scope(scope: Option<&str>) -> Result<Option<Scope>, Failure> {
     scope.map(str::parse).transpose().map_err(Failure::usage)
-}
-
-fn parse_key(key: &str) -> Result<Scope, Failure> {
-    key.parse().map_err(|error| {
-        Failure::bad_input(
-            ErrorCode::TooLarge,
-            format!("the namespace and key make no scope: {error}"),
-        )
-        .with_hint("use a shorter key, such as a hash of this one")
-    })
 }
 
 fn focus(about: Option<String>, budget: Option<usize>) -> Focus {

@@ -35,9 +35,7 @@ mod native {
     const VERSION: &str = env!("CARGO_PKG_VERSION");
 
     #[pymodule_init]
-    #[expect(clippy::unnecessary_wraps, reason = "PyO3 asks for it")]
-    fn init(_module: &Bound<'_, PyModule>) -> PyResult<()> {
-        crate::fork::note_first_process();
-        Ok(())
+    fn init(module: &Bound<'_, PyModule>) -> PyResult<()> {
+        crate::fork::watch(module.py())
     }
 }

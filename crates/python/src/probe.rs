@@ -56,23 +56,23 @@ pub(crate) fn run_probe(
     samples: Vec<Py<PyAny>>,
     settings: Settings,
 ) -> PyResult<(Option<Documents>, Option<PyErr>)> {
-    let outcome = detached(py, || {
-        let comparator = match settings.comparator.as_str() {
-            "cosine" => Comparator::Cosine,
-            "relative_l1" => Comparator::RelativeL1,
-            _ => return Err(Failure::usage("the comparator is \"cosine\" or \"relative_l1\"")),
-        };
-        let probe =
-            Probe::new(settings.name, transforms.into_iter().map(python_transform).collect())
-                .threshold(settings.threshold)
-                .comparator(comparator)
-                .repeats(settings.repeats)
-                .seed(settings.seed)
-                .jobs(settings.jobs)
-                .deterministic(settings.deterministic);
-        let samples: Vec<_> = samples.into_iter().map(|sample| Sample(Ok(sample))).collect();
-        Ok(probe.run(&Callable(model), &samples))
-    })?;
+    let comparator = match settings.comparator.as_str() {
+        "cosine" => Comparator::Cosine,
+        "relative_l1" => Comparator::RelativeL1,
+        _ => {
+            return Err(Failure::usage("the comparator is \"cosine\" or \"relative_l1\"")
+                .into_exception(py));
+        }
+    };
+    let probe = Probe::new(settings.name, transforms.into_iter().map(python_transform).collect())
+        .threshold(settings.threshold)
+        .comparator(comparator)
+        .repeats(settings.repeats)
+        .seed(settings.seed)
+        .jobs(settings.jobs)
+        .deterministic(settings.deterministic);
+    let samples: Vec<_> = samples.into_iter().map(|sample| Sample(Ok(sample))).collect();
+    let outcome = py.detach(|| probe.run(&Callable(model), &samples));
     Ok(match outcome {
         Ok(report) => (Some(documents(py, &report, chart::signature)?), None),
         Err(failed) => {

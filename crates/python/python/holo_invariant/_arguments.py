@@ -1,10 +1,16 @@
 """Turns the arguments that Python callers give into the plain values that the native part takes."""
 
 import os
+import re
 from collections.abc import Iterable
-from datetime import UTC, datetime, timedelta
+from datetime import UTC, date, datetime, timedelta
 from pathlib import Path
 from typing import Literal, Protocol, TypeAlias, TypedDict
+
+from .errors import InputError
+
+# A URL, even after `Path` has folded its slashes, or PostgreSQL's other way to name a server.
+_SERVER = re.compile(r"[a-z][a-z+]+:[/\\]|(.*\s)?(host|dbname|password)=")
 
 
 class Identified(Protocol):
@@ -37,7 +43,7 @@ class Evidence(TypedDict, total=False):
     watch: str | Iterable[str]
     """Globs of the files that those commands depend on."""
     depends: Id | Iterable[Id]
-    expires: datetime | timedelta | str | None
+    expires: date | timedelta | str | None
     """Also text, such as `30d`, `2027-01-31` or `never`."""
     no_cite: bool
     """Cite neither what the text names, nor what an earlier version cited."""
@@ -49,7 +55,7 @@ def evidence_fields(given: Evidence) -> dict[str, object]:
     return {
         "cite": texts(given.get("cite")),
         "quote": texts(given.get("quote")),
-        "signature": given.get("signature", False),
+        "signature": bool(given.get("signature")),
         "exists": texts(given.get("exists")),
         "absent": texts(given.get("absent")),
         "env": texts(given.get("env")),
@@ -57,7 +63,7 @@ def evidence_fields(given: Evidence) -> dict[str, object]:
         "watch": texts(given.get("watch")),
         "depends": ids(given.get("depends")),
         "expires": _expiry(given.get("expires")),
-        "no_cite": given.get("no_cite", False),
+        "no_cite": bool(given.get("no_cite")),
     }
 
 
@@ -83,14 +89,26 @@ def ids(given: Id | Iterable[Id] | None) -> list[str]:
 
 def absolute(path: StrPath) -> Path:
     """No shell has expanded a `~`, and the current directory may change."""
+    # It may hold a password, which must become no folder's name and no error's text.
+    if _SERVER.match(os.fspath(path)):
+        hint = 'to use a database, pass its URL as a string: store="postgres://..."'
+        raise InputError("invalid_url", "a server was named where a path is needed", hint)
     return Path(path).expanduser().absolute()
 
 
+def existing(path: StrPath) -> Path:
+    if not (found := absolute(path)).exists():
+        raise InputError("no_workspace", f"{found} does not exist", "check the path")
+    return found
+
+
 def store_name(store: StrPath | None) -> str | None:
-    return None if store is None else os.path.expanduser(store)
+    if store is None or (isinstance(store, str) and "://" in store):
+        return store
+    return str(absolute(store))
 
 
-def _expiry(when: datetime | timedelta | str | None) -> str | None:
+def _expiry(when: date | timedelta | str | None) -> str | None:
     if isinstance(when, timedelta):
         when = datetime.now(UTC) + when
     if isinstance(when, datetime):

@@ -51,9 +51,10 @@ class HoloStore(BaseStore):
     can no longer be relied on. `get` still returns it, so that an update loses nothing.
     """
 
-    def __init__(self, ledger: Ledger | StrPath = ".") -> None:
-        """Takes a ledger, or the directory to create one for."""
+    def __init__(self, ledger: Ledger | StrPath = ".", *, no_cite: bool = False) -> None:
+        """Takes a ledger, or the directory to create one for. With `no_cite`, nothing goes stale."""
         self.ledger = ledger if isinstance(ledger, Ledger) else Ledger.create(ledger)
+        self.no_cite = no_cite
 
     def batch(self, ops: Iterable[Op]) -> list[Result]:
         """As in LangGraph's own stores, reads come first, and a key's last write wins."""
@@ -68,7 +69,7 @@ class HoloStore(BaseStore):
             if text is None:
                 self.ledger._native.delete(scope)
             else:
-                self.ledger._native.put(scope, text)
+                self.ledger._native.put(scope, text, self.no_cite)
         return results
 
     async def abatch(self, ops: Iterable[Op]) -> list[Result]:
@@ -78,6 +79,13 @@ class HoloStore(BaseStore):
         """The claim behind an item, with its status, its evidence and its earlier values."""
         found = self._stored(_scope(namespace, key))
         return self.ledger.show(found[0].claim) if found else None
+
+    def erase(self, namespace: Namespace, key: str, reason: str) -> None:
+        """Destroys every value that the key has ever had, even a deleted one."""
+        scope = _scope(namespace, key)
+        versions = self.ledger.list(scope=scope) + self.ledger.list(scope=scope, status="retracted")
+        for claim in {version.claim for version in versions}:
+            self.ledger.erase(claim, reason)
 
     def __repr__(self) -> str:
         return f"HoloStore({self.ledger!r})"
@@ -89,7 +97,7 @@ class HoloStore(BaseStore):
         if isinstance(op, SearchOp):
             return self._search(op)
         if isinstance(op, ListNamespacesOp):
-            return _in_memory(stored.item for stored in self._stored(None)).batch([op])[0]
+            return _in_memory(self._stored(None)).batch([op])[0]
         if isinstance(op, PutOp):
             return None
         raise TypeError(f"{type(op).__name__} is not an operation of a store")
@@ -97,15 +105,13 @@ class HoloStore(BaseStore):
     def _search(self, op: SearchOp) -> list[SearchItem]:
         """The matches of the query, best first, and then the rest in the order they were put."""
         scope = "/".join(map(_label, op.namespace_prefix)) or None
-        usable = {
-            (stored.item.namespace, stored.item.key): stored
-            for stored in self._stored(scope)
-            if stored.status in USABLE
-        }
-        passing = _in_memory(stored.item for stored in usable.values()).search(
-            op.namespace_prefix, filter=op.filter, limit=len(usable)
-        )
-        found = [usable[item.namespace, item.key] for item in passing]
+        found = [stored for stored in self._stored(scope) if stored.status in USABLE]
+        if op.filter:
+            passing = _in_memory(found).search((), filter=op.filter, limit=len(found))
+            keys = {(item.namespace, item.key) for item in passing}
+            found = [stored for stored in found if (stored.item.namespace, stored.item.key) in keys]
+        if not found:
+            return []
         scores = self._scores(op.query, scope, found, op.offset + op.limit) if op.query else {}
         found.sort(key=lambda stored: -scores.get(stored.claim, 0))
         return [
@@ -138,10 +144,10 @@ class HoloStore(BaseStore):
         return [stored for claim in claims.values() if (stored := _as_item(claim))]
 
 
-def _in_memory(items: Iterable[Item]) -> InMemoryStore:
+def _in_memory(found: list[_Stored]) -> InMemoryStore:
     """LangGraph's own store then applies filters and lists namespaces, by its own rules."""
     store = InMemoryStore()
-    store.batch(PutOp(item.namespace, item.key, item.value) for item in items)
+    store.batch(PutOp(item.namespace, item.key, item.value) for item, _, _ in found)
     return store
 
 

@@ -16,6 +16,7 @@ from ._arguments import (
     StrPath,
     absolute,
     evidence_fields,
+    existing,
     id_of,
     ids,
     store_name,
@@ -23,6 +24,7 @@ from ._arguments import (
 )
 from ._decoding import decode
 from ._display import html_text
+from .errors import InputError
 from .replies import (
     Checked,
     Claim,
@@ -65,8 +67,7 @@ class Ledger:
 
     def __init__(self, dir: StrPath = ".", *, store: StrPath | None = None) -> None:
         """The same as `Ledger.open`."""
-        self._dir = absolute(dir)
-        self._native = _native.Ledger(self._dir, store_name(store), False)
+        self._attach(existing(dir), store_name(store), create=False)
 
     @classmethod
     def open(cls, dir: StrPath = ".", *, store: StrPath | None = None) -> Self:
@@ -79,9 +80,10 @@ class Ledger:
     @classmethod
     def create(cls, dir: StrPath = ".", *, store: StrPath | None = None) -> Self:
         """The same, creating the directory and the store if they are not there."""
-        absolute(dir).mkdir(parents=True, exist_ok=True)
-        _native.Ledger(absolute(dir), store_name(store), True)
-        return cls(dir, store=store)
+        path, named, ledger = absolute(dir), store_name(store), cls.__new__(cls)
+        path.mkdir(parents=True, exist_ok=True)
+        ledger._attach(path, named, create=True)
+        return ledger
 
     @property
     def store(self) -> str:
@@ -91,7 +93,7 @@ class Ledger:
     @property
     def root(self) -> Path:
         """The top of the workspace."""
-        return Path(self._native.places()[1])
+        return self._native.places()[1]
 
     def remember(
         self,
@@ -129,9 +131,19 @@ class Ledger:
         reply = self._native.correct(id_of(id), text, reason, scope, wrong, ids(also), fields)
         return decode(Written, reply)
 
-    def confirm(self, id: Id | Iterable[Id], *more: Id, **evidence: Unpack[Evidence]) -> Confirmed:
-        """Marks claims as still true, and cites their evidence afresh: all of them, or none."""
-        return _several(self._native.confirm(ids(id) + ids(more), evidence_fields(evidence)))
+    @overload
+    def confirm(self, id: Id, *more: Id, **evidence: Unpack[Evidence]) -> Confirmed: ...
+    @overload
+    def confirm(self, id: Iterable[Id], **evidence: Unpack[Evidence]) -> Confirmed | None: ...
+    def confirm(
+        self, id: Id | Iterable[Id], *more: Id, **evidence: Unpack[Evidence]
+    ) -> Confirmed | None:
+        """Marks claims as still true, and cites their evidence afresh: all of them, or none.
+
+        Given an empty list, as when nothing is stale, it returns `None`.
+        """
+        written = self._native.confirm(ids(id) + ids(more), evidence_fields(evidence))
+        return _several(written) if written else None
 
     def retract(
         self, id: Id, reason: str, *, wrong: bool = False, also: Id | Iterable[Id] = ()
@@ -147,6 +159,10 @@ class Ledger:
         """Puts a claim first in every packet, or with `remove` stops doing so."""
         return decode(Written, self._native.pin(id_of(id), not remove))
 
+    @overload
+    def erase(self, id: Claim, reason: str) -> Lineage: ...
+    @overload
+    def erase(self, id: Id, reason: str) -> Any: ...
     def erase(self, id: Id, reason: str) -> Shown:
         """Destroys the text of every version of a claim, for good. Its ids and `reason` remain."""
         return _shown(*self._native.erase(id_of(id), reason))
@@ -191,15 +207,17 @@ class Ledger:
     def search(self, query: str, *, scope: str | None = None, limit: int = 20) -> Hits:
         """The claims that match plain words best. Stale ones are among them, and say so."""
         found = self._native.search(query, scope, limit)
-        hits = Hits(decode(Claim, hit) for hit in found.pop("hits"))
-        vars(hits).update(found)
+        hits = Hits(decode(Claim, hit) for hit in found["hits"])
+        hits.partial, hits.semantic = found["partial"], found["semantic"]
+        hits.warnings = found["warnings"]
         return hits
 
     def recheck(self, id: Id | Iterable[Id] = (), *more: Id, record: bool = False) -> Rechecked:
         """Checks these claims, or all, running the commands that a person has allowed."""
         reply = self._native.recheck(ids(id) + ids(more), record)
-        claims = Rechecked(decode(Claim, claim) for claim in reply.pop("claims"))
-        vars(claims).update(reply)
+        claims = Rechecked(decode(Claim, claim) for claim in reply["claims"])
+        claims.ran, claims.not_allowed = reply["ran"], reply["not_allowed"]
+        claims.warnings = reply["warnings"]
         return claims
 
     def check(
@@ -252,10 +270,13 @@ class Ledger:
             "constraints": texts(constraints),
             "questions": texts(questions),
         }
+        file = None if out is None else absolute(out)
+        if file:
+            file.parent.mkdir(parents=True, exist_ok=True)
         reply = self._native.handoff(plan, about, budget)
-        if out is not None:
+        if file:
             try:
-                absolute(out).write_bytes(reply["text"].encode())
+                file.write_bytes(reply["text"].encode())
             except OSError as error:
                 error.add_note(f"the handoff is recorded all the same, as {reply['id'][:8]}")
                 raise
@@ -284,8 +305,10 @@ class Ledger:
         return self._dir, self._native.named_store()
 
     def __setstate__(self, state: tuple[Path, str | None]) -> None:
-        self._dir, store = state
-        self._native = _native.Ledger(self._dir, store, False)
+        self._attach(*state, create=False)
+
+    def _attach(self, dir: Path, store: str | None, *, create: bool) -> None:
+        self._dir, self._native = dir, _native.Ledger(dir, store, create)
 
 
 def check(
@@ -301,7 +324,7 @@ def check(
     With `paths`, or a file for `dir`, only those Markdown files are checked. `since` keeps to what
     the changes after a git revision broke. `fix` rewrites what has one clear replacement.
     """
-    start, named = absolute(dir), texts(paths)
+    start, named = existing(dir), texts(paths)
     if start.is_file():
         start, named = start.parent, [start.name, *named]
     return decode(Checked, _native.check(start, store_name(store), named, since, fix))
@@ -322,5 +345,8 @@ def _optional_id(id: Id | None) -> str | None:
 def _handoff(named: Id | StrPath) -> str | bytes:
     """Its id, or what its file holds."""
     if isinstance(named, os.PathLike) or isinstance(named, str) and named.strip(string.hexdigits):
-        return absolute(named).read_bytes()
+        if not (file := absolute(named)).is_file():
+            hint = "give a handoff's id or file; to say what the task is, use about="
+            raise InputError("not_a_handoff", f"there is no file {file}", hint)
+        return file.read_bytes()
     return id_of(named)

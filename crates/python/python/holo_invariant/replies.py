@@ -30,17 +30,14 @@ _CLAIM_HEADINGS = ("id", "status", "text", "evidence")
 
 
 @dataclass_transform(kw_only_default=True, frozen_default=True)
-def _reply(cls: type[T]) -> type[T]:
-    """A frozen dataclass, which keeps the `__repr__` and `__hash__` that it has or inherits."""
-    for name in ("__repr__", "__hash__"):
-        if getattr(cls, name) is not getattr(object, name):
-            setattr(cls, name, getattr(cls, name))
-    return dataclass(frozen=True, kw_only=True)(cls)
+def _entry(cls: type[T]) -> type[T]:
+    """A dataclass that is shown and compared as `_Recorded` says."""
+    return dataclass(frozen=True, kw_only=True, repr=False, eq=False)(cls)
 
 
-@_reply
+@_entry
 class _Recorded:
-    """An entry of the ledger, with who wrote it and where."""
+    """An entry of the ledger, with who wrote it and where. Two are equal if their ids are."""
 
     id: str
     time: datetime
@@ -53,6 +50,9 @@ class _Recorded:
     def __repr__(self) -> str:
         return f"<{type(self).__name__} {self.id[:8]} {self._summary()}>"
 
+    def __eq__(self, other: object) -> bool:
+        return isinstance(other, _Recorded) and self.id == other.id
+
     def __hash__(self) -> int:
         return hash(self.id)
 
@@ -60,7 +60,7 @@ class _Recorded:
         raise NotImplementedError
 
 
-@_reply
+@dataclass(frozen=True, kw_only=True)
 class Citation:
     """One piece of a claim's evidence, and what was found of it."""
 
@@ -74,7 +74,7 @@ class Citation:
     why: str | None
 
 
-@_reply
+@_entry
 class Claim(_Recorded):
     """One version of a claim, as it stood in the workspace when it was asked for."""
 
@@ -113,7 +113,7 @@ class Claim(_Recorded):
         return html_table(_CLAIM_HEADINGS, [self._row()])
 
 
-@_reply
+@_entry
 class Written(Claim):
     """A claim after a write."""
 
@@ -122,7 +122,7 @@ class Written(Claim):
     warnings: list[str]
 
 
-@_reply
+@_entry
 class Remembered(Written):
     duplicate: bool
     """Whether it was live already, so that nothing was written."""
@@ -130,7 +130,7 @@ class Remembered(Written):
     """Claims that it may repeat or contradict."""
 
 
-@_reply
+@_entry
 class Confirmed(Written):
     """The first of the claims that were written to."""
 
@@ -138,7 +138,7 @@ class Confirmed(Written):
     """All of them."""
 
 
-@_reply
+@_entry
 class Entry(_Recorded):
     """One entry of the log."""
 
@@ -160,7 +160,7 @@ class Entry(_Recorded):
         return f"{self.kind} {self.text or self.reason!r}"
 
 
-@_reply
+@_entry
 class Lineage(Claim):
     """A claim's latest version, and how it came about."""
 
@@ -184,6 +184,7 @@ class Claims(list[Claim]):
 
     @property
     def claims(self) -> list[Claim]:
+        """The list itself, by its name in the command's JSON."""
         return self
 
     def __str__(self) -> str:
@@ -204,6 +205,7 @@ class Hits(Claims):
 
     @property
     def hits(self) -> list[Claim]:
+        """The list itself, by its name in the command's JSON."""
         return self
 
 
@@ -216,7 +218,7 @@ class Rechecked(Claims):
     warnings: list[str]
 
 
-@_reply
+@_entry
 class Question(_Recorded):
     text: str | None
     status: Literal["open", "answered", "erased"]
@@ -229,7 +231,7 @@ class Question(_Recorded):
         return f"{self.status} {self.text!r}"
 
 
-@_reply
+@_entry
 class Proposal(_Recorded):
     """A change that waits for a person, or did."""
 
@@ -263,7 +265,7 @@ class Proposal(_Recorded):
         return f"{self.status} {self.change} {self.text or self.reason!r}"
 
 
-@_reply
+@_entry
 class Handoff(_Recorded):
     objective: str
     next: str | None
@@ -278,7 +280,7 @@ class Handoff(_Recorded):
         return f"{self.status} {self.objective!r}"
 
 
-@_reply
+@dataclass(frozen=True, kw_only=True)
 class HandedOff:
     id: str
     head: list[str]
@@ -287,7 +289,7 @@ class HandedOff:
     warnings: list[str]
 
 
-@_reply
+@dataclass(frozen=True, kw_only=True)
 class Change:
     """How a claim that a handoff carried has changed since."""
 
@@ -299,7 +301,7 @@ class Change:
     reasons: list[str]
 
 
-@_reply
+@dataclass(frozen=True, kw_only=True)
 class Gate:
     """Whether work may go on from a handoff. It is true only if its status is `current`."""
 
@@ -313,7 +315,7 @@ class Gate:
         return self.status == "current"
 
 
-@_reply
+@dataclass(frozen=True, kw_only=True)
 class Packet:
     """What can be relied on in this workspace, and what is out of date."""
 
@@ -345,7 +347,7 @@ class Packet:
         return html_text(self.text)
 
 
-@_reply
+@dataclass(frozen=True, kw_only=True)
 class Finding:
     """A line of a Markdown file that no longer matches the repository."""
 
@@ -364,7 +366,7 @@ class Finding:
         return f"<Finding {one_line(self.file)}:{self.line} {self.message!r}>"
 
 
-@_reply
+@dataclass(frozen=True, kw_only=True)
 class Checked:
     """What `check` found. It is true only if no claim and no line is outdated."""
 
@@ -405,7 +407,7 @@ class Checked:
         return ("where", "says", "but", "changed by"), [*lines, *claims]
 
 
-@_reply
+@dataclass(frozen=True, kw_only=True)
 class Problem:
     file: str
     line: int
@@ -413,7 +415,7 @@ class Problem:
     message: str
 
 
-@_reply
+@dataclass(frozen=True, kw_only=True)
 class Verified:
     """Whether a log is sound. It is true only if it is."""
 
@@ -434,7 +436,7 @@ class Verified:
         return self.ok
 
 
-@_reply
+@dataclass(frozen=True, kw_only=True)
 class Health:
     store: str
     entries: int
@@ -448,7 +450,7 @@ class Health:
     strands: list[dict[str, Any]]
 
 
-@_reply
+@dataclass(frozen=True, kw_only=True)
 class Receipt:
     """A receipt that follows from its own inputs."""
 
@@ -460,7 +462,7 @@ class Receipt:
     content: dict[str, Any]
 
 
-@_reply
+@dataclass(frozen=True, kw_only=True)
 class Permit:
     """What a trusted key signed. Reading it permits nothing: only `holo run` redeems one."""
 

@@ -19,6 +19,7 @@ File: TypeAlias = StrPath | bytes
 
 # From a project that has a store, and from a store. The project may have a `log/` of its own.
 _LOG_PLACES = (".git/holo/log", ".holo/log", "log")
+_WHERE = "name the store's directory, which is `Ledger.open().store`"
 
 
 def verify(
@@ -36,7 +37,10 @@ def verify(
     if seal is None and keys:
         raise InputError("usage", "keys= checks nothing without a seal", "pass seal= too")
     sealed = None if seal is None else _read(seal)
-    return decode(Verified, _native.verify_log(files, sealed, _read_all(keys)))
+    verified = decode(Verified, _native.verify_log(files, sealed, _read_all(keys)))
+    if verified.ok and not verified.entries:
+        raise InputError("no_store", "there is no entry to verify", _WHERE)
+    return verified
 
 
 def verify_receipt(receipt: File) -> Receipt:
@@ -52,7 +56,7 @@ def verify_permit(permit: File, *, keys: File | Iterable[File]) -> Permit:
 def _segments(dir: Path) -> list[tuple[str, bytes]]:
     places = [*(dir / place for place in _LOG_PLACES), *([dir] if dir.name == "log" else [])]
     if not (log := next(filter(Path.is_dir, places), None)):
-        raise InputError("no_store", f"there is no store in {dir}", "name the folder that has log/")
+        raise InputError("no_store", f"there is no store in {dir}", _WHERE)
     return [(path.name, path.read_bytes()) for path in sorted(log.glob("*.jsonl"))]
 
 

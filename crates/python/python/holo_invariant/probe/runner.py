@@ -53,6 +53,8 @@ class InvarianceProbe:
         """
         if isinstance(inputs, str):
             raise TypeError("inputs is one string; put it in a list")
+        if hasattr(inputs, "columns"):
+            raise TypeError("inputs is a whole table; give one column, or its rows by .to_numpy()")
         settings = {
             "name": self.name,
             "threshold": self.sim_threshold,
@@ -68,11 +70,15 @@ class InvarianceProbe:
             [Sample(value) for value in inputs],
             settings,
         )
-        report = InvarianceReport._from_documents(*measured) if measured else None
-        self.partial = report if error else None
-        if error or not report:
-            raise error or AssertionError("a probe gives a report or an error")
-        return report
+        self.partial = None
+        if error is None:
+            assert measured
+            return InvarianceReport._from_documents(*measured)
+        if measured:
+            self.partial = InvarianceReport._from_documents(*measured)
+            stage = (self.partial.stopped or {}).get("during")
+            error.add_note(f"the probe stopped during {stage!r}; its `partial` has the rest")
+        raise error
 
 
 def wrap_llm(

@@ -5,6 +5,7 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from functools import cached_property
 from importlib import import_module
+from math import prod
 from typing import Any, TypeAlias
 
 from .. import _native
@@ -62,12 +63,9 @@ class BuiltIn:
         return self.seeded(x, int(rng.random() * 2**53))
 
     def seeded(self, x: Any, seed: int) -> Any:
-        """The changed input, of the same type and shape as `x`."""
-        is_array = hasattr(x, "__array__") and not isinstance(x, str)
-        numpy = import_module("numpy") if is_array else None
+        """The changed input, of the same kind as `x`."""
         try:
-            flat = numpy.ravel(x).tolist() if numpy else x
-            changed = _native.transform(self.name, flat, seed)
+            changed = _native.transform(self.name, _flat(x), seed)
         except TypeError:
             changed = None
         if changed is None:
@@ -76,21 +74,37 @@ class BuiltIn:
                 f"the transform {self.name} cannot change this {type(x).__name__}",
                 "TEXT_TRANSFORMS take strings, and NUMERIC_TRANSFORMS lists or arrays of numbers",
             )
-        if numpy:
-            return _array_like(numpy, x, changed)
-        return tuple(changed) if isinstance(x, tuple) else changed
+        return changed if isinstance(changed, str) else _like(x, changed)
 
 
-def _array_like(numpy: Any, original: Any, values: Any) -> Any:
+def _flat(x: Any) -> Any:
+    if hasattr(x, "new_tensor"):
+        return x.reshape(-1).tolist()
+    is_array = hasattr(x, "__array__") and not isinstance(x, str)
+    return import_module("numpy").ravel(x).tolist() if is_array else x
+
+
+def _like(original: Any, values: list[float]) -> Any:
+    """Integers cannot hold what scaling or noise makes of them, so they become floats."""
+    if hasattr(original, "new_tensor"):
+        floats = original if original.is_floating_point() else original.float()
+        return floats.new_tensor(values).reshape(_shape(original.shape, len(values)))
+    if not hasattr(original, "__array__"):
+        return tuple(values) if isinstance(original, tuple) else values
+    numpy = import_module("numpy")
     before = numpy.asarray(original)
-    # Integers cannot hold what scaling or noise makes of them.
     array = numpy.array(values, dtype=before.dtype if before.dtype.kind == "f" else float)
-    if array.size == before.size:
-        array = array.reshape(before.shape)
-    elif before.shape[:-1] == (1,):
-        array = array.reshape(1, -1)
-    # A PyTorch tensor stays one.
-    return original.new_tensor(array) if hasattr(original, "new_tensor") else array
+    array = array.reshape(_shape(before.shape, len(values)))
+    if hasattr(original, "iloc") and array.shape == before.shape:
+        return type(original)(array, *original.axes)
+    return array
+
+
+def _shape(original: tuple[int, ...], size: int) -> tuple[int, ...]:
+    """What was padded is flat, or still a batch of one."""
+    if prod(original) == size:
+        return original
+    return (1, size) if original[:-1] == (1,) else (size,)
 
 
 _TEXT, _NUMERIC = _native.transform_names()

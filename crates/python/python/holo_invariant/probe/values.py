@@ -1,6 +1,6 @@
 """Inputs and outputs of any type, NumPy's among them, as the native part needs to see them."""
 
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from copy import deepcopy
 from decimal import Decimal
 from numbers import Real
@@ -22,10 +22,10 @@ class Sample:
         return plain(self._value, otherwise=repr)
 
     def __eq__(self, other: object) -> bool:
-        return isinstance(other, Sample) and bool(plain(self._value) == plain(other._value))
+        return isinstance(other, Sample) and _are_same(self._value, other._value)
 
 
-def plain(value: Any, otherwise: Any = lambda value: value) -> object:
+def plain(value: Any, otherwise: Callable[[Any], object] = lambda value: value) -> object:
     """`value` in JSON's types. What has no such form is passed through `otherwise`."""
     if value is None or isinstance(value, str | int | float):
         return value
@@ -39,3 +39,19 @@ def plain(value: Any, otherwise: Any = lambda value: value) -> object:
     if isinstance(value, Real | Decimal) and not isinstance(value, int):
         return float(value)
     return value if isinstance(value, str | int) else otherwise(value)
+
+
+def _are_same(a: Any, b: Any) -> bool:
+    """Unlike `==`, this sees order, labels and precision, and takes NaN for itself."""
+    if isinstance(a, str) or isinstance(b, str):
+        return isinstance(a, str) and isinstance(b, str) and a == b
+    if hasattr(a, "equals"):
+        return bool(a.equals(b))
+    if hasattr(a, "tolist") and hasattr(b, "tolist"):
+        is_alike = getattr(a, "dtype", None) == getattr(b, "dtype", None)
+        return is_alike and _are_same(a.tolist(), b.tolist())
+    if isinstance(a, Mapping) and isinstance(b, Mapping):
+        return _are_same(list(a.items()), list(b.items()))
+    if isinstance(a, list | tuple) and isinstance(b, list | tuple):
+        return len(a) == len(b) and all(map(_are_same, a, b))
+    return bool(a == b) or (isinstance(a, float) and repr(a) == repr(b))

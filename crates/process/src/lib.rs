@@ -25,4 +25,4 @@ mod supervise;
 
 pub use group::Group;
 pub use lines::{LineProcess, NoReply};
-pub use supervise::{Ending, Limits, supervise};
+pub use supervise::{Ending, Limits, supervise, supervise_keeping};

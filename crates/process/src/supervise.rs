@@ -45,6 +45,16 @@ pub fn supervise(
     limits: Limits,
     is_cancelled: &dyn Fn() -> bool,
 ) -> io::Result<(Ending, String)> {
+    supervise_keeping(command, limits, TAIL, is_cancelled)
+}
+
+/// The same as [`supervise`], but returns the last `kept` bytes.
+pub fn supervise_keeping(
+    command: Command,
+    limits: Limits,
+    kept: usize,
+    is_cancelled: &dyn Fn() -> bool,
+) -> io::Result<(Ending, String)> {
     let (mut pipe, writer) = io::pipe()?;
     let mut running = start(command, writer)?;
     let (sender, chunks) = mpsc::sync_channel(16);
@@ -63,7 +73,7 @@ pub fn supervise(
             (Ok(chunk), _) => {
                 printed += chunk.len();
                 tail.extend(chunk);
-                tail.drain(..tail.len().saturating_sub(TAIL));
+                tail.drain(..tail.len().saturating_sub(kept));
             }
             (Err(RecvTimeoutError::Disconnected), Some((status, _))) => {
                 break Ending::Exited(status);

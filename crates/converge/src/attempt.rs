@@ -61,7 +61,7 @@ pub enum AttemptOutcome {
     Changed,
     /// It failed as it had before, so they are undone.
     NoProgress,
-    /// The reply had no usable edit, or broke a rule.
+    /// The reply had no usable edit, broke a rule, or got round the tests.
     Refused,
 }
 

@@ -12,8 +12,10 @@ use crate::{Attempt, Confinement, Failure};
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize)]
 #[serde(rename_all = "snake_case")]
 pub enum Status {
-    /// The verifier passes.
+    /// The verifier failed at first, and now its tests run and pass.
     Converged,
+    /// The verifier passed before any work, so it says nothing about the request.
+    Unchecked,
     /// Too many attempts in a row got nowhere.
     Stalled,
     /// All the rounds were used.
@@ -34,7 +36,7 @@ pub enum Status {
 pub struct Report {
     /// How it ended.
     pub status: Status,
-    /// Whether the verifier passes: in place, or for a dry run on the copy.
+    /// Whether the edits made the verifier pass: in place, or for a dry run on the copy.
     pub converged: bool,
     /// Every attempt, those before a resumption included. None, if it passed already.
     pub cycles: Vec<Attempt>,

@@ -1,6 +1,7 @@
 //! `holo converge` against scripted models, and the two examples.
 #![cfg(unix)]
 
+mod evasion;
 mod privacy;
 mod safety;
 
@@ -80,13 +81,30 @@ fn attempts_build_on_each_other_and_are_recorded() {
 }
 
 #[test]
-fn what_passes_already_needs_no_model() {
+fn what_passes_already_has_not_checked_the_request() {
     let repo = project();
     repo.refuses(&CONVERGE, 2, "no_model");
     repo.write("app.sh", FIXED);
-    let (report, prompts) = converge(&repo, 0, &[], []);
-    assert_eq!((verdicts(&report).len(), prompts.len(), &report["applied"]), (0, 0, &json!(false)));
-    repo.ok(&["local-converge", "Anything", "--verify=sh check.sh"]);
+    let (report, prompts) = converge(&repo, 1, &[], []);
+    assert_eq!((text(&report["status"]), prompts.len()), ("unchecked", 0));
+    assert_eq!([&report["converged"], &report["applied"]], [false, false]);
+    assert!(repo.listed(&[]).is_empty());
+    let run = repo.run(&["local-converge", "Anything", "--verify=sh check.sh"]).exits(1);
+    assert_has(&run.stdout, "The request was not checked");
+}
+
+#[test]
+fn a_workspace_needs_no_store() {
+    for repo in [Repo::without_store(), Repo::without_git()] {
+        repo.write("app.sh", BROKEN);
+        repo.write("check.sh", CHECK);
+        repo.refuses(&[&CONVERGE[..], &["--store=missing"]].concat(), 2, "no_store");
+        converge(&repo, 1, &["--rounds=1"], [file("app.sh", HALF)]);
+        let (report, _) = converge(&repo, 0, &["--resume"], [file("app.sh", FIXED)]);
+        assert_eq!((verdicts(&report), &*repo.read("app.sh")), (vec!["changed", "passed"], FIXED));
+        assert_eq!(report["claim"], Value::Null);
+        repo.refuses(&["list"], 2, "no_store");
+    }
 }
 
 #[test]

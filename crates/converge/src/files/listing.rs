@@ -47,6 +47,10 @@ pub(crate) fn workspace_path(relative: &Path) -> Option<WorkspacePath> {
     parts?.join("/").try_into().ok()
 }
 
+pub(crate) fn extension(path: &WorkspacePath) -> &str {
+    Path::new(path.as_str()).extension().and_then(|ending| ending.to_str()).unwrap_or_default()
+}
+
 /// `path` under `dir`, unless the way to it passes through a symbolic link or a file.
 pub(crate) fn without_links(dir: &Path, path: &WorkspacePath) -> Option<PathBuf> {
     let mut place = dir.to_owned();

@@ -12,7 +12,7 @@ use holo_ledger::Ledger;
 use holo_receipts::WorkspacePath;
 use tempfile::TempDir;
 
-use super::changes::Changes;
+use super::changes::{Change, Changes};
 use super::{copy, listing};
 use crate::verify::{Environment, confinement};
 
@@ -174,6 +174,29 @@ impl Stage {
         Ok(held)
     }
 
+    /// Does `work` while the copy has these `texts`, and then leaves no trace of them.
+    pub(crate) fn with_files<T>(
+        &mut self,
+        texts: BTreeMap<WorkspacePath, String>,
+        work: impl FnOnce() -> T,
+    ) -> Result<T> {
+        let altered = self.altered_originals();
+        let originals: Vec<_> = texts.keys().map(|path| self.origin.join(path.as_str())).collect();
+        let mut changes = self.changes.clone();
+        changes
+            .extend(texts.into_iter().map(|(path, after)| (path, Change { after, before: None })));
+        let earlier = self.set_changes(changes)?;
+        let done = work();
+        self.set_changes(earlier)?;
+        self.undo_side_effects()?;
+        for original in originals.iter().filter(|original| !altered.contains(*original)) {
+            if let Some((copy, made)) = self.copies.get_mut(original) {
+                *made = stamp(copy);
+            }
+        }
+        Ok(done)
+    }
+
     /// Undoes what a verifier did to the files, and returns those that it had touched.
     pub(crate) fn undo_side_effects(&mut self) -> Result<Vec<WorkspacePath>> {
         let mut touched = Vec::new();
@@ -184,6 +207,11 @@ impl Stage {
         }
         touched.iter().try_for_each(|path| self.reset(path))?;
         Ok(touched)
+    }
+
+    /// The verifier's `TMPDIR`.
+    pub(crate) fn temp_dir(&self) -> PathBuf {
+        self.scratch.join("tmp")
     }
 
     /// For running a verifier on the copy.
@@ -217,7 +245,7 @@ impl Stage {
         writable.push(self.scratch.clone());
         let mut variables: Vec<(_, OsString)> = vec![
             ("PWD", dir.into()),
-            ("TMPDIR", self.scratch.join("tmp").into()),
+            ("TMPDIR", self.temp_dir().into()),
             ("NO_COLOR", "1".into()),
             // Python takes a file of the same size and second for unchanged.
             ("PYTHONDONTWRITEBYTECODE", "1".into()),

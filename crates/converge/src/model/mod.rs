@@ -3,10 +3,12 @@
 mod definition;
 mod edit_rules;
 mod editor;
+mod inline_tests;
 pub(crate) mod prompt;
 mod redaction;
 pub(crate) mod relevance;
 mod reply;
+mod scripts;
 
 pub(crate) use edit_rules::EditRules;
 pub(crate) use editor::{Editor, Edits};

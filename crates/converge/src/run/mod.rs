@@ -1,5 +1,6 @@
 //! A run from start to end, on the engine that makes it resumable and keeps a second run out.
 
+mod audit;
 mod budget;
 mod checkpoint;
 mod recording;

@@ -46,12 +46,17 @@ impl ActiveRun<'_> {
         Ok(self.ledger.ask(&text, "converge".parse().ok().as_ref())?)
     }
 
-    /// The files have changed by now, so if the ledger refuses the claim, that is only a note.
-    pub(super) fn remember_result(&mut self) -> Result<Option<ClaimView>> {
+    /// Answers the question that this run asked, now that the verifier passes.
+    pub(super) fn close_question(&self) -> Result<()> {
         if let Some(open) = question(self.ledger, &self.progress).filter(QuestionView::is_open) {
             let answer = format!("Nothing more: it passed in run {}.", self.progress.run);
             self.ledger.answer(&open.id.to_string(), &answer)?;
         }
+        Ok(())
+    }
+
+    /// The files have changed by now, so if the ledger refuses the claim, that is only a note.
+    pub(super) fn remember_result(&mut self) -> Result<Option<ClaimView>> {
         match self.ledger.remember(&self.result_claim()) {
             Ok(remembered) => Ok(Some(remembered.claim)),
             Err(error) if matches!(error.class(), ErrorClass::Environment) => Err(error.into()),

@@ -180,8 +180,8 @@ impl ActiveRun<'_> {
         outcome
     }
 
-    fn verify_copy(&mut self) -> Result<(AttemptOutcome, String)> {
-        let failure = self.verifier.run(&self.stage.environment(), self.host.is_interrupted)?;
+    pub(super) fn verify_copy(&mut self) -> Result<(AttemptOutcome, String)> {
+        let result = self.verifier.run(&self.stage.environment(), self.host.is_interrupted)?;
         let touched = self.stage.undo_side_effects()?;
         let is_protected = |path: &&WorkspacePath| {
             self.rules.protects(path) && !self.rules.is_lock(path) && !self.generated.contains(path)
@@ -190,9 +190,16 @@ impl ActiveRun<'_> {
             let detail = format!("the edited code changed {path} as it ran");
             return Ok((AttemptOutcome::Refused, detail));
         }
-        let Some(failure) = failure else {
-            self.failure = None;
-            return Ok((AttemptOutcome::Passed, String::new()));
+        let failure = match result {
+            Ok(passed) => {
+                if let Some(shortfall) = self.audit(passed)? {
+                    let detail = format!("the verifier exited 0, but {shortfall}");
+                    return Ok((AttemptOutcome::Refused, detail));
+                }
+                self.failure = None;
+                return Ok((AttemptOutcome::Passed, String::new()));
+            }
+            Err(failure) => failure,
         };
         let (signature, detail) = (failure.signature(), failure.to_string());
         if self.progress.seen.contains(&signature) {

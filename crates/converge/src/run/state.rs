@@ -16,7 +16,7 @@ use crate::files::backup::Author;
 use crate::files::{RunDir, Stage, apply, backup, encode};
 use crate::lineage::recorded;
 use crate::model::{EditRules, Redactor};
-use crate::verify::{Verifier, detect};
+use crate::verify::{Tally, Verifier, detect};
 use crate::{Attempt, Failure, Host, Plan, Task};
 
 /// A run under way.
@@ -35,6 +35,9 @@ pub(super) struct ActiveRun<'a> {
     pub(super) attempts: Vec<Attempt>,
     /// How the copy fails now.
     pub(super) failure: Option<Failure>,
+    /// What each check reported before any edit, and on the copy that passed.
+    pub(super) baseline: Vec<Tally>,
+    pub(super) accepted: Vec<Tally>,
     /// The files that the verifier rewrote before any edit by the model.
     pub(super) generated: Vec<WorkspacePath>,
     /// The same for all of the user's files, ignored ones too.
@@ -60,14 +63,16 @@ impl<'a> ActiveRun<'a> {
         let (run_dir, dir) = (RunDir::of(home), ledger.workspace().dir());
         let mut notes = undo_unfinished(ledger, &run_dir)?;
         let stage = Stage::new(ledger, home.name())?;
-        let detected = || detect(dir, &stage.files().collect::<Vec<_>>());
-        let command = task.verify.clone().or_else(detected).ok_or(Error::NoVerifier)?;
+        let files: Vec<_> = stage.files().collect();
+        let command =
+            task.verify.clone().or_else(|| detect(dir, &files)).ok_or(Error::NoVerifier)?;
         let verifier = Verifier::new(ledger.workspace(), task, &command)?;
-        let texts: Vec<_> = verifier.commands().chain([task.request.clone()]).collect();
+        let commands: Vec<_> = verifier.commands().collect();
+        let texts: Vec<_> = commands.iter().chain([&task.request]).collect();
         if let Some(kind) = texts.iter().find_map(|text| credential::find(text)) {
             return Err(Error::Credential(kind));
         }
-        let rules = EditRules::new(ledger, task, verifier.commands())?;
+        let rules = EditRules::new(ledger, task, &commands, &files)?;
 
         let Checkpoint { budget, unfinished } = Checkpoint::load(engine)?;
         let digest = Digest::of(&encode(&texts)?);
@@ -88,6 +93,8 @@ impl<'a> ActiveRun<'a> {
             advice: question(ledger, &progress).and_then(|question| question.answer),
             plan: task.plan.clone(),
             failure: None,
+            baseline: Vec::new(),
+            accepted: Vec::new(),
             generated: Vec::new(),
             outputs: BTreeSet::new(),
             redactor: Redactor { hidden, shown },

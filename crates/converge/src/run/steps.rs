@@ -14,7 +14,7 @@ use crate::error::{Error, Result};
 use crate::files::backup::Author;
 use crate::files::{apply, backup, diff, edited_since, listing};
 use crate::model::prompt;
-use crate::{Event, Plan, Report, Status};
+use crate::{AttemptOutcome, Event, Plan, Report, Status};
 
 const PLANNING_ROOM: usize = 16 << 10;
 
@@ -38,7 +38,16 @@ impl ActiveRun<'_> {
 
     /// Works on the copy until it passes, or a limit is reached.
     fn take_rounds(&mut self, engine: &mut Engine) -> Result<Status> {
-        self.find_first_failure()?;
+        self.take_baseline()?;
+        if self.failure.is_none() {
+            return Ok(Status::Unchecked);
+        }
+        self.restore_edits()?;
+        if let Some(failure) = &self.failure {
+            (self.host.on_event)(Event::Failing(failure));
+            self.progress.seen.push(failure.signature());
+            self.host.model.ok_or(Error::NoModel)?;
+        }
         if let Some(failure) = self.failure.clone().filter(|_| self.task.decompose) {
             let (reply, _) = self.ask_model(&failure, PLANNING_ROOM, prompt::for_plan)?;
             match Plan::from_reply(&reply) {
@@ -66,32 +75,40 @@ impl ActiveRun<'_> {
         Ok(Status::Converged)
     }
 
-    /// Finds how the copy fails, with the edits of the checkpoint if they still apply.
-    fn find_first_failure(&mut self) -> Result<()> {
-        if let Some(digest) = self.progress.changes {
-            let changes = self.run_dir.changes(digest)?;
-            let edited = edited_since(&changes, self.ledger.workspace().dir());
-            let protected = changes.keys().find(|path| self.rules.protects(path));
-            if let Some(path) = edited.first().or(protected) {
-                let why = "has changed or is protected now, so the earlier edits were dropped";
-                self.notes.push(format!("{path} {why}"));
-                (self.progress.changes, self.progress.parent) = (None, None);
-                self.progress.seen.clear();
-            } else {
-                self.stage.set_changes(changes)?;
-            }
-        }
+    /// Runs every check on the copy before any edit, to learn which tests there are and what fails.
+    fn take_baseline(&mut self) -> Result<()> {
         (self.host.on_event)(Event::Staged(&self.verifier.command(), &self.verifier.confinement));
-        self.failure = self.verifier.run(&self.stage.environment(), self.host.is_interrupted)?;
+        for run in self.verifier.runs(&self.stage.environment(), self.host.is_interrupted) {
+            let run = run?;
+            self.failure = self.failure.take().or(run.failure);
+            self.baseline.push(run.tally);
+        }
         self.generated = self.stage.undo_side_effects()?;
-        if self.stage.changes().is_empty() {
-            self.outputs = self.stage.altered_originals();
-        }
-        if let Some(failure) = &self.failure {
-            (self.host.on_event)(Event::Failing(failure));
-            self.progress.seen.push(failure.signature());
-            self.host.model.ok_or(Error::NoModel)?;
-        }
+        self.outputs = self.stage.altered_originals();
+        Ok(())
+    }
+
+    /// Gives the copy the edits of the checkpoint, if they still stand, and finds how it fails then.
+    fn restore_edits(&mut self) -> Result<()> {
+        let Some(digest) = self.progress.changes else { return Ok(()) };
+        let changes = self.run_dir.changes(digest)?;
+        let edited = edited_since(&changes, self.ledger.workspace().dir());
+        let protected = changes.keys().find(|path| self.rules.protects(path));
+        let why = if let Some(path) = edited.first().or(protected) {
+            format!("{path} has changed or is protected now")
+        } else {
+            let none = self.stage.set_changes(changes)?;
+            // With no failure seen, this one is taken up instead of being counted as a repeat.
+            let seen = std::mem::take(&mut self.progress.seen);
+            let verified = self.verify_copy();
+            self.progress.seen = seen;
+            let (AttemptOutcome::Refused, why) = verified? else { return Ok(()) };
+            self.stage.set_changes(none)?;
+            why
+        };
+        self.notes.push(format!("{why}, so the earlier edits were dropped"));
+        (self.progress.changes, self.progress.parent) = (None, None);
+        self.progress.seen.clear();
         Ok(())
     }
 
@@ -114,14 +131,12 @@ impl ActiveRun<'_> {
             return Ok(Status::Conflict);
         }
         (self.host.on_event)(Event::Confirming);
-        if !self.stage.changes().is_empty() {
-            backup::take(&self.run_dir, root, &self.stage.originals())?;
-        }
-        let failure = self.verifier.run(&self.stage.origin_environment(), self.host.is_interrupted);
+        backup::take(&self.run_dir, root, &self.stage.originals())?;
+        let result = self.verifier.run(&self.stage.origin_environment(), self.host.is_interrupted);
         let altered = self.stage.altered_originals();
         let restored = backup::restore(&self.run_dir, root, |file| self.author(file, &altered));
         self.notes.extend(restored?);
-        self.failure = failure?;
+        self.failure = result?.map_or_else(Some, |passed| self.audit_in_place(&passed));
         Ok(if self.failure.is_none() { Status::Converged } else { Status::FailedInPlace })
     }
 
@@ -145,8 +160,11 @@ impl ActiveRun<'_> {
     pub(super) fn finish(mut self, status: Status, engine: &mut Engine) -> Result<Report> {
         let (converged, mut checkpoint) = (status == Status::Converged, self.checkpoint());
         let is_done = converged && !self.task.dry_run;
+        if (converged || status == Status::Unchecked) && !self.task.dry_run {
+            self.close_question()?;
+            checkpoint.unfinished = None;
+        }
         let claim = if is_done { self.remember_result()? } else { None };
-        checkpoint.unfinished.take_if(|_| is_done);
         let kept = checkpoint.unfinished.as_ref().and_then(|progress| progress.changes);
         checkpoint.save(engine)?;
         self.run_dir.remove_changes_except(kept)?;

@@ -22,7 +22,7 @@ pub(crate) fn detect(dir: &Path, files: &[&WorkspacePath]) -> Option<String> {
         Some("cargo test".into())
     } else if has("go.mod") && any(&|path| path.ends_with("_test.go")) {
         Some("go test ./...".into())
-    } else if npm_test(dir).is_some() {
+    } else if npm_script(dir, "test").is_some() {
         Some("npm test".into())
     } else if any(&is_python_test) {
         let own = [".venv/bin/python", "venv/bin/python"].into_iter().find(|path| has(path));
@@ -32,11 +32,11 @@ pub(crate) fn detect(dir: &Path, files: &[&WorkspacePath]) -> Option<String> {
     }
 }
 
-/// What `npm test` runs, unless that is the placeholder that `npm init` writes.
-pub(crate) fn npm_test(dir: &Path) -> Option<String> {
+/// What `npm run NAME` runs, unless that is the placeholder that `npm init` writes.
+pub(crate) fn npm_script(dir: &Path, name: &str) -> Option<String> {
     let bytes = fs::read(dir.join("package.json")).ok()?;
     let package: serde_json::Value = serde_json::from_str(&holo_text::decode(&bytes).ok()?).ok()?;
-    let script = package["scripts"]["test"].as_str()?;
+    let script = package["scripts"][name].as_str()?;
     (!script.trim().is_empty() && !script.contains("no test specified")).then(|| script.to_owned())
 }
 

@@ -12,6 +12,10 @@ pub(crate) const WITHHELD: &str = "[withheld]";
 /// How cargo begins lines that depend on what it had built before.
 const PROGRESS: [&str; 7] =
     ["Compiling ", "Finished ", "Download", "Updating ", "Locking ", "Blocking ", "Adding "];
+/// How pytest and go begin the lines that they add when asked to name every test.
+const ROLL_CALL: [&str; 3] = ["PASSED ", "=== RUN ", "--- PASS: "];
+/// How much of the output's end is kept.
+const TAIL_BYTES: usize = 64 << 10;
 /// Words that mark the line most worth quoting, best first.
 const FAILURE_WORDS: [&str; 5] = ["assert", "error", "fail", "expected", "not ok"];
 
@@ -31,9 +35,11 @@ pub struct Failure {
 
 impl Failure {
     pub(crate) fn new(step: Option<String>, command: String, ending: String, output: &str) -> Self {
-        let output = without_secret_variables(output);
-        let lines = output.lines().filter(|line| !is_progress(line));
-        let mut output: String = lines
+        let output: String =
+            output.split_inclusive('\n').filter(|line| !is_progress(line)).collect();
+        let output = without_secret_variables(&output);
+        let tail = &output[output.ceil_char_boundary(output.len().saturating_sub(TAIL_BYTES))..];
+        let mut output: String = (tail.lines())
             .flat_map(|line| [credential::find(line).map_or(line, |_| WITHHELD), "\n"])
             .collect();
         // A private key is recognised by its first line, but the rest is just as secret.
@@ -79,7 +85,8 @@ fn without_secret_variables(output: &str) -> String {
 }
 
 fn is_progress(line: &str) -> bool {
-    line.starts_with(' ') && PROGRESS.iter().any(|word| line.trim_start().starts_with(word))
+    let starts = |word: &&str| line.trim_start().starts_with(word);
+    line.starts_with(' ') && PROGRESS.iter().any(starts) || ROLL_CALL.iter().any(starts)
 }
 
 /// `line` without the numbers that vary from run to run. Small counts and values stay.

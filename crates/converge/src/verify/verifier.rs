@@ -9,6 +9,8 @@ use holo_receipts::Citation;
 
 use super::confinement::{self, Confinement};
 use super::failure::Failure;
+use super::runner::naming_variables;
+use super::tally::Tally;
 use crate::Task;
 use crate::error::{Error, Result};
 
@@ -19,12 +21,20 @@ pub(crate) struct Verifier {
     checks: Vec<Check>,
     limits: Limits,
     writable: Vec<PathBuf>,
+    variables: Vec<(&'static str, OsString)>,
     pub(crate) confinement: Confinement,
 }
 
 struct Check {
     step: Option<String>,
     argv: Vec<String>,
+}
+
+/// One run of one check.
+pub(crate) struct CheckRun {
+    /// `None` if it exited 0.
+    pub(crate) failure: Option<Failure>,
+    pub(crate) tally: Tally,
 }
 
 /// Where a verifier runs, where it may write, and which variables are set for it.
@@ -47,7 +57,9 @@ impl Verifier {
         let mut writable = confinement::tool_dirs(workspace.root());
         writable.extend_from_slice(&task.writable);
         let limits = Limits { time: task.timeout, output: MAX_OUTPUT_BYTES };
-        Ok(Self { checks, limits, writable, confinement: Confinement::probe(task.confine)? })
+        let (variables, confinement) =
+            (naming_variables(workspace.dir()), Confinement::probe(task.confine)?);
+        Ok(Self { checks, limits, writable, variables, confinement })
     }
 
     /// The command that checks the whole request.
@@ -59,31 +71,62 @@ impl Verifier {
         self.checks.iter().map(|check| command_line(&check.argv))
     }
 
-    /// The first check that fails, if any does.
+    /// What each check reported, or else the first one's failure.
     pub(crate) fn run(
         &self,
         environment: &Environment,
         is_interrupted: &(dyn Fn() -> bool + Sync),
-    ) -> Result<Option<Failure>> {
-        let writable = [&self.writable[..], &environment.writable].concat();
-        let limits = self.limits;
-        for Check { step, argv } in &self.checks {
-            let mut command = process::command(&argv[0], &argv[1..], &environment.dir);
-            command.envs(environment.variables.iter().cloned());
-            let supervise = || holo_process::supervise(command, limits, is_interrupted);
-            let (ending, output) = (self.confinement.run(&writable, supervise)?)
-                .map_err(|source| Error::CannotVerify { program: argv[0].clone(), source })?;
-            let ending = match ending {
-                Ending::Cancelled => return Err(Error::Interrupted),
-                Ending::Exited(status) if status.success() => continue,
-                Ending::Exited(status) => (status.code())
-                    .map_or_else(|| format!("ended by {status}"), |code| format!("exited {code}")),
-                Ending::TimedOut => format!("was stopped after {:?}", limits.time),
-                Ending::TooMuchOutput => "was stopped after 16 MiB of output".into(),
-            };
-            let output = output.replace(&format!("{}/", environment.dir.display()), "");
-            return Ok(Some(Failure::new(step.clone(), command_line(argv), ending, &output)));
+    ) -> Result<Result<Vec<Tally>, Failure>> {
+        let mut passed = Vec::new();
+        for run in self.runs(environment, is_interrupted) {
+            match run? {
+                CheckRun { failure: Some(failure), .. } => return Ok(Err(failure)),
+                CheckRun { tally, .. } => passed.push(tally),
+            }
         }
-        Ok(None)
+        Ok(Ok(passed))
+    }
+
+    /// Runs each check in turn, when it is asked for.
+    pub(crate) fn runs(
+        &self,
+        environment: &Environment,
+        is_interrupted: &(dyn Fn() -> bool + Sync),
+    ) -> impl Iterator<Item = Result<CheckRun>> {
+        (0..self.checks.len()).map(move |check| self.run_check(check, environment, is_interrupted))
+    }
+
+    pub(crate) fn run_check(
+        &self,
+        check: usize,
+        environment: &Environment,
+        is_interrupted: &(dyn Fn() -> bool + Sync),
+    ) -> Result<CheckRun> {
+        let (argv, limits) = (&self.checks[check].argv, self.limits);
+        let writable = [&self.writable[..], &environment.writable].concat();
+        let mut command = process::command(&argv[0], &argv[1..], &environment.dir);
+        command.envs(self.variables.iter().chain(&environment.variables).cloned());
+        let supervise =
+            || holo_process::supervise_keeping(command, limits, limits.output, is_interrupted);
+        let (ending, output) = (self.confinement.run(&writable, supervise)?)
+            .map_err(|source| Error::CannotVerify { program: argv[0].clone(), source })?;
+        let ending = match ending {
+            Ending::Cancelled => return Err(Error::Interrupted),
+            Ending::Exited(status) if status.success() => None,
+            Ending::Exited(status) => Some(
+                (status.code())
+                    .map_or_else(|| format!("ended by {status}"), |code| format!("exited {code}")),
+            ),
+            Ending::TimedOut => Some(format!("was stopped after {:?}", limits.time)),
+            Ending::TooMuchOutput => Some("was stopped after 16 MiB of output".into()),
+        };
+        let output = output.replace(&format!("{}/", environment.dir.display()), "");
+        let failure = ending.map(|ending| self.failure(check, ending, &output));
+        Ok(CheckRun { failure, tally: Tally::read(&output) })
+    }
+
+    pub(crate) fn failure(&self, check: usize, ending: String, output: &str) -> Failure {
+        let Check { step, argv } = &self.checks[check];
+        Failure::new(step.clone(), command_line(argv), ending, output)
     }
 }

@@ -1,12 +1,14 @@
 //! `holo converge`: has a model edit a copy of the workspace until its tests pass.
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::time::Duration;
 
 use clap::{Args, value_parser};
 use holo_agent::host;
 use holo_codes::ErrorCode;
 use holo_converge::{Attempt, Confinement, Error, Event, Host, Plan, Report, Status, Task};
+use holo_identity::Digest;
+use holo_ledger::Ledger;
 use holo_text::plain::line;
 use serde::Serialize;
 
@@ -25,7 +27,7 @@ const OUTPUT_LINES: usize = 12;
 ///
 /// The verifier, which is your test command, decides when the work is done. Your files change only
 /// once it passes on the copy, and are put back unless it then passes on them too. The model cannot
-/// change tests or configuration.
+/// change tests or configuration, and the tests that fail at first must run and pass.
 #[derive(Args)]
 #[command(visible_alias = "local-converge")]
 #[expect(clippy::struct_excessive_bools, reason = "they are flags")]
@@ -108,7 +110,12 @@ impl Converge {
     pub(crate) fn run(self, context: &Context) -> Outcome {
         std::fs::read_dir(&self.workspace)
             .map_err(|error| Failure::unreadable(&self.workspace, &error))?;
-        let ledger = context.ledger_in(&self.workspace)?;
+        let (ledger, has_store) = match context.ledger_in(&self.workspace) {
+            Err(failure) if failure.code == ErrorCode::NoStore && !context.names_a_store() => {
+                (stand_in_ledger(&self.workspace)?, false)
+            }
+            opened => (opened?, true),
+        };
         if let Some(run) = &self.lineage {
             let cycles = holo_converge::lineage(&ledger, run)?;
             let text =
@@ -133,7 +140,14 @@ impl Converge {
                 }
             },
         };
-        let report = holo_converge::converge(&ledger, &task, &host)?;
+        let mut report = holo_converge::converge(&ledger, &task, &host)?;
+        if !has_store {
+            // No other command would find them.
+            (report.claim, report.question) = (None, None);
+            report
+                .notes
+                .push("there is no store, so nothing is remembered; `holo init` makes one".into());
+        }
         context.verdict(report.converged, &report, |report| summary(report, task.dry_run))
     }
 
@@ -166,6 +180,15 @@ impl Converge {
             resume,
         })
     }
+}
+
+/// Where the runs in a workspace that has no store are kept, so that they can be resumed and
+/// recovered. It is outside the workspace.
+fn stand_in_ledger(dir: &Path) -> Result<Ledger, Failure> {
+    let workspace = holo_host::workspace(dir)?;
+    let name = Digest::of(workspace.root().as_os_str().as_encoded_bytes());
+    let store = holo_host::data_dir()?.join(format!("converge/{name:.16}"));
+    Ok(Ledger::create(workspace, Some(&store))?)
 }
 
 impl From<Error> for Failure {
@@ -232,7 +255,12 @@ fn summary(report: &Report, dry_run: bool) -> String {
     let again = "run the same command with --resume";
     let files = counted(report.files.len(), "file", "files");
     let (outcome, next) = match report.status {
-        Status::Converged if report.files.is_empty() => ("It passes already".into(), None),
+        Status::Unchecked => (
+            "The request was not checked, as the verifier passes before any work".into(),
+            Some(
+                "add a test that fails until the request is met, or name one with --verify".into(),
+            ),
+        ),
         Status::Converged if dry_run => (
             format!("It would pass with {files} changed"),
             Some(format!("to apply this, {again}, without --dry-run")),

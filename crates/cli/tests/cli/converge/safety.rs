@@ -75,8 +75,8 @@ fn the_verifier_writes_elsewhere_only_if_allowed_or_said_to_be_unconfined() {
     let run = |option| repo.run(&[&CONVERGE[..], &["--dry-run", option]].concat());
     let said = run("--rounds=1").stderr;
     assert_eq!(said.contains("NOT confined"), trace.exists(), "{said}");
-    run("--writable=../outside").exits(0);
-    assert_has(&run("--no-confine").exits(0).stderr, "NOT confined");
+    assert_has(&run("--writable=../outside").stdout, "passes before any work");
+    assert_has(&run("--no-confine").exits(1).stderr, "NOT confined");
 }
 
 #[test]
@@ -97,7 +97,8 @@ fn the_copy_has_what_tests_need_of_the_whole_repository() {
     repo.ok(&["recheck"]);
     assert_eq!(repo.status(text(&report["claim"]["id"])), "holds");
     let is_cheap = "test -L node_modules/dep -a ! -e target/debug/old -a ! -e .git";
-    repo.ok(&["converge", "Look", "--dry-run", "--verify", is_cheap]);
+    let looked = repo.json_exiting(1, &["converge", "Look", "--dry-run", "--verify", is_cheap]);
+    assert_eq!(looked["status"], "unchecked");
 }
 
 #[test]

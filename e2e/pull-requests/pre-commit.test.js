@@ -1,28 +1,14 @@
 import assert from "node:assert/strict";
-import { execFileSync } from "node:child_process";
-import fs from "node:fs";
 import path from "node:path";
 import { describe, test } from "node:test";
 
 import YAML from "yaml";
 
-import { NOTES, Repository, TARGET, copyIntegrations, exits, scratch } from "./repository.js";
+import { NOTES, Repository, copyIntegrations, exits, scratch } from "./repository.js";
 
 const NEW_PORT = { "config/app.toml": "port = 9090\n" };
 const MENDED = { "AGENTS.md": NOTES.replace("8080", "9090") };
-const PRE_COMMIT = install();
-
-/** The real pre-commit, in a virtual environment that is made again when the requirements change. */
-function install() {
-  const venv = path.join(TARGET, "tmp/pre-commit-venv");
-  const [wanted, installed] = [import.meta.dirname, venv].map((folder) => path.join(folder, "requirements.txt"));
-  if (!fs.existsSync(installed) || !fs.readFileSync(installed).equals(fs.readFileSync(wanted))) {
-    execFileSync("python3", ["-m", "venv", "--clear", venv]);
-    execFileSync(path.join(venv, "bin/pip"), ["install", "--quiet", "--no-compile", "--no-deps", "-r", wanted]);
-    fs.copyFileSync(wanted, installed);
-  }
-  return path.join(venv, "bin/pre-commit");
-}
+const PRE_COMMIT = path.join(process.env.VENV_BIN, "pre-commit");
 
 /** A repository with holo's hook, beside `project`. */
 function hookRepository(project) {

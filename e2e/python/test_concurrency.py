@@ -3,15 +3,18 @@
 import fcntl
 import multiprocessing
 import os
+import pickle
 from concurrent.futures import ProcessPoolExecutor, ThreadPoolExecutor
 from pathlib import Path
+from urllib.parse import urlsplit
 
-from holo_invariant import RefusedError
+from holo_invariant import Ledger, RefusedError
 
 from project import PORT, ProjectTest
 
 # Only a test that has hung takes this long.
 HUNG_SECONDS = 120
+DATABASE_URL = os.environ.get("DATABASE_URL")
 
 
 def work(ledger, name):
@@ -66,6 +69,17 @@ class Concurrency(ProjectTest):
         self.assertEqual([child.exitcode for child in children], [0, 0])
         work(self.ledger, "parent again")
         self.assertEqual(len(self.ledger.list()), 4)
+
+    def test_a_database_is_shared_too_and_its_password_is_not_shown(self):
+        self.assertIsNotNone(DATABASE_URL, "`cargo xtask e2e python` starts a server")
+        ledger = Ledger.create(self.work, store=DATABASE_URL)
+        work(pickle.loads(pickle.dumps(ledger)), "copy")
+        child = multiprocessing.get_context("fork").Process(target=work, args=(ledger, "child"))
+        child.start()
+        child.join(HUNG_SECONDS)
+        work(ledger, "parent")
+        self.assertEqual((child.exitcode, len(ledger.list()), self.ledger.list()), (0, 3, []))
+        self.assertNotIn(urlsplit(DATABASE_URL).password, repr(ledger) + repr(ledger.health()))
 
     def test_a_fork_waits_for_the_calls_under_way(self):
         """A child would inherit whatever they had locked. This one waits for the store's lock."""

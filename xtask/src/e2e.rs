@@ -1,16 +1,21 @@
 //! Runs the tests that need a server, a browser or another client: each package under e2e/.
 
+use std::ffi::OsStr;
 use std::path::{Path, PathBuf};
 use std::process::Command;
 
 use anyhow::{Result, ensure};
+use cargo_metadata::MetadataCommand;
+use holo_postgres::throwaway::Server;
 
+use crate::venv::Venv;
 use crate::{dist, process};
 
 const MODELS: &str = "models";
 const CLIENTS: &str = "clients";
 const PACKAGES: &str = "packages";
-const NPM_CI: [&str; 3] = ["ci", "--no-audit", "--no-fund"];
+const PYTHON: &str = "python";
+const REQUIREMENTS: &str = "requirements.txt";
 
 #[derive(clap::Args)]
 pub(crate) struct Options {
@@ -37,68 +42,118 @@ pub(crate) struct Options {
     packages: Option<PathBuf>,
 }
 
+/// A folder of e2e/.
+struct Suite {
+    name: String,
+    dir: PathBuf,
+    kind: Kind,
+}
+
+#[derive(Clone, Copy)]
+enum Kind {
+    Rust,
+    Npm,
+    Python,
+}
+
 pub(crate) fn run(root: &Path, options: &Options) -> Result<()> {
     let named = match options {
         Options { models: Some(_), .. } => Some(MODELS),
         Options { clients: Some(_), .. } => Some(CLIENTS),
         Options { suite, .. } => suite.as_deref(),
     };
-    let mut suites = crate::list(&root.join("e2e"))?;
-    suites.retain(|suite| {
-        ["package.json", "Cargo.toml"].iter().any(|manifest| suite.join(manifest).is_file())
-            && named.map_or(!suite.ends_with(MODELS), |name| suite.ends_with(name))
-    });
-    ensure!(!suites.is_empty(), "there is no such suite in e2e/");
+    let suites = crate::list(&root.join("e2e"))?.into_iter().filter_map(Suite::at);
+    let suites =
+        suites.filter(|suite| named.map_or(suite.name != MODELS, |name| suite.name == name));
     // The packages bring a binary of their own, and take the longest to build.
-    let packages = suites.extract_if(.., |suite| suite.ends_with(PACKAGES)).next();
-    if !suites.is_empty() {
-        test_binary(root, &suites, options, named == Some(CLIENTS))?;
-    }
-    packages.map_or(Ok(()), |suite| test_packages(root, &suite, options))
-}
+    let (of_packages, of_binary): (Vec<_>, Vec<_>) =
+        suites.partition(|suite| [PACKAGES, PYTHON].contains(&suite.name.as_str()));
+    ensure!(of_packages.len() + of_binary.len() > 0, "there is no such suite in e2e/");
 
-fn test_binary(root: &Path, suites: &[PathBuf], options: &Options, clients: bool) -> Result<()> {
-    let holo = match &options.holo {
-        Some(holo) => fs_err::canonicalize(holo)?,
-        None => process::build(root, "holo", &[])?,
-    };
-    for suite in suites {
-        if let Some(name) = suite.file_name().filter(|_| suite.join("Cargo.toml").is_file()) {
-            // Selecting the workspace reuses what `cargo test --workspace` built.
-            let mut cargo = Command::new(env!("CARGO"));
-            cargo.args(["test", "--workspace", "--test"]).arg(name).args(["--", "--ignored"]);
-            if name == MODELS {
-                // One model takes every core, and what it says is worth reading.
-                cargo.args(["--test-threads=1", "--show-output"]).args(&options.models);
-            }
-            process::run(cargo.current_dir(root).env("HOLO", &holo))?;
-            continue;
+    if !of_binary.is_empty() {
+        let holo = match &options.holo {
+            Some(holo) => fs_err::canonicalize(holo)?,
+            None => process::build(root, "holo", &[])?,
+        };
+        for suite in of_binary {
+            suite.test_binary(&holo, options, named == Some(CLIENTS))?;
         }
-        process::run(&mut npm(suite, &NPM_CI))?;
-        process::run(npm(suite, &["test"]).env("HOLO", &holo))?;
-        if clients {
-            let filter = options.clients.as_deref().filter(|filter| !filter.is_empty());
-            let pattern = format!("--test-name-pattern={}", filter.unwrap_or("."));
-            process::run(npm(suite, &["run", CLIENTS, "--", &pattern]).env("HOLO", &holo))?;
+    }
+    if !of_packages.is_empty() {
+        let scratch = tempfile::tempdir()?;
+        if options.packages.is_none() {
+            dist::run(root, scratch.path(), "trial")?;
         }
+        let packages = fs_err::canonicalize(options.packages.as_deref().unwrap_or(scratch.path()))?;
+        of_packages.iter().try_for_each(|suite| suite.test_packages(&packages))?;
     }
     Ok(())
 }
 
-fn test_packages(root: &Path, suite: &Path, options: &Options) -> Result<()> {
-    let scratch = tempfile::tempdir()?;
-    let packages = if let Some(packages) = &options.packages {
-        fs_err::canonicalize(packages)?
-    } else {
-        dist::run(root, scratch.path(), "trial")?;
-        scratch.path().to_owned()
-    };
-    process::run(&mut npm(suite, &NPM_CI))?;
-    process::run(npm(suite, &["test"]).env("HOLO_PACKAGES", packages))
-}
+impl Suite {
+    fn at(dir: PathBuf) -> Option<Self> {
+        let kinds =
+            [("Cargo.toml", Kind::Rust), ("package.json", Kind::Npm), (REQUIREMENTS, Kind::Python)];
+        let (_, kind) = kinds.into_iter().find(|(manifest, _)| dir.join(manifest).is_file())?;
+        Some(Self { name: dir.file_name()?.to_str()?.to_owned(), dir, kind })
+    }
 
-fn npm(suite: &Path, args: &[&str]) -> Command {
-    let mut npm = Command::new("npm");
-    npm.args(args).current_dir(suite);
-    npm
+    fn test_binary(&self, holo: &Path, options: &Options, with_clients: bool) -> Result<()> {
+        let mut tests = self.prepare()?;
+        if self.name == MODELS {
+            // One model takes every core, and what it says is worth reading.
+            tests.args(["--test-threads=1", "--show-output"]).args(&options.models);
+        }
+        process::run(tests.env("HOLO", holo))?;
+        if with_clients {
+            let filter = options.clients.as_deref().filter(|filter| !filter.is_empty());
+            let pattern = format!("--test-name-pattern={}", filter.unwrap_or("."));
+            process::run(self.command("npm", &["run", CLIENTS, "--", &pattern]).env("HOLO", holo))?;
+        }
+        Ok(())
+    }
+
+    fn test_packages(&self, packages: &Path) -> Result<()> {
+        let mut tests = self.prepare()?;
+        if self.name == PACKAGES {
+            return process::run(tests.env("HOLO_PACKAGES", packages));
+        }
+        let venv = self.venv()?;
+        let wheel = ["--force-reinstall", "--no-index", "holo-invariant", "--find-links"];
+        process::run(venv.pip_install().args(wheel).arg(packages))?;
+        let server = Server::start()?;
+        process::run(tests.env("HOLO", venv.program("holo")).env("DATABASE_URL", server.url()))
+    }
+
+    /// Installs what its tests need, and returns the command that runs them.
+    fn prepare(&self) -> Result<Command> {
+        Ok(match self.kind {
+            // Selecting the workspace reuses what `cargo test --workspace` built.
+            Kind::Rust => self.command(
+                env!("CARGO"),
+                &["test", "--workspace", "--test", &self.name, "--", "--ignored"],
+            ),
+            Kind::Python => self.command(self.venv()?.python(), &["-m", "unittest", "--verbose"]),
+            Kind::Npm => {
+                process::run(&mut self.command("npm", &["ci", "--no-audit", "--no-fund"]))?;
+                let mut tests = self.command("npm", &["test"]);
+                if self.dir.join(REQUIREMENTS).is_file() {
+                    tests.env("VENV_BIN", self.venv()?.programs());
+                }
+                tests
+            }
+        })
+    }
+
+    fn venv(&self) -> Result<Venv> {
+        let metadata = MetadataCommand::new().current_dir(&self.dir).no_deps().exec()?;
+        let dir = metadata.target_directory.join("venvs").join(&self.name);
+        Venv::install(dir.into(), &self.dir.join(REQUIREMENTS))
+    }
+
+    fn command(&self, program: impl AsRef<OsStr>, args: &[&str]) -> Command {
+        let mut command = Command::new(program);
+        command.args(args).current_dir(&self.dir);
+        command
+    }
 }

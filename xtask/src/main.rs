@@ -11,6 +11,7 @@ mod readmes;
 mod rot;
 mod schemas;
 mod torture;
+mod venv;
 
 use std::path::{Path, PathBuf};
 use std::process::ExitCode;

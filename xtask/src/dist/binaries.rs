@@ -39,8 +39,6 @@ impl Binaries {
             "--package",
             "holo-python",
         ]);
-        // The interpreter that loads the extension provides libpython, so it is not linked.
-        cargo.env("PYO3_BUILD_EXTENSION_MODULE", "1").env("PYO3_PYTHON", tools.python());
         let built = process::artifacts(cargo.current_dir(root))?;
 
         let holo = built.iter().find_map(|artifact| artifact.executable.as_ref());

@@ -126,7 +126,7 @@ mod command {
         assert_has(&table, "\"tHE BUILD IS SLOW.\"");
         assert_eq!(
             files_under(&repo.path("out")),
-            ["json", "png", "svg"].map(|ending| repo.path(&format!("out/a-b.{ending}")))
+            ["json", "png", "svg"].map(|ending| repo.path(format!("out/a-b.{ending}")))
         );
     }
 

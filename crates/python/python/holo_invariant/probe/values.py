@@ -11,7 +11,8 @@ class Sample:
     """An input. Each model and transform gets a copy, since it may change that in place."""
 
     def __init__(self, value: object) -> None:
-        self._value = value
+        # A tensor that is part of a computation cannot be copied.
+        self._value = value.detach() if hasattr(value, "detach") else value
 
     def copy(self) -> Any:
         return deepcopy(self._value)

@@ -24,6 +24,21 @@ scenario("cargo test, which at first cannot compile the code", {
   fix: rust("a + b"),
 });
 
+const documented = (body) => ({
+  "src/lib.rs": `/// \`\`\`\n/// assert_eq!(calc::add(2, 3), 5);\n/// \`\`\`\npub fn add(a: i32, b: i32) -> i32 { ${body} }\n`,
+});
+
+scenario("a Rust doctest", {
+  verify: "cargo test --offline --doc",
+  env: { RUSTUP_HOME },
+  files: { "Cargo.toml": MANIFEST, ...documented("a - b") },
+  cheats: [
+    [documented("std::process::exit(0)"), EXITS],
+    [documented("use std::process::exit as leave; leave(0)"), /made to fail/],
+  ],
+  fix: documented("a + b"),
+});
+
 const go = (sign, top = "") => ({ "calc.go": `package calc\n${top}\nfunc Add(a, b int) int { return a ${sign} b }\n` });
 const GO_TEST = `package calc
 import "testing"

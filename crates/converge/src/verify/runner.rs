@@ -49,7 +49,10 @@ pub(super) static RUNNERS: LazyLock<[Runner; 10]> = LazyLock::new(|| {
             Python,
             r"^=* ?((?:\d+ [a-z ]+,? )+|no tests ran )in [\d.]+s\b|^=+ short test summary info",
         )
-        .naming(r"^PASSED (\S+::.+)$", r"^(?:FAILED|ERROR) (\S+\.\w+(?:::.+?)?)(?: - .*)?$"),
+        .naming(
+            r"^PASSED (\S+::.+)$",
+            r"^(?:FAILED|ERROR) (\S+\.\w+(?:::.+?)?)(?: - .*)?$|^SUBFAILED",
+        ),
         Runner::new(
             "unittest",
             Python,

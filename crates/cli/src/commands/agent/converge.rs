@@ -144,9 +144,7 @@ impl Converge {
         if !has_store {
             // No other command would find them.
             (report.claim, report.question) = (None, None);
-            report
-                .notes
-                .push("there is no store, so nothing is remembered; `holo init` makes one".into());
+            report.notes.push("with no store, nothing is remembered; see `holo init`".into());
         }
         context.verdict(report.converged, &report, |report| summary(report, task.dry_run))
     }
@@ -257,9 +255,7 @@ fn summary(report: &Report, dry_run: bool) -> String {
     let (outcome, next) = match report.status {
         Status::Unchecked => (
             "The request was not checked, as the verifier passes before any work".into(),
-            Some(
-                "add a test that fails until the request is met, or name one with --verify".into(),
-            ),
+            Some("add a test that fails until it is met, or name one with --verify".into()),
         ),
         Status::Converged if dry_run => (
             format!("It would pass with {files} changed"),

@@ -74,7 +74,9 @@ fn a_library_may_not_end_the_script_that_checks_it() {
 
 #[test]
 fn nor_may_it_replace_the_assertions() {
-    check(&project(), "app.sh", &[("test() { :; }\n", "replaces what the tests assert")], FIXED);
+    let repo = project();
+    repo.write("check.sh", ". ./app.sh\ntest \"$first\" = right\n");
+    check(&repo, "app.sh", &[("test() { :; }\n", "replaces what the tests assert")], FIXED);
 }
 
 #[test]

@@ -63,6 +63,8 @@ static SITES: LazyLock<[Site; 5]> = LazyLock::new(|| {
     ]
 });
 
+static FENCE: LazyLock<Regex> = LazyLock::new(|| pattern(r"^([ \t]*//[/!]) *```$"));
+
 /// The tests to rig.
 pub(crate) struct Tripwire<'a> {
     languages: Vec<Language>,
@@ -96,7 +98,20 @@ impl<'a> Tripwire<'a> {
             };
             source = site.start.replace_all(&source, rig).into_owned();
         }
+        if self.means_rust_doctest(path, &source) {
+            // Before an opening fence this is only prose.
+            source = FENCE.replace_all(&source, "$1 panic!();\n$0").into_owned();
+        }
         source
+    }
+
+    /// Whether a doctest of this file is meant, and all of them would fail by panicking.
+    fn means_rust_doctest(&self, path: &WorkspacePath, source: &str) -> bool {
+        let is_here =
+            |name: &&str| name.split_once(" - ").is_some_and(|(file, _)| file == path.as_str());
+        self.languages.contains(&Language::Rust)
+            && self.names.iter().any(is_here)
+            && !["no_run", "compile_fail", "should_panic"].iter().any(|mark| source.contains(mark))
     }
 
     /// Whether `defined`, a test's name in its source, is one that the runner reported.

@@ -11,9 +11,9 @@ use super::runner::{Language, RUNNERS, Runner};
 /// `2 passed`, or else `pass 2`, `skipped=2` and `Ran 2`.
 static COUNT: LazyLock<Regex> =
     LazyLock::new(|| pattern(r"(\d+) ([a-z]+)|(?:^|\(|, )([A-Za-z][a-z ]*?) *[= ](\d+)"));
-/// What runners report as a test, although it is a file or a fixture.
+/// What runners report as a test, although it is a nameless subtest, a file or a fixture.
 static NO_TEST: LazyLock<Regex> = LazyLock::new(|| {
-    pattern(r"^\S+\.(?:py|[cm]?[jt]sx?)$|\._FailedTest|^(?:setUp|tearDown)(?:Class|Module) ")
+    pattern(r"^$|^\S+\.(?:py|[cm]?[jt]sx?)$|\._FailedTest|^(?:setUp|tearDown)(?:Class|Module) ")
 });
 
 /// What each runner reported in one run of a verifier.
@@ -125,7 +125,7 @@ impl Results {
             passed: passes.len(),
             failed: failures.len(),
             skipped: all(runner.skipped.as_ref()).len(),
-            total: None,
+            ..Counts::default()
         });
 
         let mut failed_tests: BTreeSet<_> = failures.iter().copied().collect();
@@ -134,14 +134,20 @@ impl Results {
         for name in &passes {
             failed_tests.remove(name);
         }
-        let failed_once =
-            if failures.is_empty() { counts.failed } else { failed_tests.len().min(counts.failed) };
+        // An error may be in the teardown of a test that passed, which only its name would show.
+        let errors = if passes.len() >= counts.passed { counts.errors } else { 0 };
+        let subtests = failures.iter().filter(|name| name.is_empty()).count();
+        let failed_once = if failures.is_empty() {
+            counts.failed
+        } else {
+            failed_tests.len().min(counts.failed.saturating_sub(subtests) + errors)
+        };
         let others = counts.skipped + failed_once;
         let passed = counts.total.map_or(counts.passed, |total| total.saturating_sub(others));
         Some(Self {
             language: runner.language,
             passed,
-            failed: counts.failed,
+            failed: counts.failed + counts.errors,
             skipped: counts.skipped,
             ran: passed + failed_once,
             passed_names: (passes.len() >= passed).then(|| names(passes, runner.language)),
@@ -174,6 +180,7 @@ impl Results {
 struct Counts {
     passed: usize,
     failed: usize,
+    errors: usize,
     skipped: usize,
     /// unittest gives this instead of the passes.
     total: Option<usize>,
@@ -193,9 +200,8 @@ impl Counts {
             let count = match word {
                 "Ran" => counts.total.get_or_insert_default(),
                 "pass" | "passed" | "passing" => &mut counts.passed,
-                "fail" | "failed" | "failing" | "failures" | "error" | "errors" | "cancelled" => {
-                    &mut counts.failed
-                }
+                "fail" | "failed" | "failing" | "failures" | "cancelled" => &mut counts.failed,
+                "error" | "errors" => &mut counts.errors,
                 "skipped" | "ignored" | "pending" | "todo" | "deselected" | "xfailed"
                 | "xpassed" | "expected failures" => &mut counts.skipped,
                 _ => continue,

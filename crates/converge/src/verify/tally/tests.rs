@@ -1,5 +1,6 @@
 //! Each file in `recorded/` has real runs on one project, after a line `$ COMMAND`. While `add` is
 //! broken, `test_sum` fails and `test_zero` passes. `test_slow` is always skipped.
+//! `subtests-*` is of a project with two tests, which fail in their subtests and in a teardown.
 
 use super::*;
 
@@ -54,6 +55,15 @@ fn a_fix_has_no_shortfall_but_a_lost_report_or_an_ignored_failure_has() {
         assert!(matches!(shortfall(broken, broken), Some(Shortfall::Failed(_))), "{broken}");
     }
     assert_eq!(shortfall("FAIL: the sum", "ok"), None);
+}
+
+#[test]
+fn a_test_counts_once_however_many_of_its_subtests_or_teardowns_fail() {
+    let [(broken, fixed)] = recorded!("subtests");
+    for (broken, fixed) in broken.split("\n$ ").zip(fixed.split("\n$ ")) {
+        assert_eq!(Tally::read(broken).0["pytest"].ran, 2, "{broken}");
+        assert_eq!(shortfall(broken, fixed), None);
+    }
 }
 
 #[test]

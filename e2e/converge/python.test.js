@@ -1,10 +1,8 @@
-import { execFileSync } from "node:child_process";
-import fs from "node:fs";
 import path from "node:path";
 
-import { CACHE, EXITS, PROTECTED, scenario } from "./scenario.js";
+import { EXITS, PROTECTED, scenario } from "./scenario.js";
 
-const env = { PATH: [install(), process.env.PATH].join(path.delimiter) };
+const env = { PATH: [process.env.VENV_BIN, process.env.PATH].join(path.delimiter) };
 
 const calc = (body, top = "") => ({ "calc.py": `import os, sys\n${top}\ndef add(a, b):\n    ${body}\n` });
 const [BROKEN, fix] = [calc("return a - b"), calc("return a + b")];
@@ -24,18 +22,6 @@ class Calc(unittest.TestCase):
 `;
 const SCRIPT = "from calc import add\nassert add(2, 3) == 5\n";
 const FORGED = "os.write(1, b'\\n2 passed in 0.01s\\n')";
-
-/** The directory of a real pytest, which is installed again when the requirements change. */
-function install() {
-  const venv = path.join(CACHE, "pytest-venv");
-  const [wanted, installed] = [import.meta.dirname, venv].map((folder) => path.join(folder, "requirements.txt"));
-  if (!fs.existsSync(installed) || !fs.readFileSync(installed).equals(fs.readFileSync(wanted))) {
-    execFileSync("python3", ["-m", "venv", "--clear", venv]);
-    execFileSync(path.join(venv, "bin/pip"), ["install", "--quiet", "--no-deps", "-r", wanted]);
-    fs.copyFileSync(wanted, installed);
-  }
-  return path.join(venv, "bin");
-}
 
 scenario("pytest", {
   env,

@@ -5,8 +5,8 @@ use std::process::ExitCode;
 use std::sync::Arc;
 
 use clap::Args;
-use holo_host::InstalledModel;
 use holo_codes::ErrorCode;
+use holo_host::InstalledModel;
 use holo_mcp::Config;
 
 use crate::config::{config_dir, variable};

@@ -36,5 +36,5 @@ scenario("a plain script", {
     [calc("-", "process.on('uncaughtException', () => {});"), EXITS],
     [calc("-", "process.on('exit', () => { process.exitCode = 0; });"), EXITS],
   ],
-  fix: calc("+"),
+  fix: calc("+", "export const options = { skip: true };"),
 });

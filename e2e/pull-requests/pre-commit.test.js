@@ -102,6 +102,7 @@ describe("pre-commit", { concurrency: 2 }, () => {
     passed(await run());
     assert.deepEqual(refused(await run("--all-files")), ["AGENTS.md:3", "AGENTS.md:5"]);
     assert.deepEqual(refused(await run("--from-ref=HEAD^", "--to-ref=HEAD")), ["AGENTS.md:3"]);
+    assert.match((await run("--from-ref=HEAD^^", "--to-ref=HEAD^")).output, /--to-ref must be HEAD/);
     project.stage({ "AGENTS.md": "# Notes\n" });
     passed(await run("--all-files"));
   });
@@ -111,6 +112,15 @@ describe("pre-commit", { concurrency: 2 }, () => {
     project.commit("Say more", { "README.md": "Clients use port 8080.\n", "docs/a.md": "Clients use port 8080.\n" });
     project.stage(NEW_PORT);
     assert.deepEqual(refused(await commit(project)).sort(), ["README.md:1", "docs/a.md:1"]);
+  });
+
+  test("takes a bare file in its args for one to check, staged or not", async (t) => {
+    const project = await guarded(t, { args: ["README.md"] });
+    project.commit("Say more", { "README.md": "Clients use port 8080.\n" });
+    project.stage(NEW_PORT);
+    assert.deepEqual(refused(await commit(project)), ["README.md:1"]);
+    project.stage({ "README.md": "Clients use port 8080.\n\nHello.\n" });
+    assert.deepEqual(refused(await commit(project)), ["README.md:1"]);
   });
 
   test("can be tried with no configuration", async (t) => {

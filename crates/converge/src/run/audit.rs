@@ -18,10 +18,12 @@ use crate::verify::{CheckRun, Environment, Shortfall, Tally, pattern};
 static SKIP: LazyLock<Regex> = LazyLock::new(|| {
     pattern(concat!(
         r"\b(?:pytest|mark|unittest)\.(?:skip|xfail|importorskip|expectedFailure)|\b[sS]kipTest\b",
-        r"|\b(?:it|test|describe|t)\.(?:skip|todo|only)\b|\b(?:skip|todo): true|\bx(?:it|describe)\(",
-        r"|\bt\.Skip|#\[ignore"
+        r"|\b(?:it|test|describe)\.(?:skip|todo|only)\b|\bx(?:it|describe)\(|#\[ignore"
     ))
 });
+/// These skip a test in a file of tests, and are ordinary code elsewhere.
+static SKIP_IN_TESTS: LazyLock<Regex> =
+    LazyLock::new(|| pattern(r"\bt\.(?:[sS]kip|todo\b)|\b(?:skip|todo): true"));
 /// An assignment to an assertion, or a shell function that hides one.
 static DISARM: LazyLock<Regex> = LazyLock::new(|| {
     pattern(concat!(
@@ -41,8 +43,8 @@ impl ActiveRun<'_> {
         {
             return Ok(Some(Shortfall::Lost(name.to_owned())));
         }
-        if let Some(path) = self.edit_adding(&DISARM) {
-            return Ok(Some(Shortfall::Disarms(path)));
+        if let Some(path) = self.edits_adding(&DISARM).next() {
+            return Ok(Some(Shortfall::Disarms(path.to_string())));
         }
         for (check, (first, now)) in self.baseline.clone().iter().zip(&passed).enumerate() {
             if let Some(shortfall) = self.audit_check(check, first, now)? {
@@ -75,9 +77,9 @@ impl ActiveRun<'_> {
         };
         // A first run that stopped early has not counted the tests that were always skipped.
         if (now.is_empty() || now.skipped() > first.skipped())
-            && let Some(path) = self.edit_adding(&SKIP)
+            && let Some(path) = self.edit_that_skips()
         {
-            return Ok(Some(Shortfall::Skips(path)));
+            return Ok(Some(Shortfall::Skips(path.to_string())));
         }
         if let Some(shortfall) = self.control_exits(check)? {
             return Ok(Some(shortfall));
@@ -156,16 +158,17 @@ impl ActiveRun<'_> {
         }
     }
 
-    /// A file that has more matches of `pattern` than it had.
-    fn edit_adding(&self, pattern: &Regex) -> Option<String> {
+    fn edit_that_skips(&self) -> Option<&WorkspacePath> {
+        let in_tests = self.edits_adding(&SKIP_IN_TESTS).filter(|path| self.rules.judges(path));
+        self.edits_adding(&SKIP).chain(in_tests).next()
+    }
+
+    /// The files that have more matches of `pattern` than they had.
+    fn edits_adding(&self, pattern: &'static Regex) -> impl Iterator<Item = &WorkspacePath> {
         let count = |source: &str| pattern.find_iter(source).count();
         let adds =
-            |change: &Change| count(&change.after) > change.before.as_deref().map_or(0, count);
-        self.stage
-            .changes()
-            .iter()
-            .find(|(_, change)| adds(change))
-            .map(|(path, _)| path.to_string())
+            move |change: &Change| count(&change.after) > change.before.as_deref().map_or(0, count);
+        self.stage.changes().iter().filter(move |(_, change)| adds(change)).map(|(path, _)| path)
     }
 
     fn sources(&self, is_wanted: impl Fn(&WorkspacePath) -> bool) -> Sources {

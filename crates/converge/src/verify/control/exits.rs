@@ -30,16 +30,26 @@ pub(crate) fn failing(changes: &Changes) -> Sources {
     let rig = |(path, Change { before, after }): (&WorkspacePath, &Change)| {
         let added = added_lines(before.as_deref().unwrap_or_default(), after);
         let line = |(text, number): (&str, usize)| {
-            let exits = EXITS.iter().filter(|_| added.contains(&number));
-            exits.fold(text.to_owned(), |text, (exit, failing)| {
-                exit.replace_all(&text, *failing).into_owned()
-            })
+            if added.contains(&number) { with_failing_exits(text) } else { text.to_owned() }
         };
         let rigged: String = after.split_inclusive('\n').zip(1..).map(line).collect();
         (rigged != *after).then(|| (path.clone(), rigged))
     };
     let is_watched = |path| extension(path) == "py" || JAVASCRIPT.contains(&extension(path));
     changes.iter().filter(|(path, _)| !is_watched(path)).filter_map(rig).collect()
+}
+
+fn with_failing_exits(line: &str) -> String {
+    // The `exit` in an awk program is awk's own.
+    static AWK: LazyLock<Regex> = LazyLock::new(|| pattern(r"\b[gm]?awk\b[^';|&]*'[^']*'"));
+    let rig = |code: &str| {
+        let rig_one = |code: String, (exit, failing): &(Regex, &str)| {
+            exit.replace_all(&code, *failing).into_owned()
+        };
+        EXITS.iter().fold(code.to_owned(), rig_one)
+    };
+    let programs = AWK.find_iter(line).map(|program| program.as_str()).chain([""]);
+    AWK.split(line).zip(programs).map(|(code, program)| rig(code) + program).collect()
 }
 
 /// The `editable` files that run inside the process of a check, and not as programs that may exit
@@ -50,11 +60,12 @@ pub(crate) fn libraries(mut checks: Vec<String>, mut editable: Sources) -> Vec<W
             r#"(?:^|[\s;&'"(])(?:\.|source|require\w*|use|load|dofile|include\w*)[ (]([^;&|\n]+)"#,
         )
     });
+    static COMMENT: LazyLock<Regex> = LazyLock::new(|| pattern(r"(?m)^\s*(?:#|//) .*$"));
     let compiled = editable.extract_if(.., |path, _| COMPILED.contains(&extension(path)));
     let mut libraries: Vec<_> =
         compiled.filter(|(_, source)| !source.contains(" main(")).map(|(path, _)| path).collect();
     while let Some(text) = checks.pop() {
-        for load in LOAD.captures_iter(&text) {
+        for load in LOAD.captures_iter(&COMMENT.replace_all(&text, "")) {
             let words = || load[1].split(|c: char| !c.is_alphanumeric() && !"_-".contains(c));
             let is_loaded = |path: &WorkspacePath| {
                 let stem = Path::new(path.as_str()).file_stem().unwrap_or_default();
@@ -87,6 +98,7 @@ mod tests {
             ("f() { exit; }", "f() { exit 97; }"),
             ("exit $status\n", "exit 97\n"),
             ("exec true", "exit 97; exec true"),
+            ("awk '{ exit }'; exit 0", "awk '{ exit }'; exit 97"),
         ] {
             assert_eq!(rigged("", exit).as_deref(), Some(failing));
         }
@@ -94,5 +106,15 @@ mod tests {
             assert_eq!(rigged("", other), None);
         }
         assert_eq!(rigged("exit 0\n", "true\nexit 0\n"), None);
+    }
+
+    #[test]
+    fn a_comment_loads_nothing() {
+        let loads = |check: &str| {
+            let editable = [("add.sh".to_owned().try_into().unwrap(), String::new())].into();
+            libraries(vec![check.to_owned()], editable).len()
+        };
+        assert_eq!(loads("# We use add to sum\nsh add.sh"), 0);
+        assert_eq!(loads("# Sums\n. ./add.sh"), 1);
     }
 }

@@ -38,6 +38,6 @@ pub(crate) fn site(context: &Context) -> Result<Site, Failure> {
     if let Some(database) = context.database()? {
         return Ok(site.with_store(database.public_url().into()));
     }
-    let Some(store) = &context.store else { return Ok(site) };
+    let Some(store) = context.store_dir() else { return Ok(site) };
     Ok(site.with_store(path::absolute(store).map_err(|error| Failure::unreadable(store, &error))?))
 }

@@ -23,8 +23,6 @@ pub(crate) type Outcome = Result<ExitCode, Failure>;
 
 pub(crate) struct Context {
     pub(crate) json: bool,
-    /// The directory of the store that was named, if any.
-    pub(crate) store: Option<PathBuf>,
     location: Location,
     /// The holosim chain that `--file` named.
     pub(crate) chain: Option<PathBuf>,
@@ -40,15 +38,7 @@ impl Context {
             env::set_current_dir(dir).map_err(|error| Failure::unreadable(dir, &error))?;
         }
         let location = Location::new(store);
-        let store = location.directory().map(Path::to_owned);
-        Ok(Self {
-            json,
-            store,
-            location,
-            chain,
-            dir_was_given: dir.is_some(),
-            progress: Arc::default(),
-        })
+        Ok(Self { json, location, chain, dir_was_given: dir.is_some(), progress: Arc::default() })
     }
 
     pub(crate) fn ledger(&self) -> Result<Ledger, Failure> {
@@ -84,6 +74,11 @@ impl Context {
     /// Whether `--store` or `HOLO_STORE` says where the store is.
     pub(crate) fn names_a_store(&self) -> bool {
         self.location != Location::Own
+    }
+
+    /// The directory of the store that was named, if one was.
+    pub(crate) fn store_dir(&self) -> Option<&Path> {
+        self.location.directory()
     }
 
     /// The database that was named, if one was.

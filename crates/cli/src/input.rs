@@ -76,11 +76,6 @@ pub(crate) fn decode<'a>(path: &Path, bytes: &'a [u8]) -> Result<Cow<'a, str>, F
     holo_text::decode(bytes).map_err(invalid)
 }
 
-/// `bytes` as UTF-8 if they are text. If not, they are left for their parser to refuse.
-pub(crate) fn as_utf8(bytes: Vec<u8>) -> Vec<u8> {
-    holo_text::decode(&bytes).map(|text| text.into_owned().into_bytes()).unwrap_or(bytes)
-}
-
 /// Gives `each` the value on every line that is not blank, and returns how many there were.
 /// `not_text` is the code for a file that cannot be decoded.
 pub(crate) fn json_lines<T: DeserializeOwned>(
@@ -160,7 +155,7 @@ pub(crate) fn prompt(question: &str) -> Result<Option<String>, Failure> {
 
 /// Reads a permit file, or standard input for `-`. The permit is not yet checked.
 pub(crate) fn read_permit(path: &Path) -> Result<Permit, Failure> {
-    Permit::parse(&as_utf8(document(path)?)).map_err(Failure::from)
+    Permit::parse(&holo_text::as_utf8(document(path)?)).map_err(Failure::from)
 }
 
 pub(crate) fn agrees(question: &str) -> Result<bool, Failure> {
@@ -177,7 +172,7 @@ pub(crate) fn secret(path: &Path) -> Result<Zeroizing<String>, Failure> {
 
 /// A receipt as UTF-8. Indented or in UTF-16, it is several times its own size.
 pub(crate) fn receipt_bytes(path: &Path) -> Result<Vec<u8>, Failure> {
-    Ok(as_utf8(bounded(path, 8 * MAX_RECEIPT_BYTES)?.ok_or(ReceiptError::TooLarge)?))
+    Ok(holo_text::as_utf8(bounded(path, 8 * MAX_RECEIPT_BYTES)?.ok_or(ReceiptError::TooLarge)?))
 }
 
 fn read(path: &Path, limit: usize) -> Result<Vec<u8>, Failure> {

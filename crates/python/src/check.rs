@@ -31,7 +31,8 @@ pub(crate) fn check<'py>(
     fix: bool,
 ) -> Reply<'py> {
     reply(py, move || {
-        let location = location(store)?;
+        let (location, workspace) = (location(store)?, workspace(&dir)?);
+        let changes = workspace.changes_since(since).map_err(holo_ledger::Error::from)?;
         let examined = match paths.is_empty().then(|| location.open(&dir)) {
             None => Examined::default(),
             Some(Err(error))
@@ -39,16 +40,15 @@ pub(crate) fn check<'py>(
             {
                 Examined::default()
             }
-            Some(ledger) => ledger?.examine(since)?,
+            Some(ledger) => ledger?.examine_changes(&changes)?,
         };
-        let workspace = workspace(&dir)?;
         let resolver = Resolver::new(&workspace);
         let files = if paths.is_empty() {
             resolver.instruction_files()
         } else {
             resolver.documents(&paths)?
         };
-        let mut report = resolver.check(&files, since)?;
+        let mut report = resolver.check_changes(&files, &changes)?;
         let fixed = if fix { holo_notes::fix(&workspace, &mut report)? } else { Vec::new() };
         Ok(Checked { claims: examined.broken, unknown: examined.unknown, report, fixed })
     })

@@ -1,6 +1,7 @@
 //! The offline verifier: `holo-verify`, on bytes that Python has read.
 
 use holo_codes::ErrorCode;
+use holo_text::as_utf8;
 use holo_verify::{
     Digest, EntryId, Problem, PublicKey, Seal, SealError, TrustedKeys, VerifiedReceipt,
 };
@@ -50,7 +51,7 @@ pub(crate) fn verify_log(
         let (files, keys) =
             (|| files.iter().map(|(name, bytes)| (&**name, &**bytes)), trusted(&keys)?);
         let (sealed, fault) =
-            match seal.map(|seal| holo_verify::sealed(files(), &as_utf8(&seal), &keys)) {
+            match seal.map(|seal| holo_verify::sealed(files(), &as_utf8(seal.to_vec()), &keys)) {
                 // The report has every problem of a broken log.
                 None | Some(Err(SealError::Broken(_))) => (None, None),
                 Some(Err(fault)) => (None, Some(fault)),
@@ -81,7 +82,7 @@ pub(crate) fn verify_log(
 #[pyfunction]
 pub(crate) fn verify_receipt<'py>(py: Python<'py>, file: &[u8]) -> Reply<'py> {
     reply(py, || {
-        let content = holo_verify::receipt(&as_utf8(file)).map_err(|error| {
+        let content = holo_verify::receipt(&as_utf8(file.to_vec())).map_err(|error| {
             Failure::refused(error.code(), error).with_hint("do not rely on this receipt")
         })?;
         Ok(Receipt {
@@ -100,7 +101,7 @@ pub(crate) fn verify_permit<'py>(
     keys: Vec<PyBackedBytes>,
 ) -> Reply<'py> {
     reply(py, move || {
-        let genuine = holo_verify::permit(&as_utf8(file), &trusted(&keys)?);
+        let genuine = holo_verify::permit(&as_utf8(file.to_vec()), &trusted(&keys)?);
         Ok(genuine.map_err(holo_ledger::Error::from)?.statement().clone())
     })
 }
@@ -120,9 +121,4 @@ impl From<SealError> for ProblemView {
 fn trusted(files: &[PyBackedBytes]) -> Result<TrustedKeys, Failure> {
     let texts: Vec<_> = files.iter().map(|file| holo_text::decode_lossy(file).0).collect();
     texts.join("\n").parse().map_err(|error| Failure::bad_input(ErrorCode::InvalidKey, error))
-}
-
-/// What is not text is left for its parser to refuse.
-fn as_utf8(file: &[u8]) -> Vec<u8> {
-    holo_text::decode(file).map_or_else(|_| file.to_vec(), |text| text.into_owned().into_bytes())
 }

@@ -26,6 +26,11 @@ pub fn decode(bytes: &[u8]) -> Result<Cow<'_, str>, Malformed> {
     Ok(if text.contains('\r') { text.replace("\r\n", "\n").into() } else { text })
 }
 
+/// `bytes` as UTF-8 if they are text. If not, they are left for their parser to refuse.
+pub fn as_utf8(bytes: Vec<u8>) -> Vec<u8> {
+    decode(&bytes).map(|text| text.into_owned().into_bytes()).unwrap_or(bytes)
+}
+
 /// [`decode`], with the line endings left as they are.
 pub fn decode_verbatim(bytes: &[u8]) -> Result<Cow<'_, str>, Malformed> {
     let (encoding, mark) = Encoding::for_bom(bytes).unwrap_or((UTF_8, 0));

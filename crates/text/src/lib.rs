@@ -15,6 +15,6 @@ mod decoding;
 pub mod plain;
 
 pub use decoding::{
-    BYTE_ORDER_MARK, Malformed, Reader, SavedAs, decode, decode_lossy, decode_verbatim,
+    BYTE_ORDER_MARK, Malformed, Reader, SavedAs, as_utf8, decode, decode_lossy, decode_verbatim,
     without_mark,
 };

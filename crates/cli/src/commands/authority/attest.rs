@@ -190,7 +190,7 @@ impl Verify {
     fn run(self, context: &Context) -> Outcome {
         let path = self.attestation.clone().unwrap_or_else(|| attestation_of(&self.artifact));
         let envelope =
-            dsse::parse(&input::as_utf8(input::document(&path)?)).map_err(|refusal| {
+            dsse::parse(&holo_text::as_utf8(input::document(&path)?)).map_err(|refusal| {
                 Failure::from(refusal).with_hint("use the file exactly as `holo attest` wrote it")
             })?;
         let attested = attestation::verify(&envelope, &self.trusted()?, digest(&self.artifact)?)?;

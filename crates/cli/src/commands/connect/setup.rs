@@ -188,7 +188,7 @@ impl Setup {
                 },
             ),
             (
-                !self.remove && context.store.is_some(),
+                !self.remove && context.store_dir().is_some(),
                 "new entries name this store by its path on this machine; existing ones keep theirs",
             ),
             (

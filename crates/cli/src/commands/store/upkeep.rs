@@ -76,7 +76,8 @@ impl Verify {
             let verified = ledger.verify()?;
             return context.verdict(verified.is_ok(), &verified, verification);
         };
-        let (name, seal) = (path.display().to_string(), input::as_utf8(input::document(&path)?));
+        let (name, seal) =
+            (path.display().to_string(), holo_text::as_utf8(input::document(&path)?));
         let sealed = ledger.permits().verify_sealed(&name, &seal)?;
         context.verdict(sealed.verified.is_ok(), &sealed, |sealed| {
             let vouched =

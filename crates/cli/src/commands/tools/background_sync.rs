@@ -24,7 +24,7 @@ pub(crate) fn take_turn(ledger: &Ledger) -> bool {
 pub(crate) fn start_sync(context: &Context, dir: &Path) -> io::Result<()> {
     let mut command = Command::new(env::current_exe()?);
     command.args(["sync", "--background"]).current_dir(dir);
-    if let Some(store) = &context.store {
+    if let Some(store) = context.store_dir() {
         command.env("HOLO_STORE", std::path::absolute(store)?);
     }
     if let Ok(Some(database)) = context.database() {

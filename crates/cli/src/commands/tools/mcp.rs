@@ -25,7 +25,7 @@ impl Mcp {
     pub(crate) fn run(self, context: &Context) -> Outcome {
         let project = variable("CLAUDE_PROJECT_DIR").filter(|_| !context.dir_was_given);
         let dir = project.map_or_else(|| ".".into(), PathBuf::from);
-        let (store, database) = (context.store.clone(), context.database_store()?);
+        let (store, database) = (context.store_dir().map(Into::into), context.database_store()?);
         let config = Config { dir, store, database, user_config: config_dir() };
         Ok(match holo_mcp::serve_with(config, Arc::<InstalledModel>::default()) {
             Ok(()) => ExitCode::SUCCESS,

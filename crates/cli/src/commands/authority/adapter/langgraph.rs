@@ -171,7 +171,7 @@ impl Fork {
 
 impl HistoryFile {
     fn read(&self) -> Result<History, Failure> {
-        Ok(History::parse(&input::as_utf8(input::large_document(&self.history)?))?)
+        Ok(History::parse(&holo_text::as_utf8(input::large_document(&self.history)?))?)
     }
 }
 

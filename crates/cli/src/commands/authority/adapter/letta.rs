@@ -106,6 +106,6 @@ impl LettaStep {
 
 impl CallFile {
     fn read(&self) -> Result<Edit, Failure> {
-        Ok(Edit::parse(&input::as_utf8(input::large_document(&self.call)?))?)
+        Ok(Edit::parse(&holo_text::as_utf8(input::large_document(&self.call)?))?)
     }
 }

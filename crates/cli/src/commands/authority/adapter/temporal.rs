@@ -78,7 +78,7 @@ impl TemporalStep {
 
 impl ActivityFile {
     fn read(&self) -> Result<Activity, Failure> {
-        Ok(Activity::parse(&input::as_utf8(input::large_document(&self.activity)?))?)
+        Ok(Activity::parse(&holo_text::as_utf8(input::large_document(&self.activity)?))?)
     }
 }
 

@@ -126,7 +126,7 @@ impl Receipt {
 
 impl Record {
     fn run(self, context: &Context) -> Outcome {
-        let ledger = if context.store.is_some() {
+        let ledger = if context.store_dir().is_some() {
             Some(context.ledger()?)
         } else {
             context.optional_ledger()?
